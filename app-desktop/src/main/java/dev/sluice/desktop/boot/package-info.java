@@ -1,0 +1,5 @@
+/** Wires the console together and starts it. */
+@NullMarked
+package dev.sluice.desktop.boot;
+
+import org.jspecify.annotations.NullMarked;

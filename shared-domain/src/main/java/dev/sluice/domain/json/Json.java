@@ -1,0 +1,178 @@
+package dev.sluice.domain.json;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.cfg.MapperBuilder;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** The one JSON configuration. Numbers keep every digit, and nesting is bounded. */
+public final class Json {
+    /** The deepest record that Sluice takes. MongoDB stores 100 levels, and envelopes need a few. */
+    public static final int MAX_RECORD_DEPTH = 64;
+
+    private static final int MAX_DOCUMENT_DEPTH = 200;
+
+    /** Thread-safe, and never reconfigured. Unknown properties are ignored, so older readers open newer data. */
+    public static final ObjectMapper MAPPER = exact(JsonMapper.builder(JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(MAX_DOCUMENT_DEPTH)
+                    .build())
+            .build()));
+
+    private Json() {}
+
+    public static ObjectNode object() {
+        return MAPPER.createObjectNode();
+    }
+
+    public static ArrayNode array() {
+        return MAPPER.createArrayNode();
+    }
+
+    /** Reads exactly one JSON value. */
+    public static JsonNode parse(String text) throws MalformedJsonException {
+        return single(() -> MAPPER.createParser(text), MAPPER);
+    }
+
+    /** Reads exactly one JSON value. */
+    public static JsonNode parse(byte[] bytes) throws MalformedJsonException {
+        return single(() -> MAPPER.createParser(bytes), MAPPER);
+    }
+
+    /** Reads a document that a person wrote, as JSON if it starts like JSON and else as YAML. A repeated key is refused. */
+    public static JsonNode parseDocument(String document) throws MalformedJsonException {
+        String text = document.startsWith("\uFEFF") ? document.substring(1) : document;
+        String start = text.stripLeading();
+        ObjectMapper mapper = start.startsWith("{") || start.startsWith("[") ? MAPPER : exact(YAMLMapper.builder());
+        return single(() -> mapper.createParser(text).enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION), mapper);
+    }
+
+    /** Reads JSON that Sluice wrote itself, so a fault in it is a defect and not bad input. */
+    public static <T> T read(String text, Class<T> type) {
+        try {
+            return MAPPER.readValue(text, type);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Reads JSON that Sluice wrote itself, so a fault in it is a defect and not bad input. */
+    public static <T> T read(byte[] bytes, Class<T> type) {
+        try {
+            return MAPPER.readValue(bytes, type);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static JsonNode tree(Object value) {
+        return MAPPER.valueToTree(value);
+    }
+
+    public static String text(Object value) {
+        try {
+            return MAPPER.writeValueAsString(value);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static byte[] bytes(Object value) {
+        try {
+            return MAPPER.writeValueAsBytes(value);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Indented by two spaces, for people. */
+    public static String pretty(Object value) {
+        try {
+            return MAPPER.writer(new PeoplesPrinter()).writeValueAsString(value);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** How many objects and arrays lie inside one another. A plain value has depth 0. */
+    public static int depth(JsonNode value) {
+        if (!value.isContainerNode()) {
+            return 0;
+        }
+        int deepest = 0;
+        for (JsonNode child : value) {
+            deepest = Math.max(deepest, depth(child));
+        }
+        return deepest + 1;
+    }
+
+    /** The parser's complaint without its references to Java classes and features. */
+    public static String reason(JsonProcessingException e) {
+        String message = String.valueOf(e.getOriginalMessage());
+        if (e instanceof JsonEOFException || message.startsWith("Unexpected end-of-input")) {
+            return "the text ends in the middle of a value";
+        }
+        if (e instanceof StreamConstraintsException) {
+            return message.replaceFirst(", from `.*`", "");
+        }
+        return message.lines()
+                .filter(line -> !line.isBlank() && !line.startsWith(" "))
+                .reduce((first, second) -> first + ": " + second)
+                .orElse(message)
+                .replaceAll(" \\(code \\d+[^)]*\\)", "")
+                .replaceFirst("(?s)\\s*(: enable `|\\(not recognized as one since|\\(for \\w+ starting at).*", "");
+    }
+
+    private static JsonNode single(ParserSource source, ObjectMapper mapper) throws MalformedJsonException {
+        try (JsonParser parser = source.open()) {
+            JsonNode value = mapper.readTree(parser);
+            if (value == null || value.isMissingNode()) {
+                throw new MalformedJsonException("the text is empty", 1, 1);
+            }
+            if (parser.nextToken() != null) {
+                JsonLocation at = parser.currentTokenLocation();
+                throw new MalformedJsonException("more text follows the first value", at.getLineNr(), at.getColumnNr());
+            }
+            return value;
+        } catch (JsonProcessingException e) {
+            JsonLocation at = e.getLocation() == null ? JsonLocation.NA : e.getLocation();
+            throw new MalformedJsonException(reason(e), Math.max(1, at.getLineNr()), Math.max(1, at.getColumnNr()));
+        } catch (NumberFormatException e) {
+            throw new MalformedJsonException("a number is too large to read", 1, 1);
+        } catch (IOException e) {
+            throw new MalformedJsonException("the bytes are not UTF-8 text", 1, 1);
+        }
+    }
+
+    private static <M extends ObjectMapper, B extends MapperBuilder<M, B>> M exact(B builder) {
+        return builder.enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+                .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+                .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS, SerializationFeature.FAIL_ON_EMPTY_BEANS)
+                .defaultPropertyInclusion(
+                        JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
+                .addModule(new JavaTimeModule())
+                .build();
+    }
+
+    private interface ParserSource {
+        JsonParser open() throws IOException;
+    }
+}
