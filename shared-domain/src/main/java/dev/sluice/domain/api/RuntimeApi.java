@@ -1,0 +1,23 @@
+package dev.sluice.domain.api;
+
+import dev.sluice.domain.api.Endpoint.None;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The runtime itself. */
+public final class RuntimeApi {
+    public static final Endpoint<None, Status> STATUS =
+            Endpoint.get("/status", "Show the runtime and its services", None.class, Status.class);
+    public static final Endpoint<None, None> STOP =
+            Endpoint.post("/stop", "Stop the runtime and the services that it started", None.class, None.class);
+
+    private RuntimeApi() {}
+
+    /** {@code pid} is the runtime's JVM. */
+    public record Status(
+            boolean running, @Nullable String url, @Nullable Long pid, List<Service> services) {}
+
+    /** {@code pid} is null for a service that is not a running child process of the runtime. */
+    public record Service(
+            String name, String state, @Nullable Long pid) {}
+}

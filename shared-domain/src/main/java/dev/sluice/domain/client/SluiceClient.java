@@ -1,0 +1,154 @@
+package dev.sluice.domain.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.api.ApiError;
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.Endpoint;
+import dev.sluice.domain.api.ErrorCode;
+import dev.sluice.domain.json.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublisher;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/** The admin API of one runtime, over HTTP. */
+public final class SluiceClient implements AdminApi, AutoCloseable {
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+
+    private final String url;
+    private final String token;
+    private final HttpClient http = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(CONNECT_TIMEOUT)
+            .build();
+
+    public SluiceClient(URI url, String token) {
+        this.url = url.toString().replaceFirst("/+$", "");
+        this.token = token;
+    }
+
+    @Override
+    public <Q, R> R call(Endpoint<Q, R> endpoint, Q request) {
+        return read(send(endpoint, request, null), endpoint.response());
+    }
+
+    @Override
+    public <Q, R> R upload(Endpoint<Q, R> endpoint, Q request, InputStream body, long length) {
+        BodyPublisher bytes = length == 0
+                ? BodyPublishers.noBody()
+                : BodyPublishers.fromPublisher(BodyPublishers.ofInputStream(() -> body), length);
+        return read(send(endpoint, request, bytes), endpoint.response());
+    }
+
+    @Override
+    public <Q> InputStream download(Endpoint<Q, Endpoint.Bytes> endpoint, Q request) {
+        return send(endpoint, request, null);
+    }
+
+    @Override
+    public void close() {
+        http.shutdownNow();
+    }
+
+    private <Q> InputStream send(Endpoint<Q, ?> endpoint, Q request, @Nullable BodyPublisher bytes) {
+        ObjectNode fields = (ObjectNode) Json.tree(request);
+        String path = path(endpoint, fields);
+        BodyPublisher body = endpoint.hasJsonBody()
+                ? BodyPublishers.ofByteArray(Json.bytes(fields))
+                : bytes == null ? BodyPublishers.noBody() : bytes;
+        HttpRequest message = HttpRequest.newBuilder(
+                        URI.create(url + path + (endpoint.hasJsonBody() ? "" : query(fields))))
+                .header("Authorization", "Bearer " + token)
+                .header("Content-Type", endpoint.takesBytes() ? "application/octet-stream" : "application/json")
+                .method(endpoint.method().name(), body)
+                .build();
+        try {
+            HttpResponse<InputStream> response = http.send(message, BodyHandlers.ofInputStream());
+            if (response.statusCode() / 100 != 2) {
+                throw refusal(response);
+            }
+            return response.body();
+        } catch (IOException e) {
+            throw unreachable();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw unreachable();
+        }
+    }
+
+    /** Takes the path's variables out of {@code fields}. */
+    private static String path(Endpoint<?, ?> endpoint, ObjectNode fields) {
+        String path = Endpoint.ROOT + endpoint.template();
+        for (String variable : endpoint.variables()) {
+            String value = fields.remove(variable).asText();
+            // A project or a pipeline is several segments, each of them a plain code.
+            path = path.replace(
+                    "{" + variable + "}", Endpoint.segments(variable).size() > 1 ? value : encode(value));
+        }
+        return path;
+    }
+
+    private static String query(ObjectNode fields) {
+        StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+        fields.properties().forEach(field -> {
+            for (JsonNode value : field.getValue().isArray() ? field.getValue() : List.of(field.getValue())) {
+                query.add(field.getKey() + "=" + encode(value.asText()));
+            }
+        });
+        return query.toString();
+    }
+
+    private static String encode(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
+    }
+
+    private <R> R read(InputStream body, Class<R> type) {
+        byte[] bytes;
+        try (body) {
+            bytes = body.readAllBytes();
+        } catch (IOException e) {
+            throw unreachable();
+        }
+        try {
+            return Json.MAPPER.readValue(bytes, type);
+        } catch (IOException e) {
+            throw notSluice("with something else");
+        }
+    }
+
+    private ApiException refusal(HttpResponse<InputStream> response) {
+        try (InputStream body = response.body()) {
+            ApiError error = Json.MAPPER.readValue(body, ApiError.class);
+            if (error != null && error.code() != null) {
+                return new ApiException(error.code(), error.error(), error.flaws() == null ? List.of() : error.flaws());
+            }
+        } catch (IOException e) {
+            return notSluice(String.valueOf(response.statusCode()));
+        }
+        return notSluice(String.valueOf(response.statusCode()));
+    }
+
+    private ApiException notSluice(String answer) {
+        return new ApiException(
+                ErrorCode.SERVICE_ERROR, url + " answered " + answer + ", and not as Sluice does. Check the address.");
+    }
+
+    private RuntimeException unreachable() {
+        return Thread.currentThread().isInterrupted()
+                ? new CancellationException("The request was cancelled.")
+                : new UnreachableException("Sluice does not answer at " + url + ". Start it with: sluice serve");
+    }
+}

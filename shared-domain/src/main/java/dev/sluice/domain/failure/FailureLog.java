@@ -1,0 +1,92 @@
+package dev.sluice.domain.failure;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.engine.Arrival;
+import dev.sluice.domain.engine.Stage;
+import dev.sluice.domain.read.FileOptions;
+import dev.sluice.domain.read.Layout;
+import dev.sluice.domain.record.Metadata;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One object in the failure bucket. The names of these components are its stored format.
+ *
+ * @param originalInput the record as it arrived; for an unreadable row, its raw text
+ * @param currentInput the record where it failed
+ * @param context absent from logs that Data Nadhi wrote
+ */
+public record FailureLog(
+        Instant timestamp,
+        String organisationId,
+        String projectId,
+        String pipelineId,
+        String messageId,
+        JsonNode originalInput,
+        JsonNode currentInput,
+        ErrorInfo error,
+        @Nullable Context context) {
+
+    public static final int FORMAT_VERSION = 1;
+
+    /** {@code description} is for a person who does not program. */
+    public record ErrorInfo(String message, String type, String stack, String description) {}
+
+    /**
+     * What Sluice needs to group the failure and to replay the record.
+     *
+     * @param route the nodes that led here; with {@code stage} and {@code branch}, it tells one record's logs apart
+     * @param value the offending value as short JSON text
+     * @param cause the message with the record's values taken out
+     * @param attemptId shared by the logs of one attempt at the record, however often that attempt's batch is retried
+     * @param deliveries the deliveries already made, in this attempt and all before it
+     * @param undelivered arrivals that have a delivery id but that no target has taken yet
+     */
+    public record Context(
+            int formatVersion,
+            Stage stage,
+            @Nullable String nodeId,
+            List<String> route,
+            @Nullable String branch,
+            @Nullable String field,
+            @Nullable String value,
+            String cause,
+            int pipelineVersion,
+            String workflowId,
+            String attemptId,
+            Metadata metadata,
+            List<Arrival> deliveries,
+            List<Arrival> undelivered,
+            @Nullable Source source) {}
+
+    /**
+     * Where in a file the record stood, and how that file was read.
+     *
+     * @param file the object's key
+     * @param entry the name inside an archive
+     */
+    public record Source(
+            String file,
+            @Nullable String entry,
+            long line,
+            List<String> header,
+            FileOptions dialect,
+            Map<String, String> formats) {
+
+        public static Source of(String file, @Nullable String entry, long line, Layout layout) {
+            return new Source(file, entry, line, layout.header(), layout.dialect(), layout.formats());
+        }
+
+        public Layout layout() {
+            return new Layout(dialect, header, formats);
+        }
+
+        /** The file as a person knows it: its own name, without folders. */
+        public String shortName() {
+            String name = entry == null ? file : entry;
+            return name.substring(name.lastIndexOf('/') + 1);
+        }
+    }
+}

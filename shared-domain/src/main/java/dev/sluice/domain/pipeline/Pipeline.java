@@ -1,0 +1,63 @@
+package dev.sluice.domain.pipeline;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.read.FileOptions;
+import dev.sluice.domain.read.ReadPlan;
+import dev.sluice.domain.record.Key;
+import dev.sluice.domain.schema.Schema;
+import dev.sluice.domain.spec.Spec;
+import dev.sluice.domain.step.Step;
+import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.domain.target.Target;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pipeline that has been checked and can run.
+ *
+ * @param definition the JSON that it was read from, which is what gets stored, exported and edited; never change it
+ */
+public record Pipeline(
+        String code,
+        String name,
+        boolean active,
+        boolean paused,
+        @Nullable String processorId,
+        FileOptions file,
+        List<Step> prepare,
+        Schema schema,
+        String startNodeId,
+        Map<String, Node> nodes,
+        Map<String, Target> targets,
+        JsonNode definition) {
+
+    /**
+     * The validator that the server, the editor and the command line share. Throws a {@code FlawedException}.
+     *
+     * @param connectors the types of the project's own connectors, by name
+     */
+    public static Pipeline parse(JsonNode definition, Map<String, ConnectorType> connectors) {
+        return Spec.read(definition, "A pipeline", spec -> PipelineReader.read(spec, connectors));
+    }
+
+    public Node node(String id) {
+        return Objects.requireNonNull(nodes.get(id), id);
+    }
+
+    public Target target(String id) {
+        return Objects.requireNonNull(targets.get(id), id);
+    }
+
+    public ReadPlan readPlan() {
+        return new ReadPlan(
+                file,
+                schema,
+                prepare.stream()
+                        .flatMap(step -> step.supplies().stream())
+                        .map(Key::firstName)
+                        .collect(Collectors.toUnmodifiableSet()));
+    }
+}

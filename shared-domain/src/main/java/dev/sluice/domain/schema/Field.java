@@ -1,0 +1,116 @@
+package dev.sluice.domain.schema;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import dev.sluice.domain.record.Key;
+import dev.sluice.domain.record.Problem;
+import dev.sluice.domain.record.ProblemException;
+import dev.sluice.domain.record.Values;
+import dev.sluice.domain.spec.Spec;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One field of a schema. {@code min}, {@code max} and {@code oneOf} hold values of the field's own type. */
+public record Field(
+        String name,
+        Key key,
+        FieldType type,
+        boolean required,
+        @Nullable String format,
+        @Nullable Pattern pattern,
+        @Nullable JsonNode min,
+        @Nullable JsonNode max,
+        List<JsonNode> oneOf) {
+
+    static Field parse(Spec spec) {
+        spec.object("name", "type", "required", "format", "pattern", "min", "max", "oneOf");
+        FieldType type = FieldType.parse(spec.get("type"));
+        return new Field(
+                spec.get("name").text(),
+                Key.parse(spec.get("name")),
+                type,
+                spec.get("required").flag(false),
+                type.parseFormat(spec.get("format")),
+                pattern(spec.get("pattern")),
+                spec.get("min").optional().map(min -> typed(min, type)).orElse(null),
+                spec.get("max").optional().map(max -> typed(max, type)).orElse(null),
+                spec.get("oneOf").items().stream()
+                        .map(item -> typed(item, type))
+                        .toList());
+    }
+
+    /** Gives the field its type in place, or throws a {@link ProblemException}. */
+    void apply(ObjectNode record, @Nullable String columnFormat) {
+        JsonNode given = key.read(record);
+        JsonNode value = type.convert(name, given, columnFormat == null ? format : columnFormat);
+        if (!value.isNull()) {
+            checkRules(given, value);
+        } else if (required) {
+            throw new ProblemException(Problem.of(
+                            Problem.Type.MISSING_VALUE,
+                            name + " is required but has no value",
+                            "Fill in the value, or make the field optional in the schema.")
+                    .in(name));
+        }
+        if (!given.isNull()) {
+            key.write(record, value);
+        }
+    }
+
+    private void checkRules(JsonNode given, JsonNode value) {
+        if (pattern != null && !pattern.matches(value.asText())) {
+            throw broken(given, "does not match the pattern " + pattern.pattern());
+        }
+        if (min != null && compare(value, min) < 0) {
+            throw broken(given, "is below the minimum of " + min.asText());
+        }
+        if (max != null && compare(value, max) > 0) {
+            throw broken(given, "is above the maximum of " + max.asText());
+        }
+        if (!oneOf.isEmpty() && oneOf.stream().noneMatch(allowed -> Values.same(allowed, value))) {
+            throw broken(
+                    given,
+                    "is not one of "
+                            + Values.cut(oneOf.stream().map(JsonNode::asText).collect(Collectors.joining(", ")), 120));
+        }
+    }
+
+    private int compare(JsonNode value, JsonNode bound) {
+        return switch (type) {
+            case INT, DECIMAL, DOUBLE -> Values.compareNumbers(value, bound);
+            case TIMESTAMP -> Instant.parse(value.asText()).compareTo(Instant.parse(bound.asText()));
+            case STRING, BOOLEAN, DATE -> value.asText().compareTo(bound.asText());
+        };
+    }
+
+    private ProblemException broken(JsonNode given, String complaint) {
+        return new ProblemException(Problem.ofValue(
+                Problem.Type.INVALID_VALUE,
+                name,
+                given,
+                complaint,
+                "Correct the value, or change the rule in the schema."));
+    }
+
+    private static JsonNode typed(Spec spec, FieldType type) {
+        try {
+            return type.convert("The value", spec.node(), null);
+        } catch (ProblemException e) {
+            spec.refuse(e.problem().message() + ".");
+            return spec.node();
+        }
+    }
+
+    private static @Nullable Pattern pattern(Spec spec) {
+        try {
+            return spec.optionalText().map(Pattern::compile).orElse(null);
+        } catch (PatternSyntaxException e) {
+            spec.refuse("The pattern is not a regular expression: " + e.getDescription() + ".");
+            return null;
+        }
+    }
+}
