@@ -1,11 +1,11 @@
 package dev.sluice.domain.pipeline;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.destination.Connector;
+import dev.sluice.domain.destination.ConnectorType;
 import dev.sluice.domain.name.Codes;
 import dev.sluice.domain.name.ProjectRef;
 import dev.sluice.domain.spec.Spec;
-import dev.sluice.domain.target.Connector;
-import dev.sluice.domain.target.ConnectorType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

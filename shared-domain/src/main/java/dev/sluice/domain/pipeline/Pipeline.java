@@ -1,14 +1,14 @@
 package dev.sluice.domain.pipeline;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.destination.ConnectorType;
+import dev.sluice.domain.destination.Target;
 import dev.sluice.domain.read.FileOptions;
 import dev.sluice.domain.read.ReadPlan;
 import dev.sluice.domain.record.Key;
 import dev.sluice.domain.schema.Schema;
 import dev.sluice.domain.spec.Spec;
 import dev.sluice.domain.step.Step;
-import dev.sluice.domain.target.ConnectorType;
-import dev.sluice.domain.target.Target;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

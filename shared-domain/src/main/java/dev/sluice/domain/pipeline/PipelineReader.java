@@ -1,13 +1,13 @@
 package dev.sluice.domain.pipeline;
 
 import dev.sluice.domain.condition.Condition;
+import dev.sluice.domain.destination.ConnectorType;
+import dev.sluice.domain.destination.Target;
 import dev.sluice.domain.name.Codes;
 import dev.sluice.domain.read.FileOptions;
 import dev.sluice.domain.schema.Schema;
 import dev.sluice.domain.spec.Spec;
 import dev.sluice.domain.step.Steps;
-import dev.sluice.domain.target.ConnectorType;
-import dev.sluice.domain.target.Target;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

@@ -1,0 +1,30 @@
+package dev.sluice.domain.destination;
+
+import dev.sluice.domain.record.Key;
+import dev.sluice.domain.spec.Spec;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a pipeline does with the records that reach one of its ends. */
+public sealed interface Target {
+    /** The connector's name. */
+    String connector();
+
+    /** Whether the record's metadata goes with it, as {@code _meta}. */
+    boolean includeMetadata();
+
+    /** With {@code keyFields}, a record replaces the one that has the same values in them. */
+    record Mongo(String connector, boolean includeMetadata, String collection, List<Key> keyFields) implements Target {}
+
+    /** {@code oneByOne} sends one bare record a request, in place of an array of envelopes. */
+    record Http(String connector, boolean includeMetadata, boolean oneByOne) implements Target {}
+
+    /** Empty if the target names no known connector, which is noted as a flaw. */
+    static Optional<Target> parse(Spec spec, Map<String, ConnectorType> connectors) {
+        return spec.get("connector")
+                .choice("connector", connectors.keySet())
+                .map(connectors::get)
+                .map(type -> type.readTarget(spec));
+    }
+}
