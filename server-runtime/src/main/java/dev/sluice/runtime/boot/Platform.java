@@ -1,0 +1,85 @@
+package dev.sluice.runtime.boot;
+
+import dev.sluice.domain.api.RuntimeApi;
+import dev.sluice.runtime.platform.mongo.Mongo;
+import dev.sluice.runtime.platform.queue.FileQueue;
+import dev.sluice.runtime.platform.secret.Vault;
+import dev.sluice.runtime.platform.settings.Settings;
+import dev.sluice.runtime.platform.store.ObjectStore;
+import dev.sluice.runtime.platform.temporal.Temporal;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** All that features are built from. Whoever made it closes its parts, after the features have stopped. */
+public final class Platform {
+    private final Settings settings;
+    private final Vault vault;
+    private final Clients clients;
+    private final Door door;
+    private final Supplier<List<RuntimeApi.Service>> services;
+
+    record Clients(Mongo mongo, ObjectStore objects, Temporal temporal, FileQueue fileQueue) {}
+
+    /** Where the runtime listens, and the tokens that let a caller in. */
+    record Door(String url, int port, String adminToken, String webhookToken) {
+        @Override
+        public String toString() {
+            return url;
+        }
+    }
+
+    Platform(Settings settings, Vault vault, Clients clients, Door door, Supplier<List<RuntimeApi.Service>> services) {
+        this.settings = settings;
+        this.vault = vault;
+        this.clients = clients;
+        this.door = door;
+        this.services = services;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public Vault vault() {
+        return vault;
+    }
+
+    public Mongo mongo() {
+        return clients.mongo();
+    }
+
+    public ObjectStore objects() {
+        return clients.objects();
+    }
+
+    public Temporal temporal() {
+        return clients.temporal();
+    }
+
+    public FileQueue fileQueue() {
+        return clients.fileQueue();
+    }
+
+    public String adminToken() {
+        return door.adminToken();
+    }
+
+    public String webhookToken() {
+        return door.webhookToken();
+    }
+
+    /** Where clients on this machine reach the runtime, with no slash at the end. */
+    public String url() {
+        return door.url();
+    }
+
+    /** The port to bind, on {@code settings().server().host()}. */
+    public int port() {
+        return door.port();
+    }
+
+    /** The state of each service at this moment. */
+    public List<RuntimeApi.Service> services() {
+        return services.get();
+    }
+}

@@ -1,0 +1,128 @@
+package dev.sluice.runtime.platform.mongo;
+
+import com.mongodb.ConnectionString;
+import com.mongodb.MongoClientSettings;
+import com.mongodb.MongoException;
+import com.mongodb.MongoTimeoutException;
+import com.mongodb.WriteConcern;
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.FindOneAndUpdateOptions;
+import com.mongodb.client.model.ReturnDocument;
+import com.mongodb.client.model.Updates;
+import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.secret.Vault;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.bson.Document;
+
+/** Sluice's connection to MongoDB. A write that returns is in the journal. Thread-safe. */
+public final class Mongo implements AutoCloseable {
+    private static final int FORMAT = 1;
+    private static final String DATABASE = "sluice";
+    private static final int GIVE_UP_SECONDS = 3;
+    private static final int SILENCE_SECONDS = 120;
+    private static final Duration TRANSACTION_RETRIES = Duration.ofSeconds(10);
+
+    private final MongoClient client;
+    private final MongoDatabase database;
+
+    private Mongo(ConnectionString uri) {
+        // What the connection string says about timeouts wins; what it says about durability does not.
+        this.client = MongoClients.create(MongoClientSettings.builder()
+                .applicationName("sluice")
+                .applyToClusterSettings(cluster -> cluster.serverSelectionTimeout(GIVE_UP_SECONDS, TimeUnit.SECONDS))
+                .applyToSocketSettings(socket -> socket.connectTimeout(GIVE_UP_SECONDS, TimeUnit.SECONDS)
+                        .readTimeout(SILENCE_SECONDS, TimeUnit.SECONDS))
+                .applyConnectionString(uri)
+                .writeConcern(WriteConcern.MAJORITY.withJournal(true))
+                .build());
+        this.database = client.getDatabase(Objects.requireNonNullElse(uri.getDatabase(), DATABASE));
+    }
+
+    /** Connects, and refuses data that a newer release wrote or that another master key sealed. */
+    public static Mongo open(String uri, Vault vault) {
+        Mongo mongo;
+        try {
+            mongo = new Mongo(new ConnectionString(uri));
+        } catch (IllegalArgumentException | MongoException e) {
+            // The driver's complaint may quote the password.
+            throw new SetupException("mongodb.uri is not a valid connection string. Check its host and options, and"
+                    + " percent-encode any : / ? # [ ] @ in the user and password.");
+        }
+        try {
+            mongo.checkFormat(vault);
+            return mongo;
+        } catch (RuntimeException e) {
+            mongo.close();
+            throw e;
+        }
+    }
+
+    public MongoClient client() {
+        return client;
+    }
+
+    /** Sluice's own database. */
+    public MongoDatabase database() {
+        return database;
+    }
+
+    /**
+     * Commits all that {@code work} does through the session, or none of it. After a conflict with another transaction
+     * {@code work} runs again, so it must have no other effects.
+     */
+    public <T> T transaction(Function<ClientSession, T> work) {
+        long deadline = System.nanoTime() + TRANSACTION_RETRIES.toNanos();
+        try (ClientSession session = client.startSession()) {
+            return session.withTransaction(() -> {
+                try {
+                    return work.apply(session);
+                } catch (MongoException e) {
+                    // Left to itself, the driver keeps the caller waiting for two minutes while the server is down.
+                    if (e instanceof MongoTimeoutException || System.nanoTime() - deadline > 0) {
+                        e.removeLabel(MongoException.TRANSIENT_TRANSACTION_ERROR_LABEL);
+                    }
+                    throw e;
+                }
+            });
+        }
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+
+    private void checkFormat(Vault vault) {
+        Document format;
+        try {
+            format = Objects.requireNonNull(database.getCollection("format")
+                    .findOneAndUpdate(
+                            Filters.eq("_id", "format"),
+                            Updates.setOnInsert(new Document("version", FORMAT).append("keyCheck", vault.seal(""))),
+                            new FindOneAndUpdateOptions().upsert(true).returnDocument(ReturnDocument.AFTER)));
+        } catch (MongoException e) {
+            throw new SetupException(
+                    "MongoDB does not answer, or refuses Sluice's user. Check that it is running, and mongodb.uri.", e);
+        }
+        int version = format.get("version", Number.class).intValue();
+        if (version > FORMAT) {
+            throw new SetupException("A newer Sluice wrote the database " + database.getName() + " (format " + version
+                    + "; this release reads " + FORMAT + "). Upgrade Sluice.");
+        }
+        try {
+            vault.open(format.getString("keyCheck"));
+        } catch (IllegalArgumentException e) {
+            throw new SetupException(
+                    "The secrets in the database " + database.getName() + " were encrypted under another master key."
+                            + " Copy secrets/master-key from the home that created it, or from a backup.",
+                    e);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package dev.sluice.runtime.platform.queue;
+
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.ErrorCode;
+import jakarta.jms.Connection;
+import jakarta.jms.JMSException;
+import jakarta.jms.Session;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.apache.activemq.ActiveMQConnection;
+import org.apache.activemq.ActiveMQConnectionFactory;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The queue of file notifications. It connects when used, and again after the broker was away. Thread-safe. */
+public final class FileQueue implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(FileQueue.class);
+    private static final int TIMEOUT_MILLIS = 10_000;
+
+    private final ActiveMQConnectionFactory factory;
+    private final String queue;
+    private final Duration longestWait;
+    private final ExecutorService consumers = Executors.newVirtualThreadPerTaskExecutor();
+    private @Nullable ActiveMQConnection connection;
+
+    /** Takes one message's text. It may be given the same message more than once. */
+    public interface Handler {
+        void handle(String body) throws Exception;
+    }
+
+    public FileQueue(QueueAccess access, Duration longestWait) {
+        this.factory = new ActiveMQConnectionFactory(access.user(), access.password(), access.url());
+        factory.setSendTimeout(TIMEOUT_MILLIS);
+        factory.setConnectResponseTimeout(TIMEOUT_MILLIS);
+        factory.setCloseTimeout(1000);
+        factory.setWatchTopicAdvisories(false);
+        factory.getPrefetchPolicy().setQueuePrefetch(10);
+        // Else a message that was in hand at several crashes would be moved to the dead letter queue.
+        factory.getRedeliveryPolicy().setMaximumRedeliveries(-1);
+        this.queue = access.queue();
+        this.longestWait = longestWait;
+    }
+
+    /** Returns once the broker has the message on disk. Throws a {@code SERVICE_ERROR} if it cannot say so. */
+    public void send(String body) {
+        try (Session session = connection().createSession(false, Session.AUTO_ACKNOWLEDGE)) {
+            session.createProducer(session.createQueue(queue)).send(session.createTextMessage(body));
+        } catch (JMSException e) {
+            LOG.warn("The queue {} took no message: {}", queue, e.getMessage());
+            throw new ApiException(ErrorCode.SERVICE_ERROR, "The file queue is not available. Try again shortly.");
+        }
+    }
+
+    /**
+     * Gives messages to {@code handler}, one at a time, on a thread of its own; call it again for more at once. A
+     * message is acknowledged when the handler returns. If the handler throws, it gets that message again after a
+     * pause, for ever, and others meanwhile.
+     */
+    public void consume(Handler handler) {
+        consumers.execute(new QueueReader(this::connection, queue, longestWait, handler, consumers::isShutdown));
+    }
+
+    /** Whether the broker accepts a connection. */
+    public boolean answers() {
+        try {
+            connection();
+            return true;
+        } catch (JMSException e) {
+            return false;
+        }
+    }
+
+    /** Interrupts the handlers. What they had in hand stays on the queue. */
+    public void stopConsuming() {
+        consumers.shutdownNow();
+        try {
+            if (!consumers.awaitTermination(3, TimeUnit.SECONDS)) {
+                LOG.warn("A handler of the queue {} is still at work.", queue);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public void close() {
+        stopConsuming();
+        disconnect();
+    }
+
+    private synchronized Connection connection() throws JMSException {
+        if (connection != null && !connection.isTransportFailed() && !connection.isClosed()) {
+            return connection;
+        }
+        disconnect();
+        ActiveMQConnection fresh = (ActiveMQConnection) factory.createConnection();
+        connection = fresh;
+        try {
+            fresh.start();
+            return fresh;
+        } catch (JMSException e) {
+            disconnect();
+            throw e;
+        }
+    }
+
+    private synchronized void disconnect() {
+        try {
+            if (connection != null) {
+                connection.close();
+            }
+        } catch (JMSException e) {
+            LOG.debug("The connection to the broker was already broken.", e);
+        } finally {
+            connection = null;
+        }
+    }
+}

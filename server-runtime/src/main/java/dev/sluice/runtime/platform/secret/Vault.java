@@ -1,0 +1,61 @@
+package dev.sluice.runtime.platform.secret;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
+import java.util.Base64;
+import javax.crypto.Cipher;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+
+/** Encrypts what is stored but must stay secret: AES-GCM under the home's master key. Thread-safe. */
+public final class Vault {
+    private static final String VERSION = "v1:";
+    private static final int NONCE_BYTES = 12;
+    private static final int TAG_BITS = 128;
+
+    private final SecretKeySpec key;
+    private final SecureRandom random = new SecureRandom();
+
+    /** {@code masterKey} is 32 random bytes. */
+    public Vault(byte[] masterKey) {
+        this.key = new SecretKeySpec(masterKey, "AES");
+    }
+
+    /** Gives different text each time, so compare what is opened and not what is sealed. */
+    public String seal(String secret) {
+        byte[] nonce = new byte[NONCE_BYTES];
+        random.nextBytes(nonce);
+        try {
+            byte[] sealed = cipher(Cipher.ENCRYPT_MODE, nonce).doFinal(secret.getBytes(StandardCharsets.UTF_8));
+            byte[] both = ByteBuffer.allocate(NONCE_BYTES + sealed.length)
+                    .put(nonce)
+                    .put(sealed)
+                    .array();
+            return VERSION + Base64.getEncoder().encodeToString(both);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("This Java has no AES-GCM.", e);
+        }
+    }
+
+    /** Throws {@link IllegalArgumentException} if the text was changed, or sealed under another key. */
+    public String open(String sealed) {
+        if (!sealed.startsWith(VERSION)) {
+            throw new IllegalArgumentException("A stored secret is in a format that this release does not know.");
+        }
+        byte[] both = Base64.getDecoder().decode(sealed.substring(VERSION.length()));
+        try {
+            byte[] secret = cipher(Cipher.DECRYPT_MODE, both).doFinal(both, NONCE_BYTES, both.length - NONCE_BYTES);
+            return new String(secret, StandardCharsets.UTF_8);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalArgumentException("A stored secret does not open with this home's master key.", e);
+        }
+    }
+
+    private Cipher cipher(int mode, byte[] startingWithNonce) throws GeneralSecurityException {
+        Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+        cipher.init(mode, key, new GCMParameterSpec(TAG_BITS, startingWithNonce, 0, NONCE_BYTES));
+        return cipher;
+    }
+}

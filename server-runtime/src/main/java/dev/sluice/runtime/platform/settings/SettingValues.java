@@ -1,0 +1,147 @@
+package dev.sluice.runtime.platform.settings;
+
+import dev.sluice.runtime.platform.SetupException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands out each setting from the environment, the file or its default. It learns the known names by being asked for
+ * them, and gathers faults so that one start reports them all. A message never repeats a value: it may be a secret.
+ */
+final class SettingValues {
+    private static final String PREFIX = "SLUICE_";
+    private static final int MAX_PORT = 65_535;
+
+    private final Map<String, SettingsFile.Entry> file;
+    private final Map<String, String> environment;
+    private final Set<String> known = new LinkedHashSet<>();
+    private final Set<String> faults = new LinkedHashSet<>();
+
+    private record Given(String text, String place) {}
+
+    SettingValues(Map<String, SettingsFile.Entry> file, Map<String, String> environment) {
+        this.file = file;
+        this.environment = new TreeMap<>(environment);
+    }
+
+    /** {@code cache.ttlSeconds} is overridden by {@code SLUICE_CACHE_TTL_SECONDS}. */
+    static String variable(String name) {
+        return PREFIX + name.replaceAll("([A-Z])", "_$1").replace('.', '_').toUpperCase(Locale.ROOT);
+    }
+
+    @Nullable
+    String text(String name, Shape shape) {
+        Given given = given(name);
+        if (given != null && !shape.fits(given.text())) {
+            faults.add(given.place() + " must be " + shape.description() + ".");
+        }
+        return given == null ? null : given.text();
+    }
+
+    String text(String name, Shape shape, String fallback) {
+        return Objects.requireNonNullElse(text(name, shape), fallback);
+    }
+
+    int port(String name, int fallback) {
+        return number(name, 0, MAX_PORT, fallback);
+    }
+
+    int number(String name, int min, int fallback) {
+        return number(name, min, Integer.MAX_VALUE, fallback);
+    }
+
+    int number(String name, int min, int max, int fallback) {
+        Given given = given(name);
+        if (given == null) {
+            return fallback;
+        }
+        String digits = given.text().strip();
+        long value = digits.matches("[0-9]{1,10}") ? Long.parseLong(digits) : -1;
+        if (value < min || value > max) {
+            faults.add(given.place() + " must be a whole number from " + min + " to " + max + ".");
+            return fallback;
+        }
+        return (int) value;
+    }
+
+    /** Refuses {@code name} if it is given without the {@code others}. */
+    void needs(String name, String... others) {
+        Given given = given(name);
+        for (String other : others) {
+            if (given != null && given(other) == null) {
+                faults.add(given.place() + " needs " + other + " too. Set that, or remove it.");
+            }
+        }
+    }
+
+    void finish() {
+        file.forEach((name, entry) -> {
+            if (!known.contains(name)) {
+                refuseUnknown(name, entry);
+            }
+        });
+        // Other variables may be the user's own, for bundles. One that nearly names a setting is a slip.
+        for (String variable : environment.keySet()) {
+            if (variable.startsWith(PREFIX) && known.stream().noneMatch(name -> overrides(variable, name))) {
+                Spelling.nearest(
+                                variable,
+                                known.stream().map(SettingValues::variable).toList())
+                        .ifPresent(meant -> faults.add(variable + " is not a setting. Did you mean " + meant + "?"));
+            }
+        }
+        if (!faults.isEmpty()) {
+            throw new SetupException(String.join("\n", faults));
+        }
+    }
+
+    private void refuseUnknown(String name, SettingsFile.Entry entry) {
+        String place = name + " in " + entry.file();
+        List<String> inside =
+                known.stream().filter(other -> other.startsWith(name + ".")).toList();
+        if (inside.isEmpty()) {
+            String section = name.substring(0, name.indexOf('.') + 1);
+            List<String> beside = known.stream()
+                    .filter(other -> !section.isEmpty() && other.startsWith(section))
+                    .toList();
+            faults.add(place + " is not a setting. "
+                    + Spelling.nearest(name, known)
+                            .map(meant -> "Did you mean " + meant + "?")
+                            .orElse("Remove it, or use one of: "
+                                    + String.join(", ", beside.isEmpty() ? sections() : beside) + "."));
+        } else if (!entry.value().isNull() && !entry.value().isObject()) {
+            faults.add(place + " is a section and takes no value. It holds: " + String.join(", ", inside) + ".");
+        }
+    }
+
+    private List<String> sections() {
+        return known.stream()
+                .map(name -> name.replaceFirst("\\..*", ""))
+                .distinct()
+                .toList();
+    }
+
+    private @Nullable Given given(String name) {
+        known.add(name);
+        for (Map.Entry<String, String> variable : environment.entrySet()) {
+            if (overrides(variable.getKey(), name) && !variable.getValue().isEmpty()) {
+                return new Given(variable.getValue(), variable.getKey());
+            }
+        }
+        SettingsFile.Entry entry = file.get(name);
+        return entry == null || entry.value().isNull()
+                ? null
+                : new Given(entry.value().asText(), name + " in " + entry.file());
+    }
+
+    /** People differ on where the underscores go in a name like SLUICE_OBJECT_STORE_ACCESS_KEY. */
+    private static boolean overrides(String variable, String name) {
+        return variable.startsWith(PREFIX)
+                && variable.replace("_", "").equals(variable(name).replace("_", ""));
+    }
+}

@@ -1,0 +1,157 @@
+package dev.sluice.runtime.platform.temporal;
+
+import dev.sluice.domain.json.Json;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowClientOptions;
+import io.temporal.common.converter.DataConverter;
+import io.temporal.common.converter.DefaultDataConverter;
+import io.temporal.common.converter.JacksonJsonPayloadConverter;
+import io.temporal.serviceclient.RpcRetryOptions;
+import io.temporal.serviceclient.WorkflowServiceStubs;
+import io.temporal.serviceclient.WorkflowServiceStubsOptions;
+import io.temporal.worker.Worker;
+import io.temporal.worker.WorkerFactory;
+import io.temporal.worker.WorkerFactoryOptions;
+import io.temporal.worker.WorkerOptions;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sluice's connection to Temporal. Making one needs no server: it connects when first used. Thread-safe. */
+public final class Temporal implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Temporal.class);
+    private static final int ACTIVITY_SLOTS = 1000;
+    private static final Duration HEARTBEAT_THROTTLE = Duration.ofSeconds(2);
+    private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
+    private static final Duration DRAIN = Duration.ofSeconds(3);
+
+    private final WorkflowServiceStubs service;
+    private final WorkflowClient client;
+    private final Set<Class<?>> workflows = new LinkedHashSet<>();
+    private final Set<Object> activities = new LinkedHashSet<>();
+    // A factory takes no more workers once it has started, so each queue has its own.
+    private final Map<String, WorkerFactory> factories = new ConcurrentHashMap<>();
+    private final ExecutorService starters = Executors.newVirtualThreadPerTaskExecutor();
+
+    public Temporal(String address, String namespace) {
+        this.service = WorkflowServiceStubs.newServiceStubs(WorkflowServiceStubsOptions.newBuilder()
+                .setTarget(address)
+                .setConnectionBackoffResetFrequency(RETRY_PAUSE)
+                .setRpcRetryOptions(RpcRetryOptions.newBuilder()
+                        .setExpiration(Duration.ofSeconds(10))
+                        .setMaximumInterval(RETRY_PAUSE)
+                        .validateBuildWithDefaults())
+                .build());
+        this.client = WorkflowClient.newInstance(
+                service,
+                WorkflowClientOptions.newBuilder()
+                        .setNamespace(namespace)
+                        .setDataConverter(payloads())
+                        .build());
+    }
+
+    /** How arguments, results and heartbeats are written to history. Unknown fields are ignored on reading. */
+    public static DataConverter payloads() {
+        return DefaultDataConverter.newDefaultInstance()
+                .withPayloadConverterOverrides(new JacksonJsonPayloadConverter(Json.MAPPER));
+    }
+
+    /** A call gives up after about ten seconds while Temporal is down. */
+    public WorkflowClient client() {
+        return client;
+    }
+
+    /** Adds a workflow and its activities to every worker. All of this comes before the first {@link #serve}. */
+    public synchronized void register(Class<?> workflowImpl, Object activities) {
+        if (!factories.isEmpty()) {
+            throw new IllegalStateException(workflowImpl.getSimpleName() + " was registered after work began.");
+        }
+        workflows.add(workflowImpl);
+        this.activities.add(activities);
+    }
+
+    /** Works on this task queue from now on, or from when Temporal answers. Returns at once; a repeat does nothing. */
+    public void serve(String queue) {
+        if (!factories.containsKey(queue)) {
+            addWorker(queue);
+        }
+    }
+
+    /** Lets short activities finish and interrupts the rest, which resume after the next start. A repeat does nothing. */
+    public void stopWorkers() {
+        synchronized (this) {
+            if (starters.isShutdown()) {
+                return;
+            }
+            starters.shutdownNow();
+        }
+        endWorkers(WorkerFactory::shutdown, DRAIN);
+        endWorkers(WorkerFactory::shutdownNow, RETRY_PAUSE);
+    }
+
+    @Override
+    public void close() {
+        stopWorkers();
+        service.shutdownNow();
+    }
+
+    private synchronized void addWorker(String queue) {
+        if (starters.isShutdown() || factories.containsKey(queue)) {
+            return;
+        }
+        WorkerFactory factory = WorkerFactory.newInstance(
+                client,
+                WorkerFactoryOptions.newBuilder()
+                        .setUsingVirtualWorkflowThreads(true)
+                        .build());
+        Worker worker = factory.newWorker(
+                queue,
+                WorkerOptions.newBuilder()
+                        .setUsingVirtualThreads(true)
+                        .setMaxConcurrentActivityExecutionSize(ACTIVITY_SLOTS)
+                        .setMaxHeartbeatThrottleInterval(HEARTBEAT_THROTTLE)
+                        .setDefaultHeartbeatThrottleInterval(HEARTBEAT_THROTTLE)
+                        // After a crash, this is how long a workflow waits for the worker that no longer exists.
+                        .setStickyQueueScheduleToStartTimeout(Duration.ofSeconds(2))
+                        // The default of one second mistakes class loading on a busy machine for a deadlock.
+                        .setDefaultDeadlockDetectionTimeout(
+                                Duration.ofSeconds(8).toMillis())
+                        .build());
+        worker.registerWorkflowImplementationTypes(workflows.toArray(Class<?>[]::new));
+        worker.registerActivitiesImplementations(activities.toArray());
+        factories.put(queue, factory);
+        starters.execute(() -> start(queue, factory));
+    }
+
+    private void start(String queue, WorkerFactory factory) {
+        try {
+            while (!starters.isShutdown()) {
+                try {
+                    factory.start();
+                    return;
+                } catch (RuntimeException e) {
+                    LOG.warn("The task queue {} waits for Temporal: {}", queue, e.getMessage());
+                    Thread.sleep(RETRY_PAUSE);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void endWorkers(Consumer<WorkerFactory> ending, Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        factories.values().forEach(ending);
+        for (WorkerFactory factory : factories.values()) {
+            factory.awaitTermination(Math.max(0, deadline - System.nanoTime()), TimeUnit.NANOSECONDS);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.sluice.domain.home;
+
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.ErrorCode;
+import dev.sluice.domain.client.SluiceClient;
+import dev.sluice.domain.client.UnreachableException;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Where a runtime answers, and the token that its admin API takes. */
+public record RuntimeAddress(URI url, String token) {
+    /**
+     * From SLUICE_URL and SLUICE_TOKEN, else from the home. Ask again after a restart: the port may have changed.
+     * Throws {@link UnreachableException} if the home's runtime is not running, and {@link ApiException} if a variable
+     * is wrong.
+     */
+    public static RuntimeAddress find(Map<String, String> environment) {
+        Home home = Home.of(environment);
+        URI url = variable(environment, "SLUICE_URL").map(RuntimeAddress::parse).orElseGet(() -> urlOf(home));
+        String token = variable(environment, "SLUICE_TOKEN").orElseGet(() -> tokenFor(url, home));
+        if (!token.chars().allMatch(c -> c > ' ' && c <= '~')) {
+            throw ApiException.invalid("SLUICE_TOKEN is not a token. Use the adminToken of: sluice credentials");
+        }
+        return new RuntimeAddress(url, token);
+    }
+
+    /** The caller closes the client. */
+    public SluiceClient connect() {
+        return new SluiceClient(url, token);
+    }
+
+    @Override
+    public String toString() {
+        return url.toString();
+    }
+
+    private static Optional<String> variable(Map<String, String> environment, String name) {
+        return Optional.ofNullable(environment.get(name)).map(String::strip).filter(value -> !value.isEmpty());
+    }
+
+    private static URI parse(String text) {
+        String wrong = "SLUICE_URL is not an address. Write it like http://127.0.0.1:5000.";
+        try {
+            URI url = new URI(text);
+            if (url.getHost() == null || !List.of("http", "https").contains(String.valueOf(url.getScheme()))) {
+                throw ApiException.invalid(wrong);
+            }
+            return url;
+        } catch (URISyntaxException e) {
+            throw ApiException.invalid(wrong);
+        }
+    }
+
+    private static URI urlOf(Home home) {
+        Presence presence = Presence.in(home)
+                .orElseThrow(() -> new UnreachableException(
+                        "Sluice is not running in " + home.root() + ". Start it with: sluice serve"));
+        String url = presence.url();
+        if (url == null) {
+            throw new UnreachableException("Sluice is starting or stopping. Try again in a moment.");
+        }
+        return URI.create(url);
+    }
+
+    /** The home's token goes to the home's runtime and to no other. */
+    private static String tokenFor(URI url, Home home) {
+        boolean own = Presence.in(home)
+                .map(Presence::url)
+                .map(URI::create)
+                .filter(known -> known.getPort() == url.getPort()
+                        && known.getHost().equals(url.getHost().replaceFirst("^localhost$", "127.0.0.1")))
+                .isPresent();
+        if (!own) {
+            throw new ApiException(
+                    ErrorCode.UNAUTHORIZED,
+                    "SLUICE_URL is set and SLUICE_TOKEN is not. Set it to that runtime's adminToken, which"
+                            + " `sluice credentials` prints there.");
+        }
+        try {
+            return Files.readString(home.adminTokenFile()).strip();
+        } catch (IOException e) {
+            throw new ApiException(
+                    ErrorCode.UNAUTHORIZED,
+                    home.adminTokenFile() + " cannot be read. Run as its owner, or set SLUICE_TOKEN.");
+        }
+    }
+}
