@@ -32,7 +32,7 @@ public record Bundle(
             @Nullable String processorId) {}
 
     /** A connector with the JSON that it was read from. Both hold secrets. */
-    public record ConnectorEntry(Connector connector, JsonNode definition) {
+    public record ConnectorEntry(ConnectorType type, Connector connector, JsonNode definition) {
         @Override
         public String toString() {
             return connector.toString();
@@ -85,7 +85,7 @@ public record Bundle(
             ConnectorType.parse(connector.get("type")).ifPresent(type -> {
                 types.put(name, type);
                 if (withSettings) {
-                    connectors.put(name, new ConnectorEntry(type.readConnector(connector), connector.node()));
+                    connectors.put(name, new ConnectorEntry(type, type.readConnector(connector), connector.node()));
                 }
             });
         });

@@ -1,0 +1,77 @@
+package dev.sluice.runtime.execution;
+
+import java.time.temporal.ChronoUnit;
+import dev.sluice.domain.failure.FailureLog;
+import java.time.Instant;
+import java.util.List;
+import dev.sluice.runtime.pipeline.LivePipeline;
+import dev.sluice.domain.engine.Outcome;
+import dev.sluice.domain.name.PipelineIds;
+import dev.sluice.domain.record.Problem;
+import dev.sluice.domain.engine.Stage;
+import java.util.StringJoiner;
+/**
+ * One go at some records.
+ *
+ * @param workflow the first part of its logs' activity names, such as {@code FileWorkflow}
+ * @param id the same however often a batch is retried, and new when a person sends the records again
+ */
+public record Attempt(LivePipeline pipeline, String workflow, String workflowId, String id) {
+    /** One log for each path that failed. */
+    public List<FailureLog> logs(Processed processed) {
+        return processed.failures().stream().map(failed -> log(processed, failed)).toList();
+    }
+
+    /** Such as {@code FileWorkflow-transform}. */
+    public String activityName(Stage stage) {
+        return workflow + "-" + stage.code();
+    }
+
+    private FailureLog log(Processed processed, Outcome.Failed failed) {
+        Message message = processed.message();
+        Problem problem = failed.problem();
+        FailureLog.Source source = message.source();
+        PipelineIds ids = pipeline.ids();
+        return new FailureLog(
+                Instant.now().truncatedTo(ChronoUnit.MICROS),
+                ids.organisationId(),
+                ids.projectId(),
+                ids.pipelineId(),
+                message.id(),
+                message.content().original(),
+                failed.current(),
+                new FailureLog.ErrorInfo(
+                        problem.message(),
+                        problem.type().name(),
+                        stack(failed),
+                        (source == null ? "" : source.shortName() + " line " + source.line() + ": ") + problem.description()),
+                new FailureLog.Context(
+                        FailureLog.FORMAT_VERSION,
+                        failed.stage(),
+                        failed.nodeId(),
+                        failed.route(),
+                        failed.branch(),
+                        problem.field(),
+                        problem.value(),
+                        problem.cause(),
+                        pipeline.version(),
+                        workflowId,
+                        id,
+                        message.metadata(),
+                        processed.history().delivered(),
+                        processed.history().undelivered(),
+                        source));
+    }
+
+    /** The record's way through the pipeline, innermost first, and then the exception behind it if there was one. */
+    private String stack(Outcome.Failed failed) {
+        Problem problem = failed.problem();
+        var stack = new StringJoiner("\n\tat ");
+        stack.add(problem.type() + ": " + problem.message());
+        stack.add(failed.stage().code() + (failed.branch() == null ? "" : " " + failed.branch()));
+        failed.route().reversed().forEach(node -> stack.add("node " + node));
+        stack.add("pipeline " + pipeline.ref() + ", version " + pipeline.version());
+        stack.add(workflow + " " + workflowId);
+        return stack + (problem.stack() == null ? "" : "\nCaused by: " + problem.stack());
+    }
+}

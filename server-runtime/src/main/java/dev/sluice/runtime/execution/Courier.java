@@ -1,0 +1,50 @@
+package dev.sluice.runtime.execution;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+import dev.sluice.runtime.execution.Destination.Delivery;
+import dev.sluice.runtime.execution.Destination.Setback;
+
+/** Brings a batch to one target, and waits out an outage. */
+final class Courier {
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
+
+    private Courier() {}
+
+    /** Returns what was not taken. Patience runs from the last try that got something through. */
+    static List<Setback> deliver(Supplier<Destination> target, List<Delivery> deliveries, Duration patience)
+            throws InterruptedException {
+        List<Setback> setbacks = new ArrayList<>();
+        List<Delivery> waiting = deliveries;
+        Duration pause = FIRST_PAUSE;
+        long since = System.nanoTime();
+        while (true) {
+            List<Setback> outages = new ArrayList<>();
+            target.get().deliver(waiting).forEach(setback -> (setback.isOutage() ? outages : setbacks).add(setback));
+            if (outages.size() < waiting.size()) {
+                since = System.nanoTime();
+                pause = FIRST_PAUSE;
+            }
+            Duration left = patience.minusNanos(System.nanoTime() - since);
+            Duration asked = outages.stream().map(Setback::retryAfter).max(Comparator.naturalOrder()).orElse(Duration.ZERO);
+            if (outages.isEmpty() || !left.isPositive()) {
+                setbacks.addAll(outages);
+                return setbacks;
+            }
+            if (asked.compareTo(left) > 0) {
+                // No further try fits. Giving up early would only bring the next batch to the target sooner.
+                Thread.sleep(left);
+                setbacks.addAll(outages);
+                return setbacks;
+            }
+            Thread.sleep(Collections.max(List.of(asked, Collections.min(List.of(pause, left)))));
+            pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+            waiting = outages.stream().map(Setback::delivery).toList();
+        }
+    }
+}

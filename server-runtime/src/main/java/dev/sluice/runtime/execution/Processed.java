@@ -1,0 +1,22 @@
+package dev.sluice.runtime.execution;
+
+import java.util.List;
+import java.util.Optional;
+import dev.sluice.domain.engine.Outcome;
+import dev.sluice.domain.record.Problem;
+import dev.sluice.domain.engine.Verdict;
+/**
+ * What became of one message. Nothing has been logged yet.
+ *
+ * @param failures one for each path that failed, in the engine or at its target
+ * @param history the message's arrivals, in this attempt and all before it
+ */
+public record Processed(Message message, Verdict verdict, List<Outcome.Failed> failures, History history) {
+    /** Why a target could not be reached, if one could not. That is no fault of the record. */
+    public Optional<Problem> outage() {
+        return failures.stream()
+                .map(Outcome.Failed::problem)
+                .filter(problem -> problem.type() == Problem.Type.TARGET_UNAVAILABLE)
+                .findFirst();
+    }
+}

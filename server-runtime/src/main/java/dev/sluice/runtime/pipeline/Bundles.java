@@ -1,0 +1,116 @@
+package dev.sluice.runtime.pipeline;
+
+import dev.sluice.domain.api.ApiException;
+import java.util.ArrayList;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.sluice.domain.pipeline.Bundle;
+import dev.sluice.runtime.tenant.CatalogWrites;
+import dev.sluice.domain.destination.ConnectorType;
+import java.util.HashMap;
+import dev.sluice.domain.json.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import dev.sluice.domain.pipeline.Pipeline;
+import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.destination.Target;
+import dev.sluice.runtime.tenant.Tenant;
+import dev.sluice.runtime.tenant.Tenants;
+import dev.sluice.domain.api.CatalogApi.Applied;
+import dev.sluice.domain.api.CatalogApi.Change;
+import dev.sluice.runtime.tenant.Project;
+
+/** Applies and exports bundles. */
+public final class Bundles {
+    private final CatalogWrites writes;
+    private final Tenants tenants;
+    private final Connectors connectors;
+    private final Pipelines pipelines;
+    private final Publisher publisher;
+    private final TaskQueues queues;
+
+    public Bundles(
+            CatalogWrites writes,
+            Tenants tenants,
+            Connectors connectors,
+            Pipelines pipelines,
+            Publisher publisher,
+            TaskQueues queues) {
+        this.writes = writes;
+        this.tenants = tenants;
+        this.connectors = connectors;
+        this.pipelines = pipelines;
+        this.publisher = publisher;
+        this.queues = queues;
+    }
+
+    /** What the bundle does not name stays as it is. */
+    Applied apply(JsonNode document) {
+        return writes.write(session -> {
+            Optional<Project> known = Bundle.projectOf(document).flatMap(tenants::find);
+            Map<String, JsonNode> stored =
+                    known.map(project -> connectors.definitions(project.id())).orElse(Map.of());
+            Map<String, ConnectorType> before =
+                    known.map(project -> connectors.types(project.id())).orElse(Map.of());
+            Bundle bundle = Bundle.parse(Placeholders.restore(document, stored), before);
+            Map<String, ConnectorType> types = new HashMap<>(before);
+            bundle.connectors().forEach((name, entry) -> types.put(name, entry.type()));
+            known.ifPresent(project -> protectOtherPipelines(project, bundle, before, types));
+
+            List<Change> changes = new ArrayList<>();
+            Project project = tenants.save(session, bundle.organisation(), bundle.project(), changes);
+            queues.remember(session, bundle.organisation().processorId());
+            queues.remember(session, bundle.project().processorId());
+            bundle.connectors().forEach((name, entry) -> {
+                if (!entry.definition().equals(stored.get(name))) {
+                    connectors.save(session, project.id(), name, entry.definition());
+                    changes.add(new Change("connector", name, stored.containsKey(name) ? "updated" : "created"));
+                }
+            });
+            for (Pipeline pipeline : bundle.pipelines()) {
+                publisher.publish(session, project.id(), pipeline, types, "Applied from a bundle").ifPresent(changes::add);
+            }
+            return new Applied(bundle.ref(), changes);
+        });
+    }
+
+    JsonNode export(ProjectRef ref) {
+        Project project = tenants.require(ref);
+        ObjectNode bundle = Json.object();
+        bundle.set("organisation", describe(project.organisation()));
+        bundle.set("project", describe(project.project()));
+        ObjectNode hidden = bundle.putObject("connectors");
+        connectors.definitions(project.id()).forEach((name, definition) -> hidden.set(name, Placeholders.hide(name, definition)));
+        ArrayNode definitions = bundle.putArray("pipelines");
+        pipelines.of(project).forEach(live -> definitions.add(live.pipeline().definition()));
+        return bundle;
+    }
+
+    /** A connector may change its type only together with every pipeline that uses it. */
+    private void protectOtherPipelines(
+            Project project, Bundle bundle, Map<String, ConnectorType> before, Map<String, ConnectorType> after) {
+        List<String> named = bundle.pipelines().stream().map(Pipeline::code).toList();
+        for (LivePipeline other : pipelines.of(project)) {
+            for (Target target : other.pipeline().targets().values()) {
+                String name = target.connector();
+                if (before.get(name) != after.get(name) && !named.contains(other.ref().code())) {
+                    throw ApiException.conflict("The connector " + name + " cannot change its type while the pipeline "
+                            + other.ref().code() + " uses it. Give the new connector another name.");
+                }
+            }
+        }
+    }
+
+    private static JsonNode describe(Tenant tenant) {
+        ObjectNode described = Json.object().put("code", tenant.code());
+        if (!tenant.name().equals(tenant.code())) {
+            described.put("name", tenant.name());
+        }
+        if (tenant.processorId() != null) {
+            described.put("processorId", tenant.processorId());
+        }
+        return described.size() == 1 ? described.path("code") : described;
+    }
+}

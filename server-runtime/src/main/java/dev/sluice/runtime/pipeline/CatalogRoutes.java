@@ -1,0 +1,95 @@
+package dev.sluice.runtime.pipeline;
+
+import java.util.ArrayList;
+import dev.sluice.domain.api.CatalogApi;
+import java.util.stream.Collectors;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.pipeline.Pipeline;
+import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.tenant.Tenant;
+import dev.sluice.runtime.tenant.Tenants;
+import dev.sluice.domain.api.CatalogApi.BundleBody;
+import dev.sluice.domain.api.CatalogApi.NewState;
+import dev.sluice.domain.api.CatalogApi.PipelineDetail;
+import dev.sluice.domain.api.CatalogApi.PipelineSummary;
+import dev.sluice.runtime.tenant.Project;
+
+/** The catalog in the admin API. */
+public final class CatalogRoutes {
+    private final Tenants tenants;
+    private final Connectors connectors;
+    private final PipelineStore store;
+    private final Pipelines pipelines;
+
+    public CatalogRoutes(Tenants tenants, Connectors connectors, PipelineStore store, Pipelines pipelines) {
+        this.tenants = tenants;
+        this.connectors = connectors;
+        this.store = store;
+        this.pipelines = pipelines;
+    }
+
+    public void addTo(Routes routes, Publisher publisher, Bundles bundles) {
+        routes.serve(CatalogApi.CATALOG, _ -> catalog());
+        routes.serve(CatalogApi.APPLY, request -> bundles.apply(request.bundle()));
+        routes.serve(CatalogApi.EXPORT, request -> new BundleBody(bundles.export(request.project())));
+        routes.serve(CatalogApi.PIPELINE, request -> detail(pipelines.require(request.pipeline())));
+        routes.serve(CatalogApi.CREATE_PIPELINE, request -> detail(publisher.create(request.project(), request.definition())));
+        routes.serve(
+                CatalogApi.SAVE_PIPELINE,
+                request -> detail(publisher.save(request.pipeline(), request.baseVersion(), request.definition(), request.note())));
+        routes.serve(
+                CatalogApi.SET_STATE,
+                request -> detail(publisher.edit(request.pipeline(), "State changed", live -> inState(live.pipeline(), request))));
+    }
+
+    public PipelineDetail detail(LivePipeline live) {
+        PipelineStore.Version version = store.version(live.id(), live.version()).orElseThrow();
+        return new PipelineDetail(
+                summary(live),
+                version.definition(),
+                connectors.types(live.ids().projectId()),
+                live.taskQueue(),
+                version.savedAt(),
+                version.note());
+    }
+
+    private CatalogApi.Catalog catalog() {
+        Map<Tenant, List<CatalogApi.Project>> projects = tenants.all().stream()
+                .collect(Collectors.groupingBy(
+                        Project::organisation, LinkedHashMap::new, Collectors.mapping(this::describe, Collectors.toList())));
+        List<CatalogApi.Organisation> organisations = new ArrayList<>();
+        projects.forEach((organisation, own) -> organisations.add(new CatalogApi.Organisation(
+                organisation.id(), organisation.code(), organisation.name(), organisation.processorId(), own)));
+        return new CatalogApi.Catalog(organisations);
+    }
+
+    private CatalogApi.Project describe(Project project) {
+        return new CatalogApi.Project(
+                project.id(),
+                project.ref(),
+                project.project().name(),
+                project.project().processorId(),
+                connectors.types(project.id()),
+                pipelines.of(project).stream().map(CatalogRoutes::summary).toList());
+    }
+
+    private static PipelineSummary summary(LivePipeline live) {
+        Pipeline pipeline = live.pipeline();
+        return new PipelineSummary(live.id(), live.ref(), pipeline.name(), live.version(), pipeline.active(), pipeline.paused());
+    }
+
+    private static JsonNode inState(Pipeline pipeline, NewState state) {
+        ObjectNode definition = pipeline.definition().deepCopy();
+        if (state.active() != null && state.active() != pipeline.active()) {
+            definition.put("active", state.active());
+        }
+        if (state.paused() != null && state.paused() != pipeline.paused()) {
+            definition.put("paused", state.paused());
+        }
+        return definition;
+    }
+}

@@ -1,0 +1,141 @@
+package dev.sluice.runtime.pipeline;
+
+import java.util.ArrayList;
+import com.mongodb.client.ClientSession;
+import dev.sluice.domain.name.Codes;
+import dev.sluice.domain.destination.ConnectorType;
+import org.bson.Document;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.IndexOptions;
+import com.mongodb.client.model.Indexes;
+import java.time.Instant;
+import dev.sluice.domain.json.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.sluice.domain.pipeline.Pipeline;
+import com.mongodb.client.model.ReplaceOptions;
+import com.mongodb.client.model.Sorts;
+import dev.sluice.domain.destination.Target;
+import com.mongodb.client.model.UpdateOptions;
+import com.mongodb.client.model.Updates;
+import static com.mongodb.client.model.Filters.and;
+import static com.mongodb.client.model.Filters.eq;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import java.util.Date;
+
+/** The collections that hold pipelines. A version is never changed once it is written. */
+public final class PipelineStore {
+    private static final UpdateOptions UPSERT = new UpdateOptions().upsert(true);
+
+    private final MongoCollection<Document> pipelines;
+    private final MongoCollection<Document> versions;
+    private final MongoCollection<Document> codes;
+
+    /** Which version of a pipeline is the current one. */
+    record Head(String id, String projectId, String code, int version) {
+        private static Head of(Document stored) {
+            return new Head(
+                    stored.getString("_id"),
+                    stored.getString("projectId"),
+                    stored.getString("code"),
+                    stored.getInteger("version"));
+        }
+    }
+
+    /** It keeps the types that its connectors had, so it can be read whatever becomes of them. */
+    record Version(JsonNode definition, Map<String, ConnectorType> connectors, Instant savedAt, @Nullable String note) {
+        private static Version of(Document stored) {
+            return new Version(
+                    Json.read(stored.getString("definition"), JsonNode.class),
+                    Json.MAPPER.convertValue(stored.get("connectors"), new TypeReference<>() {}),
+                    stored.getDate("savedAt").toInstant(),
+                    stored.getString("note"));
+        }
+
+        Pipeline pipeline() {
+            return Pipeline.parse(definition, connectors);
+        }
+    }
+
+    public PipelineStore(MongoDatabase database) {
+        pipelines = database.getCollection("pipelines");
+        versions = database.getCollection("pipelineVersions");
+        codes = database.getCollection("pipelineCodes");
+        pipelines.createIndex(Indexes.ascending("projectId", "foldedCode"), new IndexOptions().unique(true));
+        versions.createIndex(Indexes.ascending("pipelineId", "version"), new IndexOptions().unique(true));
+    }
+
+    Optional<Head> head(String id) {
+        return Optional.ofNullable(pipelines.find(eq(id)).first()).map(Head::of);
+    }
+
+    Optional<Head> head(String projectId, String code) {
+        return Optional.ofNullable(pipelines
+                        .find(and(eq("projectId", projectId), eq("foldedCode", Codes.folded(code))))
+                        .first())
+                .map(Head::of);
+    }
+
+    /** In the order of their codes. */
+    List<Head> heads(String projectId) {
+        return pipelines
+                .find(eq("projectId", projectId))
+                .sort(Sorts.ascending("foldedCode"))
+                .map(Head::of)
+                .into(new ArrayList<>());
+    }
+
+    Optional<Version> version(String id, int version) {
+        return Optional.ofNullable(
+                        versions.find(and(eq("pipelineId", id), eq("version", version))).first())
+                .map(Version::of);
+    }
+
+    Version current(Head head) {
+        return version(head.id(), head.version()).orElseThrow();
+    }
+
+    /** The project that used this code first. */
+    Optional<String> ownerOfCode(String code) {
+        return Optional.ofNullable(codes.find(eq(Codes.folded(code))).first())
+                .map(claim -> claim.getString("projectId"));
+    }
+
+    /** Makes {@code head} current. The unique index refuses a second writer of the same version. */
+    void add(
+            ClientSession session,
+            Head head,
+            Pipeline pipeline,
+            Map<String, ConnectorType> connectors,
+            @Nullable String note) {
+        var used = new Document();
+        pipeline.targets().values().stream()
+                .map(Target::connector)
+                .forEach(name -> Optional.ofNullable(connectors.get(name)).ifPresent(type -> used.put(name, type.code())));
+        // As text, the definition keeps its order, every digit, and names that MongoDB would read as operators.
+        versions.insertOne(
+                session,
+                new Document("pipelineId", head.id())
+                        .append("version", head.version())
+                        .append("definition", Json.text(pipeline.definition()))
+                        .append("connectors", used)
+                        .append("savedAt", Date.from(Instant.now()))
+                        .append("note", note));
+        String folded = Codes.folded(head.code());
+        pipelines.replaceOne(
+                session,
+                eq(head.id()),
+                new Document("projectId", head.projectId())
+                        .append("code", head.code())
+                        .append("foldedCode", folded)
+                        .append("version", head.version()),
+                new ReplaceOptions().upsert(true));
+        codes.updateOne(session, eq(folded), Updates.setOnInsert("projectId", head.projectId()), UPSERT);
+    }
+}

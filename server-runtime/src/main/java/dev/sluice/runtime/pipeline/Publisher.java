@@ -1,0 +1,122 @@
+package dev.sluice.runtime.pipeline;
+
+import dev.sluice.domain.api.ApiException;
+import java.util.ArrayList;
+import dev.sluice.domain.pipeline.Bundle;
+import dev.sluice.runtime.tenant.CatalogWrites;
+import com.mongodb.client.ClientSession;
+import dev.sluice.domain.destination.ConnectorType;
+import dev.sluice.domain.spec.Flaw;
+import dev.sluice.domain.spec.FlawedException;
+import java.util.function.Function;
+import dev.sluice.domain.json.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.sluice.domain.pipeline.Pipeline;
+import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.runtime.tenant.Tenants;
+import java.util.UUID;
+import dev.sluice.domain.api.CatalogApi.Change;
+import dev.sluice.runtime.pipeline.PipelineStore.Head;
+import dev.sluice.runtime.tenant.Project;
+
+/** Creates pipelines and gives them new versions. A definition that equals the current one makes no version. */
+public final class Publisher {
+    private final CatalogWrites writes;
+    private final Tenants tenants;
+    private final Connectors connectors;
+    private final PipelineStore store;
+    private final Pipelines pipelines;
+    private final TaskQueues queues;
+
+    public Publisher(
+            CatalogWrites writes,
+            Tenants tenants,
+            Connectors connectors,
+            PipelineStore store,
+            Pipelines pipelines,
+            TaskQueues queues) {
+        this.writes = writes;
+        this.tenants = tenants;
+        this.connectors = connectors;
+        this.store = store;
+        this.pipelines = pipelines;
+        this.queues = queues;
+    }
+
+    /** Refuses with a conflict if {@code baseVersion} is no longer the current one. */
+    public LivePipeline save(PipelineRef ref, int baseVersion, JsonNode definition, @Nullable String note) {
+        return edit(ref, note, current -> {
+            if (current.version() != baseVersion) {
+                throw ApiException.conflict(ref + " is now at version " + current.version() + ", but this edit began"
+                        + " from version " + baseVersion + ". Load the current version, and make the change there.");
+            }
+            return definition;
+        });
+    }
+
+    /** Publishes what {@code change} makes of the current version. It must not alter that version's definition. */
+    public LivePipeline edit(PipelineRef ref, @Nullable String note, Function<LivePipeline, JsonNode> change) {
+        writes.write(session -> {
+            LivePipeline current = pipelines.require(ref);
+            String projectId = current.ids().projectId();
+            Map<String, ConnectorType> types = connectors.types(projectId);
+            Pipeline pipeline = Pipeline.parse(change.apply(current), types);
+            requireCode(current.ref().code(), pipeline);
+            return publish(session, projectId, pipeline, types, note);
+        });
+        return pipelines.require(ref);
+    }
+
+    LivePipeline create(ProjectRef ref, JsonNode definition) {
+        return pipelines.require(writes.write(session -> {
+            Project project = tenants.save(session, named(ref.organisation()), named(ref.project()), new ArrayList<>());
+            Map<String, ConnectorType> types = connectors.types(project.id());
+            Pipeline pipeline = Pipeline.parse(definition, types);
+            store.head(project.id(), pipeline.code()).ifPresent(taken -> {
+                throw ApiException.conflict(ref + " already has a pipeline " + taken.code() + ". Choose another code.");
+            });
+            publish(session, project.id(), pipeline, types, null);
+            return ref.pipeline(pipeline.code());
+        }));
+    }
+
+    /** Empty if nothing changed. */
+    Optional<Change> publish(
+            ClientSession session,
+            String projectId,
+            Pipeline pipeline,
+            Map<String, ConnectorType> types,
+            @Nullable String note) {
+        Head before = store.head(projectId, pipeline.code()).orElse(null);
+        if (before != null) {
+            requireCode(before.code(), pipeline);
+            // Compared as text: the order of branches and the digits of a literal both matter.
+            if (Json.text(store.current(before).definition()).equals(Json.text(pipeline.definition()))) {
+                return Optional.empty();
+            }
+        }
+        Head head = before == null
+                ? new Head(UUID.randomUUID().toString(), projectId, pipeline.code(), 1)
+                : new Head(before.id(), projectId, before.code(), before.version() + 1);
+        store.add(session, head, pipeline, types, note);
+        queues.remember(session, pipeline.processorId());
+        return Optional.of(new Change("pipeline", pipeline.code(), before == null ? "created" : "updated"));
+    }
+
+    private static void requireCode(String code, Pipeline pipeline) {
+        if (!pipeline.code().equals(code)) {
+            throw new FlawedException(List.of(new Flaw(
+                    "/pipelineCode",
+                    "The pipeline's code is " + code + ", and codes never change. To rename it, change pipelineName.")));
+        }
+    }
+
+    private static Bundle.Tenant named(String code) {
+        return new Bundle.Tenant(code, false, null, null);
+    }
+}

@@ -1,0 +1,43 @@
+package dev.sluice.runtime.pipeline;
+
+import com.mongodb.client.ClientSession;
+import org.bson.Document;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.sluice.domain.pipeline.Pipeline;
+import com.mongodb.client.model.ReplaceOptions;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.TreeSet;
+import dev.sluice.runtime.tenant.Project;
+
+/** Chooses task queues, and remembers each that was ever named: work that began on it may still be in flight. */
+public final class TaskQueues {
+    private static final String DEFAULT = "default";
+
+    private final MongoCollection<Document> named;
+
+    public TaskQueues(MongoDatabase database) {
+        named = database.getCollection("taskQueues");
+    }
+
+    static String of(Project project, Pipeline pipeline) {
+        return Stream.of(pipeline.processorId(), project.project().processorId(), project.organisation().processorId())
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(DEFAULT);
+    }
+
+    public Set<String> inUse() {
+        return named.distinct("_id", String.class).into(new TreeSet<>(Set.of(DEFAULT)));
+    }
+
+    void remember(ClientSession session, @Nullable String processorId) {
+        if (processorId != null) {
+            named.replaceOne(session, Filters.eq(processorId), new Document(), new ReplaceOptions().upsert(true));
+        }
+    }
+}

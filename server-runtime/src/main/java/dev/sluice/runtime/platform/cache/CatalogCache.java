@@ -1,0 +1,49 @@
+package dev.sluice.runtime.platform.cache;
+
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Supplier;
+import com.github.benmanes.caffeine.cache.AsyncCache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Expiry;
+
+/**
+ * Reusable data under the contract's keys. Writes are rare, so each one empties the whole cache, and no key that
+ * depends on a changed thing can be forgotten. A load takes its place in the cache before it reads, so an eviction
+ * removes it too, and it cannot bring a stale value back.
+ */
+public final class CatalogCache {
+    private static final String PREFIX = "datanadhiserver:";
+    private static final int MAX_ENTRIES = 100_000;
+    private static final Duration ABSENCE_TTL = Duration.ofSeconds(5);
+
+    private final AsyncCache<String, Optional<?>> cache;
+
+    public CatalogCache(Duration ttl) {
+        Duration absence = ttl.compareTo(ABSENCE_TTL) < 0 ? ttl : ABSENCE_TTL;
+        cache = Caffeine.newBuilder()
+                .maximumSize(MAX_ENTRIES)
+                .expireAfter(Expiry.<String, Optional<?>>creating((_, value) -> value.isPresent() ? ttl : absence))
+                .buildAsync();
+    }
+
+    /** Callers that ask for one key at once share one load. A load may ask for other keys. */
+    public <T> Optional<T> get(String key, Class<T> type, Supplier<Optional<T>> load) {
+        var mine = new CompletableFuture<Optional<?>>();
+        CompletableFuture<Optional<?>> shared = cache.get(PREFIX + key, (_, _) -> mine);
+        if (shared == mine) {
+            try {
+                mine.complete(load.get());
+            } catch (RuntimeException | Error e) {
+                mine.completeExceptionally(e);
+                throw e;
+            }
+        }
+        return shared.join().map(type::cast);
+    }
+
+    public void evictAll() {
+        cache.asMap().clear();
+    }
+}

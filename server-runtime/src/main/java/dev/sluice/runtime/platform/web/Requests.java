@@ -1,0 +1,114 @@
+package dev.sluice.runtime.platform.web;
+
+import dev.sluice.domain.api.ApiException;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import java.util.stream.Collectors;
+import dev.sluice.domain.json.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Objects;
+import java.util.stream.Stream;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import dev.sluice.domain.api.Endpoint;
+import io.javalin.http.Context;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+
+/** Builds an endpoint's request from the path, the query and the body. No handler meets a null that it did not allow. */
+final class Requests {
+    private static final int LIMIT_MIB = 32;
+
+    private Requests() {}
+
+    static <Q> Q read(Endpoint<Q, ?> endpoint, Context http) {
+        ObjectNode fields = endpoint.hasJsonBody() ? body(http) : query(endpoint.request(), http);
+        for (String variable : endpoint.variables()) {
+            fields.put(
+                    variable,
+                    Endpoint.segments(variable).stream().map(http::pathParam).collect(Collectors.joining("/")));
+        }
+        complete(fields, endpoint.request(), "");
+        try {
+            return Json.MAPPER.treeToValue(fields, endpoint.request());
+        } catch (JsonProcessingException e) {
+            throw refusal(e);
+        }
+    }
+
+    private static ObjectNode body(Context http) {
+        byte[] body = Bodies.bytes(http, LIMIT_MIB);
+        return body.length == 0 ? Json.object() : Bodies.object(body);
+    }
+
+    private static ObjectNode query(Class<?> request, Context http) {
+        ObjectNode fields = Json.object();
+        http.queryParamMap().forEach((name, values) -> values.forEach(value -> fields.put(name, value)));
+        for (RecordComponent component : request.getRecordComponents()) {
+            if (Shapes.isList(component.getType()) && fields.has(component.getName())) {
+                ArrayNode list = fields.putArray(component.getName());
+                http.queryParams(component.getName()).forEach(list::add);
+            }
+        }
+        return fields;
+    }
+
+    private static void complete(JsonNode value, Type type, String path) {
+        if (value instanceof ObjectNode object && Shapes.isObject(type)) {
+            RecordComponent[] components = Shapes.raw(type).getRecordComponents();
+            refuseUnknown(object, components, path);
+            for (RecordComponent component : components) {
+                complete(object, component, path);
+            }
+        } else if (Shapes.isList(type) || Shapes.isMap(type)) {
+            for (JsonNode item : value) {
+                if (item.isNull() && !JsonNode.class.isAssignableFrom(Shapes.raw(Shapes.element(type)))) {
+                    throw ApiException.invalid(path.replaceFirst("\\.$", "") + " must not hold null.");
+                }
+                complete(item, Shapes.element(type), path);
+            }
+        }
+    }
+
+    private static void complete(ObjectNode object, RecordComponent component, String path) {
+        String name = component.getName();
+        if (object.hasNonNull(name)) {
+            complete(object.get(name), component.getGenericType(), path + name + ".");
+        } else if (Shapes.isRequired(component)) {
+            throw ApiException.invalid(path + name + " is missing.");
+        } else if (Shapes.isNullable(component) || component.getType() == boolean.class) {
+            object.remove(name);
+        } else {
+            object.set(name, Shapes.isList(component.getType()) ? Json.array() : Json.object());
+        }
+    }
+
+    /** A misspelt filter must not pass for an absent one: the request would touch more than its sender meant. */
+    private static void refuseUnknown(ObjectNode object, RecordComponent[] components, String path) {
+        List<String> known = Stream.of(components).map(RecordComponent::getName).toList();
+        object.fieldNames().forEachRemaining(name -> {
+            if (!known.contains(name)) {
+                throw ApiException.invalid("\"" + path + name + "\" is not known here."
+                        + (known.isEmpty() ? "" : " Use one of: " + String.join(", ", known) + "."));
+            }
+        });
+    }
+
+    private static ApiException refusal(JsonProcessingException e) {
+        if (e.getCause() instanceof ApiException refusal) {
+            return refusal;
+        }
+        if (e.getCause() instanceof IllegalArgumentException wrong) {
+            return ApiException.invalid(String.valueOf(wrong.getMessage()));
+        }
+        String place = e instanceof JsonMappingException mapping
+                ? mapping.getPath().stream()
+                        .map(JsonMappingException.Reference::getFieldName)
+                        .filter(Objects::nonNull)
+                        .collect(Collectors.joining("."))
+                : "";
+        return ApiException.invalid((place.isEmpty() ? "The request" : place)
+                + " has a value of the wrong kind. See " + Endpoint.ROOT + "/openapi.json.");
+    }
+}
