@@ -1,36 +1,36 @@
 package dev.sluice.runtime.access;
 
-import dev.sluice.domain.api.ApiException;
-import java.util.ArrayList;
-import dev.sluice.runtime.platform.cache.CatalogCache;
-import dev.sluice.runtime.tenant.CatalogWrites;
-import dev.sluice.domain.name.Digests;
-import org.bson.Document;
-import java.security.GeneralSecurityException;
-import java.util.HexFormat;
-import com.mongodb.client.model.Indexes;
-import java.time.Instant;
-import dev.sluice.domain.api.KeyApi;
-import java.util.List;
-import java.security.MessageDigest;
-import com.mongodb.client.MongoCollection;
-import com.mongodb.client.MongoDatabase;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.sluice.runtime.platform.web.Routes;
-import java.security.SecureRandom;
-import com.mongodb.client.model.Sorts;
-import java.nio.charset.StandardCharsets;
-import dev.sluice.runtime.tenant.Tenants;
-import com.mongodb.client.model.Updates;
 import static com.mongodb.client.model.Filters.eq;
 
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.Sorts;
+import com.mongodb.client.model.Updates;
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.KeyApi;
 import dev.sluice.domain.api.KeyApi.CreatedKey;
 import dev.sluice.domain.api.KeyApi.KeyInfo;
+import dev.sluice.domain.name.Digests;
+import dev.sluice.runtime.platform.cache.CatalogCache;
+import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.tenant.CatalogWrites;
 import dev.sluice.runtime.tenant.Project;
+import dev.sluice.runtime.tenant.Tenants;
+import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.security.SecureRandom;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Date;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import org.bson.Document;
+import org.jspecify.annotations.Nullable;
 
 /** Creates, checks and revokes API keys. Only a digest under the organisation's secret is stored. */
 public final class ApiKeys {

@@ -1,15 +1,16 @@
 package dev.sluice.runtime.execution;
 
-import java.time.temporal.ChronoUnit;
-import dev.sluice.domain.failure.FailureLog;
-import java.time.Instant;
-import java.util.List;
-import dev.sluice.runtime.pipeline.LivePipeline;
 import dev.sluice.domain.engine.Outcome;
+import dev.sluice.domain.engine.Stage;
+import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.name.PipelineIds;
 import dev.sluice.domain.record.Problem;
-import dev.sluice.domain.engine.Stage;
+import dev.sluice.runtime.pipeline.LivePipeline;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.StringJoiner;
+
 /**
  * One go at some records.
  *
@@ -19,7 +20,9 @@ import java.util.StringJoiner;
 public record Attempt(LivePipeline pipeline, String workflow, String workflowId, String id) {
     /** One log for each path that failed. */
     public List<FailureLog> logs(Processed processed) {
-        return processed.failures().stream().map(failed -> log(processed, failed)).toList();
+        return processed.failures().stream()
+                .map(failed -> log(processed, failed))
+                .toList();
     }
 
     /** Such as {@code FileWorkflow-transform}. */
@@ -44,7 +47,8 @@ public record Attempt(LivePipeline pipeline, String workflow, String workflowId,
                         problem.message(),
                         problem.type().name(),
                         stack(failed),
-                        (source == null ? "" : source.shortName() + " line " + source.line() + ": ") + problem.description()),
+                        (source == null ? "" : source.shortName() + " line " + source.line() + ": ")
+                                + problem.description()),
                 new FailureLog.Context(
                         FailureLog.FORMAT_VERSION,
                         failed.stage(),

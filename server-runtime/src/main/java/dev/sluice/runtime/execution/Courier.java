@@ -1,13 +1,13 @@
 package dev.sluice.runtime.execution;
 
+import dev.sluice.runtime.execution.Destination.Delivery;
+import dev.sluice.runtime.execution.Destination.Setback;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
-import dev.sluice.runtime.execution.Destination.Delivery;
-import dev.sluice.runtime.execution.Destination.Setback;
 
 /** Brings a batch to one target, and waits out an outage. */
 final class Courier {
@@ -31,7 +31,10 @@ final class Courier {
                 pause = FIRST_PAUSE;
             }
             Duration left = patience.minusNanos(System.nanoTime() - since);
-            Duration asked = outages.stream().map(Setback::retryAfter).max(Comparator.naturalOrder()).orElse(Duration.ZERO);
+            Duration asked = outages.stream()
+                    .map(Setback::retryAfter)
+                    .max(Comparator.naturalOrder())
+                    .orElse(Duration.ZERO);
             if (outages.isEmpty() || !left.isPositive()) {
                 setbacks.addAll(outages);
                 return setbacks;

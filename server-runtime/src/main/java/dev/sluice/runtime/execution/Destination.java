@@ -1,11 +1,12 @@
 package dev.sluice.runtime.execution;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.record.Metadata;
+import dev.sluice.domain.record.Problem;
+import dev.sluice.runtime.pipeline.LivePipeline;
 import java.time.Duration;
 import java.util.List;
-import dev.sluice.runtime.pipeline.LivePipeline;
-import dev.sluice.domain.record.Metadata;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.domain.record.Problem;
+
 /**
  * One target, ready to take deliveries. It is called from many threads, and makes one try: the caller does the waiting
  * and repeating. A delivery may be given again, with the same id.
@@ -34,7 +35,9 @@ public interface Destination {
         }
 
         public static List<Setback> ofAll(List<Delivery> deliveries, Problem problem, Duration retryAfter) {
-            return deliveries.stream().map(delivery -> new Setback(delivery, problem, retryAfter)).toList();
+            return deliveries.stream()
+                    .map(delivery -> new Setback(delivery, problem, retryAfter))
+                    .toList();
         }
 
         boolean isOutage() {

@@ -1,7 +1,8 @@
 package dev.sluice.runtime.execution;
 
-import java.util.List;
 import dev.sluice.domain.name.PipelineIds;
+import java.util.List;
+
 /** Keeps failed records. Thread-safe. Both calls block, and throw if a store fails, which must fail the batch. */
 public interface FailureRecorder {
     /**

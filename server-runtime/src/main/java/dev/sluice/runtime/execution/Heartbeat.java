@@ -1,11 +1,11 @@
 package dev.sluice.runtime.execution;
 
-import java.time.Duration;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.client.ActivityCompletionException;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Tells Temporal that the current activity lives, however long it waits for a target. When Temporal has given the
@@ -53,7 +53,9 @@ public final class Heartbeat implements AutoCloseable {
 
     private synchronized void abandon() {
         if (!closed) {
-            LOG.info("Stopping an activity of {}, which Temporal no longer waits for", activity.getInfo().getWorkflowId());
+            LOG.info(
+                    "Stopping an activity of {}, which Temporal no longer waits for",
+                    activity.getInfo().getWorkflowId());
             worker.interrupt();
         }
     }

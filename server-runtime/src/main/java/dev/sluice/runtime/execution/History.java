@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+
 /**
  * What earlier attempts did with a record.
  *
@@ -39,6 +40,7 @@ public record History(List<Arrival> delivered, List<Arrival> undelivered) {
     }
 
     boolean hasDelivered(Arrival arrival) {
-        return !delivered.isEmpty() && delivered.stream().anyMatch(made -> made.id().equals(arrival.id()));
+        return !delivered.isEmpty()
+                && delivered.stream().anyMatch(made -> made.id().equals(arrival.id()));
     }
 }

@@ -1,22 +1,22 @@
 package dev.sluice.runtime.execution;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.domain.engine.Engine;
 import dev.sluice.domain.engine.Input;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import dev.sluice.domain.record.Metadata;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.engine.Outcome;
-import dev.sluice.domain.pipeline.Pipeline;
-import dev.sluice.domain.record.Problem;
-import dev.sluice.domain.read.Row;
 import dev.sluice.domain.engine.Stage;
-import dev.sluice.domain.step.Step;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.domain.engine.Verdict;
 import dev.sluice.domain.failure.FailureLog.Source;
+import dev.sluice.domain.pipeline.Pipeline;
+import dev.sluice.domain.read.Row;
+import dev.sluice.domain.record.Metadata;
+import dev.sluice.domain.record.Problem;
+import dev.sluice.domain.step.Step;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One record on its way.
@@ -26,7 +26,11 @@ import dev.sluice.domain.failure.FailureLog.Source;
  * @param history null for a record that has never failed
  */
 public record Message(
-        Metadata metadata, Content content, @Nullable Source source, List<Step> repair, @Nullable History history) {
+        Metadata metadata,
+        Content content,
+        @Nullable Source source,
+        List<Step> repair,
+        @Nullable History history) {
     /** The record, or why there is none. */
     public sealed interface Content {
         /** What a failure log keeps as {@code originalInput}. */
@@ -34,7 +38,7 @@ public record Message(
     }
 
     /** {@code record} is what runs. It differs from {@code original} only after a person has edited it. */
-    public record Readable(JsonNode original, ObjectNode record) implements Content {}
+    public record Parsed(JsonNode original, ObjectNode record) implements Content {}
 
     public record Unreadable(JsonNode original, Problem problem) implements Content {}
 
@@ -42,12 +46,12 @@ public record Message(
     public record Settled(JsonNode original, Verdict verdict) implements Content {}
 
     public static Message ofEvent(Metadata metadata, ObjectNode record) {
-        return new Message(metadata, new Readable(record, record), null, List.of(), null);
+        return new Message(metadata, new Parsed(record, record), null, List.of(), null);
     }
 
     public static Message ofRow(Metadata metadata, Row row, Source source) {
         Content content = switch (row) {
-            case Row.Parsed parsed -> new Readable(parsed.record(), parsed.record());
+            case Row.Parsed parsed -> new Parsed(parsed.record(), parsed.record());
             case Row.Unreadable broken -> new Unreadable(TextNode.valueOf(broken.text()), broken.problem());
         };
         return new Message(metadata, content, source, List.of(), null);
@@ -72,10 +76,15 @@ public record Message(
     /** What the engine makes of it, with nothing delivered. A settled record has no outcomes. */
     public List<Outcome> outcomes(Pipeline pipeline) {
         return switch (content) {
-            case Readable readable ->
+            case Parsed parsed ->
                 Engine.run(
                         pipeline,
-                        new Input(readable.record(), metadata, source == null ? Map.of() : source.formats(), repair, past().arrivals()));
+                        new Input(
+                                parsed.record(),
+                                metadata,
+                                source == null ? Map.of() : source.formats(),
+                                repair,
+                                past().arrivals()));
             case Unreadable(JsonNode text, Problem problem) ->
                 List.of(new Outcome.Failed(Stage.READ, List.of(), null, text, problem));
             case Settled _ -> List.of();

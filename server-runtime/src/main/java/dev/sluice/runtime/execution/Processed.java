@@ -1,10 +1,11 @@
 package dev.sluice.runtime.execution;
 
+import dev.sluice.domain.engine.Outcome;
+import dev.sluice.domain.engine.Verdict;
+import dev.sluice.domain.record.Problem;
 import java.util.List;
 import java.util.Optional;
-import dev.sluice.domain.engine.Outcome;
-import dev.sluice.domain.record.Problem;
-import dev.sluice.domain.engine.Verdict;
+
 /**
  * What became of one message. Nothing has been logged yet.
  *

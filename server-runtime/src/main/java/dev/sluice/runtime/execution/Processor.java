@@ -1,30 +1,30 @@
 package dev.sluice.runtime.execution;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.destination.Target;
 import dev.sluice.domain.engine.Arrival;
+import dev.sluice.domain.engine.Outcome;
+import dev.sluice.domain.engine.Stage;
+import dev.sluice.domain.engine.Verdict;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.record.Problem;
+import dev.sluice.runtime.execution.Destination.Delivery;
+import dev.sluice.runtime.execution.Destination.Setback;
+import dev.sluice.runtime.pipeline.LivePipeline;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
-import java.util.stream.Collectors;
 import java.util.concurrent.CompletionException;
-import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.HashMap;
-import dev.sluice.domain.json.Json;
-import java.util.List;
-import dev.sluice.runtime.pipeline.LivePipeline;
-import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.domain.engine.Outcome;
-import dev.sluice.domain.record.Problem;
-import dev.sluice.domain.engine.Stage;
-import dev.sluice.domain.destination.Target;
-import dev.sluice.domain.engine.Verdict;
-import dev.sluice.runtime.execution.Destination.Delivery;
-import dev.sluice.runtime.execution.Destination.Setback;
-import io.micrometer.core.instrument.MeterRegistry;
+import java.util.stream.Collectors;
 
 /** Runs a batch through the engine and delivers what comes out. It logs nothing: callers differ in what an outage means. */
 public final class Processor {
@@ -50,7 +50,8 @@ public final class Processor {
             List<Outcome> paths = message.outcomes(pipeline.pipeline());
             outcomes.add(paths);
             for (Outcome path : paths) {
-                if (path instanceof Outcome.Emitted(Arrival arrival, ObjectNode data) && !message.past().hasDelivered(arrival)) {
+                if (path instanceof Outcome.Emitted(Arrival arrival, ObjectNode data)
+                        && !message.past().hasDelivered(arrival)) {
                     byTarget.computeIfAbsent(arrival.target(), _ -> new ArrayList<>())
                             .add(delivery(pipeline.pipeline().target(arrival.target()), arrival, message, data));
                 }
@@ -79,7 +80,8 @@ public final class Processor {
     }
 
     /** Targets are served side by side, so one that is down does not keep the batch from the others. */
-    private Map<String, Problem> deliver(LivePipeline pipeline, Map<String, List<Delivery>> byTarget, Duration patience) {
+    private Map<String, Problem> deliver(
+            LivePipeline pipeline, Map<String, List<Delivery>> byTarget, Duration patience) {
         List<Callable<List<Setback>>> errands = new ArrayList<>();
         byTarget.forEach((target, deliveries) ->
                 errands.add(() -> Courier.deliver(() -> destinations.open(pipeline, target), deliveries, patience)));
@@ -120,6 +122,9 @@ public final class Processor {
         var now = new History(delivered, undelivered);
         History earlier = message.history();
         return new Processed(
-                message, failures.isEmpty() ? Verdict.of(paths) : Verdict.FAILED, failures, earlier == null ? now : earlier.then(now));
+                message,
+                failures.isEmpty() ? Verdict.of(paths) : Verdict.FAILED,
+                failures,
+                earlier == null ? now : earlier.then(now));
     }
 }

@@ -1,26 +1,26 @@
 package dev.sluice.runtime.pipeline;
 
-import dev.sluice.domain.api.ApiException;
-import java.util.ArrayList;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.sluice.domain.pipeline.Bundle;
-import dev.sluice.runtime.tenant.CatalogWrites;
-import dev.sluice.domain.destination.ConnectorType;
-import java.util.HashMap;
-import dev.sluice.domain.json.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import dev.sluice.domain.pipeline.Pipeline;
-import dev.sluice.domain.name.ProjectRef;
-import dev.sluice.domain.destination.Target;
-import dev.sluice.runtime.tenant.Tenant;
-import dev.sluice.runtime.tenant.Tenants;
+import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.CatalogApi.Applied;
 import dev.sluice.domain.api.CatalogApi.Change;
+import dev.sluice.domain.destination.ConnectorType;
+import dev.sluice.domain.destination.Target;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.pipeline.Bundle;
+import dev.sluice.domain.pipeline.Pipeline;
+import dev.sluice.runtime.tenant.CatalogWrites;
 import dev.sluice.runtime.tenant.Project;
+import dev.sluice.runtime.tenant.Tenant;
+import dev.sluice.runtime.tenant.Tenants;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** Applies and exports bundles. */
 public final class Bundles {
@@ -70,7 +70,9 @@ public final class Bundles {
                 }
             });
             for (Pipeline pipeline : bundle.pipelines()) {
-                publisher.publish(session, project.id(), pipeline, types, "Applied from a bundle").ifPresent(changes::add);
+                publisher
+                        .publish(session, project.id(), pipeline, types, "Applied from a bundle")
+                        .ifPresent(changes::add);
             }
             return new Applied(bundle.ref(), changes);
         });
@@ -82,7 +84,9 @@ public final class Bundles {
         bundle.set("organisation", describe(project.organisation()));
         bundle.set("project", describe(project.project()));
         ObjectNode hidden = bundle.putObject("connectors");
-        connectors.definitions(project.id()).forEach((name, definition) -> hidden.set(name, Placeholders.hide(name, definition)));
+        connectors
+                .definitions(project.id())
+                .forEach((name, definition) -> hidden.set(name, Placeholders.hide(name, definition)));
         ArrayNode definitions = bundle.putArray("pipelines");
         pipelines.of(project).forEach(live -> definitions.add(live.pipeline().definition()));
         return bundle;
@@ -95,7 +99,8 @@ public final class Bundles {
         for (LivePipeline other : pipelines.of(project)) {
             for (Target target : other.pipeline().targets().values()) {
                 String name = target.connector();
-                if (before.get(name) != after.get(name) && !named.contains(other.ref().code())) {
+                if (before.get(name) != after.get(name)
+                        && !named.contains(other.ref().code())) {
                     throw ApiException.conflict("The connector " + name + " cannot change its type while the pipeline "
                             + other.ref().code() + " uses it. Give the new connector another name.");
                 }

@@ -1,22 +1,22 @@
 package dev.sluice.runtime.pipeline;
 
-import java.util.ArrayList;
-import dev.sluice.domain.api.CatalogApi;
-import java.util.stream.Collectors;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.domain.pipeline.Pipeline;
-import dev.sluice.runtime.platform.web.Routes;
-import dev.sluice.runtime.tenant.Tenant;
-import dev.sluice.runtime.tenant.Tenants;
+import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.BundleBody;
 import dev.sluice.domain.api.CatalogApi.NewState;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import dev.sluice.domain.api.CatalogApi.PipelineSummary;
+import dev.sluice.domain.pipeline.Pipeline;
+import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.tenant.Project;
+import dev.sluice.runtime.tenant.Tenant;
+import dev.sluice.runtime.tenant.Tenants;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** The catalog in the admin API. */
 public final class CatalogRoutes {
@@ -37,13 +37,17 @@ public final class CatalogRoutes {
         routes.serve(CatalogApi.APPLY, request -> bundles.apply(request.bundle()));
         routes.serve(CatalogApi.EXPORT, request -> new BundleBody(bundles.export(request.project())));
         routes.serve(CatalogApi.PIPELINE, request -> detail(pipelines.require(request.pipeline())));
-        routes.serve(CatalogApi.CREATE_PIPELINE, request -> detail(publisher.create(request.project(), request.definition())));
+        routes.serve(
+                CatalogApi.CREATE_PIPELINE,
+                request -> detail(publisher.create(request.project(), request.definition())));
         routes.serve(
                 CatalogApi.SAVE_PIPELINE,
-                request -> detail(publisher.save(request.pipeline(), request.baseVersion(), request.definition(), request.note())));
+                request -> detail(publisher.save(
+                        request.pipeline(), request.baseVersion(), request.definition(), request.note())));
         routes.serve(
                 CatalogApi.SET_STATE,
-                request -> detail(publisher.edit(request.pipeline(), "State changed", live -> inState(live.pipeline(), request))));
+                request -> detail(publisher.edit(
+                        request.pipeline(), "State changed", live -> inState(live.pipeline(), request))));
     }
 
     public PipelineDetail detail(LivePipeline live) {
@@ -60,7 +64,9 @@ public final class CatalogRoutes {
     private CatalogApi.Catalog catalog() {
         Map<Tenant, List<CatalogApi.Project>> projects = tenants.all().stream()
                 .collect(Collectors.groupingBy(
-                        Project::organisation, LinkedHashMap::new, Collectors.mapping(this::describe, Collectors.toList())));
+                        Project::organisation,
+                        LinkedHashMap::new,
+                        Collectors.mapping(this::describe, Collectors.toList())));
         List<CatalogApi.Organisation> organisations = new ArrayList<>();
         projects.forEach((organisation, own) -> organisations.add(new CatalogApi.Organisation(
                 organisation.id(), organisation.code(), organisation.name(), organisation.processorId(), own)));
@@ -79,7 +85,8 @@ public final class CatalogRoutes {
 
     private static PipelineSummary summary(LivePipeline live) {
         Pipeline pipeline = live.pipeline();
-        return new PipelineSummary(live.id(), live.ref(), pipeline.name(), live.version(), pipeline.active(), pipeline.paused());
+        return new PipelineSummary(
+                live.id(), live.ref(), pipeline.name(), live.version(), pipeline.active(), pipeline.paused());
     }
 
     private static JsonNode inState(Pipeline pipeline, NewState state) {

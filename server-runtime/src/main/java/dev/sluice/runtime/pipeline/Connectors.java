@@ -1,27 +1,27 @@
 package dev.sluice.runtime.pipeline;
 
-import org.bson.conversions.Bson;
-import dev.sluice.runtime.platform.cache.CatalogCache;
-import com.mongodb.client.ClientSession;
-import dev.sluice.domain.destination.Connector;
-import dev.sluice.domain.destination.ConnectorType;
-import org.bson.Document;
-import java.util.function.Function;
-import com.mongodb.client.model.IndexOptions;
-import com.mongodb.client.model.Indexes;
-import dev.sluice.domain.json.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
-import com.mongodb.client.MongoCollection;
-import com.mongodb.client.MongoDatabase;
-import java.util.Optional;
-import com.mongodb.client.model.ReplaceOptions;
-import dev.sluice.domain.spec.Spec;
-import java.util.TreeMap;
 import static com.mongodb.client.model.Filters.and;
 import static com.mongodb.client.model.Filters.eq;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.IndexOptions;
+import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.ReplaceOptions;
+import dev.sluice.domain.destination.Connector;
+import dev.sluice.domain.destination.ConnectorType;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.spec.Spec;
+import dev.sluice.runtime.platform.cache.CatalogCache;
 import dev.sluice.runtime.platform.secret.Vault;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.bson.Document;
+import org.bson.conversions.Bson;
 
 /** Keeps each project's connectors, sealed under the master key. They have no versions: a new password applies at once. */
 public final class Connectors {
@@ -42,7 +42,8 @@ public final class Connectors {
                 .or(() -> cache.get(
                         "prj:" + projectId + ":con:" + name,
                         Connector.class,
-                        () -> Optional.ofNullable(connectors.find(named(projectId, name)).first())
+                        () -> Optional.ofNullable(
+                                        connectors.find(named(projectId, name)).first())
                                 .map(stored -> Spec.read(definition(stored), name, type(stored)::readConnector))));
     }
 
@@ -68,7 +69,9 @@ public final class Connectors {
 
     private <T> Map<String, T> each(String projectId, Function<Document, T> read) {
         Map<String, T> byName = new TreeMap<>();
-        connectors.find(eq("projectId", projectId)).forEach(stored -> byName.put(stored.getString("name"), read.apply(stored)));
+        connectors
+                .find(eq("projectId", projectId))
+                .forEach(stored -> byName.put(stored.getString("name"), read.apply(stored)));
         return byName;
     }
 

@@ -1,8 +1,9 @@
 package dev.sluice.runtime.pipeline;
 
-import dev.sluice.domain.pipeline.Pipeline;
 import dev.sluice.domain.name.PipelineIds;
 import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.pipeline.Pipeline;
+
 /**
  * One version of a stored pipeline, ready to run.
  *

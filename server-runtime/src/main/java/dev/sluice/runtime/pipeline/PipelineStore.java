@@ -1,33 +1,32 @@
 package dev.sluice.runtime.pipeline;
 
-import java.util.ArrayList;
-import com.mongodb.client.ClientSession;
-import dev.sluice.domain.name.Codes;
-import dev.sluice.domain.destination.ConnectorType;
-import org.bson.Document;
-import com.mongodb.client.model.Filters;
-import com.mongodb.client.model.IndexOptions;
-import com.mongodb.client.model.Indexes;
-import java.time.Instant;
-import dev.sluice.domain.json.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import com.mongodb.client.MongoCollection;
-import com.mongodb.client.MongoDatabase;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.sluice.domain.pipeline.Pipeline;
-import com.mongodb.client.model.ReplaceOptions;
-import com.mongodb.client.model.Sorts;
-import dev.sluice.domain.destination.Target;
-import com.mongodb.client.model.UpdateOptions;
-import com.mongodb.client.model.Updates;
 import static com.mongodb.client.model.Filters.and;
 import static com.mongodb.client.model.Filters.eq;
 
 import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.IndexOptions;
+import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.ReplaceOptions;
+import com.mongodb.client.model.Sorts;
+import com.mongodb.client.model.UpdateOptions;
+import com.mongodb.client.model.Updates;
+import dev.sluice.domain.destination.ConnectorType;
+import dev.sluice.domain.destination.Target;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.name.Codes;
+import dev.sluice.domain.pipeline.Pipeline;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Date;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.bson.Document;
+import org.jspecify.annotations.Nullable;
 
 /** The collections that hold pipelines. A version is never changed once it is written. */
 public final class PipelineStore {
@@ -49,7 +48,11 @@ public final class PipelineStore {
     }
 
     /** It keeps the types that its connectors had, so it can be read whatever becomes of them. */
-    record Version(JsonNode definition, Map<String, ConnectorType> connectors, Instant savedAt, @Nullable String note) {
+    record Version(
+            JsonNode definition,
+            Map<String, ConnectorType> connectors,
+            Instant savedAt,
+            @Nullable String note) {
         private static Version of(Document stored) {
             return new Version(
                     Json.read(stored.getString("definition"), JsonNode.class),
@@ -92,8 +95,8 @@ public final class PipelineStore {
     }
 
     Optional<Version> version(String id, int version) {
-        return Optional.ofNullable(
-                        versions.find(and(eq("pipelineId", id), eq("version", version))).first())
+        return Optional.ofNullable(versions.find(and(eq("pipelineId", id), eq("version", version)))
+                        .first())
                 .map(Version::of);
     }
 
@@ -117,7 +120,8 @@ public final class PipelineStore {
         var used = new Document();
         pipeline.targets().values().stream()
                 .map(Target::connector)
-                .forEach(name -> Optional.ofNullable(connectors.get(name)).ifPresent(type -> used.put(name, type.code())));
+                .forEach(name ->
+                        Optional.ofNullable(connectors.get(name)).ifPresent(type -> used.put(name, type.code())));
         // As text, the definition keeps its order, every digit, and names that MongoDB would read as operators.
         versions.insertOne(
                 session,

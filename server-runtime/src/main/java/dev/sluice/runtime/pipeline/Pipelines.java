@@ -1,16 +1,16 @@
 package dev.sluice.runtime.pipeline;
 
 import dev.sluice.domain.api.ApiException;
-import dev.sluice.runtime.platform.cache.CatalogCache;
 import dev.sluice.domain.name.Codes;
-import java.util.List;
-import java.util.Optional;
 import dev.sluice.domain.name.PipelineIds;
 import dev.sluice.domain.name.PipelineRef;
-import dev.sluice.runtime.tenant.Tenants;
 import dev.sluice.domain.record.Values;
 import dev.sluice.runtime.pipeline.PipelineStore.Head;
+import dev.sluice.runtime.platform.cache.CatalogCache;
 import dev.sluice.runtime.tenant.Project;
+import dev.sluice.runtime.tenant.Tenants;
+import java.util.List;
+import java.util.Optional;
 
 /** Looks pipelines up, through the cache. Codes match in any letter case. */
 public final class Pipelines {

@@ -1,14 +1,14 @@
 package dev.sluice.runtime.pipeline;
 
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.destination.ConnectorType;
 import dev.sluice.domain.json.Json;
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.spec.Spec;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.domain.spec.Spec;
-import com.fasterxml.jackson.core.JsonPointer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

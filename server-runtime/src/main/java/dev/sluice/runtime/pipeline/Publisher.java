@@ -1,28 +1,28 @@
 package dev.sluice.runtime.pipeline;
 
-import dev.sluice.domain.api.ApiException;
-import java.util.ArrayList;
-import dev.sluice.domain.pipeline.Bundle;
-import dev.sluice.runtime.tenant.CatalogWrites;
-import com.mongodb.client.ClientSession;
-import dev.sluice.domain.destination.ConnectorType;
-import dev.sluice.domain.spec.Flaw;
-import dev.sluice.domain.spec.FlawedException;
-import java.util.function.Function;
-import dev.sluice.domain.json.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.sluice.domain.pipeline.Pipeline;
+import com.mongodb.client.ClientSession;
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.CatalogApi.Change;
+import dev.sluice.domain.destination.ConnectorType;
+import dev.sluice.domain.json.Json;
 import dev.sluice.domain.name.PipelineRef;
 import dev.sluice.domain.name.ProjectRef;
-import dev.sluice.runtime.tenant.Tenants;
-import java.util.UUID;
-import dev.sluice.domain.api.CatalogApi.Change;
+import dev.sluice.domain.pipeline.Bundle;
+import dev.sluice.domain.pipeline.Pipeline;
+import dev.sluice.domain.spec.Flaw;
+import dev.sluice.domain.spec.FlawedException;
 import dev.sluice.runtime.pipeline.PipelineStore.Head;
+import dev.sluice.runtime.tenant.CatalogWrites;
 import dev.sluice.runtime.tenant.Project;
+import dev.sluice.runtime.tenant.Tenants;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Creates pipelines and gives them new versions. A definition that equals the current one makes no version. */
 public final class Publisher {
@@ -112,7 +112,8 @@ public final class Publisher {
         if (!pipeline.code().equals(code)) {
             throw new FlawedException(List.of(new Flaw(
                     "/pipelineCode",
-                    "The pipeline's code is " + code + ", and codes never change. To rename it, change pipelineName.")));
+                    "The pipeline's code is " + code
+                            + ", and codes never change. To rename it, change pipelineName.")));
         }
     }
 

@@ -1,18 +1,18 @@
 package dev.sluice.runtime.pipeline;
 
 import com.mongodb.client.ClientSession;
-import org.bson.Document;
-import com.mongodb.client.model.Filters;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.sluice.domain.pipeline.Pipeline;
+import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.ReplaceOptions;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.TreeSet;
+import dev.sluice.domain.pipeline.Pipeline;
 import dev.sluice.runtime.tenant.Project;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.bson.Document;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses task queues, and remembers each that was ever named: work that began on it may still be in flight. */
 public final class TaskQueues {
@@ -25,7 +25,10 @@ public final class TaskQueues {
     }
 
     static String of(Project project, Pipeline pipeline) {
-        return Stream.of(pipeline.processorId(), project.project().processorId(), project.organisation().processorId())
+        return Stream.of(
+                        pipeline.processorId(),
+                        project.project().processorId(),
+                        project.organisation().processorId())
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(DEFAULT);

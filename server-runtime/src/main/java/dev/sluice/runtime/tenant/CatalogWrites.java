@@ -1,11 +1,11 @@
 package dev.sluice.runtime.tenant;
 
-import dev.sluice.runtime.platform.cache.CatalogCache;
 import com.mongodb.client.ClientSession;
+import dev.sluice.runtime.platform.cache.CatalogCache;
+import dev.sluice.runtime.platform.mongo.Mongo;
+import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
-import java.util.List;
-import dev.sluice.runtime.platform.mongo.Mongo;
 
 /** Every write to the catalog goes through here: whole or not at all, and seen by the very next request. */
 public final class CatalogWrites {

@@ -1,6 +1,7 @@
 package dev.sluice.runtime.tenant;
 
 import dev.sluice.domain.name.ProjectRef;
+
 /** A project with its organisation. */
 public record Project(Tenant organisation, Tenant project) {
     public String id() {

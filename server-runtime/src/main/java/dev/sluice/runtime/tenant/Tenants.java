@@ -1,33 +1,33 @@
 package dev.sluice.runtime.tenant;
 
-import dev.sluice.domain.api.ApiException;
-import java.util.ArrayList;
-import org.bson.conversions.Bson;
-import dev.sluice.domain.pipeline.Bundle;
-import dev.sluice.runtime.platform.cache.CatalogCache;
-import com.mongodb.client.ClientSession;
-import java.util.Comparator;
-import java.util.function.Consumer;
-import org.bson.Document;
-import java.util.HexFormat;
-import com.mongodb.client.model.IndexOptions;
-import com.mongodb.client.model.Indexes;
-import java.util.List;
-import com.mongodb.client.MongoCollection;
-import com.mongodb.client.MongoDatabase;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Predicate;
-import dev.sluice.domain.name.ProjectRef;
-import com.mongodb.client.model.ReplaceOptions;
-import java.security.SecureRandom;
-import java.util.function.Supplier;
-import java.util.UUID;
 import static com.mongodb.client.model.Filters.and;
 import static com.mongodb.client.model.Filters.eq;
 
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.IndexOptions;
+import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.ReplaceOptions;
+import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.CatalogApi.Change;
+import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.pipeline.Bundle;
+import dev.sluice.runtime.platform.cache.CatalogCache;
 import dev.sluice.runtime.platform.secret.Vault;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.bson.Document;
+import org.bson.conversions.Bson;
 
 /** Keeps organisations and projects. Reads of one go through the cache. */
 public final class Tenants {
@@ -83,7 +83,8 @@ public final class Tenants {
     public List<Project> all() {
         return projects.distinct("_id", String.class).into(new ArrayList<>()).stream()
                 .flatMap(id -> byId(id).stream())
-                .sorted(Comparator.comparing((Project each) -> each.organisation().code())
+                .sorted(Comparator.comparing(
+                                (Project each) -> each.organisation().code())
                         .thenComparing(each -> each.project().code()))
                 .toList();
     }
@@ -93,14 +94,16 @@ public final class Tenants {
         return cache.get(
                         "org:" + organisationId + ":secret",
                         String.class,
-                        () -> Optional.ofNullable(organisations.find(eq(organisationId)).first())
+                        () -> Optional.ofNullable(
+                                        organisations.find(eq(organisationId)).first())
                                 .map(organisation -> vault.open(organisation.getString("secret"))))
                 .map(HexFormat.of()::parseHex)
                 .orElseThrow();
     }
 
     /** Creates what is new and updates what is described, adding a line to {@code changes} for each. */
-    public Project save(ClientSession session, Bundle.Tenant organisation, Bundle.Tenant project, List<Change> changes) {
+    public Project save(
+            ClientSession session, Bundle.Tenant organisation, Bundle.Tenant project, List<Change> changes) {
         Tenant owner = save(
                 session,
                 organisations,

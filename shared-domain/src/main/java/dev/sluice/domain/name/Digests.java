@@ -1,10 +1,10 @@
 package dev.sluice.domain.name;
 
 import java.nio.ByteBuffer;
-import java.util.HexFormat;
-import java.security.MessageDigest;
 import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 
 /** Ids that derive from what they name, so that a repeat gets the same one. */
 public final class Digests {
@@ -15,7 +15,8 @@ public final class Digests {
         MessageDigest digest = sha256Digest();
         for (String part : parts) {
             byte[] bytes = part.getBytes(StandardCharsets.UTF_8);
-            digest.update(ByteBuffer.allocate(Integer.BYTES).putInt(bytes.length).array());
+            digest.update(
+                    ByteBuffer.allocate(Integer.BYTES).putInt(bytes.length).array());
             digest.update(bytes);
         }
         return HexFormat.of().formatHex(digest.digest());

@@ -1,12 +1,13 @@
 package dev.sluice.runtime.platform.cache;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.Optional;
-import java.util.function.Supplier;
 import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /**
  * Reusable data under the contract's keys. Writes are rare, so each one empties the whole cache, and no key that
@@ -31,8 +32,8 @@ public final class CatalogCache {
     /** Callers that ask for one key at once share one load. A load may ask for other keys. */
     public <T> Optional<T> get(String key, Class<T> type, Supplier<Optional<T>> load) {
         var mine = new CompletableFuture<Optional<?>>();
-        CompletableFuture<Optional<?>> shared = cache.get(PREFIX + key, (_, _) -> mine);
-        if (shared == mine) {
+        CompletableFuture<Optional<?>> shared = cache.asMap().putIfAbsent(PREFIX + key, mine);
+        if (shared == null) {
             try {
                 mine.complete(load.get());
             } catch (RuntimeException | Error e) {
@@ -40,7 +41,7 @@ public final class CatalogCache {
                 throw e;
             }
         }
-        return shared.join().map(type::cast);
+        return Objects.requireNonNullElse(shared, mine).join().map(type::cast);
     }
 
     public void evictAll() {

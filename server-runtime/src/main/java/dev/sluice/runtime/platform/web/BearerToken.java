@@ -2,9 +2,9 @@ package dev.sluice.runtime.platform.web;
 
 import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.ErrorCode;
-import java.security.MessageDigest;
-import java.nio.charset.StandardCharsets;
 import io.javalin.http.Context;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
 
 /** One token that a caller must show. */
 public final class BearerToken {

@@ -1,12 +1,12 @@
 package dev.sluice.runtime.platform.web;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.ErrorCode;
-import java.io.IOException;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.json.MalformedJsonException;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.http.Context;
+import java.io.IOException;
 
 /** Reads request bodies within a bound. */
 public final class Bodies {
@@ -29,7 +29,8 @@ public final class Bodies {
                 return body;
             }
         }
-        throw new ApiException(ErrorCode.TOO_LARGE, "The request is larger than " + limitMib + " MiB. Send less at once.");
+        throw new ApiException(
+                ErrorCode.TOO_LARGE, "The request is larger than " + limitMib + " MiB. Send less at once.");
     }
 
     public static ObjectNode object(byte[] body) {

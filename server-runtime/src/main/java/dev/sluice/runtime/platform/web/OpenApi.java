@@ -1,15 +1,15 @@
 package dev.sluice.runtime.platform.web;
 
-import dev.sluice.domain.api.ApiError;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.sluice.domain.json.Json;
-import java.util.List;
-import java.util.Locale;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.stream.Stream;
+import dev.sluice.domain.api.ApiError;
 import dev.sluice.domain.api.Endpoint;
+import dev.sluice.domain.json.Json;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Writes the OpenAPI document from the routes that are really served, so the two cannot differ. */
 final class OpenApi {
@@ -103,7 +103,8 @@ final class OpenApi {
     }
 
     private ObjectNode reference(Class<?> record) {
-        String name = record.getName().substring(record.getPackageName().length() + 1).replace('$', '.');
+        String name =
+                record.getName().substring(record.getPackageName().length() + 1).replace('$', '.');
         if (!schemas.has(name)) {
             // The name is taken first, as a record may hold its own kind.
             schemas.putObject(name).setAll(object(List.of(record.getRecordComponents())));
@@ -123,7 +124,11 @@ final class OpenApi {
     }
 
     private static ObjectNode parameter(String name, String place, boolean required, ObjectNode schema) {
-        return Json.object().put("name", name).put("in", place).put("required", required).set("schema", schema);
+        return Json.object()
+                .put("name", name)
+                .put("in", place)
+                .put("required", required)
+                .set("schema", schema);
     }
 
     private static void content(ObjectNode holder, String mediaType, ObjectNode schema) {

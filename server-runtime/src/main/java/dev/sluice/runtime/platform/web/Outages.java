@@ -1,7 +1,5 @@
 package dev.sluice.runtime.platform.web;
 
-import java.util.Optional;
-import java.util.Set;
 import com.mongodb.MongoConnectionPoolClearedException;
 import com.mongodb.MongoNodeIsRecoveringException;
 import com.mongodb.MongoNotPrimaryException;
@@ -12,6 +10,8 @@ import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
+import java.util.Optional;
+import java.util.Set;
 
 /** Tells a service that is down, which is worth another try, from a defect. */
 final class Outages {

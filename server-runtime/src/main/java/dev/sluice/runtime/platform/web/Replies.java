@@ -2,14 +2,14 @@ package dev.sluice.runtime.platform.web;
 
 import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.ErrorCode;
-import dev.sluice.domain.spec.FlawedException;
-import java.io.IOException;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.spec.FlawedException;
+import io.javalin.http.Context;
+import java.io.IOException;
+import java.util.Optional;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Optional;
-import io.javalin.http.Context;
-import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 
 /** Writes answers and refusals. */
 final class Replies {

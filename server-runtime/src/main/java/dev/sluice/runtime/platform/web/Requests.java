@@ -1,20 +1,20 @@
 package dev.sluice.runtime.platform.web;
 
-import dev.sluice.domain.api.ApiException;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.util.stream.Collectors;
-import dev.sluice.domain.json.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Objects;
-import java.util.stream.Stream;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.Endpoint;
+import dev.sluice.domain.json.Json;
 import io.javalin.http.Context;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Builds an endpoint's request from the path, the query and the body. No handler meets a null that it did not allow. */
 final class Requests {
@@ -108,7 +108,7 @@ final class Requests {
                         .filter(Objects::nonNull)
                         .collect(Collectors.joining("."))
                 : "";
-        return ApiException.invalid((place.isEmpty() ? "The request" : place)
-                + " has a value of the wrong kind. See " + Endpoint.ROOT + "/openapi.json.");
+        return ApiException.invalid((place.isEmpty() ? "The request" : place) + " has a value of the wrong kind. See "
+                + Endpoint.ROOT + "/openapi.json.");
     }
 }

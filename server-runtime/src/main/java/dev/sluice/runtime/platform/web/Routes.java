@@ -1,14 +1,14 @@
 package dev.sluice.runtime.platform.web;
 
-import java.util.ArrayList;
-import java.util.function.Function;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.io.OutputStream;
 import dev.sluice.domain.api.Endpoint;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
 
 /**
  * Where features put their routes before the server starts. Every typed endpoint needs the admin token. Handlers run on

@@ -1,13 +1,13 @@
 package dev.sluice.runtime.platform.web;
 
-import java.util.Collection;
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.util.Collection;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What the API's records look like as JSON. Requests are checked, and the OpenAPI document written, from this. */
 final class Shapes {

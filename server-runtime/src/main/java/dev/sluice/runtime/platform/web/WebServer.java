@@ -1,8 +1,6 @@
 package dev.sluice.runtime.platform.web;
 
 import dev.sluice.domain.api.ApiException;
-import java.util.Map;
-import java.util.function.Supplier;
 import dev.sluice.domain.api.Endpoint;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
@@ -10,6 +8,8 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Handler;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
+import java.util.Map;
+import java.util.function.Supplier;
 
 /** Serves the routes. Only {@code /health} and the routes that check their own callers need no admin token. */
 public final class WebServer implements AutoCloseable {

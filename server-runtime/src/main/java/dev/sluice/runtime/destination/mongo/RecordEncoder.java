@@ -1,0 +1,148 @@
+package dev.sluice.runtime.destination.mongo;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.record.Key;
+import dev.sluice.domain.record.Problem;
+import dev.sluice.domain.record.ProblemException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.bson.BsonBinaryWriter;
+import org.bson.RawBsonDocument;
+import org.bson.io.BasicOutputBuffer;
+import org.bson.types.Decimal128;
+
+/**
+ * Writes records as BSON, exactly or not at all. What MongoDB would refuse for a whole batch is found here, for the one
+ * record. Not thread-safe.
+ */
+final class RecordEncoder {
+    private static final String SOURCE_ID = "_source_id";
+    // MongoDB's 16 MiB, less room for the update that may wrap the document.
+    private static final int MAX_BYTES = 15 << 20;
+    // MongoDB stores 100 levels.
+    private static final int MAX_DEPTH = 90;
+
+    private final BasicOutputBuffer buffer = new BasicOutputBuffer();
+    private final List<Key.Part> place = new ArrayList<>();
+
+    static String storedName(String topLevelName) {
+        return topLevelName.equals("_id") ? SOURCE_ID : topLevelName;
+    }
+
+    /** The record's fields, after one of Sluice's own. Throws a {@code ProblemException}. */
+    RawBsonDocument encode(String ownName, String ownValue, ObjectNode record) {
+        if (record.has("_id") && record.has(SOURCE_ID)) {
+            throw taken(SOURCE_ID);
+        }
+        buffer.truncateToPosition(0);
+        place.clear();
+        var out = new BsonBinaryWriter(buffer);
+        out.writeStartDocument();
+        out.writeString(ownName, ownValue);
+        for (Map.Entry<String, JsonNode> field : record.properties()) {
+            String name = storedName(field.getKey());
+            if (name.equals(ownName)) {
+                throw taken(ownName);
+            }
+            field(out, name, field);
+        }
+        out.writeEndDocument();
+        if (buffer.getSize() > MAX_BYTES) {
+            throw new ProblemException(Problem.of(
+                    Problem.Type.TARGET_REFUSED,
+                    "the record is larger than the 15 MiB that Sluice stores in MongoDB",
+                    "Remove or shorten its largest fields."));
+        }
+        return new RawBsonDocument(buffer.toByteArray());
+    }
+
+    private void field(BsonBinaryWriter out, String name, Map.Entry<String, JsonNode> field) {
+        place.add(new Key.Part.Name(field.getKey()));
+        if (name.indexOf('\0') >= 0 || !isWhole(name)) {
+            throw refusal(field.getValue(), "stands under a name that MongoDB cannot store", "Rename the field.");
+        }
+        out.writeName(name);
+        value(out, field.getValue());
+        place.removeLast();
+    }
+
+    private void value(BsonBinaryWriter out, JsonNode value) {
+        if (place.size() > MAX_DEPTH) {
+            throw refusal(value, "is nested too deeply for MongoDB", "Flatten the record.");
+        }
+        switch (value.getNodeType()) {
+            case OBJECT -> {
+                out.writeStartDocument();
+                value.properties().forEach(field -> field(out, field.getKey(), field));
+                out.writeEndDocument();
+            }
+            case ARRAY -> {
+                out.writeStartArray();
+                for (int i = 0; i < value.size(); i++) {
+                    place.add(new Key.Part.Index(i));
+                    value(out, value.get(i));
+                    place.removeLast();
+                }
+                out.writeEndArray();
+            }
+            case NUMBER -> number(out, value);
+            case BOOLEAN -> out.writeBoolean(value.booleanValue());
+            case NULL, MISSING -> out.writeNull();
+            case STRING, BINARY, POJO -> {
+                if (!isWhole(value.asText())) {
+                    throw refusal(value, "holds half of a character", "Correct the text.");
+                }
+                out.writeString(value.asText());
+            }
+        }
+    }
+
+    private void number(BsonBinaryWriter out, JsonNode value) {
+        if (value.isDouble() || value.isFloat()) {
+            out.writeDouble(value.doubleValue());
+        } else if (value.isIntegralNumber() && value.canConvertToInt()) {
+            out.writeInt32(value.intValue());
+        } else if (value.isIntegralNumber() && value.canConvertToLong()) {
+            out.writeInt64(value.longValue());
+        } else {
+            out.writeDecimal128(decimal(value));
+        }
+    }
+
+    private Decimal128 decimal(JsonNode value) {
+        try {
+            return new Decimal128(value.decimalValue());
+        } catch (NumberFormatException e) {
+            throw refusal(
+                    value,
+                    "is a number that MongoDB cannot hold exactly",
+                    "MongoDB keeps 34 digits. Cast the field to string to keep them all, or to double to round it.");
+        }
+    }
+
+    /** UTF-8 has no form for one half of a surrogate pair. */
+    private static boolean isWhole(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))
+                    && !(i + 1 < text.length() && Character.isSurrogatePair(text.charAt(i), text.charAt(++i)))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private ProblemException refusal(JsonNode value, String complaint, String advice) {
+        return new ProblemException(
+                Problem.ofValue(Problem.Type.TARGET_REFUSED, new Key(place).toString(), value, complaint, advice));
+    }
+
+    private static ProblemException taken(String name) {
+        return new ProblemException(Problem.of(
+                        Problem.Type.TARGET_REFUSED,
+                        "the record has a field " + name + ", a name that Sluice needs in this collection",
+                        "Rename or remove the field with a step.")
+                .in(name));
+    }
+}

@@ -1,0 +1,115 @@
+package dev.sluice.runtime.destination.mongo;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.UpdateOneModel;
+import com.mongodb.client.model.UpdateOptions;
+import com.mongodb.client.model.WriteModel;
+import dev.sluice.domain.name.Digests;
+import dev.sluice.domain.record.Key;
+import dev.sluice.domain.record.Problem;
+import dev.sluice.domain.record.ProblemException;
+import dev.sluice.domain.record.Values;
+import dev.sluice.runtime.execution.Destination.Delivery;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.bson.BsonDocument;
+import org.bson.BsonValue;
+import org.bson.Document;
+import org.bson.RawBsonDocument;
+import org.bson.conversions.Bson;
+
+/**
+ * Writes that replace the document with the same key, unless that one arrived later. A new document's {@code _id}
+ * derives from its key, so batches that race cannot insert one key twice, and no unique index is needed.
+ */
+final class Upserts {
+    private static final String ARRIVED = "_arrived";
+    // Of fixed width, so that the order of the text is the order in time.
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'").withZone(ZoneOffset.UTC);
+    private static final UpdateOptions UPSERT = new UpdateOptions().upsert(true);
+    private static final int ID_LENGTH = 32;
+
+    private final List<Key> keyFields;
+    // Empty if some name cannot be written in a query. Then the derived _id alone finds the document.
+    private final List<List<String>> paths;
+
+    Upserts(List<Key> keyFields) {
+        this.keyFields = keyFields;
+        List<List<String>> addressable =
+                keyFields.stream().flatMap(key -> path(key).stream()).toList();
+        this.paths = addressable.size() == keyFields.size() ? addressable : List.of();
+    }
+
+    Optional<Bson> index() {
+        return paths.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Indexes.ascending(
+                        paths.stream().map(path -> String.join(".", path)).toList()));
+    }
+
+    WriteModel<RawBsonDocument> of(Delivery delivery, RecordEncoder encoder) {
+        String arrived = TIME.format(delivery.metadata().receivedAt()) + " " + delivery.id();
+        RawBsonDocument document = encoder.encode(ARRIVED, arrived, delivery.data());
+        String id = Digests.sha256(keyFields.stream()
+                        .map(key -> identity(key, delivery.data()))
+                        .toArray(String[]::new))
+                .substring(0, ID_LENGTH);
+        Bson filter = paths.isEmpty()
+                ? Filters.eq(id)
+                : Filters.and(paths.stream()
+                        .<Bson>map(path ->
+                                new BsonDocument(String.join(".", path), new BsonDocument("$eq", at(document, path))))
+                        .toList());
+        // $literal keeps a value such as "$price" from being read as an expression.
+        Document replacement = call(
+                "$mergeObjects", new Document("_id", call("$ifNull", "$_id", id)), new Document("$literal", document));
+        Document isNewest = call("$lte", call("$ifNull", "$" + ARRIVED, ""), arrived);
+        return new UpdateOneModel<>(
+                filter, List.of(new Document("$replaceWith", call("$cond", isNewest, replacement, "$$ROOT"))), UPSERT);
+    }
+
+    private static String identity(Key key, ObjectNode record) {
+        JsonNode value = key.read(record);
+        if (Values.isEmpty(value) || value.isContainerNode()) {
+            throw new ProblemException(Problem.ofValue(
+                    Problem.Type.TARGET_REFUSED,
+                    key.toString(),
+                    value,
+                    "cannot serve as the target's key",
+                    "Give the field a plain value that is not empty, or take it out of keyFields."));
+        }
+        // To MongoDB, 1 and 1.0 are one key.
+        return value.isNumber() ? value.decimalValue().stripTrailingZeros().toString() : value.toString();
+    }
+
+    private static Optional<List<String>> path(Key key) {
+        List<String> names = new ArrayList<>();
+        for (Key.Part part : key.parts()) {
+            if (!(part instanceof Key.Part.Name(String name)) || !name.matches("[^$.\\x00][^.\\x00]*")) {
+                return Optional.empty();
+            }
+            names.add(names.isEmpty() ? RecordEncoder.storedName(name) : name);
+        }
+        return Optional.of(names);
+    }
+
+    private static BsonValue at(BsonDocument document, List<String> path) {
+        BsonValue value = document;
+        for (String name : path) {
+            value = Objects.requireNonNull(value.asDocument().get(name));
+        }
+        return value;
+    }
+
+    private static Document call(String operator, Object... arguments) {
+        return new Document(operator, List.of(arguments));
+    }
+}

@@ -1,0 +1,5 @@
+/** Opens each kind of target. The kinds have a package each. */
+@NullMarked
+package dev.sluice.runtime.destination;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,29 @@
+package dev.sluice.runtime.ingest;
+
+import dev.sluice.runtime.pipeline.LivePipeline;
+import io.temporal.api.enums.v1.WorkflowIdConflictPolicy;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowOptions;
+import io.temporal.client.WorkflowStub;
+
+/** Runs claimed batches as workflows. */
+final class Batches {
+    private final WorkflowClient temporal;
+
+    Batches(WorkflowClient temporal) {
+        this.temporal = temporal;
+    }
+
+    /** Starts the batch's workflow, or joins it if it is running, and returns how many events it took from the inbox. */
+    int run(LivePipeline pipeline, String batchId) {
+        WorkflowStub workflow = temporal.newUntypedWorkflowStub(
+                EventWorkflow.NAME,
+                WorkflowOptions.newBuilder()
+                        .setWorkflowId("events-" + batchId)
+                        .setTaskQueue(pipeline.taskQueue())
+                        .setWorkflowIdConflictPolicy(WorkflowIdConflictPolicy.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING)
+                        .build());
+        workflow.start(new EventWorkflow.Batch(pipeline.id(), pipeline.version(), batchId));
+        return workflow.getResult(Integer.class);
+    }
+}

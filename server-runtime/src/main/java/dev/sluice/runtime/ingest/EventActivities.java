@@ -1,0 +1,58 @@
+package dev.sluice.runtime.ingest;
+
+import dev.sluice.domain.record.Metadata;
+import dev.sluice.runtime.execution.Attempt;
+import dev.sluice.runtime.execution.FailureRecorder;
+import dev.sluice.runtime.execution.Heartbeat;
+import dev.sluice.runtime.execution.Message;
+import dev.sluice.runtime.execution.Processor;
+import dev.sluice.runtime.pipeline.LivePipeline;
+import dev.sluice.runtime.pipeline.Pipelines;
+import io.temporal.activity.Activity;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Empties one batch from the inbox. Every step can be repeated, and the events are removed last. */
+final class EventActivities implements EventWorkflow.Activities {
+    private final Inbox inbox;
+    private final Pipelines pipelines;
+    private final Processor processor;
+    private final FailureRecorder failures;
+    private final Duration patience;
+
+    EventActivities(
+            Inbox inbox, Pipelines pipelines, Processor processor, FailureRecorder failures, Duration patience) {
+        this.inbox = inbox;
+        this.pipelines = pipelines;
+        this.processor = processor;
+        this.failures = failures;
+        this.patience = patience;
+    }
+
+    @Override
+    public int process(EventWorkflow.Batch batch) {
+        try (var _ = Heartbeat.start()) {
+            LivePipeline pipeline = pipelines.version(batch.pipelineId(), batch.pipelineVersion());
+            Inbox.Contents contents = inbox.read(batch.pipelineId(), batch.batchId());
+            // A request that was repeated with its Idempotency-Key may be here twice, or have failed in an earlier
+            // batch.
+            Map<String, Message> messages = new LinkedHashMap<>();
+            for (Event event : contents.events()) {
+                messages.putIfAbsent(
+                        event.messageId(),
+                        Message.ofEvent(
+                                Metadata.ofEvent(pipeline.ids(), event.messageId(), event.receivedAt()), event.data()));
+            }
+            List<Message> recalled = failures.recall(pipeline.ids(), List.copyOf(messages.values()));
+            String workflowId = Activity.getExecutionContext().getInfo().getWorkflowId();
+            failures.settle(
+                    new Attempt(pipeline, EventWorkflow.NAME, Objects.requireNonNull(workflowId), batch.batchId()),
+                    processor.process(pipeline, recalled, patience));
+            inbox.remove(contents);
+            return contents.events().size();
+        }
+    }
+}

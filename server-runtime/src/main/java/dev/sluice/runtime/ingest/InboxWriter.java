@@ -1,0 +1,88 @@
+package dev.sluice.runtime.ingest;
+
+import dev.sluice.domain.json.Json;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Lets all the requests that arrive during one journaled write share the next one. */
+final class InboxWriter implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(InboxWriter.class);
+    private static final Duration PATIENCE = Duration.ofSeconds(15);
+
+    private final Inbox inbox;
+    private final BlockingQueue<Request> waiting = new LinkedBlockingQueue<>();
+    private final Thread writer =
+            Thread.ofPlatform().name("inbox-writer").daemon().unstarted(this::run);
+
+    private record Request(String pipelineId, List<byte[]> events, CompletableFuture<Boolean> stored) {}
+
+    private InboxWriter(Inbox inbox) {
+        this.inbox = inbox;
+    }
+
+    static InboxWriter start(Inbox inbox) {
+        var started = new InboxWriter(inbox);
+        started.writer.start();
+        return started;
+    }
+
+    /** True once the events are on disk. After false they may or may not be, as with any request that breaks off. */
+    boolean store(String pipelineId, List<Event> events) {
+        var request = new Request(pipelineId, events.stream().map(Json::bytes).toList(), new CompletableFuture<>());
+        waiting.add(request);
+        try {
+            return request.stored().get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException | TimeoutException e) {
+            LOG.warn("MongoDB did not store events within {} seconds", PATIENCE.toSeconds());
+        }
+        request.stored().complete(false);
+        waiting.removeIf(other -> other.stored().isDone());
+        return false;
+    }
+
+    @Override
+    public void close() {
+        writer.interrupt();
+    }
+
+    private void run() {
+        try {
+            while (true) {
+                List<Request> group = new ArrayList<>(List.of(waiting.take()));
+                waiting.drainTo(group);
+                boolean stored = write(group);
+                group.forEach(request -> request.stored().complete(stored));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private boolean write(List<Request> group) {
+        try {
+            Map<String, List<byte[]>> byPipeline = new HashMap<>();
+            group.forEach(request -> byPipeline
+                    .computeIfAbsent(request.pipelineId(), _ -> new ArrayList<>())
+                    .addAll(request.events()));
+            inbox.add(byPipeline);
+            return true;
+        } catch (RuntimeException | OutOfMemoryError e) {
+            // This thread must outlive any one group, or no event is ever taken again.
+            LOG.warn("{} requests could not be stored: {}", group.size(), e.toString());
+            return false;
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.sluice.runtime.ingest;
+
+import com.mongodb.client.MongoDatabase;
+import dev.sluice.runtime.access.ApiKeys;
+import dev.sluice.runtime.execution.FailureRecorder;
+import dev.sluice.runtime.execution.Processor;
+import dev.sluice.runtime.pipeline.Pipelines;
+import dev.sluice.runtime.platform.settings.Settings;
+import dev.sluice.runtime.platform.temporal.Temporal;
+import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.tenant.CatalogWrites;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+
+/** The way of an event, from the trigger route to its workflow. */
+public final class Ingest implements AutoCloseable {
+    private final Settings settings;
+    private final Temporal temporal;
+    private final Pipelines pipelines;
+    private final Inbox inbox;
+    private final InboxWriter writer;
+    private final Dispatcher dispatcher;
+
+    public Ingest(
+            Settings settings, MongoDatabase database, Temporal temporal, Pipelines pipelines, MeterRegistry metrics) {
+        this.settings = settings;
+        this.temporal = temporal;
+        this.pipelines = pipelines;
+        inbox = new Inbox(database);
+        writer = InboxWriter.start(inbox);
+        dispatcher = new Dispatcher(
+                inbox,
+                pipelines,
+                new Batches(temporal.client()),
+                settings.events().maxBacklog(),
+                metrics);
+    }
+
+    public void addTo(Routes routes, ApiKeys keys) {
+        new TriggerRoutes(keys, pipelines, dispatcher, writer).addTo(routes);
+    }
+
+    public void register(Processor processor, FailureRecorder failures) {
+        Duration patience = Duration.ofSeconds(settings.delivery().outageSeconds());
+        temporal.register(
+                EventWorkflow.Definition.class, new EventActivities(inbox, pipelines, processor, failures, patience));
+    }
+
+    public void start(CatalogWrites catalog) {
+        catalog.onChange(dispatcher::catalogChanged);
+        dispatcher.start();
+    }
+
+    @Override
+    public void close() {
+        dispatcher.close();
+        writer.close();
+    }
+}

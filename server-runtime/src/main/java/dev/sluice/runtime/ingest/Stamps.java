@@ -1,0 +1,37 @@
+package dev.sluice.runtime.ingest;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.name.Digests;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Gives events their message ids and times. Upserts are ordered by time and then by id, so both ascend. */
+final class Stamps {
+    private static final int ID_LENGTH = 32;
+
+    private final AtomicLong lastMicros = new AtomicLong();
+
+    List<Event> stamp(String pipelineId, @Nullable String idempotencyKey, List<ObjectNode> records, boolean batch) {
+        long now = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+        long micros = lastMicros.updateAndGet(last -> Math.max(last + 1, now));
+        Instant receivedAt = Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+        String id = idempotencyKey == null
+                ? HexFormat.of()
+                                .toHexDigits(micros << Byte.SIZE
+                                        | ThreadLocalRandom.current().nextInt(1 << Byte.SIZE))
+                        + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong())
+                : Digests.sha256(pipelineId, idempotencyKey).substring(0, ID_LENGTH);
+        List<Event> events = new ArrayList<>(records.size());
+        for (ObjectNode record : records) {
+            events.add(new Event(
+                    batch ? id + "-" + HexFormat.of().toHexDigits(events.size(), 6) : id, receivedAt, record));
+        }
+        return events;
+    }
+}
