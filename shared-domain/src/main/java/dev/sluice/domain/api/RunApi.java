@@ -1,0 +1,201 @@
+package dev.sluice.domain.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.name.PipelineRef;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** File runs and their receipts. */
+public final class RunApi {
+    public static final Endpoint<Query, Receipts> LIST =
+            Endpoint.get("/runs", "List receipts, newest first", Query.class, Receipts.class);
+    public static final Endpoint<OfRun, Receipt> GET =
+            Endpoint.get("/runs/{id}", "Show one receipt", OfRun.class, Receipt.class);
+    public static final Endpoint<LinesFrom, Lines> FILES = Endpoint.get(
+            "/runs/{id}/files", "List the files of an archive or a bulk upload", LinesFrom.class, Lines.class);
+    public static final Endpoint<Restart, Receipt> RESUME = Endpoint.post(
+            "/runs/{id}/resume",
+            "Go on with a held run, with the pipeline's current version and no failure limit",
+            Restart.class,
+            Receipt.class);
+    public static final Endpoint<OfRun, Receipt> CANCEL =
+            Endpoint.post("/runs/{id}/cancel", "Stop a run; what it has delivered stays", OfRun.class, Receipt.class);
+    public static final Endpoint<Restart, Receipt> AGAIN = Endpoint.post(
+            "/runs/{id}/again",
+            "Read the files of an ended run again, with the same message ids",
+            Restart.class,
+            Receipt.class);
+
+    private RunApi() {}
+
+    public enum Status {
+        QUEUED,
+        RUNNING,
+        HELD,
+        SUCCEEDED,
+        PARTIAL,
+        REJECTED,
+        CANCELLED;
+
+        /** Whether the run is at work, or about to be. */
+        public boolean isActive() {
+            return this == QUEUED || this == RUNNING;
+        }
+
+        public boolean hasEnded() {
+            return !isActive() && this != HELD;
+        }
+
+        @JsonValue
+        public String code() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** Why a run is held. */
+    public enum Hold {
+        /** The pipeline is inactive or paused. The run goes on by itself when that ends. */
+        PIPELINE,
+        /** A file can be read in two ways, and a file option settles it. */
+        AMBIGUITY,
+        /** Too many records failed. */
+        FAILURES,
+        /** A target or the object store was away for too long. */
+        OUTAGE;
+
+        @JsonValue
+        public String code() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /**
+     * What became of a file, an archive or a bulk upload. At all times {@code read = delivered + filtered + failed}.
+     *
+     * @param file the object's key, or the directory of a bulk upload
+     * @param pipeline null if the file names none that exists
+     * @param reason why the run is held, rejected or cancelled, or which of its files could not be read
+     * @param bytesRead about how many of {@code bytes} have been read
+     * @param files the first of {@code fileCount} lines, one for each file met so far; {@link #FILES} gives the rest
+     */
+    public record Receipt(
+            String runId,
+            String file,
+            @JsonInclude @Nullable PipelineRef pipeline,
+            @JsonInclude @Nullable String publisherToken,
+            Status status,
+            long read,
+            long delivered,
+            long filtered,
+            long failed,
+            @JsonInclude @Nullable String reason,
+            @Nullable Hold hold,
+            List<String> notes,
+            @Nullable Integer pipelineVersion,
+            long bytes,
+            long bytesRead,
+            Instant createdAt,
+            @Nullable Instant startedAt,
+            @Nullable Instant endedAt,
+            int fileCount,
+            List<Line> files) {
+
+        public Receipt withFiles(List<Line> all) {
+            return new Receipt(
+                    runId,
+                    file,
+                    pipeline,
+                    publisherToken,
+                    status,
+                    read,
+                    delivered,
+                    filtered,
+                    failed,
+                    reason,
+                    hold,
+                    notes,
+                    pipelineVersion,
+                    bytes,
+                    bytesRead,
+                    createdAt,
+                    startedAt,
+                    endedAt,
+                    fileCount,
+                    all);
+        }
+    }
+
+    public enum LineStatus {
+        /** The run has not come to this file's end. */
+        UNFINISHED,
+        SUCCEEDED,
+        PARTIAL,
+        REJECTED,
+        SKIPPED;
+
+        @JsonValue
+        public String code() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /**
+     * One file of a run.
+     *
+     * @param file the object's key
+     * @param entry the name inside an archive
+     * @param detected how the file was read, for people
+     */
+    public record Line(
+            String file,
+            @Nullable String entry,
+            LineStatus status,
+            long read,
+            long delivered,
+            long filtered,
+            long failed,
+            @Nullable String detected,
+            @Nullable String reason) {}
+
+    /**
+     * Which receipts to list.
+     *
+     * @param token a publisher token, exactly
+     * @param search text in the file's key or in a publisher token, in any letter case
+     * @param after the {@code next} of the page before
+     * @param limit 50 unless given, and at most 500
+     */
+    public record Query(
+            @Nullable PipelineRef pipeline,
+            @Nullable Status status,
+            @Nullable String token,
+            @Nullable String search,
+            @Nullable String after,
+            @Nullable Integer limit) {
+        public static Query of(@Nullable PipelineRef pipeline) {
+            return new Query(pipeline, null, null, null, null, null);
+        }
+
+        public Query page(@Nullable String next) {
+            return new Query(pipeline, status, token, search, next, limit);
+        }
+    }
+
+    /** {@code next} is null on the last page. */
+    public record Receipts(List<Receipt> runs, @Nullable String next) {}
+
+    public record OfRun(String id) {}
+
+    /** {@code options} are file options, as in a pipeline's {@code file} object, for this run alone. */
+    public record Restart(String id, @Nullable JsonNode options) {}
+
+    /** {@code from} is how many lines to pass over. */
+    public record LinesFrom(String id, @Nullable Integer from) {}
+
+    /** Up to 1,000 lines; none after the last. */
+    public record Lines(List<Line> files) {}
+}
