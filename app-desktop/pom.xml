@@ -14,7 +14,7 @@
   <description>The JavaFX console. It speaks only to the admin API.</description>
 
   <properties>
-    <test.jvm.args>-Dglass.platform=headless -Dprism.order=sw</test.jvm.args>
+    <test.jvm.args>-Dglass.platform=headless -Dprism.order=sw -Dtestfx.robot=glass -Dtestfx.robot.write_sleep=0 -Dtestfx.robot.move_max_count=1</test.jvm.args>
   </properties>
 
   <dependencies>
@@ -56,6 +56,17 @@
       <groupId>org.fxmisc.richtext</groupId>
       <artifactId>richtextfx</artifactId>
       <version>0.11.7</version>
+    </dependency>
+    <!-- These two jars hold nothing but the fonts. -->
+    <dependency>
+      <groupId>com.formdev</groupId>
+      <artifactId>flatlaf-fonts-inter</artifactId>
+      <version>4.1</version>
+    </dependency>
+    <dependency>
+      <groupId>com.formdev</groupId>
+      <artifactId>flatlaf-fonts-jetbrains-mono</artifactId>
+      <version>2.304</version>
     </dependency>
     <dependency>
       <groupId>org.testfx</groupId>

@@ -1,0 +1,31 @@
+package dev.sluice.desktop.boot;
+
+import dev.sluice.desktop.shell.Connection;
+import dev.sluice.desktop.shell.Shell;
+import dev.sluice.desktop.ui.FileChoosers;
+import dev.sluice.domain.home.RuntimeAddress;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import javafx.stage.Stage;
+
+/** The console with all its screens, in a window. */
+public final class Console implements AutoCloseable {
+    private final Connection connection;
+    private final Shell shell;
+
+    /** {@code folder} is where the console keeps its own files. */
+    public Console(Stage stage, Supplier<RuntimeAddress> finder, FileChoosers choosers, Path folder) {
+        connection = new Connection(finder);
+        shell = new Shell(stage, connection, choosers, folder);
+    }
+
+    public Shell shell() {
+        return shell;
+    }
+
+    @Override
+    public void close() {
+        shell.close();
+        connection.close();
+    }
+}

@@ -1,0 +1,31 @@
+package dev.sluice.desktop.boot;
+
+import dev.sluice.desktop.ui.Section;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import javafx.application.Application;
+
+/** The console's process. It is not the application class itself, which Java would not start from a class path. */
+public final class ConsoleMain {
+    private static final String SCREEN = "--screen=";
+
+    private ConsoleMain() {}
+
+    public static void main(String[] arguments) {
+        for (String argument : arguments) {
+            if (screen(argument).isEmpty()) {
+                System.err.println("The console does not know " + argument + ". Use one of: "
+                        + Arrays.stream(Section.values())
+                                .map(section -> SCREEN + section.code())
+                                .collect(Collectors.joining(", ")));
+                System.exit(2);
+            }
+        }
+        Application.launch(ConsoleApplication.class, arguments);
+    }
+
+    static Optional<Section> screen(String argument) {
+        return argument.startsWith(SCREEN) ? Section.withCode(argument.substring(SCREEN.length())) : Optional.empty();
+    }
+}

@@ -1,0 +1,65 @@
+package dev.sluice.desktop.shell;
+
+import dev.sluice.desktop.ui.DropSpot;
+import dev.sluice.desktop.ui.Navigator;
+import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.domain.name.PipelineRef;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.input.DragEvent;
+import javafx.scene.input.TransferMode;
+import javafx.scene.layout.StackPane;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** Takes files that are dropped anywhere on the window, and says beforehand where they would go. */
+final class FileDrops extends StackPane {
+    private final Label hint = Labels.of("", "drop-hint");
+    private final Supplier<Optional<PipelineRef>> inView;
+
+    FileDrops(Node window, Supplier<Optional<PipelineRef>> inView, Navigator navigator) {
+        this.inView = inView;
+        getStyleClass().add("drop-overlay");
+        hint.setGraphic(new FontIcon(Feather.UPLOAD_CLOUD));
+        getChildren().add(hint);
+        setMouseTransparent(true);
+        setVisible(false);
+        window.setOnDragOver(this::hover);
+        window.setOnDragExited(_ -> setVisible(false));
+        window.setOnDragDropped(drop -> {
+            setVisible(false);
+            List<Path> files =
+                    drop.getDragboard().getFiles().stream().map(File::toPath).toList();
+            drop.setDropCompleted(!files.isEmpty());
+            if (!files.isEmpty()) {
+                navigator.go(Place.upload(destination(drop).orElse(null), files));
+            }
+        });
+    }
+
+    private void hover(DragEvent drag) {
+        if (drag.getDragboard().hasFiles()) {
+            drag.acceptTransferModes(TransferMode.COPY);
+            hint.setText(destination(drag)
+                    .map(pipeline -> "Drop to upload to " + Formats.path(pipeline))
+                    .orElse("Drop to plan an upload"));
+            setVisible(true);
+        }
+    }
+
+    private Optional<PipelineRef> destination(DragEvent drag) {
+        for (Node node = drag.getPickResult().getIntersectedNode(); node != null; node = node.getParent()) {
+            if (node instanceof DropSpot spot) {
+                return spot.pipeline().or(inView);
+            }
+        }
+        return inView.get();
+    }
+}

@@ -1,0 +1,48 @@
+package dev.sluice.desktop.shell;
+
+import dev.sluice.desktop.ui.Theme;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.name.PipelineRef;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** How the window was left. It is a convenience: a file that is missing or damaged only means the defaults. */
+record Preferences(
+        int format,
+        @Nullable Theme theme,
+        @Nullable Bounds window,
+        @Nullable String screen,
+        @Nullable PipelineRef pipeline) {
+    static final int FORMAT = 1;
+
+    private static final String FILE = "window.json";
+    private static final System.Logger LOG = System.getLogger(Preferences.class.getName());
+
+    /** The size and place are those from before the window was maximised. */
+    record Bounds(double x, double y, double width, double height, boolean maximised) {}
+
+    static Preferences read(Path folder) {
+        var defaults = new Preferences(FORMAT, null, null, null, null);
+        try {
+            return Objects.requireNonNullElse(
+                    Json.MAPPER.readValue(Files.readAllBytes(folder.resolve(FILE)), Preferences.class), defaults);
+        } catch (IOException e) {
+            return defaults;
+        }
+    }
+
+    void write(Path folder) {
+        try {
+            Path draft = Files.createTempFile(Files.createDirectories(folder), FILE, ".tmp");
+            Files.writeString(draft, Json.pretty(this));
+            Files.move(draft, folder.resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            LOG.log(Level.WARNING, "Could not remember the window in " + folder, e);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.sluice.desktop.shell;
+
+import dev.sluice.desktop.ui.Dialogs;
+import dev.sluice.desktop.ui.control.Sheet;
+import java.util.List;
+import java.util.stream.Stream;
+import javafx.application.Platform;
+import javafx.scene.Node;
+import javafx.scene.Parent;
+import javafx.scene.Scene;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.StackPane;
+import org.jspecify.annotations.Nullable;
+
+/** Shows sheets over the window's content, and keeps the keyboard inside the topmost. */
+final class SheetLayer extends StackPane implements Dialogs {
+    SheetLayer() {
+        setVisible(false);
+        sceneProperty()
+                .flatMap(Scene::focusOwnerProperty)
+                .addListener((_, _, owner) -> Platform.runLater(this::keepFocus));
+        addEventFilter(KeyEvent.KEY_PRESSED, this::wrapBackwards);
+    }
+
+    @Override
+    public void open(Sheet sheet) {
+        Node focused = getScene().getFocusOwner();
+        var scrim = new StackPane(sheet);
+        scrim.getStyleClass().add("scrim");
+        scrim.setMinSize(0, 0);
+        getChildren().add(scrim);
+        setVisible(true);
+        sheet.whenClosed(() -> {
+            getChildren().remove(scrim);
+            setVisible(!getChildren().isEmpty());
+            if (focused != null) {
+                focused.requestFocus();
+            }
+        });
+        applyCss();
+        layout();
+        keepFocus();
+    }
+
+    boolean isOpen() {
+        return !getChildren().isEmpty();
+    }
+
+    private void keepFocus() {
+        if (isOpen() && !isInside(getScene().getFocusOwner(), getChildren().getLast())) {
+            stops(getChildren().getLast()).findFirst().ifPresent(Node::requestFocus);
+        }
+    }
+
+    private void wrapBackwards(KeyEvent key) {
+        if (key.getCode() == KeyCode.TAB && key.isShiftDown() && isOpen()) {
+            List<Node> stops = stops(getChildren().getLast()).toList();
+            if (!stops.isEmpty() && stops.getFirst().isFocused()) {
+                stops.getLast().requestFocus();
+                key.consume();
+            }
+        }
+    }
+
+    private static Stream<Node> stops(Node node) {
+        if (!node.isVisible() || node.isDisabled()) {
+            return Stream.empty();
+        }
+        if (node.isFocusTraversable()) {
+            return Stream.of(node);
+        }
+        return node instanceof Parent parent
+                ? parent.getChildrenUnmodifiable().stream().flatMap(SheetLayer::stops)
+                : Stream.empty();
+    }
+
+    private static boolean isInside(@Nullable Node node, Node ancestor) {
+        return node != null && (node.equals(ancestor) || isInside(node.getParent(), ancestor));
+    }
+}

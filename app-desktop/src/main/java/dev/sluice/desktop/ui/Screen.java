@@ -1,0 +1,32 @@
+package dev.sluice.desktop.ui;
+
+import dev.sluice.domain.name.PipelineRef;
+import java.util.List;
+import java.util.Optional;
+import javafx.scene.Node;
+
+/**
+ * One screen. It is made once and lives as long as the window, so going elsewhere drops nothing. The shell calls it on
+ * the UI thread, and wakes and cancels its {@code Requests} for it.
+ */
+public interface Screen {
+    Node view();
+
+    /** Called on every arrival, also when the screen is already showing. */
+    void show(Place place);
+
+    default void hide() {}
+
+    /** The pipeline in view: dropped files are offered to it, and the console reopens on it. */
+    Optional<PipelineRef> pipeline();
+
+    /** A sentence on what closing the window would lose or interrupt. The shell then asks first. */
+    default Optional<String> unfinished() {
+        return Optional.empty();
+    }
+
+    /** Keys that work while the screen is showing and no dialog is open. */
+    default List<Shortcut> shortcuts() {
+        return List.of();
+    }
+}

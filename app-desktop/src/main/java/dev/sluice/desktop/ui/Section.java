@@ -1,0 +1,42 @@
+package dev.sluice.desktop.ui;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+import org.kordamp.ikonli.Ikon;
+import org.kordamp.ikonli.feather.Feather;
+
+/** The console's screens, in the order of the navigation bar. */
+public enum Section {
+    PIPELINES("Pipelines"),
+    FAILURES("Failures"),
+    FILES("Files");
+
+    private final String title;
+
+    Section(String title) {
+        this.title = title;
+    }
+
+    public static Optional<Section> withCode(String code) {
+        return Arrays.stream(values())
+                .filter(section -> section.code().equalsIgnoreCase(code))
+                .findFirst();
+    }
+
+    public String code() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public String title() {
+        return title;
+    }
+
+    public Ikon icon() {
+        return switch (this) {
+            case PIPELINES -> Feather.GIT_MERGE;
+            case FAILURES -> Feather.ALERT_OCTAGON;
+            case FILES -> Feather.UPLOAD_CLOUD;
+        };
+    }
+}

@@ -1,0 +1,39 @@
+package dev.sluice.desktop.ui.control;
+
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** A coloured strip with a message and the buttons that answer it. It takes no room until it has something to say. */
+public final class Callout extends HBox {
+    private final FontIcon icon = new FontIcon();
+    private final Label message = Labels.paragraph("");
+
+    public Callout() {
+        getStyleClass().add("callout");
+        setMinHeight(USE_PREF_SIZE);
+        message.setMaxWidth(Double.MAX_VALUE);
+        setHgrow(message, Priority.ALWAYS);
+        hide();
+    }
+
+    public Callout(Tone tone, String text, Node... actions) {
+        this();
+        show(tone, text, actions);
+    }
+
+    public void show(Tone tone, String text, Node... actions) {
+        tone.applyTo(this);
+        icon.setIconCode(tone.icon());
+        message.setText(text);
+        getChildren().setAll(icon, message);
+        getChildren().addAll(actions);
+        Layouts.show(this, true);
+    }
+
+    public void hide() {
+        Layouts.show(this, false);
+    }
+}

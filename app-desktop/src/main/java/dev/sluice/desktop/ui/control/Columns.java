@@ -1,0 +1,94 @@
+package dev.sluice.desktop.ui.control;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.scene.Node;
+import javafx.scene.control.TableCell;
+import javafx.scene.control.TableColumn;
+import javafx.scene.control.TableView;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.Region;
+import org.jspecify.annotations.Nullable;
+
+/** Columns for tables of records. The runtime orders paged rows, so headers do not sort. */
+public final class Columns {
+    private Columns() {}
+
+    /** Text that may be cut short; its tooltip has it whole. */
+    public static <T> TableColumn<T, T> text(String title, double width, Function<T, String> text) {
+        return column(title, width, (cell, row) -> {
+            String shown = text.apply(row);
+            cell.setText(shown.replace('\n', ' '));
+            tip(cell, shown);
+        });
+    }
+
+    /** Right-aligned, and as wide as given. */
+    public static <T> TableColumn<T, T> number(String title, double width, Function<T, String> text) {
+        TableColumn<T, T> column = column(title, width, (cell, row) -> cell.setText(text.apply(row)));
+        column.getStyleClass().add("numeric");
+        return fixed(column);
+    }
+
+    public static <T> TableColumn<T, T> time(String title, Function<T, Instant> time) {
+        TableColumn<T, T> column = column(title, 108, (cell, row) -> {
+            cell.setText(Formats.time(time.apply(row)));
+            tip(cell, Formats.fullTime(time.apply(row)));
+        });
+        column.getStyleClass().add("muted");
+        return fixed(column);
+    }
+
+    public static <T> TableColumn<T, T> node(String title, double width, Function<T, @Nullable Node> node) {
+        return column(title, width, (cell, row) -> cell.setGraphic(node.apply(row)));
+    }
+
+    /** Keeps the column at its width while the others share what is left. */
+    public static <T> TableColumn<T, T> fixed(TableColumn<T, T> column) {
+        column.setMinWidth(column.getPrefWidth());
+        column.setMaxWidth(column.getPrefWidth());
+        return column;
+    }
+
+    /** Gives the table these columns, fitted to its width. */
+    public static <T> void fill(TableView<T> table, List<TableColumn<T, T>> columns) {
+        table.getColumns().setAll(columns);
+        table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
+        table.setPlaceholder(new Region());
+    }
+
+    private static <T> TableColumn<T, T> column(String title, double width, BiConsumer<TableCell<T, T>, T> painter) {
+        var column = new TableColumn<T, T>(title);
+        column.setPrefWidth(width);
+        column.setSortable(false);
+        column.setReorderable(false);
+        column.setCellValueFactory(cell -> new ReadOnlyObjectWrapper<>(cell.getValue()));
+        column.setCellFactory(_ -> new TableCell<>() {
+            @Override
+            protected void updateItem(T row, boolean empty) {
+                super.updateItem(row, empty);
+                setText(null);
+                setGraphic(null);
+                if (empty || row == null) {
+                    setTooltip(null);
+                } else {
+                    painter.accept(this, row);
+                }
+            }
+        });
+        return column;
+    }
+
+    private static void tip(TableCell<?, ?> cell, String text) {
+        if (text.isEmpty()) {
+            cell.setTooltip(null);
+        } else if (cell.getTooltip() == null) {
+            cell.setTooltip(new Tooltip(text));
+        } else {
+            cell.getTooltip().setText(text);
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package dev.sluice.desktop.ui.control;
+
+import dev.sluice.domain.name.PipelineRef;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+
+/** Numbers, sizes and times, as people read them. Times are in the machine's zone. */
+public final class Formats {
+    private static final DateTimeFormatter TODAY = DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ENGLISH);
+    private static final DateTimeFormatter THIS_YEAR = DateTimeFormatter.ofPattern("d MMM HH:mm", Locale.ENGLISH);
+    private static final DateTimeFormatter EARLIER = DateTimeFormatter.ofPattern("d MMM yyyy", Locale.ENGLISH);
+    private static final DateTimeFormatter FULL = DateTimeFormatter.ofPattern("d MMM yyyy, HH:mm:ss z", Locale.ENGLISH);
+    private static final List<String> UNITS = List.of("kB", "MB", "GB", "TB", "PB", "EB");
+
+    private Formats() {}
+
+    /** 1,214 */
+    public static String count(long number) {
+        return String.format(Locale.ENGLISH, "%,d", number);
+    }
+
+    /** 1 file; 1,214 files */
+    public static String count(long number, String noun) {
+        return count(number) + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    /** Rounded down, so that 100% means done. */
+    public static String percent(double fraction) {
+        return (int) (fraction * 100) + "%";
+    }
+
+    /** 512 B; 1.5 MB; 120 MB */
+    public static String bytes(long size) {
+        if (size < 1000) {
+            return size + " B";
+        }
+        double scaled = size / 1000.0;
+        int unit = 0;
+        while (scaled >= 999.5) {
+            scaled /= 1000;
+            unit++;
+        }
+        return String.format(Locale.ENGLISH, scaled < 99.95 ? "%.1f %s" : "%.0f %s", scaled, UNITS.get(unit));
+    }
+
+    /** 0.4 s; 12 s; 3 min 5 s; 2 h 10 min; 3 days */
+    public static String duration(Duration time) {
+        if (time.toSeconds() < 10) {
+            return String.format(Locale.ENGLISH, "%.1f s", Math.max(0, time.toMillis() / 100) / 10.0);
+        }
+        if (time.toMinutes() < 1) {
+            return time.toSeconds() + " s";
+        }
+        if (time.toHours() < 1) {
+            return time.toMinutes() + " min " + time.toSecondsPart() + " s";
+        }
+        return time.toDays() < 2 ? time.toHours() + " h " + time.toMinutesPart() + " min" : time.toDays() + " days";
+    }
+
+    /** As short as is clear: 09:41:02 today, 3 Mar 09:41 this year, and else 3 Mar 2025. */
+    public static String time(Instant instant) {
+        return time(instant, ZonedDateTime.now(ZoneId.systemDefault()));
+    }
+
+    /** 3 Mar 2026, 09:41:02 CET */
+    public static String fullTime(Instant instant) {
+        return FULL.format(instant.atZone(ZoneId.systemDefault()));
+    }
+
+    /** just now; 5 min ago; 3 h ago; 2 days ago */
+    public static String ago(Instant instant) {
+        Duration since = Duration.between(instant, Instant.now());
+        if (since.toMinutes() < 1) {
+            return "just now";
+        }
+        if (since.toHours() < 1) {
+            return since.toMinutes() + " min ago";
+        }
+        return since.toDays() < 1 ? since.toHours() + " h ago" : count(since.toDays(), "day") + " ago";
+    }
+
+    /** acme › markets › stock_price */
+    public static String path(PipelineRef pipeline) {
+        return pipeline.toString().replace("/", " › ");
+    }
+
+    static String time(Instant instant, ZonedDateTime now) {
+        ZonedDateTime then = instant.atZone(now.getZone());
+        if (then.toLocalDate().equals(now.toLocalDate())) {
+            return TODAY.format(then);
+        }
+        return (then.getYear() == now.getYear() ? THIS_YEAR : EARLIER).format(then);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.sluice.desktop.ui.control;
+
+import javafx.beans.value.ObservableValue;
+import javafx.geometry.Pos;
+import javafx.scene.Node;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+
+/** The small arrangements that views repeat. */
+public final class Layouts {
+    private static final double GAP = 8;
+
+    private Layouts() {}
+
+    public static HBox row(Node... children) {
+        var row = new HBox(GAP, children);
+        row.setAlignment(Pos.CENTER_LEFT);
+        return row;
+    }
+
+    /** Pushes what follows it in a row to the right. */
+    public static Region spacer() {
+        var spacer = new Region();
+        HBox.setHgrow(spacer, Priority.ALWAYS);
+        return spacer;
+    }
+
+    /** A control under its caption, which a screen reader also reads for it. */
+    public static VBox field(String caption, Node control) {
+        var label = Labels.of(caption, "field-label");
+        label.setLabelFor(control);
+        var field = new VBox(4, label, control);
+        HBox.setHgrow(field, Priority.ALWAYS);
+        return field;
+    }
+
+    /** A node that is not shown takes no room. */
+    public static void show(Node node, boolean shown) {
+        node.setVisible(shown);
+        node.setManaged(shown);
+    }
+
+    public static void showWhen(Node node, ObservableValue<Boolean> shown) {
+        node.visibleProperty().bind(shown);
+        node.managedProperty().bind(node.visibleProperty());
+    }
+}

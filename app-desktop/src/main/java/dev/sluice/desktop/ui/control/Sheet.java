@@ -1,0 +1,77 @@
+package dev.sluice.desktop.ui.control;
+
+import atlantafx.base.theme.Styles;
+import java.util.List;
+import javafx.beans.property.ReadOnlyBooleanWrapper;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+
+/**
+ * A dialog: a title, content, and a row of buttons that starts with Cancel. Enter presses the primary button, and
+ * Escape cancels. It is 480 wide unless given another preferred width, and never larger than the window.
+ */
+public final class Sheet extends VBox {
+    private final ReadOnlyBooleanWrapper closed = new ReadOnlyBooleanWrapper();
+    private final Button cancel = Buttons.plain("Cancel", this::cancel);
+    private final HBox footer = Layouts.row(Layouts.spacer(), cancel);
+    private Runnable onCancel = this::close;
+
+    public Sheet(String title, Node content, Button... actions) {
+        getStyleClass().add("sheet");
+        setAccessibleText(title);
+        setPrefWidth(480);
+        setMinSize(0, 0);
+        setMaxSize(USE_PREF_SIZE, USE_PREF_SIZE);
+        var body = new StackPane(content);
+        body.getStyleClass().add("sheet-body");
+        body.setMinHeight(0);
+        setVgrow(body, Priority.ALWAYS);
+        footer.getStyleClass().add("sheet-footer");
+        footer.getChildren().addAll(actions);
+        cancel.setText(actions.length == 0 ? "Close" : "Cancel");
+        getChildren().addAll(Labels.paragraph(title, "sheet-title"), body, footer);
+        addEventHandler(KeyEvent.KEY_PRESSED, key -> press(key, List.of(actions)));
+    }
+
+    /** Shows something at the left of the buttons, such as a summary. */
+    public void setNote(Node note) {
+        footer.getChildren().addFirst(note);
+    }
+
+    /** Replaces what Cancel and Escape do, which is to close; for asking first. */
+    public void setOnCancel(Runnable action) {
+        onCancel = action;
+    }
+
+    /** Runs once, however the sheet closes. */
+    public void whenClosed(Runnable action) {
+        closed.addListener((_, _, _) -> action.run());
+    }
+
+    public void close() {
+        closed.set(true);
+    }
+
+    private void cancel() {
+        onCancel.run();
+    }
+
+    private void press(KeyEvent key, List<Button> actions) {
+        if (key.getCode() == KeyCode.ESCAPE) {
+            key.consume();
+            cancel();
+        } else if (key.getCode() == KeyCode.ENTER && !(key.getTarget() instanceof Button)) {
+            key.consume();
+            actions.stream()
+                    .filter(button -> button.getStyleClass().contains(Styles.ACCENT))
+                    .findFirst()
+                    .ifPresent(Button::fire);
+        }
+    }
+}

@@ -1,0 +1,193 @@
+package dev.sluice.desktop.ui.json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.domain.json.Json;
+import java.time.Duration;
+import java.util.List;
+import javafx.beans.value.ObservableValue;
+import javafx.css.PseudoClass;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.StackPane;
+import org.fxmisc.flowless.VirtualizedScrollPane;
+import org.fxmisc.richtext.CodeArea;
+import org.fxmisc.richtext.event.MouseOverTextEvent;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Highlighted JSON with line numbers, read-only until made editable. Only the lines near the viewport are coloured, so
+ * a large text costs no more to show than a small one.
+ */
+public final class JsonArea extends StackPane {
+    private static final int NEARBY_LINES = 120;
+    private static final int SHOWN_STRING_LENGTH = 2_000;
+    private static final PseudoClass EDITABLE = PseudoClass.getPseudoClass("editable");
+
+    private final CodeArea area = new CodeArea();
+    private final Gutter gutter = new Gutter(area);
+    private final Tooltip hint = new Tooltip();
+    private List<Mark> marks = List.of();
+    private @Nullable JsonPlaces places;
+    private boolean json = true;
+    private int paintedAround;
+
+    public JsonArea() {
+        getStyleClass().add("json-area");
+        setMinSize(0, 0);
+        getChildren().add(new VirtualizedScrollPane<>(area));
+        area.accessibleTextProperty().bind(accessibleTextProperty());
+        area.setEditable(false);
+        area.setParagraphGraphicFactory(gutter::numberOf);
+        area.plainTextChanges().subscribe(_ -> {
+            places = null;
+            setMarks(List.of());
+        });
+        area.estimatedScrollYProperty().addListener((_, _, _) -> {
+            if (Math.abs(topLine() - paintedAround) > NEARBY_LINES / 3) {
+                paint();
+            }
+        });
+        area.setMouseOverTextDelay(Duration.ofMillis(300));
+        area.addEventHandler(MouseOverTextEvent.MOUSE_OVER_TEXT_BEGIN, this::explain);
+        area.addEventHandler(MouseOverTextEvent.MOUSE_OVER_TEXT_END, _ -> hint.hide());
+        EditingKeys.install(area);
+    }
+
+    public boolean isEditable() {
+        return area.isEditable();
+    }
+
+    public void setEditable(boolean editable) {
+        area.setEditable(editable);
+        pseudoClassStateChanged(EDITABLE, editable);
+    }
+
+    public String getText() {
+        return area.getText();
+    }
+
+    public ObservableValue<String> textProperty() {
+        return area.textProperty();
+    }
+
+    /** Starts afresh with this JSON text, whole: at the top, with no marks and nothing to undo. */
+    public void setText(String text) {
+        reset(text, true);
+    }
+
+    /** Replaces the text as an edit that can be undone, and stays near the same place. */
+    public void edit(String text) {
+        int caret = area.getCaretPosition();
+        area.replaceText(text);
+        area.moveTo(Math.min(caret, area.getLength()));
+        area.requestFollowCaret();
+    }
+
+    /** Shows a value for reading. Very long strings are cut short, so copy and edit from the value itself. */
+    public void show(JsonNode value) {
+        reset(Json.pretty(shortened(value)), true);
+    }
+
+    /** Shows text that is not JSON, such as a stack or a row that could not be read. */
+    public void showPlain(String text) {
+        reset(text, false);
+    }
+
+    /** Finds values in the present text, to mark them. */
+    public JsonPlaces places() {
+        if (places == null) {
+            places = JsonPlaces.of(getText());
+        }
+        return places;
+    }
+
+    /** Replaces the marks. Any change to the text clears them. */
+    public void setMarks(List<Mark> next) {
+        marks = next.stream().filter(mark -> mark.end() <= area.getLength()).toList();
+        gutter.mark(marks);
+        paint();
+    }
+
+    /** The line on which the mark starts, counting from 1. */
+    public int lineOf(Mark mark) {
+        return gutter.lineAt(mark.start()) + 1;
+    }
+
+    /** Scrolls to the mark and puts the caret there. */
+    public void reveal(Mark mark) {
+        area.moveTo(Math.min(mark.start(), area.getLength()));
+        area.showParagraphAtTop(Math.max(0, area.getCurrentParagraph() - 3));
+    }
+
+    @Override
+    public void requestFocus() {
+        area.requestFocus();
+    }
+
+    private void reset(String text, boolean isJson) {
+        json = isJson;
+        area.setWrapText(!isJson);
+        area.replaceText(text);
+        area.getUndoManager().forgetHistory();
+        area.moveTo(0);
+        area.showParagraphAtTop(0);
+        setMarks(List.of());
+    }
+
+    private int topLine() {
+        Double height = area.totalHeightEstimateProperty().getValue();
+        Double scrolled = area.estimatedScrollYProperty().getValue();
+        int lines = area.getParagraphs().size();
+        return height == null || scrolled == null || height <= 0
+                ? 0
+                : Math.clamp((long) (scrolled / height * lines), 0, lines - 1);
+    }
+
+    private void paint() {
+        paintedAround = topLine();
+        int first = Math.max(0, paintedAround - NEARBY_LINES / 2);
+        int last = Math.min(area.getParagraphs().size() - 1, paintedAround + NEARBY_LINES);
+        int start = area.getAbsolutePosition(first, 0);
+        int end = area.getAbsolutePosition(last, area.getParagraphLength(last));
+        if (start < end) {
+            area.setStyleSpans(start, Highlighter.spans(area.getText(start, end), start, json, marks));
+        }
+    }
+
+    private void explain(MouseOverTextEvent over) {
+        int at = over.getCharacterIndex();
+        marks.stream()
+                .filter(mark ->
+                        mark.start() <= at && at < mark.end() && !mark.message().isEmpty())
+                .findFirst()
+                .ifPresent(mark -> {
+                    hint.setText(mark.message());
+                    hint.show(
+                            area,
+                            over.getScreenPosition().getX(),
+                            over.getScreenPosition().getY() + 14);
+                });
+    }
+
+    private static JsonNode shortened(JsonNode value) {
+        if (value.isObject()) {
+            ObjectNode copy = Json.object();
+            value.properties().forEach(field -> copy.set(field.getKey(), shortened(field.getValue())));
+            return copy;
+        }
+        if (value.isArray()) {
+            ArrayNode copy = Json.array();
+            value.forEach(item -> copy.add(shortened(item)));
+            return copy;
+        }
+        if (value.isTextual() && value.textValue().length() > SHOWN_STRING_LENGTH) {
+            String text = value.textValue();
+            return TextNode.valueOf(text.substring(0, SHOWN_STRING_LENGTH) + "… ("
+                    + Formats.count(text.length() - SHOWN_STRING_LENGTH, "more character") + ")");
+        }
+        return value;
+    }
+}

@@ -1,0 +1,5 @@
+/** What every feature of the console is built from: the screen contract, navigation, dialogs and formats. */
+@NullMarked
+package dev.sluice.desktop.ui;
+
+import org.jspecify.annotations.NullMarked;

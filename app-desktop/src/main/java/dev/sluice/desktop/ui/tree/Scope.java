@@ -1,0 +1,78 @@
+package dev.sluice.desktop.ui.tree;
+
+import dev.sluice.domain.api.CatalogApi;
+import dev.sluice.domain.api.CatalogApi.Catalog;
+import dev.sluice.domain.api.CatalogApi.PipelineSummary;
+import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.name.ProjectRef;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import org.kordamp.ikonli.Ikon;
+import org.kordamp.ikonli.feather.Feather;
+
+/** What a line of the catalogue's tree stands for. */
+public sealed interface Scope {
+    /** The line's key: {@code acme}, {@code acme/markets} or {@code acme/markets/stock_price}. */
+    String key();
+
+    record Organisation(String code) implements Scope {
+        @Override
+        public String key() {
+            return code;
+        }
+    }
+
+    record Project(ProjectRef project) implements Scope {
+        @Override
+        public String key() {
+            return project.toString();
+        }
+    }
+
+    record Pipeline(PipelineRef pipeline) implements Scope {
+        @Override
+        public String key() {
+            return pipeline.toString();
+        }
+    }
+
+    static List<Entry<Scope>> entries(Catalog catalog) {
+        return entries(catalog, _ -> 0);
+    }
+
+    /** Projects and organisations show the sums of their pipelines' counts. */
+    static List<Entry<Scope>> entries(Catalog catalog, ToLongFunction<PipelineSummary> count) {
+        return catalog.organisations().stream()
+                .map(organisation -> folder(
+                        new Organisation(organisation.code()),
+                        organisation.name(),
+                        Feather.BRIEFCASE,
+                        organisation.projects().stream()
+                                .map(project -> project(project, count))
+                                .toList()))
+                .toList();
+    }
+
+    private static Entry<Scope> project(CatalogApi.Project project, ToLongFunction<PipelineSummary> count) {
+        return folder(
+                new Project(project.project()),
+                project.name(),
+                Feather.FOLDER,
+                project.pipelines().stream()
+                        .map(pipeline -> leaf(pipeline).counting(count.applyAsLong(pipeline)))
+                        .toList());
+    }
+
+    private static Entry<Scope> leaf(PipelineSummary summary) {
+        Scope scope = new Pipeline(summary.pipeline());
+        String paused = summary.paused() ? "paused" : "";
+        return Entry.of(scope.key(), scope, summary.name(), Feather.GIT_MERGE, List.of())
+                .tagged(summary.active() ? paused : "inactive")
+                .droppingInto(summary.pipeline());
+    }
+
+    private static Entry<Scope> folder(Scope scope, String name, Ikon icon, List<Entry<Scope>> children) {
+        return Entry.of(scope.key(), scope, name, icon, children)
+                .counting(children.stream().mapToLong(Entry::count).sum());
+    }
+}

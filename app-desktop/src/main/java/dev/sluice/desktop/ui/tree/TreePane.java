@@ -1,0 +1,136 @@
+package dev.sluice.desktop.ui.tree;
+
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.Lists;
+import dev.sluice.desktop.ui.control.SearchField;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import javafx.scene.control.Label;
+import javafx.scene.control.TreeItem;
+import javafx.scene.control.TreeView;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+
+/** A tree with a filter above it. It updates by difference, so what is open, selected and scrolled to stays so. */
+public final class TreePane<T> extends VBox {
+    private final SearchField filter = new SearchField();
+    private final TreeItem<Entry<T>> root = new TreeItem<>();
+    private final TreeView<Entry<T>> tree = new TreeView<>(root);
+    private final Label noMatch = Labels.of("Nothing matches.", "muted", "no-match");
+    private final Map<String, TreeItem<Entry<T>>> items = new HashMap<>();
+    private List<Entry<T>> entries = List.of();
+    private Consumer<T> onChoose = _ -> {};
+    private Consumer<T> onOpen = _ -> {};
+    private @Nullable String selected;
+    private boolean updating;
+
+    public TreePane() {
+        getStyleClass().add("tree-pane");
+        filter.setPromptText("Filter pipelines");
+        filter.query().addListener((_, _, _) -> rebuild());
+        tree.setAccessibleText("Organisations, projects and pipelines");
+        tree.setShowRoot(false);
+        tree.setCellFactory(_ -> new EntryCell<>());
+        tree.getSelectionModel().selectedItemProperty().addListener((_, _, item) -> chosen(item));
+        setVgrow(tree, Priority.ALWAYS);
+        Layouts.show(noMatch, false);
+        getChildren().addAll(filter, noMatch, tree);
+    }
+
+    public void setEntries(List<Entry<T>> next) {
+        entries = next;
+        rebuild();
+    }
+
+    /** Hears what the user selects, and never what {@link #select} or a refresh does. */
+    public void setOnChoose(Consumer<T> listener) {
+        onChoose = listener;
+    }
+
+    /** Hears when a line that is opened on demand needs its children. */
+    public void setOnOpen(Consumer<T> listener) {
+        onOpen = listener;
+    }
+
+    /** Selects the line with this key, now or when it appears; or none. */
+    public void select(@Nullable String key) {
+        selected = key;
+        TreeItem<Entry<T>> item = items.get(key);
+        quietly(() -> {
+            for (var above = item == null ? null : item.getParent(); above != null; above = above.getParent()) {
+                above.setExpanded(true);
+            }
+        });
+    }
+
+    private void chosen(@Nullable TreeItem<Entry<T>> item) {
+        if (!updating && item != null && !item.getValue().key().equals(selected)) {
+            selected = item.getValue().key();
+            onChoose.accept(item.getValue().value());
+        }
+    }
+
+    private void rebuild() {
+        String text = filter.query().get().toLowerCase(Locale.ROOT);
+        List<Entry<T>> shown =
+                entries.stream().flatMap(entry -> entry.matching(text).stream()).toList();
+        Layouts.show(noMatch, shown.isEmpty() && !text.isEmpty());
+        Map<String, TreeItem<Entry<T>>> earlier = Map.copyOf(items);
+        items.clear();
+        quietly(() -> fill(root, shown, earlier));
+    }
+
+    private void fill(TreeItem<Entry<T>> parent, List<Entry<T>> children, Map<String, TreeItem<Entry<T>>> earlier) {
+        List<TreeItem<Entry<T>>> wanted = new ArrayList<>();
+        for (Entry<T> entry : children) {
+            TreeItem<Entry<T>> item = Objects.requireNonNullElseGet(earlier.get(entry.key()), () -> item(entry));
+            if (!entry.equals(item.getValue())) {
+                item.setValue(entry);
+            }
+            items.put(entry.key(), item);
+            fill(item, entry.children(), earlier);
+            wanted.add(item);
+        }
+        Lists.update(parent.getChildren(), wanted, item -> item);
+    }
+
+    private TreeItem<Entry<T>> item(Entry<T> entry) {
+        TreeItem<Entry<T>> item = new TreeItem<>(entry) {
+            @Override
+            public boolean isLeaf() {
+                return !getValue().lazy() && getChildren().isEmpty();
+            }
+        };
+        item.setExpanded(!entry.lazy());
+        item.expandedProperty().addListener((_, _, open) -> {
+            if (open && item.getValue().lazy()) {
+                onOpen.accept(item.getValue().value());
+            }
+        });
+        return item;
+    }
+
+    /** Makes a change and then puts the selection where it belongs, telling no one. */
+    private void quietly(Runnable change) {
+        updating = true;
+        try {
+            change.run();
+            TreeItem<Entry<T>> item = items.get(selected);
+            int row = item == null ? -1 : tree.getRow(item);
+            if (row < 0) {
+                tree.getSelectionModel().clearSelection();
+            } else if (row != tree.getSelectionModel().getSelectedIndex()) {
+                tree.getSelectionModel().clearAndSelect(row);
+            }
+        } finally {
+            updating = false;
+        }
+    }
+}

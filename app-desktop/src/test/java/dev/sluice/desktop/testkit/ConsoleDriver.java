@@ -1,0 +1,269 @@
+package dev.sluice.desktop.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.sluice.desktop.boot.Console;
+import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.Theme;
+import dev.sluice.desktop.ui.control.Sheet;
+import dev.sluice.desktop.ui.json.JsonArea;
+import dev.sluice.domain.home.RuntimeAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javafx.event.Event;
+import javafx.geometry.Point2D;
+import javafx.scene.Node;
+import javafx.scene.control.ButtonBase;
+import javafx.scene.control.ComboBoxBase;
+import javafx.scene.control.Label;
+import javafx.scene.control.ListCell;
+import javafx.scene.control.TableRow;
+import javafx.scene.control.TextInputControl;
+import javafx.scene.control.Tooltip;
+import javafx.scene.control.TreeCell;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.stage.PopupWindow;
+import javafx.stage.Stage;
+import javafx.stage.Window;
+import javafx.stage.WindowEvent;
+import org.awaitility.core.ConditionTimeoutException;
+import org.awaitility.core.ThrowingRunnable;
+import org.testfx.api.FxRobot;
+
+/**
+ * The real console at 1280×720, worked as a person works it: by what is written on the screen. Every step waits for
+ * what it needs, and an exception on the UI thread fails the test.
+ */
+public final class ConsoleDriver implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(90);
+
+    private final FxRobot robot = new FxRobot();
+    private final ScriptedChoosers choosers = new ScriptedChoosers();
+    private final List<Throwable> uncaught = new CopyOnWriteArrayList<>();
+    private final Stage stage;
+    private final Console console;
+
+    /** {@code folder} is the console's own; a second console with the same folder is the first one, restarted. */
+    public ConsoleDriver(Supplier<RuntimeAddress> runtime, Path folder) {
+        Fx.start();
+        stage = Fx.get(Stage::new);
+        console = Fx.get(() -> new Console(stage, runtime, choosers, folder));
+        Fx.run(() -> {
+            Thread.currentThread().setUncaughtExceptionHandler((_, failure) -> uncaught.add(failure));
+            stage.setX(0);
+            stage.setY(0);
+            stage.setWidth(1280);
+            stage.setHeight(720);
+            console.shell().show(null);
+        });
+    }
+
+    public ScriptedChoosers choosers() {
+        return choosers;
+    }
+
+    /** Goes where a link from another screen, or a drop of files, would. */
+    public void go(Place place) {
+        Fx.run(() -> console.shell().navigator().go(place));
+    }
+
+    /** Clicks the enabled thing that has this text or accessible name: in the open menu or dialog, if there is one. */
+    public void click(String name) {
+        robot.clickOn(centre(name));
+    }
+
+    public void doubleClick(String name) {
+        robot.doubleClickOn(centre(name));
+    }
+
+    /** Replaces the text of the input that has this caption, prompt or accessible name, by typing. */
+    public void type(String name, String text) {
+        Node input = until("an input called " + name, () -> input(name));
+        Fx.run(input::requestFocus);
+        press(KeyCode.SHORTCUT, KeyCode.A);
+        press(KeyCode.BACK_SPACE);
+        write(text);
+    }
+
+    /** Types at the caret. */
+    public void write(String text) {
+        Fx.run(() -> text.chars()
+                .forEach(c -> Event.fireEvent(
+                        stage.getScene().getFocusOwner(),
+                        new KeyEvent(
+                                KeyEvent.KEY_TYPED,
+                                Character.toString(c),
+                                "",
+                                KeyCode.UNDEFINED,
+                                false,
+                                false,
+                                false,
+                                false))));
+    }
+
+    /** Opens the drop-down list that has this caption or accessible name, and clicks the option. */
+    public void choose(String name, String option) {
+        Node box = until("a list called " + name, () -> input(name));
+        Fx.run(((ComboBoxBase<?>) box)::show);
+        click(option);
+    }
+
+    /** Presses the keys together, such as {@code SHORTCUT, S}. */
+    public void press(KeyCode... keys) {
+        robot.push(keys);
+    }
+
+    /** Asks to close the window, as its close button does. */
+    public void requestClose() {
+        Fx.run(() -> stage.fireEvent(new WindowEvent(stage, WindowEvent.WINDOW_CLOSE_REQUEST)));
+    }
+
+    public boolean isOpen() {
+        return Fx.get(stage::isShowing);
+    }
+
+    /** Waits until each of these is part of some text on the screen. */
+    public void sees(String... texts) {
+        eventually(() -> assertThat(text()).contains(texts));
+    }
+
+    /** Waits until this is part of no text on the screen. */
+    public void seesNo(String text) {
+        eventually(() -> assertThat(text()).doesNotContain(text));
+    }
+
+    /** All the text on the screen, one node a line. */
+    public String text() {
+        return Fx.get(() -> Sight.nodes(stage.getScene().getRoot())
+                .map(Sight::text)
+                .filter(text -> !text.isEmpty())
+                .collect(Collectors.joining("\n")));
+    }
+
+    /** The texts in the row of a table, list or tree that holds this text; none if there is no such row. */
+    public List<String> row(String text) {
+        return Fx.get(() -> reachable()
+                .filter(node ->
+                        node instanceof TableRow<?> || node instanceof ListCell<?> || node instanceof TreeCell<?>)
+                .map(row -> Sight.nodes(row)
+                        .map(Sight::text)
+                        .filter(shown -> !shown.isEmpty())
+                        .toList())
+                .filter(texts -> texts.stream().anyMatch(shown -> shown.contains(text)))
+                .findFirst()
+                .orElse(List.of()));
+    }
+
+    /** Waits for the visible node with this CSS id or accessible name. Touch it only through {@link Fx}. */
+    public <T extends Node> T find(Class<T> type, String name) {
+        return until(
+                type.getSimpleName() + " " + name,
+                () -> reachable()
+                        .filter(node ->
+                                type.isInstance(node) && (name.equals(node.getId()) || Sight.isCalled(node, name)))
+                        .map(type::cast)
+                        .findFirst());
+    }
+
+    /** Waits for the assertion to hold. If it never does, target/screenshots/failed.png shows what was there. */
+    public void eventually(ThrowingRunnable assertion) {
+        try {
+            await().atMost(PATIENCE)
+                    .pollDelay(Duration.ZERO)
+                    .pollInterval(Duration.ofMillis(60))
+                    .dontCatchUncaughtExceptions()
+                    .failFast("The UI thread threw", () -> assertThat(uncaught).isEmpty())
+                    .untilAsserted(assertion);
+        } catch (ConditionTimeoutException e) {
+            Fx.run(() -> Sight.save(stage.getScene(), "failed"));
+            throw e;
+        }
+    }
+
+    /** Writes NAME-light.png and NAME-dark.png to target/screenshots. */
+    public void snapshot(String name) {
+        for (Theme theme : List.of(Theme.DARK, Theme.LIGHT)) {
+            Fx.run(() -> {
+                theme.apply();
+                layOut();
+            });
+            Fx.run(() -> {
+                layOut();
+                Sight.save(stage.getScene(), name + "-" + theme.name().toLowerCase(Locale.ROOT));
+            });
+        }
+    }
+
+    @Override
+    public void close() {
+        Fx.run(console::close);
+        if (!uncaught.isEmpty()) {
+            throw new AssertionError("The UI thread threw", uncaught.getFirst());
+        }
+    }
+
+    private Point2D centre(String name) {
+        return until(
+                "something enabled called " + name,
+                () -> reachable()
+                        .filter(node -> Sight.isCalled(node, name) && !node.isDisabled())
+                        .max(Comparator.comparing(node -> node instanceof ButtonBase))
+                        .map(node -> node.localToScreen(node.getLayoutBounds()))
+                        .map(box -> new Point2D(box.getMinX() + Math.min(box.getWidth() / 2, 40), box.getCenterY())));
+    }
+
+    private Optional<Node> input(String name) {
+        return reachable()
+                .map(node -> node instanceof Label label && name.equals(label.getText())
+                        ? label.getLabelFor()
+                        : named(node, name))
+                .filter(node ->
+                        node instanceof TextInputControl || node instanceof JsonArea || node instanceof ComboBoxBase<?>)
+                .findFirst();
+    }
+
+    private static Node named(Node node, String name) {
+        boolean prompts = node instanceof TextInputControl input && name.equals(input.getPromptText());
+        return prompts || name.equals(node.getAccessibleText()) ? node : null;
+    }
+
+    /** What the pointer can get at: an open menu, else the topmost dialog, else the window. */
+    private Stream<Node> reachable() {
+        layOut();
+        Node root = stage.getScene().getRoot();
+        Optional<Node> menu = Window.getWindows().stream()
+                .filter(window -> window instanceof PopupWindow && !(window instanceof Tooltip))
+                .<Node>map(window -> window.getScene().getRoot())
+                .findFirst();
+        return Sight.nodes(
+                menu.or(() -> Sight.nodes(root).filter(Sheet.class::isInstance).reduce((_, top) -> top))
+                        .orElse(root));
+    }
+
+    private void layOut() {
+        stage.getScene().getRoot().applyCss();
+        stage.getScene().getRoot().layout();
+    }
+
+    private <T> T until(String what, Supplier<Optional<T>> search) {
+        var found = new AtomicReference<T>();
+        eventually(() -> {
+            found.set(Fx.get(search).orElse(null));
+            assertThat(found.get())
+                    .withFailMessage(() -> "Did not find " + what + " in:\n" + text())
+                    .isNotNull();
+        });
+        return found.get();
+    }
+}
