@@ -1,0 +1,170 @@
+package dev.sluice.runtime.boot;
+
+import dev.sluice.domain.home.Home;
+import dev.sluice.domain.home.Presence;
+import dev.sluice.domain.home.RuntimeAddress;
+import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.home.HomeFormat;
+import dev.sluice.runtime.platform.home.HomeLock;
+import dev.sluice.runtime.platform.mongo.Mongo;
+import dev.sluice.runtime.platform.queue.Broker;
+import dev.sluice.runtime.platform.queue.FileQueue;
+import dev.sluice.runtime.platform.secret.Secrets;
+import dev.sluice.runtime.platform.secret.Vault;
+import dev.sluice.runtime.platform.service.Leftovers;
+import dev.sluice.runtime.platform.service.MinioService;
+import dev.sluice.runtime.platform.service.Ports;
+import dev.sluice.runtime.platform.service.Supervisor;
+import dev.sluice.runtime.platform.settings.Settings;
+import dev.sluice.runtime.platform.store.ObjectStore;
+import dev.sluice.runtime.platform.temporal.Temporal;
+import java.net.BindException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One runtime, from the lock on its home to the last of its services. One thread starts and closes it; any may ask it
+ * to stop. Closing undoes whatever a start achieved, so it is right after a failed start too.
+ */
+public final class Server implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+
+    private final Home home;
+    private final Settings settings;
+    private final Consumer<String> notices;
+    private final Supervisor supervisor;
+    private final CountDownLatch stopRequested = new CountDownLatch(1);
+    private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+    private boolean logging;
+
+    /** {@code notices} takes lines for the person who started the runtime. */
+    public Server(Home home, Settings settings, Map<String, String> environment, Consumer<String> notices) {
+        this.home = home;
+        this.settings = settings;
+        this.notices = notices;
+        this.supervisor = new Supervisor(home, environment, notices);
+    }
+
+    /** Returns when the runtime answers. Throws a {@link SetupException} for what its owner must mend. */
+    public RuntimeAddress start() throws InterruptedException {
+        HomeLock lock = takeHome();
+        if (!Leftovers.in(home).isEmpty()) {
+            notices.accept("Ending the services that a killed Sluice left running.");
+        }
+        Leftovers.end(home);
+        Secrets secrets = new Secrets(home);
+        ServicePlan plan = new ServicePlan(settings, secrets, new Ports(home, notices));
+        Platform platform = connect(plan, secrets.vault());
+        startFeatures(platform);
+        plan.credentials().writeTo(home);
+        lock.announce(platform.url());
+        open(() -> lock.announce(null));
+        LOG.info("Sluice is ready at {}", platform.url());
+        return new RuntimeAddress(URI.create(platform.url()), platform.adminToken());
+    }
+
+    /** Puts the whole story in the home's log, if the start got as far as having one. */
+    public void logFailure(Throwable e) {
+        if (logging) {
+            LOG.error("Sluice cannot go on.", e);
+        }
+    }
+
+    public void requestStop() {
+        supervisor.stopRestarting();
+        stopRequested.countDown();
+    }
+
+    public void awaitStopRequest() throws InterruptedException {
+        stopRequested.await();
+    }
+
+    @Override
+    public void close() {
+        requestStop();
+        while (!opened.isEmpty()) {
+            try {
+                opened.pop().close();
+            } catch (Exception e) {
+                LOG.warn("A part of the runtime did not stop cleanly.", e);
+            }
+        }
+    }
+
+    private HomeLock takeHome() {
+        HomeFormat.check(home);
+        HomeLock lock = open(HomeLock.tryTake(home)
+                .orElseThrow(() -> new SetupException("Sluice is already running in " + home.root()
+                        + Presence.in(home)
+                                .map(Presence::url)
+                                .map(url -> ", at " + url)
+                                .orElse("")
+                        + ". Stop it with `sluice stop`, or set SLUICE_HOME to another folder.")));
+        lock.announce(null);
+        HomeFormat.establish(home);
+        Logs.writeTo(home);
+        logging = true;
+        LOG.info("Sluice is starting in {}", home.root());
+        open(() -> LOG.info("Sluice has stopped."));
+        return lock;
+    }
+
+    private Platform connect(ServicePlan plan, Vault vault) throws InterruptedException {
+        Credentials credentials = plan.credentials();
+        open(supervisor).start(plan.managed());
+        if (settings.activemq().url() == null) {
+            open(new Broker(credentials.activemq(), home.data().resolve("activemq")));
+        }
+        Duration longestWait = Duration.ofMillis(settings.schedule().checkFileNotifierQueue());
+        var clients = new Platform.Clients(
+                open(Mongo.open(credentials.mongoUri(), vault)),
+                open(new ObjectStore(credentials.s3())),
+                open(new Temporal(
+                        credentials.temporalAddress(), settings.temporal().namespace())),
+                open(new FileQueue(credentials.activemq(), longestWait)));
+        clients.objects().createBuckets();
+        if (settings.objectStore().endpoint() == null) {
+            clients.objects().watchRawBucket(MinioService.WEBHOOK_ARN);
+        }
+        var door =
+                new Platform.Door(credentials.url(), plan.port(), credentials.adminToken(), credentials.webhookToken());
+        Platform platform =
+                new Platform(settings, vault, clients, door, new ServiceStates(supervisor, clients, credentials));
+        platform.services().stream()
+                .filter(service -> service.state().equals("unreachable"))
+                .forEach(service -> notices.accept("The service " + service.name()
+                        + " does not answer, and its work waits until it does. Check its settings."));
+        return platform;
+    }
+
+    private void startFeatures(Platform platform) {
+        try {
+            open(Features.start(platform, this::requestStop));
+        } catch (RuntimeException e) {
+            // The port was free before the services started, which may have been minutes ago.
+            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+                if (cause instanceof BindException) {
+                    Ports.fault("server", settings.server().host(), platform.port())
+                            .ifPresent(fault -> {
+                                throw new SetupException(fault, e);
+                            });
+                }
+            }
+            throw e;
+        }
+        open(platform.temporal()::stopWorkers);
+        open(platform.fileQueue()::stopConsuming);
+    }
+
+    private <T extends AutoCloseable> T open(T part) {
+        opened.push(part);
+        return part;
+    }
+}

@@ -1,0 +1,41 @@
+package dev.sluice.runtime.boot;
+
+import dev.sluice.domain.api.RuntimeApi;
+import dev.sluice.runtime.platform.service.Ports;
+import dev.sluice.runtime.platform.service.Program;
+import dev.sluice.runtime.platform.service.Supervisor;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** The state of each service: the supervisor's word for its own, and a quick look at the others. */
+record ServiceStates(Supervisor supervisor, Platform.Clients clients, Credentials credentials)
+        implements Supplier<List<RuntimeApi.Service>> {
+    @Override
+    public List<RuntimeApi.Service> get() {
+        return List.of(
+                state(
+                        Program.MONGODB,
+                        () -> clients.mongo().client().getClusterDescription().hasWritableServer()),
+                state(Program.MINIO, () -> answers(credentials.s3().endpoint())),
+                state(Program.TEMPORAL, () -> answers("grpc://" + credentials.temporalAddress())),
+                seen("activemq", clients.fileQueue().answers()));
+    }
+
+    private RuntimeApi.Service state(Program program, BooleanSupplier answers) {
+        return supervisor.status(program).orElseGet(() -> seen(program.service(), answers.getAsBoolean()));
+    }
+
+    private static RuntimeApi.Service seen(String name, boolean answers) {
+        return new RuntimeApi.Service(name, answers ? "running" : "unreachable", null);
+    }
+
+    /** Not {@code URI}, which finds no host in a name with an underscore, as containers often have. */
+    private static boolean answers(String url) {
+        String authority = url.replaceFirst("^\\w+://", "").replace("/", "");
+        int colon = authority.lastIndexOf(':');
+        return colon > authority.lastIndexOf(']')
+                ? Ports.answers(authority.substring(0, colon), Integer.parseInt(authority.substring(colon + 1)))
+                : Ports.answers(authority, url.startsWith("https:") ? 443 : 80);
+    }
+}

@@ -1,0 +1,121 @@
+package dev.sluice.runtime.cli;
+
+import dev.sluice.domain.api.RuntimeApi;
+import dev.sluice.domain.home.Presence;
+import dev.sluice.domain.home.RuntimeAddress;
+import dev.sluice.runtime.boot.Server;
+import dev.sluice.runtime.platform.settings.Settings;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A runtime inside this process, which a signal stops as cleanly as {@code sluice stop} does. */
+final class Foreground {
+    private static final Duration STOP_LIMIT = Duration.ofSeconds(90);
+
+    private final Server server;
+    private final Thread owner = Thread.currentThread();
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private final List<Runnable> onSignal = new CopyOnWriteArrayList<>();
+    private @Nullable RuntimeAddress address;
+    private boolean closing;
+    private volatile boolean signalled;
+
+    /** What a command does while its runtime is up. A signal interrupts it. */
+    interface Session {
+        int run(Foreground runtime) throws InterruptedException;
+    }
+
+    private Foreground(Server server) {
+        this.server = server;
+    }
+
+    /** The runtime that the environment names, or that runs in the home. Waits for one that is starting. */
+    static Optional<RuntimeAddress> alreadyRunning(Terminal terminal) throws InterruptedException {
+        if (!terminal.remote()) {
+            for (boolean told = false;
+                    Presence.in(terminal.home()).filter(it -> it.url() == null).isPresent();
+                    told = true) {
+                if (!told) {
+                    terminal.say("Waiting for the Sluice that is starting or stopping in "
+                            + terminal.home().root() + ".");
+                }
+                Thread.sleep(200);
+            }
+            if (Presence.in(terminal.home()).isEmpty()) {
+                return Optional.empty();
+            }
+        }
+        terminal.api().call(RuntimeApi.STATUS);
+        return Optional.of(RuntimeAddress.find(terminal.environment()));
+    }
+
+    /** Starts the runtime, runs the session, and stops all that it started. */
+    static int run(Terminal terminal, RuntimeOptions options, Session session) throws InterruptedException {
+        Settings settings = options.settings(terminal);
+        Foreground runtime =
+                new Foreground(new Server(terminal.home(), settings, terminal.environment(), terminal::say));
+        Runtime.getRuntime().addShutdownHook(new Thread(runtime::signal, "stop"));
+        try {
+            runtime.address = runtime.server.start();
+            terminal.out().println("Sluice is ready at " + runtime.address.url());
+            terminal.out().flush();
+            return session.run(runtime);
+        } catch (InterruptedException | RuntimeException | Error e) {
+            if (runtime.signalled) {
+                return Exit.DONE;
+            }
+            runtime.server.logFailure(e);
+            throw e;
+        } finally {
+            runtime.close();
+        }
+    }
+
+    RuntimeAddress address() {
+        return Objects.requireNonNull(address);
+    }
+
+    void awaitStop() throws InterruptedException {
+        server.awaitStopRequest();
+    }
+
+    void onSignal(Runnable action) {
+        onSignal.add(action);
+    }
+
+    private void close() {
+        synchronized (this) {
+            closing = true;
+            // A signal's interrupt has done its work, and must not cut the stopping short.
+            Thread.interrupted();
+        }
+        server.close();
+        closed.countDown();
+    }
+
+    private void signal() {
+        if (closed.getCount() == 0) {
+            return;
+        }
+        signalled = true;
+        server.requestStop();
+        onSignal.forEach(Runnable::run);
+        synchronized (this) {
+            if (!closing) {
+                owner.interrupt();
+            }
+        }
+        try {
+            // Being asked to stop is no failure, though the JVM would report it as one.
+            Runtime.getRuntime().halt(closed.await(STOP_LIMIT.toSeconds(), TimeUnit.SECONDS) ? Exit.DONE : Exit.FAILED);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package dev.sluice.runtime.cli;
+
+import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.name.ProjectRef;
+import java.io.Console;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.lang.reflect.Constructor;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Function;
+import picocli.CommandLine;
+import picocli.CommandLine.TypeConversionException;
+
+/** The {@code sluice} program. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        boolean interactive = Optional.ofNullable(System.console())
+                .filter(Console::isTerminal)
+                .isPresent();
+        System.exit(run(
+                new Terminal(
+                        System.getenv(),
+                        new FileOutputStream(FileDescriptor.out),
+                        new FileOutputStream(FileDescriptor.err),
+                        interactive),
+                arguments));
+    }
+
+    /** Runs one command and gives its exit status. Closes the terminal. */
+    public static int run(Terminal terminal, String... arguments) {
+        try (terminal) {
+            int status = commands(terminal).execute(arguments);
+            terminal.out().flush();
+            return status;
+        } catch (ResultStream.Failed | Error e) {
+            return Faults.report(e, terminal);
+        }
+    }
+
+    static CommandLine commands(Terminal terminal) {
+        CommandLine root = new CommandLine(RootCommand.class, new Factory(terminal))
+                .setOut(terminal.out())
+                .setErr(terminal.err())
+                // A file whose name starts with @ is a file.
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setUsageHelpWidth(100)
+                .registerConverter(ProjectRef.class, plainly(ProjectRef::parse))
+                .registerConverter(PipelineRef.class, plainly(PipelineRef::parse))
+                .setParameterExceptionHandler((e, _) -> Faults.wrongUsage(e, terminal))
+                .setExecutionExceptionHandler((e, _, _) -> Faults.report(e, terminal));
+        addHeadings(root);
+        return root;
+    }
+
+    private static void addHeadings(CommandLine command) {
+        command.getCommandSpec()
+                .usageMessage()
+                .sortOptions(false)
+                .descriptionHeading("%n")
+                .parameterListHeading("%n")
+                .optionListHeading("%nOptions:%n")
+                .commandListHeading("%nCommands:%n")
+                .footerHeading("%nExample:%n");
+        command.getSubcommands().values().forEach(Main::addHeadings);
+    }
+
+    private static <T> CommandLine.ITypeConverter<T> plainly(Function<String, T> parser) {
+        return text -> {
+            try {
+                return parser.apply(text);
+            } catch (IllegalArgumentException e) {
+                throw new TypeConversionException(String.valueOf(e.getMessage()));
+            }
+        };
+    }
+
+    /** Gives the terminal to each command that asks for it. */
+    private record Factory(Terminal terminal) implements CommandLine.IFactory {
+        @Override
+        public <K> K create(Class<K> type) throws Exception {
+            for (Constructor<?> constructor : type.getDeclaredConstructors()) {
+                if (Arrays.equals(constructor.getParameterTypes(), new Class<?>[] {Terminal.class})) {
+                    constructor.setAccessible(true);
+                    return type.cast(constructor.newInstance(terminal));
+                }
+            }
+            return CommandLine.defaultFactory().create(type);
+        }
+    }
+}

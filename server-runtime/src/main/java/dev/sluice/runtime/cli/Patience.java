@@ -1,0 +1,29 @@
+package dev.sluice.runtime.cli;
+
+import dev.sluice.domain.api.Endpoint;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Bounds a call to a runtime that may be frozen, for the commands that people turn to when it is. */
+final class Patience {
+    private static final int SECONDS = 20;
+
+    private Patience() {}
+
+    static <R> R call(Terminal terminal, Endpoint<Endpoint.None, R> endpoint) throws InterruptedException {
+        Future<R> answer =
+                CompletableFuture.supplyAsync(() -> terminal.api().call(endpoint), Thread::startVirtualThread);
+        try {
+            return answer.get(SECONDS, TimeUnit.SECONDS);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+        } catch (TimeoutException e) {
+            throw new CommandException(
+                    "Sluice has not answered for " + SECONDS + " seconds. Look at its log, or end it with: sluice stop",
+                    e);
+        }
+    }
+}

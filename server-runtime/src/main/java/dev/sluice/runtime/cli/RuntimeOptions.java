@@ -1,0 +1,42 @@
+package dev.sluice.runtime.cli;
+
+import dev.sluice.runtime.platform.home.HomeFormat;
+import dev.sluice.runtime.platform.settings.Settings;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The options of every command that may start a runtime. */
+final class RuntimeOptions {
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec command;
+
+    @Option(names = "--port", paramLabel = "N", description = "The port to listen on, in place of server.port (5000).")
+    @Nullable
+    Integer port;
+
+    @Option(names = "--config", paramLabel = "FILE", description = "Settings, in place of the home's application.yaml.")
+    @Nullable
+    Path config;
+
+    Settings settings(Terminal terminal) {
+        Map<String, String> environment = new HashMap<>(terminal.environment());
+        if (port != null) {
+            if (port < 0 || port > 65_535) {
+                throw new ParameterException(command.commandLine(), "--port must be a number from 0 to 65535.");
+            }
+            environment.put("SLUICE_SERVER_PORT", port.toString());
+        }
+        if (config != null && Files.notExists(config)) {
+            throw new CommandException(config + " does not exist. Check the name after --config.");
+        }
+        HomeFormat.check(terminal.home());
+        return Settings.load(config == null ? terminal.home().settingsFile() : config, environment);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.sluice.runtime.cli;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.api.RuntimeApi;
+import dev.sluice.domain.client.UnreachableException;
+import dev.sluice.domain.home.Presence;
+import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.platform.service.Leftovers;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "status",
+        description = "Show whether the runtime is running, and the state of its services.",
+        footer = "  sluice status --json")
+final class StatusCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Option(names = "--json", description = "Print one JSON object.")
+    boolean json;
+
+    StatusCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        RuntimeApi.Status status = status(terminal);
+        if (json) {
+            terminal.jsonLine(withEveryField(status));
+        } else {
+            describe(status);
+        }
+        return Exit.DONE;
+    }
+
+    /** A runtime that is starting or stopping is not running, and has a pid. */
+    static RuntimeApi.Status status(Terminal terminal) throws InterruptedException {
+        try {
+            return Patience.call(terminal, RuntimeApi.STATUS);
+        } catch (UnreachableException e) {
+            if (terminal.remote()) {
+                return new RuntimeApi.Status(false, terminal.environment().get("SLUICE_URL"), null, List.of());
+            }
+            return Presence.in(terminal.home())
+                    .map(presence -> new RuntimeApi.Status(
+                            false, null, presence.process().pid(), List.of()))
+                    .orElseGet(() -> new RuntimeApi.Status(false, null, null, Leftovers.in(terminal.home())));
+        }
+    }
+
+    private void describe(RuntimeApi.Status status) {
+        PrintWriter out = terminal.out();
+        if (status.running()) {
+            out.println("Sluice is running at " + status.url() + " (pid " + status.pid() + ").");
+        } else if (status.pid() != null) {
+            out.println("Sluice is starting or stopping (pid " + status.pid() + ").");
+        } else {
+            String place = status.url() == null ? "in " + terminal.home().root() : "at " + status.url();
+            out.println("Sluice is not running " + place + ". Start it with: sluice serve");
+            if (!status.services().isEmpty()) {
+                out.println("It was killed and left services behind. The next start, or `sluice stop`, ends them.");
+            }
+        }
+        if (!status.services().isEmpty()) {
+            terminal.table(
+                    List.of("SERVICE", "STATE", "PID"),
+                    status.services().stream()
+                            .map(service ->
+                                    List.of(service.name(), service.state(), Objects.toString(service.pid(), "")))
+                            .toList());
+        }
+    }
+
+    private static ObjectNode withEveryField(RuntimeApi.Status status) {
+        ObjectNode json = Json.object()
+                .put("running", status.running())
+                .put("url", status.url())
+                .put("pid", status.pid());
+        ArrayNode services = json.putArray("services");
+        status.services()
+                .forEach(service -> services.addObject()
+                        .put("name", service.name())
+                        .put("state", service.state())
+                        .put("pid", service.pid()));
+        return json;
+    }
+}

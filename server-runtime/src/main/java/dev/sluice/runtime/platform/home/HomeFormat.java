@@ -1,0 +1,57 @@
+package dev.sluice.runtime.platform.home;
+
+import dev.sluice.domain.home.Home;
+import dev.sluice.runtime.platform.SetupException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The version of a home's layout. A home from a newer release is refused before anything in it is touched. */
+public final class HomeFormat {
+    private static final int CURRENT = 1;
+    private static final String FIRST_SETTINGS = """
+            # Sluice's settings. Each has a default, so this file may stay as it is. Changes count from the next start.
+            # A variable overrides each one: SLUICE_SERVER_PORT for server.port, and so on.
+
+            # environment: oss
+            # server: {host: 127.0.0.1, port: 5000}
+
+            # A service that is named here is used as it is. One that is left out is started and supervised by Sluice.
+            # mongodb: {uri: "mongodb://db.example.com:27017"}
+            # objectStore: {endpoint: "https://s3.example.com", accessKey: "...", secretKey: "..."}
+            # temporal: {address: "temporal.example.com:7233", namespace: default}
+            # activemq: {url: "tcp://mq.example.com:61616"}
+            """;
+
+    private HomeFormat() {}
+
+    public static void check(Home home) {
+        if (Files.exists(home.root()) && !Files.isDirectory(home.root())) {
+            throw new SetupException(home.root() + " is a file. Set SLUICE_HOME to a folder.");
+        }
+        String version = PrivateFiles.read(file(home)).orElse("0").strip();
+        if (!version.matches("[0-9]{1,9}")) {
+            throw new SetupException(file(home) + " does not hold a format version. Restore it from a backup, or set"
+                    + " SLUICE_HOME to a folder that is Sluice's alone.");
+        }
+        if (Integer.parseInt(version) > CURRENT) {
+            throw new SetupException("A newer Sluice wrote the home " + home.root() + " (format " + version
+                    + "; this release reads " + CURRENT + "). Upgrade Sluice, or set SLUICE_HOME to another folder.");
+        }
+    }
+
+    /** Makes a folder a home, unless it is one. */
+    public static void establish(Home home) {
+        List.of(home.secrets(), home.data(), home.logs()).forEach(PrivateFiles::folder);
+        if (Files.notExists(file(home))) {
+            if (Files.notExists(home.settingsFile())) {
+                PrivateFiles.write(home.settingsFile(), FIRST_SETTINGS);
+            }
+            PrivateFiles.write(file(home), CURRENT + "\n");
+        }
+    }
+
+    private static Path file(Home home) {
+        return home.root().resolve("format");
+    }
+}

@@ -1,0 +1,53 @@
+package dev.sluice.runtime.platform.home;
+
+import dev.sluice.domain.home.Home;
+import dev.sluice.domain.home.Presence;
+import dev.sluice.domain.home.ProcessId;
+import dev.sluice.domain.json.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The sole right to start and end processes in a home. The system lets go of it when its holder dies. */
+public final class HomeLock implements AutoCloseable {
+    private final Home home;
+    private final FileChannel channel;
+
+    private HomeLock(Home home, FileChannel channel) {
+        this.home = home;
+        this.channel = channel;
+    }
+
+    /** Empty if another process holds it. */
+    public static Optional<HomeLock> tryTake(Home home) {
+        Path file = PrivateFiles.folder(home.run()).resolve("lock");
+        try {
+            FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            if (channel.tryLock() == null) {
+                channel.close();
+                return Optional.empty();
+            }
+            return Optional.of(new HomeLock(home, channel));
+        } catch (IOException e) {
+            throw PrivateFiles.unwritable(file, e);
+        }
+    }
+
+    /** Tells clients that this process is the home's runtime, and where it answers if it does. */
+    public void announce(@Nullable String url) {
+        PrivateFiles.write(Presence.file(home), Json.text(new Presence(ProcessId.current(), url)));
+    }
+
+    @Override
+    public void close() {
+        try (channel) {
+            PrivateFiles.delete(Presence.file(home));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

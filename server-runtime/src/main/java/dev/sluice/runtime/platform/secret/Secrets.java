@@ -1,0 +1,58 @@
+package dev.sluice.runtime.platform.secret;
+
+import dev.sluice.domain.home.Home;
+import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.home.PrivateFiles;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+
+/** The home's generated secrets. Each is made when it is first asked for, by the holder of the home's lock. */
+public final class Secrets {
+    private static final int TOKEN_BYTES = 20;
+    private static final int KEY_BYTES = 32;
+
+    private final Home home;
+    private final SecureRandom random = new SecureRandom();
+
+    public Secrets(Home home) {
+        this.home = home;
+    }
+
+    public String adminToken() {
+        return kept(home.adminTokenFile(), TOKEN_BYTES);
+    }
+
+    /** Hexadecimal, so it needs no quoting in an address, a header or a shell. */
+    public String get(String name) {
+        return kept(home.secrets().resolve(name), TOKEN_BYTES);
+    }
+
+    /** For a program that reads its secret from a file. */
+    public Path file(String name) {
+        get(name);
+        return home.secrets().resolve(name);
+    }
+
+    public Vault vault() {
+        Path file = home.secrets().resolve("master-key");
+        String key = kept(file, KEY_BYTES);
+        if (!key.matches("\\p{XDigit}{" + 2 * KEY_BYTES + "}")) {
+            throw new SetupException(file + " is damaged. Restore it from a backup.");
+        }
+        return new Vault(HexFormat.of().parseHex(key));
+    }
+
+    private String kept(Path file, int bytes) {
+        return PrivateFiles.read(file)
+                .map(String::strip)
+                .filter(secret -> !secret.isEmpty())
+                .orElseGet(() -> {
+                    byte[] secret = new byte[bytes];
+                    random.nextBytes(secret);
+                    String text = HexFormat.of().formatHex(secret);
+                    PrivateFiles.write(file, text + "\n");
+                    return text;
+                });
+    }
+}

@@ -1,0 +1,81 @@
+package dev.sluice.runtime.platform.service;
+
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** MinIO on one folder, with a notification target that calls the runtime. */
+public record MinioService(int port, String secretKey, String webhookUrl, String webhookToken)
+        implements ManagedService {
+    public static final String ACCESS_KEY = "sluice";
+    public static final String REGION = "us-east-1";
+    public static final String WEBHOOK_ARN = "arn:minio:sqs::SLUICE:webhook";
+
+    public String endpoint() {
+        return "http://" + Ports.LOOPBACK + ":" + port;
+    }
+
+    @Override
+    public Program program() {
+        return Program.MINIO;
+    }
+
+    @Override
+    public List<String> arguments(Path data) {
+        return List.of(
+                "server",
+                "--quiet",
+                "--address=" + Ports.LOOPBACK + ":" + port,
+                "--certs-dir=" + data.resolve("certs"),
+                data.resolve("buckets").toString());
+    }
+
+    /** The target is given at each start and never stored, so it follows the runtime to another port. */
+    @Override
+    public Map<String, String> environment(Path data) {
+        return Map.of(
+                "MINIO_ROOT_USER",
+                ACCESS_KEY,
+                "MINIO_ROOT_PASSWORD",
+                secretKey,
+                "MINIO_UPDATE",
+                "off",
+                "MINIO_BROWSER",
+                "off",
+                "MINIO_NOTIFY_WEBHOOK_ENABLE_SLUICE",
+                "on",
+                "MINIO_NOTIFY_WEBHOOK_ENDPOINT_SLUICE",
+                webhookUrl,
+                "MINIO_NOTIFY_WEBHOOK_AUTH_TOKEN_SLUICE",
+                webhookToken,
+                // Without a queue, MinIO drops the events that happen while the runtime is away.
+                "MINIO_NOTIFY_WEBHOOK_QUEUE_DIR_SLUICE",
+                data.resolve("events").toString());
+    }
+
+    @Override
+    public boolean ready() {
+        try {
+            var health = (HttpURLConnection)
+                    URI.create(endpoint() + "/minio/health/cluster").toURL().openConnection(Proxy.NO_PROXY);
+            health.setConnectTimeout(1000);
+            health.setReadTimeout(5000);
+            try {
+                return health.getResponseCode() == HttpURLConnection.HTTP_OK;
+            } finally {
+                health.disconnect();
+            }
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public String toString() {
+        return endpoint();
+    }
+}

@@ -1,0 +1,123 @@
+package dev.sluice.runtime.platform.service;
+
+import com.mongodb.MongoCommandException;
+import com.mongodb.MongoException;
+import com.mongodb.MongoSecurityException;
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import com.mongodb.client.MongoDatabase;
+import dev.sluice.runtime.platform.SetupException;
+import java.nio.file.Path;
+import java.util.List;
+import org.bson.Document;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** MongoDB with authentication, as a replica set of one, which transactions and change streams need. */
+public final class MongoService implements ManagedService {
+    private static final Logger LOG = LoggerFactory.getLogger(MongoService.class);
+    private static final String USER = "sluice";
+    private static final String SET = "sluice";
+    private static final String BRIEFLY = "serverSelectionTimeoutMS=2000&socketTimeoutMS=30000";
+    private static final int UNAUTHORIZED = 13;
+    private static final int NOT_A_MEMBER = 93;
+    private static final int NOT_YET_INITIALIZED = 94;
+
+    private final int port;
+    private final String password;
+    private final Path keyFile;
+
+    public MongoService(int port, String password, Path keyFile) {
+        this.port = port;
+        this.password = password;
+        this.keyFile = keyFile;
+    }
+
+    public String uri() {
+        return "mongodb://" + USER + ":" + password + "@" + host() + "/?authSource=admin&directConnection=true";
+    }
+
+    @Override
+    public Program program() {
+        return Program.MONGODB;
+    }
+
+    @Override
+    public List<String> arguments(Path data) {
+        return List.of(
+                "--dbpath=" + data,
+                "--bind_ip=" + Ports.LOOPBACK,
+                "--port=" + port,
+                "--nounixsocket",
+                "--replSet=" + SET,
+                "--keyFile=" + keyFile,
+                // Left alone, it takes half of the memory and a twentieth of the disk.
+                "--wiredTigerCacheSizeGB=1",
+                "--oplogSize=1024",
+                "--setParameter=diagnosticDataCollectionEnabled=false",
+                // The log of slow operations would quote people's records.
+                "--quiet",
+                "--slowOpSampleRate=0",
+                // There is no other member to hand over to.
+                "--setParameter=shutdownTimeoutMillisForSignaledShutdown=0");
+    }
+
+    /** Each call takes the next step from whatever state it finds, so a first start may be cut off anywhere. */
+    @Override
+    public boolean ready() {
+        if (!Ports.answers(Ports.LOOPBACK, port)) {
+            return false;
+        }
+        try (MongoClient owner = MongoClients.create(uri() + "&" + BRIEFLY)) {
+            return isPrimary(owner.getDatabase("admin"));
+        } catch (MongoSecurityException e) {
+            createUser();
+        } catch (MongoException e) {
+            LOG.debug("MongoDB is not ready: {}", e.getMessage());
+        }
+        return false;
+    }
+
+    /** Until it has a user, MongoDB lets a caller on loopback set it up. */
+    private void createUser() {
+        try (MongoClient anyone = MongoClients.create("mongodb://" + host() + "/?directConnection=true&" + BRIEFLY)) {
+            MongoDatabase admin = anyone.getDatabase("admin");
+            if (isPrimary(admin)) {
+                admin.runCommand(
+                        new Document("createUser", USER).append("pwd", password).append("roles", List.of("root")));
+            }
+        } catch (MongoException e) {
+            if (e.getCode() == UNAUTHORIZED) {
+                throw new SetupException(
+                        "MongoDB refuses the password in " + keyFile.resolveSibling("mongodb-password")
+                                + ". Restore that file from the same backup as the data.",
+                        e);
+            }
+            LOG.debug("MongoDB is not ready for its user: {}", e.getMessage());
+        }
+    }
+
+    private boolean isPrimary(MongoDatabase admin) {
+        if (admin.runCommand(new Document("hello", 1)).getBoolean("isWritablePrimary", false)) {
+            return true;
+        }
+        try {
+            admin.runCommand(new Document("replSetGetStatus", 1));
+        } catch (MongoCommandException e) {
+            Document config = new Document("_id", SET)
+                    .append("version", 1)
+                    .append("members", List.of(new Document("_id", 0).append("host", host())));
+            switch (e.getCode()) {
+                case NOT_YET_INITIALIZED -> admin.runCommand(new Document("replSetInitiate", config));
+                // The port has changed, and the set no longer knows its only member.
+                case NOT_A_MEMBER -> admin.runCommand(new Document("replSetReconfig", config).append("force", true));
+                default -> throw e;
+            }
+        }
+        return false;
+    }
+
+    private String host() {
+        return Ports.LOOPBACK + ":" + port;
+    }
+}

@@ -1,0 +1,128 @@
+package dev.sluice.runtime.platform.service;
+
+import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.home.PrivateFiles;
+import java.io.File;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Finds a program in the cache or on the PATH, and else fetches it from conda-forge into the cache. */
+public final class Programs {
+    private static final Duration PROGRESS_EVERY = Duration.ofSeconds(15);
+    private static final String WHOLE = ".complete";
+
+    private final Path cache;
+    private final Map<String, String> environment;
+
+    public Programs(Path cache, Map<String, String> environment) {
+        this.cache = cache;
+        this.environment = environment;
+    }
+
+    public Optional<Path> find(Program program) {
+        Path fetched = folder(program).resolve("bin").resolve(program.executable());
+        return Files.exists(folder(program).resolve(WHOLE)) && Files.isExecutable(fetched)
+                ? Optional.of(fetched)
+                : onPath(program.executable());
+    }
+
+    /** The tool that fetches programs. Installers often make it a shell function and name the file in a variable. */
+    public Optional<Path> fetcher() {
+        return Stream.of("micromamba", "mamba", "conda")
+                .flatMap(name -> onPath(name).stream())
+                .findFirst()
+                .or(() -> Stream.of("MAMBA_EXE", "CONDA_EXE")
+                        .filter(environment::containsKey)
+                        .map(name -> Path.of(environment.getOrDefault(name, "")))
+                        .filter(Programs::runnable)
+                        .findFirst());
+    }
+
+    public static String noFetcher(Program program) {
+        return program.title() + " is not installed and cannot be fetched: install micromamba (or mamba or conda), or"
+                + " put " + program.executable() + " on the PATH.";
+    }
+
+    /** Homes share the cache, so one process fetches at a time. What an interrupted fetch left is thrown away. */
+    Path obtain(Program program, Consumer<String> progress) throws InterruptedException {
+        Optional<Path> found = find(program);
+        if (found.isPresent()) {
+            return found.get();
+        }
+        Path fetcher = fetcher().orElseThrow(() -> new SetupException(noFetcher(program)));
+        Path lockFile = PrivateFiles.folder(cache.resolve("programs")).resolve("lock");
+        try (FileChannel lock = FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            if (lock.tryLock() == null) {
+                progress.accept("Waiting for another Sluice that is fetching programs.");
+                lock.lock();
+            }
+            if (find(program).isEmpty()) {
+                fetch(program, fetcher, progress);
+            }
+        } catch (IOException e) {
+            throw PrivateFiles.unwritable(lockFile, e);
+        }
+        return find(program)
+                .orElseThrow(() -> new SetupException(program.condaPackage() + " holds no " + program.executable()
+                        + " for this machine. Install it yourself and put it on the PATH."));
+    }
+
+    private void fetch(Program program, Path fetcher, Consumer<String> progress) throws InterruptedException {
+        progress.accept("Fetching " + program.title() + " into " + cache + ". This happens once.");
+        Path log = cache.resolve("programs/fetch.log");
+        Path record = cache.resolve("programs/fetch.pid");
+        Child.endRecorded(record);
+        PrivateFiles.deleteFolder(folder(program));
+        PrivateFiles.delete(log);
+        Map<String, String> variables = new HashMap<>(environment);
+        variables.put("CONDA_PKGS_DIRS", cache.resolve("packages").toString());
+        List<String> command = List.of(
+                fetcher.toString(),
+                "create",
+                "--yes",
+                "--prefix",
+                folder(program).toString(),
+                "--override-channels",
+                "--channel",
+                "conda-forge",
+                program.condaPackage());
+        try (Child child = Child.start(command, variables, log, record)) {
+            for (int waits = 1; !child.endsWithin(PROGRESS_EVERY); waits++) {
+                progress.accept("  still fetching " + program.title() + " ("
+                        + PROGRESS_EVERY.multipliedBy(waits).toSeconds() + " s)");
+            }
+            if (child.exitStatus() != 0) {
+                throw new SetupException(program.title() + " could not be fetched from conda-forge. Check the network"
+                        + " and the free disk space, then try again; " + log + " has the details.");
+            }
+        }
+        PrivateFiles.write(folder(program).resolve(WHOLE), "");
+    }
+
+    private Path folder(Program program) {
+        return cache.resolve("programs").resolve(program.condaPackage().replace('=', '-'));
+    }
+
+    private Optional<Path> onPath(String name) {
+        return Arrays.stream(environment.getOrDefault("PATH", "").split(File.pathSeparator))
+                .filter(folder -> !folder.isEmpty())
+                .map(folder -> Path.of(folder, name).toAbsolutePath())
+                .filter(Programs::runnable)
+                .findFirst();
+    }
+
+    private static boolean runnable(Path file) {
+        return Files.isRegularFile(file) && Files.isExecutable(file);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.sluice.runtime.platform.service;
+
+import dev.sluice.domain.api.RuntimeApi;
+import dev.sluice.domain.home.Home;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Runs a home's managed services as child processes, and starts again any that dies. */
+public final class Supervisor implements AutoCloseable {
+    private final Home home;
+    private final Map<String, String> environment;
+    private final Consumer<String> notices;
+    private final Map<Program, Supervised> supervised = new ConcurrentHashMap<>();
+
+    /** For the holder of the home's lock. {@code notices} takes lines for the person who started the runtime. */
+    public Supervisor(Home home, Map<String, String> environment, Consumer<String> notices) {
+        this.home = home;
+        this.environment = environment;
+        this.notices = notices;
+    }
+
+    /** Fetches what is missing and starts all at once. Returns when all are ready, or throws as soon as one fails. */
+    public void start(List<ManagedService> services) throws InterruptedException {
+        Programs programs = new Programs(home.cache(), environment);
+        Map<Program, Supervised> found = new EnumMap<>(Program.class);
+        for (ManagedService service : services) {
+            Path executable = programs.obtain(service.program(), notices);
+            found.put(service.program(), new Supervised(service, executable, home, environment, notices));
+        }
+        if (!found.isEmpty()) {
+            notices.accept(
+                    found.keySet().stream().map(Program::title).collect(Collectors.joining(", ", "Starting ", ".")));
+        }
+        BlockingQueue<Optional<Throwable>> outcomes = new LinkedBlockingQueue<>();
+        found.forEach((program, one) -> {
+            var _ = one.start().whenComplete((_, fault) -> outcomes.add(Optional.ofNullable(fault)));
+            supervised.put(program, one);
+        });
+        for (int waiting = found.size(); waiting > 0; waiting--) {
+            if (outcomes.take().orElse(null) instanceof RuntimeException fault) {
+                throw fault;
+            }
+        }
+    }
+
+    /** Empty for a service that the runtime does not manage. */
+    public Optional<RuntimeApi.Service> status(Program program) {
+        return Optional.ofNullable(supervised.get(program)).map(Supervised::status);
+    }
+
+    /** Ctrl-C reaches the services as well as the runtime, which must not then bring them back. */
+    public void stopRestarting() {
+        supervised.values().forEach(Supervised::stopRestarting);
+    }
+
+    /** Returns when every process has ended. */
+    @Override
+    public void close() {
+        Together.run(List.copyOf(supervised.values()), Supervised::stop);
+    }
+}

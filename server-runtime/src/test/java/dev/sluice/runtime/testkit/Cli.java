@@ -1,0 +1,33 @@
+package dev.sluice.runtime.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.cli.Main;
+import dev.sluice.runtime.cli.Terminal;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+
+/** What a command printed, and its exit status. */
+public record Cli(int exitCode, String out, String err) {
+    /** Runs a command that starts no runtime, inside this JVM. */
+    public static Cli run(Map<String, String> environment, String... arguments) {
+        var out = new ByteArrayOutputStream();
+        var err = new ByteArrayOutputStream();
+        int exitCode = Main.run(new Terminal(environment, out, err, false), arguments);
+        return new Cli(exitCode, out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
+    }
+
+    public List<JsonNode> jsonLines() {
+        return out.lines().map(line -> Json.read(line, JsonNode.class)).toList();
+    }
+
+    /** The only line of the output. */
+    public JsonNode json() {
+        assertThat(jsonLines()).as("the output of %s", this).hasSize(1);
+        return jsonLines().getFirst();
+    }
+}
