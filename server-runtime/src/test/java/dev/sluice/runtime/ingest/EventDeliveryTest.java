@@ -1,7 +1,5 @@
 package dev.sluice.runtime.ingest;
 
-import dev.sluice.runtime.testkit.SharedRuntime;
-import dev.sluice.runtime.testkit.TestRuntime;
 import static dev.sluice.runtime.ingest.EventProject.SOON;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -14,6 +12,8 @@ import dev.sluice.runtime.platform.temporal.Temporal;
 import dev.sluice.runtime.testkit.EventSender;
 import dev.sluice.runtime.testkit.HttpSink;
 import dev.sluice.runtime.testkit.HttpSink.Answer;
+import dev.sluice.runtime.testkit.SharedRuntime;
+import dev.sluice.runtime.testkit.TestRuntime;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,12 +1,12 @@
 package dev.sluice.runtime.ingest;
 
-import dev.sluice.runtime.testkit.TestRuntime;
 import static dev.sluice.runtime.ingest.EventProject.SOON;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.runtime.testkit.EventSender;
+import dev.sluice.runtime.testkit.TestRuntime;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;

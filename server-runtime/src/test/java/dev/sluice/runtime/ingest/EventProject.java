@@ -1,6 +1,5 @@
 package dev.sluice.runtime.ingest;
 
-import dev.sluice.runtime.testkit.TestRuntime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -12,6 +11,7 @@ import dev.sluice.domain.name.PipelineRef;
 import dev.sluice.domain.name.ProjectRef;
 import dev.sluice.runtime.testkit.EventSender;
 import dev.sluice.runtime.testkit.HttpSink;
+import dev.sluice.runtime.testkit.TestRuntime;
 import io.minio.GetObjectArgs;
 import io.minio.ListObjectsArgs;
 import io.minio.Result;
@@ -24,7 +24,7 @@ import org.bson.Document;
 
 /** A fresh project whose pipeline {@code prices} types {@code close} and stores records in the collection {@code prices}. */
 final class EventProject implements AutoCloseable {
-    static final Duration SOON = Duration.ofSeconds(120);
+    static final Duration SOON = Duration.ofMinutes(2);
 
     final ProjectRef ref = TestRuntime.newProject();
     final PipelineRef pipeline = ref.pipeline("prices");

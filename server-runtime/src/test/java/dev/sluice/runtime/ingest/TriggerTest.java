@@ -1,7 +1,5 @@
 package dev.sluice.runtime.ingest;
 
-import dev.sluice.runtime.testkit.SharedRuntime;
-import dev.sluice.runtime.testkit.TestRuntime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -10,6 +8,8 @@ import com.mongodb.client.model.Filters;
 import dev.sluice.domain.api.KeyApi;
 import dev.sluice.runtime.testkit.EventSender;
 import dev.sluice.runtime.testkit.HttpSink;
+import dev.sluice.runtime.testkit.SharedRuntime;
+import dev.sluice.runtime.testkit.TestRuntime;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;

@@ -1,7 +1,5 @@
 package dev.sluice.runtime.pipeline;
 
-import dev.sluice.runtime.testkit.SharedRuntime;
-import dev.sluice.runtime.testkit.TestRuntime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,6 +14,8 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.name.PipelineRef;
 import dev.sluice.domain.name.ProjectRef;
 import dev.sluice.domain.spec.Flaw;
+import dev.sluice.runtime.testkit.SharedRuntime;
+import dev.sluice.runtime.testkit.TestRuntime;
 import io.minio.PutObjectArgs;
 import java.util.Locale;
 import org.bson.Document;

@@ -1,7 +1,5 @@
 package dev.sluice.runtime.destination.mongo;
 
-import dev.sluice.runtime.testkit.SharedRuntime;
-import dev.sluice.runtime.testkit.TestRuntime;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -19,6 +17,8 @@ import dev.sluice.domain.record.Problem;
 import dev.sluice.runtime.execution.Destination;
 import dev.sluice.runtime.execution.Destination.Delivery;
 import dev.sluice.runtime.execution.Destination.Setback;
+import dev.sluice.runtime.testkit.SharedRuntime;
+import dev.sluice.runtime.testkit.TestRuntime;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,11 +1,11 @@
 package dev.sluice.runtime.platform.web;
 
-import dev.sluice.runtime.testkit.SharedRuntime;
-import dev.sluice.runtime.testkit.TestRuntime;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.testkit.SharedRuntime;
+import dev.sluice.runtime.testkit.TestRuntime;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
