@@ -3,6 +3,8 @@ package dev.sluice.runtime.boot;
 import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.runtime.destination.Destinations;
 import dev.sluice.runtime.destination.mongo.MongoDestinations;
+import dev.sluice.runtime.execution.Processor;
+import dev.sluice.runtime.failure.Failures;
 import dev.sluice.runtime.ingest.Ingest;
 import dev.sluice.runtime.platform.web.BearerToken;
 import dev.sluice.runtime.platform.web.Routes;
@@ -53,6 +55,13 @@ public final class Features implements AutoCloseable {
                 platform.settings(), platform.mongo().database(), platform.temporal(), catalog.pipelines(), metrics);
         endings.push(ingest::close);
         ingest.addTo(routes, catalog.keys());
+
+        var processor = new Processor(destinations, metrics);
+        var failures = new Failures(platform.mongo(), platform.objects(), catalog.tenants(), catalog.pipelines());
+        endings.push(failures::close);
+        failures.addTo(routes);
+        failures.keepHouse(platform.settings().failures().retentionDays());
+        ingest.register(processor, failures.recorder());
 
         // Every workflow is registered and every route added above this line.
         Runnable serveQueues = () -> catalog.queues().inUse().forEach(platform.temporal()::serve);

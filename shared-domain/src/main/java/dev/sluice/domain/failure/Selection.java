@@ -40,6 +40,12 @@ public record Selection(
         return new Selection(pipeline, List.of(statuses), from, to, cause, step, file, runId, messageId, search, ids);
     }
 
+    /** The part of this selection that has the status, which is nothing if it asks for other statuses alone. */
+    public Selection onlyWith(FailureStatus status) {
+        boolean included = statuses == null || statuses.isEmpty() || statuses.contains(status);
+        return included ? withStatuses(status) : withIds(List.of());
+    }
+
     public Selection withTime(@Nullable Instant from, @Nullable Instant to) {
         return new Selection(pipeline, statuses, from, to, cause, step, file, runId, messageId, search, ids);
     }

@@ -1,0 +1,17 @@
+package dev.sluice.runtime.cli;
+
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "failures",
+        description = "Find failed records, repair them and send them again.",
+        footer = "  sluice failures causes --pipeline acme/markets/stock_price",
+        subcommands = {
+            FailureListCommand.class,
+            FailureCausesCommand.class,
+            FailureExportCommand.class,
+            FailureStatusCommand.Archive.class,
+            FailureStatusCommand.Restore.class,
+            ReindexCommand.class,
+        })
+final class FailuresCommand {}

@@ -1,0 +1,169 @@
+package dev.sluice.runtime.failure;
+
+import dev.sluice.domain.api.FailureApi.Cause;
+import dev.sluice.domain.api.FailureApi.Causes;
+import dev.sluice.domain.api.FailureApi.ValueCount;
+import dev.sluice.domain.failure.FailureStatus;
+import dev.sluice.domain.failure.Selection;
+import dev.sluice.runtime.failure.FailureStore.Path;
+import dev.sluice.runtime.failure.FailureStore.Range;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.LongStream;
+
+/** Groups a selection by cause: from the running totals where they can answer, and else by walking over it. */
+final class CauseReport {
+    private static final int MOST_CAUSES = 200;
+    private static final int BARS = 24;
+    private static final int SAMPLE = 250;
+    private static final int WALKS = 4;
+
+    private final TallyStore tallies;
+    private final FailureStore failures;
+    private final Finder finder;
+
+    /** The part of a cause that is in the selection. */
+    private record Slice(Tally.Stored cause, Map<Long, Long> hours, List<ValueCount> values) {
+        long count() {
+            return hours.values().stream().mapToLong(Long::longValue).sum();
+        }
+    }
+
+    CauseReport(TallyStore tallies, FailureStore failures, Finder finder) {
+        this.tallies = tallies;
+        this.failures = failures;
+        this.finder = finder;
+    }
+
+    Causes of(Query query) {
+        Selection selection = query.selection();
+        Set<FailureStatus> statuses = query.range().statuses();
+        List<Tally> known =
+                tallies.largest(query.shelf(), statuses, selection.cause(), selection.step(), MOST_CAUSES + 1);
+        if (query.isTallied()) {
+            return report(
+                    selection, known.stream().map(tally -> slice(query, tally)).toList(), known.size() <= MOST_CAUSES);
+        }
+        Map<String, Tally> met = new HashMap<>();
+        String after = null;
+        for (int i = 0; i == 0 || (i < WALKS && after != null); i++) {
+            after = finder.walk(
+                            query,
+                            after,
+                            Long.MAX_VALUE,
+                            part -> part.forEach(failure -> met.computeIfAbsent(
+                                            failure.cause().id(), _ -> Tally.startingWith(failure))
+                                    .add(failure)))
+                    .next();
+        }
+        Map<String, Tally> whole = new HashMap<>(met);
+        known.forEach(tally -> whole.put(tally.cause().id(), tally));
+        List<Slice> slices = met.values().stream()
+                .map(tally -> new Slice(
+                        whole.getOrDefault(tally.cause().id(), tally).stored(),
+                        tally.hours(statuses),
+                        tally.values(statuses)))
+                .toList();
+        return report(selection, slices, after == null && slices.size() <= MOST_CAUSES);
+    }
+
+    /** Whole hours come from the totals. Only an hour that the selection cuts through is counted in the index. */
+    private Slice slice(Query query, Tally tally) {
+        Range range = query.range();
+        Map<Long, Long> all = tally.hours(range.statuses());
+        Map<Long, Long> hours = new HashMap<>();
+        Tally.Stored cause = tally.stored();
+        all.forEach((hour, count) -> {
+            String first = later(order(hour), Indexed.orderOf(cause.firstSeen()));
+            String end = earlier(order(hour + 1), Indexed.orderOf(cause.lastSeen()) + Query.END);
+            String from = later(first, range.from());
+            String before = earlier(end, range.before());
+            if (from.equals(first) && before.equals(end)) {
+                hours.put(hour, count);
+            } else if (from.compareTo(before) < 0) {
+                hours.put(hour, failures.count(ofCause(range, tally, from, before)));
+            }
+        });
+        hours.values().removeIf(count -> count == 0);
+        if (hours.equals(all) || hours.isEmpty()) {
+            return new Slice(cause, hours, tally.values(range.statuses()));
+        }
+        Tally sample = tally.emptied();
+        failures.newest(ofCause(range, tally, range.from(), range.before()), SAMPLE)
+                .forEach(sample::add);
+        return new Slice(cause, hours, sample.values(range.statuses()));
+    }
+
+    /** The trend covers the selection's times, or else its failures up to now, and at least a day. */
+    private static Causes report(Selection selection, List<Slice> slices, boolean complete) {
+        List<Slice> shown = slices.stream()
+                .filter(slice -> slice.count() > 0)
+                .sorted(Comparator.comparingLong(Slice::count)
+                        .reversed()
+                        .thenComparing(slice -> slice.cause().cause().id()))
+                .limit(MOST_CAUSES)
+                .toList();
+        Instant now = Instant.now();
+        Instant to = selection.to();
+        long end = Tally.hour(to == null || to.isAfter(now) || to.isBefore(Instant.EPOCH) ? now : to);
+        var span = shown.stream()
+                .flatMap(slice -> slice.hours().keySet().stream())
+                .mapToLong(Long::longValue)
+                .summaryStatistics();
+        long last = Math.max(end, span.getMax());
+        long width = Math.ceilDiv(last - Math.min(last, span.getMin()) + 1, BARS);
+        long start = last + 1 - width * BARS;
+        return new Causes(
+                shown.stream().map(slice -> cause(slice, start, width)).toList(),
+                shown.stream().mapToLong(Slice::count).sum(),
+                complete,
+                Instant.ofEpochSecond(start * Tally.HOUR),
+                width * Tally.HOUR);
+    }
+
+    private static Cause cause(Slice slice, long start, long width) {
+        long[] bars = new long[BARS];
+        slice.hours().forEach((hour, count) -> bars[(int) ((hour - start) / width)] += count);
+        Tally.Stored stored = slice.cause();
+        CauseKey key = stored.cause();
+        return new Cause(
+                key.id(),
+                key.title(),
+                key.stage(),
+                key.step(),
+                key.errorType(),
+                key.field(),
+                slice.count(),
+                stored.firstSeen(),
+                stored.lastSeen(),
+                LongStream.of(bars).boxed().toList(),
+                slice.values(),
+                stored.cameBackAt());
+    }
+
+    private static Range ofCause(Range range, Tally tally, String from, String before) {
+        return new Range(
+                range.shelf(),
+                range.statuses(),
+                Path.CAUSE,
+                List.of(tally.cause().id()),
+                from,
+                before);
+    }
+
+    private static String order(long hour) {
+        return Indexed.orderOf(Instant.ofEpochSecond(hour * Tally.HOUR));
+    }
+
+    private static String later(String a, String b) {
+        return a.compareTo(b) > 0 ? a : b;
+    }
+
+    private static String earlier(String a, String b) {
+        return a.compareTo(b) < 0 ? a : b;
+    }
+}

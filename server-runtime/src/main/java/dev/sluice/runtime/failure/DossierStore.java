@@ -1,0 +1,91 @@
+package dev.sluice.runtime.failure;
+
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.FindIterable;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.DeleteOneModel;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.IndexOptions;
+import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.InsertOneModel;
+import com.mongodb.client.model.ReplaceOneModel;
+import com.mongodb.client.model.Sorts;
+import com.mongodb.client.model.WriteModel;
+import dev.sluice.domain.json.Json;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.bson.Document;
+
+/** The state of each record that has failed, by dossier id. Only the {@link Ledger} writes it. */
+final class DossierStore {
+    private static final String DISCARDING = "discarding";
+
+    private final MongoCollection<Document> dossiers;
+
+    DossierStore(MongoDatabase database) {
+        this.dossiers = database.getCollection("failure_dossiers");
+        dossiers.createIndex(Indexes.ascending(DISCARDING), new IndexOptions().sparse(true));
+    }
+
+    Map<String, DossierState> byIds(Collection<String> ids) {
+        return ids.isEmpty()
+                ? Map.of()
+                : read(dossiers.find(Filters.in("_id", ids)).batchSize(ids.size()));
+    }
+
+    Map<String, DossierState> byIds(ClientSession session, Collection<String> ids) {
+        return read(dossiers.find(session, Filters.in("_id", ids)).batchSize(ids.size()));
+    }
+
+    Optional<DossierState> byId(String id) {
+        return Optional.ofNullable(byIds(List.of(id)).get(id));
+    }
+
+    /** Those of all pipelines, in the order of their ids. */
+    Map<String, DossierState> after(String id, int limit) {
+        return read(dossiers.find(Filters.gt("_id", id))
+                .sort(Sorts.ascending("_id"))
+                .limit(limit));
+    }
+
+    /** Some of those that have logs left to delete. */
+    Map<String, DossierState> discarding(int limit) {
+        return read(dossiers.find(Filters.eq(DISCARDING, true)).limit(limit));
+    }
+
+    void write(ClientSession session, Map<String, DossierState> before, Map<String, DossierState> after) {
+        List<WriteModel<Document>> writes = new ArrayList<>();
+        after.forEach((id, state) -> {
+            DossierState stored = before.get(id);
+            if (state.isBlank()) {
+                if (stored != null) {
+                    writes.add(new DeleteOneModel<>(Filters.eq("_id", id)));
+                }
+            } else if (stored == null) {
+                writes.add(new InsertOneModel<>(document(id, state)));
+            } else if (!state.equals(stored)) {
+                writes.add(new ReplaceOneModel<>(Filters.eq("_id", id), document(id, state)));
+            }
+        });
+        if (!writes.isEmpty()) {
+            dossiers.bulkWrite(session, writes);
+        }
+    }
+
+    private static Document document(String id, DossierState state) {
+        Document document = new Document("_id", id).append("json", Json.text(state));
+        return state.discarded().isEmpty() ? document : document.append(DISCARDING, true);
+    }
+
+    private static Map<String, DossierState> read(FindIterable<Document> found) {
+        Map<String, DossierState> states = new LinkedHashMap<>();
+        found.forEach(
+                stored -> states.put(stored.getString("_id"), Json.read(stored.getString("json"), DossierState.class)));
+        return states;
+    }
+}

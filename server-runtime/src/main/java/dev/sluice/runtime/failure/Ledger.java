@@ -1,0 +1,192 @@
+package dev.sluice.runtime.failure;
+
+import com.mongodb.client.ClientSession;
+import dev.sluice.domain.api.FailureApi.Counts;
+import dev.sluice.domain.failure.FailureStatus;
+import dev.sluice.runtime.platform.mongo.Mongo;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one way to change the index. A change, and what it does to the totals, is one transaction, and a pipeline's
+ * transactions run one after another. So counts are exact, and a dossier's rules need not think of races.
+ */
+final class Ledger {
+    /** The most records that one transaction should take. */
+    static final int BATCH = 500;
+
+    private final Mongo mongo;
+    private final DossierStore dossiers;
+    private final FailureStore failures;
+    private final TallyStore tallies;
+    // Only to spare this process's own transactions from conflicting and starting over.
+    private final Map<String, ReentrantLock> turns = new ConcurrentHashMap<>();
+
+    /** Changes dossiers, which it gets by message id. It may run again, so its other effects must go through the session. */
+    @FunctionalInterface
+    interface Work<T> {
+        T apply(Function<String, Dossier> dossiers, ClientSession session);
+    }
+
+    /** What became of one failure; null where it did not or does not exist. */
+    record Change(
+            String id, @Nullable Indexed before, @Nullable Indexed after) {}
+
+    Ledger(Mongo mongo, DossierStore dossiers, FailureStore failures, TallyStore tallies) {
+        this.mongo = mongo;
+        this.dossiers = dossiers;
+        this.failures = failures;
+        this.tallies = tallies;
+    }
+
+    <T> T change(Shelf shelf, Collection<String> messageIds, Work<T> work) {
+        Map<String, String> ids = new HashMap<>();
+        messageIds.forEach(messageId -> ids.put(messageId, shelf.dossierId(messageId)));
+        return inTurn(shelf, () -> mongo.transaction(session -> change(session, shelf, ids, work)));
+    }
+
+    /** Counts a pipeline's failures afresh. Its other changes wait meanwhile. */
+    void recount(Shelf shelf) {
+        boolean done = false;
+        while (!done) {
+            done = inTurn(shelf, () -> {
+                long revision = tallies.totals(shelf.key()).orElseThrow().revision();
+                Collection<Tally> counted = count(shelf);
+                return mongo.transaction(session -> tallies.replace(session, shelf, revision, counted));
+            });
+        }
+    }
+
+    private <T> T change(ClientSession session, Shelf shelf, Map<String, String> ids, Work<T> work) {
+        tallies.enter(session, shelf);
+        Map<String, DossierState> stored = dossiers.byIds(session, ids.values());
+        Map<String, Indexed> before = new HashMap<>();
+        failures.byIds(
+                        session,
+                        stored.values().stream()
+                                .flatMap(state -> state.failureIds().stream())
+                                .toList())
+                .forEach(failure -> before.put(failure.id(), failure));
+        Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
+        Map<String, Dossier> open = new HashMap<>();
+        ids.forEach((messageId, id) -> {
+            DossierState state = stored.getOrDefault(id, DossierState.blank(shelf, messageId));
+            open.put(
+                    id,
+                    new Dossier(
+                            id,
+                            state,
+                            state.failureIds().stream()
+                                    .flatMap(failure -> Stream.ofNullable(before.get(failure)))
+                                    .toList(),
+                            now));
+        });
+
+        T result = work.apply(messageId -> Objects.requireNonNull(open.get(ids.get(messageId)), messageId), session);
+
+        Map<String, DossierState> states = new HashMap<>();
+        List<Change> changes = new ArrayList<>();
+        open.forEach((id, dossier) -> {
+            states.put(id, dossier.state());
+            for (Indexed failure : dossier.failures()) {
+                Indexed old = before.remove(failure.id());
+                if (!failure.equals(old)) {
+                    changes.add(new Change(failure.id(), old, failure));
+                }
+            }
+        });
+        before.values().forEach(gone -> changes.add(new Change(gone.id(), gone, null)));
+        dossiers.write(session, stored, states);
+        if (!changes.isEmpty()) {
+            failures.write(session, shelf, changes);
+            tally(session, shelf, changes);
+        }
+        return result;
+    }
+
+    private void tally(ClientSession session, Shelf shelf, List<Change> changes) {
+        Set<String> causes = changes.stream()
+                .flatMap(change -> Stream.concat(Stream.ofNullable(change.before()), Stream.ofNullable(change.after())))
+                .map(failure -> failure.cause().id())
+                .collect(Collectors.toSet());
+        Map<String, Tally> totals = tallies.tallies(session, shelf, causes);
+        Counts earlier = sum(totals.values());
+        for (Change change : changes) {
+            Indexed before = change.before();
+            Indexed after = change.after();
+            if (before != null) {
+                tallyOf(totals, before).remove(before);
+            }
+            if (after != null) {
+                tallyOf(totals, after).add(after);
+                if (after.isActive()
+                        && (before == null
+                                || !before.log().key().equals(after.log().key()))) {
+                    tallyOf(totals, after).arrived(after.log().at());
+                }
+            }
+        }
+        Counts later = sum(totals.values());
+        tallies.save(
+                session,
+                shelf,
+                totals.values(),
+                new Counts(
+                        later.open() - earlier.open(),
+                        later.replaying() - earlier.replaying(),
+                        later.resolved() - earlier.resolved(),
+                        later.archived() - earlier.archived()));
+    }
+
+    private Collection<Tally> count(Shelf shelf) {
+        Map<String, Tally> counted = new HashMap<>();
+        tallies.all(shelf).forEach(tally -> counted.put(tally.cause().id(), tally.emptied()));
+        FailureStore.Range range = new FailureStore.Range(
+                shelf, EnumSet.allOf(FailureStatus.class), FailureStore.Path.TIME, List.of(), "", Query.END);
+        List<Indexed> part = failures.newest(range, BATCH);
+        while (!part.isEmpty()) {
+            part.forEach(failure -> tallyOf(counted, failure).add(failure));
+            part = failures.newest(range.endingBefore(part.getLast().order()), BATCH);
+        }
+        return counted.values();
+    }
+
+    private <T> T inTurn(Shelf shelf, Supplier<T> work) {
+        ReentrantLock turn = turns.computeIfAbsent(shelf.key(), _ -> new ReentrantLock(true));
+        try {
+            turn.lockInterruptibly();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException("The change to the failure index was interrupted.");
+        }
+        try {
+            return work.get();
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    private static Tally tallyOf(Map<String, Tally> totals, Indexed failure) {
+        return totals.computeIfAbsent(failure.cause().id(), _ -> Tally.startingWith(failure));
+    }
+
+    private static Counts sum(Collection<Tally> totals) {
+        return totals.stream().map(Tally::counts).reduce(Counts.NONE, Counts::plus);
+    }
+}

@@ -1,0 +1,160 @@
+package dev.sluice.runtime.failure;
+
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.ErrorCode;
+import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.platform.store.ObjectStore;
+import io.minio.GetObjectArgs;
+import io.minio.ListObjectsArgs;
+import io.minio.MinioClient;
+import io.minio.PutObjectArgs;
+import io.minio.RemoveObjectArgs;
+import io.minio.Result;
+import io.minio.StatObjectArgs;
+import io.minio.errors.ErrorResponseException;
+import io.minio.errors.MinioException;
+import io.minio.messages.Item;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The failure bucket. Every call throws an {@code ApiException} if the store does not answer. */
+final class LogBucket {
+    private static final Logger LOG = LoggerFactory.getLogger(LogBucket.class);
+    private static final int PARALLEL = 16;
+    private static final int LARGEST_LOG = 64 * 1024 * 1024;
+
+    private final MinioClient client;
+    private final String bucket;
+
+    record Listed(String key, Instant stored) {}
+
+    @FunctionalInterface
+    private interface Call<T> {
+        T run() throws MinioException, IOException;
+    }
+
+    LogBucket(ObjectStore store) {
+        this.client = store.client();
+        this.bucket = store.failureBucket();
+    }
+
+    /** Maps a few items at a time, in order. Only that few results are held, however large each is. */
+    static <T, R> Stream<R> inParallel(Collection<T> items, Function<T, R> call) {
+        return items.stream().gather(Gatherers.mapConcurrent(PARALLEL, call));
+    }
+
+    String name() {
+        return bucket;
+    }
+
+    void put(List<Sighting> logs) {
+        inParallel(logs, this::put).forEach(key -> LOG.debug("Wrote {}", key));
+    }
+
+    void delete(Collection<String> keys) {
+        inParallel(keys, this::delete).forEach(key -> LOG.debug("Deleted {}", key));
+    }
+
+    StoredLog read(LogRef log) {
+        return read(new Listed(log.key(), log.at()));
+    }
+
+    StoredLog read(Listed object) {
+        String key = object.key();
+        Optional<byte[]> bytes = ifPresent(() -> {
+            try (InputStream body = client.getObject(
+                    GetObjectArgs.builder().bucket(bucket).object(key).build())) {
+                return body.readNBytes(LARGEST_LOG + 1);
+            }
+        });
+        if (bytes.isEmpty()) {
+            return new StoredLog.Unusable(key, "is not in the bucket");
+        }
+        return bytes.get().length > LARGEST_LOG
+                ? new StoredLog.Unusable(key, "is larger than 64 MiB")
+                : LogFormat.read(key, bytes.get(), object.stored());
+    }
+
+    boolean has(String key) {
+        return ifPresent(() -> client.statObject(
+                        StatObjectArgs.builder().bucket(bucket).object(key).build()))
+                .isPresent();
+    }
+
+    /** The next objects in the order of their keys. */
+    List<Listed> list(String after, int limit) {
+        ListObjectsArgs.Builder request =
+                ListObjectsArgs.builder().bucket(bucket).recursive(true).maxKeys(limit);
+        return call(() -> {
+            List<Listed> listed = new ArrayList<>();
+            for (Result<Item> result :
+                    client.listObjects((after.isEmpty() ? request : request.startAfter(after)).build())) {
+                Item item = result.get();
+                if (!item.objectName().endsWith("/")) {
+                    listed.add(new Listed(item.objectName(), item.lastModified().toInstant()));
+                }
+                if (listed.size() == limit) {
+                    break;
+                }
+            }
+            return listed;
+        });
+    }
+
+    private String put(Sighting sighting) {
+        byte[] bytes = Json.bytes(sighting.log());
+        return call(() -> client.putObject(PutObjectArgs.builder()
+                        .bucket(bucket)
+                        .object(sighting.ref().key())
+                        .data(bytes, bytes.length)
+                        .contentType("application/json")
+                        .build())
+                .object());
+    }
+
+    private String delete(String key) {
+        return call(() -> {
+            client.removeObject(
+                    RemoveObjectArgs.builder().bucket(bucket).object(key).build());
+            return key;
+        });
+    }
+
+    private <T> Optional<T> ifPresent(Call<T> call) {
+        return call(() -> {
+            try {
+                return Optional.of(call.run());
+            } catch (ErrorResponseException e) {
+                if ("NoSuchKey".equals(e.errorResponse().code())) {
+                    return Optional.empty();
+                }
+                throw e;
+            }
+        });
+    }
+
+    private <T> T call(Call<T> call) {
+        try {
+            return call.run();
+        } catch (MinioException | IOException | IllegalStateException e) {
+            String trouble = e instanceof ErrorResponseException refusal
+                    ? "refuses the bucket " + bucket + " ("
+                            + refusal.errorResponse().code() + ")"
+                    : "does not answer";
+            var unavailable = new ApiException(
+                    ErrorCode.SERVICE_ERROR, "The object store " + trouble + ". Check it with: sluice status");
+            unavailable.initCause(e);
+            throw unavailable;
+        }
+    }
+}

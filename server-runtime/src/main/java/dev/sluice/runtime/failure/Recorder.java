@@ -1,0 +1,153 @@
+package dev.sluice.runtime.failure;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.failure.FailureLog;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.name.PipelineIds;
+import dev.sluice.runtime.execution.Attempt;
+import dev.sluice.runtime.execution.FailureRecorder;
+import dev.sluice.runtime.execution.Message;
+import dev.sluice.runtime.execution.Processed;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
+
+/**
+ * Logs failures in three moves: reserve the keys in the index, put the objects, open the failures. A batch that is
+ * retried after any of them takes the same keys, so nothing is logged twice and nothing is shown before it is stored.
+ */
+final class Recorder implements FailureRecorder {
+    private final Ledger ledger;
+    private final DossierStore dossiers;
+    private final LogBucket bucket;
+    private final Corrections corrections;
+    private final Retention retention;
+
+    /** A log with its key; it needs no writing if an earlier try got as far as opening it. */
+    private record Reserved(Sighting sighting, boolean written) {}
+
+    Recorder(Ledger ledger, DossierStore dossiers, LogBucket bucket, Retention retention) {
+        this.ledger = ledger;
+        this.dossiers = dossiers;
+        this.bucket = bucket;
+        this.corrections = new Corrections(dossiers, bucket);
+        this.retention = retention;
+    }
+
+    @Override
+    public List<Message> recall(PipelineIds pipeline, List<Message> messages) {
+        Shelf shelf = Shelf.of(pipeline);
+        List<Message> meant = corrections.apply(shelf, messages);
+        Map<String, DossierState> known = new HashMap<>();
+        dossiers.byIds(meant.stream()
+                        .map(message -> shelf.dossierId(message.id()))
+                        .toList())
+                .values()
+                .forEach(state -> known.put(state.messageId(), state));
+        if (known.isEmpty()) {
+            return meant;
+        }
+        return meant.stream()
+                .map(message -> {
+                    DossierState state = known.get(message.id());
+                    return state == null ? message : state.recall(message);
+                })
+                .toList();
+    }
+
+    @Override
+    public void settle(Attempt attempt, List<Processed> batch) {
+        batch.stream()
+                .filter(processed -> !processed.failures().isEmpty()
+                        || (processed.message().history() != null
+                                && !(processed.message().content() instanceof Message.Settled)))
+                .gather(Gatherers.windowFixed(Ledger.BATCH))
+                .forEach(part -> settle(attempt, part, List.of(), (_, _) -> true));
+    }
+
+    /** {@code alongside} joins the last transaction, and gets the dossiers of the batch and of {@code others}. */
+    void settle(Attempt attempt, List<Processed> batch, List<String> others, Ledger.Work<?> alongside) {
+        Shelf shelf = Shelf.of(attempt.pipeline().ids());
+        Map<String, List<Reserved>> logs = reserve(
+                shelf,
+                attempt,
+                batch.stream()
+                        .filter(processed -> !processed.failures().isEmpty())
+                        .toList());
+        bucket.put(logs.values().stream()
+                .flatMap(List::stream)
+                .filter(log -> !log.written())
+                .map(Reserved::sighting)
+                .toList());
+        List<String> messageIds = Stream.concat(
+                        batch.stream().map(processed -> processed.message().id()), others.stream())
+                .toList();
+        List<DossierState> untidy = ledger.change(shelf, messageIds, (open, session) -> {
+            for (Processed processed : batch) {
+                Message message = processed.message();
+                Dossier dossier = open.apply(message.id());
+                dossier.remember(processed.history());
+                List<Reserved> reserved = logs.get(message.id());
+                if (reserved == null) {
+                    dossier.pass(processed.verdict());
+                } else {
+                    dossier.fail(
+                            reserved.stream().map(Reserved::sighting).toList(),
+                            message.metadata().runId(),
+                            isEdited(message));
+                }
+            }
+            alongside.apply(open, session);
+            return messageIds.stream()
+                    .map(open)
+                    .map(Dossier::state)
+                    .filter(state -> !state.discarded().isEmpty())
+                    .toList();
+        });
+        retention.deleteDiscarded(shelf, untidy);
+    }
+
+    private Map<String, List<Reserved>> reserve(Shelf shelf, Attempt attempt, List<Processed> failed) {
+        if (failed.isEmpty()) {
+            return Map.of();
+        }
+        Map<String, List<Sighting>> wanted = new HashMap<>();
+        failed.forEach(processed -> wanted.put(
+                processed.message().id(),
+                attempt.logs(processed).stream()
+                        .map(log -> sighting(shelf, attempt, log))
+                        .toList()));
+        return ledger.change(shelf, wanted.keySet(), (open, _) -> {
+            Map<String, List<Reserved>> reserved = new HashMap<>();
+            for (Processed processed : failed) {
+                String messageId = processed.message().id();
+                Dossier dossier = open.apply(messageId);
+                dossier.remember(processed.history());
+                reserved.put(
+                        messageId,
+                        wanted.getOrDefault(messageId, List.of()).stream()
+                                .map(dossier::reserve)
+                                .map(sighting -> new Reserved(sighting, dossier.isLogged(sighting)))
+                                .toList());
+            }
+            return reserved;
+        });
+    }
+
+    private static Sighting sighting(Shelf shelf, Attempt attempt, FailureLog log) {
+        String activity =
+                attempt.activityName(Objects.requireNonNull(log.context()).stage());
+        return new Sighting(
+                LogRef.of(LogKeys.of(shelf, log.messageId(), activity, log.timestamp()), log, Json.bytes(log).length),
+                log);
+    }
+
+    private static boolean isEdited(Message message) {
+        return message.content() instanceof Message.Parsed(JsonNode original, ObjectNode record)
+                && !original.equals(record);
+    }
+}

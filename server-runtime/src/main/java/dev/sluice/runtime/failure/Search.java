@@ -1,0 +1,84 @@
+package dev.sluice.runtime.failure;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.json.MalformedJsonException;
+import dev.sluice.domain.record.Key;
+import dev.sluice.domain.record.Values;
+import java.util.Locale;
+import java.util.Optional;
+
+/** What a person typed into the search box. It is matched here and never sent to the database. */
+sealed interface Search {
+    boolean matches(Haystack haystack);
+
+    /** {@code $.path = value} if the text has that form, and else the text itself. */
+    static Search parse(String typed) {
+        String text = typed.strip();
+        if (text.startsWith("$.") || text.startsWith("$[")) {
+            // A quoted name may hold an equals sign of its own.
+            for (int equals = text.indexOf('='); equals >= 0; equals = text.indexOf('=', equals + 1)) {
+                Optional<Key> key = key(text.substring(0, equals).strip());
+                if (key.isPresent()) {
+                    return Equality.of(
+                            key.get(),
+                            text.substring(equals + (text.startsWith("==", equals) ? 2 : 1))
+                                    .strip());
+                }
+            }
+        }
+        return new Text(text.toLowerCase(Locale.ROOT));
+    }
+
+    private static Optional<Key> key(String path) {
+        try {
+            return Optional.of(Key.parse(path));
+        } catch (IllegalArgumentException e) {
+            return Optional.empty();
+        }
+    }
+
+    record Text(String needle) implements Search {
+        @Override
+        public boolean matches(Haystack haystack) {
+            JsonNode current = haystack.current();
+            return isIn(haystack.error()) || isIn(haystack.original()) || (current != null && isIn(current));
+        }
+
+        private boolean isIn(JsonNode value) {
+            if (value.isObject()) {
+                return value.propertyStream().anyMatch(field -> isIn(field.getKey()) || isIn(field.getValue()));
+            }
+            return value.isArray() ? value.valueStream().anyMatch(this::isIn) : isIn(value.asText());
+        }
+
+        private boolean isIn(String text) {
+            return text.toLowerCase(Locale.ROOT).contains(needle);
+        }
+    }
+
+    /** A file's cells are text until the schema types them, so {@code 42} finds both the number and the text. */
+    record Equality(Key key, JsonNode value, String asTyped) implements Search {
+        static Equality of(Key key, String typed) {
+            try {
+                return new Equality(key, Json.parse(typed), typed);
+            } catch (MalformedJsonException e) {
+                boolean quoted = typed.length() > 1 && typed.startsWith("'") && typed.endsWith("'");
+                return new Equality(
+                        key, TextNode.valueOf(quoted ? typed.substring(1, typed.length() - 1) : typed), typed);
+            }
+        }
+
+        @Override
+        public boolean matches(Haystack haystack) {
+            JsonNode current = haystack.current();
+            return holdsIn(haystack.original()) || (current != null && holdsIn(current));
+        }
+
+        private boolean holdsIn(JsonNode record) {
+            JsonNode found = key.read(record);
+            return Values.same(found, value) || asTyped.equals(found.textValue());
+        }
+    }
+}

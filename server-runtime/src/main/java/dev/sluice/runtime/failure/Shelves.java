@@ -1,0 +1,138 @@
+package dev.sluice.runtime.failure;
+
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.FailureApi.Counts;
+import dev.sluice.domain.api.FailureApi.OrganisationNode;
+import dev.sluice.domain.api.FailureApi.PipelineNode;
+import dev.sluice.domain.api.FailureApi.ProjectNode;
+import dev.sluice.domain.api.FailureApi.Tree;
+import dev.sluice.domain.name.PipelineIds;
+import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.record.Values;
+import dev.sluice.runtime.pipeline.LivePipeline;
+import dev.sluice.runtime.pipeline.Pipelines;
+import dev.sluice.runtime.tenant.Project;
+import dev.sluice.runtime.tenant.Tenants;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Joins the pipelines that Sluice knows with those that the index holds failures of. */
+final class Shelves {
+    private final Tenants tenants;
+    private final Pipelines pipelines;
+    private final TallyStore tallies;
+
+    private record Leaf(PipelineIds ids, PipelineNode node) {}
+
+    Shelves(Tenants tenants, Pipelines pipelines, TallyStore tallies) {
+        this.tenants = tenants;
+        this.pipelines = pipelines;
+        this.tallies = tallies;
+    }
+
+    /** The shelf that a selection's {@code pipeline} means. */
+    Shelf require(String address) {
+        Optional<PipelineRef> ref = asRef(address);
+        return ref.flatMap(pipelines::find)
+                .or(() -> pipelines
+                        .byId(address.substring(address.lastIndexOf('/') + 1))
+                        .filter(live -> Shelf.of(live.ids()).folder().equals(address)))
+                .map(live -> Shelf.of(live.ids()))
+                .or(() -> tallies.totals(ShortIds.of(address)).map(TallyStore.Totals::shelf))
+                .or(() -> ref.map(missing -> Shelf.of(pipelines.require(missing).ids())))
+                .orElseThrow(
+                        () -> ApiException.notFound(
+                                "There is no pipeline \"" + Values.cut(address, 200)
+                                        + "\". Write organisation/project/pipeline, such as acme/markets/stock_price, or the three ids."));
+    }
+
+    Optional<LivePipeline> pipeline(Shelf shelf) {
+        return pipelines
+                .byId(shelf.ids().pipelineId())
+                .filter(live -> live.ids().equals(shelf.ids()));
+    }
+
+    String address(Shelf shelf) {
+        return pipeline(shelf).map(live -> live.ref().toString()).orElseGet(shelf::folder);
+    }
+
+    Tree tree() {
+        Map<PipelineIds, Counts> counts = new TreeMap<>(Comparator.comparing(PipelineIds::organisationId)
+                .thenComparing(PipelineIds::projectId)
+                .thenComparing(PipelineIds::pipelineId));
+        tallies.totals().forEach(totals -> counts.put(totals.shelf().ids(), totals.counts()));
+        Map<String, String> names = new HashMap<>();
+        List<Leaf> leaves = new ArrayList<>();
+        for (Project project : tenants.all()) {
+            names.put(project.organisation().id(), project.organisation().name());
+            names.put(project.id(), project.project().name());
+            for (LivePipeline live : pipelines.of(project)) {
+                Counts own = Objects.requireNonNullElse(counts.remove(live.ids()), Counts.NONE);
+                leaves.add(new Leaf(
+                        live.ids(),
+                        new PipelineNode(
+                                live.id(), live.pipeline().name(), live.ref().toString(), live.ref(), own)));
+            }
+        }
+        counts.forEach((ids, own) -> {
+            if (!own.equals(Counts.NONE)) {
+                leaves.add(new Leaf(
+                        ids,
+                        new PipelineNode(
+                                ids.pipelineId(),
+                                ids.pipelineId(),
+                                Shelf.of(ids).folder(),
+                                null,
+                                own)));
+            }
+        });
+        return new Tree(grouped(leaves, PipelineIds::organisationId, (id, own) -> organisation(id, own, names)));
+    }
+
+    private static OrganisationNode organisation(String id, List<Leaf> leaves, Map<String, String> names) {
+        return new OrganisationNode(
+                id,
+                names.getOrDefault(id, id),
+                sum(leaves),
+                grouped(
+                        leaves,
+                        PipelineIds::projectId,
+                        (project, own) -> new ProjectNode(
+                                project,
+                                names.getOrDefault(project, project),
+                                sum(own),
+                                own.stream().map(Leaf::node).toList())));
+    }
+
+    private static <N> List<N> grouped(
+            List<Leaf> leaves, Function<PipelineIds, String> level, BiFunction<String, List<Leaf>, N> node) {
+        Map<String, List<Leaf>> groups = leaves.stream()
+                .collect(Collectors.groupingBy(
+                        leaf -> level.apply(leaf.ids()), LinkedHashMap::new, Collectors.toList()));
+        return groups.entrySet().stream()
+                .map(group -> node.apply(group.getKey(), group.getValue()))
+                .toList();
+    }
+
+    private static Counts sum(List<Leaf> leaves) {
+        return leaves.stream().map(leaf -> leaf.node().counts()).reduce(Counts.NONE, Counts::plus);
+    }
+
+    private static Optional<PipelineRef> asRef(String address) {
+        try {
+            return Optional.of(PipelineRef.parse(address));
+        } catch (IllegalArgumentException e) {
+            return Optional.empty();
+        }
+    }
+}
