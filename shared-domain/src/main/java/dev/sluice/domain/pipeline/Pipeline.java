@@ -6,9 +6,11 @@ import dev.sluice.domain.destination.Target;
 import dev.sluice.domain.read.FileOptions;
 import dev.sluice.domain.read.ReadPlan;
 import dev.sluice.domain.record.Key;
+import dev.sluice.domain.record.Metadata;
 import dev.sluice.domain.schema.Schema;
 import dev.sluice.domain.spec.Spec;
 import dev.sluice.domain.step.Step;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,6 +35,8 @@ public record Pipeline(
         Map<String, Node> nodes,
         Map<String, Target> targets,
         JsonNode definition) {
+    /** Rows that are read ahead have no run or message id yet. */
+    private static final Metadata NO_ORIGIN = new Metadata("", "", "", "", Instant.EPOCH, null, null, null, null);
 
     /**
      * The validator that the server, the editor and the command line share. Throws a {@code FlawedException}.
@@ -58,6 +62,7 @@ public record Pipeline(
                 prepare.stream()
                         .flatMap(step -> step.supplies().stream())
                         .map(Key::firstName)
-                        .collect(Collectors.toUnmodifiableSet()));
+                        .collect(Collectors.toUnmodifiableSet()),
+                record -> prepare.forEach(step -> step.apply(record, NO_ORIGIN)));
     }
 }

@@ -20,7 +20,7 @@ public record Field(
         Key key,
         FieldType type,
         boolean required,
-        @Nullable String format,
+        Notation notation,
         @Nullable Pattern pattern,
         @Nullable JsonNode min,
         @Nullable JsonNode max,
@@ -43,10 +43,11 @@ public record Field(
                         .toList());
     }
 
-    /** Gives the field its type in place, or throws a {@link ProblemException}. */
+    /** Gives the field its type in place, or throws a {@link ProblemException}. Its own format wins over its column's. */
     void apply(ObjectNode record, @Nullable String columnFormat) {
         JsonNode given = key.read(record);
-        JsonNode value = type.convert(name, given, columnFormat == null ? format : columnFormat);
+        JsonNode value =
+                type.convert(name, given, notation instanceof Notation.Plain ? type.ofColumn(columnFormat) : notation);
         if (!value.isNull()) {
             checkRules(given, value);
         } else if (required) {
@@ -98,7 +99,7 @@ public record Field(
 
     private static JsonNode typed(Spec spec, FieldType type) {
         try {
-            return type.convert("The value", spec.node(), null);
+            return type.convert("The value", spec.node(), Notation.PLAIN);
         } catch (ProblemException e) {
             spec.refuse(e.problem().message() + ".");
             return spec.node();

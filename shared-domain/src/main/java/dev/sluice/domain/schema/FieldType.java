@@ -4,21 +4,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.DoubleNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.sluice.domain.record.Problem;
 import dev.sluice.domain.record.ProblemException;
-import dev.sluice.domain.record.Values;
 import dev.sluice.domain.spec.Spec;
 import java.math.BigDecimal;
-import java.time.DateTimeException;
-import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a field holds. */
@@ -30,6 +27,28 @@ public enum FieldType {
     BOOLEAN("true or false"),
     DATE("a date"),
     TIMESTAMP("a timestamp");
+
+    private static final Set<String> YES = Set.of(
+            "true",
+            "t",
+            "yes",
+            "y",
+            "1",
+            "on",
+            "wahr",
+            "ja",
+            "vrai",
+            "oui",
+            "verdadero",
+            "verdadeiro",
+            "vero",
+            "waar",
+            "sí",
+            "sì",
+            "si",
+            "sim");
+    private static final Set<String> NO = Set.of(
+            "false", "f", "no", "n", "0", "off", "falsch", "nein", "faux", "non", "falso", "onwaar", "nee", "não");
 
     private final String noun;
 
@@ -49,57 +68,160 @@ public enum FieldType {
                 .orElse(STRING);
     }
 
+    public boolean isNumber() {
+        return this == INT || this == DECIMAL || this == DOUBLE;
+    }
+
+    public boolean isMoment() {
+        return this == DATE || this == TIMESTAMP;
+    }
+
     /** Reads the optional format of a field of this type. */
-    public @Nullable String parseFormat(Spec spec) {
-        return spec.optionalText().orElse(null);
+    public Notation parseFormat(Spec spec) {
+        String format = spec.optionalText().orElse(null);
+        Notation notation = format == null ? Notation.PLAIN : notation(format);
+        if (notation == null) {
+            spec.refuse(
+                    switch (this) {
+                        case STRING -> "Text has no format. Use pattern to say what it must look like.";
+                        case INT, DECIMAL, DOUBLE -> "A number's format is an example of it: 1,234.5 or 1.234,5.";
+                        case BOOLEAN -> "A boolean's format is its two words, true first, such as open/closed.";
+                        case DATE, TIMESTAMP ->
+                            "A date's format is dmy, mdy, ymd, epochSeconds, epochMillis, or a pattern with a year, a month and a day, such as dd/MM/yyyy or yyyy-MM-dd HH:mm.";
+                    });
+        }
+        return notation == null ? Notation.PLAIN : notation;
     }
 
     /** The value as this type; an empty one is null. Throws a {@link ProblemException} that names {@code field}. */
-    public JsonNode convert(String field, JsonNode value, @Nullable String format) {
-        if (this == STRING ? value.isNull() || "".equals(value.textValue()) : Values.isEmpty(value)) {
+    public JsonNode convert(String field, JsonNode value, Notation notation) {
+        if (this == STRING && value.isTextual()) {
+            return value.textValue().isEmpty() ? NullNode.getInstance() : value;
+        }
+        String text = value.isNull() ? "" : value.isContainerNode() ? null : bare(value.asText());
+        if (text != null && text.isEmpty()) {
             return NullNode.getInstance();
         }
-        try {
-            if (!value.isContainerNode()) {
-                return read(value.asText(), format);
-            }
-        } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
-            throw invalid(field, value);
+        JsonNode typed = text == null ? null : read(value, text, notation);
+        if (typed == null) {
+            throw new ProblemException(Complaints.about(this, field, value, notation));
         }
-        throw invalid(field, value);
+        return typed;
     }
 
-    private JsonNode read(String text, @Nullable String format) {
-        String bare = text.strip();
-        return switch (this) {
-            case STRING -> TextNode.valueOf(text);
-            case INT -> JsonNodeFactory.instance.numberNode(new BigDecimal(bare).longValueExact());
-            case DECIMAL -> DecimalNode.valueOf(new BigDecimal(bare));
-            case DOUBLE -> DoubleNode.valueOf(new BigDecimal(bare).doubleValue());
-            case BOOLEAN ->
-                switch (bare.toLowerCase(Locale.ROOT)) {
-                    case "true" -> BooleanNode.TRUE;
-                    case "false" -> BooleanNode.FALSE;
-                    default -> throw new IllegalArgumentException(bare);
-                };
-            case DATE ->
-                TextNode.valueOf(LocalDate.parse(
-                                bare,
-                                format == null
-                                        ? DateTimeFormatter.ISO_DATE
-                                        : DateTimeFormatter.ofPattern(format, Locale.ENGLISH))
-                        .toString());
-            case TIMESTAMP ->
-                TextNode.valueOf(OffsetDateTime.parse(bare).toInstant().toString());
+    String noun() {
+        return noun;
+    }
+
+    /** The format that a file's layout holds for a column, if it suits this type, which may have changed since. */
+    Notation ofColumn(@Nullable String format) {
+        if (format == null) {
+            return Notation.PLAIN;
+        }
+        if (isNumber()) {
+            DecimalMark mark = DecimalMark.ofFormat(format);
+            return mark == null ? Notation.PLAIN : new Notation.Marked(mark);
+        }
+        DateOrder order = isMoment() ? DateOrder.ofFormat(format) : null;
+        return order == null ? Notation.PLAIN : new Notation.Ordered(order);
+    }
+
+    /** The text without the spaces around it, the unbreakable kind included. */
+    static String bare(String text) {
+        return text.replace('\u00A0', ' ').strip();
+    }
+
+    static @Nullable BigDecimal number(JsonNode value, String text, Notation notation) {
+        return value.isTextual() && notation instanceof Notation.Marked(DecimalMark mark)
+                ? mark.read(text)
+                : DecimalMark.plain(text);
+    }
+
+    static @Nullable OffsetDateTime moment(String text, Notation notation) {
+        return switch (notation) {
+            case Notation.Ordered(DateOrder order) -> Dates.read(text, order);
+            case Notation.Patterned patterned -> patterned.read(text);
+            case Notation.Epoch epoch when DecimalMark.plain(text) != null -> epoch.read(text);
+            default -> Dates.read(text, null);
         };
     }
 
-    private ProblemException invalid(String field, JsonNode value) {
-        return new ProblemException(Problem.ofValue(
-                Problem.Type.INVALID_VALUE,
-                field,
-                value,
-                "is not " + noun,
-                "Correct the value, or change the field's type."));
+    private @Nullable Notation notation(String format) {
+        Notation named = ofColumn(format);
+        if (!named.equals(Notation.PLAIN)) {
+            return named;
+        }
+        if (this == BOOLEAN) {
+            String[] words = format.split("/", -1);
+            boolean two = words.length == 2
+                    && !words[0].isBlank()
+                    && !words[1].isBlank()
+                    && !words[0].equalsIgnoreCase(words[1]);
+            return two ? new Notation.Words(words[0].strip(), words[1].strip()) : null;
+        }
+        if (!isMoment()) {
+            return null;
+        }
+        return switch (format) {
+            case "epochSeconds" -> new Notation.Epoch(0);
+            case "epochMillis" -> new Notation.Epoch(3);
+            default -> Notation.Patterned.of(format);
+        };
+    }
+
+    private @Nullable JsonNode read(JsonNode value, String text, Notation notation) {
+        return switch (this) {
+            case STRING ->
+                TextNode.valueOf(
+                        value.isBigDecimal() && DecimalMark.isSane(value.decimalValue())
+                                ? value.decimalValue().toPlainString()
+                                : text);
+            case INT, DECIMAL, DOUBLE -> {
+                BigDecimal number = number(value, text, notation);
+                yield number == null ? null : fitted(number);
+            }
+            case BOOLEAN -> value.isBoolean() ? value : truth(text, notation);
+            case DATE -> date(text, notation);
+            case TIMESTAMP -> {
+                OffsetDateTime moment = moment(text, notation);
+                yield moment == null
+                        ? null
+                        : TextNode.valueOf(moment.toInstant().toString());
+            }
+        };
+    }
+
+    private @Nullable JsonNode fitted(BigDecimal number) {
+        if (this == DECIMAL) {
+            return DecimalNode.valueOf(number);
+        }
+        if (this == DOUBLE) {
+            double near = number.doubleValue();
+            return Double.isFinite(near) ? DoubleNode.valueOf(near) : null;
+        }
+        try {
+            return LongNode.valueOf(number.longValueExact());
+        } catch (ArithmeticException e) {
+            return null;
+        }
+    }
+
+    private static @Nullable JsonNode truth(String text, Notation notation) {
+        if (notation instanceof Notation.Words(String yes, String no)) {
+            return text.equalsIgnoreCase(yes) ? BooleanNode.TRUE : text.equalsIgnoreCase(no) ? BooleanNode.FALSE : null;
+        }
+        String word = text.toLowerCase(Locale.ROOT);
+        return YES.contains(word) ? BooleanNode.TRUE : NO.contains(word) ? BooleanNode.FALSE : null;
+    }
+
+    private static @Nullable JsonNode date(String text, Notation notation) {
+        if (!(notation instanceof Notation.Patterned) && Dates.iso(text) != null) {
+            return TextNode.valueOf(text);
+        }
+        OffsetDateTime moment = moment(text, notation);
+        // Exports often add midnight to a date. Any other time is information that a date would lose.
+        return moment != null && moment.toLocalTime().equals(LocalTime.MIDNIGHT)
+                ? TextNode.valueOf(moment.toLocalDate().toString())
+                : null;
     }
 }

@@ -4,14 +4,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.record.Key;
 import dev.sluice.domain.record.Metadata;
 import dev.sluice.domain.schema.FieldType;
+import dev.sluice.domain.schema.Notation;
 import dev.sluice.domain.spec.Spec;
 import dev.sluice.domain.step.StepKind.Input;
 import dev.sluice.domain.step.StepKind.Parameter;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a value as one of the schema's types, by the schema's own rules. */
-record Cast(Key key, FieldType type, @Nullable String format) implements Step {
+record Cast(Key key, FieldType type, Notation format) implements Step {
     static final StepKind KIND = new StepKind(
             "cast",
             "Convert to a type",

@@ -1,0 +1,35 @@
+package dev.sluice.domain.read;
+
+import java.io.IOException;
+
+/** The file is at fault, not the store. It is an {@link IOException} so that it can pass through streams. */
+sealed class BadFile extends IOException permits AmbiguousFile, CutShort, Columns.Missing {
+    private final String reason;
+
+    BadFile(String reason) {
+        super(reason);
+        this.reason = reason;
+    }
+
+    /** Whole sentences: the cause and the way out. */
+    final String reason() {
+        return reason;
+    }
+
+    /** What a library's complaint amounts to: the failure that passed through it, or else damage to the {@code thing}. */
+    static IOException from(Exception complaint, String thing) {
+        boolean ended = false;
+        for (Throwable cause = complaint; cause != null; cause = cause.getCause()) {
+            if (cause instanceof BadFile || cause instanceof StoreStream.Failure) {
+                return (IOException) cause;
+            }
+            ended |= cause instanceof java.io.EOFException
+                    || String.valueOf(cause.getMessage()).contains("Truncated");
+        }
+        return ended ? new CutShort(thing) : damaged(thing);
+    }
+
+    static BadFile damaged(String thing) {
+        return new BadFile("The " + thing + " is damaged. Make it again from its source and send that.");
+    }
+}

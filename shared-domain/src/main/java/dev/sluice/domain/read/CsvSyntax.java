@@ -1,0 +1,209 @@
+package dev.sluice.domain.read;
+
+import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * One way of writing CSV. FastCSV splits records into cells; {@link Shape} first makes sure that a record is whole and
+ * sound, because the library cannot go on after a bad one, or give its text.
+ */
+final class CsvSyntax {
+    /** Code points that are never in text. They stand for no quote, and for what a backslash has escaped. */
+    static final char NO_QUOTE = '\uFDD0';
+
+    private static final char ESCAPED = '\uFDD1';
+
+    private final char delimiter;
+    private final char quote;
+    private final boolean backslash;
+    private final boolean trim;
+    private final String escapable;
+    private final CsvReader.CsvReaderBuilder strict;
+    private final CsvReader.CsvReaderBuilder padded;
+
+    CsvSyntax(char delimiter, char quote, boolean backslash, boolean trim) {
+        this.delimiter = delimiter;
+        this.quote = quote;
+        this.backslash = backslash;
+        this.trim = trim;
+        escapable = "\\" + delimiter + quote;
+        strict = parser();
+        padded = parser().trimWhitespacesAroundQuotes(true);
+    }
+
+    /** The syntax that a stored layout names. */
+    static CsvSyntax of(FileOptions dialect) {
+        return new CsvSyntax(
+                Objects.requireNonNullElse(dialect.delimiter(), ",").charAt(0),
+                quoteOf(Objects.requireNonNullElse(dialect.quote(), "\"")),
+                FileOptions.BACKSLASH.equals(dialect.escape()),
+                Objects.requireNonNullElse(dialect.trim(), false));
+    }
+
+    static char quoteOf(String option) {
+        return option.equals(FileOptions.NO_QUOTE) ? NO_QUOTE : option.charAt(0);
+    }
+
+    char delimiter() {
+        return delimiter;
+    }
+
+    char quote() {
+        return quote;
+    }
+
+    boolean backslash() {
+        return backslash;
+    }
+
+    boolean trim() {
+        return trim;
+    }
+
+    String quoteOption() {
+        return quote == NO_QUOTE ? FileOptions.NO_QUOTE : String.valueOf(quote);
+    }
+
+    CsvSyntax unquoted() {
+        return new CsvSyntax(delimiter, NO_QUOTE, backslash, trim);
+    }
+
+    CsvSyntax trimming(boolean trimmed) {
+        return new CsvSyntax(delimiter, quote, backslash, trimmed);
+    }
+
+    /** Whether the line is a whole record beyond doubt, so that it needs no {@link Shape}. */
+    boolean isPlain(String line) {
+        return line.indexOf(quote) < 0;
+    }
+
+    Shape shape() {
+        return new Shape();
+    }
+
+    /** The cells of a sound record. Those past the limit for columns are left out, but for one. */
+    List<String> cells(String record, boolean spacesAroundQuotes) {
+        List<String> cells = (spacesAroundQuotes ? padded : strict).ofSingleCsvRecord(new Cells(), masked(record));
+        if (backslash) {
+            cells.replaceAll(this::unmasked);
+        }
+        return cells;
+    }
+
+    private CsvReader.CsvReaderBuilder parser() {
+        return CsvReader.builder()
+                .fieldSeparator(delimiter)
+                .quoteCharacter(quote)
+                .commentCharacter('\uFDD7')
+                .skipEmptyLines(false)
+                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .missingFieldStrategy(FieldMismatchStrategy.IGNORE);
+    }
+
+    private String masked(String text) {
+        if (!backslash || text.indexOf('\\') < 0) {
+            return text;
+        }
+        var masked = new StringBuilder(text.length());
+        for (int i = 0; i < text.length(); i++) {
+            int escaped = text.charAt(i) == '\\' && i + 1 < text.length() ? escapable.indexOf(text.charAt(i + 1)) : -1;
+            masked.append(escaped < 0 ? text.charAt(i) : (char) (ESCAPED + escaped));
+            i += escaped < 0 ? 0 : 1;
+        }
+        return masked.toString();
+    }
+
+    private String unmasked(String cell) {
+        String text = cell;
+        for (int i = 0; i < escapable.length(); i++) {
+            text = text.replace((char) (ESCAPED + i), escapable.charAt(i));
+        }
+        return text;
+    }
+
+    private enum Place {
+        CELL_START,
+        INDENT,
+        BARE,
+        QUOTED,
+        AFTER_QUOTE,
+        PADDING,
+        BROKEN
+    }
+
+    /** Follows the quotes of one record, a line at a time. A quote in the middle of a bare cell is just a character. */
+    final class Shape {
+        private Place place = Place.CELL_START;
+        private int cells = 1;
+        private boolean spaces;
+
+        void add(String line) {
+            String text = masked(line);
+            for (int i = 0; i < text.length() && place != Place.BROKEN; i++) {
+                place = after(text.charAt(i));
+            }
+        }
+
+        /** Whether a quoted cell goes on in the next line. */
+        boolean isOpen() {
+            return place == Place.QUOTED;
+        }
+
+        boolean isSound() {
+            return place != Place.QUOTED && place != Place.BROKEN;
+        }
+
+        int cells() {
+            return cells;
+        }
+
+        boolean hasSpacesAroundQuotes() {
+            return spaces;
+        }
+
+        private Place after(char c) {
+            if (place == Place.QUOTED) {
+                return c == quote ? Place.AFTER_QUOTE : Place.QUOTED;
+            }
+            if (c == delimiter) {
+                cells++;
+                return Place.CELL_START;
+            }
+            boolean space = c == ' ' && delimiter > ' ';
+            return switch (place) {
+                case CELL_START, INDENT -> {
+                    spaces |= c == quote && place == Place.INDENT;
+                    yield c == quote ? Place.QUOTED : space ? Place.INDENT : Place.BARE;
+                }
+                case AFTER_QUOTE, PADDING -> {
+                    spaces |= space;
+                    yield c == quote && place == Place.AFTER_QUOTE
+                            ? Place.QUOTED
+                            : space ? Place.PADDING : Place.BROKEN;
+                }
+                case BARE, QUOTED, BROKEN -> place;
+            };
+        }
+    }
+
+    private final class Cells extends AbstractBaseCsvCallbackHandler<List<String>> {
+        private final List<String> cells = new ArrayList<>();
+
+        @Override
+        protected void handleField(int index, char[] buffer, int offset, int length, boolean quoted) {
+            if (index <= Limits.COLUMNS) {
+                String cell = new String(buffer, offset, length);
+                cells.add(trim && !quoted ? cell.strip() : cell);
+            }
+        }
+
+        @Override
+        protected List<String> buildRecord() {
+            return cells;
+        }
+    }
+}

@@ -1,0 +1,12 @@
+package dev.sluice.domain.read;
+
+import java.io.Closeable;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** One pass over a file's rows. */
+interface Cursor extends Closeable {
+    /** Null after the last row. Throws {@link BadFile} if the file cannot be read to its end. */
+    @Nullable
+    Row next() throws IOException;
+}

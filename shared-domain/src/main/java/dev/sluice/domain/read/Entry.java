@@ -1,0 +1,25 @@
+package dev.sluice.domain.read;
+
+/**
+ * One file that was met while reading: the source itself, or something inside an archive. The same bytes always give
+ * the same entries in the same order, whatever the plan. Reasons are whole sentences that leave the name out.
+ */
+public sealed interface Entry {
+    /** Its place in the order, from 0. Unlike a name, it cannot occur twice. */
+    int number();
+
+    /** Its path inside the archive, through any inner archives; empty for the source itself. Never a local path. */
+    String name();
+
+    /** It holds no data, so leaving it out loses nothing. */
+    record Skipped(int number, String name, String reason) implements Entry {}
+
+    /** It cannot be read, or it is an archive whose rest cannot. A run that meets one has not succeeded. */
+    record Rejected(int number, String name, String reason) implements Entry {}
+
+    /** It can be read in two ways. The reason names the setting that settles it; a run waits for that. */
+    record Ambiguous(int number, String name, String reason) implements Entry {}
+
+    /** Its rows can be taken until the next entry is asked for. */
+    record Opened(int number, String name, Layout layout, Rows rows) implements Entry {}
+}

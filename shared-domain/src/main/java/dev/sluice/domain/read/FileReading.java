@@ -1,0 +1,150 @@
+package dev.sluice.domain.read;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a file or an archive as a stream of entries, each with a stream of rows. One thread reads; any may ask for
+ * {@link #bytesRead}. Closing deletes all temporary files.
+ *
+ * {@snippet :
+ * try (var reading = new FileReading(source, plan)) {
+ *     for (Entry entry = reading.next(); entry != null; entry = reading.next()) { ... }
+ * }
+ * }
+ */
+public final class FileReading implements Closeable {
+    private final FileSource source;
+    private final ReadPlan plan;
+    private final Content top;
+    private final Expansion expansion;
+    private final Deque<Level> archives = new ArrayDeque<>();
+    private final Resources current = new Resources();
+    private volatile @Nullable Archive outermost;
+    private int entries;
+    private int members;
+    private boolean started;
+
+    private record Level(String name, int layers, Archive archive, Resources resources) {}
+
+    public FileReading(FileSource source, ReadPlan plan) {
+        this.source = source;
+        this.plan = plan;
+        this.top = new Content(source.name(), () -> new StoreStream(source));
+        this.expansion = new Expansion(source.size());
+    }
+
+    /**
+     * The next entry, or null after the last. There is always a first. This can take a while, since it may unpack or
+     * read ahead. An {@link IOException} means that the store or the temporary folder failed, never that the file is bad.
+     */
+    public @Nullable Entry next() throws IOException {
+        current.close();
+        Entry entry = null;
+        if (!started) {
+            started = true;
+            entry = open("", top, 0);
+        }
+        while (entry == null && !archives.isEmpty()) {
+            entry = advance(archives.getLast());
+        }
+        if (entry == null && entries == 0) {
+            return new Entry.Rejected(
+                    entries++, "", "The archive holds no files. Pack it again with the data files inside.");
+        }
+        return entry;
+    }
+
+    /** About how far into the source the rows given so far reach, for a progress bar. */
+    public long bytesRead() {
+        return outermost instanceof Zip zip ? (long) (zip.progress() * source.size()) : top.position();
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (var all = new Resources()) {
+            archives.forEach(level -> all.add(level.resources()));
+            archives.clear();
+            all.add(current);
+        }
+    }
+
+    private @Nullable Entry advance(Level level) throws IOException {
+        Archive.Member member;
+        try {
+            member = level.archive().next();
+            if (member != null && ++members > Limits.ARCHIVE_ENTRIES) {
+                close();
+                return new Entry.Rejected(
+                        entries++, "", Archive.tooManyEntries().reason());
+            }
+        } catch (BadFile e) {
+            archives.removeLast().resources().close();
+            return new Entry.Rejected(entries++, level.name(), e.reason());
+        }
+        if (member == null) {
+            archives.removeLast().resources().close();
+            return null;
+        }
+        String name = level.name().isEmpty() ? member.name() : level.name() + "/" + member.name();
+        Optional<String> reason = member.whySkipped(plan.options());
+        if (reason.isPresent()) {
+            return new Entry.Skipped(entries++, name, reason.get());
+        }
+        try {
+            return open(name, member.unpacker().unpack(current), level.layers());
+        } catch (BadFile e) {
+            return new Entry.Rejected(entries++, name, e.reason());
+        }
+    }
+
+    /** Null if the content is an archive, which is then the one to go on with. */
+    private @Nullable Entry open(String name, Content content, int layers) throws IOException {
+        try {
+            Packaging packaging = Packaging.of(content, plan.options());
+            if (packaging != Packaging.NONE && layers == Limits.ARCHIVE_LAYERS) {
+                throw new BadFile("Archives lie more than " + Limits.ARCHIVE_LAYERS
+                        + " deep inside one another. Unpack the outer ones and send what is inside.");
+            }
+            return switch (packaging) {
+                case NONE -> readable(name, TextFile.open(content, plan));
+                case GZIP -> open(name, Gzip.unpack(content, expansion), layers + 1);
+                case TAR -> enter(name, layers, current.add(new Tar(content)));
+                case ZIP -> {
+                    Zip zip = Zip.open(content, expansion, current);
+                    yield Workbook.isOne(zip)
+                            ? readable(name, Workbook.open(zip, plan, current))
+                            : enter(name, layers, zip.listed());
+                }
+            };
+        } catch (AmbiguousFile e) {
+            return new Entry.Ambiguous(entries++, name, e.reason());
+        } catch (BadFile e) {
+            return new Entry.Rejected(entries++, name, e.reason());
+        }
+    }
+
+    private @Nullable Entry enter(String name, int layers, Archive archive) {
+        if (name.isEmpty() && layers == 0) {
+            outermost = archive;
+        }
+        archives.addLast(new Level(name, layers + 1, archive, current.handOver()));
+        return null;
+    }
+
+    private Entry readable(String name, Table table) throws IOException {
+        Layout layout = table.layout().withFormats(ReadAhead.formats(table, plan));
+        Cursor cursor = current.add(table.rows().open());
+        return new Entry.Opened(entries++, name, layout, () -> {
+            try {
+                return cursor.next();
+            } catch (BadFile e) {
+                throw new DamagedFileException(e.reason());
+            }
+        });
+    }
+}

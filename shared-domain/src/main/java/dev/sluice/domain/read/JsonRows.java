@@ -1,0 +1,178 @@
+package dev.sluice.domain.read;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.record.Values;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The records of a JSON file: each value at the record path, or each item if that value is a list. */
+final class JsonRows implements Cursor {
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(Json.MAX_RECORD_DEPTH)
+                    .maxTokenCount(2L * Limits.RECORD_VALUES)
+                    .build())
+            .build();
+    private static final ObjectReader READER =
+            Json.MAPPER.reader().with(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY);
+    private static final String CORRECT = "Correct the record's text.";
+
+    private final Text text;
+    private final JsonValues values;
+    private final List<String> path;
+    private final boolean lines;
+    private final boolean guessed;
+    private int entered;
+    private boolean inList;
+    private boolean found;
+
+    /** {@code guessed} says that the path was detected from the file's start, and may be one of several. */
+    JsonRows(Text text, RecordPath path, boolean lines, boolean guessed) {
+        this.text = text;
+        this.values = new JsonValues(text);
+        this.path = path.names();
+        this.lines = lines;
+        this.guessed = guessed;
+    }
+
+    static Row parse(long line, String text) {
+        Row fault = Unreadables.check(line, text);
+        if (fault != null) {
+            return fault;
+        }
+        try (JsonParser parser = FACTORY.createParser(text)) {
+            JsonNode value = READER.readTree(parser);
+            if (value == null || value.isMissingNode() || parser.nextToken() != null) {
+                return Unreadables.of(
+                        line, text, "The record is not valid JSON", "the text is not exactly one value", CORRECT);
+            }
+            return value instanceof ObjectNode record
+                    ? new Row.Parsed(line, record)
+                    : Unreadables.of(
+                            line,
+                            text,
+                            "The record is not a JSON object",
+                            "it is " + Values.kind(value),
+                            "Write it as {\"name\": value}.");
+        } catch (StreamConstraintsException e) {
+            String reason = Json.reason(e);
+            return reason.contains("nesting")
+                    ? Unreadables.tooDeep(line, text)
+                    : reason.contains("Token count")
+                            ? Unreadables.tooManyValues(line, text)
+                            : Unreadables.of(
+                                    line,
+                                    text,
+                                    "A name or number in the record is past the limit",
+                                    reason,
+                                    "Shorten it.");
+        } catch (MismatchedInputException e) {
+            return Unreadables.of(
+                    line,
+                    text,
+                    "The record has the same name twice",
+                    Json.reason(e).replaceFirst(" for `.*", ""),
+                    "Remove or rename one of the two.");
+        } catch (JsonProcessingException e) {
+            return Unreadables.of(line, text, "The record is not valid JSON", Json.reason(e), CORRECT);
+        } catch (IOException | NumberFormatException e) {
+            return Unreadables.of(line, text, "A number in the record is too large to read", "", CORRECT);
+        }
+    }
+
+    @Override
+    public @Nullable Row next() throws IOException {
+        for (int c = values.skipSeparators(); c != Text.END; c = values.skipSeparators()) {
+            if (inList && c == ']') {
+                text.read();
+                inList = false;
+            } else if (inList) {
+                return record();
+            } else if (path.isEmpty() ? reachedRecords(c) : navigate(c)) {
+                return record();
+            }
+        }
+        text.finish();
+        if (inList || entered > 0 || values.wasCut()) {
+            throw new CutShort("JSON");
+        }
+        if (!found && !path.isEmpty()) {
+            throw new BadFile("The file has nothing at " + new RecordPath(path).asJson()
+                    + ". Correct the file option recordPath, or leave it out.");
+        }
+        return null;
+    }
+
+    @Override
+    public void close() throws IOException {
+        text.close();
+    }
+
+    /** Enters a list, or says that a lone record is next. */
+    private boolean reachedRecords(int c) throws IOException {
+        found = true;
+        if (c != '[' || (lines && path.isEmpty())) {
+            return true;
+        }
+        text.read();
+        inList = true;
+        return false;
+    }
+
+    /** Takes one step among the wrapping objects. True if a record, or text that should not be lost, is next. */
+    private boolean navigate(int c) throws IOException {
+        if (c == '{' && entered == 0) {
+            text.read();
+            entered++;
+            return false;
+        }
+        if (c == '}' && entered > 0) {
+            text.read();
+            entered--;
+            return false;
+        }
+        if (c != '"' || entered == 0) {
+            return true;
+        }
+        String name = values.name();
+        int start = values.skipSeparators();
+        if (!name.equals(path.get(entered - 1)) || (entered < path.size() && start != '{')) {
+            passOver(name);
+            return false;
+        }
+        if (entered == path.size()) {
+            return start != Text.END && reachedRecords(start);
+        }
+        text.read();
+        entered++;
+        return false;
+    }
+
+    private void passOver(String name) throws IOException {
+        String value = values.next(false);
+        if (guessed
+                && found
+                && value.startsWith("[")
+                && value.substring(1).stripLeading().startsWith("{")) {
+            throw new BadFile("The file holds a second list of objects, \"" + Values.cut(name, 80)
+                    + "\", which was not read. Set the file option recordPath to the list that holds the records.");
+        }
+    }
+
+    private Row record() throws IOException {
+        long line = text.line();
+        String record = values.next(lines);
+        return values.wasCut() ? Unreadables.cut(line, record) : parse(line, record);
+    }
+}

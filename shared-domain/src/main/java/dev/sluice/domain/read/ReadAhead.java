@@ -1,0 +1,116 @@
+package dev.sluice.domain.read;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.record.ProblemException;
+import dev.sluice.domain.schema.DecimalMark;
+import dev.sluice.domain.schema.Evidence;
+import dev.sluice.domain.schema.Field;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Decides each typed column's format in a pass of its own, which ends as soon as every column is settled. */
+final class ReadAhead {
+    private ReadAhead() {}
+
+    static Map<String, String> formats(Table table, ReadPlan plan) throws IOException {
+        Map<String, String> formats = new LinkedHashMap<>();
+        List<Evidence> columns = new ArrayList<>();
+        List<String> header = table.layout().header();
+        for (Field field : plan.schema().fields()) {
+            String name = field.key().firstName();
+            if (Evidence.isNeeded(field)
+                    && (header.isEmpty()
+                            || header.contains(name)
+                            || plan.supplied().contains(name))) {
+                String given = given(field, plan.options());
+                if (given == null) {
+                    columns.add(new Evidence(field));
+                } else {
+                    formats.put(field.name(), given);
+                }
+            }
+        }
+        if (!columns.isEmpty()) {
+            gather(table, plan, columns);
+            decide(columns, ";".equals(table.layout().dialect().delimiter()), formats);
+        }
+        return Collections.unmodifiableMap(formats);
+    }
+
+    private static @Nullable String given(Field field, FileOptions options) {
+        if (field.type().isMoment()) {
+            return options.dateOrder();
+        }
+        String mark = options.decimalMark();
+        return mark == null ? null : (mark.equals(",") ? DecimalMark.COMMA : DecimalMark.POINT).code();
+    }
+
+    private static void gather(Table table, ReadPlan plan, List<Evidence> columns) throws IOException {
+        List<Evidence> open = new ArrayList<>(columns);
+        try (Cursor cursor = table.rows().open()) {
+            for (int count = 1; !open.isEmpty() && count <= Limits.ROWS_FOR_AMBIGUOUS_COLUMN; count++) {
+                Row row = cursor.next();
+                if (row == null) {
+                    return;
+                }
+                if (row instanceof Row.Parsed parsed && prepared(parsed.record(), plan)) {
+                    open.forEach(column -> column.add(parsed.record()));
+                }
+                if (count % Limits.SAMPLE_ROWS == 0) {
+                    boolean patient = count < Limits.ROWS_FOR_SILENT_COLUMN;
+                    open.removeIf(column -> column.isSettled() || (!patient && !column.isInDoubt()));
+                }
+            }
+        } catch (BadFile e) {
+            // The rows before the damage decide. The pass that delivers them meets it again, and reports it.
+        }
+    }
+
+    private static boolean prepared(ObjectNode record, ReadPlan plan) {
+        try {
+            plan.prepare().accept(record);
+            return true;
+        } catch (ProblemException e) {
+            return false;
+        }
+    }
+
+    private static void decide(List<Evidence> columns, boolean semicolons, Map<String, String> formats)
+            throws AmbiguousFile {
+        Set<DecimalMark> proven = columns.stream()
+                .flatMap(column -> Arrays.stream(DecimalMark.values())
+                        .filter(mark -> mark.code().equals(column.proven())))
+                .collect(Collectors.toSet());
+        DecimalMark neighbours = proven.size() == 1 ? proven.iterator().next() : null;
+        List<String> doubts = new ArrayList<>();
+        for (Evidence column : columns) {
+            switch (column.decide(neighbours, semicolons || proven.size() > 1)) {
+                case Evidence.Decision.Format(String code) ->
+                    formats.put(column.field().name(), code);
+                case Evidence.Decision.Plain _ -> {}
+                case Evidence.Decision.Ambiguous _ -> doubts.add(doubt(column));
+            }
+        }
+        if (!doubts.isEmpty()) {
+            throw new AmbiguousFile(String.join(" ", doubts));
+        }
+    }
+
+    private static String doubt(Evidence column) {
+        String start = "The column " + column.field().name() + " is ambiguous: its values, such as \""
+                + column.example() + "\", do not settle ";
+        return column.field().type().isMoment()
+                ? start
+                        + "whether the day or the month comes first. Set the file option dateOrder to dmy or mdy, or give the field a format in the schema, such as dd/MM/yyyy."
+                : start
+                        + "whether the comma or the point marks decimals. Set the file option decimalMark to \".\" or \",\", or give the field a format in the schema: 1,234.5 or 1.234,5.";
+    }
+}

@@ -1,0 +1,16 @@
+package dev.sluice.domain.read;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of one entry, in the file's order. The same bytes and plan always give the same rows. */
+public interface Rows {
+    /**
+     * The next row, or null after the last.
+     *
+     * @throws DamagedFileException if the entry cannot be read to its end; the rows given so far stand
+     * @throws IOException if the store failed; reading can be tried again from the start
+     */
+    @Nullable
+    Row next() throws IOException, DamagedFileException;
+}

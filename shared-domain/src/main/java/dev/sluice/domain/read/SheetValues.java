@@ -1,0 +1,142 @@
+package dev.sluice.domain.read;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
+import com.fasterxml.jackson.databind.node.LongNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.domain.record.Values;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.dhatim.fastexcel.reader.Cell;
+import org.dhatim.fastexcel.reader.CellType;
+
+/** A sheet's cells as values. Excel stores dates as numbers, which only their cell's format tells from other numbers. */
+final class SheetValues {
+    private static final JsonNode BLANK = TextNode.valueOf("");
+    private static final long MILLIS_A_DAY = 86_400_000;
+    private static final double YEAR_10000 = 2_958_466;
+    private static final int EXACT_DIGITS = 15;
+
+    private enum Shown {
+        NUMBER,
+        PADDED,
+        DATE,
+        TIME,
+        DURATION
+    }
+
+    private final boolean from1904;
+    private final Map<String, Shown> byFormat = new HashMap<>();
+
+    SheetValues(boolean from1904) {
+        this.from1904 = from1904;
+    }
+
+    /** Up to the last cell that is not blank. */
+    List<JsonNode> of(org.dhatim.fastexcel.reader.Row row) {
+        List<JsonNode> values = new ArrayList<>(row.getCellCount());
+        for (int i = 0; i < row.getCellCount(); i++) {
+            values.add(row.getOptionalCell(i).map(this::of).orElse(BLANK));
+        }
+        while (!values.isEmpty() && Values.isEmpty(values.getLast())) {
+            values.removeLast();
+        }
+        return values;
+    }
+
+    private JsonNode of(Cell cell) {
+        return switch (cell.getValue()) {
+            case BigDecimal number -> number(number, cell);
+            case Boolean truth -> BooleanNode.valueOf(truth);
+            case String text -> TextNode.valueOf(text);
+            case null, default -> unread(cell);
+        };
+    }
+
+    /** An error such as #N/A, or a formula that was saved without its result, must not pass for an empty cell. */
+    private static JsonNode unread(Cell cell) {
+        String raw = cell.getRawValue();
+        if (raw != null && !raw.isEmpty()) {
+            return TextNode.valueOf(raw);
+        }
+        return cell.getType() == CellType.FORMULA && cell.getFormula() != null
+                ? TextNode.valueOf("=" + cell.getFormula())
+                : BLANK;
+    }
+
+    private JsonNode number(BigDecimal stored, Cell cell) {
+        double serial = stored.doubleValue();
+        if (!Double.isFinite(serial) || Math.abs((long) stored.scale()) > 400) {
+            return DecimalNode.valueOf(stored);
+        }
+        String format = Objects.requireNonNullElse(cell.getDataFormatString(), "");
+        Shown shown = shown(Objects.requireNonNullElse(cell.getDataFormatId(), 0), format);
+        if (shown != Shown.NUMBER && shown != Shown.PADDED && serial >= 0 && serial < YEAR_10000) {
+            return TextNode.valueOf(moment(Math.round(serial * MILLIS_A_DAY), shown));
+        }
+        // Excel writes 2.3 as 2.2999999999999998.
+        BigDecimal number = (stored.precision() > EXACT_DIGITS && stored.scale() > 0
+                        ? BigDecimal.valueOf(serial)
+                        : stored)
+                .stripTrailingZeros();
+        if (number.scale() > 0 || Math.abs(serial) >= 1e18) {
+            return DecimalNode.valueOf(number);
+        }
+        long whole = number.longValueExact();
+        String digits = Long.toString(whole);
+        return shown == Shown.PADDED && whole >= 0
+                ? TextNode.valueOf("0".repeat(Math.max(0, format.length() - digits.length())) + digits)
+                : LongNode.valueOf(whole);
+    }
+
+    private String moment(long millis, Shown shown) {
+        if (shown == Shown.DURATION) {
+            long seconds = Math.round(millis / 1000.0);
+            return String.format(Locale.ROOT, "%d:%02d:%02d", seconds / 3600, seconds / 60 % 60, seconds % 60);
+        }
+        if (shown == Shown.TIME && millis < MILLIS_A_DAY) {
+            return DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.MIDNIGHT.plus(millis, ChronoUnit.MILLIS));
+        }
+        // Excel counts a 29 February 1900 that never was.
+        LocalDate zero =
+                from1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, millis < 61 * MILLIS_A_DAY ? 31 : 30);
+        LocalDateTime moment = zero.atStartOfDay().plus(millis, ChronoUnit.MILLIS);
+        return millis % MILLIS_A_DAY == 0
+                ? moment.toLocalDate().toString()
+                : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment);
+    }
+
+    /** Formats with these numbers are built in, and a workbook need not spell them out. */
+    private Shown shown(int id, String format) {
+        if ((id >= 14 && id <= 17) || id == 22 || (id >= 27 && id <= 31) || id == 36 || (id >= 50 && id <= 58)) {
+            return Shown.DATE;
+        }
+        if ((id >= 18 && id <= 21) || (id >= 32 && id <= 35) || id == 45 || id == 47) {
+            return Shown.TIME;
+        }
+        return id == 46 ? Shown.DURATION : byFormat.computeIfAbsent(format, SheetValues::shown);
+    }
+
+    private static Shown shown(String format) {
+        String codes = format.toLowerCase(Locale.ROOT).replaceAll("\"[^\"]*\"|[\\\\_*].", "");
+        if (codes.matches(".*\\[(h+|m+|s+)].*")) {
+            return Shown.DURATION;
+        }
+        codes = codes.replaceAll("\\[[^\\]]*]|general|standard|am/pm", "");
+        if (codes.matches(".*[yd].*") || (codes.contains("m") && !codes.matches(".*[hs0#].*"))) {
+            return Shown.DATE;
+        }
+        return codes.matches(".*[hs].*") ? Shown.TIME : format.matches("00+") ? Shown.PADDED : Shown.NUMBER;
+    }
+}

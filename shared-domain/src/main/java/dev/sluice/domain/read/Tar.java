@@ -1,0 +1,97 @@
+package dev.sluice.domain.read;
+
+import java.io.BufferedInputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** A tar archive, read once from start to end. Each member is spooled, since its reader makes several passes. */
+final class Tar implements Archive, Closeable {
+    private static final String THING = "tar archive";
+    private static final int BLOCK = 512;
+
+    private final WatchedStream bytes;
+    private final TarArchiveInputStream tar;
+    private long endOfMembers;
+    private int folders;
+    private boolean cut;
+
+    Tar(Content content) throws IOException {
+        bytes = new WatchedStream(new BufferedInputStream(content.open(), 1 << 16)) {};
+        tar = new TarArchiveInputStream(bytes, StandardCharsets.UTF_8.name());
+    }
+
+    @Override
+    public @Nullable Member next() throws IOException {
+        if (cut) {
+            throw new CutShort(THING);
+        }
+        try {
+            for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
+                if (!entry.isCheckSumOK()) {
+                    throw BadFile.damaged(THING);
+                }
+                endOfMembers = bytes.count() + Math.ceilDiv(entry.getSize(), BLOCK) * BLOCK;
+                if (!entry.isDirectory()) {
+                    return member(entry);
+                }
+                if (++folders > Limits.ARCHIVE_ENTRIES) {
+                    throw Archive.tooManyEntries();
+                }
+            }
+            // The library takes an end between two members for the proper one, which is a block of zeros.
+            bytes.transferTo(OutputStream.nullOutputStream());
+        } catch (IOException | RuntimeException e) {
+            throw BadFile.from(e, THING);
+        }
+        if (bytes.count() < endOfMembers + BLOCK) {
+            throw new CutShort(THING);
+        }
+        return null;
+    }
+
+    @Override
+    public void close() throws IOException {
+        tar.close();
+    }
+
+    private Member member(TarArchiveEntry entry) {
+        String name = entry.getName().replaceFirst("^\\./", "");
+        return new Member(name, entry.isLink() || entry.isSymbolicLink(), entry.getRealSize(), resources -> {
+            if (entry.isSparse()) {
+                throw new BadFile(
+                        "The entry is a sparse file, which Sluice does not unpack. Pack it without --sparse.");
+            }
+            return spool(name, resources.temporaryFile());
+        });
+    }
+
+    private Content spool(String name, Path file) throws IOException {
+        var member = new WatchedStream(tar) {
+            @Override
+            IOException explain(IOException complaint) {
+                return BadFile.from(complaint, THING);
+            }
+        };
+        try (OutputStream out = Files.newOutputStream(file)) {
+            member.transferTo(out);
+        } catch (CutShort e) {
+            cut = true;
+        }
+        boolean partial = cut;
+        return new Content(name, () -> new WatchedStream(Files.newInputStream(file)) {
+            @Override
+            void passed(long total, boolean ended) throws CutShort {
+                if (ended && partial) {
+                    throw new CutShort("file");
+                }
+            }
+        });
+    }
+}

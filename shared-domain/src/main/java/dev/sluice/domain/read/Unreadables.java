@@ -1,0 +1,84 @@
+package dev.sluice.domain.read;
+
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.record.Problem;
+import dev.sluice.domain.record.Values;
+import org.jspecify.annotations.Nullable;
+
+/** The ways in which a row cannot be read. */
+final class Unreadables {
+    /** Stands in a row's text for what is lost of it. A replay is refused until a person has dealt with that. */
+    static final char REPLACEMENT = '\uFFFD';
+
+    private static final int KEPT_OF_TOO_LONG = 10_000;
+
+    private Unreadables() {}
+
+    static Row.Unreadable of(long line, String text, String cause, String detail, String advice) {
+        return new Row.Unreadable(
+                line,
+                text.replace(Text.BAD, REPLACEMENT),
+                Problem.of(Problem.Type.UNREADABLE_ROW, cause, advice).detailed(detail));
+    }
+
+    /** What is wrong with a record's text in any format, if anything is. */
+    static Row.@Nullable Unreadable check(long line, String text) {
+        if (text.length() > Limits.RECORD_CHARS) {
+            return of(
+                    line,
+                    Values.cut(text, KEPT_OF_TOO_LONG) + REPLACEMENT,
+                    "The record is longer than the limit of " + Limits.shown(Limits.RECORD_CHARS) + " characters",
+                    "",
+                    "Only its start is kept here. Split it in the file, or set the file option recordPath if it holds many records.");
+        }
+        if (text.indexOf(Text.BAD) >= 0) {
+            return of(
+                    line,
+                    text,
+                    "The row holds bytes that are not text in the file's encoding",
+                    "",
+                    "Replace each " + REPLACEMENT + " with the right character, or set the file option encoding.");
+        }
+        return null;
+    }
+
+    static Row.Unreadable cut(long line, String text) {
+        Row.Unreadable worse = text.length() > Limits.RECORD_CHARS ? check(line, text) : null;
+        return worse != null
+                ? worse
+                : of(
+                        line,
+                        text + REPLACEMENT,
+                        "The file ends in the middle of this record",
+                        "",
+                        "Send the whole file again, or put the rest of the record in place of the " + REPLACEMENT
+                                + ".");
+    }
+
+    static Row.Unreadable stillMarked(long line, String text) {
+        return of(
+                line,
+                text,
+                "Part of the row is missing",
+                "",
+                "Replace each " + REPLACEMENT + " with what the file should have held there.");
+    }
+
+    static Row.Unreadable tooDeep(long line, String text) {
+        return of(
+                line,
+                text,
+                "The record is nested more than " + Json.MAX_RECORD_DEPTH + " levels deep",
+                "",
+                "That is the limit. Flatten the record.");
+    }
+
+    static Row.Unreadable tooManyValues(long line, String text) {
+        return of(
+                line,
+                text,
+                "The record holds more than " + Limits.shown(Limits.RECORD_VALUES) + " values",
+                "",
+                "That is the limit. Split the record, or set the file option recordPath if it holds many records.");
+    }
+}

@@ -1,0 +1,154 @@
+package dev.sluice.domain.read;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.record.Values;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.dhatim.fastexcel.reader.ReadableWorkbook;
+import org.dhatim.fastexcel.reader.ReadingOptions;
+import org.dhatim.fastexcel.reader.Sheet;
+import org.dhatim.fastexcel.reader.SheetVisibility;
+import org.jspecify.annotations.Nullable;
+
+/** An Excel workbook, of which one sheet is read: the chosen one, or else the first visible one that fits the schema. */
+final class Workbook {
+    static final String THING = "workbook";
+
+    private final ReadableWorkbook book;
+    private final ReadPlan plan;
+
+    private Workbook(ReadableWorkbook book, ReadPlan plan) {
+        this.book = book;
+        this.plan = plan;
+    }
+
+    /** Throws {@link BadFile} for the other documents that are zip archives underneath. */
+    static boolean isOne(Zip zip) throws BadFile {
+        if (zip.has("xl/workbook.bin")
+                || (zip.has("mimetype") && zip.has("content.xml"))
+                || zip.has("Index/Document.iwa")) {
+            throw new BadFile(
+                    "The file is a spreadsheet in a format that Sluice cannot read (.xlsb, .ods or .numbers). Save it as .xlsx or CSV.");
+        }
+        if (zip.has("word/document.xml") || zip.has("ppt/presentation.xml")) {
+            throw new BadFile("The file is a Word or PowerPoint document. Export its data as CSV or .xlsx.");
+        }
+        return zip.has("[Content_Types].xml") || zip.has("xl/workbook.xml");
+    }
+
+    static Table open(Zip zip, ReadPlan plan, Resources resources) throws IOException {
+        for (ZipArchiveEntry part : zip.listed().entries()) {
+            if (!part.getName().contains("worksheets/")
+                    && part.getName().endsWith(".xml")
+                    && !part.getName().contains("pivotCache")
+                    && part.getSize() > Limits.WORKBOOK_TEXT_BYTES) {
+                throw new BadFile("The workbook holds more than " + (Limits.WORKBOOK_TEXT_BYTES >> 20)
+                        + " MB of distinct text, which is the limit. Save it as CSV.");
+            }
+            zip.check(part);
+        }
+        try {
+            return new Workbook(
+                            resources.add(new ReadableWorkbook(zip.file().toFile(), new ReadingOptions(true, true))),
+                            plan)
+                    .table();
+        } catch (IOException | RuntimeException e) {
+            throw BadFile.from(e, THING);
+        }
+    }
+
+    private Table table() throws IOException {
+        List<Sheet> visible = book.getSheets()
+                .filter(sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE)
+                .toList();
+        String chosen = plan.options().sheet();
+        BadFile firstFault = null;
+        for (Sheet sheet : chosen == null ? visible : List.of(named(chosen))) {
+            try {
+                Table table = table(
+                        sheet,
+                        visible.stream()
+                                .map(Sheet::getName)
+                                .filter(name -> !name.equals(sheet.getName()))
+                                .toList());
+                if (table != null) {
+                    return table;
+                }
+            } catch (Columns.Missing e) {
+                firstFault = firstFault == null ? e : firstFault;
+            }
+        }
+        throw firstFault != null
+                ? firstFault
+                : new BadFile((chosen == null ? "The workbook" : "The sheet \"" + chosen + "\"")
+                        + " is empty. Check the export that made it.");
+    }
+
+    /** By name in any letter case, or else by its place from 1. */
+    private Sheet named(String chosen) throws BadFile {
+        Optional<Sheet> sheet = book.getSheets()
+                .filter(each -> each.getName().strip().equalsIgnoreCase(chosen.strip()))
+                .findFirst()
+                .or(() -> chosen.matches("[1-9]\\d{0,3}")
+                        ? book.getSheet(Integer.parseInt(chosen) - 1)
+                        : Optional.empty());
+        return sheet.orElseThrow(() -> new BadFile("The workbook has no sheet \"" + chosen
+                + "\". Set the file option sheet to one of: "
+                + Values.cut(
+                        String.join(", ", book.getSheets().map(Sheet::getName).toList()), 300) + "."));
+    }
+
+    /** Null if the sheet is empty. */
+    private @Nullable Table table(Sheet sheet, List<String> others) throws IOException {
+        Integer given = plan.options().headerRow();
+        List<HeaderRow.Numbered> sample = sample(sheet, Objects.requireNonNullElse(given, 0));
+        if (sample.isEmpty()) {
+            return null;
+        }
+        boolean headless = given != null && given == 0;
+        if (given != null && !headless && sample.getFirst().number() != given) {
+            throw new BadFile(
+                    "There is no header in row " + given + ". Correct the file option headerRow, or leave it out.");
+        }
+        int at = given == null ? HeaderRow.find(sample, plan.schema()) : 0;
+        List<List<String>> below = sample.stream()
+                .skip(headless ? 0 : at + 1)
+                .map(HeaderRow.Numbered::cells)
+                .toList();
+        List<String> header = new ArrayList<>(
+                headless ? Columns.standIn(below, plan) : sample.get(at).cells());
+        int widest = below.stream().mapToInt(List::size).max().orElse(0);
+        header.addAll(Collections.nCopies(Math.max(0, widest - header.size()), ""));
+        Columns columns = Columns.name(header, below, plan);
+        int headerRow = headless ? 0 : (int) sample.get(at).number();
+        return new Table(
+                new Layout(plan.options().asSheet(sheet.getName(), headerRow), columns.names(), Map.of(), others),
+                () -> new SheetRows(sheet, book.isDate1904(), columns, headerRow));
+    }
+
+    private List<HeaderRow.Numbered> sample(Sheet sheet, int from) throws IOException {
+        var values = new SheetValues(book.isDate1904());
+        long cells = 0;
+        List<HeaderRow.Numbered> sample = new ArrayList<>();
+        try (Stream<org.dhatim.fastexcel.reader.Row> stream = sheet.openStream()) {
+            for (var rows = stream.iterator();
+                    rows.hasNext() && sample.size() < Limits.SAMPLE_ROWS && cells < Limits.RECORD_VALUES; ) {
+                var row = rows.next();
+                List<String> texts =
+                        values.of(row).stream().map(JsonNode::asText).toList();
+                if (row.getRowNum() >= from && !texts.isEmpty()) {
+                    sample.add(new HeaderRow.Numbered(row.getRowNum(), texts));
+                    cells += texts.size();
+                }
+            }
+        }
+        return sample;
+    }
+}

@@ -1,0 +1,109 @@
+package dev.sluice.domain.read;
+
+import dev.sluice.domain.read.XmlTags.Kind;
+import dev.sluice.domain.read.XmlTags.Tag;
+import dev.sluice.domain.record.Values;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The elements of an XML file that lie at the record path. */
+final class XmlRows implements Cursor {
+    private final Text text;
+    private final XmlTags tags;
+    private final List<String> path;
+    private final boolean fromRoot;
+    private final XmlRecords records;
+    private final List<String> open = new ArrayList<>();
+    private @Nullable Tag pending;
+    private boolean found;
+    private boolean cut;
+
+    /** A path that is not {@code fromRoot} may begin at any depth. With {@code mayBeAbsent}, no records is no fault. */
+    XmlRows(Text text, RecordPath path, boolean fromRoot, XmlRecords records, boolean mayBeAbsent) {
+        this.text = text;
+        this.tags = new XmlTags(text);
+        this.path = path.names().stream().map(XmlTags::localName).toList();
+        this.fromRoot = fromRoot;
+        this.records = records;
+        this.found = mayBeAbsent;
+    }
+
+    @Override
+    public @Nullable Row next() throws IOException {
+        for (Tag tag = tag(); tag != null; tag = tag()) {
+            if (tag.kind() == Kind.END) {
+                close(tag);
+            } else if (isRecord(tag)) {
+                found = true;
+                return record(tag);
+            } else if (tag.kind() == Kind.START) {
+                open.add(tag.name());
+                if (open.size() > XmlLayout.DEEPEST) {
+                    throw XmlLayout.tooDeep();
+                }
+            }
+        }
+        text.finish();
+        if (cut || tags.wasCut() || !open.isEmpty()) {
+            throw new CutShort("XML");
+        }
+        if (!found) {
+            throw new BadFile("The file has no element at " + String.join("/", path)
+                    + ". Correct the file option recordPath, or leave it out.");
+        }
+        return null;
+    }
+
+    @Override
+    public void close() throws IOException {
+        text.close();
+    }
+
+    /** Outside the records, tags that do not pair up may have hidden some of them. */
+    private void close(Tag tag) throws BadFile {
+        if (open.isEmpty() || !open.removeLast().equals(tag.name())) {
+            throw new BadFile("The XML is not well formed: </" + Values.cut(tag.name(), 80) + "> on line " + tag.line()
+                    + " does not close the element before it. Correct the file and send it again.");
+        }
+    }
+
+    private boolean isRecord(Tag tag) {
+        int above = path.size() - 1;
+        return above >= 0
+                && tag.name().equals(path.getLast())
+                && (fromRoot ? open.size() == above : open.size() >= above)
+                && open.subList(open.size() - above, open.size()).equals(path.subList(0, above));
+    }
+
+    private Row record(Tag start) throws IOException {
+        tags.keepFrom(start);
+        String parent = open.isEmpty() ? "" : open.getLast();
+        int depth = start.kind() == Kind.EMPTY ? 0 : 1;
+        int namedLikeParent = 0;
+        while (depth > 0) {
+            Tag tag = tags.next();
+            if (tag == null) {
+                cut = true;
+                return Unreadables.cut(start.line(), tags.take(null));
+            }
+            int step = tag.kind() == Kind.START ? 1 : tag.kind() == Kind.END ? -1 : 0;
+            boolean same = tag.name().equals(start.name());
+            namedLikeParent += !same && tag.name().equals(parent) ? step : 0;
+            depth += same ? step : 0;
+            // The record has lost its end tag if its parent ends, or its like begins no further in than it did.
+            if (namedLikeParent < 0 || (same && step >= 0 && tag.indent() >= 0 && tag.indent() <= start.indent())) {
+                pending = tag;
+                return records.parse(start.line(), tags.take(tag));
+            }
+        }
+        return records.parse(start.line(), tags.take(null));
+    }
+
+    private @Nullable Tag tag() throws IOException {
+        Tag tag = pending == null ? tags.next() : pending;
+        pending = null;
+        return tag;
+    }
+}
