@@ -25,6 +25,7 @@ import picocli.CommandLine.ScopeType;
             ApplyCommand.class,
             ExportCommand.class,
             KeyCommand.class,
+            PreviewCommand.class,
             FailuresCommand.class,
         })
 final class RootCommand implements Callable<Integer> {
