@@ -32,7 +32,7 @@ final class ApplyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        CatalogApi.Applied applied = apply(Placeholders.fill(Documents.read(file), terminal.environment()));
+        CatalogApi.Applied applied = apply(Variables.fill(Documents.read(file), terminal.environment()));
         for (CatalogApi.Change change : applied.changes()) {
             if (json) {
                 terminal.jsonLine(change);

@@ -18,9 +18,11 @@ import picocli.CommandLine.ScopeType;
         },
         footer = "  sluice demo",
         subcommands = {
+            DemoCommand.class,
             ServeCommand.class,
             StatusCommand.class,
             StopCommand.class,
+            DoctorCommand.class,
             CredentialsCommand.class,
             ApplyCommand.class,
             ExportCommand.class,

@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.domain.client.UnreachableException;
+import dev.sluice.domain.home.Home;
 import dev.sluice.domain.home.Presence;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.platform.service.Leftovers;
-import java.io.PrintWriter;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -54,18 +54,22 @@ final class StatusCommand implements Callable<Integer> {
         }
     }
 
-    private void describe(RuntimeApi.Status status) {
-        PrintWriter out = terminal.out();
+    static String headline(RuntimeApi.Status status, Home home) {
         if (status.running()) {
-            out.println("Sluice is running at " + status.url() + " (pid " + status.pid() + ").");
-        } else if (status.pid() != null) {
-            out.println("Sluice is starting or stopping (pid " + status.pid() + ").");
-        } else {
-            String place = status.url() == null ? "in " + terminal.home().root() : "at " + status.url();
-            out.println("Sluice is not running " + place + ". Start it with: sluice serve");
-            if (!status.services().isEmpty()) {
-                out.println("It was killed and left services behind. The next start, or `sluice stop`, ends them.");
-            }
+            return "Sluice is running at " + status.url() + " (pid " + status.pid() + ").";
+        }
+        if (status.pid() != null) {
+            return "Sluice is starting or stopping (pid " + status.pid() + ").";
+        }
+        String place = status.url() == null ? "in " + home.root() : "at " + status.url();
+        return "Sluice is not running " + place + ". Start it with: sluice serve";
+    }
+
+    private void describe(RuntimeApi.Status status) {
+        terminal.out().println(headline(status, terminal.home()));
+        if (!status.running() && !status.services().isEmpty()) {
+            terminal.out()
+                    .println("It was killed and left services behind. The next start, or `sluice stop`, ends them.");
         }
         if (!status.services().isEmpty()) {
             terminal.table(

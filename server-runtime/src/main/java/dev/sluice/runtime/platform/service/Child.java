@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /** A child process that is recorded in a file, so that it can be ended even after its parent was killed. */
@@ -27,11 +26,11 @@ final class Child implements AutoCloseable {
         this.record = record;
     }
 
-    /** The child gets exactly {@code environment}, and all that it prints is added to {@code log}. */
-    static Child start(List<String> command, Map<String, String> environment, Path log, Path record) {
+    /** The child runs in {@code folder} with exactly {@code environment}, and all that it prints is added to {@code log}. */
+    static Child start(List<String> command, Map<String, String> environment, Path folder, Path log, Path record) {
         // The shell becomes the program only once it is recorded, and gives up if this process dies first.
         ProcessBuilder builder = new ProcessBuilder("/bin/sh", "-c", "read -r _ && exec \"$@\"", "sluice")
-                .directory(Objects.requireNonNull(log.getParent()).toFile())
+                .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
         builder.command().addAll(command);

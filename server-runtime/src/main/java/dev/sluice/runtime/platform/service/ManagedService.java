@@ -8,7 +8,7 @@ import java.util.Map;
 public sealed interface ManagedService permits MongoService, MinioService, TemporalService {
     Program program();
 
-    /** Everyone on the machine can read these, so they hold no secret. */
+    /** The program runs in {@code data}. Everyone on the machine can read these, so they hold no secret. */
     List<String> arguments(Path data);
 
     default Map<String, String> environment(Path data) {

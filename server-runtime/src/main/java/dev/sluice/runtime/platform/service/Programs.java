@@ -97,7 +97,7 @@ public final class Programs {
                 "--channel",
                 "conda-forge",
                 program.condaPackage());
-        try (Child child = Child.start(command, variables, log, record)) {
+        try (Child child = Child.start(command, variables, cache, log, record)) {
             for (int waits = 1; !child.endsWithin(PROGRESS_EVERY); waits++) {
                 progress.accept("  still fetching " + program.title() + " ("
                         + PROGRESS_EVERY.multipliedBy(waits).toSeconds() + " s)");

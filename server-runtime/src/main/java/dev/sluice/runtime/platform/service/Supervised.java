@@ -149,7 +149,7 @@ final class Supervised {
         Map<String, String> variables = new HashMap<>(environment);
         variables.putAll(service.environment(data));
         trimLog();
-        return Child.start(command, variables, log, Leftovers.record(home, service.program()));
+        return Child.start(command, variables, data, log, Leftovers.record(home, service.program()));
     }
 
     /** The program keeps its log open, so a full one is copied aside and emptied in place. */

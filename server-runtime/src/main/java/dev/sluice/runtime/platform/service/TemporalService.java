@@ -23,7 +23,8 @@ public record TemporalService(int port, String namespace) implements ManagedServ
                 "--ip=" + Ports.LOOPBACK,
                 "--port=" + port,
                 "--namespace=" + namespace,
-                "--db-filename=" + data.resolve("temporal.db"),
+                // Relative, because it becomes part of a URL, where ? # and % in the home's name would be misread.
+                "--db-filename=temporal.db",
                 "--log-level=warn",
                 // The first doubles the rate of workflows, and the second cuts a lone one's time to a third.
                 "--sqlite-pragma=journal_mode=wal",

@@ -10,10 +10,10 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Fills {@code ${NAME}} in a bundle's connectors, so that secrets can stay out of the file. */
-final class Placeholders {
+final class Variables {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([A-Za-z_][A-Za-z0-9_]*)}");
 
-    private Placeholders() {}
+    private Variables() {}
 
     /** One that is not set stays as it is: the runtime keeps the secret that it has, or refuses the name. */
     static JsonNode fill(JsonNode bundle, Map<String, String> environment) {

@@ -1,0 +1,86 @@
+package dev.sluice.runtime.cli;
+
+import dev.sluice.domain.client.SluiceClient;
+import dev.sluice.domain.home.RuntimeAddress;
+import dev.sluice.runtime.demo.Demo;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "demo",
+        description = {
+            "Send sample files and events through a sample project, and open the console.",
+            "With no display, prints what became of them and stops what it started."
+        },
+        footer = "  sluice demo")
+final class DemoCommand implements Callable<Integer> {
+    private static final String SCREEN = "--screen=failures";
+
+    private final Terminal terminal;
+
+    @Mixin
+    RuntimeOptions options;
+
+    DemoCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        ConsoleWindow console = new ConsoleWindow(terminal);
+        Optional<String> obstacle = console.obstacle();
+        Optional<RuntimeAddress> running = Foreground.alreadyRunning(terminal);
+        if (running.isPresent()) {
+            Demo.Report report = load(running.get());
+            obstacle.ifPresent(why -> terminal.say("\n" + why + next(report, "See the failed records with:")));
+            return obstacle.isPresent() ? Exit.DONE : console.openAndWait(SCREEN);
+        }
+        return Foreground.run(terminal, options, runtime -> {
+            Demo.Report report = load(runtime.address());
+            if (obstacle.isPresent()) {
+                terminal.say("\n" + obstacle.get() + " Sluice stops now and keeps its data."
+                        + next(report, "To see the failed records, start it with `sluice serve` and run:"));
+            } else {
+                console.openBeside(runtime, SCREEN);
+                runtime.awaitStop();
+            }
+            return Exit.DONE;
+        });
+    }
+
+    private Demo.Report load(RuntimeAddress address) throws InterruptedException {
+        try (SluiceClient api = address.connect()) {
+            Demo.Report report = new Demo(api, address.url(), terminal::say).load();
+            terminal.out().println();
+            terminal.table(
+                    List.of("FILE", "STATUS", "READ", "DELIVERED", "FILTERED", "FAILED"),
+                    report.receipts().stream()
+                            .map(run -> List.of(
+                                    run.file(),
+                                    run.status().code(),
+                                    run.read(),
+                                    run.delivered(),
+                                    run.filtered(),
+                                    run.failed()))
+                            .toList());
+            terminal.out().println();
+            terminal.table(
+                    List.of("PIPELINE", "OPEN FAILURES", "CAUSE"),
+                    report.troubles().stream()
+                            .map(it -> List.of(it.pipeline(), it.count(), it.cause()))
+                            .toList());
+            terminal.out().flush();
+            return report;
+        }
+    }
+
+    private static String next(Demo.Report report, String invitation) {
+        return report.troubles().stream()
+                .findFirst()
+                .map(worst -> "\n" + invitation + "\n  sluice failures list --pipeline " + worst.pipeline())
+                .orElse("");
+    }
+}

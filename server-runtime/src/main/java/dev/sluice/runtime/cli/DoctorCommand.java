@@ -1,0 +1,91 @@
+package dev.sluice.runtime.cli;
+
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.RuntimeApi;
+import dev.sluice.domain.home.Home;
+import dev.sluice.domain.home.Presence;
+import dev.sluice.runtime.boot.Checkup;
+import dev.sluice.runtime.boot.Checkup.Finding;
+import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.service.Leftovers;
+import dev.sluice.runtime.platform.settings.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "doctor",
+        description =
+                "Check the home, the settings, the disk, the ports and the services, and say how to mend each fault.",
+        footer = "  sluice doctor")
+final class DoctorCommand implements Callable<Integer> {
+    private final Terminal terminal;
+    private final List<Finding> findings = new ArrayList<>();
+
+    @Mixin
+    RuntimeOptions options;
+
+    @Option(names = "--json", description = "Print each check as a JSON line.")
+    boolean json;
+
+    DoctorCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        Checkup checkup = new Checkup(terminal.home(), terminal.environment());
+        if (terminal.remote() || checkMachine(checkup)) {
+            checkRuntime(checkup);
+        }
+        if (json) {
+            findings.forEach(terminal::jsonLine);
+        } else {
+            terminal.table(
+                    List.of("CHECK", "RESULT", "DETAIL"),
+                    findings.stream()
+                            .map(it -> List.of(it.check(), it.ok() ? "ok" : "FAULT", it.message()))
+                            .toList());
+        }
+        return findings.stream().allMatch(Finding::ok) ? Exit.DONE : Exit.FAILED;
+    }
+
+    /** False if the home is unusable, so that nothing in it can be believed. */
+    private boolean checkMachine(Checkup checkup) {
+        Home home = terminal.home();
+        findings.add(checkup.home());
+        if (!findings.getLast().ok()) {
+            return false;
+        }
+        findings.add(checkup.disk());
+        try {
+            Settings settings = options.settings(terminal);
+            findings.add(new Finding("settings", true, "all are known and valid"));
+            findings.addAll(checkup.programs(settings));
+            if (Presence.in(home).isEmpty() && Leftovers.in(home).isEmpty()) {
+                findings.addAll(checkup.ports(settings));
+            }
+        } catch (SetupException e) {
+            String.valueOf(e.getMessage())
+                    .lines()
+                    .forEach(fault -> findings.add(new Finding("settings", false, fault)));
+        }
+        return true;
+    }
+
+    private void checkRuntime(Checkup checkup) throws InterruptedException {
+        try {
+            RuntimeApi.Status status = StatusCommand.status(terminal);
+            findings.add(new Finding(
+                    "runtime",
+                    status.running() || !terminal.remote(),
+                    StatusCommand.headline(status, terminal.home())));
+            status.services().forEach(service -> findings.add(checkup.service(service)));
+        } catch (ApiException | CommandException e) {
+            findings.add(new Finding("runtime", false, String.valueOf(e.getMessage())));
+        }
+    }
+}

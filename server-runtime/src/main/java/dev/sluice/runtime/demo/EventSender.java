@@ -1,0 +1,54 @@
+package dev.sluice.runtime.demo;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.ErrorCode;
+import dev.sluice.domain.api.KeyApi;
+import dev.sluice.domain.client.AdminApi;
+import dev.sluice.domain.client.UnreachableException;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.name.PipelineRef;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.List;
+
+/** Sends events over the trigger route as an application would, with a key that lives only as long as that takes. */
+final class EventSender {
+    private final AdminApi api;
+    private final URI runtime;
+
+    EventSender(AdminApi api, URI runtime) {
+        this.api = api;
+        this.runtime = runtime;
+    }
+
+    /** Sending again gives the same message ids, and so doubles nothing. */
+    void send(PipelineRef pipeline, List<ObjectNode> events) throws InterruptedException {
+        KeyApi.CreatedKey key = api.call(KeyApi.CREATE, new KeyApi.NewKey(pipeline.project(), "sluice demo"));
+        ObjectNode body = Json.object().put("pipeline_id", pipeline.code());
+        body.putArray("logs").addAll(events);
+        HttpRequest request = HttpRequest.newBuilder(
+                        URI.create(runtime.toString().replaceFirst("/*$", "/api/entities/pipeline/trigger/batch")))
+                .header("x-datanadhi-api-key", key.key())
+                .header("Idempotency-Key", "sluice-demo")
+                .header("Content-Type", "application/json")
+                .timeout(Duration.ofMinutes(1))
+                .POST(HttpRequest.BodyPublishers.ofByteArray(Json.bytes(body)))
+                .build();
+        try (HttpClient http =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
+            HttpResponse<String> response = http.send(request, HttpResponse.BodyHandlers.ofString());
+            if (response.statusCode() != 200) {
+                throw new ApiException(ErrorCode.SERVICE_ERROR, "The sample events were refused: " + response.body());
+            }
+        } catch (IOException e) {
+            throw new UnreachableException("Sluice stopped answering at " + runtime + ". Run the demo again.");
+        } finally {
+            api.call(KeyApi.REVOKE, new KeyApi.OfKey(key.info().id()));
+        }
+    }
+}

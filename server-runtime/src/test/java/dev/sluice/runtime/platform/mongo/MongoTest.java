@@ -1,0 +1,76 @@
+package dev.sluice.runtime.platform.mongo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.mongodb.MongoTimeoutException;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.Updates;
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.runtime.platform.secret.Vault;
+import dev.sluice.runtime.testkit.SharedRuntime;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.bson.Document;
+import org.junit.jupiter.api.Test;
+
+class MongoTest {
+    private final Vault vault = new Vault(new byte[32]);
+    private final String uri =
+            SharedRuntime.get().credentials().mongoUri().replace("/?", "/own_" + UUID.randomUUID() + "?");
+
+    @Test
+    void aTransactionThatThrowsLeavesNothing() {
+        try (Mongo mongo = Mongo.open(uri, vault)) {
+            MongoCollection<Document> things = mongo.database().getCollection("things");
+            mongo.transaction(session -> things.insertOne(session, new Document("_id", "kept")));
+
+            assertThatThrownBy(() -> mongo.transaction(session -> {
+                        things.insertOne(session, new Document("_id", "dropped"));
+                        throw ApiException.conflict("No.");
+                    }))
+                    .hasMessage("No.");
+            assertThat(things.find()).containsExactly(new Document("_id", "kept"));
+        }
+    }
+
+    @Test
+    void aTransactionIsNotTriedAgainWhileTheServerIsAway() {
+        AtomicInteger tries = new AtomicInteger();
+        try (Mongo mongo = Mongo.open(uri, vault)) {
+            assertThatThrownBy(() -> mongo.transaction(_ -> {
+                        tries.incrementAndGet();
+                        var away = new MongoTimeoutException("No server.");
+                        away.addLabel(MongoTimeoutException.TRANSIENT_TRANSACTION_ERROR_LABEL);
+                        throw away;
+                    }))
+                    .hasMessageContaining("No server.");
+        }
+        assertThat(tries).hasValue(1);
+    }
+
+    @Test
+    void dataFromANewerReleaseIsRefused() {
+        try (Mongo mongo = Mongo.open(uri, vault)) {
+            mongo.database().getCollection("format").updateOne(new Document(), Updates.inc("version", 1));
+        }
+
+        assertThatThrownBy(() -> Mongo.open(uri, vault)).hasMessageContainingAll("A newer Sluice", "Upgrade");
+    }
+
+    @Test
+    void dataUnderAnotherMasterKeyIsRefused() {
+        Mongo.open(uri, vault).close();
+        byte[] otherKey = new byte[32];
+        otherKey[0] = 1;
+
+        assertThatThrownBy(() -> Mongo.open(uri, new Vault(otherKey))).hasMessageContaining("secrets/master-key");
+    }
+
+    @Test
+    void aBrokenConnectionStringIsNotRepeated() {
+        assertThatThrownBy(() -> Mongo.open("mongodb://me:hun@ter2@127.0.0.1", vault))
+                .hasMessageStartingWith("mongodb.uri is not a valid")
+                .hasNoCause();
+    }
+}

@@ -1,0 +1,118 @@
+package dev.sluice.runtime.platform.queue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.runtime.platform.service.Ports;
+import jakarta.jms.BytesMessage;
+import jakarta.jms.Connection;
+import jakarta.jms.JMSException;
+import jakarta.jms.Session;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.apache.activemq.ActiveMQConnectionFactory;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FileQueueTest {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private final QueueAccess access = new QueueAccess(
+            "tcp://127.0.0.1:" + Ports.anyFree(Ports.LOOPBACK, _ -> false), "sluice", "secret", "files");
+    // So long that a message which waited for the next poll would fail its test.
+    private final FileQueue queue = new FileQueue(access, Duration.ofHours(1));
+    private final List<String> handled = new CopyOnWriteArrayList<>();
+    private Broker broker;
+
+    @TempDir
+    Path data;
+
+    @BeforeEach
+    void startBroker() {
+        broker = new Broker(access, data);
+    }
+
+    @AfterEach
+    void stop() {
+        queue.close();
+        broker.close();
+    }
+
+    @Test
+    void aRefusedMessageComesAgainAndBlocksNoOther() {
+        AtomicInteger refusals = new AtomicInteger();
+        queue.consume(body -> {
+            if (body.equals("awkward") && handled.size() < 30) {
+                refusals.incrementAndGet();
+                throw new IOException("Not yet.");
+            }
+            handled.add(body);
+        });
+
+        queue.send("awkward");
+        IntStream.range(0, 30).forEach(number -> queue.send("file " + number));
+
+        await().atMost(PATIENCE).until(() -> handled.contains("awkward"));
+        assertThat(handled).hasSize(31).doesNotHaveDuplicates().endsWith("awkward");
+        assertThat(refusals).hasPositiveValue();
+    }
+
+    @Test
+    void onlyWhatWasNotHandledOutlivesARestart() {
+        AtomicBoolean tried = new AtomicBoolean();
+        try (FileQueue first = new FileQueue(access, PATIENCE)) {
+            first.send("done");
+            first.send("in hand");
+            first.consume(body -> {
+                if (!body.equals("done")) {
+                    tried.set(true);
+                    throw new IOException("Not yet.");
+                }
+            });
+            await().atMost(PATIENCE).untilTrue(tried);
+        }
+        broker.close();
+        assertThatThrownBy(() -> queue.send("lost"))
+                .isInstanceOf(ApiException.class)
+                .hasMessageContaining("not available");
+        queue.consume(handled::add);
+
+        broker = new Broker(access, data);
+
+        await().atMost(PATIENCE).until(() -> !handled.isEmpty());
+        assertThat(handled).containsExactly("in hand");
+    }
+
+    @Test
+    void anotherSystemMaySendBytesIfItKnowsThePassword() throws JMSException {
+        queue.consume(handled::add);
+        var factory = new ActiveMQConnectionFactory(access.url());
+
+        try (Connection connection = factory.createConnection("sluice", "secret")) {
+            Session session = connection.createSession(false, Session.AUTO_ACKNOWLEDGE);
+            BytesMessage message = session.createBytesMessage();
+            message.writeBytes("東京.csv".getBytes(StandardCharsets.UTF_8));
+            session.createProducer(session.createQueue("files")).send(message);
+        }
+
+        await().atMost(PATIENCE).until(() -> handled.contains("東京.csv"));
+        for (String password : Arrays.asList("wrong", null)) {
+            try (FileQueue stranger =
+                    new FileQueue(new QueueAccess(access.url(), "sluice", password, "files"), PATIENCE)) {
+                assertThat(stranger.answers()).isFalse();
+            }
+        }
+    }
+}

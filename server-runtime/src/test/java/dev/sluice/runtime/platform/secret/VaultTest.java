@@ -1,0 +1,47 @@
+package dev.sluice.runtime.platform.secret;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.domain.home.Home;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.HexFormat;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class VaultTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void whatIsSealedOpensAfterARestartAndNeverLooksTheSame() {
+        String sealed = vault("home").seal("pässword 東京");
+
+        assertThat(vault("home").open(sealed)).isEqualTo("pässword 東京");
+        assertThat(sealed).startsWith("v1:").isNotEqualTo(vault("home").seal("pässword 東京"));
+    }
+
+    @Test
+    void textThatThisFormatSealedAlwaysOpens() {
+        // AES-256-GCM with a key and a nonce of zeros, over no text.
+        byte[] sealed = HexFormat.of().parseHex("00".repeat(12) + "530f8afbc74536b9a963b4f1c4cb738b");
+
+        assertThat(new Vault(new byte[32]).open("v1:" + Base64.getEncoder().encodeToString(sealed)))
+                .isEmpty();
+    }
+
+    @Test
+    void anotherKeyOrChangedTextIsRefused() {
+        String sealed = vault("home").seal("password");
+        String changed = sealed.substring(0, 20) + (sealed.charAt(20) == 'A' ? 'B' : 'A') + sealed.substring(21);
+
+        assertThatThrownBy(() -> vault("other").open(sealed)).hasMessageContaining("master key");
+        assertThatThrownBy(() -> vault("home").open(changed)).hasMessageContaining("master key");
+        assertThatThrownBy(() -> vault("home").open("v2" + sealed.substring(2))).hasMessageContaining("format");
+    }
+
+    private Vault vault(String home) {
+        return new Secrets(new Home(folder.resolve(home), folder)).vault();
+    }
+}
