@@ -9,6 +9,7 @@ import dev.sluice.runtime.pipeline.PipelineStore;
 import dev.sluice.runtime.pipeline.Pipelines;
 import dev.sluice.runtime.pipeline.Publisher;
 import dev.sluice.runtime.pipeline.TaskQueues;
+import dev.sluice.runtime.pipeline.Versions;
 import dev.sluice.runtime.platform.cache.CatalogCache;
 import dev.sluice.runtime.platform.store.ObjectStore;
 import dev.sluice.runtime.platform.web.Routes;
@@ -42,10 +43,12 @@ record Catalog(
         var store = new PipelineStore(database);
         var queues = new TaskQueues(database);
         var pipelines = new Pipelines(store, tenants, cache);
-        var publisher = new Publisher(writes, tenants, connectors, store, pipelines, queues);
+        var publisher =
+                new Publisher(writes, tenants, connectors, store, pipelines, queues, System.getProperty("user.name"));
         var keys = new ApiKeys(database, tenants, writes, cache);
         var api = new CatalogRoutes(tenants, connectors, store, pipelines);
         api.addTo(routes, publisher, new Bundles(writes, tenants, connectors, pipelines, publisher, queues));
+        new Versions(store, pipelines, publisher).addTo(routes, api);
         keys.addTo(routes);
         return new Catalog(writes, tenants, pipelines, connectors, publisher, queues, keys, api);
     }

@@ -47,7 +47,7 @@ public final class CatalogRoutes {
         routes.serve(
                 CatalogApi.SET_STATE,
                 request -> detail(publisher.edit(
-                        request.pipeline(), "State changed", live -> inState(live.pipeline(), request))));
+                        request.pipeline(), noteOn(request), live -> inState(live.pipeline(), request))));
     }
 
     public PipelineDetail detail(LivePipeline live) {
@@ -57,8 +57,9 @@ public final class CatalogRoutes {
                 version.definition(),
                 connectors.types(live.ids().projectId()),
                 live.taskQueue(),
-                version.savedAt(),
-                version.note());
+                version.stamp().author(),
+                version.stamp().savedAt(),
+                version.stamp().note());
     }
 
     private CatalogApi.Catalog catalog() {
@@ -87,6 +88,17 @@ public final class CatalogRoutes {
         Pipeline pipeline = live.pipeline();
         return new PipelineSummary(
                 live.id(), live.ref(), pipeline.name(), live.version(), pipeline.active(), pipeline.paused());
+    }
+
+    private static String noteOn(NewState state) {
+        List<String> words = new ArrayList<>();
+        if (state.active() != null) {
+            words.add(state.active() ? "active" : "inactive");
+        }
+        if (state.paused() != null) {
+            words.add(state.paused() ? "paused" : "not paused");
+        }
+        return "Set to " + String.join(" and ", words);
     }
 
     private static JsonNode inState(Pipeline pipeline, NewState state) {

@@ -2,6 +2,7 @@ package dev.sluice.runtime.pipeline;
 
 import static com.mongodb.client.model.Filters.and;
 import static com.mongodb.client.model.Filters.eq;
+import static com.mongodb.client.model.Filters.lt;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,10 +11,12 @@ import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.ReplaceOptions;
 import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
+import dev.sluice.domain.api.VersionApi.Stamp;
 import dev.sluice.domain.destination.ConnectorType;
 import dev.sluice.domain.destination.Target;
 import dev.sluice.domain.json.Json;
@@ -48,17 +51,12 @@ public final class PipelineStore {
     }
 
     /** It keeps the types that its connectors had, so it can be read whatever becomes of them. */
-    record Version(
-            JsonNode definition,
-            Map<String, ConnectorType> connectors,
-            Instant savedAt,
-            @Nullable String note) {
+    record Version(JsonNode definition, Map<String, ConnectorType> connectors, Stamp stamp) {
         private static Version of(Document stored) {
             return new Version(
                     Json.read(stored.getString("definition"), JsonNode.class),
                     Json.MAPPER.convertValue(stored.get("connectors"), new TypeReference<>() {}),
-                    stored.getDate("savedAt").toInstant(),
-                    stored.getString("note"));
+                    stampOf(stored));
         }
 
         Pipeline pipeline() {
@@ -100,6 +98,16 @@ public final class PipelineStore {
                 .map(Version::of);
     }
 
+    /** Newest first. */
+    List<Stamp> stamps(String id, int before, int limit) {
+        return versions.find(and(eq("pipelineId", id), lt("version", before)))
+                .projection(Projections.exclude("definition"))
+                .sort(Sorts.descending("version"))
+                .limit(limit)
+                .map(PipelineStore::stampOf)
+                .into(new ArrayList<>());
+    }
+
     Version current(Head head) {
         return version(head.id(), head.version()).orElseThrow();
     }
@@ -116,6 +124,7 @@ public final class PipelineStore {
             Head head,
             Pipeline pipeline,
             Map<String, ConnectorType> connectors,
+            String author,
             @Nullable String note) {
         var used = new Document();
         pipeline.targets().values().stream()
@@ -129,6 +138,7 @@ public final class PipelineStore {
                         .append("version", head.version())
                         .append("definition", Json.text(pipeline.definition()))
                         .append("connectors", used)
+                        .append("author", author)
                         .append("savedAt", Date.from(Instant.now()))
                         .append("note", note));
         String folded = Codes.folded(head.code());
@@ -141,5 +151,13 @@ public final class PipelineStore {
                         .append("version", head.version()),
                 new ReplaceOptions().upsert(true));
         codes.updateOne(session, eq(folded), Updates.setOnInsert("projectId", head.projectId()), UPSERT);
+    }
+
+    private static Stamp stampOf(Document stored) {
+        return new Stamp(
+                stored.getInteger("version"),
+                stored.getString("author"),
+                stored.getDate("savedAt").toInstant(),
+                stored.getString("note"));
     }
 }

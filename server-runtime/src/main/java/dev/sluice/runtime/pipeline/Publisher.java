@@ -32,29 +32,30 @@ public final class Publisher {
     private final PipelineStore store;
     private final Pipelines pipelines;
     private final TaskQueues queues;
+    private final String author;
 
+    /** {@code author} is recorded on every version. */
     public Publisher(
             CatalogWrites writes,
             Tenants tenants,
             Connectors connectors,
             PipelineStore store,
             Pipelines pipelines,
-            TaskQueues queues) {
+            TaskQueues queues,
+            String author) {
         this.writes = writes;
         this.tenants = tenants;
         this.connectors = connectors;
         this.store = store;
         this.pipelines = pipelines;
         this.queues = queues;
+        this.author = author;
     }
 
     /** Refuses with a conflict if {@code baseVersion} is no longer the current one. */
     public LivePipeline save(PipelineRef ref, int baseVersion, JsonNode definition, @Nullable String note) {
         return edit(ref, note, current -> {
-            if (current.version() != baseVersion) {
-                throw ApiException.conflict(ref + " is now at version " + current.version() + ", but this edit began"
-                        + " from version " + baseVersion + ". Load the current version, and make the change there.");
-            }
+            requireBase(current, baseVersion);
             return definition;
         });
     }
@@ -103,9 +104,16 @@ public final class Publisher {
         Head head = before == null
                 ? new Head(UUID.randomUUID().toString(), projectId, pipeline.code(), 1)
                 : new Head(before.id(), projectId, before.code(), before.version() + 1);
-        store.add(session, head, pipeline, types, note);
+        store.add(session, head, pipeline, types, author, note == null || note.isBlank() ? null : note.strip());
         queues.remember(session, pipeline.processorId());
         return Optional.of(new Change("pipeline", pipeline.code(), before == null ? "created" : "updated"));
+    }
+
+    static void requireBase(LivePipeline current, int baseVersion) {
+        if (current.version() != baseVersion) {
+            throw ApiException.conflict(current.ref() + " is now at version " + current.version() + ", but this edit"
+                    + " began from version " + baseVersion + ". Load the current version, and make the change there.");
+        }
     }
 
     private static void requireCode(String code, Pipeline pipeline) {

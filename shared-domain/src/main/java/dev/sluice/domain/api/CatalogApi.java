@@ -38,6 +38,8 @@ public final class CatalogApi {
 
     private CatalogApi() {}
 
+    public record OfOrganisation(String organisation) {}
+
     public record OfProject(ProjectRef project) {}
 
     public record OfPipeline(PipelineRef pipeline) {}
@@ -68,6 +70,7 @@ public final class CatalogApi {
             JsonNode definition,
             Map<String, ConnectorType> connectors,
             String taskQueue,
+            String author,
             Instant savedAt,
             @Nullable String note) {}
 
