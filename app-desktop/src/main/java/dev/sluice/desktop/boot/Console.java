@@ -1,8 +1,10 @@
 package dev.sluice.desktop.boot;
 
+import dev.sluice.desktop.feature.pipelines.PipelinesScreen;
 import dev.sluice.desktop.shell.Connection;
 import dev.sluice.desktop.shell.Shell;
 import dev.sluice.desktop.ui.FileChoosers;
+import dev.sluice.desktop.ui.Section;
 import dev.sluice.domain.home.RuntimeAddress;
 import java.nio.file.Path;
 import java.util.function.Supplier;
@@ -17,6 +19,7 @@ public final class Console implements AutoCloseable {
     public Console(Stage stage, Supplier<RuntimeAddress> finder, FileChoosers choosers, Path folder) {
         connection = new Connection(finder);
         shell = new Shell(stage, connection, choosers, folder);
+        shell.add(Section.PIPELINES, PipelinesScreen::new);
     }
 
     public Shell shell() {

@@ -86,7 +86,7 @@ public final class Shell implements AutoCloseable {
         runtimeBar = new RuntimeBar(statusBar, banner, own, screens::refresh);
         bounds = new WindowBounds(stage, saved.window());
         root.getChildren().addAll(sheets, toasts, new FileDrops(root, screens::pipeline, screens));
-        StackPane.setAlignment(toasts, Pos.BOTTOM_RIGHT);
+        StackPane.setAlignment(toasts, Pos.BOTTOM_LEFT);
         Theme.dress(scene);
         scene.addEventHandler(KeyEvent.KEY_PRESSED, this::press);
         stage.setScene(scene);

@@ -37,6 +37,11 @@ final class Toasts extends VBox implements Notices {
     }
 
     @Override
+    public void warning(String text) {
+        expire(post(Tone.WARNING, Labels.paragraph(text)), LONG);
+    }
+
+    @Override
     public void offer(Tone tone, String text, String verb, Runnable action) {
         Button button = Buttons.small(verb, action);
         Node toast = post(tone, Labels.paragraph(text), button);

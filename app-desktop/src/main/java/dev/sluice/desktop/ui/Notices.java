@@ -7,6 +7,8 @@ import dev.sluice.desktop.ui.work.Trouble;
 public interface Notices {
     void success(String text);
 
+    void warning(String text);
+
     /** News with a next step, such as "Show failures". */
     void offer(Tone tone, String text, String verb, Runnable action);
 

@@ -46,7 +46,7 @@ import org.testfx.api.FxRobot;
  * what it needs, and an exception on the UI thread fails the test.
  */
 public final class ConsoleDriver implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(90);
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private final FxRobot robot = new FxRobot();
     private final ScriptedChoosers choosers = new ScriptedChoosers();

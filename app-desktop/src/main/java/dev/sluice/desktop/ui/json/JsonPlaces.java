@@ -45,14 +45,19 @@ public final class JsonPlaces {
         return new Mark(span.start(), span.headEnd(), Mark.Kind.ERROR, flaw.message());
     }
 
+    /** The pointer to a field of the object at {@code pointer}. */
+    public static String inside(String pointer, String name) {
+        return pointer + "/" + name.replace("~", "~0").replace("/", "~1");
+    }
+
     private void read(JsonParser parser, String pointer, int start) throws IOException {
         int headEnd = tokenStart(parser) + 1;
         if (parser.currentToken() == JsonToken.START_OBJECT) {
             while (parser.nextToken() == JsonToken.FIELD_NAME) {
                 int nameStart = tokenStart(parser);
-                String name = parser.currentName().replace("~", "~0").replace("/", "~1");
+                String name = parser.currentName();
                 parser.nextToken();
-                read(parser, pointer + "/" + name, nameStart);
+                read(parser, inside(pointer, name), nameStart);
             }
         } else if (parser.currentToken() == JsonToken.START_ARRAY) {
             for (int index = 0; parser.nextToken() != JsonToken.END_ARRAY; index++) {

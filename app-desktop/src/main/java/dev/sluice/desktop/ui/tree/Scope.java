@@ -6,7 +6,9 @@ import dev.sluice.domain.api.CatalogApi.PipelineSummary;
 import dev.sluice.domain.name.PipelineRef;
 import dev.sluice.domain.name.ProjectRef;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 
@@ -14,6 +16,35 @@ import org.kordamp.ikonli.feather.Feather;
 public sealed interface Scope {
     /** The line's key: {@code acme}, {@code acme/markets} or {@code acme/markets/stock_price}. */
     String key();
+
+    /** For a screen's header. */
+    default String path() {
+        return key().replace("/", " › ");
+    }
+
+    default Optional<PipelineRef> asPipeline() {
+        return this instanceof Pipeline(PipelineRef pipeline) ? Optional.of(pipeline) : Optional.empty();
+    }
+
+    /** Whether the line with that key is this one, or lies above or below it. */
+    default boolean overlaps(String other) {
+        return key().isEmpty() || (other + "/").startsWith(key() + "/") || key().startsWith(other + "/");
+    }
+
+    default List<PipelineSummary> pipelines(Catalog catalog) {
+        return catalog.organisations().stream()
+                .flatMap(organisation -> organisation.projects().stream())
+                .flatMap(project -> project.pipelines().stream())
+                .filter(summary -> overlaps(summary.pipeline().toString()))
+                .toList();
+    }
+
+    record All() implements Scope {
+        @Override
+        public String key() {
+            return "";
+        }
+    }
 
     record Organisation(String code) implements Scope {
         @Override
@@ -34,6 +65,14 @@ public sealed interface Scope {
         public String key() {
             return pipeline.toString();
         }
+    }
+
+    /** Puts a line for everything before the organisations. */
+    static List<Entry<Scope>> withAll(List<Entry<Scope>> organisations) {
+        return Stream.concat(
+                        Stream.of(Entry.<Scope>of("", new All(), "All pipelines", Feather.LAYERS, List.of())),
+                        organisations.stream())
+                .toList();
     }
 
     static List<Entry<Scope>> entries(Catalog catalog) {

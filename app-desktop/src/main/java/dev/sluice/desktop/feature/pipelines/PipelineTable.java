@@ -1,0 +1,68 @@
+package dev.sluice.desktop.feature.pipelines;
+
+import dev.sluice.desktop.ui.DropSpot;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Columns;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Lists;
+import dev.sluice.desktop.ui.control.Placeholder;
+import dev.sluice.domain.api.CatalogApi.PipelineSummary;
+import dev.sluice.domain.name.PipelineRef;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import javafx.scene.Cursor;
+import javafx.scene.Node;
+import javafx.scene.control.TableRow;
+import javafx.scene.control.TableView;
+import javafx.scene.input.KeyCode;
+import org.kordamp.ikonli.feather.Feather;
+
+/** The pipelines of an organisation or a project, or all of them. */
+final class PipelineTable {
+    private final TableView<PipelineSummary> table = new TableView<>();
+
+    PipelineTable(Consumer<PipelineRef> open, Runnable create) {
+        Columns.fill(
+                table,
+                List.of(
+                        Columns.node("Pipeline", 260, row -> Labels.of(row.name(), "strong")),
+                        Columns.text("Path", 340, row -> Formats.path(row.pipeline())),
+                        Columns.fixed(Columns.node("State", 120, PipelineState::badge)),
+                        Columns.number("Version", 90, row -> Formats.count(row.version()))));
+        table.setAccessibleText("Pipelines");
+        table.setPlaceholder(new Placeholder(
+                Feather.GIT_MERGE,
+                "No pipelines here yet",
+                "A pipeline checks records and sends them on to their targets.",
+                Buttons.primary("Create a pipeline", create)));
+        table.setRowFactory(_ -> new PipelineRow(open));
+        table.setOnKeyPressed(key -> {
+            PipelineSummary chosen = table.getSelectionModel().getSelectedItem();
+            if (key.getCode() == KeyCode.ENTER && chosen != null) {
+                open.accept(chosen.pipeline());
+            }
+        });
+    }
+
+    Node view() {
+        return table;
+    }
+
+    void show(List<PipelineSummary> pipelines) {
+        Lists.update(table, pipelines, PipelineSummary::pipelineId);
+    }
+
+    private static final class PipelineRow extends TableRow<PipelineSummary> implements DropSpot {
+        PipelineRow(Consumer<PipelineRef> open) {
+            cursorProperty().bind(emptyProperty().map(empty -> empty ? Cursor.DEFAULT : Cursor.HAND));
+            setOnMouseClicked(_ -> pipeline().ifPresent(open));
+        }
+
+        @Override
+        public Optional<PipelineRef> pipeline() {
+            return Optional.ofNullable(isEmpty() ? null : getItem()).map(PipelineSummary::pipeline);
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package dev.sluice.desktop.ui.control;
+
+import java.util.function.Function;
+import javafx.scene.Node;
+import javafx.scene.control.ListCell;
+
+/** List cells that show a node made from their item. */
+public final class Cells {
+    private Cells() {}
+
+    /** The node is as wide as the list, so long text is cut short and never scrolls sideways. */
+    public static <T> ListCell<T> of(Function<T, Node> content) {
+        ListCell<T> cell = new ListCell<>() {
+            @Override
+            protected void updateItem(T item, boolean empty) {
+                super.updateItem(item, empty);
+                setGraphic(empty || item == null ? null : content.apply(item));
+            }
+
+            @Override
+            protected void layoutChildren() {
+                Node graphic = getGraphic();
+                if (graphic == null) {
+                    super.layoutChildren();
+                } else {
+                    graphic.resizeRelocate(
+                            snappedLeftInset(),
+                            snappedTopInset(),
+                            getWidth() - snappedLeftInset() - snappedRightInset(),
+                            getHeight() - snappedTopInset() - snappedBottomInset());
+                }
+            }
+        };
+        cell.setPrefWidth(0);
+        return cell;
+    }
+}

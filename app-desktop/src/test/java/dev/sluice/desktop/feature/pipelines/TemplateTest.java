@@ -1,0 +1,29 @@
+package dev.sluice.desktop.feature.pipelines;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.engine.Engine;
+import dev.sluice.domain.engine.Input;
+import dev.sluice.domain.engine.Verdict;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.name.PipelineIds;
+import dev.sluice.domain.pipeline.Pipeline;
+import dev.sluice.domain.record.Metadata;
+import java.time.Instant;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class TemplateTest {
+    @ParameterizedTest
+    @EnumSource
+    void deliversARecordAsItStands(Template template) {
+        Pipeline pipeline = Pipeline.parse(template.definition("orders", "Orders"), Map.of());
+        ObjectNode record = Json.object().put("id", "A1").put("amount", "1200.50");
+        Metadata metadata = Metadata.ofEvent(new PipelineIds("o", "p", "l"), "m", Instant.EPOCH);
+
+        assertThat(Verdict.of(Engine.run(pipeline, Input.of(record, metadata, Map.of()))))
+                .isEqualTo(Verdict.DELIVERED);
+    }
+}

@@ -1,0 +1,107 @@
+package dev.sluice.desktop.ui.work;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.sluice.desktop.testkit.Fx;
+import dev.sluice.desktop.ui.work.Loader.Phase;
+import dev.sluice.domain.client.UnreachableException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class LoaderTest {
+    private final Background background = new Background();
+    private final Requests requests = new Requests(background);
+    private final List<String> heard = new CopyOnWriteArrayList<>();
+    private final Loader<String> loader = requests.<String>loader().onValue(heard::add);
+    private final CountDownLatch started = new CountDownLatch(1);
+    private final CountDownLatch interrupted = new CountDownLatch(1);
+
+    @BeforeEach
+    void wake() {
+        Fx.start();
+        Fx.run(() -> requests.setAwake(true));
+    }
+
+    @AfterEach
+    void stop() {
+        background.close();
+    }
+
+    @Test
+    void theNewestRequestWinsEvenIfAnOlderOneAnswers() throws InterruptedException {
+        Fx.run(() -> loader.load(this::answerWhenInterrupted));
+        started.await();
+
+        Fx.run(() -> loader.load(() -> {
+            interrupted.await();
+            return "new";
+        }));
+
+        await().untilAsserted(() -> assertThat(heard).containsExactly("new"));
+    }
+
+    @Test
+    void leavingCancelsTheRequestAndReturningAsksAgain() throws InterruptedException {
+        Fx.run(() -> loader.load(() -> started.getCount() > 0 ? answerWhenInterrupted() : "again"));
+        started.await();
+
+        Fx.run(() -> requests.setAwake(false));
+        interrupted.await();
+        Fx.run(() -> requests.setAwake(true));
+
+        await().untilAsserted(() -> assertThat(heard).containsExactly("again"));
+    }
+
+    @Test
+    void aRefreshThatFailsKeepsWhatWasShown() {
+        var calls = new AtomicInteger();
+        Fx.run(() -> loader.every(Duration.ofMillis(1)).load(() -> {
+            if (calls.incrementAndGet() > 3) {
+                throw new UnreachableException("gone");
+            }
+            return "first";
+        }));
+
+        await().until(() -> Fx.get(() -> loader.trouble().get() != null));
+        assertThat(Fx.get(() -> loader.phase().get())).isEqualTo(Phase.READY);
+        assertThat(heard).containsExactly("first");
+    }
+
+    @Test
+    void aRequestThatHangsFailsAfterItsLimit() {
+        Fx.run(() -> loader.within(Duration.ofMillis(20)).load(this::answerWhenInterrupted));
+
+        await().until(() -> Fx.get(() -> loader.phase().get() == Phase.FAILED));
+        assertThat(heard).isEmpty();
+    }
+
+    @Test
+    void anActionIgnoresASecondClick() {
+        Action action = requests.action();
+
+        Fx.run(() -> {
+            action.run(() -> "once", heard::add, _ -> {});
+            action.run(() -> "twice", heard::add, _ -> {});
+        });
+
+        await().until(() -> Fx.get(() -> !action.busy().get()));
+        assertThat(heard).containsExactly("once");
+    }
+
+    private String answerWhenInterrupted() {
+        started.countDown();
+        try {
+            new CountDownLatch(1).await();
+        } catch (InterruptedException e) {
+            interrupted.countDown();
+        }
+        return "old";
+    }
+}
