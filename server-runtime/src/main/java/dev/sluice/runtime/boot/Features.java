@@ -57,10 +57,9 @@ public final class Features implements AutoCloseable {
         ingest.addTo(routes, catalog.keys());
 
         var processor = new Processor(destinations, metrics);
-        var failures = new Failures(platform.mongo(), platform.objects(), catalog.tenants(), catalog.pipelines());
-        endings.push(failures::close);
-        failures.addTo(routes);
-        failures.keepHouse(platform.settings().failures().retentionDays());
+        Workbench workbench = Workbench.wire(platform, catalog, processor, routes);
+        endings.push(workbench::close);
+        Failures failures = workbench.failures();
         ingest.register(processor, failures.recorder());
 
         // Every workflow is registered and every route added above this line.

@@ -47,8 +47,9 @@ public final class FailedRecords {
         this.recorder = recorder;
     }
 
-    /** The current version of the pipeline that a selection names. */
+    /** The current version of the pipeline that a selection names. Refuses a selection that cannot be replayed. */
     public LivePipeline pipeline(Selection selection) {
+        Finder.check(selection);
         return shelves.pipeline(shelves.require(selection.pipeline()))
                 .orElseThrow(
                         () -> ApiException.invalid(
@@ -107,20 +108,18 @@ public final class FailedRecords {
     }
 
     /**
-     * Logs or resolves the records that are {@code finished}, notes what was delivered of those that are {@code put
-     * off}, and lets go of all that were {@code claimed}. {@code alongside} joins the transaction that does it.
+     * Logs or resolves each record, and lets go of all that were {@code claimed}. Of one that met an outage, only what
+     * was delivered is noted. {@code alongside} joins the transaction that does it.
      *
      * @param attempt its id is the job's
      */
     public void settle(
-            Attempt attempt,
-            List<Selected> claimed,
-            List<Processed> finished,
-            List<Processed> putOff,
-            Consumer<ClientSession> alongside) {
+            Attempt attempt, List<Selected> claimed, List<Processed> batch, Consumer<ClientSession> alongside) {
+        List<Processed> finished =
+                batch.stream().filter(processed -> processed.outage().isEmpty()).toList();
         recorder.settle(
                 attempt, finished, claimed.stream().map(Selected::messageId).toList(), (open, session) -> {
-                    putOff.forEach(
+                    batch.forEach(
                             processed -> open.apply(processed.message().id()).remember(processed.history()));
                     claimed.forEach(record -> open.apply(record.messageId()).release(attempt.id()));
                     alongside.accept(session);

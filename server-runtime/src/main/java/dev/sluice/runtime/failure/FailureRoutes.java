@@ -20,14 +20,12 @@ import dev.sluice.runtime.platform.web.Routes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Answers the API's questions about failures, and archives and restores them. */
 final class FailureRoutes {
-    private static final int DEFAULT_PAGE = 100;
     private static final int LONGEST_NOTE = 1000;
 
     private final Index index;
@@ -67,7 +65,7 @@ final class FailureRoutes {
         Progress progress = finder.walk(
                 query(request.selection()),
                 request.after(),
-                limit(request),
+                FailureApi.pageSize(request.limit()),
                 part -> part.forEach(failure -> found.add(failure.view())));
         return new Page(found, progress);
     }
@@ -76,7 +74,10 @@ final class FailureRoutes {
         Query query = query(request.selection());
         List<Indexed> found = new ArrayList<>();
         Progress progress = finder.walk(
-                query, request.after(), limit(request), part -> found.addAll(finder.oneForEachRecord(query, part)));
+                query,
+                request.after(),
+                FailureApi.pageSize(request.limit()),
+                part -> found.addAll(finder.oneForEachRecord(query, part)));
         Map<String, DossierState> states = index.dossiers()
                 .byIds(found.stream()
                         .map(failure -> Indexed.dossierId(failure.id()))
@@ -160,13 +161,5 @@ final class FailureRoutes {
                                     return count;
                                 })));
         return new Counted(moved.get(), progress);
-    }
-
-    private static int limit(PageRequest request) {
-        int limit = Objects.requireNonNullElse(request.limit(), DEFAULT_PAGE);
-        if (limit < 1 || limit > FailureApi.MAX_PAGE) {
-            throw ApiException.invalid("limit must be from 1 to " + FailureApi.MAX_PAGE + ".");
-        }
-        return limit;
     }
 }

@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,9 +49,13 @@ public final class Failures implements AutoCloseable {
         routes.addTo(all);
     }
 
-    /** Deletes old resolved and archived logs, now and every hour. With 0 days, they are kept for ever. */
-    public void keepHouse(int retentionDays) {
-        var _ = housekeeper.scheduleWithFixedDelay(() -> tidy(retentionDays), 0, 1, TimeUnit.HOURS);
+    /**
+     * Deletes old resolved and archived logs, now and every hour. With 0 days, they are kept for ever.
+     *
+     * @param alongside gets each cutoff, to delete what else should not outlive the logs
+     */
+    public void keepHouse(int retentionDays, Consumer<Instant> alongside) {
+        var _ = housekeeper.scheduleWithFixedDelay(() -> tidy(retentionDays, alongside), 0, 1, TimeUnit.HOURS);
     }
 
     @Override
@@ -58,11 +63,13 @@ public final class Failures implements AutoCloseable {
         housekeeper.shutdownNow();
     }
 
-    private void tidy(int retentionDays) {
+    private void tidy(int retentionDays, Consumer<Instant> alongside) {
         try {
             retention.finishDeleting();
             if (retentionDays > 0) {
-                retention.expire(Instant.now().minus(Duration.ofDays(retentionDays)));
+                Instant cutoff = Instant.now().minus(Duration.ofDays(retentionDays));
+                retention.expire(cutoff);
+                alongside.accept(cutoff);
             }
         } catch (RuntimeException e) {
             if (!housekeeper.isShutdown()) {

@@ -47,13 +47,16 @@ final class Finder {
         this.bucket = bucket;
     }
 
-    Query query(Shelf shelf, Selection selection) {
-        List<String> given = selection.ids();
-        if (given != null && given.size() > MOST_IDS) {
+    static void check(Selection selection) {
+        if (selection.ids() != null && selection.ids().size() > MOST_IDS) {
             throw ApiException.invalid(
                     "A selection can name at most 10,000 ids. Select by cause or by search instead.");
         }
-        Set<String> ids = given == null ? null : new HashSet<>(given);
+    }
+
+    Query query(Shelf shelf, Selection selection) {
+        check(selection);
+        Set<String> ids = selection.ids() == null ? null : new HashSet<>(selection.ids());
         if (selection.messageId() != null) {
             ids = within(ids, failuresOf(shelf, selection.messageId()));
         }
@@ -245,8 +248,7 @@ final class Finder {
         static Position parse(String cursor) {
             Matcher parts = CURSOR.matcher(cursor);
             if (!parts.matches()) {
-                throw ApiException.invalid(
-                        "after must be the next of an earlier reply. Leave it out to start from the beginning.");
+                throw FailureApi.wrongCursor();
             }
             return new Position(Long.parseLong(parts.group(1)), Long.parseLong(parts.group(2)), parts.group(3));
         }

@@ -5,14 +5,20 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.engine.Stage;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.read.FileOptions;
+import dev.sluice.domain.read.Layout;
+import dev.sluice.domain.read.Row;
 import dev.sluice.domain.record.Metadata;
 import dev.sluice.domain.record.Problem;
 import dev.sluice.runtime.execution.Message;
 import java.util.List;
+import java.util.Map;
 
 /** Turns a log back into the message that failed. */
 public final class LoggedMessages {
     private static final String EDIT = "Edit the record, and replay it.";
+
+    private static final Layout AS_JSON = new Layout(FileOptions.DETECT, List.of(), Map.of(), List.of());
 
     private LoggedMessages() {}
 
@@ -32,7 +38,13 @@ public final class LoggedMessages {
 
     /** The message with a person's corrected text, read as its file was read. */
     public static Message withText(Message message, String text) {
-        return withRecord(message, Json.read(text, ObjectNode.class));
+        FailureLog.Source source = message.source();
+        Row row = source == null ? AS_JSON.reread(text, 1) : source.layout().reread(text, source.line());
+        return switch (row) {
+            case Row.Parsed parsed -> withRecord(message, parsed.record());
+            case Row.Unreadable broken ->
+                message.withContent(new Message.Unreadable(message.content().original(), broken.problem()));
+        };
     }
 
     private static Message.Content content(FailureLog log) {

@@ -1,6 +1,6 @@
 package dev.sluice.runtime.failure;
 
-import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.api.FailureApi.Reindex;
 import dev.sluice.domain.api.FailureApi.Reindexed;
 import dev.sluice.domain.api.FailureApi.UnreadableObject;
@@ -40,9 +40,7 @@ final class Reindexer {
             case CHECK -> check(after);
             case READ -> read(after);
             case COUNT -> count(after);
-            default ->
-                throw ApiException.invalid(
-                        "after must be the next of an earlier reply. Leave it out to start from the beginning.");
+            default -> throw FailureApi.wrongCursor();
         };
     }
 

@@ -48,7 +48,22 @@ public final class FailureApi {
     /** The most rows in one page. */
     public static final int MAX_PAGE = 1000;
 
+    private static final int DEFAULT_PAGE = 100;
+
     private FailureApi() {}
+
+    /** The rows in a page with this {@code limit}. Refuses one that is out of range. */
+    public static int pageSize(@Nullable Integer limit) {
+        if (limit != null && (limit < 1 || limit > MAX_PAGE)) {
+            throw ApiException.invalid("limit must be from 1 to " + MAX_PAGE + ".");
+        }
+        return limit == null ? DEFAULT_PAGE : limit;
+    }
+
+    public static ApiException wrongCursor() {
+        return ApiException.invalid(
+                "after must be the next of an earlier reply. Leave it out to start from the beginning.");
+    }
 
     /**
      * How far a walk over a selection has come.

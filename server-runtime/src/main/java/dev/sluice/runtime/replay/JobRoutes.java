@@ -1,0 +1,125 @@
+package dev.sluice.runtime.replay;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.FailureApi;
+import dev.sluice.domain.api.ReplayApi;
+import dev.sluice.domain.api.ReplayApi.Job;
+import dev.sluice.domain.api.ReplayApi.JobStatus;
+import dev.sluice.domain.api.ReplayApi.Jobs;
+import dev.sluice.domain.api.ReplayApi.JobsRequest;
+import dev.sluice.domain.api.ReplayApi.NewReplay;
+import dev.sluice.domain.api.ReplayApi.RecordOutcome;
+import dev.sluice.domain.api.ReplayApi.Records;
+import dev.sluice.domain.api.ReplayApi.RecordsRequest;
+import dev.sluice.domain.api.ReplayApi.Resume;
+import dev.sluice.domain.name.Digests;
+import dev.sluice.runtime.failure.FailedRecords;
+import dev.sluice.runtime.pipeline.LivePipeline;
+import dev.sluice.runtime.pipeline.Pipelines;
+import dev.sluice.runtime.platform.web.Routes;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+
+/** Starts, steers and shows replay jobs. None of it waits for Temporal. */
+final class JobRoutes {
+    private static final int ID_DIGITS = 16;
+
+    private final JobStore jobs;
+    private final RecordStore turns;
+    private final Selector selector;
+    private final Launcher launcher;
+    private final FailedRecords failures;
+    private final Pipelines pipelines;
+
+    JobRoutes(
+            JobStore jobs,
+            RecordStore turns,
+            Selector selector,
+            Launcher launcher,
+            FailedRecords failures,
+            Pipelines pipelines) {
+        this.jobs = jobs;
+        this.turns = turns;
+        this.selector = selector;
+        this.launcher = launcher;
+        this.failures = failures;
+        this.pipelines = pipelines;
+    }
+
+    void addTo(Routes routes) {
+        routes.serve(ReplayApi.START, this::start);
+        routes.serve(ReplayApi.JOBS, this::list);
+        routes.serve(ReplayApi.JOB, job -> jobs.require(job.id()).view());
+        routes.serve(
+                ReplayApi.PAUSE, job -> jobs.update(job.id(), ReplayJob::pause).view());
+        routes.serve(ReplayApi.RESUME, this::resume);
+        routes.serve(
+                ReplayApi.CANCEL,
+                job -> jobs.update(job.id(), ReplayJob::cancel).view());
+        routes.serve(ReplayApi.RECORDS, this::records);
+    }
+
+    private Job start(NewReplay request) {
+        LivePipeline pipeline = failures.pipeline(request.selection());
+        Repair.of(request.selection(), request.repair(), request.edit());
+        if (request.ratePerSecond() != null && request.ratePerSecond() < 1) {
+            throw ApiException.invalid("The rate must be 1 or more records a second. Leave it out for no limit.");
+        }
+        String unique = Objects.requireNonNullElseGet(
+                request.requestId(), () -> UUID.randomUUID().toString());
+        var plan = new ReplayJob.Plan(
+                Digests.sha256(pipeline.id(), unique).substring(0, ID_DIGITS),
+                pipeline.id(),
+                pipeline.ref(),
+                request.selection(),
+                request.repair() instanceof ArrayNode steps ? steps : null,
+                request.edit(),
+                Instant.now());
+        ReplayJob job = jobs.add(ReplayJob.of(plan, pipeline.version(), request.ratePerSecond()));
+        if (job.status() == JobStatus.SELECTING) {
+            // The selection is frozen by its first part, so that part is taken before the caller hears back.
+            selector.selectMore(job, pipeline.ids());
+        }
+        launcher.wake();
+        return jobs.require(job.id()).view();
+    }
+
+    private Job resume(Resume request) {
+        if (request.ratePerSecond() != null && request.ratePerSecond() < 0) {
+            throw ApiException.invalid("The rate must be 1 or more records a second, or 0 for no limit.");
+        }
+        int version =
+                pipelines.require(jobs.require(request.id()).plan().pipeline()).version();
+        ReplayJob job = jobs.update(request.id(), paused -> paused.resume(version, request.ratePerSecond()));
+        launcher.wake();
+        return job.view();
+    }
+
+    private Jobs list(JobsRequest request) {
+        int limit = FailureApi.pageSize(request.limit());
+        List<ReplayJob> found = jobs.newest(
+                request.pipeline() == null
+                        ? null
+                        : pipelines.require(request.pipeline()).id(),
+                request.after(),
+                limit + 1);
+        return new Jobs(
+                found.stream().limit(limit).map(ReplayJob::view).toList(),
+                found.size() > limit ? JobStore.order(found.get(limit - 1)) : null);
+    }
+
+    private Records records(RecordsRequest request) {
+        String after = request.after();
+        if (after != null && !after.matches("-?[0-9]{1,18}")) {
+            throw FailureApi.wrongCursor();
+        }
+        return turns.page(
+                jobs.require(request.id()).id(),
+                request.outcome() == null ? List.of(RecordOutcome.values()) : List.of(request.outcome()),
+                after == null ? Long.MIN_VALUE : Long.parseLong(after),
+                FailureApi.pageSize(request.limit()));
+    }
+}

@@ -1,0 +1,44 @@
+package dev.sluice.runtime.replay;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.ReplayApi.SavedRepair;
+import dev.sluice.domain.step.Steps;
+import dev.sluice.runtime.pipeline.LivePipeline;
+import dev.sluice.runtime.pipeline.Publisher;
+import java.util.Collections;
+import java.util.List;
+
+/** Makes a repair part of its pipeline. */
+final class SavedRepairs {
+    private static final String PREPARE = "prepare";
+
+    private final Publisher publisher;
+
+    SavedRepairs(Publisher publisher) {
+        this.publisher = publisher;
+    }
+
+    /** The steps go first, where a preview and a replay run them. */
+    LivePipeline save(SavedRepair request) {
+        if (Steps.parseRepair(request.repair()).isEmpty()) {
+            throw ApiException.invalid("The repair has no steps. Add one, and save it again.");
+        }
+        List<JsonNode> steps = request.repair().valueStream().toList();
+        return publisher.edit(request.pipeline(), "Saved a repair", current -> {
+            ObjectNode definition = current.pipeline().definition().deepCopy();
+            List<JsonNode> prepare = definition.path(PREPARE).valueStream().toList();
+            if (Collections.indexOfSubList(prepare, steps) == 0) {
+                return definition;
+            }
+            if (request.baseVersion() != null && request.baseVersion() != current.version()) {
+                throw ApiException.conflict(current.ref() + " is now at version " + current.version()
+                        + ", but this repair was tried on version " + request.baseVersion()
+                        + ". Preview it again, and then save it.");
+            }
+            definition.putArray(PREPARE).addAll(steps).addAll(prepare);
+            return definition;
+        });
+    }
+}
