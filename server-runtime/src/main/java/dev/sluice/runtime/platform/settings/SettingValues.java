@@ -80,6 +80,11 @@ final class SettingValues {
         }
     }
 
+    /** The settings that have been asked for. */
+    Set<String> names() {
+        return Set.copyOf(known);
+    }
+
     void finish() {
         file.forEach((name, entry) -> {
             if (!known.contains(name)) {

@@ -95,7 +95,7 @@ public record Settings(
         return environment + "-file-notifier";
     }
 
-    private static Settings read(SettingValues values) {
+    static Settings read(SettingValues values) {
         Settings settings = new Settings(
                 values.text("environment", Shape.ENVIRONMENT, "oss"),
                 new Schedule(values.number("schedule.checkFileNotifierQueue", 1, 5000)),

@@ -133,6 +133,15 @@ class SettingsTest {
         assertThat(settings.toString()).doesNotContain("hunter2");
     }
 
+    @Test
+    void theManualListsEverySetting() throws IOException {
+        var values = new SettingValues(Map.of(), Map.of());
+        Settings.read(values);
+
+        assertThat(Files.readString(Path.of("../docs/operating.md")))
+                .contains(values.names().stream().map(name -> "`" + name + "`").toList());
+    }
+
     private Settings load(String text, Map<String, String> environment) throws IOException {
         return Settings.load(Files.writeString(folder.resolve("application.yaml"), text), environment);
     }
