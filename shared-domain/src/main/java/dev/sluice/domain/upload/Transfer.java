@@ -1,0 +1,59 @@
+package dev.sluice.domain.upload;
+
+import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.raw.RawKeys;
+import dev.sluice.domain.raw.RawName;
+import dev.sluice.domain.read.FileOptions;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One object to upload. It never changes and survives a trip through {@code Json}: keep it, and give it to {@link
+ * Uploader#send} again after a restart to go on where it stopped.
+ *
+ * @param name what a person knows it by: its path inside what was chosen
+ * @param pipeline the pipeline that will load it, which a conventional name or a metadata file decides for itself
+ * @param path where it goes, inside the project's folder
+ * @param awaits the ids of the transfers that must have ended first, as a metadata file's data must
+ */
+public record Transfer(
+        String id,
+        String name,
+        PipelineRef pipeline,
+        String path,
+        Content content,
+        @Nullable String publisherToken,
+        FileOptions options,
+        List<String> awaits) {
+
+    /** Either a local file as it was when the plan was made, or the text of a metadata file that the plan wrote. */
+    public record Content(
+            @Nullable String file,
+            long size,
+            long modifiedMillis,
+            @Nullable String text) {}
+
+    public String key() {
+        return RawKeys.folderOf(pipeline.project()) + path;
+    }
+
+    public long size() {
+        return content.size();
+    }
+
+    /** Empty for a metadata file that the plan wrote. */
+    public Optional<Path> localFile() {
+        return Optional.ofNullable(content.file()).map(Path::of);
+    }
+
+    /** Whether its arrival starts a run. Other files are read by the run of their metadata file. */
+    public boolean startsRun() {
+        return RawName.of(path).asksForRun();
+    }
+
+    public boolean holdsData() {
+        return !(RawName.of(path) instanceof RawName.MetadataName);
+    }
+}

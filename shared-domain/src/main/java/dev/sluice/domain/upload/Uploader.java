@@ -1,0 +1,230 @@
+package dev.sluice.domain.upload;
+
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.ErrorCode;
+import dev.sluice.domain.api.UploadApi;
+import dev.sluice.domain.api.UploadApi.Upload;
+import dev.sluice.domain.client.AdminApi;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.raw.RawKeys;
+import java.io.ByteArrayInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans and carries out uploads. Thread-safe. Every call blocks; interrupt its thread to stop it, and it throws a
+ * {@link CancellationException}. A refusal, or a local file that cannot be read, is an {@link ApiException}.
+ */
+public final class Uploader {
+    private static final Duration PAUSE = Duration.ofMillis(500);
+
+    private final AdminApi api;
+    private final Duration patience;
+
+    /** Is called on other threads than the sender's too. */
+    public interface Progress {
+        /** How many bytes of the transfer have gone. It falls back when a part must be sent again. */
+        void sent(long bytes);
+
+        /** The runtime or its store does not answer, and will be tried again. The next {@link #sent} ends the wait. */
+        default void waiting(String reason) {}
+    }
+
+    /** {@code patience} is how long to keep trying while the runtime or its store is away. */
+    public Uploader(AdminApi api, Duration patience) {
+        this.api = api;
+        this.patience = patience;
+    }
+
+    /** Opens folders and names every file. Throws {@link IllegalArgumentException} if a chosen path cannot be read. */
+    public UploadPlan plan(List<Path> chosen, UploadPlan.Choices choices) {
+        var selection = new Selection(chosen);
+        return new Planner(choices, api.call(UploadApi.BUCKET).name(), Instant.now()).plan(selection);
+    }
+
+    /** The runs that loaded a file of this name or content. It reads the file only if one of its size was loaded. */
+    public UploadApi.Earlier earlier(Transfer transfer) {
+        String name = RawKeys.fileName(transfer.path());
+        UploadApi.Earlier found =
+                api.call(UploadApi.EARLIER, new UploadApi.Candidate(transfer.pipeline(), name, transfer.size(), null));
+        Optional<Path> file = transfer.localFile();
+        return found.sameSize() && file.isPresent()
+                ? api.call(
+                        UploadApi.EARLIER,
+                        new UploadApi.Candidate(transfer.pipeline(), name, transfer.size(), sha256(file.get())))
+                : found;
+    }
+
+    /**
+     * Sends whatever of the transfer has not arrived, and completes it. However often it is called, one object comes of
+     * it. After an interrupt the parts stay for the next call, unless {@link #abort} follows.
+     */
+    public Upload send(Transfer transfer, Progress progress) {
+        var outage = new Outage();
+        return outage.outlast(progress, () -> {
+            Upload upload = api.call(
+                    UploadApi.START,
+                    new UploadApi.NewUpload(
+                            transfer.id(),
+                            transfer.pipeline().project(),
+                            transfer.path(),
+                            transfer.size(),
+                            transfer.publisherToken(),
+                            Json.tree(transfer.options())));
+            long sent = upload.size()
+                    - upload.missingParts().stream()
+                            .mapToLong(number -> length(upload, number))
+                            .sum();
+            progress.sent(sent);
+            for (int number : upload.missingParts()) {
+                byte[] part = read(transfer, (long) (number - 1) * upload.partSize(), length(upload, number));
+                api.upload(
+                        UploadApi.PART,
+                        new UploadApi.Part(upload.id(), number),
+                        counting(part, sent, progress),
+                        part.length);
+                sent += part.length;
+                outage.end();
+            }
+            return api.call(UploadApi.COMPLETE, new UploadApi.OfUpload(upload.id()));
+        });
+    }
+
+    /** Leaves nothing of an unfinished transfer. It is a conflict if the transfer has been completed. */
+    public void abort(Transfer transfer) {
+        api.call(UploadApi.ABORT, new UploadApi.OfUpload(transfer.id()));
+    }
+
+    /** The id of the run of a completed transfer that {@linkplain Transfer#startsRun starts one}, once there is one. */
+    public String awaitRun(Transfer transfer) {
+        while (true) {
+            String runId = patiently(() -> api.call(UploadApi.GET, new UploadApi.OfUpload(transfer.id())))
+                    .runId();
+            if (runId != null) {
+                return runId;
+            }
+            pause();
+        }
+    }
+
+    /** Makes a call that is safe to repeat, and outlasts a restart of the runtime. */
+    public <T> T patiently(Supplier<T> call) {
+        return new Outage().outlast(_ -> {}, call);
+    }
+
+    private static int length(Upload upload, int number) {
+        return (int) Math.min(upload.partSize(), upload.size() - (long) (number - 1) * upload.partSize());
+    }
+
+    private byte[] read(Transfer transfer, long offset, int length) {
+        Optional<Path> local = transfer.localFile();
+        if (local.isEmpty()) {
+            return Objects.requireNonNull(transfer.content().text()).getBytes(StandardCharsets.UTF_8);
+        }
+        Path path = local.get();
+        byte[] part = new byte[length];
+        try (var file = new RandomAccessFile(path.toFile(), "r")) {
+            file.seek(offset);
+            file.readFully(part);
+            // Checked after reading, so that no object is ever made of two editions of a file.
+            if (file.length() != transfer.size()
+                    || Files.getLastModifiedTime(path).toMillis()
+                            != transfer.content().modifiedMillis()) {
+                throw changed(transfer);
+            }
+            return part;
+        } catch (EOFException e) {
+            throw changed(transfer);
+        } catch (IOException e) {
+            throw unreadable(path);
+        }
+    }
+
+    private ApiException changed(Transfer transfer) {
+        abort(transfer);
+        return ApiException.conflict(transfer.name()
+                + " changed after it was chosen, so it was not uploaded. Choose it again when it is complete.");
+    }
+
+    private static ApiException unreadable(Path path) {
+        return ApiException.invalid(path + " cannot be read. Check that it is still there, and its permissions.");
+    }
+
+    private static InputStream counting(byte[] part, long before, Progress progress) {
+        return new ByteArrayInputStream(part) {
+            @Override
+            public synchronized int read(byte[] into, int offset, int length) {
+                int read = super.read(into, offset, length);
+                progress.sent(before + pos);
+                return read;
+            }
+        };
+    }
+
+    private static String sha256(Path file) {
+        try (var in = new DigestInputStream(Files.newInputStream(file), MessageDigest.getInstance("SHA-256"))) {
+            in.transferTo(OutputStream.nullOutputStream());
+            return HexFormat.of().formatHex(in.getMessageDigest().digest());
+        } catch (IOException e) {
+            throw Thread.currentThread().isInterrupted() ? cancelled() : unreadable(file);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static void pause() {
+        try {
+            Thread.sleep(PAUSE);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw cancelled();
+        }
+    }
+
+    private static CancellationException cancelled() {
+        return new CancellationException("The upload was cancelled.");
+    }
+
+    /** How long the runtime has been away. */
+    private final class Outage {
+        private @Nullable Instant since;
+
+        <T> T outlast(Progress progress, Supplier<T> attempt) {
+            while (true) {
+                try {
+                    return attempt.get();
+                } catch (ApiException e) {
+                    since = Objects.requireNonNullElseGet(since, Instant::now);
+                    if (e.code() != ErrorCode.SERVICE_ERROR
+                            || Duration.between(since, Instant.now()).compareTo(patience) >= 0) {
+                        throw e;
+                    }
+                    progress.waiting(String.valueOf(e.getMessage()));
+                    pause();
+                }
+            }
+        }
+
+        void end() {
+            since = null;
+        }
+    }
+}
