@@ -62,11 +62,15 @@ public final class Features implements AutoCloseable {
         Failures failures = workbench.failures();
         ingest.register(processor, failures.recorder());
 
+        var files = FileLoading.wire(platform, catalog, routes, processor, failures.recorder());
+        endings.push(files::stop);
+
         // Every workflow is registered and every route added above this line.
         Runnable serveQueues = () -> catalog.queues().inUse().forEach(platform.temporal()::serve);
         catalog.writes().onChange(serveQueues);
         serveQueues.run();
         ingest.start(catalog.writes());
+        files.start(catalog.writes());
 
         var server = new WebServer(routes, new BearerToken("adminToken", platform.adminToken()), metrics::scrape);
         endings.push(server::close);

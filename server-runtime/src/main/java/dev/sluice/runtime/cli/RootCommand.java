@@ -27,6 +27,8 @@ import picocli.CommandLine.ScopeType;
             ApplyCommand.class,
             ExportCommand.class,
             KeyCommand.class,
+            IngestCommand.class,
+            RunsCommand.class,
             PreviewCommand.class,
             FailuresCommand.class,
         })

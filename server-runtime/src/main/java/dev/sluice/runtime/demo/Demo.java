@@ -132,7 +132,8 @@ public final class Demo {
     }
 
     private Optional<RunApi.Receipt> receipt(CatalogApi.Project project, Samples.File file) {
-        var query = new RunApi.Query(project.project().pipeline(file.pipeline()), null, null, file.name(), null, 1);
+        var query =
+                new RunApi.Query(project.project().pipeline(file.pipeline()), null, null, null, file.name(), null, 1);
         return api.call(RunApi.LIST, query).runs().stream().findFirst();
     }
 

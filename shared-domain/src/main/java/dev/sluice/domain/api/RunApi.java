@@ -164,6 +164,7 @@ public final class RunApi {
     /**
      * Which receipts to list.
      *
+     * @param under an organisation or a project, such as {@code acme} or {@code acme/markets}
      * @param token a publisher token, exactly
      * @param search text in the file's key or in a publisher token, in any letter case
      * @param after the {@code next} of the page before
@@ -171,17 +172,18 @@ public final class RunApi {
      */
     public record Query(
             @Nullable PipelineRef pipeline,
+            @Nullable String under,
             @Nullable Status status,
             @Nullable String token,
             @Nullable String search,
             @Nullable String after,
             @Nullable Integer limit) {
         public static Query of(@Nullable PipelineRef pipeline) {
-            return new Query(pipeline, null, null, null, null, null);
+            return new Query(pipeline, null, null, null, null, null, null);
         }
 
         public Query page(@Nullable String next) {
-            return new Query(pipeline, status, token, search, next, limit);
+            return new Query(pipeline, under, status, token, search, next, limit);
         }
     }
 

@@ -6,6 +6,7 @@ import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.UploadApi.Upload;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.name.Digests;
 import dev.sluice.domain.raw.RawKeys;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
@@ -17,8 +18,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -180,13 +179,11 @@ public final class Uploader {
     }
 
     private static String sha256(Path file) {
-        try (var in = new DigestInputStream(Files.newInputStream(file), MessageDigest.getInstance("SHA-256"))) {
+        try (var in = new DigestInputStream(Files.newInputStream(file), Digests.sha256Digest())) {
             in.transferTo(OutputStream.nullOutputStream());
             return HexFormat.of().formatHex(in.getMessageDigest().digest());
         } catch (IOException e) {
             throw Thread.currentThread().isInterrupted() ? cancelled() : unreadable(file);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
         }
     }
 

@@ -4,6 +4,7 @@ import dev.sluice.runtime.platform.SetupException;
 import io.minio.BucketExistsArgs;
 import io.minio.Http;
 import io.minio.MakeBucketArgs;
+import io.minio.MinioAsyncClient;
 import io.minio.MinioClient;
 import io.minio.SetBucketNotificationArgs;
 import io.minio.SetBucketVersioningArgs;
@@ -27,6 +28,7 @@ public final class ObjectStore implements AutoCloseable {
     private final StoreAccess access;
     private final OkHttpClient http;
     private final MinioClient client;
+    private final MinioAsyncClient asyncClient;
 
     public ObjectStore(StoreAccess access) {
         this.access = access;
@@ -48,6 +50,16 @@ public final class ObjectStore implements AutoCloseable {
                 .credentials(access.accessKey(), access.secretKey())
                 .httpClient(http);
         this.client = (access.region() == null ? builder : builder.region(access.region())).build();
+        MinioAsyncClient.Builder async = MinioAsyncClient.builder()
+                .endpoint(access.endpoint())
+                .credentials(access.accessKey(), access.secretKey())
+                .httpClient(http);
+        this.asyncClient = (access.region() == null ? async : async.region(access.region())).build();
+    }
+
+    /** Has the single requests of listings and multipart uploads, and a wait for it can be interrupted. */
+    public MinioAsyncClient asyncClient() {
+        return asyncClient;
     }
 
     public MinioClient client() {

@@ -1,0 +1,47 @@
+package dev.sluice.runtime.boot;
+
+import dev.sluice.runtime.execution.FailureRecorder;
+import dev.sluice.runtime.execution.Processor;
+import dev.sluice.runtime.filedrop.FileDrop;
+import dev.sluice.runtime.platform.web.BearerToken;
+import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.raw.RawBucket;
+import dev.sluice.runtime.run.Runs;
+import dev.sluice.runtime.tenant.CatalogWrites;
+import dev.sluice.runtime.upload.RawRoutes;
+import dev.sluice.runtime.upload.UploadStore;
+import dev.sluice.runtime.upload.Uploads;
+
+/** The parts between an object in the raw bucket and its receipt, wired together. */
+record FileLoading(Runs runs, FileDrop drop) {
+    static FileLoading wire(
+            Platform platform, Catalog catalog, Routes routes, Processor processor, FailureRecorder failures) {
+        var client = platform.objects().asyncClient();
+        var bucket = new RawBucket(client, platform.objects().rawBucket());
+        var uploads = new UploadStore(platform.mongo().database(), bucket);
+        var runs = new Runs(platform.mongo(), platform.temporal(), catalog.pipelines());
+        var drop = new FileDrop(
+                platform.settings(),
+                platform.mongo().database(),
+                new FileDrop.Sources(bucket, platform.fileQueue(), uploads),
+                catalog.tenants(),
+                catalog.pipelines(),
+                runs.admission());
+        runs.register(platform.settings(), bucket, processor, failures);
+        runs.addTo(routes, drop.intake());
+        drop.addTo(routes, new BearerToken("webhookToken", platform.webhookToken()));
+        new Uploads(uploads, client, bucket, catalog.tenants(), drop.intake()).addTo(routes);
+        new RawRoutes(bucket, catalog.pipelines(), drop.intake(), runs.receipts()).addTo(routes);
+        return new FileLoading(runs, drop);
+    }
+
+    void start(CatalogWrites catalog) {
+        runs.start(catalog);
+        drop.start();
+    }
+
+    void stop() {
+        drop.close();
+        runs.close();
+    }
+}

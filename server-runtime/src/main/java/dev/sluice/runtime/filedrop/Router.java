@@ -1,0 +1,186 @@
+package dev.sluice.runtime.filedrop;
+
+import dev.sluice.domain.raw.MetadataFile;
+import dev.sluice.domain.raw.RawKeys;
+import dev.sluice.domain.raw.RawName;
+import dev.sluice.runtime.pipeline.LivePipeline;
+import dev.sluice.runtime.raw.Listing;
+import dev.sluice.runtime.raw.ObjectGoneException;
+import dev.sluice.runtime.raw.ObjectVersion;
+import dev.sluice.runtime.raw.RawBucket;
+import dev.sluice.runtime.run.Draft;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what an object asks for, by its name or by its content as a metadata file. It changes nothing. */
+final class Router {
+    private static final int MOST_BULK_FILES = 50_000;
+
+    private final RawBucket bucket;
+    private final Territory territory;
+
+    /**
+     * What was worked out.
+     *
+     * @param lacksData whether it is refused only because its data is missing, which may be on its way
+     */
+    record Route(@Nullable LivePipeline pipeline, @Nullable String token, Draft.Work work, boolean lacksData) {}
+
+    Router(RawBucket bucket, Territory territory) {
+        this.bucket = bucket;
+        this.territory = territory;
+    }
+
+    Route route(ObjectVersion object) {
+        return switch (RawName.of(object.key())) {
+            case RawName.Conventional name ->
+                within(
+                        object,
+                        name.pipelineCode(),
+                        name.token(),
+                        pipeline -> new Route(pipeline, name.token(), new Draft.One(object), false));
+            case RawName.Faulty name -> refused(object, name.pipelineCode(), name.token(), name.reason());
+            case RawName.MetadataName _ ->
+                switch (read(object)) {
+                    case MetadataFile.Single file ->
+                        within(
+                                object,
+                                file.pipeline(),
+                                file.publisherToken(),
+                                pipeline -> single(object, file, pipeline));
+                    case MetadataFile.Bulk file ->
+                        within(object, file.pipeline(), file.publisherToken(), pipeline -> bulk(file, pipeline));
+                    case MetadataFile.Unusable file ->
+                        refused(object, file.pipeline(), file.publisherToken(), file.reason());
+                };
+            case RawName.Plain _ -> throw new IllegalArgumentException(object.key() + " asks for no run.");
+        };
+    }
+
+    private Route within(
+            ObjectVersion object, String name, @Nullable String token, Function<LivePipeline, Route> then) {
+        return territory
+                .pipeline(object.key(), name)
+                .map(then)
+                .orElseGet(() -> refusal(null, token, territory.whyNoPipeline(object.key(), name)));
+    }
+
+    /** The receipt goes to the pipeline that was meant, if that can be told. */
+    private Route refused(ObjectVersion object, @Nullable String name, @Nullable String token, String reason) {
+        return refusal(
+                name == null ? null : territory.pipeline(object.key(), name).orElse(null), token, reason);
+    }
+
+    private MetadataFile read(ObjectVersion object) {
+        try (InputStream content = bucket.source(object).open()) {
+            return MetadataFile.parse(content.readNBytes(MetadataFile.MAX_BYTES + 1));
+        } catch (ObjectGoneException e) {
+            return new MetadataFile.Unusable(null, null, String.valueOf(e.getMessage()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Route single(ObjectVersion metadata, MetadataFile.Single file, LivePipeline pipeline) {
+        String key = RawKeys.folder(metadata.key()) + file.dataFileName();
+        return versionAt(key, metadata.time())
+                .or(() -> inAnotherCase(key).flatMap(other -> versionAt(other, metadata.time())))
+                .map(data -> new Route(pipeline, file.publisherToken(), new Draft.One(data), false))
+                .orElseGet(
+                        () -> missing(
+                                pipeline,
+                                file,
+                                "The data file " + key
+                                        + " is missing. Upload it before its metadata file, or upload it now and run this again."));
+    }
+
+    /** The version that was current at that time, or else the first to come after: a late look gives the same answer. */
+    private Optional<ObjectVersion> versionAt(String key, Instant time) {
+        List<Listing.Listed> history = bucket.history(key);
+        long earlier = history.stream()
+                .filter(entry -> !entry.version().time().isAfter(time))
+                .count();
+        return history.stream()
+                .skip(Math.max(0, earlier - 1))
+                .filter(entry -> !entry.deleted())
+                .map(Listing.Listed::version)
+                .findFirst();
+    }
+
+    private Optional<String> inAnotherCase(String key) {
+        String after = null;
+        do {
+            Listing.Page page = bucket.folder(RawKeys.folder(key), after);
+            Optional<String> found = page.current().stream()
+                    .map(ObjectVersion::key)
+                    .filter(key::equalsIgnoreCase)
+                    .findFirst();
+            if (found.isPresent()) {
+                return found;
+            }
+            after = page.next();
+        } while (after != null);
+        return Optional.empty();
+    }
+
+    private Route bulk(MetadataFile.Bulk file, LivePipeline pipeline) {
+        String token = file.publisherToken();
+        if (!file.bucket().equals(bucket.name())) {
+            return refusal(
+                    pipeline,
+                    token,
+                    "dataFilePath lies outside the raw bucket. Put the files in a directory under s3://" + bucket.name()
+                            + "/.");
+        }
+        Optional<String> trespass = territory.trespass(file.directory(), pipeline);
+        if (trespass.isPresent()) {
+            return refusal(pipeline, token, trespass.get());
+        }
+        List<ObjectVersion> objects = new ArrayList<>();
+        for (Listing.Page page : bucket.under(file.directory())) {
+            page.current().stream().filter(Router::isFile).forEach(objects::add);
+            if (objects.size() > MOST_BULK_FILES) {
+                return refusal(
+                        pipeline,
+                        token,
+                        String.format(
+                                Locale.ROOT,
+                                "The directory %s holds more than %,d files. Split it into several bulk uploads.",
+                                file.directory(),
+                                MOST_BULK_FILES));
+            }
+        }
+        if (objects.isEmpty()) {
+            return missing(
+                    pipeline,
+                    file,
+                    "The directory " + file.directory()
+                            + " is missing or empty. Upload its files before the metadata file, or upload them now and run this again.");
+        }
+        return objects.stream()
+                .flatMap(object -> territory.trespass(object.key(), pipeline).stream())
+                .findFirst()
+                .map(reason -> refusal(pipeline, token, reason))
+                .orElseGet(() -> new Route(pipeline, token, new Draft.Directory(file.directory(), objects), false));
+    }
+
+    private static boolean isFile(ObjectVersion object) {
+        return !object.key().endsWith("/") && !(RawName.of(object.key()) instanceof RawName.MetadataName);
+    }
+
+    private static Route refusal(@Nullable LivePipeline pipeline, @Nullable String token, String reason) {
+        return new Route(pipeline, token, new Draft.Refused(reason), false);
+    }
+
+    private static Route missing(LivePipeline pipeline, MetadataFile file, String reason) {
+        return new Route(pipeline, file.publisherToken(), new Draft.Refused(reason), true);
+    }
+}

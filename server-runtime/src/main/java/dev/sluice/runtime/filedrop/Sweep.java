@@ -1,0 +1,70 @@
+package dev.sluice.runtime.filedrop;
+
+import dev.sluice.runtime.raw.Listing;
+import dev.sluice.runtime.raw.ObjectVersion;
+import dev.sluice.runtime.raw.RawBucket;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds what notifications missed. When nothing is new, a page of 1,000 versions costs one listing and one query. */
+final class Sweep implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Sweep.class);
+    private static final Duration LOOK_FOR_DATA_EVERY = Duration.ofSeconds(1);
+
+    private final RawBucket bucket;
+    private final Intake intake;
+    private final Duration interval;
+    private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
+
+    Sweep(RawBucket bucket, Intake intake, Duration interval) {
+        this.bucket = bucket;
+        this.intake = intake;
+        this.interval = interval;
+    }
+
+    void start() {
+        threads.execute(() -> repeat(interval, this::sweep));
+        threads.execute(
+                () -> repeat(LOOK_FOR_DATA_EVERY, () -> intake.waitingForData().forEach(this::take)));
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+
+    private void sweep() {
+        for (Listing.Page page : bucket.under("")) {
+            intake.unanswered(page.versions()).forEach(this::take);
+        }
+    }
+
+    /** One object's trouble must not hide those after it. */
+    private void take(ObjectVersion object) {
+        trying("An object in the raw bucket", () -> intake.take(object));
+    }
+
+    private void repeat(Duration pause, Runnable round) {
+        try {
+            while (!threads.isShutdown()) {
+                trying("The sweep of the raw bucket", round);
+                Thread.sleep(pause);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void trying(String what, Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException e) {
+            if (!threads.isShutdown()) {
+                LOG.warn("{} will be tried again: {}", what, e.toString());
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.sluice.runtime.filedrop;
+
+import dev.sluice.domain.name.Codes;
+import dev.sluice.domain.raw.RawKeys;
+import dev.sluice.domain.record.Values;
+import dev.sluice.runtime.pipeline.LivePipeline;
+import dev.sluice.runtime.pipeline.Pipelines;
+import dev.sluice.runtime.tenant.Project;
+import dev.sluice.runtime.tenant.Tenants;
+import java.util.Optional;
+
+/** Which pipeline a code means in which folder, and which objects a pipeline may read. */
+final class Territory {
+    private static final int LONGEST_QUOTE = 120;
+
+    private final Tenants tenants;
+    private final Pipelines pipelines;
+
+    Territory(Tenants tenants, Pipelines pipelines) {
+        this.tenants = tenants;
+        this.pipelines = pipelines;
+    }
+
+    /** A name may be written in full, but never leads anywhere that its code alone would not. */
+    Optional<LivePipeline> pipeline(String key, String name) {
+        String code = RawKeys.fileName(name);
+        return projectOf(key)
+                .map(project -> pipelines.find(project, code))
+                .orElseGet(() -> Codes.isPipelineCode(code) ? pipelines.findByCodeAlone(code) : Optional.empty())
+                .filter(found ->
+                        name.equals(code) || name.equalsIgnoreCase(found.ref().toString()));
+    }
+
+    String whyNoPipeline(String key, String name) {
+        String quoted = "\"" + Values.cut(name, LONGEST_QUOTE) + "\"";
+        if (name.contains("/")) {
+            return "The pipeline " + quoted
+                    + " cannot be fed from this folder. Put the files in its project's folder, and name the pipeline by its code.";
+        }
+        return projectOf(key)
+                        .map(project -> "The project " + project.ref() + " has no pipeline " + quoted)
+                        .orElse("There is no pipeline " + quoted)
+                + ". Correct the name, or create the pipeline and run this file again.";
+    }
+
+    /** Why the pipeline may not read what lies at this key, if it may not. */
+    Optional<String> trespass(String key, LivePipeline pipeline) {
+        return projectOf(key)
+                .map(Project::ref)
+                .filter(project -> !project.equals(pipeline.ref().project()))
+                .map(project -> key + " lies in the folder of another project, " + project + ", so " + pipeline.ref()
+                        + " cannot read it. Put it under "
+                        + RawKeys.folderOf(pipeline.ref().project()) + ".");
+    }
+
+    private Optional<Project> projectOf(String key) {
+        return RawKeys.possibleProject(key).flatMap(tenants::find);
+    }
+}

@@ -1,0 +1,148 @@
+package dev.sluice.runtime.run;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.failure.FailureLog;
+import dev.sluice.domain.name.Digests;
+import dev.sluice.domain.name.PipelineIds;
+import dev.sluice.domain.read.DamagedFileException;
+import dev.sluice.domain.read.Entry;
+import dev.sluice.domain.read.Row;
+import dev.sluice.domain.record.Metadata;
+import dev.sluice.runtime.execution.Message;
+import dev.sluice.runtime.pipeline.LivePipeline;
+import dev.sluice.runtime.raw.ObjectGoneException;
+import dev.sluice.runtime.raw.ObjectVersion;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts one entry's rows into batches of messages. Ids and cuts depend on the rows alone, so every try, resumption and
+ * repeat of a run makes the same ones.
+ */
+final class Batcher {
+    private static final int MOST_ROWS = 1000;
+    private static final int FEWEST_ROWS = 100;
+    private static final long MOST_BYTES = 4L << 20;
+    private static final long BYTES_PER_VALUE = 64;
+    private static final int PREFIX_LENGTH = 24;
+    private static final long ROW_DIGITS = 10_000_000_000L;
+
+    private final PipelineIds ids;
+    private final Lease lease;
+    private final ObjectVersion object;
+    private final Entry.Opened entry;
+    private final int firstCut;
+    private final int rowsPerBatch;
+    private final String idPrefix;
+    private long rows;
+    private long lastLine;
+    private boolean ended;
+    private @Nullable String damage;
+
+    /** {@code bytesRead} is about how far into the object it reaches. */
+    record Batch(List<Message> messages, long lastLine, long bytesRead) {}
+
+    Batcher(LivePipeline pipeline, Lease lease, ObjectVersion object, Entry.Opened entry, Rules rules) {
+        this.ids = pipeline.ids();
+        this.lease = lease;
+        this.object = object;
+        this.entry = entry;
+        // The limits are checked between batches, so low limits need early cuts.
+        this.firstCut = rules.holdAfterFirst();
+        this.rowsPerBatch = Math.clamp(rules.maxFailures(), FEWEST_ROWS, MOST_ROWS);
+        this.idPrefix = String.format(
+                Locale.ROOT,
+                "%s-%05d-",
+                Digests.sha256(pipeline.id(), object.id()).substring(0, PREFIX_LENGTH),
+                entry.number());
+    }
+
+    /** Leaves out the rows that are done. False if they no longer end on the line where they did. */
+    boolean passOver(long count, long line) throws IOException {
+        while (rows < count) {
+            if (nextRow() == null) {
+                return damage != null;
+            }
+        }
+        return lastLine == line;
+    }
+
+    /** Null after the last. */
+    @Nullable
+    Batch next(LongSupplier bytesRead) throws IOException {
+        List<Message> messages = new ArrayList<>();
+        long bytes = 0;
+        for (Row row = nextRow(); row != null; row = nextRow()) {
+            Message message = message(row);
+            messages.add(message);
+            bytes += weight(message.content().original());
+            if (rows % rowsPerBatch == 0 || rows == firstCut || bytes >= MOST_BYTES) {
+                break;
+            }
+        }
+        return messages.isEmpty() ? null : new Batch(messages, lastLine, bytesRead.getAsLong());
+    }
+
+    /** Why the rows ended before the entry did. */
+    Optional<String> damage() {
+        return Optional.ofNullable(damage);
+    }
+
+    private @Nullable Row nextRow() throws IOException {
+        Row row = null;
+        try {
+            row = ended ? null : entry.rows().next();
+        } catch (DamagedFileException e) {
+            damage = e.getMessage();
+        } catch (IOException e) {
+            damage = ObjectGoneException.reasonBehind(e);
+        }
+        if (row == null) {
+            ended = true;
+        } else {
+            rows++;
+            lastLine = row.line();
+        }
+        return row;
+    }
+
+    private Message message(Row row) {
+        Run run = lease.run();
+        String id = idPrefix + Long.toString(ROW_DIGITS + rows).substring(1);
+        return Message.ofRow(
+                new Metadata(
+                        ids.organisationId(),
+                        ids.projectId(),
+                        ids.pipelineId(),
+                        id,
+                        object.time(),
+                        run.id(),
+                        object.key(),
+                        row.line(),
+                        run.token()),
+                row,
+                FailureLog.Source.of(
+                        object.key(), entry.name().isEmpty() ? null : entry.name(), row.line(), entry.layout()));
+    }
+
+    /** Roughly the memory that a value takes. */
+    private static long weight(JsonNode value) {
+        long bytes = BYTES_PER_VALUE + (value.isTextual() ? value.textValue().length() : 0);
+        if (value.isObject()) {
+            for (Map.Entry<String, JsonNode> field : value.properties()) {
+                bytes += field.getKey().length() + weight(field.getValue());
+            }
+        } else if (value.isArray()) {
+            for (JsonNode item : value) {
+                bytes += weight(item);
+            }
+        }
+        return bytes;
+    }
+}

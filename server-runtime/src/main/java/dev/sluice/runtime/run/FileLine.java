@@ -1,0 +1,65 @@
+package dev.sluice.runtime.run;
+
+import dev.sluice.domain.api.RunApi;
+import dev.sluice.domain.api.RunApi.LineStatus;
+import org.jspecify.annotations.Nullable;
+
+/** One file of a run, as it is stored: an object, or an entry of an archive. */
+public record FileLine(
+        String file,
+        @Nullable String entry,
+        LineStatus status,
+        Counts counts,
+        @Nullable String detected,
+        @Nullable String reason) {
+    /** {@code entry} is empty for the object itself. */
+    static FileLine begun(String file, String entry, @Nullable String detected) {
+        return new FileLine(file, entry.isEmpty() ? null : entry, LineStatus.UNFINISHED, Counts.NONE, detected, null);
+    }
+
+    FileLine plus(Counts more) {
+        return new FileLine(file, entry, status, counts.plus(more), detected, reason);
+    }
+
+    FileLine finished() {
+        return ended(counts.failed() > 0 ? LineStatus.PARTIAL : LineStatus.SUCCEEDED, null);
+    }
+
+    /** It cannot be read, or its rest cannot. */
+    FileLine broken(String why) {
+        return ended(counts.read() > 0 ? LineStatus.PARTIAL : LineStatus.REJECTED, why);
+    }
+
+    /** Leaving out the rest of a file that was begun is no harmless skip. */
+    FileLine skipped(String why) {
+        return ended(counts.read() > 0 ? LineStatus.PARTIAL : LineStatus.SKIPPED, why);
+    }
+
+    boolean isBroken() {
+        return reason != null && status != LineStatus.SKIPPED;
+    }
+
+    /** Names the file in a sentence about a run whose own file is {@code runFile}. */
+    String about(String runFile, String sentence) {
+        String object = file.startsWith(runFile) ? file.substring(runFile.length()) : file;
+        String name = entry == null ? object : object.isEmpty() ? entry : object + "/" + entry;
+        return name.isEmpty() ? sentence : name + ": " + sentence;
+    }
+
+    RunApi.Line shown() {
+        return new RunApi.Line(
+                file,
+                entry,
+                status,
+                counts.read(),
+                counts.delivered(),
+                counts.filtered(),
+                counts.failed(),
+                detected,
+                reason);
+    }
+
+    private FileLine ended(LineStatus how, @Nullable String why) {
+        return new FileLine(file, entry, how, counts, detected, why);
+    }
+}

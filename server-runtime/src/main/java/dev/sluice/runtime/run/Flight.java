@@ -1,0 +1,143 @@
+package dev.sluice.runtime.run;
+
+import dev.sluice.domain.api.RunApi.Hold;
+import dev.sluice.domain.record.Problem;
+import dev.sluice.runtime.execution.Attempt;
+import dev.sluice.runtime.execution.Processed;
+import dev.sluice.runtime.pipeline.LivePipeline;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * The few batches of one file that are on their way at once. They are delivered side by side, but logged and counted in
+ * their order, so that the checkpoint never passes a row that is not done. Closing it abandons those still under way.
+ */
+final class Flight implements AutoCloseable {
+    private static final int BATCHES = 3;
+    private static final Duration LOOK_UP_EVERY = Duration.ofSeconds(2);
+    /** The column by which an exported and corrected row names its failure. */
+    private static final String FAILURE_ID = "_failure_id";
+
+    private final Loading.Tools tools;
+    private final Lease lease;
+    private final LivePipeline pipeline;
+    private final Attempt attempt;
+    private final ExecutorService couriers = Executors.newVirtualThreadPerTaskExecutor();
+    private final Deque<Sent> sent = new ArrayDeque<>();
+    private FileLine line;
+    private long rowsSent;
+
+    private record Sent(Batcher.Batch batch, Future<List<Processed>> results) {}
+
+    Flight(Loading.Tools tools, Lease lease, LivePipeline pipeline, FileLine line) {
+        this.tools = tools;
+        this.lease = lease;
+        this.pipeline = pipeline;
+        this.line = line;
+        this.attempt = new Attempt(
+                pipeline,
+                FileWorkflow.NAME,
+                lease.run().workflowId(),
+                lease.run().attemptId());
+    }
+
+    /** Waits for room first. */
+    void send(Batcher.Batch batch) throws Ending.Early {
+        // Two rows may name one failure, so a batch of corrections must see what those before it have resolved.
+        boolean corrections = batch.messages().stream()
+                .anyMatch(message -> message.content().original().has(FAILURE_ID));
+        while (!sent.isEmpty() && (corrections || sent.size() == BATCHES || lease.couldBeHeldBy(rowsSent))) {
+            countOldest();
+        }
+        Optional<Ending> obstacle = lease.obstacle();
+        if (obstacle.isPresent()) {
+            countAll();
+            throw new Ending.Early(obstacle.get());
+        }
+        boolean recall = lease.nextBatchMayBeLogged() || corrections;
+        sent.add(new Sent(
+                batch,
+                couriers.submit(() -> tools.processor()
+                        .process(
+                                pipeline,
+                                recall ? tools.failures().recall(pipeline.ids(), batch.messages()) : batch.messages(),
+                                tools.rules().patience()))));
+        rowsSent += batch.messages().size();
+    }
+
+    /** Waits for every batch, and gives the file's line with all of them counted. */
+    FileLine land() throws Ending.Early {
+        countAll();
+        lease.requireClearWay();
+        return line;
+    }
+
+    @Override
+    public void close() {
+        couriers.shutdownNow();
+        couriers.close();
+    }
+
+    private void countAll() throws Ending.Early {
+        while (!sent.isEmpty()) {
+            countOldest();
+        }
+    }
+
+    private void countOldest() throws Ending.Early {
+        Sent oldest = sent.remove();
+        List<Processed> results = await(oldest.results());
+        Optional<Problem> outage = results.stream()
+                .filter(result -> !result.failures().isEmpty())
+                .flatMap(result -> result.outage().stream())
+                .findFirst();
+        if (outage.isPresent()) {
+            throw new Ending.Early(Ending.held(
+                    Hold.OUTAGE,
+                    "A target is unavailable: " + outage.get().message().replaceFirst("\\.$", "")
+                            + ". Nothing is lost. Resume the run when the target is back."));
+        }
+        Counts counts = Counts.of(results);
+        if (counts.failed() > 0) {
+            // An activity that has been replaced must not write logs either.
+            lease.refresh();
+        }
+        tools.failures().settle(attempt, results);
+        lease.advance(lease.progress()
+                .afterRows(
+                        line, counts, oldest.batch().lastLine(), oldest.batch().bytesRead()));
+        line = line.plus(counts);
+        rowsSent -= results.size();
+    }
+
+    /** A batch may wait minutes for a target, and a person who stops the run should not. */
+    private List<Processed> await(Future<List<Processed>> results) throws Ending.Early {
+        while (true) {
+            try {
+                return results.get(LOOK_UP_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+            } catch (TimeoutException e) {
+                Optional<Ending> knownBefore = lease.interruption();
+                if (knownBefore.isPresent()) {
+                    throw new Ending.Early(knownBefore.get());
+                }
+                lease.refresh();
+            } catch (ExecutionException e) {
+                throw new CompletionException(e.getCause());
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new CancellationException("The run was interrupted, and will go on from its checkpoint.");
+            }
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package dev.sluice.runtime.run;
+
+import dev.sluice.runtime.pipeline.Pipelines;
+import dev.sluice.runtime.raw.ObjectVersion;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+
+/** One activity's hold on a run. A write throws {@link Lost} once another has taken the run over. For one thread. */
+final class Lease {
+    private final RunStore store;
+    private final Pipelines pipelines;
+    private final Rules rules;
+    private Run run;
+    private boolean mayMeetLoggedRows;
+
+    /** The run has gone on without this activity, which must stop and leave it alone. */
+    static final class Lost extends RuntimeException {
+        Lost() {
+            super("Another activity has taken the run over.", null, false, false);
+        }
+    }
+
+    Lease(RunStore store, Pipelines pipelines, Rules rules, Run run) {
+        this.store = store;
+        this.pipelines = pipelines;
+        this.rules = rules;
+        this.run = run;
+        this.mayMeetLoggedRows = run.execution().fence() > 1;
+    }
+
+    Run run() {
+        return run;
+    }
+
+    Progress progress() {
+        return run.progress();
+    }
+
+    /**
+     * Whether the next batch may have failure logs already. Logs are written in order, just before the checkpoint
+     * moves, so a try that broke off can have left them for one batch only.
+     */
+    boolean nextBatchMayBeLogged() {
+        boolean first = mayMeetLoggedRows;
+        mayMeetLoggedRows = false;
+        return first || run.execution().repeats();
+    }
+
+    /** Why no more rows should be sent, as of the last write or {@link #refresh}. */
+    Optional<Ending> obstacle() {
+        return interruption()
+                .or(() -> run.execution().limited()
+                        ? rules.tooManyFailures(progress().counts())
+                        : Optional.empty());
+    }
+
+    /** What a person has done to stop the run. */
+    Optional<Ending> interruption() {
+        return run.execution().cancelling()
+                ? Optional.of(Ending.CANCELLED)
+                : pipelines.byId(run.pipelineId()).flatMap(Ending::heldBy);
+    }
+
+    void requireClearWay() throws Ending.Early {
+        Optional<Ending> obstacle = obstacle();
+        if (obstacle.isPresent()) {
+            throw new Ending.Early(obstacle.get());
+        }
+    }
+
+    boolean couldBeHeldBy(long rowsInFlight) {
+        return run.execution().limited() && rules.couldHold(progress().counts(), rowsInFlight);
+    }
+
+    void refresh() {
+        run = store.reread(run).orElseThrow(Lost::new);
+    }
+
+    /** The id of the run that has the object: this one, unless another came first. */
+    String claim(ObjectVersion object) {
+        return store.claim(run, object);
+    }
+
+    void advance(Progress progress) {
+        run = store.checkpoint(run, progress).orElseThrow(Lost::new);
+    }
+
+    void finishFile(FileLine line, boolean loadedElsewhere) {
+        run = store.finishFile(run, line, progress().afterFile(line, loadedElsewhere))
+                .orElseThrow(Lost::new);
+    }
+
+    /** Notes that Sluice itself failed at the run, and says whether that has now gone on for too long. */
+    boolean troubleOutlastsPatience() {
+        run = store.noteTrouble(run).orElseThrow(Lost::new);
+        return Objects.requireNonNull(run.execution().troubleSince())
+                .plus(rules.patience())
+                .isBefore(Instant.now());
+    }
+
+    /** A run that would be held, but that a person has cancelled meanwhile, is cancelled. */
+    void end(Ending ending) {
+        refresh();
+        boolean cancelled = run.execution().cancelling() && !ending.status().hasEnded();
+        run = store.end(run, cancelled ? Ending.CANCELLED : ending).orElseThrow(Lost::new);
+    }
+}

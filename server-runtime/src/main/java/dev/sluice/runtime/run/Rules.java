@@ -1,0 +1,43 @@
+package dev.sluice.runtime.run;
+
+import dev.sluice.domain.api.RunApi.Hold;
+import dev.sluice.runtime.platform.settings.Settings;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * When a run is held.
+ *
+ * @param patience how long an outage is waited out
+ */
+record Rules(int holdAfterFirst, int maxFailures, Duration patience) {
+    static Rules of(Settings settings) {
+        return new Rules(
+                settings.files().holdAfterFirst(),
+                settings.files().maxFailures(),
+                Duration.ofSeconds(settings.delivery().outageSeconds()));
+    }
+
+    Optional<Ending> tooManyFailures(Counts counts) {
+        if (counts.failed() == counts.read() && counts.read() >= holdAfterFirst) {
+            return held(
+                    "The first %,d records all failed, so this may be the wrong file or pipeline. Look at the failures. Then correct the pipeline and resume the run, or cancel it.",
+                    counts.read());
+        }
+        return counts.failed() > maxFailures
+                ? held(
+                        "More than %,d records failed. Look at the failures. Then resume the run to load the rest, or cancel it.",
+                        maxFailures)
+                : Optional.empty();
+    }
+
+    /** Whether the rows in flight could hold the run, so that no more should be sent before they are counted. */
+    boolean couldHold(Counts counts, long rowsInFlight) {
+        return tooManyFailures(counts.plus(new Counts(0, 0, rowsInFlight))).isPresent();
+    }
+
+    private static Optional<Ending> held(String format, long number) {
+        return Optional.of(Ending.held(Hold.FAILURES, String.format(Locale.ROOT, format, number)));
+    }
+}

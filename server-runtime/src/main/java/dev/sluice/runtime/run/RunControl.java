@@ -1,0 +1,79 @@
+package dev.sluice.runtime.run;
+
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.RunApi.Status;
+import dev.sluice.domain.read.FileOptions;
+import dev.sluice.runtime.pipeline.Pipelines;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** What people do to runs. */
+final class RunControl {
+    private final RunStore store;
+    private final Pipelines pipelines;
+    private final Runs.Rerouting rerouting;
+    private final Runnable changed;
+
+    RunControl(RunStore store, Pipelines pipelines, Runs.Rerouting rerouting, Runnable changed) {
+        this.store = store;
+        this.pipelines = pipelines;
+        this.rerouting = rerouting;
+        this.changed = changed;
+    }
+
+    void resume(String id, FileOptions options) {
+        change(id, run -> {
+            if (run.status() != Status.HELD) {
+                throw refusal(
+                        run,
+                        "Only a held run can be resumed."
+                                + (run.status().hasEnded() ? " To read its files once more, run it again." : ""));
+            }
+            pipelines.byId(run.pipelineId()).flatMap(Ending::heldBy).ifPresent(held -> {
+                throw ApiException.conflict(String.valueOf(held.reason()));
+            });
+            return store.requeue(run, run.progress().counts().delivered() == 0, false, options);
+        });
+    }
+
+    /** A run at work stops when its batches under way are counted, so it may still be running when this returns. */
+    void cancel(String id) {
+        change(id, run -> switch (run.status()) {
+            case QUEUED, HELD -> store.end(run, Ending.CANCELLED);
+            case RUNNING -> store.askToCancel(run);
+            case CANCELLED -> Optional.of(run);
+            case SUCCEEDED, PARTIAL, REJECTED -> throw refusal(run, "It has ended, so there is nothing to cancel.");
+        });
+    }
+
+    void again(String id, FileOptions options) {
+        change(id, run -> {
+            if (!run.status().hasEnded()) {
+                throw refusal(
+                        run,
+                        run.status() == Status.HELD
+                                ? "Resume it, or cancel it first."
+                                : "Wait for it to end, or cancel it first.");
+            }
+            if (run.cameToNothing()) {
+                rerouting.tryAgain(run.origin(), options);
+                return Optional.of(run);
+            }
+            return store.requeue(run, true, run.execution().limited(), options);
+        });
+    }
+
+    /** A step gives nothing if the run changed under it, and then decides anew. */
+    private void change(String id, Function<Run, Optional<Run>> step) {
+        Optional<Run> done;
+        do {
+            done = step.apply(store.require(id));
+        } while (done.isEmpty());
+        changed.run();
+    }
+
+    private static ApiException refusal(Run run, String advice) {
+        return ApiException.conflict(
+                "The status of the run " + run.id() + " is " + run.status().code() + ". " + advice);
+    }
+}

@@ -1,0 +1,82 @@
+package dev.sluice.runtime.run;
+
+import static com.mongodb.client.model.Filters.and;
+import static com.mongodb.client.model.Filters.eq;
+import static com.mongodb.client.model.Filters.gte;
+import static com.mongodb.client.model.Filters.in;
+import static com.mongodb.client.model.Filters.lt;
+
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.IndexOptions;
+import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.Sorts;
+import dev.sluice.runtime.raw.ObjectVersion;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The lists that are too long for a run's own document: the objects to read, and the files that are done. */
+final class RunFiles {
+    private final MongoCollection<Member> objects;
+    private final MongoCollection<Done> lines;
+
+    /** Public for the driver's sake. */
+    public record Member(String runId, int number, String objectId, ObjectVersion object) {}
+
+    /** Public for the driver's sake. */
+    public record Done(String runId, int number, FileLine line) {}
+
+    RunFiles(MongoDatabase database) {
+        objects = database.getCollection("run_objects", Member.class);
+        lines = database.getCollection("run_files", Done.class);
+        objects.createIndex(Indexes.ascending("runId", "number"), new IndexOptions().unique(true));
+        objects.createIndex(Indexes.ascending("objectId"));
+        lines.createIndex(Indexes.ascending("runId", "number"), new IndexOptions().unique(true));
+    }
+
+    void fixObjects(ClientSession session, String runId, List<ObjectVersion> list) {
+        objects.deleteMany(session, eq("runId", runId));
+        if (!list.isEmpty()) {
+            objects.insertMany(
+                    session,
+                    IntStream.range(0, list.size())
+                            .mapToObj(number ->
+                                    new Member(runId, number, list.get(number).id(), list.get(number)))
+                            .toList());
+        }
+    }
+
+    Optional<ObjectVersion> object(String runId, int number) {
+        return Optional.ofNullable(objects.find(and(eq("runId", runId), eq("number", number)))
+                        .first())
+                .map(Member::object);
+    }
+
+    List<Member> naming(Collection<String> objectIds) {
+        return objects.find(in("objectId", objectIds)).into(new ArrayList<>());
+    }
+
+    void addLine(ClientSession session, String runId, int number, FileLine line) {
+        lines.insertOne(session, new Done(runId, number, line));
+    }
+
+    void clearLines(ClientSession session, String runId) {
+        lines.deleteMany(session, eq("runId", runId));
+    }
+
+    /** By run, in their order. */
+    Map<String, List<Done>> lines(Collection<String> runIds, int from, int to) {
+        return lines
+                .find(and(in("runId", runIds), gte("number", from), lt("number", to)))
+                .sort(Sorts.ascending("runId", "number"))
+                .into(new ArrayList<>())
+                .stream()
+                .collect(Collectors.groupingBy(Done::runId));
+    }
+}

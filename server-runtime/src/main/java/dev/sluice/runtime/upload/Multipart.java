@@ -1,0 +1,105 @@
+package dev.sluice.runtime.upload;
+
+import dev.sluice.runtime.raw.StoreException;
+import dev.sluice.runtime.upload.UploadStore.Stored;
+import io.minio.AbortMultipartUploadArgs;
+import io.minio.CompleteMultipartUploadArgs;
+import io.minio.CreateMultipartUploadArgs;
+import io.minio.Http;
+import io.minio.ListPartsArgs;
+import io.minio.MinioAsyncClient;
+import io.minio.UploadPartArgs;
+import io.minio.messages.ListPartsResult;
+import io.minio.messages.Part;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The object store's multipart uploads. The store forgets one when it is completed, aborted or left for long. */
+final class Multipart {
+    private final MinioAsyncClient client;
+    private final String bucket;
+
+    Multipart(MinioAsyncClient client, String bucket) {
+        this.client = client;
+        this.bucket = bucket;
+    }
+
+    String begin(String key, String uploadId) {
+        return StoreException.answerTo(() -> client.createMultipartUpload(CreateMultipartUploadArgs.builder()
+                        .bucket(bucket)
+                        .object(key)
+                        .headers(new Http.Headers(
+                                "x-amz-meta-" + UploadStore.ATTRIBUTE,
+                                uploadId,
+                                "Content-Type",
+                                "application/octet-stream"))
+                        .build()))
+                .result()
+                .uploadId();
+    }
+
+    /** The parts that have arrived, in their order; empty if the store no longer knows the upload. */
+    Optional<List<Part>> parts(Stored upload) {
+        List<Part> parts = new ArrayList<>();
+        while (true) {
+            Optional<ListPartsResult> page = ifKnown(() -> client.listParts(ListPartsArgs.builder()
+                            .bucket(bucket)
+                            .object(upload.key())
+                            .uploadId(upload.multipartId())
+                            .partNumberMarker(
+                                    parts.isEmpty() ? null : parts.getLast().partNumber())
+                            .build()))
+                    .map(response -> response.result());
+            if (page.isEmpty()) {
+                return Optional.empty();
+            }
+            parts.addAll(page.get().parts());
+            if (!page.get().isTruncated()) {
+                return Optional.of(parts);
+            }
+        }
+    }
+
+    /** False if the store no longer knows the upload. */
+    boolean put(Stored upload, int number, byte[] content) {
+        return ifKnown(() -> client.uploadPart(UploadPartArgs.builder()
+                        .bucket(bucket)
+                        .object(upload.key())
+                        .uploadId(upload.multipartId())
+                        .partNumber(number)
+                        .data(content, content.length)
+                        .build()))
+                .isPresent();
+    }
+
+    void complete(Stored upload, List<Part> parts) {
+        ifKnown(() -> client.completeMultipartUpload(CompleteMultipartUploadArgs.builder()
+                .bucket(bucket)
+                .object(upload.key())
+                .uploadId(upload.multipartId())
+                .parts(parts.stream()
+                        .map(part -> new Part(part.partNumber(), part.etag()))
+                        .toArray(Part[]::new))
+                .build()));
+    }
+
+    void abort(Stored upload) {
+        ifKnown(() -> client.abortMultipartUpload(AbortMultipartUploadArgs.builder()
+                .bucket(bucket)
+                .object(upload.key())
+                .uploadId(upload.multipartId())
+                .build()));
+    }
+
+    private static <T> Optional<T> ifKnown(StoreException.Request<T> request) {
+        try {
+            return Optional.of(StoreException.answerTo(request));
+        } catch (StoreException e) {
+            if (e.is("NoSuchUpload")) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package dev.sluice.runtime.upload;
+
+import static com.mongodb.client.model.Filters.and;
+import static com.mongodb.client.model.Filters.eq;
+
+import com.mongodb.ErrorCategory;
+import com.mongodb.MongoWriteException;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.Updates;
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.read.FileOptions;
+import dev.sluice.domain.record.Values;
+import dev.sluice.runtime.filedrop.Extras;
+import dev.sluice.runtime.raw.ObjectVersion;
+import dev.sluice.runtime.raw.RawBucket;
+import java.time.Instant;
+import java.util.Optional;
+import org.bson.codecs.pojo.annotations.BsonId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Remembers uploads, finished ones too, so that a client that returns after any time does not send one twice. Each
+ * object names its upload in its user metadata, so the two can always be matched.
+ */
+public final class UploadStore implements Extras.Source {
+    static final String ATTRIBUTE = "sluice-upload";
+
+    private final MongoCollection<Stored> uploads;
+    private final RawBucket bucket;
+
+    /**
+     * An upload as MongoDB holds it. These names are a stored format.
+     *
+     * @param options file options, as JSON
+     * @param multipartId the object store's own id for it
+     * @param object null until it is complete
+     */
+    public record Stored(
+            @BsonId String id,
+            String key,
+            long size,
+            int partSize,
+            @Nullable String publisherToken,
+            String options,
+            String multipartId,
+            Instant createdAt,
+            @Nullable ObjectVersion object) {
+        int parts() {
+            return (int) Math.max(1, Math.ceilDiv(size, partSize));
+        }
+
+        int length(int part) {
+            return (int) Math.min(partSize, size - (long) (part - 1) * partSize);
+        }
+    }
+
+    public UploadStore(MongoDatabase database, RawBucket bucket) {
+        this.uploads = database.getCollection("uploads", Stored.class);
+        this.bucket = bucket;
+        uploads.createIndex(Indexes.ascending("key"));
+    }
+
+    @Override
+    public Extras of(ObjectVersion object) {
+        if (uploads.find(eq("key", object.key())).first() == null) {
+            return Extras.NONE;
+        }
+        return bucket.attribute(object, ATTRIBUTE)
+                .flatMap(this::find)
+                .filter(upload -> upload.key().equals(object.key()))
+                .map(upload -> new Extras(upload.publisherToken(), Json.read(upload.options(), FileOptions.class)))
+                .orElse(Extras.NONE);
+    }
+
+    Optional<Stored> find(String id) {
+        return Optional.ofNullable(uploads.find(eq(id)).first());
+    }
+
+    Stored require(String id) {
+        return find(id).orElseThrow(
+                        () -> ApiException.notFound("There is no upload " + Values.cut(id, 80) + ". Begin it again."));
+    }
+
+    /** False if another request has just added it. */
+    boolean add(Stored upload) {
+        try {
+            uploads.insertOne(upload);
+            return true;
+        } catch (MongoWriteException e) {
+            if (e.getError().getCategory() == ErrorCategory.DUPLICATE_KEY) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    Stored complete(Stored upload, ObjectVersion object) {
+        uploads.updateOne(eq(upload.id()), Updates.set("object", object));
+        return require(upload.id());
+    }
+
+    void forget(Stored upload) {
+        uploads.deleteOne(and(eq(upload.id()), eq("multipartId", upload.multipartId()), eq("object", null)));
+    }
+}

@@ -1,0 +1,209 @@
+package dev.sluice.runtime.upload;
+
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.Endpoint;
+import dev.sluice.domain.api.ErrorCode;
+import dev.sluice.domain.api.UploadApi;
+import dev.sluice.domain.api.UploadApi.Upload;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.raw.RawKeys;
+import dev.sluice.runtime.filedrop.Intake;
+import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.raw.RawBucket;
+import dev.sluice.runtime.run.Runs;
+import dev.sluice.runtime.tenant.Tenants;
+import dev.sluice.runtime.upload.UploadStore.Stored;
+import io.minio.MinioAsyncClient;
+import io.minio.messages.Part;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Resumable uploads. Every request can be repeated, and one upload makes one object version at most. */
+public final class Uploads {
+    private static final Pattern ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+    private static final int MOST_PARTS = 10_000;
+    private static final int SMALLEST_PART = 8 << 20;
+    private static final long LARGEST_GIB = 500;
+    /** Each part is held in memory on its way to the store. */
+    private static final int PARTS_AT_ONCE = 8;
+
+    private final UploadStore store;
+    private final RawBucket bucket;
+    private final Multipart multipart;
+    private final Tenants tenants;
+    private final Intake intake;
+    private final Semaphore room = new Semaphore(PARTS_AT_ONCE, true);
+
+    public Uploads(UploadStore store, MinioAsyncClient client, RawBucket bucket, Tenants tenants, Intake intake) {
+        this.store = store;
+        this.bucket = bucket;
+        this.multipart = new Multipart(client, bucket.name());
+        this.tenants = tenants;
+        this.intake = intake;
+    }
+
+    public void addTo(Routes routes) {
+        routes.serve(UploadApi.START, this::start);
+        routes.receive(UploadApi.PART, (part, body, _) -> receive(part, body));
+        routes.serve(UploadApi.COMPLETE, upload -> complete(store.require(upload.id())));
+        routes.serve(UploadApi.GET, upload -> state(store.require(upload.id())).orElseThrow(Uploads::expired));
+        routes.serve(UploadApi.ABORT, upload -> {
+            store.find(upload.id()).ifPresent(this::abort);
+            return new Endpoint.None();
+        });
+    }
+
+    private Upload start(UploadApi.NewUpload request) {
+        String key = RawKeys.folderOf(tenants.require(request.project()).ref()) + request.path();
+        check(request, key);
+        String options = Json.text(Runs.options(request.options()));
+        Optional<Stored> known = store.find(request.id());
+        if (known.isPresent()) {
+            if (!known.get().key().equals(key) || known.get().size() != request.size()) {
+                throw ApiException.conflict("The upload " + request.id() + " is of another file. Use a new id.");
+            }
+            Optional<Upload> state = state(known.get());
+            if (state.isPresent()) {
+                return state.get();
+            }
+            store.forget(known.get());
+        }
+        int partSize = (int) Math.max(SMALLEST_PART, Math.ceilDiv(request.size(), MOST_PARTS));
+        var upload = new Stored(
+                request.id(),
+                key,
+                request.size(),
+                partSize,
+                request.publisherToken(),
+                options,
+                multipart.begin(key, request.id()),
+                Instant.now(),
+                null);
+        if (!store.add(upload)) {
+            multipart.abort(upload);
+            return start(request);
+        }
+        return unfinished(upload, List.of());
+    }
+
+    private Endpoint.None receive(UploadApi.Part part, InputStream body) {
+        Stored upload = store.require(part.id());
+        if (part.number() < 1 || part.number() > upload.parts()) {
+            throw ApiException.invalid("The upload's parts have the numbers 1 to " + upload.parts() + ".");
+        }
+        room.acquireUninterruptibly();
+        try {
+            if (!multipart.put(upload, part.number(), content(body, upload.length(part.number())))) {
+                throw expired();
+            }
+            return new Endpoint.None();
+        } finally {
+            room.release();
+        }
+    }
+
+    private Upload complete(Stored upload) {
+        Optional<List<Part>> parts = upload.object() == null ? multipart.parts(upload) : Optional.empty();
+        if (parts.isPresent()) {
+            List<Integer> missing = unfinished(upload, parts.get()).missingParts();
+            if (!missing.isEmpty()) {
+                throw ApiException.conflict(
+                        "Part " + missing.getFirst() + " of the upload has not arrived. Send it first.");
+            }
+            multipart.complete(upload, parts.get());
+        }
+        return finished(upload).orElseThrow(Uploads::expired);
+    }
+
+    private void abort(Stored upload) {
+        multipart.abort(upload);
+        if (finished(upload).isPresent()) {
+            throw ApiException.conflict(
+                    upload.key() + " has arrived whole, so the upload cannot be given up. Cancel its run instead.");
+        }
+        store.forget(upload);
+    }
+
+    /** Empty if the store has dropped its parts. */
+    private Optional<Upload> state(Stored upload) {
+        return upload.object() == null
+                ? multipart
+                        .parts(upload)
+                        .map(parts -> unfinished(upload, parts))
+                        .or(() -> finished(upload))
+                : finished(upload);
+    }
+
+    /** Asks the bucket, since a crash can fall between completing an object and noting that. It needs no notification. */
+    private Optional<Upload> finished(Stored upload) {
+        return Optional.ofNullable(upload.object())
+                .or(() -> bucket.versions(upload.key()).reversed().stream()
+                        .filter(version -> version.size() == upload.size())
+                        .filter(version ->
+                                bucket.attribute(version, UploadStore.ATTRIBUTE).equals(Optional.of(upload.id())))
+                        .findFirst()
+                        .map(version -> store.complete(upload, version).object()))
+                .map(object -> new Upload(
+                        upload.id(),
+                        upload.key(),
+                        upload.size(),
+                        upload.partSize(),
+                        List.of(),
+                        true,
+                        intake.take(object).orElse(null)));
+    }
+
+    private static Upload unfinished(Stored upload, List<Part> parts) {
+        Set<Integer> arrived = parts.stream().map(Part::partNumber).collect(Collectors.toSet());
+        List<Integer> missing = IntStream.rangeClosed(1, upload.parts())
+                .filter(number -> !arrived.contains(number))
+                .boxed()
+                .toList();
+        return new Upload(upload.id(), upload.key(), upload.size(), upload.partSize(), missing, false, null);
+    }
+
+    private static byte[] content(InputStream body, int length) {
+        byte[] content = new byte[length];
+        try {
+            if (body.readNBytes(content, 0, length) == length && body.read() < 0) {
+                return content;
+            }
+        } catch (IOException e) {
+            throw new ApiException(ErrorCode.SERVICE_ERROR, "The part broke off on its way. Send it again.");
+        }
+        throw ApiException.invalid("This part must have exactly " + length + " bytes.");
+    }
+
+    private static void check(UploadApi.NewUpload request, String key) {
+        if (!ID.matcher(request.id()).matches()) {
+            throw ApiException.invalid("An upload's id must be a UUID.");
+        }
+        RawKeys.fault(key).ifPresent(fault -> {
+            throw ApiException.invalid("The path cannot be an object's key: " + fault + ".");
+        });
+        if (request.size() < 0) {
+            throw ApiException.invalid("size must not be negative.");
+        }
+        if (request.size() > LARGEST_GIB << 30) {
+            throw new ApiException(
+                    ErrorCode.TOO_LARGE,
+                    "The file is larger than " + LARGEST_GIB
+                            + " GiB. Split it, or put it in the bucket with an S3 client.");
+        }
+        RawRoutes.checkToken(request.publisherToken());
+    }
+
+    /** A service error, because the way out is the same: a client starts the upload again and sends what is missing. */
+    private static ApiException expired() {
+        return new ApiException(
+                ErrorCode.SERVICE_ERROR, "The object store has dropped this upload's parts. Begin it again.");
+    }
+}
