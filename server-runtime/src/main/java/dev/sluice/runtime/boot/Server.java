@@ -123,15 +123,17 @@ public final class Server implements AutoCloseable {
             open(new Broker(credentials.activemq(), home.data().resolve("activemq")));
         }
         Duration longestWait = Duration.ofMillis(settings.schedule().checkFileNotifierQueue());
-        var clients = new Platform.Clients(
-                open(Mongo.open(credentials.mongoUri(), vault)),
-                open(new ObjectStore(credentials.s3())),
-                open(new Temporal(
-                        credentials.temporalAddress(), settings.temporal().namespace())),
-                open(new FileQueue(credentials.activemq(), longestWait)));
-        clients.objects().createBuckets();
+        // These connect only when used, so they are made while the services come up.
+        ObjectStore objects = open(new ObjectStore(credentials.s3()));
+        Temporal temporal = open(
+                new Temporal(credentials.temporalAddress(), settings.temporal().namespace()));
+        FileQueue fileQueue = open(new FileQueue(credentials.activemq(), longestWait));
+        supervisor.awaitReady();
+        var clients =
+                new Platform.Clients(open(Mongo.open(credentials.mongoUri(), vault)), objects, temporal, fileQueue);
+        objects.createBuckets();
         if (settings.objectStore().endpoint() == null) {
-            clients.objects().watchRawBucket(MinioService.WEBHOOK_ARN);
+            objects.watchRawBucket(MinioService.WEBHOOK_ARN);
         }
         var door =
                 new Platform.Door(credentials.url(), plan.port(), credentials.adminToken(), credentials.webhookToken());

@@ -60,6 +60,7 @@ public final class Main {
         command.getCommandSpec()
                 .usageMessage()
                 .sortOptions(false)
+                .longOptionsMaxWidth(28)
                 .descriptionHeading("%n")
                 .parameterListHeading("%n")
                 .optionListHeading("%nOptions:%n")

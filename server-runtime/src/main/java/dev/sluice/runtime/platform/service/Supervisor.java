@@ -19,6 +19,7 @@ public final class Supervisor implements AutoCloseable {
     private final Map<String, String> environment;
     private final Consumer<String> notices;
     private final Map<Program, Supervised> supervised = new ConcurrentHashMap<>();
+    private final BlockingQueue<Optional<Throwable>> outcomes = new LinkedBlockingQueue<>();
 
     /** For the holder of the home's lock. {@code notices} takes lines for the person who started the runtime. */
     public Supervisor(Home home, Map<String, String> environment, Consumer<String> notices) {
@@ -27,7 +28,7 @@ public final class Supervisor implements AutoCloseable {
         this.notices = notices;
     }
 
-    /** Fetches what is missing and starts all at once. Returns when all are ready, or throws as soon as one fails. */
+    /** Fetches what is missing and starts all at once. */
     public void start(List<ManagedService> services) throws InterruptedException {
         Programs programs = new Programs(home.cache(), environment);
         Map<Program, Supervised> found = new EnumMap<>(Program.class);
@@ -39,12 +40,15 @@ public final class Supervisor implements AutoCloseable {
             notices.accept(
                     found.keySet().stream().map(Program::title).collect(Collectors.joining(", ", "Starting ", ".")));
         }
-        BlockingQueue<Optional<Throwable>> outcomes = new LinkedBlockingQueue<>();
         found.forEach((program, one) -> {
             var _ = one.start().whenComplete((_, fault) -> outcomes.add(Optional.ofNullable(fault)));
             supervised.put(program, one);
         });
-        for (int waiting = found.size(); waiting > 0; waiting--) {
+    }
+
+    /** Returns when all are ready, or throws as soon as one fails. */
+    public void awaitReady() throws InterruptedException {
+        for (int waiting = supervised.size(); waiting > 0; waiting--) {
             if (outcomes.take().orElse(null) instanceof RuntimeException fault) {
                 throw fault;
             }
