@@ -9,6 +9,7 @@ import dev.sluice.runtime.pipeline.LivePipeline;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 
 /**
@@ -18,6 +19,12 @@ import java.util.StringJoiner;
  * @param id the same however often a batch is retried, and new when a person sends the records again
  */
 public record Attempt(LivePipeline pipeline, String workflow, String workflowId, String id) {
+    /** A file run's attempts have its id, a dot and a number as theirs. No other attempt's id has a dot. */
+    public static Optional<String> runOf(String attemptId) {
+        int dot = attemptId.lastIndexOf('.');
+        return dot < 0 ? Optional.empty() : Optional.of(attemptId.substring(0, dot));
+    }
+
     /** One log for each path that failed. */
     public List<FailureLog> logs(Processed processed) {
         return processed.failures().stream()

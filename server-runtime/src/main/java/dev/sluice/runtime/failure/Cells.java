@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.json.MalformedJsonException;
+import dev.sluice.domain.read.FailureExport;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -15,7 +16,7 @@ import java.util.stream.Stream;
 
 /** How values and names are written in an exported CSV, and how they are understood when it comes back. */
 final class Cells {
-    static final String FAILURE_ID = "_failure_id";
+    static final String FAILURE_ID = FailureExport.ID_COLUMN;
     static final String ERROR = "_error";
 
     /** The text of a row that could not be read. */

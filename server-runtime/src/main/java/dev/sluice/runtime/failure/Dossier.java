@@ -1,7 +1,6 @@
 package dev.sluice.runtime.failure;
 
 import dev.sluice.domain.engine.Verdict;
-import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.runtime.execution.History;
 import java.time.Instant;
@@ -93,7 +92,7 @@ final class Dossier {
      *
      * @param edited whether a person changed the record for this attempt, which takes it out of the archive
      */
-    void fail(List<Sighting> sightings, @Nullable String runId, boolean edited) {
+    void fail(List<Sighting> sightings, boolean edited) {
         String attemptId = sightings.getFirst().ref().attemptId();
         boolean overtaken = sightings.stream().allMatch(this::isLogged)
                 && !logs.getLast().attemptId().equals(attemptId);
@@ -101,7 +100,7 @@ final class Dossier {
         // An earlier try of this attempt may have reserved a log for a path that has passed since.
         discard(log -> log.attemptId().equals(attemptId));
         if (passed == null && !overtaken) {
-            supersede(sightings, runId, edited);
+            supersede(sightings, edited);
         }
     }
 
@@ -187,24 +186,22 @@ final class Dossier {
         if (passed != null) {
             return;
         }
-        FailureLog.Context context = sightings.getFirst().log().context();
-        String runId = context == null ? null : context.metadata().runId();
         if (latest.attemptId().equals(first.attemptId())) {
             for (Sighting sighting : sightings) {
                 if (failures.values().stream()
                         .noneMatch(failure -> failure.log().isRepeatOf(sighting.ref()))) {
-                    put(Indexed.of(freeId(), sighting, runs(runId), attempts(), now));
+                    put(Indexed.of(freeId(), sighting, runs(sightings.getFirst()), attempts(), now));
                 }
             }
             showClaim();
         } else if (first.at().isAfter(latest.at())) {
-            supersede(sightings, runId, false);
+            supersede(sightings, false);
         }
     }
 
     /** The new logs take over the record's failures, ids and all, so the open count follows the newest attempt alone. */
-    private void supersede(List<Sighting> sightings, @Nullable String runId, boolean edited) {
-        List<String> runs = runs(runId);
+    private void supersede(List<Sighting> sightings, boolean edited) {
+        List<String> runs = runs(sightings.getFirst());
         List<Indexed> unmatched = new ArrayList<>(failures.values());
         unmatched.sort(Comparator.comparing(Indexed::status));
         List<Sighting> elsewhere = new ArrayList<>();
@@ -275,10 +272,9 @@ final class Dossier {
         return (int) logs.stream().map(LogRef::attemptId).distinct().count();
     }
 
-    private List<String> runs(@Nullable String latest) {
+    private List<String> runs(Sighting latest) {
         List<String> runs = Stream.concat(
-                        failures.values().stream().flatMap(failure -> failure.origin().runs().stream()),
-                        Stream.ofNullable(latest))
+                        failures.values().stream().flatMap(failure -> failure.origin().runs().stream()), latest.runs())
                 .distinct()
                 .toList();
         return runs.subList(Math.max(0, runs.size() - REMEMBERED_RUNS), runs.size());

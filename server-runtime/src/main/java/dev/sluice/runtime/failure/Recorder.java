@@ -95,10 +95,7 @@ final class Recorder implements FailureRecorder {
                 if (reserved == null) {
                     dossier.pass(processed.verdict());
                 } else {
-                    dossier.fail(
-                            reserved.stream().map(Reserved::sighting).toList(),
-                            message.metadata().runId(),
-                            isEdited(message));
+                    dossier.fail(reserved.stream().map(Reserved::sighting).toList(), isEdited(message));
                 }
             }
             alongside.apply(open, session);

@@ -1,7 +1,9 @@
 package dev.sluice.runtime.failure;
 
 import dev.sluice.domain.failure.FailureLog;
+import dev.sluice.runtime.execution.Attempt;
 import java.time.Instant;
+import java.util.stream.Stream;
 
 /** A log, and its place in the bucket. */
 record Sighting(LogRef ref, FailureLog log) {
@@ -18,6 +20,16 @@ record Sighting(LogRef ref, FailureLog log) {
                         log.currentInput(),
                         log.error(),
                         log.context()));
+    }
+
+    /** The run that first read the record, and the run that failed it now: a file of corrections is another run. */
+    Stream<String> runs() {
+        FailureLog.Context context = log.context();
+        if (context == null) {
+            return Stream.empty();
+        }
+        return Stream.concat(
+                Stream.ofNullable(context.metadata().runId()), Attempt.runOf(context.attemptId()).stream());
     }
 
     /** Whether the record got as far as the graph, so that each of its other paths had its chance. */

@@ -111,13 +111,16 @@ public final class FileReading implements Closeable {
                         + " deep inside one another. Unpack the outer ones and send what is inside.");
             }
             return switch (packaging) {
-                case NONE -> readable(name, TextFile.open(content, plan));
+                case NONE -> {
+                    ReadPlan own = FailureExport.planFor(content, plan);
+                    yield readable(name, TextFile.open(content, own), own);
+                }
                 case GZIP -> open(name, Gzip.unpack(content, expansion), layers + 1);
                 case TAR -> enter(name, layers, current.add(new Tar(content)));
                 case ZIP -> {
                     Zip zip = Zip.open(content, expansion, current);
                     yield Workbook.isOne(zip)
-                            ? readable(name, Workbook.open(zip, plan, current))
+                            ? readable(name, Workbook.open(zip, plan, current), plan)
                             : enter(name, layers, zip.listed());
                 }
             };
@@ -136,8 +139,8 @@ public final class FileReading implements Closeable {
         return null;
     }
 
-    private Entry readable(String name, Table table) throws IOException {
-        Layout layout = table.layout().withFormats(ReadAhead.formats(table, plan));
+    private Entry readable(String name, Table table, ReadPlan own) throws IOException {
+        Layout layout = table.layout().withFormats(ReadAhead.formats(table, own));
         Cursor cursor = current.add(table.rows().open());
         return new Entry.Opened(entries++, name, layout, () -> {
             try {
