@@ -1,7 +1,6 @@
 package dev.sluice.domain.condition;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.NullNode;
 import dev.sluice.domain.record.Metadata;
 import dev.sluice.domain.record.Operand;
 import dev.sluice.domain.spec.Spec;
@@ -39,9 +38,7 @@ public sealed interface Condition {
                 .choice("operator", Operator.codes())
                 .map(Operator::of)
                 .orElse(Operator.EXISTS);
-        Operand value =
-                operator.takesValue() ? Operand.value(spec.get("value")) : new Operand.Literal(NullNode.getInstance());
-        return new Check(key, operator, value);
+        return new Check(key, operator.parse(key, spec.get("value")));
     }
 
     record All(List<Condition> parts) implements Condition {
@@ -68,10 +65,10 @@ public sealed interface Condition {
         }
     }
 
-    record Check(Operand key, Operator operator, Operand value) implements Condition {
+    record Check(Operand key, Operator.Test test) implements Condition {
         @Override
         public boolean test(JsonNode record, Metadata metadata) {
-            return operator.test(key, key.read(record, metadata), value.read(record, metadata));
+            return test.passes(key.read(record, metadata), record, metadata);
         }
     }
 }

@@ -1,13 +1,19 @@
 package dev.sluice.domain.condition;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.re2j.Pattern;
+import dev.sluice.domain.record.Metadata;
 import dev.sluice.domain.record.Operand;
 import dev.sluice.domain.record.Problem;
 import dev.sluice.domain.record.ProblemException;
 import dev.sluice.domain.record.Values;
+import dev.sluice.domain.spec.Patterns;
+import dev.sluice.domain.spec.Spec;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BiPredicate;
+import java.util.function.IntPredicate;
 
 /** How a check compares a key's value with its own. */
 public enum Operator {
@@ -17,10 +23,19 @@ public enum Operator {
     GTE("is at least"),
     LT("is less than"),
     LTE("is at most"),
+    IN("is one of"),
+    CONTAINS("contains"),
+    MATCHES("matches the pattern"),
     EXISTS("has a value"),
     NOT_EXISTS("has no value");
 
     private final String label;
+
+    /** An operator with its value, ready for the value that a key has in some record. */
+    @FunctionalInterface
+    public interface Test {
+        boolean passes(JsonNode left, JsonNode record, Metadata metadata);
+    }
 
     Operator(String label) {
         this.label = label;
@@ -48,18 +63,48 @@ public enum Operator {
         return this != EXISTS && this != NOT_EXISTS;
     }
 
-    boolean test(Operand key, JsonNode left, JsonNode right) {
-        boolean ordered = !left.isNull() && !right.isNull();
+    Test parse(Operand key, Spec value) {
         return switch (this) {
-            case ET -> Values.same(left, right);
-            case NE -> !Values.same(left, right);
-            case GT -> ordered && order(key, left, right) > 0;
-            case GTE -> ordered && order(key, left, right) >= 0;
-            case LT -> ordered && order(key, left, right) < 0;
-            case LTE -> ordered && order(key, left, right) <= 0;
-            case EXISTS -> !left.isNull();
-            case NOT_EXISTS -> left.isNull();
+            case ET -> against(value, Values::same);
+            case NE -> against(value, (left, right) -> !Values.same(left, right));
+            case GT -> ordering(key, value, order -> order > 0);
+            case GTE -> ordering(key, value, order -> order >= 0);
+            case LT -> ordering(key, value, order -> order < 0);
+            case LTE -> ordering(key, value, order -> order <= 0);
+            case IN -> {
+                if (Operand.value(value) instanceof Operand.Literal(JsonNode list) && !list.isArray()) {
+                    value.refuse("The value for in must be a list, such as [\"EUR\", \"USD\"].");
+                }
+                yield against(value, (left, right) -> holds(right, left));
+            }
+            case CONTAINS ->
+                against(
+                        value,
+                        (left, right) -> (left.isTextual() && !right.isNull())
+                                ? left.textValue().contains(Values.text(right))
+                                : holds(left, right));
+            case MATCHES -> {
+                Pattern pattern = Patterns.parse(value);
+                yield (left, _, _) ->
+                        !left.isNull() && pattern.matcher(Values.text(left)).find();
+            }
+            case EXISTS -> (left, _, _) -> !left.isNull();
+            case NOT_EXISTS -> (left, _, _) -> left.isNull();
         };
+    }
+
+    private static Test against(Spec value, BiPredicate<JsonNode, JsonNode> comparison) {
+        Operand right = Operand.value(value);
+        return (left, record, metadata) -> comparison.test(left, right.read(record, metadata));
+    }
+
+    private static Test ordering(Operand key, Spec value, IntPredicate wanted) {
+        return against(
+                value, (left, right) -> !left.isNull() && !right.isNull() && wanted.test(order(key, left, right)));
+    }
+
+    private static boolean holds(JsonNode list, JsonNode item) {
+        return list.isArray() && list.valueStream().anyMatch(each -> Values.same(each, item));
     }
 
     private static int order(Operand key, JsonNode left, JsonNode right) {

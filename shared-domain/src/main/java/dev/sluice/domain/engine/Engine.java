@@ -9,55 +9,72 @@ import dev.sluice.domain.step.Step;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one record through a repair, {@code prepare}, the schema and the graph. */
 public final class Engine {
     private final Pipeline pipeline;
     private final Input input;
+    private final @Nullable List<Trace.Stop> stops;
     private final List<Outcome> outcomes = new ArrayList<>(2);
     private final List<String> route = new ArrayList<>();
 
-    private Engine(Pipeline pipeline, Input input) {
+    private Engine(Pipeline pipeline, Input input, @Nullable List<Trace.Stop> stops) {
         this.pipeline = pipeline;
         this.input = input;
+        this.stops = stops;
     }
 
     /** One outcome for each path that the record took, so at least one. A bad record never makes this throw. */
     public static List<Outcome> run(Pipeline pipeline, Input input) {
-        var engine = new Engine(pipeline, input);
-        engine.start();
-        return ArrivalNumbers.assign(engine.outcomes, input.metadata().messageId(), input.earlier());
+        return new Engine(pipeline, input, null).run();
     }
 
-    private void start() {
-        boolean changes = !input.repair().isEmpty() || !pipeline.prepare().isEmpty();
-        ObjectNode record = changes ? input.record().deepCopy() : input.record();
-        if (!apply(input.repair(), record, Stage.REPAIR) || !apply(pipeline.prepare(), record, Stage.PREPARE)) {
-            return;
-        }
-        if (!pipeline.schema().fields().isEmpty()) {
-            try {
-                record = pipeline.schema().apply(record, input.columnFormats());
-            } catch (RuntimeException e) {
-                fail(Stage.SCHEMA, null, record, e);
-                return;
-            }
-        }
-        enter(pipeline.startNodeId(), record);
+    /** The same run, watched. */
+    public static Trace trace(Pipeline pipeline, Input input) {
+        List<Trace.Stop> stops = new ArrayList<>();
+        return new Trace(new Engine(pipeline, input, stops).run(), stops);
     }
 
-    /** Paths share the record, so a node that changes it works on a copy. */
+    private List<Outcome> run() {
+        ObjectNode record = apply(input.repair(), input.record(), Stage.REPAIR);
+        record = record == null ? null : apply(pipeline.prepare(), record, Stage.PREPARE);
+        record = record == null ? null : typed(record);
+        if (record != null) {
+            enter(pipeline.startNodeId(), record);
+        }
+        return ArrivalNumbers.assign(outcomes, input.metadata().messageId(), input.earlier());
+    }
+
+    private @Nullable ObjectNode typed(ObjectNode record) {
+        if (pipeline.schema().fields().isEmpty()) {
+            return record;
+        }
+        ObjectNode typed = null;
+        try {
+            typed = pipeline.schema().apply(record, input.columnFormats());
+        } catch (RuntimeException e) {
+            fail(Stage.SCHEMA, null, record, e);
+        }
+        note(Stage.SCHEMA, record, typed, List.of());
+        return typed;
+    }
+
     private void enter(String id, ObjectNode record) {
         route.add(id);
         switch (pipeline.node(id)) {
-            case Node.End(String target) ->
+            case Node.End(String target) -> {
+                note(Stage.DELIVER, record, record, List.of());
                 outcomes.add(new Outcome.Emitted(new Arrival("", target, List.copyOf(route)), record));
+            }
             case Node.Branching(List<Node.Branch> branches) -> branch(branches, record);
             case Node.Transformation(Step step, List<String> next) -> {
-                ObjectNode changed = record.deepCopy();
-                if (apply(List.of(step), changed, Stage.TRANSFORM)) {
+                ObjectNode changed = apply(List.of(step), record, Stage.TRANSFORM);
+                if (changed != null) {
                     goOn(next, changed);
                 }
             }
@@ -67,22 +84,30 @@ public final class Engine {
 
     private void branch(List<Node.Branch> branches, ObjectNode record) {
         int before = outcomes.size();
-        List<String> next = new ArrayList<>();
+        List<Node.Branch> taken = new ArrayList<>(branches.size());
         for (Node.Branch branch : branches) {
             try {
-                if (branch.filter().test(record, input.metadata())) {
-                    branch.next().stream().filter(id -> !next.contains(id)).forEach(next::add);
+                if (!branch.otherwise() && branch.filter().test(record, input.metadata())) {
+                    taken.add(branch);
                 }
             } catch (RuntimeException e) {
                 fail(Stage.BRANCH, branch.name(), record, e);
             }
         }
-        if (!next.isEmpty() || outcomes.size() == before) {
+        // A filter that failed might have passed, so it is not known that no branch applies.
+        boolean failed = outcomes.size() > before;
+        if (taken.isEmpty() && !failed) {
+            branches.stream().filter(Node.Branch::otherwise).forEach(taken::add);
+        }
+        note(Stage.BRANCH, record, failed && taken.isEmpty() ? null : record, taken);
+        Set<String> next = new LinkedHashSet<>();
+        taken.forEach(branch -> next.addAll(branch.next()));
+        if (!next.isEmpty() || !failed) {
             goOn(next, record);
         }
     }
 
-    private void goOn(List<String> next, ObjectNode record) {
+    private void goOn(Collection<String> next, ObjectNode record) {
         if (next.isEmpty()) {
             outcomes.add(new Outcome.Filtered(List.copyOf(route)));
         }
@@ -91,15 +116,33 @@ public final class Engine {
         }
     }
 
-    private boolean apply(List<Step> steps, ObjectNode record, Stage stage) {
+    /** Paths share the record, so steps work on a copy. Null if one of them failed. */
+    private @Nullable ObjectNode apply(List<Step> steps, ObjectNode record, Stage stage) {
+        if (steps.isEmpty()) {
+            return record;
+        }
+        ObjectNode changed = record.deepCopy();
         try {
             for (Step step : steps) {
-                step.apply(record, input.metadata());
+                step.apply(changed, input.metadata());
             }
-            return true;
         } catch (RuntimeException e) {
-            fail(stage, null, record, e);
-            return false;
+            fail(stage, null, changed, e);
+            note(stage, record, null, List.of());
+            return null;
+        }
+        note(stage, record, changed, List.of());
+        return changed;
+    }
+
+    private void note(Stage stage, ObjectNode before, @Nullable ObjectNode after, List<Node.Branch> taken) {
+        if (stops != null) {
+            stops.add(new Trace.Stop(
+                    stage,
+                    List.copyOf(route),
+                    before,
+                    after,
+                    taken.stream().map(Node.Branch::name).toList()));
         }
     }
 

@@ -19,7 +19,8 @@ public sealed interface Node {
         }
     }
 
-    record Branch(String name, Condition filter, List<String> next) {}
+    /** An {@code otherwise} branch has no filter of its own: it passes when no other branch does. */
+    record Branch(String name, Condition filter, boolean otherwise, List<String> next) {}
 
     record Transformation(Step step, List<String> next) implements Node {}
 

@@ -105,8 +105,13 @@ final class PipelineReader {
     private Node branching(Spec filters) {
         List<Node.Branch> branches = new ArrayList<>();
         filters.entries().forEach((name, branch) -> {
-            branch.object("filter", "next");
-            branches.add(new Node.Branch(name, Condition.parse(branch.get("filter")), next(branch.get("next"))));
+            branch.object("filter", "otherwise", "next");
+            boolean otherwise = branch.get("otherwise").flag(false);
+            if (otherwise && branch.get("filter").isPresent()) {
+                branch.get("filter").refuse("An otherwise branch takes what no other branch does. Remove its filter.");
+            }
+            branches.add(
+                    new Node.Branch(name, Condition.parse(branch.get("filter")), otherwise, next(branch.get("next"))));
         });
         if (!filters.isPresent()) {
             filters.refuse("filters is missing. Give the node at least one branch.");

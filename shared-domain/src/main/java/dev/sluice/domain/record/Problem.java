@@ -28,6 +28,7 @@ public record Problem(
         MISSING_VALUE,
         INVALID_VALUE,
         INCOMPARABLE_VALUES,
+        REFUSED_BY_RULE,
         TARGET_REFUSED,
         TARGET_UNAVAILABLE,
         INTERNAL_ERROR

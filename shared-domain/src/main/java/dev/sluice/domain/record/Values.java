@@ -25,6 +25,11 @@ public final class Values {
         return value.isNull() || (value.isTextual() && value.textValue().isBlank());
     }
 
+    /** Text as it is, null as nothing, and anything else as JSON. */
+    public static String text(JsonNode value) {
+        return value.isNull() ? "" : value.isContainerNode() ? value.toString() : value.asText();
+    }
+
     /** The value as JSON, cut short enough for a sentence. */
     public static String shown(JsonNode value) {
         return cut(value.toString(), SHOWN_LENGTH);

@@ -3,11 +3,11 @@ package dev.sluice.domain.schema;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
 import dev.sluice.domain.record.Key;
 import dev.sluice.domain.record.Problem;
 import dev.sluice.domain.record.ProblemException;
 import dev.sluice.domain.record.Values;
+import dev.sluice.domain.spec.Patterns;
 import dev.sluice.domain.spec.Spec;
 import java.time.Instant;
 import java.util.List;
@@ -35,7 +35,7 @@ public record Field(
                 type,
                 spec.get("required").flag(false),
                 type.parseFormat(spec.get("format")),
-                pattern(spec.get("pattern")),
+                spec.get("pattern").optional().map(Patterns::parse).orElse(null),
                 spec.get("min").optional().map(min -> typed(min, type)).orElse(null),
                 spec.get("max").optional().map(max -> typed(max, type)).orElse(null),
                 spec.get("oneOf").items().stream()
@@ -103,15 +103,6 @@ public record Field(
         } catch (ProblemException e) {
             spec.refuse(e.problem().message() + ".");
             return spec.node();
-        }
-    }
-
-    private static @Nullable Pattern pattern(Spec spec) {
-        try {
-            return spec.optionalText().map(Pattern::compile).orElse(null);
-        } catch (PatternSyntaxException e) {
-            spec.refuse("The pattern is not a regular expression: " + e.getDescription() + ".");
-            return null;
         }
     }
 }

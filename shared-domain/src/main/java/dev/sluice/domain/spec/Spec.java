@@ -1,6 +1,7 @@
 package dev.sluice.domain.spec;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -51,6 +52,11 @@ public final class Spec {
 
     public Spec get(String key) {
         return new Spec(node.path(key), path + "/" + key.replace("~", "~0").replace("/", "~1"), key, flaws);
+    }
+
+    /** A piece of this place's text. Its flaws are noted here. */
+    public Spec part(String text) {
+        return new Spec(TextNode.valueOf(text), path, name, flaws);
     }
 
     public void refuse(String message) {

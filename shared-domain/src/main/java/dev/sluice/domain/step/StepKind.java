@@ -20,6 +20,10 @@ public record StepKind(String name, String label, List<Parameter> parameters, Fu
     public enum Input {
         /** A key into the record. */
         KEY,
+        /** A list of keys. */
+        KEYS,
+        /** A whole number. */
+        NUMBER,
         /** Any JSON value. */
         VALUE,
         /** One of the schema's types. */

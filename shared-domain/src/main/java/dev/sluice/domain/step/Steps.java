@@ -19,7 +19,22 @@ public final class Steps {
     public static final String WHEN = "when";
 
     public static final List<StepKind> KINDS = List.of(
-            ReplaceValue.KIND, DefaultValue.KIND, Trim.KIND, Cast.KIND, RenameKey.KIND, AddKey.KIND, RemoveKey.KIND);
+            ReplaceValue.KIND,
+            DefaultValue.KIND,
+            Trim.KIND,
+            Cast.KIND,
+            RenameKey.KIND,
+            AddKey.KIND,
+            RemoveKey.KIND,
+            KeepKeys.KIND,
+            ParseJson.KIND,
+            Extract.KIND,
+            Times.PARSE,
+            Times.FORMAT,
+            Concealing.MASK,
+            Concealing.HASH,
+            Compute.KIND,
+            Fail.KIND);
 
     private Steps() {}
 

@@ -108,6 +108,33 @@ class EngineTest {
         assertThat(Verdict.of(run(pipeline, "{'n': 5}"))).isEqualTo(Verdict.FILTERED);
     }
 
+    @Test
+    void anOtherwiseBranchTakesOnlyWhatIsKnownToPassNoOther() {
+        Pipeline pipeline = pipeline("""
+                'start': {'type': 'condition-branching', 'filters': {
+                  'rest': {'otherwise': true, 'next': ['b']},
+                  'big': {'filter': {'check': {'key': 'n', 'operator': 'gt', 'value': 5}}, 'next': ['a']}}}""");
+
+        assertThat(ids(run(pipeline, "{'n': 6}"))).containsExactly("m1.a.1");
+        assertThat(ids(run(pipeline, "{'n': 5}"))).containsExactly("m1.b.1");
+        assertThat(ids(run(pipeline, "{'n': 'x'}"))).isEmpty();
+    }
+
+    @Test
+    void aTraceShowsEachStopAndTheOutcomesOfAPlainRun() {
+        Input input = Input.of((ObjectNode) json("{'n': '1'}"), METADATA, Map.of());
+
+        Trace trace = Engine.trace(TWO_WAYS_TO_ONE_TARGET, input);
+
+        assertThat(trace.outcomes()).isEqualTo(Engine.run(TWO_WAYS_TO_ONE_TARGET, input));
+        assertThat(trace.stops())
+                .extracting(stop -> stop.nodeId()
+                        + stop.branches()
+                        + stop.before().get("n")
+                        + stop.after().get("n"))
+                .containsExactly("start[one, two]\"1\"\"1\"", "cast[]\"1\"1", "a[]11", "a[]\"1\"\"1\"");
+    }
+
     private static List<String> ids(List<Outcome> outcomes) {
         return emitted(outcomes).stream().map(out -> out.arrival().id()).toList();
     }

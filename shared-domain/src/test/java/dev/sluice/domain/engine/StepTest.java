@@ -7,6 +7,7 @@ import static dev.sluice.domain.engine.Runs.pipeline;
 import static dev.sluice.domain.engine.Runs.run;
 import static dev.sluice.domain.engine.Runs.step;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,6 +44,21 @@ class StepTest {
         assertThat(emitted(outcomes))
                 .singleElement()
                 .satisfies(out -> assertThat(out.data()).hasToString(json(after).toString()));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            keep_keys   | {'keys': []}                                       | at least one
+            extract     | {'key': 'a', 'pattern': '(?=a)'}                   | not a regular expression
+            extract     | {'key': 'a', 'pattern': '((a{999}){999}){999}'}    | too large
+            format_time | {'key': 'a', 'format': 'YYYY-MM-DD'}               | lower case
+            parse_time  | {'key': 'a', 'zone': 'Mars/Olympus'}               | no time zone
+            fail        | {'message': 'bad {{$.a'}                           | needs a field
+            fail        | {'message': '{{$meta.colour}}'}                    | no metadata
+            """)
+    void aStepThatCannotWorkIsRefusedOnSave(String function, String parameters, String complaint) {
+        assertThatThrownBy(() -> pipeline("'start': " + step(function, parameters, "['a']")))
+                .hasMessageContaining(complaint);
     }
 
     @Test
