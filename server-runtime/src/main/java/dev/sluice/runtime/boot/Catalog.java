@@ -4,21 +4,21 @@ import com.mongodb.client.MongoDatabase;
 import dev.sluice.runtime.access.ApiKeys;
 import dev.sluice.runtime.pipeline.Bundles;
 import dev.sluice.runtime.pipeline.CatalogRoutes;
+import dev.sluice.runtime.pipeline.Clearance;
 import dev.sluice.runtime.pipeline.Connectors;
+import dev.sluice.runtime.pipeline.Deletions;
 import dev.sluice.runtime.pipeline.PipelineStore;
 import dev.sluice.runtime.pipeline.Pipelines;
 import dev.sluice.runtime.pipeline.Publisher;
+import dev.sluice.runtime.pipeline.QueueReport;
 import dev.sluice.runtime.pipeline.TaskQueues;
+import dev.sluice.runtime.pipeline.TenantRoutes;
 import dev.sluice.runtime.pipeline.Versions;
 import dev.sluice.runtime.platform.cache.CatalogCache;
-import dev.sluice.runtime.platform.store.ObjectStore;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.tenant.CatalogWrites;
+import dev.sluice.runtime.tenant.FormerTenants;
 import dev.sluice.runtime.tenant.Tenants;
-import io.minio.ListObjectsArgs;
-import io.minio.Result;
-import io.minio.errors.MinioException;
-import io.minio.messages.Item;
 import java.time.Duration;
 
 /** The parts that keep organisations, projects, pipelines, connectors and keys, wired together. */
@@ -30,43 +30,43 @@ record Catalog(
         Publisher publisher,
         TaskQueues queues,
         ApiKeys keys,
-        CatalogRoutes api) {
+        CatalogRoutes api,
+        Clearance clearance) {
 
     static Catalog wire(Platform platform, Routes routes) {
         MongoDatabase database = platform.mongo().database();
         var cache =
                 new CatalogCache(Duration.ofSeconds(platform.settings().cache().ttlSeconds()));
         var writes = new CatalogWrites(platform.mongo(), cache);
-        var tenants =
-                new Tenants(database, cache, platform.vault(), folder -> holdsObjects(platform.objects(), folder));
-        var connectors = new Connectors(database, cache, platform.vault());
         var store = new PipelineStore(database);
+        var leftovers = new StoredLeftovers(platform.objects(), platform.mongo().client(), store.codes());
+        var tenants = new Tenants(database, cache, platform.vault(), new FormerTenants(database, cache, leftovers));
+        var connectors = new Connectors(database, cache, platform.vault());
         var queues = new TaskQueues(database);
         var pipelines = new Pipelines(store, tenants, cache);
         var publisher =
                 new Publisher(writes, tenants, connectors, store, pipelines, queues, System.getProperty("user.name"));
         var keys = new ApiKeys(database, tenants, writes, cache);
+        var clearance = new Clearance(store);
         var api = new CatalogRoutes(tenants, connectors, store, pipelines);
+
         api.addTo(routes, publisher, new Bundles(writes, tenants, connectors, pipelines, publisher, queues));
         new Versions(store, pipelines, publisher).addTo(routes, api);
+        new TenantRoutes(writes, tenants, pipelines, store.codes(), queues).addTo(routes, api, publisher);
+        new QueueReport(tenants, pipelines, platform.temporal()).addTo(routes);
+        new Deletions(writes, tenants, store, pipelines, connectors, keys, clearance).addTo(routes);
         keys.addTo(routes);
-        return new Catalog(writes, tenants, pipelines, connectors, publisher, queues, keys, api);
+        return new Catalog(writes, tenants, pipelines, connectors, publisher, queues, keys, api, clearance);
     }
 
-    /** Folders are matched to organisations in any letter case, so this looks at them all. */
-    private static boolean holdsObjects(ObjectStore objects, String folder) {
-        try {
-            for (Result<Item> entry : objects.client()
-                    .listObjects(ListObjectsArgs.builder()
-                            .bucket(objects.rawBucket())
-                            .build())) {
-                if (entry.get().objectName().equalsIgnoreCase(folder + "/")) {
-                    return true;
-                }
-            }
-            return false;
-        } catch (MinioException e) {
-            throw new IllegalStateException("The raw bucket could not be listed.", e);
-        }
+    /** Comes after every feature has given its holdings to the clearance. */
+    void start() {
+        keys.start();
+        clearance.start();
+    }
+
+    void stop() {
+        clearance.close();
+        keys.close();
     }
 }

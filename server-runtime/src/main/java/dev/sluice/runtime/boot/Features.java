@@ -14,6 +14,7 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 
 /** Wires the features together, starts them, and stops them in the opposite order. */
 public final class Features implements AutoCloseable {
@@ -64,6 +65,8 @@ public final class Features implements AutoCloseable {
 
         var files = FileLoading.wire(platform, catalog, routes, processor, failures.recorder());
         endings.push(files::stop);
+        List.of(ingest.holdings(), files.runs().holdings(), workbench.replays().holdings(), failures.holdings())
+                .forEach(catalog.clearance()::add);
 
         // Every workflow is registered and every route added above this line.
         Runnable serveQueues = () -> catalog.queues().inUse().forEach(platform.temporal()::serve);
@@ -71,6 +74,8 @@ public final class Features implements AutoCloseable {
         serveQueues.run();
         ingest.start(catalog.writes());
         files.start(catalog.writes());
+        endings.push(catalog::stop);
+        catalog.start();
 
         var server = new WebServer(routes, new BearerToken("adminToken", platform.adminToken()), metrics::scrape);
         endings.push(server::close);

@@ -80,7 +80,7 @@ final class KeyCommand {
                 terminal.say(project + " has no keys. Make one with: sluice key create --project " + project);
             } else {
                 terminal.table(
-                        List.of("ID", "NAME", "CREATED", "REVOKED"),
+                        List.of("ID", "NAME", "CREATED", "LAST USED", "REVOKED"),
                         keys.stream().map(ListKeys::row).toList());
             }
             return Exit.DONE;
@@ -91,6 +91,7 @@ final class KeyCommand {
                     key.id(),
                     Objects.toString(key.name(), ""),
                     key.createdAt(),
+                    key.lastUsedAt() == null ? "never" : key.lastUsedAt(),
                     key.revokedAt() == null ? "" : key.revokedAt());
         }
     }

@@ -26,6 +26,7 @@ import picocli.CommandLine.ScopeType;
             CredentialsCommand.class,
             ApplyCommand.class,
             ExportCommand.class,
+            ProjectCommand.class,
             KeyCommand.class,
             IngestCommand.class,
             RunsCommand.class,

@@ -1,6 +1,7 @@
 package dev.sluice.runtime.failure;
 
 import dev.sluice.runtime.execution.FailureRecorder;
+import dev.sluice.runtime.pipeline.Holdings;
 import dev.sluice.runtime.pipeline.Pipelines;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.store.ObjectStore;
@@ -23,6 +24,7 @@ public final class Failures implements AutoCloseable {
     private final Retention retention;
     private final FailedRecords records;
     private final FailureRoutes routes;
+    private final Holdings holdings;
     private final ScheduledExecutorService housekeeper = Executors.newSingleThreadScheduledExecutor(
             Thread.ofVirtual().name("failure-retention").factory());
 
@@ -34,6 +36,7 @@ public final class Failures implements AutoCloseable {
         this.retention = new Retention(index.ledger(), index.dossiers(), index.tallies(), finder, bucket);
         this.recorder = new Recorder(index.ledger(), index.dossiers(), bucket, retention);
         this.records = new FailedRecords(index, shelves, finder, bucket, recorder);
+        this.holdings = new OpenFailures(index, finder);
         this.routes = new FailureRoutes(index, shelves, finder, bucket);
     }
 
@@ -43,6 +46,10 @@ public final class Failures implements AutoCloseable {
 
     public FailedRecords records() {
         return records;
+    }
+
+    public Holdings holdings() {
+        return holdings;
     }
 
     public void addTo(Routes all) {

@@ -85,7 +85,7 @@ final class Shelves {
             }
         }
         counts.forEach((ids, own) -> {
-            if (!own.equals(Counts.NONE)) {
+            if (!own.equals(Counts.NONE) && (own.open() > 0 || !pipelines.wasDeleted(ids.pipelineId()))) {
                 leaves.add(new Leaf(
                         ids,
                         new PipelineNode(

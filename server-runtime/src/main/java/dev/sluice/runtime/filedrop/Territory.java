@@ -1,11 +1,11 @@
 package dev.sluice.runtime.filedrop;
 
 import dev.sluice.domain.name.Codes;
+import dev.sluice.domain.name.ProjectRef;
 import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.domain.record.Values;
 import dev.sluice.runtime.pipeline.LivePipeline;
 import dev.sluice.runtime.pipeline.Pipelines;
-import dev.sluice.runtime.tenant.Project;
 import dev.sluice.runtime.tenant.Tenants;
 import java.util.Optional;
 
@@ -25,7 +25,7 @@ final class Territory {
     Optional<LivePipeline> pipeline(String key, String name) {
         String code = RawKeys.fileName(name);
         return projectOf(key)
-                .map(project -> pipelines.find(project, code))
+                .map(project -> tenants.find(project).flatMap(found -> pipelines.find(found, code)))
                 .orElseGet(() -> Codes.isPipelineCode(code) ? pipelines.findByCodeAlone(code) : Optional.empty())
                 .filter(found ->
                         name.equals(code) || name.equalsIgnoreCase(found.ref().toString()));
@@ -37,8 +37,18 @@ final class Territory {
             return "The pipeline " + quoted
                     + " cannot be fed from this folder. Put the files in its project's folder, and name the pipeline by its code.";
         }
-        return projectOf(key)
-                        .map(project -> "The project " + project.ref() + " has no pipeline " + quoted)
+        Optional<ProjectRef> folder = projectOf(key);
+        if (folder.filter(tenants::wasDeleted).isPresent()) {
+            return "The project " + folder.get() + " was deleted. Put the file in another project's folder.";
+        }
+        Optional<ProjectRef> owner =
+                folder.isEmpty() && Codes.isPipelineCode(name) ? pipelines.ownerOfCode(name) : Optional.empty();
+        if (owner.isPresent()) {
+            return "The code " + quoted + " belongs to the project " + owner.get()
+                    + ", whose pipeline was deleted. Put the"
+                    + " file in a project's folder, or move the code with sluice project claim and run this file again.";
+        }
+        return folder.map(project -> "The project " + project + " has no pipeline " + quoted)
                         .orElse("There is no pipeline " + quoted)
                 + ". Correct the name, or create the pipeline and run this file again.";
     }
@@ -46,14 +56,15 @@ final class Territory {
     /** Why the pipeline may not read what lies at this key, if it may not. */
     Optional<String> trespass(String key, LivePipeline pipeline) {
         return projectOf(key)
-                .map(Project::ref)
                 .filter(project -> !project.equals(pipeline.ref().project()))
                 .map(project -> key + " lies in the folder of another project, " + project + ", so " + pipeline.ref()
                         + " cannot read it. Put it under "
                         + RawKeys.folderOf(pipeline.ref().project()) + ".");
     }
 
-    private Optional<Project> projectOf(String key) {
-        return RawKeys.possibleProject(key).flatMap(tenants::find);
+    /** A deleted project keeps its folder, or its files would go to whoever has their codes. */
+    private Optional<ProjectRef> projectOf(String key) {
+        return RawKeys.possibleProject(key)
+                .filter(project -> tenants.find(project).isPresent() || tenants.wasDeleted(project));
     }
 }

@@ -14,12 +14,16 @@ final class Batches {
         this.temporal = temporal;
     }
 
+    static String workflowId(String batchId) {
+        return "events-" + batchId;
+    }
+
     /** Starts the batch's workflow, or joins it if it is running, and returns how many events it took from the inbox. */
     int run(LivePipeline pipeline, String batchId) {
         WorkflowStub workflow = temporal.newUntypedWorkflowStub(
                 EventWorkflow.NAME,
                 WorkflowOptions.newBuilder()
-                        .setWorkflowId("events-" + batchId)
+                        .setWorkflowId(workflowId(batchId))
                         .setTaskQueue(pipeline.taskQueue())
                         .setWorkflowIdConflictPolicy(WorkflowIdConflictPolicy.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING)
                         .build());

@@ -1,5 +1,7 @@
 package dev.sluice.runtime.ingest;
 
+import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.runtime.pipeline.DeletedPipeline;
 import dev.sluice.runtime.pipeline.LivePipeline;
 import dev.sluice.runtime.pipeline.Pipelines;
 import io.micrometer.core.instrument.Gauge;
@@ -13,6 +15,7 @@ import org.slf4j.LoggerFactory;
 /** Gives each pipeline a lane of its own, so that one that is stuck never delays another. */
 final class Dispatcher implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
+    private static final String GAUGE = "sluice.events.backlog";
     private static final Duration RESCAN = Duration.ofSeconds(10);
 
     private final Inbox inbox;
@@ -50,6 +53,19 @@ final class Dispatcher implements AutoCloseable {
         lanes.values().forEach(Lane::wake);
     }
 
+    void closeLane(DeletedPipeline deleted) {
+        Lane lane = lanes.remove(deleted.id());
+        if (lane != null) {
+            lane.close();
+            if (pipelines
+                    .find(deleted.ref())
+                    .filter(successor -> lanes.containsKey(successor.id()))
+                    .isEmpty()) {
+                removeGauge(deleted.ref());
+            }
+        }
+    }
+
     @Override
     public void close() {
         scanner.interrupt();
@@ -59,12 +75,18 @@ final class Dispatcher implements AutoCloseable {
     private Lane open(LivePipeline pipeline, long waiting) {
         var backlog = new Backlog(maxBacklog);
         backlog.correct(waiting);
-        Gauge.builder("sluice.events.backlog", backlog::size)
+        // A deleted pipeline of the same name may not have been cleared away yet.
+        removeGauge(pipeline.ref());
+        Gauge.builder(GAUGE, backlog::size)
                 .tag("pipeline", pipeline.ref().toString())
                 .register(metrics);
         var lane = new Lane(pipeline.id(), inbox, pipelines, batches, backlog);
         lane.start();
         return lane;
+    }
+
+    private void removeGauge(PipelineRef pipeline) {
+        metrics.find(GAUGE).tag("pipeline", pipeline.toString()).gauges().forEach(metrics::remove);
     }
 
     /** Finds what no request announced: the work of an earlier process, and writes that went through after a timeout. */

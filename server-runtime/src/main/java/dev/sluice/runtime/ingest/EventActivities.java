@@ -35,6 +35,9 @@ final class EventActivities implements EventWorkflow.Activities {
     @Override
     public int process(EventWorkflow.Batch batch) {
         try (var _ = Heartbeat.start()) {
+            if (pipelines.wasDeleted(batch.pipelineId())) {
+                return 0;
+            }
             LivePipeline pipeline = pipelines.version(batch.pipelineId(), batch.pipelineVersion());
             Inbox.Contents contents = inbox.read(batch.pipelineId(), batch.batchId());
             // A request that was repeated with its Idempotency-Key may be here twice, or have failed in an earlier

@@ -121,6 +121,10 @@ final class Inbox {
         chunks.deleteMany(in("_id", contents.chunks()));
     }
 
+    void removeAll(String pipelineId) {
+        chunks.deleteMany(eq(PIPELINE, pipelineId));
+    }
+
     private static Bson of(String pipelineId, String batchId) {
         return and(eq(PIPELINE, pipelineId), eq(BATCH, batchId));
     }

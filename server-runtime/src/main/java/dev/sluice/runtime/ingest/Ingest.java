@@ -4,6 +4,7 @@ import com.mongodb.client.MongoDatabase;
 import dev.sluice.runtime.access.ApiKeys;
 import dev.sluice.runtime.execution.FailureRecorder;
 import dev.sluice.runtime.execution.Processor;
+import dev.sluice.runtime.pipeline.Holdings;
 import dev.sluice.runtime.pipeline.Pipelines;
 import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.platform.temporal.Temporal;
@@ -44,6 +45,10 @@ public final class Ingest implements AutoCloseable {
         Duration patience = Duration.ofSeconds(settings.delivery().outageSeconds());
         temporal.register(
                 EventWorkflow.Definition.class, new EventActivities(inbox, pipelines, processor, failures, patience));
+    }
+
+    public Holdings holdings() {
+        return new WaitingEvents(inbox, dispatcher, temporal);
     }
 
     public void start(CatalogWrites catalog) {

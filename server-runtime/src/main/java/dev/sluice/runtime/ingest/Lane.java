@@ -96,7 +96,11 @@ final class Lane implements AutoCloseable {
                     .filter(id -> !followed.contains(id))
                     .forEach(this::launch);
         }
-        while (inFlight.size() < MAX_IN_FLIGHT && !current().pipeline().paused()) {
+        while (inFlight.size() < MAX_IN_FLIGHT
+                && pipelines
+                        .byId(pipelineId)
+                        .filter(live -> !live.pipeline().paused())
+                        .isPresent()) {
             Optional<String> claimed = inbox.claim(pipelineId);
             if (claimed.isEmpty()) {
                 if (inFlight.isEmpty() && backlog.size() > 0) {

@@ -90,6 +90,9 @@ final class TriggerRoutes {
             throw new ApiException(
                     ErrorCode.SERVICE_ERROR, "The event store does not answer. Send the request again in a moment.");
         }
+        if (!pipelines.survives(pipeline)) {
+            throw ApiException.notFound("The pipeline " + pipeline.ref() + " has just been deleted.");
+        }
     }
 
     private static Optional<String> header(Context http, String name) {

@@ -71,7 +71,7 @@ public final class Bundles {
             });
             for (Pipeline pipeline : bundle.pipelines()) {
                 publisher
-                        .publish(session, project.id(), pipeline, types, "Applied from a bundle")
+                        .publish(session, project, pipeline, types, "Applied from a bundle")
                         .ifPresent(changes::add);
             }
             return new Applied(bundle.ref(), changes);

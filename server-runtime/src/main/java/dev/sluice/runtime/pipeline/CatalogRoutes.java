@@ -2,6 +2,7 @@ package dev.sluice.runtime.pipeline;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.BundleBody;
 import dev.sluice.domain.api.CatalogApi.NewState;
@@ -13,10 +14,7 @@ import dev.sluice.runtime.tenant.Project;
 import dev.sluice.runtime.tenant.Tenant;
 import dev.sluice.runtime.tenant.Tenants;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 
 /** The catalog in the admin API. */
 public final class CatalogRoutes {
@@ -51,7 +49,8 @@ public final class CatalogRoutes {
     }
 
     public PipelineDetail detail(LivePipeline live) {
-        PipelineStore.Version version = store.version(live.id(), live.version()).orElseThrow();
+        PipelineStore.Version version = store.version(live.id(), live.version())
+                .orElseThrow(() -> ApiException.notFound(live.ref() + " has just been deleted."));
         return new PipelineDetail(
                 summary(live),
                 version.definition(),
@@ -63,18 +62,20 @@ public final class CatalogRoutes {
     }
 
     private CatalogApi.Catalog catalog() {
-        Map<Tenant, List<CatalogApi.Project>> projects = tenants.all().stream()
-                .collect(Collectors.groupingBy(
-                        Project::organisation,
-                        LinkedHashMap::new,
-                        Collectors.mapping(this::describe, Collectors.toList())));
-        List<CatalogApi.Organisation> organisations = new ArrayList<>();
-        projects.forEach((organisation, own) -> organisations.add(new CatalogApi.Organisation(
-                organisation.id(), organisation.code(), organisation.name(), organisation.processorId(), own)));
-        return new CatalogApi.Catalog(organisations);
+        return new CatalogApi.Catalog(
+                tenants.organisations().stream().map(this::describe).toList());
     }
 
-    private CatalogApi.Project describe(Project project) {
+    CatalogApi.Organisation describe(Tenant organisation) {
+        return new CatalogApi.Organisation(
+                organisation.id(),
+                organisation.code(),
+                organisation.name(),
+                organisation.processorId(),
+                tenants.of(organisation).stream().map(this::describe).toList());
+    }
+
+    CatalogApi.Project describe(Project project) {
         return new CatalogApi.Project(
                 project.id(),
                 project.ref(),

@@ -67,6 +67,10 @@ public final class Connectors {
                 new ReplaceOptions().upsert(true));
     }
 
+    void deleteAll(ClientSession session, String projectId) {
+        connectors.deleteMany(session, eq("projectId", projectId));
+    }
+
     private <T> Map<String, T> each(String projectId, Function<Document, T> read) {
         Map<String, T> byName = new TreeMap<>();
         connectors

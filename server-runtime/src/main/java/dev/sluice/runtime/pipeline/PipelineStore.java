@@ -14,8 +14,6 @@ import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.ReplaceOptions;
 import com.mongodb.client.model.Sorts;
-import com.mongodb.client.model.UpdateOptions;
-import com.mongodb.client.model.Updates;
 import dev.sluice.domain.api.VersionApi.Stamp;
 import dev.sluice.domain.destination.ConnectorType;
 import dev.sluice.domain.destination.Target;
@@ -33,11 +31,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The collections that hold pipelines. A version is never changed once it is written. */
 public final class PipelineStore {
-    private static final UpdateOptions UPSERT = new UpdateOptions().upsert(true);
 
     private final MongoCollection<Document> pipelines;
     private final MongoCollection<Document> versions;
-    private final MongoCollection<Document> codes;
+    private final CodeOwners codes;
+    private final DeletedPipelines deleted;
 
     /** Which version of a pipeline is the current one. */
     record Head(String id, String projectId, String code, int version) {
@@ -67,9 +65,18 @@ public final class PipelineStore {
     public PipelineStore(MongoDatabase database) {
         pipelines = database.getCollection("pipelines");
         versions = database.getCollection("pipelineVersions");
-        codes = database.getCollection("pipelineCodes");
+        codes = new CodeOwners(database);
+        deleted = new DeletedPipelines(database);
         pipelines.createIndex(Indexes.ascending("projectId", "foldedCode"), new IndexOptions().unique(true));
         versions.createIndex(Indexes.ascending("pipelineId", "version"), new IndexOptions().unique(true));
+    }
+
+    public CodeOwners codes() {
+        return codes;
+    }
+
+    DeletedPipelines deleted() {
+        return deleted;
     }
 
     Optional<Head> head(String id) {
@@ -112,10 +119,11 @@ public final class PipelineStore {
         return version(head.id(), head.version()).orElseThrow();
     }
 
-    /** The project that used this code first. */
-    Optional<String> ownerOfCode(String code) {
-        return Optional.ofNullable(codes.find(eq(Codes.folded(code))).first())
-                .map(claim -> claim.getString("projectId"));
+    /** Its code stays with its project. */
+    void delete(ClientSession session, LivePipeline pipeline) {
+        pipelines.deleteOne(session, eq(pipeline.id()));
+        versions.deleteMany(session, eq("pipelineId", pipeline.id()));
+        deleted.add(session, pipeline);
     }
 
     /** Makes {@code head} current. The unique index refuses a second writer of the same version. */
@@ -150,7 +158,6 @@ public final class PipelineStore {
                         .append("foldedCode", folded)
                         .append("version", head.version()),
                 new ReplaceOptions().upsert(true));
-        codes.updateOne(session, eq(folded), Updates.setOnInsert("projectId", head.projectId()), UPSERT);
     }
 
     private static Stamp stampOf(Document stored) {

@@ -4,6 +4,7 @@ import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.name.Codes;
 import dev.sluice.domain.name.PipelineIds;
 import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.name.ProjectRef;
 import dev.sluice.domain.record.Values;
 import dev.sluice.runtime.pipeline.PipelineStore.Head;
 import dev.sluice.runtime.platform.cache.CatalogCache;
@@ -17,6 +18,7 @@ public final class Pipelines {
     private final PipelineStore store;
     private final Tenants tenants;
     private final CatalogCache cache;
+    private final Doubts doubts = new Doubts();
 
     public Pipelines(PipelineStore store, Tenants tenants, CatalogCache cache) {
         this.store = store;
@@ -40,7 +42,7 @@ public final class Pipelines {
         return cache.get(
                 "org:" + project.organisation().id() + ":prj:" + project.id() + ":plc:" + Codes.folded(code),
                 LivePipeline.class,
-                () -> store.head(project.id(), code).map(head -> version(head.id(), head.version())));
+                () -> store.head(project.id(), code).flatMap(this::current));
     }
 
     /** The pipeline that a code means outside any project's folder: the one in the project that used the code first. */
@@ -48,7 +50,12 @@ public final class Pipelines {
         return cache.get(
                 "plc:" + Codes.folded(code),
                 LivePipeline.class,
-                () -> store.ownerOfCode(code).flatMap(tenants::byId).flatMap(project -> find(project, code)));
+                () -> ownerOfCode(code).flatMap(tenants::find).flatMap(project -> find(project, code)));
+    }
+
+    /** The project that a code belongs to, which may have been deleted. */
+    public Optional<ProjectRef> ownerOfCode(String code) {
+        return store.codes().owner(code);
     }
 
     /** The current version. */
@@ -56,22 +63,36 @@ public final class Pipelines {
         return cache.get(
                 "pl:" + pipelineId,
                 LivePipeline.class,
-                () -> store.head(pipelineId).map(head -> version(head.id(), head.version())));
+                () -> store.head(pipelineId).flatMap(this::current));
+    }
+
+    /**
+     * Whether the pipeline still exists, once any deletion that is being decided has its outcome. Ask after storing
+     * something for it: if true, no deletion can drop that without having counted it.
+     */
+    public boolean survives(LivePipeline pipeline) {
+        doubts.await(pipeline.id());
+        return byId(pipeline.id()).isPresent();
+    }
+
+    public boolean wasDeleted(String pipelineId) {
+        return cache.get(
+                        "pl:" + pipelineId + ":deleted",
+                        DeletedPipeline.class,
+                        () -> store.deleted().byId(pipelineId))
+                .isPresent();
     }
 
     /** The version that a workflow has pinned. */
     public LivePipeline version(String pipelineId, int version) {
-        return cache.get(
-                        "pl:" + pipelineId + ":v:" + version,
-                        LivePipeline.class,
-                        () -> store.head(pipelineId).flatMap(head -> load(head, version)))
+        return findVersion(pipelineId, version)
                 .orElseThrow(() -> ApiException.notFound("The pipeline has no version " + version + "."));
     }
 
     /** The current versions, in the order of their codes. */
     public List<LivePipeline> of(Project project) {
         return store.heads(project.id()).stream()
-                .map(head -> version(head.id(), head.version()))
+                .flatMap(head -> current(head).stream())
                 .toList();
     }
 
@@ -80,8 +101,25 @@ public final class Pipelines {
         return tenants.all().stream().flatMap(project -> of(project).stream()).toList();
     }
 
-    private Optional<LivePipeline> load(Head head, int version) {
-        Project project = tenants.byId(head.projectId()).orElseThrow();
+    Doubts doubts() {
+        return doubts;
+    }
+
+    /** Empty if the pipeline was deleted since its head was read. */
+    private Optional<LivePipeline> current(Head head) {
+        return findVersion(head.id(), head.version());
+    }
+
+    private Optional<LivePipeline> findVersion(String pipelineId, int version) {
+        return cache.get(
+                "pl:" + pipelineId + ":v:" + version,
+                LivePipeline.class,
+                () -> store.head(pipelineId)
+                        .flatMap(head ->
+                                tenants.byId(head.projectId()).flatMap(project -> load(project, head, version))));
+    }
+
+    private Optional<LivePipeline> load(Project project, Head head, int version) {
         return store.version(head.id(), version)
                 .map(PipelineStore.Version::pipeline)
                 .map(pipeline -> new LivePipeline(

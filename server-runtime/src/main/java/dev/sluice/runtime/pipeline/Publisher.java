@@ -64,11 +64,11 @@ public final class Publisher {
     public LivePipeline edit(PipelineRef ref, @Nullable String note, Function<LivePipeline, JsonNode> change) {
         writes.write(session -> {
             LivePipeline current = pipelines.require(ref);
-            String projectId = current.ids().projectId();
-            Map<String, ConnectorType> types = connectors.types(projectId);
+            Project project = tenants.require(ref.project());
+            Map<String, ConnectorType> types = connectors.types(project.id());
             Pipeline pipeline = Pipeline.parse(change.apply(current), types);
             requireCode(current.ref().code(), pipeline);
-            return publish(session, projectId, pipeline, types, note);
+            return publish(session, project, pipeline, types, note);
         });
         return pipelines.require(ref);
     }
@@ -81,7 +81,7 @@ public final class Publisher {
             store.head(project.id(), pipeline.code()).ifPresent(taken -> {
                 throw ApiException.conflict(ref + " already has a pipeline " + taken.code() + ". Choose another code.");
             });
-            publish(session, project.id(), pipeline, types, null);
+            publish(session, project, pipeline, types, null);
             return ref.pipeline(pipeline.code());
         }));
     }
@@ -89,11 +89,11 @@ public final class Publisher {
     /** Empty if nothing changed. */
     Optional<Change> publish(
             ClientSession session,
-            String projectId,
+            Project project,
             Pipeline pipeline,
             Map<String, ConnectorType> types,
             @Nullable String note) {
-        Head before = store.head(projectId, pipeline.code()).orElse(null);
+        Head before = store.head(project.id(), pipeline.code()).orElse(null);
         if (before != null) {
             requireCode(before.code(), pipeline);
             // Compared as text: the order of branches and the digits of a literal both matter.
@@ -102,9 +102,10 @@ public final class Publisher {
             }
         }
         Head head = before == null
-                ? new Head(UUID.randomUUID().toString(), projectId, pipeline.code(), 1)
-                : new Head(before.id(), projectId, before.code(), before.version() + 1);
+                ? new Head(UUID.randomUUID().toString(), project.id(), pipeline.code(), 1)
+                : new Head(before.id(), project.id(), before.code(), before.version() + 1);
         store.add(session, head, pipeline, types, author, note == null || note.isBlank() ? null : note.strip());
+        store.codes().claim(session, project.ref().pipeline(head.code()));
         queues.remember(session, pipeline.processorId());
         return Optional.of(new Change("pipeline", pipeline.code(), before == null ? "created" : "updated"));
     }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses task queues, and remembers each that was ever named: work that began on it may still be in flight. */
 public final class TaskQueues {
-    private static final String DEFAULT = "default";
+    static final String DEFAULT = "default";
 
     private final MongoCollection<Document> named;
 

@@ -72,6 +72,10 @@ final class JobStore {
         return read(jobs.find(Filters.eq(MOVING, true)));
     }
 
+    List<ReplayJob> unfinished(String pipelineId) {
+        return read(jobs.find(Filters.and(Filters.eq("pipelineId", pipelineId), Filters.eq("endedAt", null))));
+    }
+
     List<ReplayJob> newest(@Nullable String pipelineId, @Nullable String before, int limit) {
         Document filter = pipelineId == null ? new Document() : new Document("pipelineId", pipelineId);
         return read(jobs.find(before == null ? filter : filter.append(ORDER, new Document("$lt", before)))

@@ -4,6 +4,7 @@ import dev.sluice.domain.api.ReplayApi;
 import dev.sluice.runtime.execution.Processor;
 import dev.sluice.runtime.failure.FailedRecords;
 import dev.sluice.runtime.pipeline.CatalogRoutes;
+import dev.sluice.runtime.pipeline.Holdings;
 import dev.sluice.runtime.pipeline.Pipelines;
 import dev.sluice.runtime.pipeline.Publisher;
 import dev.sluice.runtime.platform.mongo.Mongo;
@@ -30,6 +31,10 @@ public final class Replays implements AutoCloseable {
         this.temporal = temporal;
         this.failures = failures;
         this.pipelines = pipelines;
+    }
+
+    public Holdings holdings() {
+        return new UnfinishedReplays(jobs);
     }
 
     public void addTo(Routes routes, Publisher publisher, CatalogRoutes catalog) {

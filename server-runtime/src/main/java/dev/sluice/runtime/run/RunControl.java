@@ -59,6 +59,9 @@ final class RunControl {
                 rerouting.tryAgain(run.origin(), options);
                 return Optional.of(run);
             }
+            if (pipelines.wasDeleted(run.pipelineId())) {
+                throw refusal(run, "Its pipeline was deleted. Send the file from the raw bucket to another pipeline.");
+            }
             return store.requeue(run, true, run.execution().limited(), options);
         });
     }

@@ -6,6 +6,7 @@ import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.read.FileOptions;
 import dev.sluice.runtime.execution.FailureRecorder;
 import dev.sluice.runtime.execution.Processor;
+import dev.sluice.runtime.pipeline.Holdings;
 import dev.sluice.runtime.pipeline.Pipelines;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.settings.Settings;
@@ -25,6 +26,7 @@ public final class Runs implements AutoCloseable {
     private final Launcher launcher;
     private final Admission admission;
     private final Receipts receipts;
+    private final Holdings holdings;
 
     /** Works out anew what a rejected run's object asks for, since its pipeline or its data may exist by now. */
     @FunctionalInterface
@@ -41,6 +43,7 @@ public final class Runs implements AutoCloseable {
         store = new RunStore(mongo, files, claims);
         launcher = new Launcher(mongo.database(), store, pipelines, temporal.client());
         admission = new Admission(mongo, files, claims, launcher::wake);
+        holdings = new UnfinishedRuns(mongo.database(), store, temporal);
         receipts = new Receipts(mongo.database(), store, files, pipelines);
     }
 
@@ -51,6 +54,10 @@ public final class Runs implements AutoCloseable {
 
     public Admission admission() {
         return admission;
+    }
+
+    public Holdings holdings() {
+        return holdings;
     }
 
     public Receipts receipts() {

@@ -9,27 +9,28 @@ import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.ReplaceOptions;
+import com.mongodb.client.model.Sorts;
+import com.mongodb.client.model.Updates;
 import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.CatalogApi.Change;
 import dev.sluice.domain.name.ProjectRef;
 import dev.sluice.domain.pipeline.Bundle;
+import dev.sluice.domain.record.Values;
 import dev.sluice.runtime.platform.cache.CatalogCache;
 import dev.sluice.runtime.platform.secret.Vault;
 import java.security.SecureRandom;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.bson.Document;
 import org.bson.conversions.Bson;
 
-/** Keeps organisations and projects. Reads of one go through the cache. */
+/** Keeps organisations and projects. Reads of one go through the cache; writes belong in a {@link CatalogWrites}. */
 public final class Tenants {
     private static final int SECRET_BYTES = 32;
 
@@ -37,22 +38,36 @@ public final class Tenants {
     private final MongoCollection<Document> projects;
     private final CatalogCache cache;
     private final Vault vault;
-    private final Predicate<String> rawFolderInUse;
+    private final FormerTenants former;
     private final SecureRandom random = new SecureRandom();
 
-    /** {@code rawFolderInUse} tells whether a top-level folder of the raw bucket holds objects. */
-    public Tenants(MongoDatabase database, CatalogCache cache, Vault vault, Predicate<String> rawFolderInUse) {
+    public Tenants(MongoDatabase database, CatalogCache cache, Vault vault, FormerTenants former) {
         this.organisations = database.getCollection("organisations");
         this.projects = database.getCollection("projects");
         this.cache = cache;
         this.vault = vault;
-        this.rawFolderInUse = rawFolderInUse;
+        this.former = former;
         organisations.createIndex(Indexes.ascending("code"), new IndexOptions().unique(true));
         projects.createIndex(Indexes.ascending("organisationId", "code"), new IndexOptions().unique(true));
     }
 
     public Optional<Tenant> organisation(String code) {
         return cache.get("orgcode:" + code, Tenant.class, () -> first(organisations, eq("code", code)));
+    }
+
+    public Tenant requireOrganisation(String code) {
+        return organisation(code)
+                .orElseThrow(() -> ApiException.notFound(
+                        "There is no organisation \"" + Values.cut(code, 80) + "\". Check its code."));
+    }
+
+    /** In the order of their codes. */
+    public List<Tenant> organisations() {
+        return organisations
+                .find()
+                .sort(Sorts.ascending("code"))
+                .map(Tenant::of)
+                .into(new ArrayList<>());
     }
 
     public Optional<Project> find(ProjectRef ref) {
@@ -80,46 +95,87 @@ public final class Tenants {
     }
 
     /** In the order of their codes. */
+    public List<Project> of(Tenant organisation) {
+        return projects.find(eq("organisationId", organisation.id()))
+                .sort(Sorts.ascending("code"))
+                .map(project -> new Project(organisation, Tenant.of(project)))
+                .into(new ArrayList<>());
+    }
+
+    /** In the order of their codes. */
     public List<Project> all() {
-        return projects.distinct("_id", String.class).into(new ArrayList<>()).stream()
-                .flatMap(id -> byId(id).stream())
-                .sorted(Comparator.comparing(
-                                (Project each) -> each.organisation().code())
-                        .thenComparing(each -> each.project().code()))
+        return organisations().stream()
+                .flatMap(organisation -> of(organisation).stream())
                 .toList();
     }
 
-    /** What an organisation's API keys are verified against. */
-    public byte[] secret(String organisationId) {
+    /** Whether a project had this name, and none has taken it since. */
+    public boolean wasDeleted(ProjectRef ref) {
+        return former.has(ref.toString());
+    }
+
+    /** What an organisation's API keys are verified against; empty once it is deleted. */
+    public Optional<byte[]> secret(String organisationId) {
         return cache.get(
                         "org:" + organisationId + ":secret",
                         String.class,
                         () -> Optional.ofNullable(
                                         organisations.find(eq(organisationId)).first())
                                 .map(organisation -> vault.open(organisation.getString("secret"))))
-                .map(HexFormat.of()::parseHex)
-                .orElseThrow();
+                .map(HexFormat.of()::parseHex);
+    }
+
+    public void replaceSecret(ClientSession session, Tenant organisation) {
+        organisations.updateOne(session, eq(organisation.id()), Updates.set("secret", newSecret()));
     }
 
     /** Creates what is new and updates what is described, adding a line to {@code changes} for each. */
     public Project save(
             ClientSession session, Bundle.Tenant organisation, Bundle.Tenant project, List<Change> changes) {
-        Tenant owner = save(
+        return saveProject(session, saveOrganisation(session, organisation, false, changes), project, false, changes);
+    }
+
+    /** With {@code adopt}, a new organisation takes over what a deleted one of its code left. */
+    public Tenant saveOrganisation(ClientSession session, Bundle.Tenant wanted, boolean adopt, List<Change> changes) {
+        return save(
                 session,
                 organisations,
-                eq("code", organisation.code()),
-                organisation,
-                () -> newOrganisation(organisation.code()),
-                action -> changes.add(new Change("organisation", organisation.code(), action)));
+                eq("code", wanted.code()),
+                wanted,
+                () -> {
+                    former.admitOrganisation(session, wanted.code(), adopt);
+                    return new Document("secret", newSecret());
+                },
+                action -> changes.add(new Change("organisation", wanted.code(), action)));
+    }
+
+    /** With {@code adopt}, a new project takes over what a deleted one of its name left. */
+    public Project saveProject(
+            ClientSession session, Tenant organisation, Bundle.Tenant wanted, boolean adopt, List<Change> changes) {
         return new Project(
-                owner,
+                organisation,
                 save(
                         session,
                         projects,
-                        named(owner, project.code()),
-                        project,
-                        () -> new Document("organisationId", owner.id()),
-                        action -> changes.add(new Change("project", project.code(), action))));
+                        named(organisation, wanted.code()),
+                        wanted,
+                        () -> {
+                            former.admitProject(session, new ProjectRef(organisation.code(), wanted.code()), adopt);
+                            return new Document("organisationId", organisation.id());
+                        },
+                        action -> changes.add(new Change("project", wanted.code(), action))));
+    }
+
+    /** The caller deletes what is in it, in the same session. */
+    public void deleteProject(ClientSession session, Project project) {
+        projects.deleteOne(session, eq(project.id()));
+        former.add(session, project.ref().toString());
+    }
+
+    /** The caller deletes its projects, in the same session. */
+    public void deleteOrganisation(ClientSession session, Tenant organisation) {
+        organisations.deleteOne(session, eq(organisation.id()));
+        former.add(session, organisation.code());
     }
 
     private static Tenant save(
@@ -144,14 +200,10 @@ public final class Tenants {
         return Tenant.of(after);
     }
 
-    private Document newOrganisation(String code) {
-        if (rawFolderInUse.test(code)) {
-            throw ApiException.conflict("The raw bucket's folder " + code + "/ already holds objects, and an"
-                    + " organisation of that name would take them over. Choose another code.");
-        }
+    private String newSecret() {
         var secret = new byte[SECRET_BYTES];
         random.nextBytes(secret);
-        return new Document("secret", vault.seal(HexFormat.of().formatHex(secret)));
+        return vault.seal(HexFormat.of().formatHex(secret));
     }
 
     private static Bson named(Tenant organisation, String projectCode) {

@@ -15,6 +15,17 @@ public final class KeyApi {
     public static final Endpoint<OfKey, KeyInfo> REVOKE =
             Endpoint.delete("/keys/{id}", "Revoke an API key", OfKey.class, KeyInfo.class);
 
+    public static final Endpoint<CatalogApi.OfOrganisation, Rotation> ROTATION_IMPACT = Endpoint.get(
+            "/organisations/{organisation}/rotation",
+            "Count the API keys that rotating an organisation's secret would revoke",
+            CatalogApi.OfOrganisation.class,
+            Rotation.class);
+    public static final Endpoint<Rotation, Rotation> ROTATE = Endpoint.post(
+            "/organisations/{organisation}/rotation",
+            "Rotate an organisation's secret, unless that revokes more keys than are accepted",
+            Rotation.class,
+            Rotation.class);
+
     private static final String PREFIX = "sluice_";
     private static final int ID_LENGTH = 12;
 
@@ -35,11 +46,16 @@ public final class KeyApi {
 
     public record OfKey(String id) {}
 
+    /** A new secret revokes every key in the organisation's projects. {@code keys} counts those that still worked. */
+    public record Rotation(String organisation, long keys) {}
+
+    /** {@code lastUsedAt} is the last request that the key let in. After a crash it may be a minute behind. */
     public record KeyInfo(
             String id,
             ProjectRef project,
             @Nullable String name,
             Instant createdAt,
+            @Nullable Instant lastUsedAt,
             @Nullable Instant revokedAt) {}
 
     public record CreatedKey(String key, KeyInfo info) {

@@ -8,6 +8,10 @@ public final class Codes {
     public static final String TENANT_RULE = "1 to 24 lower-case letters, digits or hyphens";
     public static final String PIPELINE_RULE = "1 to 64 letters, digits, hyphens or underscores";
 
+    public static final String PROCESSOR_RULE =
+            "up to 100 letters, digits or any of _ . : - and start with a letter or digit";
+
+    private static final Pattern PROCESSOR = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.:-]{0,99}");
     private static final Pattern TENANT = Pattern.compile("[a-z0-9-]{1,24}");
     private static final Pattern PIPELINE = Pattern.compile("[A-Za-z0-9_-]{1,64}");
 
@@ -20,6 +24,10 @@ public final class Codes {
 
     public static boolean isPipelineCode(String code) {
         return PIPELINE.matcher(code).matches();
+    }
+
+    public static boolean isProcessorId(String id) {
+        return PROCESSOR.matcher(id).matches();
     }
 
     /** The form in which pipeline codes are compared. */

@@ -70,9 +70,8 @@ final class PipelineReader {
 
     static @Nullable String processorId(Spec spec) {
         String id = spec.optionalText().orElse(null);
-        if (id != null && !id.matches("[A-Za-z0-9][A-Za-z0-9_.:-]{0,99}")) {
-            spec.refuse(
-                    "processorId names a task queue: use up to 100 letters, digits or any of _ . : - and start with a letter or digit.");
+        if (id != null && !Codes.isProcessorId(id)) {
+            spec.refuse("processorId names a task queue: use " + Codes.PROCESSOR_RULE + ".");
         }
         return id;
     }

@@ -28,9 +28,13 @@ public final class MongoDestinations implements AutoCloseable {
         this.own = own;
     }
 
+    /** The database behind a project's {@code local-mongodb}. */
+    public static String databaseOf(ProjectRef project) {
+        return "data_" + project.organisation() + "_" + project.project();
+    }
+
     public Destination builtIn(ProjectRef project, Target.Mongo target) {
-        return new MongoDestination(
-                own.getDatabase("data_" + project.organisation() + "_" + project.project()), target);
+        return new MongoDestination(own.getDatabase(databaseOf(project)), target);
     }
 
     public Destination external(Connector.Mongo connector, Target.Mongo target) {

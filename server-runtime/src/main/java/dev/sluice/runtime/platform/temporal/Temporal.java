@@ -1,8 +1,13 @@
 package dev.sluice.runtime.platform.temporal;
 
 import dev.sluice.domain.json.Json;
+import io.grpc.StatusRuntimeException;
+import io.temporal.api.enums.v1.TaskQueueType;
+import io.temporal.api.taskqueue.v1.TaskQueue;
+import io.temporal.api.workflowservice.v1.DescribeTaskQueueRequest;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowClientOptions;
+import io.temporal.client.WorkflowNotFoundException;
 import io.temporal.common.converter.DataConverter;
 import io.temporal.common.converter.DefaultDataConverter;
 import io.temporal.common.converter.JacksonJsonPayloadConverter;
@@ -14,8 +19,10 @@ import io.temporal.worker.WorkerFactory;
 import io.temporal.worker.WorkerFactoryOptions;
 import io.temporal.worker.WorkerOptions;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -31,6 +38,9 @@ public final class Temporal implements AutoCloseable {
     private static final int ACTIVITY_SLOTS = 1000;
     private static final Duration HEARTBEAT_THROTTLE = Duration.ofSeconds(2);
     private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
+    /** An idle worker polls anew each minute, but Temporal lists one that has gone for five. */
+    private static final Duration POLL_GAP = Duration.ofSeconds(90);
+
     private static final Duration DRAIN = Duration.ofSeconds(3);
 
     private final WorkflowServiceStubs service;
@@ -82,6 +92,36 @@ public final class Temporal implements AutoCloseable {
     public void serve(String queue) {
         if (!factories.containsKey(queue)) {
             addWorker(queue);
+        }
+    }
+
+    /** How many workers have polled this task queue lately; empty if Temporal does not answer at once. */
+    public OptionalInt workersOn(String queue) {
+        long since = Instant.now().minus(POLL_GAP).getEpochSecond();
+        try {
+            return OptionalInt.of((int) service
+                    .blockingStub()
+                    .withDeadlineAfter(DRAIN.toMillis(), TimeUnit.MILLISECONDS)
+                    .describeTaskQueue(DescribeTaskQueueRequest.newBuilder()
+                            .setNamespace(client.getOptions().getNamespace())
+                            .setTaskQueue(TaskQueue.newBuilder().setName(queue))
+                            .setTaskQueueType(TaskQueueType.TASK_QUEUE_TYPE_ACTIVITY)
+                            .build())
+                    .getPollersList()
+                    .stream()
+                    .filter(poller -> poller.getLastAccessTime().getSeconds() >= since)
+                    .count());
+        } catch (StatusRuntimeException e) {
+            return OptionalInt.empty();
+        }
+    }
+
+    /** Ends a workflow at once, which interrupts its activity. Does nothing if it is not running. */
+    public void terminate(String workflowId, String reason) {
+        try {
+            client.newUntypedWorkflowStub(workflowId).terminate(reason);
+        } catch (WorkflowNotFoundException e) {
+            LOG.debug("The workflow {} is not running", workflowId);
         }
     }
 

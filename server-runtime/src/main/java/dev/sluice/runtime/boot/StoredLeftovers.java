@@ -1,0 +1,66 @@
+package dev.sluice.runtime.boot;
+
+import com.mongodb.client.MongoClient;
+import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.record.Values;
+import dev.sluice.runtime.destination.mongo.MongoDestinations;
+import dev.sluice.runtime.pipeline.CodeOwners;
+import dev.sluice.runtime.platform.store.ObjectStore;
+import dev.sluice.runtime.tenant.Leftovers;
+import io.minio.ListObjectsArgs;
+import io.minio.Result;
+import io.minio.errors.MinioException;
+import io.minio.messages.Item;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Finds leftovers in the raw bucket, among the built-in databases and among the pipeline codes. */
+record StoredLeftovers(ObjectStore objects, MongoClient mongo, CodeOwners codes) implements Leftovers {
+    @Override
+    public boolean inRawFolder(String... names) {
+        List<String> folders = List.of("");
+        for (String name : names) {
+            folders = folders.stream()
+                    .flatMap(parent -> spellings(parent, name).stream())
+                    .toList();
+        }
+        return !folders.isEmpty();
+    }
+
+    @Override
+    public List<String> of(ProjectRef project) {
+        List<String> left = new ArrayList<>();
+        if (inRawFolder(project.organisation(), project.project())) {
+            left.add("the files in " + project + "/");
+        }
+        String database = MongoDestinations.databaseOf(project);
+        if (mongo.getDatabase(database).listCollectionNames().first() != null) {
+            left.add("the records in the database " + database);
+        }
+        List<String> owned = codes.of(project);
+        if (!owned.isEmpty()) {
+            left.add("files named for " + Values.cut(String.join(", ", owned), 200) + " outside any project's folder");
+        }
+        return left;
+    }
+
+    /** Folders are matched to codes in any letter case, so this looks at them all. */
+    private List<String> spellings(String parent, String name) {
+        List<String> found = new ArrayList<>();
+        try {
+            for (Result<Item> entry : objects.client()
+                    .listObjects(ListObjectsArgs.builder()
+                            .bucket(objects.rawBucket())
+                            .prefix(parent)
+                            .build())) {
+                String key = entry.get().objectName();
+                if (key.equalsIgnoreCase(parent + name + "/")) {
+                    found.add(key);
+                }
+            }
+            return found;
+        } catch (MinioException e) {
+            throw new IllegalStateException("The raw bucket could not be listed.", e);
+        }
+    }
+}

@@ -1,0 +1,162 @@
+package dev.sluice.runtime.pipeline;
+
+import com.mongodb.client.ClientSession;
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.DeletionApi;
+import dev.sluice.domain.api.DeletionApi.Impact;
+import dev.sluice.domain.api.DeletionApi.Kind;
+import dev.sluice.domain.api.DeletionApi.Loss;
+import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.record.Values;
+import dev.sluice.runtime.access.ApiKeys;
+import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.tenant.CatalogWrites;
+import dev.sluice.runtime.tenant.Project;
+import dev.sluice.runtime.tenant.Tenant;
+import dev.sluice.runtime.tenant.Tenants;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Says what a deletion would lose, and deletes if no more than that would be lost. */
+public final class Deletions {
+    private final CatalogWrites writes;
+    private final Tenants tenants;
+    private final PipelineStore store;
+    private final Pipelines pipelines;
+    private final Connectors connectors;
+    private final ApiKeys keys;
+    private final Clearance clearance;
+
+    public Deletions(
+            CatalogWrites writes,
+            Tenants tenants,
+            PipelineStore store,
+            Pipelines pipelines,
+            Connectors connectors,
+            ApiKeys keys,
+            Clearance clearance) {
+        this.writes = writes;
+        this.tenants = tenants;
+        this.store = store;
+        this.pipelines = pipelines;
+        this.connectors = connectors;
+        this.keys = keys;
+        this.clearance = clearance;
+    }
+
+    public void addTo(Routes routes) {
+        routes.serve(DeletionApi.PIPELINE_IMPACT, asked -> impact(doomed(asked.pipeline())));
+        routes.serve(DeletionApi.PROJECT_IMPACT, asked -> impact(doomed(asked.project())));
+        routes.serve(DeletionApi.ORGANISATION_IMPACT, asked -> impact(doomed(asked.organisation())));
+        routes.serve(DeletionApi.DELETE_PIPELINE, asked -> delete(() -> doomed(asked.pipeline()), asked.accept()));
+        routes.serve(DeletionApi.DELETE_PROJECT, asked -> delete(() -> doomed(asked.project()), asked.accept()));
+        routes.serve(
+                DeletionApi.DELETE_ORGANISATION, asked -> delete(() -> doomed(asked.organisation()), asked.accept()));
+    }
+
+    private Doomed doomed(PipelineRef pipeline) {
+        return Doomed.pipeline(pipelines.require(pipeline));
+    }
+
+    private Doomed doomed(ProjectRef project) {
+        return Doomed.project(tenants.require(project), pipelines);
+    }
+
+    private Doomed doomed(String organisationCode) {
+        Tenant organisation = tenants.requireOrganisation(organisationCode);
+        return Doomed.organisation(organisation, tenants.of(organisation), pipelines);
+    }
+
+    /**
+     * Counts again inside the write, where the catalog stands still. An event that is stored before the doubt begins is
+     * in that count. One that is stored later waits for the outcome, and gets no 200 if its pipeline is gone.
+     */
+    private Impact delete(Supplier<Doomed> subject, List<Loss> accepted) {
+        try (Doubts.Decision decision = pipelines.doubts().begin()) {
+            return writes.write(session -> {
+                Doomed doomed = subject.get();
+                decision.concerns(doomed.pipelines());
+                Impact impact = impact(doomed);
+                requireAccepted(doomed, impact, accepted);
+                remove(session, doomed);
+                return impact;
+            });
+        } finally {
+            clearance.wake();
+        }
+    }
+
+    private void remove(ClientSession session, Doomed doomed) {
+        doomed.pipelines().forEach(pipeline -> store.delete(session, pipeline));
+        for (Project project : doomed.projects()) {
+            connectors.deleteAll(session, project.id());
+            keys.deleteAll(session, project);
+            tenants.deleteProject(session, project);
+        }
+        if (doomed.organisation() != null) {
+            tenants.deleteOrganisation(session, doomed.organisation());
+        }
+    }
+
+    private Impact impact(Doomed doomed) {
+        Map<Kind, Long> counts = clearance.count(doomed.pipelines());
+        counts.put(
+                Kind.VERSIONS,
+                doomed.pipelines().stream().mapToLong(LivePipeline::version).sum());
+        counts.put(Kind.KEYS, keys.working(doomed.projects()));
+        counts.put(
+                Kind.CONNECTORS,
+                doomed.projects().stream()
+                        .mapToLong(project -> connectors.types(project.id()).size())
+                        .sum());
+        if (!doomed.isOnePipeline()) {
+            counts.put(Kind.PIPELINES, (long) doomed.pipelines().size());
+        }
+        if (doomed.organisation() != null) {
+            counts.put(Kind.PROJECTS, (long) doomed.projects().size());
+        }
+        return new Impact(
+                counts.entrySet().stream()
+                        .filter(count -> count.getValue() > 0)
+                        .map(count -> new Loss(count.getKey(), count.getValue()))
+                        .toList(),
+                kept(doomed));
+    }
+
+    private List<String> kept(Doomed doomed) {
+        if (doomed.pipelines().isEmpty()) {
+            return List.of("Any files in the raw bucket.");
+        }
+        List<String> kept = new ArrayList<>(List.of(
+                "Records that were delivered, in their targets.",
+                "Files in the raw bucket, and their receipts.",
+                "Failure logs, in the failure bucket under " + doomed.logFolder() + "/"));
+        List<String> codes = doomed.pipelines().stream()
+                .map(LivePipeline::ref)
+                .filter(ref -> store.codes().owner(ref.code()).equals(Optional.of(ref.project())))
+                .map(PipelineRef::code)
+                .toList();
+        if (!codes.isEmpty()) {
+            kept.add("The claim to files named for " + Values.cut(String.join(", ", codes), 120)
+                    + ". They are rejected, and never go to another project.");
+        }
+        return kept;
+    }
+
+    private static void requireAccepted(Doomed doomed, Impact impact, List<Loss> accepted) {
+        List<String> beyond = impact.lost().stream()
+                .filter(loss -> accepted.stream()
+                        .noneMatch(limit -> limit.kind() == loss.kind() && limit.count() >= loss.count()))
+                .map(loss -> loss.kind().describe(loss.count()))
+                .toList();
+        if (!beyond.isEmpty()) {
+            throw ApiException.conflict("Nothing was deleted. Deleting " + doomed.path() + " would now lose "
+                    + String.join(", ", beyond) + ", which is more than was accepted. Accept the new counts; if records"
+                    + " keep arriving, deactivate the pipeline first.");
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package dev.sluice.runtime.tenant;
+
+import static com.mongodb.client.model.Filters.eq;
+
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.ReplaceOptions;
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.ErrorCode;
+import dev.sluice.domain.api.TenantApi;
+import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.spec.Flaw;
+import dev.sluice.runtime.platform.cache.CatalogCache;
+import java.time.Instant;
+import java.util.Date;
+import java.util.List;
+import java.util.Optional;
+import org.bson.Document;
+
+/**
+ * Remembers the codes of deleted organisations and projects. Their files and data stay where they are, so whoever takes
+ * such a code again must say that they mean to take those too.
+ */
+public final class FormerTenants {
+    private final MongoCollection<Document> former;
+    private final CatalogCache cache;
+    private final Leftovers leftovers;
+
+    public FormerTenants(MongoDatabase database, CatalogCache cache, Leftovers leftovers) {
+        this.former = database.getCollection("formerTenants");
+        this.cache = cache;
+        this.leftovers = leftovers;
+    }
+
+    /** {@code path} is such as {@code acme} or {@code acme/markets}. */
+    boolean has(String path) {
+        return cache.get(
+                        "former:" + path,
+                        Document.class,
+                        () -> Optional.ofNullable(former.find(eq(path)).first()))
+                .isPresent();
+    }
+
+    void add(ClientSession session, String path) {
+        former.replaceOne(
+                session,
+                eq(path),
+                new Document("deletedAt", Date.from(Instant.now())),
+                new ReplaceOptions().upsert(true));
+    }
+
+    void admitOrganisation(ClientSession session, String code, boolean adopt) {
+        boolean known = remove(session, code);
+        if ((known && adopt) || !leftovers.inRawFolder(code)) {
+            return;
+        }
+        throw known
+                ? unadopted("An organisation " + code, List.of("the files in " + code + "/"), code + "/PROJECT")
+                : ApiException.conflict("The raw bucket's folder " + code + "/ already holds objects, and an"
+                        + " organisation of that name would take them over. Choose another code.");
+    }
+
+    void admitProject(ClientSession session, ProjectRef project, boolean adopt) {
+        if (remove(session, project.toString()) && !adopt) {
+            List<String> left = leftovers.of(project);
+            if (!left.isEmpty()) {
+                throw unadopted("A project " + project, left, project.toString());
+            }
+        }
+    }
+
+    private boolean remove(ClientSession session, String path) {
+        return former.deleteOne(session, eq(path)).getDeletedCount() > 0;
+    }
+
+    private static ApiException unadopted(String what, List<String> left, String project) {
+        String fact = what + " was deleted. A new one would take over what is there now, whoever left it: "
+                + String.join("; ", left) + ".";
+        return new ApiException(
+                ErrorCode.CONFLICT,
+                fact + " Choose another code, or adopt it on the Access screen or with: sluice project create "
+                        + project + " --adopt",
+                List.of(new Flaw(TenantApi.ADOPT, fact)));
+    }
+}
