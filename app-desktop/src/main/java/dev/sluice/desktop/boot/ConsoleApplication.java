@@ -5,6 +5,7 @@ import dev.sluice.desktop.ui.work.Trouble;
 import dev.sluice.domain.home.Home;
 import dev.sluice.domain.home.RuntimeAddress;
 import java.lang.System.Logger.Level;
+import java.nio.file.Path;
 import java.util.Map;
 import javafx.application.Application;
 import javafx.stage.Stage;
@@ -17,10 +18,7 @@ public final class ConsoleApplication extends Application {
     public void start(Stage stage) {
         Map<String, String> environment = System.getenv();
         var console = new Console(
-                stage,
-                () -> RuntimeAddress.find(environment),
-                new SystemFileChoosers(stage),
-                Home.of(environment).root().resolve("console"));
+                stage, () -> RuntimeAddress.find(environment), new SystemFileChoosers(stage), folder(environment));
         Thread.currentThread().setUncaughtExceptionHandler((_, failure) -> {
             LOG.log(Level.ERROR, "The console failed", failure);
             console.shell().notices().failure("That did not work", Trouble.of(failure));
@@ -30,5 +28,12 @@ public final class ConsoleApplication extends Application {
                         .flatMap(argument -> ConsoleMain.screen(argument).stream())
                         .findFirst()
                         .orElse(null));
+    }
+
+    /** One for each runtime, so that an unfinished upload never resumes into another. */
+    private static Path folder(Map<String, String> environment) {
+        Path own = Home.of(environment).root().resolve("console");
+        String url = environment.getOrDefault("SLUICE_URL", "").strip();
+        return url.isEmpty() ? own : own.resolve(url.replaceFirst("/+$", "").replaceAll("[^A-Za-z0-9]+", "-"));
     }
 }

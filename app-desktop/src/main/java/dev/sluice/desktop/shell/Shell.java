@@ -87,6 +87,11 @@ public final class Shell implements AutoCloseable {
         bounds = new WindowBounds(stage, saved.window());
         root.getChildren().addAll(sheets, toasts, new FileDrops(root, screens::pipeline, screens));
         StackPane.setAlignment(toasts, Pos.BOTTOM_LEFT);
+        sheets.visibleProperty().addListener((_, _, open) -> {
+            if (open) {
+                toasts.dismissPassing();
+            }
+        });
         Theme.dress(scene);
         scene.addEventHandler(KeyEvent.KEY_PRESSED, this::press);
         stage.setScene(scene);

@@ -19,6 +19,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
 /** The notices in the window's lower corner. */
 final class Toasts extends VBox implements Notices {
     private static final int MOST_AT_ONCE = 3;
+    private static final String LASTING = "lasting";
     private static final Duration SHORT = Duration.ofSeconds(4);
     private static final Duration LONG = Duration.ofSeconds(10);
 
@@ -51,7 +52,14 @@ final class Toasts extends VBox implements Notices {
 
     @Override
     public void failure(String headline, Trouble why) {
-        post(Tone.DANGER, Labels.paragraph(headline, "strong"), Labels.paragraph(why.message(), "muted"));
+        post(Tone.DANGER, Labels.paragraph(headline, "strong"), Labels.paragraph(why.message(), "muted"))
+                .getStyleClass()
+                .add(LASTING);
+    }
+
+    /** Takes away what would have gone by itself, so that it does not cover a dialog. */
+    void dismissPassing() {
+        getChildren().removeIf(toast -> !toast.getStyleClass().contains(LASTING));
     }
 
     private Node post(Tone tone, Node... lines) {

@@ -29,7 +29,7 @@ public record Place(
         return new Place(Section.FAILURES, pipeline, runId, List.of());
     }
 
-    public static Place receipt(PipelineRef pipeline, String runId) {
+    public static Place receipt(@Nullable PipelineRef pipeline, String runId) {
         return new Place(Section.FILES, pipeline, runId, List.of());
     }
 

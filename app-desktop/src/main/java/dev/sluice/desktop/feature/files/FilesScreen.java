@@ -1,0 +1,216 @@
+package dev.sluice.desktop.feature.files;
+
+import dev.sluice.desktop.feature.files.plan.PlanSheet;
+import dev.sluice.desktop.feature.files.raw.RawView;
+import dev.sluice.desktop.feature.files.receipt.Outcomes;
+import dev.sluice.desktop.feature.files.receipt.ReceiptsView;
+import dev.sluice.desktop.feature.files.transfer.Transfers;
+import dev.sluice.desktop.feature.files.transfer.TransfersView;
+import dev.sluice.desktop.ui.Fxml;
+import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.Screen;
+import dev.sluice.desktop.ui.Shortcut;
+import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.tree.Scope;
+import dev.sluice.desktop.ui.tree.TreePane;
+import dev.sluice.domain.api.CatalogApi;
+import dev.sluice.domain.api.CatalogApi.Catalog;
+import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.upload.Transfer;
+import java.io.File;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import javafx.fxml.FXML;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.control.ToggleButton;
+import javafx.scene.input.Clipboard;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+
+/** The tree of pipelines, and beside it the uploads under way above the receipts or the raw bucket. */
+public final class FilesScreen implements Screen {
+    @FXML
+    Label path;
+
+    @FXML
+    TreePane<Scope> tree;
+
+    @FXML
+    VBox main;
+
+    @FXML
+    HBox tabs;
+
+    @FXML
+    ToggleButton receiptsTab;
+
+    @FXML
+    ToggleButton rawTab;
+
+    @FXML
+    StackPane content;
+
+    private final Workspace workspace;
+    private final Node view;
+    private final Transfers transfers;
+    private final Outcomes outcomes;
+    private final ReceiptsView receipts;
+    private final RawView raw;
+    private Scope scope = new Scope.All();
+    private @Nullable PlanSheet plan;
+    private boolean showing;
+
+    public FilesScreen(Workspace workspace) {
+        this.workspace = workspace;
+        view = Fxml.load(this);
+        receipts = new ReceiptsView(workspace, this::chooseFiles);
+        raw = new RawView(workspace);
+        transfers = new Transfers(workspace, this::started);
+        outcomes = new Outcomes(workspace, transfers::isIdle, () -> showing);
+        main.getChildren().addFirst(new TransfersView(transfers, workspace.dialogs()).view());
+        tabs.getChildren().add(receipts.filters());
+        receipts.filters().visibleProperty().bind(receiptsTab.selectedProperty());
+        receiptsTab.setOnAction(_ -> showTab(true));
+        rawTab.setOnAction(_ -> showTab(false));
+        tree.setOnChoose(next -> enter(next, receiptsTab.isSelected()));
+        workspace
+                .requests()
+                .<Catalog>loader()
+                .every(Duration.ofSeconds(5))
+                .onValue(catalog -> tree.setEntries(Scope.withAll(Scope.entries(catalog))))
+                .load(() -> workspace.api().call(CatalogApi.CATALOG));
+        enter(scope, true);
+    }
+
+    @Override
+    public Node view() {
+        return view;
+    }
+
+    @Override
+    public void show(Place place) {
+        showing = true;
+        if (!place.files().isEmpty()) {
+            plan(place.pipeline(), place.files());
+        } else if (place.runId() != null) {
+            receipts.clearFilters();
+            enter(place.pipeline() == null ? new Scope.All() : new Scope.Pipeline(place.pipeline()), true);
+            receipts.pick(place.runId());
+        } else if (place.pipeline() != null) {
+            enter(new Scope.Pipeline(place.pipeline()), true);
+        }
+    }
+
+    @Override
+    public void hide() {
+        showing = false;
+    }
+
+    @Override
+    public Optional<PipelineRef> pipeline() {
+        return scope.asPipeline();
+    }
+
+    @Override
+    public Optional<String> unfinished() {
+        return transfers.unsent() == 0
+                ? Optional.empty()
+                : Optional.of("Closing pauses " + Formats.count(transfers.unsent(), "upload")
+                        + " until you next open the console. Nothing is lost.");
+    }
+
+    @Override
+    public List<Shortcut> shortcuts() {
+        return List.of(
+                Shortcut.of("Shortcut+V", "Upload the files or rows on the clipboard", this::paste),
+                Shortcut.of("Shortcut+Shift+O", "Upload a folder", this::chooseFolder));
+    }
+
+    @FXML
+    void chooseFiles() {
+        plan(workspace.choosers().openFiles("Upload files"));
+    }
+
+    @FXML
+    void chooseFolder() {
+        plan(workspace.choosers().openFolder("Upload a folder").stream().toList());
+    }
+
+    @FXML
+    void paste() {
+        Clipboard clipboard = Clipboard.getSystemClipboard();
+        String text = clipboard.getString();
+        if (clipboard.hasFiles()) {
+            plan(clipboard.getFiles().stream().map(File::toPath).toList());
+        } else if (text == null || text.isBlank()) {
+            workspace.notices().warning("The clipboard is empty. Copy some files, or rows with their header, first.");
+        } else {
+            var pasted = new PastedText(workspace.folder().resolve("pasted"));
+            workspace
+                    .requests()
+                    .background()
+                    .run(
+                            () -> pasted.save(text),
+                            file -> workspace
+                                    .navigator()
+                                    .go(Place.upload(pipeline().orElse(null), List.of(file))),
+                            why -> workspace.notices().failure("The text could not be pasted", why));
+        }
+    }
+
+    private void plan(List<Path> files) {
+        if (!files.isEmpty()) {
+            plan(pipeline().orElse(null), files);
+        }
+    }
+
+    private void plan(@Nullable PipelineRef pipeline, List<Path> files) {
+        PlanSheet open = plan;
+        if (open == null) {
+            open = new PlanSheet(workspace, this::upload);
+            open.sheet().whenClosed(() -> plan = null);
+            workspace.dialogs().open(open.sheet());
+            plan = open;
+        }
+        open.add(pipeline, files);
+    }
+
+    private void upload(List<Transfer> planned) {
+        transfers.start(planned);
+        PipelineRef first = planned.getFirst().pipeline();
+        boolean one = planned.stream().allMatch(transfer -> transfer.pipeline().equals(first));
+        receipts.clearFilters();
+        enter(one ? new Scope.Pipeline(first) : new Scope.Project(first.project()), true);
+    }
+
+    private void started(String runId) {
+        outcomes.follow(runId);
+        receipts.refresh();
+    }
+
+    private void enter(Scope next, boolean onReceipts) {
+        scope = next;
+        tree.select(next.key());
+        path.setText(next.path());
+        showTab(onReceipts);
+    }
+
+    private void showTab(boolean onReceipts) {
+        receiptsTab.setSelected(onReceipts);
+        rawTab.setSelected(!onReceipts);
+        content.getChildren().setAll(onReceipts ? receipts.view() : raw.view());
+        if (onReceipts) {
+            raw.rest();
+            receipts.show(scope);
+        } else {
+            receipts.rest();
+            raw.show(scope);
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package dev.sluice.desktop.feature.files.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.read.DamagedFileException;
+import dev.sluice.domain.read.Entry;
+import dev.sluice.domain.read.FileReading;
+import dev.sluice.domain.read.Layout;
+import dev.sluice.domain.read.LocalFile;
+import dev.sluice.domain.read.ReadPlan;
+import dev.sluice.domain.read.Row;
+import dev.sluice.domain.record.Problem;
+import dev.sluice.domain.record.ProblemException;
+import dev.sluice.domain.schema.Field;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first rows of a local file, read by the readers that its run will use and typed by the pipeline's schema.
+ *
+ * @param entry the file inside an archive that the rows come from; empty for a plain file
+ * @param detected how the file is read, for people
+ * @param types by column, the type that the schema gives it
+ * @param obstacle what will stop the run from reading on, if anything that is known yet
+ */
+record Sample(
+        String entry,
+        String detected,
+        List<String> columns,
+        Map<String, String> types,
+        List<Line> lines,
+        @Nullable Obstacle obstacle) {
+    static final int ROWS = 50;
+
+    private static final int COLUMNS = 60;
+
+    /** {@code values} is empty for a row that cannot be read. */
+    record Line(long number, ObjectNode values, @Nullable Problem problem) {}
+
+    /** With {@code needsOption}, a file option settles it; otherwise the file is at fault. */
+    record Obstacle(String reason, boolean needsOption) {}
+
+    static Sample of(Path file, ReadPlan plan) throws IOException {
+        try (var reading = new FileReading(LocalFile.of(file), plan)) {
+            Sample instead = null;
+            for (Entry entry = reading.next(); entry != null; entry = reading.next()) {
+                switch (entry) {
+                    case Entry.Opened opened -> {
+                        return read(opened, plan);
+                    }
+                    case Entry.Ambiguous unsure -> {
+                        return stopped(unsure, new Obstacle(unsure.reason(), true));
+                    }
+                    case Entry.Rejected rejected -> {
+                        return stopped(rejected, new Obstacle(rejected.reason(), false));
+                    }
+                    case Entry.Skipped skipped -> instead = stopped(skipped, new Obstacle(skipped.reason(), false));
+                }
+            }
+            return Objects.requireNonNull(instead, "A file always has a first entry");
+        }
+    }
+
+    List<Line> failing() {
+        return lines.stream().filter(line -> line.problem() != null).toList();
+    }
+
+    private static Sample stopped(Entry entry, Obstacle obstacle) {
+        return new Sample(entry.name(), "", List.of(), Map.of(), List.of(), obstacle);
+    }
+
+    private static Sample read(Entry.Opened opened, ReadPlan plan) throws IOException {
+        List<Line> lines = new ArrayList<>();
+        Obstacle obstacle = null;
+        try {
+            Row row;
+            while (lines.size() < ROWS && (row = opened.rows().next()) != null) {
+                lines.add(typed(row, plan, opened.layout()));
+            }
+        } catch (DamagedFileException e) {
+            obstacle = new Obstacle(e.reason(), false);
+        }
+        List<String> columns = lines.stream()
+                .flatMap(line -> line.values().propertyStream().map(Map.Entry::getKey))
+                .distinct()
+                .limit(COLUMNS)
+                .toList();
+        Map<String, String> types = new HashMap<>();
+        for (Field field : plan.schema().fields()) {
+            field.key()
+                    .topLevelName()
+                    .ifPresent(name -> types.put(name, field.type().name().toLowerCase(Locale.ROOT)));
+        }
+        return new Sample(opened.name(), opened.layout().describe(), columns, types, lines, obstacle);
+    }
+
+    private static Line typed(Row row, ReadPlan plan, Layout layout) {
+        return switch (row) {
+            case Row.Unreadable unreadable -> new Line(row.line(), Json.object(), unreadable.problem());
+            case Row.Parsed parsed -> {
+                ObjectNode record = parsed.record().deepCopy();
+                try {
+                    plan.prepare().accept(record);
+                    yield new Line(row.line(), plan.schema().apply(record, layout.formats()), null);
+                } catch (ProblemException e) {
+                    yield new Line(row.line(), record, e.problem());
+                }
+            }
+        };
+    }
+}

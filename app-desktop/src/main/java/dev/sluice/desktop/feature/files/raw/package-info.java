@@ -1,0 +1,5 @@
+/** The raw bucket's folders and objects. */
+@NullMarked
+package dev.sluice.desktop.feature.files.raw;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,223 @@
+package dev.sluice.desktop.feature.files.receipt;
+
+import dev.sluice.desktop.ui.Fxml;
+import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Callout;
+import dev.sluice.desktop.ui.control.Cells;
+import dev.sluice.desktop.ui.control.Facts;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.StatePane;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.domain.api.RunApi.Line;
+import dev.sluice.domain.api.RunApi.Receipt;
+import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.raw.RawKeys;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javafx.fxml.FXML;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.ListView;
+import javafx.scene.control.OverrunStyle;
+import javafx.scene.control.ProgressBar;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+
+/** One receipt: what became of the records, why, how the file was read, and a line for each file in it. */
+final class ReceiptView {
+    private static final int LINES_IN_VIEW = 6;
+
+    @FXML
+    StatePane states;
+
+    @FXML
+    Label name;
+
+    @FXML
+    StackPane status;
+
+    @FXML
+    HBox buttons;
+
+    @FXML
+    Label read;
+
+    @FXML
+    Label delivered;
+
+    @FXML
+    Label filtered;
+
+    @FXML
+    Label failed;
+
+    @FXML
+    ProgressBar progress;
+
+    @FXML
+    Callout reason;
+
+    @FXML
+    Callout notes;
+
+    @FXML
+    Facts facts;
+
+    @FXML
+    VBox files;
+
+    @FXML
+    Label filesTitle;
+
+    @FXML
+    Button allFiles;
+
+    @FXML
+    VBox fewLines;
+
+    @FXML
+    ListView<Line> manyLines;
+
+    private final Workspace workspace;
+    private final RunActions actions;
+    private final Button failures = Buttons.primary("", () -> {});
+    private List<Object> arranged = List.of();
+
+    ReceiptView(Workspace workspace, ReceiptsModel model) {
+        this.workspace = workspace;
+        actions = new RunActions(workspace, model::refresh);
+        Fxml.load(this);
+        allFiles.setOnAction(_ -> model.showAllFiles());
+        manyLines.setCellFactory(_ -> Cells.of(line -> line(line, false)));
+        states.watch(model.open(), "the receipt");
+        model.open().onValue(this::show);
+    }
+
+    Node view() {
+        return states;
+    }
+
+    private void show(Receipt receipt) {
+        name.setText(RunWords.name(receipt));
+        status.getChildren().setAll(RunWords.badge(receipt.status()));
+        read.setText(Formats.count(receipt.read()));
+        delivered.setText(Formats.count(receipt.delivered()));
+        filtered.setText(Formats.count(receipt.filtered()));
+        failed.setText(Formats.count(receipt.failed()));
+        (receipt.failed() > 0 ? Tone.DANGER : Tone.NEUTRAL).applyTo(failed);
+        (receipt.delivered() > 0 ? Tone.SUCCESS : Tone.NEUTRAL).applyTo(delivered);
+        Layouts.show(progress, receipt.status().isActive());
+        progress.setProgress(receipt.bytes() == 0 ? 0 : (double) receipt.bytesRead() / receipt.bytes());
+        say(reason, RunWords.tone(receipt.status()), Objects.requireNonNullElse(receipt.reason(), ""));
+        say(notes, Tone.INFO, String.join("\n", receipt.notes()));
+        failures.setText("Show " + Formats.count(receipt.failed(), "failure"));
+        Layouts.show(failures, receipt.failed() > 0 && receipt.pipeline() != null);
+        showLines(receipt);
+        // Buttons are made anew only when they change, so that a live refresh never takes the focus or a click.
+        List<Object> arrangement = Arrays.asList(
+                receipt.runId(),
+                receipt.status(),
+                receipt.hold(),
+                receipt.publisherToken(),
+                receipt.pipelineVersion(),
+                detected(receipt),
+                receipt.endedAt());
+        if (!arrangement.equals(arranged)) {
+            arranged = arrangement;
+            showButtons(receipt);
+            showFacts(receipt);
+        }
+    }
+
+    private void showButtons(Receipt receipt) {
+        PipelineRef pipeline = receipt.pipeline();
+        if (pipeline != null) {
+            failures.setOnAction(_ -> workspace.navigator().go(Place.failuresOfRun(pipeline, receipt.runId())));
+        }
+        buttons.getChildren().setAll(failures);
+        actions.of(receipt).forEach((text, action) -> buttons.getChildren().add(Buttons.plain(text, action)));
+    }
+
+    private void showFacts(Receipt receipt) {
+        facts.clear();
+        if (receipt.pipeline() != null) {
+            facts.put(
+                    "Pipeline",
+                    Formats.path(receipt.pipeline())
+                            + (receipt.pipelineVersion() == null ? "" : ", version " + receipt.pipelineVersion()));
+        }
+        facts.put("Read as", detected(receipt));
+        String took = receipt.startedAt() == null || receipt.endedAt() == null
+                ? ""
+                : ", took " + Formats.duration(Duration.between(receipt.startedAt(), receipt.endedAt()));
+        facts.put("Arrived", Formats.fullTime(receipt.createdAt()) + took);
+        facts.put("Size", Formats.bytes(receipt.bytes()));
+        facts.putCopyable("Publisher token", receipt.publisherToken());
+        facts.putCopyable("Object", receipt.file());
+        facts.putCopyable("Run id", receipt.runId());
+    }
+
+    private void showLines(Receipt receipt) {
+        List<Line> lines = isOneFile(receipt) ? List.of() : receipt.files();
+        Layouts.show(files, !lines.isEmpty());
+        filesTitle.setText(Formats.count(receipt.fileCount(), "file"));
+        Layouts.show(allFiles, lines.size() < receipt.fileCount());
+        boolean few = lines.size() <= LINES_IN_VIEW;
+        fewLines.getChildren()
+                .setAll(few ? lines.stream().map(line -> line(line, true)).toList() : List.of());
+        Layouts.show(manyLines, !few);
+        if (!manyLines.getItems().equals(lines)) {
+            manyLines.getItems().setAll(lines);
+        }
+    }
+
+    private static boolean isOneFile(Receipt receipt) {
+        return receipt.fileCount() == 1
+                && receipt.files().stream()
+                        .allMatch(line -> line.entry() == null && line.file().equals(receipt.file()));
+    }
+
+    private static @Nullable String detected(Receipt receipt) {
+        return isOneFile(receipt) && !receipt.files().isEmpty()
+                ? receipt.files().getFirst().detected()
+                : null;
+    }
+
+    /** Without {@code whole}, the line has a fixed height and its tooltip has the rest. */
+    private static Node line(Line line, boolean whole) {
+        Label name = Labels.of(line.entry() == null ? RawKeys.fileName(line.file()) : line.entry());
+        name.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
+        name.setTooltip(new Tooltip(line.file() + (line.entry() == null ? "" : " › " + line.entry())));
+        String counts = line.read() == 0
+                ? null
+                : RunWords.counts(line.read(), line.delivered(), line.filtered(), line.failed());
+        String text = Stream.of(counts, line.reason(), line.detected())
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining("  ·  "));
+        Label detail = whole ? Labels.paragraph(text, "small-print") : Labels.of(text, "small-print");
+        detail.setTooltip(new Tooltip(text));
+        var box = new VBox(2, Layouts.row(name, Layouts.spacer(), RunWords.badge(line.status())), detail);
+        box.getStyleClass().add("file-line");
+        return box;
+    }
+
+    private static void say(Callout callout, Tone tone, String text) {
+        if (text.isEmpty()) {
+            callout.hide();
+        } else {
+            callout.show(tone, text);
+        }
+    }
+}

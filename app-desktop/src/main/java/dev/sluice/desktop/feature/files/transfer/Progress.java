@@ -1,0 +1,45 @@
+package dev.sluice.desktop.feature.files.transfer;
+
+import dev.sluice.desktop.ui.control.Formats;
+import java.time.Duration;
+
+/**
+ * How far one transfer has come.
+ *
+ * @param speed in bytes a second; zero if not known
+ * @param reason why it waits or failed; else empty
+ */
+record Progress(Phase phase, long sent, long speed, String reason) {
+    enum Phase {
+        QUEUED,
+        SENDING,
+        /** The runtime is away. The transfer goes on by itself when it returns. */
+        WAITING,
+        FAILED,
+        /** All of it is in the bucket, and its run has not been seen yet. */
+        ARRIVED
+    }
+
+    Progress in(Phase next, String why) {
+        return new Progress(next, sent, 0, why);
+    }
+
+    boolean isUnderWay() {
+        return phase == Phase.SENDING || phase == Phase.WAITING;
+    }
+
+    String describe(long size) {
+        String amount = Formats.bytes(sent) + " of " + Formats.bytes(size);
+        return switch (phase) {
+            case QUEUED -> "Queued  ·  " + Formats.bytes(size);
+            case SENDING ->
+                speed == 0
+                        ? amount
+                        : amount + "  ·  " + Formats.bytes(speed) + "/s  ·  "
+                                + Formats.duration(Duration.ofMillis((size - sent) * 1000 / speed)) + " left";
+            case WAITING -> amount + "  ·  waiting for Sluice, then resuming";
+            case FAILED -> reason;
+            case ARRIVED -> "Uploaded  ·  waiting for its receipt";
+        };
+    }
+}
