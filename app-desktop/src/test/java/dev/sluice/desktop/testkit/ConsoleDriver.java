@@ -213,7 +213,8 @@ public final class ConsoleDriver implements AutoCloseable {
         }
     }
 
-    private Point2D centre(String name) {
+    /** Where on the screen {@link #click} would click. */
+    public Point2D centre(String name) {
         return until(
                 "something enabled called " + name,
                 () -> reachable()

@@ -1,0 +1,189 @@
+package dev.sluice.desktop.feature.files;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.desktop.testkit.ConsoleDriver;
+import dev.sluice.desktop.testkit.Fx;
+import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.Section;
+import dev.sluice.domain.api.RunApi.Receipt;
+import dev.sluice.domain.home.RuntimeAddress;
+import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.runtime.testkit.FileRig;
+import dev.sluice.runtime.testkit.SharedRuntime;
+import dev.sluice.runtime.testkit.TestRuntime;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import javafx.scene.control.Button;
+import javafx.scene.input.Clipboard;
+import javafx.scene.input.DataFormat;
+import javafx.scene.input.KeyCode;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FilesScreenTest {
+    private static final String UNCLEAR_DATES = "symbol,date\nA1,03/04/2026\nA2,05/04/2026\n";
+
+    @TempDir
+    Path desk;
+
+    private final TestRuntime runtime = SharedRuntime.get();
+    private final ProjectRef project = TestRuntime.newProject();
+    private final PipelineRef prices = project.pipeline("stock_price");
+    private final FileRig rig = new FileRig(runtime, prices);
+    private ConsoleDriver console;
+
+    @BeforeEach
+    void open(@TempDir Path folder) {
+        runtime.apply(project, Prices.BUNDLE);
+        console = new ConsoleDriver(() -> RuntimeAddress.find(runtime.environment()), folder);
+        console.go(Place.of(Section.FILES, prices));
+        console.sees("Drop files or folders anywhere in this window");
+    }
+
+    @AfterEach
+    void close() {
+        console.close();
+    }
+
+    @Test
+    void chosenFilesGoAsOneBulkUploadThatIsFoundByItsToken() throws IOException {
+        console.snapshot("files-empty");
+        console.choosers()
+                .answerWith(
+                        file("a.csv", Prices.csv("A", 3)),
+                        file("b.csv", Prices.csv("B", 4, row -> row == 2)),
+                        file("c.csv", Prices.csv("C", 5)));
+        console.click("Choose files…");
+        console.type("Publisher token", "no.dots");
+        console.sees("no.dots\" ");
+        console.type("Publisher token", "batch-7");
+        console.click("One bulk upload");
+        console.sees("Metadata");
+        console.click("Include c.csv");
+        console.sees("Left out");
+        console.snapshot("files-plan-bulk");
+        console.click("Upload 2 files");
+
+        console.sees("7 read, 6 delivered, 1 failed", "2 files", "4 read, 3 delivered, 1 failed");
+        console.snapshot("files-bulk");
+        assertThat(Prices.stored(runtime, project)).containsExactlyInAnyOrder("A1", "A2", "A3", "B1", "B3", "B4");
+        assertThat(rig.receipts()).extracting(Receipt::publisherToken).containsExactly("batch-7");
+
+        console.type("Search by file name or token", "batch-8");
+        console.sees("No receipt matches");
+        console.type("Search by file name or token", "batch-7");
+        console.sees("7 read, 6 delivered, 1 failed");
+    }
+
+    @Test
+    void pastedRowsWithUnclearDatesAreSettledInThePlan() {
+        Fx.run(() -> Clipboard.getSystemClipboard()
+                .setContent(Map.of(DataFormat.PLAIN_TEXT, UNCLEAR_DATES.replace(',', '\t'))));
+        console.press(KeyCode.SHORTCUT, KeyCode.V);
+        console.sees("The run would be held.");
+        console.click("Set file options");
+        console.snapshot("files-plan-unclear");
+        console.choose("Date order", "Day first");
+        console.sees("2026-04-03", "File options (1)");
+        console.click("Upload 1 file");
+
+        console.sees("2 read, 2 delivered");
+        assertThat(dates()).containsExactlyInAnyOrder("2026-04-03", "2026-04-05");
+    }
+
+    @Test
+    void aHeldRunIsResumedWithAnOptionAndRunningItAgainDoublesNothing() {
+        rig.put(rig.key("march", "csv"), UNCLEAR_DATES);
+        console.sees("Resume…");
+        console.snapshot("files-held");
+        console.click("Resume…");
+        console.choose("Date order", "Month first");
+        console.snapshot("files-resume");
+        console.click("Resume");
+        console.sees("Succeeded", "2 read, 2 delivered");
+        Instant firstEnd = rig.settled(rig.key("march", "csv")).endedAt();
+
+        console.click("Run again…");
+        console.click("Run again");
+
+        rig.when(
+                rig.key("march", "csv"),
+                receipt -> receipt.endedAt() != null && receipt.endedAt().isAfter(firstEnd));
+        assertThat(dates()).containsExactlyInAnyOrder("2026-03-04", "2026-05-04");
+    }
+
+    @Test
+    void aFileForAnInactivePipelineIsAnnouncedAsHeldAndCanBeCancelled() throws IOException {
+        console.go(Place.upload(project.pipeline("trades"), List.of(file("t.csv", "id\n1\n"))));
+        console.sees("Trades is inactive. Its files are held");
+        console.click("Upload 1 file");
+        console.sees("Open the pipeline");
+
+        console.click("Cancel run…");
+        console.click("Cancel run");
+
+        console.sees("Cancelled");
+        assertThat(runtime.data(project).getCollection("trades").countDocuments())
+                .isZero();
+    }
+
+    @Test
+    void anUnclaimedObjectIsFoundInTheBucketAndSentToAPipeline() {
+        rig.load(Prices.csv("A", 1));
+        rig.put(rig.folder() + "inbox/export 7.csv", Prices.csv("U", 2));
+        console.click("Raw bucket");
+        console.sees("Succeeded");
+        console.snapshot("files-raw");
+        console.doubleClick("inbox/");
+        console.click("Unclaimed");
+        console.click("Send to a pipeline…");
+        console.snapshot("files-send");
+        console.click("Send");
+
+        console.sees("export 7.csv", "2 read, 2 delivered");
+        assertThat(Prices.stored(runtime, project)).containsExactlyInAnyOrder("A1", "U1", "U2");
+    }
+
+    @Test
+    void aFileThatVanishedHoldsItsBulkUploadBackUntilItIsGivenUp() throws IOException {
+        Path gone = file("gone.csv", Prices.csv("G", 1));
+        console.go(Place.upload(prices, List.of(file("here.csv", Prices.csv("H", 1)), gone)));
+        console.click("One bulk upload");
+        console.sees("Metadata");
+        console.eventually(() -> assertThat(Fx.get(console.find(Button.class, "Upload 2 files")::isDisabled))
+                .isFalse());
+        Files.delete(gone);
+        console.click("Upload 2 files");
+        console.sees("gone.csv cannot be read", "2 uploads stopped", "Retry");
+        console.snapshot("files-transfer-failed");
+        assertThat(rig.receipts()).isEmpty();
+
+        console.click("Cancel gone.csv");
+        console.go(Place.of(Section.PIPELINES));
+
+        console.click("Show receipt");
+        console.sees("here.csv", "1 read, 1 delivered");
+        assertThat(Prices.stored(runtime, project)).containsExactly("H1");
+    }
+
+    private Path file(String name, String content) throws IOException {
+        return Files.writeString(desk.resolve(name), content);
+    }
+
+    private List<String> dates() {
+        return runtime.data(project)
+                .getCollection("prices")
+                .find()
+                .map(row -> row.getString("date"))
+                .into(new ArrayList<>());
+    }
+}
