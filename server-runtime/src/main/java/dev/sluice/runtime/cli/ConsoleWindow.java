@@ -5,12 +5,15 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Set;
 
 /** Opens the console. It is a process of its own, so closing it stops no work and the runtime needs no JavaFX. */
 final class ConsoleWindow {
     private static final String CLASS_PATH = "sluice.console.classpath";
     private static final String MAIN = "dev.sluice.desktop.boot.ConsoleMain";
+
+    /** The exit statuses after a hang-up, Ctrl-C and SIGTERM. */
+    private static final Set<Integer> DISMISSED = Set.of(129, 130, 143);
 
     private final Terminal terminal;
     private final Path log;
@@ -43,13 +46,9 @@ final class ConsoleWindow {
     /** For the runtime in this process, which outlives the window. */
     void openBeside(Foreground runtime, String... arguments) {
         Process window = launch(arguments);
-        AtomicBoolean dismissed = new AtomicBoolean();
-        runtime.onSignal(() -> {
-            dismissed.set(true);
-            window.destroy();
-        });
+        runtime.onSignal(window::destroy);
         var _ = window.onExit().thenRun(() -> {
-            if (!dismissed.get()) {
+            if (!DISMISSED.contains(window.exitValue())) {
                 terminal.say(
                         (window.exitValue() == 0 ? "The console is closed." : failure())
                                 + " Sluice keeps running: `sluice` opens the console again, and Ctrl-C or `sluice stop` ends it.");

@@ -99,9 +99,18 @@ public final class Mongo implements AutoCloseable {
         client.close();
     }
 
+    private void requireTransactions() {
+        Document server = database.runCommand(new Document("hello", 1));
+        if (!server.containsKey("setName") && !"isdbgrid".equals(server.getString("msg"))) {
+            throw new SetupException("The MongoDB in mongodb.uri is not a replica set, so it has no transactions."
+                    + " One member is enough: start mongod with --replSet rs0, and run rs.initiate() once.");
+        }
+    }
+
     private void checkFormat(Vault vault) {
         Document format;
         try {
+            requireTransactions();
             format = Objects.requireNonNull(database.getCollection("format")
                     .findOneAndUpdate(
                             Filters.eq("_id", "format"),

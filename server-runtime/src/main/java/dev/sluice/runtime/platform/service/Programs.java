@@ -61,8 +61,9 @@ public final class Programs {
             return found.get();
         }
         Path fetcher = fetcher().orElseThrow(() -> new SetupException(noFetcher(program)));
-        Path lockFile = PrivateFiles.folder(cache.resolve("programs")).resolve("lock");
-        try (FileChannel lock = FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+        Path all = cache.resolve("programs");
+        try (FileChannel lock = FileChannel.open(
+                Files.createDirectories(all).resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             if (lock.tryLock() == null) {
                 progress.accept("Waiting for another Sluice that is fetching programs.");
                 lock.lock();
@@ -71,7 +72,7 @@ public final class Programs {
                 fetch(program, fetcher, progress);
             }
         } catch (IOException e) {
-            throw PrivateFiles.unwritable(lockFile, e);
+            throw PrivateFiles.unwritable(all, e);
         }
         return find(program)
                 .orElseThrow(() -> new SetupException(program.condaPackage() + " holds no " + program.executable()

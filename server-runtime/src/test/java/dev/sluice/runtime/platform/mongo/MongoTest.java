@@ -8,11 +8,17 @@ import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Updates;
 import dev.sluice.domain.api.ApiException;
 import dev.sluice.runtime.platform.secret.Vault;
+import dev.sluice.runtime.platform.service.Ports;
+import dev.sluice.runtime.platform.service.Program;
+import dev.sluice.runtime.platform.service.Programs;
 import dev.sluice.runtime.testkit.SharedRuntime;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.bson.Document;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class MongoTest {
     private final Vault vault = new Vault(new byte[32]);
@@ -65,6 +71,25 @@ class MongoTest {
         otherKey[0] = 1;
 
         assertThatThrownBy(() -> Mongo.open(uri, new Vault(otherKey))).hasMessageContaining("secrets/master-key");
+    }
+
+    @Test
+    void aServerWithoutTransactionsIsRefusedAtTheStart(@TempDir Path data) throws IOException {
+        Path mongod = new Programs(SharedRuntime.get().home().cache(), System.getenv())
+                .find(Program.MONGODB)
+                .orElseThrow();
+        int port = Ports.anyFree(Ports.LOOPBACK, _ -> false);
+        Process standalone = new ProcessBuilder(
+                        mongod.toString(), "--dbpath=" + data, "--port=" + port, "--nounixsocket")
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        try {
+            assertThatThrownBy(() ->
+                            Mongo.open("mongodb://127.0.0.1:" + port + "/?serverSelectionTimeoutMS=120000", vault))
+                    .hasMessageContainingAll("not a replica set", "--replSet");
+        } finally {
+            standalone.destroyForcibly().onExit().join();
+        }
     }
 
     @Test
