@@ -1,5 +1,6 @@
 package dev.sluice.desktop.boot;
 
+import dev.sluice.desktop.feature.failures.FailuresScreen;
 import dev.sluice.desktop.feature.files.FilesScreen;
 import dev.sluice.desktop.feature.pipelines.PipelinesScreen;
 import dev.sluice.desktop.shell.Connection;
@@ -21,6 +22,7 @@ public final class Console implements AutoCloseable {
         connection = new Connection(finder);
         shell = new Shell(stage, connection, choosers, folder);
         shell.add(Section.PIPELINES, PipelinesScreen::new);
+        shell.add(Section.FAILURES, FailuresScreen::new);
         shell.add(Section.FILES, FilesScreen::new);
     }
 

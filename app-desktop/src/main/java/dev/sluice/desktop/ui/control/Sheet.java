@@ -49,6 +49,11 @@ public final class Sheet extends VBox {
         onCancel = action;
     }
 
+    /** For a sheet that comes to a point where there is nothing left to cancel. */
+    public void setCancelText(String text) {
+        cancel.setText(text);
+    }
+
     /** Runs once, however the sheet closes. */
     public void whenClosed(Runnable action) {
         closed.addListener((_, _, _) -> action.run());

@@ -1,0 +1,218 @@
+package dev.sluice.desktop.feature.failures;
+
+import dev.sluice.desktop.feature.failures.detail.DetailView;
+import dev.sluice.desktop.feature.failures.detail.DetailViewModel;
+import dev.sluice.desktop.feature.failures.find.CausesView;
+import dev.sluice.desktop.feature.failures.find.CausesViewModel;
+import dev.sluice.desktop.feature.failures.find.EmptyStates;
+import dev.sluice.desktop.feature.failures.find.FailureTree;
+import dev.sluice.desktop.feature.failures.find.FilterBar;
+import dev.sluice.desktop.feature.failures.find.RecordsView;
+import dev.sluice.desktop.feature.failures.find.RecordsViewModel;
+import dev.sluice.desktop.feature.failures.find.TreeViewModel;
+import dev.sluice.desktop.feature.failures.parts.Look;
+import dev.sluice.desktop.feature.failures.parts.Tabs;
+import dev.sluice.desktop.feature.failures.parts.Wording;
+import dev.sluice.desktop.feature.failures.replay.JobStrip;
+import dev.sluice.desktop.feature.failures.replay.JobsView;
+import dev.sluice.desktop.feature.failures.replay.JobsViewModel;
+import dev.sluice.desktop.feature.failures.scope.Facet;
+import dev.sluice.desktop.feature.failures.scope.Filter;
+import dev.sluice.desktop.feature.failures.scope.Query;
+import dev.sluice.desktop.feature.failures.scope.QueryModel;
+import dev.sluice.desktop.ui.Fxml;
+import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.Screen;
+import dev.sluice.desktop.ui.Section;
+import dev.sluice.desktop.ui.Shortcut;
+import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Lists;
+import dev.sluice.desktop.ui.control.Placeholder;
+import dev.sluice.desktop.ui.control.StatePane;
+import dev.sluice.domain.name.PipelineRef;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javafx.fxml.FXML;
+import javafx.scene.Node;
+import javafx.scene.Parent;
+import javafx.scene.control.Label;
+import javafx.scene.control.MenuButton;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.SplitPane;
+import javafx.scene.control.ToggleButton;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+
+/** The failure workbench. It joins the parts, each of which follows the one query in force. */
+public final class FailuresScreen implements Screen {
+    private static final double LIST_SHARE = 0.56;
+
+    @FXML
+    Label path;
+
+    @FXML
+    Tabs tabs;
+
+    @FXML
+    HBox filters;
+
+    @FXML
+    MenuButton more;
+
+    @FXML
+    MenuItem reindex;
+
+    @FXML
+    StatePane state;
+
+    @FXML
+    StackPane treePane;
+
+    @FXML
+    StackPane folderPage;
+
+    @FXML
+    StackPane pipelinePage;
+
+    @FXML
+    VBox recordsPage;
+
+    @FXML
+    SplitPane split;
+
+    @FXML
+    VBox lists;
+
+    @FXML
+    StackPane replaysPage;
+
+    private final Parent root;
+    private final QueryModel queries = new QueryModel();
+    private final TreeViewModel tree;
+    private final RemedySheets remedies;
+    private final RecordsView records;
+    private final DetailView detail;
+    private final ToggleButton recordsTab;
+    private final ToggleButton replaysTab;
+    private double listShare = LIST_SHARE;
+
+    public FailuresScreen(Workspace workspace) {
+        root = Look.dress(Fxml.load(this));
+        recordsTab = tabs.add("Records", recordsPage);
+        replaysTab = tabs.add("Replays", replaysPage);
+
+        var detailModel = new DetailViewModel(workspace, queries);
+        var causes = new CausesViewModel(workspace, queries);
+        var jobs = new JobsViewModel(workspace, queries);
+        tree = new TreeViewModel(workspace, queries, detailModel::showLog);
+        remedies = new RemedySheets(workspace, jobs::started);
+        records = new RecordsView(
+                new RecordsViewModel(workspace, queries, causes),
+                queries,
+                remedies,
+                new EmptyStates(queries, tree.counts()));
+        detail = new DetailView(detailModel, remedies, workspace.navigator());
+        records.current().subscribe(detailModel::show);
+        records.current().map(_ -> true).subscribe(this::arrange);
+        detail.enlarged().addListener((_, _, _) -> arrange());
+
+        filters.getChildren().add(new FilterBar(workspace, queries, causes, tree.counts()));
+        VBox.setVgrow(records.root(), Priority.ALWAYS);
+        lists.getChildren().addAll(new CausesView(causes, queries, remedies, split.heightProperty()), records.root());
+        recordsPage.getChildren().addFirst(new JobStrip(jobs, () -> replaysTab.setSelected(true)));
+        replaysPage.getChildren().add(new JobsView(workspace, jobs, this::showMessage).root());
+        jobs.unfinished().subscribe(count -> replaysTab.setText(count == 0 ? "Replays" : "Replays (" + count + ")"));
+        reindex.setOnAction(_ -> remedies.reindex());
+        showTree(workspace);
+    }
+
+    @Override
+    public Node view() {
+        return root;
+    }
+
+    @Override
+    public void show(Place place) {
+        PipelineRef pipeline = place.pipeline();
+        String runId = place.runId();
+        if (pipeline != null) {
+            tree.open(Query.of(
+                    pipeline, runId == null ? Filter.OPEN : Filter.OPEN.with(Facet.RUN, new Facet.Pick(runId, ""))));
+            recordsTab.setSelected(true);
+            detail.enlarged().set(false);
+        }
+    }
+
+    @Override
+    public Optional<PipelineRef> pipeline() {
+        return queries.current().map(Query::pipeline);
+    }
+
+    @Override
+    public Optional<String> unfinished() {
+        return remedies.unfinished();
+    }
+
+    @Override
+    public List<Shortcut> shortcuts() {
+        return Stream.concat(records.shortcuts().stream(), detail.shortcuts().stream())
+                .toList();
+    }
+
+    private void showTree(Workspace workspace) {
+        var view = new FailureTree(tree, queries);
+        treePane.getChildren().add(view.tree());
+        folderPage.getChildren().add(view.pipelines());
+        path.textProperty().bind(tree.path());
+        Runnable showParts = () -> {
+            boolean folder = tree.showsFolder().getValue();
+            boolean pipeline = !folder && queries.current().isPresent();
+            folderPage.setVisible(folder);
+            pipelinePage.setVisible(pipeline);
+            tabs.setVisible(pipeline);
+            filters.setVisible(pipeline && recordsTab.isSelected());
+        };
+        tree.showsFolder().addListener((_, _, _) -> showParts.run());
+        recordsTab.selectedProperty().subscribe(_ -> showParts.run());
+        queries.follow(_ -> showParts.run());
+        state.watch(
+                tree.loader(),
+                "the failures",
+                answer -> answer.organisations().isEmpty() ? Optional.of(noPipelines(workspace)) : Optional.empty());
+    }
+
+    private void showMessage(String messageId) {
+        queries.change(_ -> Filter.ofMessage(messageId, Wording.shortId(messageId)));
+        recordsTab.setSelected(true);
+    }
+
+    /** With no record to show, the lists have all the room; an enlarged record takes it all. */
+    private void arrange() {
+        if (split.getItems().size() == 2) {
+            listShare = split.getDividerPositions()[0];
+        }
+        List<Node> wanted;
+        if (records.current().getValue() == null) {
+            wanted = List.of(lists);
+        } else {
+            wanted = detail.enlarged().get() ? List.of(detail.root()) : List.of(lists, detail.root());
+        }
+        Lists.update(split.getItems(), wanted, node -> node);
+        split.setDividerPositions(listShare);
+    }
+
+    private Placeholder noPipelines(Workspace workspace) {
+        return new Placeholder(
+                Feather.INBOX,
+                "No pipelines yet",
+                "Records that fail are kept here, to be repaired and sent again. If the bucket already holds failure logs,"
+                        + " rebuild the index to see them.",
+                Buttons.primary("Go to Pipelines", () -> workspace.navigator().go(Place.of(Section.PIPELINES))),
+                Buttons.plain("Rebuild the index…", remedies::reindex));
+    }
+}

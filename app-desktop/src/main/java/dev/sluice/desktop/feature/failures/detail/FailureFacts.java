@@ -1,0 +1,123 @@
+package dev.sluice.desktop.feature.failures.detail;
+
+import dev.sluice.desktop.feature.failures.parts.Wording;
+import dev.sluice.desktop.feature.failures.scope.Facet;
+import dev.sluice.desktop.feature.failures.scope.Subject;
+import dev.sluice.desktop.ui.Navigator;
+import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.control.Facts;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.domain.api.FailureApi.Detail;
+import dev.sluice.domain.api.FailureApi.Failure;
+import dev.sluice.domain.api.FailureApi.LogSummary;
+import dev.sluice.domain.engine.Arrival;
+import dev.sluice.domain.failure.FailureLog;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import javafx.scene.Node;
+import javafx.scene.control.Hyperlink;
+import javafx.scene.control.Label;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.VBox;
+
+/** Where a failure came from and where its log lies. A file, run or step leads to the others that share it. */
+final class FailureFacts extends VBox {
+    private final DetailViewModel model;
+    private final Navigator navigator;
+    private final Facts left = new Facts();
+    private final Facts right = new Facts();
+
+    FailureFacts(DetailViewModel model, Navigator navigator) {
+        this.model = model;
+        this.navigator = navigator;
+        getStyleClass().add("failure-facts");
+        for (Facts column : List.of(left, right)) {
+            column.setPrefWidth(0);
+            HBox.setHgrow(column, Priority.ALWAYS);
+        }
+        getChildren().add(new HBox(24, left, right));
+    }
+
+    /** march.csv line 1042 · step schema · version 3 */
+    static String whereabouts(Detail detail) {
+        FailureLog.Context context = detail.log().context();
+        FailureLog.Source source = context == null ? null : context.source();
+        String from = source == null ? Wording.source(detail.failure()) : source.shortName() + " line " + source.line();
+        return from + " · step " + step(detail) + (context == null ? "" : " · version " + context.pipelineVersion());
+    }
+
+    void show(Detail detail) {
+        FailureLog log = detail.log();
+        FailureLog.Context context = log.context();
+        Failure failure = detail.failure();
+        left.clear();
+        left.put("Error", log.error().message());
+        left.put("Type", log.error().type());
+        left.put("Failed", Formats.fullTime(log.timestamp()));
+        left.put("Step", narrowing(Facet.STEP, step(detail), step(detail)));
+        if (context != null) {
+            left.put("Field", context.field());
+            left.put("Pipeline version", String.valueOf(context.pipelineVersion()));
+            left.put("Route", String.join(" › ", context.route()));
+            left.put("Delivered to", targets(context.deliveries()));
+        }
+        left.put("Note", failure.note());
+        right.clear();
+        showSource(failure);
+        right.putCopyable("Message id", log.messageId());
+        right.putCopyable("Failure id", failure.id());
+        right.putCopyable("Log", detail.bucket() + "/" + detail.objectKey());
+        right.putCopyable("Workflow", context == null ? null : context.workflowId());
+    }
+
+    private void showSource(Failure failure) {
+        String file = failure.file();
+        if (file != null) {
+            right.put("File", narrowing(Facet.FILE, file, Wording.fileName(file)));
+            right.put("Entry", failure.entry());
+            right.put("Line", Objects.toString(failure.line(), ""));
+        }
+        String runId = failure.runId();
+        if (file != null && runId != null) {
+            HBox run = Layouts.row(link("Only this run", () -> model.narrow(Facet.RUN, runId, Wording.fileName(file))));
+            model.subject()
+                    .map(Subject::pipeline)
+                    .ifPresent(pipeline -> run.getChildren()
+                            .add(link("Open its receipt", () -> navigator.go(Place.receipt(pipeline, runId)))));
+            right.put("Run", run);
+        }
+    }
+
+    private Node narrowing(Facet facet, String id, String label) {
+        Label name = Labels.of(label);
+        name.setTooltip(new Tooltip(id));
+        String verb = "Only this " + facet.label().toLowerCase(Locale.ROOT);
+        return Layouts.row(name, link(verb, () -> model.narrow(facet, id, label)));
+    }
+
+    private static Hyperlink link(String text, Runnable action) {
+        var link = new Hyperlink(text);
+        link.setMinWidth(USE_PREF_SIZE);
+        link.setOnAction(_ -> action.run());
+        return link;
+    }
+
+    private static String targets(List<Arrival> deliveries) {
+        return deliveries.stream().map(Arrival::target).distinct().collect(Collectors.joining(", "));
+    }
+
+    /** Of the log in view, which may be an earlier one than the failure's own. */
+    private static String step(Detail detail) {
+        return detail.history().stream()
+                .filter(log -> log.objectKey().equals(detail.objectKey()))
+                .map(LogSummary::step)
+                .findFirst()
+                .orElse(detail.failure().step());
+    }
+}

@@ -1,0 +1,143 @@
+package dev.sluice.desktop.feature.failures.find;
+
+import dev.sluice.desktop.feature.failures.parts.Wording;
+import dev.sluice.desktop.feature.failures.scope.Facet;
+import dev.sluice.desktop.feature.failures.scope.Filter;
+import dev.sluice.desktop.feature.failures.scope.Period;
+import dev.sluice.desktop.feature.failures.scope.Query;
+import dev.sluice.desktop.feature.failures.scope.QueryModel;
+import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Callout;
+import dev.sluice.desktop.ui.control.Choices;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.Sheet;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.desktop.ui.work.Loader;
+import dev.sluice.domain.api.FailureApi.Cause;
+import dev.sluice.domain.api.RunApi;
+import dev.sluice.domain.name.PipelineRef;
+import java.time.LocalDate;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import javafx.scene.Node;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.DatePicker;
+import javafx.scene.layout.VBox;
+
+/** The filters that need a list to choose from: step, file, run and days. */
+final class FilterSheet {
+    private static final Facet.Pick ANY = new Facet.Pick("", "Any");
+    private static final int RECENT_RUNS = 200;
+
+    private final Workspace workspace;
+    private final QueryModel queries;
+    private final Query query;
+    private final Map<Facet, ComboBox<Facet.Pick>> boxes = new EnumMap<>(Facet.class);
+    private final DatePicker first = new DatePicker();
+    private final DatePicker last = new DatePicker();
+    private final Callout trouble = new Callout();
+    private final Sheet sheet;
+
+    FilterSheet(Workspace workspace, QueryModel queries, Query query, List<Cause> causes) {
+        this.workspace = workspace;
+        this.queries = queries;
+        this.query = query;
+        if (query.filter().period() instanceof Period.Days days) {
+            first.setValue(days.first());
+            last.setValue(days.last());
+        }
+        for (DatePicker day : List.of(first, last)) {
+            day.setEditable(false);
+            day.setMaxWidth(Double.MAX_VALUE);
+            day.setPromptText("Choose a day");
+        }
+        var form = new VBox(
+                12,
+                choice(Facet.STEP),
+                choice(Facet.FILE),
+                choice(Facet.RUN),
+                Layouts.row(Layouts.field("From", first), Layouts.field("To", last)),
+                trouble);
+        offer(Facet.STEP, causes.stream().map(cause -> new Facet.Pick(cause.step(), cause.step())));
+        sheet = new Sheet("Filter the failures", form, Buttons.primary("Apply", this::apply));
+    }
+
+    void open() {
+        workspace.dialogs().open(sheet);
+        PipelineRef pipeline = query.pipeline();
+        if (pipeline != null) {
+            Loader<RunApi.Receipts> runs = workspace.requests().loader();
+            runs.onValue(this::offerRuns);
+            runs.trouble().subscribe(why -> {
+                if (why == null) {
+                    trouble.hide();
+                } else {
+                    trouble.show(Tone.WARNING, "Could not list the files and runs. " + why.message());
+                }
+            });
+            var recent = new RunApi.Query(pipeline, null, null, null, null, null, RECENT_RUNS);
+            runs.load(() -> workspace.api().call(RunApi.LIST, recent));
+            sheet.whenClosed(() -> workspace.requests().release(runs));
+        }
+    }
+
+    private void offerRuns(RunApi.Receipts receipts) {
+        List<RunApi.Receipt> failed =
+                receipts.runs().stream().filter(run -> run.failed() > 0).toList();
+        offer(
+                Facet.RUN,
+                failed.stream()
+                        .map(run -> new Facet.Pick(
+                                run.runId(), Wording.fileName(run.file()) + ", " + Formats.time(run.createdAt()))));
+        offer(
+                Facet.FILE,
+                failed.stream()
+                        .flatMap(run -> run.files().isEmpty()
+                                ? Stream.of(run.file())
+                                : run.files().stream()
+                                        .filter(line -> line.failed() > 0)
+                                        .map(RunApi.Line::file))
+                        .map(file -> new Facet.Pick(file, Wording.fileName(file))));
+    }
+
+    private void offer(Facet facet, Stream<Facet.Pick> picks) {
+        List<Facet.Pick> items = Objects.requireNonNull(boxes.get(facet)).getItems();
+        picks.forEach(pick -> {
+            if (items.stream().noneMatch(known -> known.id().equals(pick.id()))) {
+                items.add(pick);
+            }
+        });
+    }
+
+    private Node choice(Facet facet) {
+        Facet.Pick now = query.filter()
+                .pick(facet)
+                .map(pick -> pick.label().isEmpty() ? new Facet.Pick(pick.id(), "The run in view") : pick)
+                .orElse(ANY);
+        ComboBox<Facet.Pick> box = Choices.of(Stream.of(ANY, now).distinct().toList(), Facet.Pick::label);
+        box.setValue(now);
+        box.setMaxWidth(Double.MAX_VALUE);
+        boxes.put(facet, box);
+        return Layouts.field(facet.label(), box);
+    }
+
+    private void apply() {
+        Filter filter = query.filter();
+        for (Map.Entry<Facet, ComboBox<Facet.Pick>> box : boxes.entrySet()) {
+            Facet.Pick pick = box.getValue().getValue();
+            filter = filter.with(box.getKey(), pick.equals(ANY) ? null : pick);
+        }
+        List<LocalDate> days = Stream.of(first.getValue(), last.getValue())
+                .filter(Objects::nonNull)
+                .sorted()
+                .toList();
+        sheet.close();
+        queries.open(
+                query.with(days.isEmpty() ? filter : filter.with(new Period.Days(days.getFirst(), days.getLast()))));
+    }
+}

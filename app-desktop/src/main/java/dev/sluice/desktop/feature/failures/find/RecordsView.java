@@ -1,0 +1,250 @@
+package dev.sluice.desktop.feature.failures.find;
+
+import dev.sluice.desktop.feature.failures.parts.ProgressLine;
+import dev.sluice.desktop.feature.failures.parts.Scrolling;
+import dev.sluice.desktop.feature.failures.parts.Wording;
+import dev.sluice.desktop.feature.failures.scope.Facet;
+import dev.sluice.desktop.feature.failures.scope.Query;
+import dev.sluice.desktop.feature.failures.scope.QueryModel;
+import dev.sluice.desktop.feature.failures.scope.Remedies;
+import dev.sluice.desktop.feature.failures.scope.Subject;
+import dev.sluice.desktop.ui.Fxml;
+import dev.sluice.desktop.ui.Shortcut;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Columns;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.StatePane;
+import dev.sluice.domain.api.FailureApi.Failure;
+import dev.sluice.domain.api.FailureApi.Progress;
+import dev.sluice.domain.failure.FailureStatus;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.value.ObservableValue;
+import javafx.fxml.FXML;
+import javafx.scene.Node;
+import javafx.scene.Parent;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.SelectionMode;
+import javafx.scene.control.TableColumn;
+import javafx.scene.control.TableRow;
+import javafx.scene.control.TableView;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.Ikon;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** The table of failures, under a bar with the filters in force and the actions for all of them. */
+public final class RecordsView {
+    @FXML
+    Label count;
+
+    @FXML
+    HBox chips;
+
+    @FXML
+    HBox actions;
+
+    @FXML
+    ProgressLine search;
+
+    @FXML
+    StatePane state;
+
+    @FXML
+    TableView<Failure> table;
+
+    private final Parent root;
+    private final RecordsViewModel model;
+    private final QueryModel queries;
+    private final Remedies remedies;
+    private final EmptyStates emptyStates;
+    private final ObjectProperty<@Nullable Failure> current = new SimpleObjectProperty<>();
+    private final Button repair;
+    private final Button replay;
+    private final Button archive;
+    private final Button restore;
+    private List<Object> drawn = List.of();
+    private boolean updating;
+
+    public RecordsView(RecordsViewModel model, QueryModel queries, Remedies remedies, EmptyStates emptyStates) {
+        this.model = model;
+        this.queries = queries;
+        this.remedies = remedies;
+        this.emptyStates = emptyStates;
+        root = Fxml.load(this);
+        repair = action("Repair…", Feather.TOOL, remedies::repair);
+        replay = action("Replay…", Feather.REPEAT, remedies::replay);
+        archive = action("Archive…", Feather.ARCHIVE, remedies::archive);
+        restore = action("Restore…", Feather.CORNER_UP_LEFT, remedies::restore);
+        action("Export…", Feather.DOWNLOAD, remedies::export);
+        fillTable();
+        state.watch(model.loader(), "the failures");
+        model.onChange(this::show);
+        emptyStates.onChange(this::show);
+        show();
+    }
+
+    public Parent root() {
+        return root;
+    }
+
+    /** The row whose detail is wanted; null if there are no rows. */
+    public ObservableValue<@Nullable Failure> current() {
+        return current;
+    }
+
+    public List<Shortcut> shortcuts() {
+        return List.of(
+                Shortcut.of("Shortcut+B", "Build a repair for these failures", () -> press(repair)),
+                Shortcut.of("Shortcut+R", "Replay these failures", () -> press(replay)));
+    }
+
+    private void fillTable() {
+        TableColumn<Failure, Failure> source = Columns.text("Source", 190, Wording::source);
+        source.getStyleClass().add("source");
+        TableColumn<Failure, Failure> value =
+                Columns.text("Value", 110, row -> Objects.requireNonNullElse(row.value(), ""));
+        value.getStyleClass().add("value");
+        Columns.fill(
+                table,
+                List.of(
+                        Columns.time("Time", Failure::timestamp),
+                        source,
+                        Columns.text("Step", 84, Failure::step),
+                        Columns.text("Error", 300, Failure::message),
+                        value,
+                        Columns.fixed(Columns.node("Status", 108, row -> Wording.badge(row.status())))));
+        table.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
+        table.getSelectionModel().getSelectedItems().subscribe(this::picked);
+        table.getSelectionModel().selectedItemProperty().subscribe(this::picked);
+        table.setRowFactory(_ -> {
+            var row = new TableRow<Failure>();
+            row.setOnMouseClicked(click -> {
+                if (click.getClickCount() == 2 && !row.isEmpty()) {
+                    edit(row.getItem());
+                }
+            });
+            return row;
+        });
+        Scrolling.onNearEnd(table, model::loadMore);
+    }
+
+    private void show() {
+        int was = table.getSelectionModel().getSelectedIndex();
+        boolean fresh = table.getItems().isEmpty();
+        updating = true;
+        Scrolling.update(table, model.rows(), Failure::id);
+        if (table.getSelectionModel().isEmpty() && !model.rows().isEmpty()) {
+            // When a record has been dealt with, the next one takes its place.
+            table.getSelectionModel().select(Math.clamp(was, 0, model.rows().size() - 1));
+        }
+        if (fresh) {
+            table.scrollTo(0);
+        }
+        updating = false;
+        picked();
+        Listing listing = model.listing();
+        if (listing != null) {
+            showSearch(listing);
+            showFilter(listing);
+        }
+    }
+
+    private void picked() {
+        if (updating) {
+            return;
+        }
+        int picked = table.getSelectionModel().getSelectedItems().size();
+        count.setText(picked > 1 ? Formats.count(picked) + " selected" : model.count());
+        int row = table.getSelectionModel().getSelectedIndex();
+        current.set(
+                row < 0 || row >= table.getItems().size()
+                        ? null
+                        : table.getItems().get(row));
+    }
+
+    private void showSearch(Listing listing) {
+        Progress progress = listing.progress();
+        double done = progress == null ? -1 : Wording.fraction(progress);
+        String share = progress == null ? "" : " " + Wording.share(progress);
+        if (model.isStopped()) {
+            search.show(
+                    "Search stopped" + (share.isEmpty() ? "" : " at" + share),
+                    Math.max(0, done),
+                    "Continue",
+                    model::resume);
+        } else if (model.isSearching()) {
+            search.show("Searching…" + share, done, "Stop", model::stop);
+        } else {
+            search.hide();
+        }
+    }
+
+    private void showFilter(Listing listing) {
+        Query query = listing.query();
+        boolean open = query.filter().standing().includes(FailureStatus.OPEN);
+        Layouts.show(repair, open && query.pipeline() != null);
+        Layouts.show(replay, open && query.pipeline() != null);
+        Layouts.show(archive, open);
+        Layouts.show(restore, query.filter().standing().includes(FailureStatus.ARCHIVED));
+        actions.setDisable(listing.rows().isEmpty());
+        // Drawing them again at each refresh would take the focus from their buttons.
+        List<Object> wanted = List.of(query, listing.rows().isEmpty(), listing.isWhole(), emptyStates.counts());
+        if (!wanted.equals(drawn)) {
+            drawn = wanted;
+            chips.getChildren().clear();
+            query.filter().picks().forEach((facet, pick) -> chips.getChildren().add(chip(facet, pick)));
+            table.setPlaceholder(listing.isWhole() ? emptyStates.of(query) : new Region());
+        }
+    }
+
+    private Node chip(Facet facet, Facet.Pick pick) {
+        // A run that another screen led to is known by its id alone, until one of its rows names the file.
+        String name = !pick.label().isEmpty()
+                ? pick.label()
+                : model.rows().stream()
+                        .flatMap(row -> Stream.ofNullable(row.file()))
+                        .map(Wording::fileName)
+                        .findFirst()
+                        .orElse(Wording.shortId(pick.id()));
+        Label label = Labels.of(facet.label() + ": " + name);
+        label.setTooltip(new Tooltip(label.getText()));
+        String lift = "Remove the " + facet.label().toLowerCase(Locale.ROOT) + " filter";
+        var chip = new HBox(label, Buttons.icon(Feather.X, lift, () -> queries.change(now -> now.without(facet))));
+        chip.getStyleClass().add("filter-chip");
+        return chip;
+    }
+
+    private Button action(String text, Ikon icon, Consumer<Subject> remedy) {
+        Button button = Buttons.small(
+                text,
+                () -> remedy.accept(
+                        model.subject(List.copyOf(table.getSelectionModel().getSelectedItems()))));
+        button.setGraphic(new FontIcon(icon));
+        actions.getChildren().add(button);
+        return button;
+    }
+
+    private void edit(Failure row) {
+        queries.current()
+                .filter(query -> query.pipeline() != null && row.status() == FailureStatus.OPEN)
+                .ifPresent(query -> remedies.edit(query.subject(List.of(row.id()), Wording.source(row), null)));
+    }
+
+    private static void press(Button button) {
+        if (button.isVisible()) {
+            button.fire();
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package dev.sluice.desktop.feature.failures.parts;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.json.Differences;
+import dev.sluice.desktop.ui.json.JsonArea;
+import dev.sluice.desktop.ui.json.JsonPlaces;
+import dev.sluice.desktop.ui.json.Mark;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.record.Key;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.SplitPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+
+/** A record before and after, side by side, with the differences and the offending field marked. */
+public final class Comparison extends SplitPane {
+    private final JsonArea left = new JsonArea();
+    private final JsonArea right = new JsonArea();
+    private final Label rightTitle = Labels.of("", "section-title");
+    private final Label summary = Labels.of("", "small-print");
+    private final Button next = Buttons.icon(Feather.ARROW_DOWN, "Go to the next difference", this::goToNext);
+    private final VBox rightSide;
+    private List<String> stops = List.of();
+    private int stop;
+    private JsonNode before = NullNode.getInstance();
+    private JsonNode after = NullNode.getInstance();
+
+    public Comparison() {
+        getStyleClass().add("comparison");
+        setMinSize(0, 0);
+        left.setAccessibleText("As it arrived");
+        right.accessibleTextProperty().bind(rightTitle.textProperty());
+        rightTitle.setMinWidth(USE_PREF_SIZE);
+        Button copyBefore = Buttons.copy("Copy the record as it arrived", () -> text(before));
+        Button copyAfter = Buttons.copy("Copy the changed record", () -> text(after));
+        rightSide = side(right, rightTitle, summary, Layouts.spacer(), next, copyAfter);
+        getItems().add(side(left, Labels.of("As it arrived", "section-title"), Layouts.spacer(), copyBefore));
+    }
+
+    /** {@code original} is text for a row that could not be read. {@code error} explains the marked {@code field}. */
+    public void show(JsonNode original, JsonNode changed, String title, @Nullable String field, String error) {
+        before = original;
+        after = changed;
+        rightTitle.setText(title);
+        boolean nothingToCompare = original.isTextual() && !changed.isObject();
+        if (nothingToCompare) {
+            getItems().remove(rightSide);
+        } else if (!getItems().contains(rightSide)) {
+            getItems().add(rightSide);
+        }
+        fill(left, original);
+        fill(right, changed);
+        Differences differences = Differences.between(original, original.isTextual() ? original : changed);
+        summary.setText(original.isTextual() ? "" : summary(differences));
+        Optional<String> offending = Optional.ofNullable(field).flatMap(Comparison::pointer);
+        mark(left, differences.inBefore(left.places()), offending, error);
+        mark(right, differences.inAfter(right.places()), offending, error);
+        stops = Stream.of(
+                        offending.stream().toList(), differences.changed(), differences.added(), differences.removed())
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
+        stop = -1;
+        Layouts.show(next, stops.size() > 1);
+        goToNext();
+    }
+
+    /** 2 changed, 1 added */
+    static String summary(Differences differences) {
+        String counts = Stream.of(
+                        Map.entry("changed", differences.changed()),
+                        Map.entry("added", differences.added()),
+                        Map.entry("removed", differences.removed()))
+                .filter(kind -> !kind.getValue().isEmpty())
+                .map(kind -> Formats.count(kind.getValue().size()) + " " + kind.getKey())
+                .collect(Collectors.joining(", "));
+        return counts.isEmpty() ? "No differences" : counts;
+    }
+
+    /** The JSON Pointer of a failure's {@code field}. Empty if it is no key into the record. */
+    static Optional<String> pointer(String field) {
+        try {
+            String pointer = "";
+            for (Key.Part part : Key.parse(field).parts()) {
+                pointer = switch (part) {
+                    case Key.Part.Name(String name) -> JsonPlaces.inside(pointer, name);
+                    case Key.Part.Index(int index) -> pointer + "/" + index;
+                };
+            }
+            return Optional.of(pointer);
+        } catch (IllegalArgumentException notAKey) {
+            return Optional.empty();
+        }
+    }
+
+    /** Where the offending field has also changed, it shows as offending. */
+    private static void mark(JsonArea area, List<Mark> differences, Optional<String> offending, String error) {
+        Optional<Mark> fault = offending.flatMap(pointer -> area.places().whole(pointer, Mark.Kind.ERROR, error));
+        area.setMarks(Stream.concat(
+                        differences.stream()
+                                .filter(mark -> fault.isEmpty() || fault.get().start() != mark.start()),
+                        fault.stream())
+                .toList());
+    }
+
+    private void goToNext() {
+        if (!stops.isEmpty()) {
+            stop = (stop + 1) % stops.size();
+            for (JsonArea area : List.of(left, right)) {
+                area.places().whole(stops.get(stop), Mark.Kind.CHANGED, "").ifPresent(area::reveal);
+            }
+        }
+    }
+
+    private static void fill(JsonArea area, JsonNode value) {
+        if (value.isTextual()) {
+            area.showPlain(value.textValue());
+        } else {
+            area.show(value);
+        }
+    }
+
+    private static String text(JsonNode value) {
+        return value.isTextual() ? value.textValue() : Json.pretty(value);
+    }
+
+    private static VBox side(JsonArea area, Node... heading) {
+        HBox head = Layouts.row(heading);
+        head.getStyleClass().add("side-head");
+        VBox.setVgrow(area, Priority.ALWAYS);
+        var side = new VBox(head, area);
+        side.setMinWidth(0);
+        return side;
+    }
+}

@@ -1,0 +1,153 @@
+package dev.sluice.desktop.feature.failures.repair;
+
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.SearchField;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.desktop.ui.form.ValueField;
+import dev.sluice.domain.record.Key;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.OverrunStyle;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.control.TextField;
+import javafx.scene.control.Tooltip;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.ColumnConstraints;
+import javafx.scene.layout.GridPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** A record as a form of its fields, with the offending one marked. A large record shows a part, and a search. */
+final class RecordForm extends VBox {
+    private static final int MAX_ROWS = 60;
+    private static final int ROWS_IN_VIEW = 9;
+    private static final double ROW = 36;
+
+    private final RecordDraft draft;
+    private final Optional<Key> offending;
+    private final Runnable onChange;
+    private final GridPane grid = new GridPane();
+    private final SearchField search = new SearchField();
+    private final Label rest = Labels.of("", "small-print");
+    private final TextField newName = new TextField();
+    private final Label newNameFault = Labels.paragraph("", "small-print");
+    private final ScrollPane scroll = new ScrollPane(new VBox(6, grid, rest));
+    private final Map<Key, ValueField> inputs = new HashMap<>();
+
+    RecordForm(RecordDraft draft, Optional<Key> offending, Runnable onChange) {
+        super(8);
+        this.draft = draft;
+        this.offending = offending;
+        this.onChange = onChange;
+        setMinHeight(0);
+        grid.getStyleClass().add("record-form");
+        var values = new ColumnConstraints();
+        values.setHgrow(Priority.ALWAYS);
+        grid.getColumnConstraints().addAll(List.of(new ColumnConstraints(170), values));
+        scroll.getStyleClass().add("plain");
+        scroll.setFitToWidth(true);
+        search.setPromptText("Find a field");
+        search.query().addListener((_, _, _) -> fill());
+        Layouts.show(search, draft.keys().size() > ROWS_IN_VIEW);
+        newName.setPromptText("Name of a new field");
+        newName.setPrefWidth(170);
+        newName.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+            if (key.getCode() == KeyCode.ENTER) {
+                key.consume();
+                addField();
+            }
+        });
+        Button add = Buttons.plain("Add the field", this::addField);
+        add.disableProperty().bind(newName.textProperty().isEmpty());
+        getChildren().addAll(search, scroll, new HBox(12, newName, add, newNameFault));
+        fill();
+    }
+
+    /** Puts the caret where the fault is. */
+    void focusOffending() {
+        offending.map(inputs::get).ifPresent(Node::requestFocus);
+    }
+
+    private void fill() {
+        String text = search.query().get().toLowerCase(Locale.ROOT);
+        List<Key> matching = draft.keys().stream()
+                .filter(key -> (key + " " + draft.get(key).text())
+                        .toLowerCase(Locale.ROOT)
+                        .contains(text))
+                .toList();
+        boolean scrolls = matching.size() > ROWS_IN_VIEW;
+        grid.getChildren().clear();
+        inputs.clear();
+        matching.stream()
+                .sorted(Comparator.comparing(key -> scrolls && !isOffending(key)))
+                .limit(MAX_ROWS)
+                .forEach(this::addRow);
+        rest.setText(
+                matching.isEmpty()
+                        ? "No field matches."
+                        : "And " + Formats.count(matching.size() - MAX_ROWS, "more field")
+                                + ". Find them by name or value.");
+        Layouts.show(rest, matching.size() > MAX_ROWS || (matching.isEmpty() && !text.isEmpty()));
+        scroll.setMaxHeight(ROW * (ROWS_IN_VIEW + 0.5));
+    }
+
+    private void addRow(Key key) {
+        Label name = Labels.of(key.toString(), "mono");
+        name.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
+        name.setTooltip(new Tooltip(key.toString()));
+        var value = new ValueField(key.toString(), draft.get(key), () -> {
+            draft.set(key, Objects.requireNonNull(inputs.get(key)).typed());
+            onChange.run();
+        });
+        if (isOffending(key)) {
+            name.getStyleClass().add("toned");
+            name.setGraphic(new FontIcon(Feather.ALERT_CIRCLE));
+            Tone.DANGER.applyTo(name);
+            value.markFaulty();
+        }
+        Button remove = Buttons.icon(Feather.X, "Remove " + key, () -> {
+            draft.remove(key);
+            fill();
+            onChange.run();
+        });
+        grid.addRow(inputs.size(), name, value, remove);
+        inputs.put(key, value);
+    }
+
+    private void addField() {
+        if (newName.getText().isBlank()) {
+            return;
+        }
+        try {
+            Key key = Key.parse(newName.getText().strip());
+            draft.offer(key);
+            newName.clear();
+            newNameFault.setText("");
+            search.search(draft.keys().size() > ROWS_IN_VIEW && search.isVisible() ? key.toString() : "");
+            fill();
+            Optional.ofNullable(inputs.get(key)).ifPresent(Node::requestFocus);
+            onChange.run();
+        } catch (IllegalArgumentException notAKey) {
+            newNameFault.setText(notAKey.getMessage());
+        }
+    }
+
+    private boolean isOffending(Key key) {
+        return offending.equals(Optional.of(key));
+    }
+}

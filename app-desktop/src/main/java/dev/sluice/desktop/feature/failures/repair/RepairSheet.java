@@ -1,0 +1,212 @@
+package dev.sluice.desktop.feature.failures.repair;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.sluice.desktop.feature.failures.parts.Look;
+import dev.sluice.desktop.feature.failures.parts.RateField;
+import dev.sluice.desktop.feature.failures.scope.Subject;
+import dev.sluice.desktop.ui.Fxml;
+import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Callout;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.Sheet;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.desktop.ui.form.Fields;
+import dev.sluice.desktop.ui.form.StepListForm;
+import dev.sluice.desktop.ui.form.StepWords;
+import dev.sluice.desktop.ui.work.Background;
+import dev.sluice.domain.api.FailureApi.Cause;
+import dev.sluice.domain.api.ReplayApi.Job;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.record.Key;
+import dev.sluice.domain.record.Values;
+import java.util.Optional;
+import java.util.function.Consumer;
+import javafx.collections.FXCollections;
+import javafx.collections.ObservableList;
+import javafx.fxml.FXML;
+import javafx.scene.Parent;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.Tooltip;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.FlowPane;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.VBox;
+
+/** The repair builder: steps on the left, and on the right what they would do to every record of the selection. */
+public final class RepairSheet {
+    private static final int OFFERED_VALUES = 5;
+    private static final int OFFERED_KEYS = 200;
+
+    @FXML
+    Label about;
+
+    @FXML
+    VBox steps;
+
+    @FXML
+    VBox commonest;
+
+    @FXML
+    FlowPane values;
+
+    @FXML
+    Label hint;
+
+    @FXML
+    Callout news;
+
+    @FXML
+    Callout refusal;
+
+    @FXML
+    VBox preview;
+
+    private final Workspace workspace;
+    private final Subject subject;
+    private final ReplayViewModel model;
+    private final ObservableList<String> keys = FXCollections.observableArrayList();
+    private final StepListForm form = new StepListForm(keys, this::edited);
+    private final RateField rate = new RateField();
+    private final Button save = Buttons.plain("Save to the pipeline", this::save);
+    private final Button replay;
+    private final Sheet sheet;
+    private Optional<ArrayNode> untouched = Optional.of(Json.array());
+
+    public RepairSheet(Workspace workspace, Subject subject, Consumer<Job> onStarted) {
+        this.workspace = workspace;
+        this.subject = subject;
+        model = new ReplayViewModel(workspace, subject);
+        Parent root = Fxml.load(this);
+        replay = Buttons.primary("Replay", () -> {});
+        sheet = Look.dress(new Sheet("Repair and replay", root, save, replay));
+        replay.setOnAction(_ -> model.start(rate.value(), job -> {
+            sheet.close();
+            onStarted.accept(job);
+        }));
+        sheet.setPrefSize(1160, 660);
+        sheet.setNote(rate);
+        sheet.setOnCancel(this::cancel);
+        sheet.whenClosed(model::close);
+        // Enter in a field must not send thousands of records.
+        root.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
+            if (key.getCode() == KeyCode.ENTER) {
+                key.consume();
+            }
+        });
+        save.setTooltip(
+                new Tooltip("Adds these steps to the pipeline as a new version, so that new records get them too"));
+        about.setText(subject.description());
+        steps.getChildren().add(form);
+        var examples = new Examples(model);
+        VBox.setVgrow(examples, Priority.ALWAYS);
+        preview.getChildren().addAll(new Forecast(model), examples);
+        offerValues();
+        model.onChange(this::show);
+    }
+
+    public Sheet open() {
+        workspace.dialogs().open(sheet);
+        Cause cause = subject.cause();
+        form.setDisable(true);
+        Subject like = cause == null
+                ? subject
+                : new Subject(subject.selection().withCause(cause.id()), subject.pipeline(), "", cause);
+        // A sample only improves the proposal, so the form opens without one too.
+        Background.Job sampling = workspace
+                .requests()
+                .background()
+                .run(
+                        () -> like.newestOpen(workspace.api()),
+                        sample -> start(
+                                sample.map(found -> found.log().originalInput()).orElse(Json.object())),
+                        _ -> start(Json.object()));
+        sheet.whenClosed(sampling::cancel);
+        return sheet;
+    }
+
+    /** Whether closing would lose steps that the user has made. */
+    public boolean hasEdits() {
+        return !form.read().equals(untouched);
+    }
+
+    private void start(JsonNode sample) {
+        keys.setAll(Fields.of(sample).stream()
+                .limit(OFFERED_KEYS)
+                .map(Key::toString)
+                .toList());
+        Optional<Cause> cause = Optional.ofNullable(subject.cause());
+        ArrayNode proposed = Json.array();
+        cause.flatMap(known -> Suggestion.of(known, sample)).ifPresent(proposed::add);
+        form.setUsualKey(cause.map(Cause::field).orElse(""));
+        form.setSteps(proposed);
+        form.setDisable(false);
+        untouched = form.read();
+    }
+
+    private void offerValues() {
+        Cause cause = subject.cause();
+        String field = cause == null ? null : cause.field();
+        if (cause != null && field != null) {
+            cause.values().stream()
+                    .limit(OFFERED_VALUES)
+                    .forEach(value -> Suggestion.whole(value).ifPresent(whole -> {
+                        Button chip = Buttons.plain(
+                                Values.cut(value.value(), 24), () -> form.add(Suggestion.replacing(field, whole)));
+                        chip.getStyleClass().addAll("value-chip", "mono");
+                        chip.setGraphic(Labels.of("×" + Formats.count(value.count()), "times"));
+                        chip.setAccessibleText("Add a step that replaces " + value.value());
+                        chip.setTooltip(new Tooltip(chip.getAccessibleText()));
+                        values.getChildren().add(chip);
+                    }));
+        }
+        commonest.disableProperty().bind(form.disableProperty());
+        Layouts.show(commonest, !values.getChildren().isEmpty());
+    }
+
+    private void edited() {
+        model.propose(form.read().map(Change::of).orElse(null));
+    }
+
+    private void show() {
+        replay.setText(model.records()
+                .map(count -> "Replay " + Formats.count(count, "record"))
+                .orElse("Replay"));
+        replay.setDisable(!model.canStart());
+        save.setDisable(!model.canSave());
+        Layouts.show(hint, Change.NONE.equals(model.change()) && !news.isVisible());
+        model.refusal().ifPresentOrElse(why -> refusal.show(Tone.DANGER, why), refusal::hide);
+    }
+
+    /** The pipeline now runs the steps itself. They leave the form, or a replay would run them twice. */
+    private void save() {
+        Optional<ArrayNode> saved = form.read();
+        model.save(version -> {
+            news.show(
+                    Tone.SUCCESS,
+                    "Saved as version " + version + " of the pipeline: " + StepWords.of(saved.orElseThrow())
+                            + ". New records get this repair, and so do these when you replay them.");
+            form.setSteps(Json.array());
+            untouched = form.read();
+        });
+    }
+
+    private void cancel() {
+        if (hasEdits()) {
+            workspace
+                    .dialogs()
+                    .confirmLoss(
+                            "Discard this repair?",
+                            "Its steps have not been replayed or saved.",
+                            "Discard",
+                            sheet::close);
+        } else {
+            sheet.close();
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.sluice.desktop.feature.failures.repair;
+
+import dev.sluice.desktop.feature.failures.parts.Look;
+import dev.sluice.desktop.feature.failures.parts.RateField;
+import dev.sluice.desktop.feature.failures.scope.Subject;
+import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Callout;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Sheet;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.domain.api.ReplayApi.Job;
+import dev.sluice.domain.api.ReplayApi.Preview;
+import dev.sluice.domain.api.ReplayApi.Remaining;
+import java.util.List;
+import java.util.function.Consumer;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.layout.VBox;
+
+/** Sends records again as they arrived, after saying how many there are and how they would fare. */
+public final class ReplaySheet {
+    private final Workspace workspace;
+    private final Sheet sheet;
+
+    public ReplaySheet(Workspace workspace, Subject subject, Consumer<Job> onStarted) {
+        this.workspace = workspace;
+        var model = new ReplayViewModel(workspace, subject);
+        var rate = new RateField();
+        var advice = new Callout();
+        Button replay = Buttons.primary("Replay", () -> {});
+        Label explanation = Labels.paragraph(
+                "Each record goes through the pipeline's current version, to the targets that do not have it yet."
+                        + " A few go first, and the replay pauses if they all fail or a target is down.");
+        var content = new VBox(
+                12, Labels.paragraph(subject.description(), "muted"), explanation, new Forecast(model), advice);
+        sheet = Look.dress(new Sheet("Replay", content, replay));
+        sheet.setPrefWidth(540);
+        sheet.setNote(rate);
+        sheet.whenClosed(model::close);
+        replay.setOnAction(_ -> model.start(rate.value(), job -> {
+            sheet.close();
+            onStarted.accept(job);
+        }));
+        model.propose(Change.NONE);
+        model.onChange(() -> {
+            replay.setText(model.records()
+                    .map(count -> "Replay " + Formats.count(count, "record"))
+                    .orElse("Replay"));
+            replay.setDisable(!model.canStart());
+            advise(advice, model);
+        });
+    }
+
+    public void open() {
+        workspace.dialogs().open(sheet);
+    }
+
+    private static void advise(Callout advice, ReplayViewModel model) {
+        List<Remaining> causes = model.preview().whole().map(Preview::causes).orElse(List.of());
+        if (model.refusal().isPresent()) {
+            advice.show(Tone.DANGER, model.refusal().get());
+        } else if (causes.isEmpty()) {
+            advice.hide();
+        } else {
+            Remaining chief = causes.getFirst();
+            advice.show(
+                    Tone.WARNING,
+                    Formats.count(chief.count(), "record") + " would fail again without a repair: " + chief.title()
+                            + ".");
+        }
+    }
+}

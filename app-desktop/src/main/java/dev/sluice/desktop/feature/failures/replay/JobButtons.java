@@ -1,0 +1,52 @@
+package dev.sluice.desktop.feature.failures.replay;
+
+import atlantafx.base.theme.Styles;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.domain.api.ReplayApi.Job;
+import dev.sluice.domain.api.ReplayApi.JobStatus;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javafx.geometry.Pos;
+import javafx.scene.control.Button;
+import javafx.scene.layout.HBox;
+import org.jspecify.annotations.Nullable;
+
+/** The buttons that suit a job's status. They stay the same nodes, so a refresh takes no click and no focus. */
+final class JobButtons extends HBox {
+    private final JobsViewModel model;
+    private final Button pause;
+    private final Button resume;
+    private final Button cancel;
+    private final Button save;
+    private @Nullable Job job;
+
+    /** {@code rate} gives the limit with which a job is resumed. */
+    JobButtons(JobsViewModel model, Function<Job, @Nullable Integer> rate) {
+        super(6);
+        this.model = model;
+        setAlignment(Pos.CENTER_RIGHT);
+        setMinWidth(USE_PREF_SIZE);
+        pause = button("Pause", model::pause);
+        resume = button("Resume", paused -> model.resume(paused, rate.apply(paused)));
+        cancel = button("Cancel the replay", model::cancel);
+        save = button("Save the repair to the pipeline", model::saveRepair);
+        resume.getStyleClass().add(Styles.ACCENT);
+    }
+
+    void show(Job now) {
+        job = now;
+        boolean going = now.status() == JobStatus.SELECTING || now.status() == JobStatus.RUNNING;
+        Layouts.show(pause, going);
+        Layouts.show(resume, now.status() == JobStatus.PAUSED);
+        Layouts.show(cancel, !now.status().hasEnded() && now.status() != JobStatus.CANCELLING);
+        Layouts.show(save, model.canSaveRepair(now));
+    }
+
+    private Button button(String text, Consumer<Job> action) {
+        Button button = Buttons.small(text, () -> Optional.ofNullable(job).ifPresent(action));
+        getChildren().add(button);
+        return button;
+    }
+}

@@ -1,0 +1,184 @@
+package dev.sluice.desktop.feature.failures.replay;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.desktop.feature.failures.scope.QueryModel;
+import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.work.Action;
+import dev.sluice.desktop.ui.work.Loader;
+import dev.sluice.domain.api.ReplayApi;
+import dev.sluice.domain.api.ReplayApi.Job;
+import dev.sluice.domain.api.ReplayApi.JobStatus;
+import dev.sluice.domain.api.ReplayApi.Jobs;
+import dev.sluice.domain.api.ReplayApi.JobsRequest;
+import dev.sluice.domain.api.ReplayApi.OfJob;
+import dev.sluice.domain.api.ReplayApi.SavedRepair;
+import dev.sluice.domain.name.PipelineRef;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.value.ObservableValue;
+import org.jspecify.annotations.Nullable;
+
+/** The replay jobs of the pipeline in view, and what the user can do with one. */
+public final class JobsViewModel {
+    private static final int PAGE = 100;
+
+    private final Workspace workspace;
+    private final Loader<List<Job>> jobs;
+    private final JobWatch watch;
+    private final Action action;
+    private final ObjectProperty<List<Job>> all = new SimpleObjectProperty<>(List.of());
+    private final ObjectProperty<@Nullable Job> featured = new SimpleObjectProperty<>();
+    /** Jobs whose end the user has not acknowledged yet. */
+    private final Set<String> unread = new HashSet<>();
+
+    private @Nullable String address;
+    private @Nullable PipelineRef pipeline;
+    private int pages = 1;
+
+    public JobsViewModel(Workspace workspace, QueryModel queries) {
+        this.workspace = workspace;
+        action = workspace.requests().action();
+        watch = new JobWatch(workspace, this::rested);
+        jobs = workspace
+                .requests()
+                .<List<Job>>loader()
+                .every(Duration.ofSeconds(1))
+                .onValue(this::show);
+        queries.follow(query -> {
+            if (!query.address().equals(address)) {
+                address = query.address();
+                pipeline = query.pipeline();
+                pages = 1;
+                show(List.of());
+                jobs.load(request());
+            }
+        });
+    }
+
+    /** How many jobs are running or paused. */
+    public ObservableValue<Long> unfinished() {
+        return all.map(
+                now -> now.stream().filter(job -> !job.status().hasEnded()).count());
+    }
+
+    public void started(Job job) {
+        unread.add(job.id());
+        watch.follow(job);
+        jobs.refresh();
+    }
+
+    Loader<List<Job>> loader() {
+        return jobs;
+    }
+
+    ObservableValue<List<Job>> all() {
+        return all;
+    }
+
+    /** The job that the user should have in view while they work: the newest that is unfinished or has just ended. */
+    ObservableValue<@Nullable Job> featured() {
+        return featured;
+    }
+
+    void loadMore() {
+        if (all.get().size() >= pages * PAGE) {
+            pages++;
+            jobs.update(request());
+        }
+    }
+
+    void dismiss(Job job) {
+        unread.remove(job.id());
+        show(all.get());
+    }
+
+    void pause(Job job) {
+        change("The replay was not paused", () -> workspace.api().call(ReplayApi.PAUSE, new OfJob(job.id())));
+    }
+
+    /** {@code ratePerSecond} is null for no limit. */
+    void resume(Job job, @Nullable Integer ratePerSecond) {
+        var request = new ReplayApi.Resume(job.id(), ratePerSecond == null ? 0 : ratePerSecond);
+        change("The replay was not resumed", () -> workspace.api().call(ReplayApi.RESUME, request));
+    }
+
+    void cancel(Job job) {
+        workspace
+                .dialogs()
+                .confirmLoss(
+                        "Stop this replay for good?",
+                        "What it has delivered stays delivered. The "
+                                + Formats.count(job.selected() - job.done(), "record")
+                                + " that it has not sent will stay open, and another replay can take them.",
+                        "Stop the replay",
+                        () -> change(
+                                "The replay was not cancelled",
+                                () -> workspace.api().call(ReplayApi.CANCEL, new OfJob(job.id()))));
+    }
+
+    /** A job that may yet go on would run a saved repair twice: once as its own, and once as the pipeline's. */
+    boolean canSaveRepair(Job job) {
+        JsonNode repair = job.repair();
+        return job.status().hasEnded() && repair != null && !repair.isEmpty();
+    }
+
+    void saveRepair(Job job) {
+        var request = new SavedRepair(job.pipeline(), Objects.requireNonNull(job.repair()), null);
+        action.run(
+                () -> workspace.api().call(ReplayApi.SAVE_REPAIR, request),
+                saved -> {
+                    dismiss(job);
+                    workspace
+                            .notices()
+                            .success("The repair is in version "
+                                    + saved.summary().version() + " of the pipeline. New records get it too.");
+                },
+                why -> workspace.notices().failure("The repair was not saved", why));
+    }
+
+    private void change(String ifRefused, Callable<Job> call) {
+        action.run(call, this::started, why -> workspace.notices().failure(ifRefused, why));
+    }
+
+    private void rested(Job job) {
+        // One record that simply went through needs no more than a word.
+        if (job.status() == JobStatus.SUCCEEDED && job.selected() == 1 && job.delivered() == 1 && !canSaveRepair(job)) {
+            dismiss(job);
+            workspace.notices().success("The record was delivered, and its failure is resolved.");
+        }
+        workspace.requests().refresh();
+    }
+
+    private void show(List<Job> now) {
+        all.set(now);
+        now.stream().filter(job -> job.status().isMoving()).forEach(job -> unread.add(job.id()));
+        featured.set(now.stream()
+                .filter(job -> !job.status().hasEnded() || unread.contains(job.id()))
+                .min(Comparator.comparing(job -> !job.status().isMoving()))
+                .orElse(null));
+    }
+
+    private Callable<List<Job>> request() {
+        PipelineRef of = pipeline;
+        int wanted = pages;
+        return () -> {
+            List<Job> found = new ArrayList<>();
+            String after = null;
+            for (int page = 0; of != null && page < wanted && (page == 0 || after != null); page++) {
+                Jobs part = workspace.api().call(ReplayApi.JOBS, new JobsRequest(of, after, PAGE));
+                found.addAll(part.jobs());
+                after = part.next();
+            }
+            return found;
+        };
+    }
+}

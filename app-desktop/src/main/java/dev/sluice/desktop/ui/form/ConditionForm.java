@@ -1,0 +1,136 @@
+package dev.sluice.desktop.ui.form;
+
+import atlantafx.base.theme.Styles;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Choices;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.domain.json.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import javafx.collections.ObservableList;
+import javafx.geometry.Pos;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.ComboBox;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+
+/** Edits a filter: checks, and groups of them, of which all or any must hold. */
+public final class ConditionForm extends VBox {
+    private static final String ALL = "and";
+    private static final String ANY = "or";
+    private static final String CHECK = "check";
+
+    private interface Part {
+        ObjectNode read() throws Unfinished;
+    }
+
+    private final ComboBox<String> mode =
+            Choices.of(List.of(ALL, ANY), code -> code.equals(ALL) ? "All of these" : "Any of these");
+    private final VBox rows = new VBox(4);
+    private final List<Part> parts = new ArrayList<>();
+    private final ObservableList<String> keys;
+    private final Runnable onChange;
+
+    /** {@code filter} may be missing or empty. {@code keys} are the fields to offer. */
+    public ConditionForm(JsonNode filter, ObservableList<String> keys, Runnable onChange) {
+        super(6);
+        this.keys = keys;
+        this.onChange = onChange;
+        getStyleClass().add("condition-form");
+        mode.setAccessibleText("How the checks combine");
+        if (filter.size() == 1 && filter.has(ANY)) {
+            mode.setValue(ANY);
+            filter.get(ANY).forEach(this::add);
+        } else {
+            Optional.ofNullable(filter.get(CHECK)).ifPresent(this::addCheck);
+            filter.path(ALL).forEach(this::add);
+            Optional.ofNullable(filter.get(ANY))
+                    .ifPresent(any -> add(Json.object().set(ANY, any)));
+        }
+        mode.valueProperty().addListener((_, _, _) -> onChange.run());
+        Button check = flat("Add a check", () -> addCheck(Json.object()));
+        Button group = flat("Add a group", () -> {
+            ObjectNode any = Json.object();
+            any.putArray(ANY).addObject().putObject(CHECK);
+            add(any);
+        });
+        getChildren().addAll(mode, rows, Layouts.row(check, group));
+        arrange();
+    }
+
+    public boolean isEmpty() {
+        return parts.isEmpty();
+    }
+
+    /** An empty object, which always holds, if there are no checks. */
+    public ObjectNode read() throws Unfinished {
+        if (parts.size() < 2) {
+            return isEmpty() ? Json.object() : parts.getFirst().read();
+        }
+        ObjectNode filter = Json.object();
+        ArrayNode list = filter.putArray(mode.getValue());
+        for (Part part : parts) {
+            list.add(part.read());
+        }
+        return filter;
+    }
+
+    /** Adds a check of this field for the user to fill in. */
+    void startCheck(String key) {
+        addCheck(Json.object().put("key", key));
+        changed();
+    }
+
+    private void add(JsonNode filter) {
+        if (filter.size() == 1 && filter.has(CHECK)) {
+            addCheck(filter.get(CHECK));
+        } else {
+            var group = new ConditionForm(filter, keys, onChange);
+            group.getStyleClass().add("nested");
+            addRow(group, group::read, "Remove the group");
+        }
+    }
+
+    private void addCheck(JsonNode check) {
+        var row = new CheckRow(check, keys, onChange);
+        addRow(row, row::read, "Remove the check");
+    }
+
+    private void addRow(Node form, Part part, String removal) {
+        var row = new HBox(2, form);
+        HBox.setHgrow(form, Priority.ALWAYS);
+        row.setAlignment(Pos.CENTER_LEFT);
+        row.getChildren().add(Buttons.icon(Feather.X, removal, () -> {
+            rows.getChildren().remove(row);
+            parts.remove(part);
+            changed();
+        }));
+        rows.getChildren().add(row);
+        parts.add(part);
+    }
+
+    private Button flat(String text, Runnable addition) {
+        Button button = Buttons.small(text, () -> {
+            addition.run();
+            changed();
+        });
+        button.getStyleClass().addAll(Styles.FLAT, "inline");
+        return button;
+    }
+
+    private void changed() {
+        arrange();
+        onChange.run();
+    }
+
+    private void arrange() {
+        Layouts.show(mode, parts.size() > 1);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.sluice.desktop.ui.form;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.util.function.Supplier;
+import javafx.scene.Node;
+
+/** A control, and how to read what the user has entered in it. */
+record Entered(Node control, Reader reader) {
+
+    interface Reader {
+        JsonNode read() throws Unfinished;
+    }
+
+    /** Text, of which none reads as a missing node. */
+    static Entered text(Node control, Supplier<String> text) {
+        return new Entered(
+                control, () -> text.get().isEmpty() ? MissingNode.getInstance() : TextNode.valueOf(text.get()));
+    }
+
+    JsonNode read() throws Unfinished {
+        return reader.read();
+    }
+}

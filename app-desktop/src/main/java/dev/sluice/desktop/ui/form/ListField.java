@@ -1,0 +1,72 @@
+package dev.sluice.desktop.ui.form;
+
+import atlantafx.base.theme.Styles;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.domain.json.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import javafx.geometry.Pos;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+
+/** Takes a list, one item to a row. */
+final class ListField extends VBox {
+    private final List<Entered> items = new ArrayList<>();
+    private final String noun;
+    private final Function<JsonNode, Entered> input;
+    private final Runnable onChange;
+
+    /** {@code input} makes the control for an item, or for a missing node if the item is new. */
+    ListField(String noun, JsonNode initial, Function<JsonNode, Entered> input, Runnable onChange) {
+        super(4);
+        this.noun = noun;
+        this.input = input;
+        this.onChange = onChange;
+        Button add = Buttons.small("Add a " + noun, () -> {
+            add(MissingNode.getInstance()).requestFocus();
+            onChange.run();
+        });
+        add.getStyleClass().addAll(Styles.FLAT, "inline");
+        getChildren().add(add);
+        if (initial.isArray()) {
+            initial.forEach(this::add);
+        } else {
+            add(MissingNode.getInstance());
+        }
+    }
+
+    /** Rows that are left blank are left out. */
+    ArrayNode read() throws Unfinished {
+        ArrayNode list = Json.array();
+        for (Entered item : items) {
+            JsonNode value = item.read();
+            if (!value.isMissingNode()) {
+                list.add(value);
+            }
+        }
+        return list;
+    }
+
+    private Node add(JsonNode value) {
+        Entered item = input.apply(value);
+        var row = new HBox(2, item.control());
+        row.setAlignment(Pos.CENTER_LEFT);
+        HBox.setHgrow(item.control(), Priority.ALWAYS);
+        row.getChildren().add(Buttons.icon(Feather.MINUS, "Remove the " + noun, () -> {
+            getChildren().remove(row);
+            items.remove(item);
+            onChange.run();
+        }));
+        getChildren().add(items.size(), row);
+        items.add(item);
+        return item.control();
+    }
+}

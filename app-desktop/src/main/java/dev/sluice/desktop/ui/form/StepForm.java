@@ -1,0 +1,153 @@
+package dev.sluice.desktop.ui.form;
+
+import atlantafx.base.theme.Styles;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Choices;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.schema.FieldType;
+import dev.sluice.domain.spec.FlawedException;
+import dev.sluice.domain.step.StepKind;
+import dev.sluice.domain.step.Steps;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import javafx.collections.ObservableList;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+
+/** Edits one step: the parameters that its kind describes, and the condition that every step may have. */
+public final class StepForm extends VBox {
+    private static final int PER_ROW = 2;
+
+    private final StepKind kind;
+    private final Map<StepKind.Parameter, Entered> inputs = new LinkedHashMap<>();
+    private final ConditionForm condition;
+    private final Button addCondition;
+    private final VBox conditionBox;
+    private @Nullable KeyField firstKey;
+
+    /** {@code parameters} are the step's {@code transformation_params}, and may be missing or incomplete. */
+    public StepForm(StepKind kind, JsonNode parameters, ObservableList<String> keys, Runnable onChange) {
+        super(8);
+        this.kind = kind;
+        getStylesheets()
+                .add(Objects.requireNonNull(StepForm.class.getResource("form.css"))
+                        .toExternalForm());
+        List<Node> fields = kind.parameters().stream()
+                .<Node>map(parameter -> field(parameter, parameters.path(parameter.name()), keys, onChange))
+                .toList();
+        // With an odd number, the first, which says what the step is about, has a row of its own.
+        int end = fields.size() % PER_ROW == 0 ? PER_ROW : 1;
+        for (int start = 0; start < fields.size(); start = end, end += PER_ROW) {
+            getChildren().add(new HBox(10, fields.subList(start, end).toArray(Node[]::new)));
+        }
+        condition = new ConditionForm(parameters.path(Steps.WHEN), keys, () -> {
+            arrange();
+            onChange.run();
+        });
+        conditionBox = new VBox(4, Labels.of("Only when", "field-label"), condition);
+        addCondition =
+                Buttons.small("Add a condition", () -> condition.startCheck(firstKey == null ? "" : firstKey.text()));
+        addCondition.getStyleClass().addAll(Styles.FLAT, "inline");
+        getChildren().addAll(conditionBox, addCondition);
+        arrange();
+    }
+
+    /** The kind of a step as a pipeline or a repair writes it. */
+    public static Optional<StepKind> kindOf(JsonNode step) {
+        String function = step.path(Steps.FUNCTION).asText();
+        return Steps.KINDS.stream()
+                .filter(kind -> kind.function().equals(function) || kind.name().equals(function))
+                .findFirst();
+    }
+
+    /** The step with its function and parameters, which the engine has found good. */
+    public ObjectNode read() throws Unfinished {
+        ObjectNode step = Json.object().put(Steps.FUNCTION, kind.function());
+        ObjectNode parameters = step.putObject(Steps.PARAMETERS);
+        for (Map.Entry<StepKind.Parameter, Entered> input : inputs.entrySet()) {
+            JsonNode value = input.getValue().read();
+            if (!value.isMissingNode()) {
+                parameters.set(input.getKey().name(), value);
+            } else if (input.getKey().required()) {
+                throw new Unfinished("Fill in “" + input.getKey().label() + "”.");
+            }
+        }
+        if (!condition.isEmpty()) {
+            parameters.set(Steps.WHEN, condition.read());
+        }
+        try {
+            Steps.parseRepair(Json.array().add(step));
+        } catch (FlawedException flawed) {
+            throw new Unfinished(flawed.flaws().getFirst().message());
+        }
+        return step;
+    }
+
+    private VBox field(StepKind.Parameter parameter, JsonNode initial, ObservableList<String> keys, Runnable onChange) {
+        String label = parameter.label();
+        Entered entered = switch (parameter.input()) {
+            case KEY -> key(label, initial, keys, onChange);
+            case KEYS -> {
+                var list = new ListField("field", initial, item -> key(label, item, keys, onChange), onChange);
+                yield new Entered(list, list::read);
+            }
+            case TEXT -> {
+                TextField text = line(initial, onChange);
+                yield Entered.text(text, text::getText);
+            }
+            case NUMBER -> {
+                TextField text = line(initial, onChange);
+                yield new Entered(
+                        text,
+                        () -> text.getText().isBlank()
+                                ? MissingNode.getInstance()
+                                : new TypedText(TypedText.Kind.NUMBER, text.getText()).value(label));
+            }
+            case TYPE -> {
+                ComboBox<String> type = Choices.of(FieldType.codes(), code -> code);
+                type.setValue(initial.asText(type.getValue()));
+                type.setMaxWidth(Double.MAX_VALUE);
+                type.valueProperty().addListener((_, _, _) -> onChange.run());
+                yield Entered.text(type, type::getValue);
+            }
+            case VALUE -> {
+                var value = new ValueField(label, TypedText.of(initial), onChange);
+                yield new Entered(value, value::read);
+            }
+        };
+        inputs.put(parameter, entered);
+        VBox field = Layouts.field(parameter.required() ? label : label + " (optional)", entered.control());
+        field.setPrefWidth(0);
+        return field;
+    }
+
+    private Entered key(String label, JsonNode initial, ObservableList<String> keys, Runnable onChange) {
+        var key = new KeyField(label, initial.asText(""), keys, onChange);
+        firstKey = firstKey == null ? key : firstKey;
+        return Entered.text(key, key::text);
+    }
+
+    private static TextField line(JsonNode initial, Runnable onChange) {
+        var text = new TextField(initial.asText(""));
+        text.textProperty().addListener((_, _, _) -> onChange.run());
+        return text;
+    }
+
+    private void arrange() {
+        Layouts.show(conditionBox, !condition.isEmpty());
+        Layouts.show(addCondition, condition.isEmpty());
+    }
+}
