@@ -20,7 +20,8 @@ import picocli.CommandLine.Parameters;
             RunsCommand.Show.class,
             RunsCommand.Resume.class,
             RunsCommand.Cancel.class,
-            RunsCommand.Again.class
+            RunsCommand.Again.class,
+            UnclaimedCommand.class
         })
 final class RunsCommand {
     /** What every command about one run takes. */

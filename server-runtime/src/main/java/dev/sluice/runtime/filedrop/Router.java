@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** Works out what an object asks for, by its name or by its content as a metadata file. It changes nothing. */
 final class Router {
     private static final int MOST_BULK_FILES = 50_000;
+    /** A huge folder must not hold up the queue for one file that is probably just missing. */
+    private static final int MOST_PAGES_FOR_ANOTHER_CASE = 5;
 
     private final RawBucket bucket;
     private final Territory territory;
@@ -117,6 +119,7 @@ final class Router {
 
     private Optional<String> inAnotherCase(String key) {
         String after = null;
+        int pages = 0;
         do {
             Listing.Page page = bucket.folder(RawKeys.folder(key), after);
             Optional<String> found = page.current().stream()
@@ -127,7 +130,7 @@ final class Router {
                 return found;
             }
             after = page.next();
-        } while (after != null);
+        } while (after != null && ++pages < MOST_PAGES_FOR_ANOTHER_CASE);
         return Optional.empty();
     }
 

@@ -5,6 +5,7 @@ import static dev.sluice.runtime.testkit.FileRig.summary;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.mongodb.client.model.Filters;
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.UploadApi.RawObject;
@@ -16,13 +17,13 @@ import dev.sluice.domain.upload.UploadPlan;
 import dev.sluice.domain.upload.Uploader;
 import dev.sluice.runtime.platform.store.ObjectStore;
 import dev.sluice.runtime.testkit.FileRig;
-import io.minio.ListMultipartUploadsArgs;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
@@ -58,17 +59,29 @@ class UploadTest {
     @Test
     void anAbortedUploadLeavesNothingAndNeitherDoesOneWhoseFileChanged() throws Exception {
         Transfer transfer = cutOffAfterItsFirstPart();
-        assertThat(unfinishedUploads(transfer)).isEqualTo(1);
+        UploadStore.Stored stored = storedUpload(transfer).orElseThrow();
+        assertThat(storeKeepsParts(stored)).isTrue();
         assertThatThrownBy(() -> api.call(UploadApi.COMPLETE, new UploadApi.OfUpload(transfer.id())))
                 .hasMessageContaining("Part 2");
 
         uploader.abort(transfer);
-        assertThat(unfinishedUploads(transfer)).isZero();
+        assertThat(storeKeepsParts(stored)).isFalse();
 
         Files.writeString(transfer.localFile().orElseThrow(), csv(1, 1));
         assertThatThrownBy(() -> uploader.send(transfer, _ -> {})).hasMessageContaining("changed after it was chosen");
-        assertThat(unfinishedUploads(transfer)).isZero();
+        assertThat(storedUpload(transfer)).isEmpty();
         assertThat(browse(rig.folder())).isEmpty();
+    }
+
+    @Test
+    void anUploadWhosePartsTheStoreDroppedBeginsAnew() throws IOException {
+        Transfer transfer = cutOffAfterItsFirstPart();
+        try (var store = new ObjectStore(rig.runtime().credentials().s3())) {
+            new Multipart(store.asyncClient(), rig.bucket())
+                    .abort(storedUpload(transfer).orElseThrow());
+        }
+
+        assertThat(summary(rig.settled(uploader.send(transfer, _ -> {}).key()))).isEqualTo("succeeded 100=100+0+0");
     }
 
     @Test
@@ -96,6 +109,11 @@ class UploadTest {
         assertThat(api.call(UploadApi.BROWSE, new UploadApi.Browse(rig.folder(), null))
                         .folders())
                 .containsExactly(rig.folder() + "more + less/");
+        assertThat(rig.runtime()
+                        .cli("runs", "unclaimed", rig.folder(), "--json")
+                        .jsonLines())
+                .map(object -> object.path("key").asText())
+                .containsExactlyInAnyOrder(key, rig.folder() + "more + less/a.csv");
         var send = new UploadApi.Send(rig.pipeline(), key, "by-hand", null);
 
         String runId = api.call(UploadApi.SEND, send).runId();
@@ -154,17 +172,20 @@ class UploadTest {
         return api.call(UploadApi.BROWSE, new UploadApi.Browse(folder, null)).objects();
     }
 
-    private int unfinishedUploads(Transfer transfer) {
+    private Optional<UploadStore.Stored> storedUpload(Transfer transfer) {
+        return Optional.ofNullable(rig.runtime()
+                .mongo()
+                .getDatabase("sluice")
+                .getCollection("uploads", UploadStore.Stored.class)
+                .find(Filters.eq(transfer.id()))
+                .first());
+    }
+
+    private boolean storeKeepsParts(UploadStore.Stored upload) {
         try (var store = new ObjectStore(rig.runtime().credentials().s3())) {
-            return store.asyncClient()
-                    .listMultipartUploads(ListMultipartUploadsArgs.builder()
-                            .bucket(rig.bucket())
-                            .prefix(transfer.key())
-                            .build())
-                    .join()
-                    .result()
-                    .uploads()
-                    .size();
+            return new Multipart(store.asyncClient(), rig.bucket())
+                    .parts(upload)
+                    .isPresent();
         }
     }
 }

@@ -6,11 +6,15 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.json.MalformedJsonException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The content of a {@code *.metadata.json} object. Fields that it does not know are passed over. */
 public sealed interface MetadataFile {
     int MAX_BYTES = 1 << 20;
+
+    /** Values go onto receipts, and the token into every row's metadata. */
+    int MAX_VALUE_LENGTH = 1024;
 
     /** The pipeline as the file writes it, if it does. */
     @Nullable
@@ -60,6 +64,13 @@ public sealed interface MetadataFile {
         }
         String pipeline = text(json, "pipeline");
         String token = text(json, "publisherToken");
+        if (Stream.of("pipeline", "publisherToken", "dataFileName", "dataFilePath")
+                .anyMatch(field -> json.path(field).asText().length() > MAX_VALUE_LENGTH)) {
+            return new Unusable(
+                    null,
+                    null,
+                    "A value in the metadata file is longer than " + MAX_VALUE_LENGTH + " characters. Shorten it.");
+        }
         if (pipeline == null) {
             return new Unusable(
                     null, token, "The metadata file names no pipeline. Add \"pipeline\" with the pipeline's code.");

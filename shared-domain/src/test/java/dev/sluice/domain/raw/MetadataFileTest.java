@@ -42,6 +42,14 @@ class MetadataFileTest {
                         file -> assertThat(file.reason()).contains(words));
     }
 
+    @Test
+    void anOverlongValueIsNotPassedOn() {
+        assertThat(parse(new MetadataFile.Single("p", "t".repeat(2000), "a.csv").json()))
+                .isInstanceOfSatisfying(
+                        MetadataFile.Unusable.class,
+                        file -> assertThat(file.publisherToken()).isNull());
+    }
+
     private static MetadataFile parse(String json) {
         return MetadataFile.parse(json.replace('\'', '"').getBytes(StandardCharsets.UTF_8));
     }
