@@ -15,6 +15,7 @@
     <module>shared-domain</module>
     <module>server-runtime</module>
     <module>app-desktop</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

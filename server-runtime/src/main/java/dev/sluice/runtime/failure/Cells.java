@@ -12,6 +12,7 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** How values and names are written in an exported CSV, and how they are understood when it comes back. */
@@ -33,6 +34,8 @@ final class Cells {
     /** Characters that make a file look binary or damaged. An untouched cell gets them back from the log. */
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\x00-\\x08\\x0B\\x0C\\x0E-\\x1F\\uFFFD\\p{Cs}]");
 
+    private static final Pattern PLAIN_NAME = Pattern.compile("(?![ \"])[ [^\\p{C}\\p{Z}\\uFFFD]]++(?<! )");
+
     private static final int SPREADSHEET_DIGITS = 15;
 
     private Cells() {}
@@ -49,12 +52,20 @@ final class Cells {
                 : printable;
     }
 
+    /** A name that a reader would tidy, or take for one of Sluice's own columns, is written as a JSON string. */
     static String header(String field) {
-        return OWN_COLUMNS.contains(field) || field.isBlank() ? "'" + field : safe(field);
+        if (PLAIN_NAME.matcher(field).matches() && !field.contains("  ") && !OWN_COLUMNS.contains(field)) {
+            return safe(field);
+        }
+        return field.chars()
+                .mapToObj(c ->
+                        c > ' ' && c < 0x7F && c != '"' && c != '\\' ? Character.toString(c) : "\\u%04x".formatted(c))
+                .collect(Collectors.joining("", "\"", "\""));
     }
 
     static String field(String header) {
-        return header.startsWith("'") && OWN_COLUMNS.contains(header.substring(1)) ? header.substring(1) : text(header);
+        JsonNode quoted = value(header, header.startsWith("\""));
+        return quoted.isTextual() ? quoted.asText() : header;
     }
 
     static String text(String cell) {

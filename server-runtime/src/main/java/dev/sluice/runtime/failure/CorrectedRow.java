@@ -75,12 +75,13 @@ final class CorrectedRow {
                 record.set(field.getKey(), value(field.getKey(), field.getValue(), cell));
                 continue;
             }
-            // Readers trim a header and spell it as the schema does. With no column at all, the field was deleted.
+            // A person or a reader may have spelled the header as the schema does. With no column at all, the field was
+            // deleted.
             Optional<String> respelled = cells.keySet().stream()
                     .filter(column -> !exact.contains(column) && loose(column).equals(loose(header)))
                     .findFirst();
             respelled.ifPresent(column -> record.set(
-                    column.equals(header.strip()) ? field.getKey() : Cells.field(column),
+                    Cells.field(column),
                     value(field.getKey(), field.getValue(), Objects.requireNonNull(cells.remove(column)))));
         }
         cells.forEach((column, cell) -> {

@@ -1,6 +1,7 @@
 package dev.sluice.runtime.run;
 
 import dev.sluice.domain.api.RunApi.Hold;
+import dev.sluice.domain.read.FailureExport;
 import dev.sluice.domain.record.Problem;
 import dev.sluice.runtime.execution.Attempt;
 import dev.sluice.runtime.execution.Processed;
@@ -27,9 +28,8 @@ final class Flight implements AutoCloseable {
     private static final int BATCHES = 3;
     private static final Duration LOOK_UP_EVERY = Duration.ofSeconds(2);
     /** The column by which an exported and corrected row names its failure. */
-    private static final String FAILURE_ID = "_failure_id";
-
     private final Loading.Tools tools;
+
     private final Lease lease;
     private final LivePipeline pipeline;
     private final Attempt attempt;
@@ -56,7 +56,7 @@ final class Flight implements AutoCloseable {
     void send(Batcher.Batch batch) throws Ending.Early {
         // Two rows may name one failure, so a batch of corrections must see what those before it have resolved.
         boolean corrections = batch.messages().stream()
-                .anyMatch(message -> message.content().original().has(FAILURE_ID));
+                .anyMatch(message -> message.content().original().has(FailureExport.ID_COLUMN));
         while (!sent.isEmpty() && (corrections || sent.size() == BATCHES || lease.couldBeHeldBy(rowsSent))) {
             countOldest();
         }

@@ -12,6 +12,10 @@ public final class FailureExport {
     private static final int LOOKED_AT = 32;
     private static final Pattern START = Pattern.compile("\uFEFF?\"?" + ID_COLUMN + "\"?[,;\t]");
 
+    /** Only the delimiter and the encoding depend on the program that saved it. */
+    private static final FileOptions AS_SPREADSHEETS_WRITE = new FileOptions(
+            FileFormat.CSV, null, null, "\"", FileOptions.DOUBLED, false, 1, null, null, null, null, null);
+
     private FailureExport() {}
 
     /**
@@ -21,6 +25,6 @@ public final class FailureExport {
     static ReadPlan planFor(Content content, ReadPlan plan) throws IOException {
         byte[] head = content.head();
         String start = new String(head, 0, Math.min(head.length, LOOKED_AT), StandardCharsets.UTF_8);
-        return START.matcher(start).lookingAt() ? ReadPlan.PLAIN : plan;
+        return START.matcher(start).lookingAt() ? ReadPlan.PLAIN.with(AS_SPREADSHEETS_WRITE) : plan;
     }
 }

@@ -1,0 +1,220 @@
+package dev.sluice.benchmarks;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.api.FailureApi;
+import dev.sluice.domain.api.FailureApi.PageRequest;
+import dev.sluice.domain.client.AdminApi;
+import dev.sluice.domain.failure.FailureStatus;
+import dev.sluice.domain.failure.Selection;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.record.Metadata;
+import dev.sluice.runtime.execution.Message;
+import dev.sluice.runtime.failure.IndexFiller;
+import dev.sluice.runtime.pipeline.LivePipeline;
+import dev.sluice.runtime.platform.mongo.Mongo;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Two runtimes stand side by side and are asked in turn, so whatever else the machine does slows both alike. */
+@Command(
+        name = "failure-index",
+        description = "The tree, the causes and the pages of a large failure index, against those of 10,000 failures.")
+final class FailureIndexCase implements Callable<Integer> {
+    private static final int BASE = 10_000;
+    private static final int PAGE = 100;
+    private static final int WARM_UP = 200;
+    private static final int SAMPLES = 101;
+    private static final double LIMIT = 3;
+    private static final Duration SPAN = Duration.ofDays(30);
+    private static final Selection OPEN = Selection.of(Rig.PRICES.toString()).withStatuses(FailureStatus.OPEN);
+
+    private final Instant end = Instant.now();
+
+    @Option(
+            names = "--failures",
+            paramLabel = "N",
+            description = "How many the large index holds; 1,000,000 by default.")
+    int failures = 1_000_000;
+
+    /** {@code answer} must give {@code expected}, so that a quick wrong answer cannot pass. */
+    private record Question(LongSupplier answer, long expected) {
+        double millis() {
+            long began = System.nanoTime();
+            long given = answer.getAsLong();
+            double millis = (System.nanoTime() - began) / 1e6;
+            if (given != expected) {
+                throw new IllegalStateException("The runtime answered " + given + " and not " + expected + ".");
+            }
+            return millis;
+        }
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        int size = Math.max(BASE, failures);
+        try (var small = new Rig();
+                var large = new Rig()) {
+            fill(small, BASE);
+            fill(large, size);
+            Map<String, Question> ofSmall = questions(small.api(), BASE);
+            Map<String, Question> ofLarge = questions(large.api(), size);
+            System.out.printf(Locale.ROOT, "Medians of %d calls over HTTP, in ms (%s)%n", SAMPLES, Rig.machine());
+            System.out.printf(Locale.ROOT, "%-28s %,10d %,10d %7s%n", "Indexed failures", BASE, size, "Ratio");
+            double worst = 0;
+            for (Map.Entry<String, Question> question : ofSmall.entrySet()) {
+                worst = Math.max(
+                        worst,
+                        compare(
+                                question.getKey(),
+                                question.getValue(),
+                                Objects.requireNonNull(ofLarge.get(question.getKey()))));
+            }
+            searchAll(large.api(), size);
+            return worst <= LIMIT ? 0 : 1;
+        }
+    }
+
+    private Map<String, Question> questions(AdminApi api, int size) {
+        int deep = size / 10;
+        String cursor = api.call(FailureApi.PAGE, new PageRequest(OPEN.withTime(null, timeOf(deep, size)), null, 1))
+                .progress()
+                .next();
+        int recent = size - size / 30;
+        Selection rarest = OPEN.withCause(
+                api.call(FailureApi.CAUSES, OPEN).causes().getLast().id());
+        Map<String, Question> questions = new LinkedHashMap<>();
+        questions.put(
+                "Tree",
+                new Question(
+                        () -> api.call(FailureApi.TREE)
+                                .organisations()
+                                .getFirst()
+                                .counts()
+                                .open(),
+                        size));
+        questions.put(
+                "Causes", new Question(() -> api.call(FailureApi.CAUSES, OPEN).total(), size));
+        questions.put(
+                "Causes of the last day",
+                new Question(
+                        () -> api.call(FailureApi.CAUSES, OPEN.withTime(timeOf(recent, size), null))
+                                .total(),
+                        size - recent));
+        questions.put("First page", new Question(() -> lastLine(api, OPEN, null), size - PAGE));
+        questions.put("A page nine tenths down", new Question(() -> lastLine(api, OPEN, cursor), deep - 1 - PAGE));
+        questions.put(
+                "First page of a rare cause",
+                new Question(
+                        () -> api.call(FailureApi.PAGE, new PageRequest(rarest, null, PAGE))
+                                .failures()
+                                .size(),
+                        PAGE));
+        return questions;
+    }
+
+    private static long lastLine(AdminApi api, Selection selection, @Nullable String after) {
+        return Long.parseLong(api.call(FailureApi.PAGE, new PageRequest(selection, after, PAGE))
+                .failures()
+                .getLast()
+                .messageId());
+    }
+
+    private static double compare(String name, Question small, Question large) {
+        double[] ofSmall = new double[SAMPLES];
+        double[] ofLarge = new double[SAMPLES];
+        for (int i = 0; i < WARM_UP + SAMPLES; i++) {
+            ofSmall[i % SAMPLES] = small.millis();
+            ofLarge[i % SAMPLES] = large.millis();
+        }
+        double ratio = median(ofLarge) / median(ofSmall);
+        System.out.printf(
+                Locale.ROOT,
+                "%-28s %10.1f %10.1f %7.2f%s%n",
+                name,
+                median(ofSmall),
+                median(ofLarge),
+                ratio,
+                ratio <= LIMIT ? "" : "  over the limit of 3");
+        return ratio;
+    }
+
+    /** The worst search: its one match is the oldest failure. */
+    private static void searchAll(AdminApi api, int size) {
+        long began = System.nanoTime();
+        long longest = 0;
+        int found = 0;
+        String after = null;
+        do {
+            long asked = System.nanoTime();
+            FailureApi.Page page =
+                    api.call(FailureApi.PAGE, new PageRequest(OPEN.withSearch("$.symbol = S0"), after, PAGE));
+            longest = Math.max(longest, System.nanoTime() - asked);
+            found += page.failures().size();
+            after = page.progress().next();
+        } while (after != null);
+        System.out.printf(
+                Locale.ROOT,
+                "A search through all %,d found %d in %.1f s; the longest wait for progress was %.0f ms.%n",
+                size,
+                found,
+                (System.nanoTime() - began) / 1e9,
+                longest / 1e6);
+    }
+
+    private void fill(Rig rig, int size) {
+        LivePipeline pipeline = rig.pipeline();
+        try (Mongo mongo = rig.openMongo()) {
+            var filler = new IndexFiller(mongo, pipeline);
+            for (int from = 0; from < size; from += BASE) {
+                if (from % (10 * BASE) == 0) {
+                    System.err.printf(Locale.ROOT, "Indexed %,d of %,d failures.%n", from, size);
+                }
+                filler.add(IntStream.range(from, Math.min(size, from + BASE))
+                        .mapToObj(n -> Message.ofEvent(
+                                Metadata.ofEvent(
+                                        pipeline.ids(), String.format(Locale.ROOT, "%012d", n), timeOf(n, size)),
+                                record(n)))
+                        .toList());
+            }
+        }
+    }
+
+    /** Failures lie evenly over the last thirty days. */
+    private Instant timeOf(int number, int size) {
+        return end.minusMillis(SPAN.toMillis() * (size - number) / size);
+    }
+
+    /** Four causes, from most of the records to one in a hundred; one has a different value each time. */
+    private static ObjectNode record(int number) {
+        ObjectNode record = Json.object()
+                .put("symbol", "S" + number)
+                .put("close", "10.5")
+                .put("volume", "100")
+                .put("day", "2026-03-15");
+        int lot = number % 100;
+        if (lot < 70) {
+            return record.put("close", lot % 2 == 0 ? "n/a" : "tbd");
+        }
+        return lot < 90
+                ? record.put("close", -number)
+                : lot < 99 ? record.put("volume", "many") : record.put("day", "soon");
+    }
+
+    private static double median(double[] samples) {
+        double[] sorted = samples.clone();
+        Arrays.sort(sorted);
+        return sorted[sorted.length / 2];
+    }
+}
