@@ -1,5 +1,6 @@
 package dev.sluice.desktop.boot;
 
+import dev.sluice.desktop.feature.access.AccessScreen;
 import dev.sluice.desktop.feature.failures.FailuresScreen;
 import dev.sluice.desktop.feature.files.FilesScreen;
 import dev.sluice.desktop.feature.pipelines.PipelinesScreen;
@@ -24,6 +25,7 @@ public final class Console implements AutoCloseable {
         shell.add(Section.PIPELINES, PipelinesScreen::new);
         shell.add(Section.FAILURES, FailuresScreen::new);
         shell.add(Section.FILES, FilesScreen::new);
+        shell.add(Section.ACCESS, AccessScreen::new);
     }
 
     public Shell shell() {

@@ -10,7 +10,8 @@ import org.kordamp.ikonli.feather.Feather;
 public enum Section {
     PIPELINES("Pipelines"),
     FAILURES("Failures"),
-    FILES("Files");
+    FILES("Files"),
+    ACCESS("Access");
 
     private final String title;
 
@@ -37,6 +38,7 @@ public enum Section {
             case PIPELINES -> Feather.GIT_MERGE;
             case FAILURES -> Feather.ALERT_OCTAGON;
             case FILES -> Feather.UPLOAD_CLOUD;
+            case ACCESS -> Feather.KEY;
         };
     }
 }

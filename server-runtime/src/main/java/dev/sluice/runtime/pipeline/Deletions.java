@@ -124,7 +124,8 @@ public final class Deletions {
                         .filter(count -> count.getValue() > 0)
                         .map(count -> new Loss(count.getKey(), count.getValue()))
                         .toList(),
-                kept(doomed));
+                kept(doomed),
+                doomed.pipelines().isEmpty() ? null : doomed.logFolder());
     }
 
     private List<String> kept(Doomed doomed) {
@@ -134,14 +135,14 @@ public final class Deletions {
         List<String> kept = new ArrayList<>(List.of(
                 "Records that were delivered, in their targets.",
                 "Files in the raw bucket, and their receipts.",
-                "Failure logs, in the failure bucket under " + doomed.logFolder() + "/"));
+                "Failure logs, in the failure bucket."));
         List<String> codes = doomed.pipelines().stream()
                 .map(LivePipeline::ref)
                 .filter(ref -> store.codes().owner(ref.code()).equals(Optional.of(ref.project())))
                 .map(PipelineRef::code)
                 .toList();
         if (!codes.isEmpty()) {
-            kept.add("The claim to files named for " + Values.cut(String.join(", ", codes), 120)
+            kept.add("The claim to new files named for " + Values.cut(String.join(", ", codes), 120)
                     + ". They are rejected, and never go to another project.");
         }
         return kept;

@@ -56,7 +56,7 @@ public final class FormerTenants {
             return;
         }
         throw known
-                ? unadopted("An organisation " + code, List.of("the files in " + code + "/"), code + "/PROJECT")
+                ? unadopted("The organisation " + code, List.of("the files in " + code + "/"), code + "/PROJECT")
                 : ApiException.conflict("The raw bucket's folder " + code + "/ already holds objects, and an"
                         + " organisation of that name would take them over. Choose another code.");
     }
@@ -65,7 +65,7 @@ public final class FormerTenants {
         if (remove(session, project.toString()) && !adopt) {
             List<String> left = leftovers.of(project);
             if (!left.isEmpty()) {
-                throw unadopted("A project " + project, left, project.toString());
+                throw unadopted("The project " + project, left, project.toString());
             }
         }
     }

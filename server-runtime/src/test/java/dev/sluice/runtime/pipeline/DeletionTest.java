@@ -103,7 +103,7 @@ class DeletionTest {
         String objectKey = rig.failures("open").getFirst().path("objectKey").asText();
         String folder = String.join("/", List.of(objectKey.split("/")).subList(0, 3));
 
-        assertThat(delete(impact().lost()).kept()).anyMatch(line -> line.contains(folder));
+        assertThat(delete(impact().lost()).logFolder()).isEqualTo(folder);
 
         eventually(
                 () -> assertThat(runtime.cli("failures", "list", "--pipeline", folder, "--status", "archived", "--json")

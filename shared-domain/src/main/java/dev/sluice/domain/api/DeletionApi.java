@@ -8,6 +8,7 @@ import dev.sluice.domain.name.PipelineRef;
 import dev.sluice.domain.name.ProjectRef;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Deleting takes two calls. The first counts what would be lost. The second sends those counts back as {@code accept},
@@ -91,8 +92,10 @@ public final class DeletionApi {
      *
      * @param lost each kind of which there is any, those that hold records first
      * @param kept sentences for people about what stays
+     * @param logFolder where the failure logs stay in the failure bucket; null if no pipeline is deleted
      */
-    public record Impact(List<Loss> lost, List<String> kept) {}
+    public record Impact(
+            List<Loss> lost, List<String> kept, @Nullable String logFolder) {}
 
     public record PipelineDeletion(PipelineRef pipeline, List<Loss> accept) {}
 

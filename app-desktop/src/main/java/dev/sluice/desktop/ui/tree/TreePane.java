@@ -44,6 +44,12 @@ public final class TreePane<T> extends VBox {
         getChildren().addAll(filter, noMatch, tree);
     }
 
+    /** For a tree that holds something other than pipelines. */
+    public void setSubject(String filterPrompt, String accessibleName) {
+        filter.setPromptText(filterPrompt);
+        tree.setAccessibleText(accessibleName);
+    }
+
     public void setEntries(List<Entry<T>> next) {
         entries = next;
         rebuild();

@@ -1,0 +1,193 @@
+package dev.sluice.desktop.feature.access;
+
+import dev.sluice.desktop.ui.Fxml;
+import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.Screen;
+import dev.sluice.desktop.ui.Shortcut;
+import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.catalog.DeleteSheet;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.Placeholder;
+import dev.sluice.desktop.ui.control.StatePane;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.desktop.ui.tree.Entry;
+import dev.sluice.desktop.ui.tree.Scope;
+import dev.sluice.desktop.ui.tree.TreePane;
+import dev.sluice.desktop.ui.work.Loader;
+import dev.sluice.domain.api.CatalogApi;
+import dev.sluice.domain.api.CatalogApi.Catalog;
+import dev.sluice.domain.name.PipelineRef;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import javafx.fxml.FXML;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+
+/** The tree of organisations and projects, and beside it a card for each thing that the chosen one has. */
+public final class AccessScreen implements Screen {
+    @FXML
+    Button newProject;
+
+    @FXML
+    StatePane states;
+
+    @FXML
+    TreePane<Scope> tree;
+
+    @FXML
+    Label name;
+
+    @FXML
+    HBox identity;
+
+    @FXML
+    VBox cards;
+
+    private final Workspace workspace;
+    private final Node view;
+    private final Loader<Catalog> catalog;
+    private final List<Part> parts;
+    private String wanted = "";
+    private @Nullable Tenant shown;
+
+    public AccessScreen(Workspace workspace) {
+        this.workspace = workspace;
+        view = Fxml.load(this);
+        catalog = workspace.requests().<Catalog>loader().every(Duration.ofSeconds(3));
+        parts = List.of(
+                new ProjectsPart(this::createProject, project -> choose(project.toString())),
+                new KeysPart(workspace),
+                new QueuesPart(workspace),
+                new SecretPart(workspace));
+        parts.forEach(part -> cards.getChildren().add(part.view()));
+        newProject.setDisable(true);
+        tree.setSubject("Filter projects", "Organisations and projects");
+        tree.setOnChoose(scope -> choose(scope.key()));
+        states.watch(catalog, "the organisations", this::welcome);
+        catalog.onValue(now -> {
+            tree.setEntries(entries(now));
+            newProject.setDisable(now.organisations().isEmpty());
+            choose(wanted);
+        });
+        catalog.load(this::fetch);
+    }
+
+    @Override
+    public Node view() {
+        return view;
+    }
+
+    @Override
+    public void show(Place place) {
+        if (place.pipeline() != null) {
+            choose(place.pipeline().project().toString());
+        }
+    }
+
+    @Override
+    public Optional<PipelineRef> pipeline() {
+        return Optional.empty();
+    }
+
+    @Override
+    public List<Shortcut> shortcuts() {
+        return List.of(
+                Shortcut.of("Shortcut+N", "Create a project", this::createProject),
+                Shortcut.of("F2", "Rename the organisation or project", this::rename));
+    }
+
+    @FXML
+    void createOrganisation() {
+        new NewTenantForm(workspace, null, this::created).open();
+    }
+
+    @FXML
+    void createProject() {
+        if (shown != null) {
+            new NewTenantForm(workspace, shown.organisation(), this::created).open();
+        }
+    }
+
+    @FXML
+    void rename() {
+        Tenant tenant = shown;
+        if (tenant != null) {
+            new Question(workspace, "Rename " + tenant.name(), "Name", tenant.name())
+                    .explain("The code stays " + tenant.scope().key() + ", so files, keys and scripts go on working.")
+                    .ask(
+                            "Rename",
+                            text -> tenant.rename(workspace.api(), text),
+                            _ -> workspace.requests().refresh());
+        }
+    }
+
+    @FXML
+    void delete() {
+        if (shown != null) {
+            DeleteSheet.open(workspace, shown.scope(), catalog::refresh);
+        }
+    }
+
+    private void created(String key) {
+        wanted = key;
+        catalog.update(this::fetch);
+    }
+
+    private Catalog fetch() {
+        return workspace.api().call(CatalogApi.CATALOG);
+    }
+
+    private void choose(String key) {
+        wanted = key;
+        catalog.value().flatMap(now -> Tenant.nearest(now, key)).ifPresentOrElse(this::enter, () -> shown = null);
+    }
+
+    private void enter(Tenant tenant) {
+        shown = tenant;
+        wanted = tenant.scope().key();
+        tree.select(wanted);
+        name.setText(tenant.name());
+        identity.getChildren()
+                .setAll(
+                        Labels.of(tenant.project() == null ? "Organisation" : "Project", "muted"),
+                        Labels.of(wanted, "mono"),
+                        Buttons.copy("Copy the " + tenant.noun() + "'s id", tenant::id));
+        parts.forEach(part -> Layouts.show(part.view(), part.show(tenant)));
+    }
+
+    private static List<Entry<Scope>> entries(Catalog now) {
+        return now.organisations().stream()
+                .map(organisation -> entry(
+                        new Tenant(organisation, null),
+                        Feather.BRIEFCASE,
+                        organisation.projects().stream()
+                                .map(project -> entry(new Tenant(organisation, project), Feather.FOLDER, List.of()))
+                                .toList()))
+                .toList();
+    }
+
+    private static Entry<Scope> entry(Tenant tenant, Feather icon, List<Entry<Scope>> children) {
+        return Entry.of(tenant.scope().key(), tenant.scope(), tenant.name(), icon, children);
+    }
+
+    private Optional<Placeholder> welcome(Catalog now) {
+        if (!now.organisations().isEmpty()) {
+            return Optional.empty();
+        }
+        var welcome = new Placeholder(
+                Feather.BRIEFCASE,
+                "Create your first organisation",
+                "An organisation holds projects. A project holds pipelines, and the API keys with which programs send them events.",
+                Buttons.primary("Create an organisation", this::createOrganisation));
+        Tone.INFO.applyTo(welcome);
+        return Optional.of(welcome);
+    }
+}

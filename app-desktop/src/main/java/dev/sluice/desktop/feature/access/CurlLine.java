@@ -1,0 +1,60 @@
+package dev.sluice.desktop.feature.access;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.pipeline.Pipeline;
+import dev.sluice.domain.schema.Field;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Writes a command for a POSIX shell that sends one event, shaped by the pipeline's schema. */
+final class CurlLine {
+    private static final String PATH = "/api/entities/pipeline/trigger";
+
+    private CurlLine() {}
+
+    static String of(String url, String key, Pipeline pipeline) {
+        ObjectNode body = Json.object().put("pipeline_id", pipeline.code());
+        body.set("log_data", event(pipeline));
+        return String.join(
+                " \\\n  ",
+                "curl " + quoted(url + PATH),
+                "-H " + quoted("x-datanadhi-api-key: " + key),
+                "-H 'Content-Type: application/json'",
+                "-d " + quoted(Json.text(body)));
+    }
+
+    static ObjectNode event(Pipeline pipeline) {
+        ObjectNode event = Json.object();
+        for (Field field : pipeline.schema().fields()) {
+            // No text can be made up for a pattern, so such a field is left out where it may be.
+            if (field.required() || field.pattern() == null) {
+                field.key().write(event, example(field));
+            }
+        }
+        return event.isEmpty() ? event.put("message", "Hello") : event;
+    }
+
+    private static JsonNode example(Field field) {
+        return Stream.concat(
+                        field.oneOf().stream(),
+                        Stream.of(field.min(), field.max()).filter(Objects::nonNull))
+                .findFirst()
+                .orElseGet(() -> switch (field.type()) {
+                    case STRING -> TextNode.valueOf("example");
+                    case INT, DECIMAL, DOUBLE -> IntNode.valueOf(1);
+                    case BOOLEAN -> BooleanNode.TRUE;
+                    case DATE -> TextNode.valueOf("2026-03-15");
+                    case TIMESTAMP -> TextNode.valueOf("2026-03-15T09:30:00Z");
+                });
+    }
+
+    /** Field names and allowed values are users' text, which a shell must not read as anything else. */
+    private static String quoted(String text) {
+        return "'" + text.replace("'", "'\\''") + "'";
+    }
+}

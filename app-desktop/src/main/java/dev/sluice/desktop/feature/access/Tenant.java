@@ -1,0 +1,50 @@
+package dev.sluice.desktop.feature.access;
+
+import dev.sluice.desktop.ui.tree.Scope;
+import dev.sluice.domain.api.CatalogApi;
+import dev.sluice.domain.api.CatalogApi.Catalog;
+import dev.sluice.domain.api.TenantApi;
+import dev.sluice.domain.client.AdminApi;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The organisation, or the project in it, that the screen shows. */
+record Tenant(CatalogApi.Organisation organisation, CatalogApi.@Nullable Project project) {
+    /** The one with this key; if that is gone, its organisation, and else the first that there is. */
+    static Optional<Tenant> nearest(Catalog catalog, String key) {
+        List<Tenant> all = catalog.organisations().stream()
+                .flatMap(organisation -> Stream.concat(
+                        organisation.projects().stream().map(project -> new Tenant(organisation, project)),
+                        Stream.of(new Tenant(organisation, null))))
+                .toList();
+        return all.stream()
+                .filter(tenant -> (key + "/").startsWith(tenant.scope().key() + "/"))
+                .findFirst()
+                .or(() -> all.stream().findFirst());
+    }
+
+    Scope scope() {
+        return project == null ? new Scope.Organisation(organisation.code()) : new Scope.Project(project.project());
+    }
+
+    String noun() {
+        return project == null ? "organisation" : "project";
+    }
+
+    String id() {
+        return project == null ? organisation.organisationId() : project.projectId();
+    }
+
+    String name() {
+        return project == null ? organisation.name() : project.name();
+    }
+
+    /** Blocks. */
+    Object rename(AdminApi api, String name) {
+        return project == null
+                ? api.call(TenantApi.EDIT_ORGANISATION, new TenantApi.OrganisationEdit(organisation.code(), name, null))
+                : api.call(TenantApi.EDIT_PROJECT, new TenantApi.ProjectEdit(project.project(), name, null));
+    }
+}
