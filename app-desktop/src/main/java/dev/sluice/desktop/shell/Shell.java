@@ -31,10 +31,14 @@ import javafx.css.PseudoClass;
 import javafx.fxml.FXML;
 import javafx.geometry.Pos;
 import javafx.scene.Scene;
+import javafx.scene.SnapshotParameters;
 import javafx.scene.control.Button;
+import javafx.scene.image.Image;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
+import javafx.scene.paint.Color;
+import javafx.scene.transform.Transform;
 import javafx.stage.Stage;
 import javafx.stage.WindowEvent;
 import org.controlsfx.control.StatusBar;
@@ -44,6 +48,11 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The console's window. Use it on the UI thread only. */
 public final class Shell implements AutoCloseable {
+    private static final int ICON_SCALE = 5;
+
+    @FXML
+    StackPane logo;
+
     @FXML
     StackPane root;
 
@@ -141,6 +150,7 @@ public final class Shell implements AutoCloseable {
                 .findFirst()
                 .ifPresent(section ->
                         screens.go(Place.of(section, last.equals(Optional.of(section)) ? saved.pipeline() : null)));
+        stage.getIcons().add(icon());
         stage.show();
     }
 
@@ -182,6 +192,15 @@ public final class Shell implements AutoCloseable {
                         Labels.of(shortcut.keys().getDisplayText(), "key-cap"),
                         Labels.of(shortcut.description())));
         sheets.open(new Sheet("Keyboard shortcuts", list));
+    }
+
+    /** The stylesheet's logo, drawn large enough for a task bar. */
+    private Image icon() {
+        root.applyCss();
+        var drawing = new SnapshotParameters();
+        drawing.setFill(Color.TRANSPARENT);
+        drawing.setTransform(Transform.scale(ICON_SCALE, ICON_SCALE));
+        return logo.snapshot(drawing, null);
     }
 
     private Theme theme() {

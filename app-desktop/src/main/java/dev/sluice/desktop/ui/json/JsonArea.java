@@ -8,6 +8,7 @@ import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.domain.json.Json;
 import java.time.Duration;
 import java.util.List;
+import javafx.application.Platform;
 import javafx.beans.value.ObservableValue;
 import javafx.css.PseudoClass;
 import javafx.scene.control.Tooltip;
@@ -45,11 +46,8 @@ public final class JsonArea extends StackPane {
             places = null;
             setMarks(List.of());
         });
-        area.estimatedScrollYProperty().addListener((_, _, _) -> {
-            if (Math.abs(topLine() - paintedAround) > NEARBY_LINES / 3) {
-                paint();
-            }
-        });
+        // The position changes in the middle of the area's layout, when its lines must be left alone.
+        area.estimatedScrollYProperty().addListener((_, _, _) -> Platform.runLater(this::followScrolling));
         area.setMouseOverTextDelay(Duration.ofMillis(300));
         area.addEventHandler(MouseOverTextEvent.MOUSE_OVER_TEXT_BEGIN, this::explain);
         area.addEventHandler(MouseOverTextEvent.MOUSE_OVER_TEXT_END, _ -> hint.hide());
@@ -144,6 +142,12 @@ public final class JsonArea extends StackPane {
         return height == null || scrolled == null || height <= 0
                 ? 0
                 : Math.clamp((long) (scrolled / height * lines), 0, lines - 1);
+    }
+
+    private void followScrolling() {
+        if (Math.abs(topLine() - paintedAround) > NEARBY_LINES / 3) {
+            paint();
+        }
     }
 
     private void paint() {

@@ -14,12 +14,15 @@ import java.util.function.Consumer;
 import javafx.scene.control.Label;
 import javafx.scene.control.TreeItem;
 import javafx.scene.control.TreeView;
+import javafx.scene.control.skin.VirtualFlow;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
 /** A tree with a filter above it. It updates by difference, so what is open, selected and scrolled to stays so. */
 public final class TreePane<T> extends VBox {
+    private static final int LINES_ABOVE = 8;
+
     private final SearchField filter = new SearchField();
     private final TreeItem<Entry<T>> root = new TreeItem<>();
     private final TreeView<Entry<T>> tree = new TreeView<>(root);
@@ -30,6 +33,7 @@ public final class TreePane<T> extends VBox {
     private Consumer<T> onOpen = _ -> {};
     private @Nullable String selected;
     private boolean updating;
+    private boolean revealing;
 
     public TreePane() {
         getStyleClass().add("tree-pane");
@@ -67,6 +71,7 @@ public final class TreePane<T> extends VBox {
 
     /** Selects the line with this key, now or when it appears; or none. */
     public void select(@Nullable String key) {
+        revealing = revealing || !Objects.equals(key, selected);
         selected = key;
         TreeItem<Entry<T>> item = items.get(key);
         quietly(() -> {
@@ -123,6 +128,17 @@ public final class TreePane<T> extends VBox {
         return item;
     }
 
+    /** Scrolls only if the row is out of sight, and then leaves its parents in view where it can. */
+    private void reveal(int row) {
+        boolean inSight = tree.lookup(".virtual-flow") instanceof VirtualFlow<?> flow
+                && flow.getFirstVisibleCell() != null
+                && flow.getFirstVisibleCell().getIndex() <= row
+                && row < flow.getLastVisibleCell().getIndex();
+        if (!inSight) {
+            tree.scrollTo(Math.max(0, row - LINES_ABOVE));
+        }
+    }
+
     /** Makes a change and then puts the selection where it belongs, telling no one. */
     private void quietly(Runnable change) {
         updating = true;
@@ -134,6 +150,10 @@ public final class TreePane<T> extends VBox {
                 tree.getSelectionModel().clearSelection();
             } else if (row != tree.getSelectionModel().getSelectedIndex()) {
                 tree.getSelectionModel().clearAndSelect(row);
+            }
+            if (revealing && row >= 0) {
+                revealing = false;
+                reveal(row);
             }
         } finally {
             updating = false;

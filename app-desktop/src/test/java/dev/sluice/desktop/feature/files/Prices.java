@@ -91,16 +91,23 @@ final class Prices {
                 file,
                 "xl/media/image1.png",
                 Map.of(
-                        "[Content_Types].xml", """
+                        "[Content_Types].xml",
+                        """
                 <Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">
-                <Override PartName="/xl/workbook.xml" ContentType="%1$ssheet.main+xml"/>
+                <Override PartName="/xl/styles.xml" ContentType="%1$sstyles+xml"/>
+                        <Override PartName="/xl/workbook.xml" ContentType="%1$ssheet.main+xml"/>
                 <Override PartName="/xl/worksheets/sheet1.xml" ContentType="%1$sworksheet+xml"/></Types>""".formatted(types),
-                        "xl/workbook.xml", """
+                        "xl/styles.xml",
+                        "<styleSheet xmlns=\"" + sheets + "\"/>",
+                        "xl/workbook.xml",
+                        """
                 <workbook xmlns="%s" xmlns:r="%s"><sheets><sheet name="Q2" sheetId="1" r:id="r1"/></sheets></workbook>""".formatted(sheets, office),
-                        "xl/_rels/workbook.xml.rels", """
+                        "xl/_rels/workbook.xml.rels",
+                        """
                 <Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">
                 <Relationship Id="r1" Type="%s/worksheet" Target="worksheets/sheet1.xml"/></Relationships>""".formatted(office),
-                        "xl/worksheets/sheet1.xml", """
+                        "xl/worksheets/sheet1.xml",
+                        """
                 <worksheet xmlns="%s"><sheetData>
                 <row r="1"><c r="A1" t="inlineStr"><is><t>symbol</t></is></c></row>
                 <row r="2"><c r="A2" t="inlineStr"><is><t>XLS1</t></is></c></row></sheetData></worksheet>""".formatted(sheets)));

@@ -91,6 +91,7 @@ public final class PlanSheet {
         start.watch(model.catalog(), "the pipelines", this::noPipelines);
         model.catalog().onValue(catalog -> {
             pipeline.offer(catalog);
+            pipeline.requestFocus();
             review();
         });
         states.setIdle(new Placeholder(

@@ -70,7 +70,7 @@ final class PlanTable {
         }
         updating = false;
         model.preview(table.getSelectionModel().getSelectedItem());
-        table.setPrefHeight((Math.clamp(lines.size(), 1, ROWS_IN_VIEW) + 1) * ROW_HEIGHT + 6);
+        table.setPrefHeight((Math.clamp(lines.size(), 1, ROWS_IN_VIEW) + 1) * ROW_HEIGHT + 2);
         table.setMinHeight(Region.USE_PREF_SIZE);
     }
 

@@ -12,12 +12,12 @@ import dev.sluice.domain.read.Row;
 import dev.sluice.domain.record.Problem;
 import dev.sluice.domain.record.ProblemException;
 import dev.sluice.domain.schema.Field;
+import dev.sluice.domain.schema.FieldType;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +34,7 @@ record Sample(
         String entry,
         String detected,
         List<String> columns,
-        Map<String, String> types,
+        Map<String, FieldType> types,
         List<Line> lines,
         @Nullable Obstacle obstacle) {
     static final int ROWS = 50;
@@ -92,11 +92,9 @@ record Sample(
                 .distinct()
                 .limit(COLUMNS)
                 .toList();
-        Map<String, String> types = new HashMap<>();
+        Map<String, FieldType> types = new HashMap<>();
         for (Field field : plan.schema().fields()) {
-            field.key()
-                    .topLevelName()
-                    .ifPresent(name -> types.put(name, field.type().name().toLowerCase(Locale.ROOT)));
+            field.key().topLevelName().ifPresent(name -> types.put(name, field.type()));
         }
         return new Sample(opened.name(), opened.layout().describe(), columns, types, lines, obstacle);
     }

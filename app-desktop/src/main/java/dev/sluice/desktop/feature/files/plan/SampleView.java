@@ -15,8 +15,10 @@ import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.record.Key;
 import dev.sluice.domain.record.Problem;
 import dev.sluice.domain.record.Values;
+import dev.sluice.domain.schema.FieldType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
@@ -44,7 +46,7 @@ final class SampleView {
         title.setMinWidth(Region.USE_PREF_SIZE);
         table.setAccessibleText("First rows");
         table.getStyleClass().addAll("card", "sample");
-        table.setPlaceholder(Labels.of("No rows to show.", "muted"));
+        table.setPlaceholder(Labels.of("This file has no rows.", "muted"));
         table.setPrefHeight(0);
         VBox.setVgrow(table, Priority.ALWAYS);
         view = new StatePane(new VBox(6, Layouts.row(title, detected), verdict, table));
@@ -64,7 +66,8 @@ final class SampleView {
         detected.setTooltip(new Tooltip(sample.detected()));
         List<TableColumn<Line, Line>> columns = new ArrayList<>(List.of(Columns.node("Line", 70, SampleView::number)));
         sample.columns().forEach(name -> columns.add(column(sample, name)));
-        table.getColumns().setAll(sample.lines().isEmpty() ? List.of() : columns);
+        table.getColumns().setAll(columns);
+        table.setVisible(sample.obstacle() == null || !sample.lines().isEmpty());
         table.getItems().setAll(sample.lines());
         judge(sample);
     }
@@ -100,12 +103,12 @@ final class SampleView {
     }
 
     private static TableColumn<Line, Line> column(Sample sample, String name) {
-        String type = sample.types().get(name);
+        FieldType type = sample.types().get(name);
         int widest = sample.lines().stream()
                 .mapToInt(line -> text(line, name).length())
                 .max()
                 .orElse(0);
-        int heading = name.length() + (type == null ? 0 : type.length() + 2);
+        int heading = name.length() + (type == null ? 0 : type.name().length() + 2);
         TableColumn<Line, Line> column =
                 Columns.node(name, Math.clamp(Math.max(widest + 2, heading) * 8L + 24, 90, 280), line -> {
                     Problem problem = line.problem();
@@ -115,7 +118,10 @@ final class SampleView {
                     return problem != null && atFault ? marked(text(line, name), problem) : Labels.of(text(line, name));
                 });
         if (type != null) {
-            column.setGraphic(Labels.of(type, "type"));
+            column.setGraphic(Labels.of(type.name().toLowerCase(Locale.ROOT), "type"));
+        }
+        if (type != null && type.isNumber()) {
+            column.getStyleClass().add("numeric");
         }
         return column;
     }

@@ -1,11 +1,10 @@
 package dev.sluice.desktop.feature.files.raw;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
-import dev.sluice.desktop.ui.control.FileOptionsForm;
+import dev.sluice.desktop.ui.control.FileOptionsFold;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.PipelineBox;
 import dev.sluice.desktop.ui.control.Sheet;
@@ -19,7 +18,6 @@ import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.name.PipelineRef;
 import dev.sluice.domain.raw.RawKeys;
 import javafx.scene.control.Button;
-import javafx.scene.control.CheckBox;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +28,7 @@ final class SendSheet {
     private final String key;
     private final PipelineBox pipeline = new PipelineBox();
     private final TextField token = new TextField();
-    private final CheckBox unfold = new CheckBox("Say how the file is read");
-    private final FileOptionsForm options = new FileOptionsForm();
+    private final FileOptionsFold options = new FileOptionsFold(false);
     private final Callout message = new Callout();
     private final Action sending;
     private final Sheet sheet;
@@ -42,14 +39,13 @@ final class SendSheet {
         sending = workspace.requests().action();
         pipeline.setValue(suggested);
         token.setPromptText("Optional");
-        Layouts.showWhen(options, unfold.selectedProperty());
+
         Button send = Buttons.primary("Send", this::send);
         send.disableProperty().bind(sending.busy().or(pipeline.valueProperty().isNull()));
         var form = new VBox(
                 12,
                 Layouts.row(Layouts.field("Pipeline", pipeline), Layouts.field("Publisher token", token)),
                 message,
-                unfold,
                 options);
         var states = new StatePane(form);
         sheet = new Sheet("Send " + RawKeys.fileName(key) + " to a pipeline", states, send);
@@ -65,12 +61,12 @@ final class SendSheet {
     }
 
     private void send() {
-        JsonNode given = options.value().get();
+
         var request = new UploadApi.Send(
                 pipeline.getValue(),
                 key,
                 token.getText().isBlank() ? null : token.getText().strip(),
-                unfold.isSelected() && !given.isEmpty() ? given : null);
+                options.options());
         sending.run(
                 () -> workspace.api().call(UploadApi.SEND, request),
                 receipt -> {

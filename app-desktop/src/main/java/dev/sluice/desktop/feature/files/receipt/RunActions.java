@@ -1,14 +1,12 @@
 package dev.sluice.desktop.feature.files.receipt;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
-import dev.sluice.desktop.ui.control.FileOptionsForm;
+import dev.sluice.desktop.ui.control.FileOptionsFold;
 import dev.sluice.desktop.ui.control.Labels;
-import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.work.Action;
@@ -20,7 +18,6 @@ import dev.sluice.domain.api.RunApi.Status;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import javafx.scene.control.Button;
-import javafx.scene.control.CheckBox;
 import javafx.scene.layout.VBox;
 
 /** What can be done with a run in its present state. */
@@ -79,11 +76,9 @@ final class RunActions {
     }
 
     private void restart(Receipt receipt, Endpoint<RunApi.Restart, Receipt> endpoint, String verb, String explanation) {
-        var options = new FileOptionsForm();
+        var options = new FileOptionsFold(receipt.hold() == Hold.AMBIGUITY);
         var message = new Callout();
-        var unfold = new CheckBox("Change how the file is read");
-        unfold.setSelected(receipt.hold() == Hold.AMBIGUITY);
-        Layouts.showWhen(options, unfold.selectedProperty());
+
         if (receipt.hold() == Hold.AMBIGUITY && receipt.reason() != null) {
             message.show(Tone.WARNING, receipt.reason());
         }
@@ -91,12 +86,11 @@ final class RunActions {
         agree.disableProperty().bind(action.busy());
         var sheet = new Sheet(
                 verb + ": " + RunWords.name(receipt),
-                new VBox(12, Labels.paragraph(explanation), message, unfold, options),
+                new VBox(12, Labels.paragraph(explanation), message, options),
                 agree);
         sheet.setPrefWidth(600);
         agree.setOnAction(_ -> {
-            JsonNode given = options.value().get();
-            var request = new RunApi.Restart(receipt.runId(), unfold.isSelected() && !given.isEmpty() ? given : null);
+            var request = new RunApi.Restart(receipt.runId(), options.options());
             action.run(
                     () -> workspace.api().call(endpoint, request),
                     _ -> {

@@ -52,7 +52,9 @@ public final class RunWords {
     /** The last part of the key: a file's name, or a bulk upload's folder. */
     static String name(Receipt receipt) {
         String key = receipt.file();
-        return key.endsWith("/") ? RawKeys.fileName(key.substring(0, key.length() - 1)) + "/" : RawKeys.fileName(key);
+        return key.endsWith("/")
+                ? "Bulk upload " + RawKeys.fileName(key.substring(0, key.length() - 1))
+                : RawKeys.fileName(key);
     }
 
     /** 1,000 read, 993 delivered, 7 failed */

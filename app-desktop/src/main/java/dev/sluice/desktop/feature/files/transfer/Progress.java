@@ -1,6 +1,7 @@
 package dev.sluice.desktop.feature.files.transfer;
 
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.domain.upload.Transfer;
 import java.time.Duration;
 
 /**
@@ -28,10 +29,14 @@ record Progress(Phase phase, long sent, long speed, String reason) {
         return phase == Phase.SENDING || phase == Phase.WAITING;
     }
 
-    String describe(long size) {
+    String describe(Transfer transfer) {
+        long size = transfer.size();
         String amount = Formats.bytes(sent) + " of " + Formats.bytes(size);
         return switch (phase) {
-            case QUEUED -> "Queued  ·  " + Formats.bytes(size);
+            case QUEUED ->
+                transfer.awaits().isEmpty()
+                        ? "Queued  ·  " + Formats.bytes(size)
+                        : "Goes last, when its files have arrived";
             case SENDING ->
                 speed == 0
                         ? amount

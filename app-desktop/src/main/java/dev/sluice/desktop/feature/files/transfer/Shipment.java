@@ -7,8 +7,11 @@ import dev.sluice.desktop.ui.work.Trouble;
 import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.upload.Transfer;
 import dev.sluice.domain.upload.Uploader;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.Callable;
+import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import javafx.beans.property.ObjectProperty;
@@ -25,7 +28,9 @@ final class Shipment {
     /** Held off the UI thread, so that giving up waits for the sending to let go. */
     private final ReentrantLock turn = new ReentrantLock();
 
+    private final Speedometer speedometer = new Speedometer();
     private Job job = Job.NONE;
+    private Job silence = Job.NONE;
     private boolean asking;
 
     Shipment(Journal.Note note, Uploader uploader, Journal journal, Background background) {
@@ -60,7 +65,7 @@ final class Shipment {
         progress.set(progress.get().in(Phase.SENDING, ""));
         Uploader.Progress listener = listener();
         job = background.run(
-                () -> inTurn(() -> {
+                () -> holding(turn, () -> {
                     uploader.send(transfer(), listener);
                     journal.remove(transfer());
                     return new Progress(Phase.ARRIVED, transfer().size(), 0, "");
@@ -80,47 +85,66 @@ final class Shipment {
         job = background.run(() -> uploader.awaitRun(transfer()), onRun, onFailed);
     }
 
-    /** Stops it, and has the runtime drop what it has of it. That is a conflict if all of it had arrived. */
-    void abandon(Consumer<Trouble> onFailed) {
+    /**
+     * Stops it, and has the runtime drop what it has of it. That is a conflict if all of it had arrived.
+     *
+     * @param line where many that are given up at once wait, so that they do not all call the runtime together
+     */
+    void abandon(Lock line, Consumer<Trouble> onFailed) {
         job.cancel();
+        progress.set(progress.get().in(Phase.FAILED, "Cancelled"));
         background.run(
-                () -> inTurn(() -> {
+                () -> {
                     journal.write(note.asCancelled());
-                    try {
-                        uploader.patiently(() -> {
-                            uploader.abort(transfer());
-                            return true;
-                        });
-                    } catch (ApiException refused) {
-                        journal.remove(transfer());
-                        throw refused;
-                    }
-                    journal.remove(transfer());
-                    return true;
-                }),
+                    return holding(line, () -> holding(turn, this::abort));
+                },
                 _ -> {},
                 onFailed);
     }
 
-    private <T> T inTurn(Callable<T> work) throws Exception {
-        turn.lockInterruptibly();
+    private Transfer abort() throws IOException {
+        try {
+            uploader.patiently(() -> {
+                uploader.abort(transfer());
+                return transfer();
+            });
+        } catch (ApiException refused) {
+            journal.remove(transfer());
+            throw refused;
+        }
+        journal.remove(transfer());
+        return transfer();
+    }
+
+    private static <T> T holding(Lock lock, Callable<T> work) throws Exception {
+        lock.lockInterruptibly();
         try {
             return work.call();
         } finally {
-            turn.unlock();
+            lock.unlock();
         }
     }
 
+    /** Measures again when nothing moves, so that a stalled transfer does not go on showing its last speed. */
+    private void measure(long sent) {
+        progress.set(new Progress(Phase.SENDING, sent, speedometer.record(System.nanoTime(), sent), ""));
+        silence.cancel();
+        silence = background.after(Duration.ofSeconds(1), () -> {
+            if (phase() == Phase.SENDING) {
+                measure(sent);
+            }
+        });
+    }
+
     private Uploader.Progress listener() {
-        var speedometer = new Speedometer();
+        speedometer.reset();
         // An empty report means that the runtime is away.
         Consumer<OptionalLong> relay = background.relay(sent -> {
             if (!progress.get().isUnderWay()) {
                 return;
             }
             if (sent.isPresent()) {
-                progress.set(new Progress(
-                        Phase.SENDING, sent.getAsLong(), speedometer.record(System.nanoTime(), sent.getAsLong()), ""));
+                measure(sent.getAsLong());
             } else {
                 speedometer.reset();
                 progress.set(progress.get().in(Phase.WAITING, ""));

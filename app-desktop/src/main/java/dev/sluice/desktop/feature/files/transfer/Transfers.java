@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -34,6 +35,7 @@ public final class Transfers {
     private final Consumer<String> onRun;
     private final ObservableList<Shipment> shipments = FXCollections.observableArrayList();
     private final Set<String> cancelled = new HashSet<>();
+    private final ReentrantLock givingUp = new ReentrantLock();
     private long bytesWanted;
     private long bytesSent;
     private int unsent;
@@ -102,7 +104,7 @@ public final class Transfers {
             cancelled.add(shipment.transfer().id());
             bytesWanted -= shipment.transfer().size();
             bytesSent -= shipment.progress().getValue().sent();
-            shipment.abandon(why -> notCancelled(shipment, why));
+            shipment.abandon(givingUp, why -> notCancelled(shipment, why));
         }
     }
 
@@ -121,7 +123,7 @@ public final class Transfers {
         for (Journal.Note note : notes) {
             var shipment = new Shipment(note, uploader, journal, background);
             if (note.cancelled()) {
-                shipment.abandon(why -> notCancelled(shipment, why));
+                shipment.abandon(givingUp, why -> notCancelled(shipment, why));
             } else {
                 bytesWanted += note.transfer().size();
                 shipment.progress().addListener((_, before, now) -> moved(shipment, now.sent() - before.sent()));

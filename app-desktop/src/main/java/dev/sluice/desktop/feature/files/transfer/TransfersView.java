@@ -89,7 +89,7 @@ public final class TransfersView {
         line.setSpacing(12);
         Consumer<Progress> show = now -> {
             bar.setProgress(transfer.size() == 0 ? 0 : (double) now.sent() / transfer.size());
-            state.setText(now.describe(transfer.size()));
+            state.setText(now.describe(transfer));
             state.getTooltip().setText(state.getText());
             tone(now.phase()).applyTo(state);
             Layouts.show(bar, now.phase() != Phase.FAILED);
