@@ -59,7 +59,7 @@ final class TypeGuess {
         for (FieldType type :
                 List.of(FieldType.BOOLEAN, FieldType.INT, FieldType.DECIMAL, FieldType.DATE, FieldType.TIMESTAMP)) {
             var field = new Field(key.toString(), key, type, false, Notation.PLAIN, null, null, null, List.of());
-            var evidence = new Evidence(field);
+            var evidence = new Evidence(field, semicolons);
             Evidence.Decision decision = decide(evidence);
             if (decision instanceof Evidence.Decision.Ambiguous && best == null && type != FieldType.INT) {
                 return ambiguous(type, evidence);
@@ -80,7 +80,7 @@ final class TypeGuess {
             return new Evidence.Decision.Plain();
         }
         sample.forEach(evidence::add);
-        return evidence.decide(null, semicolons);
+        return evidence.decide(null);
     }
 
     private Fit fit(Field field, @Nullable String format) {

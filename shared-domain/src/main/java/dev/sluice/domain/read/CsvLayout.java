@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class CsvLayout {
     private static final Pattern SEP_LINE = Pattern.compile("(?i)\"?sep=([^\\r\\n])\"?[,;\\t]*(\\R|$)");
 
+    private static final Pattern OPENS_QUOTE = Pattern.compile("[,;|]\"");
+
     private final TextFile file;
     private final ReadPlan plan;
     private final FileOptions given;
@@ -34,6 +36,11 @@ final class CsvLayout {
             boolean titled) {
         /** Any text is a table of one column, so that wins only over a table that is mostly out of shape. */
         double score() {
+            if (titled
+                    && isPadded(header)
+                    && rows.stream().flatMap(List::stream).noneMatch(HeaderRow::isFigure)) {
+                return 0; // One column of names like "Smith, John", under its header.
+            }
             return header.size() == 1 ? fit * 0.4 : titled && fit <= 0.4 ? fit : 0.41 + fit;
         }
     }
@@ -157,6 +164,7 @@ final class CsvLayout {
         Integer headerRow = given.headerRow();
         List<HeaderRow.Numbered> rows = new ArrayList<>();
         long unsound = 0;
+        double doubtful = 0;
         long firstUnsound = Long.MAX_VALUE;
         try (var records = new CsvRecords(file.sample(), syntax)) {
             records.skipTo(Math.max(firstLine(), Objects.requireNonNullElse(headerRow, 0)));
@@ -170,6 +178,7 @@ final class CsvLayout {
                 } else if ((raw.ended() || file.isSmall() || cells.size() > Limits.COLUMNS)
                         && !Columns.isBlank(cells)) {
                     rows.add(new HeaderRow.Numbered(raw.line(), cells));
+                    doubtful += raw.literal() ? 0.5 : 0;
                 }
             }
         }
@@ -192,8 +201,14 @@ final class CsvLayout {
                 && rows.get(at).number() == firstUnsound + 1) {
             return null; // The unsound line may be the header, and this its first row.
         }
+        if (header.size() == 1
+                && given.delimiter() == null
+                && OPENS_QUOTE.matcher(header.getFirst()).find()) {
+            return null; // It is a header of several columns, which their own delimiter could not read.
+        }
         var columns = new Columns(header);
-        double fit = (below.stream().filter(columns::fit).count() + (headless ? 0.0 : 1.0)) / (rows.size() + unsound);
+        double fit = (below.stream().filter(columns::fit).count() + (headless ? 0.0 : 1.0))
+                / (rows.size() + unsound + doubtful);
         return new Trial(syntax, headless ? 0 : rows.get(at).number(), header, below, matches, fit, at > 0);
     }
 

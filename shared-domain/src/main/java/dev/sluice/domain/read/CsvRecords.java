@@ -19,8 +19,14 @@ final class CsvRecords implements Closeable {
 
     private record Line(long number, String text, String end) {}
 
-    /** Cells are null if its quotes are not sound. {@code ended} is false if the text stopped before a line end. */
-    record Raw(long line, String text, @Nullable List<String> cells, boolean ended) {}
+    /**
+     * One record's text.
+     *
+     * @param cells null if its quotes are not sound
+     * @param ended false if the text stopped before a line end
+     * @param literal whether its quotes made no sense, and were taken as part of the values
+     */
+    record Raw(long line, String text, @Nullable List<String> cells, boolean ended, boolean literal) {}
 
     CsvRecords(Text text, CsvSyntax syntax) {
         this.text = text;
@@ -104,7 +110,8 @@ final class CsvRecords implements Closeable {
                 first.number(),
                 record,
                 sound ? syntax.cells(record, shape.hasSpacesAroundQuotes()) : null,
-                !lines.getLast().end().isEmpty());
+                !lines.getLast().end().isEmpty(),
+                false);
     }
 
     private boolean looksLikeRow(Line line, int width) {
@@ -114,21 +121,31 @@ final class CsvRecords implements Closeable {
 
     /** Whether two stray quotes, and not one long cell, lie at the ends of these lines that all look like rows. */
     private boolean isBeyondChance(List<Line> lines, int width) {
-        String doubled = String.valueOf(syntax.quote()).repeat(2);
-        return (syntax.delimiter() == '\t' || (lines.size() > 2 && lines.size() * (width - 1) >= TOO_MUCH_FOR_CHANCE))
-                && lines.stream()
-                        .allMatch(line -> !line.text().contains(doubled)
-                                && syntax.unquoted().cells(line.text(), false).size() == width);
+        long quotes = lines.stream()
+                .flatMapToInt(line -> line.text().chars())
+                .filter(c -> c == syntax.quote())
+                .count();
+        List<List<String>> rows = lines.stream()
+                .map(line -> syntax.unquoted().cells(line.text(), false))
+                .toList();
+        if (quotes != 2 || rows.stream().anyMatch(row -> row.size() != width)) {
+            return false;
+        }
+        boolean numbered = rows.stream().allMatch(row -> HeaderRow.isFigure(row.getFirst()));
+        return (lines.size() > 2 && lines.size() * (width - 1) >= TOO_MUCH_FOR_CHANCE)
+                || (syntax.delimiter() == '\t' && (numbered || lines.size() > 2));
     }
 
     /** Most programs that write tabs never quote, so there a quote that makes no sense is part of the value. */
     private Raw stray(Line line) {
         boolean literal = syntax.delimiter() == '\t' && !line.end().isEmpty();
-        return raw(line, literal ? syntax.unquoted().cells(line.text(), false) : null);
+        return literal
+                ? new Raw(line.number(), line.text(), syntax.unquoted().cells(line.text(), false), true, true)
+                : raw(line, null);
     }
 
     private static Raw raw(Line line, @Nullable List<String> cells) {
-        return new Raw(line.number(), line.text(), cells, !line.end().isEmpty());
+        return new Raw(line.number(), line.text(), cells, !line.end().isEmpty(), false);
     }
 
     /** Trimming also takes the NUL padding and the Ctrl-Z that old systems end a file with. */

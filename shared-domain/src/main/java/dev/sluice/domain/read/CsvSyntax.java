@@ -125,6 +125,11 @@ final class CsvSyntax {
         return text;
     }
 
+    /** Exports write ="007" so that Excel keeps the zeros. */
+    private static String unguarded(String cell) {
+        return cell.startsWith("=\"") && cell.matches("=\"\\d+\"") ? cell.substring(2, cell.length() - 1) : cell;
+    }
+
     private enum Place {
         CELL_START,
         INDENT,
@@ -197,7 +202,7 @@ final class CsvSyntax {
         protected void handleField(int index, char[] buffer, int offset, int length, boolean quoted) {
             if (index <= Limits.COLUMNS) {
                 String cell = new String(buffer, offset, length);
-                cells.add(trim && !quoted ? cell.strip() : cell);
+                cells.add(unguarded(trim && !quoted ? cell.strip() : cell));
             }
         }
 

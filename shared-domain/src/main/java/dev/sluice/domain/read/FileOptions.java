@@ -83,7 +83,10 @@ public record FileOptions(
                         .optional()
                         .map(row -> row.wholeNumber(0, Limits.SAMPLE_ROWS))
                         .orElse(null),
-                spec.get("sheet").optionalText().orElse(null),
+                spec.get("sheet")
+                        .optional()
+                        .map(sheet -> sheet.node().isInt() ? sheet.node().asText() : sheet.text())
+                        .orElse(null),
                 recordPath(spec.get("recordPath")),
                 spec.get("lists")
                         .optional()

@@ -23,7 +23,17 @@ final class HeaderRow {
         this.rows = rows;
         // Titles can outnumber the rows of a short table, but they do not come last.
         List<Numbered> lower = rows.subList(Math.min(rows.size() / 2, MOST_TITLE_ROWS), rows.size());
-        this.extent = commonest(lower, row -> extent(row.cells()));
+        int usual = commonest(lower, row -> extent(row.cells()));
+        // Rows with delimiters but only a first value still belong to a wider table.
+        boolean sparse = usual == 1 && commonest(lower, row -> row.cells().size()) > 1;
+        this.extent = sparse
+                ? rows.stream()
+                        .limit(MOST_TITLE_ROWS)
+                        .mapToInt(row -> extent(row.cells()))
+                        .filter(reach -> reach > 1)
+                        .findFirst()
+                        .orElse(1)
+                : usual;
     }
 
     /** The header's index in {@code rows}, of which there is at least one. */
@@ -110,6 +120,7 @@ final class HeaderRow {
         return filled == 1
                 || (filled * 2 <= extent && !hasFigures(at + 1))
                 || isAboveGap(at)
+                || isAboveWiderHeader(at)
                 || cells.stream().anyMatch(cell -> cell.strip().endsWith(":") || isFigure(cell));
     }
 
@@ -119,11 +130,17 @@ final class HeaderRow {
                 && rows.get(at).cells().stream().anyMatch(HeaderRow::isFigure);
     }
 
+    private boolean isAboveWiderHeader(int at) {
+        return hasFigures(at + 2)
+                && !hasFigures(at + 1)
+                && rows.get(at).cells().size() < extent(rows.get(at + 1).cells());
+    }
+
     private boolean isAboveGap(int at) {
         return at + 1 < rows.size() && rows.get(at + 1).number() > rows.get(at).number() + 1 && !hasFigures(at + 1);
     }
 
-    private static boolean isFigure(String cell) {
+    static boolean isFigure(String cell) {
         return cell.length() <= 40 && FIGURE.matcher(cell).matches();
     }
 

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -22,6 +23,8 @@ final class JsonLayout {
             Set.of("data", "records", "rows", "results", "result", "entries", "value", "features", "hits", "docs");
     private static final Pattern IDENTITY = Pattern.compile(
             "(?i:_?id|uuid|name)|(?!(?i:request|batch|export|trace|job|run|next|last))\\w+(_id|Id|ID|_no|_number|Number)");
+
+    private static final Pattern PAGING = Pattern.compile("(?i)(total|record|row)?_?count|page|pagination|has_?more");
 
     private final Set<String> fields;
     private final List<Candidate> lists = new ArrayList<>();
@@ -45,8 +48,15 @@ final class JsonLayout {
         String given = plan.options().recordPath();
         boolean lines =
                 plan.options().format() == FileFormat.JSONL || isLines(sample, found.format() == FileFormat.JSONL);
-        Candidate wrapped =
-                given == null && !lines && sample.startsWith("{") ? new JsonLayout(plan).wrapped(sample) : null;
+        var finder = new JsonLayout(plan);
+        Candidate wrapped = given == null && !lines && sample.startsWith("{") ? finder.wrapped(sample) : null;
+        List<String> others = finder.lists.stream()
+                .filter(list -> wrapped != null
+                        && !list.equals(wrapped)
+                        && !list.names().isEmpty())
+                .limit(10)
+                .map(list -> list.path().asJson())
+                .toList();
         RecordPath path = given != null ? RecordPath.parse(given) : wrapped == null ? RecordPath.TOP : wrapped.path();
         boolean guessed = wrapped != null
                 && !wrapped.hasUsualName()
@@ -55,7 +65,7 @@ final class JsonLayout {
         FileOptions dialect = found.asText(lines ? FileFormat.JSONL : FileFormat.JSON, found.encoding())
                 .withRecords(path.asJson(), null);
         return new Table(
-                Layout.of(dialect, List.of()),
+                new Layout(dialect, List.of(), Map.of(), others),
                 () -> new JsonRows(file.text(), path, lines && path.names().isEmpty(), guessed));
     }
 
@@ -99,8 +109,7 @@ final class JsonLayout {
         if (usual.size() == 1) {
             return usual.getFirst();
         }
-        if (best == 0
-                && topNames.stream().anyMatch(name -> IDENTITY.matcher(name).matches())) {
+        if (best == 0 && hasIdentity()) {
             return null;
         }
         if (likely.size() > 1) {
@@ -110,6 +119,12 @@ final class JsonLayout {
                     + ". Set the file option recordPath to one of them, or to $ if the file is one record.");
         }
         return likely.getFirst();
+    }
+
+    /** Whether the top object is a thing in its own right, and not a page of things. */
+    private boolean hasIdentity() {
+        return topNames.stream().anyMatch(IDENTITY.asMatchPredicate())
+                && topNames.stream().noneMatch(PAGING.asMatchPredicate());
     }
 
     private long matches(Candidate list) {
@@ -136,9 +151,7 @@ final class JsonLayout {
     private void surveyList(JsonParser parser, RecordPath path) throws IOException {
         var list = new Candidate(path, new HashSet<>());
         JsonToken item = parser.nextToken();
-        boolean emptyWrapper = item == JsonToken.END_ARRAY
-                && list.hasUsualName()
-                && topNames.stream().noneMatch(name -> IDENTITY.matcher(name).matches());
+        boolean emptyWrapper = item == JsonToken.END_ARRAY && list.hasUsualName() && !hasIdentity();
         if (item == JsonToken.START_OBJECT || emptyWrapper) {
             lists.add(list);
         }

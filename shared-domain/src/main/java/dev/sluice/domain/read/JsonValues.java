@@ -12,6 +12,9 @@ final class JsonValues {
     private final Text text;
     private final StringBuilder value = new StringBuilder();
     private final StringBuilder open = new StringBuilder();
+    private boolean spread;
+    private int previous;
+    private int lastItemEnd;
     private boolean cut;
 
     JsonValues(Text text) {
@@ -52,13 +55,15 @@ final class JsonValues {
     String next(boolean oneLine) throws IOException {
         value.setLength(0);
         open.setLength(0);
+        spread = false;
         long column = text.column();
         boolean object = text.peek() == '{';
-        int previous = 0;
+        previous = 0;
         for (int c = text.peek(); c != Text.END; c = text.peek()) {
-            if (previous != 0 && (oneLine ? c == '\n' || c == '\r' : endsBefore(c, previous, column))) {
+            if (previous != 0 && (oneLine ? c == '\n' || c == '\r' : endsBefore(c, column))) {
                 return value.toString().stripTrailing();
             }
+            spread |= c > ' ' && previous != 0 && text.isIndenting();
             keep(text.read());
             if (c == '"') {
                 string();
@@ -68,12 +73,13 @@ final class JsonValues {
                 return value.toString();
             }
             previous = c > ' ' ? c : previous;
+            lastItemEnd = c > ' ' && c != ',' ? c : lastItemEnd;
         }
         cut |= !open.isEmpty();
         return value.toString().stripTrailing();
     }
 
-    private boolean endsBefore(int c, int previous, long column) {
+    private boolean endsBefore(int c, long column) {
         if (open.isEmpty()) {
             return c == ',' || c == ']' || c == '}' || c == '\n' || c == '\r';
         }
@@ -83,9 +89,12 @@ final class JsonValues {
         if (c != '{' || previous == ':') {
             return false;
         }
-        // An object where only a name can stand is the next record, if it stands where records do.
+        // An object that stands where records do is the next one, if only a name or a plain value belongs there.
         boolean inObject = open.charAt(open.length() - 1) == '{';
-        return inObject && (text.isIndenting() ? text.column() <= column : open.length() == 1 && previous == ',');
+        if (!text.isIndenting()) {
+            return inObject && open.length() == 1 && previous == ',';
+        }
+        return text.column() <= column && (inObject || (!spread && "[]}".indexOf(lastItemEnd) < 0));
     }
 
     /** Whether the rest of the line is empty or another record, and not the remains of this one. */
@@ -97,13 +106,13 @@ final class JsonValues {
         return c <= ' ' || c == '{';
     }
 
-    /** Whether that closed the whole value. A brace also closes the lists left open inside its object. */
+    /** Whether that closed the whole value. A bracket also closes the few that were left open inside its own. */
     private boolean close(int c) {
-        while (c == '}' && open.length() > 1 && open.charAt(open.length() - 1) == '[') {
-            open.setLength(open.length() - 1);
-        }
-        if (!open.isEmpty() && (c == '}' || open.charAt(open.length() - 1) == '[')) {
-            open.setLength(open.length() - 1);
+        for (int i = open.length() - 1; i >= Math.max(0, open.length() - Json.MAX_RECORD_DEPTH); i--) {
+            if (open.charAt(i) == (c == '}' ? '{' : '[')) {
+                open.setLength(i);
+                break;
+            }
         }
         return open.isEmpty();
     }

@@ -10,10 +10,10 @@ import java.util.Objects;
  * @param dialect every option as it was given or detected
  * @param header the columns' names as records have them, and "" for a column with no name and no values; empty for JSON and XML
  * @param formats by schema field, how this file writes its values; the engine takes them with each record
- * @param otherSheets a workbook's visible sheets that were not read
+ * @param passedOver a workbook's other sheets, or a document's other lists, which may hold data and were not read
  */
-public record Layout(FileOptions dialect, List<String> header, Map<String, String> formats, List<String> otherSheets) {
-    /** A layout with no other sheets to tell of. */
+public record Layout(FileOptions dialect, List<String> header, Map<String, String> formats, List<String> passedOver) {
+    /** A layout with nothing passed over. */
     public Layout(FileOptions dialect, List<String> header, Map<String, String> formats) {
         this(dialect, header, formats, List.of());
     }
@@ -40,6 +40,6 @@ public record Layout(FileOptions dialect, List<String> header, Map<String, Strin
     }
 
     Layout withFormats(Map<String, String> decided) {
-        return new Layout(dialect, header, decided, otherSheets);
+        return new Layout(dialect, header, decided, passedOver);
     }
 }

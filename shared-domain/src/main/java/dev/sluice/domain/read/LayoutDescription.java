@@ -33,8 +33,7 @@ final class LayoutDescription {
                     case XLSX -> "Excel";
                 });
         if (format == FileFormat.XLSX) {
-            parts.add("sheet \"" + dialect.sheet() + "\""
-                    + (layout.otherSheets().isEmpty() ? "" : " (not read: " + listed(layout.otherSheets()) + ")"));
+            parts.add("sheet \"" + dialect.sheet() + "\"");
         } else {
             parts.add(Objects.requireNonNullElse(dialect.encoding(), "UTF-8 or windows-1252"));
         }
@@ -70,6 +69,9 @@ final class LayoutDescription {
                 .collect(Collectors.groupingBy(
                         Map.Entry::getValue, TreeMap::new, Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
                 .forEach((code, fields) -> parts.add(FORMATS.get(code) + " in " + listed(fields)));
+        if (!layout.passedOver().isEmpty()) {
+            parts.add("not read: " + listed(layout.passedOver()));
+        }
         return String.join(", ", parts);
     }
 

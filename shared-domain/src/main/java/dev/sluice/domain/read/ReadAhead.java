@@ -32,7 +32,8 @@ final class ReadAhead {
                             || plan.supplied().contains(name))) {
                 String given = given(field, plan.options());
                 if (given == null) {
-                    columns.add(new Evidence(field));
+                    columns.add(new Evidence(
+                            field, ";".equals(table.layout().dialect().delimiter())));
                 } else {
                     formats.put(field.name(), given);
                 }
@@ -40,7 +41,7 @@ final class ReadAhead {
         }
         if (!columns.isEmpty()) {
             gather(table, plan, columns);
-            decide(columns, ";".equals(table.layout().dialect().delimiter()), formats);
+            decide(columns, formats);
         }
         return Collections.unmodifiableMap(formats);
     }
@@ -83,8 +84,7 @@ final class ReadAhead {
         }
     }
 
-    private static void decide(List<Evidence> columns, boolean semicolons, Map<String, String> formats)
-            throws AmbiguousFile {
+    private static void decide(List<Evidence> columns, Map<String, String> formats) throws AmbiguousFile {
         Set<DecimalMark> proven = columns.stream()
                 .flatMap(column -> Arrays.stream(DecimalMark.values())
                         .filter(mark -> mark.code().equals(column.proven())))
@@ -92,7 +92,7 @@ final class ReadAhead {
         DecimalMark neighbours = proven.size() == 1 ? proven.iterator().next() : null;
         List<String> doubts = new ArrayList<>();
         for (Evidence column : columns) {
-            switch (column.decide(neighbours, semicolons || proven.size() > 1)) {
+            switch (column.decide(neighbours)) {
                 case Evidence.Decision.Format(String code) ->
                     formats.put(column.field().name(), code);
                 case Evidence.Decision.Plain _ -> {}
@@ -109,7 +109,7 @@ final class ReadAhead {
                 + column.example() + "\", do not settle ";
         return column.field().type().isMoment()
                 ? start
-                        + "whether the day or the month comes first. Set the file option dateOrder to dmy or mdy, or give the field a format in the schema, such as dd/MM/yyyy."
+                        + "the order of day and month. Set the file option dateOrder to dmy, mdy or ymd, or give the field a format in the schema, such as dd/MM/yyyy."
                 : start
                         + "whether the comma or the point marks decimals. Set the file option decimalMark to \".\" or \",\", or give the field a format in the schema: 1,234.5 or 1.234,5.";
     }

@@ -1,6 +1,7 @@
 package dev.sluice.domain.read;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
@@ -8,36 +9,60 @@ import java.util.stream.Stream;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.jspecify.annotations.Nullable;
 
-/** The rows below a sheet's header. */
-final class SheetRows implements Cursor {
+/** One pass over the rows of a sheet that are not blank. */
+final class SheetRows implements Closeable {
     private final Stream<org.dhatim.fastexcel.reader.Row> stream;
     private final Iterator<org.dhatim.fastexcel.reader.Row> rows;
     private final SheetValues values;
-    private final Columns columns;
-    private final int headerRow;
+    private final int from;
+    private int number;
 
-    SheetRows(Sheet sheet, boolean from1904, Columns columns, int headerRow) throws IOException {
+    record Cells(int number, List<JsonNode> values) {}
+
+    /** Starts at the row numbered {@code from}. */
+    SheetRows(Sheet sheet, SheetValues values, int from) throws IOException {
         this.stream = sheet.openStream();
         this.rows = stream.iterator();
-        this.values = new SheetValues(from1904);
-        this.columns = columns;
-        this.headerRow = headerRow;
+        this.values = values;
+        this.from = from;
     }
 
-    @Override
-    public @Nullable Row next() throws IOException {
+    /** Null after the last. */
+    @Nullable
+    Cells next() throws IOException {
         try {
             while (rows.hasNext()) {
                 var row = rows.next();
+                // Rows need not say their numbers, and the library then counts from 0.
+                number = Math.max(number + 1, row.getRowNum());
                 List<JsonNode> cells = values.of(row);
-                if (row.getRowNum() > headerRow && !cells.isEmpty()) {
-                    return new Row.Parsed(row.getRowNum(), columns.ofValues(cells));
+                if (number >= from && !cells.isEmpty()) {
+                    return new Cells(number, cells);
                 }
             }
             return null;
         } catch (RuntimeException e) {
+            if (String.valueOf(e.getMessage()).equals("Unknown cell type : d")) {
+                throw new BadFile(
+                        "The workbook keeps its dates in the Strict Open XML way. Open it in Excel and save it as an ordinary Excel Workbook (.xlsx).");
+            }
             throw BadFile.from(e, Workbook.THING);
         }
+    }
+
+    Cursor asRecords(Columns columns) {
+        return new Cursor() {
+            @Override
+            public @Nullable Row next() throws IOException {
+                Cells cells = SheetRows.this.next();
+                return cells == null ? null : new Row.Parsed(cells.number(), columns.ofValues(cells.values()));
+            }
+
+            @Override
+            public void close() {
+                SheetRows.this.close();
+            }
+        };
     }
 
     @Override

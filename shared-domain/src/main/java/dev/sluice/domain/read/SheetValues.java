@@ -18,8 +18,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.dhatim.fastexcel.reader.Cell;
-import org.dhatim.fastexcel.reader.CellType;
 
 /** A sheet's cells as values. Excel stores dates as numbers, which only their cell's format tells from other numbers. */
 final class SheetValues {
@@ -27,6 +28,7 @@ final class SheetValues {
     private static final long MILLIS_A_DAY = 86_400_000;
     private static final double YEAR_10000 = 2_958_466;
     private static final int EXACT_DIGITS = 15;
+    private static final Pattern ESCAPE = Pattern.compile("_x(00[01]\\p{XDigit}|005[Ff])_");
 
     private enum Shown {
         NUMBER,
@@ -39,7 +41,11 @@ final class SheetValues {
     private final boolean from1904;
     private final Map<String, Shown> byFormat = new HashMap<>();
 
-    SheetValues(boolean from1904) {
+    private final boolean uncalculated;
+
+    /** {@code uncalculated} says that a program wrote the workbook and left its formulas for Excel to work out. */
+    SheetValues(boolean from1904, boolean uncalculated) {
+        this.uncalculated = uncalculated;
         this.from1904 = from1904;
     }
 
@@ -59,18 +65,27 @@ final class SheetValues {
         return switch (cell.getValue()) {
             case BigDecimal number -> number(number, cell);
             case Boolean truth -> BooleanNode.valueOf(truth);
-            case String text -> TextNode.valueOf(text);
+            case String text -> TextNode.valueOf(unescaped(text));
             case null, default -> unread(cell);
         };
     }
 
+    /** Excel writes a carriage return as _x000D_. */
+    private static String unescaped(String text) {
+        return text.contains("_x")
+                ? ESCAPE.matcher(text)
+                        .replaceAll(code ->
+                                Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16))))
+                : text;
+    }
+
     /** An error such as #N/A, or a formula that was saved without its result, must not pass for an empty cell. */
-    private static JsonNode unread(Cell cell) {
+    private JsonNode unread(Cell cell) {
         String raw = cell.getRawValue();
         if (raw != null && !raw.isEmpty()) {
             return TextNode.valueOf(raw);
         }
-        return cell.getType() == CellType.FORMULA && cell.getFormula() != null
+        return cell.getFormula() != null && (raw == null || uncalculated)
                 ? TextNode.valueOf("=" + cell.getFormula())
                 : BLANK;
     }

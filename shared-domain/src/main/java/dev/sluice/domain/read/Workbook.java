@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
@@ -17,14 +17,17 @@ import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
 import org.jspecify.annotations.Nullable;
 
-/** An Excel workbook, of which one sheet is read: the chosen one, or else the first visible one that fits the schema. */
+/** An Excel workbook, of which one sheet is read: the chosen one, or else the first visible one that fits best. */
 final class Workbook {
     static final String THING = "workbook";
 
     private final ReadableWorkbook book;
     private final ReadPlan plan;
 
-    private Workbook(ReadableWorkbook book, ReadPlan plan) {
+    private final SheetValues values;
+
+    private Workbook(ReadableWorkbook book, boolean uncalculated, ReadPlan plan) {
+        this.values = new SheetValues(book.isDate1904(), uncalculated);
         this.book = book;
         this.plan = plan;
     }
@@ -57,6 +60,7 @@ final class Workbook {
         try {
             return new Workbook(
                             resources.add(new ReadableWorkbook(zip.file().toFile(), new ReadingOptions(true, true))),
+                            zip.mentions("xl/workbook.xml", "fullCalcOnLoad"),
                             plan)
                     .table();
         } catch (IOException | RuntimeException e) {
@@ -69,7 +73,9 @@ final class Workbook {
                 .filter(sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE)
                 .toList();
         String chosen = plan.options().sheet();
+        Set<String> fields = HeaderRow.looseNames(plan.schema());
         BadFile firstFault = null;
+        Table best = null;
         for (Sheet sheet : chosen == null ? visible : List.of(named(chosen))) {
             try {
                 Table table = table(
@@ -78,17 +84,30 @@ final class Workbook {
                                 .map(Sheet::getName)
                                 .filter(name -> !name.equals(sheet.getName()))
                                 .toList());
-                if (table != null) {
-                    return table;
+                if (table != null && (best == null || merit(table, fields) > merit(best, fields))) {
+                    best = table;
+                }
+                if (best != null && merit(best, fields) > 2 * fields.size()) {
+                    break;
                 }
             } catch (Columns.Missing e) {
                 firstFault = firstFault == null ? e : firstFault;
             }
         }
+        if (best != null) {
+            return best;
+        }
         throw firstFault != null
                 ? firstFault
                 : new BadFile((chosen == null ? "The workbook" : "The sheet \"" + chosen + "\"")
                         + " is empty. Check the export that made it.");
+    }
+
+    /** The schema's fields count most. After them, a table beats a cover sheet, which has one column of notes. */
+    private static int merit(Table table, Set<String> fields) {
+        List<String> header = table.layout().header();
+        return 2 * HeaderRow.matches(header, fields)
+                + (header.stream().filter(name -> !name.isEmpty()).count() > 1 ? 1 : 0);
     }
 
     /** By name in any letter case, or else by its place from 1. */
@@ -130,23 +149,20 @@ final class Workbook {
         int headerRow = headless ? 0 : (int) sample.get(at).number();
         return new Table(
                 new Layout(plan.options().asSheet(sheet.getName(), headerRow), columns.names(), Map.of(), others),
-                () -> new SheetRows(sheet, book.isDate1904(), columns, headerRow));
+                () -> new SheetRows(sheet, values, headerRow + 1).asRecords(columns));
     }
 
     private List<HeaderRow.Numbered> sample(Sheet sheet, int from) throws IOException {
-        var values = new SheetValues(book.isDate1904());
         long cells = 0;
         List<HeaderRow.Numbered> sample = new ArrayList<>();
-        try (Stream<org.dhatim.fastexcel.reader.Row> stream = sheet.openStream()) {
-            for (var rows = stream.iterator();
-                    rows.hasNext() && sample.size() < Limits.SAMPLE_ROWS && cells < Limits.RECORD_VALUES; ) {
-                var row = rows.next();
-                List<String> texts =
-                        values.of(row).stream().map(JsonNode::asText).toList();
-                if (row.getRowNum() >= from && !texts.isEmpty()) {
-                    sample.add(new HeaderRow.Numbered(row.getRowNum(), texts));
-                    cells += texts.size();
-                }
+        try (var rows = new SheetRows(sheet, values, from)) {
+            for (SheetRows.Cells row = rows.next();
+                    row != null && sample.size() < Limits.SAMPLE_ROWS && cells < Limits.RECORD_VALUES;
+                    row = rows.next()) {
+                sample.add(new HeaderRow.Numbered(
+                        row.number(),
+                        row.values().stream().map(JsonNode::asText).toList()));
+                cells += row.values().size();
             }
         }
         return sample;

@@ -8,6 +8,7 @@ import dev.sluice.domain.schema.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -20,13 +21,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Finds which element of an XML file is the record, and which elements inside it are lists, from the file's start. */
 final class XmlLayout {
     static final int DEEPEST = 2 * Json.MAX_RECORD_DEPTH;
 
     private static final int CLEAR_LEAD = 3;
+    private static final Set<String> USUAL_NAMES = Set.of("row", "record");
     private static final Pattern ATTRIBUTE =
             Pattern.compile("\\s(?!xmlns)([^\\s=]++)\\s*+=\\s*+(?:\"[^\"]*+\"|'[^']*+')");
 
@@ -36,7 +37,9 @@ final class XmlLayout {
         final Map<String, Place> children = new LinkedHashMap<>();
         final Set<String> attributes = new HashSet<>();
         long count;
-        long countOfParent = -1;
+        /** For each spelling of the name, with its prefix, the parent in which it was last seen. */
+        final Map<String, Long> lastParents = new HashMap<>();
+
         boolean repeats;
 
         Place(RecordPath path) {
@@ -65,24 +68,36 @@ final class XmlLayout {
         }
         String given = plan.options().recordPath();
         Place root = document.children.values().iterator().next();
-        Place chosen = given == null ? choose(root, plan.schema()) : null;
+        List<Place> ranked = given == null ? rank(root, plan.schema()) : List.of();
+        Place chosen = ranked.isEmpty() ? null : ranked.getFirst();
+        if (chosen != null && chosen.path.names().size() > Json.MAX_RECORD_DEPTH) {
+            throw tooDeep();
+        }
+        List<String> others = ranked.stream()
+                .skip(1)
+                .filter(place -> place.repeats)
+                .limit(10)
+                .map(place -> place.path.asXml())
+                .toList();
         RecordPath path = given != null ? RecordPath.parse(given) : chosen == null ? RecordPath.TOP : chosen.path;
         List<String> lists =
                 lists(document, path, Objects.requireNonNullElse(plan.options().lists(), List.of()));
         var records = new XmlRecords(lists);
         boolean fromRoot = given == null || (given.startsWith("/") && !given.startsWith("//"));
         return new Table(
-                Layout.of(
+                new Layout(
                         found.withRecords(
                                 given != null ? given : chosen == null ? null : path.asXml(),
                                 lists.isEmpty() ? null : lists),
-                        List.of()),
+                        List.of(),
+                        Map.of(),
+                        others),
                 () -> new XmlRows(file.text(), path, fromRoot, records, given == null));
     }
 
     static BadFile tooDeep() {
-        return new BadFile(
-                "The XML is nested more than " + DEEPEST + " levels deep, which is past the limit. Flatten it.");
+        return new BadFile("The XML is nested more than " + Json.MAX_RECORD_DEPTH
+                + " levels deep, which is the limit. Flatten it.");
     }
 
     private static Place survey(TextFile file) throws IOException {
@@ -118,8 +133,8 @@ final class XmlLayout {
 
     private static Place visit(Place parent, Tag tag) {
         Place place = parent.children.computeIfAbsent(tag.name(), name -> new Place(parent.path.then(name)));
-        place.repeats |= place.countOfParent == parent.count;
-        place.countOfParent = parent.count;
+        Long lastParent = place.lastParents.put(tag.fullName(), parent.count);
+        place.repeats |= lastParent != null && lastParent == parent.count;
         place.count++;
         for (Matcher attribute = ATTRIBUTE.matcher(tag.text()); attribute.find(); ) {
             place.attributes.add(XmlTags.localName(attribute.group(1)));
@@ -127,8 +142,8 @@ final class XmlLayout {
         return place;
     }
 
-    /** Null if the file holds no records. */
-    private static @Nullable Place choose(Place root, Schema schema) throws AmbiguousFile {
+    /** The elements that could be the records, the likeliest first. */
+    private static List<Place> rank(Place root, Schema schema) throws AmbiguousFile {
         Set<String> fields =
                 schema.fields().stream().map(field -> field.key().firstName()).collect(Collectors.toSet());
         long best = root.all().mapToLong(place -> matches(place, fields)).max().orElse(0);
@@ -136,7 +151,8 @@ final class XmlLayout {
                 ? root.all().filter(place -> matches(place, fields) == best).toList()
                 : collections(root).toList();
         if (candidates.isEmpty()) {
-            return single(root);
+            Place single = single(root);
+            return single.hasFields() ? List.of(single) : List.of();
         }
         List<Place> ranked = candidates.stream()
                 .filter(place -> candidates.stream().noneMatch(other -> isInside(place, other)))
@@ -148,7 +164,7 @@ final class XmlLayout {
                             ranked.stream().map(place -> place.path.asXml()).collect(Collectors.joining(", ")), 200)
                     + ". Set the file option recordPath to one of them.");
         }
-        return ranked.getFirst();
+        return ranked;
     }
 
     private static boolean isInside(Place inner, Place outer) {
@@ -163,11 +179,18 @@ final class XmlLayout {
                 .count();
     }
 
-    /** The outermost elements that repeat, or whose parent is named as a list of them. */
+    /** The outermost elements that repeat, or whose name or whose parent's name says that they could. */
     private static Stream<Place> collections(Place parent) {
         return parent.children.values().stream().flatMap(child -> {
-            boolean member = child.repeats || isPluralOf(parent.name(), child.name());
-            return member && (child.hasFields() || isBareList(parent)) ? Stream.of(child) : collections(child);
+            boolean member = child.repeats
+                    || USUAL_NAMES.contains(child.name().toLowerCase(Locale.ROOT))
+                    || isPluralOf(parent.name(), child.name());
+            return member
+                            && (child.hasFields()
+                                    || (isBareList(parent)
+                                            && (child.repeats || isPluralOf(parent.name(), child.name()))))
+                    ? Stream.of(child)
+                    : collections(child);
         });
     }
 
@@ -184,13 +207,13 @@ final class XmlLayout {
     }
 
     /** With nothing repeating, the record is what lies inside the wrappers. */
-    private static @Nullable Place single(Place root) {
+    private static Place single(Place root) {
         Place place = root;
         while (place.children.size() == 1
                 && place.children.values().iterator().next().hasFields()) {
             place = place.children.values().iterator().next();
         }
-        return place.hasFields() ? place : null;
+        return place;
     }
 
     private static List<String> lists(Place document, RecordPath path, List<String> declared) {

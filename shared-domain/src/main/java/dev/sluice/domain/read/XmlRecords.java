@@ -156,10 +156,12 @@ final class XmlRecords {
         return element.nil() ? NullNode.getInstance() : TextNode.valueOf(text(element));
     }
 
-    /** Text that begins on a line of its own has been indented by whatever wrote it. */
+    /** Text that stands on a line of its own has been indented by whatever wrote it. */
     private static String text(Element element) {
         String text = element.text().toString();
-        return text.startsWith("\n") ? text.strip() : text;
+        boolean indented = (text.startsWith("\n ") || text.startsWith("\n\t"))
+                && text.lastIndexOf('\n') >= text.stripTrailing().length();
+        return indented ? text.strip() : text;
     }
 
     private static Map<String, String> shortNames(Set<String> names) {

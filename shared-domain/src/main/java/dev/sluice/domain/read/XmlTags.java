@@ -15,7 +15,11 @@ final class XmlTags {
     }
 
     /** {@code offset} is its place in what is being kept, and {@code indent} its column if it starts its line, else -1. */
-    record Tag(Kind kind, String name, String text, long line, long indent, int offset) {}
+    record Tag(Kind kind, String fullName, String text, long line, long indent, int offset) {
+        String name() {
+            return localName(fullName);
+        }
+    }
 
     private final Text text;
     private final StringBuilder kept = new StringBuilder();
@@ -111,7 +115,7 @@ final class XmlTags {
         while (to < tag.length() && tag.charAt(to) > ' ' && tag.charAt(to) != '/' && tag.charAt(to) != '>') {
             to++;
         }
-        return localName(tag.substring(from, to));
+        return tag.substring(from, to);
     }
 
     private void declaration() throws IOException {

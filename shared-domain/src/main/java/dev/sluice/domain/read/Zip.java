@@ -2,6 +2,7 @@ package dev.sluice.domain.read;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -79,6 +80,15 @@ final class Zip implements Archive {
 
     boolean has(String name) {
         return zip.getEntry(name) != null;
+    }
+
+    /** Whether an entry, which has been checked, holds this word in its first megabyte. */
+    boolean mentions(String name, String word) throws IOException {
+        return has(name)
+                && new String(
+                                new Content(name, () -> zip.getInputStream(zip.getEntry(name))).head(),
+                                StandardCharsets.UTF_8)
+                        .contains(word);
     }
 
     /** This archive, unless its table of contents already shows that it is past a limit. */

@@ -3,6 +3,7 @@ package dev.sluice.domain.schema;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.time.Month;
 import java.time.OffsetDateTime;
 import java.time.Year;
 import java.time.ZoneOffset;
@@ -15,8 +16,9 @@ final class Dates {
     private static final int MAX_LENGTH = 64;
     private static final int FIRST_SHORT_YEAR = 1950;
     private static final Pattern TIME = Pattern.compile(
-            "(?i)(?:T|,? +|,? at )(\\d{1,2}):(\\d{2})(?::(\\d{2})(?:[.,](\\d{1,9}))?)? ?(?:([ap])\\.?m\\.?)? ?(?:Z|UTC|GMT)?([+-]\\d{2}(?::?\\d{2})?)?$");
+            "(?i)(?:T|,? +|,? at )(\\d{1,2}):(\\d{2})(?::(\\d{2})(?:[.,](\\d{1,9}))?)? ?(?:([ap])\\.?m\\.?)? ?(?:Z|UTC|GMT)?([+-]\\d{2}(?::?\\d{2})?)?(?:(?<=Z|[+-]\\d\\d:\\d\\d)\\[[\\w/+-]+])?$");
     private static final Pattern DIGITS = Pattern.compile("(\\d{1,4})([-/. ]) ?(\\d{1,2})\\2 ?(\\d{1,4})\\.?");
+    private static final Pattern SHORT_WITH_DASHES = Pattern.compile("\\d\\d-\\d\\d-\\d\\d(?!\\d)");
     private static final Pattern COMPACT = Pattern.compile("([12]\\d{3})(\\d{2})(\\d{2})");
     private static final Pattern EAST_ASIAN = Pattern.compile("(\\d{4})[年년] ?(\\d{1,2})[月월] ?(\\d{1,2})[日일]");
     private static final String WEEKDAY = "(?iu)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\\.?,? )?";
@@ -37,6 +39,9 @@ final class Dates {
         if (dayFirst != null && startsWithYear(text)) {
             return dayFirst;
         }
+        if (mayStartWithShortYear(text)) {
+            return null;
+        }
         OffsetDateTime monthFirst = readIn(DateOrder.MDY, text);
         if (dayFirst == null || monthFirst == null) {
             return dayFirst == null ? monthFirst : dayFirst;
@@ -44,9 +49,31 @@ final class Dates {
         return dayFirst.equals(monthFirst) ? dayFirst : null;
     }
 
+    /** Whether it is like 26-03-15, which people write both for 2026 and for the 26th. */
+    static boolean mayStartWithShortYear(String text) {
+        return SHORT_WITH_DASHES.matcher(text).lookingAt() && readIn(DateOrder.YMD, text) != null;
+    }
+
     /** The day, if the text is exactly {@code 2026-03-15}. Most dates are, so this takes no pattern matching. */
     static @Nullable LocalDate iso(String text) {
         return text.length() == 10 ? leadingIso(text) : null;
+    }
+
+    /** Whether the text is exactly like {@code 2026-03-15T09:30:00Z}, which is how a timestamp is stored. */
+    static boolean isStoredForm(String text) {
+        return text.length() == 20
+                && leadingIso(text) != null
+                && text.charAt(10) == 'T'
+                && text.charAt(13) == ':'
+                && text.charAt(16) == ':'
+                && text.charAt(19) == 'Z'
+                && isBelow(24, digits(text, 11, 13))
+                && isBelow(60, digits(text, 14, 16))
+                && isBelow(60, digits(text, 17, 19));
+    }
+
+    private static boolean isBelow(int limit, int digits) {
+        return digits >= 0 && digits < limit;
     }
 
     private static @Nullable LocalDate leadingIso(String text) {
@@ -129,7 +156,7 @@ final class Dates {
                 && month >= 1
                 && month <= 12
                 && day >= 1
-                && day <= java.time.Month.of(month).length(Year.isLeap(year));
+                && day <= Month.of(month).length(Year.isLeap(year));
         return exists ? LocalDate.of(year, month, day) : null;
     }
 

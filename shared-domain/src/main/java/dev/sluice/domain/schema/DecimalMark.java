@@ -65,7 +65,7 @@ public enum DecimalMark {
         if (this == POINT && isBare(text)) {
             return plain(text);
         }
-        String signed = withLeadingSign(text);
+        String signed = withLeadingSign(narrow(text));
         int start = signed.startsWith("-") || signed.startsWith("+") ? 1 : 0;
         int end = start;
         while (end < signed.length() && (isDigit(signed.charAt(end)) || isSeparator(signed.charAt(end)))) {
@@ -112,6 +112,17 @@ public enum DecimalMark {
             return "-" + text.substring(1, text.length() - 1);
         }
         return text.endsWith("-") ? "-" + text.substring(0, text.length() - 1) : text.replace('\u2212', '-');
+    }
+
+    /** East Asian keyboards type digits and signs in full width. */
+    private static String narrow(String text) {
+        char[] chars = text.toCharArray();
+        for (int i = 0; i < chars.length; i++) {
+            if (chars[i] >= '＋' && chars[i] <= '９') {
+                chars[i] = (char) (chars[i] - '０' + '0');
+            }
+        }
+        return new String(chars);
     }
 
     private static boolean isBare(String text) {

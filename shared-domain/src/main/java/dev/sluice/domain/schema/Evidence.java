@@ -16,6 +16,7 @@ public final class Evidence {
     private static final int CLEAR_LEAD = 3;
 
     private final Field field;
+    private final boolean semicolons;
     private long forFirst;
     private long forSecond;
     private long ambiguous;
@@ -24,7 +25,9 @@ public final class Evidence {
     private boolean sawBothMarks;
     private @Nullable String example;
 
-    public Evidence(Field field) {
+    /** {@code semicolons} says that they separate the file's cells, as they do where the comma is the decimal mark. */
+    public Evidence(Field field, boolean semicolons) {
+        this.semicolons = semicolons;
         this.field = field;
     }
 
@@ -87,14 +90,13 @@ public final class Evidence {
      * How to read the column.
      *
      * @param neighbours the mark that the file's other columns prove, if they agree on one
-     * @param semicolons whether semicolons separate the file's cells, as they do where the comma is the decimal mark
      */
-    public Decision decide(@Nullable DecimalMark neighbours, boolean semicolons) {
+    public Decision decide(@Nullable DecimalMark neighbours) {
         String proven = proven();
         if (proven != null) {
             return new Decision.Format(proven);
         }
-        return field.type().isNumber() ? decideNumber(neighbours, semicolons) : decideMoment();
+        return field.type().isNumber() ? decideNumber(neighbours) : decideMoment();
     }
 
     /** How a column is to be read. */
@@ -108,7 +110,7 @@ public final class Evidence {
         record Ambiguous() implements Decision {}
     }
 
-    private Decision decideNumber(@Nullable DecimalMark neighbours, boolean semicolons) {
+    private Decision decideNumber(@Nullable DecimalMark neighbours) {
         if (ambiguous > 0 && forFirst + forSecond > 0) {
             return new Decision.Ambiguous();
         }
@@ -136,7 +138,7 @@ public final class Evidence {
 
     /** One mistyped 1,5 must not turn a column of 1.234 and 2.345 into thousands. */
     private boolean isSwayedByStrayCommas() {
-        return field.type().isNumber() && !sawBothMarks && ambiguousWithDot > CLEAR_LEAD * forSecond;
+        return field.type().isNumber() && !semicolons && !sawBothMarks && ambiguousWithDot > CLEAR_LEAD * forSecond;
     }
 
     private void addNumber(String text) {
@@ -153,6 +155,10 @@ public final class Evidence {
     }
 
     private void addMoment(String text) {
+        if (Dates.mayStartWithShortYear(text)) {
+            count(text, true, true, false);
+            return;
+        }
         OffsetDateTime dayFirst = Dates.read(text, DateOrder.DMY);
         OffsetDateTime monthFirst = Dates.read(text, DateOrder.MDY);
         boolean same = dayFirst != null && dayFirst.equals(monthFirst);

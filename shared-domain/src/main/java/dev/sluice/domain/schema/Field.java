@@ -11,6 +11,7 @@ import dev.sluice.domain.spec.Patterns;
 import dev.sluice.domain.spec.Spec;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -29,18 +30,29 @@ public record Field(
     static Field parse(Spec spec) {
         spec.object("name", "type", "required", "format", "pattern", "min", "max", "oneOf");
         FieldType type = FieldType.parse(spec.get("type"));
-        return new Field(
+        Notation notation = type.parseFormat(spec.get("format"));
+        var field = new Field(
                 spec.get("name").text(),
                 Key.parse(spec.get("name")),
                 type,
                 spec.get("required").flag(false),
-                type.parseFormat(spec.get("format")),
+                notation,
                 spec.get("pattern").optional().map(Patterns::parse).orElse(null),
-                spec.get("min").optional().map(min -> typed(min, type)).orElse(null),
-                spec.get("max").optional().map(max -> typed(max, type)).orElse(null),
+                spec.get("min")
+                        .optional()
+                        .flatMap(min -> bound(min, type, notation))
+                        .orElse(null),
+                spec.get("max")
+                        .optional()
+                        .flatMap(max -> bound(max, type, notation))
+                        .orElse(null),
                 spec.get("oneOf").items().stream()
-                        .map(item -> typed(item, type))
+                        .flatMap(item -> typed(item, type, notation).stream())
                         .toList());
+        if (field.min != null && field.max != null && field.compare(field.min, field.max) > 0) {
+            spec.get("max").refuse("max is below min, so no value could pass.");
+        }
+        return field;
     }
 
     /** Gives the field its type in place, or throws a {@link ProblemException}. Its own format wins over its column's. */
@@ -97,12 +109,27 @@ public record Field(
                 "Correct the value, or change the rule in the schema."));
     }
 
-    private static JsonNode typed(Spec spec, FieldType type) {
+    private static Optional<JsonNode> bound(Spec spec, FieldType type, Notation notation) {
+        if (type == FieldType.BOOLEAN
+                || (type == FieldType.STRING && spec.node().isNumber())) {
+            spec.refuse("min and max compare values, and this field holds " + type.noun()
+                    + ". To limit a text's length, use a pattern such as .{1,20}.");
+            return Optional.empty();
+        }
+        if (Values.isEmpty(spec.node())) {
+            spec.refuse("The limit is empty. Give it a value, or leave it out.");
+        }
+        return typed(spec, type, notation);
+    }
+
+    /** A rule's date may be in the field's format. Its number is always plain, as JSON's own are. Empty values always pass. */
+    private static Optional<JsonNode> typed(Spec spec, FieldType type, Notation notation) {
         try {
-            return type.convert("The value", spec.node(), Notation.PLAIN);
+            return Optional.of(type.convert("The value", spec.node(), type.isNumber() ? Notation.PLAIN : notation))
+                    .filter(value -> !value.isNull());
         } catch (ProblemException e) {
             spec.refuse(e.problem().message() + ".");
-            return spec.node();
+            return Optional.empty();
         }
     }
 }

@@ -182,12 +182,7 @@ public enum FieldType {
             }
             case BOOLEAN -> value.isBoolean() ? value : truth(text, notation);
             case DATE -> date(text, notation);
-            case TIMESTAMP -> {
-                OffsetDateTime moment = moment(text, notation);
-                yield moment == null
-                        ? null
-                        : TextNode.valueOf(moment.toInstant().toString());
-            }
+            case TIMESTAMP -> timestamp(text, notation);
         };
     }
 
@@ -212,6 +207,14 @@ public enum FieldType {
         }
         String word = text.toLowerCase(Locale.ROOT);
         return YES.contains(word) ? BooleanNode.TRUE : NO.contains(word) ? BooleanNode.FALSE : null;
+    }
+
+    private static @Nullable JsonNode timestamp(String text, Notation notation) {
+        if (!(notation instanceof Notation.Patterned) && Dates.isStoredForm(text)) {
+            return TextNode.valueOf(text);
+        }
+        OffsetDateTime moment = moment(text, notation);
+        return moment == null ? null : TextNode.valueOf(moment.toInstant().toString());
     }
 
     private static @Nullable JsonNode date(String text, Notation notation) {

@@ -1,0 +1,153 @@
+package dev.sluice.domain.read;
+
+import static dev.sluice.domain.read.Reading.options;
+import static dev.sluice.domain.read.Reading.schema;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.domain.json.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class XmlFileTest {
+    private static Reading read(String text) {
+        return Reading.of("a.xml", text);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<r><row id='1'><v>a&amp;b</v></row><row id='2'><v/></row></r>",
+                "<e><head><by>x</by></head><body><t><row id='1' v='a&amp;b'/><row id='2' v=''/></t></body></e>",
+                "<n:r xmlns:n='urn:n' xmlns='urn:d'><n:row n:id='1'><n:v><![CDATA[a&b]]></n:v></n:row><!-- <row> --><n:row n:id='2'><v></v></n:row></n:r>",
+                "<?xml version='1.0'?>\r\n<!DOCTYPE r SYSTEM 'r.dtd' [<!ELEMENT r ANY>]>\r\n<r>\r\n <row>\r\n  <id>1</id>\r\n  <v>\r\n   a&#38;b\r\n  </v>\r\n </row>\r\n <row><id>2</id><v/></row>\r\n</r>"
+            })
+    void findsTheRepeatingElement(String text) {
+        assertThat(read(text).clean()).containsExactly("{'id':'1','v':'a&b'}", "{'id':'2','v':''}");
+    }
+
+    @Test
+    void textStaysTextWhenItsElementHasAttributes() {
+        assertThat(
+                        read("<r><p><cost cur='EUR'>5</cost></p><p id='1'><cost>6</cost><id>2</id><n xsi:nil='true'/></p></r>")
+                                .clean())
+                .containsExactly("{'cost':'5','cost@cur':'EUR'}", "{'@id':'1','cost':'6','id':'2','n':null}");
+    }
+
+    @Test
+    void namesFromTwoNamespacesStayApart() {
+        assertThat(read("<rows><row><a:id>1</a:id><b:id>2</b:id></row></rows>").clean())
+                .containsExactly("{'a:id':'1','b:id':'2'}");
+    }
+
+    @Test
+    void aLoneRowBesideAHeadingIsTheRecord() {
+        assertThat(read("<export><meta><by>x</by></meta><data><row><a>1</a></row></data></export>")
+                        .clean())
+                .containsExactly("{'a':'1'}");
+    }
+
+    @Test
+    void oneOrderWithManyItemsIsOneRecord() {
+        assertThat(read("<orders><order><ref>A</ref><item n='1'/><item n='2'/></order></orders>")
+                        .clean())
+                .containsExactly("{'ref':'A','item':[{'n':'1'},{'n':'2'}]}");
+    }
+
+    @Test
+    void theSchemaOrTheOptionsChooseTheRecordAndItsLists() {
+        String text = "<orders><order><ref>A</ref><item><sku>x</sku></item></order></orders>";
+
+        assertThat(Reading.of("a.xml", text, schema("name: sku, type: string")).clean())
+                .containsExactly("{'sku':'x'}");
+        assertThat(Reading.of("a.xml", text, options("recordPath: item")).clean())
+                .containsExactly("{'sku':'x'}");
+        assertThat(Reading.of("a.xml", text, options("lists: [item]")).clean())
+                .containsExactly("{'ref':'A','item':[{'sku':'x'}]}");
+        assertThat(Reading.of("a.xml", text, options("recordPath: /item")).damage())
+                .singleElement()
+                .asString()
+                .contains("recordPath");
+    }
+
+    @Test
+    void twoKindsOfRecordAreAmbiguousOrTheLesserIsNamed() {
+        assertThat(read("<r><a x='1'/><a x='2'/><b x='1'/><b x='2'/></r>").doubt())
+                .contains("/r/a, /r/b");
+        assertThat(read("<r>" + "<a x='1'/>".repeat(9) + "<b x='1'/><b x='2'/></r>")
+                        .layout()
+                        .describe())
+                .endsWith("records at /r/a, not read: /r/b");
+    }
+
+    @Test
+    void followsTheDeclaredEncoding() {
+        assertThat(Reading.of(
+                                "a.xml",
+                                "<?xml version='1.0' encoding='ISO-8859-15'?><row><v>¤</v></row>".getBytes(ISO_8859_1))
+                        .clean())
+                .containsExactly("{'v':'€'}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<row><v>a & b</v></row>",
+                "<row><v>a < b</v></row>",
+                "<row><v>2</row>",
+                "<row><v>2</v>",
+                "<row id='2><v>2</v></row>"
+            })
+    void aBrokenRecordCostsOnlyItself(String broken) {
+        Reading reading = read("<rows>\n <row><v>1</v></row>\n " + broken + "\n <row><v>3</v></row>\n</rows>");
+
+        assertThat(reading.records()).containsExactly("{'v':'1'}", "{'v':'3'}");
+        assertThat(reading.lost()).containsExactly("3: " + broken);
+        assertThat(reading.damage()).isEmpty();
+        assertThat(reading.layout().reread("<row><v>2</v></row>", 3))
+                .isEqualTo(new Row.Parsed(3, Json.object().put("v", "2")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "<row><v>3", "<ro", "</rows"})
+    void aFileThatIsCutShortSaysSoAfterItsRows(String end) {
+        Reading reading = read("<rows><row><v>1</v></row><row><v>2</v></row>" + end);
+
+        assertThat(reading.records()).hasSize(2);
+        assertThat(reading.damage()).singleElement().asString().contains("cut short");
+    }
+
+    @Test
+    void entitiesAreNeverExpanded(@TempDir Path folder) throws IOException {
+        Path outside = Files.writeString(folder.resolve("outside.txt"), "private");
+
+        Reading reading = read("<!DOCTYPE rows [<!ENTITY x SYSTEM '" + outside.toUri()
+                + "'><!ENTITY y 'yy'>]><rows><row><v>&x;</v></row><row><v>&y;</v></row><row><v>ok</v></row></rows>");
+
+        assertThat(reading.records()).containsExactly("{'v':'ok'}");
+        assertThat(reading.unreadable())
+                .hasSize(2)
+                .allMatch(row -> row.problem().cause().contains("entity"));
+    }
+
+    @Test
+    void deepNestingIsRefused() {
+        String deep = "<a>".repeat(50_000) + "</a>".repeat(50_000);
+
+        Reading inside = read("<rows><row><v>1</v></row><row>" + deep + "</row></rows>");
+
+        assertThat(inside.records()).hasSize(1);
+        assertThat(inside.unreadable().getFirst().problem().cause()).contains("64 levels");
+        assertThat(read(deep).rejection()).contains("levels deep");
+    }
+
+    @Test
+    void anEmptyListHoldsNoRecords() {
+        assertThat(read("<?xml version='1.0'?><orders>\n</orders>").clean()).isEmpty();
+    }
+}
