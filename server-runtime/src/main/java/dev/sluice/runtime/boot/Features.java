@@ -2,7 +2,6 @@ package dev.sluice.runtime.boot;
 
 import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.runtime.destination.Destinations;
-import dev.sluice.runtime.destination.mongo.MongoDestinations;
 import dev.sluice.runtime.execution.Processor;
 import dev.sluice.runtime.failure.Failures;
 import dev.sluice.runtime.ingest.Ingest;
@@ -49,7 +48,10 @@ public final class Features implements AutoCloseable {
         Catalog catalog = Catalog.wire(platform, routes);
 
         var destinations = new Destinations(
-                catalog.connectors(), new MongoDestinations(platform.mongo().client()));
+                catalog.connectors()::find,
+                platform.mongo().client(),
+                platform.mongo().database(),
+                platform.objects());
         endings.push(destinations::close);
 
         var ingest = new Ingest(

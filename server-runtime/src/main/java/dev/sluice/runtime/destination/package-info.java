@@ -1,4 +1,4 @@
-/** Opens each kind of target. The kinds have a package each. */
+/** Opens and checks each kind of target. The kinds have a package each. */
 @NullMarked
 package dev.sluice.runtime.destination;
 

@@ -1,11 +1,20 @@
 package dev.sluice.runtime.execution;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.name.Digests;
+import dev.sluice.domain.record.Key;
 import dev.sluice.domain.record.Metadata;
 import dev.sluice.domain.record.Problem;
+import dev.sluice.domain.record.ProblemException;
+import dev.sluice.domain.record.Values;
 import dev.sluice.runtime.pipeline.LivePipeline;
 import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * One target, ready to take deliveries. It is called from many threads, and makes one try: the caller does the waiting
@@ -21,8 +30,42 @@ public interface Destination {
         Destination open(LivePipeline pipeline, String targetId);
     }
 
+    /** One that takes nothing, for this reason. */
+    static Destination closed(Problem problem) {
+        return deliveries -> Setback.ofAll(deliveries, problem, Duration.ZERO);
+    }
+
     /** Other deliveries may share {@code data}, so it is read only. */
-    record Delivery(String id, Metadata metadata, ObjectNode data) {}
+    record Delivery(String id, Metadata metadata, ObjectNode data) {
+        private static final DateTimeFormatter FIXED_WIDTH =
+                DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'").withZone(ZoneOffset.UTC);
+        private static final int KEY_LENGTH = 32;
+
+        /** Text that sorts in the order in which records arrived. Targets store it, so its form is fixed. */
+        public String arrival() {
+            return FIXED_WIDTH.format(metadata.receivedAt()) + " " + id;
+        }
+
+        /** A digest of the record's values in these fields. Throws a {@code ProblemException} if they are no key. */
+        public String key(List<Key> keyFields) {
+            return Digests.sha256(keyFields.stream().map(this::identity).toArray(String[]::new))
+                    .substring(0, KEY_LENGTH);
+        }
+
+        private String identity(Key key) {
+            JsonNode value = key.read(data);
+            if (Values.isEmpty(value) || value.isContainerNode()) {
+                throw new ProblemException(Problem.ofValue(
+                        Problem.Type.TARGET_REFUSED,
+                        key.toString(),
+                        value,
+                        "cannot serve as the target's key",
+                        "Give the field a plain value that is not empty, or take it out of keyFields."));
+            }
+            // To a database, 1 and 1.0 are one key.
+            return value.isNumber() ? value.decimalValue().stripTrailingZeros().toString() : value.toString();
+        }
+    }
 
     /**
      * Why a delivery was not taken. {@code TARGET_UNAVAILABLE} is worth another try; any other problem is not.
@@ -38,6 +81,21 @@ public interface Destination {
             return deliveries.stream()
                     .map(delivery -> new Setback(delivery, problem, retryAfter))
                     .toList();
+        }
+
+        /** The deliveries for which {@code step} throws no {@code ProblemException}. The others go to {@code refused}. */
+        public static List<Delivery> sift(
+                List<Delivery> deliveries, Consumer<Delivery> step, Consumer<Setback> refused) {
+            List<Delivery> passed = new ArrayList<>(deliveries.size());
+            for (Delivery delivery : deliveries) {
+                try {
+                    step.accept(delivery);
+                    passed.add(delivery);
+                } catch (ProblemException e) {
+                    refused.accept(of(delivery, e.problem()));
+                }
+            }
+            return passed;
         }
 
         boolean isOutage() {

@@ -29,12 +29,14 @@ import org.bson.types.ObjectId;
  * batch for good, and then is removed.
  */
 final class Inbox {
+    static final int BATCH_EVENTS = 5000;
+
     private static final String PIPELINE = "pipelineId";
     private static final String BATCH = "batchId";
     private static final String COUNT = "count";
     private static final String BYTES = "bytes";
     private static final String UNCLAIMED = "";
-    private static final int BATCH_EVENTS = 5000;
+
     private static final int BATCH_BYTES = 2 << 20;
 
     private final MongoCollection<Document> chunks;

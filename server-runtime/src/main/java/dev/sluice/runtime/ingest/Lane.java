@@ -24,6 +24,7 @@ final class Lane implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Lane.class);
     private static final int MAX_IN_FLIGHT = 4;
     private static final Duration OVERTAKE_AFTER = Duration.ofSeconds(2);
+    private static final Duration GATHER_FOR_OBJECTS = Duration.ofSeconds(5);
     private static final Duration PAUSE_AFTER_FAULT = Duration.ofSeconds(1);
 
     private final String pipelineId;
@@ -110,6 +111,9 @@ final class Lane implements AutoCloseable {
             }
             if (!launch(claimed.get()).await(OVERTAKE_AFTER.toMillis(), TimeUnit.MILLISECONDS)) {
                 LOG.debug("The batch {} is slow, and the next may overtake it", claimed.get());
+            }
+            if (current().pipeline().writesObjects() && backlog.size() < Inbox.BATCH_EVENTS) {
+                Thread.sleep(GATHER_FOR_OBJECTS);
             }
         }
     }

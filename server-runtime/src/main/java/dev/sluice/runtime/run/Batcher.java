@@ -29,6 +29,8 @@ final class Batcher {
     private static final int MOST_ROWS = 1000;
     private static final int FEWEST_ROWS = 100;
     private static final long MOST_BYTES = 4L << 20;
+    // Each batch becomes an object in such a target, and query engines are slow over many small ones.
+    private static final int LARGE_BATCH_FACTOR = 10;
     private static final long BYTES_PER_VALUE = 64;
     private static final int PREFIX_LENGTH = 24;
     private static final long ROW_DIGITS = 10_000_000_000L;
@@ -39,6 +41,7 @@ final class Batcher {
     private final Entry.Opened entry;
     private final int firstCut;
     private final int rowsPerBatch;
+    private final long bytesPerBatch;
     private final String idPrefix;
     private long rows;
     private long lastLine;
@@ -55,7 +58,9 @@ final class Batcher {
         this.entry = entry;
         // The limits are checked between batches, so low limits need early cuts.
         this.firstCut = rules.holdAfterFirst();
-        this.rowsPerBatch = Math.clamp(rules.maxFailures(), FEWEST_ROWS, MOST_ROWS);
+        int factor = pipeline.pipeline().writesObjects() ? LARGE_BATCH_FACTOR : 1;
+        this.rowsPerBatch = Math.clamp(rules.maxFailures(), FEWEST_ROWS, MOST_ROWS * factor);
+        this.bytesPerBatch = factor == 1 ? MOST_BYTES : MOST_BYTES * 3;
         this.idPrefix = String.format(
                 Locale.ROOT,
                 "%s-%05d-",
@@ -82,7 +87,7 @@ final class Batcher {
             Message message = message(row);
             messages.add(message);
             bytes += weight(message.content().original());
-            if (rows % rowsPerBatch == 0 || rows == firstCut || bytes >= MOST_BYTES) {
+            if (rows % rowsPerBatch == 0 || rows == firstCut || bytes >= bytesPerBatch) {
                 break;
             }
         }

@@ -27,7 +27,7 @@ public final class HttpSink implements AutoCloseable {
     private final Queue<Exchange> exchanges = new ConcurrentLinkedQueue<>();
     private volatile Function<Request, Answer> policy = _ -> Answer.of(200);
 
-    public record Request(Instant at, Headers headers, JsonNode body) {}
+    public record Request(Instant at, String path, Headers headers, JsonNode body) {}
 
     public record Answer(int status, Map<String, String> headers, String body) {
         public static Answer of(int status) {
@@ -82,10 +82,12 @@ public final class HttpSink implements AutoCloseable {
 
     private void handle(HttpExchange http) throws IOException {
         try (http) {
+            byte[] sent = http.getRequestBody().readAllBytes();
             var request = new Request(
                     Instant.now(),
+                    http.getRequestURI().toString(),
                     http.getRequestHeaders(),
-                    Json.read(http.getRequestBody().readAllBytes(), JsonNode.class));
+                    sent.length == 0 ? Json.array() : Json.read(sent, JsonNode.class));
             Answer answer = policy.apply(request);
             exchanges.add(new Exchange(request, answer));
             answer.headers().forEach(http.getResponseHeaders()::add);

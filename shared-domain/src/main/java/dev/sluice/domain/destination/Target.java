@@ -1,10 +1,12 @@
 package dev.sluice.domain.destination;
 
 import dev.sluice.domain.record.Key;
+import dev.sluice.domain.record.Template;
 import dev.sluice.domain.spec.Spec;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What a pipeline does with the records that reach one of its ends. */
 public sealed interface Target {
@@ -19,6 +21,45 @@ public sealed interface Target {
 
     /** {@code oneByOne} sends one bare record a request, in place of an array of envelopes. */
     record Http(String connector, boolean includeMetadata, boolean oneByOne) implements Target {}
+
+    /** {@code schema} is null for the connection's own. {@code keyFields} are top-level fields. */
+    record Postgres(
+            String connector,
+            boolean includeMetadata,
+            @Nullable String schema,
+            String table,
+            List<String> keyFields) implements Target {}
+
+    /**
+     * Objects in a bucket.
+     *
+     * @param prefix empty, or folders that end in a slash
+     */
+    record Bucket(String connector, boolean includeMetadata, String prefix, Format format, Partition partition)
+            implements Target {
+        public enum Format {
+            JSONL,
+            CSV,
+            PARQUET
+        }
+
+        /** Which folder under the prefix a record goes to. */
+        public sealed interface Partition {
+            record None() implements Partition {}
+
+            /** The day on which it arrived, in UTC. */
+            record ByDate() implements Partition {}
+
+            record ByField(Key key) implements Partition {}
+        }
+    }
+
+    /** With no template, the message is the record as JSON. */
+    record Slack(
+            String connector,
+            boolean includeMetadata,
+            String channel,
+            @Nullable Template template) implements Target {}
 
     /** Empty if the target names no known connector, which is noted as a flaw. */
     static Optional<Target> parse(Spec spec, Map<String, ConnectorType> connectors) {

@@ -55,6 +55,11 @@ public record Pipeline(
         return Objects.requireNonNull(targets.get(id), id);
     }
 
+    /** Each batch becomes an object in such a pipeline's target, so its batches should be large. */
+    public boolean writesObjects() {
+        return targets.values().stream().anyMatch(Target.Bucket.class::isInstance);
+    }
+
     public ReadPlan readPlan() {
         return new ReadPlan(
                 file,

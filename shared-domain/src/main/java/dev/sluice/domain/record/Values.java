@@ -43,6 +43,17 @@ public final class Values {
         return text.substring(0, Character.isHighSurrogate(text.charAt(length - 1)) ? length - 1 : length) + "…";
     }
 
+    /** False for text with one half of a surrogate pair, for which UTF-8 has no form. */
+    public static boolean isWhole(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))
+                    && !(i + 1 < text.length() && Character.isSurrogatePair(text.charAt(i), text.charAt(++i)))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** The kind of value, with its article: "a number". */
     public static String kind(JsonNode value) {
         return switch (value.getNodeType()) {

@@ -9,7 +9,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** Cuts a batch into requests, and finds which records a refusal was about. */
@@ -38,7 +38,7 @@ final class HttpDestination implements Destination {
         int crashes = 0;
         while (!requests.isEmpty()) {
             List<Item> items = requests.removeFirst();
-            Poster.Rebuff rebuff = send(items).orElse(null);
+            Poster.Rebuff rebuff = send(items) instanceof Poster.Rebuff refused ? refused : null;
             crashes = rebuff != null && rebuff.scope() == Poster.Scope.REQUEST ? crashes + 1 : 0;
             if (rebuff == null) {
                 continue;
@@ -59,10 +59,11 @@ final class HttpDestination implements Destination {
         return setbacks;
     }
 
-    private Optional<Poster.Rebuff> send(List<Item> items) throws InterruptedException {
+    private Poster.Answer send(List<Item> items) throws InterruptedException {
         if (oneByOne) {
             return poster.post(
-                    items.getFirst().json().array(), items.getFirst().delivery().id());
+                    items.getFirst().json().array(),
+                    Map.of("Idempotency-Key", items.getFirst().delivery().id()));
         }
         var array = new ByteArrayOutputStream();
         for (Item item : items) {
@@ -70,7 +71,7 @@ final class HttpDestination implements Destination {
             array.writeBytes(item.json().array());
         }
         array.write(']');
-        return poster.post(array.toByteArray(), null);
+        return poster.post(array.toByteArray(), Map.of());
     }
 
     private Deque<List<Item>> requests(List<Delivery> deliveries) {

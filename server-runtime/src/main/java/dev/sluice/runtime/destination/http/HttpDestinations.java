@@ -1,36 +1,57 @@
 package dev.sluice.runtime.destination.http;
 
 import dev.sluice.domain.destination.Connector;
+import dev.sluice.domain.destination.Finding;
 import dev.sluice.domain.destination.Target;
+import dev.sluice.runtime.destination.net.Trust;
 import dev.sluice.runtime.execution.Destination;
 import java.net.http.HttpClient;
+import java.security.cert.Certificate;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
 
-/** Opens HTTP targets, which share one client. It follows no redirect, which could carry a token to another host. */
+/** Opens HTTP targets. No client follows a redirect, which could carry a token to another host. */
 public final class HttpDestinations implements AutoCloseable {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
-    private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
 
-    private final HttpClient client = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(CONNECT_TIMEOUT)
-            .build();
-    private final Duration answerTimeout;
-
-    public HttpDestinations() {
-        this(ANSWER_TIMEOUT);
-    }
-
-    HttpDestinations(Duration answerTimeout) {
-        this.answerTimeout = answerTimeout;
-    }
+    private final ConcurrentMap<List<Certificate>, HttpClient> clients = new ConcurrentHashMap<>();
 
     public Destination open(Connector.Http connector, Target.Http target) {
-        return new HttpDestination(new Poster(client, answerTimeout, target.connector(), connector), target.oneByOne());
+        return new HttpDestination(poster(target.connector(), connector), target.oneByOne());
+    }
+
+    public Poster poster(String name, Connector.Http connector) {
+        HttpClient client = clients.computeIfAbsent(
+                connector.link().authorities(),
+                authorities -> HttpClient.newBuilder()
+                        .version(HttpClient.Version.HTTP_1_1)
+                        .connectTimeout(CONNECT_TIMEOUT)
+                        .sslContext(Trust.in(authorities))
+                        .build());
+        return new Poster(client, name, connector);
+    }
+
+    /** Asks with HEAD, as any POST might be taken for a record. */
+    public Finding check(String name, Connector.Http connector) throws InterruptedException {
+        return switch (poster(name, connector).head()) {
+            case Poster.Taken _ -> Finding.good("The endpoint answers.");
+            case Poster.Rebuff rebuff ->
+                switch (rebuff.status()) {
+                    case 400, 405, 411, 415, 422, 501 ->
+                        Finding.good(
+                                "The endpoint answers. It takes no empty request, so only a delivery will prove the credentials.");
+                    case 404 ->
+                        Finding.note(
+                                "The server answers 404 to a HEAD request. Check the path, unless it serves only POST there.");
+                    default -> Finding.fault(rebuff.problem());
+                };
+        };
     }
 
     @Override
     public void close() {
-        client.shutdownNow();
+        clients.values().forEach(HttpClient::shutdownNow);
     }
 }

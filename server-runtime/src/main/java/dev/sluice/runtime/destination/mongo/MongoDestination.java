@@ -5,7 +5,6 @@ import com.mongodb.MongoBulkWriteException;
 import com.mongodb.MongoCommandException;
 import com.mongodb.MongoException;
 import com.mongodb.MongoInterruptedException;
-import com.mongodb.MongoSecurityException;
 import com.mongodb.WriteConcern;
 import com.mongodb.bulk.BulkWriteError;
 import com.mongodb.client.MongoCollection;
@@ -15,9 +14,6 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.InsertOneModel;
 import com.mongodb.client.model.WriteModel;
 import dev.sluice.domain.destination.Target;
-import dev.sluice.domain.record.Problem;
-import dev.sluice.domain.record.ProblemException;
-import dev.sluice.domain.record.Values;
 import dev.sluice.runtime.execution.Destination;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,10 +27,6 @@ import org.slf4j.LoggerFactory;
 /** One collection. A record is inserted under its delivery id, or replaces the one with its key. */
 final class MongoDestination implements Destination {
     private static final Logger LOG = LoggerFactory.getLogger(MongoDestination.class);
-    private static final int UNAUTHORIZED = 13;
-    // Codes that one write of a batch can get through no fault of its own: a step-down, a shutdown, a full disk.
-    private static final Set<Integer> PASSING =
-            Set.of(6, 7, 24, 50, 89, 91, 112, 189, 262, 8000, 9001, 10107, 11600, 11601, 11602, 13435, 13436, 14031);
 
     private final MongoCollection<RawBsonDocument> collection;
     private final Target.Mongo target;
@@ -52,20 +44,16 @@ final class MongoDestination implements Destination {
     @Override
     public List<Setback> deliver(List<Delivery> deliveries) throws InterruptedException {
         List<Setback> setbacks = new ArrayList<>();
-        List<Delivery> sent = new ArrayList<>(deliveries.size());
+
         List<WriteModel<RawBsonDocument>> writes = new ArrayList<>(deliveries.size());
         var encoder = new RecordEncoder();
-        for (Delivery delivery : deliveries) {
-            try {
-                writes.add(
+        List<Delivery> sent = Setback.sift(
+                deliveries,
+                delivery -> writes.add(
                         inserts()
                                 ? new InsertOneModel<>(encoder.encode("_id", delivery.id(), delivery.data()))
-                                : upserts.of(delivery, encoder));
-                sent.add(delivery);
-            } catch (ProblemException e) {
-                setbacks.add(Setback.of(delivery, e.problem()));
-            }
-        }
+                                : upserts.of(delivery, encoder)),
+                setbacks::add);
         try {
             if (!sent.isEmpty()) {
                 indexKeyFields();
@@ -74,7 +62,7 @@ final class MongoDestination implements Destination {
         } catch (MongoInterruptedException e) {
             throw new InterruptedException("The write was interrupted.");
         } catch (MongoException e) {
-            setbacks.addAll(Setback.ofAll(sent, outage(e), Duration.ZERO));
+            setbacks.addAll(Setback.ofAll(sent, MongoProblems.outage(target.connector(), e), Duration.ZERO));
         }
         return setbacks;
     }
@@ -105,7 +93,8 @@ final class MongoDestination implements Destination {
         }
         errors.stream()
                 .filter(error -> !dealtWith.contains(error.getIndex()))
-                .forEach(error -> setbacks.add(Setback.of(sent.get(error.getIndex()), problem(error))));
+                .forEach(
+                        error -> setbacks.add(Setback.of(sent.get(error.getIndex()), MongoProblems.of(target, error))));
         return setbacks;
     }
 
@@ -133,38 +122,5 @@ final class MongoDestination implements Destination {
         } catch (MongoCommandException e) {
             LOG.debug("Upserts into {} go on without an index of Sluice's", collection.getNamespace(), e);
         }
-    }
-
-    private Problem problem(BulkWriteError error) {
-        if (PASSING.contains(error.getCode())) {
-            return unavailable("is not taking writes", "Check the server and its disk.")
-                    .detailed(error.getMessage());
-        }
-        String reason =
-                error.getCategory() == ErrorCategory.DUPLICATE_KEY ? "as a duplicate" : "with code " + error.getCode();
-        return Problem.of(
-                        Problem.Type.TARGET_REFUSED,
-                        "the collection " + target.collection() + " refused the record " + reason,
-                        "Correct the record, or the collection's indexes and rules, and replay it.")
-                .detailed(Values.cut(
-                        error.getMessage()
-                                + (error.getDetails().isEmpty()
-                                        ? ""
-                                        : " " + error.getDetails().toJson()),
-                        600));
-    }
-
-    private Problem outage(MongoException e) {
-        Problem problem = e instanceof MongoSecurityException || e.getCode() == UNAUTHORIZED
-                ? unavailable("refused Sluice's user", "Check the connector's user and password, and what they may do.")
-                : unavailable("could not be reached", "Check that the server is running, and the connector's uri.");
-        return problem.withStack(e.toString());
-    }
-
-    private Problem unavailable(String what, String advice) {
-        return Problem.of(
-                Problem.Type.TARGET_UNAVAILABLE,
-                target.connector() + " " + what,
-                advice + " Then send the records again.");
     }
 }

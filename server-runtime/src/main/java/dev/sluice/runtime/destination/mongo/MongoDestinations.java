@@ -2,33 +2,38 @@ package dev.sluice.runtime.destination.mongo;
 
 import com.mongodb.ConnectionString;
 import com.mongodb.MongoClientSettings;
+import com.mongodb.MongoCredential;
 import com.mongodb.MongoException;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import dev.sluice.domain.destination.Connector;
+import dev.sluice.domain.destination.Finding;
+import dev.sluice.domain.destination.Link;
 import dev.sluice.domain.destination.Target;
 import dev.sluice.domain.name.ProjectRef;
-import dev.sluice.domain.record.Problem;
+import dev.sluice.runtime.destination.net.Trust;
 import dev.sluice.runtime.execution.Destination;
-import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
-/** Opens MongoDB targets, with one client for each server. */
+/** Opens MongoDB targets, with one client for each connector. */
 public final class MongoDestinations implements AutoCloseable {
     private static final int CONNECT_SECONDS = 5;
-    private static final int SILENCE_SECONDS = 60;
 
     private final MongoClient own;
-    private final ConcurrentMap<String, MongoClient> external = new ConcurrentHashMap<>();
+    private final ConcurrentMap<Connector.Mongo, MongoClient> external = new ConcurrentHashMap<>();
 
     /** {@code own} is the runtime's client, which this does not close. */
     public MongoDestinations(MongoClient own) {
         this.own = own;
     }
 
-    /** The database behind a project's {@code local-mongodb}. */
+    /** The name of a project's built-in database. */
     public static String databaseOf(ProjectRef project) {
         return "data_" + project.organisation() + "_" + project.project();
     }
@@ -40,16 +45,23 @@ public final class MongoDestinations implements AutoCloseable {
     public Destination external(Connector.Mongo connector, Target.Mongo target) {
         try {
             return new MongoDestination(
-                    external.computeIfAbsent(connector.uri(), MongoDestinations::connect)
+                    external.computeIfAbsent(connector, MongoDestinations::connect)
                             .getDatabase(connector.database()),
                     target);
         } catch (IllegalArgumentException | MongoException e) {
-            // The driver's complaint may quote the password.
-            Problem problem = Problem.of(
-                    Problem.Type.TARGET_UNAVAILABLE,
-                    "the uri of " + target.connector() + " cannot be used",
-                    "Check its host and options, and percent-encode any : / ? # [ ] @ in the user and password. Then send the records again.");
-            return deliveries -> Destination.Setback.ofAll(deliveries, problem, Duration.ZERO);
+            return Destination.closed(MongoProblems.unusableUri(target.connector()));
+        }
+    }
+
+    public List<Finding> checkBuiltIn(ProjectRef project, String name) {
+        return MongoCheck.run(name, own.getDatabase(databaseOf(project)), List.of());
+    }
+
+    public List<Finding> check(String name, Connector.Mongo connector, List<Target.Mongo> targets) {
+        try (MongoClient client = connect(connector)) {
+            return MongoCheck.run(name, client.getDatabase(connector.database()), targets);
+        } catch (IllegalArgumentException | MongoException e) {
+            return List.of(Finding.fault(MongoProblems.unusableUri(name)));
         }
     }
 
@@ -58,13 +70,35 @@ public final class MongoDestinations implements AutoCloseable {
         external.values().forEach(MongoClient::close);
     }
 
-    private static MongoClient connect(String uri) {
-        return MongoClients.create(MongoClientSettings.builder()
+    private static MongoClient connect(Connector.Mongo connector) {
+        var uri = new ConnectionString(connector.uri().value());
+        Link link = connector.link();
+        long connect = Math.min(CONNECT_SECONDS, link.timeout().toSeconds());
+        MongoClientSettings.Builder settings = MongoClientSettings.builder()
                 .applicationName("sluice")
-                .applyToClusterSettings(cluster -> cluster.serverSelectionTimeout(CONNECT_SECONDS, TimeUnit.SECONDS))
-                .applyToSocketSettings(socket -> socket.connectTimeout(CONNECT_SECONDS, TimeUnit.SECONDS)
-                        .readTimeout(SILENCE_SECONDS, TimeUnit.SECONDS))
-                .applyConnectionString(new ConnectionString(uri))
-                .build());
+                .applyToClusterSettings(cluster -> cluster.serverSelectionTimeout(connect, TimeUnit.SECONDS))
+                .applyToSocketSettings(socket -> socket.connectTimeout(connect, TimeUnit.SECONDS)
+                        .readTimeout(link.timeout().toSeconds(), TimeUnit.SECONDS))
+                .applyConnectionString(uri);
+        if (!link.authorities().isEmpty()) {
+            settings.applyToSslSettings(tls -> tls.enabled(true).context(Trust.in(link.authorities())));
+        }
+        Connector.Login login = connector.login();
+        if (login != null) {
+            settings.credential(MongoCredential.createCredential(
+                    login.user(),
+                    authSource(connector.uri().value(), uri),
+                    login.password().value().toCharArray()));
+        }
+        return MongoClients.create(settings.build());
+    }
+
+    /** As the driver would have it, if the user stood in the connection string. */
+    private static String authSource(String text, ConnectionString uri) {
+        return Stream.of(text.split("[?&]"))
+                .filter(option -> option.toLowerCase(Locale.ROOT).startsWith("authsource="))
+                .map(option -> option.substring(option.indexOf('=') + 1))
+                .findFirst()
+                .orElse(Objects.requireNonNullElse(uri.getDatabase(), "admin"));
     }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.record.Key;
 import dev.sluice.domain.record.Problem;
 import dev.sluice.domain.record.ProblemException;
+import dev.sluice.domain.record.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +61,7 @@ final class RecordEncoder {
 
     private void field(BsonBinaryWriter out, String name, Map.Entry<String, JsonNode> field) {
         place.add(new Key.Part.Name(field.getKey()));
-        if (name.indexOf('\0') >= 0 || !isWhole(name)) {
+        if (name.indexOf('\0') >= 0 || !Values.isWhole(name)) {
             throw refusal(field.getValue(), "stands under a name that MongoDB cannot store", "Rename the field.");
         }
         out.writeName(name);
@@ -91,7 +92,7 @@ final class RecordEncoder {
             case BOOLEAN -> out.writeBoolean(value.booleanValue());
             case NULL, MISSING -> out.writeNull();
             case STRING, BINARY, POJO -> {
-                if (!isWhole(value.asText())) {
+                if (!Values.isWhole(value.asText())) {
                     throw refusal(value, "holds half of a character", "Correct the text.");
                 }
                 out.writeString(value.asText());
@@ -120,17 +121,6 @@ final class RecordEncoder {
                     "is a number that MongoDB cannot hold exactly",
                     "MongoDB keeps 34 digits. Cast the field to string to keep them all, or to double to round it.");
         }
-    }
-
-    /** UTF-8 has no form for one half of a surrogate pair. */
-    private static boolean isWhole(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (Character.isSurrogate(text.charAt(i))
-                    && !(i + 1 < text.length() && Character.isSurrogatePair(text.charAt(i), text.charAt(++i)))) {
-                return false;
-            }
-        }
-        return true;
     }
 
     private ProblemException refusal(JsonNode value, String complaint, String advice) {

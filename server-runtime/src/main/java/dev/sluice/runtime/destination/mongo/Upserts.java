@@ -1,20 +1,12 @@
 package dev.sluice.runtime.destination.mongo;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.UpdateOneModel;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.WriteModel;
-import dev.sluice.domain.name.Digests;
 import dev.sluice.domain.record.Key;
-import dev.sluice.domain.record.Problem;
-import dev.sluice.domain.record.ProblemException;
-import dev.sluice.domain.record.Values;
 import dev.sluice.runtime.execution.Destination.Delivery;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -31,11 +23,7 @@ import org.bson.conversions.Bson;
  */
 final class Upserts {
     private static final String ARRIVED = "_arrived";
-    // Of fixed width, so that the order of the text is the order in time.
-    private static final DateTimeFormatter TIME =
-            DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'").withZone(ZoneOffset.UTC);
     private static final UpdateOptions UPSERT = new UpdateOptions().upsert(true);
-    private static final int ID_LENGTH = 32;
 
     private final List<Key> keyFields;
     // Empty if some name cannot be written in a query. Then the derived _id alone finds the document.
@@ -56,12 +44,9 @@ final class Upserts {
     }
 
     WriteModel<RawBsonDocument> of(Delivery delivery, RecordEncoder encoder) {
-        String arrived = TIME.format(delivery.metadata().receivedAt()) + " " + delivery.id();
+        String arrived = delivery.arrival();
         RawBsonDocument document = encoder.encode(ARRIVED, arrived, delivery.data());
-        String id = Digests.sha256(keyFields.stream()
-                        .map(key -> identity(key, delivery.data()))
-                        .toArray(String[]::new))
-                .substring(0, ID_LENGTH);
+        String id = delivery.key(keyFields);
         Bson filter = paths.isEmpty()
                 ? Filters.eq(id)
                 : Filters.and(paths.stream()
@@ -74,20 +59,6 @@ final class Upserts {
         Document isNewest = call("$lte", call("$ifNull", "$" + ARRIVED, ""), arrived);
         return new UpdateOneModel<>(
                 filter, List.of(new Document("$replaceWith", call("$cond", isNewest, replacement, "$$ROOT"))), UPSERT);
-    }
-
-    private static String identity(Key key, ObjectNode record) {
-        JsonNode value = key.read(record);
-        if (Values.isEmpty(value) || value.isContainerNode()) {
-            throw new ProblemException(Problem.ofValue(
-                    Problem.Type.TARGET_REFUSED,
-                    key.toString(),
-                    value,
-                    "cannot serve as the target's key",
-                    "Give the field a plain value that is not empty, or take it out of keyFields."));
-        }
-        // To MongoDB, 1 and 1.0 are one key.
-        return value.isNumber() ? value.decimalValue().stripTrailingZeros().toString() : value.toString();
     }
 
     private static Optional<List<String>> path(Key key) {

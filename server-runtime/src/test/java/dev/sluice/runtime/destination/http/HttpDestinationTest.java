@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.destination.Connector;
+import dev.sluice.domain.destination.Link;
 import dev.sluice.domain.destination.Target;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.name.PipelineIds;
@@ -101,9 +102,11 @@ class HttpDestinationTest {
             released.acquireUninterruptibly();
             return Answer.of(200);
         });
-        try (var impatient = new HttpDestinations(Duration.ofMillis(200))) {
-            List<Setback> setbacks = impatient
-                    .open(connector(), new Target.Http("alerts", false, false))
+        try {
+            var impatient =
+                    new Connector.Http(URI.create(sink.url()), Map.of(), new Link(Duration.ofMillis(200), List.of()));
+            List<Setback> setbacks = destinations
+                    .open(impatient, new Target.Http("alerts", false, false))
                     .deliver(numbered(1));
 
             assertThat(setbacks.getFirst().problem().type()).isEqualTo(Problem.Type.TARGET_UNAVAILABLE);
@@ -143,7 +146,7 @@ class HttpDestinationTest {
     }
 
     private Connector.Http connector() {
-        return new Connector.Http(URI.create(sink.url()), Map.of("Authorization", "Bearer t0p-s3cret"));
+        return new Connector.Http(URI.create(sink.url()), Map.of("Authorization", "Bearer t0p-s3cret"), Link.DEFAULT);
     }
 
     private static List<Delivery> numbered(int count) {

@@ -7,6 +7,8 @@ import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
 import dev.sluice.domain.destination.Connector;
+import dev.sluice.domain.destination.Link;
+import dev.sluice.domain.destination.Secret;
 import dev.sluice.domain.destination.Target;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.name.PipelineIds;
@@ -145,15 +147,21 @@ class MongoDestinationTest {
         var batch = List.of(delivery(1, "{}"));
 
         List<Setback> refused = destinations
-                .external(new Connector.Mongo(uri.replaceFirst(":[^:@]+@", ":wrong-s3cret@"), database), target())
+                .external(
+                        new Connector.Mongo(
+                                new Secret(uri.replaceFirst(":[^:@]+@", ":wrong-s3cret@")),
+                                database,
+                                null,
+                                Link.DEFAULT),
+                        target())
                 .deliver(batch);
 
         assertThat(refused.getFirst().problem().type()).isEqualTo(Problem.Type.TARGET_UNAVAILABLE);
         assertThat(refused.getFirst().problem().toString())
-                .contains("refused Sluice's user")
+                .contains("refused the user or password")
                 .doesNotContain("s3cret");
         assertThat(destinations
-                        .external(new Connector.Mongo(uri, database), target())
+                        .external(new Connector.Mongo(new Secret(uri), database, null, Link.DEFAULT), target())
                         .deliver(batch))
                 .isEmpty();
         assertThat(stored.countDocuments()).isEqualTo(1);

@@ -1,0 +1,125 @@
+package dev.sluice.runtime.destination.bucket;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.destination.Target;
+import dev.sluice.domain.destination.Target.Bucket.Partition;
+import dev.sluice.domain.name.Digests;
+import dev.sluice.domain.record.Key;
+import dev.sluice.domain.record.Problem;
+import dev.sluice.domain.record.ProblemException;
+import dev.sluice.domain.record.Values;
+import dev.sluice.runtime.execution.Destination;
+import dev.sluice.runtime.pipeline.LivePipeline;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** One object for each batch and partition. Its name follows from the deliveries in it, so a retry rewrites it. */
+final class BucketDestination implements Destination {
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'").withZone(ZoneOffset.UTC);
+    private static final String NO_VALUE = "__HIVE_DEFAULT_PARTITION__";
+    // MinIO keeps folders as directories.
+    private static final int MAX_FOLDER_LENGTH = 250;
+    private static final int DIGEST_LENGTH = 12;
+
+    private final Folder folder;
+    private final Target.Bucket target;
+    private final LivePipeline pipeline;
+    private final WrittenObjects written;
+    private final Encoder encoder;
+    private final String place;
+
+    BucketDestination(Folder folder, Target.Bucket target, LivePipeline pipeline, WrittenObjects written) {
+        this.folder = folder;
+        this.target = target;
+        this.pipeline = pipeline;
+        this.written = written;
+        this.encoder = Encoder.of(target.format(), pipeline.pipeline().schema());
+        this.place =
+                Digests.sha256(pipeline.id(), folder.endpoint(), folder.bucket(), folder.prefix(), encoder.extension());
+    }
+
+    @Override
+    public List<Setback> deliver(List<Delivery> deliveries) {
+        Set<String> present;
+        try {
+            present = written.present(place, deliveries, folder::mayHold);
+        } catch (ProblemException e) {
+            return Setback.ofAll(deliveries, e.problem(), Duration.ZERO);
+        }
+        List<Setback> setbacks = new ArrayList<>();
+        Map<String, List<Delivery>> partitions = new LinkedHashMap<>();
+        Setback.sift(
+                deliveries.stream()
+                        .filter(delivery -> !present.contains(delivery.id()))
+                        .toList(),
+                delivery -> partitions
+                        .computeIfAbsent(partition(delivery), _ -> new ArrayList<>())
+                        .add(delivery),
+                setbacks::add);
+        Problem outage = null;
+        for (Map.Entry<String, List<Delivery>> partition : partitions.entrySet()) {
+            Encoder.Encoded object = encoder.encode(partition.getValue(), setbacks::add);
+            try {
+                if (outage == null && !object.deliveries().isEmpty()) {
+                    write(partition.getKey(), object);
+                }
+            } catch (ProblemException e) {
+                outage = e.problem();
+            }
+            if (outage != null) {
+                setbacks.addAll(Setback.ofAll(object.deliveries(), outage, Duration.ZERO));
+            }
+        }
+        return setbacks;
+    }
+
+    private void write(String partition, Encoder.Encoded object) {
+        Delivery first = object.deliveries().getFirst();
+        String digest =
+                Digests.sha256(object.deliveries().stream().map(Delivery::id).toArray(String[]::new));
+        String key = folder.prefix() + partition + TIME.format(first.metadata().receivedAt()) + "-"
+                + first.metadata().messageId().replaceAll("[^\\w-]", "_") + "-" + digest.substring(0, DIGEST_LENGTH)
+                + "." + encoder.extension();
+        folder.put(key, object.content().toByteArray(), encoder.contentType());
+        written.add(place, pipeline.id(), key, object.deliveries());
+    }
+
+    /** Folders are named as Hive names them, which query engines read as a column. */
+    private String partition(Delivery delivery) {
+        return switch (target.partition()) {
+            case Partition.None _ -> "";
+            case Partition.ByDate _ ->
+                "date=" + LocalDate.ofInstant(delivery.metadata().receivedAt(), ZoneOffset.UTC) + "/";
+            case Partition.ByField(Key key) -> {
+                JsonNode value = key.read(delivery.data());
+                String name = escape(key.toString().replaceFirst("^\\$\\.", "")) + "="
+                        + (Values.isEmpty(value) ? NO_VALUE : escape(Values.text(value)));
+                if (value.isContainerNode() || name.length() > MAX_FOLDER_LENGTH) {
+                    throw new ProblemException(Problem.ofValue(
+                            Problem.Type.TARGET_REFUSED,
+                            key.toString(),
+                            value,
+                            "cannot name a partition",
+                            "Give the field a short, plain value."));
+                }
+                yield name + "/";
+            }
+        };
+    }
+
+    private static String escape(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8)
+                .replace("+", "%20")
+                .replace("*", "%2A");
+    }
+}

@@ -1,0 +1,30 @@
+package dev.sluice.runtime.destination.bucket;
+
+import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.execution.Destination.Delivery;
+import dev.sluice.runtime.execution.Destination.Setback;
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+import java.util.function.Consumer;
+
+final class JsonLinesEncoder implements Encoder {
+    @Override
+    public String extension() {
+        return "jsonl";
+    }
+
+    @Override
+    public String contentType() {
+        return "application/x-ndjson";
+    }
+
+    @Override
+    public Encoded encode(List<Delivery> deliveries, Consumer<Setback> refused) {
+        var content = new ByteArrayOutputStream();
+        for (Delivery delivery : deliveries) {
+            content.writeBytes(Json.bytes(delivery.data()));
+            content.write('\n');
+        }
+        return new Encoded(deliveries, content);
+    }
+}

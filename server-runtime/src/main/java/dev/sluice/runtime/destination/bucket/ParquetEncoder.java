@@ -1,0 +1,46 @@
+package dev.sluice.runtime.destination.bucket;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.schema.Schema;
+import dev.sluice.runtime.destination.table.Cells;
+import dev.sluice.runtime.destination.table.ColumnType;
+import dev.sluice.runtime.execution.Destination.Delivery;
+import dev.sluice.runtime.execution.Destination.Setback;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A typed column for each top-level field of the batch. Objects and lists are kept as JSON. */
+final class ParquetEncoder implements Encoder {
+    private final Schema schema;
+
+    ParquetEncoder(Schema schema) {
+        this.schema = schema;
+    }
+
+    @Override
+    public String extension() {
+        return "parquet";
+    }
+
+    @Override
+    public String contentType() {
+        return "application/vnd.apache.parquet";
+    }
+
+    @Override
+    public Encoded encode(List<Delivery> deliveries, Consumer<Setback> refused) {
+        List<Delivery> rows = Setback.sift(deliveries, delivery -> Cells.requireRow(delivery.data()), refused);
+        List<ObjectNode> records = rows.stream().map(Delivery::data).toList();
+        List<ParquetColumn> columns = new ArrayList<>();
+        ColumnType.of(schema, records).forEach((name, type) -> columns.add(ParquetColumn.of(name, type, records)));
+        List<Delivery> kept =
+                Setback.sift(rows, delivery -> columns.forEach(column -> column.require(delivery.data())), refused);
+        var content = new ByteArrayOutputStream();
+        if (!kept.isEmpty()) {
+            ParquetFile.write(columns, kept.stream().map(Delivery::data).toList(), content);
+        }
+        return new Encoded(kept, content);
+    }
+}

@@ -1,0 +1,101 @@
+package dev.sluice.runtime.destination.postgres;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.destination.Target;
+import dev.sluice.domain.record.Key;
+import dev.sluice.domain.record.Values;
+import dev.sluice.domain.schema.Schema;
+import dev.sluice.runtime.destination.table.ColumnType;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Makes a target's table ready for a batch: creates it, or adds columns to one that Sluice created. */
+final class Tables {
+    private static final int MAX_NAME_BYTES = 63;
+    // PostgreSQL allows 1,600, but a row that wide no longer fits its page.
+    private static final int MAX_COLUMNS = 400;
+
+    private Tables() {}
+
+    static Table prepare(Sql sql, Target.Postgres target, Schema schema, List<ObjectNode> records) throws SQLException {
+        Optional<Table> found = Table.find(sql, target);
+        if (found.isPresent()
+                && Ledger.exists(sql, found.get())
+                && missing(found.get(), schema, records).isEmpty()) {
+            return found.get();
+        }
+        // Batches that race would otherwise create the same things at once. The lock ends with the transaction.
+        sql.execute("SELECT pg_advisory_xact_lock(hashtext('sluice'))");
+        boolean fresh = Table.find(sql, target).isEmpty();
+        if (fresh) {
+            String name = (target.schema() == null ? "" : Sql.quote(target.schema()) + ".") + Sql.quote(target.table());
+            sql.execute("CREATE TABLE " + name + " (); COMMENT ON TABLE " + name + " IS '" + Table.OWN_COMMENT + "'");
+        }
+        Table table = Table.find(sql, target).orElseThrow();
+        Ledger.create(sql, table, fresh);
+        for (Map.Entry<String, ColumnType> column :
+                missing(table, schema, records).entrySet()) {
+            sql.execute("ALTER TABLE " + table.quoted() + " ADD COLUMN " + Sql.quote(column.getKey()) + " "
+                    + sqlType(column.getValue()));
+        }
+        table = Table.find(sql, target).orElseThrow();
+        if (fresh && !target.keyFields().isEmpty() && hasAll(table, target.keyFields())) {
+            sql.execute("ALTER TABLE " + table.quoted() + " ADD PRIMARY KEY ("
+                    + target.keyFields().stream().map(Sql::quote).collect(Collectors.joining(", ")) + ")");
+        }
+        sql.commit();
+        return table;
+    }
+
+    private static boolean hasAll(Table table, List<String> fields) {
+        return fields.stream().allMatch(field -> table.column(field).isPresent());
+    }
+
+    /** A field that neither the schema nor a value gives a type waits for its first value. */
+    private static Map<String, ColumnType> missing(Table table, Schema schema, List<ObjectNode> records) {
+        Set<String> known = table.columns().stream().map(Table.Column::name).collect(Collectors.toSet());
+        if (!table.own()
+                || records.stream()
+                        .allMatch(
+                                record -> record.propertyStream().allMatch(field -> known.contains(field.getKey())))) {
+            return Map.of();
+        }
+        Map<String, ColumnType> missing = new LinkedHashMap<>();
+        ColumnType.of(schema, records).forEach((name, type) -> {
+            boolean typed =
+                    schema.fields().stream().anyMatch(field -> field.key().equals(Key.named(name)))
+                            || records.stream().anyMatch(record -> record.hasNonNull(name));
+            if (typed && !known.contains(name) && isName(name) && known.size() + missing.size() < MAX_COLUMNS) {
+                missing.put(name, type);
+            }
+        });
+        return missing;
+    }
+
+    /** PostgreSQL would cut a longer name short without saying so, and keeps a few for itself. */
+    private static boolean isName(String name) {
+        return name.matches("[^\\x00]+")
+                && !name.matches("tableoid|xmin|xmax|cmin|cmax|ctid")
+                && Values.isWhole(name)
+                && name.getBytes(StandardCharsets.UTF_8).length <= MAX_NAME_BYTES;
+    }
+
+    private static String sqlType(ColumnType type) {
+        return switch (type) {
+            case BOOLEAN -> "boolean";
+            case INTEGER -> "bigint";
+            case DOUBLE -> "double precision";
+            case DECIMAL -> "numeric";
+            case DATE -> "date";
+            case TIMESTAMP -> "timestamptz";
+            case TEXT -> "text";
+            case JSON -> "jsonb";
+        };
+    }
+}
