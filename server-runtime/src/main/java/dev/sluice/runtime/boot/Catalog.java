@@ -5,6 +5,7 @@ import dev.sluice.runtime.access.ApiKeys;
 import dev.sluice.runtime.pipeline.Bundles;
 import dev.sluice.runtime.pipeline.CatalogRoutes;
 import dev.sluice.runtime.pipeline.Clearance;
+import dev.sluice.runtime.pipeline.ConnectorRoutes;
 import dev.sluice.runtime.pipeline.Connectors;
 import dev.sluice.runtime.pipeline.Deletions;
 import dev.sluice.runtime.pipeline.PipelineStore;
@@ -31,6 +32,7 @@ record Catalog(
         TaskQueues queues,
         ApiKeys keys,
         CatalogRoutes api,
+        ConnectorRoutes connectorRoutes,
         Clearance clearance) {
 
     static Catalog wire(Platform platform, Routes routes) {
@@ -50,13 +52,24 @@ record Catalog(
         var clearance = new Clearance(store);
         var api = new CatalogRoutes(tenants, connectors, store, pipelines);
 
-        api.addTo(routes, publisher, new Bundles(writes, tenants, connectors, pipelines, publisher, queues));
+        var bundles = new Bundles(writes, tenants, connectors, pipelines, publisher, queues);
+        api.addTo(routes, publisher, bundles);
         new Versions(store, pipelines, publisher).addTo(routes, api);
         new TenantRoutes(writes, tenants, pipelines, store.codes(), queues).addTo(routes, api, publisher);
         new QueueReport(tenants, pipelines, platform.temporal()).addTo(routes);
         new Deletions(writes, tenants, store, pipelines, connectors, keys, clearance).addTo(routes);
         keys.addTo(routes);
-        return new Catalog(writes, tenants, pipelines, connectors, publisher, queues, keys, api, clearance);
+        return new Catalog(
+                writes,
+                tenants,
+                pipelines,
+                connectors,
+                publisher,
+                queues,
+                keys,
+                api,
+                new ConnectorRoutes(writes, tenants, connectors, pipelines, bundles),
+                clearance);
     }
 
     /** Comes after every feature has given its holdings to the clearance. */

@@ -53,6 +53,8 @@ public final class Features implements AutoCloseable {
                 platform.mongo().database(),
                 platform.objects());
         endings.push(destinations::close);
+        destinations.addTo(routes, catalog.pipelines());
+        catalog.connectorRoutes().addTo(routes, destinations::check);
 
         var ingest = new Ingest(
                 platform.settings(), platform.mongo().database(), platform.temporal(), catalog.pipelines(), metrics);

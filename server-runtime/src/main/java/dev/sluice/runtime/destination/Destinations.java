@@ -15,7 +15,9 @@ import dev.sluice.runtime.destination.postgres.PostgresDestination;
 import dev.sluice.runtime.destination.slack.SlackDestinations;
 import dev.sluice.runtime.execution.Destination;
 import dev.sluice.runtime.pipeline.LivePipeline;
+import dev.sluice.runtime.pipeline.Pipelines;
 import dev.sluice.runtime.platform.store.ObjectStore;
+import dev.sluice.runtime.platform.web.Routes;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -38,6 +40,10 @@ public final class Destinations implements Destination.Opener, AutoCloseable {
         this.connectors = connectors;
         this.mongo = new MongoDestinations(ownMongo);
         this.buckets = new BucketDestinations(ownObjects, records);
+    }
+
+    public void addTo(Routes routes, Pipelines pipelines) {
+        new ResultRoutes(mongo, buckets).addTo(routes, pipelines);
     }
 
     @Override
@@ -71,7 +77,8 @@ public final class Destinations implements Destination.Opener, AutoCloseable {
             case Target.Mongo _, Target.Bucket _, Target.Postgres _, Target.Http _, Target.Slack _ ->
                 Destination.closed(Problem.of(
                         Problem.Type.TARGET_REFUSED,
-                        "the connector " + target.connector() + " was replaced while the record was on its way",
+                        "the connector " + target.connector()
+                                + " was replaced or deleted while the record was on its way",
                         "Replay the record, which sends it through the pipeline's current version."));
         };
     }

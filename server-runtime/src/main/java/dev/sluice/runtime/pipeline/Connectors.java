@@ -67,6 +67,11 @@ public final class Connectors {
                 new ReplaceOptions().upsert(true));
     }
 
+    /** False if there is no such connector. */
+    boolean delete(ClientSession session, String projectId, String name) {
+        return connectors.deleteOne(session, named(projectId, name)).getDeletedCount() > 0;
+    }
+
     void deleteAll(ClientSession session, String projectId) {
         connectors.deleteMany(session, eq("projectId", projectId));
     }

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.runtime.testkit.EventSender;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.name.ProjectRef;
 import dev.sluice.runtime.boot.Logs;
 import dev.sluice.runtime.platform.store.StoreAccess;
 import dev.sluice.runtime.platform.temporal.Temporal;
+import dev.sluice.runtime.testkit.EventSender;
 import dev.sluice.runtime.testkit.HttpSink;
 import dev.sluice.runtime.testkit.HttpSink.Answer;
 import dev.sluice.runtime.testkit.SharedRuntime;

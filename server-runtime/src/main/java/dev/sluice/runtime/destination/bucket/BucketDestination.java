@@ -1,6 +1,7 @@
 package dev.sluice.runtime.destination.bucket;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.api.ResultApi.TargetResults;
 import dev.sluice.domain.destination.Target;
 import dev.sluice.domain.destination.Target.Bucket.Partition;
 import dev.sluice.domain.name.Digests;
@@ -81,6 +82,19 @@ final class BucketDestination implements Destination {
             }
         }
         return setbacks;
+    }
+
+    TargetResults latest(String id, int limit) {
+        List<JsonNode> records = new ArrayList<>();
+        for (String key : written.newest(place, limit)) {
+            if (records.size() < limit) {
+                folder.read(key, encoder).reversed().stream()
+                        .limit(limit - records.size())
+                        .forEach(records::add);
+            }
+        }
+        return new TargetResults(
+                id, target.connector(), folder.bucket() + "/" + folder.prefix(), written.records(place), records);
     }
 
     private void write(String partition, Encoder.Encoded object) {

@@ -1,6 +1,7 @@
 package dev.sluice.runtime.destination.bucket;
 
 import com.mongodb.client.MongoDatabase;
+import dev.sluice.domain.api.ResultApi.TargetResults;
 import dev.sluice.domain.destination.Connector;
 import dev.sluice.domain.destination.Finding;
 import dev.sluice.domain.destination.Target;
@@ -43,6 +44,15 @@ public final class BucketDestinations implements AutoCloseable {
                 .map(Destination::closed)
                 .orElseGet(() -> new BucketDestination(
                         folder(connector, target.connector(), target.prefix()), target, pipeline, written));
+    }
+
+    public TargetResults latest(LivePipeline pipeline, String id, Target.Bucket target, int limit) {
+        return new BucketDestination(
+                        folder(pipeline.ref().project(), target.connector(), target.prefix()),
+                        target,
+                        pipeline,
+                        written)
+                .latest(id, limit);
     }
 
     public List<Finding> checkBuiltIn(ProjectRef project, String name) {

@@ -1,13 +1,17 @@
 package dev.sluice.runtime.destination.bucket;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
+import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.destination.table.Cells;
 import dev.sluice.runtime.execution.Destination.Delivery;
 import dev.sluice.runtime.execution.Destination.Setback;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -27,6 +31,13 @@ final class CsvEncoder implements Encoder {
     @Override
     public String contentType() {
         return "text/csv; charset=utf-8";
+    }
+
+    @Override
+    public List<JsonNode> decode(InputStream content) throws IOException {
+        try (var csv = CsvReader.builder().ofNamedCsvRecord(content)) {
+            return csv.stream().map(row -> Json.tree(row.getFieldsAsMap())).toList();
+        }
     }
 
     @Override

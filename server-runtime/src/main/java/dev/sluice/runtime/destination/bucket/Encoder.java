@@ -1,10 +1,13 @@
 package dev.sluice.runtime.destination.bucket;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.destination.Target;
 import dev.sluice.domain.schema.Schema;
 import dev.sluice.runtime.execution.Destination.Delivery;
 import dev.sluice.runtime.execution.Destination.Setback;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -24,6 +27,9 @@ interface Encoder {
     String extension();
 
     String contentType();
+
+    /** The records of an object that this wrote. */
+    List<JsonNode> decode(InputStream content) throws IOException;
 
     /** A record that the format cannot hold exactly is left out and given to {@code refused}. */
     Encoded encode(List<Delivery> deliveries, Consumer<Setback> refused);

@@ -1,14 +1,21 @@
 package dev.sluice.runtime.destination.bucket;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.ErrorCode;
 import dev.sluice.domain.destination.Finding;
 import dev.sluice.domain.record.Problem;
 import dev.sluice.domain.record.ProblemException;
+import io.minio.GetObjectArgs;
 import io.minio.MinioClient;
 import io.minio.PutObjectArgs;
 import io.minio.RemoveObjectArgs;
 import io.minio.StatObjectArgs;
 import io.minio.errors.ErrorResponseException;
 import io.minio.errors.MinioException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -27,6 +34,22 @@ record Folder(String connector, MinioClient client, String endpoint, String buck
                     .build());
         } catch (MinioException | IllegalStateException e) {
             throw new ProblemException(problem(e));
+        }
+    }
+
+    /** Nothing for an object that has been removed. */
+    List<JsonNode> read(String key, Encoder format) {
+        if (!mayHold(key)) {
+            return List.of();
+        }
+        try (InputStream content = client.getObject(
+                GetObjectArgs.builder().bucket(bucket).object(key).build())) {
+            return format.decode(content);
+        } catch (MinioException | IOException e) {
+            throw new ApiException(
+                    ErrorCode.SERVICE_ERROR,
+                    "The object " + key
+                            + " could not be read. Check that the store is running, and that the object is as Sluice wrote it.");
         }
     }
 

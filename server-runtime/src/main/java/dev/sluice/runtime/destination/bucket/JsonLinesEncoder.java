@@ -1,9 +1,12 @@
 package dev.sluice.runtime.destination.bucket;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.execution.Destination.Delivery;
 import dev.sluice.runtime.execution.Destination.Setback;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -16,6 +19,14 @@ final class JsonLinesEncoder implements Encoder {
     @Override
     public String contentType() {
         return "application/x-ndjson";
+    }
+
+    @Override
+    public List<JsonNode> decode(InputStream content) throws IOException {
+        return Json.MAPPER
+                .readerFor(JsonNode.class)
+                .<JsonNode>readValues(content)
+                .readAll();
     }
 
     @Override

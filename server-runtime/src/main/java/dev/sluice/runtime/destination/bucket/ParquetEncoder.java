@@ -1,5 +1,6 @@
 package dev.sluice.runtime.destination.bucket;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.schema.Schema;
 import dev.sluice.runtime.destination.table.Cells;
@@ -7,6 +8,8 @@ import dev.sluice.runtime.destination.table.ColumnType;
 import dev.sluice.runtime.execution.Destination.Delivery;
 import dev.sluice.runtime.execution.Destination.Setback;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -27,6 +30,11 @@ final class ParquetEncoder implements Encoder {
     @Override
     public String contentType() {
         return "application/vnd.apache.parquet";
+    }
+
+    @Override
+    public List<JsonNode> decode(InputStream content) throws IOException {
+        return ParquetRecords.read(content);
     }
 
     @Override

@@ -5,10 +5,13 @@ import static com.mongodb.client.model.Filters.eq;
 
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Accumulators;
+import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.ReplaceOptions;
+import com.mongodb.client.model.Sorts;
 import dev.sluice.domain.name.Digests;
 import dev.sluice.runtime.execution.Destination.Delivery;
 import java.io.ByteArrayInputStream;
@@ -40,7 +43,7 @@ final class WrittenObjects {
 
     WrittenObjects(MongoDatabase database) {
         objects = database.getCollection("writtenObjects");
-        objects.createIndex(Indexes.ascending("place", "last", "first", "_id"));
+        objects.createIndex(Indexes.ascending("place", "last", "first", "_id", "count"));
     }
 
     /** The ids of those deliveries that lie in an object that {@code stillThere} vouches for. */
@@ -78,8 +81,27 @@ final class WrittenObjects {
                         .append("key", key)
                         .append("first", arrivals.first())
                         .append("last", arrivals.last())
+                        .append("count", deliveries.size())
                         .append("ids", pack(deliveries)),
                 new ReplaceOptions().upsert(true));
+    }
+
+    /** The keys of the objects whose records arrived last. */
+    List<String> newest(String place, int limit) {
+        return objects.find(eq("place", place))
+                .projection(Projections.include("key"))
+                .sort(Sorts.descending("last"))
+                .limit(limit)
+                .map(object -> object.getString("key"))
+                .into(new ArrayList<>());
+    }
+
+    long records(String place) {
+        Document total = objects.aggregate(List.of(
+                        Aggregates.match(eq("place", place)),
+                        Aggregates.group(null, Accumulators.sum("count", "$count"))))
+                .first();
+        return total == null ? 0 : total.get("count", Number.class).longValue();
     }
 
     private static NavigableSet<String> arrivals(List<Delivery> deliveries) {

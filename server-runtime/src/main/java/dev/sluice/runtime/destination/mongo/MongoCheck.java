@@ -18,7 +18,8 @@ final class MongoCheck {
         try {
             // An update that matches nothing needs the permission of a write, and creates no collection.
             for (String collection : collections.isEmpty() ? List.of("sluice") : collections) {
-                database.getCollection(collection).updateOne(Filters.in("_id", List.of()), Updates.set("_arrived", ""));
+                database.getCollection(collection)
+                        .updateOne(Filters.in("_id", List.of()), Updates.set(Upserts.ARRIVED, ""));
             }
             return List.of(Finding.good("Connected, and allowed to write to the database " + database.getName() + "."));
         } catch (MongoException e) {

@@ -6,6 +6,7 @@ import com.mongodb.MongoCredential;
 import com.mongodb.MongoException;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
+import dev.sluice.domain.api.ResultApi.TargetResults;
 import dev.sluice.domain.destination.Connector;
 import dev.sluice.domain.destination.Finding;
 import dev.sluice.domain.destination.Link;
@@ -20,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.bson.BsonDocument;
 
 /** Opens MongoDB targets, with one client for each connector. */
 public final class MongoDestinations implements AutoCloseable {
@@ -51,6 +53,16 @@ public final class MongoDestinations implements AutoCloseable {
         } catch (IllegalArgumentException | MongoException e) {
             return Destination.closed(MongoProblems.unusableUri(target.connector()));
         }
+    }
+
+    public TargetResults latest(ProjectRef project, String id, Target.Mongo target, int limit) {
+        var collection = own.getDatabase(databaseOf(project)).getCollection(target.collection(), BsonDocument.class);
+        return new TargetResults(
+                id,
+                target.connector(),
+                collection.getNamespace().getFullName(),
+                collection.estimatedDocumentCount(),
+                LatestDocuments.read(collection, !target.keyFields().isEmpty(), limit));
     }
 
     public List<Finding> checkBuiltIn(ProjectRef project, String name) {

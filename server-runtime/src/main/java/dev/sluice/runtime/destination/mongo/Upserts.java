@@ -22,7 +22,7 @@ import org.bson.conversions.Bson;
  * derives from its key, so batches that race cannot insert one key twice, and no unique index is needed.
  */
 final class Upserts {
-    private static final String ARRIVED = "_arrived";
+    static final String ARRIVED = "_arrived";
     private static final UpdateOptions UPSERT = new UpdateOptions().upsert(true);
 
     private final List<Key> keyFields;
