@@ -9,20 +9,27 @@ import dev.sluice.domain.name.PipelineRef;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import javafx.css.PseudoClass;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.input.DragEvent;
 import javafx.scene.input.TransferMode;
 import javafx.scene.layout.StackPane;
+import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Takes files that are dropped anywhere on the window, and says beforehand where they would go. */
 final class FileDrops extends StackPane {
+    private static final PseudoClass DROP = PseudoClass.getPseudoClass("drop");
+
     private final Label hint = Labels.of("", "drop-hint");
     private final Supplier<Optional<PipelineRef>> inView;
+    private @Nullable Node lit;
 
     FileDrops(Node window, Supplier<Optional<PipelineRef>> inView, Navigator navigator) {
         this.inView = inView;
@@ -32,9 +39,11 @@ final class FileDrops extends StackPane {
         setMouseTransparent(true);
         setVisible(false);
         window.setOnDragOver(this::hover);
-        window.setOnDragExited(_ -> setVisible(false));
+        window.setOnDragExited(_ -> rest());
+        // A screen may take a drag for itself, and then it must not look like an upload.
+        window.addEventFilter(DragEvent.DRAG_OVER, _ -> rest());
+        window.addEventFilter(DragEvent.DRAG_DROPPED, _ -> rest());
         window.setOnDragDropped(drop -> {
-            setVisible(false);
             List<Path> files =
                     drop.getDragboard().getFiles().stream().map(File::toPath).toList();
             drop.setDropCompleted(!files.isEmpty());
@@ -51,15 +60,32 @@ final class FileDrops extends StackPane {
                     .map(pipeline -> "Drop to upload to " + Formats.path(pipeline))
                     .orElse("Drop to plan an upload"));
             setVisible(true);
+            lit = spot(drag).orElse(null);
+            if (lit != null) {
+                lit.pseudoClassStateChanged(DROP, true);
+            }
+        }
+    }
+
+    private void rest() {
+        setVisible(false);
+        if (lit != null) {
+            lit.pseudoClassStateChanged(DROP, false);
+            lit = null;
         }
     }
 
     private Optional<PipelineRef> destination(DragEvent drag) {
-        for (Node node = drag.getPickResult().getIntersectedNode(); node != null; node = node.getParent()) {
-            if (node instanceof DropSpot spot) {
-                return spot.pipeline().or(inView);
-            }
-        }
-        return inView.get();
+        return spot(drag).flatMap(FileDrops::pipelineOf).or(inView);
+    }
+
+    private static Optional<Node> spot(DragEvent drag) {
+        return Stream.iterate(drag.getPickResult().getIntersectedNode(), Objects::nonNull, Node::getParent)
+                .filter(node -> pipelineOf(node).isPresent())
+                .findFirst();
+    }
+
+    private static Optional<PipelineRef> pipelineOf(Node node) {
+        return node instanceof DropSpot spot ? spot.pipeline() : Optional.empty();
     }
 }

@@ -38,7 +38,7 @@ record Progress(Phase phase, long sent, long speed, String reason) {
                         ? "Queued  ·  " + Formats.bytes(size)
                         : "Goes last, when its files have arrived";
             case SENDING ->
-                speed == 0
+                speed == 0 || sent == size
                         ? amount
                         : amount + "  ·  " + Formats.bytes(speed) + "/s  ·  "
                                 + Formats.duration(Duration.ofMillis((size - sent) * 1000 / speed)) + " left";
