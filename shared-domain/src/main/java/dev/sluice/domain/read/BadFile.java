@@ -1,6 +1,8 @@
 package dev.sluice.domain.read;
 
+import java.io.EOFException;
 import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
 
 /** The file is at fault, not the store. It is an {@link IOException} so that it can pass through streams. */
 sealed class BadFile extends IOException permits AmbiguousFile, CutShort, Columns.Missing {
@@ -19,11 +21,14 @@ sealed class BadFile extends IOException permits AmbiguousFile, CutShort, Column
     /** What a library's complaint amounts to: the failure that passed through it, or else damage to the {@code thing}. */
     static IOException from(Exception complaint, String thing) {
         boolean ended = false;
+        // An interrupt closes the channel to a spooled file, which says nothing about the file.
         for (Throwable cause = complaint; cause != null; cause = cause.getCause()) {
-            if (cause instanceof BadFile || cause instanceof StoreStream.Failure) {
+            if (cause instanceof BadFile
+                    || cause instanceof StoreStream.Failure
+                    || cause instanceof ClosedChannelException) {
                 return (IOException) cause;
             }
-            ended |= cause instanceof java.io.EOFException
+            ended |= cause instanceof EOFException
                     || String.valueOf(cause.getMessage()).contains("Truncated");
         }
         return ended ? new CutShort(thing) : damaged(thing);

@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a CSV file's syntax and header by reading its start in each likely syntax and keeping the one that fits best. */
@@ -155,7 +156,7 @@ final class CsvLayout {
                 cell -> cell.length() >= 2 && cell.charAt(0) == quote && cell.charAt(cell.length() - 1) == quote;
         return trial.header().stream().allMatch(wrapped)
                 || (trial.rows().size() > 1
-                        && java.util.stream.IntStream.range(0, trial.header().size())
+                        && IntStream.range(0, trial.header().size())
                                 .anyMatch(column -> trial.rows().stream()
                                         .allMatch(row -> column < row.size() && wrapped.test(row.get(column)))));
     }

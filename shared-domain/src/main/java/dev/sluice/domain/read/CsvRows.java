@@ -2,6 +2,7 @@ package dev.sluice.domain.read;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,7 @@ final class CsvRows implements Cursor {
             return Unreadables.of(
                     line, corrected, "The text is not exactly one row", "", "Leave one row, without the header.");
         } catch (IOException e) {
-            throw new java.io.UncheckedIOException(e);
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.sluice.domain.read;
 
 import java.io.BufferedInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
@@ -29,7 +30,7 @@ final class Gzip {
     private void tryOut() throws IOException {
         try (InputStream in = open()) {
             in.skipNBytes(Limits.EXPANSION_ALLOWANCE + 1);
-        } catch (CutShort | java.io.EOFException e) {
+        } catch (CutShort | EOFException e) {
             // It is smaller than that. If it is cut short, its rows are still worth having, and its reader will say so.
         }
     }

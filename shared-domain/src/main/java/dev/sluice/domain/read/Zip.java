@@ -1,6 +1,7 @@
 package dev.sluice.domain.read;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -62,6 +63,9 @@ final class Zip implements Archive {
             channel.lift();
             return new Zip(file, zip, expansion);
         } catch (IOException | RuntimeException e) {
+            if (!channel.isOpen() && Thread.currentThread().isInterrupted()) {
+                throw new InterruptedIOException("Reading was interrupted");
+            }
             throw channel.isSpent()
                     ? Archive.tooManyEntries()
                     : new BadFile(

@@ -187,6 +187,20 @@ class ArchiveTest {
     }
 
     @Test
+    void anInterruptIsNeverTakenForDamage() throws IOException {
+        byte[] bytes = zip("a.csv", "a\n1\n", "b.csv", "a\n2\n");
+        try (var reading = new FileReading(
+                Reading.source("a.zip", bytes.length, () -> new ByteArrayInputStream(bytes)), ReadPlan.PLAIN)) {
+            reading.next();
+            Thread.currentThread().interrupt();
+
+            assertThatIOException().isThrownBy(reading::next);
+        } finally {
+            Thread.interrupted();
+        }
+    }
+
+    @Test
     void progressFollowsTheRows() throws Exception {
         String csv = numbered(100_000);
         for (byte[] bytes : List.of(csv.getBytes(ISO_8859_1), zip("a.csv", csv))) {
