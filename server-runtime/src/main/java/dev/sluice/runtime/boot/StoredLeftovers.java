@@ -14,14 +14,14 @@ import io.minio.messages.Item;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds leftovers in the raw bucket, among the built-in databases and among the pipeline codes. */
+/** Finds leftovers in the raw and data buckets, among the built-in databases and among the pipeline codes. */
 record StoredLeftovers(ObjectStore objects, MongoClient mongo, CodeOwners codes) implements Leftovers {
     @Override
     public boolean inRawFolder(String... names) {
         List<String> folders = List.of("");
         for (String name : names) {
             folders = folders.stream()
-                    .flatMap(parent -> spellings(parent, name).stream())
+                    .flatMap(parent -> spellings(objects.rawBucket(), parent, name).stream())
                     .toList();
         }
         return !folders.isEmpty();
@@ -37,6 +37,10 @@ record StoredLeftovers(ObjectStore objects, MongoClient mongo, CodeOwners codes)
         if (mongo.getDatabase(database).listCollectionNames().first() != null) {
             left.add("the records in the database " + database);
         }
+        if (!spellings(objects.dataBucket(), project.organisation() + "/", project.project())
+                .isEmpty()) {
+            left.add("the objects in " + objects.dataBucket() + "/" + project + "/");
+        }
         List<String> owned = codes.of(project);
         if (!owned.isEmpty()) {
             left.add("files named for " + Values.cut(String.join(", ", owned), 200) + " outside any project's folder");
@@ -45,12 +49,12 @@ record StoredLeftovers(ObjectStore objects, MongoClient mongo, CodeOwners codes)
     }
 
     /** Folders are matched to codes in any letter case, so this looks at them all. */
-    private List<String> spellings(String parent, String name) {
+    private List<String> spellings(String bucket, String parent, String name) {
         List<String> found = new ArrayList<>();
         try {
             for (Result<Item> entry : objects.client()
                     .listObjects(ListObjectsArgs.builder()
-                            .bucket(objects.rawBucket())
+                            .bucket(bucket)
                             .prefix(parent)
                             .build())) {
                 String key = entry.get().objectName();
@@ -60,7 +64,7 @@ record StoredLeftovers(ObjectStore objects, MongoClient mongo, CodeOwners codes)
             }
             return found;
         } catch (MinioException e) {
-            throw new IllegalStateException("The raw bucket could not be listed.", e);
+            throw new IllegalStateException("The bucket " + bucket + " could not be listed.", e);
         }
     }
 }

@@ -27,6 +27,7 @@ import dev.sluice.runtime.testkit.FileRig;
 import dev.sluice.runtime.testkit.HttpSink;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
+import io.minio.PutObjectArgs;
 import io.minio.StatObjectArgs;
 import io.temporal.api.enums.v1.WorkflowExecutionStatus;
 import java.util.ArrayList;
@@ -272,8 +273,15 @@ class DeletionTest {
     }
 
     @Test
-    void whatADeletedOrganisationLeftIsTakenOverOnlyOnPurpose() {
+    void whatADeletedOrganisationLeftIsTakenOverOnlyOnPurpose() throws Exception {
         rig.load(FileRig.csv(1, 1));
+        String dataBucket = runtime.credentials().s3().dataBucket();
+        runtime.minio()
+                .putObject(PutObjectArgs.builder()
+                        .bucket(dataBucket)
+                        .object(rig.folder() + "rows.jsonl")
+                        .data(new byte[1], 1)
+                        .build());
         deleteOrganisation();
 
         assertThatThrownBy(() -> rig.define(FileRig.TYPED))
@@ -283,6 +291,7 @@ class DeletionTest {
                 .hasMessageContainingAll(
                         "the files in " + rig.folder(),
                         "the records in the database data_",
+                        "the objects in " + dataBucket,
                         "files named for " + rig.code());
         assertThat(runtime.cli("project", "create", project.toString(), "--adopt")
                         .exitCode())

@@ -60,7 +60,7 @@ final class KeySheet {
         this.key = key;
         line = workspace.requests().loader();
         sheet = new Sheet("Your new API key", Fxml.load(this));
-        sheet.setPrefWidth(780);
+        sheet.setPrefWidth(830);
         sheet.whenClosed(() -> workspace.requests().release(line));
         once.show(Tone.WARNING, "Copy it now. Sluice keeps only a digest, and cannot show it again.");
         keyText.setText(key);

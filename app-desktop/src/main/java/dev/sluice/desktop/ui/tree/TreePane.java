@@ -15,6 +15,7 @@ import javafx.scene.control.Label;
 import javafx.scene.control.TreeItem;
 import javafx.scene.control.TreeView;
 import javafx.scene.control.skin.VirtualFlow;
+import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,8 @@ public final class TreePane<T> extends VBox {
         tree.setShowRoot(false);
         tree.setCellFactory(_ -> new EntryCell<>());
         tree.getSelectionModel().selectedItemProperty().addListener((_, _, item) -> chosen(item));
+        tree.focusedProperty().addListener((_, _, _) -> putCursorOnSelection());
+        tree.addEventFilter(KeyEvent.KEY_PRESSED, _ -> putCursorOnSelection());
         setVgrow(tree, Priority.ALWAYS);
         Layouts.show(noMatch, false);
         getChildren().addAll(filter, noMatch, tree);
@@ -79,6 +82,13 @@ public final class TreePane<T> extends VBox {
                 above.setExpanded(true);
             }
         });
+    }
+
+    /** A tree loses its cursor when lines are added, and the arrow keys move from the cursor and not the selection. */
+    private void putCursorOnSelection() {
+        if (!tree.getSelectionModel().isEmpty()) {
+            tree.getFocusModel().focus(tree.getSelectionModel().getSelectedIndex());
+        }
     }
 
     private void chosen(@Nullable TreeItem<Entry<T>> item) {

@@ -17,6 +17,7 @@ import dev.sluice.runtime.testkit.TestRuntime;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import javafx.scene.control.Button;
+import javafx.scene.control.TreeView;
 import javafx.scene.input.Clipboard;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.AfterEach;
@@ -180,6 +181,23 @@ class AccessScreenTest {
         console.snapshot("access-adopt");
         console.click("Take it over");
         console.sees(project.toString(), "No API keys yet");
+    }
+
+    @Test
+    void rotatingSaysHowManyKeysItRevokes() {
+        String key = runtime.createKey(project);
+        runtime.createKey(project);
+        Fx.run(console.find(TreeView.class, "Organisations and projects")::requestFocus);
+        console.press(KeyCode.UP);
+        console.sees("Every API key in this organisation", "1 worker");
+        console.snapshot("access-organisation");
+
+        console.click("Rotate…");
+        console.sees("This revokes its 2 working API keys");
+        console.click("Rotate and revoke 2 keys");
+
+        console.sees("Acme has a new secret");
+        assertThat(send(key, "trades", "{}")).isEqualTo(401);
     }
 
     private void setProcessor(String level, String id) {
