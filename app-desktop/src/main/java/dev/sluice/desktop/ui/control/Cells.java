@@ -1,8 +1,13 @@
 package dev.sluice.desktop.ui.control;
 
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javafx.scene.Node;
+import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
+import javafx.scene.layout.Pane;
+import org.jspecify.annotations.Nullable;
 
 /** List cells that show a node made from their item. */
 public final class Cells {
@@ -15,6 +20,7 @@ public final class Cells {
             protected void updateItem(T item, boolean empty) {
                 super.updateItem(item, empty);
                 setGraphic(empty || item == null ? null : content.apply(item));
+                setAccessibleText(words(getGraphic()).collect(Collectors.joining(", ")));
             }
 
             @Override
@@ -33,5 +39,14 @@ public final class Cells {
         };
         cell.setPrefWidth(0);
         return cell;
+    }
+
+    /** What a screen reader says for the cell. */
+    private static Stream<String> words(@Nullable Node node) {
+        return switch (node) {
+            case Label label -> Stream.ofNullable(label.getText()).filter(text -> !text.isEmpty());
+            case Pane pane -> pane.getChildren().stream().flatMap(Cells::words);
+            case null, default -> Stream.empty();
+        };
     }
 }

@@ -39,7 +39,13 @@ public final class TreePane<T> extends VBox {
     public TreePane() {
         getStyleClass().add("tree-pane");
         filter.setPromptText("Filter pipelines");
-        filter.query().addListener((_, _, _) -> rebuild());
+        filter.query().addListener((_, _, _) -> {
+            rebuild();
+            // A match must not hide inside a closed line.
+            quietly(() -> items.values().stream()
+                    .filter(item -> !item.getValue().lazy())
+                    .forEach(item -> item.setExpanded(true)));
+        });
         tree.setAccessibleText("Organisations, projects and pipelines");
         tree.setShowRoot(false);
         tree.setCellFactory(_ -> new EntryCell<>());

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.desktop.testkit.ConsoleDriver;
 import dev.sluice.desktop.testkit.Fx;
+import dev.sluice.desktop.testkit.Tollgate;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.domain.api.RunApi.Receipt;
@@ -20,7 +21,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import javafx.scene.control.Button;
+import javafx.scene.control.ListView;
 import javafx.scene.input.Clipboard;
 import javafx.scene.input.DataFormat;
 import javafx.scene.input.KeyCode;
@@ -167,12 +171,58 @@ class FilesScreenTest {
         console.snapshot("files-transfer-failed");
         assertThat(rig.receipts()).isEmpty();
 
-        console.click("Cancel gone.csv");
-        console.go(Place.of(Section.PIPELINES));
+        Button cancel = console.find(Button.class, "Cancel gone.csv");
+        Fx.run(() -> {
+            cancel.fire();
+            console.go(Place.of(Section.PIPELINES));
+        });
 
         console.click("Show receipt");
         console.sees("here.csv", "1 read, 1 delivered");
         assertThat(Prices.stored(runtime, project)).containsExactly("H1");
+    }
+
+    @Test
+    void cancellingAllOfABulkUploadLeavesNothingAndStartsNoRun(@TempDir Path folder) throws IOException {
+        List<Path> files = List.of(Prices.largeZip(desk.resolve("a.zip")), Prices.largeZip(desk.resolve("b.zip")));
+        console.close();
+        try (var gate = new Tollgate(runtime)) {
+            console = new ConsoleDriver(gate::address, folder);
+            console.go(Place.upload(prices, files));
+            console.click("One bulk upload");
+            console.sees("Metadata");
+            console.click("Upload 2 files");
+            console.eventually(() -> assertThat(gate.parts()).containsExactlyInAnyOrder(1, 1, 2, 2));
+
+            console.click("Cancel all");
+            console.click("Cancel uploads");
+
+            console.eventually(() -> assertThat(folder.resolve("transfers")).isEmptyDirectory());
+            console.click("Raw bucket");
+            console.sees("Nothing is in this folder");
+            assertThat(rig.receipts()).isEmpty();
+        }
+    }
+
+    @Test
+    void olderReceiptsAndTheRestOfALargeArchiveAreListedOnRequest() throws IOException {
+        Map<String, String> days = IntStream.rangeClosed(1, 120)
+                .boxed()
+                .collect(Collectors.toMap(day -> "day-%03d.csv".formatted(day), day -> Prices.csv("D" + day + "-", 1)));
+        rig.put(rig.key("days", "zip"), Files.readAllBytes(Prices.zip(desk.resolve("days.zip"), ".notes", days)));
+        console.sees("120 read, 120 delivered", "121 files", "day-001.csv");
+        console.snapshot("files-many");
+        ListView<?> lines = console.find(ListView.class, "Files in this run");
+        console.click("List them all");
+        console.eventually(
+                () -> assertThat(Fx.get(() -> lines.getItems().size())).isEqualTo(121));
+
+        IntStream.range(0, 50).forEach(n -> rig.put(rig.key("old" + n, "xls"), "x"));
+        ListView<?> receipts = console.find(ListView.class, "Receipts");
+        console.click("Show older receipts");
+
+        console.eventually(
+                () -> assertThat(Fx.get(() -> receipts.getItems().size())).isEqualTo(51));
     }
 
     private Path file(String name, String content) throws IOException {

@@ -113,7 +113,8 @@ final class Prices {
                 <row r="2"><c r="A2" t="inlineStr"><is><t>XLS1</t></is></c></row></sheetData></worksheet>""".formatted(sheets)));
     }
 
-    private static Path zip(Path file, String ballastName, Map<String, String> entries) throws IOException {
+    /** An archive of these entries, and of one more that only makes it large. */
+    static Path zip(Path file, String ballastName, Map<String, String> entries) throws IOException {
         try (var zip = new ZipOutputStream(Files.newOutputStream(file))) {
             zip.setLevel(0);
             for (var entry : new TreeMap<>(entries).entrySet()) {

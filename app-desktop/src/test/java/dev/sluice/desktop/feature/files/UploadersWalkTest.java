@@ -68,7 +68,7 @@ class UploadersWalkTest {
                         .hasSize(1));
 
                 runtime.kill();
-                console.sees("Not connected", "waiting for Sluice, then resuming");
+                console.sees("Not connected", "Waiting for Sluice. It resumes by itself.");
                 console.snapshot("files-runtime-away");
                 runtime.start();
                 console.seesNo("Not connected");

@@ -42,7 +42,7 @@ record Progress(Phase phase, long sent, long speed, String reason) {
                         ? amount
                         : amount + "  ·  " + Formats.bytes(speed) + "/s  ·  "
                                 + Formats.duration(Duration.ofMillis((size - sent) * 1000 / speed)) + " left";
-            case WAITING -> amount + "  ·  waiting for Sluice, then resuming";
+            case WAITING -> "Waiting for Sluice. It resumes by itself.";
             case FAILED -> reason;
             case ARRIVED -> "Uploaded  ·  waiting for its receipt";
         };

@@ -25,6 +25,8 @@ import javafx.collections.ObservableList;
 /** The queue of uploads. It goes on whichever screen is showing. Use it on the UI thread only. */
 public final class Transfers {
     private static final int AT_ONCE = 3;
+    /** Bytes that have left are not yet bytes that have arrived. */
+    private static final double ALMOST = 0.99;
     /** A transfer waits for the runtime for as long as the console is open. */
     private static final Duration PATIENCE = Duration.ofDays(365);
 
@@ -200,7 +202,7 @@ public final class Transfers {
                             stuck
                                     ? Formats.count(unsent, "upload") + " stopped"
                                     : "Uploading " + Formats.count(unsent, "file"),
-                            bytesWanted == 0 ? 0 : (double) bytesSent / bytesWanted);
+                            bytesWanted == 0 ? 0 : Math.min(ALMOST, (double) bytesSent / bytesWanted));
         }
     }
 }
