@@ -57,9 +57,11 @@ final class Workbook {
             }
             zip.check(part);
         }
+        // The styles part is optional, but the library fails when it is asked for formats and finds none.
+        boolean styled = zip.mentions("[Content_Types].xml", "styles+xml");
         try {
             return new Workbook(
-                            resources.add(new ReadableWorkbook(zip.file().toFile(), new ReadingOptions(true, true))),
+                            resources.add(new ReadableWorkbook(zip.file().toFile(), new ReadingOptions(styled, true))),
                             zip.mentions("xl/workbook.xml", "fullCalcOnLoad"),
                             plan)
                     .table();

@@ -113,6 +113,21 @@ class WorkbookTest {
     }
 
     @Test
+    void readsAWorkbookThatHasNoStyles() throws IOException {
+        byte[] book = Packs.zip(
+                "[Content_Types].xml",
+                "<Types><Override PartName='/xl/workbook.xml' ContentType='application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml'/></Types>",
+                "xl/workbook.xml",
+                "<workbook xmlns:r='http://schemas.openxmlformats.org/officeDocument/2006/relationships'><sheets><sheet name='S' sheetId='1' r:id='rId1'/></sheets></workbook>",
+                "xl/_rels/workbook.xml.rels",
+                "<Relationships><Relationship Id='rId1' Target='worksheets/sheet1.xml'/></Relationships>",
+                "xl/worksheets/sheet1.xml",
+                "<worksheet><sheetData>" + row(1, "a") + row(2, "x") + "</sheetData></worksheet>");
+
+        assertThat(Reading.of("a.xlsx", book).clean()).containsExactly("{'a':'x'}");
+    }
+
+    @Test
     void passesOverACoverSheet() throws IOException {
         byte[] book = workbook("", row(1, "Read me") + row(2, "Exported today"), row(1, "a", "b") + row(2, "x", "y"));
 
