@@ -3,6 +3,7 @@ package dev.sluice.desktop.boot;
 import dev.sluice.desktop.feature.access.AccessScreen;
 import dev.sluice.desktop.feature.failures.FailuresScreen;
 import dev.sluice.desktop.feature.files.FilesScreen;
+import dev.sluice.desktop.feature.overview.OverviewScreen;
 import dev.sluice.desktop.feature.pipelines.PipelinesScreen;
 import dev.sluice.desktop.shell.Connection;
 import dev.sluice.desktop.shell.Shell;
@@ -22,6 +23,7 @@ public final class Console implements AutoCloseable {
     public Console(Stage stage, Supplier<RuntimeAddress> finder, FileChoosers choosers, Path folder) {
         connection = new Connection(finder);
         shell = new Shell(stage, connection, choosers, folder);
+        shell.add(Section.OVERVIEW, OverviewScreen::new);
         shell.add(Section.PIPELINES, PipelinesScreen::new);
         shell.add(Section.FAILURES, FailuresScreen::new);
         shell.add(Section.FILES, FilesScreen::new);

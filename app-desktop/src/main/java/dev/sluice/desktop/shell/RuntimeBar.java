@@ -18,8 +18,6 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -31,8 +29,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Watches the runtime. The status bar shows its services and any long work, and a banner shows when it is away. */
 final class RuntimeBar {
-    private static final Map<String, String> TITLES =
-            Map.of("mongodb", "MongoDB", "minio", "MinIO", "temporal", "Temporal", "activemq", "ActiveMQ");
+
     private static final Set<String> WELL = Set.of("running", "external");
 
     private final StatusBar bar;
@@ -86,7 +83,7 @@ final class RuntimeBar {
     }
 
     private static Node light(Service service) {
-        String title = TITLES.getOrDefault(service.name().toLowerCase(Locale.ROOT), service.name());
+        String title = Formats.service(service.name());
         boolean well = WELL.contains(service.state());
         Label light = light(well ? Tone.SUCCESS : Tone.WARNING, well ? title : title + " " + service.state());
         light.setAccessibleText(title + " is " + service.state());

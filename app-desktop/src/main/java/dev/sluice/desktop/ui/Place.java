@@ -1,5 +1,7 @@
 package dev.sluice.desktop.ui;
 
+import dev.sluice.domain.failure.FailureStatus;
+import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.name.PipelineRef;
 import java.nio.file.Path;
 import java.util.List;
@@ -10,30 +12,54 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pipeline null leaves the screen as it was
  * @param runId a file run to narrow the screen to
+ * @param failures which of the pipeline's failures to show
  * @param files what the user dropped or chose, for the upload plan
  */
 public record Place(
         Section section,
         @Nullable PipelineRef pipeline,
         @Nullable String runId,
+        @Nullable Focus failures,
         List<Path> files) {
+
+    /**
+     * Failures of a time, a cause, a step or a message. They are the open ones if the selection names statuses.
+     *
+     * @param name what people call that cause, step or message
+     */
+    public record Focus(Selection selection, String name) {}
+
     public static Place of(Section section) {
         return of(section, null);
     }
 
     public static Place of(Section section, @Nullable PipelineRef pipeline) {
-        return new Place(section, pipeline, null, List.of());
+        return new Place(section, pipeline, null, null, List.of());
     }
 
     public static Place failuresOfRun(PipelineRef pipeline, String runId) {
-        return new Place(Section.FAILURES, pipeline, runId, List.of());
+        return new Place(Section.FAILURES, pipeline, runId, null, List.of());
+    }
+
+    /** The open failures at a node or a stage. */
+    public static Place failuresAt(PipelineRef pipeline, String step) {
+        return failures(
+                Selection.of(pipeline.toString())
+                        .withStatuses(FailureStatus.OPEN)
+                        .withStep(step),
+                step);
+    }
+
+    public static Place failures(Selection selection, String name) {
+        return new Place(
+                Section.FAILURES, PipelineRef.parse(selection.pipeline()), null, new Focus(selection, name), List.of());
     }
 
     public static Place receipt(@Nullable PipelineRef pipeline, String runId) {
-        return new Place(Section.FILES, pipeline, runId, List.of());
+        return new Place(Section.FILES, pipeline, runId, null, List.of());
     }
 
     public static Place upload(@Nullable PipelineRef pipeline, List<Path> files) {
-        return new Place(Section.FILES, pipeline, null, List.copyOf(files));
+        return new Place(Section.FILES, pipeline, null, null, List.copyOf(files));
     }
 }

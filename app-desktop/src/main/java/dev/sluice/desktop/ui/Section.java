@@ -8,6 +8,7 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The console's screens, in the order of the navigation bar. */
 public enum Section {
+    OVERVIEW("Overview"),
     PIPELINES("Pipelines"),
     FAILURES("Failures"),
     FILES("Files"),
@@ -35,6 +36,7 @@ public enum Section {
 
     public Ikon icon() {
         return switch (this) {
+            case OVERVIEW -> Feather.ACTIVITY;
             case PIPELINES -> Feather.GIT_MERGE;
             case FAILURES -> Feather.ALERT_OCTAGON;
             case FILES -> Feather.UPLOAD_CLOUD;

@@ -80,7 +80,9 @@ public final class ConsoleDriver implements AutoCloseable {
 
     /** Clicks the enabled thing that has this text or accessible name: in the open menu or dialog, if there is one. */
     public void click(String name) {
-        robot.clickOn(centre(name));
+        Point2D spot = centre(name);
+        Fx.run(() -> uncover(spot, name));
+        robot.clickOn(spot);
     }
 
     public void doubleClick(String name) {
@@ -222,6 +224,19 @@ public final class ConsoleDriver implements AutoCloseable {
                         .max(Comparator.comparing(node -> node instanceof ButtonBase))
                         .map(node -> node.localToScreen(node.getLayoutBounds()))
                         .map(box -> new Point2D(box.getMinX() + Math.min(box.getWidth() / 2, 40), box.getCenterY())));
+    }
+
+    /** A notice can come at any time, and a person would close one that is in the way. */
+    private void uncover(Point2D spot, String name) {
+        for (Node notice : List.copyOf(stage.getScene().getRoot().lookupAll(".toast"))) {
+            if (notice.localToScreen(notice.getBoundsInLocal()).contains(spot)
+                    && Sight.nodes(notice).noneMatch(node -> Sight.isCalled(node, name))) {
+                ((ButtonBase) notice.lookup(".quiet")).fire();
+                layOut();
+                uncover(spot, name);
+                return;
+            }
+        }
     }
 
     private Optional<Node> input(String name) {

@@ -48,7 +48,7 @@ public final class IndexFiller {
     private Sighting sighting(Message message) {
         var failed =
                 (Outcome.Failed) message.outcomes(attempt.pipeline().pipeline()).getFirst();
-        FailureLog log = attempt.logs(new Processed(message, Verdict.FAILED, List.of(failed), History.NONE))
+        FailureLog log = attempt.logs(new Processed(message, Verdict.FAILED, List.of(failed), List.of(), History.NONE))
                 .getFirst();
         Instant at = message.metadata().receivedAt();
         String key = LogKeys.of(shelf, message.id(), attempt.activityName(failed.stage()), at);

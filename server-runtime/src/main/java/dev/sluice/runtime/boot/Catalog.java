@@ -24,6 +24,7 @@ import java.time.Duration;
 
 /** The parts that keep organisations, projects, pipelines, connectors and keys, wired together. */
 record Catalog(
+        CatalogCache cache,
         CatalogWrites writes,
         Tenants tenants,
         Pipelines pipelines,
@@ -60,6 +61,7 @@ record Catalog(
         new Deletions(writes, tenants, store, pipelines, connectors, keys, clearance).addTo(routes);
         keys.addTo(routes);
         return new Catalog(
+                cache,
                 writes,
                 tenants,
                 pipelines,

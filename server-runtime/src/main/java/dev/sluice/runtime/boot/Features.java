@@ -2,15 +2,15 @@ package dev.sluice.runtime.boot;
 
 import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.runtime.destination.Destinations;
+import dev.sluice.runtime.execution.FailureRecorder;
 import dev.sluice.runtime.execution.Processor;
 import dev.sluice.runtime.failure.Failures;
 import dev.sluice.runtime.ingest.Ingest;
+import dev.sluice.runtime.overview.Sources;
 import dev.sluice.runtime.platform.web.BearerToken;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.platform.web.WebServer;
-import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import dev.sluice.runtime.traffic.Traffic;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -42,8 +42,7 @@ public final class Features implements AutoCloseable {
 
     private void wire(Platform platform, Runnable requestStop) {
         var routes = new Routes();
-        var metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-        new JvmMemoryMetrics().bindTo(metrics);
+
         addRuntimeRoutes(routes, platform, requestStop);
         Catalog catalog = Catalog.wire(platform, routes);
 
@@ -56,21 +55,29 @@ public final class Features implements AutoCloseable {
         destinations.addTo(routes, catalog.pipelines());
         catalog.connectorRoutes().addTo(routes, destinations::check);
 
-        var ingest = new Ingest(
-                platform.settings(), platform.mongo().database(), platform.temporal(), catalog.pipelines(), metrics);
+        var ingest =
+                new Ingest(platform.settings(), platform.mongo().database(), platform.temporal(), catalog.pipelines());
         endings.push(ingest::close);
         ingest.addTo(routes, catalog.keys());
 
-        var processor = new Processor(destinations, metrics);
-        Workbench workbench = Workbench.wire(platform, catalog, processor, routes);
+        var traffic = new Traffic(platform.mongo());
+        endings.push(traffic::close);
+        var processor = new Processor(traffic.watch(destinations));
+        Workbench workbench = Workbench.wire(platform, catalog, processor, traffic.replays(), routes);
         endings.push(workbench::close);
         Failures failures = workbench.failures();
-        ingest.register(processor, failures.recorder());
+        FailureRecorder recorder = traffic.input().after(failures.recorder());
+        ingest.register(processor, recorder);
 
-        var files = FileLoading.wire(platform, catalog, routes, processor, failures.recorder());
+        var files = FileLoading.wire(platform, catalog, routes, processor, recorder);
         endings.push(files::stop);
         List.of(ingest.holdings(), files.runs().holdings(), workbench.replays().holdings(), failures.holdings())
                 .forEach(catalog.clearance()::add);
+
+        var sources = new Sources(
+                catalog.pipelines(), traffic, ingest.waiting(), files.runs().board(), failures.standings());
+        var watchtower = Watchtower.wire(platform, catalog, routes, sources, destinations);
+        endings.push(watchtower.alerts()::close);
 
         // Every workflow is registered and every route added above this line.
         Runnable serveQueues = () -> catalog.queues().inUse().forEach(platform.temporal()::serve);
@@ -80,8 +87,10 @@ public final class Features implements AutoCloseable {
         files.start(catalog.writes());
         endings.push(catalog::stop);
         catalog.start();
+        watchtower.alerts().start();
 
-        var server = new WebServer(routes, new BearerToken("adminToken", platform.adminToken()), metrics::scrape);
+        var server = new WebServer(
+                routes, new BearerToken("adminToken", platform.adminToken()), watchtower.metrics()::scrape);
         endings.push(server::close);
         server.start(platform.settings().server().host(), platform.port());
     }

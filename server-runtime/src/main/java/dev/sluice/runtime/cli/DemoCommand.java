@@ -1,5 +1,6 @@
 package dev.sluice.runtime.cli;
 
+import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.client.SluiceClient;
 import dev.sluice.domain.home.RuntimeAddress;
 import dev.sluice.runtime.demo.Demo;
@@ -13,11 +14,12 @@ import picocli.CommandLine.Mixin;
         name = "demo",
         description = {
             "Send sample files and events through a sample project, and open the console.",
+            "While it is open, sample trades keep coming for five minutes.",
             "With no display, prints what became of them and stops what it started."
         },
         footer = "  sluice demo")
 final class DemoCommand implements Callable<Integer> {
-    private static final String SCREEN = "--screen=failures";
+    private static final String SCREEN = "--screen=overview";
 
     private final Terminal terminal;
 
@@ -36,7 +38,16 @@ final class DemoCommand implements Callable<Integer> {
         if (running.isPresent()) {
             Demo.Report report = load(running.get());
             obstacle.ifPresent(why -> terminal.say("\n" + why + next(report, "See the failed records with:")));
-            return obstacle.isPresent() ? Exit.DONE : console.openAndWait(SCREEN);
+            if (obstacle.isPresent()) {
+                return Exit.DONE;
+            }
+            Thread feed = startFeed(running.get());
+            try {
+                return console.openAndWait(SCREEN);
+            } finally {
+                feed.interrupt();
+                feed.join();
+            }
         }
         return Foreground.run(terminal, options, runtime -> {
             Demo.Report report = load(runtime.address());
@@ -44,10 +55,23 @@ final class DemoCommand implements Callable<Integer> {
                 terminal.say("\n" + obstacle.get() + " Sluice stops now and keeps its data."
                         + next(report, "To see the failed records, start it with `sluice serve` and run:"));
             } else {
+                runtime.onSignal(startFeed(runtime.address())::interrupt);
                 console.openBeside(runtime, SCREEN);
                 runtime.awaitStop();
             }
             return Exit.DONE;
+        });
+    }
+
+    private Thread startFeed(RuntimeAddress address) {
+        return Thread.ofVirtual().name("demo-feed").start(() -> {
+            try (SluiceClient api = address.connect()) {
+                new Demo(api, address.url(), terminal::say).feed();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            } catch (ApiException e) {
+                terminal.say("The live trades have stopped. " + e.getMessage());
+            }
         });
     }
 

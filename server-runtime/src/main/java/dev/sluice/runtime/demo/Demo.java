@@ -22,6 +22,7 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -36,6 +37,7 @@ import java.util.function.Supplier;
  * one left out, and never touches a pipeline that someone has edited or a project that is someone's own.
  */
 public final class Demo {
+    private static final Duration FEED = Duration.ofMinutes(5);
     private static final Duration LIMIT = Duration.ofMinutes(5);
     private static final Duration POLL = Duration.ofMillis(200);
 
@@ -69,7 +71,9 @@ public final class Demo {
         if (unsent.size() == files.size()) {
             Samples.Events events = samples.trades(Instant.now());
             progress.accept("Sending " + events.events().size() + " events to " + trades + ".");
-            new EventSender(api, runtime).send(trades, events.events());
+            try (var sender = new EventSender(api, runtime, trades)) {
+                sender.send("sluice-demo", events.events());
+            }
             await("The sample events", () -> Optional.of(failures(trades)).filter(count -> count >= events.faulty()));
         }
         for (Samples.File file : unsent) {
@@ -83,6 +87,21 @@ public final class Demo {
                     () -> receipt(project, file).filter(run -> !run.status().isActive())));
         }
         return new Report(receipts, troubles(project));
+    }
+
+    /** Sends new trades every second for a few minutes, so that there is traffic to watch. An interrupt ends it. */
+    public void feed() throws InterruptedException {
+        PipelineRef trades = project().project().pipeline(Samples.EVENT_PIPELINE);
+        progress.accept("Sending live trades to " + trades + " for " + FEED.toMinutes() + " minutes.");
+        Samples samples = new Samples();
+        Instant end = Instant.now().plus(FEED);
+        try (var sender = new EventSender(api, runtime, trades)) {
+            for (Instant now = Instant.now(); now.isBefore(end); now = Instant.now()) {
+                sender.send("sluice-demo-" + now, samples.tick(now));
+                Thread.sleep(Duration.between(
+                        Instant.now(), now.truncatedTo(ChronoUnit.SECONDS).plusSeconds(1)));
+            }
+        }
     }
 
     /** The sample is known by its display name. If its code is someone's own project, it takes the next. */

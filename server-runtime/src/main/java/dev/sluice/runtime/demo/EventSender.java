@@ -16,39 +16,47 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 
-/** Sends events over the trigger route as an application would, with a key that lives only as long as that takes. */
-final class EventSender {
+/** Sends events over the trigger route as an application would, with a key that lives until it is closed. */
+final class EventSender implements AutoCloseable {
     private final AdminApi api;
     private final URI runtime;
+    private final PipelineRef pipeline;
+    private final KeyApi.CreatedKey key;
+    private final HttpClient http;
 
-    EventSender(AdminApi api, URI runtime) {
+    EventSender(AdminApi api, URI runtime, PipelineRef pipeline) {
         this.api = api;
         this.runtime = runtime;
+        this.pipeline = pipeline;
+        key = api.call(KeyApi.CREATE, new KeyApi.NewKey(pipeline.project(), "sluice demo"));
+        http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     }
 
-    /** Sending again gives the same message ids, and so doubles nothing. */
-    void send(PipelineRef pipeline, List<ObjectNode> events) throws InterruptedException {
-        KeyApi.CreatedKey key = api.call(KeyApi.CREATE, new KeyApi.NewKey(pipeline.project(), "sluice demo"));
+    /** Sending again under the same name gives the same message ids, and so doubles nothing. */
+    void send(String name, List<ObjectNode> events) throws InterruptedException {
         ObjectNode body = Json.object().put("pipeline_id", pipeline.code());
         body.putArray("logs").addAll(events);
         HttpRequest request = HttpRequest.newBuilder(
                         URI.create(runtime.toString().replaceFirst("/*$", "/api/entities/pipeline/trigger/batch")))
                 .header("x-datanadhi-api-key", key.key())
-                .header("Idempotency-Key", "sluice-demo")
+                .header("Idempotency-Key", name)
                 .header("Content-Type", "application/json")
                 .timeout(Duration.ofMinutes(1))
                 .POST(HttpRequest.BodyPublishers.ofByteArray(Json.bytes(body)))
                 .build();
-        try (HttpClient http =
-                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
+        try {
             HttpResponse<String> response = http.send(request, HttpResponse.BodyHandlers.ofString());
             if (response.statusCode() != 200) {
                 throw new ApiException(ErrorCode.SERVICE_ERROR, "The sample events were refused: " + response.body());
             }
         } catch (IOException e) {
             throw new UnreachableException("Sluice stopped answering at " + runtime + ". Run the demo again.");
-        } finally {
-            api.call(KeyApi.REVOKE, new KeyApi.OfKey(key.info().id()));
         }
+    }
+
+    @Override
+    public void close() {
+        http.close();
+        api.call(KeyApi.REVOKE, new KeyApi.OfKey(key.info().id()));
     }
 }

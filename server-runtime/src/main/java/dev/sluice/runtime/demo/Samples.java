@@ -52,21 +52,8 @@ final class Samples {
         List<ObjectNode> trades = new ArrayList<>();
         int faulty = 0;
         for (int number = 1; number <= TRADES; number++) {
-            Company company = COMPANIES.get(random.nextInt(COMPANIES.size()));
-            ObjectNode trade = Json.object()
-                    .put("tradeId", "T-" + (70_000 + number))
-                    .put("symbol", company.symbol())
-                    .put("side", random.nextBoolean() ? "buy" : "sell")
-                    .put("quantity", 10 * (1 + random.nextInt(90)))
-                    .put("price", near(company.price(), 2))
-                    .put(
-                            "executedAt",
-                            now.minusSeconds(7L * (TRADES - number))
-                                    .truncatedTo(ChronoUnit.SECONDS)
-                                    .toString());
-            trade.putObject("account")
-                    .put("number", "AC-" + (4000 + random.nextInt(60)))
-                    .put("type", number % 25 == 7 ? "test" : "client");
+            ObjectNode trade =
+                    trade("T-" + (70_000 + number), now.minusSeconds(7L * (TRADES - number)), number % 25 == 7);
             if (number % 20 == 0) {
                 trade.put("side", trade.path("side").asText().equals("buy") ? "B" : "S");
                 faulty++;
@@ -77,6 +64,32 @@ final class Samples {
             trades.add(trade);
         }
         return new Events(trades, faulty);
+    }
+
+    /** The trades of one second. Their number swells and ebbs, and a few have a side that the schema refuses. */
+    List<ObjectNode> tick(Instant now) {
+        List<ObjectNode> trades = new ArrayList<>();
+        double tide = Math.sin(now.getEpochSecond() / 17.0) + Math.sin(now.getEpochSecond() / 5.0) / 2;
+        for (long number = Math.round(40 + 20 * tide) + random.nextInt(8); number > 0; number--) {
+            ObjectNode trade = trade("T-" + now.toEpochMilli() + "-" + number, now, random.nextInt(12) == 0);
+            trades.add(random.nextInt(50) == 0 ? trade.put("side", "B") : trade);
+        }
+        return trades;
+    }
+
+    private ObjectNode trade(String id, Instant at, boolean test) {
+        Company company = COMPANIES.get(random.nextInt(COMPANIES.size()));
+        ObjectNode trade = Json.object()
+                .put("tradeId", id)
+                .put("symbol", company.symbol())
+                .put("side", random.nextBoolean() ? "buy" : "sell")
+                .put("quantity", 10 * (1 + random.nextInt(90)))
+                .put("price", near(company.price(), 2))
+                .put("executedAt", at.truncatedTo(ChronoUnit.SECONDS).toString());
+        trade.putObject("account")
+                .put("number", "AC-" + (4000 + random.nextInt(60)))
+                .put("type", test ? "test" : "client");
+        return trade;
     }
 
     private static File file(String pipeline, String tokenAndPeriod, String extension, String text) {

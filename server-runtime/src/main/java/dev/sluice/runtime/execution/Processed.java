@@ -10,9 +10,11 @@ import java.util.Optional;
  * What became of one message. Nothing has been logged yet.
  *
  * @param failures one for each path that failed, in the engine or at its target
+ * @param routes the nodes along each of the other paths
  * @param history the message's arrivals, in this attempt and all before it
  */
-public record Processed(Message message, Verdict verdict, List<Outcome.Failed> failures, History history) {
+public record Processed(
+        Message message, Verdict verdict, List<Outcome.Failed> failures, List<List<String>> routes, History history) {
     /** Why a target could not be reached, if one could not. That is no fault of the record. */
     public Optional<Problem> outage() {
         return failures.stream()

@@ -11,7 +11,6 @@ import dev.sluice.domain.record.Problem;
 import dev.sluice.runtime.execution.Destination.Delivery;
 import dev.sluice.runtime.execution.Destination.Setback;
 import dev.sluice.runtime.pipeline.LivePipeline;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,16 +23,13 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.stream.Collectors;
 
 /** Runs a batch through the engine and delivers what comes out. It logs nothing: callers differ in what an outage means. */
 public final class Processor {
     private final Destination.Opener destinations;
-    private final MeterRegistry metrics;
 
-    public Processor(Destination.Opener destinations, MeterRegistry metrics) {
+    public Processor(Destination.Opener destinations) {
         this.destinations = destinations;
-        this.metrics = metrics;
     }
 
     /**
@@ -62,11 +58,7 @@ public final class Processor {
         for (int i = 0; i < messages.size(); i++) {
             results.add(result(messages.get(i), outcomes.get(i), setbacks));
         }
-        results.stream()
-                .collect(Collectors.groupingBy(Processed::verdict, Collectors.counting()))
-                .forEach((verdict, count) -> metrics.counter(
-                                "sluice.records", "pipeline", pipeline.ref().toString(), "outcome", verdict.code())
-                        .increment(count.doubleValue()));
+
         return results;
     }
 
@@ -101,17 +93,21 @@ public final class Processor {
 
     private static Processed result(Message message, List<Outcome> paths, Map<String, Problem> setbacks) {
         if (message.content() instanceof Message.Settled settled) {
-            return new Processed(message, settled.verdict(), List.of(), message.past());
+            return new Processed(message, settled.verdict(), List.of(), List.of(), message.past());
         }
         List<Outcome.Failed> failures = new ArrayList<>();
+        List<List<String>> routes = new ArrayList<>(paths.size());
         List<Arrival> delivered = new ArrayList<>();
         List<Arrival> undelivered = new ArrayList<>();
         for (Outcome path : paths) {
             if (path instanceof Outcome.Failed failed) {
                 failures.add(failed);
+            } else if (path instanceof Outcome.Filtered(List<String> route)) {
+                routes.add(route);
             } else if (path instanceof Outcome.Emitted(Arrival arrival, ObjectNode data)) {
                 Problem problem = setbacks.get(arrival.id());
                 if (problem == null) {
+                    routes.add(arrival.route());
                     delivered.add(arrival);
                 } else {
                     undelivered.add(arrival);
@@ -125,6 +121,7 @@ public final class Processor {
                 message,
                 failures.isEmpty() ? Verdict.of(paths) : Verdict.FAILED,
                 failures,
+                routes,
                 earlier == null ? now : earlier.then(now));
     }
 }

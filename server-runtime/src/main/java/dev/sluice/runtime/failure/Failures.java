@@ -25,6 +25,7 @@ public final class Failures implements AutoCloseable {
     private final FailedRecords records;
     private final FailureRoutes routes;
     private final Holdings holdings;
+    private final Standings standings;
     private final ScheduledExecutorService housekeeper = Executors.newSingleThreadScheduledExecutor(
             Thread.ofVirtual().name("failure-retention").factory());
 
@@ -37,6 +38,7 @@ public final class Failures implements AutoCloseable {
         this.recorder = new Recorder(index.ledger(), index.dossiers(), bucket, retention);
         this.records = new FailedRecords(index, shelves, finder, bucket, recorder);
         this.holdings = new OpenFailures(index, finder);
+        this.standings = new Standings(index, bucket);
         this.routes = new FailureRoutes(index, shelves, finder, bucket);
     }
 
@@ -46,6 +48,10 @@ public final class Failures implements AutoCloseable {
 
     public FailedRecords records() {
         return records;
+    }
+
+    public Standings standings() {
+        return standings;
     }
 
     public Holdings holdings() {

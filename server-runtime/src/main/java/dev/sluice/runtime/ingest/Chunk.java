@@ -5,8 +5,10 @@ import dev.sluice.domain.json.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Events of one pipeline, as JSON Lines. The inbox keeps a document for each chunk, not for each event. */
 final class Chunk {
@@ -34,6 +36,16 @@ final class Chunk {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Parses only lines that hold the id somewhere. */
+    static Optional<Event> find(byte[] lines, String messageId) {
+        return new String(lines, StandardCharsets.UTF_8)
+                .lines()
+                .filter(line -> line.contains(messageId))
+                .map(line -> Json.read(line, Event.class))
+                .filter(event -> event.messageId().equals(messageId))
+                .findFirst();
     }
 
     int count() {

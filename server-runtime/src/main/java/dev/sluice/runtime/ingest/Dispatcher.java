@@ -1,11 +1,8 @@
 package dev.sluice.runtime.ingest;
 
-import dev.sluice.domain.name.PipelineRef;
 import dev.sluice.runtime.pipeline.DeletedPipeline;
 import dev.sluice.runtime.pipeline.LivePipeline;
 import dev.sluice.runtime.pipeline.Pipelines;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
@@ -15,23 +12,22 @@ import org.slf4j.LoggerFactory;
 /** Gives each pipeline a lane of its own, so that one that is stuck never delays another. */
 final class Dispatcher implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
-    private static final String GAUGE = "sluice.events.backlog";
+
     private static final Duration RESCAN = Duration.ofSeconds(10);
 
     private final Inbox inbox;
     private final Pipelines pipelines;
     private final Batches batches;
     private final int maxBacklog;
-    private final MeterRegistry metrics;
+
     private final ConcurrentMap<String, Lane> lanes = new ConcurrentHashMap<>();
     private final Thread scanner = Thread.ofVirtual().name("inbox-scanner").unstarted(this::scan);
 
-    Dispatcher(Inbox inbox, Pipelines pipelines, Batches batches, int maxBacklog, MeterRegistry metrics) {
+    Dispatcher(Inbox inbox, Pipelines pipelines, Batches batches, int maxBacklog) {
         this.inbox = inbox;
         this.pipelines = pipelines;
         this.batches = batches;
         this.maxBacklog = maxBacklog;
-        this.metrics = metrics;
     }
 
     /** Takes up what the inbox holds. This comes before the first request, as it counts the backlogs. */
@@ -57,12 +53,6 @@ final class Dispatcher implements AutoCloseable {
         Lane lane = lanes.remove(deleted.id());
         if (lane != null) {
             lane.close();
-            if (pipelines
-                    .find(deleted.ref())
-                    .filter(successor -> lanes.containsKey(successor.id()))
-                    .isEmpty()) {
-                removeGauge(deleted.ref());
-            }
         }
     }
 
@@ -75,18 +65,10 @@ final class Dispatcher implements AutoCloseable {
     private Lane open(LivePipeline pipeline, long waiting) {
         var backlog = new Backlog(maxBacklog);
         backlog.correct(waiting);
-        // A deleted pipeline of the same name may not have been cleared away yet.
-        removeGauge(pipeline.ref());
-        Gauge.builder(GAUGE, backlog::size)
-                .tag("pipeline", pipeline.ref().toString())
-                .register(metrics);
+
         var lane = new Lane(pipeline.id(), inbox, pipelines, batches, backlog);
         lane.start();
         return lane;
-    }
-
-    private void removeGauge(PipelineRef pipeline) {
-        metrics.find(GAUGE).tag("pipeline", pipeline.toString()).gauges().forEach(metrics::remove);
     }
 
     /** Finds what no request announced: the work of an earlier process, and writes that went through after a timeout. */

@@ -6,6 +6,7 @@ import static com.mongodb.client.model.Filters.in;
 import static com.mongodb.client.model.Filters.ne;
 
 import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoCursor;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Accumulators;
 import com.mongodb.client.model.Aggregates;
@@ -14,6 +15,7 @@ import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.Updates;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -106,6 +108,43 @@ final class Inbox {
                         Aggregates.group(null, Accumulators.sum(COUNT, "$" + COUNT))))
                 .first();
         return total == null ? 0 : total.get(COUNT, Number.class).longValue();
+    }
+
+    Map<String, Waiting.Pile> piles() {
+        Map<String, Waiting.Pile> piles = new HashMap<>();
+        // With the sort, the index alone answers, and no event is read.
+        chunks.aggregate(List.of(
+                        Aggregates.sort(Sorts.ascending(PIPELINE)),
+                        Aggregates.group(
+                                "$" + PIPELINE,
+                                Accumulators.sum(COUNT, "$" + COUNT),
+                                Accumulators.min("oldest", "$_id"),
+                                Accumulators.max("newest", "$_id"))))
+                .forEach(pile -> piles.put(
+                        pile.getString("_id"),
+                        new Waiting.Pile(
+                                pile.get(COUNT, Number.class).longValue(),
+                                pile.getObjectId("oldest").getDate().toInstant(),
+                                pile.getObjectId("newest").getDate().toInstant())));
+        return piles;
+    }
+
+    Optional<Waiting.WaitingEvent> find(String messageId) {
+        try (MongoCursor<Document> all = chunks.find().iterator()) {
+            while (all.hasNext()) {
+                Document chunk = all.next();
+                String batchId = chunk.getString(BATCH);
+                Optional<Event> found =
+                        Chunk.find(chunk.get("events", Binary.class).getData(), messageId);
+                if (found.isPresent()) {
+                    return Optional.of(new Waiting.WaitingEvent(
+                            chunk.getString(PIPELINE),
+                            found.get().receivedAt(),
+                            batchId.equals(UNCLAIMED) ? null : Batches.workflowId(batchId)));
+                }
+            }
+            return Optional.empty();
+        }
     }
 
     Contents read(String pipelineId, String batchId) {

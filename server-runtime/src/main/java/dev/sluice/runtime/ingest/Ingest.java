@@ -10,7 +10,6 @@ import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.platform.temporal.Temporal;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.tenant.CatalogWrites;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 
 /** The way of an event, from the trigger route to its workflow. */
@@ -22,8 +21,7 @@ public final class Ingest implements AutoCloseable {
     private final InboxWriter writer;
     private final Dispatcher dispatcher;
 
-    public Ingest(
-            Settings settings, MongoDatabase database, Temporal temporal, Pipelines pipelines, MeterRegistry metrics) {
+    public Ingest(Settings settings, MongoDatabase database, Temporal temporal, Pipelines pipelines) {
         this.settings = settings;
         this.temporal = temporal;
         this.pipelines = pipelines;
@@ -33,8 +31,7 @@ public final class Ingest implements AutoCloseable {
                 inbox,
                 pipelines,
                 new Batches(temporal.client()),
-                settings.events().maxBacklog(),
-                metrics);
+                settings.events().maxBacklog());
     }
 
     public void addTo(Routes routes, ApiKeys keys) {
@@ -45,6 +42,10 @@ public final class Ingest implements AutoCloseable {
         Duration patience = Duration.ofSeconds(settings.delivery().outageSeconds());
         temporal.register(
                 EventWorkflow.Definition.class, new EventActivities(inbox, pipelines, processor, failures, patience));
+    }
+
+    public Waiting waiting() {
+        return new Waiting(inbox);
     }
 
     public Holdings holdings() {

@@ -97,7 +97,7 @@ public final class Bundles {
             Project project, Bundle bundle, Map<String, ConnectorType> before, Map<String, ConnectorType> after) {
         List<String> named = bundle.pipelines().stream().map(Pipeline::code).toList();
         for (LivePipeline other : pipelines.of(project)) {
-            for (Target target : other.pipeline().targets().values()) {
+            for (Target target : other.pipeline().targetsAndRecipient()) {
                 String name = target.connector();
                 if (before.get(name) != after.get(name)
                         && !named.contains(other.ref().code())) {

@@ -158,7 +158,7 @@ public final class ConnectorRoutes {
     }
 
     private static Stream<Target> targets(LivePipeline live, String name) {
-        return live.pipeline().targets().values().stream()
+        return live.pipeline().targetsAndRecipient().stream()
                 .filter(target -> target.connector().equals(name));
     }
 

@@ -135,7 +135,7 @@ public final class PipelineStore {
             String author,
             @Nullable String note) {
         var used = new Document();
-        pipeline.targets().values().stream()
+        pipeline.targetsAndRecipient().stream()
                 .map(Target::connector)
                 .forEach(name ->
                         Optional.ofNullable(connectors.get(name)).ifPresent(type -> used.put(name, type.code())));

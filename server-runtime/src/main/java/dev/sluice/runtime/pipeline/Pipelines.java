@@ -20,6 +20,8 @@ public final class Pipelines {
     private final CatalogCache cache;
     private final Doubts doubts = new Doubts();
 
+    private record All(List<LivePipeline> pipelines) {}
+
     public Pipelines(PipelineStore store, Tenants tenants, CatalogCache cache) {
         this.store = store;
         this.tenants = tenants;
@@ -99,6 +101,13 @@ public final class Pipelines {
     /** The current versions, by organisation, project and code. */
     public List<LivePipeline> all() {
         return tenants.all().stream().flatMap(project -> of(project).stream()).toList();
+    }
+
+    /** As {@link #all}, for callers that ask every few seconds. */
+    public List<LivePipeline> allCached() {
+        return cache.get("pipelines", All.class, () -> Optional.of(new All(all())))
+                .orElseThrow()
+                .pipelines();
     }
 
     Doubts doubts() {

@@ -7,6 +7,7 @@ import dev.sluice.domain.name.PipelineIds;
 import dev.sluice.domain.record.Problem;
 import dev.sluice.runtime.execution.Attempt;
 import dev.sluice.runtime.execution.Heartbeat;
+import dev.sluice.runtime.execution.Meter;
 import dev.sluice.runtime.execution.Processed;
 import dev.sluice.runtime.execution.Processor;
 import dev.sluice.runtime.failure.FailedRecords;
@@ -41,6 +42,7 @@ final class Replayer implements ReplayWorkflow.Activities {
     private final FailedRecords failures;
     private final Pipelines pipelines;
     private final Processor processor;
+    private final Meter meter;
     private final Duration patience;
 
     Replayer(
@@ -50,6 +52,7 @@ final class Replayer implements ReplayWorkflow.Activities {
             FailedRecords failures,
             Pipelines pipelines,
             Processor processor,
+            Meter meter,
             Duration patience) {
         this.selector = selector;
         this.jobs = jobs;
@@ -57,6 +60,7 @@ final class Replayer implements ReplayWorkflow.Activities {
         this.failures = failures;
         this.pipelines = pipelines;
         this.processor = processor;
+        this.meter = meter;
         this.patience = patience;
     }
 
@@ -160,7 +164,11 @@ final class Replayer implements ReplayWorkflow.Activities {
                 .orElse(null);
         String workflowId =
                 Objects.requireNonNull(Activity.getExecutionContext().getInfo().getWorkflowId());
-        failures.settle(new Attempt(pipeline, ReplayWorkflow.NAME, workflowId, job.id()), batch, processed, session -> {
+        var attempt = new Attempt(pipeline, ReplayWorkflow.NAME, workflowId, job.id());
+        meter.count(
+                attempt,
+                processed.stream().filter(one -> one.outage().isEmpty()).toList());
+        failures.settle(attempt, batch, processed, session -> {
             ReplayJob settled = jobs.update(session, job.id(), changed -> {
                 if (!changed.inHand().equals(batch)) {
                     throw new JobStore.OvertakenException();

@@ -1,6 +1,7 @@
 package dev.sluice.runtime.replay;
 
 import dev.sluice.domain.api.ReplayApi;
+import dev.sluice.runtime.execution.Meter;
 import dev.sluice.runtime.execution.Processor;
 import dev.sluice.runtime.failure.FailedRecords;
 import dev.sluice.runtime.pipeline.CatalogRoutes;
@@ -45,10 +46,10 @@ public final class Replays implements AutoCloseable {
     }
 
     /** {@code patience} is how long a target may be down before a job that is under way pauses itself. */
-    public void start(Processor processor, Duration patience) {
+    public void start(Processor processor, Meter meter, Duration patience) {
         temporal.register(
                 ReplayWorkflow.Definition.class,
-                new Replayer(selector, jobs, turns, failures, pipelines, processor, patience));
+                new Replayer(selector, jobs, turns, failures, pipelines, processor, meter, patience));
         launcher.start();
     }
 

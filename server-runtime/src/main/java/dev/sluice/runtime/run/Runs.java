@@ -27,6 +27,7 @@ public final class Runs implements AutoCloseable {
     private final Admission admission;
     private final Receipts receipts;
     private final Holdings holdings;
+    private final RunBoard board;
 
     /** Works out anew what a rejected run's object asks for, since its pipeline or its data may exist by now. */
     @FunctionalInterface
@@ -44,6 +45,7 @@ public final class Runs implements AutoCloseable {
         launcher = new Launcher(mongo.database(), store, pipelines, temporal.client());
         admission = new Admission(mongo, files, claims, launcher::wake);
         holdings = new UnfinishedRuns(mongo.database(), store, temporal);
+        board = new RunBoard(mongo.database());
         receipts = new Receipts(mongo.database(), store, files, pipelines);
     }
 
@@ -58,6 +60,10 @@ public final class Runs implements AutoCloseable {
 
     public Holdings holdings() {
         return holdings;
+    }
+
+    public RunBoard board() {
+        return board;
     }
 
     public Receipts receipts() {

@@ -276,11 +276,12 @@ class RecorderTest {
                 Stream.of(nodes)
                         .map(node -> new Outcome.Failed(Stage.TRANSFORM, List.of(node), null, Json.object(), problem))
                         .toList(),
+                List.of(),
                 History.NONE);
     }
 
     private Processed passed(String messageId) {
-        return new Processed(recall(messageId), Verdict.DELIVERED, List.of(), History.NONE);
+        return new Processed(recall(messageId), Verdict.DELIVERED, List.of(), List.of(), History.NONE);
     }
 
     private List<String> keys() {

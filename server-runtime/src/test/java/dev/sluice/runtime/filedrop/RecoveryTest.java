@@ -19,6 +19,7 @@ import dev.sluice.domain.upload.Uploader;
 import dev.sluice.runtime.platform.queue.FileQueue;
 import dev.sluice.runtime.testkit.FileRig;
 import dev.sluice.runtime.testkit.TestRuntime;
+import dev.sluice.runtime.testkit.Watched;
 import io.minio.DeleteBucketNotificationArgs;
 import io.minio.errors.MinioException;
 import java.io.IOException;
@@ -93,6 +94,7 @@ class RecoveryTest {
         await().atMost(FileRig.PATIENCE.multipliedBy(4))
                 .until(() -> !rig.receipts().getFirst().status().isActive());
         assertThat(rig.receipts()).map(FileRig::summary).containsExactly("partial 1000000=999800+0+200");
+        assertThat(new Watched(RUNTIME, rig.pipeline()).counts()).isEqualTo("999800+0+200");
         Document stored = rig.rows()
                 .aggregate(List.of(Aggregates.group(null, Accumulators.sum("rows", 1), Accumulators.sum("sum", "$n"))))
                 .first();

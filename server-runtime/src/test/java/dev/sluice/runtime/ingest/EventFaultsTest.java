@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.runtime.testkit.EventSender;
 import dev.sluice.runtime.testkit.TestRuntime;
+import dev.sluice.runtime.testkit.Watched;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -77,6 +78,8 @@ class EventFaultsTest {
                         == 0);
         assertThat(storedIds()).doesNotHaveDuplicates().doesNotContainAnyElementsOf(bad);
         assertThat(loggedIds()).doesNotHaveDuplicates().doesNotContainAnyElementsOf(good);
+        assertThat(new Watched(runtime, project.pipeline).counts())
+                .isEqualTo(storedIds().size() + "+0+" + loggedIds().size());
     }
 
     @Test

@@ -6,12 +6,15 @@ import static dev.sluice.runtime.testkit.FailingProject.records;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.domain.api.AlertApi.Alert;
 import dev.sluice.domain.api.FailureApi.Counts;
 import dev.sluice.domain.api.ReplayApi.Job;
 import dev.sluice.domain.api.ReplayApi.JobStatus;
 import dev.sluice.runtime.testkit.FailingProject;
 import dev.sluice.runtime.testkit.HttpSink;
 import dev.sluice.runtime.testkit.TestRuntime;
+import dev.sluice.runtime.testkit.Watched;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 
@@ -23,6 +26,8 @@ class ReplayRestartTest {
                 var paused = new FailingProject(runtime)) {
             running.fail(records(40, "\"n/a\""));
             paused.fail(records(200, "\"n/a\""));
+            var watched = new Watched(runtime, paused.pipeline);
+            List<Alert> raised = await().atMost(SOON).until(watched::alerts, alerts -> !alerts.isEmpty());
             Job slow = paused.start(paused.open, ZERO_FOR_NA, 1);
             await().atMost(SOON).until(() -> paused.job(slow.id()).delivered() > 0);
             runtime.cli("failures", "jobs", "pause", slow.id());
@@ -47,9 +52,15 @@ class ReplayRestartTest {
             assertThat(running.deliveries()).hasSize(40).doesNotHaveDuplicates();
             assertThat(running.stored().countDocuments()).isEqualTo(40);
             assertThat(running.counts()).isEqualTo(new Counts(0, 0, 40, 0));
+            assertThat(new Watched(runtime, running.pipeline).counts()).isEqualTo("40+0+40");
             assertThat(paused.deliveries()).hasSize(sentBeforePause);
             assertThat(paused.atRest(paused.resume(slow, 0)).delivered()).isEqualTo(200);
             assertThat(paused.deliveries()).hasSize(200).doesNotHaveDuplicates();
+            assertThat(await().atMost(SOON)
+                            .until(watched::alerts, alerts -> alerts.getFirst().endedAt() != null))
+                    .as("the restart raised no second alert")
+                    .map(Alert::id)
+                    .containsExactly(raised.getFirst().id());
         }
     }
 }

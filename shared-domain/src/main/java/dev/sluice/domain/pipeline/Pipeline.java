@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,7 @@ public record Pipeline(
         String startNodeId,
         Map<String, Node> nodes,
         Map<String, Target> targets,
+        Alerts alerts,
         JsonNode definition) {
     /** Rows that are read ahead have no run or message id yet. */
     private static final Metadata NO_ORIGIN = new Metadata("", "", "", "", Instant.EPOCH, null, null, null, null);
@@ -58,6 +60,12 @@ public record Pipeline(
     /** Each batch becomes an object in such a pipeline's target, so its batches should be large. */
     public boolean writesObjects() {
         return targets.values().stream().anyMatch(Target.Bucket.class::isInstance);
+    }
+
+    /** All that needs a connector. */
+    public List<Target> targetsAndRecipient() {
+        return Stream.concat(targets.values().stream(), Stream.ofNullable(alerts.recipient()))
+                .toList();
     }
 
     public ReadPlan readPlan() {

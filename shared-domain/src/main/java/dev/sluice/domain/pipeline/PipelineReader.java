@@ -43,7 +43,8 @@ final class PipelineReader {
                 "schema",
                 "startNodeId",
                 "nodes",
-                "targets");
+                "targets",
+                Alerts.KEY);
         String code = spec.get("pipelineCode").text();
         if (!Codes.isPipelineCode(code)) {
             spec.get("pipelineCode").refuse("pipelineCode must be " + Codes.PIPELINE_RULE + ".");
@@ -65,6 +66,7 @@ final class PipelineReader {
                 start,
                 Collections.unmodifiableMap(nodes),
                 targets(spec.get("targets"), ConnectorType.withBuiltIn(connectors)),
+                Alerts.parse(spec.get(Alerts.KEY), connectors),
                 spec.node());
     }
 

@@ -141,8 +141,8 @@ public final class FailuresScreen implements Screen {
         PipelineRef pipeline = place.pipeline();
         String runId = place.runId();
         if (pipeline != null) {
-            tree.open(Query.of(
-                    pipeline, runId == null ? Filter.OPEN : Filter.OPEN.with(Facet.RUN, new Facet.Pick(runId, ""))));
+            Filter filter = place.failures() == null ? Filter.OPEN : Filter.of(place.failures());
+            tree.open(Query.of(pipeline, runId == null ? filter : filter.with(Facet.RUN, new Facet.Pick(runId, ""))));
             recordsTab.setSelected(true);
             detail.enlarged().set(false);
         }

@@ -8,6 +8,7 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** Numbers, sizes and times, as people read them. Times are in the machine's zone. */
 public final class Formats {
@@ -16,6 +17,9 @@ public final class Formats {
     private static final DateTimeFormatter EARLIER = DateTimeFormatter.ofPattern("d MMM yyyy", Locale.ENGLISH);
     private static final DateTimeFormatter FULL = DateTimeFormatter.ofPattern("d MMM yyyy, HH:mm:ss z", Locale.ENGLISH);
     private static final List<String> UNITS = List.of("kB", "MB", "GB", "TB", "PB", "EB");
+
+    private static final Map<String, String> SERVICES =
+            Map.of("mongodb", "MongoDB", "minio", "MinIO", "temporal", "Temporal", "activemq", "ActiveMQ");
 
     private Formats() {}
 
@@ -87,6 +91,11 @@ public final class Formats {
     /** acme › markets › stock_price */
     public static String path(PipelineRef pipeline) {
         return pipeline.toString().replace("/", " › ");
+    }
+
+    /** MongoDB, for the runtime's mongodb */
+    public static String service(String name) {
+        return SERVICES.getOrDefault(name, name);
     }
 
     static String time(Instant instant, ZonedDateTime now) {

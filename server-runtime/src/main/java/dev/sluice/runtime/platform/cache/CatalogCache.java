@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 
 /**
@@ -20,6 +21,8 @@ public final class CatalogCache {
     private static final Duration ABSENCE_TTL = Duration.ofSeconds(5);
 
     private final AsyncCache<String, Optional<?>> cache;
+    private final LongAdder hits = new LongAdder();
+    private final LongAdder misses = new LongAdder();
 
     public CatalogCache(Duration ttl) {
         Duration absence = ttl.compareTo(ABSENCE_TTL) < 0 ? ttl : ABSENCE_TTL;
@@ -33,6 +36,9 @@ public final class CatalogCache {
     public <T> Optional<T> get(String key, Class<T> type, Supplier<Optional<T>> load) {
         var mine = new CompletableFuture<Optional<?>>();
         CompletableFuture<Optional<?>> shared = cache.asMap().putIfAbsent(PREFIX + key, mine);
+        if (key.startsWith("apikey:") || key.startsWith("org:")) {
+            (shared == null ? misses : hits).increment();
+        }
         if (shared == null) {
             try {
                 mine.complete(load.get());
@@ -42,6 +48,15 @@ public final class CatalogCache {
             }
         }
         return Objects.requireNonNullElse(shared, mine).join().map(type::cast);
+    }
+
+    /** Of the contract's three kinds of key alone: Sluice's own housekeeping would flatter the rate. */
+    public long hits() {
+        return hits.sum();
+    }
+
+    public long misses() {
+        return misses.sum();
     }
 
     public void evictAll() {

@@ -1,6 +1,8 @@
 package dev.sluice.desktop.feature.failures.scope;
 
+import dev.sluice.desktop.ui.Place;
 import dev.sluice.domain.failure.Selection;
+import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.Collections;
 import java.util.HashMap;
@@ -20,6 +22,17 @@ public record Filter(Standing standing, Period period, String search, Map<Facet,
     /** One message's failures, whatever has become of them. */
     public static Filter ofMessage(String messageId, String label) {
         return OPEN.with(Standing.ANY).with(Facet.MESSAGE, new Facet.Pick(messageId, label));
+    }
+
+    /** What another screen asks to see. */
+    public static Filter of(Place.Focus focus) {
+        Selection selection = focus.selection();
+        Filter filter = selection.statuses() == null ? OPEN.with(Standing.ANY) : OPEN;
+        Instant from = selection.from();
+        return (from == null ? filter : filter.with(new Period.Span(from, selection.to())))
+                .with(Facet.CAUSE, pick(selection.cause(), focus))
+                .with(Facet.STEP, pick(selection.step(), focus))
+                .with(Facet.MESSAGE, pick(selection.messageId(), focus));
     }
 
     public Filter with(Standing next) {
@@ -57,6 +70,10 @@ public record Filter(Standing standing, Period period, String search, Map<Facet,
     /** What still makes sense in another pipeline. */
     public Filter portable() {
         return picks.containsKey(Facet.MESSAGE) ? OPEN : cleared().with(period);
+    }
+
+    private static Facet.@Nullable Pick pick(@Nullable String id, Place.Focus focus) {
+        return id == null ? null : new Facet.Pick(id, focus.name());
     }
 
     Selection selection(String pipeline, ZonedDateTime now) {

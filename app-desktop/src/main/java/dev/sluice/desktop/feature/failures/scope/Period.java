@@ -1,13 +1,16 @@
 package dev.sluice.desktop.feature.failures.scope;
 
+import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.domain.failure.Selection;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** When the failures happened. */
 public sealed interface Period {
@@ -39,6 +42,19 @@ public sealed interface Period {
         @Override
         public Selection narrow(Selection selection, ZonedDateTime now) {
             return selection.withTime(now.toInstant().minus(length).truncatedTo(ChronoUnit.MINUTES), null);
+        }
+    }
+
+    /** A bar of a chart, or with no end, all of its bars. */
+    record Span(Instant from, @Nullable Instant to) implements Period {
+        @Override
+        public String label() {
+            return to == null ? "Since " + Formats.time(from) : Formats.time(from) + " – " + Formats.time(to);
+        }
+
+        @Override
+        public Selection narrow(Selection selection, ZonedDateTime now) {
+            return selection.withTime(from, to);
         }
     }
 

@@ -1,0 +1,131 @@
+package dev.sluice.desktop.feature.overview;
+
+import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.Lists;
+import dev.sluice.desktop.ui.control.Placeholder;
+import dev.sluice.desktop.ui.control.StatePane;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.domain.api.AlertApi.Alert;
+import dev.sluice.domain.api.AlertApi.AlertList;
+import dev.sluice.domain.api.AlertApi.Sending;
+import dev.sluice.domain.name.PipelineRef;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javafx.geometry.Pos;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.ListView;
+import javafx.scene.control.Tooltip;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** The alerts of the pipelines in view, newest first. */
+final class AlertsView extends VBox {
+    private final AlertsModel model;
+    private final ListView<Alert> list = new ListView<>();
+    private final Label count = Labels.of("", "small-print");
+    private final Button dismissAll;
+    private List<PipelineRef> inView = List.of();
+    private boolean all = true;
+
+    AlertsView(Workspace workspace) {
+        model = new AlertsModel(workspace);
+        getStyleClass().addAll("card", "alerts");
+        dismissAll = Buttons.icon(
+                Feather.CHECK_SQUARE, "Dismiss these alerts", () -> model.dismiss(List.copyOf(list.getItems())));
+        Button settings = Buttons.small("Set up…", () -> {});
+        settings.setAccessibleText("Set up alerts");
+        settings.setOnAction(_ -> Lead.choose(
+                inView, Formats::path, settings, 0, pipeline -> new AlertSheet(workspace, pipeline).open()));
+        var header = new HBox(Labels.of("Alerts", "strong"), count, Layouts.spacer(), dismissAll, settings);
+        header.getStyleClass().add("card-header");
+        list.setAccessibleText("Alerts");
+        list.setPlaceholder(new Placeholder(
+                Feather.BELL, "No alerts", "A new cause of failures, or a held or rejected file, shows here."));
+        Openable.list(list, this::line, model::open);
+        list.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
+            if (key.getCode() == KeyCode.DELETE) {
+                model.dismiss(List.copyOf(list.getSelectionModel().getSelectedItems()));
+            }
+        });
+        var state = new StatePane(list);
+        state.setPrefHeight(0);
+        state.watch(model.loader(), "the alerts");
+        setVgrow(state, Priority.ALWAYS);
+        getChildren().addAll(header, state);
+        model.loader().onValue(this::show);
+    }
+
+    void show(Picture picture) {
+        inView = picture.rows().stream()
+                .map(Picture.Row::pipeline)
+                .sorted(Comparator.comparing(PipelineRef::toString))
+                .toList();
+        all = inView.size() == picture.figures().pipelines().size();
+        model.loader().value().ifPresent(this::show);
+    }
+
+    private void show(AlertList alerts) {
+        Set<PipelineRef> wanted = new HashSet<>(inView);
+        List<Alert> shown = alerts.alerts().stream()
+                .filter(alert -> all || wanted.contains(alert.pipeline()))
+                .toList();
+        Lists.update(list, shown, Alert::id);
+        count.setText(shown.isEmpty() ? "" : Formats.count(all ? alerts.total() : shown.size()));
+        dismissAll.setVisible(!shown.isEmpty());
+    }
+
+    private Node line(Alert alert) {
+        Tone tone = AlertsModel.tone(alert);
+        var icon = new FontIcon(tone.icon());
+        PipelineRef pipeline = alert.pipeline();
+        String about = Stream.of(
+                        Formats.time(alert.at()),
+                        pipeline == null ? "" : pipeline.code(),
+                        alert.endedAt() == null ? "" : "over",
+                        sending(alert))
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining(" · "));
+        var lines = new VBox(Labels.of(alert.title().replace('\n', ' ')), Labels.of(about, "small-print"));
+        lines.getStyleClass().add("lines");
+        lines.setMinWidth(0);
+        HBox.setHgrow(lines, Priority.ALWAYS);
+        Button dismiss = Buttons.icon(Feather.X, "Dismiss: " + alert.title(), () -> model.dismiss(List.of(alert)));
+        dismiss.setFocusTraversable(false);
+        var line = new HBox(10, icon, lines, dismiss);
+        line.setAlignment(Pos.CENTER_LEFT);
+        line.getStyleClass().add("alert-line");
+        tone.applyTo(line);
+        Tooltip.install(
+                lines,
+                new Tooltip(alert.title() + "\n" + (pipeline == null ? "" : Formats.path(pipeline) + ": ")
+                        + alert.detail()
+                        + (alert.sendingTrouble() == null ? "" : "\nNot sent: " + alert.sendingTrouble())));
+        return line;
+    }
+
+    private static String sending(Alert alert) {
+        Sending sending = alert.sending();
+        return sending == null
+                ? ""
+                : switch (sending) {
+                    case WAITING -> alert.sendingTrouble() == null ? "sending" : "not sent yet";
+                    case SENT -> "sent";
+                    case FAILED -> "not sent";
+                };
+    }
+}

@@ -1,0 +1,106 @@
+package dev.sluice.desktop.feature.overview;
+
+import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.Section;
+import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.Lists;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.desktop.ui.work.Loader;
+import dev.sluice.domain.api.OverviewApi.CacheUse;
+import dev.sluice.domain.api.OverviewApi.ConnectorHealth;
+import dev.sluice.domain.api.RuntimeApi;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.control.ListView;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.TilePane;
+import javafx.scene.layout.VBox;
+
+/** The state of each service and connector, and how well the cache serves. */
+final class HealthView extends VBox {
+    private static final int CONNECTORS_IN_SIGHT = 4;
+    private static final int CONNECTOR_HEIGHT = 30;
+
+    private final TilePane services = new TilePane();
+    private final ListView<ConnectorHealth> connectors = new ListView<>();
+    private final Label cache = Labels.of("", "strong");
+
+    HealthView(Workspace workspace) {
+        getStyleClass().addAll("card", "health");
+        setMinHeight(USE_PREF_SIZE);
+        services.getStyleClass().add("services");
+        connectors.setAccessibleText("Connectors");
+        connectors.setFixedCellSize(CONNECTOR_HEIGHT);
+        Openable.list(
+                connectors,
+                HealthView::line,
+                connector -> workspace
+                        .navigator()
+                        .go(Place.of(Section.ACCESS, connector.pipelines().getFirst())));
+        HBox header = new HBox(Labels.of("Health", "strong"));
+        header.getStyleClass().add("card-header");
+        HBox footer = Layouts.row(Labels.of("Cache hit rate", "muted"), Layouts.spacer(), cache);
+        footer.getStyleClass().add("card-footer");
+        getChildren().addAll(header, services, connectors, footer);
+        // Apart from the figures, which cannot be had while MongoDB is down.
+        Loader<RuntimeApi.Status> status =
+                workspace.requests().<RuntimeApi.Status>loader().every(Duration.ofSeconds(3));
+        status.onValue(now -> services.getChildren()
+                .setAll(now.services().stream().map(HealthView::light).toList()));
+        status.trouble().subscribe(trouble -> services.setDisable(trouble != null));
+        status.load(() -> workspace.api().call(RuntimeApi.STATUS));
+    }
+
+    void show(Picture picture) {
+        List<ConnectorHealth> shown = picture.connectors();
+        Lists.update(connectors, shown, connector -> connector.project() + "/" + connector.name());
+        int height = Math.min(shown.size(), CONNECTORS_IN_SIGHT) * CONNECTOR_HEIGHT + 2;
+        connectors.setMinHeight(height);
+        connectors.setPrefHeight(height);
+        CacheUse use = picture.figures().cache();
+        long lookUps = use.hits() + use.misses();
+        cache.setText(lookUps == 0 ? "No look-ups yet" : Words.share(use.hits(), lookUps));
+        cache.setAccessibleHelp(Formats.count(use.hits()) + " of " + Formats.count(lookUps, "look-up"));
+    }
+
+    private static Node light(RuntimeApi.Service service) {
+        boolean well = service.state().equals("running");
+        String name = Formats.service(service.name());
+        Label light = Labels.toned(well ? Tone.SUCCESS : Tone.DANGER, well ? name : name + " " + service.state());
+        light.getStyleClass().add("service");
+        light.setAccessibleText(name + " is " + service.state());
+        return light;
+    }
+
+    private static Node line(ConnectorHealth connector) {
+        Label state = switch (connector.health()) {
+            case UNUSED -> Labels.toned(Tone.NEUTRAL, "Unused");
+            case WORKING -> Labels.toned(Tone.SUCCESS, "Working");
+            case REFUSING -> Labels.toned(Tone.WARNING, "Refusing");
+            case DOWN -> Labels.toned(Tone.DANGER, "Down");
+        };
+        Label name = Labels.of(connector.name());
+        name.setMinWidth(Math.min(110, 7.5 * connector.name().length()));
+        Region line =
+                Layouts.row(name, Labels.of(connector.project().toString(), "small-print"), Layouts.spacer(), state);
+        Instant delivered = connector.deliveredAt();
+        Instant trouble = connector.troubleAt();
+        Tooltip.install(
+                line,
+                new Tooltip(
+                        (delivered == null ? "Nothing delivered yet" : "Last delivery: " + Formats.fullTime(delivered))
+                                + (trouble == null
+                                        ? ""
+                                        : "\nLast trouble: " + Formats.fullTime(trouble) + ", "
+                                                + connector.trouble())));
+        return line;
+    }
+}

@@ -1,0 +1,88 @@
+package dev.sluice.desktop.feature.overview;
+
+import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Lists;
+import dev.sluice.desktop.ui.work.Loader;
+import dev.sluice.domain.api.OverviewApi;
+import dev.sluice.domain.api.OverviewApi.Figures;
+import dev.sluice.domain.api.TrafficApi.Period;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+import javafx.collections.FXCollections;
+import javafx.collections.ObservableList;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the figures fresh for the period and the pipelines that the user has chosen. */
+final class OverviewModel {
+    static final String ALL = "";
+
+    private final Workspace workspace;
+    private final Loader<Reading> loader;
+    private final StringProperty scope = new SimpleStringProperty(ALL);
+    private final ObservableList<String> scopes = FXCollections.observableArrayList(List.of(ALL));
+    private final List<Consumer<Picture>> views = new ArrayList<>();
+
+    /** With its time, each one is news, so the age of a backlog that does not change still grows on the screen. */
+    record Reading(Figures figures, Instant at) {}
+
+    OverviewModel(Workspace workspace) {
+        this.workspace = workspace;
+        loader = workspace.requests().<Reading>loader().every(Duration.ofSeconds(2));
+        loader.onValue(reading -> {
+            offerScopes(reading.figures());
+            show();
+        });
+        scope.addListener((_, _, _) -> show());
+        choose(null);
+    }
+
+    /** Until the user chooses, the runtime picks the period that fits the traffic. */
+    void choose(@Nullable Period period) {
+        loader.update(() ->
+                new Reading(workspace.api().call(OverviewApi.FIGURES, new OverviewApi.Query(period)), Instant.now()));
+    }
+
+    void onPicture(Consumer<Picture> view) {
+        views.add(view);
+    }
+
+    Loader<Reading> loader() {
+        return loader;
+    }
+
+    /** {@link #ALL}, or the path of a project or a pipeline. */
+    StringProperty scope() {
+        return scope;
+    }
+
+    ObservableList<String> scopes() {
+        return scopes;
+    }
+
+    private void offerScopes(Figures figures) {
+        List<String> paths = Stream.concat(
+                        Stream.of(ALL),
+                        figures.pipelines().stream()
+                                .map(one -> one.summary().pipeline())
+                                .flatMap(
+                                        pipeline -> Stream.of(pipeline.project().toString(), pipeline.toString())))
+                .distinct()
+                .toList();
+        if (!paths.contains(scope.get())) {
+            scope.set(ALL);
+        }
+        Lists.update(scopes, paths, path -> path);
+    }
+
+    private void show() {
+        loader.value()
+                .map(reading -> Picture.of(reading.figures(), scope.getValueSafe(), reading.at()))
+                .ifPresent(picture -> views.forEach(view -> view.accept(picture)));
+    }
+}

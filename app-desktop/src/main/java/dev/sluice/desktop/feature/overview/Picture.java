@@ -1,0 +1,146 @@
+package dev.sluice.desktop.feature.overview;
+
+import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.Section;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.domain.api.OverviewApi.Backlog;
+import dev.sluice.domain.api.OverviewApi.ConnectorHealth;
+import dev.sluice.domain.api.OverviewApi.Counts;
+import dev.sluice.domain.api.OverviewApi.Figures;
+import dev.sluice.domain.api.OverviewApi.PipelineFigures;
+import dev.sluice.domain.failure.Selection;
+import dev.sluice.domain.name.PipelineRef;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The figures of the pipelines in view, added up, and where each sum leads. Rows that need attention come first. */
+record Picture(Figures figures, List<Row> rows, List<ConnectorHealth> connectors, Instant now) {
+
+    record Row(PipelineFigures figures, List<Attention> attention) {
+        PipelineRef pipeline() {
+            return figures.summary().pipeline();
+        }
+
+        private int urgency() {
+            return attention.isEmpty()
+                    ? Long.signum(figures.counts().total())
+                    : attention.getFirst().tone() == Tone.DANGER ? 3 : 2;
+        }
+    }
+
+    /** {@code under} is a project's or a pipeline's path, or empty for all. */
+    static Picture of(Figures figures, String under, Instant now) {
+        return new Picture(
+                figures,
+                figures.pipelines().stream()
+                        .filter(one -> isUnder(one.summary().pipeline(), under))
+                        .map(one -> new Row(one, Attention.of(one, figures.connectors(), now)))
+                        .sorted(Comparator.comparingInt(Row::urgency).reversed())
+                        .toList(),
+                figures.connectors().stream()
+                        .filter(connector -> connector.pipelines().stream().anyMatch(user -> isUnder(user, under)))
+                        .sorted(Comparator.comparing(ConnectorHealth::health).reversed())
+                        .toList(),
+                now);
+    }
+
+    Counts counts() {
+        return each().map(PipelineFigures::counts).reduce(Counts.NONE, Counts::plus);
+    }
+
+    List<Counts> bars() {
+        return IntStream.range(0, figures.period().bars())
+                .mapToObj(bar -> each().map(one -> bar(one, bar)).reduce(Counts.NONE, Counts::plus))
+                .toList();
+    }
+
+    Instant startOf(int bar) {
+        return figures.start().plusSeconds(bar * figures.barSeconds());
+    }
+
+    Backlog backlog() {
+        return each().map(PipelineFigures::backlog).reduce(Backlog.NONE, Backlog::plus);
+    }
+
+    long openFailures() {
+        return each().mapToLong(PipelineFigures::openFailures).sum();
+    }
+
+    /** Records that passed are seen from their pipeline. */
+    List<Lead> toPassed(ToLongFunction<Counts> figure) {
+        return leads(one -> figure.applyAsLong(one.counts()), "record", Picture::itself);
+    }
+
+    List<Lead> toFailed() {
+        return leads(one -> one.counts().failed(), "failed record", this::failedIn);
+    }
+
+    /** The bar's failures, or its pipelines if it has none. */
+    List<Lead> toBar(int bar) {
+        List<Lead> failed = leads(
+                one -> bar(one, bar).failed(),
+                "failed record",
+                one -> Place.failures(all(one).withTime(startOf(bar), startOf(bar + 1)), ""));
+        return failed.isEmpty() ? leads(one -> bar(one, bar).total(), "record", Picture::itself) : failed;
+    }
+
+    List<Lead> toOpenFailures() {
+        return leads(
+                PipelineFigures::openFailures,
+                "open failure",
+                one -> Place.of(Section.FAILURES, one.summary().pipeline()));
+    }
+
+    List<Lead> toBacklog() {
+        return Stream.concat(
+                        leads(one -> one.backlog().events(), "event", Picture::itself).stream(),
+                        leads(one -> one.backlog().runs(), "file run", Picture::receipts).stream())
+                .toList();
+    }
+
+    /** Whatever has become of them since. */
+    Place failedIn(PipelineFigures one) {
+        return Place.failures(all(one).withTime(figures.start(), null), "");
+    }
+
+    static Place itself(PipelineFigures one) {
+        return Place.of(Section.PIPELINES, one.summary().pipeline());
+    }
+
+    static Place receipts(PipelineFigures one) {
+        return Place.of(Section.FILES, one.summary().pipeline());
+    }
+
+    private List<Lead> leads(
+            ToLongFunction<PipelineFigures> figure, String noun, Function<PipelineFigures, Place> place) {
+        return each().filter(one -> figure.applyAsLong(one) > 0)
+                .sorted(Comparator.comparingLong(figure).reversed())
+                .map(one -> new Lead(
+                        Formats.count(figure.applyAsLong(one), noun) + " in "
+                                + Formats.path(one.summary().pipeline()),
+                        place.apply(one)))
+                .toList();
+    }
+
+    private Stream<PipelineFigures> each() {
+        return rows.stream().map(Row::figures);
+    }
+
+    private static Selection all(PipelineFigures one) {
+        return Selection.of(one.summary().pipeline().toString());
+    }
+
+    private static Counts bar(PipelineFigures one, int bar) {
+        return one.bars().isEmpty() ? Counts.NONE : one.bars().get(bar);
+    }
+
+    private static boolean isUnder(PipelineRef pipeline, String under) {
+        return under.isEmpty() || (pipeline + "/").startsWith(under + "/");
+    }
+}

@@ -1,0 +1,142 @@
+package dev.sluice.desktop.feature.overview;
+
+import dev.sluice.desktop.feature.overview.Picture.Row;
+import dev.sluice.desktop.ui.Navigator;
+import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.control.Columns;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Lists;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.domain.api.CatalogApi.PipelineSummary;
+import dev.sluice.domain.api.OverviewApi.Backlog;
+import dev.sluice.domain.api.OverviewApi.Counts;
+import dev.sluice.domain.api.OverviewApi.PipelineFigures;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import javafx.scene.Node;
+import javafx.scene.control.Hyperlink;
+import javafx.scene.control.Label;
+import javafx.scene.control.TableColumn;
+import javafx.scene.control.TableView;
+import javafx.scene.control.Tooltip;
+import javafx.scene.input.KeyCode;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** The table of pipelines. Each figure is a link, and Enter on a row goes where it most needs attention. */
+final class PipelineRows {
+    private static final int BARS_IN_ONE = 3;
+
+    private final TableView<Row> table;
+    private final Navigator navigator;
+    private Function<PipelineFigures, Place> failed = Picture::itself;
+
+    PipelineRows(TableView<Row> table, Navigator navigator) {
+        this.table = table;
+        this.navigator = navigator;
+        Columns.fill(
+                table,
+                List.of(
+                        Columns.node("Pipeline", 190, this::name),
+                        Columns.node("State", 200, this::state),
+                        Columns.fixed(Columns.node("Traffic", 104, PipelineRows::trend)),
+                        figure("Delivered", 100, one -> link(one.counts().delivered(), () -> Picture.itself(one))),
+                        figure("Failed", 84, one -> link(one.counts().failed(), () -> failed.apply(one))),
+                        figure("Backlog", 84, this::backlog)));
+        table.setOnKeyPressed(key -> {
+            Row row = table.getSelectionModel().getSelectedItem();
+            if (key.getCode() == KeyCode.ENTER && row != null) {
+                navigator.go(
+                        row.attention().isEmpty()
+                                ? Picture.itself(row.figures())
+                                : row.attention().getFirst().place());
+            }
+        });
+    }
+
+    void show(Picture picture) {
+        failed = picture::failedIn;
+        Lists.update(table, picture.rows(), Row::pipeline);
+    }
+
+    private Node name(Row row) {
+        Hyperlink name = link(row.figures().summary().name(), () -> Picture.itself(row.figures()));
+        name.getStyleClass().add("strong");
+        var lines = new VBox(name, Labels.of(Formats.path(row.pipeline()), "small-print"));
+        lines.getStyleClass().add("lines");
+        return lines;
+    }
+
+    private Node state(Row row) {
+        if (row.attention().isEmpty()) {
+            return calm(row.figures());
+        }
+        Attention first = row.attention().getFirst();
+        int more = row.attention().size() - 1;
+        Hyperlink link = link(first.text() + (more == 0 ? "" : "  +" + more), first::place);
+        link.setGraphic(new FontIcon(first.tone().icon()));
+        link.getStyleClass().add("attention");
+        first.tone().applyTo(link);
+        link.setTooltip(
+                new Tooltip(row.attention().stream().map(Attention::text).collect(Collectors.joining("\n"))));
+        return link;
+    }
+
+    private Node backlog(PipelineFigures one) {
+        Backlog backlog = one.backlog();
+        return link(
+                backlog.events() + backlog.runs(),
+                () -> backlog.events() > 0 ? Picture.itself(one) : Picture.receipts(one));
+    }
+
+    private Node link(long figure, Supplier<Place> place) {
+        return figure == 0 ? Labels.of("0", "muted") : link(Formats.count(figure), place);
+    }
+
+    private Hyperlink link(String text, Supplier<Place> place) {
+        var link = new Hyperlink(text);
+        link.setMnemonicParsing(false);
+        link.setFocusTraversable(false);
+        link.setOnAction(_ -> navigator.go(place.get()));
+        return link;
+    }
+
+    private static Label calm(PipelineFigures figures) {
+        PipelineSummary summary = figures.summary();
+        if (!summary.active() || summary.paused()) {
+            Label resting = Labels.toned(Tone.NEUTRAL, summary.active() ? "Paused" : "Inactive");
+            resting.setGraphic(new FontIcon(summary.active() ? Feather.PAUSE_CIRCLE : Feather.SLASH));
+            return resting;
+        }
+        if (figures.counts().total() > 0) {
+            return Labels.toned(Tone.SUCCESS, "Healthy");
+        }
+        Instant last = figures.lastInputAt();
+        return Labels.toned(Tone.NEUTRAL, last == null ? "No input yet" : "Idle since " + Formats.time(last));
+    }
+
+    private static Node trend(Row row) {
+        List<Counts> fine = row.figures().bars();
+        List<Counts> coarse = IntStream.range(0, fine.size() / BARS_IN_ONE)
+                .mapToObj(bar -> fine.subList(bar * BARS_IN_ONE, (bar + 1) * BARS_IN_ONE).stream()
+                        .reduce(Counts.NONE, Counts::plus))
+                .toList();
+        var bars = new Bars(1);
+        bars.getStyleClass().add("trend");
+        bars.setAccessibleText(Words.counts(row.figures().counts()));
+        bars.show(coarse, Bars.peak(coarse));
+        return bars;
+    }
+
+    private static TableColumn<Row, Row> figure(String title, double width, Function<PipelineFigures, Node> cell) {
+        TableColumn<Row, Row> column = Columns.node(title, width, row -> cell.apply(row.figures()));
+        column.getStyleClass().add("numeric");
+        return Columns.fixed(column);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.sluice.runtime.alert;
+
+import dev.sluice.domain.api.AlertApi.Kind;
+import dev.sluice.runtime.pipeline.LivePipeline;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that is amiss right now.
+ *
+ * @param key the same for as long as it lasts, which is what makes one alert of it
+ * @param since when it began, as far as is known
+ * @param recurs whether the same key is news again after it was over
+ */
+record Concern(String key, Kind kind, @Nullable LivePipeline pipeline, Instant since, boolean recurs, Wording wording) {
+
+    /** What the alert says, and the cause or the run that it leads to. */
+    record Wording(
+            String title,
+            String detail,
+            @Nullable String cause,
+            @Nullable String runId) {
+        static Wording of(String title, String detail) {
+            return new Wording(title, detail, null, null);
+        }
+    }
+}

@@ -1,0 +1,196 @@
+package dev.sluice.runtime.alert;
+
+import dev.sluice.domain.api.AlertApi.Kind;
+import dev.sluice.domain.api.RunApi.Hold;
+import dev.sluice.domain.api.TrafficApi.Period;
+import dev.sluice.domain.pipeline.Alerts;
+import dev.sluice.domain.raw.RawKeys;
+import dev.sluice.runtime.alert.Concern.Wording;
+import dev.sluice.runtime.failure.Standings.OpenCause;
+import dev.sluice.runtime.ingest.Waiting;
+import dev.sluice.runtime.overview.Sources;
+import dev.sluice.runtime.pipeline.LivePipeline;
+import dev.sluice.runtime.run.RunBoard;
+import dev.sluice.runtime.traffic.Traffic;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out all that is amiss, from what the other features have stored. Nothing has to announce itself, so a crash
+ * cannot lose an alert.
+ */
+final class Lookout {
+    /** What began longer ago is no news, as after a reindex. */
+    static final Duration NEWS = Duration.ofDays(7);
+
+    private final Sources sources;
+    private final Expectations expectations;
+
+    Lookout(Sources sources, Expectations expectations) {
+        this.sources = sources;
+        this.expectations = expectations;
+    }
+
+    /** Several may share a key. */
+    List<Concern> concerns(Instant now) {
+        Map<String, LivePipeline> pipelines = sources.pipelines().allCached().stream()
+                .collect(Collectors.toMap(LivePipeline::id, Function.identity()));
+        List<Concern> concerns = new ArrayList<>();
+        for (OpenCause cause : sources.failures().openCauses()) {
+            Optional.ofNullable(pipelines.get(cause.pipelineId()))
+                    .ifPresent(pipeline -> concerns.add(newCause(pipeline, cause)));
+        }
+        for (RunBoard.Brief run : sources.runs().held()) {
+            Optional.ofNullable(pipelines.get(run.pipelineId()))
+                    .ifPresent(pipeline -> concerns.add(held(pipeline, run, now)));
+        }
+        for (RunBoard.Brief run : sources.runs().rejectedSince(now.minus(NEWS))) {
+            if (run.pipelineId() == null || pipelines.containsKey(run.pipelineId())) {
+                concerns.add(rejected(pipelines.get(run.pipelineId()), run, now));
+            }
+        }
+        pipelines.values().forEach(pipeline -> failureRate(pipeline, now).ifPresent(concerns::add));
+        concerns.addAll(silences(pipelines, now));
+        concerns.sort(Comparator.comparing(Concern::since));
+        return concerns;
+    }
+
+    private static Concern newCause(LivePipeline pipeline, OpenCause cause) {
+        return new Concern(
+                "cause/" + pipeline.id() + "/" + cause.id() + (cause.cameBack() ? "/" + cause.since() : ""),
+                Kind.NEW_CAUSE,
+                pipeline,
+                cause.since(),
+                false,
+                new Wording(
+                        (cause.cameBack() ? "Back again: " : "New cause: ") + cause.title(),
+                        count(cause.count(), "record") + " had failed at " + cause.step() + " when this was noticed.",
+                        cause.id(),
+                        null));
+    }
+
+    /** A pause or an outage holds every file that comes, and is one piece of news. */
+    private static Concern held(LivePipeline pipeline, RunBoard.Brief run, Instant now) {
+        boolean shared = run.hold() == Hold.PIPELINE || run.hold() == Hold.OUTAGE;
+        return new Concern(
+                "held/" + (shared ? pipeline.id() + "/" + run.hold() : execution(run)),
+                Kind.RUN_HELD,
+                pipeline,
+                now,
+                shared,
+                about("Run held: ", run));
+    }
+
+    private static Concern rejected(@Nullable LivePipeline pipeline, RunBoard.Brief run, Instant now) {
+        return new Concern(
+                "rejected/" + execution(run), Kind.RUN_REJECTED, pipeline, now, false, about("File rejected: ", run));
+    }
+
+    private Optional<Concern> failureRate(LivePipeline pipeline, Instant now) {
+        BigDecimal limit = pipeline.pipeline().alerts().maxFailurePercent();
+        if (limit == null) {
+            return Optional.empty();
+        }
+        Traffic.Inflow inflow = sources.traffic().inflow(pipeline.id(), Period.MINUTES);
+        BigDecimal records = BigDecimal.valueOf(inflow.records());
+        BigDecimal failed = BigDecimal.valueOf(100 * inflow.failed());
+        if (inflow.records() < Alerts.FEWEST_RECORDS || failed.compareTo(limit.multiply(records)) <= 0) {
+            return Optional.empty();
+        }
+        String percent =
+                failed.divide(records, 1, RoundingMode.UP).stripTrailingZeros().toPlainString();
+        Wording wording = Wording.of(
+                percent + "% of records are failing",
+                String.format(
+                        Locale.ENGLISH,
+                        "%,d of %s failed in %s. The limit is %s%%.",
+                        inflow.failed(),
+                        count(inflow.records(), "record"),
+                        span(Period.MINUTES.length()),
+                        limit));
+        return Optional.of(new Concern("rate/" + pipeline.id(), Kind.FAILURE_RATE, pipeline, now, true, wording));
+    }
+
+    private List<Concern> silences(Map<String, LivePipeline> pipelines, Instant now) {
+        Map<String, Instant> expectedSince = expectations.update(
+                pipelines.values().stream()
+                        .filter(live ->
+                                live.pipeline().active() && patience(live).isPresent())
+                        .map(LivePipeline::id)
+                        .collect(Collectors.toSet()),
+                now);
+        if (expectedSince.isEmpty()) {
+            return List.of();
+        }
+        // An event that waits, and a file that is held, have arrived too.
+        Map<String, Waiting.Pile> waiting = sources.waiting().piles();
+        Map<String, Traffic.Lifetime> traffic = sources.traffic().lifetimes();
+        List<Concern> silences = new ArrayList<>();
+        expectedSince.forEach((id, since) -> {
+            Instant last = Stream.of(
+                            Optional.ofNullable(waiting.get(id)).map(Waiting.Pile::newest),
+                            Optional.ofNullable(traffic.get(id)).map(Traffic.Lifetime::lastInputAt),
+                            sources.runs().lastArrival(id))
+                    .flatMap(Optional::stream)
+                    .filter(since::isBefore)
+                    .max(Comparator.naturalOrder())
+                    .orElse(since);
+            Optional.ofNullable(pipelines.get(id))
+                    .flatMap(pipeline -> silence(pipeline, last, now))
+                    .ifPresent(silences::add);
+        });
+        return silences;
+    }
+
+    private static Optional<Concern> silence(LivePipeline pipeline, Instant last, Instant now) {
+        return patience(pipeline)
+                .filter(patience -> last.plus(patience).isBefore(now))
+                .map(patience -> new Concern(
+                        "silence/" + pipeline.id(),
+                        Kind.NO_INPUT,
+                        pipeline,
+                        now,
+                        true,
+                        Wording.of(
+                                "No input for over " + span(patience),
+                                "No event or file has come in that time. Check what feeds the pipeline.")));
+    }
+
+    private static Optional<Duration> patience(LivePipeline pipeline) {
+        return Optional.ofNullable(pipeline.pipeline().alerts().maxSilenceMinutes())
+                .map(Duration::ofMinutes);
+    }
+
+    private static Wording about(String what, RunBoard.Brief run) {
+        String name = run.file().endsWith("/") ? run.file() : RawKeys.fileName(run.file());
+        return new Wording(what + name, Objects.requireNonNullElse(run.reason(), ""), null, run.id());
+    }
+
+    private static String execution(RunBoard.Brief run) {
+        return run.id() + "/" + run.execution().number();
+    }
+
+    private static String span(Duration time) {
+        if (time.toMinutesPart() != 0) {
+            return count(time.toMinutes(), "minute");
+        }
+        return time.toHoursPart() == 0 ? count(time.toDays(), "day") : count(time.toHours(), "hour");
+    }
+
+    private static String count(long number, String noun) {
+        return String.format(Locale.ENGLISH, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+}

@@ -1,0 +1,27 @@
+package dev.sluice.runtime.execution;
+
+import dev.sluice.domain.name.PipelineIds;
+import java.util.List;
+
+/** Counts what became of records. Thread-safe. It blocks, and throws if a store fails, which must fail the batch. */
+@FunctionalInterface
+public interface Meter {
+    /** Call it before the batch's source is let go. A repeat counts nothing twice, however its batches are cut. */
+    void count(Attempt attempt, List<Processed> batch);
+
+    /** A recorder that also counts each batch that it settles. */
+    default FailureRecorder after(FailureRecorder recorder) {
+        return new FailureRecorder() {
+            @Override
+            public List<Message> recall(PipelineIds pipeline, List<Message> messages) {
+                return recorder.recall(pipeline, messages);
+            }
+
+            @Override
+            public void settle(Attempt attempt, List<Processed> batch) {
+                recorder.settle(attempt, batch);
+                count(attempt, batch);
+            }
+        };
+    }
+}

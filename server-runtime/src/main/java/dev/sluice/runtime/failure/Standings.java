@@ -1,0 +1,115 @@
+package dev.sluice.runtime.failure;
+
+import dev.sluice.domain.api.FailureApi.Failure;
+import dev.sluice.domain.engine.Verdict;
+import dev.sluice.domain.failure.FailureLog;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What other features may know of the failures of all pipelines. Thread-safe. */
+public final class Standings {
+    private final Index index;
+    private final LogBucket bucket;
+    private Map<String, Causes> known = Map.of();
+
+    /** A cause that has open failures. {@code since} is when it was first seen, or else when it {@code cameBack}. */
+    public record OpenCause(
+            String pipelineId, String id, String title, String step, long count, Instant since, boolean cameBack) {}
+
+    /** {@code passed} is how the message ended, if a later attempt succeeded. */
+    public record FailedMessage(
+            String pipelineId,
+            Failure failure,
+            @Nullable Verdict passed,
+            @Nullable String workflowId) {}
+
+    private record Causes(long revision, List<OpenCause> open) {}
+
+    Standings(Index index, LogBucket bucket) {
+        this.index = index;
+        this.bucket = bucket;
+    }
+
+    /** By pipeline id. */
+    public Map<String, Long> openFailures() {
+        Map<String, Long> open = new HashMap<>();
+        index.tallies()
+                .totals()
+                .forEach(totals -> open.merge(
+                        totals.shelf().ids().pipelineId(), totals.counts().open(), Long::sum));
+        return open;
+    }
+
+    /** Cheap to repeat: only the causes of pipelines whose failures have changed are read again. */
+    public synchronized List<OpenCause> openCauses() {
+        Map<String, Causes> now = new HashMap<>();
+        for (TallyStore.Totals totals : index.tallies().totals()) {
+            Causes before = known.get(totals.shelf().key());
+
+            now.put(
+                    totals.shelf().key(),
+                    before != null && before.revision() == totals.revision()
+                            ? before
+                            : new Causes(totals.revision(), read(totals.shelf())));
+        }
+        known = now;
+        return now.values().stream().flatMap(causes -> causes.open().stream()).toList();
+    }
+
+    /** The message's failure that most needs attention, in whichever pipeline. */
+    public Optional<FailedMessage> find(String messageId) {
+        Map<String, Shelf> shelves = new HashMap<>();
+        index.tallies().totals().forEach(totals -> shelves.put(totals.shelf().key(), totals.shelf()));
+        return index
+                .dossiers()
+                .byIds(shelves.values().stream()
+                        .map(shelf -> shelf.dossierId(messageId))
+                        .toList())
+                .values()
+                .stream()
+                .flatMap(state -> failed(Objects.requireNonNull(shelves.get(state.pipeline())), state).stream())
+                .findFirst();
+    }
+
+    private List<OpenCause> read(Shelf shelf) {
+        return index.tallies().all(shelf).stream()
+                .filter(tally -> count(tally) > 0)
+                .map(tally -> {
+                    Instant cameBackAt = tally.stored().cameBackAt();
+                    return new OpenCause(
+                            shelf.ids().pipelineId(),
+                            tally.cause().id(),
+                            tally.cause().title(),
+                            tally.cause().step(),
+                            count(tally),
+                            Objects.requireNonNullElse(
+                                    cameBackAt, tally.stored().firstSeen()),
+                            cameBackAt != null);
+                })
+                .toList();
+    }
+
+    private Optional<FailedMessage> failed(Shelf shelf, DossierState state) {
+        return index.failures().byIds(shelf, state.failureIds()).stream()
+                .max(Comparator.comparing(Indexed::isActive).thenComparing(Indexed::order))
+                .map(failure ->
+                        new FailedMessage(shelf.ids().pipelineId(), failure.view(), state.passed(), workflow(failure)));
+    }
+
+    private @Nullable String workflow(Indexed failure) {
+        FailureLog.Context context = bucket.read(failure.log()) instanceof StoredLog.Found found
+                ? found.log().context()
+                : null;
+        return context == null ? null : context.workflowId();
+    }
+
+    private static long count(Tally tally) {
+        return tally.counts().open() + tally.counts().replaying();
+    }
+}

@@ -1,0 +1,115 @@
+package dev.sluice.runtime.overview;
+
+import com.mongodb.MongoException;
+import dev.sluice.domain.api.OverviewApi.Backlog;
+import dev.sluice.domain.api.OverviewApi.ConnectorHealth;
+import dev.sluice.domain.api.OverviewApi.Counts;
+import dev.sluice.domain.api.OverviewApi.Health;
+import dev.sluice.domain.api.RuntimeApi;
+import dev.sluice.domain.engine.Verdict;
+import dev.sluice.runtime.pipeline.LivePipeline;
+import dev.sluice.runtime.platform.cache.CatalogCache;
+import dev.sluice.runtime.traffic.Traffic;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The Overview's figures in Prometheus format. Each scrape reads them from their stores, so they outlive a restart and
+ * no deleted pipeline lingers.
+ */
+public final class Metrics {
+    private static final Logger LOG = LoggerFactory.getLogger(Metrics.class);
+
+    private final PrometheusMeterRegistry jvm = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final Sources sources;
+    private final CatalogCache cache;
+    private final Supplier<List<RuntimeApi.Service>> services;
+
+    public Metrics(Sources sources, CatalogCache cache, Supplier<List<RuntimeApi.Service>> services) {
+        this.sources = sources;
+        this.cache = cache;
+        this.services = services;
+        new JvmMemoryMetrics().bindTo(jvm);
+    }
+
+    public String scrape() {
+        var page = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        try {
+            for (RuntimeApi.Service service : services.get()) {
+                boolean up = service.state().equals("running");
+                gauge(page, "sluice.service.up", Tags.of("service", service.name()), up ? 1 : 0);
+            }
+            counter(page, "sluice.cache.lookups", Tags.of("result", "hit"), cache.hits());
+            counter(page, "sluice.cache.lookups", Tags.of("result", "miss"), cache.misses());
+            addStored(page);
+            return page.scrape() + jvm.scrape();
+        } finally {
+            page.close();
+        }
+    }
+
+    private void addStored(MeterRegistry page) {
+        try {
+            List<LivePipeline> pipelines = sources.pipelines().allCached();
+            addPipelines(page, pipelines);
+            for (ConnectorHealth connector : sources.traffic().connectors(pipelines)) {
+                if (connector.health() != Health.UNUSED) {
+                    Tags tags = Tags.of("project", connector.project().toString(), "connector", connector.name());
+                    gauge(page, "sluice.connector.up", tags, connector.health() == Health.DOWN ? 0 : 1);
+                }
+            }
+        } catch (MongoException e) {
+            // The scrape must still go through: it is what tells that MongoDB is down.
+            LOG.debug("The metrics lack what MongoDB holds: {}", e.toString());
+        }
+    }
+
+    private void addPipelines(MeterRegistry page, List<LivePipeline> pipelines) {
+        Map<String, Backlog> backlogs = sources.backlogs();
+        Map<String, Traffic.Lifetime> lifetimes = sources.traffic().lifetimes();
+        Map<String, Long> held = sources.heldRuns();
+        Map<String, Long> open = sources.failures().openFailures();
+        for (LivePipeline pipeline : pipelines) {
+            Tags tags = Tags.of("pipeline", pipeline.ref().toString());
+            Traffic.Lifetime lifetime = lifetimes.get(pipeline.id());
+            Counts counts = lifetime == null ? Counts.NONE : lifetime.counts();
+            Map.of(
+                            Verdict.DELIVERED,
+                            counts.delivered(),
+                            Verdict.FILTERED,
+                            counts.filtered(),
+                            Verdict.FAILED,
+                            counts.failed())
+                    .forEach((verdict, records) ->
+                            counter(page, "sluice.records", tags.and("outcome", verdict.code()), records));
+            Backlog backlog = backlogs.getOrDefault(pipeline.id(), Backlog.NONE);
+            Instant since = backlog.since();
+            long age =
+                    since == null ? 0 : Duration.between(since, Instant.now()).toSeconds();
+            gauge(page, "sluice.events.backlog", tags, backlog.events());
+            gauge(page, "sluice.runs.backlog", tags, backlog.runs());
+            gauge(page, "sluice.backlog.age.seconds", tags, age);
+            gauge(page, "sluice.runs.held", tags, held.getOrDefault(pipeline.id(), 0L));
+            gauge(page, "sluice.failures.open", tags, open.getOrDefault(pipeline.id(), 0L));
+        }
+    }
+
+    private static void counter(MeterRegistry page, String name, Tags tags, long value) {
+        page.counter(name, tags).increment((double) value);
+    }
+
+    private static void gauge(MeterRegistry page, String name, Tags tags, long value) {
+        Gauge.builder(name, () -> value).tags(tags).register(page);
+    }
+}

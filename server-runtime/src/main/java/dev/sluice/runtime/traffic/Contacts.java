@@ -1,0 +1,128 @@
+package dev.sluice.runtime.traffic;
+
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.IndexOptions;
+import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.UpdateOptions;
+import dev.sluice.domain.api.OverviewApi.ConnectorHealth;
+import dev.sluice.domain.api.OverviewApi.Health;
+import dev.sluice.domain.destination.Target;
+import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.record.Problem;
+import dev.sluice.runtime.execution.Destination;
+import dev.sluice.runtime.execution.Destination.Setback;
+import dev.sluice.runtime.pipeline.LivePipeline;
+import java.time.Instant;
+import java.util.Date;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.bson.Document;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What each try at a connector found. An outage shows while its batch still waits. A try only notes it in memory, and
+ * {@link #store} writes that down.
+ */
+final class Contacts {
+    private static final String AT = "at";
+    private static final String HEALTH = "health";
+    private static final String DELIVERED_AT = "deliveredAt";
+    private static final String TROUBLE_AT = "troubleAt";
+    private static final String TROUBLE = "trouble";
+    private static final long KEPT_DAYS = 90;
+
+    private final MongoCollection<Document> stored;
+    private final Map<String, Map<String, Object>> unstored = new ConcurrentHashMap<>();
+
+    Contacts(MongoDatabase database) {
+        stored = database.getCollection("traffic_connectors");
+        stored.createIndex(Indexes.ascending(AT), new IndexOptions().expireAfter(KEPT_DAYS, TimeUnit.DAYS));
+    }
+
+    Destination.Opener watch(Destination.Opener destinations) {
+        return (pipeline, targetId) -> {
+            Destination destination = destinations.open(pipeline, targetId);
+            String key = key(pipeline, pipeline.pipeline().target(targetId).connector());
+            return deliveries -> {
+                List<Setback> setbacks = destination.deliver(deliveries);
+                unstored.merge(key, finding(deliveries.size(), setbacks), Contacts::then);
+                return setbacks;
+            };
+        };
+    }
+
+    void store() {
+        Map.copyOf(unstored).forEach((key, fields) -> {
+            stored.updateOne(
+                    Filters.eq(key), new Document("$set", new Document(fields)), new UpdateOptions().upsert(true));
+            unstored.remove(key, fields);
+        });
+    }
+
+    /** Every connector that one of the pipelines delivers to, in their order. */
+    List<ConnectorHealth> health(List<LivePipeline> pipelines) {
+        Map<String, Document> found = new HashMap<>();
+        stored.find().forEach(contact -> found.put(contact.getString("_id"), contact));
+        Map<String, ConnectorHealth> all = new LinkedHashMap<>();
+        for (LivePipeline pipeline : pipelines) {
+            for (Target target : pipeline.pipeline().targets().values()) {
+                String key = key(pipeline, target.connector());
+                List<PipelineRef> users = Stream.concat(
+                                Stream.ofNullable(all.get(key)).flatMap(known -> known.pipelines().stream()),
+                                Stream.of(pipeline.ref()))
+                        .distinct()
+                        .toList();
+                all.put(key, shown(target.connector(), found.getOrDefault(key, new Document()), users));
+            }
+        }
+        return List.copyOf(all.values());
+    }
+
+    private static Map<String, Object> finding(int deliveries, List<Setback> setbacks) {
+        Date now = Date.from(Instant.now());
+        if (setbacks.isEmpty() || setbacks.size() < deliveries) {
+            return Map.of(AT, now, HEALTH, Health.WORKING.name(), DELIVERED_AT, now);
+        }
+        Optional<Problem> outage = setbacks.stream()
+                .map(Setback::problem)
+                .filter(problem -> problem.type() == Problem.Type.TARGET_UNAVAILABLE)
+                .findFirst();
+        Health health = outage.isPresent() ? Health.DOWN : Health.REFUSING;
+        // A cause, unlike a message, holds no value of a record.
+        String cause = outage.orElse(setbacks.getFirst().problem()).cause();
+        return Map.of(AT, now, HEALTH, health.name(), TROUBLE_AT, now, TROUBLE, cause);
+    }
+
+    private static Map<String, Object> then(Map<String, Object> earlier, Map<String, Object> later) {
+        Map<String, Object> both = new HashMap<>(earlier);
+        both.putAll(later);
+        return both;
+    }
+
+    private static ConnectorHealth shown(String name, Document contact, List<PipelineRef> users) {
+        return new ConnectorHealth(
+                users.getFirst().project(),
+                name,
+                Health.valueOf(contact.get(HEALTH, Health.UNUSED.name())),
+                time(contact, DELIVERED_AT),
+                time(contact, TROUBLE_AT),
+                contact.getString(TROUBLE),
+                users);
+    }
+
+    private static @Nullable Instant time(Document contact, String field) {
+        return contact.containsKey(field) ? contact.getDate(field).toInstant() : null;
+    }
+
+    private static String key(LivePipeline pipeline, String connector) {
+        return pipeline.ids().projectId() + "/" + connector;
+    }
+}

@@ -1,0 +1,176 @@
+package dev.sluice.runtime.traffic;
+
+import com.mongodb.client.ClientSession;
+import dev.sluice.domain.api.OverviewApi.ConnectorHealth;
+import dev.sluice.domain.api.OverviewApi.Counts;
+import dev.sluice.domain.api.TrafficApi.Passages;
+import dev.sluice.domain.api.TrafficApi.Period;
+import dev.sluice.domain.engine.Verdict;
+import dev.sluice.runtime.execution.Destination;
+import dev.sluice.runtime.execution.Meter;
+import dev.sluice.runtime.pipeline.LivePipeline;
+import dev.sluice.runtime.platform.mongo.Mongo;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The counts of all pipelines. A batch costs one read and one write; its sums move on into the totals in the
+ * background, and before any question is answered. Thread-safe.
+ */
+public final class Traffic implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Traffic.class);
+    private static final int BATCHES_AT_ONCE = 1000;
+    private static final int CATCH_UP_SECONDS = 5;
+
+    private final Mongo mongo;
+    private final BatchLog log;
+    private final Totals totals;
+    private final Contacts contacts;
+    // An earlier process may have left batches behind.
+    private final AtomicBoolean behind = new AtomicBoolean(true);
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofVirtual().name("traffic").factory());
+
+    /** One verdict that a message has had. */
+    public record Finished(
+            String pipelineId,
+            Verdict verdict,
+            Instant at,
+            String workflowId,
+            @Nullable String runId) {}
+
+    /** All of a pipeline's traffic. A replay is no input. */
+    public record Lifetime(
+            Counts counts,
+            Instant firstAt,
+            Instant lastAt,
+            @Nullable Instant lastInputAt) {}
+
+    /** Events and rows, without replays. */
+    public record Inflow(long records, long failed) {}
+
+    public Traffic(Mongo mongo) {
+        this.mongo = mongo;
+        log = new BatchLog(mongo.database());
+        totals = new Totals(mongo.database());
+        contacts = new Contacts(mongo.database());
+        var _ = timer.scheduleWithFixedDelay(this::keepUp, CATCH_UP_SECONDS, CATCH_UP_SECONDS, TimeUnit.SECONDS);
+    }
+
+    /** For events and the rows of files. */
+    public Meter input() {
+        return meter(true);
+    }
+
+    public Meter replays() {
+        return meter(false);
+    }
+
+    /** The same destinations, with each try noted for its connector's health. */
+    public Destination.Opener watch(Destination.Opener destinations) {
+        return contacts.watch(destinations);
+    }
+
+    /** By the id of each pipeline that had traffic, all of the period's bars from {@code start}. */
+    public Map<String, List<Counts>> bars(Period period, Instant start) {
+        catchUp();
+        Map<String, List<Counts>> found = new HashMap<>();
+        totals.bars(period, start)
+                .forEach((pipelineId, bars) -> found.put(
+                        pipelineId,
+                        IntStream.range(0, period.bars())
+                                .mapToObj(
+                                        bar -> bars.get(start.plus(period.bar().multipliedBy(bar))))
+                                .map(sums -> sums == null ? Counts.NONE : sums.counts())
+                                .toList()));
+        return found;
+    }
+
+    public Passages passages(String pipelineId, Period period) {
+        catchUp();
+        Instant start = period.start(Instant.now());
+        Sums sums = totals.total(pipelineId, period, start);
+        return new Passages(start, sums.stages(), sums.nodes());
+    }
+
+    public Inflow inflow(String pipelineId, Period period) {
+        catchUp();
+        Sums sums = totals.total(pipelineId, period, period.start(Instant.now()));
+        return new Inflow(sums.input(), sums.inputFailed());
+    }
+
+    /** By pipeline id. */
+    public Map<String, Lifetime> lifetimes() {
+        catchUp();
+        return totals.lifetimes();
+    }
+
+    public List<ConnectorHealth> connectors(List<LivePipeline> pipelines) {
+        catchUp();
+        return contacts.health(pipelines);
+    }
+
+    /** Newest first; none for an id that was not seen, or not lately. */
+    public List<Finished> find(String messageId) {
+        return log.find(messageId);
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+    }
+
+    private Meter meter(boolean input) {
+        return (attempt, batch) -> {
+            try {
+                log.add(attempt, batch, input);
+            } finally {
+                behind.set(true);
+            }
+        };
+    }
+
+    private void keepUp() {
+        try {
+            catchUp();
+        } catch (RuntimeException e) {
+            LOG.debug("The totals of traffic are behind, and will catch up: {}", e.toString());
+        }
+    }
+
+    private synchronized void catchUp() {
+        contacts.store();
+        while (behind.getAndSet(false)) {
+            boolean more = true;
+            try {
+                more = mongo.transaction(this::totalSome) == BATCHES_AT_ONCE;
+            } finally {
+                behind.compareAndSet(false, more);
+            }
+            // What came in meanwhile can wait, or a busy runtime would never answer.
+            if (!more) {
+                return;
+            }
+        }
+    }
+
+    /** Adding a batch's sums and striking them out are one transaction, so neither a crash nor a rival doubles them. */
+    private int totalSome(ClientSession session) {
+        List<BatchLog.Entry> entries = log.untotalled(session, BATCHES_AT_ONCE);
+        if (!entries.isEmpty()) {
+            log.markTotalled(session, entries);
+            totals.add(session, entries);
+        }
+        return entries.size();
+    }
+}

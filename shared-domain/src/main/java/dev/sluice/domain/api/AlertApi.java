@@ -1,0 +1,71 @@
+package dev.sluice.domain.api;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.sluice.domain.api.Endpoint.None;
+import dev.sluice.domain.name.PipelineRef;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** What someone should know without having to look. A pipeline's own settings for them are in its definition. */
+public final class AlertApi {
+    public static final Endpoint<None, AlertList> LIST =
+            Endpoint.get("/alerts", "List the newest alerts that nobody has dismissed", None.class, AlertList.class);
+    public static final Endpoint<Dismissal, None> DISMISS =
+            Endpoint.post("/alerts/dismiss", "Take alerts off the list", Dismissal.class, None.class);
+
+    private AlertApi() {}
+
+    public enum Kind {
+        NEW_CAUSE,
+        RUN_HELD,
+        RUN_REJECTED,
+        FAILURE_RATE,
+        NO_INPUT;
+
+        @JsonValue
+        public String code() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** What became of an alert's message to a connector. */
+    public enum Sending {
+        WAITING,
+        SENT,
+        FAILED;
+
+        @JsonValue
+        public String code() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /**
+     * One alert. It holds no value of any record.
+     *
+     * @param pipeline null for a file that names no pipeline
+     * @param endedAt when what it reports was found to be over
+     * @param cause the id of a new cause
+     * @param sending null if the pipeline names no connector for alerts
+     * @param sendingTrouble why the last try to send it failed
+     */
+    public record Alert(
+            String id,
+            Kind kind,
+            @Nullable PipelineRef pipeline,
+            String title,
+            String detail,
+            Instant at,
+            @Nullable Instant endedAt,
+            @Nullable String cause,
+            @Nullable String runId,
+            @Nullable Sending sending,
+            @Nullable String sendingTrouble) {}
+
+    /** The newest of {@code total}, first. */
+    public record AlertList(List<Alert> alerts, long total) {}
+
+    public record Dismissal(List<String> ids) {}
+}
