@@ -13,23 +13,54 @@ import com.mongodb.client.model.ReplaceOneModel;
 import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.WriteModel;
 import dev.sluice.domain.json.Json;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.bson.Document;
+import org.bson.conversions.Bson;
 
 /** The state of each record that has failed, by dossier id. Only the {@link Ledger} writes it. */
 final class DossierStore {
     private static final String DISCARDING = "discarding";
+    private static final String MESSAGE = "message";
+
+    private static final int FEW = 50;
+
+    /** As MongoDB sorts text, which is not quite as Java does. */
+    private static final Comparator<String> BY_CODE_POINT =
+            Comparator.comparing(id -> id.getBytes(StandardCharsets.UTF_8), Arrays::compareUnsigned);
 
     private final MongoCollection<Document> dossiers;
 
     DossierStore(MongoDatabase database) {
         this.dossiers = database.getCollection("failure_dossiers");
         dossiers.createIndex(Indexes.ascending(DISCARDING), new IndexOptions().sparse(true));
+        dossiers.createIndex(Indexes.ascending(MESSAGE));
+    }
+
+    /**
+     * Those of these messages, and perhaps others. Every batch of every file asks, and its ids are neighbours of which
+     * none has failed as a rule, so one look at their range spares a look at each.
+     */
+    Collection<DossierState> around(Shelf shelf, List<String> messageIds) {
+        if (messageIds.size() > FEW) {
+            Bson range = Filters.and(
+                    Filters.gte(MESSAGE, shelf.key() + Collections.min(messageIds, BY_CODE_POINT)),
+                    Filters.lte(MESSAGE, shelf.key() + Collections.max(messageIds, BY_CODE_POINT)));
+            Collection<DossierState> between =
+                    read(dossiers.find(range).limit(FEW + 1)).values();
+            if (between.size() <= FEW) {
+                return between;
+            }
+        }
+        return byIds(messageIds.stream().map(shelf::dossierId).toList()).values();
     }
 
     Map<String, DossierState> byIds(Collection<String> ids) {
@@ -78,7 +109,9 @@ final class DossierStore {
     }
 
     private static Document document(String id, DossierState state) {
-        Document document = new Document("_id", id).append("json", Json.text(state));
+        Document document = new Document("_id", id)
+                .append(MESSAGE, state.pipeline() + state.messageId())
+                .append("json", Json.text(state));
         return state.discarded().isEmpty() ? document : document.append(DISCARDING, true);
     }
 

@@ -68,7 +68,7 @@ final class LogFormat {
                 original,
                 json.path("currentInput"),
                 error(json.path("error")),
-                context(json.path("context")));
+                context(json));
         return new StoredLog.Found(new Sighting(LogRef.of(key, log, bytes.length), log), json);
     }
 
@@ -83,18 +83,22 @@ final class LogFormat {
                 text(error.path("description"), message));
     }
 
-    /** Another system's context is of no use for grouping or replay. */
-    private static FailureLog.@Nullable Context context(JsonNode context) {
+    /** Another system's context is of no use for grouping or replay, nor is one that was copied from another record. */
+    private static FailureLog.@Nullable Context context(JsonNode log) {
+        JsonNode context = log.path("context");
         boolean ours = Stream.of(
-                        "formatVersion",
-                        "stage",
-                        "route",
-                        "cause",
-                        "attemptId",
-                        "metadata",
-                        "deliveries",
-                        "undelivered")
-                .allMatch(context::hasNonNull);
+                                "formatVersion",
+                                "stage",
+                                "route",
+                                "cause",
+                                "attemptId",
+                                "metadata",
+                                "deliveries",
+                                "undelivered")
+                        .allMatch(context::hasNonNull)
+                && Stream.of("pipelineId", "messageId")
+                        .allMatch(id ->
+                                log.path(id).equals(context.path("metadata").path(id)));
         try {
             return ours ? Json.MAPPER.convertValue(context, FailureLog.Context.class) : null;
         } catch (IllegalArgumentException e) {

@@ -43,10 +43,7 @@ final class Recorder implements FailureRecorder {
         Shelf shelf = Shelf.of(pipeline);
         List<Message> meant = corrections.apply(shelf, messages);
         Map<String, DossierState> known = new HashMap<>();
-        dossiers.byIds(meant.stream()
-                        .map(message -> shelf.dossierId(message.id()))
-                        .toList())
-                .values()
+        dossiers.around(shelf, meant.stream().map(Message::id).toList())
                 .forEach(state -> known.put(state.messageId(), state));
         if (known.isEmpty()) {
             return meant;

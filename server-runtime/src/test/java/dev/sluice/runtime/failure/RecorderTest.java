@@ -39,6 +39,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -143,6 +144,41 @@ class RecorderTest {
         assertThat(reserved)
                 .allSatisfy(sighting -> assertThat(LogKeys.time(sighting.ref().key()))
                         .contains(sighting.log().timestamp()));
+    }
+
+    @Test
+    void aLargeBatchRecallsJustThoseThatFailedWhetherFewOrMany() {
+        List<Message> batch = IntStream.range(100, 300)
+                .mapToObj(n -> Message.ofEvent(Metadata.ofEvent(ids, "m" + n, Instant.EPOCH), Json.object()))
+                .toList();
+        Supplier<List<String>> recalled = () -> recorder.recall(ids, batch).stream()
+                .filter(message -> message.history() != null)
+                .map(Message::id)
+                .toList();
+
+        recorder.settle(
+                attempt("1"),
+                Stream.of("m099", "m100", "m1500", "m299", "m300")
+                        .map(id -> failed(id, "a"))
+                        .toList());
+        assertThat(recalled.get()).containsExactly("m100", "m299");
+
+        recorder.settle(
+                attempt("2"),
+                IntStream.range(200, 260).mapToObj(n -> failed("m" + n, "a")).toList());
+        assertThat(recalled.get()).hasSize(62).startsWith("m100").endsWith("m259", "m299");
+    }
+
+    @Test
+    void aLogCopiedToAnotherMessageDoesNotKeepTheFirstOnesDeliveries() {
+        ObjectNode log =
+                (ObjectNode) Json.tree(attempt("1").logs(failed("m", "a")).getFirst());
+
+        var copy =
+                (StoredLog.Found) LogFormat.read("copy.json", Json.bytes(log.put("messageId", "other")), Instant.EPOCH);
+
+        assertThat(copy.log().context()).isNull();
+        assertThat(LoggedMessages.of(copy.log()).id()).isEqualTo("other");
     }
 
     @Test
