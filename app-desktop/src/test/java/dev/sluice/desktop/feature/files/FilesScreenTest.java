@@ -210,7 +210,7 @@ class FilesScreenTest {
                 .boxed()
                 .collect(Collectors.toMap(day -> "day-%03d.csv".formatted(day), day -> Prices.csv("D" + day + "-", 1)));
         rig.put(rig.key("days", "zip"), Files.readAllBytes(Prices.zip(desk.resolve("days.zip"), ".notes", days)));
-        console.sees("120 read, 120 delivered", "121 files", "day-001.csv");
+        console.sees("120 read, 120 delivered", "121 files", "day-001.csv", "Run again…");
         console.snapshot("files-many");
         ListView<?> lines = console.find(ListView.class, "Files in this run");
         console.click("List them all");

@@ -50,7 +50,10 @@ final class SendSheet {
         var states = new StatePane(form);
         sheet = new Sheet("Send " + RawKeys.fileName(key) + " to a pipeline", states, send);
         sheet.setPrefWidth(600);
-        Loader<Catalog> catalog = workspace.requests().<Catalog>loader().onValue(pipeline::offer);
+        Loader<Catalog> catalog = workspace.requests().<Catalog>loader().onValue(now -> {
+            pipeline.offer(now);
+            pipeline.requestFocus();
+        });
         states.watch(catalog, "the pipelines");
         catalog.load(() -> workspace.api().call(CatalogApi.CATALOG));
         sheet.whenClosed(() -> workspace.requests().release(catalog));

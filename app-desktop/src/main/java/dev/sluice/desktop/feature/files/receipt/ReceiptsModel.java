@@ -39,6 +39,11 @@ final class ReceiptsModel {
         api = workspace.api();
         receipts = workspace.requests().<Receipts>loader().every(LIVE);
         open = workspace.requests().<Receipt>loader().every(LIVE);
+        // The list and the open receipt stand side by side, and must not tell two stories until the next poll.
+        receipts.onValue(page -> open.value()
+                .filter(shown -> page.runs().stream()
+                        .anyMatch(listed -> listed.runId().equals(shown.runId()) && listed.status() != shown.status()))
+                .ifPresent(_ -> open.refresh()));
     }
 
     Loader<Receipts> receipts() {
