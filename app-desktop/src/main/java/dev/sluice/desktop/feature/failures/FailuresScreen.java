@@ -12,7 +12,6 @@ import dev.sluice.desktop.feature.failures.find.RecordsViewModel;
 import dev.sluice.desktop.feature.failures.find.TreeViewModel;
 import dev.sluice.desktop.feature.failures.parts.Look;
 import dev.sluice.desktop.feature.failures.parts.Tabs;
-import dev.sluice.desktop.feature.failures.parts.Wording;
 import dev.sluice.desktop.feature.failures.replay.JobStrip;
 import dev.sluice.desktop.feature.failures.replay.JobsView;
 import dev.sluice.desktop.feature.failures.replay.JobsViewModel;
@@ -108,14 +107,13 @@ public final class FailuresScreen implements Screen {
 
         var detailModel = new DetailViewModel(workspace, queries);
         var causes = new CausesViewModel(workspace, queries);
-        var jobs = new JobsViewModel(workspace, queries);
+        var jobs = new JobsViewModel(workspace, queries, () -> root.getScene() != null);
         tree = new TreeViewModel(workspace, queries, detailModel::showLog);
         remedies = new RemedySheets(workspace, jobs::started);
-        records = new RecordsView(
-                new RecordsViewModel(workspace, queries, causes),
-                queries,
-                remedies,
-                new EmptyStates(queries, tree.counts()));
+        var rows = new RecordsViewModel(workspace, queries, causes);
+        // The three counts on the screen should change together.
+        tree.counts().addListener((_, _, _) -> rows.catchUp());
+        records = new RecordsView(rows, queries, remedies, new EmptyStates(queries, tree.counts()));
         detail = new DetailView(detailModel, remedies, workspace.navigator());
         records.current().subscribe(detailModel::show);
         records.current().map(_ -> true).subscribe(this::arrange);
@@ -186,8 +184,8 @@ public final class FailuresScreen implements Screen {
                 answer -> answer.organisations().isEmpty() ? Optional.of(noPipelines(workspace)) : Optional.empty());
     }
 
-    private void showMessage(String messageId) {
-        queries.change(_ -> Filter.ofMessage(messageId, Wording.shortId(messageId)));
+    private void showMessage(String messageId, String source) {
+        queries.change(_ -> Filter.ofMessage(messageId, source));
         recordsTab.setSelected(true);
     }
 

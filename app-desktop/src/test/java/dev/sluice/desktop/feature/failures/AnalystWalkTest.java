@@ -3,6 +3,7 @@ package dev.sluice.desktop.feature.failures;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.desktop.feature.failures.replay.JobStrip;
 import dev.sluice.desktop.testkit.ConsoleDriver;
 import dev.sluice.desktop.testkit.Fx;
 import dev.sluice.desktop.ui.json.JsonArea;
@@ -65,7 +66,6 @@ class AnalystWalkTest {
         console.sees("1 failure\n", ".csv line 1042 · step schema · version 1", "2 added, 1 removed");
         assertThat(shown("As it arrived")).contains("\"ticker\": \"MSFT\"", "\"close\": \"n/a\"", "T01041");
         assertThat(shown("Where it failed")).contains("\"symbol\": \"MSFT\"", "\"currency\": \"USD\"");
-        console.snapshot("failures-search");
     }
 
     private void editsItAndDeliversItOnce() {
@@ -105,6 +105,10 @@ class AnalystWalkTest {
         console.click("Replay 1,199 records");
         console.sees("The replay paused itself", "503");
         console.snapshot("failures-paused-itself");
+        JobStrip strip = console.find(JobStrip.class, "The replay in hand");
+        assertThat(Fx.get(strip::getHeight))
+                .as("the notice leaves the records in view")
+                .isLessThan(80);
         assertThat(market.desk.requests().stream()
                         .skip(requests)
                         .mapToInt(request -> request.body().size())
@@ -132,7 +136,7 @@ class AnalystWalkTest {
         console.click("Resume");
         console.sees("Replay finished: 1,189 delivered, 10 failed again");
         console.click("Failed (10)");
-        console.sees("#REF!");
+        console.eventually(() -> assertThat(console.row("march.csv:102")).anyMatch(text -> text.contains("#REF!")));
         console.snapshot("failures-job-outcomes");
 
         assertThat(newRecords())
@@ -146,7 +150,6 @@ class AnalystWalkTest {
         console.click("Records");
         console.click(CAUSE);
         console.sees("10 failures\n", "Attempts (2)");
-        console.snapshot("failures-last-ten");
 
         Path export = folder.resolve("last-ten.csv");
         console.choosers().answerWith(export);

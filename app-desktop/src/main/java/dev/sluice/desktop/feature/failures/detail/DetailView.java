@@ -22,6 +22,7 @@ import dev.sluice.domain.api.FailureApi.Failure;
 import dev.sluice.domain.api.FailureApi.LogSummary;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.failure.FailureStatus;
+import dev.sluice.domain.record.Values;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -47,7 +48,10 @@ public final class DetailView {
     StatePane state;
 
     @FXML
-    Label description;
+    Label headline;
+
+    @FXML
+    Label advice;
 
     @FXML
     HBox actions;
@@ -77,6 +81,7 @@ public final class DetailView {
     private final DetailViewModel model;
     private final FailureFacts facts;
     private final BooleanProperty enlarged = new SimpleBooleanProperty();
+    private final Tooltip description = new Tooltip();
     private final Button edit;
     private final Button replay;
     private final Button archive;
@@ -100,8 +105,8 @@ public final class DetailView {
         tabs.add("Details", factsPage);
         tabs.add("Stack", stack);
         attemptsTab = tabs.add("Attempts", attempts);
-        description.setTooltip(new Tooltip());
-        description.getTooltip().textProperty().bind(description.textProperty());
+        headline.setTooltip(description);
+        advice.setTooltip(description);
         fillAttempts();
         state.watch(model.loader(), "the failure");
         model.loader().onValue(this::show);
@@ -129,10 +134,11 @@ public final class DetailView {
     private void show(Detail detail) {
         FailureLog log = detail.log();
         FailureLog.Context context = log.context();
-        description.setText(
-                log.error().description().isBlank()
-                        ? log.error().message()
-                        : log.error().description());
+        Explanation explanation = Explanation.of(log.error());
+        headline.setText(explanation.what().replace('\n', ' '));
+        advice.setText(explanation.advice().replace('\n', ' '));
+        Layouts.show(advice, !explanation.advice().isEmpty());
+        description.setText(Values.cut((explanation.what() + "\n" + explanation.advice()).strip(), 2000));
         whereabouts.setText(FailureFacts.whereabouts(detail));
         Layouts.show(edit, model.canReplay(detail));
         Layouts.show(replay, model.canReplay(detail) && !log.originalInput().isTextual());

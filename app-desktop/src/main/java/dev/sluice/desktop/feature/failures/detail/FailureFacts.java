@@ -22,12 +22,12 @@ import javafx.scene.Node;
 import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
 import javafx.scene.control.Tooltip;
+import javafx.scene.layout.ColumnConstraints;
+import javafx.scene.layout.GridPane;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
-import javafx.scene.layout.VBox;
 
 /** Where a failure came from and where its log lies. A file, run or step leads to the others that share it. */
-final class FailureFacts extends VBox {
+final class FailureFacts extends GridPane {
     private final DetailViewModel model;
     private final Navigator navigator;
     private final Facts left = new Facts();
@@ -37,11 +37,10 @@ final class FailureFacts extends VBox {
         this.model = model;
         this.navigator = navigator;
         getStyleClass().add("failure-facts");
-        for (Facts column : List.of(left, right)) {
-            column.setPrefWidth(0);
-            HBox.setHgrow(column, Priority.ALWAYS);
-        }
-        getChildren().add(new HBox(24, left, right));
+        var half = new ColumnConstraints();
+        half.setPercentWidth(50);
+        getColumnConstraints().addAll(List.of(half, half));
+        addRow(0, left, right);
     }
 
     /** march.csv line 1042 · step schema · version 3 */
@@ -58,6 +57,7 @@ final class FailureFacts extends VBox {
         Failure failure = detail.failure();
         left.clear();
         left.put("Error", log.error().message());
+        left.put("What to do", Explanation.of(log.error()).advice());
         left.put("Type", log.error().type());
         left.put("Failed", Formats.fullTime(log.timestamp()));
         left.put("Step", narrowing(Facet.STEP, step(detail), step(detail)));

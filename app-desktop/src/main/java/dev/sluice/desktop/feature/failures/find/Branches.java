@@ -103,7 +103,7 @@ final class Branches {
         return Entry.<Branch>of(
                         node.address() + " " + message.messageId(),
                         new Branch.Message(node, failure, null),
-                        failure.line() == null ? Wording.source(failure) : "Line " + failure.line(),
+                        Wording.source(failure),
                         Feather.MAIL,
                         logs)
                 .openedOnDemand();

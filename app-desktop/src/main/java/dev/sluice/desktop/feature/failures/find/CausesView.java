@@ -47,7 +47,7 @@ public final class CausesView extends VBox {
             list.refresh();
         });
         model.loader().phase().subscribe(_ -> {
-            // The table says why a search is refused, and once is enough.
+            // The table says why a request is refused, and once is enough.
             Trouble why = model.loader().trouble().get();
             if (why != null && !why.is(ErrorCode.VALIDATION_ERROR) && !why.is(ErrorCode.NOT_FOUND)) {
                 failed.show(
@@ -75,7 +75,7 @@ public final class CausesView extends VBox {
         int rows = list.getItems().size();
         double whole = Math.max(2, Math.floor(room.getValue().doubleValue() * SHARE_OF_SCREEN / ROW));
         // Half a row shows that there are more.
-        list.setPrefHeight(ROW * (rows > whole ? whole + 0.5 : rows) + 1);
+        list.setPrefHeight(ROW * (rows > whole ? whole + 0.5 : rows));
         Layouts.show(list, rows > 0);
     }
 }

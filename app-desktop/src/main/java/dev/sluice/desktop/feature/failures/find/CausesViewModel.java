@@ -1,6 +1,7 @@
 package dev.sluice.desktop.feature.failures.find;
 
 import dev.sluice.desktop.feature.failures.scope.Facet;
+import dev.sluice.desktop.feature.failures.scope.Filter;
 import dev.sluice.desktop.feature.failures.scope.Query;
 import dev.sluice.desktop.feature.failures.scope.QueryModel;
 import dev.sluice.desktop.feature.failures.scope.Subject;
@@ -44,6 +45,16 @@ public final class CausesViewModel {
 
     Loader<Causes> loader() {
         return causes;
+    }
+
+    /** Only where the runtime answers from its totals: a slow request that kept starting over would never end. */
+    void catchUp() {
+        Filter filter = queries.filter();
+        if (filter.search().isEmpty()
+                && filter.pick(Facet.FILE).isEmpty()
+                && filter.pick(Facet.RUN).isEmpty()) {
+            causes.refresh();
+        }
     }
 
     List<Cause> all() {

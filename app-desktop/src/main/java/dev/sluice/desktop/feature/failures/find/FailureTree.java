@@ -49,6 +49,7 @@ public final class FailureTree {
                         count(Standing.OPEN),
                         count(Standing.RESOLVED),
                         count(Standing.ARCHIVED)));
+        pipelines.getColumns().getFirst().getStyleClass().add("first");
         pipelines.setPlaceholder(
                 new Placeholder(Feather.GIT_MERGE, "No pipelines here", "Create one on the Pipelines screen."));
     }

@@ -111,7 +111,7 @@ public final class RecordsView {
     }
 
     private void fillTable() {
-        TableColumn<Failure, Failure> source = Columns.text("Source", 190, Wording::source);
+        TableColumn<Failure, Failure> source = Columns.text("Source", 160, Wording::source);
         source.getStyleClass().add("source");
         TableColumn<Failure, Failure> value =
                 Columns.text("Value", 110, row -> Objects.requireNonNullElse(row.value(), ""));
@@ -122,9 +122,10 @@ public final class RecordsView {
                         Columns.time("Time", Failure::timestamp),
                         source,
                         Columns.text("Step", 84, Failure::step),
-                        Columns.text("Error", 300, Failure::message),
+                        Columns.text("Error", 330, Failure::message),
                         value,
                         Columns.fixed(Columns.node("Status", 108, row -> Wording.badge(row.status())))));
+        table.getColumns().getFirst().getStyleClass().add("first");
         table.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
         table.getSelectionModel().getSelectedItems().subscribe(this::picked);
         table.getSelectionModel().selectedItemProperty().subscribe(this::picked);

@@ -47,6 +47,12 @@ public final class RecordsViewModel {
         pages.phase().addListener((_, _, _) -> changed());
     }
 
+    /** Something has changed, so the rows and their causes are read again now and not at their next turn. */
+    public void catchUp() {
+        refresher.refresh();
+        causes.catchUp();
+    }
+
     Loader<Listing> loader() {
         return pages;
     }

@@ -79,7 +79,7 @@ public final class TreeViewModel {
     }
 
     public ObservableValue<Boolean> showsFolder() {
-        return folder.isNotNull();
+        return folder.map(_ -> true).orElse(false);
     }
 
     public void open(Query query) {
@@ -123,6 +123,10 @@ public final class TreeViewModel {
                 node.address(),
                 new Shown(Query.of(node, Filter.OPEN), MESSAGES_AT_A_TIME),
                 (before, _) -> new Shown(before.query(), Math.min(FailureApi.MAX_PAGE, before.limit() + more)));
+        askForMessages();
+    }
+
+    private void askForMessages() {
         List<Shown> wanted = List.copyOf(opened.values());
         messages.update(() -> wanted.stream()
                 .collect(Collectors.toMap(
@@ -133,9 +137,16 @@ public final class TreeViewModel {
     }
 
     private void rebuild() {
+        boolean wasThere = current().isPresent();
         tree.value()
                 .ifPresent(now ->
                         entries.set(Branches.entries(now, messages.value().orElse(Map.of()))));
+        List<String> addresses = Branches.pipelines(entries.get()).stream()
+                .map(located -> located.node().address())
+                .toList();
+        if (opened.keySet().retainAll(addresses)) {
+            askForMessages();
+        }
         Branch.Folder shown = folder.get();
         if (shown != null) {
             folder.set(Branches.flatten(entries.get())
@@ -144,8 +155,9 @@ public final class TreeViewModel {
                     .findFirst()
                     .orElse(null));
         }
-        if (queries.current().isEmpty()) {
-            // With nowhere asked for, start where help is needed most.
+        boolean deleted = wasThere && current().isEmpty();
+        if (deleted || queries.current().isEmpty()) {
+            // With nowhere to be, start where help is needed most.
             Branches.pipelines(entries.get()).stream()
                     .map(Branch.Located::node)
                     .max(Comparator.comparingLong(node -> Standing.OPEN.of(node.counts())))
@@ -154,11 +166,16 @@ public final class TreeViewModel {
         describe();
     }
 
-    private void describe() {
+    /** The pipeline in view, if the tree has it. */
+    private Optional<Branch.Located> current() {
         String address = queries.current().map(Query::address).orElse("");
-        Optional<Branch.Located> current = Branches.pipelines(entries.get()).stream()
+        return Branches.pipelines(entries.get()).stream()
                 .filter(located -> located.node().address().equals(address))
                 .findFirst();
+    }
+
+    private void describe() {
+        Optional<Branch.Located> current = current();
         counts.set(current.map(located -> located.node().counts()).orElse(Counts.NONE));
         Branch.Folder shown = folder.get();
         path.set(

@@ -19,6 +19,7 @@ import dev.sluice.domain.api.FailureApi.UnreadableObject;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import javafx.beans.binding.Bindings;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.TableColumn;
@@ -30,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 /** Rebuilds the index from the failure bucket, and reports what it found. */
 public final class ReindexSheet {
     private static final int LISTED_OBJECTS = 1000;
+    private static final int ROWS_IN_VIEW = 6;
+    private static final double ROW = 30;
 
     /** The sum of the parts so far. Only the first unreadable objects are kept, but all are counted. */
     private record Report(
@@ -75,7 +78,10 @@ public final class ReindexSheet {
         Columns.fill(table, List.of(key, Columns.text("Why it could not be read", 340, UnreadableObject::reason)));
         table.setAccessibleText("Unreadable objects");
         table.getStyleClass().add("dense-rows");
-        table.setPrefHeight(150);
+        table.prefHeightProperty()
+                .bind(Bindings.min(Bindings.size(table.getItems()), ROWS_IN_VIEW)
+                        .add(1)
+                        .multiply(ROW));
         Label explanation = Labels.paragraph(
                 "Reads every log in the failure bucket, those that Data Nadhi wrote too, and brings the index into line"
                         + " with it. Statuses and notes are kept, and no log is changed.");

@@ -29,6 +29,9 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** A record before and after, side by side, with the differences and the offending field marked. */
 public final class Comparison extends SplitPane {
+    /** Below this width, a side has no room to count each kind of difference. */
+    private static final double ROOMY = 760;
+
     private final JsonArea left = new JsonArea();
     private final JsonArea right = new JsonArea();
     private final Label rightTitle = Labels.of("", "section-title");
@@ -66,7 +69,14 @@ public final class Comparison extends SplitPane {
         fill(left, original);
         fill(right, changed);
         Differences differences = Differences.between(original, original.isTextual() ? original : changed);
-        summary.setText(original.isTextual() ? "" : summary(differences));
+        int count = differences.changed().size()
+                + differences.added().size()
+                + differences.removed().size();
+        String whole = original.isTextual() ? "" : summary(differences);
+        summary.textProperty()
+                .bind(widthProperty()
+                        .map(width ->
+                                width.doubleValue() < ROOMY && count > 1 ? Formats.count(count, "difference") : whole));
         Optional<String> offending = Optional.ofNullable(field).flatMap(Comparison::pointer);
         mark(left, differences.inBefore(left.places()), offending, error);
         mark(right, differences.inAfter(right.places()), offending, error);

@@ -16,8 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The buttons that suit a job's status. They stay the same nodes, so a refresh takes no click and no focus. */
 final class JobButtons extends HBox {
     private final JobsViewModel model;
-    private final Button pause;
-    private final Button resume;
+    private final Button pauseOrResume;
     private final Button cancel;
     private final Button save;
     private @Nullable Job job;
@@ -28,19 +27,32 @@ final class JobButtons extends HBox {
         this.model = model;
         setAlignment(Pos.CENTER_RIGHT);
         setMinWidth(USE_PREF_SIZE);
-        pause = button("Pause", model::pause);
-        resume = button("Resume", paused -> model.resume(paused, rate.apply(paused)));
+        pauseOrResume = button("", shown -> {
+            if (shown.status() == JobStatus.PAUSED) {
+                model.resume(shown, rate.apply(shown));
+            } else if (shown.status() != JobStatus.PAUSING) {
+                model.pause(shown);
+            }
+        });
         cancel = button("Cancel the replay", model::cancel);
         save = button("Save the repair to the pipeline", model::saveRepair);
-        resume.getStyleClass().add(Styles.ACCENT);
     }
 
     void show(Job now) {
         job = now;
-        boolean going = now.status() == JobStatus.SELECTING || now.status() == JobStatus.RUNNING;
-        Layouts.show(pause, going);
-        Layouts.show(resume, now.status() == JobStatus.PAUSED);
-        Layouts.show(cancel, !now.status().hasEnded() && now.status() != JobStatus.CANCELLING);
+        pauseOrResume.setText(
+                switch (now.status()) {
+                    case PAUSED -> "Resume";
+                    case PAUSING -> "Pausing…";
+                    default -> "Pause";
+                });
+        pauseOrResume.getStyleClass().remove(Styles.ACCENT);
+        if (now.status() == JobStatus.PAUSED) {
+            pauseOrResume.getStyleClass().add(Styles.ACCENT);
+        }
+        boolean alive = !now.status().hasEnded() && now.status() != JobStatus.CANCELLING;
+        Layouts.show(pauseOrResume, alive);
+        Layouts.show(cancel, alive);
         Layouts.show(save, model.canSaveRepair(now));
     }
 

@@ -29,6 +29,7 @@ public final class JobStrip extends HBox {
     public JobStrip(JobsViewModel model, Runnable showDetails) {
         getStyleClass().add("job-strip");
         setMinHeight(USE_PREF_SIZE);
+        setAccessibleText("The replay in hand");
         buttons = new JobButtons(model, Job::ratePerSecond);
         dismiss = Buttons.icon(
                 Feather.X,

@@ -5,6 +5,7 @@ import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.desktop.ui.work.Requests;
+import dev.sluice.domain.api.ErrorCode;
 import dev.sluice.domain.api.ReplayApi;
 import dev.sluice.domain.api.ReplayApi.Job;
 import dev.sluice.domain.api.ReplayApi.OfJob;
@@ -31,6 +32,13 @@ final class JobWatch {
         var neverHidden = new Requests(workspace.requests().background());
         neverHidden.setAwake(true);
         loader = neverHidden.<List<Job>>loader().every(Duration.ofMillis(700)).onValue(this::report);
+        // A job goes when its pipeline is deleted.
+        loader.trouble().addListener((_, _, why) -> {
+            if (why != null && why.is(ErrorCode.NOT_FOUND)) {
+                moving.clear();
+                ask();
+            }
+        });
     }
 
     void follow(Job job) {

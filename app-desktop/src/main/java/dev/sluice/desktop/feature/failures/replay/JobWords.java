@@ -92,7 +92,10 @@ final class JobWords {
 
     static String change(Job job) {
         JsonNode repair = job.repair();
-        return repair == null || repair.isEmpty() ? "None" : StepWords.of(repair);
+        if (repair != null && !repair.isEmpty()) {
+            return StepWords.of(repair);
+        }
+        return job.selected() == 1 ? "One record" : "Records as they arrived";
     }
 
     private static String outcomes(Job job) {

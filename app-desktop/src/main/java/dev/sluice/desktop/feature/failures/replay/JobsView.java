@@ -17,7 +17,6 @@ import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.api.ReplayApi.Job;
 import dev.sluice.domain.api.ReplayApi.JobStatus;
 import dev.sluice.domain.api.ReplayApi.RecordOutcome;
-import dev.sluice.domain.api.ReplayApi.ReplayedRecord;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -25,12 +24,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import javafx.fxml.FXML;
 import javafx.scene.Parent;
 import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
-import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableView;
 import javafx.scene.control.ToggleButton;
 import javafx.scene.layout.HBox;
@@ -67,7 +65,7 @@ public final class JobsView {
     StatePane outcomesState;
 
     @FXML
-    TableView<ReplayedRecord> outcomes;
+    TableView<OutcomesViewModel.Row> outcomes;
 
     private final Parent root;
     private final OutcomesViewModel records;
@@ -76,8 +74,8 @@ public final class JobsView {
     private final ToggleButton everyOutcome;
     private @Nullable Job shown;
 
-    /** {@code onMessage} is given the message id of a record whose failure the user wants to see. */
-    public JobsView(Workspace workspace, JobsViewModel model, Consumer<String> onMessage) {
+    /** {@code onMessage} is given the message id and the source of a record whose failure the user wants to see. */
+    public JobsView(Workspace workspace, JobsViewModel model, BiConsumer<String, String> onMessage) {
         root = Fxml.load(this);
         records = new OutcomesViewModel(workspace);
         buttons = new JobButtons(model, _ -> rate.value());
@@ -119,29 +117,38 @@ public final class JobsView {
                 List.of(
                         Columns.time("Started", Job::createdAt),
                         Columns.fixed(Columns.node("Status", 124, JobWords::badge)),
-                        Columns.text("Repair", 360, JobWords::change),
+                        Columns.text("What", 360, JobWords::change),
                         Columns.number("Records", 88, job -> Formats.count(job.selected())),
                         Columns.number("Delivered", 88, job -> Formats.count(job.delivered())),
                         Columns.number("Failed", 80, job -> Formats.count(job.failed()))));
+        jobs.getColumns().getFirst().getStyleClass().add("first");
     }
 
-    private void fillOutcomes(Consumer<String> onMessage) {
-        TableColumn<ReplayedRecord, ReplayedRecord> message = Columns.text("Message", 260, ReplayedRecord::messageId);
-        message.getStyleClass().addAll("source", "value");
+    private void fillOutcomes(BiConsumer<String, String> onMessage) {
+
         Columns.fill(
                 outcomes,
                 List.of(
-                        message,
-                        Columns.fixed(Columns.node("Outcome", 124, row -> JobWords.badge(row.outcome()))),
-                        Columns.text("Reason", 380, row -> Objects.requireNonNullElse(row.reason(), "")),
+                        Columns.text("Source", 200, OutcomesViewModel.Row::source),
+                        Columns.fixed(Columns.node(
+                                "Outcome",
+                                124,
+                                row -> JobWords.badge(row.record().outcome()))),
+                        Columns.text(
+                                "Reason",
+                                440,
+                                row -> Objects.requireNonNullElse(row.record().reason(), "")),
                         Columns.fixed(Columns.node("", 108, row -> {
                             var link = new Hyperlink("Show failure");
-                            link.setOnAction(_ -> onMessage.accept(row.messageId()));
+                            link.setOnAction(_ -> onMessage.accept(row.record().messageId(), row.source()));
                             return link;
                         }))));
+        outcomes.getColumns().getFirst().getStyleClass().addAll("first", "source");
         outcomes.setPlaceholder(Labels.of("No records have this outcome.", "muted"));
         Scrolling.onNearEnd(outcomes, records::loadMore);
-        records.loader().onValue(page -> Lists.update(outcomes, page.records(), ReplayedRecord::failureId));
+        records.loader()
+                .onValue(page ->
+                        Lists.update(outcomes, page.rows(), row -> row.record().failureId()));
         outcomesState.watch(records.loader(), "the outcomes");
     }
 

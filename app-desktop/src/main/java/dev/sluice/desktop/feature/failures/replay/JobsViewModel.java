@@ -2,6 +2,8 @@ package dev.sluice.desktop.feature.failures.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.feature.failures.scope.QueryModel;
+import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.work.Action;
@@ -17,11 +19,12 @@ import dev.sluice.domain.name.PipelineRef;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.BooleanSupplier;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ObservableValue;
@@ -33,18 +36,21 @@ public final class JobsViewModel {
 
     private final Workspace workspace;
     private final Loader<List<Job>> jobs;
+    private final BooleanSupplier inView;
     private final JobWatch watch;
     private final Action action;
     private final ObjectProperty<List<Job>> all = new SimpleObjectProperty<>(List.of());
     private final ObjectProperty<@Nullable Job> featured = new SimpleObjectProperty<>();
-    /** Jobs whose end the user has not acknowledged yet. */
-    private final Set<String> unread = new HashSet<>();
+    /** For each job that has been seen under way, whether the user has yet to acknowledge its end. */
+    private final Map<String, Boolean> unread = new HashMap<>();
 
     private @Nullable String address;
     private @Nullable PipelineRef pipeline;
     private int pages = 1;
 
-    public JobsViewModel(Workspace workspace, QueryModel queries) {
+    /** While {@code inView} is false, a job that pauses or ends is announced in a notice. */
+    public JobsViewModel(Workspace workspace, QueryModel queries, BooleanSupplier inView) {
+        this.inView = inView;
         this.workspace = workspace;
         action = workspace.requests().action();
         watch = new JobWatch(workspace, this::rested);
@@ -71,7 +77,7 @@ public final class JobsViewModel {
     }
 
     public void started(Job job) {
-        unread.add(job.id());
+        unread.put(job.id(), true);
         watch.follow(job);
         jobs.refresh();
     }
@@ -97,7 +103,7 @@ public final class JobsViewModel {
     }
 
     void dismiss(Job job) {
-        unread.remove(job.id());
+        unread.put(job.id(), false);
         show(all.get());
     }
 
@@ -116,9 +122,9 @@ public final class JobsViewModel {
                 .dialogs()
                 .confirmLoss(
                         "Stop this replay for good?",
-                        "What it has delivered stays delivered. The "
+                        "What it has delivered stays delivered. That leaves "
                                 + Formats.count(job.selected() - job.done(), "record")
-                                + " that it has not sent will stay open, and another replay can take them.",
+                                + " unsent and open, for another replay to take.",
                         "Stop the replay",
                         () -> change(
                                 "The replay was not cancelled",
@@ -154,15 +160,23 @@ public final class JobsViewModel {
         if (job.status() == JobStatus.SUCCEEDED && job.selected() == 1 && job.delivered() == 1 && !canSaveRepair(job)) {
             dismiss(job);
             workspace.notices().success("The record was delivered, and its failure is resolved.");
+        } else if (!job.pipeline().equals(pipeline) || !inView.getAsBoolean()) {
+            workspace
+                    .notices()
+                    .offer(
+                            JobWords.tone(job),
+                            job.pipeline().code() + ". " + JobWords.headline(job) + ".",
+                            "Show",
+                            () -> workspace.navigator().go(Place.of(Section.FAILURES, job.pipeline())));
         }
         workspace.requests().refresh();
     }
 
     private void show(List<Job> now) {
         all.set(now);
-        now.stream().filter(job -> job.status().isMoving()).forEach(job -> unread.add(job.id()));
+        now.stream().filter(job -> job.status().isMoving()).forEach(job -> unread.putIfAbsent(job.id(), true));
         featured.set(now.stream()
-                .filter(job -> !job.status().hasEnded() || unread.contains(job.id()))
+                .filter(job -> !job.status().hasEnded() || unread.getOrDefault(job.id(), false))
                 .min(Comparator.comparing(job -> !job.status().isMoving()))
                 .orElse(null));
     }

@@ -1,15 +1,21 @@
 package dev.sluice.desktop.feature.failures.replay;
 
+import dev.sluice.desktop.feature.failures.parts.Wording;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.FailureApi;
+import dev.sluice.domain.api.FailureApi.Failure;
+import dev.sluice.domain.api.FailureApi.PageRequest;
 import dev.sluice.domain.api.ReplayApi;
 import dev.sluice.domain.api.ReplayApi.Job;
 import dev.sluice.domain.api.ReplayApi.RecordOutcome;
 import dev.sluice.domain.api.ReplayApi.RecordsRequest;
 import dev.sluice.domain.api.ReplayApi.ReplayedRecord;
 import dev.sluice.domain.client.AdminApi;
+import dev.sluice.domain.failure.Selection;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +23,13 @@ import org.jspecify.annotations.Nullable;
 final class OutcomesViewModel {
     private static final int PAGE = 100;
 
+    /** {@code source} is what people know the record by, such as its file and line. */
+    record Row(ReplayedRecord record, String source) {}
+
+    record Rows(List<Row> rows, @Nullable String next) {}
+
     private final AdminApi api;
-    private final Loader<ReplayApi.Records> records;
+    private final Loader<Rows> records;
     private @Nullable Job job;
     private @Nullable RecordOutcome only;
 
@@ -27,7 +38,7 @@ final class OutcomesViewModel {
         records = workspace.requests().loader();
     }
 
-    Loader<ReplayApi.Records> loader() {
+    Loader<Rows> loader() {
         return records;
     }
 
@@ -45,25 +56,34 @@ final class OutcomesViewModel {
         if (!sameList) {
             records.clear();
         }
-        int shown = records.value().map(now -> now.records().size()).orElse(0);
+        int shown = records.value().map(now -> now.rows().size()).orElse(0);
         ask(next, List.of(), null, Math.clamp(shown, PAGE, FailureApi.MAX_PAGE));
     }
 
     void loadMore() {
         Job of = job;
         if (of != null && !records.busy().get()) {
-            records.value()
-                    .filter(now -> now.next() != null)
-                    .ifPresent(now -> ask(of, now.records(), now.next(), PAGE));
+            records.value().filter(now -> now.next() != null).ifPresent(now -> ask(of, now.rows(), now.next(), PAGE));
         }
     }
 
-    private void ask(Job of, List<ReplayedRecord> above, @Nullable String after, int limit) {
+    private void ask(Job of, List<Row> above, @Nullable String after, int limit) {
         var request = new RecordsRequest(of.id(), only, after, limit);
         records.update(() -> {
             ReplayApi.Records page = api.call(ReplayApi.RECORDS, request);
-            return new ReplayApi.Records(
-                    Stream.concat(above.stream(), page.records().stream()).toList(), page.next());
+            return new Rows(
+                    Stream.concat(above.stream(), named(of, page.records())).toList(), page.next());
         });
+    }
+
+    /** A failure that retention has deleted is left with its message id. */
+    private Stream<Row> named(Job of, List<ReplayedRecord> page) {
+        Selection theirs = Selection.of(of.pipeline().toString())
+                .withIds(page.stream().map(ReplayedRecord::failureId).toList());
+        Map<String, String> sources =
+                api.call(FailureApi.PAGE, new PageRequest(theirs, null, FailureApi.MAX_PAGE)).failures().stream()
+                        .collect(Collectors.toMap(Failure::id, Wording::source));
+        return page.stream()
+                .map(record -> new Row(record, sources.getOrDefault(record.failureId(), record.messageId())));
     }
 }
