@@ -116,7 +116,7 @@ public final class FailuresScreen implements Screen {
         records = new RecordsView(rows, queries, remedies, new EmptyStates(queries, tree.counts()));
         detail = new DetailView(detailModel, remedies, workspace.navigator());
         records.current().subscribe(detailModel::show);
-        records.current().map(_ -> true).subscribe(this::arrange);
+        records.hasRows().addListener((_, _, _) -> arrange());
         detail.enlarged().addListener((_, _, _) -> arrange());
 
         filters.getChildren().add(new FilterBar(workspace, queries, causes, tree.counts()));
@@ -195,7 +195,7 @@ public final class FailuresScreen implements Screen {
             listShare = split.getDividerPositions()[0];
         }
         List<Node> wanted;
-        if (records.current().getValue() == null) {
+        if (!records.hasRows().getValue()) {
             wanted = List.of(lists);
         } else {
             wanted = detail.enlarged().get() ? List.of(detail.root()) : List.of(lists, detail.root());

@@ -106,6 +106,11 @@ class FailuresScreenTest {
         console.type("Search failures", "$.ticker = NV");
         console.sees("No open failures match");
         console.snapshot("failures-no-match");
+        TableView<?> table = console.find(TableView.class, "Failed records");
+        assertThat(Fx.get(table::getHeight)).as("no empty pane is left below").isGreaterThan(500);
+        console.click("Clear the filters");
+        console.sees("10 failures\n", "As it arrived");
+        console.snapshot("failures-cleared");
 
         console.go(Place.of(Section.FAILURES, market.project.pipeline("gone")));
         console.sees("Could not load the failures", "gone", "Try again");

@@ -16,6 +16,7 @@ import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.StatePane;
+import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.FailureApi.Failure;
 import dev.sluice.domain.api.FailureApi.Progress;
 import dev.sluice.domain.failure.FailureStatus;
@@ -24,7 +25,9 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ObservableValue;
 import javafx.fxml.FXML;
@@ -70,6 +73,7 @@ public final class RecordsView {
     private final Remedies remedies;
     private final EmptyStates emptyStates;
     private final ObjectProperty<@Nullable Failure> current = new SimpleObjectProperty<>();
+    private final BooleanProperty hasRows = new SimpleBooleanProperty();
     private final Button repair;
     private final Button replay;
     private final Button archive;
@@ -104,6 +108,11 @@ public final class RecordsView {
         return current;
     }
 
+    /** Keeps its value while another query loads, so that the screen is not rearranged for a moment. */
+    public ObservableValue<Boolean> hasRows() {
+        return hasRows;
+    }
+
     public List<Shortcut> shortcuts() {
         return List.of(
                 Shortcut.of("Shortcut+B", "Build a repair for these failures", () -> press(repair)),
@@ -128,7 +137,7 @@ public final class RecordsView {
         table.getColumns().getFirst().getStyleClass().add("first");
         table.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
         table.getSelectionModel().getSelectedItems().subscribe(this::picked);
-        table.getSelectionModel().selectedItemProperty().subscribe(this::picked);
+        table.getSelectionModel().selectedIndexProperty().addListener((_, _, _) -> picked());
         table.setRowFactory(_ -> {
             var row = new TableRow<Failure>();
             row.setOnMouseClicked(click -> {
@@ -155,6 +164,9 @@ public final class RecordsView {
         }
         updating = false;
         picked();
+        if (model.loader().phase().get() != Loader.Phase.LOADING) {
+            hasRows.set(!model.rows().isEmpty());
+        }
         Listing listing = model.listing();
         if (listing != null) {
             showSearch(listing);
