@@ -1,13 +1,14 @@
 package dev.sluice.runtime.execution;
 
 import dev.sluice.domain.name.PipelineIds;
+import java.time.Instant;
 import java.util.List;
 
 /** Counts what became of records. Thread-safe. It blocks, and throws if a store fails, which must fail the batch. */
 @FunctionalInterface
 public interface Meter {
     /** Call it before the batch's source is let go. A repeat counts nothing twice, however its batches are cut. */
-    void count(Attempt attempt, List<Processed> batch);
+    void count(Attempt attempt, List<Processed> batch, Instant at);
 
     /** A recorder that also counts each batch that it settles. */
     default FailureRecorder after(FailureRecorder recorder) {
@@ -19,8 +20,10 @@ public interface Meter {
 
             @Override
             public void settle(Attempt attempt, List<Processed> batch) {
+                // The time that its logs get, so that a bar of a chart leads to the failures that it shows.
+                Instant at = Instant.now();
                 recorder.settle(attempt, batch);
-                count(attempt, batch);
+                count(attempt, batch, at);
             }
         };
     }

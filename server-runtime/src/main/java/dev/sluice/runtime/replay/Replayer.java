@@ -21,6 +21,7 @@ import dev.sluice.runtime.replay.ReplayWorkflow.Next;
 import dev.sluice.runtime.replay.ReplayWorkflow.Round;
 import io.temporal.activity.Activity;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -167,7 +168,8 @@ final class Replayer implements ReplayWorkflow.Activities {
         var attempt = new Attempt(pipeline, ReplayWorkflow.NAME, workflowId, job.id());
         meter.count(
                 attempt,
-                processed.stream().filter(one -> one.outage().isEmpty()).toList());
+                processed.stream().filter(one -> one.outage().isEmpty()).toList(),
+                Instant.now());
         failures.settle(attempt, batch, processed, session -> {
             ReplayJob settled = jobs.update(session, job.id(), changed -> {
                 if (!changed.inHand().equals(batch)) {

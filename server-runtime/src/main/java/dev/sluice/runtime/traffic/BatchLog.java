@@ -59,7 +59,7 @@ final class BatchLog {
                 Indexes.ascending(AT), new IndexOptions().expireAfter((long) OverviewApi.MESSAGE_DAYS, TimeUnit.DAYS));
     }
 
-    void add(Attempt attempt, List<Processed> batch, boolean input) {
+    void add(Attempt attempt, List<Processed> batch, Instant at, boolean input) {
         if (batch.isEmpty()) {
             return;
         }
@@ -79,7 +79,7 @@ final class BatchLog {
         byte[] roster = Roster.pack(news.stream().map(Roster.Line::of).toList());
         insert(new Document("_id", id(pipelineId, roster))
                 .append(PIPELINE, pipelineId)
-                .append(AT, Date.from(Instant.now()))
+                .append(AT, Date.from(at))
                 .append("workflowId", attempt.workflowId())
                 .append("runId", Attempt.runOf(attempt.id()).orElse(null))
                 .append(CLUES, clues)

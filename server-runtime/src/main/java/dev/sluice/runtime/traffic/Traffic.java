@@ -131,9 +131,9 @@ public final class Traffic implements AutoCloseable {
     }
 
     private Meter meter(boolean input) {
-        return (attempt, batch) -> {
+        return (attempt, batch, at) -> {
             try {
-                log.add(attempt, batch, input);
+                log.add(attempt, batch, at, input);
             } finally {
                 behind.set(true);
             }

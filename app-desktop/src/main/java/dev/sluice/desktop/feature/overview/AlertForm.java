@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
+import javafx.beans.Observable;
 import javafx.scene.Node;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.TextField;
@@ -76,6 +77,16 @@ final class AlertForm extends VBox {
                             "small-print"));
         }
         fill(pipeline.definition().path(Alerts.KEY));
+    }
+
+    void onEdit(Runnable action) {
+        List.<Observable>of(
+                        connector.valueProperty(),
+                        channel.textProperty(),
+                        percent.textProperty(),
+                        silence.textProperty(),
+                        unit.valueProperty())
+                .forEach(value -> value.addListener(_ -> action.run()));
     }
 
     /** What is wrong with the fields, in the words of the form. */

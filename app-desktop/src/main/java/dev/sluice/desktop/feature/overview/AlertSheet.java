@@ -38,6 +38,7 @@ final class AlertSheet {
 
     private void show(PipelineDetail detail) {
         var form = new AlertForm(detail);
+        form.onEdit(problem::hide);
         Button save = Buttons.primary("Save", () -> {});
         var sheet = new Sheet("Alerts of " + detail.summary().name(), new VBox(14, form, problem), save);
         save.disableProperty().bind(saving.busy());

@@ -52,6 +52,11 @@ final class AlertsModel {
                         trouble -> workspace.notices().failure("Nothing was dismissed", trouble));
     }
 
+    /** The title without its label, which is such as "New cause: ". */
+    static String subject(Alert alert) {
+        return alert.title().replaceFirst("^.*?: ", "");
+    }
+
     static Tone tone(Alert alert) {
         if (alert.endedAt() != null) {
             return Tone.SUCCESS;
@@ -98,8 +103,7 @@ final class AlertsModel {
         if (pipeline != null && alert.cause() != null) {
             Selection cause = Selection.of(pipeline.toString()).withCause(alert.cause());
             return Place.failures(
-                    alert.endedAt() == null ? cause.withStatuses(FailureStatus.OPEN) : cause,
-                    alert.title().replaceFirst("^.*?: ", ""));
+                    alert.endedAt() == null ? cause.withStatuses(FailureStatus.OPEN) : cause, subject(alert));
         }
         return Place.of(alert.kind() == AlertApi.Kind.NO_INPUT ? Section.PIPELINES : Section.FAILURES, pipeline);
     }

@@ -39,6 +39,7 @@ final class AlertsView extends VBox {
     private final ListView<Alert> list = new ListView<>();
     private final Label count = Labels.of("", "small-print");
     private final Button dismissAll;
+    private final Button settings = Buttons.small("Set up…", () -> {});
     private List<PipelineRef> inView = List.of();
     private boolean all = true;
 
@@ -47,7 +48,6 @@ final class AlertsView extends VBox {
         getStyleClass().addAll("card", "alerts");
         dismissAll = Buttons.icon(
                 Feather.CHECK_SQUARE, "Dismiss these alerts", () -> model.dismiss(List.copyOf(list.getItems())));
-        Button settings = Buttons.small("Set up…", () -> {});
         settings.setAccessibleText("Set up alerts");
         settings.setOnAction(_ -> Lead.choose(
                 inView, Formats::path, settings, 0, pipeline -> new AlertSheet(workspace, pipeline).open()));
@@ -86,6 +86,7 @@ final class AlertsView extends VBox {
                 .toList();
         Lists.update(list, shown, Alert::id);
         count.setText(shown.isEmpty() ? "" : Formats.count(all ? alerts.total() : shown.size()));
+        settings.setVisible(!inView.isEmpty());
         dismissAll.setVisible(!shown.isEmpty());
     }
 
@@ -93,16 +94,18 @@ final class AlertsView extends VBox {
         Tone tone = AlertsModel.tone(alert);
         var icon = new FontIcon(tone.icon());
         PipelineRef pipeline = alert.pipeline();
+        String label = alert.title().substring(0, Math.max(0, alert.title().indexOf(": ")));
         String about = Stream.of(
-                        Formats.time(alert.at()),
+                        alert.endedAt() == null ? label : "Over",
                         pipeline == null ? "" : pipeline.code(),
-                        alert.endedAt() == null ? "" : "over",
-                        sending(alert))
+                        sending(alert),
+                        Formats.time(alert.at()))
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining(" · "));
-        var lines = new VBox(Labels.of(alert.title().replace('\n', ' ')), Labels.of(about, "small-print"));
+        var lines = new VBox(Labels.of(AlertsModel.subject(alert).replace('\n', ' ')), Labels.of(about, "small-print"));
         lines.getStyleClass().add("lines");
         lines.setMinWidth(0);
+        lines.setAccessibleText(alert.title());
         HBox.setHgrow(lines, Priority.ALWAYS);
         Button dismiss = Buttons.icon(Feather.X, "Dismiss: " + alert.title(), () -> model.dismiss(List.of(alert)));
         dismiss.setFocusTraversable(false);

@@ -96,7 +96,7 @@ final class PipelineRows {
     }
 
     private Node link(long figure, Supplier<Place> place) {
-        return figure == 0 ? Labels.of("0", "muted") : link(Formats.count(figure), place);
+        return figure == 0 ? Labels.of("0", "muted") : link(Words.figure(figure), place);
     }
 
     private Hyperlink link(String text, Supplier<Place> place) {

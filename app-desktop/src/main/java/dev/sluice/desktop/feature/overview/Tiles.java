@@ -73,7 +73,7 @@ final class Tiles extends HBox {
     }
 
     private void show(Tile tile, long figure, String note, List<Lead> leads) {
-        tile.figure().setText(Formats.count(figure));
+        tile.figure().setText(Words.figure(figure));
         tile.note().setText(note);
         tile.button().setAccessibleHelp(tile.name() + ": " + Formats.count(figure) + ", " + note);
         tile.button().setCursor(leads.isEmpty() ? Cursor.DEFAULT : Cursor.HAND);

@@ -66,6 +66,11 @@ final class Words {
         return percent < 0.05 ? "<0.1%" : String.format(Locale.ENGLISH, "%.1f%%", Math.min(percent, 99.9));
     }
 
+    /** Whole, unless it is too long for its place: 604.8M. */
+    static String figure(long number) {
+        return number < 100_000_000 ? Formats.count(number) : round(number - number % 100_000);
+    }
+
     /** For the round numbers of an axis: 500, 1.5k, 20M. */
     static String round(long number) {
         int thousands = number < 1000 ? 0 : number < 1_000_000 ? 1 : number < 1_000_000_000 ? 2 : 3;

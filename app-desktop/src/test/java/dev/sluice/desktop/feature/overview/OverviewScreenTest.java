@@ -4,6 +4,7 @@ import static dev.sluice.runtime.testkit.FailingProject.records;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.desktop.testkit.ConsoleDriver;
+import dev.sluice.desktop.testkit.Fx;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.domain.api.CatalogApi;
@@ -14,6 +15,7 @@ import dev.sluice.runtime.testkit.TestRuntime;
 import dev.sluice.runtime.testkit.Watched;
 import java.nio.file.Path;
 import java.util.List;
+import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,6 +37,7 @@ class OverviewScreenTest {
             console.click("Save");
             console.sees("must be a number from 0 to under 100");
             console.type("Failure rate over", "2.5");
+            console.seesNo("must be a number");
             console.type("No input for over", "1.5");
             console.choose("Send alerts to", "The console and desk");
             console.snapshot("overview-alert-settings");
@@ -51,6 +54,15 @@ class OverviewScreenTest {
             console.sees("1,193", "99.4% of records", "7 open failures", "1 of 1 needs attention", "prices · sent");
             console.click("Failed in all");
             console.sees("7 failures", "Since ");
+
+            console.go(overview);
+            Fx.run(console.find(TrafficChart.class, "Chart of records")::requestFocus);
+            for (int bar = 0; bar < 10 && !console.text().contains("filtered, 7 failed"); bar++) {
+                console.press(KeyCode.LEFT);
+            }
+            console.snapshot("overview-bar");
+            console.press(KeyCode.ENTER);
+            console.sees("7 failures", ":00 – ");
 
             console.go(overview);
             console.type("Paste a message id", "\"" + good + "\"");

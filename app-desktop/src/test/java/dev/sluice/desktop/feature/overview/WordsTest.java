@@ -14,6 +14,12 @@ class WordsTest {
     }
 
     @Test
+    void onlyAFigureThatWouldNotFitIsShortened() {
+        assertThat(Words.figure(99_999_999)).isEqualTo("99,999,999");
+        assertThat(Words.figure(604_812_345)).isEqualTo("604.8M");
+    }
+
+    @Test
     void anAxisStepsInShortRoundNumbers() {
         assertThat(LongStream.of(0, 5, 590, 5_000, 1_000_000, 9_000_000)
                         .map(TrafficChart::step)
