@@ -57,6 +57,17 @@
       <artifactId>richtextfx</artifactId>
       <version>0.11.7</version>
     </dependency>
+    <dependency>
+      <groupId>org.eclipse.elk</groupId>
+      <artifactId>org.eclipse.elk.alg.layered</artifactId>
+      <version>0.12.1</version>
+    </dependency>
+    <!-- ELK needs this at run time, and does not say so. -->
+    <dependency>
+      <groupId>org.eclipse.xtext</groupId>
+      <artifactId>org.eclipse.xtext.xbase.lib</artifactId>
+      <version>2.44.0</version>
+    </dependency>
     <!-- These two jars hold nothing but the fonts. -->
     <dependency>
       <groupId>com.formdev</groupId>

@@ -3,6 +3,7 @@ package dev.sluice.desktop.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.sun.javafx.scene.SceneHelper;
 import dev.sluice.desktop.boot.Console;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Theme;
@@ -21,6 +22,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.event.Event;
+import javafx.event.EventType;
 import javafx.geometry.Point2D;
 import javafx.scene.Node;
 import javafx.scene.control.ButtonBase;
@@ -33,6 +35,8 @@ import javafx.scene.control.Tooltip;
 import javafx.scene.control.TreeCell;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
+import javafx.scene.input.MouseButton;
+import javafx.scene.input.MouseEvent;
 import javafx.stage.PopupWindow;
 import javafx.stage.Stage;
 import javafx.stage.Window;
@@ -83,6 +87,44 @@ public final class ConsoleDriver implements AutoCloseable {
         Point2D spot = centre(name);
         Fx.run(() -> uncover(spot, name));
         robot.clickOn(spot);
+    }
+
+    /** Drags from one thing to another. The headless robot's moves do not say that its button is down, so it is not used. */
+    public void drag(String from, String to) {
+        Point2D start = centre(from);
+        Point2D end = centre(to);
+        mouse(MouseEvent.MOUSE_PRESSED, start);
+        mouse(MouseEvent.MOUSE_DRAGGED, start.midpoint(end));
+        mouse(MouseEvent.MOUSE_DRAGGED, end);
+        mouse(MouseEvent.MOUSE_RELEASED, end);
+    }
+
+    private void mouse(EventType<MouseEvent> type, Point2D onScreen) {
+        Fx.run(() -> {
+            Point2D at = stage.getScene().getRoot().screenToLocal(onScreen);
+            boolean down = !type.equals(MouseEvent.MOUSE_RELEASED);
+            SceneHelper.processMouseEvent(
+                    stage.getScene(),
+                    new MouseEvent(
+                            type,
+                            at.getX(),
+                            at.getY(),
+                            onScreen.getX(),
+                            onScreen.getY(),
+                            MouseButton.PRIMARY,
+                            1,
+                            false,
+                            false,
+                            false,
+                            false,
+                            down,
+                            false,
+                            false,
+                            false,
+                            false,
+                            false,
+                            null));
+        });
     }
 
     public void doubleClick(String name) {

@@ -6,6 +6,7 @@ import dev.sluice.desktop.ui.Screen;
 import dev.sluice.desktop.ui.Shortcut;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.catalog.DeleteSheet;
+import dev.sluice.desktop.ui.catalog.Question;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;

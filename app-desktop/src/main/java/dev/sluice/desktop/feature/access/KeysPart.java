@@ -1,6 +1,7 @@
 package dev.sluice.desktop.feature.access;
 
 import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.catalog.Question;
 import dev.sluice.desktop.ui.control.Badge;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Columns;

@@ -1,103 +1,176 @@
 package dev.sluice.desktop.feature.pipelines;
 
+import atlantafx.base.theme.Styles;
+import dev.sluice.desktop.feature.pipelines.draft.Draft;
+import dev.sluice.desktop.feature.pipelines.draft.Review;
+import dev.sluice.desktop.feature.pipelines.trial.SampleChooser;
+import dev.sluice.desktop.feature.pipelines.trial.Trials;
+import dev.sluice.desktop.feature.pipelines.versions.ConflictSheet;
+import dev.sluice.desktop.feature.pipelines.versions.PublishSheet;
+import dev.sluice.desktop.feature.pipelines.versions.VersionsTab;
 import dev.sluice.desktop.ui.Fxml;
-import dev.sluice.desktop.ui.Place;
-import dev.sluice.desktop.ui.Section;
+import dev.sluice.desktop.ui.Shortcut;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.desktop.ui.work.Trouble;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
-import dev.sluice.domain.api.CatalogApi.PipelineSummary;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
 import javafx.fxml.FXML;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
-import javafx.scene.control.Label;
-import javafx.scene.control.TextField;
+import javafx.scene.control.Toggle;
+import javafx.scene.control.ToggleButton;
+import javafx.scene.control.ToggleGroup;
+import javafx.scene.control.Tooltip;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.StackPane;
 import org.jspecify.annotations.Nullable;
-import org.kordamp.ikonli.feather.Feather;
-import org.kordamp.ikonli.javafx.FontIcon;
 
-/** One pipeline: its state and switches above, its definition in the middle, and saving below. */
+/** One pipeline's draft: its three tabs, and the bar that undoes, discards and publishes. */
 final class EditorView {
+
     @FXML
     StatePane states;
 
     @FXML
-    Label name;
+    ToggleGroup tabs;
 
     @FXML
-    StackPane state;
+    ToggleButton canvasTab;
 
     @FXML
-    Label version;
+    ToggleButton jsonTab;
 
     @FXML
-    Button pause;
-
-    @FXML
-    Button activate;
+    ToggleButton versionsTab;
 
     @FXML
     Callout stale;
 
     @FXML
-    StackPane tab;
+    Callout unkept;
+
+    @FXML
+    StackPane content;
 
     @FXML
     StackPane verdict;
 
     @FXML
-    TextField note;
+    Button format;
+
+    @FXML
+    Button undo;
+
+    @FXML
+    Button redo;
 
     @FXML
     Button discard;
 
     @FXML
-    Button save;
+    Button publish;
 
     private final Workspace workspace;
     private final PipelineEditor editor;
     private final Draft draft;
+    private final Trials trials;
+    private final SampleChooser chooser;
+    private final CanvasTab canvas;
     private final JsonTab json;
+    private final StringProperty note = new SimpleStringProperty("");
+    private final Button problems = Buttons.plain("", Tone.DANGER.icon(), this::pointAtProblem);
 
-    EditorView(Workspace workspace, PipelineEditor editor) {
+    EditorView(Workspace workspace, PipelineEditor editor, Trials trials) {
         this.workspace = workspace;
         this.editor = editor;
+        this.trials = trials;
         draft = editor.draft();
-        json = new JsonTab(draft, editor.review());
         Fxml.load(this);
-        tab.getChildren().add(json.view());
+        chooser = new SampleChooser(workspace, trials.sample()::set);
+        canvas = new CanvasTab(workspace, editor, trials, chooser, () -> jsonTab.setSelected(true));
+        json = new JsonTab(draft, editor.review());
+        var versions = new VersionsTab(workspace, draft, editor::published, () -> canvasTab.setSelected(true));
+        Map<Toggle, Node> views = Map.of(canvasTab, canvas.view(), jsonTab, json.view(), versionsTab, versions.view());
+        tabs.selectedToggleProperty().subscribe((before, now) -> {
+            if (now == null) {
+                before.setSelected(true);
+            } else {
+                content.getChildren().setAll(views.get(now));
+            }
+        });
+        content.getChildren().setAll(canvas.view());
+        Layouts.showWhen(format, jsonTab.selectedProperty());
+        problems.getStyleClass().addAll(Styles.FLAT, Styles.DANGER);
+        problems.setTooltip(new Tooltip("Go to the next problem"));
+        chooser.takeDrops(states);
         states.watch(editor.saved(), "the pipeline");
-        editor.saved().onValue(this::show);
-        pause.disableProperty().bind(editor.busy());
-        activate.disableProperty().bind(editor.busy());
-        discard.disableProperty().bind(draft.changed().not());
-        note.visibleProperty().bind(draft.changed());
-        draft.changed().addListener((_, _, _) -> note.clear());
+        states.addEventFilter(KeyEvent.KEY_PRESSED, this::takeHistoryKeys);
         draft.newer().subscribe(this::showStale);
-        List.of(draft.changed(), draft.base(), draft.newer(), editor.review(), editor.busy())
-                .forEach(source -> source.addListener((_, _, _) -> showVerdict()));
-        showVerdict();
+        editor.unkept().subscribe(this::showUnkept);
+        List.of(draft.revision(), draft.base(), editor.review(), editor.busy())
+                .forEach(source -> source.addListener((_, _, _) -> showState()));
+        showState();
     }
 
     Node view() {
         return states;
     }
 
+    /** For another pipeline. */
+    void reset() {
+        note.set("");
+        canvas.reset();
+        canvasTab.setSelected(true);
+    }
+
+    List<Shortcut> shortcuts() {
+        return List.of(
+                Shortcut.of("Shortcut+S", "Publish the draft", this::publish),
+                Shortcut.of("Shortcut+Z", "Undo", this::undo),
+                Shortcut.of("Shortcut+Shift+Z", "Redo", this::redo),
+                Shortcut.of("F8", "Go to the next problem", this::pointAtProblem));
+    }
+
     @FXML
-    void save() {
-        PipelineDetail newer = draft.newer().getValue();
-        if (newer == null) {
-            editor.save(note.getText(), note::clear);
-        } else {
-            compare(newer);
+    void publish() {
+        PipelineDetail base = draft.base().getValue();
+        if (base == null || !draft.isChanged()) {
+            return;
         }
+        if (draft.newer().getValue() != null) {
+            compare();
+        } else if (editor.check().isEmpty()) {
+            confirm(base);
+        } else {
+            workspace
+                    .notices()
+                    .warning("Not published: " + editor.check().getFirst().message());
+            canvas.select(null);
+            pointAtProblem();
+        }
+    }
+
+    @FXML
+    void undo() {
+        draft.undo();
+    }
+
+    @FXML
+    void redo() {
+        draft.redo();
     }
 
     @FXML
@@ -105,9 +178,9 @@ final class EditorView {
         workspace
                 .dialogs()
                 .confirmLoss(
-                        "Discard your edit?",
-                        "The pipeline goes back to its saved version.",
-                        "Discard edit",
+                        "Discard the draft?",
+                        "The editor goes back to the live version.",
+                        "Discard draft",
                         draft::discard);
     }
 
@@ -116,40 +189,48 @@ final class EditorView {
         json.format();
     }
 
-    @FXML
-    void showFailures() {
-        workspace.navigator().go(Place.of(Section.FAILURES, editor.pipeline().orElse(null)));
+    private void confirm(PipelineDetail base) {
+        Button agree = Buttons.primary("Publish version " + (base.summary().version() + 1), () -> {});
+        agree.disableProperty().bind(editor.busy());
+        Sheet sheet = new PublishSheet(draft, base, trials, chooser, note, agree, () -> {
+                    canvasTab.setSelected(true);
+                    canvas.select(null);
+                })
+                .sheet();
+        agree.setOnAction(_ -> editor.publish(note.get(), published -> {
+            sheet.close();
+            if (published) {
+                note.set("");
+            } else {
+                compare();
+            }
+        }));
+        workspace.dialogs().open(sheet);
     }
 
-    @FXML
-    void showFiles() {
-        workspace.navigator().go(Place.of(Section.FILES, editor.pipeline().orElse(null)));
-    }
-
-    private void show(PipelineDetail saved) {
-        PipelineSummary summary = saved.summary();
-        name.setText(summary.name());
-        state.getChildren().setAll(PipelineState.badge(summary));
-        version.setText("Version " + summary.version() + "  ·  saved " + Formats.time(saved.savedAt()) + "  ·  queue "
-                + saved.taskQueue() + (saved.note() == null ? "" : "  ·  " + saved.note()));
-        pause.setText(summary.paused() ? "Unpause" : "Pause");
-        pause.setGraphic(new FontIcon(summary.paused() ? Feather.PLAY : Feather.PAUSE));
-        pause.setOnAction(_ -> editor.setPaused(!summary.paused()));
-        activate.setText(summary.active() ? "Deactivate" : "Activate");
-        activate.setOnAction(_ -> switchOver(summary));
-    }
-
-    private void switchOver(PipelineSummary summary) {
-        if (summary.active()) {
-            workspace
-                    .dialogs()
-                    .confirmLoss(
-                            "Deactivate " + summary.name() + "?",
-                            "It will refuse new events, and hold new files until it is activated. To go on accepting events and only hold their delivery, pause it instead.",
-                            "Deactivate",
-                            () -> editor.setActive(false));
+    private void pointAtProblem() {
+        Review review = editor.review().getValue();
+        if (review == null || review.flaws().isEmpty()) {
+            return;
+        }
+        if (jsonTab.isSelected() || draft.now().definition() == null) {
+            jsonTab.setSelected(true);
+            json.nextProblem();
         } else {
-            editor.setActive(true);
+            canvasTab.setSelected(true);
+            canvas.pointAtProblem(review);
+        }
+    }
+
+    /** Text boxes have histories of their own, which would know nothing of the other edits. */
+    private void takeHistoryKeys(KeyEvent key) {
+        if (key.isShortcutDown() && !key.isAltDown() && (key.getCode() == KeyCode.Z || key.getCode() == KeyCode.Y)) {
+            key.consume();
+            if (key.getCode() == KeyCode.Z && !key.isShiftDown()) {
+                undo();
+            } else {
+                redo();
+            }
         }
     }
 
@@ -160,31 +241,51 @@ final class EditorView {
             stale.show(
                     Tone.WARNING,
                     "Version " + newer.summary().version()
-                            + " was saved elsewhere while you were editing. Your edit is kept.",
-                    Buttons.small("Compare…", () -> compare(newer)));
+                            + " was published while you were editing. Your draft is kept.",
+                    Buttons.small("Compare…", this::compare));
         }
     }
 
-    private void compare(PipelineDetail newer) {
-        workspace.dialogs().open(new ConflictSheet(draft, newer).sheet());
-    }
-
-    private void showVerdict() {
-        Review review = editor.review().getValue();
-        PipelineDetail base = draft.base().getValue();
-        int problems = review == null ? 0 : review.problems().size();
-        boolean changed = draft.changed().get();
-        Label text;
-        if (problems > 0) {
-            text = Labels.toned(Tone.DANGER, Formats.count(problems, "problem"));
+    private void showUnkept(@Nullable Trouble why) {
+        if (why == null) {
+            unkept.hide();
         } else {
-            text = changed ? Labels.toned(Tone.INFO, "Unsaved changes") : Labels.toned(Tone.SUCCESS, "Saved");
+            unkept.show(
+                    Tone.WARNING,
+                    "The draft cannot be written to the disk, so closing the console would lose it. " + why.message());
         }
-        verdict.getChildren().setAll(text);
-        save.setDisable(!changed || problems > 0 || editor.busy().get());
-        save.setText(
-                base == null || !changed || draft.newer().getValue() != null
-                        ? "Save"
-                        : "Save as version " + (base.summary().version() + 1));
+    }
+
+    private void compare() {
+        PipelineDetail base = draft.base().getValue();
+        PipelineDetail newer = draft.newer().getValue();
+        if (base != null && newer != null) {
+            workspace.dialogs().open(ConflictSheet.of(draft, base, newer));
+        }
+    }
+
+    private void showState() {
+        Review review = editor.review().getValue();
+        int count = review == null ? 0 : review.flaws().size();
+        boolean changed = draft.isChanged();
+        problems.setText(Formats.count(count, "problem"));
+        if (count == 0) {
+            verdict.getChildren()
+                    .setAll(
+                            changed
+                                    ? Labels.toned(Tone.INFO, "Draft, not published")
+                                    : Labels.toned(Tone.SUCCESS, "Published"));
+        } else if (!verdict.getChildren().contains(problems)) {
+            verdict.getChildren().setAll(problems);
+        }
+        describe(undo, "Undo", draft.undoable());
+        describe(redo, "Redo", draft.redoable());
+        discard.setDisable(!changed);
+        publish.setDisable(!changed || editor.busy().get());
+    }
+
+    private static void describe(Button button, String verb, Optional<String> what) {
+        button.setDisable(what.isEmpty());
+        button.getTooltip().setText(what.map(edit -> verb + ": " + edit).orElse(verb));
     }
 }

@@ -1,5 +1,8 @@
 package dev.sluice.desktop.feature.pipelines;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.desktop.feature.pipelines.draft.Draft;
+import dev.sluice.desktop.feature.pipelines.draft.Review;
 import dev.sluice.desktop.ui.control.Cells;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
@@ -7,7 +10,7 @@ import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.json.JsonArea;
 import dev.sluice.desktop.ui.json.Mark;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.json.MalformedJsonException;
+import java.util.Arrays;
 import java.util.List;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Edits the draft as JSON. Problems are marked where they lie, and listed below. */
 final class JsonTab {
+
     private static final int PROBLEM_HEIGHT = 28;
     private static final int PROBLEMS_IN_VIEW = 4;
 
@@ -28,22 +32,18 @@ final class JsonTab {
     private final ListView<Mark> problems = new ListView<>();
     private final VBox view = new VBox(json, problems);
     private final Draft draft;
+    private final ObservableValue<@Nullable Review> review;
     private boolean copying;
 
     JsonTab(Draft draft, ObservableValue<@Nullable Review> review) {
         this.draft = draft;
+        this.review = review;
         json.setEditable(true);
         json.setAccessibleText("Pipeline JSON");
         VBox.setVgrow(json, Priority.ALWAYS);
-        json.textProperty().addListener((_, _, text) -> copy(() -> draft.text().set(text)));
-        draft.text()
-                .addListener((_, before, text) -> copy(() -> {
-                    if (draft.base().getValue() == null) {
-                        json.setText(text);
-                    } else {
-                        json.edit(text);
-                    }
-                }));
+        json.textProperty().addListener((_, _, text) -> copy(() -> draft.write("typing", lineOfChange(text), text)));
+        draft.revision().addListener((_, _, _) -> follow());
+        view.sceneProperty().addListener((_, _, _) -> follow());
         problems.setAccessibleText("Problems");
         problems.getStyleClass().add("problems");
         problems.setFixedCellSize(PROBLEM_HEIGHT);
@@ -54,7 +54,7 @@ final class JsonTab {
                 goToProblem();
             }
         });
-        review.subscribe(this::show);
+        review.subscribe(_ -> showProblems());
     }
 
     Node view() {
@@ -63,12 +63,39 @@ final class JsonTab {
 
     /** Lays the text out afresh, if it is JSON. */
     void format() {
-        try {
-            draft.text().set(Json.pretty(Json.parseDocument(draft.text().get())));
-        } catch (MalformedJsonException e) {
-            json.reveal(Mark.of(e, json.getText()));
+        JsonNode definition = draft.now().definition();
+        if (definition == null) {
+            nextProblem();
+        } else {
+            draft.write("format", null, Json.pretty(definition));
         }
         json.requestFocus();
+    }
+
+    void nextProblem() {
+        int count = problems.getItems().size();
+        if (count > 0) {
+            problems.getSelectionModel().select((problems.getSelectionModel().getSelectedIndex() + 1) % count);
+            goToProblem();
+        }
+    }
+
+    /** The text is brought up to date only while it can be seen. */
+    private void follow() {
+        String text = draft.now().text();
+        if (text.isEmpty() || json.getText().isEmpty()) {
+            copy(() -> json.setText(text));
+        } else if (view.getScene() != null && !text.equals(json.getText())) {
+            copy(() -> json.edit(text));
+            showProblems();
+        }
+    }
+
+    /** What is typed on one line is undone together. */
+    private String lineOfChange(String text) {
+        int at = Math.max(
+                0, Arrays.mismatch(text.toCharArray(), draft.now().text().toCharArray()));
+        return "line " + text.lastIndexOf('\n', at - 1);
     }
 
     private void copy(Runnable change) {
@@ -82,8 +109,10 @@ final class JsonTab {
         }
     }
 
-    private void show(@Nullable Review review) {
-        List<Mark> marks = review != null && review.text().equals(json.getText()) ? review.problems() : List.of();
+    private void showProblems() {
+        Review checked = review.getValue();
+        List<Mark> marks =
+                checked != null && checked.revision().text().equals(json.getText()) ? checked.marks() : List.of();
         json.setMarks(marks);
         problems.getItems().setAll(marks);
         problems.setMinHeight(Math.min(marks.size(), PROBLEMS_IN_VIEW) * PROBLEM_HEIGHT + 3);

@@ -1,6 +1,10 @@
 package dev.sluice.desktop.feature.pipelines;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.desktop.feature.pipelines.draft.Draft;
+import dev.sluice.desktop.feature.pipelines.draft.DraftStore;
+import dev.sluice.desktop.feature.pipelines.draft.Review;
+import dev.sluice.desktop.feature.pipelines.draft.Revision;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.work.Action;
 import dev.sluice.desktop.ui.work.Background.Job;
@@ -9,55 +13,75 @@ import dev.sluice.desktop.ui.work.Trouble;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import dev.sluice.domain.api.ErrorCode;
+import dev.sluice.domain.json.Json;
 import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.spec.Flaw;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
 
-/** The open pipeline: keeps its draft in step with the runtime, checks it as it changes, saves it and switches it. */
+/** The open pipeline: keeps its draft in step with the runtime and the disk, checks it, publishes it and switches it. */
 final class PipelineEditor {
-    private static final Duration TYPING_PAUSE = Duration.ofMillis(250);
+
+    private static final Duration TYPING_PAUSE = Duration.ofMillis(120);
+
+    /** The live version, and the draft that was left for it. */
+    record Opened(PipelineDetail live, Optional<DraftStore.Kept> kept) {}
 
     private final Workspace workspace;
+    private final DraftStore store;
     private final Runnable onChange;
     private final Draft draft = new Draft();
     private final ObjectProperty<@Nullable Review> review = new SimpleObjectProperty<>();
-    private final Loader<PipelineDetail> saved;
+    private final ObjectProperty<@Nullable Trouble> unkept = new SimpleObjectProperty<>();
+    private final Loader<Opened> saved;
     private final Loader<Review> checker;
     private final Action writing;
     private @Nullable PipelineRef open;
     private Job pause = Job.NONE;
+    private boolean stored;
 
     /** {@code onChange} runs after this editor has made a new version. */
-    PipelineEditor(Workspace workspace, Runnable onChange) {
+    PipelineEditor(Workspace workspace, DraftStore store, Runnable onChange) {
         this.workspace = workspace;
+        this.store = store;
         this.onChange = onChange;
         saved = workspace
                 .requests()
-                .<PipelineDetail>loader()
+                .<Opened>loader()
                 .every(Duration.ofSeconds(3))
-                .onValue(draft::meet);
+                .onValue(this::meet);
         checker = workspace.requests().<Review>loader().onValue(review::set);
         writing = workspace.requests().action();
-        draft.text().addListener((_, _, _) -> checkSoon());
-        draft.base().addListener((_, _, _) -> checkSoon());
+        List.of(draft.revision(), draft.base())
+                .forEach(source -> source.addListener((_, _, _) -> {
+                    checkSoon();
+                    keep();
+                }));
     }
 
     Draft draft() {
         return draft;
     }
 
-    Loader<PipelineDetail> saved() {
+    Loader<Opened> saved() {
         return saved;
     }
 
-    /** The newest review, which may be of an earlier text. */
+    /** The newest review, which may be of an earlier revision. */
     ObservableValue<@Nullable Review> review() {
         return review;
+    }
+
+    /** Why a draft could not be written to the disk; null if all are there. */
+    ObservableValue<@Nullable Trouble> unkept() {
+        return unkept;
     }
 
     ReadOnlyBooleanProperty busy() {
@@ -68,45 +92,55 @@ final class PipelineEditor {
         return Optional.ofNullable(open);
     }
 
-    /** Drops the draft, so ask first. */
+    /** The draft of the pipeline that was open is kept for its return. */
     void open(@Nullable PipelineRef pipeline) {
         open = pipeline;
-        draft.close();
-        review.set(null);
+        forget();
         if (pipeline == null) {
             saved.clear();
         } else {
-            saved.load(() -> workspace.api().call(CatalogApi.PIPELINE, new CatalogApi.OfPipeline(pipeline)));
+            saved.load(() -> {
+                PipelineDetail live = fetch(pipeline);
+                return new Opened(live, store.find(live.summary().pipelineId()));
+            });
         }
     }
 
-    void save(String note, Runnable onSaved) {
-        PipelineDetail base = draft.base().getValue();
-        if (base == null || !draft.changed().get()) {
-            return;
+    /** The problems of the draft as it is this moment. */
+    List<Flaw> check() {
+        Review last = review.get();
+        if (last == null || !last.revision().equals(draft.now())) {
+            draft.live().ifPresent(live -> review.set(Review.of(draft.now(), live)));
         }
-        Review checked = Review.of(draft.text().get(), base);
-        review.set(checked);
-        JsonNode definition = checked.definition();
-        if (definition == null || !checked.problems().isEmpty()) {
+        return Optional.ofNullable(review.get()).map(Review::flaws).orElse(List.of());
+    }
+
+    /** {@code onEnd} hears whether it was published. After a conflict, the draft knows the newer version by then. */
+    void publish(String note, Consumer<Boolean> onEnd) {
+        PipelineDetail base = draft.base().getValue();
+        Revision sent = draft.now();
+        if (base == null || sent.definition() == null) {
             return;
         }
         var request = new CatalogApi.NewVersion(
-                base.summary().pipeline(), base.summary().version(), definition, note.isBlank() ? null : note.strip());
+                base.summary().pipeline(),
+                base.summary().version(),
+                sent.definition(),
+                note.isBlank() ? null : note.strip());
         writing.run(
                 () -> workspace.api().call(CatalogApi.SAVE_PIPELINE, request),
                 version -> {
                     if (request.pipeline().equals(open)) {
-                        draft.savedAs(checked.text(), version);
-                        onSaved.run();
+                        draft.keepOver(version);
                     }
-                    changed(
-                            version.summary().version() == request.baseVersion()
-                                    ? "The pipeline is as it was, so no version was added."
-                                    : "Saved " + version.summary().name() + " as version "
-                                            + version.summary().version() + ".");
+                    workspace
+                            .notices()
+                            .success("Version " + version.summary().version() + " of "
+                                    + version.summary().name() + " is live.");
+                    published(version);
+                    onEnd.accept(true);
                 },
-                why -> refused(checked, why));
+                why -> refused(request.pipeline(), sent, why, () -> onEnd.accept(false)));
     }
 
     void setActive(boolean active) {
@@ -123,41 +157,119 @@ final class PipelineEditor {
                         paused ? "paused: it accepts records and holds their delivery" : "no longer paused"));
     }
 
-    private void setState(CatalogApi.NewState state, String outcome) {
-        writing.run(
-                () -> workspace.api().call(CatalogApi.SET_STATE, state),
-                version -> changed(version.summary().name() + " is " + outcome + "."),
-                why -> workspace.notices().failure("The pipeline was not changed", why));
-    }
-
-    private void changed(String news) {
-        workspace.notices().success(news);
-        saved.refresh();
+    /** Takes in a version that this console has just made. */
+    void published(PipelineDetail version) {
+        if (version.summary().pipeline().equals(open) && draft.base().getValue() != null) {
+            draft.meet(version);
+        }
         onChange.run();
     }
 
-    private void refused(Review sent, Trouble why) {
-        if (why.is(ErrorCode.CONFLICT)) {
-            // The newer version then shows above the edit, with the ways on.
-            saved.refresh();
-            workspace.notices().warning("Not saved: the pipeline has changed since you opened it.");
-        } else if (why.flaws().isEmpty()) {
-            workspace.notices().failure("Not saved. Your edit is still here", why);
-        } else {
-            review.set(Review.flawed(sent.text(), sent.definition(), why.flaws()));
+    /** For a pipeline that has been deleted. */
+    void abandon(String pipelineId) {
+        forget();
+        store.drop(pipelineId);
+        flush();
+    }
+
+    /** Leaves a draft for a pipeline that is not open. */
+    void leave(PipelineDetail base, JsonNode definition) {
+        store.keep(base, Json.pretty(definition));
+        flush();
+    }
+
+    private void meet(Opened opened) {
+        PipelineDetail base = draft.base().getValue();
+        if (base == null
+                || !base.summary().pipelineId().equals(opened.live().summary().pipelineId())) {
+            forget();
+            stored = opened.kept().isPresent();
+            opened.kept().ifPresent(kept -> draft.resume(kept.base(), kept.text()));
         }
+        draft.meet(opened.live());
+    }
+
+    private void forget() {
+        draft.close();
+        stored = false;
+        review.set(null);
+    }
+
+    private PipelineDetail fetch(PipelineRef pipeline) {
+        return workspace.api().call(CatalogApi.PIPELINE, new CatalogApi.OfPipeline(pipeline));
+    }
+
+    private void setState(CatalogApi.NewState state, String outcome) {
+        writing.run(
+                () -> workspace.api().call(CatalogApi.SET_STATE, state),
+                version -> {
+                    workspace.notices().success(version.summary().name() + " is " + outcome + ".");
+                    published(version);
+                },
+                why -> workspace.notices().failure("The pipeline was not changed", why));
+    }
+
+    private void refused(PipelineRef pipeline, Revision sent, Trouble why, Runnable then) {
+        Consumer<Trouble> tell = trouble -> {
+            workspace.notices().failure("Not published. Your draft is kept", trouble);
+            then.run();
+        };
+        if (why.is(ErrorCode.CONFLICT)) {
+            writing.run(
+                    () -> fetch(pipeline),
+                    live -> {
+                        published(live);
+                        workspace
+                                .notices()
+                                .warning(
+                                        "Not published: the pipeline has changed since you opened it. Your draft is kept.");
+                        then.run();
+                    },
+                    tell);
+            return;
+        }
+        if (!why.flaws().isEmpty()) {
+            review.set(Review.of(sent, null, why.flaws()));
+        }
+        tell.accept(why);
     }
 
     private void checkSoon() {
         pause.cancel();
         checker.clear();
+        Revision revision = draft.now();
+        draft.live()
+                .ifPresent(live -> pause = workspace
+                        .requests()
+                        .background()
+                        .after(TYPING_PAUSE, () -> checker.update(() -> Review.of(revision, live))));
+    }
+
+    /** Only a draft that this editor has seen is dropped, so that looking at a pipeline never clears another window's. */
+    private void keep() {
         PipelineDetail base = draft.base().getValue();
-        if (base != null) {
-            String text = draft.text().get();
-            pause = workspace
-                    .requests()
-                    .background()
-                    .after(TYPING_PAUSE, () -> checker.update(() -> Review.of(text, base)));
+        if (base == null || !(stored || draft.isChanged())) {
+            return;
         }
+        stored = draft.isChanged();
+        if (stored) {
+            store.keep(base, draft.now().text());
+        } else {
+            store.drop(base.summary().pipelineId());
+        }
+        flush();
+    }
+
+    private void flush() {
+        workspace
+                .requests()
+                .background()
+                .run(
+                        () -> {
+                            store.flush();
+                            return true;
+                        },
+                        _ -> unkept.set(null),
+                        unkept::set);
     }
 }

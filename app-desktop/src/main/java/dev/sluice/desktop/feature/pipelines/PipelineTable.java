@@ -1,16 +1,20 @@
 package dev.sluice.desktop.feature.pipelines;
 
 import dev.sluice.desktop.ui.DropSpot;
+import dev.sluice.desktop.ui.control.Badge;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Columns;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Lists;
 import dev.sluice.desktop.ui.control.Placeholder;
+import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.api.CatalogApi.PipelineSummary;
 import dev.sluice.domain.name.PipelineRef;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import javafx.scene.Cursor;
 import javafx.scene.Node;
@@ -23,11 +27,13 @@ import org.kordamp.ikonli.feather.Feather;
 final class PipelineTable {
     private final TableView<PipelineSummary> table = new TableView<>();
 
+    private Set<String> drafted = Set.of();
+
     PipelineTable(Consumer<PipelineRef> open, Runnable create) {
         Columns.fill(
                 table,
                 List.of(
-                        Columns.node("Pipeline", 260, row -> Labels.of(row.name(), "strong")),
+                        Columns.node("Pipeline", 260, this::name),
                         Columns.text("Path", 340, row -> Formats.path(row.pipeline())),
                         Columns.fixed(Columns.node("State", 120, PipelineState::badge)),
                         Columns.number("Version", 90, row -> Formats.count(row.version()))));
@@ -52,6 +58,21 @@ final class PipelineTable {
 
     void show(List<PipelineSummary> pipelines) {
         Lists.update(table, pipelines, PipelineSummary::pipelineId);
+    }
+
+    /** The ids of the pipelines that have an unpublished draft in this console. */
+    void markDrafts(Set<String> pipelineIds) {
+        if (!pipelineIds.equals(drafted)) {
+            drafted = pipelineIds;
+            table.refresh();
+        }
+    }
+
+    private Node name(PipelineSummary row) {
+        Node name = Labels.of(row.name(), "strong");
+        return drafted.contains(row.pipelineId())
+                ? Layouts.row(name, new Badge(Tone.INFO, Feather.EDIT_2, "Draft"))
+                : name;
     }
 
     private static final class PipelineRow extends TableRow<PipelineSummary> implements DropSpot {

@@ -1,13 +1,17 @@
 package dev.sluice.desktop.feature.pipelines;
 
+import dev.sluice.desktop.feature.pipelines.create.Bundles;
+import dev.sluice.desktop.feature.pipelines.create.Created;
+import dev.sluice.desktop.feature.pipelines.create.Creations;
+import dev.sluice.desktop.feature.pipelines.draft.DraftStore;
+import dev.sluice.desktop.feature.pipelines.trial.Sample;
+import dev.sluice.desktop.feature.pipelines.trial.Trials;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Screen;
 import dev.sluice.desktop.ui.Shortcut;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
-import dev.sluice.desktop.ui.control.Formats;
-import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
@@ -16,23 +20,53 @@ import dev.sluice.desktop.ui.tree.TreePane;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
+import dev.sluice.domain.api.CatalogApi.PipelineSummary;
 import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.name.ProjectRef;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javafx.fxml.FXML;
 import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.SplitPane;
+import javafx.scene.control.ToggleButton;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.StackPane;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The tree of pipelines, and beside it the chosen one's editor. */
 public final class PipelinesScreen implements Screen {
+
+    /** In a narrower screen the tree makes way for the editor. */
+    private static final double ROOM_FOR_BOTH = 1500;
+
     @FXML
-    HBox crumbs;
+    ToggleButton treeShown;
+
+    @FXML
+    Button crumbs;
+
+    @FXML
+    StackPane header;
+
+    @FXML
+    HBox actions;
+
+    @FXML
+    MenuItem export;
 
     @FXML
     StatePane states;
+
+    @FXML
+    SplitPane split;
 
     @FXML
     TreePane<Scope> tree;
@@ -40,26 +74,40 @@ public final class PipelinesScreen implements Screen {
     @FXML
     StackPane detail;
 
-    private final Workspace workspace;
     private final Node view;
     private final Loader<Catalog> catalog;
+    private final Loader<Set<String>> drafts;
     private final PipelineEditor editor;
+    private final Trials trials;
     private final EditorView editorView;
+    private final TitleBar titleBar;
     private final PipelineTable table;
+    private final Creations creations;
+    private final Bundles bundles;
+    private final Workspace workspace;
+    private final DraftStore store;
+    private final Map<PipelineRef, Sample> samples = new HashMap<>();
     private Scope scope = new Scope.All();
 
     public PipelinesScreen(Workspace workspace) {
         this.workspace = workspace;
         view = Fxml.load(this);
+        store = new DraftStore(workspace.folder());
         catalog = workspace.requests().<Catalog>loader().every(Duration.ofSeconds(3));
-        editor = new PipelineEditor(workspace, catalog::refresh);
-        editorView = new EditorView(workspace, editor);
-        table = new PipelineTable(pipeline -> choose(new Scope.Pipeline(pipeline)), this::create);
+        editor = new PipelineEditor(workspace, store, catalog::refresh);
+        trials = new Trials(workspace.requests(), editor.draft(), editor.review());
+        creations = new Creations(workspace, catalog::value, () -> scope, this::created);
+        bundles = new Bundles(workspace);
+        editorView = new EditorView(workspace, editor, trials);
+        titleBar = new TitleBar(workspace, editor, creations, this::showChanged);
+        table = new PipelineTable(pipeline -> go(new Scope.Pipeline(pipeline)), this::create);
+        drafts = workspace.requests().<Set<String>>loader().onValue(table::markDrafts);
         tree.setOnChoose(this::choose);
+        treeShown.selectedProperty().addListener((_, _, shown) -> showTree(shown));
         states.watch(catalog, "the pipelines", this::welcome);
         catalog.onValue(now -> {
             tree.setEntries(Scope.withAll(Scope.entries(now)));
-            table.show(scope.pipelines(now));
+            showTable();
         });
         catalog.load(() -> workspace.api().call(CatalogApi.CATALOG));
         enter(scope);
@@ -73,7 +121,7 @@ public final class PipelinesScreen implements Screen {
     @Override
     public void show(Place place) {
         if (place.pipeline() != null) {
-            choose(new Scope.Pipeline(place.pipeline()));
+            go(new Scope.Pipeline(place.pipeline()));
         }
     }
 
@@ -84,56 +132,120 @@ public final class PipelinesScreen implements Screen {
 
     @Override
     public Optional<String> unfinished() {
-        return editor.pipeline()
-                .filter(_ -> editor.draft().changed().get())
-                .map(pipeline -> "Your edit of " + Formats.path(pipeline) + " is not saved, and would be lost.");
+        return Optional.ofNullable(editor.unkept().getValue())
+                .map(why -> "A pipeline's draft could not be written to the disk, and would be lost. " + why.message());
     }
 
     @Override
     public List<Shortcut> shortcuts() {
-        return List.of(
-                Shortcut.of("Shortcut+N", "Create a pipeline", this::create),
-                Shortcut.of("Shortcut+S", "Save the edit as a new version", editorView::save));
+        return Stream.concat(
+                        Stream.of(
+                                Shortcut.of("Shortcut+N", "Create a pipeline", this::create),
+                                Shortcut.of("Shortcut+B", "Show or hide the tree", treeShown::fire)),
+                        editorView.shortcuts().stream())
+                .toList();
     }
 
     @FXML
     void create() {
-        catalog.value()
-                .ifPresent(now ->
-                        workspace.dialogs().open(new NewPipelineForm(workspace, now, scope, this::created).sheet()));
+        creations.fromSample();
     }
 
-    private void created(PipelineRef pipeline) {
+    @FXML
+    void importBundle() {
+        catalog.value().ifPresent(now -> bundles.importInto(now, this::showChanged));
+    }
+
+    @FXML
+    void importNodeMap() {
+        creations.importNodeMap();
+    }
+
+    @FXML
+    void export() {
+        if (scope instanceof Scope.Project(ProjectRef project)) {
+            bundles.export(project, null);
+        }
+    }
+
+    @FXML
+    void goUp() {
+        editor.pipeline().ifPresent(pipeline -> go(new Scope.Project(pipeline.project())));
+    }
+
+    private void created(Created created) {
+        PipelineSummary summary = created.pipeline().summary();
+        created.sample().ifPresent(sample -> samples.put(summary.pipeline(), sample));
+        created.draft()
+                .ifPresentOrElse(
+                        definition -> {
+                            editor.leave(created.pipeline(), definition);
+                            workspace
+                                    .notices()
+                                    .warning(summary.name()
+                                            + " has problems, so it is inactive until you mend and publish its draft.");
+                        },
+                        () -> workspace.notices().success(summary.name() + " is published as version 1."));
         catalog.refresh();
-        choose(new Scope.Pipeline(pipeline));
+        go(new Scope.Pipeline(summary.pipeline()));
+    }
+
+    private void showChanged(ProjectRef project) {
+        catalog.refresh();
+        go(new Scope.Project(project));
+    }
+
+    /** As a choice in the tree, but the tree need not stay. */
+    private void go(Scope wanted) {
+        if (!wanted.equals(scope)) {
+            treeShown.setSelected(
+                    wanted.asPipeline().isEmpty() || view.getLayoutBounds().getWidth() >= ROOM_FOR_BOTH);
+            enter(wanted);
+        }
     }
 
     private void choose(Scope wanted) {
-        if (wanted.equals(scope)) {
-            return;
+        if (!wanted.equals(scope)) {
+            enter(wanted);
         }
-        unfinished()
-                .ifPresentOrElse(
-                        loss -> {
-                            tree.select(scope.key());
-                            workspace
-                                    .dialogs()
-                                    .confirmLoss("Discard your edit?", loss, "Discard edit", () -> enter(wanted));
-                        },
-                        () -> enter(wanted));
     }
 
     private void enter(Scope next) {
+        scope.asPipeline()
+                .ifPresent(
+                        left -> samples.compute(left, (_, _) -> trials.sample().get()));
         scope = next;
         tree.select(next.key());
         PipelineRef pipeline = next.asPipeline().orElse(null);
         editor.open(pipeline);
-        crumbs.getChildren().setAll(Labels.of(next.path(), "muted"));
-        if (pipeline != null) {
-            crumbs.getChildren().add(Buttons.copy("Copy the pipeline's path", pipeline::toString));
-        }
-        catalog.value().ifPresent(now -> table.show(next.pipelines(now)));
+        editorView.reset();
+        trials.sample().set(pipeline == null ? null : samples.get(pipeline));
+        crumbs.setText(pipeline == null ? next.path() : new Scope.Project(pipeline.project()).path() + "  ›");
+        crumbs.setDisable(pipeline == null);
+        export.setDisable(!(next instanceof Scope.Project));
+        export.setText(export.isDisable() ? "Export a project (choose one in the tree)" : "Export this project…");
+        header.getChildren().setAll(pipeline == null ? actions : titleBar.view());
         detail.getChildren().setAll(pipeline == null ? table.view() : editorView.view());
+        showTable();
+    }
+
+    private void showTable() {
+        catalog.value().map(scope::pipelines).ifPresent(pipelines -> {
+            table.show(pipelines);
+            drafts.update(() -> pipelines.stream()
+                    .map(PipelineSummary::pipelineId)
+                    .filter(store::has)
+                    .collect(Collectors.toSet()));
+        });
+    }
+
+    private void showTree(boolean shown) {
+        if (shown) {
+            split.getItems().addFirst(tree);
+            split.setDividerPositions(0);
+        } else {
+            split.getItems().remove(tree);
+        }
     }
 
     private Optional<Placeholder> welcome(Catalog now) {

@@ -8,8 +8,14 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.read.FileFormat;
 import dev.sluice.domain.schema.DateOrder;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
@@ -18,6 +24,7 @@ import javafx.scene.control.Control;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.ColumnConstraints;
 import javafx.scene.layout.GridPane;
+import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
 /** The file options that a person can give in place of detection, in two columns. What is left alone is detected. */
@@ -25,6 +32,10 @@ public final class FileOptionsForm extends GridPane {
     private static final String DETECT = "Detect";
 
     private final ReadOnlyObjectWrapper<ObjectNode> value = new ReadOnlyObjectWrapper<>(Json.object());
+
+    private final Map<String, VBox> fields = new LinkedHashMap<>();
+    private final Map<String, Consumer<JsonNode>> setters = new HashMap<>();
+    private final Map<String, String> shown = new HashMap<>();
 
     private record Choice(String label, JsonNode value) {
         Choice(String label, String text) {
@@ -114,6 +125,19 @@ public final class FileOptionsForm extends GridPane {
         return value.getReadOnlyProperty();
     }
 
+    /** Starts from these options. Those that are not changed afterwards stay as they are written. */
+    public void show(JsonNode options) {
+        options.properties()
+                .forEach(
+                        option -> setters.getOrDefault(option.getKey(), _ -> {}).accept(option.getValue()));
+        value.set(options.isObject() ? options.deepCopy() : Json.object());
+    }
+
+    /** Each option's caption and control, by the option's name. */
+    public Map<String, VBox> fields() {
+        return fields;
+    }
+
     private void choices(String key, String caption, boolean typable, List<Choice> choices) {
         var box = new ComboBox<String>();
         box.getItems().add(DETECT);
@@ -132,17 +156,36 @@ public final class FileOptionsForm extends GridPane {
                                 .orElseGet(() -> given.matches("\\d{1,9}")
                                         ? IntNode.valueOf(Integer.parseInt(given))
                                         : TextNode.valueOf(given))));
-        place(caption, box);
+        setters.put(key, given -> {
+            String text = choices.stream()
+                    .filter(choice -> choice.value().equals(given))
+                    .map(Choice::label)
+                    .findFirst()
+                    .orElse(given.asText());
+            shown.put(key, text);
+            box.setValue(text);
+        });
+        place(key, caption, box);
     }
 
     private void text(String key, String caption, String example, Function<String, JsonNode> meaning) {
         var field = new TextField();
         field.setPromptText(example);
         field.textProperty().addListener((_, _, text) -> set(key, text, meaning));
-        place(caption, field);
+        setters.put(
+                key,
+                given -> field.setText(
+                        given.isArray()
+                                ? given.valueStream().map(JsonNode::asText).collect(Collectors.joining(", "))
+                                : given.asText()));
+        place(key, caption, field);
     }
 
     private void set(String key, @Nullable String text, Function<String, JsonNode> meaning) {
+        // A box repeats its text when it first appears.
+        if (Objects.equals(shown.put(key, text), text)) {
+            return;
+        }
         ObjectNode next = value.get().deepCopy();
         if (text == null || text.isEmpty() || text.equals(DETECT)) {
             next.remove(key);
@@ -152,8 +195,10 @@ public final class FileOptionsForm extends GridPane {
         value.set(next);
     }
 
-    private void place(String caption, Control control) {
+    private void place(String key, String caption, Control control) {
+        VBox field = Layouts.field(caption, control);
+        fields.put(key, field);
         int count = getChildren().size();
-        add(Layouts.field(caption, control), count % 2, count / 2);
+        add(field, count % 2, count / 2);
     }
 }

@@ -2,8 +2,8 @@ package dev.sluice.desktop.ui.form;
 
 import atlantafx.base.theme.Styles;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Choices;
 import dev.sluice.desktop.ui.control.Layouts;
@@ -11,6 +11,7 @@ import dev.sluice.domain.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import javafx.collections.ObservableList;
 import javafx.geometry.Pos;
 import javafx.scene.Node;
@@ -22,19 +23,15 @@ import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
 /** Edits a filter: checks, and groups of them, of which all or any must hold. */
-public final class ConditionForm extends VBox {
+public final class ConditionForm extends VBox implements ConditionPart {
     private static final String ALL = "and";
     private static final String ANY = "or";
     private static final String CHECK = "check";
 
-    private interface Part {
-        ObjectNode read() throws Unfinished;
-    }
-
     private final ComboBox<String> mode =
             Choices.of(List.of(ALL, ANY), code -> code.equals(ALL) ? "All of these" : "Any of these");
-    private final VBox rows = new VBox(4);
-    private final List<Part> parts = new ArrayList<>();
+    private final VBox rows = new VBox(8);
+    private final List<ConditionPart> parts = new ArrayList<>();
     private final ObservableList<String> keys;
     private final Runnable onChange;
 
@@ -44,6 +41,7 @@ public final class ConditionForm extends VBox {
         this.keys = keys;
         this.onChange = onChange;
         getStyleClass().add("condition-form");
+        Fxml.style(this, ConditionForm.class, "form.css");
         mode.setAccessibleText("How the checks combine");
         if (filter.size() == 1 && filter.has(ANY)) {
             mode.setValue(ANY);
@@ -65,21 +63,47 @@ public final class ConditionForm extends VBox {
         arrange();
     }
 
+    /** A form that hands over its filter at each change, finished or not, and says at each check what is wrong with it. */
+    public static ConditionForm live(JsonNode filter, ObservableList<String> keys, Consumer<ObjectNode> onChange) {
+        var change = new Relay();
+        var form = new ConditionForm(filter, keys, change);
+        change.to(() -> {
+            form.complain();
+            onChange.accept(form.entered());
+        });
+        form.complain();
+        return form;
+    }
+
+    @Override
+    public ObjectNode entered() {
+        return join(parts.stream().map(ConditionPart::entered).toList());
+    }
+
+    @Override
+    public void complain() {
+        parts.forEach(ConditionPart::complain);
+    }
+
     public boolean isEmpty() {
         return parts.isEmpty();
     }
 
     /** An empty object, which always holds, if there are no checks. */
+    @Override
     public ObjectNode read() throws Unfinished {
-        if (parts.size() < 2) {
-            return isEmpty() ? Json.object() : parts.getFirst().read();
+        List<ObjectNode> filters = new ArrayList<>();
+        for (ConditionPart part : parts) {
+            filters.add(part.read());
         }
-        ObjectNode filter = Json.object();
-        ArrayNode list = filter.putArray(mode.getValue());
-        for (Part part : parts) {
-            list.add(part.read());
+        return join(filters);
+    }
+
+    private ObjectNode join(List<ObjectNode> filters) {
+        if (filters.size() < 2) {
+            return filters.isEmpty() ? Json.object() : filters.getFirst();
         }
-        return filter;
+        return Json.object().set(mode.getValue(), Json.array().addAll(filters));
     }
 
     /** Adds a check of this field for the user to fill in. */
@@ -94,16 +118,16 @@ public final class ConditionForm extends VBox {
         } else {
             var group = new ConditionForm(filter, keys, onChange);
             group.getStyleClass().add("nested");
-            addRow(group, group::read, "Remove the group");
+            addRow(group, group, "Remove the group");
         }
     }
 
     private void addCheck(JsonNode check) {
         var row = new CheckRow(check, keys, onChange);
-        addRow(row, row::read, "Remove the check");
+        addRow(row, row, "Remove the check");
     }
 
-    private void addRow(Node form, Part part, String removal) {
+    private void addRow(Node form, ConditionPart part, String removal) {
         var row = new HBox(2, form);
         HBox.setHgrow(form, Priority.ALWAYS);
         row.setAlignment(Pos.CENTER_LEFT);

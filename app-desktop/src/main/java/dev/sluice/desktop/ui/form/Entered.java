@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.function.Supplier;
 import javafx.scene.Node;
+import javafx.scene.control.TextField;
 
 /** A control, and how to read what the user has entered in it. */
 record Entered(Node control, Reader reader) {
@@ -21,5 +22,14 @@ record Entered(Node control, Reader reader) {
 
     JsonNode read() throws Unfinished {
         return reader.read();
+    }
+
+    /** What cannot be read is given as the text it is, or else as missing. Either way a validator refuses it. */
+    JsonNode soFar() {
+        try {
+            return read();
+        } catch (Unfinished unfinished) {
+            return control instanceof TextField text ? TextNode.valueOf(text.getText()) : MissingNode.getInstance();
+        }
     }
 }

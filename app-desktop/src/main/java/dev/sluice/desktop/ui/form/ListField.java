@@ -4,21 +4,27 @@ import atlantafx.base.theme.Styles;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.domain.json.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import javafx.collections.ObservableList;
 import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
+import javafx.scene.control.Control;
+import javafx.scene.control.TextField;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** Takes a list, one item to a row. */
-final class ListField extends VBox {
+public final class ListField extends VBox {
     private final List<Entered> items = new ArrayList<>();
     private final String noun;
     private final Function<JsonNode, Entered> input;
@@ -36,11 +42,38 @@ final class ListField extends VBox {
         });
         add.getStyleClass().addAll(Styles.FLAT, "inline");
         getChildren().add(add);
+        Fxml.style(this, ListField.class, "form.css");
         if (initial.isArray()) {
             initial.forEach(this::add);
         } else {
             add(MissingNode.getInstance());
         }
+    }
+
+    /** A list of keys, or without {@code keys} to offer, of plain texts. An item that is not touched stays as it is. */
+    public static ListField ofTexts(
+            String noun, JsonNode initial, @Nullable ObservableList<String> keys, Consumer<ArrayNode> onChange) {
+        var change = new Relay();
+        var list = new ListField(
+                noun, initial.isArray() ? initial : Json.array(), item -> text(noun, item, keys, change), change);
+        change.to(() -> onChange.accept(Json.array()
+                .addAll(list.items.stream()
+                        .map(Entered::soFar)
+                        .filter(item -> !item.isMissingNode())
+                        .toList())));
+        return list;
+    }
+
+    private static Entered text(String noun, JsonNode item, @Nullable ObservableList<String> keys, Runnable onChange) {
+        String initial = item.asText("");
+        Control control = keys == null ? new TextField(initial) : new KeyField(noun, initial, keys, onChange);
+        TextField box = control instanceof KeyField key ? key.getEditor() : (TextField) control;
+        if (keys == null) {
+            box.setAccessibleText(noun);
+            box.textProperty().addListener((_, _, _) -> onChange.run());
+        }
+        Entered typed = Entered.text(control, box::getText);
+        return new Entered(control, () -> box.getText().equals(initial) ? item : typed.read());
     }
 
     /** Rows that are left blank are left out. */

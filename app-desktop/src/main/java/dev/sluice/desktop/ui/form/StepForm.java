@@ -4,12 +4,14 @@ import atlantafx.base.theme.Styles;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Choices;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.schema.FieldType;
+import dev.sluice.domain.spec.Flaw;
 import dev.sluice.domain.spec.FlawedException;
 import dev.sluice.domain.step.StepKind;
 import dev.sluice.domain.step.Steps;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import javafx.collections.ObservableList;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -29,10 +32,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Edits one step: the parameters that its kind describes, and the condition that every step may have. */
 public final class StepForm extends VBox {
-    private static final int PER_ROW = 2;
+    static final int PER_ROW = 2;
 
     private final StepKind kind;
     private final Map<StepKind.Parameter, Entered> inputs = new LinkedHashMap<>();
+    private final Map<StepKind.Parameter, Complaint> complaints = new LinkedHashMap<>();
+    private final JsonNode given;
+    private final Map<String, JsonNode> untouched;
     private final ConditionForm condition;
     private final Button addCondition;
     private final VBox conditionBox;
@@ -40,17 +46,20 @@ public final class StepForm extends VBox {
 
     /** {@code parameters} are the step's {@code transformation_params}, and may be missing or incomplete. */
     public StepForm(StepKind kind, JsonNode parameters, ObservableList<String> keys, Runnable onChange) {
+        this(kind, parameters, keys, PER_ROW, onChange);
+    }
+
+    StepForm(StepKind kind, JsonNode parameters, ObservableList<String> keys, int perRow, Runnable onChange) {
         super(8);
         this.kind = kind;
-        getStylesheets()
-                .add(Objects.requireNonNull(StepForm.class.getResource("form.css"))
-                        .toExternalForm());
+        given = parameters;
+        Fxml.style(this, StepForm.class, "form.css");
         List<Node> fields = kind.parameters().stream()
                 .<Node>map(parameter -> field(parameter, parameters.path(parameter.name()), keys, onChange))
                 .toList();
         // With an odd number, the first, which says what the step is about, has a row of its own.
-        int end = fields.size() % PER_ROW == 0 ? PER_ROW : 1;
-        for (int start = 0; start < fields.size(); start = end, end += PER_ROW) {
+        int end = fields.size() % perRow == 0 ? perRow : 1;
+        for (int start = 0; start < fields.size(); start = end, end += perRow) {
             getChildren().add(new HBox(10, fields.subList(start, end).toArray(Node[]::new)));
         }
         condition = new ConditionForm(parameters.path(Steps.WHEN), keys, () -> {
@@ -63,6 +72,20 @@ public final class StepForm extends VBox {
         addCondition.getStyleClass().addAll(Styles.FLAT, "inline");
         getChildren().addAll(conditionBox, addCondition);
         arrange();
+        untouched = shown();
+    }
+
+    /** A narrow form that hands over its parameters at each change, finished or not, and says at each what is wrong with it. */
+    public static StepForm live(
+            StepKind kind, JsonNode parameters, ObservableList<String> keys, Consumer<ObjectNode> onChange) {
+        var change = new Relay();
+        var form = new StepForm(kind, parameters, keys, 1, change);
+        change.to(() -> {
+            form.complain(form.entered());
+            onChange.accept(form.entered());
+        });
+        form.complain(parameters);
+        return form;
     }
 
     /** The kind of a step as a pipeline or a repair writes it. */
@@ -94,6 +117,50 @@ public final class StepForm extends VBox {
             throw new Unfinished(flawed.flaws().getFirst().message());
         }
         return step;
+    }
+
+    /** The parameters that it was given, with what has been changed or filled in since. */
+    ObjectNode entered() {
+        ObjectNode parameters = given.isObject() ? given.deepCopy() : Json.object();
+        shown().forEach((name, value) -> {
+            if (!parameters.has(name) || !value.toString().equals(String.valueOf(untouched.get(name)))) {
+                if (value.isMissingNode()) {
+                    parameters.remove(name);
+                } else {
+                    parameters.set(name, value);
+                }
+            }
+        });
+        return parameters;
+    }
+
+    void complain(JsonNode parameters) {
+        ObjectNode step = Json.object().put(Steps.FUNCTION, kind.function());
+        step.set(Steps.PARAMETERS, parameters.isObject() ? parameters : Json.object());
+        List<Flaw> flaws = Complaint.flaws(step, Steps::parse);
+        complaints.forEach((parameter, complaint) -> {
+            String place = "/" + Steps.PARAMETERS + "/" + parameter.name() + "/";
+            try {
+                Objects.requireNonNull(inputs.get(parameter)).read();
+                complaint.show(
+                        parameter.required() && !parameters.has(parameter.name())
+                                ? List.of(Complaint.MISSING)
+                                : flaws.stream()
+                                        .filter(flaw -> (flaw.path() + "/").startsWith(place))
+                                        .map(Flaw::message)
+                                        .toList());
+            } catch (Unfinished unfinished) {
+                complaint.show(List.of(String.valueOf(unfinished.getMessage())));
+            }
+        });
+        condition.complain();
+    }
+
+    private Map<String, JsonNode> shown() {
+        Map<String, JsonNode> values = new LinkedHashMap<>();
+        inputs.forEach((parameter, input) -> values.put(parameter.name(), input.soFar()));
+        values.put(Steps.WHEN, condition.isEmpty() ? MissingNode.getInstance() : condition.entered());
+        return values;
     }
 
     private VBox field(StepKind.Parameter parameter, JsonNode initial, ObservableList<String> keys, Runnable onChange) {
@@ -130,6 +197,9 @@ public final class StepForm extends VBox {
         };
         inputs.put(parameter, entered);
         VBox field = Layouts.field(parameter.required() ? label : label + " (optional)", entered.control());
+        var complaint = new Complaint(entered.control());
+        complaints.put(parameter, complaint);
+        field.getChildren().add(complaint);
         field.setPrefWidth(0);
         return field;
     }

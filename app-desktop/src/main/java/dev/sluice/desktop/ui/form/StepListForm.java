@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import javafx.collections.ObservableList;
 import javafx.geometry.Insets;
 import javafx.geometry.Pos;
@@ -34,6 +35,7 @@ public final class StepListForm extends VBox {
     private final Runnable onChange;
     private final MenuButton add = new MenuButton("Add a step", new FontIcon(Feather.PLUS));
     private String usualKey = "";
+    private int perRow = StepForm.PER_ROW;
 
     /** {@code keys} are the fields to offer. {@code onChange} hears every keystroke, addition, removal and move. */
     public StepListForm(ObservableList<String> keys, Runnable onChange) {
@@ -42,10 +44,28 @@ public final class StepListForm extends VBox {
         this.onChange = onChange;
         for (StepKind kind : Steps.KINDS) {
             var item = new MenuItem(kind.label());
-            item.setOnAction(_ -> add(kind, Json.object().put("key", usualKey)));
+            item.setOnAction(_ -> start(kind));
             add.getItems().add(item);
         }
         getChildren().addAll(cards, add);
+    }
+
+    /** A narrow form that hands over its steps at each change, finished or not. Each must be of a known kind. */
+    public static StepListForm live(JsonNode steps, ObservableList<String> keys, Consumer<ArrayNode> onChange) {
+        var change = new Relay();
+        var form = new StepListForm(keys, change);
+        form.perRow = 1;
+        form.setSteps(steps);
+        form.entered();
+        change.to(() -> onChange.accept(form.entered()));
+        return form;
+    }
+
+    private ArrayNode entered() {
+        return Json.array()
+                .addAll(cards.getChildren().stream()
+                        .map(card -> ((Card) card).entered())
+                        .toList());
     }
 
     /** The field that a new step starts with. */
@@ -75,13 +95,17 @@ public final class StepListForm extends VBox {
                 : Optional.empty();
     }
 
-    private void add(StepKind kind, JsonNode parameters) {
-        cards.getChildren().add(new Card(kind, parameters));
-        changed();
+    private void start(StepKind kind) {
+        boolean keyed = !usualKey.isEmpty()
+                && kind.parameters().stream()
+                        .anyMatch(parameter -> parameter.name().equals("key"));
+        add(Json.object()
+                .put(Steps.FUNCTION, kind.function())
+                .set(Steps.PARAMETERS, keyed ? Json.object().put("key", usualKey) : Json.object()));
     }
 
     private Card card(JsonNode step) {
-        return new Card(StepForm.kindOf(step).orElseThrow(), step.path(Steps.PARAMETERS));
+        return new Card(StepForm.kindOf(step).orElseThrow(), step);
     }
 
     private void changed() {
@@ -95,16 +119,18 @@ public final class StepListForm extends VBox {
 
     private final class Card extends VBox {
         private final StepKind kind;
+        private final JsonNode given;
         private final StepForm form;
         private final Label title = Labels.of("", "strong");
         private final Label problem = Labels.paragraph("", "toned");
         private final Button up = Buttons.icon(Feather.ARROW_UP, "Move the step up", () -> move(-1));
         private final Button down = Buttons.icon(Feather.ARROW_DOWN, "Move the step down", () -> move(1));
 
-        Card(StepKind kind, JsonNode parameters) {
+        Card(StepKind kind, JsonNode step) {
             super(8);
             this.kind = kind;
-            form = new StepForm(kind, parameters, keys, onChange);
+            given = step;
+            form = new StepForm(kind, step.path(Steps.PARAMETERS), keys, perRow, onChange);
             getStyleClass().add("card");
             setPadding(new Insets(8, 12, 10, 12));
             Tone.WARNING.applyTo(problem);
@@ -129,6 +155,14 @@ public final class StepListForm extends VBox {
                 problem.setText(unfinished.getMessage());
                 return Optional.empty();
             }
+        }
+
+        /** Also shows what is wrong with it. */
+        ObjectNode entered() {
+            ObjectNode parameters = form.entered();
+            form.complain(parameters);
+            ObjectNode step = given.deepCopy();
+            return parameters.isEmpty() && !step.has(Steps.PARAMETERS) ? step : step.set(Steps.PARAMETERS, parameters);
         }
 
         void place(int index, int of) {

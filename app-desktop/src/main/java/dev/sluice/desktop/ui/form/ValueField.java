@@ -19,6 +19,7 @@ public final class ValueField extends HBox {
     private final ComboBox<TypedText.Kind> kind = Choices.of(List.of(TypedText.Kind.values()), TypedText.Kind::label);
     private final String name;
     private TypedText typed;
+    private boolean guessing;
 
     /** {@code name} is what the user and a screen reader know it by. */
     public ValueField(String name, TypedText initial, Runnable onChange) {
@@ -38,12 +39,16 @@ public final class ValueField extends HBox {
         // A text box drops control characters, so its text counts only once the user has changed it.
         input.textProperty().addListener((_, _, text) -> {
             typed = new TypedText(typed.kind(), text);
-            if (typed.kind() == TypedText.Kind.NULL && !text.isEmpty()) {
+            if (guessing) {
+                kind.setValue(text.matches("-?(0|[1-9]\\d*)(\\.\\d+)?") ? TypedText.Kind.NUMBER : TypedText.Kind.TEXT);
+                guessing = true;
+            } else if (typed.kind() == TypedText.Kind.NULL && !text.isEmpty()) {
                 kind.setValue(TypedText.Kind.TEXT);
             }
             onChange.run();
         });
         kind.valueProperty().addListener((_, _, now) -> {
+            guessing = false;
             typed = new TypedText(now, typed.text());
             if (now == TypedText.Kind.NULL) {
                 input.clear();
@@ -52,6 +57,11 @@ public final class ValueField extends HBox {
             onChange.run();
         });
         prompt();
+    }
+
+    /** Until a kind is chosen, it is a number while the text looks like one. */
+    void guessKind() {
+        guessing = true;
     }
 
     public TypedText typed() {

@@ -47,6 +47,13 @@ public final class Background implements AutoCloseable {
         };
     }
 
+    /** For work that computes without ever waiting, and so would not notice that it has been cancelled. */
+    public static void stopIfCancelled() throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+    }
+
     public Job after(Duration delay, Runnable action) {
         return run(
                 () -> {

@@ -1,12 +1,16 @@
 package dev.sluice.desktop.feature.pipelines;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.testkit.ConsoleDriver;
 import dev.sluice.desktop.testkit.Fx;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.json.JsonArea;
+import dev.sluice.desktop.ui.tree.Scope;
+import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import dev.sluice.domain.home.RuntimeAddress;
@@ -14,6 +18,8 @@ import dev.sluice.domain.name.PipelineRef;
 import dev.sluice.domain.name.ProjectRef;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.AfterEach;
@@ -22,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class PipelinesScreenTest {
+
     private static final String BUNDLE = """
             pipelines:
               - pipelineCode: stock_price
@@ -41,14 +48,17 @@ class PipelinesScreenTest {
     private final TestRuntime runtime = SharedRuntime.get();
     private final ProjectRef project = TestRuntime.newProject();
     private final PipelineRef prices = project.pipeline("stock_price");
+
+    @TempDir
+    Path folder;
+
     private ConsoleDriver console;
 
     @BeforeEach
-    void open(@TempDir Path folder) {
+    void open() {
         runtime.apply(project, BUNDLE);
-        console = new ConsoleDriver(() -> RuntimeAddress.find(runtime.environment()), folder);
-        console.go(Place.of(Section.PIPELINES, prices));
-        console.sees("Version 1", "\"pipelineCode\": \"stock_price\"");
+        console = start(folder.resolve("console"));
+        console.sees("Version 1", "2 fields");
     }
 
     @AfterEach
@@ -59,22 +69,18 @@ class PipelinesScreenTest {
     @Test
     void createsAPipelineWithANewOrganisationAndProject() {
         ProjectRef fresh = TestRuntime.newProject();
-        console.click("All pipelines");
-        console.snapshot("pipelines-all");
         console.click("New pipeline");
         console.type("Name", "Café orders");
         console.type("Organisation", "Not A Code");
         console.click("Create");
         console.sees("\"Not A Code\" is not a valid organisation code");
-
         console.type("Organisation", fresh.organisation());
         console.type("Project", fresh.project());
         console.click("Check, then store");
         console.sees("are new, and will be created too");
-        console.snapshot("pipelines-new");
         console.click("Create");
 
-        console.sees("\"pipelineCode\": \"cafe_orders\"", "Active");
+        console.sees("3 fields", "Active");
         assertThat(saved(fresh.pipeline("cafe_orders"))
                         .definition()
                         .at("/schema/fields/0/name")
@@ -83,93 +89,159 @@ class PipelinesScreenTest {
     }
 
     @Test
-    void showsProblemsWhereTheyLieAndSavesOnceTheyAreMended() {
+    void theJsonTabShowsProblemsWhereTheyLieAndStaysInStepWithTheCanvas() {
         replace("\"decimal\"", "\"money\"");
         replace("\"startNodeId\": \"store\"", "\"startNodeId\": \"stor\"");
         console.sees("2 problems");
         assertThat(console.row("There is no type \"money\"")).contains("Line " + lineOf("money"));
         assertThat(console.row("There is no node \"stor\"")).contains("Line " + lineOf("startNodeId"));
-        console.snapshot("pipelines-problems");
+        console.snapshot("editor-json");
         console.press(KeyCode.SHORTCUT, KeyCode.S);
+        console.sees("Not published");
 
         replace("\"stor\",", "\"store\"");
         console.sees("This is not JSON");
-        replace("\"startNodeId\": \"store\"", "\"startNodeId\": \"store\",");
-        replace("money", "double");
-        console.type("Note for this version", "Prices may be rounded");
-        console.click("Save as version 2");
+        console.click("Canvas");
+        console.snapshot("editor-unreadable");
+        console.click("Undo the last edit");
+        console.click("Node Schema");
+        console.click("Field close");
+        console.sees("There is no type \"money\"");
+        console.choose("Type", "double");
+        console.click("Publish…");
+        console.type("Note", "Prices may be rounded");
+        console.click("Publish version 2");
 
-        console.sees("Version 2", "Saved");
+        console.sees("Version 2", "Published");
         assertThat(saved(prices).note()).isEqualTo("Prices may be rounded");
         assertThat(saved(prices).definition().at("/schema/fields/1/type").asText())
                 .isEqualTo("double");
-        console.snapshot("pipelines-editor");
     }
 
     @Test
-    void switchingAPipelineKeepsTheEditAndSavingItKeepsTheSwitch() {
-        replace("Stock prices", "Closing prices");
+    void switchingOrRenamingAPipelineKeepsTheDraftAndPublishingItKeepsTheSwitch() {
+        console.type("Task queue", "fast");
         console.click("Pause");
-        console.sees("Paused", "Closing prices");
-        console.click("Deactivate");
+        console.sees("Paused");
+        more("Deactivate…");
         console.click("Deactivate");
         console.sees("Inactive");
-        console.click("Save as version 4");
+        more("Rename…");
+        console.type("Name", "Closing prices");
+        console.click("Rename");
         console.sees("Version 4");
+        console.click("Publish…");
+        console.click("Publish version 5");
+
+        console.sees("Version 5");
         assertThat(saved(prices).summary())
                 .extracting("name", "active", "paused")
                 .containsExactly("Closing prices", false, true);
-
-        console.click("Activate");
-        console.sees("Version 5");
+        assertThat(saved(prices).taskQueue()).isEqualTo("fast");
+        more("Activate");
+        console.sees("Version 6");
         console.click("Unpause");
-        console.sees("Version 6", "Active");
-        assertThat(saved(prices).summary()).extracting("active", "paused").containsExactly(true, false);
+        console.sees("Version 7", "Active");
     }
 
     @Test
-    void aStaleCopyOverwritesNothingAndKeepsTheEdit() {
-        replace("Stock prices", "Mine");
+    void aDraftOutlivesACrashAndStillKnowsThatItIsStale() throws IOException {
+        console.click("Node store");
+        console.type("Collection", "mine");
+        Path draft = Path.of("drafts", saved(prices).summary().pipelineId() + ".json");
+        console.eventually(() ->
+                assertThat(folder.resolve("console").resolve(draft)).content().contains("mine"));
+        // What is on the disk while the console runs is all that a crash leaves.
+        Path afterCrash = folder.resolve("crashed");
+        Files.createDirectories(afterCrash.resolve("drafts"));
+        Files.copy(folder.resolve("console").resolve(draft), afterCrash.resolve(draft));
+        console.click(new Scope.Project(project).path() + "  ›");
+        console.eventually(() -> assertThat(console.row("stock_price")).contains("Draft"));
+        console.snapshot("editor-list");
+        console.close();
         runtime.apply(project, BUNDLE.replace("collection: prices", "collection: theirs"));
-        console.press(KeyCode.SHORTCUT, KeyCode.S);
 
-        console.sees("Version 2 was saved elsewhere", "\"pipelineName\": \"Mine\"");
-        assertThat(saved(prices).summary().name()).isEqualTo("Stock prices");
-        if (!console.text().contains("Your edit and version 2")) {
-            console.click("Compare…");
-        }
-        console.sees("\"collection\": \"theirs\"");
-        console.snapshot("pipelines-conflict");
-        console.click("Keep my edit");
-        console.press(KeyCode.SHORTCUT, KeyCode.S);
+        console = start(afterCrash);
 
+        console.sees("Version 2 was published while you were editing", "mine · local-mongodb");
+        console.click("Compare…");
+        console.sees("You both changed the same thing", "\"collection\": \"theirs\"");
+        console.click("Keep only mine");
+        console.press(KeyCode.SHORTCUT, KeyCode.S);
+        console.click("Publish version 3");
         console.sees("Version 3");
-        assertThat(saved(prices).summary().name()).isEqualTo("Mine");
+        assertThat(saved(prices).definition().toString()).contains("mine");
+        console.eventually(() -> assertThat(afterCrash.resolve(draft)).doesNotExist());
     }
 
     @Test
-    void asksBeforeAnEditIsDropped() {
-        Fx.run(console.find(JsonArea.class, "Pipeline JSON")::requestFocus);
-        console.press(KeyCode.END);
-        console.press(KeyCode.ENTER);
-        console.write("\"processorId\": \"fast\",");
-        console.sees("{\n  \"processorId\": \"fast\",\n");
+    void duplicatesExportsDeletesAndImportsAPipeline() {
+        PipelineRef copy = project.pipeline("stock_prices_copy");
+        more("Duplicate…");
+        console.click("Create");
+        console.sees("Stock prices copy is published");
+        JsonNode definition = saved(copy).definition();
+        assertThat(definition.path("schema"))
+                .isEqualTo(saved(prices).definition().path("schema"));
+        Path bundle = folder.resolve("copy.json");
+        console.choosers().answerWith(bundle);
+        more("Export as a bundle…");
+        console.sees("Exported to copy.json");
+        assertThat(bundle).content().doesNotContain("trades");
 
-        console.requestClose();
-        console.sees("is not saved, and would be lost");
-        console.click("Cancel");
-        console.go(Place.of(Section.PIPELINES, project.pipeline("trades")));
-        console.click("Cancel");
-        assertThat(console.isOpen()).isTrue();
-        console.sees("processorId");
+        more("Delete…");
+        console.click("Delete pipeline");
+        console.choosers().answerWith(bundle);
+        console.click("Import and export");
+        assertThatThrownBy(() -> saved(copy)).isInstanceOf(ApiException.class);
+        console.click("Import a bundle…");
+        console.sees("Import copy.json?");
+        console.snapshot("editor-import-bundle");
+        console.click("Import");
 
-        console.go(Place.of(Section.PIPELINES, project.pipeline("trades")));
-        console.click("Discard edit");
-        console.sees("\"pipelineCode\": \"trades\"");
-        assertThat(saved(prices).summary().version()).isEqualTo(1);
+        console.sees("Imported copy.json");
+        assertThat(saved(copy).definition()).isEqualTo(definition);
+    }
+
+    @Test
+    void importsANodeMapAndLetsItsProblemsBeMendedOnTheCanvas() throws IOException {
+        console.click(new Scope.Project(project).path() + "  ›");
+        console.choosers().answerWith(Files.writeString(folder.resolve("legacy.json"), """
+                {"out": {"type": "end", "target_id": "audit", "name": "Audit log"},
+                 "tag": {"type": "transformation", "transformation_fn": "Transformation.JSON.add_key", "input_type": "JSON",
+                         "transformation_params": {"key": "$.seen", "value": true}, "next": ["out", "gone"]}}
+                """));
+        console.click("Import and export");
+        console.click("Import a Data Nadhi node map…");
+        console.choose("Connector of audit", "local-objects");
+        console.snapshot("editor-import-map");
+        console.click("Create");
+
+        console.sees("Inactive", "Audit log");
+        console.click("1 problem");
+        console.sees("There is no node \"gone\"");
+        console.click("Remove");
+        console.click("Publish…");
+        console.click("Publish version 2");
+        console.sees("Version 2", "Active");
+        JsonNode definition = saved(project.pipeline("legacy")).definition();
+        assertThat(definition.path("startNodeId").asText()).isEqualTo("tag");
+        assertThat(definition.at("/targets/audit/connector").asText()).isEqualTo("local-objects");
+    }
+
+    private ConsoleDriver start(Path own) {
+        var started = new ConsoleDriver(() -> RuntimeAddress.find(runtime.environment()), own);
+        started.go(Place.of(Section.PIPELINES, prices));
+        return started;
+    }
+
+    private void more(String item) {
+        console.click("More");
+        console.click(item);
     }
 
     private void replace(String text, String with) {
+        console.click("JSON");
         JsonArea editor = console.find(JsonArea.class, "Pipeline JSON");
         Fx.run(() -> {
             assertThat(editor.getText()).contains(text);

@@ -1,6 +1,5 @@
-package dev.sluice.desktop.feature.pipelines;
+package dev.sluice.desktop.feature.pipelines.create;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.json.Json;
 import java.io.IOException;
@@ -31,7 +30,7 @@ enum Template {
         return description;
     }
 
-    JsonNode definition(String code, String name) {
+    ObjectNode definition(String code, String name) {
         ObjectNode definition = Json.object().put("pipelineCode", code).put("pipelineName", name);
         definition.put("active", true).setAll(body());
         definition

@@ -1,4 +1,4 @@
-package dev.sluice.desktop.feature.pipelines;
+package dev.sluice.desktop.feature.pipelines.create;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

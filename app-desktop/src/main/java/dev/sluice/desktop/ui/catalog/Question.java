@@ -1,4 +1,4 @@
-package dev.sluice.desktop.feature.access;
+package dev.sluice.desktop.ui.catalog;
 
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
@@ -15,27 +15,27 @@ import javafx.scene.control.TextField;
 import javafx.scene.layout.VBox;
 
 /** A dialog that asks for one line of text and sends it. A refusal shows beside the text, which stays as typed. */
-final class Question {
+public final class Question {
     private final Workspace workspace;
     private final String title;
     private final TextField answer;
     private final VBox field;
     private final Callout message = new Callout();
 
-    Question(Workspace workspace, String title, String caption, String initial) {
+    public Question(Workspace workspace, String title, String caption, String initial) {
         this.workspace = workspace;
         this.title = title;
         answer = new TextField(initial);
         field = Layouts.field(caption, answer);
     }
 
-    Question explain(String text) {
+    public Question explain(String text) {
         field.getChildren().add(Labels.paragraph(text, "small-print"));
         return this;
     }
 
     /** {@code request} runs off the UI thread, and gets the text without its outer spaces. */
-    <T> void ask(String verb, Function<String, T> request, Consumer<T> onDone) {
+    public <T> void ask(String verb, Function<String, T> request, Consumer<T> onDone) {
         Action sending = workspace.requests().action();
         Button send = Buttons.primary(verb, () -> {});
         send.disableProperty().bind(sending.busy());

@@ -1,36 +1,41 @@
-package dev.sluice.desktop.feature.pipelines;
+package dev.sluice.desktop.feature.pipelines.create;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.desktop.feature.pipelines.trial.Sample;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
-import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.tree.Scope;
 import dev.sluice.desktop.ui.work.Action;
+import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
+import dev.sluice.domain.api.CatalogApi.PipelineDetail;
+import dev.sluice.domain.destination.ConnectorType;
 import dev.sluice.domain.name.PipelineRef;
 import dev.sluice.domain.name.ProjectRef;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import javafx.fxml.FXML;
-import javafx.geometry.Insets;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
-import javafx.scene.control.Label;
-import javafx.scene.control.RadioButton;
 import javafx.scene.control.TextField;
-import javafx.scene.control.ToggleGroup;
-import javafx.scene.layout.VBox;
+import javafx.scene.layout.StackPane;
 
 /** Asks where a new pipeline goes, what it is called and what it starts from, and creates it. */
 final class NewPipelineForm {
+
     private static final int LONGEST_CODE = 64;
 
     @FXML
@@ -46,45 +51,56 @@ final class NewPipelineForm {
     TextField code;
 
     @FXML
-    VBox templates;
+    StackPane source;
 
     @FXML
     Callout message;
 
     private final Workspace workspace;
     private final Catalog catalog;
-    private final Consumer<PipelineRef> onCreated;
+    private final Origin origin;
+    private final Consumer<Created> onCreated;
     private final Action creating;
     private final Sheet sheet;
-    private Template template = Template.STORE;
 
-    NewPipelineForm(Workspace workspace, Catalog catalog, Scope scope, Consumer<PipelineRef> onCreated) {
+    NewPipelineForm(Workspace workspace, Catalog catalog, Scope scope, Origin origin, Consumer<Created> onCreated) {
         this.workspace = workspace;
         this.catalog = catalog;
+        this.origin = origin;
         this.onCreated = onCreated;
         creating = workspace.requests().action();
         Button create = Buttons.primary("Create", this::create);
         create.disableProperty().bind(creating.busy());
-        sheet = new Sheet("New pipeline", Fxml.load(this), create);
-        sheet.setPrefWidth(560);
+        sheet = new Sheet(origin.title(), Fxml.load(this), create);
+        sheet.setPrefWidth(900);
+        source.getChildren().add(origin.view());
         organisation
                 .getItems()
                 .setAll(catalog.organisations().stream()
                         .map(CatalogApi.Organisation::code)
                         .toList());
         organisation.getEditor().textProperty().addListener((_, _, _) -> offerProjects());
-        projects().filter(known -> scope.overlaps(known.toString())).findFirst().ifPresent(known -> {
-            organisation.setValue(known.organisation());
-            project.setValue(known.project());
-        });
         name.textProperty().addListener((_, before, now) -> {
             if (code.getText().equals(codeFor(before))) {
                 code.setText(codeFor(now));
             }
         });
+        name.setText(origin.suggestedName().getValue());
+        origin.suggestedName().addListener((_, before, now) -> {
+            if (name.getText().isEmpty() || name.getText().equals(before)) {
+                name.setText(now);
+            }
+        });
         List.of(organisation.getEditor(), project.getEditor(), code)
-                .forEach(field -> field.textProperty().addListener((_, _, _) -> sayWhatIsNew()));
-        offerTemplates();
+                .forEach(field -> field.textProperty().addListener((_, _, _) -> followPlace()));
+        projects()
+                .map(CatalogApi.Project::project)
+                .filter(known -> scope.overlaps(known.toString()))
+                .findFirst()
+                .ifPresent(known -> {
+                    organisation.setValue(known.organisation());
+                    project.setValue(known.project());
+                });
     }
 
     Sheet sheet() {
@@ -101,42 +117,38 @@ final class NewPipelineForm {
         return code.substring(0, Math.min(code.length(), LONGEST_CODE));
     }
 
-    private Stream<ProjectRef> projects() {
-        return catalog.organisations().stream()
-                .flatMap(each -> each.projects().stream())
-                .map(CatalogApi.Project::project);
+    private Stream<CatalogApi.Project> projects() {
+        return catalog.organisations().stream().flatMap(each -> each.projects().stream());
+    }
+
+    private Optional<CatalogApi.Project> chosenProject() {
+        String place = text(organisation) + "/" + text(project);
+        return projects()
+                .filter(known -> known.project().toString().equals(place))
+                .findFirst();
+    }
+
+    private Map<String, ConnectorType> connectors() {
+        return chosenProject().map(CatalogApi.Project::connectors).orElse(Map.of());
     }
 
     private void offerProjects() {
         String typed = project.getEditor().getText();
         project.getItems()
                 .setAll(projects()
+                        .map(CatalogApi.Project::project)
                         .filter(known -> known.organisation().equals(text(organisation)))
                         .map(ProjectRef::project)
                         .toList());
         project.getEditor().setText(typed);
     }
 
-    private void offerTemplates() {
-        var group = new ToggleGroup();
-        for (Template each : Template.values()) {
-            var choice = new RadioButton(each.title());
-            choice.setToggleGroup(group);
-            choice.setSelected(each == template);
-            choice.setAccessibleHelp(each.description());
-            choice.selectedProperty().addListener((_, _, selected) -> template = selected ? each : template);
-            Label description = Labels.paragraph(each.description(), "small-print");
-            VBox.setMargin(description, new Insets(0, 0, 6, 24));
-            templates.getChildren().addAll(choice, description);
-        }
-    }
-
     /** A slip of the finger must not make a second organisation unnoticed. */
-    private void sayWhatIsNew() {
-        String place = text(organisation) + "/" + text(project);
+    private void followPlace() {
+        origin.offer(ConnectorType.withBuiltIn(connectors()));
         if (text(organisation).isEmpty()
                 || text(project).isEmpty()
-                || projects().anyMatch(known -> known.toString().equals(place))) {
+                || chosenProject().isPresent()) {
             message.hide();
         } else if (organisation.getItems().contains(text(organisation))) {
             message.show(Tone.INFO, "The project " + text(project) + " is new, and will be created too.");
@@ -162,15 +174,31 @@ final class NewPipelineForm {
         }
         String title =
                 name.getText().isBlank() ? pipeline.code() : name.getText().strip();
-        var request = new CatalogApi.NewPipeline(pipeline.project(), template.definition(pipeline.code(), title));
+        ObjectNode definition = origin.definition(pipeline.code(), title);
+        Optional<Sample> sample = origin.sample();
         creating.run(
-                () -> workspace.api().call(CatalogApi.CREATE_PIPELINE, request),
+                () -> send(pipeline, title, definition, sample),
                 created -> {
                     sheet.close();
-                    workspace.notices().success(title + " is ready. Drop a file on it to try it.");
-                    onCreated.accept(created.summary().pipeline());
+                    onCreated.accept(created);
                 },
                 why -> message.show(Tone.DANGER, why.message()));
+    }
+
+    /** What the runtime refuses becomes the draft of an inactive pipeline, where its problems can be seen and mended. */
+    private Created send(PipelineRef pipeline, String title, ObjectNode definition, Optional<Sample> sample) {
+        Function<JsonNode, PipelineDetail> create = json ->
+                workspace.api().call(CatalogApi.CREATE_PIPELINE, new CatalogApi.NewPipeline(pipeline.project(), json));
+        try {
+            return new Created(create.apply(definition), sample, Optional.empty());
+        } catch (ApiException e) {
+            if (e.flaws().isEmpty()) {
+                throw e;
+            }
+            PipelineDetail idle = create.apply(
+                    Template.STORE.definition(pipeline.code(), title).put("active", false));
+            return new Created(idle, sample, Optional.of(definition));
+        }
     }
 
     private static String text(ComboBox<String> box) {

@@ -1,0 +1,134 @@
+package dev.sluice.desktop.feature.pipelines;
+
+import dev.sluice.desktop.feature.pipelines.canvas.GraphCanvas;
+import dev.sluice.desktop.feature.pipelines.canvas.Tally;
+import dev.sluice.desktop.feature.pipelines.draft.Draft;
+import dev.sluice.desktop.feature.pipelines.draft.Review;
+import dev.sluice.desktop.feature.pipelines.form.Inspector;
+import dev.sluice.desktop.feature.pipelines.graph.Spot;
+import dev.sluice.desktop.feature.pipelines.trial.SampleChooser;
+import dev.sluice.desktop.feature.pipelines.trial.TrialPane;
+import dev.sluice.desktop.feature.pipelines.trial.Trials;
+import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Placeholder;
+import dev.sluice.desktop.ui.work.Loader;
+import dev.sluice.domain.api.TrafficApi;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.geometry.Orientation;
+import javafx.scene.Node;
+import javafx.scene.control.SplitPane;
+import javafx.scene.layout.StackPane;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+
+/** The canvas, the preview under it and the form beside it, which share one selection. */
+final class CanvasTab implements GraphCanvas.Host {
+
+    private static final double CANVAS_SHARE = 0.62;
+
+    private final Workspace workspace;
+    private final PipelineEditor editor;
+    private final Trials trials;
+    private final ObjectProperty<@Nullable Spot> selection = new SimpleObjectProperty<>();
+    private final GraphCanvas canvas;
+    private final Inspector inspector;
+    private final Loader<Map<Spot, Tally>> traffic;
+    private final StackPane view;
+
+    CanvasTab(Workspace workspace, PipelineEditor editor, Trials trials, SampleChooser chooser, Runnable showJson) {
+        this.workspace = workspace;
+        this.editor = editor;
+        this.trials = trials;
+        Draft draft = editor.draft();
+        canvas = new GraphCanvas(workspace, draft, selection, this);
+        traffic = workspace
+                .requests()
+                .<Map<Spot, Tally>>loader()
+                .every(Duration.ofSeconds(3))
+                .onValue(canvas::count);
+        inspector = new Inspector(draft, trials, editor.review(), selection);
+        var preview = new TrialPane(draft, trials, editor.review(), selection, chooser);
+        var left = new SplitPane(canvas.view(), preview.view());
+        left.setOrientation(Orientation.VERTICAL);
+        preview.folded().subscribe(folded -> left.setDividerPositions(folded ? 1 : CANVAS_SHARE));
+        var parts = new SplitPane(left, inspector.view());
+        parts.setDividerPositions(1);
+        SplitPane.setResizableWithParent(inspector.view(), false);
+        var unreadable = new Placeholder(
+                Feather.CODE,
+                "The draft is not valid JSON",
+                "The canvas comes back once the text can be read.",
+                Buttons.primary("Show the JSON", showJson),
+                Buttons.plain("Undo the last edit", draft::undo));
+        view = new StackPane(parts, unreadable);
+        draft.revision().subscribe(now -> {
+            parts.setVisible(now.definition() != null);
+            unreadable.setVisible(now.definition() == null);
+            Spot spot = selection.get();
+            if (spot != null && !now.graph().has(spot)) {
+                selection.set(now.graph().has(spot.card()) ? spot.card() : null);
+            }
+        });
+        editor.review().subscribe(canvas::mark);
+        trials.chosen()
+                .subscribe(result -> canvas.light(
+                        result == null ? Set.of() : result.path(), result == null ? Set.of() : result.failedAt()));
+    }
+
+    Node view() {
+        return view;
+    }
+
+    /** For another pipeline. */
+    void reset() {
+        canvas.reset();
+        editor.pipeline()
+                .ifPresentOrElse(
+                        pipeline -> traffic.load(() -> Tally.of(workspace
+                                .api()
+                                .call(TrafficApi.NODES, new TrafficApi.Recent(pipeline, TrafficApi.Period.DAY)))),
+                        traffic::clear);
+    }
+
+    /** Selects the next card that has a problem, or the pipeline's own settings if none has. */
+    void pointAtProblem(Review review) {
+        List<Spot> flawed = review.flaws().stream()
+                .flatMap(flaw -> review.cardOf(flaw).stream())
+                .distinct()
+                .toList();
+        select(flawed.isEmpty() ? null : flawed.get((indexOfSelection(flawed) + 1) % flawed.size()));
+    }
+
+    void select(@Nullable Spot spot) {
+        selection.set(spot);
+        canvas.reveal();
+        canvas.requestFocus();
+    }
+
+    @Override
+    public List<String> fields() {
+        return trials.fields();
+    }
+
+    @Override
+    public void openForm() {
+        inspector.requestFocus();
+    }
+
+    @Override
+    public void showFailures(Spot card) {
+        editor.pipeline().ifPresent(pipeline -> workspace.navigator().go(Place.failuresAt(pipeline, card.step())));
+    }
+
+    private int indexOfSelection(List<Spot> cards) {
+        Spot spot = selection.get();
+        return spot == null ? -1 : cards.indexOf(spot.card());
+    }
+}

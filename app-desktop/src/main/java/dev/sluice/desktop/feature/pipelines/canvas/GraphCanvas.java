@@ -1,0 +1,329 @@
+package dev.sluice.desktop.feature.pipelines.canvas;
+
+import dev.sluice.desktop.feature.pipelines.draft.Draft;
+import dev.sluice.desktop.feature.pipelines.draft.Review;
+import dev.sluice.desktop.feature.pipelines.graph.Graph;
+import dev.sluice.desktop.feature.pipelines.graph.Spot;
+import dev.sluice.desktop.ui.Fxml;
+import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.work.Loader;
+import dev.sluice.domain.spec.Flaw;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import javafx.beans.property.ObjectProperty;
+import javafx.fxml.FXML;
+import javafx.geometry.Insets;
+import javafx.geometry.Point2D;
+import javafx.geometry.Pos;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.ContextMenu;
+import javafx.scene.control.Label;
+import javafx.scene.control.MenuItem;
+import javafx.scene.input.ContextMenuEvent;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.input.MouseButton;
+import javafx.scene.input.MouseEvent;
+import javafx.scene.layout.StackPane;
+import org.jspecify.annotations.Nullable;
+
+/** The draft as a graph. It holds no state of its own but the viewport: every change is an edit of the draft. */
+public final class GraphCanvas {
+
+    private static final double ZOOM_STEP = 1.25;
+
+    /** What the canvas asks of the editor around it. */
+    public interface Host {
+        /** Names of fields, for the condition of a new branch. */
+        List<String> fields();
+
+        /** Moves the keyboard to the form of the selection. */
+        void openForm();
+
+        void showFailures(Spot card);
+    }
+
+    @FXML
+    StackPane view;
+
+    @FXML
+    Button connect;
+
+    @FXML
+    Button delete;
+
+    @FXML
+    Label zoom;
+
+    private final Draft draft;
+    private final ObjectProperty<@Nullable Spot> selection;
+    private final Host host;
+    private final Board board = new Board();
+    private final Viewport viewport;
+    private final Minimap minimap;
+    private final Commands commands;
+    private final Loader<Drawing> layout;
+    private final ContextMenu menu = new ContextMenu();
+    private GraphLayout.@Nullable Shape shape;
+    private @Nullable Review review;
+    private Map<Spot, Tally> tallies = Map.of();
+
+    public GraphCanvas(Workspace workspace, Draft draft, ObjectProperty<@Nullable Spot> selection, Host host) {
+        this.draft = draft;
+        this.selection = selection;
+        this.host = host;
+        var loose = new LinkView(List.of(Point2D.ZERO, Point2D.ZERO));
+        viewport = new Viewport(board.view(), loose);
+        minimap = new Minimap(viewport);
+        commands = new Commands(workspace.dialogs(), draft, selection, host::fields, host::openForm);
+        layout = workspace.requests().<Drawing>loader().onValue(this::show);
+        Fxml.load(this);
+        view.getChildren().addFirst(viewport);
+        view.getChildren().add(minimap);
+        StackPane.setAlignment(minimap, Pos.BOTTOM_RIGHT);
+        view.getChildren().stream().skip(1).forEach(floating -> StackPane.setMargin(floating, new Insets(10)));
+        viewport.setFocusTraversable(true);
+        viewport.setAccessibleText("Pipeline graph");
+        viewport.setOnKeyPressed(this::press);
+        viewport.setOnKeyTyped(this::type);
+        viewport.setOnContextMenuRequested(this::offerMenu);
+        viewport.addEventFilter(MouseEvent.MOUSE_PRESSED, _ -> {
+            menu.hide();
+            viewport.requestFocus();
+        });
+        onClick(viewport, _ -> selection.set(null));
+        viewport.inView().subscribe(_ -> zoom.setText(Math.round(viewport.scale() * 100) + "%"));
+        equip(new Wiring(board, viewport, commands, loose));
+        draft.revision().subscribe(now -> draw(now.graph()));
+        selection.subscribe(_ -> showSelection());
+    }
+
+    public Node view() {
+        return view;
+    }
+
+    public void requestFocus() {
+        viewport.requestFocus();
+    }
+
+    /** For another pipeline. */
+    public void reset() {
+        viewport.reset();
+        count(Map.of());
+    }
+
+    public void mark(@Nullable Review checked) {
+        review = checked;
+        annotate();
+    }
+
+    public void count(Map<Spot, Tally> recent) {
+        tallies = recent;
+        annotate();
+    }
+
+    /** Shows the way that one record takes. */
+    public void light(Set<Spot> path, Set<Spot> failedAt) {
+        board.set(Board.Look.LIT, path);
+        board.set(Board.Look.FAILING, failedAt);
+    }
+
+    /** Brings the selection into view, even if it has not changed. */
+    public void reveal() {
+        Optional.ofNullable(selection.get()).flatMap(board.drawing()::box).ifPresent(viewport::reveal);
+    }
+
+    @FXML
+    void add() {
+        commands.add();
+    }
+
+    @FXML
+    void connect() {
+        commands.connect();
+    }
+
+    @FXML
+    void delete() {
+        commands.delete();
+        viewport.requestFocus();
+    }
+
+    @FXML
+    void zoomIn() {
+        viewport.zoom(ZOOM_STEP);
+    }
+
+    @FXML
+    void zoomOut() {
+        viewport.zoom(1 / ZOOM_STEP);
+    }
+
+    @FXML
+    void fit() {
+        viewport.fit();
+    }
+
+    private void equip(Wiring wiring) {
+        board.equip(
+                (spot, part) -> {
+                    onClick(part, click -> {
+                        selection.set(spot);
+                        if (click.getClickCount() == 2 && spot instanceof Spot.Link) {
+                            commands.add();
+                        } else if (click.getClickCount() == 2) {
+                            host.openForm();
+                        }
+                    });
+                    part.setOnContextMenuRequested(request -> {
+                        selection.set(spot);
+                        offerMenu(request);
+                    });
+                    if (spot instanceof Spot.Link) {
+                        wiring.attach(spot, part);
+                    }
+                },
+                (outlet, knob) -> {
+                    wiring.attach(outlet, knob);
+                    onClick(knob, _ -> {
+                        selection.set(outlet);
+                        commands.add();
+                    });
+                });
+    }
+
+    private static void onClick(Node node, Consumer<MouseEvent> action) {
+        node.setOnMouseClicked(click -> {
+            click.consume();
+            if (click.getButton() == MouseButton.PRIMARY && click.isStillSincePress()) {
+                action.accept(click);
+            }
+        });
+    }
+
+    private void draw(Graph graph) {
+        GraphLayout.Shape wanted = GraphLayout.Shape.of(graph);
+        if (wanted.equals(shape)) {
+            layout.value().filter(_ -> !layout.busy().get()).ifPresent(this::show);
+        } else if (graph.cards().isEmpty()) {
+            layout.clear();
+            show(Drawing.EMPTY);
+        } else {
+            layout.update(() -> GraphLayout.of(graph));
+        }
+        shape = wanted;
+    }
+
+    private void show(Drawing drawing) {
+        boolean moved = !drawing.equals(board.drawing());
+        board.show(draft.now().graph(), drawing);
+        annotate();
+        if (moved) {
+            viewport.frame(drawing.extent(), drawing.box(Spot.Intake.PREPARE).orElse(drawing.extent()));
+            showSelection();
+        }
+    }
+
+    private void annotate() {
+        Set<Spot> flawed = new HashSet<>();
+        List<Spot.Vertex> unreached = board.graph().unreached();
+        for (CardView card : board.cards()) {
+            Spot spot = card.card().spot();
+            List<String> messages = review == null
+                    ? List.of()
+                    : review.at(spot).stream().map(Flaw::message).toList();
+            if (!messages.isEmpty()) {
+                flawed.add(spot);
+            }
+            String summary = unreached.contains(spot) ? "Not connected" : Formats.count(messages.size(), "problem");
+            card.complain(messages.isEmpty() ? "" : summary, messages);
+            card.count(tallies.getOrDefault(spot, Tally.NONE), () -> host.showFailures(spot));
+        }
+        board.set(Board.Look.FLAWED, flawed);
+        board.set(Board.Look.UNREACHED, unreached);
+        minimap.show(board.drawing(), flawed);
+    }
+
+    private void showSelection() {
+        Spot spot = selection.get();
+        board.set(Board.Look.SELECTED, Stream.ofNullable(spot).toList());
+        connect.setText(spot instanceof Spot.Link ? "Reconnect…" : "Connect…");
+        connect.setDisable(!commands.canConnect());
+        delete.setDisable(!commands.canDelete());
+        viewport.setAccessibleHelp(spot == null ? "" : draft.now().graph().name(spot) + " is selected");
+        reveal();
+    }
+
+    private void press(KeyEvent key) {
+        if (key.isShortcutDown() || key.isAltDown()) {
+            return;
+        }
+        switch (key.getCode()) {
+            case LEFT -> move(-1, 0);
+            case RIGHT -> move(1, 0);
+            case UP -> move(0, -1);
+            case DOWN -> move(0, 1);
+            case INSERT -> commands.add();
+            case DELETE, BACK_SPACE -> commands.delete();
+            case ENTER -> host.openForm();
+            case ESCAPE -> selection.set(null);
+
+            default -> {
+                return;
+            }
+        }
+        key.consume();
+    }
+
+    /** Acting on the press would let the character that follows it fall into the dialog that has just opened. */
+    private void type(KeyEvent key) {
+        if (key.isShortcutDown() || key.isAltDown()) {
+            return;
+        }
+        switch (key.getCharacter().toLowerCase(Locale.ROOT)) {
+            case "a" -> commands.add();
+            case "c" -> commands.connect();
+            case "l" -> commands.nextLink();
+            case "f" -> Optional.ofNullable(selection.get()).ifPresent(host::showFailures);
+            case "+", "=" -> zoomIn();
+            case "-" -> zoomOut();
+            case "0" -> fit();
+            default -> {}
+        }
+    }
+
+    private void move(int x, int y) {
+        Spot from = selection.get();
+        selection.set(
+                from == null
+                        ? Spot.Intake.SCHEMA
+                        : board.drawing().neighbour(from, new Point2D(x, y)).orElse(from));
+    }
+
+    private void offerMenu(ContextMenuEvent request) {
+        Spot spot = selection.get();
+        menu.getItems()
+                .setAll(
+                        item("Add…", true, commands::add),
+                        item(connect.getText(), commands.canConnect(), commands::connect),
+                        item("Show its failures", spot != null, () -> host.showFailures(Objects.requireNonNull(spot))),
+                        item("Delete", commands.canDelete(), commands::delete));
+        menu.show(viewport, request.getScreenX(), request.getScreenY());
+        request.consume();
+    }
+
+    private static MenuItem item(String text, boolean enabled, Runnable action) {
+        var item = new MenuItem(text);
+        item.setDisable(!enabled);
+        item.setOnAction(_ -> action.run());
+        return item;
+    }
+}

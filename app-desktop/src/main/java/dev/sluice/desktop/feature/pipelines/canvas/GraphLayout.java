@@ -1,0 +1,161 @@
+package dev.sluice.desktop.feature.pipelines.canvas;
+
+import dev.sluice.desktop.feature.pipelines.graph.Card;
+import dev.sluice.desktop.feature.pipelines.graph.Graph;
+import dev.sluice.desktop.feature.pipelines.graph.Spot;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import javafx.geometry.Point2D;
+import javafx.geometry.Rectangle2D;
+import org.eclipse.elk.alg.layered.options.LayeredOptions;
+import org.eclipse.elk.alg.layered.options.NodePlacementStrategy;
+import org.eclipse.elk.alg.layered.options.OrderingStrategy;
+import org.eclipse.elk.core.RecursiveGraphLayoutEngine;
+import org.eclipse.elk.core.math.ElkPadding;
+import org.eclipse.elk.core.options.CoreOptions;
+import org.eclipse.elk.core.options.Direction;
+import org.eclipse.elk.core.options.PortConstraints;
+import org.eclipse.elk.core.options.PortSide;
+import org.eclipse.elk.core.util.BasicProgressMonitor;
+import org.eclipse.elk.graph.ElkBendPoint;
+import org.eclipse.elk.graph.ElkEdge;
+import org.eclipse.elk.graph.ElkEdgeSection;
+import org.eclipse.elk.graph.ElkNode;
+import org.eclipse.elk.graph.ElkPort;
+import org.eclipse.elk.graph.util.ElkGraphUtil;
+
+/** Lays a graph out from left to right with ELK's layered algorithm. The same graph always gives the same drawing. */
+final class GraphLayout {
+
+    static final double INTAKE_GAP = 22;
+
+    private static final double INTAKE_STEP = Drawing.HEAD + INTAKE_GAP;
+    private static final double COLUMN_GAP = 56;
+    private static final double ROW_GAP = 30;
+
+    /** Above this, the placement that keeps most links straight takes too long. */
+    private static final int CAREFUL_UP_TO = 120;
+
+    /** All of a graph that its layout depends on. */
+    record Shape(List<Spot> spots, List<Spot.Link> links) {
+        static Shape of(Graph graph) {
+            return new Shape(
+                    graph.cards().stream()
+                            .flatMap(card -> Stream.concat(Stream.of(card.spot()), card.outlets().stream()))
+                            .toList(),
+                    graph.links());
+        }
+    }
+
+    private final ElkNode root = ElkGraphUtil.createGraph();
+    private final ElkNode intake = node(2 * INTAKE_STEP + Drawing.HEAD);
+    private final Map<Card, ElkNode> nodes = new LinkedHashMap<>();
+    private final Map<Spot.Link, ElkEdge> edges = new LinkedHashMap<>();
+
+    private GraphLayout(Graph graph) {
+        Map<Spot, ElkPort> inlets = new HashMap<>();
+        Map<Spot, ElkPort> outlets = new HashMap<>();
+        outlets.put(Spot.Intake.SCHEMA, port(intake, PortSide.EAST, 2 * INTAKE_STEP + Drawing.HEAD / 2));
+        for (Card card : graph.cards()) {
+            if (card.spot() instanceof Spot.Vertex) {
+                ElkNode node = node(Drawing.height(card));
+                nodes.put(card, node);
+                inlets.put(card.spot(), port(node, PortSide.WEST, Drawing.HEAD / 2));
+                double y = card.forks().isEmpty() ? Drawing.HEAD / 2 : Drawing.HEAD + Drawing.FORK / 2;
+                for (Spot outlet : card.outlets()) {
+                    outlets.put(outlet, port(node, PortSide.EAST, y));
+                    y += Drawing.FORK;
+                }
+            }
+        }
+        graph.links()
+                .forEach(link -> edges.put(
+                        link,
+                        ElkGraphUtil.createSimpleEdge(
+                                outlets.get(link.from()), inlets.get(new Spot.Vertex(link.to())))));
+    }
+
+    static Drawing of(Graph graph) {
+        return graph.cards().isEmpty() ? Drawing.EMPTY : new GraphLayout(graph).draw();
+    }
+
+    private Drawing draw() {
+        root.setProperty(CoreOptions.ALGORITHM, LayeredOptions.ALGORITHM_ID);
+        root.setProperty(CoreOptions.DIRECTION, Direction.RIGHT);
+        root.setProperty(CoreOptions.PADDING, new ElkPadding(0));
+        root.setProperty(CoreOptions.SEPARATE_CONNECTED_COMPONENTS, false);
+        root.setProperty(CoreOptions.SPACING_NODE_NODE, ROW_GAP);
+        root.setProperty(CoreOptions.SPACING_EDGE_NODE, 18.0);
+        root.setProperty(LayeredOptions.SPACING_NODE_NODE_BETWEEN_LAYERS, COLUMN_GAP);
+        // Following the order of the definition keeps cards near their places from one edit to the next.
+        root.setProperty(LayeredOptions.CONSIDER_MODEL_ORDER_STRATEGY, OrderingStrategy.NODES_AND_EDGES);
+        if (nodes.size() <= CAREFUL_UP_TO) {
+            root.setProperty(LayeredOptions.NODE_PLACEMENT_STRATEGY, NodePlacementStrategy.NETWORK_SIMPLEX);
+        }
+        new RecursiveGraphLayoutEngine().layout(root, new BasicProgressMonitor());
+
+        Map<Spot, Rectangle2D> boxes = new LinkedHashMap<>();
+        double y = intake.getY();
+        for (Spot stage : Spot.Intake.values()) {
+            boxes.put(stage, new Rectangle2D(intake.getX(), y, Drawing.WIDTH, Drawing.HEAD));
+            y += INTAKE_STEP;
+        }
+        nodes.forEach((card, node) -> place(card, node, boxes));
+        NavigableSet<Double> sides = new TreeSet<>();
+        boxes.values().forEach(box -> sides.addAll(List.of(box.getMinX(), box.getMaxX())));
+        Map<Spot.Link, List<Point2D>> routes = new LinkedHashMap<>();
+        edges.forEach((link, edge) -> routes.put(link, route(edge.getSections().getFirst(), sides)));
+        return new Drawing(boxes, routes, new Rectangle2D(0, 0, root.getWidth(), root.getHeight()));
+    }
+
+    private static void place(Card card, ElkNode node, Map<Spot, Rectangle2D> boxes) {
+        boxes.put(card.spot(), new Rectangle2D(node.getX(), node.getY(), node.getWidth(), node.getHeight()));
+        double y = node.getY() + Drawing.HEAD;
+        for (Card.Fork fork : card.forks()) {
+            boxes.put(fork.spot(), new Rectangle2D(node.getX(), y, Drawing.WIDTH, Drawing.FORK));
+            y += Drawing.FORK;
+        }
+    }
+
+    /** ELK's right angles share their upright parts, which hides what leads where. Each becomes a curve across its gap. */
+    private static List<Point2D> route(ElkEdgeSection section, NavigableSet<Double> sides) {
+        List<Point2D> points = new ArrayList<>(List.of(new Point2D(section.getStartX(), section.getStartY())));
+        boolean forwards = section.getEndX() > section.getStartX();
+        List<ElkBendPoint> bends = section.getBendPoints();
+        for (int i = 0; i < bends.size(); i++) {
+            ElkBendPoint bend = bends.get(i);
+            Double side = i % 2 == 0 ? sides.floor(bend.getX()) : sides.ceiling(bend.getX());
+            var point = new Point2D(forwards && side != null ? side : bend.getX(), bend.getY());
+            if (forwards && points.size() > 1 && point.getX() < points.getLast().getX()) {
+                points.removeLast();
+            } else if (point.distance(points.getLast()) > 0.5) {
+                points.add(point);
+            }
+        }
+        var end = new Point2D(section.getEndX(), section.getEndY());
+        if (points.size() == 1 || end.distance(points.getLast()) > 0.5) {
+            points.add(end);
+        }
+        return points;
+    }
+
+    private ElkNode node(double height) {
+        ElkNode node = ElkGraphUtil.createNode(root);
+        node.setDimensions(Drawing.WIDTH, height);
+        node.setProperty(CoreOptions.PORT_CONSTRAINTS, PortConstraints.FIXED_POS);
+        return node;
+    }
+
+    private static ElkPort port(ElkNode node, PortSide side, double y) {
+        ElkPort port = ElkGraphUtil.createPort(node);
+        port.setProperty(CoreOptions.PORT_SIDE, side);
+        port.setLocation(side == PortSide.EAST ? Drawing.WIDTH : 0, y);
+        return port;
+    }
+}

@@ -1,0 +1,36 @@
+package dev.sluice.desktop.feature.pipelines.create;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.desktop.ui.control.Callout;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.domain.api.CatalogApi.PipelineDetail;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.value.ObservableValue;
+import javafx.scene.Node;
+
+/** Another pipeline's live version. */
+record CopyOrigin(PipelineDetail source) implements Origin {
+
+    @Override
+    public String title() {
+        return "Duplicate " + source.summary().name();
+    }
+
+    @Override
+    public Node view() {
+        return new Callout(
+                Tone.INFO,
+                "The copy starts from version " + source.summary().version()
+                        + ", and delivers to the same targets until you change them. Failures and files are not copied.");
+    }
+
+    @Override
+    public ObservableValue<String> suggestedName() {
+        return new SimpleStringProperty(source.summary().name() + " copy");
+    }
+
+    @Override
+    public ObjectNode definition(String code, String name) {
+        return Origin.named(code, name, (ObjectNode) source.definition());
+    }
+}

@@ -1,0 +1,52 @@
+package dev.sluice.desktop.feature.pipelines.create;
+
+import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.tree.Scope;
+import dev.sluice.domain.api.CatalogApi.Catalog;
+import dev.sluice.domain.api.CatalogApi.PipelineDetail;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** The ways to a new pipeline. Each starts in the project that is in view. */
+public final class Creations {
+
+    private final Workspace workspace;
+    private final Supplier<Optional<Catalog>> catalog;
+    private final Supplier<Scope> scope;
+    private final Consumer<Created> onCreated;
+
+    public Creations(
+            Workspace workspace,
+            Supplier<Optional<Catalog>> catalog,
+            Supplier<Scope> scope,
+            Consumer<Created> onCreated) {
+        this.workspace = workspace;
+        this.catalog = catalog;
+        this.scope = scope;
+        this.onCreated = onCreated;
+    }
+
+    public void fromSample() {
+        open(new SampleOrigin(workspace));
+    }
+
+    public void duplicate(PipelineDetail source) {
+        open(new CopyOrigin(source));
+    }
+
+    public void importNodeMap() {
+        Documents.choose(
+                workspace,
+                "Import a Data Nadhi node map",
+                NodeMap::of,
+                (file, map) -> open(new NodeMapOrigin(file, map)));
+    }
+
+    private void open(Origin origin) {
+        catalog.get()
+                .ifPresent(now -> workspace
+                        .dialogs()
+                        .open(new NewPipelineForm(workspace, now, scope.get(), origin, onCreated).sheet()));
+    }
+}

@@ -1,0 +1,59 @@
+package dev.sluice.desktop.feature.pipelines.create;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.desktop.feature.pipelines.graph.Graph;
+import dev.sluice.desktop.feature.pipelines.graph.Spot;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.pipeline.Bundle;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** A pipeline as Data Nadhi keeps it: nodes by their ids, with no word on where records start or what a target is. */
+record NodeMap(ObjectNode nodes) {
+
+    /** Throws an {@link IOException}, with a message for people, if the document is something else. */
+    static NodeMap of(String file, JsonNode document) throws IOException {
+        if (Bundle.projectOf(document).isPresent()) {
+            throw new IOException(file + " is a bundle. Import it as one.");
+        }
+        if (!(document instanceof ObjectNode nodes)
+                || nodes.isEmpty()
+                || !nodes.valueStream().allMatch(node -> node.path("type").isTextual())) {
+            throw new IOException(
+                    file
+                            + " is not a node map. Each of its keys must be a node's id, and each value an object with a type.");
+        }
+        return new NodeMap(nodes);
+    }
+
+    /** All the nodes, those that nothing leads to first. */
+    List<String> likelyStarts() {
+        Graph graph = Graph.of(Json.object().set("nodes", nodes));
+        return nodes.propertyStream()
+                .map(Map.Entry::getKey)
+                .sorted(Comparator.comparing((String id) -> !graph.entering(id).isEmpty())
+                        .thenComparing(id -> graph.leaving(new Spot.Vertex(id)).isEmpty()))
+                .toList();
+    }
+
+    List<String> targetIds() {
+        return nodes.valueStream()
+                .map(node -> node.path("target_id"))
+                .filter(JsonNode::isTextual)
+                .map(JsonNode::textValue)
+                .distinct()
+                .toList();
+    }
+
+    ObjectNode body(String start, Function<String, JsonNode> target) {
+        ObjectNode body = Json.object().put("active", true).put("startNodeId", start);
+        body.set("nodes", nodes.deepCopy());
+        ObjectNode targets = body.putObject("targets");
+        targetIds().forEach(id -> targets.set(id, target.apply(id)));
+        return body;
+    }
+}

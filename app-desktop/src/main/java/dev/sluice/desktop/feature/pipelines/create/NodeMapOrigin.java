@@ -1,0 +1,89 @@
+package dev.sluice.desktop.feature.pipelines.create;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.desktop.feature.pipelines.graph.Targets;
+import dev.sluice.desktop.ui.control.Choices;
+import dev.sluice.desktop.ui.control.Facts;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.domain.destination.ConnectorType;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.value.ObservableValue;
+import javafx.scene.Node;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.layout.VBox;
+
+/** A Data Nadhi node map, and the two things that it does not say. */
+final class NodeMapOrigin implements Origin {
+
+    private static final String BUILT_IN = ConnectorType.LOCAL_MONGODB.code();
+
+    private final String file;
+    private final NodeMap map;
+    private final ComboBox<String> start;
+    private final Map<String, ComboBox<String>> targets = new LinkedHashMap<>();
+    private Map<String, ConnectorType> connectors = ConnectorType.withBuiltIn(Map.of());
+
+    NodeMapOrigin(String file, NodeMap map) {
+        this.file = file;
+        this.map = map;
+        start = Choices.of(map.likelyStarts(), id -> id);
+        map.targetIds().forEach(id -> targets.put(id, Choices.of(List.of(BUILT_IN), name -> name)));
+    }
+
+    @Override
+    public String title() {
+        return "Import " + file;
+    }
+
+    @Override
+    public Node view() {
+        var rows = new Facts();
+        start.setAccessibleText("Start node");
+        start.setPrefWidth(260);
+        rows.put("Records start at", start);
+        targets.forEach((id, box) -> {
+            box.setAccessibleText("Connector of " + id);
+            box.setPrefWidth(260);
+            rows.put("Target " + id, box);
+        });
+        var scroll = new ScrollPane(rows);
+        scroll.getStyleClass().add("plain");
+        scroll.setMaxHeight(300);
+        return new VBox(
+                10,
+                Labels.paragraph(
+                        "The map has " + Formats.count(map.nodes().size(), "node")
+                                + ". Say where records start, and which connector each target uses. A collection or a table is named after its target; you can change that on the canvas.",
+                        "muted"),
+                scroll);
+    }
+
+    @Override
+    public ObservableValue<String> suggestedName() {
+        return new SimpleStringProperty(file.replaceFirst("\\..*", ""));
+    }
+
+    @Override
+    public void offer(Map<String, ConnectorType> all) {
+        connectors = all;
+        for (ComboBox<String> box : targets.values()) {
+            String chosen = box.getValue();
+            box.getItems().setAll(all.keySet());
+            box.setValue(all.containsKey(chosen) ? chosen : BUILT_IN);
+        }
+    }
+
+    @Override
+    public ObjectNode definition(String code, String name) {
+        return Origin.named(code, name, map.body(start.getValue(), id -> {
+            String connector = Objects.requireNonNull(targets.get(id)).getValue();
+            return Targets.starter(connector, Objects.requireNonNull(connectors.get(connector)), id);
+        }));
+    }
+}

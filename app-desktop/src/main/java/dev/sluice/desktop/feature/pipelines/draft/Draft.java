@@ -1,0 +1,179 @@
+package dev.sluice.desktop.feature.pipelines.draft;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.api.CatalogApi.PipelineDetail;
+import dev.sluice.domain.destination.ConnectorType;
+import dev.sluice.domain.json.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.value.ObservableValue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The edit in progress, and the published version that it started from. The canvas, the forms and the JSON tab all work
+ * on this one draft, and share its history. It knows no window and no runtime.
+ */
+public final class Draft {
+
+    /** What is changed from outside the editor's tabs. Changing it in the middle of an edit is no conflict. */
+    private static final List<String> SWITCHES = List.of("active", "paused", "pipelineName");
+
+    private final ObjectProperty<Revision> revision = new SimpleObjectProperty<>(Revision.of(""));
+    private final ObjectProperty<@Nullable PipelineDetail> base = new SimpleObjectProperty<>();
+    private final ObjectProperty<@Nullable PipelineDetail> newer = new SimpleObjectProperty<>();
+
+    private final History history = new History();
+
+    public ObservableValue<Revision> revision() {
+        return revision;
+    }
+
+    public Revision now() {
+        return revision.get();
+    }
+
+    /** The version that the edit started from; null while no pipeline is open. */
+    public ObservableValue<@Nullable PipelineDetail> base() {
+        return base;
+    }
+
+    /** A version that was published elsewhere during the edit; null if there is none. */
+    public ObservableValue<@Nullable PipelineDetail> newer() {
+        return newer;
+    }
+
+    /** The newest version known. */
+    public Optional<PipelineDetail> live() {
+        return Optional.ofNullable(newer.get() == null ? base.get() : newer.get());
+    }
+
+    /** The connectors that targets can use, by name. */
+    public Map<String, ConnectorType> connectors() {
+        return ConnectorType.withBuiltIn(live().map(PipelineDetail::connectors).orElse(Map.of()));
+    }
+
+    /** Whether it differs from its base by more than white space. */
+    public boolean isChanged() {
+        PipelineDetail from = base.get();
+        return from != null && !Merge.same(from.definition(), now().at(""));
+    }
+
+    /** {@code what} completes "Undo: …". Does nothing while the text is not JSON. */
+    public void edit(String what, Consumer<ObjectNode> change) {
+        edit(what, null, change);
+    }
+
+    /** Edits that follow one another in the same {@code field} are undone together. */
+    public void edit(String what, @Nullable String field, Consumer<ObjectNode> change) {
+        ObjectNode before = now().definition();
+        if (before != null) {
+            ObjectNode after = before.deepCopy();
+            change.accept(after);
+            if (!Merge.same(before, after)) {
+                write(what, field, Json.pretty(after));
+            }
+        }
+    }
+
+    public void write(String what, @Nullable String field, String text) {
+        if (!text.equals(now().text())) {
+            history.note(what, field, now().text());
+            show(text);
+        }
+    }
+
+    public void undo() {
+        show(history.undo(now().text()));
+    }
+
+    public void redo() {
+        show(history.redo(now().text()));
+    }
+
+    public Optional<String> undoable() {
+        return history.undoable();
+    }
+
+    public Optional<String> redoable() {
+        return history.redoable();
+    }
+
+    public void close() {
+        base.set(null);
+        newer.set(null);
+        history.clear();
+        show("");
+    }
+
+    /** Goes on with an edit from an earlier day. */
+    public void resume(PipelineDetail from, String text) {
+        close();
+        show(text);
+        keepOver(from);
+    }
+
+    /** Takes in what the runtime holds now. An edit is never replaced by it. */
+    public void meet(PipelineDetail saved) {
+        PipelineDetail from = base.get();
+        int advance =
+                from == null ? 1 : saved.summary().version() - from.summary().version();
+        if (advance < 0) {
+            return;
+        }
+        if (advance == 0) {
+            base.set(saved);
+        } else if (Merge.same(now().at(""), saved.definition())) {
+            keepOver(saved);
+        } else if (from != null && isOnlySwitched(from, saved) && merged(saved).isPresent()) {
+            UnaryOperator<String> carry = text -> merge(from, text, saved).orElse(text);
+            history.rewrite(carry);
+            show(carry.apply(now().text()));
+            keepOver(saved);
+        } else if (from == null || !isChanged()) {
+            resume(saved, Json.pretty(saved.definition()));
+        } else {
+            newer.set(saved);
+        }
+    }
+
+    /** Goes back to the newest version known. It can be undone. */
+    public void discard() {
+        live().ifPresent(saved -> {
+            write("discard the draft", null, Json.pretty(saved.definition()));
+            keepOver(saved);
+        });
+    }
+
+    /** Keeps the edit as if it had started from this version, which publishing it then replaces. */
+    public void keepOver(PipelineDetail saved) {
+        history.endTyping();
+        newer.set(null);
+        base.set(saved);
+    }
+
+    /** The text that holds both this edit and that version's, unless they clash. */
+    public Optional<String> merged(PipelineDetail other) {
+        return Optional.ofNullable(base.get()).flatMap(from -> merge(from, now().text(), other));
+    }
+
+    private void show(String text) {
+        revision.set(Revision.of(text));
+    }
+
+    private static Optional<String> merge(PipelineDetail from, String text, PipelineDetail other) {
+        return Optional.ofNullable(Revision.read(text))
+                .flatMap(mine -> Merge.of(from.definition(), mine, other.definition()))
+                .map(Json::pretty);
+    }
+
+    private static boolean isOnlySwitched(PipelineDetail before, PipelineDetail after) {
+        return Merge.same(
+                ((ObjectNode) before.definition()).deepCopy().remove(SWITCHES),
+                ((ObjectNode) after.definition()).deepCopy().remove(SWITCHES));
+    }
+}

@@ -1,0 +1,103 @@
+package dev.sluice.desktop.feature.pipelines.draft;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.api.CatalogApi.PipelineDetail;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.json.MalformedJsonException;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Keeps each pipeline's unpublished edit in a file, so that neither closing the console nor a crash loses it. Any thread
+ * may use it; only {@link #keep} and {@link #drop} stay off the disk.
+ */
+public final class DraftStore {
+
+    private static final int FORMAT = 1;
+    private static final String ENDING = ".json";
+
+    /** The names of these components are the stored format. */
+    public record Kept(int format, PipelineDetail base, String text) {}
+
+    private final Path folder;
+    private final Map<String, Optional<Kept>> waiting = new ConcurrentHashMap<>();
+
+    /** {@code consoleFolder} is where the console keeps its own files. */
+    public DraftStore(Path consoleFolder) {
+        folder = consoleFolder.resolve("drafts");
+    }
+
+    public void keep(PipelineDetail base, String text) {
+        waiting.put(base.summary().pipelineId(), Optional.of(new Kept(FORMAT, base, text)));
+    }
+
+    public void drop(String pipelineId) {
+        waiting.put(pipelineId, Optional.empty());
+    }
+
+    /** Writes the newest state of each draft. What fails stays waiting. */
+    public synchronized void flush() throws IOException {
+        for (Map.Entry<String, Optional<Kept>> change : Map.copyOf(waiting).entrySet()) {
+            Optional<Kept> kept = change.getValue();
+            if (kept.isPresent()) {
+                write(change.getKey(), kept.get());
+            } else {
+                Files.deleteIfExists(file(change.getKey()));
+            }
+            waiting.remove(change.getKey(), kept);
+        }
+    }
+
+    /** A file that cannot be understood is set aside, so that the pipeline still opens and the text is still there. */
+    public synchronized Optional<Kept> find(String pipelineId) throws IOException {
+        Optional<Kept> unwritten = waiting.get(pipelineId);
+        Path file = file(pipelineId);
+        if (unwritten != null || !Files.isRegularFile(file)) {
+            return Objects.requireNonNullElse(unwritten, Optional.empty());
+        }
+        try {
+            JsonNode kept = Json.parse(Files.readAllBytes(file));
+            if (kept.path("format").asInt() == FORMAT && kept.path("text").isTextual() && kept.has("base")) {
+                return Optional.of(Json.MAPPER.convertValue(kept, Kept.class));
+            }
+        } catch (MalformedJsonException | IllegalArgumentException e) {
+            return setAside(file);
+        }
+        return setAside(file);
+    }
+
+    public boolean has(String pipelineId) {
+        Optional<Kept> unwritten = waiting.get(pipelineId);
+        return unwritten == null ? Files.exists(file(pipelineId)) : unwritten.isPresent();
+    }
+
+    private static Optional<Kept> setAside(Path file) throws IOException {
+        Files.move(file, file.resolveSibling(file.getFileName() + ".unreadable"), StandardCopyOption.REPLACE_EXISTING);
+        return Optional.empty();
+    }
+
+    private void write(String pipelineId, Kept kept) throws IOException {
+        Path part = Files.createTempFile(Files.createDirectories(folder), "draft", ".part");
+        try {
+            // Unlike a channel, this stream is not closed by the interrupt that closing the window sends.
+            try (var out = new FileOutputStream(part.toFile())) {
+                out.write(Json.bytes(kept));
+                out.getFD().sync();
+            }
+            Files.move(part, file(pipelineId), StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(part);
+        }
+    }
+
+    private Path file(String pipelineId) {
+        return folder.resolve(pipelineId.replaceAll("[^\\w-]", "_") + ENDING);
+    }
+}

@@ -1,0 +1,195 @@
+package dev.sluice.desktop.feature.pipelines.form;
+
+import dev.sluice.desktop.feature.pipelines.draft.Draft;
+import dev.sluice.desktop.feature.pipelines.draft.Review;
+import dev.sluice.desktop.feature.pipelines.graph.Card;
+import dev.sluice.desktop.feature.pipelines.graph.Pointers;
+import dev.sluice.desktop.feature.pipelines.graph.Spot;
+import dev.sluice.desktop.feature.pipelines.trial.Trials;
+import dev.sluice.desktop.ui.Fxml;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Callout;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.domain.spec.Flaw;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import javafx.beans.value.ObservableValue;
+import javafx.collections.FXCollections;
+import javafx.collections.ObservableList;
+import javafx.fxml.FXML;
+import javafx.scene.Node;
+import javafx.scene.Parent;
+import javafx.scene.Scene;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.control.Separator;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** Shows the form of the selected card, or with none selected, the pipeline's own settings. */
+public final class Inspector {
+
+    @FXML
+    VBox view;
+
+    @FXML
+    Label title;
+
+    @FXML
+    Label hint;
+
+    @FXML
+    VBox problems;
+
+    @FXML
+    ScrollPane scroll;
+
+    @FXML
+    VBox body;
+
+    private final Draft draft;
+    private final Trials trials;
+    private final ObservableValue<@Nullable Review> review;
+    private final ObservableValue<@Nullable Spot> selection;
+    private final ObservableList<String> keys = FXCollections.observableArrayList();
+    private final SchemaForm schema;
+    private Form form;
+    private @Nullable Spot card;
+
+    public Inspector(
+            Draft draft,
+            Trials trials,
+            ObservableValue<@Nullable Review> review,
+            ObservableValue<@Nullable Spot> selection) {
+        this.draft = draft;
+        this.trials = trials;
+        this.review = review;
+        this.selection = selection;
+        schema = new SchemaForm(trials);
+        form = new Form(draft, keys, this::build);
+        Fxml.load(this);
+        draft.revision().addListener((_, _, _) -> {
+            if (form.isWriting()) {
+                showTitle();
+            } else {
+                build();
+            }
+        });
+        selection.addListener((_, _, now) -> {
+            if (!Objects.equals(card, now == null ? null : now.card())) {
+                build();
+                scroll.setVvalue(0);
+            }
+        });
+        view.sceneProperty().addListener((_, _, _) -> build());
+        review.addListener((_, _, _) -> showProblems());
+        trials.trial().addListener((_, _, _) -> keys.setAll(trials.fields()));
+    }
+
+    public Node view() {
+        return view;
+    }
+
+    /** Puts the keyboard in the first input. */
+    public void requestFocus() {
+        view.applyCss();
+        inputs(body).findFirst().ifPresent(Node::requestFocus);
+    }
+
+    private void build() {
+        Spot spot = selection.getValue();
+        card = spot == null ? null : spot.card();
+        Scene scene = view.getScene();
+        int focus = scene == null ? -1 : inputs(body).toList().indexOf(scene.getFocusOwner());
+        // Controls that lose the focus as they go must not write to a draft that has moved on.
+        form.retire();
+        form = new Form(draft, keys, this::build);
+        keys.setAll(trials.fields());
+        body.getChildren().setAll(scene == null || draft.now().definition() == null ? List.of() : parts());
+        showTitle();
+        showProblems();
+        if (focus >= 0) {
+            view.applyCss();
+            inputs(body).limit(focus + 1L).reduce((_, last) -> last).ifPresent(Node::requestFocus);
+        }
+    }
+
+    private List<Node> parts() {
+        Card shown = card == null ? null : draft.now().graph().card(card).orElse(null);
+        if (shown == null) {
+            return SettingsForm.of(form);
+        }
+        return switch (shown.kind()) {
+            case READ -> IntakeForms.files(form, trials);
+            case PREPARE -> IntakeForms.prepare(form);
+            case SCHEMA -> schema.parts(form);
+            case STEP, FAIL -> named(shown, NodeStepForm.of(form, shown.spot()));
+            case BRANCHING -> named(shown, BranchesForm.of(form, shown));
+            case TARGET -> named(shown, TargetForm.of(form, shown.spot()));
+            case UNKNOWN -> List.of();
+        };
+    }
+
+    private List<Node> named(Card node, List<Node> parts) {
+        Node name = form.text("Name on the canvas", node.spot().pointer() + "/name", node.title());
+        return Stream.concat(parts.stream(), Stream.of(new Separator(), name)).toList();
+    }
+
+    private void showTitle() {
+        Card shown = card == null ? null : draft.now().graph().card(card).orElse(null);
+        title.setText(shown == null ? "Pipeline" : shown.title());
+        title.setGraphic(
+                new FontIcon(shown == null ? Feather.SETTINGS : shown.kind().icon()));
+        hint.setText(shown == null ? "Select a node to edit it." : explain(shown));
+    }
+
+    private static String explain(Card shown) {
+        return switch (shown.kind()) {
+            case READ -> "How files are read. Events need no options.";
+            case PREPARE -> "Steps that run before the schema. Saved repairs go here.";
+            case SCHEMA -> "Types and checks these fields. Others pass through.";
+            case STEP, FAIL -> "Runs on each record that reaches it.";
+            case BRANCHING -> "Each branch that a record matches gets a copy of it.";
+            case TARGET -> "Delivers each record that reaches it.";
+            case UNKNOWN -> "Delete it, or correct its type on the JSON tab.";
+        };
+    }
+
+    private void showProblems() {
+        Review checked = review.getValue();
+        List<Flaw> others = form.show(checked == null ? List.of() : checked.at(card));
+        problems.getChildren().setAll(others.stream().map(this::callout).toList());
+        Layouts.show(problems, !others.isEmpty());
+    }
+
+    /** What no control stands for can still be taken out without JSON. */
+    private Node callout(Flaw flaw) {
+        if (!Form.isStray(flaw)) {
+            return new Callout(Tone.DANGER, flaw.message());
+        }
+        Button remove = Buttons.small("Remove", () -> {
+            Review checked = review.getValue();
+            if (checked != null && checked.revision().equals(draft.now())) {
+                draft.edit("remove " + flaw.path(), json -> Pointers.set(json, flaw.path(), null));
+            }
+        });
+        return new Callout(Tone.DANGER, flaw.message(), remove);
+    }
+
+    private static Stream<Node> inputs(Node node) {
+        if (!node.isVisible() || node.isDisabled()) {
+            return Stream.empty();
+        }
+        if (node.isFocusTraversable()) {
+            return Stream.of(node);
+        }
+        return node instanceof Parent parent
+                ? parent.getChildrenUnmodifiable().stream().flatMap(Inspector::inputs)
+                : Stream.empty();
+    }
+}

@@ -1,0 +1,54 @@
+package dev.sluice.desktop.feature.pipelines.form;
+
+import dev.sluice.desktop.feature.pipelines.graph.GraphEdits;
+import dev.sluice.desktop.feature.pipelines.graph.Pointers;
+import dev.sluice.desktop.feature.pipelines.graph.Spot;
+import dev.sluice.desktop.ui.form.StepForm;
+import dev.sluice.domain.step.StepKind;
+import dev.sluice.domain.step.Steps;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import javafx.scene.Node;
+import javafx.scene.control.Separator;
+
+/** The form of a node that runs a step. */
+final class NodeStepForm {
+
+    private NodeStepForm() {}
+
+    static List<Node> of(Form form, Spot node) {
+        String parameters = node.pointer() + "/" + Steps.PARAMETERS;
+        StepKind kind = StepForm.kindOf(form.at(node.pointer())).orElse(null);
+        Map<String, StepKind> kinds = new LinkedHashMap<>();
+        Steps.KINDS.forEach(each -> kinds.put(each.label(), each));
+        Node choice = form.choice(
+                "Step",
+                node.pointer() + "/" + Steps.FUNCTION,
+                List.copyOf(kinds.keySet()),
+                UnaryOperator.identity(),
+                kind == null ? null : kind.label(),
+                label -> form.draft()
+                        .edit(
+                                "change the step",
+                                json -> GraphEdits.setKind(
+                                        Pointers.object(json, node.pointer()),
+                                        Objects.requireNonNull(kinds.get(label)))));
+        if (kind == null) {
+            return List.of(choice);
+        }
+        form.slot(place -> showsItself(place, Pattern.quote(node.pointer())), _ -> {});
+        return List.of(
+                StepForm.live(kind, form.at(parameters), form.keys(), now -> form.write(kind.label(), parameters, now)),
+                new Separator(),
+                choice);
+    }
+
+    /** A step's own form shows the problems of the parameters that it has controls for. */
+    static boolean showsItself(String place, String stepPattern) {
+        return place.matches(stepPattern + "/" + Steps.PARAMETERS + "(/.*)?");
+    }
+}

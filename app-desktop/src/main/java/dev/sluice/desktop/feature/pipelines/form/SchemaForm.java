@@ -1,0 +1,166 @@
+package dev.sluice.desktop.feature.pipelines.form;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.desktop.feature.pipelines.graph.Pointers;
+import dev.sluice.desktop.feature.pipelines.trial.Trial;
+import dev.sluice.desktop.feature.pipelines.trial.Trials;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.domain.schema.FieldType;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import javafx.beans.value.ObservableValue;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.ContentDisplay;
+import javafx.scene.control.Label;
+import javafx.scene.control.ToggleButton;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** The schema's fields as a list, of which one at a time opens to show its rules. */
+final class SchemaForm {
+
+    private static final String FIELDS = "/schema/fields";
+
+    private final Trials trials;
+    private int open = -1;
+
+    SchemaForm(Trials trials) {
+        this.trials = trials;
+    }
+
+    List<Node> parts(Form form) {
+        var list = new VBox();
+        list.getStyleClass().addAll("card", "schema-fields");
+        for (int index = 0; index < form.at(FIELDS).size(); index++) {
+            list.getChildren().add(row(form, index));
+        }
+        Layouts.show(list, !list.getChildren().isEmpty());
+        Button propose = Buttons.small("Add from the sample", () -> propose(form));
+        propose.disableProperty()
+                .bind(trials.trial()
+                        .map(trial -> trial == null || trial.results().isEmpty())
+                        .orElse(true));
+        return List.of(list, Layouts.row(Buttons.small("Add a field", () -> add(form)), propose));
+    }
+
+    private void add(Form form) {
+        open = form.at(FIELDS).size();
+        form.draft()
+                .edit(
+                        "add a field",
+                        json -> Pointers.list(json, FIELDS)
+                                .addObject()
+                                .put("name", "")
+                                .put("type", "string"));
+    }
+
+    /** Types are proposed for what the schema would be given, so after {@code prepare}. */
+    private void propose(Form form) {
+        Trial trial = trials.trial().getValue();
+        if (trial != null) {
+            List<String> known = form.at(FIELDS).findValuesAsText("name");
+            List<JsonNode> missing = trial.proposal()
+                    .definition("", "")
+                    .at(FIELDS)
+                    .valueStream()
+                    .filter(field -> !known.contains(field.path("name").asText()))
+                    .<JsonNode>map(field -> ((ObjectNode) field).without("required"))
+                    .toList();
+            form.draft()
+                    .edit(
+                            "add fields from the sample",
+                            json -> Pointers.list(json, FIELDS).addAll(missing));
+        }
+    }
+
+    private Node row(Form form, int index) {
+        String pointer = FIELDS + "/" + index;
+        ObservableValue<JsonNode> field = form.draft().revision().map(now -> now.at(pointer));
+        Label name = Labels.of("", "strong");
+        name.textProperty()
+                .bind(field.map(now -> now.path("name").asText().isEmpty()
+                        ? "New field"
+                        : now.path("name").asText()));
+        Label summary = Labels.of("", "small-print");
+        summary.textProperty().bind(field.map(SchemaForm::summary));
+        summary.setMinWidth(Region.USE_PREF_SIZE);
+        Label flawed = Labels.toned(Tone.DANGER, "");
+        Layouts.show(flawed, false);
+        var arrow = new FontIcon(Feather.CHEVRON_RIGHT);
+        var head = new ToggleButton("", Layouts.row(arrow, name, Layouts.spacer(), summary, flawed));
+        head.getStyleClass().setAll("field-head");
+        head.setContentDisplay(ContentDisplay.GRAPHIC_ONLY);
+        head.setMaxWidth(Double.MAX_VALUE);
+        head.setPrefWidth(0);
+        head.accessibleTextProperty().bind(name.textProperty().map(text -> "Field " + text));
+        var row = new VBox(head);
+        form.watch(place -> Pointers.isWithin(place, pointer), any -> Layouts.show(flawed, any));
+        head.setSelected(index == open);
+        head.setOnAction(_ -> {
+            open = head.isSelected() ? index : -1;
+            form.rebuild();
+        });
+        if (index == open) {
+            arrow.setIconCode(Feather.CHEVRON_DOWN);
+            row.getChildren().add(rules(form, pointer));
+        }
+        return row;
+    }
+
+    private Node rules(Form form, String field) {
+        Function<String, JsonNode> bound =
+                text -> isNumeric(form.at(field + "/type")) ? Form.number(text) : TextNode.valueOf(text);
+        Button remove = Buttons.small("Remove the field", () -> {
+            open = -1;
+            form.draft().edit("remove a field", json -> Pointers.set(json, field, null));
+        });
+        var rules = new VBox(
+                pair(
+                        form.key("Field name", field + "/name"),
+                        form.choice(
+                                "Type",
+                                field + "/type",
+                                FieldType.codes(),
+                                type -> form.write("Type", field + "/type", TextNode.valueOf(type)))),
+                form.flag("Required", field + "/required"),
+                pair(form.text("Minimum", field + "/min", "", bound), form.text("Maximum", field + "/max", "", bound)),
+                pair(
+                        form.text("Written as", field + "/format", "Detect"),
+                        form.text("Pattern", field + "/pattern", "")),
+                form.list("Allowed values", "value", field + "/oneOf", false),
+                remove);
+        rules.getStyleClass().add("part");
+        return rules;
+    }
+
+    private static String summary(JsonNode field) {
+        long rules = Stream.of("format", "pattern", "min", "max", "oneOf")
+                .filter(field::has)
+                .count();
+        return field.path("type").asText()
+                + (field.path("required").asBoolean() ? " · required" : "")
+                + (rules == 0 ? "" : " · " + Formats.count(rules, "rule"));
+    }
+
+    private static boolean isNumeric(JsonNode type) {
+        return Stream.of(FieldType.values())
+                .anyMatch(each -> each.isNumber() && each.name().equalsIgnoreCase(type.asText()));
+    }
+
+    private static Node pair(VBox left, VBox right) {
+        left.setPrefWidth(0);
+        right.setPrefWidth(0);
+        return new HBox(10, left, right);
+    }
+}

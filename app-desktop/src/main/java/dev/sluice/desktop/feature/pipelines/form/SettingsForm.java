@@ -1,0 +1,62 @@
+package dev.sluice.desktop.feature.pipelines.form;
+
+import dev.sluice.desktop.feature.pipelines.graph.Pointers;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Callout;
+import dev.sluice.desktop.ui.control.Facts;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.desktop.ui.json.JsonPlaces;
+import java.util.ArrayList;
+import java.util.List;
+import javafx.scene.Node;
+import javafx.scene.control.Separator;
+
+/** What belongs to the pipeline and to none of its cards. */
+final class SettingsForm {
+
+    private SettingsForm() {}
+
+    static List<Node> of(Form form) {
+        List<Node> parts = new ArrayList<>(List.of(
+                form.text(
+                        "Pipeline name",
+                        "/pipelineName",
+                        form.at("/pipelineCode").asText()),
+                form.text("Task queue", "/processorId", "That of the project")));
+        form.at("/targets").fieldNames().forEachRemaining(id -> {
+            if (form.at("/nodes")
+                    .valueStream()
+                    .noneMatch(node -> node.path("target_id").asText().equals(id))) {
+                parts.add(new Callout(
+                        Tone.NEUTRAL,
+                        "No node delivers to the target " + id + ".",
+                        Buttons.small(
+                                "Remove",
+                                () -> form.draft()
+                                        .edit(
+                                                "remove the target " + id,
+                                                json -> Pointers.set(json, JsonPlaces.inside("/targets", id), null)))));
+            }
+        });
+        parts.addAll(List.of(new Separator(), Labels.of("On the canvas", "section-title"), keys()));
+        return parts;
+    }
+
+    private static Node keys() {
+        var keys = new Facts();
+        for (String[] line : new String[][] {
+            {"Arrows", "Select a node or a branch"},
+            {"Enter", "Edit it"},
+            {"A", "Add after it"},
+            {"C", "Connect it, or reconnect a link"},
+            {"L", "Select its links in turn"},
+            {"F", "Show its failures"},
+            {"Delete", "Delete it"},
+            {"+  −  0", "Zoom in, zoom out, fit"}
+        }) {
+            keys.addRow(keys.getRowCount(), Labels.of(line[0], "key-cap"), Labels.of(line[1], "muted"));
+        }
+        return keys;
+    }
+}

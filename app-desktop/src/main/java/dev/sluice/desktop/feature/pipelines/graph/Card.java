@@ -1,0 +1,42 @@
+package dev.sluice.desktop.feature.pipelines.graph;
+
+import java.util.List;
+import org.kordamp.ikonli.Ikon;
+import org.kordamp.ikonli.feather.Feather;
+
+/** What the canvas shows of one node, or of one stage before the graph. */
+public record Card(Spot spot, Kind kind, String title, String detail, List<Fork> forks) {
+
+    public enum Kind {
+        READ(Feather.LOG_IN),
+        PREPARE(Feather.TOOL),
+        SCHEMA(Feather.CHECK_SQUARE),
+        STEP(Feather.EDIT_3),
+        FAIL(Feather.ALERT_OCTAGON),
+        BRANCHING(Feather.GIT_BRANCH),
+        TARGET(Feather.DATABASE),
+        UNKNOWN(Feather.HELP_CIRCLE);
+
+        private final Feather icon;
+
+        Kind(Feather icon) {
+            this.icon = icon;
+        }
+
+        public Ikon icon() {
+            return icon;
+        }
+    }
+
+    /** One branch of a branching node, with its filter in words. */
+    public record Fork(Spot.Branch spot, String condition) {}
+
+    /** The spots that links can leave from. */
+    public List<Spot> outlets() {
+        return switch (kind) {
+            case SCHEMA, STEP, FAIL -> List.of(spot);
+            case BRANCHING -> forks.stream().<Spot>map(Fork::spot).toList();
+            case READ, PREPARE, TARGET, UNKNOWN -> List.of();
+        };
+    }
+}

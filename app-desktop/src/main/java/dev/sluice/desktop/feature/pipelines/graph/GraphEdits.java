@@ -1,0 +1,181 @@
+package dev.sluice.desktop.feature.pipelines.graph;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.desktop.ui.json.JsonPlaces;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.schema.FieldType;
+import dev.sluice.domain.step.StepKind;
+import dev.sluice.domain.step.Steps;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Adds, links and removes nodes. Each edit keeps records flowing as they did, as far as it can. */
+public final class GraphEdits {
+
+    public static final String BRANCHING = "condition-branching";
+    public static final String STEP = "transformation";
+    public static final String END = "end";
+
+    private static final String START = "startNodeId";
+
+    private GraphEdits() {}
+
+    public static Spot.Vertex addStep(ObjectNode definition, Gap gap, StepKind kind) {
+        ObjectNode node = Json.object().put("type", STEP);
+        setKind(node, kind);
+        node.set("next", Json.tree(gap.to()));
+        return insert(definition, gap, kind.name(), node);
+    }
+
+    /** Parameters that the new kind has too are kept. */
+    public static void setKind(ObjectNode step, StepKind kind) {
+        step.put(Steps.FUNCTION, kind.function());
+        ObjectNode parameters = Pointers.object(step, "/" + Steps.PARAMETERS)
+                .retain(Stream.concat(kind.parameters().stream().map(StepKind.Parameter::name), Stream.of(Steps.WHEN))
+                        .toList());
+        kind.parameters().stream()
+                .filter(parameter -> parameter.input() == StepKind.Input.TYPE && !parameters.has(parameter.name()))
+                .forEach(parameter ->
+                        parameters.put(parameter.name(), FieldType.codes().getFirst()));
+    }
+
+    /** Both ways lead on as before, so nothing changes until one of them is edited. */
+    public static Spot.Vertex addBranching(ObjectNode definition, Gap gap, String field) {
+        ObjectNode node = branching("matching", field, gap.to());
+        node.withObjectProperty("filters")
+                .putObject("otherwise")
+                .put("otherwise", true)
+                .set("next", Json.tree(gap.to()));
+        return insert(definition, gap, "branch", node);
+    }
+
+    public static Spot.Vertex addFilter(ObjectNode definition, Gap gap, String field) {
+        return insert(definition, gap, "filter", branching("keep", field, gap.to()));
+    }
+
+    /** Nothing can follow a target, so it gets a copy of each record and the gap stays closed. */
+    public static Spot.Vertex addTarget(
+            ObjectNode definition, Gap gap, String name, Function<String, JsonNode> settings) {
+        ObjectNode targets = Pointers.object(definition, "/targets");
+        String target = Pointers.freeName(targets, name);
+        targets.set(target, settings.apply(target));
+        return insert(
+                definition,
+                new Gap(gap.from(), List.of()),
+                target,
+                Json.object().put("type", END).put("target_id", target));
+    }
+
+    public static Spot.Branch addBranch(ObjectNode definition, Spot.Vertex node, @Nullable String field) {
+        ObjectNode filters = Pointers.object(definition, node.pointer() + "/filters");
+        String name = Pointers.freeName(filters, field == null ? "otherwise" : "matching");
+        filters.set(name, field == null ? Json.object().put("otherwise", true) : branch(field));
+        filters.withObjectProperty(name).putArray("next");
+        return new Spot.Branch(node.id(), name);
+    }
+
+    /** There is one start node, so a link from the schema replaces the one before it. */
+    public static void connect(ObjectNode definition, Spot outlet, String to) {
+        if (outlet == Spot.Intake.SCHEMA) {
+            definition.put(START, to);
+        } else if (!next(definition, outlet).contains(to)) {
+            Pointers.list(definition, outlet.pointer() + "/next").add(to);
+        }
+    }
+
+    /** The link keeps its place among its siblings, on which delivery ids depend. */
+    public static void reconnect(ObjectNode definition, Spot.Link link, String to) {
+        replace(definition, link, List.of(to));
+    }
+
+    /** Removes a link, a branch or a node. What led to a node then leads to what followed it, unless it chose among several. */
+    public static void remove(ObjectNode definition, Spot spot) {
+        switch (spot) {
+            case Spot.Link link -> replace(definition, link, List.of());
+            case Spot.Vertex vertex -> removeNode(definition, vertex);
+            default -> Pointers.set(definition, spot.pointer(), null);
+        }
+    }
+
+    static List<String> next(JsonNode definition, Spot outlet) {
+        Stream<JsonNode> ids = outlet == Spot.Intake.SCHEMA
+                ? Stream.of(definition.path(START))
+                : definition.at(outlet.pointer() + "/next").valueStream();
+        return ids.filter(JsonNode::isTextual).map(JsonNode::textValue).toList();
+    }
+
+    private static void removeNode(ObjectNode definition, Spot.Vertex vertex) {
+        Graph graph = Graph.of(definition);
+        JsonNode node = definition.at(vertex.pointer());
+        List<String> following = graph.leaving(vertex).stream()
+                .map(Spot.Link::to)
+                .filter(to -> !to.equals(vertex.id()))
+                .distinct()
+                .toList();
+        boolean chose = node.has("filters") && following.size() > 1;
+        graph.entering(vertex.id()).forEach(link -> replace(definition, link, chose ? List.of() : following));
+        Pointers.set(definition, vertex.pointer(), null);
+        JsonNode target = node.path("target_id");
+        if (target.isTextual()
+                && definition
+                        .path("nodes")
+                        .valueStream()
+                        .noneMatch(other -> other.path("target_id").equals(target))) {
+            Pointers.set(definition, JsonPlaces.inside("/targets", target.textValue()), null);
+        }
+    }
+
+    private static Spot.Vertex insert(ObjectNode definition, Gap gap, String name, ObjectNode node) {
+        ObjectNode nodes = Pointers.object(definition, "/nodes");
+        String id = Pointers.freeName(nodes, name);
+        nodes.set(id, node);
+        for (Spot outlet : gap.from()) {
+            List<String> before =
+                    next(definition, outlet).stream().filter(nodes::has).toList();
+            lead(
+                    definition,
+                    outlet,
+                    Stream.concat(before.stream().map(to -> gap.to().contains(to) ? id : to), Stream.of(id)));
+        }
+        return new Spot.Vertex(id);
+    }
+
+    private static void replace(ObjectNode definition, Spot.Link link, List<String> others) {
+        lead(
+                definition,
+                link.from(),
+                next(definition, link.from()).stream()
+                        .flatMap(to -> to.equals(link.to()) ? others.stream() : Stream.of(to)));
+    }
+
+    private static void lead(ObjectNode definition, Spot outlet, Stream<String> wanted) {
+        List<String> ids = wanted.distinct().toList();
+        if (outlet != Spot.Intake.SCHEMA) {
+            Pointers.set(definition, outlet.pointer() + "/next", Json.tree(ids));
+        } else if (ids.size() > 1) {
+            ObjectNode copy = Json.object().put("type", BRANCHING);
+            copy.putObject("filters").putObject("all").set("next", Json.tree(ids));
+            definition.put(START, insert(definition, Gap.APART, "copy", copy).id());
+        } else if (ids.isEmpty()) {
+            // Null keeps the property's place for the next start node.
+            definition.putNull(START);
+        } else {
+            definition.put(START, ids.getFirst());
+        }
+    }
+
+    private static ObjectNode branching(String name, String field, List<String> next) {
+        ObjectNode node = Json.object().put("type", BRANCHING);
+        node.putObject("filters").set(name, branch(field).set("next", Json.tree(next)));
+        return node;
+    }
+
+    private static ObjectNode branch(String field) {
+        ObjectNode branch = Json.object();
+        branch.putObject("filter").putObject("check").put("key", field).put("operator", "exists");
+        return branch;
+    }
+}

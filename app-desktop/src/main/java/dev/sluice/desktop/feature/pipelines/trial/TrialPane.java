@@ -1,0 +1,286 @@
+package dev.sluice.desktop.feature.pipelines.trial;
+
+import dev.sluice.desktop.feature.pipelines.draft.Draft;
+import dev.sluice.desktop.feature.pipelines.draft.Review;
+import dev.sluice.desktop.feature.pipelines.graph.Graph;
+import dev.sluice.desktop.feature.pipelines.graph.Spot;
+import dev.sluice.desktop.ui.Fxml;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Callout;
+import dev.sluice.desktop.ui.control.Cells;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.Lists;
+import dev.sluice.desktop.ui.control.Placeholder;
+import dev.sluice.desktop.ui.control.StatePane;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.domain.record.Values;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javafx.beans.value.ObservableValue;
+import javafx.fxml.FXML;
+import javafx.geometry.Insets;
+import javafx.geometry.Pos;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.control.ListView;
+import javafx.scene.control.MenuButton;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.OverrunStyle;
+import javafx.scene.control.ToggleButton;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** The live preview: the sample's records, and the chosen one before and after the selected node. */
+public final class TrialPane {
+
+    @FXML
+    MenuButton source;
+
+    @FXML
+    MenuItem clear;
+
+    @FXML
+    HBox subsets;
+
+    @FXML
+    ToggleButton fold;
+
+    @FXML
+    FontIcon foldIcon;
+
+    @FXML
+    Callout caveat;
+
+    @FXML
+    StatePane states;
+
+    @FXML
+    Label reach;
+
+    @FXML
+    ListView<Result> records;
+
+    @FXML
+    StackPane detail;
+
+    private final Draft draft;
+    private final Trials trials;
+    private final ObservableValue<@Nullable Review> review;
+    private final ObservableValue<@Nullable Spot> selection;
+    private final SampleChooser chooser;
+    private final PassageView passage = new PassageView();
+    private final Node view;
+
+    public TrialPane(
+            Draft draft,
+            Trials trials,
+            ObservableValue<@Nullable Review> review,
+            ObservableValue<@Nullable Spot> selection,
+            SampleChooser chooser) {
+        this.draft = draft;
+        this.trials = trials;
+        this.review = review;
+        this.selection = selection;
+        this.chooser = chooser;
+        view = Fxml.load(this);
+        detail.getChildren().add(passage.view());
+        foldIcon.iconCodeProperty().bind(folded().map(folded -> folded ? Feather.CHEVRON_UP : Feather.CHEVRON_DOWN));
+        Layouts.showWhen(states, fold.selectedProperty().not());
+        states.setIdle(invitation());
+        states.watch(trials.loader(), "the sample", TrialPane::nothingRead);
+        records.setCellFactory(_ -> Cells.of(TrialPane::line));
+        records.getSelectionModel().selectedItemProperty().addListener((_, _, _) -> showChosen());
+        trials.sample().subscribe(sample -> {
+            fold.setSelected(false);
+            source.setText(sample == null ? "No sample" : sample.name());
+            clear.setDisable(sample == null);
+        });
+        List.of(trials.trial(), trials.subset(), selection).forEach(each -> each.addListener((_, _, _) -> show()));
+        review.addListener((_, _, _) -> showCaveat());
+    }
+
+    public Node view() {
+        return view;
+    }
+
+    /** Whether the person wants its room for the canvas. */
+    public ObservableValue<Boolean> folded() {
+        return fold.selectedProperty();
+    }
+
+    @FXML
+    void chooseFile() {
+        chooser.chooseFile();
+    }
+
+    @FXML
+    void paste() {
+        chooser.paste();
+    }
+
+    @FXML
+    void useFailures() {
+        draft.live().ifPresent(live -> chooser.useFailures(live.summary().pipeline()));
+    }
+
+    @FXML
+    void clear() {
+        trials.sample().set(null);
+    }
+
+    private void show() {
+        Trial trial = trials.trial().getValue();
+        Subset subset = trials.subset().get();
+        Spot spot = selection.getValue();
+        showSubsets(trial);
+        showCaveat();
+        List<Result> listed = trial == null
+                ? List.of()
+                : trial.results().stream().filter(subset::holds).toList();
+        List<Result> reaching = listed.stream()
+                .filter(result -> spot == null || result.path().contains(spot))
+                .toList();
+        if (spot == null) {
+            reach.setText(
+                    trial != null && trial.batch().more()
+                            ? "Tried on " + trial.extent()
+                            : Formats.count(listed.size(), "record"));
+        } else {
+            reach.setText(Formats.count(reaching.size()) + " of " + Formats.count(listed.size()) + " reach "
+                    + draft.now().graph().name(spot));
+        }
+        Lists.update(records, reaching, result -> result.specimen().key());
+        if (records.getSelectionModel().isEmpty()) {
+            records.getSelectionModel().selectFirst();
+            records.scrollTo(0);
+        }
+        showChosen();
+    }
+
+    private void showChosen() {
+        int row = records.getSelectionModel().getSelectedIndex();
+        Result result = row < 0 || row >= records.getItems().size()
+                ? null
+                : records.getItems().get(row);
+        Spot spot = selection.getValue();
+        Graph graph = draft.now().graph();
+        trials.chosen().set(result);
+        if (result == null) {
+            passage.show(null);
+        } else if (spot != null) {
+            passage.show(Passage.at(result, spot, graph).orElse(null));
+        } else if (Subset.EFFECTS.contains(trials.subset().get())) {
+            passage.show(Passage.againstLive(result, graph));
+        } else {
+            passage.show(Passage.whole(result, graph));
+        }
+    }
+
+    private void showSubsets(@Nullable Trial trial) {
+        if (subsets.getChildren().isEmpty()) {
+            Stream.of(Subset.values()).skip(1).map(this::chip).forEach(subsets.getChildren()::add);
+        }
+        for (Node node : subsets.getChildren()) {
+            if (node instanceof ToggleButton chip && chip.getUserData() instanceof Subset subset) {
+                chip.setSelected(subset == trials.subset().get());
+                chip.setText(trial == null ? "" : subset.caption(trial));
+                Layouts.show(chip, trial != null && (subset.count(trial) > 0 || chip.isSelected()));
+            }
+        }
+    }
+
+    private Node chip(Subset subset) {
+        var chip = new ToggleButton();
+        chip.setUserData(subset);
+        chip.getStyleClass().setAll("chip");
+        subset.tone().applyTo(chip);
+        if (Subset.EFFECTS.contains(subset)) {
+            chip.getStyleClass().add("effect");
+            chip.setTooltip(new Tooltip("Against the live version"));
+        }
+        chip.setOnAction(_ -> trials.subset().set(chip.isSelected() ? subset : Subset.ALL));
+        return chip;
+    }
+
+    private void showCaveat() {
+        Trial trial = trials.trial().getValue();
+        Review checked = review.getValue();
+        if (trial != null && checked != null && checked.pipeline() == null) {
+            caveat.show(Tone.WARNING, "The draft has problems. These results are from before them.");
+        } else if (trial != null
+                && !trial.results().isEmpty()
+                && !trial.batch().refusals().isEmpty()) {
+            caveat.show(Tone.WARNING, trial.batch().refusals().getFirst());
+        } else {
+            caveat.hide();
+        }
+    }
+
+    private Node invitation() {
+        var buttons = Layouts.row(
+                Buttons.plain("Choose a file…", Feather.FILE_TEXT, this::chooseFile),
+                Buttons.plain("Paste an event…", Feather.CLIPBOARD, this::paste),
+                Buttons.plain("Use stored failures", Feather.ALERT_OCTAGON, this::useFailures));
+        buttons.setAlignment(Pos.CENTER);
+        var box = new VBox(
+                Labels.of("See what the draft does before you publish it", "headline"),
+                Labels.paragraph("Drop a file here. It is only a sample: nothing is uploaded or written.", "hint"),
+                buttons);
+        box.getStyleClass().add("empty-state");
+        VBox.setMargin(buttons, new Insets(8, 0, 0, 0));
+        return box;
+    }
+
+    private static Optional<Placeholder> nothingRead(Trial trial) {
+        if (!trial.results().isEmpty()) {
+            return Optional.empty();
+        }
+        if (!trial.batch().refusals().isEmpty()) {
+            return Optional.of(new Placeholder(
+                    Feather.SLASH,
+                    "No record can be read",
+                    trial.batch().refusals().getFirst()));
+        }
+        return Optional.of(
+                trial.sample() instanceof FailureSample
+                        ? new Placeholder(
+                                Feather.CHECK, "This pipeline has no open failures", "Try a file or an event instead.")
+                        : new Placeholder(Feather.FILE, "The sample holds no records", "Try another file."));
+    }
+
+    private static Node line(Result result) {
+        Tone tone = switch (result.verdict()) {
+            case DELIVERED -> Tone.SUCCESS;
+            case FILTERED -> Tone.NEUTRAL;
+            case FAILED -> Tone.DANGER;
+        };
+        Label label = Labels.of(result.specimen().label());
+        label.setMinWidth(Region.USE_PREF_SIZE);
+        label.setMaxWidth(130);
+        label.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
+        String gist = result.failures()
+                .findFirst()
+                .map(failed -> failed.problem().message())
+                .orElseGet(() -> result.specimen()
+                        .original()
+                        .valueStream()
+                        .limit(6)
+                        .map(value -> Values.cut(Values.text(value), 40))
+                        .collect(Collectors.joining(", ")));
+        HBox line = Layouts.row(Labels.toned(tone, ""), label, Labels.of(gist.replace('\n', ' '), "small-print"));
+        line.setSpacing(6);
+        line.setAccessibleText(
+                result.specimen().label() + ", " + result.verdict().code());
+        return line;
+    }
+}

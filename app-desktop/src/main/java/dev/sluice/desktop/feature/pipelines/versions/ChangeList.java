@@ -1,0 +1,58 @@
+package dev.sluice.desktop.feature.pipelines.versions;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.desktop.feature.pipelines.draft.Changes;
+import dev.sluice.desktop.ui.Fxml;
+import dev.sluice.desktop.ui.control.Badge;
+import dev.sluice.desktop.ui.control.Cells;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.Tone;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.control.ListView;
+import javafx.scene.control.Tooltip;
+import org.kordamp.ikonli.feather.Feather;
+
+/** How one definition differs from another, in words. */
+final class ChangeList {
+
+    private static final int LINE = 24;
+
+    private final ListView<Changes.Change> list = new ListView<>();
+    private final int linesInView;
+
+    ChangeList(int linesInView) {
+        this.linesInView = linesInView;
+        list.setAccessibleText("Changes");
+        list.getStyleClass().add("changes");
+        Fxml.style(list, ChangeList.class, "versions.css");
+        list.setFixedCellSize(LINE);
+        list.setCellFactory(_ -> Cells.of(ChangeList::line));
+        list.setPlaceholder(Labels.of("They are the same.", "muted"));
+    }
+
+    Node view() {
+        return list;
+    }
+
+    ChangeList show(JsonNode before, JsonNode after) {
+        list.getItems().setAll(Changes.between(before, after));
+        list.setFocusTraversable(list.getItems().size() > linesInView);
+        list.setMinHeight(Math.clamp(list.getItems().size(), 1, linesInView) * LINE + 4);
+        list.setPrefHeight(list.getMinHeight());
+        return this;
+    }
+
+    private static Node line(Changes.Change change) {
+        Badge kind = switch (change.kind()) {
+            case ADDED -> new Badge(Tone.SUCCESS, Feather.PLUS, "Added");
+            case REMOVED -> new Badge(Tone.DANGER, Feather.MINUS, "Removed");
+            case CHANGED -> new Badge(Tone.WARNING, Feather.EDIT_2, "Changed");
+        };
+        kind.setMinWidth(84);
+        Label text = Labels.of(change.text());
+        text.setTooltip(new Tooltip(change.text()));
+        return Layouts.row(kind, text);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.sluice.desktop.feature.pipelines.versions;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.desktop.feature.pipelines.draft.Draft;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.Sheet;
+import dev.sluice.domain.api.CatalogApi.PipelineDetail;
+import java.util.Optional;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+
+/** Sets a draft beside the version that was published under it, and lets the person choose what goes on. */
+public final class ConflictSheet {
+
+    private ConflictSheet() {}
+
+    public static Sheet of(Draft draft, PipelineDetail base, PipelineDetail newer) {
+        int version = newer.summary().version();
+        var texts = new SideBySide();
+        texts.show(
+                "Version " + version,
+                newer.definition(),
+                "Your draft",
+                draft.now().text(),
+                draft.now().definition());
+        String by = newer.author() + ", " + Formats.ago(newer.savedAt())
+                + (newer.note() == null ? "" : ": " + newer.note());
+        var lists = new HBox(
+                12,
+                changes("What they changed (" + by + ")", base.definition(), newer.definition()),
+                changes("What you changed", base.definition(), draft.now().at("")));
+        var content = new VBox(12, lists, texts.view());
+        content.setPrefHeight(900);
+
+        Optional<String> merged = draft.merged(newer);
+        Button discard = Buttons.danger("Discard my draft", () -> {});
+        Button keep = Buttons.plain("Keep only mine", () -> {});
+        Button both = Buttons.primary("Keep both", () -> {});
+        both.setDisable(merged.isEmpty());
+        var sheet = new Sheet("Your draft and version " + version, content, discard, keep, both);
+        discard.setOnAction(_ -> settle(sheet, draft::discard));
+        keep.setOnAction(_ -> settle(sheet, () -> draft.keepOver(newer)));
+        both.setOnAction(_ -> settle(sheet, () -> {
+            draft.write("merge version " + version, null, merged.orElseThrow());
+            draft.keepOver(newer);
+        }));
+        sheet.setNote(Labels.of(
+                merged.isPresent()
+                        ? "The changes touch different things. Nothing is published until you publish."
+                        : "You both changed the same thing. Publishing yours undoes their change.",
+                "muted"));
+        sheet.setPrefWidth(1120);
+        return sheet;
+    }
+
+    private static void settle(Sheet sheet, Runnable choice) {
+        sheet.close();
+        choice.run();
+    }
+
+    private static Node changes(String title, JsonNode before, JsonNode after) {
+        VBox side = Layouts.field(title, new ChangeList(4).show(before, after).view());
+        side.setPrefWidth(0);
+        return side;
+    }
+}

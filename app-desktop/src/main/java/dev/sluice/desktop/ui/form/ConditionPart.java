@@ -1,0 +1,15 @@
+package dev.sluice.desktop.ui.form;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+
+/** A check, or a group of them, in a form. */
+interface ConditionPart {
+
+    ObjectNode read() throws Unfinished;
+
+    /** The filter as it stands, finished or not. */
+    ObjectNode entered();
+
+    /** Shows what is wrong with it. */
+    void complain();
+}

@@ -1,0 +1,164 @@
+package dev.sluice.desktop.feature.pipelines.draft;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.desktop.feature.pipelines.graph.Gap;
+import dev.sluice.desktop.feature.pipelines.graph.Graph;
+import dev.sluice.desktop.feature.pipelines.graph.GraphEdits;
+import dev.sluice.desktop.feature.pipelines.graph.Spot;
+import dev.sluice.domain.api.CatalogApi.PipelineDetail;
+import dev.sluice.domain.api.CatalogApi.PipelineSummary;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.step.StepKind;
+import dev.sluice.domain.step.Steps;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DraftTest {
+
+    private static final String FIRST = """
+            {"pipelineCode": "p", "startNodeId": "store",
+             "nodes": {"store": {"type": "end", "target_id": "t"}},
+             "targets": {"t": {"connector": "local-mongodb", "collection": "one"}}}
+            """;
+
+    private final Draft draft = new Draft();
+
+    @BeforeEach
+    void open() {
+        draft.meet(version(1, _ -> {}));
+    }
+
+    @Test
+    void typingInOneFieldIsUndoneAtOnceAndEachOtherEditByItself() {
+        draft.edit("name", "name", json -> json.put("pipelineName", "A"));
+        draft.edit("name", "name", json -> json.put("pipelineName", "AB"));
+        draft.write("typing", null, "{ not JSON");
+
+        draft.undo();
+        assertThat(draft.now().at("/pipelineName").asText()).isEqualTo("AB");
+        draft.undo();
+        assertThat(draft.isChanged()).isFalse();
+        draft.redo();
+        draft.redo();
+        assertThat(draft.now().text()).isEqualTo("{ not JSON");
+    }
+
+    @Test
+    void noUndoTakesBackAPauseThatWasMadeMeanwhile() {
+        draft.edit("queue", json -> json.put("processorId", "fast"));
+        draft.meet(version(2, json -> json.put("paused", true)));
+
+        assertThat(draft.newer().getValue()).isNull();
+        draft.undo();
+        assertThat(draft.now().at("/paused").asBoolean()).isTrue();
+        assertThat(draft.isChanged()).isFalse();
+    }
+
+    @Test
+    void editsOfDifferentThingsMergeAndEditsOfOneThingDoNot() {
+        draft.edit("queue", json -> json.put("processorId", "fast"));
+        PipelineDetail elsewhere =
+                version(2, json -> json.withObject("/targets/t").put("collection", "two"));
+        draft.meet(elsewhere);
+
+        assertThat(draft.newer().getValue()).isEqualTo(elsewhere);
+        assertThat(draft.merged(elsewhere).orElseThrow()).contains("\"fast\"", "\"two\"");
+        assertThat(draft.merged(version(2, json -> json.put("processorId", "slow"))))
+                .isEmpty();
+    }
+
+    @Test
+    void twoDifferentNamesAreAConflict() {
+        draft.edit("name", json -> json.put("pipelineName", "Mine"));
+        draft.meet(version(2, json -> json.put("pipelineName", "Theirs")));
+
+        assertThat(draft.newer().getValue()).isNotNull();
+        assertThat(draft.now().text()).contains("Mine");
+    }
+
+    @Test
+    void aStoredDraftComesBackWithTheVersionThatItStartedFrom(@TempDir Path folder) throws IOException {
+        var store = new DraftStore(folder);
+        store.keep(version(1, json -> json.put("n", new BigDecimal("1.10"))), "{ half typed");
+        store.flush();
+
+        DraftStore.Kept kept = new DraftStore(folder).find("id").orElseThrow();
+
+        assertThat(kept.text()).isEqualTo("{ half typed");
+        assertThat(kept.base().definition().toString()).contains("1.10");
+    }
+
+    @Test
+    void aDamagedDraftIsSetAsideAndStopsNothing(@TempDir Path folder) throws IOException {
+        Path drafts = Files.createDirectories(folder.resolve("drafts"));
+        Files.writeString(drafts.resolve("id.json"), "{\"format\": 1, \"te");
+
+        assertThat(new DraftStore(folder).find("id")).isEmpty();
+        assertThat(drafts.resolve("id.json.unreadable")).exists();
+    }
+
+    @Test
+    void aNodeThatNothingReachesAndAStepThatLeadsNowhereAreProblemsAtTheirCards() {
+        StepKind trim = Steps.KINDS.stream()
+                .filter(kind -> kind.name().equals("trim"))
+                .findFirst()
+                .orElseThrow();
+        draft.edit("add", json -> {
+            GraphEdits.addStep(json, Gap.APART, trim);
+            GraphEdits.addStep(json, Gap.beside(Spot.Intake.SCHEMA), trim);
+        });
+
+        Review review = Review.of(draft.now(), version(1, _ -> {}));
+
+        assertThat(review.pipeline()).as("the draft can still be tried").isNotNull();
+        assertThat(review.at(new Spot.Vertex("trim")))
+                .singleElement()
+                .asString()
+                .contains("is not connected");
+        assertThat(review.at(new Spot.Vertex("trim_2")))
+                .singleElement()
+                .asString()
+                .contains("leads nowhere");
+    }
+
+    @Test
+    void saysInWordsWhatChanged() {
+        draft.edit("edit", json -> {
+            GraphEdits.addFilter(json, Gap.at(Graph.of(json), Spot.Intake.SCHEMA), "id");
+            json.withObject("/targets/t").put("collection", "two");
+        });
+
+        assertThat(Changes.between(version(1, _ -> {}).definition(), draft.now().at("")))
+                .extracting(change -> change.kind() + " " + change.text())
+                .containsExactly(
+                        "ADDED Node filter",
+                        "ADDED Link Schema → filter",
+                        "ADDED Link filter › keep → store",
+                        "REMOVED Link Schema → store",
+                        "CHANGED Target t: collection \"one\" → \"two\"");
+    }
+
+    private static PipelineDetail version(int number, Consumer<ObjectNode> change) {
+        ObjectNode definition = Json.read(FIRST, ObjectNode.class);
+        change.accept(definition);
+        return new PipelineDetail(
+                new PipelineSummary("id", PipelineRef.parse("a/b/p"), "p", number, true, false),
+                definition,
+                Map.of(),
+                "default",
+                "admin",
+                Instant.EPOCH,
+                null);
+    }
+}
