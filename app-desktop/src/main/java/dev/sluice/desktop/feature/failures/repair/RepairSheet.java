@@ -23,17 +23,14 @@ import dev.sluice.domain.api.ReplayApi.Job;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.record.Key;
 import dev.sluice.domain.record.Values;
-import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Consumer;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 import javafx.fxml.FXML;
-import javafx.scene.Node;
 import javafx.scene.Parent;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
-import javafx.scene.control.MenuButton;
 import javafx.scene.control.Tooltip;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
@@ -149,9 +146,7 @@ public final class RepairSheet {
         form.setUsualKey(cause.map(Cause::field).orElse(""));
         form.setSteps(proposed);
         form.setDisable(false);
-        form.lookupAll(".combo-box, .menu-button").stream()
-                .min(Comparator.comparing(node -> node instanceof MenuButton))
-                .ifPresent(Node::requestFocus);
+        form.requestFocus();
         untouched = form.read();
     }
 
