@@ -83,8 +83,7 @@ public final class Bundles {
         ObjectNode bundle = project.deepCopy();
         ArrayNode pipelines = bundle.withArrayProperty("pipelines");
         pipelines.removeIf(pipeline -> !pipeline.path("pipelineCode").asText().equals(code));
-        bundle.withObjectProperty("connectors")
-                .retain(pipelines.path(0).path("targets").findValuesAsText("connector"));
+        bundle.withObjectProperty("connectors").retain(pipelines.findValuesAsText("connector"));
         return bundle;
     }
 

@@ -178,6 +178,7 @@ final class Form {
 
     Node flag(String label, String pointer) {
         var input = new CheckBox(label);
+        input.setMnemonicParsing(false);
         input.setSelected(at(pointer).asBoolean());
         input.selectedProperty().addListener((_, _, on) -> write(label, pointer, on ? BooleanNode.TRUE : null));
         return input;
