@@ -32,12 +32,16 @@ import org.junit.jupiter.api.Test;
 
 /** What every kind of target must do. Each kind's test extends it, and adds what is its own. */
 abstract class TargetContract {
+    // Making a client reads the system's certificates, which is too slow to do for each test.
+    private static final ObjectStore OBJECTS =
+            new ObjectStore(SharedRuntime.get().credentials().s3());
+
     final TestRuntime runtime = SharedRuntime.get();
     final ProjectRef project = TestRuntime.newProject();
     final PipelineIds ids = new PipelineIds("o", "p", UUID.randomUUID().toString());
-    final ObjectStore objects = new ObjectStore(runtime.credentials().s3());
-    final Destinations destinations =
-            new Destinations((_, _) -> Optional.empty(), runtime.mongo(), runtime.data(project), objects);
+
+    final Destinations destinations = new Destinations(
+            (_, _) -> Optional.empty(), runtime.mongo(), runtime.mongo().getDatabase("target-tests"), OBJECTS);
 
     /** The connector's definition, as JSON. */
     abstract String connector();
@@ -61,7 +65,6 @@ abstract class TargetContract {
     @AfterEach
     void closeClients() {
         destinations.close();
-        objects.close();
     }
 
     @Test

@@ -66,6 +66,7 @@ public final class AccessScreen implements Screen {
         parts = List.of(
                 new ProjectsPart(this::createProject, project -> choose(project.toString())),
                 new KeysPart(workspace),
+                new ConnectorsPart(workspace),
                 new QueuesPart(workspace),
                 new SecretPart(workspace));
         parts.forEach(part -> cards.getChildren().add(part.view()));

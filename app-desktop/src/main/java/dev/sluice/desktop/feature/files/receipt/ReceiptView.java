@@ -3,6 +3,7 @@ package dev.sluice.desktop.feature.files.receipt;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.catalog.ResultsSheet;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Cells;
@@ -147,6 +148,9 @@ final class ReceiptView {
             failures.setOnAction(_ -> workspace.navigator().go(Place.failuresOfRun(pipeline, receipt.runId())));
         }
         buttons.getChildren().setAll(failures);
+        if (pipeline != null && receipt.delivered() > 0 && !receipt.status().isActive()) {
+            buttons.getChildren().add(Buttons.plain("See the records", () -> ResultsSheet.open(workspace, pipeline)));
+        }
         actions.of(receipt).forEach((text, action) -> buttons.getChildren().add(Buttons.plain(text, action)));
     }
 
