@@ -21,13 +21,11 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.name.PipelineRef;
 import dev.sluice.domain.name.ProjectRef;
 import dev.sluice.runtime.platform.temporal.Temporal;
-import dev.sluice.runtime.testkit.Cli;
 import dev.sluice.runtime.testkit.EventSender;
 import dev.sluice.runtime.testkit.FileRig;
 import dev.sluice.runtime.testkit.HttpSink;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
-import io.minio.PutObjectArgs;
 import io.minio.StatObjectArgs;
 import io.temporal.api.enums.v1.WorkflowExecutionStatus;
 import java.util.ArrayList;
@@ -205,44 +203,6 @@ class DeletionTest {
     }
 
     @Test
-    void aDeletedPipelinesCodeStaysWithItsProjectUntilItIsMoved() {
-        FileRig other = namesake();
-        delete(impact().lost());
-
-        rig.put(rig.code() + ".a.pipeline.csv", FileRig.csv(1, 1));
-        assertThat(rig.settled(rig.code() + ".a.pipeline.csv").reason()).contains("belongs to the project " + project);
-
-        Cli claim = runtime.cli("project", "claim", other.pipeline().project().toString(), rig.code());
-        rig.put(rig.code() + ".b.pipeline.csv", FileRig.csv(2, 2));
-
-        assertThat(claim.err()).contains("has moved from " + project);
-        assertThat(rig.settled(rig.code() + ".b.pipeline.csv").pipeline()).isEqualTo(other.pipeline());
-        assertThat(other.numbers()).containsExactly(2);
-    }
-
-    @Test
-    void aDeletedProjectsFolderFeedsNobodyElse() {
-        FileRig other = namesake();
-        api.call(
-                TenantApi.MOVE_CODE,
-                new TenantApi.CodeMove(rig.code(), other.pipeline().project()));
-        deleteProject();
-
-        Receipt dropped = rig.load(FileRig.csv(1, 1));
-        other.put(other.folder() + "take.metadata.json", """
-                {"dataFilePath": "s3://%s/%s", "pipeline": "%s", "bulkUpload": true}
-                """.formatted(rig.bucket(), rig.folder(), rig.code()));
-
-        assertThat(dropped.reason()).contains("The project " + project + " was deleted");
-        eventually(() -> assertThat(other.receipts())
-                .singleElement()
-                .extracting(Receipt::reason)
-                .asString()
-                .contains("the folder of another project"));
-        assertThat(other.numbers()).isEmpty();
-    }
-
-    @Test
     void deletingAnOrganisationTakesItsProjectsKeysAndConnectors() {
         runtime.apply(project, "connectors: {desk: {type: http, url: 'http://127.0.0.1:9/in'}}");
         api.call(
@@ -272,53 +232,6 @@ class DeletionTest {
         }
     }
 
-    @Test
-    void whatADeletedOrganisationLeftIsTakenOverOnlyOnPurpose() throws Exception {
-        rig.load(FileRig.csv(1, 1));
-        String dataBucket = runtime.credentials().s3().dataBucket();
-        runtime.minio()
-                .putObject(PutObjectArgs.builder()
-                        .bucket(dataBucket)
-                        .object(rig.folder() + "rows.jsonl")
-                        .data(new byte[1], 1)
-                        .build());
-        deleteOrganisation();
-
-        assertThatThrownBy(() -> rig.define(FileRig.TYPED))
-                .hasMessageContainingAll("the files in " + project.organisation() + "/", "--adopt");
-        api.call(TenantApi.CREATE_ORGANISATION, new TenantApi.NewOrganisation(project.organisation(), null, true));
-        assertThatThrownBy(() -> rig.define(FileRig.TYPED))
-                .hasMessageContainingAll(
-                        "the files in " + rig.folder(),
-                        "the records in the database data_",
-                        "the objects in " + dataBucket,
-                        "files named for " + rig.code());
-        assertThat(runtime.cli("project", "create", project.toString(), "--adopt")
-                        .exitCode())
-                .isZero();
-        rig.define(FileRig.TYPED).put(rig.code() + ".back.pipeline.csv", FileRig.csv(2, 2));
-
-        assertThat(rig.settled(rig.code() + ".back.pipeline.csv").pipeline()).isEqualTo(pipeline);
-        assertThat(rig.numbers()).containsExactlyInAnyOrder(1, 2);
-    }
-
-    @Test
-    void aCodeThatLeftNothingBehindIsFreeAtOnceAndAStrangersFolderNever() {
-        ProjectRef empty = TestRuntime.newProject();
-        api.call(TenantApi.CREATE_PROJECT, new TenantApi.NewProject(empty, null, false));
-        api.call(
-                DeletionApi.DELETE_ORGANISATION,
-                new DeletionApi.OrganisationDeletion(empty.organisation(), List.of(new Loss(Kind.PROJECTS, 1))));
-        ProjectRef theirs = TestRuntime.newProject();
-        rig.put(theirs.organisation() + "/notes.txt", "theirs");
-
-        assertThat(api.call(TenantApi.CREATE_PROJECT, new TenantApi.NewProject(empty, null, false))
-                        .project())
-                .isEqualTo(empty);
-        assertThatThrownBy(() -> api.call(TenantApi.CREATE_PROJECT, new TenantApi.NewProject(theirs, null, true)))
-                .hasMessageContaining("already holds objects");
-    }
-
     private String sendUntilRefused(AtomicLong accepted) {
         for (int sent = 0; sent < 5000; sent++) {
             EventSender.Reply reply = sender.send(rig.code(), "{}");
@@ -328,10 +241,6 @@ class DeletionTest {
             accepted.incrementAndGet();
         }
         return "never refused";
-    }
-
-    private FileRig namesake() {
-        return new FileRig(runtime, TestRuntime.newProject().pipeline(rig.code())).define(FileRig.TYPED);
     }
 
     private void pause() {
@@ -344,11 +253,6 @@ class DeletionTest {
 
     private Impact delete(List<Loss> accepted) {
         return api.call(DeletionApi.DELETE_PIPELINE, new DeletionApi.PipelineDeletion(pipeline, accepted));
-    }
-
-    private void deleteProject() {
-        Impact impact = api.call(DeletionApi.PROJECT_IMPACT, new CatalogApi.OfProject(project));
-        api.call(DeletionApi.DELETE_PROJECT, new DeletionApi.ProjectDeletion(project, impact.lost()));
     }
 
     private Impact deleteOrganisation() {

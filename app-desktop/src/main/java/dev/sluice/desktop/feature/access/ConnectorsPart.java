@@ -1,10 +1,10 @@
 package dev.sluice.desktop.feature.access;
 
-import dev.sluice.desktop.ui.control.Columns;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Columns;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Lists;

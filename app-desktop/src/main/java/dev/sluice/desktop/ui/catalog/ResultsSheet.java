@@ -1,9 +1,9 @@
 package dev.sluice.desktop.ui.catalog;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.desktop.ui.control.Columns;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Columns;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;

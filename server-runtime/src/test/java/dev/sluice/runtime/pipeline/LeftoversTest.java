@@ -1,0 +1,135 @@
+package dev.sluice.runtime.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.sluice.domain.api.CatalogApi;
+import dev.sluice.domain.api.DeletionApi;
+import dev.sluice.domain.api.DeletionApi.Impact;
+import dev.sluice.domain.api.DeletionApi.Kind;
+import dev.sluice.domain.api.DeletionApi.Loss;
+import dev.sluice.domain.api.RunApi.Receipt;
+import dev.sluice.domain.api.TenantApi;
+import dev.sluice.domain.client.AdminApi;
+import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.runtime.testkit.Cli;
+import dev.sluice.runtime.testkit.FileRig;
+import dev.sluice.runtime.testkit.SharedRuntime;
+import dev.sluice.runtime.testkit.TestRuntime;
+import io.minio.PutObjectArgs;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class LeftoversTest {
+    private final TestRuntime runtime = SharedRuntime.get();
+    private final AdminApi api = runtime.api();
+    private final FileRig rig = FileRig.typed();
+    private final PipelineRef pipeline = rig.pipeline();
+    private final ProjectRef project = pipeline.project();
+
+    @Test
+    void aDeletedPipelinesCodeStaysWithItsProjectUntilItIsMoved() {
+        FileRig other = namesake();
+        Impact impact = api.call(DeletionApi.PIPELINE_IMPACT, new CatalogApi.OfPipeline(pipeline));
+        api.call(DeletionApi.DELETE_PIPELINE, new DeletionApi.PipelineDeletion(pipeline, impact.lost()));
+
+        rig.put(rig.code() + ".a.pipeline.csv", FileRig.csv(1, 1));
+        assertThat(rig.settled(rig.code() + ".a.pipeline.csv").reason()).contains("belongs to the project " + project);
+
+        Cli claim = runtime.cli("project", "claim", other.pipeline().project().toString(), rig.code());
+        rig.put(rig.code() + ".b.pipeline.csv", FileRig.csv(2, 2));
+
+        assertThat(claim.err()).contains("has moved from " + project);
+        assertThat(rig.settled(rig.code() + ".b.pipeline.csv").pipeline()).isEqualTo(other.pipeline());
+        assertThat(other.numbers()).containsExactly(2);
+    }
+
+    @Test
+    void aDeletedProjectsFolderFeedsNobodyElse() {
+        FileRig other = namesake();
+        api.call(
+                TenantApi.MOVE_CODE,
+                new TenantApi.CodeMove(rig.code(), other.pipeline().project()));
+        deleteProject();
+
+        Receipt dropped = rig.load(FileRig.csv(1, 1));
+        other.put(other.folder() + "take.metadata.json", """
+                {"dataFilePath": "s3://%s/%s", "pipeline": "%s", "bulkUpload": true}
+                """.formatted(rig.bucket(), rig.folder(), rig.code()));
+
+        assertThat(dropped.reason()).contains("The project " + project + " was deleted");
+        await().atMost(FileRig.PATIENCE)
+                .untilAsserted(() -> assertThat(other.receipts())
+                        .singleElement()
+                        .extracting(Receipt::reason)
+                        .asString()
+                        .contains("the folder of another project"));
+        assertThat(other.numbers()).isEmpty();
+    }
+
+    @Test
+    void whatADeletedOrganisationLeftIsTakenOverOnlyOnPurpose() throws Exception {
+        rig.load(FileRig.csv(1, 1));
+        String dataBucket = runtime.credentials().s3().dataBucket();
+        runtime.minio()
+                .putObject(PutObjectArgs.builder()
+                        .bucket(dataBucket)
+                        .object(rig.folder() + "rows.jsonl")
+                        .data(new byte[1], 1)
+                        .build());
+        deleteOrganisation();
+
+        assertThatThrownBy(() -> rig.define(FileRig.TYPED))
+                .hasMessageContainingAll("the files in " + project.organisation() + "/", "--adopt");
+        api.call(TenantApi.CREATE_ORGANISATION, new TenantApi.NewOrganisation(project.organisation(), null, true));
+        assertThatThrownBy(() -> rig.define(FileRig.TYPED))
+                .hasMessageContainingAll(
+                        "the files in " + rig.folder(),
+                        "the records in the database data_",
+                        "the objects in " + dataBucket,
+                        "files named for " + rig.code());
+        assertThat(runtime.cli("project", "create", project.toString(), "--adopt")
+                        .exitCode())
+                .isZero();
+        rig.define(FileRig.TYPED).put(rig.code() + ".back.pipeline.csv", FileRig.csv(2, 2));
+
+        assertThat(rig.settled(rig.code() + ".back.pipeline.csv").pipeline()).isEqualTo(pipeline);
+        assertThat(rig.numbers()).containsExactlyInAnyOrder(1, 2);
+    }
+
+    @Test
+    void aCodeThatLeftNothingBehindIsFreeAtOnceAndAStrangersFolderNever() {
+        ProjectRef empty = TestRuntime.newProject();
+        api.call(TenantApi.CREATE_PROJECT, new TenantApi.NewProject(empty, null, false));
+        api.call(
+                DeletionApi.DELETE_ORGANISATION,
+                new DeletionApi.OrganisationDeletion(empty.organisation(), List.of(new Loss(Kind.PROJECTS, 1))));
+        ProjectRef theirs = TestRuntime.newProject();
+        rig.put(theirs.organisation() + "/notes.txt", "theirs");
+
+        assertThat(api.call(TenantApi.CREATE_PROJECT, new TenantApi.NewProject(empty, null, false))
+                        .project())
+                .isEqualTo(empty);
+        assertThatThrownBy(() -> api.call(TenantApi.CREATE_PROJECT, new TenantApi.NewProject(theirs, null, true)))
+                .hasMessageContaining("already holds objects");
+    }
+
+    private FileRig namesake() {
+        return new FileRig(runtime, TestRuntime.newProject().pipeline(rig.code())).define(FileRig.TYPED);
+    }
+
+    private void deleteProject() {
+        Impact impact = api.call(DeletionApi.PROJECT_IMPACT, new CatalogApi.OfProject(project));
+        api.call(DeletionApi.DELETE_PROJECT, new DeletionApi.ProjectDeletion(project, impact.lost()));
+    }
+
+    private void deleteOrganisation() {
+        Impact impact =
+                api.call(DeletionApi.ORGANISATION_IMPACT, new CatalogApi.OfOrganisation(project.organisation()));
+        api.call(
+                DeletionApi.DELETE_ORGANISATION,
+                new DeletionApi.OrganisationDeletion(project.organisation(), impact.lost()));
+    }
+}
