@@ -20,7 +20,17 @@ public record Place(
         @Nullable PipelineRef pipeline,
         @Nullable String runId,
         @Nullable Focus failures,
-        List<Path> files) {
+        List<Path> files,
+        boolean records) {
+
+    private Place(
+            Section section,
+            @Nullable PipelineRef pipeline,
+            @Nullable String runId,
+            @Nullable Focus failures,
+            List<Path> files) {
+        this(section, pipeline, runId, failures, files, false);
+    }
 
     /**
      * Failures of a time, a cause, a step or a message. They are the open ones if the selection names statuses.
@@ -35,6 +45,11 @@ public record Place(
 
     public static Place of(Section section, @Nullable PipelineRef pipeline) {
         return new Place(section, pipeline, null, null, List.of());
+    }
+
+    /** The latest records in the pipeline's targets. */
+    public static Place recordsOf(PipelineRef pipeline) {
+        return new Place(Section.PIPELINES, pipeline, null, null, List.of(), true);
     }
 
     public static Place failuresOfRun(PipelineRef pipeline, String runId) {

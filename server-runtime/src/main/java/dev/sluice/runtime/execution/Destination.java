@@ -9,12 +9,14 @@ import dev.sluice.domain.record.Problem;
 import dev.sluice.domain.record.ProblemException;
 import dev.sluice.domain.record.Values;
 import dev.sluice.runtime.pipeline.LivePipeline;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * One target, ready to take deliveries. It is called from many threads, and makes one try: the caller does the waiting
@@ -40,19 +42,25 @@ public interface Destination {
         private static final DateTimeFormatter FIXED_WIDTH =
                 DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'").withZone(ZoneOffset.UTC);
         private static final int KEY_LENGTH = 32;
+        private static final int LONGEST_PLAIN = 100;
 
         /** Text that sorts in the order in which records arrived. Targets store it, so its form is fixed. */
         public String arrival() {
             return FIXED_WIDTH.format(metadata.receivedAt()) + " " + id;
         }
 
-        /** A digest of the record's values in these fields. Throws a {@code ProblemException} if they are no key. */
-        public String key(List<Key> keyFields) {
-            return Digests.sha256(keyFields.stream().map(this::identity).toArray(String[]::new))
+        /**
+         * A digest of the record's values in these fields. Throws a {@code ProblemException} if they are no key.
+         *
+         * @param form writes a value that is no number: as JSON where 42 and "42" are two keys, and else as plain text
+         */
+        public String key(List<Key> keyFields, Function<JsonNode, String> form) {
+            return Digests.sha256(
+                            keyFields.stream().map(key -> identity(key, form)).toArray(String[]::new))
                     .substring(0, KEY_LENGTH);
         }
 
-        private String identity(Key key) {
+        private String identity(Key key, Function<JsonNode, String> form) {
             JsonNode value = key.read(data);
             if (Values.isEmpty(value) || value.isContainerNode()) {
                 throw new ProblemException(Problem.ofValue(
@@ -63,7 +71,11 @@ public interface Destination {
                         "Give the field a plain value that is not empty, or take it out of keyFields."));
             }
             // To a database, 1 and 1.0 are one key.
-            return value.isNumber() ? value.decimalValue().stripTrailingZeros().toString() : value.toString();
+            return value.isNumber() ? plain(value.decimalValue().stripTrailingZeros()) : form.apply(value);
+        }
+
+        private static String plain(BigDecimal number) {
+            return Math.abs((long) number.scale()) < LONGEST_PLAIN ? number.toPlainString() : number.toString();
         }
     }
 

@@ -4,6 +4,8 @@ import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.client.ActivityCompletionException;
 import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,7 +24,7 @@ public final class Heartbeat implements AutoCloseable {
     private final Thread worker = Thread.currentThread();
     // A platform thread, so that it keeps its time when busy virtual threads hold every carrier.
     private final Thread pulse = Thread.ofPlatform().name("heartbeat").daemon().unstarted(this::beat);
-    private boolean closed;
+    private final CountDownLatch closed = new CountDownLatch(1);
 
     private Heartbeat() {}
 
@@ -34,14 +36,12 @@ public final class Heartbeat implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        closed = true;
-        pulse.interrupt();
+        closed.countDown();
     }
 
     private void beat() {
         try {
-            while (true) {
-                Thread.sleep(INTERVAL);
+            while (!closed.await(INTERVAL.toMillis(), TimeUnit.MILLISECONDS)) {
                 activity.heartbeat(null);
             }
         } catch (InterruptedException e) {
@@ -52,7 +52,7 @@ public final class Heartbeat implements AutoCloseable {
     }
 
     private synchronized void abandon() {
-        if (!closed) {
+        if (closed.getCount() > 0) {
             LOG.info(
                     "Stopping an activity of {}, which Temporal no longer waits for",
                     activity.getInfo().getWorkflowId());

@@ -15,6 +15,10 @@ import java.util.Optional;
  */
 public record Processed(
         Message message, Verdict verdict, List<Outcome.Failed> failures, List<List<String>> routes, History history) {
+    public Processed withMessage(Message other) {
+        return new Processed(other, verdict, failures, routes, history);
+    }
+
     /** Why a target could not be reached, if one could not. That is no fault of the record. */
     public Optional<Problem> outage() {
         return failures.stream()

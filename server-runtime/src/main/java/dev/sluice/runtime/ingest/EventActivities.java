@@ -18,14 +18,21 @@ import java.util.Objects;
 /** Empties one batch from the inbox. Every step can be repeated, and the events are removed last. */
 final class EventActivities implements EventWorkflow.Activities {
     private final Inbox inbox;
+    private final FirstArrivals arrivals;
     private final Pipelines pipelines;
     private final Processor processor;
     private final FailureRecorder failures;
     private final Duration patience;
 
     EventActivities(
-            Inbox inbox, Pipelines pipelines, Processor processor, FailureRecorder failures, Duration patience) {
+            Inbox inbox,
+            FirstArrivals arrivals,
+            Pipelines pipelines,
+            Processor processor,
+            FailureRecorder failures,
+            Duration patience) {
         this.inbox = inbox;
+        this.arrivals = arrivals;
         this.pipelines = pipelines;
         this.processor = processor;
         this.failures = failures;
@@ -43,7 +50,7 @@ final class EventActivities implements EventWorkflow.Activities {
             // A request that was repeated with its Idempotency-Key may be here twice, or have failed in an earlier
             // batch.
             Map<String, Message> messages = new LinkedHashMap<>();
-            for (Event event : contents.events()) {
+            for (Event event : arrivals.restore(contents.events())) {
                 messages.putIfAbsent(
                         event.messageId(),
                         Message.ofEvent(

@@ -18,6 +18,7 @@ public final class Ingest implements AutoCloseable {
     private final Temporal temporal;
     private final Pipelines pipelines;
     private final Inbox inbox;
+    private final FirstArrivals arrivals;
     private final InboxWriter writer;
     private final Dispatcher dispatcher;
 
@@ -26,6 +27,7 @@ public final class Ingest implements AutoCloseable {
         this.temporal = temporal;
         this.pipelines = pipelines;
         inbox = new Inbox(database);
+        arrivals = new FirstArrivals(database);
         writer = InboxWriter.start(inbox);
         dispatcher = new Dispatcher(
                 inbox,
@@ -41,7 +43,8 @@ public final class Ingest implements AutoCloseable {
     public void register(Processor processor, FailureRecorder failures) {
         Duration patience = Duration.ofSeconds(settings.delivery().outageSeconds());
         temporal.register(
-                EventWorkflow.Definition.class, new EventActivities(inbox, pipelines, processor, failures, patience));
+                EventWorkflow.Definition.class,
+                new EventActivities(inbox, arrivals, pipelines, processor, failures, patience));
     }
 
     public Waiting waiting() {

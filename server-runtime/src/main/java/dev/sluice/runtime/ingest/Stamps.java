@@ -30,7 +30,10 @@ final class Stamps {
         List<Event> events = new ArrayList<>(records.size());
         for (ObjectNode record : records) {
             events.add(new Event(
-                    batch ? id + "-" + HexFormat.of().toHexDigits(events.size(), 6) : id, receivedAt, record));
+                    batch ? id + "-" + HexFormat.of().toHexDigits(events.size(), 6) : id,
+                    receivedAt,
+                    idempotencyKey == null ? null : id,
+                    record));
         }
         return events;
     }

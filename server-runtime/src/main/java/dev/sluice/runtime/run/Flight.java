@@ -4,12 +4,16 @@ import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.read.FailureExport;
 import dev.sluice.domain.record.Problem;
 import dev.sluice.runtime.execution.Attempt;
+import dev.sluice.runtime.execution.History;
+import dev.sluice.runtime.execution.Message;
 import dev.sluice.runtime.execution.Processed;
 import dev.sluice.runtime.pipeline.LivePipeline;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
@@ -19,6 +23,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.IntStream;
 
 /**
  * The few batches of one file that are on their way at once. They are delivered side by side, but logged and counted in
@@ -27,7 +32,7 @@ import java.util.concurrent.TimeoutException;
 final class Flight implements AutoCloseable {
     private static final int BATCHES = 3;
     private static final Duration LOOK_UP_EVERY = Duration.ofSeconds(2);
-    /** The column by which an exported and corrected row names its failure. */
+
     private final Loading.Tools tools;
 
     private final Lease lease;
@@ -35,6 +40,7 @@ final class Flight implements AutoCloseable {
     private final Attempt attempt;
     private final ExecutorService couriers = Executors.newVirtualThreadPerTaskExecutor();
     private final Deque<Sent> sent = new ArrayDeque<>();
+    private final Map<String, History> halfDelivered;
     private FileLine line;
     private long rowsSent;
 
@@ -45,6 +51,7 @@ final class Flight implements AutoCloseable {
         this.lease = lease;
         this.pipeline = pipeline;
         this.line = line;
+        this.halfDelivered = tools.halfDelivered().of(lease.run().id());
         this.attempt = new Attempt(
                 pipeline,
                 FileWorkflow.NAME,
@@ -68,11 +75,8 @@ final class Flight implements AutoCloseable {
         boolean recall = lease.nextBatchMayBeLogged() || corrections;
         sent.add(new Sent(
                 batch,
-                couriers.submit(() -> tools.processor()
-                        .process(
-                                pipeline,
-                                recall ? tools.failures().recall(pipeline.ids(), batch.messages()) : batch.messages(),
-                                tools.rules().patience()))));
+                couriers.submit(() -> process(
+                        recall ? tools.failures().recall(pipeline.ids(), batch.messages()) : batch.messages()))));
         rowsSent += batch.messages().size();
     }
 
@@ -89,6 +93,28 @@ final class Flight implements AutoCloseable {
         couriers.close();
     }
 
+    /** A message's history also says that it has failed before, so the results name the messages as they came. */
+    private List<Processed> process(List<Message> messages) {
+        List<Processed> results = tools.processor()
+                .process(
+                        pipeline,
+                        messages.stream().map(this::resumed).toList(),
+                        tools.rules().patience());
+        return halfDelivered.isEmpty()
+                ? results
+                : IntStream.range(0, results.size())
+                        .mapToObj(i -> results.get(i).withMessage(messages.get(i)))
+                        .toList();
+    }
+
+    private Message resumed(Message message) {
+        History taken = halfDelivered.get(message.id());
+        return taken == null
+                ? message
+                : message.withHistory(Objects.requireNonNullElse(message.history(), History.NONE)
+                        .then(taken));
+    }
+
     private void countAll() throws Ending.Early {
         while (!sent.isEmpty()) {
             countOldest();
@@ -103,6 +129,11 @@ final class Flight implements AutoCloseable {
                 .flatMap(result -> result.outage().stream())
                 .findFirst();
         if (outage.isPresent()) {
+            tools.halfDelivered().remember(lease.run().id(), results);
+            while (!sent.isEmpty()) {
+                tools.halfDelivered()
+                        .remember(lease.run().id(), await(sent.remove().results()));
+            }
             throw new Ending.Early(Ending.held(
                     Hold.OUTAGE,
                     "A target is unavailable: " + outage.get().message().replaceFirst("\\.$", "")
@@ -117,6 +148,13 @@ final class Flight implements AutoCloseable {
         lease.advance(lease.progress()
                 .afterRows(
                         line, counts, oldest.batch().lastLine(), oldest.batch().bytesRead()));
+        tools.halfDelivered()
+                .forget(
+                        lease.run().id(),
+                        results.stream()
+                                .map(result -> result.message().id())
+                                .filter(halfDelivered::containsKey)
+                                .toList());
         line = line.plus(counts);
         rowsSent -= results.size();
     }

@@ -26,6 +26,7 @@ final class Loading {
             RawBucket bucket,
             RunFiles files,
             Claims claims,
+            HalfDelivered halfDelivered,
             Processor processor,
             FailureRecorder failures,
             Rules rules) {}

@@ -2,7 +2,10 @@ package dev.sluice.runtime.run;
 
 import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.RunApi.Status;
+import dev.sluice.domain.pipeline.DeliveryIds;
+import dev.sluice.domain.pipeline.Pipeline;
 import dev.sluice.domain.read.FileOptions;
+import dev.sluice.runtime.pipeline.LivePipeline;
 import dev.sluice.runtime.pipeline.Pipelines;
 import java.util.Optional;
 import java.util.function.Function;
@@ -62,7 +65,30 @@ final class RunControl {
             if (pipelines.wasDeleted(run.pipelineId())) {
                 throw refusal(run, "Its pipeline was deleted. Send the file from the raw bucket to another pipeline.");
             }
+            requireSameIds(run, options);
             return store.requeue(run, true, run.execution().limited(), options);
+        });
+    }
+
+    /** Targets tell a repeat by its id. Under other ids a row would be doubled, and under another row's it would be lost. */
+    private void requireSameIds(Run run, FileOptions options) {
+        Integer version = run.execution().pipelineVersion();
+        LivePipeline current = pipelines.byId(run.pipelineId()).orElse(null);
+        if (version == null || current == null || run.progress().counts().read() == 0) {
+            return;
+        }
+        Pipeline before = pipelines.version(run.pipelineId(), version).pipeline();
+        Pipeline now = current.pipeline();
+        if (!run.fileOptions()
+                .over(before.file())
+                .findsSameRows(options.over(run.fileOptions()).over(now.file()))) {
+            throw ApiException.conflict(
+                    "These file options would find other rows than the run did, and targets would take"
+                            + " them for repeats. Upload the file again with these options.");
+        }
+        DeliveryIds.difference(before, now).ifPresent(why -> {
+            throw ApiException.conflict("Running it again could double records: since version " + version + ", " + why
+                    + ". Replay the run's failures, or upload the file again to load all of it anew.");
         });
     }
 

@@ -22,6 +22,7 @@ public final class Runs implements AutoCloseable {
     private final Temporal temporal;
     private final RunFiles files;
     private final Claims claims;
+    private final HalfDelivered halfDelivered;
     private final RunStore store;
     private final Launcher launcher;
     private final Admission admission;
@@ -41,6 +42,7 @@ public final class Runs implements AutoCloseable {
         this.temporal = temporal;
         files = new RunFiles(mongo.database());
         claims = new Claims(mongo.database());
+        halfDelivered = new HalfDelivered(mongo.database());
         store = new RunStore(mongo, files, claims);
         launcher = new Launcher(mongo.database(), store, pipelines, temporal.client());
         admission = new Admission(mongo, files, claims, launcher::wake);
@@ -71,7 +73,7 @@ public final class Runs implements AutoCloseable {
     }
 
     public void register(Settings settings, RawBucket bucket, Processor processor, FailureRecorder failures) {
-        var tools = new Loading.Tools(bucket, files, claims, processor, failures, Rules.of(settings));
+        var tools = new Loading.Tools(bucket, files, claims, halfDelivered, processor, failures, Rules.of(settings));
         temporal.register(FileWorkflow.Definition.class, new FileActivities(store, pipelines, tools, launcher::wake));
     }
 

@@ -150,6 +150,18 @@ class PostgresTargetTest extends TargetContract {
     }
 
     @Test
+    void aKeyIsTheSameAsTextAndAsANumber() throws Exception {
+        postgres.run("CREATE TABLE " + schema + ".rows (n int, text text)");
+
+        open(connector(), "{\"table\": \"" + schema + ".rows\", \"keyFields\": [\"n\"]}", "[]")
+                .deliver(List.of(
+                        delivery(2, "{\"n\": 40, \"text\": \"new\"}"),
+                        delivery(1, "{\"n\": \"40\", \"text\": \"old\"}")));
+
+        assertThat(held()).extracting(row -> row.path("text").asText()).containsExactly("new");
+    }
+
+    @Test
     void aTableThatWasDroppedIsFilledAgain() throws Exception {
         deliver(numbered(1));
         postgres.run("DROP TABLE " + schema + ".rows");

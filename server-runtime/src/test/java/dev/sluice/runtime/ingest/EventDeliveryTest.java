@@ -70,6 +70,26 @@ class EventDeliveryTest {
     }
 
     @Test
+    void aRepeatedRequestDoesNotReplaceWhatWasSentAfterIt() {
+        runtime.apply(project.ref, """
+                pipelines:
+                  - pipelineCode: latest
+                    startNodeId: store
+                    nodes: {store: {type: end, target_id: t}}
+                    targets: {t: {connector: local-mongodb, collection: prices, keyFields: [symbol]}}
+                """);
+        sender.send("latest", "{\"symbol\": \"A\", \"close\": 1}", "Idempotency-Key", "first");
+        sender.send("latest", "{\"symbol\": \"A\", \"close\": 2}");
+        await().atMost(SOON).until(() -> project.stored().countDocuments(Filters.eq("close", 2)) == 1);
+
+        sender.send("latest", "{\"symbol\": \"A\", \"close\": 1}", "Idempotency-Key", "first");
+        sender.send("latest", "{\"symbol\": \"B\", \"close\": 3}");
+
+        project.awaitStored(2);
+        assertThat(project.stored().find(Filters.eq("symbol", "A")).first()).containsEntry("close", 2);
+    }
+
+    @Test
     void aShortOutageIsWaitedOutForAsLongAsTheTargetAsks() {
         project.addAlerts(sink);
         sink.answer(_ -> sink.requests().isEmpty() ? new Answer(429, Map.of("Retry-After", "2"), "") : Answer.of(200));

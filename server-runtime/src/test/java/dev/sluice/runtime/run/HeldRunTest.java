@@ -12,10 +12,12 @@ import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.client.AdminApi;
+import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.testkit.Cli;
 import dev.sluice.runtime.testkit.FileRig;
 import dev.sluice.runtime.testkit.HttpSink;
 import io.minio.RemoveObjectArgs;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 
@@ -92,6 +94,38 @@ class HeldRunTest {
     }
 
     @Test
+    void aTargetThatTookRowsWhileAnotherWasDownDoesNotGetThemAgain() {
+        try (var well = new HttpSink();
+                var down = new HttpSink()) {
+            down.answer(request ->
+                    HttpSink.Answer.of(request.body().at("/0/data/n").asText().matches("1|501") ? 200 : 503));
+            rig.runtime().apply(rig.pipeline().project(), """
+                    connectors: {well: {type: http, url: "%s"}, down: {type: http, url: "%s"}}
+                    pipelines:
+                      - pipelineCode: %s
+                        startNodeId: both
+                        nodes:
+                          both: {type: condition-branching, filters: {all: {next: [well, down]}}}
+                          well: {type: end, target_id: well}
+                          down: {type: end, target_id: down}
+                        targets: {well: {connector: well}, down: {connector: down}}
+                    """.formatted(well.url(), down.url(), rig.code()));
+            Receipt held = rig.load(csv(1, 3500, _ -> false));
+            assertThat(held.hold()).isEqualTo(Hold.OUTAGE);
+            assertThat(well.received()).hasSizeGreaterThan(2000);
+
+            down.answer(200);
+
+            assertThat(summary(resume(held))).isEqualTo("succeeded 3500=3500+0+0");
+            assertThat(List.of(well, down))
+                    .allSatisfy(sink -> assertThat(sink.received())
+                            .map(envelope -> envelope.path("id").asText())
+                            .doesNotHaveDuplicates()
+                            .hasSize(3500));
+        }
+    }
+
+    @Test
     void aPauseHoldsARunAtWorkAndACancelEndsIt() {
         try (var sink = new HttpSink()) {
             var gate = new Semaphore(0);
@@ -150,6 +184,14 @@ class HeldRunTest {
         assertThat(rig.numbers()).containsExactly(1, 2, 3, 4);
         assertThat(rig.failures("open")).isEmpty();
         assertThat(rig.failures("resolved")).isNotEmpty();
+    }
+
+    @Test
+    void runningAgainIsRefusedWhereOtherRowsWouldTakeTheIdsOfThoseDelivered() {
+        Receipt first = rig.load(csv(1, 4, _ -> false));
+        var otherRows = new RunApi.Restart(first.runId(), Json.object().put("headerRow", 2));
+
+        assertThatThrownBy(() -> api.call(RunApi.AGAIN, otherRows)).hasMessageContaining("Upload the file again");
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.sluice.domain.spec.Spec;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -94,6 +95,16 @@ public record FileOptions(
                         .orElse(null),
                 decimalMark(spec.get("decimalMark")),
                 choice(spec.get("dateOrder"), "date order", DateOrder.codes()));
+    }
+
+    /** Whether a file has the same rows, in the same order, under both. Other options only change how they are read. */
+    public boolean findsSameRows(FileOptions other) {
+        return format == other.format
+                && Objects.equals(quote, other.quote)
+                && Objects.equals(escape, other.escape)
+                && Objects.equals(headerRow, other.headerRow)
+                && Objects.equals(sheet, other.sheet)
+                && Objects.equals(recordPath, other.recordPath);
     }
 
     /** These options, and {@code base} for whatever they leave open. */

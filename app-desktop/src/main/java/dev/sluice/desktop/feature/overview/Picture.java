@@ -72,9 +72,16 @@ record Picture(Figures figures, List<Row> rows, List<ConnectorHealth> connectors
         return each().mapToLong(PipelineFigures::openFailures).sum();
     }
 
-    /** Records that passed are seen from their pipeline. */
-    List<Lead> toPassed(ToLongFunction<Counts> figure) {
-        return leads(one -> figure.applyAsLong(one.counts()), "record", Picture::itself);
+    List<Lead> toDelivered() {
+        return leads(
+                one -> one.counts().delivered(),
+                "record",
+                one -> Place.recordsOf(one.summary().pipeline()));
+    }
+
+    /** Filtered records are not kept. The canvas shows where they stopped. */
+    List<Lead> toFiltered() {
+        return leads(one -> one.counts().filtered(), "record", Picture::itself);
     }
 
     List<Lead> toFailed() {

@@ -35,8 +35,8 @@ final class Tiles extends HBox {
 
     void show(Picture picture) {
         Counts counts = picture.counts();
-        show(delivered, counts.delivered(), share(counts.delivered(), counts), picture.toPassed(Counts::delivered));
-        show(filtered, counts.filtered(), share(counts.filtered(), counts), picture.toPassed(Counts::filtered));
+        show(delivered, counts.delivered(), share(counts.delivered(), counts), picture.toDelivered());
+        show(filtered, counts.filtered(), share(counts.filtered(), counts), picture.toFiltered());
         show(failed, counts.failed(), share(counts.failed(), counts), picture.toFailed());
         List<Lead> failing = picture.toOpenFailures();
         show(

@@ -11,6 +11,7 @@ import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Screen;
 import dev.sluice.desktop.ui.Shortcut;
 import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.catalog.ResultsSheet;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.StatePane;
@@ -122,6 +123,9 @@ public final class PipelinesScreen implements Screen {
     public void show(Place place) {
         if (place.pipeline() != null) {
             go(new Scope.Pipeline(place.pipeline()));
+            if (place.records()) {
+                ResultsSheet.open(workspace, place.pipeline());
+            }
         }
     }
 

@@ -9,6 +9,7 @@ import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.catalog.DeleteSheet;
 import dev.sluice.desktop.ui.catalog.Question;
+import dev.sluice.desktop.ui.catalog.ResultsSheet;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.tree.Scope;
@@ -78,6 +79,11 @@ final class TitleBar {
     @FXML
     void showFiles() {
         workspace.navigator().go(Place.of(Section.FILES, editor.pipeline().orElse(null)));
+    }
+
+    @FXML
+    void showRecords() {
+        editor.pipeline().ifPresent(pipeline -> ResultsSheet.open(workspace, pipeline));
     }
 
     @FXML

@@ -94,5 +94,10 @@ class ConnectorsScreenTest {
         console.sees("2 records in data_" + project.organisation() + "_main.prices");
         assertThat(console.row("BOLT")).containsExactly("BOLT", "2026-03-15", "1250.125");
         console.snapshot("results");
+
+        console.click("Close");
+        console.seesNo("Latest records of stock_price");
+        console.go(Place.recordsOf(pipeline));
+        console.sees("Latest records of stock_price", "BOLT");
     }
 }

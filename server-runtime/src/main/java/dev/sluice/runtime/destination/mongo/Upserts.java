@@ -1,5 +1,6 @@
 package dev.sluice.runtime.destination.mongo;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.UpdateOneModel;
@@ -46,7 +47,7 @@ final class Upserts {
     WriteModel<RawBsonDocument> of(Delivery delivery, RecordEncoder encoder) {
         String arrived = delivery.arrival();
         RawBsonDocument document = encoder.encode(ARRIVED, arrived, delivery.data());
-        String id = delivery.key(keyFields);
+        String id = delivery.key(keyFields, JsonNode::toString);
         Bson filter = paths.isEmpty()
                 ? Filters.eq(id)
                 : Filters.and(paths.stream()

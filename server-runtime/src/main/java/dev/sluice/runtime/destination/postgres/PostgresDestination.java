@@ -4,6 +4,7 @@ import dev.sluice.domain.destination.Connector;
 import dev.sluice.domain.destination.Target;
 import dev.sluice.domain.record.Key;
 import dev.sluice.domain.record.Problem;
+import dev.sluice.domain.record.Values;
 import dev.sluice.domain.schema.Schema;
 import dev.sluice.runtime.execution.Destination;
 import java.sql.SQLException;
@@ -37,7 +38,8 @@ public final class PostgresDestination implements Destination {
         Consumer<Setback> refused = setback -> setbacks.put(setback.delivery().id(), setback);
         List<Delivery> keyed = Setback.sift(
                 deliveries,
-                delivery -> keys.put(delivery.id(), keyFields.isEmpty() ? delivery.id() : delivery.key(keyFields)),
+                delivery -> keys.put(
+                        delivery.id(), keyFields.isEmpty() ? delivery.id() : delivery.key(keyFields, Values::text)),
                 refused);
         if (keyed.isEmpty()) {
             return List.copyOf(setbacks.values());

@@ -55,7 +55,7 @@ final class RunActions {
                             receipt,
                             RunApi.AGAIN,
                             "Run again",
-                            "The file is read again with the pipeline's current version. No record is delivered twice, and failures that now pass are resolved."));
+                            "The file is read again with the pipeline's current version. Failures that now pass are resolved. Databases and object stores ignore the rows that they have; HTTP and Slack targets get them again."));
         } else {
             actions.put("Cancel run…", () -> cancel(receipt.runId()));
         }
