@@ -264,6 +264,7 @@ public final class ConsoleDriver implements AutoCloseable {
                 () -> reachable()
                         .filter(node -> Sight.isCalled(node, name) && !node.isDisabled())
                         .max(Comparator.comparing(node -> node instanceof ButtonBase))
+                        .map(Sight::scrolledTo)
                         .map(node -> node.localToScreen(node.getLayoutBounds()))
                         .map(box -> new Point2D(box.getMinX() + Math.min(box.getWidth() / 2, 40), box.getCenterY())));
     }

@@ -11,6 +11,7 @@ import javafx.scene.Node;
 import javafx.scene.Parent;
 import javafx.scene.Scene;
 import javafx.scene.control.Labeled;
+import javafx.scene.control.ScrollPane;
 import javafx.scene.control.TextInputControl;
 import javafx.scene.image.PixelFormat;
 import javafx.scene.image.WritableImage;
@@ -19,6 +20,25 @@ import javax.imageio.ImageIO;
 /** What a person sees of a scene. Use it on the UI thread. */
 final class Sight {
     private Sight() {}
+
+    /** Brings a node that lies below or above the visible part of its page into view, as a person would. */
+    static Node scrolledTo(Node node) {
+        for (Node outer = node.getParent(); outer != null; outer = outer.getParent()) {
+            if (outer instanceof ScrollPane page && page.getContent() != null) {
+                Node content = page.getContent();
+                double height = page.getViewportBounds().getHeight();
+                double hidden = content.getLayoutBounds().getHeight() - height;
+                double middle = content.sceneToLocal(node.localToScene(node.getLayoutBounds()))
+                        .getCenterY();
+                double top = page.getVvalue() * hidden;
+                if (hidden > 0 && (middle < top || middle > top + height)) {
+                    page.setVvalue(Math.clamp((middle - height / 2) / hidden, 0, 1));
+                    page.layout();
+                }
+            }
+        }
+        return node;
+    }
 
     /** Every visible node, in the order of painting. */
     static Stream<Node> nodes(Node node) {
