@@ -134,6 +134,8 @@
           <configuration>
             <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow ${test.jvm.args}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <!-- Tests share a runtime, so every machine should run them in the same order. -->
+            <runOrder>alphabetical</runOrder>
             <trimStackTrace>true</trimStackTrace>
           </configuration>
         </plugin>
