@@ -120,7 +120,7 @@ class AccessScreenTest {
         console.eventually(() -> assertThat(console.row("Trades")).contains("slow", "From the project"));
         setProcessor("Trades", "fast");
         console.eventually(() -> assertThat(console.row("Trades")).contains("fast", "Set here"));
-        assertThat(console.row("Stock prices")).contains("slow");
+        console.eventually(() -> assertThat(console.row("Stock prices")).contains("slow"));
 
         setProcessor("Markets", "");
         console.eventually(() -> assertThat(console.row("Stock prices")).contains("east"));

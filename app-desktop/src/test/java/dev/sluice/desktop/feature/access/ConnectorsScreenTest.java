@@ -92,7 +92,7 @@ class ConnectorsScreenTest {
         console.click("See the records");
 
         console.sees("2 records in data_" + project.organisation() + "_main.prices");
-        assertThat(console.row("BOLT")).containsExactly("BOLT", "2026-03-15", "1250.125");
+        console.eventually(() -> assertThat(console.row("BOLT")).containsExactly("BOLT", "2026-03-15", "1250.125"));
         console.snapshot("results");
 
         console.click("Close");

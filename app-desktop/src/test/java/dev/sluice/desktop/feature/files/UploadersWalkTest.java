@@ -107,9 +107,11 @@ class UploadersWalkTest {
                 "1 skipped",
                 "separated by semicolons",
                 "Line 5: close is \"n/a\", which is not a decimal");
-        assertThat(console.row(CSV)).anyMatch(text -> text.matches("spring/stock_price\\..*\\.pipeline\\.csv"));
-        assertThat(console.row(".DS_Store")).contains("Skipped");
-        assertThat(console.row("Q3")).containsSubsequence("Q3", "2026-03-16", "111.13", "1311", "XNYS");
+        console.eventually(() -> assertThat(console.row(CSV))
+                .anyMatch(text -> text.matches("spring/stock_price\\..*\\.pipeline\\.csv")));
+        console.eventually(() -> assertThat(console.row(".DS_Store")).contains("Skipped"));
+        console.eventually(
+                () -> assertThat(console.row("Q3")).containsSubsequence("Q3", "2026-03-16", "111.13", "1311", "XNYS"));
         console.snapshot("files-plan");
 
         console.click("spring/Q2 draft.xlsx");
@@ -123,7 +125,7 @@ class UploadersWalkTest {
                 .filter(receipt -> receipt.file().contains("broken"))
                 .findFirst()
                 .orElseThrow();
-        assertThat(console.row("broken")).contains("Rejected", broken.reason());
+        console.eventually(() -> assertThat(console.row("broken")).contains("Rejected", broken.reason()));
         console.click("Rejected");
         console.sees(broken.runId());
         console.snapshot("files-rejected");

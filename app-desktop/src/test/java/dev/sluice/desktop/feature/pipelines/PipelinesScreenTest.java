@@ -93,8 +93,10 @@ class PipelinesScreenTest {
         replace("\"decimal\"", "\"money\"");
         replace("\"startNodeId\": \"store\"", "\"startNodeId\": \"stor\"");
         console.sees("2 problems");
-        assertThat(console.row("There is no type \"money\"")).contains("Line " + lineOf("money"));
-        assertThat(console.row("There is no node \"stor\"")).contains("Line " + lineOf("startNodeId"));
+        console.eventually(
+                () -> assertThat(console.row("There is no type \"money\"")).contains("Line " + lineOf("money")));
+        console.eventually(
+                () -> assertThat(console.row("There is no node \"stor\"")).contains("Line " + lineOf("startNodeId")));
         console.snapshot("editor-json");
         console.press(KeyCode.SHORTCUT, KeyCode.S);
         console.sees("Not published");
