@@ -17,14 +17,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javafx.event.ActionEvent;
 import javafx.event.Event;
+import javafx.event.EventHandler;
 import javafx.event.EventType;
 import javafx.geometry.Point2D;
 import javafx.scene.Node;
+import javafx.scene.control.Button;
 import javafx.scene.control.ButtonBase;
 import javafx.scene.control.ComboBoxBase;
 import javafx.scene.control.Label;
@@ -84,9 +88,28 @@ public final class ConsoleDriver implements AutoCloseable {
 
     /** Clicks the enabled thing that has this text or accessible name: in the open menu or dialog, if there is one. */
     public void click(String name) {
-        Point2D spot = centre(name);
-        Fx.run(() -> uncover(spot, name));
-        robot.clickOn(spot);
+        var fired = new AtomicBoolean();
+        EventHandler<ActionEvent> watch = action ->
+                fired.compareAndSet(false, action.getTarget() instanceof Node node && Sight.isCalled(node, name));
+        Fx.run(() -> stage.getScene().addEventFilter(ActionEvent.ACTION, watch));
+        // A live screen can move a button, or lay a notice over it, between aiming and pressing. A person aims again.
+        for (int tries = 0; tries < 4; tries++) {
+            Point2D spot = centre(name);
+            boolean button = Fx.get(() -> reachable()
+                    .anyMatch(node -> node instanceof Button
+                            && node.getScene().equals(stage.getScene())
+                            && Sight.isCalled(node, name)
+                            && node.localToScreen(node.getLayoutBounds()).contains(spot)));
+            boolean moved = !button && !spot.equals(centre(name));
+            if (!moved || tries == 3) {
+                Fx.run(() -> uncover(spot, name));
+                robot.clickOn(spot);
+                if (!button || Fx.get(fired::get)) {
+                    break;
+                }
+            }
+        }
+        Fx.run(() -> stage.getScene().removeEventFilter(ActionEvent.ACTION, watch));
     }
 
     /** Drags from one thing to another. The headless robot's moves do not say that its button is down, so it is not used. */
