@@ -48,6 +48,7 @@ public final class TestRuntime implements AutoCloseable {
     private final Map<String, String> environment;
     private final Map<String, Object> settings;
     private final List<String> jvmOptions;
+    private Path launcher;
     private final Thread cleaner = new Thread(this::end);
     private final Deque<AutoCloseable> clients = new ArrayDeque<>();
     private volatile Process process;
@@ -145,6 +146,11 @@ public final class TestRuntime implements AutoCloseable {
             objects = new ObjectStore(now.s3());
             clients.addAll(List.of(api, mongo, objects));
         }
+    }
+
+    /** Has the next start run another build's {@code sluice}; null returns to this one. */
+    public void launcher(Path sluice) {
+        launcher = sluice;
     }
 
     /** Changes a setting for the next start. */
@@ -273,6 +279,9 @@ public final class TestRuntime implements AutoCloseable {
                 "-XX:+UseSerialGC", "--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"));
         command.addAll(jvmOptions);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Tethered.class.getName()));
+        if (launcher != null) {
+            command = new ArrayList<>(List.of(launcher.toString()));
+        }
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command)
                 .redirectOutput(out.toFile())
