@@ -1,5 +1,8 @@
 package dev.sluice.benchmarks;
 
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -11,10 +14,14 @@ import picocli.CommandLine.Spec;
 /** {@code ./sluice bench}, and the list of cases. */
 @Command(
         name = "./sluice bench",
-        description =
-                "Measure Sluice against real services. With no case, runs them all. Exits 1 if a case misses its limit.",
+        description = "Measure Sluice and its peers against real services. With no case, runs all but the long ones."
+                + " Exits 1 if a case misses its goal.",
         footer = "%nExample:%n  ./sluice bench failure-index --failures 100000",
-        subcommands = {FailureIndexCase.class, FailureFlowCase.class})
+        subcommands = {
+            // In the order of the table.
+            FailureIndexCase.class,
+            FailureFlowCase.class,
+        })
 public final class Bench implements Callable<Integer> {
     @Spec
     CommandSpec command;
@@ -26,16 +33,53 @@ public final class Bench implements Callable<Integer> {
             description = "Show this help.")
     boolean help;
 
+    @Option(
+            names = "--tiny",
+            scope = ScopeType.INHERIT,
+            description = "Run at a tiny size, which checks that every record arrives and judges no speed.")
+    boolean tiny;
+
+    @Option(
+            names = "--jvm",
+            paramLabel = "OPTION",
+            scope = ScopeType.INHERIT,
+            description =
+                    "Pass an option to the runtime's JVM, such as --jvm=-XX:StartFlightRecording=filename=run.jfr")
+    List<String> jvmOptions = new ArrayList<>();
+
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new Bench()).execute(arguments));
     }
 
     @Override
     public Integer call() {
-        int worst = 0;
-        for (String name : command.subcommands().keySet()) {
-            worst = Math.max(worst, new CommandLine(new Bench()).execute(name));
+        return run(command.subcommands().values().stream()
+                .map(line -> line.<Case>getCommand())
+                .filter(Case::runsWithTheRest)
+                .toList());
+    }
+
+    /** A case that fails costs the others nothing but the exit status. */
+    int run(List<Case> cases) {
+        PrintWriter err = command.commandLine().getErr();
+        var report = new Report(!tiny);
+        boolean failed = false;
+        try (var trial = new Trial(tiny, jvmOptions, report, err)) {
+            for (Case each : cases) {
+                long began = System.nanoTime();
+                trial.say("Running %s.", each.name());
+                try {
+                    each.run(trial);
+                    trial.say("%s took %.0f s.", each.name(), Rounds.secondsSince(began));
+                } catch (Exception e) {
+                    failed = true;
+                    trial.say("%s failed.", each.name());
+                    e.printStackTrace(err);
+                }
+            }
         }
-        return worst;
+        report.print(command.commandLine().getOut());
+        err.flush();
+        return failed || report.missedAGoal() ? 1 : 0;
     }
 }

@@ -12,8 +12,6 @@ import io.minio.errors.MinioException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.Locale;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
@@ -21,11 +19,10 @@ import picocli.CommandLine.Command;
 @Command(
         name = "failure-flow",
         description = "Load 100,000 rows of which 10,000 are bad, then preview a repair and replay them.")
-final class FailureFlowCase implements Callable<Integer> {
-    private static final int ROWS = 100_000;
-    private static final int BAD = 10_000;
+final class FailureFlowCase extends Case {
+    private static final int ROWS_PER_BAD = 10;
     private static final Duration POLL = Duration.ofMillis(100);
-    private static final Selection ALL = Selection.of(Rig.PRICES.toString());
+    private static final Selection ALL = Selection.of(Prices.REF.toString());
     private static final String REPAIR = """
             [{"transformation_fn": "replace_value", "transformation_params": {"key": "close", "from": "n/a", "to": 0}}]""";
 
@@ -36,32 +33,27 @@ final class FailureFlowCase implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException, InterruptedException, MinioException {
+    void run(Trial trial) throws IOException, InterruptedException, MinioException {
         JsonNode repair = Json.read(REPAIR, JsonNode.class);
-        try (var rig = new Rig();
-                var store = new ObjectStore(rig.credentials().s3())) {
-            System.out.printf(
-                    Locale.ROOT, "%,d bad rows among %,d, one run in a new runtime (%s)%n", BAD, ROWS, Rig.machine());
-            time("Load, log and index", () -> load(rig.api(), store));
-            time("Preview the repair", () -> preview(rig.api(), repair));
-            time("Replay", () -> replay(rig.api(), repair));
-            return 0;
+        int bad = trial.size(10_000, 20);
+        Rig rig = trial.rig();
+        rig.apply(Prices.BUNDLE);
+        try (var store = new ObjectStore(rig.credentials().s3())) {
+            trial.report(time("Failures loaded, logged and indexed", bad, () -> load(rig.api(), store, bad)));
+            trial.report(time("Failures previewed with a repair", bad, () -> preview(rig.api(), repair)));
+            trial.report(time("Failures replayed", bad, () -> replay(rig.api(), repair)));
         }
     }
 
-    private static void time(String name, Work work) throws MinioException, InterruptedException {
+    private static Result time(String name, int bad, Work work) throws MinioException, InterruptedException {
         long began = System.nanoTime();
-        long records = work.run();
-        double seconds = (System.nanoTime() - began) / 1e9;
-        if (records != BAD) {
-            throw new IllegalStateException(name + " dealt with " + records + " records and not " + BAD + ".");
-        }
-        System.out.printf(Locale.ROOT, "%-28s %6.1f s %,8.0f failures/s%n", name, seconds, records / seconds);
+        expect(name, bad, work.run());
+        return Result.alone(name, bad / Rounds.secondsSince(began), "/s", Result.Goal.NONE);
     }
 
-    private static long load(AdminApi api, ObjectStore store) throws MinioException, InterruptedException {
-        byte[] csv = IntStream.range(0, ROWS)
-                .mapToObj(n -> "S" + n + "," + (n % (ROWS / BAD) == 0 ? "n/a" : "10.5") + ",100,2026-03-15\n")
+    private static long load(AdminApi api, ObjectStore store, int bad) throws MinioException, InterruptedException {
+        byte[] csv = IntStream.range(0, bad * ROWS_PER_BAD)
+                .mapToObj(n -> "S" + n + "," + (n % ROWS_PER_BAD == 0 ? "n/a" : "10.5") + ",100,2026-03-15\n")
                 .collect(Collectors.joining("", "symbol,close,volume,day\n", ""))
                 .getBytes(StandardCharsets.UTF_8);
         store.client()
@@ -72,7 +64,7 @@ final class FailureFlowCase implements Callable<Integer> {
                         .build());
         while (true) {
             for (RunApi.Receipt receipt :
-                    api.call(RunApi.LIST, RunApi.Query.of(Rig.PRICES)).runs()) {
+                    api.call(RunApi.LIST, RunApi.Query.of(Prices.REF)).runs()) {
                 if (!receipt.status().isActive()) {
                     return receipt.failed();
                 }

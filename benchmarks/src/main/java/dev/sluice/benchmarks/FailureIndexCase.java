@@ -12,15 +12,12 @@ import dev.sluice.runtime.execution.Message;
 import dev.sluice.runtime.failure.IndexFiller;
 import dev.sluice.runtime.pipeline.LivePipeline;
 import dev.sluice.runtime.platform.mongo.Mongo;
-import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -31,14 +28,14 @@ import picocli.CommandLine.Option;
 @Command(
         name = "failure-index",
         description = "The tree, the causes and the pages of a large failure index, against those of 10,000 failures.")
-final class FailureIndexCase implements Callable<Integer> {
+final class FailureIndexCase extends Case {
     private static final int BASE = 10_000;
     private static final int PAGE = 100;
     private static final int WARM_UP = 200;
     private static final int SAMPLES = 101;
     private static final double LIMIT = 3;
     private static final Duration SPAN = Duration.ofDays(30);
-    private static final Selection OPEN = Selection.of(Rig.PRICES.toString()).withStatuses(FailureStatus.OPEN);
+    private static final Selection OPEN = Selection.of(Prices.REF.toString()).withStatuses(FailureStatus.OPEN);
 
     private final Instant end = Instant.now();
 
@@ -62,27 +59,26 @@ final class FailureIndexCase implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException, InterruptedException {
-        int size = Math.max(BASE, failures);
-        try (var small = new Rig();
-                var large = new Rig()) {
+    void run(Trial trial) throws Exception {
+        int size = trial.size(Math.max(BASE, failures), BASE);
+        try (Rig small = trial.newRig(Map.of());
+                Rig large = trial.newRig(Map.of())) {
             fill(small, BASE);
             fill(large, size);
-            Map<String, Question> ofSmall = questions(small.api(), BASE);
             Map<String, Question> ofLarge = questions(large.api(), size);
-            System.out.printf(Locale.ROOT, "Medians of %d calls over HTTP, in ms (%s)%n", SAMPLES, Rig.machine());
-            System.out.printf(Locale.ROOT, "%-28s %,10d %,10d %7s%n", "Indexed failures", BASE, size, "Ratio");
-            double worst = 0;
-            for (Map.Entry<String, Question> question : ofSmall.entrySet()) {
-                worst = Math.max(
-                        worst,
-                        compare(
-                                question.getKey(),
-                                question.getValue(),
-                                Objects.requireNonNull(ofLarge.get(question.getKey()))));
+            for (Map.Entry<String, Question> ofSmall :
+                    questions(small.api(), BASE).entrySet()) {
+                trial.report(Result.against(
+                        String.format(Locale.ROOT, "%s, with %,d failures indexed", ofSmall.getKey(), size),
+                        "With 10,000",
+                        trial.rounds(WARM_UP, SAMPLES)
+                                .compare(
+                                        Objects.requireNonNull(ofLarge.get(ofSmall.getKey()))::millis,
+                                        ofSmall.getValue()::millis),
+                        "ms",
+                        Result.Goal.atMost(LIMIT)));
             }
-            searchAll(large.api(), size);
-            return worst <= LIMIT ? 0 : 1;
+            searchAll(trial, large.api(), size);
         }
     }
 
@@ -131,27 +127,8 @@ final class FailureIndexCase implements Callable<Integer> {
                 .messageId());
     }
 
-    private static double compare(String name, Question small, Question large) {
-        double[] ofSmall = new double[SAMPLES];
-        double[] ofLarge = new double[SAMPLES];
-        for (int i = 0; i < WARM_UP + SAMPLES; i++) {
-            ofSmall[i % SAMPLES] = small.millis();
-            ofLarge[i % SAMPLES] = large.millis();
-        }
-        double ratio = median(ofLarge) / median(ofSmall);
-        System.out.printf(
-                Locale.ROOT,
-                "%-28s %10.1f %10.1f %7.2f%s%n",
-                name,
-                median(ofSmall),
-                median(ofLarge),
-                ratio,
-                ratio <= LIMIT ? "" : "  over the limit of 3");
-        return ratio;
-    }
-
     /** The worst search: its one match is the oldest failure. */
-    private static void searchAll(AdminApi api, int size) {
+    private static void searchAll(Trial trial, AdminApi api, int size) {
         long began = System.nanoTime();
         long longest = 0;
         int found = 0;
@@ -164,17 +141,14 @@ final class FailureIndexCase implements Callable<Integer> {
             found += page.failures().size();
             after = page.progress().next();
         } while (after != null);
-        System.out.printf(
-                Locale.ROOT,
-                "A search through all %,d found %d in %.1f s; the longest wait for progress was %.0f ms.%n",
-                size,
-                found,
-                (System.nanoTime() - began) / 1e9,
-                longest / 1e6);
+        trial.note(
+                "A search through all %,d found %d in %.1f s; the longest wait for progress was %.0f ms.",
+                size, found, (System.nanoTime() - began) / 1e9, longest / 1e6);
     }
 
     private void fill(Rig rig, int size) {
-        LivePipeline pipeline = rig.pipeline();
+        rig.apply(Prices.BUNDLE);
+        LivePipeline pipeline = Prices.live(rig.api());
         try (Mongo mongo = rig.openMongo()) {
             var filler = new IndexFiller(mongo, pipeline);
             for (int from = 0; from < size; from += BASE) {
@@ -210,11 +184,5 @@ final class FailureIndexCase implements Callable<Integer> {
         return lot < 90
                 ? record.put("close", -number)
                 : lot < 99 ? record.put("volume", "many") : record.put("day", "soon");
-    }
-
-    private static double median(double[] samples) {
-        double[] sorted = samples.clone();
-        Arrays.sort(sorted);
-        return sorted[sorted.length / 2];
     }
 }

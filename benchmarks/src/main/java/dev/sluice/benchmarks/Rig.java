@@ -1,63 +1,78 @@
 package dev.sluice.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import com.mongodb.client.MongoDatabase;
 import dev.sluice.domain.api.CatalogApi;
+import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.client.SluiceClient;
 import dev.sluice.domain.home.Home;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.name.PipelineIds;
-import dev.sluice.domain.name.PipelineRef;
-import dev.sluice.domain.pipeline.Pipeline;
+import dev.sluice.domain.name.ProjectRef;
 import dev.sluice.runtime.boot.Credentials;
-import dev.sluice.runtime.boot.Server;
-import dev.sluice.runtime.pipeline.LivePipeline;
+import dev.sluice.runtime.cli.Main;
 import dev.sluice.runtime.platform.home.PrivateFiles;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.secret.Secrets;
-import dev.sluice.runtime.platform.settings.Settings;
+import dev.sluice.runtime.platform.service.Leftovers;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
-/** A runtime with its own services and home, and one pipeline of prices. */
+/** {@code sluice serve} as a process of its own, with its services, in a home that is deleted afterwards. */
 final class Rig implements AutoCloseable {
-    static final PipelineRef PRICES = PipelineRef.parse("bench/markets/prices");
+    private static final Duration POLL = Duration.ofMillis(20);
 
-    private static final String BUNDLE = """
-            {"organisation": "bench", "project": "markets", "pipelines": [{
-              "pipelineCode": "prices",
-              "schema": {"fields": [
-                {"name": "symbol", "type": "string", "required": true},
-                {"name": "close", "type": "decimal", "min": 0},
-                {"name": "volume", "type": "int"},
-                {"name": "day", "type": "date"}]},
-              "startNodeId": "store",
-              "nodes": {"store": {"type": "end", "target_id": "prices"}},
-              "targets": {"prices": {"connector": "local-mongodb", "collection": "prices"}}}]}""";
-
-    private final Home home;
-    private final Server server;
+    private final Path folder;
+    private final Map<String, String> environment;
+    private final Process process;
+    private final Credentials credentials;
     private final SluiceClient api;
+    private final MongoClient mongo;
     private final Thread onInterrupt = new Thread(this::end);
 
-    Rig() throws IOException, InterruptedException {
-        Map<String, String> environment = new HashMap<>(System.getenv());
-        environment.keySet().removeIf(name -> name.startsWith("SLUICE_") && !name.equals("SLUICE_CACHE"));
-        environment.put(
-                "SLUICE_HOME", Files.createTempDirectory("sluice-bench-").toString());
-        environment.put("SLUICE_SERVER_PORT", "0");
-        home = Home.of(environment);
-        server = new Server(home, Settings.load(home.settingsFile(), environment), environment, System.err::println);
+    private Rig(Path folder, Map<String, String> environment, Process process) {
+        this.folder = folder;
+        this.environment = Map.copyOf(environment);
+        this.process = process;
+        this.credentials = Credentials.of(Home.of(environment)).orElseThrow();
+        this.api = new SluiceClient(URI.create(credentials.url()), credentials.adminToken());
+        this.mongo = MongoClients.create(credentials.mongoUri());
         Runtime.getRuntime().addShutdownHook(onInterrupt);
-        api = server.start().connect();
-        api.call(CatalogApi.APPLY, new CatalogApi.BundleBody(Json.read(BUNDLE, JsonNode.class)));
     }
 
-    static String machine() {
-        return Runtime.getRuntime().availableProcessors() + " cores, " + System.getProperty("os.name") + " "
-                + System.getProperty("os.arch") + ", Java " + Runtime.version().feature();
+    /** Returns when the runtime is ready. */
+    static Rig start(List<String> jvmOptions, Map<String, String> variables) throws IOException, InterruptedException {
+        Path folder = Files.createTempDirectory("sluice-bench-");
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        environment.keySet().removeIf(name -> name.startsWith("SLUICE_") && !name.equals("SLUICE_CACHE"));
+        environment.put("SLUICE_HOME", folder.resolve("home").toString());
+        environment.put("SLUICE_SERVER_PORT", "0");
+        environment.putAll(variables);
+        Path output = folder.resolve("serve.out");
+        ProcessBuilder serve = Jvm.running(Main.class, jvmOptions, "serve")
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile());
+        serve.environment().clear();
+        serve.environment().putAll(environment);
+        Process process = serve.start();
+        while (!PrivateFiles.read(output).orElse("").contains("Sluice is ready at")) {
+            if (process.waitFor(POLL)) {
+                String said = Files.readString(output);
+                PrivateFiles.deleteFolder(folder);
+                throw new IllegalStateException("The runtime did not start.\n" + said);
+            }
+        }
+        return new Rig(folder, environment, process);
     }
 
     AdminApi api() {
@@ -65,38 +80,72 @@ final class Rig implements AutoCloseable {
     }
 
     Credentials credentials() {
-        return Credentials.of(home).orElseThrow();
+        return credentials;
+    }
+
+    Home home() {
+        return Home.of(environment);
+    }
+
+    /** With this, a command or a console finds the runtime. */
+    Map<String, String> environment() {
+        return environment;
+    }
+
+    /** A place for a case's files, which goes with the home. */
+    Path scratch(String name) {
+        return folder.resolve(name);
+    }
+
+    /** Applies a bundle in JSON. */
+    void apply(String bundle) {
+        api.call(CatalogApi.APPLY, new CatalogApi.BundleBody(Json.read(bundle, JsonNode.class)));
+    }
+
+    /** Where the project's {@code local-mongodb} targets write. */
+    MongoDatabase data(ProjectRef project) {
+        return mongo.getDatabase("data_" + project.organisation() + "_" + project.project());
     }
 
     /** The runtime's own database. The caller closes it. */
     Mongo openMongo() {
-        return Mongo.open(credentials().mongoUri(), new Secrets(home).vault());
+        return Mongo.open(credentials.mongoUri(), new Secrets(home()).vault());
     }
 
-    LivePipeline pipeline() {
-        CatalogApi.Organisation organisation =
-                api.call(CatalogApi.CATALOG).organisations().getFirst();
-        CatalogApi.PipelineDetail detail = api.call(CatalogApi.PIPELINE, new CatalogApi.OfPipeline(PRICES));
-        return new LivePipeline(
-                new PipelineIds(
-                        organisation.organisationId(),
-                        organisation.projects().getFirst().projectId(),
-                        detail.summary().pipelineId()),
-                PRICES,
-                detail.summary().version(),
-                Pipeline.parse(detail.definition(), Map.of()),
-                detail.taskQueue());
+    /** The runtime and each service that has a process of its own. */
+    Map<String, ProcessHandle> processes() {
+        Map<String, ProcessHandle> processes = new LinkedHashMap<>();
+        processes.put("runtime", process.toHandle());
+        api.call(RuntimeApi.STATUS).services().forEach(service -> {
+            Long pid = service.pid();
+            if (pid != null && pid != process.pid()) {
+                ProcessHandle.of(pid).ifPresent(found -> processes.put(service.name(), found));
+            }
+        });
+        return processes;
+    }
+
+    /** So far, of {@link #processes} and of the benchmark itself. */
+    CpuTimes cpu() {
+        Map<String, ProcessHandle> processes = processes();
+        processes.put("benchmark", ProcessHandle.current());
+        return CpuTimes.of(processes);
     }
 
     @Override
     public void close() {
         Runtime.getRuntime().removeShutdownHook(onInterrupt);
         api.close();
+        mongo.close();
         end();
     }
 
+    /** Asks first, as the JVM may have a recording to write. */
     private void end() {
-        server.close();
-        PrivateFiles.deleteFolder(home.root());
+        process.destroy();
+        process.onExit().completeOnTimeout(process, 30, TimeUnit.SECONDS).join();
+        process.destroyForcibly().onExit().join();
+        Leftovers.end(home());
+        PrivateFiles.deleteFolder(folder);
     }
 }

@@ -1,0 +1,87 @@
+package dev.sluice.benchmarks;
+
+import com.google.errorprone.annotations.FormatMethod;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One run of {@code ./sluice bench}, as its cases see it: the size, the runtimes, and where results go. */
+final class Trial implements AutoCloseable {
+    /** At a tiny size, the optimising compiler costs more than it saves. */
+    private static final List<String> TINY_JVM = List.of("-XX:TieredStopAtLevel=1");
+
+    private final boolean tiny;
+    private final List<String> jvmOptions;
+    private final Report report;
+    private final PrintWriter progress;
+    private @Nullable Rig shared;
+
+    Trial(boolean tiny, List<String> jvmOptions, Report report, PrintWriter progress) {
+        this.tiny = tiny;
+        this.jvmOptions = List.copyOf(jvmOptions);
+        this.report = report;
+        this.progress = progress;
+    }
+
+    boolean tiny() {
+        return tiny;
+    }
+
+    int size(int full, int whenTiny) {
+        return tiny ? whenTiny : full;
+    }
+
+    /** A tiny run has one round and no warm-up. */
+    Rounds rounds(int warmUp, int measured) {
+        return tiny ? new Rounds(0, 1) : new Rounds(warmUp, measured);
+    }
+
+    /** The runtime that cases share. A case keeps to an organisation of its own, leaves it idle, and does not close it. */
+    Rig rig() throws IOException, InterruptedException {
+        if (shared == null) {
+            shared = newRig(Map.of());
+        }
+        return shared;
+    }
+
+    /**
+     * A runtime for one case, which closes it.
+     *
+     * @param variables settings, as {@code SLUICE_...} variables
+     */
+    Rig newRig(Map<String, String> variables, String... ownJvmOptions) throws IOException, InterruptedException {
+        List<String> options = new ArrayList<>(tiny ? TINY_JVM : List.of());
+        options.addAll(jvmOptions);
+        options.addAll(List.of(ownJvmOptions));
+        return Rig.start(options, variables);
+    }
+
+    void report(Result result) {
+        report.add(result);
+        say("  %s", result);
+    }
+
+    /** A line under the table. */
+    @FormatMethod
+    void note(String format, Object... values) {
+        report.note(String.format(Locale.ROOT, format, values));
+    }
+
+    /** Progress, on standard error. */
+    @FormatMethod
+    void say(String format, Object... values) {
+        progress.println(String.format(Locale.ROOT, format, values));
+        progress.flush();
+    }
+
+    @Override
+    public void close() {
+        if (shared != null) {
+            shared.close();
+        }
+    }
+}
