@@ -7,6 +7,9 @@ import dev.sluice.runtime.execution.Processor;
 import dev.sluice.runtime.failure.Failures;
 import dev.sluice.runtime.ingest.Ingest;
 import dev.sluice.runtime.overview.Sources;
+import dev.sluice.runtime.platform.settings.Role;
+import dev.sluice.runtime.platform.settings.Settings;
+import dev.sluice.runtime.platform.temporal.Temporal;
 import dev.sluice.runtime.platform.web.BearerToken;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.platform.web.WebServer;
@@ -15,7 +18,11 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 
-/** Wires the features together, starts them, and stops them in the opposite order. */
+/**
+ * Wires the features together, starts them, and stops them in the opposite order. Every process wires them all, and its
+ * roles decide only whether it serves their routes, their task queues and the file queue. So all else that is started
+ * here must be right when several processes do it at once.
+ */
 public final class Features implements AutoCloseable {
     private final Deque<Runnable> endings = new ArrayDeque<>();
 
@@ -41,9 +48,11 @@ public final class Features implements AutoCloseable {
     }
 
     private void wire(Platform platform, Runnable requestStop) {
-        var routes = new Routes();
+        Settings.Share share = platform.settings().process();
+        var served = new Routes();
+        Routes routes = share.has(Role.API) ? served : new Routes();
 
-        addRuntimeRoutes(routes, platform, requestStop);
+        addRuntimeRoutes(served, platform, requestStop);
         Catalog catalog = Catalog.wire(platform, routes);
 
         var destinations = new Destinations(
@@ -71,6 +80,7 @@ public final class Features implements AutoCloseable {
 
         var files = FileLoading.wire(platform, catalog, routes, processor, recorder);
         endings.push(files::stop);
+        files.addWebhookTo(served, platform);
         List.of(ingest.holdings(), files.runs().holdings(), workbench.replays().holdings(), failures.holdings())
                 .forEach(catalog.clearance()::add);
 
@@ -80,19 +90,29 @@ public final class Features implements AutoCloseable {
         endings.push(watchtower.alerts()::close);
 
         // Every workflow is registered and every route added above this line.
-        Runnable serveQueues = () -> catalog.queues().inUse().forEach(platform.temporal()::serve);
-        catalog.writes().onChange(serveQueues);
-        serveQueues.run();
+        if (share.has(Role.WORKER)) {
+            serveQueues(share.queues(), catalog, platform.temporal());
+        }
         ingest.start(catalog.writes());
-        files.start(catalog.writes());
+        files.start(catalog.writes(), share);
         endings.push(catalog::stop);
         catalog.start();
         watchtower.alerts().start();
 
         var server = new WebServer(
-                routes, new BearerToken("adminToken", platform.adminToken()), watchtower.metrics()::scrape);
+                served, new BearerToken("adminToken", platform.adminToken()), watchtower.metrics()::scrape);
         endings.push(server::close);
         server.start(platform.settings().server().host(), platform.port());
+    }
+
+    private static void serveQueues(List<String> named, Catalog catalog, Temporal temporal) {
+        if (named.isEmpty()) {
+            Runnable serveAll = () -> catalog.queues().inUse().forEach(temporal::serve);
+            catalog.writes().onChange(serveAll);
+            serveAll.run();
+        } else {
+            named.forEach(temporal::serve);
+        }
     }
 
     private static void addRuntimeRoutes(Routes routes, Platform platform, Runnable requestStop) {

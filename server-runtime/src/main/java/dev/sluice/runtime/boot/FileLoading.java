@@ -3,6 +3,8 @@ package dev.sluice.runtime.boot;
 import dev.sluice.runtime.execution.FailureRecorder;
 import dev.sluice.runtime.execution.Processor;
 import dev.sluice.runtime.filedrop.FileDrop;
+import dev.sluice.runtime.platform.settings.Role;
+import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.platform.web.BearerToken;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.raw.RawBucket;
@@ -29,15 +31,21 @@ record FileLoading(Runs runs, FileDrop drop) {
                 runs.admission());
         runs.register(platform.settings(), bucket, processor, failures);
         runs.addTo(routes, drop.intake());
-        drop.addTo(routes, new BearerToken("webhookToken", platform.webhookToken()));
         new Uploads(uploads, client, bucket, catalog.tenants(), drop.intake()).addTo(routes);
         new RawRoutes(bucket, catalog.pipelines(), drop.intake(), runs.receipts()).addTo(routes);
         return new FileLoading(runs, drop);
     }
 
-    void start(CatalogWrites catalog) {
+    /** For every role, as a managed MinIO notifies the process that started it. */
+    void addWebhookTo(Routes routes, Platform platform) {
+        drop.addTo(routes, new BearerToken("webhookToken", platform.webhookToken()));
+    }
+
+    void start(CatalogWrites catalog, Settings.Share share) {
         runs.start(catalog);
-        drop.start();
+        if (share.has(Role.NOTIFIER)) {
+            drop.start();
+        }
     }
 
     void stop() {

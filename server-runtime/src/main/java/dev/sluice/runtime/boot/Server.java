@@ -59,8 +59,12 @@ public final class Server implements AutoCloseable {
             notices.accept("Ending the services that a killed Sluice left running.");
         }
         Leftovers.end(home);
-        Secrets secrets = new Secrets(home);
+        Secrets secrets = new Secrets(home, settings.secrets());
         ServicePlan plan = new ServicePlan(settings, secrets, new Ports(home, notices));
+        if (settings.process().isPartial() && !plan.own().isEmpty()) {
+            notices.accept("This process does part of the work, but starts its own " + String.join(", ", plan.own())
+                    + ". The other processes must name these in their settings: `sluice credentials` prints how.");
+        }
         Platform platform = connect(plan, secrets.vault());
         startFeatures(platform);
         plan.credentials().writeTo(home);
@@ -125,8 +129,10 @@ public final class Server implements AutoCloseable {
         Duration longestWait = Duration.ofMillis(settings.schedule().checkFileNotifierQueue());
         // These connect only when used, so they are made while the services come up.
         ObjectStore objects = open(new ObjectStore(credentials.s3()));
-        Temporal temporal = open(
-                new Temporal(credentials.temporalAddress(), settings.temporal().namespace()));
+        Temporal temporal = open(new Temporal(
+                credentials.temporalAddress(),
+                settings.temporal().namespace(),
+                settings.temporal().access()));
         FileQueue fileQueue = open(new FileQueue(credentials.activemq(), longestWait));
         supervisor.awaitReady();
         var clients =

@@ -22,6 +22,7 @@ final class ServicePlan {
     private final Secrets secrets;
     private final Ports ports;
     private final List<ManagedService> managed = new ArrayList<>();
+    private final List<String> own = new ArrayList<>();
     private final int port;
     private final Credentials credentials;
 
@@ -32,7 +33,7 @@ final class ServicePlan {
         this.port = ports.choose(
                 "server", settings.server().host(), settings.server().port());
         String url = url(settings.server().host(), port);
-        String webhookToken = secrets.get("webhook-token");
+        String webhookToken = secrets.webhookToken();
         String mongoUri = mongo();
         StoreAccess store = store(url, webhookToken);
         this.credentials =
@@ -49,6 +50,11 @@ final class ServicePlan {
 
     List<ManagedService> managed() {
         return List.copyOf(managed);
+    }
+
+    /** The settings' sections of the services that are not someone else's. */
+    List<String> own() {
+        return List.copyOf(own);
     }
 
     private static String url(String host, int port) {
@@ -124,6 +130,7 @@ final class ServicePlan {
     }
 
     private int port(String section, int set) {
+        own.add(section);
         return ports.choose(section, Ports.LOOPBACK, set);
     }
 }

@@ -25,8 +25,16 @@ final class RuntimeOptions {
     @Nullable
     Path config;
 
+    private final Map<String, String> overrides = new HashMap<>();
+
+    /** For a command's own options, which stand in for a setting's variable. */
+    void override(String variable, String value) {
+        overrides.put(variable, value);
+    }
+
     Settings settings(Terminal terminal) {
         Map<String, String> environment = new HashMap<>(terminal.environment());
+        environment.putAll(overrides);
         if (port != null) {
             if (port < 0 || port > 65_535) {
                 throw new ParameterException(command.commandLine(), "--port must be a number from 0 to 65535.");

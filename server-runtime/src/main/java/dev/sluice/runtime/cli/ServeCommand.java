@@ -1,18 +1,43 @@
 package dev.sluice.runtime.cli;
 
+import dev.sluice.domain.name.Codes;
+import dev.sluice.runtime.platform.settings.Role;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "serve",
         description = "Run the runtime and its services in the foreground, until Ctrl-C or `sluice stop`.",
-        footer = "  sluice serve --port 5001")
+        footer = {"  sluice serve --port 5001", "  sluice serve --roles worker --queues default,reports"})
 final class ServeCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Mixin
     RuntimeOptions options;
+
+    @Spec
+    CommandSpec command;
+
+    @Option(
+            names = "--roles",
+            split = ",",
+            paramLabel = "ROLE",
+            description = "The work of this process, in place of process.roles: api, worker, notifier (all three).")
+    List<String> roles = new ArrayList<>();
+
+    @Option(
+            names = "--queues",
+            split = ",",
+            paramLabel = "QUEUE",
+            description = "The task queues of this worker, in place of process.queues (every queue in use).")
+    List<String> queues = new ArrayList<>();
 
     ServeCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -20,9 +45,28 @@ final class ServeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
+        require(roles.stream().allMatch(role -> Role.named(role).isPresent()), "--roles takes " + Role.RULE + ".");
+        require(
+                queues.stream().allMatch(Codes::isProcessorId),
+                "--queues takes task queues, each " + Codes.PROCESSOR_RULE + ".");
+        require(
+                queues.isEmpty() || roles.isEmpty() || roles.contains(Role.WORKER.code()),
+                "--queues is for a worker. Add worker to --roles, or leave --queues out.");
+        if (!roles.isEmpty()) {
+            options.override("SLUICE_PROCESS_ROLES", String.join(",", roles));
+        }
+        if (!queues.isEmpty()) {
+            options.override("SLUICE_PROCESS_QUEUES", String.join(",", queues));
+        }
         return Foreground.run(terminal, options, runtime -> {
             runtime.awaitStop();
             return Exit.DONE;
         });
+    }
+
+    private void require(boolean holds, String complaint) {
+        if (!holds) {
+            throw new ParameterException(command.commandLine(), complaint);
+        }
     }
 }

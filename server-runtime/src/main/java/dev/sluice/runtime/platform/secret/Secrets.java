@@ -3,24 +3,44 @@ package dev.sluice.runtime.platform.secret;
 import dev.sluice.domain.home.Home;
 import dev.sluice.runtime.platform.SetupException;
 import dev.sluice.runtime.platform.home.PrivateFiles;
+import dev.sluice.runtime.platform.settings.Settings;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
-/** The home's generated secrets. Each is made when it is first asked for, by the holder of the home's lock. */
+/**
+ * The home's secrets. Each that the settings do not give is made when it is first asked for, by the holder of the
+ * home's lock.
+ */
 public final class Secrets {
     private static final int TOKEN_BYTES = 20;
     private static final int KEY_BYTES = 32;
 
     private final Home home;
+    private final Settings.SharedSecrets given;
     private final SecureRandom random = new SecureRandom();
 
     public Secrets(Home home) {
-        this.home = home;
+        this(home, Settings.defaults().secrets());
     }
 
+    public Secrets(Home home, Settings.SharedSecrets given) {
+        this.home = home;
+        this.given = given;
+    }
+
+    /** One from the settings is written to the home too, as commands look for it there. */
     public String adminToken() {
+        if (given.adminToken() != null) {
+            PrivateFiles.write(home.adminTokenFile(), given.adminToken().strip() + "\n");
+        }
         return kept(home.adminTokenFile(), TOKEN_BYTES);
+    }
+
+    public String webhookToken() {
+        return given.webhookToken() == null
+                ? get("webhook-token")
+                : given.webhookToken().strip();
     }
 
     /** Hexadecimal, so it needs no quoting in an address, a header or a shell. */
@@ -34,9 +54,12 @@ public final class Secrets {
         return home.secrets().resolve(name);
     }
 
+    /** A master key from the settings is never written to the home. */
     public Vault vault() {
         Path file = home.secrets().resolve("master-key");
-        String key = kept(file, KEY_BYTES);
+        String key = given.masterKey() == null
+                ? kept(file, KEY_BYTES)
+                : given.masterKey().strip();
         if (!key.matches("\\p{XDigit}{" + 2 * KEY_BYTES + "}")) {
             throw new SetupException(file + " is damaged. Restore it from a backup.");
         }

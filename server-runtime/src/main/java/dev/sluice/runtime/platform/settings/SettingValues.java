@@ -1,6 +1,8 @@
 package dev.sluice.runtime.platform.settings;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.runtime.platform.SetupException;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -8,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +26,7 @@ final class SettingValues {
     private final Set<String> known = new LinkedHashSet<>();
     private final Set<String> faults = new LinkedHashSet<>();
 
-    private record Given(String text, String place) {}
+    private record Given(String text, List<String> items, String place) {}
 
     SettingValues(Map<String, SettingsFile.Entry> file, Map<String, String> environment) {
         this.file = file;
@@ -46,6 +49,35 @@ final class SettingValues {
 
     String text(String name, Shape shape, String fallback) {
         return Objects.requireNonNullElse(text(name, shape), fallback);
+    }
+
+    boolean flag(String name, boolean fallback) {
+        Given given = given(name);
+        if (given == null) {
+            return fallback;
+        }
+        if (!given.text().strip().matches("(?i)true|false")) {
+            faults.add(given.place() + " must be true or false.");
+        }
+        return Boolean.parseBoolean(given.text().strip());
+    }
+
+    /** A YAML list, or text with commas between its items. Empty if the setting is not given. */
+    List<String> list(String name, Predicate<String> fits, String description) {
+        Given given = given(name);
+        if (given == null) {
+            return List.of();
+        }
+        List<String> items = (given.items().isEmpty()
+                        ? Arrays.stream(given.text().split(",", -1))
+                        : given.items().stream())
+                .map(String::strip)
+                .distinct()
+                .toList();
+        if (!items.stream().allMatch(fits)) {
+            faults.add(given.place() + " must list " + description + ".");
+        }
+        return items;
     }
 
     int port(String name, int fallback) {
@@ -77,6 +109,14 @@ final class SettingValues {
             if (given != null && given(other) == null) {
                 faults.add(given.place() + " needs " + other + " too. Set that, or remove it.");
             }
+        }
+    }
+
+    /** Refuses {@code name} if it is given. {@code reason} goes on from its name. */
+    void refuse(String name, String reason) {
+        Given given = given(name);
+        if (given != null) {
+            faults.add(given.place() + " " + reason);
         }
     }
 
@@ -135,13 +175,16 @@ final class SettingValues {
         known.add(name);
         for (Map.Entry<String, String> variable : environment.entrySet()) {
             if (overrides(variable.getKey(), name) && !variable.getValue().isEmpty()) {
-                return new Given(variable.getValue(), variable.getKey());
+                return new Given(variable.getValue(), List.of(), variable.getKey());
             }
         }
         SettingsFile.Entry entry = file.get(name);
         return entry == null || entry.value().isNull()
                 ? null
-                : new Given(entry.value().asText(), name + " in " + entry.file());
+                : new Given(
+                        entry.value().asText(),
+                        entry.value().valueStream().map(JsonNode::asText).toList(),
+                        name + " in " + entry.file());
     }
 
     /** People differ on where the underscores go in a name like SLUICE_OBJECT_STORE_ACCESS_KEY. */

@@ -1,7 +1,14 @@
 package dev.sluice.runtime.platform.settings;
 
+import dev.sluice.domain.name.Codes;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +22,8 @@ public record Settings(
         Schedule schedule,
         int ttlFileNotifierQueueMessages,
         Server server,
+        Share process,
+        SharedSecrets secrets,
         Cache cache,
         Delivery delivery,
         Events events,
@@ -29,6 +38,29 @@ public record Settings(
     public record Schedule(int checkFileNotifierQueue) {}
 
     public record Server(String host, int port) {}
+
+    /** The part of the work that this process does. With no {@code queues}, a worker serves every queue in use. */
+    public record Share(Set<Role> roles, List<String> queues) {
+        public boolean has(Role role) {
+            return roles.contains(role);
+        }
+
+        /** Whether some work is left to other processes. */
+        public boolean isPartial() {
+            return roles.size() < Role.values().length || !queues.isEmpty();
+        }
+    }
+
+    /** What the processes of one deployment have in common. The home generates each that is null. */
+    public record SharedSecrets(
+            @Nullable String masterKey,
+            @Nullable String adminToken,
+            @Nullable String webhookToken) {
+        @Override
+        public String toString() {
+            return "secrets";
+        }
+    }
 
     public record Cache(int ttlSeconds) {}
 
@@ -61,7 +93,23 @@ public record Settings(
         }
     }
 
-    public record TemporalServer(@Nullable String address, String namespace, int port) {}
+    public record TemporalServer(@Nullable String address, String namespace, int port, TemporalAccess access) {}
+
+    /** The files are PEM. Without a {@code caFile}, the server's certificate must be one that Java trusts. */
+    public record TemporalAccess(
+            boolean tls,
+            @Nullable String caFile,
+            @Nullable String certificateFile,
+            @Nullable String keyFile,
+            @Nullable String serverName,
+            @Nullable String apiKey) {
+        public static final TemporalAccess PLAIN = new TemporalAccess(false, null, null, null, null, null);
+
+        @Override
+        public String toString() {
+            return tls ? "TLS" : "plain";
+        }
+    }
 
     public record ActiveMq(
             @Nullable String url,
@@ -101,6 +149,11 @@ public record Settings(
                 new Schedule(values.number("schedule.checkFileNotifierQueue", 1, 5000)),
                 values.number("ttlFileNotifierQueueMessages", 1, 20_000, 60),
                 new Server(values.text("server.host", Shape.HOST, "127.0.0.1"), values.port("server.port", 5000)),
+                share(values),
+                new SharedSecrets(
+                        values.text("secrets.masterKey", Shape.MASTER_KEY),
+                        values.text("secrets.adminToken", Shape.TOKEN),
+                        values.text("secrets.webhookToken", Shape.TOKEN)),
                 new Cache(values.number("cache.ttlSeconds", 0, 300)),
                 new Delivery(values.number("delivery.outageSeconds", 1, 300)),
                 new Events(values.number("events.maxBacklog", 1, 1_000_000)),
@@ -121,7 +174,8 @@ public record Settings(
                 new TemporalServer(
                         values.text("temporal.address", Shape.HOST_AND_PORT),
                         values.text("temporal.namespace", Shape.NAME, "default"),
-                        values.port("temporal.port", 0)),
+                        values.port("temporal.port", 0),
+                        temporalAccess(values)),
                 new ActiveMq(
                         values.text("activemq.url", Shape.BROKER_URL),
                         values.text("activemq.user", Shape.ANY),
@@ -134,5 +188,41 @@ public record Settings(
         values.needs("activemq.password", "activemq.url");
         values.finish();
         return settings;
+    }
+
+    private static Share share(SettingValues values) {
+        Set<Role> roles = EnumSet.noneOf(Role.class);
+        values.list("process.roles", code -> Role.named(code).isPresent(), Role.RULE)
+                .forEach(code -> Role.named(code).ifPresent(roles::add));
+        var share = new Share(
+                Collections.unmodifiableSet(roles.isEmpty() ? EnumSet.allOf(Role.class) : roles),
+                values.list("process.queues", Codes::isProcessorId, "task queues, each " + Codes.PROCESSOR_RULE));
+        if (!share.has(Role.WORKER)) {
+            values.refuse("process.queues", "is for a process with the role worker. Add that role, or remove it.");
+        }
+        return share;
+    }
+
+    private static TemporalAccess temporalAccess(SettingValues values) {
+        String ca = values.text("temporal.caFile", Shape.ANY);
+        String certificate = values.text("temporal.certificateFile", Shape.ANY);
+        String key = values.text("temporal.keyFile", Shape.ANY);
+        String serverName = values.text("temporal.serverName", Shape.DNS_NAME);
+        String apiKey = values.text("temporal.apiKey", Shape.HEADER);
+        boolean tls = values.flag(
+                "temporal.tls", Stream.of(ca, certificate, serverName, apiKey).anyMatch(Objects::nonNull));
+        for (String name : List.of("caFile", "certificateFile", "keyFile", "serverName")) {
+            values.needs("temporal." + name, "temporal.address");
+            if (!tls && !name.equals("keyFile")) {
+                values.refuse("temporal." + name, "is for TLS, which temporal.tls turns off. Remove one of them.");
+            }
+        }
+        if (tls) {
+            values.needs("temporal.tls", "temporal.address");
+        }
+        values.needs("temporal.apiKey", "temporal.address");
+        values.needs("temporal.certificateFile", "temporal.keyFile");
+        values.needs("temporal.keyFile", "temporal.certificateFile");
+        return new TemporalAccess(tls, ca, certificate, key, serverName, apiKey);
     }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.runtime.platform.temporal;
 
 import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.platform.settings.Settings;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.enums.v1.TaskQueueType;
 import io.temporal.api.taskqueue.v1.TaskQueue;
@@ -13,7 +14,6 @@ import io.temporal.common.converter.DefaultDataConverter;
 import io.temporal.common.converter.JacksonJsonPayloadConverter;
 import io.temporal.serviceclient.RpcRetryOptions;
 import io.temporal.serviceclient.WorkflowServiceStubs;
-import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import io.temporal.worker.Worker;
 import io.temporal.worker.WorkerFactory;
 import io.temporal.worker.WorkerFactoryOptions;
@@ -52,8 +52,11 @@ public final class Temporal implements AutoCloseable {
     private final ExecutorService starters = Executors.newVirtualThreadPerTaskExecutor();
 
     public Temporal(String address, String namespace) {
-        this.service = WorkflowServiceStubs.newServiceStubs(WorkflowServiceStubsOptions.newBuilder()
-                .setTarget(address)
+        this(address, namespace, Settings.TemporalAccess.PLAIN);
+    }
+
+    public Temporal(String address, String namespace, Settings.TemporalAccess access) {
+        this.service = WorkflowServiceStubs.newServiceStubs(Channels.to(address, access)
                 .setConnectionBackoffResetFrequency(RETRY_PAUSE)
                 .setRpcRetryOptions(RpcRetryOptions.newBuilder()
                         .setExpiration(Duration.ofSeconds(10))
