@@ -4,10 +4,12 @@ package dev.sluice.domain.api;
 public enum ErrorCode {
     VALIDATION_ERROR(400),
     UNAUTHORIZED(401),
+    FORBIDDEN(403),
     NOT_FOUND(404),
     CONFLICT(409),
     TOO_LARGE(413),
     BACKLOG_FULL(429),
+    TOO_MANY_ATTEMPTS(429),
     INTERNAL_ERROR(500),
     SERVICE_ERROR(503);
 

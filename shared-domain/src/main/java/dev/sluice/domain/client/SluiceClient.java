@@ -18,6 +18,8 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.List;
 import java.util.StringJoiner;
@@ -30,12 +32,25 @@ public final class SluiceClient implements AdminApi, AutoCloseable {
 
     private final String url;
     private final String token;
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(CONNECT_TIMEOUT)
-            .build();
+    private final HttpClient http;
 
     public SluiceClient(URI url, String token) {
+        this(url, token, null);
+    }
+
+    /**
+     * Throws an {@link ApiException} if {@code caFile} cannot be used.
+     *
+     * @param token empty for a client that only signs in
+     * @param caFile a PEM file with the authorities to trust; null for those that Java trusts
+     */
+    public SluiceClient(URI url, String token, @Nullable Path caFile) {
+        HttpClient.Builder builder =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT);
+        if (caFile != null) {
+            builder.sslContext(Authorities.trusting(Authorities.in(caFile)));
+        }
+        this.http = builder.build();
         this.url = url.toString().replaceFirst("/+$", "");
         this.token = token;
     }
@@ -82,6 +97,11 @@ public final class SluiceClient implements AdminApi, AutoCloseable {
             }
             return response.body();
         } catch (IOException e) {
+            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+                if (cause instanceof CertificateException doubt) {
+                    throw untrusted(doubt);
+                }
+            }
             throw unreachable();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -144,6 +164,16 @@ public final class SluiceClient implements AdminApi, AutoCloseable {
     private ApiException notSluice(String answer) {
         return new ApiException(
                 ErrorCode.SERVICE_ERROR, url + " answered " + answer + ", and not as Sluice does. Check the address.");
+    }
+
+    private ApiException untrusted(CertificateException doubt) {
+        String reason = String.valueOf(doubt.getMessage());
+        String advice = reason.contains("subject alternative") || reason.contains("No name matching")
+                ? "it is for another name. Use the name that it was issued for."
+                : reason.contains("validity check")
+                        ? "it has expired, or is not yet valid. Ask the runtime's owner to renew it."
+                        : "no known authority signed it. If a private one did, name its PEM file in SLUICE_CA_FILE or in the console's profile.";
+        return ApiException.invalid("The certificate of " + url + " is not trusted: " + advice);
     }
 
     private RuntimeException unreachable() {

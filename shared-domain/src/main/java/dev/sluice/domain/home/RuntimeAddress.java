@@ -8,30 +8,56 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Where a runtime answers, and the token that its admin API takes. */
-public record RuntimeAddress(URI url, String token) {
+/**
+ * Where a runtime answers, and the token that its admin API takes.
+ *
+ * @param caFile a PEM file with the authorities to trust; null for those that Java trusts
+ */
+public record RuntimeAddress(
+        URI url, String token, @Nullable Path caFile) {
+    public RuntimeAddress(URI url, String token) {
+        this(url, token, null);
+    }
+
     /**
-     * From SLUICE_URL and SLUICE_TOKEN, else from the home. Ask again after a restart: the port may have changed.
+     * From SLUICE_URL and SLUICE_TOKEN or a saved sign-in, else from the home. Ask again after a restart: the port may have changed.
      * Throws {@link UnreachableException} if the home's runtime is not running, and {@link ApiException} if a variable
      * is wrong.
      */
     public static RuntimeAddress find(Map<String, String> environment) {
         Home home = Home.of(environment);
-        URI url = variable(environment, "SLUICE_URL").map(RuntimeAddress::parse).orElseGet(() -> urlOf(home));
-        String token = variable(environment, "SLUICE_TOKEN").orElseGet(() -> tokenFor(url, home));
+        RuntimeAddress place = withoutToken(environment);
+        String token = variable(environment, "SLUICE_TOKEN")
+                .or(() -> saved(environment).map(SavedSignIn::token))
+                .orElseGet(() -> tokenFor(place.url(), home));
         if (!token.chars().allMatch(c -> c > ' ' && c <= '~')) {
             throw ApiException.invalid("SLUICE_TOKEN is not a token. Use the adminToken of: sluice credentials");
         }
-        return new RuntimeAddress(url, token);
+        return new RuntimeAddress(place.url(), token, place.caFile());
+    }
+
+    /** As {@link #find}, for signing in. */
+    public static RuntimeAddress withoutToken(Map<String, String> environment) {
+        return new RuntimeAddress(
+                variable(environment, "SLUICE_URL")
+                        .map(RuntimeAddress::parse)
+                        .orElseGet(() -> urlOf(Home.of(environment))),
+                "",
+                variable(environment, "SLUICE_CA_FILE")
+                        .or(() -> saved(environment).map(SavedSignIn::caFile))
+                        .map(file -> Path.of(file).toAbsolutePath())
+                        .orElse(null));
     }
 
     /** The caller closes the client. */
     public SluiceClient connect() {
-        return new SluiceClient(url, token);
+        return new SluiceClient(url, token, caFile);
     }
 
     @Override
@@ -41,6 +67,10 @@ public record RuntimeAddress(URI url, String token) {
 
     private static Optional<String> variable(Map<String, String> environment, String name) {
         return Optional.ofNullable(environment.get(name)).map(String::strip).filter(value -> !value.isEmpty());
+    }
+
+    private static Optional<SavedSignIn> saved(Map<String, String> environment) {
+        return variable(environment, "SLUICE_URL").flatMap(url -> SavedSignIn.in(Home.of(environment), parse(url)));
     }
 
     private static URI parse(String text) {
@@ -78,8 +108,8 @@ public record RuntimeAddress(URI url, String token) {
         if (!own) {
             throw new ApiException(
                     ErrorCode.UNAUTHORIZED,
-                    "SLUICE_URL is set and SLUICE_TOKEN is not. Set it to that runtime's adminToken, which"
-                            + " `sluice credentials` prints there.");
+                    "SLUICE_URL is set and SLUICE_TOKEN is not. Sign in with `sluice login USER`, or set it to"
+                            + " the adminToken that `sluice credentials` prints there.");
         }
         try {
             return Files.readString(home.adminTokenFile()).strip();

@@ -1,0 +1,48 @@
+package dev.sluice.domain.api;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.api.CatalogApi.PipelineDetail;
+import dev.sluice.domain.name.PipelineRef;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Repairs that wait for an admin. A draft changes nothing until it is approved. */
+public final class DraftApi {
+    public static final Endpoint<NewDraft, Draft> CREATE = Endpoint.post(
+            "/pipelines/{pipeline}/drafts",
+            "Save a repair as a draft; the same one again is the same draft",
+            NewDraft.class,
+            Draft.class);
+    public static final Endpoint<Query, Drafts> LIST =
+            Endpoint.get("/drafts", "List the repairs that wait for an admin, oldest first", Query.class, Drafts.class);
+    public static final Endpoint<OfDraft, PipelineDetail> APPROVE = Endpoint.post(
+            "/drafts/{id}/approve",
+            "Put a draft at the head of prepare, as a new version",
+            OfDraft.class,
+            PipelineDetail.class);
+    public static final Endpoint<OfDraft, Draft> DISCARD = Endpoint.delete(
+            "/drafts/{id}", "Discard a draft; an analyst may discard only their own", OfDraft.class, Draft.class);
+
+    private DraftApi() {}
+
+    public record NewDraft(
+            PipelineRef pipeline, JsonNode repair, @Nullable String note) {}
+
+    /** With no {@code pipeline}, those of all. */
+    public record Query(@Nullable PipelineRef pipeline) {}
+
+    public record OfDraft(String id) {}
+
+    /** {@code baseVersion} was the pipeline's version when the draft was saved. */
+    public record Draft(
+            String id,
+            PipelineRef pipeline,
+            JsonNode repair,
+            @Nullable String note,
+            String author,
+            int baseVersion,
+            Instant createdAt) {}
+
+    public record Drafts(List<Draft> drafts) {}
+}

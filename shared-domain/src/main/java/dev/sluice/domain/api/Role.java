@@ -1,0 +1,23 @@
+package dev.sluice.domain.api;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/** What a user is in one organisation. Each role may do all that those before it may. */
+public enum Role {
+    /** Drops files, and sees and corrects the failed rows of their own runs. */
+    UPLOADER,
+    /** Inspects, repairs and replays. A repair that they save waits as a draft. */
+    ANALYST,
+    /** Changes the organisation's set-up, and manages its users. */
+    ADMIN;
+
+    public boolean covers(Role other) {
+        return compareTo(other) >= 0;
+    }
+
+    @JsonValue
+    public String code() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}
