@@ -14,6 +14,7 @@ import com.mongodb.client.model.FindOneAndUpdateOptions;
 import com.mongodb.client.model.ReturnDocument;
 import com.mongodb.client.model.Updates;
 import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.health.Pulse;
 import dev.sluice.runtime.platform.secret.Vault;
 import java.time.Duration;
 import java.util.Objects;
@@ -32,15 +33,24 @@ public final class Mongo implements AutoCloseable {
     private final MongoClient client;
     private final MongoDatabase database;
 
+    /** Apart from the other, so that a full pool of slow queries does not pass for an outage. */
+    private final MongoClient prober;
+
+    private final Pulse pulse = new Pulse("MongoDB", this::answers);
+
     private Mongo(ConnectionString uri) {
         // What the connection string says about timeouts wins; what it says about durability does not.
-        this.client = MongoClients.create(MongoClientSettings.builder()
+        MongoClientSettings settings = MongoClientSettings.builder()
                 .applicationName("sluice")
                 .applyToClusterSettings(cluster -> cluster.serverSelectionTimeout(GIVE_UP_SECONDS, TimeUnit.SECONDS))
                 .applyToSocketSettings(socket -> socket.connectTimeout(GIVE_UP_SECONDS, TimeUnit.SECONDS)
                         .readTimeout(SILENCE_SECONDS, TimeUnit.SECONDS))
                 .applyConnectionString(uri)
                 .writeConcern(WriteConcern.MAJORITY.withJournal(true))
+                .build();
+        this.client = MongoClients.create(settings);
+        this.prober = MongoClients.create(MongoClientSettings.builder(settings)
+                .applyToSocketSettings(socket -> socket.readTimeout(GIVE_UP_SECONDS, TimeUnit.SECONDS))
                 .build());
         this.database = client.getDatabase(Objects.requireNonNullElse(uri.getDatabase(), DATABASE));
     }
@@ -66,6 +76,10 @@ public final class Mongo implements AutoCloseable {
 
     public MongoClient client() {
         return client;
+    }
+
+    public Pulse pulse() {
+        return pulse;
     }
 
     /** Sluice's own database. */
@@ -97,6 +111,12 @@ public final class Mongo implements AutoCloseable {
     @Override
     public void close() {
         client.close();
+        prober.close();
+    }
+
+    private boolean answers() {
+        prober.getDatabase(database.getName()).runCommand(new Document("ping", 1));
+        return true;
     }
 
     private void requireTransactions() {

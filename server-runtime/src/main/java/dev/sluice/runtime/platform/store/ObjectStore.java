@@ -1,6 +1,7 @@
 package dev.sluice.runtime.platform.store;
 
 import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.health.Pulse;
 import io.minio.BucketExistsArgs;
 import io.minio.Http;
 import io.minio.MakeBucketArgs;
@@ -12,13 +13,20 @@ import io.minio.errors.ErrorResponseException;
 import io.minio.errors.MinioException;
 import io.minio.messages.NotificationConfiguration;
 import io.minio.messages.VersioningConfiguration;
+import java.io.IOException;
+import java.net.SocketException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import okhttp3.ConnectionPool;
+import okhttp3.ConnectionSpec;
 import okhttp3.Dispatcher;
+import okhttp3.HttpUrl;
+import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.Response;
 
 /** Sluice's connection to MinIO or another S3 store. Thread-safe. */
 public final class ObjectStore implements AutoCloseable {
@@ -29,6 +37,8 @@ public final class ObjectStore implements AutoCloseable {
     private final OkHttpClient http;
     private final MinioClient client;
     private final MinioAsyncClient asyncClient;
+    private final OkHttpClient prober;
+    private final Pulse pulse;
 
     public ObjectStore(StoreAccess access) {
         this.access = access;
@@ -37,8 +47,14 @@ public final class ObjectStore implements AutoCloseable {
                 Thread.ofPlatform().name("object-store-", 0).daemon().factory()));
         dispatcher.setMaxRequests(PARALLEL_REQUESTS);
         dispatcher.setMaxRequestsPerHost(PARALLEL_REQUESTS);
-        this.http = Http.newDefaultClient()
-                .newBuilder()
+        this.pulse = new Pulse("The object store", this::answers, dispatcher::cancelAll);
+        OkHttpClient plain = plainClient(access.endpoint());
+        this.prober = plain.newBuilder()
+                .callTimeout(Duration.ofSeconds(5))
+                .followRedirects(false)
+                .build();
+        this.http = plain.newBuilder()
+                .addInterceptor(this::unlessSilent)
                 .dispatcher(dispatcher)
                 .connectionPool(new ConnectionPool(IDLE_CONNECTIONS, 20, TimeUnit.SECONDS))
                 .connectTimeout(Duration.ofSeconds(3))
@@ -64,6 +80,11 @@ public final class ObjectStore implements AutoCloseable {
 
     public MinioClient client() {
         return client;
+    }
+
+    /** While it is watched and silent, requests fail at once, and those on their way are cut off. */
+    public Pulse pulse() {
+        return pulse;
     }
 
     public String rawBucket() {
@@ -117,6 +138,46 @@ public final class ObjectStore implements AutoCloseable {
         http.dispatcher().cancelAll();
         http.dispatcher().executorService().shutdown();
         http.connectionPool().evictAll();
+        prober.connectionPool().evictAll();
+    }
+
+    /** Setting TLS up reads every certificate of the system, which is slow, and of no use to a store without it. */
+    private static OkHttpClient plainClient(String endpoint) {
+        return endpoint.startsWith("http:")
+                ? new OkHttpClient.Builder()
+                        .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
+                        .addInterceptor(new Http.StatusRetryInterceptor())
+                        .build()
+                : Http.newDefaultClient();
+    }
+
+    private Response unlessSilent(Interceptor.Chain chain) throws IOException {
+        try {
+            if (!pulse.isSilent()) {
+                Response response = chain.proceed(chain.request());
+                pulse.heard();
+                return response;
+            }
+        } catch (IOException e) {
+            if (!pulse.isSilent()) {
+                throw e;
+            }
+        }
+        throw new SocketException("The object store does not answer.");
+    }
+
+    /** MinIO answers this path without work. Any other store refuses it, which is an answer too. */
+    private boolean answers() {
+        HttpUrl url = HttpUrl.get(access.endpoint())
+                .newBuilder()
+                .encodedPath("/minio/health/live")
+                .build();
+        try (var _ =
+                prober.newCall(new Request.Builder().url(url).head().build()).execute()) {
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     private SetupException unusable(String bucket, Exception e) {

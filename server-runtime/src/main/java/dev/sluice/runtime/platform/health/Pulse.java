@@ -1,0 +1,74 @@
+package dev.sluice.runtime.platform.health;
+
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.ErrorCode;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Whether one service answers. A frozen process keeps its port and its connections open, so only asking it tells it
+ * from a busy one. Until {@link Health} watches it, it is taken to answer. Thread-safe.
+ */
+public final class Pulse {
+    static final Duration TICK = Duration.ofMillis(250);
+
+    private static final Logger LOG = LoggerFactory.getLogger(Pulse.class);
+    private static final Duration BETWEEN_PROBES = Duration.ofSeconds(1);
+
+    /** Counted, not read from a clock, so that a runtime that was itself frozen does not blame its services. */
+    private static final int SILENT_TICKS = 20;
+
+    private final String title;
+    private final BooleanSupplier probe;
+    private final Runnable onSilence;
+    private final AtomicInteger ticks = new AtomicInteger();
+
+    /** {@code probe} may block or throw. {@code onSilence} runs once in each outage, and must not block. */
+    public Pulse(String title, BooleanSupplier probe, Runnable onSilence) {
+        this.title = title;
+        this.probe = probe;
+        this.onSilence = onSilence;
+    }
+
+    public Pulse(String title, BooleanSupplier probe) {
+        this(title, probe, () -> {});
+    }
+
+    public boolean isSilent() {
+        return ticks.get() >= SILENT_TICKS;
+    }
+
+    /** Any answer will do, not only one to the probe. */
+    public void heard() {
+        if (ticks.getAndSet(0) >= SILENT_TICKS) {
+            LOG.info("{} answers again", title);
+        }
+    }
+
+    public ApiException refusal() {
+        return new ApiException(ErrorCode.SERVICE_ERROR, title + " does not answer just now. Try again in a moment.");
+    }
+
+    void tick() {
+        if (!isSilent() && ticks.incrementAndGet() == SILENT_TICKS) {
+            LOG.warn("{} does not answer. Its work waits, and requests that need it get a 503", title);
+            onSilence.run();
+        }
+    }
+
+    /** Asks once, and says how long to wait before asking again. */
+    Duration ask() {
+        try {
+            if (probe.getAsBoolean()) {
+                heard();
+                return BETWEEN_PROBES;
+            }
+        } catch (RuntimeException e) {
+            LOG.debug("{} did not answer: {}", title, e.toString());
+        }
+        return TICK;
+    }
+}
