@@ -67,7 +67,7 @@ public final class Features implements AutoCloseable {
         var ingest =
                 new Ingest(platform.settings(), platform.mongo().database(), platform.temporal(), catalog.pipelines());
         endings.push(ingest::close);
-        ingest.addTo(routes, catalog.keys());
+        ingest.addTo(routes, catalog.keys(), platform.health());
 
         var traffic = new Traffic(platform.mongo());
         endings.push(traffic::close);

@@ -1,6 +1,7 @@
 package dev.sluice.runtime.boot;
 
 import dev.sluice.domain.api.RuntimeApi;
+import dev.sluice.runtime.platform.health.Health;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.queue.FileQueue;
 import dev.sluice.runtime.platform.secret.Vault;
@@ -18,7 +19,7 @@ public final class Platform {
     private final Door door;
     private final Supplier<List<RuntimeApi.Service>> services;
 
-    record Clients(Mongo mongo, ObjectStore objects, Temporal temporal, FileQueue fileQueue) {}
+    record Clients(Mongo mongo, ObjectStore objects, Temporal temporal, FileQueue fileQueue, Health health) {}
 
     /** Where the runtime listens, and the tokens that let a caller in. */
     record Door(String url, int port, String adminToken, String webhookToken) {
@@ -58,6 +59,10 @@ public final class Platform {
 
     public FileQueue fileQueue() {
         return clients.fileQueue();
+    }
+
+    public Health health() {
+        return clients.health();
     }
 
     public String adminToken() {

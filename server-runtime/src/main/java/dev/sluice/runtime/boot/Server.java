@@ -4,6 +4,8 @@ import dev.sluice.domain.home.Home;
 import dev.sluice.domain.home.Presence;
 import dev.sluice.domain.home.RuntimeAddress;
 import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.health.DiskRoom;
+import dev.sluice.runtime.platform.health.Health;
 import dev.sluice.runtime.platform.home.HomeFormat;
 import dev.sluice.runtime.platform.home.HomeLock;
 import dev.sluice.runtime.platform.mongo.Mongo;
@@ -135,12 +137,13 @@ public final class Server implements AutoCloseable {
                 settings.temporal().access()));
         FileQueue fileQueue = open(new FileQueue(credentials.activemq(), longestWait));
         supervisor.awaitReady();
-        var clients =
-                new Platform.Clients(open(Mongo.open(credentials.mongoUri(), vault)), objects, temporal, fileQueue);
+        Mongo mongo = open(Mongo.open(credentials.mongoUri(), vault));
         objects.createBuckets();
         if (settings.objectStore().endpoint() == null) {
             objects.watchRawBucket(MinioService.WEBHOOK_ARN);
         }
+        Health health = open(new Health(mongo.pulse(), objects.pulse(), temporal.pulse(), diskRoom()));
+        var clients = new Platform.Clients(mongo, objects, temporal, fileQueue, health);
         var door =
                 new Platform.Door(credentials.url(), plan.port(), credentials.adminToken(), credentials.webhookToken());
         Platform platform =
@@ -150,6 +153,13 @@ public final class Server implements AutoCloseable {
                 .forEach(service -> notices.accept("The service " + service.name()
                         + " does not answer, and its work waits until it does. Check its settings."));
         return platform;
+    }
+
+    /** With someone else's stores, new input does not land on this disk. */
+    private DiskRoom diskRoom() {
+        boolean storesHere =
+                settings.mongodb().uri() == null || settings.objectStore().endpoint() == null;
+        return DiskRoom.of(home.data(), storesHere ? settings.disk().reserveMb() : 0);
     }
 
     private void startFeatures(Platform platform) {

@@ -1,6 +1,7 @@
 package dev.sluice.runtime.boot;
 
 import dev.sluice.domain.api.RuntimeApi;
+import dev.sluice.runtime.platform.health.Pulse;
 import dev.sluice.runtime.platform.service.Ports;
 import dev.sluice.runtime.platform.service.Program;
 import dev.sluice.runtime.platform.service.Supervisor;
@@ -16,14 +17,26 @@ record ServiceStates(Supervisor supervisor, Platform.Clients clients, Credential
         return List.of(
                 state(
                         Program.MONGODB,
+                        clients.mongo().pulse(),
                         () -> clients.mongo().client().getClusterDescription().hasWritableServer()),
-                state(Program.MINIO, () -> answers(credentials.s3().endpoint())),
-                state(Program.TEMPORAL, () -> answers("grpc://" + credentials.temporalAddress())),
+                state(
+                        Program.MINIO,
+                        clients.objects().pulse(),
+                        () -> answers(credentials.s3().endpoint())),
+                state(
+                        Program.TEMPORAL,
+                        clients.temporal().pulse(),
+                        () -> answers("grpc://" + credentials.temporalAddress())),
                 seen("activemq", clients.fileQueue().answers()));
     }
 
-    private RuntimeApi.Service state(Program program, BooleanSupplier answers) {
-        return supervisor.status(program).orElseGet(() -> seen(program.service(), answers.getAsBoolean()));
+    private RuntimeApi.Service state(Program program, Pulse pulse, BooleanSupplier answers) {
+        return supervisor
+                .status(program)
+                .map(own -> own.state().equals("running") && pulse.isSilent()
+                        ? new RuntimeApi.Service(own.name(), "unreachable", own.pid())
+                        : own)
+                .orElseGet(() -> seen(program.service(), !pulse.isSilent() && answers.getAsBoolean()));
     }
 
     private static RuntimeApi.Service seen(String name, boolean answers) {

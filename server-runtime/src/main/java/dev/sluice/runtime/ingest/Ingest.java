@@ -6,6 +6,7 @@ import dev.sluice.runtime.execution.FailureRecorder;
 import dev.sluice.runtime.execution.Processor;
 import dev.sluice.runtime.pipeline.Holdings;
 import dev.sluice.runtime.pipeline.Pipelines;
+import dev.sluice.runtime.platform.health.Health;
 import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.platform.temporal.Temporal;
 import dev.sluice.runtime.platform.web.Routes;
@@ -36,8 +37,8 @@ public final class Ingest implements AutoCloseable {
                 settings.events().maxBacklog());
     }
 
-    public void addTo(Routes routes, ApiKeys keys) {
-        new TriggerRoutes(keys, pipelines, dispatcher, writer).addTo(routes);
+    public void addTo(Routes routes, ApiKeys keys, Health health) {
+        new TriggerRoutes(keys, pipelines, dispatcher, writer, health).addTo(routes);
     }
 
     public void register(Processor processor, FailureRecorder failures) {

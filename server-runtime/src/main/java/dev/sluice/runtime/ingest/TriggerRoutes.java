@@ -6,6 +6,7 @@ import dev.sluice.domain.record.Values;
 import dev.sluice.runtime.access.ApiKeys;
 import dev.sluice.runtime.pipeline.LivePipeline;
 import dev.sluice.runtime.pipeline.Pipelines;
+import dev.sluice.runtime.platform.health.Health;
 import dev.sluice.runtime.platform.web.Bodies;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.tenant.Project;
@@ -23,17 +24,19 @@ final class TriggerRoutes {
     private final Pipelines pipelines;
     private final Dispatcher dispatcher;
     private final InboxWriter writer;
+    private final Health health;
     private final Stamps stamps = new Stamps();
 
     private record Accepted(String message, String messageId) {}
 
     private record AcceptedBatch(String message, List<String> messageIds) {}
 
-    TriggerRoutes(ApiKeys keys, Pipelines pipelines, Dispatcher dispatcher, InboxWriter writer) {
+    TriggerRoutes(ApiKeys keys, Pipelines pipelines, Dispatcher dispatcher, InboxWriter writer, Health health) {
         this.keys = keys;
         this.pipelines = pipelines;
         this.dispatcher = dispatcher;
         this.writer = writer;
+        this.health = health;
     }
 
     void addTo(Routes routes) {
@@ -73,6 +76,7 @@ final class TriggerRoutes {
     }
 
     private void store(LivePipeline pipeline, List<Event> events) {
+        health.admit(0);
         Lane lane = dispatcher.lane(pipeline);
         if (!lane.admit(events.size())) {
             throw new ApiException(

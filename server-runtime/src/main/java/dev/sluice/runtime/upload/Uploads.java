@@ -8,6 +8,7 @@ import dev.sluice.domain.api.UploadApi.Upload;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.runtime.filedrop.Intake;
+import dev.sluice.runtime.platform.health.Health;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.raw.RawBucket;
 import dev.sluice.runtime.run.Runs;
@@ -40,14 +41,22 @@ public final class Uploads {
     private final Multipart multipart;
     private final Tenants tenants;
     private final Intake intake;
+    private final Health health;
     private final Semaphore room = new Semaphore(PARTS_AT_ONCE, true);
 
-    public Uploads(UploadStore store, MinioAsyncClient client, RawBucket bucket, Tenants tenants, Intake intake) {
+    public Uploads(
+            UploadStore store,
+            MinioAsyncClient client,
+            RawBucket bucket,
+            Tenants tenants,
+            Intake intake,
+            Health health) {
         this.store = store;
         this.bucket = bucket;
         this.multipart = new Multipart(client, bucket.name());
         this.tenants = tenants;
         this.intake = intake;
+        this.health = health;
     }
 
     public void addTo(Routes routes) {
@@ -76,6 +85,7 @@ public final class Uploads {
             }
             store.forget(known.get());
         }
+        health.admit(request.size());
         int partSize = (int) Math.max(SMALLEST_PART, Math.ceilDiv(request.size(), MOST_PARTS));
         var upload = new Stored(
                 request.id(),
@@ -99,6 +109,7 @@ public final class Uploads {
         if (part.number() < 1 || part.number() > upload.parts()) {
             throw ApiException.invalid("The upload's parts have the numbers 1 to " + upload.parts() + ".");
         }
+        health.admit(upload.length(part.number()));
         room.acquireUninterruptibly();
         try {
             if (!multipart.put(upload, part.number(), content(body, upload.length(part.number())))) {

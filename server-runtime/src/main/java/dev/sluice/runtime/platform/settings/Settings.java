@@ -29,6 +29,7 @@ public record Settings(
         Events events,
         FileRuns files,
         Failures failures,
+        Disk disk,
         MongoDb mongodb,
         S3 objectStore,
         TemporalServer temporal,
@@ -72,6 +73,9 @@ public record Settings(
 
     /** {@code retentionDays} is 0 to keep failures for ever. */
     public record Failures(int retentionDays) {}
+
+    /** {@code reserveMb} is 0 to take input however full the disk is. */
+    public record Disk(int reserveMb) {}
 
     public record MongoDb(@Nullable String uri, int port) {
         @Override
@@ -163,6 +167,7 @@ public record Settings(
                         values.number("files.sweepSeconds", 1, 60),
                         values.number("files.graceSeconds", 0, 30)),
                 new Failures(values.number("failures.retentionDays", 0, 0)),
+                new Disk(values.number("disk.reserveMb", 0, 512)),
                 new MongoDb(values.text("mongodb.uri", Shape.MONGO_URI), values.port("mongodb.port", 0)),
                 new S3(
                         values.text("objectStore.endpoint", Shape.HTTP_URL),

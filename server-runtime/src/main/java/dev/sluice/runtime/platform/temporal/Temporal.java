@@ -1,6 +1,7 @@
 package dev.sluice.runtime.platform.temporal;
 
 import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.platform.health.Pulse;
 import dev.sluice.runtime.platform.settings.Settings;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.enums.v1.TaskQueueType;
@@ -45,6 +46,7 @@ public final class Temporal implements AutoCloseable {
 
     private final WorkflowServiceStubs service;
     private final WorkflowClient client;
+    private final Pulse pulse = new Pulse("Temporal", this::answers);
     private final Set<Class<?>> workflows = new LinkedHashSet<>();
     private final Set<Object> activities = new LinkedHashSet<>();
     // A factory takes no more workers once it has started, so each queue has its own.
@@ -57,6 +59,7 @@ public final class Temporal implements AutoCloseable {
 
     public Temporal(String address, String namespace, Settings.TemporalAccess access) {
         this.service = WorkflowServiceStubs.newServiceStubs(Channels.to(address, access)
+                .addGrpcClientInterceptor(new Breaker(pulse))
                 .setConnectionBackoffResetFrequency(RETRY_PAUSE)
                 .setRpcRetryOptions(RpcRetryOptions.newBuilder()
                         .setExpiration(Duration.ofSeconds(10))
@@ -80,6 +83,10 @@ public final class Temporal implements AutoCloseable {
     /** A call gives up after about ten seconds while Temporal is down. */
     public WorkflowClient client() {
         return client;
+    }
+
+    public Pulse pulse() {
+        return pulse;
     }
 
     /** Adds a workflow and its activities to every worker. All of this comes before the first {@link #serve}. */
@@ -144,6 +151,10 @@ public final class Temporal implements AutoCloseable {
     public void close() {
         stopWorkers();
         service.shutdownNow();
+    }
+
+    private boolean answers() {
+        return Breaker.answers(service);
     }
 
     private synchronized void addWorker(String queue) {
