@@ -1,39 +1,68 @@
 package dev.sluice.desktop.boot;
 
+import dev.sluice.desktop.shell.Site;
 import dev.sluice.desktop.shell.SystemFileChoosers;
+import dev.sluice.desktop.shell.local.LocalRuntime;
+import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.work.Trouble;
 import dev.sluice.domain.home.Home;
+import dev.sluice.domain.home.Launch;
 import dev.sluice.domain.home.RuntimeAddress;
+import dev.sluice.domain.json.Json;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
 import java.lang.System.Logger.Level;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import javafx.application.Application;
 import javafx.stage.Stage;
 
-/** Opens the console on the runtime that the environment names. */
+/** Opens the console, or brings forward the one that is open. */
 public final class ConsoleApplication extends Application {
     private static final System.Logger LOG = System.getLogger(ConsoleApplication.class.getName());
 
+    private final Map<String, String> environment = System.getenv();
+    private final BufferedReader input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+
     @Override
-    public void start(Stage stage) {
-        Map<String, String> environment = System.getenv();
+    public void start(Stage stage) throws IOException {
+        List<String> arguments = getParameters().getRaw();
+        Section wanted = arguments.stream()
+                .flatMap(argument -> ConsoleMain.screen(argument).stream())
+                .findFirst()
+                .orElse(null);
+        Home home = Home.of(environment);
+        Launch launch = arguments.contains(Launch.ARGUMENT)
+                ? Json.MAPPER.readValue(input.readLine(), Launch.class)
+                : new Launch(List.of(), Launch.folderIn(home).toString(), false, false);
+        String url = environment.getOrDefault("SLUICE_URL", "").strip();
+        Path folder = folder(Path.of(launch.folder()), url);
+        var only = new OnlyWindow(folder, environment.getOrDefault("DISPLAY", ""));
+        if (!only.claim()) {
+            only.knock(wanted);
+            System.exit(Launch.HANDED_OVER);
+        }
+        LocalRuntime local = url.isEmpty() && !launch.errand().isEmpty()
+                ? new LocalRuntime(home, new ErrandProcesses(launch.errand(), environment))
+                : null;
+        if (local != null && launch.starting()) {
+            ErrandProcesses.listen(input, local.expectStart());
+        }
         var console = new Console(
-                stage, () -> RuntimeAddress.find(environment), new SystemFileChoosers(stage), folder(environment));
+                stage, new Site(() -> RuntimeAddress.find(environment), folder, local), new SystemFileChoosers(stage));
         Thread.currentThread().setUncaughtExceptionHandler((_, failure) -> {
             LOG.log(Level.ERROR, "The console failed", failure);
             console.shell().notices().failure("That did not work", Trouble.of(failure));
         });
-        console.shell()
-                .show(getParameters().getRaw().stream()
-                        .flatMap(argument -> ConsoleMain.screen(argument).stream())
-                        .findFirst()
-                        .orElse(null));
+        console.shell().show(wanted);
+        only.answer(console.shell()::comeForward);
     }
 
     /** One for each runtime, so that an unfinished upload never resumes into another. */
-    private static Path folder(Map<String, String> environment) {
-        Path own = Home.of(environment).root().resolve("console");
-        String url = environment.getOrDefault("SLUICE_URL", "").strip();
+    private static Path folder(Path own, String url) {
         return url.isEmpty() ? own : own.resolve(url.replaceFirst("/+$", "").replaceAll("[^A-Za-z0-9]+", "-"));
     }
 }

@@ -68,7 +68,7 @@ public final class Connection implements AdminApi, AutoCloseable {
             if (client == null || !found.equals(address)) {
                 close();
                 address = found;
-                client = new SluiceClient(found.url(), found.token());
+                client = found.connect();
             }
         }
         return client;

@@ -1,5 +1,6 @@
 package dev.sluice.desktop.shell;
 
+import dev.sluice.desktop.ui.OwnFiles;
 import dev.sluice.desktop.ui.Theme;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.name.PipelineRef;
@@ -7,7 +8,6 @@ import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -38,9 +38,7 @@ record Preferences(
 
     void write(Path folder) {
         try {
-            Path draft = Files.createTempFile(Files.createDirectories(folder), FILE, ".tmp");
-            Files.writeString(draft, Json.pretty(this));
-            Files.move(draft, folder.resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
+            OwnFiles.write(folder.resolve(FILE), Json.pretty(this));
         } catch (IOException e) {
             LOG.log(Level.WARNING, "Could not remember the window in " + folder, e);
         }

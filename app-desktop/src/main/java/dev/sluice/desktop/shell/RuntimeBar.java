@@ -1,6 +1,7 @@
 package dev.sluice.desktop.shell;
 
 import atlantafx.base.theme.Styles;
+import dev.sluice.desktop.shell.local.Lobby;
 import dev.sluice.desktop.ui.Activity;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
@@ -25,6 +26,7 @@ import javafx.scene.control.ContentDisplay;
 import javafx.scene.control.Label;
 import javafx.scene.control.ProgressBar;
 import org.controlsfx.control.StatusBar;
+import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Watches the runtime. The status bar shows its services and any long work, and a banner shows when it is away. */
@@ -35,8 +37,10 @@ final class RuntimeBar {
     private final StatusBar bar;
     private final Callout banner;
     private final Loader<Status> status;
+    private final @Nullable Lobby lobby;
 
-    RuntimeBar(StatusBar bar, Callout banner, Workspace shell, Runnable onReturn) {
+    RuntimeBar(StatusBar bar, Callout banner, Workspace shell, @Nullable Lobby lobby, Runnable onReturn) {
+        this.lobby = lobby;
         this.bar = bar;
         this.banner = banner;
         bar.setText("");
@@ -52,6 +56,13 @@ final class RuntimeBar {
                 showLost(now);
             }
         });
+        if (lobby != null) {
+            lobby.stopped().subscribe(this::reconsider);
+            lobby.page().addListener((_, _, _) -> {
+                status.refresh();
+                reconsider();
+            });
+        }
         status.load(() -> shell.api().call(RuntimeApi.STATUS));
     }
 
@@ -76,10 +87,33 @@ final class RuntimeBar {
         bar.getLeftItems().setAll(lights);
     }
 
+    private void reconsider() {
+        Trouble why = status.trouble().get();
+        if (why != null
+                && lobby != null
+                && (lobby.isStarting() || lobby.stopped().get())) {
+            showLost(why);
+        }
+    }
+
     private void showLost(Trouble why) {
+        if (lobby != null && lobby.isStarting()) {
+            bar.getLeftItems().setAll(light(Tone.NEUTRAL, "Not running yet"));
+            banner.hide();
+            return;
+        }
         bar.getLeftItems().setAll(light(Tone.DANGER, "Not connected"));
-        banner.show(
-                Tone.WARNING, "Reconnecting by itself. " + why.message(), Buttons.small("Try now", status::refresh));
+        if (lobby != null && lobby.stopped().get()) {
+            banner.show(
+                    Tone.WARNING,
+                    "Sluice has stopped on this computer. Its work resumes when it starts.",
+                    Buttons.small("Start Sluice", lobby::start));
+        } else {
+            banner.show(
+                    Tone.WARNING,
+                    "Reconnecting by itself. " + why.message(),
+                    Buttons.small("Try now", status::refresh));
+        }
     }
 
     private static Node light(Service service) {

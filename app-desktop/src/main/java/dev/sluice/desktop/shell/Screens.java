@@ -11,7 +11,9 @@ import dev.sluice.domain.name.PipelineRef;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
@@ -20,33 +22,38 @@ import javafx.scene.Parent;
 import javafx.scene.layout.StackPane;
 import org.jspecify.annotations.Nullable;
 
-/** The screens, and which one is showing. Only that one's requests run. */
+/** The screens, and which one is showing. Only that one's requests run. Each is made when it is first needed. */
 final class Screens implements Navigator {
+    private record Recipe(Supplier<Screen> screen, Requests requests) {}
+
     private record Slot(Screen screen, Requests requests) {}
 
+    private final Map<Section, Recipe> recipes = new EnumMap<>(Section.class);
     private final Map<Section, Slot> slots = new EnumMap<>(Section.class);
     private final ReadOnlyObjectWrapper<@Nullable Section> section = new ReadOnlyObjectWrapper<>();
     private final StackPane frame;
+    private boolean covered;
+    private @Nullable Place waiting;
 
     Screens(StackPane frame) {
         this.frame = frame;
     }
 
-    void add(Section key, Screen screen, Requests requests) {
-        slots.put(key, new Slot(screen, requests));
+    void add(Section key, Supplier<Screen> screen, Requests requests) {
+        recipes.put(key, new Recipe(screen, requests));
     }
 
     @Override
     public void go(Place place) {
-        Slot next = slots.get(place.section());
-        if (next == null) {
+        if (covered) {
+            waiting = place;
             return;
         }
+        // Files goes on with the uploads that an earlier console left, whichever screen shows.
+        slot(Section.FILES);
+        Slot next = slot(place.section());
         if (section.get() != place.section()) {
-            showing().ifPresent(slot -> {
-                slot.requests().setAwake(false);
-                slot.screen().hide();
-            });
+            rest();
             frame.getChildren().setAll(next.screen().view());
             section.set(place.section());
             next.requests().setAwake(true);
@@ -54,8 +61,31 @@ final class Screens implements Navigator {
         next.screen().show(place);
     }
 
-    ReadOnlyObjectProperty<@Nullable Section> section() {
+    /** Shows a page in place of the screens, which keep their state. Null takes it away. */
+    void cover(@Nullable Node page) {
+        Optional<Place> back = place();
+        covered = page != null;
+        if (page == null) {
+            waiting = null;
+            back.ifPresent(this::go);
+        } else {
+            waiting = back.orElse(null);
+            rest();
+            section.set(null);
+            frame.getChildren().setAll(page);
+        }
+    }
+
+    /** Null while a page covers the screens. */
+    ReadOnlyObjectProperty<@Nullable Section> inView() {
         return section.getReadOnlyProperty();
+    }
+
+    /** Where the console is, or will be once it is uncovered. */
+    Optional<Place> place() {
+        return Optional.ofNullable(waiting)
+                .or(() -> Optional.ofNullable(section.get())
+                        .map(now -> Place.of(now, pipeline().orElse(null))));
     }
 
     Optional<PipelineRef> pipeline() {
@@ -79,6 +109,20 @@ final class Screens implements Navigator {
     /** The tree's filter comes first on a screen, and the search of its main list last. */
     void focusSearch() {
         searchFields(frame).reduce((_, later) -> later).ifPresent(Node::requestFocus);
+    }
+
+    private Slot slot(Section key) {
+        return slots.computeIfAbsent(key, _ -> {
+            Recipe recipe = Objects.requireNonNull(recipes.get(key));
+            return new Slot(recipe.screen().get(), recipe.requests());
+        });
+    }
+
+    private void rest() {
+        showing().ifPresent(slot -> {
+            slot.requests().setAwake(false);
+            slot.screen().hide();
+        });
     }
 
     private Optional<Slot> showing() {

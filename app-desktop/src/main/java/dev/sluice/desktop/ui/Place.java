@@ -21,7 +21,13 @@ public record Place(
         @Nullable String runId,
         @Nullable Focus failures,
         List<Path> files,
-        boolean records) {
+        Purpose purpose) {
+    /** What to do on arriving. */
+    public enum Purpose {
+        NONE,
+        SHOW_RECORDS,
+        CREATE_PIPELINE
+    }
 
     private Place(
             Section section,
@@ -29,7 +35,7 @@ public record Place(
             @Nullable String runId,
             @Nullable Focus failures,
             List<Path> files) {
-        this(section, pipeline, runId, failures, files, false);
+        this(section, pipeline, runId, failures, files, Purpose.NONE);
     }
 
     /**
@@ -49,7 +55,12 @@ public record Place(
 
     /** The latest records in the pipeline's targets. */
     public static Place recordsOf(PipelineRef pipeline) {
-        return new Place(Section.PIPELINES, pipeline, null, null, List.of(), true);
+        return new Place(Section.PIPELINES, pipeline, null, null, List.of(), Purpose.SHOW_RECORDS);
+    }
+
+    /** The form for a new pipeline, with the first of the files as its sample. */
+    public static Place newPipeline(List<Path> files) {
+        return new Place(Section.PIPELINES, null, null, null, List.copyOf(files), Purpose.CREATE_PIPELINE);
     }
 
     public static Place failuresOfRun(PipelineRef pipeline, String runId) {

@@ -18,4 +18,17 @@ public record Workspace(
         FileChoosers choosers,
         Notices notices,
         Activity activity,
-        Path folder) {}
+        Path folder) {
+    /** The same, with requests and an activity of its own. */
+    public Workspace forScreen() {
+        return new Workspace(
+                api,
+                new Requests(requests.background()),
+                navigator,
+                dialogs,
+                choosers,
+                notices,
+                new Activity(),
+                folder);
+    }
+}

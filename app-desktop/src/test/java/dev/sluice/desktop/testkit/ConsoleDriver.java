@@ -3,8 +3,8 @@ package dev.sluice.desktop.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.sun.javafx.scene.SceneHelper;
 import dev.sluice.desktop.boot.Console;
+import dev.sluice.desktop.shell.Site;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Theme;
 import dev.sluice.desktop.ui.control.Sheet;
@@ -17,18 +17,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import javafx.event.ActionEvent;
 import javafx.event.Event;
-import javafx.event.EventHandler;
-import javafx.event.EventType;
 import javafx.geometry.Point2D;
 import javafx.scene.Node;
-import javafx.scene.control.Button;
 import javafx.scene.control.ButtonBase;
 import javafx.scene.control.ComboBoxBase;
 import javafx.scene.control.Label;
@@ -39,8 +34,6 @@ import javafx.scene.control.Tooltip;
 import javafx.scene.control.TreeCell;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
-import javafx.scene.input.MouseButton;
-import javafx.scene.input.MouseEvent;
 import javafx.stage.PopupWindow;
 import javafx.stage.Stage;
 import javafx.stage.Window;
@@ -61,12 +54,18 @@ public final class ConsoleDriver implements AutoCloseable {
     private final List<Throwable> uncaught = new CopyOnWriteArrayList<>();
     private final Stage stage;
     private final Console console;
+    private final Pointer pointer;
 
     /** {@code folder} is the console's own; a second console with the same folder is the first one, restarted. */
     public ConsoleDriver(Supplier<RuntimeAddress> runtime, Path folder) {
+        this(new Site(runtime, folder, null));
+    }
+
+    public ConsoleDriver(Site site) {
         Fx.start();
         stage = Fx.get(Stage::new);
-        console = Fx.get(() -> new Console(stage, runtime, choosers, folder));
+        console = Fx.get(() -> new Console(stage, site, choosers));
+        pointer = new Pointer(robot, stage);
         Fx.run(() -> {
             Thread.currentThread().setUncaughtExceptionHandler((_, failure) -> uncaught.add(failure));
             stage.setX(0);
@@ -88,66 +87,12 @@ public final class ConsoleDriver implements AutoCloseable {
 
     /** Clicks the enabled thing that has this text or accessible name: in the open menu or dialog, if there is one. */
     public void click(String name) {
-        var fired = new AtomicBoolean();
-        EventHandler<ActionEvent> watch = action ->
-                fired.compareAndSet(false, action.getTarget() instanceof Node node && Sight.isCalled(node, name));
-        Fx.run(() -> stage.getScene().addEventFilter(ActionEvent.ACTION, watch));
-        // A live screen can move a button, or lay a notice over it, between aiming and pressing. A person aims again.
-        for (int tries = 0; tries < 4; tries++) {
-            Point2D spot = centre(name);
-            boolean button = Fx.get(() -> reachable()
-                    .anyMatch(node -> node instanceof Button
-                            && node.getScene().equals(stage.getScene())
-                            && Sight.isCalled(node, name)
-                            && node.localToScreen(node.getLayoutBounds()).contains(spot)));
-            boolean moved = !button && !spot.equals(centre(name));
-            if (!moved || tries == 3) {
-                Fx.run(() -> uncover(spot, name));
-                robot.clickOn(spot);
-                if (!button || Fx.get(fired::get)) {
-                    break;
-                }
-            }
-        }
-        Fx.run(() -> stage.getScene().removeEventFilter(ActionEvent.ACTION, watch));
+        pointer.click(name, () -> centre(name), this::reachable);
     }
 
-    /** Drags from one thing to another. The headless robot's moves do not say that its button is down, so it is not used. */
+    /** Drags from one thing to another. */
     public void drag(String from, String to) {
-        Point2D start = centre(from);
-        Point2D end = centre(to);
-        mouse(MouseEvent.MOUSE_PRESSED, start);
-        mouse(MouseEvent.MOUSE_DRAGGED, start.midpoint(end));
-        mouse(MouseEvent.MOUSE_DRAGGED, end);
-        mouse(MouseEvent.MOUSE_RELEASED, end);
-    }
-
-    private void mouse(EventType<MouseEvent> type, Point2D onScreen) {
-        Fx.run(() -> {
-            Point2D at = stage.getScene().getRoot().screenToLocal(onScreen);
-            boolean down = !type.equals(MouseEvent.MOUSE_RELEASED);
-            SceneHelper.processMouseEvent(
-                    stage.getScene(),
-                    new MouseEvent(
-                            type,
-                            at.getX(),
-                            at.getY(),
-                            onScreen.getX(),
-                            onScreen.getY(),
-                            MouseButton.PRIMARY,
-                            1,
-                            false,
-                            false,
-                            false,
-                            false,
-                            down,
-                            false,
-                            false,
-                            false,
-                            false,
-                            false,
-                            null));
-        });
+        pointer.drag(centre(from), centre(to));
     }
 
     public void doubleClick(String name) {
@@ -263,10 +208,10 @@ public final class ConsoleDriver implements AutoCloseable {
         for (Theme theme : List.of(Theme.DARK, Theme.LIGHT)) {
             Fx.run(() -> {
                 theme.apply();
-                layOut();
+                Sight.layOut(stage.getScene());
             });
             Fx.run(() -> {
-                layOut();
+                Sight.layOut(stage.getScene());
                 Sight.save(stage.getScene(), name + "-" + theme.name().toLowerCase(Locale.ROOT));
             });
         }
@@ -292,19 +237,6 @@ public final class ConsoleDriver implements AutoCloseable {
                         .map(box -> new Point2D(box.getMinX() + Math.min(box.getWidth() / 2, 40), box.getCenterY())));
     }
 
-    /** A notice can come at any time, and a person would close one that is in the way. */
-    private void uncover(Point2D spot, String name) {
-        for (Node notice : List.copyOf(stage.getScene().getRoot().lookupAll(".toast"))) {
-            if (notice.localToScreen(notice.getBoundsInLocal()).contains(spot)
-                    && Sight.nodes(notice).noneMatch(node -> Sight.isCalled(node, name))) {
-                ((ButtonBase) notice.lookup(".quiet")).fire();
-                layOut();
-                uncover(spot, name);
-                return;
-            }
-        }
-    }
-
     private Optional<Node> input(String name) {
         return reachable()
                 .map(node -> node instanceof Label label && name.equals(label.getText())
@@ -322,7 +254,7 @@ public final class ConsoleDriver implements AutoCloseable {
 
     /** What the pointer can get at: an open menu, else the topmost dialog, else the window. */
     private Stream<Node> reachable() {
-        layOut();
+        Sight.layOut(stage.getScene());
         Node root = stage.getScene().getRoot();
         Optional<Node> menu = Window.getWindows().stream()
                 .filter(window -> window instanceof PopupWindow && !(window instanceof Tooltip))
@@ -331,11 +263,6 @@ public final class ConsoleDriver implements AutoCloseable {
         return Sight.nodes(
                 menu.or(() -> Sight.nodes(root).filter(Sheet.class::isInstance).reduce((_, top) -> top))
                         .orElse(root));
-    }
-
-    private void layOut() {
-        stage.getScene().getRoot().applyCss();
-        stage.getScene().getRoot().layout();
     }
 
     private <T> T until(String what, Supplier<Optional<T>> search) {

@@ -67,6 +67,11 @@ final class Sight {
         return (node instanceof Labeled && name.equals(text(node))) || name.equals(node.getAccessibleText());
     }
 
+    static void layOut(Scene scene) {
+        scene.getRoot().applyCss();
+        scene.getRoot().layout();
+    }
+
     static void save(Scene scene, String name) {
         WritableImage image = scene.snapshot(null);
         int width = (int) image.getWidth();

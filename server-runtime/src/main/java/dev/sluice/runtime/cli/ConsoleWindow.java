@@ -1,15 +1,28 @@
 package dev.sluice.runtime.cli;
 
+import dev.sluice.domain.home.Home;
+import dev.sluice.domain.home.Launch;
+import dev.sluice.domain.home.Launch.Note;
+import dev.sluice.domain.home.Presence;
+import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.home.HomeFormat;
 import dev.sluice.runtime.platform.home.PrivateFiles;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Opens the console. It is a process of its own, so closing it stops no work and the runtime needs no JavaFX. */
-final class ConsoleWindow {
+/** The console. It is a process of its own, so closing it stops no work and the runtime needs no JavaFX. */
+final class ConsoleWindow implements Foreground.Watcher {
     private static final String CLASS_PATH = "sluice.console.classpath";
+    private static final String OPTIONS = "sluice.console.options";
     private static final String MAIN = "dev.sluice.desktop.boot.ConsoleMain";
 
     /** The exit statuses after a hang-up, Ctrl-C and SIGTERM. */
@@ -17,16 +30,21 @@ final class ConsoleWindow {
 
     private final Terminal terminal;
     private final Path log;
+    private final Process process;
+    private final PrintWriter input;
 
-    ConsoleWindow(Terminal terminal) {
+    private ConsoleWindow(Terminal terminal, Path log, Process process) {
         this.terminal = terminal;
-        this.log = terminal.home().logs().resolve("console.log");
+        this.log = log;
+        this.process = process;
+        // A console that has been closed hears nothing more, which is no fault.
+        input = new PrintWriter(process.outputWriter(StandardCharsets.UTF_8), true);
     }
 
     /** Why the console cannot open here, if it cannot. */
-    Optional<String> obstacle() {
+    static Optional<String> obstacle(Terminal terminal) {
         // JavaFX needs X11 on Linux, which a Wayland desktop also names in DISPLAY.
-        if (!System.getProperty("os.name").startsWith("Mac")
+        if (System.getProperty("os.name").startsWith("Linux")
                 && terminal.environment().getOrDefault("DISPLAY", "").isBlank()) {
             return Optional.of("There is no display, so the console cannot open.");
         }
@@ -35,49 +53,117 @@ final class ConsoleWindow {
                 : Optional.empty();
     }
 
-    /** For a runtime in another process. */
-    int openAndWait(String... arguments) throws InterruptedException {
-        if (launch(arguments).waitFor() != 0) {
-            throw new CommandException(failure());
+    /** On the runtime that it was on last. If this process is {@code starting} one, tell the window how that ends. */
+    static ConsoleWindow open(Terminal terminal, RuntimeOptions options, boolean starting) {
+        return launch(terminal, options, starting, false);
+    }
+
+    /** On the overview of the runtime that this process uses. */
+    static ConsoleWindow openOnOverview(Terminal terminal, RuntimeOptions options) {
+        return launch(terminal, options, false, true, "--screen=overview");
+    }
+
+    @Override
+    public void notice(String line) {
+        tell(Note.progress(line));
+    }
+
+    @Override
+    public void signalled() {
+        process.destroy();
+    }
+
+    void tell(Note note) {
+        input.println(Json.text(note));
+    }
+
+    /** For a runtime in another process. False if a console was open already, and so goes on. */
+    boolean awaitClose() throws InterruptedException {
+        int status = process.waitFor();
+        if (status == Launch.HANDED_OVER) {
+            terminal.say(ending(status));
+        } else if (status != 0) {
+            throw new CommandException(ending(status));
         }
-        return Exit.DONE;
+        return status == 0;
     }
 
     /** For the runtime in this process, which outlives the window. */
-    void openBeside(Foreground runtime, String... arguments) {
-        Process window = launch(arguments);
-        runtime.onSignal(window::destroy);
-        var _ = window.onExit().thenRun(() -> {
-            if (!DISMISSED.contains(window.exitValue())) {
+    void sayWhenClosed() {
+        var _ = process.onExit().thenRun(() -> {
+            boolean running = Presence.in(terminal.home()).map(Presence::url).isPresent();
+            if (running && !DISMISSED.contains(process.exitValue())) {
                 terminal.say(
-                        (window.exitValue() == 0 ? "The console is closed." : failure())
+                        ending(process.exitValue())
                                 + " Sluice keeps running: `sluice` opens the console again, and Ctrl-C or `sluice stop` ends it.");
             }
         });
     }
 
-    private Process launch(String... arguments) {
-        PrivateFiles.folder(terminal.home().logs());
-        ProcessBuilder builder = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "--enable-native-access=ALL-UNNAMED",
-                        "--sun-misc-unsafe-memory-access=allow",
-                        "-cp",
-                        System.getProperty(CLASS_PATH),
-                        MAIN)
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile());
-        builder.command().addAll(List.of(arguments));
+    private static ConsoleWindow launch(
+            Terminal terminal, RuntimeOptions options, boolean starting, boolean local, String... arguments) {
         try {
+            Home home = writable(terminal.home());
+            Path log = home.logs().resolve("console.log");
+            List<String> command = new ArrayList<>(
+                    List.of(java(), "--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"));
+            System.getProperty(OPTIONS, "")
+                    .lines()
+                    .filter(line -> !line.isBlank())
+                    .forEach(command::add);
+            command.addAll(List.of("-cp", System.getProperty(CLASS_PATH), MAIN, Launch.ARGUMENT));
+            command.addAll(List.of(arguments));
             terminal.say("Opening the console.");
-            return builder.start();
+            var window = new ConsoleWindow(
+                    terminal,
+                    log,
+                    new ProcessBuilder(command)
+                            .redirectErrorStream(true)
+                            .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
+                            .start());
+            window.input.println(
+                    Json.text(new Launch(errand(options), Launch.folderIn(home).toString(), starting, local)));
+            return window;
         } catch (IOException e) {
             throw new CommandException("The console could not be started: " + e.getMessage(), e);
         }
     }
 
-    private String failure() {
-        return "The console ended with an error, which is in " + log
-                + ". On Linux it needs a display that it may use, and GTK 3 (Debian: libgtk-3-0).";
+    /** The window must be able to say why a home is refused, and must leave that home untouched. */
+    private static Home writable(Home home) throws IOException {
+        try {
+            HomeFormat.check(home);
+            if (Files.isWritable(PrivateFiles.folder(home.logs()))) {
+                return home;
+            }
+        } catch (SetupException e) {
+            // The start meets the same fault, and reports it.
+        }
+        var spare = new Home(Files.createTempDirectory("sluice-console-"), home.cache());
+        PrivateFiles.folder(spare.logs());
+        return spare;
+    }
+
+    /** This JVM over again, so that a runtime that the console starts is the one that this process would have. */
+    private static List<String> errand(RuntimeOptions options) {
+        List<String> command = new ArrayList<>(List.of(java()));
+        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), ConsoleErrand.class.getName()));
+        command.addAll(options.arguments());
+        return command;
+    }
+
+    private static String java() {
+        return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    }
+
+    private String ending(int status) {
+        return switch (status) {
+            case 0 -> "The console is closed.";
+            case Launch.HANDED_OVER -> "The console is already open.";
+            default ->
+                "The console ended with an error, which is in " + log
+                        + ". On Linux it needs a display that it may use, and GTK 3 (Debian: libgtk-3-0).";
+        };
     }
 }

@@ -19,8 +19,6 @@ import picocli.CommandLine.Mixin;
         },
         footer = "  sluice demo")
 final class DemoCommand implements Callable<Integer> {
-    private static final String SCREEN = "--screen=overview";
-
     private final Terminal terminal;
 
     @Mixin
@@ -32,8 +30,7 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        ConsoleWindow console = new ConsoleWindow(terminal);
-        Optional<String> obstacle = console.obstacle();
+        Optional<String> obstacle = ConsoleWindow.obstacle(terminal);
         Optional<RuntimeAddress> running = Foreground.alreadyRunning(terminal);
         if (running.isPresent()) {
             Demo.Report report = load(running.get());
@@ -43,7 +40,10 @@ final class DemoCommand implements Callable<Integer> {
             }
             Thread feed = startFeed(running.get());
             try {
-                return console.openAndWait(SCREEN);
+                if (!ConsoleWindow.openOnOverview(terminal, options).awaitClose()) {
+                    feed.join();
+                }
+                return Exit.DONE;
             } finally {
                 feed.interrupt();
                 feed.join();
@@ -56,7 +56,9 @@ final class DemoCommand implements Callable<Integer> {
                         + next(report, "To see the failed records, start it with `sluice serve` and run:"));
             } else {
                 runtime.onSignal(startFeed(runtime.address())::interrupt);
-                console.openBeside(runtime, SCREEN);
+                ConsoleWindow console = ConsoleWindow.openOnOverview(terminal, options);
+                runtime.onSignal(console::signalled);
+                console.sayWhenClosed();
                 runtime.awaitStop();
             }
             return Exit.DONE;

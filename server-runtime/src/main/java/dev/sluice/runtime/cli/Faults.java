@@ -46,7 +46,7 @@ final class Faults {
         return Exit.FAILED;
     }
 
-    private static String message(Throwable e) {
+    static String message(Throwable e) {
         String message = String.valueOf(e.getMessage());
         return switch (e) {
             case ApiException refusal -> withFlaws(message, refusal.flaws());

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A runtime inside this process, which a signal stops as cleanly as {@code sluice stop} does. */
@@ -29,6 +30,15 @@ final class Foreground {
     /** What a command does while its runtime is up. A signal interrupts it. */
     interface Session {
         int run(Foreground runtime) throws InterruptedException;
+    }
+
+    /** Follows a runtime from before its start. */
+    interface Watcher {
+        Watcher NONE = _ -> {};
+
+        void notice(String line);
+
+        default void signalled() {}
     }
 
     private Foreground(Server server) {
@@ -57,9 +67,16 @@ final class Foreground {
 
     /** Starts the runtime, runs the session, and stops all that it started. */
     static int run(Terminal terminal, RuntimeOptions options, Session session) throws InterruptedException {
+        return run(terminal, options, Watcher.NONE, session);
+    }
+
+    static int run(Terminal terminal, RuntimeOptions options, Watcher watcher, Session session)
+            throws InterruptedException {
+        Consumer<String> notices = watcher::notice;
         Settings settings = options.settings(terminal);
-        Foreground runtime =
-                new Foreground(new Server(terminal.home(), settings, terminal.environment(), terminal::say));
+        Foreground runtime = new Foreground(
+                new Server(terminal.home(), settings, terminal.environment(), notices.andThen(terminal::say)));
+        runtime.onSignal(watcher::signalled);
         Runtime.getRuntime().addShutdownHook(new Thread(runtime::signal, "stop"));
         try {
             runtime.address = runtime.server.start();

@@ -1,12 +1,15 @@
 package dev.sluice.runtime.cli;
 
+import dev.sluice.domain.home.Launch;
 import dev.sluice.domain.home.RuntimeAddress;
+import java.nio.file.Files;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 
 /** {@code sluice} with no command, and the list of commands. */
@@ -61,21 +64,60 @@ final class RootCommand implements Callable<Integer> {
             terminal.out().println("sluice " + Objects.requireNonNullElse(number, "(not packaged)"));
             return Exit.DONE;
         }
-        ConsoleWindow console = new ConsoleWindow(terminal);
-        Optional<String> obstacle = console.obstacle();
+        Optional<String> obstacle = ConsoleWindow.obstacle(terminal);
+        if (obstacle.isPresent()) {
+            return withoutConsole(obstacle.get());
+        }
+        if (terminal.remote()) {
+            Foreground.alreadyRunning(terminal).ifPresent(this::announce);
+        } else if (Files.notExists(Launch.chosenProfile(Launch.folderIn(terminal.home())))) {
+            return startBehind(ConsoleWindow.open(terminal, options, true));
+        }
+        ConsoleWindow.open(terminal, options, false).awaitClose();
+        return Exit.DONE;
+    }
+
+    private int withoutConsole(String why) throws InterruptedException {
         Optional<RuntimeAddress> running = Foreground.alreadyRunning(terminal);
         if (running.isPresent()) {
-            terminal.out().println("Sluice is ready at " + running.get().url());
-            obstacle.ifPresent(terminal::say);
-            return obstacle.isPresent() ? Exit.DONE : console.openAndWait();
+            announce(running.get());
+            terminal.say(why);
+            return Exit.DONE;
         }
-        obstacle.ifPresent(why -> terminal.say(why + " Running as `sluice serve`."));
+        terminal.say(why + " Running as `sluice serve`.");
         return Foreground.run(terminal, options, runtime -> {
-            if (obstacle.isEmpty()) {
-                console.openBeside(runtime);
-            }
             runtime.awaitStop();
             return Exit.DONE;
         });
+    }
+
+    /** After a failed start the window stays, with the reason and a way to try again. */
+    private int startBehind(ConsoleWindow console) throws InterruptedException {
+        try {
+            Optional<RuntimeAddress> running = Foreground.alreadyRunning(terminal);
+            if (running.isEmpty()) {
+                return Foreground.run(terminal, options, console, runtime -> {
+                    console.tell(Launch.Note.done());
+                    console.sayWhenClosed();
+                    runtime.awaitStop();
+                    return Exit.DONE;
+                });
+            }
+            announce(running.get());
+        } catch (ParameterException e) {
+            console.signalled();
+            throw e;
+        } catch (RuntimeException | Error e) {
+            console.tell(Launch.Note.failed(Faults.message(e)));
+            throw e;
+        }
+        console.tell(Launch.Note.done());
+        console.awaitClose();
+        return Exit.DONE;
+    }
+
+    private void announce(RuntimeAddress runtime) {
+        terminal.out().println("Sluice is ready at " + runtime.url());
+        terminal.out().flush();
     }
 }

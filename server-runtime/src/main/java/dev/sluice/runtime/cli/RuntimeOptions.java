@@ -5,7 +5,9 @@ import dev.sluice.runtime.platform.settings.Settings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -46,5 +48,15 @@ final class RuntimeOptions {
         }
         HomeFormat.check(terminal.home());
         return Settings.load(config == null ? terminal.home().settingsFile() : config, environment);
+    }
+
+    /** As they were typed, for starting the same runtime from another process. */
+    List<String> arguments() {
+        return command.commandLine().getParseResult().matchedOptions().stream()
+                .flatMap(option -> option.arity().max() == 0
+                        ? Stream.of(option.longestName())
+                        : option.originalStringValues().stream().map(value -> option.longestName() + "=" + value))
+                .distinct()
+                .toList();
     }
 }

@@ -4,6 +4,7 @@ import dev.sluice.desktop.feature.pipelines.create.Bundles;
 import dev.sluice.desktop.feature.pipelines.create.Created;
 import dev.sluice.desktop.feature.pipelines.create.Creations;
 import dev.sluice.desktop.feature.pipelines.draft.DraftStore;
+import dev.sluice.desktop.feature.pipelines.trial.FileSample;
 import dev.sluice.desktop.feature.pipelines.trial.Sample;
 import dev.sluice.desktop.feature.pipelines.trial.Trials;
 import dev.sluice.desktop.ui.Fxml;
@@ -40,6 +41,7 @@ import javafx.scene.control.SplitPane;
 import javafx.scene.control.ToggleButton;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.StackPane;
+import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The tree of pipelines, and beside it the chosen one's editor. */
@@ -88,6 +90,7 @@ public final class PipelinesScreen implements Screen {
     private final Workspace workspace;
     private final DraftStore store;
     private final Map<PipelineRef, Sample> samples = new HashMap<>();
+    private @Nullable Place awaitingCatalog;
     private Scope scope = new Scope.All();
 
     public PipelinesScreen(Workspace workspace) {
@@ -109,6 +112,10 @@ public final class PipelinesScreen implements Screen {
         catalog.onValue(now -> {
             tree.setEntries(Scope.withAll(Scope.entries(now)));
             showTable();
+            if (awaitingCatalog != null) {
+                creations.fromSample(awaitingCatalog.files());
+                awaitingCatalog = null;
+            }
         });
         catalog.load(() -> workspace.api().call(CatalogApi.CATALOG));
         enter(scope);
@@ -121,9 +128,13 @@ public final class PipelinesScreen implements Screen {
 
     @Override
     public void show(Place place) {
+        if (place.purpose() == Place.Purpose.CREATE_PIPELINE) {
+            awaitingCatalog = place;
+            catalog.update(() -> workspace.api().call(CatalogApi.CATALOG));
+        }
         if (place.pipeline() != null) {
             go(new Scope.Pipeline(place.pipeline()));
-            if (place.records()) {
+            if (place.purpose() == Place.Purpose.SHOW_RECORDS) {
                 ResultsSheet.open(workspace, place.pipeline());
             }
         }
@@ -152,7 +163,7 @@ public final class PipelinesScreen implements Screen {
 
     @FXML
     void create() {
-        creations.fromSample();
+        creations.fromSample(List.of());
     }
 
     @FXML
@@ -189,9 +200,25 @@ public final class PipelinesScreen implements Screen {
                                     .warning(summary.name()
                                             + " has problems, so it is inactive until you mend and publish its draft.");
                         },
-                        () -> workspace.notices().success(summary.name() + " is published as version 1."));
+                        () -> published(summary, created.sample()));
         catalog.refresh();
         go(new Scope.Pipeline(summary.pipeline()));
+    }
+
+    private void published(PipelineSummary summary, Optional<Sample> sample) {
+        String news = summary.name() + " is published as version 1.";
+        if (sample.orElse(null) instanceof FileSample file) {
+            Place upload = Place.upload(summary.pipeline(), List.of(file.path()));
+            workspace
+                    .notices()
+                    .offer(
+                            Tone.SUCCESS,
+                            news,
+                            "Upload this file",
+                            () -> workspace.navigator().go(upload));
+        } else {
+            workspace.notices().success(news);
+        }
     }
 
     private void showChanged(ProjectRef project) {

@@ -1,9 +1,12 @@
 package dev.sluice.desktop.feature.pipelines.create;
 
+import dev.sluice.desktop.feature.pipelines.trial.FileSample;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.tree.Scope;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -27,8 +30,11 @@ public final class Creations {
         this.onCreated = onCreated;
     }
 
-    public void fromSample() {
-        open(new SampleOrigin(workspace));
+    /** With no files, the form asks for one. */
+    public void fromSample(List<Path> files) {
+        var origin = new SampleOrigin(workspace);
+        files.stream().findFirst().map(FileSample::new).ifPresent(origin::read);
+        open(origin);
     }
 
     public void duplicate(PipelineDetail source) {

@@ -93,6 +93,10 @@ final class NewPipelineForm {
         });
         List.of(organisation.getEditor(), project.getEditor(), code)
                 .forEach(field -> field.textProperty().addListener((_, _, _) -> followPlace()));
+        if (catalog.organisations().isEmpty()) {
+            organisation.setPromptText("such as acme");
+            project.setPromptText("such as sales");
+        }
         projects()
                 .map(CatalogApi.Project::project)
                 .filter(known -> scope.overlaps(known.toString()))

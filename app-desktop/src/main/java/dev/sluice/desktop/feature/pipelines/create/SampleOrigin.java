@@ -93,7 +93,7 @@ final class SampleOrigin implements Origin {
         view.getChildren().setAll(invitation);
     }
 
-    private void read(Sample chosen) {
+    void read(Sample chosen) {
         startOver();
         trouble.hide();
         status.setText("Reading " + chosen.name() + "…");

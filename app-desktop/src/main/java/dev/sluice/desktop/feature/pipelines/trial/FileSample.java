@@ -26,6 +26,10 @@ public final class FileSample implements Sample {
         this.file = file;
     }
 
+    public Path path() {
+        return file;
+    }
+
     @Override
     public String name() {
         return String.valueOf(file.getFileName());

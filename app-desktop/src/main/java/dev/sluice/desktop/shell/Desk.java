@@ -1,0 +1,227 @@
+package dev.sluice.desktop.shell;
+
+import dev.sluice.desktop.shell.local.Lobby;
+import dev.sluice.desktop.shell.local.LocalRuntime;
+import dev.sluice.desktop.shell.local.Parting;
+import dev.sluice.desktop.ui.Activity;
+import dev.sluice.desktop.ui.FileChoosers;
+import dev.sluice.desktop.ui.Fxml;
+import dev.sluice.desktop.ui.Notices;
+import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.Screen;
+import dev.sluice.desktop.ui.Section;
+import dev.sluice.desktop.ui.Shortcut;
+import dev.sluice.desktop.ui.Theme;
+import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Callout;
+import dev.sluice.desktop.ui.control.Facts;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Logo;
+import dev.sluice.desktop.ui.control.Sheet;
+import dev.sluice.desktop.ui.work.Background;
+import dev.sluice.desktop.ui.work.Requests;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javafx.css.PseudoClass;
+import javafx.fxml.FXML;
+import javafx.geometry.Pos;
+import javafx.scene.Parent;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import org.controlsfx.control.StatusBar;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** All that the window shows of one runtime. Going to another runtime takes a new desk, so nothing carries over. */
+final class Desk implements AutoCloseable {
+    @FXML
+    Label brand;
+
+    @FXML
+    StackPane root;
+
+    @FXML
+    VBox navigation;
+
+    @FXML
+    Button themeButton;
+
+    @FXML
+    Callout banner;
+
+    @FXML
+    StackPane frame;
+
+    @FXML
+    StatusBar statusBar;
+
+    private final Background background = new Background();
+    private final SheetLayer sheets = new SheetLayer();
+    private final Toasts toasts = new Toasts(background);
+    private final List<Shortcut> shortcuts = new ArrayList<>();
+    private final Connection connection;
+    private final Screens screens;
+    private final Workspace own;
+    private final RuntimeBar runtimeBar;
+    private final Frame window;
+    private final @Nullable Lobby lobby;
+    private final @Nullable Parting parting;
+
+    /** What a desk asks of the window around it. */
+    interface Frame {
+        Screen screen(Section section, Workspace workspace);
+
+        void switchTheme();
+
+        void close();
+    }
+
+    Desk(Site site, FileChoosers choosers, Frame window) {
+        this.window = window;
+        Fxml.load(this);
+        brand.setGraphic(Logo.view(26));
+        connection = new Connection(site.finder());
+        screens = new Screens(frame);
+        own = new Workspace(
+                connection,
+                new Requests(background),
+                this::go,
+                sheets,
+                choosers,
+                toasts,
+                new Activity(),
+                site.folder());
+        LocalRuntime local = site.local();
+        lobby = local == null ? null : new Lobby(local, own, () -> {});
+        parting = local == null ? null : new Parting(local, own, window::close);
+        runtimeBar = new RuntimeBar(statusBar, banner, own, lobby, screens::refresh);
+        if (lobby != null) {
+            lobby.page().subscribe(screens::cover);
+        }
+        root.getChildren().addAll(sheets, toasts, new FileDrops(root, screens::pipeline, this::go));
+        StackPane.setAlignment(toasts, Pos.BOTTOM_LEFT);
+        sheets.visibleProperty().addListener((_, _, open) -> {
+            if (open) {
+                toasts.dismissPassing();
+            }
+        });
+        themeButton.setOnAction(_ -> window.switchTheme());
+        List.of(Section.values()).forEach(this::add);
+        shortcuts.addAll(List.of(
+                Shortcut.of("Shortcut+O", "Upload files", this::chooseFiles),
+                Shortcut.of("Shortcut+F", "Search", screens::focusSearch),
+                Shortcut.of("F5", "Refresh", screens::refresh),
+                Shortcut.of("Shortcut+Shift+D", "Switch between light and dark", window::switchTheme),
+                Shortcut.of("F1", "Show these shortcuts", this::showShortcuts),
+                Shortcut.of("Shortcut+Q", "Close the console", this::askToClose)));
+        own.requests().setAwake(true);
+    }
+
+    Parent view() {
+        return root;
+    }
+
+    Notices notices() {
+        return toasts;
+    }
+
+    /** Where the user wants to be. */
+    void go(Place place) {
+        if (lobby != null) {
+            lobby.leave();
+        }
+        screens.go(place);
+    }
+
+    /** Where to be unless there is a welcome to show. */
+    void resume(Place place) {
+        screens.go(place);
+    }
+
+    Optional<Place> place() {
+        return screens.place();
+    }
+
+    void showTheme(Theme theme) {
+        themeButton.setText(theme == Theme.DARK ? "Light theme" : "Dark theme");
+        themeButton.setGraphic(new FontIcon(theme == Theme.DARK ? Feather.SUN : Feather.MOON));
+    }
+
+    void press(KeyEvent key) {
+        if (!sheets.isOpen()) {
+            allShortcuts()
+                    .filter(shortcut -> shortcut.keys().match(key))
+                    .findFirst()
+                    .ifPresent(shortcut -> {
+                        key.consume();
+                        shortcut.action().run();
+                    });
+        }
+    }
+
+    void askToClose() {
+        List<String> unfinished = screens.unfinished();
+        if (parting != null) {
+            parting.begin(unfinished, false);
+        } else if (unfinished.isEmpty()) {
+            window.close();
+        } else {
+            sheets.confirmLoss("Close the console?", String.join("\n\n", unfinished), "Close anyway", window::close);
+        }
+    }
+
+    /** Ends all background work, without asking. */
+    @Override
+    public void close() {
+        if (lobby != null) {
+            lobby.close();
+        }
+        background.close();
+        connection.close();
+    }
+
+    @FXML
+    void showShortcuts() {
+        var list = new Facts();
+        allShortcuts()
+                .forEach(shortcut -> list.addRow(
+                        list.getRowCount(),
+                        Labels.of(shortcut.keys().getDisplayText(), "key-cap"),
+                        Labels.of(shortcut.description())));
+        sheets.open(new Sheet("Keyboard shortcuts", list));
+    }
+
+    private void add(Section section) {
+        Workspace workspace = own.forScreen();
+        Runnable go = () -> go(Place.of(section));
+        screens.add(section, () -> window.screen(section, workspace), workspace.requests());
+        runtimeBar.follow(workspace.activity(), go);
+        shortcuts.add(Shortcut.of("Shortcut+" + (navigation.getChildren().size() + 1), "Go to " + section.title(), go));
+        Button button = Buttons.plain(section.title(), section.icon(), go);
+        button.setId("go-" + section.code());
+        button.getStyleClass().setAll("rail-button");
+        screens.inView()
+                .subscribe(
+                        now -> button.pseudoClassStateChanged(PseudoClass.getPseudoClass("current"), now == section));
+        navigation.getChildren().add(button);
+    }
+
+    private Stream<Shortcut> allShortcuts() {
+        return Stream.concat(screens.shortcuts().stream(), shortcuts.stream());
+    }
+
+    private void chooseFiles() {
+        List<Path> files = own.choosers().openFiles("Upload files");
+        if (!files.isEmpty()) {
+            go(Place.upload(screens.pipeline().orElse(null), files));
+        }
+    }
+}

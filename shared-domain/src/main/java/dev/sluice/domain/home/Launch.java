@@ -1,0 +1,56 @@
+package dev.sluice.domain.home;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * What {@code sluice} tells the console that it opens, as the first JSON line of the console's input. {@link Note}s
+ * follow if it is starting the runtime. Both programs are of one release, so this is no stored format.
+ *
+ * @param errand the command that runs an {@link Errand}, whose name is added to it and whose output is notes
+ * @param folder where the console keeps its own files
+ * @param local whether to open on the home's runtime, whichever the console was on last
+ */
+public record Launch(List<String> errand, String folder, boolean starting, boolean local) {
+    /** The console's argument that says to read a launch. */
+    public static final String ARGUMENT = "--launched";
+
+    /** The exit status of a console that found another open, and brought that one forward. */
+    public static final int HANDED_OVER = 4;
+
+    /** What the console cannot do through the admin API. */
+    public enum Errand {
+        START,
+        SAMPLE
+    }
+
+    /** News of an errand. The last is {@code DONE} or {@code FAILED}. */
+    public record Note(Kind kind, String text) {
+        public enum Kind {
+            PROGRESS,
+            DONE,
+            FAILED
+        }
+
+        public static Note progress(String text) {
+            return new Note(Kind.PROGRESS, text);
+        }
+
+        public static Note done() {
+            return new Note(Kind.DONE, "");
+        }
+
+        public static Note failed(String reason) {
+            return new Note(Kind.FAILED, reason);
+        }
+    }
+
+    public static Path folderIn(Home home) {
+        return home.root().resolve("console");
+    }
+
+    /** Exists while the console is set to a remote runtime, and names its profile. The home's is then not started. */
+    public static Path chosenProfile(Path folder) {
+        return folder.resolve("profile");
+    }
+}
