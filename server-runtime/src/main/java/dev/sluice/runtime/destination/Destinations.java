@@ -10,6 +10,7 @@ import dev.sluice.domain.record.Problem;
 import dev.sluice.runtime.destination.bucket.BucketDestinations;
 import dev.sluice.runtime.destination.http.HttpDestinations;
 import dev.sluice.runtime.destination.mongo.MongoDestinations;
+import dev.sluice.runtime.destination.postgres.Connections;
 import dev.sluice.runtime.destination.postgres.PostgresCheck;
 import dev.sluice.runtime.destination.postgres.PostgresDestination;
 import dev.sluice.runtime.destination.slack.SlackDestinations;
@@ -28,6 +29,7 @@ public final class Destinations implements Destination.Opener, AutoCloseable {
     private final BiFunction<String, String, Optional<Connector>> connectors;
     private final MongoDestinations mongo;
     private final BucketDestinations buckets;
+    private final Connections postgres = new Connections();
     private final HttpDestinations http = new HttpDestinations();
     private final SlackDestinations slack = new SlackDestinations(http);
 
@@ -69,7 +71,8 @@ public final class Destinations implements Destination.Opener, AutoCloseable {
             when connector instanceof Connector.S3 store -> buckets.external(pipeline, store, folder);
             case Target.Postgres table
             when connector instanceof Connector.Postgres server ->
-                new PostgresDestination(server, table, pipeline.pipeline().schema());
+                new PostgresDestination(
+                        postgres, server, table, pipeline.pipeline().schema());
             case Target.Http endpoint when connector instanceof Connector.Http server -> http.open(server, endpoint);
             case Target.Slack channel
             when connector instanceof Connector.Slack workspace -> slack.open(workspace, channel);
@@ -105,6 +108,7 @@ public final class Destinations implements Destination.Opener, AutoCloseable {
     public void close() {
         mongo.close();
         buckets.close();
+        postgres.close();
         http.close();
     }
 

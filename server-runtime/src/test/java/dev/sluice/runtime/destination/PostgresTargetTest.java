@@ -2,9 +2,11 @@ package dev.sluice.runtime.destination;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.record.Metadata;
 import dev.sluice.runtime.execution.Destination;
 import dev.sluice.runtime.execution.Destination.Delivery;
 import dev.sluice.runtime.execution.Destination.Setback;
@@ -12,13 +14,19 @@ import dev.sluice.runtime.testkit.Relay;
 import dev.sluice.runtime.testkit.TestPostgres;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.IntFunction;
+import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -162,6 +170,77 @@ class PostgresTargetTest extends TargetContract {
     }
 
     @Test
+    void theRowsOfAFileLoadOnceHoweverTheirBatchesAreCutAndShareTheirNotes() throws Exception {
+        Destination table = open(connector(), target(), "[]");
+        var random = new Random(9);
+        List<Callable<List<Setback>>> batches = new ArrayList<>();
+        for (int cut : List.of(1000, 333, 2500)) {
+            List<Delivery> rows = new ArrayList<>(rows(1, 2500, 1));
+            rows.addAll(rows(998, 1002, 2));
+            if (cut != 1000) {
+                Collections.shuffle(rows, random);
+            }
+            rows.stream().gather(Gatherers.windowFixed(cut)).forEach(batch -> batches.add(() -> table.deliver(batch)));
+        }
+
+        try (ExecutorService threads = Executors.newFixedThreadPool(4)) {
+            for (Future<List<Setback>> racer : threads.invokeAll(batches)) {
+                assertThat(racer.get()).isEmpty();
+            }
+        }
+
+        assertThat(postgres.run("SELECT count(*) || ' ' || count(DISTINCT n) FROM " + schema + ".rows"))
+                .containsExactly("2505 2500");
+        assertThat(postgres.run("SELECT key FROM " + schema + ".sluice_deliveries ORDER BY key"))
+                .containsExactly(
+                        "file-00000-[1-1000].t.1",
+                        "file-00000-[1-1000].t.2",
+                        "file-00000-[1001-2000].t.1",
+                        "file-00000-[1001-2000].t.2",
+                        "file-00000-[2001-3000].t.1");
+    }
+
+    @Test
+    void aRowThatWasRefusedLoadsLaterThoughItsNeighboursAreNoted() throws Exception {
+        postgres.run("CREATE TABLE " + schema + ".rows (n int CONSTRAINT odd CHECK (n <> 2))");
+        Destination table = open(connector(), target(), "[]");
+        assertThat(table.deliver(rows(1, 3, 1))).hasSize(1);
+        postgres.run("ALTER TABLE " + schema + ".rows DROP CONSTRAINT odd");
+
+        assertThat(table.deliver(rows(1, 3, 1))).isEmpty();
+
+        assertThat(numbers()).containsExactly("1", "2", "3");
+    }
+
+    @Test
+    void rowsThatAnEarlierReleaseNotedOneByOneAreNotLoadedAgain() throws Exception {
+        deliver(numbered(1));
+        postgres.run("INSERT INTO " + schema + ".sluice_deliveries VALUES ('rows', 'file-00000-0000001000.t.1', ''),"
+                + " ('rows', 'file-00000-0000001001.t.1', ''), ('rows', 'file-00000-0000001002.t.2', '')");
+
+        assertThat(open(connector(), target(), "[]").deliver(rows(999, 1002, 1)))
+                .isEmpty();
+
+        assertThat(numbers()).containsExactly("1", "999", "1002");
+    }
+
+    @Test
+    void aKeptConnectionIsReplacedWhenBrokenAndClosedWhenIdle() throws Exception {
+        postgres.run("CREATE ROLE %1$s LOGIN SUPERUSER PASSWORD '%2$s'".formatted(schema, TestPostgres.PASSWORD));
+        Destination table =
+                open(connector().replace('"' + TestPostgres.USER + '"', '"' + schema + '"'), target(), "[]");
+        String sessions = " FROM pg_stat_activity WHERE usename = '" + schema + "'";
+        table.deliver(List.of(numbered(1)));
+
+        postgres.run("SELECT pg_terminate_backend(pid, 10000)" + sessions);
+
+        assertThat(table.deliver(List.of(numbered(2)))).isEmpty();
+        assertThat(numbers()).containsExactly("1", "2");
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> postgres.run("SELECT pid" + sessions).isEmpty());
+    }
+
+    @Test
     void aTableThatWasDroppedIsFilledAgain() throws Exception {
         deliver(numbered(1));
         postgres.run("DROP TABLE " + schema + ".rows");
@@ -193,5 +272,15 @@ class PostgresTargetTest extends TargetContract {
     void aUrlCannotHandTheDriverAClassToLoad() {
         assertThatThrownBy(() -> check(connector().replace("/postgres\"", "/postgres?socketFactory=x\""), target()))
                 .hasMessageContaining("parameters may be");
+    }
+
+    private List<Delivery> rows(int first, int last, int arrival) {
+        return IntStream.rangeClosed(first, last)
+                .mapToObj(n -> Metadata.ofEvent(ids, "file-00000-%010d".formatted(n), Instant.ofEpochSecond(n)))
+                .map(row -> new Delivery(
+                        row.messageId() + ".t." + arrival,
+                        row,
+                        Json.object().put("n", row.receivedAt().getEpochSecond())))
+                .toList();
     }
 }

@@ -1,9 +1,17 @@
 package dev.sluice.runtime.destination.postgres;
 
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * The table {@code sluice_deliveries}, beside the target's own. Written in the same transaction as the rows, it makes a
@@ -35,20 +43,93 @@ final class Ledger {
         }
     }
 
-    /** The keys of the rows that are to be written: new ones, and for an upsert those that no later record has taken. */
-    static Set<String> admit(Sql sql, Table table, Collection<Line> lines, boolean upsert) throws SQLException {
-        return new HashSet<>(sql.query(
-                "INSERT INTO " + quoted(table.schema()) + " AS known SELECT ?, key, arrived"
-                        + " FROM unnest(?::text[], ?::text[]) AS given (key, arrived) ORDER BY key COLLATE \"C\" ON CONFLICT (target, key) "
-                        + (upsert
-                                ? "DO UPDATE SET arrived = excluded.arrived WHERE known.arrived <= excluded.arrived"
-                                : "DO NOTHING")
-                        + " RETURNING key",
+    /** The lines that no earlier delivery has brought, each once. */
+    static List<Line> admitNew(Sql sql, Table table, List<Line> lines) throws SQLException {
+        Map<String, Stretch> stretches = new LinkedHashMap<>();
+        Map<String, Line> alone = new LinkedHashMap<>();
+        Stretch current = null;
+        for (Line line : lines) {
+            if (current == null || !current.covers(line.delivery())) {
+                Stretch empty = Stretch.around(line.delivery());
+                current = empty == null ? null : stretches.computeIfAbsent(empty.key(), _ -> empty);
+            }
+            if (current == null) {
+                alone.put(line.key(), line);
+            } else {
+                current.add(line);
+            }
+        }
+        List<Line> admitted = new ArrayList<>(lines.size());
+        if (!stretches.isEmpty()) {
+            admitStretches(sql, table, stretches, admitted);
+        }
+        if (!alone.isEmpty()) {
+            admitted.addAll(admit(sql, table, alone.values(), _ -> "", "DO NOTHING"));
+        }
+        return admitted;
+    }
+
+    /** For each key the line that arrived last, unless a later record has taken that key. */
+    static List<Line> admitNewest(Sql sql, Table table, List<Line> lines) throws SQLException {
+        Map<String, Line> newest = new LinkedHashMap<>();
+        lines.forEach(line -> newest.merge(
+                line.key(),
+                line,
+                (a, b) -> a.delivery().arrival().compareTo(b.delivery().arrival()) > 0 ? a : b));
+        return admit(
+                sql,
+                table,
+                newest.values(),
+                line -> line.delivery().arrival(),
+                "DO UPDATE SET arrived = excluded.arrived WHERE known.arrived <= excluded.arrived");
+    }
+
+    private static List<Line> admit(
+            Sql sql, Table table, Collection<Line> lines, Function<Line, String> note, String ifKnown)
+            throws SQLException {
+        Set<String> keys = new HashSet<>(sql.query(
+                insertion(table) + ifKnown + " RETURNING key",
                 row -> row.getString(1),
                 table.name(),
                 lines.stream().map(Line::key).toArray(String[]::new),
-                lines.stream()
-                        .map(line -> upsert ? line.delivery().arrival() : "")
-                        .toArray(String[]::new)));
+                lines.stream().map(note).toArray(String[]::new)));
+        return lines.stream().filter(line -> keys.contains(line.key())).toList();
+    }
+
+    /** The first statement changes no note. It takes their locks, and reads them as the last holder left them. */
+    private static void admitStretches(Sql sql, Table table, Map<String, Stretch> stretches, List<Line> admitted)
+            throws SQLException {
+        String[] keys = stretches.keySet().toArray(String[]::new);
+        Map<String, String> notes = new HashMap<>();
+        sql.query(
+                insertion(table) + "DO UPDATE SET arrived = known.arrived RETURNING key, arrived",
+                row -> notes.put(row.getString(1), row.getString(2)),
+                table.name(),
+                keys,
+                Stream.of(keys).map(_ -> "").toArray(String[]::new));
+        List<String> changed = new ArrayList<>();
+        for (Map.Entry<String, Stretch> entry : stretches.entrySet()) {
+            Stretch stretch = entry.getValue();
+            List<String> notedAlone = sql.query(
+                    "SELECT key FROM " + quoted(table.schema()) + " WHERE target = ? AND key BETWEEN ? AND ?",
+                    row -> row.getString(1),
+                    table.name(),
+                    stretch.lowest(),
+                    stretch.highest());
+            changed.add(
+                    stretch.admit(Objects.requireNonNull(notes.get(entry.getKey())), Set.copyOf(notedAlone), admitted));
+        }
+        sql.query(
+                insertion(table) + "DO UPDATE SET arrived = excluded.arrived",
+                _ -> true,
+                table.name(),
+                keys,
+                changed.toArray(String[]::new));
+    }
+
+    /** Keys are locked in one order, so that batches that race cannot wait for each other. */
+    private static String insertion(Table table) {
+        return "INSERT INTO " + quoted(table.schema()) + " AS known SELECT ?, key, arrived"
+                + " FROM unnest(?::text[], ?::text[]) AS given (key, arrived) ORDER BY key COLLATE \"C\" ON CONFLICT (target, key) ";
     }
 }

@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Writes records as rows of one table. It refuses what PostgreSQL would drop or round without saying so. */
@@ -20,6 +19,8 @@ final class LineWriter {
 
     private final Table table;
     private final Map<String, Optional<Table.Column>> columns = new HashMap<>();
+    private final StringBuilder text = new StringBuilder();
+    private List<Table.Column> lastUsed = List.of();
 
     LineWriter(Table table) {
         this.table = table;
@@ -27,15 +28,25 @@ final class LineWriter {
 
     /** Throws a {@code ProblemException}. */
     Line write(Delivery delivery, String key) {
-        List<Table.Column> used = new ArrayList<>();
-        var text = new StringJoiner("\t", "", "\n");
+        List<Table.Column> used = new ArrayList<>(lastUsed.size());
+        boolean likeLast = true;
+        text.setLength(0);
         for (Map.Entry<String, JsonNode> field : delivery.data().properties()) {
             JsonNode value = field.getValue();
             Table.Column column =
                     columns.computeIfAbsent(field.getKey(), table::column).orElse(null);
-            if (column != null && !used.contains(column)) {
+            // As far as a row has the columns of the one before, it has none twice.
+            likeLast = likeLast
+                    && used.size() < lastUsed.size()
+                    && lastUsed.get(used.size()).equals(column);
+            if (column != null && (likeLast || !used.contains(column))) {
                 used.add(column);
-                text.add(value.isNull() ? "\\N" : escape(cell(field.getKey(), value, column)));
+                if (value.isNull()) {
+                    text.append("\\N");
+                } else {
+                    append(cell(field.getKey(), value, column));
+                }
+                text.append('\t');
             } else if (!value.isNull()) {
                 throw Cells.refusal(
                         field.getKey(),
@@ -50,7 +61,9 @@ final class LineWriter {
                     "the record has no value for any column of " + table.name(),
                     "Fill it in, or filter such records out."));
         }
-        return new Line(delivery, key, used, text.toString());
+        text.setCharAt(text.length() - 1, '\n');
+        lastUsed = likeLast && used.size() == lastUsed.size() ? lastUsed : used;
+        return new Line(delivery, key, lastUsed, text.toString());
     }
 
     private static String cell(String field, JsonNode value, Table.Column column) {
@@ -71,7 +84,8 @@ final class LineWriter {
             case "json", "jsonb" -> value.toString();
             // 10.0 is a whole number, though not to PostgreSQL.
             case "int2", "int4", "int8" ->
-                (value.isNumber() && Math.abs((long) value.decimalValue().scale()) < MAX_WHOLE_DIGITS)
+                (value.isFloatingPointNumber()
+                                && Math.abs((long) value.decimalValue().scale()) < MAX_WHOLE_DIGITS)
                         ? value.decimalValue().stripTrailingZeros().toPlainString()
                         : text;
             default -> text;
@@ -95,7 +109,7 @@ final class LineWriter {
     private static boolean isExact(BigDecimal number, Table.Column column) {
         Integer scale = column.scale();
         if (scale != null) {
-            return number.stripTrailingZeros().scale() <= scale || number.signum() == 0;
+            return number.scale() <= scale || number.stripTrailingZeros().scale() <= scale || number.signum() == 0;
         }
         String near = column.type().equals("float4")
                 ? Float.toString(number.floatValue())
@@ -103,10 +117,16 @@ final class LineWriter {
         return !near.contains("Infinity") && new BigDecimal(near).compareTo(number) == 0;
     }
 
-    private static String escape(String text) {
-        return text.replace("\\", "\\\\")
-                .replace("\t", "\\t")
-                .replace("\n", "\\n")
-                .replace("\r", "\\r");
+    private void append(String cell) {
+        for (int i = 0; i < cell.length(); i++) {
+            if (cell.charAt(i) <= '\r' || cell.charAt(i) == '\\') {
+                text.append(cell.replace("\\", "\\\\")
+                        .replace("\t", "\\t")
+                        .replace("\n", "\\n")
+                        .replace("\r", "\\r"));
+                return;
+            }
+        }
+        text.append(cell);
     }
 }

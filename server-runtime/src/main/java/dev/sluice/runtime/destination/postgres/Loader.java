@@ -1,10 +1,10 @@
 package dev.sluice.runtime.destination.postgres;
 
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -27,15 +27,16 @@ final class Loader {
 
     void load(List<Line> lines) throws SQLException {
         boolean upsert = !keyColumns.isEmpty();
-        Map<String, Line> newest = new LinkedHashMap<>();
-        lines.forEach(line -> newest.merge(
-                line.key(),
-                line,
-                (a, b) -> a.delivery().arrival().compareTo(b.delivery().arrival()) > 0 ? a : b));
-        Set<String> admitted = Ledger.admit(sql, table, newest.values(), upsert);
-        Map<List<Table.Column>, List<Line>> byColumns = newest.values().stream()
-                .filter(line -> admitted.contains(line.key()))
-                .collect(Collectors.groupingBy(Line::columns, LinkedHashMap::new, Collectors.toList()));
+        Map<List<Table.Column>, List<Line>> byColumns = new LinkedHashMap<>();
+        Line previous = null;
+        List<Line> alike = new ArrayList<>();
+        for (Line line : upsert ? Ledger.admitNewest(sql, table, lines) : Ledger.admitNew(sql, table, lines)) {
+            if (previous == null || !previous.columns().equals(line.columns())) {
+                alike = byColumns.computeIfAbsent(line.columns(), _ -> new ArrayList<>());
+            }
+            alike.add(line);
+            previous = line;
+        }
         for (Map.Entry<List<Table.Column>, List<Line>> group : byColumns.entrySet()) {
             List<String> columns = group.getKey().stream()
                     .map(column -> Sql.quote(column.name()))

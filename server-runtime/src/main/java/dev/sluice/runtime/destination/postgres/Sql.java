@@ -1,8 +1,9 @@
 package dev.sluice.runtime.destination.postgres;
 
 import dev.sluice.domain.destination.Connector;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.StringReader;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -19,6 +20,7 @@ import org.postgresql.PGConnection;
 /** One connection, always inside a transaction. Names are quoted and values are parameters. */
 final class Sql implements AutoCloseable {
     private static final int CONNECT_SECONDS = 10;
+    private static final int ANSWER_SECONDS = 1;
 
     private final Connection connection;
 
@@ -38,6 +40,8 @@ final class Sql implements AutoCloseable {
         properties.setProperty("user", connector.login().user());
         properties.setProperty("password", connector.login().password().value());
         properties.setProperty("ApplicationName", "sluice");
+        // A pooler may give each transaction another server, which would not know a statement by its name.
+        properties.setProperty("prepareThreshold", "0");
         properties.setProperty("connectTimeout", String.valueOf(Math.min(CONNECT_SECONDS, timeout)));
         properties.setProperty("socketTimeout", String.valueOf(timeout));
         Connection connection = new Driver().connect(connector.url(), properties);
@@ -95,10 +99,15 @@ final class Sql implements AutoCloseable {
                     .getCopyAPI()
                     .copyIn(
                             "COPY " + table + " (" + columns + ") FROM STDIN",
-                            new StringReader(lines.collect(Collectors.joining())));
+                            new ByteArrayInputStream(
+                                    lines.collect(Collectors.joining()).getBytes(StandardCharsets.UTF_8)));
         } catch (IOException e) {
             throw new SQLException("The connection broke off.", "08006", e);
         }
+    }
+
+    boolean answers() throws SQLException {
+        return connection.isValid(ANSWER_SECONDS);
     }
 
     void commit() throws SQLException {

@@ -1,5 +1,6 @@
 package dev.sluice.runtime.destination.postgres;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.destination.Target;
 import dev.sluice.domain.record.Key;
@@ -60,10 +61,7 @@ final class Tables {
     /** A field that neither the schema nor a value gives a type waits for its first value. */
     private static Map<String, ColumnType> missing(Table table, Schema schema, List<ObjectNode> records) {
         Set<String> known = table.columns().stream().map(Table.Column::name).collect(Collectors.toSet());
-        if (!table.own()
-                || records.stream()
-                        .allMatch(
-                                record -> record.propertyStream().allMatch(field -> known.contains(field.getKey())))) {
+        if (!table.own() || records.stream().allMatch(record -> hasOnly(record, known))) {
             return Map.of();
         }
         Map<String, ColumnType> missing = new LinkedHashMap<>();
@@ -76,6 +74,15 @@ final class Tables {
             }
         });
         return missing;
+    }
+
+    private static boolean hasOnly(ObjectNode record, Set<String> names) {
+        for (Map.Entry<String, JsonNode> field : record.properties()) {
+            if (!names.contains(field.getKey())) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** PostgreSQL would cut a longer name short without saying so, and keeps a few for itself. */
