@@ -2,11 +2,11 @@ package dev.sluice.runtime.failure;
 
 import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.ErrorCode;
-import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.platform.store.ObjectStore;
 import io.minio.GetObjectArgs;
 import io.minio.ListObjectsArgs;
 import io.minio.MinioClient;
+import io.minio.ObjectWriteResponse;
 import io.minio.PutObjectArgs;
 import io.minio.RemoveObjectArgs;
 import io.minio.Result;
@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,6 +36,7 @@ final class LogBucket {
 
     private final MinioClient client;
     private final String bucket;
+    private volatile @Nullable Boolean unpacksParcels;
 
     record Listed(String key, Instant stored) {}
 
@@ -58,7 +60,17 @@ final class LogBucket {
     }
 
     void put(List<Sighting> logs) {
-        inParallel(logs, this::put).forEach(key -> LOG.debug("Wrote {}", key));
+        List<Parcel.Item> all = logs.stream().map(Parcel.Item::new).toList();
+        // The answer to a first log says what kind of store it is.
+        int first = unpacksParcels == null ? Math.min(1, all.size()) : 0;
+        all.subList(0, first).forEach(this::put);
+        List<Parcel.Item> singly = new ArrayList<>();
+        for (Parcel parcel : Parcel.cut(all.subList(first, all.size()))) {
+            if (!Boolean.TRUE.equals(unpacksParcels) || !parcel.isWorthPacking() || !put(parcel)) {
+                singly.addAll(parcel.items());
+            }
+        }
+        inParallel(singly, this::put).forEach(key -> LOG.debug("Wrote {}", key));
     }
 
     void delete(Collection<String> keys) {
@@ -111,15 +123,46 @@ final class LogBucket {
         });
     }
 
-    private String put(Sighting sighting) {
-        byte[] bytes = Json.bytes(sighting.log());
-        return call(() -> client.putObject(PutObjectArgs.builder()
+    private String put(Parcel.Item log) {
+        ObjectWriteResponse answer = call(() -> client.putObject(PutObjectArgs.builder()
+                .bucket(bucket)
+                .object(log.key())
+                .data(log.json(), log.json().length)
+                .contentType(Parcel.JSON)
+                .build()));
+        if (unpacksParcels == null) {
+            unpacksParcels = answer.headers().values("Server").stream().anyMatch(name -> name.startsWith("MinIO"));
+        }
+        return log.key();
+    }
+
+    /** False if its logs must be put one by one. */
+    private boolean put(Parcel parcel) {
+        String key = parcel.key();
+        byte[] tar = parcel.tar();
+        boolean taken = call(() -> {
+            try {
+                client.putObject(PutObjectArgs.builder()
                         .bucket(bucket)
-                        .object(sighting.ref().key())
-                        .data(bytes, bytes.length)
-                        .contentType("application/json")
-                        .build())
-                .object());
+                        .object(key)
+                        .data(tar, tar.length)
+                        .headers(Parcel.UNPACK)
+                        .build());
+                return true;
+            } catch (ErrorResponseException e) {
+                LOG.debug(
+                        "The object store refused a parcel of logs: {}",
+                        e.errorResponse().code());
+                return false;
+            }
+        });
+        // A store that ignores the header answers just the same, and keeps the archive as an object.
+        if (taken && has(key)) {
+            unpacksParcels = false;
+            delete(key);
+            return false;
+        }
+        return taken;
     }
 
     private String delete(String key) {
