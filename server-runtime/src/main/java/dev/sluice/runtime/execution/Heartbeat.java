@@ -34,9 +34,13 @@ public final class Heartbeat implements AutoCloseable {
         return heartbeat;
     }
 
+    /** Clears the interrupt. With it the thread could not tell Temporal, and the next try would wait for the timeout. */
     @Override
     public synchronized void close() {
         closed.countDown();
+        if (Thread.interrupted()) {
+            LOG.info("An activity of {} was interrupted", activity.getInfo().getWorkflowId());
+        }
     }
 
     private void beat() {

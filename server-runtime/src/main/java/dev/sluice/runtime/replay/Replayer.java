@@ -68,6 +68,12 @@ final class Replayer implements ReplayWorkflow.Activities {
     @Override
     public Next advance(Round round) {
         try (var _ = Heartbeat.start()) {
+            return takeUp(round);
+        }
+    }
+
+    private Next takeUp(Round round) {
+        try {
             return jobs.find(round.jobId())
                     .filter(job -> job.round() == round.number() && job.status().isMoving())
                     .map(this::advance)

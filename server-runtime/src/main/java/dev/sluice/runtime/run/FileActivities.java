@@ -36,11 +36,6 @@ final class FileActivities implements FileWorkflow.Activities {
                     .ifPresent(run -> work(new Lease(store, pipelines, tools.rules(), run)));
         } catch (Lease.Lost e) {
             LOG.info("The run {} has gone on without this activity.", job.runId());
-        } finally {
-            // An interrupted thread could not tell Temporal, and the next try would wait for the heartbeat's timeout.
-            if (Thread.interrupted()) {
-                LOG.info("The run {} was interrupted, and will go on from its checkpoint.", job.runId());
-            }
         }
         ended.run();
         return store.find(job.runId()).map(run -> run.progress().counts()).orElse(Counts.NONE);
