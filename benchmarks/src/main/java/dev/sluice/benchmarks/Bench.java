@@ -19,6 +19,9 @@ import picocli.CommandLine.Spec;
         footer = "%nExample:%n  ./sluice bench failure-index --failures 100000",
         subcommands = {
             // In the order of the table.
+            EventRateCase.class,
+            LoneEventCase.class,
+            ManyPipelinesCase.class,
             FailureIndexCase.class,
             FailureFlowCase.class,
         })

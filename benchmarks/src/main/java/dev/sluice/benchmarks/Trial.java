@@ -27,6 +27,11 @@ final class Trial implements AutoCloseable {
         this.progress = progress;
     }
 
+    /** What any JVM that is measured starts with. */
+    List<String> plainJvmOptions() {
+        return tiny ? TINY_JVM : List.of();
+    }
+
     boolean tiny() {
         return tiny;
     }
@@ -54,7 +59,7 @@ final class Trial implements AutoCloseable {
      * @param variables settings, as {@code SLUICE_...} variables
      */
     Rig newRig(Map<String, String> variables, String... ownJvmOptions) throws IOException, InterruptedException {
-        List<String> options = new ArrayList<>(tiny ? TINY_JVM : List.of());
+        List<String> options = new ArrayList<>(plainJvmOptions());
         options.addAll(jvmOptions);
         options.addAll(List.of(ownJvmOptions));
         return Rig.start(options, variables);
