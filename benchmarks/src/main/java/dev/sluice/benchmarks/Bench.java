@@ -24,6 +24,7 @@ import picocli.CommandLine.Spec;
             ManyPipelinesCase.class,
             FailureIndexCase.class,
             FailureFlowCase.class,
+            FaultsCase.class,
         })
 public final class Bench implements Callable<Integer> {
     @Spec

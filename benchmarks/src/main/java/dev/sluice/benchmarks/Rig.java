@@ -34,15 +34,17 @@ final class Rig implements AutoCloseable {
 
     private final Path folder;
     private final Map<String, String> environment;
-    private final Process process;
+    private final ProcessBuilder serve;
     private final Credentials credentials;
     private final SluiceClient api;
     private final MongoClient mongo;
     private final Thread onInterrupt = new Thread(this::end);
+    private volatile Process process;
 
-    private Rig(Path folder, Map<String, String> environment, Process process) {
+    private Rig(Path folder, Map<String, String> environment, ProcessBuilder serve, Process process) {
         this.folder = folder;
         this.environment = Map.copyOf(environment);
+        this.serve = serve;
         this.process = process;
         this.credentials = Credentials.of(Home.of(environment)).orElseThrow();
         this.api = new SluiceClient(URI.create(credentials.url()), credentials.adminToken());
@@ -64,15 +66,29 @@ final class Rig implements AutoCloseable {
                 .redirectOutput(output.toFile());
         serve.environment().clear();
         serve.environment().putAll(environment);
+        try {
+            return new Rig(folder, environment, serve, launch(serve));
+        } catch (IllegalStateException e) {
+            PrivateFiles.deleteFolder(folder);
+            throw e;
+        }
+    }
+
+    /** After the runtime was killed. It keeps its home and its ports. */
+    void startAgain() throws IOException, InterruptedException {
+        process = launch(serve);
+    }
+
+    private static Process launch(ProcessBuilder serve) throws IOException, InterruptedException {
+        Path output = serve.redirectOutput().file().toPath();
         Process process = serve.start();
         while (!PrivateFiles.read(output).orElse("").contains("Sluice is ready at")) {
             if (process.waitFor(POLL)) {
-                String said = Files.readString(output);
-                PrivateFiles.deleteFolder(folder);
-                throw new IllegalStateException("The runtime did not start.\n" + said);
+
+                throw new IllegalStateException("The runtime did not start.\n" + Files.readString(output));
             }
         }
-        return new Rig(folder, environment, process);
+        return process;
     }
 
     AdminApi api() {
