@@ -21,9 +21,14 @@ import picocli.CommandLine.Spec;
             // In the order of the table.
             EventRateCase.class,
             LoneEventCase.class,
+            CsvMongoCase.class,
+            CsvPostgresCase.class,
+            SmallFilesCase.class,
+            FailureFlowCase.class,
+            FailureViewCase.class,
+            MoreRowsCase.class,
             ManyPipelinesCase.class,
             FailureIndexCase.class,
-            FailureFlowCase.class,
             FaultsCase.class,
         })
 public final class Bench implements Callable<Integer> {

@@ -1,96 +1,139 @@
 package dev.sluice.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.api.ReplayApi;
-import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.platform.store.ObjectStore;
-import io.minio.PutObjectArgs;
+import io.minio.MakeBucketArgs;
 import io.minio.errors.MinioException;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.time.Duration;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "failure-flow",
-        description = "Load 100,000 rows of which 10,000 are bad, then preview a repair and replay them.")
+        description = "Load 100,000 rows of which 10,000 are bad, against parallel puts of the same logs."
+                + " Then preview a repair and replay them.")
 final class FailureFlowCase extends Case {
-    private static final int ROWS_PER_BAD = 10;
-    private static final Duration POLL = Duration.ofMillis(100);
-    private static final Selection ALL = Selection.of(Prices.REF.toString());
-    private static final String REPAIR = """
-            [{"transformation_fn": "replace_value", "transformation_params": {"key": "close", "from": "n/a", "to": 0}}]""";
+    static final String PROJECT = "failures";
 
-    @FunctionalInterface
-    private interface Work {
-        /** Gives how many records it dealt with. */
-        long run() throws MinioException, InterruptedException;
-    }
+    private static final JsonNode REPAIR = Json.read("""
+            [{"transformation_fn": "replace_value", "transformation_params": {"key": "close", "from": "n/a", "to": 0}},
+             {"transformation_fn": "replace_value", "transformation_params": {"key": "volume", "from": "many", "to": 0}}]""", JsonNode.class);
+
+    @Option(names = "--failures", paramLabel = "N", description = "How many rows are bad; 10,000 by default.")
+    int failures = 10_000;
+
+    private int puts;
 
     @Override
-    void run(Trial trial) throws IOException, InterruptedException, MinioException {
-        JsonNode repair = Json.read(REPAIR, JsonNode.class);
-        int bad = trial.size(10_000, 20);
+    void run(Trial trial) throws Exception {
         Rig rig = trial.rig();
-        rig.apply(Prices.BUNDLE);
+        Trades trades = Trades.intoMongo(rig, PROJECT);
+        TradeFile file = TradeFile.withBad(rig, trial.size(failures, 20));
         try (var store = new ObjectStore(rig.credentials().s3())) {
-            trial.report(time("Failures loaded, logged and indexed", bad, () -> load(rig.api(), store, bad)));
-            trial.report(time("Failures previewed with a repair", bad, () -> preview(rig.api(), repair)));
-            trial.report(time("Failures replayed", bad, () -> replay(rig.api(), repair)));
+            Selection first = ofRun(trades, trades.load(file));
+            trades.checkAndDrop(file);
+            var bucket = new Bucket(store.client(), store.failureBucket());
+            String folder = folder(rig.api(), first);
+            List<String> keys = bucket.keys(folder);
+            expect("Logs in the bucket", file.bad(), keys.size());
+            Map<String, byte[]> logs = bucket.get(keys);
+            Rounds rounds = trial.rounds(0, 3);
+            trial.report(Result.against(
+                    String.format(Locale.ROOT, "%,d bad rows among %,d, logged and indexed", file.bad(), file.rows()),
+                    "Parallel puts",
+                    rounds.compare(() -> log(trial, rig, trades, file), () -> put(trial, rig, store, logs)),
+                    "/s",
+                    Result.Goal.atLeast(1.2)));
+            expect(
+                    "Logs in the bucket",
+                    file.bad() * (1 + rounds.measured()),
+                    bucket.keys(folder).size());
+            trial.report(time("Failures previewed with a repair", file, () -> preview(rig.api(), first)));
+            trial.report(time("Failures replayed", file, () -> replay(rig.api(), first)));
+            expect(
+                    "Replayed rows at the target",
+                    file.bad(),
+                    trades.collection().countDocuments());
+            trades.collection().drop();
         }
     }
 
-    private static Result time(String name, int bad, Work work) throws MinioException, InterruptedException {
+    private static Selection ofRun(Trades trades, Trades.Load load) {
+        return Selection.of(trades.ref().toString()).withRunId(load.runId());
+    }
+
+    /** The pipeline's part of the bucket: a log's key up to the message. */
+    private static String folder(AdminApi api, Selection selection) {
+        return api.call(FailureApi.PAGE, new FailureApi.PageRequest(selection, null, 1))
+                .failures()
+                .getFirst()
+                .objectKey()
+                .replaceFirst("[^/]+/[^/]+$", "");
+    }
+
+    /** The time is that of the whole run, with its good rows. */
+    private static double log(Trial trial, Rig rig, Trades trades, TradeFile file) throws InterruptedException {
+        CpuTimes before = rig.cpu();
+        Trades.Load load = trades.load(file);
+        trial.say(
+                "  %.1f s; a failure took %s",
+                load.seconds(), rig.cpu().since(before).each(file.bad()));
+        trades.checkAndDrop(file);
+        expect(
+                "Failures in the index",
+                file.bad(),
+                rig.api().call(FailureApi.CAUSES, ofRun(trades, load)).total());
+        return file.bad() / load.seconds();
+    }
+
+    /** The same keys and bytes, in a new bucket. */
+    private double put(Trial trial, Rig rig, ObjectStore store, Map<String, byte[]> logs)
+            throws MinioException, InterruptedException, ExecutionException {
+        var bucket = new Bucket(store.client(), "plain-puts-" + ++puts);
+        store.client().makeBucket(MakeBucketArgs.builder().bucket(bucket.name()).build());
+        CpuTimes before = rig.cpu();
         long began = System.nanoTime();
-        expect(name, bad, work.run());
-        return Result.alone(name, bad / Rounds.secondsSince(began), "/s", Result.Goal.NONE);
+        bucket.put(logs);
+        double seconds = Rounds.secondsSince(began);
+        trial.say(
+                "  %.1f s; a plain put took %s",
+                seconds, rig.cpu().since(before).each(logs.size()));
+        expect("The peer's objects", logs.size(), bucket.keys("").size());
+        return logs.size() / seconds;
     }
 
-    private static long load(AdminApi api, ObjectStore store, int bad) throws MinioException, InterruptedException {
-        byte[] csv = IntStream.range(0, bad * ROWS_PER_BAD)
-                .mapToObj(n -> "S" + n + "," + (n % ROWS_PER_BAD == 0 ? "n/a" : "10.5") + ",100,2026-03-15\n")
-                .collect(Collectors.joining("", "symbol,close,volume,day\n", ""))
-                .getBytes(StandardCharsets.UTF_8);
-        store.client()
-                .putObject(PutObjectArgs.builder()
-                        .bucket(store.rawBucket())
-                        .object("prices.1.pipeline.csv")
-                        .data(csv, csv.length)
-                        .build());
-        while (true) {
-            for (RunApi.Receipt receipt :
-                    api.call(RunApi.LIST, RunApi.Query.of(Prices.REF)).runs()) {
-                if (!receipt.status().isActive()) {
-                    return receipt.failed();
-                }
-            }
-            Thread.sleep(POLL);
-        }
+    private static Result time(String name, TradeFile file, Rounds.Side records) throws Exception {
+        long began = System.nanoTime();
+        expect(name, file.bad(), (long) records.measure());
+        return Result.alone(name, file.bad() / Rounds.secondsSince(began), "/s", Result.Goal.NONE);
     }
 
-    private static long preview(AdminApi api, JsonNode repair) {
+    private static double preview(AdminApi api, Selection selection) {
         long passed = 0;
         String after = null;
         do {
             ReplayApi.Preview part =
-                    api.call(ReplayApi.PREVIEW, new ReplayApi.PreviewRequest(ALL, repair, null, after));
+                    api.call(ReplayApi.PREVIEW, new ReplayApi.PreviewRequest(selection, REPAIR, null, after));
             passed += part.passed();
             after = part.progress().next();
         } while (after != null);
-        return passed;
+        return (double) passed;
     }
 
-    private static long replay(AdminApi api, JsonNode repair) throws InterruptedException {
-        ReplayApi.Job job = api.call(ReplayApi.START, new ReplayApi.NewReplay(ALL, repair, null, null, null));
+    private static double replay(AdminApi api, Selection selection) throws InterruptedException {
+        ReplayApi.Job job = api.call(ReplayApi.START, new ReplayApi.NewReplay(selection, REPAIR, null, null, null));
         while (job.status().isMoving()) {
-            Thread.sleep(POLL);
+            Thread.sleep(Trades.POLL);
             job = api.call(ReplayApi.JOB, new ReplayApi.OfJob(job.id()));
         }
-        return job.delivered();
+        return (double) job.delivered();
     }
 }

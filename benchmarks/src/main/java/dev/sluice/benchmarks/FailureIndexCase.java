@@ -59,6 +59,11 @@ final class FailureIndexCase extends Case {
     }
 
     @Override
+    boolean runsWithTheRest() {
+        return false;
+    }
+
+    @Override
     void run(Trial trial) throws Exception {
         int size = trial.size(Math.max(BASE, failures), BASE);
         try (Rig small = trial.newRig(Map.of());
