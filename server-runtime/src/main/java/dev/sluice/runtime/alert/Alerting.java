@@ -1,5 +1,6 @@
 package dev.sluice.runtime.alert;
 
+import dev.sluice.runtime.platform.mongo.Lease;
 import com.mongodb.client.MongoDatabase;
 import dev.sluice.domain.api.AlertApi;
 import dev.sluice.domain.api.AlertApi.Kind;
@@ -24,13 +25,19 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Looks around every few seconds: raises an alert for each new concern, and ends those that are over. */
+/**
+ * Looks around every few seconds: raises an alert for each new concern, and ends those that are over. One process does
+ * so at a time, or two that saw things differently for a moment would end and raise one alert in turn.
+ */
 public final class Alerting implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Alerting.class);
     private static final int LOOK_EVERY_SECONDS = 3;
     /** A rate that hovers around its limit must not raise an alert each time it crosses it. */
     private static final Duration SHORTEST_RATE_ALERT = Duration.ofMinutes(15);
 
+    private static final Duration TERM = Duration.ofSeconds(10);
+
+    private final Lease duty;
     private final Sources sources;
     private final AlertStore store;
     private final Lookout lookout;
@@ -41,6 +48,7 @@ public final class Alerting implements AutoCloseable {
 
     public Alerting(MongoDatabase database, Sources sources, Connectors connectors, Destinations destinations) {
         this.sources = sources;
+        duty = new Lease(database, "alerts", TERM);
         store = new AlertStore(database);
         lookout = new Lookout(sources, new Expectations(database));
         messenger = new Messenger(store, sources.pipelines(), connectors, destinations);
@@ -83,8 +91,10 @@ public final class Alerting implements AutoCloseable {
 
     private void look() {
         try {
-            update(Instant.now());
-            messenger.sendDue();
+            if (duty.take()) {
+                update(Instant.now());
+                messenger.sendDue();
+            }
             failing = false;
         } catch (RuntimeException e) {
             if (!failing && !timer.isShutdown()) {

@@ -1,5 +1,6 @@
 package dev.sluice.runtime.boot;
 
+import dev.sluice.runtime.tenant.CatalogWatch;
 import com.mongodb.client.MongoDatabase;
 import dev.sluice.runtime.access.ApiKeys;
 import dev.sluice.runtime.pipeline.Bundles;
@@ -26,6 +27,7 @@ import java.time.Duration;
 record Catalog(
         CatalogCache cache,
         CatalogWrites writes,
+        CatalogWatch watch,
         Tenants tenants,
         Pipelines pipelines,
         Connectors connectors,
@@ -38,8 +40,8 @@ record Catalog(
 
     static Catalog wire(Platform platform, Routes routes) {
         MongoDatabase database = platform.mongo().database();
-        var cache =
-                new CatalogCache(Duration.ofSeconds(platform.settings().cache().ttlSeconds()));
+        Duration ttl = Duration.ofSeconds(platform.settings().cache().ttlSeconds());
+        var cache = new CatalogCache(ttl);
         var writes = new CatalogWrites(platform.mongo(), cache);
         var store = new PipelineStore(database);
         var leftovers = new StoredLeftovers(platform.objects(), platform.mongo().client(), store.codes());
@@ -63,6 +65,7 @@ record Catalog(
         return new Catalog(
                 cache,
                 writes,
+                new CatalogWatch(writes, ttl),
                 tenants,
                 pipelines,
                 connectors,
@@ -77,10 +80,12 @@ record Catalog(
     /** Comes after every feature has given its holdings to the clearance. */
     void start() {
         keys.start();
-        clearance.start();
+        clearance.start(writes);
+        watch.start();
     }
 
     void stop() {
+        watch.close();
         clearance.close();
         keys.close();
     }

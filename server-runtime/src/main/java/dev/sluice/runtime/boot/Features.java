@@ -1,5 +1,6 @@
 package dev.sluice.runtime.boot;
 
+import java.util.function.Consumer;
 import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.runtime.destination.Destinations;
 import dev.sluice.runtime.execution.FailureRecorder;
@@ -29,10 +30,10 @@ public final class Features implements AutoCloseable {
     private Features() {}
 
     /** Returns when the runtime takes requests. {@code requestStop} must not block. */
-    public static Features start(Platform platform, Runnable requestStop) {
+    public static Features start(Platform platform, Consumer<String> notices, Runnable requestStop) {
         var features = new Features();
         try {
-            features.wire(platform, requestStop);
+            features.wire(platform, notices, requestStop);
             return features;
         } catch (RuntimeException e) {
             features.close();
@@ -47,13 +48,15 @@ public final class Features implements AutoCloseable {
         }
     }
 
-    private void wire(Platform platform, Runnable requestStop) {
+    private void wire(Platform platform, Consumer<String> notices, Runnable requestStop) {
         Settings.Share share = platform.settings().process();
         var served = new Routes();
         Routes routes = share.has(Role.API) ? served : new Routes();
 
-        addRuntimeRoutes(served, platform, requestStop);
         Catalog catalog = Catalog.wire(platform, routes);
+        var notes = new Notes(platform, catalog.watch());
+        notes.given(platform.services()).forEach(notices);
+        addRuntimeRoutes(served, platform, notes, requestStop);
 
         var destinations = new Destinations(
                 catalog.connectors()::find,
@@ -97,7 +100,10 @@ public final class Features implements AutoCloseable {
         files.start(catalog.writes(), share);
         endings.push(catalog::stop);
         catalog.start();
-        watchtower.alerts().start();
+        // A mere worker may stand where only its own pipelines' targets can be reached.
+        if (share.has(Role.API) || share.has(Role.NOTIFIER)) {
+            watchtower.alerts().start();
+        }
 
         var server = new WebServer(
                 served, new BearerToken("adminToken", platform.adminToken()), watchtower.metrics()::scrape);
@@ -115,11 +121,12 @@ public final class Features implements AutoCloseable {
         }
     }
 
-    private static void addRuntimeRoutes(Routes routes, Platform platform, Runnable requestStop) {
-        routes.serve(
-                RuntimeApi.STATUS,
-                _ -> new RuntimeApi.Status(
-                        true, platform.url(), ProcessHandle.current().pid(), platform.services()));
+    private static void addRuntimeRoutes(Routes routes, Platform platform, Notes notes, Runnable requestStop) {
+        routes.serve(RuntimeApi.STATUS, _ -> {
+            List<RuntimeApi.Service> services = platform.services();
+            return new RuntimeApi.Status(
+                    true, platform.url(), ProcessHandle.current().pid(), services, notes.given(services));
+        });
         routes.serve(RuntimeApi.STOP, none -> {
             requestStop.run();
             return none;

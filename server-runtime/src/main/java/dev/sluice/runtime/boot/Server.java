@@ -164,7 +164,7 @@ public final class Server implements AutoCloseable {
 
     private void startFeatures(Platform platform) {
         try {
-            open(Features.start(platform, this::requestStop));
+            open(Features.start(platform, notices, this::requestStop));
         } catch (RuntimeException e) {
             // The port was free before the services started, which may have been minutes ago.
             for (Throwable cause = e; cause != null; cause = cause.getCause()) {

@@ -1,5 +1,6 @@
 package dev.sluice.runtime.boot;
 
+import dev.sluice.runtime.platform.temporal.Refusals;
 import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.runtime.platform.health.Pulse;
 import dev.sluice.runtime.platform.service.Ports;
@@ -26,7 +27,8 @@ record ServiceStates(Supervisor supervisor, Platform.Clients clients, Credential
                 state(
                         Program.TEMPORAL,
                         clients.temporal().pulse(),
-                        () -> answers("grpc://" + credentials.temporalAddress())),
+                        () -> answers("grpc://" + credentials.temporalAddress())
+ && Refusals.by(clients.temporal()).isEmpty()),
                 seen("activemq", clients.fileQueue().answers()));
     }
 

@@ -84,6 +84,7 @@ final class DoctorCommand implements Callable<Integer> {
                     status.running() || !terminal.remote(),
                     StatusCommand.headline(status, terminal.home())));
             status.services().forEach(service -> findings.add(checkup.service(service)));
+            status.notes().forEach(note -> findings.add(new Finding("note", true, note)));
         } catch (ApiException | CommandException e) {
             findings.add(new Finding("runtime", false, String.valueOf(e.getMessage())));
         }

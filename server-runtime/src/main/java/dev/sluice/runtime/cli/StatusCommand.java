@@ -79,6 +79,7 @@ final class StatusCommand implements Callable<Integer> {
                                     List.of(service.name(), service.state(), Objects.toString(service.pid(), "")))
                             .toList());
         }
+        status.notes().forEach(terminal.out()::println);
     }
 
     private static ObjectNode withEveryField(RuntimeApi.Status status) {
@@ -92,6 +93,9 @@ final class StatusCommand implements Callable<Integer> {
                         .put("name", service.name())
                         .put("state", service.state())
                         .put("pid", service.pid()));
+        if (!status.notes().isEmpty()) {
+            status.notes().forEach(json.putArray("notes")::add);
+        }
         return json;
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.runtime.pipeline;
 
+import dev.sluice.runtime.tenant.CatalogWrites;
 import dev.sluice.domain.api.DeletionApi.Kind;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,8 +36,9 @@ public final class Clearance implements AutoCloseable {
         features.sort(Comparator.comparing(each -> each.kind() == Kind.OPEN_FAILURES));
     }
 
-    /** Takes up what an earlier process left unfinished. */
-    public void start() {
+    /** Takes up what an earlier process left unfinished, and what another deletes, as that one may not last. */
+    public void start(CatalogWrites catalog) {
+        catalog.onChange(this::wake);
         thread.start();
     }
 
@@ -63,6 +65,7 @@ public final class Clearance implements AutoCloseable {
                 boolean idle = clearAll();
                 if (idle) {
                     news.acquire();
+                    news.drainPermits();
                 } else if (news.tryAcquire(LOOK_EVERY.toMillis(), TimeUnit.MILLISECONDS)) {
                     news.drainPermits();
                 }

@@ -48,6 +48,7 @@ public final class TestRuntime implements AutoCloseable {
     private final Map<String, String> environment;
     private final Map<String, Object> settings;
     private final List<String> jvmOptions;
+    private final List<String> serve;
     private Path launcher;
     private final Thread cleaner = new Thread(this::end);
     private final Deque<AutoCloseable> clients = new ArrayDeque<>();
@@ -63,6 +64,8 @@ public final class TestRuntime implements AutoCloseable {
         private final Map<String, String> environment = new HashMap<>();
         private final List<String> jvmOptions = new ArrayList<>(List.of("-XX:TieredStopAtLevel=1", "-Xmx1g"));
 
+        private final List<String> serve = new ArrayList<>(List.of("serve"));
+
         /** Such as {@code setting("files.maxFailures", 10)}. */
         public Builder setting(String name, Object value) {
             settings.put(name, value);
@@ -71,6 +74,11 @@ public final class TestRuntime implements AutoCloseable {
 
         public Builder environment(String name, String value) {
             environment.put(name, value);
+            return this;
+        }
+
+        public Builder serveWith(String... options) {
+            serve.addAll(List.of(options));
             return this;
         }
 
@@ -116,6 +124,8 @@ public final class TestRuntime implements AutoCloseable {
         environment.putAll(builder.environment);
         settings = new LinkedHashMap<>(builder.settings);
         settings.putIfAbsent("server.port", 0);
+        clients.addAll(OtherServices.startFor(settings));
+        serve = List.copyOf(builder.serve);
         jvmOptions = List.copyOf(builder.jvmOptions);
         writeSettings();
         Runtime.getRuntime().addShutdownHook(cleaner);
@@ -132,7 +142,7 @@ public final class TestRuntime implements AutoCloseable {
 
     /** Starts it, or starts it again on the same home and ports, and returns when it is ready. */
     public void start() {
-        process = spawn(output(), output(), "serve");
+        process = spawn(output(), output(), serve.toArray(String[]::new));
         await().atMost(START_LIMIT)
                 .until(() -> !process.isAlive() || text(output()).contains("Sluice is ready at"));
         if (!process.isAlive()) {
@@ -240,6 +250,11 @@ public final class TestRuntime implements AutoCloseable {
         } finally {
             command.destroy();
         }
+    }
+
+    /** What its last start printed. */
+    public String printed() {
+        return text(output());
     }
 
     /** The end of the runtime's log, for a message that explains a failure. */

@@ -1,5 +1,6 @@
 package dev.sluice.domain.api;
 
+import java.util.Objects;
 import dev.sluice.domain.api.Endpoint.None;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +14,17 @@ public final class RuntimeApi {
 
     private RuntimeApi() {}
 
-    /** {@code pid} is the runtime's JVM. */
+    /** {@code pid} is the runtime's JVM. {@code notes} are sentences on how it differs from an all-in-one runtime. */
     public record Status(
-            boolean running, @Nullable String url, @Nullable Long pid, List<Service> services) {}
+            boolean running, @Nullable String url, @Nullable Long pid, List<Service> services, List<String> notes) {
+        public Status {
+            notes = List.copyOf(Objects.requireNonNullElse(notes, List.of()));
+        }
+
+        public Status(boolean running, @Nullable String url, @Nullable Long pid, List<Service> services) {
+            this(running, url, pid, services, List.of());
+        }
+    }
 
     /** {@code pid} is null for a service that is not a running child process of the runtime. */
     public record Service(

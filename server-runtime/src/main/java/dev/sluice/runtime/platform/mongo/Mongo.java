@@ -1,5 +1,6 @@
 package dev.sluice.runtime.platform.mongo;
 
+import org.jspecify.annotations.Nullable;
 import com.mongodb.ConnectionString;
 import com.mongodb.MongoClientSettings;
 import com.mongodb.MongoException;
@@ -31,7 +32,8 @@ public final class Mongo implements AutoCloseable {
     private static final Duration TRANSACTION_RETRIES = Duration.ofSeconds(10);
 
     private final MongoClient client;
-    private final MongoDatabase database;
+    private MongoDatabase database;
+    private @Nullable SerialTransactions serial;
 
     /** Apart from the other, so that a full pool of slow queries does not pass for an outage. */
     private final MongoClient prober;
@@ -67,6 +69,7 @@ public final class Mongo implements AutoCloseable {
         }
         try {
             mongo.checkFormat(vault);
+            mongo.makeUpForTransactions();
             return mongo;
         } catch (RuntimeException e) {
             mongo.close();
@@ -87,11 +90,20 @@ public final class Mongo implements AutoCloseable {
         return database;
     }
 
+    /** Whether the server is no replica set, so that transactions are Sluice's own and run one at a time. */
+    public boolean isStandalone() {
+        return serial != null;
+    }
+
     /**
      * Commits all that {@code work} does through the session, or none of it. After a conflict with another transaction
-     * {@code work} runs again, so it must have no other effects.
+     * {@code work} runs again, so it must have no other effects. On a standalone server, others may read its writes before
+     * they are committed: write last the document that they act on.
      */
     public <T> T transaction(Function<ClientSession, T> work) {
+        if (serial != null) {
+            return serial.run(work);
+        }
         long deadline = System.nanoTime() + TRANSACTION_RETRIES.toNanos();
         try (ClientSession session = client.startSession()) {
             return session.withTransaction(() -> {
@@ -110,6 +122,9 @@ public final class Mongo implements AutoCloseable {
 
     @Override
     public void close() {
+        if (serial != null) {
+            serial.close();
+        }
         client.close();
         prober.close();
     }
@@ -119,18 +134,19 @@ public final class Mongo implements AutoCloseable {
         return true;
     }
 
-    private void requireTransactions() {
+    private void makeUpForTransactions() {
         Document server = database.runCommand(new Document("hello", 1));
         if (!server.containsKey("setName") && !"isdbgrid".equals(server.getString("msg"))) {
-            throw new SetupException("The MongoDB in mongodb.uri is not a replica set, so it has no transactions."
-                    + " One member is enough: start mongod with --replSet rs0, and run rs.initiate() once.");
+            var transactions = new SerialTransactions(client, database);
+            serial = transactions;
+            database = Tap.on(database, transactions::before);
+            transactions.start();
         }
     }
 
     private void checkFormat(Vault vault) {
         Document format;
         try {
-            requireTransactions();
             format = Objects.requireNonNull(database.getCollection("format")
                     .findOneAndUpdate(
                             Filters.eq("_id", "format"),
@@ -150,7 +166,8 @@ public final class Mongo implements AutoCloseable {
         } catch (IllegalArgumentException e) {
             throw new SetupException(
                     "The secrets in the database " + database.getName() + " were encrypted under another master key."
-                            + " Copy secrets/master-key from the home that created it, or from a backup.",
+                            + " Set secrets.masterKey to the key that created it, or copy secrets/master-key from"
+ + " that home or from a backup.",
                     e);
         }
     }

@@ -55,7 +55,7 @@ public final class Programs {
     }
 
     /** Homes share the cache, so one process fetches at a time. What an interrupted fetch left is thrown away. */
-    Path obtain(Program program, Consumer<String> progress) throws InterruptedException {
+    public Path obtain(Program program, Consumer<String> progress) throws InterruptedException {
         Optional<Path> found = find(program);
         if (found.isPresent()) {
             return found.get();

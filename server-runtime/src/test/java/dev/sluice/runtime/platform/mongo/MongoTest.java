@@ -74,25 +74,6 @@ class MongoTest {
     }
 
     @Test
-    void aServerWithoutTransactionsIsRefusedAtTheStart(@TempDir Path data) throws IOException {
-        Path mongod = new Programs(SharedRuntime.get().home().cache(), System.getenv())
-                .find(Program.MONGODB)
-                .orElseThrow();
-        int port = Ports.anyFree(Ports.LOOPBACK, _ -> false);
-        Process standalone = new ProcessBuilder(
-                        mongod.toString(), "--dbpath=" + data, "--port=" + port, "--nounixsocket")
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .start();
-        try {
-            assertThatThrownBy(() ->
-                            Mongo.open("mongodb://127.0.0.1:" + port + "/?serverSelectionTimeoutMS=120000", vault))
-                    .hasMessageContainingAll("not a replica set", "--replSet");
-        } finally {
-            standalone.destroyForcibly().onExit().join();
-        }
-    }
-
-    @Test
     void aBrokenConnectionStringIsNotRepeated() {
         assertThatThrownBy(() -> Mongo.open("mongodb://me:hun@ter2@127.0.0.1", vault))
                 .hasMessageStartingWith("mongodb.uri is not a valid")
