@@ -28,6 +28,14 @@ public final class Pipelines {
         this.cache = cache;
     }
 
+    /**
+     * Comes before a decision that lasts, such as where a file goes: news of an edit that another process has just
+     * answered may still be on its way. Costs one read.
+     */
+    public void refresh() {
+        cache.refresh();
+    }
+
     public Optional<LivePipeline> find(PipelineRef ref) {
         return tenants.find(ref.project()).flatMap(project -> find(project, ref.code()));
     }

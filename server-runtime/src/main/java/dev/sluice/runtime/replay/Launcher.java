@@ -1,5 +1,6 @@
 package dev.sluice.runtime.replay;
 
+import java.util.List;
 import dev.sluice.runtime.pipeline.Pipelines;
 import io.temporal.api.enums.v1.WorkflowIdConflictPolicy;
 import io.temporal.client.WorkflowClient;
@@ -58,7 +59,11 @@ final class Launcher implements AutoCloseable {
 
     private void launchAll() {
         try {
-            jobs.moving().forEach(this::launch);
+            List<ReplayJob> moving = jobs.moving();
+            if (!moving.isEmpty()) {
+                pipelines.refresh();
+                moving.forEach(this::launch);
+            }
         } catch (RuntimeException e) {
             if (!thread.isInterrupted()) {
                 LOG.warn("Replay jobs wait to be launched: {}", e.getMessage());

@@ -90,6 +90,7 @@ final class Replayer implements ReplayWorkflow.Activities {
 
     private Next advance(ReplayJob job) {
         long began = System.nanoTime();
+        pipelines.refresh();
         LivePipeline current = pipelines.byId(job.plan().pipelineId()).orElse(null);
         if (current == null) {
             jobs.update(job.id(), ReplayJob::abandon);

@@ -1,5 +1,6 @@
 package dev.sluice.runtime.tenant;
 
+import org.jspecify.annotations.Nullable;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Filters;
@@ -40,6 +41,7 @@ public final class CatalogWrites {
         this.cache = cache;
         this.stamps = mongo.database().getCollection("catalogStamp");
         stamps.updateOne(ONLY, Updates.setOnInsert(STAMP, ""), new UpdateOptions().upsert(true));
+        cache.refreshWith(this::catchUp);
     }
 
     /**
@@ -59,7 +61,7 @@ public final class CatalogWrites {
             result = mongo.transaction(session -> {
                 Document before = stamps.findOneAndUpdate(session, ONLY, Updates.set(STAMP, stamp));
                 // The change reads through the cache, which news of the write before it may not have reached.
-                if (before == null || !heard.equals(before.getString(STAMP))) {
+                if (!heard.equals(stampIn(before))) {
                     cache.evictAll();
                 }
                 return change.apply(session);
@@ -82,15 +84,20 @@ public final class CatalogWrites {
 
     /** Empties the cache and tells the listeners, if a write has gone by of which they have not heard. */
     void catchUp() {
-        // A standalone server shows the stamp before the rest of its write, so there this waits for its turn.
-        Document now = mongo.isStandalone()
-                ? mongo.transaction(session -> stamps.find(session, ONLY).first())
-                : stamps.find(ONLY).first();
-        String stamp = now == null ? "" : now.getString(STAMP);
-        if (!stamp.equals(heard) && !stamp.equals(own)) {
-            cache.evictAll();
-            listeners.forEach(Runnable::run);
-            heard = stamp;
+        String stamp = stampIn(stamps.find(ONLY).first());
+        if (stamp.equals(heard) || stamp.equals(own)) {
+            return;
         }
+        if (mongo.isStandalone()) {
+            // There the stamp shows before the rest of its write, so this waits for the write to end.
+            stamp = stampIn(mongo.transaction(session -> stamps.find(session, ONLY).first()));
+        }
+        cache.evictAll();
+        listeners.forEach(Runnable::run);
+        heard = stamp;
+    }
+
+    private static String stampIn(@Nullable Document stored) {
+        return stored == null ? "" : stored.getString(STAMP);
     }
 }

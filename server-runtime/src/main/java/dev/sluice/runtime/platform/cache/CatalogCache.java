@@ -24,6 +24,8 @@ public final class CatalogCache {
     private final LongAdder hits = new LongAdder();
     private final LongAdder misses = new LongAdder();
 
+    private volatile Runnable refresh = () -> {};
+
     public CatalogCache(Duration ttl) {
         Duration absence = ttl.compareTo(ABSENCE_TTL) < 0 ? ttl : ABSENCE_TTL;
         cache = Caffeine.newBuilder()
@@ -57,6 +59,16 @@ public final class CatalogCache {
 
     public long misses() {
         return misses.sum();
+    }
+
+    /** {@code check} must empty the cache if any process has written since it was last emptied. */
+    public void refreshWith(Runnable check) {
+        refresh = check;
+    }
+
+    /** Afterwards the cache holds nothing that another process had changed before. Costs one read. */
+    public void refresh() {
+        refresh.run();
     }
 
     public void evictAll() {
