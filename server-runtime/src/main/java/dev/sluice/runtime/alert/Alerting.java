@@ -1,6 +1,5 @@
 package dev.sluice.runtime.alert;
 
-import dev.sluice.runtime.platform.mongo.Lease;
 import com.mongodb.client.MongoDatabase;
 import dev.sluice.domain.api.AlertApi;
 import dev.sluice.domain.api.AlertApi.Kind;
@@ -9,6 +8,7 @@ import dev.sluice.runtime.destination.Destinations;
 import dev.sluice.runtime.overview.Sources;
 import dev.sluice.runtime.pipeline.Connectors;
 import dev.sluice.runtime.pipeline.LivePipeline;
+import dev.sluice.runtime.platform.mongo.Lease;
 import dev.sluice.runtime.platform.web.Routes;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,6 +1,5 @@
 package dev.sluice.runtime.boot;
 
-import dev.sluice.runtime.tenant.CatalogWatch;
 import com.mongodb.client.MongoDatabase;
 import dev.sluice.runtime.access.ApiKeys;
 import dev.sluice.runtime.pipeline.Bundles;
@@ -18,6 +17,7 @@ import dev.sluice.runtime.pipeline.TenantRoutes;
 import dev.sluice.runtime.pipeline.Versions;
 import dev.sluice.runtime.platform.cache.CatalogCache;
 import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.tenant.CatalogWatch;
 import dev.sluice.runtime.tenant.CatalogWrites;
 import dev.sluice.runtime.tenant.FormerTenants;
 import dev.sluice.runtime.tenant.Tenants;

@@ -1,6 +1,5 @@
 package dev.sluice.runtime.boot;
 
-import java.util.function.Consumer;
 import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.runtime.destination.Destinations;
 import dev.sluice.runtime.execution.FailureRecorder;
@@ -18,6 +17,7 @@ import dev.sluice.runtime.traffic.Traffic;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Wires the features together, starts them, and stops them in the opposite order. Every process wires them all, and its

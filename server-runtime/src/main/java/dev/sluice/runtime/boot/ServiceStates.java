@@ -1,11 +1,11 @@
 package dev.sluice.runtime.boot;
 
-import dev.sluice.runtime.platform.temporal.Refusals;
 import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.runtime.platform.health.Pulse;
 import dev.sluice.runtime.platform.service.Ports;
 import dev.sluice.runtime.platform.service.Program;
 import dev.sluice.runtime.platform.service.Supervisor;
+import dev.sluice.runtime.platform.temporal.Refusals;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -28,7 +28,7 @@ record ServiceStates(Supervisor supervisor, Platform.Clients clients, Credential
                         Program.TEMPORAL,
                         clients.temporal().pulse(),
                         () -> answers("grpc://" + credentials.temporalAddress())
- && Refusals.by(clients.temporal()).isEmpty()),
+                                && Refusals.by(clients.temporal()).isEmpty()),
                 seen("activemq", clients.fileQueue().answers()));
     }
 

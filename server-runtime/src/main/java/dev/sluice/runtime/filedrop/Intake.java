@@ -106,6 +106,7 @@ public final class Intake implements Runs.Rerouting {
 
     private Optional<String> admit(ObjectVersion object) {
         Instant now = Instant.now();
+        pipelines.refresh();
         Router.Route route = router.route(object);
         return route.lacksData() && now.isBefore(waiting.computeIfAbsent(object, _ -> now.plus(grace)))
                 ? Optional.empty()

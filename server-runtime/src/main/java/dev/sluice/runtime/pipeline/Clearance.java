@@ -1,7 +1,7 @@
 package dev.sluice.runtime.pipeline;
 
-import dev.sluice.runtime.tenant.CatalogWrites;
 import dev.sluice.domain.api.DeletionApi.Kind;
+import dev.sluice.runtime.tenant.CatalogWrites;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;

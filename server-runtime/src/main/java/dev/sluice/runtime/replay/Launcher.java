@@ -1,11 +1,11 @@
 package dev.sluice.runtime.replay;
 
-import java.util.List;
 import dev.sluice.runtime.pipeline.Pipelines;
 import io.temporal.api.enums.v1.WorkflowIdConflictPolicy;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowOptions;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;

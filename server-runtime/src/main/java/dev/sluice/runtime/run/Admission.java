@@ -142,11 +142,12 @@ public final class Admission {
                 refusal,
                 refusal == null ? execution : execution.ended(now),
                 Progress.START);
-        runs.replaceOne(session, eq(id), run, new ReplaceOptions().upsert(true));
         files.fixObjects(session, id, draft.objects());
         if (before != null) {
             files.clearLines(session, id);
         }
+        // Last, because on a standalone MongoDB a launcher may see it before the commit.
+        runs.replaceOne(session, eq(id), run, new ReplaceOptions().upsert(true));
         return id;
     }
 

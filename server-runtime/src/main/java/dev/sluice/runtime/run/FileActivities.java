@@ -30,6 +30,7 @@ final class FileActivities implements FileWorkflow.Activities {
     @Override
     public Counts load(FileWorkflow.Job job) {
         try (var _ = Heartbeat.start()) {
+            pipelines.refresh();
             store.find(job.runId())
                     .flatMap(run -> pipelines.byId(run.pipelineId()))
                     .flatMap(current -> store.begin(job.runId(), job.execution(), current.version()))

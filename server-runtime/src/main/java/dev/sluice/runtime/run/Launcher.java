@@ -86,9 +86,13 @@ final class Launcher implements AutoCloseable {
     }
 
     private void forEachPipeline(Bson withRuns, Consumer<LivePipeline> action) {
-        trying(() -> runs.distinct(PIPELINE, withRuns, String.class)
-                .into(new ArrayList<>())
-                .forEach(id -> trying(() -> pipelines.byId(id).ifPresent(action))));
+        trying(() -> {
+            List<String> ids = runs.distinct(PIPELINE, withRuns, String.class).into(new ArrayList<>());
+            if (!ids.isEmpty()) {
+                pipelines.refresh();
+            }
+            ids.forEach(id -> trying(() -> pipelines.byId(id).ifPresent(action)));
+        });
     }
 
     private void release(LivePipeline pipeline) {

@@ -1,13 +1,11 @@
 package dev.sluice.runtime.tenant;
 
+import com.mongodb.MongoCommandException;
 import com.mongodb.MongoNodeIsRecoveringException;
 import com.mongodb.MongoNotPrimaryException;
-import com.mongodb.MongoCommandException;
 import com.mongodb.client.MongoCursor;
-import dev.sluice.runtime.platform.mongo.Mongo;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -1,21 +1,19 @@
 package dev.sluice.runtime.tenant;
 
-import org.jspecify.annotations.Nullable;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Filters;
-import com.mongodb.client.model.FindOneAndUpdateOptions;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
 import dev.sluice.runtime.platform.cache.CatalogCache;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import java.util.List;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import org.bson.Document;
 import org.bson.conversions.Bson;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every write to the catalog goes through here: whole or not at all, and seen by this process's very next request. Each
@@ -90,7 +88,8 @@ public final class CatalogWrites {
         }
         if (mongo.isStandalone()) {
             // There the stamp shows before the rest of its write, so this waits for the write to end.
-            stamp = stampIn(mongo.transaction(session -> stamps.find(session, ONLY).first()));
+            stamp = mongo.transaction(
+                    session -> stampIn(stamps.find(session, ONLY).first()));
         }
         cache.evictAll();
         listeners.forEach(Runnable::run);

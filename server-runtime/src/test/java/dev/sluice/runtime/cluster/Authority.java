@@ -58,13 +58,16 @@ final class Authority {
 
         KeyStore keys = KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray());
         write(certificate(holder), "CERTIFICATE", keys.getCertificate(holder).getEncoded());
-        write(key(holder), "PRIVATE KEY", keys.getKey(holder, PASSWORD.toCharArray()).getEncoded());
+        write(
+                key(holder),
+                "PRIVATE KEY",
+                keys.getKey(holder, PASSWORD.toCharArray()).getEncoded());
     }
 
     private static void write(Path file, String kind, byte[] content) throws IOException {
         Files.writeString(
                 file,
-                "-----BEGIN " + kind + "-----\n" + Base64.getMimeEncoder().encodeToString(content) + "\n-----END " + kind
-                        + "-----\n");
+                "-----BEGIN " + kind + "-----\n" + Base64.getMimeEncoder().encodeToString(content) + "\n-----END "
+                        + kind + "-----\n");
     }
 }

@@ -51,7 +51,8 @@ final class TemporalFront implements AutoCloseable {
     }
 
     TemporalFront(String temporalAddress, Authority authority) throws IOException {
-        temporal = ManagedChannelBuilder.forTarget(temporalAddress).usePlaintext().build();
+        temporal =
+                ManagedChannelBuilder.forTarget(temporalAddress).usePlaintext().build();
         server = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
                 .sslContext(GrpcSslContexts.forServer(
                                 authority.certificate("server").toFile(),

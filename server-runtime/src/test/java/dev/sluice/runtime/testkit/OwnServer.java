@@ -54,7 +54,8 @@ final class OwnServer implements AutoCloseable {
         }
         await().atMost(START_LIMIT).ignoreExceptions().until(() -> !process.isAlive() || ready.call());
         assertThat(process.isAlive())
-                .withFailMessage(() -> command + " ended: " + PrivateFiles.read(log).orElse(""))
+                .withFailMessage(
+                        () -> command + " ended: " + PrivateFiles.read(log).orElse(""))
                 .isTrue();
     }
 

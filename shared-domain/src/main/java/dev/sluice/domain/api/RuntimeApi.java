@@ -1,8 +1,8 @@
 package dev.sluice.domain.api;
 
-import java.util.Objects;
 import dev.sluice.domain.api.Endpoint.None;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The runtime itself. */

@@ -1,6 +1,5 @@
 package dev.sluice.runtime.platform.mongo;
 
-import org.jspecify.annotations.Nullable;
 import com.mongodb.ConnectionString;
 import com.mongodb.MongoClientSettings;
 import com.mongodb.MongoException;
@@ -22,6 +21,7 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.bson.Document;
+import org.jspecify.annotations.Nullable;
 
 /** Sluice's connection to MongoDB. A write that returns is in the journal. Thread-safe. */
 public final class Mongo implements AutoCloseable {
@@ -167,7 +167,7 @@ public final class Mongo implements AutoCloseable {
             throw new SetupException(
                     "The secrets in the database " + database.getName() + " were encrypted under another master key."
                             + " Set secrets.masterKey to the key that created it, or copy secrets/master-key from"
- + " that home or from a backup.",
+                            + " that home or from a backup.",
                     e);
         }
     }

@@ -48,7 +48,10 @@ final class UndoLog {
                     some.stream().filter(Touch::creates).map(Touch::filter).toList();
             if (!created.isEmpty()) {
                 undoing.add(entry(
-                        transaction, collection, REMOVE, Filters.and(Filters.or(created), Filters.nin("_id", existing))));
+                        transaction,
+                        collection,
+                        REMOVE,
+                        Filters.and(Filters.or(created), Filters.nin("_id", existing))));
             }
             if (!undoing.isEmpty()) {
                 entries.insertMany(undoing);

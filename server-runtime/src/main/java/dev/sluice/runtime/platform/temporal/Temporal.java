@@ -109,7 +109,8 @@ public final class Temporal implements AutoCloseable {
     public OptionalInt workersOn(String queue) {
         long since = Instant.now().minus(POLL_GAP).getEpochSecond();
         try {
-            return OptionalInt.of((int) client.getWorkflowServiceStubs()
+            return OptionalInt.of((int) client
+                    .getWorkflowServiceStubs()
                     .blockingStub()
                     .withDeadlineAfter(DRAIN.toMillis(), TimeUnit.MILLISECONDS)
                     .describeTaskQueue(DescribeTaskQueueRequest.newBuilder()

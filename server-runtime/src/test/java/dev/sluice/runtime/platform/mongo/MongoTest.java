@@ -8,17 +8,11 @@ import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Updates;
 import dev.sluice.domain.api.ApiException;
 import dev.sluice.runtime.platform.secret.Vault;
-import dev.sluice.runtime.platform.service.Ports;
-import dev.sluice.runtime.platform.service.Program;
-import dev.sluice.runtime.platform.service.Programs;
 import dev.sluice.runtime.testkit.SharedRuntime;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.bson.Document;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 class MongoTest {
     private final Vault vault = new Vault(new byte[32]);

@@ -78,8 +78,8 @@ class StandaloneTransactionsTest {
 
     @Test
     void anInsertThatIsRefusedCostsNotTheDocumentInItsWay() {
-        assertThatThrownBy(() -> mongo.transaction(
-                        session -> things(mongo).insertMany(session, List.of(thing(10, 1), thing(0, 1)))))
+        assertThatThrownBy(() -> mongo.transaction(session ->
+                        things(mongo).insertMany(session, List.of(thing(10, 1), thing(0, 1)))))
                 .hasMessageContaining("duplicate key");
 
         assertThat(all(mongo)).isEqualTo(BEFORE);
@@ -110,9 +110,7 @@ class StandaloneTransactionsTest {
                     .isInstanceOf(MongoException.class);
             relay.down(false);
 
-            assertThat(await().atMost(Duration.ofMinutes(1))
-                            .ignoreExceptions()
-                            .until(() -> all(cutOff), _ -> true))
+            assertThat(await().atMost(Duration.ofMinutes(1)).ignoreExceptions().until(() -> all(cutOff), _ -> true))
                     .isEqualTo(BEFORE);
         }
     }
@@ -128,7 +126,8 @@ class StandaloneTransactionsTest {
                 }))
                 .isInstanceOf(IllegalStateException.class);
 
-        await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> assertThat(all(mongo)).isEqualTo(BEFORE));
+        await().atMost(Duration.ofMinutes(1))
+                .untilAsserted(() -> assertThat(all(mongo)).isEqualTo(BEFORE));
     }
 
     @Test
