@@ -1,10 +1,20 @@
 package dev.sluice.runtime.ingest;
 
-/** How many of one pipeline's events wait. It is kept in memory, so that a request need not ask MongoDB. */
+/**
+ * How many of one pipeline's events wait. It is kept in memory, so that a request need not ask MongoDB, and corrected
+ * from the inbox, where the events of other processes show.
+ */
 final class Backlog {
     private final long limit;
     private long stored;
     private long arriving;
+    private long arrivals;
+    private long departures;
+
+    /** How many events this process had seen come and go at some moment. */
+    record Mark(long arrivals, long departures) {
+        static final Mark START = new Mark(0, 0);
+    }
 
     Backlog(long limit) {
         this.limit = limit;
@@ -22,15 +32,27 @@ final class Backlog {
     synchronized void arrived(int events, boolean wereStored) {
         arriving -= events;
         stored += wereStored ? events : 0;
+        arrivals += events;
     }
 
     synchronized void finished(int events) {
         stored = Math.max(0, stored - events);
+        departures += events;
     }
 
-    /** Takes a count from the inbox. A crash or a write that broke off can leave the running one a little wrong. */
-    synchronized void correct(long events) {
-        stored = events;
+    synchronized Mark mark() {
+        return new Mark(arrivals, departures);
+    }
+
+    /**
+     * Takes a count of the inbox that began at {@code before}. It may or may not include what came and went since, so the
+     * running number moves only as far as it must.
+     */
+    synchronized void correct(long counted, Mark before) {
+        stored = Math.clamp(
+                stored,
+                counted - (departures - before.departures()) - arriving,
+                counted + (arrivals - before.arrivals()));
     }
 
     synchronized long size() {

@@ -26,6 +26,8 @@ final class Batches {
                         .setWorkflowId(workflowId(batchId))
                         .setTaskQueue(pipeline.taskQueue())
                         .setWorkflowIdConflictPolicy(WorkflowIdConflictPolicy.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING)
+                        // A worker of this process, if it has one for the queue, gets the first task in the answer.
+                        .setDisableEagerExecution(false)
                         .build());
         workflow.start(new EventWorkflow.Batch(pipeline.id(), pipeline.version(), batchId));
         return workflow.getResult(Integer.class);

@@ -42,15 +42,15 @@ final class EventActivities implements EventWorkflow.Activities {
     @Override
     public int process(EventWorkflow.Batch batch) {
         try (var _ = Heartbeat.start()) {
-            if (pipelines.wasDeleted(batch.pipelineId())) {
+            Claims.Claim claim = inbox.batch(batch.batchId()).orElse(null);
+            if (claim == null || pipelines.wasDeleted(batch.pipelineId())) {
                 return 0;
             }
             LivePipeline pipeline = pipelines.version(batch.pipelineId(), batch.pipelineVersion());
-            Inbox.Contents contents = inbox.read(batch.pipelineId(), batch.batchId());
-            // A request that was repeated with its Idempotency-Key may be here twice, or have failed in an earlier
-            // batch.
+            List<Event> events = inbox.read(claim);
+            // A request that was repeated with its Idempotency-Key may be here twice, or have failed before.
             Map<String, Message> messages = new LinkedHashMap<>();
-            for (Event event : arrivals.restore(contents.events())) {
+            for (Event event : arrivals.restore(events)) {
                 messages.putIfAbsent(
                         event.messageId(),
                         Message.ofEvent(
@@ -61,8 +61,8 @@ final class EventActivities implements EventWorkflow.Activities {
             failures.settle(
                     new Attempt(pipeline, EventWorkflow.NAME, Objects.requireNonNull(workflowId), batch.batchId()),
                     processor.process(pipeline, recalled, patience));
-            inbox.remove(contents);
-            return contents.events().size();
+            inbox.remove(claim);
+            return events.size();
         }
     }
 }

@@ -5,6 +5,7 @@ import static com.mongodb.client.model.Filters.eq;
 import static com.mongodb.client.model.Filters.in;
 import static com.mongodb.client.model.Filters.ne;
 
+import com.mongodb.WriteConcern;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoCursor;
 import com.mongodb.client.MongoDatabase;
@@ -13,14 +14,17 @@ import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
-import com.mongodb.client.model.Updates;
+import dev.sluice.runtime.ingest.Claims.Claim;
+import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.concurrent.ThreadLocalRandom;
 import org.bson.Document;
 import org.bson.conversions.Bson;
 import org.bson.types.Binary;
@@ -34,21 +38,27 @@ final class Inbox {
     static final int BATCH_EVENTS = 5000;
 
     private static final String PIPELINE = "pipelineId";
+
+    /** Release 1 wrote its claims here, into each chunk. */
     private static final String BATCH = "batchId";
+
     private static final String COUNT = "count";
     private static final String BYTES = "bytes";
     private static final String UNCLAIMED = "";
 
     private static final int BATCH_BYTES = 2 << 20;
 
-    private final MongoCollection<Document> chunks;
+    private static final int LISTED_AT_ONCE = 1000;
 
-    /** {@code chunks} are the documents that {@code events} were read from. */
-    record Contents(List<ObjectId> chunks, List<Event> events) {}
+    private final MongoCollection<Document> chunks;
+    private final Claims claims;
+    private final Ticks ticks = new Ticks();
 
     Inbox(MongoDatabase database) {
         chunks = database.getCollection("inbox");
         chunks.createIndex(Indexes.ascending(PIPELINE, BATCH, "_id", COUNT, BYTES));
+        claims = new Claims(database);
+        chunks.distinct(PIPELINE, String.class).forEach(this::adoptClaimsInChunks);
     }
 
     /** One journaled write. */
@@ -57,7 +67,8 @@ final class Inbox {
         eventsByPipeline.forEach((pipelineId, events) -> {
             for (Chunk chunk : Chunk.pack(events)) {
                 byte[] lines = chunk.lines();
-                documents.add(new Document(PIPELINE, pipelineId)
+                documents.add(new Document("_id", nextId())
+                        .append(PIPELINE, pipelineId)
                         .append(BATCH, UNCLAIMED)
                         .append(COUNT, chunk.count())
                         .append(BYTES, lines.length)
@@ -67,39 +78,43 @@ final class Inbox {
         chunks.insertMany(documents);
     }
 
-    /** Makes a batch of the oldest unclaimed events, and returns its id. */
-    Optional<String> claim(String pipelineId) {
+    /** The batches that have been claimed and not finished, oldest first. */
+    List<Claim> batches(String pipelineId) {
+        return claims.of(pipelineId);
+    }
+
+    /** The oldest events that are in none of the {@code open} batches, as the claim that would make them the next. */
+    Optional<Claim> next(String pipelineId, List<Claim> open) {
+        Set<ObjectId> claimed = new HashSet<>();
+        open.forEach(claim -> claimed.addAll(claim.chunks()));
         List<ObjectId> taken = new ArrayList<>();
         long events = 0;
         long bytes = 0;
-        for (Document chunk : chunks.find(of(pipelineId, UNCLAIMED))
+        try (MongoCursor<Document> oldest = chunks.find(of(pipelineId, UNCLAIMED))
                 .projection(Projections.include(COUNT, BYTES))
                 .sort(Sorts.ascending("_id"))
-                .limit(BATCH_EVENTS)
-                .into(new ArrayList<>())) {
-            if (events >= BATCH_EVENTS || bytes >= BATCH_BYTES) {
-                break;
+                .batchSize(LISTED_AT_ONCE)
+                .iterator()) {
+            while (events < BATCH_EVENTS && bytes < BATCH_BYTES && oldest.hasNext()) {
+                Document chunk = oldest.next();
+                if (!claimed.contains(chunk.getObjectId("_id"))) {
+                    taken.add(chunk.getObjectId("_id"));
+                    events += chunk.getInteger(COUNT);
+                    bytes += chunk.getInteger(BYTES);
+                }
             }
-            taken.add(chunk.getObjectId("_id"));
-            events += chunk.getInteger(COUNT);
-            bytes += chunk.getInteger(BYTES);
         }
-        if (taken.isEmpty()) {
-            return Optional.empty();
-        }
-        String batchId = taken.getFirst().toHexString();
-        chunks.updateMany(and(in("_id", taken), eq(BATCH, UNCLAIMED)), Updates.set(BATCH, batchId));
-        return Optional.of(batchId);
+        return taken.isEmpty() ? Optional.empty() : Optional.of(new Claim(nextId().toHexString(), taken));
     }
 
-    /** The batches that have been claimed and not finished, oldest first. */
-    Set<String> batches(String pipelineId) {
-        return chunks.distinct(BATCH, and(eq(PIPELINE, pipelineId), ne(BATCH, UNCLAIMED)), String.class)
-                .into(new TreeSet<>());
+    /** False if another process was quicker. */
+    boolean claim(String pipelineId, Claim batch) {
+        return claims.add(pipelineId, batch);
     }
 
-    List<String> pipelines() {
-        return chunks.distinct(PIPELINE, String.class).into(new ArrayList<>());
+    /** Empty once the batch is finished. */
+    Optional<Claim> batch(String batchId) {
+        return claims.byId(batchId);
     }
 
     long count(String pipelineId) {
@@ -133,37 +148,62 @@ final class Inbox {
         try (MongoCursor<Document> all = chunks.find().iterator()) {
             while (all.hasNext()) {
                 Document chunk = all.next();
-                String batchId = chunk.getString(BATCH);
                 Optional<Event> found =
                         Chunk.find(chunk.get("events", Binary.class).getData(), messageId);
                 if (found.isPresent()) {
                     return Optional.of(new Waiting.WaitingEvent(
                             chunk.getString(PIPELINE),
                             found.get().receivedAt(),
-                            batchId.equals(UNCLAIMED) ? null : Batches.workflowId(batchId)));
+                            claims.holding(chunk.getObjectId("_id"))
+                                    .map(claim -> Batches.workflowId(claim.batchId()))
+                                    .orElse(null)));
                 }
             }
             return Optional.empty();
         }
     }
 
-    Contents read(String pipelineId, String batchId) {
-        List<ObjectId> ids = new ArrayList<>();
+    List<Event> read(Claim batch) {
         List<Event> events = new ArrayList<>();
-        chunks.find(of(pipelineId, batchId)).sort(Sorts.ascending("_id")).forEach(chunk -> {
-            ids.add(chunk.getObjectId("_id"));
-            events.addAll(Chunk.unpack(chunk.get("events", Binary.class).getData()));
-        });
-        return new Contents(ids, events);
+        chunks.find(in("_id", batch.chunks()))
+                .sort(Sorts.ascending("_id"))
+                .batchSize(batch.chunks().size() + 1)
+                .forEach(chunk -> events.addAll(
+                        Chunk.unpack(chunk.get("events", Binary.class).getData())));
+        return events;
     }
 
-    /** Removes what was read, and not the whole batch: a claim that seemed to fail may have added to it since. */
-    void remove(Contents contents) {
-        chunks.deleteMany(in("_id", contents.chunks()));
+    /** The journal keeps its order, so the second write makes the first durable too. */
+    void remove(Claim batch) {
+        chunks.withWriteConcern(WriteConcern.W1.withJournal(false)).deleteMany(in("_id", batch.chunks()));
+        claims.remove(batch.batchId());
     }
 
     void removeAll(String pipelineId) {
         chunks.deleteMany(eq(PIPELINE, pipelineId));
+        claims.removeAll(pipelineId);
+    }
+
+    /** Such a batch keeps its id, as its workflow may be running. */
+    private void adoptClaimsInChunks(String pipelineId) {
+        for (String batchId :
+                chunks.distinct(BATCH, and(eq(PIPELINE, pipelineId), ne(BATCH, UNCLAIMED)), String.class)) {
+            List<ObjectId> ids = chunks.distinct("_id", of(pipelineId, batchId), ObjectId.class)
+                    .into(new ArrayList<>());
+            if (!ids.isEmpty()) {
+                claims.add(pipelineId, new Claim(batchId, ids));
+            }
+        }
+    }
+
+    /** The driver's ids ascend only by the second from one process to another, and these do by the microsecond. */
+    private ObjectId nextId() {
+        Instant now = ticks.next();
+        return new ObjectId(ByteBuffer.allocate(12)
+                .putInt((int) now.getEpochSecond())
+                .putInt(now.getNano())
+                .putInt(ThreadLocalRandom.current().nextInt())
+                .array());
     }
 
     private static Bson of(String pipelineId, String batchId) {

@@ -1,24 +1,29 @@
 package dev.sluice.runtime.ingest;
 
+import dev.sluice.runtime.ingest.Claims.Claim;
 import dev.sluice.runtime.pipeline.LivePipeline;
 import dev.sluice.runtime.pipeline.Pipelines;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Turns one pipeline's waiting events into batches. It lets a batch finish before it claims the next, so batches grow
  * with load and a lone event goes at once. A batch that is slow, as in an outage, is overtaken by a few more.
+ *
+ * <p>Each process has a lane for the pipeline, and each follows every open batch, whoever claimed it. So they wait for the
+ * same batches, and a killed process leaves nothing that the others would not do anyway.
  */
 final class Lane implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Lane.class);
@@ -32,17 +37,18 @@ final class Lane implements AutoCloseable {
     private final Pipelines pipelines;
     private final Batches batches;
     private final Backlog backlog;
-    private final Set<String> inFlight = ConcurrentHashMap.newKeySet();
+    private final Gathering gathering;
+    private final Set<String> followed = ConcurrentHashMap.newKeySet();
     private final BlockingQueue<Boolean> bell = new ArrayBlockingQueue<>(1);
-    private final AtomicBoolean inspect = new AtomicBoolean(true);
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
 
-    Lane(String pipelineId, Inbox inbox, Pipelines pipelines, Batches batches, Backlog backlog) {
+    Lane(String pipelineId, Inbox inbox, Pipelines pipelines, Batches batches, Backlog backlog, Gathering gathering) {
         this.pipelineId = pipelineId;
         this.inbox = inbox;
         this.pipelines = pipelines;
         this.batches = batches;
         this.backlog = backlog;
+        this.gathering = gathering;
     }
 
     void start() {
@@ -59,10 +65,8 @@ final class Lane implements AutoCloseable {
         wake();
     }
 
-    /** Has the lane look for batches that nobody is following, such as those of a runtime that was killed. */
-    void inspect() {
-        inspect.set(true);
-        wake();
+    Backlog backlog() {
+        return backlog;
     }
 
     void wake() {
@@ -78,11 +82,14 @@ final class Lane implements AutoCloseable {
         try {
             while (!threads.isShutdown()) {
                 bell.take();
+                gathering.laneBegan();
                 try {
                     dispatch();
                 } catch (RuntimeException e) {
                     complain(e);
-                    inspect();
+                    wake();
+                } finally {
+                    gathering.laneEnded();
                 }
             }
         } catch (InterruptedException e) {
@@ -91,50 +98,65 @@ final class Lane implements AutoCloseable {
     }
 
     private void dispatch() throws InterruptedException {
-        if (inspect.getAndSet(false)) {
-            Set<String> followed = Set.copyOf(inFlight);
-            inbox.batches(pipelineId).stream()
-                    .filter(id -> !followed.contains(id))
-                    .forEach(this::launch);
-        }
-        while (inFlight.size() < MAX_IN_FLIGHT
-                && pipelines
-                        .byId(pipelineId)
-                        .filter(live -> !live.pipeline().paused())
-                        .isPresent()) {
-            Optional<String> claimed = inbox.claim(pipelineId);
-            if (claimed.isEmpty()) {
-                if (inFlight.isEmpty() && backlog.size() > 0) {
-                    backlog.correct(inbox.count(pipelineId));
-                }
+        while (pipelines.byId(pipelineId).isPresent()) {
+            // Taken first, so that a batch that ends while the claims are read is not begun again.
+            Set<String> known = Set.copyOf(followed);
+            List<Claim> open = inbox.batches(pipelineId);
+            List<Claim> others = open.stream()
+                    .filter(claim -> !known.contains(claim.batchId()))
+                    .toList();
+            if (!others.isEmpty()) {
+                attend(others);
+                continue;
+            }
+            Optional<Claim> next =
+                    open.size() >= MAX_IN_FLIGHT || current().pipeline().paused()
+                            ? Optional.empty()
+                            : inbox.next(pipelineId, open);
+            if (next.isEmpty()) {
                 return;
             }
-            if (!launch(claimed.get()).await(OVERTAKE_AFTER.toMillis(), TimeUnit.MILLISECONDS)) {
-                LOG.debug("The batch {} is slow, and the next may overtake it", claimed.get());
-            }
-            if (current().pipeline().writesObjects() && backlog.size() < Inbox.BATCH_EVENTS) {
-                Thread.sleep(GATHER_FOR_OBJECTS);
+            if (inbox.claim(pipelineId, next.get())) {
+                attend(List.of(next.get()));
             }
         }
     }
 
-    private CountDownLatch launch(String batchId) {
-        var done = new CountDownLatch(1);
-        inFlight.add(batchId);
-        threads.execute(() -> {
-            try {
-                backlog.finished(batches.run(current(), batchId));
-            } catch (RuntimeException e) {
-                // The batch stays claimed, and the next inspection follows it again.
-                complain(e);
-                inspect.set(true);
-            } finally {
-                inFlight.remove(batchId);
-                done.countDown();
-                wake();
-            }
-        });
-        return done;
+    /** Returns when it is time for the next batch. */
+    private void attend(List<Claim> claims) throws InterruptedException {
+        long began = System.nanoTime();
+        Semaphore done = new Semaphore(0);
+        var events = new AtomicInteger();
+        for (Claim claim : claims) {
+            followed.add(claim.batchId());
+            threads.execute(() -> {
+                events.addAndGet(follow(claim.batchId()));
+                done.release();
+            });
+        }
+        if (!done.tryAcquire(claims.size(), OVERTAKE_AFTER.toMillis(), TimeUnit.MILLISECONDS)) {
+            LOG.debug("A batch of the pipeline {} is slow, and the next may overtake it", pipelineId);
+        }
+        if (current().pipeline().writesObjects() && backlog.size() < Inbox.BATCH_EVENTS) {
+            Thread.sleep(GATHER_FOR_OBJECTS);
+        } else {
+            gathering.await(backlog, began, events.get());
+        }
+    }
+
+    /** Gives how many events the batch had. After a fault it stays claimed, and so is followed again. */
+    private int follow(String batchId) {
+        try {
+            int events = batches.run(current(), batchId);
+            backlog.finished(events);
+            return events;
+        } catch (RuntimeException e) {
+            complain(e);
+            return 0;
+        } finally {
+            followed.remove(batchId);
+            wake();
+        }
     }
 
     private LivePipeline current() {

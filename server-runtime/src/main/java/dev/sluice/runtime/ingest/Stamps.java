@@ -8,19 +8,17 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Gives events their message ids and times. Upserts are ordered by time and then by id, so both ascend. */
 final class Stamps {
     private static final int ID_LENGTH = 32;
 
-    private final AtomicLong lastMicros = new AtomicLong();
+    private final Ticks ticks = new Ticks();
 
     List<Event> stamp(String pipelineId, @Nullable String idempotencyKey, List<ObjectNode> records, boolean batch) {
-        long now = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
-        long micros = lastMicros.updateAndGet(last -> Math.max(last + 1, now));
-        Instant receivedAt = Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+        Instant receivedAt = ticks.next();
+        long micros = ChronoUnit.MICROS.between(Instant.EPOCH, receivedAt);
         String id = idempotencyKey == null
                 ? HexFormat.of()
                                 .toHexDigits(micros << Byte.SIZE

@@ -21,8 +21,9 @@ record WaitingEvents(Inbox inbox, Dispatcher dispatcher, Temporal temporal) impl
     /** The events go last, as they are what names the workflows: one may be waiting minutes for a target. */
     @Override
     public void discard(DeletedPipeline pipeline) {
-        dispatcher.closeLane(pipeline);
-        inbox.batches(pipeline.id()).forEach(batch -> temporal.terminate(Batches.workflowId(batch), pipeline.notice()));
+        dispatcher.closeLane(pipeline.id());
+        inbox.batches(pipeline.id())
+                .forEach(batch -> temporal.terminate(Batches.workflowId(batch.batchId()), pipeline.notice()));
         inbox.removeAll(pipeline.id());
     }
 }

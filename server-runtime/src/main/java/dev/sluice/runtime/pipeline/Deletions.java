@@ -76,13 +76,13 @@ public final class Deletions {
      * in that count. One that is stored later waits for the outcome, and gets no 200 if its pipeline is gone.
      */
     private Impact delete(Supplier<Doomed> subject, List<Loss> accepted) {
-        try (Doubts.Decision decision = pipelines.doubts().begin()) {
+        try (Doubts.Decision decision = pipelines.doubts().announce(subject.get())) {
             return writes.write(session -> {
                 Doomed doomed = subject.get();
-                decision.concerns(doomed.pipelines());
                 Impact impact = impact(doomed);
                 requireAccepted(doomed, impact, accepted);
                 remove(session, doomed);
+                decision.confirm(session, doomed);
                 return impact;
             });
         } finally {

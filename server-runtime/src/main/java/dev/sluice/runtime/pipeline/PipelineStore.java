@@ -34,6 +34,7 @@ public final class PipelineStore {
 
     private final MongoCollection<Document> pipelines;
     private final MongoCollection<Document> versions;
+    private final MongoCollection<Document> doubts;
     private final CodeOwners codes;
     private final DeletedPipelines deleted;
 
@@ -65,10 +66,15 @@ public final class PipelineStore {
     public PipelineStore(MongoDatabase database) {
         pipelines = database.getCollection("pipelines");
         versions = database.getCollection("pipelineVersions");
+        doubts = database.getCollection("pipelineDoubts");
         codes = new CodeOwners(database);
         deleted = new DeletedPipelines(database);
         pipelines.createIndex(Indexes.ascending("projectId", "foldedCode"), new IndexOptions().unique(true));
         versions.createIndex(Indexes.ascending("pipelineId", "version"), new IndexOptions().unique(true));
+    }
+
+    MongoCollection<Document> doubts() {
+        return doubts;
     }
 
     public CodeOwners codes() {

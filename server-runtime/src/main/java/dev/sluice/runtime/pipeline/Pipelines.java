@@ -18,7 +18,7 @@ public final class Pipelines {
     private final PipelineStore store;
     private final Tenants tenants;
     private final CatalogCache cache;
-    private final Doubts doubts = new Doubts();
+    private final Doubts doubts;
 
     private record All(List<LivePipeline> pipelines) {}
 
@@ -26,6 +26,7 @@ public final class Pipelines {
         this.store = store;
         this.tenants = tenants;
         this.cache = cache;
+        this.doubts = new Doubts(store.doubts(), cache);
     }
 
     /**
@@ -81,7 +82,7 @@ public final class Pipelines {
      * something for it: if true, no deletion can drop that without having counted it.
      */
     public boolean survives(LivePipeline pipeline) {
-        doubts.await(pipeline.id());
+        doubts.await(pipeline.ids());
         return byId(pipeline.id()).isPresent();
     }
 

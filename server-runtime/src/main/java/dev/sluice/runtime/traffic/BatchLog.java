@@ -90,6 +90,13 @@ final class BatchLog {
                 .append(UNTOTALLED, true));
     }
 
+    boolean hasUntotalled() {
+        return batches.find(eq(UNTOTALLED, true))
+                        .projection(Projections.include("_id"))
+                        .first()
+                != null;
+    }
+
     List<Entry> untotalled(ClientSession session, int limit) {
         return batches.find(session, eq(UNTOTALLED, true))
                 .projection(Projections.include(PIPELINE, AT, SUMS))

@@ -15,6 +15,7 @@ import dev.sluice.runtime.execution.Destination;
 import dev.sluice.runtime.execution.Destination.Setback;
 import dev.sluice.runtime.pipeline.LivePipeline;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Date;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -61,8 +62,7 @@ final class Contacts {
 
     void store() {
         Map.copyOf(unstored).forEach((key, fields) -> {
-            stored.updateOne(
-                    Filters.eq(key), new Document("$set", new Document(fields)), new UpdateOptions().upsert(true));
+            stored.updateOne(Filters.eq(key), List.of(unlessOutdated(fields)), new UpdateOptions().upsert(true));
             unstored.remove(key, fields);
         });
     }
@@ -84,6 +84,21 @@ final class Contacts {
             }
         }
         return List.copyOf(all.values());
+    }
+
+    /** Another process may have stored a later finding. A missing time counts as earlier than any. */
+    private static Document unlessOutdated(Map<String, Object> fields) {
+        var set = new Document();
+        fields.forEach((name, value) -> {
+            String time = switch (name) {
+                case HEALTH -> AT;
+                case TROUBLE -> TROUBLE_AT;
+                default -> name;
+            };
+            var later = new Document("$gt", Arrays.asList("$" + time, fields.get(time)));
+            set.append(name, new Document("$cond", List.of(later, "$" + name, new Document("$literal", value))));
+        });
+        return new Document("$set", set);
     }
 
     private static Map<String, Object> finding(int deliveries, List<Setback> setbacks) {

@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -36,8 +35,6 @@ public final class Traffic implements AutoCloseable {
     private final BatchLog log;
     private final Totals totals;
     private final Contacts contacts;
-    // An earlier process may have left batches behind.
-    private final AtomicBoolean behind = new AtomicBoolean(true);
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
             Thread.ofVirtual().name("traffic").factory());
 
@@ -131,13 +128,7 @@ public final class Traffic implements AutoCloseable {
     }
 
     private Meter meter(boolean input) {
-        return (attempt, batch, at) -> {
-            try {
-                log.add(attempt, batch, at, input);
-            } finally {
-                behind.set(true);
-            }
-        };
+        return (attempt, batch, at) -> log.add(attempt, batch, at, input);
     }
 
     private void keepUp() {
@@ -148,19 +139,12 @@ public final class Traffic implements AutoCloseable {
         }
     }
 
+    /** Takes the batches of every process. What comes in meanwhile can wait, or a busy runtime would never answer. */
     private synchronized void catchUp() {
         contacts.store();
-        while (behind.getAndSet(false)) {
-            boolean more = true;
-            try {
-                more = mongo.transaction(this::totalSome) == BATCHES_AT_ONCE;
-            } finally {
-                behind.compareAndSet(false, more);
-            }
-            // What came in meanwhile can wait, or a busy runtime would never answer.
-            if (!more) {
-                return;
-            }
+        boolean more = log.hasUntotalled();
+        while (more) {
+            more = mongo.transaction(this::totalSome) == BATCHES_AT_ONCE;
         }
     }
 

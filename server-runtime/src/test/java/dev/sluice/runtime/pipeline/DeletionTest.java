@@ -172,8 +172,8 @@ class DeletionTest {
                     "events-"
                             + runtime.mongo()
                                     .getDatabase("sluice")
-                                    .getCollection("inbox")
-                                    .distinct("batchId", Filters.eq("pipelineId", pipelineId), String.class)
+                                    .getCollection("inboxClaims")
+                                    .distinct("_id", Filters.eq("pipelineId", pipelineId), String.class)
                                     .first(),
                     "file-" + rig.receipts().getFirst().runId() + "-1");
 

@@ -1,0 +1,42 @@
+package dev.sluice.runtime.ingest;
+
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Lets events gather while they pour in. A workflow costs as much CPU as some hundreds of events, and lanes that started
+ * one whenever they could would give Temporal all the CPU there is. One for all the lanes of a process. Thread-safe.
+ */
+final class Gathering {
+    /** So small batches, which are no sign of load, follow each other at once. */
+    private static final Duration FOR_EACH_EVENT = Duration.ofMillis(5);
+
+    private static final Duration FOR_EACH_LANE = Duration.ofMillis(500);
+    private static final Duration LONGEST = Duration.ofSeconds(3);
+    private static final Duration LULL = Duration.ofMillis(50);
+
+    private final AtomicInteger busyLanes = new AtomicInteger();
+
+    void laneBegan() {
+        busyLanes.incrementAndGet();
+    }
+
+    void laneEnded() {
+        busyLanes.decrementAndGet();
+    }
+
+    /** Returns when the next batch is due or full, or at the first lull. {@code lastBegan} is by {@link System#nanoTime}. */
+    void await(Backlog backlog, long lastBegan, int lastEvents) throws InterruptedException {
+        long each = Math.min(FOR_EACH_EVENT.toNanos() * lastEvents, FOR_EACH_LANE.toNanos());
+        long due = lastBegan + Math.min(each * busyLanes.get(), LONGEST.toNanos());
+        long seen = -1;
+        while (due - System.nanoTime() > 0 && backlog.size() < Inbox.BATCH_EVENTS) {
+            long arrivals = backlog.mark().arrivals();
+            if (arrivals == seen) {
+                return;
+            }
+            seen = arrivals;
+            Thread.sleep(Duration.ofNanos(Math.min(LULL.toNanos(), due - System.nanoTime())));
+        }
+    }
+}
