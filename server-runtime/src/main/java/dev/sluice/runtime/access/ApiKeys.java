@@ -19,6 +19,7 @@ import dev.sluice.domain.api.KeyApi.Rotation;
 import dev.sluice.domain.name.Digests;
 import dev.sluice.runtime.platform.cache.CatalogCache;
 import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.platform.web.Subject;
 import dev.sluice.runtime.tenant.CatalogWrites;
 import dev.sluice.runtime.tenant.Project;
 import dev.sluice.runtime.tenant.Tenant;
@@ -71,6 +72,12 @@ public final class ApiKeys implements AutoCloseable {
                 request -> new KeyApi.Keys(
                         find(eq(PROJECT, tenants.require(request.project()).id()))));
         routes.serve(KeyApi.REVOKE, request -> revoke(KeyApi.idOf(request.id())));
+        routes.about(
+                request -> find(eq(KeyApi.idOf(request.id()))).stream()
+                        .findFirst()
+                        .map(key -> Subject.at(key.project()))
+                        .orElse(Subject.UNKNOWN),
+                KeyApi.REVOKE);
         routes.serve(
                 KeyApi.ROTATION_IMPACT,
                 request -> new Rotation(

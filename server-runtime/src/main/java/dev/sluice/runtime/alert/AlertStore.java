@@ -20,9 +20,10 @@ import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Sorts;
 import dev.sluice.domain.api.AlertApi.AlertList;
 import dev.sluice.domain.api.AlertApi.Sending;
+import dev.sluice.runtime.pipeline.LivePipeline;
+import dev.sluice.runtime.platform.web.Caller;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -73,9 +74,8 @@ final class AlertStore {
         alerts.updateOne(eq(alert.id()), alert.recurs() ? combine(set(ENDED_AT, now), unset(KEY)) : set(ENDED_AT, now));
     }
 
-    /** Those of these pipelines, and those of none. */
-    AlertList list(Collection<String> pipelineIds) {
-        Bson shown = and(eq(DISMISSED, false), or(in(PIPELINE, pipelineIds), exists(PIPELINE, false)));
+    AlertList list(List<LivePipeline> pipelines) {
+        Bson shown = and(eq(DISMISSED, false), visible(pipelines));
         return new AlertList(
                 alerts.find(shown)
                         .sort(Sorts.descending("at", "_id"))
@@ -85,8 +85,14 @@ final class AlertStore {
                 alerts.countDocuments(shown));
     }
 
-    void dismiss(List<String> ids) {
-        alerts.updateMany(in("_id", ids), set(DISMISSED, true));
+    void dismiss(List<String> ids, List<LivePipeline> pipelines) {
+        alerts.updateMany(and(in("_id", ids), visible(pipelines)), set(DISMISSED, true));
+    }
+
+    /** Those of these pipelines, and for the owner those of none. */
+    private static Bson visible(List<LivePipeline> pipelines) {
+        Bson theirs = in(PIPELINE, pipelines.stream().map(LivePipeline::id).toList());
+        return Caller.current().isOwner() ? or(theirs, exists(PIPELINE, false)) : theirs;
     }
 
     Set<String> pipelinesWithMessagesDue(Instant now) {

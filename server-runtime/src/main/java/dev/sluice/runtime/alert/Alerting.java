@@ -7,7 +7,6 @@ import dev.sluice.domain.api.Endpoint;
 import dev.sluice.runtime.destination.Destinations;
 import dev.sluice.runtime.overview.Sources;
 import dev.sluice.runtime.pipeline.Connectors;
-import dev.sluice.runtime.pipeline.LivePipeline;
 import dev.sluice.runtime.platform.mongo.Lease;
 import dev.sluice.runtime.platform.web.Routes;
 import java.time.Duration;
@@ -55,13 +54,9 @@ public final class Alerting implements AutoCloseable {
     }
 
     public void addTo(Routes routes) {
-        routes.serve(
-                AlertApi.LIST,
-                _ -> store.list(sources.pipelines().allCached().stream()
-                        .map(LivePipeline::id)
-                        .toList()));
+        routes.serve(AlertApi.LIST, _ -> store.list(sources.pipelines().inspected()));
         routes.serve(AlertApi.DISMISS, dismissal -> {
-            store.dismiss(dismissal.ids());
+            store.dismiss(dismissal.ids(), sources.pipelines().inspected());
             return new Endpoint.None();
         });
     }

@@ -49,8 +49,7 @@ record Catalog(
         var connectors = new Connectors(database, cache, platform.vault());
         var queues = new TaskQueues(database);
         var pipelines = new Pipelines(store, tenants, cache);
-        var publisher =
-                new Publisher(writes, tenants, connectors, store, pipelines, queues, System.getProperty("user.name"));
+        var publisher = new Publisher(writes, tenants, connectors, store, pipelines, queues);
         var keys = new ApiKeys(database, tenants, writes, cache);
         var clearance = new Clearance(store);
         var api = new CatalogRoutes(tenants, connectors, store, pipelines);

@@ -7,6 +7,7 @@ import dev.sluice.runtime.execution.Processor;
 import dev.sluice.runtime.failure.Failures;
 import dev.sluice.runtime.ingest.Ingest;
 import dev.sluice.runtime.overview.Sources;
+import dev.sluice.runtime.people.People;
 import dev.sluice.runtime.platform.settings.Role;
 import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.platform.temporal.Temporal;
@@ -92,6 +93,9 @@ public final class Features implements AutoCloseable {
         var watchtower = Watchtower.wire(platform, catalog, routes, sources, destinations);
         endings.push(watchtower.alerts()::close);
 
+        var people = new People(platform.mongo().database(), catalog.tenants());
+        people.addTo(routes);
+
         // Every workflow is registered and every route added above this line.
         if (share.has(Role.WORKER)) {
             serveQueues(share.queues(), catalog, platform.temporal());
@@ -106,7 +110,10 @@ public final class Features implements AutoCloseable {
         }
 
         var server = new WebServer(
-                served, new BearerToken("adminToken", platform.adminToken()), watchtower.metrics()::scrape);
+                served,
+                people.gate(
+                        new People.Door(new BearerToken("adminToken", platform.adminToken()), false), failures::narrow),
+                watchtower.metrics()::scrape);
         endings.push(server::close);
         server.start(platform.settings().server().host(), platform.port());
     }

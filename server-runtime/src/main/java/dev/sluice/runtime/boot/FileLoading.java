@@ -32,7 +32,7 @@ record FileLoading(Runs runs, FileDrop drop) {
         runs.register(platform.settings(), bucket, processor, failures);
         runs.addTo(routes, drop.intake());
         new Uploads(uploads, client, bucket, catalog.tenants(), drop.intake(), platform.health()).addTo(routes);
-        new RawRoutes(bucket, catalog.pipelines(), drop.intake(), runs.receipts()).addTo(routes);
+        new RawRoutes(bucket, catalog.tenants(), catalog.pipelines(), drop.intake(), runs.receipts()).addTo(routes);
         return new FileLoading(runs, drop);
     }
 

@@ -127,7 +127,7 @@ final class SelectionOptions {
 
     Selection selection() {
         return new Selection(
-                pipeline, null, since, until, cause, step, file, run, null, search, ids.isEmpty() ? null : ids);
+                pipeline, null, since, until, cause, step, file, run, null, search, ids.isEmpty() ? null : ids, null);
     }
 
     boolean isNarrowed() {

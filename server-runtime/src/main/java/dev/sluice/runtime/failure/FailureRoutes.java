@@ -42,14 +42,15 @@ final class FailureRoutes {
         this.causes = new CauseReport(index.tallies(), index.failures(), finder);
     }
 
-    void addTo(Routes routes) {
+    void addTo(Routes routes, FailureAccess access) {
         var exports = new Exports(shelves, finder, bucket);
-        routes.serve(FailureApi.TREE, _ -> shelves.tree());
+        routes.serve(FailureApi.TREE, _ -> shelves.tree(access::visible));
         routes.serve(FailureApi.CAUSES, selection -> causes.of(query(selection)));
         routes.serve(FailureApi.PAGE, this::page);
         routes.serve(FailureApi.MESSAGES, this::messages);
         routes.serve(FailureApi.COUNT, this::count);
         routes.serve(FailureApi.DETAIL, this::detail);
+        routes.about(failure -> access.subject(failure.id()), FailureApi.DETAIL);
         routes.serve(FailureApi.ARCHIVE, change -> move(change, FailureStatus.OPEN, FailureStatus.ARCHIVED));
         routes.serve(FailureApi.RESTORE, change -> move(change, FailureStatus.ARCHIVED, FailureStatus.OPEN));
         routes.stream(FailureApi.EXPORT, export -> exports.of(query(export.selection()), export));

@@ -1,5 +1,6 @@
 package dev.sluice.runtime.failure;
 
+import dev.sluice.domain.failure.Selection;
 import dev.sluice.runtime.execution.FailureRecorder;
 import dev.sluice.runtime.pipeline.Holdings;
 import dev.sluice.runtime.pipeline.Pipelines;
@@ -24,12 +25,13 @@ public final class Failures implements AutoCloseable {
     private final Retention retention;
     private final FailedRecords records;
     private final FailureRoutes routes;
+    private final FailureAccess access;
     private final Holdings holdings;
     private final Standings standings;
     private final ScheduledExecutorService housekeeper = Executors.newSingleThreadScheduledExecutor(
             Thread.ofVirtual().name("failure-retention").factory());
 
-    public Failures(Mongo mongo, ObjectStore objects, Tenants tenants, Pipelines pipelines) {
+    public Failures(Mongo mongo, ObjectStore objects, Tenants tenants, Pipelines pipelines, OwnRuns ownRuns) {
         Index index = Index.open(mongo);
         var bucket = new LogBucket(objects);
         var shelves = new Shelves(tenants, pipelines, index.tallies());
@@ -37,6 +39,7 @@ public final class Failures implements AutoCloseable {
         this.retention = new Retention(index.ledger(), index.dossiers(), index.tallies(), finder, bucket);
         this.recorder = new Recorder(index.ledger(), index.dossiers(), bucket, retention);
         this.records = new FailedRecords(index, shelves, finder, bucket, recorder);
+        this.access = new FailureAccess(index, shelves, ownRuns);
         this.holdings = new OpenFailures(index, finder);
         this.standings = new Standings(index, bucket);
         this.routes = new FailureRoutes(index, shelves, finder, bucket);
@@ -59,7 +62,12 @@ public final class Failures implements AutoCloseable {
     }
 
     public void addTo(Routes all) {
-        routes.addTo(all);
+        routes.addTo(all, access);
+    }
+
+    /** The part of a selection that the current caller, who is not the owner, may see. */
+    public Selection narrow(Selection selection) {
+        return access.narrow(selection);
     }
 
     /**

@@ -48,7 +48,7 @@ final class Finder {
     }
 
     static void check(Selection selection) {
-        if (selection.ids() != null && selection.ids().size() > MOST_IDS) {
+        if (Stream.of(selection.ids(), selection.runIds()).anyMatch(ids -> ids != null && ids.size() > MOST_IDS)) {
             throw ApiException.invalid(
                     "A selection can name at most 10,000 ids. Select by cause or by search instead.");
         }
@@ -179,6 +179,17 @@ final class Finder {
                         : EnumSet.copyOf(selection.statuses());
         String from = selection.from() == null ? "" : Indexed.orderOf(selection.from());
         String before = selection.to() == null ? Query.END : Indexed.orderOf(selection.to());
+        List<String> runs = selection.runIds();
+        if (runs != null) {
+            String run = selection.runId();
+            return new Range(
+                    shelf,
+                    statuses,
+                    Path.RUN,
+                    runs.stream().filter(id -> run == null || run.equals(id)).toList(),
+                    from,
+                    before);
+        }
         if (selection.runId() != null) {
             return new Range(shelf, statuses, Path.RUN, List.of(selection.runId()), from, before);
         }

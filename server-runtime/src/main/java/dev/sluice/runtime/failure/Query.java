@@ -1,6 +1,7 @@
 package dev.sluice.runtime.failure;
 
 import dev.sluice.domain.failure.Selection;
+import java.util.Collections;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -37,11 +38,18 @@ record Query(
                         || wanted.step().equals(failure.cause().step()))
                 && (wanted.file() == null
                         || wanted.file().equals(failure.origin().file()))
-                && (wanted.runId() == null || failure.origin().runs().contains(wanted.runId()));
+                && (wanted.runId() == null || failure.origin().runs().contains(wanted.runId()))
+                && (wanted.runIds() == null
+                        || !Collections.disjoint(
+                                wanted.runIds(), failure.origin().runs()));
     }
 
     /** Whether the running totals can answer it. */
     boolean isTallied() {
-        return ids == null && search == null && selection.file() == null && selection.runId() == null;
+        return ids == null
+                && search == null
+                && selection.file() == null
+                && selection.runId() == null
+                && selection.runIds() == null;
     }
 }

@@ -66,7 +66,8 @@ final class Shelves {
         return pipeline(shelf).map(live -> live.ref().toString()).orElseGet(shelf::folder);
     }
 
-    Tree tree() {
+    /** {@code visible} gives what is shown of a pipeline's counts, or nothing to leave the pipeline out. */
+    Tree tree(BiFunction<Shelf, Counts, Optional<Counts>> visible) {
         Map<PipelineIds, Counts> counts = new TreeMap<>(Comparator.comparing(PipelineIds::organisationId)
                 .thenComparing(PipelineIds::projectId)
                 .thenComparing(PipelineIds::pipelineId));
@@ -78,13 +79,19 @@ final class Shelves {
             names.put(project.id(), project.project().name());
             for (LivePipeline live : pipelines.of(project)) {
                 Counts own = Objects.requireNonNullElse(counts.remove(live.ids()), Counts.NONE);
-                leaves.add(new Leaf(
-                        live.ids(),
-                        new PipelineNode(
-                                live.id(), live.pipeline().name(), live.ref().toString(), live.ref(), own)));
+                visible.apply(Shelf.of(live.ids()), own)
+                        .ifPresent(shown -> leaves.add(new Leaf(
+                                live.ids(),
+                                new PipelineNode(
+                                        live.id(),
+                                        live.pipeline().name(),
+                                        live.ref().toString(),
+                                        live.ref(),
+                                        shown))));
             }
         }
-        counts.forEach((ids, own) -> {
+        counts.forEach((ids, all) -> {
+            Counts own = visible.apply(Shelf.of(ids), all).orElse(Counts.NONE);
             if (!own.equals(Counts.NONE) && (own.open() > 0 || !pipelines.wasDeleted(ids.pipelineId()))) {
                 leaves.add(new Leaf(
                         ids,

@@ -66,7 +66,7 @@ public final class Intake implements Runs.Rerouting {
             throw ApiException.invalid(reason);
         });
         return admission.insist(new Draft(
-                new Run.Origin(object, pipeline.id()),
+                new Run.Origin(object, pipeline.id(), null),
                 pipeline,
                 Optional.ofNullable(given.publisherToken()).stream().toList(),
                 given.options(),
@@ -75,9 +75,9 @@ public final class Intake implements Runs.Rerouting {
 
     @Override
     public void tryAgain(Run.Origin origin, FileOptions options) {
-        var given = new Extras(null, options);
+        var given = new Extras(null, options, extras.of(origin.object()).sender());
         if (origin.sentTo() == null) {
-            admission.insist(draft(origin.object(), router.route(origin.object()), given));
+            admission.insist(draft(origin.object(), route(origin.object(), given), given));
         } else {
             send(
                     origin.object(),
@@ -107,16 +107,40 @@ public final class Intake implements Runs.Rerouting {
     private Optional<String> admit(ObjectVersion object) {
         Instant now = Instant.now();
         pipelines.refresh();
-        Router.Route route = router.route(object);
+        Extras given = extras.of(object);
+        Router.Route route = route(object, given);
         return route.lacksData() && now.isBefore(waiting.computeIfAbsent(object, _ -> now.plus(grace)))
                 ? Optional.empty()
-                : Optional.of(admission.offer(draft(object, route, extras.of(object))));
+                : Optional.of(admission.offer(draft(object, route, given)));
+    }
+
+    private Router.Route route(ObjectVersion object, Extras given) {
+        Extras.Sender sender = given.sender();
+        Router.Route route = router.route(object, sender != null);
+        if (sender == null
+                || !sender.ownFilesOnly()
+                || draft(object, route, given).objects().stream()
+                        .allMatch(data -> data.equals(object)
+                                || sender.userId().equals(extras.of(data).senderId()))) {
+            return route;
+        }
+        return new Router.Route(
+                route.pipeline(),
+                route.token(),
+                new Draft.Refused(
+                        "It names a file that someone else put in the bucket, and an uploader may load only their own. Upload the files together with their metadata file."),
+                false);
     }
 
     private static Draft draft(ObjectVersion object, Router.Route route, Extras given) {
         List<String> tokens = Stream.concat(Stream.ofNullable(route.token()), Stream.ofNullable(given.publisherToken()))
                 .distinct()
                 .toList();
-        return new Draft(new Run.Origin(object, null), route.pipeline(), tokens, given.options(), route.work());
+        return new Draft(
+                new Run.Origin(object, null, given.senderId()),
+                route.pipeline(),
+                tokens,
+                given.options(),
+                route.work());
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.runtime.filedrop;
 
+import dev.sluice.domain.name.ProjectRef;
 import dev.sluice.domain.raw.MetadataFile;
 import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.domain.raw.RawName;
@@ -41,7 +42,8 @@ final class Router {
         this.territory = territory;
     }
 
-    Route route(ObjectVersion object) {
+    /** With {@code fenced}, as for what a user uploaded, the data must lie in the folder of the pipeline's project. */
+    Route route(ObjectVersion object, boolean fenced) {
         return switch (RawName.of(object.key())) {
             case RawName.Conventional name ->
                 within(
@@ -59,7 +61,11 @@ final class Router {
                                 file.publisherToken(),
                                 pipeline -> single(object, file, pipeline));
                     case MetadataFile.Bulk file ->
-                        within(object, file.pipeline(), file.publisherToken(), pipeline -> bulk(file, pipeline));
+                        within(
+                                object,
+                                file.pipeline(),
+                                file.publisherToken(),
+                                pipeline -> bulk(file, pipeline, fenced));
                     case MetadataFile.Unusable file ->
                         refused(object, file.pipeline(), file.publisherToken(), file.reason());
                 };
@@ -134,7 +140,7 @@ final class Router {
         return Optional.empty();
     }
 
-    private Route bulk(MetadataFile.Bulk file, LivePipeline pipeline) {
+    private Route bulk(MetadataFile.Bulk file, LivePipeline pipeline, boolean fenced) {
         String token = file.publisherToken();
         if (!file.bucket().equals(bucket.name())) {
             return refusal(
@@ -142,6 +148,14 @@ final class Router {
                     token,
                     "dataFilePath lies outside the raw bucket. Put the files in a directory under s3://" + bucket.name()
                             + "/.");
+        }
+        ProjectRef project = pipeline.ref().project();
+        if (fenced && !RawKeys.possibleProject(file.directory()).equals(Optional.of(project))) {
+            return refusal(
+                    pipeline,
+                    token,
+                    "dataFilePath lies outside the project's folder. Put the files in a directory under "
+                            + RawKeys.folderOf(project) + ".");
         }
         Optional<String> trespass = territory.trespass(file.directory(), pipeline);
         if (trespass.isPresent()) {

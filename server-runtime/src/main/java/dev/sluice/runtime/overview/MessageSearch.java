@@ -8,6 +8,7 @@ import dev.sluice.domain.engine.Verdict;
 import dev.sluice.domain.name.PipelineRef;
 import dev.sluice.runtime.failure.Standings.FailedMessage;
 import dev.sluice.runtime.pipeline.LivePipeline;
+import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.traffic.Traffic.Finished;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +31,15 @@ record MessageSearch(Sources sources) {
                 .or(() -> waiting(stem))
                 // It may have left the inbox while that was being searched.
                 .or(() -> ended(stem))
+                .filter(MessageSearch::isVisible)
                 .orElseGet(() -> new Whereabouts(id, State.UNKNOWN, null, null, null, null, null));
+    }
+
+    private static boolean isVisible(Whereabouts found) {
+        PipelineRef pipeline = found.pipeline();
+        return pipeline == null
+                ? Caller.current().isOwner()
+                : Caller.current().inspects(pipeline.project().organisation());
     }
 
     private Optional<Whereabouts> waiting(String id) {

@@ -9,6 +9,7 @@ import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.domain.engine.Verdict;
 import dev.sluice.runtime.pipeline.LivePipeline;
 import dev.sluice.runtime.platform.cache.CatalogCache;
+import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.traffic.Traffic;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -43,6 +44,7 @@ public final class Metrics {
         new JvmMemoryMetrics().bindTo(jvm);
     }
 
+    /** A user gets the figures of the pipelines that they inspect, and none that add up every organisation's work. */
     public String scrape() {
         var page = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         try {
@@ -50,9 +52,12 @@ public final class Metrics {
                 boolean up = service.state().equals("running");
                 gauge(page, "sluice.service.up", Tags.of("service", service.name()), up ? 1 : 0);
             }
+            addStored(page);
+            if (!Caller.current().isOwner()) {
+                return page.scrape();
+            }
             counter(page, "sluice.cache.lookups", Tags.of("result", "hit"), cache.hits());
             counter(page, "sluice.cache.lookups", Tags.of("result", "miss"), cache.misses());
-            addStored(page);
             return page.scrape() + jvm.scrape();
         } finally {
             page.close();
@@ -61,7 +66,7 @@ public final class Metrics {
 
     private void addStored(MeterRegistry page) {
         try {
-            List<LivePipeline> pipelines = sources.pipelines().allCached();
+            List<LivePipeline> pipelines = sources.pipelines().inspected();
             addPipelines(page, pipelines);
             for (ConnectorHealth connector : sources.traffic().connectors(pipelines)) {
                 if (connector.health() != Health.UNUSED) {

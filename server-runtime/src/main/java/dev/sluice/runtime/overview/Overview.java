@@ -12,6 +12,7 @@ import dev.sluice.domain.api.TrafficApi;
 import dev.sluice.domain.api.TrafficApi.Period;
 import dev.sluice.runtime.pipeline.LivePipeline;
 import dev.sluice.runtime.platform.cache.CatalogCache;
+import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.traffic.Traffic;
 import java.time.Instant;
@@ -50,11 +51,17 @@ public final class Overview {
 
     private Figures figures(@Nullable Period wanted) {
         Instant now = Instant.now();
-        List<LivePipeline> pipelines = sources.pipelines().allCached();
+        List<LivePipeline> pipelines = sources.pipelines().inspected();
         // The backlog is read first, so that a record that finishes meanwhile is not missing from both.
         Map<String, Backlog> backlogs = sources.backlogs();
         Map<String, Traffic.Lifetime> lifetimes = sources.traffic().lifetimes();
-        Period period = wanted == null ? fitting(lifetimes.values(), now) : wanted;
+        Period period = wanted == null
+                ? fitting(
+                        pipelines.stream()
+                                .flatMap(live -> Stream.ofNullable(lifetimes.get(live.id())))
+                                .toList(),
+                        now)
+                : wanted;
         Map<String, List<Counts>> traffic = sources.traffic().bars(period, period.start(now));
         Map<String, Long> held = sources.heldRuns();
         Map<String, Long> open = sources.failures().openFailures();
@@ -80,7 +87,7 @@ public final class Overview {
                 period.bar().toSeconds(),
                 rows,
                 sources.traffic().connectors(pipelines),
-                new CacheUse(cache.hits(), cache.misses()));
+                Caller.current().isOwner() ? new CacheUse(cache.hits(), cache.misses()) : new CacheUse(0, 0));
     }
 
     private static Period fitting(Collection<Traffic.Lifetime> lifetimes, Instant now) {

@@ -12,6 +12,7 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.name.ProjectRef;
 import dev.sluice.domain.pipeline.Bundle;
 import dev.sluice.domain.pipeline.Pipeline;
+import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.tenant.CatalogWrites;
 import dev.sluice.runtime.tenant.Project;
 import dev.sluice.runtime.tenant.Tenant;
@@ -48,6 +49,9 @@ public final class Bundles {
 
     /** What the bundle does not name stays as it is. */
     Applied apply(JsonNode document) {
+        if (!Caller.current().isOwner()) {
+            checkLimits(document);
+        }
         return writes.write(session -> {
             Optional<Project> known = Bundle.projectOf(document).flatMap(tenants::find);
             Map<String, JsonNode> stored =
@@ -75,6 +79,24 @@ public final class Bundles {
                         .ifPresent(changes::add);
             }
             return new Applied(bundle.ref(), changes);
+        });
+    }
+
+    /** Before the write, because it looks up host names, and every other writer would wait for that. */
+    private void checkLimits(JsonNode document) {
+        Optional<Project> known = Bundle.projectOf(document).flatMap(tenants::find);
+        Map<String, JsonNode> stored =
+                known.map(project -> connectors.definitions(project.id())).orElse(Map.of());
+        Bundle bundle = Bundle.parse(
+                Placeholders.restore(document, stored),
+                known.map(project -> connectors.types(project.id())).orElse(Map.of()));
+        Tenant organisation = tenants.requireOrganisation(bundle.organisation().code());
+        AdminLimits.checkProcessor(organisation, bundle.organisation().processorId(), tenants, pipelines);
+        AdminLimits.checkProcessor(organisation, bundle.project().processorId(), tenants, pipelines);
+        bundle.connectors().forEach((name, entry) -> {
+            if (!entry.definition().equals(stored.get(name))) {
+                AdminLimits.checkConnector(name, entry.connector());
+            }
         });
     }
 

@@ -8,8 +8,12 @@ import dev.sluice.domain.api.CatalogApi.BundleBody;
 import dev.sluice.domain.api.CatalogApi.NewState;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import dev.sluice.domain.api.CatalogApi.PipelineSummary;
+import dev.sluice.domain.api.Role;
+import dev.sluice.domain.pipeline.Bundle;
 import dev.sluice.domain.pipeline.Pipeline;
+import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.platform.web.Subject;
 import dev.sluice.runtime.tenant.Project;
 import dev.sluice.runtime.tenant.Tenant;
 import dev.sluice.runtime.tenant.Tenants;
@@ -33,6 +37,8 @@ public final class CatalogRoutes {
     public void addTo(Routes routes, Publisher publisher, Bundles bundles) {
         routes.serve(CatalogApi.CATALOG, _ -> catalog());
         routes.serve(CatalogApi.APPLY, request -> bundles.apply(request.bundle()));
+        routes.about(
+                request -> Bundle.projectOf(request.bundle()).map(Subject::at).orElse(Subject.NONE), CatalogApi.APPLY);
         routes.serve(CatalogApi.EXPORT, request -> new BundleBody(bundles.export(request.project())));
         routes.serve(CatalogApi.PIPELINE, request -> detail(pipelines.require(request.pipeline())));
         routes.serve(
@@ -62,8 +68,10 @@ public final class CatalogRoutes {
     }
 
     private CatalogApi.Catalog catalog() {
-        return new CatalogApi.Catalog(
-                tenants.organisations().stream().map(this::describe).toList());
+        return new CatalogApi.Catalog(tenants.organisations().stream()
+                .filter(organisation -> Caller.current().is(Role.UPLOADER, organisation.code()))
+                .map(this::describe)
+                .toList());
     }
 
     CatalogApi.Organisation describe(Tenant organisation) {

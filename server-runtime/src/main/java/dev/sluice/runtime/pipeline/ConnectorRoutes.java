@@ -24,6 +24,7 @@ import dev.sluice.runtime.tenant.Tenants;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -122,6 +123,9 @@ public final class ConnectorRoutes {
                         .iterator()
                         .next()
                         .connector();
+        if (!connectors.find(project.id(), name).equals(Optional.of(connector))) {
+            AdminLimits.checkConnector(name, connector);
+        }
         try {
             return new ConnectorApi.Findings(tester.test(
                     project.ref(),

@@ -13,4 +13,9 @@ public record LivePipeline(PipelineIds ids, PipelineRef ref, int version, Pipeli
     public String id() {
         return ids.pipelineId();
     }
+
+    /** The organisation's code. */
+    public String organisation() {
+        return ref.project().organisation();
+    }
 }

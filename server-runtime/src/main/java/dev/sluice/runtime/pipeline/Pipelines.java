@@ -8,6 +8,7 @@ import dev.sluice.domain.name.ProjectRef;
 import dev.sluice.domain.record.Values;
 import dev.sluice.runtime.pipeline.PipelineStore.Head;
 import dev.sluice.runtime.platform.cache.CatalogCache;
+import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.tenant.Project;
 import dev.sluice.runtime.tenant.Tenants;
 import java.util.List;
@@ -110,6 +111,14 @@ public final class Pipelines {
     /** The current versions, by organisation, project and code. */
     public List<LivePipeline> all() {
         return tenants.all().stream().flatMap(project -> of(project).stream()).toList();
+    }
+
+    /** Those of {@link #allCached} of which the current caller may see all the work. */
+    public List<LivePipeline> inspected() {
+        Caller caller = Caller.current();
+        return allCached().stream()
+                .filter(live -> caller.inspects(live.organisation()))
+                .toList();
     }
 
     /** As {@link #all}, for callers that ask every few seconds. */

@@ -13,6 +13,7 @@ import dev.sluice.domain.pipeline.Pipeline;
 import dev.sluice.domain.spec.Flaw;
 import dev.sluice.domain.spec.FlawedException;
 import dev.sluice.runtime.pipeline.PipelineStore.Head;
+import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.tenant.CatalogWrites;
 import dev.sluice.runtime.tenant.Project;
 import dev.sluice.runtime.tenant.Tenants;
@@ -24,7 +25,10 @@ import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Creates pipelines and gives them new versions. A definition that equals the current one makes no version. */
+/**
+ * Creates pipelines and gives them new versions. A definition that equals the current one makes no version.
+ * The author of each is the current {@link Caller}.
+ */
 public final class Publisher {
     private final CatalogWrites writes;
     private final Tenants tenants;
@@ -32,24 +36,20 @@ public final class Publisher {
     private final PipelineStore store;
     private final Pipelines pipelines;
     private final TaskQueues queues;
-    private final String author;
 
-    /** {@code author} is recorded on every version. */
     public Publisher(
             CatalogWrites writes,
             Tenants tenants,
             Connectors connectors,
             PipelineStore store,
             Pipelines pipelines,
-            TaskQueues queues,
-            String author) {
+            TaskQueues queues) {
         this.writes = writes;
         this.tenants = tenants;
         this.connectors = connectors;
         this.store = store;
         this.pipelines = pipelines;
         this.queues = queues;
-        this.author = author;
     }
 
     /** Refuses with a conflict if {@code baseVersion} is no longer the current one. */
@@ -101,10 +101,17 @@ public final class Publisher {
                 return Optional.empty();
             }
         }
+        AdminLimits.checkProcessor(project.organisation(), pipeline.processorId(), tenants, pipelines);
         Head head = before == null
                 ? new Head(UUID.randomUUID().toString(), project.id(), pipeline.code(), 1)
                 : new Head(before.id(), project.id(), before.code(), before.version() + 1);
-        store.add(session, head, pipeline, types, author, note == null || note.isBlank() ? null : note.strip());
+        store.add(
+                session,
+                head,
+                pipeline,
+                types,
+                Caller.current().author(),
+                note == null || note.isBlank() ? null : note.strip());
         store.codes().claim(session, project.ref().pipeline(head.code()));
         queues.remember(session, pipeline.processorId());
         return Optional.of(new Change("pipeline", pipeline.code(), before == null ? "created" : "updated"));

@@ -74,8 +74,9 @@ public final class TenantRoutes {
 
     private Tenant edit(TenantApi.OrganisationEdit request) {
         return writes.write(session -> {
-            Bundle.Tenant wanted =
-                    edited(tenants.requireOrganisation(request.organisation()), request.name(), request.processorId());
+            Tenant organisation = tenants.requireOrganisation(request.organisation());
+            Bundle.Tenant wanted = edited(organisation, request.name(), request.processorId());
+            AdminLimits.checkProcessor(organisation, wanted.processorId(), tenants, pipelines);
             queues.remember(session, wanted.processorId());
             return tenants.saveOrganisation(session, wanted, false, new ArrayList<>());
         });
@@ -85,6 +86,7 @@ public final class TenantRoutes {
         return writes.write(session -> {
             Project project = tenants.require(request.project());
             Bundle.Tenant wanted = edited(project.project(), request.name(), request.processorId());
+            AdminLimits.checkProcessor(project.organisation(), wanted.processorId(), tenants, pipelines);
             queues.remember(session, wanted.processorId());
             return tenants.saveProject(session, project.organisation(), wanted, false, new ArrayList<>());
         });

@@ -17,7 +17,9 @@ import dev.sluice.domain.name.Digests;
 import dev.sluice.runtime.failure.FailedRecords;
 import dev.sluice.runtime.pipeline.LivePipeline;
 import dev.sluice.runtime.pipeline.Pipelines;
+import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.platform.web.Subject;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -60,6 +62,21 @@ final class JobRoutes {
                 ReplayApi.CANCEL,
                 job -> jobs.update(job.id(), ReplayJob::cancel).view());
         routes.serve(ReplayApi.RECORDS, this::records);
+        routes.about(job -> subject(job.id()), ReplayApi.JOB, ReplayApi.PAUSE, ReplayApi.CANCEL);
+        routes.about(job -> subject(job.id()), ReplayApi.RESUME);
+        routes.about(job -> subject(job.id()), ReplayApi.RECORDS);
+    }
+
+    /** The job of a deleted pipeline is the owner's alone, as its name may have gone to another. */
+    private Subject subject(String id) {
+        return jobs.find(id)
+                .map(ReplayJob::plan)
+                .filter(plan -> Caller.current().isOwner()
+                        || pipelines.byId(plan.pipelineId()).isPresent())
+                .map(plan -> Subject.at(plan.pipeline())
+                        .personal(Objects.equals(
+                                plan.startedBy(), Caller.current().userId())))
+                .orElse(Subject.UNKNOWN);
     }
 
     private Job start(NewReplay request) {
@@ -70,14 +87,17 @@ final class JobRoutes {
         }
         String unique = Objects.requireNonNullElseGet(
                 request.requestId(), () -> UUID.randomUUID().toString());
+        String user = Caller.current().userId();
         var plan = new ReplayJob.Plan(
-                Digests.sha256(pipeline.id(), unique).substring(0, ID_DIGITS),
+                Digests.sha256(pipeline.id() + Objects.toString(user, ""), unique)
+                        .substring(0, ID_DIGITS),
                 pipeline.id(),
                 pipeline.ref(),
                 request.selection(),
                 request.repair() instanceof ArrayNode steps ? steps : null,
                 request.edit(),
-                Instant.now());
+                Instant.now(),
+                user);
         ReplayJob job = jobs.add(ReplayJob.of(plan, pipeline.version(), request.ratePerSecond()));
         if (job.status() == JobStatus.SELECTING) {
             // The selection is frozen by its first part, so that part is taken before the caller hears back.
@@ -104,6 +124,7 @@ final class JobRoutes {
                 request.pipeline() == null
                         ? null
                         : pipelines.require(request.pipeline()).id(),
+                JobStore.visible(pipelines.allCached()),
                 request.after(),
                 limit + 1);
         return new Jobs(

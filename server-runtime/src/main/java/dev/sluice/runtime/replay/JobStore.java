@@ -11,22 +11,28 @@ import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
 import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.Role;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.record.Values;
+import dev.sluice.runtime.pipeline.LivePipeline;
 import dev.sluice.runtime.platform.mongo.Mongo;
+import dev.sluice.runtime.platform.web.Caller;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.bson.Document;
+import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
 /** Replay jobs in MongoDB, which is where their state lives: Temporal only drives them. */
 final class JobStore {
     private static final String ORDER = "order";
     private static final String MOVING = "moving";
+    private static final String STARTED_BY = "startedBy";
 
     private final Mongo mongo;
     private final MongoCollection<Document> jobs;
@@ -76,9 +82,26 @@ final class JobStore {
         return read(jobs.find(Filters.and(Filters.eq("pipelineId", pipelineId), Filters.eq("endedAt", null))));
     }
 
-    List<ReplayJob> newest(@Nullable String pipelineId, @Nullable String before, int limit) {
+    /** Matches the jobs that the current caller may see. An uploader sees those that they started. */
+    static Bson visible(List<LivePipeline> pipelines) {
+        Caller caller = Caller.current();
+        Function<Role, Bson> where = role -> Filters.in(
+                "pipelineId",
+                pipelines.stream()
+                        .filter(live -> caller.is(role, live.organisation()))
+                        .map(LivePipeline::id)
+                        .toList());
+        return caller.isOwner()
+                ? Filters.empty()
+                : Filters.or(
+                        where.apply(Role.ANALYST),
+                        Filters.and(where.apply(Role.UPLOADER), Filters.eq(STARTED_BY, caller.userId())));
+    }
+
+    List<ReplayJob> newest(@Nullable String pipelineId, Bson visible, @Nullable String before, int limit) {
         Document filter = pipelineId == null ? new Document() : new Document("pipelineId", pipelineId);
-        return read(jobs.find(before == null ? filter : filter.append(ORDER, new Document("$lt", before)))
+        return read(jobs.find(Filters.and(
+                        visible, before == null ? filter : filter.append(ORDER, new Document("$lt", before))))
                 .sort(Sorts.descending(ORDER))
                 .limit(limit));
     }
@@ -129,6 +152,7 @@ final class JobStore {
     private static Document document(ReplayJob job) {
         Document document = new Document("_id", job.id())
                 .append("pipelineId", job.plan().pipelineId())
+                .append(STARTED_BY, job.plan().startedBy())
                 .append(ORDER, order(job))
                 .append("endedAt", job.view().endedAt())
                 .append("json", Json.text(job));

@@ -56,7 +56,8 @@ final class ReplayJob {
             Selection selection,
             @Nullable ArrayNode repair,
             @Nullable Edit edit,
-            Instant createdAt) {}
+            Instant createdAt,
+            @Nullable String startedBy) {}
 
     @JsonCreator
     private ReplayJob(@JsonProperty("plan") Plan plan) {

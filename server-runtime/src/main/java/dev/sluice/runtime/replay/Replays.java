@@ -18,6 +18,7 @@ import java.time.Instant;
 public final class Replays implements AutoCloseable {
     private final JobStore jobs;
     private final RecordStore turns;
+    private final Drafts drafts;
     private final Selector selector;
     private final Launcher launcher;
     private final Temporal temporal;
@@ -27,6 +28,7 @@ public final class Replays implements AutoCloseable {
     public Replays(Mongo mongo, Temporal temporal, FailedRecords failures, Pipelines pipelines) {
         this.jobs = new JobStore(mongo);
         this.turns = new RecordStore(mongo.database());
+        this.drafts = new Drafts(mongo.database(), pipelines);
         this.selector = new Selector(mongo, jobs, turns, failures);
         this.launcher = new Launcher(jobs, pipelines, temporal.client());
         this.temporal = temporal;
@@ -41,7 +43,8 @@ public final class Replays implements AutoCloseable {
     public void addTo(Routes routes, Publisher publisher, CatalogRoutes catalog) {
         var repairs = new SavedRepairs(publisher);
         routes.serve(ReplayApi.PREVIEW, new Previews(failures)::next);
-        routes.serve(ReplayApi.SAVE_REPAIR, repair -> catalog.detail(repairs.save(repair)));
+        routes.serve(ReplayApi.SAVE_REPAIR, repair -> catalog.detail(repairs.save(repair, "Saved a repair")));
+        drafts.addTo(routes, repairs, catalog);
         new JobRoutes(jobs, turns, selector, launcher, failures, pipelines).addTo(routes);
     }
 

@@ -20,13 +20,17 @@ final class SavedRepairs {
         this.publisher = publisher;
     }
 
-    /** The steps go first, where a preview and a replay run them. */
-    LivePipeline save(SavedRepair request) {
-        if (Steps.parseRepair(request.repair()).isEmpty()) {
+    static void check(JsonNode repair) {
+        if (Steps.parseRepair(repair).isEmpty()) {
             throw ApiException.invalid("The repair has no steps. Add one, and save it again.");
         }
+    }
+
+    /** The steps go first, where a preview and a replay run them. */
+    LivePipeline save(SavedRepair request, String note) {
+        check(request.repair());
         List<JsonNode> steps = request.repair().valueStream().toList();
-        return publisher.edit(request.pipeline(), "Saved a repair", current -> {
+        return publisher.edit(request.pipeline(), note, current -> {
             ObjectNode definition = current.pipeline().definition().deepCopy();
             List<JsonNode> prepare = definition.path(PREPARE).valueStream().toList();
             if (Collections.indexOfSubList(prepare, steps) == 0) {

@@ -31,7 +31,7 @@ public record Draft(
         };
     }
 
-    List<ObjectVersion> objects() {
+    public List<ObjectVersion> objects() {
         return switch (work) {
             case One one -> List.of(one.object());
             case Directory directory -> directory.objects();

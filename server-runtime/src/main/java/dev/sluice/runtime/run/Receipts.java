@@ -100,7 +100,7 @@ public final class Receipts {
     }
 
     private Bson filter(RunApi.Query query) {
-        List<Bson> all = new ArrayList<>(List.of(Filters.empty()));
+        List<Bson> all = new ArrayList<>(List.of(RunAccess.visible()));
         if (query.pipeline() != null) {
             all.add(eq("owner.pipelineId", pipelines.require(query.pipeline()).id()));
         }

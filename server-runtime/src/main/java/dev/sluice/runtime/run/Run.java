@@ -38,8 +38,15 @@ public record Run(
         Execution execution,
         Progress progress) {
 
-    /** The object that asked for the run by its name, or that a person sent to the pipeline {@code sentTo}. */
-    public record Origin(ObjectVersion object, @Nullable String sentTo) {
+    /**
+     * The object that asked for the run by its name, or that a person sent to the pipeline {@code sentTo}.
+     *
+     * @param sender the id of the user who uploaded it, if one did
+     */
+    public record Origin(
+            ObjectVersion object,
+            @Nullable String sentTo,
+            @Nullable String sender) {
         private static final int RUN_ID_LENGTH = 20;
 
         /** However often the same thing is asked for, it names the same run. */

@@ -29,6 +29,7 @@ public final class Runs implements AutoCloseable {
     private final Receipts receipts;
     private final Holdings holdings;
     private final RunBoard board;
+    private final RunAccess access;
 
     /** Works out anew what a rejected run's object asks for, since its pipeline or its data may exist by now. */
     @FunctionalInterface
@@ -47,6 +48,7 @@ public final class Runs implements AutoCloseable {
         launcher = new Launcher(mongo.database(), store, pipelines, temporal.client());
         admission = new Admission(mongo, files, claims, launcher::wake);
         holdings = new UnfinishedRuns(mongo.database(), store, temporal);
+        access = new RunAccess(mongo.database());
         board = new RunBoard(mongo.database());
         receipts = new Receipts(mongo.database(), store, files, pipelines);
     }
@@ -79,6 +81,7 @@ public final class Runs implements AutoCloseable {
 
     public void addTo(Routes routes, Rerouting rerouting) {
         var control = new RunControl(store, pipelines, rerouting, launcher::wake);
+        access.addTo(routes);
         routes.serve(RunApi.LIST, receipts::list);
         routes.serve(RunApi.GET, run -> receipts.get(run.id()));
         routes.serve(RunApi.FILES, receipts::lines);
@@ -96,7 +99,8 @@ public final class Runs implements AutoCloseable {
         });
         routes.serve(
                 UploadApi.EARLIER,
-                file -> claims.earlier(pipelines.require(file.pipeline()).id(), file));
+                file -> access.visible(
+                        claims.earlier(pipelines.require(file.pipeline()).id(), file)));
     }
 
     public void start(CatalogWrites catalog) {

@@ -15,6 +15,7 @@ import dev.sluice.runtime.raw.ObjectVersion;
 import dev.sluice.runtime.raw.RawBucket;
 import dev.sluice.runtime.run.Receipts;
 import dev.sluice.runtime.run.Runs;
+import dev.sluice.runtime.tenant.Tenants;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +26,14 @@ public final class RawRoutes {
     private final Pipelines pipelines;
     private final Intake intake;
     private final Receipts receipts;
+    private final RawAccess access;
 
-    public RawRoutes(RawBucket bucket, Pipelines pipelines, Intake intake, Receipts receipts) {
+    public RawRoutes(RawBucket bucket, Tenants tenants, Pipelines pipelines, Intake intake, Receipts receipts) {
         this.bucket = bucket;
         this.pipelines = pipelines;
         this.intake = intake;
         this.receipts = receipts;
+        this.access = new RawAccess(tenants);
     }
 
     public void addTo(Routes routes) {
@@ -50,11 +53,13 @@ public final class RawRoutes {
     }
 
     private UploadApi.Folder browse(UploadApi.Browse request) {
-        String folder = Objects.requireNonNullElse(request.folder(), "");
-        String after = request.after();
-        Listing.Page page = bucket.folder(
-                folder.isEmpty() || folder.endsWith("/") ? folder : folder + "/",
-                after == null || after.isBlank() ? null : after);
+        String given = Objects.requireNonNullElse(request.folder(), "");
+        String folder = given.isEmpty() || given.endsWith("/") ? given : given + "/";
+        return access.standIn(folder).orElseGet(() -> list(folder, request.after()));
+    }
+
+    private UploadApi.Folder list(String folder, @Nullable String after) {
+        Listing.Page page = bucket.folder(folder, after == null || after.isBlank() ? null : after);
         List<ObjectVersion> objects = page.current().stream()
                 .filter(object -> !object.key().endsWith("/"))
                 .toList();
@@ -63,8 +68,9 @@ public final class RawRoutes {
 
     private RunApi.Receipt send(UploadApi.Send request) {
         checkToken(request.publisherToken());
-        var extras = new Extras(request.publisherToken(), Runs.options(request.options()));
+        var extras = new Extras(request.publisherToken(), Runs.options(request.options()), null);
         LivePipeline pipeline = pipelines.require(request.pipeline());
+        access.requireInside(request.pipeline().project(), request.key());
         ObjectVersion object = bucket.current(request.key())
                 .orElseThrow(() -> ApiException.notFound(
                         "The raw bucket has no object " + Values.cut(request.key(), 200) + ". Check the key."));

@@ -14,6 +14,7 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.read.FileOptions;
 import dev.sluice.domain.record.Values;
 import dev.sluice.runtime.filedrop.Extras;
+import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.raw.ObjectVersion;
 import dev.sluice.runtime.raw.RawBucket;
 import java.time.Instant;
@@ -47,7 +48,14 @@ public final class UploadStore implements Extras.Source {
             String options,
             String multipartId,
             Instant createdAt,
-            @Nullable ObjectVersion object) {
+            @Nullable ObjectVersion object,
+            Extras.@Nullable Sender sender) {
+        /** The owner reaches every upload, and a user only their own. */
+        boolean isCallers() {
+            Caller caller = Caller.current();
+            return caller.isOwner() || (sender != null && sender.userId().equals(caller.userId()));
+        }
+
         int parts() {
             return (int) Math.max(1, Math.ceilDiv(size, partSize));
         }
@@ -71,7 +79,8 @@ public final class UploadStore implements Extras.Source {
         return bucket.attribute(object, ATTRIBUTE)
                 .flatMap(this::find)
                 .filter(upload -> upload.key().equals(object.key()))
-                .map(upload -> new Extras(upload.publisherToken(), Json.read(upload.options(), FileOptions.class)))
+                .map(upload -> new Extras(
+                        upload.publisherToken(), Json.read(upload.options(), FileOptions.class), upload.sender()))
                 .orElse(Extras.NONE);
     }
 
@@ -79,8 +88,13 @@ public final class UploadStore implements Extras.Source {
         return Optional.ofNullable(uploads.find(eq(id)).first());
     }
 
+    Optional<Stored> callers(String id) {
+        return find(id).filter(Stored::isCallers);
+    }
+
     Stored require(String id) {
-        return find(id).orElseThrow(
+        return callers(id)
+                .orElseThrow(
                         () -> ApiException.notFound("There is no upload " + Values.cut(id, 80) + ". Begin it again."));
     }
 

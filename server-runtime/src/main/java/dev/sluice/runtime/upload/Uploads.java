@@ -6,10 +6,14 @@ import dev.sluice.domain.api.ErrorCode;
 import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.UploadApi.Upload;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.name.ProjectRef;
 import dev.sluice.domain.raw.RawKeys;
+import dev.sluice.runtime.filedrop.Extras;
 import dev.sluice.runtime.filedrop.Intake;
 import dev.sluice.runtime.platform.health.Health;
+import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.platform.web.Subject;
 import dev.sluice.runtime.raw.RawBucket;
 import dev.sluice.runtime.run.Runs;
 import dev.sluice.runtime.tenant.Tenants;
@@ -26,6 +30,7 @@ import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Resumable uploads. Every request can be repeated, and one upload makes one object version at most. */
 public final class Uploads {
@@ -65,9 +70,25 @@ public final class Uploads {
         routes.serve(UploadApi.COMPLETE, upload -> complete(store.require(upload.id())));
         routes.serve(UploadApi.GET, upload -> state(store.require(upload.id())).orElseThrow(Uploads::expired));
         routes.serve(UploadApi.ABORT, upload -> {
-            store.find(upload.id()).ifPresent(this::abort);
+            store.callers(upload.id()).ifPresent(this::abort);
             return new Endpoint.None();
         });
+        routes.about(part -> subject(part.id()), UploadApi.PART);
+        routes.about(upload -> subject(upload.id()), UploadApi.COMPLETE, UploadApi.GET, UploadApi.ABORT);
+    }
+
+    /** The handlers take another's upload for one that does not exist. */
+    private Subject subject(String id) {
+        return store.callers(id)
+                .flatMap(upload -> RawKeys.possibleProject(upload.key()))
+                .map(Subject::at)
+                .orElse(Subject.NONE);
+    }
+
+    private static Extras.@Nullable Sender sender(ProjectRef project) {
+        Caller caller = Caller.current();
+        String userId = caller.userId();
+        return userId == null ? null : new Extras.Sender(userId, !caller.inspects(project.organisation()));
     }
 
     private Upload start(UploadApi.NewUpload request) {
@@ -76,7 +97,9 @@ public final class Uploads {
         String options = Json.text(Runs.options(request.options()));
         Optional<Stored> known = store.find(request.id());
         if (known.isPresent()) {
-            if (!known.get().key().equals(key) || known.get().size() != request.size()) {
+            if (!known.get().isCallers()
+                    || !known.get().key().equals(key)
+                    || known.get().size() != request.size()) {
                 throw ApiException.conflict("The upload " + request.id() + " is of another file. Use a new id.");
             }
             Optional<Upload> state = state(known.get());
@@ -96,7 +119,8 @@ public final class Uploads {
                 options,
                 multipart.begin(key, request.id()),
                 Instant.now(),
-                null);
+                null,
+                sender(request.project()));
         if (!store.add(upload)) {
             multipart.abort(upload);
             return start(request);

@@ -21,7 +21,7 @@ class ReplayJobTest {
 
     private final ReplayJob job = ReplayJob.of(
             new ReplayJob.Plan(
-                    "job", "id", PipelineRef.parse("a/b/c"), Selection.of("a/b/c"), null, null, Instant.EPOCH),
+                    "job", "id", PipelineRef.parse("a/b/c"), Selection.of("a/b/c"), null, null, Instant.EPOCH, null),
             1,
             null);
 

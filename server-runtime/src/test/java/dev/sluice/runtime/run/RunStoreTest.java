@@ -94,7 +94,7 @@ class RunStoreTest {
 
     private Draft draft(String asker) {
         return new Draft(
-                new Run.Origin(version(asker), null),
+                new Run.Origin(version(asker), null, null),
                 pipeline,
                 List.of(),
                 FileOptions.DETECT,

@@ -96,7 +96,7 @@ public final class OverviewApi {
             @Nullable String trouble,
             List<PipelineRef> pipelines) {}
 
-    /** Look-ups of API keys, organisation secrets and pipelines by code, since the runtime started. */
+    /** Look-ups of API keys, organisation secrets and pipelines by code, since the runtime started. For the owner. */
     public record CacheUse(long hits, long misses) {}
 
     /** {@code id} is a message id or a delivery id. */

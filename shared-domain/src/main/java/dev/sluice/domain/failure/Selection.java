@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param file the object's key in the raw bucket
  * @param search a whole message id; {@code $.path = value}; or text in the error or the record, in any letter case
  * @param ids only these failures; an empty list selects nothing
+ * @param runIds only the failures of any of these runs; the runtime cuts an uploader's down to their own
  */
 public record Selection(
         String pipeline,
@@ -29,15 +30,17 @@ public record Selection(
         @Nullable String runId,
         @Nullable String messageId,
         @Nullable String search,
-        @Nullable List<String> ids) {
+        @Nullable List<String> ids,
+        @Nullable List<String> runIds) {
 
     /** Every failure of the pipeline, whatever its status. */
     public static Selection of(String pipeline) {
-        return new Selection(pipeline, null, null, null, null, null, null, null, null, null, null);
+        return new Selection(pipeline, null, null, null, null, null, null, null, null, null, null, null);
     }
 
     public Selection withStatuses(FailureStatus... statuses) {
-        return new Selection(pipeline, List.of(statuses), from, to, cause, step, file, runId, messageId, search, ids);
+        return new Selection(
+                pipeline, List.of(statuses), from, to, cause, step, file, runId, messageId, search, ids, runIds);
     }
 
     /** The part of this selection that has the status, which is nothing if it asks for other statuses alone. */
@@ -47,34 +50,38 @@ public record Selection(
     }
 
     public Selection withTime(@Nullable Instant from, @Nullable Instant to) {
-        return new Selection(pipeline, statuses, from, to, cause, step, file, runId, messageId, search, ids);
+        return new Selection(pipeline, statuses, from, to, cause, step, file, runId, messageId, search, ids, runIds);
     }
 
     public Selection withCause(@Nullable String cause) {
-        return new Selection(pipeline, statuses, from, to, cause, step, file, runId, messageId, search, ids);
+        return new Selection(pipeline, statuses, from, to, cause, step, file, runId, messageId, search, ids, runIds);
     }
 
     public Selection withStep(@Nullable String step) {
-        return new Selection(pipeline, statuses, from, to, cause, step, file, runId, messageId, search, ids);
+        return new Selection(pipeline, statuses, from, to, cause, step, file, runId, messageId, search, ids, runIds);
     }
 
     public Selection withFile(@Nullable String file) {
-        return new Selection(pipeline, statuses, from, to, cause, step, file, runId, messageId, search, ids);
+        return new Selection(pipeline, statuses, from, to, cause, step, file, runId, messageId, search, ids, runIds);
     }
 
     public Selection withRunId(@Nullable String runId) {
-        return new Selection(pipeline, statuses, from, to, cause, step, file, runId, messageId, search, ids);
+        return new Selection(pipeline, statuses, from, to, cause, step, file, runId, messageId, search, ids, runIds);
     }
 
     public Selection withMessageId(@Nullable String messageId) {
-        return new Selection(pipeline, statuses, from, to, cause, step, file, runId, messageId, search, ids);
+        return new Selection(pipeline, statuses, from, to, cause, step, file, runId, messageId, search, ids, runIds);
     }
 
     public Selection withSearch(@Nullable String search) {
-        return new Selection(pipeline, statuses, from, to, cause, step, file, runId, messageId, search, ids);
+        return new Selection(pipeline, statuses, from, to, cause, step, file, runId, messageId, search, ids, runIds);
+    }
+
+    public Selection withRunIds(@Nullable List<String> runIds) {
+        return new Selection(pipeline, statuses, from, to, cause, step, file, runId, messageId, search, ids, runIds);
     }
 
     public Selection withIds(@Nullable List<String> ids) {
-        return new Selection(pipeline, statuses, from, to, cause, step, file, runId, messageId, search, ids);
+        return new Selection(pipeline, statuses, from, to, cause, step, file, runId, messageId, search, ids, runIds);
     }
 }

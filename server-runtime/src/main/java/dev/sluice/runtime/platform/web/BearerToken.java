@@ -5,6 +5,7 @@ import dev.sluice.domain.api.ErrorCode;
 import io.javalin.http.Context;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
+import java.util.Optional;
 
 /** One token that a caller must show. */
 public final class BearerToken {
@@ -20,20 +21,22 @@ public final class BearerToken {
     }
 
     public void require(Context http) {
-        if (!isShown(http)) {
+        if (shown(http).filter(this::is).isEmpty()) {
             throw refusal();
         }
     }
 
-    boolean isShown(Context http) {
-        String header = http.header("Authorization");
-        return header != null
-                && header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())
-                && MessageDigest.isEqual(
-                        header.substring(SCHEME.length()).strip().getBytes(StandardCharsets.UTF_8), token);
+    public boolean is(String shown) {
+        return MessageDigest.isEqual(shown.getBytes(StandardCharsets.UTF_8), token);
     }
 
-    ApiException refusal() {
+    static Optional<String> shown(Context http) {
+        return Optional.ofNullable(http.header("Authorization"))
+                .filter(header -> header.regionMatches(true, 0, SCHEME, 0, SCHEME.length()))
+                .map(header -> header.substring(SCHEME.length()).strip());
+    }
+
+    private ApiException refusal() {
         return new ApiException(
                 ErrorCode.UNAUTHORIZED,
                 "The token is missing or wrong. Send Authorization: Bearer with the " + name

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.api.ApiError;
 import dev.sluice.domain.api.Endpoint;
+import dev.sluice.domain.api.Permissions;
 import dev.sluice.domain.json.Json;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -26,6 +27,7 @@ final class OpenApi {
         api.document.putObject("info").put("title", "Sluice").put("version", "1");
         ObjectNode schemes = api.document.withObject("/components/securitySchemes");
         schemes.putObject("adminToken").put("type", "http").put("scheme", "bearer");
+        schemes.putObject("userToken").put("type", "http").put("scheme", "bearer");
         schemes.putObject("webhookToken").put("type", "http").put("scheme", "bearer");
         schemes.putObject("apiKey").put("type", "apiKey").put("in", "header").put("name", "x-datanadhi-api-key");
         routes.typed().forEach(route -> api.add(route.endpoint()));
@@ -43,6 +45,13 @@ final class OpenApi {
     private void add(Endpoint<?, ?> endpoint) {
         ObjectNode operation = operation(
                 endpoint.path(), endpoint.method().name().toLowerCase(Locale.ROOT), endpoint.summary(), "adminToken");
+        Permissions.Who who = Permissions.of(endpoint).who();
+        operation.put("x-who", who.code());
+        if (who == Permissions.Who.ANYONE) {
+            operation.putArray("security");
+        } else if (who != Permissions.Who.OWNER) {
+            operation.withArrayProperty("security").addObject().putArray("userToken");
+        }
         ArrayNode parameters = operation.putArray("parameters");
         endpoint.variables().stream()
                 .flatMap(variable -> Endpoint.segments(variable).stream())

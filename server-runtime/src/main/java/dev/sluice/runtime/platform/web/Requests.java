@@ -18,12 +18,11 @@ import java.util.stream.Stream;
 
 /** Builds an endpoint's request from the path, the query and the body. No handler meets a null that it did not allow. */
 final class Requests {
-    private static final int LIMIT_MIB = 32;
 
     private Requests() {}
 
-    static <Q> Q read(Endpoint<Q, ?> endpoint, Context http) {
-        ObjectNode fields = endpoint.hasJsonBody() ? body(http) : query(endpoint.request(), http);
+    static <Q> Q read(Endpoint<Q, ?> endpoint, Context http, int limitMib) {
+        ObjectNode fields = endpoint.hasJsonBody() ? body(http, limitMib) : query(endpoint.request(), http);
         for (String variable : endpoint.variables()) {
             fields.put(
                     variable,
@@ -37,8 +36,8 @@ final class Requests {
         }
     }
 
-    private static ObjectNode body(Context http) {
-        byte[] body = Bodies.bytes(http, LIMIT_MIB);
+    private static ObjectNode body(Context http, int limitMib) {
+        byte[] body = Bodies.bytes(http, limitMib);
         return body.length == 0 ? Json.object() : Bodies.object(body);
     }
 

@@ -32,6 +32,7 @@ class FilterTest {
                         "Run",
                         "Message",
                         "n/a",
+                        null,
                         null));
     }
 

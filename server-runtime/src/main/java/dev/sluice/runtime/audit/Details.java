@@ -1,0 +1,87 @@
+package dev.sluice.runtime.audit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.api.KeyApi;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.record.Values;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Picks what an entry says of a request that succeeded. Only the fields that are listed here are taken, so a new route
+ * cannot bring a secret or a record into the log.
+ */
+final class Details {
+    private static final int LONGEST = 300;
+
+    /** Each is a pointer, and after an equals sign what it is called if not by its last part. */
+    private static final List<String> OF_REQUEST = List.of(
+            "/id",
+            "/name",
+            "/user",
+            "/role",
+            "/code",
+            "/format",
+            "/active",
+            "/paused",
+            "/processorId",
+            "/version=toVersion",
+            "/selection/runId",
+            "/selection/cause",
+            "/selection/file");
+
+    private static final List<String> OF_REPLY = List.of(
+            "/id",
+            "/info/id",
+            "/runId",
+            "/file",
+            "/size",
+            "/count",
+            "/keys",
+            "/selected",
+            "/summary/pipeline",
+            "/summary/version");
+
+    private Details() {}
+
+    static Map<String, String> of(Object request, @Nullable Object reply) {
+        Map<String, String> details = new LinkedHashMap<>();
+        // Revoking takes a whole key in place of its id.
+        if (!(request instanceof KeyApi.OfKey)) {
+            pick(Json.tree(request), OF_REQUEST, details);
+        }
+        if (reply != null && reply.getClass().getPackage().equals(KeyApi.class.getPackage())) {
+            JsonNode answer = Json.tree(reply);
+            pick(answer, OF_REPLY, details);
+            if (answer.has("partSize")) {
+                pick(answer, List.of("/key=file"), details);
+            }
+            list(answer, "changes", details);
+            list(answer, "lost", details);
+        }
+        return details;
+    }
+
+    private static void pick(JsonNode from, List<String> fields, Map<String, String> details) {
+        for (String field : fields) {
+            JsonNode value = from.at(field.replaceFirst("=.*", ""));
+            if (value.isValueNode() && !value.isNull()) {
+                details.put(field.replaceFirst(".*[/=]", ""), Values.cut(value.asText(), LONGEST));
+            }
+        }
+    }
+
+    /** Such as "connector desk created, pipeline prices updated". */
+    private static void list(JsonNode from, String field, Map<String, String> details) {
+        String text = from.path(field)
+                .valueStream()
+                .map(item -> item.valueStream().map(JsonNode::asText).collect(Collectors.joining(" ")))
+                .collect(Collectors.joining(", "));
+        if (!text.isEmpty()) {
+            details.put(field, Values.cut(text, 10 * LONGEST));
+        }
+    }
+}

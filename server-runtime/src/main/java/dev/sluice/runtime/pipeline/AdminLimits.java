@@ -1,0 +1,96 @@
+package dev.sluice.runtime.pipeline;
+
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.ErrorCode;
+import dev.sluice.domain.destination.Connector;
+import dev.sluice.runtime.platform.web.Caller;
+import dev.sluice.runtime.tenant.Tenant;
+import dev.sluice.runtime.tenant.Tenants;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What only the owner may set up, because it would lead an organisation's admin out of their organisation. */
+final class AdminLimits {
+    private static final Pattern LOGIN_IN_URI = Pattern.compile("mongodb(\\+srv)?://[^/:@]+:[^/@]+@.*");
+
+    /** The other mechanisms sign in as the machine, and a percent sign could hide one. */
+    private static final Pattern OTHER_MECHANISM =
+            Pattern.compile("(?i)[?&;](authMechanism=(?!(SCRAM-SHA-(1|256)|PLAIN)([&;]|$))|[^=&;]*%)");
+
+    private AdminLimits() {}
+
+    /** Sluice's own services, and others beside it, may trust whatever comes from this machine. */
+    static void checkConnector(String name, Connector connector) {
+        if (Caller.current().isOwner()) {
+            return;
+        }
+        switch (connector) {
+            case Connector.Mongo server -> requirePassword(name, server);
+            case Connector.Http server -> requireElsewhere(name, server.url());
+            case Connector.S3 store -> requireElsewhere(name, store.endpoint());
+            case Connector.Slack workspace -> requireElsewhere(name, workspace.apiUrl());
+            case Connector.Postgres server ->
+                Stream.of(server.url().replaceFirst("(?s)^.*?//([^/]*).*", "$1").split(",", -1))
+                        .forEach(host -> requireElsewhere(name, host.replaceFirst(":\\d*$", "")));
+            case Connector.LocalMongo _, Connector.LocalObjects _ -> {}
+        }
+    }
+
+    /** A worker may stand in a network that is another organisation's. */
+    static void checkProcessor(Tenant tenant, @Nullable String wanted, Tenants tenants, Pipelines pipelines) {
+        String organisation = tenant.code();
+        if (wanted != null
+                && !Caller.current().isOwner()
+                && !wanted.equals(TaskQueues.DEFAULT)
+                && !wanted.startsWith(organisation + ".")
+                && !wanted.equals(tenant.processorId())
+                && tenants.of(tenant).stream()
+                        .noneMatch(project -> wanted.equals(project.project().processorId())
+                                || pipelines.of(project).stream().anyMatch(live -> wanted.equals(live.taskQueue())))) {
+            throw new ApiException(
+                    ErrorCode.FORBIDDEN,
+                    "Only the runtime's owner may give " + organisation + " the processor " + wanted
+                            + ". Use one that it has, or one that starts with \"" + organisation + ".\"");
+        }
+    }
+
+    private static void requirePassword(String name, Connector.Mongo server) {
+        String uri = server.uri().value();
+        int options = uri.indexOf('?');
+        if ((server.login() == null && !LOGIN_IN_URI.matcher(uri).matches())
+                || (options >= 0
+                        && OTHER_MECHANISM.matcher(uri.substring(options)).find())) {
+            throw new ApiException(
+                    ErrorCode.FORBIDDEN,
+                    "The connector " + name + " does not sign in with a user and a password, and only the runtime's"
+                            + " owner may set up one that does not. Give it both, or ask the owner.");
+        }
+    }
+
+    private static void requireElsewhere(String name, URI url) {
+        requireElsewhere(name, url.getHost());
+    }
+
+    private static void requireElsewhere(String name, String host) {
+        try {
+            for (InetAddress address : InetAddress.getAllByName(host)) {
+                if (address.isLoopbackAddress()
+                        || address.isAnyLocalAddress()
+                        || NetworkInterface.getByInetAddress(address) != null) {
+                    throw new ApiException(
+                            ErrorCode.FORBIDDEN,
+                            "The connector " + name + " leads to the machine that Sluice runs on, and only the"
+                                    + " runtime's owner may set that up. Give another host, or ask the owner.");
+                }
+            }
+        } catch (UnknownHostException | SocketException e) {
+            throw ApiException.invalid("The host of the connector " + name + " was not found. Check its name.");
+        }
+    }
+}

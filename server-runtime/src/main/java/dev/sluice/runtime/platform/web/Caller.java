@@ -1,0 +1,74 @@
+package dev.sluice.runtime.platform.web;
+
+import dev.sluice.domain.api.Role;
+import dev.sluice.domain.api.SessionApi.Identity;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who a request to the admin API comes from.
+ *
+ * @param userId unlike a name, never given to another; null for the owner and for someone who is only signing in
+ * @param organisationIds by code, for each organisation in which they have a role
+ */
+public record Caller(
+        Identity identity,
+        @Nullable String userId,
+        @Nullable String tokenId,
+        Map<String, String> organisationIds,
+        Peer peer) {
+    public static final String OWNER = "owner";
+
+    private static final ScopedValue<Caller> CURRENT = ScopedValue.newInstance();
+
+    /** {@code overheard} is true if the request came from another machine without TLS. */
+    public record Peer(String address, boolean overheard) {}
+
+    /** Throws unless it is asked on the thread of a typed route's handler, so that a mistake opens nothing. */
+    public static Caller current() {
+        return CURRENT.get();
+    }
+
+    public static Caller owner(Peer peer) {
+        return new Caller(new Identity(OWNER, true, Map.of(), null), null, null, Map.of(), peer);
+    }
+
+    public static Caller stranger(Peer peer) {
+        return new Caller(new Identity("", false, Map.of(), null), null, null, Map.of(), peer);
+    }
+
+    public <T> T during(Supplier<T> work) {
+        return ScopedValue.where(CURRENT, this).call(work::get);
+    }
+
+    public String name() {
+        return identity.user();
+    }
+
+    /** The name on what they write. The owner goes by the account that the runtime runs as. */
+    public String author() {
+        return isOwner() ? System.getProperty("user.name") : name();
+    }
+
+    public boolean isOwner() {
+        return identity.owner();
+    }
+
+    public boolean is(Role role, String organisation) {
+        return identity.is(role, organisation);
+    }
+
+    /** Whether they may see all of the organisation's work, and not only their own. */
+    public boolean inspects(String organisation) {
+        return is(Role.ANALYST, organisation);
+    }
+
+    /** The codes of the organisations in which they have this role or a greater one. None for the owner. */
+    public List<String> organisations(Role role) {
+        return identity.roles().keySet().stream()
+                .filter(organisation -> is(role, organisation))
+                .toList();
+    }
+}

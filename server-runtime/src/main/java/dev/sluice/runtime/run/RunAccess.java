@@ -1,0 +1,112 @@
+package dev.sluice.runtime.run;
+
+import static com.mongodb.client.model.Filters.and;
+import static com.mongodb.client.model.Filters.eq;
+import static com.mongodb.client.model.Filters.in;
+import static com.mongodb.client.model.Filters.or;
+import static com.mongodb.client.model.Filters.regex;
+
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.IndexOptions;
+import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.Projections;
+import com.mongodb.client.model.Sorts;
+import dev.sluice.domain.api.Role;
+import dev.sluice.domain.api.RunApi;
+import dev.sluice.domain.api.UploadApi;
+import dev.sluice.runtime.failure.OwnRuns;
+import dev.sluice.runtime.platform.web.Caller;
+import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.platform.web.Subject;
+import java.util.ArrayList;
+import java.util.List;
+import org.bson.Document;
+import org.bson.conversions.Bson;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which runs the current caller may see. A run belongs to its pipeline's organisation, or if it has no pipeline, to the
+ * one in whose folder its file lies. It is the own run of the user who uploaded the object that asked for it.
+ */
+public final class RunAccess implements OwnRuns {
+    private static final String SENDER = "origin.sender";
+    private static final int MOST_RUNS = 1000;
+
+    private final MongoCollection<Run> runs;
+
+    public RunAccess(MongoDatabase database) {
+        runs = database.getCollection(RunStore.COLLECTION, Run.class);
+        runs.createIndex(
+                Indexes.descending(SENDER, "createdAt", "_id"),
+                new IndexOptions().partialFilterExpression(Filters.exists(SENDER)));
+    }
+
+    /** Matches the runs that the caller may see. */
+    static Bson visible() {
+        Caller caller = Caller.current();
+        if (caller.isOwner()) {
+            return Filters.empty();
+        }
+        List<Bson> any = new ArrayList<>(List.of(in("_id", List.of())));
+        for (String code : caller.organisations(Role.UPLOADER)) {
+            String folder = "^" + code + "/";
+            Bson its = or(regex("owner.pipeline", folder), and(eq("owner", null), regex("file", folder)));
+            any.add(caller.inspects(code) ? its : and(own(), its));
+        }
+        return or(any);
+    }
+
+    @Override
+    public List<String> withFailures(String pipelineId) {
+        // Running a file again resets its counts, and leaves the failures that it resolved.
+        return ids(and(
+                own(),
+                eq("owner.pipelineId", pipelineId),
+                or(Filters.gt("progress.counts.failed", 0), Filters.gt("execution.number", 1))));
+    }
+
+    @Override
+    public List<String> among(List<String> runIds) {
+        return ids(and(own(), in("_id", runIds)));
+    }
+
+    void addTo(Routes routes) {
+        routes.about(run -> subject(run.id()), RunApi.GET, RunApi.CANCEL);
+        routes.about(run -> subject(run.id()), RunApi.RESUME, RunApi.AGAIN);
+        routes.about(run -> subject(run.id()), RunApi.FILES);
+    }
+
+    UploadApi.Earlier visible(UploadApi.Earlier earlier) {
+        return new UploadApi.Earlier(
+                ifVisible(earlier.sameName()), ifVisible(earlier.sameContent()), earlier.sameSize());
+    }
+
+    private UploadApi.@Nullable Loaded ifVisible(UploadApi.@Nullable Loaded loaded) {
+        return loaded == null || ids(and(eq(loaded.runId()), visible())).isEmpty() ? null : loaded;
+    }
+
+    private Subject subject(String runId) {
+        Run run = runs.find(eq(runId)).first();
+        if (run == null || (run.owner() == null && !run.file().contains("/"))) {
+            return Subject.UNKNOWN;
+        }
+        String sender = run.origin().sender();
+        return Subject.at(run.owner() == null ? run.file() : run.owner().pipeline())
+                .personal(sender != null && sender.equals(Caller.current().userId()));
+    }
+
+    private List<String> ids(Bson filter) {
+        return runs.find(filter, Document.class)
+                .projection(Projections.include("_id"))
+                .sort(Sorts.descending("createdAt"))
+                .limit(MOST_RUNS)
+                .map(run -> run.getString("_id"))
+                .into(new ArrayList<>());
+    }
+
+    private static Bson own() {
+        return eq(SENDER, String.valueOf(Caller.current().userId()));
+    }
+}
