@@ -103,9 +103,8 @@ public final class ObjectStore implements AutoCloseable {
     public void createBuckets() {
         for (String bucket : List.of(rawBucket(), failureBucket(), dataBucket())) {
             try {
-                if (!client.bucketExists(
-                        BucketExistsArgs.builder().bucket(bucket).build())) {
-                    client.makeBucket(MakeBucketArgs.builder().bucket(bucket).build());
+                if (!exists(bucket)) {
+                    create(bucket);
                 }
             } catch (MinioException | IllegalStateException e) {
                 throw unusable(bucket, e);
@@ -177,6 +176,21 @@ public final class ObjectStore implements AutoCloseable {
             return true;
         } catch (IOException e) {
             return false;
+        }
+    }
+
+    private boolean exists(String bucket) throws MinioException {
+        return client.bucketExists(BucketExistsArgs.builder().bucket(bucket).build());
+    }
+
+    private void create(String bucket) throws MinioException {
+        try {
+            client.makeBucket(MakeBucketArgs.builder().bucket(bucket).build());
+        } catch (ErrorResponseException e) {
+            // Another process that starts at the same time may have been quicker.
+            if (!exists(bucket)) {
+                throw e;
+            }
         }
     }
 

@@ -1,0 +1,116 @@
+package dev.sluice.runtime.cluster;
+
+import static dev.sluice.runtime.testkit.FailingProject.ZERO_FOR_NA;
+import static dev.sluice.runtime.testkit.FailingProject.records;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.sluice.domain.api.KeyApi;
+import dev.sluice.runtime.testkit.Cli;
+import dev.sluice.runtime.testkit.EventSender;
+import dev.sluice.runtime.testkit.FailingProject;
+import dev.sluice.runtime.testkit.FileRig;
+import dev.sluice.runtime.testkit.Seaweed;
+import dev.sluice.runtime.testkit.StandaloneMongo;
+import dev.sluice.runtime.testkit.TestRuntime;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Two processes on the least that will do: a standalone mongod, and an S3 store with no versions or notifications. */
+class PlainServicesTest {
+    private static StandaloneMongo mongo;
+    private static Seaweed store;
+    private static Deployment deployment;
+    private static TestRuntime one;
+    private static TestRuntime two;
+
+    @BeforeAll
+    static void start() {
+        store = new Seaweed();
+        mongo = new StandaloneMongo();
+        deployment = new Deployment();
+        store.settings().forEach(deployment::set);
+        deployment.set("mongodb.uri", mongo.uri());
+        deployment.set("cache.ttlSeconds", 2);
+        var first = CompletableFuture.supplyAsync(deployment::start, Thread::startVirtualThread);
+        two = deployment.start();
+        one = first.join();
+    }
+
+    @AfterAll
+    static void stop() {
+        deployment.close();
+        mongo.close();
+        store.close();
+    }
+
+    @Test
+    void theStartTheStatusAndTheDoctorSayWhatMongoDbLacks() {
+        Cli status = one.cli("status", "--json");
+
+        assertThat(List.of(
+                        one.printed(),
+                        one.cli("status").out(),
+                        status.out(),
+                        one.cli("doctor", "--json").out()))
+                .allSatisfy(said -> assertThat(said)
+                        .contains("no change streams", "within 2 seconds (cache.ttlSeconds)", "without transactions"));
+        assertThat(status.json().path("notes")).hasSize(2);
+    }
+
+    @Test
+    void aRevokedKeyIsRefusedAtOnceWhereItWasRevokedAndInTimeByTheOther() {
+        var rig = new FileRig(one).define(FileRig.TYPED);
+        KeyApi.CreatedKey key =
+                one.api().call(KeyApi.CREATE, new KeyApi.NewKey(rig.pipeline().project(), null));
+        try (var toOne = new EventSender(one, key.key());
+                var toTwo = new EventSender(two, key.key())) {
+            toOne.send(rig.code(), "{\"n\": 1}").messageId();
+            await().atMost(FileRig.PATIENCE)
+                    .until(() -> toTwo.send(rig.code(), "{\"n\": 2}").status() == 200);
+
+            one.api().call(KeyApi.REVOKE, new KeyApi.OfKey(key.info().id()));
+
+            assertThat(toOne.send(rig.code(), "{\"n\": 1}").status()).isEqualTo(401);
+            await().atMost(FileRig.PATIENCE)
+                    .until(() -> toTwo.send(rig.code(), "{\"n\": 2}").status() == 401);
+        }
+    }
+
+    @Test
+    void eventsAndRowsFailOnceAndAreReplayedOnce() throws Exception {
+        try (var project = new FailingProject(one)) {
+            project.define("schema: {fields: [{name: close, type: decimal}]}");
+            var rig = new FileRig(one, project.pipeline);
+
+            project.fail(records(40, "\"n/a\""));
+            assertThat(FileRig.summary(rig.load(FileRig.csv(1, 600, n -> n % 2 == 0))))
+                    .isEqualTo("partial 600=300+0+300");
+            assertThat(project.logs()).hasSize(340);
+
+            assertThat(project.atRest(project.start(project.open, ZERO_FOR_NA, null))
+                            .delivered())
+                    .isEqualTo(340);
+            assertThat(project.deliveries()).hasSize(640).doesNotHaveDuplicates();
+            assertThat(project.counts().resolved()).isEqualTo(340);
+            assertThat(project.counts().open()).isZero();
+        }
+    }
+
+    @Test
+    void aFileThatIsOverwrittenIsLoadedAgainThoughTheStoreKeepsNoVersions() {
+        var rig = new FileRig(one).define(FileRig.TYPED);
+        String key = rig.key("daily", "csv");
+        rig.put(key, FileRig.csv(1, 2));
+        String first = rig.settled(key).runId();
+
+        rig.put(key, FileRig.csv(3, 5));
+
+        rig.when(key, run -> !run.runId().equals(first) && !run.status().isActive());
+        assertThat(rig.numbers()).containsExactlyInAnyOrder(1, 2, 3, 4, 5);
+        assertThat(rig.receipts()).hasSize(2);
+    }
+}

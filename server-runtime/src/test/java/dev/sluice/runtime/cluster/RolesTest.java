@@ -1,0 +1,174 @@
+package dev.sluice.runtime.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.sluice.domain.api.RunApi;
+import dev.sluice.domain.api.RuntimeApi;
+import dev.sluice.runtime.boot.Logs;
+import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.settings.Settings.TemporalAccess;
+import dev.sluice.runtime.platform.temporal.Refusals;
+import dev.sluice.runtime.platform.temporal.Temporal;
+import dev.sluice.runtime.testkit.EventSender;
+import dev.sluice.runtime.testkit.FileRig;
+import dev.sluice.runtime.testkit.SharedRuntime;
+import dev.sluice.runtime.testkit.TestRuntime;
+import dev.sluice.runtime.testkit.Watched;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A process for each role, with a Temporal that wants TLS, a client certificate and an API key. */
+class RolesTest {
+    private static Authority authority;
+    private static TemporalFront front;
+    private static Deployment deployment;
+
+    @BeforeAll
+    static void guardTemporal(@TempDir Path folder) throws Exception {
+        authority = new Authority(folder);
+        front = new TemporalFront(SharedRuntime.get().credentials().temporalAddress(), authority);
+        deployment = new Deployment();
+        deployment.set("temporal.address", front.address());
+        deployment.set("temporal.caFile", authority.certificate("ca").toString());
+        deployment.set(
+                "temporal.certificateFile", authority.certificate("client").toString());
+        deployment.set("temporal.keyFile", authority.key("client").toString());
+        deployment.set("temporal.serverName", Authority.SERVER_NAME);
+        deployment.set("temporal.apiKey", TemporalFront.API_KEY);
+    }
+
+    @AfterAll
+    static void stop() {
+        deployment.close();
+        front.close();
+    }
+
+    @Test
+    void eachRoleDoesItsPartAndNoOther() throws Exception {
+        TestRuntime api = deployment.start("--roles", "api");
+        var rig = new FileRig(api).define(FileRig.TYPED + ", \"processorId\": \"reports\"");
+        String apiKey = api.createKey(rig.pipeline().project());
+        String file = rig.key("march", "csv");
+        rig.put(file, FileRig.csv(1, 2));
+        try (var sender = new EventSender(api, apiKey)) {
+            sender.send(rig.code(), "{\"n\": 3}").messageId();
+        }
+
+        TestRuntime worker = deployment.start("--roles", "worker");
+        await().atMost(FileRig.PATIENCE)
+                .untilAsserted(() -> assertThat(rig.numbers()).containsExactly(3));
+        assertThat(rig.receipts()).as("with no notifier").isEmpty();
+        assertAnswersOnlyForItself(worker, "worker", apiKey);
+        assertThat(worker.cli("stop").exitCode()).isZero();
+
+        TestRuntime notifier = deployment.start("--roles", "notifier");
+        rig.when(file, _ -> true);
+        assertAnswersOnlyForItself(notifier, "notifier", apiKey);
+        assertThat(notifier.cli("stop").exitCode()).isZero();
+        assertThat(rig.receipts())
+                .as("with no worker")
+                .map(RunApi.Receipt::status)
+                .containsExactly(RunApi.Status.QUEUED);
+
+        worker.start();
+        assertThat(FileRig.summary(rig.settled(file))).isEqualTo("succeeded 2=2+0+0");
+        await().atMost(FileRig.PATIENCE)
+                .untilAsserted(() ->
+                        assertThat(new Watched(api, rig.pipeline()).counts()).isEqualTo("3+0+0"));
+        for (TestRuntime process : List.of(api, worker, notifier)) {
+            assertThat(process.credentials().adminToken()).isEqualTo("admin-token-of-" + deployment.name);
+            assertThat(process.credentials().webhookToken()).isEqualTo("webhook-token-of-" + deployment.name);
+            assertThat(process.home().secrets().resolve("master-key")).doesNotExist();
+            assertThat(Files.readString(Logs.file(process.home()))).doesNotContain(TemporalFront.API_KEY);
+        }
+    }
+
+    @Test
+    void aRefusalNamesTheSettingThatMendsIt() {
+        String ca = authority.certificate("ca").toString();
+        String own = authority.certificate("client").toString();
+        String key = authority.key("client").toString();
+        String name = Authority.SERVER_NAME;
+        var whole = new TemporalAccess(true, ca, own, key, name, TemporalFront.API_KEY);
+
+        assertThat(refusal(deployment.name, whole)).isEmpty();
+        assertThat(refusal("nowhere", whole)).get().asString().contains("no namespace nowhere", "temporal.namespace");
+        assertThat(refusal(deployment.name, new TemporalAccess(true, ca, own, key, name, "wrong")))
+                .get()
+                .asString()
+                .contains("temporal.apiKey");
+        assertThat(refusal(deployment.name, new TemporalAccess(true, null, own, key, name, TemporalFront.API_KEY)))
+                .get()
+                .asString()
+                .contains("temporal.caFile");
+        assertThat(refusal(deployment.name, new TemporalAccess(true, ca, own, key, null, TemporalFront.API_KEY)))
+                .get()
+                .asString()
+                .contains("temporal.serverName");
+        assertThat(refusal(deployment.name, new TemporalAccess(true, ca, null, null, name, TemporalFront.API_KEY)))
+                .get()
+                .asString()
+                .contains("temporal.certificateFile");
+    }
+
+    @Test
+    void aFileThatHoldsNoCertificateOrKeyStopsTheStart() {
+        String certificate = authority.certificate("client").toString();
+        String key = authority.key("client").toString();
+
+        assertThatThrownBy(() -> refusal("default", new TemporalAccess(true, key, null, null, null, null)))
+                .isInstanceOf(SetupException.class)
+                .hasMessageStartingWith("temporal.caFile names " + key);
+        assertThatThrownBy(
+                        () -> refusal("default", new TemporalAccess(true, null, certificate, certificate, null, null)))
+                .isInstanceOf(SetupException.class)
+                .hasMessageContaining("BEGIN PRIVATE KEY");
+    }
+
+    /** A slow answer is no refusal, so on a busy machine the question is put again. */
+    private static Optional<String> refusal(String namespace, TemporalAccess access) {
+        try (var temporal = new Temporal(front.address(), namespace, access)) {
+            return await().atMost(FileRig.PATIENCE)
+                    .until(
+                            () -> Refusals.by(temporal),
+                            found -> found.isPresent()
+                                    || temporal.workersOn("any").isPresent());
+        }
+    }
+
+    private static void assertAnswersOnlyForItself(TestRuntime process, String role, String apiKey)
+            throws IOException, InterruptedException {
+        try (HttpClient http = HttpClient.newHttpClient();
+                var sender = new EventSender(process, apiKey)) {
+            assertThat(http.send(
+                                    HttpRequest.newBuilder(URI.create(process.url() + "/health"))
+                                            .build(),
+                                    HttpResponse.BodyHandlers.discarding())
+                            .statusCode())
+                    .isEqualTo(200);
+            assertThat(sender.send("any", "{}").refusal()).isEqualTo("404 NOT_FOUND");
+        }
+        await().atMost(FileRig.PATIENCE)
+                .untilAsserted(
+                        () -> assertThat(process.api().call(RuntimeApi.STATUS).services())
+                                .containsExactly(
+                                        new RuntimeApi.Service("mongodb", "running", null),
+                                        new RuntimeApi.Service("minio", "running", null),
+                                        new RuntimeApi.Service("temporal", "running", null),
+                                        new RuntimeApi.Service("activemq", "running", null)));
+        assertThat(process.cli("status").out()).contains("This process works as " + role + ".");
+    }
+}

@@ -1,0 +1,221 @@
+package dev.sluice.runtime.cluster;
+
+import static dev.sluice.runtime.testkit.FailingProject.ZERO_FOR_NA;
+import static dev.sluice.runtime.testkit.FailingProject.records;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.sluice.domain.api.CatalogApi;
+import dev.sluice.domain.api.KeyApi;
+import dev.sluice.domain.api.ReplayApi.Job;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.runtime.platform.queue.FileQueue;
+import dev.sluice.runtime.testkit.EventSender;
+import dev.sluice.runtime.testkit.FailingProject;
+import dev.sluice.runtime.testkit.FileRig;
+import dev.sluice.runtime.testkit.HttpSink;
+import dev.sluice.runtime.testkit.TestRuntime;
+import dev.sluice.runtime.testkit.Watched;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+
+/** Two processes with every role. Both serve the default task queue, and each has one that is its own. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class TwoProcessesTest {
+    private static final String SCHEMA = "schema: {fields: [{name: close, type: decimal}]}";
+
+    private static Deployment deployment;
+    private static TestRuntime one;
+    private static TestRuntime two;
+
+    @BeforeAll
+    static void startBothAtOnce() {
+        deployment = new Deployment();
+        var first = CompletableFuture.supplyAsync(
+                () -> deployment.start("--queues", "default,ones"), Thread::startVirtualThread);
+        two = deployment.start("--roles", "api,worker,notifier", "--queues", "default,twos,doomed");
+        one = first.join();
+    }
+
+    @AfterAll
+    static void stop() {
+        deployment.close();
+    }
+
+    @Test
+    void eachEventIsHandledOnceWhicheverProcessTakesIt() throws Exception {
+        try (var project = new FailingProject(one);
+                var toTwo = new EventSender(two, one.createKey(project.project))) {
+            eventually(() -> assertThat(toTwo.sendBatch("prices", List.of("{}")).status())
+                    .isEqualTo(200));
+            List<String> ids = atOnce(IntStream.range(0, 100)
+                    .<Callable<String>>mapToObj(n -> () -> (n % 2 == 0 ? project.sender : toTwo)
+                            .send("prices", "{\"symbol\": \"S\", \"close\": %d}".formatted(n % 10 - 1))
+                            .messageId())
+                    .toList());
+
+            project.awaitOpen(11);
+            for (TestRuntime process : List.of(one, two)) {
+                eventually(() -> assertThat(new Watched(process, project.pipeline).counts())
+                        .isEqualTo("90+0+11"));
+            }
+            assertThat(ids).doesNotHaveDuplicates();
+            assertThat(project.deliveries()).hasSize(90).doesNotHaveDuplicates();
+            assertThat(project.logs()).hasSize(11);
+        }
+    }
+
+    @Test
+    void eachFileIsHandledOnceThoughBothSweepAndBothAreToldOfIt() {
+        try (var sink = new HttpSink();
+                var queue = new FileQueue(one.credentials().activemq(), Duration.ofSeconds(1))) {
+            var rig = new FileRig(one).deliverTo(sink).define(FileRig.TYPED);
+            List<String> keys =
+                    IntStream.range(0, 6).mapToObj(n -> rig.key("f" + n, "csv")).toList();
+            for (String key : keys) {
+                rig.put(key, FileRig.csv(1, 20));
+                IntStream.range(0, 4)
+                        .forEach(_ -> queue.send(Json.text(Json.object().put("Key", rig.bucket() + "/" + key))));
+            }
+
+            assertThat(keys).map(rig::settled).map(FileRig::summary).containsOnly("succeeded 20=20+0+0");
+            assertThat(rig.receipts()).hasSize(6);
+            assertThat(sink.received()).map(row -> row.get("id")).hasSize(120).doesNotHaveDuplicates();
+        }
+    }
+
+    @Test
+    void aPipelineWithItsOwnProcessorRunsOnlyOnItsOwnWorker() {
+        // Each takes in the work of the pipeline that it must not run.
+        sendEventsAFileAndAReplay(one, "twos");
+        sendEventsAFileAndAReplay(two, "ones");
+
+        eventually(() -> assertThat(deployment.workersOf("twos").values())
+                .containsExactly(Set.of(two.pid()), Set.of(two.pid()), Set.of(two.pid())));
+        eventually(() -> assertThat(deployment.workersOf("ones").values())
+                .containsExactly(Set.of(one.pid()), Set.of(one.pid()), Set.of(one.pid())));
+    }
+
+    @Test
+    void anEditAndARevokedKeyReachTheOtherProcessLongBeforeItsCacheExpires() {
+        var rig = new FileRig(one).define(FileRig.TYPED);
+        KeyApi.CreatedKey key =
+                one.api().call(KeyApi.CREATE, new KeyApi.NewKey(rig.pipeline().project(), null));
+        try (var toTwo = new EventSender(two, key.key())) {
+            eventually(() -> toTwo.send(rig.code(), "{\"n\": 1}").messageId());
+
+            one.api().call(CatalogApi.SET_STATE, new CatalogApi.NewState(rig.pipeline(), false, null));
+            eventually(() ->
+                    assertThat(toTwo.send(rig.code(), "{\"n\": 1}").refusal()).isEqualTo("400 VALIDATION_ERROR"));
+
+            one.api().call(KeyApi.REVOKE, new KeyApi.OfKey(key.info().id()));
+            eventually(() ->
+                    assertThat(toTwo.send(rig.code(), "{\"n\": 1}").refusal()).isEqualTo("401 UNAUTHORIZED"));
+        }
+    }
+
+    @Test
+    void editsOnBothAtOnceTakeTurns() throws Exception {
+        ProjectRef project = TestRuntime.newProject();
+
+        atOnce(IntStream.range(0, 8)
+                .<Callable<Object>>mapToObj(n -> () -> new FileRig(n % 2 == 0 ? one : two, project.pipeline("shared"))
+                        .define("\"pipelineName\": \"Edit " + n + "\""))
+                .toList());
+
+        for (TestRuntime process : List.of(one, two)) {
+            eventually(() -> assertThat(new Watched(process, project.pipeline("shared"))
+                            .figures()
+                            .summary()
+                            .version())
+                    .isEqualTo(8));
+        }
+    }
+
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void theSurvivorFinishesTheEventsTheFileAndTheReplayOfAKilledWorker() {
+        var gate = new CompletableFuture<Boolean>();
+        try (var project = new FailingProject(one)) {
+            project.define(SCHEMA, "processorId: doomed");
+            project.fail(records(3, "\"n/a\""));
+            one.apply(
+                    project.project,
+                    "connectors: {desk: {type: http, url: '%s', timeoutSeconds: 300}}".formatted(project.sink.url()));
+            Set<Integer> inHand = ConcurrentHashMap.newKeySet();
+            project.sink.answer(request -> {
+                inHand.add(request.body().size());
+                gate.join();
+                return HttpSink.Answer.of(200);
+            });
+            var rig = new FileRig(one, project.pipeline);
+            String key = rig.key("large", "csv");
+
+            Job replay = project.start(project.open, ZERO_FOR_NA, null);
+            project.send(records(5, "1"));
+            rig.put(key, FileRig.csv(1, 7));
+            eventually(() -> assertThat(inHand).contains(5, 7).hasSize(3));
+            TestRuntime survivor = deployment.start("--roles", "worker", "--queues", "doomed");
+            two.kill();
+            gate.complete(true);
+
+            assertThat(FileRig.summary(rig.settled(key))).isEqualTo("succeeded 7=7+0+0");
+            assertThat(project.atRest(replay).delivered()).isEqualTo(3);
+            eventually(() -> assertThat(new Watched(one, project.pipeline)
+                            .figures()
+                            .counts()
+                            .delivered())
+                    .isEqualTo(15));
+            assertThat(project.stored().countDocuments()).isEqualTo(15);
+            assertThat(Set.copyOf(project.deliveries())).hasSize(15);
+            assertThat(project.counts().open()).isZero();
+            eventually(() -> assertThat(deployment.workersOf("doomed").values())
+                    .hasSize(3)
+                    .allMatch(workers -> workers.contains(survivor.pid())));
+        } finally {
+            gate.complete(true);
+        }
+    }
+
+    private static void sendEventsAFileAndAReplay(TestRuntime door, String queue) {
+        try (var project = new FailingProject(door)) {
+            project.define(SCHEMA, "processorId: " + queue);
+            project.fail(records(2, "\"n/a\""));
+            new FileRig(door, project.pipeline).load(FileRig.csv(1, 3));
+            project.atRest(project.start(project.open, ZERO_FOR_NA, null));
+
+            assertThat(project.stored().countDocuments()).isEqualTo(5);
+        }
+    }
+
+    private static <T> List<T> atOnce(List<Callable<T>> calls) throws Exception {
+        List<T> results = new ArrayList<>();
+        try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            for (Future<T> result : threads.invokeAll(calls)) {
+                results.add(result.get());
+            }
+        }
+        return results;
+    }
+
+    private static void eventually(ThrowingRunnable assertion) {
+        await().atMost(FileRig.PATIENCE).ignoreExceptions().untilAsserted(assertion);
+    }
+}
