@@ -1,0 +1,30 @@
+package dev.sluice.runtime.release;
+
+import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.testkit.HttpSink;
+import dev.sluice.runtime.testkit.TestRuntime;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ReleasedDataTest {
+    @ParameterizedTest
+    @MethodSource("dev.sluice.runtime.release.Fixture#all")
+    void whatAKilledReleaseStoredOpensAndItsWorkIsFinishedOnce(Fixture fixture, @TempDir Path scratch)
+            throws Exception {
+        var outside = Json.read(fixture.read("outside.json"), WorkInFlight.Outside.class);
+        try (TestRuntime runtime = TestRuntime.builder().build();
+                var sink = new HttpSink()) {
+            var data = new StoredData(fixture, runtime);
+            data.loadHome();
+            // A killed runtime leaves its services running, to be filled with nothing else at work in them.
+            runtime.start();
+            runtime.kill();
+            data.load(secret -> secret.replace(outside.desk().url(), sink.url()));
+            runtime.start();
+
+            new WorkInFlight(runtime, sink, scratch).finish(outside);
+        }
+    }
+}
