@@ -88,6 +88,8 @@ public final class Features implements AutoCloseable {
         List.of(ingest.holdings(), files.runs().holdings(), workbench.replays().holdings(), failures.holdings())
                 .forEach(catalog.clearance()::add);
 
+        endings.push(Housekeeping.start(platform, routes, files.uploads(), failures.standings())::close);
+
         var sources = new Sources(
                 catalog.pipelines(), traffic, ingest.waiting(), files.runs().board(), failures.standings());
         var watchtower = Watchtower.wire(platform, catalog, routes, sources, destinations);

@@ -1,6 +1,7 @@
 package dev.sluice.runtime.boot;
 
 import dev.sluice.domain.api.RuntimeApi;
+import dev.sluice.domain.home.Home;
 import dev.sluice.runtime.platform.health.Health;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.queue.FileQueue;
@@ -13,6 +14,7 @@ import java.util.function.Supplier;
 
 /** All that features are built from. Whoever made it closes its parts, after the features have stopped. */
 public final class Platform {
+    private final Home home;
     private final Settings settings;
     private final Vault vault;
     private final Clients clients;
@@ -29,12 +31,23 @@ public final class Platform {
         }
     }
 
-    Platform(Settings settings, Vault vault, Clients clients, Door door, Supplier<List<RuntimeApi.Service>> services) {
+    Platform(
+            Home home,
+            Settings settings,
+            Vault vault,
+            Clients clients,
+            Door door,
+            Supplier<List<RuntimeApi.Service>> services) {
+        this.home = home;
         this.settings = settings;
         this.vault = vault;
         this.clients = clients;
         this.door = door;
         this.services = services;
+    }
+
+    Home home() {
+        return home;
     }
 
     public Settings settings() {

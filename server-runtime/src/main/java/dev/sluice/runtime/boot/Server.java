@@ -147,7 +147,7 @@ public final class Server implements AutoCloseable {
         var door =
                 new Platform.Door(credentials.url(), plan.port(), credentials.adminToken(), credentials.webhookToken());
         Platform platform =
-                new Platform(settings, vault, clients, door, new ServiceStates(supervisor, clients, credentials));
+                new Platform(home, settings, vault, clients, door, new ServiceStates(supervisor, clients, credentials));
         platform.services().stream()
                 .filter(service -> service.state().equals("unreachable"))
                 .forEach(service -> notices.accept("The service " + service.name()

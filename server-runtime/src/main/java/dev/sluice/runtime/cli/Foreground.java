@@ -4,6 +4,7 @@ import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.domain.home.Presence;
 import dev.sluice.domain.home.RuntimeAddress;
 import dev.sluice.runtime.boot.Server;
+import dev.sluice.runtime.platform.home.HomeFormat;
 import dev.sluice.runtime.platform.settings.Settings;
 import java.time.Duration;
 import java.util.List;
@@ -48,6 +49,7 @@ final class Foreground {
     /** The runtime that the environment names, or that runs in the home. Waits for one that is starting. */
     static Optional<RuntimeAddress> alreadyRunning(Terminal terminal) throws InterruptedException {
         if (!terminal.remote()) {
+            HomeFormat.refuseNewer(terminal.home());
             for (boolean told = false;
                     Presence.in(terminal.home()).filter(it -> it.url() == null).isPresent();
                     told = true) {

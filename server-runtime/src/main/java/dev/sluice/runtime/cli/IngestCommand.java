@@ -68,7 +68,8 @@ final class IngestCommand implements Callable<Integer> {
         Set<String> failed = new HashSet<>();
         Set<String> runIds = new LinkedHashSet<>();
         for (Transfer transfer : plan.transfers()) {
-            try {
+            // No later command knows this transfer, so its parts would only take up room.
+            try (var _ = new Farewell(() -> uploader.abort(transfer))) {
                 if (!Collections.disjoint(transfer.awaits(), failed)) {
                     throw ApiException.conflict(
                             transfer.name() + " was not uploaded, because a file that it names was not.");

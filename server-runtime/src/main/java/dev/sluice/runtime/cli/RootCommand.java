@@ -27,6 +27,8 @@ import picocli.CommandLine.ScopeType;
             StopCommand.class,
             DoctorCommand.class,
             CredentialsCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
             ApplyCommand.class,
             ExportCommand.class,
             ProjectCommand.class,

@@ -6,6 +6,7 @@ import dev.sluice.domain.home.Home;
 import dev.sluice.domain.home.Presence;
 import dev.sluice.domain.home.ProcessId;
 import dev.sluice.domain.home.RuntimeAddress;
+import dev.sluice.runtime.platform.home.HomeFormat;
 import dev.sluice.runtime.platform.home.HomeLock;
 import dev.sluice.runtime.platform.service.Leftovers;
 import java.net.URI;
@@ -33,6 +34,9 @@ final class StopCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Home home = terminal.home();
+        if (!terminal.remote()) {
+            HomeFormat.refuseNewer(home);
+        }
         Optional<ProcessId> local = Presence.in(home).map(Presence::process);
         if (terminal.remote()) {
             return stopNamed(local);

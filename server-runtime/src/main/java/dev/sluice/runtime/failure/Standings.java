@@ -3,6 +3,7 @@ package dev.sluice.runtime.failure;
 import dev.sluice.domain.api.FailureApi.Failure;
 import dev.sluice.domain.engine.Verdict;
 import dev.sluice.domain.failure.FailureLog;
+import dev.sluice.domain.failure.FailureStatus;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What other features may know of the failures of all pipelines. Thread-safe. */
@@ -44,6 +46,21 @@ public final class Standings {
                 .forEach(totals -> open.merge(
                         totals.shelf().ids().pipelineId(), totals.counts().open(), Long::sum));
         return open;
+    }
+
+    /** Whether a record that failed in this file run is open, or being replayed. */
+    public boolean anyOpen(String pipelineId, String runId) {
+        return index.tallies().totals().stream()
+                .map(TallyStore.Totals::shelf)
+                .filter(shelf -> shelf.ids().pipelineId().equals(pipelineId))
+                .map(shelf -> new FailureStore.Range(
+                        shelf,
+                        Set.of(FailureStatus.OPEN, FailureStatus.REPLAYING),
+                        FailureStore.Path.RUN,
+                        List.of(runId),
+                        "",
+                        Indexed.orderOf(Indexed.LAST_TIME)))
+                .anyMatch(range -> index.failures().count(range) > 0);
     }
 
     /** Cheap to repeat: only the causes of pipelines whose failures have changed are read again. */

@@ -26,7 +26,7 @@ public record ObjectVersion(String key, @Nullable String versionId, String etag,
                         .substring(0, ID_LENGTH));
     }
 
-    boolean canBeReplaced() {
+    public boolean canBeReplaced() {
         return idOf(key, versionId).isEmpty();
     }
 }

@@ -2,6 +2,7 @@ package dev.sluice.runtime.run;
 
 import static com.mongodb.client.model.Filters.and;
 import static com.mongodb.client.model.Filters.eq;
+import static com.mongodb.client.model.Filters.exists;
 import static com.mongodb.client.model.Filters.gte;
 import static com.mongodb.client.model.Filters.in;
 import static com.mongodb.client.model.Filters.lt;
@@ -12,7 +13,10 @@ import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Sorts;
+import com.mongodb.client.model.Updates;
+import dev.sluice.domain.api.ApiException;
 import dev.sluice.runtime.raw.ObjectVersion;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -20,9 +24,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.bson.conversions.Bson;
 
 /** The lists that are too long for a run's own document: the objects to read, and the files that are done. */
 final class RunFiles {
+    private static final String REMOVED_AT = "removedAt";
+
     private final MongoCollection<Member> objects;
     private final MongoCollection<Done> lines;
 
@@ -43,6 +50,7 @@ final class RunFiles {
     void fixObjects(ClientSession session, String runId, List<ObjectVersion> list) {
         objects.deleteMany(session, eq("runId", runId));
         if (!list.isEmpty()) {
+            keep(session, in("objectId", list.stream().map(ObjectVersion::id).toList()));
             objects.insertMany(
                     session,
                     IntStream.range(0, list.size())
@@ -60,6 +68,32 @@ final class RunFiles {
 
     List<Member> naming(Collection<String> objectIds) {
         return objects.find(in("objectId", objectIds)).into(new ArrayList<>());
+    }
+
+    List<Member> naming(ClientSession session, Collection<String> objectIds) {
+        return objects.find(session, in("objectId", objectIds)).into(new ArrayList<>());
+    }
+
+    void markRemoved(ClientSession session, Collection<String> objectIds) {
+        objects.updateMany(session, in("objectId", objectIds), Updates.min(REMOVED_AT, Instant.now()));
+    }
+
+    /** For a run that is to read its files once more. */
+    void keepObjects(ClientSession session, String runId) {
+        keep(session, eq("runId", runId));
+    }
+
+    /** Refuses files that retention has given up. The write makes one of the two wait if it does so just now. */
+    private void keep(ClientSession session, Bson members) {
+        if (objects.updateMany(session, members, Updates.inc("uses", 1)).getMatchedCount() > 0) {
+            Member gone =
+                    objects.find(session, and(members, exists(REMOVED_AT))).first();
+            if (gone != null) {
+                throw ApiException.conflict(gone.object().key() + " was removed from the raw bucket, as"
+                        + " files.retentionDays asks, and cannot be read again. Its failures can still be replayed."
+                        + " Upload the file again to load all of it anew.");
+            }
+        }
     }
 
     void addLine(ClientSession session, String runId, int number, FileLine line) {

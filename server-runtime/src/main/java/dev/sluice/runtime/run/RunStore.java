@@ -126,7 +126,10 @@ final class RunStore {
                 set("execution", run.execution().next(limited, repeats)),
                 set("progress", fromStart ? Progress.START : run.progress()));
         return fromStart
-                ? change(run, update, (session, _) -> files.clearLines(session, run.id()))
+                ? change(run, update, (session, _) -> {
+                    files.keepObjects(session, run.id());
+                    files.clearLines(session, run.id());
+                })
                 : change(run, update);
     }
 

@@ -2,6 +2,7 @@ package dev.sluice.runtime.upload;
 
 import static com.mongodb.client.model.Filters.and;
 import static com.mongodb.client.model.Filters.eq;
+import static com.mongodb.client.model.Filters.lt;
 
 import com.mongodb.ErrorCategory;
 import com.mongodb.MongoWriteException;
@@ -18,16 +19,19 @@ import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.raw.ObjectVersion;
 import dev.sluice.runtime.raw.RawBucket;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.bson.codecs.pojo.annotations.BsonId;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers uploads, finished ones too, so that a client that returns after any time does not send one twice. Each
+ * Remembers uploads, finished ones too, so that a client that returns weeks later does not send one twice. Each
  * object names its upload in its user metadata, so the two can always be matched.
  */
 public final class UploadStore implements Extras.Source {
     static final String ATTRIBUTE = "sluice-upload";
+    private static final int MOST_AT_ONCE = 10_000;
 
     private final MongoCollection<Stored> uploads;
     private final RawBucket bucket;
@@ -114,6 +118,17 @@ public final class UploadStore implements Extras.Source {
     Stored complete(Stored upload, ObjectVersion object) {
         uploads.updateOne(eq(upload.id()), Updates.set("object", object));
         return require(upload.id());
+    }
+
+    /** Some of the uploads that were begun before then, and are not known to be complete. */
+    List<Stored> unfinishedSince(Instant time) {
+        return uploads.find(and(lt("createdAt", time), eq("object", null)))
+                .limit(MOST_AT_ONCE)
+                .into(new ArrayList<>());
+    }
+
+    void forgetFinishedBefore(Instant time) {
+        uploads.deleteMany(lt("object.time", time));
     }
 
     void forget(Stored upload) {

@@ -22,6 +22,7 @@ import io.minio.MinioAsyncClient;
 import io.minio.messages.Part;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -38,6 +39,8 @@ public final class Uploads {
     private static final int MOST_PARTS = 10_000;
     private static final int SMALLEST_PART = 8 << 20;
     private static final long LARGEST_GIB = 500;
+    private static final Duration ABANDONED_AFTER = Duration.ofDays(1);
+    private static final Duration REMEMBERED_FOR = Duration.ofDays(90);
     /** Each part is held in memory on its way to the store. */
     private static final int PARTS_AT_ONCE = 8;
 
@@ -89,6 +92,21 @@ public final class Uploads {
         Caller caller = Caller.current();
         String userId = caller.userId();
         return userId == null ? null : new Extras.Sender(userId, !caller.inspects(project.organisation()));
+    }
+
+    /** Drops the parts of abandoned uploads, and forgets old ones. Any number of processes may do so at once. */
+    public void expire(Instant now) {
+        Instant idleSince = now.minus(ABANDONED_AFTER);
+        for (Stored upload : store.unfinishedSince(idleSince)) {
+            if (multipart.parts(upload).orElse(List.of()).stream()
+                    .allMatch(part -> part.lastModified().toInstant().isBefore(idleSince))) {
+                multipart.abort(upload);
+                if (finished(upload).isEmpty()) {
+                    store.forget(upload);
+                }
+            }
+        }
+        store.forgetFinishedBefore(now.minus(REMEMBERED_FOR));
     }
 
     private Upload start(UploadApi.NewUpload request) {

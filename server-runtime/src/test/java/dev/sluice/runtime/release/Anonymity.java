@@ -41,8 +41,8 @@ final class Anonymity {
         PAYLOAD.matcher(text)
                 .results()
                 .map(MatchResult::group)
-                .forEach(code -> all.append('\n')
-                        .append(new String(Base64.getDecoder().decode(code), StandardCharsets.UTF_8)));
+                .forEach(code ->
+                        all.append('\n').append(new String(Base64.getDecoder().decode(code), StandardCharsets.UTF_8)));
         return all.toString();
     }
 }

@@ -24,7 +24,8 @@ record Desk(String url, Map<String, Set<String>> offered, Set<String> taken) {
                         .collect(Collectors.groupingBy(
                                 Desk::name,
                                 TreeMap::new,
-                                Collectors.mapping(envelope -> envelope.path("id").asText(), Collectors.toSet()))),
+                                Collectors.mapping(
+                                        envelope -> envelope.path("id").asText(), Collectors.toSet()))),
                 sink.received().stream().map(Desk::name).collect(Collectors.toCollection(TreeSet::new)));
     }
 

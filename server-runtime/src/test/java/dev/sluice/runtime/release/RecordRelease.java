@@ -68,8 +68,13 @@ class RecordRelease {
                     String status = workflow.getStatus().name().replace("WORKFLOW_EXECUTION_STATUS_", "");
                     fixture.write(
                             "histories/%s/%02d-%s-%s.json"
-                                    .formatted(moment, ++number, workflow.getWorkflowType(), status.toLowerCase(Locale.ROOT)),
-                            client.fetchHistory(workflow.getExecution().getWorkflowId(), runId).toJson(false) + "\n");
+                                    .formatted(
+                                            moment,
+                                            ++number,
+                                            workflow.getWorkflowType(),
+                                            status.toLowerCase(Locale.ROOT)),
+                            client.fetchHistory(workflow.getExecution().getWorkflowId(), runId)
+                                            .toJson(false) + "\n");
                 }
             }
         } finally {

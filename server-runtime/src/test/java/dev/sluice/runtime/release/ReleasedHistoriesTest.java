@@ -38,11 +38,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ReleasedHistoriesTest {
     private final Map<String, Method> methods = new HashMap<>();
-    private final TestWorkflowEnvironment temporal = TestWorkflowEnvironment.newInstance(TestEnvironmentOptions.newBuilder()
-            .setWorkflowClientOptions(WorkflowClientOptions.newBuilder()
-                    .setDataConverter(Temporal.payloads())
-                    .build())
-            .build());
+    private final TestWorkflowEnvironment temporal =
+            TestWorkflowEnvironment.newInstance(TestEnvironmentOptions.newBuilder()
+                    .setWorkflowClientOptions(WorkflowClientOptions.newBuilder()
+                            .setDataConverter(Temporal.payloads())
+                            .build())
+                    .build());
     private final Worker today = temporal.newWorker("today");
 
     record Recorded(Fixture fixture, String name) {
@@ -104,11 +105,15 @@ class ReleasedHistoriesTest {
                 assertRead(started.getInput(), scheduled.get(0L).getGenericParameterTypes());
             } else if (event.hasActivityTaskScheduledEventAttributes()) {
                 var activity = event.getActivityTaskScheduledEventAttributes();
-                scheduled.put(event.getEventId(), method(activity.getActivityType().getName()));
-                assertRead(activity.getInput(), scheduled.get(event.getEventId()).getGenericParameterTypes());
+                scheduled.put(
+                        event.getEventId(), method(activity.getActivityType().getName()));
+                assertRead(
+                        activity.getInput(), scheduled.get(event.getEventId()).getGenericParameterTypes());
             } else if (event.hasActivityTaskCompletedEventAttributes()) {
                 var completed = event.getActivityTaskCompletedEventAttributes();
-                assertRead(completed.getResult(), scheduled.get(completed.getScheduledEventId()).getGenericReturnType());
+                assertRead(
+                        completed.getResult(),
+                        scheduled.get(completed.getScheduledEventId()).getGenericReturnType());
             }
         }
     }

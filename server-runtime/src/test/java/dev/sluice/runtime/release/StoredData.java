@@ -55,7 +55,8 @@ record StoredData(Fixture fixture, TestRuntime runtime) {
                 fixture.write(
                         "mongodb/" + database.getName() + "/" + name + ".json",
                         "{\"indexes\": %s,\n\"documents\": %s}\n"
-                                .formatted(lines(collection.listIndexes(BsonDocument.class)), lines(collection.find())));
+                                .formatted(
+                                        lines(collection.listIndexes(BsonDocument.class)), lines(collection.find())));
             }
         }
         recordObjects();
@@ -74,7 +75,7 @@ record StoredData(Fixture fixture, TestRuntime runtime) {
         databases().forEach(MongoDatabase::drop);
         for (String name : fixture.list("mongodb")) {
             String text = SEALED.matcher(fixture.read(name))
-                    .replaceAll(sealed -> vault.seal(resealed.apply(vault.open(sealed.group()))));
+                    .replaceAll(found -> vault.seal(resealed.apply(vault.open(found.group()))));
             loadCollection(Path.of(name), BsonDocument.parse(text));
         }
         for (String line : fixture.read("objects.jsonl").lines().toList()) {
@@ -85,8 +86,10 @@ record StoredData(Fixture fixture, TestRuntime runtime) {
     /** Ports and the addresses in credentials.json belong to one start on one machine. */
     private void recordHome() throws IOException {
         Path root = runtime.home().root();
-        try (Stream<Path> files = Stream.concat(Files.list(root), Files.list(runtime.home().secrets()))) {
-            for (Path file : files.filter(Files::isRegularFile).toList()) {
+        try (Stream<Path> top = Files.list(root);
+                Stream<Path> secrets = Files.list(runtime.home().secrets())) {
+            for (Path file :
+                    Stream.concat(top, secrets).filter(Files::isRegularFile).toList()) {
                 if (!file.endsWith("ports.json") && !file.endsWith("credentials.json")) {
                     fixture.write("home/" + root.relativize(file), Files.readString(file));
                 }

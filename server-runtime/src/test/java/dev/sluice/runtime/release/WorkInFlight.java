@@ -54,9 +54,12 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
         runtime.apply(PROJECT, """
             {"connectors": {"desk": {"type": "http", "url": "%s", "headers": {"Authorization": "%s"}}},
              "pipelines": %s}""".formatted(
-                sink.url(),
-                DESK_SECRET,
-                RECORDS.keySet().stream().sorted().map(code -> pipeline(code, false)).toList()));
+                        sink.url(),
+                        DESK_SECRET,
+                        RECORDS.keySet().stream()
+                                .sorted()
+                                .map(code -> pipeline(code, false))
+                                .toList()));
         save(pipeline("waiting", true));
         String key = runtime.createKey(PROJECT);
         ingest("done", 10, n -> n <= 4 || n >= 9, "--wait");
@@ -74,7 +77,8 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
             }
         }
         List.of("done-1", "done-2").forEach(name -> replay("done", "--search", "$.name = " + name, "--wait"));
-        ARCHIVED.forEach(name -> cli("failures", "archive", "--pipeline", path("done"), "--search", "$.name = " + name));
+        ARCHIVED.forEach(
+                name -> cli("failures", "archive", "--pipeline", path("done"), "--search", "$.name = " + name));
         replay("paused", "--all", "--rate", "1", "--wait");
         until(() -> receipt("half").path("read").asInt() == 100
                 && Desk.of(sink).taken().containsAll(List.of("done-11", "done-12"))
@@ -103,12 +107,14 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
         until(() -> Stream.of("held", "half")
                         .allMatch(code -> receipt(code).path("status").asText().equals("partial"))
                 && Stream.of("paused", "replaying")
-                        .allMatch(code -> newestJob(code).path("status").asText().equals("succeeded")));
+                        .allMatch(
+                                code -> newestJob(code).path("status").asText().equals("succeeded")));
         assertThat(List.of(counts("half"), counts("held"), counts("done")))
                 .containsExactly("250 = 249 + 1", "12 = 7 + 5", "10 = 4 + 6");
         Stream.of("done", "held", "half").forEach(code -> replay(code, "--all", "--wait"));
         countAtTheTargets(before.desk());
-        assertThat(RECORDS.keySet()).allSatisfy(code -> assertThat(failures(code, "open")).isEmpty());
+        assertThat(RECORDS.keySet())
+                .allSatisfy(code -> assertThat(failures(code, "open")).isEmpty());
         assertThat(failures("done", "archived")).containsExactlyInAnyOrderElementsOf(ARCHIVED);
     }
 
@@ -159,8 +165,7 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
              "nodes": {
                "route": {"type": "condition-branching", "filters": {"all": {"next": ["store", "notify"%3$s]}}},
                "store": {"type": "end", "target_id": "store"}, "notify": {"type": "end", "target_id": "desk"}%4$s},
-             "targets": {"store": {"connector": "local-mongodb", "collection": "%1$s"}, "desk": {"connector": "desk"}%5$s}}"""
-                .formatted(
+             "targets": {"store": {"connector": "local-mongodb", "collection": "%1$s"}, "desk": {"connector": "desk"}%5$s}}""".formatted(
                         code,
                         paused,
                         code.equals("done") ? ", \"file\"" : "",
@@ -179,7 +184,8 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
     }
 
     private static String repeatEvent(EventSender sender) {
-        return sender.send("done", event("done", 11), "Idempotency-Key", "eleven").messageId();
+        return sender.send("done", event("done", 11), "Idempotency-Key", "eleven")
+                .messageId();
     }
 
     private void ingest(String code, int rows, IntPredicate bad, String... more) {
@@ -190,7 +196,8 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
     }
 
     private void replay(String code, String... more) {
-        var command = List.of("failures", "replay", "--pipeline", path(code), "--json", "--repair", file("fix.json", REPAIR));
+        var command =
+                List.of("failures", "replay", "--pipeline", path(code), "--json", "--repair", file("fix.json", REPAIR));
         cli(join(command, more));
     }
 

@@ -19,7 +19,12 @@ public final class StorageApi {
      * @param measuredAt when the parts were measured; null while that goes on for the first time
      */
     public record Use(
-            List<Part> parts, long freeBytes, long totalBytes, long reserveBytes, Retention retention, @Nullable Instant measuredAt) {}
+            List<Part> parts,
+            long freeBytes,
+            long totalBytes,
+            long reserveBytes,
+            Retention retention,
+            @Nullable Instant measuredAt) {}
 
     /**
      * One kind of thing that is kept.
@@ -29,7 +34,11 @@ public final class StorageApi {
      * @param external whether it lies in a service of your own, and so not on the home's disk
      * @param bytes null if it is not known
      */
-    public record Part(String name, String title, boolean external, @Nullable Long bytes) {}
+    public record Part(
+            String name,
+            String title,
+            boolean external,
+            @Nullable Long bytes) {}
 
     /** Days after which loaded raw files, and resolved or archived failures, are removed; 0 keeps them for ever. */
     public record Retention(int rawDays, int failureDays) {}

@@ -8,7 +8,12 @@ import java.util.List;
 
 /** The version of a home's layout. A home from a newer release is refused before anything in it is touched. */
 public final class HomeFormat {
-    private static final int CURRENT = 1;
+    public static final int CURRENT = 1;
+
+    /** The folder in which a restore unpacks. While it is there, the home is not whole. */
+    public static final String RESTORING = ".restoring";
+
+    private static final String NUMBER = "[0-9]{1,9}";
     private static final String FIRST_SETTINGS = """
             # Sluice's settings. Each has a default, so this file may stay as it is. Changes count from the next start.
             # A variable overrides each one: SLUICE_SERVER_PORT for server.port, and so on.
@@ -25,16 +30,28 @@ public final class HomeFormat {
 
     private HomeFormat() {}
 
-    public static void check(Home home) {
+    /** Gives the version, which is 0 for a folder that is no home yet. */
+    public static int check(Home home) {
         if (Files.exists(home.root()) && !Files.isDirectory(home.root())) {
             throw new SetupException(home.root() + " is a file. Set SLUICE_HOME to a folder.");
         }
-        String version = PrivateFiles.read(file(home)).orElse("0").strip();
-        if (!version.matches("[0-9]{1,9}")) {
+        if (Files.exists(home.root().resolve(RESTORING))) {
+            throw new SetupException("A restore into " + home.root() + " has not finished. If it was broken off,"
+                    + " empty the folder and run `sluice restore` again.");
+        }
+        String version = version(home);
+        if (!version.matches(NUMBER)) {
             throw new SetupException(file(home) + " does not hold a format version. Restore it from a backup, or set"
                     + " SLUICE_HOME to a folder that is Sluice's alone.");
         }
-        if (Integer.parseInt(version) > CURRENT) {
+        refuseNewer(home);
+        return Integer.parseInt(version);
+    }
+
+    /** For a command that can do its work in a damaged home. */
+    public static void refuseNewer(Home home) {
+        String version = Files.isRegularFile(file(home)) ? version(home) : "";
+        if (version.matches(NUMBER) && Integer.parseInt(version) > CURRENT) {
             throw new SetupException("A newer Sluice wrote the home " + home.root() + " (format " + version
                     + "; this release reads " + CURRENT + "). Upgrade Sluice, or set SLUICE_HOME to another folder.");
         }
@@ -49,6 +66,10 @@ public final class HomeFormat {
             }
             PrivateFiles.write(file(home), CURRENT + "\n");
         }
+    }
+
+    private static String version(Home home) {
+        return PrivateFiles.read(file(home)).orElse("0").strip();
     }
 
     private static Path file(Home home) {

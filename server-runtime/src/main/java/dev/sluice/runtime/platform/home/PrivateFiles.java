@@ -39,11 +39,18 @@ public final class PrivateFiles {
             } finally {
                 Files.deleteIfExists(draft);
             }
-            try (FileChannel entries = FileChannel.open(folder)) {
-                entries.force(true);
-            }
+            force(folder);
         } catch (IOException e) {
             throw unwritable(file, e);
+        }
+    }
+
+    /** Returns when a file's content, or a folder's list of names, is on disk. */
+    public static void force(Path path) {
+        try (FileChannel channel = FileChannel.open(path)) {
+            channel.force(true);
+        } catch (IOException e) {
+            throw unwritable(path, e);
         }
     }
 

@@ -69,7 +69,9 @@ public record Settings(
 
     public record Events(int maxBacklog) {}
 
-    public record FileRuns(int holdAfterFirst, int maxFailures, int sweepSeconds, int graceSeconds) {}
+    /** {@code retentionDays} is 0 to keep raw files for ever. */
+    public record FileRuns(
+            int holdAfterFirst, int maxFailures, int sweepSeconds, int graceSeconds, int retentionDays) {}
 
     /** {@code retentionDays} is 0 to keep failures for ever. */
     public record Failures(int retentionDays) {}
@@ -165,7 +167,8 @@ public record Settings(
                         values.number("files.holdAfterFirst", 1, 1000),
                         values.number("files.maxFailures", 1, 10_000),
                         values.number("files.sweepSeconds", 1, 60),
-                        values.number("files.graceSeconds", 0, 30)),
+                        values.number("files.graceSeconds", 0, 30),
+                        values.number("files.retentionDays", 0, 0)),
                 new Failures(values.number("failures.retentionDays", 0, 0)),
                 new Disk(values.number("disk.reserveMb", 0, 512)),
                 new MongoDb(values.text("mongodb.uri", Shape.MONGO_URI), values.port("mongodb.port", 0)),

@@ -35,7 +35,7 @@ class SettingsTest {
         assertThat(settings).isEqualTo(Settings.defaults());
         assertThat(List.of(settings.rawBucket(), settings.dataBucket(), settings.fileQueue()))
                 .containsExactly("oss-raw", "oss-data", "oss-file-notifier");
-        assertThat(settings.files()).isEqualTo(new Settings.FileRuns(1000, 10_000, 60, 30));
+        assertThat(settings.files()).isEqualTo(new Settings.FileRuns(1000, 10_000, 60, 30, 0));
     }
 
     @ParameterizedTest

@@ -1,0 +1,75 @@
+package dev.sluice.runtime.storage;
+
+import dev.sluice.runtime.raw.Listing;
+import dev.sluice.runtime.raw.ObjectVersion;
+import dev.sluice.runtime.raw.RawBucket;
+import dev.sluice.runtime.raw.StoreException;
+import dev.sluice.runtime.run.SpentFiles;
+import io.minio.MinioAsyncClient;
+import io.minio.RemoveObjectArgs;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Removes spent raw files. It works from what is in the bucket, so a round that breaks off leaves the rest to the next. */
+public final class RawRetention {
+    private static final Logger LOG = LoggerFactory.getLogger(RawRetention.class);
+
+    private final RawBucket bucket;
+    private final MinioAsyncClient client;
+    private final SpentFiles spent;
+
+    public RawRetention(RawBucket bucket, MinioAsyncClient client, SpentFiles spent) {
+        this.bucket = bucket;
+        this.client = client;
+        this.spent = spent;
+    }
+
+    public void removeOlderThan(Instant cutoff) {
+        long removed = 0;
+        long unversioned = 0;
+        for (Listing.Page page : bucket.under("")) {
+            List<ObjectVersion> old = page.versions().stream()
+                    .filter(version -> version.time().isBefore(cutoff))
+                    .toList();
+            // Removing by key alone could hit a file that has just taken the old one's place.
+            List<ObjectVersion> exact =
+                    old.stream().filter(version -> !version.canBeReplaced()).toList();
+            unversioned += old.size() - exact.size();
+            if (!exact.isEmpty()) {
+                List<ObjectVersion> due = spent.among(exact, cutoff);
+                List<ObjectVersion> current = page.current();
+                removed += remove(due, Predicate.not(current::contains), cutoff);
+                // An older version that stays would come back as the key's file, for the next metadata to load.
+                removed += remove(due, version -> current.contains(version) && isAlone(version), cutoff);
+            }
+        }
+        if (removed > 0) {
+            LOG.info("Retention has removed {} files from the raw bucket.", removed);
+        }
+        if (unversioned > 0) {
+            LOG.warn("Retention leaves {} old raw files that have no version id. Turn on versioning.", unversioned);
+        }
+    }
+
+    private boolean isAlone(ObjectVersion version) {
+        return bucket.versions(version.key()).stream()
+                .allMatch(other -> other.id().equals(version.id()));
+    }
+
+    private int remove(List<ObjectVersion> due, Predicate<ObjectVersion> now, Instant cutoff) {
+        List<ObjectVersion> chosen = due.stream().filter(now).toList();
+        List<ObjectVersion> givenUp = chosen.isEmpty() ? chosen : spent.giveUp(chosen, cutoff);
+        for (ObjectVersion version : givenUp) {
+            StoreException.answerTo(() -> client.removeObject(RemoveObjectArgs.builder()
+                            .bucket(bucket.name())
+                            .object(version.key())
+                            .versionId(version.versionId())
+                            .build())
+                    .thenApply(_ -> version));
+        }
+        return givenUp.size();
+    }
+}
