@@ -1,18 +1,22 @@
 package dev.sluice.runtime.boot;
 
 import dev.sluice.domain.api.RuntimeApi;
+import dev.sluice.domain.api.RuntimeApi.Finding;
 import dev.sluice.domain.home.Home;
 import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.health.DiskRoom;
 import dev.sluice.runtime.platform.home.HomeFormat;
 import dev.sluice.runtime.platform.service.Ports;
 import dev.sluice.runtime.platform.service.Program;
 import dev.sluice.runtime.platform.service.Programs;
 import dev.sluice.runtime.platform.settings.Settings;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -24,12 +28,10 @@ import java.util.stream.Stream;
 /** Looks at what a runtime needs of this machine, and changes nothing. */
 public final class Checkup {
     private static final long GIBIBYTE = 1L << 30;
+    private static final Duration OVERDUE = Duration.ofMinutes(1);
 
     private final Home home;
     private final Map<String, String> environment;
-
-    /** {@code message} says what was found and, for a fault, how to mend it. */
-    public record Finding(String check, boolean ok, String message) {}
 
     public Checkup(Home home, Map<String, String> environment) {
         this.home = home;
@@ -54,12 +56,20 @@ public final class Checkup {
                 "home", true, home.root() + (nearest.equals(home.root()) ? "" : " (made at the first start)"));
     }
 
-    public Finding disk() {
-        long free = nearestExisting(home.root()).toFile().getUsableSpace();
-        String amount = String.format(Locale.ROOT, "%.1f GiB free", (double) free / GIBIBYTE);
-        return free >= GIBIBYTE
-                ? new Finding("disk", true, amount)
-                : new Finding("disk", false, "Only " + amount + ". Make room, or move SLUICE_HOME to a larger disk.");
+    public Finding disk(Settings settings) {
+        DiskRoom room = DiskRoom.of(nearestExisting(home.root()), settings.disk().reserveMb());
+        return disk(room.free(), room.reserve());
+    }
+
+    static Finding disk(long free, long reserve) {
+        if (free >= Math.max(GIBIBYTE, reserve)) {
+            return new Finding("disk", true, gibibytes(free) + " free");
+        }
+        String refusal = free < reserve ? ", and input is refused below " + gibibytes(reserve) : "";
+        return new Finding(
+                "disk",
+                false,
+                "Only " + gibibytes(free) + " free" + refusal + ". Make room, or move SLUICE_HOME to a larger disk.");
     }
 
     /** The programs of the services that the settings leave to the runtime. */
@@ -111,12 +121,38 @@ public final class Checkup {
         };
     }
 
+    /** A managed MinIO keeps each notification in a file until the runtime has taken it. For a running runtime. */
+    public Optional<Finding> webhook() {
+        File[] targets = home.data().resolve("minio/events").toFile().listFiles();
+        if (targets == null) {
+            return Optional.empty();
+        }
+        long limit = System.currentTimeMillis() - OVERDUE.toMillis();
+        long overdue = Stream.of(targets)
+                .flatMap(target -> Stream.ofNullable(target.listFiles()).flatMap(Stream::of))
+                .mapToLong(File::lastModified)
+                .filter(time -> time > 0 && time < limit)
+                .count();
+        return Optional.of(
+                overdue == 0
+                        ? new Finding("webhook", true, "no notification of MinIO's is overdue")
+                        : new Finding(
+                                "webhook",
+                                false,
+                                "MinIO has held " + overdue + " of its notifications for over a minute. See why in "
+                                        + home.logs().resolve("minio.log") + ", and restart Sluice."));
+    }
+
     private static Optional<Finding> port(String section, String host, int port) {
         return port == 0
                 ? Optional.empty()
                 : Optional.of(Ports.fault(section, host, port)
                         .map(fault -> new Finding("port", false, fault))
                         .orElseGet(() -> new Finding("port", true, port + " is free for " + section + ".port")));
+    }
+
+    private static String gibibytes(long bytes) {
+        return String.format(Locale.ROOT, "%.1f GiB", (double) bytes / GIBIBYTE);
     }
 
     private static Path nearestExisting(Path path) {

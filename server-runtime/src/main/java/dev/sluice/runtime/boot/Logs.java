@@ -8,6 +8,7 @@ import ch.qos.logback.core.rolling.RollingFileAppender;
 import ch.qos.logback.core.rolling.RollingPolicyBase;
 import ch.qos.logback.core.rolling.RolloverFailure;
 import ch.qos.logback.core.rolling.SizeBasedTriggeringPolicy;
+import ch.qos.logback.core.util.Duration;
 import dev.sluice.domain.home.Home;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -42,7 +43,7 @@ public final class Logs {
         Thread.setDefaultUncaughtExceptionHandler((thread, e) -> log.error("Thread {} failed.", thread.getName(), e));
     }
 
-    private static RollingFileAppender<ILoggingEvent> appender(LoggerContext context, Path file) {
+    static RollingFileAppender<ILoggingEvent> appender(LoggerContext context, Path file) {
         var encoder = new PatternLayoutEncoder();
         encoder.setContext(context);
         encoder.setPattern(LINE);
@@ -50,6 +51,8 @@ public final class Logs {
         encoder.start();
         var atTenMegabytes = new SizeBasedTriggeringPolicy<ILoggingEvent>();
         atTenMegabytes.setContext(context);
+        // By default it looks once a minute, in which a storm of errors can fill a disk.
+        atTenMegabytes.setCheckIncrement(new Duration(0));
         atTenMegabytes.start();
         var appender = new RollingFileAppender<ILoggingEvent>();
         appender.setContext(context);

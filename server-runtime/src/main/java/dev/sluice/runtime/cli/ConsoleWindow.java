@@ -6,6 +6,7 @@ import dev.sluice.domain.home.Launch.Note;
 import dev.sluice.domain.home.Presence;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.home.ChildLog;
 import dev.sluice.runtime.platform.home.HomeFormat;
 import dev.sluice.runtime.platform.home.PrivateFiles;
 import java.io.IOException;
@@ -121,6 +122,7 @@ final class ConsoleWindow implements Foreground.Watcher {
                             .redirectErrorStream(true)
                             .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
                             .start());
+            new ChildLog(log).trimWhile(window.process);
             window.input.println(
                     Json.text(new Launch(errand(options), Launch.folderIn(home).toString(), starting, local)));
             return window;

@@ -1,11 +1,12 @@
 package dev.sluice.runtime.cli;
 
 import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.ErrorCode;
 import dev.sluice.domain.api.RuntimeApi;
+import dev.sluice.domain.api.RuntimeApi.Finding;
 import dev.sluice.domain.home.Home;
 import dev.sluice.domain.home.Presence;
 import dev.sluice.runtime.boot.Checkup;
-import dev.sluice.runtime.boot.Checkup.Finding;
 import dev.sluice.runtime.platform.SetupException;
 import dev.sluice.runtime.platform.service.Leftovers;
 import dev.sluice.runtime.platform.settings.Settings;
@@ -18,8 +19,10 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "doctor",
-        description =
-                "Check the home, the settings, the disk, the ports and the services, and say how to mend each fault.",
+        description = {
+            "Check this machine and the runtime, and say how to mend each fault.",
+            "Looks at the home, settings, disk, programs, ports, services, buckets, notifications and workers."
+        },
         footer = "  sluice doctor")
 final class DoctorCommand implements Callable<Integer> {
     private final Terminal terminal;
@@ -60,10 +63,10 @@ final class DoctorCommand implements Callable<Integer> {
         if (!findings.getLast().ok()) {
             return false;
         }
-        findings.add(checkup.disk());
         try {
             Settings settings = options.settings(terminal);
             findings.add(new Finding("settings", true, "all are known and valid"));
+            findings.add(checkup.disk(settings));
             findings.addAll(checkup.programs(settings));
             if (Presence.in(home).isEmpty() && Leftovers.in(home).isEmpty()) {
                 findings.addAll(checkup.ports(settings));
@@ -72,6 +75,7 @@ final class DoctorCommand implements Callable<Integer> {
             String.valueOf(e.getMessage())
                     .lines()
                     .forEach(fault -> findings.add(new Finding("settings", false, fault)));
+            findings.add(checkup.disk(Settings.defaults()));
         }
         return true;
     }
@@ -85,8 +89,26 @@ final class DoctorCommand implements Callable<Integer> {
                     StatusCommand.headline(status, terminal.home())));
             status.services().forEach(service -> findings.add(checkup.service(service)));
             status.notes().forEach(note -> findings.add(new Finding("note", true, note)));
+            if (status.running()) {
+                checkWiring(checkup);
+            }
         } catch (ApiException | CommandException e) {
             findings.add(new Finding("runtime", false, String.valueOf(e.getMessage())));
+        }
+    }
+
+    private void checkWiring(Checkup checkup) throws InterruptedException {
+        try {
+            findings.addAll(Patience.call(terminal, RuntimeApi.CHECKS).findings());
+        } catch (ApiException e) {
+            if (e.code() != ErrorCode.FORBIDDEN && e.code() != ErrorCode.NOT_FOUND) {
+                throw e;
+            }
+            terminal.say("The buckets and workers were not checked: "
+                    + (e.code() == ErrorCode.FORBIDDEN ? "only the runtime's owner may." : "ask a runtime of this release that has the role api."));
+        }
+        if (!terminal.remote()) {
+            checkup.webhook().ifPresent(findings::add);
         }
     }
 }

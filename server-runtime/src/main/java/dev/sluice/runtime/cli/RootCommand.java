@@ -37,6 +37,7 @@ import picocli.CommandLine.ScopeType;
             RunsCommand.class,
             PreviewCommand.class,
             FailuresCommand.class,
+            CompletionCommand.class,
         })
 final class RootCommand implements Callable<Integer> {
     private final Terminal terminal;

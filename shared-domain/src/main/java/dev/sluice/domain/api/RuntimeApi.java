@@ -11,8 +11,15 @@ public final class RuntimeApi {
             Endpoint.get("/status", "Show the runtime and its services", None.class, Status.class);
     public static final Endpoint<None, None> STOP =
             Endpoint.post("/stop", "Stop the runtime and the services that it started", None.class, None.class);
+    public static final Endpoint<None, Checks> CHECKS =
+            Endpoint.get("/checks", "Check the buckets, their notifications and the workers", None.class, Checks.class);
 
     private RuntimeApi() {}
+
+    public record Checks(List<Finding> findings) {}
+
+    /** {@code message} says what was found and, for a fault, how to mend it. */
+    public record Finding(String check, boolean ok, String message) {}
 
     /** {@code pid} is the runtime's JVM. {@code notes} are sentences on how it differs from an all-in-one runtime. */
     public record Status(

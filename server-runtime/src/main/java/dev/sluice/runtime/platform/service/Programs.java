@@ -19,13 +19,23 @@ import java.util.stream.Stream;
 
 /** Finds a program in the cache or on the PATH, and else fetches it from conda-forge into the cache. */
 public final class Programs {
-    private static final Duration PROGRESS_EVERY = Duration.ofSeconds(15);
+    private static final Duration PROGRESS_EVERY = Duration.ofSeconds(1);
     private static final String WHOLE = ".complete";
 
     private final Path cache;
     private final Map<String, String> environment;
+    private final Optional<Path> shipped;
 
+    /** An installed Sluice names its own micromamba in a system property. */
     public Programs(Path cache, Map<String, String> environment) {
+        this(
+                cache,
+                environment,
+                Optional.ofNullable(System.getProperty("sluice.micromamba")).map(Path::of));
+    }
+
+    Programs(Path cache, Map<String, String> environment, Optional<Path> shipped) {
+        this.shipped = shipped;
         this.cache = cache;
         this.environment = environment;
     }
@@ -39,9 +49,10 @@ public final class Programs {
 
     /** The tool that fetches programs. Installers often make it a shell function and name the file in a variable. */
     public Optional<Path> fetcher() {
-        return Stream.of("micromamba", "mamba", "conda")
-                .flatMap(name -> onPath(name).stream())
-                .findFirst()
+        return shipped.filter(Programs::runnable)
+                .or(() -> Stream.of("micromamba", "mamba", "conda")
+                        .flatMap(name -> onPath(name).stream())
+                        .findFirst())
                 .or(() -> Stream.of("MAMBA_EXE", "CONDA_EXE")
                         .filter(environment::containsKey)
                         .map(name -> Path.of(environment.getOrDefault(name, "")))
@@ -87,7 +98,8 @@ public final class Programs {
         PrivateFiles.deleteFolder(folder(program));
         PrivateFiles.delete(log);
         Map<String, String> variables = new HashMap<>(environment);
-        variables.put("CONDA_PKGS_DIRS", cache.resolve("packages").toString());
+        Path packages = cache.resolve("packages");
+        variables.put("CONDA_PKGS_DIRS", packages.toString());
         List<String> command = List.of(
                 fetcher.toString(),
                 "create",
@@ -98,14 +110,22 @@ public final class Programs {
                 "--channel",
                 "conda-forge",
                 program.condaPackage());
+        var fetch = new Fetch(log, packages);
         try (Child child = Child.start(command, variables, cache, log, record)) {
-            for (int waits = 1; !child.endsWithin(PROGRESS_EVERY); waits++) {
-                progress.accept("  still fetching " + program.title() + " ("
-                        + PROGRESS_EVERY.multipliedBy(waits).toSeconds() + " s)");
+            String told = "";
+            while (!child.endsWithin(PROGRESS_EVERY)) {
+                String now = fetch.progress();
+                if (!now.equals(told)) {
+                    progress.accept("  " + program.title() + ": " + now);
+                    told = now;
+                }
             }
             if (child.exitStatus() != 0) {
-                throw new SetupException(program.title() + " could not be fetched from conda-forge. Check the network"
-                        + " and the free disk space, then try again; " + log + " has the details.");
+                String why =
+                        fetch.complaint().orElse(fetcher.getFileName() + " ended with status " + child.exitStatus());
+                throw new SetupException(program.title() + " could not be fetched from conda-forge: "
+                        + why.replaceFirst("\\.$", "") + ". Check the network and the free disk space, then try again; "
+                        + log + " has the details.");
             }
         }
         PrivateFiles.write(folder(program).resolve(WHOLE), "");

@@ -3,13 +3,9 @@ package dev.sluice.runtime.platform.service;
 import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.domain.home.Home;
 import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.home.ChildLog;
 import dev.sluice.runtime.platform.home.PrivateFiles;
-import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,7 +29,6 @@ final class Supervised {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
     private static final Duration STEADY = Duration.ofSeconds(30);
-    private static final long LOG_LIMIT_BYTES = 10L << 20;
     private static final Set<String> INHERITED = Set.of("PATH", "HOME", "TMPDIR", "TZ", "LD_LIBRARY_PATH");
 
     private final ManagedService service;
@@ -132,7 +127,7 @@ final class Supervised {
                 report("running", child.pid());
                 firstStart.complete(true);
                 while (!stopsWithin(POLL.multipliedBy(2)) && child.alive()) {
-                    trimLog();
+                    new ChildLog(log).trim();
                 }
             }
             String how = child.alive() ? "" : " with status " + child.exitStatus();
@@ -148,23 +143,8 @@ final class Supervised {
         command.addAll(service.arguments(data));
         Map<String, String> variables = new HashMap<>(environment);
         variables.putAll(service.environment(data));
-        trimLog();
+        new ChildLog(log).trim();
         return Child.start(command, variables, data, log, Leftovers.record(home, service.program()));
-    }
-
-    /** The program keeps its log open, so a full one is copied aside and emptied in place. */
-    private void trimLog() {
-        if (log.toFile().length() > LOG_LIMIT_BYTES) {
-            try (FileChannel channel = FileChannel.open(log, StandardOpenOption.WRITE)) {
-                try {
-                    Files.copy(log, log.resolveSibling(log.getFileName() + ".1"), StandardCopyOption.REPLACE_EXISTING);
-                } finally {
-                    channel.truncate(0);
-                }
-            } catch (IOException e) {
-                LOG.debug("{} could not be set aside.", log, e);
-            }
-        }
     }
 
     private boolean stopsWithin(Duration time) throws InterruptedException {

@@ -13,6 +13,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -28,12 +29,14 @@ class ProgramsTest {
 
     private final List<String> progress = new CopyOnWriteArrayList<>();
     private Path tools;
+    private Path cache;
     private Programs programs;
 
     @BeforeEach
     void makeCache(@TempDir Path folder) throws IOException {
         tools = Files.createDirectory(folder.resolve("tools"));
-        programs = new Programs(folder.resolve("the cache"), Map.of("PATH", tools.toString()));
+        cache = folder.resolve("the cache");
+        programs = new Programs(cache, Map.of("PATH", tools.toString()));
     }
 
     @Test
@@ -41,7 +44,47 @@ class ProgramsTest {
         tool("micromamba", INSTALL);
 
         assertThat(obtain()).isEqualTo(obtain()).hasContent("minio-server=2025.01.20.14.49.07");
-        assertThat(progress).singleElement().asString().startsWith("Fetching MinIO");
+        assertThat(progress)
+                .filteredOn(line -> line.startsWith("Fetching MinIO"))
+                .hasSize(1);
+    }
+
+    @Test
+    void anInstalledSluiceUsesItsOwnFetcher() throws Exception {
+        tool("micromamba", "exit 1");
+        programs = new Programs(cache, Map.of("PATH", tools.toString()), Optional.of(tool("shipped", INSTALL)));
+
+        assertThat(obtain()).exists();
+    }
+
+    @Test
+    void progressCountsWhatThisFetchHasDownloaded() throws Exception {
+        Path channel = Files.createDirectories(cache.resolve("packages/channel"));
+        Files.write(channel.resolve("earlier.conda"), new byte[2_000_000]);
+        Path goOn = tools.resolve("go on");
+        tool("micromamba", """
+                /bin/dd if=/dev/zero of="$CONDA_PKGS_DIRS/channel/minio.conda" bs=1000000 count=3
+                echo '  Total download: 12MB'
+                until [ -e '%s' ]; do /bin/sleep 0.1; done
+                """.formatted(goOn) + INSTALL);
+        try (ExecutorService thread = Executors.newSingleThreadExecutor()) {
+            Future<Path> fetch = thread.submit(this::obtain);
+            try {
+                await().atMost(Duration.ofSeconds(60))
+                        .untilAsserted(() -> assertThat(progress).contains("  MinIO: 3 of 12 MB (25%)"));
+            } finally {
+                Files.createFile(goOn);
+            }
+            assertThat(fetch.get()).exists();
+        }
+    }
+
+    @Test
+    void aFailedFetchGivesTheFetchersReasonAndNoPassword() throws Exception {
+        tool("micromamba", "echo 'critical libmamba No answer from http://ann:hunter2@mirror.test/x.'; exit 1");
+
+        assertThatThrownBy(this::obtain)
+                .hasMessageContaining("conda-forge: No answer from http://mirror.test/x. Check the network");
     }
 
     @Test
@@ -57,7 +100,7 @@ class ProgramsTest {
     @Test
     void whatAFailedFetchLeftIsNeverUsed() throws Exception {
         tool("conda", INSTALL + "; echo >\"$4/bin/half\"; exit 1");
-        assertThatThrownBy(this::obtain).hasMessageContainingAll("could not be fetched", "fetch.log");
+        assertThatThrownBy(this::obtain).hasMessageContainingAll("conda ended with status 1", "fetch.log");
         assertThat(programs.find(Program.MINIO)).isEmpty();
 
         tool("conda", INSTALL);
