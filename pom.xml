@@ -16,6 +16,7 @@
     <module>server-runtime</module>
     <module>app-desktop</module>
     <module>benchmarks</module>
+    <module>installer</module>
   </modules>
 
   <properties>

@@ -57,7 +57,8 @@ public final class Checkup {
     }
 
     public Finding disk(Settings settings) {
-        DiskRoom room = DiskRoom.of(nearestExisting(home.root()), settings.disk().reserveMb());
+        DiskRoom room =
+                DiskRoom.of(nearestExisting(home.root()), settings.disk().reserveMb());
         return disk(room.free(), room.reserve());
     }
 

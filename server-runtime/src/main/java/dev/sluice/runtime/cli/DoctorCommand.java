@@ -105,7 +105,9 @@ final class DoctorCommand implements Callable<Integer> {
                 throw e;
             }
             terminal.say("The buckets and workers were not checked: "
-                    + (e.code() == ErrorCode.FORBIDDEN ? "only the runtime's owner may." : "ask a runtime of this release that has the role api."));
+                    + (e.code() == ErrorCode.FORBIDDEN
+                            ? "only the runtime's owner may."
+                            : "ask a runtime of this release that has the role api."));
         }
         if (!terminal.remote()) {
             checkup.webhook().ifPresent(findings::add);

@@ -1,0 +1,56 @@
+package dev.sluice.installer;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.home.Home;
+import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.service.Programs;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.stream.Stream;
+
+/** The fetcher that is shipped, from conda-forge's package. */
+final class Micromamba {
+    private static final String PACKAGE = "micromamba=2.9.0";
+
+    private Micromamba() {}
+
+    static void copyTo(Path app, Path prefix, Tools tools) throws IOException, InterruptedException {
+        Path unpacked = fetch(prefix, tools);
+        Path program = unpacked.resolve(File.separatorChar == '/' ? "bin/micromamba" : "Library/bin/micromamba.exe");
+        Files.copy(program, app.resolve(program.getFileName()), StandardCopyOption.COPY_ATTRIBUTES);
+        Path licences = unpacked.resolve("info/licenses");
+        try (Stream<Path> files = Files.walk(licences)) {
+            for (Path file : files.toList()) {
+                Files.copy(file, app.resolve("legal/micromamba").resolve(licences.relativize(file)));
+            }
+        }
+    }
+
+    /** Gives the package as it was published. Installing it writes this machine's folder into the program. */
+    private static Path fetch(Path prefix, Tools tools) throws IOException, InterruptedException {
+        Path cache = Home.of(System.getenv()).cache();
+        Path fetcher = new Programs(cache, System.getenv())
+                .fetcher()
+                .orElseThrow(() -> new SetupException("Packaging needs micromamba, mamba or conda. Install one."));
+        ProcessBuilder create = tools.command(
+                fetcher,
+                "create",
+                "--yes",
+                "--prefix",
+                prefix,
+                "--override-channels",
+                "--channel=conda-forge",
+                PACKAGE);
+        create.environment().put("CONDA_PKGS_DIRS", cache.resolve("packages").toString());
+        tools.run(create);
+        try (DirectoryStream<Path> records = Files.newDirectoryStream(prefix.resolve("conda-meta"), "micromamba-*")) {
+            JsonNode record = Json.read(Files.readString(records.iterator().next()), JsonNode.class);
+            return Path.of(record.required("extracted_package_dir").asText());
+        }
+    }
+}
