@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -21,8 +20,8 @@ import java.util.stream.Stream;
 final class Fetch {
     private static final Pattern TOTAL = Pattern.compile("Total(?: download)?:\\s+(\\d+(?:\\.\\d+)?) ?([kKMG]?)B");
     private static final Pattern LINKING = Pattern.compile("^(Linking |Executing transaction)", Pattern.MULTILINE);
-    private static final Pattern COMPLAINT =
-            Pattern.compile("(?i)^(?:(?:critical|error) +libmamba|Conda\\w*Error:) +(.+)");
+    private static final Pattern COMPLAINT = Pattern.compile(
+            "(?im)^(?:(?:critical|error) +libmamba|Conda\\w*Error:) +(?:Multiple errors occurred:\\s+)?(.+)");
     private static final Pattern ARCHIVE = Pattern.compile(".*\\.(conda|tar\\.bz2)(\\.partial)?");
     private static final double MEGABYTE = 1e6;
 
@@ -58,13 +57,12 @@ final class Fetch {
 
     /** The fetcher's last complaint, without any password that an address in it holds. */
     Optional<String> complaint() {
-        List<String> complaints = said().lines()
-                .map(COMPLAINT::matcher)
-                .filter(Matcher::matches)
-                .map(line ->
-                        line.group(1).strip().replaceAll("//[^/\\s]*@", "//").replaceAll("/t/[^/\\s]+", ""))
-                .toList();
-        return complaints.reversed().stream().findFirst();
+        return COMPLAINT
+                .matcher(said())
+                .results()
+                .reduce((_, later) -> later)
+                .map(last ->
+                        last.group(1).strip().replaceAll("//[^/\\s]*@", "//").replaceAll("/t/[^/\\s]+", ""));
     }
 
     private String said() {

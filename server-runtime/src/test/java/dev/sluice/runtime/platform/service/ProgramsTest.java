@@ -81,7 +81,11 @@ class ProgramsTest {
 
     @Test
     void aFailedFetchGivesTheFetchersReasonAndNoPassword() throws Exception {
-        tool("micromamba", "echo 'critical libmamba No answer from http://ann:hunter2@mirror.test/x.'; exit 1");
+        tool("micromamba", """
+                echo 'critical libmamba Multiple errors occurred:'
+                echo '    No answer from http://ann:hunter2@mirror.test/x.'
+                exit 1
+                """);
 
         assertThatThrownBy(this::obtain)
                 .hasMessageContaining("conda-forge: No answer from http://mirror.test/x. Check the network");
