@@ -1,0 +1,54 @@
+package dev.sluice.runtime.platform.limits;
+
+import dev.sluice.runtime.platform.health.Pulse;
+import org.eclipse.jetty.io.Connection;
+import org.jspecify.annotations.Nullable;
+
+/** One client's connection, and how long it has gone without a request. Thread-safe. */
+final class Line {
+    private final Connection connection;
+    private int allowed = Limits.FIRST_HEADERS;
+    private int waited;
+    private @Nullable Exchange exchange;
+
+    Line(Connection connection) {
+        this.connection = connection;
+    }
+
+    synchronized void begin(Exchange begun) {
+        exchange = begun;
+    }
+
+    synchronized void end() {
+        exchange = null;
+        waited = 0;
+        allowed = Limits.NEXT_HEADERS;
+    }
+
+    /** How long the client has kept the server waiting, in ticks; negative if the client is the one who waits. */
+    synchronized int delay() {
+        return exchange == null ? waited : exchange.delay();
+    }
+
+    Connection connection() { return connection; }
+
+long openedAt() {
+        return connection.getCreatedTimeStamp();
+    }
+
+    void tick(Pulse mongo) {
+        Exchange current;
+        boolean overdue;
+        synchronized (this) {
+            current = exchange;
+            overdue = current == null && ++waited >= allowed;
+        }
+        if (overdue || (current != null && !current.outlives(mongo))) {
+            close();
+        }
+    }
+
+    void close() {
+        connection.getEndPoint().close();
+    }
+}

@@ -1,0 +1,148 @@
+package dev.sluice.runtime.platform.limits;
+
+import dev.sluice.runtime.platform.health.Pulse;
+import jakarta.servlet.ServletRequest;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.eclipse.jetty.io.Connection;
+import org.eclipse.jetty.io.EofException;
+import org.eclipse.jetty.server.ConnectionMetaData;
+import org.eclipse.jetty.server.Connector;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.util.Callback;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Cuts off slow and surplus connections, and answers requests that are stuck on a silent MongoDB, whose driver cannot be
+ * made to let go. One thread looks at all connections in turn, so a request needs no timer of its own.
+ */
+public final class RequestGuard extends Handler.Wrapper implements Connection.Listener {
+    static final String STREAMED = RequestGuard.class.getName() + ".streamed";
+
+    private static final Logger LOG = LoggerFactory.getLogger(RequestGuard.class);
+
+    private final Pulse mongo;
+    private final Limits limits;
+    private final Map<Connection, Line> lines = new ConcurrentHashMap<>();
+    private final AtomicLong largeBodies = new AtomicLong();
+    private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofPlatform().name("request-guard").daemon().factory());
+
+    RequestGuard(Pulse mongo, Limits limits) {
+        this.mongo = mongo;
+        this.limits = limits;
+    }
+
+    /** Guards a server that has not started yet, until it stops. */
+    public static void protect(Server server, Pulse mongo) {
+        var guard = new RequestGuard(mongo, Limits.standard());
+        guard.standBefore(server);
+        long tick = Limits.TICK.toMillis();
+        var _ = guard.clock.scheduleWithFixedDelay(guard::tick, tick, tick, TimeUnit.MILLISECONDS);
+    }
+
+    /** For a handler that does not keep the body in memory, so that its size is nobody else's concern. */
+    public static InputStream streamedBody(ServletRequest request) throws IOException {
+        request.setAttribute(STREAMED, true);
+        return request.getInputStream();
+    }
+
+    void standBefore(Server server) {
+        server.insertHandler(this);
+        server.setErrorHandler(new Refusals());
+    }
+
+    @Override
+    public boolean handle(Request request, Response response, Callback callback) throws Exception {
+        Line line = lines.get(request.getConnectionMetaData().getConnection());
+        if (line == null) {
+            callback.failed(new EofException("The connection has been closed."));
+            return true;
+        }
+        var exchange = new Exchange(request, response, largeBodies, limits.largeBodyBytes());
+        Runnable end = () -> {
+            exchange.end();
+            line.end();
+        };
+        line.begin(exchange);
+        boolean handled = false;
+        try {
+            handled = super.handle(exchange, exchange.reply(), Callback.from(end, callback));
+            return handled;
+        } finally {
+            if (!handled) {
+                end.run();
+            }
+        }
+    }
+
+    @Override
+    public void onOpened(Connection connection) {
+        // Under TLS, a second connection lies beneath the one that speaks HTTP.
+        if (connection instanceof ConnectionMetaData) {
+            lines.put(connection, new Line(connection));
+            if (lines.size() > limits.connections()) {
+                closeTheSlowest();
+            }
+        }
+    }
+
+    @Override
+    public void onClosed(Connection connection) {
+        lines.remove(connection);
+    }
+
+    @Override
+    protected void doStart() throws Exception {
+        for (Connector connector : getServer().getConnectors()) {
+            connector.addBean(this, false);
+        }
+        super.doStart();
+    }
+
+    @Override
+    protected void doStop() throws Exception {
+        clock.shutdownNow();
+        super.doStop();
+    }
+
+    void tick() {
+        for (Line line : lines.values()) {
+            try {
+                line.tick(mongo);
+            } catch (RuntimeException e) {
+                LOG.warn("A connection could not be answered, and is closed", e);
+                line.close();
+            }
+        }
+    }
+
+    int connections() {
+        return lines.size();
+    }
+
+    /** Refusing the newcomer instead would let idle connections lock everyone out. */
+    private synchronized void closeTheSlowest() {
+        Line slowest = null;
+        int longest = -1;
+        for (Line line : lines.values()) {
+            int delay = line.delay();
+            if (delay > longest || (delay == longest && slowest != null && line.openedAt() < slowest.openedAt())) {
+                slowest = line;
+                longest = delay;
+            }
+        }
+        if (slowest != null && lines.size() > limits.connections()) { lines.remove(slowest.connection()); slowest.close();
+        }
+    }
+}
