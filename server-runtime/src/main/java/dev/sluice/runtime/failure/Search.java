@@ -1,5 +1,6 @@
 package dev.sluice.runtime.failure;
 
+import dev.sluice.domain.api.ApiException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.domain.json.Json;
@@ -13,23 +14,28 @@ import java.util.Optional;
 sealed interface Search {
     boolean matches(Haystack haystack);
 
-    /** {@code $.path = value} if the text has that form, and else the text itself. */
+    /** A comparison if the text starts like a path and has an equals sign, and else the text itself. Refuses a wrong one. */
     static Search parse(String typed) {
         String text = typed.strip();
-        if (text.startsWith("$.") || text.startsWith("$[")) {
+        if ((text.startsWith("$.") || text.startsWith("$[")) && text.contains("=")) {
             // A quoted name may hold an equals sign of its own.
             for (int equals = text.indexOf('='); equals >= 0; equals = text.indexOf('=', equals + 1)) {
                 Optional<Key> key = key(text.substring(0, equals).strip());
                 if (key.isPresent()) {
+if ("!<>".indexOf(text.charAt(equals - 1)) >= 0) {
+throw ApiException.invalid("A search can only ask what a field is equal to. Write it like $.close = 42.");
+}
                     return Equality.of(
                             key.get(),
                             text.substring(equals + (text.startsWith("==", equals) ? 2 : 1))
-                                    .strip());
-                }
-            }
-        }
-        return new Text(text.toLowerCase(Locale.ROOT));
-    }
+                                    .strip()); } }
+throw ApiException.invalid("The search \"" + Values.cut(text, 80) + "\" has no path before its =. Write it like"
+ + " $.a.b = 42, $['a.b'] = 42 or $.list[0] = 42. To search for these words, leave out the $.");
+}
+        return new Text(folded(text)); }
+
+/** Lower case alone would not do: which small letter a sigma becomes depends on what follows it. */
+private static String folded(String text) { return text.toLowerCase(Locale.ROOT).replace('ς', 'σ'); }
 
     private static Optional<Key> key(String path) {
         try {
@@ -54,7 +60,7 @@ sealed interface Search {
         }
 
         private boolean isIn(String text) {
-            return text.toLowerCase(Locale.ROOT).contains(needle);
+            return folded(text).contains(needle);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.sluice.runtime.failure;
 
+import dev.sluice.domain.api.ApiException;
+import org.junit.jupiter.params.provider.ValueSource;
 import static dev.sluice.runtime.testkit.FailingProject.records;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -146,11 +148,16 @@ class FindingFailuresTest {
             $['a.b'].$ne = Zürich (.*) "x"     | 1
             $.size = 12345678901234567890.000000000000000000001 | 1
             $.size = 12345678901234567890      | 0
-            $.[ = 1                            | 0
             """)
     void aSearchTakesItsTextLiterally(String search, int found) {
         assertThat(prices.list(prices.open.withSearch(search))).hasSize(found);
     }
+
+@ParameterizedTest
+@ValueSource(strings = {"$.[ = 1", "$.close..x = 1", "$.close != 1", "$.close >= 1"})
+void aComparisonThatIsNotWellFormedIsRefusedWithTheRightForm(String search) {
+assertThatThrownBy(() -> prices.list(prices.open.withSearch(search))).isInstanceOf(ApiException.class).hasMessageContaining("Write it like $.");
+}
 
     @Test
     void theDetailHoldsTheLogWithEveryDigit() {

@@ -23,7 +23,7 @@ public final class Convention {
     private static final Pattern OWN = Pattern.compile("(?is)(.*?)\\.(" + ENDINGS + ")");
     private static final Pattern MARKED = Pattern.compile("(?is)(.*)\\.pipeline\\.(.*)");
     private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
-    private static final Pattern NOT_IN_A_PART = Pattern.compile("[./\\\\\\p{Cntrl}]");
+    private static final Pattern NOT_IN_A_PART = Pattern.compile("[./\\\\\\p{Cc}]");
 
     private Convention() {}
 

@@ -30,9 +30,11 @@ final class Line {
         return exchange == null ? waited : exchange.delay();
     }
 
-    Connection connection() { return connection; }
+    Connection connection() {
+        return connection;
+    }
 
-long openedAt() {
+    long openedAt() {
         return connection.getCreatedTimeStamp();
     }
 

@@ -142,7 +142,9 @@ public final class RequestGuard extends Handler.Wrapper implements Connection.Li
                 longest = delay;
             }
         }
-        if (slowest != null && lines.size() > limits.connections()) { lines.remove(slowest.connection()); slowest.close();
+        if (slowest != null && lines.size() > limits.connections()) {
+            lines.remove(slowest.connection());
+            slowest.close();
         }
     }
 }

@@ -1,0 +1,112 @@
+package dev.sluice.runtime.fuzz;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.read.DamagedFileException;
+import dev.sluice.domain.read.Entry;
+import dev.sluice.domain.read.FileOptions;
+import dev.sluice.domain.read.FileReading;
+import dev.sluice.domain.read.FileSource;
+import dev.sluice.domain.read.Layout;
+import dev.sluice.domain.read.ReadPlan;
+import dev.sluice.domain.read.Row;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+/** Dialect detection. The input is read as a file, and is also cut into the cells of a table that is written well. */
+public final class DialectsFuzz {
+    private static final String DELIMITERS = ",;\t|";
+
+    /** What readers change on purpose: control characters, the mark of a bad byte, and Excel's {@code ="007"}. */
+    private static final Pattern NOT_KEPT = Pattern.compile("[\\p{C}\uFFFD&&[^\t\n]]|=");
+
+    private record Read(Layout layout, List<Row> rows) {}
+
+    private DialectsFuzz() {}
+
+    public static void fuzzerTestOneInput(byte[] input) throws IOException {
+        assertTheDetectedDialectRepeats(input);
+        assertAQuotedTableReadsBack(input);
+    }
+
+    /** A receipt shows the dialect, and a person may put it in the pipeline. */
+    private static void assertTheDetectedDialectRepeats(byte[] file) throws IOException {
+        Optional<Read> detected = read(file, FileOptions.DETECT);
+        if (detected.isPresent()) {
+            Layout layout = detected.get().layout();
+            assertThat(layout.describe()).isNotBlank();
+            assertThat(detected.get().rows()).map(Row::line).isSorted();
+            assertThat(read(file, FileOptions.parse(Json.tree(layout.dialect())))
+                            .map(Read::rows))
+                    .as("read as %s", layout.describe())
+                    .contains(detected.get().rows());
+        }
+    }
+
+    private static void assertAQuotedTableReadsBack(byte[] input) throws IOException {
+        String delimiter = String.valueOf(DELIMITERS.charAt(input.length % DELIMITERS.length()));
+        String[] cells =
+                NOT_KEPT.matcher(new String(input, UTF_8)).replaceAll("").split("~", -1);
+        var file = new StringBuilder(String.join(delimiter, "id", "name", "note")).append('\n');
+        List<ObjectNode> records = new ArrayList<>();
+        for (int i = 0; i + 1 < cells.length; i += 2) {
+            file.append(String.join(delimiter, String.valueOf(i), quoted(cells[i]), quoted(cells[i + 1])))
+                    .append('\n');
+            records.add(Json.object()
+                    .put("id", String.valueOf(i))
+                    .put("name", cells[i])
+                    .put("note", cells[i + 1]));
+        }
+        Read read = read(file.toString().getBytes(UTF_8), FileOptions.DETECT).orElseThrow();
+        assertThat(read.rows().stream()
+                        .map(row -> row instanceof Row.Parsed parsed ? parsed.record() : row)
+                        .toList())
+                .as("%s read as %s", file, read.layout().describe())
+                .isEqualTo(records);
+    }
+
+    private static String quoted(String cell) {
+        return '"' + cell.replace("\"", "\"\"") + '"';
+    }
+
+    /** Empty for a file that is refused, damaged or an archive. */
+    private static Optional<Read> read(byte[] file, FileOptions options) throws IOException {
+        try (var reading = new FileReading(
+                new InMemory(file.length, () -> new ByteArrayInputStream(file)), ReadPlan.PLAIN.with(options))) {
+            if (!(reading.next() instanceof Entry.Opened opened)
+                    || !opened.name().isEmpty()) {
+                return Optional.empty();
+            }
+            List<Row> rows = new ArrayList<>();
+            for (Row row = opened.rows().next();
+                    row != null;
+                    row = opened.rows().next()) {
+                rows.add(row);
+            }
+            return Optional.of(new Read(opened.layout(), rows));
+        } catch (DamagedFileException e) {
+            return Optional.empty();
+        }
+    }
+
+    private record InMemory(long size, Supplier<InputStream> content) implements FileSource {
+        @Override
+        public String name() {
+            return "fuzz.csv";
+        }
+
+        @Override
+        public InputStream open() {
+            return content.get();
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.sluice.runtime.fuzz;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.name.PipelineIds;
+import dev.sluice.domain.record.Metadata;
+import dev.sluice.domain.record.Template;
+import dev.sluice.domain.spec.FlawedException;
+import dev.sluice.domain.spec.Spec;
+import java.time.Instant;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Templates: one is refused, or keeps its own text and has each place filled once, with an escaped value. */
+public final class TemplatesFuzz {
+    private static final Pattern PLACE = Pattern.compile("(?s)\\{\\{.*?}}");
+    private static final Metadata METADATA = Metadata.ofEvent(new PipelineIds("o", "p", "l"), "m", Instant.EPOCH);
+
+    /** It looks like a place itself, which must not make it one. */
+    private static final String ESCAPED = "{{$.a}}";
+
+    private TemplatesFuzz() {}
+
+    public static void fuzzerTestOneInput(byte[] input) {
+        String text = new String(input, UTF_8);
+        Template template;
+        try {
+            template = Spec.read(TextNode.valueOf(text), "The template", Template::parse);
+        } catch (FlawedException refused) {
+            assertThat(text.isBlank() || text.contains("{{"))
+                    .as("it has something to refuse")
+                    .isTrue();
+            return;
+        }
+        assertThat(template.literals()).noneMatch(literal -> literal.contains("{{"));
+        assertThat(template.render(Json.object().put("a", "value"), METADATA, _ -> ESCAPED))
+                .isEqualTo(PLACE.matcher(text).replaceAll(Matcher.quoteReplacement(ESCAPED)));
+    }
+}
