@@ -116,6 +116,7 @@ public final class Features implements AutoCloseable {
                 people.gate(
                         new People.Door(new BearerToken("adminToken", platform.adminToken()), false), failures::narrow),
                 watchtower.metrics()::scrape);
+        server.guard(platform.mongo().pulse());
         endings.push(server::close);
         server.start(platform.settings().server().host(), platform.port());
     }

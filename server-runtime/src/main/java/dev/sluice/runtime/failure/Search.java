@@ -1,8 +1,8 @@
 package dev.sluice.runtime.failure;
 
-import dev.sluice.domain.api.ApiException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.json.MalformedJsonException;
 import dev.sluice.domain.record.Key;
@@ -22,20 +22,27 @@ sealed interface Search {
             for (int equals = text.indexOf('='); equals >= 0; equals = text.indexOf('=', equals + 1)) {
                 Optional<Key> key = key(text.substring(0, equals).strip());
                 if (key.isPresent()) {
-if ("!<>".indexOf(text.charAt(equals - 1)) >= 0) {
-throw ApiException.invalid("A search can only ask what a field is equal to. Write it like $.close = 42.");
-}
+                    if ("!<>".indexOf(text.charAt(equals - 1)) >= 0) {
+                        throw ApiException.invalid(
+                                "A search can only ask what a field is equal to. Write it like $.close = 42.");
+                    }
                     return Equality.of(
                             key.get(),
                             text.substring(equals + (text.startsWith("==", equals) ? 2 : 1))
-                                    .strip()); } }
-throw ApiException.invalid("The search \"" + Values.cut(text, 80) + "\" has no path before its =. Write it like"
- + " $.a.b = 42, $['a.b'] = 42 or $.list[0] = 42. To search for these words, leave out the $.");
-}
-        return new Text(folded(text)); }
+                                    .strip());
+                }
+            }
+            throw ApiException.invalid(
+                    "The search \"" + Values.cut(text, 80) + "\" has no path before its =. Write it like"
+                            + " $.a.b = 42, $['a.b'] = 42 or $.list[0] = 42. To search for these words, leave out the $.");
+        }
+        return new Text(folded(text));
+    }
 
-/** Lower case alone would not do: which small letter a sigma becomes depends on what follows it. */
-private static String folded(String text) { return text.toLowerCase(Locale.ROOT).replace('ς', 'σ'); }
+    /** Lower case alone would not do: which small letter a sigma becomes depends on what follows it. */
+    private static String folded(String text) {
+        return text.toLowerCase(Locale.ROOT).replace('ς', 'σ');
+    }
 
     private static Optional<Key> key(String path) {
         try {

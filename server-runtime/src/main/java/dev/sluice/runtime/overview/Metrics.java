@@ -9,6 +9,7 @@ import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.domain.engine.Verdict;
 import dev.sluice.runtime.pipeline.LivePipeline;
 import dev.sluice.runtime.platform.cache.CatalogCache;
+import dev.sluice.runtime.platform.service.Program;
 import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.traffic.Traffic;
 import io.micrometer.core.instrument.Gauge;
@@ -48,11 +49,15 @@ public final class Metrics {
     public String scrape() {
         var page = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         try {
+            boolean mongoIsDown = false;
             for (RuntimeApi.Service service : services.get()) {
                 boolean up = service.state().equals("running");
                 gauge(page, "sluice.service.up", Tags.of("service", service.name()), up ? 1 : 0);
+                mongoIsDown |= !up && service.name().equals(Program.MONGODB.service());
             }
-            addStored(page);
+            if (!mongoIsDown) {
+                addStored(page);
+            }
             if (!Caller.current().isOwner()) {
                 return page.scrape();
             }

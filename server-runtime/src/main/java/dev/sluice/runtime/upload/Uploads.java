@@ -152,12 +152,23 @@ public final class Uploads {
             throw ApiException.invalid("The upload's parts have the numbers 1 to " + upload.parts() + ".");
         }
         health.admit(upload.length(part.number()));
+        try (var spooled = new SpooledPart(upload.length(part.number()))) {
+            spooled.fill(body);
+            forward(upload, part.number(), spooled);
+            return new Endpoint.None();
+        } catch (IOException e) {
+            throw new ApiException(
+                    ErrorCode.SERVICE_ERROR,
+                    "Sluice cannot write to its temporary folder. Check the free space there.");
+        }
+    }
+
+    private void forward(Stored upload, int number, SpooledPart part) throws IOException {
         room.acquireUninterruptibly();
         try {
-            if (!multipart.put(upload, part.number(), content(body, upload.length(part.number())))) {
+            if (!multipart.put(upload, number, part.content())) {
                 throw expired();
             }
-            return new Endpoint.None();
         } finally {
             room.release();
         }
@@ -221,18 +232,6 @@ public final class Uploads {
                 .boxed()
                 .toList();
         return new Upload(upload.id(), upload.key(), upload.size(), upload.partSize(), missing, false, null);
-    }
-
-    private static byte[] content(InputStream body, int length) {
-        byte[] content = new byte[length];
-        try {
-            if (body.readNBytes(content, 0, length) == length && body.read() < 0) {
-                return content;
-            }
-        } catch (IOException e) {
-            throw new ApiException(ErrorCode.SERVICE_ERROR, "The part broke off on its way. Send it again.");
-        }
-        throw ApiException.invalid("This part must have exactly " + length + " bytes.");
     }
 
     private static void check(UploadApi.NewUpload request, String key) {

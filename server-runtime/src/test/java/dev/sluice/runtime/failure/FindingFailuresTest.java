@@ -1,13 +1,12 @@
 package dev.sluice.runtime.failure;
 
-import dev.sluice.domain.api.ApiException;
-import org.junit.jupiter.params.provider.ValueSource;
 import static dev.sluice.runtime.testkit.FailingProject.records;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.api.FailureApi.Cause;
 import dev.sluice.domain.api.FailureApi.Counts;
@@ -31,6 +30,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FindingFailuresTest {
     private static final String LONG_NUMBER = "12345678901234567890.000000000000000000001";
@@ -153,11 +153,13 @@ class FindingFailuresTest {
         assertThat(prices.list(prices.open.withSearch(search))).hasSize(found);
     }
 
-@ParameterizedTest
-@ValueSource(strings = {"$.[ = 1", "$.close..x = 1", "$.close != 1", "$.close >= 1"})
-void aComparisonThatIsNotWellFormedIsRefusedWithTheRightForm(String search) {
-assertThatThrownBy(() -> prices.list(prices.open.withSearch(search))).isInstanceOf(ApiException.class).hasMessageContaining("Write it like $.");
-}
+    @ParameterizedTest
+    @ValueSource(strings = {"$.[ = 1", "$.close..x = 1", "$.close != 1", "$.close >= 1"})
+    void aComparisonThatIsNotWellFormedIsRefusedWithTheRightForm(String search) {
+        assertThatThrownBy(() -> prices.list(prices.open.withSearch(search)))
+                .isInstanceOf(ApiException.class)
+                .hasMessageContaining("Write it like $.");
+    }
 
     @Test
     void theDetailHoldsTheLogWithEveryDigit() {

@@ -1,12 +1,11 @@
 package dev.sluice.runtime.fuzz;
 
-import java.lang.reflect.InvocationTargetException;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
 
 import com.code_intelligence.jazzer.Jazzer;
 import dev.sluice.runtime.failure.SearchFuzz;
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -39,8 +38,11 @@ class FuzzTest {
 
         assertThat(seeds.read()).isNotEmpty();
         for (byte[] seed : seeds.read()) {
-            try { properties.invoke(null, (Object) seed); } catch (InvocationTargetException e) {
-throw new AssertionError("The seed " + Seeds.line(seed) + " breaks a property.", e.getCause()); }
+            try {
+                properties.invoke(null, (Object) seed);
+            } catch (InvocationTargetException e) {
+                throw new AssertionError("The seed " + Seeds.line(seed) + " breaks a property.", e.getCause());
+            }
         }
         if (SECONDS > 0 && parser.getSimpleName().startsWith(ONLY)) {
             fuzz(parser, seeds, folder);
@@ -58,7 +60,8 @@ throw new AssertionError("The seed " + Seeds.line(seed) + " breaks a property.",
         int status = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:+EnableDynamicAgentLoading",
-                        "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseSerialGC",
+                        "-XX:TieredStopAtLevel=1",
                         "--enable-native-access=ALL-UNNAMED",
                         "--sun-misc-unsafe-memory-access=allow",
                         "-cp",

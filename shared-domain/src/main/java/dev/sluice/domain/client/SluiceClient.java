@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 public final class SluiceClient implements AdminApi, AutoCloseable {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
 
+    /** For a frozen runtime, which keeps its connections open. An upload or a download may take any time. */
+    private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(2);
+
     private final String url;
     private final String token;
     private final HttpClient http;
@@ -84,14 +87,16 @@ public final class SluiceClient implements AdminApi, AutoCloseable {
         BodyPublisher body = endpoint.hasJsonBody()
                 ? BodyPublishers.ofByteArray(Json.bytes(fields))
                 : bytes == null ? BodyPublishers.noBody() : bytes;
-        HttpRequest message = HttpRequest.newBuilder(
+        HttpRequest.Builder message = HttpRequest.newBuilder(
                         URI.create(url + path + (endpoint.hasJsonBody() ? "" : query(fields))))
                 .header("Authorization", "Bearer " + token)
                 .header("Content-Type", endpoint.takesBytes() ? "application/octet-stream" : "application/json")
-                .method(endpoint.method().name(), body)
-                .build();
+                .method(endpoint.method().name(), body);
+        if (!endpoint.takesBytes() && endpoint.response() != Endpoint.Bytes.class) {
+            message.timeout(ANSWER_TIMEOUT);
+        }
         try {
-            HttpResponse<InputStream> response = http.send(message, BodyHandlers.ofInputStream());
+            HttpResponse<InputStream> response = http.send(message.build(), BodyHandlers.ofInputStream());
             if (response.statusCode() / 100 != 2) {
                 throw refusal(response);
             }

@@ -1,8 +1,8 @@
 package dev.sluice.domain.raw;
 
-import dev.sluice.domain.record.Values;
 import dev.sluice.domain.name.Codes;
 import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.record.Values;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Optional;
@@ -43,8 +43,10 @@ public final class RawKeys {
         if (key.chars().anyMatch(Character::isISOControl)) {
             return Optional.of("it holds a control character");
         }
-        if (!Values.isWhole(key)) { return Optional.of("it holds half of a character"); }
-// MinIO takes a backslash for a separator too when it looks for dots.
+        if (!Values.isWhole(key)) {
+            return Optional.of("it holds half of a character");
+        }
+        // MinIO takes a backslash for a separator too when it looks for dots.
         for (String segment : key.split("[/\\\\]", -1)) {
             if (segment.isEmpty()
                     || segment.strip().equals(".")

@@ -1,5 +1,7 @@
 package dev.sluice.runtime.platform.web;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.ErrorCode;
@@ -11,6 +13,9 @@ import java.io.IOException;
 /** Reads request bodies within a bound. */
 public final class Bodies {
     private static final int MIB = 1 << 20;
+
+    /** An empty object is two bytes in a body, and a hundred in memory. */
+    private static final int MOST_CONTAINERS = 1_000_000;
 
     private Bodies() {}
 
@@ -34,6 +39,10 @@ public final class Bodies {
     }
 
     public static ObjectNode object(byte[] body) {
+        if (body.length > 2 * MOST_CONTAINERS && hasTooManyContainers(body)) {
+            throw new ApiException(
+                    ErrorCode.TOO_LARGE, "The request holds more than a million objects and lists. Send less at once.");
+        }
         try {
             if (Json.parse(body) instanceof ObjectNode object) {
                 return object;
@@ -42,5 +51,20 @@ public final class Bodies {
             throw ApiException.invalid("The request's body is not JSON: " + e.getMessage());
         }
         throw ApiException.invalid("The request's body must be a JSON object.");
+    }
+
+    private static boolean hasTooManyContainers(byte[] body) {
+        int containers = 0;
+        try (JsonParser parser = Json.MAPPER.createParser(body)) {
+            for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+                if (token.isStructStart() && ++containers > MOST_CONTAINERS) {
+                    return true;
+                }
+            }
+            return false;
+        } catch (IOException e) {
+            // Reading it in earnest stops at the same place, and says what is wrong there.
+            return false;
+        }
     }
 }

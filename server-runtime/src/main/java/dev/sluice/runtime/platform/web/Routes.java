@@ -1,6 +1,7 @@
 package dev.sluice.runtime.platform.web;
 
 import dev.sluice.domain.api.Endpoint;
+import dev.sluice.runtime.platform.limits.RequestGuard;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import java.io.IOException;
@@ -57,7 +58,9 @@ public final class Routes {
                 (http, check) -> Replies.json(http, check.pass(endpoint, http, request -> {
                     try {
                         return handler.receive(
-                                request, http.req().getInputStream(), http.req().getContentLengthLong());
+                                request,
+                                RequestGuard.streamedBody(http.req()),
+                                http.req().getContentLengthLong());
                     } catch (IOException e) {
                         throw new UncheckedIOException(e);
                     }

@@ -2,6 +2,8 @@ package dev.sluice.runtime.platform.web;
 
 import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.Endpoint;
+import dev.sluice.runtime.platform.health.Pulse;
+import dev.sluice.runtime.platform.limits.RequestGuard;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.RoutesConfig;
@@ -32,6 +34,11 @@ public final class WebServer implements AutoCloseable {
                     "/metrics",
                     http -> http.result(checkpoint.caller(http).during(metrics)).contentType(PROMETHEUS_TEXT));
         });
+    }
+
+    /** Before the start. See {@link RequestGuard}. */
+    public void guard(Pulse mongo) {
+        RequestGuard.protect(server.jettyServer().server(), mongo);
     }
 
     public void start(String host, int port) {
