@@ -2,6 +2,7 @@ package dev.sluice.runtime.boot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.runtime.platform.home.HomeFormat;
 import dev.sluice.runtime.platform.home.PrivateFiles;
 import dev.sluice.runtime.platform.service.Leftovers;
 import dev.sluice.runtime.testkit.Cli;
@@ -39,7 +40,7 @@ class RefusedStartTest {
         try (TestRuntime runtime =
                 TestRuntime.builder().setting("newer.setting", 1).build()) {
             Path root = runtime.home().root();
-            Files.writeString(root.resolve("format"), "2\n");
+            Files.writeString(root.resolve("format"), HomeFormat.CURRENT + 1 + "\n");
 
             Cli serve = runtime.cli("serve");
 

@@ -1,6 +1,9 @@
 package dev.sluice.runtime.release;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.platform.home.HomeFormat;
 import dev.sluice.runtime.testkit.HttpSink;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.nio.file.Path;
@@ -25,6 +28,12 @@ class ReleasedDataTest {
             runtime.start();
 
             new WorkInFlight(runtime, sink, scratch).finish(outside);
+            assertThat(HomeFormat.check(runtime.home())).isEqualTo(HomeFormat.CURRENT);
+            assertThat(runtime.mongo()
+                            .getDatabase("sluice")
+                            .getCollection("format")
+                            .distinct("version", Integer.class))
+                    .containsExactly(HomeFormat.CURRENT);
         }
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** The version of a home's layout. A home from a newer release is refused before anything in it is touched. */
 public final class HomeFormat {
-    public static final int CURRENT = 1;
+    public static final int CURRENT = 2;
 
     /** The folder in which a restore unpacks. While it is there, the home is not whole. */
     public static final String RESTORING = ".restoring";
@@ -57,13 +57,14 @@ public final class HomeFormat {
         }
     }
 
-    /** Makes a folder a home, unless it is one. */
+    /** Makes a folder a home of this release, which older ones then refuse. */
     public static void establish(Home home) {
         List.of(home.secrets(), home.data(), home.logs()).forEach(PrivateFiles::folder);
-        if (Files.notExists(file(home))) {
-            if (Files.notExists(home.settingsFile())) {
-                PrivateFiles.write(home.settingsFile(), FIRST_SETTINGS);
-            }
+        int version = check(home);
+        if (version == 0 && Files.notExists(home.settingsFile())) {
+            PrivateFiles.write(home.settingsFile(), FIRST_SETTINGS);
+        }
+        if (version < CURRENT) {
             PrivateFiles.write(file(home), CURRENT + "\n");
         }
     }

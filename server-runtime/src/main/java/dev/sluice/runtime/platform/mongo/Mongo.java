@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sluice's connection to MongoDB. A write that returns is in the journal. Thread-safe. */
 public final class Mongo implements AutoCloseable {
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
     private static final String DATABASE = "sluice";
     private static final int GIVE_UP_SECONDS = 3;
     private static final int SILENCE_SECONDS = 120;
@@ -169,6 +169,9 @@ public final class Mongo implements AutoCloseable {
                             + " Set secrets.masterKey to the key that created it, or copy secrets/master-key from"
                             + " that home or from a backup.",
                     e);
+        }
+        if (version < FORMAT) {
+            database.getCollection("format").updateOne(Filters.eq("_id", "format"), Updates.max("version", FORMAT));
         }
     }
 }
