@@ -101,5 +101,7 @@ final class Desk implements AutoCloseable {
             process.destroy();
             process.onExit().join();
         }
+        // JUnit warns of each link that it has to delete.
+        PrivateFiles.deleteFolder(folder.resolve("bin"));
     }
 }

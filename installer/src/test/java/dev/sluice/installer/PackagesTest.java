@@ -69,6 +69,7 @@ class PackagesTest {
         Running screen =
                 desk.start(Desk.find("Xvfb"), "-displayfd", 1, "-nolisten", "tcp", "-screen", 0, "1600x900x24");
         desk.set("DISPLAY", ":" + screen.awaitLine("\\d+"));
+        desk.set("JAVA_OPTS", "-XX:TieredStopAtLevel=1");
         Running demo = desk.start(sluice, "demo");
         demo.awaitLine(".*close is not a decimal.*");
         String windowClass = Files.readString(installed.resolve("share/applications/sluice.desktop"))
@@ -86,7 +87,15 @@ class PackagesTest {
 
         try {
             assertThat(desk.run(
-                            installed.resolve("lib/runtime/bin/java"), "-cp", tourPath(), "dev.sluice.desktop.Tour"))
+                            installed.resolve("lib/runtime/bin/java"),
+                            "-XX:TieredStopAtLevel=1",
+                            "-Dprism.order=sw",
+                            "-Dtestfx.robot=glass",
+                            "-Dtestfx.robot.write_sleep=0",
+                            "-Dtestfx.robot.move_max_count=1",
+                            "-cp",
+                            tourPath(),
+                            "dev.sluice.desktop.Tour"))
                     .contains("Overview opened", "Access opened");
         } finally {
             keepPictures();
@@ -168,10 +177,10 @@ class PackagesTest {
     @Test
     void theDebianPackageAddsACommandAMenuEntryAndAUnit() {
         Path deb = packageEndingIn(".deb");
+        desk.set("PATH", System.getenv("PATH"));
 
         assertThat(desk.run(Desk.find("dpkg-deb"), "--field", deb))
                 .contains("Package: sluice", "Version: " + CHECKOUT.version(), "libgtk-3-0");
-        desk.set("PATH", System.getenv("PATH"));
         assertThat(desk.run(Desk.find("dpkg-deb"), "--contents", deb).lines())
                 .allMatch(line -> line.matches("(lrwxrwxrwx|[d-]rw[x-]r-[x-]r-[x-]|h.*) root/root .*"))
                 .map(line -> line.substring(line.indexOf(" ./") + 2))
