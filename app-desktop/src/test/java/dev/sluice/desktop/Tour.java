@@ -53,6 +53,7 @@ public final class Tour {
 
     private String overview() {
         console.sees("Exchange rates", "58 open failures");
+        console.click("5 min");
         return picture("overview", "New cause");
     }
 
