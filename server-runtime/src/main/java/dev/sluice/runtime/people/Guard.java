@@ -45,7 +45,7 @@ record Guard(People.Door door, Sessions sessions, AuditLog audit, UnaryOperator<
         if (rule.who() == Permissions.Who.ANYONE) {
             door.requirePrivacy(caller.peer());
             // Its handler writes the entry, so that a stranger cannot fill the log faster than passwords are checked.
-            return handler.apply(reader.get());
+            return handler.apply(credentials(reader));
         }
         Q asked;
         try {
@@ -59,6 +59,17 @@ record Guard(People.Door door, Sessions sessions, AuditLog audit, UnaryOperator<
         return action == null
                 ? handler.apply(request)
                 : audit.around(action, subject, Objects.requireNonNull(request), () -> handler.apply(request));
+    }
+
+    /** A request that does not give them properly has shown none. */
+    private static <Q> Q credentials(Supplier<Q> reader) {
+        try {
+            return reader.get();
+        } catch (ApiException e) {
+            throw e.code() == ErrorCode.VALIDATION_ERROR
+                    ? new ApiException(ErrorCode.UNAUTHORIZED, String.valueOf(e.getMessage()))
+                    : e;
+        }
     }
 
     private <Q> Q admitted(Endpoint<Q, ?> endpoint, Q request, Subject subject) {

@@ -1,5 +1,6 @@
 package dev.sluice.runtime.platform.web;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.Endpoint;
 import dev.sluice.runtime.platform.health.Pulse;
@@ -10,12 +11,17 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
+import java.util.HashSet;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Serves the routes. Only {@code /health}, signing in and the routes that check their own callers need no token. */
 public final class WebServer implements AutoCloseable {
     private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
+
+    private static final String DOCUMENT = Endpoint.ROOT + "/openapi.json";
 
     private final Javalin server;
 
@@ -28,7 +34,13 @@ public final class WebServer implements AutoCloseable {
             config.concurrency.useVirtualThreads = true;
             config.http.compressionStrategy = CompressionStrategy.NONE;
             config.jetty.modifyHttpConfiguration(http -> http.setSendServerVersion(false));
+            Set<String> mounted = new HashSet<>();
+            config.events.handlerAdded(
+                    added -> mounted.add(added.getHttpMethod().name() + " " + added.getPath()));
             mount(routes, checkpoint, config.routes);
+            config.routes.get(
+                    DOCUMENT,
+                    http -> Replies.json(http, checkpoint.caller(http).during(() -> document(routes, mounted))));
             config.routes.get("/health", http -> Replies.json(http, Map.of("status", "ok")));
             config.routes.get(
                     "/metrics",
@@ -58,12 +70,23 @@ public final class WebServer implements AutoCloseable {
                     http -> route.handler().accept(http, checkpoint));
         }
         routes.foreign().forEach(route -> router.post(route.path(), route.handler()));
-        router.get(
-                Endpoint.ROOT + "/openapi.json",
-                http -> Replies.json(http, checkpoint.caller(http).during(() -> OpenApi.of(routes))));
+
         router.exception(Exception.class, (fault, http) -> Replies.refuse(http, fault));
         // Javalin throws this for a path that has no route. A stranger is not told which paths have one.
         router.exception(HttpResponseException.class, (_, http) -> Replies.refuse(http, noRoute(http, checkpoint)));
+    }
+
+    /** Fails unless it names just what the router holds, so that a route which bypasses the gate cannot go unseen. */
+    private static ObjectNode document(Routes routes, Set<String> mounted) {
+        ObjectNode document = OpenApi.of(routes);
+        Set<String> named = new HashSet<>(Set.of("GET /health", "GET /metrics", "GET " + DOCUMENT));
+        document.path("paths")
+                .forEachEntry((path, operations) -> operations.forEachEntry(
+                        (method, _) -> named.add(method.toUpperCase(Locale.ROOT) + " " + path)));
+        if (!named.equals(mounted)) {
+            throw new IllegalStateException("The server has the routes " + mounted + ", and its document " + named);
+        }
+        return document;
     }
 
     private static RuntimeException noRoute(Context http, Checkpoint checkpoint) {

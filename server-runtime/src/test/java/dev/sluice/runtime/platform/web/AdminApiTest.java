@@ -3,7 +3,6 @@ package dev.sluice.runtime.platform.web;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.domain.api.SessionApi;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
@@ -38,10 +37,7 @@ class AdminApiTest {
         assertThat(paths.fieldNames()).toIterable().contains("/api/v1/bundles", "/api/entities/pipeline/trigger");
         for (var path : paths.properties()) {
             for (var operation : path.getValue().properties()) {
-                if (path.getKey().equals(SessionApi.SIGN_IN.path())
-                        && operation.getKey().equals("post")) {
-                    continue;
-                }
+
                 for (String wrong : Arrays.asList(null, "wrong")) {
                     String method = operation.getKey().toUpperCase(Locale.ROOT);
                     assertThat(send(method, path.getKey().replaceAll("\\{\\w+}", "x"), wrong, "{}")
