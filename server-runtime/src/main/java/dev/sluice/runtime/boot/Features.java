@@ -112,13 +112,17 @@ public final class Features implements AutoCloseable {
         }
 
         var server = new WebServer(
+                platform.listeners(),
                 served,
                 people.gate(
-                        new People.Door(new BearerToken("adminToken", platform.adminToken()), false), failures::narrow),
+                        new People.Door(
+                                new BearerToken("adminToken", platform.adminToken()),
+                                platform.settings().server().allowPlainHttp()),
+                        failures::narrow),
                 watchtower.metrics()::scrape);
         server.guard(platform.mongo().pulse());
         endings.push(server::close);
-        server.start(platform.settings().server().host(), platform.port());
+        server.start();
     }
 
     private static void serveQueues(List<String> named, Catalog catalog, Temporal temporal) {

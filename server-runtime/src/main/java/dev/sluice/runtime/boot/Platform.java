@@ -9,6 +9,7 @@ import dev.sluice.runtime.platform.secret.Vault;
 import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.platform.store.ObjectStore;
 import dev.sluice.runtime.platform.temporal.Temporal;
+import dev.sluice.runtime.platform.web.Listener;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -24,10 +25,10 @@ public final class Platform {
     record Clients(Mongo mongo, ObjectStore objects, Temporal temporal, FileQueue fileQueue, Health health) {}
 
     /** Where the runtime listens, and the tokens that let a caller in. */
-    record Door(String url, int port, String adminToken, String webhookToken) {
+    record Door(Entrance entrance, String adminToken, String webhookToken) {
         @Override
         public String toString() {
-            return url;
+            return entrance.url();
         }
     }
 
@@ -86,14 +87,18 @@ public final class Platform {
         return door.webhookToken();
     }
 
-    /** Where clients on this machine reach the runtime, with no slash at the end. */
+    /** The address that people are shown, with no slash at the end. */
     public String url() {
-        return door.url();
+        return door.entrance().url();
     }
 
     /** The port to bind, on {@code settings().server().host()}. */
     public int port() {
-        return door.port();
+        return door.entrance().port();
+    }
+
+    List<Listener> listeners() {
+        return door.entrance().listeners();
     }
 
     /** The state of each service at this moment. */

@@ -62,7 +62,9 @@ public final class Server implements AutoCloseable {
         }
         Leftovers.end(home);
         Secrets secrets = new Secrets(home, settings.secrets());
-        ServicePlan plan = new ServicePlan(settings, secrets, new Ports(home, notices));
+        var ports = new Ports(home, notices);
+        ServicePlan plan =
+                new ServicePlan(settings, secrets, ports, Entrance.of(home, settings.server(), ports, notices));
         if (settings.process().isPartial() && !plan.own().isEmpty()) {
             notices.accept("This process does part of the work, but starts its own " + String.join(", ", plan.own())
                     + ". The other processes must name these in their settings: `sluice credentials` prints how.");
@@ -70,10 +72,10 @@ public final class Server implements AutoCloseable {
         Platform platform = connect(plan, secrets.vault());
         startFeatures(platform);
         plan.credentials().writeTo(home);
-        lock.announce(platform.url());
+        lock.announce(plan.entrance().localUrl());
         open(() -> lock.announce(null));
         LOG.info("Sluice is ready at {}", platform.url());
-        return new RuntimeAddress(URI.create(platform.url()), platform.adminToken());
+        return new RuntimeAddress(URI.create(plan.entrance().localUrl()), platform.adminToken());
     }
 
     /** Puts the whole story in the home's log, if the start got as far as having one. */
@@ -144,8 +146,7 @@ public final class Server implements AutoCloseable {
         }
         Health health = open(new Health(mongo.pulse(), objects.pulse(), temporal.pulse(), diskRoom()));
         var clients = new Platform.Clients(mongo, objects, temporal, fileQueue, health);
-        var door =
-                new Platform.Door(credentials.url(), plan.port(), credentials.adminToken(), credentials.webhookToken());
+        var door = new Platform.Door(plan.entrance(), credentials.adminToken(), credentials.webhookToken());
         Platform platform =
                 new Platform(home, settings, vault, clients, door, new ServiceStates(supervisor, clients, credentials));
         platform.services().stream()

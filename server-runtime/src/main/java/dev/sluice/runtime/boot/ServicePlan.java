@@ -13,7 +13,6 @@ import dev.sluice.runtime.platform.store.StoreAccess;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Settles, for each service, whether it is someone else's or is to be started, and how it is reached. */
@@ -23,25 +22,25 @@ final class ServicePlan {
     private final Ports ports;
     private final List<ManagedService> managed = new ArrayList<>();
     private final List<String> own = new ArrayList<>();
-    private final int port;
+
+    private final Entrance entrance;
     private final Credentials credentials;
 
-    ServicePlan(Settings settings, Secrets secrets, Ports ports) {
+    ServicePlan(Settings settings, Secrets secrets, Ports ports, Entrance entrance) {
         this.settings = settings;
         this.secrets = secrets;
         this.ports = ports;
-        this.port = ports.choose(
-                "server", settings.server().host(), settings.server().port());
-        String url = url(settings.server().host(), port);
+        this.entrance = entrance;
+
         String webhookToken = secrets.webhookToken();
         String mongoUri = mongo();
-        StoreAccess store = store(url, webhookToken);
-        this.credentials =
-                new Credentials(url, secrets.adminToken(), mongoUri, temporal(), webhookToken, queue(), store);
+        StoreAccess store = store(entrance.localUrl(), webhookToken);
+        this.credentials = new Credentials(
+                entrance.url(), secrets.adminToken(), mongoUri, temporal(), webhookToken, queue(), store);
     }
 
-    int port() {
-        return port;
+    Entrance entrance() {
+        return entrance;
     }
 
     Credentials credentials() {
@@ -55,11 +54,6 @@ final class ServicePlan {
     /** The settings' sections of the services that are not someone else's. */
     List<String> own() {
         return List.copyOf(own);
-    }
-
-    private static String url(String host, int port) {
-        String reachable = Set.of("0.0.0.0", "::").contains(host) ? Ports.LOOPBACK : host;
-        return "http://" + (reachable.contains(":") ? "[" + reachable + "]" : reachable) + ":" + port;
     }
 
     private String mongo() {

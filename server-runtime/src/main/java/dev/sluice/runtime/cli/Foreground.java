@@ -3,6 +3,7 @@ package dev.sluice.runtime.cli;
 import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.domain.home.Presence;
 import dev.sluice.domain.home.RuntimeAddress;
+import dev.sluice.runtime.boot.Credentials;
 import dev.sluice.runtime.boot.Server;
 import dev.sluice.runtime.platform.home.HomeFormat;
 import dev.sluice.runtime.platform.settings.Settings;
@@ -82,7 +83,9 @@ final class Foreground {
         Runtime.getRuntime().addShutdownHook(new Thread(runtime::signal, "stop"));
         try {
             runtime.address = runtime.server.start();
-            terminal.out().println("Sluice is ready at " + runtime.address.url());
+            terminal.out()
+                    .println("Sluice is ready at "
+                            + Credentials.of(terminal.home()).orElseThrow().url());
             terminal.out().flush();
             return session.run(runtime);
         } catch (InterruptedException | RuntimeException | Error e) {

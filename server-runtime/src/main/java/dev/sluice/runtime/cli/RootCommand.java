@@ -37,6 +37,13 @@ import picocli.CommandLine.ScopeType;
             RunsCommand.class,
             PreviewCommand.class,
             FailuresCommand.class,
+            DraftCommand.class,
+            LoginCommand.class,
+            LogoutCommand.class,
+            WhoamiCommand.class,
+            UserCommand.class,
+            TokenCommand.class,
+            AuditCommand.class,
             CompletionCommand.class,
         })
 final class RootCommand implements Callable<Integer> {

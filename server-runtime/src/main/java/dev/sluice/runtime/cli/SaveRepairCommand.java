@@ -1,7 +1,9 @@
 package dev.sluice.runtime.cli;
 
 import dev.sluice.domain.api.CatalogApi;
+import dev.sluice.domain.api.DraftApi;
 import dev.sluice.domain.api.ReplayApi;
+import dev.sluice.domain.api.SessionApi;
 import dev.sluice.domain.name.PipelineRef;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -12,7 +14,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "save-repair",
-        description = "Put a repair at the head of the pipeline's prepare list, so that new records get it too.",
+        description =
+                "Put a repair at the head of the pipeline's prepare list, so that new records get it too. An analyst's waits as a draft.",
         footer = "  sluice failures save-repair fix.json --pipeline acme/markets/stock_price")
 final class SaveRepairCommand implements Callable<Integer> {
     private final Terminal terminal;
@@ -32,6 +35,11 @@ final class SaveRepairCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        if (!terminal.api()
+                .call(SessionApi.ME)
+                .may(ReplayApi.SAVE_REPAIR, pipeline.project().organisation())) {
+            return saveAsDraft();
+        }
         CatalogApi.PipelineSummary saved = terminal.api()
                 .call(ReplayApi.SAVE_REPAIR, new ReplayApi.SavedRepair(pipeline, Documents.read(steps), null))
                 .summary();
@@ -41,6 +49,18 @@ final class SaveRepairCommand implements Callable<Integer> {
             terminal.out().println(saved.pipeline() + " has the repair in version " + saved.version() + ".");
         }
         terminal.say("If you keep a bundle, bring it up to date with: sluice export --project " + pipeline.project());
+        return Exit.DONE;
+    }
+
+    private int saveAsDraft() throws IOException {
+        DraftApi.Draft draft =
+                terminal.api().call(DraftApi.CREATE, new DraftApi.NewDraft(pipeline, Documents.read(steps), null));
+        if (json) {
+            terminal.jsonLine(draft);
+        } else {
+            terminal.out()
+                    .println("The repair waits for an admin, who approves it with: sluice draft approve " + draft.id());
+        }
         return Exit.DONE;
     }
 }

@@ -42,7 +42,19 @@ final class StatusCommand implements Callable<Integer> {
     /** A runtime that is starting or stopping is not running, and has a pid. */
     static RuntimeApi.Status status(Terminal terminal) throws InterruptedException {
         try {
-            return Patience.call(terminal, RuntimeApi.STATUS);
+            RuntimeApi.Status status = Patience.call(terminal, RuntimeApi.STATUS);
+            // The runtime cannot know by which name, proxy or tunnel it is reached from here.
+            return terminal.remote()
+                    ? new RuntimeApi.Status(
+                            status.running(),
+                            terminal.environment()
+                                    .getOrDefault("SLUICE_URL", "")
+                                    .strip()
+                                    .replaceFirst("/+$", ""),
+                            status.pid(),
+                            status.services(),
+                            status.notes())
+                    : status;
         } catch (UnreachableException e) {
             if (terminal.remote()) {
                 return new RuntimeApi.Status(false, terminal.environment().get("SLUICE_URL"), null, List.of());

@@ -6,6 +6,7 @@ import dev.sluice.domain.home.Home;
 import dev.sluice.domain.home.RuntimeAddress;
 import dev.sluice.domain.json.Json;
 import java.io.BufferedWriter;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** What a command has of the outside world. Results go to {@link #out}, and progress and messages to {@link #err}. */
 public final class Terminal implements AutoCloseable {
     private final Map<String, String> environment;
+    private final InputStream in;
     private final PrintWriter out;
     private final PrintWriter err;
     private final boolean interactive;
@@ -24,6 +26,12 @@ public final class Terminal implements AutoCloseable {
 
     /** Writes UTF-8, whatever the locale. */
     public Terminal(Map<String, String> environment, OutputStream out, OutputStream err, boolean interactive) {
+        this(environment, System.in, out, err, interactive);
+    }
+
+    public Terminal(
+            Map<String, String> environment, InputStream in, OutputStream out, OutputStream err, boolean interactive) {
+        this.in = in;
         this.environment = Map.copyOf(environment);
         this.out = new PrintWriter(
                 new BufferedWriter(new OutputStreamWriter(new ResultStream(out), StandardCharsets.UTF_8)));
@@ -50,6 +58,10 @@ public final class Terminal implements AutoCloseable {
             client = RuntimeAddress.find(environment).connect();
         }
         return client;
+    }
+
+    InputStream in() {
+        return in;
     }
 
     /** Buffered: flush it before a wait. Writing ends the command if nobody reads any more. */

@@ -26,7 +26,7 @@ public final class People {
                 throw new ApiException(
                         ErrorCode.FORBIDDEN,
                         "This runtime takes no sign-in over plain HTTP from another machine. Ask its owner to set"
-                                + " server.tls, or server.allowPlainHttp if the network is trusted.");
+                                + " server.certificateFile, or server.allowPlainHttp if the network is trusted.");
             }
         }
     }

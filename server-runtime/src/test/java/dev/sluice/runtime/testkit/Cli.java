@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.cli.Main;
 import dev.sluice.runtime.cli.Terminal;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -15,9 +16,15 @@ import java.util.Map;
 public record Cli(int exitCode, String out, String err) {
     /** Runs a command that starts no runtime, inside this JVM. */
     public static Cli run(Map<String, String> environment, String... arguments) {
+        return typing("", environment, arguments);
+    }
+
+    /** As {@link #run}, with this on standard input. */
+    public static Cli typing(String input, Map<String, String> environment, String... arguments) {
+        var in = new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8));
         var out = new ByteArrayOutputStream();
         var err = new ByteArrayOutputStream();
-        int exitCode = Main.run(new Terminal(environment, out, err, false), arguments);
+        int exitCode = Main.run(new Terminal(environment, in, out, err, false), arguments);
         return new Cli(exitCode, out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
     }
 

@@ -1,9 +1,9 @@
 package dev.sluice.runtime.destination.http;
 
+import dev.sluice.domain.client.Authorities;
 import dev.sluice.domain.destination.Connector;
 import dev.sluice.domain.destination.Finding;
 import dev.sluice.domain.destination.Target;
-import dev.sluice.runtime.destination.net.Trust;
 import dev.sluice.runtime.execution.Destination;
 import java.net.http.HttpClient;
 import java.security.cert.Certificate;
@@ -28,7 +28,7 @@ public final class HttpDestinations implements AutoCloseable {
                 authorities -> HttpClient.newBuilder()
                         .version(HttpClient.Version.HTTP_1_1)
                         .connectTimeout(CONNECT_TIMEOUT)
-                        .sslContext(Trust.in(authorities))
+                        .sslContext(Authorities.trusting(authorities))
                         .build());
         return new Poster(client, name, connector);
     }

@@ -7,12 +7,12 @@ import com.mongodb.MongoException;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import dev.sluice.domain.api.ResultApi.TargetResults;
+import dev.sluice.domain.client.Authorities;
 import dev.sluice.domain.destination.Connector;
 import dev.sluice.domain.destination.Finding;
 import dev.sluice.domain.destination.Link;
 import dev.sluice.domain.destination.Target;
 import dev.sluice.domain.name.ProjectRef;
-import dev.sluice.runtime.destination.net.Trust;
 import dev.sluice.runtime.execution.Destination;
 import java.util.List;
 import java.util.Locale;
@@ -93,7 +93,7 @@ public final class MongoDestinations implements AutoCloseable {
                         .readTimeout(link.timeout().toSeconds(), TimeUnit.SECONDS))
                 .applyConnectionString(uri);
         if (!link.authorities().isEmpty()) {
-            settings.applyToSslSettings(tls -> tls.enabled(true).context(Trust.in(link.authorities())));
+            settings.applyToSslSettings(tls -> tls.enabled(true).context(Authorities.trusting(link.authorities())));
         }
         Connector.Login login = connector.login();
         if (login != null) {

@@ -38,7 +38,13 @@ public record Settings(
     /** {@code checkFileNotifierQueue} is the longest wait between polls, in milliseconds. */
     public record Schedule(int checkFileNotifierQueue) {}
 
-    public record Server(String host, int port) {}
+    /** The files are PEM, and turn TLS on. {@code allowPlainHttp} lets other machines come without it. */
+    public record Server(
+            String host,
+            int port,
+            @Nullable String certificateFile,
+            @Nullable String keyFile,
+            boolean allowPlainHttp) {}
 
     /** The part of the work that this process does. With no {@code queues}, a worker serves every queue in use. */
     public record Share(Set<Role> roles, List<String> queues) {
@@ -154,7 +160,12 @@ public record Settings(
                 values.text("environment", Shape.ENVIRONMENT, "oss"),
                 new Schedule(values.number("schedule.checkFileNotifierQueue", 1, 5000)),
                 values.number("ttlFileNotifierQueueMessages", 1, 20_000, 60),
-                new Server(values.text("server.host", Shape.HOST, "127.0.0.1"), values.port("server.port", 5000)),
+                new Server(
+                        values.text("server.host", Shape.HOST, "127.0.0.1"),
+                        values.port("server.port", 5000),
+                        values.text("server.certificateFile", Shape.ANY),
+                        values.text("server.keyFile", Shape.ANY),
+                        values.flag("server.allowPlainHttp", false)),
                 share(values),
                 new SharedSecrets(
                         values.text("secrets.masterKey", Shape.MASTER_KEY),
@@ -190,6 +201,8 @@ public record Settings(
                         values.text("activemq.password", Shape.ANY),
                         values.port("activemq.port", 0)));
         values.needs("objectStore.endpoint", "objectStore.accessKey", "objectStore.secretKey");
+        values.needs("server.certificateFile", "server.keyFile");
+        values.needs("server.keyFile", "server.certificateFile");
         values.needs("objectStore.accessKey", "objectStore.endpoint");
         values.needs("objectStore.secretKey", "objectStore.endpoint");
         values.needs("activemq.user", "activemq.url");

@@ -12,6 +12,7 @@ import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -26,7 +27,7 @@ public final class WebServer implements AutoCloseable {
     private final Javalin server;
 
     /** {@code metrics} gives the text that Prometheus scrapes, for the current {@link Caller}. */
-    public WebServer(Routes routes, Gate gate, Supplier<String> metrics) {
+    public WebServer(List<Listener> listeners, Routes routes, Gate gate, Supplier<String> metrics) {
         var checkpoint = new Checkpoint(gate, routes);
         server = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
@@ -34,6 +35,7 @@ public final class WebServer implements AutoCloseable {
             config.concurrency.useVirtualThreads = true;
             config.http.compressionStrategy = CompressionStrategy.NONE;
             config.jetty.modifyHttpConfiguration(http -> http.setSendServerVersion(false));
+            listeners.forEach(listener -> config.jetty.addConnector(listener::connector));
             Set<String> mounted = new HashSet<>();
             config.events.handlerAdded(
                     added -> mounted.add(added.getHttpMethod().name() + " " + added.getPath()));
@@ -53,8 +55,8 @@ public final class WebServer implements AutoCloseable {
         RequestGuard.protect(server.jettyServer().server(), mongo);
     }
 
-    public void start(String host, int port) {
-        server.start(host, port);
+    public void start() {
+        server.start();
     }
 
     @Override

@@ -89,7 +89,7 @@ class SettingsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             server: {prot: 1}                  | server.prot          | Did you mean server.port?
-            server: {colour: red}              | server.colour        | one of: server.host, server.port.
+            server: {colour: red}              | server.colour        | one of: server.host, server.port, server.certificateFile,
             metrics:                           | metrics              | is not a setting
             server: 5000                       | server               | is a section
             server: {port: 70000}              | server.port          | from 0 to 65535

@@ -34,7 +34,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** What each role does from end to end, and the ways round its limits. */
-class RolesTest {
+class UserRolesTest {
     private final Team team = new Team();
     private final FileRig rig = team.rig();
     private final ProjectRef project = rig.pipeline().project();

@@ -1,0 +1,89 @@
+package dev.sluice.runtime.boot;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.domain.home.Home;
+import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.home.PrivateFiles;
+import dev.sluice.runtime.platform.service.Ports;
+import dev.sluice.runtime.platform.settings.Settings;
+import dev.sluice.runtime.platform.web.Listener;
+import dev.sluice.runtime.testkit.Pem;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the runtime would listen on. Nothing is served. */
+class EntranceTest {
+    private static final Settings.Server EXPOSED = new Settings.Server("0.0.0.0", 0, null, null, false);
+
+    private final List<String> notices = new ArrayList<>();
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aNewHomeListensBeyondLoopbackWithoutTlsOnlyIfItIsTold() {
+        open(new Settings.Server("127.0.0.1", 0, null, null, false));
+        leaveCredentials();
+
+        assertThatThrownBy(() -> open(EXPOSED))
+                .isInstanceOf(SetupException.class)
+                .hasMessageContaining("server.allowPlainHttp");
+        assertThat(open(new Settings.Server("0.0.0.0", 0, null, null, true)).url())
+                .startsWith("http://127.0.0.1:");
+        assertThat(notices).isEmpty();
+    }
+
+    @Test
+    void aHomeOfTheFirstReleaseGoesOnListeningAndWarnsAtEachStart() {
+        leaveCredentials();
+
+        open(EXPOSED);
+
+        assertThat(open(EXPOSED).listeners()).extracting(Listener::host).containsExactly("0.0.0.0");
+        assertThat(notices).hasSize(2).allMatch(notice -> notice.contains("without TLS"));
+    }
+
+    @Test
+    void keysAreReadAsOpensslWritesThemAndAWrongOneIsNamed() throws Exception {
+        Pem rsa = Pem.create(folder, "RSA");
+        Pem ec = Pem.create(folder, "EC");
+
+        for (Pem pem : List.of(rsa, ec)) {
+            Path older = Pem.write(
+                    folder.resolve("older.key"),
+                    pem.key().getAlgorithm() + " PRIVATE KEY",
+                    PrivateKeyInfo.getInstance(pem.key().getEncoded())
+                            .getPrivateKey()
+                            .getOctets());
+            Entrance entrance = open(pem.certificateFile(), older);
+            assertThat(entrance.url()).isEqualTo("https://localhost:" + entrance.port());
+            assertThat(entrance.listeners())
+                    .filteredOn(listener -> listener.certificates() == null)
+                    .extracting(Listener::host)
+                    .containsExactly("127.0.0.1");
+        }
+        assertThatThrownBy(() -> open(rsa.certificateFile(), ec.keyFile())).hasMessageContaining("is not the key of");
+        assertThatThrownBy(() -> open(rsa.certificateFile(), rsa.certificateFile()))
+                .hasMessageContaining("holds no private key");
+        assertThatThrownBy(() -> open(rsa.keyFile(), rsa.keyFile())).hasMessageContaining("holds no certificate");
+    }
+
+    private void leaveCredentials() {
+        PrivateFiles.write(folder.resolve("secrets/credentials.json"), "{}");
+    }
+
+    private Entrance open(Path certificate, Path key) {
+        return open(new Settings.Server("0.0.0.0", 0, certificate.toString(), key.toString(), false));
+    }
+
+    private Entrance open(Settings.Server server) {
+        var home = new Home(folder, folder);
+        return Entrance.of(home, server, new Ports(home, _ -> {}), notices::add);
+    }
+}
