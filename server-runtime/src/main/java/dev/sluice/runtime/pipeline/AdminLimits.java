@@ -1,5 +1,6 @@
 package dev.sluice.runtime.pipeline;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.ErrorCode;
 import dev.sluice.domain.destination.Connector;
@@ -11,6 +12,7 @@ import java.net.NetworkInterface;
 import java.net.SocketException;
 import java.net.URI;
 import java.net.UnknownHostException;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,8 @@ final class AdminLimits {
     /** The other mechanisms sign in as the machine, and a percent sign could hide one. */
     private static final Pattern OTHER_MECHANISM =
             Pattern.compile("(?i)[?&;](authMechanism=(?!(SCRAM-SHA-(1|256)|PLAIN)([&;]|$))|[^=&;]*%)");
+
+    private static final List<String> PLACE = List.of("type", "url", "uri", "database", "endpoint", "bucket", "apiUrl");
 
     private AdminLimits() {}
 
@@ -39,6 +43,23 @@ final class AdminLimits {
                 Stream.of(server.url().replaceFirst("(?s)^.*?//([^/]*).*", "$1").split(",", -1))
                         .forEach(host -> requireElsewhere(name, host.replaceFirst(":\\d*$", "")));
             case Connector.LocalMongo _, Connector.LocalObjects _ -> {}
+        }
+    }
+
+    /**
+     * A stored secret may open more than it was given for, such as another database on the same server.
+     *
+     * @param given with placeholders for the secrets that it keeps
+     * @param restored the same with those secrets in their places
+     */
+    static void checkKeptSecrets(String name, JsonNode given, JsonNode restored, @Nullable JsonNode stored) {
+        if (stored != null
+                && !Caller.current().isOwner()
+                && !given.equals(restored)
+                && PLACE.stream().anyMatch(field -> !restored.path(field).equals(stored.path(field)))) {
+            throw new ApiException(
+                    ErrorCode.FORBIDDEN,
+                    "The connector " + name + " would take its stored secrets to another place. Enter them again.");
         }
     }
 

@@ -49,9 +49,7 @@ public final class Bundles {
 
     /** What the bundle does not name stays as it is. */
     Applied apply(JsonNode document) {
-        if (!Caller.current().isOwner()) {
-            checkLimits(document);
-        }
+        checkLimits(document);
         return writes.write(session -> {
             Optional<Project> known = Bundle.projectOf(document).flatMap(tenants::find);
             Map<String, JsonNode> stored =
@@ -83,18 +81,27 @@ public final class Bundles {
     }
 
     /** Before the write, because it looks up host names, and every other writer would wait for that. */
-    private void checkLimits(JsonNode document) {
+    void checkLimits(JsonNode document) {
+        if (Caller.current().isOwner()) {
+            return;
+        }
         Optional<Project> known = Bundle.projectOf(document).flatMap(tenants::find);
         Map<String, JsonNode> stored =
                 known.map(project -> connectors.definitions(project.id())).orElse(Map.of());
         Bundle bundle = Bundle.parse(
                 Placeholders.restore(document, stored),
                 known.map(project -> connectors.types(project.id())).orElse(Map.of()));
-        Tenant organisation = tenants.requireOrganisation(bundle.organisation().code());
+        // The gate judged by this reading of the name, so a bundle that reads otherwise has passed no check.
+        Tenant organisation = tenants.requireOrganisation(Bundle.projectOf(document)
+                .filter(bundle.ref()::equals)
+                .orElseThrow()
+                .organisation());
         AdminLimits.checkProcessor(organisation, bundle.organisation().processorId(), tenants, pipelines);
         AdminLimits.checkProcessor(organisation, bundle.project().processorId(), tenants, pipelines);
         bundle.connectors().forEach((name, entry) -> {
             if (!entry.definition().equals(stored.get(name))) {
+                AdminLimits.checkKeptSecrets(
+                        name, document.path("connectors").path(name), entry.definition(), stored.get(name));
                 AdminLimits.checkConnector(name, entry.connector());
             }
         });

@@ -24,7 +24,6 @@ import dev.sluice.runtime.tenant.Tenants;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -112,20 +111,17 @@ public final class ConnectorRoutes {
         JsonNode draft = request.definition();
         Connector connector = draft == null || draft.isNull()
                 ? connectors.find(project.id(), name).orElseThrow(() -> missing(project, name))
-                : asBundle(
-                                project,
-                                name,
-                                draft,
-                                bundle -> Bundle.parse(
-                                        Placeholders.restore(bundle, connectors.definitions(project.id())), Map.of()))
+                : asBundle(project, name, draft, bundle -> {
+                            bundles.checkLimits(bundle);
+                            return Bundle.parse(
+                                    Placeholders.restore(bundle, connectors.definitions(project.id())), Map.of());
+                        })
                         .connectors()
                         .values()
                         .iterator()
                         .next()
                         .connector();
-        if (!connectors.find(project.id(), name).equals(Optional.of(connector))) {
-            AdminLimits.checkConnector(name, connector);
-        }
+
         try {
             return new ConnectorApi.Findings(tester.test(
                     project.ref(),

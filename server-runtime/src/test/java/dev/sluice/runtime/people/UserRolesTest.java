@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.AuditApi;
 import dev.sluice.domain.api.CatalogApi;
@@ -141,6 +142,20 @@ class UserRolesTest {
                                 TenantApi.EDIT_PROJECT, new TenantApi.ProjectEdit(project, null, "theirs")))))
                 .extracting(ApiException::code)
                 .containsOnly(ErrorCode.FORBIDDEN);
+
+        var database = Json.object()
+                .put("type", "mongodb")
+                .put("uri", "mongodb://" + here)
+                .put("user", "u")
+                .put("password", "p");
+        var hidden = (ObjectNode) team.owner()
+                .call(ConnectorApi.SAVE, new ConnectorApi.Definition(project, "db", database.put("database", "ours")))
+                .definition();
+        admin.call(ConnectorApi.SAVE, new ConnectorApi.Definition(project, "db", hidden.put("timeoutSeconds", 9)));
+        assertThat(refusal(() -> admin.call(
+                        ConnectorApi.SAVE,
+                        new ConnectorApi.Definition(project, "db", hidden.put("database", "theirs")))))
+                .hasMessageContaining("stored secrets");
 
         // What the owner set up does not stand in the way of the admin's own bundles.
         rig.runtime()
