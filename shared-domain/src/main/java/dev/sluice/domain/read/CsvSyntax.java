@@ -87,11 +87,30 @@ final class CsvSyntax {
 
     /** The cells of a sound record. Those past the limit for columns are left out, but for one. */
     List<String> cells(String record, boolean spacesAroundQuotes) {
-        List<String> cells = (spacesAroundQuotes ? padded : strict).ofSingleCsvRecord(new Cells(), masked(record));
+        String text = masked(record);
+        List<String> cells = isPlain(text) && !text.isEmpty() && text.indexOf('\n') < 0 && text.indexOf('\r') < 0
+                ? split(text)
+                : (spacesAroundQuotes ? padded : strict).ofSingleCsvRecord(new Cells(), text);
         if (backslash) {
             cells.replaceAll(this::unmasked);
         }
         return cells;
+    }
+
+    /** Most lines have no quote, and setting a parser up for each would take longer than cutting it. */
+    private List<String> split(String line) {
+        List<String> cells = new ArrayList<>();
+        for (int from = 0; from <= line.length() && cells.size() <= Limits.COLUMNS; ) {
+            int next = line.indexOf(delimiter, from);
+            int to = next < 0 ? line.length() : next;
+            cells.add(value(line.substring(from, to), false));
+            from = to + 1;
+        }
+        return cells;
+    }
+
+    private String value(String cell, boolean quoted) {
+        return unguarded(trim && !quoted ? cell.strip() : cell);
     }
 
     private CsvReader.CsvReaderBuilder parser() {
@@ -201,8 +220,7 @@ final class CsvSyntax {
         @Override
         protected void handleField(int index, char[] buffer, int offset, int length, boolean quoted) {
             if (index <= Limits.COLUMNS) {
-                String cell = new String(buffer, offset, length);
-                cells.add(unguarded(trim && !quoted ? cell.strip() : cell));
+                cells.add(value(new String(buffer, offset, length), quoted));
             }
         }
 

@@ -69,7 +69,8 @@ public record Field(
                             "Fill in the value, or make the field optional in the schema.")
                     .in(name));
         }
-        if (!given.isNull()) {
+        boolean asGiven = type == FieldType.STRING && given.isTextual() && !value.isNull();
+        if (!given.isNull() && !asGiven) {
             key.write(record, value);
         }
     }

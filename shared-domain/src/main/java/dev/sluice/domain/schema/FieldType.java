@@ -28,6 +28,7 @@ public enum FieldType {
     DATE("a date"),
     TIMESTAMP("a timestamp");
 
+    private static final int DIGITS_OF_ANY_LONG = 18;
     private static final Set<String> YES = Set.of(
             "true",
             "t",
@@ -98,6 +99,9 @@ public enum FieldType {
         if (this == STRING && value.isTextual()) {
             return value.textValue().isEmpty() ? NullNode.getInstance() : value;
         }
+        if (this == INT && value.isTextual() && isShortRunOfDigits(value.textValue())) {
+            return LongNode.valueOf(Long.parseLong(value.textValue()));
+        }
         String text = value.isNull() ? "" : value.isContainerNode() ? null : bare(value.asText());
         if (text != null && text.isEmpty()) {
             return NullNode.getInstance();
@@ -144,6 +148,16 @@ public enum FieldType {
             case Notation.Epoch epoch when DecimalMark.plain(text) != null -> epoch.read(text);
             default -> Dates.read(text, null);
         };
+    }
+
+    /** Such text is the same number in every notation, and fits a long. */
+    private static boolean isShortRunOfDigits(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+                return false;
+            }
+        }
+        return !text.isEmpty() && text.length() <= DIGITS_OF_ANY_LONG;
     }
 
     private @Nullable Notation notation(String format) {

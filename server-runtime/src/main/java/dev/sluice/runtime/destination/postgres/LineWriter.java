@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Writes records as rows of one table. It refuses what PostgreSQL would drop or round without saying so. */
@@ -18,9 +17,12 @@ final class LineWriter {
     private static final int MAX_WHOLE_DIGITS = 20;
 
     private final Table table;
-    private final Map<String, Optional<Table.Column>> columns = new HashMap<>();
+    private final Map<String, Slot> slots = new HashMap<>();
     private final StringBuilder text = new StringBuilder();
     private List<Table.Column> lastUsed = List.of();
+
+    /** {@code verbatim} says that the column neither rounds nor holds JSON, so most values need no second look. */
+    private record Slot(Table.@Nullable Column column, boolean verbatim) {}
 
     LineWriter(Table table) {
         this.table = table;
@@ -33,8 +35,8 @@ final class LineWriter {
         text.setLength(0);
         for (Map.Entry<String, JsonNode> field : delivery.data().properties()) {
             JsonNode value = field.getValue();
-            Table.Column column =
-                    columns.computeIfAbsent(field.getKey(), table::column).orElse(null);
+            Slot slot = slot(field.getKey());
+            Table.Column column = slot.column();
             // As far as a row has the columns of the one before, it has none twice.
             likeLast = likeLast
                     && used.size() < lastUsed.size()
@@ -43,8 +45,12 @@ final class LineWriter {
                 used.add(column);
                 if (value.isNull()) {
                     text.append("\\N");
+                } else if (slot.verbatim() && (value.isLong() || value.isInt())) {
+                    text.append(value.longValue());
+                } else if (slot.verbatim() && value.isTextual() && isOrdinary(value.textValue())) {
+                    text.append(value.textValue());
                 } else {
-                    append(cell(field.getKey(), value, column));
+                    text.append(escape(cell(field.getKey(), value, column)));
                 }
                 text.append('\t');
             } else if (!value.isNull()) {
@@ -64,6 +70,21 @@ final class LineWriter {
         text.setCharAt(text.length() - 1, '\n');
         lastUsed = likeLast && used.size() == lastUsed.size() ? lastUsed : used;
         return new Line(delivery, key, lastUsed, text.toString());
+    }
+
+    private Slot slot(String field) {
+        Slot slot = slots.get(field);
+        if (slot == null) {
+            Table.Column column = table.column(field).orElse(null);
+            slot = new Slot(
+                    column, column != null && !rounds(column) && !column.type().startsWith("json"));
+            slots.put(field, slot);
+        }
+        return slot;
+    }
+
+    private static boolean rounds(Table.Column column) {
+        return column.scale() != null || column.type().startsWith("float");
     }
 
     private static String cell(String field, JsonNode value, Table.Column column) {
@@ -94,7 +115,7 @@ final class LineWriter {
 
     /** A file with no schema gives its numbers as text, and PostgreSQL would round those too. */
     private static @Nullable BigDecimal number(JsonNode value, Table.Column column) {
-        if (column.scale() == null && !column.type().startsWith("float")) {
+        if (!rounds(column)) {
             return null;
         }
         try {
@@ -117,16 +138,23 @@ final class LineWriter {
         return !near.contains("Infinity") && new BigDecimal(near).compareTo(number) == 0;
     }
 
-    private void append(String cell) {
-        for (int i = 0; i < cell.length(); i++) {
-            if (cell.charAt(i) <= '\r' || cell.charAt(i) == '\\') {
-                text.append(cell.replace("\\", "\\\\")
-                        .replace("\t", "\\t")
-                        .replace("\n", "\\n")
-                        .replace("\r", "\\r"));
-                return;
+    /** Whether it has nothing to escape or to refuse. */
+    private static boolean isOrdinary(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c < ' ' || c == '\\' || Character.isSurrogate(c)) {
+                return false;
             }
         }
-        text.append(cell);
+        return true;
+    }
+
+    private static String escape(String text) {
+        return isOrdinary(text)
+                ? text
+                : text.replace("\\", "\\\\")
+                        .replace("\t", "\\t")
+                        .replace("\n", "\\n")
+                        .replace("\r", "\\r");
     }
 }
