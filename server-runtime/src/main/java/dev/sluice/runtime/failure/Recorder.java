@@ -15,12 +15,20 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Logs failures in three moves: reserve the keys in the index, put the objects, open the failures. A batch that is
  * retried after any of them takes the same keys, so nothing is logged twice and nothing is shown before it is stored.
  */
 final class Recorder implements FailureRecorder {
+    private static final Logger LOG = LoggerFactory.getLogger(Recorder.class);
+    /** While the bucket takes one part's logs, the index takes another's. */
+    private static final int PARTS = 4;
+
+    private static final int SMALLEST_PART = 50;
+
     private final Ledger ledger;
     private final DossierStore dossiers;
     private final LogBucket bucket;
@@ -58,12 +66,21 @@ final class Recorder implements FailureRecorder {
 
     @Override
     public void settle(Attempt attempt, List<Processed> batch) {
-        batch.stream()
+        List<Processed> changed = batch.stream()
                 .filter(processed -> !processed.failures().isEmpty()
                         || (processed.message().history() != null
                                 && !(processed.message().content() instanceof Message.Settled)))
-                .gather(Gatherers.windowFixed(Ledger.BATCH))
-                .forEach(part -> settle(attempt, part, List.of(), (_, _) -> true));
+                .toList();
+        List<List<Processed>> parts = changed.stream()
+                .gather(Gatherers.windowFixed(
+                        Math.clamp(Math.ceilDiv(changed.size(), PARTS), SMALLEST_PART, Ledger.BATCH)))
+                .toList();
+        parts.stream()
+                .gather(Gatherers.mapConcurrent(PARTS, part -> {
+                    settle(attempt, part, List.of(), (_, _) -> true);
+                    return part.size();
+                }))
+                .forEach(records -> LOG.debug("Settled {} records of {}", records, attempt.workflowId()));
     }
 
     /** {@code alongside} joins the last transaction, and gets the dossiers of the batch and of {@code others}. */
