@@ -12,6 +12,7 @@ import dev.sluice.runtime.run.Run;
 import dev.sluice.runtime.run.Runs;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,8 @@ import java.util.stream.Stream;
 
 /** The one door between objects and runs. An object may be brought any number of times. Thread-safe. */
 public final class Intake implements Runs.Rerouting {
+    static final int MOST_TOGETHER = 32;
+
     private final Router router;
     private final Territory territory;
     private final Pipelines pipelines;
@@ -55,6 +58,26 @@ public final class Intake implements Runs.Rerouting {
                 .or(() -> admit(object));
         runId.ifPresent(_ -> waiting.remove(object));
         return runId;
+    }
+
+    /** Takes each in turn. Files that are named by the convention and come in a row share a transaction. */
+    void takeAll(List<ObjectVersion> objects) {
+        pipelines.refresh();
+        List<Draft> together = new ArrayList<>();
+        for (ObjectVersion object : objects) {
+            boolean conventional = RawName.of(object.key()) instanceof RawName.Conventional;
+            if (!conventional || together.size() == MOST_TOGETHER) {
+                admission.offerAll(List.copyOf(together));
+                together.clear();
+            }
+            if (conventional) {
+                Extras given = extras.of(object);
+                together.add(draft(object, route(object, given), given));
+            } else {
+                take(object);
+            }
+        }
+        admission.offerAll(together);
     }
 
     /** Loads an object into a pipeline, whatever its name says. Returns the run's id. */

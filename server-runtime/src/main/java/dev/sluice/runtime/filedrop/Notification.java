@@ -1,9 +1,11 @@
 package dev.sluice.runtime.filedrop;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.runtime.raw.ObjectVersion;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,11 @@ record Notification(String bucket, String key, @Nullable String versionId) {
                         decoded(s3.path("object").path("key").asText()),
                         s3.path("object").path("versionId").textValue()))
                 .toList();
+    }
+
+    /** Empty if the event does not say which version it is about. */
+    Optional<String> id() {
+        return ObjectVersion.idOf(key, versionId);
     }
 
     private static boolean isWrite(JsonNode eventName) {

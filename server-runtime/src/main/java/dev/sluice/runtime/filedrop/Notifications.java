@@ -1,6 +1,5 @@
 package dev.sluice.runtime.filedrop;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.Endpoint;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.json.MalformedJsonException;
@@ -11,8 +10,12 @@ import dev.sluice.runtime.platform.web.Bodies;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.raw.ObjectVersion;
 import dev.sluice.runtime.raw.RawBucket;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Gatherers;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,6 +23,7 @@ import org.slf4j.LoggerFactory;
 final class Notifications {
     private static final Logger LOG = LoggerFactory.getLogger(Notifications.class);
     private static final int LARGEST_EVENT_MIB = 4;
+    private static final int PARALLEL_LISTINGS = 8;
 
     private final FileQueue queue;
     private final RawBucket bucket;
@@ -49,31 +53,45 @@ final class Notifications {
         queue.consume(this::handle);
     }
 
-    private void handle(String body) {
-        JsonNode event;
-        try {
-            event = Json.parse(body);
-        } catch (MalformedJsonException e) {
-            LOG.warn("Dropped a message of the file queue that is not JSON.");
-            return;
-        }
-        for (Notification notification : Notification.allIn(event)) {
-            if (notification.bucket().equals(bucket.name())
-                    && RawName.of(notification.key()).asksForRun()) {
-                follow(notification);
+    private void handle(List<String> bodies) {
+        List<Notification> news = unprocessed(bodies.stream()
+                .flatMap(body -> read(body).stream())
+                .filter(notification -> notification.bucket().equals(bucket.name())
+                        && RawName.of(notification.key()).asksForRun())
+                .toList());
+        Map<String, List<ObjectVersion>> versions = new LinkedHashMap<>();
+        news.stream()
+                .map(Notification::key)
+                .distinct()
+                .gather(Gatherers.mapConcurrent(PARALLEL_LISTINGS, key -> Map.entry(key, bucket.versions(key))))
+                .forEachOrdered(listed -> versions.put(listed.getKey(), listed.getValue()));
+        intake.takeAll(intake.unanswered(
+                versions.values().stream().flatMap(List::stream).toList()));
+        List<String> done = new ArrayList<>();
+        for (Notification notification : news) {
+            List<ObjectVersion> found = versions.getOrDefault(notification.key(), List.of());
+            if (!found.isEmpty()) {
+                done.add(notification.id().orElseGet(found.getLast()::id));
             }
         }
+        processed.addAll(done);
     }
 
-    private void follow(Notification notification) {
-        Optional<String> id = ObjectVersion.idOf(notification.key(), notification.versionId());
-        if (id.filter(processed::contains).isPresent()) {
-            return;
-        }
-        List<ObjectVersion> versions = bucket.versions(notification.key());
-        intake.unanswered(versions).forEach(intake::take);
-        if (!versions.isEmpty()) {
-            processed.add(id.orElseGet(versions.getLast()::id));
+    private List<Notification> unprocessed(List<Notification> all) {
+        Set<String> known = processed.among(
+                all.stream().flatMap(notification -> notification.id().stream()).toList());
+        return all.stream()
+                .filter(notification ->
+                        notification.id().filter(known::contains).isEmpty())
+                .toList();
+    }
+
+    private static List<Notification> read(String body) {
+        try {
+            return Notification.allIn(Json.parse(body));
+        } catch (MalformedJsonException e) {
+            LOG.warn("Dropped a message of the file queue that is not JSON.");
+            return List.of();
         }
     }
 }

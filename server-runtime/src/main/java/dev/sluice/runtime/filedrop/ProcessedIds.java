@@ -5,11 +5,15 @@ import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.UpdateOneModel;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.bson.Document;
 
@@ -32,12 +36,22 @@ final class ProcessedIds {
                 new IndexOptions().name(EXPIRY).expireAfter(keep.toSeconds(), TimeUnit.SECONDS));
     }
 
-    boolean contains(String id) {
-        return ids.find(Filters.eq(id)).first() != null;
+    Set<String> among(List<String> some) {
+        return some.isEmpty()
+                ? Set.of()
+                : ids.find(Filters.in("_id", some))
+                        .map(found -> found.getString("_id"))
+                        .into(new HashSet<>());
     }
 
-    void add(String id) {
-        ids.updateOne(
-                Filters.eq(id), Updates.setOnInsert("processedAt", Instant.now()), new UpdateOptions().upsert(true));
+    void addAll(List<String> more) {
+        if (!more.isEmpty()) {
+            ids.bulkWrite(more.stream()
+                    .map(id -> new UpdateOneModel<Document>(
+                            Filters.eq(id),
+                            Updates.setOnInsert("processedAt", Instant.now()),
+                            new UpdateOptions().upsert(true)))
+                    .toList());
+        }
     }
 }

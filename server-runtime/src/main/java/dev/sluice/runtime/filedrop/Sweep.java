@@ -4,8 +4,10 @@ import dev.sluice.runtime.raw.Listing;
 import dev.sluice.runtime.raw.ObjectVersion;
 import dev.sluice.runtime.raw.RawBucket;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.Gatherers;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,7 +40,17 @@ final class Sweep implements AutoCloseable {
 
     private void sweep() {
         for (Listing.Page page : bucket.under("")) {
-            intake.unanswered(page.versions()).forEach(this::take);
+            intake.unanswered(page.versions()).stream()
+                    .gather(Gatherers.windowFixed(Intake.MOST_TOGETHER))
+                    .forEach(this::takeAll);
+        }
+    }
+
+    private void takeAll(List<ObjectVersion> objects) {
+        try {
+            intake.takeAll(objects);
+        } catch (RuntimeException e) {
+            objects.forEach(this::take);
         }
     }
 

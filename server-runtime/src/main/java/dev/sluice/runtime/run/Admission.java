@@ -14,6 +14,7 @@ import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.raw.RawKeys;
+import dev.sluice.runtime.pipeline.LivePipeline;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.raw.ObjectVersion;
 import java.time.Instant;
@@ -23,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.bson.Document;
@@ -37,9 +39,10 @@ public final class Admission {
     private final MongoCollection<Run> runs;
     private final RunFiles files;
     private final Claims claims;
-    private final Runnable queued;
+    private final Consumer<String> queued;
 
-    Admission(Mongo mongo, RunFiles files, Claims claims, Runnable queued) {
+    /** {@code queued} gets the id of a pipeline that may have a new run. */
+    Admission(Mongo mongo, RunFiles files, Claims claims, Consumer<String> queued) {
         this.mongo = mongo;
         this.runs = mongo.database().getCollection(RunStore.COLLECTION, Run.class);
         this.files = files;
@@ -61,23 +64,22 @@ public final class Admission {
 
     /** For what a name asks. A repeat changes nothing; a file that has a run joins it. Returns the run's id. */
     public String offer(Draft draft) {
-        return admit(session -> {
-            Run known = runs.find(
-                            session, eq("triggers", draft.origin().object().id()))
-                    .first();
-            if (known != null) {
-                return known.id();
-            }
-            String holder = claim(session, draft);
-            return holder.equals(draft.origin().runId()) || !(draft.work() instanceof Draft.One)
-                    ? open(session, draft, holder, null)
-                    : join(session, draft, holder);
-        });
+        return admit(List.of(draft), session -> offer(session, draft));
+    }
+
+    /** As if each were offered in turn, but in one transaction. */
+    public void offerAll(List<Draft> drafts) {
+        if (!drafts.isEmpty()) {
+            admit(
+                    drafts,
+                    session ->
+                            drafts.stream().map(draft -> offer(session, draft)).toList());
+        }
     }
 
     /** For what a person asks. It takes the place of a rejected attempt; if the file has a run, it is a conflict. */
     public String insist(Draft draft) {
-        return admit(session -> {
+        return admit(List.of(draft), session -> {
             Run before = runs.find(session, eq(draft.origin().runId())).first();
             if (before != null && !before.cameToNothing()) {
                 throw taken(draft, before.id());
@@ -90,10 +92,25 @@ public final class Admission {
         });
     }
 
-    private String admit(Function<ClientSession, String> work) {
-        String runId = mongo.transaction(work);
-        queued.run();
-        return runId;
+    private <T> T admit(List<Draft> drafts, Function<ClientSession, T> work) {
+        T result = mongo.transaction(work);
+        drafts.stream()
+                .flatMap(draft -> Stream.ofNullable(draft.pipeline()))
+                .map(LivePipeline::id)
+                .forEach(queued);
+        return result;
+    }
+
+    private String offer(ClientSession session, Draft draft) {
+        Run known =
+                runs.find(session, eq("triggers", draft.origin().object().id())).first();
+        if (known != null) {
+            return known.id();
+        }
+        String holder = claim(session, draft);
+        return holder.equals(draft.origin().runId()) || !(draft.work() instanceof Draft.One)
+                ? open(session, draft, holder, null)
+                : join(session, draft, holder);
     }
 
     private String claim(ClientSession session, Draft draft) {

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Batcher {
     private static final int MOST_ROWS = 1000;
     private static final int FEWEST_ROWS = 100;
-    private static final long MOST_BYTES = 4L << 20;
+    static final long MOST_BYTES = 4L << 20;
     // Each batch becomes an object in such a target, and query engines are slow over many small ones.
     private static final int LARGE_BATCH_FACTOR = 10;
     private static final long BYTES_PER_VALUE = 64;
@@ -48,8 +48,23 @@ final class Batcher {
     private boolean ended;
     private @Nullable String damage;
 
-    /** {@code bytesRead} is about how far into the object it reaches. */
-    record Batch(List<Message> messages, long lastLine, long bytesRead) {}
+    /**
+     * Rows that follow one another.
+     *
+     * @param bytesRead about how far into the object it reaches
+     * @param weight roughly the memory that its records take
+     */
+    record Batch(List<Message> messages, long lastLine, long bytesRead, long weight) {
+        static Batch joined(List<Batch> parts) {
+            List<Message> messages = new ArrayList<>();
+            parts.forEach(part -> messages.addAll(part.messages));
+            return new Batch(messages, parts.getLast().lastLine, parts.getLast().bytesRead, weightOf(parts));
+        }
+
+        static long weightOf(List<Batch> parts) {
+            return parts.stream().mapToLong(Batch::weight).sum();
+        }
+    }
 
     Batcher(LivePipeline pipeline, Lease lease, ObjectVersion object, Entry.Opened entry, Rules rules) {
         this.ids = pipeline.ids();
@@ -91,7 +106,7 @@ final class Batcher {
                 break;
             }
         }
-        return messages.isEmpty() ? null : new Batch(messages, lastLine, bytesRead.getAsLong());
+        return messages.isEmpty() ? null : new Batch(messages, lastLine, bytesRead.getAsLong(), bytes);
     }
 
     /** Why the rows ended before the entry did. */

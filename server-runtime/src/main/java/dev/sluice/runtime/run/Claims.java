@@ -2,6 +2,7 @@ package dev.sluice.runtime.run;
 
 import static com.mongodb.client.model.Filters.and;
 import static com.mongodb.client.model.Filters.eq;
+import static com.mongodb.client.model.Filters.ne;
 
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
@@ -64,8 +65,10 @@ final class Claims {
 
     /** The run is done with the object. */
     void leave(Run run, ObjectVersion object, Optional<String> sha256) {
-        if (claims.deleteOne(and(own(run, object), eq("usedAt", null))).getDeletedCount() == 0) {
-            sha256.ifPresent(digest -> claims.updateOne(own(run, object), Updates.set("sha256", digest)));
+        Bson used = and(own(run, object), ne("usedAt", null));
+        if (sha256.isEmpty()
+                || claims.updateOne(used, Updates.set("sha256", sha256.get())).getMatchedCount() == 0) {
+            claims.deleteOne(and(own(run, object), eq("usedAt", null)));
         }
     }
 

@@ -7,7 +7,10 @@ import dev.sluice.runtime.pipeline.LivePipeline;
 import dev.sluice.runtime.pipeline.Pipelines;
 import java.io.IOException;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,9 +21,9 @@ final class FileActivities implements FileWorkflow.Activities {
     private final RunStore store;
     private final Pipelines pipelines;
     private final Loading.Tools tools;
-    private final Runnable ended;
+    private final Consumer<Run> ended;
 
-    FileActivities(RunStore store, Pipelines pipelines, Loading.Tools tools, Runnable ended) {
+    FileActivities(RunStore store, Pipelines pipelines, Loading.Tools tools, Consumer<Run> ended) {
         this.store = store;
         this.pipelines = pipelines;
         this.tools = tools;
@@ -30,19 +33,47 @@ final class FileActivities implements FileWorkflow.Activities {
     @Override
     public Counts load(FileWorkflow.Job job) {
         try (var _ = Heartbeat.start()) {
-            pipelines.refresh();
-            store.find(job.runId())
-                    .flatMap(run -> pipelines.byId(run.pipelineId()))
+            return currentPipeline(job)
                     .flatMap(current -> store.begin(job.runId(), job.execution(), current.version()))
-                    .ifPresent(run -> work(new Lease(store, pipelines, tools.rules(), run)));
-        } catch (Lease.Lost e) {
-            LOG.info("The run {} has gone on without this activity.", job.runId());
+                    .map(this::load)
+                    .orElseGet(() -> leave(store.find(job.runId())));
         }
-        ended.run();
-        return store.find(job.runId()).map(run -> run.progress().counts()).orElse(Counts.NONE);
     }
 
-    private void work(Lease lease) {
+    @Override
+    public @Nullable Counts loadSmall(FileWorkflow.Job job) {
+        try {
+            return currentPipeline(job)
+                    .filter(Flight::goesToDatabasesAlone)
+                    .flatMap(current -> store.beginQueued(job.runId(), job.execution(), current.version()))
+                    .map(this::load)
+                    .orElse(null);
+        } finally {
+            // As a heartbeat does when it closes, so that the thread can still tell Temporal.
+            Thread.interrupted();
+        }
+    }
+
+    private Optional<LivePipeline> currentPipeline(FileWorkflow.Job job) {
+        pipelines.refresh();
+        return store.find(job.runId()).flatMap(run -> pipelines.byId(run.pipelineId()));
+    }
+
+    private Counts load(Run run) {
+        try {
+            return leave(Optional.of(work(new Lease(store, pipelines, tools.rules(), run))));
+        } catch (Lease.Lost e) {
+            LOG.info("The run {} has gone on without this activity.", run.id());
+            return leave(store.find(run.id()));
+        }
+    }
+
+    private Counts leave(Optional<Run> run) {
+        run.ifPresent(ended);
+        return run.map(found -> found.progress().counts()).orElse(Counts.NONE);
+    }
+
+    private Run work(Lease lease) {
         Run run = lease.run();
         try {
             LivePipeline pinned = pipelines.version(
@@ -58,6 +89,7 @@ final class FileActivities implements FileWorkflow.Activities {
             LOG.error("The run {} is held, because it keeps breaking off.", run.id(), e);
             lease.end(Ending.held(Hold.OUTAGE, trouble(e) + " Then resume the run."));
         }
+        return lease.run();
     }
 
     private static String trouble(Throwable failure) {

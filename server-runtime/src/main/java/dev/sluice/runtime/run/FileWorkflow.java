@@ -4,11 +4,14 @@ import dev.sluice.runtime.execution.Heartbeat;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 import io.temporal.activity.ActivityOptions;
+import io.temporal.activity.LocalActivityOptions;
 import io.temporal.common.RetryOptions;
+import io.temporal.failure.ActivityFailure;
 import io.temporal.workflow.Workflow;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** One execution of a run. Its names, its argument and its result lie in Temporal's history: a stored format. */
 @WorkflowInterface
@@ -19,12 +22,18 @@ public interface FileWorkflow {
     @WorkflowMethod(name = NAME)
     Counts run(Job job);
 
-    record Job(String runId, int execution) {}
+    /** {@code small} says that the run should be over in a moment. The first release wrote no such field. */
+    record Job(String runId, int execution, boolean small) {}
 
     @ActivityInterface
     interface Activities {
         @ActivityMethod(name = "LoadFiles")
         Counts load(Job job);
+
+        /** For a local activity. Null if the run is not one for that after all. */
+        @ActivityMethod(name = "LoadSmallFiles")
+        @Nullable
+        Counts loadSmall(Job job);
     }
 
     /** Each try goes on from the run's checkpoint. The activity itself holds a run at which it keeps failing. */
@@ -39,9 +48,27 @@ public interface FileWorkflow {
                                 .build())
                         .build());
 
+        /** It takes a third of Temporal's steps, but has no heartbeat, so a run that lasts is taken over by the other kind. */
+        private final Activities local = Workflow.newLocalActivityStub(
+                Activities.class,
+                LocalActivityOptions.newBuilder()
+                        .setScheduleToCloseTimeout(Duration.ofSeconds(5))
+                        .setRetryOptions(
+                                RetryOptions.newBuilder().setMaximumAttempts(1).build())
+                        .build());
+
         @Override
         public Counts run(Job job) {
-            return activities.load(job);
+            Counts counts = job.small() ? atOnce(job) : null;
+            return counts == null ? activities.load(job) : counts;
+        }
+
+        private @Nullable Counts atOnce(Job job) {
+            try {
+                return local.loadSmall(job);
+            } catch (ActivityFailure e) {
+                return null;
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.runtime.run;
 
 import dev.sluice.domain.api.RunApi.Hold;
+import dev.sluice.domain.destination.Target;
 import dev.sluice.domain.read.FailureExport;
 import dev.sluice.domain.record.Problem;
 import dev.sluice.runtime.execution.Attempt;
@@ -10,6 +11,7 @@ import dev.sluice.runtime.execution.Processed;
 import dev.sluice.runtime.pipeline.LivePipeline;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,9 @@ import java.util.stream.IntStream;
  * their order, so that the checkpoint never passes a row that is not done. Closing it abandons those still under way.
  */
 final class Flight implements AutoCloseable {
+    /** A database takes this many as one, which spares it and the checkpoint most of their round trips and syncs. */
+    static final int MOST_JOINED = 5;
+
     private static final int BATCHES = 3;
     private static final Duration LOOK_UP_EVERY = Duration.ofSeconds(2);
 
@@ -41,8 +46,11 @@ final class Flight implements AutoCloseable {
     private final ExecutorService couriers = Executors.newVirtualThreadPerTaskExecutor();
     private final Deque<Sent> sent = new ArrayDeque<>();
     private final Map<String, History> halfDelivered;
+    private final int mostJoined;
+    private final List<Batcher.Batch> boarding = new ArrayList<>();
+    private boolean boardingMayBeLogged;
     private FileLine line;
-    private long rowsSent;
+    private long rowsUncounted;
 
     private record Sent(Batcher.Batch batch, Future<List<Processed>> results) {}
 
@@ -51,7 +59,11 @@ final class Flight implements AutoCloseable {
         this.lease = lease;
         this.pipeline = pipeline;
         this.line = line;
-        this.halfDelivered = tools.halfDelivered().of(lease.run().id());
+        this.halfDelivered = lease.isFirstTry()
+                ? Map.of()
+                : tools.halfDelivered().of(lease.run().id());
+        // Objects are named by their batch, and other targets would see more repeats after a crash.
+        this.mostJoined = goesToDatabasesAlone(pipeline) ? MOST_JOINED : 1;
         this.attempt = new Attempt(
                 pipeline,
                 FileWorkflow.NAME,
@@ -59,29 +71,36 @@ final class Flight implements AutoCloseable {
                 lease.run().attemptId());
     }
 
+    /** Such targets take no notice of a repeat, however its batches are cut. */
+    static boolean goesToDatabasesAlone(LivePipeline pipeline) {
+        return pipeline.pipeline().targets().values().stream()
+                .allMatch(target -> target instanceof Target.Mongo || target instanceof Target.Postgres);
+    }
+
     /** Waits for room first. */
     void send(Batcher.Batch batch) throws Ending.Early {
         // Two rows may name one failure, so a batch of corrections must see what those before it have resolved.
-        boolean corrections = batch.messages().stream()
-                .anyMatch(message -> message.content().original().has(FailureExport.ID_COLUMN));
-        while (!sent.isEmpty() && (corrections || sent.size() == BATCHES || lease.couldBeHeldBy(rowsSent))) {
+        boolean corrections = hasCorrections(batch);
+        if (Batcher.Batch.weightOf(boarding) + batch.weight() > Batcher.MOST_BYTES) {
+            depart();
+        }
+        while (rowsUncounted > 0 && (corrections || lease.couldBeHeldBy(rowsUncounted))) {
+            if (sent.isEmpty()) {
+                depart();
+            }
             countOldest();
         }
-        Optional<Ending> obstacle = lease.obstacle();
-        if (obstacle.isPresent()) {
-            countAll();
-            throw new Ending.Early(obstacle.get());
+        boarding.add(batch);
+        boardingMayBeLogged |= lease.nextBatchMayBeLogged() || corrections;
+        rowsUncounted += batch.messages().size();
+        if (corrections || boarding.size() == mostJoined) {
+            depart();
         }
-        boolean recall = lease.nextBatchMayBeLogged() || corrections;
-        sent.add(new Sent(
-                batch,
-                couriers.submit(() -> process(
-                        recall ? tools.failures().recall(pipeline.ids(), batch.messages()) : batch.messages()))));
-        rowsSent += batch.messages().size();
     }
 
     /** Waits for every batch, and gives the file's line with all of them counted. */
     FileLine land() throws Ending.Early {
+        depart();
         countAll();
         lease.requireClearWay();
         return line;
@@ -91,6 +110,33 @@ final class Flight implements AutoCloseable {
     public void close() {
         couriers.shutdownNow();
         couriers.close();
+    }
+
+    private static boolean hasCorrections(Batcher.Batch batch) {
+        return batch.messages().stream()
+                .anyMatch(message -> message.content().original().has(FailureExport.ID_COLUMN));
+    }
+
+    private void depart() throws Ending.Early {
+        if (boarding.isEmpty()) {
+            return;
+        }
+        if (sent.size() == BATCHES) {
+            countOldest();
+        }
+        Optional<Ending> obstacle = lease.obstacle();
+        if (obstacle.isPresent()) {
+            countAll();
+            throw new Ending.Early(obstacle.get());
+        }
+        Batcher.Batch batch = Batcher.Batch.joined(boarding);
+        boolean recall = boardingMayBeLogged;
+        boarding.clear();
+        boardingMayBeLogged = false;
+        sent.add(new Sent(
+                batch,
+                couriers.submit(() -> process(
+                        recall ? tools.failures().recall(pipeline.ids(), batch.messages()) : batch.messages()))));
     }
 
     /** A message's history also says that it has failed before, so the results name the messages as they came. */
@@ -148,15 +194,17 @@ final class Flight implements AutoCloseable {
         lease.advance(lease.progress()
                 .afterRows(
                         line, counts, oldest.batch().lastLine(), oldest.batch().bytesRead()));
-        tools.halfDelivered()
-                .forget(
-                        lease.run().id(),
-                        results.stream()
-                                .map(result -> result.message().id())
-                                .filter(halfDelivered::containsKey)
-                                .toList());
+        if (!halfDelivered.isEmpty()) {
+            tools.halfDelivered()
+                    .forget(
+                            lease.run().id(),
+                            results.stream()
+                                    .map(result -> result.message().id())
+                                    .filter(halfDelivered::containsKey)
+                                    .toList());
+        }
         line = line.plus(counts);
-        rowsSent -= results.size();
+        rowsUncounted -= results.size();
     }
 
     /** A batch may wait minutes for a target, and a person who stops the run should not. */

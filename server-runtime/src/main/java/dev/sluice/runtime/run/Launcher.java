@@ -17,11 +17,15 @@ import io.temporal.client.WorkflowOptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.bson.conversions.Bson;
 import org.slf4j.Logger;
@@ -36,6 +40,7 @@ final class Launcher implements AutoCloseable {
     /** Bounds the memory that a flood of files takes, without letting one pipeline wait for another. */
     private static final int RUNS_PER_PIPELINE = 4;
 
+    private static final long SMALL_BYTES = 256 << 10;
     private static final Duration LOOK_EVERY = Duration.ofSeconds(5);
     private static final Duration TRUST_WORKFLOW_FOR = Duration.ofMinutes(1);
     private static final String PIPELINE = "owner.pipelineId";
@@ -46,7 +51,10 @@ final class Launcher implements AutoCloseable {
     private final Pipelines pipelines;
     private final WorkflowClient temporal;
     private final Semaphore wakeUps = new Semaphore(1);
-    private final Map<String, Instant> started = new HashMap<>();
+    private final Set<String> duePipelines = ConcurrentHashMap.newKeySet();
+    private final AtomicBoolean allDue = new AtomicBoolean(true);
+    private final Map<String, Instant> started = new ConcurrentHashMap<>();
+    private final ExecutorService starters = Executors.newVirtualThreadPerTaskExecutor();
     private final Thread thread = Thread.ofVirtual().name("run-launcher").unstarted(this::work);
 
     Launcher(MongoDatabase database, RunStore store, Pipelines pipelines, WorkflowClient temporal) {
@@ -62,37 +70,63 @@ final class Launcher implements AutoCloseable {
 
     /** Returns at once. */
     void wake() {
+        allDue.set(true);
         wakeUps.release();
+    }
+
+    /** For when one pipeline has a new run, or room for one. Returns at once. */
+    void wakeFor(String pipelineId) {
+        duePipelines.add(pipelineId);
+        wakeUps.release();
+    }
+
+    /** A run that was held for its pipeline may have missed the news that it can go on. */
+    void ended(Run run) {
+        if (run.status() == Status.HELD || run.owner() == null) {
+            wake();
+        } else {
+            wakeFor(run.pipelineId());
+        }
     }
 
     @Override
     public void close() {
         thread.interrupt();
+        starters.shutdownNow();
     }
 
     private void work() {
         try {
+            long nextLook = System.nanoTime();
             while (true) {
-                if (wakeUps.tryAcquire(LOOK_EVERY.toMillis(), TimeUnit.MILLISECONDS)) {
+                if (wakeUps.tryAcquire(nextLook - System.nanoTime(), TimeUnit.NANOSECONDS)) {
                     wakeUps.drainPermits();
                 }
-                started.values().removeIf(at -> at.plus(TRUST_WORKFLOW_FOR).isBefore(Instant.now()));
-                forEachPipeline(WAITING, this::release);
-                forEachPipeline(RunStore.ACTIVE, this::launch);
+                List<String> due = List.copyOf(duePipelines);
+                due.forEach(duePipelines::remove);
+                if (allDue.getAndSet(false) || System.nanoTime() - nextLook >= 0) {
+                    nextLook = System.nanoTime() + LOOK_EVERY.toNanos();
+                    started.values().removeIf(at -> at.plus(TRUST_WORKFLOW_FOR).isBefore(Instant.now()));
+                    trying(() -> forEach(pipelinesWith(WAITING), this::release));
+                    trying(() -> forEach(pipelinesWith(RunStore.ACTIVE), this::launch));
+                } else {
+                    trying(() -> forEach(due, this::launch));
+                }
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
-    private void forEachPipeline(Bson withRuns, Consumer<LivePipeline> action) {
-        trying(() -> {
-            List<String> ids = runs.distinct(PIPELINE, withRuns, String.class).into(new ArrayList<>());
-            if (!ids.isEmpty()) {
-                pipelines.refresh();
-            }
-            ids.forEach(id -> trying(() -> pipelines.byId(id).ifPresent(action)));
-        });
+    private List<String> pipelinesWith(Bson someRuns) {
+        return runs.distinct(PIPELINE, someRuns, String.class).into(new ArrayList<>());
+    }
+
+    private void forEach(List<String> pipelineIds, Consumer<LivePipeline> action) {
+        if (!pipelineIds.isEmpty()) {
+            pipelines.refresh();
+        }
+        pipelineIds.forEach(id -> trying(() -> pipelines.byId(id).ifPresent(action)));
     }
 
     private void release(LivePipeline pipeline) {
@@ -109,18 +143,30 @@ final class Launcher implements AutoCloseable {
                 .limit(RUNS_PER_PIPELINE)
                 .into(new ArrayList<>());
         for (Run run : due) {
-            if (!started.containsKey(run.workflowId())) {
-                temporal.newUntypedWorkflowStub(
-                                FileWorkflow.NAME,
-                                WorkflowOptions.newBuilder()
-                                        .setWorkflowId(run.workflowId())
-                                        .setTaskQueue(pipeline.taskQueue())
-                                        .setWorkflowIdConflictPolicy(
-                                                WorkflowIdConflictPolicy.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING)
-                                        .build())
-                        .start(new FileWorkflow.Job(run.id(), run.execution().number()));
-                started.put(run.workflowId(), Instant.now());
+            if (started.putIfAbsent(run.workflowId(), Instant.now()) == null) {
+                starters.execute(() -> trying(() -> start(run, pipeline)));
             }
+        }
+    }
+
+    private void start(Run run, LivePipeline pipeline) {
+        // A small run that lasts changes hands while it delivers, which only a database does not mind.
+        boolean small =
+                run.bytes() <= SMALL_BYTES && run.status() == Status.QUEUED && Flight.goesToDatabasesAlone(pipeline);
+        try {
+            temporal.newUntypedWorkflowStub(
+                            FileWorkflow.NAME,
+                            WorkflowOptions.newBuilder()
+                                    .setWorkflowId(run.workflowId())
+                                    .setTaskQueue(pipeline.taskQueue())
+                                    .setWorkflowIdConflictPolicy(
+                                            WorkflowIdConflictPolicy.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING)
+                                    .setDisableEagerExecution(false)
+                                    .build())
+                    .start(new FileWorkflow.Job(run.id(), run.execution().number(), small));
+        } catch (RuntimeException e) {
+            started.remove(run.workflowId());
+            throw e;
         }
     }
 

@@ -12,7 +12,7 @@ final class Lease {
     private final Pipelines pipelines;
     private final Rules rules;
     private Run run;
-    private boolean mayMeetLoggedRows;
+    private int batchesInDoubt;
 
     /** The run has gone on without this activity, which must stop and leave it alone. */
     static final class Lost extends RuntimeException {
@@ -26,7 +26,12 @@ final class Lease {
         this.pipelines = pipelines;
         this.rules = rules;
         this.run = run;
-        this.mayMeetLoggedRows = run.execution().fence() > 1;
+        this.batchesInDoubt = isFirstTry() ? 0 : Flight.MOST_JOINED;
+    }
+
+    /** Whether no activity has had the run before. */
+    boolean isFirstTry() {
+        return run.execution().fence() <= 1;
     }
 
     Run run() {
@@ -39,12 +44,12 @@ final class Lease {
 
     /**
      * Whether the next batch may have failure logs already. Logs are written in order, just before the checkpoint
-     * moves, so a try that broke off can have left them for one batch only.
+     * moves, so a try that broke off can have left them only for batches that went as one.
      */
     boolean nextBatchMayBeLogged() {
-        boolean first = mayMeetLoggedRows;
-        mayMeetLoggedRows = false;
-        return first || run.execution().repeats();
+        boolean inDoubt = batchesInDoubt > 0;
+        batchesInDoubt = Math.max(0, batchesInDoubt - 1);
+        return inDoubt || run.execution().repeats();
     }
 
     /** Why no more rows should be sent, as of the last write or {@link #refresh}. */
@@ -79,7 +84,8 @@ final class Lease {
 
     /** The id of the run that has the object: this one, unless another came first. */
     String claim(ObjectVersion object) {
-        return store.claim(run, object);
+        // A lone file was claimed when its run was admitted, and only an activity gives that back.
+        return isFirstTry() && !run.bulk() ? run.id() : store.claim(run, object);
     }
 
     void advance(Progress progress) {
@@ -101,7 +107,9 @@ final class Lease {
 
     /** A run that would be held, but that a person has cancelled meanwhile, is cancelled. */
     void end(Ending ending) {
-        refresh();
+        if (!ending.status().hasEnded()) {
+            refresh();
+        }
         boolean cancelled = run.execution().cancelling() && !ending.status().hasEnded();
         run = store.end(run, cancelled ? Ending.CANCELLED : ending).orElseThrow(Lost::new);
     }

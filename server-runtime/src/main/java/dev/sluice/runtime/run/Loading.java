@@ -51,7 +51,10 @@ final class Loading {
     }
 
     private Optional<ObjectVersion> nextObject() {
-        return tools.files().object(lease.run().id(), lease.progress().object());
+        int done = lease.progress().object();
+        return done > 0 && !lease.run().bulk()
+                ? Optional.empty()
+                : tools.files().object(lease.run().id(), done);
     }
 
     private void load(ObjectVersion object) throws IOException, Ending.Early {

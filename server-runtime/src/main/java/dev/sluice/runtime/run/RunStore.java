@@ -65,8 +65,17 @@ final class RunStore {
 
     /** Takes the run over for an activity, unless that execution is a thing of the past. */
     Optional<Run> begin(String id, int execution, int pipelineVersion) {
+        return begin(id, execution, pipelineVersion, ACTIVE);
+    }
+
+    /** Takes the run only if no activity has it, so one that comes late cannot displace its own replacement. */
+    Optional<Run> beginQueued(String id, int execution, int pipelineVersion) {
+        return begin(id, execution, pipelineVersion, eq("status", Status.QUEUED));
+    }
+
+    private Optional<Run> begin(String id, int execution, int pipelineVersion, Bson status) {
         return Optional.ofNullable(runs.findOneAndUpdate(
-                and(eq(id), eq("execution.number", execution), ACTIVE),
+                and(eq(id), eq("execution.number", execution), status),
                 combine(
                         set("status", Status.RUNNING),
                         inc("execution.fence", 1L),
@@ -111,7 +120,8 @@ final class RunStore {
                 set("hold", ending.hold()),
                 set("reason", ending.reason()),
                 set("execution.endedAt", over ? Instant.now() : null));
-        return over ? change(run, update, claims::release) : change(run, update);
+        boolean mayHoldUnusedClaims = run.bulk() || run.progress().counts().read() == 0;
+        return over && mayHoldUnusedClaims ? change(run, update, claims::release) : change(run, update);
     }
 
     /** Queues the next execution, from the checkpoint or from the start. */

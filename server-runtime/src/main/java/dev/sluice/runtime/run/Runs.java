@@ -46,7 +46,7 @@ public final class Runs implements AutoCloseable {
         halfDelivered = new HalfDelivered(mongo.database());
         store = new RunStore(mongo, files, claims);
         launcher = new Launcher(mongo.database(), store, pipelines, temporal.client());
-        admission = new Admission(mongo, files, claims, launcher::wake);
+        admission = new Admission(mongo, files, claims, launcher::wakeFor);
         holdings = new UnfinishedRuns(mongo.database(), store, temporal);
         access = new RunAccess(mongo.database());
         board = new RunBoard(mongo.database());
@@ -76,7 +76,7 @@ public final class Runs implements AutoCloseable {
 
     public void register(Settings settings, RawBucket bucket, Processor processor, FailureRecorder failures) {
         var tools = new Loading.Tools(bucket, files, claims, halfDelivered, processor, failures, Rules.of(settings));
-        temporal.register(FileWorkflow.Definition.class, new FileActivities(store, pipelines, tools, launcher::wake));
+        temporal.register(FileWorkflow.Definition.class, new FileActivities(store, pipelines, tools, launcher::ended));
     }
 
     public void addTo(Routes routes, Rerouting rerouting) {

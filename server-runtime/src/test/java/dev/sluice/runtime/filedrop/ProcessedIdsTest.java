@@ -7,6 +7,7 @@ import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
 import org.bson.Document;
 import org.junit.jupiter.api.Test;
 
@@ -14,12 +15,11 @@ class ProcessedIdsTest {
     @Test
     void idsExpireAfterTheTimeThatIsSetNow() {
         MongoDatabase database = SharedRuntime.get().data(TestRuntime.newProject());
-        new ProcessedIds(database, Duration.ofDays(60)).add("a");
+        new ProcessedIds(database, Duration.ofDays(60)).addAll(List.of("a", "a"));
 
         var ids = new ProcessedIds(database, Duration.ofDays(2));
 
-        assertThat(ids.contains("a")).isTrue();
-        assertThat(ids.contains("b")).isFalse();
+        assertThat(ids.among(List.of("a", "b"))).containsExactly("a");
         assertThat(database.getCollection("file_notifications").listIndexes().into(new ArrayList<Document>()))
                 .filteredOn(index -> index.containsKey("expireAfterSeconds"))
                 .map(index -> index.get("expireAfterSeconds", Number.class).longValue())

@@ -35,7 +35,7 @@ class RunStoreTest {
     private final RunFiles files = new RunFiles(mongo.database());
     private final Claims claims = new Claims(mongo.database());
     private final RunStore store = new RunStore(mongo, files, claims);
-    private final Admission admission = new Admission(mongo, files, claims, () -> {});
+    private final Admission admission = new Admission(mongo, files, claims, _ -> {});
     private final LivePipeline pipeline = new LivePipeline(
             new PipelineIds("o", "p", "l"), PipelineRef.parse("acme/markets/prices"), 1, null, "default");
 
@@ -51,6 +51,7 @@ class RunStoreTest {
         Run fresh = store.begin(id, 1, 2).orElseThrow();
         Progress counted = Progress.START.afterRows(LINE, new Counts(5, 0, 0), 6, 0);
 
+        assertThat(store.beginQueued(id, 1, 1)).isEmpty();
         assertThat(store.checkpoint(stale, counted)).isEmpty();
         assertThat(store.finishFile(stale, LINE.finished(), counted)).isEmpty();
         assertThat(store.end(stale, Ending.CANCELLED)).isEmpty();

@@ -6,6 +6,7 @@ import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.Session;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -26,9 +27,9 @@ public final class FileQueue implements AutoCloseable {
     private final ExecutorService consumers = Executors.newVirtualThreadPerTaskExecutor();
     private @Nullable ActiveMQConnection connection;
 
-    /** Takes one message's text. It may be given the same message more than once. */
+    /** Takes the texts of messages that were waiting together. It may be given the same message more than once. */
     public interface Handler {
-        void handle(String body) throws Exception;
+        void handle(List<String> bodies) throws Exception;
     }
 
     public FileQueue(QueueAccess access, Duration longestWait) {
@@ -37,7 +38,7 @@ public final class FileQueue implements AutoCloseable {
         factory.setConnectResponseTimeout(TIMEOUT_MILLIS);
         factory.setCloseTimeout(1000);
         factory.setWatchTopicAdvisories(false);
-        factory.getPrefetchPolicy().setQueuePrefetch(10);
+        factory.getPrefetchPolicy().setQueuePrefetch(2 * QueueReader.MOST_TOGETHER);
         // Else a message that was in hand at several crashes would be moved to the dead letter queue.
         factory.getRedeliveryPolicy().setMaximumRedeliveries(-1);
         this.queue = access.queue();
@@ -55,9 +56,9 @@ public final class FileQueue implements AutoCloseable {
     }
 
     /**
-     * Gives messages to {@code handler}, one at a time, on a thread of its own; call it again for more at once. A
-     * message is acknowledged when the handler returns. If the handler throws, it gets that message again after a
-     * pause, for ever, and others meanwhile.
+     * Gives messages to {@code handler} in their order, on a thread of its own. They are acknowledged when it returns. If
+     * it throws, it gets them one at a time; one at which it throws, it gets again after a pause, for ever, and others
+     * meanwhile.
      */
     public void consume(Handler handler) {
         consumers.execute(new QueueReader(this::connection, queue, longestWait, handler, consumers::isShutdown));

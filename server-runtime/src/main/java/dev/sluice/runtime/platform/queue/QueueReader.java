@@ -10,7 +10,9 @@ import jakarta.jms.TextMessage;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.apache.activemq.ActiveMQSession;
@@ -19,6 +21,8 @@ import org.slf4j.LoggerFactory;
 
 /** One consumer's loop. A message that its handler refuses is set aside unacknowledged, so it blocks no other. */
 final class QueueReader implements Runnable {
+    static final int MOST_TOGETHER = 32;
+
     private static final Logger LOG = LoggerFactory.getLogger(QueueReader.class);
     private static final Duration PAUSE = Duration.ofSeconds(2);
     private static final int MOST_SET_ASIDE = 100;
@@ -77,7 +81,7 @@ final class QueueReader implements Runnable {
             } else {
                 Message message = consumer.receive(Math.clamp(wait.toMillis(), 1, longestWait.toMillis()));
                 if (message != null) {
-                    handle(message, body(message), setAside);
+                    handleTogether(withThoseWaiting(message, consumer), setAside);
                 }
             }
             if (!setAside.isEmpty() && setAside.getFirst().dueNanos() - System.nanoTime() <= 0) {
@@ -87,18 +91,51 @@ final class QueueReader implements Runnable {
         }
     }
 
-    private void handle(Message message, String body, Deque<Pending> setAside) throws JMSException {
+    private static List<Message> withThoseWaiting(Message first, MessageConsumer consumer) throws JMSException {
+        List<Message> messages = new ArrayList<>();
+        for (Message next = first; next != null; ) {
+            messages.add(next);
+            next = messages.size() < MOST_TOGETHER ? consumer.receiveNoWait() : null;
+        }
+        return messages;
+    }
+
+    private void handleTogether(List<Message> messages, Deque<Pending> setAside) throws JMSException {
+        List<String> bodies = new ArrayList<>();
+        for (Message message : messages) {
+            bodies.add(body(message));
+        }
+        boolean taken = messages.size() > 1 && takes(bodies);
+        for (int i = 0; i < messages.size() && !stopped.getAsBoolean(); i++) {
+            if (taken) {
+                messages.get(i).acknowledge();
+            } else {
+                handle(messages.get(i), bodies.get(i), setAside);
+            }
+        }
+    }
+
+    private boolean takes(List<String> bodies) {
         try {
-            handler.handle(body);
+            handler.handle(bodies);
+            return true;
         } catch (Exception e) {
             if (e instanceof InterruptedException) {
                 Thread.currentThread().interrupt();
             }
-            LOG.warn("A file notification will be tried again: {}", e.toString());
-            setAside.addLast(new Pending(message, body, System.nanoTime() + PAUSE.toNanos()));
-            return;
+            if (bodies.size() == 1) {
+                LOG.warn("A file notification will be tried again: {}", e.toString());
+            }
+            return false;
         }
-        message.acknowledge();
+    }
+
+    private void handle(Message message, String body, Deque<Pending> setAside) throws JMSException {
+        if (takes(List.of(body))) {
+            message.acknowledge();
+        } else {
+            setAside.addLast(new Pending(message, body, System.nanoTime() + PAUSE.toNanos()));
+        }
     }
 
     /** Other kinds of message read as empty text: an object message is never deserialised. */

@@ -53,12 +53,12 @@ class FileQueueTest {
     @Test
     void aRefusedMessageComesAgainAndBlocksNoOther() {
         AtomicInteger refusals = new AtomicInteger();
-        queue.consume(body -> {
-            if (body.equals("awkward") && handled.size() < 30) {
+        queue.consume(bodies -> {
+            if (bodies.contains("awkward") && handled.size() < 30) {
                 refusals.incrementAndGet();
                 throw new IOException("Not yet.");
             }
-            handled.add(body);
+            handled.addAll(bodies);
         });
 
         queue.send("awkward");
@@ -75,9 +75,9 @@ class FileQueueTest {
         try (FileQueue first = new FileQueue(access, PATIENCE)) {
             first.send("done");
             first.send("in hand");
-            first.consume(body -> {
-                if (!body.equals("done")) {
-                    tried.set(true);
+            first.consume(bodies -> {
+                if (!bodies.equals(List.of("done"))) {
+                    tried.set(bodies.size() == 1);
                     throw new IOException("Not yet.");
                 }
             });
@@ -87,7 +87,7 @@ class FileQueueTest {
         assertThatThrownBy(() -> queue.send("lost"))
                 .isInstanceOf(ApiException.class)
                 .hasMessageContaining("not available");
-        queue.consume(handled::add);
+        queue.consume(handled::addAll);
 
         broker = new Broker(access, data);
 
@@ -97,7 +97,7 @@ class FileQueueTest {
 
     @Test
     void anotherSystemMaySendBytesIfItKnowsThePassword() throws JMSException {
-        queue.consume(handled::add);
+        queue.consume(handled::addAll);
         var factory = new ActiveMQConnectionFactory(access.url());
 
         try (Connection connection = factory.createConnection("sluice", "secret")) {
