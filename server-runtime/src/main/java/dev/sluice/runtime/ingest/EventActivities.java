@@ -42,6 +42,7 @@ final class EventActivities implements EventWorkflow.Activities {
     @Override
     public int process(EventWorkflow.Batch batch) {
         try (var _ = Heartbeat.start()) {
+            pipelines.refresh();
             Claims.Claim claim = inbox.batch(batch.batchId()).orElse(null);
             if (claim == null || pipelines.wasDeleted(batch.pipelineId())) {
                 return 0;

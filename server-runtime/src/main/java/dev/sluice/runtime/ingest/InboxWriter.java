@@ -12,18 +12,24 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Lets all the requests that arrive during one journaled write share the next one. */
+/**
+ * Lets requests share journaled writes, each of which costs as much CPU as some dozens of requests. It waits a moment for
+ * as many as were lately in hand at once, so a lone sender never waits.
+ */
 final class InboxWriter implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(InboxWriter.class);
     private static final Duration PATIENCE = Duration.ofSeconds(15);
+    private static final Duration LINGER = Duration.ofMillis(4);
 
     private final Inbox inbox;
     private final BlockingQueue<Request> waiting = new LinkedBlockingQueue<>();
     private final Thread writer =
             Thread.ofPlatform().name("inbox-writer").daemon().unstarted(this::run);
+    private volatile int expected;
 
     private record Request(String pipelineId, List<byte[]> events, CompletableFuture<Boolean> stored) {}
 
@@ -41,6 +47,9 @@ final class InboxWriter implements AutoCloseable {
     boolean store(String pipelineId, List<Event> events) {
         var request = new Request(pipelineId, events.stream().map(Json::bytes).toList(), new CompletableFuture<>());
         waiting.add(request);
+        if (waiting.size() + 1 >= expected) {
+            LockSupport.unpark(writer);
+        }
         try {
             return request.stored().get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
@@ -62,12 +71,22 @@ final class InboxWriter implements AutoCloseable {
         try {
             while (true) {
                 List<Request> group = new ArrayList<>(List.of(waiting.take()));
+                linger();
                 waiting.drainTo(group);
                 boolean stored = write(group);
+                expected = group.size() + waiting.size();
                 group.forEach(request -> request.stored().complete(stored));
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    /** The writer already holds the first request. */
+    private void linger() {
+        long deadline = System.nanoTime() + LINGER.toNanos();
+        while (waiting.size() + 1 < expected && deadline - System.nanoTime() > 0) {
+            LockSupport.parkNanos(deadline - System.nanoTime());
         }
     }
 

@@ -106,6 +106,7 @@ final class Lane implements AutoCloseable {
                     .filter(claim -> !known.contains(claim.batchId()))
                     .toList();
             if (!others.isEmpty()) {
+                pipelines.refresh();
                 attend(others);
                 continue;
             }
@@ -116,7 +117,9 @@ final class Lane implements AutoCloseable {
             if (next.isEmpty()) {
                 return;
             }
-            if (inbox.claim(pipelineId, next.get())) {
+            // An edit or a pause that another process answered before these events came must hold for them.
+            pipelines.refresh();
+            if (!current().pipeline().paused() && inbox.claim(pipelineId, next.get())) {
                 attend(List.of(next.get()));
             }
         }

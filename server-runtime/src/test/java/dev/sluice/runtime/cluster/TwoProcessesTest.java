@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.domain.api.CatalogApi;
+import dev.sluice.domain.api.DeletionApi;
+import dev.sluice.domain.api.DeletionApi.Kind;
+import dev.sluice.domain.api.DeletionApi.Loss;
 import dev.sluice.domain.api.KeyApi;
 import dev.sluice.domain.api.ReplayApi.Job;
 import dev.sluice.domain.json.Json;
@@ -19,6 +22,7 @@ import dev.sluice.runtime.testkit.TestRuntime;
 import dev.sluice.runtime.testkit.Watched;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -27,6 +31,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterAll;
@@ -39,6 +44,8 @@ import org.junit.jupiter.api.TestMethodOrder;
 /** Two processes with every role. Both serve the default task queue, and each has one that is its own. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class TwoProcessesTest {
+    private static final int MAX_BACKLOG = 5000;
+    private static final String GOOD = "{\"symbol\": \"S\", \"close\": 1}";
     private static final String SCHEMA = "schema: {fields: [{name: close, type: decimal}]}";
 
     private static Deployment deployment;
@@ -48,6 +55,7 @@ class TwoProcessesTest {
     @BeforeAll
     static void startBothAtOnce() {
         deployment = new Deployment();
+        deployment.set("events.maxBacklog", MAX_BACKLOG);
         var first = CompletableFuture.supplyAsync(
                 () -> deployment.start("--queues", "default,ones"), Thread::startVirtualThread);
         two = deployment.start("--roles", "api,worker,notifier", "--queues", "default,twos,doomed");
@@ -79,6 +87,52 @@ class TwoProcessesTest {
             assertThat(ids).doesNotHaveDuplicates();
             assertThat(project.deliveries()).hasSize(90).doesNotHaveDuplicates();
             assertThat(project.logs()).hasSize(11);
+        }
+    }
+
+    @Test
+    void aPauseOnOneHoldsEventsInBothAndTheBacklogThatOneFilledIsFullForTheOther() {
+        try (var project = new FailingProject(one);
+                var toTwo = new EventSender(two, one.createKey(project.project))) {
+            one.api().call(CatalogApi.SET_STATE, new CatalogApi.NewState(project.pipeline, null, true));
+            assertThat(project.sender
+                            .sendBatch("prices", Collections.nCopies(MAX_BACKLOG, GOOD))
+                            .status())
+                    .isEqualTo(200);
+
+            // Far too few tries to fill it alone.
+            await().atMost(FileRig.PATIENCE)
+                    .until(() -> toTwo.send("prices", GOOD).status() == 429);
+
+            assertThat(project.stored().countDocuments()).isZero();
+            assertThat(deleteLosingEvents(project)).isGreaterThanOrEqualTo(MAX_BACKLOG);
+        }
+    }
+
+    @Test
+    void everyEventThatOneAcknowledgesWhileTheOtherDeletesItsPipelineIsInTheCount() {
+        try (var project = new FailingProject(one);
+                var toTwo = new EventSender(two, one.createKey(project.project))) {
+            one.api().call(CatalogApi.SET_STATE, new CatalogApi.NewState(project.pipeline, null, true));
+            var accepted = new AtomicLong();
+            var refusal = CompletableFuture.supplyAsync(
+                    () -> {
+                        while (true) {
+                            EventSender.Reply reply = toTwo.send("prices", GOOD);
+                            if (reply.status() == 200) {
+                                accepted.incrementAndGet();
+                            } else if (reply.status() != 429) {
+                                return reply.refusal();
+                            }
+                        }
+                    },
+                    Thread::startVirtualThread);
+            eventually(() -> assertThat(accepted).hasValueGreaterThan(10));
+
+            long lost = deleteLosingEvents(project);
+
+            assertThat(refusal).succeedsWithin(FileRig.PATIENCE).isEqualTo("404 NOT_FOUND");
+            assertThat(lost).isGreaterThanOrEqualTo(accepted.get());
         }
     }
 
@@ -192,6 +246,16 @@ class TwoProcessesTest {
         } finally {
             gate.complete(true);
         }
+    }
+
+    private static long deleteLosingEvents(FailingProject project) {
+        List<Loss> any =
+                List.of(new Loss(Kind.WAITING_EVENTS, Long.MAX_VALUE), new Loss(Kind.VERSIONS, Long.MAX_VALUE));
+        return one.api()
+                .call(DeletionApi.DELETE_PIPELINE, new DeletionApi.PipelineDeletion(project.pipeline, any))
+                .lost()
+                .getFirst()
+                .count();
     }
 
     private static void sendEventsAFileAndAReplay(TestRuntime door, String queue) {

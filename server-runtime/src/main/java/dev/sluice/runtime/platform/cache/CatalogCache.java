@@ -30,6 +30,8 @@ public final class CatalogCache {
         Duration absence = ttl.compareTo(ABSENCE_TTL) < 0 ? ttl : ABSENCE_TTL;
         cache = Caffeine.newBuilder()
                 .maximumSize(MAX_ENTRIES)
+                // Its housekeeping is less work than waking another thread for it, as every few reads would.
+                .executor(Runnable::run)
                 .expireAfter(Expiry.<String, Optional<?>>creating((_, value) -> value.isPresent() ? ttl : absence))
                 .buildAsync();
     }
