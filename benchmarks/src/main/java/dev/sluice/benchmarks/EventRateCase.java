@@ -2,7 +2,6 @@ package dev.sluice.benchmarks;
 
 import dev.sluice.benchmarks.Result.Goal;
 import dev.sluice.benchmarks.Rounds.Medians;
-import java.io.IOException;
 import java.time.Duration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -41,7 +40,8 @@ final class EventRateCase extends Case {
         trial.report(Result.against(
                 "The same load, requests answered",
                 "A bare Javalin endpoint",
-                new Medians(answers.perSecond(), bare(trial, orders, length).perSecond()),
+                new Medians(
+                        answers.perSecond(), bare(trial, rig, orders, length).perSecond()),
                 "/s",
                 Goal.atLeast(0.15)));
         trial.report(Result.against(
@@ -59,6 +59,7 @@ final class EventRateCase extends Case {
     }
 
     private static double perMessage(Trial trial, Rig rig, Duration length) throws Exception {
+        trial.settle(rig);
         int callers = trial.size(Orders.CONNECTIONS, 2);
         try (var peer = new TemporalPeer(rig)) {
             peer.perMessageRate(Math.ceilDiv(callers, 4), length.dividedBy(6));
@@ -66,7 +67,8 @@ final class EventRateCase extends Case {
         }
     }
 
-    private static HttpLoad.Answers bare(Trial trial, Orders orders, Duration length) throws IOException {
+    private static HttpLoad.Answers bare(Trial trial, Rig rig, Orders orders, Duration length) throws Exception {
+        trial.settle(rig);
         try (var endpoint = new BareEndpoint(trial.plainJvmOptions());
                 var load = new HttpLoad(endpoint.url(), Orders.CONNECTIONS)) {
             load.send(length.dividedBy(2), orders::request);

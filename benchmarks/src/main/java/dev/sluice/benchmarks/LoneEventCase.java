@@ -12,6 +12,7 @@ final class LoneEventCase extends Case {
     void run(Trial trial) throws Exception {
         Rig rig = trial.rig();
         var orders = new Orders(rig, 1);
+        trial.settle(rig);
         try (HttpLoad load = orders.connect(1);
                 var peer = new TemporalPeer(rig)) {
             trial.report(Result.against(

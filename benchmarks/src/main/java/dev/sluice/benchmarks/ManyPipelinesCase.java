@@ -15,6 +15,7 @@ final class ManyPipelinesCase extends Case {
         int few = Math.max(1, pipelines);
         var many = new Orders(rig, few * 10);
         var base = new Orders(rig, few);
+        trial.settle(rig);
         trial.report(Result.against(
                 "Events spread over " + few * 10 + " pipelines, in MongoDB",
                 "Over " + few,

@@ -14,6 +14,8 @@ final class Trial implements AutoCloseable {
     /** At a tiny size, the optimising compiler costs more than it saves. */
     private static final List<String> TINY_JVM = List.of("-XX:TieredStopAtLevel=1");
 
+    private static final double IDLE_CPU_SECONDS = 0.06;
+
     private final boolean tiny;
     private final List<String> jvmOptions;
     private final Report report;
@@ -63,6 +65,17 @@ final class Trial implements AutoCloseable {
         options.addAll(jvmOptions);
         options.addAll(List.of(ownJvmOptions));
         return Rig.start(options, variables);
+    }
+
+    /** Waits until the rig has finished what an earlier side left it to do, or for ten seconds at most. */
+    void settle(Rig rig) throws InterruptedException {
+        for (int look = 0; look < size(20, 0); look++) {
+            CpuTimes before = rig.cpu();
+            Thread.sleep(500);
+            if (rig.cpu().since(before).total() < IDLE_CPU_SECONDS) {
+                return;
+            }
+        }
     }
 
     void report(Result result) {
