@@ -108,13 +108,7 @@ public final class Server implements AutoCloseable {
 
     private HomeLock takeHome() {
         HomeFormat.check(home);
-        HomeLock lock = open(HomeLock.tryTake(home)
-                .orElseThrow(() -> new SetupException("Sluice is already running in " + home.root()
-                        + Presence.in(home)
-                                .map(Presence::url)
-                                .map(url -> ", at " + url)
-                                .orElse("")
-                        + ". Stop it with `sluice stop`, or set SLUICE_HOME to another folder.")));
+        HomeLock lock = open(HomeLock.tryTake(home).orElseThrow(this::homeIsTaken));
         lock.announce(null);
         HomeFormat.establish(home);
         Logs.writeTo(home);
@@ -122,6 +116,15 @@ public final class Server implements AutoCloseable {
         LOG.info("Sluice is starting in {}", home.root());
         open(() -> LOG.info("Sluice has stopped."));
         return lock;
+    }
+
+    private SetupException homeIsTaken() {
+        return new SetupException(Presence.in(home)
+                .map(running -> "Sluice is already running in " + home.root()
+                        + (running.url() == null ? "" : ", at " + running.url())
+                        + ". Stop it with `sluice stop`, or set SLUICE_HOME to another folder.")
+                .orElse("Another sluice command, such as a backup, is already running in " + home.root()
+                        + ". Try again when it has ended."));
     }
 
     private Platform connect(ServicePlan plan, Vault vault) throws InterruptedException {
