@@ -61,7 +61,10 @@ final class CauseReport {
                     .next();
         }
         Map<String, Tally> whole = new HashMap<>(met);
-        known.forEach(tally -> whole.put(tally.cause().id(), tally));
+        // An uploader must not learn when other people's runs met the same cause.
+        if (selection.runIds() == null) {
+            known.forEach(tally -> whole.put(tally.cause().id(), tally));
+        }
         List<Slice> slices = met.values().stream()
                 .map(tally -> new Slice(
                         whole.getOrDefault(tally.cause().id(), tally).stored(),

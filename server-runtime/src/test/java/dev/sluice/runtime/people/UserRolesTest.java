@@ -51,9 +51,11 @@ class UserRolesTest {
         AdminApi uploader = team.join(Role.UPLOADER).api();
         String theirs = rig.load(FileRig.csv(1, 2, n -> n == 1)).runId();
         String notMine = open(team.owner(), all).getFirst().id();
-        team.load(uploader, FileRig.csv(3, 5, n -> n > 3));
+        var mine = team.load(uploader, FileRig.csv(3, 5, n -> n > 3));
 
         assertThat(open(uploader, all)).hasSize(2);
+        assertThat(uploader.call(FailureApi.CAUSES, all).causes().getFirst().firstSeen())
+                .isAfterOrEqualTo(mine.createdAt());
         assertThat(List.of(all.withRunId(theirs), all.withRunIds(List.of(theirs)), all.withIds(List.of(notMine))))
                 .allSatisfy(selection -> assertThat(open(uploader, selection)).isEmpty());
         assertThat(refusal(() -> uploader.call(

@@ -2,6 +2,7 @@ package dev.sluice.runtime.platform.web;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.Endpoint;
 import dev.sluice.runtime.platform.health.Pulse;
 import dev.sluice.runtime.platform.limits.RequestGuard;
@@ -99,7 +100,9 @@ public final class WebServer implements AutoCloseable {
         } catch (RuntimeException refusal) {
             return refusal;
         }
-        return ApiException.notFound(
-                "There is no route " + http.method() + " " + http.path() + ". See " + Endpoint.ROOT + "/openapi.json.");
+        boolean servesApi = checkpoint.routes().typed().stream()
+                .anyMatch(route -> route.endpoint().equals(CatalogApi.CATALOG));
+        return ApiException.notFound("There is no route " + http.method() + " " + http.path()
+                + (servesApi ? ". See " + DOCUMENT + "." : ". This process lacks the role api: use one that has it."));
     }
 }
