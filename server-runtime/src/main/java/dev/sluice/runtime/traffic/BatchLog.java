@@ -64,15 +64,16 @@ final class BatchLog {
             return;
         }
         String pipelineId = attempt.pipeline().id();
-        Set<String> clues = new HashSet<>();
-        batch.forEach(processed -> clues.add(Roster.clue(processed.message().id())));
+        Set<String> clues = Roster.clues(batch);
         Set<Roster.Line> listed = new HashSet<>();
         batches.find(and(in(CLUES, clues), eq(PIPELINE, pipelineId)))
                 .projection(Projections.include(ROSTER))
                 .forEach(earlier -> listed.addAll(roster(earlier)));
-        List<Processed> news = batch.stream()
-                .filter(processed -> !listed.contains(Roster.Line.of(processed)))
-                .toList();
+        List<Processed> news = listed.isEmpty()
+                ? batch
+                : batch.stream()
+                        .filter(processed -> !listed.contains(Roster.Line.of(processed)))
+                        .toList();
         if (news.isEmpty()) {
             return;
         }

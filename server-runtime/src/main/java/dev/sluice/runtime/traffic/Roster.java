@@ -9,7 +9,9 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * The messages of one batch with their verdicts, as they are stored. Each id is written as its difference from the one
@@ -36,8 +38,20 @@ final class Roster {
      * event's id begins with its time, and the longer ids of rows and of batched events end in a counter.
      */
     static String clue(String messageId) {
-        int length = messageId.length();
-        return messageId.substring(0, length > PLAIN_ID ? length - COUNTER_DIGITS : Math.min(length, TIME_DIGITS));
+        return messageId.substring(0, clueLength(messageId));
+    }
+
+    static Set<String> clues(List<Processed> batch) {
+        Set<String> clues = new HashSet<>();
+        String last = null;
+        for (Processed processed : batch) {
+            String id = processed.message().id();
+            if (last == null || last.length() != clueLength(id) || !id.startsWith(last)) {
+                last = clue(id);
+                clues.add(last);
+            }
+        }
+        return clues;
     }
 
     static byte[] pack(List<Line> lines) {
@@ -69,6 +83,11 @@ final class Roster {
             throw new UncheckedIOException(e);
         }
         return lines;
+    }
+
+    private static int clueLength(String messageId) {
+        int length = messageId.length();
+        return length > PLAIN_ID ? length - COUNTER_DIGITS : Math.min(length, TIME_DIGITS);
     }
 
     private static int shared(String a, String b) {

@@ -6,6 +6,7 @@ import dev.sluice.domain.record.Key;
 import dev.sluice.domain.record.Problem;
 import dev.sluice.domain.record.ProblemException;
 import dev.sluice.domain.record.Values;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,10 @@ final class RecordEncoder {
     private static final int MAX_BYTES = 15 << 20;
     // MongoDB stores 100 levels.
     private static final int MAX_DEPTH = 90;
+    private static final int DIGITS_OF_ANY_LONG = 18;
+    // Where IEEE 754 puts a decimal's exponent in the upper half of its 128 bits.
+    private static final int EXPONENT_BIAS = 6176;
+    private static final int EXPONENT_SHIFT = 49;
 
     private final BasicOutputBuffer buffer = new BasicOutputBuffer();
     private final List<Key.Part> place = new ArrayList<>();
@@ -113,8 +118,16 @@ final class RecordEncoder {
     }
 
     private Decimal128 decimal(JsonNode value) {
+        BigDecimal number = value.decimalValue();
+        // The driver takes every number apart bit by bit, which costs more than the rest of a row.
+        if (number.precision() <= DIGITS_OF_ANY_LONG && number.scale() >= 0 && number.scale() <= EXPONENT_BIAS) {
+            long digits = number.unscaledValue().longValue();
+            long exponent = (long) (EXPONENT_BIAS - number.scale()) << EXPONENT_SHIFT;
+            return Decimal128.fromIEEE754BIDEncoding(
+                    digits < 0 ? exponent | Long.MIN_VALUE : exponent, Math.abs(digits));
+        }
         try {
-            return new Decimal128(value.decimalValue());
+            return new Decimal128(number);
         } catch (NumberFormatException e) {
             throw refusal(
                     value,
