@@ -26,6 +26,9 @@ public final class Pulse {
     private final Runnable onSilence;
     private final AtomicInteger ticks = new AtomicInteger();
 
+    /** The first probe loads the client's classes, which on a busy machine takes longer than an outage is given. */
+    private volatile boolean asked;
+
     /** {@code probe} may block or throw. {@code onSilence} runs once in each outage, and must not block. */
     public Pulse(String title, BooleanSupplier probe, Runnable onSilence) {
         this.title = title;
@@ -53,7 +56,7 @@ public final class Pulse {
     }
 
     void tick() {
-        if (!isSilent() && ticks.incrementAndGet() == SILENT_TICKS) {
+        if (asked && !isSilent() && ticks.incrementAndGet() == SILENT_TICKS) {
             LOG.warn("{} does not answer. Its work waits, and requests that need it get a 503", title);
             onSilence.run();
         }
@@ -68,6 +71,8 @@ public final class Pulse {
             }
         } catch (RuntimeException e) {
             LOG.debug("{} did not answer: {}", title, e.toString());
+        } finally {
+            asked = true;
         }
         return TICK;
     }

@@ -5,6 +5,7 @@ public final class SilentService {
     private SilentService() {}
 
     public static void silence(Pulse pulse) {
+        pulse.ask();
         while (!pulse.isSilent()) {
             pulse.tick();
         }
