@@ -51,6 +51,9 @@ class CommandLineTest {
             export --project acme      | Write organisation/project
             serve --port 70000         | from 0 to 65535
             serve --port many          | many
+            serve --roles api,cook     | api, worker and notifier
+            serve --queues a,_b        | takes task queues
+            serve --roles api --queues a | Add worker to --roles
             """)
     void wrongUsageIsStatusTwoAndPointsToHelp(String arguments, String complaint) {
         Cli cli = run(arguments);

@@ -33,7 +33,7 @@ public final class FileQueue implements AutoCloseable {
     }
 
     public FileQueue(QueueAccess access, Duration longestWait) {
-        this.factory = new ActiveMQConnectionFactory(access.user(), access.password(), access.url());
+        this.factory = new ActiveMQConnectionFactory(access.user(), access.password(), givingUp(access.url()));
         factory.setSendTimeout(TIMEOUT_MILLIS);
         factory.setConnectResponseTimeout(TIMEOUT_MILLIS);
         factory.setCloseTimeout(1000);
@@ -90,6 +90,15 @@ public final class FileQueue implements AutoCloseable {
     public void close() {
         stopConsuming();
         disconnect();
+    }
+
+    /** Left to itself, a failover address waits for a broker for ever, and so would the start and every status. */
+    private static String givingUp(String url) {
+        if (!url.startsWith("failover:") || url.contains("axReconnectAttempts=")) {
+            return url;
+        }
+        String listed = url.contains("(") ? url : url.replaceFirst("^failover:(//)?(.*)", "failover:($2)");
+        return listed + (listed.endsWith(")") ? "?" : "&") + "maxReconnectAttempts=0";
     }
 
     private synchronized Connection connection() throws JMSException {

@@ -1,5 +1,11 @@
 package dev.sluice.runtime.platform.queue;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.api.Timeout;
+import java.util.concurrent.TimeUnit;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -93,6 +99,27 @@ class FileQueueTest {
 
         await().atMost(PATIENCE).until(() -> !handled.isEmpty());
         assertThat(handled).containsExactly("in hand");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"failover:(%s,%s)", "failover:(%s,%s)?randomize=false", "failover:%s,%s"})
+    @Timeout(value = 1, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aFailoverAddressFindsTheBrokerThatIsUpAndNeverWaitsForOne(String form) throws IOException {
+        // Bound but not listening, as a broker on standby refuses connections.
+        try (var standby = new Socket()) {
+            standby.bind(new InetSocketAddress(Ports.LOOPBACK, 0));
+            String url = form.formatted("tcp://127.0.0.1:" + standby.getLocalPort(), access.url());
+            try (var pair = new FileQueue(new QueueAccess(url, "sluice", "secret", "files"), PATIENCE)) {
+                await().atMost(PATIENCE).until(pair::answers);
+                broker.close();
+                await().atMost(PATIENCE).until(() -> !pair.answers());
+
+                broker = new Broker(access, data);
+                pair.consume(handled::add);
+                queue.send("back");
+                await().atMost(PATIENCE).until(() -> handled.contains("back"));
+            }
+        }
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.sluice.runtime.platform.settings;
 
+import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -72,6 +73,23 @@ class SettingsTest {
     }
 
     @Test
+    void aListIsYamlOrTextWithCommas() throws IOException {
+        Settings settings = load("process: {roles: [worker, api]}", Map.of("SLUICE_PROCESS_QUEUES", "default, a:b"));
+
+        assertThat(settings.process())
+                .isEqualTo(new Settings.Share(Set.of(Role.API, Role.WORKER), List.of("default", "a:b")));
+    }
+
+    @Test
+    void anApiKeyForTemporalTravelsUnderTlsUnlessThatIsTurnedOff() throws IOException {
+        String text = "temporal: {address: 'a:1', apiKey: k}";
+
+        assertThat(load(text, Map.of()).temporal().access().tls()).isTrue();
+        assertThat(load(text, Map.of("SLUICE_TEMPORAL_TLS", "false")).temporal().access().tls())
+                .isFalse();
+    }
+
+    @Test
     void variablesThatAreNotSettingsAreLeftAlone() throws IOException {
         Map<String, String> environment = Stream.of(
                         "HOME", "CACHE", "URL", "TOKEN", "ALERTS_URL", "SERVICE_HOST", "MONGODB_PASSWORD")
@@ -99,6 +117,16 @@ class SettingsTest {
             environment: My Env                | environment          | lower-case
             objectStore: {endpoint: http://s3} | objectStore.endpoint | needs objectStore.secretKey
             objectStore: {accessKey: a}        | objectStore.accessKey | needs objectStore.endpoint
+            process: {roles: [api, cook]}      | process.roles        | api, worker and notifier
+            process: {roles: []}               | process.roles        | api, worker and notifier
+            process: {queues: [a b]}           | process.queues       | task queues
+            process: {roles: api, queues: a}   | process.queues       | with the role worker
+            secrets: {masterKey: abc}          | secrets.masterKey    | 64 hexadecimal digits
+            secrets: {adminToken: short}       | secrets.adminToken   | 20 to 200
+            temporal: {apiKey: k}              | temporal.apiKey      | needs temporal.address
+            temporal: {tls: maybe}             | temporal.tls         | true or false
+            temporal: {address: 'a:1', keyFile: k} | temporal.keyFile | needs temporal.certificateFile
+            temporal: {address: 'a:1', tls: false, caFile: c} | temporal.caFile | turns off
             temporal: {address: somewhere}     | temporal.address     | a host and a port
             """)
     void aFaultNamesTheSettingItsFileAndTheWayOut(String text, String name, String advice) {
@@ -127,6 +155,8 @@ class SettingsTest {
                 mongodb: {uri: "mongodb://me:hunter2@db"}
                 objectStore: {endpoint: "http://s3", accessKey: me, secretKey: hunter2}
                 activemq: {url: "tcp://mq:61616", user: me, password: hunter2}
+                temporal: {address: "temporal:7233", apiKey: hunter2}
+                secrets: {adminToken: hunter2hunter2hunter2, webhookToken: hunter2hunter2hunter2}
                 """, Map.of());
 
         assertThat(settings.activemq().password()).isEqualTo("hunter2");
