@@ -1,5 +1,6 @@
 package dev.sluice.runtime.platform.mongo;
 
+import org.bson.BsonDocument;
 import com.mongodb.client.model.DeleteManyModel;
 import com.mongodb.client.model.DeleteOneModel;
 import com.mongodb.client.model.Filters;
@@ -71,8 +72,14 @@ record Touch(Bson filter, boolean creates) {
 
     private static Touch inserted(Object document, CodecRegistry codecs) {
         giveId(document.getClass(), document, codecs);
-        BsonValue id = BsonDocumentWrapper.asBsonDocument(document, codecs).get("_id");
-        return new Touch(Filters.eq(Objects.requireNonNull(id, "the id of a new document")), true);
+        BsonDocument fields = BsonDocumentWrapper.asBsonDocument(document, codecs);
+        if (fields.containsKey("_id")) {
+            return new Touch(Filters.eq(fields.get("_id")), true);
+        }
+        // A record has no place for an id, so it is known by its content.
+        var content = new BsonDocument();
+        fields.forEach((name, value) -> content.put(name, new BsonDocument("$eq", value)));
+        return new Touch(content, true);
     }
 
     /** As the driver would, a moment later. */

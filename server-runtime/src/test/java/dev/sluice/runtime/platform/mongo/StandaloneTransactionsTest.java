@@ -50,6 +50,9 @@ class StandaloneTransactionsTest {
     @AutoClose
     private final Mongo mongo = open(SERVER.port());
 
+    /** Has no id, and equals the things that are there in all else. */
+    public record Count(int n) {}
+
     @BeforeEach
     void storeThings() {
         things(mongo).insertMany(BEFORE);
@@ -156,6 +159,7 @@ class StandaloneTransactionsTest {
         things.replaceOne(session, eq(1), thing(1, 7), new ReplaceOptions().upsert(true));
         things.deleteMany(session, Filters.in("_id", 2, 3));
         things.insertOne(session, new Document("without", "an id"));
+        things.withDocumentClass(Count.class).insertOne(session, new Count(0));
         things.insertMany(session, List.of(thing(3, 9), thing(10, 1)));
         things.findOneAndUpdate(session, eq(11), Updates.set("n", 1), new FindOneAndUpdateOptions().upsert(true));
         things.bulkWrite(
