@@ -144,4 +144,41 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Some tests of files and failures run a second time, on SeaweedFS and a standalone MongoDB. -->
+      <id>other-services</id>
+      <activation>
+        <property>
+          <name>!test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>other-services</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/ArchiveRunTest.java</include>
+                    <include>**/FindingFailuresTest.java</include>
+                  </includes>
+                  <reportNameSuffix>other-services</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <sluice.test.on>seaweedfs,standalone</sluice.test.on>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
