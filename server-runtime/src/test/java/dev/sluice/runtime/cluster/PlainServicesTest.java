@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.domain.api.KeyApi;
+import dev.sluice.domain.api.ReplayApi.Job;
 import dev.sluice.runtime.testkit.Cli;
 import dev.sluice.runtime.testkit.EventSender;
 import dev.sluice.runtime.testkit.FailingProject;
@@ -91,9 +92,8 @@ class PlainServicesTest {
                     .isEqualTo("partial 600=300+0+300");
             assertThat(project.logs()).hasSize(340);
 
-            assertThat(project.atRest(project.start(project.open, ZERO_FOR_NA, null))
-                            .delivered())
-                    .isEqualTo(340);
+            Job replay = project.atRest(project.start(project.open, ZERO_FOR_NA, null));
+            assertThat(replay.delivered()).as("%s", replay).isEqualTo(340);
             assertThat(project.deliveries()).hasSize(640).doesNotHaveDuplicates();
             assertThat(project.counts().resolved()).isEqualTo(340);
             assertThat(project.counts().open()).isZero();

@@ -170,5 +170,6 @@ class RolesTest {
                                         new RuntimeApi.Service("temporal", "running", null),
                                         new RuntimeApi.Service("activemq", "running", null)));
         assertThat(process.cli("status").out()).contains("This process works as " + role + ".");
+        assertThat(process.cli("runs", "list").err()).contains("lacks the role api");
     }
 }

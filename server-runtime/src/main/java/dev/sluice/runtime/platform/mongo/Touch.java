@@ -1,6 +1,5 @@
 package dev.sluice.runtime.platform.mongo;
 
-import org.bson.BsonDocument;
 import com.mongodb.client.model.DeleteManyModel;
 import com.mongodb.client.model.DeleteOneModel;
 import com.mongodb.client.model.Filters;
@@ -13,9 +12,8 @@ import com.mongodb.client.model.UpdateManyModel;
 import com.mongodb.client.model.UpdateOneModel;
 import com.mongodb.client.model.UpdateOptions;
 import java.util.List;
-import java.util.Objects;
+import org.bson.BsonDocument;
 import org.bson.BsonDocumentWrapper;
-import org.bson.BsonValue;
 import org.bson.codecs.CollectibleCodec;
 import org.bson.codecs.configuration.CodecRegistry;
 import org.bson.conversions.Bson;

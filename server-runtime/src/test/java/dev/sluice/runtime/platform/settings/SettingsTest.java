@@ -1,6 +1,5 @@
 package dev.sluice.runtime.platform.settings;
 
-import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -85,7 +85,10 @@ class SettingsTest {
         String text = "temporal: {address: 'a:1', apiKey: k}";
 
         assertThat(load(text, Map.of()).temporal().access().tls()).isTrue();
-        assertThat(load(text, Map.of("SLUICE_TEMPORAL_TLS", "false")).temporal().access().tls())
+        assertThat(load(text, Map.of("SLUICE_TEMPORAL_TLS", "false"))
+                        .temporal()
+                        .access()
+                        .tls())
                 .isFalse();
     }
 
