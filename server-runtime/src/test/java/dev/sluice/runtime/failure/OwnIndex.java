@@ -103,7 +103,12 @@ abstract class OwnIndex {
     }
 
     List<String> keys() {
-        return bucket.list(shelf.folder(), 1000).stream()
+        // From the top, as SeaweedFS skips a whole folder when asked to start after its name.
+        return Stream.iterate(
+                        bucket.list("", 1000),
+                        page -> !page.isEmpty(),
+                        page -> bucket.list(page.getLast().key(), 1000))
+                .flatMap(List::stream)
                 .map(LogBucket.Listed::key)
                 .filter(key -> key.startsWith(shelf.folder()))
                 .toList();

@@ -11,6 +11,7 @@ import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.Session;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
@@ -107,7 +108,7 @@ class FileQueueTest {
     void aFailoverAddressFindsTheBrokerThatIsUpAndNeverWaitsForOne(String form) throws IOException {
         // Bound but not listening, as a broker on standby refuses connections.
         try (var standby = new Socket()) {
-            standby.bind(new InetSocketAddress(Ports.LOOPBACK, 0));
+            standby.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
             String url = form.formatted("tcp://127.0.0.1:" + standby.getLocalPort(), access.url());
             try (var pair = new FileQueue(new QueueAccess(url, "sluice", "secret", "files"), PATIENCE)) {
                 await().atMost(PATIENCE).until(pair::answers);
