@@ -7,18 +7,22 @@ import dev.sluice.desktop.feature.overview.OverviewScreen;
 import dev.sluice.desktop.feature.pipelines.PipelinesScreen;
 import dev.sluice.desktop.shell.Shell;
 import dev.sluice.desktop.shell.Site;
+import dev.sluice.desktop.shell.profile.Profile;
+import dev.sluice.desktop.shell.profile.Profiles;
 import dev.sluice.desktop.ui.FileChoosers;
 import dev.sluice.desktop.ui.Screen;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Workspace;
 import javafx.stage.Stage;
+import org.jspecify.annotations.Nullable;
 
 /** The console with all its screens, in a window. */
 public final class Console implements AutoCloseable {
     private final Shell shell;
 
-    public Console(Stage stage, Site site, FileChoosers choosers) {
-        shell = new Shell(stage, site, choosers, Console::screen);
+    /** It opens on the profile {@code start}, or with none on {@code first}. */
+    public Console(Stage stage, Site first, Profiles profiles, @Nullable Profile start, FileChoosers choosers) {
+        shell = new Shell(stage, first, profiles, start, choosers, Console::screen);
     }
 
     public Shell shell() {

@@ -3,6 +3,7 @@ package dev.sluice.desktop.boot;
 import dev.sluice.desktop.shell.Site;
 import dev.sluice.desktop.shell.SystemFileChoosers;
 import dev.sluice.desktop.shell.local.LocalRuntime;
+import dev.sluice.desktop.shell.profile.Profiles;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.work.Trouble;
 import dev.sluice.domain.home.Home;
@@ -17,6 +18,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import javafx.application.Application;
 import javafx.stage.Stage;
 
@@ -51,8 +53,14 @@ public final class ConsoleApplication extends Application {
         if (local != null && launch.starting()) {
             ErrandProcesses.listen(input, local.expectStart());
         }
+        Supplier<RuntimeAddress> finder = () -> RuntimeAddress.find(environment);
+        var profiles = new Profiles(Path.of(launch.folder()));
         var console = new Console(
-                stage, new Site(() -> RuntimeAddress.find(environment), folder, local), new SystemFileChoosers(stage));
+                stage,
+                url.isEmpty() ? Site.home(finder, folder, local) : Site.named(url, finder, folder),
+                profiles,
+                url.isEmpty() && !launch.local() ? profiles.chosen().orElse(null) : null,
+                new SystemFileChoosers(stage));
         Thread.currentThread().setUncaughtExceptionHandler((_, failure) -> {
             LOG.log(Level.ERROR, "The console failed", failure);
             console.shell().notices().failure("That did not work", Trouble.of(failure));

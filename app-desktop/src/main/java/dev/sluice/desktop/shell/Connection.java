@@ -1,5 +1,6 @@
 package dev.sluice.desktop.shell;
 
+import dev.sluice.desktop.shell.profile.Session;
 import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.Endpoint;
 import dev.sluice.domain.api.ErrorCode;
@@ -9,19 +10,18 @@ import dev.sluice.domain.client.UnreachableException;
 import dev.sluice.domain.home.RuntimeAddress;
 import java.io.InputStream;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The admin API of whichever runtime is there now. After a call gets no answer, the next one looks for it afresh. */
-public final class Connection implements AdminApi, AutoCloseable {
-    private final Supplier<RuntimeAddress> finder;
-    private @Nullable RuntimeAddress address;
-    private @Nullable SluiceClient client;
+final class Connection implements AdminApi, AutoCloseable {
+    private final Site site;
+    private @Nullable Line line;
     private boolean doubtful;
 
-    /** {@code finder} throws an {@code ApiException} while there is no runtime to find. */
-    public Connection(Supplier<RuntimeAddress> finder) {
-        this.finder = finder;
+    private record Line(RuntimeAddress address, SluiceClient client) {}
+
+    Connection(Site site) {
+        this.site = site;
     }
 
     @Override
@@ -41,19 +41,31 @@ public final class Connection implements AdminApi, AutoCloseable {
 
     @Override
     public synchronized void close() {
-        if (client != null) {
-            client.close();
+        if (line != null) {
+            line.client().close();
         }
     }
 
     private <R> R with(Function<AdminApi, R> request) {
+        Line used = current();
         try {
-            return request.apply(current());
+            return request.apply(used.client());
+        } catch (UnreachableException e) {
+            doubt();
+            // The client's advice is to start it, which is not for someone who has only signed in.
+            throw site.session() == null
+                    ? e
+                    : new UnreachableException(site.name() + " does not answer at "
+                            + used.address().url() + ".");
         } catch (ApiException e) {
-            if (e instanceof UnreachableException || e.code() == ErrorCode.UNAUTHORIZED) {
-                doubt();
+            if (e.code() != ErrorCode.UNAUTHORIZED) {
+                throw e;
             }
-            throw e;
+            Session session = site.session();
+            ApiException told =
+                    session == null ? e : session.refused(used.address().token());
+            doubt();
+            throw told;
         }
     }
 
@@ -61,16 +73,16 @@ public final class Connection implements AdminApi, AutoCloseable {
         doubtful = true;
     }
 
-    private synchronized SluiceClient current() {
-        if (client == null || doubtful) {
-            RuntimeAddress found = finder.get();
-            doubtful = false;
-            if (client == null || !found.equals(address)) {
+    private synchronized Line current() {
+        if (line == null || doubtful) {
+            RuntimeAddress found = site.finder().get();
+            if (line == null || !found.equals(line.address())) {
+                SluiceClient next = found.connect();
                 close();
-                address = found;
-                client = found.connect();
+                line = new Line(found, next);
             }
+            doubtful = false;
         }
-        return client;
+        return line;
     }
 }

@@ -3,11 +3,16 @@ package dev.sluice.desktop.shell;
 import dev.sluice.desktop.shell.local.Lobby;
 import dev.sluice.desktop.shell.local.LocalRuntime;
 import dev.sluice.desktop.shell.local.Parting;
+import dev.sluice.desktop.shell.profile.Account;
+import dev.sluice.desktop.shell.profile.Profile;
+import dev.sluice.desktop.shell.profile.Profiles;
+import dev.sluice.desktop.shell.profile.Session;
 import dev.sluice.desktop.ui.Activity;
 import dev.sluice.desktop.ui.FileChoosers;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Notices;
 import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.Rights;
 import dev.sluice.desktop.ui.Screen;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Shortcut;
@@ -18,10 +23,14 @@ import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Facts;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Logo;
+import dev.sluice.desktop.ui.control.Menus;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.work.Background;
+import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.desktop.ui.work.Requests;
+import dev.sluice.domain.api.SessionApi;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,6 +41,8 @@ import javafx.geometry.Pos;
 import javafx.scene.Parent;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
+import javafx.scene.control.MenuButton;
+import javafx.scene.control.MenuItem;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
@@ -41,12 +52,15 @@ import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
 /** All that the window shows of one runtime. Going to another runtime takes a new desk, so nothing carries over. */
-final class Desk implements AutoCloseable {
+final class Desk implements Account.Moves, AutoCloseable {
     @FXML
     Label brand;
 
     @FXML
     StackPane root;
+
+    @FXML
+    MenuButton runtimes;
 
     @FXML
     VBox navigation;
@@ -72,12 +86,24 @@ final class Desk implements AutoCloseable {
     private final Workspace own;
     private final RuntimeBar runtimeBar;
     private final Frame window;
+    private final RuntimeMenu menu;
+    private final Loader<SessionApi.Identity> identity;
+    private final @Nullable Session session;
+    private final @Nullable Account account;
     private final @Nullable Lobby lobby;
     private final @Nullable Parting parting;
 
     /** What a desk asks of the window around it. */
     interface Frame {
         Screen screen(Section section, Workspace workspace);
+
+        /** The runtime that the console was opened for. */
+        Site first();
+
+        Profiles profiles();
+
+        /** Replaces the desk. Null is the first runtime. */
+        void open(@Nullable Profile profile);
 
         void switchTheme();
 
@@ -88,8 +114,10 @@ final class Desk implements AutoCloseable {
         this.window = window;
         Fxml.load(this);
         brand.setGraphic(Logo.view(26));
-        connection = new Connection(site.finder());
-        screens = new Screens(frame);
+        connection = new Connection(site);
+        session = site.session();
+        var rights = new Rights(site.profile().map(Profile::identity).orElse(Rights.OWNER));
+        screens = new Screens(frame, rights);
         own = new Workspace(
                 connection,
                 new Requests(background),
@@ -98,14 +126,17 @@ final class Desk implements AutoCloseable {
                 choosers,
                 toasts,
                 new Activity(),
-                site.folder());
+                site.folder(),
+                rights,
+                site.url());
         LocalRuntime local = site.local();
-        lobby = local == null ? null : new Lobby(local, own, () -> {});
+        lobby = local == null ? null : new Lobby(local, own, this::connect);
         parting = local == null ? null : new Parting(local, own, window::close);
-        runtimeBar = new RuntimeBar(statusBar, banner, own, lobby, screens::refresh);
-        if (lobby != null) {
-            lobby.page().subscribe(screens::cover);
-        }
+        account = session == null ? null : new Account(own, window.profiles(), session, this, this::signInChanged);
+        runtimeBar = new RuntimeBar(statusBar, banner, own, this::absence, screens::refresh);
+        menu = new RuntimeMenu(runtimes, site, window, this, this::actions);
+        identity = own.requests().<SessionApi.Identity>loader().every(Duration.ofSeconds(5));
+        watch(site);
         root.getChildren().addAll(sheets, toasts, new FileDrops(root, screens::pipeline, this::go));
         StackPane.setAlignment(toasts, Pos.BOTTOM_LEFT);
         sheets.visibleProperty().addListener((_, _, open) -> {
@@ -133,8 +164,27 @@ final class Desk implements AutoCloseable {
         return toasts;
     }
 
+    @Override
+    public void beforeLeaving(Runnable then) {
+        List<String> unfinished = screens.unfinished();
+        if (unfinished.isEmpty()) {
+            then.run();
+        } else {
+            sheets.confirmLoss("Leave this runtime?", String.join("\n\n", unfinished), "Leave anyway", then);
+        }
+    }
+
+    @Override
+    public void open(@Nullable Profile profile) {
+        window.open(profile);
+    }
+
     /** Where the user wants to be. */
     void go(Place place) {
+        if (!own.rights().may(place.section().route(), place.pipeline())) {
+            toasts.warning("Your role does not include " + place.section().title() + ". An admin can change it.");
+            return;
+        }
         if (lobby != null) {
             lobby.leave();
         }
@@ -199,6 +249,69 @@ final class Desk implements AutoCloseable {
         sheets.open(new Sheet("Keyboard shortcuts", list));
     }
 
+    private void watch(Site site) {
+        if (lobby != null) {
+            lobby.stopped().subscribe(runtimeBar::reconsider);
+            lobby.page().subscribe(page -> {
+                screens.cover(page);
+                runtimeBar.reconsider();
+            });
+        }
+        if (account != null) {
+            account.door().ifPresent(screens::cover);
+        }
+        own.rights().follow(this::showUser);
+        if (site.url() != null) {
+            identity.onValue(now -> {
+                own.rights().set(now);
+                Optional.ofNullable(session).ifPresent(signedIn -> signedIn.remember(now));
+            });
+            identity.load(() -> connection.call(SessionApi.ME));
+        }
+    }
+
+    private void showUser() {
+        menu.show(session == null || session.isSignedIn() ? own.rights().identity() : null);
+    }
+
+    private void signInChanged() {
+        showUser();
+        identity.refresh();
+        runtimeBar.reconsider();
+    }
+
+    private Optional<RuntimeBar.Absence> absence() {
+        if (account != null && session != null && !session.isSignedIn()) {
+            return Optional.of(new RuntimeBar.Absence(
+                    "Signed out",
+                    account.hasLapsed() ? "Your sign-in has ended. Your edits and uploads wait for you." : "",
+                    Buttons.small("Sign in…", account::signIn)));
+        }
+        return Optional.ofNullable(lobby)
+                .filter(found -> found.isStarting() || found.stopped().get())
+                .map(found -> new RuntimeBar.Absence(
+                        "Not running",
+                        found.isStarting()
+                                ? ""
+                                : "Sluice has stopped on this computer. Its work resumes when it starts.",
+                        Buttons.small("Start Sluice", found::start)));
+    }
+
+    private List<MenuItem> actions() {
+        List<MenuItem> items = new ArrayList<>(List.of(Menus.item("Connect to a remote runtime…", this::connect)));
+        if (account != null) {
+            items.addAll(account.actions());
+        }
+        if (parting != null) {
+            items.add(Menus.item("Stop Sluice and close…", () -> parting.begin(screens.unfinished(), true)));
+        }
+        return items;
+    }
+
+    private void connect() {
+        Account.connect(own, window.profiles(), this);
+    }
+
     private void add(Section section) {
         Workspace workspace = own.forScreen();
         Runnable go = () -> go(Place.of(section));
@@ -211,6 +324,7 @@ final class Desk implements AutoCloseable {
         screens.inView()
                 .subscribe(
                         now -> button.pseudoClassStateChanged(PseudoClass.getPseudoClass("current"), now == section));
+        own.rights().showIf(section.route(), button);
         navigation.getChildren().add(button);
     }
 

@@ -1,7 +1,6 @@
 package dev.sluice.desktop.shell;
 
 import atlantafx.base.theme.Styles;
-import dev.sluice.desktop.shell.local.Lobby;
 import dev.sluice.desktop.ui.Activity;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
@@ -19,7 +18,9 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.ContentDisplay;
@@ -37,10 +38,15 @@ final class RuntimeBar {
     private final StatusBar bar;
     private final Callout banner;
     private final Loader<Status> status;
-    private final @Nullable Lobby lobby;
+    private final Supplier<Optional<Absence>> absence;
+    private final @Nullable String remote;
 
-    RuntimeBar(StatusBar bar, Callout banner, Workspace shell, @Nullable Lobby lobby, Runnable onReturn) {
-        this.lobby = lobby;
+    /** A known reason for getting no answer. With no {@code explanation}, a page says it and there is no banner. */
+    record Absence(String state, String explanation, Button remedy) {}
+
+    RuntimeBar(StatusBar bar, Callout banner, Workspace shell, Supplier<Optional<Absence>> absence, Runnable onReturn) {
+        this.absence = absence;
+        remote = shell.remote();
         this.bar = bar;
         this.banner = banner;
         bar.setText("");
@@ -56,13 +62,6 @@ final class RuntimeBar {
                 showLost(now);
             }
         });
-        if (lobby != null) {
-            lobby.stopped().subscribe(this::reconsider);
-            lobby.page().addListener((_, _, _) -> {
-                status.refresh();
-                reconsider();
-            });
-        }
         status.load(() -> shell.api().call(RuntimeApi.STATUS));
     }
 
@@ -81,38 +80,37 @@ final class RuntimeBar {
     }
 
     private void show(Status now) {
-        String host = now.url() == null ? "" : URI.create(now.url()).getAuthority();
+        String url = remote == null ? now.url() : remote;
+        String host = url == null ? "" : URI.create(url).getAuthority() + (url.startsWith("https:") ? " over TLS" : "");
         List<Node> lights = new ArrayList<>(List.of(light(Tone.SUCCESS, "Connected to " + host)));
         now.services().forEach(service -> lights.add(light(service)));
         bar.getLeftItems().setAll(lights);
     }
 
-    private void reconsider() {
+    /** For when the reason for an absence may have changed. */
+    void reconsider() {
         Trouble why = status.trouble().get();
-        if (why != null
-                && lobby != null
-                && (lobby.isStarting() || lobby.stopped().get())) {
+        if (why != null) {
             showLost(why);
         }
+        status.refresh();
     }
 
     private void showLost(Trouble why) {
-        if (lobby != null && lobby.isStarting()) {
-            bar.getLeftItems().setAll(light(Tone.NEUTRAL, "Not running yet"));
-            banner.hide();
-            return;
-        }
-        bar.getLeftItems().setAll(light(Tone.DANGER, "Not connected"));
-        if (lobby != null && lobby.stopped().get()) {
-            banner.show(
-                    Tone.WARNING,
-                    "Sluice has stopped on this computer. Its work resumes when it starts.",
-                    Buttons.small("Start Sluice", lobby::start));
-        } else {
+        Absence known = absence.get().orElse(null);
+        if (known == null) {
+            bar.getLeftItems().setAll(light(Tone.DANGER, "Not connected"));
             banner.show(
                     Tone.WARNING,
                     "Reconnecting by itself. " + why.message(),
                     Buttons.small("Try now", status::refresh));
+            return;
+        }
+        bar.getLeftItems().setAll(light(Tone.NEUTRAL, known.state()));
+        if (known.explanation().isEmpty()) {
+            banner.hide();
+        } else {
+            banner.show(Tone.WARNING, known.explanation(), known.remedy());
         }
     }
 

@@ -2,6 +2,7 @@ package dev.sluice.desktop.shell;
 
 import dev.sluice.desktop.ui.Navigator;
 import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.Rights;
 import dev.sluice.desktop.ui.Screen;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Shortcut;
@@ -32,25 +33,32 @@ final class Screens implements Navigator {
     private final Map<Section, Slot> slots = new EnumMap<>(Section.class);
     private final ReadOnlyObjectWrapper<@Nullable Section> section = new ReadOnlyObjectWrapper<>();
     private final StackPane frame;
+    private final Rights rights;
     private boolean covered;
     private @Nullable Place waiting;
 
-    Screens(StackPane frame) {
+    Screens(StackPane frame, Rights rights) {
         this.frame = frame;
+        this.rights = rights;
+        rights.follow(() -> Optional.ofNullable(section.get())
+                .filter(now -> !rights.maySee(now))
+                .ifPresent(now -> go(Place.of(now))));
     }
 
     void add(Section key, Supplier<Screen> screen, Requests requests) {
         recipes.put(key, new Recipe(screen, requests));
     }
 
+    /** Files is for every role, and so stands in for a screen that the user may not see. */
     @Override
-    public void go(Place place) {
+    public void go(Place wanted) {
+        Place place = rights.maySee(wanted.section()) ? wanted : Place.of(Section.FILES);
         if (covered) {
             waiting = place;
             return;
         }
-        // Files goes on with the uploads that an earlier console left, whichever screen shows.
-        slot(Section.FILES);
+        // Whichever screen shows, Files goes on with an earlier console's uploads, and Overview announces alerts.
+        Stream.of(Section.FILES, Section.OVERVIEW).filter(rights::maySee).forEach(this::slot);
         Slot next = slot(place.section());
         if (section.get() != place.section()) {
             rest();

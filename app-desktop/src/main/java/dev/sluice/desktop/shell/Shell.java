@@ -1,5 +1,7 @@
 package dev.sluice.desktop.shell;
 
+import dev.sluice.desktop.shell.profile.Profile;
+import dev.sluice.desktop.shell.profile.Profiles;
 import dev.sluice.desktop.ui.FileChoosers;
 import dev.sluice.desktop.ui.Navigator;
 import dev.sluice.desktop.ui.Notices;
@@ -9,7 +11,6 @@ import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Theme;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Logo;
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import javafx.application.ColorScheme;
@@ -22,26 +23,36 @@ import org.jspecify.annotations.Nullable;
 /** The console's window. Use it on the UI thread only. */
 public final class Shell implements Desk.Frame, AutoCloseable {
     private final Stage stage;
-    private final Path folder;
+    private final Site first;
+    private final Profiles profiles;
+    private final FileChoosers choosers;
     private final BiFunction<Section, Workspace, Screen> features;
     private final Preferences saved;
     private final WindowBounds bounds;
-    private final Desk desk;
+    private Desk desk;
     private @Nullable Theme chosenTheme;
 
-    public Shell(Stage stage, Site site, FileChoosers choosers, BiFunction<Section, Workspace, Screen> features) {
+    /** It opens on the profile {@code start}, or with none on {@code first}. */
+    public Shell(
+            Stage stage,
+            Site first,
+            Profiles profiles,
+            @Nullable Profile start,
+            FileChoosers choosers,
+            BiFunction<Section, Workspace, Screen> features) {
         this.stage = stage;
         this.features = features;
-        folder = site.folder();
-        saved = Preferences.read(folder);
+        this.first = first;
+        this.profiles = profiles;
+        this.choosers = choosers;
+        saved = Preferences.read(first.folder());
         chosenTheme = saved.theme();
         bounds = new WindowBounds(stage, saved.window());
-        desk = new Desk(site, choosers, this);
+        desk = deskOn(start);
         var scene = new Scene(desk.view());
         Theme.dress(scene);
         scene.addEventHandler(KeyEvent.KEY_PRESSED, key -> desk.press(key));
         stage.setScene(scene);
-        stage.setTitle("Sluice");
         stage.getIcons().setAll(Logo.icons());
         stage.setOnCloseRequest(request -> {
             request.consume();
@@ -56,7 +67,9 @@ public final class Shell implements Desk.Frame, AutoCloseable {
         if (wanted == null) {
             desk.resume(Place.of(last.orElse(Section.OVERVIEW), last.isPresent() ? saved.pipeline() : null));
         } else {
-            desk.go(Place.of(wanted, last.equals(Optional.of(wanted)) ? saved.pipeline() : null));
+            Place place = Place.of(wanted, last.equals(Optional.of(wanted)) ? saved.pipeline() : null);
+            desk.resume(Place.of(wanted));
+            desk.go(place);
         }
         stage.show();
     }
@@ -85,6 +98,26 @@ public final class Shell implements Desk.Frame, AutoCloseable {
     }
 
     @Override
+    public Site first() {
+        return first;
+    }
+
+    @Override
+    public Profiles profiles() {
+        return profiles;
+    }
+
+    @Override
+    public void open(@Nullable Profile profile) {
+        Section section = desk.place().map(Place::section).orElse(Section.OVERVIEW);
+        desk.close();
+        desk = deskOn(profile);
+        desk.showTheme(theme());
+        stage.getScene().setRoot(desk.view());
+        desk.resume(Place.of(section));
+    }
+
+    @Override
     public void switchTheme() {
         chosenTheme = theme().other();
         applyTheme();
@@ -100,9 +133,18 @@ public final class Shell implements Desk.Frame, AutoCloseable {
                         bounds.now(),
                         place.map(last -> last.section().code()).orElse(null),
                         place.map(Place::pipeline).orElse(null))
-                .write(folder);
+                .write(first.folder());
         stage.hide();
         desk.close();
+    }
+
+    private Desk deskOn(@Nullable Profile profile) {
+        Site site = profile == null ? first : Site.of(profiles, profile);
+        if (profile != null || first.url() == null) {
+            profiles.choose(profile);
+        }
+        stage.setTitle(site.url() == null ? "Sluice" : "Sluice – " + site.name());
+        return new Desk(site, choosers, this);
     }
 
     private Theme theme() {

@@ -1,5 +1,11 @@
 package dev.sluice.desktop.ui;
 
+import dev.sluice.domain.api.Endpoint;
+import dev.sluice.domain.api.FailureApi;
+import dev.sluice.domain.api.KeyApi;
+import dev.sluice.domain.api.OverviewApi;
+import dev.sluice.domain.api.RunApi;
+import dev.sluice.domain.api.VersionApi;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -32,6 +38,17 @@ public enum Section {
 
     public String title() {
         return title;
+    }
+
+    /** The screen is for those who may call this. */
+    public Endpoint<?, ?> route() {
+        return switch (this) {
+            case OVERVIEW -> OverviewApi.FIGURES;
+            case PIPELINES -> VersionApi.LIST;
+            case FAILURES -> FailureApi.PAGE;
+            case FILES -> RunApi.LIST;
+            case ACCESS -> KeyApi.LIST;
+        };
     }
 
     public Ikon icon() {

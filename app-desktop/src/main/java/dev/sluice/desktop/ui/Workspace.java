@@ -3,12 +3,14 @@ package dev.sluice.desktop.ui;
 import dev.sluice.desktop.ui.work.Requests;
 import dev.sluice.domain.client.AdminApi;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that the shell gives a screen.
  *
  * @param api finds the runtime again after a restart; call it only inside {@code requests}
  * @param folder where the console keeps what must outlive the window
+ * @param remote the address by which another machine's runtime is reached; null for the home's own
  */
 public record Workspace(
         AdminApi api,
@@ -18,17 +20,12 @@ public record Workspace(
         FileChoosers choosers,
         Notices notices,
         Activity activity,
-        Path folder) {
+        Path folder,
+        Rights rights,
+        @Nullable String remote) {
     /** The same, with requests and an activity of its own. */
     public Workspace forScreen() {
-        return new Workspace(
-                api,
-                new Requests(requests.background()),
-                navigator,
-                dialogs,
-                choosers,
-                notices,
-                new Activity(),
-                folder);
+        var own = new Requests(requests.background());
+        return new Workspace(api, own, navigator, dialogs, choosers, notices, new Activity(), folder, rights, remote);
     }
 }

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sluice.desktop.boot.Console;
 import dev.sluice.desktop.shell.Site;
+import dev.sluice.desktop.shell.profile.Profiles;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Theme;
 import dev.sluice.desktop.ui.control.Sheet;
@@ -58,13 +59,15 @@ public final class ConsoleDriver implements AutoCloseable {
 
     /** {@code folder} is the console's own; a second console with the same folder is the first one, restarted. */
     public ConsoleDriver(Supplier<RuntimeAddress> runtime, Path folder) {
-        this(new Site(runtime, folder, null));
+        this(Site.home(runtime, folder, null));
     }
 
     public ConsoleDriver(Site site) {
         Fx.start();
         stage = Fx.get(Stage::new);
-        console = Fx.get(() -> new Console(stage, site, choosers));
+        var profiles = new Profiles(site.folder());
+        console = Fx.get(
+                () -> new Console(stage, site, profiles, profiles.chosen().orElse(null), choosers));
         pointer = new Pointer(robot, stage);
         Fx.run(() -> {
             Thread.currentThread().setUncaughtExceptionHandler((_, failure) -> uncaught.add(failure));

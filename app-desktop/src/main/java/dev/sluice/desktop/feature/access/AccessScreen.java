@@ -1,8 +1,11 @@
 package dev.sluice.desktop.feature.access;
 
+import dev.sluice.desktop.feature.access.people.AuditPage;
+import dev.sluice.desktop.feature.access.people.UsersPage;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Screen;
+import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Shortcut;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.catalog.DeleteSheet;
@@ -12,6 +15,7 @@ import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.StatePane;
+import dev.sluice.desktop.ui.control.Tabs;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.tree.Entry;
 import dev.sluice.desktop.ui.tree.Scope;
@@ -19,6 +23,8 @@ import dev.sluice.desktop.ui.tree.TreePane;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
+import dev.sluice.domain.api.DeletionApi;
+import dev.sluice.domain.api.TenantApi;
 import dev.sluice.domain.name.PipelineRef;
 import java.time.Duration;
 import java.util.List;
@@ -27,15 +33,29 @@ import javafx.fxml.FXML;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
+import javafx.scene.control.ToggleButton;
 import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** The tree of organisations and projects, and beside it a card for each thing that the chosen one has. */
+/**
+ * The tree of organisations and projects, and beside it a card for each thing that the chosen one has. Users and the
+ * audit log span organisations, and so have pages of their own.
+ */
 public final class AccessScreen implements Screen {
     @FXML
+    Tabs tabs;
+
+    @FXML
+    Button newOrganisation;
+
+    @FXML
     Button newProject;
+
+    @FXML
+    Button delete;
 
     @FXML
     StatePane states;
@@ -53,7 +73,11 @@ public final class AccessScreen implements Screen {
     VBox cards;
 
     private final Workspace workspace;
-    private final Node view;
+    private final VBox view;
+    private final UsersPage users;
+    private final AuditPage audit;
+    private final ToggleButton projectsTab;
+    private final ToggleButton usersTab;
     private final Loader<Catalog> catalog;
     private final List<Part> parts;
     private String wanted = "";
@@ -61,7 +85,14 @@ public final class AccessScreen implements Screen {
 
     public AccessScreen(Workspace workspace) {
         this.workspace = workspace;
-        view = Fxml.load(this);
+        view = (VBox) Fxml.load(this);
+        users = new UsersPage(workspace);
+        audit = new AuditPage(workspace);
+        projectsTab = tabs.add("Organisations");
+        usersTab = tabs.add("Users");
+        tabs.add("Audit log");
+        tabs.onChoice(this::showPage);
+        workspace.rights().follow(this::showPage);
         catalog = workspace.requests().<Catalog>loader().every(Duration.ofSeconds(3));
         parts = List.of(
                 new ProjectsPart(this::createProject, project -> choose(project.toString())),
@@ -74,7 +105,10 @@ public final class AccessScreen implements Screen {
         tree.setSubject("Filter projects", "Organisations and projects");
         tree.setOnChoose(scope -> choose(scope.key()));
         states.watch(catalog, "the organisations", this::welcome);
-        catalog.onValue(now -> {
+        catalog.onValue(all -> {
+            Catalog now = managed(all);
+            users.offer(now.organisations());
+            audit.offer(now.organisations());
             tree.setEntries(entries(now));
             newProject.setDisable(now.organisations().isEmpty());
             choose(wanted);
@@ -90,6 +124,7 @@ public final class AccessScreen implements Screen {
     @Override
     public void show(Place place) {
         if (place.pipeline() != null) {
+            projectsTab.setSelected(true);
             choose(place.pipeline().project().toString());
         }
     }
@@ -101,6 +136,9 @@ public final class AccessScreen implements Screen {
 
     @Override
     public List<Shortcut> shortcuts() {
+        if (!projectsTab.isSelected()) {
+            return usersTab.isSelected() ? List.of(Shortcut.of("Shortcut+N", "Add a user", users::add)) : List.of();
+        }
         return List.of(
                 Shortcut.of("Shortcut+N", "Create a project", this::createProject),
                 Shortcut.of("F2", "Rename the organisation or project", this::rename));
@@ -138,6 +176,23 @@ public final class AccessScreen implements Screen {
         }
     }
 
+    private void showPage() {
+        boolean projects = projectsTab.isSelected();
+        Node page = projects ? states : usersTab.isSelected() ? users.view() : audit.view();
+        VBox.setVgrow(page, Priority.ALWAYS);
+        if (!view.getChildren().contains(page)) {
+            view.getChildren().set(1, page);
+        }
+        users.setShowing(page.equals(users.view()));
+        audit.setShowing(page.equals(audit.view()));
+        Layouts.show(newProject, projects);
+        Layouts.show(newOrganisation, projects && workspace.rights().may(TenantApi.CREATE_ORGANISATION));
+    }
+
+    private Catalog managed(Catalog all) {
+        return workspace.rights().narrow(all, Section.ACCESS.route());
+    }
+
     private void created(String key) {
         wanted = key;
         catalog.update(this::fetch);
@@ -149,7 +204,9 @@ public final class AccessScreen implements Screen {
 
     private void choose(String key) {
         wanted = key;
-        catalog.value().flatMap(now -> Tenant.nearest(now, key)).ifPresentOrElse(this::enter, () -> shown = null);
+        catalog.value()
+                .flatMap(now -> Tenant.nearest(managed(now), key))
+                .ifPresentOrElse(this::enter, () -> shown = null);
     }
 
     private void enter(Tenant tenant) {
@@ -157,6 +214,13 @@ public final class AccessScreen implements Screen {
         wanted = tenant.scope().key();
         tree.select(wanted);
         name.setText(tenant.name());
+        Layouts.show(
+                delete,
+                workspace
+                        .rights()
+                        .may(
+                                tenant.project() == null ? DeletionApi.DELETE_ORGANISATION : DeletionApi.DELETE_PROJECT,
+                                wanted));
         identity.getChildren()
                 .setAll(
                         Labels.of(tenant.project() == null ? "Organisation" : "Project", "muted"),

@@ -15,7 +15,6 @@ import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.ConnectorApi;
 import dev.sluice.domain.api.ConnectorApi.ConnectorInfo;
 import dev.sluice.domain.name.PipelineRef;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
 import javafx.scene.Node;
@@ -31,15 +30,16 @@ final class ConnectorsPart implements Part {
     private static final int LINKS_SHOWN = 2;
 
     private final Workspace workspace;
+    private final ProjectList<ConnectorApi.Connectors> listed;
     private final Loader<ConnectorApi.Connectors> connectors;
     private final Action deleting;
     private final TableView<ConnectorInfo> table = new TableView<>();
     private final Card card;
-    private CatalogApi.@Nullable Project project;
 
     ConnectorsPart(Workspace workspace) {
         this.workspace = workspace;
-        connectors = workspace.requests().<ConnectorApi.Connectors>loader().every(Duration.ofSeconds(5));
+        listed = new ProjectList<>(workspace, ConnectorApi.LIST);
+        connectors = listed.loader();
         deleting = workspace.requests().action();
         Columns.fill(
                 table,
@@ -67,14 +67,7 @@ final class ConnectorsPart implements Part {
 
     @Override
     public boolean show(Tenant tenant) {
-        CatalogApi.Project next = tenant.project();
-        if (next == null) {
-            connectors.clear();
-        } else if (project == null || !project.projectId().equals(next.projectId())) {
-            connectors.load(() -> workspace.api().call(ConnectorApi.LIST, new CatalogApi.OfProject(next.project())));
-        }
-        project = next;
-        return next != null;
+        return listed.follow(tenant);
     }
 
     private Node users(ConnectorInfo info) {
@@ -110,13 +103,14 @@ final class ConnectorsPart implements Part {
     }
 
     private void edit(@Nullable ConnectorInfo info) {
+        CatalogApi.Project project = listed.project();
         if (project != null) {
             new ConnectorSheet(workspace, project.project(), info, workspace.requests()::refresh).open();
         }
     }
 
     private void askToDelete(ConnectorInfo info) {
-        CatalogApi.Project owner = project;
+        CatalogApi.Project owner = listed.project();
         if (owner != null) {
             workspace
                     .dialogs()

@@ -14,6 +14,7 @@ import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.domain.pipeline.Pipeline;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import javafx.fxml.FXML;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
@@ -104,7 +105,10 @@ final class KeySheet {
         line.load(() -> {
             var detail = workspace.api().call(CatalogApi.PIPELINE, new CatalogApi.OfPipeline(chosen.pipeline()));
             return CurlLine.of(
-                    String.valueOf(workspace.api().call(RuntimeApi.STATUS).url()),
+                    Objects.requireNonNullElseGet(
+                            workspace.remote(),
+                            () -> String.valueOf(
+                                    workspace.api().call(RuntimeApi.STATUS).url())),
                     key,
                     Pipeline.parse(detail.definition(), detail.connectors()));
         });

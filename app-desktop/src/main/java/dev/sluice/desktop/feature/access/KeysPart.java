@@ -16,7 +16,6 @@ import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.KeyApi;
 import dev.sluice.domain.api.KeyApi.KeyInfo;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -25,7 +24,6 @@ import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.TableView;
 import javafx.scene.control.Tooltip;
-import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** A project's API keys. */
@@ -35,15 +33,16 @@ final class KeysPart implements Part {
             .thenComparing(KeyInfo::createdAt, Comparator.reverseOrder());
 
     private final Workspace workspace;
+    private final ProjectList<KeyApi.Keys> listed;
     private final Loader<KeyApi.Keys> keys;
     private final Action revoking;
     private final TableView<KeyInfo> table = new TableView<>();
     private final Card card;
-    private CatalogApi.@Nullable Project project;
 
     KeysPart(Workspace workspace) {
         this.workspace = workspace;
-        keys = workspace.requests().<KeyApi.Keys>loader().every(Duration.ofSeconds(3));
+        listed = new ProjectList<>(workspace, KeyApi.LIST);
+        keys = listed.loader();
         revoking = workspace.requests().action();
         Columns.fill(
                 table,
@@ -83,14 +82,7 @@ final class KeysPart implements Part {
 
     @Override
     public boolean show(Tenant tenant) {
-        CatalogApi.Project next = tenant.project();
-        if (next == null) {
-            keys.clear();
-        } else if (project == null || !project.projectId().equals(next.projectId())) {
-            keys.load(() -> workspace.api().call(KeyApi.LIST, new CatalogApi.OfProject(next.project())));
-        }
-        project = next;
-        return next != null;
+        return listed.follow(tenant);
     }
 
     private Node state(KeyInfo key) {
@@ -105,7 +97,7 @@ final class KeysPart implements Part {
     }
 
     private void create() {
-        CatalogApi.Project owner = project;
+        CatalogApi.Project owner = listed.project();
         if (owner != null) {
             new Question(workspace, "New API key for " + owner.name(), "Name", "")
                     .explain(

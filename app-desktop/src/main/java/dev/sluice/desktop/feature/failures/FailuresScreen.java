@@ -11,7 +11,6 @@ import dev.sluice.desktop.feature.failures.find.RecordsView;
 import dev.sluice.desktop.feature.failures.find.RecordsViewModel;
 import dev.sluice.desktop.feature.failures.find.TreeViewModel;
 import dev.sluice.desktop.feature.failures.parts.Look;
-import dev.sluice.desktop.feature.failures.parts.Tabs;
 import dev.sluice.desktop.feature.failures.replay.JobStrip;
 import dev.sluice.desktop.feature.failures.replay.JobsView;
 import dev.sluice.desktop.feature.failures.replay.JobsViewModel;
@@ -29,13 +28,15 @@ import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Lists;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.StatePane;
+import dev.sluice.desktop.ui.control.Tabs;
+import dev.sluice.desktop.ui.draft.DraftStrip;
+import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.name.PipelineRef;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.fxml.FXML;
 import javafx.scene.Node;
-import javafx.scene.Parent;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
@@ -90,7 +91,7 @@ public final class FailuresScreen implements Screen {
     @FXML
     StackPane replaysPage;
 
-    private final Parent root;
+    private final VBox root;
     private final QueryModel queries = new QueryModel();
     private final TreeViewModel tree;
     private final RemedySheets remedies;
@@ -101,7 +102,7 @@ public final class FailuresScreen implements Screen {
     private double listShare = LIST_SHARE;
 
     public FailuresScreen(Workspace workspace) {
-        root = Look.dress(Fxml.load(this));
+        root = (VBox) Look.dress(Fxml.load(this));
         recordsTab = tabs.add("Records", recordsPage);
         replaysTab = tabs.add("Replays", replaysPage);
 
@@ -109,7 +110,7 @@ public final class FailuresScreen implements Screen {
         var causes = new CausesViewModel(workspace, queries);
         var jobs = new JobsViewModel(workspace, queries, () -> root.getScene() != null);
         tree = new TreeViewModel(workspace, queries, detailModel::showLog);
-        remedies = new RemedySheets(workspace, jobs::started);
+        remedies = new RemedySheets(workspace, queries, jobs::started);
         var rows = new RecordsViewModel(workspace, queries, causes);
         // The three counts on the screen should change together.
         tree.counts().addListener((_, _, _) -> rows.catchUp());
@@ -126,6 +127,8 @@ public final class FailuresScreen implements Screen {
         replaysPage.getChildren().add(new JobsView(workspace, jobs, this::showMessage).root());
         jobs.unfinished().subscribe(count -> replaysTab.setText(count == 0 ? "Replays" : "Replays (" + count + ")"));
         reindex.setOnAction(_ -> remedies.reindex());
+        workspace.rights().showIf(FailureApi.REINDEX, more);
+        root.getChildren().add(1, new DraftStrip(workspace).view());
         showTree(workspace);
     }
 
@@ -205,6 +208,12 @@ public final class FailuresScreen implements Screen {
     }
 
     private Placeholder noPipelines(Workspace workspace) {
+        if (!workspace.rights().may(FailureApi.REINDEX)) {
+            return new Placeholder(
+                    Feather.INBOX,
+                    "No pipelines yet",
+                    "Records that fail are kept here, to be corrected and sent again.");
+        }
         return new Placeholder(
                 Feather.INBOX,
                 "No pipelines yet",

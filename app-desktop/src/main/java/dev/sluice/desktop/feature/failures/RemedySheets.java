@@ -7,12 +7,17 @@ import dev.sluice.desktop.feature.failures.housekeeping.ReindexSheet;
 import dev.sluice.desktop.feature.failures.repair.EditSheet;
 import dev.sluice.desktop.feature.failures.repair.RepairSheet;
 import dev.sluice.desktop.feature.failures.repair.ReplaySheet;
+import dev.sluice.desktop.feature.failures.scope.Query;
+import dev.sluice.desktop.feature.failures.scope.QueryModel;
 import dev.sluice.desktop.feature.failures.scope.Remedies;
 import dev.sluice.desktop.feature.failures.scope.Subject;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.work.Action;
 import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.DraftApi;
+import dev.sluice.domain.api.Endpoint;
+import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.api.ReplayApi.Job;
 import dev.sluice.domain.failure.Selection;
 import java.util.LinkedHashMap;
@@ -26,13 +31,25 @@ import java.util.function.Consumer;
 final class RemedySheets implements Remedies {
     private final Workspace workspace;
     private final Consumer<Job> onStarted;
+    private final QueryModel queries;
     private final Action fetching;
     private final Map<String, BooleanSupplier> risks = new LinkedHashMap<>();
 
-    RemedySheets(Workspace workspace, Consumer<Job> onStarted) {
+    RemedySheets(Workspace workspace, QueryModel queries, Consumer<Job> onStarted) {
+        this.queries = queries;
         this.workspace = workspace;
         this.onStarted = onStarted;
         fetching = workspace.requests().action();
+    }
+
+    @Override
+    public boolean mayRepair() {
+        return may(DraftApi.CREATE);
+    }
+
+    @Override
+    public boolean mayArchive() {
+        return may(FailureApi.ARCHIVE);
     }
 
     @Override
@@ -87,6 +104,12 @@ final class RemedySheets implements Remedies {
                 .filter(risk -> risk.getValue().getAsBoolean())
                 .map(Map.Entry::getKey)
                 .findFirst();
+    }
+
+    private boolean may(Endpoint<?, ?> route) {
+        return workspace
+                .rights()
+                .may(route, queries.current().map(Query::pipeline).orElse(null));
     }
 
     private void guard(Sheet sheet, String loss, BooleanSupplier atRisk) {

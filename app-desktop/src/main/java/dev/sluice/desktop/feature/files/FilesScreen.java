@@ -12,10 +12,12 @@ import dev.sluice.desktop.ui.Screen;
 import dev.sluice.desktop.ui.Shortcut;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.tree.Scope;
 import dev.sluice.desktop.ui.tree.TreePane;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
+import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.name.PipelineRef;
 import dev.sluice.domain.upload.Transfer;
 import java.io.File;
@@ -86,6 +88,7 @@ public final class FilesScreen implements Screen {
                 .onValue(catalog -> tree.setEntries(Scope.withAll(Scope.entries(catalog))))
                 .load(() -> workspace.api().call(CatalogApi.CATALOG));
         enter(scope, true);
+        workspace.rights().follow(() -> enter(scope, receiptsTab.isSelected()));
     }
 
     @Override
@@ -122,7 +125,7 @@ public final class FilesScreen implements Screen {
         return transfers.unsent() == 0
                 ? Optional.empty()
                 : Optional.of("Closing pauses " + Formats.count(transfers.unsent(), "upload")
-                        + " until you next open the console. Nothing is lost.");
+                        + " until you next open the console on this runtime. Nothing is lost.");
     }
 
     @Override
@@ -198,7 +201,9 @@ public final class FilesScreen implements Screen {
         scope = next;
         tree.select(next.key());
         path.setText(next.path());
-        showTab(onReceipts);
+        boolean browses = workspace.rights().may(UploadApi.BROWSE, next.key());
+        Layouts.show(rawTab, browses);
+        showTab(onReceipts || !browses);
     }
 
     private void showTab(boolean onReceipts) {

@@ -28,7 +28,7 @@ final class AlertsModel {
     AlertsModel(Workspace workspace) {
         this.workspace = workspace;
         var always = new Requests(workspace.requests().background());
-        always.setAwake(true);
+        workspace.rights().follow(() -> always.setAwake(workspace.rights().may(AlertApi.LIST)));
         loader = always.<AlertList>loader().every(Duration.ofSeconds(3)).onValue(this::announce);
         loader.load(() -> workspace.api().call(AlertApi.LIST));
     }

@@ -1,5 +1,6 @@
 package dev.sluice.desktop.feature.overview;
 
+import dev.sluice.desktop.ui.Rights;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
@@ -12,6 +13,7 @@ import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.api.AlertApi.Alert;
 import dev.sluice.domain.api.AlertApi.AlertList;
 import dev.sluice.domain.api.AlertApi.Sending;
+import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.name.PipelineRef;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -36,6 +38,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
 /** The alerts of the pipelines in view, newest first. */
 final class AlertsView extends VBox {
     private final AlertsModel model;
+    private final Rights rights;
     private final ListView<Alert> list = new ListView<>();
     private final Label count = Labels.of("", "small-print");
     private final Button dismissAll;
@@ -45,12 +48,13 @@ final class AlertsView extends VBox {
 
     AlertsView(Workspace workspace) {
         model = new AlertsModel(workspace);
+        rights = workspace.rights();
         getStyleClass().addAll("card", "alerts");
         dismissAll = Buttons.icon(
                 Feather.CHECK_SQUARE, "Dismiss these alerts", () -> model.dismiss(List.copyOf(list.getItems())));
         settings.setAccessibleText("Set up alerts");
         settings.setOnAction(_ -> Lead.choose(
-                inView, Formats::path, settings, 0, pipeline -> new AlertSheet(workspace, pipeline).open()));
+                changeable(), Formats::path, settings, 0, pipeline -> new AlertSheet(workspace, pipeline).open()));
         var header = new HBox(Labels.of("Alerts", "strong"), count, Layouts.spacer(), dismissAll, settings);
         header.getStyleClass().add("card-header");
         list.setAccessibleText("Alerts");
@@ -86,8 +90,14 @@ final class AlertsView extends VBox {
                 .toList();
         Lists.update(list, shown, Alert::id);
         count.setText(shown.isEmpty() ? "" : Formats.count(all ? alerts.total() : shown.size()));
-        settings.setVisible(!inView.isEmpty());
+        Layouts.show(settings, !changeable().isEmpty());
         dismissAll.setVisible(!shown.isEmpty());
+    }
+
+    private List<PipelineRef> changeable() {
+        return inView.stream()
+                .filter(pipeline -> rights.may(CatalogApi.SAVE_PIPELINE, pipeline))
+                .toList();
     }
 
     private Node line(Alert alert) {

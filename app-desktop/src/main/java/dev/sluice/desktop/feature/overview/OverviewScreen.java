@@ -14,6 +14,7 @@ import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.SearchField;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.desktop.ui.draft.DraftStrip;
 import dev.sluice.domain.api.TrafficApi.Period;
 import dev.sluice.domain.name.PipelineRef;
 import java.util.EnumMap;
@@ -75,12 +76,13 @@ public final class OverviewScreen implements Screen {
     @FXML
     TableView<Picture.Row> table;
 
-    private final Node root;
+    private final VBox root;
     private final OverviewModel model;
     private final Map<Period, ToggleButton> periodButtons = new EnumMap<>(Period.class);
 
     public OverviewScreen(Workspace workspace) {
-        root = Fxml.load(this);
+        root = (VBox) Fxml.load(this);
+        root.getChildren().add(1, new DraftStrip(workspace).view());
         model = new OverviewModel(workspace);
         var tiles = new Tiles(workspace.navigator());
         var chart = new TrafficChart(workspace.navigator());

@@ -20,6 +20,7 @@ import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.work.Trouble;
+import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import java.util.List;
 import java.util.Map;
@@ -122,7 +123,7 @@ final class EditorView {
         editor.unkept().subscribe(this::showUnkept);
         List.of(draft.revision(), draft.base(), editor.review(), editor.busy())
                 .forEach(source -> source.addListener((_, _, _) -> showState()));
-        showState();
+        workspace.rights().follow(this::showState);
     }
 
     Node view() {
@@ -147,7 +148,7 @@ final class EditorView {
     @FXML
     void publish() {
         PipelineDetail base = draft.base().getValue();
-        if (base == null || !draft.isChanged()) {
+        if (base == null || !draft.isChanged() || !mayPublish()) {
             return;
         }
         if (draft.newer().getValue() != null) {
@@ -273,7 +274,11 @@ final class EditorView {
             verdict.getChildren()
                     .setAll(
                             changed
-                                    ? Labels.toned(Tone.INFO, "Draft, not published")
+                                    ? Labels.toned(
+                                            Tone.INFO,
+                                            mayPublish()
+                                                    ? "Draft, not published"
+                                                    : "Only a trial: an admin publishes changes")
                                     : Labels.toned(Tone.SUCCESS, "Published"));
         } else if (!verdict.getChildren().contains(problems)) {
             verdict.getChildren().setAll(problems);
@@ -281,7 +286,14 @@ final class EditorView {
         describe(undo, "Undo", draft.undoable());
         describe(redo, "Redo", draft.redoable());
         discard.setDisable(!changed);
+        Layouts.show(publish, mayPublish());
         publish.setDisable(!changed || editor.busy().get());
+    }
+
+    private boolean mayPublish() {
+        return workspace
+                .rights()
+                .may(CatalogApi.SAVE_PIPELINE, editor.pipeline().orElse(null));
     }
 
     private static void describe(Button button, String verb, Optional<String> what) {

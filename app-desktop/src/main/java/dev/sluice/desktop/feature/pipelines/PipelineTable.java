@@ -1,6 +1,7 @@
 package dev.sluice.desktop.feature.pipelines;
 
 import dev.sluice.desktop.ui.DropSpot;
+import dev.sluice.desktop.ui.Rights;
 import dev.sluice.desktop.ui.control.Badge;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Columns;
@@ -10,6 +11,7 @@ import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Lists;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.PipelineSummary;
 import dev.sluice.domain.name.PipelineRef;
 import java.util.List;
@@ -18,6 +20,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import javafx.scene.Cursor;
 import javafx.scene.Node;
+import javafx.scene.control.Button;
 import javafx.scene.control.TableRow;
 import javafx.scene.control.TableView;
 import javafx.scene.input.KeyCode;
@@ -29,7 +32,7 @@ final class PipelineTable {
 
     private Set<String> drafted = Set.of();
 
-    PipelineTable(Consumer<PipelineRef> open, Runnable create) {
+    PipelineTable(Rights rights, Consumer<PipelineRef> open, Runnable create) {
         Columns.fill(
                 table,
                 List.of(
@@ -38,11 +41,13 @@ final class PipelineTable {
                         Columns.fixed(Columns.node("State", 120, PipelineState::badge)),
                         Columns.number("Version", 90, row -> Formats.count(row.version()))));
         table.setAccessibleText("Pipelines");
+        Button first = Buttons.primary("Create a pipeline", create);
+        rights.showIf(CatalogApi.CREATE_PIPELINE, first);
         table.setPlaceholder(new Placeholder(
                 Feather.GIT_MERGE,
                 "No pipelines here yet",
                 "A pipeline checks records and sends them on to their targets.",
-                Buttons.primary("Create a pipeline", create)));
+                first));
         table.setRowFactory(_ -> new PipelineRow(open));
         table.setOnKeyPressed(key -> {
             PipelineSummary chosen = table.getSelectionModel().getSelectedItem();

@@ -10,6 +10,7 @@ import dev.sluice.desktop.feature.pipelines.trial.Trials;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Screen;
+import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Shortcut;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.catalog.ResultsSheet;
@@ -17,6 +18,7 @@ import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.desktop.ui.draft.DraftStrip;
 import dev.sluice.desktop.ui.tree.Scope;
 import dev.sluice.desktop.ui.tree.TreePane;
 import dev.sluice.desktop.ui.work.Loader;
@@ -26,13 +28,13 @@ import dev.sluice.domain.api.CatalogApi.PipelineSummary;
 import dev.sluice.domain.name.PipelineRef;
 import dev.sluice.domain.name.ProjectRef;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javafx.fxml.FXML;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -41,6 +43,7 @@ import javafx.scene.control.SplitPane;
 import javafx.scene.control.ToggleButton;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
@@ -66,6 +69,9 @@ public final class PipelinesScreen implements Screen {
     MenuItem export;
 
     @FXML
+    Button newPipeline;
+
+    @FXML
     StatePane states;
 
     @FXML
@@ -77,7 +83,7 @@ public final class PipelinesScreen implements Screen {
     @FXML
     StackPane detail;
 
-    private final Node view;
+    private final VBox view;
     private final Loader<Catalog> catalog;
     private final Loader<Set<String>> drafts;
     private final PipelineEditor editor;
@@ -95,7 +101,10 @@ public final class PipelinesScreen implements Screen {
 
     public PipelinesScreen(Workspace workspace) {
         this.workspace = workspace;
-        view = Fxml.load(this);
+        view = (VBox) Fxml.load(this);
+        view.getChildren().add(1, new DraftStrip(workspace).view());
+        workspace.rights().showIf(CatalogApi.CREATE_PIPELINE, newPipeline);
+        workspace.rights().showIf(CatalogApi.APPLY, actions);
         store = new DraftStore(workspace.folder());
         catalog = workspace.requests().<Catalog>loader().every(Duration.ofSeconds(3));
         editor = new PipelineEditor(workspace, store, catalog::refresh);
@@ -104,13 +113,13 @@ public final class PipelinesScreen implements Screen {
         bundles = new Bundles(workspace);
         editorView = new EditorView(workspace, editor, trials);
         titleBar = new TitleBar(workspace, editor, creations, this::showChanged);
-        table = new PipelineTable(pipeline -> go(new Scope.Pipeline(pipeline)), this::create);
+        table = new PipelineTable(workspace.rights(), pipeline -> go(new Scope.Pipeline(pipeline)), this::create);
         drafts = workspace.requests().<Set<String>>loader().onValue(table::markDrafts);
         tree.setOnChoose(this::choose);
         treeShown.selectedProperty().addListener((_, _, shown) -> showTree(shown));
         states.watch(catalog, "the pipelines", this::welcome);
         catalog.onValue(now -> {
-            tree.setEntries(Scope.withAll(Scope.entries(now)));
+            tree.setEntries(Scope.withAll(Scope.entries(readable(now))));
             showTable();
             if (awaitingCatalog != null) {
                 creations.fromSample(awaitingCatalog.files());
@@ -153,12 +162,13 @@ public final class PipelinesScreen implements Screen {
 
     @Override
     public List<Shortcut> shortcuts() {
-        return Stream.concat(
-                        Stream.of(
-                                Shortcut.of("Shortcut+N", "Create a pipeline", this::create),
-                                Shortcut.of("Shortcut+B", "Show or hide the tree", treeShown::fire)),
-                        editorView.shortcuts().stream())
-                .toList();
+        List<Shortcut> keys = new ArrayList<>();
+        if (newPipeline.isVisible()) {
+            keys.add(Shortcut.of("Shortcut+N", "Create a pipeline", this::create));
+        }
+        keys.add(Shortcut.of("Shortcut+B", "Show or hide the tree", treeShown::fire));
+        keys.addAll(editorView.shortcuts());
+        return keys;
     }
 
     @FXML
@@ -253,15 +263,19 @@ public final class PipelinesScreen implements Screen {
         trials.sample().set(pipeline == null ? null : samples.get(pipeline));
         crumbs.setText(pipeline == null ? next.path() : new Scope.Project(pipeline.project()).path() + "  ›");
         crumbs.setDisable(pipeline == null);
-        export.setDisable(!(next instanceof Scope.Project));
+        export.setDisable(!(next instanceof Scope.Project && workspace.rights().may(CatalogApi.EXPORT, next.key())));
         export.setText(export.isDisable() ? "Export a project (choose one in the tree)" : "Export this project…");
         header.getChildren().setAll(pipeline == null ? actions : titleBar.view());
         detail.getChildren().setAll(pipeline == null ? table.view() : editorView.view());
         showTable();
     }
 
+    private Catalog readable(Catalog all) {
+        return workspace.rights().narrow(all, Section.PIPELINES.route());
+    }
+
     private void showTable() {
-        catalog.value().map(scope::pipelines).ifPresent(pipelines -> {
+        catalog.value().map(this::readable).map(scope::pipelines).ifPresent(pipelines -> {
             table.show(pipelines);
             drafts.update(() -> pipelines.stream()
                     .map(PipelineSummary::pipelineId)

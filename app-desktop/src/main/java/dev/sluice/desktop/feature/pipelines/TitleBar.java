@@ -12,6 +12,7 @@ import dev.sluice.desktop.ui.catalog.Question;
 import dev.sluice.desktop.ui.catalog.ResultsSheet;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.tree.Scope;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
@@ -24,6 +25,7 @@ import javafx.fxml.FXML;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
+import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
@@ -51,6 +53,12 @@ final class TitleBar {
     @FXML
     MenuItem activate;
 
+    @FXML
+    MenuButton more;
+
+    @FXML
+    MenuItem records;
+
     private final Workspace workspace;
     private final PipelineEditor editor;
     private final Creations creations;
@@ -65,6 +73,7 @@ final class TitleBar {
         pause.disableProperty().bind(editor.busy());
         activate.disableProperty().bind(editor.busy());
         List.of(editor.draft().base(), editor.draft().newer()).forEach(source -> source.subscribe(_ -> show()));
+        workspace.rights().follow(this::show);
     }
 
     Node view() {
@@ -162,6 +171,9 @@ final class TitleBar {
             return;
         }
         PipelineSummary now = live.summary();
+        boolean changes = workspace.rights().may(CatalogApi.SAVE_PIPELINE, now.pipeline());
+        Layouts.show(pause, workspace.rights().may(CatalogApi.SET_STATE, now.pipeline()));
+        more.getItems().forEach(item -> item.setVisible(changes || item.equals(records)));
         name.setText(now.name());
         state.getChildren()
                 .setAll(Buttons.copy("Copy the pipeline's path", now.pipeline()::toString), PipelineState.badge(now));

@@ -78,7 +78,7 @@ public final class Parting {
                                 + " none, loses nothing, and resumes when you next open it.",
                         "muted"));
         var sheet = new Sheet(
-                "Keep Sluice running?",
+                stopWanted ? "Stop Sluice?" : "Keep Sluice running?",
                 lines,
                 Buttons.plain("Stop Sluice", () -> {
                     runtime.stop();

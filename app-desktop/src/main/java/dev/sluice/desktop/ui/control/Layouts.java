@@ -36,6 +36,13 @@ public final class Layouts {
         return field;
     }
 
+    /** The same, with a line of help below. */
+    public static VBox field(String caption, Node control, String help) {
+        VBox field = field(caption, control);
+        field.getChildren().add(Labels.paragraph(help, "small-print"));
+        return field;
+    }
+
     /** A node that is not shown takes no room. */
     public static void show(Node node, boolean shown) {
         node.setVisible(shown);

@@ -127,6 +127,6 @@ class FirstRunTest {
                 System.getProperty("java.class.path"),
                 ConsoleErrand.class.getName());
         var local = new LocalRuntime(home.home(), new ErrandProcesses(errand, home.environment()));
-        return new ConsoleDriver(new Site(() -> RuntimeAddress.find(home.environment()), folder, local));
+        return new ConsoleDriver(Site.home(() -> RuntimeAddress.find(home.environment()), folder, local));
     }
 }

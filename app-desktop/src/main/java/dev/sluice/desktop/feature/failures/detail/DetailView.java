@@ -2,7 +2,6 @@ package dev.sluice.desktop.feature.failures.detail;
 
 import atlantafx.base.theme.Styles;
 import dev.sluice.desktop.feature.failures.parts.Comparison;
-import dev.sluice.desktop.feature.failures.parts.Tabs;
 import dev.sluice.desktop.feature.failures.scope.Remedies;
 import dev.sluice.desktop.feature.failures.scope.Subject;
 import dev.sluice.desktop.ui.Fxml;
@@ -15,6 +14,7 @@ import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Lists;
 import dev.sluice.desktop.ui.control.StatePane;
+import dev.sluice.desktop.ui.control.Tabs;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.json.JsonArea;
 import dev.sluice.domain.api.FailureApi.Detail;
@@ -79,6 +79,7 @@ public final class DetailView {
 
     private final Parent root;
     private final DetailViewModel model;
+    private final Remedies remedies;
     private final FailureFacts facts;
     private final BooleanProperty enlarged = new SimpleBooleanProperty();
     private final Tooltip description = new Tooltip();
@@ -92,6 +93,7 @@ public final class DetailView {
 
     public DetailView(DetailViewModel model, Remedies remedies, Navigator navigator) {
         this.model = model;
+        this.remedies = remedies;
         root = Fxml.load(this);
         facts = new FailureFacts(model, navigator);
         factsPage.setContent(facts);
@@ -142,8 +144,8 @@ public final class DetailView {
         whereabouts.setText(FailureFacts.whereabouts(detail));
         Layouts.show(edit, model.canReplay(detail));
         Layouts.show(replay, model.canReplay(detail) && !log.originalInput().isTextual());
-        Layouts.show(archive, detail.failure().status() == FailureStatus.OPEN);
-        Layouts.show(restore, detail.failure().status() == FailureStatus.ARCHIVED);
+        Layouts.show(archive, detail.failure().status() == FailureStatus.OPEN && remedies.mayArchive());
+        Layouts.show(restore, detail.failure().status() == FailureStatus.ARCHIVED && remedies.mayArchive());
         showRemark(detail);
         facts.show(detail);
         attemptsTab.setText("Attempts (" + detail.failure().attempts() + ")");

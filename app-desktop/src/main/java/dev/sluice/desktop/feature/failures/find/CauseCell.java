@@ -118,7 +118,7 @@ final class CauseCell extends ListCell<Cause> {
 
     private void offerRemedy(Cause cause) {
         Layouts.show(remedy, model.canReplay());
-        if (cause.stage() == Stage.READ) {
+        if (cause.stage() == Stage.READ || (cause.field() != null && !remedies.mayRepair())) {
             offer("Correct", cause, remedies::edit);
         } else if (cause.field() != null) {
             offer("Repair", cause, remedies::repair);

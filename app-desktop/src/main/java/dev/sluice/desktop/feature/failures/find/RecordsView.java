@@ -207,10 +207,10 @@ public final class RecordsView {
     private void showFilter(Listing listing) {
         Query query = listing.query();
         boolean open = query.filter().standing().includes(FailureStatus.OPEN);
-        Layouts.show(repair, open && query.pipeline() != null);
+        Layouts.show(repair, open && query.pipeline() != null && remedies.mayRepair());
         Layouts.show(replay, open && query.pipeline() != null);
-        Layouts.show(archive, open);
-        Layouts.show(restore, query.filter().standing().includes(FailureStatus.ARCHIVED));
+        Layouts.show(archive, open && remedies.mayArchive());
+        Layouts.show(restore, query.filter().standing().includes(FailureStatus.ARCHIVED) && remedies.mayArchive());
         actions.setDisable(listing.rows().isEmpty());
         // Drawing them again at each refresh would take the focus from their buttons.
         List<Object> wanted = List.of(query, listing.rows().isEmpty(), listing.isWhole(), emptyStates.counts());

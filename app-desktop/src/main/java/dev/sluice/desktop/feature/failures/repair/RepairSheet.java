@@ -19,6 +19,7 @@ import dev.sluice.desktop.ui.form.StepListForm;
 import dev.sluice.desktop.ui.form.StepWords;
 import dev.sluice.desktop.ui.work.Background;
 import dev.sluice.domain.api.FailureApi.Cause;
+import dev.sluice.domain.api.ReplayApi;
 import dev.sluice.domain.api.ReplayApi.Job;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.record.Key;
@@ -101,6 +102,11 @@ public final class RepairSheet {
         });
         save.setTooltip(
                 new Tooltip("Adds these steps to the pipeline as a new version, so that new records get them too"));
+        if (!workspace.rights().may(ReplayApi.SAVE_REPAIR, subject.pipeline())) {
+            save.setText("Save as a draft");
+            save.setOnAction(_ -> saveAsDraft());
+            save.getTooltip().setText("An admin can approve these steps, and then new records get them too");
+        }
         about.setText(subject.description());
         steps.getChildren().add(form);
         var examples = new Examples(model);
@@ -194,6 +200,15 @@ public final class RepairSheet {
                             + ". New records get this repair, and so do these when you replay them.");
             form.setSteps(Json.array());
             untouched = form.read();
+        });
+    }
+
+    /** The pipeline is as it was, so the steps stay for the replay. */
+    private void saveAsDraft() {
+        Optional<ArrayNode> saved = form.read();
+        model.saveAsDraft(() -> {
+            news.show(Tone.SUCCESS, "Saved as a draft, which waits for an admin. You can replay these records now.");
+            untouched = saved;
         });
     }
 

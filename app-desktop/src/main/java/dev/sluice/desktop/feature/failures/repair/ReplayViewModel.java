@@ -8,6 +8,7 @@ import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.work.Action;
 import dev.sluice.desktop.ui.work.Background;
 import dev.sluice.desktop.ui.work.Trouble;
+import dev.sluice.domain.api.DraftApi;
 import dev.sluice.domain.api.ReplayApi;
 import dev.sluice.domain.api.ReplayApi.Job;
 import dev.sluice.domain.api.ReplayApi.NewReplay;
@@ -139,6 +140,16 @@ final class ReplayViewModel {
                     "The repair was not saved. ",
                     () -> api.call(ReplayApi.SAVE_REPAIR, request).summary().version(),
                     onSaved);
+        }
+    }
+
+    /** For someone who may not change the pipeline. */
+    void saveAsDraft(Runnable onSaved) {
+        PipelineRef pipeline = subject.pipeline();
+        JsonNode repair = change == null ? null : change.repair();
+        if (pipeline != null && repair != null) {
+            var request = new DraftApi.NewDraft(pipeline, repair, subject.description());
+            send("The draft was not saved. ", () -> api.call(DraftApi.CREATE, request), _ -> onSaved.run());
         }
     }
 

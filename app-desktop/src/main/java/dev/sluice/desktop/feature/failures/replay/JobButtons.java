@@ -35,7 +35,7 @@ final class JobButtons extends HBox {
             }
         });
         cancel = button("Cancel the replay", model::cancel);
-        save = button("Save the repair to the pipeline", model::saveRepair);
+        save = button("", model::saveRepair);
     }
 
     void show(Job now) {
@@ -53,6 +53,7 @@ final class JobButtons extends HBox {
         boolean alive = !now.status().hasEnded() && now.status() != JobStatus.CANCELLING;
         Layouts.show(pauseOrResume, alive);
         Layouts.show(cancel, alive);
+        save.setText(model.needsApproval(now) ? "Save the repair as a draft" : "Save the repair to the pipeline");
         Layouts.show(save, model.canSaveRepair(now));
     }
 

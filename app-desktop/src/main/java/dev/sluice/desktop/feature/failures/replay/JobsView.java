@@ -2,7 +2,6 @@ package dev.sluice.desktop.feature.failures.replay;
 
 import dev.sluice.desktop.feature.failures.parts.RateField;
 import dev.sluice.desktop.feature.failures.parts.Scrolling;
-import dev.sluice.desktop.feature.failures.parts.Tabs;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Callout;
@@ -13,6 +12,7 @@ import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Lists;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.StatePane;
+import dev.sluice.desktop.ui.control.Tabs;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.api.ReplayApi.Job;
 import dev.sluice.domain.api.ReplayApi.JobStatus;

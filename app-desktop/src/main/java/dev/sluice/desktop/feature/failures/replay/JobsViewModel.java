@@ -8,6 +8,7 @@ import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.work.Action;
 import dev.sluice.desktop.ui.work.Loader;
+import dev.sluice.domain.api.DraftApi;
 import dev.sluice.domain.api.ReplayApi;
 import dev.sluice.domain.api.ReplayApi.Job;
 import dev.sluice.domain.api.ReplayApi.JobStatus;
@@ -134,10 +135,21 @@ public final class JobsViewModel {
     /** A job that may yet go on would run a saved repair twice: once as its own, and once as the pipeline's. */
     boolean canSaveRepair(Job job) {
         JsonNode repair = job.repair();
-        return job.status().hasEnded() && repair != null && !repair.isEmpty();
+        return job.status().hasEnded()
+                && repair != null
+                && !repair.isEmpty()
+                && workspace.rights().may(DraftApi.CREATE, job.pipeline());
+    }
+
+    boolean needsApproval(Job job) {
+        return !workspace.rights().may(ReplayApi.SAVE_REPAIR, job.pipeline());
     }
 
     void saveRepair(Job job) {
+        if (needsApproval(job)) {
+            saveDraft(job);
+            return;
+        }
         var request = new SavedRepair(job.pipeline(), Objects.requireNonNull(job.repair()), null);
         action.run(
                 () -> workspace.api().call(ReplayApi.SAVE_REPAIR, request),
@@ -149,6 +161,18 @@ public final class JobsViewModel {
                                     + saved.summary().version() + " of the pipeline. New records get it too.");
                 },
                 why -> workspace.notices().failure("The repair was not saved", why));
+    }
+
+    private void saveDraft(Job job) {
+        var request = new DraftApi.NewDraft(job.pipeline(), Objects.requireNonNull(job.repair()), null);
+        action.run(
+                () -> workspace.api().call(DraftApi.CREATE, request),
+                _ -> {
+                    dismiss(job);
+                    workspace.notices().success("The repair is saved as a draft, which waits for an admin.");
+                    workspace.requests().refresh();
+                },
+                why -> workspace.notices().failure("The draft was not saved", why));
     }
 
     private void change(String ifRefused, Callable<Job> call) {

@@ -17,6 +17,7 @@ import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.tree.Scope;
 import dev.sluice.desktop.ui.work.Trouble;
+import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.name.PipelineRef;
 import dev.sluice.domain.raw.RawKeys;
@@ -187,6 +188,12 @@ public final class PlanSheet {
     private Optional<Placeholder> noPipelines(Catalog catalog) {
         if (!new Scope.All().pipelines(catalog).isEmpty()) {
             return Optional.empty();
+        }
+        if (!workspace.rights().may(CatalogApi.CREATE_PIPELINE)) {
+            return Optional.of(new Placeholder(
+                    Feather.GIT_MERGE,
+                    "There is no pipeline yet",
+                    "Ask an admin to create one, and drop the files again."));
         }
         return Optional.of(new Placeholder(
                 Feather.GIT_MERGE,

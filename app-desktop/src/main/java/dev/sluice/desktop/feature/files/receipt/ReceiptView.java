@@ -13,6 +13,7 @@ import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.domain.api.ResultApi;
 import dev.sluice.domain.api.RunApi.Line;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.name.PipelineRef;
@@ -148,7 +149,10 @@ final class ReceiptView {
             failures.setOnAction(_ -> workspace.navigator().go(Place.failuresOfRun(pipeline, receipt.runId())));
         }
         buttons.getChildren().setAll(failures);
-        if (pipeline != null && receipt.delivered() > 0 && !receipt.status().isActive()) {
+        if (pipeline != null
+                && receipt.delivered() > 0
+                && !receipt.status().isActive()
+                && workspace.rights().may(ResultApi.LATEST, pipeline)) {
             buttons.getChildren().add(Buttons.plain("See the records", () -> ResultsSheet.open(workspace, pipeline)));
         }
         actions.of(receipt).forEach((text, action) -> buttons.getChildren().add(Buttons.plain(text, action)));

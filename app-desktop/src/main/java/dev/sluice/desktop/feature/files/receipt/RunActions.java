@@ -36,9 +36,11 @@ final class RunActions {
     Map<String, Runnable> of(Receipt receipt) {
         Map<String, Runnable> actions = new LinkedHashMap<>();
         if (receipt.hold() == Hold.PIPELINE) {
-            actions.put(
-                    "Open the pipeline",
-                    () -> workspace.navigator().go(Place.of(Section.PIPELINES, receipt.pipeline())));
+            if (workspace.rights().may(Section.PIPELINES.route(), receipt.pipeline())) {
+                actions.put(
+                        "Open the pipeline",
+                        () -> workspace.navigator().go(Place.of(Section.PIPELINES, receipt.pipeline())));
+            }
         } else if (receipt.status() == Status.HELD) {
             actions.put(
                     "Resume…",

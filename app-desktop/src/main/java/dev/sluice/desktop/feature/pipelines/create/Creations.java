@@ -3,6 +3,7 @@ package dev.sluice.desktop.feature.pipelines.create;
 import dev.sluice.desktop.feature.pipelines.trial.FileSample;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.tree.Scope;
+import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import java.nio.file.Path;
@@ -51,6 +52,7 @@ public final class Creations {
 
     private void open(Origin origin) {
         catalog.get()
+                .map(all -> workspace.rights().narrow(all, CatalogApi.CREATE_PIPELINE))
                 .ifPresent(now -> workspace
                         .dialogs()
                         .open(new NewPipelineForm(workspace, now, scope.get(), origin, onCreated).sheet()));

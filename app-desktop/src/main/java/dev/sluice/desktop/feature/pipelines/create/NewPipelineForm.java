@@ -15,6 +15,7 @@ import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
+import dev.sluice.domain.api.TenantApi;
 import dev.sluice.domain.destination.ConnectorType;
 import dev.sluice.domain.name.PipelineRef;
 import dev.sluice.domain.name.ProjectRef;
@@ -156,6 +157,8 @@ final class NewPipelineForm {
             message.hide();
         } else if (organisation.getItems().contains(text(organisation))) {
             message.show(Tone.INFO, "The project " + text(project) + " is new, and will be created too.");
+        } else if (!workspace.rights().may(TenantApi.CREATE_ORGANISATION)) {
+            message.show(Tone.WARNING, "Choose an organisation in which you are an admin.");
         } else {
             message.show(
                     Tone.INFO,

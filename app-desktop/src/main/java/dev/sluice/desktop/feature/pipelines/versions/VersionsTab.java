@@ -232,7 +232,14 @@ public final class VersionsTab {
         int number = chosen.version();
         title.setText(name(number));
         rollBack.setText("Roll back to version " + number + "…");
-        Layouts.show(rollBack, number != live);
+        Layouts.show(
+                rollBack,
+                number != live
+                        && draft.live()
+                                .filter(now -> workspace
+                                        .rights()
+                                        .may(VersionApi.ROLL_BACK, now.summary().pipeline()))
+                                .isPresent());
         Layouts.show(restore, number != live);
         other.setValue(null);
         other.getItems()

@@ -41,7 +41,7 @@ class RecordsViewModelTest {
     void start() {
         Fx.start();
         var requests = new Requests(background);
-        var workspace = new Workspace(new SlowApi(), requests, null, null, null, null, null, null);
+        var workspace = new Workspace(new SlowApi(), requests, null, null, null, null, null, null, null, null);
         Fx.run(() -> {
             model = new RecordsViewModel(workspace, queries, new CausesViewModel(workspace, new QueryModel()));
             requests.setAwake(true);

@@ -1,4 +1,4 @@
-package dev.sluice.desktop.feature.failures.parts;
+package dev.sluice.desktop.ui.control;
 
 import javafx.geometry.Pos;
 import javafx.scene.Node;

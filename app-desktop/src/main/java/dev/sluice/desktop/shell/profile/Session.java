@@ -1,0 +1,72 @@
+package dev.sluice.desktop.shell.profile;
+
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.SessionApi.Identity;
+import dev.sluice.domain.client.UnreachableException;
+import dev.sluice.domain.home.RuntimeAddress;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+
+/** The profile that the console is on, whose token may end and be replaced while the screens stay. Thread-safe. */
+public final class Session {
+    private static final System.Logger LOG = System.getLogger(Session.class.getName());
+
+    private final Profiles profiles;
+    private Profile profile;
+    private Runnable onEnd = () -> {};
+
+    public Session(Profiles profiles, Profile profile) {
+        this.profiles = profiles;
+        this.profile = profile;
+    }
+
+    public synchronized Profile profile() {
+        return profile;
+    }
+
+    public boolean isSignedIn() {
+        return profile().token() != null;
+    }
+
+    /** Without a token the runtime counts as away, so lists and uploads wait and go on by themselves afterwards. */
+    public synchronized RuntimeAddress address() {
+        String token = profile.token();
+        if (token == null) {
+            throw ended();
+        }
+        return profiles.address(profile, token);
+    }
+
+    /** Takes note that the runtime refused this token, and gives what to throw. An answer may come after a new sign-in. */
+    public synchronized ApiException refused(String token) {
+        if (token.equals(profile.token())) {
+            change(profile.withToken(null));
+            onEnd.run();
+        }
+        return ended();
+    }
+
+    public synchronized void remember(Identity identity) {
+        if (!identity.roles().equals(profile.roles())) {
+            change(profile.withRoles(identity.roles()));
+        }
+    }
+
+    /** The listener runs on whichever thread met the refusal. */
+    synchronized void onEnd(Runnable listener) {
+        onEnd = listener;
+    }
+
+    synchronized void change(Profile next) {
+        profile = next;
+        try {
+            profiles.save(next);
+        } catch (IOException e) {
+            LOG.log(Level.WARNING, "Could not save the profile of " + next, e);
+        }
+    }
+
+    private static ApiException ended() {
+        return new UnreachableException("Your sign-in has ended. Sign in again, and then try once more.");
+    }
+}

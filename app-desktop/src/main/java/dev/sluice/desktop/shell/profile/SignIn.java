@@ -1,0 +1,97 @@
+package dev.sluice.desktop.shell.profile;
+
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.ErrorCode;
+import dev.sluice.domain.api.SessionApi;
+import dev.sluice.domain.api.SessionApi.SignedIn;
+import dev.sluice.domain.client.Authorities;
+import dev.sluice.domain.client.SluiceClient;
+import dev.sluice.domain.client.UnreachableException;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt to sign in. The password goes to the runtime and nowhere else. */
+record SignIn(
+        String name,
+        URI url,
+        String user,
+        String password,
+        @Nullable String authority,
+        boolean stay) {
+    private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.\\d{1,3}){3}|\\[::1]");
+
+    /** The runtime's certificate is signed by nobody that is trusted. */
+    static final class Untrusted extends ApiException {
+        final transient Offer offer;
+
+        Untrusted(String message, Offer offer) {
+            super(ErrorCode.VALIDATION_ERROR, message);
+            this.offer = offer;
+        }
+    }
+
+    /** What people type for an address. With no scheme it is HTTPS. */
+    static Optional<URI> address(String typed) {
+        String text = typed.strip().replaceFirst("/+$", "");
+        try {
+            return Optional.of(new URI(text.contains("://") ? text : "https://" + text))
+                    .filter(url ->
+                            url.getHost() != null && List.of("http", "https").contains(url.getScheme()))
+                    .filter(url -> url.getPort() <= 65_535)
+                    .filter(url -> url.getUserInfo() == null && url.getQuery() == null && url.getFragment() == null);
+        } catch (URISyntaxException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Whether others on the network could read what is sent to it. */
+    static boolean isExposed(URI url) {
+        return url.getScheme().equals("http")
+                && !LOOPBACK.matcher(url.getHost()).matches();
+    }
+
+    /** Blocks. Saves the profile if the runtime agrees. */
+    Profile into(Profiles profiles) throws IOException {
+        Path trusted = authority == null ? null : Files.writeString(Files.createTempFile("sluice-", ".pem"), authority);
+        try (var api = new SluiceClient(url, "", trusted)) {
+            SignedIn answer = api.call(SessionApi.SIGN_IN, new SessionApi.SignIn(user, password, "Console", null));
+            SessionApi.Identity who = answer.identity();
+            var profile = new Profile(
+                    Profiles.idOf(url, who.user()),
+                    name.isEmpty() ? url.getHost() : name,
+                    url.toString(),
+                    who.user(),
+                    authority,
+                    who.roles(),
+                    answer.token(),
+                    stay);
+            profiles.save(profile);
+            return profile;
+        } catch (UnreachableException e) {
+            throw new UnreachableException("Nothing answers as Sluice at " + url
+                    + ". Check the address and the port, and" + " whether it should start with "
+                    + (url.getScheme().equals("http") ? "https://." : "http://."));
+        } catch (ApiException e) {
+            Optional<Offer> offer = e.code() == ErrorCode.VALIDATION_ERROR
+                    ? Offer.untrustedAt(url, trusted == null ? List.of() : Authorities.in(trusted))
+                    : Optional.empty();
+            throw offer.isPresent() ? new Untrusted(String.valueOf(e.getMessage()), offer.get()) : e;
+        } finally {
+            if (trusted != null) {
+                Files.deleteIfExists(trusted);
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return user + " at " + url;
+    }
+}

@@ -1,0 +1,74 @@
+package dev.sluice.desktop.ui;
+
+import dev.sluice.domain.api.CatalogApi.Catalog;
+import dev.sluice.domain.api.Endpoint;
+import dev.sluice.domain.api.SessionApi.Identity;
+import dev.sluice.domain.name.PipelineRef;
+import java.util.Map;
+import java.util.Objects;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.scene.Node;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who is at the console, and what they may do. It asks the table that the runtime enforces, so a screen names the route
+ * behind an action and never a role. Roles can change while the window is open. Use it on the UI thread.
+ */
+public final class Rights {
+    public static final Identity OWNER = new Identity("owner", true, Map.of(), null);
+
+    private final ObjectProperty<Identity> identity;
+
+    public Rights(Identity first) {
+        identity = new SimpleObjectProperty<>(first);
+    }
+
+    public Identity identity() {
+        return identity.get();
+    }
+
+    public void set(Identity now) {
+        if (!now.equals(identity.get())) {
+            identity.set(now);
+        }
+    }
+
+    /** Runs now, and after each change. */
+    public void follow(Runnable listener) {
+        identity.subscribe(_ -> listener.run());
+    }
+
+    /** In any organisation. */
+    public boolean may(Endpoint<?, ?> route) {
+        return identity.get().may(route);
+    }
+
+    /** {@code path} is an organisation, a project or a pipeline, as people write it. An empty one means anywhere. */
+    public boolean may(Endpoint<?, ?> route, String path) {
+        return path.isEmpty() ? may(route) : identity.get().may(route, path.split("/", 2)[0]);
+    }
+
+    /** With no pipeline, anywhere. */
+    public boolean may(Endpoint<?, ?> route, @Nullable PipelineRef pipeline) {
+        return may(route, Objects.toString(pipeline, ""));
+    }
+
+    public boolean maySee(Section section) {
+        return may(section.route());
+    }
+
+    public void showIf(Endpoint<?, ?> route, Node node) {
+        follow(() -> {
+            node.setVisible(may(route));
+            node.setManaged(may(route));
+        });
+    }
+
+    /** Only the organisations in which the route may be called. */
+    public Catalog narrow(Catalog catalog, Endpoint<?, ?> route) {
+        return new Catalog(catalog.organisations().stream()
+                .filter(organisation -> may(route, organisation.code()))
+                .toList());
+    }
+}
