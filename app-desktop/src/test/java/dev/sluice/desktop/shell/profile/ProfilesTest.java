@@ -1,0 +1,166 @@
+package dev.sluice.desktop.shell.profile;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.desktop.testkit.ConsoleDriver;
+import dev.sluice.desktop.testkit.TlsFront;
+import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.Section;
+import dev.sluice.domain.api.Role;
+import dev.sluice.domain.api.SessionApi;
+import dev.sluice.domain.client.SluiceClient;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Base64;
+import java.util.List;
+import java.util.stream.Stream;
+import javafx.scene.input.KeyCode;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ProfilesTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void aCertificateIsTrustedOnlyByChoiceAndTheProfileOutlivesTheWindowWithoutItsPassword() throws Exception {
+        var team = new Team(folder);
+        String user = team.add("analyst", Role.ANALYST);
+        try (var front = new TlsFront(team.runtime.url(), folder)) {
+            try (ConsoleDriver console = team.console()) {
+                Team.fillIn(console, front.authority(), user, "not the password");
+                console.click("Sign in");
+                console.sees("No authority that you trust", "Your password was not sent");
+                console.snapshot("connect");
+                console.click("Inspect it…");
+                console.sees(
+                        "CN=team.test",
+                        front.fingerprint().substring(0, 47),
+                        front.fingerprint().substring(48));
+                console.snapshot("connect-certificate");
+                assertThat(front.passed()).isZero();
+                console.click("Trust this certificate");
+                console.sees("The name or the password is wrong");
+                console.type("Password", Team.PASSWORD);
+                console.press(KeyCode.ENTER);
+                console.sees("Team\n" + user, "Connected to " + front.authority() + " over TLS");
+            }
+            assertThat(stored(team)).doesNotContain(Team.PASSWORD).contains("\"token\"");
+
+            try (ConsoleDriver console = team.console()) {
+                console.sees("Team\n" + user, "over TLS", "Team prices");
+                Team.choose(console, "This computer");
+                console.sees("This computer\nOwner", "Not connected");
+                console.seesNo("Team prices");
+                Team.choose(console, "Team · " + user);
+                console.sees("Team prices");
+
+                Team.choose(console, "Sign out");
+                console.sees("You are signed out of Team");
+                console.seesNo("Team prices");
+                console.snapshot("signed-out");
+                assertThat(tokens(team, user)).isEmpty();
+                assertThat(stored(team)).doesNotContain("\"token\"");
+
+                Team.choose(console, "Forget this connection…");
+                console.click("Forget it");
+                console.sees("This computer\nOwner");
+                assertThat(new Profiles(team.consoleFolder()).all()).isEmpty();
+            }
+
+            try (ConsoleDriver console = team.console()) {
+                console.choosers()
+                        .answerWith(Files.writeString(
+                                folder.resolve("ca.pem"),
+                                "-----BEGIN CERTIFICATE-----\n"
+                                        + Base64.getMimeEncoder().encodeToString(front.certificate())
+                                        + "\n-----END CERTIFICATE-----\n"));
+                Team.fillIn(console, "https://" + front.authority(), user, Team.PASSWORD);
+                console.click("Trust a private CA…");
+                console.sees("Trusts the certificate you chose");
+                console.click("Stay signed in on this computer");
+                console.click("Sign in");
+                console.sees("over TLS");
+                assertThat(stored(team)).doesNotContain("\"token\"");
+            }
+        }
+    }
+
+    @Test
+    void aTokenThatEndsUnderAnEditIsAskedForAgainAndTheEditGoesThrough() throws IOException {
+        var team = new Team(folder);
+        String user = team.add("analyst", Role.ANALYST);
+        team.loadAsOwner(team.file("april.csv", "ALDR,n/a"));
+        try (ConsoleDriver console = team.consoleOf(user)) {
+            console.go(Place.of(Section.FAILURES, team.prices));
+            console.click("Edit and replay");
+            console.type("close", "42.5");
+            console.sees("This record would pass.");
+
+            tokens(team, user)
+                    .forEach(token -> team.runtime.api().call(SessionApi.REVOKE, new SessionApi.OfToken(token.id())));
+            console.sees("Sign in to Team", "has expired or was revoked", "Your sign-in has ended");
+            console.snapshot("sign-in-again");
+            console.type("Password", Team.PASSWORD);
+            console.click("Sign in");
+            console.seesNo("Your sign-in has ended");
+
+            console.click("Replay this record");
+            console.eventually(() -> assertThat(team.delivered()).containsExactly("ALDR"));
+
+            Team.choose(console, "Change my password…");
+            console.type("Current password", Team.PASSWORD);
+            console.type("New password", "a much longer secret");
+            console.type("New password, again", "a much longer secret");
+            console.click("Change password");
+            console.sees("Your password is changed.");
+            try (var anyone = new SluiceClient(team.runtime.url(), "")) {
+                assertThat(anyone.call(
+                                        SessionApi.SIGN_IN,
+                                        new SessionApi.SignIn(user, "a much longer secret", null, null))
+                                .identity()
+                                .user())
+                        .isEqualTo(user);
+            }
+        }
+    }
+
+    @Test
+    void anAddressIsHttpsUnlessItSaysOtherwiseAndPlainHttpIsExposedBeyondLoopback() {
+        assertThat(SignIn.address(" team.test:5000/ ")).contains(URI.create("https://team.test:5000"));
+        assertThat(Stream.of("", "ftp://team.test", "https://me:secret@team.test", "two words", "team.test:99999"))
+                .allMatch(text -> SignIn.address(text).isEmpty());
+        assertThat(Stream.of(
+                                "http://team.test",
+                                "http://127.0.0.1.team.test",
+                                "http://localhost:1",
+                                "http://[::1]",
+                                "https://team.test")
+                        .map(URI::create)
+                        .map(SignIn::isExposed))
+                .containsExactly(true, true, false, false, false);
+    }
+
+    private static List<SessionApi.TokenInfo> tokens(Team team, String user) {
+        return team.runtime
+                .api()
+                .call(SessionApi.TOKENS, new SessionApi.OfHolder(user))
+                .tokens();
+    }
+
+    /** All that the console has written, which is its owner's alone. */
+    private static String stored(Team team) throws IOException {
+        var text = new StringBuilder();
+        try (Stream<Path> paths = Files.walk(team.consoleFolder())) {
+            for (Path file : paths.filter(Files::isRegularFile).toList()) {
+                assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                        .isEqualTo("rw-------");
+                text.append(Files.readString(file));
+            }
+        }
+        return text.toString();
+    }
+}
