@@ -80,7 +80,7 @@ final class Desk implements Account.Moves, AutoCloseable {
     private final Background background = new Background();
     private final SheetLayer sheets = new SheetLayer();
     private final Toasts toasts = new Toasts(background);
-    private final List<Shortcut> shortcuts = new ArrayList<>();
+    private final Keyboard keyboard;
     private final Connection connection;
     private final Screens screens;
     private final Workspace own;
@@ -118,6 +118,7 @@ final class Desk implements Account.Moves, AutoCloseable {
         session = site.session();
         var rights = new Rights(site.profile().map(Profile::identity).orElse(Rights.OWNER));
         screens = new Screens(frame, rights);
+        keyboard = new Keyboard(screens, sheets, rights);
         own = new Workspace(
                 connection,
                 new Requests(background),
@@ -146,7 +147,7 @@ final class Desk implements Account.Moves, AutoCloseable {
         });
         themeButton.setOnAction(_ -> window.switchTheme());
         List.of(Section.values()).forEach(this::add);
-        shortcuts.addAll(List.of(
+        keyboard.add(List.of(
                 Shortcut.of("Shortcut+O", "Upload files", this::chooseFiles),
                 Shortcut.of("Shortcut+F", "Search", screens::focusSearch),
                 Shortcut.of("F5", "Refresh", screens::refresh),
@@ -206,15 +207,7 @@ final class Desk implements Account.Moves, AutoCloseable {
     }
 
     void press(KeyEvent key) {
-        if (!sheets.isOpen()) {
-            allShortcuts()
-                    .filter(shortcut -> shortcut.keys().match(key))
-                    .findFirst()
-                    .ifPresent(shortcut -> {
-                        key.consume();
-                        shortcut.action().run();
-                    });
-        }
+        keyboard.press(key);
     }
 
     void askToClose() {
@@ -240,13 +233,7 @@ final class Desk implements Account.Moves, AutoCloseable {
 
     @FXML
     void showShortcuts() {
-        var list = new Facts();
-        allShortcuts()
-                .forEach(shortcut -> list.addRow(
-                        list.getRowCount(),
-                        Labels.of(shortcut.keys().getDisplayText(), "key-cap"),
-                        Labels.of(shortcut.description())));
-        sheets.open(new Sheet("Keyboard shortcuts", list));
+        keyboard.showList();
     }
 
     private void watch(Site site) {
@@ -317,7 +304,7 @@ final class Desk implements Account.Moves, AutoCloseable {
         Runnable go = () -> go(Place.of(section));
         screens.add(section, () -> window.screen(section, workspace), workspace.requests());
         runtimeBar.follow(workspace.activity(), go);
-        shortcuts.add(Shortcut.of("Shortcut+" + (navigation.getChildren().size() + 1), "Go to " + section.title(), go));
+        keyboard.lead(section, go);
         Button button = Buttons.plain(section.title(), section.icon(), go);
         button.setId("go-" + section.code());
         button.getStyleClass().setAll("rail-button");
@@ -326,10 +313,6 @@ final class Desk implements Account.Moves, AutoCloseable {
                         now -> button.pseudoClassStateChanged(PseudoClass.getPseudoClass("current"), now == section));
         own.rights().showIf(section.route(), button);
         navigation.getChildren().add(button);
-    }
-
-    private Stream<Shortcut> allShortcuts() {
-        return Stream.concat(screens.shortcuts().stream(), shortcuts.stream());
     }
 
     private void chooseFiles() {

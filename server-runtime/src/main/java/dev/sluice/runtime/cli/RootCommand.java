@@ -80,11 +80,16 @@ final class RootCommand implements Callable<Integer> {
         }
         if (terminal.remote()) {
             Foreground.alreadyRunning(terminal).ifPresent(this::announce);
-        } else if (Files.notExists(Launch.chosenProfile(Launch.folderIn(terminal.home())))) {
+        } else if (wantsOwnRuntime()) {
             return startBehind(ConsoleWindow.open(terminal, options, true));
         }
         ConsoleWindow.open(terminal, options, false).awaitClose();
         return Exit.DONE;
+    }
+
+    /** Someone who only works on a team's runtime should not have one started, and its services fetched, each time. */
+    private boolean wantsOwnRuntime() {
+        return !options.arguments().isEmpty() || !Files.exists(Launch.chosenProfile(Launch.folderIn(terminal.home())));
     }
 
     private int withoutConsole(String why) throws InterruptedException {

@@ -113,7 +113,7 @@ public final class AccessScreen implements Screen {
             newProject.setDisable(now.organisations().isEmpty());
             choose(wanted);
         });
-        catalog.load(this::fetch);
+        workspace.rights().follow(() -> catalog.update(this::fetch));
     }
 
     @Override

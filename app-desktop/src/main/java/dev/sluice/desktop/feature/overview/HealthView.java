@@ -38,6 +38,7 @@ final class HealthView extends VBox {
         setMinHeight(USE_PREF_SIZE);
         services.getStyleClass().add("services");
         connectors.setAccessibleText("Connectors");
+        connectors.setPrefHeight(0);
         connectors.setFixedCellSize(CONNECTOR_HEIGHT);
         Openable.list(
                 connectors,

@@ -93,7 +93,7 @@ public final class OverviewScreen implements Screen {
         page.getChildren().addFirst(new MessageView(workspace, search));
         main.getChildren().addFirst(tiles);
         chartCard.getChildren().add(chart);
-        side.getChildren().addAll(alerts, health);
+        side.getChildren().addAll(alerts, health, new StorageView(workspace));
         reading.textProperty().bind(chart.reading());
         addChoices();
         model.onPicture(picture -> {

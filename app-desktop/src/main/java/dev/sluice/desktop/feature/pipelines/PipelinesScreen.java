@@ -126,7 +126,7 @@ public final class PipelinesScreen implements Screen {
                 awaitingCatalog = null;
             }
         });
-        catalog.load(() -> workspace.api().call(CatalogApi.CATALOG));
+        workspace.rights().follow(this::reload);
         enter(scope);
     }
 
@@ -139,7 +139,7 @@ public final class PipelinesScreen implements Screen {
     public void show(Place place) {
         if (place.purpose() == Place.Purpose.CREATE_PIPELINE) {
             awaitingCatalog = place;
-            catalog.update(() -> workspace.api().call(CatalogApi.CATALOG));
+            reload();
         }
         if (place.pipeline() != null) {
             go(new Scope.Pipeline(place.pipeline()));
@@ -268,6 +268,10 @@ public final class PipelinesScreen implements Screen {
         header.getChildren().setAll(pipeline == null ? actions : titleBar.view());
         detail.getChildren().setAll(pipeline == null ? table.view() : editorView.view());
         showTable();
+    }
+
+    private void reload() {
+        catalog.update(() -> workspace.api().call(CatalogApi.CATALOG));
     }
 
     private Catalog readable(Catalog all) {

@@ -46,6 +46,13 @@ public final class Session {
         return ended();
     }
 
+    /** For when the user acts: if they put off signing in, they are asked again. */
+    public synchronized void insist() {
+        if (profile.token() == null) {
+            onEnd.run();
+        }
+    }
+
     public synchronized void remember(Identity identity) {
         if (!identity.roles().equals(profile.roles())) {
             change(profile.withRoles(identity.roles()));

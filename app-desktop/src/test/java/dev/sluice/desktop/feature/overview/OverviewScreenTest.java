@@ -8,6 +8,7 @@ import dev.sluice.desktop.testkit.Fx;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.domain.api.CatalogApi;
+import dev.sluice.domain.api.StorageApi;
 import dev.sluice.domain.home.RuntimeAddress;
 import dev.sluice.runtime.testkit.FailingProject;
 import dev.sluice.runtime.testkit.SharedRuntime;
@@ -31,6 +32,14 @@ class OverviewScreenTest {
             console.click("Hour");
             console.sees("No records in the last hour", "No input yet", "No alerts", "Unused");
             console.snapshot("overview-quiet");
+
+            console.sees("Sluice holds", " free", "Raw files are kept for ever");
+            console.click("Storage details");
+            console.sees(runtime.api().call(StorageApi.USE).parts().stream()
+                    .map(StorageApi.Part::title)
+                    .toArray(String[]::new));
+            console.snapshot("overview-storage");
+            console.click("Close");
 
             console.click("Set up alerts");
             console.type("Failure rate over", "lots");

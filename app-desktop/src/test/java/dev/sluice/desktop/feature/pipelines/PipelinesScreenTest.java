@@ -8,6 +8,7 @@ import dev.sluice.desktop.testkit.ConsoleDriver;
 import dev.sluice.desktop.testkit.Fx;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
+import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.json.JsonArea;
 import dev.sluice.desktop.ui.tree.Scope;
 import dev.sluice.domain.api.ApiException;
@@ -158,7 +159,7 @@ class PipelinesScreenTest {
         Files.createDirectories(afterCrash.resolve("drafts"));
         Files.copy(folder.resolve("console").resolve(draft), afterCrash.resolve(draft));
         console.click(new Scope.Project(project).path() + "  ›");
-        console.eventually(() -> assertThat(console.row("stock_price")).contains("Draft"));
+        console.eventually(() -> assertThat(console.row(Formats.path(prices))).contains("Draft"));
         console.snapshot("editor-list");
         console.close();
         runtime.apply(project, BUNDLE.replace("collection: prices", "collection: theirs"));

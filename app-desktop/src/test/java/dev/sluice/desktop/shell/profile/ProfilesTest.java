@@ -27,11 +27,11 @@ class ProfilesTest {
 
     @Test
     void aCertificateIsTrustedOnlyByChoiceAndTheProfileOutlivesTheWindowWithoutItsPassword() throws Exception {
-        var team = new Team(folder);
-        String user = team.add("analyst", Role.ANALYST);
-        try (var front = new TlsFront(team.runtime.url(), folder)) {
-            try (ConsoleDriver console = team.console()) {
-                Team.fillIn(console, front.authority(), user, "not the password");
+        var office = new Office(folder);
+        String user = office.add("analyst", Role.ANALYST);
+        try (var front = new TlsFront(office.runtime.url(), folder)) {
+            try (ConsoleDriver console = office.console()) {
+                Office.fillIn(console, front.authority(), user, "not the password");
                 console.click("Sign in");
                 console.sees("No authority that you trust", "Your password was not sent");
                 console.snapshot("connect");
@@ -44,80 +44,83 @@ class ProfilesTest {
                 assertThat(front.passed()).isZero();
                 console.click("Trust this certificate");
                 console.sees("The name or the password is wrong");
-                console.type("Password", Team.PASSWORD);
+                console.type("Password", Office.PASSWORD);
                 console.press(KeyCode.ENTER);
                 console.sees("Team\n" + user, "Connected to " + front.authority() + " over TLS");
             }
-            assertThat(stored(team)).doesNotContain(Team.PASSWORD).contains("\"token\"");
+            assertThat(stored(office)).doesNotContain(Office.PASSWORD).contains("\"token\"");
 
-            try (ConsoleDriver console = team.console()) {
+            try (ConsoleDriver console = office.console()) {
                 console.sees("Team\n" + user, "over TLS", "Team prices");
-                Team.choose(console, "This computer");
+                Office.choose(console, "This computer");
                 console.sees("This computer\nOwner", "Not connected");
                 console.seesNo("Team prices");
-                Team.choose(console, "Team · " + user);
+                Office.choose(console, "Team · " + user);
                 console.sees("Team prices");
 
-                Team.choose(console, "Sign out");
+                Office.choose(console, "Sign out");
                 console.sees("You are signed out of Team");
                 console.seesNo("Team prices");
                 console.snapshot("signed-out");
-                assertThat(tokens(team, user)).isEmpty();
-                assertThat(stored(team)).doesNotContain("\"token\"");
+                assertThat(tokens(office, user)).isEmpty();
+                assertThat(stored(office)).doesNotContain("\"token\"");
 
-                Team.choose(console, "Forget this connection…");
+                Office.choose(console, "Forget this connection…");
                 console.click("Forget it");
                 console.sees("This computer\nOwner");
-                assertThat(new Profiles(team.consoleFolder()).all()).isEmpty();
+                assertThat(new Profiles(office.consoleFolder()).all()).isEmpty();
             }
 
-            try (ConsoleDriver console = team.console()) {
+            try (ConsoleDriver console = office.console()) {
                 console.choosers()
                         .answerWith(Files.writeString(
                                 folder.resolve("ca.pem"),
                                 "-----BEGIN CERTIFICATE-----\n"
                                         + Base64.getMimeEncoder().encodeToString(front.certificate())
                                         + "\n-----END CERTIFICATE-----\n"));
-                Team.fillIn(console, "https://" + front.authority(), user, Team.PASSWORD);
+                Office.fillIn(console, "https://" + front.authority(), user, Office.PASSWORD);
                 console.click("Trust a private CA…");
                 console.sees("Trusts the certificate you chose");
                 console.click("Stay signed in on this computer");
                 console.click("Sign in");
                 console.sees("over TLS");
-                assertThat(stored(team)).doesNotContain("\"token\"");
+                assertThat(stored(office)).doesNotContain("\"token\"");
             }
         }
     }
 
     @Test
     void aTokenThatEndsUnderAnEditIsAskedForAgainAndTheEditGoesThrough() throws IOException {
-        var team = new Team(folder);
-        String user = team.add("analyst", Role.ANALYST);
-        team.loadAsOwner(team.file("april.csv", "ALDR,n/a"));
-        try (ConsoleDriver console = team.consoleOf(user)) {
-            console.go(Place.of(Section.FAILURES, team.prices));
+        var office = new Office(folder);
+        String user = office.add("analyst", Role.ANALYST);
+        office.loadAsOwner(office.file("april.csv", "ALDR,n/a"));
+        try (ConsoleDriver console = office.consoleOf(user)) {
+            console.go(Place.of(Section.FAILURES, office.prices));
             console.click("Edit and replay");
             console.type("close", "42.5");
             console.sees("This record would pass.");
 
-            tokens(team, user)
-                    .forEach(token -> team.runtime.api().call(SessionApi.REVOKE, new SessionApi.OfToken(token.id())));
+            tokens(office, user)
+                    .forEach(token -> office.runtime.api().call(SessionApi.REVOKE, new SessionApi.OfToken(token.id())));
             console.sees("Sign in to Team", "has expired or was revoked", "Your sign-in has ended");
             console.snapshot("sign-in-again");
-            console.type("Password", Team.PASSWORD);
+            console.click("Cancel");
+            console.seesNo("Sign in to Team");
+            console.click("Replay this record");
+            console.type("Password", Office.PASSWORD);
             console.click("Sign in");
             console.seesNo("Your sign-in has ended");
 
             console.click("Replay this record");
-            console.eventually(() -> assertThat(team.delivered()).containsExactly("ALDR"));
+            console.eventually(() -> assertThat(office.delivered()).containsExactly("ALDR"));
 
-            Team.choose(console, "Change my password…");
-            console.type("Current password", Team.PASSWORD);
+            Office.choose(console, "Change my password…");
+            console.type("Current password", Office.PASSWORD);
             console.type("New password", "a much longer secret");
             console.type("New password, again", "a much longer secret");
             console.click("Change password");
             console.sees("Your password is changed.");
-            try (var anyone = new SluiceClient(team.runtime.url(), "")) {
+            try (var anyone = new SluiceClient(office.runtime.url(), "")) {
                 assertThat(anyone.call(
                                         SessionApi.SIGN_IN,
                                         new SessionApi.SignIn(user, "a much longer secret", null, null))
@@ -144,17 +147,17 @@ class ProfilesTest {
                 .containsExactly(true, true, false, false, false);
     }
 
-    private static List<SessionApi.TokenInfo> tokens(Team team, String user) {
-        return team.runtime
+    private static List<SessionApi.TokenInfo> tokens(Office office, String user) {
+        return office.runtime
                 .api()
                 .call(SessionApi.TOKENS, new SessionApi.OfHolder(user))
                 .tokens();
     }
 
     /** All that the console has written, which is its owner's alone. */
-    private static String stored(Team team) throws IOException {
+    private static String stored(Office office) throws IOException {
         var text = new StringBuilder();
-        try (Stream<Path> paths = Files.walk(team.consoleFolder())) {
+        try (Stream<Path> paths = Files.walk(office.consoleFolder())) {
             for (Path file : paths.filter(Files::isRegularFile).toList()) {
                 assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
                         .isEqualTo("rw-------");

@@ -30,16 +30,16 @@ class RolesWalkTest {
 
     @Test
     void anUploaderDropsAFileAndCorrectsTheirOwnFailedRowAndSeesNothingElse() throws IOException {
-        var team = new Team(folder);
-        team.loadAsOwner(team.file("others.csv", "OTHER,secret"));
-        String user = team.add("uploader", Role.UPLOADER);
-        try (ConsoleDriver console = team.consoleOf(user)) {
+        var office = new Office(folder);
+        office.loadAsOwner(office.file("others.csv", "OTHER,secret"));
+        String user = office.add("uploader", Role.UPLOADER);
+        try (ConsoleDriver console = office.consoleOf(user)) {
             console.sees("Receipts", "Team prices");
             assertThat(lines(console))
                     .contains("Files", "Failures")
                     .doesNotContain("Overview", "Pipelines", "Access", "Raw bucket");
 
-            console.go(Place.upload(team.prices, List.of(team.file("mine.csv", "ALDR,41.5", "BRKW,n/a"))));
+            console.go(Place.upload(office.prices, List.of(office.file("mine.csv", "ALDR,41.5", "BRKW,n/a"))));
             console.click("Upload 1 file");
             console.click("Show 1 failure");
             console.sees(CAUSE, "BRKW", "Correct…");
@@ -50,26 +50,29 @@ class RolesWalkTest {
             console.type("close", "118");
             console.sees("This record would pass.");
             console.click("Replay this record");
-            console.eventually(() -> assertThat(team.delivered()).containsExactlyInAnyOrder("ALDR", "BRKW"));
+            console.eventually(() -> assertThat(office.delivered()).containsExactlyInAnyOrder("ALDR", "BRKW"));
 
-            team.runtime.api().call(UserApi.SET_ROLE, new UserApi.Grant(team.organisation, user, Role.ANALYST));
+            office.runtime.api().call(UserApi.SET_ROLE, new UserApi.Grant(office.organisation, user, Role.ANALYST));
             console.eventually(() -> assertThat(lines(console)).contains("Overview", "Pipelines"));
         }
     }
 
     @Test
     void anAnalystsRepairWaitsAsADraftUntilAnAdminDecides() throws IOException {
-        var team = new Team(folder);
-        team.loadAsOwner(team.file("march.csv", "ALDR,41.5", "BRKW,n/a", "CNDL,n/a"));
-        String analyst = team.add("analyst", Role.ANALYST);
-        try (ConsoleDriver console = team.consoleOf(analyst)) {
+        var office = new Office(folder);
+        office.loadAsOwner(office.file("march.csv", "ALDR,41.5", "BRKW,n/a", "CNDL,n/a"));
+        String analyst = office.add("analyst", Role.ANALYST);
+        try (ConsoleDriver console = office.consoleOf(analyst)) {
             console.sees("Records in the last");
             assertThat(lines(console)).doesNotContain("Access", "Set up…", "Storage");
-            console.go(Place.of(Section.PIPELINES, team.prices));
+            console.click("Files");
+            console.click("Raw bucket");
+            console.eventually(() -> assertThat(console.text().lines().filter(line -> line.startsWith(office.organisation))).hasSizeGreaterThan(1));
+            console.go(Place.of(Section.PIPELINES, office.prices));
             console.sees("Version 1");
             assertThat(lines(console)).doesNotContain("Publish…", "Pause", "New pipeline");
 
-            console.go(Place.of(Section.FAILURES, team.prices));
+            console.go(Place.of(Section.FAILURES, office.prices));
             console.click("Repair: " + CAUSE);
             console.sees("Replay 2 records");
             console.click("Save as a draft");
@@ -81,13 +84,13 @@ class RolesWalkTest {
             console.sees("Withdraw…");
             assertThat(lines(console)).doesNotContain("Approve");
         }
-        assertThat(version(team)).isEqualTo(1);
-        team.runtime
+        assertThat(version(office)).isEqualTo(1);
+        office.runtime
                 .api()
                 .call(
                         DraftApi.CREATE,
                         new DraftApi.NewDraft(
-                                team.prices,
+                                office.prices,
                                 Json.tree(List.of(Map.of(
                                         "transformation_fn",
                                         "Transformation.JSON.remove_key",
@@ -95,7 +98,7 @@ class RolesWalkTest {
                                         Map.of("key", "symbol")))),
                                 null));
 
-        try (ConsoleDriver console = team.consoleOf(team.add("admin", Role.ADMIN))) {
+        try (ConsoleDriver console = office.consoleOf(office.add("admin", Role.ADMIN))) {
             console.sees("2 repairs wait");
             console.click("Review…");
             console.sees(analyst + " on ", "It mends 2 of the 2 open failed records");
@@ -106,22 +109,22 @@ class RolesWalkTest {
             console.click("Discard the draft");
             console.seesNo("for an admin");
         }
-        assertThat(version(team)).isEqualTo(2);
-        assertThat(team.runtime
+        assertThat(version(office)).isEqualTo(2);
+        assertThat(office.runtime
                         .api()
-                        .call(DraftApi.LIST, new DraftApi.Query(team.prices))
+                        .call(DraftApi.LIST, new DraftApi.Query(office.prices))
                         .drafts())
                 .isEmpty();
     }
 
     @Test
     void anAdminManagesAUserAndFindsItInTheAuditLog() {
-        var team = new Team(folder);
-        String admin = team.add("admin", Role.ADMIN);
-        String user = "new@" + team.organisation;
-        String manage = "Manage " + user + " in " + team.organisation;
-        try (ConsoleDriver console = team.consoleOf(admin);
-                var anyone = new SluiceClient(team.runtime.url(), "")) {
+        var office = new Office(folder);
+        String admin = office.add("admin", Role.ADMIN);
+        String user = "new@" + office.organisation;
+        String manage = "Manage " + user + " in " + office.organisation;
+        try (ConsoleDriver console = office.consoleOf(admin);
+                var anyone = new SluiceClient(office.runtime.url(), "")) {
             console.click("Access");
             console.sees("New API key");
             assertThat(lines(console)).doesNotContain("New organisation");
@@ -132,7 +135,7 @@ class RolesWalkTest {
             console.type("Password", "short");
             console.click("Add user");
             console.sees("12 characters");
-            console.type("Password", Team.PASSWORD);
+            console.type("Password", Office.PASSWORD);
             console.click("Add user");
             console.eventually(() -> assertThat(console.row(user)).contains("Uploader", "Never"));
 
@@ -151,7 +154,7 @@ class RolesWalkTest {
             assertThat(anyone.call(SessionApi.SIGN_IN, new SessionApi.SignIn(user, proposed, "Nightly job", null))
                             .identity()
                             .roles())
-                    .isEqualTo(Map.of(team.organisation, Role.ANALYST));
+                    .isEqualTo(Map.of(office.organisation, Role.ANALYST));
 
             console.click(manage);
             console.click("Sessions…");
@@ -170,7 +173,7 @@ class RolesWalkTest {
             console.sees("user.create", "role.change", "password.reset", "role.delete");
             console.snapshot("audit");
             for (int key = 0; key < 105; key++) {
-                team.runtime.createKey(team.prices.project());
+                office.runtime.createKey(office.prices.project());
             }
             console.type("Action: key, delete, file.upload…", "key.create");
             console.sees("Entries 1 to 100");
@@ -181,10 +184,10 @@ class RolesWalkTest {
         }
     }
 
-    private static int version(Team team) {
-        return team.runtime
+    private static int version(Office office) {
+        return office.runtime
                 .api()
-                .call(CatalogApi.PIPELINE, new CatalogApi.OfPipeline(team.prices))
+                .call(CatalogApi.PIPELINE, new CatalogApi.OfPipeline(office.prices))
                 .summary()
                 .version();
     }

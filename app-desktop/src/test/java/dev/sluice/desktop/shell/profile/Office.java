@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 
 /** An organisation of its own on the shared runtime, with one pipeline, and consoles for its users. */
-final class Team {
+final class Office {
     static final String PASSWORD = "correct horse battery";
 
     final TestRuntime runtime = SharedRuntime.get();
@@ -25,7 +25,7 @@ final class Team {
     final String organisation = prices.project().organisation();
     private final Path folder;
 
-    Team(Path folder) {
+    Office(Path folder) {
         this.folder = folder;
         runtime.apply(prices.project(), """
                 pipelines:
