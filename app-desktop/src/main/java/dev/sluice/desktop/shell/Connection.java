@@ -1,11 +1,11 @@
 package dev.sluice.desktop.shell;
 
-import dev.sluice.domain.api.Permissions;
-import dev.sluice.domain.api.UploadApi;
 import dev.sluice.desktop.shell.profile.Session;
 import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.Endpoint;
 import dev.sluice.domain.api.ErrorCode;
+import dev.sluice.domain.api.Permissions;
+import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.client.SluiceClient;
 import dev.sluice.domain.client.UnreachableException;
@@ -29,7 +29,9 @@ final class Connection implements AdminApi, AutoCloseable {
     @Override
     public <Q, R> R call(Endpoint<Q, R> endpoint, Q request) {
         // What the audit log notes is a person's doing, except the end of an upload, which is retried by itself.
-        if (site.session() != null && Permissions.of(endpoint).action() != null && !endpoint.equals(UploadApi.COMPLETE)) {
+        if (site.session() != null
+                && Permissions.of(endpoint).action() != null
+                && !endpoint.equals(UploadApi.COMPLETE)) {
             site.session().insist();
         }
         return with(api -> api.call(endpoint, request));

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import javafx.scene.input.KeyEvent;
+
 /** The keys that work while no dialog is open: the screen's own, those that go to a screen, and the window's. */
 final class Keyboard {
     private final Screens screens;
@@ -54,7 +55,8 @@ final class Keyboard {
     }
 
     private Stream<Shortcut> all() {
-        List<Shortcut> open = ways.keySet().stream().filter(rights::maySee).map(ways::get).toList();
+        List<Shortcut> open =
+                ways.keySet().stream().filter(rights::maySee).map(ways::get).toList();
         return Stream.of(screens.shortcuts(), open, general).flatMap(List::stream);
     }
 }

@@ -67,7 +67,9 @@ class RolesWalkTest {
             assertThat(lines(console)).doesNotContain("Access", "Set up…", "Storage");
             console.click("Files");
             console.click("Raw bucket");
-            console.eventually(() -> assertThat(console.text().lines().filter(line -> line.startsWith(office.organisation))).hasSizeGreaterThan(1));
+            console.eventually(
+                    () -> assertThat(console.text().lines().filter(line -> line.startsWith(office.organisation)))
+                            .hasSizeGreaterThan(1));
             console.go(Place.of(Section.PIPELINES, office.prices));
             console.sees("Version 1");
             assertThat(lines(console)).doesNotContain("Publish…", "Pause", "New pipeline");
