@@ -31,6 +31,7 @@ import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListView;
+import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
@@ -80,6 +81,12 @@ final class DraftsSheet {
         states.watch(drafts, "the drafts");
         // It is not the sheet's primary button, which Enter would press.
         approve.getStyleClass().add(Styles.SUCCESS);
+        // The second half of a double click would approve the next draft, unseen.
+        approve.addEventFilter(MouseEvent.MOUSE_PRESSED, press -> {
+            if (press.getClickCount() > 1) {
+                press.consume();
+            }
+        });
         List.of(approve, decline).forEach(button -> button.disableProperty().bind(deciding.busy()));
         sheet = new Sheet("Repairs that wait for an admin", states, decline, approve);
         sheet.setCancelText("Close");

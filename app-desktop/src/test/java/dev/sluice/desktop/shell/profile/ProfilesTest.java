@@ -109,7 +109,7 @@ class ProfilesTest {
             console.click("Replay this record");
             console.type("Password", Office.PASSWORD);
             console.click("Sign in");
-            console.seesNo("Your sign-in has ended");
+            console.seesNo("Your edits and uploads wait");
 
             console.click("Replay this record");
             console.eventually(() -> assertThat(office.delivered()).containsExactly("ALDR"));
