@@ -19,6 +19,11 @@
       <artifactId>server-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>app-desktop</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -28,6 +28,8 @@ import picocli.CommandLine.Spec;
             FailureViewCase.class,
             MoreRowsCase.class,
             ManyPipelinesCase.class,
+            LaunchCase.class,
+            StallCase.class,
             FailureIndexCase.class,
             FaultsCase.class,
         })

@@ -34,10 +34,7 @@ final class FailureIndexCase extends Case {
     private static final int WARM_UP = 200;
     private static final int SAMPLES = 101;
     private static final double LIMIT = 3;
-    private static final Duration SPAN = Duration.ofDays(30);
     private static final Selection OPEN = Selection.of(Prices.REF.toString()).withStatuses(FailureStatus.OPEN);
-
-    private final Instant end = Instant.now();
 
     @Option(
             names = "--failures",
@@ -68,11 +65,13 @@ final class FailureIndexCase extends Case {
         int size = trial.size(Math.max(BASE, failures), BASE);
         try (Rig small = trial.newRig(Map.of());
                 Rig large = trial.newRig(Map.of())) {
-            fill(small, BASE);
-            fill(large, size);
-            Map<String, Question> ofLarge = questions(large.api(), size);
+            var few = new FailureFill(BASE);
+            var many = new FailureFill(size);
+            few.into(small);
+            many.into(large);
+            Map<String, Question> ofLarge = questions(large.api(), many);
             for (Map.Entry<String, Question> ofSmall :
-                    questions(small.api(), BASE).entrySet()) {
+                    questions(small.api(), few).entrySet()) {
                 trial.report(Result.against(
                         String.format(Locale.ROOT, "%s, with %,d failures indexed", ofSmall.getKey(), size),
                         "With 10,000",
@@ -87,9 +86,10 @@ final class FailureIndexCase extends Case {
         }
     }
 
-    private Map<String, Question> questions(AdminApi api, int size) {
+    private static Map<String, Question> questions(AdminApi api, FailureFill fill) {
+ int size = fill.size();
         int deep = size / 10;
-        String cursor = api.call(FailureApi.PAGE, new PageRequest(OPEN.withTime(null, timeOf(deep, size)), null, 1))
+        String cursor = api.call(FailureApi.PAGE, new PageRequest(OPEN.withTime(null, fill.timeOf(deep)), null, 1))
                 .progress()
                 .next();
         int recent = size - size / 30;
@@ -110,7 +110,7 @@ final class FailureIndexCase extends Case {
         questions.put(
                 "Causes of the last day",
                 new Question(
-                        () -> api.call(FailureApi.CAUSES, OPEN.withTime(timeOf(recent, size), null))
+                        () -> api.call(FailureApi.CAUSES, OPEN.withTime(fill.timeOf(recent), null))
                                 .total(),
                         size - recent));
         questions.put("First page", new Question(() -> lastLine(api, OPEN, null), size - PAGE));
@@ -149,45 +149,5 @@ final class FailureIndexCase extends Case {
         trial.note(
                 "A search through all %,d found %d in %.1f s; the longest wait for progress was %.0f ms.",
                 size, found, (System.nanoTime() - began) / 1e9, longest / 1e6);
-    }
-
-    private void fill(Rig rig, int size) {
-        rig.apply(Prices.BUNDLE);
-        LivePipeline pipeline = Prices.live(rig.api());
-        try (Mongo mongo = rig.openMongo()) {
-            var filler = new IndexFiller(mongo, pipeline);
-            for (int from = 0; from < size; from += BASE) {
-                if (from % (10 * BASE) == 0) {
-                    System.err.printf(Locale.ROOT, "Indexed %,d of %,d failures.%n", from, size);
-                }
-                filler.add(IntStream.range(from, Math.min(size, from + BASE))
-                        .mapToObj(n -> Message.ofEvent(
-                                Metadata.ofEvent(
-                                        pipeline.ids(), String.format(Locale.ROOT, "%012d", n), timeOf(n, size)),
-                                record(n)))
-                        .toList());
-            }
-        }
-    }
-
-    /** Failures lie evenly over the last thirty days. */
-    private Instant timeOf(int number, int size) {
-        return end.minusMillis(SPAN.toMillis() * (size - number) / size);
-    }
-
-    /** Four causes, from most of the records to one in a hundred; one has a different value each time. */
-    private static ObjectNode record(int number) {
-        ObjectNode record = Json.object()
-                .put("symbol", "S" + number)
-                .put("close", "10.5")
-                .put("volume", "100")
-                .put("day", "2026-03-15");
-        int lot = number % 100;
-        if (lot < 70) {
-            return record.put("close", lot % 2 == 0 ? "n/a" : "tbd");
-        }
-        return lot < 90
-                ? record.put("close", -number)
-                : lot < 99 ? record.put("volume", "many") : record.put("day", "soon");
     }
 }

@@ -55,10 +55,7 @@ final class Rig implements AutoCloseable {
     /** Returns when the runtime is ready. */
     static Rig start(List<String> jvmOptions, Map<String, String> variables) throws IOException, InterruptedException {
         Path folder = Files.createTempDirectory("sluice-bench-");
-        Map<String, String> environment = new HashMap<>(System.getenv());
-        environment.keySet().removeIf(name -> name.startsWith("SLUICE_") && !name.equals("SLUICE_CACHE"));
-        environment.put("SLUICE_HOME", folder.resolve("home").toString());
-        environment.put("SLUICE_SERVER_PORT", "0");
+        Map<String, String> environment = environmentFor(folder);
         environment.putAll(variables);
         Path output = folder.resolve("serve.out");
         ProcessBuilder serve = Jvm.running(Main.class, jvmOptions, "serve")
@@ -72,6 +69,15 @@ final class Rig implements AutoCloseable {
             PrivateFiles.deleteFolder(folder);
             throw e;
         }
+    }
+
+    /** Names a home in the folder, and none of the settings of whoever runs the benchmark. */
+    static Map<String, String> environmentFor(Path folder) {
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        environment.keySet().removeIf(name -> name.startsWith("SLUICE_") && !name.equals("SLUICE_CACHE"));
+        environment.put("SLUICE_HOME", folder.resolve("home").toString());
+        environment.put("SLUICE_SERVER_PORT", "0");
+        return environment;
     }
 
     /** After the runtime was killed. It keeps its home and its ports. */
