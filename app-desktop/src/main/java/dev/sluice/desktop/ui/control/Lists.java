@@ -1,5 +1,6 @@
 package dev.sluice.desktop.ui.control;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -17,13 +18,28 @@ public final class Lists {
 
     /** Items with the same key are the same row; keys are unique. A row that is equal to its old self is not touched. */
     public static <T> void update(ObservableList<T> shown, List<T> wanted, Function<T, Object> key) {
-        Set<Object> keys = wanted.stream().map(key).collect(Collectors.toSet());
-        shown.removeIf(item -> !keys.contains(key.apply(item)));
-        Set<Object> present = shown.stream().map(key).collect(Collectors.toSet());
-        int at = 0;
-        while (at < wanted.size()) {
+        // A long list changes at its ends, and only what lies between its unchanged ends is worth hashing.
+        int shorter = Math.min(shown.size(), wanted.size());
+        int head = 0;
+        while (head < shorter && Objects.equals(shown.get(head), wanted.get(head))) {
+            head++;
+        }
+        int tail = 0;
+        while (head + tail < shorter
+                && Objects.equals(shown.get(shown.size() - 1 - tail), wanted.get(wanted.size() - 1 - tail))) {
+            tail++;
+        }
+        int end = wanted.size() - tail;
+        Set<Object> present = keys(shown.subList(head, shown.size() - tail), key);
+        Set<Object> gone = new HashSet<>(present);
+        gone.removeAll(keys(wanted.subList(head, end), key));
+        if (!gone.isEmpty()) {
+            shown.removeIf(item -> gone.contains(key.apply(item)));
+        }
+        int at = head;
+        while (at < end) {
             int newUntil = at;
-            while (newUntil < wanted.size() && !present.contains(key.apply(wanted.get(newUntil)))) {
+            while (newUntil < end && !present.contains(key.apply(wanted.get(newUntil)))) {
                 newUntil++;
             }
             if (newUntil > at) {
@@ -59,10 +75,11 @@ public final class Lists {
     }
 
     private static <T> Set<Object> selectedKeys(MultipleSelectionModel<T> selection, Function<T, Object> key) {
-        return selection.getSelectedItems().stream()
-                .filter(Objects::nonNull)
-                .map(key)
-                .collect(Collectors.toSet());
+        return keys(selection.getSelectedItems(), key);
+    }
+
+    private static <T> Set<Object> keys(List<T> items, Function<T, Object> key) {
+        return items.stream().filter(Objects::nonNull).map(key).collect(Collectors.toSet());
     }
 
     private static <T> void place(ObservableList<T> shown, int at, T item, Function<T, Object> key) {

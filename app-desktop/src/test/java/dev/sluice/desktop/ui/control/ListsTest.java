@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.desktop.testkit.Fx;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.Random;
 import javafx.collections.FXCollections;
 import javafx.collections.ListChangeListener;
@@ -44,6 +47,25 @@ class ListsTest {
                                 .toList());
             }
         });
+    }
+
+    @Test
+    void aListThatChangesAtOnePlaceIsKeyedOnlyThere() {
+        List<Item> rows = IntStream.range(0, 1000).mapToObj(id -> new Item(id, 0)).toList();
+        for (int at : List.of(0, 500, 1000)) {
+            ObservableList<Item> shown = FXCollections.observableArrayList(rows);
+            List<Item> wanted = new ArrayList<>(rows);
+            wanted.add(at, new Item(-1, 0));
+            Set<Integer> keyed = new HashSet<>();
+
+            Lists.update(shown, wanted, item -> {
+                keyed.add(item.id());
+                return item.id();
+            });
+
+            assertThat(shown).isEqualTo(wanted);
+            assertThat(keyed).containsExactly(-1);
+        }
     }
 
     @Test

@@ -4,6 +4,7 @@ import dev.sluice.desktop.ui.control.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import javafx.application.Platform;
 import javafx.scene.control.TableView;
 import javafx.scene.control.skin.VirtualFlow;
@@ -36,9 +37,11 @@ public final class Scrolling {
                 ? key.apply(table.getItems().get(top))
                 : null;
         Lists.update(table, rows, key);
-        int moved = rows.stream().map(key).toList().indexOf(anchor);
-        if (moved >= 0 && moved != top) {
-            table.scrollTo(moved);
+        if (anchor != null && (top >= rows.size() || !anchor.equals(key.apply(rows.get(top))))) {
+            IntStream.range(0, rows.size())
+                    .filter(row -> anchor.equals(key.apply(rows.get(row))))
+                    .findFirst()
+                    .ifPresent(table::scrollTo);
         }
     }
 
