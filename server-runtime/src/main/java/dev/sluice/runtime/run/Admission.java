@@ -64,7 +64,11 @@ public final class Admission {
 
     /** For what a name asks. A repeat changes nothing; a file that has a run joins it. Returns the run's id. */
     public String offer(Draft draft) {
-        return admit(List.of(draft), session -> offer(session, draft));
+        try {
+            return admit(List.of(draft), session -> offer(session, draft));
+        } catch (RemovedFileException e) {
+            return offer(draft.refused(Objects.requireNonNull(e.getMessage())));
+        }
     }
 
     /** As if each were offered in turn, but in one transaction. */

@@ -78,6 +78,14 @@ final class RunFiles {
         objects.updateMany(session, in("objectId", objectIds), Updates.min(REMOVED_AT, Instant.now()));
     }
 
+    void unmarkRemoved(ClientSession session, String objectId) {
+        objects.updateMany(session, eq("objectId", objectId), Updates.unset(REMOVED_AT));
+    }
+
+    boolean anyRemoved(ClientSession session, String runId) {
+        return objects.find(session, and(eq("runId", runId), exists(REMOVED_AT))).first() != null;
+    }
+
     /** For a run that is to read its files once more. */
     void keepObjects(ClientSession session, String runId) {
         keep(session, eq("runId", runId));
@@ -89,9 +97,7 @@ final class RunFiles {
             Member gone =
                     objects.find(session, and(members, exists(REMOVED_AT))).first();
             if (gone != null) {
-                throw ApiException.conflict(gone.object().key() + " was removed from the raw bucket, as"
-                        + " files.retentionDays asks, and cannot be read again. Its failures can still be replayed."
-                        + " Upload the file again to load all of it anew.");
+                throw new RemovedFileException(gone.object().key());
             }
         }
     }

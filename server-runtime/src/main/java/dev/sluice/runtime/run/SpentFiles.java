@@ -70,6 +70,18 @@ public final class SpentFiles {
         });
     }
 
+    /** For a file that was given up and that the store will not remove: runs may read it again. */
+    public void takeBack(ObjectVersion version) {
+        mongo.transaction(session -> {
+            files.unmarkRemoved(session, version.id());
+            List<String> whole = users(session, List.of(version)).getOrDefault(version.id(), List.of()).stream()
+                    .map(Run::id)
+                    .filter(id -> !files.anyRemoved(session, id))
+                    .toList();
+            return runs.updateMany(session, in("_id", whole), Updates.pull("notes", NOTE));
+        });
+    }
+
     /** By object id, the runs that read it or that it asked for. An attempt that came to nothing is no use of it. */
     private Map<String, List<Run>> users(ClientSession session, List<ObjectVersion> versions) {
         List<String> ids = versions.stream().map(ObjectVersion::id).toList();

@@ -62,14 +62,33 @@ public final class RawRetention {
     private int remove(List<ObjectVersion> due, Predicate<ObjectVersion> now, Instant cutoff) {
         List<ObjectVersion> chosen = due.stream().filter(now).toList();
         List<ObjectVersion> givenUp = chosen.isEmpty() ? chosen : spent.giveUp(chosen, cutoff);
+        int removed = 0;
         for (ObjectVersion version : givenUp) {
-            StoreException.answerTo(() -> client.removeObject(RemoveObjectArgs.builder()
+            removed += remove(version) ? 1 : 0;
+        }
+        if (removed < givenUp.size()) {
+            LOG.warn(
+                    "The object store refuses to remove {} old raw files. Check object locks and Sluice's rights.",
+                    givenUp.size() - removed);
+        }
+        return removed;
+    }
+
+    /** False if the store refuses. With no clear answer the file may be gone, so it stays given up for the next round. */
+    private boolean remove(ObjectVersion version) {
+        try {
+            return StoreException.answerTo(() -> client.removeObject(RemoveObjectArgs.builder()
                             .bucket(bucket.name())
                             .object(version.key())
                             .versionId(version.versionId())
                             .build())
-                    .thenApply(_ -> version));
+                    .thenApply(_ -> true));
+        } catch (StoreException e) {
+            if (e.status() / 100 != 4) {
+                throw e;
+            }
+            spent.takeBack(version);
+            return false;
         }
-        return givenUp.size();
     }
 }

@@ -1,5 +1,7 @@
 package dev.sluice.runtime.storage;
 
+import io.minio.MinioAsyncClient;
+import dev.sluice.domain.raw.RawKeys;
 import static com.mongodb.client.model.Filters.eq;
 import static com.mongodb.client.model.Filters.ne;
 import static com.mongodb.client.model.Updates.set;
@@ -162,6 +164,32 @@ class RetentionTest {
         assertThatThrownBy(() -> runtime.api()
                         .call(UploadApi.SEND, new UploadApi.Send(other.pipeline(), givenUp.file(), null, null)))
                 .hasMessageContaining("files.retentionDays");
+        stays.add(put(
+                own.folder() + "late.metadata.json",
+                "{\"dataFileName\": \"%s\", \"pipeline\": \"other\"}".formatted(RawKeys.fileName(givenUp.file()))));
+        await().atMost(FileRig.PATIENCE)
+                .untilAsserted(() -> assertThat(other.receipts())
+                        .singleElement()
+                        .satisfies(receipt -> assertThat(receipt.reason()).contains("files.retentionDays")));
+    }
+
+    @Test
+    void aFileThatTheStoreWillNotRemoveCanStillBeRead() throws Exception {
+        FileRig own = new FileRig(runtime).define(FileRig.TYPED);
+        Receipt kept = load(own, "kept", csv(1, 1));
+        stays.add(kept.file());
+        collection("runs").updateOne(eq(kept.runId()), set("execution.endedAt", longAgo));
+        try (Mongo mongo = Mongo.open(runtime.credentials().mongoUri(), new Secrets(runtime.home()).vault());
+                MinioAsyncClient noRights = MinioAsyncClient.builder()
+                        .endpoint(runtime.credentials().s3().endpoint())
+                        .region("us-east-1")
+                        .build()) {
+            new RawRetention(bucket, noRights, new SpentFiles(mongo, (_, run) -> !run.equals(kept.runId())))
+                    .removeOlderThan(cutoff);
+        }
+
+        assertThat(runtime.api().call(RunApi.AGAIN, new RunApi.Restart(kept.runId(), null)).notes())
+                .noneMatch(note -> note.contains("Retention"));
     }
 
     @Test
