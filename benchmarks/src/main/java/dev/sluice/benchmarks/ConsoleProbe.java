@@ -68,8 +68,10 @@ public final class ConsoleProbe {
 
     private Stalls.Summary scroll(int seconds) throws InterruptedException {
         go(Place.of(Section.FAILURES, Prices.REF));
-        TableView<?> table = await(TableView.class, ".table-view", found -> found.getItems().size() >= 100);
-        VirtualFlow<?> flow = await(VirtualFlow.class, ".virtual-flow", found -> found.getParent().equals(table));
+        TableView<?> table =
+                await(TableView.class, ".table-view", found -> found.getItems().size() >= 100);
+        VirtualFlow<?> flow = await(
+                VirtualFlow.class, ".virtual-flow", found -> found.getParent().equals(table));
         Thread.sleep(Duration.ofSeconds(2));
         var stalls = new Stalls();
         long began = System.nanoTime();
@@ -86,7 +88,8 @@ public final class ConsoleProbe {
 
     private Stalls.Summary upload(Path file) throws InterruptedException {
         go(Place.upload(Prices.REF, List.of(file)));
-        Button start = await(Button.class, ".button", found -> "Upload 1 file".equals(found.getText()) && !found.isDisabled());
+        Button start =
+                await(Button.class, ".button", found -> "Upload 1 file".equals(found.getText()) && !found.isDisabled());
         Thread.sleep(Duration.ofSeconds(2));
         CompletableFuture<Long> arrived = CompletableFuture.supplyAsync(ConsoleProbe::awaitReceipt);
         var stalls = new Stalls();
@@ -100,7 +103,8 @@ public final class ConsoleProbe {
         long began = System.nanoTime();
         try (SluiceClient api = RuntimeAddress.find(System.getenv()).connect()) {
             while (Rounds.secondsSince(began) < PATIENCE_SECONDS) {
-                List<RunApi.Receipt> receipts = api.call(RunApi.LIST, RunApi.Query.of(Prices.REF)).runs();
+                List<RunApi.Receipt> receipts =
+                        api.call(RunApi.LIST, RunApi.Query.of(Prices.REF)).runs();
                 if (!receipts.isEmpty()) {
                     return receipts.getFirst().bytes();
                 }

@@ -41,8 +41,17 @@ final class Display implements AutoCloseable {
         Files.createDirectories(folder);
         try {
             server = new ProcessBuilder(
-                            "Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset",
-                            "-fbdir", folder.toString(), "-screen", "0", WIDTH + "x" + HEIGHT + "x24")
+                            "Xvfb",
+                            "-displayfd",
+                            "1",
+                            "-nolisten",
+                            "tcp",
+                            "-noreset",
+                            "-fbdir",
+                            folder.toString(),
+                            "-screen",
+                            "0",
+                            WIDTH + "x" + HEIGHT + "x24")
                     .redirectError(ProcessBuilder.Redirect.DISCARD)
                     .start();
         } catch (IOException e) {
@@ -53,7 +62,8 @@ final class Display implements AutoCloseable {
             // The file is a header, then four bytes for each pixel.
             try (var file = FileChannel.open(folder.resolve("Xvfb_screen0"))) {
                 long size = 4L * WIDTH * HEIGHT;
-                pixels = file.map(FileChannel.MapMode.READ_ONLY, file.size() - size, size).asIntBuffer();
+                pixels = file.map(FileChannel.MapMode.READ_ONLY, file.size() - size, size)
+                        .asIntBuffer();
             }
         } catch (IOException e) {
             server.destroy();
@@ -66,8 +76,9 @@ final class Display implements AutoCloseable {
     }
 
     Picture picture() {
-        return new Picture(
-                IntStream.range(0, pixels.limit() / STRIDE).map(at -> pixels.get(at * STRIDE)).toArray());
+        return new Picture(IntStream.range(0, pixels.limit() / STRIDE)
+                .map(at -> pixels.get(at * STRIDE))
+                .toArray());
     }
 
     @Override

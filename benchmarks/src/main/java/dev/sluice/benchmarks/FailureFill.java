@@ -1,11 +1,6 @@
 package dev.sluice.benchmarks;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.domain.api.FailureApi;
-import dev.sluice.domain.api.FailureApi.PageRequest;
-import dev.sluice.domain.client.AdminApi;
-import dev.sluice.domain.failure.FailureStatus;
-import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.record.Metadata;
 import dev.sluice.runtime.execution.Message;
@@ -14,15 +9,8 @@ import dev.sluice.runtime.pipeline.LivePipeline;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
 /** Fills the index with failures of {@link Prices}, numbered from the oldest, with no objects behind them. */
 final class FailureFill {
@@ -51,8 +39,7 @@ final class FailureFill {
                 }
                 filler.add(IntStream.range(from, Math.min(size, from + BATCH))
                         .mapToObj(n -> Message.ofEvent(
-                                Metadata.ofEvent(
-                                        pipeline.ids(), String.format(Locale.ROOT, "%012d", n), timeOf(n)),
+                                Metadata.ofEvent(pipeline.ids(), String.format(Locale.ROOT, "%012d", n), timeOf(n)),
                                 record(n)))
                         .toList());
             }

@@ -1,25 +1,15 @@
 package dev.sluice.benchmarks;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.api.FailureApi.PageRequest;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
-import dev.sluice.domain.json.Json;
-import dev.sluice.domain.record.Metadata;
-import dev.sluice.runtime.execution.Message;
-import dev.sluice.runtime.failure.IndexFiller;
-import dev.sluice.runtime.pipeline.LivePipeline;
-import dev.sluice.runtime.platform.mongo.Mongo;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.LongSupplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -87,7 +77,7 @@ final class FailureIndexCase extends Case {
     }
 
     private static Map<String, Question> questions(AdminApi api, FailureFill fill) {
- int size = fill.size();
+        int size = fill.size();
         int deep = size / 10;
         String cursor = api.call(FailureApi.PAGE, new PageRequest(OPEN.withTime(null, fill.timeOf(deep)), null, 1))
                 .progress()

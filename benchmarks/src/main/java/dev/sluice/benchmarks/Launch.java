@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** One start of {@code sluice}, timed by what it prints and by what shows on the screen. */
@@ -35,7 +34,8 @@ final class Launch implements AutoCloseable {
         empty = display.picture();
         sluice.environment().putAll(display.variables());
         began = System.nanoTime();
-        process = sluice.redirectErrorStream(true).redirectOutput(output.toFile()).start();
+        process =
+                sluice.redirectErrorStream(true).redirectOutput(output.toFile()).start();
     }
 
     /** Returns when the runtime is ready and the window has come to rest. */
@@ -46,7 +46,8 @@ final class Launch implements AutoCloseable {
             double now = Rounds.secondsSince(began);
             String printed = PrivateFiles.read(output).orElse("");
             if (process.waitFor(FRAME) || now > PATIENCE_SECONDS) {
-                throw new IllegalStateException("Sluice did not open.\n" + PrivateFiles.read(output).orElse(""));
+                throw new IllegalStateException(
+                        "Sluice did not open.\n" + PrivateFiles.read(output).orElse(""));
             }
             if (ready < 0 && printed.contains("Sluice is ready at")) {
                 ready = now;
@@ -64,7 +65,8 @@ final class Launch implements AutoCloseable {
 
     /** The launched process, its console and its services. */
     List<ProcessHandle> processes() {
-        return Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
+        return Stream.concat(Stream.of(process.toHandle()), process.descendants())
+                .toList();
     }
 
     @Override

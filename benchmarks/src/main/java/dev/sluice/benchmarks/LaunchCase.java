@@ -52,12 +52,17 @@ final class LaunchCase extends Case {
     }
 
     private static Result median(String name, List<Launch.Times> times, ToDoubleFunction<Launch.Times> part) {
-        return Result.alone(name, Rounds.medianOf(times.stream().mapToDouble(part).toArray()), "s", Goal.NONE);
+        return Result.alone(
+                name, Rounds.medianOf(times.stream().mapToDouble(part).toArray()), "s", Goal.NONE);
     }
 
     /** With no display, the demo ends by itself. It also fetches and builds whatever a first start would. */
     private static void loadTheDemo(ProcessBuilder demo, Path output) throws IOException, InterruptedException {
-        if (demo.redirectErrorStream(true).redirectOutput(output.toFile()).start().waitFor() != 0) {
+        if (demo.redirectErrorStream(true)
+                        .redirectOutput(output.toFile())
+                        .start()
+                        .waitFor()
+                != 0) {
             throw new IllegalStateException("The demo failed.\n" + Files.readString(output));
         }
     }
@@ -93,7 +98,8 @@ final class LaunchCase extends Case {
     }
 
     private static String nameOf(ProcessHandle process) {
-        String program = Path.of(process.info().command().orElse("?")).getFileName().toString();
+        String program =
+                Path.of(process.info().command().orElse("?")).getFileName().toString();
         if (!program.equals("java")) {
             return program;
         }
@@ -114,7 +120,8 @@ final class LaunchCase extends Case {
         options.add("-Dsluice.console.classpath=" + System.getProperty("java.class.path"));
         ProcessBuilder sluice = launcher == null
                 ? Jvm.running(Main.class, options, arguments)
-                : new ProcessBuilder(Stream.concat(Stream.of(launcher.toString()), Stream.of(arguments)).toList());
+                : new ProcessBuilder(Stream.concat(Stream.of(launcher.toString()), Stream.of(arguments))
+                        .toList());
         sluice.environment().clear();
         sluice.environment().putAll(Rig.environmentFor(folder));
         sluice.environment().remove("DISPLAY");

@@ -1,7 +1,6 @@
 package dev.sluice.benchmarks;
 
 import dev.sluice.benchmarks.Result.Goal;
-import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.json.Json;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -21,7 +21,8 @@ final class Stalls {
         while (!done) {
             Thread.sleep(PAUSE);
             long asked = System.nanoTime();
-            done = CompletableFuture.supplyAsync(step::getAsBoolean, Platform::runLater).join();
+            done = CompletableFuture.supplyAsync(step::getAsBoolean, Platform::runLater)
+                    .join();
             waits.add(Rounds.secondsSince(asked) * 1000);
         }
     }

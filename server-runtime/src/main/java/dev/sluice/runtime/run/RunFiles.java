@@ -14,7 +14,6 @@ import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.Updates;
-import dev.sluice.domain.api.ApiException;
 import dev.sluice.runtime.raw.ObjectVersion;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -83,7 +82,9 @@ final class RunFiles {
     }
 
     boolean anyRemoved(ClientSession session, String runId) {
-        return objects.find(session, and(eq("runId", runId), exists(REMOVED_AT))).first() != null;
+        return objects.find(session, and(eq("runId", runId), exists(REMOVED_AT)))
+                        .first()
+                != null;
     }
 
     /** For a run that is to read its files once more. */

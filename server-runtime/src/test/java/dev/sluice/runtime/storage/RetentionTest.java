@@ -1,7 +1,5 @@
 package dev.sluice.runtime.storage;
 
-import io.minio.MinioAsyncClient;
-import dev.sluice.domain.raw.RawKeys;
 import static com.mongodb.client.model.Filters.eq;
 import static com.mongodb.client.model.Filters.ne;
 import static com.mongodb.client.model.Updates.set;
@@ -15,6 +13,7 @@ import com.mongodb.client.MongoCollection;
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.api.UploadApi;
+import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.runtime.boot.Logs;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.secret.Secrets;
@@ -27,6 +26,7 @@ import dev.sluice.runtime.testkit.FileRig;
 import dev.sluice.runtime.testkit.HttpSink;
 import dev.sluice.runtime.testkit.TestRuntime;
 import io.minio.ListPartsArgs;
+import io.minio.MinioAsyncClient;
 import io.minio.PutObjectArgs;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -188,7 +188,9 @@ class RetentionTest {
                     .removeOlderThan(cutoff);
         }
 
-        assertThat(runtime.api().call(RunApi.AGAIN, new RunApi.Restart(kept.runId(), null)).notes())
+        assertThat(runtime.api()
+                        .call(RunApi.AGAIN, new RunApi.Restart(kept.runId(), null))
+                        .notes())
                 .noneMatch(note -> note.contains("Retention"));
     }
 

@@ -6,9 +6,9 @@ import dev.sluice.desktop.testkit.Fx;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.Random;
 import javafx.collections.FXCollections;
 import javafx.collections.ListChangeListener;
 import javafx.collections.ObservableList;
@@ -51,7 +51,8 @@ class ListsTest {
 
     @Test
     void aListThatChangesAtOnePlaceIsKeyedOnlyThere() {
-        List<Item> rows = IntStream.range(0, 1000).mapToObj(id -> new Item(id, 0)).toList();
+        List<Item> rows =
+                IntStream.range(0, 1000).mapToObj(id -> new Item(id, 0)).toList();
         for (int at : List.of(0, 500, 1000)) {
             ObservableList<Item> shown = FXCollections.observableArrayList(rows);
             List<Item> wanted = new ArrayList<>(rows);
