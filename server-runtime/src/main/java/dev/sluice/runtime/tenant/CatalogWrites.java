@@ -57,7 +57,10 @@ public final class CatalogWrites {
         T result;
         try {
             result = mongo.transaction(session -> {
-                Document before = stamps.findOneAndUpdate(session, ONLY, Updates.set(STAMP, stamp));
+                // On a standalone server the stamp outlives a roll-back, as others may have cached what is undone.
+                Document before = mongo.isStandalone()
+                        ? stamps.findOneAndUpdate(ONLY, Updates.set(STAMP, stamp))
+                        : stamps.findOneAndUpdate(session, ONLY, Updates.set(STAMP, stamp));
                 // The change reads through the cache, which news of the write before it may not have reached.
                 if (!heard.equals(stampIn(before))) {
                     cache.evictAll();

@@ -18,7 +18,9 @@ import com.mongodb.client.model.UpdateOneModel;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
 import dev.sluice.domain.api.ApiException;
+import dev.sluice.runtime.platform.cache.CatalogCache;
 import dev.sluice.runtime.platform.secret.Vault;
+import dev.sluice.runtime.tenant.CatalogWrites;
 import dev.sluice.runtime.testkit.Relay;
 import dev.sluice.runtime.testkit.StandaloneMongo;
 import java.io.IOException;
@@ -26,11 +28,13 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.bson.Document;
 import org.junit.jupiter.api.AutoClose;
@@ -131,6 +135,26 @@ class StandaloneTransactionsTest {
 
         await().atMost(Duration.ofMinutes(1))
                 .untilAsserted(() -> assertThat(all(mongo)).isEqualTo(BEFORE));
+    }
+
+    @Test
+    void anotherProcessForgetsWhatItCachedOfACatalogWriteThatWasUndone() {
+        var cache = new CatalogCache(Duration.ofDays(1));
+        try (Mongo other = open(SERVER.port())) {
+            var _ = new CatalogWrites(other, cache);
+            Supplier<Optional<Document>> cached = () -> cache.get(
+                    "thing", Document.class, () -> Optional.of(all(other).getFirst()));
+            assertThatThrownBy(() -> new CatalogWrites(mongo, new CatalogCache(Duration.ZERO)).write(session -> {
+                        things(mongo).replaceOne(session, eq(0), thing(0, 1));
+                        assertThat(cached.get()).contains(thing(0, 1));
+                        throw ApiException.conflict("No.");
+                    }))
+                    .hasMessage("No.");
+
+            cache.refresh();
+
+            assertThat(cached.get()).contains(thing(0, 0));
+        }
     }
 
     @Test
