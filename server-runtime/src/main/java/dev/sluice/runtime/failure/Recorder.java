@@ -13,17 +13,22 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Logs failures in three moves: reserve the keys in the index, put the objects, open the failures. A batch that is
  * retried after any of them takes the same keys, so nothing is logged twice and nothing is shown before it is stored.
  */
 final class Recorder implements FailureRecorder {
-    private static final Logger LOG = LoggerFactory.getLogger(Recorder.class);
+
     /** While the bucket takes one part's logs, the index takes another's. */
     private static final int PARTS = 4;
 
@@ -71,16 +76,28 @@ final class Recorder implements FailureRecorder {
                         || (processed.message().history() != null
                                 && !(processed.message().content() instanceof Message.Settled)))
                 .toList();
-        List<List<Processed>> parts = changed.stream()
+        List<Callable<Object>> parts = changed.stream()
                 .gather(Gatherers.windowFixed(
                         Math.clamp(Math.ceilDiv(changed.size(), PARTS), SMALLEST_PART, Ledger.BATCH)))
+                .map(part -> Executors.callable(() -> settle(attempt, part, List.of(), (_, _) -> true)))
                 .toList();
-        parts.stream()
-                .gather(Gatherers.mapConcurrent(PARTS, part -> {
-                    settle(attempt, part, List.of(), (_, _) -> true);
-                    return part.size();
-                }))
-                .forEach(records -> LOG.debug("Settled {} records of {}", records, attempt.workflowId()));
+        if (!parts.isEmpty()) {
+            sideBySide(parts);
+        }
+    }
+
+    private static void sideBySide(List<Callable<Object>> parts) {
+        try (ExecutorService threads =
+                Executors.newFixedThreadPool(PARTS, Thread.ofVirtual().factory())) {
+            for (Future<Object> part : threads.invokeAll(parts)) {
+                part.get();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException("The logging of failures was interrupted.");
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof RuntimeException known ? known : new CompletionException(e.getCause());
+        }
     }
 
     /** {@code alongside} joins the last transaction, and gets the dossiers of the batch and of {@code others}. */

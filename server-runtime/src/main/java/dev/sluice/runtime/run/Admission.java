@@ -73,7 +73,10 @@ public final class Admission {
 
     /** As if each were offered in turn, but in one transaction. */
     public void offerAll(List<Draft> drafts) {
-        if (!drafts.isEmpty()) {
+        if (mongo.isStandalone()) {
+            // There a launcher sees each run as it is written, so the commit must follow at once.
+            drafts.forEach(this::offer);
+        } else if (!drafts.isEmpty()) {
             admit(
                     drafts,
                     session ->
