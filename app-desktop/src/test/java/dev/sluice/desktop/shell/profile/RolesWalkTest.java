@@ -136,7 +136,7 @@ class RolesWalkTest {
             console.snapshot("users-add");
             console.type("Password", "short");
             console.click("Add user");
-            console.sees("12 characters");
+            console.sees("A password has 12");
             console.type("Password", Office.PASSWORD);
             console.click("Add user");
             console.eventually(() -> assertThat(console.row(user)).contains("Uploader", "Never"));
