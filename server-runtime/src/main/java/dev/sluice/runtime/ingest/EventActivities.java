@@ -5,6 +5,7 @@ import dev.sluice.runtime.execution.Attempt;
 import dev.sluice.runtime.execution.FailureRecorder;
 import dev.sluice.runtime.execution.Heartbeat;
 import dev.sluice.runtime.execution.Message;
+import dev.sluice.runtime.execution.Processed;
 import dev.sluice.runtime.execution.Processor;
 import dev.sluice.runtime.pipeline.LivePipeline;
 import dev.sluice.runtime.pipeline.Pipelines;
@@ -58,10 +59,16 @@ final class EventActivities implements EventWorkflow.Activities {
                                 Metadata.ofEvent(pipeline.ids(), event.messageId(), event.receivedAt()), event.data()));
             }
             List<Message> recalled = failures.recall(pipeline.ids(), List.copyOf(messages.values()));
+            List<Processed> results = processor.process(pipeline, recalled, patience);
+            // While this process was frozen, another may have delivered all that has now failed here.
+            if (results.stream().anyMatch(result -> !result.failures().isEmpty())
+                    && inbox.batch(batch.batchId()).isEmpty()) {
+                return 0;
+            }
             String workflowId = Activity.getExecutionContext().getInfo().getWorkflowId();
             failures.settle(
                     new Attempt(pipeline, EventWorkflow.NAME, Objects.requireNonNull(workflowId), batch.batchId()),
-                    processor.process(pipeline, recalled, patience));
+                    results);
             inbox.remove(claim);
             return events.size();
         }

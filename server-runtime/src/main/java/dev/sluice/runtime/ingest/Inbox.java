@@ -5,7 +5,6 @@ import static com.mongodb.client.model.Filters.eq;
 import static com.mongodb.client.model.Filters.in;
 import static com.mongodb.client.model.Filters.ne;
 
-import com.mongodb.WriteConcern;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoCursor;
 import com.mongodb.client.MongoDatabase;
@@ -173,9 +172,9 @@ final class Inbox {
         return events;
     }
 
-    /** The journal keeps its order, so the second write makes the first durable too. */
+    /** The chunks go first, and durably: without their claim they would become another batch. */
     void remove(Claim batch) {
-        chunks.withWriteConcern(WriteConcern.W1.withJournal(false)).deleteMany(in("_id", batch.chunks()));
+        chunks.deleteMany(in("_id", batch.chunks()));
         claims.remove(batch.batchId());
     }
 

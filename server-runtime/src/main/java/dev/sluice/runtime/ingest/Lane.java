@@ -82,14 +82,11 @@ final class Lane implements AutoCloseable {
         try {
             while (!threads.isShutdown()) {
                 bell.take();
-                gathering.laneBegan();
                 try {
                     dispatch();
                 } catch (RuntimeException e) {
                     complain(e);
                     wake();
-                } finally {
-                    gathering.laneEnded();
                 }
             }
         } catch (InterruptedException e) {
@@ -128,6 +125,21 @@ final class Lane implements AutoCloseable {
     /** Returns when it is time for the next batch. */
     private void attend(List<Claim> claims) throws InterruptedException {
         long began = System.nanoTime();
+        if (current().pipeline().writesObjects()) {
+            followBriefly(claims);
+            Thread.sleep(backlog.size() < Inbox.BATCH_EVENTS ? GATHER_FOR_OBJECTS : Duration.ZERO);
+            return;
+        }
+        gathering.laneBegan();
+        try {
+            gathering.await(backlog, began, followBriefly(claims));
+        } finally {
+            gathering.laneEnded();
+        }
+    }
+
+    /** Gives how many events were finished before the next batch may overtake. */
+    private int followBriefly(List<Claim> claims) throws InterruptedException {
         Semaphore done = new Semaphore(0);
         var events = new AtomicInteger();
         for (Claim claim : claims) {
@@ -140,11 +152,7 @@ final class Lane implements AutoCloseable {
         if (!done.tryAcquire(claims.size(), OVERTAKE_AFTER.toMillis(), TimeUnit.MILLISECONDS)) {
             LOG.debug("A batch of the pipeline {} is slow, and the next may overtake it", pipelineId);
         }
-        if (current().pipeline().writesObjects() && backlog.size() < Inbox.BATCH_EVENTS) {
-            Thread.sleep(GATHER_FOR_OBJECTS);
-        } else {
-            gathering.await(backlog, began, events.get());
-        }
+        return events.get();
     }
 
     /** Gives how many events the batch had. After a fault it stays claimed, and so is followed again. */

@@ -119,6 +119,32 @@ class EventDeliveryTest {
     }
 
     @Test
+    void aWorkerLogsNoFailureForABatchThatAnotherHasFinishedMeanwhile() throws Exception {
+        project.addAlerts(sink);
+        var entered = new CountDownLatch(1);
+        var released = new CompletableFuture<Answer>();
+        sink.answer(_ -> {
+            entered.countDown();
+            return released.join();
+        });
+        String id = sender.send("alerts", "{}").messageId();
+        await().atMost(SOON).until(() -> entered.getCount() == 0);
+        var inbox = new Inbox(runtime.mongo().getDatabase("sluice"));
+        Waiting.WaitingEvent event = inbox.find(id).orElseThrow();
+
+        inbox.batches(event.pipelineId()).forEach(inbox::remove);
+        released.complete(Answer.of(400));
+
+        try (var temporal = new Temporal(runtime.credentials().temporalAddress(), "default")) {
+            assertThat(temporal.client()
+                            .newUntypedWorkflowStub(event.workflowId())
+                            .getResult(Integer.class))
+                    .isZero();
+        }
+        assertThat(project.logKeys()).isEmpty();
+    }
+
+    @Test
     void aPipelineWhoseTargetHangsDelaysNoOther() {
         project.addAlerts(sink);
         var entered = new CountDownLatch(1);
