@@ -66,13 +66,14 @@ public final class WebServer implements AutoCloseable {
     }
 
     private static void mount(Routes routes, Checkpoint checkpoint, RoutesConfig router) {
+        // Javalin tries the routes in order, and these take most of the requests.
+        routes.foreign().forEach(route -> router.post(route.path(), route.handler()));
         for (Routes.Typed route : routes.typed()) {
             router.addHttpHandler(
                     HandlerType.findOrCreate(route.endpoint().method().name()),
                     route.endpoint().path(),
                     http -> route.handler().accept(http, checkpoint));
         }
-        routes.foreign().forEach(route -> router.post(route.path(), route.handler()));
 
         router.exception(Exception.class, (fault, http) -> Replies.refuse(http, fault));
         // Javalin throws this for a path that has no route. A stranger is not told which paths have one.
