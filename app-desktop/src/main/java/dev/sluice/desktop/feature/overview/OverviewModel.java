@@ -27,6 +27,7 @@ final class OverviewModel {
     private final StringProperty scope = new SimpleStringProperty(ALL);
     private final ObservableList<String> scopes = FXCollections.observableArrayList(List.of(ALL));
     private final List<Consumer<Picture>> views = new ArrayList<>();
+    private @Nullable Figures drawn;
 
     /** With its time, each one is news, so the age of a backlog that does not change still grows on the screen. */
     record Reading(Figures figures, Instant at) {}
@@ -35,8 +36,15 @@ final class OverviewModel {
         this.workspace = workspace;
         loader = workspace.requests().<Reading>loader().every(Duration.ofSeconds(2));
         loader.onValue(reading -> {
-            offerScopes(reading.figures());
-            show();
+            Figures figures = reading.figures();
+            // Drawing is most of what an idle console costs, and only a backlog changes with the time alone.
+            if (!figures.equals(drawn)
+                    || figures.pipelines().stream()
+                            .anyMatch(one -> one.backlog().since() != null)) {
+                drawn = figures;
+                offerScopes(figures);
+                show();
+            }
         });
         scope.addListener((_, _, _) -> show());
         choose(null);
