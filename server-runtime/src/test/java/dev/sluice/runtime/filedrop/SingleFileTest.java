@@ -1,5 +1,6 @@
 package dev.sluice.runtime.filedrop;
 
+import dev.sluice.runtime.testkit.OtherServices;
 import static dev.sluice.runtime.testkit.FileRig.csv;
 import static dev.sluice.runtime.testkit.FileRig.summary;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -77,9 +78,11 @@ class SingleFileTest {
 
     @Test
     void oddKeysWorkInAnyFolderAndLetterCase() {
+        // SeaweedFS stores a backslash as a slash.
+        String backslash = OtherServices.onSeaweed() ? "" : "\\";
         List<String> keys = List.of(
                 rig.key("Q1 prices+final #2 50% 東京", "csv"),
-                rig.key("a%20b%2B&c=d?e;f'\"<g>\\h*😀", "csv"),
+                rig.key("a%20b%2B&c=d?e;f'\"<g>" + backslash + "h*😀", "csv"),
                 "in box+" + rig.code() + "/2026 %/" + rig.code().toUpperCase(Locale.ROOT) + ".x.PIPELINE.CSV");
         keys.forEach(key -> rig.put(key, csv(1, 1)));
 
