@@ -9,7 +9,6 @@ import io.minio.Http;
 import io.minio.ListPartsArgs;
 import io.minio.MinioAsyncClient;
 import io.minio.UploadPartArgs;
-import io.minio.messages.ListPartsResult;
 import io.minio.messages.Part;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,10 +17,12 @@ import java.util.Optional;
 /** The object store's multipart uploads. The store forgets one when it is completed, aborted or left for long. */
 final class Multipart {
     private final MinioAsyncClient client;
+    private final PartLists lists;
     private final String bucket;
 
     Multipart(MinioAsyncClient client, String bucket) {
         this.client = client;
+        this.lists = new PartLists(client);
         this.bucket = bucket;
     }
 
@@ -42,20 +43,19 @@ final class Multipart {
     /** The parts that have arrived, in their order; empty if the store no longer knows the upload. */
     Optional<List<Part>> parts(Stored upload) {
         List<Part> parts = new ArrayList<>();
+        ListPartsArgs asked = ListPartsArgs.builder()
+                .bucket(bucket)
+                .object(upload.key())
+                .uploadId(upload.multipartId())
+                .build();
         while (true) {
-            Optional<ListPartsResult> page = ifKnown(() -> client.listParts(ListPartsArgs.builder()
-                            .bucket(bucket)
-                            .object(upload.key())
-                            .uploadId(upload.multipartId())
-                            .partNumberMarker(
-                                    parts.isEmpty() ? null : parts.getLast().partNumber())
-                            .build()))
-                    .map(response -> response.result());
+            Optional<PartLists.Page> page = ifKnown(
+                    () -> lists.after(parts.isEmpty() ? 0 : parts.getLast().partNumber(), asked));
             if (page.isEmpty()) {
                 return Optional.empty();
             }
-            parts.addAll(page.get().parts());
-            if (!page.get().isTruncated()) {
+            parts.addAll(page.get().parts);
+            if (!page.get().truncated) {
                 return Optional.of(parts);
             }
         }

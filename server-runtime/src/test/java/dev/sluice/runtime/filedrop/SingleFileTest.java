@@ -1,6 +1,5 @@
 package dev.sluice.runtime.filedrop;
 
-import dev.sluice.runtime.testkit.OtherServices;
 import static dev.sluice.runtime.testkit.FileRig.csv;
 import static dev.sluice.runtime.testkit.FileRig.summary;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -10,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.testkit.FileRig;
+import dev.sluice.runtime.testkit.OtherServices;
 import dev.sluice.runtime.testkit.TestRuntime;
 import io.minio.CopyObjectArgs;
 import io.minio.GetObjectArgs;

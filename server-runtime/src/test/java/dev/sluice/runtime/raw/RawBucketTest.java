@@ -10,10 +10,7 @@ import dev.sluice.runtime.testkit.SharedRuntime;
 import io.minio.MakeBucketArgs;
 import io.minio.MinioAsyncClient;
 import io.minio.PutObjectArgs;
-import io.minio.SnowballObject;
-import io.minio.UploadSnowballObjectsArgs;
 import io.minio.errors.MinioException;
-import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -21,6 +18,9 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -56,17 +56,22 @@ class RawBucketTest {
     }
 
     @Test
-    void aListingGoesOnPastItsFirstPageWhateverTheKeys() throws MinioException {
+    void aListingGoesOnPastItsFirstPageWhateverTheKeys() throws Exception {
         List<String> keys = IntStream.range(1000, 2005)
                 .mapToObj(n -> "a b+c%20/" + n + " +%.csv")
                 .toList();
-        store.client()
-                .uploadSnowballObjects(UploadSnowballObjectsArgs.builder()
-                        .bucket(name)
-                        .objects(keys.stream()
-                                .map(key -> new SnowballObject(key, new ByteArrayInputStream(new byte[1]), 1, null))
-                                .toList())
-                        .build());
+        try (ExecutorService threads = Executors.newFixedThreadPool(8)) {
+            for (Future<?> put : keys.stream()
+                    .map(key -> threads.submit(() -> store.client()
+                            .putObject(PutObjectArgs.builder()
+                                    .bucket(name)
+                                    .object(key)
+                                    .data(new byte[1], 1)
+                                    .build())))
+                    .toList()) {
+                put.get();
+            }
+        }
         List<String> listed = new ArrayList<>();
 
         bucket.under("").forEach(page -> page.versions().forEach(version -> listed.add(version.key())));
