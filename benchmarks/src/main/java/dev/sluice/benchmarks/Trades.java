@@ -18,7 +18,7 @@ import org.bson.Document;
 /** A pipeline that types the eight columns of a {@link TradeFile} and stores the rows. */
 final class Trades {
     static final String ORGANISATION = "files";
-    static final Duration POLL = Duration.ofMillis(50);
+    static final Duration POLL = Duration.ofMillis(200);
     static final Duration PATIENCE = Duration.ofMinutes(30);
 
     private final Rig rig;
@@ -74,18 +74,23 @@ final class Trades {
                 uploader.plan(List.of(file.path()), new UploadPlan.Choices(ref, null, false, FileOptions.DETECT));
         String runId = Objects.requireNonNull(
                 uploader.send(plan.transfers().getFirst(), _ -> {}).runId());
-        long began = System.nanoTime();
-        Instant deadline = Instant.now().plus(PATIENCE);
+        Instant began = Instant.now();
+        Instant deadline = began.plus(PATIENCE);
         RunApi.Receipt receipt;
         do {
             Thread.sleep(POLL);
             receipt = rig.api().call(RunApi.GET, new RunApi.OfRun(runId));
         } while (receipt.status().isActive() && Instant.now().isBefore(deadline));
-        double seconds = Rounds.secondsSince(began);
+
         String run = " of a run that is " + receipt.status().code();
         Case.expect("Delivered rows" + run, file.good(), receipt.delivered());
         Case.expect("Failed rows" + run, file.bad(), receipt.failed());
-        return new Load(runId, seconds);
+        // By the receipt's own time, so that asking for it can be seldom and take little from the run.
+        return new Load(
+                runId,
+                Duration.between(began, Objects.requireNonNull(receipt.endedAt()))
+                                .toNanos()
+                        / 1e9);
     }
 
     /** Checks that the collection holds the file's good rows, with typed ids, and nothing else. Then drops it. */
