@@ -20,8 +20,8 @@ final class EventRateCase extends Case {
         var orders = new Orders(rig, 1);
         Orders.Delivery sluice;
         try (HttpLoad load = orders.connect(Orders.CONNECTIONS)) {
-            // The optimising compiler shares the cores too, and needs about this long.
-            orders.deliver(load, length);
+            // The optimising compiler shares the cores too, and needs about a minute on two of them.
+            orders.deliver(load, length.multipliedBy(2));
             CpuTimes before = rig.cpu();
             sluice = orders.deliver(load, length);
             trial.note(

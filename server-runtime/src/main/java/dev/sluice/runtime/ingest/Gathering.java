@@ -13,7 +13,10 @@ final class Gathering {
 
     private static final Duration FOR_EACH_LANE = Duration.ofMillis(500);
     private static final Duration LONGEST = Duration.ofSeconds(3);
-    private static final Duration LULL = Duration.ofMillis(50);
+    private static final Duration LOOK_EVERY = Duration.ofMillis(50);
+
+    /** Longer than the stalls of a machine under full load, which would else pass for the end of it. */
+    private static final int LOOKS_IN_A_LULL = 4;
 
     private final AtomicInteger busyLanes = new AtomicInteger();
 
@@ -30,13 +33,15 @@ final class Gathering {
         long each = Math.min(FOR_EACH_EVENT.toNanos() * lastEvents, FOR_EACH_LANE.toNanos());
         long due = lastBegan + Math.min(each * busyLanes.get(), LONGEST.toNanos());
         long seen = -1;
+        int quietLooks = 0;
         while (due - System.nanoTime() > 0 && backlog.size() < Inbox.BATCH_EVENTS) {
             long arrivals = backlog.mark().arrivals();
-            if (arrivals == seen) {
+            quietLooks = arrivals == seen ? quietLooks + 1 : 0;
+            if (quietLooks == LOOKS_IN_A_LULL) {
                 return;
             }
             seen = arrivals;
-            Thread.sleep(Duration.ofNanos(Math.min(LULL.toNanos(), due - System.nanoTime())));
+            Thread.sleep(Duration.ofNanos(Math.min(LOOK_EVERY.toNanos(), due - System.nanoTime())));
         }
     }
 }
