@@ -16,20 +16,25 @@ final class ManyPipelinesCase extends Case {
         var many = new Orders(rig, few * 10);
         var base = new Orders(rig, few);
         trial.settle(rig);
+        int millis = trial.size(30_000, 100);
+        if (!trial.tiny()) {
+            rate(trial, rig, many, millis / 2);
+            rate(trial, rig, base, millis / 6);
+        }
         trial.report(Result.against(
                 "Events spread over " + few * 10 + " pipelines, in MongoDB",
                 "Over " + few,
-                trial.rounds(1, 3).compare(() -> rate(trial, rig, many), () -> rate(trial, rig, base)),
+                new Rounds.Medians(rate(trial, rig, many, millis), rate(trial, rig, base, millis)),
                 "/s",
                 new Result.Goal("Within 20%", 0.8, 1.2)));
         many.checkAndDrop();
         base.checkAndDrop();
     }
 
-    private static double rate(Trial trial, Rig rig, Orders orders) throws Exception {
+    private static double rate(Trial trial, Rig rig, Orders orders, int millis) throws Exception {
         try (HttpLoad load = orders.connect(Orders.CONNECTIONS)) {
             CpuTimes before = rig.cpu();
-            Orders.Delivery delivery = orders.deliver(load, Duration.ofMillis(trial.size(10_000, 100)));
+            Orders.Delivery delivery = orders.deliver(load, Duration.ofMillis(millis));
             trial.say(
                     "  %,.0f/s; CPU for each: %s",
                     delivery.perSecond(),

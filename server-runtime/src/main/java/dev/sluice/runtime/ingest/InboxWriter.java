@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
 final class InboxWriter implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(InboxWriter.class);
     private static final Duration PATIENCE = Duration.ofSeconds(15);
-    private static final Duration LINGER = Duration.ofMillis(4);
+    private static final Duration LINGER = Duration.ofMillis(8);
 
     private final Inbox inbox;
     private final BlockingQueue<Request> waiting = new LinkedBlockingQueue<>();

@@ -34,7 +34,9 @@ public final class WebServer implements AutoCloseable {
             config.startup.showJavalinBanner = false;
             config.startup.showOldJavalinVersionWarning = false;
             config.concurrency.useVirtualThreads = true;
-            config.http.compressionStrategy = CompressionStrategy.NONE;
+            // No compressor, and no list of types to spare from it, which Javalin would search for every reply.
+            config.http.compressionStrategy = new CompressionStrategy();
+            config.http.compressionStrategy.setExcludedMimeTypes(List.of());
             config.jetty.modifyHttpConfiguration(http -> http.setSendServerVersion(false));
             listeners.forEach(listener -> config.jetty.addConnector(listener::connector));
             Set<String> mounted = new HashSet<>();
