@@ -167,6 +167,10 @@ public final class Uploads {
         room.acquireUninterruptibly();
         try {
             if (!multipart.put(upload, number, part.content())) {
+                // Some stores go on listing an upload that they have dropped, so the next start would resume it again.
+                if (finished(upload).isEmpty()) {
+                    store.forget(upload);
+                }
                 throw expired();
             }
         } finally {

@@ -18,6 +18,7 @@ import dev.sluice.domain.upload.UploadPlan;
 import dev.sluice.domain.upload.Uploader;
 import dev.sluice.runtime.platform.queue.FileQueue;
 import dev.sluice.runtime.testkit.FileRig;
+import dev.sluice.runtime.testkit.OtherServices;
 import dev.sluice.runtime.testkit.TestRuntime;
 import dev.sluice.runtime.testkit.Watched;
 import io.minio.DeleteBucketNotificationArgs;
@@ -32,6 +33,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
@@ -87,6 +89,11 @@ class RecoveryTest {
         meanwhile.put(
                 meanwhile.folder() + "a.metadata.json",
                 new MetadataFile.Single(meanwhile.code(), null, "z.csv").json());
+        if (OtherServices.onSeaweed()) {
+            // Its times are whole seconds, within which nothing tells what came first.
+            long second = Instant.now().getEpochSecond();
+            await().until(() -> Instant.now().getEpochSecond() > second);
+        }
         meanwhile.put(meanwhile.folder() + "z.csv", csv(99, 99));
         CompletableFuture<UploadApi.Upload> upload = CompletableFuture.supplyAsync(() -> uploader.send(small, _ -> {}));
         RUNTIME.start();
@@ -150,6 +157,10 @@ class RecoveryTest {
     }
 
     private void silenceTheBucket() throws MinioException {
+        if (OtherServices.onSeaweed()) {
+            // It notifies nobody in the first place.
+            return;
+        }
         RUNTIME.minio()
                 .deleteBucketNotification(DeleteBucketNotificationArgs.builder()
                         .bucket(rig.bucket())

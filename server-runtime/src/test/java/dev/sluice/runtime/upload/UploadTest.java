@@ -183,9 +183,9 @@ class UploadTest {
 
     private boolean storeKeepsParts(UploadStore.Stored upload) {
         try (var store = new ObjectStore(rig.runtime().credentials().s3())) {
-            return new Multipart(store.asyncClient(), rig.bucket())
-                    .parts(upload)
-                    .isPresent();
+            var multipart = new Multipart(store.asyncClient(), rig.bucket());
+            // Not every store refuses to list an upload that is gone, but none takes a further part for it.
+            return !multipart.parts(upload).orElse(List.of()).isEmpty() || multipart.put(upload, 1, new byte[1]);
         }
     }
 }
