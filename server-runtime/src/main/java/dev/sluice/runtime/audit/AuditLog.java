@@ -83,7 +83,7 @@ public final class AuditLog {
 
     /** Does the caller's work between noting that it has begun and how it went. */
     public <T> T around(String action, Subject subject, Object request, Supplier<T> work) {
-        Stored entry = add(Caller.current().name(), action, subject, Outcome.BEGUN);
+        Stored entry = add(Caller.current().name(), action, subject, Outcome.BEGUN, request);
         T reply;
         try {
             reply = work.get();
@@ -108,11 +108,11 @@ public final class AuditLog {
     }
 
     /** For what is over already. */
-    public void note(String user, String action, Subject subject, Outcome outcome) {
-        add(user, action, subject, outcome);
+    public void note(String user, String action, Subject subject, Outcome outcome, Object request) {
+        add(user, action, subject, outcome, request);
     }
 
-    private Stored add(String user, String action, Subject subject, Outcome outcome) {
+    private Stored add(String user, String action, Subject subject, Outcome outcome, Object request) {
         var entry = new Stored(
                 new ObjectId().toHexString(),
                 Instant.now(),
@@ -124,7 +124,7 @@ public final class AuditLog {
                         .map(code -> Values.cut(code, LONGEST_SUBJECT))
                         .toList(),
                 outcome,
-                Map.of(),
+                Details.of(request, null),
                 Caller.current().peer().address());
         entries.insertOne(entry);
         return entry;

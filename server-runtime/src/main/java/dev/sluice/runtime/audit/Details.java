@@ -2,6 +2,7 @@ package dev.sluice.runtime.audit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.KeyApi;
+import dev.sluice.domain.api.SessionApi;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.record.Values;
 import java.util.LinkedHashMap;
@@ -11,7 +12,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Picks what an entry says of a request that succeeded. Only the fields that are listed here are taken, so a new route
+ * Picks what an entry says of a request and its reply. Only the fields that are listed here are taken, so a new route
  * cannot bring a secret or a record into the log.
  */
 final class Details {
@@ -24,6 +25,7 @@ final class Details {
             "/user",
             "/role",
             "/code",
+            "/path=file",
             "/format",
             "/active",
             "/paused",
@@ -49,9 +51,10 @@ final class Details {
 
     static Map<String, String> of(Object request, @Nullable Object reply) {
         Map<String, String> details = new LinkedHashMap<>();
-        // Revoking takes a whole key in place of its id.
-        if (!(request instanceof KeyApi.OfKey)) {
-            pick(Json.tree(request), OF_REQUEST, details);
+        switch (request) {
+            case KeyApi.OfKey key -> credential(KeyApi.idOf(key.id()), details);
+            case SessionApi.OfToken token -> credential(token.id(), details);
+            default -> pick(Json.tree(request), OF_REQUEST, details);
         }
         if (reply != null && reply.getClass().getPackage().equals(KeyApi.class.getPackage())) {
             JsonNode answer = Json.tree(reply);
@@ -63,6 +66,13 @@ final class Details {
             list(answer, "lost", details);
         }
         return details;
+    }
+
+    /** What is given for the id of a key or a token may be the secret itself. */
+    private static void credential(String id, Map<String, String> details) {
+        if (id.matches("[0-9a-f]{12}")) {
+            details.put("id", id);
+        }
     }
 
     private static void pick(JsonNode from, List<String> fields, Map<String, String> details) {

@@ -2,15 +2,13 @@ package dev.sluice.runtime.boot;
 
 import dev.sluice.domain.home.Home;
 import dev.sluice.runtime.platform.SetupException;
-import dev.sluice.runtime.platform.home.PrivateFiles;
+import dev.sluice.runtime.platform.home.HomeFormat;
 import dev.sluice.runtime.platform.service.Ports;
 import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.platform.web.Certificates;
 import dev.sluice.runtime.platform.web.Listener;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -31,14 +29,14 @@ record Entrance(List<Listener> listeners, String url, String localUrl) {
 
     /** Throws a {@link SetupException}. */
     static Entrance of(Home home, Settings.Server server, Ports ports, Consumer<String> notices) {
-        boolean fromBeforeTls = isFromBeforeTls(home);
         String host = server.host();
         int port = ports.choose("server", host, server.port());
         String reachable = Set.of("0.0.0.0", "::").contains(host) ? Ports.LOOPBACK : host;
         if (server.certificateFile() == null || server.keyFile() == null) {
             if (!server.allowPlainHttp() && !isLoopback(host)) {
                 String exposed = "With server.host " + host + ", tokens and records cross the network without TLS. ";
-                if (!fromBeforeTls) {
+                // The first release had no TLS to ask for, so what listens for it must not stop at an upgrade.
+                if (!HomeFormat.isFromFirstRelease(home)) {
                     throw new SetupException(exposed + WAYS_OUT);
                 }
                 notices.accept(exposed + "Users cannot sign in from other machines until that is settled. " + WAYS_OUT);
@@ -62,15 +60,6 @@ record Entrance(List<Listener> listeners, String url, String localUrl) {
 
     int port() {
         return listeners.getFirst().port();
-    }
-
-    /** The first release had no TLS to ask for, so what listens for it must not stop at an upgrade. */
-    private static boolean isFromBeforeTls(Home home) {
-        Path mark = home.secrets().resolve("created");
-        if (Files.notExists(mark) && Credentials.of(home).isEmpty()) {
-            PrivateFiles.write(mark, Instant.now() + "\n");
-        }
-        return Files.notExists(mark);
     }
 
     private static boolean isLoopback(String host) {

@@ -21,7 +21,7 @@ record FileLoading(Runs runs, FileDrop drop, Uploads uploads) {
         var client = platform.objects().asyncClient();
         var bucket = new RawBucket(client, platform.objects().rawBucket());
         var uploaded = new UploadStore(platform.mongo().database(), bucket);
-        var runs = new Runs(platform.mongo(), platform.temporal(), catalog.pipelines());
+        var runs = new Runs(platform.mongo(), platform.temporal(), catalog.tenants(), catalog.pipelines());
         var drop = new FileDrop(
                 platform.settings(),
                 platform.mongo().database(),

@@ -18,7 +18,7 @@ record Workbench(Failures failures, Replays replays) implements AutoCloseable {
                 platform.objects(),
                 catalog.tenants(),
                 catalog.pipelines(),
-                new RunAccess(platform.mongo().database()));
+                new RunAccess(platform.mongo().database(), catalog.tenants()));
         var replays = new Replays(platform.mongo(), platform.temporal(), failures.records(), catalog.pipelines());
         failures.addTo(routes);
         replays.addTo(routes, catalog.publisher(), catalog.api());

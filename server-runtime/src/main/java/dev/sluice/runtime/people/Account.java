@@ -24,7 +24,7 @@ public record Account(
      * The password in force.
      *
      * @param stamp a token works only while it carries this
-     * @param knownTo the user id of the admin who set it; null if the user or the owner did
+     * @param knownTo the user id of the admin who set it, or the one from which the user went on; null for the owner
      */
     public record Password(
             String hash, String stamp, @Nullable String knownTo) {

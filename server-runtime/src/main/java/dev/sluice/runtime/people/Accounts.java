@@ -5,6 +5,7 @@ import static com.mongodb.client.model.Filters.eq;
 
 import com.mongodb.ErrorCategory;
 import com.mongodb.MongoWriteException;
+import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Filters;
@@ -16,6 +17,7 @@ import dev.sluice.domain.api.Role;
 import dev.sluice.runtime.people.Account.Membership;
 import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.platform.web.Subject;
+import dev.sluice.runtime.tenant.Tenant;
 import dev.sluice.runtime.tenant.Tenants;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -120,6 +122,22 @@ final class Accounts {
 
     void delete(Account account) {
         requireOne(accounts.deleteOne(still(account)).getDeletedCount(), account);
+    }
+
+    /** Gives the names of those who had no other role, and are deleted. */
+    List<String> dismissAll(ClientSession session, Tenant organisation) {
+        Bson members = eq(ORGANISATION_ID, organisation.id());
+        List<String> leaving = accounts.find(session, and(members, Filters.size("memberships", 1)))
+                .map(Account::name)
+                .into(new ArrayList<>());
+        accounts.deleteMany(session, Filters.in("_id", leaving));
+        accounts.updateMany(
+                session,
+                members,
+                Updates.combine(
+                        Updates.pull("memberships", eq("organisationId", organisation.id())),
+                        Updates.inc("revision", 1L)));
+        return leaving;
     }
 
     void noteSignIn(Account account, Instant now) {

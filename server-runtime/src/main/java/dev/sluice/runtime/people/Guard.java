@@ -9,6 +9,7 @@ import dev.sluice.domain.api.ErrorCode;
 import dev.sluice.domain.api.Permissions;
 import dev.sluice.domain.api.ReplayApi;
 import dev.sluice.domain.api.Role;
+import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.audit.AuditLog;
@@ -81,7 +82,7 @@ record Guard(People.Door door, Sessions sessions, AuditLog audit, UnaryOperator<
                 .filter(code -> subject.uploadersToo() || caller.inspects(code))
                 .toList();
         if (!caller.identity().may(endpoint)) {
-            throw denied(endpoint, shared, subject, forbidden(endpoint));
+            throw denied(endpoint, request, shared, subject, forbidden(endpoint));
         }
         if (Permissions.of(endpoint).who().role() == null || subject.equals(Subject.NONE)) {
             return request;
@@ -90,17 +91,19 @@ record Guard(People.Door door, Sessions sessions, AuditLog audit, UnaryOperator<
             // One answer for what is another's and for what does not exist.
             throw denied(
                     endpoint,
+                    request,
                     shared,
                     subject,
                     ApiException.notFound("That does not exist, or is not yours to see. Check its name, and your roles"
                             + " with: sluice whoami"));
         }
         if (shared.stream().noneMatch(code -> caller.identity().may(endpoint, code))) {
-            throw denied(endpoint, shared, subject, forbidden(endpoint));
+            throw denied(endpoint, request, shared, subject, forbidden(endpoint));
         }
         if (shared.stream().noneMatch(caller::inspects) && repairs(request)) {
             throw denied(
                     endpoint,
+                    request,
                     shared,
                     subject,
                     new ApiException(
@@ -126,10 +129,18 @@ record Guard(People.Door door, Sessions sessions, AuditLog audit, UnaryOperator<
     }
 
     /** An attempt on another organisation is shown to the owner alone: its admins must not learn of the caller. */
-    private ApiException denied(Endpoint<?, ?> endpoint, List<String> shared, Subject subject, ApiException refusal) {
-        String action = Permissions.of(endpoint).action();
+    private <Q> ApiException denied(
+            Endpoint<Q, ?> endpoint, Q request, List<String> shared, Subject subject, ApiException refusal) {
+        // An upload has its entry when it is complete, and one that may not start never gets that far.
+        String action = Permissions.of(endpoint.equals(UploadApi.START) ? UploadApi.COMPLETE : endpoint)
+                .action();
         if (action != null) {
-            audit.note(Caller.current().name(), action, new Subject(shared, subject.name(), true), Outcome.DENIED);
+            audit.note(
+                    Caller.current().name(),
+                    action,
+                    new Subject(shared, subject.name(), true),
+                    Outcome.DENIED,
+                    Objects.requireNonNull(request));
         }
         return refusal;
     }

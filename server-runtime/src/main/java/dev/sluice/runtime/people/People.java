@@ -38,6 +38,7 @@ public final class People {
         audit = new AuditLog(database, tenants);
         sessions = new Sessions(accounts, tokens, passwords, new Slowdown(database, InstantSource.system()), audit);
         users = new Users(accounts, tokens, passwords, tenants);
+        tenants.onDeletion(users::dismissAll);
     }
 
     public void addTo(Routes routes) {

@@ -67,7 +67,8 @@ record Sessions(Accounts accounts, Tokens tokens, Passwords passwords, Slowdown 
                 named.map(Account::name).orElse("(unknown)"),
                 Objects.requireNonNull(Permissions.of(SessionApi.SIGN_IN).action()),
                 named.map(accounts::subject).orElse(Subject.UNKNOWN),
-                right ? Outcome.DONE : Outcome.DENIED);
+                right ? Outcome.DONE : Outcome.DENIED,
+                new None());
         Account account = named.filter(_ -> right)
                 .orElseThrow(() -> new ApiException(ErrorCode.UNAUTHORIZED, "The name or the password is wrong."));
         Tokens.Issued issued = tokens.issue(account, label, Duration.ofDays(days));
@@ -101,8 +102,10 @@ record Sessions(Accounts accounts, Tokens tokens, Passwords passwords, Slowdown 
             throw ApiException.invalid("The new password is the current one. Choose another.");
         }
         Account before = own.orElseThrow();
-        Account after = accounts.replace(
-                before, before.with(Account.Password.of(passwords.hash(name, request.password()), null)));
+        // The admin who chose the current password may be the one who is changing it.
+        var changed = Account.Password.of(
+                passwords.hash(name, request.password()), before.password().knownTo());
+        Account after = accounts.replace(before, before.with(changed));
         tokens.carryOver(token, after);
         tokens.dropAllUnder(before);
         return new None();

@@ -3,6 +3,7 @@ package dev.sluice.runtime.people;
 import static com.mongodb.client.model.Filters.and;
 import static com.mongodb.client.model.Filters.eq;
 
+import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Filters;
@@ -106,6 +107,10 @@ public final class Tokens {
     void dropAllUnder(Account before) {
         tokens.deleteMany(
                 and(eq(USER, before.name()), eq(STAMP, before.password().stamp())));
+    }
+
+    void dropAllOf(ClientSession session, List<String> users) {
+        tokens.deleteMany(session, Filters.in(USER, users));
     }
 
     /** MongoDB deletes what has expired only about once a minute. */

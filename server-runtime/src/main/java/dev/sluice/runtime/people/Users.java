@@ -1,5 +1,6 @@
 package dev.sluice.runtime.people;
 
+import com.mongodb.client.ClientSession;
 import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.Endpoint.None;
 import dev.sluice.domain.api.ErrorCode;
@@ -30,6 +31,11 @@ record Users(Accounts accounts, Tokens tokens, Passwords passwords, Tenants tena
         routes.serve(UserApi.DELETE, request -> delete(managed(visible(request.user()))));
         routes.about(request -> accounts.subject(request.user()), UserApi.SET_PASSWORD);
         routes.about(request -> accounts.subject(request.user()), UserApi.DELETE);
+    }
+
+    /** Takes every role in an organisation that is being deleted, and with a last role the account. */
+    void dismissAll(ClientSession session, Tenant organisation) {
+        tokens.dropAllOf(session, accounts.dismissAll(session, organisation));
     }
 
     private UserApi.Users list(@Nullable String organisation) {
@@ -76,9 +82,9 @@ record Users(Accounts accounts, Tokens tokens, Passwords passwords, Tenants tena
     private static void requireMayJoin(Account account, Tenant organisation) {
         String knownTo = account.password().knownTo();
         if (knownTo != null && !knownTo.equals(Caller.current().userId())) {
-            throw ApiException.conflict("An admin chose the password of " + account.name() + ", and could enter "
-                    + organisation.code() + " with it. Let " + account.name()
-                    + " change it first, or set a new one yourself.");
+            throw ApiException.conflict("An admin chose the password of " + account.name() + ", or an earlier one, and"
+                    + " could enter " + organisation.code() + " as them. First set a new one yourself, and give it to "
+                    + account.name() + ".");
         }
     }
 

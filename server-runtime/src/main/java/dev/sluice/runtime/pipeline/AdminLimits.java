@@ -1,6 +1,9 @@
 package dev.sluice.runtime.pipeline;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.mongodb.ConnectionString;
+import com.mongodb.MongoException;
+import com.mongodb.ServerAddress;
 import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.ErrorCode;
 import dev.sluice.domain.destination.Connector;
@@ -12,6 +15,7 @@ import java.net.NetworkInterface;
 import java.net.SocketException;
 import java.net.URI;
 import java.net.UnknownHostException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -25,6 +29,8 @@ final class AdminLimits {
     private static final Pattern OTHER_MECHANISM =
             Pattern.compile("(?i)[?&;](authMechanism=(?!(SCRAM-SHA-(1|256)|PLAIN)([&;]|$))|[^=&;]*%)");
 
+    private static final Pattern PROXY = Pattern.compile("(?i)[?&;]proxyHost=([^&;]*)");
+
     private static final List<String> PLACE = List.of("type", "url", "uri", "database", "endpoint", "bucket", "apiUrl");
 
     private AdminLimits() {}
@@ -35,7 +41,10 @@ final class AdminLimits {
             return;
         }
         switch (connector) {
-            case Connector.Mongo server -> requirePassword(name, server);
+            case Connector.Mongo server -> {
+                requirePassword(name, server);
+                hosts(name, server.uri().value()).forEach(host -> requireElsewhere(name, host));
+            }
             case Connector.Http server -> requireElsewhere(name, server.url());
             case Connector.S3 store -> requireElsewhere(name, store.endpoint());
             case Connector.Slack workspace -> requireElsewhere(name, workspace.apiUrl());
@@ -92,6 +101,22 @@ final class AdminLimits {
                     "The connector " + name + " does not sign in with a user and a password, and only the runtime's"
                             + " owner may set up one that does not. Give it both, or ask the owner.");
         }
+    }
+
+    /** The name in a mongodb+srv address is no host: DNS gives those at each connection. */
+    private static List<String> hosts(String name, String uri) {
+        List<String> hosts = new ArrayList<>();
+        PROXY.matcher(uri).results().forEach(proxy -> hosts.add(proxy.group(1)));
+        if (!uri.startsWith("mongodb+srv:")) {
+            try {
+                new ConnectionString(uri).getHosts().forEach(host -> hosts.add(new ServerAddress(host).getHost()));
+            } catch (IllegalArgumentException | MongoException e) {
+                // The driver's words may quote the password.
+                throw ApiException.invalid("The uri of the connector " + name + " is no connection string that MongoDB"
+                        + " takes. Check its hosts and options.");
+            }
+        }
+        return hosts;
     }
 
     private static void requireElsewhere(String name, URI url) {

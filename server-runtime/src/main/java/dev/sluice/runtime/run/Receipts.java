@@ -46,12 +46,14 @@ public final class Receipts {
     private final RunStore store;
     private final RunFiles files;
     private final Pipelines pipelines;
+    private final RunAccess access;
 
-    Receipts(MongoDatabase database, RunStore store, RunFiles files, Pipelines pipelines) {
+    Receipts(MongoDatabase database, RunStore store, RunFiles files, Pipelines pipelines, RunAccess access) {
         this.runs = database.getCollection(RunStore.COLLECTION, Run.class);
         this.store = store;
         this.files = files;
         this.pipelines = pipelines;
+        this.access = access;
     }
 
     public Receipt get(String id) {
@@ -100,7 +102,7 @@ public final class Receipts {
     }
 
     private Bson filter(RunApi.Query query) {
-        List<Bson> all = new ArrayList<>(List.of(RunAccess.visible()));
+        List<Bson> all = new ArrayList<>(List.of(access.visible()));
         if (query.pipeline() != null) {
             all.add(eq("owner.pipelineId", pipelines.require(query.pipeline()).id()));
         }

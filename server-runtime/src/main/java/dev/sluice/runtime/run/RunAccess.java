@@ -13,30 +13,39 @@ import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.ErrorCode;
 import dev.sluice.domain.api.Role;
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.UploadApi;
+import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.runtime.failure.OwnRuns;
 import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.platform.web.Subject;
+import dev.sluice.runtime.tenant.Project;
+import dev.sluice.runtime.tenant.Tenants;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.bson.Document;
 import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which runs the current caller may see. A run belongs to its pipeline's organisation, or if it has no pipeline, to the
- * one in whose folder its file lies. It is the own run of the user who uploaded the object that asked for it.
+ * Which runs the current caller may see. A run belongs to its pipeline's project, or if it has no pipeline, to the one
+ * in whose folder its file arrived. Codes are used again, so a project has no run that is older than itself, and those
+ * of no existing project are the owner's. A run is the own run of the user who uploaded the object that asked for it.
  */
 public final class RunAccess implements OwnRuns {
     private static final String SENDER = "origin.sender";
     private static final int MOST_RUNS = 1000;
 
     private final MongoCollection<Run> runs;
+    private final Tenants tenants;
 
-    public RunAccess(MongoDatabase database) {
+    public RunAccess(MongoDatabase database, Tenants tenants) {
+        this.tenants = tenants;
         runs = database.getCollection(RunStore.COLLECTION, Run.class);
         runs.createIndex(
                 Indexes.descending(SENDER, "createdAt", "_id"),
@@ -44,16 +53,16 @@ public final class RunAccess implements OwnRuns {
     }
 
     /** Matches the runs that the caller may see. */
-    static Bson visible() {
+    Bson visible() {
         Caller caller = Caller.current();
         if (caller.isOwner()) {
             return Filters.empty();
         }
         List<Bson> any = new ArrayList<>(List.of(in("_id", List.of())));
         for (String code : caller.organisations(Role.UPLOADER)) {
-            String folder = "^" + code + "/";
-            Bson its = or(regex("owner.pipeline", folder), and(eq("owner", null), regex("file", folder)));
-            any.add(caller.inspects(code) ? its : and(own(), its));
+            for (Project project : tenants.organisation(code).map(tenants::of).orElse(List.of())) {
+                any.add(caller.inspects(code) ? of(project) : and(own(), of(project)));
+            }
         }
         return or(any);
     }
@@ -78,6 +87,25 @@ public final class RunAccess implements OwnRuns {
         routes.about(run -> subject(run.id()), RunApi.FILES);
     }
 
+    /** A run that came to nothing finds its pipeline anew, and outside its project's folder that may be anyone's. */
+    void checkRepeat(Run run) {
+        Run.Owner owner = run.owner();
+        if (Caller.current().isOwner()
+                || owner == null
+                || !run.cameToNothing()
+                || run.origin().sentTo() != null) {
+            return;
+        }
+        if (folderOf(run.origin().object().key())
+                .filter(project -> project.id().equals(owner.projectId()))
+                .isEmpty()) {
+            throw new ApiException(
+                    ErrorCode.FORBIDDEN,
+                    "The file of the run " + run.id() + " lies outside the project's folder, so only the runtime's"
+                            + " owner may try it again. Ask the owner, or upload it into the project.");
+        }
+    }
+
     UploadApi.Earlier visible(UploadApi.Earlier earlier) {
         return new UploadApi.Earlier(
                 ifVisible(earlier.sameName()), ifVisible(earlier.sameContent()), earlier.sameSize());
@@ -89,12 +117,32 @@ public final class RunAccess implements OwnRuns {
 
     private Subject subject(String runId) {
         Run run = runs.find(eq(runId)).first();
-        if (run == null || (run.owner() == null && !run.file().contains("/"))) {
+        if (run == null) {
             return Subject.UNKNOWN;
         }
+        Run.Owner owner = run.owner();
+        Optional<Project> project = owner != null
+                ? tenants.byId(owner.projectId())
+                : folderOf(run.file())
+                        .filter(it -> !run.createdAt().isBefore(it.project().createdAt()));
         String sender = run.origin().sender();
-        return Subject.at(run.owner() == null ? run.file() : run.owner().pipeline())
-                .personal(sender != null && sender.equals(Caller.current().userId()));
+        return new Subject(
+                project.map(it -> it.organisation().code()).stream().toList(),
+                owner == null ? run.file() : owner.pipeline(),
+                sender != null && sender.equals(Caller.current().userId()));
+    }
+
+    private Optional<Project> folderOf(String key) {
+        return RawKeys.possibleProject(key).flatMap(tenants::find);
+    }
+
+    private static Bson of(Project project) {
+        return or(
+                eq("owner.projectId", project.id()),
+                and(
+                        eq("owner", null),
+                        regex("file", "^" + RawKeys.folderOf(project.ref()), "i"),
+                        Filters.gte("createdAt", project.project().createdAt())));
     }
 
     private List<String> ids(Bson filter) {

@@ -14,6 +14,7 @@ import dev.sluice.runtime.platform.temporal.Temporal;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.raw.RawBucket;
 import dev.sluice.runtime.tenant.CatalogWrites;
+import dev.sluice.runtime.tenant.Tenants;
 import org.jspecify.annotations.Nullable;
 
 /** File runs, wired together. */
@@ -38,7 +39,7 @@ public final class Runs implements AutoCloseable {
         void tryAgain(Run.Origin origin, FileOptions options);
     }
 
-    public Runs(Mongo mongo, Temporal temporal, Pipelines pipelines) {
+    public Runs(Mongo mongo, Temporal temporal, Tenants tenants, Pipelines pipelines) {
         this.pipelines = pipelines;
         this.temporal = temporal;
         files = new RunFiles(mongo.database());
@@ -48,9 +49,9 @@ public final class Runs implements AutoCloseable {
         launcher = new Launcher(mongo.database(), store, pipelines, temporal.client());
         admission = new Admission(mongo, files, claims, launcher::wakeFor);
         holdings = new UnfinishedRuns(mongo.database(), store, temporal);
-        access = new RunAccess(mongo.database());
+        access = new RunAccess(mongo.database(), tenants);
         board = new RunBoard(mongo.database());
-        receipts = new Receipts(mongo.database(), store, files, pipelines);
+        receipts = new Receipts(mongo.database(), store, files, pipelines, access);
     }
 
     /** Checks the file options in a request. Throws a {@code FlawedException}. */
@@ -94,6 +95,7 @@ public final class Runs implements AutoCloseable {
             return receipts.get(run.id());
         });
         routes.serve(RunApi.AGAIN, run -> {
+            access.checkRepeat(store.require(run.id()));
             control.again(run.id(), options(run.options()));
             return receipts.get(run.id());
         });

@@ -12,6 +12,7 @@ import dev.sluice.domain.api.TenantApi;
 import dev.sluice.domain.name.ProjectRef;
 import dev.sluice.domain.spec.Flaw;
 import dev.sluice.runtime.platform.cache.CatalogCache;
+import dev.sluice.runtime.platform.web.Caller;
 import java.time.Instant;
 import java.util.Date;
 import java.util.List;
@@ -20,9 +21,11 @@ import org.bson.Document;
 
 /**
  * Remembers the codes of deleted organisations and projects. Their files and data stay where they are, so whoever takes
- * such a code again must say that they mean to take those too.
+ * such a code again must say that they mean to take those too. A user may take only what their own organisation left.
  */
 public final class FormerTenants {
+    private static final String ORGANISATION_ID = "organisationId";
+
     private final MongoCollection<Document> former;
     private final CatalogCache cache;
     private final Leftovers leftovers;
@@ -42,11 +45,11 @@ public final class FormerTenants {
                 .isPresent();
     }
 
-    void add(ClientSession session, String path) {
+    void add(ClientSession session, String path, Tenant organisation) {
         former.replaceOne(
                 session,
                 eq(path),
-                new Document("deletedAt", Date.from(Instant.now())),
+                new Document("deletedAt", Date.from(Instant.now())).append(ORGANISATION_ID, organisation.id()),
                 new ReplaceOptions().upsert(true));
     }
 
@@ -61,12 +64,32 @@ public final class FormerTenants {
                         + " organisation of that name would take them over. Choose another code.");
     }
 
-    void admitProject(ClientSession session, ProjectRef project, boolean adopt) {
+    void admitProject(ClientSession session, Tenant organisation, String code, boolean adopt) {
+        var project = new ProjectRef(organisation.code(), code);
+        if (!Caller.current().isOwner() && !wasIn(session, organisation, project)) {
+            refuseLeftovers(project);
+        }
         if (remove(session, project.toString()) && !adopt) {
             List<String> left = leftovers.of(project);
             if (!left.isEmpty()) {
                 throw unadopted("The project " + project, left, project.toString());
             }
+        }
+    }
+
+    /** The first release noted no organisation, so what was deleted under it counts as another's. */
+    private boolean wasIn(ClientSession session, Tenant organisation, ProjectRef project) {
+        Document deleted = former.find(session, eq(project.toString())).first();
+        return deleted != null && organisation.id().equals(deleted.getString(ORGANISATION_ID));
+    }
+
+    /** It does not say what is there, as that may be another organisation's. */
+    private void refuseLeftovers(ProjectRef project) {
+        if (!leftovers.of(project).isEmpty()) {
+            throw new ApiException(
+                    ErrorCode.FORBIDDEN,
+                    "A project " + project + " would take over files or records that may be another organisation's."
+                            + " Choose another code, or ask the runtime's owner to create it.");
         }
     }
 

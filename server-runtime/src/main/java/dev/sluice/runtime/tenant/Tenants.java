@@ -19,12 +19,16 @@ import dev.sluice.domain.record.Values;
 import dev.sluice.runtime.platform.cache.CatalogCache;
 import dev.sluice.runtime.platform.secret.Vault;
 import java.security.SecureRandom;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Date;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.bson.Document;
@@ -39,6 +43,7 @@ public final class Tenants {
     private final CatalogCache cache;
     private final Vault vault;
     private final FormerTenants former;
+    private final List<BiConsumer<ClientSession, Tenant>> dependants = new CopyOnWriteArrayList<>();
     private final SecureRandom random = new SecureRandom();
 
     public Tenants(MongoDatabase database, CatalogCache cache, Vault vault, FormerTenants former) {
@@ -160,8 +165,9 @@ public final class Tenants {
                         named(organisation, wanted.code()),
                         wanted,
                         () -> {
-                            former.admitProject(session, new ProjectRef(organisation.code(), wanted.code()), adopt);
-                            return new Document("organisationId", organisation.id());
+                            former.admitProject(session, organisation, wanted.code(), adopt);
+                            return new Document("organisationId", organisation.id())
+                                    .append("createdAt", Date.from(Instant.now()));
                         },
                         action -> changes.add(new Change("project", wanted.code(), action))));
     }
@@ -169,13 +175,19 @@ public final class Tenants {
     /** The caller deletes what is in it, in the same session. */
     public void deleteProject(ClientSession session, Project project) {
         projects.deleteOne(session, eq(project.id()));
-        former.add(session, project.ref().toString());
+        former.add(session, project.ref().toString(), project.organisation());
     }
 
     /** The caller deletes its projects, in the same session. */
     public void deleteOrganisation(ClientSession session, Tenant organisation) {
         organisations.deleteOne(session, eq(organisation.id()));
-        former.add(session, organisation.code());
+        former.add(session, organisation.code(), organisation);
+        dependants.forEach(dependant -> dependant.accept(session, organisation));
+    }
+
+    /** {@code dependant} deletes what it keeps for an organisation, in the session that deletes that. */
+    public void onDeletion(BiConsumer<ClientSession, Tenant> dependant) {
+        dependants.add(dependant);
     }
 
     private static Tenant save(

@@ -84,6 +84,26 @@ class BackupFileTest {
     }
 
     @Test
+    void aCopyOfTheFirstReleasesHomeIsKnownAsOneWhetherItWasUpgradedOrNot() throws IOException {
+        assertThat(HomeFormat.isFromFirstRelease(new Home(home, dir))).isFalse();
+        PrivateFiles.write(home.resolve("format"), "1\n");
+
+        for (String when : List.of("before", "after")) {
+            var restored = new Home(dir.resolve(when), dir);
+            backup();
+            assertThat(run(restored.root(), "restore", file.toString()).exitCode())
+                    .isZero();
+            HomeFormat.establish(restored);
+
+            assertThat(HomeFormat.isFromFirstRelease(restored))
+                    .as("%s the upgrade", when)
+                    .isTrue();
+            Files.delete(file);
+            HomeFormat.establish(new Home(home, dir));
+        }
+    }
+
+    @Test
     void aBackupThatIsCutShortOrChangedAnywhereRestoresNothing() throws IOException {
         backup();
         byte[] whole = Files.readAllBytes(file);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.domain.home.Home;
 import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.home.HomeFormat;
 import dev.sluice.runtime.platform.home.PrivateFiles;
 import dev.sluice.runtime.platform.service.Ports;
 import dev.sluice.runtime.platform.settings.Settings;
@@ -29,7 +30,6 @@ class EntranceTest {
     @Test
     void aNewHomeListensBeyondLoopbackWithoutTlsOnlyIfItIsTold() {
         open(new Settings.Server("127.0.0.1", 0, null, null, false));
-        leaveCredentials();
 
         assertThatThrownBy(() -> open(EXPOSED))
                 .isInstanceOf(SetupException.class)
@@ -41,7 +41,7 @@ class EntranceTest {
 
     @Test
     void aHomeOfTheFirstReleaseGoesOnListeningAndWarnsAtEachStart() {
-        leaveCredentials();
+        PrivateFiles.write(folder.resolve("format"), "1\n");
 
         open(EXPOSED);
 
@@ -74,16 +74,13 @@ class EntranceTest {
         assertThatThrownBy(() -> open(rsa.keyFile(), rsa.keyFile())).hasMessageContaining("holds no certificate");
     }
 
-    private void leaveCredentials() {
-        PrivateFiles.write(folder.resolve("secrets/credentials.json"), "{}");
-    }
-
     private Entrance open(Path certificate, Path key) {
         return open(new Settings.Server("0.0.0.0", 0, certificate.toString(), key.toString(), false));
     }
 
     private Entrance open(Settings.Server server) {
         var home = new Home(folder, folder);
+        HomeFormat.establish(home);
         return Entrance.of(home, server, new Ports(home, _ -> {}), notices::add);
     }
 }

@@ -8,22 +8,26 @@ import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Updates;
 import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.AuditApi;
 import dev.sluice.domain.api.DeletionApi;
 import dev.sluice.domain.api.ErrorCode;
 import dev.sluice.domain.api.KeyApi;
 import dev.sluice.domain.api.Role;
 import dev.sluice.domain.api.SessionApi;
 import dev.sluice.domain.api.TenantApi;
+import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.UserApi;
 import dev.sluice.runtime.platform.web.BearerToken;
 import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.testkit.Team;
 import dev.sluice.runtime.testkit.Team.Member;
+import dev.sluice.runtime.testkit.TestRuntime;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.bson.Document;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -185,23 +189,69 @@ class AccountsTest {
             team.signIn(name, PASSWORD)
                     .api()
                     .call(SessionApi.CHANGE_PASSWORD, new SessionApi.PasswordChange(PASSWORD, ANOTHER));
+            assertThat(refusal(() -> team.owner().call(UserApi.SET_ROLE, grant)))
+                    .as("the admin may have made that change")
+                    .hasMessageContaining("An admin chose the password");
+
+            team.owner().call(UserApi.SET_PASSWORD, new UserApi.NewPassword(name, PASSWORD));
             assertThat(team.owner().call(UserApi.SET_ROLE, grant).roles()).hasSize(2);
         }
     }
 
     @Test
-    void aNewOrganisationWithAnOldCodeInheritsNoRole() {
+    void aDeletedOrganisationLeavesNoRoleAndNoAccountWithoutOne() {
         String code = Team.newName();
         var organisation = new TenantApi.NewOrganisation(code, null, true);
         team.owner().call(TenantApi.CREATE_ORGANISATION, organisation);
         Member user = team.join(Role.UPLOADER);
         team.owner().call(UserApi.SET_ROLE, new UserApi.Grant(code, user.name(), Role.ADMIN));
         assertThat(user.api().call(SessionApi.ME).roles()).containsKey(code);
+        String only = Team.newName();
+        team.owner().call(UserApi.CREATE, new UserApi.NewUser(code, only, Role.ADMIN, PASSWORD));
+        Member leaving = team.signIn(only, PASSWORD);
 
         team.owner().call(DeletionApi.DELETE_ORGANISATION, new DeletionApi.OrganisationDeletion(code, List.of()));
         team.owner().call(TenantApi.CREATE_ORGANISATION, organisation);
 
         assertThat(user.api().call(SessionApi.ME).roles()).containsOnlyKeys(team.organisation());
+        assertSignedOut(leaving);
+        assertThat(database.getCollection("userTokens").countDocuments(Filters.eq("user", only)))
+                .isZero();
+        assertThat(database.getCollection("users")
+                        .countDocuments(Filters.or(Filters.eq(only), Filters.eq("memberships.organisation", code))))
+                .isZero();
+    }
+
+    @Test
+    void anEntryThatIsNotDoneSaysWhatWasAskedButNoSecret() {
+        Member admin = team.join(Role.ADMIN);
+        Member analyst = team.join(Role.ANALYST);
+        var taken = new UserApi.NewUser(team.organisation(), admin.name(), Role.ADMIN, PASSWORD);
+        var upload = new UploadApi.NewUpload(Team.newName(), TestRuntime.newProject(), "a.csv", 1, null, null);
+        String key = team.rig().runtime().createKey(team.rig().pipeline().project());
+
+        refusal(() -> admin.api().call(UserApi.CREATE, taken));
+        refusal(() -> analyst.api().call(UserApi.CREATE, taken));
+        refusal(() -> analyst.api().call(UploadApi.START, upload));
+        refusal(() -> analyst.api().call(KeyApi.REVOKE, new KeyApi.OfKey(key)));
+        refusal(() -> analyst.api().call(SessionApi.REVOKE, new SessionApi.OfToken(analyst.token())));
+
+        Map<String, String> asked = Map.of("user", admin.name(), "role", "admin");
+        assertThat(Stream.of(admin, analyst)
+                        .flatMap(member -> team
+                                .owner()
+                                .call(AuditApi.LIST, new AuditApi.Query(null, member.name(), null, null, null, null))
+                                .entries()
+                                .stream())
+                        .filter(entry -> entry.outcome() != AuditApi.Outcome.DONE))
+                .extracting(entry ->
+                        Map.entry(entry.action() + " " + entry.outcome().code(), entry.details()))
+                .containsExactlyInAnyOrder(
+                        Map.entry("user.create failed", asked),
+                        Map.entry("user.create denied", asked),
+                        Map.entry("file.upload denied", Map.of("id", upload.id(), "file", "a.csv")),
+                        Map.entry("key.revoke denied", Map.of("id", KeyApi.idOf(key))),
+                        Map.entry("token.revoke failed", Map.of()));
     }
 
     @Test

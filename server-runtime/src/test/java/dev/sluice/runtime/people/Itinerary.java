@@ -280,14 +280,14 @@ final class Itinerary {
         return new TenantApi.NewProject(new ProjectRef(organisation, newName()), null, false);
     }
 
-    /** Saved, and never connected to. */
+    /** Saved, and never looked up or connected to. */
     private ConnectorApi.Definition connector() {
         return new ConnectorApi.Definition(
                 project,
                 newName(),
                 Json.object()
                         .put("type", "mongodb")
-                        .put("uri", "mongodb://u:p@127.0.0.1:1")
+                        .put("uri", "mongodb+srv://u:p@db.sluice.invalid")
                         .put("database", "d"));
     }
 

@@ -126,6 +126,8 @@ class UserRolesTest {
                 "{'type': 's3', 'endpoint': 'http://HERE', 'bucket': 'bucket', 'accessKey': 'a', 'secretKey': 's'}",
                 "{'type': 'postgres', 'url': 'postgresql://HERE/db', 'user': 'u', 'password': 'p'}",
                 "{'type': 'mongodb', 'uri': 'mongodb://HERE', 'database': 'sluice'}",
+                "{'type': 'mongodb', 'uri': 'mongodb://u:p@HERE', 'database': 'sluice'}",
+                "{'type': 'mongodb', 'uri': 'mongodb://HERE', 'user': 'u', 'password': 'p', 'database': 'sluice'}",
                 "{'type': 'mongodb', 'uri': 'mongodb://u:p@HERE/?authMechanism=GSSAPI', 'database': 'sluice'}")) {
             JsonNode json = Json.read(definition.replace('\'', '"').replace("HERE", here), JsonNode.class);
             assertThat(List.of(
@@ -145,9 +147,10 @@ class UserRolesTest {
                 .extracting(ApiException::code)
                 .containsOnly(ErrorCode.FORBIDDEN);
 
+        // These are only saved: their name is never looked up.
         var database = Json.object()
                 .put("type", "mongodb")
-                .put("uri", "mongodb://" + here)
+                .put("uri", "mongodb+srv://db.sluice.invalid")
                 .put("user", "u")
                 .put("password", "p");
         var hidden = (ObjectNode) team.owner()
@@ -158,6 +161,20 @@ class UserRolesTest {
                         ConnectorApi.SAVE,
                         new ConnectorApi.Definition(project, "db", hidden.put("database", "theirs")))))
                 .hasMessageContaining("stored secrets");
+
+        for (String uri : List.of(
+                "mongodb+srv://db.sluice.invalid/?proxyHost=127.0.0.1",
+                "mongodb+srv://db.sluice.invalid/?authMechanism=GSSAPI")) {
+            var definition = new ConnectorApi.Definition(project, "c", database.put("uri", uri));
+            assertThat(refusal(() -> admin.call(ConnectorApi.SAVE, definition)).code())
+                    .as(uri)
+                    .isEqualTo(ErrorCode.FORBIDDEN);
+        }
+        var open = new ConnectorApi.Definition(
+                project,
+                "c",
+                database.put("uri", "mongodb+srv://db.sluice.invalid").without(List.of("user", "password")));
+        assertThat(refusal(() -> admin.call(ConnectorApi.SAVE, open))).hasMessageContaining("a user and a password");
 
         // What the owner set up does not stand in the way of the admin's own bundles.
         rig.runtime()

@@ -1,5 +1,6 @@
 package dev.sluice.runtime.pipeline;
 
+import static dev.sluice.runtime.testkit.Team.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -9,25 +10,38 @@ import dev.sluice.domain.api.DeletionApi;
 import dev.sluice.domain.api.DeletionApi.Impact;
 import dev.sluice.domain.api.DeletionApi.Kind;
 import dev.sluice.domain.api.DeletionApi.Loss;
+import dev.sluice.domain.api.ErrorCode;
+import dev.sluice.domain.api.Role;
+import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.api.TenantApi;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.name.PipelineRef;
 import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.raw.MetadataFile;
 import dev.sluice.runtime.testkit.Cli;
 import dev.sluice.runtime.testkit.FileRig;
 import dev.sluice.runtime.testkit.SharedRuntime;
+import dev.sluice.runtime.testkit.Team;
 import dev.sluice.runtime.testkit.TestRuntime;
 import io.minio.PutObjectArgs;
 import java.util.List;
+import java.util.Locale;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class LeftoversTest {
     private final TestRuntime runtime = SharedRuntime.get();
     private final AdminApi api = runtime.api();
-    private final FileRig rig = FileRig.typed();
+    private final Team team = new Team();
+    private final FileRig rig = team.rig();
     private final PipelineRef pipeline = rig.pipeline();
     private final ProjectRef project = pipeline.project();
+
+    @AfterEach
+    void close() {
+        team.close();
+    }
 
     @Test
     void aDeletedPipelinesCodeStaysWithItsProjectUntilItIsMoved() {
@@ -114,6 +128,83 @@ class LeftoversTest {
                 .isEqualTo(empty);
         assertThatThrownBy(() -> api.call(TenantApi.CREATE_PROJECT, new TenantApi.NewProject(theirs, null, true)))
                 .hasMessageContaining("already holds objects");
+    }
+
+    @Test
+    void whatAFormerOrganisationLeftIsTheOwnersToHandOver() {
+        String loaded = rig.load(FileRig.csv(1, 1)).runId();
+        String rejected = drop(rig.folder() + "unknown.a.pipeline.csv");
+        deleteOrganisation();
+        api.call(TenantApi.CREATE_ORGANISATION, new TenantApi.NewOrganisation(project.organisation(), null, true));
+        AdminApi admin = admin();
+        var adoption = new TenantApi.NewProject(project, null, true);
+
+        assertThat(refusal(() -> admin.call(TenantApi.CREATE_PROJECT, adoption)))
+                .hasMessageContaining("ask the runtime's owner");
+        assertHidden(admin, loaded, rejected);
+        api.call(TenantApi.CREATE_PROJECT, adoption);
+        assertHidden(admin, loaded, rejected);
+
+        deleteProject();
+        assertThat(admin.call(TenantApi.CREATE_PROJECT, adoption).project()).isEqualTo(project);
+    }
+
+    @Test
+    void whatLiesBesideTheProjectsFoldersIsNotTheOrganisations() {
+        var inbox = new TenantApi.NewProject(new ProjectRef(project.organisation(), "inbox"), null, true);
+        String code = Team.newName();
+        String beside = drop(project.organisation() + "/" + code + ".a.pipeline.csv");
+        String below = drop(inbox.project() + "/" + code + ".a.pipeline.csv");
+        String inside = drop(rig.folder().toUpperCase(Locale.ROOT) + code + ".a.pipeline.csv");
+        AdminApi admin = admin();
+
+        assertHidden(admin, beside, below);
+        assertThat(visible(admin)).containsExactly(inside);
+        assertThat(admin.call(RunApi.AGAIN, new RunApi.Restart(inside, null)).reason())
+                .contains("has no pipeline");
+        assertThat(refusal(() -> admin.call(TenantApi.CREATE_PROJECT, inbox)))
+                .hasMessageContaining("ask the runtime's owner");
+        assertThat(api.call(TenantApi.CREATE_PROJECT, inbox).project()).isEqualTo(inbox.project());
+    }
+
+    @Test
+    void aUserCannotRepeatARejectedRunIntoWhoeverHasItsCodeNow() {
+        String key = Team.newName() + "/lost.metadata.json";
+        rig.put(key, new MetadataFile.Bulk(rig.code(), null, "another-bucket", "batch/").json());
+        var again = new RunApi.Restart(rig.settled(key).runId(), null);
+        FileRig other = namesake();
+        api.call(
+                TenantApi.MOVE_CODE,
+                new TenantApi.CodeMove(rig.code(), other.pipeline().project()));
+        AdminApi admin = admin();
+
+        assertThat(refusal(() -> admin.call(RunApi.AGAIN, again))).hasMessageContaining("outside the project's folder");
+        assertThat(api.call(RunApi.AGAIN, again).pipeline()).isEqualTo(other.pipeline());
+    }
+
+    private String drop(String key) {
+        rig.put(key, FileRig.csv(1, 1));
+        return rig.settled(key).runId();
+    }
+
+    private AdminApi admin() {
+        return team.join(Role.ADMIN).api();
+    }
+
+    private static List<String> visible(AdminApi user) {
+        return user.call(RunApi.LIST, new RunApi.Query(null, null, null, null, null, null, null)).runs().stream()
+                .map(Receipt::runId)
+                .toList();
+    }
+
+    private static void assertHidden(AdminApi user, String... runIds) {
+        assertThat(visible(user)).doesNotContain(runIds);
+        for (String id : runIds) {
+            assertThat(List.of(
+                            refusal(() -> user.call(RunApi.GET, new RunApi.OfRun(id))),
+                            refusal(() -> user.call(RunApi.AGAIN, new RunApi.Restart(id, null)))))
+                    .allMatch(refusal -> refusal.code() == ErrorCode.NOT_FOUND);
+        }
     }
 
     private FileRig namesake() {

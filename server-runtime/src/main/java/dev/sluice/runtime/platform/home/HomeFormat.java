@@ -64,9 +64,22 @@ public final class HomeFormat {
         if (version == 0 && Files.notExists(home.settingsFile())) {
             PrivateFiles.write(home.settingsFile(), FIRST_SETTINGS);
         }
+        if (version == 1) {
+            // Before the version, so that a crash between the two cannot lose it.
+            PrivateFiles.write(firstReleaseMark(home), "This home was upgraded from format 1.\n");
+        }
         if (version < CURRENT) {
             PrivateFiles.write(file(home), CURRENT + "\n");
         }
+    }
+
+    /** Whether an established home, or the one that it was restored from, began in format 1. */
+    public static boolean isFromFirstRelease(Home home) {
+        return Files.exists(firstReleaseMark(home));
+    }
+
+    private static Path firstReleaseMark(Home home) {
+        return home.secrets().resolve("first-release");
     }
 
     private static String version(Home home) {
