@@ -12,6 +12,7 @@ import dev.sluice.domain.api.Role;
 import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.json.MalformedJsonException;
 import dev.sluice.runtime.audit.AuditLog;
 import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.platform.web.Gate;
@@ -62,12 +63,12 @@ record Guard(People.Door door, Sessions sessions, AuditLog audit, UnaryOperator<
                 : audit.around(action, subject, Objects.requireNonNull(request), () -> handler.apply(request));
     }
 
-    /** A request that does not give them properly has shown none. */
+    /** JSON that does not give them properly has shown none. What is not JSON is refused as on any route. */
     private static <Q> Q credentials(Supplier<Q> reader) {
         try {
             return reader.get();
         } catch (ApiException e) {
-            throw e.code() == ErrorCode.VALIDATION_ERROR
+            throw e.code() == ErrorCode.VALIDATION_ERROR && !(e.getCause() instanceof MalformedJsonException)
                     ? new ApiException(ErrorCode.UNAUTHORIZED, String.valueOf(e.getMessage()))
                     : e;
         }

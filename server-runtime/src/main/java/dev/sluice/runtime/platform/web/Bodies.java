@@ -48,7 +48,9 @@ public final class Bodies {
                 return object;
             }
         } catch (MalformedJsonException e) {
-            throw ApiException.invalid("The request's body is not JSON: " + e.getMessage());
+            ApiException refusal = ApiException.invalid("The request's body is not JSON: " + e.getMessage());
+            refusal.initCause(e);
+            throw refusal;
         }
         throw ApiException.invalid("The request's body must be a JSON object.");
     }
