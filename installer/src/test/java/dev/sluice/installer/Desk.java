@@ -51,7 +51,7 @@ final class Desk implements AutoCloseable {
     Desk(Path folder) throws IOException {
         this.folder = folder;
         Path bin = Files.createDirectory(folder.resolve("bin"));
-        for (String tool : List.of("readlink", "locale", "gzip")) {
+        for (String tool : List.of("readlink", "locale", "gzip", "du")) {
             Files.createSymbolicLink(bin.resolve(tool), find(tool));
         }
         environment.put("PATH", bin.toString());

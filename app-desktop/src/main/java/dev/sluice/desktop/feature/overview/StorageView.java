@@ -13,7 +13,7 @@ import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.StorageApi;
 import dev.sluice.domain.api.StorageApi.Use;
 import java.time.Duration;
-import java.util.Objects;
+import java.util.List;
 import javafx.geometry.HPos;
 import javafx.geometry.Pos;
 import javafx.scene.control.Button;
@@ -70,11 +70,7 @@ final class StorageView extends VBox {
     }
 
     private void show(Use now) {
-        long own = now.parts().stream()
-                .filter(part -> !part.external())
-                .mapToLong(part -> Objects.requireNonNullElse(part.bytes(), 0L))
-                .sum();
-        held.setText(now.measuredAt() == null ? "" : "Sluice holds " + Formats.bytes(own));
+        held.setText(holding(now.parts()));
         double used = 1 - (double) now.freeBytes() / Math.max(1, now.totalBytes());
         boolean full = now.freeBytes() < now.reserveBytes();
         Tone tone = full ? Tone.DANGER : used > NEARLY_FULL ? Tone.WARNING : Tone.INFO;
@@ -88,6 +84,19 @@ final class StorageView extends VBox {
                                 : Labels.toned(
                                         tone, full ? "Full: events and uploads are refused" : "Nearly full: " + free));
         retention.setText("Raw files are kept " + span(now.retention().rawDays()));
+    }
+
+    /** Says nothing while a part is not known, as a sum without it would pass for the whole. */
+    static String holding(List<StorageApi.Part> parts) {
+        long sum = 0;
+        for (StorageApi.Part part : parts) {
+            Long bytes = part.external() ? Long.valueOf(0) : part.bytes();
+            if (bytes == null) {
+                return "";
+            }
+            sum += bytes;
+        }
+        return "Sluice holds " + Formats.bytes(sum);
     }
 
     private void explain(Use now) {
