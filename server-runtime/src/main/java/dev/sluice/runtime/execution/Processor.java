@@ -58,7 +58,6 @@ public final class Processor {
         for (int i = 0; i < messages.size(); i++) {
             results.add(result(messages.get(i), outcomes.get(i), setbacks));
         }
-
         return results;
     }
 
@@ -94,6 +93,18 @@ public final class Processor {
     private static Processed result(Message message, List<Outcome> paths, Map<String, Problem> setbacks) {
         if (message.content() instanceof Message.Settled settled) {
             return new Processed(message, settled.verdict(), List.of(), List.of(), message.past());
+        }
+        // As nearly every record is, and it is held in memory until its batch is counted.
+        if (setbacks.isEmpty()
+                && message.history() == null
+                && paths.size() == 1
+                && paths.getFirst() instanceof Outcome.Emitted(Arrival arrival, var _)) {
+            return new Processed(
+                    message,
+                    Verdict.DELIVERED,
+                    List.of(),
+                    List.of(arrival.route()),
+                    new History(List.of(arrival), List.of()));
         }
         List<Outcome.Failed> failures = new ArrayList<>();
         List<List<String>> routes = new ArrayList<>(paths.size());

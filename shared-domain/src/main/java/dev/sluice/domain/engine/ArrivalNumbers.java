@@ -15,6 +15,9 @@ final class ArrivalNumbers {
     private ArrivalNumbers() {}
 
     static List<Outcome> assign(List<Outcome> outcomes, String messageId, List<Arrival> earlier) {
+        if (earlier.isEmpty() && outcomes.size() == 1 && outcomes.getFirst() instanceof Outcome.Emitted only) {
+            return List.of(withId(only, Arrival.id(messageId, only.arrival().target(), 1)));
+        }
         Set<String> taken = new HashSet<>();
         if (!earlier.isEmpty()) {
             List<Arrival> unmatched = new ArrayList<>(earlier);

@@ -1,6 +1,7 @@
 package dev.sluice.domain.engine;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.json.Header;
 import dev.sluice.domain.pipeline.Node;
 import dev.sluice.domain.pipeline.Pipeline;
 import dev.sluice.domain.record.Problem;
@@ -121,7 +122,7 @@ public final class Engine {
         if (steps.isEmpty()) {
             return record;
         }
-        ObjectNode changed = record.deepCopy();
+        ObjectNode changed = Header.copy(record);
         try {
             for (Step step : steps) {
                 step.apply(changed, input.metadata());

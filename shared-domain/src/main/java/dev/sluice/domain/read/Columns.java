@@ -1,27 +1,31 @@
 package dev.sluice.domain.read;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.domain.json.Header;
+import dev.sluice.domain.json.Json;
 import dev.sluice.domain.record.Values;
 import dev.sluice.domain.schema.Field;
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A table's columns, each with a distinct name. One whose name is "" has shown no values, and is left out until it does. */
 final class Columns {
     private final List<String> names;
     private final int width;
+    private final @Nullable Header header;
 
     /** A required column is not there. */
     static final class Missing extends BadFile {
@@ -37,6 +41,8 @@ final class Columns {
             named--;
         }
         width = named;
+        List<String> used = names.subList(0, width);
+        header = used.contains("") || Set.copyOf(used).size() < width ? null : new Header(used);
     }
 
     /**
@@ -119,23 +125,21 @@ final class Columns {
     }
 
     ObjectNode ofText(List<String> cells) {
-        ObjectNode record = newRecord();
-        for (int i = 0; i < cells.size(); i++) {
-            put(record, i, TextNode.valueOf(cells.get(i)));
-        }
-        return record;
+        return record(cells.size(), i -> TextNode.valueOf(cells.get(i)));
     }
 
     ObjectNode ofValues(List<JsonNode> cells) {
-        ObjectNode record = newRecord();
-        for (int i = 0; i < Math.max(width, cells.size()); i++) {
-            put(record, i, i < cells.size() ? cells.get(i) : TextNode.valueOf(""));
-        }
-        return record;
+        return record(Math.max(width, cells.size()), i -> i < cells.size() ? cells.get(i) : TextNode.valueOf(""));
     }
 
-    private ObjectNode newRecord() {
-        return new ObjectNode(JsonNodeFactory.instance, LinkedHashMap.newLinkedHashMap(width));
+    private ObjectNode record(int cells, IntFunction<JsonNode> cell) {
+        var values = new JsonNode[header == null || cells < width ? 0 : width];
+        Arrays.setAll(values, cell);
+        ObjectNode record = header == null || cells < width ? Json.object() : header.row(values);
+        for (int i = values.length; i < cells; i++) {
+            put(record, i, cell.apply(i));
+        }
+        return record;
     }
 
     private void put(ObjectNode record, int column, JsonNode value) {

@@ -149,16 +149,14 @@ public record Key(List<Part> parts) {
     }
 
     private static JsonNode child(JsonNode parent, Part part) {
-        return switch (part) {
-            case Part.Name(String name) -> parent.path(name);
-            case Part.Index(int index) -> parent.path(index);
-        };
+        return part instanceof Part.Name(String name) ? parent.path(name) : parent.path(((Part.Index) part).index());
     }
 
     private static void put(JsonNode parent, Part part, JsonNode value) {
-        switch (part) {
-            case Part.Name(String name) -> ((ObjectNode) parent).set(name, value);
-            case Part.Index(int index) -> ((ArrayNode) parent).set(index, value);
+        if (part instanceof Part.Name(String name)) {
+            ((ObjectNode) parent).set(name, value);
+        } else {
+            ((ArrayNode) parent).set(((Part.Index) part).index(), value);
         }
     }
 

@@ -195,7 +195,7 @@ public enum FieldType {
                 yield number == null ? null : fitted(number);
             }
             case BOOLEAN -> value.isBoolean() ? value : truth(text, notation);
-            case DATE -> date(text, notation);
+            case DATE -> date(value, text, notation);
             case TIMESTAMP -> timestamp(text, notation);
         };
     }
@@ -231,9 +231,9 @@ public enum FieldType {
         return moment == null ? null : TextNode.valueOf(moment.toInstant().toString());
     }
 
-    private static @Nullable JsonNode date(String text, Notation notation) {
+    private static @Nullable JsonNode date(JsonNode value, String text, Notation notation) {
         if (!(notation instanceof Notation.Patterned) && Dates.iso(text) != null) {
-            return TextNode.valueOf(text);
+            return text.equals(value.textValue()) ? value : TextNode.valueOf(text);
         }
         OffsetDateTime moment = moment(text, notation);
         // Exports often add midnight to a date. Any other time is information that a date would lose.

@@ -1,6 +1,7 @@
 package dev.sluice.domain.schema;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.json.Header;
 import dev.sluice.domain.record.Key;
 import dev.sluice.domain.spec.Spec;
 import java.util.ArrayList;
@@ -35,7 +36,7 @@ public record Schema(List<Field> fields) {
      * @param columnFormats by field name, how the record's file writes that column
      */
     public ObjectNode apply(ObjectNode record, Map<String, String> columnFormats) {
-        ObjectNode typed = record.deepCopy();
+        ObjectNode typed = Header.copy(record);
         for (Field field : fields) {
             field.apply(typed, columnFormats.get(field.name()));
         }
