@@ -49,14 +49,12 @@ final class Ledger {
         Map<String, Line> alone = new LinkedHashMap<>();
         Stretch current = null;
         for (Line line : lines) {
-            if (current == null || !current.covers(line.delivery())) {
+            if (current == null || !current.add(line)) {
                 Stretch empty = Stretch.around(line.delivery());
                 current = empty == null ? null : stretches.computeIfAbsent(empty.key(), _ -> empty);
-            }
-            if (current == null) {
-                alone.put(line.key(), line);
-            } else {
-                current.add(line);
+                if (current == null || !current.add(line)) {
+                    alone.put(line.key(), line);
+                }
             }
         }
         List<Line> admitted = new ArrayList<>(lines.size());
@@ -107,18 +105,18 @@ final class Ledger {
                 table.name(),
                 keys,
                 Stream.of(keys).map(_ -> "").toArray(String[]::new));
+        // The offset keeps the planner from any join but a look at the index for each stretch.
+        Set<String> notedAlone = Set.copyOf(sql.query(
+                "SELECT key FROM unnest(?::text[], ?::text[]) AS stretch (lowest, highest), LATERAL (SELECT key FROM "
+                        + quoted(table.schema())
+                        + " WHERE target = ? AND key BETWEEN lowest AND highest OFFSET 0) AS noted",
+                row -> row.getString(1),
+                stretches.values().stream().map(Stretch::lowest).toArray(String[]::new),
+                stretches.values().stream().map(Stretch::highest).toArray(String[]::new),
+                table.name()));
         List<String> changed = new ArrayList<>();
-        for (Map.Entry<String, Stretch> entry : stretches.entrySet()) {
-            Stretch stretch = entry.getValue();
-            List<String> notedAlone = sql.query(
-                    "SELECT key FROM " + quoted(table.schema()) + " WHERE target = ? AND key BETWEEN ? AND ?",
-                    row -> row.getString(1),
-                    table.name(),
-                    stretch.lowest(),
-                    stretch.highest());
-            changed.add(
-                    stretch.admit(Objects.requireNonNull(notes.get(entry.getKey())), Set.copyOf(notedAlone), admitted));
-        }
+        stretches.forEach((key, stretch) ->
+                changed.add(stretch.admit(Objects.requireNonNull(notes.get(key)), notedAlone, admitted)));
         sql.query(
                 insertion(table) + "DO UPDATE SET arrived = excluded.arrived",
                 _ -> true,

@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes records as rows of one table. It refuses what PostgreSQL would drop or round without saying so. */
@@ -17,12 +19,20 @@ final class LineWriter {
     private static final int MAX_WHOLE_DIGITS = 20;
 
     private final Table table;
-    private final Map<String, Slot> slots = new HashMap<>();
+    private final Map<String, Optional<Table.Column>> columnOfField = new HashMap<>();
     private final StringBuilder text = new StringBuilder();
-    private List<Table.Column> lastUsed = List.of();
 
-    /** {@code verbatim} says that the column neither rounds nor holds JSON, so most values need no second look. */
-    private record Slot(Table.@Nullable Column column, boolean verbatim) {}
+    /** The fields of the row before, which are most likely those of the next. */
+    private final List<Slot> slots = new ArrayList<>();
+
+    /** Their columns, once known. */
+    private @Nullable List<Table.Column> used;
+
+    /**
+     * @param column null if the field has none, or an earlier field has taken it
+     * @param verbatim whether the column neither rounds nor holds JSON, so that most values need no second look
+     */
+    private record Slot(String field, Table.@Nullable Column column, boolean verbatim, boolean whole) {}
 
     LineWriter(Table table) {
         this.table = table;
@@ -30,57 +40,82 @@ final class LineWriter {
 
     /** Throws a {@code ProblemException}. */
     Line write(Delivery delivery, String key) {
-        List<Table.Column> used = new ArrayList<>(lastUsed.size());
-        boolean likeLast = true;
         text.setLength(0);
+        int place = 0;
         for (Map.Entry<String, JsonNode> field : delivery.data().properties()) {
-            JsonNode value = field.getValue();
-            Slot slot = slot(field.getKey());
-            Table.Column column = slot.column();
-            // As far as a row has the columns of the one before, it has none twice.
-            likeLast = likeLast
-                    && used.size() < lastUsed.size()
-                    && lastUsed.get(used.size()).equals(column);
-            if (column != null && (likeLast || !used.contains(column))) {
-                used.add(column);
-                if (value.isNull()) {
-                    text.append("\\N");
-                } else if (slot.verbatim() && (value.isLong() || value.isInt())) {
-                    text.append(value.longValue());
-                } else if (slot.verbatim() && value.isTextual() && isOrdinary(value.textValue())) {
-                    text.append(value.textValue());
-                } else {
-                    text.append(escape(cell(field.getKey(), value, column)));
-                }
-                text.append('\t');
-            } else if (!value.isNull()) {
-                throw Cells.refusal(
-                        field.getKey(),
-                        value,
-                        "has no column of its own in the table " + table.name(),
-                        "Add the column, or rename or remove the field with a step. A column's name has at most 63 bytes.");
-            }
+            append(slot(place++, field.getKey()), field.getValue());
         }
-        if (used.isEmpty()) {
+        forgetSlotsFrom(place);
+        if (text.isEmpty()) {
             throw new ProblemException(Problem.of(
                     Problem.Type.TARGET_REFUSED,
                     "the record has no value for any column of " + table.name(),
                     "Fill it in, or filter such records out."));
         }
         text.setCharAt(text.length() - 1, '\n');
-        lastUsed = likeLast && used.size() == lastUsed.size() ? lastUsed : used;
-        return new Line(delivery, key, lastUsed, text.toString());
+        if (used == null) {
+            used = slots.stream()
+                    .flatMap(slot -> Stream.ofNullable(slot.column()))
+                    .toList();
+        }
+        return new Line(delivery, key, used, text.toString());
     }
 
-    private Slot slot(String field) {
-        Slot slot = slots.get(field);
-        if (slot == null) {
-            Table.Column column = table.column(field).orElse(null);
-            slot = new Slot(
-                    column, column != null && !rounds(column) && !column.type().startsWith("json"));
-            slots.put(field, slot);
+    private void append(Slot slot, JsonNode value) {
+        Table.Column column = slot.column();
+        if (column == null) {
+            if (value.isNull()) {
+                return;
+            }
+            throw Cells.refusal(
+                    slot.field(),
+                    value,
+                    "has no column of its own in the table " + table.name(),
+                    "Add the column, or rename or remove the field with a step. A column's name has at most 63 bytes.");
         }
-        return slot;
+        if (!slot.verbatim() || !appendedVerbatim(slot, value)) {
+            text.append(value.isNull() ? "\\N" : escape(cell(slot.field(), value, column)));
+        }
+        text.append('\t');
+    }
+
+    private boolean appendedVerbatim(Slot slot, JsonNode value) {
+        if (value.isTextual() && isOrdinary(value.textValue())) {
+            text.append(value.textValue());
+        } else if (value.isLong() || value.isInt()) {
+            text.append(value.longValue());
+        } else if (value.isBigDecimal() && !slot.whole()) {
+            text.append(Cells.text(slot.field(), value));
+        } else if (value.isBoolean()) {
+            text.append(value.booleanValue());
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private Slot slot(int place, String field) {
+        if (place == slots.size() || !slots.get(place).field().equals(field)) {
+            forgetSlotsFrom(place);
+            used = null;
+            slots.add(columnOfField
+                    .computeIfAbsent(field, table::column)
+                    .filter(column -> slots.stream().noneMatch(slot -> column.equals(slot.column())))
+                    .map(column -> new Slot(
+                            field,
+                            column,
+                            !rounds(column) && !column.type().startsWith("json"),
+                            column.type().startsWith("int")))
+                    .orElseGet(() -> new Slot(field, null, false, false)));
+        }
+        return slots.get(place);
+    }
+
+    private void forgetSlotsFrom(int place) {
+        if (place < slots.size()) {
+            slots.subList(place, slots.size()).clear();
+            used = null;
+        }
     }
 
     private static boolean rounds(Table.Column column) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -31,7 +32,7 @@ final class Loader {
         Line previous = null;
         List<Line> alike = new ArrayList<>();
         for (Line line : upsert ? Ledger.admitNewest(sql, table, lines) : Ledger.admitNew(sql, table, lines)) {
-            if (previous == null || !previous.columns().equals(line.columns())) {
+            if (previous == null || !Objects.equals(previous.columns(), line.columns())) {
                 alike = byColumns.computeIfAbsent(line.columns(), _ -> new ArrayList<>());
             }
             alike.add(line);

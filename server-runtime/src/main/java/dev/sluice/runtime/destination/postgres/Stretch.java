@@ -1,7 +1,6 @@
 package dev.sluice.runtime.destination.postgres;
 
 import dev.sluice.runtime.execution.Destination.Delivery;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -19,7 +18,7 @@ final class Stretch {
     private final String someId;
     private final int end;
     private final long number;
-    private final List<Line> lines = new ArrayList<>();
+    private final @Nullable Line[] lines = new Line[ROWS];
 
     private Stretch(Delivery delivery, long row) {
         this.someId = delivery.id();
@@ -39,19 +38,27 @@ final class Stretch {
                 + someId.substring(end);
     }
 
-    boolean covers(Delivery delivery) {
+    /** False if the line belongs elsewhere. */
+    boolean add(Line line) {
+        long row = row(line.delivery());
+        if (!covers(line.delivery(), row)) {
+            return false;
+        }
+        int place = (int) ((row - 1) % ROWS);
+        if (lines[place] == null) {
+            lines[place] = line;
+        }
+        return true;
+    }
+
+    private boolean covers(Delivery delivery, long row) {
         String id = delivery.id();
-        long row = row(delivery);
         return row >= 1
                 && (row - 1) / ROWS == number
                 && id.length() == someId.length()
                 && delivery.metadata().messageId().length() == end
                 && id.regionMatches(0, someId, 0, end - DIGITS)
                 && id.regionMatches(end, someId, end, id.length() - end);
-    }
-
-    void add(Line line) {
-        lines.add(line);
     }
 
     /** No delivery id of the thousand sorts before it. */
@@ -70,8 +77,11 @@ final class Stretch {
      */
     String admit(String note, Set<String> notedAlone, List<Line> admitted) {
         BitSet delivered = BitSet.valueOf(HexFormat.of().parseHex(note));
-        for (Line line : lines) {
-            int place = (int) ((row(line.delivery()) - 1) % ROWS);
+        for (int place = 0; place < ROWS; place++) {
+            Line line = lines[place];
+            if (line == null) {
+                continue;
+            }
             if (!delivered.get(place) && (notedAlone.isEmpty() || !notedAlone.contains(line.key()))) {
                 admitted.add(line);
             }
