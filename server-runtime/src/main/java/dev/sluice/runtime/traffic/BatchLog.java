@@ -41,6 +41,8 @@ final class BatchLog {
     private static final String PIPELINE = "pipelineId";
     private static final String CLUES = "clues";
     private static final String ROSTER = "roster";
+    private static final String LOWEST = "lowest";
+    private static final String HIGHEST = "highest";
     private static final String AT = "at";
     private static final String SUMS = "sums";
     private static final String UNTOTALLED = "untotalled";
@@ -66,9 +68,16 @@ final class BatchLog {
         String pipelineId = attempt.pipeline().id();
         Set<String> clues = Roster.clues(batch);
         Set<Roster.Line> listed = new HashSet<>();
-        batches.find(and(in(CLUES, clues), eq(PIPELINE, pipelineId)))
-                .projection(Projections.include(ROSTER))
-                .forEach(earlier -> listed.addAll(roster(earlier)));
+        Roster.Span span = Roster.Span.of(batch);
+        for (Document earlier : batches.find(and(in(CLUES, clues), eq(PIPELINE, pipelineId)))
+                .projection(Projections.include(ROSTER, LOWEST, HIGHEST))
+                .into(new ArrayList<>())) {
+            // The batch before shares a clue with this one, as a rule, and no message.
+            if (!earlier.containsKey(LOWEST)
+                    || span.overlaps(new Roster.Span(earlier.getString(LOWEST), earlier.getString(HIGHEST)))) {
+                listed.addAll(roster(earlier));
+            }
+        }
         List<Processed> news = listed.isEmpty()
                 ? batch
                 : batch.stream()
@@ -85,6 +94,8 @@ final class BatchLog {
                 .append("runId", Attempt.runOf(attempt.id()).orElse(null))
                 .append(CLUES, clues)
                 .append(ROSTER, roster)
+                .append(LOWEST, span.lowest())
+                .append(HIGHEST, span.highest())
                 .append(
                         SUMS,
                         Census.of(attempt.pipeline().pipeline(), news, input).document(""))

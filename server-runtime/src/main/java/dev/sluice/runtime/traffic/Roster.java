@@ -3,12 +3,12 @@ package dev.sluice.runtime.traffic;
 import dev.sluice.domain.engine.Verdict;
 import dev.sluice.runtime.execution.Processed;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -22,12 +22,35 @@ final class Roster {
     private static final int TIME_DIGITS = 10;
     private static final int COUNTER_DIGITS = 3;
     private static final int MOST_SHARED = 255;
+    private static final int MOST_BYTES_OF_CHAR = 3;
+    private static final int BYTES_AROUND_ID = 4;
     /** The position in this list is the stored form. */
     private static final List<Verdict> VERDICTS = List.of(Verdict.DELIVERED, Verdict.FILTERED, Verdict.FAILED);
 
     record Line(String messageId, Verdict verdict) {
         static Line of(Processed processed) {
             return new Line(processed.message().id(), processed.verdict());
+        }
+    }
+
+    /** No id of a batch sorts outside it. */
+    record Span(String lowest, String highest) {
+        static Span of(List<Processed> batch) {
+            String lowest = batch.getFirst().message().id();
+            String highest = lowest;
+            for (Processed processed : batch) {
+                String id = processed.message().id();
+                if (id.compareTo(highest) > 0) {
+                    highest = id;
+                } else if (id.compareTo(lowest) < 0) {
+                    lowest = id;
+                }
+            }
+            return new Span(lowest, highest);
+        }
+
+        boolean overlaps(Span other) {
+            return lowest.compareTo(other.highest) <= 0 && other.lowest.compareTo(highest) <= 0;
         }
     }
 
@@ -55,20 +78,43 @@ final class Roster {
     }
 
     static byte[] pack(List<Line> lines) {
-        var bytes = new ByteArrayOutputStream();
-        try (var out = new DataOutputStream(bytes)) {
-            String previous = "";
-            for (Line line : lines) {
-                int shared = shared(previous, line.messageId());
-                out.writeByte(shared);
-                out.writeUTF(line.messageId().substring(shared));
-                out.writeByte(VERDICTS.indexOf(line.verdict()));
-                previous = line.messageId();
+        ByteBuffer out = ByteBuffer.allocate(0);
+        String previous = "";
+        for (Line line : lines) {
+            String id = line.messageId();
+            if (out.remaining() < MOST_BYTES_OF_CHAR * id.length() + BYTES_AROUND_ID) {
+                out = ByteBuffer.allocate(2 * out.capacity() + MOST_BYTES_OF_CHAR * id.length() + BYTES_AROUND_ID)
+                        .put(out.flip());
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            int shared = shared(previous, id);
+            putUtf(out.put((byte) shared), id, shared);
+            out.put((byte) VERDICTS.indexOf(line.verdict()));
+            previous = id;
         }
-        return bytes.toByteArray();
+        return Arrays.copyOf(out.array(), out.position());
+    }
+
+    /** As {@link java.io.DataOutput#writeUTF} does, whose stream takes a lock for each byte. */
+    private static void putUtf(ByteBuffer out, String text, int from) {
+        int start = out.position();
+        out.putShort((short) 0);
+        for (int i = from; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c > 0 && c < 0x80) {
+                out.put((byte) c);
+            } else if (c < 0x800) {
+                out.put((byte) (0xC0 | (c >> 6))).put((byte) (0x80 | (c & 0x3F)));
+            } else {
+                out.put((byte) (0xE0 | (c >> 12)))
+                        .put((byte) (0x80 | ((c >> 6) & 0x3F)))
+                        .put((byte) (0x80 | (c & 0x3F)));
+            }
+        }
+        int length = out.position() - start - Short.BYTES;
+        if (length > Character.MAX_VALUE) {
+            throw new IllegalArgumentException("A message id of " + length + " bytes is too long to list.");
+        }
+        out.putShort(start, (short) length);
     }
 
     static List<Line> unpack(byte[] bytes) {

@@ -13,6 +13,7 @@ class RosterTest {
         List<Roster.Line> lines = List.of(
                 new Roster.Line("abc", Verdict.FAILED),
                 new Roster.Line("ab", Verdict.DELIVERED),
+                new Roster.Line("é\0ß", Verdict.FILTERED),
                 new Roster.Line("東京😀", Verdict.FILTERED),
                 new Roster.Line("東京😁", Verdict.FAILED),
                 new Roster.Line("x".repeat(300) + "1", Verdict.DELIVERED),
