@@ -78,7 +78,9 @@ final class Dossier {
         }
         Instant at = known().map(log -> log.at().plus(1, ChronoUnit.MICROS))
                 .reduce(wanted.ref().at(), (a, b) -> a.isAfter(b) ? a : b);
-        Sighting placed = wanted.movedTo(LogKeys.retimed(wanted.ref().key(), at), at);
+        Sighting placed = at.equals(wanted.ref().at())
+                ? wanted
+                : wanted.movedTo(LogKeys.retimed(wanted.ref().key(), at), at);
         reserved.add(placed.ref());
         return placed;
     }

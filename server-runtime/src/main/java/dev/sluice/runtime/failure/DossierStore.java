@@ -1,5 +1,7 @@
 package dev.sluice.runtime.failure;
 
+import com.mongodb.ErrorCategory;
+import com.mongodb.MongoBulkWriteException;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.FindIterable;
 import com.mongodb.client.MongoCollection;
@@ -8,6 +10,7 @@ import com.mongodb.client.model.DeleteOneModel;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.InsertManyOptions;
 import com.mongodb.client.model.InsertOneModel;
 import com.mongodb.client.model.ReplaceOneModel;
 import com.mongodb.client.model.Sorts;
@@ -105,6 +108,28 @@ final class DossierStore {
         });
         if (!writes.isEmpty()) {
             dossiers.bulkWrite(session, writes);
+        }
+    }
+
+    /** Gives the message ids of those that were there already. */
+    List<String> insertUnlessThere(Map<String, DossierState> states) {
+        List<Map.Entry<String, DossierState>> all = List.copyOf(states.entrySet());
+        try {
+            dossiers.insertMany(
+                    all.stream()
+                            .map(each -> document(each.getKey(), each.getValue()))
+                            .toList(),
+                    new InsertManyOptions().ordered(false));
+            return List.of();
+        } catch (MongoBulkWriteException e) {
+            if (e.getWriteConcernError() != null
+                    || e.getWriteErrors().stream()
+                            .anyMatch(error -> error.getCategory() != ErrorCategory.DUPLICATE_KEY)) {
+                throw e;
+            }
+            return e.getWriteErrors().stream()
+                    .map(error -> all.get(error.getIndex()).getValue().messageId())
+                    .toList();
         }
     }
 

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -59,6 +60,40 @@ final class Ledger {
         Map<String, String> ids = new HashMap<>();
         messageIds.forEach(messageId -> ids.put(messageId, shelf.dossierId(messageId)));
         return inTurn(shelf, () -> mongo.transaction(session -> change(session, shelf, ids, work)));
+    }
+
+    /** One change. {@code work} gets each message id with its dossier, and may run again. */
+    <T> Map<String, T> each(Shelf shelf, Collection<String> messageIds, BiFunction<String, Dossier, T> work) {
+        return change(shelf, messageIds, (open, _) -> {
+            Map<String, T> results = new HashMap<>();
+            messageIds.forEach(messageId -> results.put(messageId, work.apply(messageId, open.apply(messageId))));
+            return results;
+        });
+    }
+
+    /**
+     * As {@link #each}, for dossiers that are likely new, and for work that opens no failure. They need not wait their turn:
+     * the insert of one that is there fails, and a transaction that would create one meanwhile conflicts and starts over.
+     */
+    <T> Map<String, T> begin(Shelf shelf, Collection<String> messageIds, BiFunction<String, Dossier, T> work) {
+        // A standalone server knows no conflicts, and only a change makes a pipeline known to the index.
+        if (mongo.isStandalone() || tallies.totals(shelf.key()).isEmpty()) {
+            return each(shelf, messageIds, work);
+        }
+        Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
+        Map<String, T> results = new HashMap<>();
+        Map<String, DossierState> fresh = new HashMap<>();
+        for (String messageId : messageIds) {
+            String id = shelf.dossierId(messageId);
+            var dossier = new Dossier(id, DossierState.blank(shelf, messageId), List.of(), now);
+            results.put(messageId, work.apply(messageId, dossier));
+            fresh.put(id, dossier.state());
+        }
+        List<String> known = dossiers.insertUnlessThere(fresh);
+        if (!known.isEmpty()) {
+            results.putAll(each(shelf, known, work));
+        }
+        return results;
     }
 
     /** Counts a pipeline's failures afresh. Its other changes wait meanwhile. */

@@ -7,6 +7,7 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.name.PipelineIds;
 import dev.sluice.runtime.execution.Attempt;
 import dev.sluice.runtime.execution.FailureRecorder;
+import dev.sluice.runtime.execution.History;
 import dev.sluice.runtime.execution.Message;
 import dev.sluice.runtime.execution.Processed;
 import java.util.HashMap;
@@ -20,6 +21,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.BiFunction;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 
@@ -30,15 +32,15 @@ import java.util.stream.Stream;
 final class Recorder implements FailureRecorder {
 
     /** While the bucket takes one part's logs, the index takes another's. */
-    private static final int PARTS = 4;
-
-    private static final int SMALLEST_PART = 50;
+    private static final int PARTS_AT_ONCE = 4;
 
     private final Ledger ledger;
     private final DossierStore dossiers;
     private final LogBucket bucket;
     private final Corrections corrections;
     private final Retention retention;
+
+    private record Wanted(History history, List<Sighting> logs) {}
 
     /** A log with its key; it needs no writing if an earlier try got as far as opening it. */
     private record Reserved(Sighting sighting, boolean written) {}
@@ -77,8 +79,7 @@ final class Recorder implements FailureRecorder {
                                 && !(processed.message().content() instanceof Message.Settled)))
                 .toList();
         List<Callable<Object>> parts = changed.stream()
-                .gather(Gatherers.windowFixed(
-                        Math.clamp(Math.ceilDiv(changed.size(), PARTS), SMALLEST_PART, Ledger.BATCH)))
+                .gather(Gatherers.windowFixed(Ledger.BATCH))
                 .map(part -> Executors.callable(() -> settle(attempt, part, List.of(), (_, _) -> true)))
                 .toList();
         if (!parts.isEmpty()) {
@@ -88,7 +89,7 @@ final class Recorder implements FailureRecorder {
 
     private static void sideBySide(List<Callable<Object>> parts) {
         try (ExecutorService threads =
-                Executors.newFixedThreadPool(PARTS, Thread.ofVirtual().factory())) {
+                Executors.newFixedThreadPool(PARTS_AT_ONCE, Thread.ofVirtual().factory())) {
             for (Future<Object> part : threads.invokeAll(parts)) {
                 part.get();
             }
@@ -143,27 +144,26 @@ final class Recorder implements FailureRecorder {
         if (failed.isEmpty()) {
             return Map.of();
         }
-        Map<String, List<Sighting>> wanted = new HashMap<>();
-        failed.forEach(processed -> wanted.put(
+        // In the batch's order, since failures are listed and replayed by the times of their logs.
+        Map<String, Wanted> byId = new HashMap<>();
+        failed.forEach(processed -> byId.put(
                 processed.message().id(),
-                attempt.logs(processed).stream()
-                        .map(log -> sighting(shelf, attempt, log))
-                        .toList()));
-        return ledger.change(shelf, wanted.keySet(), (open, _) -> {
-            Map<String, List<Reserved>> reserved = new HashMap<>();
-            for (Processed processed : failed) {
-                String messageId = processed.message().id();
-                Dossier dossier = open.apply(messageId);
-                dossier.remember(processed.history());
-                reserved.put(
-                        messageId,
-                        wanted.getOrDefault(messageId, List.of()).stream()
-                                .map(dossier::reserve)
-                                .map(sighting -> new Reserved(sighting, dossier.isLogged(sighting)))
-                                .toList());
-            }
-            return reserved;
-        });
+                new Wanted(
+                        processed.history(),
+                        attempt.logs(processed).stream()
+                                .map(log -> sighting(shelf, attempt, log))
+                                .toList())));
+        BiFunction<String, Dossier, List<Reserved>> reserve = (messageId, dossier) -> {
+            Wanted wanted = Objects.requireNonNull(byId.get(messageId));
+            dossier.remember(wanted.history());
+            return wanted.logs().stream()
+                    .map(dossier::reserve)
+                    .map(sighting -> new Reserved(sighting, dossier.isLogged(sighting)))
+                    .toList();
+        };
+        boolean firstFailures =
+                failed.stream().allMatch(processed -> processed.message().history() == null);
+        return firstFailures ? ledger.begin(shelf, byId.keySet(), reserve) : ledger.each(shelf, byId.keySet(), reserve);
     }
 
     private static Sighting sighting(Shelf shelf, Attempt attempt, FailureLog log) {

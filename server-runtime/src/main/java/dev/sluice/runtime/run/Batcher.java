@@ -6,6 +6,7 @@ import dev.sluice.domain.name.Digests;
 import dev.sluice.domain.name.PipelineIds;
 import dev.sluice.domain.read.DamagedFileException;
 import dev.sluice.domain.read.Entry;
+import dev.sluice.domain.read.FailureExport;
 import dev.sluice.domain.read.Row;
 import dev.sluice.domain.record.Metadata;
 import dev.sluice.runtime.execution.Message;
@@ -53,12 +54,18 @@ final class Batcher {
      *
      * @param bytesRead about how far into the object it reaches
      * @param weight roughly the memory that its records take
+     * @param corrections whether a row names a failure that it corrects
      */
-    record Batch(List<Message> messages, long lastLine, long bytesRead, long weight) {
+    record Batch(List<Message> messages, long lastLine, long bytesRead, long weight, boolean corrections) {
         static Batch joined(List<Batch> parts) {
             List<Message> messages = new ArrayList<>();
             parts.forEach(part -> messages.addAll(part.messages));
-            return new Batch(messages, parts.getLast().lastLine, parts.getLast().bytesRead, weightOf(parts));
+            return new Batch(
+                    messages,
+                    parts.getLast().lastLine,
+                    parts.getLast().bytesRead,
+                    weightOf(parts),
+                    parts.stream().anyMatch(Batch::corrections));
         }
 
         static long weightOf(List<Batch> parts) {
@@ -98,15 +105,17 @@ final class Batcher {
     Batch next(LongSupplier bytesRead) throws IOException {
         List<Message> messages = new ArrayList<>();
         long bytes = 0;
+        boolean corrections = false;
         for (Row row = nextRow(); row != null; row = nextRow()) {
             Message message = message(row);
             messages.add(message);
             bytes += weight(message.content().original());
+            corrections |= message.content().original().has(FailureExport.ID_COLUMN);
             if (rows % rowsPerBatch == 0 || rows == firstCut || bytes >= bytesPerBatch) {
                 break;
             }
         }
-        return messages.isEmpty() ? null : new Batch(messages, lastLine, bytesRead.getAsLong(), bytes);
+        return messages.isEmpty() ? null : new Batch(messages, lastLine, bytesRead.getAsLong(), bytes, corrections);
     }
 
     /** Why the rows ended before the entry did. */

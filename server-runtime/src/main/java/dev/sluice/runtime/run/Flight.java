@@ -2,7 +2,6 @@ package dev.sluice.runtime.run;
 
 import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.destination.Target;
-import dev.sluice.domain.read.FailureExport;
 import dev.sluice.domain.record.Problem;
 import dev.sluice.runtime.execution.Attempt;
 import dev.sluice.runtime.execution.History;
@@ -28,29 +27,35 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 
 /**
- * The few batches of one file that are on their way at once. They are delivered side by side, but logged and counted in
- * their order, so that the checkpoint never passes a row that is not done. Closing it abandons those still under way.
+ * The few batches of one file that are on their way at once. They are delivered side by side, and entered in the
+ * {@link Books} in their order. Closing it abandons those still under way.
  */
 final class Flight implements AutoCloseable {
     /** A database takes this many as one, which spares it and the checkpoint most of their round trips and syncs. */
     static final int MOST_JOINED = 5;
 
+    /** At a target at once, each with a connection. */
     private static final int BATCHES = 3;
+
+    /** With those that are being logged. All of them are sent again after a crash, which a database does not mind. */
+    private static final int BATCHES_FOR_DATABASES = 5;
+
     private static final Duration LOOK_UP_EVERY = Duration.ofSeconds(2);
 
     private final Loading.Tools tools;
-
     private final Lease lease;
     private final LivePipeline pipeline;
-    private final Attempt attempt;
+    private final Books books;
     private final ExecutorService couriers = Executors.newVirtualThreadPerTaskExecutor();
     private final Deque<Sent> sent = new ArrayDeque<>();
     private final Map<String, History> halfDelivered;
     private final int mostJoined;
+    private final int mostUncounted;
     private final List<Batcher.Batch> boarding = new ArrayList<>();
     private boolean boardingMayBeLogged;
-    private FileLine line;
-    private long rowsUncounted;
+
+    /** Those that are boarding or sent, so that any of them may yet fail. */
+    private long rowsInDoubt;
 
     private record Sent(Batcher.Batch batch, Future<List<Processed>> results) {}
 
@@ -58,17 +63,18 @@ final class Flight implements AutoCloseable {
         this.tools = tools;
         this.lease = lease;
         this.pipeline = pipeline;
-        this.line = line;
         this.halfDelivered = lease.isFirstTry()
                 ? Map.of()
                 : tools.halfDelivered().of(lease.run().id());
         // Objects are named by their batch, and other targets would see more repeats after a crash.
         this.mostJoined = goesToDatabasesAlone(pipeline) ? MOST_JOINED : 1;
-        this.attempt = new Attempt(
+        this.mostUncounted = goesToDatabasesAlone(pipeline) ? BATCHES_FOR_DATABASES : BATCHES;
+        var attempt = new Attempt(
                 pipeline,
                 FileWorkflow.NAME,
                 lease.run().workflowId(),
                 lease.run().attemptId());
+        this.books = new Books(tools, lease, attempt, line, halfDelivered.keySet());
     }
 
     /** Such targets take no notice of a repeat, however its batches are cut. */
@@ -80,19 +86,27 @@ final class Flight implements AutoCloseable {
     /** Waits for room first. */
     void send(Batcher.Batch batch) throws Ending.Early {
         // Two rows may name one failure, so a batch of corrections must see what those before it have resolved.
-        boolean corrections = hasCorrections(batch);
+        boolean corrections = batch.corrections();
         if (Batcher.Batch.weightOf(boarding) + batch.weight() > Batcher.MOST_BYTES) {
             depart();
         }
-        while (rowsUncounted > 0 && (corrections || lease.couldBeHeldBy(rowsUncounted))) {
-            if (sent.isEmpty()) {
+        books.countLogged();
+        while (canEnterOldest()) {
+            enterOldest();
+        }
+        while ((rowsInDoubt > 0 || books.open() > 0)
+                && (corrections || lease.couldBeHeldBy(books.uncounted().plus(new Counts(0, 0, rowsInDoubt))))) {
+            if (sent.isEmpty() && !boarding.isEmpty()) {
                 depart();
+            } else if (sent.isEmpty()) {
+                books.countOldest();
+            } else {
+                enterOldest();
             }
-            countOldest();
         }
         boarding.add(batch);
         boardingMayBeLogged |= lease.nextBatchMayBeLogged() || corrections;
-        rowsUncounted += batch.messages().size();
+        rowsInDoubt += batch.messages().size();
         if (corrections || boarding.size() == mostJoined) {
             depart();
         }
@@ -101,7 +115,7 @@ final class Flight implements AutoCloseable {
     /** Waits for every batch, and gives the file's line with all of them counted. */
     FileLine land() throws Ending.Early {
         depart();
-        countAll();
+        FileLine line = countAll();
         lease.requireClearWay();
         return line;
     }
@@ -109,12 +123,8 @@ final class Flight implements AutoCloseable {
     @Override
     public void close() {
         couriers.shutdownNow();
+        books.close();
         couriers.close();
-    }
-
-    private static boolean hasCorrections(Batcher.Batch batch) {
-        return batch.messages().stream()
-                .anyMatch(message -> message.content().original().has(FailureExport.ID_COLUMN));
     }
 
     private void depart() throws Ending.Early {
@@ -122,7 +132,10 @@ final class Flight implements AutoCloseable {
             return;
         }
         if (sent.size() == BATCHES) {
-            countOldest();
+            enterOldest();
+        }
+        while (sent.size() + books.open() == mostUncounted) {
+            moveOn();
         }
         Optional<Ending> obstacle = lease.obstacle();
         if (obstacle.isPresent()) {
@@ -141,16 +154,15 @@ final class Flight implements AutoCloseable {
 
     /** A message's history also says that it has failed before, so the results name the messages as they came. */
     private List<Processed> process(List<Message> messages) {
+        Duration patience = tools.rules().patience();
+        if (halfDelivered.isEmpty()) {
+            return tools.processor().process(pipeline, messages, patience);
+        }
         List<Processed> results = tools.processor()
-                .process(
-                        pipeline,
-                        messages.stream().map(this::resumed).toList(),
-                        tools.rules().patience());
-        return halfDelivered.isEmpty()
-                ? results
-                : IntStream.range(0, results.size())
-                        .mapToObj(i -> results.get(i).withMessage(messages.get(i)))
-                        .toList();
+                .process(pipeline, messages.stream().map(this::resumed).toList(), patience);
+        return IntStream.range(0, results.size())
+                .mapToObj(i -> results.get(i).withMessage(messages.get(i)))
+                .toList();
     }
 
     private Message resumed(Message message) {
@@ -161,13 +173,27 @@ final class Flight implements AutoCloseable {
                         .then(taken));
     }
 
-    private void countAll() throws Ending.Early {
+    private FileLine countAll() throws Ending.Early {
         while (!sent.isEmpty()) {
-            countOldest();
+            enterOldest();
+        }
+        return books.countAll();
+    }
+
+    /** Waits for the one batch that is likely to be done first. */
+    private void moveOn() throws Ending.Early {
+        if (books.open() == 0 || canEnterOldest()) {
+            enterOldest();
+        } else {
+            books.countOldest();
         }
     }
 
-    private void countOldest() throws Ending.Early {
+    private boolean canEnterOldest() {
+        return !sent.isEmpty() && sent.element().results().isDone() && books.open() < Books.MOST_OPEN;
+    }
+
+    private void enterOldest() throws Ending.Early {
         Sent oldest = sent.remove();
         List<Processed> results = await(oldest.results());
         Optional<Problem> outage = results.stream()
@@ -175,6 +201,7 @@ final class Flight implements AutoCloseable {
                 .flatMap(result -> result.outage().stream())
                 .findFirst();
         if (outage.isPresent()) {
+            books.countAll();
             tools.halfDelivered().remember(lease.run().id(), results);
             while (!sent.isEmpty()) {
                 tools.halfDelivered()
@@ -185,26 +212,8 @@ final class Flight implements AutoCloseable {
                     "A target is unavailable: " + outage.get().message().replaceFirst("\\.$", "")
                             + ". Nothing is lost. Resume the run when the target is back."));
         }
-        Counts counts = Counts.of(results);
-        if (counts.failed() > 0) {
-            // An activity that has been replaced must not write logs either.
-            lease.refresh();
-        }
-        tools.failures().settle(attempt, results);
-        lease.advance(lease.progress()
-                .afterRows(
-                        line, counts, oldest.batch().lastLine(), oldest.batch().bytesRead()));
-        if (!halfDelivered.isEmpty()) {
-            tools.halfDelivered()
-                    .forget(
-                            lease.run().id(),
-                            results.stream()
-                                    .map(result -> result.message().id())
-                                    .filter(halfDelivered::containsKey)
-                                    .toList());
-        }
-        line = line.plus(counts);
-        rowsUncounted -= results.size();
+        books.enter(oldest.batch(), results);
+        rowsInDoubt -= results.size();
     }
 
     /** A batch may wait minutes for a target, and a person who stops the run should not. */
@@ -213,6 +222,7 @@ final class Flight implements AutoCloseable {
             try {
                 return results.get(LOOK_UP_EVERY.toMillis(), TimeUnit.MILLISECONDS);
             } catch (TimeoutException e) {
+                books.countAll();
                 Optional<Ending> knownBefore = lease.interruption();
                 if (knownBefore.isPresent()) {
                     throw new Ending.Early(knownBefore.get());

@@ -26,7 +26,7 @@ final class Lease {
         this.pipelines = pipelines;
         this.rules = rules;
         this.run = run;
-        this.batchesInDoubt = isFirstTry() ? 0 : Flight.MOST_JOINED;
+        this.batchesInDoubt = isFirstTry() ? 0 : Flight.MOST_JOINED * Books.MOST_OPEN;
     }
 
     /** Whether no activity has had the run before. */
@@ -43,8 +43,8 @@ final class Lease {
     }
 
     /**
-     * Whether the next batch may have failure logs already. Logs are written in order, just before the checkpoint
-     * moves, so a try that broke off can have left them only for batches that went as one.
+     * Whether the next batch may have failure logs already. A try that broke off can have left them only for the
+     * few batches that were open in its books, which are the first after the checkpoint.
      */
     boolean nextBatchMayBeLogged() {
         boolean inDoubt = batchesInDoubt > 0;
@@ -74,8 +74,10 @@ final class Lease {
         }
     }
 
-    boolean couldBeHeldBy(long rowsInFlight) {
-        return run.execution().limited() && rules.couldHold(progress().counts(), rowsInFlight);
+    /** Whether the rows in flight, at their worst, hold the run. No more should then be sent before they are counted. */
+    boolean couldBeHeldBy(Counts inFlight) {
+        return run.execution().limited()
+                && rules.tooManyFailures(progress().counts().plus(inFlight)).isPresent();
     }
 
     void refresh() {

@@ -32,11 +32,6 @@ record Rules(int holdAfterFirst, int maxFailures, Duration patience) {
                 : Optional.empty();
     }
 
-    /** Whether the rows in flight could hold the run, so that no more should be sent before they are counted. */
-    boolean couldHold(Counts counts, long rowsInFlight) {
-        return tooManyFailures(counts.plus(new Counts(0, 0, rowsInFlight))).isPresent();
-    }
-
     private static Optional<Ending> held(String format, long number) {
         return Optional.of(Ending.held(Hold.FAILURES, String.format(Locale.ROOT, format, number)));
     }

@@ -12,7 +12,10 @@ import dev.sluice.runtime.execution.Message;
 import dev.sluice.runtime.execution.Processed;
 import dev.sluice.runtime.platform.store.ObjectStore;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,6 +31,39 @@ class RecorderTest extends OwnIndex {
 
         assertThat(keys()).hasSize(3);
         assertThat(counts()).isEqualTo(new Counts(3, 0, 0, 0));
+    }
+
+    @Test
+    void aPipelinesLaterBatchesLogOnceTooThoughTheyRaceAndOverlap() {
+        crashBeforeOpening(failed("m3", "a"));
+        recorder.settle(attempt("1"), List.of(failed("first", "a")));
+
+        try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            IntStream.range(0, 8)
+                    .mapToObj(from -> IntStream.range(from, from + 20)
+                            .mapToObj(n -> failed("m" + n, "a"))
+                            .toList())
+                    .map(batch -> CompletableFuture.runAsync(() -> recorder.settle(attempt("1"), batch), threads))
+                    .toList()
+                    .forEach(CompletableFuture::join);
+        }
+
+        assertThat(keys()).hasSize(28);
+        assertThat(failures()).extracting(failure -> failure.log().key()).hasSameElementsAs(keys());
+        assertThat(counts()).isEqualTo(new Counts(28, 0, 0, 0));
+    }
+
+    @Test
+    void aBatchsLogsAreTimedInTheOrderOfItsRecords() {
+        List<String> rows = IntStream.range(100, 160).mapToObj(n -> "m" + n).toList();
+
+        recorder.settle(attempt("1"), rows.stream().map(id -> failed(id, "a")).toList());
+
+        assertThat(failures().stream()
+                        .sorted(Comparator.comparing(Indexed::messageId))
+                        .map(failure -> failure.log().at()))
+                .hasSize(60)
+                .isSorted();
     }
 
     @Test
