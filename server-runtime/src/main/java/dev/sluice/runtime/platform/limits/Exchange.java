@@ -153,7 +153,7 @@ final class Exchange extends Request.Wrapper {
         refused = true;
         stillTicks = 0;
         response.reset();
-        response.getHeaders().put(HttpHeader.RETRY_AFTER, 5).put(HttpHeader.CONNECTION, HttpHeaderValue.CLOSE);
+        response.getHeaders().put(HttpHeader.CONNECTION, HttpHeaderValue.CLOSE);
         Refusals.write(response, status, refusal, Callback.NOOP);
         return true;
     }

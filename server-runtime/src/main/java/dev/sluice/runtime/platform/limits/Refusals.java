@@ -18,6 +18,9 @@ final class Refusals implements Request.Handler {
         response.getHeaders()
                 .put(HttpHeader.CONTENT_TYPE, "application/json")
                 .put(HttpHeader.CONTENT_LENGTH, body.length);
+        if (refusal.code() == ErrorCode.SERVICE_ERROR) {
+            response.getHeaders().put(HttpHeader.RETRY_AFTER, 5);
+        }
         response.write(true, ByteBuffer.wrap(body), callback);
     }
 
