@@ -64,7 +64,7 @@ record Catalog(
         return new Catalog(
                 cache,
                 writes,
-                new CatalogWatch(writes, ttl),
+                new CatalogWatch(writes, ttl, platform.settings().mongodb().uri() == null),
                 tenants,
                 pipelines,
                 connectors,

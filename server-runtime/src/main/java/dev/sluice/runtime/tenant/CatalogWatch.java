@@ -5,14 +5,16 @@ import com.mongodb.MongoNodeIsRecoveringException;
 import com.mongodb.MongoNotPrimaryException;
 import com.mongodb.client.MongoCursor;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Brings this process the news of other processes' writes to the catalog: at once from a change stream, or else once in
- * each of the cache's lifetimes. It looks at the catalog whenever the stream opens, so a break in it loses nothing.
+ * Brings this process the news of other processes' writes to the catalog: at once from a change stream, or else by looking
+ * at intervals. It looks at the catalog whenever the stream opens, so a break in it loses nothing.
  */
 public final class CatalogWatch implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CatalogWatch.class);
@@ -21,20 +23,32 @@ public final class CatalogWatch implements AutoCloseable {
     /** An idle stream is asked again this often. A change ends the wait at once. */
     private static final Duration IDLE = Duration.ofSeconds(2);
 
+    private static final Duration OFTEN = Duration.ofMillis(500);
+
     private final CatalogWrites writes;
     private final Duration ttl;
-    private final boolean streams;
+    private final Way way;
     private final Thread thread = Thread.ofVirtual().name("catalog-watch").unstarted(this::run);
 
-    public CatalogWatch(CatalogWrites writes, Duration ttl) {
+    private enum Way {
+        STREAM,
+        LOOK_OFTEN,
+        LOOK_EACH_TTL
+    }
+
+    /**
+     * A stream makes MongoDB read every write to any collection, which adds a quarter to the cost of storing records. So a
+     * process that runs its {@code ownMongo}, and is as a rule alone, looks often instead.
+     */
+    public CatalogWatch(CatalogWrites writes, Duration ttl, boolean ownMongo) {
         this.writes = writes;
         this.ttl = ttl;
-        this.streams = offersStreams(writes);
+        this.way = ownMongo ? Way.LOOK_OFTEN : offersStreams(writes) ? Way.STREAM : Way.LOOK_EACH_TTL;
     }
 
     /** What the runtime's owner should know, if there are no change streams. */
     public Optional<String> limit() {
-        return streams
+        return way != Way.LOOK_EACH_TTL
                 ? Optional.empty()
                 : Optional.of("MongoDB gives Sluice no change streams, so the cache falls back on its TTL: an edit or a"
                         + " revoked key reaches other processes within " + ttl.toSeconds() + " seconds"
@@ -69,20 +83,25 @@ public final class CatalogWatch implements AutoCloseable {
         try {
             while (true) {
                 try {
-                    if (streams) {
+                    if (way == Way.STREAM) {
                         follow();
                     } else {
                         writes.catchUp();
-                        Thread.sleep(ttl.minus(PAUSE));
                     }
                     failing = false;
+                    Thread.sleep(
+                            switch (way) {
+                                case STREAM -> PAUSE;
+                                case LOOK_OFTEN -> OFTEN;
+                                case LOOK_EACH_TTL -> Collections.max(List.of(ttl, PAUSE));
+                            });
                 } catch (RuntimeException e) {
                     if (!failing && !thread.isInterrupted()) {
                         LOG.warn("Edits on other processes go unheard for now: {}", e.toString());
                     }
                     failing = true;
+                    Thread.sleep(PAUSE);
                 }
-                Thread.sleep(PAUSE);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -16,6 +16,8 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The writer and the reader stand for two processes. */
 class CatalogWatchTest {
@@ -32,15 +34,16 @@ class CatalogWatchTest {
     private final CatalogWrites writer = new CatalogWrites(mongo, new CatalogCache(TTL));
     private final CatalogCache cache = new CatalogCache(TTL);
 
-    @Test
-    void aWriteIsHeardEvenIfTheStreamWasBrokenAtTheTime() throws IOException {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aWriteIsHeardEvenIfTheConnectionWasBrokenAtTheTime(boolean ownMongo) throws IOException {
         String host = new ConnectionString(uri).getHosts().getFirst();
         try (var relay = new Relay(Integer.parseInt(host.substring(host.indexOf(':') + 1)));
                 Mongo far = Mongo.open(uri.replace(host, "127.0.0.1:" + relay.port()), vault)) {
             var reader = new CatalogWrites(far, cache);
             var heard = new AtomicInteger();
             reader.onChange(heard::incrementAndGet);
-            try (var watch = new CatalogWatch(reader, TTL)) {
+            try (var watch = new CatalogWatch(reader, TTL, ownMongo)) {
                 watch.start();
                 writer.write(_ -> true);
                 await().atMost(SOON).until(() -> heard.get() == 1);

@@ -54,6 +54,10 @@ public final class MongoService implements ManagedService {
                 // Left alone, it takes half of the memory and a twentieth of the disk.
                 "--wiredTigerCacheSizeGB=1",
                 "--oplogSize=1024",
+                // By default it begins to write pages out when a fortieth of the cache has changed, and so writes the
+                // pages of a busy index over and over. The journal makes a write durable, whatever these are.
+                "--wiredTigerEngineConfigString=eviction_dirty_target=25,eviction_dirty_trigger=40,"
+                        + "eviction_updates_target=20,eviction_updates_trigger=35",
                 "--setParameter=diagnosticDataCollectionEnabled=false",
                 // The log of slow operations would quote people's records.
                 "--quiet",
