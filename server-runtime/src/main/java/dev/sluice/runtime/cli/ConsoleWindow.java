@@ -108,6 +108,7 @@ final class ConsoleWindow implements Foreground.Watcher {
             Path log = home.logs().resolve("console.log");
             List<String> command = new ArrayList<>(
                     List.of(java(), "--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"));
+            command.addAll(Launch.JVM_OPTIONS);
             System.getProperty(OPTIONS, "")
                     .lines()
                     .filter(line -> !line.isBlank())

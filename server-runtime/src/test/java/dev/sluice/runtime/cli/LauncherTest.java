@@ -1,12 +1,15 @@
 package dev.sluice.runtime.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.sluice.runtime.platform.home.PrivateFiles;
+import dev.sluice.runtime.platform.web.WebServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -102,6 +105,44 @@ class LauncherTest {
                 .contains("build.log");
         assertThat(launcher.inputReader().lines()).isEmpty();
         assertThat(launcher.onExit().join().exitValue()).isOne();
+    }
+
+    @Test
+    void aStartThatEndsInOrderLeavesAClassCacheForItsOwnBuildAlone() throws IOException {
+        Path build = serveAndAwaitCaching("@cp " + WebServer.class.getName().replace('.', '/') + " 1 2", 0);
+
+        assertThat(output(launch("serve"))).contains("-XX:SharedArchiveFile=" + build.resolve("runtime.jsa"));
+        assertThat(build.resolve("runtime.jsa")).hasContent("cache");
+        Files.writeString(source, "other");
+        assertThat(output(launch("serve"))).noneMatch(option -> option.endsWith("runtime.jsa"));
+    }
+
+    @Test
+    void neitherAKilledStartNorAFailedDumpLeavesAClassCache() throws IOException {
+        String server = WebServer.class.getName().replace('.', '/');
+
+        assertThat(serveAndAwaitCaching(server + " id: 1", 0)).isDirectoryNotContaining("glob:**/runtime*.jsa");
+        assertThat(serveAndAwaitCaching("@cp " + server + " 1 2", 1)).isDirectoryNotContaining("glob:**/runtime*.jsa");
+    }
+
+    /** Gives the build's folder. Its JVM lists that one line, and ends a dump with that status. */
+    private Path serveAndAwaitCaching(String listed, int dumpStatus) throws IOException {
+        script(folder.resolve("jdk/bin/java"), """
+                #!/bin/sh
+                for option; do
+                  case $option in
+                    -XX:DumpLoadedClassList=*) list=${option#*=}; echo 'LISTED' >"${list%??}pid$$" ;;
+                    -Xshare:dump) dump=yes ;;
+                    -XX:SharedArchiveFile=*) if [ "$dump" ]; then echo cache >"${option#*=}"; exit STATUS; fi ;;
+                  esac
+                done
+                printf '%s\\n' "$@"
+                """.replace("LISTED", listed)
+                .replace("STATUS", String.valueOf(dumpStatus)));
+        Path build = ownJar(launch("serve")).getParent();
+        await().atMost(Duration.ofMinutes(1))
+                .untilAsserted(() -> assertThat(build).isDirectoryNotContaining("glob:**/runtime-*-pid*"));
+        return build;
     }
 
     private Process launch(String... arguments) throws IOException {

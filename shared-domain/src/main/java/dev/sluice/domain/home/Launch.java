@@ -15,6 +15,23 @@ public record Launch(List<String> errand, String folder, boolean starting, boole
     /** The console's argument that says to read a launch. */
     public static final String ARGUMENT = "--launched";
 
+    /**
+     * For the console's JVM, however it is installed. The optimising compiler waits for fifty times the usual use, so
+     * that a start and an idle window do not pay for it. Ciphers get it as early as ever: they are ten times slower
+     * without it, which would hold up an upload over TLS.
+     */
+    public static final List<String> JVM_OPTIONS = List.of(
+            "-XX:Tier4InvocationThreshold=250000",
+            "-XX:Tier4MinInvocationThreshold=30000",
+            "-XX:Tier4CompileThreshold=750000",
+            "-XX:Tier4BackEdgeThreshold=2000000",
+            "-XX:CompileCommand=quiet",
+            "-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.*::*,0.02",
+            // Memory stays near what is in use, and a collection is shorter than a person notices.
+            "-Xms64m",
+            "-XX:TrimNativeHeapInterval=30000",
+            "-XX:MaxGCPauseMillis=30");
+
     /** The exit status of a console that found another open, and brought that one forward. */
     public static final int HANDED_OVER = 4;
 
