@@ -55,8 +55,13 @@ final class Preview {
                 incomplete = true;
             }
             case Entry.Opened opened -> {
-                say(name, opened.layout().describe());
+                String atStart = opened.layout().describe();
+                say(name, atStart);
                 printRows(opened, name);
+                String atEnd = opened.layoutSoFar().describe();
+                if (!atEnd.equals(atStart)) {
+                    say(name, atEnd);
+                }
             }
         }
     }

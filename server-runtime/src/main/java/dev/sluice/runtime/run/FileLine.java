@@ -21,6 +21,10 @@ public record FileLine(
         return new FileLine(file, entry, status, counts.plus(more), detected, reason);
     }
 
+    FileLine readAs(String description) {
+        return new FileLine(file, entry, status, counts, description, reason);
+    }
+
     FileLine finished() {
         return ended(counts.failed() > 0 ? LineStatus.PARTIAL : LineStatus.SUCCEEDED, null);
     }

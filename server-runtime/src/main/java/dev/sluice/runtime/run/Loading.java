@@ -125,7 +125,7 @@ final class Loading {
             for (; batch != null; batch = batches.next(reading::bytesRead)) {
                 flight.send(batch);
             }
-            FileLine done = flight.land();
+            FileLine done = flight.land().readAs(entry.layoutSoFar().describe());
             return batches.damage().map(done::broken).orElseGet(done::finished);
         }
     }

@@ -58,6 +58,14 @@ class PreviewCommandTest {
     }
 
     @Test
+    void namesAListThatFollowsTheFirstMegabyte() throws IOException {
+        Cli result = preview("{\"data\":[{\"a\":\"" + "x".repeat(1 << 20) + "\"}],\"links\":[{\"rel\":1}]}");
+
+        assertThat(result.exitCode()).isEqualTo(Exit.DONE);
+        assertThat(result.err()).contains("records at $.data, not read: $.links");
+    }
+
+    @Test
     void anUnreadableRowIsReportedAndTheRestPrinted() throws IOException {
         Cli result = preview("a,b\n1,2\n3\n4,5\n");
 

@@ -74,6 +74,21 @@ class ArchiveRunTest {
     }
 
     @Test
+    void aReceiptNamesTheListsThatFollowAnEntrysFirstMegabyte() throws IOException {
+        String start = "{\"data\":[{\"n\":1,\"scan\":\"" + "x".repeat(1 << 20) + "\"}],";
+        rig.put(rig.key("links", "zip"), zip(Map.of("a.json", start + "\"links\":[{\"rel\":1}]}")));
+        rig.put(rig.key("rows", "zip"), zip(Map.of("a.json", start + "\"rows\":[{\"n\":2}]}")));
+
+        Receipt links = rig.settled(rig.key("links", "zip"));
+        Receipt rows = rig.settled(rig.key("rows", "zip"));
+
+        assertThat(summary(links)).isEqualTo("succeeded 1=1+0+0");
+        assertThat(links.files().getFirst().detected()).endsWith("not read: $.links");
+        assertThat(summary(rows)).isEqualTo("partial 1=1+0+0");
+        assertThat(rows.reason()).contains("$.rows", "recordPath");
+    }
+
+    @Test
     void theCommandLineShowsMoreFilesThanFitOnAReceipt() throws IOException {
         Map<String, String> entries = new TreeMap<>(Map.of("z.csv", csv(1, 1)));
         IntStream.range(0, 105).forEach(n -> entries.put(n + ".png", "x"));

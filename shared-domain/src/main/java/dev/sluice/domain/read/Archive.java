@@ -12,6 +12,9 @@ interface Archive {
     @Nullable
     Member next() throws IOException;
 
+    /** Why a part of the file gave no member. It is known once {@link #next} has given the last. */
+    Optional<String> leftOut();
+
     static BadFile tooManyEntries() {
         return new BadFile("The archive holds more than " + Limits.shown(Limits.ARCHIVE_ENTRIES)
                 + " entries, which is the limit. Split it into smaller archives.");

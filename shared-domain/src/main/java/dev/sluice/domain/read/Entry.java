@@ -21,5 +21,10 @@ public sealed interface Entry {
     record Ambiguous(int number, String name, String reason) implements Entry {}
 
     /** Its rows can be taken until the next entry is asked for. */
-    record Opened(int number, String name, Layout layout, Rows rows) implements Entry {}
+    record Opened(int number, String name, Layout layout, Rows rows) implements Entry {
+        /** The layout, with all that the rows taken so far have passed over. */
+        public Layout layoutSoFar() {
+            return layout.alsoPassingOver(rows.passedOver());
+        }
+    }
 }

@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,7 @@ public final class FileReading implements Closeable {
     private final Content top;
     private final Expansion expansion;
     private final Deque<Level> archives = new ArrayDeque<>();
+    private final Deque<LeftOut> leftOut = new ArrayDeque<>();
     private final Resources current = new Resources();
     private volatile @Nullable Archive outermost;
     private int entries;
@@ -30,6 +32,9 @@ public final class FileReading implements Closeable {
     private boolean started;
 
     private record Level(String name, int layers, Archive archive, Resources resources) {}
+
+    /** These come after all other entries, whose numbers are part of message ids and must stay as they are. */
+    private record LeftOut(String name, String reason) {}
 
     public FileReading(FileSource source, ReadPlan plan) {
         this.source = source;
@@ -51,6 +56,10 @@ public final class FileReading implements Closeable {
         }
         while (entry == null && !archives.isEmpty()) {
             entry = advance(archives.getLast());
+        }
+        if (entry == null && !leftOut.isEmpty()) {
+            LeftOut part = leftOut.removeFirst();
+            return new Entry.Rejected(entries++, part.name(), part.reason());
         }
         if (entry == null && entries == 0) {
             return new Entry.Rejected(
@@ -87,6 +96,7 @@ public final class FileReading implements Closeable {
             return new Entry.Rejected(entries++, level.name(), e.reason());
         }
         if (member == null) {
+            noteWhatIsLeftOut(level.name(), level.archive());
             archives.removeLast().resources().close();
             return null;
         }
@@ -119,9 +129,11 @@ public final class FileReading implements Closeable {
                 case TAR -> enter(name, layers, current.add(new Tar(content)));
                 case ZIP -> {
                     Zip zip = Zip.open(content, expansion, current);
-                    yield Workbook.isOne(zip)
-                            ? readable(name, Workbook.open(zip, plan, current), plan)
-                            : enter(name, layers, zip.listed());
+                    if (!Workbook.isOne(zip)) {
+                        yield enter(name, layers, zip.listed());
+                    }
+                    noteWhatIsLeftOut(name, zip);
+                    yield readable(name, Workbook.open(zip, plan, current), plan);
                 }
             };
         } catch (AmbiguousFile e) {
@@ -139,14 +151,26 @@ public final class FileReading implements Closeable {
         return null;
     }
 
+    private void noteWhatIsLeftOut(String name, Archive archive) {
+        archive.leftOut().ifPresent(reason -> leftOut.addLast(new LeftOut(name, reason)));
+    }
+
     private Entry readable(String name, Table table, ReadPlan own) throws IOException {
         Layout layout = table.layout().withFormats(ReadAhead.formats(table, own));
         Cursor cursor = current.add(table.rows().open());
-        return new Entry.Opened(entries++, name, layout, () -> {
-            try {
-                return cursor.next();
-            } catch (BadFile e) {
-                throw new DamagedFileException(e.reason());
+        return new Entry.Opened(entries++, name, layout, new Rows() {
+            @Override
+            public @Nullable Row next() throws IOException, DamagedFileException {
+                try {
+                    return cursor.next();
+                } catch (BadFile e) {
+                    throw new DamagedFileException(e.reason());
+                }
+            }
+
+            @Override
+            public List<String> passedOver() {
+                return cursor.passedOver();
             }
         });
     }

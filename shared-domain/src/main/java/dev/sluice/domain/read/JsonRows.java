@@ -32,18 +32,20 @@ final class JsonRows implements Cursor {
     private final JsonValues values;
     private final List<String> path;
     private final boolean lines;
-    private final boolean guessed;
+    private final @Nullable JsonStrays strays;
     private int entered;
     private boolean inList;
     private boolean found;
+    /** Where the current top object began, until its records are reached; then 0. */
+    private long barrenLine;
 
-    /** {@code guessed} says that the path was detected from the file's start, and may be one of several. */
-    JsonRows(Text text, RecordPath path, boolean lines, boolean guessed) {
+    /** {@code strays} is for a path that was detected from the file's start, and may be one of several. */
+    JsonRows(Text text, RecordPath path, boolean lines, @Nullable JsonStrays strays) {
         this.text = text;
         this.values = new JsonValues(text);
         this.path = path.names();
         this.lines = lines;
-        this.guessed = guessed;
+        this.strays = strays;
     }
 
     static Row parse(long line, String text) {
@@ -111,7 +113,15 @@ final class JsonRows implements Cursor {
             throw new BadFile("The file has nothing at " + new RecordPath(path).asJson()
                     + ". Correct the file option recordPath, or leave it out.");
         }
+        if (strays != null) {
+            strays.report();
+        }
         return null;
+    }
+
+    @Override
+    public List<String> passedOver() {
+        return strays == null ? List.of() : strays.passedOver();
     }
 
     @Override
@@ -122,6 +132,7 @@ final class JsonRows implements Cursor {
     /** Enters a list, or says that a lone record is next. */
     private boolean reachedRecords(int c) throws IOException {
         found = true;
+        barrenLine = 0;
         if (c != '[' || (lines && path.isEmpty())) {
             return true;
         }
@@ -133,6 +144,7 @@ final class JsonRows implements Cursor {
     /** Takes one step among the wrapping objects. True if a record, or text that should not be lost, is next. */
     private boolean navigate(int c) throws IOException {
         if (c == '{' && entered == 0) {
+            barrenLine = text.line();
             text.read();
             entered++;
             return false;
@@ -140,6 +152,9 @@ final class JsonRows implements Cursor {
         if (c == '}' && entered > 0) {
             text.read();
             entered--;
+            if (entered == 0 && barrenLine > 0 && strays != null) {
+                strays.addLoneObject(barrenLine);
+            }
             return false;
         }
         if (c != '"' || entered == 0) {
@@ -161,18 +176,18 @@ final class JsonRows implements Cursor {
 
     private void passOver(String name) throws IOException {
         String value = values.next(false);
-        if (guessed
-                && found
-                && value.startsWith("[")
-                && value.substring(1).stripLeading().startsWith("{")) {
-            throw new BadFile("The file holds a second list of objects, \"" + Values.cut(name, 80)
-                    + "\", which was not read. Set the file option recordPath to the list that holds the records.");
+        if (strays != null) {
+            strays.addMember(new RecordPath(path.subList(0, entered - 1)).then(name), value);
         }
     }
 
     private Row record() throws IOException {
         long line = text.line();
         String record = values.next(lines);
-        return values.wasCut() ? Unreadables.cut(line, record) : parse(line, record);
+        Row row = values.wasCut() ? Unreadables.cut(line, record) : parse(line, record);
+        if (strays != null) {
+            strays.addRow(row);
+        }
+        return row;
     }
 }

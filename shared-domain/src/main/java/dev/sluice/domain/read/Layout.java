@@ -3,6 +3,7 @@ package dev.sluice.domain.read;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * How a file was read. Receipts show it, and failure logs keep it so that a replay reads values as the run did.
@@ -37,6 +38,12 @@ public record Layout(FileOptions dialect, List<String> header, Map<String, Strin
 
     static Layout of(FileOptions dialect, List<String> header) {
         return new Layout(dialect, header, Map.of(), List.of());
+    }
+
+    Layout alsoPassingOver(List<String> more) {
+        List<String> all =
+                Stream.concat(passedOver.stream(), more.stream()).distinct().toList();
+        return new Layout(dialect, header, formats, all);
     }
 
     Layout withFormats(Map<String, String> decided) {

@@ -23,6 +23,9 @@ final class Limits {
 
     static final int SAMPLE_ROWS = 1_000;
 
+    /** How many of a document's other lists a receipt names. */
+    static final int NAMED_AS_NOT_READ = 10;
+
     /** How far to read ahead for a column that has not yet shown its format. */
     static final int ROWS_FOR_SILENT_COLUMN = 100_000;
 

@@ -35,6 +35,11 @@ record RecordPath(List<String> names) {
         return new RecordPath(List.copyOf(longer));
     }
 
+    boolean isInside(RecordPath outer) {
+        int depth = outer.names.size();
+        return names.size() > depth && names.subList(0, depth).equals(outer.names);
+    }
+
     String asJson() {
         if (names.isEmpty()) {
             return "$";

@@ -1,6 +1,7 @@
 package dev.sluice.domain.read;
 
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one entry, in the file's order. The same bytes and plan always give the same rows. */
@@ -13,4 +14,7 @@ public interface Rows {
      */
     @Nullable
     Row next() throws IOException, DamagedFileException;
+
+    /** What has been met so far that may hold data and is not read. The layout knows only the file's start. */
+    List<String> passedOver();
 }

@@ -42,10 +42,6 @@ final class SheetRows implements Closeable {
             }
             return null;
         } catch (RuntimeException e) {
-            if (String.valueOf(e.getMessage()).equals("Unknown cell type : d")) {
-                throw new BadFile(
-                        "The workbook keeps its dates in the Strict Open XML way. Open it in Excel and save it as an ordinary Excel Workbook (.xlsx).");
-            }
             throw BadFile.from(e, Workbook.THING);
         }
     }

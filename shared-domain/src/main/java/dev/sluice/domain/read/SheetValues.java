@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.domain.record.Values;
 import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -29,6 +31,8 @@ final class SheetValues {
     private static final double YEAR_10000 = 2_958_466;
     private static final int EXACT_DIGITS = 15;
     private static final Pattern ESCAPE = Pattern.compile("_x(00[01]\\p{XDigit}|005[Ff])_");
+    private static final Pattern ISO_MOMENT = Pattern.compile(
+            "(?=T?\\d)(\\d{4}-\\d\\d-\\d\\d)?(?:T?(\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?)\\d*+)?Z?");
 
     private enum Shown {
         NUMBER,
@@ -83,11 +87,38 @@ final class SheetValues {
     private JsonNode unread(Cell cell) {
         String raw = cell.getRawValue();
         if (raw != null && !raw.isEmpty()) {
-            return TextNode.valueOf(raw);
+            return TextNode.valueOf(written(raw, cell));
         }
         return cell.getFormula() != null && (raw == null || uncalculated)
                 ? TextNode.valueOf("=" + cell.getFormula())
                 : BLANK;
+    }
+
+    /** A date in ISO 8601, which Excel writes with the noise of a double, as any other date; else the text as it is. */
+    private String written(String text, Cell cell) {
+        Matcher parts = ISO_MOMENT.matcher(text);
+        try {
+            if (text.startsWith("P")) {
+                long millis = rounded(Duration.parse(text.replaceFirst("(\\.\\d{9})\\d+", "$1")));
+                return millis < 0 ? text : moment(millis, Shown.DURATION);
+            }
+            if (!parts.matches()) {
+                return text;
+            }
+            LocalDate day = LocalDate.parse(Objects.requireNonNullElse(parts.group(1), "1899-12-31"));
+            long millis = rounded(Duration.between(
+                    LocalTime.MIDNIGHT, LocalTime.parse(Objects.requireNonNullElse(parts.group(2), "00:00"))));
+            // Some programs put a time of day on the day from which Excel counts.
+            return parts.group(1) == null || (day.getYear() == 1899 && shown(cell) == Shown.TIME)
+                    ? moment(millis % MILLIS_A_DAY, Shown.TIME)
+                    : after(day, millis);
+        } catch (DateTimeException | ArithmeticException e) {
+            return text;
+        }
+    }
+
+    private static long rounded(Duration time) {
+        return time.plusNanos(500_000).toMillis();
     }
 
     private JsonNode number(BigDecimal stored, Cell cell) {
@@ -96,7 +127,7 @@ final class SheetValues {
             return DecimalNode.valueOf(stored);
         }
         String format = Objects.requireNonNullElse(cell.getDataFormatString(), "");
-        Shown shown = shown(Objects.requireNonNullElse(cell.getDataFormatId(), 0), format);
+        Shown shown = shown(cell);
         if (shown != Shown.NUMBER && shown != Shown.PADDED && serial >= 0 && serial < YEAR_10000) {
             return TextNode.valueOf(moment(Math.round(serial * MILLIS_A_DAY), shown));
         }
@@ -126,14 +157,20 @@ final class SheetValues {
         // Excel counts a 29 February 1900 that never was.
         LocalDate zero =
                 from1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, millis < 61 * MILLIS_A_DAY ? 31 : 30);
-        LocalDateTime moment = zero.atStartOfDay().plus(millis, ChronoUnit.MILLIS);
+        return after(zero, millis);
+    }
+
+    private static String after(LocalDate day, long millis) {
+        LocalDateTime moment = day.atStartOfDay().plus(millis, ChronoUnit.MILLIS);
         return millis % MILLIS_A_DAY == 0
                 ? moment.toLocalDate().toString()
                 : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment);
     }
 
     /** Formats with these numbers are built in, and a workbook need not spell them out. */
-    private Shown shown(int id, String format) {
+    private Shown shown(Cell cell) {
+        int id = Objects.requireNonNullElse(cell.getDataFormatId(), 0);
+        String format = Objects.requireNonNullElse(cell.getDataFormatString(), "");
         if ((id >= 14 && id <= 17) || id == 22 || (id >= 27 && id <= 31) || id == 36 || (id >= 50 && id <= 58)) {
             return Shown.DATE;
         }

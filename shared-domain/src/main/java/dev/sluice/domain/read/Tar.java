@@ -7,6 +7,8 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Optional;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.jspecify.annotations.Nullable;
@@ -21,10 +23,12 @@ final class Tar implements Archive, Closeable {
     private long endOfMembers;
     private int folders;
     private boolean cut;
+    private boolean joined;
 
     Tar(Content content) throws IOException {
         bytes = new WatchedStream(new BufferedInputStream(content.open(), 1 << 16)) {};
-        tar = new TarArchiveInputStream(bytes, StandardCharsets.UTF_8.name());
+        // With its usual block size, the library would skip what follows the end.
+        tar = new TarArchiveInputStream(bytes, BLOCK, StandardCharsets.UTF_8.name());
     }
 
     @Override
@@ -45,6 +49,7 @@ final class Tar implements Archive, Closeable {
                     throw Archive.tooManyEntries();
                 }
             }
+            joined = anotherFollows();
             // The library takes an end between two members for the proper one, which is a block of zeros.
             bytes.transferTo(OutputStream.nullOutputStream());
         } catch (IOException | RuntimeException e) {
@@ -57,8 +62,26 @@ final class Tar implements Archive, Closeable {
     }
 
     @Override
+    public Optional<String> leftOut() {
+        return joined
+                ? Optional.of("Several tar archives are joined end to end in this file, and only the first was read."
+                        + " Send the others as files of their own.")
+                : Optional.empty();
+    }
+
+    @Override
     public void close() throws IOException {
         tar.close();
+    }
+
+    /** An archive may be padded with anything, so only a header counts. */
+    private boolean anotherFollows() throws IOException {
+        byte[] zeros = new byte[BLOCK];
+        byte[] block;
+        do {
+            block = bytes.readNBytes(BLOCK);
+        } while (Arrays.equals(block, zeros));
+        return TarArchiveInputStream.matches(block, block.length);
     }
 
     private Member member(TarArchiveEntry entry) {

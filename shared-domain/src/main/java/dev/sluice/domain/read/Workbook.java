@@ -3,8 +3,10 @@ package dev.sluice.domain.read;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.record.Values;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** An Excel workbook, of which one sheet is read: the chosen one, or else the first visible one that fits best. */
 final class Workbook {
     static final String THING = "workbook";
+
+    private static final String CONTENTS = "xl/workbook.xml";
 
     private final ReadableWorkbook book;
     private final ReadPlan plan;
@@ -43,10 +47,11 @@ final class Workbook {
         if (zip.has("word/document.xml") || zip.has("ppt/presentation.xml")) {
             throw new BadFile("The file is a Word or PowerPoint document. Export its data as CSV or .xlsx.");
         }
-        return zip.has("[Content_Types].xml") || zip.has("xl/workbook.xml");
+        return zip.has("[Content_Types].xml") || zip.has(CONTENTS);
     }
 
     static Table open(Zip zip, ReadPlan plan, Resources resources) throws IOException {
+        Set<String> strict = new HashSet<>();
         for (ZipArchiveEntry part : zip.listed().entries()) {
             if (!part.getName().contains("worksheets/")
                     && part.getName().endsWith(".xml")
@@ -55,14 +60,22 @@ final class Workbook {
                 throw new BadFile("The workbook holds more than " + (Limits.WORKBOOK_TEXT_BYTES >> 20)
                         + " MB of distinct text, which is the limit. Save it as CSV.");
             }
-            zip.check(part);
+            var dates = new StrictWorkbook.DateSearch();
+            zip.check(part, dates);
+            if (dates.found() && part.getName().matches(".*worksheets/[^/]*\\.xml")) {
+                strict.add(part.getName());
+            }
         }
+        if (zip.mentions(CONTENTS, StrictWorkbook.LINKS)) {
+            strict.add(CONTENTS);
+        }
+        Path file = strict.isEmpty() ? zip.file() : StrictWorkbook.copy(zip, strict, resources);
         // The styles part is optional, but the library fails when it is asked for formats and finds none.
         boolean styled = zip.mentions("[Content_Types].xml", "styles+xml");
         try {
             return new Workbook(
-                            resources.add(new ReadableWorkbook(zip.file().toFile(), new ReadingOptions(styled, true))),
-                            zip.mentions("xl/workbook.xml", "fullCalcOnLoad"),
+                            resources.add(new ReadableWorkbook(file.toFile(), new ReadingOptions(styled, true))),
+                            zip.mentions(CONTENTS, "fullCalcOnLoad"),
                             plan)
                     .table();
         } catch (IOException | RuntimeException e) {
@@ -80,12 +93,7 @@ final class Workbook {
         Table best = null;
         for (Sheet sheet : chosen == null ? visible : List.of(named(chosen))) {
             try {
-                Table table = table(
-                        sheet,
-                        visible.stream()
-                                .map(Sheet::getName)
-                                .filter(name -> !name.equals(sheet.getName()))
-                                .toList());
+                Table table = table(sheet, others(sheet));
                 if (table != null && (best == null || merit(table, fields) > merit(best, fields))) {
                     best = table;
                 }
@@ -103,6 +111,13 @@ final class Workbook {
                 ? firstFault
                 : new BadFile((chosen == null ? "The workbook" : "The sheet \"" + chosen + "\"")
                         + " is empty. Check the export that made it.");
+    }
+
+    private List<String> others(Sheet read) {
+        return book.getSheets()
+                .filter(sheet -> !sheet.getName().equals(read.getName()))
+                .map(sheet -> sheet.getName() + (sheet.getVisibility() == SheetVisibility.VISIBLE ? "" : " (hidden)"))
+                .toList();
     }
 
     /** The schema's fields count most. After them, a table beats a cover sheet, which has one column of notes. */

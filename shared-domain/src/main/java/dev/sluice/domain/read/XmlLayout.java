@@ -1,23 +1,17 @@
 package dev.sluice.domain.read;
 
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.read.XmlTags.Kind;
+import dev.sluice.domain.read.XmlOutline.Place;
 import dev.sluice.domain.read.XmlTags.Tag;
 import dev.sluice.domain.record.Values;
-import dev.sluice.domain.schema.Schema;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,36 +22,6 @@ final class XmlLayout {
 
     private static final int CLEAR_LEAD = 3;
     private static final Set<String> USUAL_NAMES = Set.of("row", "record");
-    private static final Pattern ATTRIBUTE =
-            Pattern.compile("\\s(?!xmlns)([^\\s=]++)\\s*+=\\s*+(?:\"[^\"]*+\"|'[^']*+')");
-
-    /** All the elements at one path. */
-    private static final class Place {
-        final RecordPath path;
-        final Map<String, Place> children = new LinkedHashMap<>();
-        final Set<String> attributes = new HashSet<>();
-        long count;
-        /** For each spelling of the name, with its prefix, the parent in which it was last seen. */
-        final Map<String, Long> lastParents = new HashMap<>();
-
-        boolean repeats;
-
-        Place(RecordPath path) {
-            this.path = path;
-        }
-
-        String name() {
-            return path.names().isEmpty() ? "" : path.names().getLast();
-        }
-
-        boolean hasFields() {
-            return !children.isEmpty() || !attributes.isEmpty();
-        }
-
-        Stream<Place> all() {
-            return Stream.concat(Stream.of(this), children.values().stream().flatMap(Place::all));
-        }
-    }
 
     private XmlLayout() {}
 
@@ -68,15 +32,18 @@ final class XmlLayout {
         }
         String given = plan.options().recordPath();
         Place root = document.children.values().iterator().next();
-        List<Place> ranked = given == null ? rank(root, plan.schema()) : List.of();
+        Set<String> fields = plan.schema().fields().stream()
+                .map(field -> field.key().firstName())
+                .collect(Collectors.toSet());
+        List<Place> ranked = given == null ? rank(root, fields) : List.of();
         Place chosen = ranked.isEmpty() ? null : ranked.getFirst();
         if (chosen != null && chosen.path.names().size() > Json.MAX_RECORD_DEPTH) {
             throw tooDeep();
         }
         List<String> others = ranked.stream()
                 .skip(1)
-                .filter(place -> place.repeats)
-                .limit(10)
+                .filter(place -> place.repeats || place.matches(fields) > 0)
+                .limit(Limits.NAMED_AS_NOT_READ)
                 .map(place -> place.path.asXml())
                 .toList();
         RecordPath path = given != null ? RecordPath.parse(given) : chosen == null ? RecordPath.TOP : chosen.path;
@@ -84,6 +51,7 @@ final class XmlLayout {
                 lists(document, path, Objects.requireNonNullElse(plan.options().lists(), List.of()));
         var records = new XmlRecords(lists);
         boolean fromRoot = given == null || (given.startsWith("/") && !given.startsWith("//"));
+        boolean guessed = given == null && !file.isSmall();
         return new Table(
                 new Layout(
                         found.withRecords(
@@ -92,7 +60,13 @@ final class XmlLayout {
                         List.of(),
                         Map.of(),
                         others),
-                () -> new XmlRows(file.text(), path, fromRoot, records, given == null));
+                () -> new XmlRows(
+                        file.text(),
+                        path,
+                        fromRoot,
+                        records,
+                        given == null,
+                        guessed ? new XmlStrays(document, chosen, fields) : null));
     }
 
     static BadFile tooDeep() {
@@ -101,61 +75,28 @@ final class XmlLayout {
     }
 
     private static Place survey(TextFile file) throws IOException {
-        var document = new Place(RecordPath.TOP);
-        List<Place> open = new ArrayList<>(List.of(document));
+        var outline = new XmlOutline();
         try (Text text = file.sample()) {
             var tags = new XmlTags(text);
             for (Tag tag = tags.next(); tag != null && !tags.wasCut(); tag = tags.next()) {
-                if (tag.kind() == Kind.END) {
-                    close(open, tag.name());
-                } else {
-                    Place place = visit(open.getLast(), tag);
-                    if (tag.kind() == Kind.START) {
-                        open.add(place);
-                    }
-                }
-                if (open.size() > DEEPEST) {
-                    break;
-                }
+                outline.add(tag);
             }
         }
-        return document;
-    }
-
-    private static void close(List<Place> open, String name) {
-        for (int i = open.size() - 1; i > 0; i--) {
-            if (open.get(i).name().equals(name)) {
-                open.subList(i, open.size()).clear();
-                return;
-            }
-        }
-    }
-
-    private static Place visit(Place parent, Tag tag) {
-        Place place = parent.children.computeIfAbsent(tag.name(), name -> new Place(parent.path.then(name)));
-        Long lastParent = place.lastParents.put(tag.fullName(), parent.count);
-        place.repeats |= lastParent != null && lastParent == parent.count;
-        place.count++;
-        for (Matcher attribute = ATTRIBUTE.matcher(tag.text()); attribute.find(); ) {
-            place.attributes.add(XmlTags.localName(attribute.group(1)));
-        }
-        return place;
+        return outline.document();
     }
 
     /** The elements that could be the records, the likeliest first. */
-    private static List<Place> rank(Place root, Schema schema) throws AmbiguousFile {
-        Set<String> fields =
-                schema.fields().stream().map(field -> field.key().firstName()).collect(Collectors.toSet());
-        long best = root.all().mapToLong(place -> matches(place, fields)).max().orElse(0);
+    private static List<Place> rank(Place root, Set<String> fields) throws AmbiguousFile {
+        long best = root.all().mapToLong(place -> place.matches(fields)).max().orElse(0);
         List<Place> candidates = best > 0
-                ? root.all().filter(place -> matches(place, fields) == best).toList()
+                ? root.all().filter(place -> place.matches(fields) == best).toList()
                 : collections(root).toList();
         if (candidates.isEmpty()) {
             Place single = single(root);
             return single.hasFields() ? List.of(single) : List.of();
         }
         List<Place> ranked = candidates.stream()
-                .filter(place -> candidates.stream().noneMatch(other -> isInside(place, other)))
+                .filter(place -> candidates.stream().noneMatch(other -> place.path.isInside(other.path)))
                 .sorted(Comparator.comparingLong((Place place) -> place.count).reversed())
                 .toList();
         if (ranked.size() > 1 && ranked.get(1).repeats && ranked.getFirst().count < CLEAR_LEAD * ranked.get(1).count) {
@@ -165,18 +106,6 @@ final class XmlLayout {
                     + ". Set the file option recordPath to one of them.");
         }
         return ranked;
-    }
-
-    private static boolean isInside(Place inner, Place outer) {
-        List<String> names = inner.path.names();
-        int depth = outer.path.names().size();
-        return names.size() > depth && names.subList(0, depth).equals(outer.path.names());
-    }
-
-    private static long matches(Place place, Set<String> fields) {
-        return fields.stream()
-                .filter(field -> place.children.containsKey(field) || place.attributes.contains(field))
-                .count();
     }
 
     /** The outermost elements that repeat, or whose name or whose parent's name says that they could. */

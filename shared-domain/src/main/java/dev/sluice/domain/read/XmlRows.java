@@ -15,19 +15,27 @@ final class XmlRows implements Cursor {
     private final List<String> path;
     private final boolean fromRoot;
     private final XmlRecords records;
+    private final @Nullable XmlStrays strays;
     private final List<String> open = new ArrayList<>();
     private @Nullable Tag pending;
     private boolean found;
     private boolean cut;
 
     /** A path that is not {@code fromRoot} may begin at any depth. With {@code mayBeAbsent}, no records is no fault. */
-    XmlRows(Text text, RecordPath path, boolean fromRoot, XmlRecords records, boolean mayBeAbsent) {
+    XmlRows(
+            Text text,
+            RecordPath path,
+            boolean fromRoot,
+            XmlRecords records,
+            boolean mayBeAbsent,
+            @Nullable XmlStrays strays) {
         this.text = text;
         this.tags = new XmlTags(text);
         this.path = path.names().stream().map(XmlTags::localName).toList();
         this.fromRoot = fromRoot;
         this.records = records;
         this.found = mayBeAbsent;
+        this.strays = strays;
     }
 
     @Override
@@ -44,6 +52,9 @@ final class XmlRows implements Cursor {
                     throw XmlLayout.tooDeep();
                 }
             }
+            if (strays != null) {
+                strays.add(tag);
+            }
         }
         text.finish();
         if (cut || tags.wasCut() || !open.isEmpty()) {
@@ -53,7 +64,15 @@ final class XmlRows implements Cursor {
             throw new BadFile("The file has no element at " + String.join("/", path)
                     + ". Correct the file option recordPath, or leave it out.");
         }
+        if (strays != null) {
+            strays.report();
+        }
         return null;
+    }
+
+    @Override
+    public List<String> passedOver() {
+        return strays == null ? List.of() : strays.passedOver();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.sluice.domain.read;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -8,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
@@ -121,15 +123,29 @@ final class Zip implements Archive {
         ZipArchiveEntry entry = entries.get(next++);
         reached = new Reached(before, entry.getCompressedSize(), entry.getSize(), null);
         return new Member(entry.getName(), entry.isUnixSymlink(), entry.getSize(), _ -> {
-            check(entry);
+            check(entry, OutputStream.nullOutputStream());
             var content = new Content(entry.getName(), () -> zip.getInputStream(entry));
             reached = new Reached(before, entry.getCompressedSize(), entry.getSize(), content);
             return content;
         });
     }
 
-    /** Unpacks the entry to nowhere. After this, its declared size and its bytes can be trusted. */
-    void check(ZipArchiveEntry entry) throws IOException {
+    /** A file counts as a zip by how it starts, so what lies before this archive's first entry is another. */
+    @Override
+    public Optional<String> leftOut() {
+        return zip.getFirstLocalFileHeaderOffset() > 0
+                ? Optional.of("Several zip archives or workbooks are joined end to end in this file, and only the last"
+                        + " was read. Send the others as files of their own.")
+                : Optional.empty();
+    }
+
+    /** Of an entry that has been checked. */
+    InputStream bytes(ZipArchiveEntry entry) throws IOException {
+        return zip.getInputStream(entry);
+    }
+
+    /** Unpacks the entry past {@code watcher}. After this, its declared size and its bytes can be trusted. */
+    void check(ZipArchiveEntry entry, OutputStream watcher) throws IOException {
         if (entry.getGeneralPurposeBit().usesEncryption()) {
             throw new BadFile("The file is encrypted. Pack the archive again without a password.");
         }
@@ -149,7 +165,7 @@ final class Zip implements Archive {
                         throw BadFile.damaged(THING);
                     }
                 }
-            }.transferTo(OutputStream.nullOutputStream());
+            }.transferTo(watcher);
         } catch (IOException | RuntimeException e) {
             throw BadFile.from(e, THING);
         }

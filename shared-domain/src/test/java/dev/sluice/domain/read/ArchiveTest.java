@@ -1,6 +1,7 @@
 package dev.sluice.domain.read;
 
 import static dev.sluice.domain.read.Packs.gzip;
+import static dev.sluice.domain.read.Packs.joined;
 import static dev.sluice.domain.read.Packs.numbered;
 import static dev.sluice.domain.read.Packs.tar;
 import static dev.sluice.domain.read.Packs.zip;
@@ -58,11 +59,47 @@ class ArchiveTest {
 
     @Test
     void readsEveryPartOfAGzipThatWasAppendedTo() throws IOException {
-        byte[] joined = new SequenceInputStream(
-                        new ByteArrayInputStream(gzip("a,b\n1,2\n")), new ByteArrayInputStream(gzip("3,4\n")))
-                .readAllBytes();
+        assertThat(Reading.of("a.csv.gz", joined(gzip("a,b\n1,2\n"), gzip("3,4\n")))
+                        .clean())
+                .hasSize(2);
+    }
 
-        assertThat(Reading.of("a.csv.gz", joined).clean()).hasSize(2);
+    @Test
+    void saysSoWhenArchivesAreJoinedAndOnlyOneIsRead() throws IOException {
+        byte[] first = tar("a.csv", "a\n1\n");
+        byte[] second = tar("b.csv", "a\n2\n");
+        for (Reading reading : List.of(
+                Reading.of("a.tar", joined(first, second)),
+                Reading.of("a.tar", joined(Arrays.copyOf(first, 10_240), second)),
+                Reading.of("a.tgz", joined(gzip(first), gzip(second))))) {
+            assertThat(reading.listing()).containsExactly("Opened a.csv", "Rejected");
+            assertThat(reading.rejection()).contains("joined", "only the first");
+        }
+
+        Reading zips = Reading.of("a.zip", joined(zip("a.csv", "a\n1\n"), zip("b.csv", "a\n2\n")));
+
+        assertThat(zips.listing()).containsExactly("Opened b.csv", "Rejected");
+        assertThat(zips.rejection()).contains("joined", "only the last");
+    }
+
+    @Test
+    void whatIsLeftOutOfAnInnerArchiveTakesNoOtherEntrysNumber() throws IOException {
+        byte[] inner = joined(tar("a.csv", "a\n1\n"), tar("b.csv", "a\n2\n"));
+
+        Reading reading = Reading.of("a.zip", zip("in.tar", inner, "c.csv", "a\n3\n"));
+
+        assertThat(reading.listing()).containsExactly("Opened in.tar/a.csv", "Opened c.csv", "Rejected in.tar");
+        assertThat(reading.entries()).extracting(Entry::number).containsExactly(0, 1, 2);
+    }
+
+    @Test
+    void paddingIsNotTakenForAnotherArchive() throws IOException {
+        byte[] tar = tar("a.csv", "a\n1\n");
+
+        assertThat(Reading.of("a.tar", Arrays.copyOf(tar, 10_240)).clean()).hasSize(1);
+        assertThat(Reading.of("a.tar", joined(tar, "stale bytes ".repeat(100))).clean())
+                .hasSize(1);
+        assertThat(Reading.of("a.tar", joined(tar, "\n")).clean()).hasSize(1);
     }
 
     @Test

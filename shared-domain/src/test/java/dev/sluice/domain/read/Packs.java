@@ -47,6 +47,15 @@ final class Packs {
         return bytes.toByteArray();
     }
 
+    /** As {@code cat} makes it. */
+    static byte[] joined(Object... parts) throws IOException {
+        var whole = new ByteArrayOutputStream();
+        for (Object part : parts) {
+            whole.write(bytes(part));
+        }
+        return whole.toByteArray();
+    }
+
     /** A CSV file of two columns with so many rows. */
     static String numbered(int rows) {
         var text = new StringBuilder("id,name\n");

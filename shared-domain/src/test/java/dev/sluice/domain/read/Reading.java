@@ -126,7 +126,7 @@ record Reading(List<Entry> entries, List<Row> rows, List<String> damage) {
     }
 
     Layout layout() {
-        return only(Entry.Opened.class).layout();
+        return only(Entry.Opened.class).layoutSoFar();
     }
 
     String rejection() {

@@ -42,12 +42,35 @@ class WorkbookTest {
             ><f>1+2</f>                         | '=1+2'
             t='str'><f>T(1)</f><v></v>          | ''
             s='1'>                              | ''
+            s='1' t='d'><v>2026-03-15</v>       | '2026-03-15'
+            t="d"><v>1850-03-15T00:00:00Z</v>   | '1850-03-15'
+            t='d'><v>2026-03-15T09:29:59.99999979045242400</v> | '2026-03-15T09:30:00'
+            t='d'><v>2026-03-15T23:59:59.9999</v>              | '2026-03-16'
+            t='d'><v>2026-03-15T09:30:00+01:00</v>             | '2026-03-15T09:30:00+01:00'
+            s='3' t='d'><v>18:00:00.000</v>                    | '18:00:00'
+            s='3' t='d'><v>1899-12-31T18:00:00.000Z</v>        | '18:00:00'
+            s='6' t='d'><v>PT36H0M0.000S</v>                   | '36:00:00'
+            s='1' t='d'><f>TODAY()</f><v>2026-03-15</v>        | '2026-03-15'
+            t='d'><v>2026-02-30</v>                            | '2026-02-30'
+            t='d'>                                             | ''
+            t='str'><v>&lt;c t='d'> é &amp;</v>                | '<c t='d'> é &'
             """)
     void readsEachKindOfCell(String cell, String value) throws IOException {
         byte[] book =
                 workbook("", row(1, "id", "v") + "<row r='2'><c r='A2'><v>1</v></c><c r='B2' " + cell + "</c></row>");
 
         assertThat(Reading.of("a.xlsx", book).clean()).containsExactly("{'id':1,'v':" + value + "}");
+    }
+
+    @Test
+    void saysSoWhenWorkbooksAreJoinedAndOnlyTheLastIsRead() throws IOException {
+        Reading reading = Reading.of(
+                "a.xlsx",
+                Packs.joined(
+                        workbook("", row(1, "id") + row(2, "first")), workbook("", row(1, "id") + row(2, "last"))));
+
+        assertThat(reading.records()).containsExactly("{'id':'last'}");
+        assertThat(reading.rejection()).contains("joined", "only the last");
     }
 
     @Test
@@ -128,6 +151,60 @@ class WorkbookTest {
     }
 
     @Test
+    void readsAStrictWorkbook() throws IOException {
+        String type = "application/vnd.openxmlformats-officedocument.spreadsheetml.";
+        String main = "xmlns='http://purl.oclc.org/ooxml/spreadsheetml/main'";
+        byte[] book = Packs.zip(
+                "[Content_Types].xml",
+                "<Types><Override PartName='/xl/workbook.xml' ContentType='%ssheet.main+xml'/><Override PartName='/xl/sharedStrings.xml' ContentType='%<ssharedStrings+xml'/></Types>"
+                        .formatted(type),
+                "xl/workbook.xml",
+                "<workbook " + main
+                        + " xmlns:r='http://purl.oclc.org/ooxml/officeDocument/relationships' conformance='strict'><sheets><sheet name='S' sheetId='1' r:id='rId1'/></sheets></workbook>",
+                "xl/_rels/workbook.xml.rels",
+                "<Relationships><Relationship Id='rId1' Target='worksheets/sheet1.xml'/></Relationships>",
+                "xl/sharedStrings.xml",
+                "<sst " + main + "><si><t>day</t></si></sst>",
+                "xl/worksheets/sheet1.xml",
+                "<?xml version='1.0' encoding='UTF-8' standalone='yes'?>\r\n<worksheet " + main
+                        + "><sheetData><row r='1'><c r='A1' t='s'><v>0</v></c></row><row r='3'><c r='A3' t='d'><v>2026-03-15</v></c></row></sheetData></worksheet>");
+
+        Reading reading = Reading.of("a.xlsx", book);
+
+        assertThat(reading.clean()).containsExactly("{'day':'2026-03-15'}");
+        assertThat(reading.rows()).extracting(Row::line).containsExactly(3L);
+    }
+
+    @Test
+    void aSheetThatCannotBeCopiedIsTheFilesFaultAndNotTheDisks() throws IOException {
+        for (String declaration : List.of("version='1.1'", "version='1.0' encoding='unheard-of'")) {
+            byte[] book = Packs.zip(
+                    "xl/workbook.xml",
+                    "<workbook/>",
+                    "xl/worksheets/sheet1.xml",
+                    "<?xml " + declaration + "?><worksheet><c t='d'><v>&#1;</v></c></worksheet>");
+
+            assertThat(Reading.of("a.xlsx", book).rejection()).contains("damaged");
+        }
+    }
+
+    @Test
+    void namesAHiddenSheetAsNotRead() throws IOException {
+        byte[] book = Packs.zip(
+                "[Content_Types].xml",
+                "<Types><Override PartName='/xl/workbook.xml' ContentType='application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml'/></Types>",
+                "xl/workbook.xml",
+                "<workbook xmlns:r='http://schemas.openxmlformats.org/officeDocument/2006/relationships'><sheets><sheet name='Old' sheetId='1' state='hidden' r:id='rId1'/><sheet name='New' sheetId='2' r:id='rId1'/></sheets></workbook>",
+                "xl/_rels/workbook.xml.rels",
+                "<Relationships><Relationship Id='rId1' Target='worksheets/sheet1.xml'/></Relationships>",
+                "xl/worksheets/sheet1.xml",
+                "<worksheet><sheetData>" + row(1, "a") + row(2, "x") + "</sheetData></worksheet>");
+
+        assertThat(Reading.of("a.xlsx", book).layout().describe())
+                .isEqualTo("Excel, sheet \"New\", not read: Old (hidden)");
+    }
+
+    @Test
     void passesOverACoverSheet() throws IOException {
         byte[] book = workbook("", row(1, "Read me") + row(2, "Exported today"), row(1, "a", "b") + row(2, "x", "y"));
 
@@ -144,9 +221,8 @@ class WorkbookTest {
         assertThat(Reading.of("a.xlsx", Arrays.copyOf(book, book.length / 2)).rejection())
                 .contains("workbook is cut short");
         assertThat(Reading.of("a.xlsx", workbook("", "<row><c")).rejection()).contains("damaged");
-        assertThat(Reading.of("a.xlsx", workbook("", "<row><c t='d'><v>2026-03-15</v></c></row>"))
-                        .rejection())
-                .contains("Strict", "save it as");
+        assertThat(Reading.of("a.xlsx", workbook("", "<row><c t='d'><v>")).rejection())
+                .contains("damaged");
         assertThat(Reading.of("a.xlsx", "a,b\n").rejection()).contains("not an Excel workbook");
     }
 

@@ -15,6 +15,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class XmlFileTest {
+    private static final int MANY = 10_000;
+
+    /** More than the first megabyte, from which the record is chosen. */
+    private static final String SALES = ("<sale id='1' note='" + "x".repeat(100) + "'/>\n").repeat(MANY);
+
     private static Reading read(String text) {
         return Reading.of("a.xml", text);
     }
@@ -83,6 +88,68 @@ class XmlFileTest {
                         .layout()
                         .describe())
                 .endsWith("records at /r/a, not read: /r/b");
+    }
+
+    @Test
+    void aKindOfRecordThatBeginsLateIsReportedAfterAllTheRows() {
+        Reading reading = read("<r>" + SALES + "<refund id='2'/><refund id='3'/><sale id='4'/></r>");
+
+        assertThat(reading.rows()).hasSize(MANY + 1);
+        assertThat(reading.records().getLast()).isEqualTo("{'id':'4'}");
+        assertThat(reading.damage()).singleElement().asString().contains("/r/refund", "not read", "recordPath");
+        assertThat(read("<r><sales>" + SALES + "</sales><back><sale id='2'/><sale id='3'/></back></r>")
+                        .damage())
+                .singleElement()
+                .asString()
+                .contains("/r/back/sale");
+    }
+
+    @Test
+    void withASchemaALateElementIsReportedIfItFitsAsWellAsTheRecords() {
+        String text = "<r>" + SALES + "<refund id='2'/><log at='1'/><log at='2'/></r>";
+
+        assertThat(Reading.of("a.xml", text, schema("name: id, type: int")).damage())
+                .singleElement()
+                .asString()
+                .contains("/r/refund")
+                .doesNotContain("/r/log");
+    }
+
+    @Test
+    void recordsAreReportedIfTheFirstMegabyteHoldsNone() {
+        assertThat(read("<r><!--" + SALES + "--><sale id='1'/><sale id='2'/></r>")
+                        .damage())
+                .singleElement()
+                .asString()
+                .contains("/r/sale");
+    }
+
+    @Test
+    void aTrailerAKindThatTheReceiptNamesAndAChosenPathAreNoLoss() {
+        String refunds = "<refund id='2'/><refund id='3'/>";
+
+        assertThat(read("<r>" + SALES + "<total><count>1</count></total></r>").clean())
+                .hasSize(MANY);
+        assertThat(read("<r>" + refunds + SALES + refunds + "</r>").clean()).hasSize(MANY);
+        assertThat(read("<r><day n='1'>" + SALES + "</day><day n='2'><sale id='4'/></day></r>")
+                        .clean())
+                .hasSize(MANY + 1);
+        assertThat(Reading.of("a.xml", "<r>" + SALES + refunds + "</r>", options("recordPath: /r/sale"))
+                        .clean())
+                .hasSize(MANY);
+    }
+
+    @Test
+    void saysWhenThereAreTooManyKindsOfElementToLookForRecordsAmongThem() {
+        var kinds = new StringBuilder();
+        for (int i = 0; i < 1_100; i++) {
+            kinds.append("<").append("k".repeat(1_000)).append(i).append("/>");
+        }
+
+        Reading reading = read("<r>" + SALES + kinds + "<refund id='2'/><refund id='3'/></r>");
+
+        assertThat(reading.rows()).hasSize(MANY);
+        assertThat(reading.layout().describe()).endsWith("not read: more kinds of element than can be listed");
     }
 
     @Test

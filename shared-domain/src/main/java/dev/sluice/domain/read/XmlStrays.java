@@ -1,0 +1,71 @@
+package dev.sluice.domain.read;
+
+import dev.sluice.domain.read.XmlOutline.Place;
+import dev.sluice.domain.read.XmlTags.Tag;
+import dev.sluice.domain.record.Values;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Watches one pass for kinds of record that the file's start did not show. They are reported at the end and never
+ * read, because a row's place in the order is part of its message id.
+ */
+final class XmlStrays {
+    private final XmlOutline outside = new XmlOutline();
+    private final Place start;
+    private final RecordPath records;
+    private final Set<String> fields;
+    private final long fit;
+    private final boolean bare;
+
+    /** {@code start} is the document as its start shows it, and {@code chosen} the records there, if it has any. */
+    XmlStrays(Place start, @Nullable Place chosen, Set<String> fields) {
+        this.start = start;
+        this.fields = fields;
+        records = chosen == null ? RecordPath.TOP : chosen.path;
+        fit = chosen == null ? 0 : chosen.matches(fields);
+        bare = chosen == null || !chosen.hasFields();
+    }
+
+    /** Takes each tag that is no part of a record. */
+    void add(Tag tag) {
+        outside.add(tag);
+    }
+
+    /** Not having looked must not pass for having found nothing. */
+    List<String> passedOver() {
+        return outside.isFull() ? List.of("more kinds of element than can be listed") : List.of();
+    }
+
+    /** Throws if there were any. */
+    void report() throws BadFile {
+        Set<RecordPath> known = kinds(start).collect(Collectors.toSet());
+        List<String> late = kinds(outside.document())
+                .filter(path -> !known.contains(path))
+                .map(RecordPath::asXml)
+                .toList();
+        if (!late.isEmpty()) {
+            String chosen = records.equals(RecordPath.TOP)
+                    ? ""
+                    : " All at " + records.asXml() + " were read; if only those count, set recordPath to that.";
+            throw new BadFile("Past its first megabyte the file holds records at "
+                    + Values.cut(String.join(" and ", late), 200) + ", which were not read."
+                    + " To load them, send the file again with that as the file option recordPath." + chosen);
+        }
+    }
+
+    /** The outermost elements, beside the records, that could be records themselves. */
+    private Stream<RecordPath> kinds(Place parent) {
+        return parent.children.values().stream()
+                .filter(child -> !child.path.equals(records))
+                .flatMap(child ->
+                        !records.isInside(child.path) && isLikeARecord(child) ? Stream.of(child.path) : kinds(child));
+    }
+
+    private boolean isLikeARecord(Place place) {
+        return fit > 0 ? place.matches(fields) >= fit : place.repeats && (bare || place.hasFields());
+    }
+}
