@@ -9,11 +9,15 @@ import dev.sluice.domain.record.ProblemException;
 import dev.sluice.domain.record.Values;
 import dev.sluice.domain.spec.Patterns;
 import dev.sluice.domain.spec.Spec;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiPredicate;
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** How a check compares a key's value with its own. */
 public enum Operator {
@@ -28,6 +32,8 @@ public enum Operator {
     MATCHES("matches the pattern"),
     EXISTS("has a value"),
     NOT_EXISTS("has no value");
+
+    private static final int DAY_LENGTH = "2026-03-15".length();
 
     private final String label;
 
@@ -65,8 +71,8 @@ public enum Operator {
 
     Test parse(Operand key, Spec value) {
         return switch (this) {
-            case ET -> against(value, Values::same);
-            case NE -> against(value, (left, right) -> !Values.same(left, right));
+            case ET -> against(value, Operator::same);
+            case NE -> against(value, (left, right) -> !same(left, right));
             case GT -> ordering(key, value, order -> order > 0);
             case GTE -> ordering(key, value, order -> order >= 0);
             case LT -> ordering(key, value, order -> order < 0);
@@ -104,7 +110,14 @@ public enum Operator {
     }
 
     private static boolean holds(JsonNode list, JsonNode item) {
-        return list.isArray() && list.valueStream().anyMatch(each -> Values.same(each, item));
+        return list.isArray() && list.valueStream().anyMatch(each -> same(each, item));
+    }
+
+    /** It agrees with the ordering, so that one of lt, et and gt always holds. */
+    private static boolean same(JsonNode left, JsonNode right) {
+        return (left.isTextual() && right.isTextual())
+                ? order(left.textValue(), right.textValue()) == 0
+                : Values.same(left, right);
     }
 
     private static int order(Operand key, JsonNode left, JsonNode right) {
@@ -112,7 +125,7 @@ public enum Operator {
             return Values.compareNumbers(left, right);
         }
         if (left.isTextual() && right.isTextual()) {
-            return left.textValue().compareTo(right.textValue());
+            return order(left.textValue(), right.textValue());
         }
         throw new ProblemException(Problem.ofValue(
                 Problem.Type.INCOMPARABLE_VALUES,
@@ -120,5 +133,23 @@ public enum Operator {
                 left,
                 "is " + Values.kind(left) + " and cannot be ordered against " + Values.kind(right),
                 "Correct the value, or give the field a type in the schema."));
+    }
+
+    /** As text, 09:30:00.250Z would come before 09:30:00Z. */
+    private static int order(String left, String right) {
+        Instant first = moment(left);
+        Instant second = first == null ? null : moment(right);
+        return first == null || second == null ? left.compareTo(right) : first.compareTo(second);
+    }
+
+    private static @Nullable Instant moment(String text) {
+        if (text.length() <= DAY_LENGTH || text.charAt(DAY_LENGTH) != 'T' || text.charAt(4) != '-') {
+            return null;
+        }
+        try {
+            return OffsetDateTime.parse(text).toInstant();
+        } catch (DateTimeParseException e) {
+            return null;
+        }
     }
 }

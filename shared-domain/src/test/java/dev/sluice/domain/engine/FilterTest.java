@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FilterTest {
     private static final String RECORD = """
             {'n': 10, 'big': 9007199254740993, 'text': 'b', 'none': null, 'zero': 0, 'no': false,
-             'limit': 9.5, 'a': {'b': 1}, 'a.b': 2, 'list': [1, 2.0]}""";
+             'limit': 9.5, 'a': {'b': 1}, 'a.b': 2, 'list': [1, 2.0], 'at': '2026-03-15T09:30:00.250Z'}""";
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
@@ -25,6 +25,12 @@ class FilterTest {
             n               | gt         | '$.limit'        | DELIVERED
             big             | gt         | 9007199254740992 | DELIVERED
             text            | gt         | 'a'              | DELIVERED
+            at              | gte        | '2026-03-15T09:30:00Z'      | DELIVERED
+            at              | lt         | '2026-03-15T10:00:00+02:00' | FILTERED
+            at              | et         | '2026-03-15T10:30:00.25+01:00' | DELIVERED
+            at              | ne         | '2026-03-15T09:30:00.25Z'   | FILTERED
+            at              | gte        | '2026-03-15'     | DELIVERED
+            at              | lt         | '2026-03-15T10'  | DELIVERED
             text            | gt         | 1                | FAILED
             n               | lt         | 'x'              | FAILED
             none            | lt         | 1                | FILTERED
