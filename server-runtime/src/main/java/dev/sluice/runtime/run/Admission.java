@@ -77,10 +77,16 @@ public final class Admission {
             // There a launcher sees each run as it is written, so the commit must follow at once.
             drafts.forEach(this::offer);
         } else if (!drafts.isEmpty()) {
-            admit(
-                    drafts,
-                    session ->
-                            drafts.stream().map(draft -> offer(session, draft)).toList());
+            try {
+                admit(
+                        drafts,
+                        session -> drafts.stream()
+                                .map(draft -> offer(session, draft))
+                                .toList());
+            } catch (RemovedFileException e) {
+                // Nothing was written. Alone, the removed file is refused and the others go on.
+                drafts.forEach(this::offer);
+            }
         }
     }
 

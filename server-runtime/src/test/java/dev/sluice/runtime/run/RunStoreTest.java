@@ -93,13 +93,37 @@ class RunStoreTest {
                 .isEqualTo(1);
     }
 
+    @Test
+    void aFileThatRetentionHasRemovedIsRejectedAloneAmongThoseOfferedWithIt() {
+        admission.offer(draft("a.csv"));
+        mongo.transaction(session -> {
+            files.markRemoved(session, List.of(version("a.csv").id()));
+            return true;
+        });
+        var other = new LivePipeline(
+                new PipelineIds("o", "p", "m"), PipelineRef.parse("acme/markets/other"), 1, null, "default");
+        Draft fresh = draft("b.csv", other, "b.csv");
+        Draft removed = draft("again", other, "a.csv");
+
+        admission.offerAll(List.of(fresh, removed));
+
+        assertThat(store.require(fresh.origin().runId()).status()).isEqualTo(Status.QUEUED);
+        Run rejected = store.require(removed.origin().runId());
+        assertThat(rejected.status()).isEqualTo(Status.REJECTED);
+        assertThat(rejected.reason()).contains("a.csv was removed");
+    }
+
     private Draft draft(String asker) {
+        return draft(asker, pipeline, "a.csv");
+    }
+
+    private static Draft draft(String asker, LivePipeline into, String file) {
         return new Draft(
                 new Run.Origin(version(asker), null, null),
-                pipeline,
+                into,
                 List.of(),
                 FileOptions.DETECT,
-                new Draft.One(version("a.csv")));
+                new Draft.One(version(file)));
     }
 
     private static ObjectVersion version(String key) {
