@@ -176,7 +176,17 @@ final class Lookout {
 
     private static Wording about(String what, RunBoard.Brief run) {
         String name = run.file().endsWith("/") ? run.file() : RawKeys.fileName(run.file());
-        return new Wording(what + name, Objects.requireNonNullElse(run.reason(), ""), null, run.id());
+        return new Wording(what + name, reason(run), null, run.id());
+    }
+
+    /** Why a file cannot be read may quote its content, and a pipeline's alerts may be sent to other systems. */
+    private static String reason(RunBoard.Brief run) {
+        if (run.hold() == Hold.AMBIGUITY) {
+            return "The file can be read in more than one way. Its receipt says which file option settles it.";
+        }
+        return run.hold() == null && run.pipelineId() != null
+                ? "Nothing of it was loaded. Its receipt says why."
+                : Objects.requireNonNullElse(run.reason(), "");
     }
 
     private static String execution(RunBoard.Brief run) {

@@ -135,6 +135,18 @@ class AlertsTest {
     }
 
     @Test
+    void anAlertQuotesNothingOfAFile() {
+        var rig = new FileRig(runtime).define(FileRig.TYPED);
+        var files = new Watched(runtime, rig.pipeline());
+
+        assertThat(rig.load("a-private-value,2\nx,y\n").reason()).contains("a-private-value");
+
+        assertThat(when(files, raised -> !raised.isEmpty()).toString())
+                .contains("File rejected")
+                .doesNotContain("a-private-value");
+    }
+
+    @Test
     void wrongSettingsAreRefusedWithTheWayOut() {
         assertThatThrownBy(() -> project.define(
                         "alerts: {connector: local-mongodb, maxFailurePercent: 100, maxSilenceMinutes: 0, email: a}"))
