@@ -12,6 +12,7 @@ import dev.sluice.runtime.platform.cache.CatalogCache;
 import dev.sluice.runtime.platform.service.Program;
 import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.traffic.Traffic;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
@@ -38,6 +39,26 @@ public final class Metrics {
     private final CatalogCache cache;
     private final Supplier<List<RuntimeApi.Service>> services;
 
+    private enum Figure {
+        SERVICE_UP("sluice.service.up", "1 while the service runs, else 0."),
+        CONNECTOR_UP("sluice.connector.up", "0 if the last delivery found the connector down, else 1."),
+        RECORDS("sluice.records", "Records by outcome."),
+        EVENTS_BACKLOG("sluice.events.backlog", "Accepted events that are not yet done."),
+        RUNS_BACKLOG("sluice.runs.backlog", "File runs that are queued or running."),
+        BACKLOG_AGE("sluice.backlog.age.seconds", "How long the oldest event or run in the backlog has waited."),
+        RUNS_HELD("sluice.runs.held", "File runs that wait to be resumed."),
+        FAILURES_OPEN("sluice.failures.open", "Failures that nobody has replayed or archived."),
+        CACHE_LOOKUPS("sluice.cache.lookups", "Look-ups of API keys, secrets and pipelines in the cache.");
+
+        private final String meter;
+        private final String help;
+
+        Figure(String meter, String help) {
+            this.meter = meter;
+            this.help = help;
+        }
+    }
+
     public Metrics(Sources sources, CatalogCache cache, Supplier<List<RuntimeApi.Service>> services) {
         this.sources = sources;
         this.cache = cache;
@@ -52,7 +73,7 @@ public final class Metrics {
             boolean mongoIsDown = false;
             for (RuntimeApi.Service service : services.get()) {
                 boolean up = service.state().equals("running");
-                gauge(page, "sluice.service.up", Tags.of("service", service.name()), up ? 1 : 0);
+                gauge(page, Figure.SERVICE_UP, Tags.of("service", service.name()), up ? 1 : 0);
                 mongoIsDown |= !up && service.name().equals(Program.MONGODB.service());
             }
             if (!mongoIsDown) {
@@ -61,8 +82,8 @@ public final class Metrics {
             if (!Caller.current().isOwner()) {
                 return page.scrape();
             }
-            counter(page, "sluice.cache.lookups", Tags.of("result", "hit"), cache.hits());
-            counter(page, "sluice.cache.lookups", Tags.of("result", "miss"), cache.misses());
+            counter(page, Figure.CACHE_LOOKUPS, Tags.of("result", "hit"), cache.hits());
+            counter(page, Figure.CACHE_LOOKUPS, Tags.of("result", "miss"), cache.misses());
             return page.scrape() + jvm.scrape();
         } finally {
             page.close();
@@ -76,7 +97,7 @@ public final class Metrics {
             for (ConnectorHealth connector : sources.traffic().connectors(pipelines)) {
                 if (connector.health() != Health.UNUSED) {
                     Tags tags = Tags.of("project", connector.project().toString(), "connector", connector.name());
-                    gauge(page, "sluice.connector.up", tags, connector.health() == Health.DOWN ? 0 : 1);
+                    gauge(page, Figure.CONNECTOR_UP, tags, connector.health() == Health.DOWN ? 0 : 1);
                 }
             }
         } catch (MongoException e) {
@@ -102,24 +123,31 @@ public final class Metrics {
                             Verdict.FAILED,
                             counts.failed())
                     .forEach((verdict, records) ->
-                            counter(page, "sluice.records", tags.and("outcome", verdict.code()), records));
+                            counter(page, Figure.RECORDS, tags.and("outcome", verdict.code()), records));
             Backlog backlog = backlogs.getOrDefault(pipeline.id(), Backlog.NONE);
             Instant since = backlog.since();
             long age =
                     since == null ? 0 : Duration.between(since, Instant.now()).toSeconds();
-            gauge(page, "sluice.events.backlog", tags, backlog.events());
-            gauge(page, "sluice.runs.backlog", tags, backlog.runs());
-            gauge(page, "sluice.backlog.age.seconds", tags, age);
-            gauge(page, "sluice.runs.held", tags, held.getOrDefault(pipeline.id(), 0L));
-            gauge(page, "sluice.failures.open", tags, open.getOrDefault(pipeline.id(), 0L));
+            gauge(page, Figure.EVENTS_BACKLOG, tags, backlog.events());
+            gauge(page, Figure.RUNS_BACKLOG, tags, backlog.runs());
+            gauge(page, Figure.BACKLOG_AGE, tags, age);
+            gauge(page, Figure.RUNS_HELD, tags, held.getOrDefault(pipeline.id(), 0L));
+            gauge(page, Figure.FAILURES_OPEN, tags, open.getOrDefault(pipeline.id(), 0L));
         }
     }
 
-    private static void counter(MeterRegistry page, String name, Tags tags, long value) {
-        page.counter(name, tags).increment((double) value);
+    private static void counter(MeterRegistry page, Figure figure, Tags tags, long value) {
+        Counter.builder(figure.meter)
+                .description(figure.help)
+                .tags(tags)
+                .register(page)
+                .increment((double) value);
     }
 
-    private static void gauge(MeterRegistry page, String name, Tags tags, long value) {
-        Gauge.builder(name, () -> value).tags(tags).register(page);
+    private static void gauge(MeterRegistry page, Figure figure, Tags tags, long value) {
+        Gauge.builder(figure.meter, () -> value)
+                .description(figure.help)
+                .tags(tags)
+                .register(page);
     }
 }

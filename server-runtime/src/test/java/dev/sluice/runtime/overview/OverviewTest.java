@@ -82,7 +82,9 @@ class OverviewTest {
                         "sluice_records_total{outcome=\"failed\",pipeline=\"" + project.pipeline + "\"} 5.0",
                         "sluice_failures_open{pipeline=\"" + project.pipeline + "\"} 5.0",
                         "sluice_service_up{service=\"mongodb\"} 1.0")
-                .containsPattern("sluice_cache_lookups_total\\{result=\"hit\"} [1-9]");
+                .containsPattern("sluice_cache_lookups_total\\{result=\"hit\"} [1-9]")
+                .contains("# HELP sluice_failures_open Failures that nobody has replayed or archived.")
+                .doesNotContainPattern("(?m)^# HELP \\S+ *$");
     }
 
     @Test
