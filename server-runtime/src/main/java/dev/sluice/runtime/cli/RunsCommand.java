@@ -121,7 +121,8 @@ final class RunsCommand {
     @Command(
             name = "again",
             description =
-                    "Read an ended run's files again. It doubles nothing, and resolves the failures that now pass.",
+                    "Read an ended run's files again, and resolve the failures that now pass. Databases and object stores"
+                            + " ignore the rows that they have; HTTP and Slack targets get them again.",
             footer = "  sluice runs again 5d41402abc4b2a76b971 --wait")
     static final class Again extends Restart {
         Again(Terminal terminal) {

@@ -7,9 +7,11 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
@@ -35,6 +37,10 @@ final class RuntimeOptions {
     }
 
     Settings settings(Terminal terminal) {
+        before().ifPresent(early -> {
+            port = port == null ? early.port : port;
+            config = config == null ? early.config : config;
+        });
         Map<String, String> environment = new HashMap<>(terminal.environment());
         environment.putAll(overrides);
         if (port != null) {
@@ -52,11 +58,29 @@ final class RuntimeOptions {
 
     /** As they were typed, for starting the same runtime from another process. */
     List<String> arguments() {
-        return command.commandLine().getParseResult().matchedOptions().stream()
+        List<OptionSpec> own = typed();
+        return Stream.concat(
+                        before().stream()
+                                .flatMap(early -> early.typed().stream())
+                                .filter(early -> own.stream()
+                                        .noneMatch(
+                                                option -> option.longestName().equals(early.longestName()))),
+                        own.stream())
                 .flatMap(option -> option.arity().max() == 0
                         ? Stream.of(option.longestName())
                         : option.originalStringValues().stream().map(value -> option.longestName() + "=" + value))
                 .distinct()
                 .toList();
+    }
+
+    private List<OptionSpec> typed() {
+        return command.commandLine().getParseResult().matchedOptions();
+    }
+
+    /** Those that stand before the command's name, as in {@code sluice --port 5001 serve}. */
+    private Optional<RuntimeOptions> before() {
+        return command.parent() != null && command.root().userObject() instanceof RootCommand root
+                ? Optional.of(root.options)
+                : Optional.empty();
     }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -23,13 +24,8 @@ import picocli.CommandLine.Parameters;
             UserCommand.Password.class
         })
 final class UserCommand {
-    @Command(
-            name = "create",
-            description = "Create a user. The password is asked for, or read from standard input.",
-            footer = "  sluice user create ana --organisation acme --role analyst")
-    static final class Create implements Callable<Integer> {
-        private final Terminal terminal;
-
+    /** Who is to have which role, and where. */
+    static final class Member {
         @Parameters(paramLabel = "USER", description = "The user's name.")
         String user;
 
@@ -38,6 +34,17 @@ final class UserCommand {
 
         @Option(names = "--role", required = true, paramLabel = "ROLE", description = "admin, analyst or uploader.")
         Role role;
+    }
+
+    @Command(
+            name = "create",
+            description = "Create a user. The password is asked for, or read from standard input.",
+            footer = "  sluice user create ana --organisation acme --role analyst")
+    static final class Create implements Callable<Integer> {
+        private final Terminal terminal;
+
+        @Mixin
+        Member member = new Member();
 
         Create(Terminal terminal) {
             this.terminal = terminal;
@@ -45,10 +52,9 @@ final class UserCommand {
 
         @Override
         public Integer call() throws IOException {
-            String password = new PasswordPrompt(terminal).askNew("First password of " + user);
-            tell(
-                    terminal,
-                    terminal.api().call(UserApi.CREATE, new UserApi.NewUser(organisation, user, role, password)));
+            String password = new PasswordPrompt(terminal).askNew("First password of " + member.user);
+            var user = new UserApi.NewUser(member.organisation, member.user, member.role, password);
+            tell(terminal, terminal.api().call(UserApi.CREATE, user));
             return Exit.DONE;
         }
     }
@@ -101,14 +107,8 @@ final class UserCommand {
     static final class Grant implements Callable<Integer> {
         private final Terminal terminal;
 
-        @Parameters(paramLabel = "USER", description = "The user's name.")
-        String user;
-
-        @Option(names = "--organisation", required = true, paramLabel = "ORG", description = "The organisation's code.")
-        String organisation;
-
-        @Option(names = "--role", required = true, paramLabel = "ROLE", description = "admin, analyst or uploader.")
-        Role role;
+        @Mixin
+        Member member = new Member();
 
         Grant(Terminal terminal) {
             this.terminal = terminal;
@@ -116,7 +116,8 @@ final class UserCommand {
 
         @Override
         public Integer call() {
-            tell(terminal, terminal.api().call(UserApi.SET_ROLE, new UserApi.Grant(organisation, user, role)));
+            var grant = new UserApi.Grant(member.organisation, member.user, member.role);
+            tell(terminal, terminal.api().call(UserApi.SET_ROLE, grant));
             return Exit.DONE;
         }
     }

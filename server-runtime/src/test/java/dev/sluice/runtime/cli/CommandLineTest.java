@@ -50,6 +50,7 @@ class CommandLineTest {
             export                     | --project
             export --project acme      | Write organisation/project
             serve --port 70000         | from 0 to 65535
+            --port 70000 serve         | from 0 to 65535
             serve --port many          | many
             serve --roles api,cook     | api, worker and notifier
             serve --queues a,_b        | takes task queues
@@ -70,6 +71,7 @@ class CommandLineTest {
             apply @missing.yaml        | @missing.yaml does not exist
             apply .                    | is a folder
             serve --config missing.yml | missing.yml does not exist
+            --config missing.yml serve | missing.yml does not exist
             """)
     void aRefusalIsStatusOneAndOneLine(String arguments, String complaint) {
         Cli cli = run(arguments);
