@@ -1,15 +1,10 @@
 package dev.sluice.runtime.testkit;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.sluice.domain.home.Home;
 import dev.sluice.runtime.platform.home.PrivateFiles;
-import dev.sluice.runtime.platform.service.Programs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -84,7 +79,7 @@ public final class TestPostgres {
             try (var free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
                 port = free.getLocalPort();
             }
-            run(
+            Tools.run(
                     folder,
                     unprivileged(
                             programs.resolve("initdb"),
@@ -101,10 +96,10 @@ public final class TestPostgres {
                             "--no-locale",
                             "--no-sync"));
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-                run(folder, unprivileged(programs.resolve("pg_ctl"), "stop", "-D", data, "-m", "immediate"));
+                Tools.run(folder, unprivileged(programs.resolve("pg_ctl"), "stop", "-D", data, "-m", "immediate"));
                 PrivateFiles.deleteFolder(folder);
             }));
-            run(
+            Tools.run(
                     folder,
                     unprivileged(
                             programs.resolve("pg_ctl"),
@@ -137,24 +132,7 @@ public final class TestPostgres {
         // Not in the cache, which for root lies where the server's account cannot read.
         Path fetched =
                 Path.of(System.getProperty("java.io.tmpdir"), "sluice-postgresql-" + System.getProperty("user.name"));
-        if (!Files.exists(fetched.resolve("bin/initdb"))) {
-            Path fetcher = new Programs(Home.of(System.getenv()).cache(), System.getenv())
-                    .fetcher()
-                    .orElseThrow(() -> new AssertionError("Install PostgreSQL, or micromamba to fetch it."));
-            run(
-                    fetched.getParent(),
-                    List.of(
-                            fetcher.toString(),
-                            "create",
-                            "--yes",
-                            "--prefix",
-                            fetched.toString(),
-                            "--override-channels",
-                            "--channel",
-                            "conda-forge",
-                            "postgresql"));
-        }
-        return fetched.resolve("bin");
+        return Tools.fetch("postgresql", fetched);
     }
 
     /** PostgreSQL will not run as root. */
@@ -166,20 +144,5 @@ public final class TestPostgres {
         command.add(program.toString());
         command.addAll(List.of(arguments));
         return command;
-    }
-
-    private static void run(Path folder, List<String> command) {
-        try {
-            Process process = new ProcessBuilder(command)
-                    .directory(folder.toFile())
-                    .redirectErrorStream(true)
-                    .start();
-            String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-            assertThat(process.onExit().join().exitValue())
-                    .as("%s said: %s", command, output)
-                    .isZero();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }
