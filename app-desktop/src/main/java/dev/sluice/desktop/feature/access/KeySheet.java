@@ -15,6 +15,7 @@ import dev.sluice.domain.pipeline.Pipeline;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import javafx.fxml.FXML;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
@@ -51,9 +52,11 @@ final class KeySheet {
     @FXML
     Callout obstacle;
 
+    private record Line(String command, Optional<String> refusal) {}
+
     private final Workspace workspace;
     private final String key;
-    private final Loader<String> line;
+    private final Loader<Line> line;
     private final Sheet sheet;
 
     KeySheet(Workspace workspace, String key, List<PipelineSummary> pipelines) {
@@ -70,7 +73,7 @@ final class KeySheet {
         Button copy = Buttons.copy("Copy the command", command::getText);
         copy.disableProperty().bind(command.textProperty().isEmpty());
         trialRow.getChildren().add(copy);
-        line.onValue(command::setText);
+        line.onValue(this::show);
         line.trouble().subscribe(why -> {
             if (why != null) {
                 obstacle.show(Tone.DANGER, why.message());
@@ -104,14 +107,19 @@ final class KeySheet {
         }
         line.load(() -> {
             var detail = workspace.api().call(CatalogApi.PIPELINE, new CatalogApi.OfPipeline(chosen.pipeline()));
-            return CurlLine.of(
-                    Objects.requireNonNullElseGet(
-                            workspace.remote(),
-                            () -> String.valueOf(
-                                    workspace.api().call(RuntimeApi.STATUS).url())),
-                    key,
-                    Pipeline.parse(detail.definition(), detail.connectors()));
+            String url = Objects.requireNonNullElseGet(
+                    workspace.remote(),
+                    () -> String.valueOf(workspace.api().call(RuntimeApi.STATUS).url()));
+            Pipeline parsed = Pipeline.parse(detail.definition(), detail.connectors());
+            return new Line(CurlLine.of(url, key, parsed), CurlLine.refusal(parsed));
         });
+    }
+
+    private void show(Line written) {
+        command.setText(written.command());
+        written.refusal()
+                .filter(_ -> pipeline.getValue().active())
+                .ifPresent(why -> obstacle.show(Tone.WARNING, "Change the event before you send it: " + why + "."));
     }
 
     private static final class Names extends StringConverter<PipelineSummary> {

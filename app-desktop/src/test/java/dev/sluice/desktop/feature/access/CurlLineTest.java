@@ -8,6 +8,8 @@ import dev.sluice.domain.pipeline.Pipeline;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CurlLineTest {
     @Test
@@ -31,6 +33,37 @@ class CurlLineTest {
     @Test
     void aPipelineWithNoSchemaStillGetsAnEventWithSomethingInIt() {
         assertThat(Json.text(CurlLine.event(pipeline("")))).isEqualTo("{\"message\":\"Hello\"}");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ' ', textBlock = """
+            [A-Z]{3} AAA
+            ^\\d{4}-\\d{2,}$ 1111-11
+            (?:EU|US)_[^a-z]+? EU_A
+            [\\w.]+@\\w+\\.(com|org) a@a.com
+            (?i)(x(y|z)){2}[[:digit:]]* xyxy1
+            \\p{Lu}é.{1,20} Aéa
+            """)
+    void aFieldWithAPatternGetsAValueThatPasses(String pattern, String value) {
+        Pipeline pipeline = patterned(pattern, true);
+
+        assertThat(CurlLine.event(pipeline).path("code").asText()).isEqualTo(value);
+        assertThat(CurlLine.refusal(pipeline)).isEmpty();
+    }
+
+    @Test
+    void aValueThatCannotBeMadeUpIsLeftOutOrWarnedOf() {
+        assertThat(CurlLine.event(patterned("\\p{Greek}+", false)).has("code")).isFalse();
+        assertThat(CurlLine.refusal(patterned("\\p{Greek}+", true)))
+                .contains("code is \"example\", which does not match the pattern \\p{Greek}+");
+    }
+
+    private static Pipeline patterned(String pattern, boolean required) {
+        return pipeline(Json.text(Json.object()
+                .put("name", "code")
+                .put("type", "string")
+                .put("required", required)
+                .put("pattern", pattern)));
     }
 
     private static Pipeline pipeline(String fields) {
