@@ -101,7 +101,7 @@ public final class Profiles {
                 URI.create(profile.url()), token, profile.authority() == null ? null : authorityFile(profile));
     }
 
-    private Optional<Profile> read(String id) {
+    Optional<Profile> read(String id) {
         try {
             return Optional.ofNullable(Json.MAPPER.readValue(Files.readAllBytes(file(id)), Profile.class))
                     .filter(found -> id.equals(found.id())

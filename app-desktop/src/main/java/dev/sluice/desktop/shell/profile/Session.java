@@ -6,6 +6,7 @@ import dev.sluice.domain.client.UnreachableException;
 import dev.sluice.domain.home.RuntimeAddress;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.util.Optional;
 
 /** The profile that the console is on, whose token may end and be replaced while the screens stay. Thread-safe. */
 public final class Session {
@@ -40,8 +41,15 @@ public final class Session {
     /** Takes note that the runtime refused this token, and gives what to throw. An answer may come after a new sign-in. */
     public synchronized ApiException refused(String token) {
         if (token.equals(profile.token())) {
-            change(profile.withToken(null));
-            onEnd.run();
+            // Signing in to this profile anew revokes this token, and has saved the one that takes its place.
+            Optional<Profile> renewed =
+                    profiles.read(profile.id()).filter(saved -> saved.token() != null && !token.equals(saved.token()));
+            if (renewed.isPresent()) {
+                profile = renewed.get();
+            } else {
+                change(profile.withToken(null));
+                onEnd.run();
+            }
         }
         return ended();
     }

@@ -8,6 +8,7 @@ import dev.sluice.domain.client.Authorities;
 import dev.sluice.domain.client.SluiceClient;
 import dev.sluice.domain.client.UnreachableException;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -25,6 +26,7 @@ record SignIn(
         String password,
         @Nullable String authority,
         boolean stay) {
+    private static final System.Logger LOG = System.getLogger(SignIn.class.getName());
     private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.\\d{1,3}){3}|\\[::1]");
 
     /** The runtime's certificate is signed by nobody that is trusted. */
@@ -57,7 +59,7 @@ record SignIn(
                 && !LOOPBACK.matcher(url.getHost()).matches();
     }
 
-    /** Blocks. Saves the profile if the runtime agrees. */
+    /** Blocks. Saves the profile if the runtime agrees, and revokes the token that it held before. */
     Profile into(Profiles profiles) throws IOException {
         Path trusted = authority == null ? null : Files.writeString(Files.createTempFile("sluice-", ".pem"), authority);
         try (var api = new SluiceClient(url, "", trusted)) {
@@ -72,7 +74,9 @@ record SignIn(
                     who.roles(),
                     answer.token(),
                     stay);
+            Optional<String> replaced = profiles.read(profile.id()).map(Profile::token);
             profiles.save(profile);
+            replaced.ifPresent(token -> revoke(token, trusted));
             return profile;
         } catch (UnreachableException e) {
             throw new UnreachableException("Nothing answers as Sluice at " + url
@@ -86,6 +90,17 @@ record SignIn(
         } finally {
             if (trusted != null) {
                 Files.deleteIfExists(trusted);
+            }
+        }
+    }
+
+    /** The new sign-in stands even if this fails. */
+    private void revoke(String token, @Nullable Path trusted) {
+        try (var api = new SluiceClient(url, token, trusted)) {
+            api.call(SessionApi.SIGN_OUT);
+        } catch (ApiException e) {
+            if (e.code() != ErrorCode.UNAUTHORIZED) {
+                LOG.log(Level.WARNING, "Could not revoke the earlier token of " + this, e);
             }
         }
     }

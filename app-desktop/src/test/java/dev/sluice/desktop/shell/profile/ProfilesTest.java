@@ -9,6 +9,7 @@ import dev.sluice.desktop.ui.Section;
 import dev.sluice.domain.api.Role;
 import dev.sluice.domain.api.SessionApi;
 import dev.sluice.domain.client.SluiceClient;
+import dev.sluice.domain.client.UnreachableException;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
@@ -129,6 +131,41 @@ class ProfilesTest {
                         .isEqualTo(user);
             }
         }
+    }
+
+    @Test
+    void editingAConnectionRevokesTheTokenThatItReplaces() {
+        var office = new Office(folder);
+        String user = office.add("analyst", Role.ANALYST);
+        try (ConsoleDriver console = office.consoleOf(user)) {
+            String first = tokens(office, user).getFirst().id();
+
+            Office.choose(console, "Edit this connection…");
+            console.type("Password", Office.PASSWORD);
+            console.type("Name in the console", "Renamed");
+            console.click("Sign in");
+
+            console.sees("Renamed\n" + user, "Team prices");
+            assertThat(tokens(office, user))
+                    .extracting(SessionApi.TokenInfo::id)
+                    .hasSize(1)
+                    .doesNotContain(first);
+        }
+    }
+
+    @Test
+    void theRefusalOfAReplacedTokenLeavesItsSuccessorSignedIn() throws IOException {
+        var profiles = new Profiles(folder);
+        var old = new Profile("id", "Team", "https://team.test", "analyst", null, Map.of(), "old", true);
+        var session = new Session(profiles, old);
+        profiles.save(old.withToken("new"));
+
+        assertThat(session.refused("old")).isInstanceOf(UnreachableException.class);
+        assertThat(profiles.all()).containsExactly(old.withToken("new"));
+        assertThat(session.address().token()).isEqualTo("new");
+
+        assertThat(session.refused("new")).isInstanceOf(UnreachableException.class);
+        assertThat(session.isSignedIn()).isFalse();
     }
 
     @Test
