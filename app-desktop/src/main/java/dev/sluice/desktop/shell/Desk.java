@@ -143,11 +143,11 @@ final class Desk implements Account.Moves, AutoCloseable {
         });
         themeButton.setOnAction(_ -> window.switchTheme());
         List.of(Section.values()).forEach(this::add);
+        keyboard.addEverywhere(Shortcut.of("Shortcut+Shift+D", "Switch between light and dark", window::switchTheme));
         keyboard.add(List.of(
                 Shortcut.of("Shortcut+O", "Upload files", this::chooseFiles),
                 Shortcut.of("Shortcut+F", "Search", screens::focusSearch),
                 Shortcut.of("F5", "Refresh", screens::refresh),
-                Shortcut.of("Shortcut+Shift+D", "Switch between light and dark", window::switchTheme),
                 Shortcut.of("F1", "Show these shortcuts", this::showShortcuts),
                 Shortcut.of("Shortcut+Q", "Close the console", this::askToClose)));
         own.requests().setAwake(true);

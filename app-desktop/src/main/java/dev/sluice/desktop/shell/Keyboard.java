@@ -13,13 +13,14 @@ import java.util.Map;
 import java.util.stream.Stream;
 import javafx.scene.input.KeyEvent;
 
-/** The keys that work while no dialog is open: the screen's own, those that go to a screen, and the window's. */
+/** The screen's own keys, those that go to a screen, and the window's. An open dialog turns off nearly all of them. */
 final class Keyboard {
     private final Screens screens;
     private final SheetLayer sheets;
     private final Rights rights;
     private final Map<Section, Shortcut> ways = new EnumMap<>(Section.class);
     private final List<Shortcut> general = new ArrayList<>();
+    private final List<Shortcut> everywhere = new ArrayList<>();
 
     Keyboard(Screens screens, SheetLayer sheets, Rights rights) {
         this.screens = screens;
@@ -36,13 +37,17 @@ final class Keyboard {
         general.addAll(shortcuts);
     }
 
+    /** For a key that cannot disturb a dialog. */
+    void addEverywhere(Shortcut shortcut) {
+        everywhere.add(shortcut);
+    }
+
     void press(KeyEvent key) {
-        if (!sheets.isOpen()) {
-            all().filter(shortcut -> shortcut.keys().match(key)).findFirst().ifPresent(shortcut -> {
-                key.consume();
-                shortcut.action().run();
-            });
-        }
+        Stream<Shortcut> live = sheets.isOpen() ? everywhere.stream() : all();
+        live.filter(shortcut -> shortcut.keys().match(key)).findFirst().ifPresent(shortcut -> {
+            key.consume();
+            shortcut.action().run();
+        });
     }
 
     void showList() {
@@ -57,6 +62,6 @@ final class Keyboard {
     private Stream<Shortcut> all() {
         List<Shortcut> open =
                 ways.keySet().stream().filter(rights::maySee).map(ways::get).toList();
-        return Stream.of(screens.shortcuts(), open, general).flatMap(List::stream);
+        return Stream.of(screens.shortcuts(), open, everywhere, general).flatMap(List::stream);
     }
 }

@@ -7,8 +7,10 @@ import dev.sluice.desktop.ui.Screen;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Shortcut;
 import dev.sluice.desktop.ui.control.SearchField;
+import dev.sluice.desktop.ui.tree.TreePane;
 import dev.sluice.desktop.ui.work.Requests;
 import dev.sluice.domain.name.PipelineRef;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -114,9 +116,11 @@ final class Screens implements Navigator {
         showing().ifPresent(slot -> slot.requests().refresh());
     }
 
-    /** The tree's filter comes first on a screen, and the search of its main list last. */
+    /** The tree's filter gets the caret only on a screen that has no other search. */
     void focusSearch() {
-        searchFields(frame).reduce((_, later) -> later).ifPresent(Node::requestFocus);
+        searchFields(frame)
+                .min(Comparator.comparing(field -> field.getParent() instanceof TreePane<?>))
+                .ifPresent(Node::requestFocus);
     }
 
     private Slot slot(Section key) {

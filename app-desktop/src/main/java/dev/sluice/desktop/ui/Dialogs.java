@@ -10,17 +10,9 @@ public interface Dialogs {
     /** Shows the sheet until it is closed. */
     void open(Sheet sheet);
 
-    /** {@code verb} names the button that agrees, such as "Replay 12 records". */
-    default void confirm(String title, String message, String verb, Runnable ifAgreed) {
-        ask(title, message, Buttons.primary(verb, () -> {}), ifAgreed);
-    }
-
-    /** As {@link #confirm}, for what loses something: Enter does not agree. */
+    /** Asks before something is lost, so Enter does not agree. {@code verb} names the button that does. */
     default void confirmLoss(String title, String message, String verb, Runnable ifAgreed) {
-        ask(title, message, Buttons.danger(verb, () -> {}), ifAgreed);
-    }
-
-    private void ask(String title, String message, Button agree, Runnable ifAgreed) {
+        Button agree = Buttons.danger(verb, () -> {});
         var sheet = new Sheet(title, Labels.paragraph(message), agree);
         agree.setOnAction(_ -> {
             sheet.close();

@@ -58,6 +58,8 @@ class ShellTest {
             console.sees("Keyboard shortcuts", "Upload a folder");
             console.snapshot("shortcuts");
             console.press(KeyCode.SHORTCUT, KeyCode.DIGIT1);
+            console.press(KeyCode.SHORTCUT, KeyCode.SHIFT, KeyCode.D);
+            console.sees("Light theme");
             console.press(KeyCode.TAB);
             console.eventually(() -> assertThat(Fx.get(console.find(Button.class, "Close")::isFocused))
                     .isTrue());

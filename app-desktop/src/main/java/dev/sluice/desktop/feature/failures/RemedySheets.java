@@ -60,7 +60,7 @@ final class RemedySheets implements Remedies {
 
     @Override
     public void replay(Subject subject) {
-        new ReplaySheet(workspace, subject, onStarted).open();
+        new ReplaySheet(workspace, subject, onStarted, mayRepair() ? () -> repair(subject) : null).open();
     }
 
     @Override

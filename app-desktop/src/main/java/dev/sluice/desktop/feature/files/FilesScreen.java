@@ -15,6 +15,7 @@ import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.tree.Scope;
 import dev.sluice.desktop.ui.tree.TreePane;
+import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.UploadApi;
@@ -60,6 +61,7 @@ public final class FilesScreen implements Screen {
 
     private final Workspace workspace;
     private final Node view;
+    private final Loader<Catalog> catalog;
     private final Transfers transfers;
     private final Outcomes outcomes;
     private final ReceiptsView receipts;
@@ -81,12 +83,12 @@ public final class FilesScreen implements Screen {
         receiptsTab.setOnAction(_ -> showTab(true));
         rawTab.setOnAction(_ -> showTab(false));
         tree.setOnChoose(next -> enter(next, receiptsTab.isSelected()));
-        workspace
-                .requests()
-                .<Catalog>loader()
-                .every(Duration.ofSeconds(5))
-                .onValue(catalog -> tree.setEntries(Scope.withAll(Scope.entries(catalog))))
-                .load(() -> workspace.api().call(CatalogApi.CATALOG));
+        catalog = workspace.requests().<Catalog>loader().every(Duration.ofSeconds(5));
+        catalog.onValue(now -> {
+            tree.setEntries(Scope.withAll(Scope.entries(now)));
+            path.setText(scope.names(now));
+        });
+        catalog.load(() -> workspace.api().call(CatalogApi.CATALOG));
         enter(scope, true);
         workspace.rights().follow(() -> enter(scope, receiptsTab.isSelected()));
     }
@@ -200,7 +202,7 @@ public final class FilesScreen implements Screen {
     private void enter(Scope next, boolean onReceipts) {
         scope = next;
         tree.select(next.key());
-        path.setText(next.path());
+        path.setText(catalog.value().map(next::names).orElse(""));
         boolean browses = workspace.rights().may(UploadApi.BROWSE, next.key());
         Layouts.show(rawTab, browses);
         showTab(onReceipts || !browses);

@@ -18,6 +18,7 @@ import dev.sluice.domain.name.PipelineRef;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -43,7 +44,7 @@ final class AlertsView extends VBox {
     private final Label count = Labels.of("", "small-print");
     private final Button dismissAll;
     private final Button settings = Buttons.small("Set up…", () -> {});
-    private List<PipelineRef> inView = List.of();
+    private Map<PipelineRef, String> inView = Map.of();
     private boolean all = true;
 
     AlertsView(Workspace workspace) {
@@ -75,16 +76,19 @@ final class AlertsView extends VBox {
     }
 
     void show(Picture picture) {
-        inView = picture.rows().stream()
-                .map(Picture.Row::pipeline)
-                .sorted(Comparator.comparing(PipelineRef::toString))
-                .toList();
+        Map<PipelineRef, String> names = picture.rows().stream()
+                .collect(Collectors.toMap(
+                        Picture.Row::pipeline, row -> row.figures().summary().name()));
+        if (!names.equals(inView)) {
+            inView = names;
+            list.refresh();
+        }
         all = inView.size() == picture.figures().pipelines().size();
         model.loader().value().ifPresent(this::show);
     }
 
     private void show(AlertList alerts) {
-        Set<PipelineRef> wanted = new HashSet<>(inView);
+        Set<PipelineRef> wanted = new HashSet<>(inView.keySet());
         List<Alert> shown = alerts.alerts().stream()
                 .filter(alert -> all || wanted.contains(alert.pipeline()))
                 .toList();
@@ -95,8 +99,9 @@ final class AlertsView extends VBox {
     }
 
     private List<PipelineRef> changeable() {
-        return inView.stream()
+        return inView.keySet().stream()
                 .filter(pipeline -> rights.may(CatalogApi.SAVE_PIPELINE, pipeline))
+                .sorted(Comparator.comparing(PipelineRef::toString))
                 .toList();
     }
 
@@ -107,7 +112,7 @@ final class AlertsView extends VBox {
         String label = alert.title().substring(0, Math.max(0, alert.title().indexOf(": ")));
         String about = Stream.of(
                         alert.endedAt() == null ? label : "Over",
-                        pipeline == null ? "" : pipeline.code(),
+                        pipeline == null ? "" : inView.getOrDefault(pipeline, pipeline.code()),
                         sending(alert),
                         Formats.time(alert.at()))
                 .filter(part -> !part.isEmpty())

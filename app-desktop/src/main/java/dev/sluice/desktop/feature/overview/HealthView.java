@@ -1,5 +1,6 @@
 package dev.sluice.desktop.feature.overview;
 
+import dev.sluice.desktop.ui.Navigator;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Workspace;
@@ -33,7 +34,7 @@ final class HealthView extends VBox {
     private final ListView<ConnectorHealth> connectors = new ListView<>();
     private final Label cache = Labels.of("", "strong");
 
-    HealthView(Workspace workspace) {
+    HealthView(Workspace workspace, Navigator navigator) {
         getStyleClass().addAll("card", "health");
         setMinHeight(USE_PREF_SIZE);
         services.getStyleClass().add("services");
@@ -43,9 +44,8 @@ final class HealthView extends VBox {
         Openable.list(
                 connectors,
                 HealthView::line,
-                connector -> workspace
-                        .navigator()
-                        .go(Place.of(Section.ACCESS, connector.pipelines().getFirst())));
+                connector -> navigator.go(
+                        Place.of(Section.ACCESS, connector.pipelines().getFirst())));
         HBox header = new HBox(Labels.of("Health", "strong"));
         header.getStyleClass().add("card-header");
         HBox footer = Layouts.row(Labels.of("Cache hit rate", "muted"), Layouts.spacer(), cache);

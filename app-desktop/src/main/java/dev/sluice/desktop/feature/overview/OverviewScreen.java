@@ -2,7 +2,9 @@ package dev.sluice.desktop.feature.overview;
 
 import atlantafx.base.theme.Styles;
 import dev.sluice.desktop.ui.Fxml;
+import dev.sluice.desktop.ui.Navigator;
 import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.Rights;
 import dev.sluice.desktop.ui.Screen;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Workspace;
@@ -84,11 +86,12 @@ public final class OverviewScreen implements Screen {
         root = (VBox) Fxml.load(this);
         root.getChildren().add(1, new DraftStrip(workspace).view());
         model = new OverviewModel(workspace);
-        var tiles = new Tiles(workspace.navigator());
-        var chart = new TrafficChart(workspace.navigator());
-        var rows = new PipelineRows(table, workspace.navigator());
+        Navigator navigator = place -> workspace.navigator().go(permitted(place, workspace.rights()));
+        var tiles = new Tiles(navigator);
+        var chart = new TrafficChart(navigator);
+        var rows = new PipelineRows(table, navigator);
         var alerts = new AlertsView(workspace);
-        var health = new HealthView(workspace);
+        var health = new HealthView(workspace, navigator);
         List.of(chart, alerts).forEach(part -> VBox.setVgrow(part, Priority.ALWAYS));
         page.getChildren().addFirst(new MessageView(workspace, search));
         main.getChildren().addFirst(tiles);
@@ -187,6 +190,13 @@ public final class OverviewScreen implements Screen {
 
     private void mark(Period chosen) {
         periodButtons.forEach((period, button) -> button.setSelected(period == chosen));
+    }
+
+    /** Someone who may not open a connector is led to the pipeline that uses it. */
+    private static Place permitted(Place place, Rights rights) {
+        return rights.may(place.section().route(), place.pipeline())
+                ? place
+                : Place.of(Section.PIPELINES, place.pipeline());
     }
 
     private static Placeholder noPipelines(Workspace workspace) {

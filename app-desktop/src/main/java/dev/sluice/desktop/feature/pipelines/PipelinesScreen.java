@@ -120,6 +120,7 @@ public final class PipelinesScreen implements Screen {
         states.watch(catalog, "the pipelines", this::welcome);
         catalog.onValue(now -> {
             tree.setEntries(Scope.withAll(Scope.entries(readable(now))));
+            showCrumbs();
             showTable();
             if (awaitingCatalog != null) {
                 creations.fromSample(awaitingCatalog.files());
@@ -261,7 +262,7 @@ public final class PipelinesScreen implements Screen {
         editor.open(pipeline);
         editorView.reset();
         trials.sample().set(pipeline == null ? null : samples.get(pipeline));
-        crumbs.setText(pipeline == null ? next.path() : new Scope.Project(pipeline.project()).path() + "  ›");
+        showCrumbs();
         crumbs.setDisable(pipeline == null);
         export.setDisable(!(next instanceof Scope.Project && workspace.rights().may(CatalogApi.EXPORT, next.key())));
         export.setText(export.isDisable() ? "Export a project (choose one in the tree)" : "Export this project…");
@@ -276,6 +277,12 @@ public final class PipelinesScreen implements Screen {
 
     private Catalog readable(Catalog all) {
         return workspace.rights().narrow(all, Section.PIPELINES.route());
+    }
+
+    private void showCrumbs() {
+        Scope above = scope instanceof Scope.Pipeline(PipelineRef open) ? new Scope.Project(open.project()) : scope;
+        String names = catalog.value().map(above::names).orElse("");
+        crumbs.setText(above.equals(scope) || names.isEmpty() ? names : names + "  ›");
     }
 
     private void showTable() {

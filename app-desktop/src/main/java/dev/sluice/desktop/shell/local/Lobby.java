@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What stands in front of the screens until the home's runtime is ready and has something to show. */
 public final class Lobby implements AutoCloseable {
+    private static final Duration WHILE_WAITING = Duration.ofMillis(300);
+    private static final Duration WHILE_READY = Duration.ofSeconds(1);
+
     private final LocalRuntime runtime;
     private final Workspace shell;
     private final ReadOnlyObjectWrapper<@Nullable Node> page = new ReadOnlyObjectWrapper<>();
@@ -27,6 +30,7 @@ public final class Lobby implements AutoCloseable {
     private final CoursePage sampling;
     private final WelcomePage welcome;
     private final Loader<Catalog> catalog;
+    private final Loader<State> presence;
     private final Subscription following;
     private State state;
     private boolean welcoming = true;
@@ -64,11 +68,8 @@ public final class Lobby implements AutoCloseable {
         } else {
             start();
         }
-        shell.requests()
-                .<State>loader()
-                .every(Duration.ofMillis(300))
-                .onValue(this::change)
-                .load(runtime::state);
+        presence = shell.requests().loader();
+        presence.every(WHILE_WAITING).onValue(this::change).load(runtime::state);
     }
 
     /** Null while the screens show. */
@@ -106,6 +107,7 @@ public final class Lobby implements AutoCloseable {
     private void change(State now) {
         boolean arrived = now == State.READY && state != State.READY;
         state = now;
+        presence.every(now == State.READY ? WHILE_READY : WHILE_WAITING);
         stopped.set(now == State.ABSENT);
         if (arrived) {
             lookInside();

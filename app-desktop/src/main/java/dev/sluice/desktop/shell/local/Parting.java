@@ -77,14 +77,17 @@ public final class Parting {
                         "Left running, Sluice finishes its work and goes on taking events and files. Stopped, it takes"
                                 + " none, loses nothing, and resumes when you next open it.",
                         "muted"));
-        var sheet = new Sheet(
-                stopWanted ? "Stop Sluice?" : "Keep Sluice running?",
-                lines,
-                Buttons.plain("Stop Sluice", () -> {
-                    runtime.stop();
-                    close.run();
-                }),
-                Buttons.primary("Keep running", close));
+        Runnable stop = () -> {
+            runtime.stop();
+            close.run();
+        };
+        Sheet sheet = stopWanted
+                ? new Sheet("Stop Sluice?", lines, Buttons.primary("Stop Sluice", stop))
+                : new Sheet(
+                        "Keep Sluice running?",
+                        lines,
+                        Buttons.plain("Stop Sluice", stop),
+                        Buttons.primary("Keep running", close));
         sheet.whenClosed(() -> asking = null);
         asking = sheet;
         shell.dialogs().open(sheet);

@@ -1,6 +1,7 @@
 package dev.sluice.desktop.ui.control;
 
 import java.util.List;
+import javafx.geometry.VPos;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.control.OverrunStyle;
@@ -29,7 +30,9 @@ public final class Facts extends GridPane {
     /** A fact with no value is left out. */
     public void put(String name, @Nullable String value) {
         if (value != null && !value.isEmpty()) {
-            put(name, Labels.paragraph(value));
+            Label caption = Labels.of(name, "muted");
+            setValignment(caption, VPos.TOP);
+            addRow(getRowCount(), caption, Labels.paragraph(value));
         }
     }
 

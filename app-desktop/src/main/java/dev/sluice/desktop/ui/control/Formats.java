@@ -1,6 +1,7 @@
 package dev.sluice.desktop.ui.control;
 
 import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.raw.RawName;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -52,10 +53,13 @@ public final class Formats {
         return String.format(Locale.ENGLISH, scaled < 99.95 ? "%.1f %s" : "%.0f %s", scaled, UNITS.get(unit));
     }
 
-    /** 0.4 s; 12 s; 3 min 5 s; 2 h 10 min; 3 days */
+    /** under 0.1 s; 0.4 s; 12 s; 3 min 5 s; 2 h 10 min; 3 days */
     public static String duration(Duration time) {
+        if (time.toMillis() < 100) {
+            return "under 0.1 s";
+        }
         if (time.toSeconds() < 10) {
-            return String.format(Locale.ENGLISH, "%.1f s", Math.max(0, time.toMillis() / 100) / 10.0);
+            return String.format(Locale.ENGLISH, "%.1f s", Math.floorDiv(time.toMillis(), 100) / 10.0);
         }
         if (time.toMinutes() < 1) {
             return time.toSeconds() + " s";
@@ -91,6 +95,14 @@ public final class Formats {
     /** acme › markets › stock_price */
     public static String path(PipelineRef pipeline) {
         return pipeline.toString().replace("/", " › ");
+    }
+
+    /** march.csv, for prices.march.pipeline.csv: the rest of a conventional name is the same for many files. */
+    public static String shortName(String fileName) {
+        return RawName.of(fileName) instanceof RawName.Conventional named
+                        && !named.anything().isEmpty()
+                ? named.anything() + "." + named.ending()
+                : fileName;
     }
 
     /** MongoDB, for the runtime's mongodb */

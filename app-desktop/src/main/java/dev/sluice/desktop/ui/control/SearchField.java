@@ -11,7 +11,7 @@ import org.controlsfx.control.textfield.CustomTextField;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** A search box. Ctrl+F goes to the last one on a screen, Enter searches at once, and Escape clears it. */
+/** A search box. Ctrl+F goes to it, Enter searches at once, and Escape clears it. */
 public final class SearchField extends CustomTextField {
     private final ReadOnlyStringWrapper query = new ReadOnlyStringWrapper("");
     private final PauseTransition typing = new PauseTransition(Duration.millis(250));

@@ -36,7 +36,9 @@ public final class Sheet extends VBox {
         footer.getChildren().addAll(actions);
         cancel.setText(actions.length == 0 ? "Close" : "Cancel");
         getChildren().addAll(Labels.paragraph(title, "sheet-title"), body, footer);
-        addEventHandler(KeyEvent.KEY_PRESSED, key -> press(key, List.of(actions)));
+        // A list, or a field with a formatter, would swallow Escape before it came back up.
+        addEventFilter(KeyEvent.KEY_PRESSED, this::escape);
+        addEventHandler(KeyEvent.KEY_PRESSED, key -> enter(key, List.of(actions)));
     }
 
     /** Shows something at the left of the buttons, such as a summary. */
@@ -67,11 +69,17 @@ public final class Sheet extends VBox {
         onCancel.run();
     }
 
-    private void press(KeyEvent key, List<Button> actions) {
-        if (key.getCode() == KeyCode.ESCAPE) {
+    private void escape(KeyEvent key) {
+        boolean clearsSearch = key.getTarget() instanceof SearchField search
+                && !search.getText().isEmpty();
+        if (key.getCode() == KeyCode.ESCAPE && !clearsSearch) {
             key.consume();
             cancel();
-        } else if (key.getCode() == KeyCode.ENTER && !(key.getTarget() instanceof Button)) {
+        }
+    }
+
+    private void enter(KeyEvent key, List<Button> actions) {
+        if (key.getCode() == KeyCode.ENTER && !(key.getTarget() instanceof Button)) {
             key.consume();
             actions.stream()
                     .filter(button -> button.getStyleClass().contains(Styles.ACCENT))

@@ -32,8 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Edits one step: the parameters that its kind describes, and the condition that every step may have. */
 public final class StepForm extends VBox {
-    static final int PER_ROW = 2;
-
     private final StepKind kind;
     private final Map<StepKind.Parameter, Entered> inputs = new LinkedHashMap<>();
     private final Map<StepKind.Parameter, Complaint> complaints = new LinkedHashMap<>();
@@ -45,10 +43,6 @@ public final class StepForm extends VBox {
     private @Nullable KeyField firstKey;
 
     /** {@code parameters} are the step's {@code transformation_params}, and may be missing or incomplete. */
-    public StepForm(StepKind kind, JsonNode parameters, ObservableList<String> keys, Runnable onChange) {
-        this(kind, parameters, keys, PER_ROW, onChange);
-    }
-
     StepForm(StepKind kind, JsonNode parameters, ObservableList<String> keys, int perRow, Runnable onChange) {
         super(8);
         this.kind = kind;

@@ -35,7 +35,7 @@ public final class StepListForm extends VBox {
     private final Runnable onChange;
     private final MenuButton add = new MenuButton("Add a step", new FontIcon(Feather.PLUS));
     private String usualKey = "";
-    private int perRow = StepForm.PER_ROW;
+    private int perRow = 2;
 
     /** {@code keys} are the fields to offer. {@code onChange} hears every keystroke, addition, removal and move. */
     public StepListForm(ObservableList<String> keys, Runnable onChange) {

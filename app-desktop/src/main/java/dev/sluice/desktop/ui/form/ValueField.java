@@ -72,9 +72,9 @@ public final class ValueField extends HBox {
         return typed.value(name);
     }
 
-    /** Draws it as the value at fault. */
-    public void markFaulty() {
-        input.pseudoClassStateChanged(Styles.STATE_DANGER, true);
+    /** Whether it is drawn as the value at fault. */
+    public void setFaulty(boolean faulty) {
+        input.pseudoClassStateChanged(Styles.STATE_DANGER, faulty);
     }
 
     @Override

@@ -1,11 +1,6 @@
 package dev.sluice.desktop.ui.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
-import dev.sluice.desktop.ui.control.Formats;
-import dev.sluice.domain.json.Json;
 import java.time.Duration;
 import java.util.List;
 import javafx.application.Platform;
@@ -24,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JsonArea extends StackPane {
     private static final int NEARBY_LINES = 120;
-    private static final int SHOWN_STRING_LENGTH = 2_000;
     private static final PseudoClass EDITABLE = PseudoClass.getPseudoClass("editable");
 
     private final CodeArea area = new CodeArea();
@@ -73,7 +67,7 @@ public final class JsonArea extends StackPane {
 
     /** Starts afresh with this JSON text, whole: at the top, with no marks and nothing to undo. */
     public void setText(String text) {
-        reset(text, true);
+        show(JsonText.whole(text));
     }
 
     /** Replaces the text as an edit that can be undone, and stays near the same place. */
@@ -86,12 +80,24 @@ public final class JsonArea extends StackPane {
 
     /** Shows a value for reading. Very long strings are cut short, so copy and edit from the value itself. */
     public void show(JsonNode value) {
-        reset(Json.pretty(shortened(value)), true);
+        show(JsonText.of(value));
+    }
+
+    /** Starts afresh with this text. */
+    public void show(JsonText text) {
+        json = text.json;
+        area.setWrapText(!json);
+        area.replace(0, area.getLength(), text.lines);
+        area.getUndoManager().forgetHistory();
+        area.moveTo(0);
+        area.showParagraphAtTop(0);
+        places = text.places;
+        setMarks(List.of());
     }
 
     /** Shows text that is not JSON, such as a stack or a row that could not be read. */
     public void showPlain(String text) {
-        reset(text, false);
+        show(JsonText.plain(text));
     }
 
     /** Finds values in the present text, to mark them. */
@@ -123,16 +129,6 @@ public final class JsonArea extends StackPane {
     @Override
     public void requestFocus() {
         area.requestFocus();
-    }
-
-    private void reset(String text, boolean isJson) {
-        json = isJson;
-        area.setWrapText(!isJson);
-        area.replaceText(text);
-        area.getUndoManager().forgetHistory();
-        area.moveTo(0);
-        area.showParagraphAtTop(0);
-        setMarks(List.of());
     }
 
     private int topLine() {
@@ -174,24 +170,5 @@ public final class JsonArea extends StackPane {
                             over.getScreenPosition().getX(),
                             over.getScreenPosition().getY() + 14);
                 });
-    }
-
-    private static JsonNode shortened(JsonNode value) {
-        if (value.isObject()) {
-            ObjectNode copy = Json.object();
-            value.properties().forEach(field -> copy.set(field.getKey(), shortened(field.getValue())));
-            return copy;
-        }
-        if (value.isArray()) {
-            ArrayNode copy = Json.array();
-            value.forEach(item -> copy.add(shortened(item)));
-            return copy;
-        }
-        if (value.isTextual() && value.textValue().length() > SHOWN_STRING_LENGTH) {
-            String text = value.textValue();
-            return TextNode.valueOf(text.substring(0, SHOWN_STRING_LENGTH) + "… ("
-                    + Formats.count(text.length() - SHOWN_STRING_LENGTH, "more character") + ")");
-        }
-        return value;
     }
 }

@@ -5,6 +5,7 @@ import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.CatalogApi.PipelineSummary;
 import dev.sluice.domain.name.PipelineRef;
 import dev.sluice.domain.name.ProjectRef;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
@@ -17,9 +18,23 @@ public sealed interface Scope {
     /** The line's key: {@code acme}, {@code acme/markets} or {@code acme/markets/stock_price}. */
     String key();
 
-    /** For a screen's header. */
+    /** Its address, in codes. */
     default String path() {
         return key().replace("/", " › ");
+    }
+
+    /** For a screen's header: the way to this line, in the names that the tree shows. */
+    default String names(Catalog catalog) {
+        List<String> names = new ArrayList<>();
+        List<Entry<Scope>> level = entries(catalog);
+        while (!level.isEmpty()) {
+            Optional<Entry<Scope>> above = level.stream()
+                    .filter(entry -> (key() + "/").startsWith(entry.key() + "/"))
+                    .findFirst();
+            above.map(Entry::label).ifPresent(names::add);
+            level = above.map(Entry::children).orElse(List.of());
+        }
+        return String.join(" › ", names);
     }
 
     default Optional<PipelineRef> asPipeline() {

@@ -152,7 +152,7 @@ class CanvasTest {
         console.sees("1 failed", "Fails at Schema", "is below the minimum of 0");
         console.snapshot("editor-failing-record");
         console.click("1 delivered");
-        console.sees("Delivered to desk, prices");
+        console.sees("Delivered at notify, store");
     }
 
     @Test
@@ -188,6 +188,17 @@ class CanvasTest {
         console.click("Fit");
         assertThat(List.of("Node Schema", "Node store", "Node store_20")).allMatch(this::inView);
         console.snapshot("editor-sixty-fitted");
+    }
+
+    @Test
+    void theMinimapHidesNoNodeOfAGraphThatIsTooWide() {
+        console.press(KeyCode.SHORTCUT, KeyCode.B);
+        console.sees("70%");
+        console.snapshot("editor-beside-tree");
+
+        assertThat(inView("Node notify")).isFalse();
+        assertThat(List.of("Prepare", "Schema", "route", "flag", "notify", "store"))
+                .noneMatch(node -> onScreen("Node " + node).intersects(onScreen("Map of the graph")));
     }
 
     private boolean inView(String name) {

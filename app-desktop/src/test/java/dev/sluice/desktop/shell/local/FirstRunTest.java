@@ -84,6 +84,12 @@ class FirstRunTest {
 
         try (ConsoleDriver console = open()) {
             console.sees("Records in the last");
+            console.click("This computer");
+            console.click("Stop Sluice and close…");
+            console.sees("Stop Sluice?");
+            assertThat(console.text()).doesNotContain("Keep running");
+            console.snapshot("stopping");
+            console.click("Cancel");
             console.requestClose();
             console.click("Stop Sluice");
             console.eventually(() -> assertThat(Presence.in(home.home())).isEmpty());

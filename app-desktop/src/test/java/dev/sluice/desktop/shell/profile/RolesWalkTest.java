@@ -65,6 +65,10 @@ class RolesWalkTest {
         try (ConsoleDriver console = office.consoleOf(analyst)) {
             console.sees("Records in the last");
             assertThat(lines(console)).doesNotContain("Access", "Set up…", "Storage");
+            console.snapshot("role-analyst-overview");
+            console.click("local-mongodb");
+            console.sees("Version 1");
+            console.seesNo("Your role does not include");
             console.click("Files");
             console.click("Raw bucket");
             console.eventually(

@@ -2,6 +2,7 @@ package dev.sluice.desktop.ui.control;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import org.junit.jupiter.api.Test;
@@ -33,6 +34,12 @@ class FormatsTest {
     void timesAreLocalAndAsShortAsIsClear(Instant time, String shown) {
         assertThat(Formats.time(time, ZonedDateTime.parse("2026-03-15T12:00+01:00[Europe/Paris]")))
                 .isEqualTo(shown);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, under 0.1 s", "99, under 0.1 s", "100, 0.1 s", "9999, 9.9 s", "185000, 3 min 5 s"})
+    void nothingTakesNoTime(long millis, String shown) {
+        assertThat(Formats.duration(Duration.ofMillis(millis))).isEqualTo(shown);
     }
 
     @Test

@@ -47,7 +47,7 @@ class StepListFormTest {
     void hasAFormForEveryKindOfStep() {
         for (StepKind kind : Steps.KINDS) {
             Set<String> captions =
-                    Fx.get(() -> new StepForm(kind, Json.object(), FXCollections.observableArrayList(), () -> {})
+                    Fx.get(() -> new StepForm(kind, Json.object(), FXCollections.observableArrayList(), 1, () -> {})
                             .lookupAll(".field-label").stream()
                                     .map(label -> ((Label) label).getText().replace(" (optional)", ""))
                                     .collect(Collectors.toSet()));

@@ -111,7 +111,7 @@ public final class DetailView {
         advice.setTooltip(description);
         fillAttempts();
         state.watch(model.loader(), "the failure");
-        model.loader().onValue(this::show);
+        model.loader().onValue(opened -> show(opened.detail(), opened.sides()));
     }
 
     public Parent root() {
@@ -126,14 +126,14 @@ public final class DetailView {
     public List<Shortcut> shortcuts() {
         return List.of(
                 Shortcut.of("Shortcut+E", "Edit and replay this record", () -> {
-                    if (model.loader().value().filter(model::canReplay).isPresent()) {
+                    if (model.shown().filter(model::canReplay).isPresent()) {
                         edit.fire();
                     }
                 }),
                 Shortcut.of("Shortcut+M", "Enlarge or shrink the record", () -> enlarged.set(!enlarged.get())));
     }
 
-    private void show(Detail detail) {
+    private void show(Detail detail, Comparison.Sides sides) {
         FailureLog log = detail.log();
         FailureLog.Context context = log.context();
         Explanation explanation = Explanation.of(log.error());
@@ -154,8 +154,7 @@ public final class DetailView {
         if (!shownLog.equals(detail.objectKey())) {
             shownLog = detail.objectKey();
             comparison.show(
-                    log.originalInput(),
-                    log.currentInput(),
+                    sides,
                     "Where it failed",
                     context == null ? null : context.field(),
                     log.error().message());
@@ -200,7 +199,7 @@ public final class DetailView {
         var link = new Hyperlink("Show log");
         link.setAccessibleText("Show the log of attempt " + log.attempt());
         link.setOnAction(_ -> {
-            model.loader().value().ifPresent(now -> model.showLog(now.failure().messageId(), log.objectKey()));
+            model.shown().ifPresent(now -> model.showLog(now.failure().messageId(), log.objectKey()));
             recordTab.setSelected(true);
         });
         return link;

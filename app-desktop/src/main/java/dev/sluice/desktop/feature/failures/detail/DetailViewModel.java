@@ -1,5 +1,6 @@
 package dev.sluice.desktop.feature.failures.detail;
 
+import dev.sluice.desktop.feature.failures.parts.Comparison;
 import dev.sluice.desktop.feature.failures.parts.Wording;
 import dev.sluice.desktop.feature.failures.scope.Facet;
 import dev.sluice.desktop.feature.failures.scope.Query;
@@ -12,6 +13,7 @@ import dev.sluice.domain.api.FailureApi.Detail;
 import dev.sluice.domain.api.FailureApi.Failure;
 import dev.sluice.domain.api.FailureApi.OfFailure;
 import dev.sluice.domain.client.AdminApi;
+import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.failure.FailureStatus;
 import java.util.List;
 import java.util.Optional;
@@ -19,11 +21,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The failure in view, and which of its record's logs is shown. Its body is loaded only now. */
 public final class DetailViewModel {
+    /** A failure with its record made ready to show, which for a large one would hold up the UI thread. */
+    record Opened(Detail detail, Comparison.Sides sides) {}
+
     private record Wish(String messageId, @Nullable String objectKey) {}
 
     private final AdminApi api;
     private final QueryModel queries;
-    private final Loader<Detail> detail;
+    private final Loader<Opened> detail;
     private @Nullable Failure failure;
     private @Nullable Wish wish;
 
@@ -57,8 +62,12 @@ public final class DetailViewModel {
         }
     }
 
-    Loader<Detail> loader() {
+    Loader<Opened> loader() {
         return detail;
+    }
+
+    Optional<Detail> shown() {
+        return detail.value().map(Opened::detail);
     }
 
     boolean canReplay(Detail shown) {
@@ -68,8 +77,7 @@ public final class DetailViewModel {
 
     /** The failure on the screen. */
     Optional<Subject> subject() {
-        return detail.value()
-                .map(Detail::failure)
+        return shown().map(Detail::failure)
                 .flatMap(shown -> queries.current()
                         .map(query -> query.subject(List.of(shown.id()), Wording.source(shown), null)));
     }
@@ -80,6 +88,10 @@ public final class DetailViewModel {
 
     private void load(Failure of) {
         var request = new OfFailure(of.id(), wish == null ? null : wish.objectKey());
-        detail.update(() -> api.call(FailureApi.DETAIL, request));
+        detail.update(() -> {
+            Detail found = api.call(FailureApi.DETAIL, request);
+            FailureLog log = found.log();
+            return new Opened(found, Comparison.Sides.of(log.originalInput(), log.currentInput()));
+        });
     }
 }

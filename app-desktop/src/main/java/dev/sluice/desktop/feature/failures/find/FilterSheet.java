@@ -51,8 +51,11 @@ final class FilterSheet {
             first.setValue(days.first());
             last.setValue(days.last());
         }
+        first.setAccessibleText("First day");
+        last.setAccessibleText("Last day");
         for (DatePicker day : List.of(first, last)) {
             day.setEditable(false);
+            day.getEditor().setOnMouseClicked(_ -> day.show());
             day.setMaxWidth(Double.MAX_VALUE);
             day.setPromptText("Choose a day");
         }

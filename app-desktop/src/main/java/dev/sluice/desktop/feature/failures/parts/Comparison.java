@@ -9,6 +9,7 @@ import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.json.Differences;
 import dev.sluice.desktop.ui.json.JsonArea;
 import dev.sluice.desktop.ui.json.JsonPlaces;
+import dev.sluice.desktop.ui.json.JsonText;
 import dev.sluice.desktop.ui.json.Mark;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.record.Key;
@@ -43,6 +44,19 @@ public final class Comparison extends SplitPane {
     private JsonNode before = NullNode.getInstance();
     private JsonNode after = NullNode.getInstance();
 
+    /** What is compared, made ready to show. Make it off the UI thread if the record may be large. */
+    public record Sides(JsonNode original, JsonNode changed, JsonText left, JsonText right, Differences differences) {
+        /** {@code original} is text for a row that could not be read. */
+        public static Sides of(JsonNode original, JsonNode changed) {
+            Differences differences = Differences.between(original, original.isTextual() ? original : changed);
+            return new Sides(original, changed, ready(original), ready(changed), differences);
+        }
+
+        private static JsonText ready(JsonNode value) {
+            return value.isTextual() ? JsonText.plain(value.textValue()) : JsonText.of(value);
+        }
+    }
+
     public Comparison() {
         getStyleClass().add("comparison");
         setMinSize(0, 0);
@@ -55,24 +69,24 @@ public final class Comparison extends SplitPane {
         getItems().add(side(left, Labels.of("As it arrived", "section-title"), Layouts.spacer(), copyBefore));
     }
 
-    /** {@code original} is text for a row that could not be read. {@code error} explains the marked {@code field}. */
-    public void show(JsonNode original, JsonNode changed, String title, @Nullable String field, String error) {
-        before = original;
-        after = changed;
+    /** {@code error} explains the marked {@code field}. */
+    public void show(Sides sides, String title, @Nullable String field, String error) {
+        before = sides.original();
+        after = sides.changed();
         rightTitle.setText(title);
-        boolean nothingToCompare = original.isTextual() && !changed.isObject();
+        boolean nothingToCompare = before.isTextual() && !after.isObject();
         if (nothingToCompare) {
             getItems().remove(rightSide);
         } else if (!getItems().contains(rightSide)) {
             getItems().add(rightSide);
         }
-        fill(left, original);
-        fill(right, changed);
-        Differences differences = Differences.between(original, original.isTextual() ? original : changed);
+        left.show(sides.left());
+        right.show(sides.right());
+        Differences differences = sides.differences();
         int count = differences.changed().size()
                 + differences.added().size()
                 + differences.removed().size();
-        String whole = original.isTextual() ? "" : summary(differences);
+        String whole = before.isTextual() ? "" : summary(differences);
         summary.textProperty()
                 .bind(widthProperty()
                         .map(width ->
@@ -134,14 +148,6 @@ public final class Comparison extends SplitPane {
             for (JsonArea area : List.of(left, right)) {
                 area.places().whole(stops.get(stop), Mark.Kind.CHANGED, "").ifPresent(area::reveal);
             }
-        }
-    }
-
-    private static void fill(JsonArea area, JsonNode value) {
-        if (value.isTextual()) {
-            area.showPlain(value.textValue());
-        } else {
-            area.show(value);
         }
     }
 

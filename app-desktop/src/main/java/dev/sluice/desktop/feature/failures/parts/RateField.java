@@ -19,7 +19,6 @@ public final class RateField extends HBox {
         setMinWidth(USE_PREF_SIZE);
         input.setPromptText("No limit");
         input.setPrefWidth(80);
-        input.getStyleClass().add("rate");
         input.setTextFormatter(new TextFormatter<>(RateField::keepingANumber));
         Label caption = Labels.of("Records a second", "muted");
         caption.setLabelFor(input);

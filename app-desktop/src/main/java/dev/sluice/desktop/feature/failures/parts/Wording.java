@@ -6,7 +6,6 @@ import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.api.FailureApi.Failure;
 import dev.sluice.domain.api.FailureApi.Progress;
 import dev.sluice.domain.failure.FailureStatus;
-import dev.sluice.domain.raw.RawName;
 import org.kordamp.ikonli.feather.Feather;
 
 /** How the screen names failures and their parts. */
@@ -21,12 +20,7 @@ public final class Wording {
         if (file == null) {
             return "Event " + shortId(failure.messageId());
         }
-        // The rest of a conventional name is the same for every file of the pipeline.
-        String name = RawName.of(file) instanceof RawName.Conventional named
-                        && !named.anything().isEmpty()
-                ? named.anything() + "." + named.ending()
-                : fileName(file);
-        return name + (failure.line() == null ? "" : ":" + failure.line());
+        return Formats.shortName(fileName(file)) + (failure.line() == null ? "" : ":" + failure.line());
     }
 
     public static String shortId(String id) {

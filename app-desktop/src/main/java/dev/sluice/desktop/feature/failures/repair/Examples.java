@@ -98,7 +98,7 @@ final class Examples extends VBox {
         if (!example.equals(shown)) {
             shown = example;
             String title = error.isEmpty() ? "As it would go" : "Where it would fail";
-            comparison.show(example.before(), example.after(), title, group.field(), error);
+            comparison.show(Comparison.Sides.of(example.before(), example.after()), title, group.field(), error);
         }
     }
 

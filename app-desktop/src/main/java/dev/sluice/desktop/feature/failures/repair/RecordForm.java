@@ -6,6 +6,7 @@ import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.SearchField;
 import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.desktop.ui.form.TypedText;
 import dev.sluice.desktop.ui.form.ValueField;
 import dev.sluice.domain.record.Key;
 import java.util.Comparator;
@@ -32,7 +33,7 @@ import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** A record as a form of its fields, with the offending one marked. A large record shows a part, and a search. */
+/** A record as a form, with the offending value marked until it changes. A large record shows a part, and a search. */
 final class RecordForm extends VBox {
     private static final int MAX_ROWS = 60;
     private static final int ROWS_IN_VIEW = 9;
@@ -40,6 +41,7 @@ final class RecordForm extends VBox {
 
     private final RecordDraft draft;
     private final Optional<Key> offending;
+    private final Optional<TypedText> atFault;
     private final Runnable onChange;
     private final GridPane grid = new GridPane();
     private final SearchField search = new SearchField();
@@ -54,6 +56,7 @@ final class RecordForm extends VBox {
         this.draft = draft;
         this.offending = offending;
         this.onChange = onChange;
+        atFault = offending.filter(draft.keys()::contains).map(draft::get);
         setMinHeight(0);
         grid.getStyleClass().add("record-form");
         var values = new ColumnConstraints();
@@ -112,14 +115,9 @@ final class RecordForm extends VBox {
         name.setTooltip(new Tooltip(key.toString()));
         var value = new ValueField(key.toString(), draft.get(key), () -> {
             draft.set(key, Objects.requireNonNull(inputs.get(key)).typed());
+            mark(key, name);
             onChange.run();
         });
-        if (isOffending(key)) {
-            name.getStyleClass().add("toned");
-            name.setGraphic(new FontIcon(Feather.ALERT_CIRCLE));
-            Tone.DANGER.applyTo(name);
-            value.markFaulty();
-        }
         Button remove = Buttons.icon(Feather.X, "Remove " + key, () -> {
             draft.remove(key);
             fill();
@@ -127,6 +125,17 @@ final class RecordForm extends VBox {
         });
         grid.addRow(inputs.size(), name, value, remove);
         inputs.put(key, value);
+        mark(key, name);
+    }
+
+    private void mark(Key key, Label name) {
+        if (isOffending(key)) {
+            boolean faulty = atFault.equals(Optional.of(draft.get(key)));
+            name.getStyleClass().setAll("label", "mono", "toned");
+            name.setGraphic(new FontIcon(faulty ? Feather.ALERT_CIRCLE : Feather.EDIT_2));
+            (faulty ? Tone.DANGER : Tone.INFO).applyTo(name);
+            Objects.requireNonNull(inputs.get(key)).setFaulty(faulty);
+        }
     }
 
     private void addField() {

@@ -15,16 +15,19 @@ import dev.sluice.domain.api.ReplayApi.Preview;
 import dev.sluice.domain.api.ReplayApi.Remaining;
 import java.util.List;
 import java.util.function.Consumer;
+import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
 
 /** Sends records again as they arrived, after saying how many there are and how they would fare. */
 public final class ReplaySheet {
     private final Workspace workspace;
     private final Sheet sheet;
 
-    public ReplaySheet(Workspace workspace, Subject subject, Consumer<Job> onStarted) {
+    /** {@code repair} is offered for records that would fail again; it is null for someone who may not repair. */
+    public ReplaySheet(Workspace workspace, Subject subject, Consumer<Job> onStarted, @Nullable Runnable repair) {
         this.workspace = workspace;
         var model = new ReplayViewModel(workspace, subject);
         var rate = new RateField();
@@ -43,13 +46,14 @@ public final class ReplaySheet {
             sheet.close();
             onStarted.accept(job);
         }));
+        Node[] waysOut = repair == null ? new Node[0] : new Node[] {instead(repair)};
         model.propose(Change.NONE);
         model.onChange(() -> {
             replay.setText(model.records()
                     .map(count -> "Replay " + Formats.count(count, "record"))
                     .orElse("Replay"));
             replay.setDisable(!model.canStart());
-            advise(advice, model);
+            advise(advice, model, waysOut);
         });
     }
 
@@ -57,7 +61,14 @@ public final class ReplaySheet {
         workspace.dialogs().open(sheet);
     }
 
-    private static void advise(Callout advice, ReplayViewModel model) {
+    private Button instead(Runnable repair) {
+        return Buttons.small("Repair instead…", () -> {
+            sheet.close();
+            repair.run();
+        });
+    }
+
+    private static void advise(Callout advice, ReplayViewModel model, Node... waysOut) {
         List<Remaining> causes = model.preview().whole().map(Preview::causes).orElse(List.of());
         if (model.refusal().isPresent()) {
             advice.show(Tone.DANGER, model.refusal().get());
@@ -65,10 +76,12 @@ public final class ReplaySheet {
             advice.hide();
         } else {
             Remaining chief = causes.getFirst();
+            String others = causes.size() == 1 ? "" : " Others would fail for other causes.";
             advice.show(
                     Tone.WARNING,
                     Formats.count(chief.count(), "record") + " would fail again without a repair: " + chief.title()
-                            + ".");
+                            + "." + others,
+                    waysOut);
         }
     }
 }

@@ -88,8 +88,10 @@ public final class GraphCanvas {
         Fxml.load(this);
         view.getChildren().addFirst(viewport);
         view.getChildren().add(minimap);
-        StackPane.setAlignment(minimap, Pos.BOTTOM_RIGHT);
         view.getChildren().stream().skip(1).forEach(floating -> StackPane.setMargin(floating, new Insets(10)));
+        // A graph grows rightwards and downwards from its schema, so below the zoom buttons it leaves room.
+        StackPane.setAlignment(minimap, Pos.TOP_RIGHT);
+        StackPane.setMargin(minimap, new Insets(44, 10, 10, 10));
         viewport.setFocusTraversable(true);
         viewport.setAccessibleText("Pipeline graph");
         viewport.setOnKeyPressed(this::press);

@@ -25,6 +25,7 @@ final class Minimap extends Pane {
     Minimap(Viewport viewport) {
         this.viewport = viewport;
         getStyleClass().addAll("minimap", "floating");
+        setAccessibleText("Map of the graph");
         window.getStyleClass().add("window");
         window.setManaged(false);
         cards.setManaged(false);

@@ -85,7 +85,7 @@ public final class FailureSample implements Sample {
         }
         return new Specimen(
                 log.messageId(),
-                source == null ? Formats.time(log.timestamp()) : source.shortName() + ":" + line,
+                source == null ? Formats.time(log.timestamp()) : Formats.shortName(source.shortName()) + ":" + line,
                 row,
                 context == null ? Specimen.standIn(log.messageId(), log.timestamp(), null, null) : context.metadata(),
                 source == null ? Map.of() : source.formats());

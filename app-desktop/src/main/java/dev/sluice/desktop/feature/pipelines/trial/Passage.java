@@ -85,18 +85,22 @@ record Passage(
             return new Passage(title, before, prefix + "Filtered", Json.tree("It reaches no target."), null);
         }
         ObjectNode byTarget = Json.object();
-        sent.forEach(
-                each -> byTarget.set(Pointers.freeName(byTarget, each.arrival().target()), each.data()));
+        sent.forEach(each -> byTarget.set(Pointers.freeName(byTarget, lastNode(each, graph)), each.data()));
         return new Passage(
                 title,
                 before,
-                prefix + "Delivered to "
+                prefix + "Delivered at "
                         + sent.stream()
-                                .map(each -> each.arrival().target())
+                                .map(each -> lastNode(each, graph))
                                 .distinct()
                                 .collect(Collectors.joining(", ")),
                 sent.size() == 1 ? sent.getFirst().data() : byTarget,
                 null);
+    }
+
+    /** The canvas shows this name, and never a target's id. */
+    private static String lastNode(Outcome.Emitted sent, Graph graph) {
+        return graph.name(new Spot.Vertex(sent.arrival().route().getLast()));
     }
 
     private static String after(Trace.Stop stop, String name) {

@@ -33,7 +33,7 @@ import javafx.scene.control.OverrunStyle;
 import javafx.scene.control.ToggleButton;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Region;
+import javafx.scene.layout.Priority;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
@@ -265,8 +265,6 @@ public final class TrialPane {
             case FAILED -> Tone.DANGER;
         };
         Label label = Labels.of(result.specimen().label());
-        label.setMinWidth(Region.USE_PREF_SIZE);
-        label.setMaxWidth(130);
         label.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
         String gist = result.failures()
                 .findFirst()
@@ -277,7 +275,13 @@ public final class TrialPane {
                         .limit(6)
                         .map(value -> Values.cut(Values.text(value), 40))
                         .collect(Collectors.joining(", ")));
-        HBox line = Layouts.row(Labels.toned(tone, ""), label, Labels.of(gist.replace('\n', ' '), "small-print"));
+        // The gist takes only what the label leaves, whose end tells one record from the next.
+        Label rest = Labels.of(gist.replace('\n', ' '), "small-print");
+        rest.setMinWidth(0);
+        rest.setPrefWidth(0);
+        rest.setMaxWidth(Double.MAX_VALUE);
+        HBox.setHgrow(rest, Priority.ALWAYS);
+        HBox line = Layouts.row(Labels.toned(tone, ""), label, rest);
         line.setSpacing(6);
         line.setAccessibleText(
                 result.specimen().label() + ", " + result.verdict().code());
