@@ -20,6 +20,7 @@ import picocli.CommandLine.Spec;
         subcommands = {
             // In the order of the table.
             EventRateCase.class,
+            ManyPipelinesCase.class,
             LoneEventCase.class,
             CsvMongoCase.class,
             CsvPostgresCase.class,
@@ -27,7 +28,6 @@ import picocli.CommandLine.Spec;
             FailureFlowCase.class,
             FailureViewCase.class,
             MoreRowsCase.class,
-            ManyPipelinesCase.class,
             LaunchCase.class,
             StallCase.class,
             FailureIndexCase.class,

@@ -28,8 +28,6 @@ import javafx.stage.Stage;
 
 /** The real console in a process of its own, which does one of {@link StallCase}'s jobs and times its UI thread. */
 public final class ConsoleProbe {
-    static final List<String> JVM = List.of();
-
     private static final Duration POLL = Duration.ofMillis(200);
     private static final double PATIENCE_SECONDS = 900;
 

@@ -21,7 +21,7 @@ final class CsvPostgresCase extends Case {
         try (var postgres = new Postgres()) {
             postgres.psql(TABLE);
             Trades trades = Trades.intoPostgres(rig, "postgres", postgres);
-            Rounds.Medians times = trial.rounds(1, 3)
+            Rounds.Medians times = trial.rounds(2, 5)
                     .compare(
                             () -> {
                                 CpuTimes before = rig.cpu();

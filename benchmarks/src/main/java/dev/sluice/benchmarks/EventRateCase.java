@@ -3,6 +3,10 @@ package dev.sluice.benchmarks;
 import dev.sluice.benchmarks.Result.Goal;
 import dev.sluice.benchmarks.Rounds.Medians;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -18,44 +22,53 @@ final class EventRateCase extends Case {
         Duration length = Duration.ofMillis(trial.size(seconds * 1000, 200));
         Rig rig = trial.rig();
         var orders = new Orders(rig, 1);
-        Orders.Delivery sluice;
+        int rounds = trial.size(3, 1);
+        List<Orders.Delivery> sluice = new ArrayList<>();
         try (HttpLoad load = orders.connect(Orders.CONNECTIONS)) {
-            // The optimising compiler shares the cores too, and needs about a minute on two of them.
-            orders.deliver(load, length.multipliedBy(2));
+            // The optimising compiler shares the cores too, and needs that long on two of them.
+            orders.deliver(load, length);
             CpuTimes before = rig.cpu();
-            sluice = orders.deliver(load, length);
-            trial.note(
-                    "CPU time for each event: %s.",
-                    rig.cpu().since(before).each(sluice.answers().count()));
+            for (int round = 0; round < rounds; round++) {
+                sluice.add(orders.deliver(load, length));
+            }
+            long events =
+                    sluice.stream().mapToLong(each -> each.answers().count()).sum();
+            trial.note("CPU time for each event: %s.", rig.cpu().since(before).each(events));
         }
         orders.checkAndDrop();
-        HttpLoad.Answers answers = sluice.answers();
+        HttpLoad.Answers worst = sluice.stream()
+                .map(Orders.Delivery::answers)
+                .max(Comparator.comparingDouble(each -> each.millisAt(99) / each.millisAt(50)))
+                .orElseThrow();
 
         trial.report(Result.against(
                 "Single events through a branch and a step, in MongoDB",
                 "Three workflows and seven activities for each",
-                new Medians(sluice.perSecond(), perMessage(trial, rig, length)),
+                new Medians(median(sluice, Orders.Delivery::perSecond), perMessage(trial, rig, length)),
                 "/s",
                 Goal.atLeast(1000)));
         trial.report(Result.against(
                 "The same load, requests answered",
                 "A bare Javalin endpoint",
-                new Medians(
-                        answers.perSecond(), bare(trial, rig, orders, length).perSecond()),
+                new Medians(median(sluice, each -> each.answers().perSecond()), bare(trial, rig, orders, length)),
                 "/s",
                 Goal.atLeast(0.15)));
         trial.report(Result.against(
                 "The same load, p99 of the answers",
                 "Their p50",
-                new Medians(answers.millisAt(99), answers.millisAt(50)),
+                new Medians(worst.millisAt(99), worst.millisAt(50)),
                 "ms",
                 Goal.atMost(10)));
         // A backlog that grew by a twentieth of the load would take longer than this to drain.
         trial.report(Result.alone(
                 "The same load, from the last answer to an empty backlog",
-                sluice.seconds() - answers.seconds(),
+                median(sluice, each -> each.seconds() - each.answers().seconds()),
                 "s",
                 Goal.under(seconds / 20.0, "s")));
+    }
+
+    private static double median(List<Orders.Delivery> rounds, ToDoubleFunction<Orders.Delivery> figure) {
+        return Rounds.medianOf(rounds.stream().mapToDouble(figure).toArray());
     }
 
     private static double perMessage(Trial trial, Rig rig, Duration length) throws Exception {
@@ -67,12 +80,14 @@ final class EventRateCase extends Case {
         }
     }
 
-    private static HttpLoad.Answers bare(Trial trial, Rig rig, Orders orders, Duration length) throws Exception {
+    private static double bare(Trial trial, Rig rig, Orders orders, Duration length) throws Exception {
         trial.settle(rig);
         try (var endpoint = new BareEndpoint(trial.plainJvmOptions());
                 var load = new HttpLoad(endpoint.url(), Orders.CONNECTIONS)) {
             load.send(length.dividedBy(2), orders::request);
-            return load.send(length, orders::request);
+            return trial.rounds(0, 3)
+                    .median(() ->
+                            load.send(length.dividedBy(3), orders::request).perSecond());
         }
     }
 }

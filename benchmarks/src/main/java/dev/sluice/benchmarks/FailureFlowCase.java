@@ -45,7 +45,7 @@ final class FailureFlowCase extends Case {
             List<String> keys = bucket.keys(folder);
             expect("Logs in the bucket", file.bad(), keys.size());
             Map<String, byte[]> logs = bucket.get(keys);
-            Rounds rounds = trial.rounds(0, 3);
+            Rounds rounds = trial.rounds(2, 3);
             trial.report(Result.against(
                     String.format(Locale.ROOT, "%,d bad rows among %,d, logged and indexed", file.bad(), file.rows()),
                     "Parallel puts",
@@ -54,7 +54,7 @@ final class FailureFlowCase extends Case {
                     Result.Goal.atLeast(1.2)));
             expect(
                     "Logs in the bucket",
-                    file.bad() * (1 + rounds.measured()),
+                    file.bad() * (1 + rounds.warmUp() + rounds.measured()),
                     bucket.keys(folder).size());
             trial.report(time("Failures previewed with a repair", file, () -> preview(rig.api(), first)));
             trial.report(time("Failures replayed", file, () -> replay(rig.api(), first)));

@@ -46,6 +46,8 @@ final class FailureViewCase extends Case {
                     "ms",
                     Result.Goal.atLeast(100)));
         }
+        // MinIO would scan the logs for many minutes.
+        trial.endRig();
     }
 
     /** The three calls, one after another. */

@@ -1,10 +1,14 @@
 package dev.sluice.benchmarks;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.reflect.Method;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 
 /** Runs a main class in a JVM of its own, which stops when the benchmark's JVM goes away, however that happens. */
 public final class Jvm {
@@ -18,6 +22,16 @@ public final class Jvm {
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Jvm.class.getName(), main.getName()));
         command.addAll(List.of(arguments));
         return new ProcessBuilder(command);
+    }
+
+    /** Those that the launchers give a runtime. */
+    static List<String> runtimeOptions() throws IOException {
+        try (InputStream file = Objects.requireNonNull(Jvm.class.getResourceAsStream("/runtime.options"))) {
+            return new String(file.readAllBytes(), StandardCharsets.UTF_8)
+                    .lines()
+                    .filter(line -> line.startsWith("-"))
+                    .toList();
+        }
     }
 
     public static void main(String[] arguments) throws ReflectiveOperationException {

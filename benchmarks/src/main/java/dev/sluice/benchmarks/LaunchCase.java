@@ -1,9 +1,11 @@
 package dev.sluice.benchmarks;
 
+import com.sun.management.OperatingSystemMXBean;
 import dev.sluice.benchmarks.Result.Goal;
 import dev.sluice.runtime.cli.Main;
 import dev.sluice.runtime.platform.home.PrivateFiles;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,37 +24,50 @@ import picocli.CommandLine.Option;
 /** What a person waits for after opening Sluice on the demo's data, and what it costs to leave it open. */
 @Command(name = "launch", description = "The time to a usable window and a ready runtime, and idle CPU and memory.")
 final class LaunchCase extends Case {
+    /** Set by {@code ./sluice bench}. */
+    private static final String CHECKOUT_LAUNCHER = "sluice.launcher";
+
+    private static final double QUIET_LOAD = 0.1;
+
     @Option(
             names = "--launcher",
             paramLabel = "FILE",
-            description = "An installed bin/sluice to measure, in place of this checkout's classes.")
+            description = "An installed bin/sluice to measure, in place of this checkout's ./sluice.")
     @Nullable
     Path launcher;
 
     @Override
     void run(Trial trial) throws Exception {
+        trial.endRig();
         Path folder = Files.createTempDirectory("sluice-bench-");
         try (var display = new Display(folder.resolve("display"))) {
             Path output = folder.resolve("sluice.out");
             loadTheDemo(sluice(trial, folder, "demo"), output);
-            List<Launch.Times> times = new ArrayList<>();
+            if (!trial.tiny()) {
+                // A checkout makes its class caches when its first launch has ended.
+                try (var launch = new Opening(sluice(trial, folder), display, output)) {
+                    launch.watch();
+                }
+                awaitQuiet();
+            }
+            List<Opening.Times> times = new ArrayList<>();
             for (int left = trial.size(3, 1); left > 0; left--) {
-                try (var launch = new Launch(sluice(trial, folder), display, output)) {
+                try (var launch = new Opening(sluice(trial, folder), display, output)) {
                     times.add(launch.watch());
                     if (left == 1) {
                         idle(trial, launch.processes(), Duration.ofSeconds(trial.size(20, 1)));
                     }
                 }
             }
-            trial.report(median("From launch to a window", times, Launch.Times::window));
-            trial.report(median("From launch to a ready runtime", times, Launch.Times::ready));
-            trial.report(median("From launch to the Overview with its figures", times, Launch.Times::usable));
+            trial.report(median("From launch to a window", times, Opening.Times::window));
+            trial.report(median("From launch to a ready runtime", times, Opening.Times::ready));
+            trial.report(median("From launch to the Overview with its figures", times, Opening.Times::usable));
         } finally {
             PrivateFiles.deleteFolder(folder);
         }
     }
 
-    private static Result median(String name, List<Launch.Times> times, ToDoubleFunction<Launch.Times> part) {
+    private static Result median(String name, List<Opening.Times> times, ToDoubleFunction<Opening.Times> part) {
         return Result.alone(
                 name, Rounds.medianOf(times.stream().mapToDouble(part).toArray()), "s", Goal.NONE);
     }
@@ -64,6 +80,16 @@ final class LaunchCase extends Case {
                         .waitFor()
                 != 0) {
             throw new IllegalStateException("The demo failed.\n" + Files.readString(output));
+        }
+    }
+
+    /** Waits until the machine has nothing to do, or for two minutes at most. */
+    private static void awaitQuiet() throws InterruptedException {
+        var system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+        int quiet = 0;
+        for (int second = 0; second < 120 && quiet < 4; second++) {
+            Thread.sleep(Duration.ofSeconds(1));
+            quiet = system.getCpuLoad() < QUIET_LOAD ? quiet + 1 : 0;
         }
     }
 
@@ -116,15 +142,22 @@ final class LaunchCase extends Case {
     }
 
     private ProcessBuilder sluice(Trial trial, Path folder, String... arguments) {
-        List<String> options = new ArrayList<>(trial.plainJvmOptions());
-        options.add("-Dsluice.console.classpath=" + System.getProperty("java.class.path"));
-        ProcessBuilder sluice = launcher == null
-                ? Jvm.running(Main.class, options, arguments)
-                : new ProcessBuilder(Stream.concat(Stream.of(launcher.toString()), Stream.of(arguments))
-                        .toList());
+        // A tiny run is not worth the build that the checkout's launcher may need.
+        ProcessBuilder sluice = Optional.ofNullable(launcher)
+                .map(Path::toString)
+                .or(() -> Optional.ofNullable(trial.tiny() ? null : System.getProperty(CHECKOUT_LAUNCHER)))
+                .map(file -> new ProcessBuilder(
+                        Stream.concat(Stream.of(file), Stream.of(arguments)).toList()))
+                .orElseGet(() -> fromClasses(trial, arguments));
         sluice.environment().clear();
         sluice.environment().putAll(Rig.environmentFor(folder));
         sluice.environment().remove("DISPLAY");
         return sluice;
+    }
+
+    private static ProcessBuilder fromClasses(Trial trial, String... arguments) {
+        List<String> options = new ArrayList<>(trial.plainJvmOptions());
+        options.add("-Dsluice.console.classpath=" + System.getProperty("java.class.path"));
+        return Jvm.running(Main.class, options, arguments);
     }
 }

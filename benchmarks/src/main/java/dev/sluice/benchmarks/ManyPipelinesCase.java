@@ -24,7 +24,7 @@ final class ManyPipelinesCase extends Case {
         trial.report(Result.against(
                 "Events spread over " + few * 10 + " pipelines, in MongoDB",
                 "Over " + few,
-                new Rounds.Medians(rate(trial, rig, many, millis), rate(trial, rig, base, millis)),
+                trial.rounds(0, 3).compare(() -> rate(trial, rig, many, millis), () -> rate(trial, rig, base, millis)),
                 "/s",
                 new Result.Goal("Within 20%", 0.8, 1.2)));
         many.checkAndDrop();

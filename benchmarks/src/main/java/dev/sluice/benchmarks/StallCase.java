@@ -1,6 +1,7 @@
 package dev.sluice.benchmarks;
 
 import dev.sluice.benchmarks.Result.Goal;
+import dev.sluice.domain.home.Launch;
 import dev.sluice.domain.json.Json;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -58,7 +59,7 @@ final class StallCase extends Case {
             throws IOException, InterruptedException {
         Path output = rig.scratch("probe.out");
         Path result = rig.scratch("probe.json");
-        ProcessBuilder probe = Jvm.running(ConsoleProbe.class, ConsoleProbe.JVM, job, argument, result.toString())
+        ProcessBuilder probe = Jvm.running(ConsoleProbe.class, Launch.JVM_OPTIONS, job, argument, result.toString())
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile());
         probe.environment().clear();

@@ -55,6 +55,14 @@ final class Trial implements AutoCloseable {
         return shared;
     }
 
+    /** Ends the shared runtime, whose services would else go on with what this case has left. The next case gets a new one. */
+    void endRig() {
+        if (shared != null) {
+            shared.close();
+            shared = null;
+        }
+    }
+
     /**
      * A runtime for one case, which closes it.
      *
@@ -62,6 +70,7 @@ final class Trial implements AutoCloseable {
      */
     Rig newRig(Map<String, String> variables, String... ownJvmOptions) throws IOException, InterruptedException {
         List<String> options = new ArrayList<>(plainJvmOptions());
+        options.addAll(Jvm.runtimeOptions());
         options.addAll(jvmOptions);
         options.addAll(List.of(ownJvmOptions));
         return Rig.start(options, variables);
@@ -98,8 +107,6 @@ final class Trial implements AutoCloseable {
 
     @Override
     public void close() {
-        if (shared != null) {
-            shared.close();
-        }
+        endRig();
     }
 }

@@ -9,10 +9,12 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** One start of {@code sluice}, timed by what it prints and by what shows on the screen. */
-final class Launch implements AutoCloseable {
+final class Opening implements AutoCloseable {
     private static final Duration FRAME = Duration.ofMillis(40);
     private static final double PATIENCE_SECONDS = 300;
-    private static final double CALM_SECONDS = 2;
+
+    /** Shorter than the Overview's pause between refreshes, the first of which is no part of the launch. */
+    private static final double CALM_SECONDS = 1.5;
 
     /** The share of the screen that a spinner or a clock may change. */
     private static final double FLICKER = 0.002;
@@ -28,7 +30,7 @@ final class Launch implements AutoCloseable {
 
     private record Frame(double at, Display.Picture picture) {}
 
-    Launch(ProcessBuilder sluice, Display display, Path output) throws IOException {
+    Opening(ProcessBuilder sluice, Display display, Path output) throws IOException {
         this.display = display;
         this.output = output;
         empty = display.picture();
