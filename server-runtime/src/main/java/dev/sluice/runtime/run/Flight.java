@@ -51,6 +51,7 @@ final class Flight implements AutoCloseable {
     private final Map<String, History> halfDelivered;
     private final int mostJoined;
     private final int mostUncounted;
+    private final List<Batcher.Batch> readAhead = new ArrayList<>();
     private final List<Batcher.Batch> boarding = new ArrayList<>();
     private boolean boardingMayBeLogged;
 
@@ -83,14 +84,44 @@ final class Flight implements AutoCloseable {
                 .allMatch(target -> target instanceof Target.Mongo || target instanceof Target.Postgres);
     }
 
-    /** Waits for room first. */
+    /** Waits for room only when enough is read to fill it, so that the targets do not then wait for the reader. */
     void send(Batcher.Batch batch) throws Ending.Early {
+        books.countLogged();
+        readAhead.add(batch);
+        if (boarding.size() + readAhead.size() >= mostJoined
+                || Batcher.Batch.weightOf(boarding) + Batcher.Batch.weightOf(readAhead) > Batcher.MOST_BYTES) {
+            boardAll();
+        }
+    }
+
+    /** Waits for every batch, and gives the file's line with all of them counted. */
+    FileLine land() throws Ending.Early {
+        boardAll();
+        depart();
+        FileLine line = countAll();
+        lease.requireClearWay();
+        return line;
+    }
+
+    @Override
+    public void close() {
+        couriers.shutdownNow();
+        books.close();
+        couriers.close();
+    }
+
+    private void boardAll() throws Ending.Early {
+        while (!readAhead.isEmpty()) {
+            board(readAhead.removeFirst());
+        }
+    }
+
+    private void board(Batcher.Batch batch) throws Ending.Early {
         // Two rows may name one failure, so a batch of corrections must see what those before it have resolved.
         boolean corrections = batch.corrections();
         if (Batcher.Batch.weightOf(boarding) + batch.weight() > Batcher.MOST_BYTES) {
             depart();
         }
-        books.countLogged();
         while (canEnterOldest()) {
             enterOldest();
         }
@@ -110,21 +141,6 @@ final class Flight implements AutoCloseable {
         if (corrections || boarding.size() == mostJoined) {
             depart();
         }
-    }
-
-    /** Waits for every batch, and gives the file's line with all of them counted. */
-    FileLine land() throws Ending.Early {
-        depart();
-        FileLine line = countAll();
-        lease.requireClearWay();
-        return line;
-    }
-
-    @Override
-    public void close() {
-        couriers.shutdownNow();
-        books.close();
-        couriers.close();
     }
 
     private void depart() throws Ending.Early {
