@@ -1,0 +1,5 @@
+{
+  "files.holdAfterFirst": 5,
+  "files.maxFailures": 100,
+  "server.port": 0
+}
