@@ -6,6 +6,7 @@ import dev.sluice.runtime.execution.FailureRecorder;
 import dev.sluice.runtime.execution.Processor;
 import dev.sluice.runtime.failure.Failures;
 import dev.sluice.runtime.ingest.Ingest;
+import dev.sluice.runtime.ingest.TriggerRoutes;
 import dev.sluice.runtime.overview.Sources;
 import dev.sluice.runtime.people.People;
 import dev.sluice.runtime.platform.settings.Role;
@@ -14,6 +15,7 @@ import dev.sluice.runtime.platform.temporal.Temporal;
 import dev.sluice.runtime.platform.web.BearerToken;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.platform.web.WebServer;
+import dev.sluice.runtime.source.spi.Source;
 import dev.sluice.runtime.traffic.Traffic;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -71,7 +73,6 @@ public final class Features implements AutoCloseable {
         var ingest =
                 new Ingest(platform.settings(), platform.mongo().database(), platform.temporal(), catalog.pipelines());
         endings.push(ingest::close);
-        ingest.addTo(routes, catalog.keys(), platform.health());
 
         var traffic = new Traffic(platform.mongo());
         endings.push(traffic::close);
@@ -83,16 +84,25 @@ public final class Features implements AutoCloseable {
         ingest.register(processor, recorder);
 
         var files = FileLoading.wire(platform, catalog, routes, processor, recorder);
-        endings.push(files::stop);
+        endings.push(files.runs()::close);
         files.addWebhookTo(served, platform);
         List.of(ingest.holdings(), files.runs().holdings(), workbench.replays().holdings(), failures.holdings())
                 .forEach(catalog.clearance()::add);
 
+        List<Source> sources = List.of(
+                new TriggerRoutes(catalog.keys(), catalog.pipelines(), ingest.sink(platform.health())),
+                files.uploads(),
+                files.drop());
+        for (Source source : sources) {
+            source.addRoutes(routes);
+            endings.push(source::close);
+        }
+
         endings.push(Housekeeping.start(platform, routes, files.uploads(), failures.standings())::close);
 
-        var sources = new Sources(
+        var figures = new Sources(
                 catalog.pipelines(), traffic, ingest.waiting(), files.runs().board(), failures.standings());
-        var watchtower = Watchtower.wire(platform, catalog, routes, sources, destinations);
+        var watchtower = Watchtower.wire(platform, catalog, routes, figures, destinations);
         endings.push(watchtower.alerts()::close);
 
         var people = new People(platform.mongo().database(), catalog.tenants());
@@ -103,7 +113,10 @@ public final class Features implements AutoCloseable {
             serveQueues(share.queues(), catalog, platform.temporal());
         }
         ingest.start(catalog.writes());
-        files.start(catalog.writes(), share);
+        files.runs().start(catalog.writes());
+        if (share.has(Role.NOTIFIER)) {
+            sources.forEach(Source::start);
+        }
         endings.push(catalog::stop);
         catalog.start();
         // A mere worker may stand where only its own pipelines' targets can be reached.

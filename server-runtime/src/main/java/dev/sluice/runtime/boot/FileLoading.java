@@ -3,13 +3,10 @@ package dev.sluice.runtime.boot;
 import dev.sluice.runtime.execution.FailureRecorder;
 import dev.sluice.runtime.execution.Processor;
 import dev.sluice.runtime.filedrop.FileDrop;
-import dev.sluice.runtime.platform.settings.Role;
-import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.platform.web.BearerToken;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.raw.RawBucket;
 import dev.sluice.runtime.run.Runs;
-import dev.sluice.runtime.tenant.CatalogWrites;
 import dev.sluice.runtime.upload.RawRoutes;
 import dev.sluice.runtime.upload.UploadStore;
 import dev.sluice.runtime.upload.Uploads;
@@ -32,25 +29,12 @@ record FileLoading(Runs runs, FileDrop drop, Uploads uploads) {
         runs.register(platform.settings(), bucket, processor, failures);
         runs.addTo(routes, drop.intake());
         var uploads = new Uploads(uploaded, client, bucket, catalog.tenants(), drop.intake(), platform.health());
-        uploads.addTo(routes);
         new RawRoutes(bucket, catalog.tenants(), catalog.pipelines(), drop.intake(), runs.receipts()).addTo(routes);
         return new FileLoading(runs, drop, uploads);
     }
 
     /** For every role, as a managed MinIO notifies the process that started it. */
     void addWebhookTo(Routes routes, Platform platform) {
-        drop.addTo(routes, new BearerToken("webhookToken", platform.webhookToken()));
-    }
-
-    void start(CatalogWrites catalog, Settings.Share share) {
-        runs.start(catalog);
-        if (share.has(Role.NOTIFIER)) {
-            drop.start();
-        }
-    }
-
-    void stop() {
-        drop.close();
-        runs.close();
+        drop.addWebhookTo(routes, new BearerToken("webhookToken", platform.webhookToken()));
     }
 }

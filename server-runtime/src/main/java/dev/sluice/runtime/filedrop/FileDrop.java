@@ -8,11 +8,12 @@ import dev.sluice.runtime.platform.web.BearerToken;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.raw.RawBucket;
 import dev.sluice.runtime.run.Admission;
+import dev.sluice.runtime.source.spi.Source;
 import dev.sluice.runtime.tenant.Tenants;
 import java.time.Duration;
 
-/** The ways by which objects reach the intake, wired together. */
-public final class FileDrop implements AutoCloseable {
+/** Finds objects that others put in the raw bucket, through its notifications and a periodic sweep. */
+public final class FileDrop implements Source {
     private final Intake intake;
     private final Notifications notifications;
     private final Sweep sweep;
@@ -45,10 +46,11 @@ public final class FileDrop implements AutoCloseable {
         return intake;
     }
 
-    public void addTo(Routes routes, BearerToken webhookToken) {
+    public void addWebhookTo(Routes routes, BearerToken webhookToken) {
         notifications.addTo(routes, webhookToken);
     }
 
+    @Override
     public void start() {
         notifications.start();
         sweep.start();

@@ -10,6 +10,7 @@ import dev.sluice.runtime.run.Admission;
 import dev.sluice.runtime.run.Draft;
 import dev.sluice.runtime.run.Run;
 import dev.sluice.runtime.run.Runs;
+import dev.sluice.runtime.source.spi.FileSink;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** The one door between objects and runs. An object may be brought any number of times. Thread-safe. */
-public final class Intake implements Runs.Rerouting {
+public final class Intake implements FileSink, Runs.Rerouting {
     static final int MOST_TOGETHER = 32;
 
     private final Router router;
@@ -48,7 +49,7 @@ public final class Intake implements Runs.Rerouting {
         this.grace = grace;
     }
 
-    /** The id of the object's run, once that is on disk. Empty if it asks for none, or waits for its data. */
+    @Override
     public Optional<String> take(ObjectVersion object) {
         if (!RawName.of(object.key()).asksForRun()) {
             return Optional.empty();

@@ -1,7 +1,6 @@
 package dev.sluice.runtime.ingest;
 
 import com.mongodb.client.MongoDatabase;
-import dev.sluice.runtime.access.ApiKeys;
 import dev.sluice.runtime.execution.FailureRecorder;
 import dev.sluice.runtime.execution.Processor;
 import dev.sluice.runtime.pipeline.Holdings;
@@ -9,7 +8,7 @@ import dev.sluice.runtime.pipeline.Pipelines;
 import dev.sluice.runtime.platform.health.Health;
 import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.platform.temporal.Temporal;
-import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.source.spi.EventSink;
 import dev.sluice.runtime.tenant.CatalogWrites;
 import java.time.Duration;
 
@@ -37,8 +36,8 @@ public final class Ingest implements AutoCloseable {
                 settings.events().maxBacklog());
     }
 
-    public void addTo(Routes routes, ApiKeys keys, Health health) {
-        new TriggerRoutes(keys, pipelines, dispatcher, writer, health).addTo(routes);
+    public EventSink sink(Health health) {
+        return new InboxSink(pipelines, dispatcher, writer, health);
     }
 
     public void register(Processor processor, FailureRecorder failures) {

@@ -9,13 +9,14 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.name.ProjectRef;
 import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.runtime.filedrop.Extras;
-import dev.sluice.runtime.filedrop.Intake;
 import dev.sluice.runtime.platform.health.Health;
 import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.platform.web.Subject;
 import dev.sluice.runtime.raw.RawBucket;
 import dev.sluice.runtime.run.Runs;
+import dev.sluice.runtime.source.spi.FileSink;
+import dev.sluice.runtime.source.spi.Source;
 import dev.sluice.runtime.tenant.Tenants;
 import dev.sluice.runtime.upload.UploadStore.Stored;
 import io.minio.MinioAsyncClient;
@@ -34,7 +35,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Resumable uploads. Every request can be repeated, and one upload makes one object version at most. */
-public final class Uploads {
+public final class Uploads implements Source {
     private static final Pattern ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final int MOST_PARTS = 10_000;
     private static final int SMALLEST_PART = 8 << 20;
@@ -48,7 +49,7 @@ public final class Uploads {
     private final RawBucket bucket;
     private final Multipart multipart;
     private final Tenants tenants;
-    private final Intake intake;
+    private final FileSink sink;
     private final Health health;
     private final Semaphore room = new Semaphore(PARTS_AT_ONCE, true);
 
@@ -57,17 +58,18 @@ public final class Uploads {
             MinioAsyncClient client,
             RawBucket bucket,
             Tenants tenants,
-            Intake intake,
+            FileSink sink,
             Health health) {
         this.store = store;
         this.bucket = bucket;
         this.multipart = new Multipart(client, bucket.name());
         this.tenants = tenants;
-        this.intake = intake;
+        this.sink = sink;
         this.health = health;
     }
 
-    public void addTo(Routes routes) {
+    @Override
+    public void addRoutes(Routes routes) {
         routes.serve(UploadApi.START, this::start);
         routes.receive(UploadApi.PART, (part, body, _) -> receive(part, body));
         routes.serve(UploadApi.COMPLETE, upload -> complete(store.require(upload.id())));
@@ -226,7 +228,7 @@ public final class Uploads {
                         upload.partSize(),
                         List.of(),
                         true,
-                        intake.take(object).orElse(null)));
+                        sink.take(object).orElse(null)));
     }
 
     private static Upload unfinished(Stored upload, List<Part> parts) {

@@ -1,0 +1,64 @@
+package dev.sluice.runtime.ingest;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.ErrorCode;
+import dev.sluice.runtime.pipeline.LivePipeline;
+import dev.sluice.runtime.pipeline.Pipelines;
+import dev.sluice.runtime.platform.health.Health;
+import dev.sluice.runtime.source.spi.EventSink;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a source's records their ids, checks that there is room for them, and writes them to the inbox. */
+final class InboxSink implements EventSink {
+    private final Pipelines pipelines;
+    private final Dispatcher dispatcher;
+    private final InboxWriter writer;
+    private final Health health;
+    private final Stamps stamps = new Stamps();
+
+    InboxSink(Pipelines pipelines, Dispatcher dispatcher, InboxWriter writer, Health health) {
+        this.pipelines = pipelines;
+        this.dispatcher = dispatcher;
+        this.writer = writer;
+        this.health = health;
+    }
+
+    @Override
+    public List<String> append(
+            LivePipeline pipeline, @Nullable String idempotencyKey, List<ObjectNode> records, boolean numbered) {
+        if (!pipeline.pipeline().active()) {
+            throw ApiException.invalid("The pipeline " + pipeline.ref() + " is inactive. Activate it to send events.");
+        }
+        List<Event> events = stamps.stamp(pipeline.id(), idempotencyKey, records, numbered);
+        if (!events.isEmpty()) {
+            store(pipeline, events);
+        }
+        return events.stream().map(Event::messageId).toList();
+    }
+
+    private void store(LivePipeline pipeline, List<Event> events) {
+        health.admit(0);
+        Lane lane = dispatcher.lane(pipeline);
+        if (!lane.admit(events.size())) {
+            throw new ApiException(
+                    ErrorCode.BACKLOG_FULL,
+                    "Too many events wait for " + pipeline.ref()
+                            + ". Check that it is not paused and that its targets are up.");
+        }
+        boolean stored = false;
+        try {
+            stored = writer.store(pipeline.id(), events);
+        } finally {
+            lane.arrived(events.size(), stored);
+        }
+        if (!stored) {
+            throw new ApiException(
+                    ErrorCode.SERVICE_ERROR, "The event store does not answer. Send the request again in a moment.");
+        }
+        if (!pipelines.survives(pipeline)) {
+            throw ApiException.notFound("The pipeline " + pipeline.ref() + " has just been deleted.");
+        }
+    }
+}
