@@ -6,7 +6,7 @@ import dev.sluice.desktop.testkit.ConsoleDriver;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.domain.home.RuntimeAddress;
-import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.model.name.PipelineRef;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,5 +1,22 @@
 package dev.sluice.benchmarks;
 
+import dev.sluice.benchmarks.console.LaunchCase;
+import dev.sluice.benchmarks.console.StallCase;
+import dev.sluice.benchmarks.events.EventRateCase;
+import dev.sluice.benchmarks.events.LoneEventCase;
+import dev.sluice.benchmarks.events.ManyPipelinesCase;
+import dev.sluice.benchmarks.failures.FailureFlowCase;
+import dev.sluice.benchmarks.failures.FailureIndexCase;
+import dev.sluice.benchmarks.failures.FailureViewCase;
+import dev.sluice.benchmarks.faults.FaultsCase;
+import dev.sluice.benchmarks.files.CsvMongoCase;
+import dev.sluice.benchmarks.files.CsvPostgresCase;
+import dev.sluice.benchmarks.files.MoreRowsCase;
+import dev.sluice.benchmarks.files.SmallFilesCase;
+import dev.sluice.benchmarks.harness.BenchRun;
+import dev.sluice.benchmarks.harness.Case;
+import dev.sluice.benchmarks.harness.Report;
+import dev.sluice.benchmarks.harness.Rounds;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,11 +88,11 @@ public final class Bench implements Callable<Integer> {
     }
 
     /** A case that fails costs the others nothing but the exit status. */
-    int run(List<Case> cases) {
+    public int run(List<Case> cases) {
         PrintWriter err = command.commandLine().getErr();
         var report = new Report(!tiny);
         boolean failed = false;
-        try (var trial = new Trial(tiny, jvmOptions, report, err)) {
+        try (var trial = new BenchRun(tiny, jvmOptions, report, err)) {
             for (Case each : cases) {
                 long began = System.nanoTime();
                 trial.say("Running %s.", each.name());

@@ -2,6 +2,9 @@ package dev.sluice.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.benchmarks.harness.Report;
+import dev.sluice.benchmarks.harness.Result;
+import dev.sluice.benchmarks.harness.Rounds;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import org.junit.jupiter.api.Test;

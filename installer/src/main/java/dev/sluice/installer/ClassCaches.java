@@ -1,7 +1,7 @@
 package dev.sluice.installer;
 
 import dev.sluice.domain.home.Home;
-import dev.sluice.domain.home.Presence;
+import dev.sluice.domain.home.PidFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,10 +21,10 @@ final class ClassCaches {
 
     private final Path image;
     private final Path training;
-    private final Tools tools;
+    private final ProgramRunner tools;
     private final Map<String, String> variables;
 
-    ClassCaches(Path image, Path training, Tools tools) {
+    ClassCaches(Path image, Path training, ProgramRunner tools) {
         this.image = image;
         this.training = training;
         this.tools = tools.in(image.resolve("lib/app"));
@@ -39,7 +39,7 @@ final class ClassCaches {
         Files.createDirectories(training);
         Process runtime = tools.start(sluice("serve", "--port=0"));
         try {
-            while (Presence.in(Home.of(variables))
+            while (PidFile.read(Home.of(variables))
                     .filter(it -> it.url() != null)
                     .isEmpty()) {
                 if (runtime.waitFor(POLL)) {

@@ -45,13 +45,13 @@ final class LinkedJava {
         return jar.getFileName().toString().startsWith("javafx-");
     }
 
-    static Path link(Checkout checkout, Path java, Tools tools) throws IOException, InterruptedException {
+    static Path link(Checkout checkout, Path java, ProgramRunner tools) throws IOException, InterruptedException {
         // Each JavaFX module comes as an empty jar and another that is named for the system.
         List<Path> javafx = checkout.classPath(Checkout.CONSOLE).stream()
                 .filter(jar -> holds(jar) && jar.getFileName().toString().matches(".*\\d-[a-z].*"))
                 .toList();
         tools.run(
-                Tools.ofJdk("jlink"),
+                ProgramRunner.ofJdk("jlink"),
                 "--module-path=" + javafx.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)),
                 "--add-modules=" + MODULES,
                 "--add-options=" + OPTIONS,

@@ -22,9 +22,9 @@ final class LinuxPackages {
 
     private final Checkout checkout;
     private final Path image;
-    private final Tools tools;
+    private final ProgramRunner tools;
 
-    LinuxPackages(Checkout checkout, Path image, Tools tools) {
+    LinuxPackages(Checkout checkout, Path image, ProgramRunner tools) {
         this.checkout = checkout;
         this.image = image;
         this.tools = tools;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.home.Home;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.platform.SetupException;
-import dev.sluice.runtime.platform.service.Programs;
+import dev.sluice.runtime.platform.service.ProgramInstaller;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -19,7 +19,7 @@ final class Micromamba {
 
     private Micromamba() {}
 
-    static void copyTo(Path app, Path prefix, Tools tools) throws IOException, InterruptedException {
+    static void copyTo(Path app, Path prefix, ProgramRunner tools) throws IOException, InterruptedException {
         Path unpacked = fetch(prefix, tools);
         Path program = unpacked.resolve(File.separatorChar == '/' ? "bin/micromamba" : "Library/bin/micromamba.exe");
         Files.copy(program, app.resolve(program.getFileName()), StandardCopyOption.COPY_ATTRIBUTES);
@@ -32,9 +32,9 @@ final class Micromamba {
     }
 
     /** Gives the package as it was published. Installing it writes this machine's folder into the program. */
-    private static Path fetch(Path prefix, Tools tools) throws IOException, InterruptedException {
+    private static Path fetch(Path prefix, ProgramRunner tools) throws IOException, InterruptedException {
         Path cache = Home.of(System.getenv()).cache();
-        Path fetcher = new Programs(cache, System.getenv())
+        Path fetcher = new ProgramInstaller(cache, System.getenv())
                 .fetcher()
                 .orElseThrow(() -> new SetupException("Packaging needs micromamba, mamba or conda. Install one."));
         ProcessBuilder create = tools.command(

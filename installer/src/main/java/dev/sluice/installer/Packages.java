@@ -26,7 +26,7 @@ public final class Packages {
     static List<Path> build(Checkout checkout) throws IOException, InterruptedException {
         Path work = emptied(checkout.output("work"));
         Path dist = emptied(checkout.output("dist"));
-        var tools = new Tools(checkout.root(), work.resolve("tools.log"));
+        var tools = new ProgramRunner(checkout.root(), work.resolve("tools.log"));
         String system = system();
         Path app = Files.createDirectory(work.resolve("app"));
 
@@ -39,7 +39,7 @@ public final class Packages {
 
         Path made = system.equals("linux") ? work : dist;
         tools.run(
-                Tools.ofJdk("jpackage"),
+                ProgramRunner.ofJdk("jpackage"),
                 "@" + checkout.source("jpackage/common.args"),
                 "@" + checkout.source("jpackage/" + system + ".args"),
                 "--app-version",

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.domain.home.Home;
-import dev.sluice.installer.Desk.Running;
+import dev.sluice.installer.CleanMachine.Running;
 import dev.sluice.runtime.platform.home.PrivateFiles;
 import java.io.File;
 import java.io.IOException;
@@ -39,15 +39,15 @@ class PackagesTest {
     private List<Path> packages;
     private Path installed;
     private Path folder;
-    private Desk desk;
+    private CleanMachine desk;
     private Path sluice;
 
     @BeforeAll
     void buildAndUnpack(@TempDir Path elsewhere) throws Exception {
         packages = Packages.build(CHECKOUT);
         Path programs = Files.createDirectory(elsewhere.resolve("my programs"));
-        try (var unpacker = new Desk(elsewhere)) {
-            unpacker.run(Desk.find("tar"), "-xzf", packageEndingIn(".tar.gz"), "-C", programs);
+        try (var unpacker = new CleanMachine(elsewhere)) {
+            unpacker.run(CleanMachine.find("tar"), "-xzf", packageEndingIn(".tar.gz"), "-C", programs);
         }
         installed = programs.resolve("sluice-" + CHECKOUT.version());
     }
@@ -55,7 +55,7 @@ class PackagesTest {
     @BeforeEach
     void sitDown(@TempDir Path temporary) throws IOException {
         folder = temporary;
-        desk = new Desk(folder);
+        desk = new CleanMachine(folder);
         sluice = Files.createSymbolicLink(folder.resolve("bin/sluice"), installed.resolve("bin/sluice"));
     }
 
@@ -67,7 +67,7 @@ class PackagesTest {
     @Test
     void theDemoOpensItsWindowAndEveryScreenShowsItsData() throws Exception {
         Running screen =
-                desk.start(Desk.find("Xvfb"), "-displayfd", 1, "-nolisten", "tcp", "-screen", 0, "1600x900x24");
+                desk.start(CleanMachine.find("Xvfb"), "-displayfd", 1, "-nolisten", "tcp", "-screen", 0, "1600x900x24");
         desk.set("DISPLAY", ":" + screen.awaitLine("\\d+"));
         desk.set("JAVA_OPTS", "-XX:TieredStopAtLevel=1");
         Running demo = desk.start(sluice, "demo");
@@ -76,10 +76,10 @@ class PackagesTest {
                 .replaceFirst("(?s).*StartupWMClass=(\\S+).*", "^$1\\$");
         Path consoleLog = desk.home().logs().resolve("console.log");
         await().atMost(Duration.ofMinutes(3))
-                .untilAsserted(() -> assertThat(
-                                desk.start(Desk.find("xdotool"), "search", "--onlyvisible", "--class", windowClass)
-                                        .process()
-                                        .waitFor())
+                .untilAsserted(() -> assertThat(desk.start(
+                                        CleanMachine.find("xdotool"), "search", "--onlyvisible", "--class", windowClass)
+                                .process()
+                                .waitFor())
                         .as(() -> "The menu entry's window. " + demo.output() + PrivateFiles.read(consoleLog))
                         .isZero());
         // For the manual, the demo's live trades get time to fill the overview's chart.
@@ -179,9 +179,9 @@ class PackagesTest {
         Path deb = packageEndingIn(".deb");
         desk.set("PATH", System.getenv("PATH"));
 
-        assertThat(desk.run(Desk.find("dpkg-deb"), "--field", deb))
+        assertThat(desk.run(CleanMachine.find("dpkg-deb"), "--field", deb))
                 .contains("Package: sluice", "Version: " + CHECKOUT.version(), "libgtk-3-0");
-        assertThat(desk.run(Desk.find("dpkg-deb"), "--contents", deb).lines())
+        assertThat(desk.run(CleanMachine.find("dpkg-deb"), "--contents", deb).lines())
                 .allMatch(line -> line.matches("(lrwxrwxrwx|[d-]rw[x-]r-[x-]r-[x-]|h.*) root/root .*"))
                 .map(line -> line.substring(line.indexOf(" ./") + 2))
                 .contains(

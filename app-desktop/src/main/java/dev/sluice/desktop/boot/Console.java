@@ -5,10 +5,10 @@ import dev.sluice.desktop.feature.failures.FailuresScreen;
 import dev.sluice.desktop.feature.files.FilesScreen;
 import dev.sluice.desktop.feature.overview.OverviewScreen;
 import dev.sluice.desktop.feature.pipelines.PipelinesScreen;
+import dev.sluice.desktop.shell.RuntimeLocation;
 import dev.sluice.desktop.shell.Shell;
-import dev.sluice.desktop.shell.Site;
 import dev.sluice.desktop.shell.profile.Profile;
-import dev.sluice.desktop.shell.profile.Profiles;
+import dev.sluice.desktop.shell.profile.ProfileStore;
 import dev.sluice.desktop.ui.FileChoosers;
 import dev.sluice.desktop.ui.Screen;
 import dev.sluice.desktop.ui.Section;
@@ -21,7 +21,8 @@ public final class Console implements AutoCloseable {
     private final Shell shell;
 
     /** It opens on the profile {@code start}, or with none on {@code first}. */
-    public Console(Stage stage, Site first, Profiles profiles, @Nullable Profile start, FileChoosers choosers) {
+    public Console(
+            Stage stage, RuntimeLocation first, ProfileStore profiles, @Nullable Profile start, FileChoosers choosers) {
         shell = new Shell(stage, first, profiles, start, choosers, Console::screen);
     }
 

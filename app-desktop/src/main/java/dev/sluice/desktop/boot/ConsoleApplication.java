@@ -1,13 +1,13 @@
 package dev.sluice.desktop.boot;
 
-import dev.sluice.desktop.shell.Site;
+import dev.sluice.desktop.shell.RuntimeLocation;
 import dev.sluice.desktop.shell.SystemFileChoosers;
 import dev.sluice.desktop.shell.local.LocalRuntime;
-import dev.sluice.desktop.shell.profile.Profiles;
+import dev.sluice.desktop.shell.profile.ProfileStore;
 import dev.sluice.desktop.ui.Section;
-import dev.sluice.desktop.ui.work.Trouble;
+import dev.sluice.desktop.ui.work.TaskError;
+import dev.sluice.domain.home.ConsoleLaunch;
 import dev.sluice.domain.home.Home;
-import dev.sluice.domain.home.Launch;
 import dev.sluice.domain.home.RuntimeAddress;
 import dev.sluice.domain.json.Json;
 import java.io.BufferedReader;
@@ -37,36 +37,38 @@ public final class ConsoleApplication extends Application {
                 .findFirst()
                 .orElse(null);
         Home home = Home.of(environment);
-        Launch launch = arguments.contains(Launch.ARGUMENT)
-                ? Json.MAPPER.readValue(input.readLine(), Launch.class)
-                : new Launch(List.of(), Launch.folderIn(home).toString(), false, false);
+        ConsoleLaunch launch = arguments.contains(ConsoleLaunch.ARGUMENT)
+                ? Json.MAPPER.readValue(input.readLine(), ConsoleLaunch.class)
+                : new ConsoleLaunch(List.of(), ConsoleLaunch.folderIn(home).toString(), false, false);
         String url = environment.getOrDefault("SLUICE_URL", "").strip();
         Path folder = folder(Path.of(launch.folder()), url);
-        var only = new OnlyWindow(folder, environment.getOrDefault("DISPLAY", ""));
-        if (!only.claim()) {
-            only.knock(wanted);
-            System.exit(Launch.HANDED_OVER);
+        var only = new SingleInstanceLock(folder, environment.getOrDefault("DISPLAY", ""));
+        if (!only.tryAcquire()) {
+            only.requestActivation(wanted);
+            System.exit(ConsoleLaunch.ALREADY_OPEN);
         }
         LocalRuntime local = url.isEmpty() && !launch.errand().isEmpty()
-                ? new LocalRuntime(home, new ErrandProcesses(launch.errand(), environment))
+                ? new LocalRuntime(home, new ProcessCommandRunner(launch.errand(), environment))
                 : null;
         if (local != null && launch.starting()) {
-            ErrandProcesses.listen(input, local.expectStart());
+            ProcessCommandRunner.listen(input, local.expectStart());
         }
         Supplier<RuntimeAddress> finder = () -> RuntimeAddress.find(environment);
-        var profiles = new Profiles(Path.of(launch.folder()));
+        var profiles = new ProfileStore(Path.of(launch.folder()));
         var console = new Console(
                 stage,
-                url.isEmpty() ? Site.home(finder, folder, local) : Site.named(url, finder, folder),
+                url.isEmpty()
+                        ? RuntimeLocation.home(finder, folder, local)
+                        : RuntimeLocation.named(url, finder, folder),
                 profiles,
                 url.isEmpty() && !launch.local() ? profiles.chosen().orElse(null) : null,
                 new SystemFileChoosers(stage));
         Thread.currentThread().setUncaughtExceptionHandler((_, failure) -> {
             LOG.log(Level.ERROR, "The console failed", failure);
-            console.shell().notices().failure("That did not work", Trouble.of(failure));
+            console.shell().notices().failure("That did not work", TaskError.of(failure));
         });
         console.shell().show(wanted);
-        only.answer(console.shell()::comeForward);
+        only.onActivationRequest(console.shell()::bringToFront);
     }
 
     /** One for each runtime, so that an unfinished upload never resumes into another. */

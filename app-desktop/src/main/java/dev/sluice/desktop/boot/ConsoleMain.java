@@ -1,7 +1,7 @@
 package dev.sluice.desktop.boot;
 
 import dev.sluice.desktop.ui.Section;
-import dev.sluice.domain.home.Launch;
+import dev.sluice.domain.home.ConsoleLaunch;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -15,7 +15,7 @@ public final class ConsoleMain {
 
     public static void main(String[] arguments) {
         for (String argument : arguments) {
-            if (screen(argument).isEmpty() && !argument.equals(Launch.ARGUMENT)) {
+            if (screen(argument).isEmpty() && !argument.equals(ConsoleLaunch.ARGUMENT)) {
                 System.err.println("The console does not know " + argument + ". Use one of: "
                         + Arrays.stream(Section.values())
                                 .map(section -> SCREEN + section.code())

@@ -1,6 +1,6 @@
 package dev.sluice.desktop.shell;
 
-import dev.sluice.desktop.shell.profile.Account;
+import dev.sluice.desktop.shell.profile.AccountView;
 import dev.sluice.desktop.shell.profile.Profile;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Menus;
@@ -24,14 +24,18 @@ import org.kordamp.ikonli.javafx.FontIcon;
 /** In the rail: which runtime the console is on and as whom, and the way to the others. */
 final class RuntimeMenu {
     private final MenuButton button;
-    private final Site site;
-    private final Desk.Frame window;
-    private final Account.Moves moves;
+    private final RuntimeLocation site;
+    private final RuntimeWindow.Host window;
+    private final AccountView.RuntimeSwitcher moves;
     private final Label user = Labels.of("", "who");
 
     /** {@code actions} gives what can be done about this runtime just now. */
     RuntimeMenu(
-            MenuButton button, Site site, Desk.Frame window, Account.Moves moves, Supplier<List<MenuItem>> actions) {
+            MenuButton button,
+            RuntimeLocation site,
+            RuntimeWindow.Host window,
+            AccountView.RuntimeSwitcher moves,
+            Supplier<List<MenuItem>> actions) {
         this.button = button;
         this.site = site;
         this.window = window;
@@ -59,7 +63,8 @@ final class RuntimeMenu {
     }
 
     private void fill(List<MenuItem> actions) {
-        List<MenuItem> items = new ArrayList<>(List.of(choice(window.first().name(), null)));
+        List<MenuItem> items =
+                new ArrayList<>(List.of(choice(window.defaultRuntime().name(), null)));
         window.profiles().all().forEach(profile -> items.add(choice(profile.name() + " · " + profile.user(), profile)));
         items.add(new SeparatorMenuItem());
         items.addAll(actions);

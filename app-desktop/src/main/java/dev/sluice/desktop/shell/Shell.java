@@ -1,7 +1,7 @@
 package dev.sluice.desktop.shell;
 
 import dev.sluice.desktop.shell.profile.Profile;
-import dev.sluice.desktop.shell.profile.Profiles;
+import dev.sluice.desktop.shell.profile.ProfileStore;
 import dev.sluice.desktop.ui.FileChoosers;
 import dev.sluice.desktop.ui.Navigator;
 import dev.sluice.desktop.ui.Notices;
@@ -21,22 +21,22 @@ import javafx.stage.Stage;
 import org.jspecify.annotations.Nullable;
 
 /** The console's window. Use it on the UI thread only. */
-public final class Shell implements Desk.Frame, AutoCloseable {
+public final class Shell implements RuntimeWindow.Host, AutoCloseable {
     private final Stage stage;
-    private final Site first;
-    private final Profiles profiles;
+    private final RuntimeLocation first;
+    private final ProfileStore profiles;
     private final FileChoosers choosers;
     private final BiFunction<Section, Workspace, Screen> features;
-    private final Preferences saved;
+    private final WindowPreferences saved;
     private final WindowBounds bounds;
-    private Desk desk;
+    private RuntimeWindow desk;
     private @Nullable Theme chosenTheme;
 
     /** It opens on the profile {@code start}, or with none on {@code first}. */
     public Shell(
             Stage stage,
-            Site first,
-            Profiles profiles,
+            RuntimeLocation first,
+            ProfileStore profiles,
             @Nullable Profile start,
             FileChoosers choosers,
             BiFunction<Section, Workspace, Screen> features) {
@@ -45,12 +45,12 @@ public final class Shell implements Desk.Frame, AutoCloseable {
         this.first = first;
         this.profiles = profiles;
         this.choosers = choosers;
-        saved = Preferences.read(first.folder());
+        saved = WindowPreferences.read(first.folder());
         chosenTheme = saved.theme();
         bounds = new WindowBounds(stage, saved.window());
         desk = deskOn(start);
         var scene = new Scene(desk.view());
-        Theme.dress(scene);
+        Theme.addStylesheets(scene);
         scene.addEventHandler(KeyEvent.KEY_PRESSED, key -> desk.press(key));
         stage.setScene(scene);
         stage.getIcons().setAll(Logo.icons());
@@ -75,7 +75,7 @@ public final class Shell implements Desk.Frame, AutoCloseable {
     }
 
     /** Answers a second launch. */
-    public void comeForward(@Nullable Section wanted) {
+    public void bringToFront(@Nullable Section wanted) {
         if (wanted != null) {
             desk.go(Place.of(wanted));
         }
@@ -98,12 +98,12 @@ public final class Shell implements Desk.Frame, AutoCloseable {
     }
 
     @Override
-    public Site first() {
+    public RuntimeLocation defaultRuntime() {
         return first;
     }
 
     @Override
-    public Profiles profiles() {
+    public ProfileStore profiles() {
         return profiles;
     }
 
@@ -127,8 +127,8 @@ public final class Shell implements Desk.Frame, AutoCloseable {
     @Override
     public void close() {
         Optional<Place> place = desk.place();
-        new Preferences(
-                        Preferences.FORMAT,
+        new WindowPreferences(
+                        WindowPreferences.FORMAT,
                         chosenTheme,
                         bounds.now(),
                         place.map(last -> last.section().code()).orElse(null),
@@ -138,13 +138,13 @@ public final class Shell implements Desk.Frame, AutoCloseable {
         desk.close();
     }
 
-    private Desk deskOn(@Nullable Profile profile) {
-        Site site = profile == null ? first : Site.of(profiles, profile);
+    private RuntimeWindow deskOn(@Nullable Profile profile) {
+        RuntimeLocation site = profile == null ? first : RuntimeLocation.of(profiles, profile);
         if (profile != null || first.url() == null) {
             profiles.choose(profile);
         }
         stage.setTitle(site.url() == null ? "Sluice" : "Sluice – " + site.name());
-        return new Desk(site, choosers, this);
+        return new RuntimeWindow(site, choosers, this);
     }
 
     private Theme theme() {

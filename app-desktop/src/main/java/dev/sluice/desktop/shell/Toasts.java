@@ -4,8 +4,8 @@ import dev.sluice.desktop.ui.Notices;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.work.Background;
-import dev.sluice.desktop.ui.work.Trouble;
+import dev.sluice.desktop.ui.work.BackgroundExecutor;
+import dev.sluice.desktop.ui.work.TaskError;
 import java.time.Duration;
 import javafx.event.ActionEvent;
 import javafx.scene.Node;
@@ -23,9 +23,9 @@ final class Toasts extends VBox implements Notices {
     private static final Duration SHORT = Duration.ofSeconds(4);
     private static final Duration LONG = Duration.ofSeconds(10);
 
-    private final Background background;
+    private final BackgroundExecutor background;
 
-    Toasts(Background background) {
+    Toasts(BackgroundExecutor background) {
         this.background = background;
         getStyleClass().add("toasts");
         setMaxSize(USE_PREF_SIZE, USE_PREF_SIZE);
@@ -51,14 +51,14 @@ final class Toasts extends VBox implements Notices {
     }
 
     @Override
-    public void failure(String headline, Trouble why) {
+    public void failure(String headline, TaskError why) {
         post(Tone.DANGER, Labels.paragraph(headline, "strong"), Labels.paragraph(why.message(), "muted"))
                 .getStyleClass()
                 .add(LASTING);
     }
 
     /** Takes away what would have gone by itself, so that it does not cover a dialog. */
-    void dismissPassing() {
+    void dismissTransient() {
         getChildren().removeIf(toast -> !toast.getStyleClass().contains(LASTING));
     }
 

@@ -1,6 +1,6 @@
 package dev.sluice.desktop.shell;
 
-import dev.sluice.desktop.shell.Preferences.Bounds;
+import dev.sluice.desktop.shell.WindowPreferences.Bounds;
 import javafx.geometry.Rectangle2D;
 import javafx.stage.Screen;
 import javafx.stage.Stage;

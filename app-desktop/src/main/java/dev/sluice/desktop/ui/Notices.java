@@ -1,7 +1,7 @@
 package dev.sluice.desktop.ui;
 
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.work.Trouble;
+import dev.sluice.desktop.ui.work.TaskError;
 
 /** Short messages in a corner of the window. Good news goes away by itself; bad news waits to be dismissed. */
 public interface Notices {
@@ -13,5 +13,5 @@ public interface Notices {
     void offer(Tone tone, String text, String verb, Runnable action);
 
     /** {@code headline} says what did not happen, such as "The pipeline was not saved". */
-    void failure(String headline, Trouble why);
+    void failure(String headline, TaskError why);
 }

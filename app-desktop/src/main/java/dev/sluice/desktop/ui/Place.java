@@ -2,7 +2,7 @@ package dev.sluice.desktop.ui;
 
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
-import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.model.name.PipelineRef;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

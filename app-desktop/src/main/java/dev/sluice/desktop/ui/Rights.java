@@ -3,7 +3,7 @@ package dev.sluice.desktop.ui;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.Endpoint;
 import dev.sluice.domain.api.SessionApi.Identity;
-import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.model.name.PipelineRef;
 import java.util.Map;
 import java.util.Objects;
 import javafx.beans.property.ObjectProperty;
@@ -35,7 +35,7 @@ public final class Rights {
     }
 
     /** Runs now, and after each change. */
-    public void follow(Runnable listener) {
+    public void subscribe(Runnable listener) {
         identity.subscribe(_ -> listener.run());
     }
 
@@ -59,14 +59,14 @@ public final class Rights {
     }
 
     public void showIf(Endpoint<?, ?> route, Node node) {
-        follow(() -> {
+        subscribe(() -> {
             node.setVisible(may(route));
             node.setManaged(may(route));
         });
     }
 
     /** Only the organisations in which the route may be called. */
-    public Catalog narrow(Catalog catalog, Endpoint<?, ?> route) {
+    public Catalog filter(Catalog catalog, Endpoint<?, ?> route) {
         return new Catalog(catalog.organisations().stream()
                 .filter(organisation -> may(route, organisation.code()))
                 .toList());

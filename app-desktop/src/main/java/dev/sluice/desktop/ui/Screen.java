@@ -1,6 +1,6 @@
 package dev.sluice.desktop.ui;
 
-import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.model.name.PipelineRef;
 import java.util.List;
 import java.util.Optional;
 import javafx.scene.Node;
@@ -21,7 +21,7 @@ public interface Screen {
     Optional<PipelineRef> pipeline();
 
     /** A sentence on what closing the window would lose or interrupt. The shell then asks first. */
-    default Optional<String> unfinished() {
+    default Optional<String> closeWarning() {
         return Optional.empty();
     }
 

@@ -16,7 +16,7 @@ public enum Theme {
     DARK;
 
     /** Gives a scene the console's stylesheet and fonts, which look the same on every system. */
-    public static void dress(Scene scene) {
+    public static void addStylesheets(Scene scene) {
         for (String font : List.of(
                 "inter/Inter-Regular.otf",
                 "inter/Inter-SemiBold.otf",

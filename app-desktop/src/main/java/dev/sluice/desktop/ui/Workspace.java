@@ -19,13 +19,14 @@ public record Workspace(
         Dialogs dialogs,
         FileChoosers choosers,
         Notices notices,
-        Activity activity,
+        StatusBarActivity activity,
         Path folder,
         Rights rights,
         @Nullable String remote) {
     /** The same, with requests and an activity of its own. */
     public Workspace forScreen() {
         var own = new Requests(requests.background());
-        return new Workspace(api, own, navigator, dialogs, choosers, notices, new Activity(), folder, rights, remote);
+        return new Workspace(
+                api, own, navigator, dialogs, choosers, notices, new StatusBarActivity(), folder, rights, remote);
     }
 }

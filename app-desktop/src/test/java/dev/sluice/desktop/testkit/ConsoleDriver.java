@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.desktop.boot.Console;
-import dev.sluice.desktop.shell.Site;
-import dev.sluice.desktop.shell.profile.Profiles;
+import dev.sluice.desktop.shell.RuntimeLocation;
+import dev.sluice.desktop.shell.profile.ProfileStore;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Theme;
 import dev.sluice.desktop.ui.control.Sheet;
@@ -59,13 +59,13 @@ public final class ConsoleDriver implements AutoCloseable {
 
     /** {@code folder} is the console's own; a second console with the same folder is the first one, restarted. */
     public ConsoleDriver(Supplier<RuntimeAddress> runtime, Path folder) {
-        this(Site.home(runtime, folder, null));
+        this(RuntimeLocation.home(runtime, folder, null));
     }
 
-    public ConsoleDriver(Site site) {
+    public ConsoleDriver(RuntimeLocation site) {
         Fx.start();
         stage = Fx.get(Stage::new);
-        var profiles = new Profiles(site.folder());
+        var profiles = new ProfileStore(site.folder());
         console = Fx.get(
                 () -> new Console(stage, site, profiles, profiles.chosen().orElse(null), choosers));
         pointer = new Pointer(robot, stage);
@@ -160,8 +160,8 @@ public final class ConsoleDriver implements AutoCloseable {
 
     /** All the text on the screen, one node a line. */
     public String text() {
-        return Fx.get(() -> Sight.nodes(stage.getScene().getRoot())
-                .map(Sight::text)
+        return Fx.get(() -> VisibleScene.nodes(stage.getScene().getRoot())
+                .map(VisibleScene::text)
                 .filter(text -> !text.isEmpty())
                 .collect(Collectors.joining("\n")));
     }
@@ -171,8 +171,8 @@ public final class ConsoleDriver implements AutoCloseable {
         return Fx.get(() -> reachable()
                 .filter(node ->
                         node instanceof TableRow<?> || node instanceof ListCell<?> || node instanceof TreeCell<?>)
-                .map(row -> Sight.nodes(row)
-                        .map(Sight::text)
+                .map(row -> VisibleScene.nodes(row)
+                        .map(VisibleScene::text)
                         .filter(shown -> !shown.isEmpty())
                         .toList())
                 .filter(texts -> texts.stream().anyMatch(shown -> shown.contains(text)))
@@ -185,8 +185,8 @@ public final class ConsoleDriver implements AutoCloseable {
         return until(
                 type.getSimpleName() + " " + name,
                 () -> reachable()
-                        .filter(node ->
-                                type.isInstance(node) && (name.equals(node.getId()) || Sight.isCalled(node, name)))
+                        .filter(node -> type.isInstance(node)
+                                && (name.equals(node.getId()) || VisibleScene.isCalled(node, name)))
                         .map(type::cast)
                         .findFirst());
     }
@@ -201,7 +201,7 @@ public final class ConsoleDriver implements AutoCloseable {
                     .failFast("The UI thread threw", () -> assertThat(uncaught).isEmpty())
                     .untilAsserted(assertion);
         } catch (ConditionTimeoutException e) {
-            Fx.run(() -> Sight.save(stage.getScene(), "failed"));
+            Fx.run(() -> VisibleScene.save(stage.getScene(), "failed"));
             throw e;
         }
     }
@@ -211,11 +211,11 @@ public final class ConsoleDriver implements AutoCloseable {
         for (Theme theme : List.of(Theme.DARK, Theme.LIGHT)) {
             Fx.run(() -> {
                 theme.apply();
-                Sight.layOut(stage.getScene());
+                VisibleScene.layOut(stage.getScene());
             });
             Fx.run(() -> {
-                Sight.layOut(stage.getScene());
-                Sight.save(stage.getScene(), name + "-" + theme.name().toLowerCase(Locale.ROOT));
+                VisibleScene.layOut(stage.getScene());
+                VisibleScene.save(stage.getScene(), name + "-" + theme.name().toLowerCase(Locale.ROOT));
             });
         }
     }
@@ -233,9 +233,9 @@ public final class ConsoleDriver implements AutoCloseable {
         return until(
                 "something enabled called " + name,
                 () -> reachable()
-                        .filter(node -> Sight.isCalled(node, name) && !node.isDisabled())
+                        .filter(node -> VisibleScene.isCalled(node, name) && !node.isDisabled())
                         .max(Comparator.comparing(node -> node instanceof ButtonBase))
-                        .map(Sight::scrolledTo)
+                        .map(VisibleScene::scrolledTo)
                         .map(node -> node.localToScreen(node.getLayoutBounds()))
                         .map(box -> new Point2D(box.getMinX() + Math.min(box.getWidth() / 2, 40), box.getCenterY())));
     }
@@ -257,15 +257,15 @@ public final class ConsoleDriver implements AutoCloseable {
 
     /** What the pointer can get at: an open menu, else the topmost dialog, else the window. */
     private Stream<Node> reachable() {
-        Sight.layOut(stage.getScene());
+        VisibleScene.layOut(stage.getScene());
         Node root = stage.getScene().getRoot();
         Optional<Node> menu = Window.getWindows().stream()
                 .filter(window -> window instanceof PopupWindow && !(window instanceof Tooltip))
                 .<Node>map(window -> window.getScene().getRoot())
                 .findFirst();
-        return Sight.nodes(
-                menu.or(() -> Sight.nodes(root).filter(Sheet.class::isInstance).reduce((_, top) -> top))
-                        .orElse(root));
+        return VisibleScene.nodes(menu.or(() ->
+                        VisibleScene.nodes(root).filter(Sheet.class::isInstance).reduce((_, top) -> top))
+                .orElse(root));
     }
 
     private <T> T until(String what, Supplier<Optional<T>> search) {

@@ -30,8 +30,8 @@ final class Pointer {
     /** {@code aim} waits for the thing of that name and says where it is, among what is {@code reachable}. */
     void click(String name, Supplier<Point2D> aim, Supplier<Stream<Node>> reachable) {
         var fired = new AtomicBoolean();
-        EventHandler<ActionEvent> watch = action ->
-                fired.compareAndSet(false, action.getTarget() instanceof Node node && Sight.isCalled(node, name));
+        EventHandler<ActionEvent> watch = action -> fired.compareAndSet(
+                false, action.getTarget() instanceof Node node && VisibleScene.isCalled(node, name));
         Fx.run(() -> stage.getScene().addEventFilter(ActionEvent.ACTION, watch));
         // A live screen can move a button, or lay a notice over it, between aiming and pressing. A person aims again.
         for (int tries = 0; tries < 4; tries++) {
@@ -40,7 +40,7 @@ final class Pointer {
                     .get()
                     .anyMatch(node -> node instanceof Button
                             && node.getScene().equals(stage.getScene())
-                            && Sight.isCalled(node, name)
+                            && VisibleScene.isCalled(node, name)
                             && node.localToScreen(node.getLayoutBounds()).contains(spot)));
             boolean moved = !button && !spot.equals(aim.get());
             if (!moved || tries == 3) {
@@ -94,9 +94,9 @@ final class Pointer {
     private void uncover(Point2D spot, String name) {
         for (Node notice : List.copyOf(stage.getScene().getRoot().lookupAll(".toast"))) {
             if (notice.localToScreen(notice.getBoundsInLocal()).contains(spot)
-                    && Sight.nodes(notice).noneMatch(node -> Sight.isCalled(node, name))) {
+                    && VisibleScene.nodes(notice).noneMatch(node -> VisibleScene.isCalled(node, name))) {
                 ((ButtonBase) notice.lookup(".quiet")).fire();
-                Sight.layOut(stage.getScene());
+                VisibleScene.layOut(stage.getScene());
                 uncover(spot, name);
                 return;
             }

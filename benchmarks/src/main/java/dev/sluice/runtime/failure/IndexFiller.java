@@ -4,12 +4,18 @@ import dev.sluice.domain.engine.Outcome;
 import dev.sluice.domain.engine.Verdict;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.json.Json;
-import dev.sluice.runtime.execution.Attempt;
-import dev.sluice.runtime.execution.History;
-import dev.sluice.runtime.execution.Message;
-import dev.sluice.runtime.execution.Processed;
-import dev.sluice.runtime.pipeline.LivePipeline;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.failure.index.FailureIndex;
+import dev.sluice.runtime.failure.index.FailureIndexWriter;
+import dev.sluice.runtime.failure.log.LocatedLog;
+import dev.sluice.runtime.failure.log.LogKeys;
+import dev.sluice.runtime.failure.log.LogRef;
+import dev.sluice.runtime.failure.log.PipelineFailureScope;
 import dev.sluice.runtime.platform.mongo.Mongo;
+import dev.sluice.runtime.work.Attempt;
+import dev.sluice.runtime.work.DeliveryHistory;
+import dev.sluice.runtime.work.Message;
+import dev.sluice.runtime.work.MessageResult;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Gatherers;
@@ -19,21 +25,21 @@ import java.util.stream.Gatherers;
  * that is measured reads them. It shares the index's package so that the product needs no such door.
  */
 public final class IndexFiller {
-    private final Ledger ledger;
+    private final FailureIndexWriter ledger;
     private final Attempt attempt;
-    private final Shelf shelf;
+    private final PipelineFailureScope shelf;
 
     public IndexFiller(Mongo mongo, LivePipeline pipeline) {
-        this.ledger = Index.open(mongo).ledger();
+        this.ledger = FailureIndex.open(mongo).writer();
         this.attempt = new Attempt(pipeline, "EventWorkflow", "bench", "bench");
-        this.shelf = Shelf.of(pipeline.ids());
+        this.shelf = PipelineFailureScope.of(pipeline.ids());
     }
 
     /** Each message must fail in the engine, and is taken to have done so when it was received. */
     public void add(List<Message> messages) {
         messages.stream()
                 .map(this::sighting)
-                .gather(Gatherers.windowFixed(Ledger.BATCH))
+                .gather(Gatherers.windowFixed(FailureIndexWriter.BATCH))
                 .forEach(batch -> ledger.change(
                         shelf,
                         batch.stream()
@@ -41,17 +47,18 @@ public final class IndexFiller {
                                 .toList(),
                         (open, _) -> batch.stream()
                                 .mapToInt(sighting ->
-                                        open.apply(sighting.log().messageId()).adopt(List.of(sighting)))
+                                        open.apply(sighting.log().messageId()).addFoundLogs(List.of(sighting)))
                                 .sum()));
     }
 
-    private Sighting sighting(Message message) {
+    private LocatedLog sighting(Message message) {
         var failed =
                 (Outcome.Failed) message.outcomes(attempt.pipeline().pipeline()).getFirst();
-        FailureLog log = attempt.logs(new Processed(message, Verdict.FAILED, List.of(failed), List.of(), History.NONE))
+        FailureLog log = attempt.logs(
+                        new MessageResult(message, Verdict.FAILED, List.of(failed), List.of(), DeliveryHistory.NONE))
                 .getFirst();
         Instant at = message.metadata().receivedAt();
         String key = LogKeys.of(shelf, message.id(), attempt.activityName(failed.stage()), at);
-        return new Sighting(LogRef.of(key, log, Json.bytes(log).length), log).movedTo(key, at);
+        return new LocatedLog(LogRef.of(key, log, Json.bytes(log).length), log).movedTo(key, at);
     }
 }

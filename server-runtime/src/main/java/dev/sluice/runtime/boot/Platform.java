@@ -2,14 +2,15 @@ package dev.sluice.runtime.boot;
 
 import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.domain.home.Home;
-import dev.sluice.runtime.platform.health.Health;
+import dev.sluice.runtime.platform.health.HealthMonitor;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.queue.FileQueue;
 import dev.sluice.runtime.platform.secret.Vault;
 import dev.sluice.runtime.platform.settings.Settings;
+import dev.sluice.runtime.platform.startup.ListenerPlan;
 import dev.sluice.runtime.platform.store.ObjectStore;
 import dev.sluice.runtime.platform.temporal.Temporal;
-import dev.sluice.runtime.platform.web.Listener;
+import dev.sluice.runtime.platform.web.HttpListener;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -22,10 +23,10 @@ public final class Platform {
     private final Door door;
     private final Supplier<List<RuntimeApi.Service>> services;
 
-    record Clients(Mongo mongo, ObjectStore objects, Temporal temporal, FileQueue fileQueue, Health health) {}
+    record Clients(Mongo mongo, ObjectStore objects, Temporal temporal, FileQueue fileQueue, HealthMonitor health) {}
 
     /** Where the runtime listens, and the tokens that let a caller in. */
-    record Door(Entrance entrance, String adminToken, String webhookToken) {
+    record Door(ListenerPlan entrance, String adminToken, String webhookToken) {
         @Override
         public String toString() {
             return entrance.url();
@@ -75,7 +76,7 @@ public final class Platform {
         return clients.fileQueue();
     }
 
-    public Health health() {
+    public HealthMonitor health() {
         return clients.health();
     }
 
@@ -97,7 +98,7 @@ public final class Platform {
         return door.entrance().port();
     }
 
-    List<Listener> listeners() {
+    List<HttpListener> listeners() {
         return door.entrance().listeners();
     }
 

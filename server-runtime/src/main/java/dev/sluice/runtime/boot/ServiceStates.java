@@ -1,11 +1,12 @@
 package dev.sluice.runtime.boot;
 
 import dev.sluice.domain.api.RuntimeApi;
-import dev.sluice.runtime.platform.health.Pulse;
+import dev.sluice.runtime.platform.health.ServiceProbe;
 import dev.sluice.runtime.platform.service.Ports;
 import dev.sluice.runtime.platform.service.Program;
 import dev.sluice.runtime.platform.service.Supervisor;
-import dev.sluice.runtime.platform.temporal.Refusals;
+import dev.sluice.runtime.platform.startup.Credentials;
+import dev.sluice.runtime.platform.temporal.TemporalDiagnosis;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -18,27 +19,27 @@ record ServiceStates(Supervisor supervisor, Platform.Clients clients, Credential
         return List.of(
                 state(
                         Program.MONGODB,
-                        clients.mongo().pulse(),
+                        clients.mongo().probe(),
                         () -> clients.mongo().client().getClusterDescription().hasWritableServer()),
                 state(
                         Program.MINIO,
-                        clients.objects().pulse(),
+                        clients.objects().probe(),
                         () -> answers(credentials.s3().endpoint())),
                 state(
                         Program.TEMPORAL,
-                        clients.temporal().pulse(),
+                        clients.temporal().probe(),
                         () -> answers("grpc://" + credentials.temporalAddress())
-                                && Refusals.by(clients.temporal()).isEmpty()),
-                seen("activemq", clients.fileQueue().answers()));
+                                && TemporalDiagnosis.of(clients.temporal()).isEmpty()),
+                seen("activemq", clients.fileQueue().isReachable()));
     }
 
-    private RuntimeApi.Service state(Program program, Pulse pulse, BooleanSupplier answers) {
+    private RuntimeApi.Service state(Program program, ServiceProbe pulse, BooleanSupplier answers) {
         return supervisor
                 .status(program)
-                .map(own -> own.state().equals("running") && pulse.isSilent()
+                .map(own -> own.state().equals("running") && pulse.isUnresponsive()
                         ? new RuntimeApi.Service(own.name(), "unreachable", own.pid())
                         : own)
-                .orElseGet(() -> seen(program.service(), !pulse.isSilent() && answers.getAsBoolean()));
+                .orElseGet(() -> seen(program.service(), !pulse.isUnresponsive() && answers.getAsBoolean()));
     }
 
     private static RuntimeApi.Service seen(String name, boolean answers) {
@@ -50,7 +51,7 @@ record ServiceStates(Supervisor supervisor, Platform.Clients clients, Credential
         String authority = url.replaceFirst("^\\w+://", "").replace("/", "");
         int colon = authority.lastIndexOf(':');
         return colon > authority.lastIndexOf(']')
-                ? Ports.answers(authority.substring(0, colon), Integer.parseInt(authority.substring(colon + 1)))
-                : Ports.answers(authority, url.startsWith("https:") ? 443 : 80);
+                ? Ports.isListening(authority.substring(0, colon), Integer.parseInt(authority.substring(colon + 1)))
+                : Ports.isListening(authority, url.startsWith("https:") ? 443 : 80);
     }
 }

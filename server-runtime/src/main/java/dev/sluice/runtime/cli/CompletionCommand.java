@@ -1,5 +1,7 @@
 package dev.sluice.runtime.cli;
 
+import dev.sluice.runtime.cli.terminal.Exit;
+import dev.sluice.runtime.cli.terminal.Terminal;
 import java.util.concurrent.Callable;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;

@@ -1,7 +1,10 @@
 package dev.sluice.runtime.cli;
 
-import dev.sluice.domain.name.PipelineRef;
-import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.runtime.cli.terminal.ErrorReporter;
+import dev.sluice.runtime.cli.terminal.FailFastOutput;
+import dev.sluice.runtime.cli.terminal.Terminal;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -35,8 +38,8 @@ public final class Main {
             int status = commands(terminal).execute(arguments);
             terminal.out().flush();
             return status;
-        } catch (ResultStream.Failed | Error e) {
-            return Faults.report(e, terminal);
+        } catch (FailFastOutput.WriteException | Error e) {
+            return ErrorReporter.report(e, terminal);
         }
     }
 
@@ -50,8 +53,8 @@ public final class Main {
                 .setUsageHelpWidth(100)
                 .registerConverter(ProjectRef.class, plainly(ProjectRef::parse))
                 .registerConverter(PipelineRef.class, plainly(PipelineRef::parse))
-                .setParameterExceptionHandler((e, _) -> Faults.wrongUsage(e, terminal))
-                .setExecutionExceptionHandler((e, _, _) -> Faults.report(e, terminal));
+                .setParameterExceptionHandler((e, _) -> ErrorReporter.wrongUsage(e, terminal))
+                .setExecutionExceptionHandler((e, _, _) -> ErrorReporter.report(e, terminal));
         addHeadings(root);
         return root;
     }

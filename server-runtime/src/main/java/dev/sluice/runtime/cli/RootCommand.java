@@ -1,7 +1,36 @@
 package dev.sluice.runtime.cli;
 
-import dev.sluice.domain.home.Launch;
+import dev.sluice.domain.home.ConsoleLaunch;
 import dev.sluice.domain.home.RuntimeAddress;
+import dev.sluice.runtime.cli.catalog.ApplyCommand;
+import dev.sluice.runtime.cli.catalog.ExportCommand;
+import dev.sluice.runtime.cli.catalog.KeyCommand;
+import dev.sluice.runtime.cli.catalog.ProjectCommand;
+import dev.sluice.runtime.cli.failures.DraftCommand;
+import dev.sluice.runtime.cli.failures.FailuresCommand;
+import dev.sluice.runtime.cli.files.IngestCommand;
+import dev.sluice.runtime.cli.files.PreviewCommand;
+import dev.sluice.runtime.cli.files.RunsCommand;
+import dev.sluice.runtime.cli.server.BackupCommand;
+import dev.sluice.runtime.cli.server.ConsoleProcess;
+import dev.sluice.runtime.cli.server.CredentialsCommand;
+import dev.sluice.runtime.cli.server.DemoCommand;
+import dev.sluice.runtime.cli.server.DoctorCommand;
+import dev.sluice.runtime.cli.server.ForegroundRuntime;
+import dev.sluice.runtime.cli.server.RestoreCommand;
+import dev.sluice.runtime.cli.server.RuntimeOptions;
+import dev.sluice.runtime.cli.server.ServeCommand;
+import dev.sluice.runtime.cli.server.StatusCommand;
+import dev.sluice.runtime.cli.server.StopCommand;
+import dev.sluice.runtime.cli.terminal.ErrorReporter;
+import dev.sluice.runtime.cli.terminal.Exit;
+import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.users.AuditCommand;
+import dev.sluice.runtime.cli.users.LoginCommand;
+import dev.sluice.runtime.cli.users.LogoutCommand;
+import dev.sluice.runtime.cli.users.TokenCommand;
+import dev.sluice.runtime.cli.users.UserCommand;
+import dev.sluice.runtime.cli.users.WhoamiCommand;
 import java.nio.file.Files;
 import java.util.Objects;
 import java.util.Optional;
@@ -46,11 +75,11 @@ import picocli.CommandLine.ScopeType;
             AuditCommand.class,
             CompletionCommand.class,
         })
-final class RootCommand implements Callable<Integer> {
+public final class RootCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Mixin
-    RuntimeOptions options;
+    public RuntimeOptions options;
 
     @Option(
             names = {"-h", "--help"},
@@ -74,59 +103,60 @@ final class RootCommand implements Callable<Integer> {
             terminal.out().println("sluice " + Objects.requireNonNullElse(number, "(not packaged)"));
             return Exit.DONE;
         }
-        Optional<String> obstacle = ConsoleWindow.obstacle(terminal);
+        Optional<String> obstacle = ConsoleProcess.unavailableReason(terminal);
         if (obstacle.isPresent()) {
             return withoutConsole(obstacle.get());
         }
         if (terminal.remote()) {
-            Foreground.alreadyRunning(terminal).ifPresent(this::announce);
+            ForegroundRuntime.alreadyRunning(terminal).ifPresent(this::announce);
         } else if (wantsOwnRuntime()) {
-            return startBehind(ConsoleWindow.open(terminal, options, true));
+            return startBehind(ConsoleProcess.open(terminal, options, true));
         }
-        ConsoleWindow.open(terminal, options, false).awaitClose();
+        ConsoleProcess.open(terminal, options, false).awaitClose();
         return Exit.DONE;
     }
 
     /** Someone who only works on a team's runtime should not have one started, and its services fetched, each time. */
     private boolean wantsOwnRuntime() {
-        return !options.arguments().isEmpty() || !Files.exists(Launch.chosenProfile(Launch.folderIn(terminal.home())));
+        return !options.arguments().isEmpty()
+                || !Files.exists(ConsoleLaunch.chosenProfile(ConsoleLaunch.folderIn(terminal.home())));
     }
 
     private int withoutConsole(String why) throws InterruptedException {
-        Optional<RuntimeAddress> running = Foreground.alreadyRunning(terminal);
+        Optional<RuntimeAddress> running = ForegroundRuntime.alreadyRunning(terminal);
         if (running.isPresent()) {
             announce(running.get());
             terminal.say(why);
             return Exit.DONE;
         }
         terminal.say(why + " Running as `sluice serve`.");
-        return Foreground.run(terminal, options, runtime -> {
+        return ForegroundRuntime.run(terminal, options, runtime -> {
             runtime.awaitStop();
             return Exit.DONE;
         });
     }
 
     /** After a failed start the window stays, with the reason and a way to try again. */
-    private int startBehind(ConsoleWindow console) throws InterruptedException {
+    private int startBehind(ConsoleProcess console) throws InterruptedException {
         try {
-            Optional<RuntimeAddress> running = Foreground.alreadyRunning(terminal);
+            Optional<RuntimeAddress> running = ForegroundRuntime.alreadyRunning(terminal);
             if (running.isEmpty()) {
-                return Foreground.run(terminal, options, console, runtime -> {
-                    console.tell(Launch.Note.done());
-                    console.sayWhenClosed();
+                return ForegroundRuntime.run(terminal, options, console, runtime -> {
+                    console.send(ConsoleLaunch.TaskUpdate.done());
+                    console.reportWhenClosed();
                     runtime.awaitStop();
                     return Exit.DONE;
                 });
             }
             announce(running.get());
         } catch (ParameterException e) {
-            console.signalled();
+            console.onSignal();
             throw e;
         } catch (RuntimeException | Error e) {
-            console.tell(Launch.Note.failed(Faults.message(e)));
+            console.send(ConsoleLaunch.TaskUpdate.failed(ErrorReporter.message(e)));
             throw e;
         }
-        console.tell(Launch.Note.done());
+        console.send(ConsoleLaunch.TaskUpdate.done());
         console.awaitClose();
         return Exit.DONE;
     }

@@ -1,6 +1,5 @@
 package dev.sluice.runtime.failure;
 
-import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.api.FailureApi.CountRequest;
 import dev.sluice.domain.api.FailureApi.Counted;
@@ -13,9 +12,24 @@ import dev.sluice.domain.api.FailureApi.Page;
 import dev.sluice.domain.api.FailureApi.PageRequest;
 import dev.sluice.domain.api.FailureApi.Progress;
 import dev.sluice.domain.api.FailureApi.StatusChange;
+import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
-import dev.sluice.domain.record.Values;
+import dev.sluice.domain.model.record.Values;
+import dev.sluice.runtime.failure.export.FailureExporter;
+import dev.sluice.runtime.failure.index.FailedRecordState;
+import dev.sluice.runtime.failure.index.FailureIndex;
+import dev.sluice.runtime.failure.index.IndexedFailure;
+import dev.sluice.runtime.failure.index.Reindexer;
+import dev.sluice.runtime.failure.log.LogBucket;
+import dev.sluice.runtime.failure.log.LogRef;
+import dev.sluice.runtime.failure.log.PipelineFailureScope;
+import dev.sluice.runtime.failure.log.StoredLog;
+import dev.sluice.runtime.failure.query.CauseReport;
+import dev.sluice.runtime.failure.query.FailureAccess;
+import dev.sluice.runtime.failure.query.FailureFinder;
+import dev.sluice.runtime.failure.query.FailureQuery;
+import dev.sluice.runtime.failure.query.FailureScopes;
 import dev.sluice.runtime.platform.web.Routes;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,42 +42,42 @@ import java.util.stream.Stream;
 final class FailureRoutes {
     private static final int LONGEST_NOTE = 1000;
 
-    private final Index index;
-    private final Shelves shelves;
-    private final Finder finder;
+    private final FailureIndex index;
+    private final FailureScopes shelves;
+    private final FailureFinder finder;
     private final LogBucket bucket;
     private final CauseReport causes;
 
-    FailureRoutes(Index index, Shelves shelves, Finder finder, LogBucket bucket) {
+    FailureRoutes(FailureIndex index, FailureScopes shelves, FailureFinder finder, LogBucket bucket) {
         this.index = index;
         this.shelves = shelves;
         this.finder = finder;
         this.bucket = bucket;
-        this.causes = new CauseReport(index.tallies(), index.failures(), finder);
+        this.causes = new CauseReport(index.totals(), index.failures(), finder);
     }
 
     void addTo(Routes routes, FailureAccess access) {
-        var exports = new Exports(shelves, finder, bucket);
+        var exports = new FailureExporter(shelves, finder, bucket);
         routes.serve(FailureApi.TREE, _ -> shelves.tree(access::visible));
         routes.serve(FailureApi.CAUSES, selection -> causes.of(query(selection)));
         routes.serve(FailureApi.PAGE, this::page);
         routes.serve(FailureApi.MESSAGES, this::messages);
         routes.serve(FailureApi.COUNT, this::count);
         routes.serve(FailureApi.DETAIL, this::detail);
-        routes.about(failure -> access.subject(failure.id()), FailureApi.DETAIL);
+        routes.resolveSubject(failure -> access.subject(failure.id()), FailureApi.DETAIL);
         routes.serve(FailureApi.ARCHIVE, change -> move(change, FailureStatus.OPEN, FailureStatus.ARCHIVED));
         routes.serve(FailureApi.RESTORE, change -> move(change, FailureStatus.ARCHIVED, FailureStatus.OPEN));
         routes.stream(FailureApi.EXPORT, export -> exports.of(query(export.selection()), export));
         routes.serve(FailureApi.REINDEX, new Reindexer(index, bucket)::next);
     }
 
-    private Query query(Selection selection) {
+    private FailureQuery query(Selection selection) {
         return finder.query(shelves.require(selection.pipeline()), selection);
     }
 
     private Page page(PageRequest request) {
         List<Failure> found = new ArrayList<>();
-        Progress progress = finder.walk(
+        Progress progress = finder.scan(
                 query(request.selection()),
                 request.after(),
                 FailureApi.pageSize(request.limit()),
@@ -72,20 +86,20 @@ final class FailureRoutes {
     }
 
     private Messages messages(PageRequest request) {
-        Query query = query(request.selection());
-        List<Indexed> found = new ArrayList<>();
-        Progress progress = finder.walk(
+        FailureQuery query = query(request.selection());
+        List<IndexedFailure> found = new ArrayList<>();
+        Progress progress = finder.scan(
                 query,
                 request.after(),
                 FailureApi.pageSize(request.limit()),
                 part -> found.addAll(finder.oneForEachRecord(query, part)));
-        Map<String, DossierState> states = index.dossiers()
+        Map<String, FailedRecordState> states = index.records()
                 .byIds(found.stream()
-                        .map(failure -> Indexed.dossierId(failure.id()))
+                        .map(failure -> IndexedFailure.recordId(failure.id()))
                         .toList());
         return new Messages(
                 found.stream()
-                        .flatMap(failure -> Stream.ofNullable(states.get(Indexed.dossierId(failure.id())))
+                        .flatMap(failure -> Stream.ofNullable(states.get(IndexedFailure.recordId(failure.id())))
                                 .map(state ->
                                         new FailedMessage(failure.messageId(), failure.view(), state.summaries())))
                         .toList(),
@@ -93,26 +107,26 @@ final class FailureRoutes {
     }
 
     private Counted count(CountRequest request) {
-        Query query = query(request.selection());
-        if (query.isTallied() && request.after() == null) {
+        FailureQuery query = query(request.selection());
+        if (query.isAnsweredByTotals() && request.after() == null) {
             FailureApi.Causes grouped = causes.of(query);
             if (grouped.complete()) {
                 return new Counted(grouped.total(), new Progress(grouped.total(), grouped.total(), null));
             }
         }
         var count = new AtomicLong();
-        Progress progress = finder.walk(query, request.after(), Long.MAX_VALUE, part -> count.addAndGet(part.size()));
+        Progress progress = finder.scan(query, request.after(), Long.MAX_VALUE, part -> count.addAndGet(part.size()));
         return new Counted(count.get(), progress);
     }
 
     private Detail detail(OfFailure request) {
         Supplier<ApiException> missing = () -> ApiException.notFound(
-                "There is no failure " + Values.cut(request.id(), 80) + ". Retention may have deleted it.");
-        DossierState state =
-                index.dossiers().byId(Indexed.dossierId(request.id())).orElseThrow(missing);
-        Shelf shelf =
-                index.tallies().totals(state.pipeline()).orElseThrow(missing).shelf();
-        Indexed failure = index.failures().byIds(shelf, List.of(request.id())).stream()
+                "There is no failure " + Values.truncate(request.id(), 80) + ". Retention may have deleted it.");
+        FailedRecordState state =
+                index.records().byId(IndexedFailure.recordId(request.id())).orElseThrow(missing);
+        PipelineFailureScope shelf =
+                index.totals().totals(state.pipeline()).orElseThrow(missing).scope();
+        IndexedFailure failure = index.failures().byIds(shelf, List.of(request.id())).stream()
                 .findFirst()
                 .orElseThrow(missing);
         LogRef log = request.objectKey() == null
@@ -142,20 +156,21 @@ final class FailureRoutes {
         if (note != null && note.length() > LONGEST_NOTE) {
             throw ApiException.invalid("A note can have at most 1,000 characters. Shorten it.");
         }
-        Query query = query(change.selection().onlyWith(from));
+        FailureQuery query = query(change.selection().restrictedTo(from));
         var moved = new AtomicLong();
-        Progress progress = finder.walk(
+        Progress progress = finder.scan(
                 query,
                 change.after(),
                 Long.MAX_VALUE,
-                part -> moved.addAndGet(index.ledger()
+                part -> moved.addAndGet(index.writer()
                         .change(
-                                query.shelf(),
-                                part.stream().map(Indexed::messageId).toList(),
+                                query.scope(),
+                                part.stream().map(IndexedFailure::messageId).toList(),
                                 (open, _) -> {
                                     long count = 0;
-                                    for (Indexed failure : part) {
-                                        count += open.apply(failure.messageId()).move(failure.id(), from, to, note)
+                                    for (IndexedFailure failure : part) {
+                                        count += open.apply(failure.messageId())
+                                                        .changeStatus(failure.id(), from, to, note)
                                                 ? 1
                                                 : 0;
                                     }

@@ -1,13 +1,20 @@
 package dev.sluice.runtime.failure;
 
 import dev.sluice.domain.failure.Selection;
-import dev.sluice.runtime.execution.FailureRecorder;
-import dev.sluice.runtime.pipeline.Holdings;
-import dev.sluice.runtime.pipeline.Pipelines;
+import dev.sluice.runtime.catalog.deletion.PendingWork;
+import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.catalog.tenant.Tenants;
+import dev.sluice.runtime.failure.index.FailureIndex;
+import dev.sluice.runtime.failure.log.LogBucket;
+import dev.sluice.runtime.failure.query.FailureAccess;
+import dev.sluice.runtime.failure.query.FailureFinder;
+import dev.sluice.runtime.failure.query.FailureScopes;
+import dev.sluice.runtime.failure.query.FailureSummaries;
+import dev.sluice.runtime.failure.query.OwnRuns;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.store.ObjectStore;
 import dev.sluice.runtime.platform.web.Routes;
-import dev.sluice.runtime.tenant.Tenants;
+import dev.sluice.runtime.work.FailureRecorder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Executors;
@@ -21,27 +28,27 @@ import org.slf4j.LoggerFactory;
 public final class Failures implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
 
-    private final Recorder recorder;
-    private final Retention retention;
-    private final FailedRecords records;
+    private final IndexingRecorder recorder;
+    private final FailureRetention retention;
+    private final ReplayableRecords records;
     private final FailureRoutes routes;
     private final FailureAccess access;
-    private final Holdings holdings;
-    private final Standings standings;
+    private final PendingWork holdings;
+    private final FailureSummaries summaries;
     private final ScheduledExecutorService housekeeper = Executors.newSingleThreadScheduledExecutor(
             Thread.ofVirtual().name("failure-retention").factory());
 
     public Failures(Mongo mongo, ObjectStore objects, Tenants tenants, Pipelines pipelines, OwnRuns ownRuns) {
-        Index index = Index.open(mongo);
+        FailureIndex index = FailureIndex.open(mongo);
         var bucket = new LogBucket(objects);
-        var shelves = new Shelves(tenants, pipelines, index.tallies());
-        var finder = new Finder(index.failures(), index.dossiers(), index.tallies(), bucket);
-        this.retention = new Retention(index.ledger(), index.dossiers(), index.tallies(), finder, bucket);
-        this.recorder = new Recorder(index.ledger(), index.dossiers(), bucket, retention);
-        this.records = new FailedRecords(index, shelves, finder, bucket, recorder);
+        var shelves = new FailureScopes(tenants, pipelines, index.totals());
+        var finder = new FailureFinder(index.failures(), index.records(), index.totals(), bucket);
+        this.retention = new FailureRetention(index.writer(), index.records(), index.totals(), finder, bucket);
+        this.recorder = new IndexingRecorder(index.writer(), index.records(), bucket, retention);
+        this.records = new ReplayableRecords(index, shelves, finder, bucket, recorder);
         this.access = new FailureAccess(index, shelves, ownRuns);
         this.holdings = new OpenFailures(index, finder);
-        this.standings = new Standings(index, bucket);
+        this.summaries = new FailureSummaries(index, bucket);
         this.routes = new FailureRoutes(index, shelves, finder, bucket);
     }
 
@@ -49,15 +56,15 @@ public final class Failures implements AutoCloseable {
         return recorder;
     }
 
-    public FailedRecords records() {
+    public ReplayableRecords records() {
         return records;
     }
 
-    public Standings standings() {
-        return standings;
+    public FailureSummaries summaries() {
+        return summaries;
     }
 
-    public Holdings holdings() {
+    public PendingWork holdings() {
         return holdings;
     }
 
@@ -75,7 +82,7 @@ public final class Failures implements AutoCloseable {
      *
      * @param alongside gets each cutoff, to delete what else should not outlive the logs
      */
-    public void keepHouse(int retentionDays, Consumer<Instant> alongside) {
+    public void startRetention(int retentionDays, Consumer<Instant> alongside) {
         var _ = housekeeper.scheduleWithFixedDelay(() -> tidy(retentionDays, alongside), 0, 1, TimeUnit.HOURS);
     }
 

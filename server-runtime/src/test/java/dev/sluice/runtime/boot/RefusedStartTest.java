@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.runtime.platform.home.HomeFormat;
 import dev.sluice.runtime.platform.home.PrivateFiles;
-import dev.sluice.runtime.platform.service.Leftovers;
+import dev.sluice.runtime.platform.service.OrphanedServices;
 import dev.sluice.runtime.testkit.Cli;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.io.IOException;
@@ -68,7 +68,7 @@ class RefusedStartTest {
             assertThat(bare.err())
                     .contains("Running as `sluice serve`", "Temporal ended with status 7", log.toString());
             assertThat(log).hasContent("No room");
-            assertThat(Leftovers.in(runtime.home())).isEmpty();
+            assertThat(OrphanedServices.in(runtime.home())).isEmpty();
         }
     }
 }

@@ -3,6 +3,8 @@ package dev.sluice.runtime.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.domain.home.Home;
+import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.TextTable;
 import dev.sluice.runtime.platform.home.PrivateFiles;
 import dev.sluice.runtime.testkit.Cli;
 import java.io.ByteArrayOutputStream;
@@ -124,7 +126,7 @@ class CommandLineTest {
 
     @Test
     void aTableIsAlignedAndCannotSteerTheTerminal() {
-        assertThat(Table.lines(
+        assertThat(TextTable.lines(
                         List.of("FILE", "READ", "NOTE"),
                         List.of(List.of("東京.csv", 1_234_567L, "a\033[2J\nb"), Arrays.asList("a", 5, null))))
                 .containsExactly("FILE           READ  NOTE", "東京.csv  1,234,567  a [2J b", "a                 5");

@@ -8,10 +8,10 @@ import static org.awaitility.Awaitility.await;
 import dev.sluice.domain.api.KeyApi;
 import dev.sluice.domain.api.ReplayApi.Job;
 import dev.sluice.runtime.testkit.Cli;
-import dev.sluice.runtime.testkit.EventSender;
+import dev.sluice.runtime.testkit.EventClient;
 import dev.sluice.runtime.testkit.FailingProject;
-import dev.sluice.runtime.testkit.FileRig;
-import dev.sluice.runtime.testkit.Seaweed;
+import dev.sluice.runtime.testkit.FileProject;
+import dev.sluice.runtime.testkit.SeaweedServer;
 import dev.sluice.runtime.testkit.StandaloneMongo;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.util.List;
@@ -23,16 +23,16 @@ import org.junit.jupiter.api.Test;
 /** Two processes on the least that will do: a standalone mongod, and an S3 store with no versions or notifications. */
 class PlainServicesTest {
     private static StandaloneMongo mongo;
-    private static Seaweed store;
-    private static Deployment deployment;
+    private static SeaweedServer store;
+    private static TestDeployment deployment;
     private static TestRuntime one;
     private static TestRuntime two;
 
     @BeforeAll
     static void start() {
-        store = new Seaweed();
+        store = new SeaweedServer();
         mongo = new StandaloneMongo();
-        deployment = new Deployment();
+        deployment = new TestDeployment();
         store.settings().forEach(deployment::set);
         deployment.set("mongodb.uri", mongo.uri());
         deployment.set("cache.ttlSeconds", 2);
@@ -64,19 +64,19 @@ class PlainServicesTest {
 
     @Test
     void aRevokedKeyIsRefusedAtOnceWhereItWasRevokedAndInTimeByTheOther() {
-        var rig = new FileRig(one).define(FileRig.TYPED);
+        var rig = new FileProject(one).define(FileProject.TYPED);
         KeyApi.CreatedKey key =
                 one.api().call(KeyApi.CREATE, new KeyApi.NewKey(rig.pipeline().project(), null));
-        try (var toOne = new EventSender(one, key.key());
-                var toTwo = new EventSender(two, key.key())) {
+        try (var toOne = new EventClient(one, key.key());
+                var toTwo = new EventClient(two, key.key())) {
             toOne.send(rig.code(), "{\"n\": 1}").messageId();
-            await().atMost(FileRig.PATIENCE)
+            await().atMost(FileProject.PATIENCE)
                     .until(() -> toTwo.send(rig.code(), "{\"n\": 2}").status() == 200);
 
             one.api().call(KeyApi.REVOKE, new KeyApi.OfKey(key.info().id()));
 
             assertThat(toOne.send(rig.code(), "{\"n\": 1}").status()).isEqualTo(401);
-            await().atMost(FileRig.PATIENCE)
+            await().atMost(FileProject.PATIENCE)
                     .until(() -> toTwo.send(rig.code(), "{\"n\": 2}").status() == 401);
         }
     }
@@ -85,10 +85,10 @@ class PlainServicesTest {
     void eventsAndRowsFailOnceAndAreReplayedOnce() throws Exception {
         try (var project = new FailingProject(one)) {
             project.define("schema: {fields: [{name: close, type: decimal}]}");
-            var rig = new FileRig(one, project.pipeline);
+            var rig = new FileProject(one, project.pipeline);
 
             project.fail(records(40, "\"n/a\""));
-            assertThat(FileRig.summary(rig.load(FileRig.csv(1, 600, n -> n % 2 == 0))))
+            assertThat(FileProject.summary(rig.load(FileProject.csv(1, 600, n -> n % 2 == 0))))
                     .isEqualTo("partial 600=300+0+300");
             assertThat(project.logs()).hasSize(340);
 
@@ -102,12 +102,12 @@ class PlainServicesTest {
 
     @Test
     void aFileThatIsOverwrittenIsLoadedAgainThoughTheStoreKeepsNoVersions() {
-        var rig = new FileRig(one).define(FileRig.TYPED);
+        var rig = new FileProject(one).define(FileProject.TYPED);
         String key = rig.key("daily", "csv");
-        rig.put(key, FileRig.csv(1, 2));
+        rig.put(key, FileProject.csv(1, 2));
         String first = rig.settled(key).runId();
 
-        rig.put(key, FileRig.csv(3, 5));
+        rig.put(key, FileProject.csv(3, 5));
 
         rig.when(key, run -> !run.runId().equals(first) && !run.status().isActive());
         assertThat(rig.numbers()).containsExactlyInAnyOrder(1, 2, 3, 4, 5);

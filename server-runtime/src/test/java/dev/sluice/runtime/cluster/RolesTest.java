@@ -6,16 +6,16 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RuntimeApi;
-import dev.sluice.runtime.boot.Logs;
 import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.home.RuntimeLog;
 import dev.sluice.runtime.platform.settings.Settings.TemporalAccess;
-import dev.sluice.runtime.platform.temporal.Refusals;
 import dev.sluice.runtime.platform.temporal.Temporal;
-import dev.sluice.runtime.testkit.EventSender;
-import dev.sluice.runtime.testkit.FileRig;
+import dev.sluice.runtime.platform.temporal.TemporalDiagnosis;
+import dev.sluice.runtime.testkit.EventClient;
+import dev.sluice.runtime.testkit.FileProject;
+import dev.sluice.runtime.testkit.PipelineOverview;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
-import dev.sluice.runtime.testkit.Watched;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -32,22 +32,22 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A process for each role, with a Temporal that wants TLS, a client certificate and an API key. */
 class RolesTest {
-    private static Authority authority;
-    private static TemporalFront front;
-    private static Deployment deployment;
+    private static TestCertificateAuthority authority;
+    private static TemporalTlsProxy front;
+    private static TestDeployment deployment;
 
     @BeforeAll
     static void guardTemporal(@TempDir Path folder) throws Exception {
-        authority = new Authority(folder);
-        front = new TemporalFront(SharedRuntime.get().credentials().temporalAddress(), authority);
-        deployment = new Deployment();
+        authority = new TestCertificateAuthority(folder);
+        front = new TemporalTlsProxy(SharedRuntime.get().credentials().temporalAddress(), authority);
+        deployment = new TestDeployment();
         deployment.set("temporal.address", front.address());
         deployment.set("temporal.caFile", authority.certificate("ca").toString());
         deployment.set(
                 "temporal.certificateFile", authority.certificate("client").toString());
         deployment.set("temporal.keyFile", authority.key("client").toString());
-        deployment.set("temporal.serverName", Authority.SERVER_NAME);
-        deployment.set("temporal.apiKey", TemporalFront.API_KEY);
+        deployment.set("temporal.serverName", TestCertificateAuthority.SERVER_NAME);
+        deployment.set("temporal.apiKey", TemporalTlsProxy.API_KEY);
     }
 
     @AfterAll
@@ -59,16 +59,16 @@ class RolesTest {
     @Test
     void eachRoleDoesItsPartAndNoOther() throws Exception {
         TestRuntime api = deployment.start("--roles", "api");
-        var rig = new FileRig(api).define(FileRig.TYPED + ", \"processorId\": \"reports\"");
+        var rig = new FileProject(api).define(FileProject.TYPED + ", \"processorId\": \"reports\"");
         String apiKey = api.createKey(rig.pipeline().project());
         String file = rig.key("march", "csv");
-        rig.put(file, FileRig.csv(1, 2));
-        try (var sender = new EventSender(api, apiKey)) {
+        rig.put(file, FileProject.csv(1, 2));
+        try (var sender = new EventClient(api, apiKey)) {
             sender.send(rig.code(), "{\"n\": 3}").messageId();
         }
 
         TestRuntime worker = deployment.start("--roles", "worker");
-        await().atMost(FileRig.PATIENCE)
+        await().atMost(FileProject.PATIENCE)
                 .untilAsserted(() -> assertThat(rig.numbers()).containsExactly(3));
         assertThat(rig.receipts()).as("with no notifier").isEmpty();
         assertAnswersOnlyForItself(worker, "worker", apiKey);
@@ -84,15 +84,15 @@ class RolesTest {
                 .containsExactly(RunApi.Status.QUEUED);
 
         worker.start();
-        assertThat(FileRig.summary(rig.settled(file))).isEqualTo("succeeded 2=2+0+0");
-        await().atMost(FileRig.PATIENCE)
-                .untilAsserted(() ->
-                        assertThat(new Watched(api, rig.pipeline()).counts()).isEqualTo("3+0+0"));
+        assertThat(FileProject.summary(rig.settled(file))).isEqualTo("succeeded 2=2+0+0");
+        await().atMost(FileProject.PATIENCE)
+                .untilAsserted(() -> assertThat(new PipelineOverview(api, rig.pipeline()).counts())
+                        .isEqualTo("3+0+0"));
         for (TestRuntime process : List.of(api, worker, notifier)) {
             assertThat(process.credentials().adminToken()).isEqualTo("admin-token-of-" + deployment.name);
             assertThat(process.credentials().webhookToken()).isEqualTo("webhook-token-of-" + deployment.name);
             assertThat(process.home().secrets().resolve("master-key")).doesNotExist();
-            assertThat(Files.readString(Logs.file(process.home()))).doesNotContain(TemporalFront.API_KEY);
+            assertThat(Files.readString(RuntimeLog.file(process.home()))).doesNotContain(TemporalTlsProxy.API_KEY);
         }
     }
 
@@ -101,8 +101,8 @@ class RolesTest {
         String ca = authority.certificate("ca").toString();
         String own = authority.certificate("client").toString();
         String key = authority.key("client").toString();
-        String name = Authority.SERVER_NAME;
-        var whole = new TemporalAccess(true, ca, own, key, name, TemporalFront.API_KEY);
+        String name = TestCertificateAuthority.SERVER_NAME;
+        var whole = new TemporalAccess(true, ca, own, key, name, TemporalTlsProxy.API_KEY);
 
         assertThat(refusal(deployment.name, whole)).isEmpty();
         assertThat(refusal("nowhere", whole)).get().asString().contains("no namespace nowhere", "temporal.namespace");
@@ -110,15 +110,15 @@ class RolesTest {
                 .get()
                 .asString()
                 .contains("temporal.apiKey");
-        assertThat(refusal(deployment.name, new TemporalAccess(true, null, own, key, name, TemporalFront.API_KEY)))
+        assertThat(refusal(deployment.name, new TemporalAccess(true, null, own, key, name, TemporalTlsProxy.API_KEY)))
                 .get()
                 .asString()
                 .contains("temporal.caFile");
-        assertThat(refusal(deployment.name, new TemporalAccess(true, ca, own, key, null, TemporalFront.API_KEY)))
+        assertThat(refusal(deployment.name, new TemporalAccess(true, ca, own, key, null, TemporalTlsProxy.API_KEY)))
                 .get()
                 .asString()
                 .contains("temporal.serverName");
-        assertThat(refusal(deployment.name, new TemporalAccess(true, ca, null, null, name, TemporalFront.API_KEY)))
+        assertThat(refusal(deployment.name, new TemporalAccess(true, ca, null, null, name, TemporalTlsProxy.API_KEY)))
                 .get()
                 .asString()
                 .contains("temporal.certificateFile");
@@ -141,9 +141,9 @@ class RolesTest {
     /** A slow answer is no refusal, so on a busy machine the question is put again. */
     private static Optional<String> refusal(String namespace, TemporalAccess access) {
         try (var temporal = new Temporal(front.address(), namespace, access)) {
-            return await().atMost(FileRig.PATIENCE)
+            return await().atMost(FileProject.PATIENCE)
                     .until(
-                            () -> Refusals.by(temporal),
+                            () -> TemporalDiagnosis.of(temporal),
                             found -> found.isPresent()
                                     || temporal.workersOn("any").isPresent());
         }
@@ -152,7 +152,7 @@ class RolesTest {
     private static void assertAnswersOnlyForItself(TestRuntime process, String role, String apiKey)
             throws IOException, InterruptedException {
         try (HttpClient http = HttpClient.newHttpClient();
-                var sender = new EventSender(process, apiKey)) {
+                var sender = new EventClient(process, apiKey)) {
             assertThat(http.send(
                                     HttpRequest.newBuilder(URI.create(process.url() + "/health"))
                                             .build(),
@@ -161,7 +161,7 @@ class RolesTest {
                     .isEqualTo(200);
             assertThat(sender.send("any", "{}").refusal()).isEqualTo("404 NOT_FOUND");
         }
-        await().atMost(FileRig.PATIENCE)
+        await().atMost(FileProject.PATIENCE)
                 .untilAsserted(
                         () -> assertThat(process.api().call(RuntimeApi.STATUS).services())
                                 .containsExactly(

@@ -12,14 +12,14 @@ import dev.sluice.domain.api.DeletionApi.Loss;
 import dev.sluice.domain.api.KeyApi;
 import dev.sluice.domain.api.ReplayApi.Job;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.runtime.platform.queue.FileQueue;
-import dev.sluice.runtime.testkit.EventSender;
+import dev.sluice.runtime.testkit.EventClient;
 import dev.sluice.runtime.testkit.FailingProject;
-import dev.sluice.runtime.testkit.FileRig;
+import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.HttpSink;
+import dev.sluice.runtime.testkit.PipelineOverview;
 import dev.sluice.runtime.testkit.TestRuntime;
-import dev.sluice.runtime.testkit.Watched;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -48,13 +48,13 @@ class TwoProcessesTest {
     private static final String GOOD = "{\"symbol\": \"S\", \"close\": 1}";
     private static final String SCHEMA = "schema: {fields: [{name: close, type: decimal}]}";
 
-    private static Deployment deployment;
+    private static TestDeployment deployment;
     private static TestRuntime one;
     private static TestRuntime two;
 
     @BeforeAll
     static void startBothAtOnce() {
-        deployment = new Deployment();
+        deployment = new TestDeployment();
         deployment.set("events.maxBacklog", MAX_BACKLOG);
         var first = CompletableFuture.supplyAsync(
                 () -> deployment.start("--queues", "default,ones"), Thread::startVirtualThread);
@@ -70,7 +70,7 @@ class TwoProcessesTest {
     @Test
     void eachEventIsHandledOnceWhicheverProcessTakesIt() throws Exception {
         try (var project = new FailingProject(one);
-                var toTwo = new EventSender(two, one.createKey(project.project))) {
+                var toTwo = new EventClient(two, one.createKey(project.project))) {
             eventually(() -> assertThat(toTwo.sendBatch("prices", List.of("{}")).status())
                     .isEqualTo(200));
             List<String> ids = atOnce(IntStream.range(0, 100)
@@ -81,7 +81,7 @@ class TwoProcessesTest {
 
             project.awaitOpen(11);
             for (TestRuntime process : List.of(one, two)) {
-                eventually(() -> assertThat(new Watched(process, project.pipeline).counts())
+                eventually(() -> assertThat(new PipelineOverview(process, project.pipeline).counts())
                         .isEqualTo("90+0+11"));
             }
             assertThat(ids).doesNotHaveDuplicates();
@@ -93,7 +93,7 @@ class TwoProcessesTest {
     @Test
     void aPauseOnOneHoldsEventsInBothAndTheBacklogThatOneFilledIsFullForTheOther() {
         try (var project = new FailingProject(one);
-                var toTwo = new EventSender(two, one.createKey(project.project))) {
+                var toTwo = new EventClient(two, one.createKey(project.project))) {
             one.api().call(CatalogApi.SET_STATE, new CatalogApi.NewState(project.pipeline, null, true));
             assertThat(project.sender
                             .sendBatch("prices", Collections.nCopies(MAX_BACKLOG, GOOD))
@@ -101,7 +101,7 @@ class TwoProcessesTest {
                     .isEqualTo(200);
 
             // Far too few tries to fill it alone.
-            await().atMost(FileRig.PATIENCE)
+            await().atMost(FileProject.PATIENCE)
                     .until(() -> toTwo.send("prices", GOOD).status() == 429);
 
             assertThat(project.stored().countDocuments()).isZero();
@@ -112,13 +112,13 @@ class TwoProcessesTest {
     @Test
     void everyEventThatOneAcknowledgesWhileTheOtherDeletesItsPipelineIsInTheCount() {
         try (var project = new FailingProject(one);
-                var toTwo = new EventSender(two, one.createKey(project.project))) {
+                var toTwo = new EventClient(two, one.createKey(project.project))) {
             one.api().call(CatalogApi.SET_STATE, new CatalogApi.NewState(project.pipeline, null, true));
             var accepted = new AtomicLong();
             var refusal = CompletableFuture.supplyAsync(
                     () -> {
                         while (true) {
-                            EventSender.Reply reply = toTwo.send("prices", GOOD);
+                            EventClient.Reply reply = toTwo.send("prices", GOOD);
                             if (reply.status() == 200) {
                                 accepted.incrementAndGet();
                             } else if (reply.status() != 429) {
@@ -131,7 +131,7 @@ class TwoProcessesTest {
 
             long lost = deleteLosingEvents(project);
 
-            assertThat(refusal).succeedsWithin(FileRig.PATIENCE).isEqualTo("404 NOT_FOUND");
+            assertThat(refusal).succeedsWithin(FileProject.PATIENCE).isEqualTo("404 NOT_FOUND");
             assertThat(lost).isGreaterThanOrEqualTo(accepted.get());
         }
     }
@@ -140,16 +140,16 @@ class TwoProcessesTest {
     void eachFileIsHandledOnceThoughBothSweepAndBothAreToldOfIt() {
         try (var sink = new HttpSink();
                 var queue = new FileQueue(one.credentials().activemq(), Duration.ofSeconds(1))) {
-            var rig = new FileRig(one).deliverTo(sink).define(FileRig.TYPED);
+            var rig = new FileProject(one).deliverTo(sink).define(FileProject.TYPED);
             List<String> keys =
                     IntStream.range(0, 6).mapToObj(n -> rig.key("f" + n, "csv")).toList();
             for (String key : keys) {
-                rig.put(key, FileRig.csv(1, 20));
+                rig.put(key, FileProject.csv(1, 20));
                 IntStream.range(0, 4)
                         .forEach(_ -> queue.send(Json.text(Json.object().put("Key", rig.bucket() + "/" + key))));
             }
 
-            assertThat(keys).map(rig::settled).map(FileRig::summary).containsOnly("succeeded 20=20+0+0");
+            assertThat(keys).map(rig::settled).map(FileProject::summary).containsOnly("succeeded 20=20+0+0");
             assertThat(rig.receipts()).hasSize(6);
             assertThat(sink.received()).map(row -> row.get("id")).hasSize(120).doesNotHaveDuplicates();
         }
@@ -169,10 +169,10 @@ class TwoProcessesTest {
 
     @Test
     void anEditAndARevokedKeyReachTheOtherProcessLongBeforeItsCacheExpires() {
-        var rig = new FileRig(one).define(FileRig.TYPED);
+        var rig = new FileProject(one).define(FileProject.TYPED);
         KeyApi.CreatedKey key =
                 one.api().call(KeyApi.CREATE, new KeyApi.NewKey(rig.pipeline().project(), null));
-        try (var toTwo = new EventSender(two, key.key())) {
+        try (var toTwo = new EventClient(two, key.key())) {
             eventually(() -> toTwo.send(rig.code(), "{\"n\": 1}").messageId());
 
             one.api().call(CatalogApi.SET_STATE, new CatalogApi.NewState(rig.pipeline(), false, null));
@@ -190,12 +190,13 @@ class TwoProcessesTest {
         ProjectRef project = TestRuntime.newProject();
 
         atOnce(IntStream.range(0, 8)
-                .<Callable<Object>>mapToObj(n -> () -> new FileRig(n % 2 == 0 ? one : two, project.pipeline("shared"))
-                        .define("\"pipelineName\": \"Edit " + n + "\""))
+                .<Callable<Object>>mapToObj(n ->
+                        () -> new FileProject(n % 2 == 0 ? one : two, project.pipeline("shared"))
+                                .define("\"pipelineName\": \"Edit " + n + "\""))
                 .toList());
 
         for (TestRuntime process : List.of(one, two)) {
-            eventually(() -> assertThat(new Watched(process, project.pipeline("shared"))
+            eventually(() -> assertThat(new PipelineOverview(process, project.pipeline("shared"))
                             .figures()
                             .summary()
                             .version())
@@ -219,20 +220,20 @@ class TwoProcessesTest {
                 gate.join();
                 return HttpSink.Answer.of(200);
             });
-            var rig = new FileRig(one, project.pipeline);
+            var rig = new FileProject(one, project.pipeline);
             String key = rig.key("large", "csv");
 
             Job replay = project.start(project.open, ZERO_FOR_NA, null);
             project.send(records(5, "1"));
-            rig.put(key, FileRig.csv(1, 7));
+            rig.put(key, FileProject.csv(1, 7));
             eventually(() -> assertThat(inHand).contains(5, 7).hasSize(3));
             TestRuntime survivor = deployment.start("--roles", "worker", "--queues", "doomed");
             two.kill();
             gate.complete(true);
 
-            assertThat(FileRig.summary(rig.settled(key))).isEqualTo("succeeded 7=7+0+0");
+            assertThat(FileProject.summary(rig.settled(key))).isEqualTo("succeeded 7=7+0+0");
             assertThat(project.atRest(replay).delivered()).isEqualTo(3);
-            eventually(() -> assertThat(new Watched(one, project.pipeline)
+            eventually(() -> assertThat(new PipelineOverview(one, project.pipeline)
                             .figures()
                             .counts()
                             .delivered())
@@ -262,7 +263,7 @@ class TwoProcessesTest {
         try (var project = new FailingProject(door)) {
             project.define(SCHEMA, "processorId: " + queue);
             project.fail(records(2, "\"n/a\""));
-            new FileRig(door, project.pipeline).load(FileRig.csv(1, 3));
+            new FileProject(door, project.pipeline).load(FileProject.csv(1, 3));
             project.atRest(project.start(project.open, ZERO_FOR_NA, null));
 
             assertThat(project.stored().countDocuments()).isEqualTo(5);
@@ -280,6 +281,6 @@ class TwoProcessesTest {
     }
 
     private static void eventually(ThrowingRunnable assertion) {
-        await().atMost(FileRig.PATIENCE).ignoreExceptions().untilAsserted(assertion);
+        await().atMost(FileProject.PATIENCE).ignoreExceptions().untilAsserted(assertion);
     }
 }

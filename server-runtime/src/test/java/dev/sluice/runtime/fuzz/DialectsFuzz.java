@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.format.DamagedFileException;
+import dev.sluice.domain.format.FileEntry;
+import dev.sluice.domain.format.FileEntryReader;
+import dev.sluice.domain.format.FileLayout;
+import dev.sluice.domain.format.io.FileSource;
+import dev.sluice.domain.format.spi.FileOptions;
+import dev.sluice.domain.format.spi.FileRow;
+import dev.sluice.domain.format.spi.ReadPlan;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.read.DamagedFileException;
-import dev.sluice.domain.read.Entry;
-import dev.sluice.domain.read.FileOptions;
-import dev.sluice.domain.read.FileReading;
-import dev.sluice.domain.read.FileSource;
-import dev.sluice.domain.read.Layout;
-import dev.sluice.domain.read.ReadPlan;
-import dev.sluice.domain.read.Row;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,7 +29,7 @@ public final class DialectsFuzz {
     /** What readers change on purpose: control characters, the mark of a bad byte, and Excel's {@code ="007"}. */
     private static final Pattern NOT_KEPT = Pattern.compile("[\\p{C}\uFFFD&&[^\t\n]]|=");
 
-    private record Read(Layout layout, List<Row> rows) {}
+    private record Read(FileLayout layout, List<FileRow> rows) {}
 
     private DialectsFuzz() {}
 
@@ -42,9 +42,9 @@ public final class DialectsFuzz {
     private static void assertTheDetectedDialectRepeats(byte[] file) throws IOException {
         Optional<Read> detected = read(file, FileOptions.DETECT);
         if (detected.isPresent()) {
-            Layout layout = detected.get().layout();
+            FileLayout layout = detected.get().layout();
             assertThat(layout.describe()).isNotBlank();
-            assertThat(detected.get().rows()).map(Row::line).isSorted();
+            assertThat(detected.get().rows()).map(FileRow::line).isSorted();
             assertThat(read(file, FileOptions.parse(Json.tree(layout.dialect())))
                             .map(Read::rows))
                     .as("read as %s", layout.describe())
@@ -68,7 +68,7 @@ public final class DialectsFuzz {
         }
         Read read = read(file.toString().getBytes(UTF_8), FileOptions.DETECT).orElseThrow();
         assertThat(read.rows().stream()
-                        .map(row -> row instanceof Row.Parsed parsed ? parsed.record() : row)
+                        .map(row -> row instanceof FileRow.Parsed parsed ? parsed.record() : row)
                         .toList())
                 .as("%s read as %s", file, read.layout().describe())
                 .isEqualTo(records);
@@ -80,14 +80,14 @@ public final class DialectsFuzz {
 
     /** Empty for a file that is refused, damaged or an archive. */
     private static Optional<Read> read(byte[] file, FileOptions options) throws IOException {
-        try (var reading = new FileReading(
+        try (var reading = new FileEntryReader(
                 new InMemory(file.length, () -> new ByteArrayInputStream(file)), ReadPlan.PLAIN.with(options))) {
-            if (!(reading.next() instanceof Entry.Opened opened)
+            if (!(reading.next() instanceof FileEntry.Opened opened)
                     || !opened.name().isEmpty()) {
                 return Optional.empty();
             }
-            List<Row> rows = new ArrayList<>();
-            for (Row row = opened.rows().next();
+            List<FileRow> rows = new ArrayList<>();
+            for (FileRow row = opened.rows().next();
                     row != null;
                     row = opened.rows().next()) {
                 rows.add(row);

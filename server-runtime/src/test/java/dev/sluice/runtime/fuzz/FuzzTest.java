@@ -3,7 +3,7 @@ package dev.sluice.runtime.fuzz;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.Jazzer;
-import dev.sluice.runtime.failure.SearchFuzz;
+import dev.sluice.runtime.failure.query.SearchFuzz;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -33,7 +33,7 @@ class FuzzTest {
                 SearchFuzz.class
             })
     void aParserKeepsItsProperties(Class<?> parser, @TempDir Path folder) throws Exception {
-        Seeds seeds = Seeds.of(parser);
+        FuzzSeeds seeds = FuzzSeeds.of(parser);
         Method properties = parser.getMethod("fuzzerTestOneInput", byte[].class);
 
         assertThat(seeds.read()).isNotEmpty();
@@ -41,7 +41,7 @@ class FuzzTest {
             try {
                 properties.invoke(null, (Object) seed);
             } catch (InvocationTargetException e) {
-                throw new AssertionError("The seed " + Seeds.line(seed) + " breaks a property.", e.getCause());
+                throw new AssertionError("The seed " + FuzzSeeds.line(seed) + " breaks a property.", e.getCause());
             }
         }
         if (SECONDS > 0 && parser.getSimpleName().startsWith(ONLY)) {
@@ -50,7 +50,7 @@ class FuzzTest {
     }
 
     /** In a JVM of its own, as Jazzer rewrites the classes that it watches and ends the process when it is done. */
-    private static void fuzz(Class<?> parser, Seeds seeds, Path folder) throws IOException, InterruptedException {
+    private static void fuzz(Class<?> parser, FuzzSeeds seeds, Path folder) throws IOException, InterruptedException {
         Path corpus = Files.createDirectory(folder.resolve("corpus"));
         for (byte[] seed : seeds.read()) {
             Files.write(Files.createTempFile(corpus, "seed", ""), seed);

@@ -3,9 +3,9 @@ package dev.sluice.runtime.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.domain.raw.Convention;
 import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.domain.raw.RawName;
+import dev.sluice.domain.raw.RawNameConvention;
 import java.nio.file.Path;
 import java.util.Locale;
 
@@ -27,11 +27,11 @@ public final class NamesFuzz {
         if (name instanceof RawName.Conventional conventional) {
             assertThat(conventional.pipelineCode()).matches("[A-Za-z0-9_-]{1,64}");
         }
-        if (RawKeys.fault(key).isEmpty()) {
+        if (RawKeys.whyInvalid(key).isEmpty()) {
             assertStaysInItsFolder(key);
         }
         String file = RawKeys.fileName(key);
-        if (Convention.hasKnownEnding(file)) {
+        if (RawNameConvention.hasKnownExtension(file)) {
             assertGeneratedNameReadsBack(file, lines.length > 1 && isToken(lines[1]) ? lines[1] : null);
         }
     }
@@ -44,21 +44,22 @@ public final class NamesFuzz {
     }
 
     private static void assertGeneratedNameReadsBack(String file, String token) {
-        String generated = Convention.generate("prices", token, file);
+        String generated = RawNameConvention.generate("prices", token, file);
 
-        assertThat(RawKeys.fault(generated)).as(generated).isEmpty();
+        assertThat(RawKeys.whyInvalid(generated)).as(generated).isEmpty();
         assertThat(RawName.of(generated)).isInstanceOfSatisfying(RawName.Conventional.class, read -> {
             assertThat(read.pipelineCode()).isEqualTo("prices");
             assertThat(read.token()).isEqualTo(token);
-            if (!read.anything().endsWith("~") && RawName.of(file) instanceof RawName.Plain) {
-                assertThat(Convention.essence(generated)).isEqualTo(Convention.essence(file));
+            if (!read.label().endsWith("~") && RawName.of(file) instanceof RawName.Plain) {
+                assertThat(RawNameConvention.comparableName(generated))
+                        .isEqualTo(RawNameConvention.comparableName(file));
             }
         });
     }
 
     private static boolean isToken(String text) {
         try {
-            Convention.checkToken(text);
+            RawNameConvention.checkToken(text);
             return true;
         } catch (IllegalArgumentException refused) {
             return false;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.record.Key;
-import dev.sluice.domain.record.ProblemException;
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.ProblemException;
 
 /** Key paths: one is refused by name, or prints as itself and reads back what it writes. */
 public final class PathsFuzz {
@@ -18,26 +18,26 @@ public final class PathsFuzz {
 
     public static void fuzzerTestOneInput(byte[] input) {
         String text = new String(input, UTF_8);
-        assertThat(Key.parse(Key.named(text).toString()))
+        assertThat(FieldKey.parse(FieldKey.named(text).toString()))
                 .as("as a column's name")
-                .isEqualTo(Key.named(text));
-        Key key;
+                .isEqualTo(FieldKey.named(text));
+        FieldKey key;
         try {
-            key = Key.parse(text);
+            key = FieldKey.parse(text);
         } catch (IllegalArgumentException refused) {
             assertThat(refused)
                     .isExactlyInstanceOf(IllegalArgumentException.class)
                     .hasMessageContaining("is not a path");
             return;
         }
-        assertThat(Key.parse(key.toString())).isEqualTo(key);
+        assertThat(FieldKey.parse(key.toString())).isEqualTo(key);
 
         ObjectNode before = Json.read(RECORD, ObjectNode.class);
         ObjectNode record = before.deepCopy();
         try {
             key.write(record, VALUE);
         } catch (ProblemException noSuchItem) {
-            assertThat(key.parts()).hasAtLeastOneElementOfType(Key.Part.Index.class);
+            assertThat(key.parts()).hasAtLeastOneElementOfType(FieldKey.Part.Index.class);
             assertThat((Object) record).as("after a refused write").isEqualTo(before);
             return;
         }

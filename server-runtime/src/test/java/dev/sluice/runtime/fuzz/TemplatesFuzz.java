@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.name.PipelineIds;
-import dev.sluice.domain.record.Metadata;
-import dev.sluice.domain.record.Template;
-import dev.sluice.domain.spec.FlawedException;
-import dev.sluice.domain.spec.Spec;
+import dev.sluice.domain.model.name.PipelineIds;
+import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.record.Template;
+import dev.sluice.domain.model.spec.InvalidSpecException;
+import dev.sluice.domain.model.spec.Spec;
 import java.time.Instant;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,7 +29,7 @@ public final class TemplatesFuzz {
         Template template;
         try {
             template = Spec.read(TextNode.valueOf(text), "The template", Template::parse);
-        } catch (FlawedException refused) {
+        } catch (InvalidSpecException refused) {
             assertThat(text.isBlank() || text.contains("{{"))
                     .as("it has something to refuse")
                     .isTrue();

@@ -30,7 +30,7 @@ class RecordRelease {
 
     @Test
     void record(@TempDir Path scratch) throws Exception {
-        Fixture fixture = Fixture.of(property("release"));
+        ReleaseFixture fixture = ReleaseFixture.of(property("release"));
         assertThat(fixture.folder()).as("a release is recorded once").doesNotExist();
         try (TestRuntime runtime = WorkInFlight.settings().build();
                 var sink = new HttpSink()) {
@@ -40,7 +40,7 @@ class RecordRelease {
             runtime.launcher(Path.of(property("launcher")).toAbsolutePath());
             runtime.start();
             var work = new WorkInFlight(runtime, sink, scratch);
-            WorkInFlight.Outside outside = work.begin();
+            WorkInFlight.ExternalState outside = work.begin();
             runtime.kill();
             new StoredData(fixture, runtime).record();
             fixture.write("outside.json", Json.pretty(work.seenSince(outside)) + "\n");
@@ -53,7 +53,7 @@ class RecordRelease {
         }
     }
 
-    private void recordHistories(Fixture fixture, TestRuntime runtime, String moment) throws IOException {
+    private void recordHistories(ReleaseFixture fixture, TestRuntime runtime, String moment) throws IOException {
         var service = WorkflowServiceStubs.newServiceStubs(WorkflowServiceStubsOptions.newBuilder()
                 .setTarget(runtime.credentials().temporalAddress())
                 .build());

@@ -13,10 +13,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class ReleasedDataTest {
     @ParameterizedTest
-    @MethodSource("dev.sluice.runtime.release.Fixture#all")
-    void whatAKilledReleaseStoredOpensAndItsWorkIsFinishedOnce(Fixture fixture, @TempDir Path scratch)
+    @MethodSource("dev.sluice.runtime.release.ReleaseFixture#all")
+    void whatAKilledReleaseStoredOpensAndItsWorkIsFinishedOnce(ReleaseFixture fixture, @TempDir Path scratch)
             throws Exception {
-        var outside = Json.read(fixture.read("outside.json"), WorkInFlight.Outside.class);
+        var outside = Json.read(fixture.read("outside.json"), WorkInFlight.ExternalState.class);
         try (TestRuntime runtime = TestRuntime.builder().build();
                 var sink = new HttpSink()) {
             var data = new StoredData(fixture, runtime);

@@ -8,8 +8,8 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.failure.replay.ReplayWorkflow;
 import dev.sluice.runtime.platform.temporal.Temporal;
-import dev.sluice.runtime.replay.ReplayWorkflow;
 import io.temporal.activity.ActivityMethod;
 import io.temporal.api.common.v1.Payload;
 import io.temporal.api.common.v1.Payloads;
@@ -46,7 +46,7 @@ class ReleasedHistoriesTest {
                     .build());
     private final Worker today = temporal.newWorker("today");
 
-    record Recorded(Fixture fixture, String name) {
+    record Recorded(ReleaseFixture fixture, String name) {
         WorkflowExecutionHistory history() {
             return WorkflowExecutionHistory.fromJson(fixture.read(name));
         }
@@ -83,7 +83,7 @@ class ReleasedHistoriesTest {
     }
 
     static Stream<Recorded> histories() throws IOException {
-        return Fixture.all().stream()
+        return ReleaseFixture.all().stream()
                 .flatMap(fixture -> fixture.list("histories").stream().map(name -> new Recorded(fixture, name)));
     }
 

@@ -38,7 +38,7 @@ import org.bson.json.JsonMode;
 import org.bson.json.JsonWriterSettings;
 
 /** Moves a home's small files, its collections and its objects between a fixture and the services of a killed runtime. */
-record StoredData(Fixture fixture, TestRuntime runtime) {
+record StoredData(ReleaseFixture fixture, TestRuntime runtime) {
     private static final List<String> MONGODB_OWN = List.of("admin", "config", "local");
     private static final Pattern SEALED = Pattern.compile("(?<=\")v1:[A-Za-z0-9+/=]+");
     private static final JsonWriterSettings EXACT =
@@ -75,7 +75,7 @@ record StoredData(Fixture fixture, TestRuntime runtime) {
         databases().forEach(MongoDatabase::drop);
         for (String name : fixture.list("mongodb")) {
             String text = SEALED.matcher(fixture.read(name))
-                    .replaceAll(found -> vault.seal(resealed.apply(vault.open(found.group()))));
+                    .replaceAll(found -> vault.encrypt(resealed.apply(vault.decrypt(found.group()))));
             loadCollection(Path.of(name), BsonDocument.parse(text));
         }
         for (String line : fixture.read("objects.jsonl").lines().toList()) {

@@ -7,11 +7,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.AlertApi;
 import dev.sluice.domain.api.VersionApi;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.name.PipelineRef;
-import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.runtime.platform.home.PrivateFiles;
 import dev.sluice.runtime.testkit.Cli;
-import dev.sluice.runtime.testkit.EventSender;
+import dev.sluice.runtime.testkit.EventClient;
 import dev.sluice.runtime.testkit.HttpSink;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.nio.file.Path;
@@ -40,7 +40,7 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
         [{"transformation_fn": "replace_value", "transformation_params": {"key": "price", "from": "n/a", "to": "0"}}]""";
 
     /** What the world outside the runtime knows when the work is broken off. */
-    public record Outside(String apiKey, String repeatedMessageId, Desk desk) {}
+    public record ExternalState(String apiKey, String repeatedMessageId, HttpTargetLog desk) {}
 
     /** Low limits hold a run, and cut a file into batches, after a few rows. */
     public static TestRuntime.Builder settings() {
@@ -48,9 +48,9 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
     }
 
     /** The target refuses the work that is to stay in flight, until {@link #finish}. */
-    public Outside begin() {
+    public ExternalState begin() {
         sink.answer(request -> HttpSink.Answer.of(
-                request.body().valueStream().map(Desk::name).anyMatch(WorkInFlight::isStuck) ? 503 : 200));
+                request.body().valueStream().map(HttpTargetLog::name).anyMatch(WorkInFlight::isStuck) ? 503 : 200));
         runtime.apply(PROJECT, """
             {"connectors": {"desk": {"type": "http", "url": "%s", "headers": {"Authorization": "%s"}}},
              "pipelines": %s}""".formatted(
@@ -68,7 +68,7 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
         ingest("replaying", 14, n -> n > 2, "--wait");
         ingest("half", 250, n -> n == 2);
         String repeated;
-        try (var sender = new EventSender(runtime, key)) {
+        try (var sender = new EventClient(runtime, key)) {
             repeated = repeatEvent(sender);
             sender.send("done", event("done", 12)).messageId();
             for (String code : List.of("claimed", "waiting")) {
@@ -81,24 +81,24 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
                 name -> cli("failures", "archive", "--pipeline", path("done"), "--search", "$.name = " + name));
         replay("paused", "--all", "--rate", "1", "--wait");
         until(() -> receipt("half").path("read").asInt() == 100
-                && Desk.of(sink).taken().containsAll(List.of("done-11", "done-12"))
-                && Desk.of(sink).offered().containsKey("claimed-1")
+                && HttpTargetLog.of(sink).taken().containsAll(List.of("done-11", "done-12"))
+                && HttpTargetLog.of(sink).offered().containsKey("claimed-1")
                 && alertKinds().contains("run_held"));
         replay("replaying", "--all", "--rate", "1");
         until(() -> newestJob("replaying").path("delivered").asInt() > 1);
-        return new Outside(key, repeated, Desk.of(sink));
+        return new ExternalState(key, repeated, HttpTargetLog.of(sink));
     }
 
     /** The same world, once the runtime has stopped sending to it. */
-    public Outside seenSince(Outside before) {
-        return new Outside(before.apiKey(), before.repeatedMessageId(), Desk.of(sink));
+    public ExternalState seenSince(ExternalState before) {
+        return new ExternalState(before.apiKey(), before.repeatedMessageId(), HttpTargetLog.of(sink));
     }
 
     /** Checks that all is as it was left, does what its owner would, and counts every record at both targets. */
-    public void finish(Outside before) {
+    public void finish(ExternalState before) {
         sink.answer(200);
         checkWhatWaits();
-        try (var sender = new EventSender(runtime, before.apiKey())) {
+        try (var sender = new EventClient(runtime, before.apiKey())) {
             assertThat(repeatEvent(sender)).isEqualTo(before.repeatedMessageId());
         }
         save(pipeline("waiting", false));
@@ -137,17 +137,17 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
         assertThat(runtime.api().call(VersionApi.LIST, versions).versions()).hasSize(2);
     }
 
-    private void countAtTheTargets(Desk before) {
+    private void countAtTheTargets(HttpTargetLog before) {
         List<String> expected = RECORDS.entrySet().stream()
                 .flatMap(of -> IntStream.rangeClosed(1, of.getValue()).mapToObj(n -> of.getKey() + "-" + n))
                 .filter(name -> !ARCHIVED.contains(name))
                 .toList();
         await().atMost(LIMIT).untilAsserted(() -> {
-            assertThat(before.and(Desk.of(sink)).taken()).containsExactlyInAnyOrderElementsOf(expected);
+            assertThat(before.and(HttpTargetLog.of(sink)).taken()).containsExactlyInAnyOrderElementsOf(expected);
             assertThat(RECORDS.keySet().stream().flatMap(code -> stored(code).stream()))
                     .containsExactlyInAnyOrderElementsOf(expected);
         });
-        assertThat(before.and(Desk.of(sink)).offered())
+        assertThat(before.and(HttpTargetLog.of(sink)).offered())
                 .allSatisfy((name, ids) ->
                         assertThat(ids).as("the delivery ids of %s", name).hasSize(1));
         assertThat(sink.requests())
@@ -183,7 +183,7 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
         return "{\"name\": \"%s-%d\", \"price\": 1.50}".formatted(code, number);
     }
 
-    private static String repeatEvent(EventSender sender) {
+    private static String repeatEvent(EventClient sender) {
         return sender.send("done", event("done", 11), "Idempotency-Key", "eleven")
                 .messageId();
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.cli.Main;
-import dev.sluice.runtime.cli.Terminal;
+import dev.sluice.runtime.cli.terminal.Terminal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;

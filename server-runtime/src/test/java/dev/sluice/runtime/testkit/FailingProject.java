@@ -15,8 +15,8 @@ import dev.sluice.domain.api.ReplayApi.JobStatus;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.name.PipelineRef;
-import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.model.name.ProjectRef;
 import io.minio.GetObjectArgs;
 import io.minio.ListObjectsArgs;
 import io.minio.PutObjectArgs;
@@ -46,14 +46,14 @@ public final class FailingProject implements AutoCloseable {
     public final HttpSink sink = new HttpSink();
     public final Selection all = Selection.of(pipeline.toString());
     public final Selection open = all.withStatuses(FailureStatus.OPEN);
-    public final EventSender sender;
+    public final EventClient sender;
     private final TestRuntime runtime;
 
     public FailingProject(TestRuntime runtime) {
         this.runtime = runtime;
         define(
                 "schema: {fields: [{name: symbol, type: string, required: true}, {name: close, type: decimal, min: 0}]}");
-        sender = new EventSender(runtime, runtime.createKey(project));
+        sender = new EventClient(runtime, runtime.createKey(project));
     }
 
     public static JsonNode json(String text) {
@@ -92,7 +92,7 @@ public final class FailingProject implements AutoCloseable {
     }
 
     public List<String> send(List<String> records, String... headers) {
-        EventSender.Reply reply = sender.sendBatch("prices", records, headers);
+        EventClient.Reply reply = sender.sendBatch("prices", records, headers);
         assertThat(reply.status()).as("%s", reply.body()).isEqualTo(200);
         return reply.body()
                 .path("messageIds")
@@ -150,7 +150,7 @@ public final class FailingProject implements AutoCloseable {
     /** Waits until the job pauses or ends. */
     public Job atRest(Job job) {
         return await().atMost(SOON)
-                .until(() -> job(job.id()), now -> !now.status().isMoving());
+                .until(() -> job(job.id()), now -> !now.status().isActive());
     }
 
     public Job resume(Job job, Integer rate) {

@@ -25,7 +25,7 @@ public final class OtherServices {
         }
         List<AutoCloseable> started = new ArrayList<>();
         if (onSeaweed() && !settings.containsKey("objectStore.endpoint")) {
-            var store = new Seaweed();
+            var store = new SeaweedServer();
             started.add(store);
             store.version(settings.getOrDefault("environment", "oss") + "-raw");
             settings.putAll(store.settings());

@@ -3,13 +3,13 @@ package dev.sluice.runtime.testkit;
 import dev.sluice.domain.home.Home;
 import dev.sluice.runtime.platform.service.Ports;
 import dev.sluice.runtime.platform.service.Program;
-import dev.sluice.runtime.platform.service.Programs;
+import dev.sluice.runtime.platform.service.ProgramInstaller;
 import java.nio.file.Path;
 import java.util.List;
 
 /** A real mongod that is no replica set, and so has neither transactions nor change streams. */
 public final class StandaloneMongo implements AutoCloseable {
-    private final OwnServer server = new OwnServer("mongod");
+    private final ServerProcess server = new ServerProcess("mongod");
     private final int port = server.freePort();
 
     public StandaloneMongo() {
@@ -21,7 +21,7 @@ public final class StandaloneMongo implements AutoCloseable {
                         "--port=" + port,
                         "--wiredTigerCacheSizeGB=0.25",
                         "--nounixsocket"),
-                () -> Ports.answers(Ports.LOOPBACK, port));
+                () -> Ports.isListening(Ports.LOOPBACK, port));
     }
 
     public int port() {
@@ -40,7 +40,7 @@ public final class StandaloneMongo implements AutoCloseable {
 
     private static Path mongod() {
         try {
-            return new Programs(Home.of(System.getenv()).cache(), System.getenv())
+            return new ProgramInstaller(Home.of(System.getenv()).cache(), System.getenv())
                     .obtain(Program.MONGODB, System.err::println);
         } catch (InterruptedException e) {
             throw new IllegalStateException(e);

@@ -79,7 +79,7 @@ public final class TestPostgres {
             try (var free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
                 port = free.getLocalPort();
             }
-            Tools.run(
+            TestPrograms.run(
                     folder,
                     unprivileged(
                             programs.resolve("initdb"),
@@ -96,10 +96,11 @@ public final class TestPostgres {
                             "--no-locale",
                             "--no-sync"));
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-                Tools.run(folder, unprivileged(programs.resolve("pg_ctl"), "stop", "-D", data, "-m", "immediate"));
+                TestPrograms.run(
+                        folder, unprivileged(programs.resolve("pg_ctl"), "stop", "-D", data, "-m", "immediate"));
                 PrivateFiles.deleteFolder(folder);
             }));
-            Tools.run(
+            TestPrograms.run(
                     folder,
                     unprivileged(
                             programs.resolve("pg_ctl"),
@@ -132,7 +133,7 @@ public final class TestPostgres {
         // Not in the cache, which for root lies where the server's account cannot read.
         Path fetched =
                 Path.of(System.getProperty("java.io.tmpdir"), "sluice-postgresql-" + System.getProperty("user.name"));
-        return Tools.fetch("postgresql", fetched);
+        return TestPrograms.fetch("postgresql", fetched);
     }
 
     /** PostgreSQL will not run as root. */

@@ -14,11 +14,11 @@ import dev.sluice.domain.client.SluiceClient;
 import dev.sluice.domain.home.Home;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.json.MalformedJsonException;
-import dev.sluice.domain.name.ProjectRef;
-import dev.sluice.runtime.boot.Credentials;
-import dev.sluice.runtime.boot.Logs;
+import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.runtime.platform.home.PrivateFiles;
-import dev.sluice.runtime.platform.service.Leftovers;
+import dev.sluice.runtime.platform.home.RuntimeLog;
+import dev.sluice.runtime.platform.service.OrphanedServices;
+import dev.sluice.runtime.platform.startup.Credentials;
 import dev.sluice.runtime.platform.store.ObjectStore;
 import io.minio.MinioClient;
 import java.io.IOException;
@@ -259,7 +259,7 @@ public final class TestRuntime implements AutoCloseable {
 
     /** The end of the runtime's log, for a message that explains a failure. */
     public String logTail() {
-        List<String> lines = text(Logs.file(home())).lines().toList();
+        List<String> lines = text(RuntimeLog.file(home())).lines().toList();
         return String.join("\n", lines.subList(Math.max(0, lines.size() - 60), lines.size()));
     }
 
@@ -281,9 +281,9 @@ public final class TestRuntime implements AutoCloseable {
             }
         }
         // The data is about to be deleted, so the services need no time to save it.
-        Leftovers.in(home())
+        OrphanedServices.in(home())
                 .forEach(service -> ProcessHandle.of(service.pid()).ifPresent(ProcessHandle::destroyForcibly));
-        Leftovers.end(home());
+        OrphanedServices.end(home());
         PrivateFiles.deleteFolder(folder);
     }
 
@@ -293,7 +293,7 @@ public final class TestRuntime implements AutoCloseable {
         command.addAll(List.of(
                 "-XX:+UseSerialGC", "--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"));
         command.addAll(jvmOptions);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Tethered.class.getName()));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), ChildMain.class.getName()));
         if (launcher != null) {
             command = new ArrayList<>(List.of(launcher.toString()));
         }

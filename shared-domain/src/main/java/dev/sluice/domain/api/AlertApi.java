@@ -2,7 +2,7 @@ package dev.sluice.domain.api;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.sluice.domain.api.Endpoint.None;
-import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.model.name.PipelineRef;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;

@@ -2,9 +2,9 @@ package dev.sluice.domain.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.Endpoint.None;
-import dev.sluice.domain.destination.ConnectorType;
-import dev.sluice.domain.name.PipelineRef;
-import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.target.ConnectorType;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

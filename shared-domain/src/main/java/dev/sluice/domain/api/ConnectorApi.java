@@ -3,10 +3,10 @@ package dev.sluice.domain.api;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.CatalogApi.OfProject;
 import dev.sluice.domain.api.Endpoint.None;
-import dev.sluice.domain.destination.ConnectorType;
-import dev.sluice.domain.destination.Finding;
-import dev.sluice.domain.name.PipelineRef;
-import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.domain.target.Finding;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

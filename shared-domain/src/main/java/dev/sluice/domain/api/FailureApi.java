@@ -3,11 +3,12 @@ package dev.sluice.domain.api;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.sluice.domain.api.Endpoint.Bytes;
 import dev.sluice.domain.api.Endpoint.None;
+import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.engine.Stage;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
-import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.model.name.PipelineRef;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -60,7 +61,7 @@ public final class FailureApi {
         return limit == null ? DEFAULT_PAGE : limit;
     }
 
-    public static ApiException wrongCursor() {
+    public static ApiException invalidCursor() {
         return ApiException.invalid(
                 "after must be the next of an earlier reply. Leave it out to start from the beginning.");
     }

@@ -1,7 +1,7 @@
 package dev.sluice.domain.api;
 
 import dev.sluice.domain.api.CatalogApi.OfProject;
-import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.model.name.ProjectRef;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,8 +2,8 @@ package dev.sluice.domain.api;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.sluice.domain.api.TrafficApi.Period;
-import dev.sluice.domain.name.PipelineRef;
-import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.model.name.ProjectRef;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;

@@ -15,7 +15,7 @@ public final class Permissions {
     private final Map<Endpoint<?, ?>, Rule> rules = new HashMap<>();
 
     /** The least that a caller must be. A role counts in the organisation that the request is about. */
-    public enum Who {
+    public enum Level {
         ANYONE(null),
         ANY_USER(null),
         UPLOADER(Role.UPLOADER),
@@ -25,7 +25,7 @@ public final class Permissions {
 
         private final @Nullable Role role;
 
-        Who(@Nullable Role role) {
+        Level(@Nullable Role role) {
             this.role = role;
         }
 
@@ -39,7 +39,7 @@ public final class Permissions {
     }
 
     /** {@code action} is null for a route that the audit log leaves out. */
-    public record Rule(Who who, @Nullable String action) {}
+    public record Rule(Level level, @Nullable String action) {}
 
     private Permissions() {
         everyone();
@@ -55,20 +55,20 @@ public final class Permissions {
             return listed;
         }
         boolean onlyLooks = route.method() == Endpoint.Method.GET && route.response() != Endpoint.Bytes.class;
-        return new Rule(Who.OWNER, onlyLooks ? null : route.method() + " " + route.path());
+        return new Rule(Level.OWNER, onlyLooks ? null : route.method() + " " + route.path());
     }
 
     private void everyone() {
-        audited(Who.ANYONE, SessionApi.SIGN_IN, "user.sign-in");
-        unaudited(Who.ANY_USER, SessionApi.ME, SessionApi.TOKENS, RuntimeApi.STATUS, CatalogApi.CATALOG);
-        audited(Who.ANY_USER, SessionApi.SIGN_OUT, "user.sign-out");
-        audited(Who.ANY_USER, SessionApi.CHANGE_PASSWORD, "password.change");
-        audited(Who.ANY_USER, SessionApi.REVOKE, "token.revoke");
+        audited(Level.ANYONE, SessionApi.SIGN_IN, "user.sign-in");
+        unaudited(Level.ANY_USER, SessionApi.ME, SessionApi.TOKENS, RuntimeApi.STATUS, CatalogApi.CATALOG);
+        audited(Level.ANY_USER, SessionApi.SIGN_OUT, "user.sign-out");
+        audited(Level.ANY_USER, SessionApi.CHANGE_PASSWORD, "password.change");
+        audited(Level.ANY_USER, SessionApi.REVOKE, "token.revoke");
     }
 
     /** Of uploads, runs, failures and replays, an uploader reaches only their own. */
     private void uploaders() {
-        Who who = Who.UPLOADER;
+        Level who = Level.UPLOADER;
         unaudited(who, CatalogApi.PIPELINE, UploadApi.BUCKET, UploadApi.EARLIER);
         unaudited(who, UploadApi.START, UploadApi.PART, UploadApi.GET, UploadApi.ABORT);
         audited(who, UploadApi.COMPLETE, "file.upload");
@@ -87,7 +87,7 @@ public final class Permissions {
     }
 
     private void analysts() {
-        Who who = Who.ANALYST;
+        Level who = Level.ANALYST;
         unaudited(who, OverviewApi.FIGURES, OverviewApi.MESSAGE, TrafficApi.NODES, ResultApi.LATEST);
         unaudited(who, VersionApi.LIST, VersionApi.SHOW, UploadApi.BROWSE, AlertApi.LIST, DraftApi.LIST);
         audited(who, AlertApi.DISMISS, "alerts.dismiss");
@@ -99,7 +99,7 @@ public final class Permissions {
     }
 
     private void admins() {
-        Who who = Who.ADMIN;
+        Level who = Level.ADMIN;
         audited(who, CatalogApi.APPLY, "bundle.apply");
         audited(who, CatalogApi.EXPORT, "bundle.export");
         audited(who, CatalogApi.CREATE_PIPELINE, "pipeline.create");
@@ -131,7 +131,7 @@ public final class Permissions {
     }
 
     private void owner() {
-        Who who = Who.OWNER;
+        Level who = Level.OWNER;
         // Stopping must work while the audit log's database is down.
         unaudited(who, RuntimeApi.STOP);
         audited(who, TenantApi.CREATE_ORGANISATION, "organisation.create");
@@ -140,13 +140,13 @@ public final class Permissions {
         audited(who, FailureApi.REINDEX, "failures.reindex");
     }
 
-    private void unaudited(Who who, Endpoint<?, ?>... routes) {
+    private void unaudited(Level who, Endpoint<?, ?>... routes) {
         for (Endpoint<?, ?> route : routes) {
             rules.put(route, new Rule(who, null));
         }
     }
 
-    private void audited(Who who, Endpoint<?, ?> route, String action) {
+    private void audited(Level who, Endpoint<?, ?> route, String action) {
         rules.put(route, new Rule(who, action));
     }
 }

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import dev.sluice.domain.api.FailureApi.Progress;
 import dev.sluice.domain.failure.Selection;
-import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.model.name.PipelineRef;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -193,12 +193,12 @@ public final class ReplayApi {
         PARTIAL;
 
         /** Whether it will change with nobody's help. */
-        public boolean isMoving() {
+        public boolean isActive() {
             return this == SELECTING || this == RUNNING || this == PAUSING || this == CANCELLING;
         }
 
         public boolean hasEnded() {
-            return !isMoving() && this != PAUSED;
+            return !isActive() && this != PAUSED;
         }
 
         @JsonValue

@@ -1,7 +1,7 @@
 package dev.sluice.domain.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.model.name.PipelineRef;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -24,8 +24,8 @@ public final class SessionApi {
     public static final Endpoint<OfToken, TokenInfo> REVOKE =
             Endpoint.delete("/tokens/{id}", "Revoke a token", OfToken.class, TokenInfo.class);
 
-    public static final int USUAL_DAYS = 7;
-    public static final int MOST_DAYS = 365;
+    public static final int DEFAULT_DAYS = 7;
+    public static final int MAX_DAYS = 365;
 
     private SessionApi() {}
 
@@ -73,16 +73,16 @@ public final class SessionApi {
 
         /** Whether they may call the route for something of this organisation. */
         public boolean may(Endpoint<?, ?> route, String organisation) {
-            Role least = Permissions.of(route).who().role();
+            Role least = Permissions.of(route).level().role();
             return least == null ? may(route) : is(least, organisation);
         }
 
         /** Whether they may call the route for anything at all. */
         public boolean may(Endpoint<?, ?> route) {
-            Permissions.Who who = Permissions.of(route).who();
+            Permissions.Level who = Permissions.of(route).level();
             Role least = who.role();
             return least == null
-                    ? owner || who != Permissions.Who.OWNER
+                    ? owner || who != Permissions.Level.OWNER
                     : owner || roles.values().stream().anyMatch(held -> held.covers(least));
         }
     }

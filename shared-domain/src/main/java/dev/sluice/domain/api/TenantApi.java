@@ -4,8 +4,8 @@ import dev.sluice.domain.api.CatalogApi.OfOrganisation;
 import dev.sluice.domain.api.CatalogApi.Organisation;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import dev.sluice.domain.api.CatalogApi.Project;
-import dev.sluice.domain.name.PipelineRef;
-import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.model.name.ProjectRef;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -30,7 +30,7 @@ public final class UserApi {
     public static final Endpoint<OfUser, None> DELETE =
             Endpoint.delete("/users/{user}", "Delete a user with their roles and tokens", OfUser.class, None.class);
 
-    public static final int SHORTEST_PASSWORD = 12;
+    public static final int MIN_PASSWORD_LENGTH = 12;
 
     private UserApi() {}
 

@@ -2,10 +2,10 @@ package dev.sluice.domain.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.domain.api.ApiError;
-import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.Endpoint;
-import dev.sluice.domain.api.ErrorCode;
+import dev.sluice.domain.api.error.ApiError;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -51,7 +51,7 @@ public final class SluiceClient implements AdminApi, AutoCloseable {
         HttpClient.Builder builder =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT);
         if (caFile != null) {
-            builder.sslContext(Authorities.trusting(Authorities.in(caFile)));
+            builder.sslContext(TrustedCertificates.sslContext(TrustedCertificates.read(caFile)));
         }
         this.http = builder.build();
         this.url = url.toString().replaceFirst("/+$", "");

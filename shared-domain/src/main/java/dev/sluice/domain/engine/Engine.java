@@ -1,12 +1,12 @@
 package dev.sluice.domain.engine;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.domain.json.Header;
-import dev.sluice.domain.pipeline.Node;
-import dev.sluice.domain.pipeline.Pipeline;
-import dev.sluice.domain.record.Problem;
-import dev.sluice.domain.record.ProblemException;
-import dev.sluice.domain.step.Step;
+import dev.sluice.domain.json.TableHeader;
+import dev.sluice.domain.model.pipeline.Node;
+import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.model.record.ProblemException;
+import dev.sluice.domain.model.step.Step;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -19,25 +19,25 @@ import org.jspecify.annotations.Nullable;
 /** Takes one record through a repair, {@code prepare}, the schema and the graph. */
 public final class Engine {
     private final Pipeline pipeline;
-    private final Input input;
-    private final @Nullable List<Trace.Stop> stops;
+    private final EngineInput input;
+    private final @Nullable List<Trace.Visit> stops;
     private final List<Outcome> outcomes = new ArrayList<>(2);
     private final List<String> route = new ArrayList<>();
 
-    private Engine(Pipeline pipeline, Input input, @Nullable List<Trace.Stop> stops) {
+    private Engine(Pipeline pipeline, EngineInput input, @Nullable List<Trace.Visit> stops) {
         this.pipeline = pipeline;
         this.input = input;
         this.stops = stops;
     }
 
     /** One outcome for each path that the record took, so at least one. A bad record never makes this throw. */
-    public static List<Outcome> run(Pipeline pipeline, Input input) {
+    public static List<Outcome> run(Pipeline pipeline, EngineInput input) {
         return new Engine(pipeline, input, null).run();
     }
 
     /** The same run, watched. */
-    public static Trace trace(Pipeline pipeline, Input input) {
-        List<Trace.Stop> stops = new ArrayList<>();
+    public static Trace trace(Pipeline pipeline, EngineInput input) {
+        List<Trace.Visit> stops = new ArrayList<>();
         return new Trace(new Engine(pipeline, input, stops).run(), stops);
     }
 
@@ -48,7 +48,7 @@ public final class Engine {
         if (record != null) {
             enter(pipeline.startNodeId(), record);
         }
-        return ArrivalNumbers.assign(outcomes, input.metadata().messageId(), input.earlier());
+        return DeliveryIdAssigner.assign(outcomes, input.metadata().messageId(), input.earlier());
     }
 
     private @Nullable ObjectNode typed(ObjectNode record) {
@@ -122,7 +122,7 @@ public final class Engine {
         if (steps.isEmpty()) {
             return record;
         }
-        ObjectNode changed = Header.copy(record);
+        ObjectNode changed = TableHeader.copy(record);
         try {
             for (Step step : steps) {
                 step.apply(changed, input.metadata());
@@ -138,7 +138,7 @@ public final class Engine {
 
     private void note(Stage stage, ObjectNode before, @Nullable ObjectNode after, List<Node.Branch> taken) {
         if (stops != null) {
-            stops.add(new Trace.Stop(
+            stops.add(new Trace.Visit(
                     stage,
                     List.copyOf(route),
                     before,
@@ -162,7 +162,7 @@ public final class Engine {
                         Problem.Type.INTERNAL_ERROR,
                         "Sluice could not process the record",
                         "The record is kept. Report the stack to Sluice's maintainers, and replay it once the fault is mended.")
-                .detailed(e.toString())
+                .withDetail(e.toString())
                 .withStack(stack.toString());
     }
 }

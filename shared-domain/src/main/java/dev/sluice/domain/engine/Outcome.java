@@ -2,7 +2,7 @@ package dev.sluice.domain.engine;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.domain.record.Problem;
+import dev.sluice.domain.model.record.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

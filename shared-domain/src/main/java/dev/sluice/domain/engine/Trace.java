@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A record's outcomes, with every stop on its way to them. */
-public record Trace(List<Outcome> outcomes, List<Stop> stops) {
+public record Trace(List<Outcome> outcomes, List<Visit> visits) {
     /**
      * One stage, or one visit to a node. A node that two paths reach has two.
      *
@@ -13,7 +13,7 @@ public record Trace(List<Outcome> outcomes, List<Stop> stops) {
      * @param after null if the record failed here
      * @param branches at a branching node, the names of those that the record took
      */
-    public record Stop(
+    public record Visit(
             Stage stage,
             List<String> route,
             ObjectNode before,

@@ -3,9 +3,9 @@ package dev.sluice.domain.failure;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.engine.Arrival;
 import dev.sluice.domain.engine.Stage;
-import dev.sluice.domain.read.FileOptions;
-import dev.sluice.domain.read.Layout;
-import dev.sluice.domain.record.Metadata;
+import dev.sluice.domain.format.FileLayout;
+import dev.sluice.domain.format.spi.FileOptions;
+import dev.sluice.domain.model.record.Metadata;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -75,12 +75,12 @@ public record FailureLog(
             FileOptions dialect,
             Map<String, String> formats) {
 
-        public static Source of(String file, @Nullable String entry, long line, Layout layout) {
+        public static Source of(String file, @Nullable String entry, long line, FileLayout layout) {
             return new Source(file, entry, line, layout.header(), layout.dialect(), layout.formats());
         }
 
-        public Layout layout() {
-            return new Layout(dialect, header, formats);
+        public FileLayout layout() {
+            return new FileLayout(dialect, header, formats);
         }
 
         /** The file as a person knows it: its own name, without folders. */

@@ -44,7 +44,7 @@ public record Selection(
     }
 
     /** The part of this selection that has the status, which is nothing if it asks for other statuses alone. */
-    public Selection onlyWith(FailureStatus status) {
+    public Selection restrictedTo(FailureStatus status) {
         boolean included = statuses == null || statuses.isEmpty() || statuses.contains(status);
         return included ? withStatuses(status) : withIds(List.of());
     }

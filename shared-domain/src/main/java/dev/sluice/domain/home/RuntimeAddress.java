@@ -1,7 +1,7 @@
 package dev.sluice.domain.home;
 
-import dev.sluice.domain.api.ApiException;
-import dev.sluice.domain.api.ErrorCode;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.client.SluiceClient;
 import dev.sluice.domain.client.UnreachableException;
 import java.io.IOException;
@@ -70,7 +70,7 @@ public record RuntimeAddress(
     }
 
     private static Optional<SavedSignIn> saved(Map<String, String> environment) {
-        return variable(environment, "SLUICE_URL").flatMap(url -> SavedSignIn.in(Home.of(environment), parse(url)));
+        return variable(environment, "SLUICE_URL").flatMap(url -> SavedSignIn.read(Home.of(environment), parse(url)));
     }
 
     private static URI parse(String text) {
@@ -87,7 +87,7 @@ public record RuntimeAddress(
     }
 
     private static URI urlOf(Home home) {
-        Presence presence = Presence.in(home)
+        PidFile presence = PidFile.read(home)
                 .orElseThrow(() -> new UnreachableException(
                         "Sluice is not running in " + home.root() + ". Start it with: sluice serve"));
         String url = presence.url();
@@ -99,8 +99,8 @@ public record RuntimeAddress(
 
     /** The home's token goes to the home's runtime and to no other. */
     private static String tokenFor(URI url, Home home) {
-        boolean own = Presence.in(home)
-                .map(Presence::url)
+        boolean own = PidFile.read(home)
+                .map(PidFile::url)
                 .map(URI::create)
                 .filter(known -> known.getPort() == url.getPort()
                         && known.getHost().equals(url.getHost().replaceFirst("^localhost$", "127.0.0.1")))

@@ -1,9 +1,9 @@
 package dev.sluice.domain.home;
 
 import com.fasterxml.jackson.core.JacksonException;
-import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.name.Digests;
+import dev.sluice.domain.model.name.Digests;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -24,7 +24,7 @@ public record SavedSignIn(String token, @Nullable String caFile) {
                 .resolve(Digests.sha256(url.toString().replaceFirst("/+$", "")));
     }
 
-    public static Optional<SavedSignIn> in(Home home, URI url) {
+    public static Optional<SavedSignIn> read(Home home, URI url) {
         Path file = file(home, url);
         try {
             return Optional.of(Json.MAPPER.readValue(Files.readAllBytes(file), SavedSignIn.class));

@@ -105,7 +105,7 @@ public final class Json {
     /** Indented by two spaces, for people. */
     public static String pretty(Object value) {
         try {
-            return MAPPER.writer(new PeoplesPrinter()).writeValueAsString(value);
+            return MAPPER.writer(new IndentingPrinter()).writeValueAsString(value);
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }

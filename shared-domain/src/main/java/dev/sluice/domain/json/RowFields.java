@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
  * one that is added, or added again, follows them in a map of its own.
  */
 final class RowFields extends AbstractMap<String, JsonNode> {
-    private final Header header;
+    private final TableHeader header;
     private final @Nullable JsonNode[] values;
     private @Nullable Map<String, JsonNode> added;
 
-    RowFields(Header header, @Nullable JsonNode[] values) {
+    RowFields(TableHeader header, @Nullable JsonNode[] values) {
         this.header = header;
         this.values = values;
     }
@@ -42,13 +42,13 @@ final class RowFields extends AbstractMap<String, JsonNode> {
     @Override
     public @Nullable JsonNode get(@Nullable Object name) {
         int place = placeOf(name);
-        return place != Header.NOWHERE ? values[place] : added == null ? null : added.get(name);
+        return place != TableHeader.ABSENT ? values[place] : added == null ? null : added.get(name);
     }
 
     @Override
     public @Nullable JsonNode put(String name, JsonNode value) {
         int place = placeOf(name);
-        if (place != Header.NOWHERE) {
+        if (place != TableHeader.ABSENT) {
             return exchange(place, value);
         }
         if (added == null) {
@@ -60,7 +60,7 @@ final class RowFields extends AbstractMap<String, JsonNode> {
     @Override
     public @Nullable JsonNode remove(@Nullable Object name) {
         int place = placeOf(name);
-        return place != Header.NOWHERE ? exchange(place, null) : added == null ? null : added.remove(name);
+        return place != TableHeader.ABSENT ? exchange(place, null) : added == null ? null : added.remove(name);
     }
 
     @Override
@@ -69,8 +69,8 @@ final class RowFields extends AbstractMap<String, JsonNode> {
     }
 
     private int placeOf(@Nullable Object name) {
-        int place = header.place(name);
-        return place == Header.NOWHERE || values[place] == null ? Header.NOWHERE : place;
+        int place = header.position(name);
+        return place == TableHeader.ABSENT || values[place] == null ? TableHeader.ABSENT : place;
     }
 
     private @Nullable JsonNode exchange(int place, @Nullable JsonNode value) {
@@ -106,7 +106,7 @@ final class RowFields extends AbstractMap<String, JsonNode> {
 
     private final class Walk implements Iterator<Entry<String, JsonNode>> {
         private int next;
-        private int last = Header.NOWHERE;
+        private int last = TableHeader.ABSENT;
         private @Nullable Iterator<Entry<String, JsonNode>> rest;
 
         @Override
@@ -136,7 +136,7 @@ final class RowFields extends AbstractMap<String, JsonNode> {
         public void remove() {
             if (rest != null) {
                 rest.remove();
-            } else if (last == Header.NOWHERE || exchange(last, null) == null) {
+            } else if (last == TableHeader.ABSENT || exchange(last, null) == null) {
                 throw new IllegalStateException("There is no field to remove.");
             }
         }

@@ -87,7 +87,7 @@ public sealed interface MetadataFile {
                     token,
                     "The metadata file names no data. Add \"dataFileName\", or \"dataFilePath\" with \"bulkUpload\": true.");
         }
-        if (name.contains("/") || RawKeys.fault(name).isPresent()) {
+        if (name.contains("/") || RawKeys.whyInvalid(name).isPresent()) {
             return new Unusable(
                     pipeline,
                     token,
@@ -109,7 +109,7 @@ public sealed interface MetadataFile {
             return new Unusable(pipeline, token, "The bulk upload has no dataFilePath. " + example);
         }
         Matcher parts = Pattern.compile("(?is)s3a?://([^/]+)/(.+?)/?").matcher(path);
-        if (!parts.matches() || RawKeys.fault(parts.group(2)).isPresent()) {
+        if (!parts.matches() || RawKeys.whyInvalid(parts.group(2)).isPresent()) {
             return new Unusable(
                     pipeline,
                     token,

@@ -1,8 +1,8 @@
 package dev.sluice.domain.raw;
 
-import dev.sluice.domain.name.Codes;
-import dev.sluice.domain.name.ProjectRef;
-import dev.sluice.domain.record.Values;
+import dev.sluice.domain.model.name.Codes;
+import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.model.record.Values;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Optional;
@@ -36,14 +36,14 @@ public final class RawKeys {
     }
 
     /** Why no object can have this key, as a clause, if none can. */
-    public static Optional<String> fault(String key) {
+    public static Optional<String> whyInvalid(String key) {
         if (key.getBytes(StandardCharsets.UTF_8).length > MAX_KEY_BYTES) {
             return Optional.of("it is longer than " + MAX_KEY_BYTES + " bytes");
         }
         if (key.chars().anyMatch(Character::isISOControl)) {
             return Optional.of("it holds a control character");
         }
-        if (!Values.isWhole(key)) {
+        if (!Values.isValidUnicode(key)) {
             return Optional.of("it holds half of a character");
         }
         // MinIO takes a backslash for a separator too when it looks for dots.

@@ -1,9 +1,9 @@
 package dev.sluice.domain.upload;
 
-import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.format.spi.FileOptions;
+import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.domain.raw.RawName;
-import dev.sluice.domain.read.FileOptions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -50,7 +50,7 @@ public record Transfer(
 
     /** Whether its arrival starts a run. Other files are read by the run of their metadata file. */
     public boolean startsRun() {
-        return RawName.of(path).asksForRun();
+        return RawName.of(path).startsRun();
     }
 
     public boolean holdsData() {

@@ -1,8 +1,8 @@
 package dev.sluice.domain.upload;
 
-import dev.sluice.domain.name.PipelineRef;
-import dev.sluice.domain.raw.Convention;
-import dev.sluice.domain.read.FileOptions;
+import dev.sluice.domain.format.spi.FileOptions;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.raw.RawNameConvention;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +19,7 @@ public record UploadPlan(List<Transfer> transfers, List<Skipped> skipped) {
         /** Throws {@link IllegalArgumentException}, with a message for people, for a token that no name can hold. */
         public Choices {
             if (publisherToken != null) {
-                Convention.checkToken(publisherToken);
+                RawNameConvention.checkToken(publisherToken);
             }
         }
     }

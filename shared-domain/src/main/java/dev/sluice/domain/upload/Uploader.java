@@ -1,12 +1,12 @@
 package dev.sluice.domain.upload;
 
-import dev.sluice.domain.api.ApiException;
-import dev.sluice.domain.api.ErrorCode;
 import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.UploadApi.Upload;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.name.Digests;
+import dev.sluice.domain.model.name.Digests;
 import dev.sluice.domain.raw.RawKeys;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
@@ -55,12 +55,12 @@ public final class Uploader {
 
     /** Opens folders and names every file. Throws {@link IllegalArgumentException} if a chosen path cannot be read. */
     public UploadPlan plan(List<Path> chosen, UploadPlan.Choices choices) {
-        var selection = new Selection(chosen);
-        return new Planner(choices, api.call(UploadApi.BUCKET).name(), Instant.now()).plan(selection);
+        var selection = new LocalFileSelection(chosen);
+        return new UploadPlanner(choices, api.call(UploadApi.BUCKET).name(), Instant.now()).plan(selection);
     }
 
     /** The runs that loaded a file of this name or content. It reads the file only if one of its size was loaded. */
-    public UploadApi.Earlier earlier(Transfer transfer) {
+    public UploadApi.Earlier findEarlierRuns(Transfer transfer) {
         String name = RawKeys.fileName(transfer.path());
         UploadApi.Earlier found =
                 api.call(UploadApi.EARLIER, new UploadApi.Candidate(transfer.pipeline(), name, transfer.size(), null));
@@ -115,7 +115,7 @@ public final class Uploader {
     /** The id of the run of a completed transfer that {@linkplain Transfer#startsRun starts one}, once there is one. */
     public String awaitRun(Transfer transfer) {
         while (true) {
-            String runId = patiently(() -> api.call(UploadApi.GET, new UploadApi.OfUpload(transfer.id())))
+            String runId = withRetries(() -> api.call(UploadApi.GET, new UploadApi.OfUpload(transfer.id())))
                     .runId();
             if (runId != null) {
                 return runId;
@@ -125,7 +125,7 @@ public final class Uploader {
     }
 
     /** Makes a call that is safe to repeat, and outlasts a restart of the runtime. */
-    public <T> T patiently(Supplier<T> call) {
+    public <T> T withRetries(Supplier<T> call) {
         return new Outage().outlast(_ -> {}, call);
     }
 

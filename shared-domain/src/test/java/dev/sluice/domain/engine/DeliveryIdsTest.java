@@ -1,12 +1,12 @@
 package dev.sluice.domain.engine;
 
-import static dev.sluice.domain.engine.Runs.pipeline;
-import static dev.sluice.domain.engine.Runs.step;
+import static dev.sluice.domain.engine.EngineFixtures.pipeline;
+import static dev.sluice.domain.engine.EngineFixtures.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.pipeline.DeliveryIds;
-import dev.sluice.domain.pipeline.Pipeline;
+import dev.sluice.domain.model.pipeline.DeliveryIdStability;
+import dev.sluice.domain.model.pipeline.Pipeline;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -18,7 +18,7 @@ class DeliveryIdsTest {
         Pipeline longer = pipeline(
                 "'start': " + step("trim", "{}", "['more', 'b']") + ", 'more': " + step("trim", "{}", "['a']"));
 
-        assertThat(DeliveryIds.difference(FIRST, longer)).isEmpty();
+        assertThat(DeliveryIdStability.difference(FIRST, longer)).isEmpty();
     }
 
     @Test
@@ -26,9 +26,9 @@ class DeliveryIdsTest {
         Pipeline forked = pipeline(
                 "'start': " + step("trim", "{}", "['more', 'a']") + ", 'more': " + step("trim", "{}", "['a']"));
 
-        assertThat(DeliveryIds.difference(FIRST, forked))
+        assertThat(DeliveryIdStability.difference(FIRST, forked))
                 .hasValueSatisfying(why -> assertThat(why).endsWith("the target a"));
-        assertThat(DeliveryIds.difference(forked, forked)).isEmpty();
+        assertThat(DeliveryIdStability.difference(forked, forked)).isEmpty();
     }
 
     @Test
@@ -38,7 +38,7 @@ class DeliveryIdsTest {
                 .replace("\"target_id\":\"a\"", "\"target_id\":\"c\"")
                 .replace("\"targets\":{\"a\"", "\"targets\":{\"c\"");
 
-        assertThat(DeliveryIds.difference(FIRST, Pipeline.parse(Json.parse(renamed), Map.of())))
+        assertThat(DeliveryIdStability.difference(FIRST, Pipeline.parse(Json.parse(renamed), Map.of())))
                 .contains("the target c had another id");
     }
 }

@@ -1,19 +1,19 @@
 package dev.sluice.domain.engine;
 
-import static dev.sluice.domain.engine.Runs.METADATA;
-import static dev.sluice.domain.engine.Runs.emitted;
-import static dev.sluice.domain.engine.Runs.failed;
-import static dev.sluice.domain.engine.Runs.json;
-import static dev.sluice.domain.engine.Runs.pipeline;
-import static dev.sluice.domain.engine.Runs.run;
-import static dev.sluice.domain.engine.Runs.step;
+import static dev.sluice.domain.engine.EngineFixtures.METADATA;
+import static dev.sluice.domain.engine.EngineFixtures.emitted;
+import static dev.sluice.domain.engine.EngineFixtures.failed;
+import static dev.sluice.domain.engine.EngineFixtures.json;
+import static dev.sluice.domain.engine.EngineFixtures.pipeline;
+import static dev.sluice.domain.engine.EngineFixtures.run;
+import static dev.sluice.domain.engine.EngineFixtures.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.pipeline.Pipeline;
-import dev.sluice.domain.step.Steps;
+import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.step.Steps;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -31,7 +31,7 @@ class EngineTest {
                         + step("add_key", "{'key': '$.in.mark', 'value': true}", "['a']"));
         ObjectNode record = (ObjectNode) json("{'in': {}}");
 
-        var outcomes = Engine.run(pipeline, Input.of(record, METADATA, Map.of()));
+        var outcomes = Engine.run(pipeline, EngineInput.of(record, METADATA, Map.of()));
 
         assertThat(emitted(outcomes))
                 .<JsonNode>extracting(Outcome.Emitted::data)
@@ -70,7 +70,7 @@ class EngineTest {
 
         var replayed = Engine.run(
                 TWO_WAYS_TO_ONE_TARGET,
-                new Input((ObjectNode) json("{'n': '1'}"), METADATA, Map.of(), List.of(), List.of(delivered)));
+                new EngineInput((ObjectNode) json("{'n': '1'}"), METADATA, Map.of(), List.of(), List.of(delivered)));
 
         assertThat(emitted(replayed))
                 .extracting(Outcome.Emitted::arrival)
@@ -83,7 +83,7 @@ class EngineTest {
 
         var replayed = Engine.run(
                 pipeline("'start': " + step("trim", "{}", "['a']")),
-                new Input(Json.object(), METADATA, Map.of(), List.of(), List.of(earlier)));
+                new EngineInput(Json.object(), METADATA, Map.of(), List.of(), List.of(earlier)));
 
         assertThat(ids(replayed)).containsExactly("m1.a.1");
     }
@@ -99,7 +99,7 @@ class EngineTest {
                 "[{'transformation_fn': 'rename_key', 'transformation_params': {'key': 'first', 'to': 'second'}}]"));
 
         var outcomes = Engine.run(
-                pipeline, new Input((ObjectNode) json("{'first': '7'}"), METADATA, Map.of(), repair, List.of()));
+                pipeline, new EngineInput((ObjectNode) json("{'first': '7'}"), METADATA, Map.of(), repair, List.of()));
 
         assertThat(emitted(outcomes).getFirst().data()).hasToString("{\"n\":7}");
         assertThat(failed(run(pipeline, "{'first': '7'}")))
@@ -122,12 +122,12 @@ class EngineTest {
 
     @Test
     void aTraceShowsEachStopAndTheOutcomesOfAPlainRun() {
-        Input input = Input.of((ObjectNode) json("{'n': '1'}"), METADATA, Map.of());
+        EngineInput input = EngineInput.of((ObjectNode) json("{'n': '1'}"), METADATA, Map.of());
 
         Trace trace = Engine.trace(TWO_WAYS_TO_ONE_TARGET, input);
 
         assertThat(trace.outcomes()).isEqualTo(Engine.run(TWO_WAYS_TO_ONE_TARGET, input));
-        assertThat(trace.stops())
+        assertThat(trace.visits())
                 .extracting(stop -> stop.nodeId()
                         + stop.branches()
                         + stop.before().get("n")

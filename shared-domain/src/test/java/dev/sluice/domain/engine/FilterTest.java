@@ -1,7 +1,7 @@
 package dev.sluice.domain.engine;
 
-import static dev.sluice.domain.engine.Runs.pipeline;
-import static dev.sluice.domain.engine.Runs.run;
+import static dev.sluice.domain.engine.EngineFixtures.pipeline;
+import static dev.sluice.domain.engine.EngineFixtures.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,17 +1,17 @@
 package dev.sluice.domain.engine;
 
-import static dev.sluice.domain.engine.Runs.METADATA;
+import static dev.sluice.domain.engine.EngineFixtures.METADATA;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.domain.condition.Operator;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.pipeline.Bundle;
-import dev.sluice.domain.pipeline.Pipeline;
-import dev.sluice.domain.step.Step;
-import dev.sluice.domain.step.StepKind;
-import dev.sluice.domain.step.Steps;
+import dev.sluice.domain.model.condition.Operator;
+import dev.sluice.domain.model.pipeline.Bundle;
+import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.step.Step;
+import dev.sluice.domain.model.step.StepKind;
+import dev.sluice.domain.model.step.Steps;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,11 +66,11 @@ class ManualExamplesTest {
     @ParameterizedTest
     @MethodSource("operators")
     void anOperatorDecidesAsTheManualShows(List<String> row) {
-        Pipeline pipeline = Runs.pipeline(
+        Pipeline pipeline = EngineFixtures.pipeline(
                 "'start': {'type': 'condition-branching', 'filters': {'f': {'next': ['a'], 'filter': {'check': {'key': 'k', 'operator': '%s'%s}}}}}"
                         .formatted(row.get(0), row.get(2).isEmpty() ? "" : ", 'value': " + row.get(2)));
 
-        assertThat(Verdict.of(Runs.run(pipeline, "{'k': " + row.get(1) + "}")))
+        assertThat(Verdict.of(EngineFixtures.run(pipeline, "{'k': " + row.get(1) + "}")))
                 .isEqualTo(
                         Map.of("passes", Verdict.DELIVERED, "does not pass", Verdict.FILTERED, "fails", Verdict.FAILED)
                                 .get(row.get(3)));

@@ -1,11 +1,11 @@
 package dev.sluice.domain.engine;
 
-import static dev.sluice.domain.engine.Runs.emitted;
-import static dev.sluice.domain.engine.Runs.failed;
-import static dev.sluice.domain.engine.Runs.json;
-import static dev.sluice.domain.engine.Runs.pipeline;
-import static dev.sluice.domain.engine.Runs.run;
-import static dev.sluice.domain.engine.Runs.step;
+import static dev.sluice.domain.engine.EngineFixtures.emitted;
+import static dev.sluice.domain.engine.EngineFixtures.failed;
+import static dev.sluice.domain.engine.EngineFixtures.json;
+import static dev.sluice.domain.engine.EngineFixtures.pipeline;
+import static dev.sluice.domain.engine.EngineFixtures.run;
+import static dev.sluice.domain.engine.EngineFixtures.step;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -79,6 +79,6 @@ class RuntimeAddressTest {
     }
 
     private void announce(ProcessId process, String url) throws IOException {
-        Files.writeString(Presence.file(home), Json.text(new Presence(process, url)));
+        Files.writeString(PidFile.file(home), Json.text(new PidFile(process, url)));
     }
 }

@@ -1,7 +1,7 @@
 package dev.sluice.desktop.feature.access;
 
-import dev.sluice.desktop.feature.access.people.AuditPage;
-import dev.sluice.desktop.feature.access.people.UsersPage;
+import dev.sluice.desktop.feature.access.users.AuditPage;
+import dev.sluice.desktop.feature.access.users.UsersPage;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Screen;
@@ -17,15 +17,15 @@ import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tabs;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.tree.Entry;
-import dev.sluice.desktop.ui.tree.Scope;
+import dev.sluice.desktop.ui.tree.CatalogScope;
+import dev.sluice.desktop.ui.tree.TreeEntry;
 import dev.sluice.desktop.ui.tree.TreePane;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.DeletionApi;
 import dev.sluice.domain.api.TenantApi;
-import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.model.name.PipelineRef;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -61,7 +61,7 @@ public final class AccessScreen implements Screen {
     StatePane states;
 
     @FXML
-    TreePane<Scope> tree;
+    TreePane<CatalogScope> tree;
 
     @FXML
     Label name;
@@ -92,7 +92,7 @@ public final class AccessScreen implements Screen {
         usersTab = tabs.add("Users");
         tabs.add("Audit log");
         tabs.onChoice(this::showPage);
-        workspace.rights().follow(this::showPage);
+        workspace.rights().subscribe(this::showPage);
         catalog = workspace.requests().<Catalog>loader().every(Duration.ofSeconds(3));
         parts = List.of(
                 new ProjectsPart(this::createProject, project -> choose(project.toString())),
@@ -113,7 +113,7 @@ public final class AccessScreen implements Screen {
             newProject.setDisable(now.organisations().isEmpty());
             choose(wanted);
         });
-        workspace.rights().follow(() -> catalog.update(this::fetch));
+        workspace.rights().subscribe(() -> catalog.update(this::fetch));
     }
 
     @Override
@@ -190,7 +190,7 @@ public final class AccessScreen implements Screen {
     }
 
     private Catalog managed(Catalog all) {
-        return workspace.rights().narrow(all, Section.ACCESS.route());
+        return workspace.rights().filter(all, Section.ACCESS.route());
     }
 
     private void created(String key) {
@@ -229,7 +229,7 @@ public final class AccessScreen implements Screen {
         parts.forEach(part -> Layouts.show(part.view(), part.show(tenant)));
     }
 
-    private static List<Entry<Scope>> entries(Catalog now) {
+    private static List<TreeEntry<CatalogScope>> entries(Catalog now) {
         return now.organisations().stream()
                 .map(organisation -> entry(
                         new Tenant(organisation, null),
@@ -240,8 +240,8 @@ public final class AccessScreen implements Screen {
                 .toList();
     }
 
-    private static Entry<Scope> entry(Tenant tenant, Feather icon, List<Entry<Scope>> children) {
-        return Entry.of(tenant.scope().key(), tenant.scope(), tenant.name(), icon, children);
+    private static TreeEntry<CatalogScope> entry(Tenant tenant, Feather icon, List<TreeEntry<CatalogScope>> children) {
+        return TreeEntry.of(tenant.scope().key(), tenant.scope(), tenant.name(), icon, children);
     }
 
     private Optional<Placeholder> welcome(Catalog now) {

@@ -4,20 +4,20 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
-import dev.sluice.desktop.ui.control.Choices;
+import dev.sluice.desktop.ui.control.ComboBoxes;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.work.Action;
-import dev.sluice.desktop.ui.work.Trouble;
+import dev.sluice.desktop.ui.work.AsyncAction;
+import dev.sluice.desktop.ui.work.TaskError;
 import dev.sluice.domain.api.ConnectorApi;
 import dev.sluice.domain.api.ConnectorApi.ConnectorInfo;
-import dev.sluice.domain.destination.ConnectorType;
-import dev.sluice.domain.destination.Finding;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.name.Codes;
-import dev.sluice.domain.name.ProjectRef;
-import dev.sluice.domain.spec.Flaw;
+import dev.sluice.domain.model.name.Codes;
+import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.model.spec.Flaw;
+import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.domain.target.Finding;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -41,9 +41,9 @@ final class ConnectorSheet {
     private final ProjectRef project;
     private final @Nullable ConnectorInfo stored;
     private final Runnable onSaved;
-    private final Action request;
+    private final AsyncAction request;
     private final TextField name = new TextField();
-    private final ComboBox<ConnectorType> kind = Choices.of(
+    private final ComboBox<ConnectorType> kind = ComboBoxes.of(
             Stream.of(ConnectorType.values()).filter(type -> !type.isBuiltIn()).toList(), ConnectorType::label);
     private final VBox form = new VBox(12);
     private final VBox findings = new VBox(6);
@@ -107,7 +107,7 @@ final class ConnectorSheet {
                 project,
                 name.getText().isBlank() ? "the-connector" : name.getText().strip(),
                 definition());
-        fields.forEach(field -> field.complain(List.of()));
+        fields.forEach(field -> field.showErrors(List.of()));
         findings.getChildren().setAll(new Callout(Tone.INFO, "Trying the connection…"));
         request.run(
                 () -> workspace.api().call(ConnectorApi.TEST, trial),
@@ -148,8 +148,8 @@ final class ConnectorSheet {
         }
     }
 
-    private void refused(Trouble why) {
-        fields.forEach(field -> field.complain(why.flaws()));
+    private void refused(TaskError why) {
+        fields.forEach(field -> field.showErrors(why.flaws()));
         String text = why.flaws().isEmpty()
                 ? why.message()
                 : why.flaws().stream().map(Flaw::message).collect(Collectors.joining("\n"));

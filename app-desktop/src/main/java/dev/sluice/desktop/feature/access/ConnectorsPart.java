@@ -9,12 +9,12 @@ import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Lists;
 import dev.sluice.desktop.ui.control.StatePane;
-import dev.sluice.desktop.ui.work.Action;
+import dev.sluice.desktop.ui.work.AsyncAction;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.ConnectorApi;
 import dev.sluice.domain.api.ConnectorApi.ConnectorInfo;
-import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.model.name.PipelineRef;
 import java.util.List;
 import java.util.stream.Collectors;
 import javafx.scene.Node;
@@ -32,9 +32,9 @@ final class ConnectorsPart implements Part {
     private final Workspace workspace;
     private final ProjectList<ConnectorApi.Connectors> listed;
     private final Loader<ConnectorApi.Connectors> connectors;
-    private final Action deleting;
+    private final AsyncAction deleting;
     private final TableView<ConnectorInfo> table = new TableView<>();
-    private final Card card;
+    private final AccessCard card;
 
     ConnectorsPart(Workspace workspace) {
         this.workspace = workspace;
@@ -53,7 +53,7 @@ final class ConnectorsPart implements Part {
         var states = new StatePane(table);
         states.watch(connectors, "the connectors");
         connectors.onValue(now -> Lists.update(table, now.connectors(), ConnectorInfo::name));
-        card = new Card(
+        card = new AccessCard(
                         "Connectors",
                         "A connector says where a system is and holds its secrets. A pipeline's targets name it.",
                         Buttons.plain("New connector", () -> edit(null)))

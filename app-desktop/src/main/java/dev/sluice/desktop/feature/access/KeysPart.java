@@ -11,7 +11,7 @@ import dev.sluice.desktop.ui.control.Lists;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.work.Action;
+import dev.sluice.desktop.ui.work.AsyncAction;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.KeyApi;
@@ -35,9 +35,9 @@ final class KeysPart implements Part {
     private final Workspace workspace;
     private final ProjectList<KeyApi.Keys> listed;
     private final Loader<KeyApi.Keys> keys;
-    private final Action revoking;
+    private final AsyncAction revoking;
     private final TableView<KeyInfo> table = new TableView<>();
-    private final Card card;
+    private final AccessCard card;
 
     KeysPart(Workspace workspace) {
         this.workspace = workspace;
@@ -68,7 +68,7 @@ final class KeysPart implements Part {
                         : Optional.empty());
         keys.onValue(now -> Lists.update(
                 table, now.keys().stream().sorted(WORKING_AND_NEW_FIRST).toList(), KeyInfo::id));
-        card = new Card(
+        card = new AccessCard(
                         "API keys",
                         "A key lets a program send events to any pipeline of this project.",
                         Buttons.primary("New API key", this::create))
@@ -111,7 +111,7 @@ final class KeysPart implements Part {
                                             new KeyApi.NewKey(owner.project(), name.isEmpty() ? null : name)),
                             created -> {
                                 keys.refresh();
-                                new KeySheet(workspace, created.key(), owner.pipelines()).open();
+                                new NewKeySheet(workspace, created.key(), owner.pipelines()).open();
                             });
         }
     }

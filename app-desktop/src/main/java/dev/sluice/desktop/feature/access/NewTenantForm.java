@@ -7,13 +7,13 @@ import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.work.Action;
-import dev.sluice.desktop.ui.work.Trouble;
+import dev.sluice.desktop.ui.work.AsyncAction;
+import dev.sluice.desktop.ui.work.TaskError;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.TenantApi;
 import dev.sluice.domain.client.AdminApi;
-import dev.sluice.domain.name.Codes;
-import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.model.name.Codes;
+import dev.sluice.domain.model.name.ProjectRef;
 import java.text.Normalizer;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -29,7 +29,7 @@ final class NewTenantForm {
     private final Workspace workspace;
     private final CatalogApi.@Nullable Organisation parent;
     private final Consumer<String> onCreated;
-    private final Action creating;
+    private final AsyncAction creating;
     private final TextField name = new TextField();
     private final TextField code = new TextField();
     private final Callout message = new Callout();
@@ -102,7 +102,7 @@ final class NewTenantForm {
                         .toString();
     }
 
-    private void refused(Trouble why) {
+    private void refused(TaskError why) {
         why.flaws().stream()
                 .filter(flaw -> flaw.path().equals(TenantApi.ADOPT))
                 .findFirst()

@@ -7,7 +7,7 @@ import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Lists;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.domain.api.CatalogApi;
-import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.model.name.ProjectRef;
 import java.util.List;
 import java.util.function.Consumer;
 import javafx.scene.Node;
@@ -18,7 +18,7 @@ import org.kordamp.ikonli.feather.Feather;
 /** An organisation's projects. */
 final class ProjectsPart implements Part {
     private final TableView<CatalogApi.Project> table = new TableView<>();
-    private final Card card;
+    private final AccessCard card;
 
     ProjectsPart(Runnable create, Consumer<ProjectRef> open) {
         Columns.fill(
@@ -43,7 +43,7 @@ final class ProjectsPart implements Part {
                 "No projects yet",
                 "Pipelines and API keys live in a project.",
                 Buttons.primary("Create a project", create)));
-        card = new Card("Projects", "Each has its own pipelines, API keys and folder in the raw bucket.")
+        card = new AccessCard("Projects", "Each has its own pipelines, API keys and folder in the raw bucket.")
                 .around(table, table);
     }
 

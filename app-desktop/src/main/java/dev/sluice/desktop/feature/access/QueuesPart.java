@@ -10,14 +10,14 @@ import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Lists;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.tree.Scope;
+import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.TenantApi;
 import dev.sluice.domain.api.TenantApi.Routing;
 import dev.sluice.domain.client.AdminApi;
-import dev.sluice.domain.name.PipelineRef;
-import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.model.name.ProjectRef;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -38,7 +38,7 @@ final class QueuesPart implements Part {
     private final Workspace workspace;
     private final Loader<List<Routing>> levels;
     private final TableView<Routing> table = new TableView<>();
-    private final Card card;
+    private final AccessCard card;
     private String shownId = "";
 
     QueuesPart(Workspace workspace) {
@@ -56,7 +56,7 @@ final class QueuesPart implements Part {
         var states = new StatePane(table);
         states.watch(levels, "the queues");
         levels.onValue(now -> Lists.update(table, now, Routing::path));
-        card = new Card(
+        card = new AccessCard(
                         "Processors and queues",
                         "Work runs on the queue that the nearest processor names: the pipeline's, the project's or the organisation's.")
                 .around(states, table);
@@ -71,7 +71,7 @@ final class QueuesPart implements Part {
     public boolean show(Tenant tenant) {
         if (!shownId.equals(tenant.id())) {
             shownId = tenant.id();
-            Scope scope = tenant.scope();
+            CatalogScope scope = tenant.scope();
             var request = new CatalogApi.OfOrganisation(tenant.organisation().code());
             levels.load(() -> workspace.api().call(TenantApi.QUEUES, request).levels().stream()
                     .filter(level -> scope.overlaps(level.path()))

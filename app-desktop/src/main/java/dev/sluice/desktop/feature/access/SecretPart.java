@@ -3,8 +3,8 @@ package dev.sluice.desktop.feature.access;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
-import dev.sluice.desktop.ui.work.Action;
-import dev.sluice.desktop.ui.work.Trouble;
+import dev.sluice.desktop.ui.work.AsyncAction;
+import dev.sluice.desktop.ui.work.TaskError;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.DeletionApi;
 import dev.sluice.domain.api.KeyApi;
@@ -16,14 +16,14 @@ import org.kordamp.ikonli.feather.Feather;
 /** Rotates an organisation's secret, after saying how many keys that revokes. */
 final class SecretPart implements Part {
     private final Workspace workspace;
-    private final Action rotating;
-    private final Card card;
+    private final AsyncAction rotating;
+    private final AccessCard card;
     private CatalogApi.@Nullable Organisation organisation;
 
     SecretPart(Workspace workspace) {
         this.workspace = workspace;
         rotating = workspace.requests().action();
-        card = new Card(
+        card = new AccessCard(
                 "Secret",
                 "Every API key in this organisation is checked against it. Rotate it to revoke them all at once.",
                 Buttons.plain("Rotate…", Feather.REFRESH_CW, this::count));
@@ -71,7 +71,7 @@ final class SecretPart implements Part {
                                 this::failed));
     }
 
-    private void failed(Trouble why) {
+    private void failed(TaskError why) {
         workspace.notices().failure("The secret was not rotated", why);
     }
 }

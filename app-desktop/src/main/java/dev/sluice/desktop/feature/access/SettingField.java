@@ -9,8 +9,8 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.domain.api.ConnectorApi.ConnectorInfo;
-import dev.sluice.domain.destination.Setting;
-import dev.sluice.domain.spec.Flaw;
+import dev.sluice.domain.model.spec.Flaw;
+import dev.sluice.domain.target.Setting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -91,7 +91,7 @@ final class SettingField {
     }
 
     /** The flaw's words are shown with the sheet's other messages. */
-    void complain(List<Flaw> flaws) {
+    void showErrors(List<Flaw> flaws) {
         input.pseudoClassStateChanged(
                 Styles.STATE_DANGER,
                 flaws.stream()

@@ -1,6 +1,6 @@
 package dev.sluice.desktop.feature.access;
 
-import dev.sluice.desktop.ui.tree.Scope;
+import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.TenantApi;
@@ -25,8 +25,10 @@ record Tenant(CatalogApi.Organisation organisation, CatalogApi.@Nullable Project
                 .or(() -> all.stream().findFirst());
     }
 
-    Scope scope() {
-        return project == null ? new Scope.Organisation(organisation.code()) : new Scope.Project(project.project());
+    CatalogScope scope() {
+        return project == null
+                ? new CatalogScope.Organisation(organisation.code())
+                : new CatalogScope.Project(project.project());
     }
 
     String noun() {

@@ -1,23 +1,23 @@
 package dev.sluice.desktop.feature.failures;
 
-import dev.sluice.desktop.feature.failures.detail.DetailView;
-import dev.sluice.desktop.feature.failures.detail.DetailViewModel;
-import dev.sluice.desktop.feature.failures.find.CausesView;
-import dev.sluice.desktop.feature.failures.find.CausesViewModel;
-import dev.sluice.desktop.feature.failures.find.EmptyStates;
-import dev.sluice.desktop.feature.failures.find.FailureTree;
-import dev.sluice.desktop.feature.failures.find.FilterBar;
-import dev.sluice.desktop.feature.failures.find.RecordsView;
-import dev.sluice.desktop.feature.failures.find.RecordsViewModel;
-import dev.sluice.desktop.feature.failures.find.TreeViewModel;
-import dev.sluice.desktop.feature.failures.parts.Look;
-import dev.sluice.desktop.feature.failures.replay.JobStrip;
-import dev.sluice.desktop.feature.failures.replay.JobsView;
-import dev.sluice.desktop.feature.failures.replay.JobsViewModel;
-import dev.sluice.desktop.feature.failures.scope.Facet;
-import dev.sluice.desktop.feature.failures.scope.Filter;
-import dev.sluice.desktop.feature.failures.scope.Query;
-import dev.sluice.desktop.feature.failures.scope.QueryModel;
+import dev.sluice.desktop.feature.failures.browse.CausesView;
+import dev.sluice.desktop.feature.failures.browse.CausesViewModel;
+import dev.sluice.desktop.feature.failures.browse.FailureTreeView;
+import dev.sluice.desktop.feature.failures.browse.FailureTreeViewModel;
+import dev.sluice.desktop.feature.failures.browse.FilterBar;
+import dev.sluice.desktop.feature.failures.browse.RecordsPlaceholders;
+import dev.sluice.desktop.feature.failures.browse.RecordsView;
+import dev.sluice.desktop.feature.failures.browse.RecordsViewModel;
+import dev.sluice.desktop.feature.failures.common.FailureStyles;
+import dev.sluice.desktop.feature.failures.detail.FailureDetailView;
+import dev.sluice.desktop.feature.failures.detail.FailureDetailViewModel;
+import dev.sluice.desktop.feature.failures.query.FailureFilter;
+import dev.sluice.desktop.feature.failures.query.FailureQuery;
+import dev.sluice.desktop.feature.failures.query.FilterField;
+import dev.sluice.desktop.feature.failures.query.QueryViewModel;
+import dev.sluice.desktop.feature.failures.replay.ReplayJobBanner;
+import dev.sluice.desktop.feature.failures.replay.ReplayJobsView;
+import dev.sluice.desktop.feature.failures.replay.ReplayJobsViewModel;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Screen;
@@ -29,9 +29,9 @@ import dev.sluice.desktop.ui.control.Lists;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tabs;
-import dev.sluice.desktop.ui.draft.DraftStrip;
+import dev.sluice.desktop.ui.repair.PendingRepairsBanner;
 import dev.sluice.domain.api.FailureApi;
-import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.model.name.PipelineRef;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -92,30 +92,30 @@ public final class FailuresScreen implements Screen {
     StackPane replaysPage;
 
     private final VBox root;
-    private final QueryModel queries = new QueryModel();
-    private final TreeViewModel tree;
-    private final RemedySheets remedies;
+    private final QueryViewModel queries = new QueryViewModel();
+    private final FailureTreeViewModel tree;
+    private final FailureActionSheets remedies;
     private final RecordsView records;
-    private final DetailView detail;
+    private final FailureDetailView detail;
     private final ToggleButton recordsTab;
     private final ToggleButton replaysTab;
     private double listShare = LIST_SHARE;
 
     public FailuresScreen(Workspace workspace) {
-        root = (VBox) Look.dress(Fxml.load(this));
+        root = (VBox) FailureStyles.apply(Fxml.load(this));
         recordsTab = tabs.add("Records", recordsPage);
         replaysTab = tabs.add("Replays", replaysPage);
 
-        var detailModel = new DetailViewModel(workspace, queries);
+        var detailModel = new FailureDetailViewModel(workspace, queries);
         var causes = new CausesViewModel(workspace, queries);
-        var jobs = new JobsViewModel(workspace, queries, () -> root.getScene() != null);
-        tree = new TreeViewModel(workspace, queries, detailModel::showLog);
-        remedies = new RemedySheets(workspace, queries, jobs::started);
+        var jobs = new ReplayJobsViewModel(workspace, queries, () -> root.getScene() != null);
+        tree = new FailureTreeViewModel(workspace, queries, detailModel::showLog);
+        remedies = new FailureActionSheets(workspace, queries, jobs::started);
         var rows = new RecordsViewModel(workspace, queries, causes);
         // The three counts on the screen should change together.
-        tree.counts().addListener((_, _, _) -> rows.catchUp());
-        records = new RecordsView(rows, queries, remedies, new EmptyStates(queries, tree.counts()));
-        detail = new DetailView(detailModel, remedies, workspace.navigator());
+        tree.counts().addListener((_, _, _) -> rows.refreshNow());
+        records = new RecordsView(rows, queries, remedies, new RecordsPlaceholders(queries, tree.counts()));
+        detail = new FailureDetailView(detailModel, remedies, workspace.navigator());
         records.current().subscribe(detailModel::show);
         records.hasRows().addListener((_, _, _) -> arrange());
         detail.enlarged().addListener((_, _, _) -> arrange());
@@ -123,12 +123,12 @@ public final class FailuresScreen implements Screen {
         filters.getChildren().add(new FilterBar(workspace, queries, causes, tree.counts()));
         VBox.setVgrow(records.root(), Priority.ALWAYS);
         lists.getChildren().addAll(new CausesView(causes, queries, remedies, split.heightProperty()), records.root());
-        recordsPage.getChildren().addFirst(new JobStrip(jobs, () -> replaysTab.setSelected(true)));
-        replaysPage.getChildren().add(new JobsView(workspace, jobs, this::showMessage).root());
+        recordsPage.getChildren().addFirst(new ReplayJobBanner(jobs, () -> replaysTab.setSelected(true)));
+        replaysPage.getChildren().add(new ReplayJobsView(workspace, jobs, this::showMessage).root());
         jobs.unfinished().subscribe(count -> replaysTab.setText(count == 0 ? "Replays" : "Replays (" + count + ")"));
         reindex.setOnAction(_ -> remedies.reindex());
         workspace.rights().showIf(FailureApi.REINDEX, more);
-        root.getChildren().add(1, new DraftStrip(workspace).view());
+        root.getChildren().add(1, new PendingRepairsBanner(workspace).view());
         showTree(workspace);
     }
 
@@ -142,8 +142,10 @@ public final class FailuresScreen implements Screen {
         PipelineRef pipeline = place.pipeline();
         String runId = place.runId();
         if (pipeline != null) {
-            Filter filter = place.failures() == null ? Filter.OPEN : Filter.of(place.failures());
-            tree.open(Query.of(pipeline, runId == null ? filter : filter.with(Facet.RUN, new Facet.Pick(runId, ""))));
+            FailureFilter filter = place.failures() == null ? FailureFilter.OPEN : FailureFilter.of(place.failures());
+            tree.open(FailureQuery.of(
+                    pipeline,
+                    runId == null ? filter : filter.with(FilterField.RUN, new FilterField.FilterValue(runId, ""))));
             recordsTab.setSelected(true);
             detail.enlarged().set(false);
         }
@@ -151,11 +153,11 @@ public final class FailuresScreen implements Screen {
 
     @Override
     public Optional<PipelineRef> pipeline() {
-        return queries.current().map(Query::pipeline);
+        return queries.current().map(FailureQuery::pipeline);
     }
 
     @Override
-    public Optional<String> unfinished() {
+    public Optional<String> closeWarning() {
         return remedies.unfinished();
     }
 
@@ -166,7 +168,7 @@ public final class FailuresScreen implements Screen {
     }
 
     private void showTree(Workspace workspace) {
-        var view = new FailureTree(tree, queries);
+        var view = new FailureTreeView(tree, queries);
         treePane.getChildren().add(view.tree());
         folderPage.getChildren().add(view.pipelines());
         path.textProperty().bind(tree.path());
@@ -180,7 +182,7 @@ public final class FailuresScreen implements Screen {
         };
         tree.showsFolder().addListener((_, _, _) -> showParts.run());
         recordsTab.selectedProperty().subscribe(_ -> showParts.run());
-        queries.follow(_ -> showParts.run());
+        queries.onChange(_ -> showParts.run());
         state.watch(
                 tree.loader(),
                 "the failures",
@@ -188,7 +190,7 @@ public final class FailuresScreen implements Screen {
     }
 
     private void showMessage(String messageId, String source) {
-        queries.change(_ -> Filter.ofMessage(messageId, source));
+        queries.change(_ -> FailureFilter.ofMessage(messageId, source));
         recordsTab.setSelected(true);
     }
 

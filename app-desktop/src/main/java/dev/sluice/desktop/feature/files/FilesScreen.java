@@ -1,11 +1,11 @@
 package dev.sluice.desktop.feature.files;
 
-import dev.sluice.desktop.feature.files.plan.PlanSheet;
-import dev.sluice.desktop.feature.files.raw.RawView;
-import dev.sluice.desktop.feature.files.receipt.Outcomes;
+import dev.sluice.desktop.feature.files.plan.UploadPlanSheet;
+import dev.sluice.desktop.feature.files.raw.RawBucketView;
 import dev.sluice.desktop.feature.files.receipt.ReceiptsView;
-import dev.sluice.desktop.feature.files.transfer.Transfers;
-import dev.sluice.desktop.feature.files.transfer.TransfersView;
+import dev.sluice.desktop.feature.files.receipt.RunTracker;
+import dev.sluice.desktop.feature.files.transfer.UploadQueueView;
+import dev.sluice.desktop.feature.files.transfer.UploadQueueViewModel;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Screen;
@@ -13,13 +13,13 @@ import dev.sluice.desktop.ui.Shortcut;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Layouts;
-import dev.sluice.desktop.ui.tree.Scope;
+import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.desktop.ui.tree.TreePane;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.UploadApi;
-import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.upload.Transfer;
 import java.io.File;
 import java.nio.file.Path;
@@ -42,7 +42,7 @@ public final class FilesScreen implements Screen {
     Label path;
 
     @FXML
-    TreePane<Scope> tree;
+    TreePane<CatalogScope> tree;
 
     @FXML
     VBox main;
@@ -62,22 +62,22 @@ public final class FilesScreen implements Screen {
     private final Workspace workspace;
     private final Node view;
     private final Loader<Catalog> catalog;
-    private final Transfers transfers;
-    private final Outcomes outcomes;
+    private final UploadQueueViewModel transfers;
+    private final RunTracker outcomes;
     private final ReceiptsView receipts;
-    private final RawView raw;
-    private Scope scope = new Scope.All();
-    private @Nullable PlanSheet plan;
+    private final RawBucketView raw;
+    private CatalogScope scope = new CatalogScope.All();
+    private @Nullable UploadPlanSheet plan;
     private boolean showing;
 
     public FilesScreen(Workspace workspace) {
         this.workspace = workspace;
         view = Fxml.load(this);
         receipts = new ReceiptsView(workspace, this::chooseFiles);
-        raw = new RawView(workspace);
-        transfers = new Transfers(workspace, this::started);
-        outcomes = new Outcomes(workspace, transfers::isIdle, () -> showing);
-        main.getChildren().addFirst(new TransfersView(transfers, workspace.dialogs()).view());
+        raw = new RawBucketView(workspace);
+        transfers = new UploadQueueViewModel(workspace, this::started);
+        outcomes = new RunTracker(workspace, transfers::isIdle, () -> showing);
+        main.getChildren().addFirst(new UploadQueueView(transfers, workspace.dialogs()).view());
         tabs.getChildren().add(receipts.filters());
         receipts.filters().visibleProperty().bind(receiptsTab.selectedProperty());
         receiptsTab.setOnAction(_ -> showTab(true));
@@ -85,12 +85,12 @@ public final class FilesScreen implements Screen {
         tree.setOnChoose(next -> enter(next, receiptsTab.isSelected()));
         catalog = workspace.requests().<Catalog>loader().every(Duration.ofSeconds(5));
         catalog.onValue(now -> {
-            tree.setEntries(Scope.withAll(Scope.entries(now)));
+            tree.setEntries(CatalogScope.withAll(CatalogScope.entries(now)));
             path.setText(scope.names(now));
         });
         catalog.load(() -> workspace.api().call(CatalogApi.CATALOG));
         enter(scope, true);
-        workspace.rights().follow(() -> enter(scope, receiptsTab.isSelected()));
+        workspace.rights().subscribe(() -> enter(scope, receiptsTab.isSelected()));
     }
 
     @Override
@@ -105,10 +105,12 @@ public final class FilesScreen implements Screen {
             plan(place.pipeline(), place.files());
         } else if (place.runId() != null) {
             receipts.clearFilters();
-            enter(place.pipeline() == null ? new Scope.All() : new Scope.Pipeline(place.pipeline()), true);
-            receipts.pick(place.runId());
+            enter(
+                    place.pipeline() == null ? new CatalogScope.All() : new CatalogScope.Pipeline(place.pipeline()),
+                    true);
+            receipts.openReceipt(place.runId());
         } else if (place.pipeline() != null) {
-            enter(new Scope.Pipeline(place.pipeline()), true);
+            enter(new CatalogScope.Pipeline(place.pipeline()), true);
         }
     }
 
@@ -123,7 +125,7 @@ public final class FilesScreen implements Screen {
     }
 
     @Override
-    public Optional<String> unfinished() {
+    public Optional<String> closeWarning() {
         return transfers.unsent() == 0
                 ? Optional.empty()
                 : Optional.of("Closing pauses " + Formats.count(transfers.unsent(), "upload")
@@ -156,7 +158,7 @@ public final class FilesScreen implements Screen {
         } else if (text == null || text.isBlank()) {
             workspace.notices().warning("The clipboard is empty. Copy some files, or rows with their header, first.");
         } else {
-            var pasted = new PastedText(workspace.folder().resolve("pasted"));
+            var pasted = new PastedTextFiles(workspace.folder().resolve("pasted"));
             workspace
                     .requests()
                     .background()
@@ -176,9 +178,9 @@ public final class FilesScreen implements Screen {
     }
 
     private void plan(@Nullable PipelineRef pipeline, List<Path> files) {
-        PlanSheet open = plan;
+        UploadPlanSheet open = plan;
         if (open == null) {
-            open = new PlanSheet(workspace, this::upload);
+            open = new UploadPlanSheet(workspace, this::upload);
             open.sheet().whenClosed(() -> plan = null);
             workspace.dialogs().open(open.sheet());
             plan = open;
@@ -191,15 +193,15 @@ public final class FilesScreen implements Screen {
         PipelineRef first = planned.getFirst().pipeline();
         boolean one = planned.stream().allMatch(transfer -> transfer.pipeline().equals(first));
         receipts.clearFilters();
-        enter(one ? new Scope.Pipeline(first) : new Scope.Project(first.project()), true);
+        enter(one ? new CatalogScope.Pipeline(first) : new CatalogScope.Project(first.project()), true);
     }
 
     private void started(String runId) {
-        outcomes.follow(runId);
+        outcomes.track(runId);
         receipts.refresh();
     }
 
-    private void enter(Scope next, boolean onReceipts) {
+    private void enter(CatalogScope next, boolean onReceipts) {
         scope = next;
         tree.select(next.key());
         path.setText(catalog.value().map(next::names).orElse(""));
@@ -213,10 +215,10 @@ public final class FilesScreen implements Screen {
         rawTab.setSelected(!onReceipts);
         content.getChildren().setAll(onReceipts ? receipts.view() : raw.view());
         if (onReceipts) {
-            raw.rest();
+            raw.suspend();
             receipts.show(scope);
         } else {
-            receipts.rest();
+            receipts.suspend();
             raw.show(scope);
         }
     }

@@ -14,7 +14,7 @@ import dev.sluice.domain.api.AlertApi.Alert;
 import dev.sluice.domain.api.AlertApi.AlertList;
 import dev.sluice.domain.api.AlertApi.Sending;
 import dev.sluice.domain.api.CatalogApi;
-import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.model.name.PipelineRef;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -38,7 +38,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The alerts of the pipelines in view, newest first. */
 final class AlertsView extends VBox {
-    private final AlertsModel model;
+    private final AlertsViewModel model;
     private final Rights rights;
     private final ListView<Alert> list = new ListView<>();
     private final Label count = Labels.of("", "small-print");
@@ -48,20 +48,24 @@ final class AlertsView extends VBox {
     private boolean all = true;
 
     AlertsView(Workspace workspace) {
-        model = new AlertsModel(workspace);
+        model = new AlertsViewModel(workspace);
         rights = workspace.rights();
         getStyleClass().addAll("card", "alerts");
         dismissAll = Buttons.icon(
                 Feather.CHECK_SQUARE, "Dismiss these alerts", () -> model.dismiss(List.copyOf(list.getItems())));
         settings.setAccessibleText("Set up alerts");
-        settings.setOnAction(_ -> Lead.choose(
-                changeable(), Formats::path, settings, 0, pipeline -> new AlertSheet(workspace, pipeline).open()));
+        settings.setOnAction(_ -> DrillDownLink.choose(
+                changeable(),
+                Formats::path,
+                settings,
+                0,
+                pipeline -> new AlertSettingsSheet(workspace, pipeline).open()));
         var header = new HBox(Labels.of("Alerts", "strong"), count, Layouts.spacer(), dismissAll, settings);
         header.getStyleClass().add("card-header");
         list.setAccessibleText("Alerts");
         list.setPlaceholder(new Placeholder(
                 Feather.BELL, "No alerts", "A new cause of failures, or a held or rejected file, shows here."));
-        Openable.list(list, this::line, model::open);
+        ClickableLists.install(list, this::line, model::open);
         list.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
             if (key.getCode() == KeyCode.DELETE) {
                 model.dismiss(List.copyOf(list.getSelectionModel().getSelectedItems()));
@@ -75,10 +79,11 @@ final class AlertsView extends VBox {
         model.loader().onValue(this::show);
     }
 
-    void show(Picture picture) {
+    void show(ScopedFigures picture) {
         Map<PipelineRef, String> names = picture.rows().stream()
                 .collect(Collectors.toMap(
-                        Picture.Row::pipeline, row -> row.figures().summary().name()));
+                        ScopedFigures.PipelineRow::pipeline,
+                        row -> row.figures().summary().name()));
         if (!names.equals(inView)) {
             inView = names;
             list.refresh();
@@ -106,7 +111,7 @@ final class AlertsView extends VBox {
     }
 
     private Node line(Alert alert) {
-        Tone tone = AlertsModel.tone(alert);
+        Tone tone = AlertsViewModel.tone(alert);
         var icon = new FontIcon(tone.icon());
         PipelineRef pipeline = alert.pipeline();
         String label = alert.title().substring(0, Math.max(0, alert.title().indexOf(": ")));
@@ -117,7 +122,8 @@ final class AlertsView extends VBox {
                         Formats.time(alert.at()))
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining(" · "));
-        var lines = new VBox(Labels.of(AlertsModel.subject(alert).replace('\n', ' ')), Labels.of(about, "small-print"));
+        var lines =
+                new VBox(Labels.of(AlertsViewModel.subject(alert).replace('\n', ' ')), Labels.of(about, "small-print"));
         lines.getStyleClass().add("lines");
         lines.setMinWidth(0);
         lines.setAccessibleText(alert.title());

@@ -41,7 +41,7 @@ final class HealthView extends VBox {
         connectors.setAccessibleText("Connectors");
         connectors.setPrefHeight(0);
         connectors.setFixedCellSize(CONNECTOR_HEIGHT);
-        Openable.list(
+        ClickableLists.install(
                 connectors,
                 HealthView::line,
                 connector -> navigator.go(
@@ -55,12 +55,12 @@ final class HealthView extends VBox {
         Loader<RuntimeApi.Status> status =
                 workspace.requests().<RuntimeApi.Status>loader().every(Duration.ofSeconds(3));
         status.onValue(now -> services.getChildren()
-                .setAll(now.services().stream().map(HealthView::light).toList()));
-        status.trouble().subscribe(trouble -> services.setDisable(trouble != null));
+                .setAll(now.services().stream().map(HealthView::serviceLabel).toList()));
+        status.error().subscribe(trouble -> services.setDisable(trouble != null));
         status.load(() -> workspace.api().call(RuntimeApi.STATUS));
     }
 
-    void show(Picture picture) {
+    void show(ScopedFigures picture) {
         List<ConnectorHealth> shown = picture.connectors();
         Lists.update(connectors, shown, connector -> connector.project() + "/" + connector.name());
         int height = Math.min(shown.size(), CONNECTORS_IN_SIGHT) * CONNECTOR_HEIGHT + 2;
@@ -68,11 +68,11 @@ final class HealthView extends VBox {
         connectors.setPrefHeight(height);
         CacheUse use = picture.figures().cache();
         long lookUps = use.hits() + use.misses();
-        cache.setText(lookUps == 0 ? "No look-ups yet" : Words.share(use.hits(), lookUps));
+        cache.setText(lookUps == 0 ? "No look-ups yet" : OverviewLabels.percentage(use.hits(), lookUps));
         cache.setAccessibleHelp(Formats.count(use.hits()) + " of " + Formats.count(lookUps, "look-up"));
     }
 
-    private static Node light(RuntimeApi.Service service) {
+    private static Node serviceLabel(RuntimeApi.Service service) {
         boolean well = service.state().equals("running");
         String name = Formats.service(service.name());
         Label light = Labels.toned(well ? Tone.SUCCESS : Tone.DANGER, well ? name : name + " " + service.state());

@@ -10,15 +10,15 @@ import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
-import dev.sluice.desktop.ui.control.Choices;
+import dev.sluice.desktop.ui.control.ComboBoxes;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.SearchField;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.draft.DraftStrip;
+import dev.sluice.desktop.ui.repair.PendingRepairsBanner;
 import dev.sluice.domain.api.TrafficApi.Period;
-import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.model.name.PipelineRef;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -76,30 +76,30 @@ public final class OverviewScreen implements Screen {
     Label needing;
 
     @FXML
-    TableView<Picture.Row> table;
+    TableView<ScopedFigures.PipelineRow> table;
 
     private final VBox root;
-    private final OverviewModel model;
+    private final OverviewViewModel model;
     private final Map<Period, ToggleButton> periodButtons = new EnumMap<>(Period.class);
 
     public OverviewScreen(Workspace workspace) {
         root = (VBox) Fxml.load(this);
-        root.getChildren().add(1, new DraftStrip(workspace).view());
-        model = new OverviewModel(workspace);
+        root.getChildren().add(1, new PendingRepairsBanner(workspace).view());
+        model = new OverviewViewModel(workspace);
         Navigator navigator = place -> workspace.navigator().go(permitted(place, workspace.rights()));
-        var tiles = new Tiles(navigator);
+        var tiles = new SummaryTiles(navigator);
         var chart = new TrafficChart(navigator);
-        var rows = new PipelineRows(table, navigator);
+        var rows = new PipelineFiguresTable(table, navigator);
         var alerts = new AlertsView(workspace);
         var health = new HealthView(workspace, navigator);
         List.of(chart, alerts).forEach(part -> VBox.setVgrow(part, Priority.ALWAYS));
-        page.getChildren().addFirst(new MessageView(workspace, search));
+        page.getChildren().addFirst(new MessageLookupView(workspace, search));
         main.getChildren().addFirst(tiles);
         chartCard.getChildren().add(chart);
         side.getChildren().addAll(alerts, health, new StorageView(workspace));
-        reading.textProperty().bind(chart.reading());
+        reading.textProperty().bind(chart.barDescription());
         addChoices();
-        model.onPicture(picture -> {
+        model.onFigures(picture -> {
             tiles.show(picture);
             chart.show(picture);
             rows.show(picture);
@@ -131,14 +131,14 @@ public final class OverviewScreen implements Screen {
 
     private void addChoices() {
         ComboBox<String> scope =
-                Choices.of(List.of(), path -> path.isEmpty() ? "All pipelines" : path.replace("/", " › "));
+                ComboBoxes.of(List.of(), path -> path.isEmpty() ? "All pipelines" : path.replace("/", " › "));
         scope.setItems(model.scopes());
         scope.valueProperty().bindBidirectional(model.scope());
         scope.setAccessibleText("Pipelines in view");
         scope.setPrefWidth(260);
         header.getChildren().add(1, scope);
         for (Period period : Period.values()) {
-            var button = new ToggleButton(Words.choice(period));
+            var button = new ToggleButton(OverviewLabels.periodButton(period));
             button.setMinWidth(HBox.USE_PREF_SIZE);
             button.getStyleClass()
                     .add(
@@ -160,7 +160,7 @@ public final class OverviewScreen implements Screen {
                 "the figures",
                 now -> now.figures().pipelines().isEmpty() ? Optional.of(noPipelines(workspace)) : Optional.empty());
         // Figures that no longer move must not pass for live ones.
-        model.loader().trouble().subscribe(trouble -> {
+        model.loader().error().subscribe(trouble -> {
             stale.hide();
             if (trouble != null) {
                 model.loader()
@@ -172,14 +172,13 @@ public final class OverviewScreen implements Screen {
         });
     }
 
-    private void showTitles(Picture picture) {
+    private void showTitles(ScopedFigures picture) {
         Period period = picture.figures().period();
         mark(period);
-        chartTitle.setText("Records in the last " + Words.period(period));
-        chartNote.setText("per " + Words.bar(period));
-        long troubled = picture.rows().stream()
-                .filter(row -> !row.attention().isEmpty())
-                .count();
+        chartTitle.setText("Records in the last " + OverviewLabels.period(period));
+        chartNote.setText("per " + OverviewLabels.barLength(period));
+        long troubled =
+                picture.rows().stream().filter(row -> !row.warnings().isEmpty()).count();
         needing.setText(
                 troubled == 0
                         ? "none needs attention"

@@ -3,10 +3,10 @@ package dev.sluice.desktop.feature.overview;
 import dev.sluice.desktop.ui.Dialogs;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
-import dev.sluice.desktop.ui.control.Facts;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.PropertyGrid;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.work.Loader;
@@ -42,7 +42,7 @@ final class StorageView extends VBox {
         getStyleClass().addAll("card", "storage");
         setMinHeight(USE_PREF_SIZE);
         use = workspace.requests().<Use>loader().every(Duration.ofSeconds(5)).onValue(this::show);
-        Button details = Buttons.small("Details…", () -> use.value().ifPresent(this::explain));
+        Button details = Buttons.small("Details…", () -> use.value().ifPresent(this::showDetails));
         details.setAccessibleText("Storage details");
         details.disableProperty().bind(use.phase().isNotEqualTo(Loader.Phase.READY));
         var header = new HBox(Labels.of("Storage", "strong"), held, Layouts.spacer(), details);
@@ -70,7 +70,7 @@ final class StorageView extends VBox {
     }
 
     private void show(Use now) {
-        held.setText(holding(now.parts()));
+        held.setText(totalText(now.parts()));
         double used = 1 - (double) now.freeBytes() / Math.max(1, now.totalBytes());
         boolean full = now.freeBytes() < now.reserveBytes();
         Tone tone = full ? Tone.DANGER : used > NEARLY_FULL ? Tone.WARNING : Tone.INFO;
@@ -83,11 +83,11 @@ final class StorageView extends VBox {
                                 ? Labels.of(free + " of " + Formats.bytes(now.totalBytes()))
                                 : Labels.toned(
                                         tone, full ? "Full: events and uploads are refused" : "Nearly full: " + free));
-        retention.setText("Raw files are kept " + span(now.retention().rawDays()));
+        retention.setText("Raw files are kept " + retentionText(now.retention().rawDays()));
     }
 
     /** Says nothing while a part is not known, as a sum without it would pass for the whole. */
-    static String holding(List<StorageApi.Part> parts) {
+    static String totalText(List<StorageApi.Part> parts) {
         long sum = 0;
         for (StorageApi.Part part : parts) {
             Long bytes = part.external() ? Long.valueOf(0) : part.bytes();
@@ -99,8 +99,8 @@ final class StorageView extends VBox {
         return "Sluice holds " + Formats.bytes(sum);
     }
 
-    private void explain(Use now) {
-        var parts = new Facts();
+    private void showDetails(Use now) {
+        var parts = new PropertyGrid();
         for (StorageApi.Part part : now.parts()) {
             String size = part.bytes() == null ? "Not known" : Formats.bytes(part.bytes());
             Label amount = Labels.of(size, "strong");
@@ -110,12 +110,14 @@ final class StorageView extends VBox {
                 amount.setText(part.bytes() == null ? "In a service of your own" : size + ", in a service of your own");
             }
         }
-        var rules = new Facts();
+        var rules = new PropertyGrid();
         rules.put(
                 "Raw files",
-                "Kept " + span(now.retention().rawDays())
+                "Kept " + retentionText(now.retention().rawDays())
                         + " (files.retentionDays). Those of unfinished runs and open failures always stay.");
-        rules.put("Closed failures", "Kept " + span(now.retention().failureDays()) + " (failures.retentionDays).");
+        rules.put(
+                "Closed failures",
+                "Kept " + retentionText(now.retention().failureDays()) + " (failures.retentionDays).");
         rules.put(
                 "Reserve",
                 "With less than " + Formats.bytes(now.reserveBytes())
@@ -127,7 +129,7 @@ final class StorageView extends VBox {
         dialogs.open(sheet);
     }
 
-    private static String span(int days) {
+    private static String retentionText(int days) {
         return days == 0 ? "for ever" : "for " + Formats.count(days, "day");
     }
 }

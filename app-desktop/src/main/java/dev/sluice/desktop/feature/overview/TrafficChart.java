@@ -31,13 +31,13 @@ final class TrafficChart extends Pane {
     private static final int NONE = -1;
 
     private final Navigator navigator;
-    private final Bars bars = new Bars(2);
+    private final StackedBars bars = new StackedBars(2);
     private final Region cursor = styled("cursor");
     private final Label nothing = Labels.of("", "muted");
     private final List<Level> levels = new ArrayList<>();
     private final List<Tick> ticks = new ArrayList<>();
-    private final ReadOnlyStringWrapper reading = new ReadOnlyStringWrapper("");
-    private @Nullable Picture picture;
+    private final ReadOnlyStringWrapper barDescription = new ReadOnlyStringWrapper("");
+    private @Nullable ScopedFigures picture;
     private List<Counts> counts = List.of();
     private int picked = NONE;
 
@@ -68,24 +68,24 @@ final class TrafficChart extends Pane {
     }
 
     /** What the picked bar holds; empty if none is picked. */
-    ReadOnlyStringProperty reading() {
-        return reading.getReadOnlyProperty();
+    ReadOnlyStringProperty barDescription() {
+        return barDescription.getReadOnlyProperty();
     }
 
-    void show(Picture next) {
+    void show(ScopedFigures next) {
         picture = next;
         counts = next.bars();
-        long peak = Bars.peak(counts);
+        long peak = StackedBars.peak(counts);
         long step = step(peak);
         bars.show(counts, step * STEPS);
         for (int level = 0; level <= STEPS; level++) {
-            levels.get(level).label().setText(peak == 0 ? "" : Words.round(step * level));
+            levels.get(level).label().setText(peak == 0 ? "" : OverviewLabels.abbreviated(step * level));
             levels.get(level).line().setVisible(peak > 0 || level == 0);
         }
         nothing.setText(
                 peak == 0
                         ? "No records in the last "
-                                + Words.period(next.figures().period())
+                                + OverviewLabels.period(next.figures().period())
                         : "");
         showTicks(next);
         pick(Math.min(picked, counts.size() - 1));
@@ -122,7 +122,7 @@ final class TrafficChart extends Pane {
     }
 
     /** Ticks stand at round times of the user's own clock, which need not be where a bar begins. */
-    private void showTicks(Picture shown) {
+    private void showTicks(ScopedFigures shown) {
         Period period = shown.figures().period();
         int minutes = switch (period) {
             case MINUTES -> 1;
@@ -152,18 +152,18 @@ final class TrafficChart extends Pane {
         picked = bar;
         cursor.setVisible(bar != NONE);
         setCursor(bar != NONE && counts.get(bar).total() > 0 ? Cursor.HAND : Cursor.DEFAULT);
-        reading.set(
+        barDescription.set(
                 bar == NONE || picture == null
                         ? ""
-                        : Words.time(picture.figures().period(), picture.startOf(bar)) + "   "
-                                + Words.counts(counts.get(bar)));
-        setAccessibleHelp(reading.get());
+                        : OverviewLabels.time(picture.figures().period(), picture.startOf(bar)) + "   "
+                                + OverviewLabels.counts(counts.get(bar)));
+        setAccessibleHelp(barDescription.get());
         requestLayout();
     }
 
     private void open(int bar) {
         if (bar != NONE && picture != null) {
-            Lead.follow(picture.toBar(bar), this, LEFT + bar * pitch(), navigator);
+            DrillDownLink.follow(picture.barLinks(bar), this, LEFT + bar * pitch(), navigator);
         }
     }
 

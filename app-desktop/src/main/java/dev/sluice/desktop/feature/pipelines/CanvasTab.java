@@ -1,14 +1,14 @@
 package dev.sluice.desktop.feature.pipelines;
 
+import dev.sluice.desktop.feature.pipelines.canvas.CardTraffic;
 import dev.sluice.desktop.feature.pipelines.canvas.GraphCanvas;
-import dev.sluice.desktop.feature.pipelines.canvas.Tally;
 import dev.sluice.desktop.feature.pipelines.draft.Draft;
-import dev.sluice.desktop.feature.pipelines.draft.Review;
+import dev.sluice.desktop.feature.pipelines.draft.DraftValidation;
 import dev.sluice.desktop.feature.pipelines.form.Inspector;
-import dev.sluice.desktop.feature.pipelines.graph.Spot;
-import dev.sluice.desktop.feature.pipelines.trial.SampleChooser;
-import dev.sluice.desktop.feature.pipelines.trial.TrialPane;
-import dev.sluice.desktop.feature.pipelines.trial.Trials;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
+import dev.sluice.desktop.feature.pipelines.preview.PreviewPane;
+import dev.sluice.desktop.feature.pipelines.preview.PreviewViewModel;
+import dev.sluice.desktop.feature.pipelines.preview.SampleChooser;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
@@ -34,15 +34,20 @@ final class CanvasTab implements GraphCanvas.Host {
     private static final double CANVAS_SHARE = 0.62;
 
     private final Workspace workspace;
-    private final PipelineEditor editor;
-    private final Trials trials;
-    private final ObjectProperty<@Nullable Spot> selection = new SimpleObjectProperty<>();
+    private final EditorViewModel editor;
+    private final PreviewViewModel trials;
+    private final ObjectProperty<@Nullable GraphElement> selection = new SimpleObjectProperty<>();
     private final GraphCanvas canvas;
     private final Inspector inspector;
-    private final Loader<Map<Spot, Tally>> traffic;
+    private final Loader<Map<GraphElement, CardTraffic>> traffic;
     private final StackPane view;
 
-    CanvasTab(Workspace workspace, PipelineEditor editor, Trials trials, SampleChooser chooser, Runnable showJson) {
+    CanvasTab(
+            Workspace workspace,
+            EditorViewModel editor,
+            PreviewViewModel trials,
+            SampleChooser chooser,
+            Runnable showJson) {
         this.workspace = workspace;
         this.editor = editor;
         this.trials = trials;
@@ -50,11 +55,11 @@ final class CanvasTab implements GraphCanvas.Host {
         canvas = new GraphCanvas(workspace, draft, selection, this);
         traffic = workspace
                 .requests()
-                .<Map<Spot, Tally>>loader()
+                .<Map<GraphElement, CardTraffic>>loader()
                 .every(Duration.ofSeconds(3))
-                .onValue(canvas::count);
-        inspector = new Inspector(draft, trials, editor.review(), selection);
-        var preview = new TrialPane(draft, trials, editor.review(), selection, chooser);
+                .onValue(canvas::showTraffic);
+        inspector = new Inspector(draft, trials, editor.validation(), selection);
+        var preview = new PreviewPane(draft, trials, editor.validation(), selection, chooser);
         var left = new SplitPane(canvas.view(), preview.view());
         left.setOrientation(Orientation.VERTICAL);
         preview.folded().subscribe(folded -> left.setDividerPositions(folded ? 1 : CANVAS_SHARE));
@@ -71,14 +76,14 @@ final class CanvasTab implements GraphCanvas.Host {
         draft.revision().subscribe(now -> {
             parts.setVisible(now.definition() != null);
             unreadable.setVisible(now.definition() == null);
-            Spot spot = selection.get();
+            GraphElement spot = selection.get();
             if (spot != null && !now.graph().has(spot)) {
                 selection.set(now.graph().has(spot.card()) ? spot.card() : null);
             }
         });
-        editor.review().subscribe(canvas::mark);
+        editor.validation().subscribe(canvas::showProblems);
         trials.chosen()
-                .subscribe(result -> canvas.light(
+                .subscribe(result -> canvas.highlightPath(
                         result == null ? Set.of() : result.path(), result == null ? Set.of() : result.failedAt()));
     }
 
@@ -91,22 +96,22 @@ final class CanvasTab implements GraphCanvas.Host {
         canvas.reset();
         editor.pipeline()
                 .ifPresentOrElse(
-                        pipeline -> traffic.load(() -> Tally.of(workspace
+                        pipeline -> traffic.load(() -> CardTraffic.of(workspace
                                 .api()
                                 .call(TrafficApi.NODES, new TrafficApi.Recent(pipeline, TrafficApi.Period.DAY)))),
                         traffic::clear);
     }
 
     /** Selects the next card that has a problem, or the pipeline's own settings if none has. */
-    void pointAtProblem(Review review) {
-        List<Spot> flawed = review.flaws().stream()
+    void pointAtProblem(DraftValidation review) {
+        List<GraphElement> flawed = review.flaws().stream()
                 .flatMap(flaw -> review.cardOf(flaw).stream())
                 .distinct()
                 .toList();
         select(flawed.isEmpty() ? null : flawed.get((indexOfSelection(flawed) + 1) % flawed.size()));
     }
 
-    void select(@Nullable Spot spot) {
+    void select(@Nullable GraphElement spot) {
         selection.set(spot);
         canvas.reveal();
         canvas.requestFocus();
@@ -123,12 +128,12 @@ final class CanvasTab implements GraphCanvas.Host {
     }
 
     @Override
-    public void showFailures(Spot card) {
+    public void showFailures(GraphElement card) {
         editor.pipeline().ifPresent(pipeline -> workspace.navigator().go(Place.failuresAt(pipeline, card.step())));
     }
 
-    private int indexOfSelection(List<Spot> cards) {
-        Spot spot = selection.get();
+    private int indexOfSelection(List<GraphElement> cards) {
+        GraphElement spot = selection.get();
         return spot == null ? -1 : cards.indexOf(spot.card());
     }
 }

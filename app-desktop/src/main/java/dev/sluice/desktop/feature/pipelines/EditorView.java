@@ -2,9 +2,9 @@ package dev.sluice.desktop.feature.pipelines;
 
 import atlantafx.base.theme.Styles;
 import dev.sluice.desktop.feature.pipelines.draft.Draft;
-import dev.sluice.desktop.feature.pipelines.draft.Review;
-import dev.sluice.desktop.feature.pipelines.trial.SampleChooser;
-import dev.sluice.desktop.feature.pipelines.trial.Trials;
+import dev.sluice.desktop.feature.pipelines.draft.DraftValidation;
+import dev.sluice.desktop.feature.pipelines.preview.PreviewViewModel;
+import dev.sluice.desktop.feature.pipelines.preview.SampleChooser;
 import dev.sluice.desktop.feature.pipelines.versions.ConflictSheet;
 import dev.sluice.desktop.feature.pipelines.versions.PublishSheet;
 import dev.sluice.desktop.feature.pipelines.versions.VersionsTab;
@@ -19,7 +19,7 @@ import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.work.Trouble;
+import dev.sluice.desktop.ui.work.TaskError;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import java.util.List;
@@ -85,16 +85,16 @@ final class EditorView {
     Button publish;
 
     private final Workspace workspace;
-    private final PipelineEditor editor;
+    private final EditorViewModel editor;
     private final Draft draft;
-    private final Trials trials;
+    private final PreviewViewModel trials;
     private final SampleChooser chooser;
     private final CanvasTab canvas;
     private final JsonTab json;
     private final StringProperty note = new SimpleStringProperty("");
     private final Button problems = Buttons.plain("", Tone.DANGER.icon(), this::pointAtProblem);
 
-    EditorView(Workspace workspace, PipelineEditor editor, Trials trials) {
+    EditorView(Workspace workspace, EditorViewModel editor, PreviewViewModel trials) {
         this.workspace = workspace;
         this.editor = editor;
         this.trials = trials;
@@ -102,7 +102,7 @@ final class EditorView {
         Fxml.load(this);
         chooser = new SampleChooser(workspace, trials.sample()::set);
         canvas = new CanvasTab(workspace, editor, trials, chooser, () -> jsonTab.setSelected(true));
-        json = new JsonTab(draft, editor.review());
+        json = new JsonTab(draft, editor.validation());
         var versions = new VersionsTab(workspace, draft, editor::published, () -> canvasTab.setSelected(true));
         Map<Toggle, Node> views = Map.of(canvasTab, canvas.view(), jsonTab, json.view(), versionsTab, versions.view());
         tabs.selectedToggleProperty().subscribe((before, now) -> {
@@ -116,14 +116,14 @@ final class EditorView {
         Layouts.showWhen(format, jsonTab.selectedProperty());
         problems.getStyleClass().addAll(Styles.FLAT, Styles.DANGER);
         problems.setTooltip(new Tooltip("Go to the next problem"));
-        chooser.takeDrops(states);
+        chooser.acceptDrops(states);
         states.watch(editor.saved(), "the pipeline");
         states.addEventFilter(KeyEvent.KEY_PRESSED, this::takeHistoryKeys);
         draft.newer().subscribe(this::showStale);
-        editor.unkept().subscribe(this::showUnkept);
-        List.of(draft.revision(), draft.base(), editor.review(), editor.busy())
+        editor.storeError().subscribe(this::showUnkept);
+        List.of(draft.revision(), draft.base(), editor.validation(), editor.busy())
                 .forEach(source -> source.addListener((_, _, _) -> showState()));
-        workspace.rights().follow(this::showState);
+        workspace.rights().subscribe(this::showState);
     }
 
     Node view() {
@@ -210,7 +210,7 @@ final class EditorView {
     }
 
     private void pointAtProblem() {
-        Review review = editor.review().getValue();
+        DraftValidation review = editor.validation().getValue();
         if (review == null || review.flaws().isEmpty()) {
             return;
         }
@@ -247,7 +247,7 @@ final class EditorView {
         }
     }
 
-    private void showUnkept(@Nullable Trouble why) {
+    private void showUnkept(@Nullable TaskError why) {
         if (why == null) {
             unkept.hide();
         } else {
@@ -266,7 +266,7 @@ final class EditorView {
     }
 
     private void showState() {
-        Review review = editor.review().getValue();
+        DraftValidation review = editor.validation().getValue();
         int count = review == null ? 0 : review.flaws().size();
         boolean changed = draft.isChanged();
         problems.setText(Formats.count(count, "problem"));

@@ -2,13 +2,13 @@ package dev.sluice.desktop.feature.pipelines;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.feature.pipelines.draft.Draft;
-import dev.sluice.desktop.feature.pipelines.draft.Review;
-import dev.sluice.desktop.ui.control.Cells;
+import dev.sluice.desktop.feature.pipelines.draft.DraftValidation;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.ListCells;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.json.JsonArea;
-import dev.sluice.desktop.ui.json.Mark;
+import dev.sluice.desktop.ui.json.TextMark;
 import dev.sluice.domain.json.Json;
 import java.util.Arrays;
 import java.util.List;
@@ -29,13 +29,13 @@ final class JsonTab {
     private static final int PROBLEMS_IN_VIEW = 4;
 
     private final JsonArea json = new JsonArea();
-    private final ListView<Mark> problems = new ListView<>();
+    private final ListView<TextMark> problems = new ListView<>();
     private final VBox view = new VBox(json, problems);
     private final Draft draft;
-    private final ObservableValue<@Nullable Review> review;
+    private final ObservableValue<@Nullable DraftValidation> review;
     private boolean copying;
 
-    JsonTab(Draft draft, ObservableValue<@Nullable Review> review) {
+    JsonTab(Draft draft, ObservableValue<@Nullable DraftValidation> review) {
         this.draft = draft;
         this.review = review;
         json.setEditable(true);
@@ -47,7 +47,7 @@ final class JsonTab {
         problems.setAccessibleText("Problems");
         problems.getStyleClass().add("problems");
         problems.setFixedCellSize(PROBLEM_HEIGHT);
-        problems.setCellFactory(_ -> Cells.of(this::line));
+        problems.setCellFactory(_ -> ListCells.of(this::line));
         problems.setOnMouseClicked(_ -> goToProblem());
         problems.setOnKeyPressed(key -> {
             if (key.getCode() == KeyCode.ENTER) {
@@ -110,8 +110,8 @@ final class JsonTab {
     }
 
     private void showProblems() {
-        Review checked = review.getValue();
-        List<Mark> marks =
+        DraftValidation checked = review.getValue();
+        List<TextMark> marks =
                 checked != null && checked.revision().text().equals(json.getText()) ? checked.marks() : List.of();
         json.setMarks(marks);
         problems.getItems().setAll(marks);
@@ -120,7 +120,7 @@ final class JsonTab {
         Layouts.show(problems, !marks.isEmpty());
     }
 
-    private Node line(Mark problem) {
+    private Node line(TextMark problem) {
         Label place = Labels.toned(Tone.DANGER, "Line " + json.lineOf(problem));
         Label message = Labels.of(problem.message());
         message.setTooltip(new Tooltip(problem.message()));
@@ -128,7 +128,7 @@ final class JsonTab {
     }
 
     private void goToProblem() {
-        Mark problem = problems.getSelectionModel().getSelectedItem();
+        TextMark problem = problems.getSelectionModel().getSelectedItem();
         if (problem != null) {
             json.reveal(problem);
             json.requestFocus();

@@ -1,6 +1,6 @@
 package dev.sluice.desktop.feature.pipelines;
 
-import dev.sluice.desktop.ui.DropSpot;
+import dev.sluice.desktop.ui.PipelineDropTarget;
 import dev.sluice.desktop.ui.Rights;
 import dev.sluice.desktop.ui.control.Badge;
 import dev.sluice.desktop.ui.control.Buttons;
@@ -13,7 +13,7 @@ import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.PipelineSummary;
-import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.model.name.PipelineRef;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -38,7 +38,7 @@ final class PipelineTable {
                 List.of(
                         Columns.node("Pipeline", 260, this::name),
                         Columns.text("Path", 340, row -> Formats.path(row.pipeline())),
-                        Columns.fixed(Columns.node("State", 120, PipelineState::badge)),
+                        Columns.fixed(Columns.node("State", 120, PipelineStateBadge::badge)),
                         Columns.number("Version", 90, row -> Formats.count(row.version()))));
         table.setAccessibleText("Pipelines");
         Button first = Buttons.primary("Create a pipeline", create);
@@ -80,7 +80,7 @@ final class PipelineTable {
                 : name;
     }
 
-    private static final class PipelineRow extends TableRow<PipelineSummary> implements DropSpot {
+    private static final class PipelineRow extends TableRow<PipelineSummary> implements PipelineDropTarget {
         PipelineRow(Consumer<PipelineRef> open) {
             cursorProperty().bind(emptyProperty().map(empty -> empty ? Cursor.DEFAULT : Cursor.HAND));
             setOnMouseClicked(_ -> pipeline().ifPresent(open));

@@ -1,12 +1,12 @@
 package dev.sluice.desktop.feature.pipelines;
 
 import dev.sluice.desktop.feature.pipelines.create.Bundles;
-import dev.sluice.desktop.feature.pipelines.create.Created;
+import dev.sluice.desktop.feature.pipelines.create.CreatedPipeline;
 import dev.sluice.desktop.feature.pipelines.create.Creations;
 import dev.sluice.desktop.feature.pipelines.draft.DraftStore;
-import dev.sluice.desktop.feature.pipelines.trial.FileSample;
-import dev.sluice.desktop.feature.pipelines.trial.Sample;
-import dev.sluice.desktop.feature.pipelines.trial.Trials;
+import dev.sluice.desktop.feature.pipelines.preview.FileSample;
+import dev.sluice.desktop.feature.pipelines.preview.PreviewViewModel;
+import dev.sluice.desktop.feature.pipelines.preview.SampleSource;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Screen;
@@ -18,15 +18,15 @@ import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.draft.DraftStrip;
-import dev.sluice.desktop.ui.tree.Scope;
+import dev.sluice.desktop.ui.repair.PendingRepairsBanner;
+import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.desktop.ui.tree.TreePane;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.CatalogApi.PipelineSummary;
-import dev.sluice.domain.name.PipelineRef;
-import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.model.name.ProjectRef;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -78,7 +78,7 @@ public final class PipelinesScreen implements Screen {
     SplitPane split;
 
     @FXML
-    TreePane<Scope> tree;
+    TreePane<CatalogScope> tree;
 
     @FXML
     StackPane detail;
@@ -86,8 +86,8 @@ public final class PipelinesScreen implements Screen {
     private final VBox view;
     private final Loader<Catalog> catalog;
     private final Loader<Set<String>> drafts;
-    private final PipelineEditor editor;
-    private final Trials trials;
+    private final EditorViewModel editor;
+    private final PreviewViewModel trials;
     private final EditorView editorView;
     private final TitleBar titleBar;
     private final PipelineTable table;
@@ -95,31 +95,32 @@ public final class PipelinesScreen implements Screen {
     private final Bundles bundles;
     private final Workspace workspace;
     private final DraftStore store;
-    private final Map<PipelineRef, Sample> samples = new HashMap<>();
+    private final Map<PipelineRef, SampleSource> samples = new HashMap<>();
     private @Nullable Place awaitingCatalog;
-    private Scope scope = new Scope.All();
+    private CatalogScope scope = new CatalogScope.All();
 
     public PipelinesScreen(Workspace workspace) {
         this.workspace = workspace;
         view = (VBox) Fxml.load(this);
-        view.getChildren().add(1, new DraftStrip(workspace).view());
+        view.getChildren().add(1, new PendingRepairsBanner(workspace).view());
         workspace.rights().showIf(CatalogApi.CREATE_PIPELINE, newPipeline);
         workspace.rights().showIf(CatalogApi.APPLY, actions);
         store = new DraftStore(workspace.folder());
         catalog = workspace.requests().<Catalog>loader().every(Duration.ofSeconds(3));
-        editor = new PipelineEditor(workspace, store, catalog::refresh);
-        trials = new Trials(workspace.requests(), editor.draft(), editor.review());
+        editor = new EditorViewModel(workspace, store, catalog::refresh);
+        trials = new PreviewViewModel(workspace.requests(), editor.draft(), editor.validation());
         creations = new Creations(workspace, catalog::value, () -> scope, this::created);
         bundles = new Bundles(workspace);
         editorView = new EditorView(workspace, editor, trials);
         titleBar = new TitleBar(workspace, editor, creations, this::showChanged);
-        table = new PipelineTable(workspace.rights(), pipeline -> go(new Scope.Pipeline(pipeline)), this::create);
+        table = new PipelineTable(
+                workspace.rights(), pipeline -> go(new CatalogScope.Pipeline(pipeline)), this::create);
         drafts = workspace.requests().<Set<String>>loader().onValue(table::markDrafts);
         tree.setOnChoose(this::choose);
         treeShown.selectedProperty().addListener((_, _, shown) -> showTree(shown));
         states.watch(catalog, "the pipelines", this::welcome);
         catalog.onValue(now -> {
-            tree.setEntries(Scope.withAll(Scope.entries(readable(now))));
+            tree.setEntries(CatalogScope.withAll(CatalogScope.entries(readable(now))));
             showCrumbs();
             showTable();
             if (awaitingCatalog != null) {
@@ -127,7 +128,7 @@ public final class PipelinesScreen implements Screen {
                 awaitingCatalog = null;
             }
         });
-        workspace.rights().follow(this::reload);
+        workspace.rights().subscribe(this::reload);
         enter(scope);
     }
 
@@ -143,7 +144,7 @@ public final class PipelinesScreen implements Screen {
             reload();
         }
         if (place.pipeline() != null) {
-            go(new Scope.Pipeline(place.pipeline()));
+            go(new CatalogScope.Pipeline(place.pipeline()));
             if (place.purpose() == Place.Purpose.SHOW_RECORDS) {
                 ResultsSheet.open(workspace, place.pipeline());
             }
@@ -156,8 +157,8 @@ public final class PipelinesScreen implements Screen {
     }
 
     @Override
-    public Optional<String> unfinished() {
-        return Optional.ofNullable(editor.unkept().getValue())
+    public Optional<String> closeWarning() {
+        return Optional.ofNullable(editor.storeError().getValue())
                 .map(why -> "A pipeline's draft could not be written to the disk, and would be lost. " + why.message());
     }
 
@@ -189,23 +190,23 @@ public final class PipelinesScreen implements Screen {
 
     @FXML
     void export() {
-        if (scope instanceof Scope.Project(ProjectRef project)) {
+        if (scope instanceof CatalogScope.Project(ProjectRef project)) {
             bundles.export(project, null);
         }
     }
 
     @FXML
     void goUp() {
-        editor.pipeline().ifPresent(pipeline -> go(new Scope.Project(pipeline.project())));
+        editor.pipeline().ifPresent(pipeline -> go(new CatalogScope.Project(pipeline.project())));
     }
 
-    private void created(Created created) {
+    private void created(CreatedPipeline created) {
         PipelineSummary summary = created.pipeline().summary();
         created.sample().ifPresent(sample -> samples.put(summary.pipeline(), sample));
         created.draft()
                 .ifPresentOrElse(
                         definition -> {
-                            editor.leave(created.pipeline(), definition);
+                            editor.storeDraft(created.pipeline(), definition);
                             workspace
                                     .notices()
                                     .warning(summary.name()
@@ -213,10 +214,10 @@ public final class PipelinesScreen implements Screen {
                         },
                         () -> published(summary, created.sample()));
         catalog.refresh();
-        go(new Scope.Pipeline(summary.pipeline()));
+        go(new CatalogScope.Pipeline(summary.pipeline()));
     }
 
-    private void published(PipelineSummary summary, Optional<Sample> sample) {
+    private void published(PipelineSummary summary, Optional<SampleSource> sample) {
         String news = summary.name() + " is published as version 1.";
         if (sample.orElse(null) instanceof FileSample file) {
             Place upload = Place.upload(summary.pipeline(), List.of(file.path()));
@@ -234,11 +235,11 @@ public final class PipelinesScreen implements Screen {
 
     private void showChanged(ProjectRef project) {
         catalog.refresh();
-        go(new Scope.Project(project));
+        go(new CatalogScope.Project(project));
     }
 
     /** As a choice in the tree, but the tree need not stay. */
-    private void go(Scope wanted) {
+    private void go(CatalogScope wanted) {
         if (!wanted.equals(scope)) {
             treeShown.setSelected(
                     wanted.asPipeline().isEmpty() || view.getLayoutBounds().getWidth() >= ROOM_FOR_BOTH);
@@ -246,13 +247,13 @@ public final class PipelinesScreen implements Screen {
         }
     }
 
-    private void choose(Scope wanted) {
+    private void choose(CatalogScope wanted) {
         if (!wanted.equals(scope)) {
             enter(wanted);
         }
     }
 
-    private void enter(Scope next) {
+    private void enter(CatalogScope next) {
         scope.asPipeline()
                 .ifPresent(
                         left -> samples.compute(left, (_, _) -> trials.sample().get()));
@@ -264,7 +265,8 @@ public final class PipelinesScreen implements Screen {
         trials.sample().set(pipeline == null ? null : samples.get(pipeline));
         showCrumbs();
         crumbs.setDisable(pipeline == null);
-        export.setDisable(!(next instanceof Scope.Project && workspace.rights().may(CatalogApi.EXPORT, next.key())));
+        export.setDisable(
+                !(next instanceof CatalogScope.Project && workspace.rights().may(CatalogApi.EXPORT, next.key())));
         export.setText(export.isDisable() ? "Export a project (choose one in the tree)" : "Export this project…");
         header.getChildren().setAll(pipeline == null ? actions : titleBar.view());
         detail.getChildren().setAll(pipeline == null ? table.view() : editorView.view());
@@ -276,11 +278,13 @@ public final class PipelinesScreen implements Screen {
     }
 
     private Catalog readable(Catalog all) {
-        return workspace.rights().narrow(all, Section.PIPELINES.route());
+        return workspace.rights().filter(all, Section.PIPELINES.route());
     }
 
     private void showCrumbs() {
-        Scope above = scope instanceof Scope.Pipeline(PipelineRef open) ? new Scope.Project(open.project()) : scope;
+        CatalogScope above = scope instanceof CatalogScope.Pipeline(PipelineRef open)
+                ? new CatalogScope.Project(open.project())
+                : scope;
         String names = catalog.value().map(above::names).orElse("");
         crumbs.setText(above.equals(scope) || names.isEmpty() ? names : names + "  ›");
     }

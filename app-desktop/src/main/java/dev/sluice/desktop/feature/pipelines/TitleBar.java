@@ -13,11 +13,11 @@ import dev.sluice.desktop.ui.catalog.ResultsSheet;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Layouts;
-import dev.sluice.desktop.ui.tree.Scope;
+import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import dev.sluice.domain.api.CatalogApi.PipelineSummary;
-import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.model.name.ProjectRef;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -60,11 +60,11 @@ final class TitleBar {
     MenuItem records;
 
     private final Workspace workspace;
-    private final PipelineEditor editor;
+    private final EditorViewModel editor;
     private final Creations creations;
     private final Consumer<ProjectRef> onDeleted;
 
-    TitleBar(Workspace workspace, PipelineEditor editor, Creations creations, Consumer<ProjectRef> onDeleted) {
+    TitleBar(Workspace workspace, EditorViewModel editor, Creations creations, Consumer<ProjectRef> onDeleted) {
         this.workspace = workspace;
         this.editor = editor;
         this.creations = creations;
@@ -73,7 +73,7 @@ final class TitleBar {
         pause.disableProperty().bind(editor.busy());
         activate.disableProperty().bind(editor.busy());
         List.of(editor.draft().base(), editor.draft().newer()).forEach(source -> source.subscribe(_ -> show()));
-        workspace.rights().follow(this::show);
+        workspace.rights().subscribe(this::show);
     }
 
     Node view() {
@@ -154,8 +154,8 @@ final class TitleBar {
     @FXML
     void delete() {
         summary()
-                .ifPresent(now -> DeleteSheet.open(workspace, new Scope.Pipeline(now.pipeline()), () -> {
-                    editor.abandon(now.pipelineId());
+                .ifPresent(now -> DeleteSheet.open(workspace, new CatalogScope.Pipeline(now.pipeline()), () -> {
+                    editor.deleteDraft(now.pipelineId());
                     onDeleted.accept(now.pipeline().project());
                 }));
     }
@@ -176,7 +176,9 @@ final class TitleBar {
         more.getItems().forEach(item -> item.setVisible(changes || item.equals(records)));
         name.setText(now.name());
         state.getChildren()
-                .setAll(Buttons.copy("Copy the pipeline's path", now.pipeline()::toString), PipelineState.badge(now));
+                .setAll(
+                        Buttons.copy("Copy the pipeline's path", now.pipeline()::toString),
+                        PipelineStateBadge.badge(now));
         version.setText("Version " + now.version());
         version.setTooltip(new Tooltip("Published by " + live.author() + " on " + Formats.fullTime(live.savedAt())
                 + ". It runs on the task queue " + live.taskQueue() + "."));

@@ -1,11 +1,11 @@
 package dev.sluice.desktop.shell.local;
 
-import dev.sluice.desktop.ui.work.Background;
-import dev.sluice.domain.api.ApiException;
+import dev.sluice.desktop.ui.work.BackgroundExecutor;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.home.ConsoleLaunch;
+import dev.sluice.domain.home.ConsoleLaunch.TaskUpdate;
 import dev.sluice.domain.home.Home;
-import dev.sluice.domain.home.Launch;
-import dev.sluice.domain.home.Launch.Note;
-import dev.sluice.domain.home.Presence;
+import dev.sluice.domain.home.PidFile;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -15,44 +15,44 @@ import javafx.beans.property.ReadOnlyObjectWrapper;
 /** The home's runtime, as a process that the console can have started and stopped. Use it on the UI thread. */
 public final class LocalRuntime {
     private final Home home;
-    private final Errands errands;
-    private final ReadOnlyObjectWrapper<Course> start = new ReadOnlyObjectWrapper<>(Course.NONE);
-    private final ReadOnlyObjectWrapper<Course> sample = new ReadOnlyObjectWrapper<>(Course.NONE);
-    private Background.Job sampling = Background.Job.NONE;
+    private final CommandRunner errands;
+    private final ReadOnlyObjectWrapper<CommandProgress> start = new ReadOnlyObjectWrapper<>(CommandProgress.NONE);
+    private final ReadOnlyObjectWrapper<CommandProgress> sample = new ReadOnlyObjectWrapper<>(CommandProgress.NONE);
+    private BackgroundExecutor.Cancellable sampleProgress = BackgroundExecutor.Cancellable.NONE;
 
     enum State {
         ABSENT,
         /** Starting or stopping. */
-        BETWEEN,
+        STARTING_OR_STOPPING,
         READY
     }
 
-    public LocalRuntime(Home home, Errands errands) {
+    public LocalRuntime(Home home, CommandRunner errands) {
         this.home = home;
         this.errands = errands;
     }
 
     /** Takes the notes of a start that has begun elsewhere. */
-    public Consumer<Note> expectStart() {
+    public Consumer<TaskUpdate> expectStart() {
         return follow(start, "Opening " + home.root() + ".");
     }
 
     void start() {
         if (!start.get().running()) {
-            errands.run(Launch.Errand.START, expectStart());
+            errands.run(ConsoleLaunch.Task.START, expectStart());
         }
     }
 
     void loadSample() {
         if (!sample.get().running()) {
             endSample();
-            sampling = errands.run(Launch.Errand.SAMPLE, follow(sample, "Looking for the sample project."));
+            sampleProgress = errands.run(ConsoleLaunch.Task.SAMPLE, follow(sample, "Looking for the sample project."));
         }
     }
 
     /** Ends the live trades that follow the sample. */
     void endSample() {
-        sampling.cancel();
+        sampleProgress.cancel();
     }
 
     /** As SIGTERM does, so also in the middle of a start. It does not wait. */
@@ -63,15 +63,15 @@ public final class LocalRuntime {
     /** Reads one small file, on any thread. */
     State state() {
         return presence()
-                .map(found -> found.url() == null ? State.BETWEEN : State.READY)
+                .map(found -> found.url() == null ? State.STARTING_OR_STOPPING : State.READY)
                 .orElse(State.ABSENT);
     }
 
-    ReadOnlyObjectProperty<Course> starting() {
+    ReadOnlyObjectProperty<CommandProgress> startProgress() {
         return start.getReadOnlyProperty();
     }
 
-    ReadOnlyObjectProperty<Course> sampling() {
+    ReadOnlyObjectProperty<CommandProgress> sampleProgress() {
         return sample.getReadOnlyProperty();
     }
 
@@ -79,17 +79,17 @@ public final class LocalRuntime {
         return home.logs();
     }
 
-    private Optional<Presence> presence() {
+    private Optional<PidFile> presence() {
         try {
-            return Presence.in(home);
+            return PidFile.read(home);
         } catch (ApiException e) {
             // A start says what is wrong with the home.
             return Optional.empty();
         }
     }
 
-    private static Consumer<Note> follow(ReadOnlyObjectWrapper<Course> course, String firstStep) {
-        course.set(Course.begun(firstStep));
+    private static Consumer<TaskUpdate> follow(ReadOnlyObjectWrapper<CommandProgress> course, String firstStep) {
+        course.set(CommandProgress.started(firstStep));
         return note -> course.set(course.get().after(note));
     }
 }

@@ -23,7 +23,7 @@ final class PasswordSheet {
                 Layouts.field(
                         "New password",
                         wanted,
-                        "At least " + UserApi.SHORTEST_PASSWORD
+                        "At least " + UserApi.MIN_PASSWORD_LENGTH
                                 + " characters. You are signed out everywhere but here."),
                 Layouts.field("New password, again", again));
         form.open(() -> {

@@ -3,14 +3,14 @@ package dev.sluice.desktop.shell.profile;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.catalog.FormSheet;
 import dev.sluice.desktop.ui.control.Buttons;
-import dev.sluice.desktop.ui.control.Facts;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.PropertyGrid;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.work.Trouble;
-import dev.sluice.domain.client.Authorities;
+import dev.sluice.desktop.ui.work.TaskError;
+import dev.sluice.domain.client.TrustedCertificates;
 import java.net.URI;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Asks for a runtime, a user and a password, and for a decision on a certificate that nobody vouches for. */
 final class SignInSheet {
     private final Workspace workspace;
-    private final Profiles profiles;
+    private final ProfileStore profiles;
     private final Consumer<Profile> onSignedIn;
     private final TextField address = new TextField();
     private final TextField name = new TextField();
@@ -41,7 +41,11 @@ final class SignInSheet {
     private @Nullable String authority;
 
     private SignInSheet(
-            Workspace workspace, Profiles profiles, String title, @Nullable String why, Consumer<Profile> onSignedIn) {
+            Workspace workspace,
+            ProfileStore profiles,
+            String title,
+            @Nullable String why,
+            Consumer<Profile> onSignedIn) {
         this.workspace = workspace;
         this.profiles = profiles;
         this.onSignedIn = onSignedIn;
@@ -53,8 +57,8 @@ final class SignInSheet {
         Node tls = Layouts.row(
                 trust, Layouts.spacer(), distrust, Buttons.small("Trust a private CA…", this::chooseAuthority));
         address.textProperty().subscribe(text -> {
-            Optional<URI> url = SignIn.address(text);
-            Layouts.show(exposed, url.filter(SignIn::isExposed).isPresent());
+            Optional<URI> url = SignInAttempt.address(text);
+            Layouts.show(exposed, url.filter(SignInAttempt::isUnencrypted).isPresent());
             Layouts.show(
                     tls, url.map(known -> known.getScheme().equals("https")).orElse(true));
             // What was agreed to for one address does not hold for another.
@@ -76,11 +80,11 @@ final class SignInSheet {
         form = new FormSheet(workspace, title, "Sign in", fields);
     }
 
-    static void forNew(Workspace workspace, Profiles profiles, Consumer<Profile> onSignedIn) {
+    static void forNew(Workspace workspace, ProfileStore profiles, Consumer<Profile> onSignedIn) {
         new SignInSheet(workspace, profiles, "Connect to a remote runtime", null, onSignedIn).open();
     }
 
-    static void toEdit(Workspace workspace, Profiles profiles, Profile known, Consumer<Profile> onSignedIn) {
+    static void toEdit(Workspace workspace, ProfileStore profiles, Profile known, Consumer<Profile> onSignedIn) {
         new SignInSheet(workspace, profiles, "Edit the connection", null, onSignedIn)
                 .fill(known)
                 .open();
@@ -88,7 +92,7 @@ final class SignInSheet {
 
     /** Asks only for the password. */
     static Sheet again(
-            Workspace workspace, Profiles profiles, Profile known, String why, Consumer<Profile> onSignedIn) {
+            Workspace workspace, ProfileStore profiles, Profile known, String why, Consumer<Profile> onSignedIn) {
         return new SignInSheet(workspace, profiles, "Sign in to " + known.name(), why, onSignedIn)
                 .fill(known)
                 .open();
@@ -120,32 +124,35 @@ final class SignInSheet {
                 .ifPresent(file -> workspace
                         .requests()
                         .action()
-                        .run(() -> Offer.pem(Authorities.in(file)), this::trust, why -> form.refuse(why.message())));
+                        .run(
+                                () -> ServerCertificate.pem(TrustedCertificates.read(file)),
+                                this::trust,
+                                why -> form.refuse(why.message())));
     }
 
     private void submit() {
-        URI url = SignIn.address(address.getText()).orElse(null);
+        URI url = SignInAttempt.address(address.getText()).orElse(null);
         if (url == null) {
             form.refuse("That is not an address. Write it like https://sluice.example.com:5000.");
-        } else if (SignIn.isExposed(url) && !exposed.isSelected()) {
+        } else if (SignInAttempt.isUnencrypted(url) && !exposed.isSelected()) {
             form.refuse(
                     "Others on the network can read what goes to an http:// address. Use https://, or tick the box.");
         } else if (user.getText().isBlank() || password.getText().isEmpty()) {
             form.refuse("Give your user name and your password. An admin of your organisation sets them.");
         } else {
-            var attempt = new SignIn(
+            var attempt = new SignInAttempt(
                     name.getText().strip(),
                     url,
                     user.getText().strip(),
                     password.getText(),
                     authority,
                     stay.isSelected());
-            form.send(() -> attempt.into(profiles), onSignedIn, why -> refused(url, why));
+            form.send(() -> attempt.signInAndSave(profiles), onSignedIn, why -> refused(url, why));
         }
     }
 
-    private void refused(URI url, Trouble why) {
-        if (why.cause() instanceof SignIn.Untrusted doubt) {
+    private void refused(URI url, TaskError why) {
+        if (why.cause() instanceof SignInAttempt.UntrustedCertificateException doubt) {
             form.message()
                     .show(
                             Tone.WARNING,
@@ -161,8 +168,8 @@ final class SignInSheet {
         }
     }
 
-    private void inspect(URI url, Offer offer) {
-        var facts = new Facts();
+    private void inspect(URI url, ServerCertificate offer) {
+        var facts = new PropertyGrid();
         facts.put("Issued to", offer.subject());
         facts.put("Issued by", offer.issuer().equals(offer.subject()) ? "Itself" : offer.issuer());
         facts.put("Valid until", Formats.fullTime(offer.until()));
@@ -188,7 +195,7 @@ final class SignInSheet {
         sheet.setPrefWidth(540);
         agree.setOnAction(_ -> {
             sheet.close();
-            if (SignIn.address(address.getText()).equals(Optional.of(url))) {
+            if (SignInAttempt.address(address.getText()).equals(Optional.of(url))) {
                 trust(offer.pem());
                 form.message().hide();
                 submit();

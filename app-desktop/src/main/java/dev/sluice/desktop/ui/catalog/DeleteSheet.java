@@ -3,19 +3,19 @@ package dev.sluice.desktop.ui.catalog;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
-import dev.sluice.desktop.ui.control.Facts;
 import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.PropertyGrid;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.tree.Scope;
-import dev.sluice.desktop.ui.work.Action;
+import dev.sluice.desktop.ui.tree.CatalogScope;
+import dev.sluice.desktop.ui.work.AsyncAction;
 import dev.sluice.desktop.ui.work.Loader;
-import dev.sluice.desktop.ui.work.Trouble;
+import dev.sluice.desktop.ui.work.TaskError;
 import dev.sluice.domain.api.DeletionApi.Impact;
 import dev.sluice.domain.api.DeletionApi.Kind;
 import dev.sluice.domain.api.DeletionApi.Loss;
-import dev.sluice.domain.api.ErrorCode;
+import dev.sluice.domain.api.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -38,7 +38,7 @@ public final class DeleteSheet {
     private final Deletion deletion;
     private final Runnable onDeleted;
     private final Loader<Impact> impact;
-    private final Action deleting;
+    private final AsyncAction deleting;
     private final Callout message = new Callout();
     private final VBox lists = new VBox(8);
     private final List<CheckBox> ticks = new ArrayList<>();
@@ -72,7 +72,7 @@ public final class DeleteSheet {
     }
 
     /** {@code scope} is one pipeline, project or organisation. */
-    public static void open(Workspace workspace, Scope scope, Runnable onDeleted) {
+    public static void open(Workspace workspace, CatalogScope scope, Runnable onDeleted) {
         var view = new DeleteSheet(workspace, Deletion.of(workspace.api(), scope), onDeleted);
         view.impact.load(view.deletion.count());
         workspace.dialogs().open(view.sheet);
@@ -97,7 +97,7 @@ public final class DeleteSheet {
         lists.getChildren().add(heading("Stays"));
         now.kept().forEach(kept -> lists.getChildren().add(line(Tone.SUCCESS, kept)));
         if (now.logFolder() != null) {
-            var folder = new Facts();
+            var folder = new PropertyGrid();
             folder.putCopyable("Folder of the logs", now.logFolder());
             lists.getChildren().add(folder);
         }
@@ -132,7 +132,7 @@ public final class DeleteSheet {
                         this::refused));
     }
 
-    private void refused(Trouble why) {
+    private void refused(TaskError why) {
         if (why.is(ErrorCode.CONFLICT)) {
             message.show(
                     Tone.WARNING,

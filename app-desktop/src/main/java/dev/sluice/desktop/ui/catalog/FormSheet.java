@@ -6,8 +6,8 @@ import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.work.Action;
-import dev.sluice.desktop.ui.work.Trouble;
+import dev.sluice.desktop.ui.work.AsyncAction;
+import dev.sluice.desktop.ui.work.TaskError;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import javafx.scene.Node;
@@ -17,7 +17,7 @@ import javafx.scene.layout.VBox;
 /** A dialog that sends one request. A refusal is shown in it, and what was typed stays. */
 public final class FormSheet {
     private final Callout message = new Callout();
-    private final Action sending;
+    private final AsyncAction sending;
     private final Button send;
     private final Sheet sheet;
     private final Dialogs dialogs;
@@ -54,7 +54,7 @@ public final class FormSheet {
         send(request, onDone, why -> refuse(why.message()));
     }
 
-    public <T> void send(Callable<T> request, Consumer<T> onDone, Consumer<Trouble> onRefused) {
+    public <T> void send(Callable<T> request, Consumer<T> onDone, Consumer<TaskError> onRefused) {
         sending.run(
                 request,
                 result -> {

@@ -14,8 +14,8 @@ import dev.sluice.desktop.ui.json.JsonArea;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.ResultApi;
 import dev.sluice.domain.api.ResultApi.TargetResults;
-import dev.sluice.domain.name.PipelineRef;
-import dev.sluice.domain.record.Values;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.model.record.Values;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -132,7 +132,7 @@ public final class ResultsSheet {
                 .limit(MOST_COLUMNS)
                 .map(name -> {
                     Function<JsonNode, String> text =
-                            record -> Values.cut(Values.text(record.path(name)), LONGEST_CELL);
+                            record -> Values.truncate(Values.text(record.path(name)), LONGEST_CELL);
                     boolean numbers = records.stream()
                             .allMatch(record ->
                                     !record.hasNonNull(name) || record.get(name).isNumber());

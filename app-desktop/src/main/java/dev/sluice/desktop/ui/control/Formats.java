@@ -1,6 +1,6 @@
 package dev.sluice.desktop.ui.control;
 
-import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.raw.RawName;
 import java.time.Duration;
 import java.time.Instant;
@@ -100,8 +100,8 @@ public final class Formats {
     /** march.csv, for prices.march.pipeline.csv: the rest of a conventional name is the same for many files. */
     public static String shortName(String fileName) {
         return RawName.of(fileName) instanceof RawName.Conventional named
-                        && !named.anything().isEmpty()
-                ? named.anything() + "." + named.ending()
+                        && !named.label().isEmpty()
+                ? named.label() + "." + named.extension()
                 : fileName;
     }
 

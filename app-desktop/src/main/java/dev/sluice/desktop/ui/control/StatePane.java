@@ -1,7 +1,7 @@
 package dev.sluice.desktop.ui.control;
 
 import dev.sluice.desktop.ui.work.Loader;
-import dev.sluice.desktop.ui.work.Trouble;
+import dev.sluice.desktop.ui.work.TaskError;
 import java.util.Optional;
 import java.util.function.Function;
 import javafx.animation.FadeTransition;
@@ -88,7 +88,7 @@ public final class StatePane extends StackPane {
     }
 
     private static Node failure(Loader<?> loader, String what) {
-        Trouble why = loader.trouble().get();
+        TaskError why = loader.error().get();
         var placeholder = new Placeholder(
                 Feather.ALERT_TRIANGLE,
                 "Could not load " + what,

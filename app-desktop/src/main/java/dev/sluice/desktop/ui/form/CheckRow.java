@@ -3,12 +3,12 @@ package dev.sluice.desktop.ui.form;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.desktop.ui.control.Choices;
+import dev.sluice.desktop.ui.control.ComboBoxes;
 import dev.sluice.desktop.ui.control.Layouts;
-import dev.sluice.domain.condition.Condition;
-import dev.sluice.domain.condition.Operator;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.spec.Flaw;
+import dev.sluice.domain.model.condition.Condition;
+import dev.sluice.domain.model.condition.Operator;
+import dev.sluice.domain.model.spec.Flaw;
 import java.util.List;
 import java.util.stream.Stream;
 import javafx.collections.ObservableList;
@@ -25,12 +25,12 @@ final class CheckRow extends VBox implements ConditionPart {
 
     private final JsonNode given;
     private final KeyField key;
-    private final ComboBox<Operator> operator = Choices.of(List.of(Operator.values()), Operator::label);
+    private final ComboBox<Operator> operator = ComboBoxes.of(List.of(Operator.values()), Operator::label);
     private final ValueField value;
     private final ListField values;
     private final HBox line;
     private final HBox operand;
-    private final Complaint complaint = new Complaint(this);
+    private final FieldErrorLabel complaint = new FieldErrorLabel(this);
 
     /** A list may also be given as a path to it, which is one value. */
     private final boolean listIsPath;
@@ -56,7 +56,7 @@ final class CheckRow extends VBox implements ConditionPart {
                 initial,
                 item -> {
                     ValueField field = valueField(item, changed);
-                    return new Entered(field, field::read);
+                    return new FormInput(field, field::read);
                 },
                 changed);
         operator.setAccessibleText("Comparison");
@@ -75,29 +75,29 @@ final class CheckRow extends VBox implements ConditionPart {
     }
 
     @Override
-    public ObjectNode read() throws Unfinished {
+    public ObjectNode read() throws IncompleteFormException {
         if (key.text().isEmpty()) {
-            throw new Unfinished("Choose the field that the condition checks.");
+            throw new IncompleteFormException("Choose the field that the condition checks.");
         }
         return filter(operator.getValue().takesValue() ? operand().read() : MissingNode.getInstance());
     }
 
     @Override
-    public ObjectNode entered() {
+    public ObjectNode readLeniently() {
         if (!touched) {
             return Json.object().set("check", given);
         }
-        return filter(operator.getValue().takesValue() ? operand().soFar() : MissingNode.getInstance());
+        return filter(operator.getValue().takesValue() ? operand().readLeniently() : MissingNode.getInstance());
     }
 
     @Override
-    public void complain() {
+    public void showErrors() {
         try {
             read();
-            complaint.show(Complaint.flaws(entered(), Condition::parse).stream()
+            complaint.show(FieldErrorLabel.flaws(readLeniently(), Condition::parse).stream()
                     .map(Flaw::message)
                     .toList());
-        } catch (Unfinished unfinished) {
+        } catch (IncompleteFormException unfinished) {
             complaint.show(List.of(String.valueOf(unfinished.getMessage())));
         }
     }
@@ -113,8 +113,8 @@ final class CheckRow extends VBox implements ConditionPart {
         return filter;
     }
 
-    private Entered operand() {
-        return takesList() ? new Entered(values, values::read) : new Entered(value, value::read);
+    private FormInput operand() {
+        return takesList() ? new FormInput(values, values::read) : new FormInput(value, value::read);
     }
 
     private boolean takesList() {

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.control.Buttons;
-import dev.sluice.desktop.ui.control.Choices;
+import dev.sluice.desktop.ui.control.ComboBoxes;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.domain.json.Json;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ public final class ConditionForm extends VBox implements ConditionPart {
     private static final String CHECK = "check";
 
     private final ComboBox<String> mode =
-            Choices.of(List.of(ALL, ANY), code -> code.equals(ALL) ? "All of these" : "Any of these");
+            ComboBoxes.of(List.of(ALL, ANY), code -> code.equals(ALL) ? "All of these" : "Any of these");
     private final VBox rows = new VBox(8);
     private final List<ConditionPart> parts = new ArrayList<>();
     private final ObservableList<String> keys;
@@ -65,24 +65,24 @@ public final class ConditionForm extends VBox implements ConditionPart {
 
     /** A form that hands over its filter at each change, finished or not, and says at each check what is wrong with it. */
     public static ConditionForm live(JsonNode filter, ObservableList<String> keys, Consumer<ObjectNode> onChange) {
-        var change = new Relay();
+        var change = new DeferredListener();
         var form = new ConditionForm(filter, keys, change);
         change.to(() -> {
-            form.complain();
-            onChange.accept(form.entered());
+            form.showErrors();
+            onChange.accept(form.readLeniently());
         });
-        form.complain();
+        form.showErrors();
         return form;
     }
 
     @Override
-    public ObjectNode entered() {
-        return join(parts.stream().map(ConditionPart::entered).toList());
+    public ObjectNode readLeniently() {
+        return join(parts.stream().map(ConditionPart::readLeniently).toList());
     }
 
     @Override
-    public void complain() {
-        parts.forEach(ConditionPart::complain);
+    public void showErrors() {
+        parts.forEach(ConditionPart::showErrors);
     }
 
     public boolean isEmpty() {
@@ -91,7 +91,7 @@ public final class ConditionForm extends VBox implements ConditionPart {
 
     /** An empty object, which always holds, if there are no checks. */
     @Override
-    public ObjectNode read() throws Unfinished {
+    public ObjectNode read() throws IncompleteFormException {
         List<ObjectNode> filters = new ArrayList<>();
         for (ConditionPart part : parts) {
             filters.add(part.read());

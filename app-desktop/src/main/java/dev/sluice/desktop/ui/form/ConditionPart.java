@@ -5,11 +5,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 /** A check, or a group of them, in a form. */
 interface ConditionPart {
 
-    ObjectNode read() throws Unfinished;
+    ObjectNode read() throws IncompleteFormException;
 
     /** The filter as it stands, finished or not. */
-    ObjectNode entered();
+    ObjectNode readLeniently();
 
     /** Shows what is wrong with it. */
-    void complain();
+    void showErrors();
 }

@@ -51,7 +51,7 @@ public final class KeyField extends ComboBox<String> {
 
     /** A field that hands over its text at each change. */
     public static KeyField live(String name, String initial, ObservableList<String> known, Consumer<String> onChange) {
-        var change = new Relay();
+        var change = new DeferredListener();
         var field = new KeyField(name, initial, known, change);
         change.to(() -> onChange.accept(field.text()));
         return field;

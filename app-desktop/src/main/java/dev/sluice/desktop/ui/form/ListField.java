@@ -25,13 +25,13 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** Takes a list, one item to a row. */
 public final class ListField extends VBox {
-    private final List<Entered> items = new ArrayList<>();
+    private final List<FormInput> items = new ArrayList<>();
     private final String noun;
-    private final Function<JsonNode, Entered> input;
+    private final Function<JsonNode, FormInput> input;
     private final Runnable onChange;
 
     /** {@code input} makes the control for an item, or for a missing node if the item is new. */
-    ListField(String noun, JsonNode initial, Function<JsonNode, Entered> input, Runnable onChange) {
+    ListField(String noun, JsonNode initial, Function<JsonNode, FormInput> input, Runnable onChange) {
         super(4);
         this.noun = noun;
         this.input = input;
@@ -53,18 +53,19 @@ public final class ListField extends VBox {
     /** A list of keys, or without {@code keys} to offer, of plain texts. An item that is not touched stays as it is. */
     public static ListField ofTexts(
             String noun, JsonNode initial, @Nullable ObservableList<String> keys, Consumer<ArrayNode> onChange) {
-        var change = new Relay();
+        var change = new DeferredListener();
         var list = new ListField(
                 noun, initial.isArray() ? initial : Json.array(), item -> text(noun, item, keys, change), change);
         change.to(() -> onChange.accept(Json.array()
                 .addAll(list.items.stream()
-                        .map(Entered::soFar)
+                        .map(FormInput::readLeniently)
                         .filter(item -> !item.isMissingNode())
                         .toList())));
         return list;
     }
 
-    private static Entered text(String noun, JsonNode item, @Nullable ObservableList<String> keys, Runnable onChange) {
+    private static FormInput text(
+            String noun, JsonNode item, @Nullable ObservableList<String> keys, Runnable onChange) {
         String initial = item.asText("");
         Control control = keys == null ? new TextField(initial) : new KeyField(noun, initial, keys, onChange);
         TextField box = control instanceof KeyField key ? key.getEditor() : (TextField) control;
@@ -72,14 +73,14 @@ public final class ListField extends VBox {
             box.setAccessibleText(noun);
             box.textProperty().addListener((_, _, _) -> onChange.run());
         }
-        Entered typed = Entered.text(control, box::getText);
-        return new Entered(control, () -> box.getText().equals(initial) ? item : typed.read());
+        FormInput typed = FormInput.text(control, box::getText);
+        return new FormInput(control, () -> box.getText().equals(initial) ? item : typed.read());
     }
 
     /** Rows that are left blank are left out. */
-    ArrayNode read() throws Unfinished {
+    ArrayNode read() throws IncompleteFormException {
         ArrayNode list = Json.array();
-        for (Entered item : items) {
+        for (FormInput item : items) {
             JsonNode value = item.read();
             if (!value.isMissingNode()) {
                 list.add(value);
@@ -89,7 +90,7 @@ public final class ListField extends VBox {
     }
 
     private Node add(JsonNode value) {
-        Entered item = input.apply(value);
+        FormInput item = input.apply(value);
         var row = new HBox(2, item.control());
         row.setAlignment(Pos.CENTER_LEFT);
         HBox.setHgrow(item.control(), Priority.ALWAYS);

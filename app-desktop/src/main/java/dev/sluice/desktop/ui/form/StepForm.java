@@ -6,15 +6,15 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.control.Buttons;
-import dev.sluice.desktop.ui.control.Choices;
+import dev.sluice.desktop.ui.control.ComboBoxes;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.schema.FieldType;
-import dev.sluice.domain.spec.Flaw;
-import dev.sluice.domain.spec.FlawedException;
-import dev.sluice.domain.step.StepKind;
-import dev.sluice.domain.step.Steps;
+import dev.sluice.domain.model.schema.FieldType;
+import dev.sluice.domain.model.spec.Flaw;
+import dev.sluice.domain.model.spec.InvalidSpecException;
+import dev.sluice.domain.model.step.StepKind;
+import dev.sluice.domain.model.step.Steps;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 /** Edits one step: the parameters that its kind describes, and the condition that every step may have. */
 public final class StepForm extends VBox {
     private final StepKind kind;
-    private final Map<StepKind.Parameter, Entered> inputs = new LinkedHashMap<>();
-    private final Map<StepKind.Parameter, Complaint> complaints = new LinkedHashMap<>();
+    private final Map<StepKind.Parameter, FormInput> inputs = new LinkedHashMap<>();
+    private final Map<StepKind.Parameter, FieldErrorLabel> complaints = new LinkedHashMap<>();
     private final JsonNode given;
     private final Map<String, JsonNode> untouched;
     private final ConditionForm condition;
@@ -72,13 +72,13 @@ public final class StepForm extends VBox {
     /** A narrow form that hands over its parameters at each change, finished or not, and says at each what is wrong with it. */
     public static StepForm live(
             StepKind kind, JsonNode parameters, ObservableList<String> keys, Consumer<ObjectNode> onChange) {
-        var change = new Relay();
+        var change = new DeferredListener();
         var form = new StepForm(kind, parameters, keys, 1, change);
         change.to(() -> {
-            form.complain(form.entered());
-            onChange.accept(form.entered());
+            form.showErrors(form.readLeniently());
+            onChange.accept(form.readLeniently());
         });
-        form.complain(parameters);
+        form.showErrors(parameters);
         return form;
     }
 
@@ -91,15 +91,15 @@ public final class StepForm extends VBox {
     }
 
     /** The step with its function and parameters, which the engine has found good. */
-    public ObjectNode read() throws Unfinished {
+    public ObjectNode read() throws IncompleteFormException {
         ObjectNode step = Json.object().put(Steps.FUNCTION, kind.function());
         ObjectNode parameters = step.putObject(Steps.PARAMETERS);
-        for (Map.Entry<StepKind.Parameter, Entered> input : inputs.entrySet()) {
+        for (Map.Entry<StepKind.Parameter, FormInput> input : inputs.entrySet()) {
             JsonNode value = input.getValue().read();
             if (!value.isMissingNode()) {
                 parameters.set(input.getKey().name(), value);
             } else if (input.getKey().required()) {
-                throw new Unfinished("Fill in “" + input.getKey().label() + "”.");
+                throw new IncompleteFormException("Fill in “" + input.getKey().label() + "”.");
             }
         }
         if (!condition.isEmpty()) {
@@ -107,14 +107,14 @@ public final class StepForm extends VBox {
         }
         try {
             Steps.parseRepair(Json.array().add(step));
-        } catch (FlawedException flawed) {
-            throw new Unfinished(flawed.flaws().getFirst().message());
+        } catch (InvalidSpecException flawed) {
+            throw new IncompleteFormException(flawed.flaws().getFirst().message());
         }
         return step;
     }
 
     /** The parameters that it was given, with what has been changed or filled in since. */
-    ObjectNode entered() {
+    ObjectNode readLeniently() {
         ObjectNode parameters = given.isObject() ? given.deepCopy() : Json.object();
         shown().forEach((name, value) -> {
             if (!parameters.has(name) || !value.toString().equals(String.valueOf(untouched.get(name)))) {
@@ -128,80 +128,80 @@ public final class StepForm extends VBox {
         return parameters;
     }
 
-    void complain(JsonNode parameters) {
+    void showErrors(JsonNode parameters) {
         ObjectNode step = Json.object().put(Steps.FUNCTION, kind.function());
         step.set(Steps.PARAMETERS, parameters.isObject() ? parameters : Json.object());
-        List<Flaw> flaws = Complaint.flaws(step, Steps::parse);
+        List<Flaw> flaws = FieldErrorLabel.flaws(step, Steps::parse);
         complaints.forEach((parameter, complaint) -> {
             String place = "/" + Steps.PARAMETERS + "/" + parameter.name() + "/";
             try {
                 Objects.requireNonNull(inputs.get(parameter)).read();
                 complaint.show(
                         parameter.required() && !parameters.has(parameter.name())
-                                ? List.of(Complaint.MISSING)
+                                ? List.of(FieldErrorLabel.MISSING)
                                 : flaws.stream()
                                         .filter(flaw -> (flaw.path() + "/").startsWith(place))
                                         .map(Flaw::message)
                                         .toList());
-            } catch (Unfinished unfinished) {
+            } catch (IncompleteFormException unfinished) {
                 complaint.show(List.of(String.valueOf(unfinished.getMessage())));
             }
         });
-        condition.complain();
+        condition.showErrors();
     }
 
     private Map<String, JsonNode> shown() {
         Map<String, JsonNode> values = new LinkedHashMap<>();
-        inputs.forEach((parameter, input) -> values.put(parameter.name(), input.soFar()));
-        values.put(Steps.WHEN, condition.isEmpty() ? MissingNode.getInstance() : condition.entered());
+        inputs.forEach((parameter, input) -> values.put(parameter.name(), input.readLeniently()));
+        values.put(Steps.WHEN, condition.isEmpty() ? MissingNode.getInstance() : condition.readLeniently());
         return values;
     }
 
     private VBox field(StepKind.Parameter parameter, JsonNode initial, ObservableList<String> keys, Runnable onChange) {
         String label = parameter.label();
-        Entered entered = switch (parameter.input()) {
+        FormInput entered = switch (parameter.input()) {
             case KEY -> key(label, initial, keys, onChange);
             case KEYS -> {
                 var list = new ListField("field", initial, item -> key(label, item, keys, onChange), onChange);
-                yield new Entered(list, list::read);
+                yield new FormInput(list, list::read);
             }
             case TEXT -> {
                 TextField text = line(initial, onChange);
-                yield Entered.text(text, text::getText);
+                yield FormInput.text(text, text::getText);
             }
             case NUMBER -> {
                 TextField text = line(initial, onChange);
-                yield new Entered(
+                yield new FormInput(
                         text,
                         () -> text.getText().isBlank()
                                 ? MissingNode.getInstance()
                                 : new TypedText(TypedText.Kind.NUMBER, text.getText()).value(label));
             }
             case TYPE -> {
-                ComboBox<String> type = Choices.of(FieldType.codes(), code -> code);
+                ComboBox<String> type = ComboBoxes.of(FieldType.codes(), code -> code);
                 type.setValue(initial.asText(type.getValue()));
                 type.setMaxWidth(Double.MAX_VALUE);
                 type.valueProperty().addListener((_, _, _) -> onChange.run());
-                yield Entered.text(type, type::getValue);
+                yield FormInput.text(type, type::getValue);
             }
             case VALUE -> {
                 var value = new ValueField(label, TypedText.of(initial), onChange);
-                yield new Entered(value, value::read);
+                yield new FormInput(value, value::read);
             }
         };
         inputs.put(parameter, entered);
         VBox field = Layouts.field(parameter.required() ? label : label + " (optional)", entered.control());
-        var complaint = new Complaint(entered.control());
+        var complaint = new FieldErrorLabel(entered.control());
         complaints.put(parameter, complaint);
         field.getChildren().add(complaint);
         field.setPrefWidth(0);
         return field;
     }
 
-    private Entered key(String label, JsonNode initial, ObservableList<String> keys, Runnable onChange) {
+    private FormInput key(String label, JsonNode initial, ObservableList<String> keys, Runnable onChange) {
         var key = new KeyField(label, initial.asText(""), keys, onChange);
         firstKey = firstKey == null ? key : firstKey;
-        return Entered.text(key, key::text);
+        return FormInput.text(key, key::text);
     }
 
     private static TextField line(JsonNode initial, Runnable onChange) {

@@ -8,8 +8,8 @@ import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.step.StepKind;
-import dev.sluice.domain.step.Steps;
+import dev.sluice.domain.model.step.StepKind;
+import dev.sluice.domain.model.step.Steps;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -52,7 +52,7 @@ public final class StepListForm extends VBox {
 
     /** A narrow form that hands over its steps at each change, finished or not. Each must be of a known kind. */
     public static StepListForm live(JsonNode steps, ObservableList<String> keys, Consumer<ArrayNode> onChange) {
-        var change = new Relay();
+        var change = new DeferredListener();
         var form = new StepListForm(keys, change);
         form.perRow = 1;
         form.setSteps(steps);
@@ -64,12 +64,12 @@ public final class StepListForm extends VBox {
     private ArrayNode entered() {
         return Json.array()
                 .addAll(cards.getChildren().stream()
-                        .map(card -> ((Card) card).entered())
+                        .map(card -> ((StepCard) card).entered())
                         .toList());
     }
 
     /** The field that a new step starts with. */
-    public void setUsualKey(String key) {
+    public void setDefaultKey(String key) {
         usualKey = key;
     }
 
@@ -87,8 +87,9 @@ public final class StepListForm extends VBox {
 
     /** Empty while a step is unfinished; its card says why. */
     public Optional<ArrayNode> read() {
-        List<Optional<ObjectNode>> steps =
-                cards.getChildren().stream().map(card -> ((Card) card).read()).toList();
+        List<Optional<ObjectNode>> steps = cards.getChildren().stream()
+                .map(card -> ((StepCard) card).read())
+                .toList();
         return steps.stream().allMatch(Optional::isPresent)
                 ? Optional.of(
                         Json.array().addAll(steps.stream().map(Optional::get).toList()))
@@ -104,20 +105,20 @@ public final class StepListForm extends VBox {
                 .set(Steps.PARAMETERS, keyed ? Json.object().put("key", usualKey) : Json.object()));
     }
 
-    private Card card(JsonNode step) {
-        return new Card(StepForm.kindOf(step).orElseThrow(), step);
+    private StepCard card(JsonNode step) {
+        return new StepCard(StepForm.kindOf(step).orElseThrow(), step);
     }
 
     private void changed() {
         List<Node> all = cards.getChildren();
         for (int i = 0; i < all.size(); i++) {
-            ((Card) all.get(i)).place(i, all.size());
+            ((StepCard) all.get(i)).place(i, all.size());
         }
         Layouts.show(cards, !all.isEmpty());
         onChange.run();
     }
 
-    private final class Card extends VBox {
+    private final class StepCard extends VBox {
         private final StepKind kind;
         private final JsonNode given;
         private final StepForm form;
@@ -126,7 +127,7 @@ public final class StepListForm extends VBox {
         private final Button up = Buttons.icon(Feather.ARROW_UP, "Move the step up", () -> move(-1));
         private final Button down = Buttons.icon(Feather.ARROW_DOWN, "Move the step down", () -> move(1));
 
-        Card(StepKind kind, JsonNode step) {
+        StepCard(StepKind kind, JsonNode step) {
             super(8);
             this.kind = kind;
             given = step;
@@ -151,7 +152,7 @@ public final class StepListForm extends VBox {
                 ObjectNode step = form.read();
                 problem.setText("");
                 return Optional.of(step);
-            } catch (Unfinished unfinished) {
+            } catch (IncompleteFormException unfinished) {
                 problem.setText(unfinished.getMessage());
                 return Optional.empty();
             }
@@ -159,8 +160,8 @@ public final class StepListForm extends VBox {
 
         /** Also shows what is wrong with it. */
         ObjectNode entered() {
-            ObjectNode parameters = form.entered();
-            form.complain(parameters);
+            ObjectNode parameters = form.readLeniently();
+            form.showErrors(parameters);
             ObjectNode step = given.deepCopy();
             return parameters.isEmpty() && !step.has(Steps.PARAMETERS) ? step : step.set(Steps.PARAMETERS, parameters);
         }

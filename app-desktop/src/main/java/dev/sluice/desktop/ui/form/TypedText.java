@@ -42,7 +42,7 @@ public record TypedText(Kind kind, String text) {
     }
 
     /** {@code name} is what the user knows the value by. */
-    public JsonNode value(String name) throws Unfinished {
+    public JsonNode value(String name) throws IncompleteFormException {
         return switch (kind) {
             case TEXT -> TextNode.valueOf(text);
             case NULL -> NullNode.getInstance();
@@ -52,15 +52,16 @@ public record TypedText(Kind kind, String text) {
         };
     }
 
-    private static JsonNode parse(String json, Predicate<JsonNode> fits, String complaint) throws Unfinished {
+    private static JsonNode parse(String json, Predicate<JsonNode> fits, String complaint)
+            throws IncompleteFormException {
         try {
             JsonNode value = Json.parse(json);
             if (fits.test(value)) {
                 return value;
             }
         } catch (MalformedJsonException notJson) {
-            throw new Unfinished(complaint);
+            throw new IncompleteFormException(complaint);
         }
-        throw new Unfinished(complaint);
+        throw new IncompleteFormException(complaint);
     }
 }

@@ -2,7 +2,7 @@ package dev.sluice.desktop.ui.form;
 
 import atlantafx.base.theme.Styles;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.desktop.ui.control.Choices;
+import dev.sluice.desktop.ui.control.ComboBoxes;
 import java.util.List;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.TextArea;
@@ -16,7 +16,8 @@ public final class ValueField extends HBox {
     private static final double KIND_WIDTH = 104;
 
     private final TextInputControl input;
-    private final ComboBox<TypedText.Kind> kind = Choices.of(List.of(TypedText.Kind.values()), TypedText.Kind::label);
+    private final ComboBox<TypedText.Kind> kind =
+            ComboBoxes.of(List.of(TypedText.Kind.values()), TypedText.Kind::label);
     private final String name;
     private TypedText typed;
     private boolean guessing;
@@ -68,7 +69,7 @@ public final class ValueField extends HBox {
         return typed;
     }
 
-    public JsonNode read() throws Unfinished {
+    public JsonNode read() throws IncompleteFormException {
         return typed.value(name);
     }
 

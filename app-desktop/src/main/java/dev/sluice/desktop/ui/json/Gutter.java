@@ -17,16 +17,16 @@ import org.jspecify.annotations.Nullable;
 /** Line numbers, with a sign beside each marked line so that a mark is not told by colour alone. */
 final class Gutter {
     private final CodeArea area;
-    private final ObjectProperty<Map<Integer, Mark.Kind>> marked = new SimpleObjectProperty<>(Map.of());
+    private final ObjectProperty<Map<Integer, TextMark.Kind>> marked = new SimpleObjectProperty<>(Map.of());
 
     Gutter(CodeArea area) {
         this.area = area;
     }
 
-    void mark(List<Mark> marks) {
-        Map<Integer, Mark.Kind> lines = new HashMap<>();
+    void mark(List<TextMark> marks) {
+        Map<Integer, TextMark.Kind> lines = new HashMap<>();
         marks.forEach(mark -> lines.merge(
-                lineAt(mark.start()), mark.kind(), (first, second) -> second == Mark.Kind.ERROR ? second : first));
+                lineAt(mark.start()), mark.kind(), (first, second) -> second == TextMark.Kind.ERROR ? second : first));
         marked.set(lines);
     }
 
@@ -44,7 +44,7 @@ final class Gutter {
         return gutter;
     }
 
-    private static void show(Label sign, Mark.@Nullable Kind kind) {
+    private static void show(Label sign, TextMark.@Nullable Kind kind) {
         switch (kind) {
             case null -> sign.setText("");
             case ERROR -> show(sign, "●", Tone.DANGER);

@@ -24,8 +24,8 @@ public final class JsonArea extends StackPane {
     private final CodeArea area = new CodeArea();
     private final Gutter gutter = new Gutter(area);
     private final Tooltip hint = new Tooltip();
-    private List<Mark> marks = List.of();
-    private @Nullable JsonPlaces places;
+    private List<TextMark> marks = List.of();
+    private @Nullable JsonPositions positions;
     private boolean json = true;
     private int paintedAround;
 
@@ -37,7 +37,7 @@ public final class JsonArea extends StackPane {
         area.setEditable(false);
         area.setParagraphGraphicFactory(gutter::numberOf);
         area.plainTextChanges().subscribe(_ -> {
-            places = null;
+            positions = null;
             setMarks(List.of());
         });
         // The position changes in the middle of the area's layout, when its lines must be left alone.
@@ -91,7 +91,7 @@ public final class JsonArea extends StackPane {
         area.getUndoManager().forgetHistory();
         area.moveTo(0);
         area.showParagraphAtTop(0);
-        places = text.places;
+        positions = text.positions;
         setMarks(List.of());
     }
 
@@ -101,27 +101,27 @@ public final class JsonArea extends StackPane {
     }
 
     /** Finds values in the present text, to mark them. */
-    public JsonPlaces places() {
-        if (places == null) {
-            places = JsonPlaces.of(getText());
+    public JsonPositions positions() {
+        if (positions == null) {
+            positions = JsonPositions.of(getText());
         }
-        return places;
+        return positions;
     }
 
     /** Replaces the marks. Any change to the text clears them. */
-    public void setMarks(List<Mark> next) {
+    public void setMarks(List<TextMark> next) {
         marks = next.stream().filter(mark -> mark.end() <= area.getLength()).toList();
         gutter.mark(marks);
         paint();
     }
 
     /** The line on which the mark starts, counting from 1. */
-    public int lineOf(Mark mark) {
+    public int lineOf(TextMark mark) {
         return gutter.lineAt(mark.start()) + 1;
     }
 
     /** Scrolls to the mark and puts the caret there. */
-    public void reveal(Mark mark) {
+    public void reveal(TextMark mark) {
         area.moveTo(Math.min(mark.start(), area.getLength()));
         area.showParagraphAtTop(Math.max(0, area.getCurrentParagraph() - 3));
     }
@@ -153,7 +153,7 @@ public final class JsonArea extends StackPane {
         int start = area.getAbsolutePosition(first, 0);
         int end = area.getAbsolutePosition(last, area.getParagraphLength(last));
         if (start < end) {
-            area.setStyleSpans(start, Highlighter.spans(area.getText(start, end), start, json, marks));
+            area.setStyleSpans(start, JsonHighlighter.spans(area.getText(start, end), start, json, marks));
         }
     }
 

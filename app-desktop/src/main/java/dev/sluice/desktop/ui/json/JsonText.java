@@ -17,14 +17,14 @@ public final class JsonText {
     private static final int SHOWN_STRING_LENGTH = 2_000;
 
     final StyledDocument<Collection<String>, String, Collection<String>> lines;
-    final JsonPlaces places;
+    final JsonPositions positions;
     final boolean json;
 
     private JsonText(String text, boolean json) {
         this.json = json;
         lines = ReadOnlyStyledDocument.<Collection<String>, String, Collection<String>>fromString(
                 text, List.of(), List.of(), SegmentOps.styledTextOps());
-        places = JsonPlaces.of(lines.getText());
+        positions = JsonPositions.of(lines.getText());
     }
 
     /** Very long strings are cut short, so copy and edit from the value itself. */

@@ -25,11 +25,11 @@ public final class TreePane<T> extends VBox {
     private static final int LINES_ABOVE = 8;
 
     private final SearchField filter = new SearchField();
-    private final TreeItem<Entry<T>> root = new TreeItem<>();
-    private final TreeView<Entry<T>> tree = new TreeView<>(root);
+    private final TreeItem<TreeEntry<T>> root = new TreeItem<>();
+    private final TreeView<TreeEntry<T>> tree = new TreeView<>(root);
     private final Label noMatch = Labels.of("Nothing matches.", "muted", "no-match");
-    private final Map<String, TreeItem<Entry<T>>> items = new HashMap<>();
-    private List<Entry<T>> entries = List.of();
+    private final Map<String, TreeItem<TreeEntry<T>>> items = new HashMap<>();
+    private List<TreeEntry<T>> entries = List.of();
     private Consumer<T> onChoose = _ -> {};
     private Consumer<T> onOpen = _ -> {};
     private @Nullable String selected;
@@ -48,7 +48,7 @@ public final class TreePane<T> extends VBox {
         });
         tree.setAccessibleText("Organisations, projects and pipelines");
         tree.setShowRoot(false);
-        tree.setCellFactory(_ -> new EntryCell<>());
+        tree.setCellFactory(_ -> new TreeEntryCell<>());
         tree.getSelectionModel().selectedItemProperty().addListener((_, _, item) -> chosen(item));
         tree.focusedProperty().addListener((_, _, _) -> putCursorOnSelection());
         tree.addEventFilter(KeyEvent.KEY_PRESSED, _ -> putCursorOnSelection());
@@ -63,7 +63,7 @@ public final class TreePane<T> extends VBox {
         tree.setAccessibleText(accessibleName);
     }
 
-    public void setEntries(List<Entry<T>> next) {
+    public void setEntries(List<TreeEntry<T>> next) {
         entries = next;
         rebuild();
     }
@@ -82,7 +82,7 @@ public final class TreePane<T> extends VBox {
     public void select(@Nullable String key) {
         revealing = revealing || !Objects.equals(key, selected);
         selected = key;
-        TreeItem<Entry<T>> item = items.get(key);
+        TreeItem<TreeEntry<T>> item = items.get(key);
         quietly(() -> {
             for (var above = item == null ? null : item.getParent(); above != null; above = above.getParent()) {
                 above.setExpanded(true);
@@ -97,7 +97,7 @@ public final class TreePane<T> extends VBox {
         }
     }
 
-    private void chosen(@Nullable TreeItem<Entry<T>> item) {
+    private void chosen(@Nullable TreeItem<TreeEntry<T>> item) {
         if (!updating && item != null && !item.getValue().key().equals(selected)) {
             selected = item.getValue().key();
             onChoose.accept(item.getValue().value());
@@ -106,18 +106,19 @@ public final class TreePane<T> extends VBox {
 
     private void rebuild() {
         String text = filter.query().get().toLowerCase(Locale.ROOT);
-        List<Entry<T>> shown =
+        List<TreeEntry<T>> shown =
                 entries.stream().flatMap(entry -> entry.matching(text).stream()).toList();
         Layouts.show(noMatch, shown.isEmpty() && !text.isEmpty());
-        Map<String, TreeItem<Entry<T>>> earlier = Map.copyOf(items);
+        Map<String, TreeItem<TreeEntry<T>>> earlier = Map.copyOf(items);
         items.clear();
         quietly(() -> fill(root, shown, earlier));
     }
 
-    private void fill(TreeItem<Entry<T>> parent, List<Entry<T>> children, Map<String, TreeItem<Entry<T>>> earlier) {
-        List<TreeItem<Entry<T>>> wanted = new ArrayList<>();
-        for (Entry<T> entry : children) {
-            TreeItem<Entry<T>> item = Objects.requireNonNullElseGet(earlier.get(entry.key()), () -> item(entry));
+    private void fill(
+            TreeItem<TreeEntry<T>> parent, List<TreeEntry<T>> children, Map<String, TreeItem<TreeEntry<T>>> earlier) {
+        List<TreeItem<TreeEntry<T>>> wanted = new ArrayList<>();
+        for (TreeEntry<T> entry : children) {
+            TreeItem<TreeEntry<T>> item = Objects.requireNonNullElseGet(earlier.get(entry.key()), () -> item(entry));
             if (!entry.equals(item.getValue())) {
                 item.setValue(entry);
             }
@@ -128,8 +129,8 @@ public final class TreePane<T> extends VBox {
         Lists.update(parent.getChildren(), wanted, item -> item);
     }
 
-    private TreeItem<Entry<T>> item(Entry<T> entry) {
-        TreeItem<Entry<T>> item = new TreeItem<>(entry) {
+    private TreeItem<TreeEntry<T>> item(TreeEntry<T> entry) {
+        TreeItem<TreeEntry<T>> item = new TreeItem<>(entry) {
             @Override
             public boolean isLeaf() {
                 return !getValue().lazy() && getChildren().isEmpty();
@@ -160,7 +161,7 @@ public final class TreePane<T> extends VBox {
         updating = true;
         try {
             change.run();
-            TreeItem<Entry<T>> item = items.get(selected);
+            TreeItem<TreeEntry<T>> item = items.get(selected);
             int row = item == null ? -1 : tree.getRow(item);
             if (row < 0) {
                 tree.getSelectionModel().clearSelection();

@@ -1,7 +1,7 @@
 package dev.sluice.desktop.ui.work;
 
-import dev.sluice.desktop.ui.work.Background.Job;
-import dev.sluice.domain.api.ErrorCode;
+import dev.sluice.desktop.ui.work.BackgroundExecutor.Cancellable;
+import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.client.UnreachableException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,21 +29,21 @@ public final class Loader<T> {
         FAILED
     }
 
-    private final Background background;
+    private final BackgroundExecutor background;
     private final ReadOnlyObjectWrapper<Phase> phase = new ReadOnlyObjectWrapper<>(Phase.IDLE);
-    private final ReadOnlyObjectWrapper<@Nullable Trouble> trouble = new ReadOnlyObjectWrapper<>();
+    private final ReadOnlyObjectWrapper<@Nullable TaskError> error = new ReadOnlyObjectWrapper<>();
     private final ReadOnlyBooleanWrapper busy = new ReadOnlyBooleanWrapper();
     private final List<Consumer<T>> listeners = new ArrayList<>();
     private @Nullable Callable<T> request;
     private @Nullable T value;
     private @Nullable Duration interval;
     private @Nullable Duration patience;
-    private Job job = Job.NONE;
-    private Job timer = Job.NONE;
+    private Cancellable job = Cancellable.NONE;
+    private Cancellable timer = Cancellable.NONE;
     private boolean awake;
     private boolean answered;
 
-    Loader(Background background, boolean awake) {
+    Loader(BackgroundExecutor background, boolean awake) {
         this.background = background;
         this.awake = awake;
     }
@@ -55,7 +55,7 @@ public final class Loader<T> {
     }
 
     /** Gives up on a request that has no answer after this long. */
-    public Loader<T> within(Duration limit) {
+    public Loader<T> withTimeout(Duration limit) {
         patience = limit;
         return this;
     }
@@ -77,7 +77,7 @@ public final class Loader<T> {
     public void update(Callable<T> next) {
         request = next;
         answered = false;
-        trouble.set(null);
+        error.set(null);
         busy.set(true);
         if (value == null) {
             phase.set(Phase.LOADING);
@@ -94,7 +94,7 @@ public final class Loader<T> {
         job = background.run(request, this::answer, this::fail);
         if (patience != null) {
             timer = background.after(
-                    patience, () -> fail(Trouble.of(new UnreachableException("Sluice takes too long to answer."))));
+                    patience, () -> fail(TaskError.of(new UnreachableException("Sluice takes too long to answer."))));
         }
     }
 
@@ -110,7 +110,7 @@ public final class Loader<T> {
         stop();
         request = null;
         value = null;
-        trouble.set(null);
+        error.set(null);
         busy.set(false);
         phase.set(Phase.IDLE);
     }
@@ -124,8 +124,8 @@ public final class Loader<T> {
     }
 
     /** Why the newest attempt failed; null if it did not. */
-    public ReadOnlyObjectProperty<@Nullable Trouble> trouble() {
-        return trouble.getReadOnlyProperty();
+    public ReadOnlyObjectProperty<@Nullable TaskError> error() {
+        return error.getReadOnlyProperty();
     }
 
     /** True from {@link #load} or {@link #update} to its outcome, and not during quiet repeats. */
@@ -133,7 +133,7 @@ public final class Loader<T> {
         return busy.getReadOnlyProperty();
     }
 
-    void setAwake(boolean now) {
+    void setActive(boolean now) {
         awake = now;
         // A screen that returns shows fresh data. What was answered once and never changes is not asked for again.
         if (!now || !answered || interval != null) {
@@ -146,7 +146,7 @@ public final class Loader<T> {
         boolean news = !answered || !answer.equals(value);
         value = answer;
         answered = true;
-        trouble.set(null);
+        error.set(null);
         busy.set(false);
         if (interval != null) {
             timer = background.after(interval, this::refresh);
@@ -157,13 +157,13 @@ public final class Loader<T> {
         }
     }
 
-    private void fail(Trouble why) {
+    private void fail(TaskError why) {
         stop();
         busy.set(false);
-        if (why.isPassing() || interval != null) {
+        if (why.isTransient() || interval != null) {
             timer = background.after(RETRY, this::refresh);
         }
-        trouble.set(why);
+        error.set(why);
         if (!answered || why.is(ErrorCode.NOT_FOUND)) {
             value = null;
             phase.set(Phase.FAILED);

@@ -5,11 +5,11 @@ import java.util.List;
 
 /** The requests of one screen. The shell wakes them when it shows the screen, and cancels them when it hides it. */
 public final class Requests {
-    private final Background background;
+    private final BackgroundExecutor background;
     private final List<Loader<?>> loaders = new ArrayList<>();
     private boolean awake;
 
-    public Requests(Background background) {
+    public Requests(BackgroundExecutor background) {
         this.background = background;
     }
 
@@ -25,12 +25,12 @@ public final class Requests {
         loaders.remove(loader);
     }
 
-    public Action action() {
-        return new Action(background);
+    public AsyncAction action() {
+        return new AsyncAction(background);
     }
 
     /** For long work that goes on while the screen is hidden, such as an upload or an export. */
-    public Background background() {
+    public BackgroundExecutor background() {
         return background;
     }
 
@@ -38,10 +38,10 @@ public final class Requests {
         List.copyOf(loaders).forEach(Loader::refresh);
     }
 
-    public void setAwake(boolean now) {
+    public void setActive(boolean now) {
         if (awake != now) {
             awake = now;
-            List.copyOf(loaders).forEach(loader -> loader.setAwake(now));
+            List.copyOf(loaders).forEach(loader -> loader.setActive(now));
         }
     }
 }

@@ -9,9 +9,9 @@ import dev.sluice.desktop.ui.Section;
 import dev.sluice.domain.api.KeyApi;
 import dev.sluice.domain.api.TenantApi;
 import dev.sluice.domain.home.RuntimeAddress;
-import dev.sluice.domain.name.ProjectRef;
-import dev.sluice.runtime.testkit.EventSender;
-import dev.sluice.runtime.testkit.FileRig;
+import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.runtime.testkit.EventClient;
+import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.nio.charset.StandardCharsets;
@@ -155,7 +155,7 @@ class AccessScreenTest {
     void deletingTakesATickForEachKindOfRecordAndAsksAgainWhenMoreArrive() {
         String key = runtime.createKey(project);
         send(key, "trades", "{}");
-        new FileRig(runtime, project.pipeline("stock_price")).load("symbol,close\nA,n/a\nB,n/a\nC,3\n");
+        new FileProject(runtime, project.pipeline("stock_price")).load("symbol,close\nA,n/a\nB,n/a\nC,3\n");
 
         console.click("Delete…");
         console.sees("2 pipelines, 2 versions, 1 working API key");
@@ -212,7 +212,7 @@ class AccessScreenTest {
     }
 
     private int send(String key, String pipeline, String record) {
-        try (var sender = new EventSender(runtime, key)) {
+        try (var sender = new EventClient(runtime, key)) {
             return sender.send(pipeline, record).status();
         }
     }

@@ -3,7 +3,7 @@ package dev.sluice.desktop.feature.failures;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.desktop.feature.failures.replay.JobStrip;
+import dev.sluice.desktop.feature.failures.replay.ReplayJobBanner;
 import dev.sluice.desktop.testkit.ConsoleDriver;
 import dev.sluice.desktop.testkit.Fx;
 import dev.sluice.desktop.ui.json.JsonArea;
@@ -31,13 +31,13 @@ class AnalystWalkTest {
     Path folder;
 
     private TestRuntime runtime;
-    private Market market;
+    private StockPriceProject market;
     private ConsoleDriver console;
 
     @Test
     void theAnalystFindsRepairsAndReplaysWithoutLosingOrDoublingARecord() throws IOException {
         try (var started = TestRuntime.builder().start();
-                var project = new Market(started, folder)) {
+                var project = new StockPriceProject(started, folder)) {
             runtime = started;
             market = project;
             JsonNode receipt =
@@ -99,24 +99,24 @@ class AnalystWalkTest {
     }
 
     private void replaysThroughAnOutageAndARestart() {
-        market.desk.answer(503);
-        int requests = market.desk.requests().size();
+        market.target.answer(503);
+        int requests = market.target.requests().size();
         console.type("Records a second", "10");
         console.click("Replay 1,199 records");
         console.sees("The replay paused itself", "503");
         console.snapshot("failures-paused-itself");
-        JobStrip strip = console.find(JobStrip.class, "The replay in hand");
+        ReplayJobBanner strip = console.find(ReplayJobBanner.class, "The replay in hand");
         assertThat(Fx.get(strip::getHeight))
                 .as("the notice leaves the records in view")
                 .isLessThan(80);
-        assertThat(market.desk.requests().stream()
+        assertThat(market.target.requests().stream()
                         .skip(requests)
                         .mapToInt(request -> request.body().size())
                         .sum())
                 .isBetween(1, 10);
         assertThat(newRecords()).hasSize(1);
 
-        market.desk.answer(200);
+        market.target.answer(200);
         console.click("Resume");
         console.eventually(() -> assertThat(newRecords()).hasSizeGreaterThan(20));
         console.snapshot("failures-replaying");
@@ -176,8 +176,8 @@ class AnalystWalkTest {
         console.click("Save the repair to the pipeline");
         console.sees("The repair is in version 2 of the pipeline.");
 
-        JsonNode receipt =
-                market.load("april.csv", Stream.of(Market.row(ROWS + 1, "n/a"), Market.row(ROWS + 2, "n/a")));
+        JsonNode receipt = market.load(
+                "april.csv", Stream.of(StockPriceProject.row(ROWS + 1, "n/a"), StockPriceProject.row(ROWS + 2, "n/a")));
         assertThat(receipt.path("delivered").asInt()).isEqualTo(2);
         assertThat(newRecords()).hasSize(1192);
         assertThat(market.count(FailureStatus.OPEN)).isEqualTo(30);
@@ -195,12 +195,12 @@ class AnalystWalkTest {
     /** Three rows in five have no decimal, ten of them in a way of their own; thirty others have other faults. */
     private static String row(int number) {
         if (number % 5 < 3) {
-            return Market.row(number, number % 200 == 101 ? "#REF!" : "n/a");
+            return StockPriceProject.row(number, number % 200 == 101 ? "#REF!" : "n/a");
         }
         if (number % 100 == 3) {
-            return Market.row(number, "-1");
+            return StockPriceProject.row(number, "-1");
         }
-        String good = Market.row(number, 100 + number % 300 + ".25");
+        String good = StockPriceProject.row(number, 100 + number % 300 + ".25");
         return number % 200 == 4 ? good.substring(good.indexOf(',')) : good;
     }
 }

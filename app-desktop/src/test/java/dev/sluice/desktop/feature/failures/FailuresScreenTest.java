@@ -3,7 +3,7 @@ package dev.sluice.desktop.feature.failures;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.desktop.feature.failures.parts.Wording;
+import dev.sluice.desktop.feature.failures.common.FailureLabels;
 import dev.sluice.desktop.testkit.ConsoleDriver;
 import dev.sluice.desktop.testkit.Fx;
 import dev.sluice.desktop.ui.Place;
@@ -36,12 +36,12 @@ import org.junit.jupiter.api.io.TempDir;
 /** What the analyst's walk does not pass through. */
 class FailuresScreenTest {
     private final TestRuntime runtime = SharedRuntime.get();
-    private Market market;
+    private StockPriceProject market;
     private ConsoleDriver console;
 
     @BeforeEach
     void open(@TempDir Path folder) {
-        market = new Market(runtime, folder);
+        market = new StockPriceProject(runtime, folder);
         console = market.openConsole();
     }
 
@@ -77,7 +77,8 @@ class FailuresScreenTest {
                 () -> assertThat(Fx.get(() -> table.getItems().size())).isEqualTo(290));
         assertThat(Fx.get(() -> List.<Object>copyOf(table.getSelectionModel().getSelectedItems())))
                 .containsExactly(chosen);
-        console.eventually(() -> assertThat(console.row(Wording.source(chosen))).isNotEmpty());
+        console.eventually(
+                () -> assertThat(console.row(FailureLabels.source(chosen))).isNotEmpty());
     }
 
     @Test
@@ -97,7 +98,7 @@ class FailuresScreenTest {
         console.sees("10 failures\n");
 
         console.click("Filter by step, file or run");
-        console.choose("File", Wording.fileName(march.path("file").asText()));
+        console.choose("File", FailureLabels.fileName(march.path("file").asText()));
         console.snapshot("failures-filters");
         console.click("Apply");
         console.sees("7 failures\n", "File: ");
@@ -119,13 +120,18 @@ class FailuresScreenTest {
 
     @Test
     void correctsTheTextOfARowThatCouldNotBeRead() throws IOException {
-        market.load("march.csv", Stream.of(Market.row(1, "10.5"), Market.row(2, "11,5,5"), Market.row(3, "12.5")));
+        market.load(
+                "march.csv",
+                Stream.of(
+                        StockPriceProject.row(1, "10.5"),
+                        StockPriceProject.row(2, "11,5,5"),
+                        StockPriceProject.row(3, "12.5")));
         console.sees("1 failure\n", "11,5,5");
         console.snapshot("failures-unreadable");
         console.click("Correct…");
         console.sees("with the columns: ticker, date, close", "It would still fail");
         console.snapshot("failures-edit-text");
-        console.type("The row as it was written", Market.row(2, "11.55"));
+        console.type("The row as it was written", StockPriceProject.row(2, "11.55"));
         console.press(KeyCode.ESCAPE);
         console.sees("Discard your changes?");
         console.click("Cancel");
@@ -136,7 +142,12 @@ class FailuresScreenTest {
                 .extracting(record -> record.path("close").asText())
                 .containsExactly("10.5", "12.5", "11.55");
 
-        market.load("april.csv", Stream.of(Market.row(4, "10.5"), Market.row(5, "11,5,5"), Market.row(6, "12.5")));
+        market.load(
+                "april.csv",
+                Stream.of(
+                        StockPriceProject.row(4, "10.5"),
+                        StockPriceProject.row(5, "11,5,5"),
+                        StockPriceProject.row(6, "12.5")));
         console.sees("Came back");
     }
 
@@ -277,6 +288,6 @@ class FailuresScreenTest {
     }
 
     private static Stream<String> rows(int first, int last, String close) {
-        return IntStream.rangeClosed(first, last).mapToObj(number -> Market.row(number, close));
+        return IntStream.rangeClosed(first, last).mapToObj(number -> StockPriceProject.row(number, close));
     }
 }

@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.desktop.testkit.ConsoleDriver;
 import dev.sluice.desktop.testkit.Fx;
-import dev.sluice.desktop.testkit.Tollgate;
+import dev.sluice.desktop.testkit.UploadPausingProxy;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.home.RuntimeAddress;
-import dev.sluice.domain.name.PipelineRef;
-import dev.sluice.domain.name.ProjectRef;
-import dev.sluice.runtime.testkit.FileRig;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.io.IOException;
@@ -42,12 +42,12 @@ class FilesScreenTest {
     private final TestRuntime runtime = SharedRuntime.get();
     private final ProjectRef project = TestRuntime.newProject();
     private final PipelineRef prices = project.pipeline("stock_price");
-    private final FileRig rig = new FileRig(runtime, prices);
+    private final FileProject rig = new FileProject(runtime, prices);
     private ConsoleDriver console;
 
     @BeforeEach
     void open(@TempDir Path folder) {
-        runtime.apply(project, Prices.BUNDLE);
+        runtime.apply(project, PriceFiles.BUNDLE);
         console = new ConsoleDriver(() -> RuntimeAddress.find(runtime.environment()), folder);
         console.go(Place.of(Section.FILES, prices));
         console.sees("Drop files or folders anywhere in this window");
@@ -63,9 +63,9 @@ class FilesScreenTest {
         console.snapshot("files-empty");
         console.choosers()
                 .answerWith(
-                        file("a.csv", Prices.csv("A", 3)),
-                        file("b.csv", Prices.csv("B", 4, row -> row == 2)),
-                        file("c.csv", Prices.csv("C", 5)));
+                        file("a.csv", PriceFiles.csv("A", 3)),
+                        file("b.csv", PriceFiles.csv("B", 4, row -> row == 2)),
+                        file("c.csv", PriceFiles.csv("C", 5)));
         console.click("Choose files…");
         console.type("Publisher token", "no.dots");
         console.sees("no.dots\" ");
@@ -79,7 +79,7 @@ class FilesScreenTest {
 
         console.sees("7 read, 6 delivered, 1 failed", "2 files", "4 read, 3 delivered, 1 failed");
         console.snapshot("files-bulk");
-        assertThat(Prices.stored(runtime, project)).containsExactlyInAnyOrder("A1", "A2", "A3", "B1", "B3", "B4");
+        assertThat(PriceFiles.stored(runtime, project)).containsExactlyInAnyOrder("A1", "A2", "A3", "B1", "B3", "B4");
         assertThat(rig.receipts()).extracting(Receipt::publisherToken).containsExactly("batch-7");
 
         console.type("Search by file name or token", "batch-8");
@@ -142,8 +142,8 @@ class FilesScreenTest {
 
     @Test
     void anUnclaimedObjectIsFoundInTheBucketAndSentToAPipeline() {
-        rig.load(Prices.csv("A", 1));
-        rig.put(rig.folder() + "inbox/export 7.csv", Prices.csv("U", 2));
+        rig.load(PriceFiles.csv("A", 1));
+        rig.put(rig.folder() + "inbox/export 7.csv", PriceFiles.csv("U", 2));
         console.click("Raw bucket");
         console.sees("Succeeded");
         console.snapshot("files-raw");
@@ -154,13 +154,13 @@ class FilesScreenTest {
         console.click("Send");
 
         console.sees("export 7.csv", "2 read, 2 delivered");
-        assertThat(Prices.stored(runtime, project)).containsExactlyInAnyOrder("A1", "U1", "U2");
+        assertThat(PriceFiles.stored(runtime, project)).containsExactlyInAnyOrder("A1", "U1", "U2");
     }
 
     @Test
     void aFileThatVanishedHoldsItsBulkUploadBackUntilItIsGivenUp() throws IOException {
-        Path gone = file("gone.csv", Prices.csv("G", 1));
-        console.go(Place.upload(prices, List.of(file("here.csv", Prices.csv("H", 1)), gone)));
+        Path gone = file("gone.csv", PriceFiles.csv("G", 1));
+        console.go(Place.upload(prices, List.of(file("here.csv", PriceFiles.csv("H", 1)), gone)));
         console.click("One bulk upload");
         console.sees("Metadata");
         console.eventually(() -> assertThat(Fx.get(console.find(Button.class, "Upload 2 files")::isDisabled))
@@ -179,14 +179,15 @@ class FilesScreenTest {
 
         console.click("Show receipt");
         console.sees("here.csv", "1 read, 1 delivered");
-        assertThat(Prices.stored(runtime, project)).containsExactly("H1");
+        assertThat(PriceFiles.stored(runtime, project)).containsExactly("H1");
     }
 
     @Test
     void cancellingAllOfABulkUploadLeavesNothingAndStartsNoRun(@TempDir Path folder) throws IOException {
-        List<Path> files = List.of(Prices.largeZip(desk.resolve("a.zip")), Prices.largeZip(desk.resolve("b.zip")));
+        List<Path> files =
+                List.of(PriceFiles.largeZip(desk.resolve("a.zip")), PriceFiles.largeZip(desk.resolve("b.zip")));
         console.close();
-        try (var gate = new Tollgate(runtime)) {
+        try (var gate = new UploadPausingProxy(runtime)) {
             console = new ConsoleDriver(gate::address, folder);
             console.go(Place.upload(prices, files));
             console.click("One bulk upload");
@@ -208,8 +209,9 @@ class FilesScreenTest {
     void olderReceiptsAndTheRestOfALargeArchiveAreListedOnRequest() throws IOException {
         Map<String, String> days = IntStream.rangeClosed(1, 120)
                 .boxed()
-                .collect(Collectors.toMap(day -> "day-%03d.csv".formatted(day), day -> Prices.csv("D" + day + "-", 1)));
-        rig.put(rig.key("days", "zip"), Files.readAllBytes(Prices.zip(desk.resolve("days.zip"), ".notes", days)));
+                .collect(Collectors.toMap(
+                        day -> "day-%03d.csv".formatted(day), day -> PriceFiles.csv("D" + day + "-", 1)));
+        rig.put(rig.key("days", "zip"), Files.readAllBytes(PriceFiles.zip(desk.resolve("days.zip"), ".notes", days)));
         console.sees("120 read, 120 delivered", "121 files", "day-001.csv", "Run again…");
         console.snapshot("files-many");
         ListView<?> lines = console.find(ListView.class, "Files in this run");

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
 import io.minio.GetObjectArgs;
@@ -50,28 +50,28 @@ class RealDragTest {
 
     @Test
     void aDraggedFilesGoodRowsReachMongoDbAndItsBadRowsTheTreeAndMinIo() throws Exception {
-        runtime.apply(pipeline.project(), Prices.BUNDLE);
-        Path file = Files.writeString(folder.resolve("march.csv"), Prices.csv("M", 100, RealDragTest::isBad));
+        runtime.apply(pipeline.project(), PriceFiles.BUNDLE);
+        Path file = Files.writeString(folder.resolve("march.csv"), PriceFiles.csv("M", 100, RealDragTest::isBad));
         start("xvfb", Map.of(), List.of("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1600x900x24"));
         Map<String, String> environment = new HashMap<>(runtime.environment());
         environment.put("DISPLAY", ":" + awaitLine("xvfb", "\\d+"));
         environment.put("GDK_BACKEND", "x11");
-        start("window", environment, java(FileWindow.Launcher.class, file.toString()));
-        awaitLine("window", FileWindow.READY);
+        start("window", environment, java(DragSourceWindow.Launcher.class, file.toString()));
+        awaitLine("window", DragSourceWindow.READY);
 
         Process console = start(
                 "console",
                 environment,
                 java(
-                        DragScene.class,
+                        DragTargetConsole.class,
                         folder.toString(),
                         pipeline.toString(),
                         folder.resolve("window.out").toString()));
 
         assertThat(console.waitFor(PATIENCE)).as(() -> output("console")).isTrue();
         assertThat(console.exitValue()).as(() -> output("console")).isZero();
-        assertThat(Prices.stored(runtime, pipeline.project()))
-                .containsExactlyInAnyOrderElementsOf(Prices.symbols("M", 100, RealDragTest::isBad));
+        assertThat(PriceFiles.stored(runtime, pipeline.project()))
+                .containsExactlyInAnyOrderElementsOf(PriceFiles.symbols("M", 100, RealDragTest::isBad));
         assertThat(failureLogs())
                 .extracting(log -> log.at("/originalInput/symbol").asText())
                 .containsExactlyInAnyOrder("M25", "M50", "M75", "M100");

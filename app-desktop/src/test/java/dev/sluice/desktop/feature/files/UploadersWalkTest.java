@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.desktop.testkit.ConsoleDriver;
 import dev.sluice.desktop.testkit.Fx;
-import dev.sluice.desktop.testkit.Tollgate;
+import dev.sluice.desktop.testkit.UploadPausingProxy;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.domain.api.RunApi;
-import dev.sluice.domain.name.PipelineRef;
-import dev.sluice.domain.raw.Convention;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.raw.RawNameConvention;
 import dev.sluice.runtime.platform.store.ObjectStore;
 import dev.sluice.runtime.testkit.TestRuntime;
 import io.minio.ListMultipartUploadsArgs;
@@ -39,15 +39,15 @@ class UploadersWalkTest {
     @Test
     void aFolderGoesUpThroughACancellationAndARestartAndEveryRowIsAccountedFor() throws Exception {
         Path folder = Files.createDirectory(desk.resolve("spring"));
-        Files.writeString(folder.resolve(CSV), Prices.csv("Q", 1000, UploadersWalkTest::isBad));
-        Prices.largeWorkbook(folder.resolve("Q2 draft.xlsx"));
-        Prices.largeZip(folder.resolve("april-may.zip"));
+        Files.writeString(folder.resolve(CSV), PriceFiles.csv("Q", 1000, UploadersWalkTest::isBad));
+        PriceFiles.largeWorkbook(folder.resolve("Q2 draft.xlsx"));
+        PriceFiles.largeZip(folder.resolve("april-may.zip"));
         Files.writeString(folder.resolve(".DS_Store"), "Bud1");
         Files.writeString(folder.resolve("broken.zip"), "PK\3\4 and nothing that an archive holds");
 
         try (TestRuntime runtime = TestRuntime.builder().start();
-                var gate = new Tollgate(runtime)) {
-            runtime.apply(PIPELINE.project(), Prices.BUNDLE);
+                var gate = new UploadPausingProxy(runtime)) {
+            runtime.apply(PIPELINE.project(), PriceFiles.BUNDLE);
             try (var console = new ConsoleDriver(gate::address, consoleFolder)) {
                 readThePlan(console, folder);
                 console.click("Upload 4 files");
@@ -88,11 +88,11 @@ class UploadersWalkTest {
                 readTheReceipts(console, runtime);
                 dropTheSameContentAgain(console, folder);
             }
-            assertThat(Prices.stored(runtime, PIPELINE.project()))
+            assertThat(PriceFiles.stored(runtime, PIPELINE.project()))
                     .containsExactlyInAnyOrderElementsOf(Stream.of(
-                                    Prices.symbols("Q", 1000, UploadersWalkTest::isBad),
-                                    Prices.symbols("APR", 30, _ -> false),
-                                    Prices.symbols("MAY", 20, _ -> false))
+                                    PriceFiles.symbols("Q", 1000, UploadersWalkTest::isBad),
+                                    PriceFiles.symbols("APR", 30, _ -> false),
+                                    PriceFiles.symbols("MAY", 20, _ -> false))
                             .flatMap(List::stream)
                             .toList());
             assertThat(rawObjects(runtime)).hasSize(3).noneMatch(key -> key.endsWith(".xlsx"));
@@ -162,7 +162,7 @@ class UploadersWalkTest {
     }
 
     private static List<?> unfinishedUploads(TestRuntime runtime, String name) {
-        String key = "acme/markets/spring/" + Convention.generate(PIPELINE.code(), null, name);
+        String key = "acme/markets/spring/" + RawNameConvention.generate(PIPELINE.code(), null, name);
         try (var store = new ObjectStore(runtime.credentials().s3())) {
             return store.asyncClient()
                     .listMultipartUploads(ListMultipartUploadsArgs.builder()

@@ -11,9 +11,9 @@ import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.StorageApi;
 import dev.sluice.domain.home.RuntimeAddress;
 import dev.sluice.runtime.testkit.FailingProject;
+import dev.sluice.runtime.testkit.PipelineOverview;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
-import dev.sluice.runtime.testkit.Watched;
 import java.nio.file.Path;
 import java.util.List;
 import javafx.scene.input.KeyCode;
@@ -101,7 +101,7 @@ class OverviewScreenTest {
             console.go(overview);
             console.click("Dismiss these alerts");
             console.sees("No alerts");
-            assertThat(new Watched(runtime, project.pipeline).alerts()).isEmpty();
+            assertThat(new PipelineOverview(runtime, project.pipeline).alerts()).isEmpty();
         }
     }
 }

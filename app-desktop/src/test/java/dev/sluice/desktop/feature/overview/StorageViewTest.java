@@ -13,9 +13,9 @@ class StorageViewTest {
         Fx.start();
         var logs = new Part("logs", "Logs", false, 500L);
 
-        assertThat(StorageView.holding(List.of(logs, new Part("raw", "Raw files", true, null))))
+        assertThat(StorageView.totalText(List.of(logs, new Part("raw", "Raw files", true, null))))
                 .isEqualTo("Sluice holds 500 B");
-        assertThat(StorageView.holding(List.of(logs, new Part("raw", "Raw files", false, null))))
+        assertThat(StorageView.totalText(List.of(logs, new Part("raw", "Raw files", false, null))))
                 .isEmpty();
     }
 }

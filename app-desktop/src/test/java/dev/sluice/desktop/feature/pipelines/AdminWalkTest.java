@@ -12,9 +12,9 @@ import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.json.JsonArea;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.home.RuntimeAddress;
-import dev.sluice.domain.name.PipelineRef;
-import dev.sluice.domain.name.ProjectRef;
-import dev.sluice.runtime.testkit.EventSender;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.runtime.testkit.EventClient;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.io.IOException;
@@ -258,7 +258,7 @@ class AdminWalkTest {
     }
 
     private void send(String id, String amount) {
-        try (var sender = new EventSender(runtime, key)) {
+        try (var sender = new EventClient(runtime, key)) {
             sender.send("orders", "{\"order_id\": \"%s\", \"amount\": %s}".formatted(id, amount))
                     .messageId();
         }

@@ -4,21 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.desktop.feature.pipelines.graph.Gap;
 import dev.sluice.desktop.feature.pipelines.graph.GraphEdits;
-import dev.sluice.desktop.feature.pipelines.graph.Spot;
-import dev.sluice.desktop.feature.pipelines.graph.Targets;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
+import dev.sluice.desktop.feature.pipelines.graph.InsertionPoint;
+import dev.sluice.desktop.feature.pipelines.graph.TargetJson;
 import dev.sluice.desktop.testkit.ConsoleDriver;
 import dev.sluice.desktop.testkit.Fx;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.json.JsonArea;
 import dev.sluice.domain.api.CatalogApi;
-import dev.sluice.domain.destination.ConnectorType;
 import dev.sluice.domain.home.RuntimeAddress;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.name.ProjectRef;
-import dev.sluice.domain.step.Steps;
+import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.model.step.Steps;
+import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.nio.file.Path;
@@ -164,17 +164,18 @@ class CanvasTest {
                 .put("type", GraphEdits.BRANCHING)
                 .putObject("filters");
         for (int region = 0; definition.path("nodes").size() < 60; region++) {
-            Spot outlet = GraphEdits.addBranch(definition, new Spot.Vertex("region"), "region_" + region);
+            GraphElement outlet =
+                    GraphEdits.addBranch(definition, new GraphElement.Vertex("region"), "region_" + region);
             for (int step = 0; step < 3; step++) {
-                outlet = GraphEdits.addStep(definition, Gap.beside(outlet), Steps.KINDS.get(2));
+                outlet = GraphEdits.addStep(definition, InsertionPoint.beside(outlet), Steps.KINDS.get(2));
             }
-            Spot.Vertex fork = GraphEdits.addBranching(definition, Gap.beside(outlet), "amount");
+            GraphElement.Vertex fork = GraphEdits.addBranching(definition, InsertionPoint.beside(outlet), "amount");
             for (String way : List.of("matching", "otherwise")) {
                 GraphEdits.addTarget(
                         definition,
-                        Gap.beside(new Spot.Branch(fork.id(), way)),
+                        InsertionPoint.beside(new GraphElement.Branch(fork.id(), way)),
                         "store",
-                        id -> Targets.starter("local-mongodb", ConnectorType.LOCAL_MONGODB, id));
+                        id -> TargetJson.withDefaults("local-mongodb", ConnectorType.LOCAL_MONGODB, id));
             }
         }
         runtime.api().call(CatalogApi.CREATE_PIPELINE, new CatalogApi.NewPipeline(project, definition));

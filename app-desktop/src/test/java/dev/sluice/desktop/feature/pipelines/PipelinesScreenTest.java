@@ -10,13 +10,13 @@ import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.json.JsonArea;
-import dev.sluice.desktop.ui.tree.Scope;
-import dev.sluice.domain.api.ApiException;
+import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
+import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.home.RuntimeAddress;
-import dev.sluice.domain.name.PipelineRef;
-import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.io.IOException;
@@ -158,7 +158,7 @@ class PipelinesScreenTest {
         Path afterCrash = folder.resolve("crashed");
         Files.createDirectories(afterCrash.resolve("drafts"));
         Files.copy(folder.resolve("console").resolve(draft), afterCrash.resolve(draft));
-        console.click(new Scope.Project(project).path() + "  ›");
+        console.click(new CatalogScope.Project(project).path() + "  ›");
         console.eventually(() -> assertThat(console.row(Formats.path(prices))).contains("Draft"));
         console.snapshot("editor-list");
         console.close();
@@ -208,7 +208,7 @@ class PipelinesScreenTest {
 
     @Test
     void importsANodeMapAndLetsItsProblemsBeMendedOnTheCanvas() throws IOException {
-        console.click(new Scope.Project(project).path() + "  ›");
+        console.click(new CatalogScope.Project(project).path() + "  ›");
         console.choosers().answerWith(Files.writeString(folder.resolve("legacy.json"), """
                 {"out": {"type": "end", "target_id": "audit", "name": "Audit log"},
                  "tag": {"type": "transformation", "transformation_fn": "Transformation.JSON.add_key", "input_type": "JSON",

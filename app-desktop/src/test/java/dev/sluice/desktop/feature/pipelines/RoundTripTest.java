@@ -4,23 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.feature.pipelines.draft.Draft;
-import dev.sluice.desktop.feature.pipelines.draft.Review;
+import dev.sluice.desktop.feature.pipelines.draft.DraftValidation;
 import dev.sluice.desktop.feature.pipelines.form.Inspector;
-import dev.sluice.desktop.feature.pipelines.graph.Card;
-import dev.sluice.desktop.feature.pipelines.graph.Gap;
 import dev.sluice.desktop.feature.pipelines.graph.Graph;
+import dev.sluice.desktop.feature.pipelines.graph.GraphCard;
 import dev.sluice.desktop.feature.pipelines.graph.GraphEdits;
-import dev.sluice.desktop.feature.pipelines.graph.Spot;
-import dev.sluice.desktop.feature.pipelines.trial.Trials;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
+import dev.sluice.desktop.feature.pipelines.graph.InsertionPoint;
+import dev.sluice.desktop.feature.pipelines.preview.PreviewViewModel;
 import dev.sluice.desktop.testkit.Fx;
 import dev.sluice.desktop.ui.Theme;
-import dev.sluice.desktop.ui.work.Background;
+import dev.sluice.desktop.ui.work.BackgroundExecutor;
 import dev.sluice.desktop.ui.work.Requests;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import dev.sluice.domain.api.CatalogApi.PipelineSummary;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.name.PipelineRef;
-import dev.sluice.domain.pipeline.Pipeline;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.model.pipeline.Pipeline;
 import java.time.Instant;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -41,9 +41,10 @@ class RoundTripTest {
                 PIPELINES,
                 (definition, draft) -> Pipeline.parse(definition, Map.of())
                         .nodes()
-                        .forEach((id, node) -> assertThat(draft.now().graph().leaving(new Spot.Vertex(id)).stream()
-                                        .map(Spot.Link::to)
-                                        .distinct())
+                        .forEach((id, node) -> assertThat(
+                                        draft.now().graph().leaving(new GraphElement.Vertex(id)).stream()
+                                                .map(GraphElement.Link::to)
+                                                .distinct())
                                 .containsExactlyElementsOf(node.next())));
     }
 
@@ -66,12 +67,14 @@ class RoundTripTest {
     @Test
     void everyEditCanBeUndoneAndRedone() {
         forEachPipeline(PIPELINES / 4, (definition, draft) -> {
-            for (Card card : draft.now()
+            for (GraphCard card : draft.now()
                     .graph()
                     .cards()
                     .subList(2, draft.now().graph().cards().size())) {
-                draft.edit("add", json -> GraphEdits.addFilter(json, Gap.at(Graph.of(json), card.spot()), "id"));
-                draft.edit("delete", json -> GraphEdits.remove(json, card.spot()));
+                draft.edit(
+                        "add",
+                        json -> GraphEdits.addFilter(json, InsertionPoint.at(Graph.of(json), card.element()), "id"));
+                draft.edit("delete", json -> GraphEdits.remove(json, card.element()));
             }
             String edited = draft.now().text();
             while (draft.undoable().isPresent()) {
@@ -88,17 +91,17 @@ class RoundTripTest {
     @Test
     void showingTheFormOfEveryCardChangesNothing() {
         Fx.start();
-        try (var background = new Background()) {
+        try (var background = new BackgroundExecutor()) {
             Fx.run(() -> forEachPipeline(PIPELINES_IN_FORMS, (definition, draft) -> {
-                var review = new SimpleObjectProperty<Review>();
-                var selection = new SimpleObjectProperty<Spot>();
-                var inspector =
-                        new Inspector(draft, new Trials(new Requests(background), draft, review), review, selection);
+                var review = new SimpleObjectProperty<DraftValidation>();
+                var selection = new SimpleObjectProperty<GraphElement>();
+                var inspector = new Inspector(
+                        draft, new PreviewViewModel(new Requests(background), draft, review), review, selection);
                 var root = new StackPane(inspector.view());
                 Theme.LIGHT.apply();
-                Theme.dress(new Scene(root, 340, 700));
-                for (Card card : draft.now().graph().cards()) {
-                    selection.set(card.spot());
+                Theme.addStylesheets(new Scene(root, 340, 700));
+                for (GraphCard card : draft.now().graph().cards()) {
+                    selection.set(card.element());
                     root.applyCss();
                     root.layout();
                     assertThat(root.lookupAll(".complaint")).noneMatch(complaint -> complaint.isVisible());
@@ -112,7 +115,7 @@ class RoundTripTest {
         for (int seed = 0; seed < count; seed++) {
             ObjectNode definition = RandomPipelines.of(seed, 1 + seed % 12);
             var draft = new Draft();
-            draft.meet(new PipelineDetail(
+            draft.syncWith(new PipelineDetail(
                     new PipelineSummary("id", PipelineRef.parse("a/b/p"), "p", 1, true, false),
                     definition.deepCopy(),
                     Map.of(),

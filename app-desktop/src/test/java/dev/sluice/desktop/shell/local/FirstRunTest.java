@@ -2,18 +2,18 @@ package dev.sluice.desktop.shell.local;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.desktop.boot.ErrandProcesses;
-import dev.sluice.desktop.shell.Site;
+import dev.sluice.desktop.boot.ProcessCommandRunner;
+import dev.sluice.desktop.shell.RuntimeLocation;
 import dev.sluice.desktop.testkit.ConsoleDriver;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.KeyApi;
 import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.domain.client.SluiceClient;
-import dev.sluice.domain.home.Presence;
+import dev.sluice.domain.home.PidFile;
 import dev.sluice.domain.home.RuntimeAddress;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.name.ProjectRef;
-import dev.sluice.runtime.cli.ConsoleErrand;
+import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.runtime.cli.server.ConsoleTaskMain;
 import dev.sluice.runtime.testkit.HttpSink;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.net.InetAddress;
@@ -36,7 +36,7 @@ class FirstRunTest {
 
     @AfterEach
     void endTheRuntime() {
-        Presence.in(home.home()).flatMap(found -> found.process().handle()).ifPresent(process -> {
+        PidFile.read(home.home()).flatMap(found -> found.process().handle()).ifPresent(process -> {
             process.destroyForcibly();
             process.onExit().join();
         });
@@ -92,7 +92,7 @@ class FirstRunTest {
             console.click("Cancel");
             console.requestClose();
             console.click("Stop Sluice");
-            console.eventually(() -> assertThat(Presence.in(home.home())).isEmpty());
+            console.eventually(() -> assertThat(PidFile.read(home.home())).isEmpty());
             assertThat(console.isOpen()).isFalse();
         }
     }
@@ -131,8 +131,8 @@ class FirstRunTest {
                 "--sun-misc-unsafe-memory-access=allow",
                 "-cp",
                 System.getProperty("java.class.path"),
-                ConsoleErrand.class.getName());
-        var local = new LocalRuntime(home.home(), new ErrandProcesses(errand, home.environment()));
-        return new ConsoleDriver(Site.home(() -> RuntimeAddress.find(home.environment()), folder, local));
+                ConsoleTaskMain.class.getName());
+        var local = new LocalRuntime(home.home(), new ProcessCommandRunner(errand, home.environment()));
+        return new ConsoleDriver(RuntimeLocation.home(() -> RuntimeAddress.find(home.environment()), folder, local));
     }
 }

@@ -3,7 +3,7 @@ package dev.sluice.desktop.shell.profile;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.desktop.testkit.ConsoleDriver;
-import dev.sluice.desktop.testkit.TlsFront;
+import dev.sluice.desktop.testkit.TlsProxy;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.domain.api.Role;
@@ -29,11 +29,11 @@ class ProfilesTest {
 
     @Test
     void aCertificateIsTrustedOnlyByChoiceAndTheProfileOutlivesTheWindowWithoutItsPassword() throws Exception {
-        var office = new Office(folder);
+        var office = new ConsoleOrganisation(folder);
         String user = office.add("analyst", Role.ANALYST);
-        try (var front = new TlsFront(office.runtime.url(), folder)) {
+        try (var front = new TlsProxy(office.runtime.url(), folder)) {
             try (ConsoleDriver console = office.console()) {
-                Office.fillIn(console, front.authority(), user, "not the password");
+                ConsoleOrganisation.fillIn(console, front.authority(), user, "not the password");
                 console.click("Sign in");
                 console.sees("No authority that you trust", "Your password was not sent");
                 console.snapshot("connect");
@@ -46,31 +46,33 @@ class ProfilesTest {
                 assertThat(front.passed()).isZero();
                 console.click("Trust this certificate");
                 console.sees("The name or the password is wrong");
-                console.type("Password", Office.PASSWORD);
+                console.type("Password", ConsoleOrganisation.PASSWORD);
                 console.press(KeyCode.ENTER);
                 console.sees("Team\n" + user, "Connected to " + front.authority() + " over TLS");
             }
-            assertThat(stored(office)).doesNotContain(Office.PASSWORD).contains("\"token\"");
+            assertThat(stored(office))
+                    .doesNotContain(ConsoleOrganisation.PASSWORD)
+                    .contains("\"token\"");
 
             try (ConsoleDriver console = office.console()) {
                 console.sees("Team\n" + user, "over TLS", "Team prices");
-                Office.choose(console, "This computer");
+                ConsoleOrganisation.choose(console, "This computer");
                 console.sees("This computer\nOwner", "Not connected");
                 console.seesNo("Team prices");
-                Office.choose(console, "Team · " + user);
+                ConsoleOrganisation.choose(console, "Team · " + user);
                 console.sees("Team prices");
 
-                Office.choose(console, "Sign out");
+                ConsoleOrganisation.choose(console, "Sign out");
                 console.sees("You are signed out of Team");
                 console.seesNo("Team prices");
                 console.snapshot("signed-out");
                 assertThat(tokens(office, user)).isEmpty();
                 assertThat(stored(office)).doesNotContain("\"token\"");
 
-                Office.choose(console, "Forget this connection…");
+                ConsoleOrganisation.choose(console, "Forget this connection…");
                 console.click("Forget it");
                 console.sees("This computer\nOwner");
-                assertThat(new Profiles(office.consoleFolder()).all()).isEmpty();
+                assertThat(new ProfileStore(office.consoleFolder()).all()).isEmpty();
             }
 
             try (ConsoleDriver console = office.console()) {
@@ -80,7 +82,7 @@ class ProfilesTest {
                                 "-----BEGIN CERTIFICATE-----\n"
                                         + Base64.getMimeEncoder().encodeToString(front.certificate())
                                         + "\n-----END CERTIFICATE-----\n"));
-                Office.fillIn(console, "https://" + front.authority(), user, Office.PASSWORD);
+                ConsoleOrganisation.fillIn(console, "https://" + front.authority(), user, ConsoleOrganisation.PASSWORD);
                 console.click("Trust a private CA…");
                 console.sees("Trusts the certificate you chose");
                 console.click("Stay signed in on this computer");
@@ -93,7 +95,7 @@ class ProfilesTest {
 
     @Test
     void aTokenThatEndsUnderAnEditIsAskedForAgainAndTheEditGoesThrough() throws IOException {
-        var office = new Office(folder);
+        var office = new ConsoleOrganisation(folder);
         String user = office.add("analyst", Role.ANALYST);
         office.loadAsOwner(office.file("april.csv", "ALDR,n/a"));
         try (ConsoleDriver console = office.consoleOf(user)) {
@@ -109,15 +111,15 @@ class ProfilesTest {
             console.click("Cancel");
             console.seesNo("Sign in to Team");
             console.click("Replay this record");
-            console.type("Password", Office.PASSWORD);
+            console.type("Password", ConsoleOrganisation.PASSWORD);
             console.click("Sign in");
             console.seesNo("Your edits and uploads wait");
 
             console.click("Replay this record");
             console.eventually(() -> assertThat(office.delivered()).containsExactly("ALDR"));
 
-            Office.choose(console, "Change my password…");
-            console.type("Current password", Office.PASSWORD);
+            ConsoleOrganisation.choose(console, "Change my password…");
+            console.type("Current password", ConsoleOrganisation.PASSWORD);
             console.type("New password", "a much longer secret");
             console.type("New password, again", "a much longer secret");
             console.click("Change password");
@@ -135,13 +137,13 @@ class ProfilesTest {
 
     @Test
     void editingAConnectionRevokesTheTokenThatItReplaces() {
-        var office = new Office(folder);
+        var office = new ConsoleOrganisation(folder);
         String user = office.add("analyst", Role.ANALYST);
         try (ConsoleDriver console = office.consoleOf(user)) {
             String first = tokens(office, user).getFirst().id();
 
-            Office.choose(console, "Edit this connection…");
-            console.type("Password", Office.PASSWORD);
+            ConsoleOrganisation.choose(console, "Edit this connection…");
+            console.type("Password", ConsoleOrganisation.PASSWORD);
             console.type("Name in the console", "Renamed");
             console.click("Sign in");
 
@@ -155,24 +157,24 @@ class ProfilesTest {
 
     @Test
     void theRefusalOfAReplacedTokenLeavesItsSuccessorSignedIn() throws IOException {
-        var profiles = new Profiles(folder);
+        var profiles = new ProfileStore(folder);
         var old = new Profile("id", "Team", "https://team.test", "analyst", null, Map.of(), "old", true);
-        var session = new Session(profiles, old);
+        var session = new ProfileSession(profiles, old);
         profiles.save(old.withToken("new"));
 
-        assertThat(session.refused("old")).isInstanceOf(UnreachableException.class);
+        assertThat(session.tokenRefused("old")).isInstanceOf(UnreachableException.class);
         assertThat(profiles.all()).containsExactly(old.withToken("new"));
         assertThat(session.address().token()).isEqualTo("new");
 
-        assertThat(session.refused("new")).isInstanceOf(UnreachableException.class);
+        assertThat(session.tokenRefused("new")).isInstanceOf(UnreachableException.class);
         assertThat(session.isSignedIn()).isFalse();
     }
 
     @Test
     void anAddressIsHttpsUnlessItSaysOtherwiseAndPlainHttpIsExposedBeyondLoopback() {
-        assertThat(SignIn.address(" team.test:5000/ ")).contains(URI.create("https://team.test:5000"));
+        assertThat(SignInAttempt.address(" team.test:5000/ ")).contains(URI.create("https://team.test:5000"));
         assertThat(Stream.of("", "ftp://team.test", "https://me:secret@team.test", "two words", "team.test:99999"))
-                .allMatch(text -> SignIn.address(text).isEmpty());
+                .allMatch(text -> SignInAttempt.address(text).isEmpty());
         assertThat(Stream.of(
                                 "http://team.test",
                                 "http://127.0.0.1.team.test",
@@ -180,11 +182,11 @@ class ProfilesTest {
                                 "http://[::1]",
                                 "https://team.test")
                         .map(URI::create)
-                        .map(SignIn::isExposed))
+                        .map(SignInAttempt::isUnencrypted))
                 .containsExactly(true, true, false, false, false);
     }
 
-    private static List<SessionApi.TokenInfo> tokens(Office office, String user) {
+    private static List<SessionApi.TokenInfo> tokens(ConsoleOrganisation office, String user) {
         return office.runtime
                 .api()
                 .call(SessionApi.TOKENS, new SessionApi.OfHolder(user))
@@ -192,7 +194,7 @@ class ProfilesTest {
     }
 
     /** All that the console has written, which is its owner's alone. */
-    private static String stored(Office office) throws IOException {
+    private static String stored(ConsoleOrganisation office) throws IOException {
         var text = new StringBuilder();
         try (Stream<Path> paths = Files.walk(office.consoleFolder())) {
             for (Path file : paths.filter(Files::isRegularFile).toList()) {

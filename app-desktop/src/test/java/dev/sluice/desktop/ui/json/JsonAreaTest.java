@@ -32,7 +32,7 @@ class JsonAreaTest {
             stage = new Stage();
             stage.setScene(new Scene(area, 600, 400));
             Theme.LIGHT.apply();
-            Theme.dress(stage.getScene());
+            Theme.addStylesheets(stage.getScene());
             stage.show();
         });
     }
@@ -48,7 +48,9 @@ class JsonAreaTest {
         IntStream.range(0, 20_000).forEach(n -> large.put("field" + n, n));
         Fx.run(() -> {
             area.show(large);
-            Mark last = area.places().whole("/field19999", Mark.Kind.ERROR, "").orElseThrow();
+            TextMark last = area.positions()
+                    .markValue("/field19999", TextMark.Kind.ERROR, "")
+                    .orElseThrow();
             area.setMarks(List.of(last));
             area.reveal(last);
         });

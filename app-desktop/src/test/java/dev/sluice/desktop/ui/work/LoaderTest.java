@@ -16,7 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class LoaderTest {
-    private final Background background = new Background();
+    private final BackgroundExecutor background = new BackgroundExecutor();
     private final Requests requests = new Requests(background);
     private final List<String> heard = new CopyOnWriteArrayList<>();
     private final Loader<String> loader = requests.<String>loader().onValue(heard::add);
@@ -26,7 +26,7 @@ class LoaderTest {
     @BeforeEach
     void wake() {
         Fx.start();
-        Fx.run(() -> requests.setAwake(true));
+        Fx.run(() -> requests.setActive(true));
     }
 
     @AfterEach
@@ -52,9 +52,9 @@ class LoaderTest {
         Fx.run(() -> loader.load(() -> started.getCount() > 0 ? answerWhenInterrupted() : "again"));
         started.await();
 
-        Fx.run(() -> requests.setAwake(false));
+        Fx.run(() -> requests.setActive(false));
         interrupted.await();
-        Fx.run(() -> requests.setAwake(true));
+        Fx.run(() -> requests.setActive(true));
 
         await().untilAsserted(() -> assertThat(heard).containsExactly("again"));
     }
@@ -69,14 +69,14 @@ class LoaderTest {
             return "first";
         }));
 
-        await().until(() -> Fx.get(() -> loader.trouble().get() != null));
+        await().until(() -> Fx.get(() -> loader.error().get() != null));
         assertThat(Fx.get(() -> loader.phase().get())).isEqualTo(Phase.READY);
         assertThat(heard).containsExactly("first");
     }
 
     @Test
     void aRequestThatHangsFailsAfterItsLimit() {
-        Fx.run(() -> loader.within(Duration.ofMillis(20)).load(this::answerWhenInterrupted));
+        Fx.run(() -> loader.withTimeout(Duration.ofMillis(20)).load(this::answerWhenInterrupted));
 
         await().until(() -> Fx.get(() -> loader.phase().get() == Phase.FAILED));
         assertThat(heard).isEmpty();
@@ -84,7 +84,7 @@ class LoaderTest {
 
     @Test
     void anActionIgnoresASecondClick() {
-        Action action = requests.action();
+        AsyncAction action = requests.action();
 
         Fx.run(() -> {
             action.run(() -> "once", heard::add, _ -> {});

@@ -58,7 +58,7 @@ public final class HomeFormat {
     }
 
     /** Makes a folder a home of this release, which older ones then refuse. */
-    public static void establish(Home home) {
+    public static void initialize(Home home) {
         List.of(home.secrets(), home.data(), home.logs()).forEach(PrivateFiles::folder);
         int version = check(home);
         if (version == 0 && Files.notExists(home.settingsFile())) {

@@ -1,7 +1,7 @@
 package dev.sluice.runtime.platform.home;
 
 import dev.sluice.domain.home.Home;
-import dev.sluice.domain.home.Presence;
+import dev.sluice.domain.home.PidFile;
 import dev.sluice.domain.home.ProcessId;
 import dev.sluice.domain.json.Json;
 import java.io.IOException;
@@ -23,7 +23,7 @@ public final class HomeLock implements AutoCloseable {
     }
 
     /** Empty if another process holds it. */
-    public static Optional<HomeLock> tryTake(Home home) {
+    public static Optional<HomeLock> tryAcquire(Home home) {
         Path file = PrivateFiles.folder(home.run()).resolve("lock");
         try {
             FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
@@ -39,13 +39,13 @@ public final class HomeLock implements AutoCloseable {
 
     /** Tells clients that this process is the home's runtime, and where it answers if it does. */
     public void announce(@Nullable String url) {
-        PrivateFiles.write(Presence.file(home), Json.text(new Presence(ProcessId.current(), url)));
+        PrivateFiles.write(PidFile.file(home), Json.text(new PidFile(ProcessId.current(), url)));
     }
 
     @Override
     public void close() {
         try (channel) {
-            PrivateFiles.delete(Presence.file(home));
+            PrivateFiles.delete(PidFile.file(home));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

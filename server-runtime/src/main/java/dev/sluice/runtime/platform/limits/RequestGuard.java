@@ -1,6 +1,6 @@
 package dev.sluice.runtime.platform.limits;
 
-import dev.sluice.runtime.platform.health.Pulse;
+import dev.sluice.runtime.platform.health.ServiceProbe;
 import jakarta.servlet.ServletRequest;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,23 +31,23 @@ public final class RequestGuard extends Handler.Wrapper implements Connection.Li
 
     private static final Logger LOG = LoggerFactory.getLogger(RequestGuard.class);
 
-    private final Pulse mongo;
-    private final Limits limits;
-    private final Map<Connection, Line> lines = new ConcurrentHashMap<>();
+    private final ServiceProbe mongo;
+    private final RequestLimits limits;
+    private final Map<Connection, GuardedConnection> lines = new ConcurrentHashMap<>();
     private final AtomicLong largeBodies = new AtomicLong();
     private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().name("request-guard").daemon().factory());
 
-    RequestGuard(Pulse mongo, Limits limits) {
+    RequestGuard(ServiceProbe mongo, RequestLimits limits) {
         this.mongo = mongo;
         this.limits = limits;
     }
 
     /** Guards a server that has not started yet, until it stops. */
-    public static void protect(Server server, Pulse mongo) {
-        var guard = new RequestGuard(mongo, Limits.standard());
-        guard.standBefore(server);
-        long tick = Limits.TICK.toMillis();
+    public static void protect(Server server, ServiceProbe mongo) {
+        var guard = new RequestGuard(mongo, RequestLimits.standard());
+        guard.install(server);
+        long tick = RequestLimits.TICK.toMillis();
         var _ = guard.clock.scheduleWithFixedDelay(guard::tick, tick, tick, TimeUnit.MILLISECONDS);
     }
 
@@ -57,19 +57,19 @@ public final class RequestGuard extends Handler.Wrapper implements Connection.Li
         return request.getInputStream();
     }
 
-    void standBefore(Server server) {
+    void install(Server server) {
         server.insertHandler(this);
-        server.setErrorHandler(new Refusals());
+        server.setErrorHandler(new JettyErrorHandler());
     }
 
     @Override
     public boolean handle(Request request, Response response, Callback callback) throws Exception {
-        Line line = lines.get(request.getConnectionMetaData().getConnection());
+        GuardedConnection line = lines.get(request.getConnectionMetaData().getConnection());
         if (line == null) {
             callback.failed(new EofException("The connection has been closed."));
             return true;
         }
-        var exchange = new Exchange(request, response, largeBodies, limits.largeBodyBytes());
+        var exchange = new GuardedRequest(request, response, largeBodies, limits.largeBodyBytes());
         Runnable end = () -> {
             exchange.end();
             line.end();
@@ -90,7 +90,7 @@ public final class RequestGuard extends Handler.Wrapper implements Connection.Li
     public void onOpened(Connection connection) {
         // Under TLS, a second connection lies beneath the one that speaks HTTP.
         if (connection instanceof ConnectionMetaData) {
-            lines.put(connection, new Line(connection));
+            lines.put(connection, new GuardedConnection(connection));
             if (lines.size() > limits.connections()) {
                 closeTheSlowest();
             }
@@ -117,7 +117,7 @@ public final class RequestGuard extends Handler.Wrapper implements Connection.Li
     }
 
     void tick() {
-        for (Line line : lines.values()) {
+        for (GuardedConnection line : lines.values()) {
             try {
                 line.tick(mongo);
             } catch (RuntimeException e) {
@@ -133,9 +133,9 @@ public final class RequestGuard extends Handler.Wrapper implements Connection.Li
 
     /** Refusing the newcomer instead would let idle connections lock everyone out. */
     private synchronized void closeTheSlowest() {
-        Line slowest = null;
+        GuardedConnection slowest = null;
         int longest = -1;
-        for (Line line : lines.values()) {
+        for (GuardedConnection line : lines.values()) {
             int delay = line.delay();
             if (delay > longest || (delay == longest && slowest != null && line.openedAt() < slowest.openedAt())) {
                 slowest = line;

@@ -14,7 +14,7 @@ import com.mongodb.client.model.FindOneAndUpdateOptions;
 import com.mongodb.client.model.ReturnDocument;
 import com.mongodb.client.model.Updates;
 import dev.sluice.runtime.platform.SetupException;
-import dev.sluice.runtime.platform.health.Pulse;
+import dev.sluice.runtime.platform.health.ServiceProbe;
 import dev.sluice.runtime.platform.secret.Vault;
 import java.time.Duration;
 import java.util.Objects;
@@ -38,7 +38,7 @@ public final class Mongo implements AutoCloseable {
     /** Apart from the other, so that a full pool of slow queries does not pass for an outage. */
     private final MongoClient prober;
 
-    private final Pulse pulse = new Pulse("MongoDB", this::answers);
+    private final ServiceProbe probe = new ServiceProbe("MongoDB", this::answers);
 
     private Mongo(ConnectionString uri) {
         // What the connection string says about timeouts wins; what it says about durability does not.
@@ -81,8 +81,8 @@ public final class Mongo implements AutoCloseable {
         return client;
     }
 
-    public Pulse pulse() {
-        return pulse;
+    public ServiceProbe probe() {
+        return probe;
     }
 
     /** Sluice's own database. */
@@ -150,7 +150,7 @@ public final class Mongo implements AutoCloseable {
             format = Objects.requireNonNull(database.getCollection("format")
                     .findOneAndUpdate(
                             Filters.eq("_id", "format"),
-                            Updates.setOnInsert(new Document("version", FORMAT).append("keyCheck", vault.seal(""))),
+                            Updates.setOnInsert(new Document("version", FORMAT).append("keyCheck", vault.encrypt(""))),
                             new FindOneAndUpdateOptions().upsert(true).returnDocument(ReturnDocument.AFTER)));
         } catch (MongoException e) {
             throw new SetupException(
@@ -162,7 +162,7 @@ public final class Mongo implements AutoCloseable {
                     + "; this release reads " + FORMAT + "). Upgrade Sluice.");
         }
         try {
-            vault.open(format.getString("keyCheck"));
+            vault.decrypt(format.getString("keyCheck"));
         } catch (IllegalArgumentException e) {
             throw new SetupException(
                     "The secrets in the database " + database.getName() + " were encrypted under another master key."

@@ -40,7 +40,7 @@ final class SerialTransactions implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(10);
 
     private final MongoClient client;
-    private final Lease lease;
+    private final MongoLease lease;
     private final UndoLog undo;
     private final ReentrantLock turn = new ReentrantLock(true);
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
@@ -60,7 +60,7 @@ final class SerialTransactions implements AutoCloseable {
 
     SerialTransactions(MongoClient client, MongoDatabase database) {
         this.client = client;
-        this.lease = new Lease(database, "transactions", TERM);
+        this.lease = new MongoLease(database, "transactions", TERM);
         this.undo = new UndoLog(database);
     }
 
@@ -114,7 +114,7 @@ final class SerialTransactions implements AutoCloseable {
 
     private void begin(long deadline) {
         try {
-            while (!lease.take()) {
+            while (!lease.tryAcquire()) {
                 if (System.nanoTime() - deadline > 0) {
                     throw busy();
                 }

@@ -1,7 +1,7 @@
 package dev.sluice.runtime.platform.queue;
 
-import dev.sluice.domain.api.ApiException;
-import dev.sluice.domain.api.ErrorCode;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.api.error.ErrorCode;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.Session;
@@ -38,7 +38,7 @@ public final class FileQueue implements AutoCloseable {
         factory.setConnectResponseTimeout(TIMEOUT_MILLIS);
         factory.setCloseTimeout(1000);
         factory.setWatchTopicAdvisories(false);
-        factory.getPrefetchPolicy().setQueuePrefetch(2 * QueueReader.MOST_TOGETHER);
+        factory.getPrefetchPolicy().setQueuePrefetch(2 * QueueReader.MAX_BATCH);
         // Else a message that was in hand at several crashes would be moved to the dead letter queue.
         factory.getRedeliveryPolicy().setMaximumRedeliveries(-1);
         this.queue = access.queue();
@@ -65,7 +65,7 @@ public final class FileQueue implements AutoCloseable {
     }
 
     /** Whether the broker accepts a connection. */
-    public boolean answers() {
+    public boolean isReachable() {
         try {
             connection();
             return true;

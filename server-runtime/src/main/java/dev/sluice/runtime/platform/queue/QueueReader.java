@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
 
 /** One consumer's loop. A message that its handler refuses is set aside unacknowledged, so it blocks no other. */
 final class QueueReader implements Runnable {
-    static final int MOST_TOGETHER = 32;
+    static final int MAX_BATCH = 32;
 
     private static final Logger LOG = LoggerFactory.getLogger(QueueReader.class);
     private static final Duration PAUSE = Duration.ofSeconds(2);
@@ -95,7 +95,7 @@ final class QueueReader implements Runnable {
         List<Message> messages = new ArrayList<>();
         for (Message next = first; next != null; ) {
             messages.add(next);
-            next = messages.size() < MOST_TOGETHER ? consumer.receiveNoWait() : null;
+            next = messages.size() < MAX_BATCH ? consumer.receiveNoWait() : null;
         }
         return messages;
     }

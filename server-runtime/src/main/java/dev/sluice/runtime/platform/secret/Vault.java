@@ -24,7 +24,7 @@ public final class Vault {
     }
 
     /** Gives different text each time, so compare what is opened and not what is sealed. */
-    public String seal(String secret) {
+    public String encrypt(String secret) {
         byte[] nonce = new byte[NONCE_BYTES];
         random.nextBytes(nonce);
         try {
@@ -40,7 +40,7 @@ public final class Vault {
     }
 
     /** Throws {@link IllegalArgumentException} if the text was changed, or sealed under another key. */
-    public String open(String sealed) {
+    public String decrypt(String sealed) {
         if (!sealed.startsWith(VERSION)) {
             throw new IllegalArgumentException("A stored secret is in a format that this release does not know.");
         }

@@ -69,7 +69,7 @@ public final class MongoService implements ManagedService {
     /** Each call takes the next step from whatever state it finds, so a first start may be cut off anywhere. */
     @Override
     public boolean ready() {
-        if (!Ports.answers(Ports.LOOPBACK, port)) {
+        if (!Ports.isListening(Ports.LOOPBACK, port)) {
             return false;
         }
         try (MongoClient owner = MongoClients.create(uri() + "&" + BRIEFLY)) {

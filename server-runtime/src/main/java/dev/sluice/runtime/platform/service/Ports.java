@@ -53,7 +53,7 @@ public final class Ports {
             if (!given.add(set)) {
                 throw new SetupException("Port " + set + " is set twice. Give " + section + ".port another.");
             }
-            fault(section, host, set).ifPresent(fault -> {
+            whyUnusable(section, host, set).ifPresent(fault -> {
                 throw new SetupException(fault);
             });
             return set;
@@ -74,7 +74,7 @@ public final class Ports {
     }
 
     /** One sentence on why the port that {@code section} sets cannot be used, if it cannot. */
-    public static Optional<String> fault(String section, String host, int port) {
+    public static Optional<String> whyUnusable(String section, String host, int port) {
         if (isFree(host, port)) {
             return Optional.empty();
         }
@@ -85,7 +85,7 @@ public final class Ports {
                 ? "choose another with --port, or with server.port in application.yaml."
                 : "set " + section + ".port to another in application.yaml.";
         return Optional.of(
-                port < 1024 && !answers(host, port)
+                port < 1024 && !isListening(host, port)
                         ? "Port " + port + " needs more rights than Sluice has: " + otherwise
                         : "Port " + port + " is already in use: stop the program that has it, or " + otherwise);
     }
@@ -99,7 +99,7 @@ public final class Ports {
     }
 
     /** Whether something accepts connections there. */
-    public static boolean answers(String host, int port) {
+    public static boolean isListening(String host, int port) {
         try (Socket socket = new Socket()) {
             socket.connect(new InetSocketAddress(host, port), 1000);
             return true;

@@ -18,7 +18,7 @@ public final class Supervisor implements AutoCloseable {
     private final Home home;
     private final Map<String, String> environment;
     private final Consumer<String> notices;
-    private final Map<Program, Supervised> supervised = new ConcurrentHashMap<>();
+    private final Map<Program, SupervisedService> supervised = new ConcurrentHashMap<>();
     private final BlockingQueue<Optional<Throwable>> outcomes = new LinkedBlockingQueue<>();
 
     /** For the holder of the home's lock. {@code notices} takes lines for the person who started the runtime. */
@@ -30,11 +30,11 @@ public final class Supervisor implements AutoCloseable {
 
     /** Fetches what is missing and starts all at once. */
     public void start(List<ManagedService> services) throws InterruptedException {
-        Programs programs = new Programs(home.cache(), environment);
-        Map<Program, Supervised> found = new EnumMap<>(Program.class);
+        ProgramInstaller programs = new ProgramInstaller(home.cache(), environment);
+        Map<Program, SupervisedService> found = new EnumMap<>(Program.class);
         for (ManagedService service : services) {
             Path executable = programs.obtain(service.program(), notices);
-            found.put(service.program(), new Supervised(service, executable, home, environment, notices));
+            found.put(service.program(), new SupervisedService(service, executable, home, environment, notices));
         }
         if (!found.isEmpty()) {
             notices.accept(
@@ -57,17 +57,17 @@ public final class Supervisor implements AutoCloseable {
 
     /** Empty for a service that the runtime does not manage. */
     public Optional<RuntimeApi.Service> status(Program program) {
-        return Optional.ofNullable(supervised.get(program)).map(Supervised::status);
+        return Optional.ofNullable(supervised.get(program)).map(SupervisedService::status);
     }
 
     /** Ctrl-C reaches the services as well as the runtime, which must not then bring them back. */
     public void stopRestarting() {
-        supervised.values().forEach(Supervised::stopRestarting);
+        supervised.values().forEach(SupervisedService::stopRestarting);
     }
 
     /** Returns when every process has ended. */
     @Override
     public void close() {
-        Together.run(List.copyOf(supervised.values()), Supervised::stop);
+        Parallel.run(List.copyOf(supervised.values()), SupervisedService::stop);
     }
 }

@@ -33,6 +33,6 @@ public record TemporalService(int port, String namespace) implements ManagedServ
 
     @Override
     public boolean ready() {
-        return Ports.answers(Ports.LOOPBACK, port);
+        return Ports.isListening(Ports.LOOPBACK, port);
     }
 }

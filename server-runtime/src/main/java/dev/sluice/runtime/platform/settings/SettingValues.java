@@ -39,15 +39,15 @@ final class SettingValues {
     }
 
     @Nullable
-    String text(String name, Shape shape) {
+    String text(String name, SettingFormat shape) {
         Given given = given(name);
-        if (given != null && !shape.fits(given.text())) {
+        if (given != null && !shape.matches(given.text())) {
             faults.add(given.place() + " must be " + shape.description() + ".");
         }
         return given == null ? null : given.text();
     }
 
-    String text(String name, Shape shape, String fallback) {
+    String text(String name, SettingFormat shape, String fallback) {
         return Objects.requireNonNullElse(text(name, shape), fallback);
     }
 

@@ -1,6 +1,6 @@
 package dev.sluice.runtime.platform.settings;
 
-import dev.sluice.domain.name.Codes;
+import dev.sluice.domain.model.name.Codes;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -22,7 +22,7 @@ public record Settings(
         Schedule schedule,
         int ttlFileNotifierQueueMessages,
         Server server,
-        Share process,
+        ProcessScope process,
         SharedSecrets secrets,
         Cache cache,
         Delivery delivery,
@@ -47,14 +47,14 @@ public record Settings(
             boolean allowPlainHttp) {}
 
     /** The part of the work that this process does. With no {@code queues}, a worker serves every queue in use. */
-    public record Share(Set<Role> roles, List<String> queues) {
-        public boolean has(Role role) {
+    public record ProcessScope(Set<ProcessRole> roles, List<String> queues) {
+        public boolean has(ProcessRole role) {
             return roles.contains(role);
         }
 
         /** Whether some work is left to other processes. */
         public boolean isPartial() {
-            return roles.size() < Role.values().length || !queues.isEmpty();
+            return roles.size() < ProcessRole.values().length || !queues.isEmpty();
         }
     }
 
@@ -157,20 +157,20 @@ public record Settings(
 
     static Settings read(SettingValues values) {
         Settings settings = new Settings(
-                values.text("environment", Shape.ENVIRONMENT, "oss"),
+                values.text("environment", SettingFormat.ENVIRONMENT, "oss"),
                 new Schedule(values.number("schedule.checkFileNotifierQueue", 1, 5000)),
                 values.number("ttlFileNotifierQueueMessages", 1, 20_000, 60),
                 new Server(
-                        values.text("server.host", Shape.HOST, "127.0.0.1"),
+                        values.text("server.host", SettingFormat.HOST, "127.0.0.1"),
                         values.port("server.port", 5000),
-                        values.text("server.certificateFile", Shape.ANY),
-                        values.text("server.keyFile", Shape.ANY),
+                        values.text("server.certificateFile", SettingFormat.ANY),
+                        values.text("server.keyFile", SettingFormat.ANY),
                         values.flag("server.allowPlainHttp", false)),
                 share(values),
                 new SharedSecrets(
-                        values.text("secrets.masterKey", Shape.MASTER_KEY),
-                        values.text("secrets.adminToken", Shape.TOKEN),
-                        values.text("secrets.webhookToken", Shape.TOKEN)),
+                        values.text("secrets.masterKey", SettingFormat.MASTER_KEY),
+                        values.text("secrets.adminToken", SettingFormat.TOKEN),
+                        values.text("secrets.webhookToken", SettingFormat.TOKEN)),
                 new Cache(values.number("cache.ttlSeconds", 0, 300)),
                 new Delivery(values.number("delivery.outageSeconds", 1, 300)),
                 new Events(values.number("events.maxBacklog", 1, 1_000_000)),
@@ -182,23 +182,23 @@ public record Settings(
                         values.number("files.retentionDays", 0, 0)),
                 new Failures(values.number("failures.retentionDays", 0, 0)),
                 new Disk(values.number("disk.reserveMb", 0, 512)),
-                new MongoDb(values.text("mongodb.uri", Shape.MONGO_URI), values.port("mongodb.port", 0)),
+                new MongoDb(values.text("mongodb.uri", SettingFormat.MONGO_URI), values.port("mongodb.port", 0)),
                 new S3(
-                        values.text("objectStore.endpoint", Shape.HTTP_URL),
-                        values.text("objectStore.accessKey", Shape.ANY),
-                        values.text("objectStore.secretKey", Shape.ANY),
-                        values.text("objectStore.region", Shape.ANY),
-                        values.text("objectStore.failureBucket", Shape.BUCKET, "failure-logs"),
+                        values.text("objectStore.endpoint", SettingFormat.HTTP_URL),
+                        values.text("objectStore.accessKey", SettingFormat.ANY),
+                        values.text("objectStore.secretKey", SettingFormat.ANY),
+                        values.text("objectStore.region", SettingFormat.ANY),
+                        values.text("objectStore.failureBucket", SettingFormat.BUCKET, "failure-logs"),
                         values.port("objectStore.port", 0)),
                 new TemporalServer(
-                        values.text("temporal.address", Shape.HOST_AND_PORT),
-                        values.text("temporal.namespace", Shape.NAME, "default"),
+                        values.text("temporal.address", SettingFormat.HOST_AND_PORT),
+                        values.text("temporal.namespace", SettingFormat.NAME, "default"),
                         values.port("temporal.port", 0),
                         temporalAccess(values)),
                 new ActiveMq(
-                        values.text("activemq.url", Shape.BROKER_URL),
-                        values.text("activemq.user", Shape.ANY),
-                        values.text("activemq.password", Shape.ANY),
+                        values.text("activemq.url", SettingFormat.BROKER_URL),
+                        values.text("activemq.user", SettingFormat.ANY),
+                        values.text("activemq.password", SettingFormat.ANY),
                         values.port("activemq.port", 0)));
         values.needs("objectStore.endpoint", "objectStore.accessKey", "objectStore.secretKey");
         values.needs("server.certificateFile", "server.keyFile");
@@ -211,25 +211,25 @@ public record Settings(
         return settings;
     }
 
-    private static Share share(SettingValues values) {
-        Set<Role> roles = EnumSet.noneOf(Role.class);
-        values.list("process.roles", code -> Role.named(code).isPresent(), Role.RULE)
-                .forEach(code -> Role.named(code).ifPresent(roles::add));
-        var share = new Share(
-                Collections.unmodifiableSet(roles.isEmpty() ? EnumSet.allOf(Role.class) : roles),
+    private static ProcessScope share(SettingValues values) {
+        Set<ProcessRole> roles = EnumSet.noneOf(ProcessRole.class);
+        values.list("process.roles", code -> ProcessRole.named(code).isPresent(), ProcessRole.RULE)
+                .forEach(code -> ProcessRole.named(code).ifPresent(roles::add));
+        var share = new ProcessScope(
+                Collections.unmodifiableSet(roles.isEmpty() ? EnumSet.allOf(ProcessRole.class) : roles),
                 values.list("process.queues", Codes::isProcessorId, "task queues, each " + Codes.PROCESSOR_RULE));
-        if (!share.has(Role.WORKER)) {
+        if (!share.has(ProcessRole.WORKER)) {
             values.refuse("process.queues", "is for a process with the role worker. Add that role, or remove it.");
         }
         return share;
     }
 
     private static TemporalAccess temporalAccess(SettingValues values) {
-        String ca = values.text("temporal.caFile", Shape.ANY);
-        String certificate = values.text("temporal.certificateFile", Shape.ANY);
-        String key = values.text("temporal.keyFile", Shape.ANY);
-        String serverName = values.text("temporal.serverName", Shape.DNS_NAME);
-        String apiKey = values.text("temporal.apiKey", Shape.HEADER);
+        String ca = values.text("temporal.caFile", SettingFormat.ANY);
+        String certificate = values.text("temporal.certificateFile", SettingFormat.ANY);
+        String key = values.text("temporal.keyFile", SettingFormat.ANY);
+        String serverName = values.text("temporal.serverName", SettingFormat.DNS_NAME);
+        String apiKey = values.text("temporal.apiKey", SettingFormat.HEADER);
         boolean tls = values.flag(
                 "temporal.tls", Stream.of(ca, certificate, serverName, apiKey).anyMatch(Objects::nonNull));
         for (String name : List.of("caFile", "certificateFile", "keyFile", "serverName")) {

@@ -1,7 +1,7 @@
 package dev.sluice.runtime.platform.store;
 
 import dev.sluice.runtime.platform.SetupException;
-import dev.sluice.runtime.platform.health.Pulse;
+import dev.sluice.runtime.platform.health.ServiceProbe;
 import io.minio.BucketExistsArgs;
 import io.minio.Http;
 import io.minio.MakeBucketArgs;
@@ -38,7 +38,7 @@ public final class ObjectStore implements AutoCloseable {
     private final MinioClient client;
     private final MinioAsyncClient asyncClient;
     private final OkHttpClient prober;
-    private final Pulse pulse;
+    private final ServiceProbe probe;
 
     public ObjectStore(StoreAccess access) {
         this.access = access;
@@ -47,7 +47,7 @@ public final class ObjectStore implements AutoCloseable {
                 Thread.ofPlatform().name("object-store-", 0).daemon().factory()));
         dispatcher.setMaxRequests(PARALLEL_REQUESTS);
         dispatcher.setMaxRequestsPerHost(PARALLEL_REQUESTS);
-        this.pulse = new Pulse("The object store", this::answers, dispatcher::cancelAll);
+        this.probe = new ServiceProbe("The object store", this::answers, dispatcher::cancelAll);
         OkHttpClient plain = plainClient(access.endpoint());
         this.prober = plain.newBuilder()
                 .callTimeout(Duration.ofSeconds(5))
@@ -83,8 +83,8 @@ public final class ObjectStore implements AutoCloseable {
     }
 
     /** While it is watched and silent, requests fail at once, and those on their way are cut off. */
-    public Pulse pulse() {
-        return pulse;
+    public ServiceProbe probe() {
+        return probe;
     }
 
     public String rawBucket() {
@@ -152,13 +152,13 @@ public final class ObjectStore implements AutoCloseable {
 
     private Response unlessSilent(Interceptor.Chain chain) throws IOException {
         try {
-            if (!pulse.isSilent()) {
+            if (!probe.isUnresponsive()) {
                 Response response = chain.proceed(chain.request());
-                pulse.heard();
+                probe.recordResponse();
                 return response;
             }
         } catch (IOException e) {
-            if (!pulse.isSilent()) {
+            if (!probe.isUnresponsive()) {
                 throw e;
             }
         }

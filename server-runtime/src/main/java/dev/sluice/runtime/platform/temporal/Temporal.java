@@ -1,7 +1,7 @@
 package dev.sluice.runtime.platform.temporal;
 
 import dev.sluice.domain.json.Json;
-import dev.sluice.runtime.platform.health.Pulse;
+import dev.sluice.runtime.platform.health.ServiceProbe;
 import dev.sluice.runtime.platform.settings.Settings;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.enums.v1.TaskQueueType;
@@ -46,7 +46,7 @@ public final class Temporal implements AutoCloseable {
 
     private final WorkflowServiceStubs service;
     private final WorkflowClient client;
-    private final Pulse pulse = new Pulse("Temporal", this::answers);
+    private final ServiceProbe probe = new ServiceProbe("Temporal", this::answers);
     private final Set<Class<?>> workflows = new LinkedHashSet<>();
     private final Set<Object> activities = new LinkedHashSet<>();
     // A factory takes no more workers once it has started, so each queue has its own.
@@ -58,8 +58,8 @@ public final class Temporal implements AutoCloseable {
     }
 
     public Temporal(String address, String namespace, Settings.TemporalAccess access) {
-        this.service = WorkflowServiceStubs.newServiceStubs(Channels.to(address, access)
-                .addGrpcClientInterceptor(new Breaker(pulse))
+        this.service = WorkflowServiceStubs.newServiceStubs(TemporalChannelOptions.to(address, access)
+                .addGrpcClientInterceptor(new TemporalCircuitBreaker(probe))
                 .setConnectionBackoffResetFrequency(RETRY_PAUSE)
                 .setRpcRetryOptions(RpcRetryOptions.newBuilder()
                         .setExpiration(Duration.ofSeconds(10))
@@ -85,8 +85,8 @@ public final class Temporal implements AutoCloseable {
         return client;
     }
 
-    public Pulse pulse() {
-        return pulse;
+    public ServiceProbe probe() {
+        return probe;
     }
 
     /** Adds a workflow and its activities to every worker. All of this comes before the first {@link #serve}. */
@@ -155,7 +155,7 @@ public final class Temporal implements AutoCloseable {
     }
 
     private boolean answers() {
-        return Breaker.answers(service);
+        return TemporalCircuitBreaker.answers(service);
     }
 
     private synchronized void addWorker(String queue) {

@@ -1,7 +1,7 @@
 package dev.sluice.runtime.platform.web;
 
-import dev.sluice.domain.api.ApiException;
-import dev.sluice.domain.api.ErrorCode;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.api.error.ErrorCode;
 import io.javalin.http.Context;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -21,16 +21,16 @@ public final class BearerToken {
     }
 
     public void require(Context http) {
-        if (shown(http).filter(this::is).isEmpty()) {
+        if (presented(http).filter(this::matches).isEmpty()) {
             throw refusal();
         }
     }
 
-    public boolean is(String shown) {
+    public boolean matches(String shown) {
         return MessageDigest.isEqual(shown.getBytes(StandardCharsets.UTF_8), token);
     }
 
-    static Optional<String> shown(Context http) {
+    static Optional<String> presented(Context http) {
         return Optional.ofNullable(http.header("Authorization"))
                 .filter(header -> header.regionMatches(true, 0, SCHEME, 0, SCHEME.length()))
                 .map(header -> header.substring(SCHEME.length()).strip());

@@ -24,7 +24,7 @@ public record Caller(
     private static final ScopedValue<Caller> CURRENT = ScopedValue.newInstance();
 
     /** {@code overheard} is true if the request came from another machine without TLS. */
-    public record Peer(String address, boolean overheard) {}
+    public record Peer(String address, boolean insecure) {}
 
     /** Throws unless it is asked on the thread of a typed route's handler, so that a mistake opens nothing. */
     public static Caller current() {
@@ -35,11 +35,11 @@ public record Caller(
         return new Caller(new Identity(OWNER, true, Map.of(), null), null, null, Map.of(), peer);
     }
 
-    public static Caller stranger(Peer peer) {
+    public static Caller anonymous(Peer peer) {
         return new Caller(new Identity("", false, Map.of(), null), null, null, Map.of(), peer);
     }
 
-    public <T> T during(Supplier<T> work) {
+    public <T> T runAs(Supplier<T> work) {
         return ScopedValue.where(CURRENT, this).call(work::get);
     }
 
@@ -61,7 +61,7 @@ public record Caller(
     }
 
     /** Whether they may see all of the organisation's work, and not only their own. */
-    public boolean inspects(String organisation) {
+    public boolean canInspect(String organisation) {
         return is(Role.ANALYST, organisation);
     }
 

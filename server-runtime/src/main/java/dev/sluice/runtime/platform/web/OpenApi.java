@@ -2,9 +2,9 @@ package dev.sluice.runtime.platform.web;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.domain.api.ApiError;
 import dev.sluice.domain.api.Endpoint;
 import dev.sluice.domain.api.Permissions;
+import dev.sluice.domain.api.error.ApiError;
 import dev.sluice.domain.json.Json;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -31,11 +31,11 @@ final class OpenApi {
         schemes.putObject("webhookToken").put("type", "http").put("scheme", "bearer");
         schemes.putObject("apiKey").put("type", "apiKey").put("in", "header").put("name", "x-datanadhi-api-key");
         routes.typed().forEach(route -> api.add(route.endpoint()));
-        routes.foreign().forEach(api::add);
+        routes.external().forEach(api::add);
         return api.document;
     }
 
-    private void add(Routes.Foreign route) {
+    private void add(Routes.ExternalRoute route) {
         String scheme = route.credential() == Routes.Credential.API_KEY ? "apiKey" : "webhookToken";
         ObjectNode operation = operation(route.path(), "post", route.summary(), scheme);
         content(operation.putObject("requestBody"), JSON, typed("object"));
@@ -45,11 +45,11 @@ final class OpenApi {
     private void add(Endpoint<?, ?> endpoint) {
         ObjectNode operation = operation(
                 endpoint.path(), endpoint.method().name().toLowerCase(Locale.ROOT), endpoint.summary(), "adminToken");
-        Permissions.Who who = Permissions.of(endpoint).who();
+        Permissions.Level who = Permissions.of(endpoint).level();
         operation.put("x-who", who.code());
-        if (who == Permissions.Who.ANYONE) {
+        if (who == Permissions.Level.ANYONE) {
             operation.putArray("security");
-        } else if (who != Permissions.Who.OWNER) {
+        } else if (who != Permissions.Level.OWNER) {
             operation.withArrayProperty("security").addObject().putArray("userToken");
         }
         ArrayNode parameters = operation.putArray("parameters");
@@ -63,7 +63,7 @@ final class OpenApi {
             content(operation.putObject("requestBody"), JSON, object(rest));
         } else {
             rest.forEach(component -> parameters.add(parameter(
-                    component.getName(), "query", Shapes.isRequired(component), schema(component.getGenericType()))));
+                    component.getName(), "query", ApiTypes.isRequired(component), schema(component.getGenericType()))));
         }
         if (endpoint.takesBytes()) {
             content(operation.putObject("requestBody"), BYTES, Json.object());
@@ -88,14 +88,14 @@ final class OpenApi {
     }
 
     private ObjectNode schema(Type type) {
-        Class<?> raw = Shapes.raw(type);
-        if (Shapes.isList(type)) {
-            return typed("array").set("items", schema(Shapes.element(type)));
+        Class<?> raw = ApiTypes.raw(type);
+        if (ApiTypes.isList(type)) {
+            return typed("array").set("items", schema(ApiTypes.element(type)));
         }
-        if (Shapes.isMap(type)) {
-            return typed("object").set("additionalProperties", schema(Shapes.element(type)));
+        if (ApiTypes.isMap(type)) {
+            return typed("object").set("additionalProperties", schema(ApiTypes.element(type)));
         }
-        if (Shapes.isObject(type)) {
+        if (ApiTypes.isObject(type)) {
             return reference(raw);
         }
         if (raw.isEnum()) {
@@ -125,7 +125,7 @@ final class OpenApi {
         ObjectNode object = typed("object");
         for (RecordComponent component : components) {
             object.withObjectProperty("properties").set(component.getName(), schema(component.getGenericType()));
-            if (Shapes.isRequired(component)) {
+            if (ApiTypes.isRequired(component)) {
                 object.withArrayProperty("required").add(component.getName());
             }
         }

@@ -16,13 +16,13 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /**
- * Where features put their routes before the server starts. Every typed endpoint is behind the {@link Gate}. Handlers run
+ * Where features put their routes before the server starts. Every typed endpoint is behind the {@link AccessControl}. Handlers run
  * on virtual threads, and refuse by throwing an {@code ApiException} or a {@code FlawedException}.
  */
 public final class Routes {
-    private final List<Typed> typed = new ArrayList<>();
-    private final List<Foreign> foreign = new ArrayList<>();
-    private final Map<Endpoint<?, ?>, Function<Object, Subject>> subjects = new HashMap<>();
+    private final List<TypedRoute> typed = new ArrayList<>();
+    private final List<ExternalRoute> external = new ArrayList<>();
+    private final Map<Endpoint<?, ?>, Function<Object, RequestSubject>> subjects = new HashMap<>();
 
     /** Takes a request's bytes; {@code length} is -1 if the client did not say. */
     @FunctionalInterface
@@ -38,9 +38,9 @@ public final class Routes {
 
     public record Download(String contentType, Body body) {}
 
-    record Typed(Endpoint<?, ?> endpoint, BiConsumer<Context, Checkpoint> handler) {}
+    record TypedRoute(Endpoint<?, ?> endpoint, BiConsumer<Context, RequestAuthenticator> handler) {}
 
-    record Foreign(String path, String summary, Credential credential, Handler handler) {}
+    record ExternalRoute(String path, String summary, Credential credential, Handler handler) {}
 
     /** What a route that checks its caller itself expects. */
     public enum Credential {
@@ -49,13 +49,14 @@ public final class Routes {
     }
 
     public <Q, R> void serve(Endpoint<Q, R> endpoint, Function<Q, R> handler) {
-        typed.add(new Typed(endpoint, (http, check) -> Replies.json(http, check.pass(endpoint, http, handler))));
+        typed.add(new TypedRoute(
+                endpoint, (http, check) -> ResponseWriter.json(http, check.handle(endpoint, http, handler))));
     }
 
     public <Q, R> void receive(Endpoint<Q, R> endpoint, Receiver<Q, R> handler) {
-        typed.add(new Typed(
+        typed.add(new TypedRoute(
                 endpoint,
-                (http, check) -> Replies.json(http, check.pass(endpoint, http, request -> {
+                (http, check) -> ResponseWriter.json(http, check.handle(endpoint, http, request -> {
                     try {
                         return handler.receive(
                                 request,
@@ -69,32 +70,34 @@ public final class Routes {
 
     /** The handler can still refuse; its download's body runs after the reply has begun. */
     public <Q> void stream(Endpoint<Q, Endpoint.Bytes> endpoint, Function<Q, Download> handler) {
-        typed.add(new Typed(endpoint, (http, check) -> Replies.stream(http, check.pass(endpoint, http, handler))));
+        typed.add(new TypedRoute(
+                endpoint, (http, check) -> ResponseWriter.stream(http, check.handle(endpoint, http, handler))));
     }
 
     /** A POST route in another system's format, at a whole path. The handler must check the credential itself. */
-    public void foreign(String path, String summary, Credential credential, Function<Context, Object> handler) {
-        foreign.add(new Foreign(path, summary, credential, http -> Replies.json(http, handler.apply(http))));
+    public void external(String path, String summary, Credential credential, Function<Context, Object> handler) {
+        external.add(
+                new ExternalRoute(path, summary, credential, http -> ResponseWriter.json(http, handler.apply(http))));
     }
 
     /** Says whose a thing is that requests name only by its id. Without this, only the owner reaches it. */
     @SafeVarargs
-    public final <Q> void about(Function<Q, Subject> finder, Endpoint<Q, ?>... endpoints) {
+    public final <Q> void resolveSubject(Function<Q, RequestSubject> finder, Endpoint<Q, ?>... endpoints) {
         for (Endpoint<Q, ?> endpoint : endpoints) {
             subjects.put(endpoint, request -> finder.apply(endpoint.request().cast(request)));
         }
     }
 
-    <Q> Subject subject(Endpoint<Q, ?> endpoint, Q request) {
-        Function<Object, Subject> finder = subjects.get(endpoint);
-        return finder == null ? Subject.named(endpoint, request) : finder.apply(request);
+    <Q> RequestSubject subject(Endpoint<Q, ?> endpoint, Q request) {
+        Function<Object, RequestSubject> finder = subjects.get(endpoint);
+        return finder == null ? RequestSubject.named(endpoint, request) : finder.apply(request);
     }
 
-    List<Typed> typed() {
+    List<TypedRoute> typed() {
         return List.copyOf(typed);
     }
 
-    List<Foreign> foreign() {
-        return List.copyOf(foreign);
+    List<ExternalRoute> external() {
+        return List.copyOf(external);
     }
 }

@@ -1,10 +1,10 @@
 package dev.sluice.runtime.platform.web;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.domain.api.ApiException;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.Endpoint;
-import dev.sluice.runtime.platform.health.Pulse;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.runtime.platform.health.ServiceProbe;
 import dev.sluice.runtime.platform.limits.RequestGuard;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
@@ -28,8 +28,8 @@ public final class WebServer implements AutoCloseable {
     private final Javalin server;
 
     /** {@code metrics} gives the text that Prometheus scrapes, for the current {@link Caller}. */
-    public WebServer(List<Listener> listeners, Routes routes, Gate gate, Supplier<String> metrics) {
-        var checkpoint = new Checkpoint(gate, routes);
+    public WebServer(List<HttpListener> listeners, Routes routes, AccessControl gate, Supplier<String> metrics) {
+        var checkpoint = new RequestAuthenticator(gate, routes);
         server = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
             config.startup.showOldJavalinVersionWarning = false;
@@ -45,16 +45,16 @@ public final class WebServer implements AutoCloseable {
             mount(routes, checkpoint, config.routes);
             config.routes.get(
                     DOCUMENT,
-                    http -> Replies.json(http, checkpoint.caller(http).during(() -> document(routes, mounted))));
-            config.routes.get("/health", http -> Replies.json(http, Map.of("status", "ok")));
+                    http -> ResponseWriter.json(http, checkpoint.caller(http).runAs(() -> document(routes, mounted))));
+            config.routes.get("/health", http -> ResponseWriter.json(http, Map.of("status", "ok")));
             config.routes.get(
                     "/metrics",
-                    http -> http.result(checkpoint.caller(http).during(metrics)).contentType(PROMETHEUS_TEXT));
+                    http -> http.result(checkpoint.caller(http).runAs(metrics)).contentType(PROMETHEUS_TEXT));
         });
     }
 
     /** Before the start. See {@link RequestGuard}. */
-    public void guard(Pulse mongo) {
+    public void guard(ServiceProbe mongo) {
         RequestGuard.protect(server.jettyServer().server(), mongo);
     }
 
@@ -67,19 +67,20 @@ public final class WebServer implements AutoCloseable {
         server.stop();
     }
 
-    private static void mount(Routes routes, Checkpoint checkpoint, RoutesConfig router) {
+    private static void mount(Routes routes, RequestAuthenticator checkpoint, RoutesConfig router) {
         // Javalin tries the routes in order, and these take most of the requests.
-        routes.foreign().forEach(route -> router.post(route.path(), route.handler()));
-        for (Routes.Typed route : routes.typed()) {
+        routes.external().forEach(route -> router.post(route.path(), route.handler()));
+        for (Routes.TypedRoute route : routes.typed()) {
             router.addHttpHandler(
                     HandlerType.findOrCreate(route.endpoint().method().name()),
                     route.endpoint().path(),
                     http -> route.handler().accept(http, checkpoint));
         }
 
-        router.exception(Exception.class, (fault, http) -> Replies.refuse(http, fault));
+        router.exception(Exception.class, (fault, http) -> ResponseWriter.refuse(http, fault));
         // Javalin throws this for a path that has no route. A stranger is not told which paths have one.
-        router.exception(HttpResponseException.class, (_, http) -> Replies.refuse(http, noRoute(http, checkpoint)));
+        router.exception(
+                HttpResponseException.class, (_, http) -> ResponseWriter.refuse(http, noRoute(http, checkpoint)));
     }
 
     /** Fails unless it names just what the router holds, so that a route which bypasses the gate cannot go unseen. */
@@ -95,7 +96,7 @@ public final class WebServer implements AutoCloseable {
         return document;
     }
 
-    private static RuntimeException noRoute(Context http, Checkpoint checkpoint) {
+    private static RuntimeException noRoute(Context http, RequestAuthenticator checkpoint) {
         try {
             if (http.path().startsWith(Endpoint.ROOT)) {
                 checkpoint.caller(http);

@@ -1,8 +1,8 @@
 package dev.sluice.runtime.source.spi;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.domain.api.ApiException;
-import dev.sluice.runtime.pipeline.LivePipeline;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -4,24 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.domain.api.UploadApi;
-import dev.sluice.runtime.testkit.EventSender;
-import dev.sluice.runtime.testkit.FileRig;
+import dev.sluice.runtime.testkit.EventClient;
+import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
-/** No disk has room for this reserve. {@link DiskRoomTest} shows space coming back. */
+/** No disk has room for this reserve. {@link DiskSpaceTest} shows space coming back. */
 class FullDiskTest {
     @Test
     void aFullDiskRefusesEventsAndUploadsAndNothingElse() {
         try (TestRuntime runtime = TestRuntime.builder()
                 .setting("disk.reserveMb", Integer.MAX_VALUE)
                 .start()) {
-            FileRig rig = new FileRig(runtime).define(FileRig.TYPED);
-            try (var sender = new EventSender(
+            FileProject rig = new FileProject(runtime).define(FileProject.TYPED);
+            try (var sender = new EventClient(
                             runtime, runtime.createKey(rig.pipeline().project()));
-                    var stranger = new EventSender(runtime, "wrong")) {
-                EventSender.Reply refused = sender.send(rig.code(), "{\"n\": 1}");
+                    var stranger = new EventClient(runtime, "wrong")) {
+                EventClient.Reply refused = sender.send(rig.code(), "{\"n\": 1}");
 
                 assertThat(refused.refusal()).isEqualTo("503 SERVICE_ERROR");
                 assertThat(refused.retryAfter()).isPresent();

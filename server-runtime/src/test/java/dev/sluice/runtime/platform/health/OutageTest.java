@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.sluice.domain.api.ApiException;
-import dev.sluice.domain.api.ErrorCode;
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.domain.api.UploadApi;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.runtime.testkit.Cli;
-import dev.sluice.runtime.testkit.EventSender;
-import dev.sluice.runtime.testkit.FileRig;
-import dev.sluice.runtime.testkit.RawCall;
+import dev.sluice.runtime.testkit.EventClient;
+import dev.sluice.runtime.testkit.FileProject;
+import dev.sluice.runtime.testkit.RawHttpConnection;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
@@ -37,9 +37,9 @@ class OutageTest {
 
     private static TestRuntime runtime;
 
-    private final FileRig rig = new FileRig(runtime).define(FileRig.TYPED);
-    private final EventSender sender =
-            new EventSender(runtime, runtime.createKey(rig.pipeline().project()));
+    private final FileProject rig = new FileProject(runtime).define(FileProject.TYPED);
+    private final EventClient sender =
+            new EventClient(runtime, runtime.createKey(rig.pipeline().project()));
 
     @BeforeAll
     static void start() {
@@ -60,14 +60,14 @@ class OutageTest {
     void whileMongoIsFrozenEveryCallerIsToldToComeBack() throws Exception {
         whileFrozen("mongodb", () -> {
             // The key is not in the cache yet, so this request is the one that finds out.
-            EventSender.Reply refused = sendEvent();
+            EventClient.Reply refused = sendEvent();
             assertThat(refused.refusal()).isEqualTo("503 SERVICE_ERROR");
             assertThat(refused.retryAfter()).isPresent();
             awaitState("mongodb", "unreachable");
             assertRefused(this::startUpload, "MongoDB does not answer");
             Cli runs = runtime.cli("runs", "list");
             assertThat(runs.err()).contains("MongoDB does not answer");
-            try (var scrape = new RawCall(runtime.url().getPort())) {
+            try (var scrape = new RawHttpConnection(runtime.url().getPort())) {
                 scrape.begin(
                         "GET /metrics",
                         0,
@@ -97,7 +97,7 @@ class OutageTest {
         whileFrozen("temporal", () -> {
             awaitState("temporal", "unreachable");
             sendEvent().messageId();
-            byte[] csv = FileRig.csv(1, 2).getBytes(StandardCharsets.UTF_8);
+            byte[] csv = FileProject.csv(1, 2).getBytes(StandardCharsets.UTF_8);
             String id = startUpload().id();
             runtime.api().upload(UploadApi.PART, new UploadApi.Part(id, 1), new ByteArrayInputStream(csv), csv.length);
             assertThat(runtime.api()
@@ -110,7 +110,7 @@ class OutageTest {
         assertAllWorks(3);
     }
 
-    private EventSender.Reply sendEvent() {
+    private EventClient.Reply sendEvent() {
         return sender.send(rig.code(), "{\"n\": 1}");
     }
 
@@ -123,14 +123,14 @@ class OutageTest {
                                 UUID.randomUUID().toString(),
                                 rig.pipeline().project(),
                                 path,
-                                FileRig.csv(1, 2).length(),
+                                FileProject.csv(1, 2).length(),
                                 null,
                                 null));
     }
 
     private void assertAllWorks(int waiting) {
         sendEvent().messageId();
-        assertThat(FileRig.summary(rig.load(FileRig.csv(1, 2)))).isEqualTo("succeeded 2=2+0+0");
+        assertThat(FileProject.summary(rig.load(FileProject.csv(1, 2)))).isEqualTo("succeeded 2=2+0+0");
         await().atMost(SOON).until(() -> rig.rows().countDocuments() >= waiting + 3);
     }
 

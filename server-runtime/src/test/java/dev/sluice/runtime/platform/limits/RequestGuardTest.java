@@ -3,9 +3,9 @@ package dev.sluice.runtime.platform.limits;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.sluice.runtime.platform.health.Pulse;
-import dev.sluice.runtime.platform.health.SilentService;
-import dev.sluice.runtime.testkit.RawCall;
+import dev.sluice.runtime.platform.health.ServiceProbe;
+import dev.sluice.runtime.platform.health.UnresponsiveService;
+import dev.sluice.runtime.testkit.RawHttpConnection;
 import io.javalin.Javalin;
 import io.javalin.http.Context;
 import java.io.IOException;
@@ -26,13 +26,13 @@ class RequestGuardTest {
     private static final int MIB = 1 << 20;
     private static final Duration SOON = Duration.ofMinutes(1);
 
-    private final Pulse mongo = new Pulse("MongoDB", () -> true);
-    private final RequestGuard guard = new RequestGuard(mongo, new Limits(CONNECTIONS, MIB));
+    private final ServiceProbe mongo = new ServiceProbe("MongoDB", () -> true);
+    private final RequestGuard guard = new RequestGuard(mongo, new RequestLimits(CONNECTIONS, MIB));
     private final AtomicLong read = new AtomicLong();
     private final Semaphore entered = new Semaphore(0);
     private final Semaphore left = new Semaphore(0);
     private final CountDownLatch thaw = new CountDownLatch(1);
-    private final List<RawCall> calls = new ArrayList<>();
+    private final List<RawHttpConnection> calls = new ArrayList<>();
     private Javalin server;
 
     @BeforeEach
@@ -40,7 +40,7 @@ class RequestGuardTest {
         server = Javalin.create(config -> {
                     config.startup.showJavalinBanner = false;
                     config.concurrency.useVirtualThreads = true;
-                    config.jetty.modifyServer(guard::standBefore);
+                    config.jetty.modifyServer(guard::install);
                     config.routes.post("/count", this::count);
                     config.routes.post("/spool", http -> {
                         RequestGuard.streamedBody(http.req());
@@ -62,7 +62,7 @@ class RequestGuardTest {
     @AfterEach
     void stop() throws IOException {
         thaw.countDown();
-        for (RawCall call : calls) {
+        for (RawHttpConnection call : calls) {
             call.close();
         }
         server.stop();
@@ -70,11 +70,11 @@ class RequestGuardTest {
 
     @Test
     void headersThatDribbleAreCutOffAndSoIsSilence() throws Exception {
-        RawCall silent = connect();
-        RawCall dribbling = connect().send("POST /count HTTP/1.1\r\nX-Slow: ");
+        RawHttpConnection silent = connect();
+        RawHttpConnection dribbling = connect().send("POST /count HTTP/1.1\r\nX-Slow: ");
         await().atMost(SOON).until(() -> guard.connections() == 2);
 
-        for (int i = 1; i < Limits.FIRST_HEADERS; i++) {
+        for (int i = 1; i < RequestLimits.FIRST_HEADERS; i++) {
             dribbling.send("x");
             guard.tick();
         }
@@ -88,7 +88,7 @@ class RequestGuardTest {
 
     @Test
     void aBodyThatDribblesIsRefused() throws Exception {
-        RawCall call = connect().begin("POST /count", MIB);
+        RawHttpConnection call = connect().begin("POST /count", MIB);
         entered.acquire();
 
         await().atMost(SOON).pollInterval(Duration.ofMillis(5)).until(() -> {
@@ -98,7 +98,7 @@ class RequestGuardTest {
         });
 
         assertThat(call.answer()).startsWith("HTTP/1.1 408").contains("Retry-After: 5", "came too slowly");
-        ticks(Limits.LINGER);
+        ticks(RequestLimits.LINGER);
         assertThat(left.tryAcquire(1, TimeUnit.MINUTES))
                 .as("the handler is let go")
                 .isTrue();
@@ -107,10 +107,10 @@ class RequestGuardTest {
     @Test
     void aBodyThatKeepsMovingMayTakeAnyTimeEvenWhileMongoIsSilent() throws Exception {
         int steps = 30;
-        int ticksAStep = Limits.STANDSTILL - 1;
-        String piece = "x".repeat(ticksAStep * Limits.BYTES_A_TICK);
-        SilentService.silence(mongo);
-        RawCall call = connect().begin("POST /count", (long) steps * piece.length());
+        int ticksAStep = RequestLimits.MAX_STALL - 1;
+        String piece = "x".repeat(ticksAStep * RequestLimits.MIN_BYTES_PER_TICK);
+        UnresponsiveService.simulate(mongo);
+        RawHttpConnection call = connect().begin("POST /count", (long) steps * piece.length());
         entered.acquire();
 
         for (int step = 1; step <= steps; step++) {
@@ -119,15 +119,15 @@ class RequestGuardTest {
             awaitRead((long) step * piece.length());
         }
 
-        assertThat(steps * ticksAStep).isGreaterThan(Limits.BODY_ARREARS + Limits.NEXT_HEADERS);
+        assertThat(steps * ticksAStep).isGreaterThan(RequestLimits.MAX_BODY_LAG + RequestLimits.NEXT_HEADERS);
         assertThat(call.answer()).startsWith("HTTP/1.1 200").endsWith(String.valueOf(steps * piece.length()));
     }
 
     @Test
     void idleConnectionsMakeWayForNewOnesAndCostNoRequestItsPlace() throws Exception {
-        RawCall working = connect().begin("POST /stuck", 0);
+        RawHttpConnection working = connect().begin("POST /stuck", 0);
         entered.acquire();
-        RawCall oldest = connect();
+        RawHttpConnection oldest = connect();
         await().atMost(SOON).until(() -> guard.connections() == 2);
         guard.tick();
 
@@ -145,14 +145,15 @@ class RequestGuardTest {
 
     @Test
     void aRequestMayTakeItsTimeUntilMongoIsSilent() throws Exception {
-        RawCall call = connect().begin("POST /stuck", 0);
-        RawCall export = connect().send("POST /export HTTP/1.1\r\nHost: localhost\r\nContent-Length: 0\r\n\r\n");
+        RawHttpConnection call = connect().begin("POST /stuck", 0);
+        RawHttpConnection export =
+                connect().send("POST /export HTTP/1.1\r\nHost: localhost\r\nContent-Length: 0\r\n\r\n");
         entered.acquire(2);
-        ticks(10 * Limits.NEXT_HEADERS);
+        ticks(10 * RequestLimits.NEXT_HEADERS);
         assertThat(guard.connections()).isEqualTo(2);
         assertThat(call.isAnswered()).isFalse();
 
-        SilentService.silence(mongo);
+        UnresponsiveService.simulate(mongo);
         guard.tick();
 
         assertThat(call.answer())
@@ -169,10 +170,12 @@ class RequestGuardTest {
     @Test
     void largeBodiesShareTheMemoryButOneAloneOrSpooledAlwaysFits() throws Exception {
         String large = "x".repeat(3 * MIB);
-        RawCall first = connect().begin("POST /count", large.length() + 1).send(large);
+        RawHttpConnection first =
+                connect().begin("POST /count", large.length() + 1).send(large);
         awaitRead(large.length());
 
-        RawCall second = connect().begin("POST /count", large.length()).send("x".repeat(MIB + 1));
+        RawHttpConnection second =
+                connect().begin("POST /count", large.length()).send("x".repeat(MIB + 1));
         assertThat(second.answer()).startsWith("HTTP/1.1 503").contains("busy with other large requests");
         assertServesAnother();
         assertThat(connect().begin("POST /spool", large.length()).send(large).answer())
@@ -234,8 +237,8 @@ class RequestGuardTest {
         }
     }
 
-    private RawCall connect() throws IOException {
-        calls.add(new RawCall(server.port()));
+    private RawHttpConnection connect() throws IOException {
+        calls.add(new RawHttpConnection(server.port()));
         return calls.getLast();
     }
 }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.json.Json;
-import dev.sluice.runtime.testkit.FileRig;
-import dev.sluice.runtime.testkit.RawCall;
+import dev.sluice.runtime.testkit.FileProject;
+import dev.sluice.runtime.testkit.RawHttpConnection;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.io.IOException;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 /** Walks the real routes, so that a new one cannot take a body without bounds. */
 class RouteLimitsTest {
     private final TestRuntime runtime = SharedRuntime.get();
-    private final FileRig rig = FileRig.typed();
+    private final FileProject rig = FileProject.typed();
     private final String apiKey = runtime.createKey(rig.pipeline().project());
 
     @Test
@@ -33,8 +33,8 @@ class RouteLimitsTest {
         String deep = "{\"a\":".repeat(2000) + "1" + "}".repeat(2000);
 
         for (String route : routes) {
-            try (RawCall oversized = begin(route, 1L << 32);
-                    RawCall nested = begin(route, deep.length())) {
+            try (RawHttpConnection oversized = begin(route, 1L << 32);
+                    RawHttpConnection nested = begin(route, deep.length())) {
                 assertThat(oversized.answer())
                         .as(route)
                         .startsWith("HTTP/1.1 413")
@@ -51,27 +51,27 @@ class RouteLimitsTest {
     void aBodyOfCountlessEmptyObjectsIsRefusedBeforeItIsHeld() throws Exception {
         String wide = "{\"pipeline_id\": \"" + rig.code() + "\", \"logs\": [{}" + ",{}".repeat(1_000_000) + "]}";
 
-        try (RawCall call = begin("POST /api/entities/pipeline/trigger/batch", wide.length())) {
+        try (RawHttpConnection call = begin("POST /api/entities/pipeline/trigger/batch", wide.length())) {
             assertThat(call.send(wide).answer()).startsWith("HTTP/1.1 413").contains("more than a million objects");
         }
     }
 
     @Test
     void uploadsOnSlowLinksKeepNoOtherWaitingAndArriveInTheEnd() throws Exception {
-        Map<String, RawCall> slow = new LinkedHashMap<>();
+        Map<String, RawHttpConnection> slow = new LinkedHashMap<>();
         try {
             for (int i = 0; i < 12; i++) {
                 String id = startUpload();
                 slow.put(id, begin(part(id), 2).send("a"));
             }
-            try (RawCall quick = begin(part(startUpload()), 2)) {
+            try (RawHttpConnection quick = begin(part(startUpload()), 2)) {
                 assertThat(quick.send("ab").answer()).startsWith("HTTP/1.1 200");
             }
-            for (RawCall call : slow.values()) {
+            for (RawHttpConnection call : slow.values()) {
                 assertThat(call.send("b").answer()).startsWith("HTTP/1.1 200");
             }
         } finally {
-            for (RawCall call : slow.values()) {
+            for (RawHttpConnection call : slow.values()) {
                 call.close();
             }
         }
@@ -90,17 +90,17 @@ class RouteLimitsTest {
         return "PUT /api/v1/uploads/" + uploadId + "/parts/1";
     }
 
-    private RawCall begin(String route, long length) throws IOException {
+    private RawHttpConnection begin(String route, long length) throws IOException {
         String token = route.endsWith("/minio-events")
                 ? runtime.credentials().webhookToken()
                 : runtime.credentials().adminToken();
-        return new RawCall(runtime.url().getPort())
+        return new RawHttpConnection(runtime.url().getPort())
                 .begin(route, length, "Authorization: Bearer " + token, "x-datanadhi-api-key: " + apiKey);
     }
 
     private List<String> jsonRoutes() throws IOException {
         String answer;
-        try (RawCall call = begin("GET /api/v1/openapi.json", 0)) {
+        try (RawHttpConnection call = begin("GET /api/v1/openapi.json", 0)) {
             answer = call.answer();
         }
         JsonNode document = Json.read(answer.substring(answer.indexOf("\r\n\r\n")), JsonNode.class);

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.mongodb.MongoTimeoutException;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Updates;
-import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.runtime.platform.secret.Vault;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import java.util.UUID;

@@ -17,12 +17,12 @@ import com.mongodb.client.model.ReplaceOptions;
 import com.mongodb.client.model.UpdateOneModel;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
-import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.runtime.catalog.tenant.CatalogWrites;
 import dev.sluice.runtime.platform.cache.CatalogCache;
 import dev.sluice.runtime.platform.secret.Vault;
-import dev.sluice.runtime.tenant.CatalogWrites;
-import dev.sluice.runtime.testkit.Relay;
 import dev.sluice.runtime.testkit.StandaloneMongo;
+import dev.sluice.runtime.testkit.TcpProxy;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -107,7 +107,7 @@ class StandaloneTransactionsTest {
 
     @Test
     void afterAnOutageNoReadSeesWhatTheBrokenTransactionWrote() throws IOException {
-        try (var relay = new Relay(SERVER.port());
+        try (var relay = new TcpProxy(SERVER.port());
                 Mongo cutOff = open(relay.port())) {
             assertThatThrownBy(() -> cutOff.transaction(session -> {
                         writeInEveryWay(cutOff, session);
@@ -200,7 +200,7 @@ class StandaloneTransactionsTest {
         return Mongo.open("mongodb://127.0.0.1:" + port + "/" + database, new Vault(new byte[32]));
     }
 
-    private static void cut(Relay relay) {
+    private static void cut(TcpProxy relay) {
         try {
             relay.down(true);
         } catch (IOException e) {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.sluice.domain.api.ApiException;
+import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.runtime.platform.service.Ports;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.Connection;
@@ -41,14 +41,14 @@ class FileQueueTest {
     // So long that a message which waited for the next poll would fail its test.
     private final FileQueue queue = new FileQueue(access, Duration.ofHours(1));
     private final List<String> handled = new CopyOnWriteArrayList<>();
-    private Broker broker;
+    private EmbeddedBroker broker;
 
     @TempDir
     Path data;
 
     @BeforeEach
     void startBroker() {
-        broker = new Broker(access, data);
+        broker = new EmbeddedBroker(access, data);
     }
 
     @AfterEach
@@ -96,7 +96,7 @@ class FileQueueTest {
                 .hasMessageContaining("not available");
         queue.consume(handled::addAll);
 
-        broker = new Broker(access, data);
+        broker = new EmbeddedBroker(access, data);
 
         await().atMost(PATIENCE).until(() -> !handled.isEmpty());
         assertThat(handled).containsExactly("in hand");
@@ -111,11 +111,11 @@ class FileQueueTest {
             standby.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
             String url = form.formatted("tcp://127.0.0.1:" + standby.getLocalPort(), access.url());
             try (var pair = new FileQueue(new QueueAccess(url, "sluice", "secret", "files"), PATIENCE)) {
-                await().atMost(PATIENCE).until(pair::answers);
+                await().atMost(PATIENCE).until(pair::isReachable);
                 broker.close();
-                await().atMost(PATIENCE).until(() -> !pair.answers());
+                await().atMost(PATIENCE).until(() -> !pair.isReachable());
 
-                broker = new Broker(access, data);
+                broker = new EmbeddedBroker(access, data);
                 pair.consume(handled::addAll);
                 queue.send("back");
                 await().atMost(PATIENCE).until(() -> handled.contains("back"));
@@ -139,7 +139,7 @@ class FileQueueTest {
         for (String password : Arrays.asList("wrong", null)) {
             try (FileQueue stranger =
                     new FileQueue(new QueueAccess(access.url(), "sluice", password, "files"), PATIENCE)) {
-                assertThat(stranger.answers()).isFalse();
+                assertThat(stranger.isReachable()).isFalse();
             }
         }
     }

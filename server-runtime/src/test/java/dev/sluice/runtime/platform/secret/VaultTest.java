@@ -16,10 +16,10 @@ class VaultTest {
 
     @Test
     void whatIsSealedOpensAfterARestartAndNeverLooksTheSame() {
-        String sealed = vault("home").seal("pässword 東京");
+        String sealed = vault("home").encrypt("pässword 東京");
 
-        assertThat(vault("home").open(sealed)).isEqualTo("pässword 東京");
-        assertThat(sealed).startsWith("v1:").isNotEqualTo(vault("home").seal("pässword 東京"));
+        assertThat(vault("home").decrypt(sealed)).isEqualTo("pässword 東京");
+        assertThat(sealed).startsWith("v1:").isNotEqualTo(vault("home").encrypt("pässword 東京"));
     }
 
     @Test
@@ -27,18 +27,19 @@ class VaultTest {
         // AES-256-GCM with a key and a nonce of zeros, over no text.
         byte[] sealed = HexFormat.of().parseHex("00".repeat(12) + "530f8afbc74536b9a963b4f1c4cb738b");
 
-        assertThat(new Vault(new byte[32]).open("v1:" + Base64.getEncoder().encodeToString(sealed)))
+        assertThat(new Vault(new byte[32]).decrypt("v1:" + Base64.getEncoder().encodeToString(sealed)))
                 .isEmpty();
     }
 
     @Test
     void anotherKeyOrChangedTextIsRefused() {
-        String sealed = vault("home").seal("password");
+        String sealed = vault("home").encrypt("password");
         String changed = sealed.substring(0, 20) + (sealed.charAt(20) == 'A' ? 'B' : 'A') + sealed.substring(21);
 
-        assertThatThrownBy(() -> vault("other").open(sealed)).hasMessageContaining("master key");
-        assertThatThrownBy(() -> vault("home").open(changed)).hasMessageContaining("master key");
-        assertThatThrownBy(() -> vault("home").open("v2" + sealed.substring(2))).hasMessageContaining("format");
+        assertThatThrownBy(() -> vault("other").decrypt(sealed)).hasMessageContaining("master key");
+        assertThatThrownBy(() -> vault("home").decrypt(changed)).hasMessageContaining("master key");
+        assertThatThrownBy(() -> vault("home").decrypt("v2" + sealed.substring(2)))
+                .hasMessageContaining("format");
     }
 
     private Vault vault(String home) {

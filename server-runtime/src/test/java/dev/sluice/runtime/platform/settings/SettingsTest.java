@@ -77,7 +77,8 @@ class SettingsTest {
         Settings settings = load("process: {roles: [worker, api]}", Map.of("SLUICE_PROCESS_QUEUES", "default, a:b"));
 
         assertThat(settings.process())
-                .isEqualTo(new Settings.Share(Set.of(Role.API, Role.WORKER), List.of("default", "a:b")));
+                .isEqualTo(new Settings.ProcessScope(
+                        Set.of(ProcessRole.API, ProcessRole.WORKER), List.of("default", "a:b")));
     }
 
     @Test

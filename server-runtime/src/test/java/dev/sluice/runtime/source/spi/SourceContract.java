@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.domain.api.CatalogApi;
-import dev.sluice.runtime.testkit.FileRig;
-import dev.sluice.runtime.testkit.Watched;
+import dev.sluice.runtime.testkit.FileProject;
+import dev.sluice.runtime.testkit.PipelineOverview;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.UUID;
@@ -14,9 +14,9 @@ import org.junit.jupiter.api.Test;
 
 /** What holds for every {@link Source}. A source's test extends this, and says how to send data through it. */
 public abstract class SourceContract {
-    protected final FileRig project = FileRig.typed();
+    protected final FileProject project = FileProject.typed();
 
-    /** A record of {@link FileRig#TYPED}. One whose {@code close} is not a number fails. */
+    /** A record of {@link FileProject#TYPED}. One whose {@code close} is not a number fails. */
     public record Price(int n, String close) {}
 
     /**
@@ -60,7 +60,7 @@ public abstract class SourceContract {
     void whatIsAcknowledgedWhileThePipelineIsPausedArrivesWhenItResumes() {
         setPaused(true);
         send(UUID.randomUUID(), List.of(new Price(1, "1.5")));
-        await().atMost(FileRig.PATIENCE).until(() -> backlog() > 0);
+        await().atMost(FileProject.PATIENCE).until(() -> backlog() > 0);
         assertThat(project.numbers()).isEmpty();
 
         setPaused(false);
@@ -79,13 +79,13 @@ public abstract class SourceContract {
     }
 
     private void awaitCounts(String expected) {
-        await().atMost(FileRig.PATIENCE).untilAsserted(() -> {
+        await().atMost(FileProject.PATIENCE).untilAsserted(() -> {
             assertThat(backlog()).isZero();
             assertThat(overview().counts()).isEqualTo(expected);
         });
     }
 
-    private Watched overview() {
-        return new Watched(project.runtime(), project.pipeline());
+    private PipelineOverview overview() {
+        return new PipelineOverview(project.runtime(), project.pipeline());
     }
 }

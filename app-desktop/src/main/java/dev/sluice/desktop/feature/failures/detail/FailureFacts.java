@@ -1,14 +1,14 @@
 package dev.sluice.desktop.feature.failures.detail;
 
-import dev.sluice.desktop.feature.failures.parts.Wording;
-import dev.sluice.desktop.feature.failures.scope.Facet;
-import dev.sluice.desktop.feature.failures.scope.Subject;
+import dev.sluice.desktop.feature.failures.common.FailureLabels;
+import dev.sluice.desktop.feature.failures.query.ActionScope;
+import dev.sluice.desktop.feature.failures.query.FilterField;
 import dev.sluice.desktop.ui.Navigator;
 import dev.sluice.desktop.ui.Place;
-import dev.sluice.desktop.ui.control.Facts;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.PropertyGrid;
 import dev.sluice.domain.api.FailureApi.Detail;
 import dev.sluice.domain.api.FailureApi.Failure;
 import dev.sluice.domain.api.FailureApi.LogSummary;
@@ -28,12 +28,12 @@ import javafx.scene.layout.HBox;
 
 /** Where a failure came from and where its log lies. A file, run or step leads to the others that share it. */
 final class FailureFacts extends GridPane {
-    private final DetailViewModel model;
+    private final FailureDetailViewModel model;
     private final Navigator navigator;
-    private final Facts left = new Facts();
-    private final Facts right = new Facts();
+    private final PropertyGrid left = new PropertyGrid();
+    private final PropertyGrid right = new PropertyGrid();
 
-    FailureFacts(DetailViewModel model, Navigator navigator) {
+    FailureFacts(FailureDetailViewModel model, Navigator navigator) {
         this.model = model;
         this.navigator = navigator;
         getStyleClass().add("failure-facts");
@@ -44,10 +44,11 @@ final class FailureFacts extends GridPane {
     }
 
     /** march.csv line 1042 · step schema · version 3 */
-    static String whereabouts(Detail detail) {
+    static String location(Detail detail) {
         FailureLog.Context context = detail.log().context();
         FailureLog.Source source = context == null ? null : context.source();
-        String from = source == null ? Wording.source(detail.failure()) : source.shortName() + " line " + source.line();
+        String from =
+                source == null ? FailureLabels.source(detail.failure()) : source.shortName() + " line " + source.line();
         return from + " · step " + step(detail) + (context == null ? "" : " · version " + context.pipelineVersion());
     }
 
@@ -57,10 +58,10 @@ final class FailureFacts extends GridPane {
         Failure failure = detail.failure();
         left.clear();
         left.put("Error", log.error().message());
-        left.put("What to do", Explanation.of(log.error()).advice());
+        left.put("What to do", ErrorExplanation.of(log.error()).advice());
         left.put("Type", log.error().type());
         left.put("Failed", Formats.fullTime(log.timestamp()));
-        left.put("Step", narrowing(Facet.STEP, step(detail), step(detail)));
+        left.put("Step", withFilterLink(FilterField.STEP, step(detail), step(detail)));
         if (context != null) {
             left.put("Field", context.field());
             left.put("Pipeline version", String.valueOf(context.pipelineVersion()));
@@ -79,26 +80,27 @@ final class FailureFacts extends GridPane {
     private void showSource(Failure failure) {
         String file = failure.file();
         if (file != null) {
-            right.put("File", narrowing(Facet.FILE, file, Wording.fileName(file)));
+            right.put("File", withFilterLink(FilterField.FILE, file, FailureLabels.fileName(file)));
             right.put("Entry", failure.entry());
             right.put("Line", Objects.toString(failure.line(), ""));
         }
         String runId = failure.runId();
         if (file != null && runId != null) {
-            HBox run = Layouts.row(link("Only this run", () -> model.narrow(Facet.RUN, runId, Wording.fileName(file))));
-            model.subject()
-                    .map(Subject::pipeline)
+            HBox run = Layouts.row(
+                    link("Only this run", () -> model.filterBy(FilterField.RUN, runId, FailureLabels.fileName(file))));
+            model.scope()
+                    .map(ActionScope::pipeline)
                     .ifPresent(pipeline -> run.getChildren()
                             .add(link("Open its receipt", () -> navigator.go(Place.receipt(pipeline, runId)))));
             right.put("Run", run);
         }
     }
 
-    private Node narrowing(Facet facet, String id, String label) {
+    private Node withFilterLink(FilterField facet, String id, String label) {
         Label name = Labels.of(label);
         name.setTooltip(new Tooltip(id));
         String verb = "Only this " + facet.label().toLowerCase(Locale.ROOT);
-        return Layouts.row(name, link(verb, () -> model.narrow(facet, id, label)));
+        return Layouts.row(name, link(verb, () -> model.filterBy(facet, id, label)));
     }
 
     private static Hyperlink link(String text, Runnable action) {

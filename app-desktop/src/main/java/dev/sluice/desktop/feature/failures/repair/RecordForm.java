@@ -8,7 +8,7 @@ import dev.sluice.desktop.ui.control.SearchField;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.form.TypedText;
 import dev.sluice.desktop.ui.form.ValueField;
-import dev.sluice.domain.record.Key;
+import dev.sluice.domain.model.record.FieldKey;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -40,23 +40,23 @@ final class RecordForm extends VBox {
     private static final double ROW = 36;
 
     private final RecordDraft draft;
-    private final Optional<Key> offending;
-    private final Optional<TypedText> atFault;
+    private final Optional<FieldKey> failedField;
+    private final Optional<TypedText> failedValue;
     private final Runnable onChange;
     private final GridPane grid = new GridPane();
     private final SearchField search = new SearchField();
     private final Label rest = Labels.of("", "small-print");
     private final TextField newName = new TextField();
-    private final Label newNameFault = Labels.paragraph("", "small-print");
+    private final Label newNameError = Labels.paragraph("", "small-print");
     private final ScrollPane scroll = new ScrollPane(new VBox(6, grid, rest));
-    private final Map<Key, ValueField> inputs = new HashMap<>();
+    private final Map<FieldKey, ValueField> inputs = new HashMap<>();
 
-    RecordForm(RecordDraft draft, Optional<Key> offending, Runnable onChange) {
+    RecordForm(RecordDraft draft, Optional<FieldKey> failedField, Runnable onChange) {
         super(8);
         this.draft = draft;
-        this.offending = offending;
+        this.failedField = failedField;
         this.onChange = onChange;
-        atFault = offending.filter(draft.keys()::contains).map(draft::get);
+        failedValue = failedField.filter(draft.keys()::contains).map(draft::get);
         setMinHeight(0);
         grid.getStyleClass().add("record-form");
         var values = new ColumnConstraints();
@@ -77,18 +77,18 @@ final class RecordForm extends VBox {
         });
         Button add = Buttons.plain("Add the field", this::addField);
         add.disableProperty().bind(newName.textProperty().isEmpty());
-        getChildren().addAll(search, scroll, new HBox(12, newName, add, newNameFault));
+        getChildren().addAll(search, scroll, new HBox(12, newName, add, newNameError));
         fill();
     }
 
     /** Puts the caret where the fault is. */
-    void focusOffending() {
-        offending.map(inputs::get).ifPresent(Node::requestFocus);
+    void focusFailedField() {
+        failedField.map(inputs::get).ifPresent(Node::requestFocus);
     }
 
     private void fill() {
         String text = search.query().get().toLowerCase(Locale.ROOT);
-        List<Key> matching = draft.keys().stream()
+        List<FieldKey> matching = draft.keys().stream()
                 .filter(key -> (key + " " + draft.get(key).text())
                         .toLowerCase(Locale.ROOT)
                         .contains(text))
@@ -97,7 +97,7 @@ final class RecordForm extends VBox {
         grid.getChildren().clear();
         inputs.clear();
         matching.stream()
-                .sorted(Comparator.comparing(key -> scrolls && !isOffending(key)))
+                .sorted(Comparator.comparing(key -> scrolls && !isFailedField(key)))
                 .limit(MAX_ROWS)
                 .forEach(this::addRow);
         rest.setText(
@@ -109,7 +109,7 @@ final class RecordForm extends VBox {
         scroll.setMaxHeight(ROW * (ROWS_IN_VIEW + 0.5));
     }
 
-    private void addRow(Key key) {
+    private void addRow(FieldKey key) {
         Label name = Labels.of(key.toString(), "mono");
         name.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
         name.setTooltip(new Tooltip(key.toString()));
@@ -128,9 +128,9 @@ final class RecordForm extends VBox {
         mark(key, name);
     }
 
-    private void mark(Key key, Label name) {
-        if (isOffending(key)) {
-            boolean faulty = atFault.equals(Optional.of(draft.get(key)));
+    private void mark(FieldKey key, Label name) {
+        if (isFailedField(key)) {
+            boolean faulty = failedValue.equals(Optional.of(draft.get(key)));
             name.getStyleClass().setAll("label", "mono", "toned");
             name.setGraphic(new FontIcon(faulty ? Feather.ALERT_CIRCLE : Feather.EDIT_2));
             (faulty ? Tone.DANGER : Tone.INFO).applyTo(name);
@@ -143,20 +143,20 @@ final class RecordForm extends VBox {
             return;
         }
         try {
-            Key key = Key.parse(newName.getText().strip());
-            draft.offer(key);
+            FieldKey key = FieldKey.parse(newName.getText().strip());
+            draft.addField(key);
             newName.clear();
-            newNameFault.setText("");
+            newNameError.setText("");
             search.search(draft.keys().size() > ROWS_IN_VIEW && search.isVisible() ? key.toString() : "");
             fill();
             Optional.ofNullable(inputs.get(key)).ifPresent(Node::requestFocus);
             onChange.run();
         } catch (IllegalArgumentException notAKey) {
-            newNameFault.setText(notAKey.getMessage());
+            newNameError.setText(notAKey.getMessage());
         }
     }
 
-    private boolean isOffending(Key key) {
-        return offending.equals(Optional.of(key));
+    private boolean isFailedField(FieldKey key) {
+        return failedField.equals(Optional.of(key));
     }
 }

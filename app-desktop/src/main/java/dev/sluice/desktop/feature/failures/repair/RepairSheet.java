@@ -2,9 +2,9 @@ package dev.sluice.desktop.feature.failures.repair;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.sluice.desktop.feature.failures.parts.Look;
-import dev.sluice.desktop.feature.failures.parts.RateField;
-import dev.sluice.desktop.feature.failures.scope.Subject;
+import dev.sluice.desktop.feature.failures.common.FailureStyles;
+import dev.sluice.desktop.feature.failures.common.RateLimitField;
+import dev.sluice.desktop.feature.failures.query.ActionScope;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
@@ -14,16 +14,16 @@ import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.form.Fields;
+import dev.sluice.desktop.ui.form.RecordKeys;
 import dev.sluice.desktop.ui.form.StepListForm;
-import dev.sluice.desktop.ui.form.StepWords;
-import dev.sluice.desktop.ui.work.Background;
+import dev.sluice.desktop.ui.form.StepSummary;
+import dev.sluice.desktop.ui.work.BackgroundExecutor;
 import dev.sluice.domain.api.FailureApi.Cause;
 import dev.sluice.domain.api.ReplayApi;
 import dev.sluice.domain.api.ReplayApi.Job;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.record.Key;
-import dev.sluice.domain.record.Values;
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.Values;
 import java.util.Optional;
 import java.util.function.Consumer;
 import javafx.collections.FXCollections;
@@ -69,23 +69,23 @@ public final class RepairSheet {
     VBox preview;
 
     private final Workspace workspace;
-    private final Subject subject;
+    private final ActionScope subject;
     private final ReplayViewModel model;
     private final ObservableList<String> keys = FXCollections.observableArrayList();
     private final StepListForm form = new StepListForm(keys, this::edited);
-    private final RateField rate = new RateField();
+    private final RateLimitField rate = new RateLimitField();
     private final Button save = Buttons.plain("Save to the pipeline", this::save);
     private final Button replay;
     private final Sheet sheet;
     private Optional<ArrayNode> untouched = Optional.of(Json.array());
 
-    public RepairSheet(Workspace workspace, Subject subject, Consumer<Job> onStarted) {
+    public RepairSheet(Workspace workspace, ActionScope subject, Consumer<Job> onStarted) {
         this.workspace = workspace;
         this.subject = subject;
         model = new ReplayViewModel(workspace, subject);
         Parent root = Fxml.load(this);
         replay = Buttons.primary("Replay", () -> {});
-        sheet = Look.dress(new Sheet("Repair and replay", root, save, replay));
+        sheet = FailureStyles.apply(new Sheet("Repair and replay", root, save, replay));
         replay.setOnAction(_ -> model.start(rate.value(), job -> {
             sheet.close();
             onStarted.accept(job);
@@ -109,9 +109,9 @@ public final class RepairSheet {
         }
         about.setText(subject.description());
         steps.getChildren().add(form);
-        var examples = new Examples(model);
+        var examples = new PreviewExamples(model);
         VBox.setVgrow(examples, Priority.ALWAYS);
-        preview.getChildren().addAll(new Forecast(model), examples);
+        preview.getChildren().addAll(new PreviewSummary(model), examples);
         offerValues();
         model.onChange(this::show);
     }
@@ -120,11 +120,11 @@ public final class RepairSheet {
         workspace.dialogs().open(sheet);
         Cause cause = subject.cause();
         form.setDisable(true);
-        Subject like = cause == null
+        ActionScope like = cause == null
                 ? subject
-                : new Subject(subject.selection().withCause(cause.id()), subject.pipeline(), "", cause);
+                : new ActionScope(subject.selection().withCause(cause.id()), subject.pipeline(), "", cause);
         // A sample only improves the proposal, so the form opens without one too.
-        Background.Job sampling = workspace
+        BackgroundExecutor.Cancellable sampling = workspace
                 .requests()
                 .background()
                 .run(
@@ -142,14 +142,14 @@ public final class RepairSheet {
     }
 
     private void start(JsonNode sample) {
-        keys.setAll(Fields.of(sample).stream()
+        keys.setAll(RecordKeys.of(sample).stream()
                 .limit(OFFERED_KEYS)
-                .map(Key::toString)
+                .map(FieldKey::toString)
                 .toList());
         Optional<Cause> cause = Optional.ofNullable(subject.cause());
         ArrayNode proposed = Json.array();
-        cause.flatMap(known -> Suggestion.of(known, sample)).ifPresent(proposed::add);
-        form.setUsualKey(cause.map(Cause::field).orElse(""));
+        cause.flatMap(known -> RepairSuggestion.of(known, sample)).ifPresent(proposed::add);
+        form.setDefaultKey(cause.map(Cause::field).orElse(""));
         form.setSteps(proposed);
         form.setDisable(false);
         form.requestFocus();
@@ -162,9 +162,10 @@ public final class RepairSheet {
         if (cause != null && field != null) {
             cause.values().stream()
                     .limit(OFFERED_VALUES)
-                    .forEach(value -> Suggestion.whole(value).ifPresent(whole -> {
+                    .forEach(value -> RepairSuggestion.parseValue(value).ifPresent(whole -> {
                         Button chip = Buttons.plain(
-                                Values.cut(value.value(), 24), () -> form.add(Suggestion.replacing(field, whole)));
+                                Values.truncate(value.value(), 24),
+                                () -> form.add(RepairSuggestion.replacing(field, whole)));
                         chip.getStyleClass().addAll("value-chip", "mono");
                         chip.setGraphic(Labels.of("×" + Formats.count(value.count()), "times"));
                         chip.setAccessibleText("Add a step that replaces " + value.value());
@@ -177,17 +178,17 @@ public final class RepairSheet {
     }
 
     private void edited() {
-        model.propose(form.read().map(Change::of).orElse(null));
+        model.setChange(form.read().map(RecordChange::of).orElse(null));
     }
 
     private void show() {
-        replay.setText(model.records()
+        replay.setText(model.recordCount()
                 .map(count -> "Replay " + Formats.count(count, "record"))
                 .orElse("Replay"));
         replay.setDisable(!model.canStart());
         save.setDisable(!model.canSave());
-        Layouts.show(hint, Change.NONE.equals(model.change()) && !news.isVisible());
-        model.refusal().ifPresentOrElse(why -> refusal.show(Tone.DANGER, why), refusal::hide);
+        Layouts.show(hint, RecordChange.NONE.equals(model.change()) && !news.isVisible());
+        model.submitError().ifPresentOrElse(why -> refusal.show(Tone.DANGER, why), refusal::hide);
     }
 
     /** The pipeline now runs the steps itself. They leave the form, or a replay would run them twice. */
@@ -196,7 +197,7 @@ public final class RepairSheet {
         model.save(version -> {
             news.show(
                     Tone.SUCCESS,
-                    "Saved as version " + version + " of the pipeline: " + StepWords.of(saved.orElseThrow())
+                    "Saved as version " + version + " of the pipeline: " + StepSummary.of(saved.orElseThrow())
                             + ". New records get this repair, and so do these when you replay them.");
             form.setSteps(Json.array());
             untouched = form.read();

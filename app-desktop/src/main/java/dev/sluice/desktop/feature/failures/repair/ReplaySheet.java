@@ -1,8 +1,8 @@
 package dev.sluice.desktop.feature.failures.repair;
 
-import dev.sluice.desktop.feature.failures.parts.Look;
-import dev.sluice.desktop.feature.failures.parts.RateField;
-import dev.sluice.desktop.feature.failures.scope.Subject;
+import dev.sluice.desktop.feature.failures.common.FailureStyles;
+import dev.sluice.desktop.feature.failures.common.RateLimitField;
+import dev.sluice.desktop.feature.failures.query.ActionScope;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
@@ -27,18 +27,18 @@ public final class ReplaySheet {
     private final Sheet sheet;
 
     /** {@code repair} is offered for records that would fail again; it is null for someone who may not repair. */
-    public ReplaySheet(Workspace workspace, Subject subject, Consumer<Job> onStarted, @Nullable Runnable repair) {
+    public ReplaySheet(Workspace workspace, ActionScope subject, Consumer<Job> onStarted, @Nullable Runnable repair) {
         this.workspace = workspace;
         var model = new ReplayViewModel(workspace, subject);
-        var rate = new RateField();
+        var rate = new RateLimitField();
         var advice = new Callout();
         Button replay = Buttons.primary("Replay", () -> {});
         Label explanation = Labels.paragraph(
                 "Each record goes through the pipeline's current version, to the targets that do not have it yet."
                         + " A few go first, and the replay pauses if they all fail or a target is down.");
         var content = new VBox(
-                12, Labels.paragraph(subject.description(), "muted"), explanation, new Forecast(model), advice);
-        sheet = Look.dress(new Sheet("Replay", content, replay));
+                12, Labels.paragraph(subject.description(), "muted"), explanation, new PreviewSummary(model), advice);
+        sheet = FailureStyles.apply(new Sheet("Replay", content, replay));
         sheet.setPrefWidth(540);
         sheet.setNote(rate);
         sheet.whenClosed(model::close);
@@ -47,9 +47,9 @@ public final class ReplaySheet {
             onStarted.accept(job);
         }));
         Node[] waysOut = repair == null ? new Node[0] : new Node[] {instead(repair)};
-        model.propose(Change.NONE);
+        model.setChange(RecordChange.NONE);
         model.onChange(() -> {
-            replay.setText(model.records()
+            replay.setText(model.recordCount()
                     .map(count -> "Replay " + Formats.count(count, "record"))
                     .orElse("Replay"));
             replay.setDisable(!model.canStart());
@@ -69,9 +69,9 @@ public final class ReplaySheet {
     }
 
     private static void advise(Callout advice, ReplayViewModel model, Node... waysOut) {
-        List<Remaining> causes = model.preview().whole().map(Preview::causes).orElse(List.of());
-        if (model.refusal().isPresent()) {
-            advice.show(Tone.DANGER, model.refusal().get());
+        List<Remaining> causes = model.preview().result().map(Preview::causes).orElse(List.of());
+        if (model.submitError().isPresent()) {
+            advice.show(Tone.DANGER, model.submitError().get());
         } else if (causes.isEmpty()) {
             advice.hide();
         } else {

@@ -1,13 +1,13 @@
 package dev.sluice.desktop.feature.failures.repair;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.desktop.feature.failures.scope.Subject;
-import dev.sluice.desktop.feature.failures.scope.Tally;
-import dev.sluice.desktop.feature.failures.scope.Walk;
+import dev.sluice.desktop.feature.failures.query.ActionScope;
+import dev.sluice.desktop.feature.failures.query.FailureCount;
+import dev.sluice.desktop.feature.failures.query.PagedTask;
 import dev.sluice.desktop.ui.Workspace;
-import dev.sluice.desktop.ui.work.Action;
-import dev.sluice.desktop.ui.work.Background;
-import dev.sluice.desktop.ui.work.Trouble;
+import dev.sluice.desktop.ui.work.AsyncAction;
+import dev.sluice.desktop.ui.work.BackgroundExecutor;
+import dev.sluice.desktop.ui.work.TaskError;
 import dev.sluice.domain.api.DraftApi;
 import dev.sluice.domain.api.ReplayApi;
 import dev.sluice.domain.api.ReplayApi.Job;
@@ -18,7 +18,7 @@ import dev.sluice.domain.api.ReplayApi.SavedRepair;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
-import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.model.name.PipelineRef;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,34 +34,34 @@ final class ReplayViewModel {
     private static final Duration TYPING_PAUSE = Duration.ofMillis(350);
 
     private final AdminApi api;
-    private final Background background;
-    private final Subject subject;
-    private final Walk<Tally> count;
-    private final Walk<Preview> preview;
-    private final Action sending;
+    private final BackgroundExecutor background;
+    private final ActionScope subject;
+    private final PagedTask<FailureCount> count;
+    private final PagedTask<Preview> preview;
+    private final AsyncAction sending;
     private final List<Runnable> listeners = new ArrayList<>();
-    private Background.Job delay = Background.Job.NONE;
+    private BackgroundExecutor.Cancellable delay = BackgroundExecutor.Cancellable.NONE;
     /** One for each change, so that a request repeated after a lost answer finds its job and no other change does. */
     private String requestId = "";
 
-    private @Nullable Change change;
-    private @Nullable String refusal;
-    private boolean due;
+    private @Nullable RecordChange change;
+    private @Nullable String submitError;
+    private boolean previewDue;
 
-    ReplayViewModel(Workspace workspace, Subject subject) {
+    ReplayViewModel(Workspace workspace, ActionScope subject) {
         this.api = workspace.api();
         this.background = workspace.requests().background();
         this.subject = subject.only(FailureStatus.OPEN);
         sending = workspace.requests().action();
-        count = Tally.walk(background);
-        preview = new Walk<>(background, part -> part.progress().next() == null);
+        count = FailureCount.newTask(background);
+        preview = new PagedTask<>(background, part -> part.progress().next() == null);
         count.onChange(() -> {
             runPreviewIfDue();
             changed();
         });
         preview.onChange(this::changed);
         sending.busy().addListener((_, _, _) -> changed());
-        count.start(Tally.counting(api, this.subject));
+        count.start(FailureCount.counting(api, this.subject));
     }
 
     void onChange(Runnable listener) {
@@ -69,52 +69,52 @@ final class ReplayViewModel {
         listener.run();
     }
 
-    Walk<Preview> preview() {
+    PagedTask<Preview> preview() {
         return preview;
     }
 
     /** Null while the form is unfinished. */
     @Nullable
-    Change change() {
+    RecordChange change() {
         return change;
     }
 
     /** Previews the change once the typing pauses; null says that the form is unfinished. */
-    void propose(@Nullable Change next) {
+    void setChange(@Nullable RecordChange next) {
         if (!Objects.equals(next, change)) {
             boolean first = change == null;
             change = next;
             requestId = UUID.randomUUID().toString();
-            refusal = null;
+            submitError = null;
             previewAfter(first ? Duration.ZERO : TYPING_PAUSE);
         }
     }
 
     /** How many records it would send. Until a preview ends, a record that failed on two paths counts twice. */
-    Optional<Long> records() {
-        return preview.whole()
+    Optional<Long> recordCount() {
+        return preview.result()
                 .map(whole -> whole.passed() + whole.filtered() + whole.failed())
-                .or(() -> count.whole().map(Tally::count));
+                .or(() -> count.result().map(FailureCount::count));
     }
 
     /** Why the records could not be counted or previewed. */
-    Optional<Trouble> trouble() {
-        return count.trouble().or(preview::trouble);
+    Optional<TaskError> previewError() {
+        return count.error().or(preview::error);
     }
 
     void retry() {
-        (count.trouble().isPresent() ? count : preview).proceed();
+        (count.error().isPresent() ? count : preview).resume();
     }
 
     /** Why the last attempt to start or to save came to nothing. */
-    Optional<String> refusal() {
-        return Optional.ofNullable(refusal);
+    Optional<String> submitError() {
+        return Optional.ofNullable(submitError);
     }
 
     boolean canStart() {
         return change != null
-                && count.whole().isPresent()
-                && records().orElse(0L) > 0
+                && count.result().isPresent()
+                && recordCount().orElse(0L) > 0
                 && !sending.busy().get();
     }
 
@@ -125,7 +125,7 @@ final class ReplayViewModel {
     void start(@Nullable Integer ratePerSecond, Consumer<Job> onStarted) {
         if (canStart() && change != null) {
             var request = new NewReplay(
-                    count.whole().orElseThrow().selection(), change.repair(), change.edit(), ratePerSecond, requestId);
+                    count.result().orElseThrow().selection(), change.repair(), change.edit(), ratePerSecond, requestId);
             send("The replay did not start. ", () -> api.call(ReplayApi.START, request), onStarted);
         }
     }
@@ -155,35 +155,35 @@ final class ReplayViewModel {
 
     void close() {
         listeners.clear();
-        due = false;
+        previewDue = false;
         delay.cancel();
         count.reset();
         preview.reset();
     }
 
     private <T> void send(String headline, Callable<T> call, Consumer<T> onDone) {
-        refusal = null;
+        submitError = null;
         sending.run(call, onDone, why -> {
-            refusal = headline + why.message();
+            submitError = headline + why.message();
             changed();
         });
     }
 
     private void previewAfter(Duration pause) {
         delay.cancel();
-        due = false;
+        previewDue = false;
         preview.reset();
         delay = background.after(pause, () -> {
-            due = true;
+            previewDue = true;
             runPreviewIfDue();
         });
     }
 
     private void runPreviewIfDue() {
-        Change wanted = change;
-        Optional<Selection> pinned = count.soFar().map(Tally::selection);
-        if (due && wanted != null && pinned.isPresent()) {
-            due = false;
+        RecordChange wanted = change;
+        Optional<Selection> pinned = count.partialResult().map(FailureCount::selection);
+        if (previewDue && wanted != null && pinned.isPresent()) {
+            previewDue = false;
             preview.start(soFar -> {
                 String after = soFar == null ? null : soFar.progress().next();
                 Preview part = api.call(

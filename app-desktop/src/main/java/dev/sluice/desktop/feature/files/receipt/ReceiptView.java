@@ -6,17 +6,17 @@ import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.catalog.ResultsSheet;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
-import dev.sluice.desktop.ui.control.Cells;
-import dev.sluice.desktop.ui.control.Facts;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.ListCells;
+import dev.sluice.desktop.ui.control.PropertyGrid;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.api.ResultApi;
 import dev.sluice.domain.api.RunApi.Line;
 import dev.sluice.domain.api.RunApi.Receipt;
-import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.raw.RawKeys;
 import java.time.Duration;
 import java.util.Arrays;
@@ -75,7 +75,7 @@ final class ReceiptView {
     Callout notes;
 
     @FXML
-    Facts facts;
+    PropertyGrid facts;
 
     @FXML
     VBox files;
@@ -97,12 +97,12 @@ final class ReceiptView {
     private final Button failures = Buttons.primary("", () -> {});
     private List<Object> arranged = List.of();
 
-    ReceiptView(Workspace workspace, ReceiptsModel model) {
+    ReceiptView(Workspace workspace, ReceiptsViewModel model) {
         this.workspace = workspace;
         actions = new RunActions(workspace, model::refresh);
         Fxml.load(this);
         allFiles.setOnAction(_ -> model.showAllFiles());
-        manyLines.setCellFactory(_ -> Cells.of(line -> line(line, false)));
+        manyLines.setCellFactory(_ -> ListCells.of(line -> line(line, false)));
         states.watch(model.open(), "the receipt");
         model.open().onValue(this::show);
     }
@@ -112,8 +112,8 @@ final class ReceiptView {
     }
 
     private void show(Receipt receipt) {
-        name.setText(RunWords.name(receipt));
-        status.getChildren().setAll(RunWords.badge(receipt.status()));
+        name.setText(RunLabels.name(receipt));
+        status.getChildren().setAll(RunLabels.badge(receipt.status()));
         read.setText(Formats.count(receipt.read()));
         delivered.setText(Formats.count(receipt.delivered()));
         filtered.setText(Formats.count(receipt.filtered()));
@@ -122,7 +122,7 @@ final class ReceiptView {
         (receipt.delivered() > 0 ? Tone.SUCCESS : Tone.NEUTRAL).applyTo(delivered);
         Layouts.show(progress, receipt.status().isActive());
         progress.setProgress(receipt.bytes() == 0 ? 0 : (double) receipt.bytesRead() / receipt.bytes());
-        say(reason, RunWords.tone(receipt.status()), Objects.requireNonNullElse(receipt.reason(), ""));
+        say(reason, RunLabels.tone(receipt.status()), Objects.requireNonNullElse(receipt.reason(), ""));
         say(notes, Tone.INFO, String.join("\n", receipt.notes()));
         failures.setText("Show " + Formats.count(receipt.failed(), "failure"));
         Layouts.show(failures, receipt.failed() > 0 && receipt.pipeline() != null);
@@ -210,13 +210,13 @@ final class ReceiptView {
         name.setTooltip(new Tooltip(line.file() + (line.entry() == null ? "" : " › " + line.entry())));
         String counts = line.read() == 0
                 ? null
-                : RunWords.counts(line.read(), line.delivered(), line.filtered(), line.failed());
+                : RunLabels.counts(line.read(), line.delivered(), line.filtered(), line.failed());
         String text = Stream.of(counts, line.reason(), line.detected())
                 .filter(Objects::nonNull)
                 .collect(Collectors.joining("  ·  "));
         Label detail = whole ? Labels.paragraph(text, "small-print") : Labels.of(text, "small-print");
         detail.setTooltip(new Tooltip(text));
-        var box = new VBox(2, Layouts.row(name, Layouts.spacer(), RunWords.badge(line.status())), detail);
+        var box = new VBox(2, Layouts.row(name, Layouts.spacer(), RunLabels.badge(line.status())), detail);
         box.getStyleClass().add("file-line");
         return box;
     }

@@ -3,16 +3,16 @@ package dev.sluice.desktop.feature.files.receipt;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
-import dev.sluice.desktop.ui.control.Cells;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.ListCells;
 import dev.sluice.desktop.ui.control.Lists;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.SearchField;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.tree.Scope;
+import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.api.RunApi.Receipts;
 import dev.sluice.domain.api.RunApi.Status;
@@ -57,25 +57,25 @@ public final class ReceiptsView {
     @FXML
     HBox more;
 
-    private final ReceiptsModel model;
+    private final ReceiptsViewModel model;
     private final Node view;
     private boolean picked;
     private boolean updating;
 
     public ReceiptsView(Workspace workspace, Runnable chooseFiles) {
-        model = new ReceiptsModel(workspace);
+        model = new ReceiptsViewModel(workspace);
         view = Fxml.load(this);
         split.getItems().add(new ReceiptView(workspace, model).view());
         status.getItems().add(ANY_STATUS);
-        Stream.of(Status.values()).map(RunWords::title).forEach(status.getItems()::add);
+        Stream.of(Status.values()).map(RunLabels::title).forEach(status.getItems()::add);
         status.setValue(ANY_STATUS);
         List.of(search.query(), status.valueProperty())
                 .forEach(input ->
                         input.addListener((_, _, _) -> show(model.filter().scope())));
-        list.setCellFactory(_ -> Cells.of(this::line));
+        list.setCellFactory(_ -> ListCells.of(this::line));
         list.getSelectionModel().selectedItemProperty().addListener((_, _, receipt) -> {
             if (!updating && receipt != null) {
-                pick(receipt.runId());
+                openReceipt(receipt.runId());
             }
         });
         states.watch(
@@ -94,17 +94,17 @@ public final class ReceiptsView {
         return filters;
     }
 
-    public void show(Scope scope) {
+    public void show(CatalogScope scope) {
         picked = false;
         Status chosen = Stream.of(Status.values())
-                .filter(each -> RunWords.title(each).equals(status.getValue()))
+                .filter(each -> RunLabels.title(each).equals(status.getValue()))
                 .findFirst()
                 .orElse(null);
-        model.filter(new ReceiptsModel.Filter(scope, search.query().get(), chosen));
+        model.filter(new ReceiptsViewModel.ReceiptFilter(scope, search.query().get(), chosen));
     }
 
     /** Opens this receipt, also if it is older than those that are listed. */
-    public void pick(String runId) {
+    public void openReceipt(String runId) {
         picked = true;
         model.open(runId);
         model.receipts().value().ifPresent(this::fill);
@@ -120,7 +120,7 @@ public final class ReceiptsView {
     }
 
     /** Stops asking while another tab covers the view. */
-    public void rest() {
+    public void suspend() {
         model.open(null);
         model.receipts().clear();
     }
@@ -148,14 +148,14 @@ public final class ReceiptsView {
     }
 
     private Node line(Receipt receipt) {
-        Label name = Labels.of(RunWords.name(receipt), "strong");
+        Label name = Labels.of(RunLabels.name(receipt), "strong");
         name.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
         Label time = Labels.of(Formats.time(receipt.createdAt()), "small-print");
         time.setMinWidth(Region.USE_PREF_SIZE);
         var line = new VBox(
                 5,
                 Layouts.row(name, Layouts.spacer(), time),
-                Layouts.row(RunWords.badge(receipt.status()), Labels.of(RunWords.outcome(receipt), "small-print")));
+                Layouts.row(RunLabels.badge(receipt.status()), Labels.of(RunLabels.outcome(receipt), "small-print")));
         line.setAlignment(Pos.CENTER_LEFT);
         return line;
     }

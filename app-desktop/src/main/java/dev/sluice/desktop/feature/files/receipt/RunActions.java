@@ -5,11 +5,11 @@ import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
-import dev.sluice.desktop.ui.control.FileOptionsFold;
+import dev.sluice.desktop.ui.control.CollapsibleFileOptions;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.work.Action;
+import dev.sluice.desktop.ui.work.AsyncAction;
 import dev.sluice.domain.api.Endpoint;
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Hold;
@@ -23,7 +23,7 @@ import javafx.scene.layout.VBox;
 /** What can be done with a run in its present state. */
 final class RunActions {
     private final Workspace workspace;
-    private final Action action;
+    private final AsyncAction action;
     private final Runnable onChange;
 
     RunActions(Workspace workspace, Runnable onChange) {
@@ -78,7 +78,7 @@ final class RunActions {
     }
 
     private void restart(Receipt receipt, Endpoint<RunApi.Restart, Receipt> endpoint, String verb, String explanation) {
-        var options = new FileOptionsFold(receipt.hold() == Hold.AMBIGUITY);
+        var options = new CollapsibleFileOptions(receipt.hold() == Hold.AMBIGUITY);
         var message = new Callout();
 
         if (receipt.hold() == Hold.AMBIGUITY && receipt.reason() != null) {
@@ -87,7 +87,7 @@ final class RunActions {
         Button agree = Buttons.primary(verb, () -> {});
         agree.disableProperty().bind(action.busy());
         var sheet = new Sheet(
-                verb + ": " + RunWords.name(receipt),
+                verb + ": " + RunLabels.name(receipt),
                 new VBox(12, Labels.paragraph(explanation), message, options),
                 agree);
         sheet.setPrefWidth(600);

@@ -1,7 +1,7 @@
 package dev.sluice.desktop.feature.pipelines.canvas;
 
-import dev.sluice.desktop.feature.pipelines.graph.Card;
-import dev.sluice.desktop.feature.pipelines.graph.Spot;
+import dev.sluice.desktop.feature.pipelines.graph.GraphCard;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
@@ -29,63 +29,65 @@ final class CardView extends Pane {
 
     private static final double KNOB = 16;
 
-    private final Card card;
-    private final Map<Spot, Node> parts = new LinkedHashMap<>();
-    private final Map<Spot, Node> knobs = new LinkedHashMap<>();
+    private final GraphCard card;
+    private final Map<GraphElement, Node> parts = new LinkedHashMap<>();
+    private final Map<GraphElement, Node> outletHandles = new LinkedHashMap<>();
     private final HBox counts = new HBox(3);
     private final Label warning = Labels.of("", "warning");
     private final Tooltip tip = new Tooltip();
-    private Tally tally = Tally.NONE;
+    private CardTraffic tally = CardTraffic.NONE;
 
-    CardView(Card card) {
+    CardView(GraphCard card) {
         this.card = card;
         getStyleClass().addAll("node-card", "kind-" + card.kind().name().toLowerCase(Locale.ROOT));
         setAccessibleRole(AccessibleRole.BUTTON);
         setAccessibleText("Node " + card.title());
         setAccessibleHelp(card.detail());
         setManaged(false);
-        resize(Drawing.WIDTH, Drawing.height(card));
-        parts.put(card.spot(), this);
+        resize(GraphGeometry.WIDTH, GraphGeometry.height(card));
+        parts.put(card.element(), this);
         Node head = head();
         Tooltip.install(head, tip);
-        put(head, 0, 0, Drawing.WIDTH, Drawing.HEAD);
-        double y = Drawing.HEAD;
-        for (Card.Fork fork : card.forks()) {
+        put(head, 0, 0, GraphGeometry.WIDTH, GraphGeometry.HEAD_HEIGHT);
+        double y = GraphGeometry.HEAD_HEIGHT;
+        for (GraphCard.BranchRow fork : card.branches()) {
             Node row = row(fork);
-            parts.put(fork.spot(), row);
-            put(row, 1, y, Drawing.WIDTH - 2, Drawing.FORK - 1);
-            y += Drawing.FORK;
+            parts.put(fork.element(), row);
+            put(row, 1, y, GraphGeometry.WIDTH - 2, GraphGeometry.BRANCH_HEIGHT - 1);
+            y += GraphGeometry.BRANCH_HEIGHT;
         }
-        y = card.forks().isEmpty() ? Drawing.HEAD / 2 : Drawing.HEAD + Drawing.FORK / 2;
-        for (Spot outlet : card.outlets()) {
+        y = card.branches().isEmpty()
+                ? GraphGeometry.HEAD_HEIGHT / 2
+                : GraphGeometry.HEAD_HEIGHT + GraphGeometry.BRANCH_HEIGHT / 2;
+        for (GraphElement outlet : card.outlets()) {
             Node knob = knob(outlet);
-            knobs.put(outlet, knob);
-            put(knob, Drawing.WIDTH - KNOB / 2, y - KNOB / 2, KNOB, KNOB);
-            y += Drawing.FORK;
+            outletHandles.put(outlet, knob);
+            put(knob, GraphGeometry.WIDTH - KNOB / 2, y - KNOB / 2, KNOB, KNOB);
+            y += GraphGeometry.BRANCH_HEIGHT;
         }
         counts.setAlignment(Pos.CENTER_RIGHT);
         counts.setPickOnBounds(false);
-        put(counts, 0, -10, Drawing.WIDTH - 8, 17);
+        put(counts, 0, -10, GraphGeometry.WIDTH - 8, 17);
         warning.setGraphic(new FontIcon(Feather.ALERT_CIRCLE));
-        put(warning, 34, Drawing.height(card) + 4, Drawing.WIDTH - 34, 16);
-        complain("", List.of());
+        put(warning, 34, GraphGeometry.height(card) + 4, GraphGeometry.WIDTH - 34, 16);
+        showProblems("", List.of());
     }
 
-    Card card() {
+    GraphCard card() {
         return card;
     }
 
     /** What stands for the card and for each of its branches. */
-    Map<Spot, Node> parts() {
+    Map<GraphElement, Node> parts() {
         return parts;
     }
 
-    Map<Spot, Node> knobs() {
-        return knobs;
+    Map<GraphElement, Node> outletHandles() {
+        return outletHandles;
     }
 
     /** {@code summary} is written under the card, and the messages join its tooltip. */
-    void complain(String summary, List<String> messages) {
+    void showProblems(String summary, List<String> messages) {
         warning.setText(summary);
         warning.setVisible(!summary.isEmpty());
         tip.setText(Stream.concat(Stream.of(card.title(), card.detail()), messages.stream())
@@ -93,7 +95,7 @@ final class CardView extends Pane {
                 .collect(Collectors.joining("\n")));
     }
 
-    void count(Tally now, Runnable showFailures) {
+    void showTraffic(CardTraffic now, Runnable showFailures) {
         if (now.equals(tally)) {
             return;
         }
@@ -130,18 +132,19 @@ final class CardView extends Pane {
         return head;
     }
 
-    private static Node row(Card.Fork fork) {
-        var row = new VBox(Labels.of(fork.spot().name(), "name"), Labels.of(fork.condition(), "detail"));
+    private static Node row(GraphCard.BranchRow fork) {
+        var row = new VBox(Labels.of(fork.element().name(), "name"), Labels.of(fork.condition(), "detail"));
         row.getStyleClass().add("fork");
-        row.setAccessibleText("Branch " + fork.spot().name());
-        Tooltip.install(row, new Tooltip(fork.spot().name() + ": " + fork.condition()));
+        row.setAccessibleText("Branch " + fork.element().name());
+        Tooltip.install(row, new Tooltip(fork.element().name() + ": " + fork.condition()));
         return row;
     }
 
-    private Node knob(Spot outlet) {
+    private Node knob(GraphElement outlet) {
         var knob = new StackPane(new FontIcon(Feather.PLUS));
         knob.getStyleClass().add("knob");
-        knob.setAccessibleText("Outlet of " + (outlet instanceof Spot.Branch branch ? branch.name() : card.title()));
+        knob.setAccessibleText(
+                "Outlet of " + (outlet instanceof GraphElement.Branch branch ? branch.name() : card.title()));
         Tooltip.install(knob, new Tooltip("Click to add a node here. Drag to connect."));
         return knob;
     }

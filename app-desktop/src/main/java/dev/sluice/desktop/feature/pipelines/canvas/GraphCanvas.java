@@ -1,14 +1,14 @@
 package dev.sluice.desktop.feature.pipelines.canvas;
 
 import dev.sluice.desktop.feature.pipelines.draft.Draft;
-import dev.sluice.desktop.feature.pipelines.draft.Review;
+import dev.sluice.desktop.feature.pipelines.draft.DraftValidation;
 import dev.sluice.desktop.feature.pipelines.graph.Graph;
-import dev.sluice.desktop.feature.pipelines.graph.Spot;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.work.Loader;
-import dev.sluice.domain.spec.Flaw;
+import dev.sluice.domain.model.spec.Flaw;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -48,7 +48,7 @@ public final class GraphCanvas {
         /** Moves the keyboard to the form of the selection. */
         void openForm();
 
-        void showFailures(Spot card);
+        void showFailures(GraphElement card);
     }
 
     @FXML
@@ -64,27 +64,27 @@ public final class GraphCanvas {
     Label zoom;
 
     private final Draft draft;
-    private final ObjectProperty<@Nullable Spot> selection;
+    private final ObjectProperty<@Nullable GraphElement> selection;
     private final Host host;
-    private final Board board = new Board();
+    private final CanvasContent board = new CanvasContent();
     private final Viewport viewport;
     private final Minimap minimap;
-    private final Commands commands;
-    private final Loader<Drawing> layout;
+    private final GraphCommands commands;
+    private final Loader<GraphGeometry> layout;
     private final ContextMenu menu = new ContextMenu();
     private GraphLayout.@Nullable Shape shape;
-    private @Nullable Review review;
-    private Map<Spot, Tally> tallies = Map.of();
+    private @Nullable DraftValidation review;
+    private Map<GraphElement, CardTraffic> tallies = Map.of();
 
-    public GraphCanvas(Workspace workspace, Draft draft, ObjectProperty<@Nullable Spot> selection, Host host) {
+    public GraphCanvas(Workspace workspace, Draft draft, ObjectProperty<@Nullable GraphElement> selection, Host host) {
         this.draft = draft;
         this.selection = selection;
         this.host = host;
         var loose = new LinkView(List.of(Point2D.ZERO, Point2D.ZERO));
         viewport = new Viewport(board.view(), loose);
         minimap = new Minimap(viewport);
-        commands = new Commands(workspace.dialogs(), draft, selection, host::fields, host::openForm);
-        layout = workspace.requests().<Drawing>loader().onValue(this::show);
+        commands = new GraphCommands(workspace.dialogs(), draft, selection, host::fields, host::openForm);
+        layout = workspace.requests().<GraphGeometry>loader().onValue(this::show);
         Fxml.load(this);
         view.getChildren().addFirst(viewport);
         view.getChildren().add(minimap);
@@ -103,7 +103,7 @@ public final class GraphCanvas {
         });
         onClick(viewport, _ -> selection.set(null));
         viewport.inView().subscribe(_ -> zoom.setText(Math.round(viewport.scale() * 100) + "%"));
-        equip(new Wiring(board, viewport, commands, loose));
+        equip(new LinkDragHandler(board, viewport, commands, loose));
         draft.revision().subscribe(now -> draw(now.graph()));
         selection.subscribe(_ -> showSelection());
     }
@@ -119,28 +119,28 @@ public final class GraphCanvas {
     /** For another pipeline. */
     public void reset() {
         viewport.reset();
-        count(Map.of());
+        showTraffic(Map.of());
     }
 
-    public void mark(@Nullable Review checked) {
+    public void showProblems(@Nullable DraftValidation checked) {
         review = checked;
         annotate();
     }
 
-    public void count(Map<Spot, Tally> recent) {
+    public void showTraffic(Map<GraphElement, CardTraffic> recent) {
         tallies = recent;
         annotate();
     }
 
     /** Shows the way that one record takes. */
-    public void light(Set<Spot> path, Set<Spot> failedAt) {
-        board.set(Board.Look.LIT, path);
-        board.set(Board.Look.FAILING, failedAt);
+    public void highlightPath(Set<GraphElement> path, Set<GraphElement> failedAt) {
+        board.set(CanvasContent.Highlight.LIT, path);
+        board.set(CanvasContent.Highlight.FAILING, failedAt);
     }
 
     /** Brings the selection into view, even if it has not changed. */
     public void reveal() {
-        Optional.ofNullable(selection.get()).flatMap(board.drawing()::box).ifPresent(viewport::reveal);
+        Optional.ofNullable(selection.get()).flatMap(board.geometry()::box).ifPresent(viewport::reveal);
     }
 
     @FXML
@@ -174,12 +174,12 @@ public final class GraphCanvas {
         viewport.fit();
     }
 
-    private void equip(Wiring wiring) {
-        board.equip(
+    private void equip(LinkDragHandler wiring) {
+        board.setOnViewCreated(
                 (spot, part) -> {
                     onClick(part, click -> {
                         selection.set(spot);
-                        if (click.getClickCount() == 2 && spot instanceof Spot.Link) {
+                        if (click.getClickCount() == 2 && spot instanceof GraphElement.Link) {
                             commands.add();
                         } else if (click.getClickCount() == 2) {
                             host.openForm();
@@ -189,7 +189,7 @@ public final class GraphCanvas {
                         selection.set(spot);
                         offerMenu(request);
                     });
-                    if (spot instanceof Spot.Link) {
+                    if (spot instanceof GraphElement.Link) {
                         wiring.attach(spot, part);
                     }
                 },
@@ -217,28 +217,29 @@ public final class GraphCanvas {
             layout.value().filter(_ -> !layout.busy().get()).ifPresent(this::show);
         } else if (graph.cards().isEmpty()) {
             layout.clear();
-            show(Drawing.EMPTY);
+            show(GraphGeometry.EMPTY);
         } else {
             layout.update(() -> GraphLayout.of(graph));
         }
         shape = wanted;
     }
 
-    private void show(Drawing drawing) {
-        boolean moved = !drawing.equals(board.drawing());
+    private void show(GraphGeometry drawing) {
+        boolean moved = !drawing.equals(board.geometry());
         board.show(draft.now().graph(), drawing);
         annotate();
         if (moved) {
-            viewport.frame(drawing.extent(), drawing.box(Spot.Intake.PREPARE).orElse(drawing.extent()));
+            viewport.frame(
+                    drawing.extent(), drawing.box(GraphElement.Intake.PREPARE).orElse(drawing.extent()));
             showSelection();
         }
     }
 
     private void annotate() {
-        Set<Spot> flawed = new HashSet<>();
-        List<Spot.Vertex> unreached = board.graph().unreached();
+        Set<GraphElement> flawed = new HashSet<>();
+        List<GraphElement.Vertex> unreached = board.graph().unreached();
         for (CardView card : board.cards()) {
-            Spot spot = card.card().spot();
+            GraphElement spot = card.card().element();
             List<String> messages = review == null
                     ? List.of()
                     : review.at(spot).stream().map(Flaw::message).toList();
@@ -246,18 +247,18 @@ public final class GraphCanvas {
                 flawed.add(spot);
             }
             String summary = unreached.contains(spot) ? "Not connected" : Formats.count(messages.size(), "problem");
-            card.complain(messages.isEmpty() ? "" : summary, messages);
-            card.count(tallies.getOrDefault(spot, Tally.NONE), () -> host.showFailures(spot));
+            card.showProblems(messages.isEmpty() ? "" : summary, messages);
+            card.showTraffic(tallies.getOrDefault(spot, CardTraffic.NONE), () -> host.showFailures(spot));
         }
-        board.set(Board.Look.FLAWED, flawed);
-        board.set(Board.Look.UNREACHED, unreached);
-        minimap.show(board.drawing(), flawed);
+        board.set(CanvasContent.Highlight.FLAWED, flawed);
+        board.set(CanvasContent.Highlight.UNREACHED, unreached);
+        minimap.show(board.geometry(), flawed);
     }
 
     private void showSelection() {
-        Spot spot = selection.get();
-        board.set(Board.Look.SELECTED, Stream.ofNullable(spot).toList());
-        connect.setText(spot instanceof Spot.Link ? "Reconnect…" : "Connect…");
+        GraphElement spot = selection.get();
+        board.set(CanvasContent.Highlight.SELECTED, Stream.ofNullable(spot).toList());
+        connect.setText(spot instanceof GraphElement.Link ? "Reconnect…" : "Connect…");
         connect.setDisable(!commands.canConnect());
         delete.setDisable(!commands.canDelete());
         viewport.setAccessibleHelp(spot == null ? "" : draft.now().graph().name(spot) + " is selected");
@@ -303,15 +304,15 @@ public final class GraphCanvas {
     }
 
     private void move(int x, int y) {
-        Spot from = selection.get();
+        GraphElement from = selection.get();
         selection.set(
                 from == null
-                        ? Spot.Intake.SCHEMA
-                        : board.drawing().neighbour(from, new Point2D(x, y)).orElse(from));
+                        ? GraphElement.Intake.SCHEMA
+                        : board.geometry().neighbour(from, new Point2D(x, y)).orElse(from));
     }
 
     private void offerMenu(ContextMenuEvent request) {
-        Spot spot = selection.get();
+        GraphElement spot = selection.get();
         menu.getItems()
                 .setAll(
                         item("Add…", true, commands::add),

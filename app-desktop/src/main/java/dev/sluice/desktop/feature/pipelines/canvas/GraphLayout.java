@@ -1,8 +1,8 @@
 package dev.sluice.desktop.feature.pipelines.canvas;
 
-import dev.sluice.desktop.feature.pipelines.graph.Card;
 import dev.sluice.desktop.feature.pipelines.graph.Graph;
-import dev.sluice.desktop.feature.pipelines.graph.Spot;
+import dev.sluice.desktop.feature.pipelines.graph.GraphCard;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -35,7 +35,7 @@ final class GraphLayout {
 
     static final double INTAKE_GAP = 22;
 
-    private static final double INTAKE_STEP = Drawing.HEAD + INTAKE_GAP;
+    private static final double INTAKE_STEP = GraphGeometry.HEAD_HEIGHT + INTAKE_GAP;
     private static final double COLUMN_GAP = 56;
     private static final double ROW_GAP = 30;
 
@@ -43,34 +43,38 @@ final class GraphLayout {
     private static final int CAREFUL_UP_TO = 120;
 
     /** All of a graph that its layout depends on. */
-    record Shape(List<Spot> spots, List<Spot.Link> links) {
+    record Shape(List<GraphElement> spots, List<GraphElement.Link> links) {
         static Shape of(Graph graph) {
             return new Shape(
                     graph.cards().stream()
-                            .flatMap(card -> Stream.concat(Stream.of(card.spot()), card.outlets().stream()))
+                            .flatMap(card -> Stream.concat(Stream.of(card.element()), card.outlets().stream()))
                             .toList(),
                     graph.links());
         }
     }
 
     private final ElkNode root = ElkGraphUtil.createGraph();
-    private final ElkNode intake = node(2 * INTAKE_STEP + Drawing.HEAD);
-    private final Map<Card, ElkNode> nodes = new LinkedHashMap<>();
-    private final Map<Spot.Link, ElkEdge> edges = new LinkedHashMap<>();
+    private final ElkNode intake = node(2 * INTAKE_STEP + GraphGeometry.HEAD_HEIGHT);
+    private final Map<GraphCard, ElkNode> nodes = new LinkedHashMap<>();
+    private final Map<GraphElement.Link, ElkEdge> edges = new LinkedHashMap<>();
 
     private GraphLayout(Graph graph) {
-        Map<Spot, ElkPort> inlets = new HashMap<>();
-        Map<Spot, ElkPort> outlets = new HashMap<>();
-        outlets.put(Spot.Intake.SCHEMA, port(intake, PortSide.EAST, 2 * INTAKE_STEP + Drawing.HEAD / 2));
-        for (Card card : graph.cards()) {
-            if (card.spot() instanceof Spot.Vertex) {
-                ElkNode node = node(Drawing.height(card));
+        Map<GraphElement, ElkPort> inlets = new HashMap<>();
+        Map<GraphElement, ElkPort> outlets = new HashMap<>();
+        outlets.put(
+                GraphElement.Intake.SCHEMA,
+                port(intake, PortSide.EAST, 2 * INTAKE_STEP + GraphGeometry.HEAD_HEIGHT / 2));
+        for (GraphCard card : graph.cards()) {
+            if (card.element() instanceof GraphElement.Vertex) {
+                ElkNode node = node(GraphGeometry.height(card));
                 nodes.put(card, node);
-                inlets.put(card.spot(), port(node, PortSide.WEST, Drawing.HEAD / 2));
-                double y = card.forks().isEmpty() ? Drawing.HEAD / 2 : Drawing.HEAD + Drawing.FORK / 2;
-                for (Spot outlet : card.outlets()) {
+                inlets.put(card.element(), port(node, PortSide.WEST, GraphGeometry.HEAD_HEIGHT / 2));
+                double y = card.branches().isEmpty()
+                        ? GraphGeometry.HEAD_HEIGHT / 2
+                        : GraphGeometry.HEAD_HEIGHT + GraphGeometry.BRANCH_HEIGHT / 2;
+                for (GraphElement outlet : card.outlets()) {
                     outlets.put(outlet, port(node, PortSide.EAST, y));
-                    y += Drawing.FORK;
+                    y += GraphGeometry.BRANCH_HEIGHT;
                 }
             }
         }
@@ -78,14 +82,14 @@ final class GraphLayout {
                 .forEach(link -> edges.put(
                         link,
                         ElkGraphUtil.createSimpleEdge(
-                                outlets.get(link.from()), inlets.get(new Spot.Vertex(link.to())))));
+                                outlets.get(link.from()), inlets.get(new GraphElement.Vertex(link.to())))));
     }
 
-    static Drawing of(Graph graph) {
-        return graph.cards().isEmpty() ? Drawing.EMPTY : new GraphLayout(graph).draw();
+    static GraphGeometry of(Graph graph) {
+        return graph.cards().isEmpty() ? GraphGeometry.EMPTY : new GraphLayout(graph).draw();
     }
 
-    private Drawing draw() {
+    private GraphGeometry draw() {
         root.setProperty(CoreOptions.ALGORITHM, LayeredOptions.ALGORITHM_ID);
         root.setProperty(CoreOptions.DIRECTION, Direction.RIGHT);
         root.setProperty(CoreOptions.PADDING, new ElkPadding(0));
@@ -100,26 +104,27 @@ final class GraphLayout {
         }
         new RecursiveGraphLayoutEngine().layout(root, new BasicProgressMonitor());
 
-        Map<Spot, Rectangle2D> boxes = new LinkedHashMap<>();
+        Map<GraphElement, Rectangle2D> boxes = new LinkedHashMap<>();
         double y = intake.getY();
-        for (Spot stage : Spot.Intake.values()) {
-            boxes.put(stage, new Rectangle2D(intake.getX(), y, Drawing.WIDTH, Drawing.HEAD));
+        for (GraphElement stage : GraphElement.Intake.values()) {
+            boxes.put(stage, new Rectangle2D(intake.getX(), y, GraphGeometry.WIDTH, GraphGeometry.HEAD_HEIGHT));
             y += INTAKE_STEP;
         }
         nodes.forEach((card, node) -> place(card, node, boxes));
         NavigableSet<Double> sides = new TreeSet<>();
         boxes.values().forEach(box -> sides.addAll(List.of(box.getMinX(), box.getMaxX())));
-        Map<Spot.Link, List<Point2D>> routes = new LinkedHashMap<>();
+        Map<GraphElement.Link, List<Point2D>> routes = new LinkedHashMap<>();
         edges.forEach((link, edge) -> routes.put(link, route(edge.getSections().getFirst(), sides)));
-        return new Drawing(boxes, routes, new Rectangle2D(0, 0, root.getWidth(), root.getHeight()));
+        return new GraphGeometry(boxes, routes, new Rectangle2D(0, 0, root.getWidth(), root.getHeight()));
     }
 
-    private static void place(Card card, ElkNode node, Map<Spot, Rectangle2D> boxes) {
-        boxes.put(card.spot(), new Rectangle2D(node.getX(), node.getY(), node.getWidth(), node.getHeight()));
-        double y = node.getY() + Drawing.HEAD;
-        for (Card.Fork fork : card.forks()) {
-            boxes.put(fork.spot(), new Rectangle2D(node.getX(), y, Drawing.WIDTH, Drawing.FORK));
-            y += Drawing.FORK;
+    private static void place(GraphCard card, ElkNode node, Map<GraphElement, Rectangle2D> boxes) {
+        boxes.put(card.element(), new Rectangle2D(node.getX(), node.getY(), node.getWidth(), node.getHeight()));
+        double y = node.getY() + GraphGeometry.HEAD_HEIGHT;
+        for (GraphCard.BranchRow fork : card.branches()) {
+            boxes.put(
+                    fork.element(), new Rectangle2D(node.getX(), y, GraphGeometry.WIDTH, GraphGeometry.BRANCH_HEIGHT));
+            y += GraphGeometry.BRANCH_HEIGHT;
         }
     }
 
@@ -147,7 +152,7 @@ final class GraphLayout {
 
     private ElkNode node(double height) {
         ElkNode node = ElkGraphUtil.createNode(root);
-        node.setDimensions(Drawing.WIDTH, height);
+        node.setDimensions(GraphGeometry.WIDTH, height);
         node.setProperty(CoreOptions.PORT_CONSTRAINTS, PortConstraints.FIXED_POS);
         return node;
     }
@@ -155,7 +160,7 @@ final class GraphLayout {
     private static ElkPort port(ElkNode node, PortSide side, double y) {
         ElkPort port = ElkGraphUtil.createPort(node);
         port.setProperty(CoreOptions.PORT_SIDE, side);
-        port.setLocation(side == PortSide.EAST ? Drawing.WIDTH : 0, y);
+        port.setLocation(side == PortSide.EAST ? GraphGeometry.WIDTH : 0, y);
         return port;
     }
 }

@@ -1,6 +1,6 @@
 package dev.sluice.desktop.feature.pipelines.canvas;
 
-import dev.sluice.desktop.feature.pipelines.graph.Spot;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
 import java.util.Set;
 import javafx.geometry.Point2D;
 import javafx.geometry.Rectangle2D;
@@ -36,13 +36,13 @@ final class Minimap extends Pane {
         setOnMouseDragged(this::go);
     }
 
-    void show(Drawing drawing, Set<Spot> flawed) {
+    void show(GraphGeometry drawing, Set<GraphElement> flawed) {
         extent = drawing.extent();
         scale = Math.min(WIDTH / Math.max(1, extent.getWidth()), HEIGHT / Math.max(1, extent.getHeight()));
         setPrefSize(extent.getWidth() * scale + 2 * EDGE, extent.getHeight() * scale + 2 * EDGE);
         cards.getChildren().clear();
         drawing.boxes().forEach((spot, box) -> {
-            if (!(spot instanceof Spot.Branch)) {
+            if (!(spot instanceof GraphElement.Branch)) {
                 var card = new Rectangle();
                 card.getStyleClass().add(flawed.contains(spot) ? "flawed" : "dot");
                 cover(card, box.getMinX(), box.getMinY(), box.getMaxX(), box.getMaxY());

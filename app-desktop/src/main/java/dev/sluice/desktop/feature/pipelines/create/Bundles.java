@@ -6,22 +6,22 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
-import dev.sluice.desktop.ui.control.Facts;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.PropertyGrid;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.tree.Scope;
-import dev.sluice.desktop.ui.work.Action;
-import dev.sluice.desktop.ui.work.Trouble;
+import dev.sluice.desktop.ui.tree.CatalogScope;
+import dev.sluice.desktop.ui.work.AsyncAction;
+import dev.sluice.desktop.ui.work.TaskError;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.name.Codes;
-import dev.sluice.domain.name.ProjectRef;
-import dev.sluice.domain.pipeline.Bundle;
-import dev.sluice.domain.record.Values;
-import dev.sluice.domain.spec.Flaw;
+import dev.sluice.domain.model.name.Codes;
+import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.model.pipeline.Bundle;
+import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.spec.Flaw;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -48,7 +48,7 @@ public final class Bundles {
 
     /** Says what the bundle would create and replace, and applies it if the person agrees. */
     public void importInto(Catalog catalog, Consumer<ProjectRef> onApplied) {
-        Documents.choose(
+        DocumentChooser.choose(
                 workspace,
                 "Import a bundle",
                 Bundles::checked,
@@ -103,14 +103,14 @@ public final class Bundles {
                 .findFirst();
         Set<String> present = known.stream()
                 .flatMap(each -> each.pipelines().stream())
-                .map(each -> Codes.folded(each.pipeline().code()))
+                .map(each -> Codes.caseFolded(each.pipeline().code()))
                 .collect(Collectors.toSet());
         Map<Boolean, List<String>> codes = bundle.path("pipelines")
                 .valueStream()
                 .map(pipeline -> pipeline.path("pipelineCode").asText())
-                .collect(Collectors.partitioningBy(code -> present.contains(Codes.folded(code))));
-        var facts = new Facts();
-        facts.put("Project", new Scope.Project(project).path() + (known.isPresent() ? "" : " (new)"));
+                .collect(Collectors.partitioningBy(code -> present.contains(Codes.caseFolded(code))));
+        var facts = new PropertyGrid();
+        facts.put("Project", new CatalogScope.Project(project).path() + (known.isPresent() ? "" : " (new)"));
         facts.put("Creates", listed(codes.getOrDefault(false, List.of()).stream()));
         facts.put("Publishes over", listed(codes.getOrDefault(true, List.of()).stream()));
         facts.put(
@@ -118,7 +118,7 @@ public final class Bundles {
                 listed(bundle.path("connectors").propertyStream().map(Map.Entry::getKey)));
 
         var message = new Callout();
-        Action applying = workspace.requests().action();
+        AsyncAction applying = workspace.requests().action();
         Button apply = Buttons.primary("Import", () -> {});
         apply.disableProperty().bind(applying.busy());
         var sheet = new Sheet(
@@ -151,10 +151,10 @@ public final class Bundles {
     }
 
     private static String listed(Stream<String> names) {
-        return Values.cut(names.collect(Collectors.joining(", ")), 400);
+        return Values.truncate(names.collect(Collectors.joining(", ")), 400);
     }
 
-    private static String refusal(Trouble why) {
+    private static String refusal(TaskError why) {
         return why.flaws().isEmpty()
                 ? why.message()
                 : "Nothing changed. The bundle has " + Formats.count(why.flaws().size(), "problem") + ":\n"

@@ -9,7 +9,7 @@ import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 
 /** Another pipeline's live version. */
-record CopyOrigin(PipelineDetail source) implements Origin {
+record CopyOrigin(PipelineDetail source) implements PipelineOrigin {
 
     @Override
     public String title() {
@@ -31,6 +31,6 @@ record CopyOrigin(PipelineDetail source) implements Origin {
 
     @Override
     public ObjectNode definition(String code, String name) {
-        return Origin.named(code, name, (ObjectNode) source.definition());
+        return PipelineOrigin.named(code, name, (ObjectNode) source.definition());
     }
 }

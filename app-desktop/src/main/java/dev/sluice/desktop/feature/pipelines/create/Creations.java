@@ -1,8 +1,8 @@
 package dev.sluice.desktop.feature.pipelines.create;
 
-import dev.sluice.desktop.feature.pipelines.trial.FileSample;
+import dev.sluice.desktop.feature.pipelines.preview.FileSample;
 import dev.sluice.desktop.ui.Workspace;
-import dev.sluice.desktop.ui.tree.Scope;
+import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
@@ -17,14 +17,14 @@ public final class Creations {
 
     private final Workspace workspace;
     private final Supplier<Optional<Catalog>> catalog;
-    private final Supplier<Scope> scope;
-    private final Consumer<Created> onCreated;
+    private final Supplier<CatalogScope> scope;
+    private final Consumer<CreatedPipeline> onCreated;
 
     public Creations(
             Workspace workspace,
             Supplier<Optional<Catalog>> catalog,
-            Supplier<Scope> scope,
-            Consumer<Created> onCreated) {
+            Supplier<CatalogScope> scope,
+            Consumer<CreatedPipeline> onCreated) {
         this.workspace = workspace;
         this.catalog = catalog;
         this.scope = scope;
@@ -43,16 +43,16 @@ public final class Creations {
     }
 
     public void importNodeMap() {
-        Documents.choose(
+        DocumentChooser.choose(
                 workspace,
                 "Import a Data Nadhi node map",
                 NodeMap::of,
                 (file, map) -> open(new NodeMapOrigin(file, map)));
     }
 
-    private void open(Origin origin) {
+    private void open(PipelineOrigin origin) {
         catalog.get()
-                .map(all -> workspace.rights().narrow(all, CatalogApi.CREATE_PIPELINE))
+                .map(all -> workspace.rights().filter(all, CatalogApi.CREATE_PIPELINE))
                 .ifPresent(now -> workspace
                         .dialogs()
                         .open(new NewPipelineForm(workspace, now, scope.get(), origin, onCreated).sheet()));

@@ -2,23 +2,23 @@ package dev.sluice.desktop.feature.pipelines.create;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.desktop.feature.pipelines.trial.Sample;
+import dev.sluice.desktop.feature.pipelines.preview.SampleSource;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.tree.Scope;
-import dev.sluice.desktop.ui.work.Action;
-import dev.sluice.domain.api.ApiException;
+import dev.sluice.desktop.ui.tree.CatalogScope;
+import dev.sluice.desktop.ui.work.AsyncAction;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import dev.sluice.domain.api.TenantApi;
-import dev.sluice.domain.destination.ConnectorType;
-import dev.sluice.domain.name.PipelineRef;
-import dev.sluice.domain.name.ProjectRef;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.target.ConnectorType;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
@@ -59,12 +59,17 @@ final class NewPipelineForm {
 
     private final Workspace workspace;
     private final Catalog catalog;
-    private final Origin origin;
-    private final Consumer<Created> onCreated;
-    private final Action creating;
+    private final PipelineOrigin origin;
+    private final Consumer<CreatedPipeline> onCreated;
+    private final AsyncAction creating;
     private final Sheet sheet;
 
-    NewPipelineForm(Workspace workspace, Catalog catalog, Scope scope, Origin origin, Consumer<Created> onCreated) {
+    NewPipelineForm(
+            Workspace workspace,
+            Catalog catalog,
+            CatalogScope scope,
+            PipelineOrigin origin,
+            Consumer<CreatedPipeline> onCreated) {
         this.workspace = workspace;
         this.catalog = catalog;
         this.origin = origin;
@@ -182,7 +187,7 @@ final class NewPipelineForm {
         String title =
                 name.getText().isBlank() ? pipeline.code() : name.getText().strip();
         ObjectNode definition = origin.definition(pipeline.code(), title);
-        Optional<Sample> sample = origin.sample();
+        Optional<SampleSource> sample = origin.sample();
         creating.run(
                 () -> send(pipeline, title, definition, sample),
                 created -> {
@@ -193,18 +198,19 @@ final class NewPipelineForm {
     }
 
     /** What the runtime refuses becomes the draft of an inactive pipeline, where its problems can be seen and mended. */
-    private Created send(PipelineRef pipeline, String title, ObjectNode definition, Optional<Sample> sample) {
+    private CreatedPipeline send(
+            PipelineRef pipeline, String title, ObjectNode definition, Optional<SampleSource> sample) {
         Function<JsonNode, PipelineDetail> create = json ->
                 workspace.api().call(CatalogApi.CREATE_PIPELINE, new CatalogApi.NewPipeline(pipeline.project(), json));
         try {
-            return new Created(create.apply(definition), sample, Optional.empty());
+            return new CreatedPipeline(create.apply(definition), sample, Optional.empty());
         } catch (ApiException e) {
             if (e.flaws().isEmpty()) {
                 throw e;
             }
             PipelineDetail idle = create.apply(
-                    Template.STORE.definition(pipeline.code(), title).put("active", false));
-            return new Created(idle, sample, Optional.of(definition));
+                    PipelineTemplate.STORE.definition(pipeline.code(), title).put("active", false));
+            return new CreatedPipeline(idle, sample, Optional.of(definition));
         }
     }
 

@@ -3,9 +3,9 @@ package dev.sluice.desktop.feature.pipelines.create;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.feature.pipelines.graph.Graph;
-import dev.sluice.desktop.feature.pipelines.graph.Spot;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.pipeline.Bundle;
+import dev.sluice.domain.model.pipeline.Bundle;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -36,7 +36,8 @@ record NodeMap(ObjectNode nodes) {
         return nodes.propertyStream()
                 .map(Map.Entry::getKey)
                 .sorted(Comparator.comparing((String id) -> !graph.entering(id).isEmpty())
-                        .thenComparing(id -> graph.leaving(new Spot.Vertex(id)).isEmpty()))
+                        .thenComparing(
+                                id -> graph.leaving(new GraphElement.Vertex(id)).isEmpty()))
                 .toList();
     }
 

@@ -1,12 +1,12 @@
 package dev.sluice.desktop.feature.pipelines.create;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.desktop.feature.pipelines.graph.Targets;
-import dev.sluice.desktop.ui.control.Choices;
-import dev.sluice.desktop.ui.control.Facts;
+import dev.sluice.desktop.feature.pipelines.graph.TargetJson;
+import dev.sluice.desktop.ui.control.ComboBoxes;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
-import dev.sluice.domain.destination.ConnectorType;
+import dev.sluice.desktop.ui.control.PropertyGrid;
+import dev.sluice.domain.target.ConnectorType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +19,7 @@ import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.VBox;
 
 /** A Data Nadhi node map, and the two things that it does not say. */
-final class NodeMapOrigin implements Origin {
+final class NodeMapOrigin implements PipelineOrigin {
 
     private static final String BUILT_IN = ConnectorType.LOCAL_MONGODB.code();
 
@@ -32,8 +32,8 @@ final class NodeMapOrigin implements Origin {
     NodeMapOrigin(String file, NodeMap map) {
         this.file = file;
         this.map = map;
-        start = Choices.of(map.likelyStarts(), id -> id);
-        map.targetIds().forEach(id -> targets.put(id, Choices.of(List.of(BUILT_IN), name -> name)));
+        start = ComboBoxes.of(map.likelyStarts(), id -> id);
+        map.targetIds().forEach(id -> targets.put(id, ComboBoxes.of(List.of(BUILT_IN), name -> name)));
     }
 
     @Override
@@ -43,7 +43,7 @@ final class NodeMapOrigin implements Origin {
 
     @Override
     public Node view() {
-        var rows = new Facts();
+        var rows = new PropertyGrid();
         start.setAccessibleText("Start node");
         start.setPrefWidth(260);
         rows.put("Records start at", start);
@@ -81,9 +81,9 @@ final class NodeMapOrigin implements Origin {
 
     @Override
     public ObjectNode definition(String code, String name) {
-        return Origin.named(code, name, map.body(start.getValue(), id -> {
+        return PipelineOrigin.named(code, name, map.body(start.getValue(), id -> {
             String connector = Objects.requireNonNull(targets.get(id)).getValue();
-            return Targets.starter(connector, Objects.requireNonNull(connectors.get(connector)), id);
+            return TargetJson.withDefaults(connector, Objects.requireNonNull(connectors.get(connector)), id);
         }));
     }
 }

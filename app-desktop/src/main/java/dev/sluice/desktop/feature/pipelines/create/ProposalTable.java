@@ -1,13 +1,13 @@
 package dev.sluice.desktop.feature.pipelines.create;
 
 import dev.sluice.desktop.ui.control.Callout;
-import dev.sluice.desktop.ui.control.Choices;
 import dev.sluice.desktop.ui.control.Columns;
+import dev.sluice.desktop.ui.control.ComboBoxes;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.domain.propose.Proposal;
-import dev.sluice.domain.propose.Proposal.ProposedField;
-import dev.sluice.domain.schema.FieldType;
+import dev.sluice.domain.model.schema.FieldType;
+import dev.sluice.domain.propose.SchemaProposal;
+import dev.sluice.domain.propose.SchemaProposal.ProposedField;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,13 +30,13 @@ final class ProposalTable {
 
     private static final String UNTYPED = "as it comes";
 
-    private final Proposal proposal;
+    private final SchemaProposal proposal;
     private final Map<String, String> types = new HashMap<>();
     private final Set<String> keys;
     private final Callout keyNote = new Callout();
     private final VBox view;
 
-    ProposalTable(Proposal proposal) {
+    ProposalTable(SchemaProposal proposal) {
         this.proposal = proposal;
         keys = new LinkedHashSet<>(proposal.keyFields());
         proposal.fields()
@@ -66,8 +66,8 @@ final class ProposalTable {
         return view;
     }
 
-    Proposal accepted() {
-        return new Proposal(
+    SchemaProposal accepted() {
+        return new SchemaProposal(
                 proposal.fields().stream()
                         .map(field -> new ProposedField(field.name(), typeOf(field), field.evidence()))
                         .toList(),
@@ -81,7 +81,7 @@ final class ProposalTable {
     }
 
     private Node type(ProposedField field) {
-        ComboBox<String> box = Choices.of(
+        ComboBox<String> box = ComboBoxes.of(
                 Stream.concat(FieldType.codes().stream(), Stream.of(UNTYPED)).toList(), code -> code);
         box.setAccessibleText("Type of " + field.name());
         box.setValue(types.get(field.name()));

@@ -1,9 +1,9 @@
 package dev.sluice.desktop.feature.pipelines.create;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.desktop.feature.pipelines.trial.FileSample;
-import dev.sluice.desktop.feature.pipelines.trial.Sample;
-import dev.sluice.desktop.feature.pipelines.trial.SampleChooser;
+import dev.sluice.desktop.feature.pipelines.preview.FileSample;
+import dev.sluice.desktop.feature.pipelines.preview.SampleChooser;
+import dev.sluice.desktop.feature.pipelines.preview.SampleSource;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
@@ -11,9 +11,9 @@ import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.work.Background;
-import dev.sluice.domain.propose.Proposal;
-import dev.sluice.domain.read.ReadPlan;
+import dev.sluice.desktop.ui.work.BackgroundExecutor;
+import dev.sluice.domain.format.spi.ReadPlan;
+import dev.sluice.domain.propose.SchemaProposal;
 import java.util.Locale;
 import java.util.Optional;
 import javafx.beans.property.SimpleStringProperty;
@@ -33,9 +33,9 @@ import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
 /** A sample, for which a schema is proposed; or with none, a template. */
-final class SampleOrigin implements Origin {
+final class SampleOrigin implements PipelineOrigin {
 
-    private record Reading(Sample sample, Sample.Batch batch, Proposal proposal) {}
+    private record Reading(SampleSource sample, SampleSource.Batch batch, SchemaProposal proposal) {}
 
     private final Workspace workspace;
     private final SampleChooser chooser;
@@ -44,15 +44,15 @@ final class SampleOrigin implements Origin {
     private final Label status = Labels.of("Drop a sample file here", "headline");
     private final StackPane view = new StackPane();
     private final Node invitation;
-    private Background.Job reading = Background.Job.NONE;
-    private Template template = Template.STORE;
-    private @Nullable Sample sample;
+    private BackgroundExecutor.Cancellable reading = BackgroundExecutor.Cancellable.NONE;
+    private PipelineTemplate template = PipelineTemplate.STORE;
+    private @Nullable SampleSource sample;
     private @Nullable ProposalTable table;
 
     SampleOrigin(Workspace workspace) {
         this.workspace = workspace;
         chooser = new SampleChooser(workspace, this::read);
-        chooser.takeDrops(view);
+        chooser.acceptDrops(view);
         view.setPrefHeight(380);
         view.setMinHeight(200);
         invitation = invitation();
@@ -82,7 +82,7 @@ final class SampleOrigin implements Origin {
     }
 
     @Override
-    public Optional<Sample> sample() {
+    public Optional<SampleSource> sample() {
         return Optional.ofNullable(sample);
     }
 
@@ -93,7 +93,7 @@ final class SampleOrigin implements Origin {
         view.getChildren().setAll(invitation);
     }
 
-    void read(Sample chosen) {
+    void read(SampleSource chosen) {
         startOver();
         trouble.hide();
         status.setText("Reading " + chosen.name() + "…");
@@ -103,15 +103,15 @@ final class SampleOrigin implements Origin {
                 .background()
                 .run(
                         () -> {
-                            Sample.Batch batch = chosen.read(ReadPlan.PLAIN);
-                            return new Reading(chosen, batch, batch.propose(Sample.Specimen::original));
+                            SampleSource.Batch batch = chosen.read(ReadPlan.PLAIN);
+                            return new Reading(chosen, batch, batch.propose(SampleSource.SampleRecord::original));
                         },
                         this::show,
                         why -> refuse(why.message()));
     }
 
     private void show(Reading read) {
-        Sample.Batch batch = read.batch();
+        SampleSource.Batch batch = read.batch();
         if (read.proposal().fields().isEmpty()) {
             refuse(batch.refusals().stream()
                     .findFirst()
@@ -176,7 +176,7 @@ final class SampleOrigin implements Origin {
     private Node templates() {
         var group = new ToggleGroup();
         var row = new HBox(16);
-        for (Template each : Template.values()) {
+        for (PipelineTemplate each : PipelineTemplate.values()) {
             var choice = new RadioButton(each.title());
             choice.setToggleGroup(group);
             choice.setSelected(each == template);

@@ -2,8 +2,8 @@ package dev.sluice.desktop.feature.pipelines.draft;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
-import dev.sluice.domain.destination.ConnectorType;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.target.ConnectorType;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +27,7 @@ public final class Draft {
     private final ObjectProperty<@Nullable PipelineDetail> base = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable PipelineDetail> newer = new SimpleObjectProperty<>();
 
-    private final History history = new History();
+    private final UndoHistory history = new UndoHistory();
 
     public ObservableValue<Revision> revision() {
         return revision;
@@ -60,7 +60,7 @@ public final class Draft {
     /** Whether it differs from its base by more than white space. */
     public boolean isChanged() {
         PipelineDetail from = base.get();
-        return from != null && !Merge.same(from.definition(), now().at(""));
+        return from != null && !JsonMerge.same(from.definition(), now().at(""));
     }
 
     /** {@code what} completes "Undo: …". Does nothing while the text is not JSON. */
@@ -74,7 +74,7 @@ public final class Draft {
         if (before != null) {
             ObjectNode after = before.deepCopy();
             change.accept(after);
-            if (!Merge.same(before, after)) {
+            if (!JsonMerge.same(before, after)) {
                 write(what, field, Json.pretty(after));
             }
         }
@@ -82,7 +82,7 @@ public final class Draft {
 
     public void write(String what, @Nullable String field, String text) {
         if (!text.equals(now().text())) {
-            history.note(what, field, now().text());
+            history.record(what, field, now().text());
             show(text);
         }
     }
@@ -114,11 +114,11 @@ public final class Draft {
     public void resume(PipelineDetail from, String text) {
         close();
         show(text);
-        keepOver(from);
+        rebaseOn(from);
     }
 
     /** Takes in what the runtime holds now. An edit is never replaced by it. */
-    public void meet(PipelineDetail saved) {
+    public void syncWith(PipelineDetail saved) {
         PipelineDetail from = base.get();
         int advance =
                 from == null ? 1 : saved.summary().version() - from.summary().version();
@@ -127,13 +127,13 @@ public final class Draft {
         }
         if (advance == 0) {
             base.set(saved);
-        } else if (Merge.same(now().at(""), saved.definition())) {
-            keepOver(saved);
+        } else if (JsonMerge.same(now().at(""), saved.definition())) {
+            rebaseOn(saved);
         } else if (from != null && isOnlySwitched(from, saved) && merged(saved).isPresent()) {
             UnaryOperator<String> carry = text -> merge(from, text, saved).orElse(text);
             history.rewrite(carry);
             show(carry.apply(now().text()));
-            keepOver(saved);
+            rebaseOn(saved);
         } else if (from == null || !isChanged()) {
             resume(saved, Json.pretty(saved.definition()));
         } else {
@@ -145,12 +145,12 @@ public final class Draft {
     public void discard() {
         live().ifPresent(saved -> {
             write("discard the draft", null, Json.pretty(saved.definition()));
-            keepOver(saved);
+            rebaseOn(saved);
         });
     }
 
     /** Keeps the edit as if it had started from this version, which publishing it then replaces. */
-    public void keepOver(PipelineDetail saved) {
+    public void rebaseOn(PipelineDetail saved) {
         history.endTyping();
         newer.set(null);
         base.set(saved);
@@ -167,12 +167,12 @@ public final class Draft {
 
     private static Optional<String> merge(PipelineDetail from, String text, PipelineDetail other) {
         return Optional.ofNullable(Revision.read(text))
-                .flatMap(mine -> Merge.of(from.definition(), mine, other.definition()))
+                .flatMap(mine -> JsonMerge.of(from.definition(), mine, other.definition()))
                 .map(Json::pretty);
     }
 
     private static boolean isOnlySwitched(PipelineDetail before, PipelineDetail after) {
-        return Merge.same(
+        return JsonMerge.same(
                 ((ObjectNode) before.definition()).deepCopy().remove(SWITCHES),
                 ((ObjectNode) after.definition()).deepCopy().remove(SWITCHES));
     }

@@ -24,28 +24,29 @@ public final class DraftStore {
     private static final String ENDING = ".json";
 
     /** The names of these components are the stored format. */
-    public record Kept(int format, PipelineDetail base, String text) {}
+    public record StoredDraft(int format, PipelineDetail base, String text) {}
 
     private final Path folder;
-    private final Map<String, Optional<Kept>> waiting = new ConcurrentHashMap<>();
+    private final Map<String, Optional<StoredDraft>> waiting = new ConcurrentHashMap<>();
 
     /** {@code consoleFolder} is where the console keeps its own files. */
     public DraftStore(Path consoleFolder) {
         folder = consoleFolder.resolve("drafts");
     }
 
-    public void keep(PipelineDetail base, String text) {
-        waiting.put(base.summary().pipelineId(), Optional.of(new Kept(FORMAT, base, text)));
+    public void put(PipelineDetail base, String text) {
+        waiting.put(base.summary().pipelineId(), Optional.of(new StoredDraft(FORMAT, base, text)));
     }
 
-    public void drop(String pipelineId) {
+    public void remove(String pipelineId) {
         waiting.put(pipelineId, Optional.empty());
     }
 
     /** Writes the newest state of each draft. What fails stays waiting. */
     public synchronized void flush() throws IOException {
-        for (Map.Entry<String, Optional<Kept>> change : Map.copyOf(waiting).entrySet()) {
-            Optional<Kept> kept = change.getValue();
+        for (Map.Entry<String, Optional<StoredDraft>> change :
+                Map.copyOf(waiting).entrySet()) {
+            Optional<StoredDraft> kept = change.getValue();
             if (kept.isPresent()) {
                 write(change.getKey(), kept.get());
             } else {
@@ -56,8 +57,8 @@ public final class DraftStore {
     }
 
     /** A file that cannot be understood is set aside, so that the pipeline still opens and the text is still there. */
-    public synchronized Optional<Kept> find(String pipelineId) throws IOException {
-        Optional<Kept> unwritten = waiting.get(pipelineId);
+    public synchronized Optional<StoredDraft> find(String pipelineId) throws IOException {
+        Optional<StoredDraft> unwritten = waiting.get(pipelineId);
         Path file = file(pipelineId);
         if (unwritten != null || !Files.isRegularFile(file)) {
             return Objects.requireNonNullElse(unwritten, Optional.empty());
@@ -65,7 +66,7 @@ public final class DraftStore {
         try {
             JsonNode kept = Json.parse(Files.readAllBytes(file));
             if (kept.path("format").asInt() == FORMAT && kept.path("text").isTextual() && kept.has("base")) {
-                return Optional.of(Json.MAPPER.convertValue(kept, Kept.class));
+                return Optional.of(Json.MAPPER.convertValue(kept, StoredDraft.class));
             }
         } catch (MalformedJsonException | IllegalArgumentException e) {
             return setAside(file);
@@ -74,16 +75,16 @@ public final class DraftStore {
     }
 
     public boolean has(String pipelineId) {
-        Optional<Kept> unwritten = waiting.get(pipelineId);
+        Optional<StoredDraft> unwritten = waiting.get(pipelineId);
         return unwritten == null ? Files.exists(file(pipelineId)) : unwritten.isPresent();
     }
 
-    private static Optional<Kept> setAside(Path file) throws IOException {
+    private static Optional<StoredDraft> setAside(Path file) throws IOException {
         Files.move(file, file.resolveSibling(file.getFileName() + ".unreadable"), StandardCopyOption.REPLACE_EXISTING);
         return Optional.empty();
     }
 
-    private void write(String pipelineId, Kept kept) throws IOException {
+    private void write(String pipelineId, StoredDraft kept) throws IOException {
         Path part = Files.createTempFile(Files.createDirectories(folder), "draft", ".part");
         try {
             // Unlike a channel, this stream is not closed by the interrupt that closing the window sends.

@@ -1,14 +1,14 @@
 package dev.sluice.desktop.feature.pipelines.form;
 
-import dev.sluice.desktop.feature.pipelines.graph.Card;
+import dev.sluice.desktop.feature.pipelines.graph.GraphCard;
 import dev.sluice.desktop.feature.pipelines.graph.GraphEdits;
-import dev.sluice.desktop.feature.pipelines.graph.Pointers;
-import dev.sluice.desktop.feature.pipelines.graph.Spot;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
+import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
-import dev.sluice.desktop.ui.form.Complaint;
 import dev.sluice.desktop.ui.form.ConditionForm;
+import dev.sluice.desktop.ui.form.FieldErrorLabel;
 import java.util.ArrayList;
 import java.util.List;
 import javafx.scene.Node;
@@ -23,27 +23,27 @@ import org.kordamp.ikonli.feather.Feather;
 /** One branch of a branching node: its name and its filter. */
 final class BranchesForm {
 
-    private final Form form;
+    private final FormBuilder form;
     private final TextField name;
-    private final Complaint clash;
-    private Spot.Branch branch;
+    private final FieldErrorLabel clash;
+    private GraphElement.Branch branch;
 
-    private BranchesForm(Form form, Spot.Branch branch) {
+    private BranchesForm(FormBuilder form, GraphElement.Branch branch) {
         this.form = form;
         this.branch = branch;
         name = new TextField(branch.name());
-        clash = new Complaint(name);
+        clash = new FieldErrorLabel(name);
     }
 
-    static List<Node> of(Form form, Card card) {
+    static List<Node> of(FormBuilder form, GraphCard card) {
         List<Node> parts = new ArrayList<>();
-        card.forks().forEach(fork -> parts.add(new BranchesForm(form, fork.spot()).view()));
-        var node = new Spot.Vertex(card.spot().step());
+        card.branches().forEach(fork -> parts.add(new BranchesForm(form, fork.element()).view()));
+        var node = new GraphElement.Vertex(card.element().step());
         String field = form.keys().stream().findFirst().orElse("id");
         HBox adding = Layouts.row(Buttons.small(
                 "Add a branch",
                 () -> form.draft().edit("add a branch", json -> GraphEdits.addBranch(json, node, field))));
-        if (card.forks().stream().noneMatch(fork -> isOtherwise(form, fork.spot()))) {
+        if (card.branches().stream().noneMatch(fork -> isOtherwise(form, fork.element()))) {
             adding.getChildren()
                     .add(Buttons.small(
                             "Add “otherwise”",
@@ -53,7 +53,7 @@ final class BranchesForm {
         return parts;
     }
 
-    private static boolean isOtherwise(Form form, Spot.Branch branch) {
+    private static boolean isOtherwise(FormBuilder form, GraphElement.Branch branch) {
         return form.at(branch.pointer()).path("otherwise").asBoolean();
     }
 
@@ -79,7 +79,7 @@ final class BranchesForm {
         if (isOtherwise(form, branch)) {
             return Labels.paragraph("Takes the records that no other branch does.", "muted");
         }
-        form.slot(place -> Pointers.isWithin(place, branch.pointer() + "/filter"), _ -> {});
+        form.showErrorsAt(place -> JsonPointers.isWithin(place, branch.pointer() + "/filter"), _ -> {});
         ConditionForm condition = ConditionForm.live(
                 form.at(branch.pointer() + "/filter"),
                 form.keys(),
@@ -98,17 +98,17 @@ final class BranchesForm {
     private void rename(String wanted) {
         String filters = branch.card().pointer() + "/filters";
         if (wanted.isBlank()) {
-            clash.show(List.of(Complaint.MISSING));
+            clash.show(List.of(FieldErrorLabel.MISSING));
         } else if (!wanted.equals(branch.name()) && form.at(filters).has(wanted)) {
             clash.show(List.of("Another branch has this name."));
         } else {
             clash.show(List.of());
             String before = branch.name();
-            branch = new Spot.Branch(branch.node(), wanted);
+            branch = new GraphElement.Branch(branch.node(), wanted);
             form.edit(
                     "a branch's name",
                     name.getAccessibleText(),
-                    json -> Pointers.rename(Pointers.object(json, filters), before, wanted));
+                    json -> JsonPointers.rename(JsonPointers.object(json, filters), before, wanted));
         }
     }
 }

@@ -1,17 +1,17 @@
 package dev.sluice.desktop.feature.pipelines.form;
 
 import dev.sluice.desktop.feature.pipelines.draft.Draft;
-import dev.sluice.desktop.feature.pipelines.draft.Review;
-import dev.sluice.desktop.feature.pipelines.graph.Card;
-import dev.sluice.desktop.feature.pipelines.graph.Pointers;
-import dev.sluice.desktop.feature.pipelines.graph.Spot;
-import dev.sluice.desktop.feature.pipelines.trial.Trials;
+import dev.sluice.desktop.feature.pipelines.draft.DraftValidation;
+import dev.sluice.desktop.feature.pipelines.graph.GraphCard;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
+import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
+import dev.sluice.desktop.feature.pipelines.preview.PreviewViewModel;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.domain.spec.Flaw;
+import dev.sluice.domain.model.spec.Flaw;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -53,25 +53,25 @@ public final class Inspector {
     VBox body;
 
     private final Draft draft;
-    private final Trials trials;
-    private final ObservableValue<@Nullable Review> review;
-    private final ObservableValue<@Nullable Spot> selection;
+    private final PreviewViewModel trials;
+    private final ObservableValue<@Nullable DraftValidation> review;
+    private final ObservableValue<@Nullable GraphElement> selection;
     private final ObservableList<String> keys = FXCollections.observableArrayList();
     private final SchemaForm schema;
-    private Form form;
-    private @Nullable Spot card;
+    private FormBuilder form;
+    private @Nullable GraphElement card;
 
     public Inspector(
             Draft draft,
-            Trials trials,
-            ObservableValue<@Nullable Review> review,
-            ObservableValue<@Nullable Spot> selection) {
+            PreviewViewModel trials,
+            ObservableValue<@Nullable DraftValidation> review,
+            ObservableValue<@Nullable GraphElement> selection) {
         this.draft = draft;
         this.trials = trials;
         this.review = review;
         this.selection = selection;
         schema = new SchemaForm(trials);
-        form = new Form(draft, keys, this::build);
+        form = new FormBuilder(draft, keys, this::build);
         Fxml.load(this);
         draft.revision().addListener((_, _, _) -> {
             if (form.isWriting()) {
@@ -88,7 +88,7 @@ public final class Inspector {
         });
         view.sceneProperty().addListener((_, _, _) -> build());
         review.addListener((_, _, _) -> showProblems());
-        trials.trial().addListener((_, _, _) -> keys.setAll(trials.fields()));
+        trials.preview().addListener((_, _, _) -> keys.setAll(trials.fields()));
     }
 
     public Node view() {
@@ -102,13 +102,13 @@ public final class Inspector {
     }
 
     private void build() {
-        Spot spot = selection.getValue();
+        GraphElement spot = selection.getValue();
         card = spot == null ? null : spot.card();
         Scene scene = view.getScene();
         int focus = scene == null ? -1 : inputs(body).toList().indexOf(scene.getFocusOwner());
         // Controls that lose the focus as they go must not write to a draft that has moved on.
-        form.retire();
-        form = new Form(draft, keys, this::build);
+        form.detach();
+        form = new FormBuilder(draft, keys, this::build);
         keys.setAll(trials.fields());
         body.getChildren().setAll(scene == null || draft.now().definition() == null ? List.of() : parts());
         showTitle();
@@ -120,7 +120,7 @@ public final class Inspector {
     }
 
     private List<Node> parts() {
-        Card shown = card == null ? null : draft.now().graph().card(card).orElse(null);
+        GraphCard shown = card == null ? null : draft.now().graph().card(card).orElse(null);
         if (shown == null) {
             return SettingsForm.of(form);
         }
@@ -128,27 +128,27 @@ public final class Inspector {
             case READ -> IntakeForms.files(form, trials);
             case PREPARE -> IntakeForms.prepare(form);
             case SCHEMA -> schema.parts(form);
-            case STEP, FAIL -> named(shown, NodeStepForm.of(form, shown.spot()));
+            case STEP, FAIL -> named(shown, NodeStepForm.of(form, shown.element()));
             case BRANCHING -> named(shown, BranchesForm.of(form, shown));
-            case TARGET -> named(shown, TargetForm.of(form, shown.spot()));
+            case TARGET -> named(shown, TargetForm.of(form, shown.element()));
             case UNKNOWN -> List.of();
         };
     }
 
-    private List<Node> named(Card node, List<Node> parts) {
-        Node name = form.text("Name on the canvas", node.spot().pointer() + "/name", node.title());
+    private List<Node> named(GraphCard node, List<Node> parts) {
+        Node name = form.text("Name on the canvas", node.element().pointer() + "/name", node.title());
         return Stream.concat(parts.stream(), Stream.of(new Separator(), name)).toList();
     }
 
     private void showTitle() {
-        Card shown = card == null ? null : draft.now().graph().card(card).orElse(null);
+        GraphCard shown = card == null ? null : draft.now().graph().card(card).orElse(null);
         title.setText(shown == null ? "Pipeline" : shown.title());
         title.setGraphic(
                 new FontIcon(shown == null ? Feather.SETTINGS : shown.kind().icon()));
         hint.setText(shown == null ? "Select a node to edit it." : explain(shown));
     }
 
-    private static String explain(Card shown) {
+    private static String explain(GraphCard shown) {
         return switch (shown.kind()) {
             case READ -> "How files are read. Events need no options.";
             case PREPARE -> "Steps that run before the schema. Saved repairs go here.";
@@ -161,7 +161,7 @@ public final class Inspector {
     }
 
     private void showProblems() {
-        Review checked = review.getValue();
+        DraftValidation checked = review.getValue();
         List<Flaw> others = form.show(checked == null ? List.of() : checked.at(card));
         problems.getChildren().setAll(others.stream().map(this::callout).toList());
         Layouts.show(problems, !others.isEmpty());
@@ -169,13 +169,13 @@ public final class Inspector {
 
     /** What no control stands for can still be taken out without JSON. */
     private Node callout(Flaw flaw) {
-        if (!Form.isStray(flaw)) {
+        if (!FormBuilder.isStray(flaw)) {
             return new Callout(Tone.DANGER, flaw.message());
         }
         Button remove = Buttons.small("Remove", () -> {
-            Review checked = review.getValue();
+            DraftValidation checked = review.getValue();
             if (checked != null && checked.revision().equals(draft.now())) {
-                draft.edit("remove " + flaw.path(), json -> Pointers.set(json, flaw.path(), null));
+                draft.edit("remove " + flaw.path(), json -> JsonPointers.set(json, flaw.path(), null));
             }
         });
         return new Callout(Tone.DANGER, flaw.message(), remove);

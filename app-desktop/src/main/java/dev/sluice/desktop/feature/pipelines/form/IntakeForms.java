@@ -1,12 +1,12 @@
 package dev.sluice.desktop.feature.pipelines.form;
 
-import dev.sluice.desktop.feature.pipelines.graph.Pointers;
-import dev.sluice.desktop.feature.pipelines.graph.Spot;
-import dev.sluice.desktop.feature.pipelines.trial.Trials;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
+import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
+import dev.sluice.desktop.feature.pipelines.preview.PreviewViewModel;
 import dev.sluice.desktop.ui.control.FileOptionsForm;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
-import dev.sluice.desktop.ui.form.Complaint;
+import dev.sluice.desktop.ui.form.FieldErrorLabel;
 import dev.sluice.desktop.ui.form.StepForm;
 import dev.sluice.desktop.ui.form.StepListForm;
 import java.util.List;
@@ -19,19 +19,19 @@ final class IntakeForms {
 
     private IntakeForms() {}
 
-    static List<Node> files(Form form, Trials trials) {
-        String pointer = Spot.Intake.READ.pointer();
+    static List<Node> files(FormBuilder form, PreviewViewModel trials) {
+        String pointer = GraphElement.Intake.READ.pointer();
         var options = new FileOptionsForm();
         options.show(form.at(pointer));
         options.value().addListener((_, _, now) -> form.write("the file options", pointer, now.isEmpty() ? null : now));
         options.fields().forEach((name, field) -> {
-            var complaint = new Complaint(field.getChildren().getLast());
+            var complaint = new FieldErrorLabel(field.getChildren().getLast());
             field.getChildren().add(complaint);
-            form.slot(place -> Pointers.isWithin(place, pointer + "/" + name), complaint::show);
+            form.showErrorsAt(place -> JsonPointers.isWithin(place, pointer + "/" + name), complaint::show);
         });
         Label read = Labels.paragraph("", "small-print");
         read.textProperty()
-                .bind(trials.trial()
+                .bind(trials.preview()
                         .map(trial -> Optional.ofNullable(trial)
                                 .map(now -> now.batch().layout())
                                 .map(layout -> "The sample is read as: " + layout.describe() + ".")
@@ -41,8 +41,8 @@ final class IntakeForms {
         return List.of(read, options);
     }
 
-    static List<Node> prepare(Form form) {
-        String pointer = Spot.Intake.PREPARE.pointer();
+    static List<Node> prepare(FormBuilder form) {
+        String pointer = GraphElement.Intake.PREPARE.pointer();
         if (!form.at(pointer)
                 .valueStream()
                 .allMatch(step -> StepForm.kindOf(step).isPresent())) {
@@ -53,7 +53,7 @@ final class IntakeForms {
                 form.at(pointer),
                 form.keys(),
                 now -> form.write("the prepare steps", pointer, now.isEmpty() ? null : now));
-        form.slot(place -> NodeStepForm.showsItself(place, pointer + "/\\d+"), _ -> {});
+        form.showErrorsAt(place -> NodeStepForm.showsItself(place, pointer + "/\\d+"), _ -> {});
         return List.of(steps);
     }
 }

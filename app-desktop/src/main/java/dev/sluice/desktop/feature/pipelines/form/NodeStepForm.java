@@ -1,11 +1,11 @@
 package dev.sluice.desktop.feature.pipelines.form;
 
 import dev.sluice.desktop.feature.pipelines.graph.GraphEdits;
-import dev.sluice.desktop.feature.pipelines.graph.Pointers;
-import dev.sluice.desktop.feature.pipelines.graph.Spot;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
+import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
 import dev.sluice.desktop.ui.form.StepForm;
-import dev.sluice.domain.step.StepKind;
-import dev.sluice.domain.step.Steps;
+import dev.sluice.domain.model.step.StepKind;
+import dev.sluice.domain.model.step.Steps;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +20,7 @@ final class NodeStepForm {
 
     private NodeStepForm() {}
 
-    static List<Node> of(Form form, Spot node) {
+    static List<Node> of(FormBuilder form, GraphElement node) {
         String parameters = node.pointer() + "/" + Steps.PARAMETERS;
         StepKind kind = StepForm.kindOf(form.at(node.pointer())).orElse(null);
         Map<String, StepKind> kinds = new LinkedHashMap<>();
@@ -35,12 +35,12 @@ final class NodeStepForm {
                         .edit(
                                 "change the step",
                                 json -> GraphEdits.setKind(
-                                        Pointers.object(json, node.pointer()),
+                                        JsonPointers.object(json, node.pointer()),
                                         Objects.requireNonNull(kinds.get(label)))));
         if (kind == null) {
             return List.of(choice);
         }
-        form.slot(place -> showsItself(place, Pattern.quote(node.pointer())), _ -> {});
+        form.showErrorsAt(place -> showsItself(place, Pattern.quote(node.pointer())), _ -> {});
         return List.of(
                 StepForm.live(kind, form.at(parameters), form.keys(), now -> form.write(kind.label(), parameters, now)),
                 new Separator(),

@@ -3,15 +3,15 @@ package dev.sluice.desktop.feature.pipelines.form;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.sluice.desktop.feature.pipelines.graph.Pointers;
-import dev.sluice.desktop.feature.pipelines.trial.Trial;
-import dev.sluice.desktop.feature.pipelines.trial.Trials;
+import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
+import dev.sluice.desktop.feature.pipelines.preview.DraftPreview;
+import dev.sluice.desktop.feature.pipelines.preview.PreviewViewModel;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.domain.schema.FieldType;
+import dev.sluice.domain.model.schema.FieldType;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -32,14 +32,14 @@ final class SchemaForm {
 
     private static final String FIELDS = "/schema/fields";
 
-    private final Trials trials;
+    private final PreviewViewModel trials;
     private int open = -1;
 
-    SchemaForm(Trials trials) {
+    SchemaForm(PreviewViewModel trials) {
         this.trials = trials;
     }
 
-    List<Node> parts(Form form) {
+    List<Node> parts(FormBuilder form) {
         var list = new VBox();
         list.getStyleClass().addAll("card", "schema-fields");
         for (int index = 0; index < form.at(FIELDS).size(); index++) {
@@ -48,26 +48,26 @@ final class SchemaForm {
         Layouts.show(list, !list.getChildren().isEmpty());
         Button propose = Buttons.small("Add from the sample", () -> propose(form));
         propose.disableProperty()
-                .bind(trials.trial()
+                .bind(trials.preview()
                         .map(trial -> trial == null || trial.results().isEmpty())
                         .orElse(true));
         return List.of(list, Layouts.row(Buttons.small("Add a field", () -> add(form)), propose));
     }
 
-    private void add(Form form) {
+    private void add(FormBuilder form) {
         open = form.at(FIELDS).size();
         form.draft()
                 .edit(
                         "add a field",
-                        json -> Pointers.list(json, FIELDS)
+                        json -> JsonPointers.list(json, FIELDS)
                                 .addObject()
                                 .put("name", "")
                                 .put("type", "string"));
     }
 
     /** Types are proposed for what the schema would be given, so after {@code prepare}. */
-    private void propose(Form form) {
-        Trial trial = trials.trial().getValue();
+    private void propose(FormBuilder form) {
+        DraftPreview trial = trials.preview().getValue();
         if (trial != null) {
             List<String> known = form.at(FIELDS).findValuesAsText("name");
             List<JsonNode> missing = trial.proposal()
@@ -80,11 +80,11 @@ final class SchemaForm {
             form.draft()
                     .edit(
                             "add fields from the sample",
-                            json -> Pointers.list(json, FIELDS).addAll(missing));
+                            json -> JsonPointers.list(json, FIELDS).addAll(missing));
         }
     }
 
-    private Node row(Form form, int index) {
+    private Node row(FormBuilder form, int index) {
         String pointer = FIELDS + "/" + index;
         ObservableValue<JsonNode> field = form.draft().revision().map(now -> now.at(pointer));
         Label name = Labels.of("", "strong");
@@ -105,7 +105,7 @@ final class SchemaForm {
         head.setPrefWidth(0);
         head.accessibleTextProperty().bind(name.textProperty().map(text -> "Field " + text));
         var row = new VBox(head);
-        form.watch(place -> Pointers.isWithin(place, pointer), any -> Layouts.show(flawed, any));
+        form.watchErrorsAt(place -> JsonPointers.isWithin(place, pointer), any -> Layouts.show(flawed, any));
         head.setSelected(index == open);
         head.setOnAction(_ -> {
             open = head.isSelected() ? index : -1;
@@ -118,12 +118,12 @@ final class SchemaForm {
         return row;
     }
 
-    private Node rules(Form form, String field) {
+    private Node rules(FormBuilder form, String field) {
         Function<String, JsonNode> bound =
-                text -> isNumeric(form.at(field + "/type")) ? Form.number(text) : TextNode.valueOf(text);
+                text -> isNumeric(form.at(field + "/type")) ? FormBuilder.number(text) : TextNode.valueOf(text);
         Button remove = Buttons.small("Remove the field", () -> {
             open = -1;
-            form.draft().edit("remove a field", json -> Pointers.set(json, field, null));
+            form.draft().edit("remove a field", json -> JsonPointers.set(json, field, null));
         });
         var rules = new VBox(
                 pair(

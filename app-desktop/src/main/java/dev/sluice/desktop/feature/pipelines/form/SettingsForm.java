@@ -1,12 +1,12 @@
 package dev.sluice.desktop.feature.pipelines.form;
 
-import dev.sluice.desktop.feature.pipelines.graph.Pointers;
+import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
-import dev.sluice.desktop.ui.control.Facts;
 import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.PropertyGrid;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.json.JsonPlaces;
+import dev.sluice.desktop.ui.json.JsonPositions;
 import java.util.ArrayList;
 import java.util.List;
 import javafx.scene.Node;
@@ -17,7 +17,7 @@ final class SettingsForm {
 
     private SettingsForm() {}
 
-    static List<Node> of(Form form) {
+    static List<Node> of(FormBuilder form) {
         List<Node> parts = new ArrayList<>(List.of(
                 form.text(
                         "Pipeline name",
@@ -36,7 +36,8 @@ final class SettingsForm {
                                 () -> form.draft()
                                         .edit(
                                                 "remove the target " + id,
-                                                json -> Pointers.set(json, JsonPlaces.inside("/targets", id), null)))));
+                                                json -> JsonPointers.set(
+                                                        json, JsonPositions.child("/targets", id), null)))));
             }
         });
         parts.addAll(List.of(new Separator(), Labels.of("On the canvas", "section-title"), keys()));
@@ -44,7 +45,7 @@ final class SettingsForm {
     }
 
     private static Node keys() {
-        var keys = new Facts();
+        var keys = new PropertyGrid();
         for (String[] line : new String[][] {
             {"Arrows", "Select a node or a branch"},
             {"Enter", "Edit it"},

@@ -1,15 +1,15 @@
 package dev.sluice.desktop.feature.pipelines.form;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.sluice.desktop.feature.pipelines.graph.Pointers;
-import dev.sluice.desktop.feature.pipelines.graph.Spot;
-import dev.sluice.desktop.feature.pipelines.graph.Targets;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
+import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
+import dev.sluice.desktop.feature.pipelines.graph.TargetJson;
 import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.json.JsonPlaces;
-import dev.sluice.domain.destination.ConnectorType;
-import dev.sluice.domain.destination.Setting;
+import dev.sluice.desktop.ui.json.JsonPositions;
+import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.domain.target.Setting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,10 +25,10 @@ final class TargetForm {
 
     private TargetForm() {}
 
-    static List<Node> of(Form form, Spot node) {
+    static List<Node> of(FormBuilder form, GraphElement node) {
         String choice = node.pointer() + "/target_id";
         String id = form.at(choice).asText();
-        String target = JsonPlaces.inside("/targets", id);
+        String target = JsonPositions.child("/targets", id);
         List<String> ids =
                 form.at("/targets").propertyStream().map(Map.Entry::getKey).toList();
         List<Node> parts = new ArrayList<>();
@@ -48,12 +48,14 @@ final class TargetForm {
                     choice,
                     ids,
                     other -> form.draft()
-                            .edit("change the target", json -> Pointers.set(json, choice, TextNode.valueOf(other)))));
+                            .edit(
+                                    "change the target",
+                                    json -> JsonPointers.set(json, choice, TextNode.valueOf(other)))));
         }
         return parts;
     }
 
-    private static List<Node> settings(Form form, String target) {
+    private static List<Node> settings(FormBuilder form, String target) {
         Map<String, ConnectorType> connectors = form.draft().connectors();
         String connector = form.at(target + "/connector").asText();
         ConnectorType type = connectors.get(connector);
@@ -66,8 +68,8 @@ final class TargetForm {
                 name -> form.draft()
                         .edit(
                                 "change the connector",
-                                json -> Targets.move(
-                                        Pointers.object(json, target),
+                                json -> TargetJson.changeConnector(
+                                        JsonPointers.object(json, target),
                                         name,
                                         Objects.requireNonNull(connectors.get(name)))));
         return Stream.concat(
@@ -82,7 +84,7 @@ final class TargetForm {
         return type.isBuiltIn() ? type.label() : name + " (" + type.label() + ")";
     }
 
-    private static Node input(Form form, Setting setting, String pointer) {
+    private static Node input(FormBuilder form, Setting setting, String pointer) {
         String label = setting.label();
         return switch (setting.input()) {
             case FLAG -> form.flag(label, pointer);
@@ -101,7 +103,7 @@ final class TargetForm {
                         UnaryOperator.identity(),
                         form.at(pointer).asText(setting.choices().getFirst()),
                         chosen -> form.write(label, pointer, TextNode.valueOf(chosen)));
-            case NUMBER -> form.text(label, pointer, setting.help(), Form::number);
+            case NUMBER -> form.text(label, pointer, setting.help(), FormBuilder::number);
             case LONG_TEXT -> form.lines(label, pointer, setting.help());
             case TEXT, ADDRESS, SECRET, HEADERS -> form.text(label, pointer, setting.help());
         };

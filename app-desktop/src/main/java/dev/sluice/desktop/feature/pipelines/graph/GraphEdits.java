@@ -2,11 +2,11 @@ package dev.sluice.desktop.feature.pipelines.graph;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.desktop.ui.json.JsonPlaces;
+import dev.sluice.desktop.ui.json.JsonPositions;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.schema.FieldType;
-import dev.sluice.domain.step.StepKind;
-import dev.sluice.domain.step.Steps;
+import dev.sluice.domain.model.schema.FieldType;
+import dev.sluice.domain.model.step.StepKind;
+import dev.sluice.domain.model.step.Steps;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -23,7 +23,7 @@ public final class GraphEdits {
 
     private GraphEdits() {}
 
-    public static Spot.Vertex addStep(ObjectNode definition, Gap gap, StepKind kind) {
+    public static GraphElement.Vertex addStep(ObjectNode definition, InsertionPoint gap, StepKind kind) {
         ObjectNode node = Json.object().put("type", STEP);
         setKind(node, kind);
         node.set("next", Json.tree(gap.to()));
@@ -33,7 +33,7 @@ public final class GraphEdits {
     /** Parameters that the new kind has too are kept. */
     public static void setKind(ObjectNode step, StepKind kind) {
         step.put(Steps.FUNCTION, kind.function());
-        ObjectNode parameters = Pointers.object(step, "/" + Steps.PARAMETERS)
+        ObjectNode parameters = JsonPointers.object(step, "/" + Steps.PARAMETERS)
                 .retain(Stream.concat(kind.parameters().stream().map(StepKind.Parameter::name), Stream.of(Steps.WHEN))
                         .toList());
         kind.parameters().stream()
@@ -43,7 +43,7 @@ public final class GraphEdits {
     }
 
     /** Both ways lead on as before, so nothing changes until one of them is edited. */
-    public static Spot.Vertex addBranching(ObjectNode definition, Gap gap, String field) {
+    public static GraphElement.Vertex addBranching(ObjectNode definition, InsertionPoint gap, String field) {
         ObjectNode node = branching("matching", field, gap.to());
         node.withObjectProperty("filters")
                 .putObject("otherwise")
@@ -52,87 +52,88 @@ public final class GraphEdits {
         return insert(definition, gap, "branch", node);
     }
 
-    public static Spot.Vertex addFilter(ObjectNode definition, Gap gap, String field) {
+    public static GraphElement.Vertex addFilter(ObjectNode definition, InsertionPoint gap, String field) {
         return insert(definition, gap, "filter", branching("keep", field, gap.to()));
     }
 
     /** Nothing can follow a target, so it gets a copy of each record and the gap stays closed. */
-    public static Spot.Vertex addTarget(
-            ObjectNode definition, Gap gap, String name, Function<String, JsonNode> settings) {
-        ObjectNode targets = Pointers.object(definition, "/targets");
-        String target = Pointers.freeName(targets, name);
+    public static GraphElement.Vertex addTarget(
+            ObjectNode definition, InsertionPoint gap, String name, Function<String, JsonNode> settings) {
+        ObjectNode targets = JsonPointers.object(definition, "/targets");
+        String target = JsonPointers.freeName(targets, name);
         targets.set(target, settings.apply(target));
         return insert(
                 definition,
-                new Gap(gap.from(), List.of()),
+                new InsertionPoint(gap.from(), List.of()),
                 target,
                 Json.object().put("type", END).put("target_id", target));
     }
 
-    public static Spot.Branch addBranch(ObjectNode definition, Spot.Vertex node, @Nullable String field) {
-        ObjectNode filters = Pointers.object(definition, node.pointer() + "/filters");
-        String name = Pointers.freeName(filters, field == null ? "otherwise" : "matching");
+    public static GraphElement.Branch addBranch(
+            ObjectNode definition, GraphElement.Vertex node, @Nullable String field) {
+        ObjectNode filters = JsonPointers.object(definition, node.pointer() + "/filters");
+        String name = JsonPointers.freeName(filters, field == null ? "otherwise" : "matching");
         filters.set(name, field == null ? Json.object().put("otherwise", true) : branch(field));
         filters.withObjectProperty(name).putArray("next");
-        return new Spot.Branch(node.id(), name);
+        return new GraphElement.Branch(node.id(), name);
     }
 
     /** There is one start node, so a link from the schema replaces the one before it. */
-    public static void connect(ObjectNode definition, Spot outlet, String to) {
-        if (outlet == Spot.Intake.SCHEMA) {
+    public static void connect(ObjectNode definition, GraphElement outlet, String to) {
+        if (outlet == GraphElement.Intake.SCHEMA) {
             definition.put(START, to);
         } else if (!next(definition, outlet).contains(to)) {
-            Pointers.list(definition, outlet.pointer() + "/next").add(to);
+            JsonPointers.list(definition, outlet.pointer() + "/next").add(to);
         }
     }
 
     /** The link keeps its place among its siblings, on which delivery ids depend. */
-    public static void reconnect(ObjectNode definition, Spot.Link link, String to) {
+    public static void reconnect(ObjectNode definition, GraphElement.Link link, String to) {
         replace(definition, link, List.of(to));
     }
 
     /** Removes a link, a branch or a node. What led to a node then leads to what followed it, unless it chose among several. */
-    public static void remove(ObjectNode definition, Spot spot) {
+    public static void remove(ObjectNode definition, GraphElement spot) {
         switch (spot) {
-            case Spot.Link link -> replace(definition, link, List.of());
-            case Spot.Vertex vertex -> removeNode(definition, vertex);
-            default -> Pointers.set(definition, spot.pointer(), null);
+            case GraphElement.Link link -> replace(definition, link, List.of());
+            case GraphElement.Vertex vertex -> removeNode(definition, vertex);
+            default -> JsonPointers.set(definition, spot.pointer(), null);
         }
     }
 
-    static List<String> next(JsonNode definition, Spot outlet) {
-        Stream<JsonNode> ids = outlet == Spot.Intake.SCHEMA
+    static List<String> next(JsonNode definition, GraphElement outlet) {
+        Stream<JsonNode> ids = outlet == GraphElement.Intake.SCHEMA
                 ? Stream.of(definition.path(START))
                 : definition.at(outlet.pointer() + "/next").valueStream();
         return ids.filter(JsonNode::isTextual).map(JsonNode::textValue).toList();
     }
 
-    private static void removeNode(ObjectNode definition, Spot.Vertex vertex) {
+    private static void removeNode(ObjectNode definition, GraphElement.Vertex vertex) {
         Graph graph = Graph.of(definition);
         JsonNode node = definition.at(vertex.pointer());
         List<String> following = graph.leaving(vertex).stream()
-                .map(Spot.Link::to)
+                .map(GraphElement.Link::to)
                 .filter(to -> !to.equals(vertex.id()))
                 .distinct()
                 .toList();
         boolean chose = node.has("filters") && following.size() > 1;
         graph.entering(vertex.id()).forEach(link -> replace(definition, link, chose ? List.of() : following));
-        Pointers.set(definition, vertex.pointer(), null);
+        JsonPointers.set(definition, vertex.pointer(), null);
         JsonNode target = node.path("target_id");
         if (target.isTextual()
                 && definition
                         .path("nodes")
                         .valueStream()
                         .noneMatch(other -> other.path("target_id").equals(target))) {
-            Pointers.set(definition, JsonPlaces.inside("/targets", target.textValue()), null);
+            JsonPointers.set(definition, JsonPositions.child("/targets", target.textValue()), null);
         }
     }
 
-    private static Spot.Vertex insert(ObjectNode definition, Gap gap, String name, ObjectNode node) {
-        ObjectNode nodes = Pointers.object(definition, "/nodes");
-        String id = Pointers.freeName(nodes, name);
+    private static GraphElement.Vertex insert(ObjectNode definition, InsertionPoint gap, String name, ObjectNode node) {
+        ObjectNode nodes = JsonPointers.object(definition, "/nodes");
+        String id = JsonPointers.freeName(nodes, name);
         nodes.set(id, node);
-        for (Spot outlet : gap.from()) {
+        for (GraphElement outlet : gap.from()) {
             List<String> before =
                     next(definition, outlet).stream().filter(nodes::has).toList();
             lead(
@@ -140,10 +141,10 @@ public final class GraphEdits {
                     outlet,
                     Stream.concat(before.stream().map(to -> gap.to().contains(to) ? id : to), Stream.of(id)));
         }
-        return new Spot.Vertex(id);
+        return new GraphElement.Vertex(id);
     }
 
-    private static void replace(ObjectNode definition, Spot.Link link, List<String> others) {
+    private static void replace(ObjectNode definition, GraphElement.Link link, List<String> others) {
         lead(
                 definition,
                 link.from(),
@@ -151,14 +152,16 @@ public final class GraphEdits {
                         .flatMap(to -> to.equals(link.to()) ? others.stream() : Stream.of(to)));
     }
 
-    private static void lead(ObjectNode definition, Spot outlet, Stream<String> wanted) {
+    private static void lead(ObjectNode definition, GraphElement outlet, Stream<String> wanted) {
         List<String> ids = wanted.distinct().toList();
-        if (outlet != Spot.Intake.SCHEMA) {
-            Pointers.set(definition, outlet.pointer() + "/next", Json.tree(ids));
+        if (outlet != GraphElement.Intake.SCHEMA) {
+            JsonPointers.set(definition, outlet.pointer() + "/next", Json.tree(ids));
         } else if (ids.size() > 1) {
             ObjectNode copy = Json.object().put("type", BRANCHING);
             copy.putObject("filters").putObject("all").set("next", Json.tree(ids));
-            definition.put(START, insert(definition, Gap.APART, "copy", copy).id());
+            definition.put(
+                    START,
+                    insert(definition, InsertionPoint.UNCONNECTED, "copy", copy).id());
         } else if (ids.isEmpty()) {
             // Null keeps the property's place for the next start node.
             definition.putNull(START);

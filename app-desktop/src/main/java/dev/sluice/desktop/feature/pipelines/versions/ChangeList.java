@@ -1,12 +1,12 @@
 package dev.sluice.desktop.feature.pipelines.versions;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.desktop.feature.pipelines.draft.Changes;
+import dev.sluice.desktop.feature.pipelines.draft.DefinitionChanges;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.control.Badge;
-import dev.sluice.desktop.ui.control.Cells;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.ListCells;
 import dev.sluice.desktop.ui.control.Tone;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
@@ -19,7 +19,7 @@ final class ChangeList {
 
     private static final int LINE = 24;
 
-    private final ListView<Changes.Change> list = new ListView<>();
+    private final ListView<DefinitionChanges.Change> list = new ListView<>();
     private final int linesInView;
 
     ChangeList(int linesInView) {
@@ -28,7 +28,7 @@ final class ChangeList {
         list.getStyleClass().add("changes");
         Fxml.style(list, ChangeList.class, "versions.css");
         list.setFixedCellSize(LINE);
-        list.setCellFactory(_ -> Cells.of(ChangeList::line));
+        list.setCellFactory(_ -> ListCells.of(ChangeList::line));
         list.setPlaceholder(Labels.of("They are the same.", "muted"));
     }
 
@@ -37,14 +37,14 @@ final class ChangeList {
     }
 
     ChangeList show(JsonNode before, JsonNode after) {
-        list.getItems().setAll(Changes.between(before, after));
+        list.getItems().setAll(DefinitionChanges.between(before, after));
         list.setFocusTraversable(list.getItems().size() > linesInView);
         list.setMinHeight(Math.clamp(list.getItems().size(), 1, linesInView) * LINE + 4);
         list.setPrefHeight(list.getMinHeight());
         return this;
     }
 
-    private static Node line(Changes.Change change) {
+    private static Node line(DefinitionChanges.Change change) {
         Badge kind = switch (change.kind()) {
             case ADDED -> new Badge(Tone.SUCCESS, Feather.PLUS, "Added");
             case REMOVED -> new Badge(Tone.DANGER, Feather.MINUS, "Removed");

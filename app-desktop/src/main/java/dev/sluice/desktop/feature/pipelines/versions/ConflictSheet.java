@@ -44,10 +44,10 @@ public final class ConflictSheet {
         both.setDisable(merged.isEmpty());
         var sheet = new Sheet("Your draft and version " + version, content, discard, keep, both);
         discard.setOnAction(_ -> settle(sheet, draft::discard));
-        keep.setOnAction(_ -> settle(sheet, () -> draft.keepOver(newer)));
+        keep.setOnAction(_ -> settle(sheet, () -> draft.rebaseOn(newer)));
         both.setOnAction(_ -> settle(sheet, () -> {
             draft.write("merge version " + version, null, merged.orElseThrow());
-            draft.keepOver(newer);
+            draft.rebaseOn(newer);
         }));
         sheet.setNote(Labels.of(
                 merged.isPresent()

@@ -1,11 +1,11 @@
 package dev.sluice.desktop.feature.pipelines.versions;
 
 import dev.sluice.desktop.feature.pipelines.draft.Draft;
-import dev.sluice.desktop.feature.pipelines.draft.Merge;
-import dev.sluice.desktop.feature.pipelines.trial.SampleChooser;
-import dev.sluice.desktop.feature.pipelines.trial.Subset;
-import dev.sluice.desktop.feature.pipelines.trial.Trial;
-import dev.sluice.desktop.feature.pipelines.trial.Trials;
+import dev.sluice.desktop.feature.pipelines.draft.JsonMerge;
+import dev.sluice.desktop.feature.pipelines.preview.DraftPreview;
+import dev.sluice.desktop.feature.pipelines.preview.PreviewFilter;
+import dev.sluice.desktop.feature.pipelines.preview.PreviewViewModel;
+import dev.sluice.desktop.feature.pipelines.preview.SampleChooser;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
@@ -14,7 +14,7 @@ import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.work.Trouble;
+import dev.sluice.desktop.ui.work.TaskError;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,7 +30,7 @@ import javafx.util.Subscription;
 /** The last look before publishing: what changes in the pipeline, and what that does to the sample. */
 public final class PublishSheet {
 
-    private final Trials trials;
+    private final PreviewViewModel trials;
     private final SampleChooser chooser;
     private final Draft draft;
     private final PipelineDetail live;
@@ -42,7 +42,7 @@ public final class PublishSheet {
     public PublishSheet(
             Draft draft,
             PipelineDetail live,
-            Trials trials,
+            PreviewViewModel trials,
             SampleChooser chooser,
             StringProperty note,
             Button publish,
@@ -71,9 +71,9 @@ public final class PublishSheet {
         sheet.setNote(Labels.of("Work in flight finishes on its own version.", "small-print"));
         sheet.setPrefWidth(680);
         Subscription watching = Subscription.combine(
-                trials.trial().subscribe(_ -> showEffect()),
+                trials.preview().subscribe(_ -> showEffect()),
                 trials.sample().subscribe(_ -> showEffect()),
-                trials.loader().trouble().subscribe(_ -> showEffect()));
+                trials.loader().error().subscribe(_ -> showEffect()));
         sheet.whenClosed(watching::unsubscribe);
     }
 
@@ -82,8 +82,8 @@ public final class PublishSheet {
     }
 
     private void showEffect() {
-        Trial trial = trials.trial().getValue();
-        Trouble why = trials.loader().trouble().get();
+        DraftPreview trial = trials.preview().getValue();
+        TaskError why = trials.loader().error().get();
         Node samples = Layouts.row(
                 Buttons.small("Try a file…", chooser::chooseFile),
                 Buttons.small("Try an event…", chooser::paste),
@@ -96,7 +96,7 @@ public final class PublishSheet {
         } else if (why != null) {
             effect.getChildren().setAll(new Callout(Tone.DANGER, why.message()), samples);
         } else if (trial == null
-                || !Merge.same(trial.draft().definition(), draft.now().at(""))) {
+                || !JsonMerge.same(trial.draft().definition(), draft.now().at(""))) {
             effect.getChildren().setAll(Labels.of("Trying the draft…", "muted"), samples);
         } else {
             effect.getChildren().setAll(figures(trial), Labels.paragraph(outcome(trial), "small-print"), samples);
@@ -106,27 +106,27 @@ public final class PublishSheet {
         }
     }
 
-    private static String outcome(Trial trial) {
+    private static String outcome(DraftPreview trial) {
         return trial.sample().name() + ", " + trial.extent() + ": "
-                + Stream.of(Subset.DELIVERED, Subset.FILTERED, Subset.FAILED)
+                + Stream.of(PreviewFilter.DELIVERED, PreviewFilter.FILTERED, PreviewFilter.FAILED)
                         .map(subset -> subset.caption(trial))
                         .collect(Collectors.joining(", "))
                 + ". A target may still refuse a record.";
     }
 
-    private Node figures(Trial trial) {
+    private Node figures(DraftPreview trial) {
         return new HBox(
                 10,
-                figure(trial, Subset.FIXED, "failure fixed", "failures fixed"),
-                figure(trial, Subset.NEWLY_FAILING, "record newly fails", "records newly fail"),
-                figure(trial, Subset.DIFFERENT, "output differs", "outputs differ"));
+                figure(trial, PreviewFilter.FIXED, "failure fixed", "failures fixed"),
+                figure(trial, PreviewFilter.NEWLY_FAILING, "record newly fails", "records newly fail"),
+                figure(trial, PreviewFilter.DIFFERENT, "output differs", "outputs differ"));
     }
 
-    private Node figure(Trial trial, Subset subset, String one, String many) {
+    private Node figure(DraftPreview trial, PreviewFilter subset, String one, String many) {
         long count = subset.count(trial);
         Button figure = Buttons.plain(count == 1 ? one : many, () -> {
             sheet.close();
-            trials.subset().set(subset);
+            trials.filter().set(subset);
             showTrial.run();
         });
         figure.setGraphic(Labels.of(Formats.count(count), "figure"));

@@ -2,8 +2,8 @@ package dev.sluice.desktop.feature.pipelines.versions;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.ui.control.Labels;
-import dev.sluice.desktop.ui.json.Differences;
 import dev.sluice.desktop.ui.json.JsonArea;
+import dev.sluice.desktop.ui.json.JsonDiff;
 import dev.sluice.domain.json.Json;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
@@ -37,7 +37,7 @@ final class SideBySide {
         left.setText(Json.pretty(before));
         right.setText(after);
         if (parsed != null) {
-            Differences.between(before, parsed).mark(left, right);
+            JsonDiff.between(before, parsed).mark(left, right);
         }
     }
 

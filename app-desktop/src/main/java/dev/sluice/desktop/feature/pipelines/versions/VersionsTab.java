@@ -3,28 +3,28 @@ package dev.sluice.desktop.feature.pipelines.versions;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.feature.pipelines.draft.Draft;
-import dev.sluice.desktop.feature.pipelines.graph.Pointers;
+import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Badge;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
-import dev.sluice.desktop.ui.control.Cells;
-import dev.sluice.desktop.ui.control.Choices;
+import dev.sluice.desktop.ui.control.ComboBoxes;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.ListCells;
 import dev.sluice.desktop.ui.control.Lists;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.work.Action;
+import dev.sluice.desktop.ui.work.AsyncAction;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import dev.sluice.domain.api.VersionApi;
 import dev.sluice.domain.api.VersionApi.Stamp;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.name.PipelineRef;
+import dev.sluice.domain.model.name.PipelineRef;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -84,7 +84,7 @@ public final class VersionsTab {
     private final Runnable showDraft;
     private final Loader<VersionApi.Page> history;
     private final Loader<Pair> pair;
-    private final ComboBox<Integer> other = Choices.of(List.<Integer>of(), VersionsTab::name);
+    private final ComboBox<Integer> other = ComboBoxes.of(List.<Integer>of(), VersionsTab::name);
     private final ChangeList changes = new ChangeList(5);
     private final SideBySide texts = new SideBySide();
     private int wanted = PAGE;
@@ -105,7 +105,7 @@ public final class VersionsTab {
         other.setAccessibleText("Compare with");
         against.getChildren().add(other);
         other.valueProperty().addListener((_, _, _) -> compare());
-        versions.setCellFactory(_ -> Cells.of(this::line));
+        versions.setCellFactory(_ -> ListCells.of(this::line));
         versions.getSelectionModel().selectedItemProperty().addListener((_, _, _) -> choose());
         restore.disableProperty().bind(pair.busy());
         view.sceneProperty().addListener((_, _, _) -> reload());
@@ -148,7 +148,7 @@ public final class VersionsTab {
         int number = chosen.stamp().version();
         int current = live.summary().version();
         var message = new Callout();
-        Action sending = workspace.requests().action();
+        AsyncAction sending = workspace.requests().action();
         Button agree = Buttons.primary("Roll back", () -> {});
         agree.disableProperty().bind(sending.busy());
         var sheet = new Sheet(
@@ -183,7 +183,7 @@ public final class VersionsTab {
     private static ObjectNode switchedAs(JsonNode present, JsonNode earlier) {
         ObjectNode definition = earlier.deepCopy();
         for (String name : List.of("active", "paused")) {
-            Pointers.set(definition, "/" + name, present.get(name));
+            JsonPointers.set(definition, "/" + name, present.get(name));
         }
         return definition;
     }

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.desktop.ui.form.IncompleteFormException;
 import dev.sluice.desktop.ui.form.TypedText;
-import dev.sluice.desktop.ui.form.Unfinished;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.record.Key;
+import dev.sluice.domain.model.record.FieldKey;
 import org.junit.jupiter.api.Test;
 
 class RecordDraftTest {
@@ -17,34 +17,34 @@ class RecordDraftTest {
     private final RecordDraft draft = new RecordDraft(Json.read(RECORD, ObjectNode.class));
 
     @Test
-    void leavesWhatIsNotTouchedExactlyAsItArrived() throws Unfinished {
-        draft.offer(Key.named("symbol"));
+    void leavesWhatIsNotTouchedExactlyAsItArrived() throws IncompleteFormException {
+        draft.addField(FieldKey.named("symbol"));
 
         assertThat(draft.keys())
-                .map(Key::toString)
+                .map(FieldKey::toString)
                 .containsExactly("id", "price", "a.b", "$.tags[0]", "$.tags[1]", "$.tags[2]", "none", "symbol");
         assertThat(Json.text(draft.record())).isEqualTo(RECORD);
     }
 
     @Test
-    void keepsEveryDigitOfATypedNumber() throws Unfinished {
-        draft.set(Key.named("price"), new TypedText(TypedText.Kind.NUMBER, "0.100000000000000000000010"));
+    void keepsEveryDigitOfATypedNumber() throws IncompleteFormException {
+        draft.set(FieldKey.named("price"), new TypedText(TypedText.Kind.NUMBER, "0.100000000000000000000010"));
 
         assertThat(Json.text(draft.record())).contains("\"price\":0.100000000000000000000010,");
     }
 
     @Test
-    void removesTheVeryItemsOfAListThatWereShown() throws Unfinished {
-        draft.remove(Key.parse("$.tags[0]"));
-        draft.remove(Key.parse("$.tags[1]"));
-        draft.set(Key.parse("$.tags[2]"), new TypedText(TypedText.Kind.BOOLEAN, "True"));
+    void removesTheVeryItemsOfAListThatWereShown() throws IncompleteFormException {
+        draft.remove(FieldKey.parse("$.tags[0]"));
+        draft.remove(FieldKey.parse("$.tags[1]"));
+        draft.set(FieldKey.parse("$.tags[2]"), new TypedText(TypedText.Kind.BOOLEAN, "True"));
 
         assertThat(Json.text(draft.record().get("tags"))).isEqualTo("[true]");
     }
 
     @Test
     void namesTheFieldWhoseTextIsNotOfItsKind() {
-        draft.set(Key.named("price"), new TypedText(TypedText.Kind.NUMBER, "1,5"));
+        draft.set(FieldKey.named("price"), new TypedText(TypedText.Kind.NUMBER, "1,5"));
 
         assertThatThrownBy(draft::record).hasMessage("price must be a number, such as 12 or -0.5.");
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.feature.pipelines.RandomPipelines;
 import dev.sluice.desktop.feature.pipelines.graph.Graph;
-import dev.sluice.desktop.feature.pipelines.graph.Spot;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
 import dev.sluice.domain.json.Json;
 import java.util.List;
 import javafx.geometry.Point2D;
@@ -21,10 +21,10 @@ class GraphLayoutTest {
     void noCardsOverlapAndEveryLinkRunsRightwardsFromItsOutletToItsNode(int nodes) {
         Graph graph = Graph.of(RandomPipelines.of(nodes, nodes));
 
-        Drawing drawing = GraphLayout.of(graph);
+        GraphGeometry drawing = GraphLayout.of(graph);
 
         List<Rectangle2D> boxes = graph.cards().stream()
-                .map(card -> drawing.box(card.spot()).orElseThrow())
+                .map(card -> drawing.box(card.element()).orElseThrow())
                 .toList();
         assertThat(boxes)
                 .allSatisfy(box -> assertThat(boxes).filteredOn(box::intersects).hasSize(1));
@@ -33,7 +33,7 @@ class GraphLayoutTest {
             Rectangle2D outlet = drawing.box(link.from()).orElseThrow();
             assertThat(route.getFirst().distance(outlet.getMaxX(), outlet.getMinY() + outlet.getHeight() / 2))
                     .isLessThan(1.5);
-            assertThat(drawing.cardAt(route.getLast())).contains(new Spot.Vertex(link.to()));
+            assertThat(drawing.cardAt(route.getLast())).contains(new GraphElement.Vertex(link.to()));
             assertThat(route).extracting(Point2D::getX).isSorted();
         });
         assertThat(GraphLayout.of(graph)).isEqualTo(drawing);

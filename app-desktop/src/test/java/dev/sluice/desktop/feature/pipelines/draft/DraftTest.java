@@ -3,16 +3,16 @@ package dev.sluice.desktop.feature.pipelines.draft;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.desktop.feature.pipelines.graph.Gap;
 import dev.sluice.desktop.feature.pipelines.graph.Graph;
 import dev.sluice.desktop.feature.pipelines.graph.GraphEdits;
-import dev.sluice.desktop.feature.pipelines.graph.Spot;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
+import dev.sluice.desktop.feature.pipelines.graph.InsertionPoint;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import dev.sluice.domain.api.CatalogApi.PipelineSummary;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.name.PipelineRef;
-import dev.sluice.domain.step.StepKind;
-import dev.sluice.domain.step.Steps;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.model.step.StepKind;
+import dev.sluice.domain.model.step.Steps;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -36,7 +36,7 @@ class DraftTest {
 
     @BeforeEach
     void open() {
-        draft.meet(version(1, _ -> {}));
+        draft.syncWith(version(1, _ -> {}));
     }
 
     @Test
@@ -57,7 +57,7 @@ class DraftTest {
     @Test
     void noUndoTakesBackAPauseThatWasMadeMeanwhile() {
         draft.edit("queue", json -> json.put("processorId", "fast"));
-        draft.meet(version(2, json -> json.put("paused", true)));
+        draft.syncWith(version(2, json -> json.put("paused", true)));
 
         assertThat(draft.newer().getValue()).isNull();
         draft.undo();
@@ -70,7 +70,7 @@ class DraftTest {
         draft.edit("queue", json -> json.put("processorId", "fast"));
         PipelineDetail elsewhere =
                 version(2, json -> json.withObject("/targets/t").put("collection", "two"));
-        draft.meet(elsewhere);
+        draft.syncWith(elsewhere);
 
         assertThat(draft.newer().getValue()).isEqualTo(elsewhere);
         assertThat(draft.merged(elsewhere).orElseThrow()).contains("\"fast\"", "\"two\"");
@@ -81,7 +81,7 @@ class DraftTest {
     @Test
     void twoDifferentNamesAreAConflict() {
         draft.edit("name", json -> json.put("pipelineName", "Mine"));
-        draft.meet(version(2, json -> json.put("pipelineName", "Theirs")));
+        draft.syncWith(version(2, json -> json.put("pipelineName", "Theirs")));
 
         assertThat(draft.newer().getValue()).isNotNull();
         assertThat(draft.now().text()).contains("Mine");
@@ -90,10 +90,10 @@ class DraftTest {
     @Test
     void aStoredDraftComesBackWithTheVersionThatItStartedFrom(@TempDir Path folder) throws IOException {
         var store = new DraftStore(folder);
-        store.keep(version(1, json -> json.put("n", new BigDecimal("1.10"))), "{ half typed");
+        store.put(version(1, json -> json.put("n", new BigDecimal("1.10"))), "{ half typed");
         store.flush();
 
-        DraftStore.Kept kept = new DraftStore(folder).find("id").orElseThrow();
+        DraftStore.StoredDraft kept = new DraftStore(folder).find("id").orElseThrow();
 
         assertThat(kept.text()).isEqualTo("{ half typed");
         assertThat(kept.base().definition().toString()).contains("1.10");
@@ -115,18 +115,18 @@ class DraftTest {
                 .findFirst()
                 .orElseThrow();
         draft.edit("add", json -> {
-            GraphEdits.addStep(json, Gap.APART, trim);
-            GraphEdits.addStep(json, Gap.beside(Spot.Intake.SCHEMA), trim);
+            GraphEdits.addStep(json, InsertionPoint.UNCONNECTED, trim);
+            GraphEdits.addStep(json, InsertionPoint.beside(GraphElement.Intake.SCHEMA), trim);
         });
 
-        Review review = Review.of(draft.now(), version(1, _ -> {}));
+        DraftValidation review = DraftValidation.of(draft.now(), version(1, _ -> {}));
 
         assertThat(review.pipeline()).as("the draft can still be tried").isNotNull();
-        assertThat(review.at(new Spot.Vertex("trim")))
+        assertThat(review.at(new GraphElement.Vertex("trim")))
                 .singleElement()
                 .asString()
                 .contains("is not connected");
-        assertThat(review.at(new Spot.Vertex("trim_2")))
+        assertThat(review.at(new GraphElement.Vertex("trim_2")))
                 .singleElement()
                 .asString()
                 .contains("leads nowhere");
@@ -135,11 +135,12 @@ class DraftTest {
     @Test
     void saysInWordsWhatChanged() {
         draft.edit("edit", json -> {
-            GraphEdits.addFilter(json, Gap.at(Graph.of(json), Spot.Intake.SCHEMA), "id");
+            GraphEdits.addFilter(json, InsertionPoint.at(Graph.of(json), GraphElement.Intake.SCHEMA), "id");
             json.withObject("/targets/t").put("collection", "two");
         });
 
-        assertThat(Changes.between(version(1, _ -> {}).definition(), draft.now().at("")))
+        assertThat(DefinitionChanges.between(
+                        version(1, _ -> {}).definition(), draft.now().at("")))
                 .extracting(change -> change.kind() + " " + change.text())
                 .containsExactly(
                         "ADDED Node filter",

@@ -3,20 +3,20 @@ package dev.sluice.desktop.feature.pipelines.graph;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.domain.destination.ConnectorType;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.pipeline.Pipeline;
-import dev.sluice.domain.step.Steps;
+import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.step.Steps;
+import dev.sluice.domain.target.ConnectorType;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class GraphEditsTest {
 
-    private static final Spot.Vertex ROUTE = new Spot.Vertex("route");
-    private static final Spot.Vertex FLAG = new Spot.Vertex("flag");
-    private static final Spot.Vertex STORE = new Spot.Vertex("store");
-    private static final Spot.Branch HIGH = new Spot.Branch("route", "high");
-    private static final Spot.Branch ALL = new Spot.Branch("route", "all");
+    private static final GraphElement.Vertex ROUTE = new GraphElement.Vertex("route");
+    private static final GraphElement.Vertex FLAG = new GraphElement.Vertex("flag");
+    private static final GraphElement.Vertex STORE = new GraphElement.Vertex("store");
+    private static final GraphElement.Branch HIGH = new GraphElement.Branch("route", "high");
+    private static final GraphElement.Branch ALL = new GraphElement.Branch("route", "all");
 
     private final ObjectNode json = Json.read("""
             {"pipelineCode": "p", "startNodeId": "route",
@@ -33,19 +33,21 @@ class GraphEditsTest {
 
     @Test
     void aStepAddedAtATargetStandsOnEveryWayInToIt() {
-        GraphEdits.addStep(json, Gap.at(Graph.of(json), new Spot.Vertex("notify")), Steps.KINDS.getFirst());
+        GraphEdits.addStep(
+                json, InsertionPoint.at(Graph.of(json), new GraphElement.Vertex("notify")), Steps.KINDS.getFirst());
 
         assertThat(GraphEdits.next(json, ALL)).containsExactly("store", "replace_value");
         assertThat(GraphEdits.next(json, FLAG)).containsExactly("replace_value");
-        assertThat(GraphEdits.next(json, new Spot.Vertex("replace_value"))).containsExactly("notify");
+        assertThat(GraphEdits.next(json, new GraphElement.Vertex("replace_value")))
+                .containsExactly("notify");
     }
 
     @Test
     void addingANodeAndDeletingItLeavesTheTextAsItWas() {
         String before = json.toString();
 
-        for (Spot.Link link : Graph.of(json).links()) {
-            GraphEdits.remove(json, GraphEdits.addBranching(json, Gap.at(Graph.of(json), link), "close"));
+        for (GraphElement.Link link : Graph.of(json).links()) {
+            GraphEdits.remove(json, GraphEdits.addBranching(json, InsertionPoint.at(Graph.of(json), link), "close"));
         }
 
         assertThat(json.toString()).isEqualTo(before).contains("1000.50");
@@ -55,9 +57,9 @@ class GraphEditsTest {
     void aSecondTargetAtTheStartGetsACopyOfEachRecord() {
         GraphEdits.addTarget(
                 json,
-                Gap.at(Graph.of(json), Spot.Intake.SCHEMA),
+                InsertionPoint.at(Graph.of(json), GraphElement.Intake.SCHEMA),
                 "prices",
-                id -> Targets.starter("local-mongodb", ConnectorType.LOCAL_MONGODB, id));
+                id -> TargetJson.withDefaults("local-mongodb", ConnectorType.LOCAL_MONGODB, id));
 
         Pipeline pipeline = Pipeline.parse(json, Map.of());
         assertThat(pipeline.node(pipeline.startNodeId()).next()).containsExactly("route", "prices_2");
@@ -76,12 +78,12 @@ class GraphEditsTest {
     void deletingAChoiceDoesNotSendEveryRecordDownAllItsWays() {
         GraphEdits.remove(json, ROUTE);
 
-        assertThat(Graph.of(json).unreached()).containsExactly(FLAG, STORE, new Spot.Vertex("notify"));
+        assertThat(Graph.of(json).unreached()).containsExactly(FLAG, STORE, new GraphElement.Vertex("notify"));
     }
 
     @Test
     void aReconnectedLinkKeepsItsPlace() {
-        GraphEdits.reconnect(json, new Spot.Link(ALL, "store"), "flag");
+        GraphEdits.reconnect(json, new GraphElement.Link(ALL, "store"), "flag");
 
         assertThat(GraphEdits.next(json, ALL)).containsExactly("flag", "notify");
     }
@@ -89,26 +91,27 @@ class GraphEditsTest {
     @Test
     void offersNoLinkThatMakesACycleOrIsThereAlready() {
         assertThat(Graph.of(json).connectable(FLAG)).containsExactly(STORE);
-        assertThat(Graph.of(json).connectable(HIGH)).containsExactly(STORE, new Spot.Vertex("notify"));
+        assertThat(Graph.of(json).connectable(HIGH)).containsExactly(STORE, new GraphElement.Vertex("notify"));
     }
 
     @Test
     void aSettingThatIsClearedAndTypedAgainKeepsItsPlace() {
         ObjectNode earlier = json.deepCopy();
 
-        Pointers.setInOrderOf(earlier, json, "/targets/desk/connector", null);
-        Pointers.setInOrderOf(earlier, json, "/targets/desk/connector", Json.tree("local-mongodb"));
+        JsonPointers.setInOrderOf(earlier, json, "/targets/desk/connector", null);
+        JsonPointers.setInOrderOf(earlier, json, "/targets/desk/connector", Json.tree("local-mongodb"));
 
         assertThat(json.toString()).isEqualTo(earlier.toString());
     }
 
     @Test
     void aRenamedBranchKeepsItsPlace() {
-        Pointers.rename(Pointers.object(json, "/nodes/route/filters"), "high", "a/b~c");
+        JsonPointers.rename(JsonPointers.object(json, "/nodes/route/filters"), "high", "a/b~c");
 
-        assertThat(Graph.of(json).card(ROUTE).orElseThrow().forks())
-                .extracting(Card.Fork::condition)
+        assertThat(Graph.of(json).card(ROUTE).orElseThrow().branches())
+                .extracting(GraphCard.BranchRow::condition)
                 .containsExactly("close > 1000.50", "every record");
-        assertThat(GraphEdits.next(json, new Spot.Branch("route", "a/b~c"))).containsExactly("flag");
+        assertThat(GraphEdits.next(json, new GraphElement.Branch("route", "a/b~c")))
+                .containsExactly("flag");
     }
 }

@@ -1,0 +1,264 @@
+package dev.sluice.desktop.feature.failures.browse;
+
+import dev.sluice.desktop.feature.failures.common.FailureLabels;
+import dev.sluice.desktop.feature.failures.common.ProgressRow;
+import dev.sluice.desktop.feature.failures.common.TableScrolling;
+import dev.sluice.desktop.feature.failures.query.ActionScope;
+import dev.sluice.desktop.feature.failures.query.FailureActions;
+import dev.sluice.desktop.feature.failures.query.FailureQuery;
+import dev.sluice.desktop.feature.failures.query.FilterField;
+import dev.sluice.desktop.feature.failures.query.QueryViewModel;
+import dev.sluice.desktop.ui.Fxml;
+import dev.sluice.desktop.ui.Shortcut;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Columns;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.StatePane;
+import dev.sluice.desktop.ui.work.Loader;
+import dev.sluice.domain.api.FailureApi.Failure;
+import dev.sluice.domain.api.FailureApi.Progress;
+import dev.sluice.domain.failure.FailureStatus;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleBooleanProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.value.ObservableValue;
+import javafx.fxml.FXML;
+import javafx.scene.Node;
+import javafx.scene.Parent;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.SelectionMode;
+import javafx.scene.control.TableColumn;
+import javafx.scene.control.TableRow;
+import javafx.scene.control.TableView;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.Ikon;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** The table of failures, under a bar with the filters in force and the actions for all of them. */
+public final class RecordsView {
+    @FXML
+    Label count;
+
+    @FXML
+    HBox chips;
+
+    @FXML
+    HBox actions;
+
+    @FXML
+    ProgressRow search;
+
+    @FXML
+    StatePane state;
+
+    @FXML
+    TableView<Failure> table;
+
+    private final Parent root;
+    private final RecordsViewModel model;
+    private final QueryViewModel queries;
+    private final FailureActions remedies;
+    private final RecordsPlaceholders emptyStates;
+    private final ObjectProperty<@Nullable Failure> current = new SimpleObjectProperty<>();
+    private final BooleanProperty hasRows = new SimpleBooleanProperty();
+    private final Button repair;
+    private final Button replay;
+    private final Button archive;
+    private final Button restore;
+    private List<Object> drawn = List.of();
+    private boolean updating;
+
+    public RecordsView(
+            RecordsViewModel model, QueryViewModel queries, FailureActions remedies, RecordsPlaceholders emptyStates) {
+        this.model = model;
+        this.queries = queries;
+        this.remedies = remedies;
+        this.emptyStates = emptyStates;
+        root = Fxml.load(this);
+        repair = action("Repair…", Feather.TOOL, remedies::repair);
+        replay = action("Replay…", Feather.REPEAT, remedies::replay);
+        archive = action("Archive…", Feather.ARCHIVE, remedies::archive);
+        restore = action("Restore…", Feather.CORNER_UP_LEFT, remedies::restore);
+        action("Export…", Feather.DOWNLOAD, remedies::export);
+        fillTable();
+        state.watch(model.loader(), "the failures");
+        model.onChange(this::show);
+        emptyStates.onChange(this::show);
+        show();
+    }
+
+    public Parent root() {
+        return root;
+    }
+
+    /** The row whose detail is wanted; null if there are no rows. */
+    public ObservableValue<@Nullable Failure> current() {
+        return current;
+    }
+
+    /** Keeps its value while another query loads, so that the screen is not rearranged for a moment. */
+    public ObservableValue<Boolean> hasRows() {
+        return hasRows;
+    }
+
+    public List<Shortcut> shortcuts() {
+        return List.of(
+                Shortcut.of("Shortcut+B", "Build a repair for these failures", () -> press(repair)),
+                Shortcut.of("Shortcut+R", "Replay these failures", () -> press(replay)));
+    }
+
+    private void fillTable() {
+        TableColumn<Failure, Failure> source = Columns.text("Source", 160, FailureLabels::source);
+        source.getStyleClass().add("source");
+        TableColumn<Failure, Failure> value =
+                Columns.text("Value", 110, row -> Objects.requireNonNullElse(row.value(), ""));
+        value.getStyleClass().add("value");
+        Columns.fill(
+                table,
+                List.of(
+                        Columns.time("Time", Failure::timestamp),
+                        source,
+                        Columns.text("Step", 84, Failure::step),
+                        Columns.text("Error", 330, Failure::message),
+                        value,
+                        Columns.fixed(Columns.node("Status", 108, row -> FailureLabels.badge(row.status())))));
+        table.getColumns().getFirst().getStyleClass().add("first");
+        table.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
+        table.getSelectionModel().getSelectedItems().subscribe(this::selectionChanged);
+        table.getSelectionModel().selectedIndexProperty().addListener((_, _, _) -> selectionChanged());
+        table.setRowFactory(_ -> {
+            var row = new TableRow<Failure>();
+            row.setOnMouseClicked(click -> {
+                if (click.getClickCount() == 2 && !row.isEmpty()) {
+                    edit(row.getItem());
+                }
+            });
+            return row;
+        });
+        TableScrolling.onNearEnd(table, model::loadMore);
+    }
+
+    private void show() {
+        int was = table.getSelectionModel().getSelectedIndex();
+        boolean fresh = table.getItems().isEmpty();
+        updating = true;
+        TableScrolling.update(table, model.rows(), Failure::id);
+        if (table.getSelectionModel().isEmpty() && !model.rows().isEmpty()) {
+            // When a record has been dealt with, the next one takes its place.
+            table.getSelectionModel().select(Math.clamp(was, 0, model.rows().size() - 1));
+        }
+        if (fresh) {
+            table.scrollTo(0);
+        }
+        updating = false;
+        selectionChanged();
+        if (model.loader().phase().get() != Loader.Phase.LOADING) {
+            hasRows.set(!model.rows().isEmpty());
+        }
+        LoadedFailures listing = model.loaded();
+        if (listing != null) {
+            showSearch(listing);
+            showFilter(listing);
+        }
+    }
+
+    private void selectionChanged() {
+        if (updating) {
+            return;
+        }
+        int picked = table.getSelectionModel().getSelectedItems().size();
+        count.setText(picked > 1 ? Formats.count(picked) + " selected" : model.count());
+        int row = table.getSelectionModel().getSelectedIndex();
+        current.set(
+                row < 0 || row >= table.getItems().size()
+                        ? null
+                        : table.getItems().get(row));
+    }
+
+    private void showSearch(LoadedFailures listing) {
+        Progress progress = listing.progress();
+        double done = progress == null ? -1 : FailureLabels.fraction(progress);
+        String share = progress == null ? "" : " " + FailureLabels.examinedOfTotal(progress);
+        if (model.isStopped()) {
+            search.show(
+                    "Search stopped" + (share.isEmpty() ? "" : " at" + share),
+                    Math.max(0, done),
+                    "Continue",
+                    model::resume);
+        } else if (model.isSearching()) {
+            search.show("Searching…" + share, done, "Stop", model::stop);
+        } else {
+            search.hide();
+        }
+    }
+
+    private void showFilter(LoadedFailures listing) {
+        FailureQuery query = listing.query();
+        boolean open = query.filter().status().includes(FailureStatus.OPEN);
+        Layouts.show(repair, open && query.pipeline() != null && remedies.mayRepair());
+        Layouts.show(replay, open && query.pipeline() != null);
+        Layouts.show(archive, open && remedies.mayArchive());
+        Layouts.show(restore, query.filter().status().includes(FailureStatus.ARCHIVED) && remedies.mayArchive());
+        actions.setDisable(listing.rows().isEmpty());
+        // Drawing them again at each refresh would take the focus from their buttons.
+        List<Object> wanted = List.of(query, listing.rows().isEmpty(), listing.isComplete(), emptyStates.counts());
+        if (!wanted.equals(drawn)) {
+            drawn = wanted;
+            chips.getChildren().clear();
+            query.filter().fields().forEach((facet, pick) -> chips.getChildren().add(chip(facet, pick)));
+            table.setPlaceholder(listing.isComplete() ? emptyStates.of(query) : new Region());
+        }
+    }
+
+    private Node chip(FilterField facet, FilterField.FilterValue pick) {
+        // A run that another screen led to is known by its id alone, until one of its rows names the file.
+        String name = !pick.label().isEmpty()
+                ? pick.label()
+                : model.rows().stream()
+                        .flatMap(row -> Stream.ofNullable(row.file()))
+                        .map(FailureLabels::fileName)
+                        .findFirst()
+                        .orElse(FailureLabels.shortId(pick.id()));
+        Label label = Labels.of(facet.label() + ": " + name);
+        label.setTooltip(new Tooltip(label.getText()));
+        String lift = "Remove the " + facet.label().toLowerCase(Locale.ROOT) + " filter";
+        var chip = new HBox(label, Buttons.icon(Feather.X, lift, () -> queries.change(now -> now.without(facet))));
+        chip.getStyleClass().add("filter-chip");
+        return chip;
+    }
+
+    private Button action(String text, Ikon icon, Consumer<ActionScope> remedy) {
+        Button button = Buttons.small(
+                text,
+                () -> remedy.accept(
+                        model.scopeOf(List.copyOf(table.getSelectionModel().getSelectedItems()))));
+        button.setGraphic(new FontIcon(icon));
+        actions.getChildren().add(button);
+        return button;
+    }
+
+    private void edit(Failure row) {
+        queries.current()
+                .filter(query -> query.pipeline() != null && row.status() == FailureStatus.OPEN)
+                .ifPresent(query -> remedies.edit(query.scope(List.of(row.id()), FailureLabels.source(row), null)));
+    }
+
+    private static void press(Button button) {
+        if (button.isVisible()) {
+            button.fire();
+        }
+    }
+}

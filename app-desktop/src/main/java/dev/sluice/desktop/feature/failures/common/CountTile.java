@@ -1,0 +1,37 @@
+package dev.sluice.desktop.feature.failures.common;
+
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Tone;
+import javafx.scene.control.Label;
+import javafx.scene.layout.VBox;
+
+/** A large number over its caption. It takes its tone only when it is above zero. */
+public final class CountTile extends VBox {
+    private final Label number = Labels.of("–", "figure", "toned");
+    private final Tone tone;
+    private final String caption;
+
+    public CountTile(Tone tone, String caption) {
+        this.tone = tone;
+        this.caption = caption;
+        getStyleClass().add("figure-box");
+        Label words = Labels.of(caption, "small-print");
+        words.setMinWidth(USE_PREF_SIZE);
+        number.setMinWidth(USE_PREF_SIZE);
+        getChildren().addAll(number, words);
+        clear();
+    }
+
+    public void show(long count) {
+        (count > 0 ? tone : Tone.NEUTRAL).applyTo(this);
+        number.setText(Formats.count(count));
+        number.setAccessibleText(number.getText() + " " + caption);
+    }
+
+    public void clear() {
+        Tone.NEUTRAL.applyTo(this);
+        number.setText("–");
+        number.setAccessibleText(null);
+    }
+}

@@ -1,0 +1,54 @@
+package dev.sluice.desktop.feature.failures.common;
+
+import dev.sluice.desktop.ui.control.Badge;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.domain.api.FailureApi.Failure;
+import dev.sluice.domain.api.FailureApi.Progress;
+import dev.sluice.domain.failure.FailureStatus;
+import org.kordamp.ikonli.feather.Feather;
+
+/** How the screen names failures and their parts. */
+public final class FailureLabels {
+    private static final int ID_TAIL = 8;
+
+    private FailureLabels() {}
+
+    /** march.csv:1042, or for an event the end of its message id, where ids that were made together differ. */
+    public static String source(Failure failure) {
+        String file = failure.entry() == null ? failure.file() : failure.entry();
+        if (file == null) {
+            return "Event " + shortId(failure.messageId());
+        }
+        return Formats.shortName(fileName(file)) + (failure.line() == null ? "" : ":" + failure.line());
+    }
+
+    public static String shortId(String id) {
+        return id.length() <= ID_TAIL + 1 ? id : "…" + id.substring(id.length() - ID_TAIL);
+    }
+
+    /** The last part of an object's key or of a directory. */
+    public static String fileName(String key) {
+        String bare = key.endsWith("/") ? key.substring(0, key.length() - 1) : key;
+        return bare.substring(bare.lastIndexOf('/') + 1);
+    }
+
+    public static Badge badge(FailureStatus status) {
+        return switch (status) {
+            case OPEN -> new Badge(Tone.DANGER, Feather.ALERT_CIRCLE, "Open");
+            case REPLAYING -> new Badge(Tone.INFO, Feather.REPEAT, "Replaying");
+            case RESOLVED -> new Badge(Tone.SUCCESS, "Resolved");
+            case ARCHIVED -> new Badge(Tone.NEUTRAL, Feather.ARCHIVE, "Archived");
+        };
+    }
+
+    /** From 0 to 1. */
+    public static double fraction(Progress progress) {
+        return progress.total() == 0 ? 0 : (double) progress.examined() / progress.total();
+    }
+
+    /** 12,000 of 1,000,000 */
+    public static String examinedOfTotal(Progress progress) {
+        return Formats.count(progress.examined()) + " of " + Formats.count(progress.total());
+    }
+}

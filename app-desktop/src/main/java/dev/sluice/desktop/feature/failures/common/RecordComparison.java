@@ -1,0 +1,170 @@
+package dev.sluice.desktop.feature.failures.common;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.json.JsonArea;
+import dev.sluice.desktop.ui.json.JsonDiff;
+import dev.sluice.desktop.ui.json.JsonPositions;
+import dev.sluice.desktop.ui.json.JsonText;
+import dev.sluice.desktop.ui.json.TextMark;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.record.FieldKey;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.SplitPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+
+/** A record before and after, side by side, with the differences and the offending field marked. */
+public final class RecordComparison extends SplitPane {
+    /** Below this width, a side has no room to count each kind of difference. */
+    private static final double ROOMY = 760;
+
+    private final JsonArea left = new JsonArea();
+    private final JsonArea right = new JsonArea();
+    private final Label rightTitle = Labels.of("", "section-title");
+    private final Label summary = Labels.of("", "small-print");
+    private final Button next = Buttons.icon(Feather.ARROW_DOWN, "Go to the next difference", this::goToNext);
+    private final VBox rightSide;
+    private List<String> differencePointers = List.of();
+    private int currentDifference;
+    private JsonNode before = NullNode.getInstance();
+    private JsonNode after = NullNode.getInstance();
+
+    /** What is compared, made ready to show. Make it off the UI thread if the record may be large. */
+    public record ComparedRecords(
+            JsonNode original, JsonNode changed, JsonText left, JsonText right, JsonDiff differences) {
+        /** {@code original} is text for a row that could not be read. */
+        public static ComparedRecords of(JsonNode original, JsonNode changed) {
+            JsonDiff differences = JsonDiff.between(original, original.isTextual() ? original : changed);
+            return new ComparedRecords(original, changed, ready(original), ready(changed), differences);
+        }
+
+        private static JsonText ready(JsonNode value) {
+            return value.isTextual() ? JsonText.plain(value.textValue()) : JsonText.of(value);
+        }
+    }
+
+    public RecordComparison() {
+        getStyleClass().add("comparison");
+        setMinSize(0, 0);
+        left.setAccessibleText("As it arrived");
+        right.accessibleTextProperty().bind(rightTitle.textProperty());
+        rightTitle.setMinWidth(USE_PREF_SIZE);
+        Button copyBefore = Buttons.copy("Copy the record as it arrived", () -> text(before));
+        Button copyAfter = Buttons.copy("Copy the changed record", () -> text(after));
+        rightSide = side(right, rightTitle, summary, Layouts.spacer(), next, copyAfter);
+        getItems().add(side(left, Labels.of("As it arrived", "section-title"), Layouts.spacer(), copyBefore));
+    }
+
+    /** {@code error} explains the marked {@code field}. */
+    public void show(ComparedRecords sides, String title, @Nullable String field, String error) {
+        before = sides.original();
+        after = sides.changed();
+        rightTitle.setText(title);
+        boolean nothingToCompare = before.isTextual() && !after.isObject();
+        if (nothingToCompare) {
+            getItems().remove(rightSide);
+        } else if (!getItems().contains(rightSide)) {
+            getItems().add(rightSide);
+        }
+        left.show(sides.left());
+        right.show(sides.right());
+        JsonDiff differences = sides.differences();
+        int count = differences.changed().size()
+                + differences.added().size()
+                + differences.removed().size();
+        String whole = before.isTextual() ? "" : summary(differences);
+        summary.textProperty()
+                .bind(widthProperty()
+                        .map(width ->
+                                width.doubleValue() < ROOMY && count > 1 ? Formats.count(count, "difference") : whole));
+        Optional<String> offending = Optional.ofNullable(field).flatMap(RecordComparison::pointer);
+        mark(left, differences.inBefore(left.positions()), offending, error);
+        mark(right, differences.inAfter(right.positions()), offending, error);
+        differencePointers = Stream.of(
+                        offending.stream().toList(), differences.changed(), differences.added(), differences.removed())
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
+        currentDifference = -1;
+        Layouts.show(next, differencePointers.size() > 1);
+        goToNext();
+    }
+
+    /** 2 changed, 1 added */
+    static String summary(JsonDiff differences) {
+        String counts = Stream.of(
+                        Map.entry("changed", differences.changed()),
+                        Map.entry("added", differences.added()),
+                        Map.entry("removed", differences.removed()))
+                .filter(kind -> !kind.getValue().isEmpty())
+                .map(kind -> Formats.count(kind.getValue().size()) + " " + kind.getKey())
+                .collect(Collectors.joining(", "));
+        return counts.isEmpty() ? "No differences" : counts;
+    }
+
+    /** The JSON Pointer of a failure's {@code field}. Empty if it is no key into the record. */
+    static Optional<String> pointer(String field) {
+        try {
+            String pointer = "";
+            for (FieldKey.Part part : FieldKey.parse(field).parts()) {
+                pointer = switch (part) {
+                    case FieldKey.Part.Name(String name) -> JsonPositions.child(pointer, name);
+                    case FieldKey.Part.Index(int index) -> pointer + "/" + index;
+                };
+            }
+            return Optional.of(pointer);
+        } catch (IllegalArgumentException notAKey) {
+            return Optional.empty();
+        }
+    }
+
+    /** Where the offending field has also changed, it shows as offending. */
+    private static void mark(JsonArea area, List<TextMark> differences, Optional<String> offending, String error) {
+        Optional<TextMark> fault =
+                offending.flatMap(pointer -> area.positions().markValue(pointer, TextMark.Kind.ERROR, error));
+        area.setMarks(Stream.concat(
+                        differences.stream()
+                                .filter(mark -> fault.isEmpty() || fault.get().start() != mark.start()),
+                        fault.stream())
+                .toList());
+    }
+
+    private void goToNext() {
+        if (!differencePointers.isEmpty()) {
+            currentDifference = (currentDifference + 1) % differencePointers.size();
+            for (JsonArea area : List.of(left, right)) {
+                area.positions()
+                        .markValue(differencePointers.get(currentDifference), TextMark.Kind.CHANGED, "")
+                        .ifPresent(area::reveal);
+            }
+        }
+    }
+
+    private static String text(JsonNode value) {
+        return value.isTextual() ? value.textValue() : Json.pretty(value);
+    }
+
+    private static VBox side(JsonArea area, Node... heading) {
+        HBox head = Layouts.row(heading);
+        head.getStyleClass().add("side-head");
+        VBox.setVgrow(area, Priority.ALWAYS);
+        var side = new VBox(head, area);
+        side.setMinWidth(0);
+        return side;
+    }
+}

@@ -1,0 +1,5 @@
+/** The wording and the small views that the parts of the Failures screen share. */
+@NullMarked
+package dev.sluice.desktop.feature.failures.common;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,223 @@
+package dev.sluice.desktop.feature.failures.detail;
+
+import atlantafx.base.theme.Styles;
+import dev.sluice.desktop.feature.failures.common.RecordComparison;
+import dev.sluice.desktop.feature.failures.query.ActionScope;
+import dev.sluice.desktop.feature.failures.query.FailureActions;
+import dev.sluice.desktop.ui.Fxml;
+import dev.sluice.desktop.ui.Navigator;
+import dev.sluice.desktop.ui.Shortcut;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Callout;
+import dev.sluice.desktop.ui.control.Columns;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.Lists;
+import dev.sluice.desktop.ui.control.StatePane;
+import dev.sluice.desktop.ui.control.Tabs;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.desktop.ui.json.JsonArea;
+import dev.sluice.domain.api.FailureApi.Detail;
+import dev.sluice.domain.api.FailureApi.Failure;
+import dev.sluice.domain.api.FailureApi.LogSummary;
+import dev.sluice.domain.failure.FailureLog;
+import dev.sluice.domain.failure.FailureStatus;
+import dev.sluice.domain.model.record.Values;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.SimpleBooleanProperty;
+import javafx.fxml.FXML;
+import javafx.scene.Node;
+import javafx.scene.Parent;
+import javafx.scene.control.Button;
+import javafx.scene.control.Hyperlink;
+import javafx.scene.control.Label;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.control.TableView;
+import javafx.scene.control.ToggleButton;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.HBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** One failure. The description comes first; the record, the facts, the stack and the attempts are a tab each. */
+public final class FailureDetailView {
+    @FXML
+    StatePane state;
+
+    @FXML
+    Label headline;
+
+    @FXML
+    Label advice;
+
+    @FXML
+    HBox actions;
+
+    @FXML
+    Tabs tabs;
+
+    @FXML
+    Label whereabouts;
+
+    @FXML
+    Callout remark;
+
+    @FXML
+    RecordComparison comparison;
+
+    @FXML
+    ScrollPane factsPage;
+
+    @FXML
+    JsonArea stack;
+
+    @FXML
+    TableView<LogSummary> attempts;
+
+    private final Parent root;
+    private final FailureDetailViewModel model;
+    private final FailureActions remedies;
+    private final FailureFacts facts;
+    private final BooleanProperty enlarged = new SimpleBooleanProperty();
+    private final Tooltip description = new Tooltip();
+    private final Button edit;
+    private final Button replay;
+    private final Button archive;
+    private final Button restore;
+    private final ToggleButton recordTab;
+    private final ToggleButton attemptsTab;
+    private String shownLog = "";
+
+    public FailureDetailView(FailureDetailViewModel model, FailureActions remedies, Navigator navigator) {
+        this.model = model;
+        this.remedies = remedies;
+        root = Fxml.load(this);
+        facts = new FailureFacts(model, navigator);
+        factsPage.setContent(facts);
+        edit = action("Edit and replay", remedies::edit);
+        edit.getStyleClass().add(Styles.ACCENT);
+        replay = action("Replay", remedies::replay);
+        archive = action("Archive", remedies::archive);
+        restore = action("Restore", remedies::restore);
+        actions.getChildren().add(enlargeButton());
+        recordTab = tabs.add("Record", comparison);
+        tabs.add("Details", factsPage);
+        tabs.add("Stack", stack);
+        attemptsTab = tabs.add("Attempts", attempts);
+        headline.setTooltip(description);
+        advice.setTooltip(description);
+        fillAttempts();
+        state.watch(model.loader(), "the failure");
+        model.loader().onValue(opened -> show(opened.detail(), opened.sides()));
+    }
+
+    public Parent root() {
+        return root;
+    }
+
+    /** Whether the user wants the whole workbench for this pane. */
+    public BooleanProperty enlarged() {
+        return enlarged;
+    }
+
+    public List<Shortcut> shortcuts() {
+        return List.of(
+                Shortcut.of("Shortcut+E", "Edit and replay this record", () -> {
+                    if (model.shown().filter(model::canReplay).isPresent()) {
+                        edit.fire();
+                    }
+                }),
+                Shortcut.of("Shortcut+M", "Enlarge or shrink the record", () -> enlarged.set(!enlarged.get())));
+    }
+
+    private void show(Detail detail, RecordComparison.ComparedRecords sides) {
+        FailureLog log = detail.log();
+        FailureLog.Context context = log.context();
+        ErrorExplanation explanation = ErrorExplanation.of(log.error());
+        headline.setText(explanation.problem().replace('\n', ' '));
+        advice.setText(explanation.advice().replace('\n', ' '));
+        Layouts.show(advice, !explanation.advice().isEmpty());
+        description.setText(Values.truncate((explanation.problem() + "\n" + explanation.advice()).strip(), 2000));
+        whereabouts.setText(FailureFacts.location(detail));
+        Layouts.show(edit, model.canReplay(detail));
+        Layouts.show(replay, model.canReplay(detail) && !log.originalInput().isTextual());
+        Layouts.show(archive, detail.failure().status() == FailureStatus.OPEN && remedies.mayArchive());
+        Layouts.show(restore, detail.failure().status() == FailureStatus.ARCHIVED && remedies.mayArchive());
+        showStatusNote(detail);
+        facts.show(detail);
+        attemptsTab.setText("Attempts (" + detail.failure().attempts() + ")");
+        Lists.update(attempts, detail.history().reversed(), LogSummary::objectKey);
+        // A log never changes, so a new status must not cost the user their place in it.
+        if (!shownLog.equals(detail.objectKey())) {
+            shownLog = detail.objectKey();
+            comparison.show(
+                    sides,
+                    "Where it failed",
+                    context == null ? null : context.field(),
+                    log.error().message());
+            stack.showPlain(
+                    log.error().stack().isBlank()
+                            ? "This log has no stack."
+                            : log.error().stack());
+        }
+    }
+
+    private void showStatusNote(Detail detail) {
+        Failure failure = detail.failure();
+        if (!detail.objectKey().equals(failure.objectKey())) {
+            remark.show(
+                    Tone.INFO,
+                    "This is another of the record's logs, from "
+                            + Formats.fullTime(detail.log().timestamp()) + ".",
+                    Buttons.small("Show the newest", () -> model.showLog(failure.messageId(), null)));
+        } else if (failure.status() == FailureStatus.ARCHIVED) {
+            String note = failure.note() == null ? "." : ": " + failure.note();
+            remark.show(Tone.NEUTRAL, "Archived on " + Formats.fullTime(failure.changedAt()) + note);
+        } else if (failure.status() == FailureStatus.RESOLVED) {
+            remark.show(Tone.SUCCESS, "Resolved on " + Formats.fullTime(failure.changedAt()) + ".");
+        } else {
+            remark.hide();
+        }
+    }
+
+    private void fillAttempts() {
+        Columns.fill(
+                attempts,
+                List.of(
+                        Columns.number("Attempt", 76, log -> Formats.count(log.attempt())),
+                        Columns.time("Time", LogSummary::timestamp),
+                        Columns.text("Activity", 180, LogSummary::activity),
+                        Columns.text("Error", 360, LogSummary::message),
+                        Columns.number("Version", 72, log -> Objects.toString(log.pipelineVersion(), "")),
+                        Columns.fixed(Columns.node("", 84, this::logLink))));
+    }
+
+    private Node logLink(LogSummary log) {
+        var link = new Hyperlink("Show log");
+        link.setAccessibleText("Show the log of attempt " + log.attempt());
+        link.setOnAction(_ -> {
+            model.shown().ifPresent(now -> model.showLog(now.failure().messageId(), log.objectKey()));
+            recordTab.setSelected(true);
+        });
+        return link;
+    }
+
+    private Button action(String text, Consumer<ActionScope> remedy) {
+        Button button = Buttons.small(text, () -> model.scope().ifPresent(remedy));
+        actions.getChildren().add(button);
+        return button;
+    }
+
+    private Button enlargeButton() {
+        Button button = Buttons.icon(Feather.MAXIMIZE_2, "", () -> enlarged.set(!enlarged.get()));
+        enlarged.subscribe(large -> {
+            button.setGraphic(new FontIcon(large ? Feather.MINIMIZE_2 : Feather.MAXIMIZE_2));
+            button.setAccessibleText(large ? "Shrink the record" : "Enlarge the record");
+            button.getTooltip().setText(button.getAccessibleText());
+        });
+        return button;
+    }
+}

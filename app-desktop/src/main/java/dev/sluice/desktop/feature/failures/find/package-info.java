@@ -1,5 +1,0 @@
-/** From the tree to one record: counts, causes, filters, search and the table. */
-@NullMarked
-package dev.sluice.desktop.feature.failures.find;
-
-import org.jspecify.annotations.NullMarked;

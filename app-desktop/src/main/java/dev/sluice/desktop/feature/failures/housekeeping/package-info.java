@@ -1,5 +1,0 @@
-/** Archiving, restoring and exporting failures, and rebuilding their index. */
-@NullMarked
-package dev.sluice.desktop.feature.failures.housekeeping;
-
-import org.jspecify.annotations.NullMarked;

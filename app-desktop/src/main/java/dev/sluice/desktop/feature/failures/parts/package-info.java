@@ -1,5 +1,0 @@
-/** The wording and the small views that the parts of the Failures screen share. */
-@NullMarked
-package dev.sluice.desktop.feature.failures.parts;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,22 @@
+package dev.sluice.desktop.feature.failures.query;
+
+/** What can be done about failures. Each opens a dialog, and changes nothing until the user agrees. */
+public interface FailureActions {
+    /** Whether the user may repair the records in view in bulk, and so has a repair to save or propose. */
+    boolean mayRepair();
+
+    boolean mayArchive();
+
+    void repair(ActionScope subject);
+
+    void replay(ActionScope subject);
+
+    /** Edits the newest of the subject's open records. */
+    void edit(ActionScope subject);
+
+    void archive(ActionScope subject);
+
+    void restore(ActionScope subject);
+
+    void export(ActionScope subject);
+}

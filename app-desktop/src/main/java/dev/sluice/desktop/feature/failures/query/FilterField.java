@@ -1,0 +1,35 @@
+package dev.sluice.desktop.feature.failures.query;
+
+import dev.sluice.domain.failure.Selection;
+
+/** A filter that names one thing, and shows as a chip. */
+public enum FilterField {
+    CAUSE("Cause"),
+    STEP("Step"),
+    FILE("File"),
+    RUN("Run"),
+    MESSAGE("Message");
+
+    private final String label;
+
+    FilterField(String label) {
+        this.label = label;
+    }
+
+    /** The thing that is named: {@code id} for the runtime, and {@code label} for people. */
+    public record FilterValue(String id, String label) {}
+
+    public String label() {
+        return label;
+    }
+
+    Selection narrow(Selection selection, String id) {
+        return switch (this) {
+            case CAUSE -> selection.withCause(id);
+            case STEP -> selection.withStep(id);
+            case FILE -> selection.withFile(id);
+            case RUN -> selection.withRunId(id);
+            case MESSAGE -> selection.withMessageId(id);
+        };
+    }
+}

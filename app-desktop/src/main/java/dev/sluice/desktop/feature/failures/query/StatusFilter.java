@@ -1,0 +1,43 @@
+package dev.sluice.desktop.feature.failures.query;
+
+import dev.sluice.domain.api.FailureApi.Counts;
+import dev.sluice.domain.failure.FailureStatus;
+import java.util.Arrays;
+
+/** The choices of the status filter. */
+public enum StatusFilter {
+    /** Includes those that a replay is sending, so that rows do not blink out while it has them in hand. */
+    OPEN("Open"),
+    REPLAYING("Replaying"),
+    RESOLVED("Resolved"),
+    ARCHIVED("Archived"),
+    ANY("Any status");
+
+    private final String label;
+
+    StatusFilter(String label) {
+        this.label = label;
+    }
+
+    public String label() {
+        return label;
+    }
+
+    public boolean includes(FailureStatus status) {
+        return switch (this) {
+            case OPEN -> status == FailureStatus.OPEN || status == FailureStatus.REPLAYING;
+            case REPLAYING -> status == FailureStatus.REPLAYING;
+            case RESOLVED -> status == FailureStatus.RESOLVED;
+            case ARCHIVED -> status == FailureStatus.ARCHIVED;
+            case ANY -> true;
+        };
+    }
+
+    public long countIn(Counts counts) {
+        return Arrays.stream(statuses()).mapToLong(counts::of).sum();
+    }
+
+    FailureStatus[] statuses() {
+        return Arrays.stream(FailureStatus.values()).filter(this::includes).toArray(FailureStatus[]::new);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.sluice.desktop.feature.failures.replay;
+
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.domain.api.ReplayApi.Job;
+import java.util.Objects;
+import java.util.Optional;
+import javafx.geometry.Pos;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.ProgressBar;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** The replay of the moment, above the causes: how far it is, why it paused, and what to do next. */
+public final class ReplayJobBanner extends HBox {
+    private final FontIcon icon = new FontIcon();
+    private final Label headline = Labels.of("", "strong");
+    private final Label reason = Labels.paragraph("");
+    private final ProgressBar bar = new ProgressBar();
+    private final ReplayJobButtons buttons;
+    private final Button dismiss;
+
+    public ReplayJobBanner(ReplayJobsViewModel model, Runnable showDetails) {
+        getStyleClass().add("job-strip");
+        setMinHeight(USE_PREF_SIZE);
+        setAccessibleText("The replay in hand");
+        buttons = new ReplayJobButtons(model, Job::ratePerSecond);
+        dismiss = Buttons.icon(
+                Feather.X,
+                "Dismiss the replay",
+                () -> Optional.ofNullable(model.bannerJob().getValue()).ifPresent(model::dismiss));
+        bar.setPrefWidth(200);
+        bar.setAccessibleText("Progress of the replay");
+        var words = new VBox(1, headline, reason);
+        words.setAlignment(Pos.CENTER_LEFT);
+        words.setMinWidth(0);
+        setHgrow(words, Priority.ALWAYS);
+        Button details = Buttons.small("Outcomes", showDetails);
+        getChildren().addAll(icon, words, bar, buttons, details, dismiss);
+        model.bannerJob().subscribe(this::show);
+    }
+
+    private void show(@Nullable Job job) {
+        Layouts.show(this, job != null);
+        if (job == null) {
+            return;
+        }
+        ReplayJobLabels.tone(job).applyTo(this);
+        icon.setIconCode(ReplayJobLabels.icon(job));
+        headline.setText(ReplayJobLabels.headline(job));
+        reason.setText(Objects.requireNonNullElse(job.reason(), ""));
+        bar.setProgress(ReplayJobLabels.progress(job));
+        buttons.show(job);
+        Layouts.show(reason, job.reason() != null);
+        Layouts.show(bar, job.status().isActive());
+        Layouts.show(dismiss, job.status().hasEnded());
+    }
+}

@@ -1,0 +1,73 @@
+package dev.sluice.desktop.feature.failures.replay;
+
+import dev.sluice.desktop.ui.StatusBarActivity;
+import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.work.Loader;
+import dev.sluice.desktop.ui.work.Requests;
+import dev.sluice.domain.api.ReplayApi;
+import dev.sluice.domain.api.ReplayApi.Job;
+import dev.sluice.domain.api.ReplayApi.OfJob;
+import dev.sluice.domain.api.error.ErrorCode;
+import dev.sluice.domain.client.AdminApi;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Follows the jobs that this console has set going, on whatever screen the user is, for the status bar. */
+final class ReplayJobTracker {
+    private final AdminApi api;
+    private final StatusBarActivity activity;
+    private final Loader<List<Job>> loader;
+    private final Consumer<Job> onPausedOrEnded;
+    private final Set<String> runningIds = new LinkedHashSet<>();
+
+    /** {@code onRest} hears of each job once, when it pauses or ends. */
+    ReplayJobTracker(Workspace workspace, Consumer<Job> onPausedOrEnded) {
+        this.api = workspace.api();
+        this.activity = workspace.activity();
+        this.onPausedOrEnded = onPausedOrEnded;
+        var neverHidden = new Requests(workspace.requests().background());
+        neverHidden.setActive(true);
+        loader = neverHidden.<List<Job>>loader().every(Duration.ofMillis(700)).onValue(this::report);
+        // A job goes when its pipeline is deleted.
+        loader.error().addListener((_, _, why) -> {
+            if (why != null && why.is(ErrorCode.NOT_FOUND)) {
+                runningIds.clear();
+                poll();
+            }
+        });
+    }
+
+    void track(Job job) {
+        runningIds.add(job.id());
+        poll();
+    }
+
+    private void poll() {
+        List<String> ids = List.copyOf(runningIds);
+        if (ids.isEmpty()) {
+            loader.clear();
+            activity.clear();
+        } else {
+            loader.update(() -> ids.stream()
+                    .map(id -> api.call(ReplayApi.JOB, new OfJob(id)))
+                    .toList());
+        }
+    }
+
+    private void report(List<Job> jobs) {
+        long selected = jobs.stream().mapToLong(Job::selected).sum();
+        long done = jobs.stream().mapToLong(Job::done).sum();
+        activity.report("Replaying " + Formats.count(selected, "record"), (double) done / Math.max(1, selected));
+        List<Job> resting =
+                jobs.stream().filter(job -> !job.status().isActive()).toList();
+        if (!resting.isEmpty()) {
+            resting.forEach(job -> runningIds.remove(job.id()));
+            poll();
+            resting.forEach(onPausedOrEnded);
+        }
+    }
+}

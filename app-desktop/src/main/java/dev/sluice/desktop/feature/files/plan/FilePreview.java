@@ -1,0 +1,116 @@
+package dev.sluice.desktop.feature.files.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.format.DamagedFileException;
+import dev.sluice.domain.format.FileEntry;
+import dev.sluice.domain.format.FileEntryReader;
+import dev.sluice.domain.format.FileLayout;
+import dev.sluice.domain.format.LocalFile;
+import dev.sluice.domain.format.spi.FileRow;
+import dev.sluice.domain.format.spi.ReadPlan;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.model.record.ProblemException;
+import dev.sluice.domain.model.schema.Field;
+import dev.sluice.domain.model.schema.FieldType;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first rows of a local file, read by the readers that its run will use and typed by the pipeline's schema.
+ *
+ * @param entry the file inside an archive that the rows come from; empty for a plain file
+ * @param detected how the file is read, for people
+ * @param types by column, the type that the schema gives it
+ * @param obstacle what will stop the run from reading on, if anything that is known yet
+ */
+record FilePreview(
+        String entry,
+        String detected,
+        List<String> columns,
+        Map<String, FieldType> types,
+        List<Line> lines,
+        @Nullable Obstacle obstacle) {
+    static final int ROWS = 50;
+
+    private static final int COLUMNS = 60;
+
+    /** {@code values} is empty for a row that cannot be read. */
+    record Line(long number, ObjectNode values, @Nullable Problem problem) {}
+
+    /** With {@code needsOption}, a file option settles it; otherwise the file is at fault. */
+    record Obstacle(String reason, boolean needsOption) {}
+
+    static FilePreview of(Path file, ReadPlan plan) throws IOException {
+        try (var reading = new FileEntryReader(LocalFile.of(file), plan)) {
+            FilePreview instead = null;
+            for (FileEntry entry = reading.next(); entry != null; entry = reading.next()) {
+                switch (entry) {
+                    case FileEntry.Opened opened -> {
+                        return read(opened, plan);
+                    }
+                    case FileEntry.Ambiguous unsure -> {
+                        return stopped(unsure, new Obstacle(unsure.reason(), true));
+                    }
+                    case FileEntry.Rejected rejected -> {
+                        return stopped(rejected, new Obstacle(rejected.reason(), false));
+                    }
+                    case FileEntry.Skipped skipped -> instead = stopped(skipped, new Obstacle(skipped.reason(), false));
+                }
+            }
+            return Objects.requireNonNull(instead, "A file always has a first entry");
+        }
+    }
+
+    List<Line> failing() {
+        return lines.stream().filter(line -> line.problem() != null).toList();
+    }
+
+    private static FilePreview stopped(FileEntry entry, Obstacle obstacle) {
+        return new FilePreview(entry.name(), "", List.of(), Map.of(), List.of(), obstacle);
+    }
+
+    private static FilePreview read(FileEntry.Opened opened, ReadPlan plan) throws IOException {
+        List<Line> lines = new ArrayList<>();
+        Obstacle obstacle = null;
+        try {
+            FileRow row;
+            while (lines.size() < ROWS && (row = opened.rows().next()) != null) {
+                lines.add(typed(row, plan, opened.layout()));
+            }
+        } catch (DamagedFileException e) {
+            obstacle = new Obstacle(e.reason(), false);
+        }
+        List<String> columns = lines.stream()
+                .flatMap(line -> line.values().propertyStream().map(Map.Entry::getKey))
+                .distinct()
+                .limit(COLUMNS)
+                .toList();
+        Map<String, FieldType> types = new HashMap<>();
+        for (Field field : plan.schema().fields()) {
+            field.key().topLevelName().ifPresent(name -> types.put(name, field.type()));
+        }
+        return new FilePreview(opened.name(), opened.layout().describe(), columns, types, lines, obstacle);
+    }
+
+    private static Line typed(FileRow row, ReadPlan plan, FileLayout layout) {
+        return switch (row) {
+            case FileRow.Unreadable unreadable -> new Line(row.line(), Json.object(), unreadable.problem());
+            case FileRow.Parsed parsed -> {
+                ObjectNode record = parsed.record().deepCopy();
+                try {
+                    plan.prepare().accept(record);
+                    yield new Line(row.line(), plan.schema().apply(record, layout.formats()), null);
+                } catch (ProblemException e) {
+                    yield new Line(row.line(), record, e.problem());
+                }
+            }
+        };
+    }
+}

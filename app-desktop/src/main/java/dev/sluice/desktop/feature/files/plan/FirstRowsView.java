@@ -1,0 +1,142 @@
+package dev.sluice.desktop.feature.files.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.desktop.feature.files.plan.FilePreview.Line;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Callout;
+import dev.sluice.desktop.ui.control.Columns;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.Placeholder;
+import dev.sluice.desktop.ui.control.StatePane;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.desktop.ui.work.Loader;
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.schema.FieldType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.control.TableColumn;
+import javafx.scene.control.TableView;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+
+/** A file's first rows under the schema's types, with each value that would fail marked. */
+final class FirstRowsView {
+    private static final int LONGEST_VALUE = 200;
+
+    private final Label title = Labels.of("", "field-label");
+    private final Label detected = Labels.of("", "small-print");
+    private final Callout verdict = new Callout();
+    private final TableView<Line> table = new TableView<>();
+    private final StatePane view;
+    private final Runnable showOptions;
+
+    FirstRowsView(Loader<FilePreview> sample, Runnable showOptions) {
+        this.showOptions = showOptions;
+        title.setMinWidth(Region.USE_PREF_SIZE);
+        table.setAccessibleText("First rows");
+        table.getStyleClass().addAll("card", "sample");
+        table.setPlaceholder(Labels.of("This file has no rows.", "muted"));
+        table.setPrefHeight(0);
+        VBox.setVgrow(table, Priority.ALWAYS);
+        view = new StatePane(new VBox(6, Layouts.row(title, detected), verdict, table));
+        view.setIdle(new Placeholder(
+                Feather.EYE, "No rows to preview", "Select a data file to see its first rows as they will be read."));
+        view.watch(sample, "the first rows");
+        sample.onValue(this::show);
+    }
+
+    Node view() {
+        return view;
+    }
+
+    private void show(FilePreview sample) {
+        title.setText(sample.entry().isEmpty() ? "First rows" : "First rows of " + sample.entry());
+        detected.setText(sample.detected());
+        detected.setTooltip(new Tooltip(sample.detected()));
+        List<TableColumn<Line, Line>> columns =
+                new ArrayList<>(List.of(Columns.node("Line", 70, FirstRowsView::number)));
+        sample.columns().forEach(name -> columns.add(column(sample, name)));
+        table.getColumns().setAll(columns);
+        table.setVisible(sample.obstacle() == null || !sample.lines().isEmpty());
+        table.getItems().setAll(sample.lines());
+        showVerdict(sample);
+    }
+
+    private void showVerdict(FilePreview sample) {
+        FilePreview.Obstacle obstacle = sample.obstacle();
+        List<Line> failing = sample.failing();
+        if (obstacle != null && obstacle.needsOption()) {
+            verdict.show(
+                    Tone.WARNING,
+                    "The run would be held. " + obstacle.reason(),
+                    Buttons.small("Set file options", showOptions));
+        } else if (obstacle != null) {
+            verdict.show(
+                    Tone.DANGER, (sample.lines().isEmpty() ? "This file would be rejected. " : "") + obstacle.reason());
+        } else if (failing.isEmpty()) {
+            verdict.hide();
+        } else {
+            Line first = failing.getFirst();
+            verdict.show(
+                    Tone.WARNING,
+                    failing.size() + " of the first "
+                            + Formats.count(sample.lines().size(), "row")
+                            + " would fail, and be kept for repair. Line " + first.number() + ": "
+                            + Objects.requireNonNull(first.problem()).message() + ".");
+        }
+    }
+
+    private static Node number(Line line) {
+        Problem problem = line.problem();
+        String number = Formats.count(line.number());
+        return problem == null ? Labels.of(number, "muted") : marked(number, problem);
+    }
+
+    private static TableColumn<Line, Line> column(FilePreview sample, String name) {
+        FieldType type = sample.types().get(name);
+        int widest = sample.lines().stream()
+                .mapToInt(line -> text(line, name).length())
+                .max()
+                .orElse(0);
+        int heading = name.length() + (type == null ? 0 : type.name().length() + 2);
+        TableColumn<Line, Line> column =
+                Columns.node(name, Math.clamp(Math.max(widest + 2, heading) * 8L + 24, 90, 280), line -> {
+                    Problem problem = line.problem();
+                    boolean atFault = problem != null
+                            && problem.field() != null
+                            && FieldKey.parse(problem.field()).firstName().equals(name);
+                    return problem != null && atFault ? marked(text(line, name), problem) : Labels.of(text(line, name));
+                });
+        if (type != null) {
+            column.setGraphic(Labels.of(type.name().toLowerCase(Locale.ROOT), "type"));
+        }
+        if (type != null && type.isNumber()) {
+            column.getStyleClass().add("numeric");
+        }
+        return column;
+    }
+
+    private static Node marked(String text, Problem problem) {
+        Label label = Labels.toned(Tone.DANGER, text);
+        label.setMinWidth(0);
+        label.setTooltip(new Tooltip(problem.description()));
+        return label;
+    }
+
+    private static String text(Line line, String name) {
+        JsonNode value = line.values().path(name);
+        String text = value.isContainerNode() ? value.toString() : value.asText("");
+        return Values.truncate(text, LONGEST_VALUE).replace('\n', ' ');
+    }
+}

@@ -1,0 +1,75 @@
+package dev.sluice.desktop.feature.files.receipt;
+
+import dev.sluice.desktop.ui.control.Badge;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.domain.api.RunApi.LineStatus;
+import dev.sluice.domain.api.RunApi.Receipt;
+import dev.sluice.domain.api.RunApi.Status;
+import dev.sluice.domain.raw.RawKeys;
+import java.util.Locale;
+import org.kordamp.ikonli.Ikon;
+import org.kordamp.ikonli.feather.Feather;
+
+/** How runs are worded and coloured, wherever they are shown. */
+public final class RunLabels {
+    private RunLabels() {}
+
+    public static Badge badge(Status status) {
+        Ikon icon = switch (status) {
+            case QUEUED -> Feather.CLOCK;
+            case RUNNING -> Feather.LOADER;
+            case HELD -> Feather.PAUSE_CIRCLE;
+            case SUCCEEDED, PARTIAL, REJECTED, CANCELLED -> tone(status).icon();
+        };
+        return new Badge(tone(status), icon, title(status));
+    }
+
+    static Badge badge(LineStatus status) {
+        Tone tone = switch (status) {
+            case UNFINISHED, SKIPPED -> Tone.NEUTRAL;
+            case SUCCEEDED -> Tone.SUCCESS;
+            case PARTIAL -> Tone.WARNING;
+            case REJECTED -> Tone.DANGER;
+        };
+        return new Badge(tone, title(status));
+    }
+
+    static Tone tone(Status status) {
+        return switch (status) {
+            case QUEUED, RUNNING -> Tone.INFO;
+            case SUCCEEDED -> Tone.SUCCESS;
+            case HELD, PARTIAL -> Tone.WARNING;
+            case REJECTED -> Tone.DANGER;
+            case CANCELLED -> Tone.NEUTRAL;
+        };
+    }
+
+    static String title(Enum<?> status) {
+        return status.name().charAt(0) + status.name().substring(1).toLowerCase(Locale.ROOT);
+    }
+
+    /** The last part of the key: a file's name, or a bulk upload's folder. */
+    static String name(Receipt receipt) {
+        String key = receipt.file();
+        return key.endsWith("/")
+                ? "Bulk upload " + RawKeys.fileName(key.substring(0, key.length() - 1))
+                : RawKeys.fileName(key);
+    }
+
+    /** 1,000 read, 993 delivered, 7 failed */
+    static String counts(long read, long delivered, long filtered, long failed) {
+        return Formats.count(read) + " read, " + Formats.count(delivered) + " delivered"
+                + (filtered == 0 ? "" : ", " + Formats.count(filtered) + " filtered")
+                + (failed == 0 ? "" : ", " + Formats.count(failed) + " failed");
+    }
+
+    static String outcome(Receipt receipt) {
+        if (receipt.read() == 0 && receipt.reason() != null) {
+            return receipt.reason();
+        }
+        return receipt.status() == Status.QUEUED
+                ? "Waiting to start"
+                : counts(receipt.read(), receipt.delivered(), receipt.filtered(), receipt.failed());
+    }
+}

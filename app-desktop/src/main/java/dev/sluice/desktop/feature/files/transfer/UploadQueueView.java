@@ -1,0 +1,111 @@
+package dev.sluice.desktop.feature.files.transfer;
+
+import dev.sluice.desktop.feature.files.transfer.UploadProgress.UploadPhase;
+import dev.sluice.desktop.ui.Dialogs;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.ListCells;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.domain.upload.Transfer;
+import java.util.List;
+import java.util.function.Consumer;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.ListView;
+import javafx.scene.control.OverrunStyle;
+import javafx.scene.control.ProgressBar;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+
+/** The uploads under way, each with its progress and speed. It takes no room while there are none. */
+public final class UploadQueueView {
+    private static final int ROW_HEIGHT = 34;
+    private static final int ROWS_IN_VIEW = 4;
+
+    private final UploadQueueViewModel transfers;
+    private final Dialogs dialogs;
+    private final ListView<UploadTask> list;
+    private final VBox view;
+
+    public UploadQueueView(UploadQueueViewModel transfers, Dialogs dialogs) {
+        this.transfers = transfers;
+        this.dialogs = dialogs;
+        list = new ListView<>(transfers.tasks());
+        list.setAccessibleText("Uploads");
+        list.setFixedCellSize(ROW_HEIGHT);
+        list.setCellFactory(_ -> ListCells.of(this::line));
+        list.setMinHeight(Region.USE_PREF_SIZE);
+        Label title = Labels.of("", "field-label");
+        HBox header = Layouts.row(title, Layouts.spacer(), Buttons.small("Cancel all", this::cancelAll));
+        header.getStyleClass().add("heading");
+        view = new VBox(header, list);
+        view.getStyleClass().add("transfers");
+        Runnable fit = () -> {
+            int count = transfers.tasks().size();
+            title.setText(Formats.count(count, "upload"));
+            list.setPrefHeight(Math.min(count, ROWS_IN_VIEW) * ROW_HEIGHT + 2);
+            Layouts.show(view, count > 0);
+        };
+        transfers.tasks().subscribe(fit);
+        fit.run();
+    }
+
+    public Node view() {
+        return view;
+    }
+
+    private void cancelAll() {
+        dialogs.confirmLoss(
+                "Cancel " + Formats.count(transfers.unsent(), "upload") + "?",
+                "Nothing is kept of the files that have not arrived. Those that have arrived stay.",
+                "Cancel uploads",
+                () -> transfers.cancel(List.copyOf(transfers.tasks())));
+    }
+
+    private Node line(UploadTask shipment) {
+        Transfer transfer = shipment.transfer();
+        Label name = Labels.of(transfer.name());
+        name.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
+        name.setTooltip(new Tooltip(transfer.key()));
+        name.setMinWidth(230);
+        name.setPrefWidth(230);
+        var bar = new ProgressBar(0);
+        bar.setAccessibleText("Progress of " + transfer.name());
+        bar.setMinWidth(150);
+        Label state = Labels.of("", "toned");
+        state.setTooltip(new Tooltip());
+        state.setMaxWidth(Double.MAX_VALUE);
+        HBox.setHgrow(state, Priority.ALWAYS);
+        Button retry = Buttons.small("Retry", () -> transfers.retry(shipment));
+        Button cancel = Buttons.icon(Feather.X, "Cancel " + transfer.name(), () -> transfers.cancel(List.of(shipment)));
+        HBox line = Layouts.row(name, bar, state, retry, cancel);
+        line.setSpacing(12);
+        Consumer<UploadProgress> show = now -> {
+            bar.setProgress(transfer.size() == 0 ? 0 : (double) now.sent() / transfer.size());
+            state.setText(now.describe(transfer));
+            state.getTooltip().setText(state.getText());
+            tone(now.phase()).applyTo(state);
+            Layouts.show(bar, now.phase() != UploadPhase.FAILED);
+            Layouts.show(retry, now.phase() == UploadPhase.FAILED);
+            cancel.setVisible(now.phase() != UploadPhase.ARRIVED);
+        };
+        // Lines come and go with scrolling: each listens only while it is in the scene.
+        shipment.progress().when(line.sceneProperty().isNotNull()).subscribe(show);
+        return line;
+    }
+
+    private static Tone tone(UploadPhase phase) {
+        return switch (phase) {
+            case QUEUED, SENDING, ARRIVED -> Tone.NEUTRAL;
+            case WAITING -> Tone.WARNING;
+            case FAILED -> Tone.DANGER;
+        };
+    }
+}

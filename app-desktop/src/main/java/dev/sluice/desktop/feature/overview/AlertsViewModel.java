@@ -1,0 +1,110 @@
+package dev.sluice.desktop.feature.overview;
+
+import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.Section;
+import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.desktop.ui.work.Loader;
+import dev.sluice.desktop.ui.work.Requests;
+import dev.sluice.domain.api.AlertApi;
+import dev.sluice.domain.api.AlertApi.Alert;
+import dev.sluice.domain.api.AlertApi.AlertList;
+import dev.sluice.domain.failure.FailureStatus;
+import dev.sluice.domain.failure.Selection;
+import dev.sluice.domain.model.name.PipelineRef;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The alerts. It keeps asking while another screen is showing, so that a new one is announced wherever the user is. */
+final class AlertsViewModel {
+    private final Workspace workspace;
+    private final Loader<AlertList> loader;
+    private @Nullable Instant newestSeen;
+
+    AlertsViewModel(Workspace workspace) {
+        this.workspace = workspace;
+        var always = new Requests(workspace.requests().background());
+        workspace.rights().subscribe(() -> always.setActive(workspace.rights().may(AlertApi.LIST)));
+        loader = always.<AlertList>loader().every(Duration.ofSeconds(3)).onValue(this::announce);
+        loader.load(() -> workspace.api().call(AlertApi.LIST));
+    }
+
+    Loader<AlertList> loader() {
+        return loader;
+    }
+
+    void open(Alert alert) {
+        workspace.navigator().go(place(alert));
+    }
+
+    void dismiss(List<Alert> alerts) {
+        var dismissal = new AlertApi.Dismissal(alerts.stream().map(Alert::id).toList());
+        workspace
+                .requests()
+                .action()
+                .run(
+                        () -> workspace.api().call(AlertApi.DISMISS, dismissal),
+                        _ -> loader.refresh(),
+                        trouble -> workspace.notices().failure("Nothing was dismissed", trouble));
+    }
+
+    /** The title without its label, which is such as "New cause: ". */
+    static String subject(Alert alert) {
+        return alert.title().replaceFirst("^.*?: ", "");
+    }
+
+    static Tone tone(Alert alert) {
+        if (alert.endedAt() != null) {
+            return Tone.SUCCESS;
+        }
+        return switch (alert.kind()) {
+            case RUN_REJECTED, FAILURE_RATE -> Tone.DANGER;
+            case NEW_CAUSE, RUN_HELD, NO_INPUT -> Tone.WARNING;
+        };
+    }
+
+    /** What was there when the console opened is in the list, and is no news. */
+    private void announce(AlertList list) {
+        Instant seen = newestSeen;
+        List<Alert> news = list.alerts().stream()
+                .filter(alert -> seen == null || alert.at().isAfter(seen))
+                .toList();
+        newestSeen = news.isEmpty()
+                ? Objects.requireNonNullElse(seen, Instant.EPOCH)
+                : news.getFirst().at();
+        if (seen == null || news.isEmpty()) {
+            return;
+        }
+        Alert alert = news.getFirst();
+        PipelineRef pipeline = alert.pipeline();
+        String text = news.size() > 1
+                ? Formats.count(news.size(), "new alert")
+                : alert.title() + (pipeline == null ? "" : "\n" + Formats.path(pipeline));
+        Place place = news.size() > 1 ? Place.of(Section.OVERVIEW) : place(alert);
+        workspace
+                .notices()
+                .offer(
+                        tone(alert),
+                        text,
+                        "Take a look",
+                        () -> workspace.navigator().go(place));
+    }
+
+    private static Place place(Alert alert) {
+        PipelineRef pipeline = alert.pipeline();
+        String runId = alert.runId();
+        if (runId != null) {
+            return Place.receipt(pipeline, runId);
+        }
+        if (pipeline != null && alert.cause() != null) {
+            Selection cause = Selection.of(pipeline.toString()).withCause(alert.cause());
+            return Place.failures(
+                    alert.endedAt() == null ? cause.withStatuses(FailureStatus.OPEN) : cause, subject(alert));
+        }
+        return Place.of(alert.kind() == AlertApi.Kind.NO_INPUT ? Section.PIPELINES : Section.FAILURES, pipeline);
+    }
+}

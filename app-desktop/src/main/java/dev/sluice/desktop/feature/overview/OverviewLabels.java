@@ -1,0 +1,80 @@
+package dev.sluice.desktop.feature.overview;
+
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.domain.api.OverviewApi.Counts;
+import dev.sluice.domain.api.TrafficApi.Period;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+
+/** How the Overview words periods, shares and large numbers. */
+final class OverviewLabels {
+    private OverviewLabels() {}
+
+    /** As in "the last 5 minutes". */
+    static String period(Period period) {
+        return switch (period) {
+            case MINUTES -> "5 minutes";
+            case HOUR -> "hour";
+            case DAY -> "24 hours";
+            case WEEK -> "7 days";
+        };
+    }
+
+    static String periodButton(Period period) {
+        return switch (period) {
+            case MINUTES -> "5 min";
+            case HOUR -> "Hour";
+            case DAY -> "Day";
+            case WEEK -> "Week";
+        };
+    }
+
+    /** As in "records per minute". */
+    static String barLength(Period period) {
+        return switch (period) {
+            case MINUTES -> "5 seconds";
+            case HOUR -> "minute";
+            case DAY -> "half hour";
+            case WEEK -> "2 hours";
+        };
+    }
+
+    static String time(Period period, Instant time) {
+        String pattern = switch (period) {
+            case MINUTES -> "HH:mm:ss";
+            case HOUR, DAY -> "HH:mm";
+            case WEEK -> "EEE HH:mm";
+        };
+        return DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH).format(time.atZone(ZoneId.systemDefault()));
+    }
+
+    static String counts(Counts counts) {
+        return Formats.count(counts.delivered()) + " delivered, " + Formats.count(counts.filtered()) + " filtered, "
+                + Formats.count(counts.failed()) + " failed";
+    }
+
+    /** Never 0% for some, and never 100% for less than all. */
+    static String percentage(long part, long whole) {
+        if (part == 0 || part == whole) {
+            return part == 0 ? "0%" : "100%";
+        }
+        double percent = 100.0 * part / whole;
+        return percent < 0.05 ? "<0.1%" : String.format(Locale.ENGLISH, "%.1f%%", Math.min(percent, 99.9));
+    }
+
+    /** Whole, unless it is too long for its place: 604.8M. */
+    static String figure(long number) {
+        return number < 100_000_000 ? Formats.count(number) : abbreviated(number - number % 100_000);
+    }
+
+    /** For the round numbers of an axis: 500, 1.5k, 20M. */
+    static String abbreviated(long number) {
+        int thousands = number < 1000 ? 0 : number < 1_000_000 ? 1 : number < 1_000_000_000 ? 2 : 3;
+        return BigDecimal.valueOf(number, 3 * thousands).stripTrailingZeros().toPlainString()
+                + List.of("", "k", "M", "B").get(thousands);
+    }
+}

@@ -1,0 +1,135 @@
+package dev.sluice.desktop.feature.pipelines.canvas;
+
+import dev.sluice.desktop.feature.pipelines.graph.Graph;
+import dev.sluice.desktop.feature.pipelines.graph.GraphCard;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import javafx.css.PseudoClass;
+import javafx.scene.Group;
+import javafx.scene.Node;
+import javafx.scene.shape.Line;
+
+/** The cards and links on the canvas. A card that an edit did not touch is only moved, so large graphs stay quick. */
+final class CanvasContent {
+
+    /** A state that a spot can be in, as the stylesheet names it. */
+    enum Highlight {
+        SELECTED,
+        LIT,
+        FAILING,
+        FLAWED,
+        UNREACHED,
+        BARRED,
+        AIMED
+    }
+
+    private final Group links = new Group();
+    private final Group cards = new Group();
+    private final Map<GraphElement, CardView> cardViews = new HashMap<>();
+    private final Map<GraphElement, Node> views = new HashMap<>();
+    private final Map<Highlight, Set<GraphElement>> looks = new EnumMap<>(Highlight.class);
+    private BiConsumer<GraphElement, Node> onPart = (_, _) -> {};
+    private BiConsumer<GraphElement, Node> onKnob = (_, _) -> {};
+    private Graph graph = new Graph(List.of(), List.of());
+    private GraphGeometry geometry = GraphGeometry.EMPTY;
+
+    Node view() {
+        return new Group(links, cards);
+    }
+
+    Graph graph() {
+        return graph;
+    }
+
+    GraphGeometry geometry() {
+        return geometry;
+    }
+
+    Collection<CardView> cards() {
+        return cardViews.values();
+    }
+
+    /** Each is told of every new view that stands for a spot, or for its outlet. */
+    void setOnViewCreated(BiConsumer<GraphElement, Node> part, BiConsumer<GraphElement, Node> knob) {
+        onPart = part;
+        onKnob = knob;
+    }
+
+    void show(Graph next, GraphGeometry laidOut) {
+        if (!laidOut.equals(geometry)) {
+            drawLinks(next, laidOut);
+        }
+        graph = next;
+        geometry = laidOut;
+        Set<GraphCard> wanted = Set.copyOf(next.cards());
+        for (CardView old : List.copyOf(cardViews.values())) {
+            if (!wanted.contains(old.card())) {
+                cardViews.remove(old.card().element());
+                views.keySet().removeAll(old.parts().keySet());
+                cards.getChildren().remove(old);
+            }
+        }
+        for (GraphCard card : next.cards()) {
+            CardView view = cardViews.computeIfAbsent(card.element(), _ -> add(card));
+            laidOut.box(card.element())
+                    .ifPresent(box -> view.relocate(Math.rint(box.getMinX()), Math.rint(box.getMinY())));
+        }
+        looks.forEach((look, spots) -> paint(look, spots, true));
+    }
+
+    /** Exactly these spots have the look from now on. */
+    void set(Highlight look, Collection<? extends GraphElement> spots) {
+        paint(look, looks.getOrDefault(look, Set.of()), false);
+        looks.put(look, Set.copyOf(spots));
+        paint(look, spots, true);
+    }
+
+    private CardView add(GraphCard card) {
+        var view = new CardView(card);
+        views.putAll(view.parts());
+        view.parts().forEach(onPart);
+        view.outletHandles().forEach(onKnob);
+        cards.getChildren().add(view);
+        return view;
+    }
+
+    private void drawLinks(Graph next, GraphGeometry laidOut) {
+        views.keySet().removeIf(GraphElement.Link.class::isInstance);
+        links.getChildren().clear();
+        laidOut.routes().forEach((link, route) -> {
+            var view = new LinkView(route);
+            view.setAccessibleText("Link " + next.name(link));
+            views.put(link, view);
+            onPart.accept(link, view);
+            links.getChildren().add(view);
+        });
+        for (GraphElement stage : List.of(GraphElement.Intake.READ, GraphElement.Intake.PREPARE)) {
+            laidOut.box(stage).ifPresent(box -> {
+                double x = box.getMinX() + GraphGeometry.HEAD_HEIGHT / 2;
+                var stem = new Line(x, box.getMaxY(), x, box.getMaxY() + GraphLayout.INTAKE_GAP);
+                stem.getStyleClass().add("stem");
+                links.getChildren().add(stem);
+            });
+        }
+    }
+
+    private void paint(Highlight look, Collection<? extends GraphElement> spots, boolean on) {
+        PseudoClass state = PseudoClass.getPseudoClass(look.name().toLowerCase(Locale.ROOT));
+        for (GraphElement spot : spots) {
+            Node view = views.get(spot);
+            if (view != null) {
+                view.pseudoClassStateChanged(state, on);
+                if (view instanceof LinkView) {
+                    view.setViewOrder(on ? -1 : 0);
+                }
+            }
+        }
+    }
+}

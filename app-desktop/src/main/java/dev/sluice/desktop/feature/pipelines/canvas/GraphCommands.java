@@ -1,0 +1,172 @@
+package dev.sluice.desktop.feature.pipelines.canvas;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.desktop.feature.pipelines.draft.Draft;
+import dev.sluice.desktop.feature.pipelines.graph.Graph;
+import dev.sluice.desktop.feature.pipelines.graph.GraphCard;
+import dev.sluice.desktop.feature.pipelines.graph.GraphEdits;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
+import dev.sluice.desktop.feature.pipelines.graph.InsertionPoint;
+import dev.sluice.desktop.feature.pipelines.graph.TargetJson;
+import dev.sluice.desktop.ui.Dialogs;
+import dev.sluice.domain.model.step.Steps;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import javafx.beans.property.ObjectProperty;
+import org.jspecify.annotations.Nullable;
+
+/** What a person can do to the graph. The mouse, the keys, the buttons and the menu all end here. */
+final class GraphCommands {
+
+    private final Dialogs dialogs;
+    private final Draft draft;
+    private final ObjectProperty<@Nullable GraphElement> selection;
+    private final Supplier<List<String>> fields;
+    private final Runnable afterAdding;
+
+    GraphCommands(
+            Dialogs dialogs,
+            Draft draft,
+            ObjectProperty<@Nullable GraphElement> selection,
+            Supplier<List<String>> fields,
+            Runnable afterAdding) {
+        this.dialogs = dialogs;
+        this.draft = draft;
+        this.selection = selection;
+        this.fields = fields;
+        this.afterAdding = afterAdding;
+    }
+
+    /** Adds at the selection, or with none, a node that is not connected yet. */
+    void add() {
+        GraphElement spot = selection.get();
+        if (spot == null) {
+            add(InsertionPoint.UNCONNECTED, "Add a node, to connect afterwards");
+        } else if (spot instanceof GraphElement.Link) {
+            add(InsertionPoint.at(graph(), spot), "Add on " + graph().name(spot));
+        } else {
+            add(
+                    InsertionPoint.at(graph(), spot),
+                    graph().outlet(spot)
+                            .map(outlet -> "Add after " + graph().name(outlet))
+                            .orElse("Add before " + graph().name(spot)));
+        }
+    }
+
+    void add(InsertionPoint gap, String title) {
+        String field = fields.get().stream().findFirst().orElse("id");
+        List<ChoicePicker.Choice> choices = new ArrayList<>();
+        choices.add(adding(
+                GraphCard.Kind.BRANCHING,
+                "Branch",
+                "Send records different ways",
+                json -> GraphEdits.addBranching(json, gap, field)));
+        choices.add(adding(
+                GraphCard.Kind.BRANCHING,
+                "Filter",
+                "Keep only some records",
+                json -> GraphEdits.addFilter(json, gap, field)));
+        draft.connectors()
+                .forEach((name, type) -> choices.add(adding(
+                        GraphCard.Kind.TARGET,
+                        "Deliver to " + name,
+                        type.label(),
+                        json -> GraphEdits.addTarget(
+                                json,
+                                gap,
+                                type.isBuiltIn() ? "records" : name.substring(0, Math.min(name.length(), 60)),
+                                id -> TargetJson.withDefaults(
+                                        name, type, json.path("pipelineCode").asText() + "_" + id)))));
+        Steps.KINDS.forEach(kind -> choices.add(adding(
+                kind.name().equals("fail") ? GraphCard.Kind.FAIL : GraphCard.Kind.STEP,
+                kind.label(),
+                kind.name(),
+                json -> GraphEdits.addStep(json, gap, kind))));
+        dialogs.open(new ChoicePicker(title, choices).sheet());
+    }
+
+    boolean canConnect() {
+        GraphElement spot = selection.get();
+        return spot != null && graph().outlet(spot).isPresent();
+    }
+
+    /** Asks where the selected outlet should lead too, or the selected link instead. */
+    void connect() {
+        GraphElement spot = selection.get();
+        Graph graph = graph();
+        GraphElement outlet = spot == null ? null : graph.outlet(spot).orElse(null);
+        if (spot == null || outlet == null) {
+            return;
+        }
+        boolean moving = spot instanceof GraphElement.Link;
+        List<ChoicePicker.Choice> choices = graph.connectable(outlet).stream()
+                .flatMap(node -> graph.card(node).stream()
+                        .map(card -> new ChoicePicker.Choice(
+                                card.kind(), card.title(), card.detail(), () -> connect(moving ? spot : outlet, node))))
+                .toList();
+        dialogs.open(
+                new ChoicePicker((moving ? "Reconnect " : "Connect ") + graph.name(outlet) + " to", choices).sheet());
+    }
+
+    /** {@code from} is an outlet, or a link whose end moves. */
+    void connect(GraphElement from, GraphElement.Vertex to) {
+        if (from instanceof GraphElement.Link link) {
+            draft.edit("reconnect " + graph().name(link.from()), json -> GraphEdits.reconnect(json, link, to.id()));
+            selection.set(new GraphElement.Link(link.from(), to.id()));
+        } else {
+            draft.edit("connect " + graph().name(from), json -> GraphEdits.connect(json, from, to.id()));
+            selection.set(from);
+        }
+    }
+
+    boolean canDelete() {
+        return selection.get() != null && !(selection.get() instanceof GraphElement.Intake);
+    }
+
+    /** The selection moves to what came before, so that the keyboard keeps its place. */
+    void delete() {
+        GraphElement spot = selection.get();
+        if (spot == null || !canDelete()) {
+            return;
+        }
+        GraphElement before = switch (spot) {
+            case GraphElement.Link link -> link.from();
+            case GraphElement.Vertex node ->
+                graph().entering(node.id()).stream()
+                        .map(GraphElement.Link::from)
+                        .findFirst()
+                        .orElse(null);
+            default -> spot.card();
+        };
+        draft.edit("delete " + graph().name(spot), json -> GraphEdits.remove(json, spot));
+        selection.set(before != null && graph().has(before) ? before : null);
+    }
+
+    /** Selects the next of the links that leave the selection; from a target, one that enters it. */
+    void nextLink() {
+        GraphElement spot = selection.get();
+        if (spot != null) {
+            List<GraphElement.Link> links = graph().leaving(spot instanceof GraphElement.Link ? spot.card() : spot);
+            links = links.isEmpty() ? graph().entering(spot.step()) : links;
+            if (!links.isEmpty()) {
+                selection.set(links.get((links.indexOf(spot) + 1) % links.size()));
+            }
+        }
+    }
+
+    private ChoicePicker.Choice adding(
+            GraphCard.Kind kind, String label, String hint, Function<ObjectNode, GraphElement> edit) {
+        return new ChoicePicker.Choice(kind, label, hint, () -> {
+            List<GraphElement> added = new ArrayList<>();
+            draft.edit("add " + label, json -> added.add(edit.apply(json)));
+            added.forEach(selection::set);
+            afterAdding.run();
+        });
+    }
+
+    private Graph graph() {
+        return draft.now().graph();
+    }
+}

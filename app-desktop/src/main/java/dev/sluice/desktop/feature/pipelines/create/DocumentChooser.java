@@ -1,0 +1,50 @@
+package dev.sluice.desktop.feature.pipelines.create;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.json.MalformedJsonException;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.BiConsumer;
+
+/** Asks for a JSON or YAML file and reads it, off the UI thread. */
+final class DocumentChooser {
+
+    private static final long LARGEST_BYTES = 16L << 20;
+
+    /** Its exception's message is for people. */
+    interface Meaning<T> {
+        T of(String file, JsonNode document) throws IOException;
+    }
+
+    private DocumentChooser() {}
+
+    static <T> void choose(Workspace workspace, String title, Meaning<T> meaning, BiConsumer<String, T> onRead) {
+        workspace.choosers().openFiles(title).stream().findFirst().ifPresent(path -> {
+            String file = String.valueOf(path.getFileName());
+            workspace
+                    .requests()
+                    .action()
+                    .run(
+                            () -> meaning.of(file, read(path, file)),
+                            read -> onRead.accept(file, read),
+                            why -> workspace.notices().failure("Nothing was imported", why));
+        });
+    }
+
+    private static JsonNode read(Path path, String file) throws IOException {
+        if (Files.size(path) > LARGEST_BYTES) {
+            throw new IOException(file + " is over 16 MiB. Check that it is the file that you meant.");
+        }
+        try {
+            return Json.parseDocument(Files.readString(path));
+        } catch (CharacterCodingException e) {
+            throw new IOException(file + " is not UTF-8 text. Save it as UTF-8.", e);
+        } catch (MalformedJsonException e) {
+            throw new IOException(file + " is not valid JSON or YAML at " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,235 @@
+package dev.sluice.desktop.feature.pipelines.form;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.desktop.feature.pipelines.draft.Draft;
+import dev.sluice.desktop.feature.pipelines.draft.Revision;
+import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
+import dev.sluice.desktop.ui.control.ComboBoxes;
+import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.form.FieldErrorLabel;
+import dev.sluice.desktop.ui.form.IncompleteFormException;
+import dev.sluice.desktop.ui.form.KeyField;
+import dev.sluice.desktop.ui.form.ListField;
+import dev.sluice.desktop.ui.form.TypedText;
+import dev.sluice.domain.model.spec.Flaw;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javafx.collections.ObservableList;
+import javafx.scene.Node;
+import javafx.scene.control.CheckBox;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.TextArea;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the controls of one form. Each writes one place in the draft as it is typed in, and shows the problems of that
+ * place under itself.
+ */
+final class FormBuilder {
+
+    private static final Pattern MISSING = Pattern.compile("^(\\w+) is missing\\.$");
+
+    private record Slot(Predicate<String> covers, Consumer<List<String>> show) {}
+
+    private final Draft draft;
+    private final ObservableList<String> keys;
+    private final List<Slot> slots = new ArrayList<>();
+    private final Map<Consumer<Boolean>, Predicate<String>> watchers = new LinkedHashMap<>();
+    private final Runnable rebuild;
+    private final Revision start;
+    private boolean writing;
+    private boolean retired;
+
+    FormBuilder(Draft draft, ObservableList<String> keys, Runnable rebuild) {
+        this.rebuild = rebuild;
+        start = draft.now();
+        this.draft = draft;
+        this.keys = keys;
+    }
+
+    Draft draft() {
+        return draft;
+    }
+
+    /** The names of fields to offer. */
+    ObservableList<String> keys() {
+        return keys;
+    }
+
+    JsonNode at(String pointer) {
+        return draft.now().at(pointer);
+    }
+
+    /** True during an edit that the controls already show. After any other, the form is built anew. */
+    boolean isWriting() {
+        return writing;
+    }
+
+    /** Builds the form anew, for a change that is no edit. */
+    void rebuild() {
+        rebuild.run();
+    }
+
+    /** From now on its controls write nothing. */
+    void detach() {
+        retired = true;
+    }
+
+    /** An edit that the controls already show. */
+    void edit(String label, String field, Consumer<ObjectNode> change) {
+        if (retired) {
+            return;
+        }
+        writing = true;
+        try {
+            draft.edit("change " + label, field, change);
+        } finally {
+            writing = false;
+        }
+    }
+
+    /** Null removes the value. One that is cleared and typed again goes back to its place. */
+    void write(String label, String pointer, @Nullable JsonNode value) {
+        edit(label, pointer, json -> JsonPointers.setInOrderOf(start.at(""), json, pointer, value));
+    }
+
+    VBox text(String label, String pointer, String prompt) {
+        return text(label, pointer, prompt, TextNode::valueOf);
+    }
+
+    VBox text(String label, String pointer, String prompt, Function<String, JsonNode> meaning) {
+        var input = new TextField(at(pointer).asText(""));
+        input.setPromptText(prompt);
+        input.textProperty()
+                .addListener((_, _, text) -> write(label, pointer, text.isEmpty() ? null : meaning.apply(text)));
+        return field(label, pointer, input);
+    }
+
+    VBox lines(String label, String pointer, String prompt) {
+        var input = new TextArea(at(pointer).asText(""));
+        input.setPromptText(prompt);
+        input.setPrefRowCount(3);
+        input.setWrapText(true);
+        input.textProperty()
+                .addListener((_, _, text) -> write(label, pointer, text.isEmpty() ? null : TextNode.valueOf(text)));
+        return field(label, pointer, input);
+    }
+
+    /** What is no number is written as text, for the validator to speak of. */
+    static JsonNode number(String text) {
+        try {
+            return new TypedText(TypedText.Kind.NUMBER, text).value("");
+        } catch (IncompleteFormException notANumber) {
+            return TextNode.valueOf(text);
+        }
+    }
+
+    VBox key(String label, String pointer) {
+        return field(
+                label,
+                pointer,
+                KeyField.live(
+                        label, at(pointer).asText(""), keys, text -> write(label, pointer, TextNode.valueOf(text))));
+    }
+
+    /** A list of texts, which are keys into the record or else plain. An empty one is removed. */
+    VBox list(String label, String noun, String pointer, boolean ofKeys) {
+        return field(
+                label,
+                pointer,
+                ListField.ofTexts(
+                        noun,
+                        at(pointer),
+                        ofKeys ? keys : null,
+                        items -> write(label, pointer, items.isEmpty() ? null : items)));
+    }
+
+    VBox choice(String label, String pointer, List<String> options, Consumer<String> onChoice) {
+        return choice(
+                label, pointer, options, UnaryOperator.identity(), at(pointer).asText(null), onChoice);
+    }
+
+    VBox choice(
+            String label,
+            String pointer,
+            List<String> options,
+            UnaryOperator<String> name,
+            @Nullable String chosen,
+            Consumer<String> onChoice) {
+        ComboBox<String> input = ComboBoxes.of(options, name);
+        input.setValue(chosen);
+        input.setMaxWidth(Double.MAX_VALUE);
+        input.valueProperty().addListener((_, _, now) -> onChoice.accept(now));
+        return field(label, pointer, input);
+    }
+
+    Node flag(String label, String pointer) {
+        var input = new CheckBox(label);
+        input.setMnemonicParsing(false);
+        input.setSelected(at(pointer).asBoolean());
+        input.selectedProperty().addListener((_, _, on) -> write(label, pointer, on ? BooleanNode.TRUE : null));
+        return input;
+    }
+
+    /** Hears of the problems at these places. A slot that was made earlier gets them first. */
+    void showErrorsAt(Predicate<String> covers, Consumer<List<String>> show) {
+        slots.add(new Slot(covers, show));
+    }
+
+    /** Hears whether there is any problem at these places, whoever shows it. */
+    void watchErrorsAt(Predicate<String> covers, Consumer<Boolean> listener) {
+        watchers.put(listener, covers);
+    }
+
+    /** Shows each flaw at its control, and gives back those that have none. */
+    List<Flaw> show(List<Flaw> flaws) {
+        watchers.forEach((listener, covers) ->
+                listener.accept(flaws.stream().map(FormBuilder::placeOf).anyMatch(covers)));
+        List<Flaw> left = new ArrayList<>(flaws);
+        for (Slot slot : slots) {
+            List<Flaw> own = left.stream()
+                    .filter(flaw -> !isStray(flaw) && slot.covers().test(placeOf(flaw)))
+                    .toList();
+            left.removeAll(own);
+            slot.show()
+                    .accept(own.stream()
+                            .map(flaw -> MISSING.matcher(flaw.message()).matches()
+                                    ? FieldErrorLabel.MISSING
+                                    : flaw.message())
+                            .toList());
+        }
+        return left;
+    }
+
+    /** Whether the flaw is a key or a link that should not be there, for which no form has a control. */
+    static boolean isStray(Flaw flaw) {
+        return flaw.path().matches(".*/next/\\d+") || flaw.message().contains("is not known here");
+    }
+
+    private VBox field(String label, String pointer, Node input) {
+        var complaint = new FieldErrorLabel(input);
+        VBox field = Layouts.field(label, input);
+        field.getChildren().add(complaint);
+        showErrorsAt(place -> JsonPointers.isWithin(place, pointer), complaint::show);
+        return field;
+    }
+
+    /** The validator points at a missing value through its object. */
+    private static String placeOf(Flaw flaw) {
+        Matcher missing = MISSING.matcher(flaw.message());
+        return missing.matches() ? flaw.path() + "/" + missing.group(1) : flaw.path();
+    }
+}

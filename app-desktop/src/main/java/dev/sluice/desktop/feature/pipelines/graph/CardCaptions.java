@@ -1,0 +1,159 @@
+package dev.sluice.desktop.feature.pipelines.graph;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.form.StepForm;
+import dev.sluice.domain.model.condition.Operator;
+import dev.sluice.domain.model.step.StepKind;
+import dev.sluice.domain.model.step.Steps;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Puts the parts of a definition into a few words. It takes any JSON, since a draft may be wrong in any way. */
+final class CardCaptions {
+
+    private CardCaptions() {}
+
+    static List<GraphCard> intake(JsonNode definition) {
+        int options = definition.path("file").size();
+        int steps = definition.path("prepare").size();
+        int fields = definition.at("/schema/fields").size();
+        return List.of(
+                stage(
+                        GraphElement.Intake.READ,
+                        GraphCard.Kind.READ,
+                        "Files and events",
+                        options == 0 ? "Format is detected" : Formats.count(options, "file option")),
+                stage(
+                        GraphElement.Intake.PREPARE,
+                        GraphCard.Kind.PREPARE,
+                        "Prepare",
+                        steps == 0 ? "No steps" : Formats.count(steps, "step")),
+                stage(
+                        GraphElement.Intake.SCHEMA,
+                        GraphCard.Kind.SCHEMA,
+                        "Schema",
+                        fields == 0 ? "Takes any record" : Formats.count(fields, "field")));
+    }
+
+    static GraphCard node(String id, JsonNode node, JsonNode targets) {
+        var spot = new GraphElement.Vertex(id);
+        String name = node.path("name").asText("");
+        String title = name.isBlank() ? id : name;
+        return switch (node.path("type").asText()) {
+            case GraphEdits.BRANCHING -> branching(spot, title, node.path("filters"));
+            case GraphEdits.END ->
+                new GraphCard(
+                        spot,
+                        GraphCard.Kind.TARGET,
+                        title,
+                        target(targets.path(node.path("target_id").asText())),
+                        List.of());
+            case GraphEdits.STEP -> step(spot, title, node);
+            default -> new GraphCard(spot, GraphCard.Kind.UNKNOWN, title, "Of no known type", List.of());
+        };
+    }
+
+    /** close > 1000 and (symbol has a value or …) */
+    static String condition(JsonNode filter) {
+        List<String> parts = new ArrayList<>();
+        if (filter.has("check")) {
+            parts.add(check(filter.path("check")));
+        }
+        for (String word : List.of("and", "or")) {
+            if (!filter.path(word).isEmpty()) {
+                parts.add(filter.path(word)
+                        .valueStream()
+                        .map(part -> part.has("check") ? condition(part) : "(" + condition(part) + ")")
+                        .collect(Collectors.joining(" " + word + " ")));
+            }
+        }
+        return parts.isEmpty() ? "every record" : String.join(" and ", parts);
+    }
+
+    private static GraphCard stage(GraphElement spot, GraphCard.Kind kind, String title, String detail) {
+        return new GraphCard(spot, kind, title, detail, List.of());
+    }
+
+    private static GraphCard branching(GraphElement.Vertex spot, String title, JsonNode filters) {
+        List<GraphCard.BranchRow> forks = filters.propertyStream()
+                .map(branch -> new GraphCard.BranchRow(
+                        new GraphElement.Branch(spot.id(), branch.getKey()),
+                        branch.getValue().path("otherwise").asBoolean()
+                                ? "all the rest"
+                                : condition(branch.getValue().path("filter"))))
+                .toList();
+        return new GraphCard(
+                spot,
+                GraphCard.Kind.BRANCHING,
+                title,
+                forks.size() == 1 ? "1 branch" : forks.size() + " branches",
+                forks);
+    }
+
+    private static GraphCard step(GraphElement.Vertex spot, String title, JsonNode node) {
+        StepKind kind = StepForm.kindOf(node).orElse(null);
+        if (kind == null) {
+            return new GraphCard(spot, GraphCard.Kind.STEP, title, "Of no known function", List.of());
+        }
+        String values = kind.parameters().stream()
+                .map(parameter -> node.path(Steps.PARAMETERS).path(parameter.name()))
+                .filter(value -> !value.isMissingNode())
+                .map(CardCaptions::plain)
+                .collect(Collectors.joining(" · "));
+        GraphCard.Kind look = kind.name().equals("fail") ? GraphCard.Kind.FAIL : GraphCard.Kind.STEP;
+        // An id that the editor made up says less than the step's own label.
+        if (title.matches(kind.name() + "(_\\d+)?")) {
+            return new GraphCard(
+                    spot,
+                    look,
+                    kind.label() + title.substring(kind.name().length()).replace('_', ' '),
+                    values,
+                    List.of());
+        }
+        return new GraphCard(
+                spot, look, title, values.isEmpty() ? kind.label() : kind.label() + ": " + values, List.of());
+    }
+
+    private static String target(JsonNode target) {
+        String connector = target.path("connector").asText("No connector");
+        return target.propertyStream()
+                .filter(setting -> !setting.getKey().equals("connector")
+                        && setting.getValue().isTextual())
+                .map(setting -> setting.getValue().textValue() + " · " + connector)
+                .findFirst()
+                .orElse(connector);
+    }
+
+    private static String check(JsonNode check) {
+        String key = plain(check.path("key"));
+        return Stream.of(Operator.values())
+                .filter(operator ->
+                        operator.code().equals(check.path("operator").asText()))
+                .map(operator ->
+                        key + " " + sign(operator) + (operator.takesValue() ? " " + plain(check.path("value")) : ""))
+                .findFirst()
+                .orElse(key);
+    }
+
+    private static String sign(Operator operator) {
+        return switch (operator) {
+            case ET -> "=";
+            case NE -> "≠";
+            case GT -> ">";
+            case GTE -> "≥";
+            case LT -> "<";
+            case LTE -> "≤";
+            default -> operator.label();
+        };
+    }
+
+    private static String plain(JsonNode value) {
+        if (value.isArray()) {
+            return value.valueStream().map(CardCaptions::plain).collect(Collectors.joining(", "));
+        }
+        return value.isTextual() ? value.textValue().replaceFirst("^\\$\\.", "").replace('\n', ' ') : value.toString();
+    }
+}

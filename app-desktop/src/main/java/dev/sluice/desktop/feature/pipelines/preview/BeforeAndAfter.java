@@ -1,0 +1,115 @@
+package dev.sluice.desktop.feature.pipelines.preview;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.desktop.feature.pipelines.graph.Graph;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
+import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
+import dev.sluice.domain.engine.Outcome;
+import dev.sluice.domain.engine.Trace;
+import dev.sluice.domain.json.Json;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Two states of one record, to be shown side by side.
+ *
+ * @param failure if not null, it is shown in place of {@code after}
+ */
+record BeforeAndAfter(
+        String beforeTitle,
+        JsonNode before,
+        String afterTitle,
+        JsonNode after,
+        @Nullable String failure) {
+
+    /** Empty if the record does not get there. If it gets there twice, a visit that failed is preferred. */
+    static Optional<BeforeAndAfter> at(PreviewedRecord result, GraphElement spot, Graph graph) {
+        if (!result.path().contains(spot)) {
+            return Optional.empty();
+        }
+        GraphElement card = spot.card();
+        JsonNode original = result.specimen().original();
+        Optional<Outcome.Failed> failure = result.failures()
+                .filter(failed ->
+                        GraphElement.of(failed.stage(), failed.nodeId()).equals(card))
+                .findFirst();
+        Optional<Trace.Visit> stop = result.trace().visits().stream()
+                .filter(visit -> GraphElement.of(visit.stage(), visit.nodeId()).equals(card))
+                .min(Comparator.comparing(visit -> visit.after() != null));
+        // A stage with nothing to do leaves no stop, and passes on what it was given.
+        JsonNode given = card == GraphElement.Intake.SCHEMA ? result.prepared() : original;
+        JsonNode before = stop.<JsonNode>map(Trace.Visit::before).orElse(given);
+        String name = graph.name(card);
+        String afterTitle = stop.map(visit -> after(visit, name)).orElse("After " + name);
+        return Optional.of(new BeforeAndAfter(
+                "Before " + name,
+                before,
+                failure.isPresent() ? "Fails at " + name : afterTitle,
+                stop.<JsonNode>map(Trace.Visit::after).orElse(before),
+                failure.map(failed -> failed.problem().description()).orElse(null)));
+    }
+
+    /** From its arrival to its end. */
+    static BeforeAndAfter whole(PreviewedRecord result, Graph graph) {
+        JsonNode original = result.specimen().original();
+        return end("As it arrives", original, "", result.trace(), graph);
+    }
+
+    /** What the live version makes of it, and what the draft does. */
+    static BeforeAndAfter againstLive(PreviewedRecord result, Graph graph) {
+        BeforeAndAfter live = end("", Json.object(), "Live: ", result.live(), graph);
+        return end(
+                live.afterTitle(),
+                live.failure() == null ? live.after() : Json.tree(live.failure()),
+                "Draft: ",
+                result.trace(),
+                graph);
+    }
+
+    private static BeforeAndAfter end(String title, JsonNode before, String prefix, Trace trace, Graph graph) {
+        Outcome.Failed failed = PreviewedRecord.failures(trace).findFirst().orElse(null);
+        if (failed != null) {
+            String where = graph.name(GraphElement.of(failed.stage(), failed.nodeId()));
+            return new BeforeAndAfter(
+                    title,
+                    before,
+                    prefix + "Fails at " + where,
+                    before,
+                    failed.problem().description());
+        }
+        List<Outcome.Emitted> sent = PreviewedRecord.deliveries(trace).toList();
+        if (sent.isEmpty()) {
+            return new BeforeAndAfter(title, before, prefix + "Filtered", Json.tree("It reaches no target."), null);
+        }
+        ObjectNode byTarget = Json.object();
+        sent.forEach(each -> byTarget.set(JsonPointers.freeName(byTarget, lastNode(each, graph)), each.data()));
+        return new BeforeAndAfter(
+                title,
+                before,
+                prefix + "Delivered at "
+                        + sent.stream()
+                                .map(each -> lastNode(each, graph))
+                                .distinct()
+                                .collect(Collectors.joining(", ")),
+                sent.size() == 1 ? sent.getFirst().data() : byTarget,
+                null);
+    }
+
+    /** The canvas shows this name, and never a target's id. */
+    private static String lastNode(Outcome.Emitted sent, Graph graph) {
+        return graph.name(new GraphElement.Vertex(sent.arrival().route().getLast()));
+    }
+
+    private static String after(Trace.Visit stop, String name) {
+        return switch (stop.stage()) {
+            case DELIVER -> "As delivered";
+            case BRANCH ->
+                stop.branches().isEmpty() ? "Takes no branch" : "Takes " + String.join(", ", stop.branches());
+            default -> "After " + name;
+        };
+    }
+}

@@ -1,0 +1,105 @@
+package dev.sluice.desktop.feature.pipelines.preview;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.work.BackgroundExecutor;
+import dev.sluice.domain.engine.Trace;
+import dev.sluice.domain.engine.Verdict;
+import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.propose.SchemaProposal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * One run of a draft over a sample, beside the live version.
+ *
+ * @param lost how many records the live version reads from the sample and the draft does not
+ * @param fields the keys that the records hold, before and after each stop
+ */
+public record DraftPreview(
+        SampleSource sample,
+        Pipeline draft,
+        SampleSource.Batch batch,
+        List<PreviewedRecord> results,
+        long lost,
+        List<String> fields) {
+
+    private static final int RECORDS_SEARCHED_FOR_FIELDS = 100;
+
+    /** Blocks, and stops if it is interrupted. */
+    static DraftPreview of(
+            SampleSource sample, Pipeline draft, SampleSource.Batch batch, Pipeline live, SampleSource.Batch liveBatch)
+            throws InterruptedException {
+        Map<String, SampleSource.SampleRecord> asLive = new HashMap<>();
+        liveBatch.records().forEach(specimen -> asLive.put(specimen.key(), specimen));
+        List<PreviewedRecord> results = new ArrayList<>();
+        for (SampleSource.SampleRecord specimen : batch.records()) {
+            BackgroundExecutor.stopIfCancelled();
+            Trace now = specimen.through(draft);
+            SampleSource.SampleRecord twin = asLive.remove(specimen.key());
+            Trace before = twin == null ? new Trace(List.of(), List.of()) : twin.through(live);
+            // A file that the live version refuses whole is failing there, although it has no rows to show for it.
+            boolean failedBefore =
+                    twin == null ? !liveBatch.refusals().isEmpty() : Verdict.of(before.outcomes()) == Verdict.FAILED;
+            Verdict verdict = Verdict.of(now.outcomes());
+            PreviewedRecord.Effect effect;
+            if (failedBefore != (verdict == Verdict.FAILED)) {
+                effect = failedBefore ? PreviewedRecord.Effect.FIXED : PreviewedRecord.Effect.NEWLY_FAILING;
+            } else {
+                effect = outputs(now, draft).equals(outputs(before, live))
+                        ? PreviewedRecord.Effect.SAME
+                        : PreviewedRecord.Effect.DIFFERENT;
+            }
+            results.add(new PreviewedRecord(specimen, now, verdict, effect, before));
+        }
+        long lost = batch.refusals().isEmpty()
+                ? 0
+                : asLive.values().stream()
+                        .filter(specimen -> Verdict.of(specimen.through(live).outcomes()) != Verdict.FAILED)
+                        .count();
+        return new DraftPreview(sample, draft, batch, results, lost, fields(results));
+    }
+
+    /** A schema for the records as they are after {@code prepare}. */
+    public SchemaProposal proposal() {
+        Map<String, JsonNode> prepared = new HashMap<>();
+        results.forEach(result -> prepared.put(result.specimen().key(), result.prepared()));
+        return batch.propose(specimen -> prepared.getOrDefault(specimen.key(), specimen.original()));
+    }
+
+    /** 120 records; the first 1,000 records */
+    public String extent() {
+        return (batch.more() ? "the first " : "") + Formats.count(results.size(), "record");
+    }
+
+    /** The same data sent to another collection is another output. */
+    private static List<String> outputs(Trace trace, Pipeline pipeline) {
+        return PreviewedRecord.deliveries(trace)
+                .map(sent -> pipeline.target(sent.arrival().target()) + " " + sent.data())
+                .sorted()
+                .toList();
+    }
+
+    private static List<String> fields(List<PreviewedRecord> results) {
+        Set<String> keys = new LinkedHashSet<>();
+        for (PreviewedRecord result : results.subList(0, Math.min(results.size(), RECORDS_SEARCHED_FOR_FIELDS))) {
+            collect(result.specimen().original(), List.of(), keys);
+            result.trace().visits().forEach(stop -> collect(stop.before(), List.of(), keys));
+        }
+        return List.copyOf(keys);
+    }
+
+    private static void collect(JsonNode value, List<FieldKey.Part> path, Set<String> keys) {
+        value.properties().forEach(field -> {
+            List<FieldKey.Part> inner = new ArrayList<>(path);
+            inner.add(new FieldKey.Part.Name(field.getKey()));
+            keys.add(new FieldKey(inner).toString());
+            collect(field.getValue(), inner, keys);
+        });
+    }
+}

@@ -1,0 +1,123 @@
+package dev.sluice.desktop.feature.pipelines.preview;
+
+import dev.sluice.desktop.feature.pipelines.draft.Draft;
+import dev.sluice.desktop.feature.pipelines.draft.DraftValidation;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
+import dev.sluice.desktop.ui.work.BackgroundExecutor;
+import dev.sluice.desktop.ui.work.Loader;
+import dev.sluice.desktop.ui.work.Requests;
+import dev.sluice.domain.api.CatalogApi.PipelineDetail;
+import dev.sluice.domain.model.pipeline.Pipeline;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.value.ObservableValue;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the draft over the chosen sample whenever either changes. */
+public final class PreviewViewModel {
+
+    private static final int READINGS_KEPT = 4;
+
+    /** The parts of a definition on which the reading of a file depends. */
+    private record Reading(SampleSource sample, String settings) {}
+
+    private final Draft draft;
+    private final ObservableValue<@Nullable DraftValidation> review;
+    private final Loader<DraftPreview> loader;
+    private final ObjectProperty<@Nullable SampleSource> sample = new SimpleObjectProperty<>();
+    private final ObjectProperty<@Nullable DraftPreview> preview = new SimpleObjectProperty<>();
+    private final ObjectProperty<@Nullable PreviewedRecord> chosen = new SimpleObjectProperty<>();
+    private final ObjectProperty<PreviewFilter> filter = new SimpleObjectProperty<>(PreviewFilter.ALL);
+    private final Map<Reading, SampleSource.Batch> readings = new ConcurrentHashMap<>();
+
+    public PreviewViewModel(Requests requests, Draft draft, ObservableValue<@Nullable DraftValidation> review) {
+        this.draft = draft;
+        this.review = review;
+        loader = requests.<DraftPreview>loader().onValue(preview::set);
+        review.addListener((_, _, _) -> run());
+        draft.base().addListener((_, _, _) -> run());
+        sample.addListener((_, _, _) -> {
+            loader.clear();
+            readings.clear();
+            filter.set(PreviewFilter.ALL);
+            preview.set(null);
+            run();
+        });
+    }
+
+    public ObjectProperty<@Nullable SampleSource> sample() {
+        return sample;
+    }
+
+    /** The newest trial. While the draft cannot run, it is of the last one that could. */
+    public ObservableValue<@Nullable DraftPreview> preview() {
+        return preview;
+    }
+
+    /** The record whose path is lit. */
+    public ObjectProperty<@Nullable PreviewedRecord> chosen() {
+        return chosen;
+    }
+
+    /** Which records are listed. */
+    public ObjectProperty<PreviewFilter> filter() {
+        return filter;
+    }
+
+    public Loader<DraftPreview> loader() {
+        return loader;
+    }
+
+    /** Field names to offer: those of the sample, and those that the schema knows. */
+    public List<String> fields() {
+        DraftPreview last = preview.get();
+        return Stream.concat(
+                        last == null ? Stream.empty() : last.fields().stream(),
+                        draft.now()
+                                .at("/schema/fields")
+                                .valueStream()
+                                .map(field -> field.path("name").asText()))
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .toList();
+    }
+
+    private void run() {
+        SampleSource source = sample.get();
+        DraftValidation checked = review.getValue();
+        PipelineDetail published = draft.live().orElse(null);
+        Pipeline runnable = checked == null ? null : checked.pipeline();
+        if (source == null || published == null || (runnable == null && preview.get() != null)) {
+            return;
+        }
+        loader.update(() -> {
+            Pipeline live = Pipeline.parse(published.definition(), published.connectors());
+            Pipeline tried = runnable == null ? live : runnable;
+            return DraftPreview.of(source, tried, read(source, tried), live, read(source, live));
+        });
+    }
+
+    private SampleSource.Batch read(SampleSource source, Pipeline pipeline) throws IOException, InterruptedException {
+        var reading = new Reading(
+                source,
+                Stream.of(GraphElement.Intake.values())
+                        .map(stage -> pipeline.definition().at(stage.pointer()).toString())
+                        .collect(Collectors.joining("\n")));
+        SampleSource.Batch batch = readings.get(reading);
+        if (batch == null) {
+            batch = source.read(pipeline.readPlan());
+            BackgroundExecutor.stopIfCancelled();
+            if (readings.size() >= READINGS_KEPT) {
+                readings.clear();
+            }
+            readings.put(reading, batch);
+        }
+        return batch;
+    }
+}

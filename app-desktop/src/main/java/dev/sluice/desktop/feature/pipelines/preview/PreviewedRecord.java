@@ -1,0 +1,88 @@
+package dev.sluice.desktop.feature.pipelines.preview;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
+import dev.sluice.domain.engine.Outcome;
+import dev.sluice.domain.engine.Stage;
+import dev.sluice.domain.engine.Trace;
+import dev.sluice.domain.engine.Verdict;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What the draft did with one record, and how that differs from what the live version does. */
+public record PreviewedRecord(
+        SampleSource.SampleRecord specimen, Trace trace, Verdict verdict, Effect effect, Trace live) {
+
+    public enum Effect {
+        SAME,
+        FIXED,
+        NEWLY_FAILING,
+        DIFFERENT
+    }
+
+    /** The cards, branches and links that the record went through. */
+    public Set<GraphElement> path() {
+        Set<GraphElement> path = new HashSet<>(Set.of(GraphElement.Intake.READ));
+        Set<GraphElement> failed = failedAt();
+        if (!failed.contains(GraphElement.Intake.READ)) {
+            path.add(GraphElement.Intake.PREPARE);
+            if (!failed.contains(GraphElement.Intake.PREPARE)) {
+                path.add(GraphElement.Intake.SCHEMA);
+            }
+        }
+        Map<List<String>, List<GraphElement>> outlets =
+                new HashMap<>(Map.of(List.of(), List.of(GraphElement.Intake.SCHEMA)));
+        for (Trace.Visit stop : trace.visits()) {
+            String id = stop.nodeId();
+            if (id != null) {
+                List<GraphElement> taken = stop.stage() == Stage.BRANCH
+                        ? stop.branches().stream()
+                                .<GraphElement>map(name -> new GraphElement.Branch(id, name))
+                                .toList()
+                        : List.of(new GraphElement.Vertex(id));
+                outlets.put(stop.route(), taken);
+                path.add(new GraphElement.Vertex(id));
+                path.addAll(taken);
+                outlets.getOrDefault(stop.route().subList(0, stop.route().size() - 1), List.of())
+                        .forEach(outlet -> path.add(new GraphElement.Link(outlet, id)));
+            }
+        }
+        return path;
+    }
+
+    public Set<GraphElement> failedAt() {
+        return failures()
+                .map(failed -> GraphElement.of(failed.stage(), failed.nodeId()))
+                .collect(Collectors.toSet());
+    }
+
+    /** The record as the schema is given it. */
+    JsonNode prepared() {
+        return trace.visits().stream()
+                .filter(stop -> stop.stage() == Stage.PREPARE && stop.after() != null)
+                .<JsonNode>map(Trace.Visit::after)
+                .findFirst()
+                .orElse(specimen.original());
+    }
+
+    Stream<Outcome.Failed> failures() {
+        return failures(trace);
+    }
+
+    static Stream<Outcome.Failed> failures(Trace trace) {
+        return trace.outcomes().stream()
+                .filter(Outcome.Failed.class::isInstance)
+                .map(Outcome.Failed.class::cast);
+    }
+
+    static Stream<Outcome.Emitted> deliveries(Trace trace) {
+        return trace.outcomes().stream()
+                .filter(Outcome.Emitted.class::isInstance)
+                .map(Outcome.Emitted.class::cast);
+    }
+}

@@ -1,5 +1,0 @@
-/** Tries a draft on sample records with the real readers and the real engine, and writes nothing. */
-@NullMarked
-package dev.sluice.desktop.feature.pipelines.trial;
-
-import org.jspecify.annotations.NullMarked;

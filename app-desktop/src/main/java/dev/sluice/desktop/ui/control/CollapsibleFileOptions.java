@@ -1,0 +1,29 @@
+package dev.sluice.desktop.ui.control;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import javafx.scene.control.CheckBox;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+
+/** File options for a dialog, folded away behind a tick box. They scroll where the window is too low for them. */
+public final class CollapsibleFileOptions extends VBox {
+    private final CheckBox unfold = new CheckBox("Say how the file is read");
+    private final FileOptionsForm form = new FileOptionsForm();
+
+    public CollapsibleFileOptions(boolean open) {
+        super(12);
+        var scroller = new ScrollPane(form);
+        scroller.getStyleClass().add("plain");
+        scroller.setFitToWidth(true);
+        unfold.setSelected(open);
+        Layouts.showWhen(scroller, unfold.selectedProperty());
+        getChildren().addAll(unfold, scroller);
+    }
+
+    /** Null if none are given. */
+    public @Nullable JsonNode options() {
+        JsonNode given = form.value().get();
+        return unfold.isSelected() && !given.isEmpty() ? given : null;
+    }
+}

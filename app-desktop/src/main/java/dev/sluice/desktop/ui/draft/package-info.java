@@ -1,5 +1,0 @@
-/** Repairs that wait for an admin, which several screens point to. */
-@NullMarked
-package dev.sluice.desktop.ui.draft;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,248 @@
+package dev.sluice.benchmarks.faults;
+
+import dev.sluice.benchmarks.harness.BenchRuntime;
+import dev.sluice.benchmarks.harness.Case;
+import dev.sluice.benchmarks.harness.Rounds;
+import dev.sluice.domain.api.KeyApi;
+import dev.sluice.domain.api.OverviewApi;
+import dev.sluice.domain.api.RuntimeApi;
+import dev.sluice.domain.api.TrafficApi;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.api.error.ErrorCode;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.runtime.platform.store.ObjectStore;
+import io.minio.errors.MinioException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/**
+ * Sends events and files to a runtime while its processes are killed and frozen, and then accounts for every record.
+ * The seed fixes the records and the faults; where in the work a fault falls is up to the machine.
+ */
+final class FaultInjectionRun implements AutoCloseable {
+    static final PipelineRef EVENTS = PipelineRef.parse("drill/faults/events");
+    static final PipelineRef FILES = PipelineRef.parse("drill/faults/files");
+
+    private static final int EVENT_SENDERS = 4;
+    private static final Duration POLL = Duration.ofMillis(50);
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    private static final String PIPELINE = """
+            {"pipelineCode": "%1$s",
+             "schema": {"fields": [{"name": "close", "type": "decimal"}]},
+             "startNodeId": "route",
+             "nodes": {
+               "route": {"type": "condition-branching", "filters": {
+                 "traded": {"filter": {"check": {"key": "$.close", "operator": "gt", "value": 0}}, "next": ["store"]}}},
+               "store": {"type": "end", "target_id": "out"}},
+             "targets": {"out": {"connector": "apart", "collection": "%1$s"}}}""";
+
+    private final BenchRuntime rig;
+    private final Consumer<String> progress;
+    private final TargetMongoServer target;
+    private final ObjectStore store;
+    private final Map<PipelineRef, SentRecords> manifests = Map.of(EVENTS, new SentRecords(), FILES, new SentRecords());
+    private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
+    private final List<Future<?>> senders = new ArrayList<>();
+    private volatile boolean sending = true;
+
+    /** Takes a runtime that nobody else uses. */
+    FaultInjectionRun(BenchRuntime rig, Consumer<String> progress) throws IOException {
+        this.rig = rig;
+        this.progress = progress;
+        this.store = new ObjectStore(rig.credentials().s3());
+        this.target = new TargetMongoServer(rig);
+    }
+
+    /** Returns the seconds from the end of each fault until events and rows reached the target again. */
+    List<Double> run(long seed, int faults) throws IOException, InterruptedException {
+        target.awaitReady();
+        rig.apply("""
+                {"organisation": "drill", "project": "faults", "pipelines": [%s, %s],
+                 "connectors": {"apart": {"type": "mongodb", "uri": "%s", "database": "%s"}}}""".formatted(
+                        PIPELINE.formatted(EVENTS.code()),
+                        PIPELINE.formatted(FILES.code()),
+                        target.uri(),
+                        TargetMongoServer.DATABASE));
+        String key = rig.api()
+                .call(KeyApi.CREATE, new KeyApi.NewKey(EVENTS.project(), null))
+                .key();
+        List<Double> recoveries = new ArrayList<>();
+        try (var events = new EventLoad(rig.credentials().url(), key, manifest(EVENTS))) {
+            startSenders(new Random(seed), events);
+            awaitFlow();
+            for (Fault fault : Fault.plan(seed, faults)) {
+
+                Thread.sleep(fault.delay());
+                strike(fault);
+                long ended = System.nanoTime();
+                awaitFlow();
+                recoveries.add(Rounds.secondsSince(ended));
+                progress.accept(String.format(
+                        Locale.ROOT,
+                        "%3d. %s: flowing again after %.1f s",
+                        recoveries.size(),
+                        fault,
+                        recoveries.getLast()));
+            }
+            sending = false;
+            await("the last requests to be taken", () -> senders.stream().allMatch(Future::isDone));
+        }
+        return recoveries;
+    }
+
+    /** Waits for the work to end, and returns what still does not add up after that much patience. */
+    List<String> settle() throws IOException, InterruptedException, MinioException {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (true) {
+            boolean idle = becomesTrue(
+                    PATIENCE,
+                    () -> figures().stream()
+                            .allMatch(pipeline -> pipeline.backlog().events()
+                                            + pipeline.backlog().runs()
+                                    == 0));
+            List<String> discrepancies = discrepancies();
+            if (!idle) {
+                discrepancies.add("Work is still waiting.");
+            }
+            // A notification may be on its way, and totals follow their batches by a moment.
+            if (discrepancies.isEmpty() || System.nanoTime() - deadline > 0) {
+                return discrepancies;
+            }
+            Thread.sleep(Duration.ofSeconds(2));
+        }
+    }
+
+    /** What does not add up at this moment. */
+    List<String> discrepancies() throws IOException, MinioException {
+        List<String> all = new ArrayList<>();
+        for (OverviewApi.PipelineFigures pipeline : figures()) {
+            all.addAll(Reconciler.of(
+                    rig.api(),
+                    store,
+                    target,
+                    pipeline,
+                    manifest(pipeline.summary().pipeline())));
+        }
+        return all;
+    }
+
+    SentRecords manifest(PipelineRef pipeline) {
+        return Objects.requireNonNull(manifests.get(pipeline));
+    }
+
+    TargetMongoServer target() {
+        return target;
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+        store.close();
+        target.close();
+    }
+
+    private void startSenders(Random seeds, EventLoad events) {
+        for (int i = 0; i < EVENT_SENDERS; i++) {
+            String name = "sender" + i;
+            var random = new Random(seeds.nextLong());
+            senders.add(threads.submit(() -> {
+                events.send(name, random, () -> sending);
+                return name;
+            }));
+        }
+        senders.add(threads.submit(() -> {
+            new FileLoad(rig.api(), store, manifest(FILES)).send(seeds, () -> sending);
+            return "files";
+        }));
+    }
+
+    private void strike(Fault fault) throws IOException, InterruptedException {
+        ProcessHandle process = fault.component() == Fault.Component.TARGET
+                ? target.process()
+                : Objects.requireNonNull(rig.processes().get(fault.component().code()));
+        if (fault.kind() == Fault.Kind.FREEZE) {
+            try (var _ = new SuspendedProcess(process)) {
+                Thread.sleep(fault.length());
+            }
+            return;
+        }
+        process.destroyForcibly();
+        await(fault + " to take effect", () -> !process.isAlive());
+        switch (fault.component()) {
+            case RUNTIME -> rig.startAgain();
+            case TARGET -> {
+                Thread.sleep(fault.length().dividedBy(2));
+                target.startAgain();
+            }
+            case MONGODB, MINIO, TEMPORAL ->
+                await("the supervisor to replace " + fault.component().code(), () -> {
+                    ProcessHandle next = rig.processes().get(fault.component().code());
+                    return next != null && next.pid() != process.pid();
+                });
+        }
+    }
+
+    /** Returns in the midst of a file, so that the next fault meets one, and whatever the last has left waiting. */
+    private void awaitFlow() throws InterruptedException {
+        await(
+                "every service to run",
+                () -> rig.api().call(RuntimeApi.STATUS).services().stream()
+                        .allMatch(service -> service.state().equals("running")));
+        long events = stored(EVENTS);
+        await("events to reach the target", () -> stored(EVENTS) > events);
+        long rows = stored(FILES);
+        await("rows to reach the target", () -> stored(FILES) > rows);
+    }
+
+    private long stored(PipelineRef pipeline) {
+        return target.collection(pipeline.code()).estimatedDocumentCount();
+    }
+
+    private List<OverviewApi.PipelineFigures> figures() {
+        List<OverviewApi.PipelineFigures> figures = rig.api()
+                .call(OverviewApi.FIGURES, new OverviewApi.Query(TrafficApi.Period.DAY))
+                .pipelines();
+        Case.expect("Pipelines in the overview", manifests.size(), figures.size());
+        return figures;
+    }
+
+    private void await(String what, BooleanSupplier condition) throws InterruptedException {
+        if (!becomesTrue(PATIENCE, condition)) {
+            throw new IllegalStateException("Waited " + PATIENCE.toSeconds() + " s in vain for " + what + ".");
+        }
+    }
+
+    /** Also throws what has ended a sender. */
+    private boolean becomesTrue(Duration patience, BooleanSupplier condition) throws InterruptedException {
+        long deadline = System.nanoTime() + patience.toNanos();
+        boolean holds = false;
+        while (!holds && System.nanoTime() - deadline < 0) {
+            try {
+                holds = condition.getAsBoolean();
+            } catch (ApiException e) {
+                if (e.code() != ErrorCode.SERVICE_ERROR) {
+                    throw e;
+                }
+            }
+            for (Future<?> sender : senders) {
+                if (sender.state() == Future.State.FAILED) {
+                    throw new IllegalStateException("A sender failed.", sender.exceptionNow());
+                }
+            }
+            Thread.sleep(holds ? Duration.ZERO : POLL);
+        }
+        return holds;
+    }
+}

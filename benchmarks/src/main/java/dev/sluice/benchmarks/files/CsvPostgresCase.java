@@ -1,0 +1,65 @@
+package dev.sluice.benchmarks.files;
+
+import dev.sluice.benchmarks.harness.BenchRun;
+import dev.sluice.benchmarks.harness.BenchRuntime;
+import dev.sluice.benchmarks.harness.Case;
+import dev.sluice.benchmarks.harness.CpuTimes;
+import dev.sluice.benchmarks.harness.PostgresServer;
+import dev.sluice.benchmarks.harness.Result;
+import dev.sluice.benchmarks.harness.Rounds;
+import java.io.IOException;
+import java.util.Locale;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "csv-postgres", description = "A typed CSV of 1,000,000 rows into PostgreSQL, against psql's \\copy.")
+public final class CsvPostgresCase extends Case {
+    /** As Sluice would create it. With no index, it is the table that suits the peer best. */
+    private static final String TABLE = "CREATE TABLE trades (id bigint, symbol text, day date, open numeric,"
+            + " close numeric, volume bigint, venue text, settled boolean)";
+
+    @Option(names = "--rows", paramLabel = "N", description = "How many rows; 1,000,000 by default.")
+    int rows = 1_000_000;
+
+    @Override
+    public void run(BenchRun trial) throws Exception {
+        BenchRuntime rig = trial.rig();
+        TradeFile file = TradeFile.good(rig, trial.size(rows, 2500));
+        try (var postgres = new PostgresServer()) {
+            postgres.psql(TABLE);
+            TradePipeline trades = TradePipeline.intoPostgres(rig, "postgres", postgres);
+            Rounds.Medians times = trial.rounds(2, 5)
+                    .compare(
+                            () -> {
+                                CpuTimes before = rig.cpu();
+                                double seconds = trades.load(file).seconds();
+                                trial.say(
+                                        "  %.1f s; a row took %s",
+                                        seconds, rig.cpu().since(before).each(file.rows()));
+                                checkAndEmpty(postgres, file);
+                                return seconds;
+                            },
+                            () -> {
+                                long began = System.nanoTime();
+                                postgres.psql("\\copy trades FROM '" + file.path() + "' CSV HEADER");
+                                double seconds = Rounds.secondsSince(began);
+                                checkAndEmpty(postgres, file);
+                                return seconds;
+                            });
+            trial.report(Result.fasterThan(
+                    String.format(Locale.ROOT, "A CSV of %,d rows into PostgreSQL", file.rows()),
+                    "`psql \\copy`",
+                    times,
+                    "s",
+                    Result.Goal.atLeast(0.3)));
+        }
+    }
+
+    private static void checkAndEmpty(PostgresServer postgres, TradeFile file)
+            throws IOException, InterruptedException {
+        String[] found = postgres.psql("SELECT count(*), coalesce(sum(id), 0) FROM trades")
+                .split("\\|", -1);
+        file.expectStored(Long.parseLong(found[0]), Long.parseLong(found[1]));
+        postgres.psql("TRUNCATE trades; CHECKPOINT");
+    }
+}

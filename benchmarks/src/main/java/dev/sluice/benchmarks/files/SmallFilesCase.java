@@ -1,0 +1,101 @@
+package dev.sluice.benchmarks.files;
+
+import dev.sluice.benchmarks.events.TemporalPeer;
+import dev.sluice.benchmarks.harness.BenchRun;
+import dev.sluice.benchmarks.harness.BenchRuntime;
+import dev.sluice.benchmarks.harness.BucketClient;
+import dev.sluice.benchmarks.harness.Case;
+import dev.sluice.benchmarks.harness.CpuTimes;
+import dev.sluice.benchmarks.harness.Result;
+import dev.sluice.benchmarks.harness.Rounds;
+import dev.sluice.domain.api.RunApi;
+import dev.sluice.domain.raw.RawKeys;
+import dev.sluice.runtime.platform.store.ObjectStore;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "small-files",
+        description = "1,000 small files dropped into the raw bucket at once, against one-activity workflows.")
+public final class SmallFilesCase extends Case {
+    private static final int ROWS = 10;
+
+    @Option(names = "--files", paramLabel = "N", description = "How many files; 1,000 by default.")
+    int files = 1000;
+
+    private int drops;
+
+    @Override
+    public void run(BenchRun trial) throws Exception {
+        BenchRuntime rig = trial.rig();
+        int count = trial.size(files, 10);
+        try (var store = new ObjectStore(rig.credentials().s3());
+                var peer = new TemporalPeer(rig)) {
+            var raw = new BucketClient(store.client(), store.rawBucket());
+            Rounds.Medians rates = trial.rounds(1, 2)
+                    .compare(() -> drop(trial, rig, raw, count), () -> peer.oneActivityRate(Math.ceilDiv(count, 2)));
+            trial.report(Result.against(
+                    String.format(Locale.ROOT, "%,d small files dropped at once", count),
+                    "One-activity workflows",
+                    rates,
+                    "/s",
+                    Result.Goal.atLeast(0.5)));
+        }
+    }
+
+    /** Files a second, from the first put to the last receipt. Sluice hears of them from the bucket alone. */
+    private double drop(BenchRun trial, BenchRuntime rig, BucketClient raw, int count)
+            throws InterruptedException, ExecutionException {
+        TradePipeline trades = TradePipeline.intoMongo(rig, "drop-" + ++drops);
+        Map<String, byte[]> objects = new HashMap<>();
+        for (long file = 0; file < count; file++) {
+            var text = new StringBuilder(TradeFile.HEADER + "\n");
+            for (int row = 1; row <= ROWS; row++) {
+                text.append(TradeFile.row(file * ROWS + row, false));
+            }
+            objects.put(
+                    RawKeys.folderOf(trades.ref().project()) + "trades." + file + ".pipeline.csv",
+                    text.toString().getBytes(StandardCharsets.UTF_8));
+        }
+        CpuTimes before = rig.cpu();
+        Instant deadline = Instant.now().plus(TradePipeline.PATIENCE);
+        long began = System.nanoTime();
+        raw.put(objects);
+        while ((trades.collection().estimatedDocumentCount() < (long) count * ROWS || isAtWork(rig, trades))
+                && Instant.now().isBefore(deadline)) {
+            Thread.sleep(TradePipeline.POLL);
+        }
+        double seconds = Rounds.secondsSince(began);
+        trial.say("  %.1f s; a file took %s", seconds, rig.cpu().since(before).each(count));
+        expect("Receipts that say succeeded", count, succeeded(rig, trades));
+        trades.checkAndDrop(new TradeFile(rig.scratch(""), count * ROWS, 0));
+        return count / seconds;
+    }
+
+    private static boolean isAtWork(BenchRuntime rig, TradePipeline trades) {
+        return Stream.of(RunApi.Status.QUEUED, RunApi.Status.RUNNING)
+                .map(status -> new RunApi.Query(trades.ref(), null, status, null, null, null, 1))
+                .anyMatch(query -> !rig.api().call(RunApi.LIST, query).runs().isEmpty());
+    }
+
+    private static long succeeded(BenchRuntime rig, TradePipeline trades) {
+        long found = 0;
+        String after = null;
+        do {
+            RunApi.Receipts page =
+                    rig.api().call(RunApi.LIST, RunApi.Query.of(trades.ref()).page(after));
+            found += page.runs().stream()
+                    .filter(run -> run.status() == RunApi.Status.SUCCEEDED && run.delivered() == ROWS)
+                    .count();
+            after = page.next();
+        } while (after != null);
+        return found;
+    }
+}

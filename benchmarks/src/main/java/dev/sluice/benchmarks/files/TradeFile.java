@@ -1,0 +1,73 @@
+package dev.sluice.benchmarks.files;
+
+import dev.sluice.benchmarks.harness.BenchRuntime;
+import dev.sluice.benchmarks.harness.Case;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/**
+ * A CSV file with eight columns and about 58 bytes to a row.
+ *
+ * @param badEvery how many rows there are to each bad one; 0 for none
+ */
+public record TradeFile(Path path, int rows, int badEvery) {
+    static final String HEADER = "id,symbol,day,open,close,volume,venue,settled";
+
+    private static final List<String> VENUES = List.of("London", "New York", "Frankfurt", "Tokyo", "Mumbai");
+    private static final LocalDate FIRST_DAY = LocalDate.of(2024, 1, 1);
+
+    TradeFile write(String header) throws IOException {
+        try (Writer out = Files.newBufferedWriter(path)) {
+            out.write(header + "\n");
+            for (long id = 1; id <= rows; id++) {
+                out.write(row(id, isBad(id)));
+            }
+        }
+        return this;
+    }
+
+    static TradeFile good(BenchRuntime rig, int rows) throws IOException {
+        return new TradeFile(rig.scratch("good-" + rows + ".csv"), rows, 0).write(HEADER);
+    }
+
+    /** One row in ten is bad, in one of two ways. */
+    public static TradeFile withBad(BenchRuntime rig, int bad) throws IOException {
+        return new TradeFile(rig.scratch("bad-" + bad + ".csv"), bad * 10, 10).write(HEADER);
+    }
+
+    static String row(long id, boolean bad) {
+        long mixed = id * 2_654_435_761L % 1_000_003;
+        return id + ",SYM" + mixed % 5000 + "," + FIRST_DAY.plusDays(id % 730) + "," + price(mixed) + ","
+                + (bad && id % 3 != 0 ? "n/a" : price(mixed / 7)) + "," + (bad && id % 3 == 0 ? "many" : mixed) + ","
+                + VENUES.get((int) (mixed % VENUES.size())) + "," + (id % 4 != 0) + "\n";
+    }
+
+    public long bad() {
+        return badEvery == 0 ? 0 : rows / badEvery;
+    }
+
+    long good() {
+        return rows - bad();
+    }
+
+    void expectStored(long count, long sumOfIds) {
+        Case.expect("Rows at the target", good(), count);
+        Case.expect(
+                "The sum of their ids",
+                LongStream.rangeClosed(1, rows).filter(id -> !isBad(id)).sum(),
+                sumOfIds);
+    }
+
+    private boolean isBad(long id) {
+        return badEvery != 0 && id % badEvery == 0;
+    }
+
+    private static String price(long seed) {
+        return (10 + seed % 990) + "." + (10 + seed % 89);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.sluice.benchmarks.harness;
+
+import com.google.errorprone.annotations.FormatMethod;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One run of {@code ./sluice bench}, as its cases see it: the size, the runtimes, and where results go. */
+public final class BenchRun implements AutoCloseable {
+    /** At a tiny size, the optimising compiler costs more than it saves. */
+    private static final List<String> TINY_JVM = List.of("-XX:TieredStopAtLevel=1");
+
+    private static final double IDLE_CPU_SECONDS = 0.06;
+
+    private final boolean tiny;
+    private final List<String> jvmOptions;
+    private final Report report;
+    private final PrintWriter progress;
+    private @Nullable BenchRuntime shared;
+
+    public BenchRun(boolean tiny, List<String> jvmOptions, Report report, PrintWriter progress) {
+        this.tiny = tiny;
+        this.jvmOptions = List.copyOf(jvmOptions);
+        this.report = report;
+        this.progress = progress;
+    }
+
+    /** What any JVM that is measured starts with. */
+    public List<String> plainJvmOptions() {
+        return tiny ? TINY_JVM : List.of();
+    }
+
+    public boolean tiny() {
+        return tiny;
+    }
+
+    public int size(int full, int whenTiny) {
+        return tiny ? whenTiny : full;
+    }
+
+    /** A tiny run has one round and no warm-up. */
+    public Rounds rounds(int warmUp, int measured) {
+        return tiny ? new Rounds(0, 1) : new Rounds(warmUp, measured);
+    }
+
+    /** The runtime that cases share. A case keeps to an organisation of its own, leaves it idle, and does not close it. */
+    public BenchRuntime rig() throws IOException, InterruptedException {
+        if (shared == null) {
+            shared = newRig(Map.of());
+        }
+        return shared;
+    }
+
+    /** Ends the shared runtime, whose services would else go on with what this case has left. The next case gets a new one. */
+    public void endRig() {
+        if (shared != null) {
+            shared.close();
+            shared = null;
+        }
+    }
+
+    /**
+     * A runtime for one case, which closes it.
+     *
+     * @param variables settings, as {@code SLUICE_...} variables
+     */
+    public BenchRuntime newRig(Map<String, String> variables, String... ownJvmOptions)
+            throws IOException, InterruptedException {
+        List<String> options = new ArrayList<>(plainJvmOptions());
+        options.addAll(ChildJvm.runtimeOptions());
+        options.addAll(jvmOptions);
+        options.addAll(List.of(ownJvmOptions));
+        return BenchRuntime.start(options, variables);
+    }
+
+    /** Waits until the rig has finished what an earlier side left it to do, or for ten seconds at most. */
+    public void settle(BenchRuntime rig) throws InterruptedException {
+        for (int look = 0; look < size(20, 0); look++) {
+            CpuTimes before = rig.cpu();
+            Thread.sleep(500);
+            if (rig.cpu().since(before).total() < IDLE_CPU_SECONDS) {
+                return;
+            }
+        }
+    }
+
+    public void report(Result result) {
+        report.add(result);
+        say("  %s", result);
+    }
+
+    /** A line under the table. */
+    @FormatMethod
+    public void note(String format, Object... values) {
+        report.note(String.format(Locale.ROOT, format, values));
+    }
+
+    /** Progress, on standard error. */
+    @FormatMethod
+    public void say(String format, Object... values) {
+        progress.println(String.format(Locale.ROOT, format, values));
+        progress.flush();
+    }
+
+    @Override
+    public void close() {
+        endRig();
+    }
+}

@@ -1,0 +1,54 @@
+package dev.sluice.benchmarks.harness;
+
+import dev.sluice.domain.home.Home;
+import dev.sluice.runtime.platform.service.ProgramInstaller;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Fetches and runs the programs that Sluice is measured against. */
+public final class PeerPrograms {
+    private PeerPrograms() {}
+
+    public static Path cache() {
+        return Home.of(System.getenv()).cache();
+    }
+
+    /** The folder of a conda-forge package's programs. It is fetched into a folder under {@code parent} once. */
+    public static Path fetch(String condaPackage, Path parent) throws IOException, InterruptedException {
+        Path prefix = parent.resolve(condaPackage.replace('=', '-'));
+        Path whole = prefix.resolve(".complete");
+        if (!Files.exists(whole)) {
+            Path fetcher = new ProgramInstaller(cache(), System.getenv())
+                    .fetcher()
+                    .orElseThrow(() -> new IOException("Install micromamba, which fetches " + condaPackage + "."));
+            run(
+                    Files.createDirectories(parent),
+                    List.of(
+                            fetcher.toString(),
+                            "create",
+                            "--yes",
+                            "--override-channels",
+                            "--channel=conda-forge",
+                            "--prefix=" + prefix,
+                            condaPackage));
+            Files.writeString(whole, "");
+        }
+        return prefix.resolve("bin");
+    }
+
+    /** Gives what the program printed, and throws if it failed. */
+    public static String run(Path folder, List<String> command) throws IOException, InterruptedException {
+        Process process = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        if (process.waitFor() != 0) {
+            throw new IOException(command.getFirst() + " failed: " + output);
+        }
+        return output.strip();
+    }
+}

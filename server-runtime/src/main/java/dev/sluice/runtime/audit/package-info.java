@@ -1,5 +1,0 @@
-/** The log of who changed, uploaded, exported, replayed or deleted what. */
-@NullMarked
-package dev.sluice.runtime.audit;
-
-import org.jspecify.annotations.NullMarked;

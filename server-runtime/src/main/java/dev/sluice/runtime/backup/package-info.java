@@ -1,5 +1,0 @@
-/** Carries a home, whole, into one file and out of it again. */
-@NullMarked
-package dev.sluice.runtime.backup;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,92 @@
+package dev.sluice.runtime.boot;
+
+import com.mongodb.client.MongoDatabase;
+import dev.sluice.runtime.auth.apikey.ApiKeys;
+import dev.sluice.runtime.catalog.admin.BundleService;
+import dev.sluice.runtime.catalog.admin.CatalogRoutes;
+import dev.sluice.runtime.catalog.admin.ConnectorRoutes;
+import dev.sluice.runtime.catalog.admin.TaskQueueRoutes;
+import dev.sluice.runtime.catalog.admin.TenantRoutes;
+import dev.sluice.runtime.catalog.admin.VersionRoutes;
+import dev.sluice.runtime.catalog.connector.ConnectorStore;
+import dev.sluice.runtime.catalog.deletion.DeletionCleanup;
+import dev.sluice.runtime.catalog.deletion.DeletionService;
+import dev.sluice.runtime.catalog.deletion.StoredLeftovers;
+import dev.sluice.runtime.catalog.pipeline.PipelinePublisher;
+import dev.sluice.runtime.catalog.pipeline.PipelineStore;
+import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.catalog.pipeline.TaskQueues;
+import dev.sluice.runtime.catalog.tenant.CatalogWatcher;
+import dev.sluice.runtime.catalog.tenant.CatalogWrites;
+import dev.sluice.runtime.catalog.tenant.DeletedTenants;
+import dev.sluice.runtime.catalog.tenant.Tenants;
+import dev.sluice.runtime.platform.cache.CatalogCache;
+import dev.sluice.runtime.platform.web.Routes;
+import java.time.Duration;
+
+/** The parts that keep organisations, projects, pipelines, connectors and keys, wired together. */
+record CatalogWiring(
+        CatalogCache cache,
+        CatalogWrites writes,
+        CatalogWatcher watcher,
+        Tenants tenants,
+        Pipelines pipelines,
+        ConnectorStore connectors,
+        PipelinePublisher publisher,
+        TaskQueues queues,
+        ApiKeys keys,
+        CatalogRoutes api,
+        ConnectorRoutes connectorRoutes,
+        DeletionCleanup deletionCleanup) {
+
+    static CatalogWiring wire(Platform platform, Routes routes) {
+        MongoDatabase database = platform.mongo().database();
+        Duration ttl = Duration.ofSeconds(platform.settings().cache().ttlSeconds());
+        var cache = new CatalogCache(ttl);
+        var writes = new CatalogWrites(platform.mongo(), cache);
+        var store = new PipelineStore(database);
+        var leftovers = new StoredLeftovers(platform.objects(), platform.mongo().client(), store.codes());
+        var tenants = new Tenants(database, cache, platform.vault(), new DeletedTenants(database, cache, leftovers));
+        var connectors = new ConnectorStore(database, cache, platform.vault());
+        var queues = new TaskQueues(database);
+        var pipelines = new Pipelines(store, tenants, cache);
+        var publisher = new PipelinePublisher(writes, tenants, connectors, store, pipelines, queues);
+        var keys = new ApiKeys(database, tenants, writes, cache);
+        var clearance = new DeletionCleanup(store);
+        var api = new CatalogRoutes(tenants, connectors, store, pipelines);
+
+        var bundles = new BundleService(writes, tenants, connectors, pipelines, publisher, queues);
+        api.addTo(routes, publisher, bundles);
+        new VersionRoutes(store, pipelines, publisher).addTo(routes, api);
+        new TenantRoutes(writes, tenants, pipelines, store.codes(), queues).addTo(routes, api, publisher);
+        new TaskQueueRoutes(tenants, pipelines, platform.temporal()).addTo(routes);
+        new DeletionService(writes, tenants, store, pipelines, connectors, keys, clearance).addTo(routes);
+        keys.addTo(routes);
+        return new CatalogWiring(
+                cache,
+                writes,
+                new CatalogWatcher(writes, ttl, platform.settings().mongodb().uri() == null),
+                tenants,
+                pipelines,
+                connectors,
+                publisher,
+                queues,
+                keys,
+                api,
+                new ConnectorRoutes(writes, tenants, connectors, pipelines, bundles),
+                clearance);
+    }
+
+    /** Comes after every feature has given its holdings to the clearance. */
+    void start() {
+        keys.start();
+        deletionCleanup.start(writes);
+        watcher.start();
+    }
+
+    void stop() {
+        watcher.close();
+        deletionCleanup.close();
+        keys.close();
+    }
+}

@@ -1,0 +1,197 @@
+package dev.sluice.runtime.boot;
+
+import dev.sluice.domain.home.Home;
+import dev.sluice.domain.home.PidFile;
+import dev.sluice.domain.home.RuntimeAddress;
+import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.health.DiskSpace;
+import dev.sluice.runtime.platform.health.HealthMonitor;
+import dev.sluice.runtime.platform.home.HomeFormat;
+import dev.sluice.runtime.platform.home.HomeLock;
+import dev.sluice.runtime.platform.home.RuntimeLog;
+import dev.sluice.runtime.platform.mongo.Mongo;
+import dev.sluice.runtime.platform.queue.EmbeddedBroker;
+import dev.sluice.runtime.platform.queue.FileQueue;
+import dev.sluice.runtime.platform.secret.Secrets;
+import dev.sluice.runtime.platform.secret.Vault;
+import dev.sluice.runtime.platform.service.MinioService;
+import dev.sluice.runtime.platform.service.OrphanedServices;
+import dev.sluice.runtime.platform.service.Ports;
+import dev.sluice.runtime.platform.service.Supervisor;
+import dev.sluice.runtime.platform.settings.Settings;
+import dev.sluice.runtime.platform.startup.Credentials;
+import dev.sluice.runtime.platform.startup.ListenerPlan;
+import dev.sluice.runtime.platform.startup.ServicePlan;
+import dev.sluice.runtime.platform.store.ObjectStore;
+import dev.sluice.runtime.platform.temporal.Temporal;
+import java.net.BindException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One runtime, from the lock on its home to the last of its services. One thread starts and closes it; any may ask it
+ * to stop. Closing undoes whatever a start achieved, so it is right after a failed start too.
+ */
+public final class RuntimeServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(RuntimeServer.class);
+
+    private final Home home;
+    private final Settings settings;
+    private final Consumer<String> notices;
+    private final Supervisor supervisor;
+    private final CountDownLatch stopRequested = new CountDownLatch(1);
+    private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+    private boolean logging;
+
+    /** {@code notices} takes lines for the person who started the runtime. */
+    public RuntimeServer(Home home, Settings settings, Map<String, String> environment, Consumer<String> notices) {
+        this.home = home;
+        this.settings = settings;
+        this.notices = notices;
+        this.supervisor = new Supervisor(home, environment, notices);
+    }
+
+    /** Returns when the runtime answers. Throws a {@link SetupException} for what its owner must mend. */
+    public RuntimeAddress start() throws InterruptedException {
+        HomeLock lock = takeHome();
+        if (!OrphanedServices.in(home).isEmpty()) {
+            notices.accept("Ending the services that a killed Sluice left running.");
+        }
+        OrphanedServices.end(home);
+        Secrets secrets = new Secrets(home, settings.secrets());
+        var ports = new Ports(home, notices);
+        ServicePlan plan =
+                new ServicePlan(settings, secrets, ports, ListenerPlan.of(home, settings.server(), ports, notices));
+        if (settings.process().isPartial() && !plan.managedSections().isEmpty()) {
+            notices.accept("This process does part of the work, but starts its own "
+                    + String.join(", ", plan.managedSections())
+                    + ". The other processes must name these in their settings: `sluice credentials` prints how.");
+        }
+        Platform platform = connect(plan, secrets.vault());
+        startFeatures(platform);
+        plan.credentials().writeTo(home);
+        lock.announce(plan.entrance().localUrl());
+        open(() -> lock.announce(null));
+        LOG.info("Sluice is ready at {}", platform.url());
+        return new RuntimeAddress(URI.create(plan.entrance().localUrl()), platform.adminToken());
+    }
+
+    /** Puts the whole story in the home's log, if the start got as far as having one. */
+    public void logFailure(Throwable e) {
+        if (logging) {
+            LOG.error("Sluice cannot go on.", e);
+        }
+    }
+
+    public void requestStop() {
+        supervisor.stopRestarting();
+        stopRequested.countDown();
+    }
+
+    public void awaitStopRequest() throws InterruptedException {
+        stopRequested.await();
+    }
+
+    @Override
+    public void close() {
+        requestStop();
+        while (!opened.isEmpty()) {
+            try {
+                opened.pop().close();
+            } catch (Exception e) {
+                LOG.warn("A part of the runtime did not stop cleanly.", e);
+            }
+        }
+    }
+
+    private HomeLock takeHome() {
+        HomeFormat.check(home);
+        HomeLock lock = open(HomeLock.tryAcquire(home).orElseThrow(this::homeIsTaken));
+        lock.announce(null);
+        HomeFormat.initialize(home);
+        RuntimeLog.writeTo(home);
+        logging = true;
+        LOG.info("Sluice is starting in {}", home.root());
+        open(() -> LOG.info("Sluice has stopped."));
+        return lock;
+    }
+
+    private SetupException homeIsTaken() {
+        return new SetupException(PidFile.read(home)
+                .map(running -> "Sluice is already running in " + home.root()
+                        + (running.url() == null ? "" : ", at " + running.url())
+                        + ". Stop it with `sluice stop`, or set SLUICE_HOME to another folder.")
+                .orElse("Another sluice command, such as a backup, is already running in " + home.root()
+                        + ". Try again when it has ended."));
+    }
+
+    private Platform connect(ServicePlan plan, Vault vault) throws InterruptedException {
+        Credentials credentials = plan.credentials();
+        open(supervisor).start(plan.managed());
+        if (settings.activemq().url() == null) {
+            open(new EmbeddedBroker(credentials.activemq(), home.data().resolve("activemq")));
+        }
+        Duration longestWait = Duration.ofMillis(settings.schedule().checkFileNotifierQueue());
+        // These connect only when used, so they are made while the services come up.
+        ObjectStore objects = open(new ObjectStore(credentials.s3()));
+        Temporal temporal = open(new Temporal(
+                credentials.temporalAddress(),
+                settings.temporal().namespace(),
+                settings.temporal().access()));
+        FileQueue fileQueue = open(new FileQueue(credentials.activemq(), longestWait));
+        supervisor.awaitReady();
+        Mongo mongo = open(Mongo.open(credentials.mongoUri(), vault));
+        objects.createBuckets();
+        if (settings.objectStore().endpoint() == null) {
+            objects.watchRawBucket(MinioService.WEBHOOK_ARN);
+        }
+        HealthMonitor health = open(new HealthMonitor(mongo.probe(), objects.probe(), temporal.probe(), diskRoom()));
+        var clients = new Platform.Clients(mongo, objects, temporal, fileQueue, health);
+        var door = new Platform.Door(plan.entrance(), credentials.adminToken(), credentials.webhookToken());
+        Platform platform =
+                new Platform(home, settings, vault, clients, door, new ServiceStates(supervisor, clients, credentials));
+        platform.services().stream()
+                .filter(service -> service.state().equals("unreachable"))
+                .forEach(service -> notices.accept("The service " + service.name()
+                        + " does not answer, and its work waits until it does. Check its settings."));
+        return platform;
+    }
+
+    /** With someone else's stores, new input does not land on this disk. */
+    private DiskSpace diskRoom() {
+        boolean storesHere =
+                settings.mongodb().uri() == null || settings.objectStore().endpoint() == null;
+        return DiskSpace.of(home.data(), storesHere ? settings.disk().reserveMb() : 0);
+    }
+
+    private void startFeatures(Platform platform) {
+        try {
+            open(Features.start(platform, notices, this::requestStop));
+        } catch (RuntimeException e) {
+            // The port was free before the services started, which may have been minutes ago.
+            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+                if (cause instanceof BindException) {
+                    Ports.whyUnusable("server", settings.server().host(), platform.port())
+                            .ifPresent(fault -> {
+                                throw new SetupException(fault, e);
+                            });
+                }
+            }
+            throw e;
+        }
+        open(platform.temporal()::stopWorkers);
+        open(platform.fileQueue()::stopConsuming);
+    }
+
+    private <T extends AutoCloseable> T open(T part) {
+        opened.push(part);
+        return part;
+    }
+}

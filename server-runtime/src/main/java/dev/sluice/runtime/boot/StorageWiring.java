@@ -1,0 +1,38 @@
+package dev.sluice.runtime.boot;
+
+import dev.sluice.runtime.failure.query.FailureSummaries;
+import dev.sluice.runtime.ops.storage.Chores;
+import dev.sluice.runtime.ops.storage.RawRetention;
+import dev.sluice.runtime.ops.storage.StorageLocations;
+import dev.sluice.runtime.ops.storage.StorageUsage;
+import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.source.files.raw.RawBucket;
+import dev.sluice.runtime.source.files.run.RemovableFiles;
+import dev.sluice.runtime.source.files.upload.UploadSource;
+import java.time.Duration;
+import java.time.Instant;
+
+/** The parts that watch and bound what is stored, wired together. */
+final class StorageWiring {
+    private StorageWiring() {}
+
+    static Chores start(Platform platform, Routes routes, UploadSource uploads, FailureSummaries failures) {
+        var places = new StorageLocations(platform.home(), platform.settings(), platform.mongo());
+        new StorageUsage(places, platform.health().disk(), platform.settings()).addTo(routes);
+
+        var chores = new Chores();
+        chores.add("Old uploads", () -> uploads.expire(Instant.now()));
+        Duration kept = Duration.ofDays(platform.settings().files().retentionDays());
+        if (kept.isPositive()) {
+            var client = platform.objects().asyncClient();
+            var retention = new RawRetention(
+                    new RawBucket(client, platform.objects().rawBucket()),
+                    client,
+                    new RemovableFiles(platform.mongo(), failures::anyOpen));
+            chores.add(
+                    "Old raw files",
+                    () -> retention.removeOlderThan(Instant.now().minus(kept)));
+        }
+        return chores;
+    }
+}

@@ -1,0 +1,159 @@
+package dev.sluice.runtime.catalog.admin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.api.CatalogApi.Applied;
+import dev.sluice.domain.api.CatalogApi.Change;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.model.pipeline.Bundle;
+import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.domain.target.Target;
+import dev.sluice.runtime.catalog.connector.ConnectorRestrictions;
+import dev.sluice.runtime.catalog.connector.ConnectorStore;
+import dev.sluice.runtime.catalog.connector.SecretPlaceholders;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.catalog.pipeline.PipelinePublisher;
+import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.catalog.pipeline.TaskQueues;
+import dev.sluice.runtime.catalog.tenant.CatalogWrites;
+import dev.sluice.runtime.catalog.tenant.Project;
+import dev.sluice.runtime.catalog.tenant.Tenant;
+import dev.sluice.runtime.catalog.tenant.Tenants;
+import dev.sluice.runtime.platform.web.Caller;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Applies and exports bundles. */
+public final class BundleService {
+    private final CatalogWrites writes;
+    private final Tenants tenants;
+    private final ConnectorStore connectors;
+    private final Pipelines pipelines;
+    private final PipelinePublisher publisher;
+    private final TaskQueues queues;
+
+    public BundleService(
+            CatalogWrites writes,
+            Tenants tenants,
+            ConnectorStore connectors,
+            Pipelines pipelines,
+            PipelinePublisher publisher,
+            TaskQueues queues) {
+        this.writes = writes;
+        this.tenants = tenants;
+        this.connectors = connectors;
+        this.pipelines = pipelines;
+        this.publisher = publisher;
+        this.queues = queues;
+    }
+
+    /** What the bundle does not name stays as it is. */
+    Applied apply(JsonNode document) {
+        checkRestrictions(document);
+        return writes.write(session -> {
+            Optional<Project> known = Bundle.projectOf(document).flatMap(tenants::find);
+            Map<String, JsonNode> stored =
+                    known.map(project -> connectors.definitions(project.id())).orElse(Map.of());
+            Map<String, ConnectorType> before =
+                    known.map(project -> connectors.types(project.id())).orElse(Map.of());
+            Bundle bundle = Bundle.parse(SecretPlaceholders.restore(document, stored), before);
+            Map<String, ConnectorType> types = new HashMap<>(before);
+            bundle.connectors().forEach((name, entry) -> types.put(name, entry.type()));
+            known.ifPresent(project -> protectOtherPipelines(project, bundle, before, types));
+
+            List<Change> changes = new ArrayList<>();
+            Project project = tenants.save(session, bundle.organisation(), bundle.project(), changes);
+            queues.remember(session, bundle.organisation().processorId());
+            queues.remember(session, bundle.project().processorId());
+            bundle.connectors().forEach((name, entry) -> {
+                if (!entry.definition().equals(stored.get(name))) {
+                    connectors.save(session, project.id(), name, entry.definition());
+                    changes.add(new Change("connector", name, stored.containsKey(name) ? "updated" : "created"));
+                }
+            });
+            for (Pipeline pipeline : bundle.pipelines()) {
+                publisher
+                        .publish(session, project, pipeline, types, "Applied from a bundle")
+                        .ifPresent(changes::add);
+            }
+            return new Applied(bundle.ref(), changes);
+        });
+    }
+
+    /** Before the write, because it looks up host names, and every other writer would wait for that. */
+    void checkRestrictions(JsonNode document) {
+        if (Caller.current().isOwner()) {
+            return;
+        }
+        Optional<Project> known = Bundle.projectOf(document).flatMap(tenants::find);
+        Map<String, JsonNode> stored =
+                known.map(project -> connectors.definitions(project.id())).orElse(Map.of());
+        Bundle bundle = Bundle.parse(
+                SecretPlaceholders.restore(document, stored),
+                known.map(project -> connectors.types(project.id())).orElse(Map.of()));
+        // The gate judged by this reading of the name, so a bundle that reads otherwise has passed no check.
+        Tenant organisation = tenants.requireOrganisation(Bundle.projectOf(document)
+                .filter(bundle.ref()::equals)
+                .orElseThrow()
+                .organisation());
+        ConnectorRestrictions.checkProcessor(organisation, bundle.organisation().processorId(), tenants, pipelines);
+        ConnectorRestrictions.checkProcessor(organisation, bundle.project().processorId(), tenants, pipelines);
+        bundle.connectors().forEach((name, entry) -> {
+            if (!entry.definition().equals(stored.get(name))) {
+                ConnectorRestrictions.checkKeptSecrets(
+                        name, document.path("connectors").path(name), entry.definition(), stored.get(name));
+                ConnectorRestrictions.checkConnector(name, entry.connector());
+            }
+        });
+    }
+
+    JsonNode export(ProjectRef ref) {
+        Project project = tenants.require(ref);
+        ObjectNode bundle = Json.object();
+        bundle.set("organisation", describe(project.organisation()));
+        bundle.set("project", describe(project.project()));
+        ObjectNode hidden = bundle.putObject("connectors");
+        connectors
+                .definitions(project.id())
+                .forEach((name, definition) -> hidden.set(name, SecretPlaceholders.hide(name, definition)));
+        ArrayNode definitions = bundle.putArray("pipelines");
+        pipelines
+                .inProject(project)
+                .forEach(live -> definitions.add(live.pipeline().definition()));
+        return bundle;
+    }
+
+    /** A connector may change its type only together with every pipeline that uses it. */
+    private void protectOtherPipelines(
+            Project project, Bundle bundle, Map<String, ConnectorType> before, Map<String, ConnectorType> after) {
+        List<String> named = bundle.pipelines().stream().map(Pipeline::code).toList();
+        for (LivePipeline other : pipelines.inProject(project)) {
+            for (Target target : other.pipeline().targetsAndRecipient()) {
+                String name = target.connector();
+                if (before.get(name) != after.get(name)
+                        && !named.contains(other.ref().code())) {
+                    throw ApiException.conflict("The connector " + name + " cannot change its type while the pipeline "
+                            + other.ref().code() + " uses it. Give the new connector another name.");
+                }
+            }
+        }
+    }
+
+    private static JsonNode describe(Tenant tenant) {
+        ObjectNode described = Json.object().put("code", tenant.code());
+        if (!tenant.name().equals(tenant.code())) {
+            described.put("name", tenant.name());
+        }
+        if (tenant.processorId() != null) {
+            described.put("processorId", tenant.processorId());
+        }
+        return described.size() == 1 ? described.path("code") : described;
+    }
+}

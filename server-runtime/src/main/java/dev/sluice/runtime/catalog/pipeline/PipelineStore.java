@@ -1,0 +1,176 @@
+package dev.sluice.runtime.catalog.pipeline;
+
+import static com.mongodb.client.model.Filters.and;
+import static com.mongodb.client.model.Filters.eq;
+import static com.mongodb.client.model.Filters.lt;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.IndexOptions;
+import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.Projections;
+import com.mongodb.client.model.ReplaceOptions;
+import com.mongodb.client.model.Sorts;
+import dev.sluice.domain.api.VersionApi.Stamp;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.name.Codes;
+import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.domain.target.Target;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Date;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.bson.Document;
+import org.jspecify.annotations.Nullable;
+
+/** The collections that hold pipelines. A version is never changed once it is written. */
+public final class PipelineStore {
+
+    private final MongoCollection<Document> pipelines;
+    private final MongoCollection<Document> versions;
+    private final MongoCollection<Document> doubts;
+    private final PipelineCodeOwners codes;
+    private final DeletedPipelines deleted;
+
+    /** Which version of a pipeline is the current one. */
+    record Head(String id, String projectId, String code, int version) {
+        private static Head of(Document stored) {
+            return new Head(
+                    stored.getString("_id"),
+                    stored.getString("projectId"),
+                    stored.getString("code"),
+                    stored.getInteger("version"));
+        }
+    }
+
+    /** It keeps the types that its connectors had, so it can be read whatever becomes of them. */
+    public record Version(JsonNode definition, Map<String, ConnectorType> connectors, Stamp stamp) {
+        private static Version of(Document stored) {
+            return new Version(
+                    Json.read(stored.getString("definition"), JsonNode.class),
+                    Json.MAPPER.convertValue(stored.get("connectors"), new TypeReference<>() {}),
+                    stampOf(stored));
+        }
+
+        Pipeline pipeline() {
+            return Pipeline.parse(definition, connectors);
+        }
+    }
+
+    public PipelineStore(MongoDatabase database) {
+        pipelines = database.getCollection("pipelines");
+        versions = database.getCollection("pipelineVersions");
+        doubts = database.getCollection("pipelineDoubts");
+        codes = new PipelineCodeOwners(database);
+        deleted = new DeletedPipelines(database);
+        pipelines.createIndex(Indexes.ascending("projectId", "foldedCode"), new IndexOptions().unique(true));
+        versions.createIndex(Indexes.ascending("pipelineId", "version"), new IndexOptions().unique(true));
+    }
+
+    MongoCollection<Document> doubts() {
+        return doubts;
+    }
+
+    public PipelineCodeOwners codes() {
+        return codes;
+    }
+
+    public DeletedPipelines deleted() {
+        return deleted;
+    }
+
+    Optional<Head> head(String id) {
+        return Optional.ofNullable(pipelines.find(eq(id)).first()).map(Head::of);
+    }
+
+    Optional<Head> head(String projectId, String code) {
+        return Optional.ofNullable(pipelines
+                        .find(and(eq("projectId", projectId), eq("foldedCode", Codes.caseFolded(code))))
+                        .first())
+                .map(Head::of);
+    }
+
+    /** In the order of their codes. */
+    List<Head> heads(String projectId) {
+        return pipelines
+                .find(eq("projectId", projectId))
+                .sort(Sorts.ascending("foldedCode"))
+                .map(Head::of)
+                .into(new ArrayList<>());
+    }
+
+    public Optional<Version> version(String id, int version) {
+        return Optional.ofNullable(versions.find(and(eq("pipelineId", id), eq("version", version)))
+                        .first())
+                .map(Version::of);
+    }
+
+    /** Newest first. */
+    public List<Stamp> stamps(String id, int before, int limit) {
+        return versions.find(and(eq("pipelineId", id), lt("version", before)))
+                .projection(Projections.exclude("definition"))
+                .sort(Sorts.descending("version"))
+                .limit(limit)
+                .map(PipelineStore::stampOf)
+                .into(new ArrayList<>());
+    }
+
+    Version current(Head head) {
+        return version(head.id(), head.version()).orElseThrow();
+    }
+
+    /** Its code stays with its project. */
+    public void delete(ClientSession session, LivePipeline pipeline) {
+        pipelines.deleteOne(session, eq(pipeline.id()));
+        versions.deleteMany(session, eq("pipelineId", pipeline.id()));
+        deleted.add(session, pipeline);
+    }
+
+    /** Makes {@code head} current. The unique index refuses a second writer of the same version. */
+    void add(
+            ClientSession session,
+            Head head,
+            Pipeline pipeline,
+            Map<String, ConnectorType> connectors,
+            String author,
+            @Nullable String note) {
+        var used = new Document();
+        pipeline.targetsAndRecipient().stream()
+                .map(Target::connector)
+                .forEach(name ->
+                        Optional.ofNullable(connectors.get(name)).ifPresent(type -> used.put(name, type.code())));
+        // As text, the definition keeps its order, every digit, and names that MongoDB would read as operators.
+        versions.insertOne(
+                session,
+                new Document("pipelineId", head.id())
+                        .append("version", head.version())
+                        .append("definition", Json.text(pipeline.definition()))
+                        .append("connectors", used)
+                        .append("author", author)
+                        .append("savedAt", Date.from(Instant.now()))
+                        .append("note", note));
+        String folded = Codes.caseFolded(head.code());
+        pipelines.replaceOne(
+                session,
+                eq(head.id()),
+                new Document("projectId", head.projectId())
+                        .append("code", head.code())
+                        .append("foldedCode", folded)
+                        .append("version", head.version()),
+                new ReplaceOptions().upsert(true));
+    }
+
+    private static Stamp stampOf(Document stored) {
+        return new Stamp(
+                stored.getInteger("version"),
+                stored.getString("author"),
+                stored.getDate("savedAt").toInstant(),
+                stored.getString("note"));
+    }
+}

@@ -1,0 +1,105 @@
+package dev.sluice.runtime.catalog.tenant;
+
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.UpdateOptions;
+import com.mongodb.client.model.Updates;
+import dev.sluice.runtime.platform.cache.CatalogCache;
+import dev.sluice.runtime.platform.mongo.Mongo;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import org.bson.Document;
+import org.bson.conversions.Bson;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every write to the catalog goes through here: whole or not at all, and seen by this process's very next request. Each
+ * begins by stamping one document. That makes the writes of all processes take turns, and it is what the others watch.
+ */
+public final class CatalogWrites {
+    private static final String STAMP = "stamp";
+    private static final Bson ONLY = Filters.eq("catalog");
+
+    private final Mongo mongo;
+    private final CatalogCache cache;
+    private final MongoCollection<Document> stamps;
+    private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+
+    /** The stamp of the last write that the cache and the listeners are known to have heard of. */
+    private volatile String heard = "";
+
+    /** That of this process's latest write, whose writer sees to the cache and the listeners. */
+    private volatile String own = "";
+
+    public CatalogWrites(Mongo mongo, CatalogCache cache) {
+        this.mongo = mongo;
+        this.cache = cache;
+        this.stamps = mongo.database().getCollection("catalogStamp");
+        stamps.updateOne(ONLY, Updates.setOnInsert(STAMP, ""), new UpdateOptions().upsert(true));
+        cache.refreshWith(this::catchUp);
+    }
+
+    /**
+     * The listener runs after each write of any process, and perhaps more often. It runs on the writer's thread or the
+     * watcher's, so it should only wake its own.
+     */
+    public void onChange(Runnable listener) {
+        listeners.add(listener);
+    }
+
+    /** Synchronized only to spare this process's own writers from conflicting and starting over. */
+    public synchronized <T> T write(Function<ClientSession, T> change) {
+        String stamp = UUID.randomUUID().toString();
+        own = stamp;
+        T result;
+        try {
+            result = mongo.transaction(session -> {
+                // On a standalone server the stamp outlives a roll-back, as others may have cached what is undone.
+                Document before = mongo.isStandalone()
+                        ? stamps.findOneAndUpdate(ONLY, Updates.set(STAMP, stamp))
+                        : stamps.findOneAndUpdate(session, ONLY, Updates.set(STAMP, stamp));
+                // The change reads through the cache, which news of the write before it may not have reached.
+                if (!heard.equals(stampIn(before))) {
+                    cache.evictAll();
+                }
+                return change.apply(session);
+            });
+            cache.evictAll();
+            listeners.forEach(Runnable::run);
+            heard = stamp;
+        } catch (RuntimeException e) {
+            // A commit that reports a fault may still have happened. If so, the watcher tells the listeners.
+            cache.evictAll();
+            own = "";
+            throw e;
+        }
+        return result;
+    }
+
+    MongoCollection<Document> stamps() {
+        return stamps;
+    }
+
+    /** Empties the cache and tells the listeners, if a write has gone by of which they have not heard. */
+    void catchUp() {
+        String stamp = stampIn(stamps.find(ONLY).first());
+        if (stamp.equals(heard) || stamp.equals(own)) {
+            return;
+        }
+        if (mongo.isStandalone()) {
+            // There the stamp shows before the rest of its write, so this waits for the write to end.
+            stamp = mongo.transaction(
+                    session -> stampIn(stamps.find(session, ONLY).first()));
+        }
+        cache.evictAll();
+        listeners.forEach(Runnable::run);
+        heard = stamp;
+    }
+
+    private static String stampIn(@Nullable Document stored) {
+        return stored == null ? "" : stored.getString(STAMP);
+    }
+}

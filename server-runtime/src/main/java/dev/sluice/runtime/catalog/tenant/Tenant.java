@@ -1,0 +1,23 @@
+package dev.sluice.runtime.catalog.tenant;
+
+import java.time.Instant;
+import java.util.Date;
+import org.bson.Document;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An organisation or a project.
+ *
+ * @param createdAt the epoch for an organisation, and for a project of the first release
+ */
+public record Tenant(
+        String id, String code, String name, @Nullable String processorId, Instant createdAt) {
+    static Tenant of(Document stored) {
+        return new Tenant(
+                stored.getString("_id"),
+                stored.getString("code"),
+                stored.getString("name"),
+                stored.getString("processorId"),
+                stored.get("createdAt") instanceof Date created ? created.toInstant() : Instant.EPOCH);
+    }
+}

@@ -1,0 +1,54 @@
+package dev.sluice.runtime.cli.failures;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.api.FailureApi;
+import dev.sluice.domain.api.FailureApi.PipelineNode;
+import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.cli.terminal.Exit;
+import dev.sluice.runtime.cli.terminal.Terminal;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "counts",
+        description = "Count each pipeline's failures by status. One that only the bucket knows is shown by its ids.",
+        footer = "  sluice failures counts")
+final class FailureCountsCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Option(names = "--json", description = "Print each pipeline's counts as a JSON line.")
+    boolean json;
+
+    FailureCountsCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        List<PipelineNode> pipelines = terminal.api().call(FailureApi.TREE).organisations().stream()
+                .flatMap(organisation -> organisation.projects().stream())
+                .flatMap(project -> project.pipelines().stream())
+                .toList();
+        if (json) {
+            pipelines.forEach(node -> terminal.jsonLine(
+                    Json.object().put("pipeline", node.address()).<ObjectNode>setAll((ObjectNode)
+                            Json.tree(node.counts()))));
+        } else if (pipelines.isEmpty()) {
+            terminal.say("There are no pipelines yet. Add one with: sluice apply BUNDLE");
+        } else {
+            terminal.table(
+                    List.of("PIPELINE", "OPEN", "REPLAYING", "RESOLVED", "ARCHIVED"),
+                    pipelines.stream()
+                            .map(node -> List.<Object>of(
+                                    node.address(),
+                                    node.counts().open(),
+                                    node.counts().replaying(),
+                                    node.counts().resolved(),
+                                    node.counts().archived()))
+                            .toList());
+        }
+        return Exit.DONE;
+    }
+}

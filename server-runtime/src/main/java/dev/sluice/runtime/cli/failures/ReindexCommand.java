@@ -1,0 +1,68 @@
+package dev.sluice.runtime.cli.failures;
+
+import dev.sluice.domain.api.FailureApi;
+import dev.sluice.runtime.cli.terminal.Exit;
+import dev.sluice.runtime.cli.terminal.ProgressLine;
+import dev.sluice.runtime.cli.terminal.Terminal;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "reindex",
+        description = {
+            "Rebuild the index from the failure bucket, keeping the statuses that it knows.",
+            "Reads logs that Data Nadhi wrote, and names each object that it cannot read."
+        },
+        footer = "  sluice failures reindex")
+final class ReindexCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Option(names = "--json", description = "Print the counts as one JSON object.")
+    boolean json;
+
+    private record Totals(long read, long added, long removed, long unreadable) {
+        Totals plus(FailureApi.Reindexed part) {
+            return new Totals(
+                    read + part.read(),
+                    added + part.added(),
+                    removed + part.removed(),
+                    unreadable + part.unreadable().size());
+        }
+    }
+
+    ReindexCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        var totals = new Totals(0, 0, 0, 0);
+        try (var ticker = new ProgressLine(terminal)) {
+            String after = null;
+            do {
+                ticker.show(
+                        totals.read() == 0
+                                ? "Checking the index"
+                                : "Read " + ProgressLine.count(totals.read(), "object"));
+                FailureApi.Reindexed part = terminal.api().call(FailureApi.REINDEX, new FailureApi.Reindex(after));
+                ticker.show("");
+                part.unreadable()
+                        .forEach(object -> terminal.say("Skipped " + object.objectKey() + ". " + object.reason()));
+                totals = totals.plus(part);
+                after = part.next();
+            } while (after != null);
+        }
+        if (json) {
+            terminal.jsonLine(totals);
+        } else {
+            terminal.out()
+                    .println("Read " + ProgressLine.count(totals.read(), "object") + ": "
+                            + ProgressLine.grouped(totals.added())
+                            + " added to the index, " + ProgressLine.grouped(totals.unreadable())
+                            + " unreadable. Dropped "
+                            + ProgressLine.count(totals.removed(), "log") + " that the bucket no longer has.");
+        }
+        return Exit.DONE;
+    }
+}

@@ -1,0 +1,129 @@
+package dev.sluice.runtime.cli.failures;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.api.ReplayApi;
+import dev.sluice.domain.api.ReplayApi.Edit;
+import dev.sluice.domain.api.ReplayApi.Preview;
+import dev.sluice.domain.failure.Selection;
+import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.cli.terminal.Documents;
+import dev.sluice.runtime.cli.terminal.Exit;
+import dev.sluice.runtime.cli.terminal.ProgressLine;
+import dev.sluice.runtime.cli.terminal.Terminal;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+@Command(
+        name = "replay",
+        description = {
+            "Send open failures through the pipeline's current version again.",
+            "Targets that already have a record are skipped. The job runs in the runtime."
+        },
+        footer = "  sluice failures replay --pipeline acme/markets/stock_price --all --repair fix.json --wait")
+final class ReplayCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    SelectionOptions options;
+
+    @Option(names = "--all", description = "Every open failure; needed when no filter is given.")
+    boolean all;
+
+    @Option(names = "--repair", paramLabel = "STEPS", description = "A file with a JSON array of steps to run first.")
+    @Nullable
+    Path repair;
+
+    @Option(names = "--record", paramLabel = "FILE", description = "With one --id: a JSON object to send in its place.")
+    @Nullable
+    Path record;
+
+    @Option(
+            names = "--text",
+            paramLabel = "ROW",
+            description = "With one --id: the corrected text of an unreadable row.")
+    @Nullable
+    String text;
+
+    @Option(names = "--rate", paramLabel = "N", description = "Send at most this many records a second.")
+    @Nullable
+    Integer rate;
+
+    @Option(names = "--preview", description = "Send nothing; say how many would pass, and why the rest would not.")
+    boolean preview;
+
+    @Option(names = "--wait", description = "Wait until the job ends or pauses.")
+    boolean wait;
+
+    @Option(names = "--json", description = "Print the result as one JSON object.")
+    boolean json;
+
+    ReplayCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Selection selection = options.explicitSelection(all);
+        if (rate != null && rate < 1) {
+            throw new ParameterException(options.command.commandLine(), "--rate must be 1 or more.");
+        }
+        JsonNode steps = repair == null ? null : Documents.read(repair);
+        Edit edit =
+                record == null && text == null ? null : new Edit(record == null ? null : Documents.read(record), text);
+        if (preview) {
+            return report(preview(selection, steps, edit));
+        }
+        ReplayApi.Job job =
+                terminal.api().call(ReplayApi.START, new ReplayApi.NewReplay(selection, steps, edit, rate, null));
+        return new JobWatcher(terminal).follow(job, wait, json);
+    }
+
+    private Preview preview(Selection selection, @Nullable JsonNode steps, @Nullable Edit edit) {
+        try (var ticker = new ProgressLine(terminal)) {
+            Preview sum =
+                    terminal.api().call(ReplayApi.PREVIEW, new ReplayApi.PreviewRequest(selection, steps, edit, null));
+            while (sum.progress().next() != null) {
+                ticker.show("Tried", sum.progress());
+                sum = sum.plus(terminal.api()
+                        .call(
+                                ReplayApi.PREVIEW,
+                                new ReplayApi.PreviewRequest(
+                                        selection, steps, edit, sum.progress().next())));
+            }
+            return sum;
+        }
+    }
+
+    private int report(Preview result) {
+        if (json) {
+            terminal.jsonLine(((ObjectNode) Json.tree(result)).<ObjectNode>without("progress"));
+        } else {
+            terminal.out()
+                    .println(ProgressLine.grouped(result.passed()) + " would pass, "
+                            + ProgressLine.grouped(result.filtered())
+                            + " would be filtered out, and " + ProgressLine.grouped(result.failed())
+                            + " would still fail. Nothing was sent.");
+            if (result.failed() > 0) {
+                terminal.table(
+                        List.of("COUNT", "STEP", "FOR EXAMPLE"),
+                        result.causes().stream()
+                                .map(cause -> List.<Object>of(
+                                        cause.count(),
+                                        cause.step(),
+                                        Objects.toString(
+                                                cause.examples().getFirst().error(), cause.title())))
+                                .toList());
+            }
+        }
+        return result.failed() == 0 ? Exit.DONE : Exit.INCOMPLETE;
+    }
+}

@@ -1,0 +1,151 @@
+package dev.sluice.runtime.cli.failures;
+
+import dev.sluice.domain.failure.FailureStatus;
+import dev.sluice.domain.failure.Selection;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+import picocli.CommandLine.TypeConversionException;
+
+/** The options by which every {@code sluice failures} command chooses its failures. */
+public final class SelectionOptions {
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec command;
+
+    @Option(
+            names = "--pipeline",
+            required = true,
+            paramLabel = "P",
+            description = "ORG/PROJECT/PIPELINE, by codes or by ids.")
+    String pipeline;
+
+    @Option(
+            names = "--search",
+            paramLabel = "TEXT",
+            description = "A message id, text in the error or record, or '$.path = value'.")
+    @Nullable
+    String search;
+
+    @Option(names = "--cause", paramLabel = "ID", description = "One cause, from `sluice failures causes`.")
+    @Nullable
+    String cause;
+
+    @Option(names = "--step", paramLabel = "STEP", description = "A node's id, or read, repair, prepare or schema.")
+    @Nullable
+    String step;
+
+    @Option(names = "--file", paramLabel = "KEY", description = "Rows of this object in the raw bucket.")
+    @Nullable
+    String file;
+
+    @Option(names = "--run", paramLabel = "ID", description = "Rows of this file run.")
+    @Nullable
+    String run;
+
+    @Option(
+            names = "--since",
+            paramLabel = "TIME",
+            converter = Time.class,
+            description = "Failed at or after: 30m, 24h or 7d ago, a date, or an ISO time.")
+    @Nullable
+    Instant since;
+
+    @Option(names = "--until", paramLabel = "TIME", converter = Time.class, description = "Failed before.")
+    @Nullable
+    Instant until;
+
+    @Option(names = "--id", paramLabel = "ID", description = "This failure. May be repeated.")
+    List<String> ids = new ArrayList<>();
+
+    /** The {@code --status} of the commands that only read. */
+    static final class Status {
+        @Spec(Spec.Target.MIXEE)
+        CommandSpec command;
+
+        @Option(
+                names = "--status",
+                paramLabel = "S",
+                description = "open (the default), replaying, resolved, archived or all.")
+        String status = FailureStatus.OPEN.code();
+
+        Selection of(SelectionOptions options) {
+            if (status.equalsIgnoreCase("all")) {
+                return options.selection();
+            }
+            return options.selection()
+                    .withStatuses(Stream.of(FailureStatus.values())
+                            .filter(known -> known.code().equalsIgnoreCase(status))
+                            .findFirst()
+                            .orElseThrow(() -> new ParameterException(
+                                    command.commandLine(),
+                                    "--status must be open, replaying, resolved, archived or all.")));
+        }
+
+        /** For a sentence: "open failures". */
+        String failures() {
+            return status.equalsIgnoreCase("all") ? "failures" : status + " failures";
+        }
+    }
+
+    /** A date or a time with no zone is the user's own. */
+    public static final class Time implements ITypeConverter<Instant> {
+        private static final Pattern AGO = Pattern.compile("([0-9]{1,6})([mhd])");
+        private static final Map<String, ChronoUnit> UNITS =
+                Map.of("m", ChronoUnit.MINUTES, "h", ChronoUnit.HOURS, "d", ChronoUnit.DAYS);
+
+        @Override
+        public Instant convert(String text) {
+            Matcher ago = AGO.matcher(text);
+            if (ago.matches()) {
+                return Instant.now()
+                        .minus(Long.parseLong(ago.group(1)), Objects.requireNonNull(UNITS.get(ago.group(2))));
+            }
+            try {
+                return DateTimeFormatter.ISO_DATE_TIME
+                        .withZone(ZoneId.systemDefault())
+                        .parse(text.contains("T") ? text : text + "T00:00", Instant::from);
+            } catch (DateTimeParseException e) {
+                throw new TypeConversionException("write 30m, 24h, 7d, 2026-03-15 or 2026-03-15T09:30:00Z.");
+            }
+        }
+    }
+
+    Selection selection() {
+        return new Selection(
+                pipeline, null, since, until, cause, step, file, run, null, search, ids.isEmpty() ? null : ids, null);
+    }
+
+    boolean isNarrowed() {
+        Selection given = selection();
+        return !given.withSearch(search == null || search.isBlank() ? null : search)
+                .equals(Selection.of(pipeline));
+    }
+
+    /** A command that changes failures must be told which, so that a forgotten filter cannot mean all of them. */
+    Selection explicitSelection(boolean all) {
+        if (!all && !isNarrowed()) {
+            throw new ParameterException(
+                    command.commandLine(), "Say which failures: --all, or a filter such as --cause, --search or --id.");
+        }
+        return selection();
+    }
+
+    String nothingFound(String failures) {
+        return pipeline + " has no " + failures + (isNarrowed() ? " that match." : ".");
+    }
+}

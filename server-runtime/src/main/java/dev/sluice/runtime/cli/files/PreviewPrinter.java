@@ -1,0 +1,100 @@
+package dev.sluice.runtime.cli.files;
+
+import dev.sluice.domain.engine.Verdict;
+import dev.sluice.domain.format.DamagedFileException;
+import dev.sluice.domain.format.FileEntry;
+import dev.sluice.domain.format.FileEntryReader;
+import dev.sluice.domain.format.io.FileSource;
+import dev.sluice.domain.format.spi.FileOptions;
+import dev.sluice.domain.format.spi.FileRow;
+import dev.sluice.domain.format.spi.ReadPlan;
+import dev.sluice.runtime.cli.terminal.Exit;
+import dev.sluice.runtime.cli.terminal.Terminal;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Streams one file's records to the terminal, with what was detected, skipped and refused as messages. */
+final class PreviewPrinter {
+    private final Terminal terminal;
+    private final FileSource source;
+    private final @Nullable DryRun dryRun;
+    private boolean readAny;
+    private boolean refused;
+    private boolean incomplete;
+
+    PreviewPrinter(Terminal terminal, FileSource source, @Nullable DryRun dryRun) {
+        this.terminal = terminal;
+        this.source = source;
+        this.dryRun = dryRun;
+    }
+
+    /** Gives the exit status that a run of the file would. */
+    int print(FileOptions options) throws IOException {
+        ReadPlan plan = (dryRun == null ? ReadPlan.PLAIN : dryRun.pipeline().readPlan()).with(options);
+        try (var reading = new FileEntryReader(source, plan)) {
+            for (FileEntry entry = reading.next(); entry != null; entry = reading.next()) {
+                print(entry, entry.name().isEmpty() ? source.name() : source.name() + "/" + entry.name());
+            }
+        }
+        if (!readAny && !incomplete) {
+            if (!refused) {
+                say(source.name(), "The archive holds no data files.");
+            }
+            return Exit.FAILED;
+        }
+        return incomplete || refused ? Exit.INCOMPLETE : Exit.DONE;
+    }
+
+    private void print(FileEntry entry, String name) throws IOException {
+        switch (entry) {
+            case FileEntry.Skipped skipped -> say(name + " is skipped", skipped.reason());
+            case FileEntry.Rejected rejected -> {
+                say(name + " is rejected", rejected.reason());
+                refused = true;
+            }
+            case FileEntry.Ambiguous ambiguous -> {
+                say(name + " would be held", ambiguous.reason());
+                incomplete = true;
+            }
+            case FileEntry.Opened opened -> {
+                String atStart = opened.layout().describe();
+                say(name, atStart);
+                printRows(opened, name);
+                String atEnd = opened.layoutSoFar().describe();
+                if (!atEnd.equals(atStart)) {
+                    say(name, atEnd);
+                }
+            }
+        }
+    }
+
+    private void printRows(FileEntry.Opened entry, String name) throws IOException {
+        try {
+            for (FileRow row = entry.rows().next();
+                    row != null;
+                    row = entry.rows().next()) {
+                readAny = true;
+                if (dryRun != null) {
+                    DryRun.Result result = dryRun.run(row, entry);
+                    terminal.jsonLine(result);
+                    incomplete |= result.outcome() == Verdict.FAILED;
+                } else if (row instanceof FileRow.Parsed parsed) {
+                    terminal.jsonLine(parsed.record());
+                }
+                if (row instanceof FileRow.Unreadable unreadable) {
+                    say(name + " line " + row.line(), unreadable.problem().description());
+                    incomplete = true;
+                }
+            }
+            readAny = true;
+        } catch (DamagedFileException e) {
+            say(name + " cannot be read to its end", e.reason());
+            refused = true;
+        }
+    }
+
+    /** Names and values come from the file, and must not pass for lines of their own. */
+    private void say(String subject, String message) {
+        terminal.say(Terminal.printable(subject + ": " + message));
+    }
+}

@@ -1,0 +1,89 @@
+package dev.sluice.runtime.cli.files;
+
+import dev.sluice.domain.api.UploadApi;
+import dev.sluice.domain.upload.Transfer;
+import dev.sluice.domain.upload.UploadPlan;
+import dev.sluice.domain.upload.Uploader;
+import dev.sluice.runtime.cli.terminal.ProgressLine;
+import dev.sluice.runtime.cli.terminal.Terminal;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.function.Function;
+
+/** The progress of a plan's transfers: a bar while a person watches, and a line for each that has arrived. */
+public final class UploadProgressBar {
+    private static final int WIDTH = 20;
+    private static final long REDRAW_NANOS = Duration.ofMillis(100).toNanos();
+    private static final double MEGABYTE = 1_000_000;
+
+    private final Terminal terminal;
+    private final long total;
+    private final int files;
+    private final long began = System.nanoTime();
+    private long bytesDone;
+    private int filesBegun;
+
+    UploadProgressBar(Terminal terminal, UploadPlan plan) {
+        this.terminal = terminal;
+        this.total = plan.bytes();
+        this.files = plan.transfers().size();
+    }
+
+    /** Such as {@code [#####---------------]  25%}. */
+    public static String bar(long done, long total) {
+        int percent = total == 0 ? 0 : (int) (100 * Math.min(done, total) / total);
+        int filled = percent * WIDTH / 100;
+        return String.format(Locale.ROOT, "[%s%s] %3d%%", "#".repeat(filled), "-".repeat(WIDTH - filled), percent);
+    }
+
+    UploadApi.Upload follow(Transfer transfer, Function<Uploader.Progress, UploadApi.Upload> sending) {
+        filesBegun++;
+        UploadApi.Upload upload;
+        try (var ticker = new ProgressLine(terminal)) {
+            upload = sending.apply(new Drawing(ticker));
+        } finally {
+            bytesDone += transfer.size();
+        }
+        terminal.say("Uploaded " + transfer.name() + " as " + upload.key());
+        return upload;
+    }
+
+    private final class Drawing implements Uploader.Progress {
+        private final ProgressLine ticker;
+        private long drawnAt = System.nanoTime() - REDRAW_NANOS;
+        private boolean waiting;
+
+        Drawing(ProgressLine ticker) {
+            this.ticker = ticker;
+        }
+
+        @Override
+        public synchronized void sent(long bytes) {
+            waiting = false;
+            long now = System.nanoTime();
+            if (now - drawnAt >= REDRAW_NANOS) {
+                drawnAt = now;
+                long done = bytesDone + bytes;
+                double seconds = Math.max(1, now - began) / 1e9;
+                ticker.show(String.format(
+                        Locale.ROOT,
+                        "%s  %,.1f of %,.1f MB  %,.1f MB/s  file %,d of %,d",
+                        bar(done, total),
+                        done / MEGABYTE,
+                        total / MEGABYTE,
+                        done / MEGABYTE / seconds,
+                        filesBegun,
+                        files));
+            }
+        }
+
+        @Override
+        public synchronized void waiting(String reason) {
+            if (!waiting) {
+                waiting = true;
+                ticker.show("");
+                terminal.say("The upload waits, and will go on by itself. " + reason);
+            }
+        }
+    }
+}

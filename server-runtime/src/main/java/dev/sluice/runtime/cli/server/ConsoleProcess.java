@@ -1,0 +1,174 @@
+package dev.sluice.runtime.cli.server;
+
+import dev.sluice.domain.home.ConsoleLaunch;
+import dev.sluice.domain.home.ConsoleLaunch.TaskUpdate;
+import dev.sluice.domain.home.Home;
+import dev.sluice.domain.home.PidFile;
+import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.cli.terminal.CommandException;
+import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.home.ChildLog;
+import dev.sluice.runtime.platform.home.HomeFormat;
+import dev.sluice.runtime.platform.home.PrivateFiles;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The console. It is a process of its own, so closing it stops no work and the runtime needs no JavaFX. */
+public final class ConsoleProcess implements ForegroundRuntime.Listener {
+    private static final String CLASS_PATH = "sluice.console.classpath";
+    private static final String OPTIONS = "sluice.console.options";
+    private static final String MAIN = "dev.sluice.desktop.boot.ConsoleMain";
+
+    /** The exit statuses after a hang-up, Ctrl-C and SIGTERM. */
+    private static final Set<Integer> DISMISSED = Set.of(129, 130, 143);
+
+    private final Terminal terminal;
+    private final Path log;
+    private final Process process;
+    private final PrintWriter input;
+
+    private ConsoleProcess(Terminal terminal, Path log, Process process) {
+        this.terminal = terminal;
+        this.log = log;
+        this.process = process;
+        // A console that has been closed hears nothing more, which is no fault.
+        input = new PrintWriter(process.outputWriter(StandardCharsets.UTF_8), true);
+    }
+
+    /** Why the console cannot open here, if it cannot. */
+    public static Optional<String> unavailableReason(Terminal terminal) {
+        // JavaFX needs X11 on Linux, which a Wayland desktop also names in DISPLAY.
+        if (System.getProperty("os.name").startsWith("Linux")
+                && terminal.environment().getOrDefault("DISPLAY", "").isBlank()) {
+            return Optional.of("There is no display, so the console cannot open.");
+        }
+        return System.getProperty(CLASS_PATH) == null
+                ? Optional.of("This installation has no console.")
+                : Optional.empty();
+    }
+
+    /** On the runtime that it was on last. If this process is {@code starting} one, tell the window how that ends. */
+    public static ConsoleProcess open(Terminal terminal, RuntimeOptions options, boolean starting) {
+        return launch(terminal, options, starting, false);
+    }
+
+    /** On the overview of the runtime that this process uses. */
+    static ConsoleProcess openOnOverview(Terminal terminal, RuntimeOptions options) {
+        return launch(terminal, options, false, true, "--screen=overview");
+    }
+
+    @Override
+    public void onProgress(String line) {
+        send(TaskUpdate.progress(line));
+    }
+
+    @Override
+    public void onSignal() {
+        process.destroy();
+    }
+
+    public void send(TaskUpdate note) {
+        input.println(Json.text(note));
+    }
+
+    /** For a runtime in another process. False if a console was open already, and so goes on. */
+    public boolean awaitClose() throws InterruptedException {
+        int status = process.waitFor();
+        if (status == ConsoleLaunch.ALREADY_OPEN) {
+            terminal.say(ending(status));
+        } else if (status != 0) {
+            throw new CommandException(ending(status));
+        }
+        return status == 0;
+    }
+
+    /** For the runtime in this process, which outlives the window. */
+    public void reportWhenClosed() {
+        var _ = process.onExit().thenRun(() -> {
+            boolean running = PidFile.read(terminal.home()).map(PidFile::url).isPresent();
+            if (running && !DISMISSED.contains(process.exitValue())) {
+                terminal.say(
+                        ending(process.exitValue())
+                                + " Sluice keeps running: `sluice` opens the console again, and Ctrl-C or `sluice stop` ends it.");
+            }
+        });
+    }
+
+    private static ConsoleProcess launch(
+            Terminal terminal, RuntimeOptions options, boolean starting, boolean local, String... arguments) {
+        try {
+            Home home = writable(terminal.home());
+            Path log = home.logs().resolve("console.log");
+            List<String> command = new ArrayList<>(
+                    List.of(java(), "--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"));
+            command.addAll(ConsoleLaunch.JVM_OPTIONS);
+            System.getProperty(OPTIONS, "")
+                    .lines()
+                    .filter(line -> !line.isBlank())
+                    .forEach(command::add);
+            command.addAll(List.of("-cp", System.getProperty(CLASS_PATH), MAIN, ConsoleLaunch.ARGUMENT));
+            command.addAll(List.of(arguments));
+            terminal.say("Opening the console.");
+            var window = new ConsoleProcess(
+                    terminal,
+                    log,
+                    new ProcessBuilder(command)
+                            .redirectErrorStream(true)
+                            .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
+                            .start());
+            new ChildLog(log).trimWhile(window.process);
+            window.input.println(Json.text(new ConsoleLaunch(
+                    errand(options), ConsoleLaunch.folderIn(home).toString(), starting, local)));
+            return window;
+        } catch (IOException e) {
+            throw new CommandException("The console could not be started: " + e.getMessage(), e);
+        }
+    }
+
+    /** The window must be able to say why a home is refused, and must leave that home untouched. */
+    private static Home writable(Home home) throws IOException {
+        try {
+            HomeFormat.check(home);
+            if (Files.isWritable(PrivateFiles.folder(home.logs()))) {
+                return home;
+            }
+        } catch (SetupException e) {
+            // The start meets the same fault, and reports it.
+        }
+        var spare = new Home(Files.createTempDirectory("sluice-console-"), home.cache());
+        PrivateFiles.folder(spare.logs());
+        return spare;
+    }
+
+    /** This JVM over again, so that a runtime that the console starts is the one that this process would have. */
+    private static List<String> errand(RuntimeOptions options) {
+        List<String> command = new ArrayList<>(List.of(java()));
+        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), ConsoleTaskMain.class.getName()));
+        command.addAll(options.arguments());
+        return command;
+    }
+
+    private static String java() {
+        return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    }
+
+    private String ending(int status) {
+        return switch (status) {
+            case 0 -> "The console is closed.";
+            case ConsoleLaunch.ALREADY_OPEN -> "The console is already open.";
+            default ->
+                "The console ended with an error, which is in " + log
+                        + ". On Linux it needs a display that it may use, and GTK 3 (Debian: libgtk-3-0).";
+        };
+    }
+}

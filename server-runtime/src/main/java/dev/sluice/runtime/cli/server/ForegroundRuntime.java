@@ -1,0 +1,145 @@
+package dev.sluice.runtime.cli.server;
+
+import dev.sluice.domain.api.RuntimeApi;
+import dev.sluice.domain.home.PidFile;
+import dev.sluice.domain.home.RuntimeAddress;
+import dev.sluice.runtime.boot.RuntimeServer;
+import dev.sluice.runtime.cli.terminal.Exit;
+import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.platform.home.HomeFormat;
+import dev.sluice.runtime.platform.settings.Settings;
+import dev.sluice.runtime.platform.startup.Credentials;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A runtime inside this process, which a signal stops as cleanly as {@code sluice stop} does. */
+public final class ForegroundRuntime {
+    private static final Duration STOP_LIMIT = Duration.ofSeconds(90);
+
+    private final RuntimeServer server;
+    private final Thread owner = Thread.currentThread();
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private final List<Runnable> onSignal = new CopyOnWriteArrayList<>();
+    private @Nullable RuntimeAddress address;
+    private boolean closing;
+    private volatile boolean signalled;
+
+    /** What a command does while its runtime is up. A signal interrupts it. */
+    public interface Session {
+        int run(ForegroundRuntime runtime) throws InterruptedException;
+    }
+
+    /** Follows a runtime from before its start. */
+    interface Listener {
+        Listener NONE = _ -> {};
+
+        void onProgress(String line);
+
+        default void onSignal() {}
+    }
+
+    private ForegroundRuntime(RuntimeServer server) {
+        this.server = server;
+    }
+
+    /** The runtime that the environment names, or that runs in the home. Waits for one that is starting. */
+    public static Optional<RuntimeAddress> alreadyRunning(Terminal terminal) throws InterruptedException {
+        if (!terminal.remote()) {
+            HomeFormat.refuseNewer(terminal.home());
+            for (boolean told = false;
+                    PidFile.read(terminal.home()).filter(it -> it.url() == null).isPresent();
+                    told = true) {
+                if (!told) {
+                    terminal.say("Waiting for the Sluice that is starting or stopping in "
+                            + terminal.home().root() + ".");
+                }
+                Thread.sleep(200);
+            }
+            if (PidFile.read(terminal.home()).isEmpty()) {
+                return Optional.empty();
+            }
+        }
+        terminal.api().call(RuntimeApi.STATUS);
+        return Optional.of(RuntimeAddress.find(terminal.environment()));
+    }
+
+    /** Starts the runtime, runs the session, and stops all that it started. */
+    public static int run(Terminal terminal, RuntimeOptions options, Session session) throws InterruptedException {
+        return run(terminal, options, Listener.NONE, session);
+    }
+
+    public static int run(Terminal terminal, RuntimeOptions options, Listener watcher, Session session)
+            throws InterruptedException {
+        Consumer<String> notices = watcher::onProgress;
+        Settings settings = options.settings(terminal);
+        ForegroundRuntime runtime = new ForegroundRuntime(
+                new RuntimeServer(terminal.home(), settings, terminal.environment(), notices.andThen(terminal::say)));
+        runtime.onSignal(watcher::onSignal);
+        Runtime.getRuntime().addShutdownHook(new Thread(runtime::signal, "stop"));
+        try {
+            runtime.address = runtime.server.start();
+            terminal.out()
+                    .println("Sluice is ready at "
+                            + Credentials.of(terminal.home()).orElseThrow().url());
+            terminal.out().flush();
+            return session.run(runtime);
+        } catch (InterruptedException | RuntimeException | Error e) {
+            if (runtime.signalled) {
+                return Exit.DONE;
+            }
+            runtime.server.logFailure(e);
+            throw e;
+        } finally {
+            runtime.close();
+        }
+    }
+
+    RuntimeAddress address() {
+        return Objects.requireNonNull(address);
+    }
+
+    public void awaitStop() throws InterruptedException {
+        server.awaitStopRequest();
+    }
+
+    void onSignal(Runnable action) {
+        onSignal.add(action);
+    }
+
+    private void close() {
+        synchronized (this) {
+            closing = true;
+            // A signal's interrupt has done its work, and must not cut the stopping short.
+            Thread.interrupted();
+        }
+        server.close();
+        closed.countDown();
+    }
+
+    private void signal() {
+        if (closed.getCount() == 0) {
+            return;
+        }
+        signalled = true;
+        server.requestStop();
+        onSignal.forEach(Runnable::run);
+        synchronized (this) {
+            if (!closing) {
+                owner.interrupt();
+            }
+        }
+        try {
+            // Being asked to stop is no failure, though the JVM would report it as one.
+            Runtime.getRuntime().halt(closed.await(STOP_LIMIT.toSeconds(), TimeUnit.SECONDS) ? Exit.DONE : Exit.FAILED);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

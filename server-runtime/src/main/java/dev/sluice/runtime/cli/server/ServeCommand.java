@@ -1,0 +1,76 @@
+package dev.sluice.runtime.cli.server;
+
+import dev.sluice.domain.model.name.Codes;
+import dev.sluice.runtime.cli.terminal.Exit;
+import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.platform.settings.ProcessRole;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "serve",
+        description = "Run the runtime and its services in the foreground, until Ctrl-C or `sluice stop`.",
+        footer = {"  sluice serve --port 5001", "  sluice serve --roles worker --queues default,reports"})
+public final class ServeCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    RuntimeOptions options;
+
+    @Spec
+    CommandSpec command;
+
+    @Option(
+            names = "--roles",
+            split = ",",
+            paramLabel = "ROLE",
+            description = "The work of this process, in place of process.roles: api, worker, notifier (all three).")
+    List<String> roles = new ArrayList<>();
+
+    @Option(
+            names = "--queues",
+            split = ",",
+            paramLabel = "QUEUE",
+            description = "The task queues of this worker, in place of process.queues (every queue in use).")
+    List<String> queues = new ArrayList<>();
+
+    ServeCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        require(
+                roles.stream().allMatch(role -> ProcessRole.named(role).isPresent()),
+                "--roles takes " + ProcessRole.RULE + ".");
+        require(
+                queues.stream().allMatch(Codes::isProcessorId),
+                "--queues takes task queues, each " + Codes.PROCESSOR_RULE + ".");
+        require(
+                queues.isEmpty() || roles.isEmpty() || roles.contains(ProcessRole.WORKER.code()),
+                "--queues is for a worker. Add worker to --roles, or leave --queues out.");
+        if (!roles.isEmpty()) {
+            options.override("SLUICE_PROCESS_ROLES", String.join(",", roles));
+        }
+        if (!queues.isEmpty()) {
+            options.override("SLUICE_PROCESS_QUEUES", String.join(",", queues));
+        }
+        return ForegroundRuntime.run(terminal, options, runtime -> {
+            runtime.awaitStop();
+            return Exit.DONE;
+        });
+    }
+
+    private void require(boolean holds, String complaint) {
+        if (!holds) {
+            throw new ParameterException(command.commandLine(), complaint);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.sluice.runtime.cli.terminal;
+
+import dev.sluice.domain.api.FailureApi;
+import java.util.Locale;
+
+/** One line of progress, drawn over itself while a person watches, and wiped when closed. */
+public final class ProgressLine implements AutoCloseable {
+    private final Terminal terminal;
+    private int drawn;
+
+    public ProgressLine(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    /** Such as "1,200 failures" or "1 failure". */
+    public static String count(long count, String noun) {
+        return grouped(count) + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    public static String grouped(long count) {
+        return String.format(Locale.ROOT, "%,d", count);
+    }
+
+    public void show(String doing, FailureApi.Progress progress) {
+        show(doing + " " + grouped(progress.examined()) + " of " + grouped(progress.total()));
+    }
+
+    public void show(String line) {
+        if (terminal.interactive()) {
+            terminal.err().print("\r" + " ".repeat(drawn) + "\r" + line);
+            terminal.err().flush();
+            drawn = line.length();
+        }
+    }
+
+    @Override
+    public void close() {
+        show("");
+    }
+}

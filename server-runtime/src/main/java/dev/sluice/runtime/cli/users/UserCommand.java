@@ -1,0 +1,204 @@
+package dev.sluice.runtime.cli.users;
+
+import dev.sluice.domain.api.Role;
+import dev.sluice.domain.api.SessionApi;
+import dev.sluice.domain.api.UserApi;
+import dev.sluice.runtime.cli.terminal.CommandException;
+import dev.sluice.runtime.cli.terminal.Exit;
+import dev.sluice.runtime.cli.terminal.Terminal;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "user",
+        description = "Manage the people who share this runtime, and their roles.",
+        footer = "  sluice user create ana --organisation acme --role analyst",
+        subcommands = {
+            UserCommand.Create.class,
+            UserCommand.ListUsers.class,
+            UserCommand.Grant.class,
+            UserCommand.Remove.class,
+            UserCommand.Password.class
+        })
+public final class UserCommand {
+    /** Who is to have which role, and where. */
+    static final class Member {
+        @Parameters(paramLabel = "USER", description = "The user's name.")
+        String user;
+
+        @Option(names = "--organisation", required = true, paramLabel = "ORG", description = "The organisation's code.")
+        String organisation;
+
+        @Option(names = "--role", required = true, paramLabel = "ROLE", description = "admin, analyst or uploader.")
+        Role role;
+    }
+
+    @Command(
+            name = "create",
+            description = "Create a user. The password is asked for, or read from standard input.",
+            footer = "  sluice user create ana --organisation acme --role analyst")
+    static final class Create implements Callable<Integer> {
+        private final Terminal terminal;
+
+        @Mixin
+        Member member = new Member();
+
+        Create(Terminal terminal) {
+            this.terminal = terminal;
+        }
+
+        @Override
+        public Integer call() throws IOException {
+            String password = new PasswordPrompt(terminal).askNew("First password of " + member.user);
+            var user = new UserApi.NewUser(member.organisation, member.user, member.role, password);
+            tell(terminal, terminal.api().call(UserApi.CREATE, user));
+            return Exit.DONE;
+        }
+    }
+
+    @Command(
+            name = "list",
+            description = "List the users of the organisations that you manage.",
+            footer = "  sluice user list --organisation acme")
+    static final class ListUsers implements Callable<Integer> {
+        private final Terminal terminal;
+
+        @Option(names = "--organisation", paramLabel = "ORG", description = "Only those with a role here.")
+        @Nullable
+        String organisation;
+
+        @Option(names = "--json", description = "Print each user as a JSON line.")
+        boolean json;
+
+        ListUsers(Terminal terminal) {
+            this.terminal = terminal;
+        }
+
+        @Override
+        public Integer call() {
+            List<UserApi.User> users = terminal.api()
+                    .call(UserApi.LIST, new UserApi.Query(organisation))
+                    .users();
+            if (json) {
+                users.forEach(terminal::jsonLine);
+            } else if (users.isEmpty()) {
+                terminal.say("There are no users. Make one with: sluice user create");
+            } else {
+                terminal.table(
+                        List.of("USER", "ROLES", "LAST SIGN-IN"),
+                        users.stream()
+                                .map(user -> List.<Object>of(
+                                        user.user(),
+                                        WhoamiCommand.roles(user.roles()),
+                                        user.signedInAt() == null ? "never" : user.signedInAt()))
+                                .toList());
+            }
+            return Exit.DONE;
+        }
+    }
+
+    @Command(
+            name = "grant",
+            description = "Set a user's role in an organisation.",
+            footer = "  sluice user grant ana --organisation acme --role admin")
+    static final class Grant implements Callable<Integer> {
+        private final Terminal terminal;
+
+        @Mixin
+        Member member = new Member();
+
+        Grant(Terminal terminal) {
+            this.terminal = terminal;
+        }
+
+        @Override
+        public Integer call() {
+            var grant = new UserApi.Grant(member.organisation, member.user, member.role);
+            tell(terminal, terminal.api().call(UserApi.SET_ROLE, grant));
+            return Exit.DONE;
+        }
+    }
+
+    @Command(
+            name = "remove",
+            description = "Delete a user, or take away their role in one organisation.",
+            footer = "  sluice user remove ana --organisation acme")
+    static final class Remove implements Callable<Integer> {
+        private final Terminal terminal;
+
+        @Parameters(paramLabel = "USER", description = "The user's name.")
+        String user;
+
+        @Option(
+                names = "--organisation",
+                paramLabel = "ORG",
+                description = "Take only this role. The account goes with its last role.")
+        @Nullable
+        String organisation;
+
+        Remove(Terminal terminal) {
+            this.terminal = terminal;
+        }
+
+        @Override
+        public Integer call() {
+            if (organisation == null) {
+                terminal.api().call(UserApi.DELETE, new UserApi.OfUser(user));
+                terminal.say(user + " is deleted, and their tokens no longer work.");
+            } else {
+                terminal.api().call(UserApi.REMOVE, new UserApi.OfMember(organisation, user));
+                terminal.say(user + " no longer has a role in " + organisation + ".");
+            }
+            return Exit.DONE;
+        }
+    }
+
+    @Command(
+            name = "password",
+            description = "Change your own password, or set another user's. Their other tokens stop working.",
+            footer = "  sluice user password ana")
+    static final class Password implements Callable<Integer> {
+        private final Terminal terminal;
+
+        @Parameters(arity = "0..1", paramLabel = "USER", description = "Whose; yours if left out.")
+        @Nullable
+        String user;
+
+        Password(Terminal terminal) {
+            this.terminal = terminal;
+        }
+
+        @Override
+        public Integer call() throws IOException {
+            SessionApi.Identity me = terminal.api().call(SessionApi.ME);
+            var prompt = new PasswordPrompt(terminal);
+            if (user != null && !user.equalsIgnoreCase(me.user())) {
+                terminal.api()
+                        .call(
+                                UserApi.SET_PASSWORD,
+                                new UserApi.NewPassword(user, prompt.askNew("New password of " + user)));
+                terminal.say("The password of " + user + " is set, and their tokens no longer work.");
+            } else if (me.owner()) {
+                throw new CommandException("The owner has no password. Name a user: sluice user password USER");
+            } else {
+                terminal.api()
+                        .call(
+                                SessionApi.CHANGE_PASSWORD,
+                                new SessionApi.PasswordChange(
+                                        prompt.ask("Current password"), prompt.askNew("New password")));
+                terminal.say("Your password is changed, and your other tokens no longer work.");
+            }
+            return Exit.DONE;
+        }
+    }
+
+    private static void tell(Terminal terminal, UserApi.User user) {
+        terminal.say(user.user() + " is " + WhoamiCommand.roles(user.roles()) + ".");
+    }
+}

@@ -1,5 +1,0 @@
-/** Delivers to HTTP endpoints. */
-@NullMarked
-package dev.sluice.runtime.destination.http;
-
-import org.jspecify.annotations.NullMarked;

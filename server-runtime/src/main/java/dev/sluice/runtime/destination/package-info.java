@@ -1,5 +1,0 @@
-/** Opens and checks each kind of target. The kinds have a package each. */
-@NullMarked
-package dev.sluice.runtime.destination;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Sees records as rows with typed columns, for the targets that need that. */
-@NullMarked
-package dev.sluice.runtime.destination.table;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What only a running runtime can check for {@code sluice doctor}: its buckets, their notifications and the workers. */
-@NullMarked
-package dev.sluice.runtime.doctor;
-
-import org.jspecify.annotations.NullMarked;

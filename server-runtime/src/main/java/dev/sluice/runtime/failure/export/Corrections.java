@@ -1,0 +1,122 @@
+package dev.sluice.runtime.failure.export;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.engine.Verdict;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.record.Problem;
+import dev.sluice.runtime.failure.index.FailedRecordState;
+import dev.sluice.runtime.failure.index.FailedRecordStore;
+import dev.sluice.runtime.failure.index.IndexedFailure;
+import dev.sluice.runtime.failure.log.LogBucket;
+import dev.sluice.runtime.failure.log.PipelineFailureScope;
+import dev.sluice.runtime.failure.log.StoredLog;
+import dev.sluice.runtime.work.Message;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Turns the rows of an exported CSV that has been dropped again into the very messages that failed. */
+public final class Corrections {
+    private final FailedRecordStore dossiers;
+    private final LogBucket bucket;
+
+    public Corrections(FailedRecordStore dossiers, LogBucket bucket) {
+        this.dossiers = dossiers;
+        this.bucket = bucket;
+    }
+
+    /** The same number of messages in the same order, no two with the same id. All but such rows are as they were. */
+    public List<Message> apply(PipelineFailureScope shelf, List<Message> messages) {
+        List<String> dossierIds = messages.stream()
+                .flatMap(message -> row(message).stream())
+                .map(row -> IndexedFailure.recordId(failureId(row)))
+                .toList();
+        if (dossierIds.isEmpty()) {
+            return messages;
+        }
+        Map<String, FailedRecordState> states = dossiers.byIds(dossierIds);
+        Set<String> met = new HashSet<>();
+        List<Supplier<Message>> meant = new ArrayList<>();
+        for (Message message : messages) {
+            ObjectNode row = row(message).orElse(null);
+            if (row == null) {
+                meant.add(() -> message);
+                continue;
+            }
+            FailedRecordState state = states.get(IndexedFailure.recordId(failureId(row)));
+            if (state == null || !state.pipeline().equals(shelf.key())) {
+                meant.add(() -> stranger(message, row));
+            } else if (state.passed() != null) {
+                Verdict passed = state.passed();
+                meant.add(() -> message.withContent(new Message.Resolved(row, passed)));
+            } else if (met.add(state.messageId())) {
+                meant.add(() -> corrected(message, row, state));
+            } else {
+                meant.add(() -> refused(
+                        message,
+                        row,
+                        "is on an earlier row too",
+                        "Archive this failure, or replay it to load the row as a new record."));
+            }
+        }
+        return LogBucket.inParallel(meant, Supplier::get).toList();
+    }
+
+    private Message corrected(Message message, ObjectNode row, FailedRecordState state) {
+        return !state.logs().isEmpty() && bucket.read(state.logs().getLast()) instanceof StoredLog.Found found
+                ? new CorrectedRow(found.log()).apply(row)
+                : stranger(message, row);
+    }
+
+    /** A row that someone added to the file has no id, and is a new record. */
+    private static Message stranger(Message message, ObjectNode row) {
+        if (failureId(row).isEmpty()) {
+            ObjectNode record = plain(row);
+            return message.withContent(new Message.Parsed(record, record));
+        }
+        return refused(
+                message,
+                row,
+                "is not a failure of this pipeline",
+                "Drop the file on the pipeline that it was exported from, or replay this failure to load the row as a new record.");
+    }
+
+    private static Message refused(Message message, ObjectNode row, String complaint, String advice) {
+        Problem problem = Problem.ofValue(
+                Problem.Type.INVALID_VALUE,
+                ExportCells.FAILURE_ID,
+                row.path(ExportCells.FAILURE_ID),
+                complaint,
+                advice);
+        return message.withContent(new Message.Unreadable(plain(row), problem));
+    }
+
+    private static ObjectNode plain(ObjectNode row) {
+        ObjectNode record = Json.object();
+        row.propertyStream()
+                .filter(cell -> !ExportCells.OWN_COLUMNS.contains(cell.getKey()))
+                .forEach(cell -> record.set(
+                        ExportCells.field(cell.getKey()),
+                        cell.getValue().isTextual()
+                                ? ExportCells.value(cell.getValue().textValue(), false)
+                                : cell.getValue()));
+        return record;
+    }
+
+    /** Only a file can correct failures. In an event, the name is data like any other. */
+    private static Optional<ObjectNode> row(Message message) {
+        return message.source() != null
+                        && message.content() instanceof Message.Parsed readable
+                        && readable.record().has(ExportCells.FAILURE_ID)
+                ? Optional.of(readable.record())
+                : Optional.empty();
+    }
+
+    private static String failureId(ObjectNode row) {
+        return row.path(ExportCells.FAILURE_ID).asText("").strip();
+    }
+}

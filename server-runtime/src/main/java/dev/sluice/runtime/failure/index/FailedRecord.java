@@ -1,0 +1,299 @@
+package dev.sluice.runtime.failure.index;
+
+import dev.sluice.domain.engine.Verdict;
+import dev.sluice.domain.failure.FailureStatus;
+import dev.sluice.runtime.failure.log.LocatedLog;
+import dev.sluice.runtime.failure.log.LogKeys;
+import dev.sluice.runtime.failure.log.LogRef;
+import dev.sluice.runtime.work.DeliveryHistory;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One record and its failures, with every rule by which they change. It does no I/O: the {@link FailureIndexWriter} loads it,
+ * lets one transaction change it, and stores the difference.
+ */
+public final class FailedRecord {
+    private static final int REMEMBERED_RUNS = 20;
+
+    private final String id;
+    private final FailedRecordState loaded;
+    private final Instant now;
+    private final Map<String, IndexedFailure> failures = new TreeMap<>();
+    private final List<LogRef> logs;
+    private final List<LogRef> reserved;
+    private final List<String> discarded;
+    private DeliveryHistory history;
+    private @Nullable String claimedBy;
+    private @Nullable Verdict passed;
+
+    public FailedRecord(String id, FailedRecordState state, List<IndexedFailure> failures, Instant now) {
+        this.id = id;
+        this.loaded = state;
+        this.now = now;
+        this.logs = new ArrayList<>(state.logs());
+        this.reserved = new ArrayList<>(state.reserved());
+        this.discarded = new ArrayList<>(state.discarded());
+        this.history = state.history();
+        this.claimedBy = state.claimedBy();
+        this.passed = state.passed();
+        failures.forEach(this::put);
+    }
+
+    public FailedRecordState state() {
+        return new FailedRecordState(
+                loaded.pipeline(),
+                loaded.messageId(),
+                List.copyOf(failures.keySet()),
+                history,
+                List.copyOf(logs),
+                List.copyOf(reserved),
+                List.copyOf(discarded),
+                claimedBy,
+                passed);
+    }
+
+    List<IndexedFailure> failures() {
+        return List.copyOf(failures.values());
+    }
+
+    public void addHistory(DeliveryHistory later) {
+        history = history.followedBy(later);
+    }
+
+    /** Gives a new log a time and key that no other log of the record has; a repeat gets those it had. */
+    public LocatedLog reserve(LocatedLog wanted) {
+        Optional<LogRef> earlier = known().filter(wanted.ref()::isRepeatOf).findFirst();
+        if (earlier.isPresent()) {
+            return wanted.movedTo(earlier.get().key(), earlier.get().at());
+        }
+        Instant at = known().map(log -> log.at().plus(1, ChronoUnit.MICROS))
+                .reduce(wanted.ref().at(), (a, b) -> a.isAfter(b) ? a : b);
+        LocatedLog placed = at.equals(wanted.ref().at())
+                ? wanted
+                : wanted.movedTo(LogKeys.withTime(wanted.ref().key(), at), at);
+        reserved.add(placed.ref());
+        return placed;
+    }
+
+    public boolean isLogged(LocatedLog sighting) {
+        return logs.stream().anyMatch(log -> log.key().equals(sighting.ref().key()));
+    }
+
+    /**
+     * An attempt failed, and its logs are in the bucket.
+     *
+     * @param edited whether a person changed the record for this attempt, which takes it out of the archive
+     */
+    public void fail(List<LocatedLog> sightings, boolean edited) {
+        String attemptId = sightings.getFirst().ref().attemptId();
+        boolean overtaken = sightings.stream().allMatch(this::isLogged)
+                && !logs.getLast().attemptId().equals(attemptId);
+        sightings.forEach(this::log);
+        // An earlier try of this attempt may have reserved a log for a path that has passed since.
+        discard(log -> log.attemptId().equals(attemptId));
+        if (passed == null && !overtaken) {
+            supersede(sightings, edited);
+        }
+    }
+
+    public void pass(Verdict verdict) {
+        passed = verdict;
+        discard(_ -> true);
+        failures().forEach(failure -> put(failure.with(FailureStatus.RESOLVED, now)));
+    }
+
+    /** Takes in logs that were found in the bucket, and returns how many were news. Known statuses are kept. */
+    public int addFoundLogs(List<LocatedLog> found) {
+        if (failures.isEmpty() && passed == null) {
+            logs.clear();
+        }
+        Map<String, List<LocatedLog>> attempts = found.stream()
+                .filter(sighting -> !isLogged(sighting)
+                        && !discarded.contains(sighting.ref().key()))
+                .sorted(Comparator.comparing(sighting -> sighting.ref().at()))
+                .collect(Collectors.groupingBy(
+                        sighting -> sighting.ref().attemptId(), LinkedHashMap::new, Collectors.toList()));
+        attempts.values().forEach(this::adoptAttempt);
+        return attempts.values().stream().mapToInt(List::size).sum();
+    }
+
+    /** Drops logs that are no longer in the bucket, and returns how many it had. */
+    int removeLostLogs(Set<String> keys) {
+        int before = logs.size();
+        logs.removeIf(log -> keys.contains(log.key()));
+        failures.values().removeIf(failure -> keys.contains(failure.log().key()));
+        return before - logs.size();
+    }
+
+    /** Whether the job now holds the record. Only one job at a time can, and only while a failure is open. */
+    public boolean claim(String job) {
+        if (claimedBy == null && failures.values().stream().anyMatch(IndexedFailure::isActive)) {
+            claimedBy = job;
+            showClaim();
+        }
+        return job.equals(claimedBy);
+    }
+
+    public void release(String job) {
+        if (job.equals(claimedBy)) {
+            claimedBy = null;
+            showClaim();
+        }
+    }
+
+    /** Whether the failure had the status {@code from}. */
+    public boolean changeStatus(String failureId, FailureStatus from, FailureStatus to, @Nullable String note) {
+        IndexedFailure failure = failures.get(failureId);
+        if (failure == null || failure.status() != from) {
+            return false;
+        }
+        put(failure.with(new IndexedFailure.StatusEntry(to, now, note)));
+        showClaim();
+        return true;
+    }
+
+    /** Discards every log, if nothing about the record has been open since {@code cutoff}. */
+    public void expire(Instant cutoff) {
+        boolean over = failures.values().stream()
+                .allMatch(failure ->
+                        !failure.isActive() && failure.standing().since().isBefore(cutoff));
+        if (over && reserved.isEmpty() && claimedBy == null) {
+            logs.forEach(log -> discarded.add(log.key()));
+            logs.clear();
+            failures.clear();
+        }
+    }
+
+    public void confirmDeleted(Set<String> keys) {
+        discarded.removeAll(keys);
+    }
+
+    private void adoptAttempt(List<LocatedLog> sightings) {
+        LogRef first = sightings.getFirst().ref();
+        LogRef latest = logs.isEmpty() ? first : logs.getLast();
+        for (LocatedLog sighting : sightings) {
+            log(sighting);
+            addHistory(DeliveryHistory.of(sighting.log()));
+        }
+        if (passed != null) {
+            return;
+        }
+        if (latest.attemptId().equals(first.attemptId())) {
+            for (LocatedLog sighting : sightings) {
+                if (failures.values().stream()
+                        .noneMatch(failure -> failure.log().isRepeatOf(sighting.ref()))) {
+                    put(IndexedFailure.of(freeId(), sighting, runs(sightings.getFirst()), attempts(), now));
+                }
+            }
+            showClaim();
+        } else if (first.at().isAfter(latest.at())) {
+            supersede(sightings, false);
+        }
+    }
+
+    /** The new logs take over the record's failures, ids and all, so the open count follows the newest attempt alone. */
+    private void supersede(List<LocatedLog> sightings, boolean edited) {
+        List<String> runs = runs(sightings.getFirst());
+        List<IndexedFailure> unmatched = new ArrayList<>(failures.values());
+        unmatched.sort(Comparator.comparing(IndexedFailure::status));
+        List<LocatedLog> elsewhere = new ArrayList<>();
+        for (LocatedLog sighting : sightings) {
+            Optional<IndexedFailure> samePlace = unmatched.stream()
+                    .filter(failure ->
+                            failure.log().place().equals(sighting.ref().place()))
+                    .findFirst();
+            if (samePlace.isPresent()) {
+                unmatched.remove(samePlace.get());
+                renew(samePlace.get(), sighting, runs, edited);
+            } else {
+                elsewhere.add(sighting);
+            }
+        }
+        for (LocatedLog sighting : elsewhere) {
+            if (unmatched.isEmpty()) {
+                put(IndexedFailure.of(freeId(), sighting, runs, attempts(), now));
+            } else {
+                renew(unmatched.removeFirst(), sighting, runs, edited);
+            }
+        }
+        for (IndexedFailure other : unmatched) {
+            if (sightings.stream().allMatch(LocatedLog::reachedGraph)) {
+                put(other.with(FailureStatus.RESOLVED, now));
+            } else if (other.status() != FailureStatus.RESOLVED) {
+                // The record stopped short of that path, which has therefore neither passed nor failed.
+                failures.remove(other.id());
+            }
+        }
+        showClaim();
+    }
+
+    private void renew(IndexedFailure old, LocatedLog sighting, List<String> runs, boolean edited) {
+        if (old.log().key().equals(sighting.ref().key())) {
+            return;
+        }
+        IndexedFailure fresh = IndexedFailure.of(old.id(), sighting, runs, attempts(), now);
+        boolean stillArchived = old.status() == FailureStatus.ARCHIVED
+                && !edited
+                && old.cause().id().equals(fresh.cause().id());
+        put(stillArchived || old.isActive() ? fresh.with(old.standing()) : fresh);
+    }
+
+    private void showClaim() {
+        FailureStatus status = claimedBy == null ? FailureStatus.OPEN : FailureStatus.REPLAYING;
+        failures().stream().filter(IndexedFailure::isActive).forEach(failure -> put(failure.with(status, now)));
+    }
+
+    private void log(LocatedLog sighting) {
+        reserved.removeIf(log -> log.key().equals(sighting.ref().key()));
+        if (!isLogged(sighting) && !discarded.contains(sighting.ref().key())) {
+            logs.add(sighting.ref());
+            logs.sort(Comparator.comparing(LogRef::at));
+        }
+    }
+
+    private void discard(Predicate<LogRef> abandoned) {
+        reserved.stream().filter(abandoned).forEach(log -> discarded.add(log.key()));
+        reserved.removeIf(abandoned);
+    }
+
+    private Stream<LogRef> known() {
+        return Stream.concat(logs.stream(), reserved.stream());
+    }
+
+    private int attempts() {
+        return (int) logs.stream().map(LogRef::attemptId).distinct().count();
+    }
+
+    private List<String> runs(LocatedLog latest) {
+        List<String> runs = Stream.concat(
+                        failures.values().stream().flatMap(failure -> failure.origin().runs().stream()), latest.runs())
+                .distinct()
+                .toList();
+        return runs.subList(Math.max(0, runs.size() - REMEMBERED_RUNS), runs.size());
+    }
+
+    private String freeId() {
+        int number = 1;
+        while (failures.containsKey(id + "-" + number)) {
+            number++;
+        }
+        return id + "-" + number;
+    }
+
+    private void put(IndexedFailure failure) {
+        failures.put(failure.id(), failure);
+    }
+}

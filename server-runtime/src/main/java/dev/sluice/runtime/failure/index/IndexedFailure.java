@@ -1,0 +1,118 @@
+package dev.sluice.runtime.failure.index;
+
+import dev.sluice.domain.api.FailureApi.Failure;
+import dev.sluice.domain.failure.FailureLog;
+import dev.sluice.domain.failure.FailureStatus;
+import dev.sluice.runtime.failure.log.LocatedLog;
+import dev.sluice.runtime.failure.log.LogRef;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One failure in the index. The names of these components, and of those inside them, are its stored format.
+ *
+ * @param id its dossier's id, a hyphen and a number
+ * @param log the newest log of this path
+ * @param attempts how many attempts at the record have failed
+ */
+public record IndexedFailure(
+        String id,
+        StatusEntry standing,
+        LogRef log,
+        CauseKey cause,
+        @Nullable String value,
+        Origin origin,
+        int attempts,
+        @Nullable SearchableText haystack) {
+    public static final Instant LAST_TIME = Instant.parse("9999-01-01T00:00:00Z");
+    private static final int TIME_DIGITS = 18;
+
+    public record StatusEntry(
+            FailureStatus status, Instant since, @Nullable String note) {}
+
+    /** {@code runs} are the file runs in which the record has failed, the latest last. */
+    public record Origin(
+            String messageId,
+            @Nullable String file,
+            @Nullable String entry,
+            @Nullable Long line,
+            List<String> runs) {}
+
+    static IndexedFailure of(String id, LocatedLog sighting, List<String> runs, int attempts, Instant now) {
+        FailureLog log = sighting.log();
+        FailureLog.Context context = log.context();
+        FailureLog.Source source = context == null ? null : context.source();
+        return new IndexedFailure(
+                id,
+                new StatusEntry(FailureStatus.OPEN, now, null),
+                sighting.ref(),
+                CauseKey.of(log, sighting.ref().step()),
+                context == null ? null : context.value(),
+                source == null
+                        ? new Origin(log.messageId(), null, null, null, runs)
+                        : new Origin(log.messageId(), source.file(), source.entry(), source.line(), runs),
+                attempts,
+                SearchableText.ifSmall(sighting));
+    }
+
+    /** The dossier that a failure's id belongs to. The id may be any text. */
+    public static String recordId(String failureId) {
+        return failureId.substring(0, Math.max(0, failureId.indexOf('-')));
+    }
+
+    /** Text that sorts before the {@link #order} of every failure at this time, and after that of every earlier one. */
+    public static String orderOf(Instant time) {
+        Instant bounded = time.isBefore(Instant.EPOCH) ? Instant.EPOCH : time.isAfter(LAST_TIME) ? LAST_TIME : time;
+        String micros = Long.toString(bounded.getEpochSecond() * 1_000_000 + bounded.getNano() / 1000);
+        return "0".repeat(TIME_DIGITS - micros.length()) + micros;
+    }
+
+    /** Time and id as one unique key, so that a page can begin exactly where the last one ended. */
+    public String order() {
+        return orderOf(log.at()) + id;
+    }
+
+    public FailureStatus status() {
+        return standing.status();
+    }
+
+    public String messageId() {
+        return origin.messageId();
+    }
+
+    public boolean isActive() {
+        return status() == FailureStatus.OPEN || status() == FailureStatus.REPLAYING;
+    }
+
+    IndexedFailure with(StatusEntry changed) {
+        return new IndexedFailure(id, changed, log, cause, value, origin, attempts, haystack);
+    }
+
+    IndexedFailure with(FailureStatus status, Instant now) {
+        return status == status() ? this : with(new StatusEntry(status, now, standing.note()));
+    }
+
+    public Failure view() {
+        return new Failure(
+                id,
+                status(),
+                log.at(),
+                origin.messageId(),
+                cause.id(),
+                cause.stage(),
+                cause.step(),
+                cause.errorType(),
+                log.message(),
+                cause.field(),
+                value,
+                origin.file(),
+                origin.entry(),
+                origin.line(),
+                origin.runs().isEmpty() ? null : origin.runs().getLast(),
+                log.key(),
+                attempts,
+                standing.note(),
+                standing.since());
+    }
+}

@@ -1,0 +1,203 @@
+package dev.sluice.runtime.failure.log;
+
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.api.error.ErrorCode;
+import dev.sluice.runtime.platform.store.ObjectStore;
+import io.minio.GetObjectArgs;
+import io.minio.ListObjectsArgs;
+import io.minio.MinioClient;
+import io.minio.ObjectWriteResponse;
+import io.minio.PutObjectArgs;
+import io.minio.RemoveObjectArgs;
+import io.minio.Result;
+import io.minio.StatObjectArgs;
+import io.minio.errors.ErrorResponseException;
+import io.minio.errors.MinioException;
+import io.minio.messages.Item;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The failure bucket. Every call throws an {@code ApiException} if the store does not answer. */
+public final class LogBucket {
+    private static final Logger LOG = LoggerFactory.getLogger(LogBucket.class);
+    private static final int PARALLEL = 16;
+    private static final int LARGEST_LOG = 64 * 1024 * 1024;
+
+    private final MinioClient client;
+    private final String bucket;
+    private volatile @Nullable Boolean unpacksParcels;
+
+    public record Listed(String key, Instant stored) {}
+
+    @FunctionalInterface
+    private interface Call<T> {
+        T run() throws MinioException, IOException;
+    }
+
+    public LogBucket(ObjectStore store) {
+        this.client = store.client();
+        this.bucket = store.failureBucket();
+    }
+
+    /** Maps a few items at a time, in order. Only that few results are held, however large each is. */
+    public static <T, R> Stream<R> inParallel(Collection<T> items, Function<T, R> call) {
+        return items.stream().gather(Gatherers.mapConcurrent(PARALLEL, call));
+    }
+
+    public String name() {
+        return bucket;
+    }
+
+    public void put(List<LocatedLog> logs) {
+        List<LogArchive.Item> all = logs.stream().map(LogArchive.Item::new).toList();
+        // The answer to a first log says what kind of store it is.
+        int first = unpacksParcels == null ? Math.min(1, all.size()) : 0;
+        all.subList(0, first).forEach(this::put);
+        List<LogArchive.Item> singly = new ArrayList<>();
+        for (LogArchive parcel : LogArchive.partition(all.subList(first, all.size()))) {
+            if (!Boolean.TRUE.equals(unpacksParcels) || !parcel.isWorthPacking() || !put(parcel)) {
+                singly.addAll(parcel.items());
+            }
+        }
+        inParallel(singly, this::put).forEach(key -> LOG.debug("Wrote {}", key));
+    }
+
+    public void delete(Collection<String> keys) {
+        inParallel(keys, this::delete).forEach(key -> LOG.debug("Deleted {}", key));
+    }
+
+    public StoredLog read(LogRef log) {
+        return read(new Listed(log.key(), log.at()));
+    }
+
+    public StoredLog read(Listed object) {
+        String key = object.key();
+        Optional<byte[]> bytes = ifPresent(() -> {
+            try (InputStream body = client.getObject(
+                    GetObjectArgs.builder().bucket(bucket).object(key).build())) {
+                return body.readNBytes(LARGEST_LOG + 1);
+            }
+        });
+        if (bytes.isEmpty()) {
+            return new StoredLog.Unusable(key, "is not in the bucket");
+        }
+        return bytes.get().length > LARGEST_LOG
+                ? new StoredLog.Unusable(key, "is larger than 64 MiB")
+                : LogParser.read(key, bytes.get(), object.stored());
+    }
+
+    public boolean has(String key) {
+        return ifPresent(() -> client.statObject(
+                        StatObjectArgs.builder().bucket(bucket).object(key).build()))
+                .isPresent();
+    }
+
+    /** The next objects in the order of their keys. */
+    public List<Listed> list(String after, int limit) {
+        ListObjectsArgs.Builder request =
+                ListObjectsArgs.builder().bucket(bucket).recursive(true).maxKeys(limit);
+        return call(() -> {
+            List<Listed> listed = new ArrayList<>();
+            for (Result<Item> result :
+                    client.listObjects((after.isEmpty() ? request : request.startAfter(after)).build())) {
+                Item item = result.get();
+                if (!item.objectName().endsWith("/")) {
+                    listed.add(new Listed(item.objectName(), item.lastModified().toInstant()));
+                }
+                if (listed.size() == limit) {
+                    break;
+                }
+            }
+            return listed;
+        });
+    }
+
+    private String put(LogArchive.Item log) {
+        ObjectWriteResponse answer = call(() -> client.putObject(PutObjectArgs.builder()
+                .bucket(bucket)
+                .object(log.key())
+                .data(log.json(), log.json().length)
+                .contentType(LogArchive.JSON)
+                .build()));
+        if (unpacksParcels == null) {
+            unpacksParcels = answer.headers().values("Server").stream().anyMatch(name -> name.startsWith("MinIO"));
+        }
+        return log.key();
+    }
+
+    /** False if its logs must be put one by one. */
+    private boolean put(LogArchive parcel) {
+        String key = parcel.key();
+        byte[] tar = parcel.tar();
+        boolean taken = call(() -> {
+            try {
+                client.putObject(PutObjectArgs.builder()
+                        .bucket(bucket)
+                        .object(key)
+                        .data(tar, tar.length)
+                        .headers(LogArchive.UNPACK)
+                        .build());
+                return true;
+            } catch (ErrorResponseException e) {
+                LOG.debug(
+                        "The object store refused a parcel of logs: {}",
+                        e.errorResponse().code());
+                return false;
+            }
+        });
+        // A store that ignores the header answers just the same, and keeps the archive as an object.
+        if (taken && has(key)) {
+            unpacksParcels = false;
+            delete(key);
+            return false;
+        }
+        return taken;
+    }
+
+    private String delete(String key) {
+        return call(() -> {
+            client.removeObject(
+                    RemoveObjectArgs.builder().bucket(bucket).object(key).build());
+            return key;
+        });
+    }
+
+    private <T> Optional<T> ifPresent(Call<T> call) {
+        return call(() -> {
+            try {
+                return Optional.of(call.run());
+            } catch (ErrorResponseException e) {
+                if ("NoSuchKey".equals(e.errorResponse().code())) {
+                    return Optional.empty();
+                }
+                throw e;
+            }
+        });
+    }
+
+    private <T> T call(Call<T> call) {
+        try {
+            return call.run();
+        } catch (MinioException | IOException | IllegalStateException e) {
+            String trouble = e instanceof ErrorResponseException refusal
+                    ? "refuses the bucket " + bucket + " ("
+                            + refusal.errorResponse().code() + ")"
+                    : "does not answer";
+            var unavailable = new ApiException(
+                    ErrorCode.SERVICE_ERROR, "The object store " + trouble + ". Check it with: sluice status");
+            unavailable.initCause(e);
+            throw unavailable;
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package dev.sluice.runtime.failure.log;
+
+import dev.sluice.domain.failure.FailureLog;
+import dev.sluice.domain.model.name.PipelineIds;
+
+/**
+ * One pipeline's part of the bucket and of the index. Sluice need not know the pipeline.
+ *
+ * @param key what the index calls it
+ */
+public record PipelineFailureScope(PipelineIds ids, String key) {
+    public static PipelineFailureScope of(PipelineIds ids) {
+        return new PipelineFailureScope(ids, ShortIds.of(folder(ids)));
+    }
+
+    public static PipelineFailureScope of(FailureLog log) {
+        return of(new PipelineIds(log.organisationId(), log.projectId(), log.pipelineId()));
+    }
+
+    public String folder() {
+        return folder(ids);
+    }
+
+    /** It begins with a letter, so that no spreadsheet takes it for a number. */
+    public String recordId(String messageId) {
+        return "f" + ShortIds.of(key + messageId);
+    }
+
+    private static String folder(PipelineIds ids) {
+        return ids.organisationId() + "/" + ids.projectId() + "/" + ids.pipelineId();
+    }
+}

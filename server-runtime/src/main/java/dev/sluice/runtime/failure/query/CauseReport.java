@@ -1,0 +1,177 @@
+package dev.sluice.runtime.failure.query;
+
+import dev.sluice.domain.api.FailureApi.Cause;
+import dev.sluice.domain.api.FailureApi.Causes;
+import dev.sluice.domain.api.FailureApi.ValueCount;
+import dev.sluice.domain.failure.FailureStatus;
+import dev.sluice.domain.failure.Selection;
+import dev.sluice.runtime.failure.index.CauseKey;
+import dev.sluice.runtime.failure.index.CauseTotals;
+import dev.sluice.runtime.failure.index.FailureStore;
+import dev.sluice.runtime.failure.index.FailureStore.IndexKey;
+import dev.sluice.runtime.failure.index.FailureStore.Range;
+import dev.sluice.runtime.failure.index.IndexedFailure;
+import dev.sluice.runtime.failure.index.TotalsStore;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.LongStream;
+
+/** Groups a selection by cause: from the running totals where they can answer, and else by walking over it. */
+public final class CauseReport {
+    private static final int MOST_CAUSES = 200;
+    private static final int BARS = 24;
+    private static final int SAMPLE = 250;
+    private static final int WALKS = 4;
+
+    private final TotalsStore tallies;
+    private final FailureStore failures;
+    private final FailureFinder finder;
+
+    /** The part of a cause that is in the selection. */
+    private record Slice(CauseTotals.Stored cause, Map<Long, Long> hours, List<ValueCount> values) {
+        long count() {
+            return hours.values().stream().mapToLong(Long::longValue).sum();
+        }
+    }
+
+    public CauseReport(TotalsStore tallies, FailureStore failures, FailureFinder finder) {
+        this.tallies = tallies;
+        this.failures = failures;
+        this.finder = finder;
+    }
+
+    public Causes of(FailureQuery query) {
+        Selection selection = query.selection();
+        Set<FailureStatus> statuses = query.range().statuses();
+        List<CauseTotals> known =
+                tallies.largest(query.scope(), statuses, selection.cause(), selection.step(), MOST_CAUSES + 1);
+        if (query.isAnsweredByTotals()) {
+            return report(
+                    selection, known.stream().map(tally -> slice(query, tally)).toList(), known.size() <= MOST_CAUSES);
+        }
+        Map<String, CauseTotals> met = new HashMap<>();
+        String after = null;
+        for (int i = 0; i == 0 || (i < WALKS && after != null); i++) {
+            after = finder.scan(
+                            query,
+                            after,
+                            Long.MAX_VALUE,
+                            part -> part.forEach(failure -> met.computeIfAbsent(
+                                            failure.cause().id(), _ -> CauseTotals.startingWith(failure))
+                                    .add(failure)))
+                    .next();
+        }
+        Map<String, CauseTotals> whole = new HashMap<>(met);
+        // An uploader must not learn when other people's runs met the same cause.
+        if (selection.runIds() == null) {
+            known.forEach(tally -> whole.put(tally.cause().id(), tally));
+        }
+        List<Slice> slices = met.values().stream()
+                .map(tally -> new Slice(
+                        whole.getOrDefault(tally.cause().id(), tally).stored(),
+                        tally.hours(statuses),
+                        tally.values(statuses)))
+                .toList();
+        return report(selection, slices, after == null && slices.size() <= MOST_CAUSES);
+    }
+
+    /** Whole hours come from the totals. Only an hour that the selection cuts through is counted in the index. */
+    private Slice slice(FailureQuery query, CauseTotals tally) {
+        Range range = query.range();
+        Map<Long, Long> all = tally.hours(range.statuses());
+        Map<Long, Long> hours = new HashMap<>();
+        CauseTotals.Stored cause = tally.stored();
+        all.forEach((hour, count) -> {
+            String first = later(order(hour), IndexedFailure.orderOf(cause.firstSeen()));
+            String end = earlier(order(hour + 1), IndexedFailure.orderOf(cause.lastSeen()) + FailureQuery.END);
+            String from = later(first, range.from());
+            String before = earlier(end, range.before());
+            if (from.equals(first) && before.equals(end)) {
+                hours.put(hour, count);
+            } else if (from.compareTo(before) < 0) {
+                hours.put(hour, failures.count(ofCause(range, tally, from, before)));
+            }
+        });
+        hours.values().removeIf(count -> count == 0);
+        if (hours.equals(all) || hours.isEmpty()) {
+            return new Slice(cause, hours, tally.values(range.statuses()));
+        }
+        CauseTotals sample = tally.emptied();
+        failures.newest(ofCause(range, tally, range.from(), range.before()), SAMPLE)
+                .forEach(sample::add);
+        return new Slice(cause, hours, sample.values(range.statuses()));
+    }
+
+    /** The trend covers the selection's times, or else its failures up to now, and at least a day. */
+    private static Causes report(Selection selection, List<Slice> slices, boolean complete) {
+        List<Slice> shown = slices.stream()
+                .filter(slice -> slice.count() > 0)
+                .sorted(Comparator.comparingLong(Slice::count)
+                        .reversed()
+                        .thenComparing(slice -> slice.cause().cause().id()))
+                .limit(MOST_CAUSES)
+                .toList();
+        Instant now = Instant.now();
+        Instant to = selection.to();
+        long end = CauseTotals.hour(to == null || to.isAfter(now) || to.isBefore(Instant.EPOCH) ? now : to);
+        var span = shown.stream()
+                .flatMap(slice -> slice.hours().keySet().stream())
+                .mapToLong(Long::longValue)
+                .summaryStatistics();
+        long last = Math.max(end, span.getMax());
+        long width = Math.ceilDiv(last - Math.min(last, span.getMin()) + 1, BARS);
+        long start = last + 1 - width * BARS;
+        return new Causes(
+                shown.stream().map(slice -> cause(slice, start, width)).toList(),
+                shown.stream().mapToLong(Slice::count).sum(),
+                complete,
+                Instant.ofEpochSecond(start * CauseTotals.HOUR),
+                width * CauseTotals.HOUR);
+    }
+
+    private static Cause cause(Slice slice, long start, long width) {
+        long[] bars = new long[BARS];
+        slice.hours().forEach((hour, count) -> bars[(int) ((hour - start) / width)] += count);
+        CauseTotals.Stored stored = slice.cause();
+        CauseKey key = stored.cause();
+        return new Cause(
+                key.id(),
+                key.title(),
+                key.stage(),
+                key.step(),
+                key.errorType(),
+                key.field(),
+                slice.count(),
+                stored.firstSeen(),
+                stored.lastSeen(),
+                LongStream.of(bars).boxed().toList(),
+                slice.values(),
+                stored.cameBackAt());
+    }
+
+    private static Range ofCause(Range range, CauseTotals tally, String from, String before) {
+        return new Range(
+                range.scope(),
+                range.statuses(),
+                IndexKey.CAUSE,
+                List.of(tally.cause().id()),
+                from,
+                before);
+    }
+
+    private static String order(long hour) {
+        return IndexedFailure.orderOf(Instant.ofEpochSecond(hour * CauseTotals.HOUR));
+    }
+
+    private static String later(String a, String b) {
+        return a.compareTo(b) > 0 ? a : b;
+    }
+
+    private static String earlier(String a, String b) {
+        return a.compareTo(b) < 0 ? a : b;
+    }
+}

@@ -1,0 +1,141 @@
+package dev.sluice.runtime.failure.query;
+
+import dev.sluice.domain.api.FailureApi.Failure;
+import dev.sluice.domain.engine.Verdict;
+import dev.sluice.domain.failure.FailureLog;
+import dev.sluice.domain.failure.FailureStatus;
+import dev.sluice.runtime.failure.index.CauseTotals;
+import dev.sluice.runtime.failure.index.FailedRecordState;
+import dev.sluice.runtime.failure.index.FailureIndex;
+import dev.sluice.runtime.failure.index.FailureStore;
+import dev.sluice.runtime.failure.index.IndexedFailure;
+import dev.sluice.runtime.failure.index.TotalsStore;
+import dev.sluice.runtime.failure.log.LogBucket;
+import dev.sluice.runtime.failure.log.PipelineFailureScope;
+import dev.sluice.runtime.failure.log.StoredLog;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What other features may know of the failures of all pipelines. Thread-safe. */
+public final class FailureSummaries {
+    private final FailureIndex index;
+    private final LogBucket bucket;
+    private Map<String, Causes> known = Map.of();
+
+    /** A cause that has open failures. {@code since} is when it was first seen, or else when it {@code cameBack}. */
+    public record OpenCause(
+            String pipelineId, String id, String title, String step, long count, Instant since, boolean cameBack) {}
+
+    /** {@code passed} is how the message ended, if a later attempt succeeded. */
+    public record FailedMessage(
+            String pipelineId,
+            Failure failure,
+            @Nullable Verdict passed,
+            @Nullable String workflowId) {}
+
+    private record Causes(long revision, List<OpenCause> open) {}
+
+    public FailureSummaries(FailureIndex index, LogBucket bucket) {
+        this.index = index;
+        this.bucket = bucket;
+    }
+
+    /** By pipeline id. */
+    public Map<String, Long> openFailures() {
+        Map<String, Long> open = new HashMap<>();
+        index.totals()
+                .totals()
+                .forEach(totals -> open.merge(
+                        totals.scope().ids().pipelineId(), totals.counts().open(), Long::sum));
+        return open;
+    }
+
+    /** Whether a record that failed in this file run is open, or being replayed. */
+    public boolean anyOpen(String pipelineId, String runId) {
+        return index.totals().totals().stream()
+                .map(TotalsStore.PipelineTotals::scope)
+                .filter(shelf -> shelf.ids().pipelineId().equals(pipelineId))
+                .map(shelf -> new FailureStore.Range(
+                        shelf,
+                        Set.of(FailureStatus.OPEN, FailureStatus.REPLAYING),
+                        FailureStore.IndexKey.RUN,
+                        List.of(runId),
+                        "",
+                        IndexedFailure.orderOf(IndexedFailure.LAST_TIME)))
+                .anyMatch(range -> index.failures().count(range) > 0);
+    }
+
+    /** Cheap to repeat: only the causes of pipelines whose failures have changed are read again. */
+    public synchronized List<OpenCause> openCauses() {
+        Map<String, Causes> now = new HashMap<>();
+        for (TotalsStore.PipelineTotals totals : index.totals().totals()) {
+            Causes before = known.get(totals.scope().key());
+
+            now.put(
+                    totals.scope().key(),
+                    before != null && before.revision() == totals.revision()
+                            ? before
+                            : new Causes(totals.revision(), read(totals.scope())));
+        }
+        known = now;
+        return now.values().stream().flatMap(causes -> causes.open().stream()).toList();
+    }
+
+    /** The message's failure that most needs attention, in whichever pipeline. */
+    public Optional<FailedMessage> find(String messageId) {
+        Map<String, PipelineFailureScope> shelves = new HashMap<>();
+        index.totals().totals().forEach(totals -> shelves.put(totals.scope().key(), totals.scope()));
+        return index
+                .records()
+                .byIds(shelves.values().stream()
+                        .map(shelf -> shelf.recordId(messageId))
+                        .toList())
+                .values()
+                .stream()
+                .flatMap(state -> failed(Objects.requireNonNull(shelves.get(state.pipeline())), state).stream())
+                .findFirst();
+    }
+
+    private List<OpenCause> read(PipelineFailureScope shelf) {
+        return index.totals().all(shelf).stream()
+                .filter(tally -> count(tally) > 0)
+                .map(tally -> {
+                    Instant cameBackAt = tally.stored().cameBackAt();
+                    return new OpenCause(
+                            shelf.ids().pipelineId(),
+                            tally.cause().id(),
+                            tally.cause().title(),
+                            tally.cause().step(),
+                            count(tally),
+                            Objects.requireNonNullElse(
+                                    cameBackAt, tally.stored().firstSeen()),
+                            cameBackAt != null);
+                })
+                .toList();
+    }
+
+    private Optional<FailedMessage> failed(PipelineFailureScope shelf, FailedRecordState state) {
+        return index.failures().byIds(shelf, state.failureIds()).stream()
+                .max(Comparator.comparing(IndexedFailure::isActive).thenComparing(IndexedFailure::order))
+                .map(failure ->
+                        new FailedMessage(shelf.ids().pipelineId(), failure.view(), state.passed(), workflow(failure)));
+    }
+
+    private @Nullable String workflow(IndexedFailure failure) {
+        FailureLog.Context context = bucket.read(failure.log()) instanceof StoredLog.Found found
+                ? found.log().context()
+                : null;
+        return context == null ? null : context.workflowId();
+    }
+
+    private static long count(CauseTotals tally) {
+        return tally.counts().open() + tally.counts().replaying();
+    }
+}

@@ -1,0 +1,174 @@
+package dev.sluice.runtime.failure.replay;
+
+import static com.mongodb.client.model.Filters.eq;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.mongodb.ErrorCategory;
+import com.mongodb.MongoWriteException;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Sorts;
+import dev.sluice.domain.api.DraftApi;
+import dev.sluice.domain.api.ReplayApi;
+import dev.sluice.domain.api.Role;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.api.error.ErrorCode;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.name.Digests;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.runtime.catalog.admin.CatalogRoutes;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.platform.web.Caller;
+import dev.sluice.runtime.platform.web.RequestSubject;
+import dev.sluice.runtime.platform.web.Routes;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.bson.codecs.pojo.annotations.BsonId;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the repairs that wait for an admin. */
+public final class RepairDrafts {
+    private static final String PIPELINE = "pipelineId";
+    private static final int ID_DIGITS = 24;
+    private static final int MOST_EACH = 100;
+    private static final int LONGEST_NOTE = 1000;
+    private static final int LONGEST_REPAIR = 100_000;
+
+    private final MongoCollection<Stored> drafts;
+    private final Pipelines pipelines;
+
+    /** These names are a stored format. {@code repair} is JSON text, which keeps its order and its digits. */
+    public record Stored(
+            @BsonId String id,
+            String pipelineId,
+            String pipeline,
+            String repair,
+            @Nullable String note,
+            String author,
+            @Nullable String authorId,
+            int baseVersion,
+            Instant createdAt) {
+        DraftApi.Draft view() {
+            return new DraftApi.Draft(
+                    id,
+                    PipelineRef.parse(pipeline),
+                    Json.read(repair, JsonNode.class),
+                    note,
+                    author,
+                    baseVersion,
+                    createdAt);
+        }
+    }
+
+    RepairDrafts(MongoDatabase database, Pipelines pipelines) {
+        this.drafts = database.getCollection("repairDrafts", Stored.class);
+        this.pipelines = pipelines;
+    }
+
+    void addTo(Routes routes, SavedRepairs repairs, CatalogRoutes catalog) {
+        routes.serve(DraftApi.CREATE, this::create);
+        routes.serve(DraftApi.LIST, query -> list(query.pipeline()));
+        routes.serve(
+                DraftApi.APPROVE,
+                draft -> catalog.detail(approve(require(draft.id()).view(), repairs)));
+        routes.serve(DraftApi.DISCARD, draft -> discard(require(draft.id())));
+        routes.resolveSubject(
+                draft -> find(draft.id())
+                        .map(it -> RequestSubject.at(it.pipeline()))
+                        .orElse(RequestSubject.UNKNOWN),
+                DraftApi.APPROVE,
+                DraftApi.DISCARD);
+    }
+
+    private DraftApi.Draft create(DraftApi.NewDraft request) {
+        LivePipeline pipeline = pipelines.require(request.pipeline());
+        SavedRepairs.check(request.repair());
+        String repair = Json.text(request.repair());
+        String note = request.note() == null || request.note().isBlank()
+                ? null
+                : request.note().strip();
+        if (repair.length() > LONGEST_REPAIR || (note != null && note.length() > LONGEST_NOTE)) {
+            throw ApiException.invalid("A draft has at most 100,000 characters, and its note 1,000. Shorten it.");
+        }
+        if (drafts.countDocuments(eq(PIPELINE, pipeline.id())) >= MOST_EACH) {
+            throw ApiException.conflict(
+                    pipeline.ref() + " has " + MOST_EACH + " drafts. Have some approved, or discard them.");
+        }
+        dropThoseOfDeletedPipelines();
+        Caller caller = Caller.current();
+        // The id follows from the steps, so what an admin approves by it is what they read.
+        var draft = new Stored(
+                Digests.sha256(pipeline.id(), repair).substring(0, ID_DIGITS),
+                pipeline.id(),
+                pipeline.ref().toString(),
+                repair,
+                note,
+                caller.author(),
+                caller.userId(),
+                pipeline.version(),
+                Instant.now().truncatedTo(ChronoUnit.MILLIS));
+        try {
+            drafts.insertOne(draft);
+            return draft.view();
+        } catch (MongoWriteException e) {
+            if (e.getError().getCategory() != ErrorCategory.DUPLICATE_KEY) {
+                throw e;
+            }
+            return require(draft.id()).view();
+        }
+    }
+
+    private DraftApi.Drafts list(@Nullable PipelineRef only) {
+        List<String> ids = only == null
+                ? pipelines.visibleToCaller().stream().map(LivePipeline::id).toList()
+                : List.of(pipelines.require(only).id());
+        return new DraftApi.Drafts(drafts.find(Filters.in(PIPELINE, ids))
+                .sort(Sorts.ascending("createdAt"))
+                .map(Stored::view)
+                .into(new ArrayList<>()));
+    }
+
+    /** A repeat after a crash between the two steps adds no second version. */
+    private LivePipeline approve(DraftApi.Draft draft, SavedRepairs repairs) {
+        LivePipeline saved = repairs.save(
+                new ReplayApi.SavedRepair(draft.pipeline(), draft.repair(), null),
+                "Approved a repair by " + draft.author() + (draft.note() == null ? "" : ": " + draft.note()));
+        drafts.deleteOne(eq(draft.id()));
+        return saved;
+    }
+
+    private DraftApi.Draft discard(Stored draft) {
+        Caller caller = Caller.current();
+        DraftApi.Draft shown = draft.view();
+        if (!Objects.equals(draft.authorId(), caller.userId())
+                && !caller.is(Role.ADMIN, shown.pipeline().project().organisation())) {
+            throw new ApiException(
+                    ErrorCode.FORBIDDEN, "Only " + draft.author() + " or an admin may discard this draft.");
+        }
+        drafts.deleteOne(eq(draft.id()));
+        return shown;
+    }
+
+    private void dropThoseOfDeletedPipelines() {
+        drafts.distinct(PIPELINE, String.class).into(new ArrayList<>()).stream()
+                .filter(pipelines::wasDeleted)
+                .forEach(id -> drafts.deleteMany(eq(PIPELINE, id)));
+    }
+
+    /** A new pipeline with a deleted one's code does not get its drafts. */
+    private Optional<Stored> find(String id) {
+        return Optional.ofNullable(drafts.find(eq(id)).first())
+                .filter(draft -> pipelines.byId(draft.pipelineId()).isPresent());
+    }
+
+    private Stored require(String id) {
+        return find(id).orElseThrow(() -> ApiException.notFound(
+                "There is no such draft. It may have been approved or discarded. See: sluice draft list"));
+    }
+}

@@ -1,0 +1,282 @@
+package dev.sluice.runtime.failure.replay;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.sluice.domain.api.ReplayApi;
+import dev.sluice.domain.api.ReplayApi.Edit;
+import dev.sluice.domain.api.ReplayApi.JobStatus;
+import dev.sluice.domain.api.ReplayApi.RecordOutcome;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.failure.Selection;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.runtime.failure.ReplayableRecords.Selected;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A replay, and the rules by which it moves. It does no I/O: {@link ReplayJobStore} loads it and stores it within one
+ * transaction. The names of its fields are its stored format.
+ */
+@JsonAutoDetect(fieldVisibility = Visibility.ANY, isGetterVisibility = Visibility.NONE)
+final class ReplayJob {
+    /** How many records go ahead, with no retries, after a start or a resume. */
+    static final int TRIAL = 10;
+
+    static final int BATCH = 500;
+
+    private final Plan plan;
+    private final Map<RecordOutcome, Long> outcomes = new EnumMap<>(RecordOutcome.class);
+    private JobStatus status = JobStatus.SELECTING;
+    private long revision;
+    private int round = 1;
+    private int pipelineVersion;
+    private @Nullable Integer ratePerSecond;
+    private @Nullable String cursor;
+    private boolean frozen;
+    private long selected;
+    private List<Selected> inHand = List.of();
+    private int trialLeft = TRIAL;
+    private @Nullable Instant downSince;
+    private @Nullable String reason;
+    private @Nullable Instant endedAt;
+
+    /** What a person asked for. It never changes. */
+    record Plan(
+            String id,
+            String pipelineId,
+            PipelineRef pipeline,
+            Selection selection,
+            @Nullable ArrayNode repair,
+            @Nullable Edit edit,
+            Instant createdAt,
+            @Nullable String startedBy) {}
+
+    @JsonCreator
+    private ReplayJob(@JsonProperty("plan") Plan plan) {
+        this.plan = plan;
+    }
+
+    static ReplayJob of(Plan plan, int pipelineVersion, @Nullable Integer ratePerSecond) {
+        var job = new ReplayJob(plan);
+        job.pipelineVersion = pipelineVersion;
+        job.ratePerSecond = ratePerSecond;
+        return job;
+    }
+
+    Plan plan() {
+        return plan;
+    }
+
+    String id() {
+        return plan.id();
+    }
+
+    JobStatus status() {
+        return status;
+    }
+
+    /** Grows with each change, so that work which began from an older state can be told. */
+    long revision() {
+        return revision;
+    }
+
+    /** A paused job has no workflow. Each resume begins a round, with a workflow of its own. */
+    int round() {
+        return round;
+    }
+
+    int pipelineVersion() {
+        return pipelineVersion;
+    }
+
+    /** Where the selecting goes on. */
+    @Nullable
+    String cursor() {
+        return cursor;
+    }
+
+    /** The records that it has claimed and not yet settled. */
+    List<Selected> inHand() {
+        return inHand;
+    }
+
+    boolean isOnTrial() {
+        return trialLeft > 0;
+    }
+
+    /** With a rate limit, a second's worth at most. */
+    int batchSize() {
+        return Math.min(isOnTrial() ? trialLeft : BATCH, Objects.requireNonNullElse(ratePerSecond, BATCH));
+    }
+
+    /** The least time that sending so many records may take. */
+    Duration timeFor(int records) {
+        return ratePerSecond == null
+                ? Duration.ZERO
+                : Duration.ofSeconds(records).dividedBy(ratePerSecond);
+    }
+
+    void revise() {
+        revision++;
+    }
+
+    void select(long records, @Nullable String next) {
+        selected += records;
+        cursor = next;
+        frozen = next == null;
+        if (frozen) {
+            status = JobStatus.RUNNING;
+            comeToRest();
+        }
+    }
+
+    void beginBatch(List<Selected> claimed, int skipped) {
+        inHand = List.copyOf(claimed);
+        outcomes.merge(RecordOutcome.SKIPPED, (long) skipped, Long::sum);
+        comeToRest();
+    }
+
+    /**
+     * The batch in hand is over.
+     *
+     * @param outage why some of it was put off, if a target was down
+     * @param patience how long a target may stay down, once the trial is over
+     */
+    void finishBatch(List<ReplayRecordStore.Result> results, @Nullable String outage, Duration patience) {
+        long failedBefore = count(RecordOutcome.FAILED);
+        results.forEach(result -> outcomes.merge(result.outcome(), 1L, Long::sum));
+        inHand = List.of();
+        reason = null;
+        if (outage == null) {
+            downSince = null;
+            trialLeft = Math.max(0, trialLeft - results.size());
+            boolean nonePassed = count(RecordOutcome.DELIVERED) + count(RecordOutcome.FILTERED) == 0;
+            if (nonePassed && failedBefore < TRIAL && count(RecordOutcome.FAILED) >= TRIAL) {
+                pauseBecause("The first " + TRIAL + " records all failed again, such as: "
+                        + results.getLast().reason()
+                        + ". Cancel the job and mend the cause, or resume it to try the rest.");
+            }
+        } else {
+            Instant now = Instant.now();
+            downSince = downSince == null
+                            || results.stream().anyMatch(result -> result.outcome() == RecordOutcome.DELIVERED)
+                    ? now
+                    : downSince;
+            if (isOnTrial() || !now.isBefore(downSince.plus(patience))) {
+                pauseBecause("A target is down: " + outage + ". Resume the job when it is back.");
+            } else {
+                reason = "Waiting for a target: " + outage + ".";
+            }
+        }
+        comeToRest();
+    }
+
+    /** Pauses it for a reason of its own. */
+    void pauseBecause(String why) {
+        if (status == JobStatus.SELECTING || status == JobStatus.RUNNING) {
+            reason = why;
+            pause();
+        }
+    }
+
+    void waitFor(String why) {
+        if (status.isActive()) {
+            reason = why;
+        }
+    }
+
+    void pause() {
+        requireLive("paused");
+        status = JobStatus.PAUSING;
+        comeToRest();
+    }
+
+    /** {@code rate} is 0 to lift the limit, and null to keep it. */
+    void resume(int version, @Nullable Integer rate) {
+        requireLive("resumed");
+        if (rate != null) {
+            ratePerSecond = rate == 0 ? null : rate;
+        }
+        if (status == JobStatus.PAUSED || status == JobStatus.PAUSING) {
+            round += status == JobStatus.PAUSED ? 1 : 0;
+            status = frozen ? JobStatus.RUNNING : JobStatus.SELECTING;
+            pipelineVersion = version;
+            trialLeft = TRIAL;
+            downSince = null;
+            reason = null;
+        }
+    }
+
+    void cancel() {
+        if (status != JobStatus.CANCELLING && status != JobStatus.CANCELLED) {
+            requireLive("cancelled");
+            status = JobStatus.CANCELLING;
+            comeToRest();
+        }
+    }
+
+    /** Its pipeline is gone, so not even the batch in hand can be finished. */
+    void abandon() {
+        if (!status.hasEnded()) {
+            end(JobStatus.CANCELLED);
+        }
+    }
+
+    ReplayApi.Job view() {
+        return new ReplayApi.Job(
+                plan.id(),
+                plan.pipeline(),
+                status,
+                selected,
+                count(RecordOutcome.DELIVERED),
+                count(RecordOutcome.FILTERED),
+                count(RecordOutcome.FAILED),
+                count(RecordOutcome.SKIPPED),
+                reason,
+                pipelineVersion,
+                ratePerSecond,
+                plan.selection(),
+                plan.repair(),
+                plan.createdAt(),
+                endedAt);
+    }
+
+    /** It never stops with records in hand, so a job at rest holds no claims. */
+    private void comeToRest() {
+        if (!inHand.isEmpty() || status.hasEnded()) {
+            return;
+        }
+        if (frozen && outcomes.values().stream().mapToLong(Long::longValue).sum() >= selected) {
+            end(count(RecordOutcome.FAILED) == 0 ? JobStatus.SUCCEEDED : JobStatus.PARTIAL);
+        } else if (status == JobStatus.CANCELLING) {
+            end(JobStatus.CANCELLED);
+        } else if (status == JobStatus.PAUSING) {
+            status = JobStatus.PAUSED;
+        }
+    }
+
+    private void end(JobStatus ending) {
+        status = ending;
+        reason = null;
+        endedAt = Instant.now();
+    }
+
+    private void requireLive(String action) {
+        if (status.hasEnded() || status == JobStatus.CANCELLING) {
+            throw ApiException.conflict("The replay " + id() + " is over (" + status.code() + "), so it cannot be "
+                    + action + ". Start a new one for what is still open.");
+        }
+    }
+
+    private long count(RecordOutcome outcome) {
+        return outcomes.getOrDefault(outcome, 0L);
+    }
+}

@@ -1,0 +1,98 @@
+package dev.sluice.runtime.failure.replay;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.api.FailureApi.Progress;
+import dev.sluice.domain.api.ReplayApi.Example;
+import dev.sluice.domain.api.ReplayApi.Preview;
+import dev.sluice.domain.api.ReplayApi.PreviewRequest;
+import dev.sluice.domain.api.ReplayApi.Remaining;
+import dev.sluice.domain.engine.Outcome;
+import dev.sluice.domain.engine.Stage;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.record.Problem;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.failure.ReplayableRecords;
+import dev.sluice.runtime.failure.ReplayableRecords.Loaded;
+import dev.sluice.runtime.work.Message;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Runs failed records through the engine, and writes nothing. */
+final class ReplayPreviewer {
+    private static final Progress UNKNOWN = new Progress(0, 0, null);
+
+    private final ReplayableRecords records;
+
+    ReplayPreviewer(ReplayableRecords records) {
+        this.records = records;
+    }
+
+    Preview next(PreviewRequest request) {
+        LivePipeline pipeline = records.pipeline(request.selection());
+        Repair repair = Repair.of(request.selection(), request.repair(), request.edit());
+        var sum = new AtomicReference<>(nothing(pipeline, UNKNOWN));
+        Progress progress = records.select(
+                pipeline.ids(),
+                request.selection(),
+                request.after(),
+                part -> records.load(part)
+                        .forEachOrdered(
+                                loaded -> sum.accumulateAndGet(preview(pipeline, repair, loaded), Preview::plus)));
+        return Objects.requireNonNull(sum.get()).plus(nothing(pipeline, progress));
+    }
+
+    private static Preview preview(LivePipeline pipeline, Repair repair, Loaded loaded) {
+        return switch (loaded) {
+            case Loaded.Lost lost ->
+                failed(
+                        pipeline,
+                        "The log cannot be read",
+                        Stage.READ.code(),
+                        null,
+                        new Example(lost.record().failureId(), Json.object(), Json.object(), lost.reason()));
+            case Loaded.Ready ready -> preview(pipeline, ready.record().failureId(), repair.applyTo(ready.message()));
+        };
+    }
+
+    private static Preview preview(LivePipeline pipeline, String failureId, Message message) {
+        JsonNode before = message.content().original();
+        List<Example> passing = new ArrayList<>();
+        for (Outcome outcome : message.outcomes(pipeline.pipeline())) {
+            if (outcome instanceof Outcome.Failed failed) {
+                Problem problem = failed.problem();
+                String step = Objects.requireNonNullElse(
+                        failed.nodeId(), failed.stage().code());
+                return failed(
+                        pipeline,
+                        problem.cause(),
+                        step,
+                        problem.field(),
+                        new Example(failureId, before, failed.current(), problem.message()));
+            }
+            if (outcome instanceof Outcome.Emitted emitted && passing.isEmpty()) {
+                passing.add(new Example(failureId, before, emitted.data(), null));
+            }
+        }
+        return new Preview(
+                pipeline.version(), passing.size(), passing.isEmpty() ? 1 : 0, 0, passing, List.of(), UNKNOWN);
+    }
+
+    private static Preview failed(
+            LivePipeline pipeline, String title, String step, @Nullable String field, Example example) {
+        return new Preview(
+                pipeline.version(),
+                0,
+                0,
+                1,
+                List.of(),
+                List.of(new Remaining(title, step, field, 1, List.of(example))),
+                UNKNOWN);
+    }
+
+    private static Preview nothing(LivePipeline pipeline, Progress progress) {
+        return new Preview(pipeline.version(), 0, 0, 0, List.of(), List.of(), progress);
+    }
+}

@@ -1,5 +1,0 @@
-/** Takes events over HTTP, keeps them in the inbox, and runs them through their pipelines in batches. */
-@NullMarked
-package dev.sluice.runtime.ingest;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,36 @@
+package dev.sluice.runtime.monitor.overview;
+
+import dev.sluice.domain.api.OverviewApi.Backlog;
+import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.failure.query.FailureSummaries;
+import dev.sluice.runtime.monitor.traffic.Traffic;
+import dev.sluice.runtime.source.events.InboxQueries;
+import dev.sluice.runtime.source.files.run.RunQueries;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** Where the figures come from. */
+public record MonitoringSources(
+        Pipelines pipelines, Traffic traffic, InboxQueries waiting, RunQueries runs, FailureSummaries failures) {
+
+    /** By the id of each pipeline that has one. */
+    Map<String, Backlog> backlogs() {
+        Map<String, Backlog> backlogs = new HashMap<>();
+        waiting.backlogs().forEach((id, pile) -> backlogs.put(id, new Backlog(pile.events(), 0, pile.oldest())));
+        for (RunQueries.RunSummary run : runs.active()) {
+            backlogs.merge(owner(run), new Backlog(0, 1, run.execution().queuedAt()), Backlog::plus);
+        }
+        return backlogs;
+    }
+
+    /** By the id of each pipeline that has any. */
+    Map<String, Long> heldRuns() {
+        return runs.held().stream().collect(Collectors.groupingBy(MonitoringSources::owner, Collectors.counting()));
+    }
+
+    private static String owner(RunQueries.RunSummary run) {
+        return Objects.requireNonNull(run.pipelineId(), "Only a rejected run has no pipeline");
+    }
+}

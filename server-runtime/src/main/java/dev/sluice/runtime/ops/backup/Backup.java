@@ -1,0 +1,131 @@
+package dev.sluice.runtime.ops.backup;
+
+import dev.sluice.domain.home.Home;
+import dev.sluice.domain.home.PidFile;
+import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.home.HomeFormat;
+import dev.sluice.runtime.platform.home.HomeLock;
+import dev.sluice.runtime.platform.home.PrivateFiles;
+import dev.sluice.runtime.platform.service.OrphanedServices;
+import dev.sluice.runtime.platform.service.Program;
+import dev.sluice.runtime.platform.settings.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Copies a home, as it is at one instant, into a file. The file gets its name only when it is whole and on disk. */
+public final class Backup {
+    private final Home home;
+    private final Settings settings;
+    private final Consumer<String> notices;
+    private final CopyProgress progress;
+
+    public Backup(Home home, Settings settings, Consumer<String> notices, CopyProgress progress) {
+        this.home = home;
+        this.settings = settings;
+        this.notices = notices;
+        this.progress = progress;
+    }
+
+    /** Unless {@code mayPause}, a home whose runtime runs is refused. */
+    public BackupManifest writeTo(Path file, boolean mayPause) throws IOException, InterruptedException {
+        if (HomeFormat.check(home) == 0) {
+            throw new SetupException("Sluice has not run in " + home.root()
+                    + ", so there is nothing to back up. Set SLUICE_HOME to the home that you mean.");
+        }
+        Path folder = folderOf(file);
+        Path draft = Files.createTempFile(folder, ".sluice-backup-", ".partial");
+        draft.toFile().deleteOnExit();
+        try {
+            BackupManifest manifest =
+                    PidFile.read(home).isPresent() ? whileRunning(draft, mayPause) : whileStopped(draft);
+            PrivateFiles.force(draft);
+            Files.move(draft, file);
+            PrivateFiles.force(folder);
+            return manifest;
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    private Path folderOf(Path file) throws IOException {
+        if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+            throw new SetupException(file + " exists already, and a backup replaces nothing. Name a new file.");
+        }
+        Path folder = Objects.requireNonNull(file.toAbsolutePath().getParent());
+        if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
+            throw new SetupException(folder + " is not a folder that you may write to. Name a file in one.");
+        }
+        if (folder.toRealPath().startsWith(home.root().toRealPath())) {
+            throw new SetupException(file + " lies in the home that it would hold. Name a file outside it.");
+        }
+        return folder;
+    }
+
+    private BackupManifest whileStopped(Path draft) throws IOException {
+        try (var _ = HomeLock.tryAcquire(home)
+                .orElseThrow(() -> new SetupException(
+                        "Another sluice command is at work in " + home.root() + ". Try again when it has ended."))) {
+            if (!OrphanedServices.in(home).isEmpty()) {
+                notices.accept("Ending the services that a killed Sluice left running.");
+                OrphanedServices.end(home);
+            }
+            return copy(new BackupContents(home, false), draft);
+        }
+    }
+
+    private BackupManifest whileRunning(Path draft, boolean mayPause) throws IOException, InterruptedException {
+        if (!mayPause) {
+            throw new SetupException("Sluice is running in " + home.root() + ". Stop it first with `sluice stop`, or"
+                    + " add --pause, which holds its services still while they are copied.");
+        }
+        if (PidFile.read(home).map(PidFile::url).isEmpty()) {
+            throw new SetupException("Sluice is starting or stopping. Try again in a moment.");
+        }
+        List<Long> services = OrphanedServices.in(home).stream()
+                .map(service -> Objects.requireNonNull(service.pid()))
+                .toList();
+        if (services.isEmpty()) {
+            return copy(new BackupContents(home, true), draft);
+        }
+        notices.accept("Sluice takes no events or files until the copy is made.");
+        try (var _ = new PausedProcesses(services)) {
+            return copy(new BackupContents(home, true), draft);
+        }
+    }
+
+    private BackupManifest copy(BackupContents contents, Path draft) throws IOException {
+        BackupContents.Scan before = contents.scan();
+        var manifest = new BackupManifest(
+                BackupManifest.FORMAT, HomeFormat.check(home), Instant.now(), before.bytes(), absent());
+        try (var out = Files.newOutputStream(draft);
+                var archive = new BackupWriter(out, manifest, bytes -> progress.copied(bytes, before.bytes()))) {
+            contents.walk(archive::add);
+            if (contents.scan().stamp() != before.stamp()) {
+                throw new SetupException("Files in " + home.root() + " changed while they were copied, so no backup"
+                        + " was made. Try again, or stop Sluice first.");
+            }
+            archive.finish();
+        }
+        return manifest;
+    }
+
+    /** A missing folder tells of a service that was named by a variable or after --config. */
+    private List<String> absent() {
+        return Stream.of(Program.values())
+                .filter(program -> Files.notExists(home.data().resolve(program.service()))
+                        || switch (program) {
+                            case MONGODB -> settings.mongodb().uri() != null;
+                            case MINIO -> settings.objectStore().endpoint() != null;
+                            case TEMPORAL -> settings.temporal().address() != null;
+                        })
+                .map(program -> program == Program.MINIO ? "the object store" : program.title())
+                .toList();
+    }
+}

@@ -1,0 +1,57 @@
+package dev.sluice.runtime.ops.doctor;
+
+import dev.sluice.domain.api.RuntimeApi.Finding;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.platform.temporal.Temporal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
+
+/** Asks Temporal who polls each task queue that a pipeline uses. */
+record WorkerChecks(Temporal temporal) {
+    /** A worker that has just started, or has just heard of a queue, needs a moment for its first poll. */
+    private static final Duration GRACE = Duration.ofSeconds(6);
+
+    private static final Duration PAUSE = Duration.ofMillis(250);
+
+    List<Finding> findings(List<LivePipeline> pipelines) {
+        var users = new TreeMap<String, LivePipeline>();
+        pipelines.forEach(pipeline -> users.putIfAbsent(pipeline.taskQueue(), pipeline));
+        if (users.isEmpty()) {
+            return List.of(new Finding("workers", true, "there are no pipelines yet, so none are needed"));
+        }
+        long deadline = System.nanoTime() + GRACE.toNanos();
+        List<Finding> findings = new ArrayList<>();
+        for (LivePipeline user : users.values()) {
+            OptionalInt workers = temporal.workersOn(user.taskQueue());
+            while (workers.orElse(0) == 0 && System.nanoTime() - deadline < 0) {
+                LockSupport.parkNanos(PAUSE.toNanos());
+                workers = temporal.workersOn(user.taskQueue());
+            }
+            if (workers.isEmpty()) {
+                findings.add(new Finding(
+                        "workers",
+                        false,
+                        "Temporal did not say who works on its queues. Check that it is running, and"
+                                + " temporal.address and temporal.namespace."));
+                break;
+            }
+            findings.add(finding(user, workers.getAsInt()));
+        }
+        return findings;
+    }
+
+    private static Finding finding(LivePipeline user, int workers) {
+        String queue = user.taskQueue();
+        return workers > 0
+                ? new Finding("workers", true, workers + " on the queue " + queue)
+                : new Finding(
+                        "workers",
+                        false,
+                        "No worker polls the queue " + queue + ", so the work of " + user.ref()
+                                + " waits. Start one with: sluice serve --roles worker --queues " + queue);
+    }
+}

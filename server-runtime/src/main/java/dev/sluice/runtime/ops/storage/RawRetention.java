@@ -1,0 +1,94 @@
+package dev.sluice.runtime.ops.storage;
+
+import dev.sluice.runtime.source.files.raw.BucketListing;
+import dev.sluice.runtime.source.files.raw.ObjectStoreException;
+import dev.sluice.runtime.source.files.raw.ObjectVersion;
+import dev.sluice.runtime.source.files.raw.RawBucket;
+import dev.sluice.runtime.source.files.run.RemovableFiles;
+import io.minio.MinioAsyncClient;
+import io.minio.RemoveObjectArgs;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Removes spent raw files. It works from what is in the bucket, so a round that breaks off leaves the rest to the next. */
+public final class RawRetention {
+    private static final Logger LOG = LoggerFactory.getLogger(RawRetention.class);
+
+    private final RawBucket bucket;
+    private final MinioAsyncClient client;
+    private final RemovableFiles spent;
+
+    public RawRetention(RawBucket bucket, MinioAsyncClient client, RemovableFiles spent) {
+        this.bucket = bucket;
+        this.client = client;
+        this.spent = spent;
+    }
+
+    public void removeOlderThan(Instant cutoff) {
+        long removed = 0;
+        long unversioned = 0;
+        for (BucketListing.Page page : bucket.under("")) {
+            List<ObjectVersion> old = page.versions().stream()
+                    .filter(version -> version.time().isBefore(cutoff))
+                    .toList();
+            // Removing by key alone could hit a file that has just taken the old one's place.
+            List<ObjectVersion> exact =
+                    old.stream().filter(version -> !version.canBeReplaced()).toList();
+            unversioned += old.size() - exact.size();
+            if (!exact.isEmpty()) {
+                List<ObjectVersion> due = spent.among(exact, cutoff);
+                List<ObjectVersion> current = page.current();
+                removed += remove(due, Predicate.not(current::contains), cutoff);
+                // An older version that stays would come back as the key's file, for the next metadata to load.
+                removed += remove(due, version -> current.contains(version) && isAlone(version), cutoff);
+            }
+        }
+        if (removed > 0) {
+            LOG.info("Retention has removed {} files from the raw bucket.", removed);
+        }
+        if (unversioned > 0) {
+            LOG.warn("Retention leaves {} old raw files that have no version id. Turn on versioning.", unversioned);
+        }
+    }
+
+    private boolean isAlone(ObjectVersion version) {
+        return bucket.versions(version.key()).stream()
+                .allMatch(other -> other.id().equals(version.id()));
+    }
+
+    private int remove(List<ObjectVersion> due, Predicate<ObjectVersion> now, Instant cutoff) {
+        List<ObjectVersion> chosen = due.stream().filter(now).toList();
+        List<ObjectVersion> givenUp = chosen.isEmpty() ? chosen : spent.markRemoved(chosen, cutoff);
+        int removed = 0;
+        for (ObjectVersion version : givenUp) {
+            removed += remove(version) ? 1 : 0;
+        }
+        if (removed < givenUp.size()) {
+            LOG.warn(
+                    "The object store refuses to remove {} old raw files. Check object locks and Sluice's rights.",
+                    givenUp.size() - removed);
+        }
+        return removed;
+    }
+
+    /** False if the store refuses. With no clear answer the file may be gone, so it stays given up for the next round. */
+    private boolean remove(ObjectVersion version) {
+        try {
+            return ObjectStoreException.await(() -> client.removeObject(RemoveObjectArgs.builder()
+                            .bucket(bucket.name())
+                            .object(version.key())
+                            .versionId(version.versionId())
+                            .build())
+                    .thenApply(_ -> true));
+        } catch (ObjectStoreException e) {
+            if (e.status() / 100 != 4) {
+                throw e;
+            }
+            spent.unmarkRemoved(version);
+            return false;
+        }
+    }
+}

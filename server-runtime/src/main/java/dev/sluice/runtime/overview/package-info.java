@@ -1,5 +1,0 @@
-/** Gathers what the other features know into the Overview's figures, the metrics, and a message's whereabouts. */
-@NullMarked
-package dev.sluice.runtime.overview;
-
-import org.jspecify.annotations.NullMarked;

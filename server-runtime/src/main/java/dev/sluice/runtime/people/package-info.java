@@ -1,5 +1,0 @@
-/** Users, their roles and tokens, and the gate that holds each request to them. */
-@NullMarked
-package dev.sluice.runtime.people;
-
-import org.jspecify.annotations.NullMarked;

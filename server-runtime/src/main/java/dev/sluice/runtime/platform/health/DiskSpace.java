@@ -1,0 +1,79 @@
+package dev.sluice.runtime.platform.health;
+
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.api.error.ErrorCode;
+import java.nio.file.Path;
+import java.util.function.LongSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The free space on the disk that holds the managed services' data. MongoDB ends itself when it cannot write, so new
+ * input is refused while there is still room to finish what was accepted. Thread-safe, and asking does no I/O.
+ */
+public final class DiskSpace {
+    private static final Logger LOG = LoggerFactory.getLogger(DiskSpace.class);
+    private static final long MB = 1 << 20;
+
+    /** MinIO stores nothing in the last hundredth of a disk, not even a failure log. */
+    private static final int MINIO_KEEPS_ONE_IN = 100;
+
+    private final LongSupplier usable;
+    private final long total;
+    private final long reserve;
+    private volatile long free;
+
+    DiskSpace(LongSupplier usable, long total, int reserveMb) {
+        this.usable = usable;
+        this.total = total;
+        // A file system that does not tell its size has no free space to tell either.
+        this.reserve = reserveMb == 0 || total == 0 ? 0 : reserveMb * MB + total / MINIO_KEEPS_ONE_IN;
+        this.free = Long.MAX_VALUE;
+        measure();
+    }
+
+    /** With a reserve of 0, nothing is ever refused. */
+    public static DiskSpace of(Path folder, int reserveMb) {
+        return new DiskSpace(folder.toFile()::getUsableSpace, folder.toFile().getTotalSpace(), reserveMb);
+    }
+
+    /** In bytes, as of a moment ago. */
+    public long free() {
+        return free;
+    }
+
+    public long total() {
+        return total;
+    }
+
+    /** With fewer free bytes than this, events and uploads are refused. */
+    public long reserve() {
+        return reserve;
+    }
+
+    public boolean isFull() {
+        return free < reserve;
+    }
+
+    /** Refuses with a 503 unless that many bytes fit above the reserve. */
+    public void require(long bytes) {
+        long left = free;
+        if (reserve > 0 && left - bytes < reserve) {
+            String what = left < reserve ? "is full" : "has no room for " + Math.ceilDiv(bytes, MB) + " MB more";
+            throw new ApiException(
+                    ErrorCode.SERVICE_ERROR,
+                    "Sluice's disk " + what + ": " + left / MB + " MB are free, and it keeps " + reserve / MB
+                            + " MB in reserve. Free some space, or lower disk.reserveMb.");
+        }
+    }
+
+    void measure() {
+        boolean wasFull = isFull();
+        free = usable.getAsLong();
+        if (isFull() && !wasFull) {
+            LOG.warn("The disk is full, with {} MB free. Events and uploads are refused", free / MB);
+        } else if (wasFull && !isFull()) {
+            LOG.info("The disk has room again");
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package dev.sluice.runtime.platform.service;
+
+import dev.sluice.domain.api.RuntimeApi;
+import dev.sluice.domain.home.Home;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+
+/** The services that a killed runtime left running. They are known by pid and start time, and never by name. */
+public final class OrphanedServices {
+    private OrphanedServices() {}
+
+    /** Meaningful only while the home has no runtime. */
+    public static List<RuntimeApi.Service> in(Home home) {
+        return Arrays.stream(Program.values())
+                .flatMap(program -> ChildProcess.recorded(pidFile(home, program))
+                        .map(id -> new RuntimeApi.Service(program.service(), "orphaned", id.pid()))
+                        .stream())
+                .toList();
+    }
+
+    /** For the holder of the home's lock. They are ended and not adopted, because the settings may have changed. */
+    public static void end(Home home) {
+        Parallel.run(List.of(Program.values()), program -> ChildProcess.endRecorded(pidFile(home, program)));
+    }
+
+    static Path pidFile(Home home, Program program) {
+        return home.run().resolve(program.service() + ".pid");
+    }
+}

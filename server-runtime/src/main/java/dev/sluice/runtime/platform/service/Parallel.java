@@ -1,0 +1,23 @@
+package dev.sluice.runtime.platform.service;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+
+/** Does one thing to several services at once, because each takes its time. */
+final class Parallel {
+    private Parallel() {}
+
+    /** Waits for all, even if interrupted, and then throws the first failure. */
+    static <T> void run(List<T> items, Consumer<T> action) {
+        List<CompletableFuture<Void>> tasks = items.stream()
+                .map(item -> CompletableFuture.runAsync(() -> action.accept(item), Thread::startVirtualThread))
+                .toList();
+        try {
+            CompletableFuture.allOf(tasks.toArray(CompletableFuture<?>[]::new)).join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+}

@@ -1,0 +1,149 @@
+package dev.sluice.runtime.platform.service;
+
+import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.home.PrivateFiles;
+import java.io.File;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Finds a program in the cache or on the PATH, and else fetches it from conda-forge into the cache. */
+public final class ProgramInstaller {
+    private static final Duration PROGRESS_EVERY = Duration.ofSeconds(1);
+    private static final String WHOLE = ".complete";
+
+    private final Path cache;
+    private final Map<String, String> environment;
+    private final Optional<Path> shipped;
+
+    /** An installed Sluice names its own micromamba in a system property. */
+    public ProgramInstaller(Path cache, Map<String, String> environment) {
+        this(
+                cache,
+                environment,
+                Optional.ofNullable(System.getProperty("sluice.micromamba")).map(Path::of));
+    }
+
+    ProgramInstaller(Path cache, Map<String, String> environment, Optional<Path> shipped) {
+        this.shipped = shipped;
+        this.cache = cache;
+        this.environment = environment;
+    }
+
+    public Optional<Path> find(Program program) {
+        Path fetched = folder(program).resolve("bin").resolve(program.executable());
+        return Files.exists(folder(program).resolve(WHOLE)) && Files.isExecutable(fetched)
+                ? Optional.of(fetched)
+                : onPath(program.executable());
+    }
+
+    /** The tool that fetches programs. Installers often make it a shell function and name the file in a variable. */
+    public Optional<Path> fetcher() {
+        return shipped.filter(ProgramInstaller::runnable)
+                .or(() -> Stream.of("micromamba", "mamba", "conda")
+                        .flatMap(name -> onPath(name).stream())
+                        .findFirst())
+                .or(() -> Stream.of("MAMBA_EXE", "CONDA_EXE")
+                        .filter(environment::containsKey)
+                        .map(name -> Path.of(environment.getOrDefault(name, "")))
+                        .filter(ProgramInstaller::runnable)
+                        .findFirst());
+    }
+
+    public static String noFetcher(Program program) {
+        return program.title() + " is not installed and cannot be fetched: install micromamba (or mamba or conda), or"
+                + " put " + program.executable() + " on the PATH.";
+    }
+
+    /** Homes share the cache, so one process fetches at a time. What an interrupted fetch left is thrown away. */
+    public Path obtain(Program program, Consumer<String> progress) throws InterruptedException {
+        Optional<Path> found = find(program);
+        if (found.isPresent()) {
+            return found.get();
+        }
+        Path fetcher = fetcher().orElseThrow(() -> new SetupException(noFetcher(program)));
+        Path all = cache.resolve("programs");
+        try (FileChannel lock = FileChannel.open(
+                Files.createDirectories(all).resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            if (lock.tryLock() == null) {
+                progress.accept("Waiting for another Sluice that is fetching programs.");
+                lock.lock();
+            }
+            if (find(program).isEmpty()) {
+                fetch(program, fetcher, progress);
+            }
+        } catch (IOException e) {
+            throw PrivateFiles.unwritable(all, e);
+        }
+        return find(program)
+                .orElseThrow(() -> new SetupException(program.condaPackage() + " holds no " + program.executable()
+                        + " for this machine. Install it yourself and put it on the PATH."));
+    }
+
+    private void fetch(Program program, Path fetcher, Consumer<String> progress) throws InterruptedException {
+        progress.accept("Fetching " + program.title() + " into " + cache + ". This happens once.");
+        Path log = cache.resolve("programs/fetch.log");
+        Path record = cache.resolve("programs/fetch.pid");
+        ChildProcess.endRecorded(record);
+        PrivateFiles.deleteFolder(folder(program));
+        PrivateFiles.delete(log);
+        Map<String, String> variables = new HashMap<>(environment);
+        Path packages = cache.resolve("packages");
+        variables.put("CONDA_PKGS_DIRS", packages.toString());
+        List<String> command = List.of(
+                fetcher.toString(),
+                "create",
+                "--yes",
+                "--prefix",
+                folder(program).toString(),
+                "--override-channels",
+                "--channel",
+                "conda-forge",
+                program.condaPackage());
+        var fetch = new FetchProgress(log, packages);
+        try (ChildProcess child = ChildProcess.start(command, variables, cache, log, record)) {
+            String told = "";
+            while (!child.endsWithin(PROGRESS_EVERY)) {
+                String now = fetch.progress();
+                if (!now.equals(told)) {
+                    progress.accept("  " + program.title() + ": " + now);
+                    told = now;
+                }
+            }
+            if (child.exitStatus() != 0) {
+                String why =
+                        fetch.lastError().orElse(fetcher.getFileName() + " ended with status " + child.exitStatus());
+                throw new SetupException(program.title() + " could not be fetched from conda-forge: "
+                        + why.replaceFirst("\\.$", "") + ". Check the network and the free disk space, then try again; "
+                        + log + " has the details.");
+            }
+        }
+        PrivateFiles.write(folder(program).resolve(WHOLE), "");
+    }
+
+    private Path folder(Program program) {
+        return cache.resolve("programs").resolve(program.condaPackage().replace('=', '-'));
+    }
+
+    private Optional<Path> onPath(String name) {
+        return Arrays.stream(environment.getOrDefault("PATH", "").split(File.pathSeparator))
+                .filter(folder -> !folder.isEmpty())
+                .map(folder -> Path.of(folder, name).toAbsolutePath())
+                .filter(ProgramInstaller::runnable)
+                .findFirst();
+    }
+
+    private static boolean runnable(Path file) {
+        return Files.isRegularFile(file) && Files.isExecutable(file);
+    }
+}

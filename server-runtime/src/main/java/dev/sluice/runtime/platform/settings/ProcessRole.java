@@ -1,0 +1,25 @@
+package dev.sluice.runtime.platform.settings;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+
+/** A share of the runtime's work that a process can take on. A process has all three unless it is told otherwise. */
+public enum ProcessRole {
+    /** Takes events and serves the admin API. */
+    API,
+    /** Runs the workflows of its task queues. */
+    WORKER,
+    /** Turns objects in the raw bucket into runs: it reads the file queue, and sweeps. */
+    NOTIFIER;
+
+    public static final String RULE = "one or more of api, worker and notifier";
+
+    public static Optional<ProcessRole> named(String code) {
+        return Arrays.stream(values()).filter(role -> role.code().equals(code)).findFirst();
+    }
+
+    public String code() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

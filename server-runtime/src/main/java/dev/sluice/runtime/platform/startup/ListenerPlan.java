@@ -1,0 +1,76 @@
+package dev.sluice.runtime.platform.startup;
+
+import dev.sluice.domain.home.Home;
+import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.home.HomeFormat;
+import dev.sluice.runtime.platform.service.Ports;
+import dev.sluice.runtime.platform.settings.Settings;
+import dev.sluice.runtime.platform.web.HttpListener;
+import dev.sluice.runtime.platform.web.ServerCertificate;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * Where the runtime listens. Under TLS it also listens without it on a port of loopback, for this machine's commands
+ * and the managed MinIO: the certificate is seldom for the name by which they come.
+ *
+ * @param url what people are shown, with no slash at the end
+ * @param localUrl what this machine's own clients use
+ */
+public record ListenerPlan(List<HttpListener> listeners, String url, String localUrl) {
+    private static final Duration RENEW_WITHIN = Duration.ofDays(14);
+    private static final String WAYS_OUT = "Set server.certificateFile and server.keyFile. If a proxy adds TLS, or the"
+            + " network is trusted, set server.allowPlainHttp to true.";
+
+    /** Throws a {@link SetupException}. */
+    public static ListenerPlan of(Home home, Settings.Server server, Ports ports, Consumer<String> notices) {
+        String host = server.host();
+        int port = ports.choose("server", host, server.port());
+        String reachable = Set.of("0.0.0.0", "::").contains(host) ? Ports.LOOPBACK : host;
+        if (server.certificateFile() == null || server.keyFile() == null) {
+            if (!server.allowPlainHttp() && !isLoopback(host)) {
+                String exposed = "With server.host " + host + ", tokens and records cross the network without TLS. ";
+                // The first release had no TLS to ask for, so what listens for it must not stop at an upgrade.
+                if (!HomeFormat.isFromFirstRelease(home)) {
+                    throw new SetupException(exposed + WAYS_OUT);
+                }
+                notices.accept(exposed + "Users cannot sign in from other machines until that is settled. " + WAYS_OUT);
+            }
+            String url = url("http", reachable, port);
+            return new ListenerPlan(List.of(new HttpListener(host, port, null)), url, url);
+        }
+        ServerCertificate certificates = ServerCertificate.read(
+                home.root().resolve(server.certificateFile()), home.root().resolve(server.keyFile()));
+        if (certificates.expiresAt().isBefore(Instant.now().plus(RENEW_WITHIN))) {
+            notices.accept("The certificate in server.certificateFile is good only until " + certificates.expiresAt()
+                    + ". Renew it, and restart Sluice.");
+        }
+        List<String> names = certificates.names();
+        int local = ports.choose("local", Ports.LOOPBACK, 0);
+        return new ListenerPlan(
+                List.of(new HttpListener(host, port, certificates), new HttpListener(Ports.LOOPBACK, local, null)),
+                url("https", names.isEmpty() || names.contains(host) ? reachable : names.getFirst(), port),
+                url("http", Ports.LOOPBACK, local));
+    }
+
+    public int port() {
+        return listeners.getFirst().port();
+    }
+
+    private static boolean isLoopback(String host) {
+        try {
+            return InetAddress.getByName(host).isLoopbackAddress();
+        } catch (UnknownHostException e) {
+            return false;
+        }
+    }
+
+    private static String url(String scheme, String host, int port) {
+        return scheme + "://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+    }
+}

@@ -1,0 +1,130 @@
+package dev.sluice.runtime.platform.startup;
+
+import dev.sluice.domain.api.Endpoint;
+import dev.sluice.runtime.platform.queue.QueueAccess;
+import dev.sluice.runtime.platform.secret.Secrets;
+import dev.sluice.runtime.platform.service.ManagedService;
+import dev.sluice.runtime.platform.service.MinioService;
+import dev.sluice.runtime.platform.service.MongoService;
+import dev.sluice.runtime.platform.service.Ports;
+import dev.sluice.runtime.platform.service.TemporalService;
+import dev.sluice.runtime.platform.settings.Settings;
+import dev.sluice.runtime.platform.store.StoreAccess;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Settles, for each service, whether it is someone else's or is to be started, and how it is reached. */
+public final class ServicePlan {
+    private final Settings settings;
+    private final Secrets secrets;
+    private final Ports ports;
+    private final List<ManagedService> managed = new ArrayList<>();
+    private final List<String> managedSections = new ArrayList<>();
+
+    private final ListenerPlan entrance;
+    private final Credentials credentials;
+
+    public ServicePlan(Settings settings, Secrets secrets, Ports ports, ListenerPlan entrance) {
+        this.settings = settings;
+        this.secrets = secrets;
+        this.ports = ports;
+        this.entrance = entrance;
+
+        String webhookToken = secrets.webhookToken();
+        String mongoUri = mongo();
+        StoreAccess store = store(entrance.localUrl(), webhookToken);
+        this.credentials = new Credentials(
+                entrance.url(), secrets.adminToken(), mongoUri, temporal(), webhookToken, queue(), store);
+    }
+
+    public ListenerPlan entrance() {
+        return entrance;
+    }
+
+    public Credentials credentials() {
+        return credentials;
+    }
+
+    public List<ManagedService> managed() {
+        return List.copyOf(managed);
+    }
+
+    /** The settings' sections of the services that are not someone else's. */
+    public List<String> managedSections() {
+        return List.copyOf(managedSections);
+    }
+
+    private String mongo() {
+        String uri = settings.mongodb().uri();
+        if (uri != null) {
+            return uri;
+        }
+        var service = new MongoService(
+                port("mongodb", settings.mongodb().port()),
+                secrets.get("mongodb-password"),
+                secrets.file("mongodb-key"));
+        managed.add(service);
+        return service.uri();
+    }
+
+    private String temporal() {
+        String address = settings.temporal().address();
+        if (address != null) {
+            return address;
+        }
+        var service = new TemporalService(
+                port("temporal", settings.temporal().port()),
+                settings.temporal().namespace());
+        managed.add(service);
+        return service.address();
+    }
+
+    private QueueAccess queue() {
+        Settings.ActiveMq named = settings.activemq();
+        String url = named.url();
+        return url != null
+                ? new QueueAccess(url, named.user(), named.password(), settings.fileQueue())
+                : new QueueAccess(
+                        "tcp://" + Ports.LOOPBACK + ":" + port("activemq", named.port()),
+                        "sluice",
+                        secrets.get("activemq-password"),
+                        settings.fileQueue());
+    }
+
+    private StoreAccess store(String url, String webhookToken) {
+        Settings.S3 named = settings.objectStore();
+        String endpoint = named.endpoint();
+        if (endpoint != null) {
+            return store(
+                    endpoint,
+                    Objects.requireNonNull(named.accessKey()),
+                    Objects.requireNonNull(named.secretKey()),
+                    named.region());
+        }
+        var service = new MinioService(
+                port("objectStore", named.port()),
+                secrets.get("minio-secret-key"),
+                url + Endpoint.ROOT + "/minio-events",
+                webhookToken);
+        managed.add(service);
+        return store(service.endpoint(), MinioService.ACCESS_KEY, service.secretKey(), MinioService.REGION);
+    }
+
+    private StoreAccess store(String endpoint, String accessKey, String secretKey, @Nullable String region) {
+        return new StoreAccess(
+                endpoint,
+                accessKey,
+                secretKey,
+                region,
+                settings.rawBucket(),
+                settings.objectStore().failureBucket(),
+                settings.dataBucket());
+    }
+
+    private int port(String section, int set) {
+        managedSections.add(section);
+        return ports.choose(section, Ports.LOOPBACK, set);
+    }
+}

@@ -1,0 +1,16 @@
+package dev.sluice.runtime.platform.web;
+
+import dev.sluice.domain.api.Endpoint;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Stands before every typed route. Thread-safe. It refuses by throwing an {@code ApiException}. */
+public interface AccessControl {
+    /** Empty if the token is wrong, revoked or expired. */
+    Optional<Caller> identify(String token, Caller.Peer peer);
+
+    /** Gives the request, or a narrower one, to the handler if the {@linkplain Caller#current caller} may make it. */
+    <Q, T> T authorize(
+            Endpoint<Q, ?> endpoint, Supplier<Q> request, Function<Q, RequestSubject> about, Function<Q, T> handler);
+}

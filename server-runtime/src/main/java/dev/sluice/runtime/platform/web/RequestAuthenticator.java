@@ -1,0 +1,43 @@
+package dev.sluice.runtime.platform.web;
+
+import dev.sluice.domain.api.Endpoint;
+import dev.sluice.domain.api.Permissions;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.api.error.ErrorCode;
+import io.javalin.http.Context;
+import java.net.InetSocketAddress;
+import java.util.function.Function;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
+
+/** Finds out who sent an HTTP request, and takes it through the gate. */
+record RequestAuthenticator(AccessControl gate, Routes routes) {
+    private static final int LIMIT_MIB = 32;
+    private static final int STRANGERS_LIMIT_MIB = 1;
+
+    <Q, T> T handle(Endpoint<Q, ?> endpoint, Context http, Function<Q, T> handler) {
+        boolean open = Permissions.of(endpoint).level() == Permissions.Level.ANYONE;
+        Caller caller = open ? Caller.anonymous(peer(http)) : caller(http);
+        return caller.runAs(() -> gate.authorize(
+                endpoint,
+                () -> RequestParser.read(endpoint, http, open ? STRANGERS_LIMIT_MIB : LIMIT_MIB),
+                request -> routes.subject(endpoint, request),
+                handler));
+    }
+
+    Caller caller(Context http) {
+        return BearerToken.presented(http)
+                .flatMap(token -> gate.identify(token, peer(http)))
+                .orElseThrow(() -> new ApiException(
+                        ErrorCode.UNAUTHORIZED,
+                        "The token is missing or wrong, or has expired. Sign in with sluice login, or send"
+                                + " Authorization: Bearer with the adminToken that sluice credentials prints."));
+    }
+
+    /** From the connection itself: a header says whatever its sender likes. */
+    private static Caller.Peer peer(Context http) {
+        var connection =
+                ServletContextRequest.getServletContextRequest(http.req()).getConnectionMetaData();
+        var address = ((InetSocketAddress) connection.getRemoteSocketAddress()).getAddress();
+        return new Caller.Peer(address.getHostAddress(), !connection.isSecure() && !address.isLoopbackAddress());
+    }
+}

@@ -1,0 +1,120 @@
+package dev.sluice.runtime.platform.web;
+
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.client.TrustedCertificates;
+import dev.sluice.runtime.platform.SetupException;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.KeyStore;
+import java.security.PrivateKey;
+import java.security.PublicKey;
+import java.security.Signature;
+import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import org.bouncycastle.asn1.ASN1Primitive;
+import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.util.io.pem.PemObject;
+import org.bouncycastle.util.io.pem.PemReader;
+
+/**
+ * What the server shows in a TLS handshake.
+ *
+ * @param names the host names and addresses that it is for, without wildcards
+ */
+public record ServerCertificate(SSLContext context, List<String> names, Instant expiresAt) {
+    /** Both files are PEM, and the server's own certificate comes first. Throws a {@link SetupException}. */
+    public static ServerCertificate read(Path certificateFile, Path keyFile) {
+        List<Certificate> chain;
+        try {
+            chain = TrustedCertificates.read(certificateFile);
+        } catch (ApiException e) {
+            throw new SetupException("server.certificateFile: " + e.getMessage(), e);
+        }
+        var own = (X509Certificate) chain.getFirst();
+        try {
+            PrivateKey key = key(keyFile, own.getPublicKey());
+            requirePair(key, own.getPublicKey());
+            var none = new char[0];
+            KeyStore store = KeyStore.getInstance("JKS");
+            store.load(null, null);
+            store.setKeyEntry("server", key, none, chain.toArray(Certificate[]::new));
+            KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+            keys.init(store, none);
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(keys.getKeyManagers(), null, null);
+            return new ServerCertificate(context, names(own), own.getNotAfter().toInstant());
+        } catch (IOException e) {
+            throw new SetupException(
+                    "server.keyFile: " + keyFile + " cannot be read as PEM. Check its name and its permissions.", e);
+        } catch (GeneralSecurityException e) {
+            throw new SetupException(
+                    "server.keyFile: " + keyFile + " is not the key of the first certificate in " + certificateFile
+                            + ". Give the key that it was issued for, and put it before its authorities.",
+                    e);
+        }
+    }
+
+    private static PrivateKey key(Path file, PublicKey partner) throws IOException, GeneralSecurityException {
+        try (var pem = new PemReader(Files.newBufferedReader(file, StandardCharsets.ISO_8859_1))) {
+            for (PemObject part = pem.readPemObject(); part != null; part = pem.readPemObject()) {
+                if (part.getType().matches("((RSA|EC) )?PRIVATE KEY")
+                        && part.getHeaders().isEmpty()) {
+                    return KeyFactory.getInstance(partner.getAlgorithm())
+                            .generatePrivate(new PKCS8EncodedKeySpec(pkcs8(part, partner)));
+                }
+            }
+        }
+        throw new SetupException("server.keyFile: " + file + " holds no private key, or one with a passphrase."
+                + " Write it without one: openssl pkey -in KEY -out NEW");
+    }
+
+    /** OpenSSL's older formats are the inside of PKCS #8, and the certificate names the algorithm. */
+    private static byte[] pkcs8(PemObject key, PublicKey partner) throws IOException {
+        return key.getType().equals("PRIVATE KEY")
+                ? key.getContent()
+                : new PrivateKeyInfo(
+                                SubjectPublicKeyInfo.getInstance(partner.getEncoded())
+                                        .getAlgorithm(),
+                                ASN1Primitive.fromByteArray(key.getContent()))
+                        .getEncoded();
+    }
+
+    /** With another's key the server would start, and then fail every handshake. */
+    private static void requirePair(PrivateKey key, PublicKey partner) throws GeneralSecurityException {
+        Signature signature = Signature.getInstance(
+                switch (key.getAlgorithm()) {
+                    case "RSA" -> "SHA256withRSA";
+                    case "EC" -> "SHA256withECDSA";
+                    default -> key.getAlgorithm();
+                });
+        signature.initSign(key);
+        signature.update(partner.getEncoded());
+        byte[] signed = signature.sign();
+        signature.initVerify(partner);
+        signature.update(partner.getEncoded());
+        if (!signature.verify(signed)) {
+            throw new GeneralSecurityException("The key is another's");
+        }
+    }
+
+    private static List<String> names(X509Certificate certificate) throws GeneralSecurityException {
+        return Objects.requireNonNullElse(certificate.getSubjectAlternativeNames(), List.<List<?>>of()).stream()
+                .filter(name -> name.getFirst() instanceof Integer kind
+                        && (kind == GeneralName.dNSName || kind == GeneralName.iPAddress))
+                .map(name -> String.valueOf(name.get(1)))
+                .filter(name -> !name.contains("*"))
+                .toList();
+    }
+}

@@ -1,5 +1,0 @@
-/** Reads the raw bucket, one object version at a time. */
-@NullMarked
-package dev.sluice.runtime.raw;
-
-import org.jspecify.annotations.NullMarked;

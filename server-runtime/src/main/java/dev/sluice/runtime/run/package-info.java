@@ -1,5 +1,0 @@
-/** Loads files, each object version once, and keeps their receipts. */
-@NullMarked
-package dev.sluice.runtime.run;
-
-import org.jspecify.annotations.NullMarked;

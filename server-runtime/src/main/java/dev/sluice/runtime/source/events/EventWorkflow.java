@@ -1,0 +1,48 @@
+package dev.sluice.runtime.source.events;
+
+import dev.sluice.runtime.work.Heartbeat;
+import io.temporal.activity.ActivityInterface;
+import io.temporal.activity.ActivityMethod;
+import io.temporal.activity.ActivityOptions;
+import io.temporal.common.RetryOptions;
+import io.temporal.workflow.Workflow;
+import io.temporal.workflow.WorkflowInterface;
+import io.temporal.workflow.WorkflowMethod;
+import java.time.Duration;
+
+/** One batch of events. Its names and its argument lie in Temporal's history, so they are a stored format. */
+@WorkflowInterface
+public interface EventWorkflow {
+    String NAME = "EventWorkflow";
+
+    /** Returns how many events it took from the inbox. */
+    @WorkflowMethod(name = NAME)
+    int run(Batch batch);
+
+    /** Where the events lie, and which version of the pipeline they run through. */
+    record Batch(String pipelineId, int pipelineVersion, String batchId) {}
+
+    @ActivityInterface
+    interface Activities {
+        @ActivityMethod(name = "ProcessEvents")
+        int process(Batch batch);
+    }
+
+    /** The activity fails only while one of Sluice's own stores does, so it is tried for as long as that takes. */
+    final class Definition implements EventWorkflow {
+        private final Activities activities = Workflow.newActivityStub(
+                Activities.class,
+                ActivityOptions.newBuilder()
+                        .setStartToCloseTimeout(Duration.ofDays(7))
+                        .setHeartbeatTimeout(Heartbeat.TIMEOUT)
+                        .setRetryOptions(RetryOptions.newBuilder()
+                                .setMaximumInterval(Duration.ofSeconds(10))
+                                .build())
+                        .build());
+
+        @Override
+        public int run(Batch batch) {
+            return activities.process(batch);
+        }
+    }
+}

@@ -1,0 +1,211 @@
+package dev.sluice.runtime.source.events;
+
+import static com.mongodb.client.model.Filters.and;
+import static com.mongodb.client.model.Filters.eq;
+import static com.mongodb.client.model.Filters.in;
+import static com.mongodb.client.model.Filters.ne;
+
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoCursor;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Accumulators;
+import com.mongodb.client.model.Aggregates;
+import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.Projections;
+import com.mongodb.client.model.Sorts;
+import dev.sluice.runtime.source.events.InboxClaims.Claim;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import org.bson.Document;
+import org.bson.conversions.Bson;
+import org.bson.types.Binary;
+import org.bson.types.ObjectId;
+
+/**
+ * The events that got a 200 and are not yet delivered, filtered or logged. A chunk is unclaimed, then belongs to one
+ * batch for good, and then is removed.
+ */
+final class Inbox {
+    static final int BATCH_EVENTS = 5000;
+
+    private static final String PIPELINE = "pipelineId";
+
+    /** Release 1 wrote its claims here, into each chunk. */
+    private static final String BATCH = "batchId";
+
+    private static final String COUNT = "count";
+    private static final String BYTES = "bytes";
+    private static final String UNCLAIMED = "";
+
+    private static final int BATCH_BYTES = 2 << 20;
+
+    private static final int LISTED_AT_ONCE = 1000;
+
+    private final MongoCollection<Document> chunks;
+    private final InboxClaims claims;
+    private final MonotonicClock ticks = new MonotonicClock();
+
+    Inbox(MongoDatabase database) {
+        chunks = database.getCollection("inbox");
+        chunks.createIndex(Indexes.ascending(PIPELINE, BATCH, "_id", COUNT, BYTES));
+        claims = new InboxClaims(database);
+        chunks.distinct(PIPELINE, String.class).forEach(this::adoptClaimsInChunks);
+    }
+
+    /** One journaled write. */
+    void add(Map<String, List<byte[]>> eventsByPipeline) {
+        List<Document> documents = new ArrayList<>();
+        eventsByPipeline.forEach((pipelineId, events) -> {
+            for (InboxChunk chunk : InboxChunk.pack(events)) {
+                byte[] lines = chunk.lines();
+                documents.add(new Document("_id", nextId())
+                        .append(PIPELINE, pipelineId)
+                        .append(BATCH, UNCLAIMED)
+                        .append(COUNT, chunk.count())
+                        .append(BYTES, lines.length)
+                        .append("events", lines));
+            }
+        });
+        chunks.insertMany(documents);
+    }
+
+    /** The batches that have been claimed and not finished, oldest first. */
+    List<Claim> batches(String pipelineId) {
+        return claims.of(pipelineId);
+    }
+
+    /** The oldest events that are in none of the {@code open} batches, as the claim that would make them the next. */
+    Optional<Claim> next(String pipelineId, List<Claim> open) {
+        Set<ObjectId> claimed = new HashSet<>();
+        open.forEach(claim -> claimed.addAll(claim.chunks()));
+        List<ObjectId> taken = new ArrayList<>();
+        long events = 0;
+        long bytes = 0;
+        try (MongoCursor<Document> oldest = chunks.find(of(pipelineId, UNCLAIMED))
+                .projection(Projections.include(COUNT, BYTES))
+                .sort(Sorts.ascending("_id"))
+                .batchSize(LISTED_AT_ONCE)
+                .iterator()) {
+            while (events < BATCH_EVENTS && bytes < BATCH_BYTES && oldest.hasNext()) {
+                Document chunk = oldest.next();
+                if (!claimed.contains(chunk.getObjectId("_id"))) {
+                    taken.add(chunk.getObjectId("_id"));
+                    events += chunk.getInteger(COUNT);
+                    bytes += chunk.getInteger(BYTES);
+                }
+            }
+        }
+        return taken.isEmpty() ? Optional.empty() : Optional.of(new Claim(nextId().toHexString(), taken));
+    }
+
+    /** False if another process was quicker. */
+    boolean claim(String pipelineId, Claim batch) {
+        return claims.add(pipelineId, batch);
+    }
+
+    /** Empty once the batch is finished. */
+    Optional<Claim> batch(String batchId) {
+        return claims.byId(batchId);
+    }
+
+    long count(String pipelineId) {
+        Document total = chunks.aggregate(List.of(
+                        Aggregates.match(eq(PIPELINE, pipelineId)),
+                        Aggregates.group(null, Accumulators.sum(COUNT, "$" + COUNT))))
+                .first();
+        return total == null ? 0 : total.get(COUNT, Number.class).longValue();
+    }
+
+    Map<String, InboxQueries.BacklogSummary> backlogs() {
+        Map<String, InboxQueries.BacklogSummary> piles = new HashMap<>();
+        // With the sort, the index alone answers, and no event is read.
+        chunks.aggregate(List.of(
+                        Aggregates.sort(Sorts.ascending(PIPELINE)),
+                        Aggregates.group(
+                                "$" + PIPELINE,
+                                Accumulators.sum(COUNT, "$" + COUNT),
+                                Accumulators.min("oldest", "$_id"),
+                                Accumulators.max("newest", "$_id"))))
+                .forEach(pile -> piles.put(
+                        pile.getString("_id"),
+                        new InboxQueries.BacklogSummary(
+                                pile.get(COUNT, Number.class).longValue(),
+                                pile.getObjectId("oldest").getDate().toInstant(),
+                                pile.getObjectId("newest").getDate().toInstant())));
+        return piles;
+    }
+
+    Optional<InboxQueries.WaitingEvent> find(String messageId) {
+        try (MongoCursor<Document> all = chunks.find().iterator()) {
+            while (all.hasNext()) {
+                Document chunk = all.next();
+                Optional<Event> found =
+                        InboxChunk.find(chunk.get("events", Binary.class).getData(), messageId);
+                if (found.isPresent()) {
+                    return Optional.of(new InboxQueries.WaitingEvent(
+                            chunk.getString(PIPELINE),
+                            found.get().receivedAt(),
+                            claims.holding(chunk.getObjectId("_id"))
+                                    .map(claim -> EventWorkflows.workflowId(claim.batchId()))
+                                    .orElse(null)));
+                }
+            }
+            return Optional.empty();
+        }
+    }
+
+    List<Event> read(Claim batch) {
+        List<Event> events = new ArrayList<>();
+        chunks.find(in("_id", batch.chunks()))
+                .sort(Sorts.ascending("_id"))
+                .batchSize(batch.chunks().size() + 1)
+                .forEach(chunk -> events.addAll(
+                        InboxChunk.unpack(chunk.get("events", Binary.class).getData())));
+        return events;
+    }
+
+    /** The chunks go first, and durably: without their claim they would become another batch. */
+    void remove(Claim batch) {
+        chunks.deleteMany(in("_id", batch.chunks()));
+        claims.remove(batch.batchId());
+    }
+
+    void removeAll(String pipelineId) {
+        chunks.deleteMany(eq(PIPELINE, pipelineId));
+        claims.removeAll(pipelineId);
+    }
+
+    /** Such a batch keeps its id, as its workflow may be running. */
+    private void adoptClaimsInChunks(String pipelineId) {
+        for (String batchId :
+                chunks.distinct(BATCH, and(eq(PIPELINE, pipelineId), ne(BATCH, UNCLAIMED)), String.class)) {
+            List<ObjectId> ids = chunks.distinct("_id", of(pipelineId, batchId), ObjectId.class)
+                    .into(new ArrayList<>());
+            if (!ids.isEmpty()) {
+                claims.add(pipelineId, new Claim(batchId, ids));
+            }
+        }
+    }
+
+    /** The driver's ids ascend only by the second from one process to another, and these do by the microsecond. */
+    private ObjectId nextId() {
+        Instant now = ticks.next();
+        return new ObjectId(ByteBuffer.allocate(12)
+                .putInt((int) now.getEpochSecond())
+                .putInt(now.getNano())
+                .putInt(ThreadLocalRandom.current().nextInt())
+                .array());
+    }
+
+    private static Bson of(String pipelineId, String batchId) {
+        return and(eq(PIPELINE, pipelineId), eq(BATCH, batchId));
+    }
+}

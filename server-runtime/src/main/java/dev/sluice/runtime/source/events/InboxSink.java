@@ -1,0 +1,64 @@
+package dev.sluice.runtime.source.events;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.api.error.ErrorCode;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.platform.health.HealthMonitor;
+import dev.sluice.runtime.source.spi.EventSink;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a source's records their ids, checks that there is room for them, and writes them to the inbox. */
+final class InboxSink implements EventSink {
+    private final Pipelines pipelines;
+    private final EventDispatcher dispatcher;
+    private final InboxWriter writer;
+    private final HealthMonitor health;
+    private final EventIdGenerator stamps = new EventIdGenerator();
+
+    InboxSink(Pipelines pipelines, EventDispatcher dispatcher, InboxWriter writer, HealthMonitor health) {
+        this.pipelines = pipelines;
+        this.dispatcher = dispatcher;
+        this.writer = writer;
+        this.health = health;
+    }
+
+    @Override
+    public List<String> append(
+            LivePipeline pipeline, @Nullable String idempotencyKey, List<ObjectNode> records, boolean numbered) {
+        if (!pipeline.pipeline().active()) {
+            throw ApiException.invalid("The pipeline " + pipeline.ref() + " is inactive. Activate it to send events.");
+        }
+        List<Event> events = stamps.toEvents(pipeline.id(), idempotencyKey, records, numbered);
+        if (!events.isEmpty()) {
+            store(pipeline, events);
+        }
+        return events.stream().map(Event::messageId).toList();
+    }
+
+    private void store(LivePipeline pipeline, List<Event> events) {
+        health.requireCapacity(0);
+        PipelineBatcher lane = dispatcher.batcher(pipeline);
+        if (!lane.admit(events.size())) {
+            throw new ApiException(
+                    ErrorCode.BACKLOG_FULL,
+                    "Too many events wait for " + pipeline.ref()
+                            + ". Check that it is not paused and that its targets are up.");
+        }
+        boolean stored = false;
+        try {
+            stored = writer.store(pipeline.id(), events);
+        } finally {
+            lane.arrived(events.size(), stored);
+        }
+        if (!stored) {
+            throw new ApiException(
+                    ErrorCode.SERVICE_ERROR, "The event store does not answer. Send the request again in a moment.");
+        }
+        if (!pipelines.survivesDeletion(pipeline)) {
+            throw ApiException.notFound("The pipeline " + pipeline.ref() + " has just been deleted.");
+        }
+    }
+}

@@ -1,0 +1,140 @@
+package dev.sluice.runtime.source.events;
+
+import dev.sluice.domain.json.Json;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Lets requests share journaled writes, each of which costs as much CPU as some dozens of requests. It waits a moment for
+ * as many as were lately in hand at once, so a lone sender never waits.
+ */
+final class InboxWriter implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(InboxWriter.class);
+    private static final Duration PATIENCE = Duration.ofSeconds(15);
+    private static final Duration LINGER = Duration.ofMillis(8);
+
+    private final Inbox inbox;
+    private final BlockingQueue<Request> waiting = new LinkedBlockingQueue<>();
+    private final Thread writer =
+            Thread.ofPlatform().name("inbox-writer").daemon().unstarted(this::run);
+    private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofVirtual().name("inbox-clock").factory());
+    private volatile List<Request> inHand = List.of();
+    private volatile int expected;
+
+    private record Request(String pipelineId, List<byte[]> events, long since, CompletableFuture<Boolean> stored) {}
+
+    private InboxWriter(Inbox inbox) {
+        this.inbox = inbox;
+    }
+
+    static InboxWriter start(Inbox inbox) {
+        var started = new InboxWriter(inbox);
+        started.writer.start();
+        var _ = started.clock.scheduleWithFixedDelay(started::giveUpOnOverdue, 1, 1, TimeUnit.SECONDS);
+        return started;
+    }
+
+    /** True once the events are on disk. After false they may or may not be, as with any request that breaks off. */
+    boolean store(String pipelineId, List<Event> events) {
+        List<byte[]> lines = new ArrayList<>(events.size());
+        events.forEach(event -> lines.add(Json.bytes(event)));
+        var request = new Request(pipelineId, lines, System.nanoTime(), new CompletableFuture<>());
+        waiting.add(request);
+        if (waiting.size() + 1 >= expected) {
+            LockSupport.unpark(writer);
+        }
+        try {
+            return !clock.isShutdown() && request.stored().get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        } catch (ExecutionException e) {
+            throw new IllegalStateException("A request is only ever answered.", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        clock.shutdownNow();
+        writer.interrupt();
+        giveUp(_ -> true);
+    }
+
+    /** A timer for each request would cost a tenth of all that the request does. */
+    private void giveUpOnOverdue() {
+        long now = System.nanoTime();
+        try {
+            if (giveUp(request -> now - request.since() > PATIENCE.toNanos())) {
+                LOG.warn("MongoDB did not store events within {} seconds", PATIENCE.toSeconds());
+            }
+        } catch (OutOfMemoryError e) {
+            // A task that throws is never run again.
+            LOG.warn("There was no memory to look for overdue requests");
+        }
+    }
+
+    private boolean giveUp(Predicate<Request> hopeless) {
+        boolean any = false;
+        for (Request request : Stream.concat(waiting.stream(), inHand.stream()).toList()) {
+            any |= hopeless.test(request) && request.stored().complete(false);
+        }
+        waiting.removeIf(request -> request.stored().isDone());
+        return any;
+    }
+
+    private void run() {
+        try {
+            while (true) {
+                List<Request> group = new ArrayList<>(List.of(waiting.take()));
+                linger();
+                waiting.drainTo(group);
+                inHand = group;
+                boolean stored = write(group);
+                expected = group.size() + waiting.size();
+                group.forEach(request -> request.stored().complete(stored));
+                inHand = List.of();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** The writer already holds the first request. */
+    private void linger() {
+        long deadline = System.nanoTime() + LINGER.toNanos();
+        while (waiting.size() + 1 < expected && deadline - System.nanoTime() > 0) {
+            LockSupport.parkNanos(deadline - System.nanoTime());
+        }
+    }
+
+    private boolean write(List<Request> group) {
+        try {
+            Map<String, List<byte[]>> byPipeline = new HashMap<>();
+            group.forEach(request -> byPipeline
+                    .computeIfAbsent(request.pipelineId(), _ -> new ArrayList<>())
+                    .addAll(request.events()));
+            inbox.add(byPipeline);
+            return true;
+        } catch (RuntimeException | OutOfMemoryError e) {
+            // This thread must outlive any one group, or no event is ever taken again.
+            LOG.warn("{} requests could not be stored: {}", group.size(), e.toString());
+            return false;
+        }
+    }
+}

@@ -1,0 +1,194 @@
+package dev.sluice.runtime.source.events;
+
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.source.events.InboxClaims.Claim;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Turns one pipeline's waiting events into batches. It lets a batch finish before it claims the next, so batches grow
+ * with load and a lone event goes at once. A batch that is slow, as in an outage, is overtaken by a few more.
+ *
+ * <p>Each process has a lane for the pipeline, and each follows every open batch, whoever claimed it. So they wait for the
+ * same batches, and a killed process leaves nothing that the others would not do anyway.
+ */
+final class PipelineBatcher implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(PipelineBatcher.class);
+    private static final int MAX_IN_FLIGHT = 4;
+    private static final Duration OVERTAKE_AFTER = Duration.ofSeconds(2);
+    private static final Duration GATHER_FOR_OBJECTS = Duration.ofSeconds(5);
+    private static final Duration PAUSE_AFTER_FAULT = Duration.ofSeconds(1);
+
+    private final String pipelineId;
+    private final Inbox inbox;
+    private final Pipelines pipelines;
+    private final EventWorkflows batches;
+    private final Backlog backlog;
+    private final LingerPolicy gathering;
+    private final Set<String> followed = ConcurrentHashMap.newKeySet();
+    private final BlockingQueue<Boolean> bell = new ArrayBlockingQueue<>(1);
+    private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
+
+    PipelineBatcher(
+            String pipelineId,
+            Inbox inbox,
+            Pipelines pipelines,
+            EventWorkflows batches,
+            Backlog backlog,
+            LingerPolicy gathering) {
+        this.pipelineId = pipelineId;
+        this.inbox = inbox;
+        this.pipelines = pipelines;
+        this.batches = batches;
+        this.backlog = backlog;
+        this.gathering = gathering;
+    }
+
+    void start() {
+        threads.execute(this::run);
+    }
+
+    /** False if the backlog is full. Else {@link #arrived} must follow. */
+    boolean admit(int events) {
+        return backlog.admit(events);
+    }
+
+    void arrived(int events, boolean stored) {
+        backlog.arrived(events, stored);
+        wake();
+    }
+
+    Backlog backlog() {
+        return backlog;
+    }
+
+    void wake() {
+        bell.offer(true);
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+
+    private void run() {
+        try {
+            while (!threads.isShutdown()) {
+                bell.take();
+                try {
+                    dispatch();
+                } catch (RuntimeException e) {
+                    complain(e);
+                    wake();
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void dispatch() throws InterruptedException {
+        while (pipelines.byId(pipelineId).isPresent()) {
+            // Taken first, so that a batch that ends while the claims are read is not begun again.
+            Set<String> known = Set.copyOf(followed);
+            List<Claim> open = inbox.batches(pipelineId);
+            List<Claim> others = open.stream()
+                    .filter(claim -> !known.contains(claim.batchId()))
+                    .toList();
+            if (!others.isEmpty()) {
+                pipelines.refresh();
+                attend(others);
+                continue;
+            }
+            Optional<Claim> next =
+                    open.size() >= MAX_IN_FLIGHT || current().pipeline().paused()
+                            ? Optional.empty()
+                            : inbox.next(pipelineId, open);
+            if (next.isEmpty()) {
+                return;
+            }
+            // An edit or a pause that another process answered before these events came must hold for them.
+            pipelines.refresh();
+            if (!current().pipeline().paused() && inbox.claim(pipelineId, next.get())) {
+                attend(List.of(next.get()));
+            }
+        }
+    }
+
+    /** Returns when it is time for the next batch. */
+    private void attend(List<Claim> claims) throws InterruptedException {
+        long began = System.nanoTime();
+        if (current().pipeline().writesObjects()) {
+            followBriefly(claims);
+            Thread.sleep(backlog.size() < Inbox.BATCH_EVENTS ? GATHER_FOR_OBJECTS : Duration.ZERO);
+            return;
+        }
+        gathering.batcherBusy();
+        try {
+            gathering.await(backlog, began, followBriefly(claims));
+        } finally {
+            gathering.batcherIdle();
+        }
+    }
+
+    /** Gives how many events were finished before the next batch may overtake. */
+    private int followBriefly(List<Claim> claims) throws InterruptedException {
+        Semaphore done = new Semaphore(0);
+        var events = new AtomicInteger();
+        for (Claim claim : claims) {
+            followed.add(claim.batchId());
+            threads.execute(() -> {
+                events.addAndGet(follow(claim.batchId()));
+                done.release();
+            });
+        }
+        if (!done.tryAcquire(claims.size(), OVERTAKE_AFTER.toMillis(), TimeUnit.MILLISECONDS)) {
+            LOG.debug("A batch of the pipeline {} is slow, and the next may overtake it", pipelineId);
+        }
+        return events.get();
+    }
+
+    /** Gives how many events the batch had. After a fault it stays claimed, and so is followed again. */
+    private int follow(String batchId) {
+        try {
+            int events = batches.run(current(), batchId);
+            backlog.finished(events);
+            return events;
+        } catch (RuntimeException e) {
+            complain(e);
+            return 0;
+        } finally {
+            followed.remove(batchId);
+            wake();
+        }
+    }
+
+    private LivePipeline current() {
+        return pipelines.byId(pipelineId).orElseThrow();
+    }
+
+    private void complain(RuntimeException e) {
+        if (threads.isShutdown()) {
+            return;
+        }
+        LOG.warn("Events of the pipeline {} wait in the inbox: {}", pipelineId, e.toString());
+        try {
+            Thread.sleep(PAUSE_AFTER_FAULT);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

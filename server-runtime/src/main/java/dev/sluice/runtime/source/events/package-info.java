@@ -1,0 +1,5 @@
+/** Takes events over HTTP, keeps them in the inbox, and runs them through their pipelines in batches. */
+@NullMarked
+package dev.sluice.runtime.source.events;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,57 @@
+package dev.sluice.runtime.source.files.intake;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.runtime.source.files.raw.ObjectVersion;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A hint that an object was written. What is really there is asked of the bucket. */
+record BucketNotification(
+        String bucket, String key, @Nullable String versionId) {
+    /** Tagging, retention and legal holds are announced as ObjectCreated too, but write nothing. */
+    private static final Set<String> WRITES = Set.of("Put", "Post", "Copy", "CompleteMultipartUpload", "*");
+
+    /** Reads an event of MinIO or S3. Other JSON holds none. */
+    static List<BucketNotification> allIn(JsonNode event) {
+        if (event.path("Records").isEmpty()) {
+            String[] path = event.path("Key").asText().split("/", 2);
+            return path.length == 2 && isWrite(event.path("EventName"))
+                    ? List.of(new BucketNotification(path[0], path[1], null))
+                    : List.of();
+        }
+        return event.path("Records")
+                .valueStream()
+                .filter(record -> isWrite(record.has("eventName") ? record.path("eventName") : event.path("EventName")))
+                .map(record -> record.path("s3"))
+                .filter(s3 -> s3.path("object").path("key").isTextual())
+                .map(s3 -> new BucketNotification(
+                        s3.path("bucket").path("name").asText(),
+                        decoded(s3.path("object").path("key").asText()),
+                        s3.path("object").path("versionId").textValue()))
+                .toList();
+    }
+
+    /** Empty if the event does not say which version it is about. */
+    Optional<String> id() {
+        return ObjectVersion.idOf(key, versionId);
+    }
+
+    private static boolean isWrite(JsonNode eventName) {
+        String name = eventName.asText();
+        return name.isEmpty()
+                || (name.contains("ObjectCreated:") && WRITES.contains(name.substring(name.lastIndexOf(':') + 1)));
+    }
+
+    /** A record's key is form-encoded, unless its sender did not know that. */
+    private static String decoded(String key) {
+        try {
+            return URLDecoder.decode(key, StandardCharsets.UTF_8);
+        } catch (IllegalArgumentException e) {
+            return key;
+        }
+    }
+}

@@ -1,0 +1,171 @@
+package dev.sluice.runtime.source.files.intake;
+
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.format.spi.FileOptions;
+import dev.sluice.domain.raw.RawName;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.source.files.raw.ObjectVersion;
+import dev.sluice.runtime.source.files.run.Run;
+import dev.sluice.runtime.source.files.run.RunAdmission;
+import dev.sluice.runtime.source.files.run.RunRequest;
+import dev.sluice.runtime.source.files.run.RunsModule;
+import dev.sluice.runtime.source.spi.FileSink;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** The one door between objects and runs. An object may be brought any number of times. Thread-safe. */
+public final class FileIntake implements FileSink, RunsModule.Rerouting {
+    static final int MAX_PER_TRANSACTION = 32;
+
+    private final FileRouter router;
+    private final ProjectFolders territory;
+    private final Pipelines pipelines;
+    private final RunAdmission admission;
+    private final UploadAttributes.Lookup extras;
+    private final Duration grace;
+    /** Metadata whose data has not come, and until when it may. A restart forgets it; the sweep then brings it again. */
+    private final Map<ObjectVersion, Instant> waiting = new ConcurrentHashMap<>();
+
+    FileIntake(
+            FileRouter router,
+            ProjectFolders territory,
+            Pipelines pipelines,
+            RunAdmission admission,
+            UploadAttributes.Lookup extras,
+            Duration grace) {
+        this.router = router;
+        this.territory = territory;
+        this.pipelines = pipelines;
+        this.admission = admission;
+        this.extras = extras;
+        this.grace = grace;
+    }
+
+    @Override
+    public Optional<String> admit(ObjectVersion object) {
+        if (!RawName.of(object.key()).startsRun()) {
+            return Optional.empty();
+        }
+        Optional<String> runId = Optional.ofNullable(
+                        admission.runsTriggeredBy(List.of(object)).get(object.id()))
+                .or(() -> routeAndAdmit(object));
+        runId.ifPresent(_ -> waiting.remove(object));
+        return runId;
+    }
+
+    /** Takes each in turn. Files that are named by the convention and come in a row share a transaction. */
+    void admitAll(List<ObjectVersion> objects) {
+        pipelines.refresh();
+        List<RunRequest> together = new ArrayList<>();
+        for (ObjectVersion object : objects) {
+            boolean conventional = RawName.of(object.key()) instanceof RawName.Conventional;
+            if (!conventional || together.size() == MAX_PER_TRANSACTION) {
+                admission.offerAll(List.copyOf(together));
+                together.clear();
+            }
+            if (conventional) {
+                UploadAttributes given = extras.of(object);
+                together.add(draft(object, route(object, given), given));
+            } else {
+                admit(object);
+            }
+        }
+        admission.offerAll(together);
+    }
+
+    /** Loads an object into a pipeline, whatever its name says. Returns the run's id. */
+    public String sendToPipeline(ObjectVersion object, LivePipeline pipeline, UploadAttributes given) {
+        if (RawName.of(object.key()) instanceof RawName.MetadataName) {
+            throw ApiException.invalid(object.key() + " is a metadata file. Send the file that holds the data.");
+        }
+        territory.whyForbidden(object.key(), pipeline).ifPresent(reason -> {
+            throw ApiException.invalid(reason);
+        });
+        return admission.createOrConflict(new RunRequest(
+                new Run.Origin(object, pipeline.id(), null),
+                pipeline,
+                Optional.ofNullable(given.publisherToken()).stream().toList(),
+                given.options(),
+                new RunRequest.SingleFile(object)));
+    }
+
+    @Override
+    public void tryAgain(Run.Origin origin, FileOptions options) {
+        var given =
+                new UploadAttributes(null, options, extras.of(origin.object()).sender());
+        if (origin.sentTo() == null) {
+            admission.createOrConflict(draft(origin.object(), route(origin.object(), given), given));
+        } else {
+            sendToPipeline(
+                    origin.object(),
+                    pipelines
+                            .byId(origin.sentTo())
+                            .orElseThrow(() -> ApiException.notFound("The run's pipeline no longer exists.")),
+                    given);
+        }
+    }
+
+    /** Those of the versions that ask for a run and have none, oldest first. */
+    List<ObjectVersion> withoutRun(List<ObjectVersion> versions) {
+        List<ObjectVersion> asking = versions.stream()
+                .filter(version -> RawName.of(version.key()).startsRun())
+                .toList();
+        Map<String, String> answered = admission.runsTriggeredBy(asking);
+        return asking.stream()
+                .filter(version -> !answered.containsKey(version.id()))
+                .sorted(Comparator.comparing(ObjectVersion::time))
+                .toList();
+    }
+
+    List<ObjectVersion> waitingForData() {
+        return List.copyOf(waiting.keySet());
+    }
+
+    private Optional<String> routeAndAdmit(ObjectVersion object) {
+        Instant now = Instant.now();
+        pipelines.refresh();
+        UploadAttributes given = extras.of(object);
+        FileRouter.Route route = route(object, given);
+        return route.lacksData() && now.isBefore(waiting.computeIfAbsent(object, _ -> now.plus(grace)))
+                ? Optional.empty()
+                : Optional.of(admission.offer(draft(object, route, given)));
+    }
+
+    private FileRouter.Route route(ObjectVersion object, UploadAttributes given) {
+        UploadAttributes.Sender sender = given.sender();
+        FileRouter.Route route = router.route(object, sender != null);
+        if (sender == null
+                || !sender.ownFilesOnly()
+                || draft(object, route, given).objects().stream()
+                        .allMatch(data -> data.equals(object)
+                                || sender.userId().equals(extras.of(data).senderId()))) {
+            return route;
+        }
+        return new FileRouter.Route(
+                route.pipeline(),
+                route.token(),
+                new RunRequest.Refused(
+                        "It names a file that someone else put in the bucket, and an uploader may load only their own. Upload the files together with their metadata file."),
+                false);
+    }
+
+    private static RunRequest draft(ObjectVersion object, FileRouter.Route route, UploadAttributes given) {
+        List<String> tokens = Stream.concat(Stream.ofNullable(route.token()), Stream.ofNullable(given.publisherToken()))
+                .distinct()
+                .toList();
+        return new RunRequest(
+                new Run.Origin(object, null, given.senderId()),
+                route.pipeline(),
+                tokens,
+                given.options(),
+                route.work());
+    }
+}

@@ -1,0 +1,204 @@
+package dev.sluice.runtime.source.files.intake;
+
+import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.raw.MetadataFile;
+import dev.sluice.domain.raw.RawKeys;
+import dev.sluice.domain.raw.RawName;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.source.files.raw.BucketListing;
+import dev.sluice.runtime.source.files.raw.ObjectGoneException;
+import dev.sluice.runtime.source.files.raw.ObjectVersion;
+import dev.sluice.runtime.source.files.raw.RawBucket;
+import dev.sluice.runtime.source.files.run.RunRequest;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what an object asks for, by its name or by its content as a metadata file. It changes nothing. */
+final class FileRouter {
+    private static final int MOST_BULK_FILES = 50_000;
+    /** A huge folder must not hold up the queue for one file that is probably just missing. */
+    private static final int MOST_PAGES_FOR_ANOTHER_CASE = 5;
+
+    private final RawBucket bucket;
+    private final ProjectFolders territory;
+
+    /**
+     * What was worked out.
+     *
+     * @param lacksData whether it is refused only because its data is missing, which may be on its way
+     */
+    record Route(@Nullable LivePipeline pipeline, @Nullable String token, RunRequest.Work work, boolean lacksData) {}
+
+    FileRouter(RawBucket bucket, ProjectFolders territory) {
+        this.bucket = bucket;
+        this.territory = territory;
+    }
+
+    /** With {@code fenced}, as for what a user uploaded, the data must lie in the folder of the pipeline's project. */
+    Route route(ObjectVersion object, boolean fenced) {
+        return switch (RawName.of(object.key())) {
+            case RawName.Conventional name ->
+                within(
+                        object,
+                        name.pipelineCode(),
+                        name.token(),
+                        pipeline -> new Route(pipeline, name.token(), new RunRequest.SingleFile(object), false));
+            case RawName.Malformed name -> refused(object, name.pipelineCode(), name.token(), name.reason());
+            case RawName.MetadataName _ ->
+                switch (read(object)) {
+                    case MetadataFile.Single file ->
+                        within(
+                                object,
+                                file.pipeline(),
+                                file.publisherToken(),
+                                pipeline -> single(object, file, pipeline));
+                    case MetadataFile.Bulk file ->
+                        within(
+                                object,
+                                file.pipeline(),
+                                file.publisherToken(),
+                                pipeline -> bulk(file, pipeline, fenced));
+                    case MetadataFile.Unusable file ->
+                        refused(object, file.pipeline(), file.publisherToken(), file.reason());
+                };
+            case RawName.Plain _ -> throw new IllegalArgumentException(object.key() + " asks for no run.");
+        };
+    }
+
+    private Route within(
+            ObjectVersion object, String name, @Nullable String token, Function<LivePipeline, Route> then) {
+        return territory
+                .pipeline(object.key(), name)
+                .map(then)
+                .orElseGet(() -> refusal(null, token, territory.whyNoPipeline(object.key(), name)));
+    }
+
+    /** The receipt goes to the pipeline that was meant, if that can be told. */
+    private Route refused(ObjectVersion object, @Nullable String name, @Nullable String token, String reason) {
+        return refusal(
+                name == null ? null : territory.pipeline(object.key(), name).orElse(null), token, reason);
+    }
+
+    private MetadataFile read(ObjectVersion object) {
+        try (InputStream content = bucket.source(object).open()) {
+            return MetadataFile.parse(content.readNBytes(MetadataFile.MAX_BYTES + 1));
+        } catch (ObjectGoneException e) {
+            return new MetadataFile.Unusable(null, null, String.valueOf(e.getMessage()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Route single(ObjectVersion metadata, MetadataFile.Single file, LivePipeline pipeline) {
+        String key = RawKeys.folder(metadata.key()) + file.dataFileName();
+        return versionAt(key, metadata.time())
+                .or(() -> inAnotherCase(key).flatMap(other -> versionAt(other, metadata.time())))
+                .map(data -> new Route(pipeline, file.publisherToken(), new RunRequest.SingleFile(data), false))
+                .orElseGet(
+                        () -> missing(
+                                pipeline,
+                                file,
+                                "The data file " + key
+                                        + " is missing. Upload it before its metadata file, or upload it now and run this again."));
+    }
+
+    /** The version that was current at that time, or else the first to come after: a late look gives the same answer. */
+    private Optional<ObjectVersion> versionAt(String key, Instant time) {
+        List<BucketListing.Listed> history = bucket.history(key);
+        long earlier = history.stream()
+                .filter(entry -> !entry.version().time().isAfter(time))
+                .count();
+        return history.stream()
+                .skip(Math.max(0, earlier - 1))
+                .filter(entry -> !entry.deleted())
+                .map(BucketListing.Listed::version)
+                .findFirst();
+    }
+
+    private Optional<String> inAnotherCase(String key) {
+        String after = null;
+        int pages = 0;
+        do {
+            BucketListing.Page page = bucket.folder(RawKeys.folder(key), after);
+            Optional<String> found = page.current().stream()
+                    .map(ObjectVersion::key)
+                    .filter(key::equalsIgnoreCase)
+                    .findFirst();
+            if (found.isPresent()) {
+                return found;
+            }
+            after = page.next();
+        } while (after != null && ++pages < MOST_PAGES_FOR_ANOTHER_CASE);
+        return Optional.empty();
+    }
+
+    private Route bulk(MetadataFile.Bulk file, LivePipeline pipeline, boolean fenced) {
+        String token = file.publisherToken();
+        if (!file.bucket().equals(bucket.name())) {
+            return refusal(
+                    pipeline,
+                    token,
+                    "dataFilePath lies outside the raw bucket. Put the files in a directory under s3://" + bucket.name()
+                            + "/.");
+        }
+        ProjectRef project = pipeline.ref().project();
+        if (fenced && !RawKeys.possibleProject(file.directory()).equals(Optional.of(project))) {
+            return refusal(
+                    pipeline,
+                    token,
+                    "dataFilePath lies outside the project's folder. Put the files in a directory under "
+                            + RawKeys.folderOf(project) + ".");
+        }
+        Optional<String> trespass = territory.whyForbidden(file.directory(), pipeline);
+        if (trespass.isPresent()) {
+            return refusal(pipeline, token, trespass.get());
+        }
+        List<ObjectVersion> objects = new ArrayList<>();
+        for (BucketListing.Page page : bucket.under(file.directory())) {
+            page.current().stream().filter(FileRouter::isFile).forEach(objects::add);
+            if (objects.size() > MOST_BULK_FILES) {
+                return refusal(
+                        pipeline,
+                        token,
+                        String.format(
+                                Locale.ROOT,
+                                "The directory %s holds more than %,d files. Split it into several bulk uploads.",
+                                file.directory(),
+                                MOST_BULK_FILES));
+            }
+        }
+        if (objects.isEmpty()) {
+            return missing(
+                    pipeline,
+                    file,
+                    "The directory " + file.directory()
+                            + " is missing or empty. Upload its files before the metadata file, or upload them now and run this again.");
+        }
+        return objects.stream()
+                .flatMap(object -> territory.whyForbidden(object.key(), pipeline).stream())
+                .findFirst()
+                .map(reason -> refusal(pipeline, token, reason))
+                .orElseGet(
+                        () -> new Route(pipeline, token, new RunRequest.Directory(file.directory(), objects), false));
+    }
+
+    private static boolean isFile(ObjectVersion object) {
+        return !object.key().endsWith("/") && !(RawName.of(object.key()) instanceof RawName.MetadataName);
+    }
+
+    private static Route refusal(@Nullable LivePipeline pipeline, @Nullable String token, String reason) {
+        return new Route(pipeline, token, new RunRequest.Refused(reason), false);
+    }
+
+    private static Route missing(LivePipeline pipeline, MetadataFile file, String reason) {
+        return new Route(pipeline, file.publisherToken(), new RunRequest.Refused(reason), true);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.sluice.runtime.source.files.intake;
+
+import dev.sluice.domain.format.spi.FileOptions;
+import dev.sluice.runtime.source.files.raw.ObjectVersion;
+import org.jspecify.annotations.Nullable;
+
+/** What an uploader gave with an object, besides its name and content. {@code sender} is null unless a user did. */
+public record UploadAttributes(
+        @Nullable String publisherToken,
+        FileOptions options,
+        @Nullable Sender sender) {
+    public static final UploadAttributes NONE = new UploadAttributes(null, FileOptions.DETECT, null);
+
+    /** A stored format. With {@code ownFilesOnly}, their metadata files may name only what they uploaded themselves. */
+    public record Sender(String userId, boolean ownFilesOnly) {}
+
+    @Nullable
+    String senderId() {
+        return sender == null ? null : sender.userId();
+    }
+
+    /** Thread-safe. It knows an object's extras from the moment that the object exists. */
+    @FunctionalInterface
+    public interface Lookup {
+        UploadAttributes of(ObjectVersion object);
+    }
+}

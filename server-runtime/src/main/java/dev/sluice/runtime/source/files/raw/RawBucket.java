@@ -1,0 +1,136 @@
+package dev.sluice.runtime.source.files.raw;
+
+import dev.sluice.runtime.source.files.raw.BucketListing.Listed;
+import dev.sluice.runtime.source.files.raw.BucketListing.Page;
+import io.minio.GetObjectArgs;
+import io.minio.MinioAsyncClient;
+import io.minio.StatObjectArgs;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The raw bucket, read only. Thread-safe. A call throws a {@link ObjectStoreException} while the store is away. */
+public final class RawBucket {
+    private static final int NOT_FOUND = 404;
+    private static final int NOT_THE_SAME = 412;
+
+    private final MinioAsyncClient client;
+    private final String name;
+    private final BucketListing listing;
+
+    public RawBucket(MinioAsyncClient client, String name) {
+        this.client = client;
+        this.name = name;
+        this.listing = new BucketListing(client, name);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** What lies directly in a folder. */
+    public Page folder(String folder, @Nullable String after) {
+        return listing.page(folder, false, after);
+    }
+
+    /** Everything whose key starts so. Each page is fetched when it is asked for. */
+    public Iterable<Page> under(String prefix) {
+        return () -> new Iterator<>() {
+            private @Nullable Page last;
+
+            @Override
+            public boolean hasNext() {
+                return last == null || last.next() != null;
+            }
+
+            @Override
+            public Page next() {
+                last = listing.page(prefix, true, last == null ? null : last.next());
+                return last;
+            }
+        };
+    }
+
+    /** The versions and deletions of one key, oldest first. */
+    public List<Listed> history(String key) {
+        List<Listed> history = new ArrayList<>();
+        for (Page page : under(key)) {
+            List<Listed> own = page.entries().stream()
+                    .filter(entry -> entry.version().key().equals(key))
+                    .toList();
+            history.addAll(own);
+            // A key comes before all those that start with it.
+            if (own.size() < page.entries().size()) {
+                break;
+            }
+        }
+        return history.reversed().stream()
+                .sorted(Comparator.comparing(entry -> entry.version().time()))
+                .toList();
+    }
+
+    /** Oldest first. */
+    public List<ObjectVersion> versions(String key) {
+        return history(key).stream()
+                .filter(entry -> !entry.deleted())
+                .map(Listed::version)
+                .toList();
+    }
+
+    public Optional<ObjectVersion> current(String key) {
+        return history(key).stream()
+                .filter(entry -> entry.latest() && !entry.deleted())
+                .map(Listed::version)
+                .findFirst();
+    }
+
+    /** One value of the version's user metadata; empty too if the version is gone. */
+    public Optional<String> attribute(ObjectVersion version, String attribute) {
+        try {
+            return Optional.ofNullable(read(() -> client.statObject(StatObjectArgs.builder()
+                            .bucket(name)
+                            .object(version.key())
+                            .versionId(version.versionId())
+                            .matchETag(version.canBeReplaced() ? version.etag() : null)
+                            .build()))
+                    .headers()
+                    .get("x-amz-meta-" + attribute));
+        } catch (ObjectGoneException e) {
+            return Optional.empty();
+        }
+    }
+
+    public ObjectSource source(ObjectVersion version) {
+        return new ObjectSource(this, version);
+    }
+
+    InputStream open(ObjectVersion version, long offset) throws IOException {
+        try {
+            return read(() -> client.getObject(GetObjectArgs.builder()
+                    .bucket(name)
+                    .object(version.key())
+                    .versionId(version.versionId())
+                    .matchETag(version.canBeReplaced() ? version.etag() : null)
+                    .offset(offset == 0 ? null : offset)
+                    .build()));
+        } catch (ObjectStoreException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    private static <T> T read(ObjectStoreException.Request<T> request) throws ObjectGoneException {
+        try {
+            return ObjectStoreException.await(request);
+        } catch (ObjectStoreException e) {
+            if ((e.status() == NOT_FOUND && !e.is("NoSuchBucket")) || e.status() == NOT_THE_SAME) {
+                throw new ObjectGoneException();
+            }
+            throw e;
+        }
+    }
+}

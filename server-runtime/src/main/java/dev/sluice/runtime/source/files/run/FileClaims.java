@@ -1,0 +1,118 @@
+package dev.sluice.runtime.source.files.run;
+
+import static com.mongodb.client.model.Filters.and;
+import static com.mongodb.client.model.Filters.eq;
+import static com.mongodb.client.model.Filters.ne;
+
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.FindOneAndUpdateOptions;
+import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.ReturnDocument;
+import com.mongodb.client.model.Sorts;
+import com.mongodb.client.model.Updates;
+import dev.sluice.domain.api.UploadApi;
+import dev.sluice.domain.model.name.Digests;
+import dev.sluice.domain.raw.RawNameConvention;
+import dev.sluice.runtime.source.files.raw.ObjectVersion;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import org.bson.Document;
+import org.bson.conversions.Bson;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which run may load an object version into a pipeline, and which has used a bulk directory. A claim is for ever once
+ * it is used; until then a run that ends gives it back.
+ */
+final class FileClaims {
+    private final MongoCollection<Document> claims;
+
+    FileClaims(MongoDatabase database) {
+        claims = database.getCollection("file_claims");
+        claims.createIndex(Indexes.ascending("runId"));
+        claims.createIndex(Indexes.ascending("pipelineId", "name", "usedAt"));
+        claims.createIndex(Indexes.ascending("pipelineId", "size", "sha256", "usedAt"));
+    }
+
+    /** The id of the run that has the claim: {@code runId}, unless another came first. */
+    String take(ClientSession session, String runId, String pipelineId, ObjectVersion object) {
+        return take(
+                session,
+                id(pipelineId, object),
+                new Document("runId", runId)
+                        .append("pipelineId", pipelineId)
+                        .append("key", object.key())
+                        .append("name", RawNameConvention.comparableName(object.key()))
+                        .append("size", object.size()));
+    }
+
+    /** The id of the run that has the directory: {@code runId}, unless another came first. */
+    String takeDirectory(ClientSession session, String runId, String directory) {
+        return take(
+                session,
+                "directory:" + Digests.sha256(directory),
+                new Document("runId", runId).append("directory", directory));
+    }
+
+    /** Comes before anything of the object is delivered. */
+    void markUsed(Run run, ObjectVersion object) {
+        claims.updateOne(own(run, object), Updates.min("usedAt", Instant.now()));
+    }
+
+    /** The run is done with the object. */
+    void finish(Run run, ObjectVersion object, Optional<String> sha256) {
+        Bson used = and(own(run, object), ne("usedAt", null));
+        if (sha256.isEmpty()
+                || claims.updateOne(used, Updates.set("sha256", sha256.get())).getMatchedCount() == 0) {
+            claims.deleteOne(and(own(run, object), eq("usedAt", null)));
+        }
+    }
+
+    /** Gives back what a run that has ended did not use. */
+    void release(ClientSession session, Run run) {
+        Bson unused = and(eq("runId", run.id()), eq("usedAt", null));
+        claims.deleteMany(session, run.wasRejectedUnread() ? unused : and(unused, eq("directory", null)));
+    }
+
+    UploadApi.Earlier earlier(String pipelineId, UploadApi.Candidate file) {
+        Bson ofPipeline = eq("pipelineId", pipelineId);
+        Bson sameSize = and(ofPipeline, eq("size", file.size()));
+        return new UploadApi.Earlier(
+                newest(and(ofPipeline, eq("name", RawNameConvention.comparableName(file.name())))),
+                file.sha256() == null
+                        ? null
+                        : newest(and(sameSize, eq("sha256", file.sha256().toLowerCase(Locale.ROOT)))),
+                claims.find(sameSize).first() != null);
+    }
+
+    private UploadApi.@Nullable Loaded newest(Bson filter) {
+        Document claim = claims.find(filter).sort(Sorts.descending("usedAt")).first();
+        return claim == null || !claim.containsKey("usedAt")
+                ? null
+                : new UploadApi.Loaded(
+                        claim.getString("runId"),
+                        claim.getString("key"),
+                        claim.getDate("usedAt").toInstant());
+    }
+
+    private String take(ClientSession session, String id, Document claim) {
+        return Objects.requireNonNull(claims.findOneAndUpdate(
+                        session,
+                        eq(id),
+                        Updates.setOnInsert(claim),
+                        new FindOneAndUpdateOptions().upsert(true).returnDocument(ReturnDocument.AFTER)))
+                .getString("runId");
+    }
+
+    private static Bson own(Run run, ObjectVersion object) {
+        return and(eq(id(run.pipelineId(), object)), eq("runId", run.id()));
+    }
+
+    private static String id(String pipelineId, ObjectVersion object) {
+        return pipelineId + ":" + object.id();
+    }
+}

@@ -1,0 +1,204 @@
+package dev.sluice.runtime.source.files.run;
+
+import static com.mongodb.client.model.Filters.and;
+import static com.mongodb.client.model.Filters.eq;
+import static com.mongodb.client.model.Filters.in;
+import static com.mongodb.client.model.Filters.lt;
+import static com.mongodb.client.model.Filters.or;
+import static com.mongodb.client.model.Filters.regex;
+
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Sorts;
+import dev.sluice.domain.api.RunApi;
+import dev.sluice.domain.api.RunApi.Receipt;
+import dev.sluice.domain.api.UploadApi;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.model.name.Codes;
+import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.source.files.raw.ObjectVersion;
+import dev.sluice.runtime.work.RecordCounts;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.bson.conversions.Bson;
+import org.jspecify.annotations.Nullable;
+
+/** Shows runs. */
+public final class Receipts {
+    private static final int USUAL_PAGE = 50;
+    private static final int LONGEST_PAGE = 500;
+    private static final int LINES_ON_RECEIPT = 100;
+    private static final int LINES_ON_PAGE = 1000;
+    private static final int LONGEST_SEARCH = 1024;
+    private static final Pattern CURSOR = Pattern.compile("(\\d{1,15})-(\\w+)");
+
+    private final MongoCollection<Run> runs;
+    private final RunStore store;
+    private final RunFiles files;
+    private final Pipelines pipelines;
+    private final RunAccess access;
+
+    Receipts(MongoDatabase database, RunStore store, RunFiles files, Pipelines pipelines, RunAccess access) {
+        this.runs = database.getCollection(RunStore.COLLECTION, Run.class);
+        this.store = store;
+        this.files = files;
+        this.pipelines = pipelines;
+        this.access = access;
+    }
+
+    public Receipt get(String id) {
+        return show(List.of(store.require(id))).getFirst();
+    }
+
+    /** The objects, each with the newest run that it asked for or that names it. A rejected run is the last choice. */
+    public List<UploadApi.RawObject> withRuns(List<ObjectVersion> objects) {
+        List<String> ids = objects.stream().map(ObjectVersion::id).toList();
+        Map<String, List<String>> members = files.byObjectIds(ids).stream()
+                .collect(Collectors.groupingBy(
+                        RunFiles.RunObject::runId,
+                        Collectors.mapping(RunFiles.RunObject::objectId, Collectors.toList())));
+        Map<String, Run> byObject = new HashMap<>();
+        runs.find(or(in("_id", members.keySet()), in("triggers", ids))).into(new ArrayList<>()).stream()
+                .sorted(Comparator.comparing((Run run) -> !run.wasRejectedUnread())
+                        .thenComparing(Run::createdAt))
+                .forEach(run -> Stream.concat(
+                                run.triggers().stream(), members.getOrDefault(run.id(), List.of()).stream())
+                        .forEach(id -> byObject.put(id, run)));
+        return objects.stream()
+                .map(object -> shown(object, byObject.get(object.id())))
+                .toList();
+    }
+
+    RunApi.Receipts list(RunApi.Query query) {
+        int limit = Objects.requireNonNullElse(query.limit(), USUAL_PAGE);
+        if (limit < 1 || limit > LONGEST_PAGE) {
+            throw ApiException.invalid("limit must be from 1 to " + LONGEST_PAGE + ".");
+        }
+        List<Run> found = runs.find(filter(query))
+                .sort(Sorts.descending("createdAt", "_id"))
+                .limit(limit + 1)
+                .into(new ArrayList<>());
+        if (found.size() <= limit) {
+            return new RunApi.Receipts(show(found), null);
+        }
+        Run last = found.get(limit - 1);
+        return new RunApi.Receipts(
+                show(found.subList(0, limit)), last.createdAt().toEpochMilli() + "-" + last.id());
+    }
+
+    RunApi.Lines lines(RunApi.LinesFrom request) {
+        Run run = store.require(request.id());
+        int from = Math.clamp(Objects.requireNonNullElse(request.from(), 0), 0, Integer.MAX_VALUE - LINES_ON_PAGE);
+        int to = from + LINES_ON_PAGE;
+        return new RunApi.Lines(lines(run, files.lines(List.of(run.id()), from, to), from, to));
+    }
+
+    private Bson filter(RunApi.Query query) {
+        List<Bson> all = new ArrayList<>(List.of(access.visible()));
+        if (query.pipeline() != null) {
+            all.add(eq("owner.pipelineId", pipelines.require(query.pipeline()).id()));
+        }
+        if (query.under() != null) {
+            if (!Stream.of(query.under().split("/", 2)).allMatch(Codes::isTenantCode)) {
+                throw ApiException.invalid("under must be an organisation or a project, such as acme/markets.");
+            }
+            all.add(regex("owner.pipeline", "^" + query.under() + "/"));
+        }
+        if (query.status() != null) {
+            all.add(eq("status", query.status()));
+        }
+        if (query.token() != null) {
+            all.add(eq("tokens", query.token()));
+        }
+        if (query.search() != null && !query.search().isBlank()) {
+            String search = query.search().strip();
+            if (search.length() > LONGEST_SEARCH || search.indexOf(0) >= 0) {
+                throw ApiException.invalid("search must be plain text of at most " + LONGEST_SEARCH + " characters.");
+            }
+            String literal = Pattern.quote(search);
+            all.add(or(regex("file", literal, "i"), regex("tokens", literal, "i"), eq(search)));
+        }
+        if (query.after() != null) {
+            Matcher cursor = CURSOR.matcher(query.after());
+            if (!cursor.matches()) {
+                throw ApiException.invalid("after must be the next of an earlier page.");
+            }
+            Instant time = Instant.ofEpochMilli(Long.parseLong(cursor.group(1)));
+            all.add(Filters.lte("createdAt", time));
+            all.add(or(lt("createdAt", time), lt("_id", cursor.group(2))));
+        }
+        return and(all);
+    }
+
+    private List<Receipt> show(List<Run> page) {
+        Map<String, List<RunFiles.FinishedFile>> done =
+                files.lines(page.stream().map(Run::id).toList(), 0, LINES_ON_RECEIPT);
+        return page.stream()
+                .map(run -> receipt(run, lines(run, done, 0, LINES_ON_RECEIPT)))
+                .toList();
+    }
+
+    /** Lines that were written after the run was read are left out, so that they agree with its counts. */
+    private static List<RunApi.Line> lines(Run run, Map<String, List<RunFiles.FinishedFile>> done, int from, int to) {
+        int finished = run.progress().files().all();
+        return Stream.concat(
+                        done.getOrDefault(run.id(), List.of()).stream()
+                                .filter(line -> line.number() < finished)
+                                .map(RunFiles.FinishedFile::line),
+                        Stream.ofNullable(
+                                from <= finished && finished < to
+                                        ? run.progress().current()
+                                        : null))
+                .map(FileResult::toApi)
+                .toList();
+    }
+
+    private static Receipt receipt(Run run, List<RunApi.Line> lines) {
+        Checkpoint progress = run.progress();
+        RecordCounts counts = progress.counts();
+        Run.Execution execution = run.execution();
+        return new Receipt(
+                run.id(),
+                run.file(),
+                pipeline(run),
+                run.token(),
+                run.status(),
+                counts.read(),
+                counts.delivered(),
+                counts.filtered(),
+                counts.failed(),
+                run.reason(),
+                run.hold(),
+                run.notes(),
+                execution.pipelineVersion(),
+                run.bytes(),
+                Math.min(run.bytes(), progress.bytesBefore() + progress.bytesOfObject()),
+                run.createdAt(),
+                execution.startedAt(),
+                execution.endedAt(),
+                progress.files().all() + (progress.current() == null ? 0 : 1),
+                lines);
+    }
+
+    private static UploadApi.RawObject shown(ObjectVersion object, @Nullable Run run) {
+        return run == null
+                ? new UploadApi.RawObject(object.key(), object.size(), object.time(), true, null, null, null)
+                : new UploadApi.RawObject(
+                        object.key(), object.size(), object.time(), false, run.id(), run.status(), pipeline(run));
+    }
+
+    private static @Nullable PipelineRef pipeline(Run run) {
+        return run.owner() == null ? null : PipelineRef.parse(run.owner().pipeline());
+    }
+}

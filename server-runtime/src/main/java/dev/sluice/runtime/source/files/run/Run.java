@@ -1,0 +1,128 @@
+package dev.sluice.runtime.source.files.run;
+
+import dev.sluice.domain.api.RunApi.Hold;
+import dev.sluice.domain.api.RunApi.Status;
+import dev.sluice.domain.format.spi.FileOptions;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.name.Digests;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.source.files.raw.ObjectVersion;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import org.bson.codecs.pojo.annotations.BsonId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run as MongoDB holds it. The names of these components, and of the records in them, are a stored format.
+ *
+ * @param triggers the ids of the object versions that asked for it, which no sweep needs to look at again
+ * @param options this run's own file options, as JSON
+ * @param bulk whether {@code file} is a directory
+ */
+public record Run(
+        @BsonId String id,
+        Origin origin,
+        List<String> triggers,
+        String file,
+        boolean bulk,
+        long bytes,
+        @Nullable Owner owner,
+        List<String> tokens,
+        List<String> notes,
+        String options,
+        Instant createdAt,
+        Status status,
+        @Nullable Hold hold,
+        @Nullable String reason,
+        Execution execution,
+        Checkpoint progress) {
+
+    /**
+     * The object that asked for the run by its name, or that a person sent to the pipeline {@code sentTo}.
+     *
+     * @param sender the id of the user who uploaded it, if one did
+     */
+    public record Origin(
+            ObjectVersion object,
+            @Nullable String sentTo,
+            @Nullable String sender) {
+        private static final int RUN_ID_LENGTH = 20;
+
+        /** However often the same thing is asked for, it names the same run. */
+        String runId() {
+            return Digests.sha256(object.id(), Objects.toString(sentTo, "")).substring(0, RUN_ID_LENGTH);
+        }
+    }
+
+    public record Owner(String pipelineId, String projectId, String pipeline) {
+        static Owner of(LivePipeline pipeline) {
+            return new Owner(
+                    pipeline.id(), pipeline.ids().projectId(), pipeline.ref().toString());
+        }
+    }
+
+    /**
+     * One workflow's go at the run. Resuming it, or running it again, begins the next.
+     *
+     * @param limited whether too many failures hold it
+     * @param repeats whether it reads rows that an earlier execution has counted
+     * @param fence goes up whenever an activity takes the run over, so that the one before can write no more
+     * @param pipelineVersion pinned when work begins
+     * @param troubleSince when Sluice itself began to fail at it, with no progress since
+     */
+    public record Execution(
+            int number,
+            boolean limited,
+            boolean repeats,
+            long fence,
+            boolean cancelling,
+            @Nullable Integer pipelineVersion,
+            Instant queuedAt,
+            @Nullable Instant startedAt,
+            @Nullable Instant endedAt,
+            @Nullable Instant troubleSince) {
+
+        static Execution first(Instant now) {
+            return new Execution(1, true, false, 0, false, null, now, null, null, null);
+        }
+
+        Execution next(boolean stillLimited, boolean nowRepeats) {
+            return new Execution(
+                    number + 1, stillLimited, nowRepeats, fence + 1, false, null, Instant.now(), null, null, null);
+        }
+
+        Execution ended(Instant now) {
+            return new Execution(
+                    number, limited, repeats, fence, cancelling, pipelineVersion, queuedAt, startedAt, now, null);
+        }
+    }
+
+    public FileOptions fileOptions() {
+        return Json.read(options, FileOptions.class);
+    }
+
+    @Nullable
+    String token() {
+        return tokens.isEmpty() ? null : tokens.getFirst();
+    }
+
+    /** Only a rejected run has no pipeline. */
+    String pipelineId() {
+        return Objects.requireNonNull(owner, id).pipelineId();
+    }
+
+    String workflowId() {
+        return "file-" + id + "-" + execution.number();
+    }
+
+    /** The failure index reads the run's id off its front, which leads a receipt to the failures of corrected rows. */
+    String attemptId() {
+        return id + "." + execution.number();
+    }
+
+    /** Whether it was rejected without ever having read a row, and so holds no claim. */
+    boolean wasRejectedUnread() {
+        return status == Status.REJECTED && !execution.repeats();
+    }
+}

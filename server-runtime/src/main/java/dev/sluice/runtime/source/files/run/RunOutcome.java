@@ -1,0 +1,67 @@
+package dev.sluice.runtime.source.files.run;
+
+import dev.sluice.domain.api.RunApi.Hold;
+import dev.sluice.domain.api.RunApi.Status;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.work.RecordCounts;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** How an execution ends. */
+record RunOutcome(
+        Status status, @Nullable Hold hold, @Nullable String reason) {
+    static final RunOutcome CANCELLED = new RunOutcome(
+            Status.CANCELLED,
+            null,
+            "The run was cancelled. What it had delivered stays; run it again to load the rest.");
+
+    /** Unwinds an execution that must stop before the end of its files. */
+    static final class EarlyStop extends Exception {
+        private final transient RunOutcome outcome;
+
+        EarlyStop(RunOutcome outcome) {
+            super(outcome.reason(), null, false, false);
+            this.outcome = outcome;
+        }
+
+        RunOutcome outcome() {
+            return outcome;
+        }
+    }
+
+    static RunOutcome held(Hold hold, String reason) {
+        return new RunOutcome(Status.HELD, hold, reason);
+    }
+
+    /** Why the pipeline, as it is now, takes no files. */
+    static Optional<RunOutcome> heldBy(LivePipeline current) {
+        if (!current.pipeline().active()) {
+            return Optional.of(held(
+                    Hold.PIPELINE, current.ref() + " is inactive. The run goes on when the pipeline is activated."));
+        }
+        return current.pipeline().paused()
+                ? Optional.of(held(Hold.PIPELINE, current.ref() + " is paused. The run goes on when the pause ends."))
+                : Optional.empty();
+    }
+
+    /** For a run that has come to the end of its files. */
+    static RunOutcome ofFinished(Run run) {
+        RecordCounts counts = run.progress().counts();
+        Checkpoint.FileCounts files = run.progress().files();
+        FileResult broken = files.firstBroken();
+        if (broken != null) {
+            String others = files.broken() == 1 ? "" : " In all, " + files.broken() + " files could not be read.";
+            return new RunOutcome(
+                    counts.read() == 0 ? Status.REJECTED : Status.PARTIAL,
+                    null,
+                    broken.prefixWithName(run.file(), broken.reason() + others));
+        }
+        if (files.loaded() == 0) {
+            return new RunOutcome(
+                    Status.REJECTED,
+                    null,
+                    "It holds no data files: everything in it was skipped. The receipt's files say why.");
+        }
+        return new RunOutcome(counts.failed() > 0 ? Status.PARTIAL : Status.SUCCEEDED, null, null);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.sluice.runtime.source.files.run;
+
+import static com.mongodb.client.model.Filters.and;
+import static com.mongodb.client.model.Filters.eq;
+import static com.mongodb.client.model.Filters.gte;
+import static com.mongodb.client.model.Filters.in;
+
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Projections;
+import com.mongodb.client.model.Sorts;
+import dev.sluice.domain.api.RunApi.Hold;
+import dev.sluice.domain.api.RunApi.Status;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.bson.codecs.pojo.annotations.BsonId;
+import org.bson.conversions.Bson;
+import org.jspecify.annotations.Nullable;
+
+/** What other features may know of the runs of all pipelines. Thread-safe. */
+public final class RunQueries {
+    private static final Bson BRIEF = Projections.include("file", "owner", "status", "hold", "reason", "execution");
+
+    private final MongoCollection<RunSummary> runs;
+
+    /** A part of a stored {@link Run}. */
+    public record RunSummary(
+            @BsonId String id,
+            String file,
+            Run.@Nullable Owner owner,
+            Status status,
+            @Nullable Hold hold,
+            @Nullable String reason,
+            Run.Execution execution) {
+
+        /** Null for a rejected file that names no pipeline. */
+        public @Nullable String pipelineId() {
+            return owner == null ? null : owner.pipelineId();
+        }
+    }
+
+    RunQueries(MongoDatabase database) {
+        runs = database.getCollection(RunStore.COLLECTION, RunSummary.class);
+    }
+
+    /** Those that are queued or running. */
+    public List<RunSummary> active() {
+        return find(in("status", Status.QUEUED, Status.RUNNING));
+    }
+
+    public List<RunSummary> held() {
+        return find(eq("status", Status.HELD));
+    }
+
+    public List<RunSummary> rejectedSince(Instant time) {
+        return find(and(eq("status", Status.REJECTED), gte("execution.endedAt", time)));
+    }
+
+    /** When the pipeline's newest file came, whatever became of it. */
+    public Optional<Instant> lastArrival(String pipelineId) {
+        return Optional.ofNullable(runs.find(eq("owner.pipelineId", pipelineId), Run.class)
+                        .sort(Sorts.descending("createdAt"))
+                        .first())
+                .map(Run::createdAt);
+    }
+
+    private List<RunSummary> find(Bson filter) {
+        return runs.find(filter).projection(BRIEF).into(new ArrayList<>());
+    }
+}

@@ -1,0 +1,41 @@
+package dev.sluice.runtime.source.files.run;
+
+import dev.sluice.domain.format.spi.FileOptions;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.source.files.raw.ObjectVersion;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A run that an object asks for. {@code pipeline} is null only for one that is refused. */
+public record RunRequest(
+        Run.Origin origin, @Nullable LivePipeline pipeline, List<String> tokens, FileOptions options, Work work) {
+    /** What there is to read. */
+    public sealed interface Work {}
+
+    public record SingleFile(ObjectVersion object) implements Work {}
+
+    public record Directory(String path, List<ObjectVersion> objects) implements Work {}
+
+    public record Refused(String reason) implements Work {}
+
+    RunRequest refused(String reason) {
+        return new RunRequest(origin, pipeline, tokens, options, new Refused(reason));
+    }
+
+    /** What the receipt calls it. */
+    String file() {
+        return switch (work) {
+            case SingleFile one -> one.object().key();
+            case Directory directory -> directory.path();
+            case Refused _ -> origin.object().key();
+        };
+    }
+
+    public List<ObjectVersion> objects() {
+        return switch (work) {
+            case SingleFile one -> List.of(one.object());
+            case Directory directory -> directory.objects();
+            case Refused _ -> List.of();
+        };
+    }
+}

@@ -1,0 +1,168 @@
+package dev.sluice.runtime.source.files.run;
+
+import static com.mongodb.client.model.Filters.and;
+import static com.mongodb.client.model.Filters.eq;
+import static com.mongodb.client.model.Filters.in;
+import static com.mongodb.client.model.Updates.combine;
+import static com.mongodb.client.model.Updates.inc;
+import static com.mongodb.client.model.Updates.min;
+import static com.mongodb.client.model.Updates.set;
+import static com.mongodb.client.model.Updates.unset;
+
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.FindOneAndUpdateOptions;
+import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.ReturnDocument;
+import dev.sluice.domain.api.RunApi.Status;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.format.spi.FileOptions;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.record.Values;
+import dev.sluice.runtime.platform.mongo.Mongo;
+import dev.sluice.runtime.source.files.raw.ObjectVersion;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.bson.conversions.Bson;
+
+/**
+ * Moves runs from state to state. Each change takes the run as its caller last saw it, and gives nothing if its status
+ * or its fence has changed since: that is what keeps a stale activity, or a double click, from counting twice.
+ */
+final class RunStore {
+    static final String COLLECTION = "runs";
+    static final Bson ACTIVE = in("status", Status.QUEUED, Status.RUNNING);
+
+    private static final FindOneAndUpdateOptions AFTER =
+            new FindOneAndUpdateOptions().returnDocument(ReturnDocument.AFTER);
+
+    private final Mongo mongo;
+    private final MongoCollection<Run> runs;
+    private final RunFiles files;
+    private final FileClaims claims;
+
+    RunStore(Mongo mongo, RunFiles files, FileClaims claims) {
+        this.mongo = mongo;
+        this.runs = mongo.database().getCollection(COLLECTION, Run.class);
+        this.files = files;
+        this.claims = claims;
+        runs.createIndex(Indexes.ascending("triggers"));
+        runs.createIndex(Indexes.ascending("tokens"));
+        runs.createIndex(Indexes.descending("createdAt", "_id"));
+        runs.createIndex(Indexes.descending("owner.pipelineId", "createdAt", "_id"));
+        runs.createIndex(Indexes.ascending("status", "owner.pipelineId", "execution.queuedAt"));
+    }
+
+    Optional<Run> find(String id) {
+        return Optional.ofNullable(runs.find(eq(id)).first());
+    }
+
+    Run require(String id) {
+        return find(id).orElseThrow(() ->
+                ApiException.notFound("There is no run " + Values.truncate(id, 80) + ". See: sluice runs list"));
+    }
+
+    /** Takes the run over for an activity, unless that execution is a thing of the past. */
+    Optional<Run> begin(String id, int execution, int pipelineVersion) {
+        return begin(id, execution, pipelineVersion, ACTIVE);
+    }
+
+    /** Takes the run only if no activity has it, so one that comes late cannot displace its own replacement. */
+    Optional<Run> beginQueued(String id, int execution, int pipelineVersion) {
+        return begin(id, execution, pipelineVersion, eq("status", Status.QUEUED));
+    }
+
+    private Optional<Run> begin(String id, int execution, int pipelineVersion, Bson status) {
+        return Optional.ofNullable(runs.findOneAndUpdate(
+                and(eq(id), eq("execution.number", execution), status),
+                combine(
+                        set("status", Status.RUNNING),
+                        inc("execution.fence", 1L),
+                        min("execution.pipelineVersion", pipelineVersion),
+                        min("execution.startedAt", Instant.now())),
+                AFTER));
+    }
+
+    Optional<Run> reread(Run run) {
+        return Optional.ofNullable(runs.find(unchanged(run)).first());
+    }
+
+    Optional<Run> checkpoint(Run run, Checkpoint progress) {
+        return change(run, advanceTo(progress));
+    }
+
+    Optional<Run> finishFile(Run run, FileResult line, Checkpoint progress) {
+        return change(
+                run,
+                advanceTo(progress),
+                (session, _) ->
+                        files.addLine(session, run.id(), run.progress().files().all(), line));
+    }
+
+    Optional<Run> recordInternalFailure(Run run) {
+        return change(run, min("execution.troubleSince", Instant.now()));
+    }
+
+    Optional<Run> askToCancel(Run run) {
+        return change(run, set("execution.cancelling", true));
+    }
+
+    /** Returns the id of the run that has the claim. */
+    String claim(Run run, ObjectVersion object) {
+        return mongo.transaction(session -> claims.take(session, run.id(), run.pipelineId(), object));
+    }
+
+    Optional<Run> end(Run run, RunOutcome ending) {
+        boolean over = ending.status().hasEnded();
+        Bson update = combine(
+                set("status", ending.status()),
+                set("hold", ending.hold()),
+                set("reason", ending.reason()),
+                set("execution.endedAt", over ? Instant.now() : null));
+        boolean mayHoldUnusedClaims = run.bulk() || run.progress().counts().read() == 0;
+        return over && mayHoldUnusedClaims ? change(run, update, claims::release) : change(run, update);
+    }
+
+    /** Queues the next execution, from the checkpoint or from the start. */
+    Optional<Run> requeue(Run run, boolean fromStart, boolean limited, FileOptions options) {
+        boolean repeats = run.execution().repeats()
+                || (fromStart && run.progress().counts().read() > 0);
+        Bson update = combine(
+                set("status", Status.QUEUED),
+                unset("hold"),
+                unset("reason"),
+                set("options", Json.text(options.withDefaults(run.fileOptions()))),
+                set("execution", run.execution().next(limited, repeats)),
+                set("progress", fromStart ? Checkpoint.START : run.progress()));
+        return fromStart
+                ? change(run, update, (session, _) -> {
+                    files.keepObjects(session, run.id());
+                    files.clearLines(session, run.id());
+                })
+                : change(run, update);
+    }
+
+    private Optional<Run> change(Run run, Bson update) {
+        return Optional.ofNullable(runs.findOneAndUpdate(unchanged(run), update, AFTER));
+    }
+
+    private Optional<Run> change(Run run, Bson update, BiConsumer<ClientSession, Run> with) {
+        return mongo.transaction(session -> {
+            Optional<Run> changed = Optional.ofNullable(runs.findOneAndUpdate(session, unchanged(run), update, AFTER));
+            changed.ifPresent(after -> with.accept(session, after));
+            return changed;
+        });
+    }
+
+    private static Bson advanceTo(Checkpoint progress) {
+        return combine(set("progress", progress), unset("execution.troubleSince"));
+    }
+
+    private static Bson unchanged(Run run) {
+        return and(
+                eq(run.id()),
+                eq("status", run.status()),
+                eq("execution.fence", run.execution().fence()));
+    }
+}

@@ -1,0 +1,118 @@
+package dev.sluice.runtime.source.files.run;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.api.RunApi;
+import dev.sluice.domain.api.UploadApi;
+import dev.sluice.domain.format.spi.FileOptions;
+import dev.sluice.runtime.catalog.deletion.PendingWork;
+import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.catalog.tenant.CatalogWrites;
+import dev.sluice.runtime.catalog.tenant.Tenants;
+import dev.sluice.runtime.platform.mongo.Mongo;
+import dev.sluice.runtime.platform.settings.Settings;
+import dev.sluice.runtime.platform.temporal.Temporal;
+import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.source.files.raw.RawBucket;
+import dev.sluice.runtime.work.BatchProcessor;
+import dev.sluice.runtime.work.FailureRecorder;
+import org.jspecify.annotations.Nullable;
+
+/** File runs, wired together. */
+public final class RunsModule implements AutoCloseable {
+    private final Pipelines pipelines;
+    private final Temporal temporal;
+    private final RunFiles files;
+    private final FileClaims claims;
+    private final PartialDeliveries halfDelivered;
+    private final RunStore store;
+    private final RunLauncher launcher;
+    private final RunAdmission admission;
+    private final Receipts receipts;
+    private final PendingWork holdings;
+    private final RunQueries queries;
+    private final RunAccess access;
+
+    /** Works out anew what a rejected run's object asks for, since its pipeline or its data may exist by now. */
+    @FunctionalInterface
+    public interface Rerouting {
+        /** Gives its draft to {@link RunAdmission#insist}. */
+        void tryAgain(Run.Origin origin, FileOptions options);
+    }
+
+    public RunsModule(Mongo mongo, Temporal temporal, Tenants tenants, Pipelines pipelines) {
+        this.pipelines = pipelines;
+        this.temporal = temporal;
+        files = new RunFiles(mongo.database());
+        claims = new FileClaims(mongo.database());
+        halfDelivered = new PartialDeliveries(mongo.database());
+        store = new RunStore(mongo, files, claims);
+        launcher = new RunLauncher(mongo.database(), store, pipelines, temporal.client());
+        admission = new RunAdmission(mongo, files, claims, launcher::wakeFor);
+        holdings = new UnfinishedRuns(mongo.database(), store, temporal);
+        access = new RunAccess(mongo.database(), tenants);
+        queries = new RunQueries(mongo.database());
+        receipts = new Receipts(mongo.database(), store, files, pipelines, access);
+    }
+
+    /** Checks the file options in a request. Throws a {@code FlawedException}. */
+    public static FileOptions options(@Nullable JsonNode given) {
+        return given == null || given.isNull() ? FileOptions.DETECT : FileOptions.parse(given);
+    }
+
+    public RunAdmission admission() {
+        return admission;
+    }
+
+    public PendingWork holdings() {
+        return holdings;
+    }
+
+    public RunQueries queries() {
+        return queries;
+    }
+
+    public Receipts receipts() {
+        return receipts;
+    }
+
+    public void register(Settings settings, RawBucket bucket, BatchProcessor processor, FailureRecorder failures) {
+        var tools = new RunLoader.Services(
+                bucket, files, claims, halfDelivered, processor, failures, HoldRules.of(settings));
+        temporal.register(FileWorkflow.Definition.class, new FileActivities(store, pipelines, tools, launcher::ended));
+    }
+
+    public void addTo(Routes routes, Rerouting rerouting) {
+        var control = new RunControl(store, pipelines, rerouting, launcher::wake);
+        access.addTo(routes);
+        routes.serve(RunApi.LIST, receipts::list);
+        routes.serve(RunApi.GET, run -> receipts.get(run.id()));
+        routes.serve(RunApi.FILES, receipts::lines);
+        routes.serve(RunApi.RESUME, run -> {
+            control.resume(run.id(), options(run.options()));
+            return receipts.get(run.id());
+        });
+        routes.serve(RunApi.CANCEL, run -> {
+            control.cancel(run.id());
+            return receipts.get(run.id());
+        });
+        routes.serve(RunApi.AGAIN, run -> {
+            access.checkRepeat(store.require(run.id()));
+            control.again(run.id(), options(run.options()));
+            return receipts.get(run.id());
+        });
+        routes.serve(
+                UploadApi.EARLIER,
+                file -> access.visible(
+                        claims.earlier(pipelines.require(file.pipeline()).id(), file)));
+    }
+
+    public void start(CatalogWrites catalog) {
+        catalog.onChange(launcher::wake);
+        launcher.start();
+    }
+
+    @Override
+    public void close() {
+        launcher.close();
+    }
+}

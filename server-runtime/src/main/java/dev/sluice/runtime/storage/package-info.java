@@ -1,5 +1,0 @@
-/** Tells how much room Sluice's data takes, and removes old raw files if asked to. */
-@NullMarked
-package dev.sluice.runtime.storage;
-
-import org.jspecify.annotations.NullMarked;

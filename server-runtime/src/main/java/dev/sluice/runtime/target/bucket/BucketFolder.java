@@ -1,0 +1,109 @@
+package dev.sluice.runtime.target.bucket;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.api.error.ErrorCode;
+import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.model.record.ProblemException;
+import dev.sluice.domain.target.Finding;
+import io.minio.GetObjectArgs;
+import io.minio.MinioClient;
+import io.minio.PutObjectArgs;
+import io.minio.RemoveObjectArgs;
+import io.minio.StatObjectArgs;
+import io.minio.errors.ErrorResponseException;
+import io.minio.errors.MinioException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Where a target's objects lie. A fault of the store is thrown as a {@code ProblemException}.
+ *
+ * @param endpoint empty for the built-in store, whose port may change
+ */
+record BucketFolder(String connector, MinioClient client, String endpoint, String bucket, String prefix) {
+    void put(String key, byte[] content, String contentType) {
+        try {
+            client.putObject(PutObjectArgs.builder()
+                    .bucket(bucket)
+                    .object(key)
+                    .data(content, content.length)
+                    .contentType(contentType)
+                    .build());
+        } catch (MinioException | IllegalStateException e) {
+            throw new ProblemException(problem(e));
+        }
+    }
+
+    /** Nothing for an object that has been removed. */
+    List<JsonNode> read(String key, ObjectEncoder format) {
+        if (!mayContain(key)) {
+            return List.of();
+        }
+        try (InputStream content = client.getObject(
+                GetObjectArgs.builder().bucket(bucket).object(key).build())) {
+            return format.decode(content);
+        } catch (MinioException | IOException e) {
+            throw new ApiException(
+                    ErrorCode.SERVICE_ERROR,
+                    "The object " + key
+                            + " could not be read. Check that the store is running, and that the object is as Sluice wrote it.");
+        }
+    }
+
+    /** False only if the store says so: keys that may write need not be allowed to look. */
+    boolean mayContain(String key) {
+        try {
+            client.statObject(
+                    StatObjectArgs.builder().bucket(bucket).object(key).build());
+            return true;
+        } catch (ErrorResponseException e) {
+            return !Set.of("NoSuchKey", "NoSuchBucket")
+                    .contains(e.errorResponse().code());
+        } catch (MinioException | IllegalStateException e) {
+            throw new ProblemException(problem(e));
+        }
+    }
+
+    /** Only a write proves the permission to write. */
+    Finding check() {
+        String key = prefix + ".sluice-connection-test";
+        try {
+            put(key, new byte[0], "text/plain");
+        } catch (ProblemException e) {
+            return Finding.fault(e.problem());
+        }
+        try {
+            client.removeObject(
+                    RemoveObjectArgs.builder().bucket(bucket).object(key).build());
+            return Finding.good("Connected, and allowed to write to the bucket " + bucket + ".");
+        } catch (MinioException | IllegalStateException e) {
+            return Finding.note("Allowed to write to the bucket " + bucket
+                    + ", but not to remove the empty test object " + key + ".");
+        }
+    }
+
+    /** The store's own account may repeat the access key, so only its code is kept. */
+    private Problem problem(Exception e) {
+        if (!(e instanceof ErrorResponseException refusal)) {
+            return unavailable(
+                    "could not be reached", "Check that the store is running, and the connector's endpoint.");
+        }
+        String code = refusal.errorResponse().code();
+        return switch (code) {
+            case "InvalidAccessKeyId", "SignatureDoesNotMatch" ->
+                unavailable("refused the access key or secret key", "Check both.");
+            case "AccessDenied" ->
+                unavailable(
+                        "does not give Sluice permission to write", "Allow s3:PutObject on the bucket " + bucket + ".");
+            case "NoSuchBucket" -> unavailable("has no bucket " + bucket, "Create it, or correct the connector.");
+            default -> unavailable("answered " + code, "Check the store, and the connector's endpoint and region.");
+        };
+    }
+
+    private Problem unavailable(String what, String advice) {
+        return Problem.of(Problem.Type.TARGET_UNAVAILABLE, connector + " " + what, advice);
+    }
+}

@@ -1,0 +1,139 @@
+package dev.sluice.runtime.target.bucket;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.api.ResultApi.TargetResults;
+import dev.sluice.domain.model.name.Digests;
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.model.record.ProblemException;
+import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.target.Target;
+import dev.sluice.domain.target.Target.Bucket.Partition;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.target.spi.TargetWriter;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** One object for each batch and partition. Its name follows from the deliveries in it, so a retry rewrites it. */
+final class BucketWriter implements TargetWriter {
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'").withZone(ZoneOffset.UTC);
+    private static final String NO_VALUE = "__HIVE_DEFAULT_PARTITION__";
+    // MinIO keeps folders as directories.
+    private static final int MAX_FOLDER_LENGTH = 250;
+    private static final int DIGEST_LENGTH = 12;
+
+    private final BucketFolder folder;
+    private final Target.Bucket target;
+    private final LivePipeline pipeline;
+    private final WrittenObjects written;
+    private final ObjectEncoder encoder;
+    private final String place;
+
+    BucketWriter(BucketFolder folder, Target.Bucket target, LivePipeline pipeline, WrittenObjects written) {
+        this.folder = folder;
+        this.target = target;
+        this.pipeline = pipeline;
+        this.written = written;
+        this.encoder = ObjectEncoder.of(target.format(), pipeline.pipeline().schema());
+        this.place =
+                Digests.sha256(pipeline.id(), folder.endpoint(), folder.bucket(), folder.prefix(), encoder.extension());
+    }
+
+    @Override
+    public List<DeliveryFailure> deliver(List<Delivery> deliveries) {
+        Set<String> present;
+        try {
+            present = written.alreadyWritten(place, deliveries, folder::mayContain);
+        } catch (ProblemException e) {
+            return DeliveryFailure.ofAll(deliveries, e.problem(), Duration.ZERO);
+        }
+        List<DeliveryFailure> setbacks = new ArrayList<>();
+        Map<String, List<Delivery>> partitions = new LinkedHashMap<>();
+        DeliveryFailure.filterAccepted(
+                deliveries.stream()
+                        .filter(delivery -> !present.contains(delivery.id()))
+                        .toList(),
+                delivery -> partitions
+                        .computeIfAbsent(partition(delivery), _ -> new ArrayList<>())
+                        .add(delivery),
+                setbacks::add);
+        Problem outage = null;
+        for (Map.Entry<String, List<Delivery>> partition : partitions.entrySet()) {
+            ObjectEncoder.Encoded object = encoder.encode(partition.getValue(), setbacks::add);
+            try {
+                if (outage == null && !object.deliveries().isEmpty()) {
+                    write(partition.getKey(), object);
+                }
+            } catch (ProblemException e) {
+                outage = e.problem();
+            }
+            if (outage != null) {
+                setbacks.addAll(DeliveryFailure.ofAll(object.deliveries(), outage, Duration.ZERO));
+            }
+        }
+        return setbacks;
+    }
+
+    TargetResults latest(String id, int limit) {
+        List<JsonNode> records = new ArrayList<>();
+        for (String key : written.newest(place, limit)) {
+            if (records.size() < limit) {
+                folder.read(key, encoder).reversed().stream()
+                        .limit(limit - records.size())
+                        .forEach(records::add);
+            }
+        }
+        return new TargetResults(
+                id, target.connector(), folder.bucket() + "/" + folder.prefix(), written.records(place), records);
+    }
+
+    private void write(String partition, ObjectEncoder.Encoded object) {
+        Delivery first = object.deliveries().getFirst();
+        String digest =
+                Digests.sha256(object.deliveries().stream().map(Delivery::id).toArray(String[]::new));
+        String key = folder.prefix() + partition + TIME.format(first.metadata().receivedAt()) + "-"
+                + first.metadata().messageId().replaceAll("[^\\w-]", "_") + "-" + digest.substring(0, DIGEST_LENGTH)
+                + "." + encoder.extension();
+        folder.put(key, object.content().toByteArray(), encoder.contentType());
+        written.add(place, pipeline.id(), key, object.deliveries());
+    }
+
+    /** Folders are named as Hive names them, which query engines read as a column. */
+    private String partition(Delivery delivery) {
+        return switch (target.partition()) {
+            case Partition.None _ -> "";
+            case Partition.ByDate _ ->
+                "date=" + LocalDate.ofInstant(delivery.metadata().receivedAt(), ZoneOffset.UTC) + "/";
+            case Partition.ByField(FieldKey key) -> {
+                JsonNode value = key.read(delivery.data());
+                String name = escape(key.toString().replaceFirst("^\\$\\.", "")) + "="
+                        + (Values.isEmpty(value) ? NO_VALUE : escape(Values.text(value)));
+                if (value.isContainerNode() || name.length() > MAX_FOLDER_LENGTH) {
+                    throw new ProblemException(Problem.ofValue(
+                            Problem.Type.TARGET_REFUSED,
+                            key.toString(),
+                            value,
+                            "cannot name a partition",
+                            "Give the field a short, plain value."));
+                }
+                yield name + "/";
+            }
+        };
+    }
+
+    private static String escape(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8)
+                .replace("+", "%20")
+                .replace("*", "%2A");
+    }
+}

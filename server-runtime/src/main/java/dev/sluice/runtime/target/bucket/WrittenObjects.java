@@ -1,0 +1,131 @@
+package dev.sluice.runtime.target.bucket;
+
+import static com.mongodb.client.model.Filters.and;
+import static com.mongodb.client.model.Filters.eq;
+
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Accumulators;
+import com.mongodb.client.model.Aggregates;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.Projections;
+import com.mongodb.client.model.ReplaceOptions;
+import com.mongodb.client.model.Sorts;
+import dev.sluice.domain.model.name.Digests;
+import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterInputStream;
+import org.bson.Document;
+import org.bson.types.Binary;
+
+/**
+ * Which deliveries each object holds. A batch that comes again need not be the same as before: some of its records may
+ * have been replayed since, and a new version may let others through. Rewriting its object could then lose records, and
+ * writing another would double them. With this, only what is missing is written.
+ */
+final class WrittenObjects {
+    private final MongoCollection<Document> objects;
+
+    WrittenObjects(MongoDatabase database) {
+        objects = database.getCollection("writtenObjects");
+        objects.createIndex(Indexes.ascending("place", "last", "first", "_id", "count"));
+    }
+
+    /** The ids of those deliveries that lie in an object that {@code stillThere} vouches for. */
+    Set<String> alreadyWritten(String place, List<Delivery> deliveries, Predicate<String> stillThere) {
+        NavigableSet<String> arrivals = arrivals(deliveries);
+        Set<String> wanted = deliveries.stream().map(Delivery::id).collect(Collectors.toSet());
+        Set<String> present = new HashSet<>();
+        for (Document span : objects.find(and(
+                        eq("place", place),
+                        Filters.gte("last", arrivals.first()),
+                        Filters.lte("first", arrivals.last())))
+                .projection(Projections.include("first", "last"))
+                .into(new ArrayList<>())) {
+            if (!arrivals.subSet(span.getString("first"), true, span.getString("last"), true)
+                    .isEmpty()) {
+                for (Document object : objects.find(eq(span.get("_id"))).into(new ArrayList<>())) {
+                    List<String> held = unpack(object.get("ids", Binary.class))
+                            .filter(wanted::contains)
+                            .toList();
+                    if (!held.isEmpty() && stillThere.test(object.getString("key"))) {
+                        present.addAll(held);
+                    }
+                }
+            }
+        }
+        return present;
+    }
+
+    void add(String place, String pipelineId, String key, List<Delivery> deliveries) {
+        NavigableSet<String> arrivals = arrivals(deliveries);
+        objects.replaceOne(
+                eq(Digests.sha256(place, key)),
+                new Document("place", place)
+                        .append("pipelineId", pipelineId)
+                        .append("key", key)
+                        .append("first", arrivals.first())
+                        .append("last", arrivals.last())
+                        .append("count", deliveries.size())
+                        .append("ids", pack(deliveries)),
+                new ReplaceOptions().upsert(true));
+    }
+
+    /** The keys of the objects whose records arrived last. */
+    List<String> newest(String place, int limit) {
+        return objects.find(eq("place", place))
+                .projection(Projections.include("key"))
+                .sort(Sorts.descending("last"))
+                .limit(limit)
+                .map(object -> object.getString("key"))
+                .into(new ArrayList<>());
+    }
+
+    long records(String place) {
+        Document total = objects.aggregate(List.of(
+                        Aggregates.match(eq("place", place)),
+                        Aggregates.group(null, Accumulators.sum("count", "$count"))))
+                .first();
+        return total == null ? 0 : total.get("count", Number.class).longValue();
+    }
+
+    private static NavigableSet<String> arrivals(List<Delivery> deliveries) {
+        return deliveries.stream().map(Delivery::arrivalOrder).collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    private static byte[] pack(List<Delivery> deliveries) {
+        var packed = new ByteArrayOutputStream();
+        try (var out = new DeflaterOutputStream(packed)) {
+            out.write(deliveries.stream()
+                    .map(Delivery::id)
+                    .collect(Collectors.joining("\n"))
+                    .getBytes(StandardCharsets.UTF_8));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return packed.toByteArray();
+    }
+
+    private static Stream<String> unpack(Binary packed) {
+        try (var in = new InflaterInputStream(new ByteArrayInputStream(packed.getData()))) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8).lines();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

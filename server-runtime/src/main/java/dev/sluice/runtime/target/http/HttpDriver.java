@@ -1,0 +1,57 @@
+package dev.sluice.runtime.target.http;
+
+import dev.sluice.domain.client.TrustedCertificates;
+import dev.sluice.domain.target.Connector;
+import dev.sluice.domain.target.Finding;
+import dev.sluice.domain.target.Target;
+import dev.sluice.runtime.target.spi.TargetWriter;
+import java.net.http.HttpClient;
+import java.security.cert.Certificate;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+
+/** Opens HTTP targets. No client follows a redirect, which could carry a token to another host. */
+public final class HttpDriver implements AutoCloseable {
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+
+    private final ConcurrentMap<List<Certificate>, HttpClient> clients = new ConcurrentHashMap<>();
+
+    public TargetWriter open(Connector.Http connector, Target.Http target) {
+        return new HttpWriter(endpoint(target.connector(), connector), target.oneByOne());
+    }
+
+    public HttpEndpoint endpoint(String name, Connector.Http connector) {
+        HttpClient client = clients.computeIfAbsent(
+                connector.link().authorities(),
+                authorities -> HttpClient.newBuilder()
+                        .version(HttpClient.Version.HTTP_1_1)
+                        .connectTimeout(CONNECT_TIMEOUT)
+                        .sslContext(TrustedCertificates.sslContext(authorities))
+                        .build());
+        return new HttpEndpoint(client, name, connector);
+    }
+
+    /** Asks with HEAD, as any POST might be taken for a record. */
+    public Finding check(String name, Connector.Http connector) throws InterruptedException {
+        return switch (endpoint(name, connector).head()) {
+            case HttpEndpoint.Accepted _ -> Finding.good("The endpoint answers.");
+            case HttpEndpoint.Rejected rebuff ->
+                switch (rebuff.status()) {
+                    case 400, 405, 411, 415, 422, 501 ->
+                        Finding.good(
+                                "The endpoint answers. It takes no empty request, so only a delivery will prove the credentials.");
+                    case 404 ->
+                        Finding.note(
+                                "The server answers 404 to a HEAD request. Check the path, unless it serves only POST there.");
+                    default -> Finding.fault(rebuff.problem());
+                };
+        };
+    }
+
+    @Override
+    public void close() {
+        clients.values().forEach(HttpClient::shutdownNow);
+    }
+}

@@ -1,0 +1,153 @@
+package dev.sluice.runtime.target.http;
+
+import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.target.Connector;
+import dev.sluice.runtime.target.net.AddressPolicy;
+import java.io.ByteArrayOutputStream;
+import java.net.ConnectException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLException;
+
+/** Sends one request to a connector's endpoint, and says what the answer means. No problem shows the URL or a header. */
+public final class HttpEndpoint {
+    private static final int KEPT_BYTES = 1 << 20;
+    private static final int SHOWN_LENGTH = 300;
+
+    private final HttpClient client;
+    private final String name;
+    private final Connector.Http connector;
+
+    /** What an answer that is not a success may be about. */
+    public enum Scope {
+        /** Some of the records in the request. */
+        RECORDS,
+        /** This request, or the whole endpoint. */
+        REQUEST,
+        /** Any request would get the same. */
+        ENDPOINT
+    }
+
+    public sealed interface Answer {}
+
+    /** A 2xx, with the start of its body. */
+    public record Accepted(String body) implements Answer {}
+
+    /** {@code status} is 0 if there was no answer. */
+    public record Rejected(int status, Scope scope, Problem problem, Duration retryAfter) implements Answer {}
+
+    HttpEndpoint(HttpClient client, String name, Connector.Http connector) {
+        this.client = client;
+        this.name = name;
+        this.connector = connector;
+    }
+
+    public Answer post(byte[] json, Map<String, String> headers) throws InterruptedException {
+        HttpRequest.Builder request = HttpRequest.newBuilder()
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofByteArray(json));
+        headers.forEach(request::setHeader);
+        return send(request);
+    }
+
+    Answer head() throws InterruptedException {
+        return send(HttpRequest.newBuilder().HEAD());
+    }
+
+    private Answer send(HttpRequest.Builder request) throws InterruptedException {
+        Optional<Problem> objection = AddressPolicy.violation(name, connector.url());
+        if (objection.isPresent()) {
+            return new Rejected(0, Scope.ENDPOINT, objection.get(), Duration.ZERO);
+        }
+        request.uri(connector.url()).header("User-Agent", "Sluice");
+        connector.headers().forEach(request::setHeader);
+        var start = new ByteArrayOutputStream();
+        CompletableFuture<HttpResponse<Void>> answer = client.sendAsync(
+                request.build(),
+                HttpResponse.BodyHandlers.ofByteArrayConsumer(chunk -> chunk.ifPresent(
+                        bytes -> start.write(bytes, 0, Math.min(bytes.length, KEPT_BYTES - start.size())))));
+        try {
+            // The wait covers the body too: an endpoint that trickles its answer is as good as down.
+            HttpResponse<Void> response = answer.get(connector.link().timeout().toMillis(), TimeUnit.MILLISECONDS);
+            String body = start.toString(StandardCharsets.UTF_8);
+            return response.statusCode() / 100 == 2 ? new Accepted(body) : answered(response, redactedExcerpt(body));
+        } catch (TimeoutException e) {
+            return silent(e);
+        } catch (ExecutionException e) {
+            return silent(Objects.requireNonNullElse(e.getCause(), e));
+        } finally {
+            answer.cancel(true);
+        }
+    }
+
+    /** What the endpoint said, fit for a failure log. */
+    public String redactedExcerpt(String text) {
+        return Values.truncate(SecretRedaction.of(connector, text).strip().replaceAll("\\s+", " "), SHOWN_LENGTH);
+    }
+
+    private Rejected answered(HttpResponse<Void> response, String detail) {
+        int status = response.statusCode();
+        String cause = name + " answered " + status;
+        if (status == 408 || status == 429 || status >= 500) {
+            Duration wait = response.headers()
+                    .firstValue("Retry-After")
+                    .map(value -> RetryAfter.parse(value, Instant.now()))
+                    .orElse(Duration.ZERO);
+            return new Rejected(
+                    status,
+                    status == 500 && wait.isZero() ? Scope.REQUEST : Scope.ENDPOINT,
+                    Problem.of(
+                                    Problem.Type.TARGET_UNAVAILABLE,
+                                    cause,
+                                    "The endpoint is down or overloaded. Check that it is well.")
+                            .withDetail(detail),
+                    wait);
+        }
+        String advice = switch (status) {
+            case 401, 407 -> "It refused the credentials. Check the connector's user, password and headers.";
+            case 403 -> "It denied permission. Check what the connector's credentials may do.";
+            case 404, 405 -> "Check the connector's url.";
+            default ->
+                status / 100 == 3
+                        ? "Sluice follows no redirect. Give the connector the final url."
+                        : "The endpoint would not take this record. Correct the record, and replay it.";
+        };
+        boolean misaddressed = status / 100 == 3 || status == 401 || status == 405 || status == 407;
+        return new Rejected(
+                status,
+                misaddressed ? Scope.ENDPOINT : Scope.RECORDS,
+                Problem.of(Problem.Type.TARGET_REFUSED, cause, advice).withDetail(detail),
+                Duration.ZERO);
+    }
+
+    private Rejected silent(Throwable fault) {
+        String running = "Check that the endpoint is running, and its host and port.";
+        Problem problem = switch (fault) {
+            case TimeoutException _, HttpTimeoutException _ -> unavailable("did not answer in time", running);
+            case ConnectException _ -> unavailable("could not be reached", running);
+            case SSLException _ ->
+                unavailable(
+                        "could not be reached securely",
+                        "Check that it speaks TLS, that its certificate names its host, and the connector's caCertificate.");
+            default -> unavailable("broke the connection off", running);
+        };
+        return new Rejected(0, Scope.ENDPOINT, problem.withStack(redactedExcerpt(fault.toString())), Duration.ZERO);
+    }
+
+    private Problem unavailable(String what, String advice) {
+        return Problem.of(Problem.Type.TARGET_UNAVAILABLE, name + " " + what, advice);
+    }
+}

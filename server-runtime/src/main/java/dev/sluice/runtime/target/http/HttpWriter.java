@@ -1,0 +1,97 @@
+package dev.sluice.runtime.target.http;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.target.spi.TargetWriter;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Cuts a batch into requests, and finds which records a refusal was about. */
+final class HttpWriter implements TargetWriter {
+    private static final int MAX_RECORDS = 500;
+    private static final int MAX_BYTES = 1_000_000;
+    // A 500 may be about one request. This many in a row are about the endpoint.
+    private static final int MAX_CRASHES = 3;
+
+    private final HttpEndpoint poster;
+    private final boolean oneByOne;
+
+    private record Item(Delivery delivery, ByteBuffer json) {}
+
+    private record Envelope(String id, String messageId, ObjectNode data) {}
+
+    HttpWriter(HttpEndpoint poster, boolean oneByOne) {
+        this.poster = poster;
+        this.oneByOne = oneByOne;
+    }
+
+    @Override
+    public List<DeliveryFailure> deliver(List<Delivery> deliveries) throws InterruptedException {
+        List<DeliveryFailure> setbacks = new ArrayList<>();
+        Deque<List<Item>> requests = requests(deliveries);
+        int crashes = 0;
+        while (!requests.isEmpty()) {
+            List<Item> items = requests.removeFirst();
+            HttpEndpoint.Rejected rebuff = send(items) instanceof HttpEndpoint.Rejected refused ? refused : null;
+            crashes = rebuff != null && rebuff.scope() == HttpEndpoint.Scope.REQUEST ? crashes + 1 : 0;
+            if (rebuff == null) {
+                continue;
+            }
+            if (rebuff.scope() == HttpEndpoint.Scope.RECORDS && items.size() > 1) {
+                requests.addFirst(items.subList(items.size() / 2, items.size()));
+                requests.addFirst(items.subList(0, items.size() / 2));
+                continue;
+            }
+            Consumer<List<Item>> setBack = some -> some.forEach(
+                    item -> setbacks.add(new DeliveryFailure(item.delivery(), rebuff.problem(), rebuff.retryAfter())));
+            setBack.accept(items);
+            if (rebuff.scope() == HttpEndpoint.Scope.ENDPOINT || crashes == MAX_CRASHES) {
+                requests.forEach(setBack);
+                break;
+            }
+        }
+        return setbacks;
+    }
+
+    private HttpEndpoint.Answer send(List<Item> items) throws InterruptedException {
+        if (oneByOne) {
+            return poster.post(
+                    items.getFirst().json().array(),
+                    Map.of("Idempotency-Key", items.getFirst().delivery().id()));
+        }
+        var array = new ByteArrayOutputStream();
+        for (Item item : items) {
+            array.write(array.size() == 0 ? '[' : ',');
+            array.writeBytes(item.json().array());
+        }
+        array.write(']');
+        return poster.post(array.toByteArray(), Map.of());
+    }
+
+    private Deque<List<Item>> requests(List<Delivery> deliveries) {
+        Deque<List<Item>> requests = new ArrayDeque<>();
+        long bytes = 0;
+        for (Delivery delivery : deliveries) {
+            byte[] json = Json.bytes(
+                    oneByOne
+                            ? delivery.data()
+                            : new Envelope(delivery.id(), delivery.metadata().messageId(), delivery.data()));
+            if (oneByOne
+                    || requests.isEmpty()
+                    || requests.getLast().size() == MAX_RECORDS
+                    || bytes + json.length > MAX_BYTES) {
+                requests.add(new ArrayList<>());
+                bytes = 0;
+            }
+            requests.getLast().add(new Item(delivery, ByteBuffer.wrap(json)));
+            bytes += json.length;
+        }
+        return requests;
+    }
+}

@@ -1,0 +1,151 @@
+package dev.sluice.runtime.target.mongo;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.model.record.ProblemException;
+import dev.sluice.domain.model.record.Values;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.bson.BsonBinaryWriter;
+import org.bson.RawBsonDocument;
+import org.bson.io.BasicOutputBuffer;
+import org.bson.types.Decimal128;
+
+/**
+ * Writes records as BSON, exactly or not at all. What MongoDB would refuse for a whole batch is found here, for the one
+ * record. Not thread-safe.
+ */
+final class BsonEncoder {
+    private static final String SOURCE_ID = "_source_id";
+    // MongoDB's 16 MiB, less room for the update that may wrap the document.
+    private static final int MAX_BYTES = 15 << 20;
+    // MongoDB stores 100 levels.
+    private static final int MAX_DEPTH = 90;
+    private static final int DIGITS_OF_ANY_LONG = 18;
+    // Where IEEE 754 puts a decimal's exponent in the upper half of its 128 bits.
+    private static final int EXPONENT_BIAS = 6176;
+    private static final int EXPONENT_SHIFT = 49;
+
+    private final BasicOutputBuffer buffer = new BasicOutputBuffer();
+    private final List<FieldKey.Part> place = new ArrayList<>();
+
+    static String storedName(String topLevelName) {
+        return topLevelName.equals("_id") ? SOURCE_ID : topLevelName;
+    }
+
+    /** The record's fields, after one of Sluice's own. Throws a {@code ProblemException}. */
+    RawBsonDocument encode(String ownName, String ownValue, ObjectNode record) {
+        if (record.has("_id") && record.has(SOURCE_ID)) {
+            throw taken(SOURCE_ID);
+        }
+        buffer.truncateToPosition(0);
+        place.clear();
+        var out = new BsonBinaryWriter(buffer);
+        out.writeStartDocument();
+        out.writeString(ownName, ownValue);
+        for (Map.Entry<String, JsonNode> field : record.properties()) {
+            String name = storedName(field.getKey());
+            if (name.equals(ownName)) {
+                throw taken(ownName);
+            }
+            field(out, name, field);
+        }
+        out.writeEndDocument();
+        if (buffer.getSize() > MAX_BYTES) {
+            throw new ProblemException(Problem.of(
+                    Problem.Type.TARGET_REFUSED,
+                    "the record is larger than the 15 MiB that Sluice stores in MongoDB",
+                    "Remove or shorten its largest fields."));
+        }
+        return new RawBsonDocument(buffer.toByteArray());
+    }
+
+    private void field(BsonBinaryWriter out, String name, Map.Entry<String, JsonNode> field) {
+        place.add(new FieldKey.Part.Name(field.getKey()));
+        if (name.indexOf('\0') >= 0 || !Values.isValidUnicode(name)) {
+            throw refusal(field.getValue(), "stands under a name that MongoDB cannot store", "Rename the field.");
+        }
+        out.writeName(name);
+        value(out, field.getValue());
+        place.removeLast();
+    }
+
+    private void value(BsonBinaryWriter out, JsonNode value) {
+        if (place.size() > MAX_DEPTH) {
+            throw refusal(value, "is nested too deeply for MongoDB", "Flatten the record.");
+        }
+        switch (value.getNodeType()) {
+            case OBJECT -> {
+                out.writeStartDocument();
+                value.properties().forEach(field -> field(out, field.getKey(), field));
+                out.writeEndDocument();
+            }
+            case ARRAY -> {
+                out.writeStartArray();
+                for (int i = 0; i < value.size(); i++) {
+                    place.add(new FieldKey.Part.Index(i));
+                    value(out, value.get(i));
+                    place.removeLast();
+                }
+                out.writeEndArray();
+            }
+            case NUMBER -> number(out, value);
+            case BOOLEAN -> out.writeBoolean(value.booleanValue());
+            case NULL, MISSING -> out.writeNull();
+            case STRING, BINARY, POJO -> {
+                if (!Values.isValidUnicode(value.asText())) {
+                    throw refusal(value, "holds half of a character", "Correct the text.");
+                }
+                out.writeString(value.asText());
+            }
+        }
+    }
+
+    private void number(BsonBinaryWriter out, JsonNode value) {
+        if (value.isDouble() || value.isFloat()) {
+            out.writeDouble(value.doubleValue());
+        } else if (value.isIntegralNumber() && value.canConvertToInt()) {
+            out.writeInt32(value.intValue());
+        } else if (value.isIntegralNumber() && value.canConvertToLong()) {
+            out.writeInt64(value.longValue());
+        } else {
+            out.writeDecimal128(decimal(value));
+        }
+    }
+
+    private Decimal128 decimal(JsonNode value) {
+        BigDecimal number = value.decimalValue();
+        // The driver takes every number apart bit by bit, which costs more than the rest of a row.
+        if (number.precision() <= DIGITS_OF_ANY_LONG && number.scale() >= 0 && number.scale() <= EXPONENT_BIAS) {
+            long digits = number.unscaledValue().longValue();
+            long exponent = (long) (EXPONENT_BIAS - number.scale()) << EXPONENT_SHIFT;
+            return Decimal128.fromIEEE754BIDEncoding(
+                    digits < 0 ? exponent | Long.MIN_VALUE : exponent, Math.abs(digits));
+        }
+        try {
+            return new Decimal128(number);
+        } catch (NumberFormatException e) {
+            throw refusal(
+                    value,
+                    "is a number that MongoDB cannot hold exactly",
+                    "MongoDB keeps 34 digits. Cast the field to string to keep them all, or to double to round it.");
+        }
+    }
+
+    private ProblemException refusal(JsonNode value, String complaint, String advice) {
+        return new ProblemException(
+                Problem.ofValue(Problem.Type.TARGET_REFUSED, new FieldKey(place).toString(), value, complaint, advice));
+    }
+
+    private static ProblemException taken(String name) {
+        return new ProblemException(Problem.of(
+                        Problem.Type.TARGET_REFUSED,
+                        "the record has a field " + name + ", a name that Sluice needs in this collection",
+                        "Rename or remove the field with a step.")
+                .withField(name));
+    }
+}

@@ -1,0 +1,29 @@
+package dev.sluice.runtime.target.mongo;
+
+import com.mongodb.MongoException;
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Updates;
+import dev.sluice.domain.target.Finding;
+import dev.sluice.domain.target.Target;
+import java.util.List;
+
+/** Finds out whether a database can be written to, without changing it. */
+final class MongoCheck {
+    private MongoCheck() {}
+
+    static List<Finding> run(String name, MongoDatabase database, List<Target.Mongo> targets) {
+        List<String> collections =
+                targets.stream().map(Target.Mongo::collection).distinct().toList();
+        try {
+            // An update that matches nothing needs the permission of a write, and creates no collection.
+            for (String collection : collections.isEmpty() ? List.of("sluice") : collections) {
+                database.getCollection(collection)
+                        .updateOne(Filters.in("_id", List.of()), Updates.set(MongoUpserts.ARRIVED, ""));
+            }
+            return List.of(Finding.good("Connected, and allowed to write to the database " + database.getName() + "."));
+        } catch (MongoException e) {
+            return List.of(Finding.fault(MongoProblems.outage(name, e)));
+        }
+    }
+}

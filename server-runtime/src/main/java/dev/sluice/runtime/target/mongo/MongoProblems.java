@@ -1,0 +1,79 @@
+package dev.sluice.runtime.target.mongo;
+
+import com.mongodb.ErrorCategory;
+import com.mongodb.MongoException;
+import com.mongodb.MongoSecurityException;
+import com.mongodb.bulk.BulkWriteError;
+import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.target.Target;
+import java.util.Set;
+
+/** Says what MongoDB's faults mean. */
+final class MongoProblems {
+    private static final int UNAUTHORIZED = 13;
+    // Codes that one write of a batch can get through no fault of its own: a step-down, a shutdown, a full disk.
+    private static final Set<Integer> PASSING =
+            Set.of(6, 7, 24, 50, 89, 91, 112, 189, 262, 8000, 9001, 10107, 11600, 11601, 11602, 13435, 13436, 14031);
+
+    private MongoProblems() {}
+
+    static Problem of(Target.Mongo target, BulkWriteError error) {
+        if (PASSING.contains(error.getCode())) {
+            return unavailable(target.connector() + " is not taking writes", "Check the server and its disk.")
+                    .withDetail(error.getMessage());
+        }
+        String reason =
+                error.getCategory() == ErrorCategory.DUPLICATE_KEY ? "as a duplicate" : "with code " + error.getCode();
+        return Problem.of(
+                        Problem.Type.TARGET_REFUSED,
+                        "the collection " + target.collection() + " refused the record " + reason,
+                        "Correct the record, or the collection's indexes and rules, and replay it.")
+                .withDetail(Values.truncate(
+                        error.getMessage()
+                                + (error.getDetails().isEmpty()
+                                        ? ""
+                                        : " " + error.getDetails().toJson()),
+                        600));
+    }
+
+    static Problem outage(String connector, MongoException e) {
+        // A server that was never reached leaves only a description of what each try met.
+        String account = e.toString();
+        Problem problem;
+        if (e instanceof MongoSecurityException) {
+            problem = unavailable(
+                    connector + " refused the user or password", "Check both, and the authSource in the uri.");
+        } else if (e.getCode() == UNAUTHORIZED) {
+            problem = denied(connector);
+        } else if (account.contains("UnknownHostException")) {
+            problem = unavailable("the host of " + connector + " was not found", "Check its name in the uri.");
+        } else if (account.contains("SSLHandshakeException")) {
+            problem = unavailable(
+                    connector + " could not be reached securely",
+                    "Check that it speaks TLS, its name, and the connector's caCertificate.");
+        } else {
+            problem = unavailable(
+                    connector + " could not be reached",
+                    "Check that the server is running, its host and port, and whether it needs TLS.");
+        }
+        return problem.withStack(account);
+    }
+
+    static Problem denied(String connector) {
+        return unavailable(
+                connector + " does not give Sluice permission to write",
+                "Name a user that has the role readWrite on the database.");
+    }
+
+    /** The driver's own complaint may quote the password. */
+    static Problem unusableUri(String connector) {
+        return unavailable(
+                "the uri of " + connector + " cannot be used",
+                "Check its host and options, and percent-encode any : / ? # [ ] @ in the user and password.");
+    }
+
+    private static Problem unavailable(String cause, String advice) {
+        return Problem.of(Problem.Type.TARGET_UNAVAILABLE, cause, advice);
+    }
+}

@@ -1,0 +1,38 @@
+package dev.sluice.runtime.target.net;
+
+import dev.sluice.domain.model.record.Problem;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.util.List;
+import java.util.Optional;
+
+/** Keeps records away from link-local addresses, where a cloud machine hands out its own credentials. */
+public final class AddressPolicy {
+    // Amazon's metadata service on IPv6 lies outside the link-local range.
+    private static final InetAddress IPV6_METADATA = InetAddress.ofLiteral("fd00:ec2::254");
+
+    private AddressPolicy() {}
+
+    /** Why nothing may be sent to this host, if that is so. The JVM caches the lookup, so the connection gets the same answer. */
+    public static Optional<Problem> violation(String connector, URI url) {
+        try {
+            return violation(connector, List.of(InetAddress.getAllByName(url.getHost())));
+        } catch (UnknownHostException e) {
+            return Optional.of(Problem.of(
+                    Problem.Type.TARGET_UNAVAILABLE,
+                    "the host of " + connector + " was not found",
+                    "Check the name " + url.getHost() + "."));
+        }
+    }
+
+    static Optional<Problem> violation(String connector, List<InetAddress> addresses) {
+        return addresses.stream()
+                .filter(address -> address.isLinkLocalAddress() || address.equals(IPV6_METADATA))
+                .findFirst()
+                .map(_ -> Problem.of(
+                        Problem.Type.TARGET_REFUSED,
+                        connector + " has a link-local address",
+                        "Sluice sends nothing to such addresses. Give the connector another."));
+    }
+}

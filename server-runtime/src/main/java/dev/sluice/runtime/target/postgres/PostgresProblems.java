@@ -1,0 +1,105 @@
+package dev.sluice.runtime.target.postgres;
+
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.model.record.Values;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.sql.SQLException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** Says what PostgreSQL's SQLSTATE codes mean. */
+final class PostgresProblems {
+    private static final int SHOWN_LENGTH = 500;
+
+    private PostgresProblems() {}
+
+    /** Bad data, a broken constraint, a trigger's own error, a row too large, or a value for a generated column. */
+    static boolean isAboutRows(SQLException e) {
+        return state(e).matches("(22|23|27|44|54|P0)...|428C9|42P10");
+    }
+
+    static Problem refusal(String table, SQLException e) {
+        ServerErrorMessage server = e instanceof PSQLException detailed ? detailed.getServerErrorMessage() : null;
+        String constraint = server == null ? null : server.getConstraint();
+        String column = server == null ? null : column(server);
+        String kind = switch (state(e)) {
+            case "23502" -> "for a missing value";
+            case "23505" -> "as a duplicate";
+            case "22001", "22003" -> "for a value that is too large";
+            default ->
+                state(e).startsWith("22") ? "for a value that does not fit its column" : "under one of its rules";
+        };
+        Problem problem = Problem.of(
+                        Problem.Type.TARGET_REFUSED,
+                        "the table " + table + " refused the record " + kind
+                                + (constraint != null
+                                        ? " (" + constraint + ")"
+                                        : column != null ? " (" + column + ")" : ""),
+                        "Correct the record, or the table, and replay it.")
+                .withDetail(reason(e));
+        return column == null
+                ? problem
+                : problem.withField(FieldKey.named(column).toString());
+    }
+
+    static Problem outage(String connector, SQLException e) {
+        String state = state(e);
+        if (e.getCause() instanceof UnknownHostException) {
+            return unavailable("the host of " + connector + " was not found", "Check its name in the url.", e);
+        }
+        if (e.getCause() instanceof SocketTimeoutException) {
+            return unavailable(
+                    connector + " did not answer in time",
+                    "Check the server and its locks, or raise timeoutSeconds.",
+                    e);
+        }
+        return switch (state) {
+            case "28P01", "28000", "08004" ->
+                unavailable(
+                        connector + " refused the user or password", "Check both, and the server's pg_hba.conf.", e);
+            case "3D000" -> unavailable(connector + " has no such database", "Check the end of the url.", e);
+            case "3F000" ->
+                unavailable(connector + " has no such schema", "Create it, or correct the target's table.", e);
+            case "42501" ->
+                unavailable(
+                        connector + " does not give Sluice permission",
+                        "Grant what the message names to the connector's user.",
+                        e);
+            default ->
+                state.startsWith("08")
+                        ? unavailable(
+                                connector + " could not be reached",
+                                "Check that the server is running, its host and port, and sslmode.",
+                                e)
+                        : unavailable(connector + " is not taking writes", "Check the server and the table.", e);
+        };
+    }
+
+    private static Problem unavailable(String cause, String advice, SQLException e) {
+        return Problem.of(Problem.Type.TARGET_UNAVAILABLE, cause, advice).withDetail(reason(e));
+    }
+
+    /** COPY names the column only in the words of its context. */
+    private static @Nullable String column(ServerErrorMessage server) {
+        String where = Objects.requireNonNullElse(server.getWhere(), "");
+        String named = where.replaceFirst("(?s).*?COPY .*?, line \\d+, column (.+?): \".*", "$1");
+        return named.equals(where) ? server.getColumn() : named;
+    }
+
+    private static String reason(SQLException e) {
+        ServerErrorMessage server = e instanceof PSQLException detailed ? detailed.getServerErrorMessage() : null;
+        return Values.truncate(
+                server == null
+                        ? String.valueOf(e.getMessage())
+                        : server.getMessage() + (server.getDetail() == null ? "" : ". " + server.getDetail()),
+                SHOWN_LENGTH);
+    }
+
+    private static String state(SQLException e) {
+        return Objects.requireNonNullElse(e.getSQLState(), "");
+    }
+}

@@ -1,0 +1,5 @@
+/** Delivers to PostgreSQL tables. */
+@NullMarked
+package dev.sluice.runtime.target.postgres;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Posts records to Slack channels. */
+@NullMarked
+package dev.sluice.runtime.target.slack;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,117 @@
+package dev.sluice.runtime.target.spi;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.model.name.Digests;
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.model.record.ProblemException;
+import dev.sluice.domain.model.record.Values;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * One target, ready to take deliveries. It is called from many threads, and makes one try: the caller does the waiting
+ * and repeating. A delivery may be given again, with the same id.
+ */
+public interface TargetWriter {
+    /** Returns what was not taken; all else was. A fault of the target is never thrown. */
+    List<DeliveryFailure> deliver(List<Delivery> deliveries) throws InterruptedException;
+
+    /** Opens the targets of pipelines. Cheap enough to call for each try, which lets a corrected connector apply. */
+    @FunctionalInterface
+    interface Opener {
+        TargetWriter open(LivePipeline pipeline, String targetId);
+    }
+
+    /** One that takes nothing, for this reason. */
+    static TargetWriter failing(Problem problem) {
+        return deliveries -> DeliveryFailure.ofAll(deliveries, problem, Duration.ZERO);
+    }
+
+    /** Other deliveries may share {@code data}, so it is read only. */
+    record Delivery(String id, Metadata metadata, ObjectNode data) {
+        private static final DateTimeFormatter FIXED_WIDTH =
+                DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'").withZone(ZoneOffset.UTC);
+        private static final int KEY_LENGTH = 32;
+        private static final int LONGEST_PLAIN = 100;
+
+        /** Text that sorts in the order in which records arrived. Targets store it, so its form is fixed. */
+        public String arrivalOrder() {
+            return FIXED_WIDTH.format(metadata.receivedAt()) + " " + id;
+        }
+
+        /**
+         * A digest of the record's values in these fields. Throws a {@code ProblemException} if they are no key.
+         *
+         * @param form writes a value that is no number: as JSON where 42 and "42" are two keys, and else as plain text
+         */
+        public String keyDigest(List<FieldKey> keyFields, Function<JsonNode, String> form) {
+            return Digests.sha256(
+                            keyFields.stream().map(key -> identity(key, form)).toArray(String[]::new))
+                    .substring(0, KEY_LENGTH);
+        }
+
+        private String identity(FieldKey key, Function<JsonNode, String> form) {
+            JsonNode value = key.read(data);
+            if (Values.isEmpty(value) || value.isContainerNode()) {
+                throw new ProblemException(Problem.ofValue(
+                        Problem.Type.TARGET_REFUSED,
+                        key.toString(),
+                        value,
+                        "cannot serve as the target's key",
+                        "Give the field a plain value that is not empty, or take it out of keyFields."));
+            }
+            // To a database, 1 and 1.0 are one key.
+            return value.isNumber() ? plain(value.decimalValue().stripTrailingZeros()) : form.apply(value);
+        }
+
+        private static String plain(BigDecimal number) {
+            return Math.abs((long) number.scale()) < LONGEST_PLAIN ? number.toPlainString() : number.toString();
+        }
+    }
+
+    /**
+     * Why a delivery was not taken. {@code TARGET_UNAVAILABLE} is worth another try; any other problem is not.
+     *
+     * @param retryAfter how long the target asked to be left alone
+     */
+    record DeliveryFailure(Delivery delivery, Problem problem, Duration retryAfter) {
+        public static DeliveryFailure of(Delivery delivery, Problem problem) {
+            return new DeliveryFailure(delivery, problem, Duration.ZERO);
+        }
+
+        public static List<DeliveryFailure> ofAll(List<Delivery> deliveries, Problem problem, Duration retryAfter) {
+            return deliveries.stream()
+                    .map(delivery -> new DeliveryFailure(delivery, problem, retryAfter))
+                    .toList();
+        }
+
+        /** The deliveries for which {@code step} throws no {@code ProblemException}. The others go to {@code refused}. */
+        public static List<Delivery> filterAccepted(
+                List<Delivery> deliveries, Consumer<Delivery> step, Consumer<DeliveryFailure> refused) {
+            List<Delivery> passed = new ArrayList<>(deliveries.size());
+            for (Delivery delivery : deliveries) {
+                try {
+                    step.accept(delivery);
+                    passed.add(delivery);
+                } catch (ProblemException e) {
+                    refused.accept(of(delivery, e.problem()));
+                }
+            }
+            return passed;
+        }
+
+        public boolean isOutage() {
+            return problem.type() == Problem.Type.TARGET_UNAVAILABLE;
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** Organisations and projects, and the one way in which the catalog is written. */
-@NullMarked
-package dev.sluice.runtime.tenant;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Lets clients that hold no storage credential upload to the raw bucket, and look into it. */
-@NullMarked
-package dev.sluice.runtime.upload;
-
-import org.jspecify.annotations.NullMarked;

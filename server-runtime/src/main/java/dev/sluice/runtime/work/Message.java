@@ -1,0 +1,97 @@
+package dev.sluice.runtime.work;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.domain.engine.Engine;
+import dev.sluice.domain.engine.EngineInput;
+import dev.sluice.domain.engine.Outcome;
+import dev.sluice.domain.engine.Stage;
+import dev.sluice.domain.engine.Verdict;
+import dev.sluice.domain.failure.FailureLog.Source;
+import dev.sluice.domain.format.spi.FileRow;
+import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.model.step.Step;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One record on its way.
+ *
+ * @param source where in a file it stood, and how that file was read
+ * @param repair steps to run before the pipeline's own
+ * @param history null for a record that has never failed
+ */
+public record Message(
+        Metadata metadata,
+        Content content,
+        @Nullable Source source,
+        List<Step> repair,
+        @Nullable DeliveryHistory history) {
+    /** The record, or why there is none. */
+    public sealed interface Content {
+        /** What a failure log keeps as {@code originalInput}. */
+        JsonNode original();
+    }
+
+    /** {@code record} is what runs. It differs from {@code original} only after a person has edited it. */
+    public record Parsed(JsonNode original, ObjectNode record) implements Content {}
+
+    public record Unreadable(JsonNode original, Problem problem) implements Content {}
+
+    /** A record that a replay has already dealt with. It goes nowhere again, and counts as it did then. */
+    public record Resolved(JsonNode original, Verdict verdict) implements Content {}
+
+    public static Message ofEvent(Metadata metadata, ObjectNode record) {
+        return new Message(metadata, new Parsed(record, record), null, List.of(), null);
+    }
+
+    public static Message ofRow(Metadata metadata, FileRow row, Source source) {
+        Content content = switch (row) {
+            case FileRow.Parsed parsed -> new Parsed(parsed.record(), parsed.record());
+            case FileRow.Unreadable broken -> new Unreadable(TextNode.valueOf(broken.text()), broken.problem());
+        };
+        return new Message(metadata, content, source, List.of(), null);
+    }
+
+    public String id() {
+        return metadata.messageId();
+    }
+
+    public Message withContent(Content content) {
+        return new Message(metadata, content, source, repair, history);
+    }
+
+    public Message withRepair(List<Step> repair) {
+        return new Message(metadata, content, source, repair, history);
+    }
+
+    public Message withHistory(DeliveryHistory history) {
+        return new Message(metadata, content, source, repair, history);
+    }
+
+    /** What the engine makes of it, with nothing delivered. A settled record has no outcomes. */
+    public List<Outcome> outcomes(Pipeline pipeline) {
+        return switch (content) {
+            case Parsed parsed ->
+                Engine.run(
+                        pipeline,
+                        new EngineInput(
+                                parsed.record(),
+                                metadata,
+                                source == null ? Map.of() : source.formats(),
+                                repair,
+                                historyOrNone().arrivals()));
+            case Unreadable(JsonNode text, Problem problem) ->
+                List.of(new Outcome.Failed(Stage.READ, List.of(), null, text, problem));
+            case Resolved _ -> List.of();
+        };
+    }
+
+    DeliveryHistory historyOrNone() {
+        return history == null ? DeliveryHistory.NONE : history;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.sluice.runtime.ops.demo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.mongodb.client.MongoDatabase;
+import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.runtime.testkit.Cli;
+import dev.sluice.runtime.testkit.SharedRuntime;
+import dev.sluice.runtime.testkit.TestRuntime;
+import org.junit.jupiter.api.Test;
+
+class DemoTest {
+    @Test
+    void withNoDisplayItReportsAndStopsAndASecondRunDoublesNothing() {
+        try (TestRuntime runtime = TestRuntime.builder().build()) {
+            Cli first = runtime.cliInOwnJvm("demo");
+
+            assertThat(first.exitCode()).as("%s", first).isZero();
+            assertThat(first.out())
+                    .containsPattern("new-york.2025-q4.pipeline.csv +partial +528 +470 +0 +58\n")
+                    .containsPattern("frankfurt.2026-q1.pipeline.csv +succeeded +512 +512 +0 +0\n")
+                    .containsPattern("acme/markets/stock_price +48 +close is not a decimal")
+                    .containsPattern("acme/markets/trades +25 +side");
+            assertThat(runtime.cli("status", "--json").json().get("services")).isEmpty();
+
+            runtime.start();
+            Cli second = runtime.cli("demo");
+
+            assertThat(first.out()).endsWith(second.out());
+            assertThat(second.err()).contains("already in acme/markets");
+            MongoDatabase data = runtime.data(ProjectRef.parse("acme/markets"));
+            assertThat(data.getCollection("prices").countDocuments()).isEqualTo(470 + 512);
+            assertThat(data.getCollection("trades").countDocuments()).isEqualTo(450);
+            assertThat(runtime.cli("doctor").exitCode()).isZero();
+        }
+    }
+
+    @Test
+    void someonesOwnProjectOfTheSameCodeIsLeftAlone() {
+        TestRuntime runtime = SharedRuntime.get();
+        runtime.apply("{\"organisation\": \"acme\", \"project\": \"markets\"}");
+        String before = runtime.cli("export", "--project", "acme/markets").out();
+
+        Cli demo = runtime.cli("demo");
+
+        assertThat(demo.out()).contains("acme/markets-2/stock_price");
+        assertThat(runtime.cli("export", "--project", "acme/markets").out()).isEqualTo(before);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.sluice.runtime.ops.doctor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.sluice.domain.api.RuntimeApi.Finding;
+import dev.sluice.runtime.platform.store.ObjectStore;
+import dev.sluice.runtime.platform.store.StoreAccess;
+import dev.sluice.runtime.testkit.Cli;
+import dev.sluice.runtime.testkit.TestRuntime;
+import io.minio.DeleteBucketNotificationArgs;
+import io.minio.RemoveBucketArgs;
+import io.minio.SetBucketVersioningArgs;
+import io.minio.messages.VersioningConfiguration;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class DoctorTest {
+    private static final String BUNDLE = """
+            pipelines:
+              - pipelineCode: prices
+                processorId: %s
+                startNodeId: store
+                nodes: {store: {type: end, target_id: prices}}
+                targets: {prices: {connector: local-mongodb, collection: prices}}
+            """;
+
+    @Test
+    void eachFaultOfARunningRuntimeIsNamedWithItsCure() throws Exception {
+        try (TestRuntime runtime =
+                TestRuntime.builder().setting("process.queues", "served").start()) {
+            runtime.apply(TestRuntime.newProject(), BUNDLE.formatted("served"));
+            awaitHealth(runtime);
+            assertThat(runtime.cli("doctor").out())
+                    .containsPattern("bucket +ok +failure-logs")
+                    .containsPattern("notifications +ok +oss-raw announces")
+                    .containsPattern("webhook +ok")
+                    .containsPattern("workers +ok +1 on the queue served");
+
+            Path held = breakEverything(runtime);
+            Cli broken = runtime.cli("doctor");
+
+            assertThat(broken.exitCode()).isOne();
+            assertThat(broken.out())
+                    .containsPattern("bucket +FAULT +The bucket oss-data is missing. Restart")
+                    .containsPattern("versioning +FAULT +oss-raw is not versioned.* Restart")
+                    .containsPattern("notifications +FAULT +oss-raw does not announce.* 60 seconds.* Restart")
+                    .containsPattern("webhook +FAULT +MinIO has held 1 .*minio.log")
+                    .containsPattern("workers +FAULT +No worker polls the queue forgotten.* --queues forgotten")
+                    .containsPattern("workers +ok +1 on the queue served");
+            someoneElsesStoreMayDoWithout(runtime.credentials().s3());
+
+            Files.delete(held);
+            runtime.stop();
+            runtime.setting("process.queues", "served,forgotten");
+            runtime.start();
+            awaitHealth(runtime);
+        }
+    }
+
+    private static Path breakEverything(TestRuntime runtime) throws Exception {
+        runtime.apply(TestRuntime.newProject(), BUNDLE.formatted("forgotten"));
+        runtime.minio()
+                .removeBucket(RemoveBucketArgs.builder().bucket("oss-data").build());
+        runtime.minio()
+                .deleteBucketNotification(
+                        DeleteBucketNotificationArgs.builder().bucket("oss-raw").build());
+        runtime.minio()
+                .setBucketVersioning(SetBucketVersioningArgs.builder()
+                        .bucket("oss-raw")
+                        .config(new VersioningConfiguration(VersioningConfiguration.Status.SUSPENDED, null, null, null))
+                        .build());
+        // MinIO made this folder, so the test fails if it ever keeps its notifications elsewhere.
+        Path held = Files.createFile(runtime.home().data().resolve("minio/events/minio-webhook-SLUICE/held.event"));
+        return Files.setLastModifiedTime(held, FileTime.from(Instant.now().minusSeconds(120)));
+    }
+
+    private static void someoneElsesStoreMayDoWithout(StoreAccess store) {
+        assertThat(asUnmanaged(store, store.secretKey()))
+                .filteredOn(finding -> !finding.check().equals("bucket"))
+                .hasSize(2)
+                .allMatch(finding -> finding.ok() && finding.message().contains("To change that"));
+        assertThat(asUnmanaged(store, "a wrong secret"))
+                .hasSize(3)
+                .allMatch(finding -> !finding.ok() && finding.message().contains("Check objectStore.accessKey"));
+    }
+
+    private static List<Finding> asUnmanaged(StoreAccess s3, String secret) {
+        try (var store = new ObjectStore(new StoreAccess(
+                s3.endpoint(),
+                s3.accessKey(),
+                secret,
+                s3.region(),
+                s3.rawBucket(),
+                s3.failureBucket(),
+                s3.dataBucket()))) {
+            return new BucketChecks(store, false, 60).findings();
+        }
+    }
+
+    private static void awaitHealth(TestRuntime runtime) {
+        await().atMost(Duration.ofMinutes(2)).untilAsserted(() -> {
+            Cli doctor = runtime.cli("doctor");
+            assertThat(doctor.exitCode()).as(doctor.out()).isZero();
+        });
+    }
+}

@@ -1,0 +1,75 @@
+package dev.sluice.runtime.source.files.run;
+
+import static dev.sluice.runtime.testkit.FileProject.csv;
+import static dev.sluice.runtime.testkit.FileProject.summary;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.sluice.domain.api.RunApi.Receipt;
+import dev.sluice.domain.api.RunApi.Status;
+import dev.sluice.runtime.platform.temporal.Temporal;
+import dev.sluice.runtime.testkit.FileProject;
+import dev.sluice.runtime.testkit.TestPostgres;
+import io.temporal.api.history.v1.HistoryEvent;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class SmallRunsTest {
+    private final FileProject rig = FileProject.typed();
+
+    @Test
+    void filesThatAreDroppedTogetherGetOneRunEachInTheirOwnPipelines() {
+        FileProject other = FileProject.typed();
+
+        IntStream.rangeClosed(1, 40).parallel().forEach(n -> {
+            FileProject to = n % 10 == 0 ? other : rig;
+            to.put(to.key("f" + n, "csv"), csv(n, n));
+        });
+
+        await().atMost(FileProject.PATIENCE).untilAsserted(() -> {
+            assertThat(other.receipts()).map(FileProject::summary).hasSize(4).containsOnly("succeeded 1=1+0+0");
+            assertThat(rig.receipts()).map(FileProject::summary).hasSize(36).containsOnly("succeeded 1=1+0+0");
+        });
+        assertThat(other.numbers()).containsExactlyInAnyOrder(10, 20, 30, 40);
+        assertThat(rig.numbers()).hasSize(36).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aSmallRunThatMustWaitChangesHandsAndLoadsEachRowOnce() throws Exception {
+        TestPostgres postgres = TestPostgres.get();
+        String table = postgres.newSchema() + ".rows";
+        postgres.run("CREATE TABLE " + table + " (n int, close numeric)");
+        rig.runtime().apply(rig.pipeline().project(), """
+                connectors: {db: {type: postgres, url: "%s", user: %s, password: %s, timeoutSeconds: 300}}
+                pipelines:
+                - {pipelineCode: %s, %s, startNodeId: store, nodes: {store: {type: end, target_id: db}},
+                   targets: {db: {connector: db, table: %s}}}
+                """.formatted(
+                postgres.url(), TestPostgres.USER, TestPostgres.PASSWORD, rig.code(), FileProject.TYPED, table));
+        String key = rig.key("waiting", "csv");
+
+        try (Connection locker = DriverManager.getConnection(postgres.url(), TestPostgres.USER, TestPostgres.PASSWORD);
+                Statement lock = locker.createStatement();
+                var temporal = new Temporal(rig.runtime().credentials().temporalAddress(), "default")) {
+            lock.execute("BEGIN; LOCK TABLE " + table);
+            rig.put(key, csv(1, 4, n -> n == 2));
+            Receipt running = rig.when(key, run -> run.status() == Status.RUNNING);
+            await().atMost(FileProject.PATIENCE)
+                    .until(() -> history(temporal, running).stream()
+                            .anyMatch(HistoryEvent::hasActivityTaskScheduledEventAttributes));
+            assertThat(history(temporal, running)).anyMatch(HistoryEvent::hasMarkerRecordedEventAttributes);
+        }
+
+        assertThat(summary(rig.settled(key))).isEqualTo("partial 4=3+0+1");
+        assertThat(postgres.run("SELECT n FROM " + table + " ORDER BY n")).containsExactly("1", "3", "4");
+        assertThat(rig.failures("open")).hasSize(1);
+    }
+
+    private static List<HistoryEvent> history(Temporal temporal, Receipt run) {
+        return temporal.client().fetchHistory("file-" + run.runId() + "-1").getEvents();
+    }
+}

@@ -1,0 +1,211 @@
+package dev.sluice.runtime.target;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import de.siegmar.fastcsv.reader.CsvReader;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.record.Values;
+import dev.sluice.runtime.platform.store.StoreAccess;
+import dev.sluice.runtime.testkit.TcpProxy;
+import io.minio.GetObjectArgs;
+import io.minio.ListObjectsArgs;
+import io.minio.RemoveObjectArgs;
+import io.minio.Result;
+import io.minio.messages.Item;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@ParameterizedClass
+@ValueSource(strings = {"jsonl", "csv", "parquet"})
+class BucketTargetTest extends TargetContract {
+    private final StoreAccess store = runtime.credentials().s3();
+    private final String folder = project.organisation() + "/";
+
+    @Parameter
+    String format;
+
+    @TempDir
+    Path downloads;
+
+    private TcpProxy relay;
+
+    @BeforeEach
+    void start() throws IOException {
+        relay = new TcpProxy(URI.create(store.endpoint()).getPort());
+    }
+
+    @AfterEach
+    void stop() throws IOException {
+        relay.close();
+    }
+
+    @Override
+    String connector() {
+        return "{\"type\": \"s3\", \"endpoint\": \"http://127.0.0.1:%d\", \"bucket\": \"%s\", \"accessKey\": \"%s\", \"secretKey\": \"%s\"}"
+                .formatted(relay.port(), store.dataBucket(), store.accessKey(), store.secretKey());
+    }
+
+    @Override
+    String target() {
+        return "{\"prefix\": \"%s\", \"format\": \"%s\", \"partitionBy\": \"$.land\"}".formatted(folder, format);
+    }
+
+    @Override
+    List<JsonNode> held() throws Exception {
+        List<JsonNode> records = new ArrayList<>();
+        for (String key : keys()) {
+            Path file = downloads.resolve(UUID.randomUUID() + "." + format);
+            try (InputStream in = runtime.minio()
+                    .getObject(GetObjectArgs.builder()
+                            .bucket(store.dataBucket())
+                            .object(key)
+                            .build())) {
+                Files.copy(in, file);
+            }
+            records.addAll(read(file));
+        }
+        return records;
+    }
+
+    @Override
+    String unacceptable() {
+        return switch (format) {
+            case "parquet" -> "{\"n\": 1e40}";
+            case "csv" -> "{\"text\": \"\\ud83d\"}";
+            default -> "{\"land\": [\"no folder\"]}";
+        };
+    }
+
+    @Override
+    void down(boolean down) throws IOException {
+        relay.down(down);
+    }
+
+    @Test
+    void aBatchThatComesAgainWithOtherRecordsLosesAndDoublesNone() throws Exception {
+        deliver(numbered(1), numbered(3), numbered(4));
+
+        deliver(numbered(1), numbered(2), numbered(4));
+
+        assertThat(numbers()).containsExactly("1", "2", "3", "4");
+    }
+
+    @Test
+    void anObjectThatWasRemovedIsWrittenAgainUnderItsName() throws Exception {
+        deliver(numbered(1), numbered(2));
+        String key = keys().getFirst();
+        runtime.minio()
+                .removeObject(RemoveObjectArgs.builder()
+                        .bucket(store.dataBucket())
+                        .object(key)
+                        .build());
+
+        deliver(numbered(1), numbered(2));
+
+        assertThat(keys()).containsExactly(key);
+    }
+
+    @Test
+    void aPartitionIsAFolderThatNoValueCanLeave() throws Exception {
+        deliver(
+                delivery(1, "{\"land\": \"../a b\"}"),
+                delivery(2, "{\"land\": \"DE\"}"),
+                delivery(3, "{\"land\": \"DE\"}"));
+        open(connector(), target().replace("$.land", "date"), "[]").deliver(List.of(numbered(4)));
+
+        assertThat(keys())
+                .extracting(key -> key.substring(folder.length(), key.lastIndexOf('/')))
+                .containsExactly("date=1970-01-01", "land=..%2Fa%20b", "land=DE");
+        assertThatThrownBy(() -> open(connector(), "{\"prefix\": \"a/../../other\"}", "[]"))
+                .hasMessageContaining("plain folder names");
+    }
+
+    @Test
+    void typedAndNestedValuesAreReadBack() throws Exception {
+        open(connector(), target(), """
+                        [{"name": "id", "type": "int"}, {"name": "day", "type": "date"}, {"name": "at", "type": "timestamp"}]""")
+                .deliver(List.of(
+                        delivery(
+                                1,
+                                "{\"id\": 7, \"day\": \"2026-03-15\", \"at\": \"2026-03-15T09:00:00.123456Z\", \"ok\": true, \"in\": {\"a\": [1]}}"),
+                        delivery(2, "{\"id\": null, \"ok\": false}")));
+
+        JsonNode first = held().getFirst();
+        assertThat(Stream.of("id", "day", "at", "ok", "in").map(name -> Values.text(first.path(name))))
+                .containsExactly("7", "2026-03-15", "2026-03-15T09:00:00.123456Z", "true", "{\"a\":[1]}");
+        assertThat(Values.isEmpty(held().getLast().path("id"))).isTrue();
+    }
+
+    @Test
+    void aTestOfTheConnectionNamesTheRealCause() throws Exception {
+        assertThat(fault(connector().replace(store.secretKey(), "wrong"), target()))
+                .contains("refused the access key or secret key");
+        assertThat(fault(connector().replace(store.dataBucket(), "nowhere"), target()))
+                .contains("has no bucket nowhere");
+    }
+
+    private List<String> keys() throws Exception {
+        List<String> keys = new ArrayList<>();
+        for (Result<Item> item : runtime.minio()
+                .listObjects(ListObjectsArgs.builder()
+                        .bucket(store.dataBucket())
+                        .prefix(folder)
+                        .recursive(true)
+                        .build())) {
+            keys.add(item.get().objectName());
+        }
+        return keys;
+    }
+
+    private List<JsonNode> read(Path file) throws Exception {
+        if (format.equals("jsonl")) {
+            return Files.readAllLines(file).stream()
+                    .map(line -> Json.read(line, JsonNode.class))
+                    .toList();
+        }
+        if (format.equals("csv")) {
+            try (var csv = CsvReader.builder().ofNamedCsvRecord(file)) {
+                return csv.stream().map(row -> Json.tree(row.getFieldsAsMap())).toList();
+            }
+        }
+        try (Connection duckdb = DriverManager.getConnection("jdbc:duckdb:");
+                Statement statement = duckdb.createStatement();
+                ResultSet rows = statement.executeQuery("SELECT * FROM read_parquet('" + file + "')")) {
+            List<JsonNode> records = new ArrayList<>();
+            while (rows.next()) {
+                ObjectNode record = Json.object();
+                for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
+                    Object value = rows.getObject(i);
+                    record.put(
+                            rows.getMetaData().getColumnName(i),
+                            Objects.toString(value instanceof OffsetDateTime time ? time.toInstant() : value, null));
+                }
+                records.add(record);
+            }
+            return records;
+        }
+    }
+}

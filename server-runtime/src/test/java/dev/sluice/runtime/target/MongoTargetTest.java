@@ -1,0 +1,83 @@
+package dev.sluice.runtime.target;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.mongodb.ConnectionString;
+import com.mongodb.MongoCredential;
+import com.mongodb.client.MongoDatabase;
+import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.testkit.TcpProxy;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.bson.Document;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class MongoTargetTest extends TargetContract {
+    private final ConnectionString own =
+            new ConnectionString(runtime.credentials().mongoUri());
+    private final MongoCredential login = own.getCredential();
+    private final MongoDatabase database = runtime.data(project);
+    private TcpProxy relay;
+
+    @BeforeEach
+    void start() throws IOException {
+        relay = new TcpProxy(Integer.parseInt(own.getHosts().getFirst().replaceFirst(".*:", "")));
+    }
+
+    @AfterEach
+    void stop() throws IOException {
+        relay.close();
+    }
+
+    @Override
+    String connector() {
+        return connector(login.getUserName(), new String(login.getPassword()));
+    }
+
+    private String connector(String user, String password) {
+        return """
+                {"type": "mongodb", "uri": "mongodb://127.0.0.1:%d/?directConnection=true", "database": "%s",
+                 "user": "%s", "password": "%s", "timeoutSeconds": 3}""".formatted(relay.port(), database.getName(), user, password);
+    }
+
+    @Override
+    String target() {
+        return "{\"collection\": \"rows\"}";
+    }
+
+    @Override
+    List<JsonNode> held() {
+        return database.getCollection("rows")
+                .find()
+                .<JsonNode>map(
+                        row -> Json.object().put("n", row.get("n").toString()).put("text", row.getString("text")))
+                .into(new ArrayList<>());
+    }
+
+    @Override
+    String unacceptable() {
+        return "{\"n\": 0.12345678901234567890123456789012345678}";
+    }
+
+    @Override
+    void down(boolean down) throws IOException {
+        relay.down(down);
+    }
+
+    @Test
+    void aTestOfTheConnectionTellsAWrongPasswordFromAMissingPermission() throws Exception {
+        String reader = project.organisation();
+        runtime.mongo()
+                .getDatabase("admin")
+                .runCommand(new Document("createUser", reader)
+                        .append("pwd", "reads")
+                        .append("roles", List.of()));
+
+        assertThat(fault(connector(reader, "wrong"), target())).contains("refused the user or password");
+        assertThat(fault(connector(reader, "reads"), target())).contains("permission to write");
+    }
+}

@@ -1,0 +1,188 @@
+package dev.sluice.runtime.target;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.name.PipelineIds;
+import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.model.pipeline.Bundle;
+import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.target.Finding;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.platform.store.ObjectStore;
+import dev.sluice.runtime.target.spi.TargetWriter;
+import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
+import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
+import dev.sluice.runtime.testkit.SharedRuntime;
+import dev.sluice.runtime.testkit.TestRuntime;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** What every kind of target must do. Each kind's test extends it, and adds what is its own. */
+abstract class TargetContract {
+    // Making a client reads the system's certificates, which is too slow to do for each test.
+    private static final ObjectStore OBJECTS =
+            new ObjectStore(SharedRuntime.get().credentials().s3());
+
+    final TestRuntime runtime = SharedRuntime.get();
+    final ProjectRef project = TestRuntime.newProject();
+    final PipelineIds ids = new PipelineIds("o", "p", UUID.randomUUID().toString());
+
+    final Targets destinations = new Targets(
+            (_, _) -> Optional.empty(), runtime.mongo(), runtime.mongo().getDatabase("target-tests"), OBJECTS);
+
+    /** The connector's definition, as JSON. */
+    abstract String connector();
+
+    /** The target's settings but for {@code connector}, as JSON. */
+    abstract String target();
+
+    /** What the target holds now. */
+    abstract List<JsonNode> held() throws Exception;
+
+    /** A record that the target will not take, with the fields {@code n} and {@code text} or fewer. */
+    abstract String unacceptable() throws Exception;
+
+    abstract void down(boolean down) throws Exception;
+
+    /** How many records the target holds after one was delivered twice. */
+    int afterRepeat() {
+        return 1;
+    }
+
+    @AfterEach
+    void closeClients() {
+        destinations.close();
+    }
+
+    @Test
+    void deliversAnyScriptAndEveryDigit() throws Exception {
+        String text = "東京 مرحبا Ünï 😀 'a' \\\"b\\\" \\\\N \\t, \\n; $x";
+
+        assertThat(deliver(
+                        delivery(1, "{\"n\": 12345678901234567890.123456789, \"text\": \"" + text + "\"}"),
+                        delivery(2, "{\"n\": -9007199254740993, \"text\": \"b\"}")))
+                .isEmpty();
+
+        assertThat(numbers()).containsExactly("-9007199254740993", "12345678901234567890.123456789");
+        assertThat(held())
+                .extracting(record -> record.path("text").asText())
+                .contains(Json.parse('"' + text + '"').asText());
+    }
+
+    @Test
+    void aRepeatedBatchHasTheEffectThatTheManualGives() throws Exception {
+        assertThat(deliver(numbered(1))).isEmpty();
+        assertThat(deliver(numbered(1))).isEmpty();
+
+        assertThat(held()).hasSize(afterRepeat());
+    }
+
+    @Test
+    void oneBadRecordFailsAlone() throws Exception {
+        List<DeliveryFailure> setbacks = deliver(numbered(1), delivery(2, unacceptable()), numbered(3));
+
+        assertThat(setbacks).singleElement().satisfies(setback -> {
+            assertThat(setback.delivery().id()).isEqualTo(numbered(2).id());
+            assertThat(setback.problem().type()).isEqualTo(Problem.Type.TARGET_REFUSED);
+        });
+        assertThat(numbers()).containsExactly("1", "3");
+    }
+
+    @Test
+    void anOutageIsNoFaultOfTheRecordsAndTheyGoThroughAfterIt() throws Exception {
+        down(true);
+        assertThat(deliver(numbered(1), numbered(2)))
+                .extracting(setback -> setback.problem().type())
+                .containsExactly(Problem.Type.TARGET_UNAVAILABLE, Problem.Type.TARGET_UNAVAILABLE);
+
+        down(false);
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> deliver(numbered(1), numbered(2)).isEmpty());
+
+        assertThat(numbers()).containsExactly("1", "2");
+    }
+
+    @Test
+    void aTestOfTheConnectionFindsNoFaultAndDeliversNothing() throws Exception {
+        assertThat(check(connector(), target()))
+                .isNotEmpty()
+                .extracting(Finding::level)
+                .doesNotContain(Finding.Level.FAULT);
+
+        assertThat(held()).isEmpty();
+    }
+
+    List<DeliveryFailure> deliver(Delivery... deliveries) throws Exception {
+        return open(connector(), target(), "[]").deliver(List.of(deliveries));
+    }
+
+    TargetWriter open(String connector, String target, String schemaFields) throws Exception {
+        Bundle bundle = bundle(connector, target, schemaFields);
+        Pipeline pipeline = bundle.pipelines().getFirst();
+        return destinations.open(
+                new LivePipeline(ids, project.pipeline("p"), 1, pipeline, "default"),
+                pipeline.target("t"),
+                bundle.connectors().get("far").connector());
+    }
+
+    List<Finding> check(String connector, String target) throws Exception {
+        Bundle bundle = bundle(connector, target, "[]");
+        return destinations.check(
+                project,
+                "far",
+                bundle.connectors().get("far").connector(),
+                List.of(bundle.pipelines().getFirst().target("t")));
+    }
+
+    String fault(String connector, String target) throws Exception {
+        return check(connector, target).stream()
+                .filter(finding -> finding.level() == Finding.Level.FAULT)
+                .findFirst()
+                .orElseThrow()
+                .message();
+    }
+
+    List<String> numbers() throws Exception {
+        return held().stream()
+                .map(record -> new BigDecimal(record.path("n").asText()))
+                .sorted()
+                .map(number -> number.stripTrailingZeros().toPlainString())
+                .toList();
+    }
+
+    Delivery numbered(int number) {
+        return delivery(number, "{\"n\": " + number + ", \"text\": \"a\"}");
+    }
+
+    /** A higher number arrived later. */
+    Delivery delivery(int number, String record) {
+        return new Delivery(
+                "m" + number + ".t.1",
+                Metadata.ofEvent(ids, "m" + number, Instant.ofEpochSecond(number)),
+                Json.read(record, ObjectNode.class));
+    }
+
+    private static Bundle bundle(String connector, String target, String schemaFields) throws Exception {
+        return Bundle.parse(
+                Json.parse("""
+                {"organisation": "o", "project": "p", "connectors": {"far": %s},
+                 "pipelines": [{"pipelineCode": "p", "schema": {"fields": %s}, "startNodeId": "end",
+                                "nodes": {"end": {"type": "end", "target_id": "t"}}, "targets": {"t": %s}}]}
+                """.formatted(
+                                connector, schemaFields, ((ObjectNode) Json.parse(target)).put("connector", "far"))),
+                Map.of());
+    }
+}

@@ -1,9 +1,0 @@
-package dev.sluice.domain.api;
-
-import dev.sluice.domain.spec.Flaw;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
-/** The body of every refusal. {@code flaws} says where a bundle, a pipeline or a repair is wrong. */
-public record ApiError(
-        String error, ErrorCode code, @Nullable List<Flaw> flaws) {}

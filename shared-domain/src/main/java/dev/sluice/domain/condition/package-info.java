@@ -1,5 +1,0 @@
-/** The filters that choose branches and limit steps. */
-@NullMarked
-package dev.sluice.domain.condition;
-
-import org.jspecify.annotations.NullMarked;

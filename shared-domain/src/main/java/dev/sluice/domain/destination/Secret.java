@@ -1,9 +1,0 @@
-package dev.sluice.domain.destination;
-
-/** Text that no {@code toString} shows. */
-public record Secret(String value) {
-    @Override
-    public String toString() {
-        return "[hidden]";
-    }
-}

@@ -1,0 +1,29 @@
+package dev.sluice.domain.format.archive;
+
+import dev.sluice.domain.format.io.BadFileException;
+import dev.sluice.domain.format.io.ReadLimits;
+
+/** How much one source may unpack to, over all its entries and inner archives. */
+public final class ExpansionBudget {
+    private long left;
+
+    public ExpansionBudget(long packedSize) {
+        left = allowed(packedSize);
+    }
+
+    static long allowed(long packedSize) {
+        return Math.max(ReadLimits.EXPANSION_ALLOWANCE, packedSize * ReadLimits.EXPANSION_RATIO);
+    }
+
+    static BadFileException tooLarge() {
+        return new BadFileException("The archive unpacks to more than " + ReadLimits.EXPANSION_RATIO
+                + " times its size, which is past the expansion limit. If it is sound, send its files unpacked.");
+    }
+
+    void consume(long bytes) throws BadFileException {
+        if (bytes > left) {
+            throw tooLarge();
+        }
+        left -= bytes;
+    }
+}

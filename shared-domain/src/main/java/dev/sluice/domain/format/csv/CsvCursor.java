@@ -1,0 +1,108 @@
+package dev.sluice.domain.format.csv;
+
+import dev.sluice.domain.format.FileLayout;
+import dev.sluice.domain.format.io.TableColumns;
+import dev.sluice.domain.format.spi.FileRow;
+import dev.sluice.domain.format.spi.RowCursor;
+import dev.sluice.domain.format.spi.UnreadableRows;
+import dev.sluice.domain.format.text.TextEncoding;
+import dev.sluice.domain.format.text.TextReader;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows below a CSV file's header. */
+public final class CsvCursor implements RowCursor {
+    private final TextReader text;
+    private final CsvRecordSplitter records;
+    private final TableColumns columns;
+    private final long headerLine;
+    private final long firstLine;
+    private boolean started;
+
+    /** With no header, {@code headerLine} is 0 and rows begin at {@code firstLine}. */
+    CsvCursor(TextReader text, CsvSyntax syntax, TableColumns columns, long headerLine, long firstLine) {
+        this.text = text;
+        this.records = new CsvRecordSplitter(text, syntax);
+        this.columns = columns;
+        this.headerLine = headerLine;
+        this.firstLine = firstLine;
+    }
+
+    public static FileRow reread(FileLayout layout, String corrected, long line) {
+        var bytes = new ByteArrayInputStream((corrected + "\n").getBytes(StandardCharsets.UTF_8));
+        var text = new TextReader(bytes, new TextEncoding(StandardCharsets.UTF_8, false));
+        try (var rows = new CsvCursor(text, CsvSyntax.of(layout.dialect()), new TableColumns(layout.header()), 0, 1)) {
+            FileRow row = rows.next();
+            if (row instanceof FileRow.Unreadable unreadable) {
+                return new FileRow.Unreadable(line, corrected, unreadable.problem());
+            }
+            if (row instanceof FileRow.Parsed parsed && rows.next() == null) {
+                return new FileRow.Parsed(line, parsed.record());
+            }
+            return UnreadableRows.of(
+                    line, corrected, "The text is not exactly one row", "", "Leave one row, without the header.");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public @Nullable FileRow next() throws IOException {
+        if (!started) {
+            started = true;
+            records.skipTo(firstLine);
+            if (headerLine > 0) {
+                records.next(0);
+            }
+        }
+        for (CsvRecordSplitter.RawRecord raw = records.next(columns.width());
+                raw != null;
+                raw = records.next(columns.width())) {
+            List<String> cells = raw.cells();
+            if (!raw.ended() && text.isDamaged()) {
+                return UnreadableRows.truncated(raw.line(), raw.text());
+            }
+            if (cells == null || !TableColumns.isBlank(cells)) {
+                return row(raw, cells);
+            }
+        }
+        text.throwIfDamaged();
+        return null;
+    }
+
+    @Override
+    public void close() throws IOException {
+        records.close();
+    }
+
+    private FileRow row(CsvRecordSplitter.RawRecord raw, @Nullable List<String> cells) {
+        FileRow fault = UnreadableRows.check(raw.line(), raw.text());
+        if (fault != null) {
+            return fault;
+        }
+        if (cells == null) {
+            return UnreadableRows.of(
+                    raw.line(),
+                    raw.text(),
+                    "A quote in the row is not closed, or stands in the wrong place",
+                    "",
+                    "Put quotes around the whole value and double each quote inside it, or set the file option quote to none if the file has no quoting.");
+        }
+        if (!columns.fit(cells)) {
+            boolean few = cells.size() < columns.width();
+            return UnreadableRows.of(
+                    raw.line(),
+                    raw.text(),
+                    "The row has " + (few ? "fewer" : "more") + " values than the header has columns",
+                    cells.size() + " instead of " + columns.width(),
+                    few
+                            ? "Add the missing values; an empty one still needs its delimiter."
+                            : "Remove the extra values, or put quotes around a value that holds the delimiter.");
+        }
+        return new FileRow.Parsed(raw.line(), columns.ofText(cells));
+    }
+}

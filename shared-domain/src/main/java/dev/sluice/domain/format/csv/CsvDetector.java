@@ -1,0 +1,238 @@
+package dev.sluice.domain.format.csv;
+
+import dev.sluice.domain.format.FileLayout;
+import dev.sluice.domain.format.io.BadFileException;
+import dev.sluice.domain.format.io.ReadLimits;
+import dev.sluice.domain.format.io.TableColumns;
+import dev.sluice.domain.format.spi.DetectedFile;
+import dev.sluice.domain.format.spi.FileFormat;
+import dev.sluice.domain.format.spi.FileOptions;
+import dev.sluice.domain.format.spi.ReadPlan;
+import dev.sluice.domain.format.table.HeaderRowFinder;
+import dev.sluice.domain.format.text.TextFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a CSV file's syntax and header by reading its start in each likely syntax and keeping the one that fits best. */
+public final class CsvDetector {
+    private static final Pattern SEP_LINE = Pattern.compile("(?i)\"?sep=([^\\r\\n])\"?[,;\\t]*(\\R|$)");
+
+    private static final Pattern OPENS_QUOTE = Pattern.compile("[,;|]\"");
+
+    private final TextFile file;
+    private final ReadPlan plan;
+    private final FileOptions given;
+    private final String sample;
+    private final @Nullable String announced;
+
+    /**
+     * The sample as one syntax reads it.
+     *
+     * @param fit the share of the sample's lines that lie in rows as wide as the header
+     */
+    private record Trial(
+            CsvSyntax syntax,
+            long headerLine,
+            List<String> header,
+            List<List<String>> rows,
+            int matches,
+            double fit,
+            boolean titled) {
+        /** Any text is a table of one column, so that wins only over a table that is mostly out of shape. */
+        double score() {
+            if (titled
+                    && isPadded(header)
+                    && rows.stream().flatMap(List::stream).noneMatch(HeaderRowFinder::isNumberOrDate)) {
+                return 0; // One column of names like "Smith, John", under its header.
+            }
+            return header.size() == 1 ? fit * 0.4 : titled && fit <= 0.4 ? fit : 0.41 + fit;
+        }
+    }
+
+    private CsvDetector(TextFile file, ReadPlan plan) throws IOException {
+        this.file = file;
+        this.plan = plan;
+        given = plan.options();
+        sample = file.sampleText();
+        Matcher sep = SEP_LINE.matcher(sample);
+        announced = sep.lookingAt() && !sep.group(1).equals("\"") ? sep.group(1) : null;
+    }
+
+    public static DetectedFile find(TextFile file, FileOptions found, ReadPlan plan) throws IOException {
+        var finder = new CsvDetector(file, plan);
+        Trial best = finder.best(found.format() == FileFormat.TSV);
+        CsvSyntax syntax =
+                best.syntax().trimming(Objects.requireNonNullElse(plan.options().trim(), isPadded(best.header())));
+        TableColumns columns = TableColumns.fromHeader(best.header(), best.rows(), plan);
+        long first = Math.max(best.headerLine(), finder.firstLine());
+        return new DetectedFile(
+                FileLayout.of(found.withSyntax(syntax, (int) best.headerLine()), columns.names()),
+                () -> new CsvCursor(file.text(), syntax, columns, best.headerLine(), first));
+    }
+
+    private Trial best(boolean tabs) throws IOException {
+        Trial best = null;
+        for (char delimiter : delimiters(tabs).toCharArray()) {
+            for (CsvSyntax syntax : syntaxes(delimiter)) {
+                Trial trial = attempt(syntax);
+                if (trial != null && (best == null || isBetter(trial, best))) {
+                    best = trial;
+                }
+            }
+        }
+        if (best == null) {
+            Integer row = given.headerRow();
+            throw new BadFileException(
+                    row != null && row > 0
+                            ? "There is no header on line " + row
+                                    + ". Correct the file option headerRow, or leave it out."
+                            : file.fitsInSample()
+                                    ? "The file has no header row that can be read. Check its first line for a stray quote."
+                                    : "The file has no complete header row in its first megabyte, which is the limit. Check that it is CSV and that it is whole.");
+        }
+        return best;
+    }
+
+    /** In order of preference. The last is one that the sample lacks, for a file of one column. */
+    private String delimiters(boolean tabs) {
+        String known = given.delimiter() != null
+                ? given.delimiter()
+                : announced != null ? announced : given.format() == FileFormat.TSV ? "\t" : null;
+        if (known != null) {
+            return known;
+        }
+        var present = new StringBuilder();
+        String absent = "";
+        for (char delimiter : (tabs ? "\t;,|" : ",;\t|").toCharArray()) {
+            if (sample.indexOf(delimiter) >= 0) {
+                present.append(delimiter);
+            } else if (absent.isEmpty()) {
+                absent = String.valueOf(delimiter);
+            }
+        }
+        return present + absent;
+    }
+
+    private List<CsvSyntax> syntaxes(char delimiter) {
+        String quote = given.quote();
+        List<Character> quotes = quote != null
+                ? List.of(CsvSyntax.quoteOf(quote))
+                : sample.contains(delimiter + "'") || sample.contains("'" + delimiter) || sample.startsWith("'")
+                        ? List.of('"', '\'')
+                        : List.of('"');
+        List<CsvSyntax> syntaxes = new ArrayList<>();
+        for (char each : quotes) {
+            if (each != delimiter && !FileOptions.BACKSLASH.equals(given.escape())) {
+                syntaxes.add(new CsvSyntax(delimiter, each, false, false));
+            }
+            boolean escapes = given.escape() == null
+                    ? sample.contains("\\" + each) || sample.contains("\\" + delimiter)
+                    : FileOptions.BACKSLASH.equals(given.escape());
+            if (each != delimiter && escapes) {
+                syntaxes.add(new CsvSyntax(delimiter, each, true, false));
+            }
+        }
+        return syntaxes;
+    }
+
+    private boolean isBetter(Trial trial, Trial best) {
+        if (trial.matches() != best.matches()) {
+            return trial.matches() > best.matches();
+        }
+        if (Math.abs(trial.score() - best.score()) > 1e-9) {
+            return trial.score() > best.score();
+        }
+        if (trial.syntax().delimiter() != best.syntax().delimiter()) {
+            // Commas turn up in names and numbers far more often than the other delimiters do.
+            return trial.header().size() > best.header().size()
+                    || (trial.header().size() == best.header().size()
+                            && trial.header().size() > 1
+                            && best.syntax().delimiter() == ',');
+        }
+        return trial.syntax().quote() != best.syntax().quote()
+                && isWrapped(best, trial.syntax().quote());
+    }
+
+    /** Whether a column or the header has the quote around every value. */
+    private static boolean isWrapped(Trial trial, char quote) {
+        Predicate<String> wrapped =
+                cell -> cell.length() >= 2 && cell.charAt(0) == quote && cell.charAt(cell.length() - 1) == quote;
+        return trial.header().stream().allMatch(wrapped)
+                || (trial.rows().size() > 1
+                        && IntStream.range(0, trial.header().size())
+                                .anyMatch(column -> trial.rows().stream()
+                                        .allMatch(row -> column < row.size() && wrapped.test(row.get(column)))));
+    }
+
+    private @Nullable Trial attempt(CsvSyntax syntax) throws IOException {
+        Integer headerRow = given.headerRow();
+        List<HeaderRowFinder.NumberedRow> rows = new ArrayList<>();
+        long unsound = 0;
+        double doubtful = 0;
+        long firstUnsound = Long.MAX_VALUE;
+        try (var records = new CsvRecordSplitter(file.sample(), syntax)) {
+            records.skipTo(Math.max(firstLine(), Objects.requireNonNullElse(headerRow, 0)));
+            for (CsvRecordSplitter.RawRecord raw = records.next(0);
+                    raw != null && rows.size() + unsound < ReadLimits.SAMPLE_ROWS;
+                    raw = records.next(0)) {
+                List<String> cells = raw.cells();
+                if (cells == null) {
+                    unsound++;
+                    firstUnsound = Math.min(firstUnsound, raw.line());
+                } else if ((raw.ended() || file.fitsInSample() || cells.size() > ReadLimits.COLUMNS)
+                        && !TableColumns.isBlank(cells)) {
+                    rows.add(new HeaderRowFinder.NumberedRow(raw.line(), cells));
+                    doubtful += raw.literal() ? 0.5 : 0;
+                }
+            }
+        }
+        if (rows.isEmpty()
+                || (headerRow != null && headerRow > 0 && rows.getFirst().number() != headerRow)) {
+            return null;
+        }
+        boolean headless = headerRow != null && headerRow == 0;
+        int at = headerRow == null ? HeaderRowFinder.find(rows, plan.schema()) : 0;
+        List<List<String>> below = rows.stream()
+                .skip(headless ? 0 : at + 1)
+                .map(HeaderRowFinder.NumberedRow::cells)
+                .toList();
+        List<String> header = headless
+                ? TableColumns.generatedHeader(below, plan)
+                : rows.get(at).cells();
+        int matches =
+                headless ? 0 : HeaderRowFinder.matches(header, HeaderRowFinder.normalizedFieldNames(plan.schema()));
+        if (!headless
+                && matches == 0
+                && firstUnsound < rows.get(at).number()
+                && rows.get(at).number() == firstUnsound + 1) {
+            return null; // The unsound line may be the header, and this its first row.
+        }
+        if (header.size() == 1
+                && given.delimiter() == null
+                && OPENS_QUOTE.matcher(header.getFirst()).find()) {
+            return null; // It is a header of several columns, which their own delimiter could not read.
+        }
+        var columns = new TableColumns(header);
+        double fit = (below.stream().filter(columns::fit).count() + (headless ? 0.0 : 1.0))
+                / (rows.size() + unsound + doubtful);
+        return new Trial(syntax, headless ? 0 : rows.get(at).number(), header, below, matches, fit, at > 0);
+    }
+
+    private long firstLine() {
+        return announced == null ? 1 : 2;
+    }
+
+    /** A header with spaces at all of its delimiters was laid out for the eye, and so were the rows. */
+    private static boolean isPadded(List<String> header) {
+        return header.size() > 1
+                && (header.stream().skip(1).allMatch(name -> name.startsWith(" "))
+                        || header.stream().limit(header.size() - 1L).allMatch(name -> name.endsWith(" ")));
+    }
+}

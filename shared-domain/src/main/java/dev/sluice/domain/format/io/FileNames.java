@@ -1,0 +1,48 @@
+package dev.sluice.domain.format.io;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** What a file's name tells. Names are paths with {@code /} or {@code \} between folders, in any letter case. */
+public final class FileNames {
+    /** The endings of files that hold records. */
+    public static final List<String> DATA = List.of("csv", "tsv", "json", "jsonl", "ndjson", "xml", "xlsx");
+
+    /** The endings of archives. {@code tar.gz} and {@code csv.gz} end in {@code gz}. */
+    public static final List<String> ARCHIVES = List.of("zip", "jar", "gz", "tar", "tgz");
+
+    private static final Set<String> LITTER = Set.of("__macosx", ".ds_store", "thumbs.db", "desktop.ini");
+
+    private FileNames() {}
+
+    /** Whether the name ends as a data file's or an archive's does. A file with another name may still be readable. */
+    public static boolean isReadable(String name) {
+        return DATA.contains(extension(name)) || ARCHIVES.contains(extension(name));
+    }
+
+    /** Why this is something that a system or a program left behind and not data, if it is. */
+    public static Optional<String> whyIgnored(String name) {
+        for (String part : name.toLowerCase(Locale.ROOT).split("[/\\\\]", -1)) {
+            if (LITTER.contains(part) || part.startsWith("._")) {
+                return Optional.of("The operating system left this file; it holds no data.");
+            }
+            if (part.startsWith("~$") || part.startsWith(".~lock.")) {
+                return Optional.of("A spreadsheet program left this lock file; it holds no data.");
+            }
+            if (part.startsWith(".") && !part.equals(".") && !part.equals("..")) {
+                return Optional.of("Hidden files and folders are not read.");
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** What follows the last dot, in lower case; empty if nothing does. */
+    public static String extension(String name) {
+        int dot = name.lastIndexOf('.');
+        return dot <= Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\'))
+                ? ""
+                : name.substring(dot + 1).toLowerCase(Locale.ROOT);
+    }
+}

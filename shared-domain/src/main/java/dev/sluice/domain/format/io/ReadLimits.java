@@ -1,0 +1,40 @@
+package dev.sluice.domain.format.io;
+
+import java.util.Locale;
+
+/** Where reading stops. The manual states each of these. */
+public final class ReadLimits {
+    public static final int RECORD_CHARS = 8_000_000;
+    public static final int RECORD_VALUES = 500_000;
+    public static final int COLUMNS = 16_384;
+
+    public static final int ARCHIVE_ENTRIES = 10_000;
+    public static final int ARCHIVE_LAYERS = 5;
+    public static final int EXPANSION_RATIO = 200;
+
+    /** Up to this size any ratio will do: small, repetitive files pack very well. */
+    public static final long EXPANSION_ALLOWANCE = 64L << 20;
+
+    /** A workbook's table of distinct texts is the one thing that has to be held in memory. */
+    public static final long WORKBOOK_TEXT_BYTES = 128L << 20;
+
+    /** Encoding, dialect, header and record path are found in this much of a file. */
+    public static final int SAMPLE_BYTES = 1 << 20;
+
+    public static final int SAMPLE_ROWS = 1_000;
+
+    /** How many of a document's other lists a receipt names. */
+    public static final int NAMED_AS_NOT_READ = 10;
+
+    /** How far to read ahead for a column that has not yet shown its format. */
+    public static final int ROWS_FOR_SILENT_COLUMN = 100_000;
+
+    /** How far to read ahead before giving a column up as ambiguous. */
+    public static final int ROWS_FOR_AMBIGUOUS_COLUMN = 1_000_000;
+
+    private ReadLimits() {}
+
+    public static String formatted(long limit) {
+        return String.format(Locale.ROOT, "%,d", limit);
+    }
+}

@@ -1,0 +1,223 @@
+package dev.sluice.domain.format.io;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.domain.format.spi.ReadPlan;
+import dev.sluice.domain.format.spi.UnreadableRows;
+import dev.sluice.domain.format.table.HeaderRowFinder;
+import dev.sluice.domain.format.text.TextReader;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.json.TableHeader;
+import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.schema.Field;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A table's columns, each with a distinct name. One whose name is "" has shown no values, and is left out until it does. */
+public final class TableColumns {
+    private final List<String> names;
+    private final int width;
+    private final @Nullable TableHeader header;
+
+    /** A required column is not there. */
+    public static final class MissingColumnException extends BadFileException {
+        MissingColumnException(String reason) {
+            super(reason);
+        }
+    }
+
+    public TableColumns(List<String> names) {
+        this.names = names;
+        int named = names.size();
+        while (named > 1 && names.get(named - 1).isEmpty()) {
+            named--;
+        }
+        width = named;
+        List<String> used = names.subList(0, width);
+        header = used.contains("") || Set.copyOf(used).size() < width ? null : new TableHeader(used);
+    }
+
+    /**
+     * Names the columns, in the schema's spelling where it has them. Throws {@link BadFileException} if a required one is missing.
+     *
+     * @param rows the first rows below the header, which show whether a column with no name is in use
+     */
+    public static TableColumns fromHeader(List<String> header, List<List<String>> rows, ReadPlan plan)
+            throws BadFileException {
+        if (header.size() > ReadLimits.COLUMNS) {
+            throw new BadFileException("The file has more than " + ReadLimits.formatted(ReadLimits.COLUMNS)
+                    + " columns, which is the limit. Check its line ends, or split it.");
+        }
+        List<String> names =
+                new ArrayList<>(header.stream().map(TableColumns::bare).toList());
+        adoptSpellings(names, plan);
+        Set<String> taken = new HashSet<>(names);
+        Map<String, Integer> seen = new HashMap<>();
+        for (int i = 0; i < names.size(); i++) {
+            int column = i;
+            String name = names.get(i);
+            if (!name.isEmpty()) {
+                int occurrence = seen.merge(name, 1, Integer::sum);
+                names.set(i, occurrence == 1 ? name : distinct(name, occurrence, taken));
+            } else if (rows.stream()
+                    .anyMatch(row -> column < row.size() && !row.get(column).isBlank())) {
+                names.set(i, taken.add(unnamed(i)) ? unnamed(i) : distinct(unnamed(i), 2, taken));
+            }
+        }
+        requireColumns(names, plan);
+        return new TableColumns(List.copyOf(names));
+    }
+
+    /** A header for a file that has none: the schema's fields in their order, and then nothing. */
+    public static List<String> generatedHeader(List<List<String>> rows, ReadPlan plan) {
+        List<String> fields = plan.schema().fields().stream()
+                .map(field -> field.key().firstName())
+                .distinct()
+                .toList();
+        List<String> header = new ArrayList<>();
+        for (int i = 0; i < HeaderRowFinder.mostCommon(rows, List::size); i++) {
+            header.add(i < fields.size() ? fields.get(i) : unnamed(i));
+        }
+        return header;
+    }
+
+    /** What is left of a name without its case, spacing, underscores and hyphens. */
+    public static String normalizedName(String name) {
+        var loose = new StringBuilder();
+        Normalizer.normalize(name, Normalizer.Form.NFKC)
+                .toLowerCase(Locale.ROOT)
+                .chars()
+                .filter(c -> c != '_' && c != '-' && !isInvisible(c))
+                .forEach(c -> loose.append((char) c));
+        return loose.toString();
+    }
+
+    public static boolean isBlank(List<String> cells) {
+        for (String cell : cells) {
+            if (!cell.isBlank()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    public List<String> names() {
+        return names;
+    }
+
+    /** How many cells a row must have. */
+    public int width() {
+        return width;
+    }
+
+    /** Whether the cells fill the columns, with nothing but empty ones left over. */
+    public boolean fit(List<String> cells) {
+        return cells.size() == width
+                || (cells.size() > width
+                        && cells.size() <= ReadLimits.COLUMNS
+                        && isBlank(cells.subList(Math.min(names.size(), cells.size()), cells.size())));
+    }
+
+    public ObjectNode ofText(List<String> cells) {
+        return record(cells.size(), i -> TextNode.valueOf(cells.get(i)));
+    }
+
+    public ObjectNode ofValues(List<JsonNode> cells) {
+        return record(Math.max(width, cells.size()), i -> i < cells.size() ? cells.get(i) : TextNode.valueOf(""));
+    }
+
+    private ObjectNode record(int cells, IntFunction<JsonNode> cell) {
+        var values = new JsonNode[header == null || cells < width ? 0 : width];
+        Arrays.setAll(values, cell);
+        ObjectNode record = header == null || cells < width ? Json.object() : header.row(values);
+        for (int i = values.length; i < cells; i++) {
+            put(record, i, cell.apply(i));
+        }
+        return record;
+    }
+
+    private void put(ObjectNode record, int column, JsonNode value) {
+        if (column < names.size() && !names.get(column).isEmpty()) {
+            record.set(names.get(column), value);
+        } else if (!Values.isEmpty(value)) {
+            Set<String> taken = new HashSet<>(names);
+            record.set(taken.add(unnamed(column)) ? unnamed(column) : distinct(unnamed(column), 2, taken), value);
+        }
+    }
+
+    /** A column that already has a field's exact name keeps it. */
+    private static void adoptSpellings(List<String> names, ReadPlan plan) {
+        Set<String> fields = plan.schema().fields().stream()
+                .map(field -> field.key().firstName())
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+        Map<String, String> unmatched = new HashMap<>();
+        fields.stream()
+                .filter(field -> !names.contains(field))
+                .forEach(field -> unmatched.putIfAbsent(normalizedName(field), field));
+        for (int i = 0; i < names.size() && !unmatched.isEmpty(); i++) {
+            String name = names.get(i);
+            String field = name.isEmpty() || fields.contains(name) ? null : unmatched.remove(normalizedName(name));
+            if (field != null) {
+                names.set(i, field);
+            }
+        }
+    }
+
+    private static void requireColumns(List<String> names, ReadPlan plan) throws BadFileException {
+        List<String> missing = plan.schema().fields().stream()
+                .filter(Field::required)
+                .map(field -> field.key().firstName())
+                .filter(name -> !names.contains(name) && !plan.supplied().contains(name))
+                .distinct()
+                .toList();
+        if (!missing.isEmpty()) {
+            throw new MissingColumnException((missing.size() == 1
+                            ? "The required column " + missing.getFirst() + " is"
+                            : "The required columns " + String.join(", ", missing) + " are")
+                    + " missing; the file has "
+                    + Values.truncate(
+                            names.stream().filter(name -> !name.isEmpty()).collect(Collectors.joining(", ")), 300)
+                    + ". Add or rename the column in the file, or make the field optional in the schema.");
+        }
+    }
+
+    private static String distinct(String name, int from, Set<String> taken) {
+        int number = from;
+        while (!taken.add(name + "_" + number)) {
+            number++;
+        }
+        return name + "_" + number;
+    }
+
+    private static String unnamed(int column) {
+        return "column_" + (column + 1);
+    }
+
+    private static String bare(String name) {
+        int from = 0;
+        int to = name.length();
+        while (from < to && isInvisible(name.charAt(from))) {
+            from++;
+        }
+        while (from < to && isInvisible(name.charAt(to - 1))) {
+            to--;
+        }
+        return name.substring(from, to).replace(TextReader.BAD, UnreadableRows.REPLACEMENT);
+    }
+
+    private static boolean isInvisible(int c) {
+        return c <= ' ' || Character.isSpaceChar(c) || c == '\u200B' || c == '\uFEFF';
+    }
+}

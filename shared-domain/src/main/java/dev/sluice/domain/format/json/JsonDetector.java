@@ -1,0 +1,111 @@
+package dev.sluice.domain.format.json;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.sluice.domain.format.FileLayout;
+import dev.sluice.domain.format.io.AmbiguousFileException;
+import dev.sluice.domain.format.io.ReadLimits;
+import dev.sluice.domain.format.json.JsonOutline.ObjectList;
+import dev.sluice.domain.format.spi.DetectedFile;
+import dev.sluice.domain.format.spi.FileFormat;
+import dev.sluice.domain.format.spi.FileOptions;
+import dev.sluice.domain.format.spi.ReadPlan;
+import dev.sluice.domain.format.text.RecordPath;
+import dev.sluice.domain.format.text.TextFile;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.record.Values;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Finds whether a JSON file is a list, one record, a record on each line, or a list inside a wrapper. */
+public final class JsonDetector {
+    private final Set<String> fields;
+    private final JsonOutline outline = new JsonOutline();
+
+    private JsonDetector(ReadPlan plan) {
+        fields = plan.schema().fields().stream()
+                .map(field -> field.key().firstName())
+                .collect(Collectors.toSet());
+    }
+
+    public static DetectedFile find(TextFile file, FileOptions found, ReadPlan plan) throws IOException {
+        String sample = file.sampleText().trim();
+        String given = plan.options().recordPath();
+        boolean lines =
+                plan.options().format() == FileFormat.JSONL || isLines(sample, found.format() == FileFormat.JSONL);
+        var finder = new JsonDetector(plan);
+        ObjectList wrapped = given == null && !lines && sample.startsWith("{") ? finder.wrapped(sample) : null;
+        List<String> others = finder.outline.lists().stream()
+                .filter(list -> wrapped != null && !list.equals(wrapped) && !list.empty())
+                .limit(ReadLimits.NAMED_AS_NOT_READ)
+                .map(list -> list.path().asJson())
+                .toList();
+        RecordPath path = given != null ? RecordPath.parse(given) : wrapped == null ? RecordPath.TOP : wrapped.path();
+        FileOptions dialect = found.asText(lines ? FileFormat.JSONL : FileFormat.JSON, found.encoding())
+                .withRecords(path.asJson(), null);
+        return new DetectedFile(
+                new FileLayout(dialect, List.of(), Map.of(), others),
+                () -> new JsonCursor(
+                        file.text(),
+                        path,
+                        lines && path.names().isEmpty(),
+                        wrapped == null ? null : new UnreadJsonTracker(wrapped, finder.fields, !file.fitsInSample())));
+    }
+
+    /** Whether most lines are whole objects, and the first does not open something that holds the others. */
+    private static boolean isLines(String sample, boolean namedSo) {
+        List<String> lines = sample.lines()
+                .map(String::strip)
+                .filter(line -> !line.isEmpty())
+                .limit(ReadLimits.SAMPLE_ROWS)
+                .toList();
+        String first = lines.getFirst();
+        if (lines.size() == 1 || (first.startsWith("[") && !first.endsWith("]"))) {
+            return namedSo && first.startsWith("{");
+        }
+        long whole = lines.stream()
+                .filter(line -> line.startsWith("{") && line.endsWith("}"))
+                .count();
+        return whole * 2 >= lines.size()
+                && (namedSo || !(first.equals("{") || first.endsWith("[") || first.endsWith(",")));
+    }
+
+    /** The list that holds the records, if the file's one object is a wrapper. */
+    private @Nullable ObjectList wrapped(String sample) throws IOException {
+        try (JsonParser parser = Json.MAPPER.createParser(sample)) {
+            outline.add(parser, RecordPath.TOP);
+            if (parser.nextToken() != null) {
+                return null;
+            }
+        } catch (JsonProcessingException e) {
+            // The sample ends here, or a record is broken. What came before decides.
+        }
+        List<ObjectList> lists = outline.lists();
+        long own = outline.matches(fields);
+        long best = lists.stream().mapToLong(list -> list.matches(fields)).max().orElse(0);
+        if (lists.isEmpty() || (own > 0 && own >= best)) {
+            return null;
+        }
+        List<ObjectList> likely =
+                lists.stream().filter(list -> list.matches(fields) == best).toList();
+        List<ObjectList> usual =
+                likely.stream().filter(ObjectList::hasUsualName).toList();
+        if (usual.size() == 1) {
+            return usual.getFirst();
+        }
+        if (best == 0 && outline.hasIdentity()) {
+            return null;
+        }
+        if (likely.size() > 1) {
+            throw new AmbiguousFileException("The file holds several lists that could be its records: "
+                    + Values.truncate(
+                            likely.stream().map(list -> list.path().asJson()).collect(Collectors.joining(", ")), 200)
+                    + ". Set the file option recordPath to one of them, or to $ if the file is one record.");
+        }
+        return likely.getFirst();
+    }
+}

@@ -1,0 +1,198 @@
+package dev.sluice.domain.format.spreadsheet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.format.FileLayout;
+import dev.sluice.domain.format.archive.ZipArchive;
+import dev.sluice.domain.format.io.BadFileException;
+import dev.sluice.domain.format.io.ReadLimits;
+import dev.sluice.domain.format.io.ResourceScope;
+import dev.sluice.domain.format.io.TableColumns;
+import dev.sluice.domain.format.spi.DetectedFile;
+import dev.sluice.domain.format.spi.ReadPlan;
+import dev.sluice.domain.format.table.HeaderRowFinder;
+import dev.sluice.domain.model.record.Values;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.dhatim.fastexcel.reader.ReadableWorkbook;
+import org.dhatim.fastexcel.reader.ReadingOptions;
+import org.dhatim.fastexcel.reader.Sheet;
+import org.dhatim.fastexcel.reader.SheetVisibility;
+import org.jspecify.annotations.Nullable;
+
+/** An Excel workbook, of which one sheet is read: the chosen one, or else the first visible one that fits best. */
+public final class XlsxWorkbook {
+    static final String THING = "workbook";
+
+    private static final String CONTENTS = "xl/workbook.xml";
+
+    private final ReadableWorkbook book;
+    private final ReadPlan plan;
+
+    private final CellValues values;
+
+    private XlsxWorkbook(ReadableWorkbook book, boolean uncalculated, ReadPlan plan) {
+        this.values = new CellValues(book.isDate1904(), uncalculated);
+        this.book = book;
+        this.plan = plan;
+    }
+
+    /** Throws {@link BadFileException} for the other documents that are zip archives underneath. */
+    public static boolean isOne(ZipArchive zip) throws BadFileException {
+        if (zip.has("xl/workbook.bin")
+                || (zip.has("mimetype") && zip.has("content.xml"))
+                || zip.has("Index/Document.iwa")) {
+            throw new BadFileException(
+                    "The file is a spreadsheet in a format that Sluice cannot read (.xlsb, .ods or .numbers). Save it as .xlsx or CSV.");
+        }
+        if (zip.has("word/document.xml") || zip.has("ppt/presentation.xml")) {
+            throw new BadFileException("The file is a Word or PowerPoint document. Export its data as CSV or .xlsx.");
+        }
+        return zip.has("[Content_Types].xml") || zip.has(CONTENTS);
+    }
+
+    public static DetectedFile open(ZipArchive zip, ReadPlan plan, ResourceScope resources) throws IOException {
+        Set<String> strict = new HashSet<>();
+        for (ZipArchiveEntry part : zip.requireEntryLimit().entries()) {
+            if (!part.getName().contains("worksheets/")
+                    && part.getName().endsWith(".xml")
+                    && !part.getName().contains("pivotCache")
+                    && part.getSize() > ReadLimits.WORKBOOK_TEXT_BYTES) {
+                throw new BadFileException("The workbook holds more than " + (ReadLimits.WORKBOOK_TEXT_BYTES >> 20)
+                        + " MB of distinct text, which is the limit. Save it as CSV.");
+            }
+            var dates = new StrictWorkbookConverter.DateSearch();
+            zip.verify(part, dates);
+            if (dates.found() && part.getName().matches(".*worksheets/[^/]*\\.xml")) {
+                strict.add(part.getName());
+            }
+        }
+        if (zip.entryContains(CONTENTS, StrictWorkbookConverter.LINKS)) {
+            strict.add(CONTENTS);
+        }
+        Path file = strict.isEmpty() ? zip.file() : StrictWorkbookConverter.copy(zip, strict, resources);
+        // The styles part is optional, but the library fails when it is asked for formats and finds none.
+        boolean styled = zip.entryContains("[Content_Types].xml", "styles+xml");
+        try {
+            return new XlsxWorkbook(
+                            resources.add(new ReadableWorkbook(file.toFile(), new ReadingOptions(styled, true))),
+                            zip.entryContains(CONTENTS, "fullCalcOnLoad"),
+                            plan)
+                    .table();
+        } catch (IOException | RuntimeException e) {
+            throw BadFileException.from(e, THING);
+        }
+    }
+
+    private DetectedFile table() throws IOException {
+        List<Sheet> visible = book.getSheets()
+                .filter(sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE)
+                .toList();
+        String chosen = plan.options().sheet();
+        Set<String> fields = HeaderRowFinder.normalizedFieldNames(plan.schema());
+        BadFileException firstFault = null;
+        DetectedFile best = null;
+        for (Sheet sheet : chosen == null ? visible : List.of(named(chosen))) {
+            try {
+                DetectedFile table = table(sheet, others(sheet));
+                if (table != null && (best == null || merit(table, fields) > merit(best, fields))) {
+                    best = table;
+                }
+                if (best != null && merit(best, fields) > 2 * fields.size()) {
+                    break;
+                }
+            } catch (TableColumns.MissingColumnException e) {
+                firstFault = firstFault == null ? e : firstFault;
+            }
+        }
+        if (best != null) {
+            return best;
+        }
+        throw firstFault != null
+                ? firstFault
+                : new BadFileException((chosen == null ? "The workbook" : "The sheet \"" + chosen + "\"")
+                        + " is empty. Check the export that made it.");
+    }
+
+    private List<String> others(Sheet read) {
+        return book.getSheets()
+                .filter(sheet -> !sheet.getName().equals(read.getName()))
+                .map(sheet -> sheet.getName() + (sheet.getVisibility() == SheetVisibility.VISIBLE ? "" : " (hidden)"))
+                .toList();
+    }
+
+    /** The schema's fields count most. After them, a table beats a cover sheet, which has one column of notes. */
+    private static int merit(DetectedFile table, Set<String> fields) {
+        List<String> header = table.layout().header();
+        return 2 * HeaderRowFinder.matches(header, fields)
+                + (header.stream().filter(name -> !name.isEmpty()).count() > 1 ? 1 : 0);
+    }
+
+    /** By name in any letter case, or else by its place from 1. */
+    private Sheet named(String chosen) throws BadFileException {
+        Optional<Sheet> sheet = book.getSheets()
+                .filter(each -> each.getName().strip().equalsIgnoreCase(chosen.strip()))
+                .findFirst()
+                .or(() -> chosen.matches("[1-9]\\d{0,3}")
+                        ? book.getSheet(Integer.parseInt(chosen) - 1)
+                        : Optional.empty());
+        return sheet.orElseThrow(() -> new BadFileException("The workbook has no sheet \"" + chosen
+                + "\". Set the file option sheet to one of: "
+                + Values.truncate(
+                        String.join(", ", book.getSheets().map(Sheet::getName).toList()), 300) + "."));
+    }
+
+    /** Null if the sheet is empty. */
+    private @Nullable DetectedFile table(Sheet sheet, List<String> others) throws IOException {
+        Integer given = plan.options().headerRow();
+        List<HeaderRowFinder.NumberedRow> sample = sample(sheet, Objects.requireNonNullElse(given, 0));
+        if (sample.isEmpty()) {
+            return null;
+        }
+        boolean headless = given != null && given == 0;
+        if (given != null && !headless && sample.getFirst().number() != given) {
+            throw new BadFileException(
+                    "There is no header in row " + given + ". Correct the file option headerRow, or leave it out.");
+        }
+        int at = given == null ? HeaderRowFinder.find(sample, plan.schema()) : 0;
+        List<List<String>> below = sample.stream()
+                .skip(headless ? 0 : at + 1)
+                .map(HeaderRowFinder.NumberedRow::cells)
+                .toList();
+        List<String> header = new ArrayList<>(
+                headless
+                        ? TableColumns.generatedHeader(below, plan)
+                        : sample.get(at).cells());
+        int widest = below.stream().mapToInt(List::size).max().orElse(0);
+        header.addAll(Collections.nCopies(Math.max(0, widest - header.size()), ""));
+        TableColumns columns = TableColumns.fromHeader(header, below, plan);
+        int headerRow = headless ? 0 : (int) sample.get(at).number();
+        return new DetectedFile(
+                new FileLayout(plan.options().asSheet(sheet.getName(), headerRow), columns.names(), Map.of(), others),
+                () -> new SheetCursor(sheet, values, headerRow + 1).asRecords(columns));
+    }
+
+    private List<HeaderRowFinder.NumberedRow> sample(Sheet sheet, int from) throws IOException {
+        long cells = 0;
+        List<HeaderRowFinder.NumberedRow> sample = new ArrayList<>();
+        try (var rows = new SheetCursor(sheet, values, from)) {
+            for (SheetCursor.Cells row = rows.next();
+                    row != null && sample.size() < ReadLimits.SAMPLE_ROWS && cells < ReadLimits.RECORD_VALUES;
+                    row = rows.next()) {
+                sample.add(new HeaderRowFinder.NumberedRow(
+                        row.number(),
+                        row.values().stream().map(JsonNode::asText).toList()));
+                cells += row.values().size();
+            }
+        }
+        return sample;
+    }
+}

@@ -1,0 +1,73 @@
+package dev.sluice.domain.format.xml;
+
+import dev.sluice.domain.format.io.BadFileException;
+import dev.sluice.domain.format.text.RecordPath;
+import dev.sluice.domain.format.xml.XmlOutline.ElementPath;
+import dev.sluice.domain.format.xml.XmlTagScanner.Tag;
+import dev.sluice.domain.model.record.Values;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Watches one pass for kinds of record that the file's start did not show. They are reported at the end and never
+ * read, because a row's place in the order is part of its message id.
+ */
+final class UnreadXmlTracker {
+    private final XmlOutline outside = new XmlOutline();
+    private final ElementPath start;
+    private final RecordPath records;
+    private final Set<String> fields;
+    private final long fit;
+    private final boolean bare;
+
+    /** {@code start} is the document as its start shows it, and {@code chosen} the records there, if it has any. */
+    UnreadXmlTracker(ElementPath start, @Nullable ElementPath chosen, Set<String> fields) {
+        this.start = start;
+        this.fields = fields;
+        records = chosen == null ? RecordPath.TOP : chosen.path;
+        fit = chosen == null ? 0 : chosen.matches(fields);
+        bare = chosen == null || !chosen.hasFields();
+    }
+
+    /** Takes each tag that is no part of a record. */
+    void add(Tag tag) {
+        outside.add(tag);
+    }
+
+    /** Not having looked must not pass for having found nothing. */
+    List<String> unreadParts() {
+        return outside.isFull() ? List.of("more kinds of element than can be listed") : List.of();
+    }
+
+    /** Throws if there were any. */
+    void throwIfRecordsUnread() throws BadFileException {
+        Set<RecordPath> known = kinds(start).collect(Collectors.toSet());
+        List<String> late = kinds(outside.document())
+                .filter(path -> !known.contains(path))
+                .map(RecordPath::asXml)
+                .toList();
+        if (!late.isEmpty()) {
+            String chosen = records.equals(RecordPath.TOP)
+                    ? ""
+                    : " All at " + records.asXml() + " were read; if only those count, set recordPath to that.";
+            throw new BadFileException("Past its first megabyte the file holds records at "
+                    + Values.truncate(String.join(" and ", late), 200) + ", which were not read."
+                    + " To load them, send the file again with that as the file option recordPath." + chosen);
+        }
+    }
+
+    /** The outermost elements, beside the records, that could be records themselves. */
+    private Stream<RecordPath> kinds(ElementPath parent) {
+        return parent.children.values().stream()
+                .filter(child -> !child.path.equals(records))
+                .flatMap(child ->
+                        !records.isInside(child.path) && isLikeARecord(child) ? Stream.of(child.path) : kinds(child));
+    }
+
+    private boolean isLikeARecord(ElementPath place) {
+        return fit > 0 ? place.matches(fields) >= fit : place.repeats && (bare || place.hasFields());
+    }
+}

@@ -1,0 +1,172 @@
+package dev.sluice.domain.format.xml;
+
+import dev.sluice.domain.format.FileLayout;
+import dev.sluice.domain.format.io.AmbiguousFileException;
+import dev.sluice.domain.format.io.BadFileException;
+import dev.sluice.domain.format.io.ReadLimits;
+import dev.sluice.domain.format.spi.DetectedFile;
+import dev.sluice.domain.format.spi.FileOptions;
+import dev.sluice.domain.format.spi.ReadPlan;
+import dev.sluice.domain.format.text.RecordPath;
+import dev.sluice.domain.format.text.TextFile;
+import dev.sluice.domain.format.text.TextReader;
+import dev.sluice.domain.format.xml.XmlOutline.ElementPath;
+import dev.sluice.domain.format.xml.XmlTagScanner.Tag;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.record.Values;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds which element of an XML file is the record, and which elements inside it are lists, from the file's start. */
+public final class XmlDetector {
+    static final int DEEPEST = 2 * Json.MAX_RECORD_DEPTH;
+
+    private static final int CLEAR_LEAD = 3;
+    private static final Set<String> USUAL_NAMES = Set.of("row", "record");
+
+    private XmlDetector() {}
+
+    public static DetectedFile find(TextFile file, FileOptions found, ReadPlan plan) throws IOException {
+        ElementPath document = survey(file);
+        if (document.children.isEmpty()) {
+            throw new BadFileException("The XML has no elements. Check the export that made it.");
+        }
+        String given = plan.options().recordPath();
+        ElementPath root = document.children.values().iterator().next();
+        Set<String> fields = plan.schema().fields().stream()
+                .map(field -> field.key().firstName())
+                .collect(Collectors.toSet());
+        List<ElementPath> ranked = given == null ? rank(root, fields) : List.of();
+        ElementPath chosen = ranked.isEmpty() ? null : ranked.getFirst();
+        if (chosen != null && chosen.path.names().size() > Json.MAX_RECORD_DEPTH) {
+            throw tooDeep();
+        }
+        List<String> others = ranked.stream()
+                .skip(1)
+                .filter(place -> place.repeats || place.matches(fields) > 0)
+                .limit(ReadLimits.NAMED_AS_NOT_READ)
+                .map(place -> place.path.asXml())
+                .toList();
+        RecordPath path = given != null ? RecordPath.parse(given) : chosen == null ? RecordPath.TOP : chosen.path;
+        List<String> lists =
+                lists(document, path, Objects.requireNonNullElse(plan.options().lists(), List.of()));
+        var records = new XmlRecordParser(lists);
+        boolean fromRoot = given == null || (given.startsWith("/") && !given.startsWith("//"));
+        boolean guessed = given == null && !file.fitsInSample();
+        return new DetectedFile(
+                new FileLayout(
+                        found.withRecords(
+                                given != null ? given : chosen == null ? null : path.asXml(),
+                                lists.isEmpty() ? null : lists),
+                        List.of(),
+                        Map.of(),
+                        others),
+                () -> new XmlCursor(
+                        file.text(),
+                        path,
+                        fromRoot,
+                        records,
+                        given == null,
+                        guessed ? new UnreadXmlTracker(document, chosen, fields) : null));
+    }
+
+    static BadFileException tooDeep() {
+        return new BadFileException("The XML is nested more than " + Json.MAX_RECORD_DEPTH
+                + " levels deep, which is the limit. Flatten it.");
+    }
+
+    private static ElementPath survey(TextFile file) throws IOException {
+        var outline = new XmlOutline();
+        try (TextReader text = file.sample()) {
+            var tags = new XmlTagScanner(text);
+            for (Tag tag = tags.next(); tag != null && !tags.wasTruncated(); tag = tags.next()) {
+                outline.add(tag);
+            }
+        }
+        return outline.document();
+    }
+
+    /** The elements that could be the records, the likeliest first. */
+    private static List<ElementPath> rank(ElementPath root, Set<String> fields) throws AmbiguousFileException {
+        long best = root.all().mapToLong(place -> place.matches(fields)).max().orElse(0);
+        List<ElementPath> candidates = best > 0
+                ? root.all().filter(place -> place.matches(fields) == best).toList()
+                : collections(root).toList();
+        if (candidates.isEmpty()) {
+            ElementPath single = single(root);
+            return single.hasFields() ? List.of(single) : List.of();
+        }
+        List<ElementPath> ranked = candidates.stream()
+                .filter(place -> candidates.stream().noneMatch(other -> place.path.isInside(other.path)))
+                .sorted(Comparator.comparingLong((ElementPath place) -> place.count)
+                        .reversed())
+                .toList();
+        if (ranked.size() > 1 && ranked.get(1).repeats && ranked.getFirst().count < CLEAR_LEAD * ranked.get(1).count) {
+            throw new AmbiguousFileException("Several elements could be the file's records: "
+                    + Values.truncate(
+                            ranked.stream().map(place -> place.path.asXml()).collect(Collectors.joining(", ")), 200)
+                    + ". Set the file option recordPath to one of them.");
+        }
+        return ranked;
+    }
+
+    /** The outermost elements that repeat, or whose name or whose parent's name says that they could. */
+    private static Stream<ElementPath> collections(ElementPath parent) {
+        return parent.children.values().stream().flatMap(child -> {
+            boolean member = child.repeats
+                    || USUAL_NAMES.contains(child.name().toLowerCase(Locale.ROOT))
+                    || isPluralOf(parent.name(), child.name());
+            return member
+                            && (child.hasFields()
+                                    || (isBareList(parent)
+                                            && (child.repeats || isPluralOf(parent.name(), child.name()))))
+                    ? Stream.of(child)
+                    : collections(child);
+        });
+    }
+
+    /** Whether it is the root, and holds nothing but text elements of one name. */
+    private static boolean isBareList(ElementPath parent) {
+        return parent.children.size() == 1 && parent.path.names().size() == 1;
+    }
+
+    private static boolean isPluralOf(String plural, String single) {
+        String stem = single.toLowerCase(Locale.ROOT).replaceFirst("(?<=..)(y|fe?)$", "");
+        return plural.toLowerCase(Locale.ROOT)
+                        .matches(".*" + Pattern.quote(stem) + "(s|es|ies|ves|ys|fs|[yf]?_?list|[yf]?set)")
+                || plural.equalsIgnoreCase("ArrayOf" + single);
+    }
+
+    /** With nothing repeating, the record is what lies inside the wrappers. */
+    private static ElementPath single(ElementPath root) {
+        ElementPath place = root;
+        while (place.children.size() == 1
+                && place.children.values().iterator().next().hasFields()) {
+            place = place.children.values().iterator().next();
+        }
+        return place;
+    }
+
+    private static List<String> lists(ElementPath document, RecordPath path, List<String> declared) {
+        Set<String> lists = new LinkedHashSet<>(declared);
+        String name = path.names().isEmpty()
+                ? ""
+                : XmlTagScanner.localName(path.names().getLast());
+        document.all()
+                .filter(place -> !name.isEmpty() && place.name().equals(name))
+                .flatMap(ElementPath::all)
+                .forEach(parent -> parent.children.values().stream()
+                        .filter(child -> child.repeats)
+                        .forEach(child -> lists.add(parent.name() + "/" + child.name())));
+        return List.copyOf(lists);
+    }
+}

@@ -1,0 +1,158 @@
+package dev.sluice.domain.format.xml;
+
+import dev.sluice.domain.format.io.ReadLimits;
+import dev.sluice.domain.format.text.TextReader;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the tags in XML text, and leaves parsing to Woodstox. A parser cannot go on after a fault; cutting the records
+ * out first lets a broken one cost only itself. Document type declarations are passed over, never followed.
+ */
+public final class XmlTagScanner {
+    enum Kind {
+        START,
+        EMPTY,
+        END
+    }
+
+    /** {@code offset} is its place in what is being kept, and {@code indent} its column if it starts its line, else -1. */
+    record Tag(Kind kind, String fullName, String text, long line, long indent, int offset) {
+        String name() {
+            return localName(fullName);
+        }
+    }
+
+    private final TextReader text;
+    private final StringBuilder kept = new StringBuilder();
+    private final StringBuilder tag = new StringBuilder();
+    private boolean keeping;
+    private boolean cut;
+
+    XmlTagScanner(TextReader text) {
+        this.text = text;
+    }
+
+    public static String localName(String name) {
+        return name.substring(name.indexOf(':') + 1);
+    }
+
+    /** Whether the text ended inside a tag, a comment or the like. */
+    boolean wasTruncated() {
+        return cut;
+    }
+
+    /** Starts to keep the text, from this tag, which was the last one found. */
+    void keepFrom(Tag start) {
+        kept.setLength(0);
+        kept.append(start.text());
+        keeping = true;
+    }
+
+    /** What was kept, cut off just past the limit for a record; with {@code before}, only up to that tag. */
+    String take(@Nullable Tag before) {
+        keeping = false;
+        return (before == null ? kept.toString() : kept.substring(0, before.offset())).stripTrailing();
+    }
+
+    /** Null at the end of the text. */
+    @Nullable
+    Tag next() throws IOException {
+        while (true) {
+            while (text.peek() != '<') {
+                if (read() == TextReader.END) {
+                    return null;
+                }
+            }
+            long line = text.line();
+            long indent = text.isInIndent() ? text.column() : -1;
+            int offset = kept.length();
+            read();
+            int first = text.peek();
+            if (first == '?') {
+                passOver("?>");
+            } else if (first == '!') {
+                declaration();
+            } else if (first == TextReader.END) {
+                cut = true;
+            } else if (first == '/' || first == '_' || Character.isLetter(first)) {
+                Tag found = tag(line, indent, offset);
+                if (found != null) {
+                    return found;
+                }
+            }
+        }
+    }
+
+    /** Null for a tag that another {@code <} or the end of the text breaks off. */
+    private @Nullable Tag tag(long line, long indent, int offset) throws IOException {
+        tag.setLength(0);
+        tag.append('<');
+        int quote = 0;
+        for (int c = text.peek(); c != '<' && c != TextReader.END; c = text.peek()) {
+            read();
+            if (tag.length() <= ReadLimits.RECORD_CHARS) {
+                tag.append((char) c);
+            }
+            if (c == '>' && quote == 0) {
+                Kind kind =
+                        tag.charAt(1) == '/' ? Kind.END : tag.charAt(tag.length() - 2) == '/' ? Kind.EMPTY : Kind.START;
+                return new Tag(kind, name(kind), tag.toString(), line, indent, offset);
+            }
+            if (c == quote || (quote == 0 && (c == '"' || c == '\''))) {
+                quote = quote == 0 ? c : 0;
+            }
+        }
+        cut |= text.peek() == TextReader.END;
+        // A start tag that has lost a quote or its bracket still starts its element, so that its record is not lost.
+        Kind kind = tag.length() > 1 && tag.charAt(1) == '/'
+                ? Kind.END
+                : tag.toString().stripTrailing().endsWith("/>") ? Kind.EMPTY : Kind.START;
+        return cut && kind == Kind.END ? null : new Tag(kind, name(kind), tag.toString(), line, indent, offset);
+    }
+
+    private String name(Kind kind) {
+        int from = kind == Kind.END ? 2 : 1;
+        int to = from;
+        while (to < tag.length() && tag.charAt(to) > ' ' && tag.charAt(to) != '/' && tag.charAt(to) != '>') {
+            to++;
+        }
+        return tag.substring(from, to);
+    }
+
+    private void declaration() throws IOException {
+        read();
+        if (text.peek() == '-') {
+            passOver("-->");
+        } else if (text.peek() == '[') {
+            passOver("]]>");
+        } else {
+            int quote = 0;
+            // The declarations inside a document type's brackets come through here one by one.
+            for (int c = read(); c != TextReader.END && (quote != 0 || (c != '>' && c != '[')); c = read()) {
+                if (c == quote || (quote == 0 && (c == '"' || c == '\''))) {
+                    quote = quote == 0 ? c : 0;
+                }
+            }
+        }
+    }
+
+    private void passOver(String end) throws IOException {
+        int run = 0;
+        for (int c = read(); c != TextReader.END; c = read()) {
+            if (c == '>' && run >= end.length() - 1) {
+                return;
+            }
+            run = c == end.charAt(0) ? run + 1 : 0;
+        }
+        cut = true;
+    }
+
+    private int read() throws IOException {
+        int c = text.read();
+        if (keeping && c != TextReader.END && kept.length() <= ReadLimits.RECORD_CHARS) {
+            kept.append((char) c);
+        }
+        return c;
+    }
+}

@@ -1,0 +1,35 @@
+package dev.sluice.domain.home;
+
+import com.fasterxml.jackson.core.JacksonException;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.json.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The note that a runtime leaves in its home while it runs.
+ *
+ * @param url null until the runtime is ready
+ */
+public record PidFile(ProcessId process, @Nullable String url) {
+    public static Path file(Home home) {
+        return home.run().resolve("runtime.json");
+    }
+
+    /** Empty if the home has no living runtime. The note of one that was killed counts for nothing. */
+    public static Optional<PidFile> read(Home home) {
+        try {
+            PidFile presence = Json.MAPPER.readValue(Files.readAllBytes(file(home)), PidFile.class);
+            return Optional.of(presence).filter(found -> found.process().alive());
+        } catch (NoSuchFileException | JacksonException e) {
+            return Optional.empty();
+        } catch (IOException e) {
+            throw ApiException.invalid("The home " + home.root()
+                    + " cannot be read. Run as its owner, or set SLUICE_HOME to a folder of your own.");
+        }
+    }
+}

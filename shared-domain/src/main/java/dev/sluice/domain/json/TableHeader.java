@@ -1,0 +1,71 @@
+package dev.sluice.domain.json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names that all the rows of a table share. A row then holds its values alone, in a sixth of the memory that a map of
+ * its own would take, and a file's speed is mostly that of memory. Thread-safe.
+ */
+public final class TableHeader {
+    static final int ABSENT = -1;
+
+    /** The golden ratio, which scatters the hashes of names that differ in their last digit. */
+    private static final int SPREAD = 0x9E3779B9;
+
+    private final String[] names;
+
+    /** An open hash table of places, at most a quarter full. Every field of every row is looked up, often twice. */
+    private final int[] table;
+
+    /** The names must differ. */
+    public TableHeader(List<String> names) {
+        this.names = names.toArray(String[]::new);
+        this.table = new int[Integer.highestOneBit(names.size() + 1) * 8];
+        Arrays.fill(table, ABSENT);
+        for (int place = 0; place < names.size(); place++) {
+            int slot = slot(names.get(place));
+            if (table[slot] != ABSENT) {
+                throw new IllegalArgumentException("A header has a name twice.");
+            }
+            table[slot] = place;
+        }
+    }
+
+    /** An object like any other, which takes the array over. It has one value for each name, and null leaves one out. */
+    public ObjectNode row(@Nullable JsonNode[] values) {
+        if (values.length != names.length) {
+            throw new IllegalArgumentException(values.length + " values for " + names.length + " names");
+        }
+        return new ObjectNode(JsonNodeFactory.instance, new RowFields(this, values));
+    }
+
+    /** As {@link ObjectNode#deepCopy}, but the copy of a row shares its header. */
+    public static ObjectNode copy(ObjectNode record) {
+        return record.properties() instanceof RowFields.Entries row
+                ? new ObjectNode(JsonNodeFactory.instance, row.deepCopy())
+                : record.deepCopy();
+    }
+
+    String name(int place) {
+        return names[place];
+    }
+
+    int position(@Nullable Object name) {
+        return name instanceof String text ? table[slot(text)] : ABSENT;
+    }
+
+    /** Where the name is, or would be. */
+    private int slot(String name) {
+        int mask = table.length - 1;
+        int slot = (name.hashCode() * SPREAD) >>> Integer.numberOfLeadingZeros(mask);
+        while (table[slot] != ABSENT && !names[table[slot]].equals(name)) {
+            slot = (slot + 1) & mask;
+        }
+        return slot;
+    }
+}

@@ -1,0 +1,74 @@
+package dev.sluice.domain.model.condition;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.record.Operand;
+import dev.sluice.domain.model.spec.Spec;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A filter: checks nested in {@code and} and {@code or}. */
+public sealed interface Condition {
+    Condition ALWAYS = new All(List.of());
+
+    /** Throws a {@code ProblemException} if the record holds values that cannot be compared. */
+    boolean test(JsonNode record, Metadata metadata);
+
+    /** An absent or empty filter always passes. Several keys in one object must all pass. */
+    static Condition parse(Spec spec) {
+        if (!spec.isPresent()) {
+            return ALWAYS;
+        }
+        spec.object("and", "or", "check");
+        List<Condition> parts = new ArrayList<>();
+        spec.get("check").optional().ifPresent(check -> parts.add(check(check)));
+        spec.get("and").optional().ifPresent(all -> parts.add(new All(list(all))));
+        spec.get("or").optional().ifPresent(any -> parts.add(new Any(list(any))));
+        return parts.size() == 1 ? parts.getFirst() : new All(parts);
+    }
+
+    private static List<Condition> list(Spec spec) {
+        return spec.items().stream().map(Condition::parse).toList();
+    }
+
+    private static Condition check(Spec spec) {
+        spec.object("key", "operator", "value");
+        Operand key = Operand.key(spec.get("key"));
+        Operator operator = spec.get("operator")
+                .choice("operator", Operator.codes())
+                .map(Operator::of)
+                .orElse(Operator.EXISTS);
+        return new Check(key, operator.parse(key, spec.get("value")));
+    }
+
+    record All(List<Condition> parts) implements Condition {
+        @Override
+        public boolean test(JsonNode record, Metadata metadata) {
+            for (Condition part : parts) {
+                if (!part.test(record, metadata)) {
+                    return false;
+                }
+            }
+            return true;
+        }
+    }
+
+    record Any(List<Condition> parts) implements Condition {
+        @Override
+        public boolean test(JsonNode record, Metadata metadata) {
+            for (Condition part : parts) {
+                if (part.test(record, metadata)) {
+                    return true;
+                }
+            }
+            return parts.isEmpty();
+        }
+    }
+
+    record Check(Operand key, Operator.Test test) implements Condition {
+        @Override
+        public boolean test(JsonNode record, Metadata metadata) {
+            return test.passes(key.read(record, metadata), record, metadata);
+        }
+    }
+}

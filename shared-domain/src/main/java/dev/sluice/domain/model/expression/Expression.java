@@ -1,0 +1,79 @@
+package dev.sluice.domain.model.expression;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.cel.common.CelValidationException;
+import dev.cel.runtime.CelEvaluationException;
+import dev.cel.runtime.CelRuntime;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.spec.Spec;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A compiled expression. Thread-safe. */
+public final class Expression {
+    private final CelRuntime.@Nullable Program program;
+
+    /** The expression has no value for this record. The message is for people. */
+    public static final class EvaluationException extends RuntimeException {
+        EvaluationException(String message) {
+            super(message, null, false, false);
+        }
+    }
+
+    private Expression(CelRuntime.@Nullable Program program) {
+        this.program = program;
+    }
+
+    public static Expression parse(Spec spec) {
+        try {
+            return new Expression(CelEnvironment.CEL.createProgram(
+                    CelEnvironment.CEL.compile(spec.text()).getAst()));
+        } catch (CelValidationException e) {
+            spec.refuse("The expression is wrong: "
+                    + e.getErrors().getFirst().getMessage().replace(" (in container '')", "")
+                    + ". Fields are read as record.name, and metadata as meta.name.");
+        } catch (CelEvaluationException e) {
+            spec.refuse("The expression is wrong: " + reason(e) + ".");
+        }
+        return new Expression(null);
+    }
+
+    public JsonNode evaluate(JsonNode record, Metadata metadata) {
+        var cost = new EvaluationCost();
+        try {
+            Object result = Objects.requireNonNull(program)
+                    .trace(
+                            name -> switch (name) {
+                                case CelEnvironment.RECORD -> Optional.of(CelValues.toCel(record));
+                                case CelEnvironment.META -> Optional.of(CelValues.toCel(Json.tree(metadata)));
+                                default -> Optional.empty();
+                            },
+                            (_, value) -> cost.add(value));
+            cost.check();
+            return CelValues.toJson(result, cost);
+        } catch (CelEvaluationException e) {
+            cost.check();
+            throw new EvaluationException(reason(e));
+        }
+    }
+
+    private static String reason(CelEvaluationException e) {
+        for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+            if (cause instanceof EvaluationException own) {
+                return String.valueOf(own.getMessage());
+            }
+        }
+        return Values.truncate(
+                String.valueOf(e.getMessage())
+                        .replaceFirst("^evaluation error( at <input>:\\d+)?: ", "")
+                        .replaceFirst(
+                                "(?s)No matching overload for function '_?([^']+?)_?'.*",
+                                "$1 does not take values of these types, or a value is null")
+                        .replaceFirst("key '(.*)' is not present in map\\.", "there is no field $1")
+                        .replaceFirst("\\.$", ""),
+                300);
+    }
+}

@@ -1,0 +1,117 @@
+package dev.sluice.domain.model.pipeline;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.model.name.Codes;
+import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.model.spec.Spec;
+import dev.sluice.domain.target.Connector;
+import dev.sluice.domain.target.ConnectorType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One project's connectors and pipelines, as a file that can be applied, exported and kept in version control. */
+public record Bundle(
+        Tenant organisation, Tenant project, Map<String, ConnectorEntry> connectors, List<Pipeline> pipelines) {
+    /**
+     * An organisation or a project.
+     *
+     * @param described false if the bundle gave only the code, which leaves the name and processor as they are
+     */
+    public record Tenant(
+            String code,
+            boolean described,
+            @Nullable String name,
+            @Nullable String processorId) {}
+
+    /** A connector with the JSON that it was read from. Both hold secrets. */
+    public record ConnectorEntry(ConnectorType type, Connector connector, JsonNode definition) {
+        @Override
+        public String toString() {
+            return connector.toString();
+        }
+    }
+
+    /**
+     * Throws a {@code FlawedException}.
+     *
+     * @param existing the types of the connectors that the project has already, which pipelines may use too
+     */
+    public static Bundle parse(JsonNode document, Map<String, ConnectorType> existing) {
+        return Spec.read(document, "A bundle", spec -> read(spec, existing, true));
+    }
+
+    /** For a dry run, which reaches no target: connectors' settings may be absent or still hold {@code ${NAME}}. */
+    public static List<Pipeline> parsePipelines(JsonNode document) {
+        return Spec.read(document, "A bundle", spec -> read(spec, Map.of(), false))
+                .pipelines();
+    }
+
+    /** The project that a bundle names, if it names one properly. */
+    public static Optional<ProjectRef> projectOf(JsonNode document) {
+        String organisation = code(document.path("organisation"));
+        String project = code(document.path("project"));
+        return Codes.isTenantCode(organisation) && Codes.isTenantCode(project)
+                ? Optional.of(new ProjectRef(organisation, project))
+                : Optional.empty();
+    }
+
+    public ProjectRef ref() {
+        return new ProjectRef(organisation.code(), project.code());
+    }
+
+    private static String code(JsonNode tenant) {
+        return (tenant.isObject() ? tenant.path("code") : tenant).asText();
+    }
+
+    private static Bundle read(Spec spec, Map<String, ConnectorType> existing, boolean withSettings) {
+        spec.object("organisation", "project", "connectors", "pipelines");
+        Tenant organisation = tenant(spec.get("organisation"));
+        Tenant project = tenant(spec.get("project"));
+        Map<String, ConnectorType> types = new HashMap<>(existing);
+        Map<String, ConnectorEntry> connectors = new LinkedHashMap<>();
+        spec.get("connectors").entries().forEach((name, connector) -> {
+            if (!Codes.isPipelineCode(name) || name.startsWith("local-")) {
+                connector.refuse("A connector's name must be " + Codes.PIPELINE_RULE
+                        + ". Names that start with local- are built in.");
+            }
+            ConnectorType.parse(connector.get("type")).ifPresent(type -> {
+                types.put(name, type);
+                if (withSettings) {
+                    connectors.put(name, new ConnectorEntry(type, type.readConnector(connector), connector.node()));
+                }
+            });
+        });
+        List<Pipeline> pipelines = new ArrayList<>();
+        Set<String> codes = new HashSet<>();
+        for (Spec item : spec.get("pipelines").items()) {
+            Pipeline pipeline = PipelineParser.read(item, types);
+            if (!codes.add(Codes.caseFolded(pipeline.code()))) {
+                item.get("pipelineCode")
+                        .refuse("Two pipelines have the code " + pipeline.code() + ", ignoring case. Rename one.");
+            }
+            pipelines.add(pipeline);
+        }
+        return new Bundle(organisation, project, Collections.unmodifiableMap(connectors), List.copyOf(pipelines));
+    }
+
+    private static Tenant tenant(Spec spec) {
+        boolean described = spec.node().isObject();
+        Spec code = described ? spec.object("code", "name", "processorId").get("code") : spec;
+        if (!Codes.isTenantCode(code.text())) {
+            code.refuse("The code \"" + code.text() + "\" must be " + Codes.TENANT_RULE + ".");
+        }
+        return new Tenant(
+                code.text(),
+                described,
+                spec.get("name").optionalText().orElse(null),
+                PipelineParser.processorId(spec.get("processorId")));
+    }
+}

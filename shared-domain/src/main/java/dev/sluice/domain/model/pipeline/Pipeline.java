@@ -1,0 +1,81 @@
+package dev.sluice.domain.model.pipeline;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.format.spi.FileOptions;
+import dev.sluice.domain.format.spi.ReadPlan;
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.schema.Schema;
+import dev.sluice.domain.model.spec.Spec;
+import dev.sluice.domain.model.step.Step;
+import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.domain.target.Target;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pipeline that has been checked and can run.
+ *
+ * @param definition the JSON that it was read from, which is what gets stored, exported and edited; never change it
+ */
+public record Pipeline(
+        String code,
+        String name,
+        boolean active,
+        boolean paused,
+        @Nullable String processorId,
+        FileOptions file,
+        List<Step> prepare,
+        Schema schema,
+        String startNodeId,
+        Map<String, Node> nodes,
+        Map<String, Target> targets,
+        AlertSettings alerts,
+        JsonNode definition) {
+    /** Rows that are read ahead have no run or message id yet. */
+    private static final Metadata NO_ORIGIN = new Metadata("", "", "", "", Instant.EPOCH, null, null, null, null);
+
+    /**
+     * The validator that the server, the editor and the command line share. Throws a {@code FlawedException}.
+     *
+     * @param connectors the types of the project's own connectors, by name
+     */
+    public static Pipeline parse(JsonNode definition, Map<String, ConnectorType> connectors) {
+        return Spec.read(definition, "A pipeline", spec -> PipelineParser.read(spec, connectors));
+    }
+
+    public Node node(String id) {
+        return Objects.requireNonNull(nodes.get(id), id);
+    }
+
+    public Target target(String id) {
+        return Objects.requireNonNull(targets.get(id), id);
+    }
+
+    /** Each batch becomes an object in such a pipeline's target, so its batches should be large. */
+    public boolean writesObjects() {
+        return targets.values().stream().anyMatch(Target.Bucket.class::isInstance);
+    }
+
+    /** All that needs a connector. */
+    public List<Target> targetsAndRecipient() {
+        return Stream.concat(targets.values().stream(), Stream.ofNullable(alerts.recipient()))
+                .toList();
+    }
+
+    public ReadPlan readPlan() {
+        return new ReadPlan(
+                file,
+                schema,
+                prepare.stream()
+                        .flatMap(step -> step.addedKey().stream())
+                        .map(FieldKey::firstName)
+                        .collect(Collectors.toUnmodifiableSet()),
+                record -> prepare.forEach(step -> step.apply(record, NO_ORIGIN)));
+    }
+}

@@ -1,0 +1,58 @@
+package dev.sluice.domain.model.record;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.LongNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.domain.model.name.PipelineIds;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where and when a record came from. Pipelines read it as {@code $meta.x}, and a replay keeps it. */
+public record Metadata(
+        String organisationId,
+        String projectId,
+        String pipelineId,
+        String messageId,
+        Instant receivedAt,
+        @Nullable String runId,
+        @Nullable String file,
+        @Nullable Long line,
+        @Nullable String publisherToken) {
+
+    static final List<String> NAMES = List.of(
+            "organisationId",
+            "projectId",
+            "pipelineId",
+            "messageId",
+            "receivedAt",
+            "runId",
+            "file",
+            "line",
+            "publisherToken");
+
+    public static Metadata ofEvent(PipelineIds ids, String messageId, Instant receivedAt) {
+        return new Metadata(
+                ids.organisationId(), ids.projectId(), ids.pipelineId(), messageId, receivedAt, null, null, null, null);
+    }
+
+    JsonNode get(String name) {
+        return switch (name) {
+            case "organisationId" -> text(organisationId);
+            case "projectId" -> text(projectId);
+            case "pipelineId" -> text(pipelineId);
+            case "messageId" -> text(messageId);
+            case "receivedAt" -> text(receivedAt.toString());
+            case "runId" -> text(runId);
+            case "file" -> text(file);
+            case "line" -> line == null ? NullNode.getInstance() : LongNode.valueOf(line);
+            case "publisherToken" -> text(publisherToken);
+            default -> throw new IllegalArgumentException("No metadata is called " + name);
+        };
+    }
+
+    private static JsonNode text(@Nullable String value) {
+        return value == null ? NullNode.getInstance() : TextNode.valueOf(value);
+    }
+}

@@ -1,0 +1,141 @@
+package dev.sluice.domain.model.schema;
+
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/** How a column writes its numbers. The other mark, a space or an apostrophe may set off thousands. */
+public enum DecimalMark {
+    POINT("1,234.5", '.', ','),
+    COMMA("1.234,5", ',', '.');
+
+    private static final String SPACERS = " \u00A0\u202F\u2009'\u2019";
+    private static final int MAX_LENGTH = 1_000;
+    private static final int MAX_EXPONENT = 10_000;
+
+    private final String code;
+    private final char mark;
+    private final char thousands;
+
+    DecimalMark(String code, char mark, char thousands) {
+        this.code = code;
+        this.mark = mark;
+        this.thousands = thousands;
+    }
+
+    /** The format that stands for this mark in a schema and in a stored layout. */
+    public String code() {
+        return code;
+    }
+
+    /** The mark that an example ({@code 1.234,5}) or a spreadsheet's pattern ({@code #,##0.00}) shows, if it is one. */
+    static @Nullable DecimalMark ofFormat(String format) {
+        if (format.equals(POINT.code)) {
+            return POINT;
+        }
+        if (format.equals(COMMA.code)) {
+            return COMMA;
+        }
+        String example = format.replace('#', '1');
+        boolean point = POINT.read(example) != null;
+        boolean comma = COMMA.read(example) != null;
+        if (point && comma) {
+            return example.contains(".") ? COMMA : POINT;
+        }
+        return point ? POINT : comma ? COMMA : null;
+    }
+
+    /** The number as programs write it, with a point and nothing between thousands; null if the text is not one. */
+    static @Nullable BigDecimal parsePlain(String text) {
+        try {
+            BigDecimal number = text.length() > MAX_LENGTH ? null : new BigDecimal(text);
+            return number != null && hasBoundedScale(number) ? number : null;
+        } catch (NumberFormatException e) {
+            return null;
+        }
+    }
+
+    /** An exponent of a billion is short to write, and takes hours to round, add to or spell out. */
+    static boolean hasBoundedScale(BigDecimal number) {
+        return Math.abs((long) number.scale()) <= MAX_EXPONENT;
+    }
+
+    /** The number, or null if the text is not one when written this way. */
+    @Nullable
+    BigDecimal read(String text) {
+        if (this == POINT && isBare(text)) {
+            return parsePlain(text);
+        }
+        String signed = withLeadingSign(narrow(text));
+        int start = signed.startsWith("-") || signed.startsWith("+") ? 1 : 0;
+        int end = start;
+        while (end < signed.length() && (isDigit(signed.charAt(end)) || isSeparator(signed.charAt(end)))) {
+            end++;
+        }
+        String whole = ungrouped(signed.substring(start, end));
+        String rest = signed.substring(end);
+        if (whole == null || rest.indexOf(thousands) >= 0) {
+            return null;
+        }
+        return parsePlain(signed.substring(0, start) + whole + rest.replace(mark, '.'));
+    }
+
+    /** The digits, if they stand in threes, or in India's twos before a last three. */
+    private @Nullable String ungrouped(String whole) {
+        int first = 0;
+        while (first < whole.length() && isDigit(whole.charAt(first))) {
+            first++;
+        }
+        if (first == whole.length()) {
+            return whole;
+        }
+        String separator = whole.substring(first, first + 1);
+        String[] groups = whole.split(separator.equals(".") ? "\\." : separator, -1);
+        if (first == 0 || first > 3 || whole.charAt(0) == '0' || groups[groups.length - 1].length() != 3) {
+            return null;
+        }
+        int size = separator.equals(",") && first < 3 && groups[1].length() == 2 ? 2 : 3;
+        for (int i = 1; i < groups.length - 1; i++) {
+            if (groups[i].length() != size) {
+                return null;
+            }
+        }
+        return String.join("", groups);
+    }
+
+    private boolean isSeparator(char c) {
+        return c == thousands || SPACERS.indexOf(c) >= 0;
+    }
+
+    /** Accounts write a loss as (12) or 12-, and typographers use a longer minus. */
+    private static String withLeadingSign(String text) {
+        if (text.startsWith("(") && text.endsWith(")")) {
+            return "-" + text.substring(1, text.length() - 1);
+        }
+        return text.endsWith("-") ? "-" + text.substring(0, text.length() - 1) : text.replace('\u2212', '-');
+    }
+
+    /** East Asian keyboards type digits and signs in full width. */
+    private static String narrow(String text) {
+        char[] chars = text.toCharArray();
+        for (int i = 0; i < chars.length; i++) {
+            if (chars[i] >= '＋' && chars[i] <= '９') {
+                chars[i] = (char) (chars[i] - '０' + '0');
+            }
+        }
+        return new String(chars);
+    }
+
+    private static boolean isBare(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (!isDigit(c) && c != '.' && (c != '-' || i > 0)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean isDigit(char c) {
+        return c >= '0' && c <= '9';
+    }
+}

@@ -1,0 +1,137 @@
+package dev.sluice.domain.model.schema;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.re2j.Pattern;
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.model.record.ProblemException;
+import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.spec.Patterns;
+import dev.sluice.domain.model.spec.Spec;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One field of a schema. {@code min}, {@code max} and {@code oneOf} hold values of the field's own type. */
+public record Field(
+        String name,
+        FieldKey key,
+        FieldType type,
+        boolean required,
+        ValueFormat format,
+        @Nullable Pattern pattern,
+        @Nullable JsonNode min,
+        @Nullable JsonNode max,
+        List<JsonNode> oneOf) {
+
+    static Field parse(Spec spec) {
+        spec.object("name", "type", "required", "format", "pattern", "min", "max", "oneOf");
+        FieldType type = FieldType.parse(spec.get("type"));
+        ValueFormat notation = type.parseFormat(spec.get("format"));
+        var field = new Field(
+                spec.get("name").text(),
+                FieldKey.parse(spec.get("name")),
+                type,
+                spec.get("required").flag(false),
+                notation,
+                spec.get("pattern").optional().map(Patterns::parse).orElse(null),
+                spec.get("min")
+                        .optional()
+                        .flatMap(min -> bound(min, type, notation))
+                        .orElse(null),
+                spec.get("max")
+                        .optional()
+                        .flatMap(max -> bound(max, type, notation))
+                        .orElse(null),
+                spec.get("oneOf").items().stream()
+                        .flatMap(item -> typed(item, type, notation).stream())
+                        .toList());
+        if (field.min != null && field.max != null && field.compare(field.min, field.max) > 0) {
+            spec.get("max").refuse("max is below min, so no value could pass.");
+        }
+        return field;
+    }
+
+    /** Gives the field its type in place, or throws a {@link ProblemException}. Its own format wins over its column's. */
+    void apply(ObjectNode record, @Nullable String columnFormat) {
+        JsonNode given = key.read(record);
+        JsonNode value = type.convert(
+                name, given, format instanceof ValueFormat.Plain ? type.columnFormat(columnFormat) : format);
+        if (!value.isNull()) {
+            checkRules(given, value);
+        } else if (required) {
+            throw new ProblemException(Problem.of(
+                            Problem.Type.MISSING_VALUE,
+                            name + " is required but has no value",
+                            "Fill in the value, or make the field optional in the schema.")
+                    .withField(name));
+        }
+        boolean asGiven = type == FieldType.STRING && given.isTextual() && !value.isNull();
+        if (!given.isNull() && !asGiven) {
+            key.write(record, value);
+        }
+    }
+
+    private void checkRules(JsonNode given, JsonNode value) {
+        if (pattern != null && !pattern.matches(value.asText())) {
+            throw broken(given, "does not match the pattern " + pattern.pattern());
+        }
+        if (min != null && compare(value, min) < 0) {
+            throw broken(given, "is below the minimum of " + min.asText());
+        }
+        if (max != null && compare(value, max) > 0) {
+            throw broken(given, "is above the maximum of " + max.asText());
+        }
+        if (!oneOf.isEmpty() && oneOf.stream().noneMatch(allowed -> Values.equal(allowed, value))) {
+            throw broken(
+                    given,
+                    "is not one of "
+                            + Values.truncate(
+                                    oneOf.stream().map(JsonNode::asText).collect(Collectors.joining(", ")), 120));
+        }
+    }
+
+    private int compare(JsonNode value, JsonNode bound) {
+        return switch (type) {
+            case INT, DECIMAL, DOUBLE -> Values.compareNumbers(value, bound);
+            case TIMESTAMP -> Instant.parse(value.asText()).compareTo(Instant.parse(bound.asText()));
+            case STRING, BOOLEAN, DATE -> value.asText().compareTo(bound.asText());
+        };
+    }
+
+    private ProblemException broken(JsonNode given, String complaint) {
+        return new ProblemException(Problem.ofValue(
+                Problem.Type.INVALID_VALUE,
+                name,
+                given,
+                complaint,
+                "Correct the value, or change the rule in the schema."));
+    }
+
+    private static Optional<JsonNode> bound(Spec spec, FieldType type, ValueFormat notation) {
+        if (type == FieldType.BOOLEAN
+                || (type == FieldType.STRING && spec.node().isNumber())) {
+            spec.refuse("min and max compare values, and this field holds " + type.noun()
+                    + ". To limit a text's length, use a pattern such as .{1,20}.");
+            return Optional.empty();
+        }
+        if (Values.isEmpty(spec.node())) {
+            spec.refuse("The limit is empty. Give it a value, or leave it out.");
+        }
+        return typed(spec, type, notation);
+    }
+
+    /** A rule's date may be in the field's format. Its number is always plain, as JSON's own are. Empty values always pass. */
+    private static Optional<JsonNode> typed(Spec spec, FieldType type, ValueFormat notation) {
+        try {
+            return Optional.of(type.convert("The value", spec.node(), type.isNumber() ? ValueFormat.PLAIN : notation))
+                    .filter(value -> !value.isNull());
+        } catch (ProblemException e) {
+            spec.refuse(e.problem().message() + ".");
+            return Optional.empty();
+        }
+    }
+}

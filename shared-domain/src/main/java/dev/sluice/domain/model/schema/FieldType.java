@@ -1,0 +1,244 @@
+package dev.sluice.domain.model.schema;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
+import com.fasterxml.jackson.databind.node.LongNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.domain.model.record.ProblemException;
+import dev.sluice.domain.model.spec.Spec;
+import java.math.BigDecimal;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a field holds. */
+public enum FieldType {
+    STRING("text"),
+    INT("a whole number"),
+    DECIMAL("a decimal"),
+    DOUBLE("a number"),
+    BOOLEAN("true or false"),
+    DATE("a date"),
+    TIMESTAMP("a timestamp");
+
+    private static final int DIGITS_OF_ANY_LONG = 18;
+    private static final Set<String> YES = Set.of(
+            "true",
+            "t",
+            "yes",
+            "y",
+            "1",
+            "on",
+            "wahr",
+            "ja",
+            "vrai",
+            "oui",
+            "verdadero",
+            "verdadeiro",
+            "vero",
+            "waar",
+            "sí",
+            "sì",
+            "si",
+            "sim");
+    private static final Set<String> NO = Set.of(
+            "false", "f", "no", "n", "0", "off", "falsch", "nein", "faux", "non", "falso", "onwaar", "nee", "não");
+
+    private final String noun;
+
+    FieldType(String noun) {
+        this.noun = noun;
+    }
+
+    public static List<String> codes() {
+        return Arrays.stream(values())
+                .map(type -> type.name().toLowerCase(Locale.ROOT))
+                .toList();
+    }
+
+    public static FieldType parse(Spec spec) {
+        return spec.choice("type", codes())
+                .map(code -> valueOf(code.toUpperCase(Locale.ROOT)))
+                .orElse(STRING);
+    }
+
+    public boolean isNumber() {
+        return this == INT || this == DECIMAL || this == DOUBLE;
+    }
+
+    public boolean isTemporal() {
+        return this == DATE || this == TIMESTAMP;
+    }
+
+    /** Reads the optional format of a field of this type. */
+    public ValueFormat parseFormat(Spec spec) {
+        String format = spec.optionalText().orElse(null);
+        ValueFormat notation = format == null ? ValueFormat.PLAIN : notation(format);
+        if (notation == null) {
+            spec.refuse(
+                    switch (this) {
+                        case STRING -> "Text has no format. Use pattern to say what it must look like.";
+                        case INT, DECIMAL, DOUBLE -> "A number's format is an example of it: 1,234.5 or 1.234,5.";
+                        case BOOLEAN -> "A boolean's format is its two words, true first, such as open/closed.";
+                        case DATE, TIMESTAMP ->
+                            "A date's format is dmy, mdy, ymd, epochSeconds, epochMillis, or a pattern with a year, a month and a day, such as dd/MM/yyyy or yyyy-MM-dd HH:mm.";
+                    });
+        }
+        return notation == null ? ValueFormat.PLAIN : notation;
+    }
+
+    /** The value as this type; an empty one is null. Throws a {@link ProblemException} that names {@code field}. */
+    public JsonNode convert(String field, JsonNode value, ValueFormat notation) {
+        if (this == STRING && value.isTextual()) {
+            return value.textValue().isEmpty() ? NullNode.getInstance() : value;
+        }
+        if (this == INT && value.isTextual() && isShortRunOfDigits(value.textValue())) {
+            return LongNode.valueOf(Long.parseLong(value.textValue()));
+        }
+        String text = value.isNull() ? "" : value.isContainerNode() ? null : strip(value.asText());
+        if (text != null && text.isEmpty()) {
+            return NullNode.getInstance();
+        }
+        JsonNode typed = text == null ? null : read(value, text, notation);
+        if (typed == null) {
+            throw new ProblemException(TypeProblems.describe(this, field, value, notation));
+        }
+        return typed;
+    }
+
+    String noun() {
+        return noun;
+    }
+
+    /** The format that a file's layout holds for a column, if it suits this type, which may have changed since. */
+    ValueFormat columnFormat(@Nullable String format) {
+        if (format == null) {
+            return ValueFormat.PLAIN;
+        }
+        if (isNumber()) {
+            DecimalMark mark = DecimalMark.ofFormat(format);
+            return mark == null ? ValueFormat.PLAIN : new ValueFormat.Numeric(mark);
+        }
+        DateOrder order = isTemporal() ? DateOrder.ofFormat(format) : null;
+        return order == null ? ValueFormat.PLAIN : new ValueFormat.OrderedDate(order);
+    }
+
+    /** The text without the spaces around it, the unbreakable kind included. */
+    static String strip(String text) {
+        return text.replace('\u00A0', ' ').strip();
+    }
+
+    static @Nullable BigDecimal parseNumber(JsonNode value, String text, ValueFormat notation) {
+        return value.isTextual() && notation instanceof ValueFormat.Numeric(DecimalMark mark)
+                ? mark.read(text)
+                : DecimalMark.parsePlain(text);
+    }
+
+    static @Nullable OffsetDateTime parseDateTime(String text, ValueFormat notation) {
+        return switch (notation) {
+            case ValueFormat.OrderedDate(DateOrder order) -> DateParser.read(text, order);
+            case ValueFormat.DatePattern patterned -> patterned.read(text);
+            case ValueFormat.Epoch epoch when DecimalMark.parsePlain(text) != null -> epoch.read(text);
+            default -> DateParser.read(text, null);
+        };
+    }
+
+    /** Such text is the same number in every notation, and fits a long. */
+    private static boolean isShortRunOfDigits(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+                return false;
+            }
+        }
+        return !text.isEmpty() && text.length() <= DIGITS_OF_ANY_LONG;
+    }
+
+    private @Nullable ValueFormat notation(String format) {
+        ValueFormat named = columnFormat(format);
+        if (!named.equals(ValueFormat.PLAIN)) {
+            return named;
+        }
+        if (this == BOOLEAN) {
+            String[] words = format.split("/", -1);
+            boolean two = words.length == 2
+                    && !words[0].isBlank()
+                    && !words[1].isBlank()
+                    && !words[0].equalsIgnoreCase(words[1]);
+            return two ? new ValueFormat.BooleanWords(words[0].strip(), words[1].strip()) : null;
+        }
+        if (!isTemporal()) {
+            return null;
+        }
+        return switch (format) {
+            case "epochSeconds" -> new ValueFormat.Epoch(0);
+            case "epochMillis" -> new ValueFormat.Epoch(3);
+            default -> ValueFormat.DatePattern.of(format);
+        };
+    }
+
+    private @Nullable JsonNode read(JsonNode value, String text, ValueFormat notation) {
+        return switch (this) {
+            case STRING ->
+                TextNode.valueOf(
+                        value.isBigDecimal() && DecimalMark.hasBoundedScale(value.decimalValue())
+                                ? value.decimalValue().toPlainString()
+                                : text);
+            case INT, DECIMAL, DOUBLE -> {
+                BigDecimal number = parseNumber(value, text, notation);
+                yield number == null ? null : fitted(number);
+            }
+            case BOOLEAN -> value.isBoolean() ? value : truth(text, notation);
+            case DATE -> date(value, text, notation);
+            case TIMESTAMP -> timestamp(text, notation);
+        };
+    }
+
+    private @Nullable JsonNode fitted(BigDecimal number) {
+        if (this == DECIMAL) {
+            return DecimalNode.valueOf(number);
+        }
+        if (this == DOUBLE) {
+            double near = number.doubleValue();
+            return Double.isFinite(near) ? DoubleNode.valueOf(near) : null;
+        }
+        try {
+            return LongNode.valueOf(number.longValueExact());
+        } catch (ArithmeticException e) {
+            return null;
+        }
+    }
+
+    private static @Nullable JsonNode truth(String text, ValueFormat notation) {
+        if (notation instanceof ValueFormat.BooleanWords(String yes, String no)) {
+            return text.equalsIgnoreCase(yes) ? BooleanNode.TRUE : text.equalsIgnoreCase(no) ? BooleanNode.FALSE : null;
+        }
+        String word = text.toLowerCase(Locale.ROOT);
+        return YES.contains(word) ? BooleanNode.TRUE : NO.contains(word) ? BooleanNode.FALSE : null;
+    }
+
+    private static @Nullable JsonNode timestamp(String text, ValueFormat notation) {
+        if (!(notation instanceof ValueFormat.DatePattern) && DateParser.isStoredForm(text)) {
+            return TextNode.valueOf(text);
+        }
+        OffsetDateTime moment = parseDateTime(text, notation);
+        return moment == null ? null : TextNode.valueOf(moment.toInstant().toString());
+    }
+
+    private static @Nullable JsonNode date(JsonNode value, String text, ValueFormat notation) {
+        if (!(notation instanceof ValueFormat.DatePattern) && DateParser.iso(text) != null) {
+            return text.equals(value.textValue()) ? value : TextNode.valueOf(text);
+        }
+        OffsetDateTime moment = parseDateTime(text, notation);
+        // Exports often add midnight to a date. Any other time is information that a date would lose.
+        return moment != null && moment.toLocalTime().equals(LocalTime.MIDNIGHT)
+                ? TextNode.valueOf(moment.toLocalDate().toString())
+                : null;
+    }
+}

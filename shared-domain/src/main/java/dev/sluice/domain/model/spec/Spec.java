@@ -1,0 +1,150 @@
+package dev.sluice.domain.model.spec;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * A place in a document. A value that is missing or wrong is noted as a {@link Flaw} and read as a harmless stand-in,
+ * so one pass finds every flaw; {@link #read} then throws the result away. A place is refused at most once.
+ */
+public final class Spec {
+    private final JsonNode node;
+    private final String path;
+    private final String name;
+    private final Map<String, Flaw> flaws;
+
+    private Spec(JsonNode node, String path, String name, Map<String, Flaw> flaws) {
+        this.node = node;
+        this.path = path;
+        this.name = name;
+        this.flaws = flaws;
+    }
+
+    /** Runs {@code reader} over a document called {@code name}; throws {@link InvalidSpecException} if it noted a flaw. */
+    public static <T> T read(JsonNode document, String name, Function<Spec, T> reader) {
+        Map<String, Flaw> flaws = new LinkedHashMap<>();
+        T value = reader.apply(new Spec(document, "", name, flaws));
+        if (!flaws.isEmpty()) {
+            throw new InvalidSpecException(List.copyOf(flaws.values()));
+        }
+        return value;
+    }
+
+    public JsonNode node() {
+        return node;
+    }
+
+    /** False for a missing value and for null. */
+    public boolean isPresent() {
+        return !node.isMissingNode() && !node.isNull();
+    }
+
+    public Optional<Spec> optional() {
+        return isPresent() ? Optional.of(this) : Optional.empty();
+    }
+
+    public Spec get(String key) {
+        return new Spec(node.path(key), path + "/" + key.replace("~", "~0").replace("/", "~1"), key, flaws);
+    }
+
+    /** A piece of this place's text. Its flaws are noted here. */
+    public Spec part(String text) {
+        return new Spec(TextNode.valueOf(text), path, name, flaws);
+    }
+
+    public void refuse(String message) {
+        // What lies inside a refused value adds nothing. A missing value is pointed at through its object.
+        String parent = path.substring(0, Math.max(0, path.lastIndexOf('/')));
+        if (!node.isMissingNode()) {
+            flaws.putIfAbsent(path, new Flaw(path, message));
+        } else if (!flaws.containsKey(parent)) {
+            flaws.putIfAbsent(path, new Flaw(parent, message));
+        }
+    }
+
+    /** Any value, null included, so long as it is written down. */
+    public JsonNode value() {
+        expect(!node.isMissingNode(), "a value");
+        return node;
+    }
+
+    /** Text that is not empty. */
+    public String text() {
+        return expect(node.isTextual() && !node.textValue().isEmpty(), "text") ? node.textValue() : "";
+    }
+
+    public Optional<String> optionalText() {
+        return optional().map(Spec::text);
+    }
+
+    public boolean flag(boolean fallback) {
+        return (isPresent() && expect(node.isBoolean(), "true or false")) ? node.booleanValue() : fallback;
+    }
+
+    public int wholeNumber(int min, int max) {
+        boolean fits =
+                node.isIntegralNumber() && node.canConvertToInt() && node.intValue() >= min && node.intValue() <= max;
+        return expect(fits, "a whole number from " + min + " to " + max) ? node.intValue() : min;
+    }
+
+    /** The text, if it is one of {@code choices}. */
+    public Optional<String> choice(String what, Collection<String> choices) {
+        String text = text();
+        if (choices.contains(text)) {
+            return Optional.of(text);
+        }
+        refuse("There is no " + what + " \"" + text + "\". "
+                + (choices.isEmpty() ? "None is defined." : "Use one of: " + String.join(", ", choices) + "."));
+        return Optional.empty();
+    }
+
+    /** The items of a list; none if it is absent. */
+    public List<Spec> items() {
+        List<Spec> items = new ArrayList<>();
+        if (isPresent() && expect(node.isArray(), "a list")) {
+            for (int i = 0; i < node.size(); i++) {
+                items.add(new Spec(node.get(i), path + "/" + i, "Item " + (i + 1) + " of " + name, flaws));
+            }
+        }
+        return items;
+    }
+
+    /** The entries of an object in their written order; none if it is absent. */
+    public Map<String, Spec> entries() {
+        Map<String, Spec> entries = new LinkedHashMap<>();
+        if (isPresent() && expect(node.isObject(), "an object")) {
+            node.fieldNames().forEachRemaining(key -> entries.put(key, get(key)));
+        }
+        return entries;
+    }
+
+    /** Expects an object with no keys but these: a misspelt key must not pass for an absent one. */
+    public Spec object(Collection<String> known) {
+        if (expect(node.isObject(), "an object")) {
+            entries().forEach((key, value) -> {
+                if (!known.contains(key)) {
+                    value.refuse("\"" + key + "\" is not known here. Use one of: " + String.join(", ", known) + ".");
+                }
+            });
+        }
+        return this;
+    }
+
+    public Spec object(String... known) {
+        return object(List.of(known));
+    }
+
+    private boolean expect(boolean met, String what) {
+        if (!met) {
+            refuse(node.isMissingNode() ? name + " is missing." : name + " must be " + what + ".");
+        }
+        return met;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.sluice.domain.model.step;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.record.Operand;
+import dev.sluice.domain.model.step.StepKind.Input;
+import dev.sluice.domain.model.step.StepKind.Parameter;
+import java.util.List;
+import java.util.Optional;
+
+record AddKey(FieldKey key, Operand value) implements Step {
+    static final StepKind KIND = new StepKind(
+            "add_key",
+            "Set a field",
+            List.of(new Parameter("key", "Field", Input.KEY, true), new Parameter("value", "To", Input.VALUE, true)),
+            spec -> new AddKey(FieldKey.parse(spec.get("key")), Operand.literal(spec.get("value"))));
+
+    @Override
+    public void apply(ObjectNode record, Metadata metadata) {
+        key.write(record, value.read(record, metadata).deepCopy());
+    }
+
+    @Override
+    public Optional<FieldKey> addedKey() {
+        return Optional.of(key);
+    }
+}

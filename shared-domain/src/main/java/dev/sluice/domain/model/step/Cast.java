@@ -1,0 +1,35 @@
+package dev.sluice.domain.model.step;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.schema.FieldType;
+import dev.sluice.domain.model.schema.ValueFormat;
+import dev.sluice.domain.model.spec.Spec;
+import dev.sluice.domain.model.step.StepKind.Input;
+import dev.sluice.domain.model.step.StepKind.Parameter;
+import java.util.List;
+
+/** Reads a value as one of the schema's types, by the schema's own rules. */
+record Cast(FieldKey key, FieldType type, ValueFormat format) implements Step {
+    static final StepKind KIND = new StepKind(
+            "cast",
+            "Convert to a type",
+            List.of(
+                    new Parameter("key", "Field", Input.KEY, true),
+                    new Parameter("type", "Type", Input.TYPE, true),
+                    new Parameter("format", "Written as", Input.TEXT, false)),
+            Cast::parse);
+
+    private static Cast parse(Spec spec) {
+        FieldType type = FieldType.parse(spec.get("type"));
+        return new Cast(FieldKey.parse(spec.get("key")), type, type.parseFormat(spec.get("format")));
+    }
+
+    @Override
+    public void apply(ObjectNode record, Metadata metadata) {
+        if (key.isIn(record)) {
+            key.write(record, type.convert(key.toString(), key.read(record), format));
+        }
+    }
+}

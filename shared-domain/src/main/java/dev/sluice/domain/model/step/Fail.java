@@ -1,0 +1,38 @@
+package dev.sluice.domain.model.step;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.model.record.ProblemException;
+import dev.sluice.domain.model.record.Template;
+import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.step.StepKind.Input;
+import dev.sluice.domain.model.step.StepKind.Parameter;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** Fails the record with the admin's own message. The message as it was written is the cause, so its failures group. */
+record Fail(Template message) implements Step {
+    private static final int MAX_LENGTH = 1000;
+
+    static final StepKind KIND = new StepKind(
+            "fail",
+            "Fail the record",
+            List.of(new Parameter("message", "Message", Input.TEXT, true)),
+            spec -> new Fail(Template.parse(spec.get("message"))));
+
+    @Override
+    public void apply(ObjectNode record, Metadata metadata) {
+        Optional<FieldKey> field = message.firstField();
+        throw new ProblemException(new Problem(
+                Problem.Type.REFUSED_BY_RULE,
+                message.text(),
+                Values.truncate(message.render(record, metadata, UnaryOperator.identity()), MAX_LENGTH),
+                "A rule of the pipeline refused the record. Correct it, or ask the pipeline's admin.",
+                field.map(FieldKey::toString).orElse(null),
+                field.map(key -> Values.abbreviate(key.read(record))).orElse(null),
+                null));
+    }
+}

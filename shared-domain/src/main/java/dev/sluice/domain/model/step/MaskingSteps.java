@@ -1,0 +1,50 @@
+package dev.sluice.domain.model.step;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.domain.model.name.Digests;
+import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.spec.Spec;
+import dev.sluice.domain.model.step.StepKind.Input;
+import dev.sluice.domain.model.step.StepKind.Parameter;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import java.util.List;
+
+/** The steps that keep a value from its target. */
+final class MaskingSteps {
+    static final StepKind MASK = new StepKind(
+            "mask",
+            "Mask a value",
+            List.of(MapValue.KEY, new Parameter("keepLast", "Show the last", Input.NUMBER, false), MapValue.TO),
+            MaskingSteps::masking);
+    static final StepKind HASH = new StepKind(
+            "hash",
+            "Hash a value",
+            List.of(MapValue.KEY, new Parameter("salt", "Salt", Input.TEXT, false), MapValue.TO),
+            MaskingSteps::hashing);
+
+    private MaskingSteps() {}
+
+    private static Step masking(Spec spec) {
+        int keep = spec.get("keepLast")
+                .optional()
+                .map(count -> count.wholeNumber(0, 100))
+                .orElse(0);
+        return MapValue.parse(spec, (_, value) -> {
+            String text = Values.text(value);
+            int length = text.codePointCount(0, text.length());
+            // A value no longer than the part to show would be shown whole.
+            int hidden = length <= keep ? length : length - keep;
+            return TextNode.valueOf("*".repeat(hidden) + text.substring(text.offsetByCodePoints(0, hidden)));
+        });
+    }
+
+    private static Step hashing(Spec spec) {
+        String salt = spec.get("salt").optionalText().orElse("");
+        return MapValue.parse(
+                spec,
+                (_, value) -> TextNode.valueOf(HexFormat.of()
+                        .formatHex(Digests.sha256Digest()
+                                .digest((salt + Values.text(value)).getBytes(StandardCharsets.UTF_8)))));
+    }
+}

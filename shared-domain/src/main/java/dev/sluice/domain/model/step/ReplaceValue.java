@@ -1,0 +1,41 @@
+package dev.sluice.domain.model.step;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.record.Operand;
+import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.step.StepKind.Input;
+import dev.sluice.domain.model.step.StepKind.Parameter;
+import java.util.List;
+
+/** Replaces a whole value, never a part of one. */
+record ReplaceValue(FieldKey key, JsonNode from, Operand to) implements Step {
+    static final StepKind KIND = new StepKind(
+            "replace_value",
+            "Replace a value",
+            List.of(
+                    new Parameter("key", "Field", Input.KEY, true),
+                    new Parameter("from", "Replace", Input.VALUE, true),
+                    new Parameter("to", "With", Input.VALUE, true)),
+            spec -> new ReplaceValue(
+                    FieldKey.parse(spec.get("key")), spec.get("from").value(), Operand.literal(spec.get("to"))));
+
+    @Override
+    public void apply(ObjectNode record, Metadata metadata) {
+        if (key.isIn(record) && matches(key.read(record))) {
+            key.write(record, to.read(record, metadata).deepCopy());
+        }
+    }
+
+    /** Before the schema has typed it, a file's -1 is still the text "-1": one step serves files and events. */
+    private boolean matches(JsonNode value) {
+        return Values.equal(value, from)
+                || (value.isValueNode()
+                        && from.isValueNode()
+                        && !value.isNull()
+                        && !from.isNull()
+                        && value.asText().equals(from.asText()));
+    }
+}

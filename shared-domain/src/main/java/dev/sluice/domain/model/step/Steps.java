@@ -1,0 +1,86 @@
+package dev.sluice.domain.model.step;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.model.condition.Condition;
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.spec.Spec;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Every kind of step, and how pipelines and repairs write them. */
+public final class Steps {
+    public static final String FUNCTION = "transformation_fn";
+    public static final String PARAMETERS = "transformation_params";
+
+    /** The parameter that every step takes: a filter, outside which the step does nothing. */
+    public static final String WHEN = "when";
+
+    public static final List<StepKind> KINDS = List.of(
+            ReplaceValue.KIND,
+            DefaultValue.KIND,
+            Trim.KIND,
+            Cast.KIND,
+            RenameKey.KIND,
+            AddKey.KIND,
+            RemoveKey.KIND,
+            KeepKeys.KIND,
+            ParseJson.KIND,
+            Extract.KIND,
+            TimeSteps.PARSE,
+            TimeSteps.FORMAT,
+            MaskingSteps.MASK,
+            MaskingSteps.HASH,
+            Compute.KIND,
+            Fail.KIND);
+
+    private Steps() {}
+
+    /** Reads a repair: a JSON array of steps. Throws a {@code FlawedException}. */
+    public static List<Step> parseRepair(JsonNode steps) {
+        return Spec.read(steps, "A repair", Steps::parseList);
+    }
+
+    public static List<Step> parseList(Spec list) {
+        return list.items().stream()
+                .map(item -> parse(item.object(FUNCTION, PARAMETERS)))
+                .toList();
+    }
+
+    /** Reads the function and the parameters of an object that may hold other things too. */
+    public static Step parse(Spec spec) {
+        String function = spec.get(FUNCTION).text();
+        Optional<StepKind> known = KINDS.stream()
+                .filter(kind -> kind.function().equals(function) || kind.name().equals(function))
+                .findFirst();
+        if (known.isEmpty()) {
+            spec.get(FUNCTION)
+                    .choice("function", KINDS.stream().map(StepKind::function).toList());
+            return (record, metadata) -> {};
+        }
+        StepKind kind = known.get();
+        Spec parameters = spec.get(PARAMETERS);
+        if (parameters.isPresent() || kind.parameters().stream().anyMatch(StepKind.Parameter::required)) {
+            parameters.object(Stream.concat(kind.parameters().stream().map(StepKind.Parameter::name), Stream.of(WHEN))
+                    .toList());
+        }
+        Step step = kind.reader().apply(parameters);
+        return parameters.get(WHEN).isPresent() ? new Conditional(Condition.parse(parameters.get(WHEN)), step) : step;
+    }
+
+    private record Conditional(Condition condition, Step step) implements Step {
+        @Override
+        public void apply(ObjectNode record, Metadata metadata) {
+            if (condition.test(record, metadata)) {
+                step.apply(record, metadata);
+            }
+        }
+
+        @Override
+        public Optional<FieldKey> addedKey() {
+            return step.addedKey();
+        }
+    }
+}

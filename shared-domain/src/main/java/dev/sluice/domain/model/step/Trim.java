@@ -1,0 +1,57 @@
+package dev.sluice.domain.model.step;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.step.StepKind.Input;
+import dev.sluice.domain.model.step.StepKind.Parameter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Takes white space, no-break spaces included, from both ends of all text under a key, or in the whole record. */
+record Trim(@Nullable FieldKey key) implements Step {
+    static final StepKind KIND = new StepKind(
+            "trim",
+            "Trim spaces",
+            List.of(new Parameter("key", "Field", Input.KEY, false)),
+            spec -> new Trim(spec.get("key").optional().map(FieldKey::parse).orElse(null)));
+
+    @Override
+    public void apply(ObjectNode record, Metadata metadata) {
+        if (key == null) {
+            trim(record);
+        } else if (key.isIn(record)) {
+            key.write(record, trim(key.read(record)));
+        }
+    }
+
+    private static JsonNode trim(JsonNode value) {
+        if (value instanceof ObjectNode object) {
+            object.properties().forEach(field -> field.setValue(trim(field.getValue())));
+        } else if (value instanceof ArrayNode array) {
+            for (int i = 0; i < array.size(); i++) {
+                array.set(i, trim(array.get(i)));
+            }
+        }
+        return value.isTextual() ? TextNode.valueOf(strip(value.textValue())) : value;
+    }
+
+    private static String strip(String text) {
+        int start = 0;
+        int end = text.length();
+        while (start < end && isSpace(text.charAt(start))) {
+            start++;
+        }
+        while (end > start && isSpace(text.charAt(end - 1))) {
+            end--;
+        }
+        return text.substring(start, end);
+    }
+
+    private static boolean isSpace(char c) {
+        return Character.isWhitespace(c) || Character.isSpaceChar(c);
+    }
+}

@@ -1,5 +1,0 @@
-/** The codes and ids that name organisations, projects and pipelines. */
-@NullMarked
-package dev.sluice.domain.name;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,165 @@
+package dev.sluice.domain.propose;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.ProblemException;
+import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.schema.Field;
+import dev.sluice.domain.model.schema.FieldType;
+import dev.sluice.domain.model.schema.Schema;
+import dev.sluice.domain.model.schema.ValueFormat;
+import dev.sluice.domain.model.schema.ValueFormatDetector;
+import dev.sluice.domain.propose.SchemaProposal.ProposedField;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the type that most of one field's values have, by the rules that the schema will read them with. */
+final class FieldTypeInference {
+    // A sample is allowed a few bad values: finding those is what the schema is for.
+    private static final double ENOUGH = 0.8;
+
+    private final FieldKey key;
+    private final List<ObjectNode> sample;
+    private final boolean semicolons;
+    private final List<JsonNode> values;
+
+    private record Fit(FieldType type, List<JsonNode> misfits) {}
+
+    FieldTypeInference(FieldKey key, List<ObjectNode> sample, boolean semicolons) {
+        this.key = key;
+        this.sample = sample;
+        this.semicolons = semicolons;
+        this.values = sample.stream()
+                .map(key::read)
+                .filter(value -> !Values.isEmpty(value))
+                .toList();
+    }
+
+    ProposedField field() {
+        if (values.isEmpty()) {
+            return propose(null, "It has no value in the sample, so it passes through as it is.");
+        }
+        if (values.stream().anyMatch(JsonNode::isContainerNode)) {
+            return propose(null, "It holds objects or lists, which pass through as they are.");
+        }
+        Optional<JsonNode> code = values.stream()
+                .filter(value -> value.isTextual() && value.textValue().strip().matches("0\\d+|\\+\\d{7,}|\\d{16,}"))
+                .findFirst();
+        if (code.isPresent()) {
+            return propose(
+                    FieldType.STRING,
+                    Values.abbreviate(code.get()) + " is a code that a number would change, so it stays text.");
+        }
+        Fit best = null;
+        for (FieldType type :
+                List.of(FieldType.BOOLEAN, FieldType.INT, FieldType.DECIMAL, FieldType.DATE, FieldType.TIMESTAMP)) {
+            var field = new Field(key.toString(), key, type, false, ValueFormat.PLAIN, null, null, null, List.of());
+            var evidence = new ValueFormatDetector(field, semicolons);
+            ValueFormatDetector.Decision decision = decide(evidence);
+            if (decision instanceof ValueFormatDetector.Decision.Ambiguous && best == null && type != FieldType.INT) {
+                return ambiguous(type, evidence);
+            }
+            Fit fit =
+                    fit(field, decision instanceof ValueFormatDetector.Decision.Format(String format) ? format : null);
+            if (values.size() - fit.misfits().size() >= ENOUGH * values.size()
+                    && (best == null || fit.misfits().size() < best.misfits().size())) {
+                best = fit;
+            }
+        }
+        return best == null
+                ? propose(FieldType.STRING, "Text, such as " + Values.abbreviate(values.getFirst()) + "." + empties())
+                : typed(best);
+    }
+
+    private ValueFormatDetector.Decision decide(ValueFormatDetector evidence) {
+        if (!ValueFormatDetector.isNeeded(evidence.field())) {
+            return new ValueFormatDetector.Decision.Plain();
+        }
+        sample.forEach(evidence::add);
+        return evidence.decide(null);
+    }
+
+    private Fit fit(Field field, @Nullable String format) {
+        var schema = new Schema(List.of(field));
+        Map<String, String> formats = format == null ? Map.of() : Map.of(field.name(), format);
+        return new Fit(
+                field.type(),
+                values.stream()
+                        .filter(value -> !looksLike(field.type(), value) || !passes(schema, formats, value))
+                        .toList());
+    }
+
+    /** The schema takes more than should suggest a type: 1 as true, "10.00" as a whole number, 20260315 as a date. */
+    private static boolean looksLike(FieldType type, JsonNode value) {
+        String text = value.asText().strip();
+        return switch (type) {
+            case BOOLEAN -> text.matches("(?i)true|false|yes|no");
+            case INT -> text.matches("[-+]?\\d+");
+            case DATE -> !text.matches("\\d+") && !text.contains(":");
+            case TIMESTAMP -> !text.matches("\\d+");
+            case STRING, DECIMAL, DOUBLE -> true;
+        };
+    }
+
+    private boolean passes(Schema schema, Map<String, String> formats, JsonNode value) {
+        ObjectNode record = Json.object();
+        key.write(record, value);
+        try {
+            schema.apply(record, formats);
+            return true;
+        } catch (ProblemException e) {
+            return false;
+        }
+    }
+
+    private ProposedField typed(Fit fit) {
+        String kind = switch (fit.type()) {
+            case BOOLEAN -> "true or false";
+            case INT -> "whole numbers";
+            case DATE -> "dates";
+            case TIMESTAMP -> "times";
+            case STRING, DECIMAL, DOUBLE -> "numbers";
+        };
+        String example = Values.abbreviate(values.stream()
+                .filter(value -> !fit.misfits().contains(value))
+                .findFirst()
+                .orElseThrow());
+        String evidence = values.size() == 1
+                ? "Its only value is " + example + "."
+                : fit.misfits().isEmpty()
+                        ? String.format(Locale.ROOT, "All %,d values are %s, such as %s.", values.size(), kind, example)
+                        : String.format(
+                                Locale.ROOT,
+                                "%,d of %,d values are %s, such as %s. The rest would fail, such as %s.",
+                                values.size() - fit.misfits().size(),
+                                values.size(),
+                                kind,
+                                example,
+                                Values.abbreviate(fit.misfits().getFirst()));
+        return propose(fit.type(), evidence + empties());
+    }
+
+    private ProposedField ambiguous(FieldType type, ValueFormatDetector evidence) {
+        return propose(
+                FieldType.STRING,
+                "\"" + evidence.example()
+                        + "\" can be read in two ways, so it stays text. To type it, give it the format "
+                        + (type.isTemporal() ? "dmy or mdy." : "1,234.5 or 1.234,5."));
+    }
+
+    private String empties() {
+        int empty = sample.size() - values.size();
+        return empty == 0
+                ? ""
+                : String.format(Locale.ROOT, " It is empty in %,d of %,d records.", empty, sample.size());
+    }
+
+    private ProposedField propose(@Nullable FieldType type, String evidence) {
+        return new ProposedField(key.toString(), type, evidence);
+    }
+}

@@ -1,5 +1,0 @@
-/** The types and rules that a pipeline sets for its records' fields. */
-@NullMarked
-package dev.sluice.domain.schema;
-
-import org.jspecify.annotations.NullMarked;

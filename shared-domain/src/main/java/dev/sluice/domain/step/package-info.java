@@ -1,5 +1,0 @@
-/** The steps that change a record, shared by a pipeline's prepare list, its nodes, and repairs. */
-@NullMarked
-package dev.sluice.domain.step;
-
-import org.jspecify.annotations.NullMarked;

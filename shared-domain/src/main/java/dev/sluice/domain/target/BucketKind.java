@@ -1,0 +1,103 @@
+package dev.sluice.domain.target;
+
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.spec.Spec;
+import dev.sluice.domain.target.Setting.Input;
+import dev.sluice.domain.target.Target.Bucket.Partition;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+final class BucketKind implements TargetKind {
+    private static final String EXAMPLE = "https://s3.amazonaws.com";
+    private static final Setting REGION = Setting.optional("region", "Region", Input.TEXT, "");
+    private static final Setting PREFIX = Setting.optional("prefix", "Folder", Input.TEXT, "prices/daily");
+    private static final Setting FORMAT = Setting.choice("format", "Format", "jsonl", "csv", "parquet");
+    private static final Setting PARTITION =
+            Setting.optional("partitionBy", "Partition by", Input.TEXT, "date, or a field such as $.country");
+    private static final int MAX_FOLDER_BYTES = 200;
+    private static final int MAX_PREFIX_BYTES = 500;
+
+    @Override
+    public List<Setting> connectorSettings() {
+        return List.of(
+                Setting.required("endpoint", "Endpoint", Input.TEXT, EXAMPLE),
+                Setting.required("bucket", "Bucket", Input.TEXT, ""),
+                Setting.required("accessKey", "Access key", Input.SECRET, ""),
+                Setting.required("secretKey", "Secret key", Input.SECRET, ""),
+                REGION);
+    }
+
+    @Override
+    public List<Setting> targetSettings() {
+        return List.of(PREFIX, FORMAT, PARTITION);
+    }
+
+    @Override
+    public Connector connector(Spec spec) {
+        URI endpoint = TargetKind.webAddress(spec.get("endpoint"), EXAMPLE);
+        if (!endpoint.toString().matches("[^/]*//[^/?@#]+/?")) {
+            spec.get("endpoint")
+                    .refuse(
+                            "endpoint must end after the host and port. The bucket and keys have settings of their own.");
+        }
+        String bucket = spec.get("bucket").text();
+        if (!bucket.matches("[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]") || bucket.matches(".*(\\.\\.|\\.-|-\\.).*|[0-9.]+")) {
+            spec.get("bucket").refuse("bucket must be 3 to 63 lower-case letters, digits, dots or hyphens.");
+        }
+        if (!REGION.text(spec).orElse("any").matches("[A-Za-z0-9][A-Za-z0-9_-]{0,62}")) {
+            spec.get(REGION.name()).refuse("region must be a name such as eu-west-1.");
+        }
+        return new Connector.S3(
+                endpoint,
+                bucket,
+                REGION.text(spec).orElse(null),
+                new Connector.Login(
+                        TargetKind.headerText(spec.get("accessKey")),
+                        new Secret(spec.get("secretKey").text())));
+    }
+
+    @Override
+    public Target target(String connector, boolean includeMetadata, Spec spec) {
+        return new Target.Bucket(
+                connector,
+                includeMetadata,
+                prefix(spec.get(PREFIX.name())),
+                Target.Bucket.Format.valueOf(FORMAT.chosen(spec).toUpperCase(Locale.ROOT)),
+                partition(spec.get(PARTITION.name())));
+    }
+
+    /** No prefix can lead out of the project's folder. */
+    private static String prefix(Spec spec) {
+        if (spec.node().isTextual() && spec.node().textValue().isEmpty()) {
+            return "";
+        }
+        List<String> folders = Stream.of(spec.optionalText().orElse("").split("/"))
+                .filter(folder -> !folder.isEmpty())
+                .toList();
+        String prefix = folders.stream().map(folder -> folder + "/").collect(Collectors.joining());
+        if (folders.stream()
+                .anyMatch(folder -> folder.strip().matches("\\.{0,2}") || !folder.matches("[^\\\\\\p{Cntrl}]+"))) {
+            spec.refuse("prefix must be plain folder names, with no . or .. and no backslash.");
+        } else if (bytes(prefix) > MAX_PREFIX_BYTES
+                || folders.stream().anyMatch(folder -> bytes(folder) > MAX_FOLDER_BYTES)) {
+            spec.refuse("prefix is too long: at most " + MAX_FOLDER_BYTES + " bytes a folder, and " + MAX_PREFIX_BYTES
+                    + " in all.");
+        }
+        return prefix;
+    }
+
+    private static Partition partition(Spec spec) {
+        if (!spec.isPresent()) {
+            return new Partition.None();
+        }
+        return spec.text().equals("date") ? new Partition.ByDate() : new Partition.ByField(FieldKey.parse(spec));
+    }
+
+    private static int bytes(String text) {
+        return text.getBytes(StandardCharsets.UTF_8).length;
+    }
+}

@@ -1,0 +1,106 @@
+package dev.sluice.domain.target;
+
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.spec.Spec;
+import dev.sluice.domain.target.Setting.Input;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+final class PostgresKind implements TargetKind {
+    private static final String EXAMPLE = "postgresql://host:5432/database?sslmode=require";
+    private static final Pattern URL = Pattern.compile(
+            "(?:jdbc:)?postgres(?:ql)?://(?:([^:@/]*)(?::([^/]*))?@)?([\\w.,:\\[\\]-]+)/([^?\\s]+)(?:\\?(.*))?");
+    // The driver has others that load classes and write files.
+    private static final List<String> OPTIONS = List.of(
+            "user", "password", "ssl", "sslmode", "sslrootcert", "currentSchema", "targetServerType", "channelBinding");
+    private static final int MAX_NAME_BYTES = 63;
+
+    @Override
+    public List<Setting> connectorSettings() {
+        return List.of(
+                Setting.required("url", "URL", Input.ADDRESS, EXAMPLE), USER, PASSWORD, ConnectionOptions.TIMEOUT);
+    }
+
+    @Override
+    public List<Setting> targetSettings() {
+        return List.of(Setting.required("table", "Table", Input.TEXT, "prices, or markets.prices"), KEY_FIELDS);
+    }
+
+    @Override
+    public Connector connector(Spec spec) {
+        Spec url = spec.get("url");
+        Matcher parts = URL.matcher(url.text());
+        Map<String, String> options = new HashMap<>();
+        boolean formed = parts.matches();
+        try {
+            if (formed) {
+                Optional.ofNullable(parts.group(1)).ifPresent(user -> options.put("user", decode(user)));
+                Optional.ofNullable(parts.group(2)).ifPresent(password -> options.put("password", decode(password)));
+                Optional.ofNullable(parts.group(5)).ifPresent(query -> readOptions(query, options, url));
+            }
+        } catch (IllegalArgumentException e) {
+            formed = false;
+        }
+        if (!formed) {
+            url.refuse("url must look like " + EXAMPLE + ", with or without jdbc: before it.");
+        }
+        String user = options.remove("user");
+        String password = Objects.requireNonNullElse(options.remove("password"), "");
+        // A database that trusts its local users has none.
+        Spec given = spec.get(PASSWORD.name());
+        var login = new Connector.Login(
+                (user == null || spec.get(USER.name()).isPresent())
+                        ? spec.get(USER.name()).text()
+                        : user,
+                new Secret(given.node().asText("").isEmpty() ? password : given.text()));
+        return new Connector.Postgres(
+                formed ? "jdbc:postgresql://" + parts.group(3) + "/" + parts.group(4) : "",
+                Map.copyOf(options),
+                login,
+                ConnectionOptions.parse(spec));
+    }
+
+    @Override
+    public Target target(String connector, boolean includeMetadata, Spec spec) {
+        List<String> names = List.of(spec.get("table").text().split("\\.", 2));
+        if (names.stream()
+                .anyMatch(name ->
+                        !name.matches("[^\\x00]+") || name.getBytes(StandardCharsets.UTF_8).length > MAX_NAME_BYTES)) {
+            spec.get("table")
+                    .refuse("table must be a name, or a schema, a dot and a name, each of 1 to " + MAX_NAME_BYTES
+                            + " bytes.");
+        }
+        List<FieldKey> keys = TargetKind.keyFields(spec);
+        if (keys.stream().anyMatch(key -> key.topLevelName().isEmpty())) {
+            spec.get(KEY_FIELDS.name()).refuse("A table's key is made of columns. Name top-level fields.");
+        }
+        return new Target.Postgres(
+                connector,
+                includeMetadata,
+                names.size() == 2 ? names.getFirst() : null,
+                names.getLast(),
+                keys.stream().map(FieldKey::firstName).toList());
+    }
+
+    private static void readOptions(String query, Map<String, String> options, Spec url) {
+        for (String option : query.split("&", -1)) {
+            String[] pair = option.split("=", 2);
+            if (!OPTIONS.contains(pair[0]) || pair.length < 2) {
+                url.refuse("The url's parameters may be: " + String.join(", ", OPTIONS) + ".");
+            } else {
+                options.put(pair[0], decode(pair[1]));
+            }
+        }
+    }
+
+    private static String decode(String text) {
+        return URLDecoder.decode(text.replace("+", "%2B"), StandardCharsets.UTF_8);
+    }
+}

@@ -1,0 +1,269 @@
+package dev.sluice.domain.format.spreadsheet;
+
+import static dev.sluice.domain.format.ReadResult.options;
+import static dev.sluice.domain.format.ReadResult.schema;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.domain.format.ReadResult;
+import dev.sluice.domain.format.TestArchives;
+import dev.sluice.domain.format.spi.FileRow;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class XlsxFormatTest {
+    private static final String STYLES = """
+            <styleSheet><numFmts><numFmt numFmtId="164" formatCode="[$-407]dd\\.mm\\.yyyy\\ hh:mm"/>
+            <numFmt numFmtId="165" formatCode="00000"/><numFmt numFmtId="166" formatCode="0.0 &quot;days&quot;;[Red]0"/></numFmts>
+            <cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="21"/><xf numFmtId="165"/><xf numFmtId="166"/><xf numFmtId="46"/></cellXfs></styleSheet>""";
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            s='1'><v>46096</v>                  | '2026-03-15'
+            s='1'><v>59</v>                     | '1900-02-28'
+            s='2'><v>46096.395833333336</v>     | '2026-03-15T09:30:00'
+            s='3'><v>0.75</v>                   | '18:00:00'
+            s='6'><v>1.5</v>                    | '36:00:00'
+            t='str'><v>a_x000D_b</v>            | 'a\\rb'
+            s='4'><v>501</v>                    | '00501'
+            s='5'><v>2.5</v>                    | 2.5
+            ><v>2.2999999999999998</v>          | 2.3
+            ><v>1200</v>                        | 1200
+            ><v>9007199254740993</v>            | 9007199254740993
+            ><v>1E+999999999</v>                | 1E+999999999
+            t='b'><v>1</v>                      | true
+            ><f>1+2</f><v>3</v>                 | 3
+            s='1'><f>TODAY()</f><v>46096</v>    | '2026-03-15'
+            t='str'><f>A1</f><v>x</v>           | 'x'
+            t='e'><f>1/0</f><v>#DIV/0!</v>      | '#DIV/0!'
+            t='e'><v>#N/A</v>                   | '#N/A'
+            ><f>1+2</f>                         | '=1+2'
+            t='str'><f>T(1)</f><v></v>          | ''
+            s='1'>                              | ''
+            s='1' t='d'><v>2026-03-15</v>       | '2026-03-15'
+            t="d"><v>1850-03-15T00:00:00Z</v>   | '1850-03-15'
+            t='d'><v>2026-03-15T09:29:59.99999979045242400</v> | '2026-03-15T09:30:00'
+            t='d'><v>2026-03-15T23:59:59.9999</v>              | '2026-03-16'
+            t='d'><v>2026-03-15T09:30:00+01:00</v>             | '2026-03-15T09:30:00+01:00'
+            s='3' t='d'><v>18:00:00.000</v>                    | '18:00:00'
+            s='3' t='d'><v>1899-12-31T18:00:00.000Z</v>        | '18:00:00'
+            s='6' t='d'><v>PT36H0M0.000S</v>                   | '36:00:00'
+            s='1' t='d'><f>TODAY()</f><v>2026-03-15</v>        | '2026-03-15'
+            t='d'><v>2026-02-30</v>                            | '2026-02-30'
+            t='d'>                                             | ''
+            t='str'><v>&lt;c t='d'> é &amp;</v>                | '<c t='d'> é &'
+            """)
+    void readsEachKindOfCell(String cell, String value) throws IOException {
+        byte[] book =
+                workbook("", row(1, "id", "v") + "<row r='2'><c r='A2'><v>1</v></c><c r='B2' " + cell + "</c></row>");
+
+        assertThat(ReadResult.of("a.xlsx", book).cleanRecords()).containsExactly("{'id':1,'v':" + value + "}");
+    }
+
+    @Test
+    void saysSoWhenWorkbooksAreJoinedAndOnlyTheLastIsRead() throws IOException {
+        ReadResult reading = ReadResult.of(
+                "a.xlsx",
+                TestArchives.joined(
+                        workbook("", row(1, "id") + row(2, "first")), workbook("", row(1, "id") + row(2, "last"))));
+
+        assertThat(reading.records()).containsExactly("{'id':'last'}");
+        assertThat(reading.rejection()).contains("joined", "only the last");
+    }
+
+    @Test
+    void countsDatesFrom1904WhereTheWorkbookDoes() throws IOException {
+        assertThat(ReadResult.of(
+                                "a.xlsx",
+                                workbook(
+                                        "<workbookPr date1904='1'/>",
+                                        row(1, "v") + "<row r='2'><c r='A2' s='1'><v>44634</v></c></row>"))
+                        .cleanRecords())
+                .containsExactly("{'v':'2026-03-15'}");
+    }
+
+    @Test
+    void findsTheHeaderBelowTitlesAndKeepsValuesBeyondIt() throws IOException {
+        ReadResult reading = ReadResult.of(
+                "renamed.csv",
+                workbook(
+                        "",
+                        row(1, "Stock report")
+                                + row(3, "a", "b")
+                                + row(4, "1", "2")
+                                + row(7, "3", "4", "note")
+                                + row(8, "5", "6")));
+
+        assertThat(reading.cleanRecords())
+                .containsExactly(
+                        "{'a':'1','b':'2','column_3':''}",
+                        "{'a':'3','b':'4','column_3':'note'}",
+                        "{'a':'5','b':'6','column_3':''}");
+        assertThat(reading.rows()).extracting(FileRow::line).containsExactly(4L, 7L, 8L);
+    }
+
+    @Test
+    void readsTheChosenSheetOrTheFirstThatFitsAndNamesTheOthers() throws IOException {
+        byte[] book = workbook("", "", row(1, "a") + row(2, "x"), row(1, "b") + row(2, "y"));
+
+        assertThat(ReadResult.of("a.xlsx", book).layout().describe())
+                .isEqualTo("Excel, sheet \"S2\", not read: S1 and S3");
+        assertThat(ReadResult.of("a.xlsx", book, options("sheet: s3")).cleanRecords())
+                .containsExactly("{'b':'y'}");
+        assertThat(ReadResult.of("a.xlsx", book, options("sheet: 3")).cleanRecords())
+                .containsExactly("{'b':'y'}");
+        assertThat(ReadResult.of("a.xlsx", book, schema("name: b, type: string, required: true"))
+                        .cleanRecords())
+                .containsExactly("{'b':'y'}");
+        assertThat(ReadResult.of("a.xlsx", book, options("sheet: Q4")).rejection())
+                .contains("S1, S2, S3");
+    }
+
+    @Test
+    void aFormulaThatWasNeverCalculatedIsNotAnEmptyCell() throws IOException {
+        byte[] book = workbook(
+                "<calcPr fullCalcOnLoad='1'/>", row(1, "v") + "<row r='2'><c r='A2'><f>1+2</f><v></v></c></row>");
+
+        assertThat(ReadResult.of("a.xlsx", book).cleanRecords()).containsExactly("{'v':'=1+2'}");
+    }
+
+    @Test
+    void numbersRowsThatDoNotNumberThemselves() throws IOException {
+        ReadResult reading =
+                ReadResult.of("a.xlsx", workbook("", "<row><c t='str'><v>a</v></c></row><row><c><v>1</v></c></row>"));
+
+        assertThat(reading.cleanRecords()).containsExactly("{'a':1}");
+        assertThat(reading.rows().getFirst().line()).isEqualTo(2);
+    }
+
+    @Test
+    void readsAWorkbookThatHasNoStyles() throws IOException {
+        byte[] book = TestArchives.zip(
+                "[Content_Types].xml",
+                "<Types><Override PartName='/xl/workbook.xml' ContentType='application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml'/></Types>",
+                "xl/workbook.xml",
+                "<workbook xmlns:r='http://schemas.openxmlformats.org/officeDocument/2006/relationships'><sheets><sheet name='S' sheetId='1' r:id='rId1'/></sheets></workbook>",
+                "xl/_rels/workbook.xml.rels",
+                "<Relationships><Relationship Id='rId1' Target='worksheets/sheet1.xml'/></Relationships>",
+                "xl/worksheets/sheet1.xml",
+                "<worksheet><sheetData>" + row(1, "a") + row(2, "x") + "</sheetData></worksheet>");
+
+        assertThat(ReadResult.of("a.xlsx", book).cleanRecords()).containsExactly("{'a':'x'}");
+    }
+
+    @Test
+    void readsAStrictWorkbook() throws IOException {
+        String type = "application/vnd.openxmlformats-officedocument.spreadsheetml.";
+        String main = "xmlns='http://purl.oclc.org/ooxml/spreadsheetml/main'";
+        byte[] book = TestArchives.zip(
+                "[Content_Types].xml",
+                "<Types><Override PartName='/xl/workbook.xml' ContentType='%ssheet.main+xml'/><Override PartName='/xl/sharedStrings.xml' ContentType='%<ssharedStrings+xml'/></Types>"
+                        .formatted(type),
+                "xl/workbook.xml",
+                "<workbook " + main
+                        + " xmlns:r='http://purl.oclc.org/ooxml/officeDocument/relationships' conformance='strict'><sheets><sheet name='S' sheetId='1' r:id='rId1'/></sheets></workbook>",
+                "xl/_rels/workbook.xml.rels",
+                "<Relationships><Relationship Id='rId1' Target='worksheets/sheet1.xml'/></Relationships>",
+                "xl/sharedStrings.xml",
+                "<sst " + main + "><si><t>day</t></si></sst>",
+                "xl/worksheets/sheet1.xml",
+                "<?xml version='1.0' encoding='UTF-8' standalone='yes'?>\r\n<worksheet " + main
+                        + "><sheetData><row r='1'><c r='A1' t='s'><v>0</v></c></row><row r='3'><c r='A3' t='d'><v>2026-03-15</v></c></row></sheetData></worksheet>");
+
+        ReadResult reading = ReadResult.of("a.xlsx", book);
+
+        assertThat(reading.cleanRecords()).containsExactly("{'day':'2026-03-15'}");
+        assertThat(reading.rows()).extracting(FileRow::line).containsExactly(3L);
+    }
+
+    @Test
+    void aSheetThatCannotBeCopiedIsTheFilesFaultAndNotTheDisks() throws IOException {
+        for (String declaration : List.of("version='1.1'", "version='1.0' encoding='unheard-of'")) {
+            byte[] book = TestArchives.zip(
+                    "xl/workbook.xml",
+                    "<workbook/>",
+                    "xl/worksheets/sheet1.xml",
+                    "<?xml " + declaration + "?><worksheet><c t='d'><v>&#1;</v></c></worksheet>");
+
+            assertThat(ReadResult.of("a.xlsx", book).rejection()).contains("damaged");
+        }
+    }
+
+    @Test
+    void namesAHiddenSheetAsNotRead() throws IOException {
+        byte[] book = TestArchives.zip(
+                "[Content_Types].xml",
+                "<Types><Override PartName='/xl/workbook.xml' ContentType='application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml'/></Types>",
+                "xl/workbook.xml",
+                "<workbook xmlns:r='http://schemas.openxmlformats.org/officeDocument/2006/relationships'><sheets><sheet name='Old' sheetId='1' state='hidden' r:id='rId1'/><sheet name='New' sheetId='2' r:id='rId1'/></sheets></workbook>",
+                "xl/_rels/workbook.xml.rels",
+                "<Relationships><Relationship Id='rId1' Target='worksheets/sheet1.xml'/></Relationships>",
+                "xl/worksheets/sheet1.xml",
+                "<worksheet><sheetData>" + row(1, "a") + row(2, "x") + "</sheetData></worksheet>");
+
+        assertThat(ReadResult.of("a.xlsx", book).layout().describe())
+                .isEqualTo("Excel, sheet \"New\", not read: Old (hidden)");
+    }
+
+    @Test
+    void passesOverACoverSheet() throws IOException {
+        byte[] book = workbook("", row(1, "Read me") + row(2, "Exported today"), row(1, "a", "b") + row(2, "x", "y"));
+
+        assertThat(ReadResult.of("a.xlsx", book).cleanRecords()).containsExactly("{'a':'x','b':'y'}");
+    }
+
+    @Test
+    void refusesOldEncryptedAndBrokenWorkbooksWithTheWayOut() throws IOException {
+        byte[] container = ("\u00D0\u00CF\u0011\u00E0\u00A1\u00B1\u001A\u00E1" + "\0".repeat(600)).getBytes(ISO_8859_1);
+        byte[] book = workbook("", row(1, "a"));
+
+        assertThat(ReadResult.of("a.xls", container).rejection()).contains("old .xls", "save it as .xlsx");
+        assertThat(ReadResult.of("a.xlsx", container).rejection()).contains("password", "save it as .xlsx");
+        assertThat(ReadResult.of("a.xlsx", Arrays.copyOf(book, book.length / 2)).rejection())
+                .contains("workbook is cut short");
+        assertThat(ReadResult.of("a.xlsx", workbook("", "<row><c")).rejection()).contains("damaged");
+        assertThat(ReadResult.of("a.xlsx", workbook("", "<row><c t='d'><v>")).rejection())
+                .contains("damaged");
+        assertThat(ReadResult.of("a.xlsx", "a,b\n").rejection()).contains("not an Excel workbook");
+    }
+
+    private static String row(int number, String... texts) {
+        var row = new StringBuilder("<row r='" + number + "'>");
+        for (int i = 0; i < texts.length; i++) {
+            row.append("<c r='%c%d' t='inlineStr'><is><t>%s</t></is></c>".formatted('A' + i, number, texts[i]));
+        }
+        return row + "</row>";
+    }
+
+    private static byte[] workbook(String settings, String... sheets) throws IOException {
+        String type = "application/vnd.openxmlformats-officedocument.spreadsheetml.";
+        String relations = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+        List<Object> parts = new ArrayList<>();
+        var list = new StringBuilder();
+        var links = new StringBuilder();
+        for (int i = 1; i <= sheets.length; i++) {
+            list.append("<sheet name='S%d' sheetId='%<d' r:id='rId%<d'/>".formatted(i));
+            links.append("<Relationship Id='rId%d' Target='worksheets/sheet%<d.xml' Type='%s/worksheet'/>"
+                    .formatted(i, relations));
+            parts.addAll(List.of(
+                    "xl/worksheets/sheet" + i + ".xml",
+                    "<worksheet><sheetData>" + sheets[i - 1] + "</sheetData></worksheet>"));
+        }
+        parts.addAll(List.of(
+                "[Content_Types].xml",
+                "<Types><Override PartName='/xl/workbook.xml' ContentType='%ssheet.main+xml'/><Override PartName='/xl/styles.xml' ContentType='%<sstyles+xml'/></Types>"
+                        .formatted(type),
+                "xl/workbook.xml",
+                "<workbook xmlns:r='%s'>%s<sheets>%s</sheets></workbook>".formatted(relations, settings, list),
+                "xl/_rels/workbook.xml.rels",
+                "<Relationships>" + links + "</Relationships>",
+                "xl/styles.xml",
+                STYLES));
+        return TestArchives.zip(parts.toArray());
+    }
+}
