@@ -2,8 +2,12 @@ package dev.sluice.desktop.ui;
 
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Sheet;
+import java.util.function.Consumer;
+import javafx.scene.Node;
 import javafx.scene.control.Button;
+import javafx.scene.control.TextField;
 
 /** Asks the user something, over the window's content. Nothing blocks: the answer comes as a callback. */
 public interface Dialogs {
@@ -19,5 +23,13 @@ public interface Dialogs {
             ifAgreed.run();
         });
         open(sheet);
+    }
+
+    /** {@code onSubmit} gets the text without its outer spaces. The dialog stays until the submission succeeds. */
+    default void askText(TextPrompt prompt, Submission submission, Consumer<String> onSubmit) {
+        var answer = new TextField(prompt.initial());
+        Node field = Layouts.field(prompt.caption(), answer, prompt.help());
+        Runnable submit = () -> onSubmit.accept(answer.getText().strip());
+        new FormSheet(submission, prompt.title(), prompt.verb(), submit, field).open(this);
     }
 }

@@ -1,8 +1,14 @@
 package dev.sluice.desktop.ui;
 
+import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.desktop.ui.work.Requests;
+import dev.sluice.domain.api.Endpoint;
 import dev.sluice.domain.client.AdminApi;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +29,27 @@ public record Workspace(
         Path folder,
         Rights rights,
         @Nullable String remote) {
+    /** A call of the API, for a {@link Loader} or an {@code AsyncAction} to run off the UI thread. */
+    public <Q, R> Callable<R> request(Endpoint<Q, R> endpoint, Q body) {
+        return () -> api.call(endpoint, body);
+    }
+
+    /** A loader that repeats its request this many seconds after each answer. */
+    public <T> Loader<T> polling(int seconds) {
+        return requests.<T>loader().every(Duration.ofSeconds(seconds));
+    }
+
+    /** Makes a change. If it fails, a notice with this headline says why. */
+    public <T> void perform(Callable<T> change, String failureHeadline, Consumer<T> onDone) {
+        requests.action().run(change, onDone, why -> notices.failure(failureHeadline, why));
+    }
+
+    /** Asks for a line of text and sends the request made from it. A refusal is shown in the dialog. */
+    public <T> void ask(TextPrompt prompt, Function<String, Callable<T>> request, Consumer<T> onDone) {
+        var submission = new Submission(this);
+        dialogs.askText(prompt, submission, text -> submission.send(request.apply(text), onDone));
+    }
+
     /** The same, with requests and an activity of its own. */
     public Workspace forScreen() {
         var own = new Requests(requests.background());

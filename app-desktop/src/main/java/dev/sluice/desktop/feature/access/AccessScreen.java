@@ -2,37 +2,36 @@ package dev.sluice.desktop.feature.access;
 
 import dev.sluice.desktop.feature.access.users.AuditPage;
 import dev.sluice.desktop.feature.access.users.UsersPage;
+import dev.sluice.desktop.ui.FormSheet;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Screen;
-import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Shortcut;
+import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.catalog.DeleteSheet;
-import dev.sluice.desktop.ui.catalog.Question;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.StatePane;
+import dev.sluice.desktop.ui.control.SuggestedCodes;
 import dev.sluice.desktop.ui.control.Tabs;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.desktop.ui.tree.TreeEntry;
 import dev.sluice.desktop.ui.tree.TreePane;
-import dev.sluice.desktop.ui.work.Loader;
-import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.DeletionApi;
 import dev.sluice.domain.api.TenantApi;
 import dev.sluice.domain.model.name.PipelineRef;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import javafx.fxml.FXML;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
+import javafx.scene.control.TextField;
 import javafx.scene.control.ToggleButton;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
@@ -45,6 +44,8 @@ import org.kordamp.ikonli.feather.Feather;
  * audit log span organisations, and so have pages of their own.
  */
 public final class AccessScreen implements Screen {
+    private static final int LONGEST_CODE = 24;
+
     @FXML
     Tabs tabs;
 
@@ -78,42 +79,37 @@ public final class AccessScreen implements Screen {
     private final AuditPage audit;
     private final ToggleButton projectsTab;
     private final ToggleButton usersTab;
-    private final Loader<Catalog> catalog;
-    private final List<Part> parts;
-    private String wanted = "";
-    private @Nullable Tenant shown;
+    private final AccessViewModel model;
 
     public AccessScreen(Workspace workspace) {
         this.workspace = workspace;
+        model = new AccessViewModel(workspace);
         view = (VBox) Fxml.load(this);
-        users = new UsersPage(workspace);
-        audit = new AuditPage(workspace);
+        users = new UsersPage(workspace, model.managed());
+        audit = new AuditPage(workspace, model.managed());
         projectsTab = tabs.add("Organisations");
         usersTab = tabs.add("Users");
         tabs.add("Audit log");
         tabs.onChoice(this::showPage);
         workspace.rights().subscribe(this::showPage);
-        catalog = workspace.requests().<Catalog>loader().every(Duration.ofSeconds(3));
-        parts = List.of(
-                new ProjectsPart(this::createProject, project -> choose(project.toString())),
-                new KeysPart(workspace),
-                new ConnectorsPart(workspace),
-                new QueuesPart(workspace),
-                new SecretPart(workspace));
-        parts.forEach(part -> cards.getChildren().add(part.view()));
-        newProject.setDisable(true);
+
+        var project = new ProjectCards(workspace, new ProjectViewModel(workspace, model.selected()));
+        addCard(TenantCards.projects(model, this::createProject), false);
+        addCard(project.keys(), true);
+        addCard(project.connectors(), true);
+        cards.getChildren().add(TenantCards.queues(model));
+        addCard(TenantCards.secret(model), false);
+
         tree.setSubject("Filter projects", "Organisations and projects");
-        tree.setOnChoose(scope -> choose(scope.key()));
-        states.watch(catalog, "the organisations", this::welcome);
-        catalog.onValue(all -> {
-            Catalog now = managed(all);
-            users.offer(now.organisations());
-            audit.offer(now.organisations());
-            tree.setEntries(entries(now));
+        tree.setOnChoose(scope -> model.select(scope.key()));
+        states.watch(model.catalog(), "the organisations", this::welcome);
+        model.managed().subscribe(now -> {
+            tree.setEntries(CatalogScope.entries(now).stream()
+                    .map(AccessScreen::withoutPipelines)
+                    .toList());
             newProject.setDisable(now.organisations().isEmpty());
-            choose(wanted);
         });
-        workspace.rights().subscribe(() -> catalog.update(this::fetch));
+        model.selected().subscribe(_ -> model.ifSelected(this::showTenant));
     }
 
     @Override
@@ -125,7 +121,7 @@ public final class AccessScreen implements Screen {
     public void show(Place place) {
         if (place.pipeline() != null) {
             projectsTab.setSelected(true);
-            choose(place.pipeline().project().toString());
+            model.select(place.pipeline().project().toString());
         }
     }
 
@@ -146,34 +142,47 @@ public final class AccessScreen implements Screen {
 
     @FXML
     void createOrganisation() {
-        new NewTenantForm(workspace, null, this::created).open();
+        openForm("New organisation", null);
     }
 
     @FXML
     void createProject() {
-        if (shown != null) {
-            new NewTenantForm(workspace, shown.organisation(), this::created).open();
-        }
+        model.ifSelected(tenant -> openForm(
+                "New project in " + tenant.organisation().name(),
+                tenant.organisation().code()));
     }
 
     @FXML
     void rename() {
-        Tenant tenant = shown;
-        if (tenant != null) {
-            new Question(workspace, "Rename " + tenant.name(), "Name", tenant.name())
-                    .explain("The code stays " + tenant.scope().key() + ", so files, keys and scripts go on working.")
-                    .ask(
-                            "Rename",
-                            text -> tenant.rename(workspace.api(), text),
-                            _ -> workspace.requests().refresh());
-        }
+        model.ifSelected(model::rename);
     }
 
     @FXML
     void delete() {
-        if (shown != null) {
-            DeleteSheet.open(workspace, shown.scope(), catalog::refresh);
-        }
+        model.ifSelected(tenant -> DeleteSheet.open(workspace, tenant.scope(), model.catalog()::refresh));
+    }
+
+    private void openForm(String title, @Nullable String parent) {
+        var newName = new TextField();
+        var code = new TextField();
+        var form = new Submission(workspace);
+        SuggestedCodes.follow(newName.textProperty(), code.textProperty(), "-", LONGEST_CODE);
+        // An offer to take over what a deleted one left applies only to the code that it was made for.
+        code.textProperty().subscribe(_ -> form.show(null));
+        Node codeField = Layouts.field("Code", code, "Folders, databases and commands use it. It never changes.");
+        Runnable submit = () ->
+                model.create(form, parent, newName.getText(), code.getText().strip(), false);
+        new FormSheet(form, title, "Create", submit, Layouts.field("Name", newName), codeField)
+                .open(workspace.dialogs());
+    }
+
+    private void addCard(Node card, boolean forProjects) {
+        Layouts.showWhen(
+                card,
+                model.selected()
+                        .map(tenant -> tenant != null && (tenant.project() != null) == forProjects)
+                        .orElse(false));
+        cards.getChildren().add(card);
     }
 
     private void showPage() {
@@ -189,59 +198,25 @@ public final class AccessScreen implements Screen {
         Layouts.show(newOrganisation, projects && workspace.rights().may(TenantApi.CREATE_ORGANISATION));
     }
 
-    private Catalog managed(Catalog all) {
-        return workspace.rights().filter(all, Section.ACCESS.route());
-    }
-
-    private void created(String key) {
-        wanted = key;
-        catalog.update(this::fetch);
-    }
-
-    private Catalog fetch() {
-        return workspace.api().call(CatalogApi.CATALOG);
-    }
-
-    private void choose(String key) {
-        wanted = key;
-        catalog.value()
-                .flatMap(now -> Tenant.nearest(managed(now), key))
-                .ifPresentOrElse(this::enter, () -> shown = null);
-    }
-
-    private void enter(Tenant tenant) {
-        shown = tenant;
-        wanted = tenant.scope().key();
-        tree.select(wanted);
+    private void showTenant(Tenant tenant) {
+        String key = tenant.scope().key();
+        boolean project = tenant.project() != null;
+        tree.select(key);
         name.setText(tenant.name());
         Layouts.show(
                 delete,
-                workspace
-                        .rights()
-                        .may(
-                                tenant.project() == null ? DeletionApi.DELETE_ORGANISATION : DeletionApi.DELETE_PROJECT,
-                                wanted));
+                workspace.rights().may(project ? DeletionApi.DELETE_PROJECT : DeletionApi.DELETE_ORGANISATION, key));
+        Node copyId = Buttons.copy("Copy the " + (project ? "project" : "organisation") + "'s id", tenant::id);
         identity.getChildren()
-                .setAll(
-                        Labels.of(tenant.project() == null ? "Organisation" : "Project", "muted"),
-                        Labels.of(wanted, "mono"),
-                        Buttons.copy("Copy the " + tenant.noun() + "'s id", tenant::id));
-        parts.forEach(part -> Layouts.show(part.view(), part.show(tenant)));
+                .setAll(Labels.of(project ? "Project" : "Organisation", "muted"), Labels.of(key, "mono"), copyId);
     }
 
-    private static List<TreeEntry<CatalogScope>> entries(Catalog now) {
-        return now.organisations().stream()
-                .map(organisation -> entry(
-                        new Tenant(organisation, null),
-                        Feather.BRIEFCASE,
-                        organisation.projects().stream()
-                                .map(project -> entry(new Tenant(organisation, project), Feather.FOLDER, List.of()))
-                                .toList()))
+    private static TreeEntry<CatalogScope> withoutPipelines(TreeEntry<CatalogScope> entry) {
+        var projects = entry.children().stream()
+                .filter(child -> child.pipeline() == null)
+                .map(AccessScreen::withoutPipelines)
                 .toList();
-    }
-
-    private static TreeEntry<CatalogScope> entry(Tenant tenant, Feather icon, List<TreeEntry<CatalogScope>> children) {
-        return TreeEntry.of(tenant.scope().key(), tenant.scope(), tenant.name(), icon, children);
+        return TreeEntry.of(entry.key(), entry.value(), entry.label(), entry.icon(), projects);
     }
 
     private Optional<Placeholder> welcome(Catalog now) {

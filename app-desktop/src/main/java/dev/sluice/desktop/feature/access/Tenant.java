@@ -3,8 +3,6 @@ package dev.sluice.desktop.feature.access;
 import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
-import dev.sluice.domain.api.TenantApi;
-import dev.sluice.domain.client.AdminApi;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -31,22 +29,11 @@ record Tenant(CatalogApi.Organisation organisation, CatalogApi.@Nullable Project
                 : new CatalogScope.Project(project.project());
     }
 
-    String noun() {
-        return project == null ? "organisation" : "project";
-    }
-
     String id() {
         return project == null ? organisation.organisationId() : project.projectId();
     }
 
     String name() {
         return project == null ? organisation.name() : project.name();
-    }
-
-    /** Blocks. */
-    Object rename(AdminApi api, String name) {
-        return project == null
-                ? api.call(TenantApi.EDIT_ORGANISATION, new TenantApi.OrganisationEdit(organisation.code(), name, null))
-                : api.call(TenantApi.EDIT_PROJECT, new TenantApi.ProjectEdit(project.project(), name, null));
     }
 }

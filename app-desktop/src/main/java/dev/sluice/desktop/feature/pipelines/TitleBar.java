@@ -6,9 +6,9 @@ import dev.sluice.desktop.feature.pipelines.create.Creations;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
+import dev.sluice.desktop.ui.TextPrompt;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.catalog.DeleteSheet;
-import dev.sluice.desktop.ui.catalog.Question;
 import dev.sluice.desktop.ui.catalog.ResultsSheet;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
@@ -121,23 +121,24 @@ final class TitleBar {
     void rename() {
         editor.draft().live().ifPresent(live -> {
             PipelineSummary now = live.summary();
-            new Question(workspace, "Rename " + now.name(), "Name", now.name())
-                    .explain("Its code stays " + now.pipeline().code() + ", so files and events keep arriving.")
-                    .ask(
-                            "Rename",
-                            wanted -> {
-                                ObjectNode definition = live.definition().deepCopy();
-                                definition.put(
-                                        "pipelineName",
-                                        wanted.isEmpty() ? now.pipeline().code() : wanted);
-                                return workspace
-                                        .api()
-                                        .call(
-                                                CatalogApi.SAVE_PIPELINE,
-                                                new CatalogApi.NewVersion(
-                                                        now.pipeline(), now.version(), definition, "Renamed"));
-                            },
-                            editor::published);
+            var prompt = new TextPrompt(
+                    "Rename " + now.name(),
+                    "Name",
+                    now.name(),
+                    "Its code stays " + now.pipeline().code() + ", so files and events keep arriving.",
+                    "Rename");
+            workspace.ask(
+                    prompt,
+                    wanted -> {
+                        ObjectNode definition = live.definition().deepCopy();
+                        definition.put(
+                                "pipelineName",
+                                wanted.isEmpty() ? now.pipeline().code() : wanted);
+                        return workspace.request(
+                                CatalogApi.SAVE_PIPELINE,
+                                new CatalogApi.NewVersion(now.pipeline(), now.version(), definition, "Renamed"));
+                    },
+                    editor::published);
         });
     }
 

@@ -4,20 +4,15 @@ import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.PropertyGrid;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.tree.CatalogScope;
-import dev.sluice.desktop.ui.work.AsyncAction;
-import dev.sluice.desktop.ui.work.Loader;
-import dev.sluice.desktop.ui.work.TaskError;
 import dev.sluice.domain.api.DeletionApi.Impact;
 import dev.sluice.domain.api.DeletionApi.Kind;
 import dev.sluice.domain.api.DeletionApi.Loss;
-import dev.sluice.domain.api.error.ErrorCode;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.stream.Collectors;
 import javafx.geometry.Insets;
 import javafx.scene.Node;
@@ -29,60 +24,39 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 
-/**
- * Shows what deleting a pipeline, a project or an organisation would lose, and deletes it. Each kind of record that
- * would be given up takes a tick of its own, and the runtime refuses if there is more by then than was shown.
- */
+/** Lists what a deletion would lose and keep. Each kind of lost record has a check box that must be ticked. */
 public final class DeleteSheet {
-    private final Workspace workspace;
-    private final Deletion deletion;
-    private final Runnable onDeleted;
-    private final Loader<Impact> impact;
-    private final AsyncAction deleting;
-    private final Callout message = new Callout();
+    private final DeleteViewModel model;
     private final VBox lists = new VBox(8);
-    private final List<CheckBox> ticks = new ArrayList<>();
-    private final Button delete;
-    private final Sheet sheet;
 
-    private DeleteSheet(Workspace workspace, Deletion deletion, Runnable onDeleted) {
-        this.workspace = workspace;
-        this.deletion = deletion;
-        this.onDeleted = onDeleted;
-        impact = workspace.requests().loader();
-        deleting = workspace.requests().action();
-        delete = Buttons.danger("Delete " + deletion.noun(), this::delete);
-
-        var states = new StatePane(lists);
-        states.watch(impact, "what would be lost");
-        var content = new VBox(12, message, states);
-        var scroller = new ScrollPane(content);
-        // Left to itself, a scroll pane takes no account of lines that wrap.
-        scroller.prefViewportHeightProperty().bind(content.heightProperty());
-        scroller.setFitToWidth(true);
-        scroller.getStyleClass().add("plain");
-        sheet = new Sheet("Delete " + deletion.path() + "?", scroller, delete);
-        sheet.setPrefWidth(560);
-        sheet.setNote(Labels.of("This cannot be undone.", "muted"));
-        sheet.whenClosed(() -> workspace.requests().release(impact));
-
-        impact.onValue(this::show);
-        impact.phase().subscribe(this::updateButton);
-        deleting.busy().subscribe(this::updateButton);
+    private DeleteSheet(DeleteViewModel model) {
+        this.model = model;
+        model.impact.onValue(this::show);
     }
 
     /** {@code scope} is one pipeline, project or organisation. */
     public static void open(Workspace workspace, CatalogScope scope, Runnable onDeleted) {
-        var view = new DeleteSheet(workspace, Deletion.of(workspace.api(), scope), onDeleted);
-        view.impact.load(view.deletion.count());
-        workspace.dialogs().open(view.sheet);
+        var model = new DeleteViewModel(workspace, scope);
+        Button delete = Buttons.danger("Delete " + model.noun, () -> model.delete(onDeleted));
+        delete.disableProperty().bind(model.canDelete.not());
+        var states = new StatePane(new DeleteSheet(model).lists);
+        states.watch(model.impact, "what would be lost");
+        var content = new VBox(12, new Callout().bind(model.submission.message()), states);
+        ScrollPane scroller = Layouts.scrolling(content);
+        // A scroll pane's own preferred height ignores lines that wrap.
+        scroller.prefViewportHeightProperty().bind(content.heightProperty());
+        var sheet = new Sheet("Delete " + scope.path() + "?", scroller, delete);
+        sheet.setPrefWidth(560);
+        sheet.setNote(Labels.of("This cannot be undone.", "muted"));
+        sheet.whenClosed(() -> workspace.requests().release(model.impact));
+        model.submission.onAccepted(sheet::close);
+        workspace.dialogs().open(sheet);
     }
 
     private void show(Impact now) {
-        ticks.clear();
         lists.getChildren().clear();
         now.lost().stream().filter(loss -> loss.kind().holdsRecords()).forEach(this::askAbout);
-        if (ticks.isEmpty()) {
+        if (lists.getChildren().isEmpty()) {
             lists.getChildren().add(line(Tone.SUCCESS, "No failure is open, and nothing waits to be delivered."));
         } else {
             lists.getChildren().addFirst(Labels.of("Records that have not reached their targets", "section-title"));
@@ -101,46 +75,15 @@ public final class DeleteSheet {
             folder.putCopyable("Folder of the logs", now.logFolder());
             lists.getChildren().add(folder);
         }
-        updateButton();
     }
 
     private void askAbout(Loss loss) {
         var tick = new CheckBox("Give up " + loss.kind().describe(loss.count()));
         tick.setAccessibleHelp(consequence(loss.kind()));
-        tick.selectedProperty().subscribe(this::updateButton);
-        ticks.add(tick);
+        tick.selectedProperty().subscribe(agreed -> model.accept(loss, agreed));
         Label why = Labels.paragraph(consequence(loss.kind()), "small-print");
         VBox.setMargin(why, new Insets(0, 0, 0, 24));
         lists.getChildren().add(new VBox(2, tick, why));
-    }
-
-    private void updateButton() {
-        delete.setDisable(impact.value().isEmpty()
-                || deleting.busy().get()
-                || !ticks.stream().allMatch(CheckBox::isSelected));
-    }
-
-    private void delete() {
-        impact.value()
-                .ifPresent(shown -> deleting.run(
-                        () -> deletion.delete().apply(shown.lost()),
-                        _ -> {
-                            sheet.close();
-                            workspace.notices().success(deletion.path() + " is deleted.");
-                            onDeleted.run();
-                        },
-                        this::refused));
-    }
-
-    private void refused(TaskError why) {
-        if (why.is(ErrorCode.CONFLICT)) {
-            message.show(
-                    Tone.WARNING,
-                    "Nothing was deleted, because there is more to lose by now. Here are the new counts. If records keep arriving, deactivate the pipeline first.");
-            impact.retry();
-        } else {
-            message.show(Tone.DANGER, why.message());
-        }
     }
 
     private static String consequence(Kind kind) {

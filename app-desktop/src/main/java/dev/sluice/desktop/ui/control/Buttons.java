@@ -4,6 +4,7 @@ import atlantafx.base.theme.Styles;
 import java.util.Map;
 import java.util.function.Supplier;
 import javafx.scene.control.Button;
+import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Tooltip;
 import javafx.scene.input.Clipboard;
 import javafx.scene.input.DataFormat;
@@ -40,6 +41,25 @@ public final class Buttons {
 
     public static Button small(String text, Runnable action) {
         return styled(plain(text, action), Styles.SMALL);
+    }
+
+    /** A button in a table's row. {@code name} tells a screen reader which row it acts on. */
+    public static Button small(String text, String name, Runnable action) {
+        Button button = small(text, action);
+        button.setAccessibleText(name);
+        return button;
+    }
+
+    /** A small button without a border, for adding a row to a form. */
+    public static Button inline(String text, Runnable action) {
+        return styled(small(text, action), Styles.FLAT, "inline");
+    }
+
+    public static Hyperlink link(String text, Runnable action) {
+        var link = new Hyperlink(text);
+        link.setMnemonicParsing(false);
+        link.setOnAction(_ -> action.run());
+        return link;
     }
 
     public static Button icon(Ikon icon, String name, Runnable action) {

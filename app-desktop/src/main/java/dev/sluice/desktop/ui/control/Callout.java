@@ -1,9 +1,11 @@
 package dev.sluice.desktop.ui.control;
 
+import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
+import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.javafx.FontIcon;
 
 /** A coloured strip with a message and the buttons that answer it. It takes no room until it has something to say. */
@@ -31,6 +33,20 @@ public final class Callout extends HBox {
         getChildren().setAll(icon, message);
         getChildren().addAll(actions);
         Layouts.show(this, true);
+    }
+
+    /** Shows each value of the message from now on, and hides while it is null. */
+    public Callout bind(ObservableValue<@Nullable Message> source) {
+        source.subscribe(now -> {
+            if (now == null) {
+                hide();
+            } else if (now.verb().isEmpty()) {
+                show(now.tone(), now.text());
+            } else {
+                show(now.tone(), now.text(), Buttons.small(now.verb(), now.action()));
+            }
+        });
+        return this;
     }
 
     public void hide() {

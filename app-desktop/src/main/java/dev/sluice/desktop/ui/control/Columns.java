@@ -2,7 +2,9 @@ package dev.sluice.desktop.ui.control;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.scene.Node;
@@ -10,6 +12,7 @@ import javafx.scene.control.TableCell;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableView;
 import javafx.scene.control.Tooltip;
+import javafx.scene.input.KeyCode;
 import javafx.scene.layout.Region;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +45,7 @@ public final class Columns {
         return fixed(column);
     }
 
-    public static <T> TableColumn<T, T> node(String title, double width, Function<T, @Nullable Node> node) {
+    public static <T> TableColumn<T, T> node(String title, double width, Function<T, ? extends @Nullable Node> node) {
         return column(title, width, (cell, row) -> cell.setGraphic(node.apply(row)));
     }
 
@@ -51,6 +54,30 @@ public final class Columns {
         column.setMinWidth(column.getPrefWidth());
         column.setMaxWidth(column.getPrefWidth());
         return column;
+    }
+
+    /** A new table with these columns. A screen reader calls it by the name. */
+    public static <T> TableView<T> table(String name, List<TableColumn<T, T>> columns) {
+        var table = new TableView<T>();
+        table.setAccessibleText(name);
+        fill(table, columns);
+        return table;
+    }
+
+    /** Enter or a double click opens the selected row. */
+    public static <T> void onOpen(TableView<T> table, Consumer<T> open) {
+        Runnable openSelected = () ->
+                Optional.ofNullable(table.getSelectionModel().getSelectedItem()).ifPresent(open);
+        table.setOnMouseClicked(click -> {
+            if (click.getClickCount() == 2) {
+                openSelected.run();
+            }
+        });
+        table.setOnKeyPressed(key -> {
+            if (key.getCode() == KeyCode.ENTER) {
+                openSelected.run();
+            }
+        });
     }
 
     /** Gives the table these columns, fitted to its width. */

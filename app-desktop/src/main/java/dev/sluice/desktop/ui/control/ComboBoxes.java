@@ -14,7 +14,14 @@ public final class ComboBoxes {
     /** The first item starts chosen. */
     public static <T> ComboBox<T> of(List<T> items, Function<T, String> name) {
         var box = new ComboBox<T>(FXCollections.observableArrayList(items));
-        box.setConverter(new StringConverter<>() {
+        box.setConverter(converter(name));
+        box.getSelectionModel().selectFirst();
+        return box;
+    }
+
+    /** Names the items of a list that cannot be typed into. */
+    public static <T> StringConverter<T> converter(Function<T, String> name) {
+        return new StringConverter<>() {
             @Override
             public String toString(@Nullable T item) {
                 return item == null ? "" : name.apply(item);
@@ -24,8 +31,6 @@ public final class ComboBoxes {
             public T fromString(String text) {
                 throw new UnsupportedOperationException("The list is not editable");
             }
-        });
-        box.getSelectionModel().selectFirst();
-        return box;
+        };
     }
 }

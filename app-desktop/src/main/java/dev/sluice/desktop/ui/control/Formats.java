@@ -10,6 +10,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers, sizes and times, as people read them. Times are in the machine's zone. */
 public final class Formats {
@@ -73,6 +74,10 @@ public final class Formats {
     /** As short as is clear: 09:41:02 today, 3 Mar 09:41 this year, and else 3 Mar 2025. */
     public static String time(Instant instant) {
         return time(instant, ZonedDateTime.now(ZoneId.systemDefault()));
+    }
+
+    public static String timeOrNever(@Nullable Instant instant) {
+        return instant == null ? "Never" : time(instant);
     }
 
     /** 3 Mar 2026, 09:41:02 CET */

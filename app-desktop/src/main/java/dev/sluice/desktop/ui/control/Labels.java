@@ -1,6 +1,7 @@
 package dev.sluice.desktop.ui.control;
 
 import javafx.scene.control.Label;
+import javafx.scene.control.Tooltip;
 import javafx.scene.layout.Region;
 import org.kordamp.ikonli.javafx.FontIcon;
 
@@ -20,6 +21,11 @@ public final class Labels {
         label.setGraphic(new FontIcon(tone.icon()));
         label.setMinWidth(Region.USE_PREF_SIZE);
         tone.applyTo(label);
+        return label;
+    }
+
+    public static Label withTooltip(Label label, String text) {
+        label.setTooltip(new Tooltip(text));
         return label;
     }
 

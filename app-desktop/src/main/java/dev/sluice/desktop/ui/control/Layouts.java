@@ -1,8 +1,11 @@
 package dev.sluice.desktop.ui.control;
 
+import java.util.stream.Stream;
 import javafx.beans.value.ObservableValue;
 import javafx.geometry.Pos;
 import javafx.scene.Node;
+import javafx.scene.Parent;
+import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
@@ -41,6 +44,27 @@ public final class Layouts {
         VBox field = field(caption, control);
         field.getChildren().add(Labels.paragraph(help, "small-print"));
         return field;
+    }
+
+    /** A scroll pane without a border, whose content is as wide as the pane. */
+    public static ScrollPane scrolling(Node content) {
+        var pane = new ScrollPane(content);
+        pane.getStyleClass().add("plain");
+        pane.setFitToWidth(true);
+        return pane;
+    }
+
+    /** The nodes within this one at which the Tab key stops, in order. */
+    public static Stream<Node> inputs(Node node) {
+        if (!node.isVisible() || node.isDisabled()) {
+            return Stream.empty();
+        }
+        if (node.isFocusTraversable()) {
+            return Stream.of(node);
+        }
+        return node instanceof Parent parent
+                ? parent.getChildrenUnmodifiable().stream().flatMap(Layouts::inputs)
+                : Stream.empty();
     }
 
     /** A node that is not shown takes no room. */

@@ -2,12 +2,14 @@ package dev.sluice.desktop.ui.control;
 
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.desktop.ui.work.TaskError;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import javafx.animation.FadeTransition;
 import javafx.beans.DefaultProperty;
 import javafx.scene.Node;
 import javafx.scene.control.ProgressIndicator;
+import javafx.scene.control.TableView;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
@@ -32,6 +34,19 @@ public final class StatePane extends StackPane {
     public StatePane(Node content) {
         this();
         setContent(content);
+    }
+
+    /** A pane around a table that follows the loader's rows. {@code empty}, if given, replaces a table without rows. */
+    public static <T> StatePane of(
+            TableView<T> table,
+            Loader<List<T>> rows,
+            Function<T, Object> key,
+            String what,
+            @Nullable Placeholder empty) {
+        var pane = new StatePane(table);
+        pane.watch(rows, what, now -> Optional.ofNullable(now.isEmpty() ? empty : null));
+        rows.onValue(now -> Lists.update(table, now, key));
+        return pane;
     }
 
     public Node getContent() {

@@ -4,6 +4,7 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -20,6 +21,16 @@ public final class BackgroundExecutor implements AutoCloseable {
     private static final Duration GRACE = Duration.ofSeconds(3);
 
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
+    private final Executor uiThread;
+
+    public BackgroundExecutor() {
+        this(Platform::runLater);
+    }
+
+    /** {@code uiThread} runs the callbacks. A test without a window passes its own. */
+    public BackgroundExecutor(Executor uiThread) {
+        this.uiThread = uiThread;
+    }
 
     /** Work under way. Once it is cancelled on the UI thread, none of its callbacks runs. */
     public interface Cancellable {
@@ -86,7 +97,7 @@ public final class BackgroundExecutor implements AutoCloseable {
     }
 
     private void onUiThread(Runnable action) {
-        Platform.runLater(() -> {
+        uiThread.execute(() -> {
             if (!threads.isShutdown()) {
                 action.run();
             }

@@ -66,6 +66,12 @@ public final class Loader<T> {
         return this;
     }
 
+    /** Calls the listener each time that an attempt fails. */
+    public Loader<T> onError(Consumer<TaskError> listener) {
+        error().subscribe(why -> Optional.ofNullable(why).ifPresent(listener));
+        return this;
+    }
+
     /** Asks for something else: what was shown goes away. The request runs off the UI thread, so capture its inputs. */
     public void load(Callable<T> next) {
         value = null;

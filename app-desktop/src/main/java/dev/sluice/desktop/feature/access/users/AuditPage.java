@@ -15,75 +15,33 @@ import dev.sluice.desktop.ui.control.SearchField;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.work.Loader;
-import dev.sluice.domain.api.AuditApi;
-import dev.sluice.domain.api.AuditApi.Entries;
 import dev.sluice.domain.api.AuditApi.Entry;
+import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.CatalogApi.Organisation;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.TableView;
-import javafx.scene.input.KeyCode;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** Who did what, newest first, a page at a time. */
 public final class AuditPage {
-    private static final int PAGE = 100;
-    private static final List<Span> SPANS = List.of(
-            new Span("Any time", null),
-            new Span("Last hour", Duration.ofHours(1)),
-            new Span("Last 24 hours", Duration.ofDays(1)),
-            new Span("Last 7 days", Duration.ofDays(7)),
-            new Span("Last 30 days", Duration.ofDays(30)));
-
-    private final Workspace workspace;
-    private final Loader<Entries> entries;
-    private final ComboBox<String> organisation =
-            ComboBoxes.of(List.of(""), code -> code.isEmpty() ? "All organisations" : code);
-    private final SearchField user = new SearchField();
-    private final SearchField action = new SearchField();
-    private final ComboBox<Span> span = ComboBoxes.of(SPANS, Span::label);
-    private final TableView<Entry> table = new TableView<>();
-    private final Label position = Labels.of("", "muted");
-    private final Button newer = Buttons.small("Newer", this::newer);
-    private final Button older = Buttons.small("Older", this::older);
+    private final AuditViewModel model;
     private final VBox view;
 
-    /** The {@code after} of each page that lies between the newest and the one in view. */
-    private final Deque<String> trail = new ArrayDeque<>();
-
-    private boolean showing;
-
-    private record Span(String label, @Nullable Duration length) {}
-
-    public AuditPage(Workspace workspace) {
-        this.workspace = workspace;
-        entries = workspace.requests().<Entries>loader().every(Duration.ofSeconds(5));
-        organisation.setAccessibleText("Organisation");
-        organisation.setPrefWidth(200);
-        span.setAccessibleText("Period");
-        user.setPromptText("User's whole name");
-        action.setPromptText("Action: key, delete, file.upload…");
-        action.setPrefWidth(280);
-        List.of(organisation.valueProperty(), span.valueProperty(), user.query(), action.query())
-                .forEach(filter -> filter.addListener((_, _, _) -> restart()));
-        Columns.fill(
-                table,
+    public AuditPage(Workspace workspace, ObservableValue<Catalog> managed) {
+        model = new AuditViewModel(workspace);
+        TableView<Entry> table = Columns.table(
+                "Audit log",
                 List.of(
                         Columns.time("Time", Entry::at),
                         Columns.text("User", 150, Entry::user),
@@ -91,116 +49,73 @@ public final class AuditPage {
                         Columns.text("Subject", 220, entry -> Objects.toString(entry.subject(), "")),
                         Columns.text("Details", 300, AuditPage::details),
                         Columns.fixed(Columns.node("Outcome", 110, AuditPage::outcome))));
-        table.setAccessibleText("Audit log");
-        table.setOnMouseClicked(click -> {
-            if (click.getClickCount() == 2) {
-                showChosen();
-            }
-        });
-        table.setOnKeyPressed(key -> {
-            if (key.getCode() == KeyCode.ENTER) {
-                showChosen();
-            }
-        });
-        table.setPlaceholder(
-                new Placeholder(
-                        Feather.LIST,
-                        "No entries",
-                        "Sign-ins, changes, uploads, exports, replays and deletions are noted here. If you expect some, widen the filters."));
+        Columns.onOpen(table, entry -> workspace.dialogs().open(sheet(entry)));
+        String hint =
+                "Sign-ins, changes, uploads, exports, replays and deletions are noted here. If you expect some, widen the filters.";
+        table.setPlaceholder(new Placeholder(Feather.LIST, "No entries", hint));
         var states = new StatePane(table);
-        states.watch(entries, "the audit log");
-        entries.onValue(this::show);
+        states.watch(model.entries, "the audit log");
+        model.entries.onValue(page -> Lists.update(table, page.entries(), Entry::id));
         VBox.setVgrow(states, Priority.ALWAYS);
-        HBox filters = Layouts.row(organisation, user, action, span);
-        filters.getStyleClass().add("bar");
-        HBox pages = Layouts.row(position, Layouts.spacer(), newer, older);
-        pages.getStyleClass().addAll("bar", "bottom");
-        view = new VBox(filters, states, pages);
+        view = new VBox(filters(managed), states, pager());
     }
 
     public Node view() {
         return view;
     }
 
-    public void offer(List<Organisation> managed) {
-        Lists.update(
-                organisation.getItems(),
-                Stream.concat(Stream.of(""), managed.stream().map(Organisation::code))
-                        .toList(),
-                code -> code);
+    public void setShowing(boolean showing) {
+        model.showing.set(showing);
     }
 
-    public void setShowing(boolean now) {
-        showing = now;
-        restart();
-    }
-
-    private void restart() {
-        trail.clear();
-        load();
-    }
-
-    private void older() {
-        entries.value().map(Entries::next).ifPresent(next -> {
-            trail.push(next);
-            load();
+    private Node filters(ObservableValue<Catalog> managed) {
+        ComboBox<String> organisation = ComboBoxes.of(List.of(""), code -> code.isEmpty() ? "All organisations" : code);
+        managed.subscribe(now -> {
+            Stream<String> codes = now.organisations().stream().map(Organisation::code);
+            Lists.update(
+                    organisation.getItems(), Stream.concat(Stream.of(""), codes).toList(), code -> code);
         });
+        ComboBox<AuditViewModel.TimeSpan> span = ComboBoxes.of(AuditViewModel.SPANS, AuditViewModel.TimeSpan::label);
+        var user = new SearchField();
+        var action = new SearchField();
+        organisation.setAccessibleText("Organisation");
+        organisation.setPrefWidth(200);
+        span.setAccessibleText("Period");
+        user.setPromptText("User's whole name");
+        action.setPromptText("Action: key, delete, file.upload…");
+        action.setPrefWidth(280);
+        model.organisation.bind(organisation.valueProperty());
+        model.user.bind(user.query());
+        model.action.bind(action.query());
+        model.span.bind(span.valueProperty());
+        HBox filters = Layouts.row(organisation, user, action, span);
+        filters.getStyleClass().add("bar");
+        return filters;
     }
 
-    private void newer() {
-        trail.poll();
-        load();
+    private Node pager() {
+        Label position = Labels.of("", "muted");
+        position.textProperty().bind(model.position);
+        Button newer = Buttons.small("Newer", model::showNewer);
+        newer.disableProperty().bind(model.isNewestPage);
+        Button older = Buttons.small("Older", model::showOlder);
+        older.disableProperty().bind(model.isOldestPage);
+        HBox pager = Layouts.row(position, Layouts.spacer(), newer, older);
+        pager.getStyleClass().addAll("bar", "bottom");
+        return pager;
     }
 
-    private void load() {
-        position.setText("");
-        newer.setDisable(trail.isEmpty());
-        older.setDisable(true);
-        table.getItems().clear();
-        if (!showing) {
-            entries.clear();
-            return;
-        }
-        Duration length = span.getValue().length();
-        var query = new AuditApi.Query(
-                given(organisation.getValue()),
-                given(user.query().get()),
-                given(action.query().get()),
-                length == null ? null : Instant.now().minus(length),
-                trail.peek(),
-                PAGE);
-        entries.load(() -> workspace.api().call(AuditApi.LIST, query));
-    }
-
-    private void show(Entries page) {
-        Lists.update(table, page.entries(), Entry::id);
-        long before = (long) trail.size() * PAGE;
-        position.setText(
-                page.entries().isEmpty()
-                        ? ""
-                        : "Entries " + Formats.count(before + 1) + " to "
-                                + Formats.count(before + page.entries().size()) + ", newest first");
-        older.setDisable(page.next() == null);
-    }
-
-    private void showChosen() {
-        Entry entry = table.getSelectionModel().getSelectedItem();
-        if (entry != null) {
-            var facts = new PropertyGrid();
-            facts.put("Time", Formats.fullTime(entry.at()));
-            facts.put("User", entry.user());
-            facts.put("From", entry.address());
-            facts.put("Subject", entry.subject());
-            facts.put("Outcome", outcome(entry));
-            entry.details().forEach(facts::putCopyable);
-            var sheet = new Sheet(entry.action(), facts);
-            sheet.setPrefWidth(600);
-            workspace.dialogs().open(sheet);
-        }
-    }
-
-    private static @Nullable String given(@Nullable String text) {
-        return text == null || text.isEmpty() ? null : text.toLowerCase(Locale.ROOT);
+    private static Sheet sheet(Entry entry) {
+        var grid = new PropertyGrid();
+        grid.put("Time", Formats.fullTime(entry.at()));
+        grid.put("User", entry.user());
+        grid.put("From", entry.address());
+        grid.put("Subject", entry.subject());
+        grid.put("Outcome", outcome(entry));
+        entry.details().forEach(grid::putCopyable);
+        var sheet = new Sheet(entry.action(), grid);
+        sheet.setPrefWidth(600);
+        return sheet;
     }
 
     private static String details(Entry entry) {

@@ -2,16 +2,14 @@ package dev.sluice.desktop.feature.access.users;
 
 import dev.sluice.domain.api.Role;
 import dev.sluice.domain.api.UserApi;
-import java.util.List;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** A user's role in one organisation. */
 record Membership(UserApi.User account, String organisation, Role role) {
-    static List<Membership> of(UserApi.Users users) {
-        return users.users().stream()
-                .flatMap(account -> new TreeMap<>(account.roles())
-                        .entrySet().stream().map(held -> new Membership(account, held.getKey(), held.getValue())))
-                .toList();
+    static Stream<Membership> of(UserApi.User account) {
+        return new TreeMap<>(account.roles())
+                .entrySet().stream().map(role -> new Membership(account, role.getKey(), role.getValue()));
     }
 
     static String title(Role role) {

@@ -1,178 +1,126 @@
 package dev.sluice.desktop.feature.access.users;
 
+import dev.sluice.desktop.ui.FormSheet;
+import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.Workspace;
-import dev.sluice.desktop.ui.catalog.FormSheet;
+import dev.sluice.desktop.ui.control.Badge;
 import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Callout;
+import dev.sluice.desktop.ui.control.Columns;
 import dev.sluice.desktop.ui.control.ComboBoxes;
+import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.Message;
+import dev.sluice.desktop.ui.control.Placeholder;
+import dev.sluice.desktop.ui.control.RadioButtons;
+import dev.sluice.desktop.ui.control.Sheet;
+import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.CatalogApi.Organisation;
 import dev.sluice.domain.api.Role;
-import dev.sluice.domain.api.SessionApi;
-import dev.sluice.domain.api.UserApi;
-import java.security.SecureRandom;
+import dev.sluice.domain.api.SessionApi.TokenInfo;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import javafx.geometry.Insets;
+import java.util.Objects;
+import java.util.function.Function;
+import javafx.beans.property.Property;
+import javafx.beans.property.SimpleObjectProperty;
 import javafx.scene.Node;
+import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
-import javafx.scene.control.Label;
-import javafx.scene.control.RadioButton;
+import javafx.scene.control.TableView;
 import javafx.scene.control.TextField;
-import javafx.scene.control.ToggleGroup;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
 
-/** The dialogs that add, change and remove a user. */
-final class UserSheets {
-    /** Leaves out what is easily taken for something else. */
-    private static final String LETTERS = "abcdefghjkmnpqrstuvwxyz23456789";
-
-    private final Workspace workspace;
-    private final Runnable onChange;
-
-    UserSheets(Workspace workspace, Runnable onChange) {
-        this.workspace = workspace;
-        this.onChange = onChange;
-    }
-
-    boolean isSelf(Membership member) {
-        SessionApi.Identity me = workspace.rights().identity();
-        return !me.owner() && me.user().equals(member.user());
-    }
-
-    /** Someone who is {@code known} from another organisation keeps their password. */
-    void add(List<Organisation> organisations, List<UserApi.User> known) {
+/** The dialogs that add a user, change their role or password, and list their sessions. */
+record UserSheets(Workspace workspace, UsersViewModel model) {
+    void add(List<Organisation> organisations) {
         ComboBox<Organisation> organisation = ComboBoxes.of(
                 organisations,
                 each -> each.name().equals(each.code()) ? each.code() : each.name() + " (" + each.code() + ")");
         organisation.setMaxWidth(Double.MAX_VALUE);
         var name = new TextField();
         name.setPromptText("A name or an email address");
-        var roles = new ToggleGroup();
+        var role = new SimpleObjectProperty<>(Role.UPLOADER);
         var password = new TextField();
         Node passwordField = passwordField(password);
-        Supplier<String> typed = () -> name.getText().strip().toLowerCase(Locale.ROOT);
-        Supplier<Optional<UserApi.User>> existing = () ->
-                known.stream().filter(each -> each.user().equals(typed.get())).findFirst();
-        name.textProperty()
-                .subscribe(() -> Layouts.show(passwordField, existing.get().isEmpty()));
-        var form = new FormSheet(
-                workspace,
-                "Add a user",
-                "Add user",
-                Layouts.field("User", name),
-                Layouts.field("Organisation", organisation),
-                roleField(roles, Role.UPLOADER),
-                passwordField);
-        form.open(() -> {
-            String code = organisation.getValue().code();
-            var wanted = new UserApi.NewUser(code, typed.get(), chosen(roles), password.getText());
-            Optional<UserApi.User> account = existing.get();
-            if (account.filter(found -> found.roles().containsKey(code)).isPresent()) {
-                form.refuse(wanted.user() + " already has a role in " + code + ". Change it under Manage.");
-                return;
-            }
-            form.send(
-                    () -> account.isPresent()
-                            ? workspace
-                                    .api()
-                                    .call(UserApi.SET_ROLE, new UserApi.Grant(code, wanted.user(), wanted.role()))
-                            : workspace.api().call(UserApi.CREATE, wanted),
-                    added -> done(added.user() + " is now an " + wanted.role().code() + " in " + code + "."));
-        });
+        Layouts.showWhen(
+                passwordField,
+                name.textProperty().map(typed -> model.account(typed).isEmpty()));
+        var form = new Submission(workspace);
+        Runnable submit =
+                () -> model.add(form, organisation.getValue().code(), name.getText(), role.get(), password.getText());
+        Node[] fields = {
+            Layouts.field("User", name), Layouts.field("Organisation", organisation), roleField(role), passwordField
+        };
+        new FormSheet(form, "Add a user", "Add user", submit, fields).open(workspace.dialogs());
     }
 
     void changeRole(Membership member) {
-        var roles = new ToggleGroup();
-        var form =
-                new FormSheet(workspace, "The role of " + member.key(), "Change role", roleField(roles, member.role()));
-        if (isSelf(member)) {
-            form.message().show(Tone.WARNING, "This is you. Only another admin or the owner can give your role back.");
+        var role = new SimpleObjectProperty<>(member.role());
+        var form = new Submission(workspace);
+        if (model.isSelf(member)) {
+            form.show(
+                    new Message(Tone.WARNING, "This is you. Only another admin or the owner can give your role back."));
         }
-        form.open(() -> {
-            var grant = new UserApi.Grant(member.organisation(), member.user(), chosen(roles));
-            form.send(
-                    () -> workspace.api().call(UserApi.SET_ROLE, grant),
-                    _ -> done(member.user() + " is now an " + grant.role().code() + " in " + member.organisation()
-                            + "."));
-        });
+        Runnable submit = () -> model.setRole(form, member.organisation(), member.user(), role.get());
+        new FormSheet(form, "The role of " + member.key(), "Change role", submit, roleField(role))
+                .open(workspace.dialogs());
     }
 
-    void resetPassword(Membership member) {
+    void resetPassword(String user) {
         var password = new TextField();
-        var form = new FormSheet(
-                workspace,
-                "Reset the password of " + member.user(),
-                "Reset password",
-                Labels.paragraph("The old password stops working, and " + member.user() + " is signed out everywhere."),
-                passwordField(password));
-        form.open(() -> {
-            var reset = new UserApi.NewPassword(member.user(), password.getText());
-            form.send(
-                    () -> workspace.api().call(UserApi.SET_PASSWORD, reset),
-                    _ -> done(member.user() + " has a new password."));
+        var form = new Submission(workspace);
+        Node warning = Labels.paragraph("The old password stops working, and " + user + " is signed out everywhere.");
+        Runnable submit = () -> model.resetPassword(form, user, password.getText());
+        new FormSheet(form, "Reset the password of " + user, "Reset password", submit, warning, passwordField(password))
+                .open(workspace.dialogs());
+    }
+
+    void showSessions(String user) {
+        Loader<List<TokenInfo>> sessions = model.sessions(user);
+        var form = new Submission(workspace);
+        Function<TokenInfo, Node> action = token -> token.current()
+                ? new Badge(Tone.INFO, "This console")
+                : Buttons.small("Revoke", () -> model.revoke(form, List.of(token), sessions::refresh));
+        TableView<TokenInfo> table = Columns.table(
+                "Sessions",
+                List.of(
+                        Columns.text("Used for", 220, token -> Objects.toString(token.label(), "Not said")),
+                        Columns.time("Signed in", TokenInfo::createdAt),
+                        Columns.time("Expires", TokenInfo::expiresAt),
+                        Columns.fixed(Columns.node("", 130, action))));
+        table.setPlaceholder(new Placeholder(Feather.LOG_OUT, "Signed in nowhere", user + " has no working token."));
+        StatePane states = StatePane.of(table, sessions, TokenInfo::id, "the sessions", null);
+        states.getStyleClass().add("card");
+        states.setPrefHeight(240);
+        List<TokenInfo> others = table.getItems().filtered(token -> !token.current());
+        Button all = Buttons.danger("Revoke all", () -> model.revoke(form, List.copyOf(others), sessions::refresh));
+        all.setDisable(true);
+        sessions.onValue(_ -> {
+            all.setText(others.isEmpty() ? "Revoke all" : "Revoke " + Formats.count(others.size(), "session"));
+            all.setDisable(others.isEmpty());
         });
+        var sheet = new Sheet("Sessions of " + user, new VBox(12, states, new Callout().bind(form.message())), all);
+        sheet.setCancelText("Close");
+        sheet.setPrefWidth(640);
+        sheet.whenClosed(() -> workspace.requests().release(sessions));
+        workspace.dialogs().open(sheet);
     }
 
-    void remove(Membership member) {
-        boolean last = member.account().managed() && member.account().roles().size() == 1;
-        var request = new UserApi.OfMember(member.organisation(), member.user());
-        workspace
-                .dialogs()
-                .confirmLoss(
-                        "Remove " + (isSelf(member) ? "yourself" : member.user()) + " from " + member.organisation()
-                                + "?",
-                        (last ? "This is their only role, so the account goes too." : "Their other roles stay.")
-                                + " What they uploaded, and their entries in the audit log, are kept.",
-                        "Remove user",
-                        () -> workspace
-                                .requests()
-                                .action()
-                                .run(
-                                        () -> workspace.api().call(UserApi.REMOVE, request),
-                                        _ -> done(member.user() + " is removed from " + member.organisation() + "."),
-                                        why -> workspace.notices().failure("The user was not removed", why)));
+    private static Node roleField(Property<Role> role) {
+        return Layouts.field(
+                "Role",
+                new VBox(6, RadioButtons.of(List.of(Role.values()), role, Membership::title, Membership::purpose)));
     }
 
-    private void done(String news) {
-        workspace.notices().success(news);
-        onChange.run();
-    }
-
-    private static Node roleField(ToggleGroup group, Role first) {
-        var choices = new VBox(6);
-        for (Role role : Role.values()) {
-            var choice = new RadioButton(Membership.title(role));
-            choice.setUserData(role);
-            choice.setToggleGroup(group);
-            choice.setSelected(role == first);
-            choice.setAccessibleHelp(Membership.purpose(role));
-            Label purpose = Labels.paragraph(Membership.purpose(role), "small-print");
-            VBox.setMargin(purpose, new Insets(0, 0, 0, 24));
-            choices.getChildren().add(new VBox(1, choice, purpose));
-        }
-        return Layouts.field("Role", choices);
-    }
-
-    private static Role chosen(ToggleGroup roles) {
-        return (Role) roles.getSelectedToggle().getUserData();
-    }
-
-    /** It shows, because the admin has to hand it over. */
+    /** The password is not masked, because the admin has to hand it over. */
     private static Node passwordField(TextField password) {
-        var random = new SecureRandom();
-        password.setText(Stream.generate(() -> random.ints(5, 0, LETTERS.length())
-                        .mapToObj(at -> LETTERS.substring(at, at + 1))
-                        .collect(Collectors.joining()))
-                .limit(4)
-                .collect(Collectors.joining("-")));
+        password.setText(UsersViewModel.generatePassword());
         password.getStyleClass().add("mono");
         password.setAccessibleText("Password");
         HBox.setHgrow(password, Priority.ALWAYS);

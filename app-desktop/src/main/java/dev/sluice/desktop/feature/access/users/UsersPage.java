@@ -14,14 +14,10 @@ import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.SearchField;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.work.Loader;
-import dev.sluice.domain.api.CatalogApi.Organisation;
-import dev.sluice.domain.api.UserApi;
-import java.time.Duration;
+import dev.sluice.domain.api.CatalogApi.Catalog;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
+import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
@@ -35,24 +31,20 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** Everyone who has a role in an organisation that the user manages. */
 public final class UsersPage {
-    private final Workspace workspace;
-    private final Loader<UserApi.Users> users;
+    private final UsersViewModel model;
     private final UserSheets sheets;
-    private final SearchField search = new SearchField();
-    private final TableView<Membership> table = new TableView<>();
-    private final Button add = Buttons.primary("Add a user", this::add);
+    private final ObservableValue<Catalog> managed;
     private final VBox view;
-    private List<Organisation> organisations = List.of();
 
-    public UsersPage(Workspace workspace) {
-        this.workspace = workspace;
-        users = workspace.requests().<UserApi.Users>loader().every(Duration.ofSeconds(5));
-        sheets = new UserSheets(workspace, users::refresh);
+    public UsersPage(Workspace workspace, ObservableValue<Catalog> managed) {
+        this.managed = managed;
+        model = new UsersViewModel(workspace);
+        sheets = new UserSheets(workspace, model);
+        var search = new SearchField();
         search.setPromptText("Filter by user, organisation or role");
         search.setPrefWidth(320);
-        search.query().subscribe(this::fill);
-        Columns.fill(
-                table,
+        TableView<Membership> table = Columns.table(
+                "Users",
                 List.of(
                         Columns.node("User", 280, this::name),
                         Columns.text("Organisation", 220, Membership::organisation),
@@ -60,64 +52,42 @@ public final class UsersPage {
                         Columns.fixed(Columns.text(
                                 "Last signed in",
                                 130,
-                                member -> member.account().signedInAt() == null
-                                        ? "Never"
-                                        : Formats.time(member.account().signedInAt()))),
+                                member -> Formats.timeOrNever(member.account().signedInAt()))),
                         Columns.time("Created", member -> member.account().createdAt()),
                         Columns.fixed(Columns.node("", 116, this::actions))));
-        table.setAccessibleText("Users");
+
         table.setPlaceholder(new Placeholder(Feather.SEARCH, "Nobody matches", "Change or clear the filter."));
         var states = new StatePane(table);
-        states.watch(users, "the users", now -> now.users().isEmpty() ? Optional.of(nobody()) : Optional.empty());
-        users.onValue(_ -> fill());
+        states.watch(
+                model.users(), "the users", now -> now.users().isEmpty() ? Optional.of(nobody()) : Optional.empty());
+        Runnable fill = () -> Lists.update(table, model.matching(search.query().get()), Membership::key);
+        model.users().onValue(_ -> fill.run());
+        search.query().subscribe(_ -> fill.run());
+        Button add = Buttons.primary("Add a user", this::add);
+        add.disableProperty().bind(managed.map(now -> now.organisations().isEmpty()));
         VBox.setVgrow(states, Priority.ALWAYS);
         HBox bar = Layouts.row(search, Layouts.spacer(), add);
         bar.getStyleClass().add("bar");
         view = new VBox(bar, states);
-        offer(List.of());
     }
 
     public Node view() {
         return view;
     }
 
-    public void offer(List<Organisation> managed) {
-        organisations = managed;
-        add.setDisable(managed.isEmpty());
-    }
-
     public void setShowing(boolean showing) {
-        if (showing) {
-            users.update(() -> workspace.api().call(UserApi.LIST, new UserApi.Query(null)));
-        } else {
-            users.clear();
-        }
+        model.setShowing(showing);
     }
 
     public void add() {
-        if (!organisations.isEmpty()) {
-            sheets.add(organisations, users.value().map(UserApi.Users::users).orElse(List.of()));
+        if (!managed.getValue().organisations().isEmpty()) {
+            sheets.add(managed.getValue().organisations());
         }
-    }
-
-    private void fill() {
-        String wanted = search.query().get().toLowerCase(Locale.ROOT);
-        users.value()
-                .ifPresent(now -> Lists.update(
-                        table,
-                        Membership.of(now).stream()
-                                .filter(member -> Stream.of(
-                                                member.user(),
-                                                member.organisation(),
-                                                member.role().code())
-                                        .anyMatch(text -> text.contains(wanted)))
-                                .toList(),
-                        Membership::key));
     }
 
     private Node name(Membership member) {
         Label name = Labels.of(member.user(), "strong");
-        return sheets.isSelf(member) ? Layouts.row(name, new Badge(Tone.INFO, Feather.USER, "You")) : name;
+        return model.isSelf(member) ? Layouts.row(name, new Badge(Tone.INFO, Feather.USER, "You")) : name;
     }
 
     private Node actions(Membership member) {
@@ -128,10 +98,10 @@ public final class UsersPage {
         if (member.account().managed()) {
             menu.getItems()
                     .addAll(
-                            Menus.item("Reset the password…", () -> sheets.resetPassword(member)),
-                            Menus.item("Sessions…", () -> SessionsSheet.open(workspace, member.user())));
+                            Menus.item("Reset the password…", () -> sheets.resetPassword(member.user())),
+                            Menus.item("Sessions…", () -> sheets.showSessions(member.user())));
         }
-        menu.getItems().addAll(new SeparatorMenuItem(), Menus.item("Remove…", () -> sheets.remove(member)));
+        menu.getItems().addAll(new SeparatorMenuItem(), Menus.item("Remove…", () -> model.remove(member)));
         return menu;
     }
 

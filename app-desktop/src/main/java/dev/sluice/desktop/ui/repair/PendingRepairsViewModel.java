@@ -1,0 +1,104 @@
+package dev.sluice.desktop.ui.repair;
+
+import dev.sluice.desktop.ui.Submission;
+import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.work.Loader;
+import dev.sluice.domain.api.DraftApi;
+import dev.sluice.domain.api.DraftApi.Draft;
+import dev.sluice.domain.api.ReplayApi;
+import dev.sluice.domain.failure.FailureStatus;
+import dev.sluice.domain.failure.Selection;
+import java.util.List;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+import org.jspecify.annotations.Nullable;
+
+/** The repairs that wait for an admin's approval, and what the selected one would do to the open failures. */
+final class PendingRepairsViewModel {
+    final ObjectProperty<List<Draft>> waiting = new SimpleObjectProperty<>(List.of());
+    final StringProperty forecast = new SimpleStringProperty("");
+    final Submission decision;
+
+    private final Workspace workspace;
+    private final Loader<List<Draft>> repairs;
+    private final Loader<ReplayApi.Preview> preview;
+
+    PendingRepairsViewModel(Workspace workspace) {
+        this.workspace = workspace;
+        decision = new Submission(workspace);
+        repairs = workspace.<List<Draft>>polling(5).onValue(waiting::set);
+        preview = workspace.requests().loader();
+        preview.onValue(effect -> forecast.set(describe(effect)))
+                .onError(why -> forecast.set("Not known. " + why.message()));
+        workspace.rights().subscribe(() -> {
+            if (workspace.rights().may(DraftApi.LIST)) {
+                repairs.update(() -> workspace
+                        .api()
+                        .call(DraftApi.LIST, new DraftApi.Query(null))
+                        .drafts());
+            } else {
+                repairs.clear();
+                waiting.set(List.of());
+            }
+        });
+    }
+
+    /** Starts to try the repair on its pipeline's open failures. Null stops that. */
+    void select(@Nullable Draft repair) {
+        decision.show(null);
+        if (repair == null) {
+            preview.clear();
+            return;
+        }
+        forecast.set("Trying it on the open failures…");
+        Selection open = Selection.of(repair.pipeline().toString()).withStatuses(FailureStatus.OPEN);
+        preview.load(
+                workspace.request(ReplayApi.PREVIEW, new ReplayApi.PreviewRequest(open, repair.repair(), null, null)));
+    }
+
+    boolean mayApprove(Draft repair) {
+        return workspace.rights().may(DraftApi.APPROVE, repair.pipeline());
+    }
+
+    boolean isOwn(Draft repair) {
+        return repair.author().equals(workspace.rights().identity().user());
+    }
+
+    void approve(Draft repair) {
+        decision.send(
+                () -> workspace
+                        .api()
+                        .call(DraftApi.APPROVE, new DraftApi.OfDraft(repair.id()))
+                        .summary(),
+                saved -> decided("The repair is in version " + saved.version() + " of " + saved.name() + "."));
+    }
+
+    void decline(Draft repair) {
+        String consequence =
+                "The pipeline stays as it is, and records that were replayed with the repair stay delivered.";
+        var request = workspace.request(DraftApi.DISCARD, new DraftApi.OfDraft(repair.id()));
+        Runnable discard = () -> decision.send(request, _ -> decided("The draft is discarded."));
+        workspace
+                .dialogs()
+                .confirmLoss(
+                        "Discard this repair by " + repair.author() + "?", consequence, "Discard the draft", discard);
+    }
+
+    private void decided(String news) {
+        workspace.notices().success(news);
+        repairs.refresh();
+    }
+
+    private static String describe(ReplayApi.Preview effect) {
+        long mended = effect.passed() + effect.filtered();
+        long tried = mended + effect.failed();
+        String extent = (effect.progress().next() == null ? "" : "first ") + Formats.count(tried, "open failed record");
+        return (tried == 0
+                        ? "There is no open failure to try it on."
+                        : "It mends " + Formats.count(mended) + " of the " + extent + ".")
+                + " Once approved, it runs on every new record.";
+    }
+}
