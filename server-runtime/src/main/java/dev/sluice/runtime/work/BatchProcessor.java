@@ -6,6 +6,7 @@ import dev.sluice.domain.engine.Outcome;
 import dev.sluice.domain.engine.Stage;
 import dev.sluice.domain.engine.Verdict;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.record.DeliveryId;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.target.Target;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
@@ -54,7 +55,7 @@ public final class BatchProcessor {
                 }
             }
         }
-        Map<String, Problem> setbacks = deliver(pipeline, byTarget, patience);
+        Map<DeliveryId, Problem> setbacks = deliver(pipeline, byTarget, patience);
         List<MessageResult> results = new ArrayList<>(messages.size());
         for (int i = 0; i < messages.size(); i++) {
             results.add(result(messages.get(i), outcomes.get(i), setbacks));
@@ -72,15 +73,15 @@ public final class BatchProcessor {
     }
 
     /** Targets are served side by side, so one that is down does not keep the batch from the others. */
-    private Map<String, Problem> deliver(
+    private Map<DeliveryId, Problem> deliver(
             LivePipeline pipeline, Map<String, List<Delivery>> byTarget, Duration patience) {
         List<Callable<List<DeliveryFailure>>> errands = new ArrayList<>();
         byTarget.forEach((target, deliveries) -> errands.add(
                 () -> RetryingDelivery.deliver(() -> destinations.open(pipeline, target), deliveries, patience)));
-        Map<String, Problem> problems = new HashMap<>();
+        Map<DeliveryId, Problem> problems = new HashMap<>();
         try (ExecutorService couriers = Executors.newVirtualThreadPerTaskExecutor()) {
             for (Future<List<DeliveryFailure>> errand : couriers.invokeAll(errands)) {
-                errand.get().forEach(setback -> problems.put(setback.delivery().id(), setback.problem()));
+                errand.get().forEach(setback -> problems.put(setback.delivery().deliveryId(), setback.problem()));
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -91,7 +92,7 @@ public final class BatchProcessor {
         return problems;
     }
 
-    private static MessageResult result(Message message, List<Outcome> paths, Map<String, Problem> setbacks) {
+    private static MessageResult result(Message message, List<Outcome> paths, Map<DeliveryId, Problem> setbacks) {
         if (message.content() instanceof Message.Resolved settled) {
             return new MessageResult(message, settled.verdict(), List.of(), List.of(), message.historyOrNone());
         }

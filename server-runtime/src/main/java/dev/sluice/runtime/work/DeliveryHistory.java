@@ -2,6 +2,7 @@ package dev.sluice.runtime.work;
 
 import dev.sluice.domain.engine.Arrival;
 import dev.sluice.domain.failure.FailureLog;
+import dev.sluice.domain.model.record.DeliveryId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +24,8 @@ public record DeliveryHistory(List<Arrival> delivered, List<Arrival> undelivered
 
     /** This history, followed by a later one. */
     public DeliveryHistory followedBy(DeliveryHistory later) {
-        Map<String, Arrival> taken = new LinkedHashMap<>();
-        Map<String, Arrival> open = new LinkedHashMap<>();
+        Map<DeliveryId, Arrival> taken = new LinkedHashMap<>();
+        Map<DeliveryId, Arrival> open = new LinkedHashMap<>();
         for (DeliveryHistory history : List.of(this, later)) {
             history.delivered.forEach(arrival -> taken.put(arrival.id(), arrival));
             history.undelivered.forEach(arrival -> open.put(arrival.id(), arrival));

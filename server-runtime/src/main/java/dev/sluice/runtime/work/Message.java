@@ -58,7 +58,7 @@ public record Message(
     }
 
     public String id() {
-        return metadata.messageId();
+        return metadata.messageId().toString();
     }
 
     public Message withContent(Content content) {

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.record.DeliveryId;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
@@ -278,7 +279,7 @@ class PostgresTargetTest extends TargetContract {
         return IntStream.rangeClosed(first, last)
                 .mapToObj(n -> Metadata.ofEvent(ids, "file-00000-%010d".formatted(n), Instant.ofEpochSecond(n)))
                 .map(row -> new Delivery(
-                        row.messageId() + ".t." + arrival,
+                        new DeliveryId(row.messageId(), "t", arrival),
                         row,
                         Json.object().put("n", row.receivedAt().getEpochSecond())))
                 .toList();

@@ -10,6 +10,8 @@ import dev.sluice.domain.model.name.PipelineIds;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.model.pipeline.Bundle;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.record.DeliveryId;
+import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.target.Finding;
@@ -170,7 +172,7 @@ abstract class TargetContract {
     /** A higher number arrived later. */
     Delivery delivery(int number, String record) {
         return new Delivery(
-                "m" + number + ".t.1",
+                new DeliveryId(MessageId.of("m" + number), "t", 1),
                 Metadata.ofEvent(ids, "m" + number, Instant.ofEpochSecond(number)),
                 Json.read(record, ObjectNode.class));
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.json.TableHeader;
 import dev.sluice.domain.model.pipeline.Node;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.record.DeliveryId;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.model.step.Step;
@@ -20,14 +21,14 @@ import org.jspecify.annotations.Nullable;
 public final class Engine {
     private final Pipeline pipeline;
     private final EngineInput input;
-    private final @Nullable List<Trace.Visit> stops;
+    private final @Nullable List<Trace.Visit> visits;
     private final List<Outcome> outcomes = new ArrayList<>(2);
     private final List<String> route = new ArrayList<>();
 
-    private Engine(Pipeline pipeline, EngineInput input, @Nullable List<Trace.Visit> stops) {
+    private Engine(Pipeline pipeline, EngineInput input, @Nullable List<Trace.Visit> visits) {
         this.pipeline = pipeline;
         this.input = input;
-        this.stops = stops;
+        this.visits = visits;
     }
 
     /** One outcome for each path that the record took, so at least one. A bad record never makes this throw. */
@@ -35,10 +36,10 @@ public final class Engine {
         return new Engine(pipeline, input, null).run();
     }
 
-    /** The same run, watched. */
+    /** The same run, with the record as it was before and after each stage and node. */
     public static Trace trace(Pipeline pipeline, EngineInput input) {
-        List<Trace.Visit> stops = new ArrayList<>();
-        return new Trace(new Engine(pipeline, input, stops).run(), stops);
+        List<Trace.Visit> visits = new ArrayList<>();
+        return new Trace(new Engine(pipeline, input, visits).run(), visits);
     }
 
     private List<Outcome> run() {
@@ -48,7 +49,10 @@ public final class Engine {
         if (record != null) {
             enter(pipeline.startNodeId(), record);
         }
-        return DeliveryIdAssigner.assign(outcomes, input.metadata().messageId(), input.earlier());
+        if (!input.earlier().isEmpty()) {
+            DeliveryIdAssigner.reassign(outcomes, input.earlier());
+        }
+        return outcomes;
     }
 
     private @Nullable ObjectNode typed(ObjectNode record) {
@@ -61,7 +65,7 @@ public final class Engine {
         } catch (RuntimeException e) {
             fail(Stage.SCHEMA, null, record, e);
         }
-        note(Stage.SCHEMA, record, typed, List.of());
+        addVisit(Stage.SCHEMA, record, typed, List.of());
         return typed;
     }
 
@@ -69,18 +73,29 @@ public final class Engine {
         route.add(id);
         switch (pipeline.node(id)) {
             case Node.End(String target) -> {
-                note(Stage.DELIVER, record, record, List.of());
-                outcomes.add(new Outcome.Emitted(new Arrival("", target, List.copyOf(route)), record));
+                addVisit(Stage.DELIVER, record, record, List.of());
+                outcomes.add(new Outcome.Emitted(new Arrival(nextId(target), target, List.copyOf(route)), record));
             }
             case Node.Branching(List<Node.Branch> branches) -> branch(branches, record);
             case Node.Transformation(Step step, List<String> next) -> {
                 ObjectNode changed = apply(List.of(step), record, Stage.TRANSFORM);
                 if (changed != null) {
-                    goOn(next, changed);
+                    follow(next, changed);
                 }
             }
         }
         route.removeLast();
+    }
+
+    private DeliveryId nextId(String target) {
+        int number = 1;
+        for (Outcome outcome : outcomes) {
+            if (outcome instanceof Outcome.Emitted emitted
+                    && emitted.arrival().target().equals(target)) {
+                number++;
+            }
+        }
+        return new DeliveryId(input.metadata().messageId(), target, number);
     }
 
     private void branch(List<Node.Branch> branches, ObjectNode record) {
@@ -100,15 +115,15 @@ public final class Engine {
         if (taken.isEmpty() && !failed) {
             branches.stream().filter(Node.Branch::otherwise).forEach(taken::add);
         }
-        note(Stage.BRANCH, record, failed && taken.isEmpty() ? null : record, taken);
+        addVisit(Stage.BRANCH, record, failed && taken.isEmpty() ? null : record, taken);
         Set<String> next = new LinkedHashSet<>();
         taken.forEach(branch -> next.addAll(branch.next()));
         if (!next.isEmpty() || !failed) {
-            goOn(next, record);
+            follow(next, record);
         }
     }
 
-    private void goOn(Collection<String> next, ObjectNode record) {
+    private void follow(Collection<String> next, ObjectNode record) {
         if (next.isEmpty()) {
             outcomes.add(new Outcome.Filtered(List.copyOf(route)));
         }
@@ -129,16 +144,16 @@ public final class Engine {
             }
         } catch (RuntimeException e) {
             fail(stage, null, changed, e);
-            note(stage, record, null, List.of());
+            addVisit(stage, record, null, List.of());
             return null;
         }
-        note(stage, record, changed, List.of());
+        addVisit(stage, record, changed, List.of());
         return changed;
     }
 
-    private void note(Stage stage, ObjectNode before, @Nullable ObjectNode after, List<Node.Branch> taken) {
-        if (stops != null) {
-            stops.add(new Trace.Visit(
+    private void addVisit(Stage stage, ObjectNode before, @Nullable ObjectNode after, List<Node.Branch> taken) {
+        if (visits != null) {
+            visits.add(new Trace.Visit(
                     stage,
                     List.copyOf(route),
                     before,

@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.record.DeliveryId;
 import dev.sluice.domain.model.step.Steps;
 import java.util.List;
 import java.util.Map;
@@ -74,12 +75,13 @@ class EngineTest {
 
         assertThat(emitted(replayed))
                 .extracting(Outcome.Emitted::arrival)
-                .containsExactly(new Arrival("m1.a.2", "a", List.of("start", "cast", "a")), delivered);
+                .containsExactly(
+                        new Arrival(DeliveryId.parse("m1.a.2", "a"), "a", List.of("start", "cast", "a")), delivered);
     }
 
     @Test
     void anArrivalKeepsItsIdWhenANewVersionReachesTheTargetByAnotherRoute() {
-        var earlier = new Arrival("m1.a.1", "a", List.of("gone", "a"));
+        var earlier = new Arrival(DeliveryId.parse("m1.a.1", "a"), "a", List.of("gone", "a"));
 
         var replayed = Engine.run(
                 pipeline("'start': " + step("trim", "{}", "['a']")),
@@ -136,6 +138,8 @@ class EngineTest {
     }
 
     private static List<String> ids(List<Outcome> outcomes) {
-        return emitted(outcomes).stream().map(out -> out.arrival().id()).toList();
+        return emitted(outcomes).stream()
+                .map(out -> out.arrival().id().toString())
+                .toList();
     }
 }

@@ -11,6 +11,7 @@ import dev.sluice.domain.format.FileEntry;
 import dev.sluice.domain.format.spi.FileRow;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
 import java.time.Instant;
@@ -58,7 +59,7 @@ final class DryRun {
                 NO_ID,
                 NO_ID,
                 NO_ID,
-                "preview-" + entry.number() + "-" + row.line(),
+                MessageId.of("preview-" + entry.number() + "-" + row.line()),
                 started,
                 NO_ID,
                 file,

@@ -2,6 +2,8 @@ package dev.sluice.runtime.monitor.alert;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.record.DeliveryId;
+import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.target.Target;
@@ -88,7 +90,10 @@ final class AlertSender implements AutoCloseable {
             store.finishSending(alert, "the pipeline no longer sends its alerts anywhere");
             return;
         }
-        var delivery = new Delivery(alert.id(), Metadata.ofEvent(pipeline.ids(), alert.id(), alert.at()), body(alert));
+        var delivery = new Delivery(
+                DeliveryId.of(MessageId.of(alert.id())),
+                Metadata.ofEvent(pipeline.ids(), alert.id(), alert.at()),
+                body(alert));
         List<DeliveryFailure> setbacks = destinations
                 .open(
                         pipeline,

@@ -102,7 +102,8 @@ final class BucketWriter implements TargetWriter {
         String digest =
                 Digests.sha256(object.deliveries().stream().map(Delivery::id).toArray(String[]::new));
         String key = folder.prefix() + partition + TIME.format(first.metadata().receivedAt()) + "-"
-                + first.metadata().messageId().replaceAll("[^\\w-]", "_") + "-" + digest.substring(0, DIGEST_LENGTH)
+                + first.metadata().messageId().toString().replaceAll("[^\\w-]", "_") + "-"
+                + digest.substring(0, DIGEST_LENGTH)
                 + "." + encoder.extension();
         folder.put(key, object.content().toByteArray(), encoder.contentType());
         written.add(place, pipeline.id(), key, object.deliveries());

@@ -81,7 +81,10 @@ final class HttpWriter implements TargetWriter {
             byte[] json = Json.bytes(
                     oneByOne
                             ? delivery.data()
-                            : new Envelope(delivery.id(), delivery.metadata().messageId(), delivery.data()));
+                            : new Envelope(
+                                    delivery.id(),
+                                    delivery.metadata().messageId().toString(),
+                                    delivery.data()));
             if (oneByOne
                     || requests.isEmpty()
                     || requests.getLast().size() == MAX_RECORDS

@@ -22,7 +22,7 @@ final class DeliveredRowBitmap {
 
     private DeliveredRowBitmap(Delivery delivery, long row) {
         this.someId = delivery.id();
-        this.end = delivery.metadata().messageId().length();
+        this.end = delivery.metadata().messageId().toString().length();
         this.number = (row - 1) / ROWS;
     }
 
@@ -56,7 +56,7 @@ final class DeliveredRowBitmap {
         return row >= 1
                 && (row - 1) / ROWS == number
                 && id.length() == someId.length()
-                && delivery.metadata().messageId().length() == end
+                && delivery.metadata().messageId().toString().length() == end
                 && id.regionMatches(0, someId, 0, end - DIGITS)
                 && id.regionMatches(end, someId, end, id.length() - end);
     }
@@ -99,7 +99,7 @@ final class DeliveredRowBitmap {
 
     /** Zero if the id is not a row's. */
     private static long row(Delivery delivery) {
-        String messageId = delivery.metadata().messageId();
+        String messageId = delivery.metadata().messageId().toString();
         int start = messageId.length() - DIGITS;
         if (start < 1 || messageId.charAt(start - 1) != '-') {
             return 0;

@@ -3,6 +3,7 @@ package dev.sluice.runtime.target.spi;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.name.Digests;
+import dev.sluice.domain.model.record.DeliveryId;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
@@ -38,15 +39,20 @@ public interface TargetWriter {
     }
 
     /** Other deliveries may share {@code data}, so it is read only. */
-    record Delivery(String id, Metadata metadata, ObjectNode data) {
+    record Delivery(DeliveryId deliveryId, Metadata metadata, ObjectNode data) {
         private static final DateTimeFormatter FIXED_WIDTH =
                 DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'").withZone(ZoneOffset.UTC);
         private static final int KEY_LENGTH = 32;
         private static final int LONGEST_PLAIN = 100;
 
+        /** The delivery id as targets store it. Each call makes the text anew. */
+        public String id() {
+            return deliveryId.toString();
+        }
+
         /** Text that sorts in the order in which records arrived. Targets store it, so its form is fixed. */
         public String arrivalOrder() {
-            return FIXED_WIDTH.format(metadata.receivedAt()) + " " + id;
+            return FIXED_WIDTH.format(metadata.receivedAt()) + " " + deliveryId;
         }
 
         /**

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineIds;
+import dev.sluice.domain.model.record.DeliveryId;
+import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.target.ConnectionOptions;
@@ -158,6 +160,8 @@ class HttpWriterTest {
 
     private static Delivery delivery(int n, ObjectNode data) {
         return new Delivery(
-                "m" + n + ".t.1", Metadata.ofEvent(new PipelineIds("o", "p", "l"), "m" + n, Instant.EPOCH), data);
+                new DeliveryId(MessageId.of("m" + n), "t", 1),
+                Metadata.ofEvent(new PipelineIds("o", "p", "l"), "m" + n, Instant.EPOCH),
+                data);
     }
 }

@@ -9,7 +9,9 @@ import com.mongodb.client.model.Indexes;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineIds;
 import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.model.record.DeliveryId;
 import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.target.ConnectionOptions;
@@ -184,7 +186,7 @@ class MongoWriterTest {
     /** A higher number arrived later. */
     private static Delivery delivery(int number, String record) {
         return new Delivery(
-                "m" + number + ".t.1",
+                new DeliveryId(MessageId.of("m" + number), "t", 1),
                 Metadata.ofEvent(new PipelineIds("o", "p", "l"), "m" + number, Instant.ofEpochSecond(number)),
                 Json.read(record, ObjectNode.class));
     }

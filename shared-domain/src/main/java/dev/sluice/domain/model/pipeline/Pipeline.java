@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.ReadPlan;
 import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.schema.Schema;
 import dev.sluice.domain.model.spec.Spec;
@@ -38,7 +39,8 @@ public record Pipeline(
         AlertSettings alerts,
         JsonNode definition) {
     /** Rows that are read ahead have no run or message id yet. */
-    private static final Metadata NO_ORIGIN = new Metadata("", "", "", "", Instant.EPOCH, null, null, null, null);
+    private static final Metadata NO_ORIGIN =
+            new Metadata("", "", "", MessageId.of(""), Instant.EPOCH, null, null, null, null);
 
     /**
      * The validator that the server, the editor and the command line share. Throws a {@code FlawedException}.

@@ -14,7 +14,7 @@ public record Metadata(
         String organisationId,
         String projectId,
         String pipelineId,
-        String messageId,
+        MessageId messageId,
         Instant receivedAt,
         @Nullable String runId,
         @Nullable String file,
@@ -34,7 +34,15 @@ public record Metadata(
 
     public static Metadata ofEvent(PipelineIds ids, String messageId, Instant receivedAt) {
         return new Metadata(
-                ids.organisationId(), ids.projectId(), ids.pipelineId(), messageId, receivedAt, null, null, null, null);
+                ids.organisationId(),
+                ids.projectId(),
+                ids.pipelineId(),
+                MessageId.of(messageId),
+                receivedAt,
+                null,
+                null,
+                null,
+                null);
     }
 
     JsonNode get(String name) {
@@ -42,7 +50,7 @@ public record Metadata(
             case "organisationId" -> text(organisationId);
             case "projectId" -> text(projectId);
             case "pipelineId" -> text(pipelineId);
-            case "messageId" -> text(messageId);
+            case "messageId" -> text(messageId.toString());
             case "receivedAt" -> text(receivedAt.toString());
             case "runId" -> text(runId);
             case "file" -> text(file);

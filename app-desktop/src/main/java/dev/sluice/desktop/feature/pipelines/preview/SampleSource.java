@@ -12,6 +12,7 @@ import dev.sluice.domain.format.spi.FileRow;
 import dev.sluice.domain.format.spi.ReadPlan;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.propose.SchemaProposal;
 import java.io.IOException;
@@ -89,7 +90,15 @@ public interface SampleSource {
         static Metadata standIn(String key, Instant receivedAt, @Nullable String file, @Nullable Long line) {
             String none = new UUID(0, 0).toString();
             return new Metadata(
-                    none, none, none, "preview-" + key, receivedAt, file == null ? null : none, file, line, null);
+                    none,
+                    none,
+                    none,
+                    MessageId.of("preview-" + key),
+                    receivedAt,
+                    file == null ? null : none,
+                    file,
+                    line,
+                    null);
         }
     }
 }

@@ -8,6 +8,7 @@ import dev.sluice.domain.format.FileEntry;
 import dev.sluice.domain.format.spi.FileRow;
 import dev.sluice.domain.model.name.Digests;
 import dev.sluice.domain.model.name.PipelineIds;
+import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.source.files.raw.ObjectGoneException;
@@ -34,7 +35,6 @@ final class RowBatcher {
     private static final int LARGE_BATCH_FACTOR = 10;
     private static final long BYTES_PER_VALUE = 64;
     private static final int PREFIX_LENGTH = 24;
-    private static final long ROW_DIGITS = 10_000_000_000L;
 
     private final PipelineIds ids;
     private final RunLease lease;
@@ -143,7 +143,7 @@ final class RowBatcher {
 
     private Message message(FileRow row) {
         Run run = lease.run();
-        String id = idPrefix + Long.toString(ROW_DIGITS + rows).substring(1);
+        var id = new MessageId.Row(idPrefix, rows);
         return Message.ofRow(
                 new Metadata(
                         ids.organisationId(),
