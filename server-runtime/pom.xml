@@ -147,7 +147,7 @@
 
   <profiles>
     <profile>
-      <!-- Some tests of files and failures run a second time, on SeaweedFS and a standalone MongoDB. -->
+      <!-- Some tests of files and failures run a second time, on SeaweedFS. -->
       <id>other-services</id>
       <activation>
         <property>
@@ -171,7 +171,7 @@
                   </includes>
                   <reportNameSuffix>other-services</reportNameSuffix>
                   <systemPropertyVariables>
-                    <sluice.test.on>seaweedfs,standalone</sluice.test.on>
+                    <sluice.test.on>seaweedfs</sluice.test.on>
                   </systemPropertyVariables>
                 </configuration>
               </execution>

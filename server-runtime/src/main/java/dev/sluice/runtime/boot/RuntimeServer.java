@@ -1,8 +1,8 @@
 package dev.sluice.runtime.boot;
 
 import dev.sluice.domain.home.Home;
-import dev.sluice.domain.home.PidFile;
 import dev.sluice.domain.home.RuntimeAddress;
+import dev.sluice.runtime.migration.Migrations;
 import dev.sluice.runtime.platform.SetupException;
 import dev.sluice.runtime.platform.health.DiskSpace;
 import dev.sluice.runtime.platform.health.HealthMonitor;
@@ -12,6 +12,7 @@ import dev.sluice.runtime.platform.home.RuntimeLog;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.queue.EmbeddedBroker;
 import dev.sluice.runtime.platform.queue.FileQueue;
+import dev.sluice.runtime.platform.schedule.Scheduler;
 import dev.sluice.runtime.platform.secret.Secrets;
 import dev.sluice.runtime.platform.secret.Vault;
 import dev.sluice.runtime.platform.service.MinioService;
@@ -22,9 +23,9 @@ import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.platform.startup.Credentials;
 import dev.sluice.runtime.platform.startup.ListenerPlan;
 import dev.sluice.runtime.platform.startup.ServicePlan;
+import dev.sluice.runtime.platform.startup.ServiceStates;
 import dev.sluice.runtime.platform.store.ObjectStore;
 import dev.sluice.runtime.platform.temporal.Temporal;
-import java.net.BindException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -61,26 +62,21 @@ public final class RuntimeServer implements AutoCloseable {
     /** Returns when the runtime answers. Throws a {@link SetupException} for what its owner must mend. */
     public RuntimeAddress start() throws InterruptedException {
         HomeLock lock = takeHome();
-        if (!OrphanedServices.in(home).isEmpty()) {
-            notices.accept("Ending the services that a killed Sluice left running.");
-        }
-        OrphanedServices.end(home);
+        OrphanedServices.end(home, notices);
         Secrets secrets = new Secrets(home, settings.secrets());
         var ports = new Ports(home, notices);
         ServicePlan plan =
                 new ServicePlan(settings, secrets, ports, ListenerPlan.of(home, settings.server(), ports, notices));
-        if (settings.process().isPartial() && !plan.managedSections().isEmpty()) {
-            notices.accept("This process does part of the work, but starts its own "
-                    + String.join(", ", plan.managedSections())
-                    + ". The other processes must name these in their settings: `sluice credentials` prints how.");
-        }
+        plan.warning().ifPresent(notices);
         Platform platform = connect(plan, secrets.vault());
-        startFeatures(platform);
+        open(Features.start(platform, notices, this::requestStop));
+        open(platform.temporal()::stopWorkers);
+        open(platform.fileQueue()::stopConsuming);
         plan.credentials().writeTo(home);
-        lock.announce(plan.entrance().localUrl());
+        lock.announce(plan.listeners().localUrl());
         open(() -> lock.announce(null));
-        LOG.info("Sluice is ready at {}", platform.url());
-        return new RuntimeAddress(URI.create(plan.entrance().localUrl()), platform.adminToken());
+        LOG.info("Sluice is ready at {}", plan.listeners().url());
+        return new RuntimeAddress(URI.create(plan.listeners().localUrl()), platform.adminToken());
     }
 
     /** Puts the whole story in the home's log, if the start got as far as having one. */
@@ -113,7 +109,7 @@ public final class RuntimeServer implements AutoCloseable {
 
     private HomeLock takeHome() {
         HomeFormat.check(home);
-        HomeLock lock = open(HomeLock.tryAcquire(home).orElseThrow(this::homeIsTaken));
+        HomeLock lock = open(HomeLock.acquire(home));
         lock.announce(null);
         HomeFormat.initialize(home);
         RuntimeLog.writeTo(home);
@@ -121,15 +117,6 @@ public final class RuntimeServer implements AutoCloseable {
         LOG.info("Sluice is starting in {}", home.root());
         open(() -> LOG.info("Sluice has stopped."));
         return lock;
-    }
-
-    private SetupException homeIsTaken() {
-        return new SetupException(PidFile.read(home)
-                .map(running -> "Sluice is already running in " + home.root()
-                        + (running.url() == null ? "" : ", at " + running.url())
-                        + ". Stop it with `sluice stop`, or set SLUICE_HOME to another folder.")
-                .orElse("Another sluice command, such as a backup, is already running in " + home.root()
-                        + ". Try again when it has ended."));
     }
 
     private Platform connect(ServicePlan plan, Vault vault) throws InterruptedException {
@@ -148,46 +135,18 @@ public final class RuntimeServer implements AutoCloseable {
         FileQueue fileQueue = open(new FileQueue(credentials.activemq(), longestWait));
         supervisor.awaitReady();
         Mongo mongo = open(Mongo.open(credentials.mongoUri(), vault));
+        HomeFormat.upgrade(home);
+        Scheduler scheduler = open(new Scheduler());
+        Migrations.run(mongo, scheduler, notices);
         objects.createBuckets();
         if (settings.objectStore().endpoint() == null) {
             objects.watchRawBucket(MinioService.WEBHOOK_ARN);
         }
-        HealthMonitor health = open(new HealthMonitor(mongo.probe(), objects.probe(), temporal.probe(), diskRoom()));
-        var clients = new Platform.Clients(mongo, objects, temporal, fileQueue, health);
-        var door = new Platform.Door(plan.entrance(), credentials.adminToken(), credentials.webhookToken());
-        Platform platform =
-                new Platform(home, settings, vault, clients, door, new ServiceStates(supervisor, clients, credentials));
-        platform.services().stream()
-                .filter(service -> service.state().equals("unreachable"))
-                .forEach(service -> notices.accept("The service " + service.name()
-                        + " does not answer, and its work waits until it does. Check its settings."));
-        return platform;
-    }
-
-    /** With someone else's stores, new input does not land on this disk. */
-    private DiskSpace diskRoom() {
-        boolean storesHere =
-                settings.mongodb().uri() == null || settings.objectStore().endpoint() == null;
-        return DiskSpace.of(home.data(), storesHere ? settings.disk().reserveMb() : 0);
-    }
-
-    private void startFeatures(Platform platform) {
-        try {
-            open(Features.start(platform, notices, this::requestStop));
-        } catch (RuntimeException e) {
-            // The port was free before the services started, which may have been minutes ago.
-            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                if (cause instanceof BindException) {
-                    Ports.whyUnusable("server", settings.server().host(), platform.port())
-                            .ifPresent(fault -> {
-                                throw new SetupException(fault, e);
-                            });
-                }
-            }
-            throw e;
-        }
-        open(platform.temporal()::stopWorkers);
-        open(platform.fileQueue()::stopConsuming);
+        var health = new HealthMonitor(mongo.probe(), DiskSpace.of(home, settings));
+        health.start(scheduler, objects.probe(), temporal.probe());
+        var states = new ServiceStates(supervisor, credentials, mongo, objects, temporal, fileQueue);
+        return new Platform(
+                home, settings, plan, vault, scheduler, mongo, objects, temporal, fileQueue, health, states);
     }
 
     private <T extends AutoCloseable> T open(T part) {

@@ -1,7 +1,6 @@
 package dev.sluice.runtime.boot;
 
 import dev.sluice.runtime.failure.query.FailureSummaries;
-import dev.sluice.runtime.ops.storage.Chores;
 import dev.sluice.runtime.ops.storage.RawRetention;
 import dev.sluice.runtime.ops.storage.StorageLocations;
 import dev.sluice.runtime.ops.storage.StorageUsage;
@@ -14,14 +13,15 @@ import java.time.Instant;
 
 /** The parts that watch and bound what is stored, wired together. */
 final class StorageWiring {
+    private static final Duration CLEANUP_INTERVAL = Duration.ofHours(1);
+
     private StorageWiring() {}
 
-    static Chores start(Platform platform, Routes routes, UploadSource uploads, FailureSummaries failures) {
-        var places = new StorageLocations(platform.home(), platform.settings(), platform.mongo());
-        new StorageUsage(places, platform.health().disk(), platform.settings()).addTo(routes);
+    static void start(Platform platform, Routes routes, UploadSource uploads, FailureSummaries failures) {
+        var locations = new StorageLocations(platform.home(), platform.settings(), platform.mongo());
+        new StorageUsage(locations, platform.health().disk(), platform.settings()).addTo(routes);
 
-        var chores = new Chores();
-        chores.add("Old uploads", () -> uploads.expire(Instant.now()));
+        platform.scheduler().every("remove old uploads", CLEANUP_INTERVAL, () -> uploads.expire(Instant.now()));
         Duration kept = Duration.ofDays(platform.settings().files().retentionDays());
         if (kept.isPositive()) {
             var client = platform.objects().asyncClient();
@@ -29,10 +29,11 @@ final class StorageWiring {
                     new RawBucket(client, platform.objects().rawBucket()),
                     client,
                     new RemovableFiles(platform.mongo(), failures::anyOpen));
-            chores.add(
-                    "Old raw files",
-                    () -> retention.removeOlderThan(Instant.now().minus(kept)));
+            platform.scheduler()
+                    .every(
+                            "remove old raw files",
+                            CLEANUP_INTERVAL,
+                            () -> retention.removeOlderThan(Instant.now().minus(kept)));
         }
-        return chores;
     }
 }

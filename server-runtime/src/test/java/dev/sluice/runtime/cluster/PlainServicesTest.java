@@ -5,6 +5,7 @@ import static dev.sluice.runtime.testkit.FailingProject.records;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.mongodb.client.MongoDatabase;
 import dev.sluice.domain.api.KeyApi;
 import dev.sluice.domain.api.ReplayApi.Job;
 import dev.sluice.runtime.testkit.Cli;
@@ -12,17 +13,18 @@ import dev.sluice.runtime.testkit.EventClient;
 import dev.sluice.runtime.testkit.FailingProject;
 import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.SeaweedServer;
-import dev.sluice.runtime.testkit.StandaloneMongo;
+import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.bson.Document;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** Two processes on the least that will do: a standalone mongod, and an S3 store with no versions or notifications. */
+/** Two processes on the least that will do: no change streams, and an S3 store with no versions or notifications. */
 class PlainServicesTest {
-    private static StandaloneMongo mongo;
+
     private static SeaweedServer store;
     private static TestDeployment deployment;
     private static TestRuntime one;
@@ -31,20 +33,34 @@ class PlainServicesTest {
     @BeforeAll
     static void start() {
         store = new SeaweedServer();
-        mongo = new StandaloneMongo();
+
         deployment = new TestDeployment();
         store.settings().forEach(deployment::set);
-        deployment.set("mongodb.uri", mongo.uri());
+        deployment.set("mongodb.uri", uriWithoutChangeStreams());
         deployment.set("cache.ttlSeconds", 2);
         var first = CompletableFuture.supplyAsync(deployment::start, Thread::startVirtualThread);
         two = deployment.start();
         one = first.join();
     }
 
+    /** Makes a user of the shared MongoDB who may read and write, but not open a change stream. */
+    private static String uriWithoutChangeStreams() {
+        MongoDatabase admin = SharedRuntime.get().mongo().getDatabase("admin");
+        admin.runCommand(Document.parse("""
+                {createRole: "%s", roles: [], privileges: [{resource: {db: "", collection: ""}, actions: ["find", "insert",
+                 "update", "remove", "createCollection", "createIndex", "dropCollection", "dropIndex", "listCollections",
+                 "listIndexes"]}]}""".formatted(deployment.name)));
+        admin.runCommand(
+                Document.parse("{createUser: '%1$s', pwd: 'notasecret', roles: ['%1$s']}".formatted(deployment.name)));
+        return deployment
+                .inOwnDatabase(SharedRuntime.get().credentials().mongoUri())
+                .replaceFirst("//.*@", "//" + deployment.name + ":notasecret@");
+    }
+
     @AfterAll
     static void stop() {
         deployment.close();
-        mongo.close();
+
         store.close();
     }
 
@@ -57,9 +73,9 @@ class PlainServicesTest {
                         one.cli("status").out(),
                         status.out(),
                         one.cli("doctor", "--json").out()))
-                .allSatisfy(said -> assertThat(said)
-                        .contains("no change streams", "within 2 seconds (cache.ttlSeconds)", "without transactions"));
-        assertThat(status.json().path("notes")).hasSize(2);
+                .allSatisfy(
+                        said -> assertThat(said).contains("no change streams", "within 2 seconds (cache.ttlSeconds)"));
+        assertThat(status.json().path("notes")).hasSize(1);
     }
 
     @Test

@@ -6,7 +6,7 @@ import java.util.Map;
 
 /**
  * Runs the tests on services other than the managed ones. {@code -Dsluice.test.on=seaweedfs} gives each runtime a
- * SeaweedFS, where only the sweep finds files, and {@code standalone} gives it a standalone mongod. Both may be listed.
+ * SeaweedFS, where only the sweep finds files.
  */
 public final class OtherServices {
     private static final List<String> WANTED =
@@ -20,8 +20,8 @@ public final class OtherServices {
 
     /** Starts those that are wanted and that the settings do not name yet, and adds them to the settings. */
     static List<AutoCloseable> startFor(Map<String, Object> settings) {
-        if (!List.of("", "seaweedfs", "standalone").containsAll(WANTED)) {
-            throw new IllegalArgumentException("sluice.test.on takes seaweedfs and standalone, not " + WANTED);
+        if (!List.of("", "seaweedfs").containsAll(WANTED)) {
+            throw new IllegalArgumentException("sluice.test.on takes seaweedfs, not " + WANTED);
         }
         List<AutoCloseable> started = new ArrayList<>();
         if (onSeaweed() && !settings.containsKey("objectStore.endpoint")) {
@@ -31,11 +31,7 @@ public final class OtherServices {
             settings.putAll(store.settings());
             settings.putIfAbsent("files.sweepSeconds", 1);
         }
-        if (WANTED.contains("standalone") && !settings.containsKey("mongodb.uri")) {
-            var mongo = new StandaloneMongo();
-            started.add(mongo);
-            settings.put("mongodb.uri", mongo.uri());
-        }
+
         return started;
     }
 }

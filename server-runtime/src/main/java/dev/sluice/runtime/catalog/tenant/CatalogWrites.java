@@ -57,10 +57,7 @@ public final class CatalogWrites {
         T result;
         try {
             result = mongo.transaction(session -> {
-                // On a standalone server the stamp outlives a roll-back, as others may have cached what is undone.
-                Document before = mongo.isStandalone()
-                        ? stamps.findOneAndUpdate(ONLY, Updates.set(STAMP, stamp))
-                        : stamps.findOneAndUpdate(session, ONLY, Updates.set(STAMP, stamp));
+                Document before = stamps.findOneAndUpdate(session, ONLY, Updates.set(STAMP, stamp));
                 // The change reads through the cache, which news of the write before it may not have reached.
                 if (!heard.equals(stampIn(before))) {
                     cache.evictAll();
@@ -89,11 +86,7 @@ public final class CatalogWrites {
         if (stamp.equals(heard) || stamp.equals(own)) {
             return;
         }
-        if (mongo.isStandalone()) {
-            // There the stamp shows before the rest of its write, so this waits for the write to end.
-            stamp = mongo.transaction(
-                    session -> stampIn(stamps.find(session, ONLY).first()));
-        }
+
         cache.evictAll();
         listeners.forEach(Runnable::run);
         heard = stamp;

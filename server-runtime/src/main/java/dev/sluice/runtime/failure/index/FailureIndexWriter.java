@@ -77,13 +77,13 @@ public final class FailureIndexWriter {
     }
 
     /**
-     * As {@link #each}, for dossiers that are likely new, and for work that opens no failure. They need not wait their turn:
+     * As {@link #changeEach}, for dossiers that are likely new, and for work that opens no failure. They need not wait their turn:
      * the insert of one that is there fails, and a transaction that would create one meanwhile conflicts and starts over.
      */
     public <T> Map<String, T> createEach(
             PipelineFailureScope shelf, Collection<String> messageIds, BiFunction<String, FailedRecord, T> work) {
-        // A standalone server knows no conflicts, and only a change makes a pipeline known to the index.
-        if (mongo.isStandalone() || tallies.totals(shelf.key()).isEmpty()) {
+        // Only a change makes a pipeline known to the index.
+        if (tallies.totals(shelf.key()).isEmpty()) {
             return changeEach(shelf, messageIds, work);
         }
         Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);

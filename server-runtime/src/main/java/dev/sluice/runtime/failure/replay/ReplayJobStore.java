@@ -74,14 +74,6 @@ final class ReplayJobStore {
         return find(id).orElseThrow(() -> missing(id));
     }
 
-    /**
-     * For a caller who waits for the job to end, and then looks at its failures. A standalone server would show the end
-     * before the rest of the transaction that brings it.
-     */
-    ReplayJob committed(String id) {
-        return mongo.isStandalone() ? mongo.transaction(_ -> require(id)) : require(id);
-    }
-
     List<ReplayJob> active() {
         return read(jobs.find(Filters.eq(MOVING, true)));
     }

@@ -54,7 +54,7 @@ final class ReplayRoutes {
     void addTo(Routes routes) {
         routes.serve(ReplayApi.START, this::start);
         routes.serve(ReplayApi.JOBS, this::list);
-        routes.serve(ReplayApi.JOB, job -> jobs.committed(job.id()).view());
+        routes.serve(ReplayApi.JOB, job -> jobs.require(job.id()).view());
         routes.serve(
                 ReplayApi.PAUSE, job -> jobs.update(job.id(), ReplayJob::pause).view());
         routes.serve(ReplayApi.RESUME, this::resume);

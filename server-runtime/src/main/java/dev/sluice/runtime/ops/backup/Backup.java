@@ -72,10 +72,7 @@ public final class Backup {
         try (var _ = HomeLock.tryAcquire(home)
                 .orElseThrow(() -> new SetupException(
                         "Another sluice command is at work in " + home.root() + ". Try again when it has ended."))) {
-            if (!OrphanedServices.in(home).isEmpty()) {
-                notices.accept("Ending the services that a killed Sluice left running.");
-                OrphanedServices.end(home);
-            }
+            OrphanedServices.end(home, notices);
             return copy(new BackupContents(home, false), draft);
         }
     }

@@ -2,6 +2,8 @@ package dev.sluice.runtime.platform.health;
 
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
+import dev.sluice.domain.home.Home;
+import dev.sluice.runtime.platform.settings.Settings;
 import java.nio.file.Path;
 import java.util.function.LongSupplier;
 import org.slf4j.Logger;
@@ -30,6 +32,13 @@ public final class DiskSpace {
         this.reserve = reserveMb == 0 || total == 0 ? 0 : reserveMb * MB + total / MINIO_KEEPS_ONE_IN;
         this.free = Long.MAX_VALUE;
         measure();
+    }
+
+    /** Keeps no reserve if both stores are external, as new input then does not land on this disk. */
+    public static DiskSpace of(Home home, Settings settings) {
+        boolean storesHere =
+                settings.mongodb().uri() == null || settings.objectStore().endpoint() == null;
+        return of(home.data(), storesHere ? settings.disk().reserveMb() : 0);
     }
 
     /** With a reserve of 0, nothing is ever refused. */

@@ -1,34 +1,22 @@
 package dev.sluice.runtime.platform.health;
 
+import dev.sluice.runtime.platform.schedule.Scheduler;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** Watches the services and the disk until it is closed. */
-public final class HealthMonitor implements AutoCloseable {
-    private final ServiceProbe mongo;
-    private final DiskSpace disk;
-
-    // Platform threads, so that they keep their time when busy virtual threads hold every carrier.
-    private final ExecutorService threads = Executors.newThreadPerTaskExecutor(
-            Thread.ofPlatform().name("health-", 0).daemon().factory());
-
-    public HealthMonitor(ServiceProbe mongo, ServiceProbe objects, ServiceProbe temporal, DiskSpace disk) {
-        this.mongo = mongo;
-        this.disk = disk;
-        List<ServiceProbe> pulses = List.of(mongo, objects, temporal);
-        pulses.forEach(pulse -> repeat(pulse::runOnce));
-        repeat(() -> {
-            pulses.forEach(ServiceProbe::tick);
+/** Watches the services and the disk, so that a request can be refused without waiting for them. */
+public record HealthMonitor(ServiceProbe mongo, DiskSpace disk) {
+    /** Probes MongoDB and the {@code others}, and measures the disk, until the scheduler closes. */
+    public void start(Scheduler scheduler, ServiceProbe... others) {
+        Scheduler punctual = scheduler.onPlatformThreads();
+        List<ServiceProbe> probes =
+                Stream.concat(Stream.of(mongo), Stream.of(others)).toList();
+        probes.forEach(probe -> punctual.repeat("probe a service", Duration.ZERO, ServiceProbe.TICK, probe::runOnce));
+        punctual.every("watch the services and the disk", ServiceProbe.TICK, () -> {
+            probes.forEach(ServiceProbe::tick);
             disk.measure();
-            return ServiceProbe.TICK;
         });
-    }
-
-    public DiskSpace disk() {
-        return disk;
     }
 
     /** Refuses with a 503, before anything is written, if MongoDB or the disk cannot take new input. Does no I/O. */
@@ -37,22 +25,5 @@ public final class HealthMonitor implements AutoCloseable {
             throw mongo.unavailableError();
         }
         disk.require(bytes);
-    }
-
-    @Override
-    public void close() {
-        threads.shutdownNow();
-    }
-
-    private void repeat(Supplier<Duration> step) {
-        threads.execute(() -> {
-            try {
-                while (!threads.isShutdown()) {
-                    Thread.sleep(step.get());
-                }
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-            }
-        });
     }
 }

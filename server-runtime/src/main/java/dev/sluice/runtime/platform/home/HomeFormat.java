@@ -8,7 +8,8 @@ import java.util.List;
 
 /** The version of a home's layout. A home from a newer release is refused before anything in it is touched. */
 public final class HomeFormat {
-    public static final int CURRENT = 2;
+    /** The format of the home and of the database. Raise it when a release stores what the one before would misread. */
+    public static final int CURRENT = 3;
 
     /** The folder in which a restore unpacks. While it is there, the home is not whole. */
     public static final String RESTORING = ".restoring";
@@ -57,29 +58,25 @@ public final class HomeFormat {
         }
     }
 
-    /** Makes a folder a home of this release, which older ones then refuse. */
+    /** Makes a folder a home, unless it is one. */
     public static void initialize(Home home) {
         List.of(home.secrets(), home.data(), home.logs()).forEach(PrivateFiles::folder);
-        int version = check(home);
-        if (version == 0 && Files.notExists(home.settingsFile())) {
-            PrivateFiles.write(home.settingsFile(), FIRST_SETTINGS);
+        if (check(home) == 0) {
+            if (Files.notExists(home.settingsFile())) {
+                PrivateFiles.write(home.settingsFile(), FIRST_SETTINGS);
+            }
+            upgrade(home);
         }
-        if (version == 1) {
-            // Before the version, so that a crash between the two cannot lose it.
-            PrivateFiles.write(firstReleaseMark(home), "This home was upgraded from format 1.\n");
-        }
-        if (version < CURRENT) {
+    }
+
+    /**
+     * Marks the home as this release's, so that older ones refuse it. A start does this only once its settings and its
+     * MongoDB are accepted, so that a refused upgrade can go back to the earlier release.
+     */
+    public static void upgrade(Home home) {
+        if (check(home) < CURRENT) {
             PrivateFiles.write(file(home), CURRENT + "\n");
         }
-    }
-
-    /** Whether an established home, or the one that it was restored from, began in format 1. */
-    public static boolean isFromFirstRelease(Home home) {
-        return Files.exists(firstReleaseMark(home));
-    }
-
-    private static Path firstReleaseMark(Home home) {
-        return home.secrets().resolve("first-release");
     }
 
     private static String version(Home home) {

@@ -4,6 +4,7 @@ import dev.sluice.domain.home.Home;
 import dev.sluice.domain.home.PidFile;
 import dev.sluice.domain.home.ProcessId;
 import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.platform.SetupException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -20,6 +21,17 @@ public final class HomeLock implements AutoCloseable {
     private HomeLock(Home home, FileChannel channel) {
         this.home = home;
         this.channel = channel;
+    }
+
+    /** Throws a {@link SetupException} that names the holder, if there is one. */
+    public static HomeLock acquire(Home home) {
+        return tryAcquire(home)
+                .orElseThrow(() -> new SetupException(PidFile.read(home)
+                        .map(running -> "Sluice is already running in " + home.root()
+                                + (running.url() == null ? "" : ", at " + running.url())
+                                + ". Stop it with `sluice stop`, or set SLUICE_HOME to another folder.")
+                        .orElse("Another sluice command, such as a backup, is already running in " + home.root()
+                                + ". Try again when it has ended.")));
     }
 
     /** Empty if another process holds it. */

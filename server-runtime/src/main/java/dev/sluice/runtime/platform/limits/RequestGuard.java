@@ -1,14 +1,12 @@
 package dev.sluice.runtime.platform.limits;
 
 import dev.sluice.runtime.platform.health.ServiceProbe;
+import dev.sluice.runtime.platform.schedule.Scheduler;
 import jakarta.servlet.ServletRequest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.eclipse.jetty.io.Connection;
 import org.eclipse.jetty.io.EofException;
@@ -35,20 +33,17 @@ public final class RequestGuard extends Handler.Wrapper implements Connection.Li
     private final RequestLimits limits;
     private final Map<Connection, GuardedConnection> lines = new ConcurrentHashMap<>();
     private final AtomicLong largeBodies = new AtomicLong();
-    private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(
-            Thread.ofPlatform().name("request-guard").daemon().factory());
 
     RequestGuard(ServiceProbe mongo, RequestLimits limits) {
         this.mongo = mongo;
         this.limits = limits;
     }
 
-    /** Guards a server that has not started yet, until it stops. */
-    public static void protect(Server server, ServiceProbe mongo) {
+    /** Guards a server that has not started yet. */
+    public static void protect(Server server, ServiceProbe mongo, Scheduler scheduler) {
         var guard = new RequestGuard(mongo, RequestLimits.standard());
         guard.install(server);
-        long tick = RequestLimits.TICK.toMillis();
-        var _ = guard.clock.scheduleWithFixedDelay(guard::tick, tick, tick, TimeUnit.MILLISECONDS);
+        scheduler.onPlatformThreads().every("guard the requests", RequestLimits.TICK, guard::tick);
     }
 
     /** For a handler that does not keep the body in memory, so that its size is nobody else's concern. */
@@ -108,12 +103,6 @@ public final class RequestGuard extends Handler.Wrapper implements Connection.Li
             connector.addBean(this, false);
         }
         super.doStart();
-    }
-
-    @Override
-    protected void doStop() throws Exception {
-        clock.shutdownNow();
-        super.doStop();
     }
 
     void tick() {

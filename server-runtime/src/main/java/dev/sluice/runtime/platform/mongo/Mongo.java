@@ -15,25 +15,34 @@ import com.mongodb.client.model.ReturnDocument;
 import com.mongodb.client.model.Updates;
 import dev.sluice.runtime.platform.SetupException;
 import dev.sluice.runtime.platform.health.ServiceProbe;
+import dev.sluice.runtime.platform.home.HomeFormat;
 import dev.sluice.runtime.platform.secret.Vault;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.bson.Document;
-import org.jspecify.annotations.Nullable;
 
 /** Sluice's connection to MongoDB. A write that returns is in the journal. Thread-safe. */
 public final class Mongo implements AutoCloseable {
-    private static final int FORMAT = 2;
+    private static final int FORMAT = HomeFormat.CURRENT;
     private static final String DATABASE = "sluice";
     private static final int GIVE_UP_SECONDS = 3;
     private static final int SILENCE_SECONDS = 120;
     private static final Duration TRANSACTION_RETRIES = Duration.ofSeconds(10);
 
+    private static final String NO_REPLICA_SET = """
+            The MongoDB in mongodb.uri is not a replica set, so it lacks the transactions that Sluice needs.
+            Make it a replica set of one member, which keeps all its data:
+              1. If mongod checks passwords, make a key file that belongs to the user that runs it:
+                   openssl rand -base64 756 > FILE && chmod 400 FILE
+              2. Restart mongod on the same data, adding --replSet rs0, and --keyFile FILE if you made one.
+                 In mongod.conf, these are replication.replSetName and security.keyFile.
+              3. In mongosh, as an administrator, run once: rs.initiate()
+              4. Start Sluice again, with the same mongodb.uri.""";
+
     private final MongoClient client;
-    private MongoDatabase database;
-    private @Nullable SerialTransactions serial;
+    private final MongoDatabase database;
 
     /** Apart from the other, so that a full pool of slow queries does not pass for an outage. */
     private final MongoClient prober;
@@ -57,7 +66,7 @@ public final class Mongo implements AutoCloseable {
         this.database = client.getDatabase(Objects.requireNonNullElse(uri.getDatabase(), DATABASE));
     }
 
-    /** Connects, and refuses data that a newer release wrote or that another master key sealed. */
+    /** Connects. Refuses a standalone server, data of a newer release, and data under another master key. */
     public static Mongo open(String uri, Vault vault) {
         Mongo mongo;
         try {
@@ -68,9 +77,13 @@ public final class Mongo implements AutoCloseable {
                     + " percent-encode any : / ? # [ ] @ in the user and password.");
         }
         try {
+            mongo.requireTransactions();
             mongo.checkFormat(vault);
-            mongo.makeUpForTransactions();
             return mongo;
+        } catch (MongoException e) {
+            mongo.close();
+            throw new SetupException(
+                    "MongoDB does not answer, or refuses Sluice's user. Check that it is running, and mongodb.uri.", e);
         } catch (RuntimeException e) {
             mongo.close();
             throw e;
@@ -90,20 +103,12 @@ public final class Mongo implements AutoCloseable {
         return database;
     }
 
-    /** Whether the server is no replica set, so that transactions are Sluice's own and run one at a time. */
-    public boolean isStandalone() {
-        return serial != null;
-    }
-
     /**
      * Commits all that {@code work} does through the session, or none of it. After a conflict with another transaction
-     * {@code work} runs again, so it must have no other effects. On a standalone server, others may read its writes before
-     * they are committed: write last the document that they act on.
+     * {@code work} runs again, so it must have no other effects.
      */
     public <T> T transaction(Function<ClientSession, T> work) {
-        if (serial != null) {
-            return serial.run(work);
-        }
+
         long deadline = System.nanoTime() + TRANSACTION_RETRIES.toNanos();
         try (ClientSession session = client.startSession()) {
             return session.withTransaction(() -> {
@@ -122,9 +127,7 @@ public final class Mongo implements AutoCloseable {
 
     @Override
     public void close() {
-        if (serial != null) {
-            serial.close();
-        }
+
         client.close();
         prober.close();
     }
@@ -134,28 +137,20 @@ public final class Mongo implements AutoCloseable {
         return true;
     }
 
-    private void makeUpForTransactions() {
+    /** Comes before any write, so that the earlier release can still open a database that is refused here. */
+    private void requireTransactions() {
         Document server = database.runCommand(new Document("hello", 1));
         if (!server.containsKey("setName") && !"isdbgrid".equals(server.getString("msg"))) {
-            var transactions = new SerialTransactions(client, database);
-            serial = transactions;
-            database = Tap.on(database, transactions::before);
-            transactions.start();
+            throw new SetupException(NO_REPLICA_SET);
         }
     }
 
     private void checkFormat(Vault vault) {
-        Document format;
-        try {
-            format = Objects.requireNonNull(database.getCollection("format")
-                    .findOneAndUpdate(
-                            Filters.eq("_id", "format"),
-                            Updates.setOnInsert(new Document("version", FORMAT).append("keyCheck", vault.encrypt(""))),
-                            new FindOneAndUpdateOptions().upsert(true).returnDocument(ReturnDocument.AFTER)));
-        } catch (MongoException e) {
-            throw new SetupException(
-                    "MongoDB does not answer, or refuses Sluice's user. Check that it is running, and mongodb.uri.", e);
-        }
+        Document format = Objects.requireNonNull(database.getCollection("format")
+                .findOneAndUpdate(
+                        Filters.eq("_id", "format"),
+                        Updates.setOnInsert(new Document("version", FORMAT).append("keyCheck", vault.encrypt(""))),
+                        new FindOneAndUpdateOptions().upsert(true).returnDocument(ReturnDocument.AFTER)));
         int version = format.get("version", Number.class).intValue();
         if (version > FORMAT) {
             throw new SetupException("A newer Sluice wrote the database " + database.getName() + " (format " + version

@@ -44,21 +44,16 @@ public final class MongoLease {
         leases.updateOne(held(), Updates.unset(UNTIL));
     }
 
-    /** False if this process has given the lease up, or another has taken it. */
-    boolean renew() {
-        return leases.updateOne(held(), renewal).getMatchedCount() > 0;
+    /** Extends the lease, if this process still has it. */
+    public void renew() {
+        leases.updateOne(held(), renewal);
     }
 
-    /** For a holder that keeps notes in the lease's document, where it can write only as long as it is the holder. */
-    MongoCollection<Document> collection() {
-        return leases;
-    }
-
-    Bson held() {
+    private Bson held() {
         return Filters.and(Filters.eq(name), Filters.eq(HOLDER, holder), Filters.exists(UNTIL));
     }
 
-    Bson free() {
+    private Bson free() {
         return Filters.and(Filters.eq(name), Filters.or(Filters.exists(UNTIL, false), LAPSED));
     }
 }

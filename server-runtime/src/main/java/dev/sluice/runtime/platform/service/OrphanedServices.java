@@ -5,6 +5,7 @@ import dev.sluice.domain.home.Home;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The services that a killed runtime left running. They are known by pid and start time, and never by name. */
 public final class OrphanedServices {
@@ -22,6 +23,14 @@ public final class OrphanedServices {
     /** For the holder of the home's lock. They are ended and not adopted, because the settings may have changed. */
     public static void end(Home home) {
         Parallel.run(List.of(Program.values()), program -> ChildProcess.endRecorded(pidFile(home, program)));
+    }
+
+    /** As {@link #end(Home)}, with a notice if there are any. */
+    public static void end(Home home, Consumer<String> notices) {
+        if (!in(home).isEmpty()) {
+            notices.accept("Ending the services that a killed Sluice left running.");
+        }
+        end(home);
     }
 
     static Path pidFile(Home home, Program program) {

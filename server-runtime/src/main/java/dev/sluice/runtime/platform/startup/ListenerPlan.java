@@ -2,7 +2,6 @@ package dev.sluice.runtime.platform.startup;
 
 import dev.sluice.domain.home.Home;
 import dev.sluice.runtime.platform.SetupException;
-import dev.sluice.runtime.platform.home.HomeFormat;
 import dev.sluice.runtime.platform.service.Ports;
 import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.platform.web.HttpListener;
@@ -24,8 +23,6 @@ import java.util.function.Consumer;
  */
 public record ListenerPlan(List<HttpListener> listeners, String url, String localUrl) {
     private static final Duration RENEW_WITHIN = Duration.ofDays(14);
-    private static final String WAYS_OUT = "Set server.certificateFile and server.keyFile. If a proxy adds TLS, or the"
-            + " network is trusted, set server.allowPlainHttp to true.";
 
     /** Throws a {@link SetupException}. */
     public static ListenerPlan of(Home home, Settings.Server server, Ports ports, Consumer<String> notices) {
@@ -34,12 +31,10 @@ public record ListenerPlan(List<HttpListener> listeners, String url, String loca
         String reachable = Set.of("0.0.0.0", "::").contains(host) ? Ports.LOOPBACK : host;
         if (server.certificateFile() == null || server.keyFile() == null) {
             if (!server.allowPlainHttp() && !isLoopback(host)) {
-                String exposed = "With server.host " + host + ", tokens and records cross the network without TLS. ";
-                // The first release had no TLS to ask for, so what listens for it must not stop at an upgrade.
-                if (!HomeFormat.isFromFirstRelease(home)) {
-                    throw new SetupException(exposed + WAYS_OUT);
-                }
-                notices.accept(exposed + "Users cannot sign in from other machines until that is settled. " + WAYS_OUT);
+                throw new SetupException(
+                        "With server.host " + host + ", tokens and records cross the network without TLS."
+                                + " Set server.certificateFile and server.keyFile. If a proxy adds TLS, or the network is trusted,"
+                                + " set server.allowPlainHttp to true.");
             }
             String url = url("http", reachable, port);
             return new ListenerPlan(List.of(new HttpListener(host, port, null)), url, url);

@@ -13,6 +13,7 @@ import dev.sluice.runtime.platform.store.StoreAccess;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Settles, for each service, whether it is someone else's or is to be started, and how it is reached. */
@@ -23,24 +24,24 @@ public final class ServicePlan {
     private final List<ManagedService> managed = new ArrayList<>();
     private final List<String> managedSections = new ArrayList<>();
 
-    private final ListenerPlan entrance;
+    private final ListenerPlan listeners;
     private final Credentials credentials;
 
-    public ServicePlan(Settings settings, Secrets secrets, Ports ports, ListenerPlan entrance) {
+    public ServicePlan(Settings settings, Secrets secrets, Ports ports, ListenerPlan listeners) {
         this.settings = settings;
         this.secrets = secrets;
         this.ports = ports;
-        this.entrance = entrance;
+        this.listeners = listeners;
 
         String webhookToken = secrets.webhookToken();
         String mongoUri = mongo();
-        StoreAccess store = store(entrance.localUrl(), webhookToken);
+        StoreAccess store = store(listeners.localUrl(), webhookToken);
         this.credentials = new Credentials(
-                entrance.url(), secrets.adminToken(), mongoUri, temporal(), webhookToken, queue(), store);
+                listeners.url(), secrets.adminToken(), mongoUri, temporal(), webhookToken, queue(), store);
     }
 
-    public ListenerPlan entrance() {
-        return entrance;
+    public ListenerPlan listeners() {
+        return listeners;
     }
 
     public Credentials credentials() {
@@ -51,9 +52,13 @@ public final class ServicePlan {
         return List.copyOf(managed);
     }
 
-    /** The settings' sections of the services that are not someone else's. */
-    public List<String> managedSections() {
-        return List.copyOf(managedSections);
+    /** Warns a process that shares the work with others, if it starts services that they must use too. */
+    public Optional<String> warning() {
+        return settings.process().isPartial() && !managedSections.isEmpty()
+                ? Optional.of(
+                        "This process does part of the work, but starts its own " + String.join(", ", managedSections)
+                                + ". The other processes must name these in their settings: `sluice credentials` prints how.")
+                : Optional.empty();
     }
 
     private String mongo() {

@@ -4,20 +4,25 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.Endpoint;
 import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.runtime.platform.SetupException;
 import dev.sluice.runtime.platform.health.ServiceProbe;
 import dev.sluice.runtime.platform.limits.RequestGuard;
+import dev.sluice.runtime.platform.schedule.Scheduler;
+import dev.sluice.runtime.platform.service.Ports;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
+import java.net.BindException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Serves the routes. Only {@code /health}, signing in and the routes that check their own callers need no token. */
 public final class WebServer implements AutoCloseable {
@@ -26,10 +31,12 @@ public final class WebServer implements AutoCloseable {
     private static final String DOCUMENT = Endpoint.ROOT + "/openapi.json";
 
     private final Javalin server;
+    private final HttpListener mainListener;
 
     /** {@code metrics} gives the text that Prometheus scrapes, for the current {@link Caller}. */
     public WebServer(List<HttpListener> listeners, Routes routes, AccessControl gate, Supplier<String> metrics) {
         var checkpoint = new RequestAuthenticator(gate, routes);
+        mainListener = listeners.getFirst();
         server = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
             config.startup.showOldJavalinVersionWarning = false;
@@ -53,13 +60,21 @@ public final class WebServer implements AutoCloseable {
         });
     }
 
-    /** Before the start. See {@link RequestGuard}. */
-    public void guard(ServiceProbe mongo) {
-        RequestGuard.protect(server.jettyServer().server(), mongo);
-    }
-
-    public void start() {
-        server.start();
+    /** Starts to listen, behind a {@link RequestGuard}. */
+    public void start(ServiceProbe mongo, Scheduler scheduler) {
+        RequestGuard.protect(server.jettyServer().server(), mongo, scheduler);
+        try {
+            server.start();
+        } catch (RuntimeException e) {
+            // The port was free before the services started, which may have been minutes ago.
+            if (ExceptionUtils.indexOfType(e, BindException.class) >= 0) {
+                Ports.whyUnusable("server", mainListener.host(), mainListener.port())
+                        .ifPresent(reason -> {
+                            throw new SetupException(reason, e);
+                        });
+            }
+            throw e;
+        }
     }
 
     @Override

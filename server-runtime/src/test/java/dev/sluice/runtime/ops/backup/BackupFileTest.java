@@ -84,23 +84,14 @@ class BackupFileTest {
     }
 
     @Test
-    void aCopyOfTheFirstReleasesHomeIsKnownAsOneWhetherItWasUpgradedOrNot() throws IOException {
-        assertThat(HomeFormat.isFromFirstRelease(new Home(home, dir))).isFalse();
+    void aBackupOfAnOlderHomeIsRestoredInItsOwnFormat() throws IOException {
         PrivateFiles.write(home.resolve("format"), "1\n");
+        var restored = new Home(dir.resolve("restored"), dir);
+        backup();
 
-        for (String when : List.of("before", "after")) {
-            var restored = new Home(dir.resolve(when), dir);
-            backup();
-            assertThat(run(restored.root(), "restore", file.toString()).exitCode())
-                    .isZero();
-            HomeFormat.initialize(restored);
+        assertThat(run(restored.root(), "restore", file.toString()).exitCode()).isZero();
 
-            assertThat(HomeFormat.isFromFirstRelease(restored))
-                    .as("%s the upgrade", when)
-                    .isTrue();
-            Files.delete(file);
-            HomeFormat.initialize(new Home(home, dir));
-        }
+        assertThat(HomeFormat.check(restored)).isEqualTo(1);
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
+import dev.sluice.runtime.platform.schedule.Scheduler;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,7 +21,9 @@ class DiskSpaceTest {
     @Test
     void inputIsRefusedWhileTheDiskIsFullAndTakenWhenSpaceReturns() {
         var service = new ServiceProbe("A service", () -> true);
-        try (var health = new HealthMonitor(service, service, service, disk)) {
+        try (var scheduler = new Scheduler()) {
+            var health = new HealthMonitor(service, disk);
+            health.start(scheduler);
             health.requireCapacity(0);
 
             free.set(599 * MB);

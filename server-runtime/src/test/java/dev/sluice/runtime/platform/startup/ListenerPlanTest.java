@@ -40,13 +40,12 @@ class ListenerPlanTest {
     }
 
     @Test
-    void aHomeOfTheFirstReleaseGoesOnListeningAndWarnsAtEachStart() {
+    void aHomeOfTheFirstReleaseIsRefusedTooAndKeepsItsFormat() {
         PrivateFiles.write(folder.resolve("format"), "1\n");
+        PrivateFiles.write(folder.resolve("secrets/first-release"), "This home was upgraded from format 1.\n");
 
-        open(EXPOSED);
-
-        assertThat(open(EXPOSED).listeners()).extracting(HttpListener::host).containsExactly("0.0.0.0");
-        assertThat(notices).hasSize(2).allMatch(notice -> notice.contains("without TLS"));
+        assertThatThrownBy(() -> open(EXPOSED)).hasMessageContaining("set server.allowPlainHttp to true");
+        assertThat(folder.resolve("format")).hasContent("1");
     }
 
     @Test

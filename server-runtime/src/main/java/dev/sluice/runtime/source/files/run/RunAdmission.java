@@ -73,10 +73,7 @@ public final class RunAdmission {
 
     /** As if each were offered in turn, but in one transaction. */
     public void offerAll(List<RunRequest> drafts) {
-        if (mongo.isStandalone()) {
-            // There a launcher sees each run as it is written, so the commit must follow at once.
-            drafts.forEach(this::offer);
-        } else if (!drafts.isEmpty()) {
+        if (!drafts.isEmpty()) {
             try {
                 admit(
                         drafts,
@@ -176,7 +173,7 @@ public final class RunAdmission {
         if (before != null) {
             files.clearLines(session, id);
         }
-        // Last, because on a standalone MongoDB a launcher may see it before the commit.
+
         runs.replaceOne(session, eq(id), run, new ReplaceOptions().upsert(true));
         return id;
     }

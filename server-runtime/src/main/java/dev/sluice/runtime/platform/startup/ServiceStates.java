@@ -1,36 +1,45 @@
-package dev.sluice.runtime.boot;
+package dev.sluice.runtime.platform.startup;
 
 import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.runtime.platform.health.ServiceProbe;
+import dev.sluice.runtime.platform.mongo.Mongo;
+import dev.sluice.runtime.platform.queue.FileQueue;
 import dev.sluice.runtime.platform.service.Ports;
 import dev.sluice.runtime.platform.service.Program;
 import dev.sluice.runtime.platform.service.Supervisor;
-import dev.sluice.runtime.platform.startup.Credentials;
+import dev.sluice.runtime.platform.store.ObjectStore;
+import dev.sluice.runtime.platform.temporal.Temporal;
 import dev.sluice.runtime.platform.temporal.TemporalDiagnosis;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
-/** The state of each service: the supervisor's word for its own, and a quick look at the others. */
-record ServiceStates(Supervisor supervisor, Platform.Clients clients, Credentials credentials)
+/** Reports the state of each service: a managed one's from the supervisor, an external one's from a quick check. */
+public record ServiceStates(
+        Supervisor supervisor,
+        Credentials credentials,
+        Mongo mongo,
+        ObjectStore objects,
+        Temporal temporal,
+        FileQueue fileQueue)
         implements Supplier<List<RuntimeApi.Service>> {
     @Override
     public List<RuntimeApi.Service> get() {
         return List.of(
                 state(
                         Program.MONGODB,
-                        clients.mongo().probe(),
-                        () -> clients.mongo().client().getClusterDescription().hasWritableServer()),
+                        mongo.probe(),
+                        () -> mongo.client().getClusterDescription().hasWritableServer()),
                 state(
                         Program.MINIO,
-                        clients.objects().probe(),
+                        objects.probe(),
                         () -> answers(credentials.s3().endpoint())),
                 state(
                         Program.TEMPORAL,
-                        clients.temporal().probe(),
+                        temporal.probe(),
                         () -> answers("grpc://" + credentials.temporalAddress())
-                                && TemporalDiagnosis.of(clients.temporal()).isEmpty()),
-                seen("activemq", clients.fileQueue().isReachable()));
+                                && TemporalDiagnosis.of(temporal).isEmpty()),
+                seen("activemq", fileQueue.isReachable()));
     }
 
     private RuntimeApi.Service state(Program program, ServiceProbe pulse, BooleanSupplier answers) {
