@@ -1,6 +1,5 @@
 package dev.sluice.desktop.feature.pipelines;
 
-import dev.sluice.desktop.feature.pipelines.canvas.CardTraffic;
 import dev.sluice.desktop.feature.pipelines.canvas.GraphCanvas;
 import dev.sluice.desktop.feature.pipelines.draft.Draft;
 import dev.sluice.desktop.feature.pipelines.draft.DraftValidation;
@@ -13,11 +12,7 @@ import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Placeholder;
-import dev.sluice.desktop.ui.work.Loader;
-import dev.sluice.domain.api.TrafficApi;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
@@ -39,7 +34,7 @@ final class CanvasTab implements GraphCanvas.Host {
     private final ObjectProperty<@Nullable GraphElement> selection = new SimpleObjectProperty<>();
     private final GraphCanvas canvas;
     private final Inspector inspector;
-    private final Loader<Map<GraphElement, CardTraffic>> traffic;
+
     private final StackPane view;
 
     CanvasTab(
@@ -53,11 +48,7 @@ final class CanvasTab implements GraphCanvas.Host {
         this.trials = trials;
         Draft draft = editor.draft();
         canvas = new GraphCanvas(workspace, draft, selection, this);
-        traffic = workspace
-                .requests()
-                .<Map<GraphElement, CardTraffic>>loader()
-                .every(Duration.ofSeconds(3))
-                .onValue(canvas::showTraffic);
+        editor.traffic().onValue(canvas::showTraffic);
         inspector = new Inspector(draft, trials, editor.validation(), selection);
         var preview = new PreviewPane(draft, trials, editor.validation(), selection, chooser);
         var left = new SplitPane(canvas.view(), preview.view());
@@ -94,12 +85,6 @@ final class CanvasTab implements GraphCanvas.Host {
     /** For another pipeline. */
     void reset() {
         canvas.reset();
-        editor.pipeline()
-                .ifPresentOrElse(
-                        pipeline -> traffic.load(() -> CardTraffic.of(workspace
-                                .api()
-                                .call(TrafficApi.NODES, new TrafficApi.Recent(pipeline, TrafficApi.Period.DAY)))),
-                        traffic::clear);
     }
 
     /** Selects the next card that has a problem, or the pipeline's own settings if none has. */

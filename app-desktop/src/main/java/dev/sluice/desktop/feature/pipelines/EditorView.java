@@ -16,14 +16,16 @@ import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.Message;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.work.TaskError;
-import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
+import dev.sluice.domain.model.spec.Flaw;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
@@ -61,13 +63,13 @@ final class EditorView {
     Callout stale;
 
     @FXML
-    Callout unkept;
+    Callout storeError;
 
     @FXML
     StackPane content;
 
     @FXML
-    StackPane verdict;
+    StackPane status;
 
     @FXML
     Button format;
@@ -87,21 +89,21 @@ final class EditorView {
     private final Workspace workspace;
     private final EditorViewModel editor;
     private final Draft draft;
-    private final PreviewViewModel trials;
+    private final PreviewViewModel preview;
     private final SampleChooser chooser;
     private final CanvasTab canvas;
     private final JsonTab json;
     private final StringProperty note = new SimpleStringProperty("");
     private final Button problems = Buttons.plain("", Tone.DANGER.icon(), this::pointAtProblem);
 
-    EditorView(Workspace workspace, EditorViewModel editor, PreviewViewModel trials) {
+    EditorView(Workspace workspace, EditorViewModel editor, PreviewViewModel preview) {
         this.workspace = workspace;
         this.editor = editor;
-        this.trials = trials;
+        this.preview = preview;
         draft = editor.draft();
         Fxml.load(this);
-        chooser = new SampleChooser(workspace, trials.sample()::set);
-        canvas = new CanvasTab(workspace, editor, trials, chooser, () -> jsonTab.setSelected(true));
+        chooser = new SampleChooser(workspace, preview.sample()::set);
+        canvas = new CanvasTab(workspace, editor, preview, chooser, () -> jsonTab.setSelected(true));
         json = new JsonTab(draft, editor.validation());
         var versions = new VersionsTab(workspace, draft, editor::published, () -> canvasTab.setSelected(true));
         Map<Toggle, Node> views = Map.of(canvasTab, canvas.view(), jsonTab, json.view(), versionsTab, versions.view());
@@ -116,11 +118,15 @@ final class EditorView {
         Layouts.showWhen(format, jsonTab.selectedProperty());
         problems.getStyleClass().addAll(Styles.FLAT, Styles.DANGER);
         problems.setTooltip(new Tooltip("Go to the next problem"));
+        undo.setOnAction(_ -> draft.undo());
+        redo.setOnAction(_ -> draft.redo());
+        format.setOnAction(_ -> json.format());
+        discard.setOnAction(_ -> editor.discard());
         chooser.acceptDrops(states);
         states.watch(editor.saved(), "the pipeline");
         states.addEventFilter(KeyEvent.KEY_PRESSED, this::takeHistoryKeys);
-        draft.newer().subscribe(this::showStale);
-        editor.storeError().subscribe(this::showUnkept);
+        stale.bind(draft.newer().map(this::staleWarning));
+        storeError.bind(editor.storeError().map(EditorView::storeWarning));
         List.of(draft.revision(), draft.base(), editor.validation(), editor.busy())
                 .forEach(source -> source.addListener((_, _, _) -> showState()));
         workspace.rights().subscribe(this::showState);
@@ -140,60 +146,33 @@ final class EditorView {
     List<Shortcut> shortcuts() {
         return List.of(
                 Shortcut.of("Shortcut+S", "Publish the draft", this::publish),
-                Shortcut.of("Shortcut+Z", "Undo", this::undo),
-                Shortcut.of("Shortcut+Shift+Z", "Redo", this::redo),
+                Shortcut.of("Shortcut+Z", "Undo", draft::undo),
+                Shortcut.of("Shortcut+Shift+Z", "Redo", draft::redo),
                 Shortcut.of("F8", "Go to the next problem", this::pointAtProblem));
     }
 
     @FXML
     void publish() {
         PipelineDetail base = draft.base().getValue();
-        if (base == null || !draft.isChanged() || !mayPublish()) {
+        if (base == null || !draft.isChanged() || !editor.mayPublish()) {
             return;
         }
+        List<Flaw> flaws = editor.check();
         if (draft.newer().getValue() != null) {
             compare();
-        } else if (editor.check().isEmpty()) {
+        } else if (flaws.isEmpty()) {
             confirm(base);
         } else {
-            workspace
-                    .notices()
-                    .warning("Not published: " + editor.check().getFirst().message());
+            workspace.notices().warning("Not published: " + flaws.getFirst().message());
             canvas.select(null);
             pointAtProblem();
         }
     }
 
-    @FXML
-    void undo() {
-        draft.undo();
-    }
-
-    @FXML
-    void redo() {
-        draft.redo();
-    }
-
-    @FXML
-    void discard() {
-        workspace
-                .dialogs()
-                .confirmLoss(
-                        "Discard the draft?",
-                        "The editor goes back to the live version.",
-                        "Discard draft",
-                        draft::discard);
-    }
-
-    @FXML
-    void format() {
-        json.format();
-    }
-
     private void confirm(PipelineDetail base) {
         Button agree = Buttons.primary("Publish version " + (base.summary().version() + 1), () -> {});
         agree.disableProperty().bind(editor.busy());
-        Sheet sheet = new PublishSheet(draft, base, trials, chooser, note, agree, () -> {
+        Sheet sheet = new PublishSheet(draft, base, preview, chooser, note, agree, () -> {
                     canvasTab.setSelected(true);
                     canvas.select(null);
                 })
@@ -210,8 +189,8 @@ final class EditorView {
     }
 
     private void pointAtProblem() {
-        DraftValidation review = editor.validation().getValue();
-        if (review == null || review.flaws().isEmpty()) {
+        DraftValidation validation = editor.validation().getValue();
+        if (validation == null || validation.flaws().isEmpty()) {
             return;
         }
         if (jsonTab.isSelected() || draft.now().definition() == null) {
@@ -219,7 +198,7 @@ final class EditorView {
             json.nextProblem();
         } else {
             canvasTab.setSelected(true);
-            canvas.pointAtProblem(review);
+            canvas.pointAtProblem(validation);
         }
     }
 
@@ -228,33 +207,22 @@ final class EditorView {
         if (key.isShortcutDown() && !key.isAltDown() && (key.getCode() == KeyCode.Z || key.getCode() == KeyCode.Y)) {
             key.consume();
             if (key.getCode() == KeyCode.Z && !key.isShiftDown()) {
-                undo();
+                draft.undo();
             } else {
-                redo();
+                draft.redo();
             }
         }
     }
 
-    private void showStale(@Nullable PipelineDetail newer) {
-        if (newer == null) {
-            stale.hide();
-        } else {
-            stale.show(
-                    Tone.WARNING,
-                    "Version " + newer.summary().version()
-                            + " was published while you were editing. Your draft is kept.",
-                    Buttons.small("Compare…", this::compare));
-        }
+    private Message staleWarning(@Nullable PipelineDetail newer) {
+        int version = Objects.requireNonNull(newer).summary().version();
+        String text = "Version " + version + " was published while you were editing. Your draft is kept.";
+        return new Message(Tone.WARNING, text, "Compare…", this::compare);
     }
 
-    private void showUnkept(@Nullable TaskError why) {
-        if (why == null) {
-            unkept.hide();
-        } else {
-            unkept.show(
-                    Tone.WARNING,
-                    "The draft cannot be written to the disk, so closing the console would lose it. " + why.message());
-        }
+    private static Message storeWarning(@Nullable TaskError why) {
+        String text = "The draft cannot be written to the disk, so closing the console would lose it. ";
+        return new Message(Tone.WARNING, text + Objects.requireNonNull(why).message());
     }
 
     private void compare() {
@@ -266,34 +234,22 @@ final class EditorView {
     }
 
     private void showState() {
-        DraftValidation review = editor.validation().getValue();
-        int count = review == null ? 0 : review.flaws().size();
+        DraftValidation validation = editor.validation().getValue();
+        int count = validation == null ? 0 : validation.flaws().size();
         boolean changed = draft.isChanged();
         problems.setText(Formats.count(count, "problem"));
         if (count == 0) {
-            verdict.getChildren()
-                    .setAll(
-                            changed
-                                    ? Labels.toned(
-                                            Tone.INFO,
-                                            mayPublish()
-                                                    ? "Draft, not published"
-                                                    : "Only a trial: an admin publishes changes")
-                                    : Labels.toned(Tone.SUCCESS, "Published"));
-        } else if (!verdict.getChildren().contains(problems)) {
-            verdict.getChildren().setAll(problems);
+            String state = editor.mayPublish() ? "Draft, not published" : "Only a trial: an admin publishes changes";
+            status.getChildren()
+                    .setAll(changed ? Labels.toned(Tone.INFO, state) : Labels.toned(Tone.SUCCESS, "Published"));
+        } else if (!status.getChildren().contains(problems)) {
+            status.getChildren().setAll(problems);
         }
         describe(undo, "Undo", draft.undoable());
         describe(redo, "Redo", draft.redoable());
         discard.setDisable(!changed);
-        Layouts.show(publish, mayPublish());
+        Layouts.show(publish, editor.mayPublish());
         publish.setDisable(!changed || editor.busy().get());
-    }
-
-    private boolean mayPublish() {
-        return workspace
-                .rights()
-                .may(CatalogApi.SAVE_PIPELINE, editor.pipeline().orElse(null));
     }
 
     private static void describe(Button button, String verb, Optional<String> what) {

@@ -1,25 +1,35 @@
 package dev.sluice.desktop.feature.pipelines;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.desktop.feature.pipelines.canvas.CardTraffic;
 import dev.sluice.desktop.feature.pipelines.draft.Draft;
 import dev.sluice.desktop.feature.pipelines.draft.DraftStore;
 import dev.sluice.desktop.feature.pipelines.draft.DraftValidation;
 import dev.sluice.desktop.feature.pipelines.draft.Revision;
+import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
+import dev.sluice.desktop.ui.TextPrompt;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.work.AsyncAction;
+import dev.sluice.desktop.ui.work.BackgroundExecutor;
 import dev.sluice.desktop.ui.work.BackgroundExecutor.Cancellable;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.desktop.ui.work.TaskError;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
+import dev.sluice.domain.api.CatalogApi.PipelineSummary;
+import dev.sluice.domain.api.TrafficApi;
 import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.spec.Flaw;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
@@ -32,42 +42,47 @@ final class EditorViewModel {
     private static final Duration TYPING_PAUSE = Duration.ofMillis(120);
 
     /** The live version, and the draft that was left for it. */
-    record Opened(PipelineDetail live, Optional<DraftStore.StoredDraft> kept) {}
+    record Opened(PipelineDetail live, Optional<DraftStore.StoredDraft> stored) {}
 
     private final Workspace workspace;
+    private final BackgroundExecutor background;
     private final DraftStore store;
     private final Runnable onChange;
     private final Draft draft = new Draft();
     private final ObjectProperty<@Nullable DraftValidation> validation = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable TaskError> storeError = new SimpleObjectProperty<>();
     private final Loader<Opened> saved;
-    private final Loader<DraftValidation> checker;
+    private final Loader<Map<GraphElement, CardTraffic>> traffic;
+    private final Loader<DraftValidation> validator;
     private final AsyncAction writing;
     private @Nullable PipelineRef open;
-    private Cancellable pause = Cancellable.NONE;
+    private Cancellable typingPause = Cancellable.NONE;
     private boolean stored;
 
     /** {@code onChange} runs after this editor has made a new version. */
     EditorViewModel(Workspace workspace, DraftStore store, Runnable onChange) {
         this.workspace = workspace;
+        background = workspace.requests().background();
         this.store = store;
         this.onChange = onChange;
-        saved = workspace
-                .requests()
-                .<Opened>loader()
-                .every(Duration.ofSeconds(3))
-                .onValue(this::meet);
-        checker = workspace.requests().<DraftValidation>loader().onValue(validation::set);
+        saved = workspace.<Opened>polling(3).onValue(this::show);
+        traffic = workspace.polling(3);
+        validator = workspace.requests().<DraftValidation>loader().onValue(validation::set);
         writing = workspace.requests().action();
         List.of(draft.revision(), draft.base())
                 .forEach(source -> source.addListener((_, _, _) -> {
-                    checkSoon();
-                    keep();
+                    validateSoon();
+                    storeChanges();
                 }));
     }
 
     Draft draft() {
         return draft;
+    }
+
+    /** How many records passed and failed at each card in the last day. */
+    Loader<Map<GraphElement, CardTraffic>> traffic() {
+        return traffic;
     }
 
     Loader<Opened> saved() {
@@ -95,15 +110,27 @@ final class EditorViewModel {
     /** The draft of the pipeline that was open is kept for its return. */
     void open(@Nullable PipelineRef pipeline) {
         open = pipeline;
-        forget();
+        closeDraft();
         if (pipeline == null) {
             saved.clear();
+            traffic.clear();
         } else {
+            var lastDay = new TrafficApi.Recent(pipeline, TrafficApi.Period.DAY);
+            traffic.load(() -> CardTraffic.of(workspace.api().call(TrafficApi.NODES, lastDay)));
             saved.load(() -> {
                 PipelineDetail live = fetch(pipeline);
                 return new Opened(live, store.find(live.summary().pipelineId()));
             });
         }
+    }
+
+    boolean mayPublish() {
+        return workspace.rights().may(CatalogApi.SAVE_PIPELINE, open);
+    }
+
+    void discard() {
+        String consequence = "The editor goes back to the live version.";
+        workspace.dialogs().confirmLoss("Discard the draft?", consequence, "Discard draft", draft::discard);
     }
 
     /** The problems of the draft as it is this moment. */
@@ -128,33 +155,49 @@ final class EditorViewModel {
                 sent.definition(),
                 note.isBlank() ? null : note.strip());
         writing.run(
-                () -> workspace.api().call(CatalogApi.SAVE_PIPELINE, request),
+                workspace.request(CatalogApi.SAVE_PIPELINE, request),
                 version -> {
                     if (request.pipeline().equals(open)) {
                         draft.rebaseOn(version);
                     }
-                    workspace
-                            .notices()
-                            .success("Version " + version.summary().version() + " of "
-                                    + version.summary().name() + " is live.");
+                    PipelineSummary live = version.summary();
+                    workspace.notices().success("Version " + live.version() + " of " + live.name() + " is live.");
                     published(version);
                     onEnd.accept(true);
                 },
                 why -> refused(request.pipeline(), sent, why, () -> onEnd.accept(false)));
     }
 
-    void setActive(boolean active) {
-        pipeline()
-                .ifPresent(pipeline -> setState(
-                        new CatalogApi.NewState(pipeline, active, null),
-                        active ? "active" : "inactive: it refuses events and holds files"));
+    /** Activates the pipeline at once, or deactivates it if the user agrees. */
+    void toggleActive(PipelineSummary now) {
+        var state = new CatalogApi.NewState(now.pipeline(), !now.active(), null);
+        if (now.active()) {
+            String consequence =
+                    "It will refuse new events, and hold new files until it is activated. To go on accepting events and only hold their delivery, pause it instead.";
+            Runnable deactivate = () -> setState(state, "inactive: it refuses events and holds files");
+            workspace.dialogs().confirmLoss("Deactivate " + now.name() + "?", consequence, "Deactivate", deactivate);
+        } else {
+            setState(state, "active");
+        }
     }
 
-    void setPaused(boolean paused) {
-        pipeline()
-                .ifPresent(pipeline -> setState(
-                        new CatalogApi.NewState(pipeline, null, paused),
-                        paused ? "paused: it accepts records and holds their delivery" : "no longer paused"));
+    void togglePaused(PipelineSummary now) {
+        String outcome = now.paused() ? "no longer paused" : "paused: it accepts records and holds their delivery";
+        setState(new CatalogApi.NewState(now.pipeline(), null, !now.paused()), outcome);
+    }
+
+    /** Publishes the live version again under a new name, and leaves the draft unpublished. */
+    void rename(PipelineDetail live) {
+        PipelineSummary now = live.summary();
+        String help = "Its code stays " + now.pipeline().code() + ", so files and events keep arriving.";
+        Function<String, Callable<PipelineDetail>> request = name -> {
+            ObjectNode definition = live.definition().deepCopy();
+            definition.put("pipelineName", name.isEmpty() ? now.pipeline().code() : name);
+            var version = new CatalogApi.NewVersion(now.pipeline(), now.version(), definition, "Renamed");
+            return workspace.request(CatalogApi.SAVE_PIPELINE, version);
+        };
+        workspace.ask(
+                new TextPrompt("Rename " + now.name(), "Name", now.name(), help, "Rename"), request, this::published);
     }
 
     /** Takes in a version that this console has just made. */
@@ -167,7 +210,7 @@ final class EditorViewModel {
 
     /** For a pipeline that has been deleted. */
     void deleteDraft(String pipelineId) {
-        forget();
+        closeDraft();
         store.remove(pipelineId);
         flush();
     }
@@ -178,18 +221,18 @@ final class EditorViewModel {
         flush();
     }
 
-    private void meet(Opened opened) {
+    private void show(Opened opened) {
         PipelineDetail base = draft.base().getValue();
         if (base == null
                 || !base.summary().pipelineId().equals(opened.live().summary().pipelineId())) {
-            forget();
-            stored = opened.kept().isPresent();
-            opened.kept().ifPresent(kept -> draft.resume(kept.base(), kept.text()));
+            closeDraft();
+            stored = opened.stored().isPresent();
+            opened.stored().ifPresent(stored -> draft.resume(stored.base(), stored.text()));
         }
         draft.syncWith(opened.live());
     }
 
-    private void forget() {
+    private void closeDraft() {
         draft.close();
         stored = false;
         validation.set(null);
@@ -201,7 +244,7 @@ final class EditorViewModel {
 
     private void setState(CatalogApi.NewState state, String outcome) {
         writing.run(
-                () -> workspace.api().call(CatalogApi.SET_STATE, state),
+                workspace.request(CatalogApi.SET_STATE, state),
                 version -> {
                     workspace.notices().success(version.summary().name() + " is " + outcome + ".");
                     published(version);
@@ -210,43 +253,37 @@ final class EditorViewModel {
     }
 
     private void refused(PipelineRef pipeline, Revision sent, TaskError why, Runnable then) {
-        Consumer<TaskError> tell = trouble -> {
-            workspace.notices().failure("Not published. Your draft is kept", trouble);
+        Consumer<TaskError> report = error -> {
+            workspace.notices().failure("Not published. Your draft is kept", error);
             then.run();
         };
         if (why.is(ErrorCode.CONFLICT)) {
-            writing.run(
-                    () -> fetch(pipeline),
-                    live -> {
-                        published(live);
-                        workspace
-                                .notices()
-                                .warning(
-                                        "Not published: the pipeline has changed since you opened it. Your draft is kept.");
-                        then.run();
-                    },
-                    tell);
+            String warning = "Not published: the pipeline has changed since you opened it. Your draft is kept.";
+            Consumer<PipelineDetail> showNewer = live -> {
+                published(live);
+                workspace.notices().warning(warning);
+                then.run();
+            };
+            writing.run(() -> fetch(pipeline), showNewer, report);
             return;
         }
         if (!why.flaws().isEmpty()) {
             validation.set(DraftValidation.of(sent, null, why.flaws()));
         }
-        tell.accept(why);
+        report.accept(why);
     }
 
-    private void checkSoon() {
-        pause.cancel();
-        checker.clear();
+    private void validateSoon() {
+        typingPause.cancel();
+        validator.clear();
         Revision revision = draft.now();
         draft.live()
-                .ifPresent(live -> pause = workspace
-                        .requests()
-                        .background()
-                        .after(TYPING_PAUSE, () -> checker.update(() -> DraftValidation.of(revision, live))));
+                .ifPresent(live -> typingPause = background.after(
+                        TYPING_PAUSE, () -> validator.update(() -> DraftValidation.of(revision, live))));
     }
 
     /** Only a draft that this editor has seen is dropped, so that looking at a pipeline never clears another window's. */
-    private void keep() {
+    private void storeChanges() {
         PipelineDetail base = draft.base().getValue();
         if (base == null || !(stored || draft.isChanged())) {
             return;
@@ -261,15 +298,10 @@ final class EditorViewModel {
     }
 
     private void flush() {
-        workspace
-                .requests()
-                .background()
-                .run(
-                        () -> {
-                            store.flush();
-                            return true;
-                        },
-                        _ -> storeError.set(null),
-                        storeError::set);
+        Callable<Boolean> write = () -> {
+            store.flush();
+            return true;
+        };
+        background.run(write, _ -> storeError.set(null), storeError::set);
     }
 }

@@ -38,7 +38,7 @@ final class PipelineTable {
                 List.of(
                         Columns.node("Pipeline", 260, this::name),
                         Columns.text("Path", 340, row -> Formats.path(row.pipeline())),
-                        Columns.fixed(Columns.node("State", 120, PipelineStateBadge::badge)),
+                        Columns.fixed(Columns.node("State", 120, PipelineTable::stateBadge)),
                         Columns.number("Version", 90, row -> Formats.count(row.version()))));
         table.setAccessibleText("Pipelines");
         Button first = Buttons.primary("Create a pipeline", create);
@@ -71,6 +71,15 @@ final class PipelineTable {
             drafted = pipelineIds;
             table.refresh();
         }
+    }
+
+    static Badge stateBadge(PipelineSummary pipeline) {
+        if (!pipeline.active()) {
+            return new Badge(Tone.NEUTRAL, Feather.POWER, "Inactive");
+        }
+        return pipeline.paused()
+                ? new Badge(Tone.WARNING, Feather.PAUSE_CIRCLE, "Paused")
+                : new Badge(Tone.SUCCESS, "Active");
     }
 
     private Node name(PipelineSummary row) {

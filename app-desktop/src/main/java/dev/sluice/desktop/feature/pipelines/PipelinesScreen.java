@@ -1,40 +1,35 @@
 package dev.sluice.desktop.feature.pipelines;
 
-import dev.sluice.desktop.feature.pipelines.create.Bundles;
-import dev.sluice.desktop.feature.pipelines.create.CreatedPipeline;
-import dev.sluice.desktop.feature.pipelines.create.Creations;
-import dev.sluice.desktop.feature.pipelines.draft.DraftStore;
-import dev.sluice.desktop.feature.pipelines.preview.FileSample;
-import dev.sluice.desktop.feature.pipelines.preview.PreviewViewModel;
-import dev.sluice.desktop.feature.pipelines.preview.SampleSource;
+import dev.sluice.desktop.feature.pipelines.create.BundlesViewModel;
+import dev.sluice.desktop.feature.pipelines.create.NewPipelineForm;
+import dev.sluice.desktop.feature.pipelines.create.NewPipelineViewModel;
+import dev.sluice.desktop.feature.pipelines.create.NodeMapOrigin;
+import dev.sluice.desktop.feature.pipelines.create.PipelineOrigin;
+import dev.sluice.desktop.ui.FormSheet;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Screen;
-import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Shortcut;
+import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.catalog.ResultsSheet;
 import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Placeholder;
+import dev.sluice.desktop.ui.control.PropertyGrid;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.repair.PendingRepairsBanner;
 import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.desktop.ui.tree.TreePane;
-import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
-import dev.sluice.domain.api.CatalogApi.PipelineSummary;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.name.ProjectRef;
-import java.time.Duration;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import javafx.fxml.FXML;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -84,20 +79,14 @@ public final class PipelinesScreen implements Screen {
     StackPane detail;
 
     private final VBox view;
-    private final Loader<Catalog> catalog;
-    private final Loader<Set<String>> drafts;
-    private final EditorViewModel editor;
-    private final PreviewViewModel trials;
+    private final Workspace workspace;
+    private final PipelinesViewModel model;
     private final EditorView editorView;
     private final TitleBar titleBar;
     private final PipelineTable table;
-    private final Creations creations;
-    private final Bundles bundles;
-    private final Workspace workspace;
-    private final DraftStore store;
-    private final Map<PipelineRef, SampleSource> samples = new HashMap<>();
-    private @Nullable Place awaitingCatalog;
-    private CatalogScope scope = new CatalogScope.All();
+
+    /** The sample files for a new pipeline, whose form opens once the catalogue has loaded. */
+    private @Nullable List<Path> awaitingCatalog;
 
     public PipelinesScreen(Workspace workspace) {
         this.workspace = workspace;
@@ -105,31 +94,25 @@ public final class PipelinesScreen implements Screen {
         view.getChildren().add(1, new PendingRepairsBanner(workspace).view());
         workspace.rights().showIf(CatalogApi.CREATE_PIPELINE, newPipeline);
         workspace.rights().showIf(CatalogApi.APPLY, actions);
-        store = new DraftStore(workspace.folder());
-        catalog = workspace.requests().<Catalog>loader().every(Duration.ofSeconds(3));
-        editor = new EditorViewModel(workspace, store, catalog::refresh);
-        trials = new PreviewViewModel(workspace.requests(), editor.draft(), editor.validation());
-        creations = new Creations(workspace, catalog::value, () -> scope, this::created);
-        bundles = new Bundles(workspace);
-        editorView = new EditorView(workspace, editor, trials);
-        titleBar = new TitleBar(workspace, editor, creations, this::showChanged);
+        model = new PipelinesViewModel(workspace);
+        editorView = new EditorView(workspace, model.editor, model.preview);
+        titleBar = new TitleBar(workspace, model.editor, this::openForm, this::showChanged);
         table = new PipelineTable(
                 workspace.rights(), pipeline -> go(new CatalogScope.Pipeline(pipeline)), this::create);
-        drafts = workspace.requests().<Set<String>>loader().onValue(table::markDrafts);
-        tree.setOnChoose(this::choose);
+        model.drafts.onValue(table::markDrafts);
+
+        tree.setOnChoose(model.scope::set);
         treeShown.selectedProperty().addListener((_, _, shown) -> showTree(shown));
-        states.watch(catalog, "the pipelines", this::welcome);
-        catalog.onValue(now -> {
-            tree.setEntries(CatalogScope.withAll(CatalogScope.entries(readable(now))));
-            showCrumbs();
-            showTable();
+        states.watch(model.catalog, "the pipelines", this::welcome);
+        model.catalog.onValue(_ -> {
+            tree.setEntries(CatalogScope.withAll(CatalogScope.entries(model.readable())));
+            showCatalog();
             if (awaitingCatalog != null) {
-                creations.fromSample(awaitingCatalog.files());
+                openForm(PipelineOrigin.sample(workspace, awaitingCatalog));
                 awaitingCatalog = null;
             }
         });
-        workspace.rights().subscribe(this::reload);
-        enter(scope);
+        model.scope.subscribe(this::enter);
     }
 
     @Override
@@ -140,8 +123,8 @@ public final class PipelinesScreen implements Screen {
     @Override
     public void show(Place place) {
         if (place.purpose() == Place.Purpose.CREATE_PIPELINE) {
-            awaitingCatalog = place;
-            reload();
+            awaitingCatalog = place.files();
+            model.reload();
         }
         if (place.pipeline() != null) {
             go(new CatalogScope.Pipeline(place.pipeline()));
@@ -153,12 +136,12 @@ public final class PipelinesScreen implements Screen {
 
     @Override
     public Optional<PipelineRef> pipeline() {
-        return editor.pipeline();
+        return model.editor.pipeline();
     }
 
     @Override
     public Optional<String> closeWarning() {
-        return Optional.ofNullable(editor.storeError().getValue())
+        return Optional.ofNullable(model.editor.storeError().getValue())
                 .map(why -> "A pipeline's draft could not be written to the disk, and would be lost. " + why.message());
     }
 
@@ -175,128 +158,86 @@ public final class PipelinesScreen implements Screen {
 
     @FXML
     void create() {
-        creations.fromSample(List.of());
+        openForm(PipelineOrigin.sample(workspace, List.of()));
     }
 
     @FXML
     void importBundle() {
-        catalog.value().ifPresent(now -> bundles.importInto(now, this::showChanged));
+        model.catalog.value().ifPresent(now -> model.bundles.choose(now, this::confirmImport));
     }
 
     @FXML
     void importNodeMap() {
-        creations.importNodeMap();
+        NodeMapOrigin.choose(workspace, this::openForm);
     }
 
     @FXML
     void export() {
-        if (scope instanceof CatalogScope.Project(ProjectRef project)) {
-            bundles.export(project, null);
+        if (model.scope.get() instanceof CatalogScope.Project(ProjectRef project)) {
+            model.bundles.export(project, null);
         }
     }
 
     @FXML
     void goUp() {
-        editor.pipeline().ifPresent(pipeline -> go(new CatalogScope.Project(pipeline.project())));
+        pipeline().ifPresent(pipeline -> go(new CatalogScope.Project(pipeline.project())));
     }
 
-    private void created(CreatedPipeline created) {
-        PipelineSummary summary = created.pipeline().summary();
-        created.sample().ifPresent(sample -> samples.put(summary.pipeline(), sample));
-        created.draft()
-                .ifPresentOrElse(
-                        definition -> {
-                            editor.storeDraft(created.pipeline(), definition);
-                            workspace
-                                    .notices()
-                                    .warning(summary.name()
-                                            + " has problems, so it is inactive until you mend and publish its draft.");
-                        },
-                        () -> published(summary, created.sample()));
-        catalog.refresh();
-        go(new CatalogScope.Pipeline(summary.pipeline()));
+    private void openForm(PipelineOrigin origin) {
+        model.catalog.value().ifPresent(now -> {
+            var form = new NewPipelineForm(
+                    new NewPipelineViewModel(workspace, now, model.scope.get()), origin, created -> {
+                        model.created(created, origin.sample().orElse(null));
+                        go(new CatalogScope.Pipeline(
+                                created.pipeline().summary().pipeline()));
+                    });
+            workspace.dialogs().open(form.sheet());
+        });
     }
 
-    private void published(PipelineSummary summary, Optional<SampleSource> sample) {
-        String news = summary.name() + " is published as version 1.";
-        if (sample.orElse(null) instanceof FileSample file) {
-            Place upload = Place.upload(summary.pipeline(), List.of(file.path()));
-            workspace
-                    .notices()
-                    .offer(
-                            Tone.SUCCESS,
-                            news,
-                            "Upload this file",
-                            () -> workspace.navigator().go(upload));
-        } else {
-            workspace.notices().success(news);
-        }
+    private void confirmImport(BundlesViewModel.PendingImport pending) {
+        var effects = new PropertyGrid();
+        pending.effects().forEach(effects::put);
+        Node help = Labels.paragraph(
+                "Pipelines go live at once, and keep their earlier versions. What the bundle does not name stays as it is.",
+                "muted");
+        var form = new Submission(workspace);
+        Runnable submit = () -> model.bundles.apply(form, pending, () -> showChanged(pending.project()));
+        new FormSheet(form, "Import " + pending.file() + "?", "Import", submit, effects, help)
+                .open(workspace.dialogs())
+                .setPrefWidth(620);
     }
 
     private void showChanged(ProjectRef project) {
-        catalog.refresh();
+        model.catalog.refresh();
         go(new CatalogScope.Project(project));
     }
 
-    /** As a choice in the tree, but the tree need not stay. */
+    /** Selects the scope as a click in the tree does, and hides the tree if an editor needs its room. */
     private void go(CatalogScope wanted) {
-        if (!wanted.equals(scope)) {
+        if (!wanted.equals(model.scope.get())) {
             treeShown.setSelected(
                     wanted.asPipeline().isEmpty() || view.getLayoutBounds().getWidth() >= ROOM_FOR_BOTH);
-            enter(wanted);
+            model.scope.set(wanted);
         }
     }
 
-    private void choose(CatalogScope wanted) {
-        if (!wanted.equals(scope)) {
-            enter(wanted);
-        }
-    }
-
-    private void enter(CatalogScope next) {
-        scope.asPipeline()
-                .ifPresent(
-                        left -> samples.compute(left, (_, _) -> trials.sample().get()));
-        scope = next;
-        tree.select(next.key());
-        PipelineRef pipeline = next.asPipeline().orElse(null);
-        editor.open(pipeline);
+    private void enter(CatalogScope scope) {
+        boolean editing = scope.asPipeline().isPresent();
+        tree.select(scope.key());
         editorView.reset();
-        trials.sample().set(pipeline == null ? null : samples.get(pipeline));
-        showCrumbs();
-        crumbs.setDisable(pipeline == null);
+        crumbs.setDisable(!editing);
         export.setDisable(
-                !(next instanceof CatalogScope.Project && workspace.rights().may(CatalogApi.EXPORT, next.key())));
+                !(scope instanceof CatalogScope.Project && workspace.rights().may(CatalogApi.EXPORT, scope.key())));
         export.setText(export.isDisable() ? "Export a project (choose one in the tree)" : "Export this project…");
-        header.getChildren().setAll(pipeline == null ? actions : titleBar.view());
-        detail.getChildren().setAll(pipeline == null ? table.view() : editorView.view());
-        showTable();
+        header.getChildren().setAll(editing ? titleBar.view() : actions);
+        detail.getChildren().setAll(editing ? editorView.view() : table.view());
+        showCatalog();
     }
 
-    private void reload() {
-        catalog.update(() -> workspace.api().call(CatalogApi.CATALOG));
-    }
-
-    private Catalog readable(Catalog all) {
-        return workspace.rights().filter(all, Section.PIPELINES.route());
-    }
-
-    private void showCrumbs() {
-        CatalogScope above = scope instanceof CatalogScope.Pipeline(PipelineRef open)
-                ? new CatalogScope.Project(open.project())
-                : scope;
-        String names = catalog.value().map(above::names).orElse("");
-        crumbs.setText(above.equals(scope) || names.isEmpty() ? names : names + "  ›");
-    }
-
-    private void showTable() {
-        catalog.value().map(this::readable).map(scope::pipelines).ifPresent(pipelines -> {
-            table.show(pipelines);
-            drafts.update(() -> pipelines.stream()
-                    .map(PipelineSummary::pipelineId)
-                    .filter(store::has)
-                    .collect(Collectors.toSet()));
-        });
+    private void showCatalog() {
+        crumbs.setText(model.breadcrumbs());
+        table.show(model.pipelines());
     }
 
     private void showTree(boolean shown) {

@@ -1,12 +1,11 @@
 package dev.sluice.desktop.feature.pipelines;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.desktop.feature.pipelines.create.Bundles;
-import dev.sluice.desktop.feature.pipelines.create.Creations;
+import dev.sluice.desktop.feature.pipelines.create.BundlesViewModel;
+import dev.sluice.desktop.feature.pipelines.create.CopyOrigin;
+import dev.sluice.desktop.feature.pipelines.create.PipelineOrigin;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
-import dev.sluice.desktop.ui.TextPrompt;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.catalog.DeleteSheet;
 import dev.sluice.desktop.ui.catalog.ResultsSheet;
@@ -61,15 +60,22 @@ final class TitleBar {
 
     private final Workspace workspace;
     private final EditorViewModel editor;
-    private final Creations creations;
+    private final Consumer<PipelineOrigin> openForm;
     private final Consumer<ProjectRef> onDeleted;
 
-    TitleBar(Workspace workspace, EditorViewModel editor, Creations creations, Consumer<ProjectRef> onDeleted) {
+    TitleBar(
+            Workspace workspace,
+            EditorViewModel editor,
+            Consumer<PipelineOrigin> openForm,
+            Consumer<ProjectRef> onDeleted) {
         this.workspace = workspace;
         this.editor = editor;
-        this.creations = creations;
+        this.openForm = openForm;
         this.onDeleted = onDeleted;
         Fxml.load(this);
+        pause.setOnAction(_ -> summary().ifPresent(editor::togglePaused));
+        activate.setOnAction(_ -> summary().ifPresent(editor::toggleActive));
+        records.setOnAction(_ -> editor.pipeline().ifPresent(pipeline -> ResultsSheet.open(workspace, pipeline)));
         pause.disableProperty().bind(editor.busy());
         activate.disableProperty().bind(editor.busy());
         List.of(editor.draft().base(), editor.draft().newer()).forEach(source -> source.subscribe(_ -> show()));
@@ -91,65 +97,19 @@ final class TitleBar {
     }
 
     @FXML
-    void showRecords() {
-        editor.pipeline().ifPresent(pipeline -> ResultsSheet.open(workspace, pipeline));
-    }
-
-    @FXML
-    void pause() {
-        summary().ifPresent(now -> editor.setPaused(!now.paused()));
-    }
-
-    @FXML
-    void activate() {
-        summary().ifPresent(now -> {
-            if (now.active()) {
-                workspace
-                        .dialogs()
-                        .confirmLoss(
-                                "Deactivate " + now.name() + "?",
-                                "It will refuse new events, and hold new files until it is activated. To go on accepting events and only hold their delivery, pause it instead.",
-                                "Deactivate",
-                                () -> editor.setActive(false));
-            } else {
-                editor.setActive(true);
-            }
-        });
-    }
-
-    @FXML
     void rename() {
-        editor.draft().live().ifPresent(live -> {
-            PipelineSummary now = live.summary();
-            var prompt = new TextPrompt(
-                    "Rename " + now.name(),
-                    "Name",
-                    now.name(),
-                    "Its code stays " + now.pipeline().code() + ", so files and events keep arriving.",
-                    "Rename");
-            workspace.ask(
-                    prompt,
-                    wanted -> {
-                        ObjectNode definition = live.definition().deepCopy();
-                        definition.put(
-                                "pipelineName",
-                                wanted.isEmpty() ? now.pipeline().code() : wanted);
-                        return workspace.request(
-                                CatalogApi.SAVE_PIPELINE,
-                                new CatalogApi.NewVersion(now.pipeline(), now.version(), definition, "Renamed"));
-                    },
-                    editor::published);
-        });
+        editor.draft().live().ifPresent(editor::rename);
     }
 
     @FXML
     void duplicate() {
-        editor.draft().live().ifPresent(creations::duplicate);
+        editor.draft().live().map(CopyOrigin::new).ifPresent(openForm);
     }
 
     @FXML
     void export() {
-        editor.pipeline().ifPresent(pipeline -> new Bundles(workspace).export(pipeline.project(), pipeline.code()));
+        editor.pipeline()
+                .ifPresent(pipeline -> new BundlesViewModel(workspace).export(pipeline.project(), pipeline.code()));
     }
 
     @FXML
@@ -172,14 +132,14 @@ final class TitleBar {
             return;
         }
         PipelineSummary now = live.summary();
-        boolean changes = workspace.rights().may(CatalogApi.SAVE_PIPELINE, now.pipeline());
+        boolean changes = editor.mayPublish();
         Layouts.show(pause, workspace.rights().may(CatalogApi.SET_STATE, now.pipeline()));
         more.getItems().forEach(item -> item.setVisible(changes || item.equals(records)));
         name.setText(now.name());
         state.getChildren()
                 .setAll(
                         Buttons.copy("Copy the pipeline's path", now.pipeline()::toString),
-                        PipelineStateBadge.badge(now));
+                        PipelineTable.stateBadge(now));
         version.setText("Version " + now.version());
         version.setTooltip(new Tooltip("Published by " + live.author() + " on " + Formats.fullTime(live.savedAt())
                 + ". It runs on the task queue " + live.taskQueue() + "."));

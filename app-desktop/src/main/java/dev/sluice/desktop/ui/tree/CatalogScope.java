@@ -46,9 +46,15 @@ public sealed interface CatalogScope {
         return key().isEmpty() || (other + "/").startsWith(key() + "/") || key().startsWith(other + "/");
     }
 
-    default List<PipelineSummary> pipelines(Catalog catalog) {
+    /** The projects that this line is, holds or lies in. */
+    default Stream<CatalogApi.Project> projects(Catalog catalog) {
         return catalog.organisations().stream()
                 .flatMap(organisation -> organisation.projects().stream())
+                .filter(project -> overlaps(project.project().toString()));
+    }
+
+    default List<PipelineSummary> pipelines(Catalog catalog) {
+        return projects(catalog)
                 .flatMap(project -> project.pipelines().stream())
                 .filter(summary -> overlaps(summary.pipeline().toString()))
                 .toList();

@@ -9,7 +9,7 @@ import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 
 /** Another pipeline's live version. */
-record CopyOrigin(PipelineDetail source) implements PipelineOrigin {
+public record CopyOrigin(PipelineDetail source) implements PipelineOrigin {
 
     @Override
     public String title() {

@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** Asks for a JSON or YAML file and reads it, off the UI thread. */
 final class DocumentChooser {
@@ -16,22 +16,16 @@ final class DocumentChooser {
     private static final long LARGEST_BYTES = 16L << 20;
 
     /** Its exception's message is for people. */
-    interface Meaning<T> {
-        T of(String file, JsonNode document) throws IOException;
+    interface Parser<T> {
+        T parse(String file, JsonNode document) throws IOException;
     }
 
     private DocumentChooser() {}
 
-    static <T> void choose(Workspace workspace, String title, Meaning<T> meaning, BiConsumer<String, T> onRead) {
+    static <T> void choose(Workspace workspace, String title, Parser<T> parser, Consumer<T> onRead) {
         workspace.choosers().openFiles(title).stream().findFirst().ifPresent(path -> {
             String file = String.valueOf(path.getFileName());
-            workspace
-                    .requests()
-                    .action()
-                    .run(
-                            () -> meaning.of(file, read(path, file)),
-                            read -> onRead.accept(file, read),
-                            why -> workspace.notices().failure("Nothing was imported", why));
+            workspace.perform(() -> parser.parse(file, read(path, file)), "Nothing was imported", onRead);
         });
     }
 

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** A pipeline as Data Nadhi keeps it: nodes by their ids, with no word on where records start or what a target is. */
-record NodeMap(ObjectNode nodes) {
+record NodeMap(String file, ObjectNode nodes) {
 
     /** Throws an {@link IOException}, with a message for people, if the document is something else. */
     static NodeMap of(String file, JsonNode document) throws IOException {
@@ -27,7 +27,7 @@ record NodeMap(ObjectNode nodes) {
                     file
                             + " is not a node map. Each of its keys must be a node's id, and each value an object with a type.");
         }
-        return new NodeMap(nodes);
+        return new NodeMap(file, nodes);
     }
 
     /** All the nodes, those that nothing leads to first. */

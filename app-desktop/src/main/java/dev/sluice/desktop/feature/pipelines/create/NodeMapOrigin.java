@@ -2,6 +2,7 @@ package dev.sluice.desktop.feature.pipelines.create;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.feature.pipelines.graph.TargetJson;
+import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.ComboBoxes;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
@@ -11,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
@@ -19,26 +21,29 @@ import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.VBox;
 
 /** A Data Nadhi node map, and the two things that it does not say. */
-final class NodeMapOrigin implements PipelineOrigin {
+public final class NodeMapOrigin implements PipelineOrigin {
 
     private static final String BUILT_IN = ConnectorType.LOCAL_MONGODB.code();
 
-    private final String file;
     private final NodeMap map;
     private final ComboBox<String> start;
     private final Map<String, ComboBox<String>> targets = new LinkedHashMap<>();
     private Map<String, ConnectorType> connectors = ConnectorType.withBuiltIn(Map.of());
 
-    NodeMapOrigin(String file, NodeMap map) {
-        this.file = file;
+    private NodeMapOrigin(NodeMap map) {
         this.map = map;
         start = ComboBoxes.of(map.likelyStarts(), id -> id);
         map.targetIds().forEach(id -> targets.put(id, ComboBoxes.of(List.of(BUILT_IN), name -> name)));
     }
 
+    public static void choose(Workspace workspace, Consumer<PipelineOrigin> onRead) {
+        DocumentChooser.choose(
+                workspace, "Import a Data Nadhi node map", NodeMap::of, map -> onRead.accept(new NodeMapOrigin(map)));
+    }
+
     @Override
     public String title() {
-        return "Import " + file;
+        return "Import " + map.file();
     }
 
     @Override
@@ -55,18 +60,14 @@ final class NodeMapOrigin implements PipelineOrigin {
         var scroll = new ScrollPane(rows);
         scroll.getStyleClass().add("plain");
         scroll.setMaxHeight(300);
-        return new VBox(
-                10,
-                Labels.paragraph(
-                        "The map has " + Formats.count(map.nodes().size(), "node")
-                                + ". Say where records start, and which connector each target uses. A collection or a table is named after its target; you can change that on the canvas.",
-                        "muted"),
-                scroll);
+        String help = "The map has " + Formats.count(map.nodes().size(), "node")
+                + ". Say where records start, and which connector each target uses. A collection or a table is named after its target; you can change that on the canvas.";
+        return new VBox(10, Labels.paragraph(help, "muted"), scroll);
     }
 
     @Override
     public ObservableValue<String> suggestedName() {
-        return new SimpleStringProperty(file.replaceFirst("\\..*", ""));
+        return new SimpleStringProperty(map.file().replaceFirst("\\..*", ""));
     }
 
     @Override

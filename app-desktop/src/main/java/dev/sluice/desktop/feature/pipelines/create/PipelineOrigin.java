@@ -1,9 +1,12 @@
 package dev.sluice.desktop.feature.pipelines.create;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.desktop.feature.pipelines.preview.FileSample;
 import dev.sluice.desktop.feature.pipelines.preview.SampleSource;
+import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.target.ConnectorType;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -11,7 +14,14 @@ import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 
 /** What a new pipeline is made from, and the part of the form that asks about it. */
-interface PipelineOrigin {
+public interface PipelineOrigin {
+
+    /** With no files, the form asks for a sample. */
+    static PipelineOrigin sample(Workspace workspace, List<Path> files) {
+        var origin = new SampleOrigin(workspace);
+        files.stream().findFirst().map(FileSample::new).ifPresent(origin::read);
+        return origin;
+    }
 
     String title();
 

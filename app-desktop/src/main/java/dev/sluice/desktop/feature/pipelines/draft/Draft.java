@@ -3,6 +3,7 @@ package dev.sluice.desktop.feature.pipelines.draft;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.target.ConnectorType;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +51,10 @@ public final class Draft {
     /** The newest version known. */
     public Optional<PipelineDetail> live() {
         return Optional.ofNullable(newer.get() == null ? base.get() : newer.get());
+    }
+
+    public Optional<PipelineRef> pipeline() {
+        return live().map(live -> live.summary().pipeline());
     }
 
     /** The connectors that targets can use, by name. */
