@@ -15,6 +15,9 @@ import java.util.Objects;
 
 /** Fetches and runs the programs that only tests need. */
 final class TestPrograms {
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
     private TestPrograms() {}
 
     static Path cache() {

@@ -148,6 +148,7 @@ public final class TestRuntime implements AutoCloseable {
         if (!process.isAlive()) {
             throw new AssertionError("The runtime did not start.\n" + text(output()) + logTail());
         }
+        LibraryClassCache.createFrom(classList());
         Credentials now = Credentials.of(home()).orElseThrow();
         if (!now.equals(credentials)) {
             credentials = now;
@@ -289,11 +290,12 @@ public final class TestRuntime implements AutoCloseable {
 
     private Process spawn(Path out, Path err, String... arguments) {
         List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add(TestPrograms.JAVA);
         command.addAll(List.of(
                 "-XX:+UseSerialGC", "--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"));
         command.addAll(jvmOptions);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), ChildMain.class.getName()));
+        command.addAll(LibraryClassCache.options(classList()));
+        command.add(ChildMain.class.getName());
         if (launcher != null) {
             command = new ArrayList<>(List.of(launcher.toString()));
         }
@@ -309,6 +311,10 @@ public final class TestRuntime implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private Path classList() {
+        return folder.resolve("classes.list");
     }
 
     private Path output() {
