@@ -11,6 +11,7 @@ import dev.sluice.benchmarks.failures.FailureViewCase;
 import dev.sluice.benchmarks.faults.FaultsCase;
 import dev.sluice.benchmarks.files.CsvMongoCase;
 import dev.sluice.benchmarks.files.CsvPostgresCase;
+import dev.sluice.benchmarks.files.FileBurstCase;
 import dev.sluice.benchmarks.files.MoreRowsCase;
 import dev.sluice.benchmarks.files.SmallFilesCase;
 import dev.sluice.benchmarks.harness.BenchRun;
@@ -42,6 +43,7 @@ import picocli.CommandLine.Spec;
             CsvMongoCase.class,
             CsvPostgresCase.class,
             SmallFilesCase.class,
+            FileBurstCase.class,
             FailureFlowCase.class,
             FailureViewCase.class,
             MoreRowsCase.class,
@@ -50,7 +52,7 @@ import picocli.CommandLine.Spec;
             FailureIndexCase.class,
             FaultsCase.class,
         })
-public final class Bench implements Callable<Integer> {
+public final class Bench implements Callable<Integer>, Case.Runner {
     @Spec
     CommandSpec command;
 
@@ -87,21 +89,22 @@ public final class Bench implements Callable<Integer> {
                 .toList());
     }
 
-    /** A case that fails costs the others nothing but the exit status. */
+    /** A case that fails sets the exit status, and the other cases still run. */
+    @Override
     public int run(List<Case> cases) {
         PrintWriter err = command.commandLine().getErr();
         var report = new Report(!tiny);
         boolean failed = false;
-        try (var trial = new BenchRun(tiny, jvmOptions, report, err)) {
+        try (var bench = new BenchRun(tiny, jvmOptions, report, err)) {
             for (Case each : cases) {
                 long began = System.nanoTime();
-                trial.say("Running %s.", each.name());
+                bench.say("Running %s.", each.name());
                 try {
-                    each.run(trial);
-                    trial.say("%s took %.0f s.", each.name(), Rounds.secondsSince(began));
+                    each.run(bench);
+                    bench.say("%s took %.0f s.", each.name(), Rounds.secondsSince(began));
                 } catch (Exception e) {
                     failed = true;
-                    trial.say("%s failed.", each.name());
+                    bench.say("%s failed.", each.name());
                     e.printStackTrace(err);
                 }
             }

@@ -58,7 +58,7 @@ final class ClassCaches {
         tools.await(second, "Caching the console's classes");
     }
 
-    /** Leaves it open, with no display, until it loads no more classes. */
+    /** Keeps the console open, with no display, until it loads no more classes. */
     private void openConsole() throws InterruptedException {
         Process console = tools.start(java(
                 "console",
@@ -86,7 +86,7 @@ final class ClassCaches {
     private Process dump(String program, String... runs) throws IOException {
         Set<String> lines = new LinkedHashSet<>();
         for (String run : runs) {
-            // A list numbers its classes, and the numbers of two lists would clash.
+            // Each class list has its own ids, which are dropped so that lists can be joined.
             Files.readAllLines(list(run)).stream()
                     .filter(line -> !line.contains(" source: "))
                     .forEach(line -> lines.add(line.replaceFirst(" id: \\d+$", "")));

@@ -28,7 +28,7 @@ final class LinkedJava {
             "jdk.unsupported",
             "jdk.zipfs");
 
-    /** Built in, so they hold however this Java is started. Left alone, it prints its warnings among the results. */
+    /** Options built into the shipped Java. Without them it prints its warnings on standard output. */
     private static final String OPTIONS = String.join(
             " ",
             "-Xlog:disable",
@@ -65,7 +65,7 @@ final class LinkedJava {
         return java;
     }
 
-    /** Left inside the image, they would be copied to each user's home folder at the first start. */
+    /** If JavaFX's native libraries stayed inside the image, they would be copied to each user's home folder at the first start. */
     private static void unpackNativeLibraries(Path jar, Path folder) throws IOException {
         try (FileSystem content = FileSystems.newFileSystem(jar);
                 DirectoryStream<Path> libraries = Files.newDirectoryStream(content.getPath("/"), NATIVE)) {

@@ -31,7 +31,7 @@ final class LinuxPackages {
     }
 
     /** A script replaces jpackage's launcher, which knows no JAVA_OPTS and asks dpkg about itself at each start. */
-    void furnish() throws IOException, InterruptedException {
+    void addLauncher() throws IOException, InterruptedException {
         for (String unused : List.of("libapplauncher.so", "sluice.png", "app/sluice.cfg", "app/.jpackage.xml")) {
             Files.deleteIfExists(image.resolve("lib").resolve(unused));
         }
@@ -53,7 +53,7 @@ final class LinuxPackages {
         }
     }
 
-    /** Uses the image up. */
+    /** Moves the image into the packages, so it is gone afterwards. */
     void wrap(Path dist) throws IOException, InterruptedException {
         Path tree = image.resolveSibling("deb");
         Path installed =
@@ -75,7 +75,7 @@ final class LinuxPackages {
         try {
             ProcessBuilder deb =
                     tools.command("dpkg-deb", "--root-owner-group", "-Zgzip", "-z6", "--build", tree, dist);
-            // It would change the jars' times, by which Java knows that the class caches are theirs.
+            // This variable would change the jars' times, and Java would then ignore the class caches.
             deb.environment().remove("SOURCE_DATE_EPOCH");
             if (Files.isExecutable(Path.of("/usr/bin/dpkg-deb"))) {
                 tools.run(deb);

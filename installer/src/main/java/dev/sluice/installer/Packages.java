@@ -52,7 +52,7 @@ public final class Packages {
                 made);
         if (system.equals("linux")) {
             var linux = new LinuxPackages(checkout, work.resolve("sluice"), tools);
-            linux.furnish();
+            linux.addLauncher();
             say("Running the demo once, to learn which classes a start needs.");
             new ClassCaches(work.resolve("sluice"), work.resolve("training"), tools).make();
             say("Compressing.");
@@ -73,7 +73,7 @@ public final class Packages {
         return name.startsWith("Mac") ? "macos" : name.startsWith("Windows") ? "windows" : "linux";
     }
 
-    /** macOS refuses a version that starts with 0, so there the rest of it stands alone. */
+    /** macOS refuses a version that starts with 0, so the leading 0 is dropped there. */
     private static String macVersion(String version) {
         return version.replaceFirst("^0\\.", "");
     }

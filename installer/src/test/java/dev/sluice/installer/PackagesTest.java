@@ -39,7 +39,7 @@ class PackagesTest {
     private List<Path> packages;
     private Path installed;
     private Path folder;
-    private CleanMachine desk;
+    private CleanMachine machine;
     private Path sluice;
 
     @BeforeAll
@@ -53,30 +53,30 @@ class PackagesTest {
     }
 
     @BeforeEach
-    void sitDown(@TempDir Path temporary) throws IOException {
+    void createMachine(@TempDir Path temporary) throws IOException {
         folder = temporary;
-        desk = new CleanMachine(folder);
+        machine = new CleanMachine(folder);
         sluice = Files.createSymbolicLink(folder.resolve("bin/sluice"), installed.resolve("bin/sluice"));
     }
 
     @AfterEach
-    void leave() {
-        desk.close();
+    void closeMachine() {
+        machine.close();
     }
 
     @Test
     void theDemoOpensItsWindowAndEveryScreenShowsItsData() throws Exception {
-        Running screen =
-                desk.start(CleanMachine.find("Xvfb"), "-displayfd", 1, "-nolisten", "tcp", "-screen", 0, "1600x900x24");
-        desk.set("DISPLAY", ":" + screen.awaitLine("\\d+"));
-        desk.set("JAVA_OPTS", "-XX:TieredStopAtLevel=1");
-        Running demo = desk.start(sluice, "demo");
+        Running screen = machine.start(
+                CleanMachine.find("Xvfb"), "-displayfd", 1, "-nolisten", "tcp", "-screen", 0, "1600x900x24");
+        machine.set("DISPLAY", ":" + screen.awaitLine("\\d+"));
+        machine.set("JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+        Running demo = machine.start(sluice, "demo");
         demo.awaitLine(".*close is not a decimal.*");
         String windowClass = Files.readString(installed.resolve("share/applications/sluice.desktop"))
                 .replaceFirst("(?s).*StartupWMClass=(\\S+).*", "^$1\\$");
-        Path consoleLog = desk.home().logs().resolve("console.log");
+        Path consoleLog = machine.home().logs().resolve("console.log");
         await().atMost(Duration.ofMinutes(3))
-                .untilAsserted(() -> assertThat(desk.start(
+                .untilAsserted(() -> assertThat(machine.start(
                                         CleanMachine.find("xdotool"), "search", "--onlyvisible", "--class", windowClass)
                                 .process()
                                 .waitFor())
@@ -86,7 +86,7 @@ class PackagesTest {
         Thread.sleep(Duration.ofSeconds(Long.getLong("tour.waitSeconds", 0)));
 
         try {
-            assertThat(desk.run(
+            assertThat(machine.run(
                             installed.resolve("lib/runtime/bin/java"),
                             "-XX:TieredStopAtLevel=1",
                             "-Dprism.order=sw",
@@ -102,37 +102,37 @@ class PackagesTest {
         }
 
         assertThat(Files.readString(consoleLog)).doesNotContain("Exception", "NoClassDefFound");
-        assertThat(desk.run(sluice, "doctor")).contains("workers");
+        assertThat(machine.run(sluice, "doctor")).contains("workers");
         assertThat(Files.readString(Path.of("/proc/" + demo.process().pid() + "/maps")))
                 .as("what the runtime has loaded")
                 .contains(installed + "/lib/app/runtime.jsa")
                 .doesNotContain("libgtk", "libglass", "libX11", "libawt", "libfreetype");
-        desk.run(sluice, "stop");
-        assertThat(desk.home().data().resolve("mongodb")).isNotEmptyDirectory();
+        machine.run(sluice, "stop");
+        assertThat(machine.home().data().resolve("mongodb")).isNotEmptyDirectory();
     }
 
     @Test
     void theLauncherTakesJavaOptionsAndAnyFileNameInAnyLocale() {
-        desk.set("JAVA_OPTS", "-Xmx200m  -XX:+PrintCommandLineFlags");
+        machine.set("JAVA_OPTS", "-Xmx200m  -XX:+PrintCommandLineFlags");
         // The shell makes the name, because this JVM's own locale may be unable to.
         String script = "name=$(printf 'M\\303\\244rz *.csv'); printf 'a\\n1\\n' >\"$name\"; sluice preview \"$name\"";
 
-        assertThat(desk.run("/bin/sh", "-c", script)).contains("MaxHeapSize=209715200", "{\"a\":\"1\"}");
-        assertThat(desk.run(sluice, "--version")).contains("sluice " + CHECKOUT.version());
+        assertThat(machine.run("/bin/sh", "-c", script)).contains("MaxHeapSize=209715200", "{\"a\":\"1\"}");
+        assertThat(machine.run(sluice, "--version")).contains("sluice " + CHECKOUT.version());
     }
 
     @Test
     void itsOwnMicromambaWillFetchTheServices() {
-        desk.set("SLUICE_CACHE", folder.resolve("empty").toString());
+        machine.set("SLUICE_CACHE", folder.resolve("empty").toString());
 
-        assertThat(desk.run(sluice, "doctor")).contains(installed + "/lib/app/micromamba will fetch MongoDB");
-        assertThat(desk.run(installed.resolve("lib/app/micromamba"), "--version"))
+        assertThat(machine.run(sluice, "doctor")).contains(installed + "/lib/app/micromamba will fetch MongoDB");
+        assertThat(machine.run(installed.resolve("lib/app/micromamba"), "--version"))
                 .matches("[\\d.]+\\s*");
     }
 
     @Test
     void theConsolesClassCacheSurvivesTheMove() {
-        assertThat(desk.run(
+        assertThat(machine.run(
                         installed.resolve("lib/runtime/bin/java"),
                         "-Xshare:on",
                         "-XX:SharedArchiveFile=" + installed.resolve("lib/app/console.jsa"),
@@ -177,11 +177,11 @@ class PackagesTest {
     @Test
     void theDebianPackageAddsACommandAMenuEntryAndAUnit() {
         Path deb = packageEndingIn(".deb");
-        desk.set("PATH", System.getenv("PATH"));
+        machine.set("PATH", System.getenv("PATH"));
 
-        assertThat(desk.run(CleanMachine.find("dpkg-deb"), "--field", deb))
+        assertThat(machine.run(CleanMachine.find("dpkg-deb"), "--field", deb))
                 .contains("Package: sluice", "Version: " + CHECKOUT.version(), "libgtk-3-0");
-        assertThat(desk.run(CleanMachine.find("dpkg-deb"), "--contents", deb).lines())
+        assertThat(machine.run(CleanMachine.find("dpkg-deb"), "--contents", deb).lines())
                 .allMatch(line -> line.matches("(lrwxrwxrwx|[d-]rw[x-]r-[x-]r-[x-]|h.*) root/root .*"))
                 .map(line -> line.substring(line.indexOf(" ./") + 2))
                 .contains(

@@ -81,7 +81,7 @@ public final class TlsProxy implements AutoCloseable {
                 Thread.ofVirtual().start(() -> pump(inner, outer));
             }
         } catch (IOException e) {
-            // It has been closed.
+            // The proxy has been closed.
         }
     }
 

@@ -16,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Lies between a console and its runtime, on loopback. While it is shut it holds back every part of an upload after
+ * A proxy between a console and its runtime, on loopback. Until it is opened it holds back every part of an upload after
  * the first, so that a test can act in the middle of a transfer without racing it.
  */
 public final class UploadPausingProxy implements AutoCloseable {

@@ -31,7 +31,7 @@ import javafx.stage.Stage;
 /** The real console in a process of its own, which does one of {@link StallCase}'s jobs and times its UI thread. */
 public final class ConsoleProbe {
     private static final Duration POLL = Duration.ofMillis(200);
-    private static final double PATIENCE_SECONDS = 900;
+    private static final double TIMEOUT_SECONDS = 900;
 
     /** Far quicker than a wheel: a screenful at each step. */
     private static final int PIXELS = 300;
@@ -102,7 +102,7 @@ public final class ConsoleProbe {
     private static long awaitReceipt() {
         long began = System.nanoTime();
         try (SluiceClient api = RuntimeAddress.find(System.getenv()).connect()) {
-            while (Rounds.secondsSince(began) < PATIENCE_SECONDS) {
+            while (Rounds.secondsSince(began) < TIMEOUT_SECONDS) {
                 List<RunApi.Receipt> receipts = api.call(RunApi.LIST, RunApi.Query.of(PricePipeline.REF))
                         .runs();
                 if (!receipts.isEmpty()) {
@@ -120,7 +120,7 @@ public final class ConsoleProbe {
 
     private <T> T await(Class<T> type, String selector, Predicate<T> wanted) throws InterruptedException {
         long began = System.nanoTime();
-        while (Rounds.secondsSince(began) < PATIENCE_SECONDS) {
+        while (Rounds.secondsSince(began) < TIMEOUT_SECONDS) {
             Optional<T> found = onUi(() -> stage.getScene().getRoot().lookupAll(selector).stream()
                     .filter(type::isInstance)
                     .map(type::cast)

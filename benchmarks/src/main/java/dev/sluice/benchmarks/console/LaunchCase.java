@@ -44,31 +44,31 @@ public final class LaunchCase extends Case {
     Path launcher;
 
     @Override
-    public void run(BenchRun trial) throws Exception {
-        trial.endRig();
+    public void run(BenchRun bench) throws Exception {
+        bench.closeRuntime();
         Path folder = Files.createTempDirectory("sluice-bench-");
         try (var display = new VirtualDisplay(folder.resolve("display"))) {
             Path output = folder.resolve("sluice.out");
-            loadTheDemo(sluice(trial, folder, "demo"), output);
-            if (!trial.tiny()) {
+            loadTheDemo(sluice(bench, folder, "demo"), output);
+            if (!bench.tiny()) {
                 // A checkout makes its class caches when its first launch has ended.
-                try (var launch = new TimedLaunch(sluice(trial, folder), display, output)) {
+                try (var launch = new TimedLaunch(sluice(bench, folder), display, output)) {
                     launch.watch();
                 }
                 awaitQuiet();
             }
             List<TimedLaunch.Times> times = new ArrayList<>();
-            for (int left = trial.size(3, 1); left > 0; left--) {
-                try (var launch = new TimedLaunch(sluice(trial, folder), display, output)) {
+            for (int left = bench.size(3, 1); left > 0; left--) {
+                try (var launch = new TimedLaunch(sluice(bench, folder), display, output)) {
                     times.add(launch.watch());
                     if (left == 1) {
-                        idle(trial, launch.processes(), Duration.ofSeconds(trial.size(20, 1)));
+                        idle(bench, launch.processes(), Duration.ofSeconds(bench.size(20, 1)));
                     }
                 }
             }
-            trial.report(median("From launch to a window", times, TimedLaunch.Times::window));
-            trial.report(median("From launch to a ready runtime", times, TimedLaunch.Times::ready));
-            trial.report(median("From launch to the Overview with its figures", times, TimedLaunch.Times::usable));
+            bench.report(median("From launch to a window", times, TimedLaunch.Times::window));
+            bench.report(median("From launch to a ready runtime", times, TimedLaunch.Times::ready));
+            bench.report(median("From launch to the Overview with its figures", times, TimedLaunch.Times::usable));
         } finally {
             PrivateFiles.deleteFolder(folder);
         }
@@ -100,7 +100,7 @@ public final class LaunchCase extends Case {
         }
     }
 
-    private static void idle(BenchRun trial, List<ProcessHandle> all, Duration time)
+    private static void idle(BenchRun bench, List<ProcessHandle> all, Duration time)
             throws IOException, InterruptedException {
         Map<String, ProcessHandle> named = new LinkedHashMap<>();
         all.forEach(process -> named.put(nameOf(process), process));
@@ -121,13 +121,13 @@ public final class LaunchCase extends Case {
                     100 * used.seconds().getOrDefault(each.getKey(), 0.0) / time.toSeconds(),
                     own));
         }
-        trial.report(Result.alone(
+        bench.report(Result.alone(
                 "Idle CPU of all processes, with the window open",
                 100 * used.total() / time.toSeconds(),
                 "% of a core",
                 Goal.NONE));
-        trial.report(Result.alone("Their memory", megabytes, "MB", Goal.NONE));
-        trial.note("When idle: %s.", String.join(", ", parts));
+        bench.report(Result.alone("Their memory", megabytes, "MB", Goal.NONE));
+        bench.note("When idle: %s.", String.join(", ", parts));
     }
 
     private static String nameOf(ProcessHandle process) {
@@ -148,22 +148,22 @@ public final class LaunchCase extends Case {
         }
     }
 
-    private ProcessBuilder sluice(BenchRun trial, Path folder, String... arguments) {
+    private ProcessBuilder sluice(BenchRun bench, Path folder, String... arguments) {
         // A tiny run is not worth the build that the checkout's launcher may need.
         ProcessBuilder sluice = Optional.ofNullable(launcher)
                 .map(Path::toString)
-                .or(() -> Optional.ofNullable(trial.tiny() ? null : System.getProperty(CHECKOUT_LAUNCHER)))
+                .or(() -> Optional.ofNullable(bench.tiny() ? null : System.getProperty(CHECKOUT_LAUNCHER)))
                 .map(file -> new ProcessBuilder(
                         Stream.concat(Stream.of(file), Stream.of(arguments)).toList()))
-                .orElseGet(() -> fromClasses(trial, arguments));
+                .orElseGet(() -> fromClasses(bench, arguments));
         sluice.environment().clear();
         sluice.environment().putAll(BenchRuntime.environmentFor(folder));
         sluice.environment().remove("DISPLAY");
         return sluice;
     }
 
-    private static ProcessBuilder fromClasses(BenchRun trial, String... arguments) {
-        List<String> options = new ArrayList<>(trial.plainJvmOptions());
+    private static ProcessBuilder fromClasses(BenchRun bench, String... arguments) {
+        List<String> options = new ArrayList<>(bench.plainJvmOptions());
         options.add("-Dsluice.console.classpath=" + System.getProperty("java.class.path"));
         return ChildJvm.running(Main.class, options, arguments);
     }

@@ -39,39 +39,40 @@ public final class StallCase extends Case {
     }
 
     @Override
-    public void run(BenchRun trial) throws Exception {
-        try (BenchRuntime rig = trial.newRig(Map.of());
-                var display = new VirtualDisplay(rig.scratch("display"))) {
-            int size = trial.size(failures, 1_000);
-            new GeneratedFailures(size).into(rig);
-            UiLatencyMeter.Summary scrolling = probe(rig, display, "scroll", Integer.toString(trial.size(30, 2)));
-            report(trial, String.format(Locale.ROOT, "scrolling %,d failures", size), scrolling);
-            trial.note("The table was scrolled down to row %,d.", scrolling.reached());
+    public void run(BenchRun bench) throws Exception {
+        try (BenchRuntime runtime = bench.newRuntime(Map.of());
+                var display = new VirtualDisplay(runtime.scratch("display"))) {
+            int size = bench.size(failures, 1_000);
+            new GeneratedFailures(size).into(runtime);
+            UiLatencyMeter.Summary scrolling = probe(runtime, display, "scroll", Integer.toString(bench.size(30, 2)));
+            report(bench, String.format(Locale.ROOT, "scrolling %,d failures", size), scrolling);
+            bench.note("The table was scrolled down to row %,d.", scrolling.reached());
 
-            // Held, as the case is the upload and not the run that follows it.
-            rig.apply(PricePipeline.BUNDLE.replace("\"startNodeId\"", "\"paused\": true, \"startNodeId\""));
-            Path file = write(rig.scratch("large.csv"), trial.size(megabytes, 1) * 1_000_000L);
-            UiLatencyMeter.Summary uploading = probe(rig, display, "upload", file.toString());
+            // The pipeline is paused, because only the upload is measured.
+            runtime.apply(PricePipeline.BUNDLE.replace("\"startNodeId\"", "\"paused\": true, \"startNodeId\""));
+            Path file = write(runtime.scratch("large.csv"), bench.size(megabytes, 1) * 1_000_000L);
+            UiLatencyMeter.Summary uploading = probe(runtime, display, "upload", file.toString());
             expect("Bytes in the raw bucket", Files.size(file), uploading.reached());
-            report(trial, String.format(Locale.ROOT, "uploading %,d MB", Files.size(file) / 1_000_000), uploading);
+            report(bench, String.format(Locale.ROOT, "uploading %,d MB", Files.size(file) / 1_000_000), uploading);
         }
     }
 
-    private static void report(BenchRun trial, String job, UiLatencyMeter.Summary stalls) {
-        trial.report(Result.alone("Longest stall of the UI thread while " + job, stalls.longest(), "ms", SMOOTH));
-        trial.note("While %s, 99%% of %,d waits were under %.0f ms.", job, stalls.count(), stalls.p99());
+    private static void report(BenchRun bench, String job, UiLatencyMeter.Summary stalls) {
+        bench.report(Result.alone("Longest stall of the UI thread while " + job, stalls.longest(), "ms", SMOOTH));
+        bench.note("While %s, 99%% of %,d waits were under %.0f ms.", job, stalls.count(), stalls.p99());
     }
 
-    private static UiLatencyMeter.Summary probe(BenchRuntime rig, VirtualDisplay display, String job, String argument)
+    private static UiLatencyMeter.Summary probe(
+            BenchRuntime runtime, VirtualDisplay display, String job, String argument)
             throws IOException, InterruptedException {
-        Path output = rig.scratch("probe.out");
-        Path result = rig.scratch("probe.json");
+        Path output = runtime.scratch("probe.out");
+        Path result = runtime.scratch("probe.json");
         ProcessBuilder probe = ChildJvm.running(
                         ConsoleProbe.class, ConsoleLaunch.JVM_OPTIONS, job, argument, result.toString())
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile());
         probe.environment().clear();
-        probe.environment().putAll(rig.environment());
+        probe.environment().putAll(runtime.environment());
         probe.environment().putAll(display.variables());
         if (probe.start().waitFor() != 0) {
             throw new IllegalStateException("The console failed.\n" + Files.readString(output));

@@ -12,9 +12,9 @@ import java.util.stream.Stream;
 /** One start of {@code sluice}, timed by what it prints and by what shows on the screen. */
 final class TimedLaunch implements AutoCloseable {
     private static final Duration FRAME = Duration.ofMillis(40);
-    private static final double PATIENCE_SECONDS = 300;
+    private static final double TIMEOUT_SECONDS = 300;
 
-    /** Shorter than the Overview's pause between refreshes, the first of which is no part of the launch. */
+    /** Shorter than the time between the Overview's refreshes, so that a refresh does not count as launching. */
     private static final double CALM_SECONDS = 1.5;
 
     /** The share of the screen that a spinner or a clock may change. */
@@ -26,7 +26,7 @@ final class TimedLaunch implements AutoCloseable {
     private final long began;
     private final Process process;
 
-    /** In seconds from the launch. The window is {@code usable} when it shows what it then keeps showing. */
+    /** In seconds from the launch. The window is {@code usable} once its picture stops changing. */
     record Times(double window, double ready, double usable) {}
 
     private record Frame(double at, VirtualDisplay.Picture picture) {}
@@ -41,14 +41,14 @@ final class TimedLaunch implements AutoCloseable {
                 sluice.redirectErrorStream(true).redirectOutput(output.toFile()).start();
     }
 
-    /** Returns when the runtime is ready and the window has come to rest. */
+    /** Returns when the runtime is ready and the picture has stopped changing. */
     Times watch() throws InterruptedException {
         List<Frame> changes = new ArrayList<>(List.of(new Frame(0, empty)));
         double ready = -1;
         while (true) {
             double now = Rounds.secondsSince(began);
             String printed = PrivateFiles.read(output).orElse("");
-            if (process.waitFor(FRAME) || now > PATIENCE_SECONDS) {
+            if (process.waitFor(FRAME) || now > TIMEOUT_SECONDS) {
                 throw new IllegalStateException(
                         "Sluice did not open.\n" + PrivateFiles.read(output).orElse(""));
             }

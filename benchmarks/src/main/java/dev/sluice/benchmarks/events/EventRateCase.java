@@ -24,22 +24,23 @@ public final class EventRateCase extends Case {
     int seconds = 30;
 
     @Override
-    public void run(BenchRun trial) throws Exception {
-        Duration length = Duration.ofMillis(trial.size(seconds * 1000, 200));
-        BenchRuntime rig = trial.rig();
-        var orders = new OrderPipelines(rig, 1);
-        int rounds = trial.size(3, 1);
+    public void run(BenchRun bench) throws Exception {
+        Duration length = Duration.ofMillis(bench.size(seconds * 1000, 200));
+        BenchRuntime runtime = bench.runtime();
+        var orders = new OrderPipelines(runtime, 1);
+        int rounds = bench.size(3, 1);
         List<OrderPipelines.Delivery> sluice = new ArrayList<>();
         try (HttpLoad load = orders.connect(OrderPipelines.CONNECTIONS)) {
-            // The optimising compiler shares the cores too, and needs that long on two of them.
+            // A warm-up: on two cores the JIT compiler needs this long.
             orders.deliver(load, length);
-            CpuTimes before = rig.cpu();
+            CpuTimes before = runtime.cpu();
             for (int round = 0; round < rounds; round++) {
                 sluice.add(orders.deliver(load, length));
             }
             long events =
                     sluice.stream().mapToLong(each -> each.answers().count()).sum();
-            trial.note("CPU time for each event: %s.", rig.cpu().since(before).each(events));
+            bench.note(
+                    "CPU time for each event: %s.", runtime.cpu().since(before).each(events));
         }
         orders.checkAndDrop();
         HttpLoad.Answers worst = sluice.stream()
@@ -47,26 +48,26 @@ public final class EventRateCase extends Case {
                 .max(Comparator.comparingDouble(each -> each.millisAt(99) / each.millisAt(50)))
                 .orElseThrow();
 
-        trial.report(Result.against(
+        bench.report(Result.against(
                 "Single events through a branch and a step, in MongoDB",
                 "Three workflows and seven activities for each",
-                new Medians(median(sluice, OrderPipelines.Delivery::perSecond), perMessage(trial, rig, length)),
+                new Medians(median(sluice, OrderPipelines.Delivery::perSecond), perMessage(bench, runtime, length)),
                 "/s",
                 Goal.atLeast(1000)));
-        trial.report(Result.against(
+        bench.report(Result.against(
                 "The same load, requests answered",
                 "A bare Javalin endpoint",
-                new Medians(median(sluice, each -> each.answers().perSecond()), bare(trial, rig, orders, length)),
+                new Medians(median(sluice, each -> each.answers().perSecond()), bare(bench, runtime, orders, length)),
                 "/s",
                 Goal.atLeast(0.15)));
-        trial.report(Result.against(
+        bench.report(Result.against(
                 "The same load, p99 of the answers",
                 "Their p50",
                 new Medians(worst.millisAt(99), worst.millisAt(50)),
                 "ms",
                 Goal.atMost(10)));
         // A backlog that grew by a twentieth of the load would take longer than this to drain.
-        trial.report(Result.alone(
+        bench.report(Result.alone(
                 "The same load, from the last answer to an empty backlog",
                 median(sluice, each -> each.seconds() - each.answers().seconds()),
                 "s",
@@ -78,22 +79,22 @@ public final class EventRateCase extends Case {
         return Rounds.medianOf(rounds.stream().mapToDouble(figure).toArray());
     }
 
-    private static double perMessage(BenchRun trial, BenchRuntime rig, Duration length) throws Exception {
-        trial.settle(rig);
-        int callers = trial.size(OrderPipelines.CONNECTIONS, 2);
-        try (var peer = new TemporalPeer(rig)) {
+    private static double perMessage(BenchRun bench, BenchRuntime runtime, Duration length) throws Exception {
+        bench.settle(runtime);
+        int callers = bench.size(OrderPipelines.CONNECTIONS, 2);
+        try (var peer = new TemporalPeer(runtime)) {
             peer.perMessageRate(Math.ceilDiv(callers, 4), length.dividedBy(6));
             return peer.perMessageRate(callers, length);
         }
     }
 
-    private static double bare(BenchRun trial, BenchRuntime rig, OrderPipelines orders, Duration length)
+    private static double bare(BenchRun bench, BenchRuntime runtime, OrderPipelines orders, Duration length)
             throws Exception {
-        trial.settle(rig);
-        try (var endpoint = new BareEndpoint(trial.plainJvmOptions());
+        bench.settle(runtime);
+        try (var endpoint = new BareEndpoint(bench.plainJvmOptions());
                 var load = new HttpLoad(endpoint.url(), OrderPipelines.CONNECTIONS)) {
             load.send(length.dividedBy(2), orders::request);
-            return trial.rounds(0, 3)
+            return bench.rounds(0, 3)
                     .median(() ->
                             load.send(length.dividedBy(3), orders::request).perSecond());
         }

@@ -21,7 +21,7 @@ import java.util.stream.LongStream;
  * that reads no more of an answer than its status and length. Any answer but a 200 ends the load.
  */
 final class HttpLoad implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
     private static final String LENGTH = "\r\nContent-Length: ";
     private static final String END_OF_HEAD = "\r\n\r\n";
 
@@ -63,8 +63,8 @@ final class HttpLoad implements AutoCloseable {
             connection.send(requests.apply(sent++));
         }
         for (int open = connections.size(); open > 0; selector.selectedKeys().clear()) {
-            if (selector.select(PATIENCE.toMillis()) == 0) {
-                throw new IOException("No answer came within " + PATIENCE.toSeconds() + " seconds.");
+            if (selector.select(TIMEOUT.toMillis()) == 0) {
+                throw new IOException("No answer came within " + TIMEOUT.toSeconds() + " seconds.");
             }
             for (SelectionKey key : selector.selectedKeys()) {
                 var connection = (Connection) key.attachment();

@@ -13,16 +13,16 @@ public final class LoneEventCase extends Case {
     private static final Duration REST = Duration.ofMillis(150);
 
     @Override
-    public void run(BenchRun trial) throws Exception {
-        BenchRuntime rig = trial.rig();
-        var orders = new OrderPipelines(rig, 1);
-        trial.settle(rig);
+    public void run(BenchRun bench) throws Exception {
+        BenchRuntime runtime = bench.runtime();
+        var orders = new OrderPipelines(runtime, 1);
+        bench.settle(runtime);
         try (HttpLoad load = orders.connect(1);
-                var peer = new TemporalPeer(rig)) {
-            trial.report(Result.against(
+                var peer = new TemporalPeer(runtime)) {
+            bench.report(Result.against(
                     "One event on an idle runtime, from request to target",
                     "One workflow with one activity",
-                    trial.rounds(20, 41)
+                    bench.rounds(20, 41)
                             .compare(
                                     () -> {
                                         Thread.sleep(REST);

@@ -15,35 +15,37 @@ public final class ManyPipelinesCase extends Case {
     int pipelines = 1;
 
     @Override
-    public void run(BenchRun trial) throws Exception {
-        BenchRuntime rig = trial.rig();
+    public void run(BenchRun bench) throws Exception {
+        BenchRuntime runtime = bench.runtime();
         int few = Math.max(1, pipelines);
-        var many = new OrderPipelines(rig, few * 10);
-        var base = new OrderPipelines(rig, few);
-        trial.settle(rig);
-        int millis = trial.size(30_000, 100);
-        if (!trial.tiny()) {
-            rate(trial, rig, many, millis / 2);
-            rate(trial, rig, base, millis / 6);
+        var many = new OrderPipelines(runtime, few * 10);
+        var base = new OrderPipelines(runtime, few);
+        bench.settle(runtime);
+        int millis = bench.size(30_000, 100);
+        if (!bench.tiny()) {
+            rate(bench, runtime, many, millis / 2);
+            rate(bench, runtime, base, millis / 6);
         }
-        trial.report(Result.against(
+        bench.report(Result.against(
                 "Events spread over " + few * 10 + " pipelines, in MongoDB",
                 "Over " + few,
-                trial.rounds(0, 3).compare(() -> rate(trial, rig, many, millis), () -> rate(trial, rig, base, millis)),
+                bench.rounds(0, 3)
+                        .compare(() -> rate(bench, runtime, many, millis), () -> rate(bench, runtime, base, millis)),
                 "/s",
                 new Result.Goal("Within 20%", 0.8, 1.2)));
         many.checkAndDrop();
         base.checkAndDrop();
     }
 
-    private static double rate(BenchRun trial, BenchRuntime rig, OrderPipelines orders, int millis) throws Exception {
+    private static double rate(BenchRun bench, BenchRuntime runtime, OrderPipelines orders, int millis)
+            throws Exception {
         try (HttpLoad load = orders.connect(OrderPipelines.CONNECTIONS)) {
-            CpuTimes before = rig.cpu();
+            CpuTimes before = runtime.cpu();
             OrderPipelines.Delivery delivery = orders.deliver(load, Duration.ofMillis(millis));
-            trial.say(
+            bench.say(
                     "  %,.0f/s; CPU for each: %s",
                     delivery.perSecond(),
-                    rig.cpu().since(before).each(delivery.answers().count()));
+                    runtime.cpu().since(before).each(delivery.answers().count()));
             return delivery.perSecond();
         }
     }

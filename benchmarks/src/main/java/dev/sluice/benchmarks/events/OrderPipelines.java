@@ -42,9 +42,9 @@ final class OrderPipelines {
                         "transformation_params": {"key": "$.review", "value": "due"}, "next": ["store"]},
                "store": {"type": "end", "target_id": "orders"}},
              "targets": {"orders": {"connector": "local-mongodb", "collection": "CODE"}}}""";
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
-    private final URI runtime;
+    private final URI url;
     private final List<MongoCollection<Document>> collections;
     private final List<byte[]> requests;
     private final int endOfNumber;
@@ -57,21 +57,22 @@ final class OrderPipelines {
         }
     }
 
-    OrderPipelines(BenchRuntime rig, int pipelines) {
+    OrderPipelines(BenchRuntime runtime, int pipelines) {
         var project = new ProjectRef("events", UUID.randomUUID().toString().substring(0, 8));
         List<String> codes = IntStream.range(0, pipelines)
                 .mapToObj(n -> "orders" + (1000 + n))
                 .toList();
-        rig.apply(codes.stream()
+        runtime.apply(codes.stream()
                 .map(code -> PIPELINE.replace("CODE", code))
                 .collect(Collectors.joining(
                         ",",
                         "{\"organisation\": \"events\", \"project\": \"" + project.project() + "\", \"pipelines\": [",
                         "]}")));
-        String key =
-                rig.api().call(KeyApi.CREATE, new KeyApi.NewKey(project, null)).key();
-        runtime = URI.create(rig.credentials().url());
-        collections = codes.stream().map(rig.data(project)::getCollection).toList();
+        String key = runtime.api()
+                .call(KeyApi.CREATE, new KeyApi.NewKey(project, null))
+                .key();
+        url = URI.create(runtime.credentials().url());
+        collections = codes.stream().map(runtime.data(project)::getCollection).toList();
         requests = codes.stream()
                 .map(code -> request(key, code).getBytes(StandardCharsets.US_ASCII))
                 .toList();
@@ -80,7 +81,7 @@ final class OrderPipelines {
     }
 
     HttpLoad connect(int connections) throws IOException {
-        return new HttpLoad(runtime, connections);
+        return new HttpLoad(url, connections);
     }
 
     /** Sends orders to the pipelines in turn, and waits until the last is in MongoDB. */
@@ -89,7 +90,7 @@ final class OrderPipelines {
         HttpLoad.Answers answers = load.send(length, _ -> request(sent++));
         Duration poll = Duration.ofMillis(length.isZero() ? 1 : 20);
         while (stored() < sent) {
-            if (Rounds.secondsSince(began) > length.plus(PATIENCE).toSeconds()) {
+            if (Rounds.secondsSince(began) > length.plus(TIMEOUT).toSeconds()) {
                 Case.expect("Orders in MongoDB", sent, stored());
             }
             Thread.sleep(poll);

@@ -44,10 +44,10 @@ public final class TemporalPeer implements AutoCloseable {
         }
     }
 
-    public TemporalPeer(BenchRuntime rig) {
-        stored = rig.data(new ProjectRef("events", "peer")).getCollection(queue);
+    public TemporalPeer(BenchRuntime runtime) {
+        stored = runtime.data(new ProjectRef("events", "peer")).getCollection(queue);
         service = WorkflowServiceStubs.newServiceStubs(WorkflowServiceStubsOptions.newBuilder()
-                .setTarget(rig.credentials().temporalAddress())
+                .setTarget(runtime.credentials().temporalAddress())
                 .build());
         client = WorkflowClient.newInstance(service);
         workers = WorkerFactory.newInstance(client);

@@ -42,31 +42,31 @@ public final class FailureFlowCase extends Case {
     private int puts;
 
     @Override
-    public void run(BenchRun trial) throws Exception {
-        BenchRuntime rig = trial.rig();
-        TradePipeline trades = TradePipeline.intoMongo(rig, PROJECT);
-        TradeFile file = TradeFile.withBad(rig, trial.size(failures, 20));
-        try (var store = new ObjectStore(rig.credentials().s3())) {
+    public void run(BenchRun bench) throws Exception {
+        BenchRuntime runtime = bench.runtime();
+        TradePipeline trades = TradePipeline.intoMongo(runtime, PROJECT);
+        TradeFile file = TradeFile.withBad(runtime, bench.size(failures, 20));
+        try (var store = new ObjectStore(runtime.credentials().s3())) {
             Selection first = ofRun(trades, trades.load(file));
             trades.checkAndDrop(file);
             var bucket = new BucketClient(store.client(), store.failureBucket());
-            String folder = folder(rig.api(), first);
+            String folder = folder(runtime.api(), first);
             List<String> keys = bucket.keys(folder);
             expect("Logs in the bucket", file.bad(), keys.size());
             Map<String, byte[]> logs = bucket.get(keys);
-            Rounds rounds = trial.rounds(2, 3);
-            trial.report(Result.against(
+            Rounds rounds = bench.rounds(2, 3);
+            bench.report(Result.against(
                     String.format(Locale.ROOT, "%,d bad rows among %,d, logged and indexed", file.bad(), file.rows()),
                     "Parallel puts",
-                    rounds.compare(() -> log(trial, rig, trades, file), () -> put(trial, rig, store, logs)),
+                    rounds.compare(() -> log(bench, runtime, trades, file), () -> put(bench, runtime, store, logs)),
                     "/s",
                     Result.Goal.atLeast(1.2)));
             expect(
                     "Logs in the bucket",
                     file.bad() * (1 + rounds.warmUp() + rounds.measured()),
                     bucket.keys(folder).size());
-            trial.report(time("Failures previewed with a repair", file, () -> preview(rig.api(), first)));
-            trial.report(time("Failures replayed", file, () -> replay(rig.api(), first)));
+            bench.report(time("Failures previewed with a repair", file, () -> preview(runtime.api(), first)));
+            bench.report(time("Failures replayed", file, () -> replay(runtime.api(), first)));
             expect(
                     "Replayed rows at the target",
                     file.bad(),
@@ -89,33 +89,33 @@ public final class FailureFlowCase extends Case {
     }
 
     /** The time is that of the whole run, with its good rows. */
-    private static double log(BenchRun trial, BenchRuntime rig, TradePipeline trades, TradeFile file)
+    private static double log(BenchRun bench, BenchRuntime runtime, TradePipeline trades, TradeFile file)
             throws InterruptedException {
-        CpuTimes before = rig.cpu();
+        CpuTimes before = runtime.cpu();
         TradePipeline.Load load = trades.load(file);
-        trial.say(
+        bench.say(
                 "  %.1f s; a failure took %s",
-                load.seconds(), rig.cpu().since(before).each(file.bad()));
+                load.seconds(), runtime.cpu().since(before).each(file.bad()));
         trades.checkAndDrop(file);
         expect(
                 "Failures in the index",
                 file.bad(),
-                rig.api().call(FailureApi.CAUSES, ofRun(trades, load)).total());
+                runtime.api().call(FailureApi.CAUSES, ofRun(trades, load)).total());
         return file.bad() / load.seconds();
     }
 
     /** The same keys and bytes, in a new bucket. */
-    private double put(BenchRun trial, BenchRuntime rig, ObjectStore store, Map<String, byte[]> logs)
+    private double put(BenchRun bench, BenchRuntime runtime, ObjectStore store, Map<String, byte[]> logs)
             throws MinioException, InterruptedException, ExecutionException {
         var bucket = new BucketClient(store.client(), "plain-puts-" + ++puts);
         store.client().makeBucket(MakeBucketArgs.builder().bucket(bucket.name()).build());
-        CpuTimes before = rig.cpu();
+        CpuTimes before = runtime.cpu();
         long began = System.nanoTime();
         bucket.put(logs);
         double seconds = Rounds.secondsSince(began);
-        trial.say(
+        bench.say(
                 "  %.1f s; a plain put took %s",
-                seconds, rig.cpu().since(before).each(logs.size()));
+                seconds, runtime.cpu().since(before).each(logs.size()));
         expect("The peer's objects", logs.size(), bucket.keys("").size());
         return logs.size() / seconds;
     }

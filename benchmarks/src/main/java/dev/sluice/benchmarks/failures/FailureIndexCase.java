@@ -56,27 +56,27 @@ public final class FailureIndexCase extends Case {
     }
 
     @Override
-    public void run(BenchRun trial) throws Exception {
-        int size = trial.size(Math.max(BASE, failures), BASE);
-        try (BenchRuntime small = trial.newRig(Map.of());
-                BenchRuntime large = trial.newRig(Map.of())) {
+    public void run(BenchRun bench) throws Exception {
+        int size = bench.size(Math.max(BASE, failures), BASE);
+        try (BenchRuntime small = bench.newRuntime(Map.of());
+                BenchRuntime large = bench.newRuntime(Map.of())) {
             var few = new GeneratedFailures(BASE);
             var many = new GeneratedFailures(size);
             few.into(small);
             many.into(large);
             Map<String, Query> ofLarge = questions(large.api(), many);
             for (Map.Entry<String, Query> ofSmall : questions(small.api(), few).entrySet()) {
-                trial.report(Result.against(
+                bench.report(Result.against(
                         String.format(Locale.ROOT, "%s, with %,d failures indexed", ofSmall.getKey(), size),
                         "With 10,000",
-                        trial.rounds(WARM_UP, SAMPLES)
+                        bench.rounds(WARM_UP, SAMPLES)
                                 .compare(
                                         Objects.requireNonNull(ofLarge.get(ofSmall.getKey()))::millis,
                                         ofSmall.getValue()::millis),
                         "ms",
                         Result.Goal.atMost(LIMIT)));
             }
-            searchAll(trial, large.api(), size);
+            searchAll(bench, large.api(), size);
         }
     }
 
@@ -127,7 +127,7 @@ public final class FailureIndexCase extends Case {
     }
 
     /** The worst search: its one match is the oldest failure. */
-    private static void searchAll(BenchRun trial, AdminApi api, int size) {
+    private static void searchAll(BenchRun bench, AdminApi api, int size) {
         long began = System.nanoTime();
         long longest = 0;
         int found = 0;
@@ -140,7 +140,7 @@ public final class FailureIndexCase extends Case {
             found += page.failures().size();
             after = page.progress().next();
         } while (after != null);
-        trial.note(
+        bench.note(
                 "A search through all %,d found %d in %.1f s; the longest wait for progress was %.0f ms.",
                 size, found, (System.nanoTime() - began) / 1e9, longest / 1e6);
     }

@@ -27,27 +27,27 @@ public final class FailureViewCase extends Case {
     int failures = 100_000;
 
     @Override
-    public void run(BenchRun trial) throws Exception {
-        BenchRuntime rig = trial.rig();
-        int wanted = trial.size(failures, 120);
+    public void run(BenchRun bench) throws Exception {
+        BenchRuntime runtime = bench.runtime();
+        int wanted = bench.size(failures, 120);
         // It goes on from the logs that failure-flow has left, if that has run.
-        TradePipeline trades = TradePipeline.intoMongo(rig, FailureFlowCase.PROJECT);
-        for (long have = inTree(rig.api(), trades); have < wanted; have = inTree(rig.api(), trades)) {
-            trial.say("  %,d of %,d failures are logged.", have, wanted);
-            TradeFile file = TradeFile.withBad(rig, (int) Math.min(wanted - have, Math.max(PAGE, wanted / FILES)));
+        TradePipeline trades = TradePipeline.intoMongo(runtime, FailureFlowCase.PROJECT);
+        for (long have = inTree(runtime.api(), trades); have < wanted; have = inTree(runtime.api(), trades)) {
+            bench.say("  %,d of %,d failures are logged.", have, wanted);
+            TradeFile file = TradeFile.withBad(runtime, (int) Math.min(wanted - have, Math.max(PAGE, wanted / FILES)));
             trades.load(file);
             trades.checkAndDrop(file);
         }
-        long logs = inTree(rig.api(), trades);
-        try (var store = new ObjectStore(rig.credentials().s3())) {
+        long logs = inTree(runtime.api(), trades);
+        try (var store = new ObjectStore(runtime.credentials().s3())) {
             var bucket = new BucketClient(store.client(), store.failureBucket());
-            Rounds.Medians times = trial.rounds(0, 3)
-                    .compare(() -> trial.rounds(5, 21).median(() -> view(rig.api(), trades, logs)), () -> {
+            Rounds.Medians times = bench.rounds(0, 3)
+                    .compare(() -> bench.rounds(5, 21).median(() -> view(runtime.api(), trades, logs)), () -> {
                         long began = System.nanoTime();
                         expect("Objects in the bucket", logs, bucket.keys("").size());
                         return Rounds.secondsSince(began) * 1000;
                     });
-            trial.report(Result.fasterThan(
+            bench.report(Result.fasterThan(
                     String.format(Locale.ROOT, "Tree, causes and first page with %,d failure logs", logs),
                     "Listing the bucket",
                     times,
@@ -55,7 +55,7 @@ public final class FailureViewCase extends Case {
                     Result.Goal.atLeast(100)));
         }
         // MinIO would scan the logs for many minutes.
-        trial.endRig();
+        bench.closeRuntime();
     }
 
     /** The three calls, one after another. */

@@ -29,10 +29,10 @@ public final class GeneratedFailures {
         return size;
     }
 
-    public void into(BenchRuntime rig) {
-        rig.apply(PricePipeline.BUNDLE);
-        LivePipeline pipeline = PricePipeline.live(rig.api());
-        try (Mongo mongo = rig.openMongo()) {
+    public void into(BenchRuntime runtime) {
+        runtime.apply(PricePipeline.BUNDLE);
+        LivePipeline pipeline = PricePipeline.live(runtime.api());
+        try (Mongo mongo = runtime.openMongo()) {
             var filler = new IndexFiller(mongo, pipeline);
             for (int from = 0; from < size; from += BATCH) {
                 if (from % (10 * BATCH) == 0) {

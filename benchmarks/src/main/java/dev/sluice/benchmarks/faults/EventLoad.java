@@ -17,37 +17,37 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Sends the drill's events as clients do: alone or in batches, and either once or again under an Idempotency-Key. */
+/** Sends events as clients do: alone or in batches, and either once or again under an Idempotency-Key. */
 final class EventLoad implements AutoCloseable {
     private static final Duration PAUSE = Duration.ofMillis(60);
 
-    /** Longer than any freeze of the runtime, so only a request that hangs meets it. */
+    /** Longer than any freeze of the runtime, so only a request that hangs reaches it. */
     private static final Duration HANG = Duration.ofSeconds(60);
 
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final String url;
     private final String apiKey;
-    private final SentRecords manifest;
+    private final SentRecords sent;
 
-    EventLoad(String runtimeUrl, String apiKey, SentRecords manifest) {
+    EventLoad(String runtimeUrl, String apiKey, SentRecords sent) {
         this.url = runtimeUrl + "/api/entities/pipeline/trigger";
         this.apiKey = apiKey;
-        this.manifest = manifest;
+        this.sent = sent;
     }
 
-    /** Throws at an answer that no outage excuses. */
+    /** Throws if the runtime gives an error that an outage cannot explain. */
     void send(String sender, Random random, BooleanSupplier goOn) throws InterruptedException {
         for (int n = 0; goOn.getAsBoolean(); n++) {
             String name = sender + "-" + n;
             boolean repeats = random.nextBoolean();
             Map<String, ExpectedOutcome> records = new LinkedHashMap<>();
             for (int left = random.nextInt(4) == 0 ? random.nextInt(2, 30) : 1; left > 0; left--) {
-                ExpectedOutcome fate = ExpectedOutcome.pick(random, 25);
+                ExpectedOutcome outcome = ExpectedOutcome.pick(random, 25);
                 // A filtered event leaves no trace from which to tell whether an unanswered request was taken.
                 records.put(
                         name + "-" + left,
-                        fate == ExpectedOutcome.FILTERED && !repeats ? ExpectedOutcome.DELIVERED : fate);
+                        outcome == ExpectedOutcome.FILTERED && !repeats ? ExpectedOutcome.DELIVERED : outcome);
             }
             HttpRequest request = request(records, repeats ? name : null);
             boolean taken = isTaken(request);
@@ -57,9 +57,9 @@ final class EventLoad implements AutoCloseable {
                 Thread.sleep(PAUSE);
             }
             if (taken) {
-                manifest.acknowledged(records);
+                sent.acknowledged(records);
             } else {
-                manifest.unanswered(records);
+                sent.unanswered(records);
             }
         }
     }
@@ -72,9 +72,9 @@ final class EventLoad implements AutoCloseable {
     private HttpRequest request(Map<String, ExpectedOutcome> records, @Nullable String idempotencyKey) {
         boolean batch = records.size() > 1;
         ObjectNode body = Json.object().put("pipeline_id", FaultInjectionRun.EVENTS.code());
-        records.forEach((uid, fate) -> (batch ? body.withArray("logs").addObject() : body.putObject("log_data"))
+        records.forEach((uid, outcome) -> (batch ? body.withArray("logs").addObject() : body.putObject("log_data"))
                 .put("uid", uid)
-                .put("close", fate.close()));
+                .put("close", outcome.close()));
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(batch ? url + "/batch" : url))
                 .timeout(HANG)
                 .header("x-datanadhi-api-key", apiKey)

@@ -8,16 +8,16 @@ import java.util.Locale;
 import java.util.Random;
 
 /**
- * One blow to one process.
+ * One process is killed or frozen.
  *
- * @param delay how long after a file has begun to load it falls
- * @param length how long a frozen process stays so, or the target stays dead
+ * @param delay the time from the start of a file's load to the fault
+ * @param length how long a frozen process stays frozen, or a killed target stays down
  */
 record Fault(Component component, Kind kind, Duration delay, Duration length) {
-    /** Every blow to every victim. */
+    /** A round applies every kind of fault to every component. */
     static final int ROUND = Component.values().length * Kind.values().length;
 
-    /** Beyond an activity's heartbeat timeout, so that its work is given to another while it still means to do it. */
+    /** Longer than an activity's heartbeat timeout, so that a second worker takes over while the first is alive. */
     private static final int LONG_MILLIS = 18_000;
 
     enum Component {
@@ -43,11 +43,11 @@ record Fault(Component component, Kind kind, Duration delay, Duration length) {
         List<Fault> plan = new ArrayList<>();
         while (plan.size() < count) {
             List<Fault> round = new ArrayList<>();
-            for (Component victim : Component.values()) {
-                for (Kind blow : Kind.values()) {
-                    boolean isLong = !plan.isEmpty() && blow == Kind.FREEZE && random.nextInt(3) == 0;
+            for (Component component : Component.values()) {
+                for (Kind kind : Kind.values()) {
+                    boolean isLong = !plan.isEmpty() && kind == Kind.FREEZE && random.nextInt(3) == 0;
                     Duration length = Duration.ofMillis(isLong ? LONG_MILLIS : random.nextInt(500, 7000));
-                    round.add(new Fault(victim, blow, Duration.ofMillis(random.nextInt(100)), length));
+                    round.add(new Fault(component, kind, Duration.ofMillis(random.nextInt(100)), length));
                 }
             }
             Collections.shuffle(round, random);

@@ -28,15 +28,15 @@ import java.util.function.Consumer;
 
 /**
  * Sends events and files to a runtime while its processes are killed and frozen, and then accounts for every record.
- * The seed fixes the records and the faults; where in the work a fault falls is up to the machine.
+ * The seed fixes the records and the faults; the exact moment of a fault depends on the machine.
  */
 final class FaultInjectionRun implements AutoCloseable {
-    static final PipelineRef EVENTS = PipelineRef.parse("drill/faults/events");
-    static final PipelineRef FILES = PipelineRef.parse("drill/faults/files");
+    static final PipelineRef EVENTS = PipelineRef.parse("bench/faults/events");
+    static final PipelineRef FILES = PipelineRef.parse("bench/faults/files");
 
     private static final int EVENT_SENDERS = 4;
     private static final Duration POLL = Duration.ofMillis(50);
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
     private static final String PIPELINE = """
             {"pipelineCode": "%1$s",
@@ -46,48 +46,49 @@ final class FaultInjectionRun implements AutoCloseable {
                "route": {"type": "condition-branching", "filters": {
                  "traded": {"filter": {"check": {"key": "$.close", "operator": "gt", "value": 0}}, "next": ["store"]}}},
                "store": {"type": "end", "target_id": "out"}},
-             "targets": {"out": {"connector": "apart", "collection": "%1$s"}}}""";
+             "targets": {"out": {"connector": "separate", "collection": "%1$s"}}}""";
 
-    private final BenchRuntime rig;
+    private final BenchRuntime runtime;
     private final Consumer<String> progress;
     private final TargetMongoServer target;
     private final ObjectStore store;
-    private final Map<PipelineRef, SentRecords> manifests = Map.of(EVENTS, new SentRecords(), FILES, new SentRecords());
+    private final Map<PipelineRef, SentRecords> sentByPipeline =
+            Map.of(EVENTS, new SentRecords(), FILES, new SentRecords());
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final List<Future<?>> senders = new ArrayList<>();
     private volatile boolean sending = true;
 
     /** Takes a runtime that nobody else uses. */
-    FaultInjectionRun(BenchRuntime rig, Consumer<String> progress) throws IOException {
-        this.rig = rig;
+    FaultInjectionRun(BenchRuntime runtime, Consumer<String> progress) throws IOException {
+        this.runtime = runtime;
         this.progress = progress;
-        this.store = new ObjectStore(rig.credentials().s3());
-        this.target = new TargetMongoServer(rig);
+        this.store = new ObjectStore(runtime.credentials().s3());
+        this.target = new TargetMongoServer(runtime);
     }
 
     /** Returns the seconds from the end of each fault until events and rows reached the target again. */
     List<Double> run(long seed, int faults) throws IOException, InterruptedException {
         target.awaitReady();
-        rig.apply("""
-                {"organisation": "drill", "project": "faults", "pipelines": [%s, %s],
-                 "connectors": {"apart": {"type": "mongodb", "uri": "%s", "database": "%s"}}}""".formatted(
+        runtime.apply("""
+                {"organisation": "bench", "project": "faults", "pipelines": [%s, %s],
+                 "connectors": {"separate": {"type": "mongodb", "uri": "%s", "database": "%s"}}}""".formatted(
                         PIPELINE.formatted(EVENTS.code()),
                         PIPELINE.formatted(FILES.code()),
                         target.uri(),
                         TargetMongoServer.DATABASE));
-        String key = rig.api()
+        String key = runtime.api()
                 .call(KeyApi.CREATE, new KeyApi.NewKey(EVENTS.project(), null))
                 .key();
         List<Double> recoveries = new ArrayList<>();
-        try (var events = new EventLoad(rig.credentials().url(), key, manifest(EVENTS))) {
+        try (var events = new EventLoad(runtime.credentials().url(), key, sent(EVENTS))) {
             startSenders(new Random(seed), events);
-            awaitFlow();
+            awaitDeliveries();
             for (Fault fault : Fault.plan(seed, faults)) {
 
                 Thread.sleep(fault.delay());
-                strike(fault);
+                inject(fault);
                 long ended = System.nanoTime();
-                awaitFlow();
+                awaitDeliveries();
                 recoveries.add(Rounds.secondsSince(ended));
                 progress.accept(String.format(
                         Locale.ROOT,
@@ -102,12 +103,12 @@ final class FaultInjectionRun implements AutoCloseable {
         return recoveries;
     }
 
-    /** Waits for the work to end, and returns what still does not add up after that much patience. */
+    /** Waits for the work to end, and returns the discrepancies that remain after the timeout. */
     List<String> settle() throws IOException, InterruptedException, MinioException {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + TIMEOUT.toNanos();
         while (true) {
             boolean idle = becomesTrue(
-                    PATIENCE,
+                    TIMEOUT,
                     () -> figures().stream()
                             .allMatch(pipeline -> pipeline.backlog().events()
                                             + pipeline.backlog().runs()
@@ -124,22 +125,22 @@ final class FaultInjectionRun implements AutoCloseable {
         }
     }
 
-    /** What does not add up at this moment. */
+    /** The discrepancies at this moment. */
     List<String> discrepancies() throws IOException, MinioException {
         List<String> all = new ArrayList<>();
         for (OverviewApi.PipelineFigures pipeline : figures()) {
             all.addAll(Reconciler.of(
-                    rig.api(),
+                    runtime.api(),
                     store,
                     target,
                     pipeline,
-                    manifest(pipeline.summary().pipeline())));
+                    sent(pipeline.summary().pipeline())));
         }
         return all;
     }
 
-    SentRecords manifest(PipelineRef pipeline) {
-        return Objects.requireNonNull(manifests.get(pipeline));
+    SentRecords sent(PipelineRef pipeline) {
+        return Objects.requireNonNull(sentByPipeline.get(pipeline));
     }
 
     TargetMongoServer target() {
@@ -163,15 +164,16 @@ final class FaultInjectionRun implements AutoCloseable {
             }));
         }
         senders.add(threads.submit(() -> {
-            new FileLoad(rig.api(), store, manifest(FILES)).send(seeds, () -> sending);
+            new FileLoad(runtime.api(), store, sent(FILES)).send(seeds, () -> sending);
             return "files";
         }));
     }
 
-    private void strike(Fault fault) throws IOException, InterruptedException {
+    private void inject(Fault fault) throws IOException, InterruptedException {
         ProcessHandle process = fault.component() == Fault.Component.TARGET
                 ? target.process()
-                : Objects.requireNonNull(rig.processes().get(fault.component().code()));
+                : Objects.requireNonNull(
+                        runtime.processes().get(fault.component().code()));
         if (fault.kind() == Fault.Kind.FREEZE) {
             try (var _ = new SuspendedProcess(process)) {
                 Thread.sleep(fault.length());
@@ -181,24 +183,25 @@ final class FaultInjectionRun implements AutoCloseable {
         process.destroyForcibly();
         await(fault + " to take effect", () -> !process.isAlive());
         switch (fault.component()) {
-            case RUNTIME -> rig.startAgain();
+            case RUNTIME -> runtime.startAgain();
             case TARGET -> {
                 Thread.sleep(fault.length().dividedBy(2));
                 target.startAgain();
             }
             case MONGODB, MINIO, TEMPORAL ->
                 await("the supervisor to replace " + fault.component().code(), () -> {
-                    ProcessHandle next = rig.processes().get(fault.component().code());
+                    ProcessHandle next =
+                            runtime.processes().get(fault.component().code());
                     return next != null && next.pid() != process.pid();
                 });
         }
     }
 
-    /** Returns in the midst of a file, so that the next fault meets one, and whatever the last has left waiting. */
-    private void awaitFlow() throws InterruptedException {
+    /** Returns while a file is loading, so that the next fault interrupts it and any work that the last fault delayed. */
+    private void awaitDeliveries() throws InterruptedException {
         await(
                 "every service to run",
-                () -> rig.api().call(RuntimeApi.STATUS).services().stream()
+                () -> runtime.api().call(RuntimeApi.STATUS).services().stream()
                         .allMatch(service -> service.state().equals("running")));
         long events = stored(EVENTS);
         await("events to reach the target", () -> stored(EVENTS) > events);
@@ -211,22 +214,22 @@ final class FaultInjectionRun implements AutoCloseable {
     }
 
     private List<OverviewApi.PipelineFigures> figures() {
-        List<OverviewApi.PipelineFigures> figures = rig.api()
+        List<OverviewApi.PipelineFigures> figures = runtime.api()
                 .call(OverviewApi.FIGURES, new OverviewApi.Query(TrafficApi.Period.DAY))
                 .pipelines();
-        Case.expect("Pipelines in the overview", manifests.size(), figures.size());
+        Case.expect("Pipelines in the overview", sentByPipeline.size(), figures.size());
         return figures;
     }
 
     private void await(String what, BooleanSupplier condition) throws InterruptedException {
-        if (!becomesTrue(PATIENCE, condition)) {
-            throw new IllegalStateException("Waited " + PATIENCE.toSeconds() + " s in vain for " + what + ".");
+        if (!becomesTrue(TIMEOUT, condition)) {
+            throw new IllegalStateException("Waited " + TIMEOUT.toSeconds() + " s in vain for " + what + ".");
         }
     }
 
-    /** Also throws what has ended a sender. */
-    private boolean becomesTrue(Duration patience, BooleanSupplier condition) throws InterruptedException {
-        long deadline = System.nanoTime() + patience.toNanos();
+    /** Also rethrows the failure of any sender. */
+    private boolean becomesTrue(Duration timeout, BooleanSupplier condition) throws InterruptedException {
+        long deadline = System.nanoTime() + timeout.toNanos();
         boolean holds = false;
         while (!holds && System.nanoTime() - deadline < 0) {
             try {

@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** The long fault drill. */
 @Command(
         name = "faults",
         description = "Send events and files while the runtime, MongoDB, MinIO, Temporal and the target are killed and"
@@ -38,36 +37,36 @@ public final class FaultsCase extends Case {
     }
 
     @Override
-    public void run(BenchRun trial) throws IOException, InterruptedException, MinioException {
-        trial.say("The seed is %d.", seed);
-        try (BenchRuntime rig = trial.newRig(Map.of());
-                var drill = new FaultInjectionRun(rig, line -> trial.say("%s", line))) {
+    public void run(BenchRun bench) throws IOException, InterruptedException, MinioException {
+        bench.say("The seed is %d.", seed);
+        try (BenchRuntime runtime = bench.newRuntime(Map.of());
+                var injection = new FaultInjectionRun(runtime, line -> bench.say("%s", line))) {
             List<Double> recoveries;
             try {
-                recoveries = drill.run(seed, Objects.requireNonNullElse(faults, trial.size(5 * Fault.ROUND, 2)));
-                List<String> discrepancies = drill.settle();
+                recoveries = injection.run(seed, Objects.requireNonNullElse(faults, bench.size(5 * Fault.ROUND, 2)));
+                List<String> discrepancies = injection.settle();
                 if (!discrepancies.isEmpty()) {
                     throw new IllegalStateException(String.join("\n", discrepancies));
                 }
             } catch (RuntimeException e) {
-                trial.say("The runtime's log is kept in %s.", keepLog(rig));
+                bench.say("The runtime's log is kept in %s.", keepLog(runtime));
                 throw e;
             }
             double slowest = recoveries.stream().reduce(0.0, Math::max);
-            trial.report(Result.alone("Slowest recovery from a fault", slowest, "s", Result.Goal.NONE));
-            trial.note(
+            bench.report(Result.alone("Slowest recovery from a fault", slowest, "s", Result.Goal.NONE));
+            bench.note(
                     "%d faults (seed %d): %,d events and %,d rows in %d files, none lost or doubled.",
                     recoveries.size(),
                     seed,
-                    drill.manifest(FaultInjectionRun.EVENTS).acknowledged().size(),
-                    drill.manifest(FaultInjectionRun.FILES).acknowledged().size(),
-                    drill.manifest(FaultInjectionRun.FILES).files().size());
+                    injection.sent(FaultInjectionRun.EVENTS).acknowledged().size(),
+                    injection.sent(FaultInjectionRun.FILES).acknowledged().size(),
+                    injection.sent(FaultInjectionRun.FILES).files().size());
         }
     }
 
-    private static Path keepLog(BenchRuntime rig) throws IOException {
+    private static Path keepLog(BenchRuntime runtime) throws IOException {
         return Files.copy(
-                RuntimeLog.file(rig.home()),
+                RuntimeLog.file(runtime.home()),
                 Files.createTempFile("sluice-faults-", ".log"),
                 StandardCopyOption.REPLACE_EXISTING);
     }

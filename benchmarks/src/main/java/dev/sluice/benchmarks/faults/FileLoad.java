@@ -20,22 +20,22 @@ import java.util.Random;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 
-/** Sends the drill's files, by the upload API or straight into the bucket, each until it is stored. */
+/** Sends files, by the upload API or straight into the bucket, each until it is stored. */
 final class FileLoad {
     private static final Duration BETWEEN_FILES = Duration.ofMillis(1500);
     private static final Duration BETWEEN_TRIES = Duration.ofMillis(200);
 
     private final AdminApi api;
     private final ObjectStore store;
-    private final SentRecords manifest;
+    private final SentRecords sent;
 
-    FileLoad(AdminApi api, ObjectStore store, SentRecords manifest) {
+    FileLoad(AdminApi api, ObjectStore store, SentRecords sent) {
         this.api = api;
         this.store = store;
-        this.manifest = manifest;
+        this.sent = sent;
     }
 
-    /** Throws at an answer that no outage excuses. */
+    /** Throws if the runtime gives an error that an outage cannot explain. */
     void send(Random random, BooleanSupplier goOn) throws InterruptedException {
         for (int n = 0; goOn.getAsBoolean(); n++) {
             Map<String, ExpectedOutcome> rows = new LinkedHashMap<>();
@@ -43,14 +43,14 @@ final class FileLoad {
                 rows.put("file" + n + "-" + left, ExpectedOutcome.pick(random, 400));
             }
             var csv = new StringBuilder("uid,close\n");
-            rows.forEach((uid, fate) ->
-                    csv.append(uid).append(',').append(fate.close()).append('\n'));
+            rows.forEach((uid, outcome) ->
+                    csv.append(uid).append(',').append(outcome.close()).append('\n'));
             byte[] content = csv.toString().getBytes(UTF_8);
             String path = FaultInjectionRun.FILES.code() + "." + n + ".pipeline.csv";
             String key = RawKeys.folderOf(FaultInjectionRun.FILES.project()) + path;
             String id = new UUID(random.nextLong(), n).toString();
             untilStored(random.nextBoolean() ? () -> upload(id, path, content) : () -> put(key, content));
-            manifest.stored(key, rows);
+            sent.stored(key, rows);
             Thread.sleep(BETWEEN_FILES);
         }
     }

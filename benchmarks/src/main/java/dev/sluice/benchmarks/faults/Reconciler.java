@@ -28,19 +28,19 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Holds what was sent to one pipeline against the target, the failures, their bucket, the receipts and the totals. */
+/** Compares what was sent to one pipeline with the target, the failures, their bucket, the receipts and the totals. */
 final class Reconciler {
     private static final int EXAMPLES = 5;
 
     private final AdminApi api;
     private final OverviewApi.PipelineFigures pipeline;
-    private final SentRecords manifest;
+    private final SentRecords sent;
     private final Map<String, List<String>> findings = new TreeMap<>();
 
-    private Reconciler(AdminApi api, OverviewApi.PipelineFigures pipeline, SentRecords manifest) {
+    private Reconciler(AdminApi api, OverviewApi.PipelineFigures pipeline, SentRecords sent) {
         this.api = api;
         this.pipeline = pipeline;
-        this.manifest = manifest;
+        this.sent = sent;
     }
 
     /** A line for each kind of discrepancy, and none if all adds up. */
@@ -49,27 +49,27 @@ final class Reconciler {
             ObjectStore store,
             TargetMongoServer target,
             OverviewApi.PipelineFigures pipeline,
-            SentRecords manifest)
+            SentRecords sent)
             throws IOException, MinioException {
-        var reckoning = new Reconciler(api, pipeline, manifest);
-        List<JsonNode> failures = reckoning.openFailures();
-        List<String> delivered = target.collection(reckoning.code())
+        var reconciler = new Reconciler(api, pipeline, sent);
+        List<JsonNode> failures = reconciler.openFailures();
+        List<String> delivered = target.collection(reconciler.code())
                 .find()
                 .projection(Projections.include("uid"))
                 .map(document -> document.getString("uid"))
                 .into(new ArrayList<>());
-        reckoning.records(
+        reconciler.records(
                 delivered,
                 failures.stream()
                         .map(log -> log.at("/originalInput/uid").asText())
                         .toList());
-        reckoning.logs(store, failures);
-        reckoning.receipts();
-        reckoning.totals(delivered.size(), failures.size());
-        return reckoning.findings.entrySet().stream()
+        reconciler.logs(store, failures);
+        reconciler.receipts();
+        reconciler.totals(delivered.size(), failures.size());
+        return reconciler.findings.entrySet().stream()
                 .map(kind -> "%s: %d %s, such as %s"
                         .formatted(
-                                reckoning.code(),
+                                reconciler.code(),
                                 kind.getValue().size(),
                                 kind.getKey(),
                                 kind.getValue().stream()
@@ -79,27 +79,26 @@ final class Reconciler {
                 .toList();
     }
 
-    /** No outage of the drill outlasts the runtime's patience, so a good record may not even end as a failure. */
+    /** Every outage is shorter than the runtime's outage timeout, so a good record must be delivered and never logged. */
     private void records(List<String> delivered, List<String> failed) {
         Map<String, ExpectedOutcome> found = new HashMap<>();
         Map.of(ExpectedOutcome.DELIVERED, delivered, ExpectedOutcome.FAILED, failed)
-                .forEach((fate, uids) -> {
+                .forEach((outcome, uids) -> {
                     for (String uid : uids) {
-                        if (found.put(uid, fate) != null) {
+                        if (found.put(uid, outcome) != null) {
                             note("doubled", uid);
                         }
                     }
                 });
-        manifest.acknowledged().forEach((uid, due) -> {
+        sent.acknowledged().forEach((uid, due) -> {
             if (due != ExpectedOutcome.FILTERED && !found.containsKey(uid)) {
                 note("lost", uid);
             }
         });
-        found.forEach((uid, fate) -> {
-            if (fate
-                    != manifest.acknowledged()
-                            .getOrDefault(uid, manifest.unanswered().get(uid))) {
-                note("misplaced", uid + " " + fate);
+        found.forEach((uid, outcome) -> {
+            if (outcome
+                    != sent.acknowledged().getOrDefault(uid, sent.unanswered().get(uid))) {
+                note("misplaced", uid + " " + outcome);
             }
         });
     }
@@ -122,7 +121,7 @@ final class Reconciler {
     }
 
     private void receipts() {
-        Map<String, Map<String, ExpectedOutcome>> due = new HashMap<>(manifest.files());
+        Map<String, Map<String, ExpectedOutcome>> due = new HashMap<>(sent.files());
         RunApi.Query query = RunApi.Query.of(pipeline.summary().pipeline());
         RunApi.Receipts page;
         do {
@@ -143,7 +142,7 @@ final class Reconciler {
     }
 
     private void totals(long delivered, long failed) {
-        long filtered = Collections.frequency(manifest.acknowledged().values(), ExpectedOutcome.FILTERED);
+        long filtered = Collections.frequency(sent.acknowledged().values(), ExpectedOutcome.FILTERED);
         var due = new OverviewApi.Counts(delivered, filtered, failed);
         if (!pipeline.counts().equals(due)) {
             note("wrong totals", pipeline.counts() + " for " + due);

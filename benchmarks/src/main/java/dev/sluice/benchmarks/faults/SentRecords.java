@@ -4,13 +4,13 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** What was sent to one pipeline of the drill, and what must become of it. Thread-safe. */
+/** What was sent to one pipeline during fault injection, and what must become of it. Thread-safe. */
 final class SentRecords {
     private final Map<String, ExpectedOutcome> acknowledged = new ConcurrentHashMap<>();
     private final Map<String, ExpectedOutcome> unanswered = new ConcurrentHashMap<>();
     private final Map<String, Map<String, ExpectedOutcome>> files = new ConcurrentHashMap<>();
 
-    /** Each record has a {@code uid} of its own, and a {@code close} that seals its fate. */
+    /** Each record has a {@code uid} of its own, and a {@code close} that decides its outcome. */
     enum ExpectedOutcome {
         DELIVERED("12.5"),
         FILTERED("0"),

@@ -24,12 +24,12 @@ final class TargetMongoServer implements AutoCloseable {
     private final Thread onInterrupt = new Thread(this::kill);
     private volatile Process process;
 
-    TargetMongoServer(BenchRuntime rig) throws IOException {
-        Path data = Files.createDirectories(rig.scratch("target-mongodb"));
-        Path mongod = new ProgramInstaller(rig.home().cache(), rig.environment())
+    TargetMongoServer(BenchRuntime runtime) throws IOException {
+        Path data = Files.createDirectories(runtime.scratch("target-mongodb"));
+        Path mongod = new ProgramInstaller(runtime.home().cache(), runtime.environment())
                 .find(Program.MONGODB)
                 .orElseThrow();
-        log = rig.scratch("target-mongodb.log");
+        log = runtime.scratch("target-mongodb.log");
         command = new ProcessBuilder(
                         mongod.toString(),
                         "--dbpath=" + data,

@@ -24,32 +24,32 @@ public final class CsvMongoCase extends Case {
     int rows = 1_000_000;
 
     @Override
-    public void run(BenchRun trial) throws Exception {
+    public void run(BenchRun bench) throws Exception {
         Path mongoimport = PeerPrograms.fetch(
                         "mongo-tools=100.13.0", PeerPrograms.cache().resolve("peers"))
                 .resolve("mongoimport");
-        BenchRuntime rig = trial.rig();
-        TradePipeline trades = TradePipeline.intoMongo(rig, "mongodb");
-        if (!trial.tiny()) {
-            TradeFile warmUp = TradeFile.good(rig, Math.min(rows, 300_000));
+        BenchRuntime runtime = bench.runtime();
+        TradePipeline trades = TradePipeline.intoMongo(runtime, "mongodb");
+        if (!bench.tiny()) {
+            TradeFile warmUp = TradeFile.good(runtime, Math.min(rows, 300_000));
             trades.load(warmUp);
             trades.checkAndDrop(warmUp);
         }
-        TradeFile file = TradeFile.good(rig, trial.size(rows, 2500));
-        TradeFile typed = new TradeFile(rig.scratch("typed.csv"), file.rows(), 0).write(TYPED_HEADER);
-        Rounds.Medians times = trial.rounds(0, 3)
+        TradeFile file = TradeFile.good(runtime, bench.size(rows, 2500));
+        TradeFile typed = new TradeFile(runtime.scratch("typed.csv"), file.rows(), 0).write(TYPED_HEADER);
+        Rounds.Medians times = bench.rounds(0, 3)
                 .compare(
                         () -> {
-                            CpuTimes before = rig.cpu();
+                            CpuTimes before = runtime.cpu();
                             double seconds = trades.load(file).seconds();
-                            trial.say(
+                            bench.say(
                                     "  %.1f s; a row took %s",
-                                    seconds, rig.cpu().since(before).each(file.rows()));
+                                    seconds, runtime.cpu().since(before).each(file.rows()));
                             trades.checkAndDrop(file);
                             return seconds;
                         },
-                        () -> importWith(mongoimport, rig, trades, typed));
-        trial.report(Result.fasterThan(
+                        () -> importWith(mongoimport, runtime, trades, typed));
+        bench.report(Result.fasterThan(
                 String.format(Locale.ROOT, "A CSV of %,d rows into MongoDB", file.rows()),
                 "`mongoimport -j 2`",
                 times,
@@ -57,14 +57,14 @@ public final class CsvMongoCase extends Case {
                 Result.Goal.atLeast(1.2)));
     }
 
-    private static double importWith(Path mongoimport, BenchRuntime rig, TradePipeline trades, TradeFile file)
+    private static double importWith(Path mongoimport, BenchRuntime runtime, TradePipeline trades, TradeFile file)
             throws IOException, InterruptedException {
         long began = System.nanoTime();
         PeerPrograms.run(
-                rig.scratch(""),
+                runtime.scratch(""),
                 List.of(
                         mongoimport.toString(),
-                        "--uri=" + rig.credentials().mongoUri(),
+                        "--uri=" + runtime.credentials().mongoUri(),
                         "--db=" + trades.collection().getNamespace().getDatabaseName(),
                         "--collection=" + trades.collection().getNamespace().getCollectionName(),
                         "--type=csv",

@@ -22,20 +22,20 @@ public final class CsvPostgresCase extends Case {
     int rows = 1_000_000;
 
     @Override
-    public void run(BenchRun trial) throws Exception {
-        BenchRuntime rig = trial.rig();
-        TradeFile file = TradeFile.good(rig, trial.size(rows, 2500));
+    public void run(BenchRun bench) throws Exception {
+        BenchRuntime runtime = bench.runtime();
+        TradeFile file = TradeFile.good(runtime, bench.size(rows, 2500));
         try (var postgres = new PostgresServer()) {
             postgres.psql(TABLE);
-            TradePipeline trades = TradePipeline.intoPostgres(rig, "postgres", postgres);
-            Rounds.Medians times = trial.rounds(2, 5)
+            TradePipeline trades = TradePipeline.intoPostgres(runtime, "postgres", postgres);
+            Rounds.Medians times = bench.rounds(2, 5)
                     .compare(
                             () -> {
-                                CpuTimes before = rig.cpu();
+                                CpuTimes before = runtime.cpu();
                                 double seconds = trades.load(file).seconds();
-                                trial.say(
+                                bench.say(
                                         "  %.1f s; a row took %s",
-                                        seconds, rig.cpu().since(before).each(file.rows()));
+                                        seconds, runtime.cpu().since(before).each(file.rows()));
                                 checkAndEmpty(postgres, file);
                                 return seconds;
                             },
@@ -46,7 +46,7 @@ public final class CsvPostgresCase extends Case {
                                 checkAndEmpty(postgres, file);
                                 return seconds;
                             });
-            trial.report(Result.fasterThan(
+            bench.report(Result.fasterThan(
                     String.format(Locale.ROOT, "A CSV of %,d rows into PostgreSQL", file.rows()),
                     "`psql \\copy`",
                     times,

@@ -16,24 +16,24 @@ public final class MoreRowsCase extends Case {
     int rows = 1_000_000;
 
     @Override
-    public void run(BenchRun trial) throws Exception {
-        if (trial.tiny()) {
-            measure(trial, trial.rig(), 500);
+    public void run(BenchRun bench) throws Exception {
+        if (bench.tiny()) {
+            measure(bench, bench.runtime(), 500);
             return;
         }
-        try (BenchRuntime rig = trial.newRig(Map.of(), "-Xmx256m")) {
-            measure(trial, rig, rows);
+        try (BenchRuntime runtime = bench.newRuntime(Map.of(), "-Xmx256m")) {
+            measure(bench, runtime, rows);
         }
     }
 
     /** The smaller file goes before and after the larger, so that a drift of the machine counts for neither. */
-    private static void measure(BenchRun trial, BenchRuntime rig, int rows) throws Exception {
-        TradePipeline trades = TradePipeline.intoMongo(rig, "more-rows");
-        TradeFile small = TradeFile.good(rig, rows);
-        TradeFile large = TradeFile.good(rig, rows * 10);
-        double before = trial.rounds(1, 1).median(() -> load(trades, small));
+    private static void measure(BenchRun bench, BenchRuntime runtime, int rows) throws Exception {
+        TradePipeline trades = TradePipeline.intoMongo(runtime, "more-rows");
+        TradeFile small = TradeFile.good(runtime, rows);
+        TradeFile large = TradeFile.good(runtime, rows * 10);
+        double before = bench.rounds(1, 1).median(() -> load(trades, small));
         double seconds = load(trades, large);
-        trial.report(Result.against(
+        bench.report(Result.against(
                 String.format(Locale.ROOT, "Ten times the rows (%,d) with the same heap", large.rows()),
                 String.format(Locale.ROOT, "%,d rows", rows),
                 new Rounds.Medians(seconds, Rounds.medianOf(before, load(trades, small))),

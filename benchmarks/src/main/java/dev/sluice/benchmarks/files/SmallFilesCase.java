@@ -33,15 +33,16 @@ public final class SmallFilesCase extends Case {
     private int drops;
 
     @Override
-    public void run(BenchRun trial) throws Exception {
-        BenchRuntime rig = trial.rig();
-        int count = trial.size(files, 10);
-        try (var store = new ObjectStore(rig.credentials().s3());
-                var peer = new TemporalPeer(rig)) {
+    public void run(BenchRun bench) throws Exception {
+        BenchRuntime runtime = bench.runtime();
+        int count = bench.size(files, 10);
+        try (var store = new ObjectStore(runtime.credentials().s3());
+                var peer = new TemporalPeer(runtime)) {
             var raw = new BucketClient(store.client(), store.rawBucket());
-            Rounds.Medians rates = trial.rounds(1, 2)
-                    .compare(() -> drop(trial, rig, raw, count), () -> peer.oneActivityRate(Math.ceilDiv(count, 2)));
-            trial.report(Result.against(
+            Rounds.Medians rates = bench.rounds(1, 2)
+                    .compare(
+                            () -> drop(bench, runtime, raw, count), () -> peer.oneActivityRate(Math.ceilDiv(count, 2)));
+            bench.report(Result.against(
                     String.format(Locale.ROOT, "%,d small files dropped at once", count),
                     "One-activity workflows",
                     rates,
@@ -51,9 +52,23 @@ public final class SmallFilesCase extends Case {
     }
 
     /** Files a second, from the first put to the last receipt. Sluice hears of them from the bucket alone. */
-    private double drop(BenchRun trial, BenchRuntime rig, BucketClient raw, int count)
+    private double drop(BenchRun bench, BenchRuntime runtime, BucketClient raw, int count)
             throws InterruptedException, ExecutionException {
-        TradePipeline trades = TradePipeline.intoMongo(rig, "drop-" + ++drops);
+        TradePipeline trades = TradePipeline.intoMongo(runtime, "drop-" + ++drops);
+        Map<String, byte[]> objects = files(trades, count);
+        CpuTimes before = runtime.cpu();
+        long began = System.nanoTime();
+        raw.put(objects);
+        awaitLoaded(runtime, trades, count);
+        double seconds = Rounds.secondsSince(began);
+        bench.say(
+                "  %.1f s; a file took %s", seconds, runtime.cpu().since(before).each(count));
+        checkAndDrop(runtime, trades, count);
+        return count / seconds;
+    }
+
+    /** The content of each file, by its key in the raw bucket. */
+    static Map<String, byte[]> files(TradePipeline trades, int count) {
         Map<String, byte[]> objects = new HashMap<>();
         for (long file = 0; file < count; file++) {
             var text = new StringBuilder(TradeFile.HEADER + "\n");
@@ -64,33 +79,35 @@ public final class SmallFilesCase extends Case {
                     RawKeys.folderOf(trades.ref().project()) + "trades." + file + ".pipeline.csv",
                     text.toString().getBytes(StandardCharsets.UTF_8));
         }
-        CpuTimes before = rig.cpu();
-        Instant deadline = Instant.now().plus(TradePipeline.PATIENCE);
-        long began = System.nanoTime();
-        raw.put(objects);
-        while ((trades.collection().estimatedDocumentCount() < (long) count * ROWS || isAtWork(rig, trades))
+        return objects;
+    }
+
+    static void awaitLoaded(BenchRuntime runtime, TradePipeline trades, int count) throws InterruptedException {
+        Instant deadline = Instant.now().plus(TradePipeline.TIMEOUT);
+        while ((trades.collection().estimatedDocumentCount() < (long) count * ROWS || isAtWork(runtime, trades))
                 && Instant.now().isBefore(deadline)) {
             Thread.sleep(TradePipeline.POLL);
         }
-        double seconds = Rounds.secondsSince(began);
-        trial.say("  %.1f s; a file took %s", seconds, rig.cpu().since(before).each(count));
-        expect("Receipts that say succeeded", count, succeeded(rig, trades));
-        trades.checkAndDrop(new TradeFile(rig.scratch(""), count * ROWS, 0));
-        return count / seconds;
     }
 
-    private static boolean isAtWork(BenchRuntime rig, TradePipeline trades) {
+    static void checkAndDrop(BenchRuntime runtime, TradePipeline trades, int count) {
+        expect("Receipts that say succeeded", count, succeeded(runtime, trades));
+        trades.checkAndDrop(new TradeFile(runtime.scratch(""), count * ROWS, 0));
+    }
+
+    private static boolean isAtWork(BenchRuntime runtime, TradePipeline trades) {
         return Stream.of(RunApi.Status.QUEUED, RunApi.Status.RUNNING)
                 .map(status -> new RunApi.Query(trades.ref(), null, status, null, null, null, 1))
-                .anyMatch(query -> !rig.api().call(RunApi.LIST, query).runs().isEmpty());
+                .anyMatch(
+                        query -> !runtime.api().call(RunApi.LIST, query).runs().isEmpty());
     }
 
-    private static long succeeded(BenchRuntime rig, TradePipeline trades) {
+    private static long succeeded(BenchRuntime runtime, TradePipeline trades) {
         long found = 0;
         String after = null;
         do {
-            RunApi.Receipts page =
-                    rig.api().call(RunApi.LIST, RunApi.Query.of(trades.ref()).page(after));
+            RunApi.Receipts page = runtime.api()
+                    .call(RunApi.LIST, RunApi.Query.of(trades.ref()).page(after));
             found += page.runs().stream()
                     .filter(run -> run.status() == RunApi.Status.SUCCEEDED && run.delivered() == ROWS)
                     .count();

@@ -31,13 +31,13 @@ public record TradeFile(Path path, int rows, int badEvery) {
         return this;
     }
 
-    static TradeFile good(BenchRuntime rig, int rows) throws IOException {
-        return new TradeFile(rig.scratch("good-" + rows + ".csv"), rows, 0).write(HEADER);
+    static TradeFile good(BenchRuntime runtime, int rows) throws IOException {
+        return new TradeFile(runtime.scratch("good-" + rows + ".csv"), rows, 0).write(HEADER);
     }
 
     /** One row in ten is bad, in one of two ways. */
-    public static TradeFile withBad(BenchRuntime rig, int bad) throws IOException {
-        return new TradeFile(rig.scratch("bad-" + bad + ".csv"), bad * 10, 10).write(HEADER);
+    public static TradeFile withBad(BenchRuntime runtime, int bad) throws IOException {
+        return new TradeFile(runtime.scratch("bad-" + bad + ".csv"), bad * 10, 10).write(HEADER);
     }
 
     static String row(long id, boolean bad) {

@@ -22,18 +22,18 @@ import org.bson.Document;
 public final class TradePipeline {
     static final String ORGANISATION = "files";
     public static final Duration POLL = Duration.ofMillis(200);
-    static final Duration PATIENCE = Duration.ofMinutes(30);
+    static final Duration TIMEOUT = Duration.ofMinutes(30);
 
-    private final BenchRuntime rig;
+    private final BenchRuntime runtime;
     private final PipelineRef ref;
 
     /** {@code seconds} run from the end of the upload to the receipt. */
     public record Load(String runId, double seconds) {}
 
-    private TradePipeline(BenchRuntime rig, String project, String connectors, String target) {
-        this.rig = rig;
+    private TradePipeline(BenchRuntime runtime, String project, String connectors, String target) {
+        this.runtime = runtime;
         this.ref = new ProjectRef(ORGANISATION, project).pipeline("trades");
-        rig.apply("""
+        runtime.apply("""
             {"organisation": "%s", "project": "%s", "connectors": {%s}, "pipelines": [{
               "pipelineCode": "trades",
               "schema": {"fields": [
@@ -50,13 +50,14 @@ public final class TradePipeline {
               "targets": {"trades": %s}}]}""".formatted(ORGANISATION, project, connectors, target));
     }
 
-    public static TradePipeline intoMongo(BenchRuntime rig, String project) {
-        return new TradePipeline(rig, project, "", "{\"connector\": \"local-mongodb\", \"collection\": \"trades\"}");
+    public static TradePipeline intoMongo(BenchRuntime runtime, String project) {
+        return new TradePipeline(
+                runtime, project, "", "{\"connector\": \"local-mongodb\", \"collection\": \"trades\"}");
     }
 
-    static TradePipeline intoPostgres(BenchRuntime rig, String project, PostgresServer server) {
+    static TradePipeline intoPostgres(BenchRuntime runtime, String project, PostgresServer server) {
         return new TradePipeline(
-                rig,
+                runtime,
                 project,
                 "\"warehouse\": {\"type\": \"postgres\", \"url\": \"" + server.url() + "\"}",
                 "{\"connector\": \"warehouse\", \"table\": \"trades\"}");
@@ -67,28 +68,28 @@ public final class TradePipeline {
     }
 
     public MongoCollection<Document> collection() {
-        return rig.data(ref.project()).getCollection("trades");
+        return runtime.data(ref.project()).getCollection("trades");
     }
 
     /** Uploads the file as {@code sluice ingest} does, and checks its receipt. */
     public Load load(TradeFile file) throws InterruptedException {
-        var uploader = new Uploader(rig.api(), PATIENCE);
+        var uploader = new Uploader(runtime.api(), TIMEOUT);
         UploadPlan plan =
                 uploader.plan(List.of(file.path()), new UploadPlan.Choices(ref, null, false, FileOptions.DETECT));
         String runId = Objects.requireNonNull(
                 uploader.send(plan.transfers().getFirst(), _ -> {}).runId());
         Instant began = Instant.now();
-        Instant deadline = began.plus(PATIENCE);
+        Instant deadline = began.plus(TIMEOUT);
         RunApi.Receipt receipt;
         do {
             Thread.sleep(POLL);
-            receipt = rig.api().call(RunApi.GET, new RunApi.OfRun(runId));
+            receipt = runtime.api().call(RunApi.GET, new RunApi.OfRun(runId));
         } while (receipt.status().isActive() && Instant.now().isBefore(deadline));
 
         String run = " of a run that is " + receipt.status().code();
         Case.expect("Delivered rows" + run, file.good(), receipt.delivered());
         Case.expect("Failed rows" + run, file.bad(), receipt.failed());
-        // By the receipt's own time, so that asking for it can be seldom and take little from the run.
+        // The receipt's own end time is used, so polling can be rare and does not slow the run.
         return new Load(
                 runId,
                 Duration.between(began, Objects.requireNonNull(receipt.endedAt()))

@@ -48,15 +48,15 @@ public final class BenchRun implements AutoCloseable {
     }
 
     /** The runtime that cases share. A case keeps to an organisation of its own, leaves it idle, and does not close it. */
-    public BenchRuntime rig() throws IOException, InterruptedException {
+    public BenchRuntime runtime() throws IOException, InterruptedException {
         if (shared == null) {
-            shared = newRig(Map.of());
+            shared = newRuntime(Map.of());
         }
         return shared;
     }
 
-    /** Ends the shared runtime, whose services would else go on with what this case has left. The next case gets a new one. */
-    public void endRig() {
+    /** Ends the shared runtime, so that its background work does not slow later cases. The next case gets a new one. */
+    public void closeRuntime() {
         if (shared != null) {
             shared.close();
             shared = null;
@@ -68,7 +68,7 @@ public final class BenchRun implements AutoCloseable {
      *
      * @param variables settings, as {@code SLUICE_...} variables
      */
-    public BenchRuntime newRig(Map<String, String> variables, String... ownJvmOptions)
+    public BenchRuntime newRuntime(Map<String, String> variables, String... ownJvmOptions)
             throws IOException, InterruptedException {
         List<String> options = new ArrayList<>(plainJvmOptions());
         options.addAll(ChildJvm.runtimeOptions());
@@ -77,12 +77,12 @@ public final class BenchRun implements AutoCloseable {
         return BenchRuntime.start(options, variables);
     }
 
-    /** Waits until the rig has finished what an earlier side left it to do, or for ten seconds at most. */
-    public void settle(BenchRuntime rig) throws InterruptedException {
+    /** Waits until the runtime has finished the work of the last measurement, or for ten seconds at most. */
+    public void settle(BenchRuntime runtime) throws InterruptedException {
         for (int look = 0; look < size(20, 0); look++) {
-            CpuTimes before = rig.cpu();
+            CpuTimes before = runtime.cpu();
             Thread.sleep(500);
-            if (rig.cpu().since(before).total() < IDLE_CPU_SECONDS) {
+            if (runtime.cpu().since(before).total() < IDLE_CPU_SECONDS) {
                 return;
             }
         }
@@ -108,6 +108,6 @@ public final class BenchRun implements AutoCloseable {
 
     @Override
     public void close() {
-        endRig();
+        closeRuntime();
     }
 }

@@ -163,7 +163,7 @@ public final class BenchRuntime implements AutoCloseable {
         end();
     }
 
-    /** Asks first, as the JVM may have a recording to write. */
+    /** Stops the JVM gently first, because it may have a flight recording to write. */
     private void end() {
         process.destroy();
         process.onExit().completeOnTimeout(process, 30, TimeUnit.SECONDS).join();

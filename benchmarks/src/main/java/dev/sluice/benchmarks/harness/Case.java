@@ -1,18 +1,23 @@
 package dev.sluice.benchmarks.harness;
 
-import dev.sluice.benchmarks.Bench;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParentCommand;
 
-/** One measurement: a picocli {@link Command} that is listed in {@link Bench}. */
+/** One measurement: a picocli {@link Command} that is listed in {@code Bench}. */
 public abstract class Case implements Callable<Integer> {
     @ParentCommand
-    Bench bench;
+    Runner runner;
+
+    /** The parent command, which holds the options that all cases share. */
+    public interface Runner {
+        /** Returns the exit status. */
+        int run(List<Case> cases);
+    }
 
     /** Measures, checks at the target that every record arrived, throws if one did not, and reports its rows. */
-    public abstract void run(BenchRun trial) throws Exception;
+    public abstract void run(BenchRun bench) throws Exception;
 
     /** False for a case that runs only when it is named. */
     public boolean runsWithTheRest() {
@@ -25,10 +30,10 @@ public abstract class Case implements Callable<Integer> {
 
     @Override
     public final Integer call() {
-        return bench.run(List.of(this));
+        return runner.run(List.of(this));
     }
 
-    /** Keeps a quick wrong answer from passing. */
+    /** Throws unless the counts are equal, so that a fast but wrong result cannot pass. */
     public static void expect(String what, long expected, long found) {
         if (found != expected) {
             throw new IllegalStateException(what + ": expected " + expected + " and found " + found + ".");

@@ -71,7 +71,7 @@ public final class PostgresServer implements AutoCloseable {
         }
     }
 
-    /** The server refuses to be root. */
+    /** PostgreSQL refuses to run as root. */
     private void asServer(String program, String... arguments) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(
                 "root".equals(System.getProperty("user.name"))

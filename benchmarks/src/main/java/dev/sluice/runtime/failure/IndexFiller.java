@@ -22,7 +22,7 @@ import java.util.stream.Gatherers;
 
 /**
  * Indexes failures as a reindex does, but writes no objects: a million of those would take most of an hour, and nothing
- * that is measured reads them. It shares the index's package so that the product needs no such door.
+ * that is measured reads them. It shares the index's package so that the product needs no public method for it.
  */
 public final class IndexFiller {
     private final FailureIndexWriter ledger;

@@ -15,28 +15,29 @@ import java.util.stream.Collectors;
 import org.bson.Document;
 import org.junit.jupiter.api.Test;
 
-/** The short fault drill. {@code -Ddrill.seed=N} tries other faults. */
+/** One round of faults. {@code -Dfaults.seed=N} tries other faults. */
 class FaultInjectionTest {
-    private static final long SEED = Long.getLong("drill.seed", 1);
+    private static final long SEED = Long.getLong("faults.seed", 1);
 
     @Test
-    void aRoundOfFaultsLosesAndDoublesNothingAndTheReckoningWouldHaveNoticed() throws Exception {
-        try (BenchRuntime rig = BenchRuntime.start(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"), Map.of());
-                var drill = new FaultInjectionRun(rig, FaultInjectionTest::say)) {
+    void aRoundOfFaultsLosesAndDoublesNothingAndTheReconcilerWouldHaveNoticed() throws Exception {
+        try (BenchRuntime runtime =
+                        BenchRuntime.start(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"), Map.of());
+                var injection = new FaultInjectionRun(runtime, FaultInjectionTest::say)) {
             try {
-                drill.run(SEED, Fault.ROUND);
-                assertThat(drill.settle()).isEmpty();
+                injection.run(SEED, Fault.ROUND);
+                assertThat(injection.settle()).isEmpty();
             } catch (RuntimeException | AssertionError e) {
-                say(Files.readString(RuntimeLog.file(rig.home())));
+                say(Files.readString(RuntimeLog.file(runtime.home())));
                 throw e;
             }
-            assertThat(drill.manifest(FaultInjectionRun.EVENTS).acknowledged())
+            assertThat(injection.sent(FaultInjectionRun.EVENTS).acknowledged())
                     .containsValues(ExpectedOutcome.values());
-            assertThat(drill.manifest(FaultInjectionRun.FILES).acknowledged()).containsValues(ExpectedOutcome.values());
+            assertThat(injection.sent(FaultInjectionRun.FILES).acknowledged()).containsValues(ExpectedOutcome.values());
 
-            tamperWith(drill, rig);
+            tamperWith(injection, runtime);
 
-            assertThat(drill.discrepancies())
+            assertThat(injection.discrepancies())
                     .map(line -> line.replaceFirst(", such as .*", ""))
                     .containsExactlyInAnyOrder(
                             "events: 1 doubled",
@@ -51,7 +52,7 @@ class FaultInjectionTest {
     }
 
     @Test
-    void aSeedGivesOnePlanWhoseEveryRoundStrikesEachProcessBothWays() {
+    void aSeedGivesOnePlanWhoseEveryRoundKillsAndFreezesEachProcess() {
         List<Fault> plan = Fault.plan(7, 50);
 
         assertThat(plan).isEqualTo(Fault.plan(7, 50)).isNotEqualTo(Fault.plan(8, 50));
@@ -65,22 +66,23 @@ class FaultInjectionTest {
         System.out.println(line);
     }
 
-    private static void tamperWith(FaultInjectionRun drill, BenchRuntime rig) {
-        MongoCollection<Document> events = drill.target().collection(FaultInjectionRun.EVENTS.code());
+    private static void tamperWith(FaultInjectionRun injection, BenchRuntime runtime) {
+        MongoCollection<Document> events = injection.target().collection(FaultInjectionRun.EVENTS.code());
         events.insertOne(new Document("uid", events.find().first().getString("uid")));
         events.insertOne(new Document("uid", "never sent"));
 
-        drill.target().collection(FaultInjectionRun.FILES.code()).deleteOne(new Document());
+        injection.target().collection(FaultInjectionRun.FILES.code()).deleteOne(new Document());
         Selection failures = Selection.of(FaultInjectionRun.FILES.toString());
-        String failure = rig.api()
+        String failure = runtime.api()
                 .call(FailureApi.PAGE, new FailureApi.PageRequest(failures, null, 1))
                 .failures()
                 .getFirst()
                 .id();
-        rig.api().call(FailureApi.ARCHIVE, new FailureApi.StatusChange(failures.withIds(List.of(failure)), null, null));
+        runtime.api()
+                .call(FailureApi.ARCHIVE, new FailureApi.StatusChange(failures.withIds(List.of(failure)), null, null));
 
         Map<String, Map<String, ExpectedOutcome>> files =
-                drill.manifest(FaultInjectionRun.FILES).files();
+                injection.sent(FaultInjectionRun.FILES).files();
         files.values().iterator().next().put("one row more", ExpectedOutcome.FILTERED);
         files.put("never-stored.csv", Map.of());
     }

@@ -49,7 +49,7 @@ public final class FileProject {
         this.pipeline = pipeline;
     }
 
-    /** A rig on the shared runtime whose pipeline is {@link #TYPED}. */
+    /** A project on the shared runtime whose pipeline is {@link #TYPED}. */
     public static FileProject typed() {
         return new FileProject(SharedRuntime.get()).define(TYPED);
     }

@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 
-/** A server that a test runs as someone else would: a child process on loopback, in a folder that ends with it. */
+/** A server that a test runs as someone else would: a child process on loopback, in a folder that is deleted afterwards. */
 final class ServerProcess implements AutoCloseable {
     private static final Duration START_LIMIT = Duration.ofMinutes(3);
 
@@ -35,7 +35,7 @@ final class ServerProcess implements AutoCloseable {
         return folder;
     }
 
-    /** Another each time. */
+    /** Each call gives a different port. */
     int freePort() {
         ports.add(Ports.anyFree(Ports.LOOPBACK, ports::contains));
         return ports.getLast();

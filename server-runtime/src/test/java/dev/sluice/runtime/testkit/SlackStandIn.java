@@ -22,7 +22,7 @@ public final class SlackStandIn implements AutoCloseable {
         sink.answer(this::answer);
     }
 
-    /** Most errors are a 200. */
+    /** Slack answers most errors with status 200. */
     public static Answer error(String code) {
         return new Answer(200, Map.of(), "{\"ok\": false, \"error\": \"" + code + "\"}");
     }

@@ -159,7 +159,7 @@ public final class TestRuntime implements AutoCloseable {
         }
     }
 
-    /** Has the next start run another build's {@code sluice}; null returns to this one. */
+    /** Makes the next start run another build's {@code sluice}; null returns to this one. */
     public void launcher(Path sluice) {
         launcher = sluice;
     }
@@ -170,7 +170,7 @@ public final class TestRuntime implements AutoCloseable {
         writeSettings();
     }
 
-    /** {@code kill -9} of the runtime's JVM. Its services live on, as they would. */
+    /** {@code kill -9} of the runtime's JVM. Its services keep running, as after a real crash. */
     public void kill() {
         awaitEnd(process.destroyForcibly());
     }
