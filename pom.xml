@@ -30,6 +30,9 @@
     <nullaway.args>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.sluice -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:ExcludedFieldAnnotations=javafx.fxml.FXML,picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Spec,picocli.CommandLine.Mixin,picocli.CommandLine.ParentCommand</nullaway.args>
     <!-- Modules add their own flags for the test JVM here. -->
     <test.jvm.args/>
+    <!-- Tests with this tag run only with -Dall, or when -Dtest names them. -->
+    <test.excluded>slow</test.excluded>
+    <test.forks>1</test.forks>
   </properties>
 
   <dependencyManagement>
@@ -135,7 +138,8 @@
           <configuration>
             <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow ${test.jvm.args}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-            <!-- Tests share a runtime, so every machine should run them in the same order. -->
+            <excludedGroups>${test.excluded}</excludedGroups>
+            <forkCount>${test.forks}</forkCount>
             <runOrder>alphabetical</runOrder>
             <trimStackTrace>true</trimStackTrace>
           </configuration>
@@ -199,6 +203,28 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>all-tests</id>
+      <activation>
+        <property>
+          <name>all</name>
+        </property>
+      </activation>
+      <properties>
+        <test.excluded/>
+      </properties>
+    </profile>
+    <profile>
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <test.excluded/>
+      </properties>
+    </profile>
     <profile>
       <!-- The gates. They are on unless -Dquick is given, as the launcher does when it only needs something to run. -->
       <id>checks</id>

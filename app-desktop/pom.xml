@@ -15,6 +15,7 @@
 
   <properties>
     <test.jvm.args>-Dglass.platform=headless -Dprism.order=sw -Dtestfx.robot=glass -Dtestfx.robot.write_sleep=0 -Dtestfx.robot.move_max_count=1</test.jvm.args>
+    <test.forks>2</test.forks>
   </properties>
 
   <dependencies>

@@ -13,6 +13,11 @@
   <artifactId>server-runtime</artifactId>
   <description>The headless runtime and the command line.</description>
 
+  <properties>
+    <!-- One JVM works while the other waits for a service. Each has a shared runtime of its own. -->
+    <test.forks>2</test.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>
@@ -151,7 +156,7 @@
       <id>other-services</id>
       <activation>
         <property>
-          <name>!test</name>
+          <name>all</name>
         </property>
       </activation>
       <build>
