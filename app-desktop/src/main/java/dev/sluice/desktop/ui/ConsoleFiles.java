@@ -1,6 +1,8 @@
 package dev.sluice.desktop.ui;
 
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -10,15 +12,19 @@ import java.util.Objects;
 public final class ConsoleFiles {
     private ConsoleFiles() {}
 
-    /** Replaces the file whole. Like any temporary file, it is readable by its owner alone from the start. */
+    /** Replaces the file atomically and syncs it to the disk. Only its owner can read it, from the first byte on. */
     public static void write(Path file, String text) throws IOException {
         Path folder = Files.createDirectories(Objects.requireNonNull(file.getParent()));
-        Path draft = Files.createTempFile(folder, ".", ".tmp");
+        Path temporary = Files.createTempFile(folder, ".", ".tmp");
         try {
-            Files.writeString(draft, text);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            // A stream, unlike a channel, is not closed by the interrupt that closing the window sends.
+            try (var out = new FileOutputStream(temporary.toFile())) {
+                out.write(text.getBytes(StandardCharsets.UTF_8));
+                out.getFD().sync();
+            }
+            Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {
-            Files.deleteIfExists(draft);
+            Files.deleteIfExists(temporary);
         }
     }
 }

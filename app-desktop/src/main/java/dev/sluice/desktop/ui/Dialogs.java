@@ -16,13 +16,8 @@ public interface Dialogs {
 
     /** Asks before something is lost, so Enter does not agree. {@code verb} names the button that does. */
     default void confirmLoss(String title, String message, String verb, Runnable ifAgreed) {
-        Button agree = Buttons.danger(verb, () -> {});
-        var sheet = new Sheet(title, Labels.paragraph(message), agree);
-        agree.setOnAction(_ -> {
-            sheet.close();
-            ifAgreed.run();
-        });
-        open(sheet);
+        Button agree = Buttons.danger(verb, ifAgreed);
+        open(new Sheet(title, Labels.paragraph(message), agree).closingOn(agree));
     }
 
     /** {@code onSubmit} gets the text without its outer spaces. The dialog stays until the submission succeeds. */

@@ -29,15 +29,6 @@ public record Place(
         CREATE_PIPELINE
     }
 
-    private Place(
-            Section section,
-            @Nullable PipelineRef pipeline,
-            @Nullable String runId,
-            @Nullable Focus failures,
-            List<Path> files) {
-        this(section, pipeline, runId, failures, files, Purpose.NONE);
-    }
-
     /**
      * Failures of a time, a cause, a step or a message. They are the open ones if the selection names statuses.
      *
@@ -50,7 +41,7 @@ public record Place(
     }
 
     public static Place of(Section section, @Nullable PipelineRef pipeline) {
-        return new Place(section, pipeline, null, null, List.of());
+        return new Place(section, pipeline, null, null, List.of(), Purpose.NONE);
     }
 
     /** The latest records in the pipeline's targets. */
@@ -64,28 +55,25 @@ public record Place(
     }
 
     public static Place failuresOfRun(PipelineRef pipeline, String runId) {
-        return new Place(Section.FAILURES, pipeline, runId, null, List.of());
+        return new Place(Section.FAILURES, pipeline, runId, null, List.of(), Purpose.NONE);
     }
 
     /** The open failures at a node or a stage. */
     public static Place failuresAt(PipelineRef pipeline, String step) {
-        return failures(
-                Selection.of(pipeline.toString())
-                        .withStatuses(FailureStatus.OPEN)
-                        .withStep(step),
-                step);
+        Selection open = Selection.of(pipeline.toString()).withStatuses(FailureStatus.OPEN);
+        return failures(open.withStep(step), step);
     }
 
     public static Place failures(Selection selection, String name) {
-        return new Place(
-                Section.FAILURES, PipelineRef.parse(selection.pipeline()), null, new Focus(selection, name), List.of());
+        PipelineRef pipeline = PipelineRef.parse(selection.pipeline());
+        return new Place(Section.FAILURES, pipeline, null, new Focus(selection, name), List.of(), Purpose.NONE);
     }
 
     public static Place receipt(@Nullable PipelineRef pipeline, String runId) {
-        return new Place(Section.FILES, pipeline, runId, null, List.of());
+        return new Place(Section.FILES, pipeline, runId, null, List.of(), Purpose.NONE);
     }
 
     public static Place upload(@Nullable PipelineRef pipeline, List<Path> files) {
-        return new Place(Section.FILES, pipeline, null, null, List.copyOf(files));
+        return new Place(Section.FILES, pipeline, null, null, List.copyOf(files), Purpose.NONE);
     }
 }

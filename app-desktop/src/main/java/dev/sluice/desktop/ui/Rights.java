@@ -1,5 +1,6 @@
 package dev.sluice.desktop.ui;
 
+import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.Endpoint;
 import dev.sluice.domain.api.SessionApi.Identity;
@@ -59,10 +60,7 @@ public final class Rights {
     }
 
     public void showIf(Endpoint<?, ?> route, Node node) {
-        subscribe(() -> {
-            node.setVisible(may(route));
-            node.setManaged(may(route));
-        });
+        subscribe(() -> Layouts.show(node, may(route)));
     }
 
     /** Only the organisations in which the route may be called. */

@@ -14,16 +14,18 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The console's screens, in the order of the navigation bar. */
 public enum Section {
-    OVERVIEW("Overview"),
-    PIPELINES("Pipelines"),
-    FAILURES("Failures"),
-    FILES("Files"),
-    ACCESS("Access");
+    OVERVIEW("Overview", Feather.ACTIVITY),
+    PIPELINES("Pipelines", Feather.GIT_MERGE),
+    FAILURES("Failures", Feather.ALERT_OCTAGON),
+    FILES("Files", Feather.UPLOAD_CLOUD),
+    ACCESS("Access", Feather.KEY);
 
     private final String title;
+    private final Feather icon;
 
-    Section(String title) {
+    Section(String title, Feather icon) {
         this.title = title;
+        this.icon = icon;
     }
 
     public static Optional<Section> withCode(String code) {
@@ -52,12 +54,6 @@ public enum Section {
     }
 
     public Ikon icon() {
-        return switch (this) {
-            case OVERVIEW -> Feather.ACTIVITY;
-            case PIPELINES -> Feather.GIT_MERGE;
-            case FAILURES -> Feather.ALERT_OCTAGON;
-            case FILES -> Feather.UPLOAD_CLOUD;
-            case ACCESS -> Feather.KEY;
-        };
+        return icon;
     }
 }

@@ -16,7 +16,6 @@ import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListView;
-import javafx.scene.control.Tooltip;
 import javafx.scene.input.KeyCode;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
@@ -122,9 +121,7 @@ final class JsonTab {
 
     private Node line(TextMark problem) {
         Label place = Labels.toned(Tone.DANGER, "Line " + json.lineOf(problem));
-        Label message = Labels.of(problem.message());
-        message.setTooltip(new Tooltip(problem.message()));
-        return Layouts.row(place, message);
+        return Layouts.row(place, Labels.withTooltip(Labels.of(problem.message()), problem.message()));
     }
 
     private void goToProblem() {

@@ -16,8 +16,7 @@ public final class Badge extends Label {
     }
 
     public Badge(Tone tone, String text) {
-        this();
-        show(tone, tone.icon(), text);
+        this(tone, tone.icon(), text);
     }
 
     public Badge(Tone tone, Ikon symbol, String text) {

@@ -13,9 +13,7 @@ public final class CollapsibleFileOptions extends VBox {
 
     public CollapsibleFileOptions(boolean open) {
         super(12);
-        var scroller = new ScrollPane(form);
-        scroller.getStyleClass().add("plain");
-        scroller.setFitToWidth(true);
+        ScrollPane scroller = Layouts.scrolling(form);
         unfold.setSelected(open);
         Layouts.showWhen(scroller, unfold.selectedProperty());
         getChildren().addAll(unfold, scroller);

@@ -5,7 +5,6 @@ import javafx.geometry.VPos;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.control.OverrunStyle;
-import javafx.scene.control.Tooltip;
 import javafx.scene.layout.ColumnConstraints;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.Priority;
@@ -39,9 +38,9 @@ public final class PropertyGrid extends GridPane {
     /** An id or a key, one click from the clipboard. */
     public void putCopyable(String name, @Nullable String value) {
         if (value != null && !value.isEmpty()) {
-            Label label = Labels.of(value, "mono");
+            Label label = Labels.withTooltip(Labels.of(value, "mono"), value);
             label.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
-            label.setTooltip(new Tooltip(value));
+
             put(name, Layouts.row(label, Buttons.copy("Copy: " + name, () -> value)));
         }
     }

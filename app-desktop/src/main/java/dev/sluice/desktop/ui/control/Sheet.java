@@ -3,6 +3,7 @@ package dev.sluice.desktop.ui.control;
 import atlantafx.base.theme.Styles;
 import java.util.List;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
+import javafx.event.ActionEvent;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.input.KeyCode;
@@ -54,6 +55,14 @@ public final class Sheet extends VBox {
     /** For a sheet that comes to a point where there is nothing left to cancel. */
     public void setCancelText(String text) {
         cancel.setText(text);
+    }
+
+    /** Makes a press of any of these buttons close the sheet before the button's own action runs. */
+    public Sheet closingOn(Button... buttons) {
+        for (Button button : buttons) {
+            button.addEventFilter(ActionEvent.ACTION, _ -> close());
+        }
+        return this;
     }
 
     /** Runs once, however the sheet closes. */

@@ -49,7 +49,7 @@ final class CheckRow extends VBox implements ConditionPart {
                 .forEach(operator::setValue);
         JsonNode initial = check.path("value");
         listIsPath = operator.getValue() == Operator.IN && initial.isTextual();
-        key = new KeyField("Field to check", check.path("key").asText(""), keys, changed);
+        key = new KeyField("Field to check", check.path("key").asText(""), keys, _ -> changed.run());
         value = valueField(takesList() ? MissingNode.getInstance() : initial, changed);
         values = new ListField(
                 "value",

@@ -1,6 +1,5 @@
 package dev.sluice.desktop.ui.form;
 
-import atlantafx.base.theme.Styles;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.ui.Fxml;
@@ -53,11 +52,15 @@ public final class ConditionForm extends VBox implements ConditionPart {
                     .ifPresent(any -> add(Json.object().set(ANY, any)));
         }
         mode.valueProperty().addListener((_, _, _) -> onChange.run());
-        Button check = flat("Add a check", () -> addCheck(Json.object()));
-        Button group = flat("Add a group", () -> {
+        Button check = Buttons.inline("Add a check", () -> {
+            addCheck(Json.object());
+            changed();
+        });
+        Button group = Buttons.inline("Add a group", () -> {
             ObjectNode any = Json.object();
             any.putArray(ANY).addObject().putObject(CHECK);
             add(any);
+            changed();
         });
         getChildren().addAll(mode, rows, Layouts.row(check, group));
         arrange();
@@ -138,15 +141,6 @@ public final class ConditionForm extends VBox implements ConditionPart {
         }));
         rows.getChildren().add(row);
         parts.add(part);
-    }
-
-    private Button flat(String text, Runnable addition) {
-        Button button = Buttons.small(text, () -> {
-            addition.run();
-            changed();
-        });
-        button.getStyleClass().addAll(Styles.FLAT, "inline");
-        return button;
     }
 
     private void changed() {

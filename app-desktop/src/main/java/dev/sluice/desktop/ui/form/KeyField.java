@@ -1,5 +1,6 @@
 package dev.sluice.desktop.ui.form;
 
+import dev.sluice.desktop.ui.control.Menus;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -7,7 +8,6 @@ import javafx.collections.ObservableList;
 import javafx.geometry.Side;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.ContextMenu;
-import javafx.scene.control.MenuItem;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
@@ -22,7 +22,7 @@ public final class KeyField extends ComboBox<String> {
     private boolean restocking;
     private boolean typed;
 
-    KeyField(String name, String initial, ObservableList<String> known, Runnable onChange) {
+    public KeyField(String name, String initial, ObservableList<String> known, Consumer<String> onChange) {
         this.known = known;
         setEditable(true);
         setAccessibleText(name);
@@ -35,7 +35,7 @@ public final class KeyField extends ComboBox<String> {
         getEditor().textProperty().addListener((_, _, _) -> {
             if (!restocking) {
                 typed = true;
-                onChange.run();
+                onChange.accept(text());
             }
         });
         setOnShowing(_ -> restock());
@@ -47,14 +47,6 @@ public final class KeyField extends ComboBox<String> {
             }
         });
         focusedProperty().addListener((_, _, _) -> matches.hide());
-    }
-
-    /** A field that hands over its text at each change. */
-    public static KeyField live(String name, String initial, ObservableList<String> known, Consumer<String> onChange) {
-        var change = new DeferredListener();
-        var field = new KeyField(name, initial, known, change);
-        change.to(() -> onChange.accept(field.text()));
-        return field;
     }
 
     String text() {
@@ -82,7 +74,7 @@ public final class KeyField extends ComboBox<String> {
                         .sorted(Comparator.comparing(
                                 key -> !key.toLowerCase(Locale.ROOT).startsWith(part)))
                         .limit(MOST_OFFERED)
-                        .map(this::match)
+                        .map(key -> Menus.item(key, () -> choose(key)))
                         .toList());
         if (text().isEmpty() || known.contains(text()) || matches.getItems().isEmpty() || isShowing()) {
             matches.hide();
@@ -91,13 +83,8 @@ public final class KeyField extends ComboBox<String> {
         }
     }
 
-    private MenuItem match(String key) {
-        var item = new MenuItem(key);
-        item.setMnemonicParsing(false);
-        item.setOnAction(_ -> {
-            getEditor().setText(key);
-            getEditor().end();
-        });
-        return item;
+    private void choose(String key) {
+        getEditor().setText(key);
+        getEditor().end();
     }
 }

@@ -1,6 +1,5 @@
 package dev.sluice.desktop.ui.form;
 
-import atlantafx.base.theme.Styles;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
@@ -36,11 +35,11 @@ public final class ListField extends VBox {
         this.noun = noun;
         this.input = input;
         this.onChange = onChange;
-        Button add = Buttons.small("Add a " + noun, () -> {
+        Button add = Buttons.inline("Add a " + noun, () -> {
             add(MissingNode.getInstance()).requestFocus();
             onChange.run();
         });
-        add.getStyleClass().addAll(Styles.FLAT, "inline");
+
         getChildren().add(add);
         Fxml.style(this, ListField.class, "form.css");
         if (initial.isArray()) {
@@ -67,7 +66,8 @@ public final class ListField extends VBox {
     private static FormInput text(
             String noun, JsonNode item, @Nullable ObservableList<String> keys, Runnable onChange) {
         String initial = item.asText("");
-        Control control = keys == null ? new TextField(initial) : new KeyField(noun, initial, keys, onChange);
+        Control control =
+                keys == null ? new TextField(initial) : new KeyField(noun, initial, keys, _ -> onChange.run());
         TextField box = control instanceof KeyField key ? key.getEditor() : (TextField) control;
         if (keys == null) {
             box.setAccessibleText(noun);

@@ -1,6 +1,5 @@
 package dev.sluice.desktop.ui.form;
 
-import atlantafx.base.theme.Styles;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -62,8 +61,8 @@ public final class StepForm extends VBox {
         });
         conditionBox = new VBox(4, Labels.of("Only when", "field-label"), condition);
         addCondition =
-                Buttons.small("Add a condition", () -> condition.startCheck(firstKey == null ? "" : firstKey.text()));
-        addCondition.getStyleClass().addAll(Styles.FLAT, "inline");
+                Buttons.inline("Add a condition", () -> condition.startCheck(firstKey == null ? "" : firstKey.text()));
+
         getChildren().addAll(conditionBox, addCondition);
         arrange();
         untouched = shown();
@@ -199,7 +198,7 @@ public final class StepForm extends VBox {
     }
 
     private FormInput key(String label, JsonNode initial, ObservableList<String> keys, Runnable onChange) {
-        var key = new KeyField(label, initial.asText(""), keys, onChange);
+        var key = new KeyField(label, initial.asText(""), keys, _ -> onChange.run());
         firstKey = firstKey == null ? key : firstKey;
         return FormInput.text(key, key::text);
     }

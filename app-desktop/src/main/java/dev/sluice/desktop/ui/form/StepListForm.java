@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.Menus;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.step.StepKind;
@@ -22,7 +23,6 @@ import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
-import javafx.scene.control.MenuItem;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
@@ -42,11 +42,7 @@ public final class StepListForm extends VBox {
         super(10);
         this.keys = keys;
         this.onChange = onChange;
-        for (StepKind kind : Steps.KINDS) {
-            var item = new MenuItem(kind.label());
-            item.setOnAction(_ -> start(kind));
-            add.getItems().add(item);
-        }
+        Steps.KINDS.forEach(kind -> add.getItems().add(Menus.item(kind.label(), () -> start(kind))));
         getChildren().addAll(cards, add);
     }
 

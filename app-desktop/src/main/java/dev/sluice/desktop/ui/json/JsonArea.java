@@ -6,6 +6,7 @@ import java.util.List;
 import javafx.application.Platform;
 import javafx.beans.value.ObservableValue;
 import javafx.css.PseudoClass;
+import javafx.geometry.Point2D;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.StackPane;
 import org.fxmisc.flowless.VirtualizedScrollPane;
@@ -159,16 +160,13 @@ public final class JsonArea extends StackPane {
 
     private void explain(MouseOverTextEvent over) {
         int at = over.getCharacterIndex();
-        marks.stream()
-                .filter(mark ->
-                        mark.start() <= at && at < mark.end() && !mark.message().isEmpty())
-                .findFirst()
-                .ifPresent(mark -> {
-                    hint.setText(mark.message());
-                    hint.show(
-                            area,
-                            over.getScreenPosition().getX(),
-                            over.getScreenPosition().getY() + 14);
-                });
+        Point2D pointer = over.getScreenPosition();
+        for (TextMark mark : marks) {
+            if (mark.start() <= at && at < mark.end() && !mark.message().isEmpty()) {
+                hint.setText(mark.message());
+                hint.show(area, pointer.getX(), pointer.getY() + 14);
+                return;
+            }
+        }
     }
 }

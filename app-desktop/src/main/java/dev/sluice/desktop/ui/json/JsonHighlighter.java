@@ -2,7 +2,8 @@ package dev.sluice.desktop.ui.json;
 
 import java.util.Collection;
 import java.util.List;
-import java.util.function.IntPredicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.fxmisc.richtext.model.StyleSpans;
 import org.fxmisc.richtext.model.StyleSpansBuilder;
@@ -11,6 +12,11 @@ import org.fxmisc.richtext.model.StyleSpansBuilder;
 final class JsonHighlighter {
     /** Every coloured piece is a node in the scene, so the rest of a very long line stays plain. */
     private static final int COLOURED_WIDTH = 2_000;
+
+    /** One token: a string, with the colon that makes it a key if one follows; a number or a literal; or punctuation. */
+    private static final Pattern TOKEN = Pattern.compile(
+            "(?<string>\"(?:[^\"\\\\]++|\\\\.?)*+\"?)(?=(?<colon>\\s*:)?)|(?<word>[\\p{L}\\p{Nd}+.-]+)|[^\"\\p{L}\\p{Nd}+.-]+",
+            Pattern.DOTALL);
 
     private JsonHighlighter() {}
 
@@ -22,7 +28,11 @@ final class JsonHighlighter {
         while (at < lines.length()) {
             int newline = lines.indexOf('\n', at);
             int next = newline < 0 ? lines.length() : newline + 1;
-            int coloured = json ? at + colour(lines.substring(at, Math.min(next, at + COLOURED_WIDTH)), builder) : at;
+            int coloured = json ? Math.min(next, at + COLOURED_WIDTH) : at;
+            Matcher token = TOKEN.matcher(lines).region(at, coloured);
+            while (token.find()) {
+                builder.add(List.of(style(token)), token.end() - token.start());
+            }
             builder.add(List.of(), next - coloured);
             at = next;
         }
@@ -37,46 +47,14 @@ final class JsonHighlighter {
         return spans;
     }
 
-    private static int colour(String line, StyleSpansBuilder<Collection<String>> builder) {
-        int at = 0;
-        while (at < line.length()) {
-            char first = line.charAt(at);
-            int end;
-            String style;
-            if (first == '"') {
-                end = stringEnd(line, at);
-                style = line.startsWith(":", skip(line, end, Character::isWhitespace)) ? "json-key" : "json-string";
-            } else if (isWordPart(first)) {
-                end = skip(line, at, JsonHighlighter::isWordPart);
-                style = Character.isLetter(first) ? "json-literal" : "json-number";
-            } else {
-                end = skip(line, at, c -> c != '"' && !isWordPart(c));
-                style = "json-punctuation";
-            }
-            builder.add(List.of(style), end - at);
-            at = end;
+    private static String style(Matcher token) {
+        if (token.group("string") != null) {
+            return token.group("colon") == null ? "json-string" : "json-key";
         }
-        return at;
-    }
-
-    private static int stringEnd(String line, int quote) {
-        int at = quote + 1;
-        while (at < line.length() && line.charAt(at) != '"') {
-            at += line.charAt(at) == '\\' ? 2 : 1;
+        if (token.group("word") != null) {
+            return Character.isLetter(token.group().charAt(0)) ? "json-literal" : "json-number";
         }
-        return Math.min(line.length(), at + 1);
-    }
-
-    private static int skip(String line, int from, IntPredicate skipped) {
-        int at = from;
-        while (at < line.length() && skipped.test(line.charAt(at))) {
-            at++;
-        }
-        return at;
-    }
-
-    private static boolean isWordPart(int c) {
-        return Character.isLetterOrDigit(c) || c == '-' || c == '+' || c == '.';
+        return "json-punctuation";
     }
 
     private static StyleSpans<Collection<String>> marked(int start, int end, TextMark mark) {

@@ -7,6 +7,7 @@ import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Menus;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.model.spec.Flaw;
 import java.util.HashSet;
@@ -70,6 +71,7 @@ public final class GraphCanvas {
     private final Viewport viewport;
     private final Minimap minimap;
     private final GraphCommands commands;
+    private final LinkDragHandler dragging;
     private final Loader<GraphGeometry> layout;
     private final ContextMenu menu = new ContextMenu();
     private GraphLayout.@Nullable Shape shape;
@@ -92,6 +94,11 @@ public final class GraphCanvas {
         // A graph grows rightwards and downwards from its schema, so below the zoom buttons it leaves room.
         StackPane.setAlignment(minimap, Pos.TOP_RIGHT);
         StackPane.setMargin(minimap, new Insets(44, 10, 10, 10));
+        connect.setOnAction(_ -> commands.connect());
+        delete.setOnAction(_ -> {
+            commands.delete();
+            viewport.requestFocus();
+        });
         viewport.setFocusTraversable(true);
         viewport.setAccessibleText("Pipeline graph");
         viewport.setOnKeyPressed(this::press);
@@ -103,7 +110,8 @@ public final class GraphCanvas {
         });
         onClick(viewport, _ -> selection.set(null));
         viewport.inView().subscribe(_ -> zoom.setText(Math.round(viewport.scale() * 100) + "%"));
-        equip(new LinkDragHandler(board, viewport, commands, loose));
+        dragging = new LinkDragHandler(board, viewport, commands, loose);
+        board.setOnViewCreated(this::handleMouse, this::handleOutlet);
         draft.revision().subscribe(now -> draw(now.graph()));
         selection.subscribe(_ -> showSelection());
     }
@@ -149,17 +157,6 @@ public final class GraphCanvas {
     }
 
     @FXML
-    void connect() {
-        commands.connect();
-    }
-
-    @FXML
-    void delete() {
-        commands.delete();
-        viewport.requestFocus();
-    }
-
-    @FXML
     void zoomIn() {
         viewport.zoom(ZOOM_STEP);
     }
@@ -174,32 +171,30 @@ public final class GraphCanvas {
         viewport.fit();
     }
 
-    private void equip(LinkDragHandler wiring) {
-        board.setOnViewCreated(
-                (spot, part) -> {
-                    onClick(part, click -> {
-                        selection.set(spot);
-                        if (click.getClickCount() == 2 && spot instanceof GraphElement.Link) {
-                            commands.add();
-                        } else if (click.getClickCount() == 2) {
-                            host.openForm();
-                        }
-                    });
-                    part.setOnContextMenuRequested(request -> {
-                        selection.set(spot);
-                        offerMenu(request);
-                    });
-                    if (spot instanceof GraphElement.Link) {
-                        wiring.attach(spot, part);
-                    }
-                },
-                (outlet, knob) -> {
-                    wiring.attach(outlet, knob);
-                    onClick(knob, _ -> {
-                        selection.set(outlet);
-                        commands.add();
-                    });
-                });
+    private void handleMouse(GraphElement spot, Node part) {
+        onClick(part, click -> {
+            selection.set(spot);
+            if (click.getClickCount() == 2 && spot instanceof GraphElement.Link) {
+                commands.add();
+            } else if (click.getClickCount() == 2) {
+                host.openForm();
+            }
+        });
+        part.setOnContextMenuRequested(request -> {
+            selection.set(spot);
+            offerMenu(request);
+        });
+        if (spot instanceof GraphElement.Link) {
+            dragging.attach(spot, part);
+        }
+    }
+
+    private void handleOutlet(GraphElement outlet, Node handle) {
+        dragging.attach(outlet, handle);
+        onClick(handle, _ -> {
+            selection.set(outlet);
+            commands.add();
+        });
     }
 
     private static void onClick(Node node, Consumer<MouseEvent> action) {
@@ -324,9 +319,8 @@ public final class GraphCanvas {
     }
 
     private static MenuItem item(String text, boolean enabled, Runnable action) {
-        var item = new MenuItem(text);
+        MenuItem item = Menus.item(text, action);
         item.setDisable(!enabled);
-        item.setOnAction(_ -> action.run());
         return item;
     }
 }

@@ -10,8 +10,10 @@ import dev.sluice.desktop.feature.pipelines.graph.InsertionPoint;
 import dev.sluice.desktop.feature.pipelines.graph.TargetJson;
 import dev.sluice.desktop.ui.Dialogs;
 import dev.sluice.domain.model.step.Steps;
+import dev.sluice.domain.target.ConnectorType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import javafx.beans.property.ObjectProperty;
@@ -47,11 +49,8 @@ final class GraphCommands {
         } else if (spot instanceof GraphElement.Link) {
             add(InsertionPoint.at(graph(), spot), "Add on " + graph().name(spot));
         } else {
-            add(
-                    InsertionPoint.at(graph(), spot),
-                    graph().outlet(spot)
-                            .map(outlet -> "Add after " + graph().name(outlet))
-                            .orElse("Add before " + graph().name(spot)));
+            Optional<String> after = graph().outlet(spot).map(outlet -> "Add after " + graph().name(outlet));
+            add(InsertionPoint.at(graph(), spot), after.orElse("Add before " + graph().name(spot)));
         }
     }
 
@@ -68,17 +67,7 @@ final class GraphCommands {
                 "Filter",
                 "Keep only some records",
                 json -> GraphEdits.addFilter(json, gap, field)));
-        draft.connectors()
-                .forEach((name, type) -> choices.add(adding(
-                        GraphCard.Kind.TARGET,
-                        "Deliver to " + name,
-                        type.label(),
-                        json -> GraphEdits.addTarget(
-                                json,
-                                gap,
-                                type.isBuiltIn() ? "records" : name.substring(0, Math.min(name.length(), 60)),
-                                id -> TargetJson.withDefaults(
-                                        name, type, json.path("pipelineCode").asText() + "_" + id)))));
+        draft.connectors().forEach((name, type) -> choices.add(addingTarget(gap, name, type)));
         Steps.KINDS.forEach(kind -> choices.add(adding(
                 kind.name().equals("fail") ? GraphCard.Kind.FAIL : GraphCard.Kind.STEP,
                 kind.label(),
@@ -154,6 +143,14 @@ final class GraphCommands {
                 selection.set(links.get((links.indexOf(spot) + 1) % links.size()));
             }
         }
+    }
+
+    private ChoicePicker.Choice addingTarget(InsertionPoint gap, String connector, ConnectorType type) {
+        String name = type.isBuiltIn() ? "records" : connector.substring(0, Math.min(connector.length(), 60));
+        return adding(GraphCard.Kind.TARGET, "Deliver to " + connector, type.label(), json -> {
+            String prefix = json.path("pipelineCode").asText() + "_";
+            return GraphEdits.addTarget(json, gap, name, id -> TargetJson.withDefaults(connector, type, prefix + id));
+        });
     }
 
     private ChoicePicker.Choice adding(

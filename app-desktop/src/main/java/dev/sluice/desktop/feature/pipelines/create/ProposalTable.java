@@ -20,7 +20,6 @@ import javafx.scene.control.CheckBox;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.TableView;
-import javafx.scene.control.Tooltip;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
@@ -43,16 +42,15 @@ final class ProposalTable {
                 .forEach(field -> types.put(
                         field.name(),
                         field.type() == null ? UNTYPED : field.type().name().toLowerCase(Locale.ROOT)));
-        var table = new TableView<ProposedField>();
-        Columns.fill(
-                table,
+        TableView<ProposedField> table = Columns.table(
+                "Proposed schema",
                 List.of(
                         Columns.text("Field", 150, ProposedField::name),
                         Columns.fixed(Columns.node("Type", 146, this::type)),
                         Columns.fixed(Columns.node("Key", 50, this::key)),
                         Columns.node("Evidence", 470, ProposalTable::evidence)));
         table.getItems().setAll(proposal.fields());
-        table.setAccessibleText("Proposed schema");
+
         table.getStyleClass().add("proposal");
         table.setMinHeight(0);
         VBox.setVgrow(table, Priority.ALWAYS);
@@ -106,10 +104,10 @@ final class ProposalTable {
     }
 
     private static Node evidence(ProposedField field) {
-        Label label = Labels.of(field.evidence(), "small-print");
+        Label label = Labels.withTooltip(Labels.of(field.evidence(), "small-print"), field.evidence());
         label.setWrapText(true);
         label.setMaxHeight(36);
-        label.setTooltip(new Tooltip(field.evidence()));
+
         return label;
     }
 

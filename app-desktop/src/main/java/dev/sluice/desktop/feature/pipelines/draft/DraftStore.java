@@ -1,10 +1,10 @@
 package dev.sluice.desktop.feature.pipelines.draft;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.desktop.ui.ConsoleFiles;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.json.MalformedJsonException;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Keeps each pipeline's unpublished edit in a file, so that neither closing the console nor a crash loses it. Any thread
- * may use it; only {@link #keep} and {@link #drop} stay off the disk.
+ * may use it; only {@link #put} and {@link #remove} stay off the disk.
  */
 public final class DraftStore {
 
@@ -48,7 +48,7 @@ public final class DraftStore {
                 Map.copyOf(waiting).entrySet()) {
             Optional<StoredDraft> kept = change.getValue();
             if (kept.isPresent()) {
-                write(change.getKey(), kept.get());
+                ConsoleFiles.write(file(change.getKey()), Json.text(kept.get()));
             } else {
                 Files.deleteIfExists(file(change.getKey()));
             }
@@ -82,20 +82,6 @@ public final class DraftStore {
     private static Optional<StoredDraft> setAside(Path file) throws IOException {
         Files.move(file, file.resolveSibling(file.getFileName() + ".unreadable"), StandardCopyOption.REPLACE_EXISTING);
         return Optional.empty();
-    }
-
-    private void write(String pipelineId, StoredDraft kept) throws IOException {
-        Path part = Files.createTempFile(Files.createDirectories(folder), "draft", ".part");
-        try {
-            // Unlike a channel, this stream is not closed by the interrupt that closing the window sends.
-            try (var out = new FileOutputStream(part.toFile())) {
-                out.write(Json.bytes(kept));
-                out.getFD().sync();
-            }
-            Files.move(part, file(pipelineId), StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(part);
-        }
     }
 
     private Path file(String pipelineId) {

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,14 +58,8 @@ public record DraftValidation(Revision revision, @Nullable Pipeline pipeline, Li
 
     public static DraftValidation of(Revision revision, @Nullable Pipeline pipeline, List<Flaw> flaws) {
         JsonPositions places = JsonPositions.of(revision.text());
-        return new DraftValidation(
-                revision,
-                pipeline,
-                List.copyOf(flaws),
-                flaws.stream()
-                        .map(places::markFlaw)
-                        .sorted(Comparator.comparingInt(TextMark::start))
-                        .toList());
+        Stream<TextMark> marks = flaws.stream().map(places::markFlaw).sorted(Comparator.comparingInt(TextMark::start));
+        return new DraftValidation(revision, pipeline, List.copyOf(flaws), marks.toList());
     }
 
     /** The flaws that show on a card; for null, those that belong to no card. */
@@ -103,16 +98,12 @@ public record DraftValidation(Revision revision, @Nullable Pipeline pipeline, Li
         for (GraphCard card : graph.cards()) {
             GraphElement spot = card.element();
             if (unreached.contains(spot) && graph.entering(spot.step()).isEmpty()) {
-                flaws.add(new Flaw(
-                        spot.pointer(),
-                        card.title()
-                                + " is not connected: no record can reach it. Connect a node to it, or delete it."));
+                String problem = " is not connected: no record can reach it. Connect a node to it, or delete it.";
+                flaws.add(new Flaw(spot.pointer(), card.title() + problem));
             } else if (card.kind() == GraphCard.Kind.STEP && graph.leaving(spot).isEmpty()) {
-                flaws.add(
-                        new Flaw(
-                                spot.pointer(),
-                                card.title()
-                                        + " leads nowhere, so its records would be dropped. Connect it to a target, or delete it."));
+                String problem =
+                        " leads nowhere, so its records would be dropped. Connect it to a target, or delete it.";
+                flaws.add(new Flaw(spot.pointer(), card.title() + problem));
             }
         }
         return flaws;

@@ -40,14 +40,12 @@ final class BranchesForm {
         card.branches().forEach(fork -> parts.add(new BranchesForm(form, fork.element()).view()));
         var node = new GraphElement.Vertex(card.element().step());
         String field = form.keys().stream().findFirst().orElse("id");
-        HBox adding = Layouts.row(Buttons.small(
-                "Add a branch",
-                () -> form.draft().edit("add a branch", json -> GraphEdits.addBranch(json, node, field))));
+        HBox adding = Layouts.row(
+                form.button("Add a branch", "add a branch", json -> GraphEdits.addBranch(json, node, field)));
         if (card.branches().stream().noneMatch(fork -> isOtherwise(form, fork.element()))) {
-            adding.getChildren()
-                    .add(Buttons.small(
-                            "Add “otherwise”",
-                            () -> form.draft().edit("add a branch", json -> GraphEdits.addBranch(json, node, null))));
+            Node otherwise =
+                    form.button("Add “otherwise”", "add a branch", json -> GraphEdits.addBranch(json, node, null));
+            adding.getChildren().add(otherwise);
         }
         parts.add(adding);
         return parts;

@@ -1,12 +1,14 @@
 package dev.sluice.desktop.feature.pipelines.form;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.desktop.feature.pipelines.draft.Draft;
 import dev.sluice.desktop.feature.pipelines.draft.Revision;
 import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
+import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.ComboBoxes;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.form.FieldErrorLabel;
@@ -27,10 +29,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javafx.collections.ObservableList;
 import javafx.scene.Node;
+import javafx.scene.control.Button;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.TextArea;
 import javafx.scene.control.TextField;
+import javafx.scene.control.TextInputControl;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +92,11 @@ final class FormBuilder {
         retired = true;
     }
 
+    /** A small button that makes an edit, after which the form is built anew. */
+    Button button(String text, String what, Consumer<ObjectNode> change) {
+        return Buttons.small(text, () -> draft.edit(what, change));
+    }
+
     /** An edit that the controls already show. */
     void edit(String label, String field, Consumer<ObjectNode> change) {
         if (retired) {
@@ -111,21 +120,14 @@ final class FormBuilder {
     }
 
     VBox text(String label, String pointer, String prompt, Function<String, JsonNode> meaning) {
-        var input = new TextField(at(pointer).asText(""));
-        input.setPromptText(prompt);
-        input.textProperty()
-                .addListener((_, _, text) -> write(label, pointer, text.isEmpty() ? null : meaning.apply(text)));
-        return field(label, pointer, input);
+        return text(new TextField(at(pointer).asText("")), label, pointer, prompt, meaning);
     }
 
     VBox lines(String label, String pointer, String prompt) {
         var input = new TextArea(at(pointer).asText(""));
-        input.setPromptText(prompt);
         input.setPrefRowCount(3);
         input.setWrapText(true);
-        input.textProperty()
-                .addListener((_, _, text) -> write(label, pointer, text.isEmpty() ? null : TextNode.valueOf(text)));
-        return field(label, pointer, input);
+        return text(input, label, pointer, prompt, TextNode::valueOf);
     }
 
     /** What is no number is written as text, for the validator to speak of. */
@@ -138,23 +140,14 @@ final class FormBuilder {
     }
 
     VBox key(String label, String pointer) {
-        return field(
-                label,
-                pointer,
-                KeyField.live(
-                        label, at(pointer).asText(""), keys, text -> write(label, pointer, TextNode.valueOf(text))));
+        Consumer<String> onChange = text -> write(label, pointer, TextNode.valueOf(text));
+        return field(label, pointer, new KeyField(label, at(pointer).asText(""), keys, onChange));
     }
 
     /** A list of texts, which are keys into the record or else plain. An empty one is removed. */
     VBox list(String label, String noun, String pointer, boolean ofKeys) {
-        return field(
-                label,
-                pointer,
-                ListField.ofTexts(
-                        noun,
-                        at(pointer),
-                        ofKeys ? keys : null,
-                        items -> write(label, pointer, items.isEmpty() ? null : items)));
+        Consumer<ArrayNode> onChange = items -> write(label, pointer, items.isEmpty() ? null : items);
+        return field(label, pointer, ListField.ofTexts(noun, at(pointer), ofKeys ? keys : null, onChange));
     }
 
     VBox choice(String label, String pointer, List<String> options, Consumer<String> onChoice) {
@@ -162,14 +155,14 @@ final class FormBuilder {
                 label, pointer, options, UnaryOperator.identity(), at(pointer).asText(null), onChoice);
     }
 
-    VBox choice(
+    <T> VBox choice(
             String label,
             String pointer,
-            List<String> options,
-            UnaryOperator<String> name,
-            @Nullable String chosen,
-            Consumer<String> onChoice) {
-        ComboBox<String> input = ComboBoxes.of(options, name);
+            List<T> options,
+            Function<T, String> name,
+            @Nullable T chosen,
+            Consumer<T> onChoice) {
+        ComboBox<T> input = ComboBoxes.of(options, name);
         input.setValue(chosen);
         input.setMaxWidth(Double.MAX_VALUE);
         input.valueProperty().addListener((_, _, now) -> onChoice.accept(now));
@@ -217,6 +210,13 @@ final class FormBuilder {
     /** Whether the flaw is a key or a link that should not be there, for which no form has a control. */
     static boolean isStray(Flaw flaw) {
         return flaw.path().matches(".*/next/\\d+") || flaw.message().contains("is not known here");
+    }
+
+    private VBox text(
+            TextInputControl input, String label, String pointer, String prompt, Function<String, JsonNode> parse) {
+        input.setPromptText(prompt);
+        input.textProperty().subscribe((_, text) -> write(label, pointer, text.isEmpty() ? null : parse.apply(text)));
+        return field(label, pointer, input);
     }
 
     private VBox field(String label, String pointer, Node input) {

@@ -20,7 +20,6 @@ import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 import javafx.fxml.FXML;
 import javafx.scene.Node;
-import javafx.scene.Parent;
 import javafx.scene.Scene;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
@@ -98,14 +97,14 @@ public final class Inspector {
     /** Puts the keyboard in the first input. */
     public void requestFocus() {
         view.applyCss();
-        inputs(body).findFirst().ifPresent(Node::requestFocus);
+        Layouts.inputs(body).findFirst().ifPresent(Node::requestFocus);
     }
 
     private void build() {
         GraphElement spot = selection.getValue();
         card = spot == null ? null : spot.card();
         Scene scene = view.getScene();
-        int focus = scene == null ? -1 : inputs(body).toList().indexOf(scene.getFocusOwner());
+        int focus = scene == null ? -1 : Layouts.inputs(body).toList().indexOf(scene.getFocusOwner());
         // Controls that lose the focus as they go must not write to a draft that has moved on.
         form.detach();
         form = new FormBuilder(draft, keys, this::build);
@@ -115,7 +114,7 @@ public final class Inspector {
         showProblems();
         if (focus >= 0) {
             view.applyCss();
-            inputs(body).limit(focus + 1L).reduce((_, last) -> last).ifPresent(Node::requestFocus);
+            Layouts.inputs(body).limit(focus + 1L).reduce((_, last) -> last).ifPresent(Node::requestFocus);
         }
     }
 
@@ -179,17 +178,5 @@ public final class Inspector {
             }
         });
         return new Callout(Tone.DANGER, flaw.message(), remove);
-    }
-
-    private static Stream<Node> inputs(Node node) {
-        if (!node.isVisible() || node.isDisabled()) {
-            return Stream.empty();
-        }
-        if (node.isFocusTraversable()) {
-            return Stream.of(node);
-        }
-        return node instanceof Parent parent
-                ? parent.getChildrenUnmodifiable().stream().flatMap(Inspector::inputs)
-                : Stream.empty();
     }
 }

@@ -6,11 +6,8 @@ import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
 import dev.sluice.desktop.ui.form.StepForm;
 import dev.sluice.domain.model.step.StepKind;
 import dev.sluice.domain.model.step.Steps;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.function.UnaryOperator;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import javafx.scene.Node;
 import javafx.scene.control.Separator;
@@ -23,20 +20,10 @@ final class NodeStepForm {
     static List<Node> of(FormBuilder form, GraphElement node) {
         String parameters = node.pointer() + "/" + Steps.PARAMETERS;
         StepKind kind = StepForm.kindOf(form.at(node.pointer())).orElse(null);
-        Map<String, StepKind> kinds = new LinkedHashMap<>();
-        Steps.KINDS.forEach(each -> kinds.put(each.label(), each));
-        Node choice = form.choice(
-                "Step",
-                node.pointer() + "/" + Steps.FUNCTION,
-                List.copyOf(kinds.keySet()),
-                UnaryOperator.identity(),
-                kind == null ? null : kind.label(),
-                label -> form.draft()
-                        .edit(
-                                "change the step",
-                                json -> GraphEdits.setKind(
-                                        JsonPointers.object(json, node.pointer()),
-                                        Objects.requireNonNull(kinds.get(label)))));
+        Consumer<StepKind> change = next -> form.draft()
+                .edit("change the step", json -> GraphEdits.setKind(JsonPointers.object(json, node.pointer()), next));
+        Node choice =
+                form.choice("Step", node.pointer() + "/" + Steps.FUNCTION, Steps.KINDS, StepKind::label, kind, change);
         if (kind == null) {
             return List.of(choice);
         }

@@ -11,6 +11,7 @@ import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.schema.FieldType;
 import java.util.List;
 import java.util.function.Function;
@@ -56,13 +57,8 @@ final class SchemaForm {
 
     private void add(FormBuilder form) {
         open = form.at(FIELDS).size();
-        form.draft()
-                .edit(
-                        "add a field",
-                        json -> JsonPointers.list(json, FIELDS)
-                                .addObject()
-                                .put("name", "")
-                                .put("type", "string"));
+        ObjectNode field = Json.object().put("name", "").put("type", "string");
+        form.draft().edit("add a field", json -> JsonPointers.list(json, FIELDS).add(field));
     }
 
     /** Types are proposed for what the schema would be given, so after {@code prepare}. */

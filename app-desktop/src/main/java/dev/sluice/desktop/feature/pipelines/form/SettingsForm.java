@@ -1,7 +1,6 @@
 package dev.sluice.desktop.feature.pipelines.form;
 
 import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
-import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.PropertyGrid;
@@ -28,16 +27,10 @@ final class SettingsForm {
             if (form.at("/nodes")
                     .valueStream()
                     .noneMatch(node -> node.path("target_id").asText().equals(id))) {
-                parts.add(new Callout(
-                        Tone.NEUTRAL,
-                        "No node delivers to the target " + id + ".",
-                        Buttons.small(
-                                "Remove",
-                                () -> form.draft()
-                                        .edit(
-                                                "remove the target " + id,
-                                                json -> JsonPointers.set(
-                                                        json, JsonPositions.child("/targets", id), null)))));
+                String pointer = JsonPositions.child("/targets", id);
+                Node remove =
+                        form.button("Remove", "remove the target " + id, json -> JsonPointers.set(json, pointer, null));
+                parts.add(new Callout(Tone.NEUTRAL, "No node delivers to the target " + id + ".", remove));
             }
         });
         parts.addAll(List.of(new Separator(), Labels.of("On the canvas", "section-title"), keys()));

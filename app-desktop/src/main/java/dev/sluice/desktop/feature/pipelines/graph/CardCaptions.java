@@ -20,39 +20,25 @@ final class CardCaptions {
         int options = definition.path("file").size();
         int steps = definition.path("prepare").size();
         int fields = definition.at("/schema/fields").size();
+        String reading = options == 0 ? "Format is detected" : Formats.count(options, "file option");
+        String preparing = steps == 0 ? "No steps" : Formats.count(steps, "step");
+        String checking = fields == 0 ? "Takes any record" : Formats.count(fields, "field");
         return List.of(
-                stage(
-                        GraphElement.Intake.READ,
-                        GraphCard.Kind.READ,
-                        "Files and events",
-                        options == 0 ? "Format is detected" : Formats.count(options, "file option")),
-                stage(
-                        GraphElement.Intake.PREPARE,
-                        GraphCard.Kind.PREPARE,
-                        "Prepare",
-                        steps == 0 ? "No steps" : Formats.count(steps, "step")),
-                stage(
-                        GraphElement.Intake.SCHEMA,
-                        GraphCard.Kind.SCHEMA,
-                        "Schema",
-                        fields == 0 ? "Takes any record" : Formats.count(fields, "field")));
+                new GraphCard(GraphElement.Intake.READ, GraphCard.Kind.READ, "Files and events", reading),
+                new GraphCard(GraphElement.Intake.PREPARE, GraphCard.Kind.PREPARE, "Prepare", preparing),
+                new GraphCard(GraphElement.Intake.SCHEMA, GraphCard.Kind.SCHEMA, "Schema", checking));
     }
 
     static GraphCard node(String id, JsonNode node, JsonNode targets) {
         var spot = new GraphElement.Vertex(id);
         String name = node.path("name").asText("");
         String title = name.isBlank() ? id : name;
+        String targetId = node.path("target_id").asText();
         return switch (node.path("type").asText()) {
             case GraphEdits.BRANCHING -> branching(spot, title, node.path("filters"));
-            case GraphEdits.END ->
-                new GraphCard(
-                        spot,
-                        GraphCard.Kind.TARGET,
-                        title,
-                        target(targets.path(node.path("target_id").asText())),
-                        List.of());
+            case GraphEdits.END -> new GraphCard(spot, GraphCard.Kind.TARGET, title, target(targets.path(targetId)));
             case GraphEdits.STEP -> step(spot, title, node);
-            default -> new GraphCard(spot, GraphCard.Kind.UNKNOWN, title, "Of no known type", List.of());
+            default -> new GraphCard(spot, GraphCard.Kind.UNKNOWN, title, "Of no known type");
         };
     }
 
@@ -73,10 +59,6 @@ final class CardCaptions {
         return parts.isEmpty() ? "every record" : String.join(" and ", parts);
     }
 
-    private static GraphCard stage(GraphElement spot, GraphCard.Kind kind, String title, String detail) {
-        return new GraphCard(spot, kind, title, detail, List.of());
-    }
-
     private static GraphCard branching(GraphElement.Vertex spot, String title, JsonNode filters) {
         List<GraphCard.BranchRow> forks = filters.propertyStream()
                 .map(branch -> new GraphCard.BranchRow(
@@ -85,18 +67,14 @@ final class CardCaptions {
                                 ? "all the rest"
                                 : condition(branch.getValue().path("filter"))))
                 .toList();
-        return new GraphCard(
-                spot,
-                GraphCard.Kind.BRANCHING,
-                title,
-                forks.size() == 1 ? "1 branch" : forks.size() + " branches",
-                forks);
+        String count = forks.size() == 1 ? "1 branch" : forks.size() + " branches";
+        return new GraphCard(spot, GraphCard.Kind.BRANCHING, title, count, forks);
     }
 
     private static GraphCard step(GraphElement.Vertex spot, String title, JsonNode node) {
         StepKind kind = StepForm.kindOf(node).orElse(null);
         if (kind == null) {
-            return new GraphCard(spot, GraphCard.Kind.STEP, title, "Of no known function", List.of());
+            return new GraphCard(spot, GraphCard.Kind.STEP, title, "Of no known function");
         }
         String values = kind.parameters().stream()
                 .map(parameter -> node.path(Steps.PARAMETERS).path(parameter.name()))
@@ -106,15 +84,10 @@ final class CardCaptions {
         GraphCard.Kind look = kind.name().equals("fail") ? GraphCard.Kind.FAIL : GraphCard.Kind.STEP;
         // An id that the editor made up says less than the step's own label.
         if (title.matches(kind.name() + "(_\\d+)?")) {
-            return new GraphCard(
-                    spot,
-                    look,
-                    kind.label() + title.substring(kind.name().length()).replace('_', ' '),
-                    values,
-                    List.of());
+            String number = title.substring(kind.name().length()).replace('_', ' ');
+            return new GraphCard(spot, look, kind.label() + number, values);
         }
-        return new GraphCard(
-                spot, look, title, values.isEmpty() ? kind.label() : kind.label() + ": " + values, List.of());
+        return new GraphCard(spot, look, title, values.isEmpty() ? kind.label() : kind.label() + ": " + values);
     }
 
     private static String target(JsonNode target) {

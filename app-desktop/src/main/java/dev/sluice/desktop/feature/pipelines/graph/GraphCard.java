@@ -7,6 +7,10 @@ import org.kordamp.ikonli.feather.Feather;
 /** What the canvas shows of one node, or of one stage before the graph. */
 public record GraphCard(GraphElement element, Kind kind, String title, String detail, List<BranchRow> branches) {
 
+    GraphCard(GraphElement element, Kind kind, String title, String detail) {
+        this(element, kind, title, detail, List.of());
+    }
+
     public enum Kind {
         READ(Feather.LOG_IN),
         PREPARE(Feather.TOOL),

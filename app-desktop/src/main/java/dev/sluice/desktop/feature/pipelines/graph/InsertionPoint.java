@@ -1,6 +1,7 @@
 package dev.sluice.desktop.feature.pipelines.graph;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Where a new node goes: it takes records from these outlets, and stands between them and these nodes. */
 public record InsertionPoint(List<GraphElement> from, List<String> to) {
@@ -18,16 +19,12 @@ public record InsertionPoint(List<GraphElement> from, List<String> to) {
         if (spot instanceof GraphElement.Link link) {
             return new InsertionPoint(List.of(link.from()), List.of(link.to()));
         }
-        return graph.outlet(spot)
-                .map(outlet -> new InsertionPoint(
-                        List.of(outlet),
-                        graph.leaving(outlet).stream()
-                                .map(GraphElement.Link::to)
-                                .toList()))
-                .orElseGet(() -> new InsertionPoint(
-                        graph.entering(spot.step()).stream()
-                                .map(GraphElement.Link::from)
-                                .toList(),
-                        List.of(spot.step())));
+        GraphElement outlet = graph.outlet(spot).orElse(null);
+        if (outlet == null) {
+            Stream<GraphElement> sources = graph.entering(spot.step()).stream().map(GraphElement.Link::from);
+            return new InsertionPoint(sources.toList(), List.of(spot.step()));
+        }
+        Stream<String> following = graph.leaving(outlet).stream().map(GraphElement.Link::to);
+        return new InsertionPoint(List.of(outlet), following.toList());
     }
 }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.domain.json.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -48,22 +47,13 @@ public final class JsonPointers {
         }
     }
 
+    /** The object at the pointer. Whatever else is there, or on the way there, is replaced. */
     public static ObjectNode object(ObjectNode root, String pointer) {
-        if (root.at(pointer) instanceof ObjectNode present) {
-            return present;
-        }
-        ObjectNode made = Json.object();
-        set(root, pointer, made);
-        return made;
+        return root.withObject(pointer, JsonNode.OverwriteMode.ALL, false);
     }
 
     public static ArrayNode list(ObjectNode root, String pointer) {
-        if (root.at(pointer) instanceof ArrayNode present) {
-            return present;
-        }
-        ArrayNode made = Json.array();
-        set(root, pointer, made);
-        return made;
+        return root.withArray(pointer, JsonNode.OverwriteMode.ALL, false);
     }
 
     /** The property keeps its place. */

@@ -9,9 +9,7 @@ import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.ListCells;
 import dev.sluice.desktop.ui.control.Tone;
 import javafx.scene.Node;
-import javafx.scene.control.Label;
 import javafx.scene.control.ListView;
-import javafx.scene.control.Tooltip;
 import org.kordamp.ikonli.feather.Feather;
 
 /** How one definition differs from another, in words. */
@@ -51,8 +49,6 @@ final class ChangeList {
             case CHANGED -> new Badge(Tone.WARNING, Feather.EDIT_2, "Changed");
         };
         kind.setMinWidth(84);
-        Label text = Labels.of(change.text());
-        text.setTooltip(new Tooltip(change.text()));
-        return Layouts.row(kind, text);
+        return Layouts.row(kind, Labels.withTooltip(Labels.of(change.text()), change.text()));
     }
 }

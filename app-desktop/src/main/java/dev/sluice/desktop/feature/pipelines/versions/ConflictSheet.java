@@ -2,6 +2,7 @@ package dev.sluice.desktop.feature.pipelines.versions;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.feature.pipelines.draft.Draft;
+import dev.sluice.desktop.feature.pipelines.draft.Revision;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
@@ -22,33 +23,27 @@ public final class ConflictSheet {
     public static Sheet of(Draft draft, PipelineDetail base, PipelineDetail newer) {
         int version = newer.summary().version();
         var texts = new SideBySide();
-        texts.show(
-                "Version " + version,
-                newer.definition(),
-                "Your draft",
-                draft.now().text(),
-                draft.now().definition());
+        Revision mine = draft.now();
+        texts.show("Version " + version, newer.definition(), "Your draft", mine.text(), mine.definition());
         String by = newer.author() + ", " + Formats.ago(newer.savedAt())
                 + (newer.note() == null ? "" : ": " + newer.note());
         var lists = new HBox(
                 12,
                 changes("What they changed (" + by + ")", base.definition(), newer.definition()),
-                changes("What you changed", base.definition(), draft.now().at("")));
+                changes("What you changed", base.definition(), mine.at("")));
         var content = new VBox(12, lists, texts.view());
         content.setPrefHeight(900);
 
         Optional<String> merged = draft.merged(newer);
-        Button discard = Buttons.danger("Discard my draft", () -> {});
-        Button keep = Buttons.plain("Keep only mine", () -> {});
-        Button both = Buttons.primary("Keep both", () -> {});
-        both.setDisable(merged.isEmpty());
-        var sheet = new Sheet("Your draft and version " + version, content, discard, keep, both);
-        discard.setOnAction(_ -> settle(sheet, draft::discard));
-        keep.setOnAction(_ -> settle(sheet, () -> draft.rebaseOn(newer)));
-        both.setOnAction(_ -> settle(sheet, () -> {
+        Button discard = Buttons.danger("Discard my draft", draft::discard);
+        Button keep = Buttons.plain("Keep only mine", () -> draft.rebaseOn(newer));
+        Button both = Buttons.primary("Keep both", () -> {
             draft.write("merge version " + version, null, merged.orElseThrow());
             draft.rebaseOn(newer);
-        }));
+        });
+        both.setDisable(merged.isEmpty());
+        var sheet = new Sheet("Your draft and version " + version, content, discard, keep, both);
+        sheet.closingOn(discard, keep, both);
         sheet.setNote(Labels.of(
                 merged.isPresent()
                         ? "The changes touch different things. Nothing is published until you publish."
@@ -56,11 +51,6 @@ public final class ConflictSheet {
                 "muted"));
         sheet.setPrefWidth(1120);
         return sheet;
-    }
-
-    private static void settle(Sheet sheet, Runnable choice) {
-        sheet.close();
-        choice.run();
     }
 
     private static Node changes(String title, JsonNode before, JsonNode after) {

@@ -27,7 +27,6 @@ import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListView;
-import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
@@ -147,16 +146,16 @@ public final class VersionsTab {
 
     private Node line(Stamp stamp) {
         Label when = Labels.of(stamp.author() + " · " + Formats.time(stamp.savedAt()), "small-print");
-        when.setTooltip(new Tooltip(Formats.fullTime(stamp.savedAt())));
+
         Label number = Labels.of(VersionsViewModel.name(stamp.version()), "strong");
         number.setMinWidth(Region.USE_PREF_SIZE);
-        HBox head = Layouts.row(number, Layouts.spacer(), when);
+        HBox head = Layouts.row(number, Layouts.spacer(), Labels.withTooltip(when, Formats.fullTime(stamp.savedAt())));
         if (stamp.version() == model.liveVersion()) {
             head.getChildren().add(1, new Badge(Tone.SUCCESS, "Live"));
         }
         Label note = stamp.note() == null ? Labels.of("No note", "muted") : Labels.of(stamp.note());
-        note.setTooltip(new Tooltip(note.getText()));
-        var line = new VBox(3, head, note);
+
+        var line = new VBox(3, head, Labels.withTooltip(note, note.getText()));
         line.setAlignment(Pos.CENTER_LEFT);
         line.setAccessibleText("Show version " + stamp.version());
         return line;
