@@ -24,7 +24,7 @@ class ReleasedDataTest {
             // A killed runtime leaves its services running, to be filled with nothing else at work in them.
             runtime.start();
             runtime.kill();
-            data.load(secret -> secret.replace(outside.desk().url(), sink.url()));
+            data.load(runtime.mongo(), secret -> secret.replace(outside.desk().url(), sink.url()));
             runtime.start();
 
             new WorkInFlight(runtime, sink, scratch).finish(outside);

@@ -2,6 +2,7 @@ package dev.sluice.runtime.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.MongoIterable;
@@ -30,17 +31,14 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bson.BsonArray;
 import org.bson.BsonDocument;
-import org.bson.BsonString;
-import org.bson.BsonValue;
 import org.bson.json.JsonMode;
 import org.bson.json.JsonWriterSettings;
 
 /** Moves a home's small files, its collections and its objects between a fixture and the services of a killed runtime. */
 record StoredData(ReleaseFixture fixture, TestRuntime runtime) {
     private static final List<String> MONGODB_OWN = List.of("admin", "config", "local");
-    private static final Pattern SEALED = Pattern.compile("(?<=\")v1:[A-Za-z0-9+/=]+");
+    private static final Pattern ENCRYPTED = Pattern.compile("(?<=\")v1:[A-Za-z0-9+/=]+");
     private static final JsonWriterSettings EXACT =
             JsonWriterSettings.builder().outputMode(JsonMode.EXTENDED).build();
 
@@ -49,7 +47,7 @@ record StoredData(ReleaseFixture fixture, TestRuntime runtime) {
 
     void record() throws IOException, MinioException {
         recordHome();
-        for (MongoDatabase database : databases()) {
+        for (MongoDatabase database : databases(runtime.mongo())) {
             for (String name : database.listCollectionNames()) {
                 MongoCollection<BsonDocument> collection = database.getCollection(name, BsonDocument.class);
                 fixture.write(
@@ -68,15 +66,17 @@ record StoredData(ReleaseFixture fixture, TestRuntime runtime) {
         }
     }
 
-    /** {@code resealed} changes what is encrypted, where the address of the HTTP target lies. */
-    void load(UnaryOperator<String> resealed) throws MinioException {
+    /** {@code rewrite} rewrites each encrypted value, as one of them holds the address of the HTTP target. */
+    void load(MongoClient mongo, UnaryOperator<String> rewrite) throws MinioException {
         loadHome();
         Vault vault = new Secrets(runtime.home()).vault();
-        databases().forEach(MongoDatabase::drop);
+        databases(mongo).forEach(MongoDatabase::drop);
         for (String name : fixture.list("mongodb")) {
-            String text = SEALED.matcher(fixture.read(name))
-                    .replaceAll(found -> vault.encrypt(resealed.apply(vault.decrypt(found.group()))));
-            loadCollection(Path.of(name), BsonDocument.parse(text));
+            String text = ENCRYPTED
+                    .matcher(fixture.read(name))
+                    .replaceAll(found -> vault.encrypt(rewrite.apply(vault.decrypt(found.group()))));
+            ReleaseFixture.load(
+                    mongo.getDatabase(Path.of(name).getParent().getFileName().toString()), name, text);
         }
         for (String line : fixture.read("objects.jsonl").lines().toList()) {
             loadObject(Json.read(line, StoredObject.class));
@@ -145,23 +145,10 @@ record StoredData(ReleaseFixture fixture, TestRuntime runtime) {
         assertThat(version).isEqualTo(object.versionId());
     }
 
-    private void loadCollection(Path file, BsonDocument stored) {
-        MongoDatabase database =
-                runtime.mongo().getDatabase(file.getParent().getFileName().toString());
-        String name = file.getFileName().toString().replaceFirst("\\.json$", "");
-        BsonArray indexes = stored.getArray("indexes");
-        database.runCommand(new BsonDocument("createIndexes", new BsonString(name)).append("indexes", indexes));
-        List<BsonDocument> documents =
-                stored.getArray("documents").stream().map(BsonValue::asDocument).toList();
-        if (!documents.isEmpty()) {
-            database.getCollection(name, BsonDocument.class).insertMany(documents);
-        }
-    }
-
-    private List<MongoDatabase> databases() {
-        return runtime.mongo().listDatabaseNames().into(new ArrayList<>()).stream()
+    private static List<MongoDatabase> databases(MongoClient mongo) {
+        return mongo.listDatabaseNames().into(new ArrayList<>()).stream()
                 .filter(name -> !MONGODB_OWN.contains(name))
-                .map(runtime.mongo()::getDatabase)
+                .map(mongo::getDatabase)
                 .toList();
     }
 

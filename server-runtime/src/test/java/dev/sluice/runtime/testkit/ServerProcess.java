@@ -59,11 +59,16 @@ final class ServerProcess implements AutoCloseable {
                 .isTrue();
     }
 
-    @Override
-    public synchronized void close() {
+    /** Keeps the folder, so that the server can be started again. */
+    void kill() {
         if (process != null) {
             process.destroyForcibly().onExit().join();
         }
+    }
+
+    @Override
+    public synchronized void close() {
+        kill();
         PrivateFiles.deleteFolder(folder);
     }
 }
