@@ -1,74 +1,62 @@
 package dev.sluice.runtime.auth.user;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.domain.api.UserApi;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.SecureRandom;
 import java.text.Normalizer;
-import java.util.Base64;
-import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.bouncycastle.crypto.generators.Argon2BytesGenerator;
-import org.bouncycastle.crypto.params.Argon2Parameters;
 import org.jspecify.annotations.Nullable;
+import org.springframework.security.crypto.argon2.Argon2PasswordEncoder;
+import org.springframework.security.crypto.password.PasswordEncoder;
 
-/** Argon2id, written in the PHC format, which carries its costs so that a later release can raise them. */
+/** Hashes passwords with Argon2id. A stored hash names its own costs, so a later release can raise them. */
 final class PasswordHasher {
-    private static final Cost COST = new Cost(19 * 1024, 2, 1);
-    private static final Pattern STORED =
-            Pattern.compile("\\$argon2id\\$v=19\\$m=(\\d+),t=(\\d+),p=(\\d+)\\$([^$]+)\\$([^$]+)");
     private static final int SALT_BYTES = 16;
     private static final int HASH_BYTES = 32;
-    private static final int LONGEST = 256;
-    private static final int FEWEST_KINDS = 5;
-    private static final int MOST_WAITING = 32;
+    private static final int PARALLELISM = 1;
+    private static final int MEMORY_KIB = 19 * 1024;
+    private static final int ITERATIONS = 2;
+    /** Matches no password, and costs as much to check as a real hash. */
+    private static final String DUMMY_HASH = "$argon2id$v=19$m=" + MEMORY_KIB + ",t=" + ITERATIONS + ",p=" + PARALLELISM
+            + "$" + "A".repeat(22) + "$" + "A".repeat(43);
 
-    private final SecureRandom random = new SecureRandom();
-    private final String nobodys = written(new byte[SALT_BYTES], new byte[HASH_BYTES]);
+    private static final int MAX_LENGTH = 256;
+    private static final int MIN_DISTINCT_CHARACTERS = 5;
+    private static final int MAX_QUEUED = 32;
 
+    private final PasswordEncoder encoder =
+            new Argon2PasswordEncoder(SALT_BYTES, HASH_BYTES, PARALLELISM, MEMORY_KIB, ITERATIONS);
     /** Half of the cores at most, so that a flood of sign-ins leaves room for events. */
-    private final Semaphore hashing =
+    private final Semaphore cores =
             new Semaphore(Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, 4), true);
 
-    private final Semaphore queue = new Semaphore(MOST_WAITING);
-
-    private record Cost(int kibibytes, int passes, int lanes) {}
+    private final Semaphore queue = new Semaphore(MAX_QUEUED);
 
     /** Refuses a password that is too easily guessed. */
     String hash(String user, String password) {
         long length = password.codePoints().count();
-        if (length < UserApi.MIN_PASSWORD_LENGTH || length > LONGEST) {
-            throw ApiException.invalid("A password has " + UserApi.MIN_PASSWORD_LENGTH + " to " + LONGEST
+        if (length < UserApi.MIN_PASSWORD_LENGTH || length > MAX_LENGTH) {
+            throw ApiException.invalid("A password has " + UserApi.MIN_PASSWORD_LENGTH + " to " + MAX_LENGTH
                     + " characters. A few unrelated words make a good one.");
         }
-        if (password.equalsIgnoreCase(user) || password.codePoints().distinct().count() < FEWEST_KINDS) {
+        if (password.equalsIgnoreCase(user) || password.codePoints().distinct().count() < MIN_DISTINCT_CHARACTERS) {
             throw ApiException.invalid(
                     "That password is the user's name, or repeats a few characters. Choose a few unrelated words.");
         }
-        var salt = new byte[SALT_BYTES];
-        random.nextBytes(salt);
-        return queued(() -> written(salt, derive(password, salt, COST, HASH_BYTES)));
+        return queued(() -> onFreeCore(() -> Objects.requireNonNull(encoder.encode(normalise(password)))));
     }
 
-    /** Takes as long with nothing {@code stored}, so that the time does not tell which names exist. */
+    /** Takes equally long when nothing is {@code stored}, so that the time does not reveal which users exist. */
     boolean matches(@Nullable String stored, String password) {
-        Matcher parts = STORED.matcher(stored == null ? nobodys : stored);
-        if (!parts.matches()) {
-            throw new IllegalStateException("A stored password hash is not Argon2id");
-        }
-        var cost = new Cost(
-                Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2)), Integer.parseInt(parts.group(3)));
-        byte[] expected = Base64.getDecoder().decode(parts.group(5));
-        byte[] found = derive(password, Base64.getDecoder().decode(parts.group(4)), cost, expected.length);
-        return MessageDigest.isEqual(found, expected) && stored != null;
+        return onFreeCore(() -> encoder.matches(normalise(password), stored == null ? DUMMY_HASH : stored))
+                && stored != null;
     }
 
-    /** For work that hashes. It is refused at once if too much waits already. */
+    /** Runs work that hashes, or refuses it at once if too much such work is waiting. */
     <T> T queued(Supplier<T> work) {
         if (!queue.tryAcquire()) {
             throw new ApiException(ErrorCode.SERVICE_ERROR, "Too many sign-ins are waiting. Try again in a moment.");
@@ -80,36 +68,20 @@ final class PasswordHasher {
         }
     }
 
-    private byte[] derive(String password, byte[] salt, Cost cost, int length) {
-        hashing.acquireUninterruptibly();
+    private <T> T onFreeCore(Supplier<T> hashing) {
+        cores.acquireUninterruptibly();
         try {
-            var generator = new Argon2BytesGenerator();
-            generator.init(new Argon2Parameters.Builder(Argon2Parameters.ARGON2_id)
-                    .withVersion(Argon2Parameters.ARGON2_VERSION_13)
-                    .withMemoryAsKB(cost.kibibytes())
-                    .withIterations(cost.passes())
-                    .withParallelism(cost.lanes())
-                    .withSalt(salt)
-                    .build());
-            var hash = new byte[length];
-            // Keyboards differ in how they compose an accented letter.
-            generator.generateBytes(
-                    Normalizer.normalize(password, Normalizer.Form.NFKC).getBytes(StandardCharsets.UTF_8), hash);
-            return hash;
+            return hashing.get();
         } finally {
-            hashing.release();
+            cores.release();
         }
     }
 
-    private static String written(byte[] salt, byte[] hash) {
-        Base64.Encoder base64 = Base64.getEncoder().withoutPadding();
-        return String.format(
-                Locale.ROOT,
-                "$argon2id$v=19$m=%d,t=%d,p=%d$%s$%s",
-                COST.kibibytes(),
-                COST.passes(),
-                COST.lanes(),
-                base64.encodeToString(salt),
-                base64.encodeToString(hash));
+    /**
+     * Keyboards differ in how they compose an accented letter. The round trip through UTF-8 replaces an unpaired
+     * surrogate, on which the encoder would throw.
+     */
+    private static String normalise(String password) {
+        return new String(Normalizer.normalize(password, Normalizer.Form.NFKC).getBytes(UTF_8), UTF_8);
     }
 }
