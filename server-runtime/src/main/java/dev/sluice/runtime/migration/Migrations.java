@@ -17,6 +17,7 @@ public final class Migrations {
     private static List<MigrationStep> steps(Mongo mongo) {
         return List.of(
                 // First, so that the other steps see no half-written change.
-                new MigrationStep("standalone-rollback", new StandaloneRollback(mongo)));
+                new MigrationStep("standalone-rollback", new StandaloneRollback(mongo)),
+                new MigrationStep("tenant-fields", new TenantFieldsMigration(mongo.database())));
     }
 }

@@ -77,10 +77,9 @@ public final class DeletedTenants {
         }
     }
 
-    /** The first release noted no organisation, so what was deleted under it counts as another's. */
     private boolean wasIn(ClientSession session, Tenant organisation, ProjectRef project) {
         Document deleted = former.find(session, eq(project.toString())).first();
-        return deleted != null && organisation.id().equals(deleted.getString(ORGANISATION_ID));
+        return deleted != null && deleted.getString(ORGANISATION_ID).equals(organisation.id());
     }
 
     /** It does not say what is there, as that may be another organisation's. */

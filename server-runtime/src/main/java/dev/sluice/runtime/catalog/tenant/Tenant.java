@@ -1,14 +1,13 @@
 package dev.sluice.runtime.catalog.tenant;
 
 import java.time.Instant;
-import java.util.Date;
 import org.bson.Document;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An organisation or a project.
  *
- * @param createdAt the epoch for an organisation, and for a project of the first release
+ * @param createdAt the epoch if it is not known
  */
 public record Tenant(
         String id, String code, String name, @Nullable String processorId, Instant createdAt) {
@@ -18,6 +17,6 @@ public record Tenant(
                 stored.getString("code"),
                 stored.getString("name"),
                 stored.getString("processorId"),
-                stored.get("createdAt") instanceof Date created ? created.toInstant() : Instant.EPOCH);
+                stored.getDate("createdAt").toInstant());
     }
 }

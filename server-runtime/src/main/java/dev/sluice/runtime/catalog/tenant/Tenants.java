@@ -166,8 +166,7 @@ public final class Tenants {
                         wanted,
                         () -> {
                             former.claimProjectCode(session, organisation, wanted.code(), adopt);
-                            return new Document("organisationId", organisation.id())
-                                    .append("createdAt", Date.from(Instant.now()));
+                            return new Document("organisationId", organisation.id());
                         },
                         action -> changes.add(new Change("project", wanted.code(), action))));
     }
@@ -199,7 +198,10 @@ public final class Tenants {
             Consumer<String> changed) {
         Document before = collection.find(session, filter).first();
         Document after = before == null
-                ? fresh.get().append("_id", UUID.randomUUID().toString()).append("code", wanted.code())
+                ? fresh.get()
+                        .append("_id", UUID.randomUUID().toString())
+                        .append("code", wanted.code())
+                        .append("createdAt", Date.from(Instant.now()))
                 : new Document(before);
         if (before == null || wanted.described()) {
             after.append("name", Objects.requireNonNullElse(wanted.name(), after.get("name", wanted.code())))
