@@ -12,6 +12,7 @@ import dev.sluice.runtime.catalog.connector.ConnectorStore;
 import dev.sluice.runtime.catalog.deletion.DeletionCleanup;
 import dev.sluice.runtime.catalog.deletion.DeletionService;
 import dev.sluice.runtime.catalog.deletion.StoredLeftovers;
+import dev.sluice.runtime.catalog.pipeline.PipelineClosures;
 import dev.sluice.runtime.catalog.pipeline.PipelinePublisher;
 import dev.sluice.runtime.catalog.pipeline.PipelineStore;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
@@ -21,6 +22,7 @@ import dev.sluice.runtime.catalog.tenant.CatalogWrites;
 import dev.sluice.runtime.catalog.tenant.DeletedTenants;
 import dev.sluice.runtime.catalog.tenant.Tenants;
 import dev.sluice.runtime.platform.cache.CatalogCache;
+import dev.sluice.runtime.platform.schedule.Scheduler;
 import dev.sluice.runtime.platform.web.Routes;
 import java.time.Duration;
 
@@ -52,7 +54,8 @@ record CatalogWiring(
         var pipelines = new Pipelines(store, tenants, cache);
         var publisher = new PipelinePublisher(writes, tenants, connectors, store, pipelines, queues);
         var keys = new ApiKeys(database, tenants, writes, cache);
-        var clearance = new DeletionCleanup(store);
+        var closures = new PipelineClosures(database, writes);
+        var cleanup = new DeletionCleanup(store.deleted(), closures);
         var api = new CatalogRoutes(tenants, connectors, store, pipelines);
 
         var bundles = new BundleService(writes, tenants, connectors, pipelines, publisher, queues);
@@ -60,7 +63,7 @@ record CatalogWiring(
         new VersionRoutes(store, pipelines, publisher).addTo(routes, api);
         new TenantRoutes(writes, tenants, pipelines, store.codes(), queues).addTo(routes, api, publisher);
         new TaskQueueRoutes(tenants, pipelines, platform.temporal()).addTo(routes);
-        new DeletionService(writes, tenants, store, pipelines, connectors, keys, clearance).addTo(routes);
+        new DeletionService(writes, tenants, store, pipelines, closures, connectors, keys, cleanup).addTo(routes);
         keys.addTo(routes);
         return new CatalogWiring(
                 cache,
@@ -74,19 +77,13 @@ record CatalogWiring(
                 keys,
                 api,
                 new ConnectorRoutes(writes, tenants, connectors, pipelines, bundles),
-                clearance);
+                cleanup);
     }
 
-    /** Comes after every feature has given its holdings to the clearance. */
-    void start() {
-        keys.start();
-        deletionCleanup.start(writes);
-        watcher.start();
-    }
-
-    void stop() {
-        watcher.close();
-        deletionCleanup.close();
-        keys.close();
+    /** Call this after every feature has added its pending work to the {@code deletionCleanup}. */
+    void start(Scheduler scheduler) {
+        keys.start(scheduler);
+        deletionCleanup.start(scheduler, writes);
+        watcher.start(scheduler);
     }
 }

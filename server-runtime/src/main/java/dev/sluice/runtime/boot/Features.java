@@ -111,7 +111,6 @@ final class Features implements AutoCloseable {
         var figures = new MonitoringSources(
                 catalog.pipelines(), traffic, events.waiting(), files.runs().queries(), failures.summaries());
         var monitor = MonitorWiring.wire(platform, catalog, routes, figures, targets);
-        stopActions.push(monitor.alerts()::close);
 
         var users = new UserAccess(platform.mongo().database(), catalog.tenants());
         users.addTo(routes);
@@ -125,11 +124,11 @@ final class Features implements AutoCloseable {
         if (scope.has(ProcessRole.NOTIFIER)) {
             sources.forEach(Source::start);
         }
-        stopActions.push(catalog::stop);
-        catalog.start();
+        stopActions.push(catalog.keys()::close);
+        catalog.start(platform.scheduler());
         // A mere worker may stand where only its own pipelines' targets can be reached.
         if (scope.has(ProcessRole.API) || scope.has(ProcessRole.NOTIFIER)) {
-            monitor.alerts().start();
+            monitor.alerts().start(platform.scheduler());
         }
 
         var server = new WebServer(

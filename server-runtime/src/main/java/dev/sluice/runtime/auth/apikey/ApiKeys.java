@@ -22,12 +22,14 @@ import dev.sluice.runtime.catalog.tenant.Project;
 import dev.sluice.runtime.catalog.tenant.Tenant;
 import dev.sluice.runtime.catalog.tenant.Tenants;
 import dev.sluice.runtime.platform.cache.CatalogCache;
+import dev.sluice.runtime.platform.schedule.Scheduler;
 import dev.sluice.runtime.platform.web.RequestSubject;
 import dev.sluice.runtime.platform.web.Routes;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Date;
@@ -40,9 +42,12 @@ import javax.crypto.spec.SecretKeySpec;
 import org.bson.Document;
 import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Creates, checks and revokes API keys. Only a digest under the organisation's secret is stored. */
 public final class ApiKeys implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ApiKeys.class);
     private static final int ID_BYTES = 6;
     private static final int SECRET_BYTES = 24;
     private static final String DIGEST = "HmacSHA256";
@@ -86,13 +91,17 @@ public final class ApiKeys implements AutoCloseable {
         routes.serve(KeyApi.ROTATE, this::rotate);
     }
 
-    public void start() {
-        uses.start();
+    public void start(Scheduler scheduler) {
+        scheduler.every("save when API keys were last used", Duration.ofMinutes(1), uses::save);
     }
 
     @Override
     public void close() {
-        uses.close();
+        try {
+            uses.save();
+        } catch (RuntimeException e) {
+            LOG.warn("The last use of some API keys was not stored: {}", e.toString());
+        }
     }
 
     /** The key's project; empty if the key is wrong or revoked. It counts as a use of the key. */

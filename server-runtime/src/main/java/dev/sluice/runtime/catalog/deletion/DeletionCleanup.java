@@ -2,9 +2,11 @@ package dev.sluice.runtime.catalog.deletion;
 
 import dev.sluice.domain.api.DeletionApi.Kind;
 import dev.sluice.runtime.catalog.pipeline.DeletedPipeline;
+import dev.sluice.runtime.catalog.pipeline.DeletedPipelines;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
-import dev.sluice.runtime.catalog.pipeline.PipelineStore;
+import dev.sluice.runtime.catalog.pipeline.PipelineClosures;
 import dev.sluice.runtime.catalog.tenant.CatalogWrites;
+import dev.sluice.runtime.platform.schedule.Scheduler;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -12,42 +14,38 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Counts what the features hold for a pipeline, and has them clear it away once the pipeline is deleted. */
-public final class DeletionCleanup implements AutoCloseable {
+/**
+ * Holds each feature's {@link PendingWork}. In the background of every process, it has the features discard the work of
+ * deleted pipelines, and reopens pipelines whose deletion died before it was decided.
+ */
+public final class DeletionCleanup {
     private static final Logger LOG = LoggerFactory.getLogger(DeletionCleanup.class);
-    private static final Duration LOOK_EVERY = Duration.ofSeconds(5);
+    private static final Duration BUSY_INTERVAL = Duration.ofSeconds(5);
+    private static final Duration IDLE_INTERVAL = Duration.ofMinutes(10);
     /** Longer than any request or batch that began before the deletion can go on writing. */
-    private static final Duration STRAGGLERS = Duration.ofMinutes(3);
+    private static final Duration LATE_WRITE_WINDOW = Duration.ofMinutes(3);
 
-    private final PipelineStore store;
+    private final DeletedPipelines deleted;
+    private final PipelineClosures closures;
     private final List<PendingWork> features = new CopyOnWriteArrayList<>();
-    private final Semaphore news = new Semaphore(0);
-    private final Thread thread = Thread.ofVirtual().name("clearance").unstarted(this::run);
 
-    public DeletionCleanup(PipelineStore store) {
-        this.store = store;
+    public DeletionCleanup(DeletedPipelines deleted, PipelineClosures closures) {
+        this.deleted = deleted;
+        this.closures = closures;
     }
 
-    public void add(PendingWork holdings) {
-        features.add(holdings);
-        // Other work turns into failures, which are logged before that work ends. Counted last, none slips through.
+    public void add(PendingWork work) {
+        features.add(work);
+        // Other work logs its failures before it ends. Counting failures last therefore misses no record.
         features.sort(Comparator.comparing(each -> each.kind() == Kind.OPEN_FAILURES));
     }
 
-    /** Takes up what an earlier process left unfinished, and what another deletes, as that one may not last. */
-    public void start(CatalogWrites catalog) {
-        catalog.onChange(this::wake);
-        thread.start();
-    }
-
-    @Override
-    public void close() {
-        thread.interrupt();
+    public void start(Scheduler scheduler, CatalogWrites catalog) {
+        catalog.onChange(
+                scheduler.repeat("clean up after deletions", Duration.ZERO, BUSY_INTERVAL, this::cleanUp)::wake);
     }
 
     Map<Kind, Long> count(List<LivePipeline> pipelines) {
@@ -58,57 +56,35 @@ public final class DeletionCleanup implements AutoCloseable {
         return counts;
     }
 
-    void wake() {
-        news.release();
+    boolean isDelivering(List<LivePipeline> pipelines) {
+        return pipelines.stream()
+                .anyMatch(pipeline -> features.stream().anyMatch(feature -> feature.isDelivering(pipeline.ids())));
     }
 
-    private void run() {
-        try {
-            while (true) {
-                boolean idle = clearAll();
-                if (idle) {
-                    news.acquire();
-                    news.drainPermits();
-                } else if (news.tryAcquire(LOOK_EVERY.toMillis(), TimeUnit.MILLISECONDS)) {
-                    news.drainPermits();
-                }
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+    /** Returns the time until the next run. */
+    private Duration cleanUp() {
+        boolean anyClosed = closures.reopenExpired();
+        List<DeletedPipeline> due = deleted.uncleared();
+        due.forEach(this::discardWork);
+        return anyClosed || !due.isEmpty() ? BUSY_INTERVAL : IDLE_INTERVAL;
     }
 
-    /** True if there was nothing to clear. */
-    private boolean clearAll() {
-        try {
-            List<DeletedPipeline> due = store.deleted().uncleared();
-            due.forEach(this::clear);
-            return due.isEmpty();
-        } catch (RuntimeException e) {
-            complain(e);
-            return false;
-        }
-    }
-
-    private void clear(DeletedPipeline pipeline) {
-        boolean last = pipeline.deletedAt().plus(STRAGGLERS).isBefore(Instant.now());
+    private void discardWork(DeletedPipeline pipeline) {
+        boolean finished = pipeline.deletedAt().plus(LATE_WRITE_WINDOW).isBefore(Instant.now());
         for (PendingWork feature : features) {
             try {
                 feature.discard(pipeline);
             } catch (RuntimeException e) {
-                // One service that is down must not keep the other features from clearing up.
-                complain(e);
-                last = false;
+                if (Thread.currentThread().isInterrupted()) {
+                    throw e;
+                }
+                // One service that is down must not keep the other features from cleaning up.
+                LOG.warn("Cleaning up after a deleted pipeline will be tried again: {}", e.toString());
+                finished = false;
             }
         }
-        if (last) {
-            store.deleted().markCleared(pipeline);
-        }
-    }
-
-    private void complain(RuntimeException e) {
-        if (!thread.isInterrupted()) {
-            LOG.warn("Clearing up after a deleted pipeline will be tried again: {}", e.toString());
+        if (finished) {
+            deleted.markCleared(pipeline);
         }
     }
 }

@@ -9,12 +9,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that one deletion takes out of the catalog.
+ * Everything that one deletion removes from the catalog.
  *
- * @param path what was asked for, as people write it
- * @param logFolder where its failure logs lie in the failure bucket
+ * @param path the organisation, project or pipeline, such as {@code acme/markets}
+ * @param logFolder the folder of its logs in the failure bucket
  */
-public record DeletionScope(
+record DeletionScope(
         String path,
         String logFolder,
         @Nullable Tenant organisation,

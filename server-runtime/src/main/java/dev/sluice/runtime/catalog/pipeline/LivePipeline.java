@@ -7,9 +7,16 @@ import dev.sluice.domain.model.pipeline.Pipeline;
 /**
  * One version of a stored pipeline, ready to run.
  *
- * @param taskQueue where its work runs
+ * @param taskQueue the Temporal task queue on which its work runs
+ * @param closed whether a deletion is waiting for its work to stop. Runs and replays must then start no new batch.
  */
-public record LivePipeline(PipelineIds ids, PipelineRef ref, int version, Pipeline pipeline, String taskQueue) {
+public record LivePipeline(
+        PipelineIds ids, PipelineRef ref, int version, Pipeline pipeline, String taskQueue, boolean closed) {
+
+    public LivePipeline(PipelineIds ids, PipelineRef ref, int version, Pipeline pipeline, String taskQueue) {
+        this(ids, ref, version, pipeline, taskQueue, false);
+    }
+
     public String id() {
         return ids.pipelineId();
     }

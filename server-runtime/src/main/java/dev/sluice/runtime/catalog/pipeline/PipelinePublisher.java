@@ -105,8 +105,8 @@ public final class PipelinePublisher {
         }
         ConnectorRestrictions.checkProcessor(project.organisation(), pipeline.processorId(), tenants, pipelines);
         Head head = before == null
-                ? new Head(UUID.randomUUID().toString(), project.id(), pipeline.code(), 1)
-                : new Head(before.id(), project.id(), before.code(), before.version() + 1);
+                ? new Head(UUID.randomUUID().toString(), project.id(), pipeline.code(), 1, false)
+                : new Head(before.id(), project.id(), before.code(), before.version() + 1, false);
         store.add(
                 session,
                 head,

@@ -34,18 +34,19 @@ public final class PipelineStore {
 
     private final MongoCollection<Document> pipelines;
     private final MongoCollection<Document> versions;
-    private final MongoCollection<Document> doubts;
+
     private final PipelineCodeOwners codes;
     private final DeletedPipelines deleted;
 
     /** Which version of a pipeline is the current one. */
-    record Head(String id, String projectId, String code, int version) {
+    record Head(String id, String projectId, String code, int version, boolean closed) {
         private static Head of(Document stored) {
             return new Head(
                     stored.getString("_id"),
                     stored.getString("projectId"),
                     stored.getString("code"),
-                    stored.getInteger("version"));
+                    stored.getInteger("version"),
+                    stored.containsKey(PipelineClosures.CLOSED_BY));
         }
     }
 
@@ -66,15 +67,11 @@ public final class PipelineStore {
     public PipelineStore(MongoDatabase database) {
         pipelines = database.getCollection("pipelines");
         versions = database.getCollection("pipelineVersions");
-        doubts = database.getCollection("pipelineDoubts");
+
         codes = new PipelineCodeOwners(database);
         deleted = new DeletedPipelines(database);
         pipelines.createIndex(Indexes.ascending("projectId", "foldedCode"), new IndexOptions().unique(true));
         versions.createIndex(Indexes.ascending("pipelineId", "version"), new IndexOptions().unique(true));
-    }
-
-    MongoCollection<Document> doubts() {
-        return doubts;
     }
 
     public PipelineCodeOwners codes() {

@@ -11,15 +11,19 @@ import dev.sluice.runtime.catalog.tenant.Project;
 import dev.sluice.runtime.catalog.tenant.Tenants;
 import dev.sluice.runtime.platform.cache.CatalogCache;
 import dev.sluice.runtime.platform.web.Caller;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 
 /** Looks pipelines up, through the cache. Codes match in any letter case. */
 public final class Pipelines {
+    /** How long after a pipeline was closed {@link #survivesDeletion} may still take it for open, in any process. */
+    public static final Duration MAX_STALENESS = Duration.ofMillis(250);
+
     private final PipelineStore store;
     private final Tenants tenants;
     private final CatalogCache cache;
-    private final Doubts doubts;
 
     private record All(List<LivePipeline> pipelines) {}
 
@@ -27,7 +31,6 @@ public final class Pipelines {
         this.store = store;
         this.tenants = tenants;
         this.cache = cache;
-        this.doubts = new Doubts(store.doubts(), cache);
     }
 
     /**
@@ -79,12 +82,24 @@ public final class Pipelines {
     }
 
     /**
-     * Whether the pipeline still exists, once any deletion that is being decided has its outcome. Ask after storing
-     * something for it: if true, no deletion can drop that without having counted it.
+     * Waits while the pipeline is closed, and returns whether it still exists. Call it after storing something for the
+     * pipeline: if it returns true, no deletion can drop that without having counted it. All callers together cost one
+     * read for each {@link #MAX_STALENESS}.
      */
     public boolean survivesDeletion(LivePipeline pipeline) {
-        doubts.await(pipeline.ids());
-        return byId(pipeline.id()).isPresent();
+        while (true) {
+            cache.refreshIfOlderThan(MAX_STALENESS);
+            Optional<LivePipeline> current = byId(pipeline.id());
+            if (current.filter(LivePipeline::closed).isEmpty()) {
+                return current.isPresent();
+            }
+            try {
+                Thread.sleep(MAX_STALENESS);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new CancellationException("The wait for a deletion was interrupted.");
+            }
+        }
     }
 
     public boolean wasDeleted(String pipelineId) {
@@ -130,10 +145,6 @@ public final class Pipelines {
                 .pipelines();
     }
 
-    public Doubts doubts() {
-        return doubts;
-    }
-
     /** Empty if the pipeline was deleted since its head was read. */
     private Optional<LivePipeline> current(Head head) {
         return findVersion(head.id(), head.version());
@@ -156,7 +167,8 @@ public final class Pipelines {
                         project.ref().pipeline(head.code()),
                         version,
                         pipeline,
-                        TaskQueues.of(project, pipeline)));
+                        TaskQueues.of(project, pipeline),
+                        head.closed()));
     }
 
     private ApiException missing(Project project, String code) {

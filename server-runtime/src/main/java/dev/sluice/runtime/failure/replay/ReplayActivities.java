@@ -100,6 +100,9 @@ final class ReplayActivities implements ReplayWorkflow.Activities {
             selector.selectMore(job, current.ids());
             return Next.AT_ONCE;
         }
+        if (job.inHand().isEmpty() && current.closed()) {
+            return new Next(false, Duration.ofSeconds(1).toMillis());
+        }
         if (job.inHand().isEmpty()
                 && (current.pipeline().paused() || !current.pipeline().active())) {
             String state = current.pipeline().active() ? "paused. Unpause" : "inactive. Activate";

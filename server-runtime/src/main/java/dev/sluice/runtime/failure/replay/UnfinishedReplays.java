@@ -18,6 +18,12 @@ record UnfinishedReplays(ReplayJobStore jobs) implements PendingWork {
     }
 
     @Override
+    public boolean isDelivering(PipelineIds pipeline) {
+        return jobs.unfinished(pipeline.pipelineId()).stream()
+                .anyMatch(job -> job.status().isActive() && !job.inHand().isEmpty());
+    }
+
+    @Override
     public void discard(DeletedPipeline pipeline) {
         jobs.unfinished(pipeline.id()).forEach(job -> jobs.update(job.id(), ReplayJob::abandon));
     }

@@ -10,6 +10,7 @@ import dev.sluice.domain.target.Target;
 import dev.sluice.runtime.catalog.connector.ConnectorStore;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.platform.schedule.Scheduler;
 import dev.sluice.runtime.target.Targets;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
@@ -20,17 +21,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Sends each alert to its pipeline's connector. Pipelines are served side by side, so a dead connector keeps no other
  * alert back. Only a crash between sending and noting it repeats a message, under the same id.
  */
-final class AlertSender implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(AlertSender.class);
+final class AlertSender {
+
     private static final Duration ONE_TRY = Duration.ofMinutes(3);
     private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(2);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
@@ -41,7 +38,6 @@ final class AlertSender implements AutoCloseable {
     private final ConnectorStore connectors;
     private final Targets destinations;
     private final Set<String> busy = ConcurrentHashMap.newKeySet();
-    private final ExecutorService senders = Executors.newVirtualThreadPerTaskExecutor();
 
     AlertSender(AlertStore store, Pipelines pipelines, ConnectorStore connectors, Targets destinations) {
         this.store = store;
@@ -50,18 +46,13 @@ final class AlertSender implements AutoCloseable {
         this.destinations = destinations;
     }
 
-    /** Does not wait for them. */
-    void sendDue() {
+    /** Starts sending the messages that are due, and returns at once. */
+    void sendDue(Scheduler scheduler) {
         for (String pipelineId : store.pipelinesWithMessagesDue(Instant.now())) {
             if (busy.add(pipelineId)) {
-                senders.execute(() -> drain(pipelineId));
+                scheduler.after("send a pipeline's alerts", Duration.ZERO, () -> drain(pipelineId));
             }
         }
-    }
-
-    @Override
-    public void close() {
-        senders.shutdownNow();
     }
 
     private void drain(String pipelineId) {
@@ -71,8 +62,7 @@ final class AlertSender implements AutoCloseable {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-        } catch (RuntimeException e) {
-            LOG.warn("An alert was not sent, and will be tried again: {}", e.toString());
+
         } finally {
             busy.remove(pipelineId);
         }

@@ -25,6 +25,8 @@ public final class CatalogCache {
     private final LongAdder misses = new LongAdder();
 
     private volatile Runnable refresh = () -> {};
+    /** When {@link #refreshIfOlderThan} began its latest read, by {@link System#nanoTime}. */
+    private volatile long refreshedAt = System.nanoTime();
 
     public CatalogCache(Duration ttl) {
         Duration absence = ttl.compareTo(ABSENCE_TTL) < 0 ? ttl : ABSENCE_TTL;
@@ -71,6 +73,20 @@ public final class CatalogCache {
     /** Afterwards the cache holds nothing that another process had changed before. Costs one read. */
     public void refresh() {
         refresh.run();
+    }
+
+    /** Afterwards the cache holds nothing that another process had changed more than {@code maxAge} before the call. */
+    public void refreshIfOlderThan(Duration maxAge) {
+        long oldestAllowed = System.nanoTime() - maxAge.toNanos();
+        if (refreshedAt - oldestAllowed < 0) {
+            synchronized (this) {
+                if (refreshedAt - oldestAllowed < 0) {
+                    long began = System.nanoTime();
+                    refresh();
+                    refreshedAt = began;
+                }
+            }
+        }
     }
 
     public void evictAll() {

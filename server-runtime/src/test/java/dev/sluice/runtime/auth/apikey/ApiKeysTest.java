@@ -44,10 +44,10 @@ class ApiKeysTest {
         String id = KeyApi.idOf(runtime.createKey(project));
         MongoCollection<Document> stored = runtime.mongo().getDatabase("sluice").getCollection("apiKeys");
 
-        try (var uses = new ApiKeyUsage(stored)) {
-            uses.recordUse(id);
-            assertThat(stored.find(Filters.eq(id)).first()).doesNotContainKey(ApiKeyUsage.FIELD);
-        }
+        var uses = new ApiKeyUsage(stored);
+        uses.recordUse(id);
+        assertThat(stored.find(Filters.eq(id)).first()).doesNotContainKey(ApiKeyUsage.FIELD);
+        uses.save();
 
         assertThat(keys().getFirst().lastUsedAt()).isNotNull();
     }

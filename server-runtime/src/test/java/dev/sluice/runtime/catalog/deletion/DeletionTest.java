@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.Updates;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.DeletionApi;
 import dev.sluice.domain.api.DeletionApi.Impact;
@@ -28,20 +30,25 @@ import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
 import io.minio.StatObjectArgs;
 import io.temporal.api.enums.v1.WorkflowExecutionStatus;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import org.awaitility.core.ThrowingRunnable;
+import org.bson.Document;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class DeletionTest {
     private final TestRuntime runtime = SharedRuntime.get();
     private final AdminApi api = runtime.api();
-    private final FileProject rig = FileProject.typed();
-    private final PipelineRef pipeline = rig.pipeline();
+    private final FileProject files = FileProject.typed();
+    private final PipelineRef pipeline = files.pipeline();
     private final ProjectRef project = pipeline.project();
     private final String pipelineId = api.call(CatalogApi.PIPELINE, new CatalogApi.OfPipeline(pipeline))
             .summary()
@@ -55,10 +62,10 @@ class DeletionTest {
 
     @Test
     void eachKindOfLossIsCountedMustBeAcceptedAndIsThenClearedAway() {
-        rig.load(FileProject.csv(1, 5, n -> n <= 2));
+        files.load(FileProject.csv(1, 5, n -> n <= 2));
         pause();
-        sender.sendBatch(rig.code(), List.of("{}", "{}", "{}"));
-        Receipt held = rig.load(FileProject.csv(6, 7));
+        sender.sendBatch(files.code(), List.of("{}", "{}", "{}"));
+        Receipt held = files.load(FileProject.csv(6, 7));
         String job = api.call(
                         ReplayApi.START,
                         new ReplayApi.NewReplay(Selection.of(pipeline.toString()), null, null, null, null))
@@ -83,7 +90,7 @@ class DeletionTest {
 
         delete(lost);
 
-        assertThat(sender.send(rig.code(), "{}").refusal()).isEqualTo("404 NOT_FOUND");
+        assertThat(sender.send(files.code(), "{}").refusal()).isEqualTo("404 NOT_FOUND");
         eventually(() -> {
             assertThat(waitingEvents()).isZero();
             assertThat(api.call(RunApi.GET, new RunApi.OfRun(held.runId())).reason())
@@ -93,13 +100,13 @@ class DeletionTest {
         });
         assertThatThrownBy(() -> api.call(RunApi.AGAIN, new RunApi.Restart(held.runId(), null)))
                 .hasMessageContaining("was deleted");
-        assertThat(rig.numbers()).containsExactly(3, 4, 5);
+        assertThat(files.numbers()).containsExactly(3, 4, 5);
     }
 
     @Test
     void failureLogsStayInTheBucketArchivedAndLeaveTheTree() throws Exception {
-        rig.load(FileProject.csv(1, 2, n -> n == 1));
-        String objectKey = rig.failures("open").getFirst().path("objectKey").asText();
+        files.load(FileProject.csv(1, 2, n -> n == 1));
+        String objectKey = files.failures("open").getFirst().path("objectKey").asText();
         String folder = String.join("/", List.of(objectKey.split("/")).subList(0, 3));
 
         assertThat(delete(impact().lost()).logFolder()).isEqualTo(folder);
@@ -122,17 +129,17 @@ class DeletionTest {
     @Test
     void whatArrivesAfterTheQuestionStopsTheDeletion() {
         List<Loss> before = impact().lost();
-        rig.load(FileProject.csv(1, 2, n -> n == 1));
+        files.load(FileProject.csv(1, 2, n -> n == 1));
         assertThatThrownBy(() -> delete(before)).hasMessageContaining("would now lose 1 open failure,");
 
         pause();
-        sender.send(rig.code(), "{\"n\": 7}").messageId();
+        sender.send(files.code(), "{\"n\": 7}").messageId();
         List<Loss> later = impact().lost();
-        sender.send(rig.code(), "{\"n\": 8}").messageId();
+        sender.send(files.code(), "{\"n\": 8}").messageId();
         assertThatThrownBy(() -> delete(later)).hasMessageContaining("would now lose 2 waiting events,");
 
         api.call(CatalogApi.SET_STATE, new CatalogApi.NewState(pipeline, null, false));
-        eventually(() -> assertThat(rig.numbers()).containsExactlyInAnyOrder(2, 7, 8));
+        eventually(() -> assertThat(files.numbers()).containsExactlyInAnyOrder(2, 7, 8));
     }
 
     @Test
@@ -157,49 +164,131 @@ class DeletionTest {
     }
 
     @Test
-    void workThatWaitsForADeadTargetEnds() {
+    void aRunThatIsDeletedMidwayHasAReceiptThatEqualsTheTarget() {
+        int rows = 600_000;
+        String key = files.key("large", "csv");
+        files.put(key, FileProject.csv(1, rows));
+        files.when(key, run -> run.delivered() > 0);
+
+        delete(List.of(new Loss(Kind.UNFINISHED_RUNS, 1), new Loss(Kind.VERSIONS, 1)));
+
+        long atDeletion = files.rows().countDocuments();
+        Receipt receipt = files.when(key, run -> run.status() == RunApi.Status.CANCELLED);
+        assertThat(receipt.delivered())
+                .isLessThan(rows)
+                .isEqualTo(atDeletion)
+                .isEqualTo(files.rows().countDocuments());
+    }
+
+    @Test
+    void aFailureThatIsLoggedWhileARunStopsRefusesTheDeletionAndTheRunGoesOn() {
         try (var sink = new HttpSink();
-                var temporal = new Temporal(runtime.credentials().temporalAddress(), "default")) {
-            sink.answer(503);
-            rig.deliverTo(sink).define(FileProject.TYPED);
-            sender.send(rig.code(), "{\"n\": 7}").messageId();
-            String key = rig.key("stuck", "csv");
-            rig.put(key, FileProject.csv(1, 2));
-            eventually(() -> assertThat(sink.requests())
-                    .extracting(request -> request.body().size())
-                    .contains(1, 2));
-            List<String> workflows = List.of(
-                    "events-"
-                            + runtime.mongo()
-                                    .getDatabase("sluice")
-                                    .getCollection("inboxClaims")
-                                    .distinct("_id", Filters.eq("pipelineId", pipelineId), String.class)
-                                    .first(),
-                    "file-" + rig.receipts().getFirst().runId() + "-1");
+                var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            var answer = new CompletableFuture<HttpSink.Answer>();
+            var batches = new AtomicLong();
+            sink.answer(_ -> {
+                batches.incrementAndGet();
+                return answer.join();
+            });
+            files.deliverTo(sink).define(FileProject.TYPED);
+            String key = files.key("slow", "csv");
+            files.put(key, FileProject.csv(1, 3, n -> n == 1));
+            Future<Impact> deletion;
+            try {
+                eventually(() -> assertThat(batches).hasPositiveValue());
+                List<Loss> accepted = impact().lost();
+                deletion = threads.submit(() -> delete(accepted));
+                eventually(() -> assertThat(collection("pipelines")
+                                .find(Filters.eq(pipelineId))
+                                .first())
+                        .containsKey("closedBy"));
+            } finally {
+                answer.complete(HttpSink.Answer.of(200));
+            }
+
+            assertThatThrownBy(deletion::get).hasMessageContaining("would now lose 1 open failure,");
+            assertThat(FileProject.summary(files.when(key, run -> run.status().hasEnded())))
+                    .isEqualTo("partial 3=2+0+1");
+        }
+    }
+
+    @Test
+    void aPipelineThatAKilledDeletionLeftClosedReopensAndLosesNoEvent() throws Exception {
+        closeUntil(Instant.now().plus(Duration.ofHours(1)));
+        Receipt held = files.load(FileProject.csv(1, 2));
+        assertThat(held.reason()).contains("is being deleted");
+
+        try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            Future<EventClient.Reply> event = threads.submit(() -> sender.send(files.code(), "{\"n\": 7}"));
+            try {
+                eventually(() -> assertThat(files.numbers()).containsExactly(7));
+                assertThat(event).isNotDone();
+            } finally {
+                closeUntil(Instant.EPOCH);
+            }
+            assertThat(event.get().status()).isEqualTo(200);
+        }
+        eventually(() -> assertThat(files.numbers()).containsExactlyInAnyOrder(1, 2, 7));
+    }
+
+    @Test
+    void anEventThatWaitsForADeadTargetIsGivenUp() {
+        try (HttpSink sink = deadTarget()) {
+            sender.send(files.code(), "{\"n\": 7}").messageId();
+            eventually(() -> assertThat(sink.requests()).isNotEmpty());
+            String batchId = collection("inboxClaims")
+                    .distinct("_id", Filters.eq("pipelineId", pipelineId), String.class)
+                    .first();
 
             delete(impact().lost());
 
-            assertThat(rig.settled(key).status()).isEqualTo(RunApi.Status.CANCELLED);
-            eventually(() -> assertThat(workflows)
-                    .extracting(id -> temporal.client()
-                            .newUntypedWorkflowStub(id)
-                            .describe()
-                            .getStatus())
-                    .containsOnly(WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_TERMINATED));
+            awaitWorkflow("events-" + batchId, WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_TERMINATED);
+        }
+    }
+
+    @Test
+    void aRunThatWaitsForADeadTargetStopsAndIsCancelled() {
+        try (HttpSink sink = deadTarget()) {
+            Receipt run = startRunInto(sink);
+
+            delete(impact().lost());
+
+            files.when(run.file(), now -> now.status() == RunApi.Status.CANCELLED);
+            awaitWorkflow("file-" + run.runId() + "-1", WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_COMPLETED);
+        }
+    }
+
+    @Test
+    void aRunThatOutlastsTheDeletionsWaitIsTerminated() {
+        try (HttpSink sink = deadTarget()) {
+            Receipt run = startRunInto(sink);
+
+            // The note that a deletion leaves for the cleanup when it has given up waiting.
+            collection("deletedPipelines")
+                    .insertOne(new Document("_id", pipelineId)
+                            .append("organisationId", "o")
+                            .append("projectId", "p")
+                            .append("pipeline", pipeline.toString())
+                            .append("deletedAt", Instant.EPOCH)
+                            .append("cleared", false));
+            announceCatalogWrite();
+
+            files.when(run.file(), now -> now.status() == RunApi.Status.CANCELLED);
+            awaitWorkflow("file-" + run.runId() + "-1", WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_TERMINATED);
         }
     }
 
     @Test
     void aNewPipelineOfTheSameNameStartsAfresh() {
-        rig.load(FileProject.csv(1, 2, n -> n == 1));
+        files.load(FileProject.csv(1, 2, n -> n == 1));
         delete(impact().lost());
 
-        rig.define(FileProject.TYPED);
-        sender.send(rig.code(), "{\"n\": 7}").messageId();
+        files.define(FileProject.TYPED);
+        sender.send(files.code(), "{\"n\": 7}").messageId();
 
-        eventually(() -> assertThat(rig.numbers()).containsExactlyInAnyOrder(2, 7));
+        eventually(() -> assertThat(files.numbers()).containsExactlyInAnyOrder(2, 7));
         eventually(() -> assertThat(impact().lost()).containsExactly(new Loss(Kind.VERSIONS, 1)));
-        assertThat(rig.receipts()).isEmpty();
+        assertThat(files.receipts()).isEmpty();
     }
 
     @Test
@@ -219,14 +308,11 @@ class DeletionTest {
                         new Loss(Kind.KEYS, 1),
                         new Loss(Kind.CONNECTORS, 1));
 
-        assertThat(sender.send(rig.code(), "{}").refusal()).isEqualTo("401 UNAUTHORIZED");
+        assertThat(sender.send(files.code(), "{}").refusal()).isEqualTo("401 UNAUTHORIZED");
         assertThat(api.call(CatalogApi.CATALOG).organisations())
                 .noneMatch(each -> each.code().equals(project.organisation()));
         for (String collection : List.of("connectors", "apiKeys", "pipelines")) {
-            assertThat(runtime.mongo()
-                            .getDatabase("sluice")
-                            .getCollection(collection)
-                            .countDocuments(Filters.eq("projectId", projectId)))
+            assertThat(collection(collection).countDocuments(Filters.eq("projectId", projectId)))
                     .as(collection)
                     .isZero();
         }
@@ -234,13 +320,36 @@ class DeletionTest {
 
     private String sendUntilRefused(AtomicLong accepted) {
         for (int sent = 0; sent < 5000; sent++) {
-            EventClient.Reply reply = sender.send(rig.code(), "{}");
+            EventClient.Reply reply = sender.send(files.code(), "{}");
             if (reply.status() != 200) {
                 return reply.refusal();
             }
             accepted.incrementAndGet();
         }
         return "never refused";
+    }
+
+    private HttpSink deadTarget() {
+        var sink = new HttpSink();
+        sink.answer(503);
+        files.deliverTo(sink).define(FileProject.TYPED);
+        return sink;
+    }
+
+    private Receipt startRunInto(HttpSink sink) {
+        files.put(files.key("stuck", "csv"), FileProject.csv(1, 2));
+        eventually(() -> assertThat(sink.requests()).isNotEmpty());
+        return files.receipts().getFirst();
+    }
+
+    private void awaitWorkflow(String id, WorkflowExecutionStatus status) {
+        try (var temporal = new Temporal(runtime.credentials().temporalAddress(), "default")) {
+            eventually(() -> assertThat(temporal.client()
+                            .newUntypedWorkflowStub(id)
+                            .describe()
+                            .getStatus())
+                    .isEqualTo(status));
+        }
     }
 
     private void pause() {
@@ -264,10 +373,26 @@ class DeletionTest {
     }
 
     private long waitingEvents() {
-        return runtime.mongo()
-                .getDatabase("sluice")
-                .getCollection("inbox")
-                .countDocuments(Filters.eq("pipelineId", pipelineId));
+        return collection("inbox").countDocuments(Filters.eq("pipelineId", pipelineId));
+    }
+
+    /** Writes what another process's deletion writes first. */
+    private void closeUntil(Instant expiry) {
+        collection("pipelines")
+                .updateOne(
+                        Filters.eq(pipelineId),
+                        Updates.combine(Updates.set("closedBy", "killed"), Updates.set("closedUntil", expiry)));
+        announceCatalogWrite();
+    }
+
+    private void announceCatalogWrite() {
+        collection("catalogStamp")
+                .updateOne(
+                        Filters.empty(), Updates.set("stamp", UUID.randomUUID().toString()));
+    }
+
+    private MongoCollection<Document> collection(String name) {
+        return runtime.mongo().getDatabase("sluice").getCollection(name);
     }
 
     private static void eventually(ThrowingRunnable assertion) {

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.mongodb.ConnectionString;
 import dev.sluice.runtime.platform.cache.CatalogCache;
 import dev.sluice.runtime.platform.mongo.Mongo;
+import dev.sluice.runtime.platform.schedule.Scheduler;
 import dev.sluice.runtime.platform.secret.Vault;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TcpProxy;
@@ -43,8 +44,9 @@ class CatalogWatcherTest {
             var reader = new CatalogWrites(far, cache);
             var heard = new AtomicInteger();
             reader.onChange(heard::incrementAndGet);
-            try (var watch = new CatalogWatcher(reader, TTL, ownMongo)) {
-                watch.start();
+            var watcher = new CatalogWatcher(reader, TTL, ownMongo);
+            try (var scheduler = new Scheduler()) {
+                watcher.start(scheduler);
                 writer.write(_ -> true);
                 await().atMost(SOON).until(() -> heard.get() == 1);
                 cached("old");
@@ -56,7 +58,7 @@ class CatalogWatcherTest {
 
                 await().atMost(SOON).until(() -> heard.get() == 2);
                 assertThat(cached("new")).isEqualTo("new");
-                assertThat(watch.warning()).isEmpty();
+                assertThat(watcher.warning()).isEmpty();
             }
         }
     }

@@ -61,6 +61,8 @@ final class FileActivities implements FileWorkflow.Activities {
     }
 
     private RecordCounts load(Run run) {
+        // Either a deletion sees this run as running and waits for it, or the run sees that its pipeline is closed.
+        pipelines.refresh();
         try {
             return leave(Optional.of(work(new RunLease(store, pipelines, tools.rules(), run))));
         } catch (RunLease.Lost e) {

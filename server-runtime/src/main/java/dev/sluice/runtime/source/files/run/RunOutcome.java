@@ -35,6 +35,10 @@ record RunOutcome(
 
     /** Why the pipeline, as it is now, takes no files. */
     static Optional<RunOutcome> heldBy(LivePipeline current) {
+        if (current.closed()) {
+            return Optional.of(
+                    held(Hold.PIPELINE, current.ref() + " is being deleted. The run goes on if it is kept."));
+        }
         if (!current.pipeline().active()) {
             return Optional.of(held(
                     Hold.PIPELINE, current.ref() + " is inactive. The run goes on when the pipeline is activated."));

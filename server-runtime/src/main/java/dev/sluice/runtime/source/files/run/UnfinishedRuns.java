@@ -41,6 +41,11 @@ final class UnfinishedRuns implements PendingWork {
     }
 
     @Override
+    public boolean isDelivering(PipelineIds pipeline) {
+        return runs.countDocuments(and(unfinished(pipeline.pipelineId()), eq("status", Status.RUNNING))) > 0;
+    }
+
+    @Override
     public void discard(DeletedPipeline pipeline) {
         var ending = new RunOutcome(
                 Status.CANCELLED, null, pipeline.notice() + " What the run had delivered stays, and so does its file.");
