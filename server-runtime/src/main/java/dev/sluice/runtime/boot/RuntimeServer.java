@@ -37,8 +37,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One runtime, from the lock on its home to the last of its services. One thread starts and closes it; any may ask it
- * to stop. Closing undoes whatever a start achieved, so it is right after a failed start too.
+ * Starts a runtime: locks its home, starts and connects its services, migrates the data, and starts the features. One
+ * thread starts and closes it, and any may ask it to stop. Closing undoes a partial start too.
  */
 public final class RuntimeServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RuntimeServer.class);
@@ -59,9 +59,9 @@ public final class RuntimeServer implements AutoCloseable {
         this.supervisor = new Supervisor(home, environment, notices);
     }
 
-    /** Returns when the runtime answers. Throws a {@link SetupException} for what its owner must mend. */
+    /** Returns when the runtime answers. Throws a {@link SetupException} for a problem that its owner must fix. */
     public RuntimeAddress start() throws InterruptedException {
-        HomeLock lock = takeHome();
+        HomeLock lock = lockHome();
         OrphanedServices.end(home, notices);
         Secrets secrets = new Secrets(home, settings.secrets());
         var ports = new Ports(home, notices);
@@ -79,7 +79,7 @@ public final class RuntimeServer implements AutoCloseable {
         return new RuntimeAddress(URI.create(plan.listeners().localUrl()), platform.adminToken());
     }
 
-    /** Puts the whole story in the home's log, if the start got as far as having one. */
+    /** Logs the stack trace, if the start got far enough to open the log. */
     public void logFailure(Throwable e) {
         if (logging) {
             LOG.error("Sluice cannot go on.", e);
@@ -107,7 +107,7 @@ public final class RuntimeServer implements AutoCloseable {
         }
     }
 
-    private HomeLock takeHome() {
+    private HomeLock lockHome() {
         HomeFormat.check(home);
         HomeLock lock = open(HomeLock.acquire(home));
         lock.announce(null);
@@ -126,7 +126,7 @@ public final class RuntimeServer implements AutoCloseable {
             open(new EmbeddedBroker(credentials.activemq(), home.data().resolve("activemq")));
         }
         Duration longestWait = Duration.ofMillis(settings.schedule().checkFileNotifierQueue());
-        // These connect only when used, so they are made while the services come up.
+        // These clients connect on first use, so they are created while the services start.
         ObjectStore objects = open(new ObjectStore(credentials.s3()));
         Temporal temporal = open(new Temporal(
                 credentials.temporalAddress(),

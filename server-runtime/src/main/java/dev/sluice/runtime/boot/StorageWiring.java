@@ -19,7 +19,7 @@ final class StorageWiring {
 
     static void start(Platform platform, Routes routes, UploadSource uploads, FailureSummaries failures) {
         var locations = new StorageLocations(platform.home(), platform.settings(), platform.mongo());
-        new StorageUsage(locations, platform.health().disk(), platform.settings()).addTo(routes);
+        new StorageUsage(locations, platform.health().disk(), platform.settings(), platform.scheduler()).addTo(routes);
 
         platform.scheduler().every("remove old uploads", CLEANUP_INTERVAL, () -> uploads.expire(Instant.now()));
         Duration kept = Duration.ofDays(platform.settings().files().retentionDays());

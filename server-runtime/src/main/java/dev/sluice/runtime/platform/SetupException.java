@@ -1,6 +1,6 @@
 package dev.sluice.runtime.platform;
 
-/** Something about the machine, the home or the settings that its owner must mend. The message says how. */
+/** A problem with the machine, the home or the settings that the owner must fix. The message says how. */
 public final class SetupException extends RuntimeException {
     public SetupException(String message) {
         super(message);

@@ -1,4 +1,4 @@
-/** What every feature stands on: settings, secrets, the services and their clients. It knows no feature. */
+/** The infrastructure under the features: settings, secrets, the services and their clients. It imports no feature. */
 @NullMarked
 package dev.sluice.runtime.platform;
 

@@ -34,10 +34,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One home's life, in order, because every start takes seconds. */
+/** The tests share one home and run in order, because every start takes seconds. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class SupervisionTest {
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration TIMEOUT = Duration.ofMinutes(3);
     private static final ProjectRef PROJECT = TestRuntime.newProject();
     private static TestRuntime runtime;
 
@@ -87,14 +87,14 @@ class SupervisionTest {
 
         before.forEach(service -> service.handle().orElseThrow().destroyForcibly());
 
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .until(() -> services(runtime), now -> now.size() == 3 && Collections.disjoint(now, before));
         dropAndAwait("after-restart");
     }
 
     @Test
     @Order(3)
-    void afterKillNineTheNextStartEndsTheLeftoversAndFollowsNewPorts() throws MinioException {
+    void afterKillNineTheNextStartEndsOrphanedServicesAndFollowsNewPorts() throws MinioException {
         List<ProcessId> before = services(runtime);
         Credentials earlier = runtime.credentials();
         runtime.kill();
@@ -144,7 +144,7 @@ class SupervisionTest {
     @Test
     @Order(5)
     void servicesThatTheSettingsNameAreUsedAndNeverStopped() throws IOException {
-        List<ProcessId> lent = services(runtime);
+        List<ProcessId> shared = services(runtime);
         Credentials theirs = runtime.credentials();
         runtime.kill();
         try (TestRuntime guest = TestRuntime.builder()
@@ -166,10 +166,10 @@ class SupervisionTest {
             assertThat(guest.cli("stop").exitCode()).isZero();
             assertThat(ProcessId.of(guest.pid())).isEmpty();
         }
-        assertThat(lent).allMatch(ProcessId::alive);
+        assertThat(shared).allMatch(ProcessId::alive);
 
         assertThat(runtime.cli("stop").err()).contains("left behind have stopped");
-        assertThat(lent).noneMatch(ProcessId::alive);
+        assertThat(shared).noneMatch(ProcessId::alive);
     }
 
     @Test
@@ -193,7 +193,7 @@ class SupervisionTest {
                         .object(PROJECT + "/rows." + name + ".pipeline.csv")
                         .data(csv, csv.length)
                         .build());
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .until(() -> runtime.data(PROJECT).getCollection("rows").countDocuments(Filters.eq("name", name)) == 1);
     }
 

@@ -22,7 +22,10 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** Two processes on the least that will do: no change streams, and an S3 store with no versions or notifications. */
+/**
+ * Two processes on minimal services: a MongoDB without change streams, and an S3 store without versions or
+ * notifications.
+ */
 class PlainServicesTest {
 
     private static SeaweedServer store;
@@ -80,20 +83,20 @@ class PlainServicesTest {
 
     @Test
     void aRevokedKeyIsRefusedAtOnceWhereItWasRevokedAndInTimeByTheOther() {
-        var rig = new FileProject(one).define(FileProject.TYPED);
+        var files = new FileProject(one).define(FileProject.TYPED);
         KeyApi.CreatedKey key =
-                one.api().call(KeyApi.CREATE, new KeyApi.NewKey(rig.pipeline().project(), null));
+                one.api().call(KeyApi.CREATE, new KeyApi.NewKey(files.pipeline().project(), null));
         try (var toOne = new EventClient(one, key.key());
                 var toTwo = new EventClient(two, key.key())) {
-            toOne.send(rig.code(), "{\"n\": 1}").messageId();
+            toOne.send(files.code(), "{\"n\": 1}").messageId();
             await().atMost(FileProject.PATIENCE)
-                    .until(() -> toTwo.send(rig.code(), "{\"n\": 2}").status() == 200);
+                    .until(() -> toTwo.send(files.code(), "{\"n\": 2}").status() == 200);
 
             one.api().call(KeyApi.REVOKE, new KeyApi.OfKey(key.info().id()));
 
-            assertThat(toOne.send(rig.code(), "{\"n\": 1}").status()).isEqualTo(401);
+            assertThat(toOne.send(files.code(), "{\"n\": 1}").status()).isEqualTo(401);
             await().atMost(FileProject.PATIENCE)
-                    .until(() -> toTwo.send(rig.code(), "{\"n\": 2}").status() == 401);
+                    .until(() -> toTwo.send(files.code(), "{\"n\": 2}").status() == 401);
         }
     }
 
@@ -101,10 +104,10 @@ class PlainServicesTest {
     void eventsAndRowsFailOnceAndAreReplayedOnce() throws Exception {
         try (var project = new FailingProject(one)) {
             project.define("schema: {fields: [{name: close, type: decimal}]}");
-            var rig = new FileProject(one, project.pipeline);
+            var files = new FileProject(one, project.pipeline);
 
             project.fail(records(40, "\"n/a\""));
-            assertThat(FileProject.summary(rig.load(FileProject.csv(1, 600, n -> n % 2 == 0))))
+            assertThat(FileProject.summary(files.load(FileProject.csv(1, 600, n -> n % 2 == 0))))
                     .isEqualTo("partial 600=300+0+300");
             assertThat(project.logs()).hasSize(340);
 
@@ -118,15 +121,15 @@ class PlainServicesTest {
 
     @Test
     void aFileThatIsOverwrittenIsLoadedAgainThoughTheStoreKeepsNoVersions() {
-        var rig = new FileProject(one).define(FileProject.TYPED);
-        String key = rig.key("daily", "csv");
-        rig.put(key, FileProject.csv(1, 2));
-        String first = rig.settled(key).runId();
+        var files = new FileProject(one).define(FileProject.TYPED);
+        String key = files.key("daily", "csv");
+        files.put(key, FileProject.csv(1, 2));
+        String first = files.settled(key).runId();
 
-        rig.put(key, FileProject.csv(3, 5));
+        files.put(key, FileProject.csv(3, 5));
 
-        rig.when(key, run -> !run.runId().equals(first) && !run.status().isActive());
-        assertThat(rig.numbers()).containsExactlyInAnyOrder(1, 2, 3, 4, 5);
-        assertThat(rig.receipts()).hasSize(2);
+        files.when(key, run -> !run.runId().equals(first) && !run.status().isActive());
+        assertThat(files.numbers()).containsExactlyInAnyOrder(1, 2, 3, 4, 5);
+        assertThat(files.receipts()).hasSize(2);
     }
 }

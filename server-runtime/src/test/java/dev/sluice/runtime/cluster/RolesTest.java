@@ -33,15 +33,15 @@ import org.junit.jupiter.api.io.TempDir;
 /** A process for each role, with a Temporal that wants TLS, a client certificate and an API key. */
 class RolesTest {
     private static TestCertificateAuthority authority;
-    private static TemporalTlsProxy front;
+    private static TemporalTlsProxy proxy;
     private static TestDeployment deployment;
 
     @BeforeAll
     static void guardTemporal(@TempDir Path folder) throws Exception {
         authority = new TestCertificateAuthority(folder);
-        front = new TemporalTlsProxy(SharedRuntime.get().credentials().temporalAddress(), authority);
+        proxy = new TemporalTlsProxy(SharedRuntime.get().credentials().temporalAddress(), authority);
         deployment = new TestDeployment();
-        deployment.set("temporal.address", front.address());
+        deployment.set("temporal.address", proxy.address());
         deployment.set("temporal.caFile", authority.certificate("ca").toString());
         deployment.set(
                 "temporal.certificateFile", authority.certificate("client").toString());
@@ -53,40 +53,40 @@ class RolesTest {
     @AfterAll
     static void stop() {
         deployment.close();
-        front.close();
+        proxy.close();
     }
 
     @Test
     void eachRoleDoesItsPartAndNoOther() throws Exception {
         TestRuntime api = deployment.start("--roles", "api");
-        var rig = new FileProject(api).define(FileProject.TYPED + ", \"processorId\": \"reports\"");
-        String apiKey = api.createKey(rig.pipeline().project());
-        String file = rig.key("march", "csv");
-        rig.put(file, FileProject.csv(1, 2));
+        var files = new FileProject(api).define(FileProject.TYPED + ", \"processorId\": \"reports\"");
+        String apiKey = api.createKey(files.pipeline().project());
+        String file = files.key("march", "csv");
+        files.put(file, FileProject.csv(1, 2));
         try (var sender = new EventClient(api, apiKey)) {
-            sender.send(rig.code(), "{\"n\": 3}").messageId();
+            sender.send(files.code(), "{\"n\": 3}").messageId();
         }
 
         TestRuntime worker = deployment.start("--roles", "worker");
         await().atMost(FileProject.PATIENCE)
-                .untilAsserted(() -> assertThat(rig.numbers()).containsExactly(3));
-        assertThat(rig.receipts()).as("with no notifier").isEmpty();
+                .untilAsserted(() -> assertThat(files.numbers()).containsExactly(3));
+        assertThat(files.receipts()).as("with no notifier").isEmpty();
         assertAnswersOnlyForItself(worker, "worker", apiKey);
         assertThat(worker.cli("stop").exitCode()).isZero();
 
         TestRuntime notifier = deployment.start("--roles", "notifier");
-        rig.when(file, _ -> true);
+        files.when(file, _ -> true);
         assertAnswersOnlyForItself(notifier, "notifier", apiKey);
         assertThat(notifier.cli("stop").exitCode()).isZero();
-        assertThat(rig.receipts())
+        assertThat(files.receipts())
                 .as("with no worker")
                 .map(RunApi.Receipt::status)
                 .containsExactly(RunApi.Status.QUEUED);
 
         worker.start();
-        assertThat(FileProject.summary(rig.settled(file))).isEqualTo("succeeded 2=2+0+0");
+        assertThat(FileProject.summary(files.settled(file))).isEqualTo("succeeded 2=2+0+0");
         await().atMost(FileProject.PATIENCE)
-                .untilAsserted(() -> assertThat(new PipelineOverview(api, rig.pipeline()).counts())
+                .untilAsserted(() -> assertThat(new PipelineOverview(api, files.pipeline()).counts())
                         .isEqualTo("3+0+0"));
         for (TestRuntime process : List.of(api, worker, notifier)) {
             assertThat(process.credentials().adminToken()).isEqualTo("admin-token-of-" + deployment.name);
@@ -97,7 +97,7 @@ class RolesTest {
     }
 
     @Test
-    void aRefusalNamesTheSettingThatMendsIt() {
+    void aRefusalNamesTheSettingThatFixesIt() {
         String ca = authority.certificate("ca").toString();
         String own = authority.certificate("client").toString();
         String key = authority.key("client").toString();
@@ -138,9 +138,9 @@ class RolesTest {
                 .hasMessageContaining("BEGIN PRIVATE KEY");
     }
 
-    /** A slow answer is no refusal, so on a busy machine the question is put again. */
+    /** A timeout gives no diagnosis, so this asks again until Temporal accepts or refuses. */
     private static Optional<String> refusal(String namespace, TemporalAccess access) {
-        try (var temporal = new Temporal(front.address(), namespace, access)) {
+        try (var temporal = new Temporal(proxy.address(), namespace, access)) {
             return await().atMost(FileProject.PATIENCE)
                     .until(
                             () -> TemporalDiagnosis.of(temporal),

@@ -21,10 +21,7 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 
-/**
- * What a hosted Temporal puts before its server, on loopback: TLS, a check of the client's certificate, and an API key
- * on every call. It passes on the calls that have them all.
- */
+/** A loopback proxy that protects Temporal as a hosted one does, with TLS, a client certificate and an API key. */
 final class TemporalTlsProxy implements AutoCloseable {
     static final String API_KEY = "temporal-s3cret-planted";
 

@@ -17,8 +17,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Processes that start no service. They use the shared runtime's four as someone else's, with a database, buckets, a
- * namespace and a queue of their own, and have nothing in common but their settings.
+ * Runtime processes that start no services. They use those of the shared runtime as external ones, with their own
+ * database, buckets, namespace and queue.
  */
 final class TestDeployment implements AutoCloseable {
     final String name = "d" + UUID.randomUUID().toString().substring(0, 8);
@@ -52,7 +52,7 @@ final class TestDeployment implements AutoCloseable {
         settings.put("activemq.user", services.activemq().user());
         settings.put("activemq.password", services.activemq().password());
         settings.put("files.sweepSeconds", 1);
-        // No wait of a test comes near this, so what one process learns of another's edit, it was told.
+        // The cache never expires in a test, so a process learns of an edit only from the change stream.
         settings.put("cache.ttlSeconds", 86_400);
     }
 

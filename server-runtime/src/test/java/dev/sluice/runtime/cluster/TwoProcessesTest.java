@@ -100,7 +100,7 @@ class TwoProcessesTest {
                             .status())
                     .isEqualTo(200);
 
-            // Far too few tries to fill it alone.
+            // These tries are far too few to fill the backlog by themselves.
             await().atMost(FileProject.PATIENCE)
                     .until(() -> toTwo.send("prices", GOOD).status() == 429);
 
@@ -140,24 +140,25 @@ class TwoProcessesTest {
     void eachFileIsHandledOnceThoughBothSweepAndBothAreToldOfIt() {
         try (var sink = new HttpSink();
                 var queue = new FileQueue(one.credentials().activemq(), Duration.ofSeconds(1))) {
-            var rig = new FileProject(one).deliverTo(sink).define(FileProject.TYPED);
-            List<String> keys =
-                    IntStream.range(0, 6).mapToObj(n -> rig.key("f" + n, "csv")).toList();
+            var files = new FileProject(one).deliverTo(sink).define(FileProject.TYPED);
+            List<String> keys = IntStream.range(0, 6)
+                    .mapToObj(n -> files.key("f" + n, "csv"))
+                    .toList();
             for (String key : keys) {
-                rig.put(key, FileProject.csv(1, 20));
+                files.put(key, FileProject.csv(1, 20));
                 IntStream.range(0, 4)
-                        .forEach(_ -> queue.send(Json.text(Json.object().put("Key", rig.bucket() + "/" + key))));
+                        .forEach(_ -> queue.send(Json.text(Json.object().put("Key", files.bucket() + "/" + key))));
             }
 
-            assertThat(keys).map(rig::settled).map(FileProject::summary).containsOnly("succeeded 20=20+0+0");
-            assertThat(rig.receipts()).hasSize(6);
+            assertThat(keys).map(files::settled).map(FileProject::summary).containsOnly("succeeded 20=20+0+0");
+            assertThat(files.receipts()).hasSize(6);
             assertThat(sink.received()).map(row -> row.get("id")).hasSize(120).doesNotHaveDuplicates();
         }
     }
 
     @Test
     void aPipelineWithItsOwnProcessorRunsOnlyOnItsOwnWorker() {
-        // Each takes in the work of the pipeline that it must not run.
+        // Each process receives the work of the pipeline that only the other may run.
         sendEventsAFileAndAReplay(one, "twos");
         sendEventsAFileAndAReplay(two, "ones");
 
@@ -169,19 +170,19 @@ class TwoProcessesTest {
 
     @Test
     void anEditAndARevokedKeyReachTheOtherProcessLongBeforeItsCacheExpires() {
-        var rig = new FileProject(one).define(FileProject.TYPED);
+        var files = new FileProject(one).define(FileProject.TYPED);
         KeyApi.CreatedKey key =
-                one.api().call(KeyApi.CREATE, new KeyApi.NewKey(rig.pipeline().project(), null));
+                one.api().call(KeyApi.CREATE, new KeyApi.NewKey(files.pipeline().project(), null));
         try (var toTwo = new EventClient(two, key.key())) {
-            eventually(() -> toTwo.send(rig.code(), "{\"n\": 1}").messageId());
+            eventually(() -> toTwo.send(files.code(), "{\"n\": 1}").messageId());
 
-            one.api().call(CatalogApi.SET_STATE, new CatalogApi.NewState(rig.pipeline(), false, null));
+            one.api().call(CatalogApi.SET_STATE, new CatalogApi.NewState(files.pipeline(), false, null));
             eventually(() ->
-                    assertThat(toTwo.send(rig.code(), "{\"n\": 1}").refusal()).isEqualTo("400 VALIDATION_ERROR"));
+                    assertThat(toTwo.send(files.code(), "{\"n\": 1}").refusal()).isEqualTo("400 VALIDATION_ERROR"));
 
             one.api().call(KeyApi.REVOKE, new KeyApi.OfKey(key.info().id()));
             eventually(() ->
-                    assertThat(toTwo.send(rig.code(), "{\"n\": 1}").refusal()).isEqualTo("401 UNAUTHORIZED"));
+                    assertThat(toTwo.send(files.code(), "{\"n\": 1}").refusal()).isEqualTo("401 UNAUTHORIZED"));
         }
     }
 
@@ -214,24 +215,24 @@ class TwoProcessesTest {
             one.apply(
                     project.project,
                     "connectors: {desk: {type: http, url: '%s', timeoutSeconds: 300}}".formatted(project.sink.url()));
-            Set<Integer> inHand = ConcurrentHashMap.newKeySet();
+            Set<Integer> inFlight = ConcurrentHashMap.newKeySet();
             project.sink.answer(request -> {
-                inHand.add(request.body().size());
+                inFlight.add(request.body().size());
                 gate.join();
                 return HttpSink.Answer.of(200);
             });
-            var rig = new FileProject(one, project.pipeline);
-            String key = rig.key("large", "csv");
+            var files = new FileProject(one, project.pipeline);
+            String key = files.key("large", "csv");
 
             Job replay = project.start(project.open, ZERO_FOR_NA, null);
             project.send(records(5, "1"));
-            rig.put(key, FileProject.csv(1, 7));
-            eventually(() -> assertThat(inHand).contains(5, 7).hasSize(3));
+            files.put(key, FileProject.csv(1, 7));
+            eventually(() -> assertThat(inFlight).contains(5, 7).hasSize(3));
             TestRuntime survivor = deployment.start("--roles", "worker", "--queues", "doomed");
             two.kill();
             gate.complete(true);
 
-            assertThat(FileProject.summary(rig.settled(key))).isEqualTo("succeeded 7=7+0+0");
+            assertThat(FileProject.summary(files.settled(key))).isEqualTo("succeeded 7=7+0+0");
             assertThat(project.atRest(replay).delivered()).isEqualTo(3);
             eventually(() -> assertThat(new PipelineOverview(one, project.pipeline)
                             .figures()
@@ -259,11 +260,11 @@ class TwoProcessesTest {
                 .count();
     }
 
-    private static void sendEventsAFileAndAReplay(TestRuntime door, String queue) {
-        try (var project = new FailingProject(door)) {
+    private static void sendEventsAFileAndAReplay(TestRuntime entry, String queue) {
+        try (var project = new FailingProject(entry)) {
             project.define(SCHEMA, "processorId: " + queue);
             project.fail(records(2, "\"n/a\""));
-            new FileProject(door, project.pipeline).load(FileProject.csv(1, 3));
+            new FileProject(entry, project.pipeline).load(FileProject.csv(1, 3));
             project.atRest(project.start(project.open, ZERO_FOR_NA, null));
 
             assertThat(project.stored().countDocuments()).isEqualTo(5);

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** Keeps the machine that records a fixture out of it. */
+/** Removes the names of the recording machine and its user from a fixture. */
 final class FixtureAnonymizer {
     private static final Pattern PAYLOAD = Pattern.compile("(?<=\"(?:data|base64)\": ?\")[A-Za-z0-9+/=]+");
 

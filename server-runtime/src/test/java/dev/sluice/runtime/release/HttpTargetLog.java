@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What the HTTP target has seen.
+ * The requests that the HTTP target has received.
  *
  * @param offered the delivery ids of each record that it was sent, whatever it answered
  * @param taken the records that got a 200

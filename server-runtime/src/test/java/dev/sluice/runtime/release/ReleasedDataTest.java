@@ -21,7 +21,7 @@ class ReleasedDataTest {
                 var sink = new HttpSink()) {
             var data = new StoredData(fixture, runtime);
             data.loadHome();
-            // A killed runtime leaves its services running, to be filled with nothing else at work in them.
+            // A killed runtime leaves its services running, so the test can fill them undisturbed.
             runtime.start();
             runtime.kill();
             data.load(runtime.mongo(), secret -> secret.replace(outside.desk().url(), sink.url()));

@@ -52,7 +52,7 @@ class ReleasedHistoriesTest {
         }
     }
 
-    /** A change that would strand every replay in flight. */
+    /** A change that would break every replay in flight. */
     public static final class SleepsFirst implements ReplayWorkflow {
         @Override
         public void run(Round round) {
@@ -93,7 +93,7 @@ class ReleasedHistoriesTest {
         today.replayWorkflowExecution(recorded.history());
     }
 
-    /** A replay compares only the names of activities, while one in flight is handed the payload of its day. */
+    /** A replay compares only the names of activities, but an activity in flight receives the old payload. */
     @ParameterizedTest
     @MethodSource("histories")
     void everyArgumentAndResultIsReadWithNothingDropped(Recorded recorded) {

@@ -39,7 +39,7 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
     private static final String REPAIR = """
         [{"transformation_fn": "replace_value", "transformation_params": {"key": "price", "from": "n/a", "to": "0"}}]""";
 
-    /** What the world outside the runtime knows when the work is broken off. */
+    /** What the sender and the HTTP target know when the runtime is killed. A stored format. */
     public record ExternalState(String apiKey, String repeatedMessageId, HttpTargetLog desk) {}
 
     /** Low limits hold a run, and cut a file into batches, after a few rows. */
@@ -89,7 +89,7 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
         return new ExternalState(key, repeated, HttpTargetLog.of(sink));
     }
 
-    /** The same world, once the runtime has stopped sending to it. */
+    /** The external state, once the runtime has stopped sending. */
     public ExternalState seenSince(ExternalState before) {
         return new ExternalState(before.apiKey(), before.repeatedMessageId(), HttpTargetLog.of(sink));
     }
@@ -118,7 +118,7 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
         assertThat(failures("done", "archived")).containsExactlyInAnyOrderElementsOf(ARCHIVED);
     }
 
-    /** A replay of so many steps that its workflow continues as new. */
+    /** Runs a replay with so many steps that its workflow continues as new. */
     void replayAtLength() {
         save(pipeline("long", false));
         ingest("long", 95, n -> n > 1, "--wait");

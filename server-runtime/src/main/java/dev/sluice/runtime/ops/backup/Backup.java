@@ -19,7 +19,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Copies a home, as it is at one instant, into a file. The file gets its name only when it is whole and on disk. */
+/** Copies a snapshot of a home into a file. The file gets its name only when it is complete and on disk. */
 public final class Backup {
     private final Home home;
     private final Settings settings;
@@ -40,17 +40,17 @@ public final class Backup {
                     + ", so there is nothing to back up. Set SLUICE_HOME to the home that you mean.");
         }
         Path folder = folderOf(file);
-        Path draft = Files.createTempFile(folder, ".sluice-backup-", ".partial");
-        draft.toFile().deleteOnExit();
+        Path partial = Files.createTempFile(folder, ".sluice-backup-", ".partial");
+        partial.toFile().deleteOnExit();
         try {
             BackupManifest manifest =
-                    PidFile.read(home).isPresent() ? whileRunning(draft, mayPause) : whileStopped(draft);
-            PrivateFiles.force(draft);
-            Files.move(draft, file);
+                    PidFile.read(home).isPresent() ? whileRunning(partial, mayPause) : whileStopped(partial);
+            PrivateFiles.force(partial);
+            Files.move(partial, file);
             PrivateFiles.force(folder);
             return manifest;
         } finally {
-            Files.deleteIfExists(draft);
+            Files.deleteIfExists(partial);
         }
     }
 
@@ -68,16 +68,16 @@ public final class Backup {
         return folder;
     }
 
-    private BackupManifest whileStopped(Path draft) throws IOException {
+    private BackupManifest whileStopped(Path partial) throws IOException {
         try (var _ = HomeLock.tryAcquire(home)
                 .orElseThrow(() -> new SetupException(
                         "Another sluice command is at work in " + home.root() + ". Try again when it has ended."))) {
             OrphanedServices.end(home, notices);
-            return copy(new BackupContents(home, false), draft);
+            return copy(new BackupContents(home, false), partial);
         }
     }
 
-    private BackupManifest whileRunning(Path draft, boolean mayPause) throws IOException, InterruptedException {
+    private BackupManifest whileRunning(Path partial, boolean mayPause) throws IOException, InterruptedException {
         if (!mayPause) {
             throw new SetupException("Sluice is running in " + home.root() + ". Stop it first with `sluice stop`, or"
                     + " add --pause, which holds its services still while they are copied.");
@@ -89,22 +89,22 @@ public final class Backup {
                 .map(service -> Objects.requireNonNull(service.pid()))
                 .toList();
         if (services.isEmpty()) {
-            return copy(new BackupContents(home, true), draft);
+            return copy(new BackupContents(home, true), partial);
         }
         notices.accept("Sluice takes no events or files until the copy is made.");
         try (var _ = new PausedProcesses(services)) {
-            return copy(new BackupContents(home, true), draft);
+            return copy(new BackupContents(home, true), partial);
         }
     }
 
-    private BackupManifest copy(BackupContents contents, Path draft) throws IOException {
+    private BackupManifest copy(BackupContents contents, Path partial) throws IOException {
         BackupContents.Scan before = contents.scan();
         var manifest = new BackupManifest(
                 BackupManifest.FORMAT, HomeFormat.check(home), Instant.now(), before.bytes(), absent());
-        try (var out = Files.newOutputStream(draft);
+        try (var out = Files.newOutputStream(partial);
                 var archive = new BackupWriter(out, manifest, bytes -> progress.copied(bytes, before.bytes()))) {
             contents.walk(archive::add);
-            if (contents.scan().stamp() != before.stamp()) {
+            if (contents.scan().fingerprint() != before.fingerprint()) {
                 throw new SetupException("Files in " + home.root() + " changed while they were copied, so no backup"
                         + " was made. Try again, or stop Sluice first.");
             }
@@ -113,15 +113,13 @@ public final class Backup {
         return manifest;
     }
 
-    /** A missing folder tells of a service that was named by a variable or after --config. */
+    /**
+     * The services whose data is not in the home. A missing folder means one that was named outside its settings file.
+     */
     private List<String> absent() {
         return Stream.of(Program.values())
-                .filter(program -> Files.notExists(home.data().resolve(program.service()))
-                        || switch (program) {
-                            case MONGODB -> settings.mongodb().uri() != null;
-                            case MINIO -> settings.objectStore().endpoint() != null;
-                            case TEMPORAL -> settings.temporal().address() != null;
-                        })
+                .filter(program ->
+                        Files.notExists(home.data().resolve(program.service())) || program.isExternal(settings))
                 .map(program -> program == Program.MINIO ? "the object store" : program.title())
                 .toList();
     }

@@ -13,33 +13,35 @@ import java.util.Objects;
 import java.util.Set;
 
 /**
- * The files of a home that go into a backup. Links are followed, so data that was moved to another disk comes along.
+ * The files of a home that go into a backup. Links are followed, so data that was moved to another disk is included.
  *
- * @param live whether the runtime runs. It then goes on writing its file queue, which is left out: the queue only
- *     hints at objects that the sweep finds too
+ * @param live whether the runtime runs. It then keeps writing its file queue, which is left out: the queue only
+ *     announces objects that the sweep finds too
  */
 record BackupContents(Home home, boolean live) {
-    /** These tie a home to its processes and its ports, and a copy must find its own. */
-    private static final Set<String> LOCAL =
+    /** These files tie a home to its processes and ports. A restored copy must create its own. */
+    private static final Set<String> EXCLUDED =
             Set.of("run", "ports.json", "secrets/credentials.json", "lost+found", HomeFormat.RESTORING);
 
     interface Visitor {
-        void visit(String name, Path path, BasicFileAttributes about) throws IOException;
+        void visit(String name, Path path, BasicFileAttributes attributes) throws IOException;
     }
 
-    /** {@code stamp} changes when any file but a log does. */
-    record Scan(long bytes, long stamp) {}
+    /** {@code fingerprint} changes when any file but a log does. */
+    record Scan(long bytes, long fingerprint) {}
 
     static boolean includes(String name) {
-        return !LOCAL.contains(name) && !LOCAL.contains(name.replaceFirst("(?s)/.*", ""));
+        return !EXCLUDED.contains(name) && !EXCLUDED.contains(name.replaceFirst("(?s)/.*", ""));
     }
 
     Scan scan() throws IOException {
         long[] sums = new long[2];
-        walk((name, _, about) -> {
-            if (about.isRegularFile()) {
-                sums[0] += about.size();
-                sums[1] += name.startsWith("logs/") ? 0 : Objects.hash(name, about.size(), about.lastModifiedTime());
+        walk((name, _, attributes) -> {
+            if (attributes.isRegularFile()) {
+                sums[0] += attributes.size();
+                sums[1] += name.startsWith("logs/")
+                        ? 0
+                        : Objects.hash(name, attributes.size(), attributes.lastModifiedTime());
             }
         });
         return new Scan(sums[0], sums[1]);
@@ -49,24 +51,24 @@ record BackupContents(Home home, boolean live) {
         Files.walkFileTree(
                 home.root(), Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
                     @Override
-                    public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes about)
+                    public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes)
                             throws IOException {
                         if (!isWanted(folder)) {
                             return FileVisitResult.SKIP_SUBTREE;
                         }
                         if (!folder.equals(home.root())) {
-                            visitor.visit(name(folder), folder, about);
+                            visitor.visit(name(folder), folder, attributes);
                         }
                         return FileVisitResult.CONTINUE;
                     }
 
                     @Override
-                    public FileVisitResult visitFile(Path file, BasicFileAttributes about) throws IOException {
-                        if (about.isSymbolicLink() && isWanted(file)) {
+                    public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
+                        if (attributes.isSymbolicLink() && isWanted(file)) {
                             throw new IOException(file + " is a link to something that is not there.");
                         }
-                        if (about.isRegularFile() && isWanted(file)) {
-                            visitor.visit(name(file), file, about);
+                        if (attributes.isRegularFile() && isWanted(file)) {
+                            visitor.visit(name(file), file, attributes);
                         }
                         return FileVisitResult.CONTINUE;
                     }

@@ -7,9 +7,9 @@ import java.util.List;
  * The first entry of a backup, so that one can be refused before anything is written. A stored format.
  *
  * @param format the version of the backup's own layout
- * @param homeFormat that of the home in it
- * @param bytes about how much the home's files hold
- * @param absent the services whose data it does not hold, as they are not the home's own
+ * @param homeFormat the format of the home in it
+ * @param bytes the approximate size of the home's files
+ * @param absent the external services, whose data it does not hold
  */
 public record BackupManifest(int format, int homeFormat, Instant createdAt, long bytes, List<String> absent) {
     static final int FORMAT = 1;

@@ -25,7 +25,7 @@ import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
 
-/** Reads a backup, and trusts none of it. What is wrong with the backup is a {@link SetupException}. */
+/** Reads a backup as untrusted input. Any defect in it is reported as a {@link SetupException}. */
 final class BackupReader {
     private static final int BLOCK = 1 << 16;
     private static final byte[] ZEROS = new byte[BLOCK];
@@ -38,7 +38,7 @@ final class BackupReader {
     private final BackupManifest manifest;
     private long bytes;
 
-    /** Reads the manifest, and refuses what is no backup or is from a newer release. */
+    /** Reads the manifest, and refuses a file that is not a backup or is from a newer release. */
     BackupReader(Path file, InputStream in) {
         this.file = file;
         try {
@@ -54,11 +54,11 @@ final class BackupReader {
         return manifest;
     }
 
-    /** Fills an empty folder. Only if this returns is what lies there whole. */
+    /** Unpacks into an empty folder, whose content is complete only if this returns. */
     void unpackTo(Path folder, LongConsumer progress) throws IOException {
         for (TarArchiveEntry entry = next(); !entry.getName().equals(BackupManifest.CHECKSUM); entry = next()) {
             checksum.begin(entry);
-            Path path = folder.resolve(placeOf(entry));
+            Path path = folder.resolve(relativePath(entry));
             if (entry.isDirectory()) {
                 PrivateFiles.folder(path);
             } else {
@@ -67,7 +67,7 @@ final class BackupReader {
             }
         }
         byte[] found = checksum.finish();
-        if (!Arrays.equals(found, Arrays.copyOf(buffer, fill()))) {
+        if (!Arrays.equals(found, Arrays.copyOf(buffer, readBlock()))) {
             throw damaged("its checksum does not match");
         }
         try {
@@ -83,7 +83,7 @@ final class BackupReader {
             throw new IOException("It does not begin with a manifest.");
         }
         checksum.begin(first);
-        JsonNode read = Json.MAPPER.readTree(buffer, 0, fill());
+        JsonNode read = Json.MAPPER.readTree(buffer, 0, readBlock());
         if (read.path("format").asInt() > BackupManifest.FORMAT
                 || read.path("homeFormat").asInt() > HomeFormat.CURRENT) {
             throw new SetupException("A newer Sluice wrote the backup " + file + ". Upgrade Sluice to restore it.");
@@ -94,8 +94,8 @@ final class BackupReader {
         return Json.MAPPER.treeToValue(read, BackupManifest.class);
     }
 
-    /** With no links, and no way up, nothing can land outside the folder. */
-    private String placeOf(TarArchiveEntry entry) {
+    /** Returns the entry's path in the home. Links and {@code ..} are refused, so nothing can land outside it. */
+    private String relativePath(TarArchiveEntry entry) {
         String name = entry.getName().replaceFirst("/$", "");
         boolean plain = entry.getLinkFlag() == TarConstants.LF_NORMAL || entry.getLinkFlag() == TarConstants.LF_DIR;
         if (!plain
@@ -108,7 +108,7 @@ final class BackupReader {
         return name.substring(BackupManifest.HOME.length());
     }
 
-    /** Stretches of zeros become holes, as the services keep large journals that are mostly that. */
+    /** Writes a sparse file, as the services' large journals are mostly zeros. */
     private void unpack(Path path, LongConsumer progress) throws IOException {
         PrivateFiles.folder(Objects.requireNonNull(path.getParent()));
         try (FileChannel out = FileChannel.open(
@@ -116,7 +116,7 @@ final class BackupReader {
                 Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
             long size = 0;
-            for (int read = fill(); read > 0; read = fill()) {
+            for (int read = readBlock(); read > 0; read = readBlock()) {
                 if (!Arrays.equals(buffer, 0, read, ZEROS, 0, read)) {
                     write(out, ByteBuffer.wrap(buffer, 0, read), size);
                 }
@@ -151,7 +151,7 @@ final class BackupReader {
         return entry;
     }
 
-    private int fill() {
+    private int readBlock() {
         try {
             int read = tar.readNBytes(buffer, 0, buffer.length);
             checksum.add(buffer, read);

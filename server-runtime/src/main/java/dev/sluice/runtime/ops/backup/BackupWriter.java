@@ -31,7 +31,7 @@ final class BackupWriter implements AutoCloseable {
     private final LongConsumer progress;
     private long bytes;
 
-    /** {@code progress} hears how many bytes have been read. */
+    /** {@code progress} is told how many bytes have been read. */
     BackupWriter(OutputStream out, BackupManifest manifest, LongConsumer progress) throws IOException {
         var gzip = new GzipParameters();
         // The services may be waiting, and most of what they store is compressed already.
@@ -45,13 +45,13 @@ final class BackupWriter implements AutoCloseable {
         add(BackupManifest.ENTRY, (Json.pretty(manifest) + "\n").getBytes(StandardCharsets.UTF_8));
     }
 
-    void add(String name, Path path, BasicFileAttributes about) throws IOException {
-        if (about.isDirectory()) {
-            add(BackupManifest.HOME + name + "/", 0, about.lastModifiedTime(), InputStream.nullInputStream());
+    void add(String name, Path path, BasicFileAttributes attributes) throws IOException {
+        if (attributes.isDirectory()) {
+            add(BackupManifest.HOME + name + "/", 0, attributes.lastModifiedTime(), InputStream.nullInputStream());
             return;
         }
         try (FileChannel file = FileChannel.open(path)) {
-            add(BackupManifest.HOME + name, file.size(), about.lastModifiedTime(), Channels.newInputStream(file));
+            add(BackupManifest.HOME + name, file.size(), attributes.lastModifiedTime(), Channels.newInputStream(file));
         }
     }
 
@@ -72,7 +72,7 @@ final class BackupWriter implements AutoCloseable {
         var entry = new TarArchiveEntry(name);
         entry.setMode(entry.isDirectory() ? OWNER_FOLDER : OWNER_FILE);
         entry.setSize(size);
-        // A finer time would cost every entry a header more.
+        // Fractions of a second would add a header to every entry.
         entry.setModTime(FileTime.from(modified.toInstant().truncatedTo(ChronoUnit.SECONDS)));
         tar.putArchiveEntry(entry);
         checksum.begin(entry);

@@ -1,6 +1,6 @@
 package dev.sluice.runtime.ops.backup;
 
-/** Hears how far a backup or a restore has come, very often. */
+/** Receives the progress of a backup or a restore, after every block. */
 @FunctionalInterface
 public interface CopyProgress {
     void copied(long bytes, long total);

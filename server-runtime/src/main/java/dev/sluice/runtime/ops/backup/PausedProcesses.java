@@ -12,59 +12,62 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Holds processes still. Their files are then as a crash at that instant would leave them, which Sluice and its
- * services recover from.
+ * Pauses processes with SIGSTOP until it is closed. Their files are then as a crash at that instant would leave them,
+ * which Sluice and its services recover from.
  */
 final class PausedProcesses implements AutoCloseable {
-    /** A shell sends both signals, so that the second comes even if this JVM is killed: its input then ends. */
-    private static final String WARDEN =
+    /** A shell sends both signals. It sends SIGCONT when its input ends, which happens even if this JVM is killed. */
+    private static final String SCRIPT =
             "trap '' HUP INT QUIT TERM PIPE TSTP; kill -STOP \"$@\" && echo || exec >&-; read -r _; kill -CONT \"$@\"";
 
     private static final Duration POLL = Duration.ofMillis(20);
-    private static final int POLLS = 3000;
+    private static final int MAX_POLLS = 3000;
 
-    private final Process warden;
+    private final Process shell;
 
     PausedProcesses(List<Long> pids) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", WARDEN, "sluice-backup"));
+        List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", SCRIPT, "sluice-backup"));
         pids.forEach(pid -> command.add(pid.toString()));
-        warden = new ProcessBuilder(command)
+        shell = new ProcessBuilder(command)
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
-        boolean still = false;
+        boolean paused = false;
         try {
-            still = warden.getInputStream().read() >= 0 && comeToRest(pids);
+            paused = shell.getInputStream().read() >= 0 && awaitStopped(pids);
         } finally {
-            if (!still) {
+            if (!paused) {
                 close();
             }
         }
-        if (!still) {
+        if (!paused) {
             throw new SetupException("The services could not be paused. Run as the user that started Sluice.");
         }
     }
 
     @Override
     public void close() throws IOException {
-        warden.getOutputStream().close();
-        warden.onExit().join();
+        shell.getOutputStream().close();
+        shell.onExit().join();
     }
 
-    /** A thread finishes its write before it stops. Where that cannot be seen, the copy's own check would notice. */
-    private static boolean comeToRest(List<Long> pids) throws IOException, InterruptedException {
+    /**
+     * Waits until every thread has finished its write and stopped. Without /proc, the backup's own check notices
+     * changes.
+     */
+    private static boolean awaitStopped(List<Long> pids) throws IOException, InterruptedException {
         int polls = 0;
         for (long pid : pids) {
             do {
                 Thread.sleep(POLL);
-                if (++polls > POLLS) {
+                if (++polls > MAX_POLLS) {
                     return false;
                 }
-            } while (isMoving(Path.of("/proc", Long.toString(pid), "task")));
+            } while (hasRunningThread(Path.of("/proc", Long.toString(pid), "task")));
         }
         return true;
     }
 
-    private static boolean isMoving(Path threads) throws IOException {
+    private static boolean hasRunningThread(Path threads) throws IOException {
         try (Stream<Path> all = Files.list(threads)) {
             for (Path thread : all.toList()) {
                 String stat = Files.readString(thread.resolve("stat"), StandardCharsets.ISO_8859_1);

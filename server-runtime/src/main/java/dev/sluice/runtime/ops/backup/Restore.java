@@ -18,16 +18,16 @@ import java.util.stream.Stream;
  * runtime starts there until that folder is gone.
  */
 public final class Restore {
-    private static final Set<String> NO_OBSTACLE = Set.of("run", "lost+found", HomeFormat.RESTORING);
+    private static final Set<String> IGNORED_WHEN_EMPTY = Set.of("run", "lost+found", HomeFormat.RESTORING);
     private static final long MB = 1 << 20;
 
     private final Home home;
-    private final Path stage;
+    private final Path staging;
     private final CopyProgress progress;
 
     public Restore(Home home, CopyProgress progress) {
         this.home = home;
-        this.stage = home.root().resolve(HomeFormat.RESTORING);
+        this.staging = home.root().resolve(HomeFormat.RESTORING);
         this.progress = progress;
     }
 
@@ -35,7 +35,7 @@ public final class Restore {
         try (InputStream in = Files.newInputStream(file)) {
             var archive = new BackupReader(file, in);
             requireEmpty();
-            try (var _ = HomeLock.tryAcquire(home).orElseThrow(this::taken)) {
+            try (var _ = HomeLock.tryAcquire(home).orElseThrow(this::notEmpty)) {
                 requireEmpty();
                 unpack(archive);
                 moveIn();
@@ -46,29 +46,29 @@ public final class Restore {
 
     private void unpack(BackupReader archive) throws IOException {
         long needed = archive.manifest().bytes();
-        PrivateFiles.deleteFolder(stage);
+        PrivateFiles.deleteFolder(staging);
         long free = Files.getFileStore(home.root()).getUsableSpace();
         if (free < needed) {
             throw new SetupException("The backup needs " + needed / MB + " MB, and the disk of " + home.root() + " has "
                     + free / MB + " MB free. Make room, or set SLUICE_HOME to a folder on another disk.");
         }
         try {
-            archive.unpackTo(PrivateFiles.folder(stage), bytes -> progress.copied(bytes, needed));
-            try (Stream<Path> all = Files.walk(stage)) {
+            archive.unpackTo(PrivateFiles.folder(staging), bytes -> progress.copied(bytes, needed));
+            try (Stream<Path> all = Files.walk(staging)) {
                 all.parallel().forEach(PrivateFiles::force);
             }
         } catch (IOException | RuntimeException e) {
-            PrivateFiles.deleteFolder(stage);
+            PrivateFiles.deleteFolder(staging);
             throw e;
         }
     }
 
     private void moveIn() throws IOException {
-        for (Path part : list(stage)) {
-            Files.move(part, home.root().resolve(stage.relativize(part)));
+        for (Path part : list(staging)) {
+            Files.move(part, home.root().resolve(staging.relativize(part)));
         }
         PrivateFiles.force(home.root());
-        Files.delete(stage);
+        Files.delete(staging);
         PrivateFiles.force(home.root());
     }
 
@@ -76,12 +76,12 @@ public final class Restore {
         if (Files.exists(home.root())
                 && (!Files.isDirectory(home.root())
                         || !list(home.root()).stream()
-                                .allMatch(path -> NO_OBSTACLE.contains(String.valueOf(path.getFileName()))))) {
-            throw taken();
+                                .allMatch(path -> IGNORED_WHEN_EMPTY.contains(String.valueOf(path.getFileName()))))) {
+            throw notEmpty();
         }
     }
 
-    private SetupException taken() {
+    private SetupException notEmpty() {
         return new SetupException(home.root() + " is not an empty folder, and a restore replaces nothing."
                 + " Set SLUICE_HOME to a new folder, or move this one away first.");
     }

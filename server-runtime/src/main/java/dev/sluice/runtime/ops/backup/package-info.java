@@ -1,4 +1,4 @@
-/** Carries a home, whole, into one file and out of it again. */
+/** Backs a home up into one file, and restores it from there. */
 @NullMarked
 package dev.sluice.runtime.ops.backup;
 

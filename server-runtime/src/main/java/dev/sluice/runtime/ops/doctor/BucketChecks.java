@@ -14,24 +14,24 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Looks at the buckets and at what announces new files. In a store that is not {@code managed}, versioning and
- * notifications are its owner's choice, so their absence is told and is no fault.
+ * Checks the buckets and their notifications. In a store that is not {@code managed}, versioning and notifications are
+ * its owner's choice, so their absence is reported but is not a fault.
  */
 record BucketChecks(ObjectStore store, boolean managed, int sweepSeconds) {
     private static final String RESTART = " Restart Sluice, which sets it up again.";
 
-    private interface Question {
-        Finding ask() throws MinioException;
+    private interface Check {
+        Finding run() throws MinioException;
     }
 
     List<Finding> findings() {
         List<Finding> findings = new ArrayList<>();
         for (String bucket : List.of(store.rawBucket(), store.failureBucket(), store.dataBucket())) {
-            findings.add(answer("bucket", bucket, () -> bucket(bucket)));
+            findings.add(runCheck("bucket", bucket, () -> bucket(bucket)));
         }
         if (findings.getFirst().ok()) {
-            findings.add(answer("versioning", store.rawBucket(), this::versioning));
-            findings.add(answer("notifications", store.rawBucket(), this::notifications));
+            findings.add(runCheck("versioning", store.rawBucket(), this::versioning));
+            findings.add(runCheck("notifications", store.rawBucket(), this::notifications));
         }
         return findings;
     }
@@ -73,13 +73,13 @@ record BucketChecks(ObjectStore store, boolean managed, int sweepSeconds) {
                 " To change that, point a webhook of the store at /api/v1/minio-events.");
     }
 
-    private Finding absent(String check, String what, String ownersWay) {
-        return new Finding(check, !managed, what + (managed ? RESTART : ownersWay));
+    private Finding absent(String check, String what, String adviceForExternalStore) {
+        return new Finding(check, !managed, what + (managed ? RESTART : adviceForExternalStore));
     }
 
-    private Finding answer(String check, String bucket, Question question) {
+    private Finding runCheck(String check, String bucket, Check query) {
         try {
-            return question.ask();
+            return query.run();
         } catch (ErrorResponseException e) {
             // Sluice itself needs no right to read a bucket's settings, and not every store has them.
             boolean optional = !managed && !check.equals("bucket");

@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Looks at what a runtime needs of this machine, and changes nothing. */
+/** Checks what a runtime needs of this machine, and changes nothing. */
 public final class MachineChecks {
     private static final long GIBIBYTE = 1L << 30;
     private static final Duration OVERDUE = Duration.ofMinutes(1);
@@ -57,9 +57,9 @@ public final class MachineChecks {
     }
 
     public Finding disk(Settings settings) {
-        DiskSpace room =
+        DiskSpace space =
                 DiskSpace.of(nearestExisting(home.root()), settings.disk().reserveMb());
-        return disk(room.free(), room.reserve());
+        return disk(space.free(), space.reserve());
     }
 
     static Finding disk(long free, long reserve) {
@@ -73,15 +73,11 @@ public final class MachineChecks {
                 "Only " + gibibytes(free) + " free" + refusal + ". Make room, or move SLUICE_HOME to a larger disk.");
     }
 
-    /** The programs of the services that the settings leave to the runtime. */
+    /** Checks that the program of each managed service is installed or can be fetched. */
     public List<Finding> programs(Settings settings) {
         ProgramInstaller programs = new ProgramInstaller(home.cache(), environment);
         return Arrays.stream(Program.values())
-                .filter(program -> switch (program) {
-                    case MONGODB -> settings.mongodb().uri() == null;
-                    case MINIO -> settings.objectStore().endpoint() == null;
-                    case TEMPORAL -> settings.temporal().address() == null;
-                })
+                .filter(program -> !program.isExternal(settings))
                 .map(program -> programs.find(program)
                         .map(Path::toString)
                         .or(() -> programs.fetcher()
@@ -91,13 +87,11 @@ public final class MachineChecks {
                 .toList();
     }
 
-    /** The ports that the settings fix. Meaningful only while nothing runs in the home. */
+    /** Checks the configured ports. Meaningful only while nothing runs in the home. */
     public List<Finding> ports(Settings settings) {
+        Settings.Server server = settings.server();
         return Stream.of(
-                        port(
-                                "server",
-                                settings.server().host(),
-                                settings.server().port()),
+                        port("server", server.host(), server.port()),
                         port("mongodb", Ports.LOOPBACK, settings.mongodb().port()),
                         port(
                                 "objectStore",
@@ -122,7 +116,7 @@ public final class MachineChecks {
         };
     }
 
-    /** A managed MinIO keeps each notification in a file until the runtime has taken it. For a running runtime. */
+    /** Checks a running runtime for undelivered notifications, which a managed MinIO keeps in files. */
     public Optional<Finding> webhook() {
         File[] targets = home.data().resolve("minio/events").toFile().listFiles();
         if (targets == null) {

@@ -10,7 +10,7 @@ import dev.sluice.runtime.platform.web.Routes;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Serves the checks, which change nothing. */
+/** Serves the checks that need a running runtime. They change nothing. */
 public final class RuntimeChecks {
     private final BucketChecks buckets;
     private final WorkerChecks workers;

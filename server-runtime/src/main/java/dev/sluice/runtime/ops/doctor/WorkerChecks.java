@@ -18,18 +18,18 @@ record WorkerChecks(Temporal temporal) {
     private static final Duration PAUSE = Duration.ofMillis(250);
 
     List<Finding> findings(List<LivePipeline> pipelines) {
-        var users = new TreeMap<String, LivePipeline>();
-        pipelines.forEach(pipeline -> users.putIfAbsent(pipeline.taskQueue(), pipeline));
-        if (users.isEmpty()) {
+        var pipelineByQueue = new TreeMap<String, LivePipeline>();
+        pipelines.forEach(pipeline -> pipelineByQueue.putIfAbsent(pipeline.taskQueue(), pipeline));
+        if (pipelineByQueue.isEmpty()) {
             return List.of(new Finding("workers", true, "there are no pipelines yet, so none are needed"));
         }
         long deadline = System.nanoTime() + GRACE.toNanos();
         List<Finding> findings = new ArrayList<>();
-        for (LivePipeline user : users.values()) {
-            OptionalInt workers = temporal.workersOn(user.taskQueue());
+        for (LivePipeline example : pipelineByQueue.values()) {
+            OptionalInt workers = temporal.workersOn(example.taskQueue());
             while (workers.orElse(0) == 0 && System.nanoTime() - deadline < 0) {
                 LockSupport.parkNanos(PAUSE.toNanos());
-                workers = temporal.workersOn(user.taskQueue());
+                workers = temporal.workersOn(example.taskQueue());
             }
             if (workers.isEmpty()) {
                 findings.add(new Finding(
@@ -39,19 +39,19 @@ record WorkerChecks(Temporal temporal) {
                                 + " temporal.address and temporal.namespace."));
                 break;
             }
-            findings.add(finding(user, workers.getAsInt()));
+            findings.add(finding(example, workers.getAsInt()));
         }
         return findings;
     }
 
-    private static Finding finding(LivePipeline user, int workers) {
-        String queue = user.taskQueue();
+    private static Finding finding(LivePipeline example, int workers) {
+        String queue = example.taskQueue();
         return workers > 0
                 ? new Finding("workers", true, workers + " on the queue " + queue)
                 : new Finding(
                         "workers",
                         false,
-                        "No worker polls the queue " + queue + ", so the work of " + user.ref()
+                        "No worker polls the queue " + queue + ", so the work of " + example.ref()
                                 + " waits. Start one with: sluice serve --roles worker --queues " + queue);
     }
 }

@@ -1,4 +1,4 @@
-/** What only a running runtime can check for {@code sluice doctor}: its buckets, their notifications and the workers. */
+/** What {@code sluice doctor} and {@code sluice status} report about the machine, the services and the workers. */
 @NullMarked
 package dev.sluice.runtime.ops.doctor;
 

@@ -13,18 +13,20 @@ import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Removes spent raw files. It works from what is in the bucket, so a round that breaks off leaves the rest to the next. */
+/**
+ * Removes raw files that are no longer needed. It works from a listing, so the next round finishes an interrupted one.
+ */
 public final class RawRetention {
     private static final Logger LOG = LoggerFactory.getLogger(RawRetention.class);
 
     private final RawBucket bucket;
     private final MinioAsyncClient client;
-    private final RemovableFiles spent;
+    private final RemovableFiles removable;
 
-    public RawRetention(RawBucket bucket, MinioAsyncClient client, RemovableFiles spent) {
+    public RawRetention(RawBucket bucket, MinioAsyncClient client, RemovableFiles removable) {
         this.bucket = bucket;
         this.client = client;
-        this.spent = spent;
+        this.removable = removable;
     }
 
     public void removeOlderThan(Instant cutoff) {
@@ -39,11 +41,12 @@ public final class RawRetention {
                     old.stream().filter(version -> !version.canBeReplaced()).toList();
             unversioned += old.size() - exact.size();
             if (!exact.isEmpty()) {
-                List<ObjectVersion> due = spent.among(exact, cutoff);
+                List<ObjectVersion> due = removable.among(exact, cutoff);
                 List<ObjectVersion> current = page.current();
                 removed += remove(due, Predicate.not(current::contains), cutoff);
-                // An older version that stays would come back as the key's file, for the next metadata to load.
-                removed += remove(due, version -> current.contains(version) && isAlone(version), cutoff);
+                // The current version goes only if no older one stays, which would become current and could be loaded
+                // again.
+                removed += remove(due, version -> current.contains(version) && isOnlyVersion(version), cutoff);
             }
         }
         if (removed > 0) {
@@ -54,27 +57,27 @@ public final class RawRetention {
         }
     }
 
-    private boolean isAlone(ObjectVersion version) {
+    private boolean isOnlyVersion(ObjectVersion version) {
         return bucket.versions(version.key()).stream()
                 .allMatch(other -> other.id().equals(version.id()));
     }
 
     private int remove(List<ObjectVersion> due, Predicate<ObjectVersion> now, Instant cutoff) {
         List<ObjectVersion> chosen = due.stream().filter(now).toList();
-        List<ObjectVersion> givenUp = chosen.isEmpty() ? chosen : spent.markRemoved(chosen, cutoff);
+        List<ObjectVersion> marked = chosen.isEmpty() ? chosen : removable.markRemoved(chosen, cutoff);
         int removed = 0;
-        for (ObjectVersion version : givenUp) {
+        for (ObjectVersion version : marked) {
             removed += remove(version) ? 1 : 0;
         }
-        if (removed < givenUp.size()) {
+        if (removed < marked.size()) {
             LOG.warn(
                     "The object store refuses to remove {} old raw files. Check object locks and Sluice's rights.",
-                    givenUp.size() - removed);
+                    marked.size() - removed);
         }
         return removed;
     }
 
-    /** False if the store refuses. With no clear answer the file may be gone, so it stays given up for the next round. */
+    /** False if the store refuses. Without a clear answer the file may be gone, so it stays marked as removed. */
     private boolean remove(ObjectVersion version) {
         try {
             return ObjectStoreException.await(() -> client.removeObject(RemoveObjectArgs.builder()
@@ -87,7 +90,7 @@ public final class RawRetention {
             if (e.status() / 100 != 4) {
                 throw e;
             }
-            spent.unmarkRemoved(version);
+            removable.unmarkRemoved(version);
             return false;
         }
     }

@@ -17,16 +17,16 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Where each kind of data lies, and how large it is there. Someone else's object store is not listed to find out. */
+/** Where each kind of data is stored, and its size there. An external object store is not measured. */
 public final class StorageLocations {
     private static final Logger LOG = LoggerFactory.getLogger(StorageLocations.class);
     private static final Pattern KILOBYTES = Pattern.compile("[0-9]{1,15}");
     private static final String DATABASE = "database";
 
     private final Mongo mongo;
-    private final List<Place> places;
+    private final List<Location> locations;
 
-    private record Place(String name, String title, boolean external, Path folder) {
+    private record Location(String name, String title, boolean external, Path folder) {
         Part with(@Nullable Long bytes) {
             return new Part(name, title, external, bytes);
         }
@@ -37,46 +37,48 @@ public final class StorageLocations {
         Path data = home.data();
         Path buckets = data.resolve("minio/buckets");
         boolean store = settings.objectStore().endpoint() != null;
-        this.places = List.of(
-                new Place("raw", "Raw files", store, buckets.resolve(settings.rawBucket())),
-                new Place(
+        this.locations = List.of(
+                new Location("raw", "Raw files", store, buckets.resolve(settings.rawBucket())),
+                new Location(
                         "failures",
                         "Failure logs",
                         store,
                         buckets.resolve(settings.objectStore().failureBucket())),
-                new Place("data", "Delivered objects", store, buckets.resolve(settings.dataBucket())),
-                new Place(DATABASE, "Database", settings.mongodb().uri() != null, data.resolve("mongodb")),
-                new Place("temporal", "Workflows", settings.temporal().address() != null, data.resolve("temporal")),
-                new Place("queue", "File queue", settings.activemq().url() != null, data.resolve("activemq")),
-                new Place("logs", "Logs", false, home.logs()));
+                new Location("data", "Delivered objects", store, buckets.resolve(settings.dataBucket())),
+                new Location(DATABASE, "Database", settings.mongodb().uri() != null, data.resolve("mongodb")),
+                new Location("temporal", "Workflows", settings.temporal().address() != null, data.resolve("temporal")),
+                new Location("queue", "File queue", settings.activemq().url() != null, data.resolve("activemq")),
+                new Location("logs", "Logs", false, home.logs()));
     }
 
     List<Part> unmeasured() {
-        return places.stream().map(place -> place.with(null)).toList();
+        return locations.stream().map(location -> location.with(null)).toList();
     }
 
     List<Part> measure() {
-        return places.stream().map(place -> place.with(bytes(place))).toList();
+        return locations.stream()
+                .map(location -> location.with(bytes(location)))
+                .toList();
     }
 
-    private @Nullable Long bytes(Place place) {
+    private @Nullable Long bytes(Location location) {
         try {
-            if (!place.external()) {
-                return onDisk(place.folder());
+            if (!location.external()) {
+                return onDisk(location.folder());
             }
-            return place.name().equals(DATABASE) ? Long.valueOf(inDatabases()) : null;
+            return location.name().equals(DATABASE) ? Long.valueOf(inDatabases()) : null;
         } catch (IOException | MongoException e) {
-            LOG.debug("{} could not be measured: {}", place.title(), e.toString());
+            LOG.debug("{} could not be measured: {}", location.title(), e.toString());
             return null;
         }
     }
 
-    /** Java knows only the lengths of files, which say little of sparse journals and of a million tiny logs. */
+    /** Uses {@code du}, because Java knows only file lengths, which mislead for sparse journals and many tiny logs. */
     private static long onDisk(Path folder) throws IOException {
         if (Files.notExists(folder)) {
             return 0;
         }
-        // It complains of files that vanish under it, and still gives the total.
+        // du warns of files that vanish while it runs, and still prints the total.
         Process du = new ProcessBuilder("du", "-sk", folder + "/")
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();

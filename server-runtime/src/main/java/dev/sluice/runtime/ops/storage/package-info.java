@@ -1,4 +1,4 @@
-/** Tells how much room Sluice's data takes, and removes old raw files if asked to. */
+/** Reports how much space Sluice's data takes, and removes old raw files if retention is set. */
 @NullMarked
 package dev.sluice.runtime.ops.storage;
 

@@ -10,15 +10,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The free space on the disk that holds the managed services' data. MongoDB ends itself when it cannot write, so new
- * input is refused while there is still room to finish what was accepted. Thread-safe, and asking does no I/O.
+ * The free space on the disk that holds the managed services' data. MongoDB exits when it cannot write, so new input is
+ * refused while there is still room to finish what was accepted. Thread-safe. Only {@link #measure} does I/O.
  */
 public final class DiskSpace {
     private static final Logger LOG = LoggerFactory.getLogger(DiskSpace.class);
     private static final long MB = 1 << 20;
 
     /** MinIO stores nothing in the last hundredth of a disk, not even a failure log. */
-    private static final int MINIO_KEEPS_ONE_IN = 100;
+    private static final int MINIO_RESERVE_DIVISOR = 100;
 
     private final LongSupplier usable;
     private final long total;
@@ -28,8 +28,8 @@ public final class DiskSpace {
     DiskSpace(LongSupplier usable, long total, int reserveMb) {
         this.usable = usable;
         this.total = total;
-        // A file system that does not tell its size has no free space to tell either.
-        this.reserve = reserveMb == 0 || total == 0 ? 0 : reserveMb * MB + total / MINIO_KEEPS_ONE_IN;
+        // A file system that reports no size reports no free space either.
+        this.reserve = reserveMb == 0 || total == 0 ? 0 : reserveMb * MB + total / MINIO_RESERVE_DIVISOR;
         this.free = Long.MAX_VALUE;
         measure();
     }
@@ -46,7 +46,7 @@ public final class DiskSpace {
         return new DiskSpace(folder.toFile()::getUsableSpace, folder.toFile().getTotalSpace(), reserveMb);
     }
 
-    /** In bytes, as of a moment ago. */
+    /** In bytes, as last measured. */
     public long free() {
         return free;
     }

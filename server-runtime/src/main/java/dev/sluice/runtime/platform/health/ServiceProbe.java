@@ -9,31 +9,31 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Whether one service answers. A frozen process keeps its port and its connections open, so only asking it tells it
- * from a busy one. Until {@link HealthMonitor} watches it, it is taken to answer. Thread-safe.
+ * Tracks whether one service responds. A frozen process keeps its port and connections open, so only a request can tell
+ * it from a busy one. The service counts as responsive until a {@link HealthMonitor} probes it. Thread-safe.
  */
 public final class ServiceProbe {
     static final Duration TICK = Duration.ofMillis(250);
 
     private static final Logger LOG = LoggerFactory.getLogger(ServiceProbe.class);
-    private static final Duration BETWEEN_PROBES = Duration.ofSeconds(1);
+    private static final Duration PROBE_INTERVAL = Duration.ofSeconds(1);
 
-    /** Counted, not read from a clock, so that a runtime that was itself frozen does not blame its services. */
-    private static final int SILENT_TICKS = 20;
+    /** The timeout is counted in ticks, not clock time, so that a pause of the runtime is not taken for an outage. */
+    private static final int TIMEOUT_TICKS = 20;
 
     private final String title;
     private final BooleanSupplier probe;
-    private final Runnable onSilence;
+    private final Runnable onOutage;
     private final AtomicInteger ticks = new AtomicInteger();
 
-    /** The first probe loads the client's classes, which on a busy machine takes longer than an outage is given. */
-    private volatile boolean asked;
+    /** The timeout starts after the first probe, whose class loading can outlast it on a busy machine. */
+    private volatile boolean probedOnce;
 
-    /** {@code probe} may block or throw. {@code onSilence} runs once in each outage, and must not block. */
-    public ServiceProbe(String title, BooleanSupplier probe, Runnable onSilence) {
+    /** {@code probe} may block or throw. {@code onOutage} runs once in each outage, and must not block. */
+    public ServiceProbe(String title, BooleanSupplier probe, Runnable onOutage) {
         this.title = title;
         this.probe = probe;
-        this.onSilence = onSilence;
+        this.onOutage = onOutage;
     }
 
     public ServiceProbe(String title, BooleanSupplier probe) {
@@ -41,12 +41,12 @@ public final class ServiceProbe {
     }
 
     public boolean isUnresponsive() {
-        return ticks.get() >= SILENT_TICKS;
+        return ticks.get() >= TIMEOUT_TICKS;
     }
 
-    /** Any answer will do, not only one to the probe. */
+    /** Resets the timeout. A response to any request counts, not only one to the probe. */
     public void recordResponse() {
-        if (ticks.getAndSet(0) >= SILENT_TICKS) {
+        if (ticks.getAndSet(0) >= TIMEOUT_TICKS) {
             LOG.info("{} answers again", title);
         }
     }
@@ -56,23 +56,23 @@ public final class ServiceProbe {
     }
 
     void tick() {
-        if (asked && !isUnresponsive() && ticks.incrementAndGet() == SILENT_TICKS) {
+        if (probedOnce && !isUnresponsive() && ticks.incrementAndGet() == TIMEOUT_TICKS) {
             LOG.warn("{} does not answer. Its work waits, and requests that need it get a 503", title);
-            onSilence.run();
+            onOutage.run();
         }
     }
 
-    /** Asks once, and says how long to wait before asking again. */
+    /** Probes once, and returns the pause before the next probe. */
     Duration runOnce() {
         try {
             if (probe.getAsBoolean()) {
                 recordResponse();
-                return BETWEEN_PROBES;
+                return PROBE_INTERVAL;
             }
         } catch (RuntimeException e) {
             LOG.debug("{} did not answer: {}", title, e.toString());
         } finally {
-            asked = true;
+            probedOnce = true;
         }
         return TICK;
     }

@@ -1,4 +1,4 @@
-/** Knows whether each service answers and whether the disk has room, so that no caller has to find out by waiting. */
+/** Tracks whether each service responds and whether the disk has room, so that requests can fail fast. */
 @NullMarked
 package dev.sluice.runtime.platform.health;
 

@@ -12,7 +12,7 @@ import org.slf4j.LoggerFactory;
 /** The log to which a child process appends. The child keeps it open, so a full one is copied aside and emptied. */
 public record ChildLog(Path file) {
     private static final long LIMIT_BYTES = 10L << 20;
-    private static final Duration EVERY = Duration.ofSeconds(2);
+    private static final Duration TRIM_INTERVAL = Duration.ofSeconds(2);
 
     public void trim() {
         if (file.toFile().length() > LIMIT_BYTES) {
@@ -29,13 +29,13 @@ public record ChildLog(Path file) {
         }
     }
 
-    /** Trims it now, and again for as long as the child lives. Returns at once. */
+    /** Trims the log in the background for as long as the child lives. */
     public void trimWhile(Process child) {
         Thread.startVirtualThread(() -> {
             try {
                 do {
                     trim();
-                } while (!child.waitFor(EVERY));
+                } while (!child.waitFor(TRIM_INTERVAL));
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             }

@@ -11,11 +11,11 @@ public final class HomeFormat {
     /** The format of the home and of the database. Raise it when a release stores what the one before would misread. */
     public static final int CURRENT = 3;
 
-    /** The folder in which a restore unpacks. While it is there, the home is not whole. */
+    /** The folder in which a restore unpacks. While it exists, the home is incomplete. */
     public static final String RESTORING = ".restoring";
 
     private static final String NUMBER = "[0-9]{1,9}";
-    private static final String FIRST_SETTINGS = """
+    private static final String SETTINGS_TEMPLATE = """
             # Sluice's settings. Each has a default, so this file may stay as it is. Changes count from the next start.
             # A variable overrides each one: SLUICE_SERVER_PORT for server.port, and so on.
 
@@ -31,7 +31,7 @@ public final class HomeFormat {
 
     private HomeFormat() {}
 
-    /** Gives the version, which is 0 for a folder that is no home yet. */
+    /** Returns the version, which is 0 for a folder that is not a home yet. Refuses a damaged or newer home. */
     public static int check(Home home) {
         if (Files.exists(home.root()) && !Files.isDirectory(home.root())) {
             throw new SetupException(home.root() + " is a file. Set SLUICE_HOME to a folder.");
@@ -49,7 +49,7 @@ public final class HomeFormat {
         return Integer.parseInt(version);
     }
 
-    /** For a command that can do its work in a damaged home. */
+    /** Refuses only a newer home, for a command that can do its work in a damaged one. */
     public static void refuseNewer(Home home) {
         String version = Files.isRegularFile(file(home)) ? version(home) : "";
         if (version.matches(NUMBER) && Integer.parseInt(version) > CURRENT) {
@@ -63,7 +63,7 @@ public final class HomeFormat {
         List.of(home.secrets(), home.data(), home.logs()).forEach(PrivateFiles::folder);
         if (check(home) == 0) {
             if (Files.notExists(home.settingsFile())) {
-                PrivateFiles.write(home.settingsFile(), FIRST_SETTINGS);
+                PrivateFiles.write(home.settingsFile(), SETTINGS_TEMPLATE);
             }
             upgrade(home);
         }

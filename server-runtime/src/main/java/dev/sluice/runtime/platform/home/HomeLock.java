@@ -13,7 +13,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The sole right to start and end processes in a home. The system lets go of it when its holder dies. */
+/** The exclusive right to start and end processes in a home. The system releases it when its holder dies. */
 public final class HomeLock implements AutoCloseable {
     private final Home home;
     private final FileChannel channel;
@@ -49,7 +49,7 @@ public final class HomeLock implements AutoCloseable {
         }
     }
 
-    /** Tells clients that this process is the home's runtime, and where it answers if it does. */
+    /** Writes the PID file, by which clients find this runtime. {@code url} is null while it takes no requests. */
     public void announce(@Nullable String url) {
         PrivateFiles.write(PidFile.file(home), Json.text(new PidFile(ProcessId.current(), url)));
     }

@@ -28,16 +28,16 @@ public final class PrivateFiles {
         }
     }
 
-    /** Replaces the file whole: a reader, or a start after a power cut, finds the old text or the new. */
+    /** Replaces the file atomically: a reader, or a start after a power cut, finds the old text or the new. */
     public static void write(Path file, String text) {
         Path folder = folder(Objects.requireNonNull(file.getParent()));
         try {
-            Path draft = Files.createTempFile(folder, ".", ".draft");
+            Path temporary = Files.createTempFile(folder, ".", ".draft");
             try {
-                Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-                Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+                Files.writeString(temporary, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+                Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
             } finally {
-                Files.deleteIfExists(draft);
+                Files.deleteIfExists(temporary);
             }
             force(folder);
         } catch (IOException e) {

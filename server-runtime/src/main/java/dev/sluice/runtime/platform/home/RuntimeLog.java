@@ -19,10 +19,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.bridge.SLF4JBridgeHandler;
 
-/** Sends all that the runtime and its libraries log to the home, which leaves the terminal to what a person needs. */
+/** Sends the log of the runtime and its libraries to a file in the home, which keeps the terminal for notices. */
 public final class RuntimeLog {
-    // Messages quote file names and other people's text, which must not be able to forge a line.
-    private static final String LINE =
+    // Messages quote file names and users' text. Control characters are replaced, so that these cannot forge a line.
+    private static final String LINE_PATTERN =
             "%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} %-5level %logger{0} %replace(%msg){'\\p{Cntrl}+', ' '}%n%ex{25}";
 
     private RuntimeLog() {}
@@ -46,12 +46,12 @@ public final class RuntimeLog {
     static RollingFileAppender<ILoggingEvent> appender(LoggerContext context, Path file) {
         var encoder = new PatternLayoutEncoder();
         encoder.setContext(context);
-        encoder.setPattern(LINE);
+        encoder.setPattern(LINE_PATTERN);
         encoder.setCharset(StandardCharsets.UTF_8);
         encoder.start();
         var atTenMegabytes = new SizeBasedTriggeringPolicy<ILoggingEvent>();
         atTenMegabytes.setContext(context);
-        // By default it looks once a minute, in which a storm of errors can fill a disk.
+        // By default the size is checked once a minute, in which a flood of errors can fill a disk.
         atTenMegabytes.setCheckIncrement(new Duration(0));
         atTenMegabytes.start();
         var appender = new RollingFileAppender<ILoggingEvent>();
@@ -59,16 +59,16 @@ public final class RuntimeLog {
         appender.setFile(file.toString());
         appender.setEncoder(encoder);
         appender.setTriggeringPolicy(atTenMegabytes);
-        appender.setRollingPolicy(new KeepOne(file));
+        appender.setRollingPolicy(new SingleBackupPolicy(file));
         appender.start();
         return appender;
     }
 
-    /** Logback's own policies read the path as a pattern, which a home with a % in its name would break. */
-    private static final class KeepOne extends RollingPolicyBase {
+    /** Keeps one old log. Logback's policies read the path as a pattern, which breaks if the home's name has a %. */
+    private static final class SingleBackupPolicy extends RollingPolicyBase {
         private final Path file;
 
-        KeepOne(Path file) {
+        SingleBackupPolicy(Path file) {
             this.file = file;
         }
 

@@ -1,4 +1,4 @@
-/** The runtime's hold on its home: the lock, the format version, and files that only the owner can read. */
+/** The runtime's home folder: its lock, its format version, its logs, and files that only the owner can read. */
 @NullMarked
 package dev.sluice.runtime.platform.home;
 

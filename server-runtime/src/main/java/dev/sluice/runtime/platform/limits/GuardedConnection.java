@@ -9,25 +9,25 @@ final class GuardedConnection {
     private final Connection connection;
     private int allowed = RequestLimits.FIRST_HEADERS;
     private int waited;
-    private @Nullable GuardedRequest exchange;
+    private @Nullable GuardedRequest request;
 
     GuardedConnection(Connection connection) {
         this.connection = connection;
     }
 
-    synchronized void begin(GuardedRequest begun) {
-        exchange = begun;
+    synchronized void begin(GuardedRequest started) {
+        request = started;
     }
 
     synchronized void end() {
-        exchange = null;
+        request = null;
         waited = 0;
         allowed = RequestLimits.NEXT_HEADERS;
     }
 
     /** How long the client has kept the server waiting, in ticks; negative if the client is the one who waits. */
     synchronized int delay() {
-        return exchange == null ? waited : exchange.delay();
+        return request == null ? waited : request.delay();
     }
 
     Connection connection() {
@@ -42,7 +42,7 @@ final class GuardedConnection {
         GuardedRequest current;
         boolean overdue;
         synchronized (this) {
-            current = exchange;
+            current = request;
             overdue = current == null && ++waited >= allowed;
         }
         if (overdue || (current != null && !current.tick(mongo))) {

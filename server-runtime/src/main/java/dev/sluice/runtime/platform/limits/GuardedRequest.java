@@ -16,29 +16,29 @@ import org.eclipse.jetty.util.Callback;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request on its way through its handler, which the guard can answer in the handler's place. The handler is not
- * interrupted: it runs to its end, as it would for a client that went away, and what it then writes is dropped.
+ * A request that {@link RequestGuard} can answer in its handler's place. The handler is not interrupted: it runs to its
+ * end, as it would for a client that went away, and its output is then dropped.
  */
 final class GuardedRequest extends Request.Wrapper {
     private final Response response;
-    private final AtomicLong largeBodies;
-    private final long mostForLargeBodies;
+    private final AtomicLong largeBodyBytes;
+    private final long largeBodyLimit;
 
     private long received;
-    private long charged;
-    private long arrearsBytes;
+    private long reservedBytes;
+    private long lagBytes;
     private boolean awaitsBody;
-    private boolean awaitsReader;
-    private int stillTicks;
+    private boolean writePending;
+    private int idleTicks;
     private boolean replyBegun;
     private boolean refused;
     private boolean ended;
 
-    GuardedRequest(Request request, Response response, AtomicLong largeBodies, long mostForLargeBodies) {
+    GuardedRequest(Request request, Response response, AtomicLong largeBodyBytes, long largeBodyLimit) {
         super(request);
         this.response = response;
-        this.largeBodies = largeBodies;
-        this.mostForLargeBodies = mostForLargeBodies;
+        this.largeBodyBytes = largeBodyBytes;
+        this.largeBodyLimit = largeBodyLimit;
     }
 
     @Override
@@ -53,7 +53,7 @@ final class GuardedRequest extends Request.Wrapper {
         return Content.Chunk.from(new IOException("The request has been refused."));
     }
 
-    /** For the handler. */
+    /** The response to give to the handler. It drops all output once the guard has refused the request. */
     Response reply() {
         return new Response.Wrapper(this, response) {
             @Override
@@ -82,19 +82,19 @@ final class GuardedRequest extends Request.Wrapper {
     }
 
     synchronized int delay() {
-        return awaitsBody || refused ? (int) (arrearsBytes / RequestLimits.MIN_BYTES_PER_TICK) : -1;
+        return awaitsBody || refused ? (int) (lagBytes / RequestLimits.MIN_BYTES_PER_TICK) : -1;
     }
 
-    /** Lets a tick pass. False if the connection must be closed. */
+    /** Advances the timeouts by one tick. False if the connection must be closed. */
     synchronized boolean tick(ServiceProbe mongo) {
-        if (ended || awaitsReader) {
+        if (ended || writePending) {
             return true;
         }
         if (refused) {
-            return ++stillTicks < RequestLimits.LINGER;
+            return ++idleTicks < RequestLimits.LINGER;
         }
         if (awaitsBody) {
-            arrearsBytes += RequestLimits.MIN_BYTES_PER_TICK;
+            lagBytes += RequestLimits.MIN_BYTES_PER_TICK;
             return delay() < RequestLimits.MAX_BODY_LAG
                     || refuse(
                             HttpStatus.REQUEST_TIMEOUT_408,
@@ -102,7 +102,7 @@ final class GuardedRequest extends Request.Wrapper {
                                     ErrorCode.SERVICE_ERROR,
                                     "The request's body came too slowly. Check the network, and send it again."));
         }
-        return ++stillTicks < RequestLimits.MAX_STALL
+        return ++idleTicks < RequestLimits.MAX_STALL
                 || !mongo.isUnresponsive()
                 || refuse(HttpStatus.SERVICE_UNAVAILABLE_503, mongo.unavailableError());
     }
@@ -113,13 +113,13 @@ final class GuardedRequest extends Request.Wrapper {
         }
         int bytes = chunk == null ? 0 : chunk.remaining();
         awaitsBody = chunk == null;
-        stillTicks = 0;
-        arrearsBytes = Math.max(0, arrearsBytes - bytes);
+        idleTicks = 0;
+        lagBytes = Math.max(0, lagBytes - bytes);
         received += bytes;
         if (received > RequestLimits.SMALL_BODY_BYTES && !ended && getAttribute(RequestGuard.STREAMED) == null) {
-            charged += bytes;
-            // Alone, a body is bounded by its route's own limit, so that none is too large for ever.
-            if (largeBodies.addAndGet(bytes) > Math.max(charged, mostForLargeBodies)) {
+            reservedBytes += bytes;
+            // A body that is the only large one is always admitted, up to its route's own limit.
+            if (largeBodyBytes.addAndGet(bytes) > Math.max(reservedBytes, largeBodyLimit)) {
                 release();
                 refuse(
                         HttpStatus.SERVICE_UNAVAILABLE_503,
@@ -135,23 +135,23 @@ final class GuardedRequest extends Request.Wrapper {
     private synchronized boolean mayWrite() {
         if (!refused) {
             replyBegun = true;
-            awaitsReader = true;
+            writePending = true;
         }
         return !refused;
     }
 
     private synchronized void written() {
-        awaitsReader = false;
-        stillTicks = 0;
+        writePending = false;
+        idleTicks = 0;
     }
 
-    /** False if it is too late for that, and only a cut connection can tell the client that the reply is not whole. */
+    /** Sends the refusal. False if the reply has begun, so that only closing the connection can signal the failure. */
     private boolean refuse(int status, ApiException refusal) {
         if (replyBegun) {
             return false;
         }
         refused = true;
-        stillTicks = 0;
+        idleTicks = 0;
         response.reset();
         response.getHeaders().put(HttpHeader.CONNECTION, HttpHeaderValue.CLOSE);
         JettyErrorHandler.write(response, status, refusal, Callback.NOOP);
@@ -159,9 +159,9 @@ final class GuardedRequest extends Request.Wrapper {
     }
 
     private void release() {
-        if (charged > 0) {
-            largeBodies.addAndGet(-charged);
-            charged = 0;
+        if (reservedBytes > 0) {
+            largeBodyBytes.addAndGet(-reservedBytes);
+            reservedBytes = 0;
         }
     }
 }

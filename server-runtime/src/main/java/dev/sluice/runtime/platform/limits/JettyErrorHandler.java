@@ -10,7 +10,7 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
-/** Answers a request that no route does, in the same form as a route would. */
+/** Writes errors that arise outside any route in the JSON form that routes use. */
 final class JettyErrorHandler implements Request.Handler {
     static void write(Response response, int status, ApiException refusal, Callback callback) {
         byte[] body = Json.bytes(refusal.body());

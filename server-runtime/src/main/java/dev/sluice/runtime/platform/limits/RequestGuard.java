@@ -21,8 +21,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Cuts off slow and surplus connections, and answers requests that are stuck on a silent MongoDB, whose driver cannot be
- * made to let go. One thread looks at all connections in turn, so a request needs no timer of its own.
+ * Closes slow and surplus connections, and answers requests that are stuck on an unresponsive MongoDB, whose driver
+ * cannot cancel a call. One task checks all connections, so a request needs no timer of its own.
  */
 public final class RequestGuard extends Handler.Wrapper implements Connection.Listener {
     static final String STREAMED = RequestGuard.class.getName() + ".streamed";
@@ -31,8 +31,8 @@ public final class RequestGuard extends Handler.Wrapper implements Connection.Li
 
     private final ServiceProbe mongo;
     private final RequestLimits limits;
-    private final Map<Connection, GuardedConnection> lines = new ConcurrentHashMap<>();
-    private final AtomicLong largeBodies = new AtomicLong();
+    private final Map<Connection, GuardedConnection> connections = new ConcurrentHashMap<>();
+    private final AtomicLong largeBodyBytes = new AtomicLong();
 
     RequestGuard(ServiceProbe mongo, RequestLimits limits) {
         this.mongo = mongo;
@@ -46,7 +46,7 @@ public final class RequestGuard extends Handler.Wrapper implements Connection.Li
         scheduler.onPlatformThreads().every("guard the requests", RequestLimits.TICK, guard::tick);
     }
 
-    /** For a handler that does not keep the body in memory, so that its size is nobody else's concern. */
+    /** The body for a handler that streams it. Such a body does not count towards the memory limit. */
     public static InputStream streamedBody(ServletRequest request) throws IOException {
         request.setAttribute(STREAMED, true);
         return request.getInputStream();
@@ -59,20 +59,21 @@ public final class RequestGuard extends Handler.Wrapper implements Connection.Li
 
     @Override
     public boolean handle(Request request, Response response, Callback callback) throws Exception {
-        GuardedConnection line = lines.get(request.getConnectionMetaData().getConnection());
-        if (line == null) {
+        GuardedConnection guarded =
+                connections.get(request.getConnectionMetaData().getConnection());
+        if (guarded == null) {
             callback.failed(new EofException("The connection has been closed."));
             return true;
         }
-        var exchange = new GuardedRequest(request, response, largeBodies, limits.largeBodyBytes());
+        var guardedRequest = new GuardedRequest(request, response, largeBodyBytes, limits.largeBodyBytes());
         Runnable end = () -> {
-            exchange.end();
-            line.end();
+            guardedRequest.end();
+            guarded.end();
         };
-        line.begin(exchange);
+        guarded.begin(guardedRequest);
         boolean handled = false;
         try {
-            handled = super.handle(exchange, exchange.reply(), Callback.from(end, callback));
+            handled = super.handle(guardedRequest, guardedRequest.reply(), Callback.from(end, callback));
             return handled;
         } finally {
             if (!handled) {
@@ -85,8 +86,8 @@ public final class RequestGuard extends Handler.Wrapper implements Connection.Li
     public void onOpened(Connection connection) {
         // Under TLS, a second connection lies beneath the one that speaks HTTP.
         if (connection instanceof ConnectionMetaData) {
-            lines.put(connection, new GuardedConnection(connection));
-            if (lines.size() > limits.connections()) {
+            connections.put(connection, new GuardedConnection(connection));
+            if (connections.size() > limits.connections()) {
                 closeTheSlowest();
             }
         }
@@ -94,7 +95,7 @@ public final class RequestGuard extends Handler.Wrapper implements Connection.Li
 
     @Override
     public void onClosed(Connection connection) {
-        lines.remove(connection);
+        connections.remove(connection);
     }
 
     @Override
@@ -106,33 +107,33 @@ public final class RequestGuard extends Handler.Wrapper implements Connection.Li
     }
 
     void tick() {
-        for (GuardedConnection line : lines.values()) {
+        for (GuardedConnection guarded : connections.values()) {
             try {
-                line.tick(mongo);
+                guarded.tick(mongo);
             } catch (RuntimeException e) {
                 LOG.warn("A connection could not be answered, and is closed", e);
-                line.close();
+                guarded.close();
             }
         }
     }
 
     int connections() {
-        return lines.size();
+        return connections.size();
     }
 
-    /** Refusing the newcomer instead would let idle connections lock everyone out. */
+    /** Refusing the new connection instead would let idle connections lock everyone out. */
     private synchronized void closeTheSlowest() {
         GuardedConnection slowest = null;
         int longest = -1;
-        for (GuardedConnection line : lines.values()) {
-            int delay = line.delay();
-            if (delay > longest || (delay == longest && slowest != null && line.openedAt() < slowest.openedAt())) {
-                slowest = line;
+        for (GuardedConnection guarded : connections.values()) {
+            int delay = guarded.delay();
+            if (delay > longest || (delay == longest && slowest != null && guarded.openedAt() < slowest.openedAt())) {
+                slowest = guarded;
                 longest = delay;
             }
         }
-        if (slowest != null && lines.size() > limits.connections()) {
-            lines.remove(slowest.connection());
+        if (slowest != null && connections.size() > limits.connections()) {
+            connections.remove(slowest.connection());
             slowest.close();
         }
     }

@@ -1,4 +1,4 @@
-/** Bounds what one client, or one silent service, can cost the HTTP server. It lies under every route. */
+/** Limits what one client, or one unresponsive service, can cost the HTTP server. It applies to every route. */
 @NullMarked
 package dev.sluice.runtime.platform.limits;
 

@@ -27,9 +27,9 @@ import org.bson.Document;
 public final class Mongo implements AutoCloseable {
     private static final int FORMAT = HomeFormat.CURRENT;
     private static final String DATABASE = "sluice";
-    private static final int GIVE_UP_SECONDS = 3;
-    private static final int SILENCE_SECONDS = 120;
-    private static final Duration TRANSACTION_RETRIES = Duration.ofSeconds(10);
+    private static final int CONNECT_TIMEOUT_SECONDS = 3;
+    private static final int READ_TIMEOUT_SECONDS = 120;
+    private static final Duration TRANSACTION_RETRY_TIME = Duration.ofSeconds(10);
 
     private static final String NO_REPLICA_SET = """
             The MongoDB in mongodb.uri is not a replica set, so it lacks the transactions that Sluice needs.
@@ -44,24 +44,25 @@ public final class Mongo implements AutoCloseable {
     private final MongoClient client;
     private final MongoDatabase database;
 
-    /** Apart from the other, so that a full pool of slow queries does not pass for an outage. */
-    private final MongoClient prober;
+    /** A separate client for the probe, so that a pool full of slow queries is not taken for an outage. */
+    private final MongoClient probeClient;
 
-    private final ServiceProbe probe = new ServiceProbe("MongoDB", this::answers);
+    private final ServiceProbe probe = new ServiceProbe("MongoDB", this::ping);
 
     private Mongo(ConnectionString uri) {
-        // What the connection string says about timeouts wins; what it says about durability does not.
+        // The connection string overrides the timeouts, but not the write concern.
         MongoClientSettings settings = MongoClientSettings.builder()
                 .applicationName("sluice")
-                .applyToClusterSettings(cluster -> cluster.serverSelectionTimeout(GIVE_UP_SECONDS, TimeUnit.SECONDS))
-                .applyToSocketSettings(socket -> socket.connectTimeout(GIVE_UP_SECONDS, TimeUnit.SECONDS)
-                        .readTimeout(SILENCE_SECONDS, TimeUnit.SECONDS))
+                .applyToClusterSettings(
+                        cluster -> cluster.serverSelectionTimeout(CONNECT_TIMEOUT_SECONDS, TimeUnit.SECONDS))
+                .applyToSocketSettings(socket -> socket.connectTimeout(CONNECT_TIMEOUT_SECONDS, TimeUnit.SECONDS)
+                        .readTimeout(READ_TIMEOUT_SECONDS, TimeUnit.SECONDS))
                 .applyConnectionString(uri)
                 .writeConcern(WriteConcern.MAJORITY.withJournal(true))
                 .build();
         this.client = MongoClients.create(settings);
-        this.prober = MongoClients.create(MongoClientSettings.builder(settings)
-                .applyToSocketSettings(socket -> socket.readTimeout(GIVE_UP_SECONDS, TimeUnit.SECONDS))
+        this.probeClient = MongoClients.create(MongoClientSettings.builder(settings)
+                .applyToSocketSettings(socket -> socket.readTimeout(CONNECT_TIMEOUT_SECONDS, TimeUnit.SECONDS))
                 .build());
         this.database = client.getDatabase(Objects.requireNonNullElse(uri.getDatabase(), DATABASE));
     }
@@ -72,7 +73,7 @@ public final class Mongo implements AutoCloseable {
         try {
             mongo = new Mongo(new ConnectionString(uri));
         } catch (IllegalArgumentException | MongoException e) {
-            // The driver's complaint may quote the password.
+            // The cause is dropped, because the driver's message may quote the password.
             throw new SetupException("mongodb.uri is not a valid connection string. Check its host and options, and"
                     + " percent-encode any : / ? # [ ] @ in the user and password.");
         }
@@ -109,13 +110,13 @@ public final class Mongo implements AutoCloseable {
      */
     public <T> T transaction(Function<ClientSession, T> work) {
 
-        long deadline = System.nanoTime() + TRANSACTION_RETRIES.toNanos();
+        long deadline = System.nanoTime() + TRANSACTION_RETRY_TIME.toNanos();
         try (ClientSession session = client.startSession()) {
             return session.withTransaction(() -> {
                 try {
                     return work.apply(session);
                 } catch (MongoException e) {
-                    // Left to itself, the driver keeps the caller waiting for two minutes while the server is down.
+                    // By default the driver retries for two minutes while the server is down.
                     if (e instanceof MongoTimeoutException || System.nanoTime() - deadline > 0) {
                         e.removeLabel(MongoException.TRANSIENT_TRANSACTION_ERROR_LABEL);
                     }
@@ -129,11 +130,11 @@ public final class Mongo implements AutoCloseable {
     public void close() {
 
         client.close();
-        prober.close();
+        probeClient.close();
     }
 
-    private boolean answers() {
-        prober.getDatabase(database.getName()).runCommand(new Document("ping", 1));
+    private boolean ping() {
+        probeClient.getDatabase(database.getName()).runCommand(new Document("ping", 1));
         return true;
     }
 

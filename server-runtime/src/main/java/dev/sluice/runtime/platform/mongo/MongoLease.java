@@ -12,13 +12,13 @@ import org.bson.Document;
 import org.bson.conversions.Bson;
 
 /**
- * A duty that one process has at a time. It passes to another when its holder gives it up, or has not renewed it for a
- * term. Only MongoDB's clock counts. Thread-safe.
+ * A named lease that one process holds at a time. It is free again when its holder releases it, or has not renewed it
+ * for a term. Only MongoDB's clock counts. Thread-safe.
  */
 public final class MongoLease {
     private static final String HOLDER = "holder";
     private static final String UNTIL = "until";
-    private static final Bson LAPSED = Filters.expr(new Document("$lt", List.of("$" + UNTIL, "$$NOW")));
+    private static final Bson EXPIRED = Filters.expr(new Document("$lt", List.of("$" + UNTIL, "$$NOW")));
 
     private final MongoCollection<Document> leases;
     private final String name;
@@ -54,6 +54,6 @@ public final class MongoLease {
     }
 
     private Bson free() {
-        return Filters.and(Filters.eq(name), Filters.or(Filters.exists(UNTIL, false), LAPSED));
+        return Filters.and(Filters.eq(name), Filters.or(Filters.exists(UNTIL, false), EXPIRED));
     }
 }

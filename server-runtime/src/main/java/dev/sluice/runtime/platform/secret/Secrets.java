@@ -8,44 +8,41 @@ import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
-/**
- * The home's secrets. Each that the settings do not give is made when it is first asked for, by the holder of the
- * home's lock.
- */
+/** The home's secrets. One that the settings do not give is generated on first use, under the home's lock. */
 public final class Secrets {
     private static final int TOKEN_BYTES = 20;
     private static final int KEY_BYTES = 32;
 
     private final Home home;
-    private final Settings.SharedSecrets given;
+    private final Settings.SharedSecrets configured;
     private final SecureRandom random = new SecureRandom();
 
     public Secrets(Home home) {
         this(home, Settings.defaults().secrets());
     }
 
-    public Secrets(Home home, Settings.SharedSecrets given) {
+    public Secrets(Home home, Settings.SharedSecrets configured) {
         this.home = home;
-        this.given = given;
+        this.configured = configured;
     }
 
-    /** One from the settings is written to the home too, as commands look for it there. */
+    /** A token from the settings is written to the home too, as commands look for it there. */
     public String adminToken() {
-        if (given.adminToken() != null) {
-            PrivateFiles.write(home.adminTokenFile(), given.adminToken().strip() + "\n");
+        if (configured.adminToken() != null) {
+            PrivateFiles.write(home.adminTokenFile(), configured.adminToken().strip() + "\n");
         }
-        return kept(home.adminTokenFile(), TOKEN_BYTES);
+        return readOrGenerate(home.adminTokenFile(), TOKEN_BYTES);
     }
 
     public String webhookToken() {
-        return given.webhookToken() == null
+        return configured.webhookToken() == null
                 ? get("webhook-token")
-                : given.webhookToken().strip();
+                : configured.webhookToken().strip();
     }
 
-    /** Hexadecimal, so it needs no quoting in an address, a header or a shell. */
+    /** Returns the named secret. It is hexadecimal, so it needs no quoting in an address, a header or a shell. */
     public String get(String name) {
-        return kept(home.secrets().resolve(name), TOKEN_BYTES);
+        return readOrGenerate(home.secrets().resolve(name), TOKEN_BYTES);
     }
 
     /** For a program that reads its secret from a file. */
@@ -57,16 +54,16 @@ public final class Secrets {
     /** A master key from the settings is never written to the home. */
     public Vault vault() {
         Path file = home.secrets().resolve("master-key");
-        String key = given.masterKey() == null
-                ? kept(file, KEY_BYTES)
-                : given.masterKey().strip();
+        String key = configured.masterKey() == null
+                ? readOrGenerate(file, KEY_BYTES)
+                : configured.masterKey().strip();
         if (!key.matches("\\p{XDigit}{" + 2 * KEY_BYTES + "}")) {
             throw new SetupException(file + " is damaged. Restore it from a backup.");
         }
         return new Vault(HexFormat.of().parseHex(key));
     }
 
-    private String kept(Path file, int bytes) {
+    private String readOrGenerate(Path file, int bytes) {
         return PrivateFiles.read(file)
                 .map(String::strip)
                 .filter(secret -> !secret.isEmpty())

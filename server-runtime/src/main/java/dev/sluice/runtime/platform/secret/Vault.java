@@ -23,15 +23,15 @@ public final class Vault {
         this.key = new SecretKeySpec(masterKey, "AES");
     }
 
-    /** Gives different text each time, so compare what is opened and not what is sealed. */
+    /** Returns different text each time, so ciphertexts cannot be compared. */
     public String encrypt(String secret) {
         byte[] nonce = new byte[NONCE_BYTES];
         random.nextBytes(nonce);
         try {
-            byte[] sealed = cipher(Cipher.ENCRYPT_MODE, nonce).doFinal(secret.getBytes(StandardCharsets.UTF_8));
-            byte[] both = ByteBuffer.allocate(NONCE_BYTES + sealed.length)
+            byte[] encrypted = cipher(Cipher.ENCRYPT_MODE, nonce).doFinal(secret.getBytes(StandardCharsets.UTF_8));
+            byte[] both = ByteBuffer.allocate(NONCE_BYTES + encrypted.length)
                     .put(nonce)
-                    .put(sealed)
+                    .put(encrypted)
                     .array();
             return VERSION + Base64.getEncoder().encodeToString(both);
         } catch (GeneralSecurityException e) {
@@ -39,12 +39,12 @@ public final class Vault {
         }
     }
 
-    /** Throws {@link IllegalArgumentException} if the text was changed, or sealed under another key. */
-    public String decrypt(String sealed) {
-        if (!sealed.startsWith(VERSION)) {
+    /** Throws {@link IllegalArgumentException} if the text was changed, or encrypted under another key. */
+    public String decrypt(String encrypted) {
+        if (!encrypted.startsWith(VERSION)) {
             throw new IllegalArgumentException("A stored secret is in a format that this release does not know.");
         }
-        byte[] both = Base64.getDecoder().decode(sealed.substring(VERSION.length()));
+        byte[] both = Base64.getDecoder().decode(encrypted.substring(VERSION.length()));
         try {
             byte[] secret = cipher(Cipher.DECRYPT_MODE, both).doFinal(both, NONCE_BYTES, both.length - NONCE_BYTES);
             return new String(secret, StandardCharsets.UTF_8);

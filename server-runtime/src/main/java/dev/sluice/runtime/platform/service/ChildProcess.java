@@ -13,23 +13,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A child process that is recorded in a file, so that it can be ended even after its parent was killed. */
+/** A child process with a PID file, so that it can be ended even after its parent was killed. */
 final class ChildProcess implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(15);
+    private static final Duration EXIT_TIMEOUT = Duration.ofSeconds(15);
     private static final Duration POLL = Duration.ofMillis(20);
 
     private final Process process;
-    private final Path record;
+    private final Path pidFile;
 
-    private ChildProcess(Process process, Path record) {
+    private ChildProcess(Process process, Path pidFile) {
         this.process = process;
-        this.record = record;
+        this.pidFile = pidFile;
     }
 
-    /** The child runs in {@code folder} with exactly {@code environment}, and all that it prints is added to {@code log}. */
+    /** The child runs in {@code folder} with exactly {@code environment}, and its output is appended to {@code log}. */
     static ChildProcess start(
-            List<String> command, Map<String, String> environment, Path folder, Path log, Path record) {
-        // The shell becomes the program only once it is recorded, and gives up if this process dies first.
+            List<String> command, Map<String, String> environment, Path folder, Path log, Path pidFile) {
+        // The shell execs the program only once the PID file is written, and exits if this process dies first.
         ProcessBuilder builder = new ProcessBuilder("/bin/sh", "-c", "read -r _ && exec \"$@\"", "sluice")
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
@@ -40,18 +40,18 @@ final class ChildProcess implements AutoCloseable {
         try {
             Process process = builder.start();
             try (OutputStream goAhead = process.getOutputStream()) {
-                ProcessId.of(process.pid()).ifPresent(id -> PrivateFiles.write(record, Json.text(id)));
+                ProcessId.of(process.pid()).ifPresent(id -> PrivateFiles.write(pidFile, Json.text(id)));
                 goAhead.write('\n');
             }
-            return new ChildProcess(process, record);
+            return new ChildProcess(process, pidFile);
         } catch (IOException e) {
             throw new SetupException(command.getFirst() + " could not be started: " + e.getMessage(), e);
         }
     }
 
-    /** The recorded process, if it is still running. */
-    static Optional<ProcessId> recorded(Path record) {
-        return PrivateFiles.read(record).flatMap(text -> {
+    /** The process in the PID file, if it is still running. */
+    static Optional<ProcessId> recorded(Path pidFile) {
+        return PrivateFiles.read(pidFile).flatMap(text -> {
             try {
                 return Optional.ofNullable(Json.MAPPER.readValue(text, ProcessId.class))
                         .filter(ProcessId::alive);
@@ -61,17 +61,17 @@ final class ChildProcess implements AutoCloseable {
         });
     }
 
-    static void endRecorded(Path record) {
-        recorded(record).ifPresent(ChildProcess::end);
-        PrivateFiles.delete(record);
+    static void endRecorded(Path pidFile) {
+        recorded(pidFile).ifPresent(ChildProcess::end);
+        PrivateFiles.delete(pidFile);
     }
 
-    /** Asks the process to end, and then makes it. An interrupt does not cut this short. */
+    /** Sends SIGTERM, and SIGKILL if that is not enough. An interrupt does not cut this short. */
     static void end(ProcessId id) {
         id.handle().ifPresent(ProcessHandle::destroy);
-        if (!gone(id, PATIENCE)) {
+        if (!awaitExit(id, EXIT_TIMEOUT)) {
             id.handle().ifPresent(ProcessHandle::destroyForcibly);
-            if (!gone(id, PATIENCE)) {
+            if (!awaitExit(id, EXIT_TIMEOUT)) {
                 throw new SetupException("Process " + id.pid() + " does not end. End it yourself, then try again.");
             }
         }
@@ -97,11 +97,11 @@ final class ChildProcess implements AutoCloseable {
     public void close() {
         ProcessId.of(process.pid()).filter(_ -> process.isAlive()).ifPresent(ChildProcess::end);
         process.onExit().join();
-        PrivateFiles.delete(record);
+        PrivateFiles.delete(pidFile);
     }
 
-    private static boolean gone(ProcessId id, Duration patience) {
-        long deadline = System.nanoTime() + patience.toNanos();
+    private static boolean awaitExit(ProcessId id, Duration timeout) {
+        long deadline = System.nanoTime() + timeout.toNanos();
         boolean interrupted = false;
         while (id.alive() && System.nanoTime() - deadline < 0) {
             try {

@@ -14,13 +14,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * How a fetch is going. The fetchers draw their progress only on a terminal, so it is read from their log and from the
- * archives that grow in their folder of packages.
+ * Reports the progress of a download by micromamba, mamba or conda. They show progress only on a terminal, so it is
+ * derived from their log and from the size of the archives in their package folder.
  */
 final class FetchProgress {
     private static final Pattern TOTAL = Pattern.compile("Total(?: download)?:\\s+(\\d+(?:\\.\\d+)?) ?([kKMG]?)B");
     private static final Pattern LINKING = Pattern.compile("^(Linking |Executing transaction)", Pattern.MULTILINE);
-    private static final Pattern COMPLAINT = Pattern.compile(
+    private static final Pattern ERROR = Pattern.compile(
             "(?im)^(?:(?:critical|error) +libmamba|Conda\\w*Error:) +(?:Multiple errors occurred:\\s+)?(.+)");
     private static final Pattern ARCHIVE = Pattern.compile(".*\\.(conda|tar\\.bz2)(\\.partial)?");
     private static final double MEGABYTE = 1e6;
@@ -29,43 +29,42 @@ final class FetchProgress {
     private final File packages;
     private final Set<String> before;
 
-    /** Make it before the fetcher starts. */
+    /** Create it before the fetcher starts, so that it can tell new archives from old ones. */
     FetchProgress(Path log, Path packages) {
         this.log = log;
         this.packages = packages.toFile();
-        this.before = archives(this.packages).map(FetchProgress::stamp).collect(Collectors.toSet());
+        this.before = archives(this.packages).map(FetchProgress::identity).collect(Collectors.toSet());
     }
 
     String progress() {
-        String said = said();
-        Matcher total = TOTAL.matcher(said);
+        String logText = logText();
+        Matcher total = TOTAL.matcher(logText);
         if (!total.find()) {
             return "reading conda-forge's index";
         }
         double all = Double.parseDouble(total.group(1)) * megabytesIn(total.group(2));
         long bytes = archives(packages)
-                .filter(file -> !before.contains(stamp(file)))
+                .filter(file -> !before.contains(identity(file)))
                 .mapToLong(File::length)
                 .sum();
         double done = bytes / MEGABYTE;
         // The total is rounded.
-        if (LINKING.matcher(said).find() || done >= all - 0.5) {
+        if (LINKING.matcher(logText).find() || done >= all - 0.5) {
             return "unpacking";
         }
         return String.format(Locale.ROOT, "%.0f of %.0f MB (%d%%)", done, all, (int) (100 * done / all));
     }
 
-    /** The fetcher's last complaint, without any password that an address in it holds. */
+    /** The fetcher's last error message, without any password or token that an address in it holds. */
     Optional<String> lastError() {
-        return COMPLAINT
-                .matcher(said())
+        return ERROR.matcher(logText())
                 .results()
                 .reduce((_, later) -> later)
                 .map(last ->
                         last.group(1).strip().replaceAll("//[^/\\s]*@", "//").replaceAll("/t/[^/\\s]+", ""));
     }
 
-    private String said() {
+    private String logText() {
         try {
             return new String(Files.readAllBytes(log), StandardCharsets.UTF_8);
         } catch (IOException e) {
@@ -91,7 +90,7 @@ final class FetchProgress {
         return inside == null ? Stream.empty() : Stream.of(inside).flatMap(FetchProgress::archives);
     }
 
-    private static String stamp(File file) {
+    private static String identity(File file) {
         return file + " " + file.lastModified();
     }
 }

@@ -8,13 +8,13 @@ import java.util.Map;
 public sealed interface ManagedService permits MongoService, MinioService, TemporalService {
     Program program();
 
-    /** The program runs in {@code data}. Everyone on the machine can read these, so they hold no secret. */
+    /** The program runs in {@code data}. Every user of the machine can read arguments, so they must hold no secret. */
     List<String> arguments(Path data);
 
     default Map<String, String> environment(Path data) {
         return Map.of();
     }
 
-    /** Whether it can be used. Asked again and again after each start, so it may do a step of setting up. */
+    /** Whether the service can be used. It is polled after each start, and may perform a setup step each time. */
     boolean ready();
 }

@@ -34,27 +34,21 @@ public record MinioService(int port, String secretKey, String webhookUrl, String
                 data.resolve("buckets").toString());
     }
 
-    /** The target is given at each start and never stored, so it follows the runtime to another port. */
+    /** The notification target is set at each start and never stored, so it follows the runtime to another port. */
     @Override
     public Map<String, String> environment(Path data) {
-        return Map.of(
-                "MINIO_ROOT_USER",
-                ACCESS_KEY,
-                "MINIO_ROOT_PASSWORD",
-                secretKey,
-                "MINIO_UPDATE",
-                "off",
-                "MINIO_BROWSER",
-                "off",
-                "MINIO_NOTIFY_WEBHOOK_ENABLE_SLUICE",
-                "on",
-                "MINIO_NOTIFY_WEBHOOK_ENDPOINT_SLUICE",
-                webhookUrl,
-                "MINIO_NOTIFY_WEBHOOK_AUTH_TOKEN_SLUICE",
-                webhookToken,
-                // Without a queue, MinIO drops the events that happen while the runtime is away.
-                "MINIO_NOTIFY_WEBHOOK_QUEUE_DIR_SLUICE",
-                data.resolve("events").toString());
+        return Map.ofEntries(
+                Map.entry("MINIO_ROOT_USER", ACCESS_KEY),
+                Map.entry("MINIO_ROOT_PASSWORD", secretKey),
+                Map.entry("MINIO_UPDATE", "off"),
+                Map.entry("MINIO_BROWSER", "off"),
+                Map.entry("MINIO_NOTIFY_WEBHOOK_ENABLE_SLUICE", "on"),
+                Map.entry("MINIO_NOTIFY_WEBHOOK_ENDPOINT_SLUICE", webhookUrl),
+                Map.entry("MINIO_NOTIFY_WEBHOOK_AUTH_TOKEN_SLUICE", webhookToken),
+                // Without a queue, MinIO drops the events that happen while the runtime is down.
+                Map.entry(
+                        "MINIO_NOTIFY_WEBHOOK_QUEUE_DIR_SLUICE",
+                        data.resolve("events").toString()));
     }
 
     @Override

@@ -17,8 +17,8 @@ import org.slf4j.LoggerFactory;
 public final class MongoService implements ManagedService {
     private static final Logger LOG = LoggerFactory.getLogger(MongoService.class);
     private static final String USER = "sluice";
-    private static final String SET = "sluice";
-    private static final String BRIEFLY = "serverSelectionTimeoutMS=2000&socketTimeoutMS=30000";
+    private static final String REPLICA_SET = "sluice";
+    private static final String SHORT_TIMEOUTS = "serverSelectionTimeoutMS=2000&socketTimeoutMS=30000";
     private static final int UNAUTHORIZED = 13;
     private static final int NOT_A_MEMBER = 93;
     private static final int NOT_YET_INITIALIZED = 94;
@@ -49,9 +49,9 @@ public final class MongoService implements ManagedService {
                 "--bind_ip=" + Ports.LOOPBACK,
                 "--port=" + port,
                 "--nounixsocket",
-                "--replSet=" + SET,
+                "--replSet=" + REPLICA_SET,
                 "--keyFile=" + keyFile,
-                // Left alone, it takes half of the memory and a twentieth of the disk.
+                // By default MongoDB takes half of the memory and a twentieth of the disk.
                 "--wiredTigerCacheSizeGB=1",
                 "--oplogSize=1024",
                 // By default it begins to write pages out when a fortieth of the cache has changed, and so writes the
@@ -66,13 +66,15 @@ public final class MongoService implements ManagedService {
                 "--setParameter=shutdownTimeoutMillisForSignaledShutdown=0");
     }
 
-    /** Each call takes the next step from whatever state it finds, so a first start may be cut off anywhere. */
+    /**
+     * Each call performs the next setup step for the state that it finds, so a first start may be killed at any point.
+     */
     @Override
     public boolean ready() {
         if (!Ports.isListening(Ports.LOOPBACK, port)) {
             return false;
         }
-        try (MongoClient owner = MongoClients.create(uri() + "&" + BRIEFLY)) {
+        try (MongoClient owner = MongoClients.create(uri() + "&" + SHORT_TIMEOUTS)) {
             return isPrimary(owner.getDatabase("admin"));
         } catch (MongoSecurityException e) {
             createUser();
@@ -84,8 +86,9 @@ public final class MongoService implements ManagedService {
 
     /** Until it has a user, MongoDB lets a caller on loopback set it up. */
     private void createUser() {
-        try (MongoClient anyone = MongoClients.create("mongodb://" + host() + "/?directConnection=true&" + BRIEFLY)) {
-            MongoDatabase admin = anyone.getDatabase("admin");
+        try (MongoClient anonymous =
+                MongoClients.create("mongodb://" + host() + "/?directConnection=true&" + SHORT_TIMEOUTS)) {
+            MongoDatabase admin = anonymous.getDatabase("admin");
             if (isPrimary(admin)) {
                 admin.runCommand(
                         new Document("createUser", USER).append("pwd", password).append("roles", List.of("root")));
@@ -108,7 +111,7 @@ public final class MongoService implements ManagedService {
         try {
             admin.runCommand(new Document("replSetGetStatus", 1));
         } catch (MongoCommandException e) {
-            Document config = new Document("_id", SET)
+            Document config = new Document("_id", REPLICA_SET)
                     .append("version", 1)
                     .append("members", List.of(new Document("_id", 0).append("host", host())));
             switch (e.getCode()) {

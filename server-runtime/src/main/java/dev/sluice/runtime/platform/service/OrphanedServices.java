@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The services that a killed runtime left running. They are known by pid and start time, and never by name. */
+/** The services that a killed runtime left running. They are identified by PID and start time, never by name. */
 public final class OrphanedServices {
     private OrphanedServices() {}
 
@@ -20,7 +20,7 @@ public final class OrphanedServices {
                 .toList();
     }
 
-    /** For the holder of the home's lock. They are ended and not adopted, because the settings may have changed. */
+    /** Ends them, for the holder of the home's lock. They are not reused, because the settings may have changed. */
     public static void end(Home home) {
         Parallel.run(List.of(Program.values()), program -> ChildProcess.endRecorded(pidFile(home, program)));
     }

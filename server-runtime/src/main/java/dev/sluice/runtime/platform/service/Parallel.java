@@ -5,7 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 
-/** Does one thing to several services at once, because each takes its time. */
+/** Applies a slow action to several items in parallel. */
 final class Parallel {
     private Parallel() {}
 

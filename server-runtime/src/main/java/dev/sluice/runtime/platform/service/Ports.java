@@ -19,7 +19,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
-/** The ports of a home. Each is chosen once and then kept, so that an alias or a bookmark stays good. */
+/** The ports of a home. Each is chosen once and then saved, so that aliases and bookmarks keep working. */
 public final class Ports {
     public static final String LOOPBACK = "127.0.0.1";
 
@@ -30,8 +30,8 @@ public final class Ports {
 
     private final Path file;
     private final Consumer<String> notices;
-    private final Map<String, Integer> kept = new TreeMap<>();
-    private final Set<Integer> given = new HashSet<>();
+    private final Map<String, Integer> saved = new TreeMap<>();
+    private final Set<Integer> assigned = new HashSet<>();
 
     /** For the holder of the home's lock. */
     public Ports(Home home, Consumer<String> notices) {
@@ -41,39 +41,39 @@ public final class Ports {
             Json.MAPPER
                     .readTree(PrivateFiles.read(file).orElse("{}"))
                     .properties()
-                    .forEach(port -> kept.put(port.getKey(), port.getValue().asInt()));
+                    .forEach(port -> saved.put(port.getKey(), port.getValue().asInt()));
         } catch (JsonProcessingException e) {
             throw new SetupException(file + " is damaged. Delete it, and Sluice chooses new ports.", e);
         }
     }
 
-    /** The port for the {@code section} of the settings: the one that is set there, or else the kept one. */
-    public int choose(String section, String host, int set) {
-        if (set != 0) {
-            if (!given.add(set)) {
-                throw new SetupException("Port " + set + " is set twice. Give " + section + ".port another.");
+    /** The port for a {@code section} of the settings: the configured one, or the saved one if that is 0. */
+    public int choose(String section, String host, int configured) {
+        if (configured != 0) {
+            if (!assigned.add(configured)) {
+                throw new SetupException("Port " + configured + " is set twice. Give " + section + ".port another.");
             }
-            whyUnusable(section, host, set).ifPresent(fault -> {
-                throw new SetupException(fault);
+            whyUnusable(section, host, configured).ifPresent(reason -> {
+                throw new SetupException(reason);
             });
-            return set;
+            return configured;
         }
-        int before = kept.getOrDefault(section, 0);
-        if (before > 0 && isFree(host, before) && given.add(before)) {
+        int before = saved.getOrDefault(section, 0);
+        if (before > 0 && isFree(host, before) && assigned.add(before)) {
             return before;
         }
-        int port = anyFree(host, other -> kept.containsValue(other) || given.contains(other));
+        int port = anyFree(host, other -> saved.containsValue(other) || assigned.contains(other));
         if (before > 0) {
             notices.accept("Port " + before + " is now taken by another program, so " + section + " moves to " + port
                     + ". Update whatever you pointed at it.");
         }
-        given.add(port);
-        kept.put(section, port);
-        PrivateFiles.write(file, Json.pretty(kept) + "\n");
+        assigned.add(port);
+        saved.put(section, port);
+        PrivateFiles.write(file, Json.pretty(saved) + "\n");
         return port;
     }
 
-    /** One sentence on why the port that {@code section} sets cannot be used, if it cannot. */
+    /** Explains why the port that {@code section} configures cannot be used. Empty if it can. */
     public static Optional<String> whyUnusable(String section, String host, int port) {
         if (isFree(host, port)) {
             return Optional.empty();

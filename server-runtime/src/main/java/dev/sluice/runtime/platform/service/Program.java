@@ -1,5 +1,7 @@
 package dev.sluice.runtime.platform.service;
 
+import dev.sluice.runtime.platform.settings.Settings;
+
 /** The programs that the runtime supervises, at versions that are known to work together. */
 public enum Program {
     MONGODB("mongodb", "MongoDB", "mongod", "mongodb=8.0.23"),
@@ -25,6 +27,15 @@ public enum Program {
 
     public String title() {
         return title;
+    }
+
+    /** Whether the settings name a server for it, so that the runtime does not run it. */
+    public boolean isExternal(Settings settings) {
+        return switch (this) {
+            case MONGODB -> settings.mongodb().uri() != null;
+            case MINIO -> settings.objectStore().endpoint() != null;
+            case TEMPORAL -> settings.temporal().address() != null;
+        };
     }
 
     String executable() {

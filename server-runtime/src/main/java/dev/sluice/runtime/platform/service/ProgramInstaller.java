@@ -19,8 +19,8 @@ import java.util.stream.Stream;
 
 /** Finds a program in the cache or on the PATH, and else fetches it from conda-forge into the cache. */
 public final class ProgramInstaller {
-    private static final Duration PROGRESS_EVERY = Duration.ofSeconds(1);
-    private static final String WHOLE = ".complete";
+    private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(1);
+    private static final String COMPLETE_MARKER = ".complete";
 
     private final Path cache;
     private final Map<String, String> environment;
@@ -42,7 +42,7 @@ public final class ProgramInstaller {
 
     public Optional<Path> find(Program program) {
         Path fetched = folder(program).resolve("bin").resolve(program.executable());
-        return Files.exists(folder(program).resolve(WHOLE)) && Files.isExecutable(fetched)
+        return Files.exists(folder(program).resolve(COMPLETE_MARKER)) && Files.isExecutable(fetched)
                 ? Optional.of(fetched)
                 : onPath(program.executable());
     }
@@ -65,7 +65,10 @@ public final class ProgramInstaller {
                 + " put " + program.executable() + " on the PATH.";
     }
 
-    /** Homes share the cache, so one process fetches at a time. What an interrupted fetch left is thrown away. */
+    /**
+     * Finds or fetches the program. Homes share the cache, so one process fetches at a time, and it discards what an
+     * interrupted fetch left.
+     */
     public Path obtain(Program program, Consumer<String> progress) throws InterruptedException {
         Optional<Path> found = find(program);
         if (found.isPresent()) {
@@ -93,8 +96,8 @@ public final class ProgramInstaller {
     private void fetch(Program program, Path fetcher, Consumer<String> progress) throws InterruptedException {
         progress.accept("Fetching " + program.title() + " into " + cache + ". This happens once.");
         Path log = cache.resolve("programs/fetch.log");
-        Path record = cache.resolve("programs/fetch.pid");
-        ChildProcess.endRecorded(record);
+        Path pidFile = cache.resolve("programs/fetch.pid");
+        ChildProcess.endRecorded(pidFile);
         PrivateFiles.deleteFolder(folder(program));
         PrivateFiles.delete(log);
         Map<String, String> variables = new HashMap<>(environment);
@@ -111,13 +114,13 @@ public final class ProgramInstaller {
                 "conda-forge",
                 program.condaPackage());
         var fetch = new FetchProgress(log, packages);
-        try (ChildProcess child = ChildProcess.start(command, variables, cache, log, record)) {
-            String told = "";
-            while (!child.endsWithin(PROGRESS_EVERY)) {
+        try (ChildProcess child = ChildProcess.start(command, variables, cache, log, pidFile)) {
+            String reported = "";
+            while (!child.endsWithin(PROGRESS_INTERVAL)) {
                 String now = fetch.progress();
-                if (!now.equals(told)) {
+                if (!now.equals(reported)) {
                     progress.accept("  " + program.title() + ": " + now);
-                    told = now;
+                    reported = now;
                 }
             }
             if (child.exitStatus() != 0) {
@@ -128,7 +131,7 @@ public final class ProgramInstaller {
                         + log + " has the details.");
             }
         }
-        PrivateFiles.write(folder(program).resolve(WHOLE), "");
+        PrivateFiles.write(folder(program).resolve(COMPLETE_MARKER), "");
     }
 
     private Path folder(Program program) {

@@ -24,12 +24,12 @@ import org.slf4j.LoggerFactory;
 /** Keeps one service running, on a thread of its own, until it is stopped. */
 final class SupervisedService {
     private static final Logger LOG = LoggerFactory.getLogger(SupervisedService.class);
-    private static final Duration START_LIMIT = Duration.ofMinutes(10);
+    private static final Duration START_TIMEOUT = Duration.ofMinutes(10);
     private static final Duration POLL = Duration.ofMillis(100);
-    private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
-    private static final Duration STEADY = Duration.ofSeconds(30);
-    private static final Set<String> INHERITED = Set.of("PATH", "HOME", "TMPDIR", "TZ", "LD_LIBRARY_PATH");
+    private static final Duration MIN_BACKOFF = Duration.ofMillis(250);
+    private static final Duration MAX_BACKOFF = Duration.ofSeconds(15);
+    private static final Duration BACKOFF_RESET_UPTIME = Duration.ofSeconds(30);
+    private static final Set<String> INHERITED_VARIABLES = Set.of("PATH", "HOME", "TMPDIR", "TZ", "LD_LIBRARY_PATH");
 
     private final ManagedService service;
     private final Path executable;
@@ -52,15 +52,15 @@ final class SupervisedService {
         this.service = service;
         this.executable = executable;
         this.home = home;
-        // The owner's MINIO_ or TEMPORAL_ variables are meant for other servers, and their secrets for nobody here.
+        // The owner's MINIO_ and TEMPORAL_ variables are meant for other servers, and other variables may hold secrets.
         this.environment = new HashMap<>(environment);
-        this.environment.keySet().retainAll(INHERITED);
+        this.environment.keySet().retainAll(INHERITED_VARIABLES);
         this.notices = notices;
         this.log = home.logs().resolve(service.program().service() + ".log");
         this.status = new RuntimeApi.Service(service.program().service(), "starting", null);
     }
 
-    /** The result says when the service is first ready, or why it never was. */
+    /** The result completes when the service is first ready, or with the reason why it did not start. */
     CompletableFuture<Boolean> start() {
         Thread.ofPlatform().name("supervise-" + status.name()).daemon().start(() -> {
             try {
@@ -92,32 +92,32 @@ final class SupervisedService {
     }
 
     private void supervise() throws InterruptedException {
-        Duration pause = FIRST_PAUSE;
+        Duration backoff = MIN_BACKOFF;
         while (restarts) {
             long began = System.nanoTime();
-            RuntimeException fault = runOnce();
-            if (!restarts || firstStart.completeExceptionally(fault)) {
+            RuntimeException failure = runOnce();
+            if (!restarts || firstStart.completeExceptionally(failure)) {
                 return;
             }
             report("restarting", null);
-            if (System.nanoTime() - began > STEADY.toNanos()) {
-                pause = FIRST_PAUSE;
+            if (System.nanoTime() - began > BACKOFF_RESET_UPTIME.toNanos()) {
+                backoff = MIN_BACKOFF;
             }
-            if (stopsWithin(pause) || !restarts) {
+            if (stopsWithin(backoff) || !restarts) {
                 return;
             }
-            LOG.warn("{} Starting it again.", fault.getMessage());
-            notices.accept(fault.getMessage() + " Starting it again.");
-            pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+            LOG.warn("{} Starting it again.", failure.getMessage());
+            notices.accept(failure.getMessage() + " Starting it again.");
+            backoff = Collections.min(List.of(backoff.multipliedBy(2), MAX_BACKOFF));
         }
     }
 
-    /** Runs the program until it ends or is stopped, and says what became of it. */
+    /** Runs the program until it exits or is stopped, and returns an exception that describes how it ended. */
     private RuntimeException runOnce() throws InterruptedException {
         String title = service.program().title();
         try (ChildProcess child = launch()) {
             report(status.state(), child.pid());
-            long deadline = System.nanoTime() + START_LIMIT.toNanos();
+            long deadline = System.nanoTime() + START_TIMEOUT.toNanos();
             while (child.alive() && !stopsWithin(POLL) && !service.ready()) {
                 if (System.nanoTime() - deadline > 0) {
                     return new SetupException(title + " did not become ready; " + log + " says why.");

@@ -28,7 +28,7 @@ public final class Supervisor implements AutoCloseable {
         this.notices = notices;
     }
 
-    /** Fetches what is missing and starts all at once. */
+    /** Fetches missing programs, and starts all services in parallel. */
     public void start(List<ManagedService> services) throws InterruptedException {
         ProgramInstaller programs = new ProgramInstaller(home.cache(), environment);
         Map<Program, SupervisedService> found = new EnumMap<>(Program.class);
@@ -60,7 +60,7 @@ public final class Supervisor implements AutoCloseable {
         return Optional.ofNullable(supervised.get(program)).map(SupervisedService::status);
     }
 
-    /** Ctrl-C reaches the services as well as the runtime, which must not then bring them back. */
+    /** Ctrl-C reaches the services as well as the runtime, which must not then restart them. */
     public void stopRestarting() {
         supervised.values().forEach(SupervisedService::stopRestarting);
     }

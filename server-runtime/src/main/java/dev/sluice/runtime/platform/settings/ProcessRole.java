@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 
-/** A share of the runtime's work that a process can take on. A process has all three unless it is told otherwise. */
+/** A part of the runtime's work that a process can take on. By default a process has all three. */
 public enum ProcessRole {
     /** Takes events and serves the admin API. */
     API,

@@ -14,8 +14,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands out each setting from the environment, the file or its default. It learns the known names by being asked for
- * them, and gathers faults so that one start reports them all. A message never repeats a value: it may be a secret.
+ * Looks up each setting in the environment, then in the file, and else uses its default. The names that it is asked for
+ * are the known ones. It collects errors, so that one start reports them all. A message never repeats a value, which
+ * may be a secret.
  */
 final class SettingValues {
     private static final String PREFIX = "SLUICE_";
@@ -24,9 +25,9 @@ final class SettingValues {
     private final Map<String, SettingsFile.Entry> file;
     private final Map<String, String> environment;
     private final Set<String> known = new LinkedHashSet<>();
-    private final Set<String> faults = new LinkedHashSet<>();
+    private final Set<String> errors = new LinkedHashSet<>();
 
-    private record Given(String text, List<String> items, String place) {}
+    private record Given(String text, List<String> items, String source) {}
 
     SettingValues(Map<String, SettingsFile.Entry> file, Map<String, String> environment) {
         this.file = file;
@@ -39,16 +40,16 @@ final class SettingValues {
     }
 
     @Nullable
-    String text(String name, SettingFormat shape) {
+    String text(String name, SettingFormat format) {
         Given given = given(name);
-        if (given != null && !shape.matches(given.text())) {
-            faults.add(given.place() + " must be " + shape.description() + ".");
+        if (given != null && !format.matches(given.text())) {
+            errors.add(given.source() + " must be " + format.description() + ".");
         }
         return given == null ? null : given.text();
     }
 
-    String text(String name, SettingFormat shape, String fallback) {
-        return Objects.requireNonNullElse(text(name, shape), fallback);
+    String text(String name, SettingFormat format, String fallback) {
+        return Objects.requireNonNullElse(text(name, format), fallback);
     }
 
     boolean flag(String name, boolean fallback) {
@@ -57,7 +58,7 @@ final class SettingValues {
             return fallback;
         }
         if (!given.text().strip().matches("(?i)true|false")) {
-            faults.add(given.place() + " must be true or false.");
+            errors.add(given.source() + " must be true or false.");
         }
         return Boolean.parseBoolean(given.text().strip());
     }
@@ -75,7 +76,7 @@ final class SettingValues {
                 .distinct()
                 .toList();
         if (!items.stream().allMatch(fits)) {
-            faults.add(given.place() + " must list " + description + ".");
+            errors.add(given.source() + " must list " + description + ".");
         }
         return items;
     }
@@ -96,7 +97,7 @@ final class SettingValues {
         String digits = given.text().strip();
         long value = digits.matches("[0-9]{1,10}") ? Long.parseLong(digits) : -1;
         if (value < min || value > max) {
-            faults.add(given.place() + " must be a whole number from " + min + " to " + max + ".");
+            errors.add(given.source() + " must be a whole number from " + min + " to " + max + ".");
             return fallback;
         }
         return (int) value;
@@ -107,16 +108,16 @@ final class SettingValues {
         Given given = given(name);
         for (String other : others) {
             if (given != null && given(other) == null) {
-                faults.add(given.place() + " needs " + other + " too. Set that, or remove it.");
+                errors.add(given.source() + " needs " + other + " too. Set that, or remove it.");
             }
         }
     }
 
-    /** Refuses {@code name} if it is given. {@code reason} goes on from its name. */
+    /** Refuses {@code name} if it is given. The message is its name, followed by {@code reason}. */
     void refuse(String name, String reason) {
         Given given = given(name);
         if (given != null) {
-            faults.add(given.place() + " " + reason);
+            errors.add(given.source() + " " + reason);
         }
     }
 
@@ -131,22 +132,22 @@ final class SettingValues {
                 refuseUnknown(name, entry);
             }
         });
-        // Other variables may be the user's own, for bundles. One that nearly names a setting is a slip.
+        // Other variables may be the user's own, for bundles. One that nearly names a setting is a typo.
         for (String variable : environment.keySet()) {
             if (variable.startsWith(PREFIX) && known.stream().noneMatch(name -> overrides(variable, name))) {
                 Spelling.nearest(
                                 variable,
                                 known.stream().map(SettingValues::variable).toList())
-                        .ifPresent(meant -> faults.add(variable + " is not a setting. Did you mean " + meant + "?"));
+                        .ifPresent(meant -> errors.add(variable + " is not a setting. Did you mean " + meant + "?"));
             }
         }
-        if (!faults.isEmpty()) {
-            throw new SetupException(String.join("\n", faults));
+        if (!errors.isEmpty()) {
+            throw new SetupException(String.join("\n", errors));
         }
     }
 
     private void refuseUnknown(String name, SettingsFile.Entry entry) {
-        String place = name + " in " + entry.file();
+        String source = name + " in " + entry.file();
         List<String> inside =
                 known.stream().filter(other -> other.startsWith(name + ".")).toList();
         if (inside.isEmpty()) {
@@ -154,13 +155,13 @@ final class SettingValues {
             List<String> beside = known.stream()
                     .filter(other -> !section.isEmpty() && other.startsWith(section))
                     .toList();
-            faults.add(place + " is not a setting. "
+            errors.add(source + " is not a setting. "
                     + Spelling.nearest(name, known)
                             .map(meant -> "Did you mean " + meant + "?")
                             .orElse("Remove it, or use one of: "
                                     + String.join(", ", beside.isEmpty() ? sections() : beside) + "."));
         } else if (!entry.value().isNull() && !entry.value().isObject()) {
-            faults.add(place + " is a section and takes no value. It holds: " + String.join(", ", inside) + ".");
+            errors.add(source + " is a section and takes no value. It holds: " + String.join(", ", inside) + ".");
         }
     }
 
@@ -187,7 +188,7 @@ final class SettingValues {
                         name + " in " + entry.file());
     }
 
-    /** People differ on where the underscores go in a name like SLUICE_OBJECT_STORE_ACCESS_KEY. */
+    /** Ignores underscores, as people differ on where they go in a name like SLUICE_OBJECT_STORE_ACCESS_KEY. */
     private static boolean overrides(String variable, String name) {
         return variable.startsWith(PREFIX)
                 && variable.replace("_", "").equals(variable(name).replace("_", ""));

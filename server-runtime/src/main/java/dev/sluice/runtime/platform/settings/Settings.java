@@ -38,7 +38,7 @@ public record Settings(
     /** {@code checkFileNotifierQueue} is the longest wait between polls, in milliseconds. */
     public record Schedule(int checkFileNotifierQueue) {}
 
-    /** The files are PEM, and turn TLS on. {@code allowPlainHttp} lets other machines come without it. */
+    /** The files are PEM, and turn TLS on. {@code allowPlainHttp} lets other machines connect without it. */
     public record Server(
             String host,
             int port,
@@ -138,7 +138,7 @@ public record Settings(
         return read(new SettingValues(Map.of(), Map.of()));
     }
 
-    /** The environment overrides the file, which need not exist. Throws a {@code SetupException} with every fault. */
+    /** The environment overrides the file, which need not exist. Throws a {@code SetupException} with every error. */
     public static Settings load(Path file, Map<String, String> environment) {
         return read(new SettingValues(SettingsFile.read(file), environment));
     }
@@ -166,7 +166,7 @@ public record Settings(
                         values.text("server.certificateFile", SettingFormat.ANY),
                         values.text("server.keyFile", SettingFormat.ANY),
                         values.flag("server.allowPlainHttp", false)),
-                share(values),
+                processScope(values),
                 new SharedSecrets(
                         values.text("secrets.masterKey", SettingFormat.MASTER_KEY),
                         values.text("secrets.adminToken", SettingFormat.TOKEN),
@@ -211,17 +211,17 @@ public record Settings(
         return settings;
     }
 
-    private static ProcessScope share(SettingValues values) {
+    private static ProcessScope processScope(SettingValues values) {
         Set<ProcessRole> roles = EnumSet.noneOf(ProcessRole.class);
         values.list("process.roles", code -> ProcessRole.named(code).isPresent(), ProcessRole.RULE)
                 .forEach(code -> ProcessRole.named(code).ifPresent(roles::add));
-        var share = new ProcessScope(
+        var processScope = new ProcessScope(
                 Collections.unmodifiableSet(roles.isEmpty() ? EnumSet.allOf(ProcessRole.class) : roles),
                 values.list("process.queues", Codes::isProcessorId, "task queues, each " + Codes.PROCESSOR_RULE));
-        if (!share.has(ProcessRole.WORKER)) {
+        if (!processScope.has(ProcessRole.WORKER)) {
             values.refuse("process.queues", "is for a process with the role worker. Add that role, or remove it.");
         }
-        return share;
+        return processScope;
     }
 
     private static TemporalAccess temporalAccess(SettingValues values) {

@@ -8,7 +8,7 @@ import dev.sluice.runtime.platform.store.StoreAccess;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** All that another program needs to reach a runtime and its services. The runtime writes it down at each start. */
+/** The addresses and secrets by which other programs reach a runtime and its services. Saved at each start. */
 public record Credentials(
         String url,
         String adminToken,
@@ -18,7 +18,7 @@ public record Credentials(
         QueueAccess activemq,
         StoreAccess s3) {
 
-    /** Those of the home's last start; empty if there was none. */
+    /** The credentials of the home's last start; empty if there was none. */
     public static Optional<Credentials> of(Home home) {
         return PrivateFiles.read(file(home)).map(text -> Json.read(text, Credentials.class));
     }

@@ -15,8 +15,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * Where the runtime listens. Under TLS it also listens without it on a port of loopback, for this machine's commands
- * and the managed MinIO: the certificate is seldom for the name by which they come.
+ * Where the runtime listens. With TLS it also listens on a plain loopback port, for local commands and the managed
+ * MinIO, because the certificate is seldom issued for a loopback name.
  *
  * @param url what people are shown, with no slash at the end
  * @param localUrl what this machine's own clients use
@@ -24,7 +24,7 @@ import java.util.function.Consumer;
 public record ListenerPlan(List<HttpListener> listeners, String url, String localUrl) {
     private static final Duration RENEW_WITHIN = Duration.ofDays(14);
 
-    /** Throws a {@link SetupException}. */
+    /** Throws a {@link SetupException} for a taken port, a bad certificate, or plain HTTP beyond loopback. */
     public static ListenerPlan of(Home home, Settings.Server server, Ports ports, Consumer<String> notices) {
         String host = server.host();
         int port = ports.choose("server", host, server.port());

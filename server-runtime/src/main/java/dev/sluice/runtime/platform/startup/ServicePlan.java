@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Settles, for each service, whether it is someone else's or is to be started, and how it is reached. */
+/** Decides for each service whether it is external or managed by this runtime, and how it is reached. */
 public final class ServicePlan {
     private final Settings settings;
     private final Secrets secrets;
@@ -87,29 +87,29 @@ public final class ServicePlan {
     }
 
     private QueueAccess queue() {
-        Settings.ActiveMq named = settings.activemq();
-        String url = named.url();
+        Settings.ActiveMq configured = settings.activemq();
+        String url = configured.url();
         return url != null
-                ? new QueueAccess(url, named.user(), named.password(), settings.fileQueue())
+                ? new QueueAccess(url, configured.user(), configured.password(), settings.fileQueue())
                 : new QueueAccess(
-                        "tcp://" + Ports.LOOPBACK + ":" + port("activemq", named.port()),
+                        "tcp://" + Ports.LOOPBACK + ":" + port("activemq", configured.port()),
                         "sluice",
                         secrets.get("activemq-password"),
                         settings.fileQueue());
     }
 
     private StoreAccess store(String url, String webhookToken) {
-        Settings.S3 named = settings.objectStore();
-        String endpoint = named.endpoint();
+        Settings.S3 configured = settings.objectStore();
+        String endpoint = configured.endpoint();
         if (endpoint != null) {
             return store(
                     endpoint,
-                    Objects.requireNonNull(named.accessKey()),
-                    Objects.requireNonNull(named.secretKey()),
-                    named.region());
+                    Objects.requireNonNull(configured.accessKey()),
+                    Objects.requireNonNull(configured.secretKey()),
+                    configured.region());
         }
         var service = new MinioService(
-                port("objectStore", named.port()),
+                port("objectStore", configured.port()),
                 secrets.get("minio-secret-key"),
                 url + Endpoint.ROOT + "/minio-events",
                 webhookToken);
@@ -128,8 +128,8 @@ public final class ServicePlan {
                 settings.dataBucket());
     }
 
-    private int port(String section, int set) {
+    private int port(String section, int configured) {
         managedSections.add(section);
-        return ports.choose(section, Ports.LOOPBACK, set);
+        return ports.choose(section, Ports.LOOPBACK, configured);
     }
 }

@@ -33,30 +33,32 @@ public record ServiceStates(
                 state(
                         Program.MINIO,
                         objects.probe(),
-                        () -> answers(credentials.s3().endpoint())),
+                        () -> isReachable(credentials.s3().endpoint())),
                 state(
                         Program.TEMPORAL,
                         temporal.probe(),
-                        () -> answers("grpc://" + credentials.temporalAddress())
+                        () -> isReachable("grpc://" + credentials.temporalAddress())
                                 && TemporalDiagnosis.of(temporal).isEmpty()),
-                seen("activemq", fileQueue.isReachable()));
+                external("activemq", fileQueue.isReachable()));
     }
 
-    private RuntimeApi.Service state(Program program, ServiceProbe pulse, BooleanSupplier answers) {
+    private RuntimeApi.Service state(Program program, ServiceProbe probe, BooleanSupplier isReachable) {
         return supervisor
                 .status(program)
-                .map(own -> own.state().equals("running") && pulse.isUnresponsive()
-                        ? new RuntimeApi.Service(own.name(), "unreachable", own.pid())
-                        : own)
-                .orElseGet(() -> seen(program.service(), !pulse.isUnresponsive() && answers.getAsBoolean()));
+                .map(managed -> managed.state().equals("running") && probe.isUnresponsive()
+                        ? new RuntimeApi.Service(managed.name(), "unreachable", managed.pid())
+                        : managed)
+                .orElseGet(() -> external(program.service(), !probe.isUnresponsive() && isReachable.getAsBoolean()));
     }
 
-    private static RuntimeApi.Service seen(String name, boolean answers) {
-        return new RuntimeApi.Service(name, answers ? "running" : "unreachable", null);
+    private static RuntimeApi.Service external(String name, boolean isReachable) {
+        return new RuntimeApi.Service(name, isReachable ? "running" : "unreachable", null);
     }
 
-    /** Not {@code URI}, which finds no host in a name with an underscore, as containers often have. */
-    private static boolean answers(String url) {
+    /**
+     * Parses the address by hand, because {@code URI} finds no host in a name with an underscore, as containers have.
+     */
+    private static boolean isReachable(String url) {
         String authority = url.replaceFirst("^\\w+://", "").replace("/", "");
         int colon = authority.lastIndexOf(':');
         return colon > authority.lastIndexOf(']')

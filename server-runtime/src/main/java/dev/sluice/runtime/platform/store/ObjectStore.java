@@ -37,7 +37,7 @@ public final class ObjectStore implements AutoCloseable {
     private final OkHttpClient http;
     private final MinioClient client;
     private final MinioAsyncClient asyncClient;
-    private final OkHttpClient prober;
+    private final OkHttpClient probeClient;
     private final ServiceProbe probe;
 
     public ObjectStore(StoreAccess access) {
@@ -47,14 +47,14 @@ public final class ObjectStore implements AutoCloseable {
                 Thread.ofPlatform().name("object-store-", 0).daemon().factory()));
         dispatcher.setMaxRequests(PARALLEL_REQUESTS);
         dispatcher.setMaxRequestsPerHost(PARALLEL_REQUESTS);
-        this.probe = new ServiceProbe("The object store", this::answers, dispatcher::cancelAll);
-        OkHttpClient plain = plainClient(access.endpoint());
-        this.prober = plain.newBuilder()
+        this.probe = new ServiceProbe("The object store", this::ping, dispatcher::cancelAll);
+        OkHttpClient base = baseClient(access.endpoint());
+        this.probeClient = base.newBuilder()
                 .callTimeout(Duration.ofSeconds(5))
                 .followRedirects(false)
                 .build();
-        this.http = plain.newBuilder()
-                .addInterceptor(this::unlessSilent)
+        this.http = base.newBuilder()
+                .addInterceptor(this::failFastInOutage)
                 .dispatcher(dispatcher)
                 .connectionPool(new ConnectionPool(IDLE_CONNECTIONS, 20, TimeUnit.SECONDS))
                 .connectTimeout(Duration.ofSeconds(3))
@@ -73,7 +73,9 @@ public final class ObjectStore implements AutoCloseable {
         this.asyncClient = (access.region() == null ? async : async.region(access.region())).build();
     }
 
-    /** Has the single requests of listings and multipart uploads, and a wait for it can be interrupted. */
+    /**
+     * A client whose calls can be interrupted, and which exposes the single requests of listings and multipart uploads.
+     */
     public MinioAsyncClient asyncClient() {
         return asyncClient;
     }
@@ -82,7 +84,7 @@ public final class ObjectStore implements AutoCloseable {
         return client;
     }
 
-    /** While it is watched and silent, requests fail at once, and those on their way are cut off. */
+    /** While the probe reports an outage, new requests fail at once, and running ones are cancelled. */
     public ServiceProbe probe() {
         return probe;
     }
@@ -137,11 +139,11 @@ public final class ObjectStore implements AutoCloseable {
         http.dispatcher().cancelAll();
         http.dispatcher().executorService().shutdown();
         http.connectionPool().evictAll();
-        prober.connectionPool().evictAll();
+        probeClient.connectionPool().evictAll();
     }
 
-    /** Setting TLS up reads every certificate of the system, which is slow, and of no use to a store without it. */
-    private static OkHttpClient plainClient(String endpoint) {
+    /** Skips the TLS setup for a plain HTTP store, as reading the system's certificates is slow. */
+    private static OkHttpClient baseClient(String endpoint) {
         return endpoint.startsWith("http:")
                 ? new OkHttpClient.Builder()
                         .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
@@ -150,7 +152,7 @@ public final class ObjectStore implements AutoCloseable {
                 : Http.newDefaultClient();
     }
 
-    private Response unlessSilent(Interceptor.Chain chain) throws IOException {
+    private Response failFastInOutage(Interceptor.Chain chain) throws IOException {
         try {
             if (!probe.isUnresponsive()) {
                 Response response = chain.proceed(chain.request());
@@ -165,14 +167,15 @@ public final class ObjectStore implements AutoCloseable {
         throw new SocketException("The object store does not answer.");
     }
 
-    /** MinIO answers this path without work. Any other store refuses it, which is an answer too. */
-    private boolean answers() {
+    /** MinIO answers this path cheaply. Any other store refuses it, which also shows that it responds. */
+    private boolean ping() {
         HttpUrl url = HttpUrl.get(access.endpoint())
                 .newBuilder()
                 .encodedPath("/minio/health/live")
                 .build();
-        try (var _ =
-                prober.newCall(new Request.Builder().url(url).head().build()).execute()) {
+        try (var _ = probeClient
+                .newCall(new Request.Builder().url(url).head().build())
+                .execute()) {
             return true;
         } catch (IOException e) {
             return false;

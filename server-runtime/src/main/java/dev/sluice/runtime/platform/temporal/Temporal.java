@@ -39,14 +39,14 @@ public final class Temporal implements AutoCloseable {
     private static final int ACTIVITY_SLOTS = 1000;
     private static final Duration HEARTBEAT_THROTTLE = Duration.ofSeconds(2);
     private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
-    /** An idle worker polls anew each minute, but Temporal lists one that has gone for five. */
-    private static final Duration POLL_GAP = Duration.ofSeconds(90);
+    /** How recent a poll must be. An idle worker polls each minute, but Temporal lists a dead one for five. */
+    private static final Duration MAX_POLL_AGE = Duration.ofSeconds(90);
 
     private static final Duration DRAIN = Duration.ofSeconds(3);
 
     private final WorkflowServiceStubs service;
     private final WorkflowClient client;
-    private final ServiceProbe probe = new ServiceProbe("Temporal", this::answers);
+    private final ServiceProbe probe = new ServiceProbe("Temporal", this::ping);
     private final Set<Class<?>> workflows = new LinkedHashSet<>();
     private final Set<Object> activities = new LinkedHashSet<>();
     // A factory takes no more workers once it has started, so each queue has its own.
@@ -89,7 +89,7 @@ public final class Temporal implements AutoCloseable {
         return probe;
     }
 
-    /** Adds a workflow and its activities to every worker. All of this comes before the first {@link #serve}. */
+    /** Adds a workflow and its activities to every worker. Must be called before the first {@link #serve}. */
     public synchronized void register(Class<?> workflowImpl, Object activities) {
         if (!factories.isEmpty()) {
             throw new IllegalStateException(workflowImpl.getSimpleName() + " was registered after work began.");
@@ -98,7 +98,7 @@ public final class Temporal implements AutoCloseable {
         this.activities.add(activities);
     }
 
-    /** Works on this task queue from now on, or from when Temporal answers. Returns at once; a repeat does nothing. */
+    /** Starts a worker for the task queue, as soon as Temporal answers. Returns at once. Idempotent. */
     public void serve(String queue) {
         if (!factories.containsKey(queue)) {
             addWorker(queue);
@@ -107,7 +107,7 @@ public final class Temporal implements AutoCloseable {
 
     /** How many workers have polled this task queue lately; empty if Temporal does not answer at once. */
     public OptionalInt workersOn(String queue) {
-        long since = Instant.now().minus(POLL_GAP).getEpochSecond();
+        long since = Instant.now().minus(MAX_POLL_AGE).getEpochSecond();
         try {
             return OptionalInt.of((int) client
                     .getWorkflowServiceStubs()
@@ -136,7 +136,7 @@ public final class Temporal implements AutoCloseable {
         }
     }
 
-    /** Lets short activities finish and interrupts the rest, which resume after the next start. A repeat does nothing. */
+    /** Lets short activities finish and interrupts the rest, which resume after the next start. Idempotent. */
     public void stopWorkers() {
         synchronized (this) {
             if (starters.isShutdown()) {
@@ -144,8 +144,8 @@ public final class Temporal implements AutoCloseable {
             }
             starters.shutdownNow();
         }
-        endWorkers(WorkerFactory::shutdown, DRAIN);
-        endWorkers(WorkerFactory::shutdownNow, RETRY_PAUSE);
+        shutDownWorkers(WorkerFactory::shutdown, DRAIN);
+        shutDownWorkers(WorkerFactory::shutdownNow, RETRY_PAUSE);
     }
 
     @Override
@@ -154,8 +154,8 @@ public final class Temporal implements AutoCloseable {
         service.shutdownNow();
     }
 
-    private boolean answers() {
-        return TemporalCircuitBreaker.answers(service);
+    private boolean ping() {
+        return TemporalCircuitBreaker.ping(service);
     }
 
     private synchronized void addWorker(String queue) {
@@ -202,9 +202,9 @@ public final class Temporal implements AutoCloseable {
         }
     }
 
-    private void endWorkers(Consumer<WorkerFactory> ending, Duration patience) {
-        long deadline = System.nanoTime() + patience.toNanos();
-        factories.values().forEach(ending);
+    private void shutDownWorkers(Consumer<WorkerFactory> shutdown, Duration timeout) {
+        long deadline = System.nanoTime() + timeout.toNanos();
+        factories.values().forEach(shutdown);
         for (WorkerFactory factory : factories.values()) {
             factory.awaitTermination(Math.max(0, deadline - System.nanoTime()), TimeUnit.NANOSECONDS);
         }

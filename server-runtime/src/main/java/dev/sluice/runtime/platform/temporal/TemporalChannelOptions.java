@@ -9,7 +9,7 @@ import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import java.io.File;
 import javax.net.ssl.SSLException;
 
-/** Turns the settings for someone else's Temporal into the options of a connection. */
+/** Turns the settings for Temporal into the options of a gRPC connection. */
 final class TemporalChannelOptions {
     private TemporalChannelOptions() {}
 

@@ -11,9 +11,11 @@ import io.grpc.StatusRuntimeException;
 import io.temporal.serviceclient.WorkflowServiceStubs;
 import java.util.Set;
 
-/** While Temporal is silent, fails at once the calls for which a request may be waiting. Workers keep trying. */
-record TemporalCircuitBreaker(ServiceProbe pulse) implements ClientInterceptor {
-    private static final Set<String> AWAITED = Set.of(
+/**
+ * While Temporal is unresponsive, fails at once the calls that an API request may be waiting for. Workers keep polling.
+ */
+record TemporalCircuitBreaker(ServiceProbe probe) implements ClientInterceptor {
+    private static final Set<String> FAIL_FAST_METHODS = Set.of(
             "StartWorkflowExecution",
             "TerminateWorkflowExecution",
             "RequestCancelWorkflowExecution",
@@ -21,8 +23,8 @@ record TemporalCircuitBreaker(ServiceProbe pulse) implements ClientInterceptor {
             "DescribeWorkflowExecution",
             "DescribeTaskQueue");
 
-    /** A refusal is an answer too. */
-    static boolean answers(WorkflowServiceStubs service) {
+    /** An error response also shows that Temporal responds. */
+    static boolean ping(WorkflowServiceStubs service) {
         try {
             service.healthCheck();
             return true;
@@ -34,7 +36,7 @@ record TemporalCircuitBreaker(ServiceProbe pulse) implements ClientInterceptor {
 
     @Override
     public <Q, R> ClientCall<Q, R> interceptCall(MethodDescriptor<Q, R> method, CallOptions options, Channel next) {
-        if (pulse.isUnresponsive() && AWAITED.contains(String.valueOf(method.getBareMethodName()))) {
+        if (probe.isUnresponsive() && FAIL_FAST_METHODS.contains(String.valueOf(method.getBareMethodName()))) {
             // The SDK would try UNAVAILABLE again for ten seconds, so that goes in as the cause.
             throw Status.FAILED_PRECONDITION
                     .withDescription("Temporal does not answer")

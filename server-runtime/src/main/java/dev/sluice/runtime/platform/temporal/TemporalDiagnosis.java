@@ -6,14 +6,15 @@ import io.temporal.client.WorkflowClient;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
-/** Finds out why a Temporal that is running will not work for Sluice, and which setting mends that. */
+/** Finds out why a running Temporal refuses Sluice, and which setting fixes that. */
 public final class TemporalDiagnosis {
     private static final int WAIT_SECONDS = 3;
 
     private TemporalDiagnosis() {}
 
-    /** Empty if it works, or merely does not answer. */
+    /** Empty if Temporal accepts Sluice, or does not answer at all. */
     public static Optional<String> of(Temporal temporal) {
         WorkflowClient client = temporal.client();
         String namespace = client.getOptions().getNamespace();
@@ -32,18 +33,13 @@ public final class TemporalDiagnosis {
                 case UNAUTHENTICATED, PERMISSION_DENIED ->
                     Optional.of("Temporal does not let Sluice into the namespace " + namespace
                             + ". Check temporal.apiKey or temporal.certificateFile, and temporal.namespace.");
-                default -> handshake(e);
+                default ->
+                    ExceptionUtils.indexOfType(e, SSLException.class) < 0
+                            ? Optional.empty()
+                            : Optional.of(
+                                    "TLS with Temporal fails. Check temporal.tls, that temporal.caFile and"
+                                            + " temporal.serverName fit its certificate, and whether it wants temporal.certificateFile.");
             };
         }
-    }
-
-    private static Optional<String> handshake(Throwable fault) {
-        for (Throwable cause = fault; cause != null; cause = cause.getCause()) {
-            if (cause instanceof SSLException) {
-                return Optional.of("TLS with Temporal fails. Check temporal.tls, that temporal.caFile and"
-                        + " temporal.serverName fit its certificate, and whether it wants temporal.certificateFile.");
-            }
-        }
-        return Optional.empty();
     }
 }

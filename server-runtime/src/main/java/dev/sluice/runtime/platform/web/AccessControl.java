@@ -5,7 +5,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Stands before every typed route. Thread-safe. It refuses by throwing an {@code ApiException}. */
+/**
+ * Authenticates and authorizes every request to a typed route. It refuses with an {@code ApiException}. Thread-safe.
+ */
 public interface AccessControl {
     /** Empty if the token is wrong, revoked or expired. */
     Optional<Caller> identify(String token, Caller.Peer peer);

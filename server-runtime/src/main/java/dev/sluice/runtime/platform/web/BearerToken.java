@@ -7,7 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.util.Optional;
 
-/** One token that a caller must show. */
+/** A bearer token that callers must present. */
 public final class BearerToken {
     private static final String SCHEME = "Bearer ";
 
@@ -26,8 +26,8 @@ public final class BearerToken {
         }
     }
 
-    public boolean matches(String shown) {
-        return MessageDigest.isEqual(shown.getBytes(StandardCharsets.UTF_8), token);
+    public boolean matches(String presented) {
+        return MessageDigest.isEqual(presented.getBytes(StandardCharsets.UTF_8), token);
     }
 
     static Optional<String> presented(Context http) {

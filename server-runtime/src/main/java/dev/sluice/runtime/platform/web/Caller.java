@@ -23,10 +23,10 @@ public record Caller(
 
     private static final ScopedValue<Caller> CURRENT = ScopedValue.newInstance();
 
-    /** {@code overheard} is true if the request came from another machine without TLS. */
+    /** {@code insecure} is true if the request came from another machine without TLS. */
     public record Peer(String address, boolean insecure) {}
 
-    /** Throws unless it is asked on the thread of a typed route's handler, so that a mistake opens nothing. */
+    /** Throws outside the handler of a typed route, so that a mistake cannot grant access. */
     public static Caller current() {
         return CURRENT.get();
     }
@@ -47,7 +47,7 @@ public record Caller(
         return identity.user();
     }
 
-    /** The name on what they write. The owner goes by the account that the runtime runs as. */
+    /** The name that is recorded on their changes. For the owner, it is the system account that runs Sluice. */
     public String author() {
         return isOwner() ? System.getProperty("user.name") : name();
     }

@@ -9,7 +9,7 @@ import org.eclipse.jetty.server.SslConnectionFactory;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.jspecify.annotations.Nullable;
 
-/** One port that the server answers on. It speaks TLS alone if it has {@code certificates}, and else plain HTTP. */
+/** One port of the server. It speaks only TLS if it has {@code certificates}, and else plain HTTP. */
 public record HttpListener(String host, int port, @Nullable ServerCertificate certificates) {
     Connector connector(Server server, HttpConfiguration configuration) {
         var http = new HttpConnectionFactory(configuration);

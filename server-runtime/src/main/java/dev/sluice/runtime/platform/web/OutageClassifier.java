@@ -13,7 +13,7 @@ import java.net.SocketTimeoutException;
 import java.util.Optional;
 import java.util.Set;
 
-/** Tells a service that is down, which is worth another try, from a defect. */
+/** Distinguishes the outage of a service, after which a retry can succeed, from a bug. */
 final class OutageClassifier {
     private static final Set<Status.Code> UNREACHABLE = Set.of(Status.Code.UNAVAILABLE, Status.Code.DEADLINE_EXCEEDED);
 
@@ -33,7 +33,7 @@ final class OutageClassifier {
                     && UNREACHABLE.contains(call.getStatus().getCode())) {
                 return Optional.of("Temporal");
             }
-            // The other clients wrap their sockets' faults in the types above.
+            // The other clients wrap their socket errors in the types above.
             if (cause instanceof SocketException || cause instanceof SocketTimeoutException) {
                 return Optional.of("The object store");
             }

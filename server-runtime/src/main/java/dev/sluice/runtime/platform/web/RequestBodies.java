@@ -14,8 +14,8 @@ import java.io.IOException;
 public final class RequestBodies {
     private static final int MIB = 1 << 20;
 
-    /** An empty object is two bytes in a body, and a hundred in memory. */
-    private static final int MOST_CONTAINERS = 1_000_000;
+    /** Limits the objects and lists in a body. An empty one takes two bytes there, and a hundred in memory. */
+    private static final int MAX_CONTAINERS = 1_000_000;
 
     private RequestBodies() {}
 
@@ -39,7 +39,7 @@ public final class RequestBodies {
     }
 
     public static ObjectNode object(byte[] body) {
-        if (body.length > 2 * MOST_CONTAINERS && hasTooManyContainers(body)) {
+        if (body.length > 2 * MAX_CONTAINERS && hasTooManyContainers(body)) {
             throw new ApiException(
                     ErrorCode.TOO_LARGE, "The request holds more than a million objects and lists. Send less at once.");
         }
@@ -59,13 +59,13 @@ public final class RequestBodies {
         int containers = 0;
         try (JsonParser parser = Json.MAPPER.createParser(body)) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-                if (token.isStructStart() && ++containers > MOST_CONTAINERS) {
+                if (token.isStructStart() && ++containers > MAX_CONTAINERS) {
                     return true;
                 }
             }
             return false;
         } catch (IOException e) {
-            // Reading it in earnest stops at the same place, and says what is wrong there.
+            // The real parse stops at the same place, and reports the error.
             return false;
         }
     }

@@ -28,7 +28,7 @@ final class RequestParser {
                     variable,
                     Endpoint.segments(variable).stream().map(http::pathParam).collect(Collectors.joining("/")));
         }
-        complete(fields, endpoint.request(), "");
+        validateAndFillDefaults(fields, endpoint.request(), "");
         try {
             return Json.MAPPER.treeToValue(fields, endpoint.request());
         } catch (JsonProcessingException e) {
@@ -53,27 +53,27 @@ final class RequestParser {
         return fields;
     }
 
-    private static void complete(JsonNode value, Type type, String path) {
+    private static void validateAndFillDefaults(JsonNode value, Type type, String path) {
         if (value instanceof ObjectNode object && ApiTypes.isObject(type)) {
             RecordComponent[] components = ApiTypes.raw(type).getRecordComponents();
             refuseUnknown(object, components, path);
             for (RecordComponent component : components) {
-                complete(object, component, path);
+                validateAndFillDefaults(object, component, path);
             }
         } else if (ApiTypes.isList(type) || ApiTypes.isMap(type)) {
             for (JsonNode item : value) {
                 if (item.isNull() && !JsonNode.class.isAssignableFrom(ApiTypes.raw(ApiTypes.element(type)))) {
                     throw ApiException.invalid(path.replaceFirst("\\.$", "") + " must not hold null.");
                 }
-                complete(item, ApiTypes.element(type), path);
+                validateAndFillDefaults(item, ApiTypes.element(type), path);
             }
         }
     }
 
-    private static void complete(ObjectNode object, RecordComponent component, String path) {
+    private static void validateAndFillDefaults(ObjectNode object, RecordComponent component, String path) {
         String name = component.getName();
         if (object.hasNonNull(name)) {
-            complete(object.get(name), component.getGenericType(), path + name + ".");
+            validateAndFillDefaults(object.get(name), component.getGenericType(), path + name + ".");
         } else if (ApiTypes.isRequired(component)) {
             throw ApiException.invalid(path + name + " is missing.");
         } else if (ApiTypes.isNullable(component) || component.getType() == boolean.class) {
@@ -83,7 +83,9 @@ final class RequestParser {
         }
     }
 
-    /** A misspelt filter must not pass for an absent one: the request would touch more than its sender meant. */
+    /**
+     * Refuses unknown fields. If a misspelt filter were ignored, the request would affect more than its sender meant.
+     */
     private static void refuseUnknown(ObjectNode object, RecordComponent[] components, String path) {
         List<String> known = Stream.of(components).map(RecordComponent::getName).toList();
         object.fieldNames().forEachRemaining(name -> {

@@ -9,11 +9,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a request is about.
+ * What a request is about, for authorization and the audit log.
  *
- * @param organisations the codes or ids of those that it belongs to; with none, it is the owner's alone
- * @param name as the audit log shows it; null if the request is about no one thing
- * @param uploadersToo false for a thing that an uploader must not reach, because it is not their own
+ * @param organisations the codes or ids of the organisations that it belongs to; with none, only the owner has access
+ * @param name as the audit log shows it; null if the request is not about a single thing
+ * @param openToUploaders false for a thing that an uploader must not reach, because it is not their own
  */
 public record RequestSubject(
         List<String> organisations, @Nullable String name, boolean openToUploaders) {
@@ -34,7 +34,7 @@ public record RequestSubject(
         return new RequestSubject(organisations, name, own);
     }
 
-    /** The first place that the request names. One that names a thing by id alone is {@link #UNKNOWN}. */
+    /** The first pipeline, project or organisation that the request names. A bare id gives {@link #UNKNOWN}. */
     static <Q> RequestSubject named(Endpoint<Q, ?> endpoint, Q request) {
         if (request instanceof Selection selection) {
             return at(selection.pipeline());

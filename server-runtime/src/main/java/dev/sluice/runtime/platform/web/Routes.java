@@ -16,8 +16,8 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /**
- * Where features put their routes before the server starts. Every typed endpoint is behind the {@link AccessControl}. Handlers run
- * on virtual threads, and refuse by throwing an {@code ApiException} or a {@code FlawedException}.
+ * Collects the routes of the features before the server starts. Every typed endpoint is behind {@link AccessControl}.
+ * Handlers run on virtual threads, and refuse by throwing an {@code ApiException} or a validation exception.
  */
 public final class Routes {
     private final List<TypedRoute> typed = new ArrayList<>();
@@ -30,7 +30,10 @@ public final class Routes {
         R receive(Q request, InputStream body, long length) throws IOException;
     }
 
-    /** Writes a reply. If it throws, the connection is cut, so that a part never passes for the whole. */
+    /**
+     * Writes a reply. If it throws, the connection is cut, so that the client cannot take a partial reply for a whole
+     * one.
+     */
     @FunctionalInterface
     public interface Body {
         void writeTo(OutputStream out) throws IOException;
@@ -42,7 +45,7 @@ public final class Routes {
 
     record ExternalRoute(String path, String summary, Credential credential, Handler handler) {}
 
-    /** What a route that checks its caller itself expects. */
+    /** The credential that an external route checks, for the OpenAPI document. */
     public enum Credential {
         API_KEY,
         WEBHOOK_TOKEN
@@ -50,13 +53,14 @@ public final class Routes {
 
     public <Q, R> void serve(Endpoint<Q, R> endpoint, Function<Q, R> handler) {
         typed.add(new TypedRoute(
-                endpoint, (http, check) -> ResponseWriter.json(http, check.handle(endpoint, http, handler))));
+                endpoint,
+                (http, authenticator) -> ResponseWriter.json(http, authenticator.handle(endpoint, http, handler))));
     }
 
     public <Q, R> void receive(Endpoint<Q, R> endpoint, Receiver<Q, R> handler) {
         typed.add(new TypedRoute(
                 endpoint,
-                (http, check) -> ResponseWriter.json(http, check.handle(endpoint, http, request -> {
+                (http, authenticator) -> ResponseWriter.json(http, authenticator.handle(endpoint, http, request -> {
                     try {
                         return handler.receive(
                                 request,
@@ -71,7 +75,8 @@ public final class Routes {
     /** The handler can still refuse; its download's body runs after the reply has begun. */
     public <Q> void stream(Endpoint<Q, Endpoint.Bytes> endpoint, Function<Q, Download> handler) {
         typed.add(new TypedRoute(
-                endpoint, (http, check) -> ResponseWriter.stream(http, check.handle(endpoint, http, handler))));
+                endpoint,
+                (http, authenticator) -> ResponseWriter.stream(http, authenticator.handle(endpoint, http, handler))));
     }
 
     /** A POST route in another system's format, at a whole path. The handler must check the credential itself. */
@@ -80,7 +85,10 @@ public final class Routes {
                 new ExternalRoute(path, summary, credential, http -> ResponseWriter.json(http, handler.apply(http))));
     }
 
-    /** Says whose a thing is that requests name only by its id. Without this, only the owner reaches it. */
+    /**
+     * Registers how to find the organisation of a thing that requests name by id. Without it, only the owner has
+     * access.
+     */
     @SafeVarargs
     public final <Q> void resolveSubject(Function<Q, RequestSubject> finder, Endpoint<Q, ?>... endpoints) {
         for (Endpoint<Q, ?> endpoint : endpoints) {

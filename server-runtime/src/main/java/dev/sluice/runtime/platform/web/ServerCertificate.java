@@ -29,9 +29,9 @@ import org.bouncycastle.util.io.pem.PemObject;
 import org.bouncycastle.util.io.pem.PemReader;
 
 /**
- * What the server shows in a TLS handshake.
+ * The server's TLS certificate and key.
  *
- * @param names the host names and addresses that it is for, without wildcards
+ * @param names the host names and addresses that it is valid for, without wildcards
  */
 public record ServerCertificate(SSLContext context, List<String> names, Instant expiresAt) {
     /** Both files are PEM, and the server's own certificate comes first. Throws a {@link SetupException}. */
@@ -42,10 +42,10 @@ public record ServerCertificate(SSLContext context, List<String> names, Instant 
         } catch (ApiException e) {
             throw new SetupException("server.certificateFile: " + e.getMessage(), e);
         }
-        var own = (X509Certificate) chain.getFirst();
+        var certificate = (X509Certificate) chain.getFirst();
         try {
-            PrivateKey key = key(keyFile, own.getPublicKey());
-            requirePair(key, own.getPublicKey());
+            PrivateKey key = key(keyFile, certificate.getPublicKey());
+            requirePair(key, certificate.getPublicKey());
             var none = new char[0];
             KeyStore store = KeyStore.getInstance("JKS");
             store.load(null, null);
@@ -54,7 +54,8 @@ public record ServerCertificate(SSLContext context, List<String> names, Instant 
             keys.init(store, none);
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(keys.getKeyManagers(), null, null);
-            return new ServerCertificate(context, names(own), own.getNotAfter().toInstant());
+            return new ServerCertificate(
+                    context, names(certificate), certificate.getNotAfter().toInstant());
         } catch (IOException e) {
             throw new SetupException(
                     "server.keyFile: " + keyFile + " cannot be read as PEM. Check its name and its permissions.", e);
@@ -66,13 +67,13 @@ public record ServerCertificate(SSLContext context, List<String> names, Instant 
         }
     }
 
-    private static PrivateKey key(Path file, PublicKey partner) throws IOException, GeneralSecurityException {
+    private static PrivateKey key(Path file, PublicKey publicKey) throws IOException, GeneralSecurityException {
         try (var pem = new PemReader(Files.newBufferedReader(file, StandardCharsets.ISO_8859_1))) {
             for (PemObject part = pem.readPemObject(); part != null; part = pem.readPemObject()) {
                 if (part.getType().matches("((RSA|EC) )?PRIVATE KEY")
                         && part.getHeaders().isEmpty()) {
-                    return KeyFactory.getInstance(partner.getAlgorithm())
-                            .generatePrivate(new PKCS8EncodedKeySpec(pkcs8(part, partner)));
+                    return KeyFactory.getInstance(publicKey.getAlgorithm())
+                            .generatePrivate(new PKCS8EncodedKeySpec(pkcs8(part, publicKey)));
                 }
             }
         }
@@ -81,18 +82,18 @@ public record ServerCertificate(SSLContext context, List<String> names, Instant 
     }
 
     /** OpenSSL's older formats are the inside of PKCS #8, and the certificate names the algorithm. */
-    private static byte[] pkcs8(PemObject key, PublicKey partner) throws IOException {
+    private static byte[] pkcs8(PemObject key, PublicKey publicKey) throws IOException {
         return key.getType().equals("PRIVATE KEY")
                 ? key.getContent()
                 : new PrivateKeyInfo(
-                                SubjectPublicKeyInfo.getInstance(partner.getEncoded())
+                                SubjectPublicKeyInfo.getInstance(publicKey.getEncoded())
                                         .getAlgorithm(),
                                 ASN1Primitive.fromByteArray(key.getContent()))
                         .getEncoded();
     }
 
-    /** With another's key the server would start, and then fail every handshake. */
-    private static void requirePair(PrivateKey key, PublicKey partner) throws GeneralSecurityException {
+    /** With a key that does not match, the server would start, and then fail every handshake. */
+    private static void requirePair(PrivateKey key, PublicKey publicKey) throws GeneralSecurityException {
         Signature signature = Signature.getInstance(
                 switch (key.getAlgorithm()) {
                     case "RSA" -> "SHA256withRSA";
@@ -100,10 +101,10 @@ public record ServerCertificate(SSLContext context, List<String> names, Instant 
                     default -> key.getAlgorithm();
                 });
         signature.initSign(key);
-        signature.update(partner.getEncoded());
+        signature.update(publicKey.getEncoded());
         byte[] signed = signature.sign();
-        signature.initVerify(partner);
-        signature.update(partner.getEncoded());
+        signature.initVerify(publicKey);
+        signature.update(publicKey.getEncoded());
         if (!signature.verify(signed)) {
             throw new GeneralSecurityException("The key is another's");
         }

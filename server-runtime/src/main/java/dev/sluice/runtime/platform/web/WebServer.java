@@ -34,14 +34,16 @@ public final class WebServer implements AutoCloseable {
     private final HttpListener mainListener;
 
     /** {@code metrics} gives the text that Prometheus scrapes, for the current {@link Caller}. */
-    public WebServer(List<HttpListener> listeners, Routes routes, AccessControl gate, Supplier<String> metrics) {
-        var checkpoint = new RequestAuthenticator(gate, routes);
+    public WebServer(
+            List<HttpListener> listeners, Routes routes, AccessControl accessControl, Supplier<String> metrics) {
+        var authenticator = new RequestAuthenticator(accessControl, routes);
         mainListener = listeners.getFirst();
         server = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
             config.startup.showOldJavalinVersionWarning = false;
             config.concurrency.useVirtualThreads = true;
-            // No compressor, and no list of types to spare from it, which Javalin would search for every reply.
+            // Turns compression off, and empties its list of excluded types, which Javalin would search for every
+            // reply.
             config.http.compressionStrategy = new CompressionStrategy();
             config.http.compressionStrategy.setExcludedMimeTypes(List.of());
             config.jetty.modifyHttpConfiguration(http -> http.setSendServerVersion(false));
@@ -49,14 +51,16 @@ public final class WebServer implements AutoCloseable {
             Set<String> mounted = new HashSet<>();
             config.events.handlerAdded(
                     added -> mounted.add(added.getHttpMethod().name() + " " + added.getPath()));
-            mount(routes, checkpoint, config.routes);
+            mount(routes, authenticator, config.routes);
             config.routes.get(
                     DOCUMENT,
-                    http -> ResponseWriter.json(http, checkpoint.caller(http).runAs(() -> document(routes, mounted))));
+                    http -> ResponseWriter.json(
+                            http, authenticator.caller(http).runAs(() -> document(routes, mounted))));
             config.routes.get("/health", http -> ResponseWriter.json(http, Map.of("status", "ok")));
             config.routes.get(
                     "/metrics",
-                    http -> http.result(checkpoint.caller(http).runAs(metrics)).contentType(PROMETHEUS_TEXT));
+                    http -> http.result(authenticator.caller(http).runAs(metrics))
+                            .contentType(PROMETHEUS_TEXT));
         });
     }
 
@@ -82,23 +86,25 @@ public final class WebServer implements AutoCloseable {
         server.stop();
     }
 
-    private static void mount(Routes routes, RequestAuthenticator checkpoint, RoutesConfig router) {
+    private static void mount(Routes routes, RequestAuthenticator authenticator, RoutesConfig router) {
         // Javalin tries the routes in order, and these take most of the requests.
         routes.external().forEach(route -> router.post(route.path(), route.handler()));
         for (Routes.TypedRoute route : routes.typed()) {
             router.addHttpHandler(
                     HandlerType.findOrCreate(route.endpoint().method().name()),
                     route.endpoint().path(),
-                    http -> route.handler().accept(http, checkpoint));
+                    http -> route.handler().accept(http, authenticator));
         }
 
         router.exception(Exception.class, (fault, http) -> ResponseWriter.refuse(http, fault));
-        // Javalin throws this for a path that has no route. A stranger is not told which paths have one.
+        // Javalin throws this for a path that has no route. Anonymous callers are not told which paths have one.
         router.exception(
-                HttpResponseException.class, (_, http) -> ResponseWriter.refuse(http, noRoute(http, checkpoint)));
+                HttpResponseException.class, (_, http) -> ResponseWriter.refuse(http, noRoute(http, authenticator)));
     }
 
-    /** Fails unless it names just what the router holds, so that a route which bypasses the gate cannot go unseen. */
+    /**
+     * Fails unless the document lists exactly the mounted routes, so that one which skips access control is noticed.
+     */
     private static ObjectNode document(Routes routes, Set<String> mounted) {
         ObjectNode document = OpenApi.of(routes);
         Set<String> named = new HashSet<>(Set.of("GET /health", "GET /metrics", "GET " + DOCUMENT));
@@ -111,15 +117,15 @@ public final class WebServer implements AutoCloseable {
         return document;
     }
 
-    private static RuntimeException noRoute(Context http, RequestAuthenticator checkpoint) {
+    private static RuntimeException noRoute(Context http, RequestAuthenticator authenticator) {
         try {
             if (http.path().startsWith(Endpoint.ROOT)) {
-                checkpoint.caller(http);
+                authenticator.caller(http);
             }
         } catch (RuntimeException refusal) {
             return refusal;
         }
-        boolean servesApi = checkpoint.routes().typed().stream()
+        boolean servesApi = authenticator.routes().typed().stream()
                 .anyMatch(route -> route.endpoint().equals(CatalogApi.CATALOG));
         return ApiException.notFound("There is no route " + http.method() + " " + http.path()
                 + (servesApi ? ". See " + DOCUMENT + "." : ". This process lacks the role api: use one that has it."));

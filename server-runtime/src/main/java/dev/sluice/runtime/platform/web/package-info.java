@@ -1,4 +1,4 @@
-/** The HTTP server: routing, the token check, refusals, and the OpenAPI document. */
+/** The HTTP server: routing, authentication, error responses, and the OpenAPI document. */
 @NullMarked
 package dev.sluice.runtime.platform.web;
 

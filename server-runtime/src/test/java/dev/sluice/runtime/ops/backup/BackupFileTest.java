@@ -150,8 +150,8 @@ class BackupFileTest {
 
     @Test
     void aHomeThatChangesUnderTheCopyGivesNoFile() {
-        CopyProgress meddling = (_, _) -> PrivateFiles.write(home.resolve("data/temporal/empty"), "no longer");
-        var backup = new Backup(new Home(home, dir), Settings.defaults(), _ -> {}, meddling);
+        CopyProgress changing = (_, _) -> PrivateFiles.write(home.resolve("data/temporal/empty"), "no longer");
+        var backup = new Backup(new Home(home, dir), Settings.defaults(), _ -> {}, changing);
 
         assertThatThrownBy(() -> backup.writeTo(file, false)).hasMessageContaining("changed while they were copied");
 

@@ -30,7 +30,8 @@ class RestoredHomeTest {
             await().atMost(FileProject.PATIENCE)
                     .until(() -> original.api().call(RuntimeApi.STATUS).services().stream()
                             .allMatch(service -> service.state().equals("running")));
-            // The target would not know whose deliveries it counts. The services stay, on their ports.
+            // Otherwise the target would count the deliveries of both runtimes. The original's services keep their
+            // ports.
             original.kill();
             PrivateFiles.deleteFolder(copy.home().root());
             assertDone(copy.cli("restore", file));

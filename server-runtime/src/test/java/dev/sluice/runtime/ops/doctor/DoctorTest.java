@@ -31,7 +31,7 @@ class DoctorTest {
             """;
 
     @Test
-    void eachFaultOfARunningRuntimeIsNamedWithItsCure() throws Exception {
+    void eachFaultOfARunningRuntimeIsReportedWithAdvice() throws Exception {
         try (TestRuntime runtime =
                 TestRuntime.builder().setting("process.queues", "served").start()) {
             runtime.apply(TestRuntime.newProject(), BUNDLE.formatted("served"));
@@ -53,7 +53,7 @@ class DoctorTest {
                     .containsPattern("webhook +FAULT +MinIO has held 1 .*minio.log")
                     .containsPattern("workers +FAULT +No worker polls the queue forgotten.* --queues forgotten")
                     .containsPattern("workers +ok +1 on the queue served");
-            someoneElsesStoreMayDoWithout(runtime.credentials().s3());
+            assertAnExternalStoreMayLackThem(runtime.credentials().s3());
 
             Files.delete(held);
             runtime.stop();
@@ -80,7 +80,7 @@ class DoctorTest {
         return Files.setLastModifiedTime(held, FileTime.from(Instant.now().minusSeconds(120)));
     }
 
-    private static void someoneElsesStoreMayDoWithout(StoreAccess store) {
+    private static void assertAnExternalStoreMayLackThem(StoreAccess store) {
         assertThat(asUnmanaged(store, store.secretKey()))
                 .filteredOn(finding -> !finding.check().equals("bucket"))
                 .hasSize(2)

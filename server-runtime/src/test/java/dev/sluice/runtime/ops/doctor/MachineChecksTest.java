@@ -31,21 +31,21 @@ class MachineChecksTest {
         Path secrets = Files.createDirectory(new Home(folder, folder).secrets());
         Files.setPosixFilePermissions(secrets, PosixFilePermissions.fromString("rwxr-xr-x"));
 
-        assertFault(checkup().home(), "chmod 700");
+        assertFault(checks().home(), "chmod 700");
     }
 
     @ParameterizedTest
     @CsvSource({"orphaned, sluice stop", "unreachable, its settings", "restarting, logs/minio.log"})
-    void aServiceThatIsNotRunningIsAFault(String state, String cure) {
-        assertFault(checkup().service(new Service("minio", state, null)), cure);
+    void aServiceThatIsNotRunningIsAFault(String state, String advice) {
+        assertFault(checks().service(new Service("minio", state, null)), advice);
     }
 
-    private MachineChecks checkup() {
+    private MachineChecks checks() {
         return new MachineChecks(new Home(folder, folder), Map.of());
     }
 
-    private static void assertFault(Finding finding, String cure) {
+    private static void assertFault(Finding finding, String advice) {
         assertThat(finding.ok()).isFalse();
-        assertThat(finding.message()).contains(cure);
+        assertThat(finding.message()).contains(advice);
     }
 }

@@ -55,8 +55,8 @@ class RetentionTest {
     private final HttpSink down = new HttpSink();
     private final ObjectStore store = new ObjectStore(runtime.credentials().s3());
     private final RawBucket bucket = new RawBucket(store.asyncClient(), store.rawBucket());
-    private final FileProject rig = new FileProject(runtime).define(FileProject.TYPED);
-    private final FileProject mending = new FileProject(runtime).define(FileProject.TYPED);
+    private final FileProject files = new FileProject(runtime).define(FileProject.TYPED);
+    private final FileProject corrected = new FileProject(runtime).define(FileProject.TYPED);
     private final List<String> stays = new ArrayList<>();
     private final List<String> uploads = new ArrayList<>();
     private int puts;
@@ -65,20 +65,20 @@ class RetentionTest {
 
     @BeforeAll
     void letAHundredDaysPass() throws Exception {
-        loaded = load(rig, "loaded", csv(1, 2));
-        load(mending, "archived", csv(1, 2, n -> n == 2));
+        loaded = load(files, "loaded", csv(1, 2));
+        load(corrected, "archived", csv(1, 2, n -> n == 2));
         assertThat(runtime.cli(
                                 "failures",
                                 "archive",
                                 "--pipeline",
-                                mending.pipeline().toString(),
+                                corrected.pipeline().toString(),
                                 "--all")
                         .exitCode())
                 .isZero();
         putPair("pair", csv(3, 4));
         putBulk("bulk", csv(5, 6));
         putWhatStays();
-        Receipt lately = load(rig, "run-lately", csv(7, 8));
+        Receipt lately = load(files, "run-lately", csv(7, 8));
         stays.add(lately.file());
         beginUploads();
 
@@ -110,45 +110,45 @@ class RetentionTest {
 
     @Test
     void aRemovedFileKeepsItsReceiptAndIsNeverLoadedAgain() {
-        int receipts = rig.receipts().size();
-        long rows = rig.rows().countDocuments();
+        int receipts = files.receipts().size();
+        long rows = files.rows().countDocuments();
 
         Cli again = runtime.cli("runs", "again", loaded.runId());
-        stays.add(rig.load(csv(100, 100)).file());
+        stays.add(files.load(csv(100, 100)).file());
 
         assertThat(again.exitCode()).isEqualTo(1);
         assertThat(again.err()).contains(loaded.file(), "files.retentionDays", "Upload the file again");
-        Receipt after = rig.settled(loaded.file());
+        Receipt after = files.settled(loaded.file());
         assertThat(FileProject.summary(after)).isEqualTo("succeeded 2=2+0+0");
         assertThat(after.notes()).singleElement().asString().contains("Retention has removed");
-        assertThat(rig.receipts()).hasSize(receipts + 1);
-        assertThat(rig.rows().countDocuments()).isEqualTo(rows + 1);
+        assertThat(files.receipts()).hasSize(receipts + 1);
+        assertThat(files.rows().countDocuments()).isEqualTo(rows + 1);
     }
 
     @Test
     void theFailuresOfARemovedFileCanStillBeCorrected() {
-        String pipeline = mending.pipeline().toString();
-        String id = mending.failures("archived").getFirst().path("id").asText();
+        String pipeline = corrected.pipeline().toString();
+        String id = corrected.failures("archived").getFirst().path("id").asText();
         runtime.cli("failures", "restore", "--pipeline", pipeline, "--all");
         String exported = runtime.cli("failures", "export", "--pipeline", pipeline, "--format", "csv")
                 .out();
 
-        stays.add(mending.load(exported.replace("n/a", "2.5")).file());
+        stays.add(corrected.load(exported.replace("n/a", "2.5")).file());
 
-        assertThat(mending.numbers()).containsExactly(1, 2);
-        assertThat(mending.failures("resolved"))
+        assertThat(corrected.numbers()).containsExactly(1, 2);
+        assertThat(corrected.failures("resolved"))
                 .singleElement()
                 .matches(log -> log.path("id").asText().equals(id));
     }
 
     @Test
-    void aFileIsEitherTakenUpOrGivenUpAndNeverBoth() throws Exception {
+    void aFileIsEitherRunAgainOrRemovedAndNeverBoth() throws Exception {
         FileProject own = new FileProject(runtime).define(FileProject.TYPED);
         FileProject other =
                 new FileProject(runtime, own.pipeline().project().pipeline("other")).define(FileProject.TYPED);
-        Receipt takenUp = load(own, "taken-up", csv(1, 1));
-        Receipt givenUp = load(own, "given-up", csv(2, 2));
-        stays.addAll(List.of(takenUp.file(), givenUp.file()));
+        Receipt rerun = load(own, "taken-up", csv(1, 1));
+        Receipt removed = load(own, "given-up", csv(2, 2));
+        stays.addAll(List.of(rerun.file(), removed.file()));
         collection("runs")
                 .updateMany(eq("owner.pipeline", own.pipeline().toString()), set("execution.endedAt", longAgo));
         List<ObjectVersion> both = bucket.under(own.folder()).iterator().next().versions();
@@ -156,18 +156,18 @@ class RetentionTest {
             var anotherProcess = new RemovableFiles(mongo, (_, _) -> false);
             assertThat(anotherProcess.among(both, cutoff)).hasSize(2);
 
-            runtime.api().call(RunApi.AGAIN, new RunApi.Restart(takenUp.runId(), null));
+            runtime.api().call(RunApi.AGAIN, new RunApi.Restart(rerun.runId(), null));
 
             assertThat(anotherProcess.markRemoved(both, cutoff))
                     .extracting(ObjectVersion::key)
-                    .containsExactly(givenUp.file());
+                    .containsExactly(removed.file());
         }
         assertThatThrownBy(() -> runtime.api()
-                        .call(UploadApi.SEND, new UploadApi.Send(other.pipeline(), givenUp.file(), null, null)))
+                        .call(UploadApi.SEND, new UploadApi.Send(other.pipeline(), removed.file(), null, null)))
                 .hasMessageContaining("files.retentionDays");
         stays.add(put(
                 own.folder() + "late.metadata.json",
-                "{\"dataFileName\": \"%s\", \"pipeline\": \"other\"}".formatted(RawKeys.fileName(givenUp.file()))));
+                "{\"dataFileName\": \"%s\", \"pipeline\": \"other\"}".formatted(RawKeys.fileName(removed.file()))));
         await().atMost(FileProject.PATIENCE)
                 .untilAsserted(() -> assertThat(other.receipts())
                         .singleElement()
@@ -210,24 +210,25 @@ class RetentionTest {
     }
 
     private void putWhatStays() throws Exception {
-        stays.add(load(rig, "open-failure", csv(10, 11, n -> n == 11)).file());
-        stays.add(put(rig.folder() + "unclaimed.csv", csv(12, 12)));
+        stays.add(load(files, "open-failure", csv(10, 11, n -> n == 11)).file());
+        stays.add(put(files.folder() + "unclaimed.csv", csv(12, 12)));
         stays.addAll(putPair("open-pair", csv(13, 14, n -> n == 14)));
         stays.addAll(putBulk("open-bulk", csv(15, 16, n -> n == 16)));
-        stays.add(rig.settled(put(rig.key("rejected", "xlsx"), "no workbook")).file());
-        stays.add(rig.settled(put(rig.key("half-read", "zip"), zipWithABrokenEntry()))
+        stays.add(
+                files.settled(put(files.key("rejected", "xlsx"), "no workbook")).file());
+        stays.add(files.settled(put(files.key("half-read", "zip"), zipWithABrokenEntry()))
                 .file());
-        stays.add(rig.load(csv(17, 17)).file());
+        stays.add(files.load(csv(17, 17)).file());
 
-        stays.add(put(rig.folder() + "overwritten.csv", csv(18, 18)));
+        stays.add(put(files.folder() + "overwritten.csv", csv(18, 18)));
         stays.add(putPair("overwritten", csv(19, 19)).getFirst());
 
         FileProject paused =
-                new FileProject(runtime, rig.pipeline().project().pipeline("paused")).define("\"paused\": true");
+                new FileProject(runtime, files.pipeline().project().pipeline("paused")).define("\"paused\": true");
         stays.add(load(paused, "held", csv(1, 1)).file());
-        String shared = load(rig, "shared", csv(20, 20)).file();
+        String shared = load(files, "shared", csv(20, 20)).file();
         runtime.api().call(UploadApi.SEND, new UploadApi.Send(paused.pipeline(), shared, null, null));
-        stays.add(rig.settled(shared).file());
+        stays.add(files.settled(shared).file());
 
         down.answer(503);
         FileProject running = new FileProject(runtime).deliverTo(down).define(FileProject.TYPED);
@@ -243,7 +244,7 @@ class RetentionTest {
             runtime.api()
                     .call(
                             UploadApi.START,
-                            new UploadApi.NewUpload(id, rig.pipeline().project(), id, 1, null, null));
+                            new UploadApi.NewUpload(id, files.pipeline().project(), id, 1, null, null));
             if (i > 0) {
                 runtime.api()
                         .upload(UploadApi.PART, new UploadApi.Part(id, 1), new ByteArrayInputStream(new byte[1]), 1);
@@ -257,24 +258,24 @@ class RetentionTest {
     }
 
     private List<String> putPair(String name, String csv) throws Exception {
-        String data = put(rig.folder() + name + ".csv", csv);
+        String data = put(files.folder() + name + ".csv", csv);
         String metadata = put(
-                rig.folder() + name + ".metadata.json",
-                "{\"dataFileName\": \"%s.csv\", \"pipeline\": \"%s\"}".formatted(name, rig.code()));
-        rig.settled(data);
+                files.folder() + name + ".metadata.json",
+                "{\"dataFileName\": \"%s.csv\", \"pipeline\": \"%s\"}".formatted(name, files.code()));
+        files.settled(data);
         return List.of(data, metadata);
     }
 
     private List<String> putBulk(String name, String csv) throws Exception {
-        String folder = rig.folder() + name + "/";
+        String folder = files.folder() + name + "/";
         List<String> keys = List.of(
                 put(folder + "a.csv", csv(50, 50)),
                 put(folder + "b.csv", csv),
                 put(
-                        rig.folder() + name + ".metadata.json",
+                        files.folder() + name + ".metadata.json",
                         "{\"dataFilePath\": \"s3://%s/%s\", \"pipeline\": \"%s\", \"bulkUpload\": true}"
-                                .formatted(bucket.name(), folder, rig.code())));
-        rig.settled(folder);
+                                .formatted(bucket.name(), folder, files.code())));
+        files.settled(folder);
         return keys;
     }
 

@@ -40,7 +40,7 @@ class StorageUsageTest {
     void aFileCountsAsRawAndOfOthersServicesOnlyTheDatabaseIsKnown(@TempDir Path dir) throws Exception {
         byte[] noise = new byte[3 << 20];
         new Random(1).nextBytes(noise);
-        FileProject rig = FileProject.typed();
+        FileProject files = FileProject.typed();
         Settings external = Settings.load(
                 dir.resolve("none.yaml"),
                 Map.of(
@@ -55,7 +55,7 @@ class StorageUsageTest {
         try (Mongo mongo = Mongo.open(runtime.credentials().mongoUri(), new Secrets(runtime.home()).vault())) {
             var managed = new StorageLocations(runtime.home(), Settings.defaults(), mongo);
             long before = managed.measure().getFirst().bytes();
-            rig.put(rig.folder() + "noise.bin", noise);
+            files.put(files.folder() + "noise.bin", noise);
             assertThat(managed.measure().getFirst().bytes() - before).isBetween(3L << 20, 4L << 20);
 
             Files.write(Files.createDirectory(dir.resolve("logs")).resolve("sluice.log"), noise);

@@ -17,22 +17,22 @@ class FullDiskTest {
         try (TestRuntime runtime = TestRuntime.builder()
                 .setting("disk.reserveMb", Integer.MAX_VALUE)
                 .start()) {
-            FileProject rig = new FileProject(runtime).define(FileProject.TYPED);
+            FileProject files = new FileProject(runtime).define(FileProject.TYPED);
             try (var sender = new EventClient(
-                            runtime, runtime.createKey(rig.pipeline().project()));
+                            runtime, runtime.createKey(files.pipeline().project()));
                     var stranger = new EventClient(runtime, "wrong")) {
-                EventClient.Reply refused = sender.send(rig.code(), "{\"n\": 1}");
+                EventClient.Reply refused = sender.send(files.code(), "{\"n\": 1}");
 
                 assertThat(refused.refusal()).isEqualTo("503 SERVICE_ERROR");
                 assertThat(refused.retryAfter()).isPresent();
                 assertThat(refused.body().path("error").asText()).startsWith("Sluice's disk is full");
-                assertThat(stranger.send(rig.code(), "{}").refusal()).isEqualTo("401 UNAUTHORIZED");
+                assertThat(stranger.send(files.code(), "{}").refusal()).isEqualTo("401 UNAUTHORIZED");
             }
             var upload = new UploadApi.NewUpload(
-                    UUID.randomUUID().toString(), rig.pipeline().project(), "a.csv", 1, null, null);
+                    UUID.randomUUID().toString(), files.pipeline().project(), "a.csv", 1, null, null);
             assertThatThrownBy(() -> runtime.api().call(UploadApi.START, upload))
                     .hasMessageStartingWith("Sluice's disk is full");
-            assertThat(rig.receipts()).isEmpty();
+            assertThat(files.receipts()).isEmpty();
         }
     }
 }

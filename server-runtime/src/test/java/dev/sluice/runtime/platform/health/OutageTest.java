@@ -27,19 +27,21 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.function.Executable;
 
-/** What callers see. A service stays frozen until they have their answers, so one who waits for it fails the test. */
+/**
+ * What callers see in an outage. The service stays frozen until they are answered, so a call that waits for it fails.
+ */
 @Timeout(value = 5, unit = TimeUnit.MINUTES)
 class OutageTest {
-    private static final Duration SOON = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
     /** Less than any client's own timeout, and many times what an answer should take. */
     private static final Duration HANG = Duration.ofSeconds(45);
 
     private static TestRuntime runtime;
 
-    private final FileProject rig = new FileProject(runtime).define(FileProject.TYPED);
+    private final FileProject files = new FileProject(runtime).define(FileProject.TYPED);
     private final EventClient sender =
-            new EventClient(runtime, runtime.createKey(rig.pipeline().project()));
+            new EventClient(runtime, runtime.createKey(files.pipeline().project()));
 
     @BeforeAll
     static void start() {
@@ -86,7 +88,7 @@ class OutageTest {
             awaitState("minio", "unreachable");
             assertRefused(this::startUpload, "object store does not answer");
             sendEvent().messageId();
-            await().atMost(SOON).until(() -> rig.rows().countDocuments() == 1);
+            await().atMost(TIMEOUT).until(() -> files.rows().countDocuments() == 1);
         });
 
         assertAllWorks(1);
@@ -104,24 +106,24 @@ class OutageTest {
                             .call(UploadApi.COMPLETE, new UploadApi.OfUpload(id))
                             .runId())
                     .isNotNull();
-            assertThat(rig.receipts()).map(RunApi.Receipt::status).containsExactly(RunApi.Status.QUEUED);
+            assertThat(files.receipts()).map(RunApi.Receipt::status).containsExactly(RunApi.Status.QUEUED);
         });
 
         assertAllWorks(3);
     }
 
     private EventClient.Reply sendEvent() {
-        return sender.send(rig.code(), "{\"n\": 1}");
+        return sender.send(files.code(), "{\"n\": 1}");
     }
 
     private UploadApi.Upload startUpload() {
-        String path = rig.code() + ".upload.pipeline.csv";
+        String path = files.code() + ".upload.pipeline.csv";
         return runtime.api()
                 .call(
                         UploadApi.START,
                         new UploadApi.NewUpload(
                                 UUID.randomUUID().toString(),
-                                rig.pipeline().project(),
+                                files.pipeline().project(),
                                 path,
                                 FileProject.csv(1, 2).length(),
                                 null,
@@ -130,8 +132,8 @@ class OutageTest {
 
     private void assertAllWorks(int waiting) {
         sendEvent().messageId();
-        assertThat(FileProject.summary(rig.load(FileProject.csv(1, 2)))).isEqualTo("succeeded 2=2+0+0");
-        await().atMost(SOON).until(() -> rig.rows().countDocuments() >= waiting + 3);
+        assertThat(FileProject.summary(files.load(FileProject.csv(1, 2)))).isEqualTo("succeeded 2=2+0+0");
+        await().atMost(TIMEOUT).until(() -> files.rows().countDocuments() >= waiting + 3);
     }
 
     private static void assertRefused(Runnable call, String words) {
@@ -153,7 +155,7 @@ class OutageTest {
     }
 
     private static void awaitState(String name, String state) {
-        await().atMost(SOON).until(() -> service(name).state().equals(state));
+        await().atMost(TIMEOUT).until(() -> service(name).state().equals(state));
     }
 
     private static RuntimeApi.Service service(String name) {

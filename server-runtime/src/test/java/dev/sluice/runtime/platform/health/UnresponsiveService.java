@@ -1,13 +1,13 @@
 package dev.sluice.runtime.platform.health;
 
-/** Lets a test pass the time that a service takes to count as silent. */
+/** Advances a probe until it reports its service as unresponsive. */
 public final class UnresponsiveService {
     private UnresponsiveService() {}
 
-    public static void simulate(ServiceProbe pulse) {
-        pulse.runOnce();
-        while (!pulse.isUnresponsive()) {
-            pulse.tick();
+    public static void simulate(ServiceProbe probe) {
+        probe.runOnce();
+        while (!probe.isUnresponsive()) {
+            probe.tick();
         }
     }
 }

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class RuntimeLogTest {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     @Test
     void theRuntimesLogIsSetAsideAtTenMegabytesAndOneOldLogIsKept(@TempDir Path folder) throws IOException {
@@ -42,13 +42,12 @@ class RuntimeLogTest {
                 .start();
         try {
             new ChildLog(file).trimWhile(child);
-            await().atMost(PATIENCE)
-                    .until(() -> Files.exists(folder.resolve("console.log.1")) && Files.size(file) == 0);
+            await().atMost(TIMEOUT).until(() -> Files.exists(folder.resolve("console.log.1")) && Files.size(file) == 0);
         } finally {
             child.getOutputStream().close();
         }
 
-        assertThat(child.waitFor(PATIENCE)).isTrue();
+        assertThat(child.waitFor(TIMEOUT)).isTrue();
         assertThat(file).hasContent("more");
         assertThat(folder.resolve("console.log.1")).hasSize(10_485_761);
     }

@@ -20,18 +20,18 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The tests turn the guard's clock themselves. */
+/** The tests advance the guard's clock by calling {@code tick}. */
 class RequestGuardTest {
     private static final int CONNECTIONS = 8;
     private static final int MIB = 1 << 20;
-    private static final Duration SOON = Duration.ofMinutes(1);
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
     private final ServiceProbe mongo = new ServiceProbe("MongoDB", () -> true);
     private final RequestGuard guard = new RequestGuard(mongo, new RequestLimits(CONNECTIONS, MIB));
     private final AtomicLong read = new AtomicLong();
     private final Semaphore entered = new Semaphore(0);
     private final Semaphore left = new Semaphore(0);
-    private final CountDownLatch thaw = new CountDownLatch(1);
+    private final CountDownLatch unblock = new CountDownLatch(1);
     private final List<RawHttpConnection> calls = new ArrayList<>();
     private Javalin server;
 
@@ -47,13 +47,13 @@ class RequestGuardTest {
                         count(http);
                     });
                     config.routes.post("/stuck", http -> {
-                        stick();
+                        block();
                         http.result("late");
                     });
                     config.routes.post("/export", http -> {
                         http.res().getOutputStream().print("first part");
                         http.res().flushBuffer();
-                        stick();
+                        block();
                     });
                 })
                 .start("127.0.0.1", 0);
@@ -61,7 +61,7 @@ class RequestGuardTest {
 
     @AfterEach
     void stop() throws IOException {
-        thaw.countDown();
+        unblock.countDown();
         for (RawHttpConnection call : calls) {
             call.close();
         }
@@ -72,7 +72,7 @@ class RequestGuardTest {
     void headersThatDribbleAreCutOffAndSoIsSilence() throws Exception {
         RawHttpConnection silent = connect();
         RawHttpConnection dribbling = connect().send("POST /count HTTP/1.1\r\nX-Slow: ");
-        await().atMost(SOON).until(() -> guard.connections() == 2);
+        await().atMost(TIMEOUT).until(() -> guard.connections() == 2);
 
         for (int i = 1; i < RequestLimits.FIRST_HEADERS; i++) {
             dribbling.send("x");
@@ -91,7 +91,7 @@ class RequestGuardTest {
         RawHttpConnection call = connect().begin("POST /count", MIB);
         entered.acquire();
 
-        await().atMost(SOON).pollInterval(Duration.ofMillis(5)).until(() -> {
+        await().atMost(TIMEOUT).pollInterval(Duration.ofMillis(5)).until(() -> {
             call.send("x");
             guard.tick();
             return call.isAnswered();
@@ -105,7 +105,7 @@ class RequestGuardTest {
     }
 
     @Test
-    void aBodyThatKeepsMovingMayTakeAnyTimeEvenWhileMongoIsSilent() throws Exception {
+    void aBodyThatKeepsMovingMayTakeAnyTimeEvenWhileMongoIsUnresponsive() throws Exception {
         int steps = 30;
         int ticksAStep = RequestLimits.MAX_STALL - 1;
         String piece = "x".repeat(ticksAStep * RequestLimits.MIN_BYTES_PER_TICK);
@@ -128,23 +128,23 @@ class RequestGuardTest {
         RawHttpConnection working = connect().begin("POST /stuck", 0);
         entered.acquire();
         RawHttpConnection oldest = connect();
-        await().atMost(SOON).until(() -> guard.connections() == 2);
+        await().atMost(TIMEOUT).until(() -> guard.connections() == 2);
         guard.tick();
 
         for (int i = 0; i < 5 * CONNECTIONS; i++) {
             connect();
         }
         assertThat(oldest.answer()).isEmpty();
-        await().atMost(SOON).until(() -> guard.connections() <= CONNECTIONS);
+        await().atMost(TIMEOUT).until(() -> guard.connections() <= CONNECTIONS);
         guard.tick();
 
         assertServesAnother();
-        thaw.countDown();
+        unblock.countDown();
         assertThat(working.answer()).endsWith("late");
     }
 
     @Test
-    void aRequestMayTakeItsTimeUntilMongoIsSilent() throws Exception {
+    void aRequestMayTakeItsTimeUntilMongoIsUnresponsive() throws Exception {
         RawHttpConnection call = connect().begin("POST /stuck", 0);
         RawHttpConnection export =
                 connect().send("POST /export HTTP/1.1\r\nHost: localhost\r\nContent-Length: 0\r\n\r\n");
@@ -163,7 +163,7 @@ class RequestGuardTest {
                 .as("it lacks the chunk that ends a reply")
                 .contains("first part")
                 .doesNotEndWith("0\r\n\r\n");
-        thaw.countDown();
+        unblock.countDown();
         assertServesAnother();
     }
 
@@ -182,7 +182,7 @@ class RequestGuardTest {
                 .startsWith("HTTP/1.1 200");
 
         assertThat(first.send("x").answer()).startsWith("HTTP/1.1 200");
-        await().atMost(SOON)
+        await().atMost(TIMEOUT)
                 .ignoreExceptions()
                 .untilAsserted(() -> assertThat(connect()
                                 .begin("POST /count", large.length())
@@ -216,9 +216,9 @@ class RequestGuardTest {
         }
     }
 
-    private void stick() throws InterruptedException {
+    private void block() throws InterruptedException {
         entered.release();
-        thaw.await();
+        unblock.await();
     }
 
     private void assertServesAnother() throws IOException {
@@ -228,7 +228,7 @@ class RequestGuardTest {
     }
 
     private void awaitRead(long bytes) {
-        await().atMost(SOON).pollInterval(Duration.ofMillis(2)).until(() -> read.get() == bytes);
+        await().atMost(TIMEOUT).pollInterval(Duration.ofMillis(2)).until(() -> read.get() == bytes);
     }
 
     private void ticks(int count) {

@@ -21,8 +21,8 @@ import org.junit.jupiter.api.Test;
 /** Walks the real routes, so that a new one cannot take a body without bounds. */
 class RouteLimitsTest {
     private final TestRuntime runtime = SharedRuntime.get();
-    private final FileProject rig = FileProject.typed();
-    private final String apiKey = runtime.createKey(rig.pipeline().project());
+    private final FileProject files = FileProject.typed();
+    private final String apiKey = runtime.createKey(files.pipeline().project());
 
     @Test
     void everyRouteThatTakesJsonRefusesAnOversizedBodyUnreadAndADeepOneUnharmed() throws Exception {
@@ -49,7 +49,7 @@ class RouteLimitsTest {
 
     @Test
     void aBodyOfCountlessEmptyObjectsIsRefusedBeforeItIsHeld() throws Exception {
-        String wide = "{\"pipeline_id\": \"" + rig.code() + "\", \"logs\": [{}" + ",{}".repeat(1_000_000) + "]}";
+        String wide = "{\"pipeline_id\": \"" + files.code() + "\", \"logs\": [{}" + ",{}".repeat(1_000_000) + "]}";
 
         try (RawHttpConnection call = begin("POST /api/entities/pipeline/trigger/batch", wide.length())) {
             assertThat(call.send(wide).answer()).startsWith("HTTP/1.1 413").contains("more than a million objects");
@@ -82,7 +82,7 @@ class RouteLimitsTest {
         runtime.api()
                 .call(
                         UploadApi.START,
-                        new UploadApi.NewUpload(id, rig.pipeline().project(), id, 2, null, null));
+                        new UploadApi.NewUpload(id, files.pipeline().project(), id, 2, null, null));
         return id;
     }
 

@@ -15,30 +15,31 @@ class VaultTest {
     Path folder;
 
     @Test
-    void whatIsSealedOpensAfterARestartAndNeverLooksTheSame() {
-        String sealed = vault("home").encrypt("pässword 東京");
+    void ciphertextDecryptsAfterARestartAndDiffersEachTime() {
+        String encrypted = vault("home").encrypt("pässword 東京");
 
-        assertThat(vault("home").decrypt(sealed)).isEqualTo("pässword 東京");
-        assertThat(sealed).startsWith("v1:").isNotEqualTo(vault("home").encrypt("pässword 東京"));
+        assertThat(vault("home").decrypt(encrypted)).isEqualTo("pässword 東京");
+        assertThat(encrypted).startsWith("v1:").isNotEqualTo(vault("home").encrypt("pässword 東京"));
     }
 
     @Test
-    void textThatThisFormatSealedAlwaysOpens() {
+    void ciphertextOfThisFormatAlwaysDecrypts() {
         // AES-256-GCM with a key and a nonce of zeros, over no text.
-        byte[] sealed = HexFormat.of().parseHex("00".repeat(12) + "530f8afbc74536b9a963b4f1c4cb738b");
+        byte[] encrypted = HexFormat.of().parseHex("00".repeat(12) + "530f8afbc74536b9a963b4f1c4cb738b");
 
-        assertThat(new Vault(new byte[32]).decrypt("v1:" + Base64.getEncoder().encodeToString(sealed)))
+        assertThat(new Vault(new byte[32]).decrypt("v1:" + Base64.getEncoder().encodeToString(encrypted)))
                 .isEmpty();
     }
 
     @Test
     void anotherKeyOrChangedTextIsRefused() {
-        String sealed = vault("home").encrypt("password");
-        String changed = sealed.substring(0, 20) + (sealed.charAt(20) == 'A' ? 'B' : 'A') + sealed.substring(21);
+        String encrypted = vault("home").encrypt("password");
+        String changed =
+                encrypted.substring(0, 20) + (encrypted.charAt(20) == 'A' ? 'B' : 'A') + encrypted.substring(21);
 
-        assertThatThrownBy(() -> vault("other").decrypt(sealed)).hasMessageContaining("master key");
+        assertThatThrownBy(() -> vault("other").decrypt(encrypted)).hasMessageContaining("master key");
         assertThatThrownBy(() -> vault("home").decrypt(changed)).hasMessageContaining("master key");
-        assertThatThrownBy(() -> vault("home").decrypt("v2" + sealed.substring(2)))
+        assertThatThrownBy(() -> vault("home").decrypt("v2" + encrypted.substring(2)))
                 .hasMessageContaining("format");
     }
 

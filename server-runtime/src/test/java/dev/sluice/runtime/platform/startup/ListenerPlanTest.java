@@ -60,9 +60,9 @@ class ListenerPlanTest {
                     PrivateKeyInfo.getInstance(pem.key().getEncoded())
                             .getPrivateKey()
                             .getOctets());
-            ListenerPlan entrance = open(pem.certificateFile(), older);
-            assertThat(entrance.url()).isEqualTo("https://localhost:" + entrance.port());
-            assertThat(entrance.listeners())
+            ListenerPlan plan = open(pem.certificateFile(), older);
+            assertThat(plan.url()).isEqualTo("https://localhost:" + plan.port());
+            assertThat(plan.listeners())
                     .filteredOn(listener -> listener.certificates() == null)
                     .extracting(HttpListener::host)
                     .containsExactly("127.0.0.1");
