@@ -85,6 +85,11 @@
       <artifactId>postgresql</artifactId>
       <version>42.7.15</version>
     </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>7.1.0</version>
+    </dependency>
     <!-- The driver's class files name these annotations, and the compiler warns if it cannot find them. -->
     <dependency>
       <groupId>org.checkerframework</groupId>

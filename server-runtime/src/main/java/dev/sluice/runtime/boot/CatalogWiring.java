@@ -8,6 +8,7 @@ import dev.sluice.runtime.catalog.admin.ConnectorRoutes;
 import dev.sluice.runtime.catalog.admin.TaskQueueRoutes;
 import dev.sluice.runtime.catalog.admin.TenantRoutes;
 import dev.sluice.runtime.catalog.admin.VersionRoutes;
+import dev.sluice.runtime.catalog.connector.ConnectorRestrictions;
 import dev.sluice.runtime.catalog.connector.ConnectorStore;
 import dev.sluice.runtime.catalog.deletion.DeletionCleanup;
 import dev.sluice.runtime.catalog.deletion.DeletionService;
@@ -41,7 +42,7 @@ record CatalogWiring(
         ConnectorRoutes connectorRoutes,
         DeletionCleanup deletionCleanup) {
 
-    static CatalogWiring wire(Platform platform, Routes routes) {
+    static CatalogWiring wire(Platform platform, Routes routes, ConnectorRestrictions.Hosts hosts) {
         MongoDatabase database = platform.mongo().database();
         Duration ttl = Duration.ofSeconds(platform.settings().cache().ttlSeconds());
         var cache = new CatalogCache(ttl);
@@ -58,7 +59,7 @@ record CatalogWiring(
         var cleanup = new DeletionCleanup(store.deleted(), closures);
         var api = new CatalogRoutes(tenants, connectors, store, pipelines);
 
-        var bundles = new BundleService(writes, tenants, connectors, pipelines, publisher, queues);
+        var bundles = new BundleService(writes, tenants, connectors, pipelines, publisher, queues, hosts);
         api.addTo(routes, publisher, bundles);
         new VersionRoutes(store, pipelines, publisher).addTo(routes, api);
         new TenantRoutes(writes, tenants, pipelines, store.codes(), queues).addTo(routes, api, publisher);

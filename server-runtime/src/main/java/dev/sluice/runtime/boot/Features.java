@@ -56,7 +56,9 @@ final class Features implements AutoCloseable {
         var served = new Routes();
         Routes routes = scope.has(ProcessRole.API) ? served : new Routes();
 
-        CatalogWiring catalog = CatalogWiring.wire(platform, routes);
+        var targets = new Targets(platform.mongo().client(), platform.mongo().database(), platform.objects());
+        stopActions.push(targets::close);
+        CatalogWiring catalog = CatalogWiring.wire(platform, routes, targets::hosts);
         var status = new RuntimeStatus(
                 platform.settings(),
                 platform.temporal(),
@@ -65,12 +67,6 @@ final class Features implements AutoCloseable {
         status.startNotices().forEach(notices);
         status.addTo(served, platform.plan().listeners().url(), requestStop);
 
-        var targets = new Targets(
-                catalog.connectors()::find,
-                platform.mongo().client(),
-                platform.mongo().database(),
-                platform.objects());
-        stopActions.push(targets::close);
         targets.addTo(routes, catalog.pipelines());
         catalog.connectorRoutes().addTo(routes, targets::check);
 
@@ -80,7 +76,7 @@ final class Features implements AutoCloseable {
 
         var traffic = new Traffic(platform.mongo());
         stopActions.push(traffic::close);
-        var processor = new BatchProcessor(traffic.watch(targets));
+        var processor = new BatchProcessor(traffic.watch(targets.opener(catalog.connectors()::find)));
         FailureWiring failureWiring = FailureWiring.wire(platform, catalog, processor, traffic.replays(), routes);
         stopActions.push(failureWiring::close);
         Failures failures = failureWiring.failures();

@@ -1,4 +1,4 @@
-/** Keeps failed records: their logs in the bucket, which is the truth, and the index that finds and counts them. */
+/** Records failures, deletes old ones, and serves the API for them, using the packages below this one. */
 @NullMarked
 package dev.sluice.runtime.failure;
 

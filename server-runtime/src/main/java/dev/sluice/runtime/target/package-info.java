@@ -1,4 +1,4 @@
-/** Opens and checks each kind of target. The kinds have a package each. */
+/** The registry of target drivers. Each kind of target has its own package below this one. */
 @NullMarked
 package dev.sluice.runtime.target;
 

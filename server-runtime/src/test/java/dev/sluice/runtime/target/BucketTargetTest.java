@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import de.siegmar.fastcsv.reader.CsvReader;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.runtime.platform.store.StoreAccess;
 import dev.sluice.runtime.testkit.TcpProxy;
 import io.minio.GetObjectArgs;
@@ -40,6 +41,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @ParameterizedClass
 @ValueSource(strings = {"jsonl", "csv", "parquet"})
+@TargetContract.Covers(ConnectorType.S3)
 class BucketTargetTest extends TargetContract {
     private final StoreAccess store = runtime.credentials().s3();
     private final String folder = project.organisation() + "/";

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.runtime.testkit.HttpSink;
 import dev.sluice.runtime.testkit.HttpSink.Answer;
 import java.net.InetAddress;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@TargetContract.Covers(ConnectorType.HTTP)
 class HttpTargetTest extends TargetContract {
     private static final String STORE_PASSWORD = "throwaway";
 
@@ -60,11 +62,6 @@ class HttpTargetTest extends TargetContract {
     @Override
     void down(boolean down) {
         sink.answer(down ? 503 : 200);
-    }
-
-    @Override
-    int afterRepeat() {
-        return 2;
     }
 
     @Test

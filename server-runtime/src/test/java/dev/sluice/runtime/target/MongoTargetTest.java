@@ -7,6 +7,7 @@ import com.mongodb.ConnectionString;
 import com.mongodb.MongoCredential;
 import com.mongodb.client.MongoDatabase;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.runtime.testkit.TcpProxy;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+@TargetContract.Covers(ConnectorType.MONGODB)
 class MongoTargetTest extends TargetContract {
     private final ConnectionString own =
             new ConnectionString(runtime.credentials().mongoUri());
@@ -51,6 +53,10 @@ class MongoTargetTest extends TargetContract {
 
     @Override
     List<JsonNode> held() {
+        return rowsIn(database);
+    }
+
+    static List<JsonNode> rowsIn(MongoDatabase database) {
         return database.getCollection("rows")
                 .find()
                 .<JsonNode>map(

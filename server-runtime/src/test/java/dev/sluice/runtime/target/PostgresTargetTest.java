@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.DeliveryId;
 import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
@@ -33,6 +34,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+@TargetContract.Covers(ConnectorType.POSTGRES)
 class PostgresTargetTest extends TargetContract {
     private final TestPostgres postgres = TestPostgres.get();
     private String schema;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
 import dev.sluice.runtime.testkit.HttpSink.Answer;
 import dev.sluice.runtime.testkit.SlackStandIn;
@@ -15,6 +16,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
+@TargetContract.Covers(ConnectorType.SLACK)
 class SlackTargetTest extends TargetContract {
     private final SlackStandIn slack = new SlackStandIn();
 
@@ -53,11 +55,6 @@ class SlackTargetTest extends TargetContract {
     void down(boolean down) {
         slack.trouble(_ ->
                 Optional.of(new Answer(429, Map.of("Retry-After", "1"), "")).filter(_ -> down));
-    }
-
-    @Override
-    int afterRepeat() {
-        return 2;
     }
 
     @Test

@@ -5,15 +5,18 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.mongodb.client.MongoClient;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineIds;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.model.pipeline.Bundle;
-import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.record.DeliveryId;
 import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.target.Capability;
+import dev.sluice.domain.target.Connector;
+import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.domain.target.Finding;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.platform.store.ObjectStore;
@@ -22,6 +25,8 @@ import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,20 +37,27 @@ import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** What every kind of target must do. Each kind's test extends it, and adds what is its own. */
+/** What every kind of target must do. Each kind's test extends it, and adds what is particular to that kind. */
 abstract class TargetContract {
-    // Making a client reads the system's certificates, which is too slow to do for each test.
+    // Creating a client reads the system's certificates, which is too slow to do for each test.
     private static final ObjectStore OBJECTS =
             new ObjectStore(SharedRuntime.get().credentials().s3());
+
+    /** Names the connector type that a subclass tests. */
+    @Retention(RetentionPolicy.RUNTIME)
+    @interface Covers {
+        ConnectorType value();
+    }
+
+    private final ConnectorType type = getClass().getAnnotation(Covers.class).value();
+    private final String name = type.isBuiltIn() ? type.code() : "far";
+    private Targets targets;
 
     final TestRuntime runtime = SharedRuntime.get();
     final ProjectRef project = TestRuntime.newProject();
     final PipelineIds ids = new PipelineIds("o", "p", UUID.randomUUID().toString());
 
-    final Targets destinations = new Targets(
-            (_, _) -> Optional.empty(), runtime.mongo(), runtime.mongo().getDatabase("target-tests"), OBJECTS);
-
-    /** The connector's definition, as JSON. */
+    /** The connector's definition, as JSON. It is not used for a built-in connector. */
     abstract String connector();
 
     /** The target's settings but for {@code connector}, as JSON. */
@@ -59,14 +71,19 @@ abstract class TargetContract {
 
     abstract void down(boolean down) throws Exception;
 
-    /** How many records the target holds after one was delivered twice. */
-    int afterRepeat() {
-        return 1;
+    /** The client through which the built-in database is reached. */
+    MongoClient ownMongo() {
+        return runtime.mongo();
+    }
+
+    /** The client through which the built-in object store is reached. */
+    ObjectStore ownObjects() {
+        return OBJECTS;
     }
 
     @AfterEach
     void closeClients() {
-        destinations.close();
+        targets().close();
     }
 
     @Test
@@ -85,11 +102,41 @@ abstract class TargetContract {
     }
 
     @Test
-    void aRepeatedBatchHasTheEffectThatTheManualGives() throws Exception {
+    void aRepeatIsIgnoredExactlyIfTheKindDeclaresSo() throws Exception {
         assertThat(deliver(numbered(1))).isEmpty();
-        assertThat(deliver(numbered(1))).isEmpty();
+        assertThat(deliver(numbered(1), numbered(2))).isEmpty();
 
-        assertThat(held()).hasSize(afterRepeat());
+        assertThat(numbers())
+                .isEqualTo(type.can(Capability.IGNORES_REPEATS) ? List.of("1", "2") : List.of("1", "1", "2"));
+    }
+
+    @Test
+    void theRecordsAreReadBackExactlyIfTheKindDeclaresSo() throws Exception {
+        deliver(numbered(1));
+
+        assertThat(targets()
+                        .latest(pipeline(bundle(connector(), target(), "[]")), "t", 10)
+                        .records())
+                .extracting(record -> record.path("n").asText())
+                .isEqualTo(type.can(Capability.READ) ? List.of("1") : List.of());
+    }
+
+    @Test
+    void theDeclaredHostIsTheOneThatTheConnectorNames() throws Exception {
+        assertThat(targets().hosts(name, connectorOf(bundle(connector(), target(), "[]"))))
+                .isEqualTo(type.isBuiltIn() ? List.of() : List.of("127.0.0.1"));
+    }
+
+    @Test
+    void recordsAreRefusedOnceTheirConnectorIsDeleted() throws Exception {
+        LivePipeline pipeline = pipeline(bundle(connector(), target(), "[]"));
+
+        assertThat(targets()
+                        .opener((_, _) -> Optional.empty())
+                        .open(pipeline, "t")
+                        .deliver(List.of(numbered(1))))
+                .singleElement()
+                .satisfies(failure -> assertThat(failure.problem().message()).contains("replaced or deleted"));
     }
 
     @Test
@@ -133,20 +180,18 @@ abstract class TargetContract {
 
     TargetWriter open(String connector, String target, String schemaFields) throws Exception {
         Bundle bundle = bundle(connector, target, schemaFields);
-        Pipeline pipeline = bundle.pipelines().getFirst();
-        return destinations.open(
-                new LivePipeline(ids, project.pipeline("p"), 1, pipeline, "default"),
-                pipeline.target("t"),
-                bundle.connectors().get("far").connector());
+        LivePipeline pipeline = pipeline(bundle);
+        return targets().open(pipeline, pipeline.pipeline().target("t"), connectorOf(bundle));
     }
 
     List<Finding> check(String connector, String target) throws Exception {
         Bundle bundle = bundle(connector, target, "[]");
-        return destinations.check(
-                project,
-                "far",
-                bundle.connectors().get("far").connector(),
-                List.of(bundle.pipelines().getFirst().target("t")));
+        return targets()
+                .check(
+                        project,
+                        name,
+                        connectorOf(bundle),
+                        List.of(bundle.pipelines().getFirst().target("t")));
     }
 
     String fault(String connector, String target) throws Exception {
@@ -177,14 +222,37 @@ abstract class TargetContract {
                 Json.read(record, ObjectNode.class));
     }
 
-    private static Bundle bundle(String connector, String target, String schemaFields) throws Exception {
+    /** Created at first use, because a subclass's clients exist only after its own setup. */
+    private Targets targets() {
+        if (targets == null) {
+            targets = new Targets(ownMongo(), runtime.mongo().getDatabase("target-tests"), ownObjects());
+        }
+        return targets;
+    }
+
+    private LivePipeline pipeline(Bundle bundle) {
+        return new LivePipeline(
+                ids, project.pipeline("p"), 1, bundle.pipelines().getFirst(), "default");
+    }
+
+    private Connector connectorOf(Bundle bundle) {
+        Connector connector = type.isBuiltIn()
+                ? ConnectorType.BUILT_IN.get(name)
+                : bundle.connectors().get(name).connector();
+        assertThat(connector.type()).isEqualTo(type);
+        return connector;
+    }
+
+    private Bundle bundle(String connector, String target, String schemaFields) throws Exception {
         return Bundle.parse(
                 Json.parse("""
-                {"organisation": "o", "project": "p", "connectors": {"far": %s},
-                 "pipelines": [{"pipelineCode": "p", "schema": {"fields": %s}, "startNodeId": "end",
-                                "nodes": {"end": {"type": "end", "target_id": "t"}}, "targets": {"t": %s}}]}
-                """.formatted(
-                                connector, schemaFields, ((ObjectNode) Json.parse(target)).put("connector", "far"))),
+                        {"organisation": "o", "project": "p", "connectors": {%s},
+                         "pipelines": [{"pipelineCode": "p", "schema": {"fields": %s}, "startNodeId": "end",
+                                        "nodes": {"end": {"type": "end", "target_id": "t"}}, "targets": {"t": %s}}]}
+                        """.formatted(
+                                type.isBuiltIn() ? "" : "\"far\": " + connector,
+                                schemaFields,
+                                ((ObjectNode) Json.parse(target)).put("connector", name))),
                 Map.of());
     }
 }

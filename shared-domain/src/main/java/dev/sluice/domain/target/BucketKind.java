@@ -3,15 +3,17 @@ package dev.sluice.domain.target;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.spec.Spec;
 import dev.sluice.domain.target.Setting.Input;
-import dev.sluice.domain.target.Target.Bucket.Partition;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-final class BucketKind implements TargetKind {
+/** Declares the target that writes objects to an S3 bucket. */
+public final class BucketKind implements TargetKind {
     private static final String EXAMPLE = "https://s3.amazonaws.com";
     private static final Setting REGION = Setting.optional("region", "Region", Input.TEXT, "");
     private static final Setting PREFIX = Setting.optional("prefix", "Folder", Input.TEXT, "prices/daily");
@@ -21,11 +23,38 @@ final class BucketKind implements TargetKind {
     private static final int MAX_FOLDER_BYTES = 200;
     private static final int MAX_PREFIX_BYTES = 500;
 
+    public record S3Connector(
+            URI endpoint, String bucket, @Nullable String region, Connector.Login keys) implements Connector.Options {}
+
+    /** {@code prefix} is empty, or folder names that each end in a slash. */
+    public record BucketTarget(String prefix, ObjectFormat format, Partition partition) implements Target.Options {}
+
+    public enum ObjectFormat {
+        JSONL,
+        CSV,
+        PARQUET
+    }
+
+    /** Which folder under the prefix a record goes to. */
+    public sealed interface Partition {
+        record None() implements Partition {}
+
+        /** The day on which the record arrived, in UTC. */
+        record ByDate() implements Partition {}
+
+        record ByField(FieldKey key) implements Partition {}
+    }
+
+    @Override
+    public Set<Capability> capabilities() {
+        return Set.of(Capability.IGNORES_REPEATS, Capability.UNDO, Capability.WRITES_OBJECTS);
+    }
+
     @Override
     public List<Setting> connectorSettings() {
         return List.of(
-                Setting.required("endpoint", "Endpoint", Input.TEXT, EXAMPLE),
-                Setting.required("bucket", "Bucket", Input.TEXT, ""),
+                Setting.required("endpoint", "Endpoint", Input.TEXT, EXAMPLE).asLocation(),
+                Setting.required("bucket", "Bucket", Input.TEXT, "").asLocation(),
                 Setting.required("accessKey", "Access key", Input.SECRET, ""),
                 Setting.required("secretKey", "Secret key", Input.SECRET, ""),
                 REGION);
@@ -37,7 +66,7 @@ final class BucketKind implements TargetKind {
     }
 
     @Override
-    public Connector connector(Spec spec) {
+    public S3Connector connector(Spec spec) {
         URI endpoint = TargetKind.webAddress(spec.get("endpoint"), EXAMPLE);
         if (!endpoint.toString().matches("[^/]*//[^/?@#]+/?")) {
             spec.get("endpoint")
@@ -51,7 +80,7 @@ final class BucketKind implements TargetKind {
         if (!REGION.text(spec).orElse("any").matches("[A-Za-z0-9][A-Za-z0-9_-]{0,62}")) {
             spec.get(REGION.name()).refuse("region must be a name such as eu-west-1.");
         }
-        return new Connector.S3(
+        return new S3Connector(
                 endpoint,
                 bucket,
                 REGION.text(spec).orElse(null),
@@ -61,12 +90,10 @@ final class BucketKind implements TargetKind {
     }
 
     @Override
-    public Target target(String connector, boolean includeMetadata, Spec spec) {
-        return new Target.Bucket(
-                connector,
-                includeMetadata,
+    public BucketTarget target(Spec spec) {
+        return new BucketTarget(
                 prefix(spec.get(PREFIX.name())),
-                Target.Bucket.Format.valueOf(FORMAT.chosen(spec).toUpperCase(Locale.ROOT)),
+                ObjectFormat.valueOf(FORMAT.chosen(spec).toUpperCase(Locale.ROOT)),
                 partition(spec.get(PARTITION.name())));
     }
 

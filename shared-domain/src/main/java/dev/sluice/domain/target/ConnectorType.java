@@ -8,28 +8,33 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The kinds of system that Sluice delivers to. Forms in the console follow from the settings that each describes. */
+/** The registry of target kinds. Validation and the console's forms follow from what each kind declares. */
 public enum ConnectorType {
-    LOCAL_MONGODB("local-mongodb", "Built-in MongoDB"),
-    LOCAL_OBJECTS("local-objects", "Built-in object store"),
-    MONGODB("mongodb", "MongoDB"),
-    POSTGRES("postgres", "PostgreSQL"),
-    S3("s3", "S3 bucket"),
-    HTTP("http", "HTTP endpoint"),
-    SLACK("slack", "Slack");
+    LOCAL_MONGODB("local-mongodb", "Built-in MongoDB", new BuiltInKind(new MongoKind())),
+    LOCAL_OBJECTS("local-objects", "Built-in object store", new BuiltInKind(new BucketKind())),
+    MONGODB("mongodb", "MongoDB", new MongoKind()),
+    POSTGRES("postgres", "PostgreSQL", new PostgresKind()),
+    S3("s3", "S3 bucket", new BucketKind()),
+    HTTP("http", "HTTP endpoint", new HttpKind()),
+    SLACK("slack", "Slack", new SlackKind());
 
     /** The connectors that every project has, by name. */
-    public static final Map<String, Connector> BUILT_IN =
-            Map.of(LOCAL_MONGODB.code, new Connector.LocalMongo(), LOCAL_OBJECTS.code, new Connector.LocalObjects());
+    public static final Map<String, Connector> BUILT_IN = Stream.of(values())
+            .filter(type -> type.kind.connectorSettings().isEmpty())
+            .collect(Collectors.toUnmodifiableMap(
+                    ConnectorType::code, type -> new Connector(type, new Connector.BuiltIn())));
 
     private final String code;
     private final String label;
+    private final TargetKind kind;
 
-    ConnectorType(String code, String label) {
+    ConnectorType(String code, String label, TargetKind kind) {
         this.code = code;
         this.label = label;
+        this.kind = kind;
     }
 
     /** Reads the {@code type} of a connector that a bundle defines. */
@@ -59,19 +64,41 @@ public enum ConnectorType {
         return BUILT_IN.containsKey(code);
     }
 
-    /** Beside {@code type}. */
-    public List<Setting> connectorSettings() {
-        return isBuiltIn() ? List.of() : kind().connectorSettings();
+    public boolean can(Capability capability) {
+        return kind.capabilities().contains(capability);
     }
 
-    /** Beside {@code connector}. */
+    /** The settings of a connector, other than {@code type}. */
+    public List<Setting> connectorSettings() {
+        return kind.connectorSettings();
+    }
+
+    /** The settings of a target, other than {@code connector}. */
     public List<Setting> targetSettings() {
-        return Stream.concat(kind().targetSettings().stream(), Stream.of(TargetKind.INCLUDE_METADATA))
+        return Stream.concat(kind.targetSettings().stream(), Stream.of(TargetKind.INCLUDE_METADATA))
                 .toList();
     }
 
+    /** Whether a target of this type posts to a channel, which alerts must then name too. */
+    public boolean hasChannels() {
+        return kind.targetSettings().stream().anyMatch(setting -> setting.name().equals("channel"));
+    }
+
     public Connector readConnector(Spec spec) {
-        return kind().connector(allow(spec, "type", connectorSettings()));
+        return new Connector(this, kind.connector(allow(spec, "type", connectorSettings())));
+    }
+
+    /** The target that sends alerts through the named connector. The type must have {@link Capability#ALERTS}. */
+    public Target alertTarget(String connector, Spec channel) {
+        return new Target(connector, this, false, kind.alertTarget(channel));
+    }
+
+    /** Whether two definitions of a connector of this type lead to the same server, and to the same database or bucket. */
+    public boolean sameLocation(JsonNode one, JsonNode other) {
+        return Stream.concat(
+                        Stream.of("type"),
+                        connectorSettings().stream().filter(Setting::isLocation).map(Setting::name))
+                .allMatch(name -> one.path(name).equals(other.path(name)));
     }
 
     /** The JSON pointers of the values in a connector's definition that may hold a secret. */
@@ -83,20 +110,11 @@ public enum ConnectorType {
 
     Target readTarget(Spec spec) {
         allow(spec, "connector", targetSettings());
-        return kind().target(
-                        spec.get("connector").text(),
-                        spec.get(TargetKind.INCLUDE_METADATA.name()).flag(false),
-                        spec);
-    }
-
-    private TargetKind kind() {
-        return switch (this) {
-            case LOCAL_MONGODB, MONGODB -> new MongoKind();
-            case LOCAL_OBJECTS, S3 -> new BucketKind();
-            case POSTGRES -> new PostgresKind();
-            case HTTP -> new HttpKind();
-            case SLACK -> new SlackKind();
-        };
+        return new Target(
+                spec.get("connector").text(),
+                this,
+                spec.get(TargetKind.INCLUDE_METADATA.name()).flag(false),
+                kind.target(spec));
     }
 
     private static Spec allow(Spec spec, String first, List<Setting> settings) {

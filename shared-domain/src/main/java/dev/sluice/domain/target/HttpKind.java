@@ -12,16 +12,34 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-final class HttpKind implements TargetKind {
+/** Declares the target that posts to an HTTP endpoint. */
+public final class HttpKind implements TargetKind {
     private static final String EXAMPLE = "https://example.com/in";
     private static final Setting MODE = Setting.choice("mode", "Send", "batch", "record");
     private static final Set<String> SET_BY_SLUICE =
             Set.of("connection", "content-length", "expect", "host", "idempotency-key", "transfer-encoding", "upgrade");
 
+    /** {@code headers} include the Authorization header that a user and a password make. */
+    public record HttpConnector(URI url, Map<String, String> headers, ConnectionOptions connection)
+            implements Connector.Options {
+        @Override
+        public String toString() {
+            return "HTTP endpoint at " + url.getHost();
+        }
+    }
+
+    /** {@code oneByOne} sends one bare record in each request, in place of an array of envelopes. */
+    public record HttpTarget(boolean oneByOne) implements Target.Options {}
+
+    @Override
+    public Set<Capability> capabilities() {
+        return Set.of(Capability.ALERTS);
+    }
+
     @Override
     public List<Setting> connectorSettings() {
         return List.of(
-                Setting.required("url", "URL", Input.ADDRESS, EXAMPLE),
+                Setting.required("url", "URL", Input.ADDRESS, EXAMPLE).asLocation(),
                 Setting.optional("headers", "Headers", Input.HEADERS, ""),
                 USER,
                 PASSWORD,
@@ -35,7 +53,7 @@ final class HttpKind implements TargetKind {
     }
 
     @Override
-    public Connector connector(Spec spec) {
+    public HttpConnector connector(Spec spec) {
         URI url = TargetKind.webAddress(spec.get("url"), EXAMPLE);
         Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         String login = (USER.text(spec).isPresent() || PASSWORD.text(spec).isPresent())
@@ -54,11 +72,16 @@ final class HttpKind implements TargetKind {
             }
             headers.put(name, TargetKind.headerText(value));
         });
-        return new Connector.Http(url, Collections.unmodifiableMap(headers), ConnectionOptions.parse(spec));
+        return new HttpConnector(url, Collections.unmodifiableMap(headers), ConnectionOptions.parse(spec));
     }
 
     @Override
-    public Target target(String connector, boolean includeMetadata, Spec spec) {
-        return new Target.Http(connector, includeMetadata, MODE.chosen(spec).equals("record"));
+    public HttpTarget target(Spec spec) {
+        return new HttpTarget(MODE.chosen(spec).equals("record"));
+    }
+
+    @Override
+    public HttpTarget alertTarget(Spec channel) {
+        return new HttpTarget(true);
     }
 }

@@ -10,10 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-final class PostgresKind implements TargetKind {
+/** Declares the target that writes to a PostgreSQL table. */
+public final class PostgresKind implements TargetKind {
     private static final String EXAMPLE = "postgresql://host:5432/database?sslmode=require";
     private static final Pattern URL = Pattern.compile(
             "(?:jdbc:)?postgres(?:ql)?://(?:([^:@/]*)(?::([^/]*))?@)?([\\w.,:\\[\\]-]+)/([^?\\s]+)(?:\\?(.*))?");
@@ -22,10 +25,32 @@ final class PostgresKind implements TargetKind {
             "user", "password", "ssl", "sslmode", "sslrootcert", "currentSchema", "targetServerType", "channelBinding");
     private static final int MAX_NAME_BYTES = 63;
 
+    /**
+     * A PostgreSQL database.
+     *
+     * @param url a JDBC URL with no parameters
+     * @param parameters the driver's parameters that the configured URL had
+     */
+    public record PostgresConnector(
+            String url, Map<String, String> parameters, Connector.Login login, ConnectionOptions connection)
+            implements Connector.Options {}
+
+    /** {@code schema} is null for the connection's current schema. {@code keyFields} are top-level fields. */
+    public record PostgresTarget(@Nullable String schema, String table, List<String> keyFields)
+            implements Target.Options {}
+
+    @Override
+    public Set<Capability> capabilities() {
+        return Set.of(Capability.IGNORES_REPEATS, Capability.UNDO);
+    }
+
     @Override
     public List<Setting> connectorSettings() {
         return List.of(
-                Setting.required("url", "URL", Input.ADDRESS, EXAMPLE), USER, PASSWORD, ConnectionOptions.TIMEOUT);
+                Setting.required("url", "URL", Input.ADDRESS, EXAMPLE).asLocation(),
+                USER,
+                PASSWORD,
+                ConnectionOptions.TIMEOUT);
     }
 
     @Override
@@ -34,7 +59,7 @@ final class PostgresKind implements TargetKind {
     }
 
     @Override
-    public Connector connector(Spec spec) {
+    public PostgresConnector connector(Spec spec) {
         Spec url = spec.get("url");
         Matcher parts = URL.matcher(url.text());
         Map<String, String> options = new HashMap<>();
@@ -60,7 +85,7 @@ final class PostgresKind implements TargetKind {
                         ? spec.get(USER.name()).text()
                         : user,
                 new Secret(given.node().asText("").isEmpty() ? password : given.text()));
-        return new Connector.Postgres(
+        return new PostgresConnector(
                 formed ? "jdbc:postgresql://" + parts.group(3) + "/" + parts.group(4) : "",
                 Map.copyOf(options),
                 login,
@@ -68,7 +93,7 @@ final class PostgresKind implements TargetKind {
     }
 
     @Override
-    public Target target(String connector, boolean includeMetadata, Spec spec) {
+    public PostgresTarget target(Spec spec) {
         List<String> names = List.of(spec.get("table").text().split("\\.", 2));
         if (names.stream()
                 .anyMatch(name ->
@@ -81,9 +106,7 @@ final class PostgresKind implements TargetKind {
         if (keys.stream().anyMatch(key -> key.topLevelName().isEmpty())) {
             spec.get(KEY_FIELDS.name()).refuse("A table's key is made of columns. Name top-level fields.");
         }
-        return new Target.Postgres(
-                connector,
-                includeMetadata,
+        return new PostgresTarget(
                 names.size() == 2 ? names.getFirst() : null,
                 names.getLast(),
                 keys.stream().map(FieldKey::firstName).toList());

@@ -11,8 +11,16 @@ import java.util.stream.Stream;
  *
  * @param help an example or a default, short enough for an empty field
  * @param choices for {@link Input#CHOICE}; the first is the default
+ * @param isLocation whether it decides where the connector leads, so that stored secrets must not follow a change of it
  */
-public record Setting(String name, String label, Input input, boolean required, String help, List<String> choices) {
+public record Setting(
+        String name,
+        String label,
+        Input input,
+        boolean required,
+        String help,
+        List<String> choices,
+        boolean isLocation) {
     /** What a form asks for. */
     public enum Input {
         TEXT,
@@ -32,15 +40,19 @@ public record Setting(String name, String label, Input input, boolean required, 
     }
 
     static Setting required(String name, String label, Input input, String help) {
-        return new Setting(name, label, input, true, help, List.of());
+        return new Setting(name, label, input, true, help, List.of(), false);
     }
 
     static Setting optional(String name, String label, Input input, String help) {
-        return new Setting(name, label, input, false, help, List.of());
+        return new Setting(name, label, input, false, help, List.of(), false);
     }
 
     static Setting choice(String name, String label, String... choices) {
-        return new Setting(name, label, Input.CHOICE, false, "", List.of(choices));
+        return new Setting(name, label, Input.CHOICE, false, "", List.of(choices), false);
+    }
+
+    Setting asLocation() {
+        return new Setting(name, label, input, required, help, choices, true);
     }
 
     Optional<String> text(Spec owner) {

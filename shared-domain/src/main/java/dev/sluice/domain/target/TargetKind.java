@@ -1,13 +1,20 @@
 package dev.sluice.domain.target;
 
+import com.google.errorprone.annotations.Immutable;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.spec.Spec;
 import dev.sluice.domain.target.Setting.Input;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
+import java.util.Set;
 
-/** The settings of one kind of system, and how they are read. No flaw repeats a value that may be a secret. */
+/**
+ * Declares one kind of target: what it can do, its settings, and how they are read. It needs no driver, so the console
+ * builds its forms and checks pipelines from the same declaration as the runtime. No error message repeats a value that
+ * may be a secret.
+ */
+@Immutable
 interface TargetKind {
     Setting USER = Setting.optional("user", "User", Input.TEXT, "");
     Setting PASSWORD = Setting.optional("password", "Password", Input.SECRET, "");
@@ -15,14 +22,21 @@ interface TargetKind {
             Setting.optional("keyFields", "Key fields", Input.KEYS, "A record replaces the one with the same key");
     Setting INCLUDE_METADATA = Setting.optional("includeMetadata", "Add metadata as _meta", Input.FLAG, "");
 
+    Set<Capability> capabilities();
+
     List<Setting> connectorSettings();
 
     /** Without {@link #INCLUDE_METADATA}, which every target has. */
     List<Setting> targetSettings();
 
-    Connector connector(Spec spec);
+    Connector.Options connector(Spec spec);
 
-    Target target(String connector, boolean includeMetadata, Spec spec);
+    Target.Options target(Spec spec);
+
+    /** The target to which alerts are sent. Only a kind that declares {@link Capability#ALERTS} has one. */
+    default Target.Options alertTarget(Spec channel) {
+        throw new UnsupportedOperationException("This kind of target takes no alerts.");
+    }
 
     static List<FieldKey> keyFields(Spec target) {
         return target.get(KEY_FIELDS.name()).items().stream()
@@ -46,7 +60,7 @@ interface TargetKind {
         }
     }
 
-    /** Text that travels in an HTTP header. */
+    /** Reads text that will be sent in an HTTP header. */
     static String headerText(Spec spec) {
         if (!spec.text().matches("[\\x20-\\x7e\\t]*")) {
             spec.refuse("This must be one line of plain ASCII text.");

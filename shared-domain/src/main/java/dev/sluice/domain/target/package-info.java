@@ -1,4 +1,4 @@
-/** The settings of connectors, which say where a system is, and of targets, which say what to do there. */
+/** Declares each kind of target: its capabilities, the settings of its connectors, and those of its targets. */
 @NullMarked
 package dev.sluice.domain.target;
 

@@ -59,7 +59,7 @@ final class AlertSettingsForm extends VBox {
         connector.setMaxWidth(Double.MAX_VALUE);
         channel.setPromptText("#alerts");
         Node channelField = Layouts.field("Slack channel", channel);
-        Layouts.showWhen(channelField, connector.valueProperty().map(_ -> isSlack()));
+        Layouts.showWhen(channelField, connector.valueProperty().map(_ -> needsChannel()));
         getChildren()
                 .addAll(
                         Labels.paragraph(
@@ -100,7 +100,7 @@ final class AlertSettingsForm extends VBox {
         if (isFilled(silence) && minutes().isEmpty()) {
             return Optional.of("The time without input must be from a minute to a year, or empty for no limit.");
         }
-        return isSlack() && !isFilled(channel) ? Optional.of("Name the Slack channel.") : Optional.empty();
+        return needsChannel() && !isFilled(channel) ? Optional.of("Name the Slack channel.") : Optional.empty();
     }
 
     /** The whole definition, with these settings. */
@@ -109,7 +109,7 @@ final class AlertSettingsForm extends VBox {
         if (!connector.getValue().isEmpty()) {
             alerts.put(AlertSettings.CONNECTOR, connector.getValue());
         }
-        if (isSlack()) {
+        if (needsChannel()) {
             alerts.put(AlertSettings.CHANNEL, channel.getText().strip());
         }
         number(percent).ifPresent(rate -> alerts.put(AlertSettings.MAX_FAILURE_PERCENT, rate));
@@ -143,8 +143,9 @@ final class AlertSettingsForm extends VBox {
                 .map(Long::intValue);
     }
 
-    private boolean isSlack() {
-        return pipeline.connectors().get(connector.getValue()) == ConnectorType.SLACK;
+    private boolean needsChannel() {
+        ConnectorType type = pipeline.connectors().get(connector.getValue());
+        return type != null && type.hasChannels();
     }
 
     private static boolean isFilled(TextField field) {

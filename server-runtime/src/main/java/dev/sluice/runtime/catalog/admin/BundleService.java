@@ -38,6 +38,7 @@ public final class BundleService {
     private final Pipelines pipelines;
     private final PipelinePublisher publisher;
     private final TaskQueues queues;
+    private final ConnectorRestrictions.Hosts hosts;
 
     public BundleService(
             CatalogWrites writes,
@@ -45,13 +46,15 @@ public final class BundleService {
             ConnectorStore connectors,
             Pipelines pipelines,
             PipelinePublisher publisher,
-            TaskQueues queues) {
+            TaskQueues queues,
+            ConnectorRestrictions.Hosts hosts) {
         this.writes = writes;
         this.tenants = tenants;
         this.connectors = connectors;
         this.pipelines = pipelines;
         this.publisher = publisher;
         this.queues = queues;
+        this.hosts = hosts;
     }
 
     /** What the bundle does not name stays as it is. */
@@ -108,8 +111,12 @@ public final class BundleService {
         bundle.connectors().forEach((name, entry) -> {
             if (!entry.definition().equals(stored.get(name))) {
                 ConnectorRestrictions.checkKeptSecrets(
-                        name, document.path("connectors").path(name), entry.definition(), stored.get(name));
-                ConnectorRestrictions.checkConnector(name, entry.connector());
+                        name,
+                        entry.type(),
+                        document.path("connectors").path(name),
+                        entry.definition(),
+                        stored.get(name));
+                ConnectorRestrictions.checkConnector(name, entry.connector(), hosts);
             }
         });
     }

@@ -6,7 +6,7 @@ import dev.sluice.domain.model.record.Values;
 import dev.sluice.runtime.catalog.pipeline.PipelineCodeOwners;
 import dev.sluice.runtime.catalog.tenant.OrphanedData;
 import dev.sluice.runtime.platform.store.ObjectStore;
-import dev.sluice.runtime.target.mongo.MongoDriver;
+import dev.sluice.runtime.target.mongo.BuiltInMongoDriver;
 import io.minio.ListObjectsArgs;
 import io.minio.Result;
 import io.minio.errors.MinioException;
@@ -34,7 +34,7 @@ public record StoredLeftovers(ObjectStore objects, MongoClient mongo, PipelineCo
         if (inRawFolder(project.organisation(), project.project())) {
             left.add("the files in " + project + "/");
         }
-        String database = MongoDriver.databaseOf(project);
+        String database = BuiltInMongoDriver.databaseOf(project);
         if (mongo.getDatabase(database).listCollectionNames().first() != null) {
             left.add("the records in the database " + database);
         }

@@ -4,7 +4,6 @@ import com.mongodb.client.ClientSession;
 import dev.sluice.domain.api.FailureApi.Counts;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.runtime.failure.log.PipelineFailureScope;
-import dev.sluice.runtime.failure.query.FailureQuery;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -199,7 +198,12 @@ public final class FailureIndexWriter {
         Map<String, CauseTotals> counted = new HashMap<>();
         tallies.all(shelf).forEach(tally -> counted.put(tally.cause().id(), tally.emptied()));
         FailureStore.Range range = new FailureStore.Range(
-                shelf, EnumSet.allOf(FailureStatus.class), FailureStore.IndexKey.TIME, List.of(), "", FailureQuery.END);
+                shelf,
+                EnumSet.allOf(FailureStatus.class),
+                FailureStore.IndexKey.TIME,
+                List.of(),
+                "",
+                IndexedFailure.ORDER_END);
         List<IndexedFailure> part = failures.newest(range, BATCH);
         while (!part.isEmpty()) {
             part.forEach(failure -> tallyOf(counted, failure).add(failure));

@@ -25,7 +25,9 @@ public record IndexedFailure(
         Origin origin,
         int attempts,
         @Nullable SearchableText haystack) {
-    public static final Instant LAST_TIME = Instant.parse("9999-01-01T00:00:00Z");
+    /** Sorts after every failure's {@link #order}. */
+    public static final String ORDER_END = "~";
+
     private static final int TIME_DIGITS = 18;
 
     public record StatusEntry(
@@ -63,7 +65,8 @@ public record IndexedFailure(
 
     /** Text that sorts before the {@link #order} of every failure at this time, and after that of every earlier one. */
     public static String orderOf(Instant time) {
-        Instant bounded = time.isBefore(Instant.EPOCH) ? Instant.EPOCH : time.isAfter(LAST_TIME) ? LAST_TIME : time;
+        Instant bounded =
+                time.isBefore(Instant.EPOCH) ? Instant.EPOCH : time.isAfter(LogRef.LAST_TIME) ? LogRef.LAST_TIME : time;
         String micros = Long.toString(bounded.getEpochSecond() * 1_000_000 + bounded.getNano() / 1000);
         return "0".repeat(TIME_DIGITS - micros.length()) + micros;
     }

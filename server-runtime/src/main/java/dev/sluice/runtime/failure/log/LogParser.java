@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.json.MalformedJsonException;
-import dev.sluice.runtime.failure.index.IndexedFailure;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -115,7 +114,7 @@ public final class LogParser {
             Instant instant = time.isSupported(ChronoField.INSTANT_SECONDS)
                     ? Instant.from(time)
                     : LocalDateTime.from(time).toInstant(ZoneOffset.UTC);
-            return Optional.of(instant).filter(Instant.EPOCH::isBefore).filter(IndexedFailure.LAST_TIME::isAfter);
+            return Optional.of(instant).filter(Instant.EPOCH::isBefore).filter(LogRef.LAST_TIME::isAfter);
         } catch (DateTimeParseException e) {
             return Optional.empty();
         }

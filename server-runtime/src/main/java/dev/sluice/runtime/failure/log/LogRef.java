@@ -24,6 +24,9 @@ public record LogRef(
         String message,
         @Nullable Integer pipelineVersion,
         int bytes) {
+    /** No log's time is later. */
+    public static final Instant LAST_TIME = Instant.parse("9999-01-01T00:00:00Z");
+
     private static final int LONGEST_MESSAGE = 500;
 
     public static LogRef of(String key, FailureLog log, int bytes) {

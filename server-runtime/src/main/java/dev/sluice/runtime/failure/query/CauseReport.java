@@ -87,7 +87,7 @@ public final class CauseReport {
         CauseTotals.Stored cause = tally.stored();
         all.forEach((hour, count) -> {
             String first = later(order(hour), IndexedFailure.orderOf(cause.firstSeen()));
-            String end = earlier(order(hour + 1), IndexedFailure.orderOf(cause.lastSeen()) + FailureQuery.END);
+            String end = earlier(order(hour + 1), IndexedFailure.orderOf(cause.lastSeen()) + IndexedFailure.ORDER_END);
             String from = later(first, range.from());
             String before = earlier(end, range.before());
             if (from.equals(first) && before.equals(end)) {

@@ -61,7 +61,7 @@ public record FailureAccess(FailureIndex index, FailureScopes shelves, OwnRuns o
         List<String> runs = ownRuns.withFailures(shelf.ids().pipelineId());
         ToLongFunction<FailureStatus> count = status -> index.failures()
                 .count(new FailureStore.Range(
-                        shelf, Set.of(status), FailureStore.IndexKey.RUN, runs, "", FailureQuery.END));
+                        shelf, Set.of(status), FailureStore.IndexKey.RUN, runs, "", IndexedFailure.ORDER_END));
         return new Counts(
                 count.applyAsLong(FailureStatus.OPEN),
                 count.applyAsLong(FailureStatus.REPLAYING),

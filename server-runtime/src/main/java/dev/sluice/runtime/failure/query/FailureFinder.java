@@ -85,7 +85,8 @@ public final class FailureFinder {
     /** Hands over up to {@code limit} matches, a part at a time, for about half a second. */
     public Progress scan(FailureQuery query, @Nullable String after, long limit, Consumer<List<IndexedFailure>> parts) {
         long deadline = System.nanoTime() + BUDGET.toNanos();
-        Position position = after == null ? new Position(0, estimate(query), FailureQuery.END) : Position.parse(after);
+        Position position =
+                after == null ? new Position(0, estimate(query), IndexedFailure.ORDER_END) : Position.parse(after);
         long wanted = limit;
         while (true) {
             // One more than is wanted shows whether this page is the last.
@@ -189,7 +190,7 @@ public final class FailureFinder {
                         ? EnumSet.allOf(FailureStatus.class)
                         : EnumSet.copyOf(selection.statuses());
         String from = selection.from() == null ? "" : IndexedFailure.orderOf(selection.from());
-        String before = selection.to() == null ? FailureQuery.END : IndexedFailure.orderOf(selection.to());
+        String before = selection.to() == null ? IndexedFailure.ORDER_END : IndexedFailure.orderOf(selection.to());
         List<String> runs = selection.runIds();
         if (runs != null) {
             String run = selection.runId();

@@ -20,8 +20,6 @@ public record FailureQuery(
         FailureStore.Range range,
         @Nullable Set<String> ids,
         @Nullable FailureSearch search) {
-    /** Sorts after every failure's order. */
-    public static final String END = "~";
 
     public PipelineFailureScope scope() {
         return range.scope();

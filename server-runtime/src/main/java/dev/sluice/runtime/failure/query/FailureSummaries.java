@@ -68,7 +68,7 @@ public final class FailureSummaries {
                         FailureStore.IndexKey.RUN,
                         List.of(runId),
                         "",
-                        IndexedFailure.orderOf(IndexedFailure.LAST_TIME)))
+                        IndexedFailure.ORDER_END))
                 .anyMatch(range -> index.failures().count(range) > 0);
     }
 

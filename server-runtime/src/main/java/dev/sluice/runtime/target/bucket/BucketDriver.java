@@ -1,14 +1,13 @@
 package dev.sluice.runtime.target.bucket;
 
 import com.mongodb.client.MongoDatabase;
-import dev.sluice.domain.api.ResultApi.TargetResults;
 import dev.sluice.domain.model.name.ProjectRef;
-import dev.sluice.domain.target.Connector;
+import dev.sluice.domain.target.BucketKind.BucketTarget;
+import dev.sluice.domain.target.BucketKind.S3Connector;
 import dev.sluice.domain.target.Finding;
-import dev.sluice.domain.target.Target;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
-import dev.sluice.runtime.platform.store.ObjectStore;
 import dev.sluice.runtime.target.net.AddressPolicy;
+import dev.sluice.runtime.target.spi.TargetDriver;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import io.minio.MinioClient;
 import java.time.Duration;
@@ -17,9 +16,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import okhttp3.OkHttpClient;
 
-/** Opens targets in the built-in bucket or in any S3 store. */
-public final class BucketDriver implements AutoCloseable {
-    private final ObjectStore own;
+/** Writes to external S3 stores, with one client for each connector. */
+public final class BucketDriver implements TargetDriver<S3Connector, BucketTarget> {
     private final WrittenObjects written;
     private final OkHttpClient http = new OkHttpClient.Builder()
             .followRedirects(false)
@@ -27,42 +25,29 @@ public final class BucketDriver implements AutoCloseable {
             .readTimeout(Duration.ofMinutes(1))
             .writeTimeout(Duration.ofMinutes(1))
             .build();
-    private final ConcurrentMap<Connector.S3, MinioClient> clients = new ConcurrentHashMap<>();
+    private final ConcurrentMap<S3Connector, MinioClient> clients = new ConcurrentHashMap<>();
 
-    public BucketDriver(ObjectStore own, MongoDatabase database) {
-        this.own = own;
+    public BucketDriver(MongoDatabase database) {
         this.written = new WrittenObjects(database);
     }
 
-    public TargetWriter builtIn(LivePipeline pipeline, Target.Bucket target) {
-        return new BucketWriter(
-                folder(pipeline.ref().project(), target.connector(), target.prefix()), target, pipeline, written);
+    @Override
+    public List<String> hosts(String name, S3Connector connector) {
+        return List.of(connector.endpoint().getHost());
     }
 
-    public TargetWriter external(LivePipeline pipeline, Connector.S3 connector, Target.Bucket target) {
-        return AddressPolicy.violation(target.connector(), connector.endpoint())
+    @Override
+    public TargetWriter open(LivePipeline pipeline, String name, S3Connector connector, BucketTarget target) {
+        return AddressPolicy.violation(name, connector.endpoint())
                 .map(TargetWriter::failing)
-                .orElseGet(() -> new BucketWriter(
-                        folder(connector, target.connector(), target.prefix()), target, pipeline, written));
+                .orElseGet(() -> new BucketWriter(folder(connector, name, target.prefix()), target, pipeline, written));
     }
 
-    public TargetResults latest(LivePipeline pipeline, String id, Target.Bucket target, int limit) {
-        return new BucketWriter(
-                        folder(pipeline.ref().project(), target.connector(), target.prefix()),
-                        target,
-                        pipeline,
-                        written)
-                .latest(id, limit);
-    }
-
-    public List<Finding> checkBuiltIn(ProjectRef project, String name) {
-        return List.of(folder(project, name, "").check());
-    }
-
-    public List<Finding> check(String name, Connector.S3 connector, List<Target.Bucket> targets) {
+    @Override
+    public List<Finding> check(ProjectRef project, String name, S3Connector connector, List<BucketTarget> targets) {
         List<String> prefixes = targets.isEmpty()
                 ? List.of("")
-                : targets.stream().map(Target.Bucket::prefix).distinct().toList();
+                : targets.stream().map(BucketTarget::prefix).distinct().toList();
         return AddressPolicy.violation(name, connector.endpoint())
                 .map(problem -> List.of(Finding.fault(problem)))
                 .orElseGet(() -> prefixes.stream()
@@ -78,11 +63,7 @@ public final class BucketDriver implements AutoCloseable {
         http.connectionPool().evictAll();
     }
 
-    private BucketFolder folder(ProjectRef project, String name, String prefix) {
-        return new BucketFolder(name, own.client(), "", own.dataBucket(), project + "/" + prefix);
-    }
-
-    private BucketFolder folder(Connector.S3 connector, String name, String prefix) {
+    private BucketFolder folder(S3Connector connector, String name, String prefix) {
         return new BucketFolder(
                 name,
                 clients.computeIfAbsent(connector, this::connect),
@@ -91,7 +72,7 @@ public final class BucketDriver implements AutoCloseable {
                 prefix);
     }
 
-    private MinioClient connect(Connector.S3 connector) {
+    private MinioClient connect(S3Connector connector) {
         MinioClient.Builder client = MinioClient.builder()
                 .endpoint(connector.endpoint().toString())
                 .credentials(

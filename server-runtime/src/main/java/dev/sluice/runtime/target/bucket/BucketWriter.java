@@ -1,15 +1,15 @@
 package dev.sluice.runtime.target.bucket;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.domain.api.ResultApi.TargetResults;
 import dev.sluice.domain.model.name.Digests;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.model.record.Values;
-import dev.sluice.domain.target.Target;
-import dev.sluice.domain.target.Target.Bucket.Partition;
+import dev.sluice.domain.target.BucketKind.BucketTarget;
+import dev.sluice.domain.target.BucketKind.Partition;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.target.spi.TargetDriver;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -33,13 +33,13 @@ final class BucketWriter implements TargetWriter {
     private static final int DIGEST_LENGTH = 12;
 
     private final BucketFolder folder;
-    private final Target.Bucket target;
+    private final BucketTarget target;
     private final LivePipeline pipeline;
     private final WrittenObjects written;
     private final ObjectEncoder encoder;
     private final String place;
 
-    BucketWriter(BucketFolder folder, Target.Bucket target, LivePipeline pipeline, WrittenObjects written) {
+    BucketWriter(BucketFolder folder, BucketTarget target, LivePipeline pipeline, WrittenObjects written) {
         this.folder = folder;
         this.target = target;
         this.pipeline = pipeline;
@@ -84,7 +84,7 @@ final class BucketWriter implements TargetWriter {
         return setbacks;
     }
 
-    TargetResults latest(String id, int limit) {
+    TargetDriver.Contents latest(int limit) {
         List<JsonNode> records = new ArrayList<>();
         for (String key : written.newest(place, limit)) {
             if (records.size() < limit) {
@@ -93,8 +93,7 @@ final class BucketWriter implements TargetWriter {
                         .forEach(records::add);
             }
         }
-        return new TargetResults(
-                id, target.connector(), folder.bucket() + "/" + folder.prefix(), written.records(place), records);
+        return new TargetDriver.Contents(folder.bucket() + "/" + folder.prefix(), written.records(place), records);
     }
 
     private void write(String partition, ObjectEncoder.Encoded object) {

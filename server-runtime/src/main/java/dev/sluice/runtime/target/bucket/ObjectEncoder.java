@@ -2,7 +2,7 @@ package dev.sluice.runtime.target.bucket;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.model.schema.Schema;
-import dev.sluice.domain.target.Target;
+import dev.sluice.domain.target.BucketKind.ObjectFormat;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
 import java.io.ByteArrayOutputStream;
@@ -16,7 +16,7 @@ interface ObjectEncoder {
     /** An object's content, and the deliveries that are in it. */
     record Encoded(List<Delivery> deliveries, ByteArrayOutputStream content) {}
 
-    static ObjectEncoder of(Target.Bucket.Format format, Schema schema) {
+    static ObjectEncoder of(ObjectFormat format, Schema schema) {
         return switch (format) {
             case JSONL -> new JsonLinesEncoder();
             case CSV -> new CsvEncoder();

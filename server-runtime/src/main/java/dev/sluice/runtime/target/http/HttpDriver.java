@@ -1,9 +1,12 @@
 package dev.sluice.runtime.target.http;
 
 import dev.sluice.domain.client.TrustedCertificates;
-import dev.sluice.domain.target.Connector;
+import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.target.Finding;
-import dev.sluice.domain.target.Target;
+import dev.sluice.domain.target.HttpKind.HttpConnector;
+import dev.sluice.domain.target.HttpKind.HttpTarget;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.target.spi.TargetDriver;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import java.net.http.HttpClient;
 import java.security.cert.Certificate;
@@ -13,18 +16,24 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 
 /** Opens HTTP targets. No client follows a redirect, which could carry a token to another host. */
-public final class HttpDriver implements AutoCloseable {
+public final class HttpDriver implements TargetDriver<HttpConnector, HttpTarget> {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
     private final ConcurrentMap<List<Certificate>, HttpClient> clients = new ConcurrentHashMap<>();
 
-    public TargetWriter open(Connector.Http connector, Target.Http target) {
-        return new HttpWriter(endpoint(target.connector(), connector), target.oneByOne());
+    @Override
+    public List<String> hosts(String name, HttpConnector connector) {
+        return List.of(connector.url().getHost());
     }
 
-    public HttpEndpoint endpoint(String name, Connector.Http connector) {
+    @Override
+    public TargetWriter open(LivePipeline pipeline, String name, HttpConnector connector, HttpTarget target) {
+        return new HttpWriter(endpoint(name, connector), target.oneByOne());
+    }
+
+    public HttpEndpoint endpoint(String name, HttpConnector connector) {
         HttpClient client = clients.computeIfAbsent(
-                connector.link().authorities(),
+                connector.connection().authorities(),
                 authorities -> HttpClient.newBuilder()
                         .version(HttpClient.Version.HTTP_1_1)
                         .connectTimeout(CONNECT_TIMEOUT)
@@ -34,8 +43,10 @@ public final class HttpDriver implements AutoCloseable {
     }
 
     /** Asks with HEAD, as any POST might be taken for a record. */
-    public Finding check(String name, Connector.Http connector) throws InterruptedException {
-        return switch (endpoint(name, connector).head()) {
+    @Override
+    public List<Finding> check(ProjectRef project, String name, HttpConnector connector, List<HttpTarget> targets)
+            throws InterruptedException {
+        Finding finding = switch (endpoint(name, connector).head()) {
             case HttpEndpoint.Accepted _ -> Finding.good("The endpoint answers.");
             case HttpEndpoint.Rejected rebuff ->
                 switch (rebuff.status()) {
@@ -48,6 +59,7 @@ public final class HttpDriver implements AutoCloseable {
                     default -> Finding.fault(rebuff.problem());
                 };
         };
+        return List.of(finding);
     }
 
     @Override

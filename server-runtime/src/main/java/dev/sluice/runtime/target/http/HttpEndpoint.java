@@ -2,7 +2,7 @@ package dev.sluice.runtime.target.http;
 
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.Values;
-import dev.sluice.domain.target.Connector;
+import dev.sluice.domain.target.HttpKind.HttpConnector;
 import dev.sluice.runtime.target.net.AddressPolicy;
 import java.io.ByteArrayOutputStream;
 import java.net.ConnectException;
@@ -29,7 +29,7 @@ public final class HttpEndpoint {
 
     private final HttpClient client;
     private final String name;
-    private final Connector.Http connector;
+    private final HttpConnector connector;
 
     /** What an answer that is not a success may be about. */
     public enum Scope {
@@ -49,7 +49,7 @@ public final class HttpEndpoint {
     /** {@code status} is 0 if there was no answer. */
     public record Rejected(int status, Scope scope, Problem problem, Duration retryAfter) implements Answer {}
 
-    HttpEndpoint(HttpClient client, String name, Connector.Http connector) {
+    HttpEndpoint(HttpClient client, String name, HttpConnector connector) {
         this.client = client;
         this.name = name;
         this.connector = connector;
@@ -81,7 +81,8 @@ public final class HttpEndpoint {
                         bytes -> start.write(bytes, 0, Math.min(bytes.length, KEPT_BYTES - start.size())))));
         try {
             // The wait covers the body too: an endpoint that trickles its answer is as good as down.
-            HttpResponse<Void> response = answer.get(connector.link().timeout().toMillis(), TimeUnit.MILLISECONDS);
+            HttpResponse<Void> response =
+                    answer.get(connector.connection().timeout().toMillis(), TimeUnit.MILLISECONDS);
             String body = start.toString(StandardCharsets.UTF_8);
             return response.statusCode() / 100 == 2 ? new Accepted(body) : answered(response, redactedExcerpt(body));
         } catch (TimeoutException e) {

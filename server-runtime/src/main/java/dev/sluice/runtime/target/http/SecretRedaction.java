@@ -1,6 +1,6 @@
 package dev.sluice.runtime.target.http;
 
-import dev.sluice.domain.target.Connector;
+import dev.sluice.domain.target.HttpKind.HttpConnector;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
@@ -17,7 +17,7 @@ final class SecretRedaction {
 
     private SecretRedaction() {}
 
-    static String of(Connector.Http connector, String text) {
+    static String of(HttpConnector connector, String text) {
         URI url = connector.url();
         List<String> secrets = Stream.concat(
                         connector.headers().values().stream()

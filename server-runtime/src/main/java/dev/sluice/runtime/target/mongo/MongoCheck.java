@@ -5,16 +5,16 @@ import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Updates;
 import dev.sluice.domain.target.Finding;
-import dev.sluice.domain.target.Target;
+import dev.sluice.domain.target.MongoKind.MongoTarget;
 import java.util.List;
 
 /** Finds out whether a database can be written to, without changing it. */
 final class MongoCheck {
     private MongoCheck() {}
 
-    static List<Finding> run(String name, MongoDatabase database, List<Target.Mongo> targets) {
+    static List<Finding> run(String name, MongoDatabase database, List<MongoTarget> targets) {
         List<String> collections =
-                targets.stream().map(Target.Mongo::collection).distinct().toList();
+                targets.stream().map(MongoTarget::collection).distinct().toList();
         try {
             // An update that matches nothing needs the permission of a write, and creates no collection.
             for (String collection : collections.isEmpty() ? List.of("sluice") : collections) {

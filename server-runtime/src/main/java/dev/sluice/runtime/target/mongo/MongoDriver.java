@@ -4,71 +4,67 @@ import com.mongodb.ConnectionString;
 import com.mongodb.MongoClientSettings;
 import com.mongodb.MongoCredential;
 import com.mongodb.MongoException;
+import com.mongodb.ServerAddress;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
-import dev.sluice.domain.api.ResultApi.TargetResults;
+import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.client.TrustedCertificates;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.target.ConnectionOptions;
 import dev.sluice.domain.target.Connector;
 import dev.sluice.domain.target.Finding;
-import dev.sluice.domain.target.Target;
+import dev.sluice.domain.target.MongoKind.MongoConnector;
+import dev.sluice.domain.target.MongoKind.MongoTarget;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.target.spi.TargetDriver;
 import dev.sluice.runtime.target.spi.TargetWriter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.bson.BsonDocument;
 
-/** Opens MongoDB targets, with one client for each connector. */
-public final class MongoDriver implements AutoCloseable {
+/** Writes to external MongoDB servers, with one client for each connector. */
+public final class MongoDriver implements TargetDriver<MongoConnector, MongoTarget> {
     private static final int CONNECT_SECONDS = 5;
+    private static final Pattern PROXY = Pattern.compile("(?i)[?&;]proxyHost=([^&;]*)");
 
-    private final MongoClient own;
-    private final ConcurrentMap<Connector.Mongo, MongoClient> external = new ConcurrentHashMap<>();
+    private final ConcurrentMap<MongoConnector, MongoClient> clients = new ConcurrentHashMap<>();
 
-    /** {@code own} is the runtime's client, which this does not close. */
-    public MongoDriver(MongoClient own) {
-        this.own = own;
+    /** The name in a mongodb+srv address is not a host: DNS gives the hosts at each connection. */
+    @Override
+    public List<String> hosts(String name, MongoConnector connector) {
+        String uri = connector.uri().value();
+        List<String> hosts = new ArrayList<>();
+        PROXY.matcher(uri).results().forEach(proxy -> hosts.add(proxy.group(1)));
+        if (!uri.startsWith("mongodb+srv:")) {
+            try {
+                new ConnectionString(uri).getHosts().forEach(host -> hosts.add(new ServerAddress(host).getHost()));
+            } catch (IllegalArgumentException | MongoException e) {
+                // The driver's message may quote the password.
+                throw ApiException.invalid("The uri of the connector " + name + " is no connection string that MongoDB"
+                        + " takes. Check its hosts and options.");
+            }
+        }
+        return hosts;
     }
 
-    /** The name of a project's built-in database. */
-    public static String databaseOf(ProjectRef project) {
-        return "data_" + project.organisation() + "_" + project.project();
-    }
-
-    public TargetWriter builtIn(ProjectRef project, Target.Mongo target) {
-        return new MongoWriter(own.getDatabase(databaseOf(project)), target);
-    }
-
-    public TargetWriter external(Connector.Mongo connector, Target.Mongo target) {
+    @Override
+    public TargetWriter open(LivePipeline pipeline, String name, MongoConnector connector, MongoTarget target) {
         try {
-            return new MongoWriter(
-                    external.computeIfAbsent(connector, MongoDriver::connect).getDatabase(connector.database()),
-                    target);
+            MongoClient client = clients.computeIfAbsent(connector, MongoDriver::connect);
+            return new MongoWriter(name, client.getDatabase(connector.database()), target);
         } catch (IllegalArgumentException | MongoException e) {
-            return TargetWriter.failing(MongoProblems.unusableUri(target.connector()));
+            return TargetWriter.failing(MongoProblems.unusableUri(name));
         }
     }
 
-    public TargetResults latest(ProjectRef project, String id, Target.Mongo target, int limit) {
-        var collection = own.getDatabase(databaseOf(project)).getCollection(target.collection(), BsonDocument.class);
-        return new TargetResults(
-                id,
-                target.connector(),
-                collection.getNamespace().getFullName(),
-                collection.estimatedDocumentCount(),
-                LatestDocuments.read(collection, !target.keyFields().isEmpty(), limit));
-    }
-
-    public List<Finding> checkBuiltIn(ProjectRef project, String name) {
-        return MongoCheck.run(name, own.getDatabase(databaseOf(project)), List.of());
-    }
-
-    public List<Finding> check(String name, Connector.Mongo connector, List<Target.Mongo> targets) {
+    @Override
+    public List<Finding> check(ProjectRef project, String name, MongoConnector connector, List<MongoTarget> targets) {
         try (MongoClient client = connect(connector)) {
             return MongoCheck.run(name, client.getDatabase(connector.database()), targets);
         } catch (IllegalArgumentException | MongoException e) {
@@ -78,22 +74,22 @@ public final class MongoDriver implements AutoCloseable {
 
     @Override
     public void close() {
-        external.values().forEach(MongoClient::close);
+        clients.values().forEach(MongoClient::close);
     }
 
-    private static MongoClient connect(Connector.Mongo connector) {
+    private static MongoClient connect(MongoConnector connector) {
         var uri = new ConnectionString(connector.uri().value());
-        ConnectionOptions link = connector.link();
-        long connect = Math.min(CONNECT_SECONDS, link.timeout().toSeconds());
+        ConnectionOptions connection = connector.connection();
+        long connect = Math.min(CONNECT_SECONDS, connection.timeout().toSeconds());
         MongoClientSettings.Builder settings = MongoClientSettings.builder()
                 .applicationName("sluice")
                 .applyToClusterSettings(cluster -> cluster.serverSelectionTimeout(connect, TimeUnit.SECONDS))
                 .applyToSocketSettings(socket -> socket.connectTimeout(connect, TimeUnit.SECONDS)
-                        .readTimeout(link.timeout().toSeconds(), TimeUnit.SECONDS))
+                        .readTimeout(connection.timeout().toSeconds(), TimeUnit.SECONDS))
                 .applyConnectionString(uri);
-        if (!link.authorities().isEmpty()) {
+        if (!connection.authorities().isEmpty()) {
             settings.applyToSslSettings(
-                    tls -> tls.enabled(true).context(TrustedCertificates.sslContext(link.authorities())));
+                    tls -> tls.enabled(true).context(TrustedCertificates.sslContext(connection.authorities())));
         }
         Connector.Login login = connector.login();
         if (login != null) {

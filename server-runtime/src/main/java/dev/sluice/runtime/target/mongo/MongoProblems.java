@@ -6,7 +6,7 @@ import com.mongodb.MongoSecurityException;
 import com.mongodb.bulk.BulkWriteError;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.Values;
-import dev.sluice.domain.target.Target;
+import dev.sluice.domain.target.MongoKind.MongoTarget;
 import java.util.Set;
 
 /** Says what MongoDB's faults mean. */
@@ -18,9 +18,9 @@ final class MongoProblems {
 
     private MongoProblems() {}
 
-    static Problem of(Target.Mongo target, BulkWriteError error) {
+    static Problem of(String connector, MongoTarget target, BulkWriteError error) {
         if (PASSING.contains(error.getCode())) {
-            return unavailable(target.connector() + " is not taking writes", "Check the server and its disk.")
+            return unavailable(connector + " is not taking writes", "Check the server and its disk.")
                     .withDetail(error.getMessage());
         }
         String reason =

@@ -13,7 +13,7 @@ import com.mongodb.client.model.BulkWriteOptions;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.InsertOneModel;
 import com.mongodb.client.model.WriteModel;
-import dev.sluice.domain.target.Target;
+import dev.sluice.domain.target.MongoKind.MongoTarget;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,14 +29,16 @@ final class MongoWriter implements TargetWriter {
     private static final Logger LOG = LoggerFactory.getLogger(MongoWriter.class);
 
     private final MongoCollection<RawBsonDocument> collection;
-    private final Target.Mongo target;
+    private final String connector;
+    private final MongoTarget target;
     private final MongoUpserts upserts;
 
-    MongoWriter(MongoDatabase database, Target.Mongo target) {
+    MongoWriter(String connector, MongoDatabase database, MongoTarget target) {
         // Sluice forgets a record once it is delivered, so no connection string may ask for less than the journal.
         WriteConcern asked = database.getWriteConcern();
         this.collection = database.getCollection(target.collection(), RawBsonDocument.class)
                 .withWriteConcern((asked.isAcknowledged() ? asked : WriteConcern.W1).withJournal(true));
+        this.connector = connector;
         this.target = target;
         this.upserts = new MongoUpserts(target.keyFields());
     }
@@ -62,7 +64,7 @@ final class MongoWriter implements TargetWriter {
         } catch (MongoInterruptedException e) {
             throw new InterruptedException("The write was interrupted.");
         } catch (MongoException e) {
-            setbacks.addAll(DeliveryFailure.ofAll(sent, MongoProblems.outage(target.connector(), e), Duration.ZERO));
+            setbacks.addAll(DeliveryFailure.ofAll(sent, MongoProblems.outage(connector, e), Duration.ZERO));
         }
         return setbacks;
     }
@@ -94,8 +96,8 @@ final class MongoWriter implements TargetWriter {
         }
         errors.stream()
                 .filter(error -> !dealtWith.contains(error.getIndex()))
-                .forEach(error ->
-                        setbacks.add(DeliveryFailure.of(sent.get(error.getIndex()), MongoProblems.of(target, error))));
+                .forEach(error -> setbacks.add(
+                        DeliveryFailure.of(sent.get(error.getIndex()), MongoProblems.of(connector, target, error))));
         return setbacks;
     }
 

@@ -1,6 +1,6 @@
 package dev.sluice.runtime.target.postgres;
 
-import dev.sluice.domain.target.Connector;
+import dev.sluice.domain.target.PostgresKind.PostgresConnector;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Deque;
@@ -30,10 +30,10 @@ public final class ConnectionPools implements AutoCloseable {
         void run(SqlSession sql) throws SQLException;
     }
 
-    private record Spare(Connector.Postgres connector, SqlSession sql, long since) {}
+    private record Spare(PostgresConnector connector, SqlSession sql, long since) {}
 
     /** What the work leaves uncommitted is rolled back. */
-    void use(Connector.Postgres connector, Work work) throws SQLException {
+    void use(PostgresConnector connector, Work work) throws SQLException {
         SqlSession sql = take(connector);
         boolean sound = false;
         try {
@@ -55,7 +55,7 @@ public final class ConnectionPools implements AutoCloseable {
         spares.forEach(this::expire);
     }
 
-    private SqlSession take(Connector.Postgres connector) throws SQLException {
+    private SqlSession take(PostgresConnector connector) throws SQLException {
         for (Spare spare : List.copyOf(spares)) {
             if (spare.connector().equals(connector) && spares.remove(spare)) {
                 if (spare.sql().answers()) {

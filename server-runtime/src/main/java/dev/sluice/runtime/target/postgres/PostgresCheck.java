@@ -1,8 +1,8 @@
 package dev.sluice.runtime.target.postgres;
 
-import dev.sluice.domain.target.Connector;
 import dev.sluice.domain.target.Finding;
-import dev.sluice.domain.target.Target;
+import dev.sluice.domain.target.PostgresKind.PostgresConnector;
+import dev.sluice.domain.target.PostgresKind.PostgresTarget;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,14 +10,14 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out whether a database and its tables can be written to, without changing them. */
-public final class PostgresCheck {
+final class PostgresCheck {
     private PostgresCheck() {}
 
-    public static List<Finding> run(String name, Connector.Postgres connector, List<Target.Postgres> targets) {
+    static List<Finding> run(String name, PostgresConnector connector, List<PostgresTarget> targets) {
         List<Finding> findings = new ArrayList<>();
         try (SqlSession sql = SqlSession.connect(connector)) {
             findings.add(Finding.good("Connected as " + connector.login().user() + "."));
-            for (Target.Postgres target : targets) {
+            for (PostgresTarget target : targets) {
                 findings.add(inspect(sql, target));
             }
         } catch (SQLException e) {
@@ -26,7 +26,7 @@ public final class PostgresCheck {
         return findings.stream().distinct().toList();
     }
 
-    private static Finding inspect(SqlSession sql, Target.Postgres target) throws SQLException {
+    private static Finding inspect(SqlSession sql, PostgresTarget target) throws SQLException {
         PostgresTable table = PostgresTable.find(sql, target).orElse(null);
         if (table == null) {
             return mayCreate(sql, target.schema())

@@ -1,6 +1,6 @@
 package dev.sluice.runtime.target.postgres;
 
-import dev.sluice.domain.target.Target;
+import dev.sluice.domain.target.PostgresKind.PostgresTarget;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +22,7 @@ record PostgresTable(String schema, String name, boolean own, List<Column> colum
     record Column(String name, String type, @Nullable Integer scale) {}
 
     /** Empty if there is none. */
-    static Optional<PostgresTable> find(SqlSession sql, Target.Postgres target) throws SQLException {
+    static Optional<PostgresTable> find(SqlSession sql, PostgresTarget target) throws SQLException {
         String wanted = (target.schema() == null ? "" : SqlSession.quote(target.schema()) + ".")
                 + SqlSession.quote(target.table());
         List<Column> columns = sql.query(

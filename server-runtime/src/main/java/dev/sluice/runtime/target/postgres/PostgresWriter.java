@@ -4,8 +4,8 @@ import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.model.schema.Schema;
-import dev.sluice.domain.target.Connector;
-import dev.sluice.domain.target.Target;
+import dev.sluice.domain.target.PostgresKind.PostgresConnector;
+import dev.sluice.domain.target.PostgresKind.PostgresTarget;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -18,15 +18,21 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** One table. */
-public final class PostgresWriter implements TargetWriter {
+final class PostgresWriter implements TargetWriter {
     private final ConnectionPools connections;
-    private final Connector.Postgres connector;
-    private final Target.Postgres target;
+    private final String name;
+    private final PostgresConnector connector;
+    private final PostgresTarget target;
     private final Schema schema;
 
-    public PostgresWriter(
-            ConnectionPools connections, Connector.Postgres connector, Target.Postgres target, Schema schema) {
+    PostgresWriter(
+            ConnectionPools connections,
+            String name,
+            PostgresConnector connector,
+            PostgresTarget target,
+            Schema schema) {
         this.connections = connections;
+        this.name = name;
         this.connector = connector;
         this.target = target;
         this.schema = schema;
@@ -63,7 +69,7 @@ public final class PostgresWriter implements TargetWriter {
                 load(sql, new CopyLoader(sql, table, target.keyFields()), lines, loaded, setbacks);
             });
         } catch (SQLException e) {
-            Problem outage = PostgresProblems.outage(target.connector(), e);
+            Problem outage = PostgresProblems.outage(name, e);
             Set<String> taken =
                     loaded.stream().map(line -> line.delivery().id()).collect(Collectors.toSet());
             keyed.stream()

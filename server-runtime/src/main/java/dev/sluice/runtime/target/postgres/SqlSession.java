@@ -1,6 +1,6 @@
 package dev.sluice.runtime.target.postgres;
 
-import dev.sluice.domain.target.Connector;
+import dev.sluice.domain.target.PostgresKind.PostgresConnector;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -33,10 +33,10 @@ final class SqlSession implements AutoCloseable {
         this.connection = connection;
     }
 
-    static SqlSession connect(Connector.Postgres connector) throws SQLException {
-        long timeout = connector.link().timeout().toSeconds();
+    static SqlSession connect(PostgresConnector connector) throws SQLException {
+        long timeout = connector.connection().timeout().toSeconds();
         var properties = new Properties();
-        connector.options().forEach(properties::setProperty);
+        connector.parameters().forEach(properties::setProperty);
         properties.setProperty("user", connector.login().user());
         properties.setProperty("password", connector.login().password().value());
         properties.setProperty("ApplicationName", "sluice");

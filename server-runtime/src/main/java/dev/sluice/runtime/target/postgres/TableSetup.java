@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.model.schema.Schema;
-import dev.sluice.domain.target.Target;
+import dev.sluice.domain.target.PostgresKind.PostgresTarget;
 import dev.sluice.runtime.target.table.ColumnType;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
@@ -24,7 +24,7 @@ final class TableSetup {
 
     private TableSetup() {}
 
-    static PostgresTable prepare(SqlSession sql, Target.Postgres target, Schema schema, List<ObjectNode> records)
+    static PostgresTable prepare(SqlSession sql, PostgresTarget target, Schema schema, List<ObjectNode> records)
             throws SQLException {
         Optional<PostgresTable> found = PostgresTable.find(sql, target);
         if (found.isPresent()

@@ -1,36 +1,48 @@
 package dev.sluice.runtime.target.slack;
 
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.target.Connector;
+import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.target.Finding;
-import dev.sluice.domain.target.Target;
+import dev.sluice.domain.target.SlackKind.SlackConnector;
+import dev.sluice.domain.target.SlackKind.SlackTarget;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.target.http.HttpDriver;
+import dev.sluice.runtime.target.spi.TargetDriver;
 import dev.sluice.runtime.target.spi.TargetWriter;
+import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 
 /** Opens Slack targets. Those that post to one channel share its pace. */
-public final class SlackDriver {
+public final class SlackDriver implements TargetDriver<SlackConnector, SlackTarget> {
     private final HttpDriver http;
     private final ConcurrentMap<Channel, ChannelRateLimit> paces = new ConcurrentHashMap<>();
 
-    private record Channel(Connector.Slack workspace, String name) {}
+    private record Channel(SlackConnector workspace, String name) {}
 
     public SlackDriver(HttpDriver http) {
         this.http = http;
     }
 
-    public TargetWriter open(Connector.Slack connector, Target.Slack target) {
+    @Override
+    public List<String> hosts(String name, SlackConnector connector) {
+        return List.of(connector.apiUrl().getHost());
+    }
+
+    @Override
+    public TargetWriter open(LivePipeline pipeline, String name, SlackConnector connector, SlackTarget target) {
         return new SlackWriter(
-                new SlackMethod(http, target.connector(), connector, "chat.postMessage"),
+                new SlackMethod(http, name, connector, "chat.postMessage"),
                 target,
                 paces.computeIfAbsent(new Channel(connector, target.channel()), _ -> new ChannelRateLimit()));
     }
 
-    public Finding check(String name, Connector.Slack connector) throws InterruptedException {
-        return new SlackMethod(http, name, connector, "auth.test")
+    @Override
+    public List<Finding> check(ProjectRef project, String name, SlackConnector connector, List<SlackTarget> targets)
+            throws InterruptedException {
+        return List.of(new SlackMethod(http, name, connector, "auth.test")
                 .call(Json.object())
                 .map(rebuff -> Finding.fault(rebuff.problem()))
-                .orElse(Finding.good("Slack knows the token. The app must also be a member of each channel."));
+                .orElse(Finding.good("Slack knows the token. The app must also be a member of each channel.")));
     }
 }

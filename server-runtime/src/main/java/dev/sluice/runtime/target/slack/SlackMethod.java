@@ -6,7 +6,8 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.json.MalformedJsonException;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.target.ConnectionOptions;
-import dev.sluice.domain.target.Connector;
+import dev.sluice.domain.target.HttpKind.HttpConnector;
+import dev.sluice.domain.target.SlackKind.SlackConnector;
 import dev.sluice.runtime.target.http.HttpDriver;
 import dev.sluice.runtime.target.http.HttpEndpoint;
 import dev.sluice.runtime.target.http.HttpEndpoint.Rejected;
@@ -23,11 +24,11 @@ final class SlackMethod {
     private final String name;
     private final HttpEndpoint poster;
 
-    SlackMethod(HttpDriver http, String name, Connector.Slack connector, String method) {
+    SlackMethod(HttpDriver http, String name, SlackConnector connector, String method) {
         this.name = name;
         this.poster = http.endpoint(
                 name,
-                new Connector.Http(
+                new HttpConnector(
                         URI.create(connector.apiUrl().toString().replaceFirst("/*$", "/" + method)),
                         Map.of("Authorization", "Bearer " + connector.token().value()),
                         ConnectionOptions.DEFAULT));

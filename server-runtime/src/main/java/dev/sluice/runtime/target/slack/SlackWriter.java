@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.Template;
-import dev.sluice.domain.target.Target;
+import dev.sluice.domain.target.SlackKind.SlackTarget;
 import dev.sluice.runtime.target.http.HttpEndpoint;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import java.time.Duration;
@@ -19,10 +19,10 @@ final class SlackWriter implements TargetWriter {
     private static final Duration LONGEST_HOLD = Duration.ofMinutes(1);
 
     private final SlackMethod postMessage;
-    private final Target.Slack target;
+    private final SlackTarget target;
     private final ChannelRateLimit pace;
 
-    SlackWriter(SlackMethod postMessage, Target.Slack target, ChannelRateLimit pace) {
+    SlackWriter(SlackMethod postMessage, SlackTarget target, ChannelRateLimit pace) {
         this.postMessage = postMessage;
         this.target = target;
         this.pace = pace;

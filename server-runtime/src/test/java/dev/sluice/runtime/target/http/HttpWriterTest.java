@@ -10,8 +10,7 @@ import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.target.ConnectionOptions;
-import dev.sluice.domain.target.Connector;
-import dev.sluice.domain.target.Target;
+import dev.sluice.domain.target.HttpKind.HttpConnector;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
@@ -32,11 +31,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class HttpWriterTest {
     private final HttpSink sink = new HttpSink();
-    private final HttpDriver destinations = new HttpDriver();
+    private final HttpDriver driver = new HttpDriver();
 
     @AfterEach
     void close() {
-        destinations.close();
+        driver.close();
         sink.close();
     }
 
@@ -105,11 +104,10 @@ class HttpWriterTest {
             return Answer.of(200);
         });
         try {
-            var impatient = new Connector.Http(
+            var impatient = new HttpConnector(
                     URI.create(sink.url()), Map.of(), new ConnectionOptions(Duration.ofMillis(200), List.of()));
-            List<DeliveryFailure> setbacks = destinations
-                    .open(impatient, new Target.Http("alerts", false, false))
-                    .deliver(numbered(1));
+            List<DeliveryFailure> setbacks =
+                    new HttpWriter(driver.endpoint("alerts", impatient), false).deliver(numbered(1));
 
             assertThat(setbacks.getFirst().problem().type()).isEqualTo(Problem.Type.TARGET_UNAVAILABLE);
             assertThat(setbacks.getFirst().problem().message()).isEqualTo("alerts did not answer in time");
@@ -144,11 +142,11 @@ class HttpWriterTest {
     }
 
     private TargetWriter open(boolean oneByOne) {
-        return destinations.open(connector(), new Target.Http("alerts", false, oneByOne));
+        return new HttpWriter(driver.endpoint("alerts", connector()), oneByOne);
     }
 
-    private Connector.Http connector() {
-        return new Connector.Http(
+    private HttpConnector connector() {
+        return new HttpConnector(
                 URI.create(sink.url()), Map.of("Authorization", "Bearer t0p-s3cret"), ConnectionOptions.DEFAULT);
     }
 

@@ -15,9 +15,9 @@ import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.target.ConnectionOptions;
-import dev.sluice.domain.target.Connector;
+import dev.sluice.domain.target.MongoKind.MongoConnector;
+import dev.sluice.domain.target.MongoKind.MongoTarget;
 import dev.sluice.domain.target.Secret;
-import dev.sluice.domain.target.Target;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
@@ -42,12 +42,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class MongoWriterTest {
     private final TestRuntime runtime = SharedRuntime.get();
     private final ProjectRef project = TestRuntime.newProject();
-    private final MongoDriver destinations = new MongoDriver(runtime.mongo());
+    private final MongoDriver driver = new MongoDriver();
     private final MongoCollection<Document> stored = runtime.data(project).getCollection("rows");
 
     @AfterEach
     void close() {
-        destinations.close();
+        driver.close();
     }
 
     @Test
@@ -148,9 +148,10 @@ class MongoWriterTest {
         String database = stored.getNamespace().getDatabaseName();
         var batch = List.of(delivery(1, "{}"));
 
-        List<DeliveryFailure> refused = destinations
-                .external(
-                        new Connector.Mongo(
+        List<DeliveryFailure> refused = driver.open(
+                        null,
+                        "archive",
+                        new MongoConnector(
                                 new Secret(uri.replaceFirst(":[^:@]+@", ":wrong-s3cret@")),
                                 database,
                                 null,
@@ -162,9 +163,10 @@ class MongoWriterTest {
         assertThat(refused.getFirst().problem().toString())
                 .contains("refused the user or password")
                 .doesNotContain("s3cret");
-        assertThat(destinations
-                        .external(
-                                new Connector.Mongo(new Secret(uri), database, null, ConnectionOptions.DEFAULT),
+        assertThat(driver.open(
+                                null,
+                                "archive",
+                                new MongoConnector(new Secret(uri), database, null, ConnectionOptions.DEFAULT),
                                 target())
                         .deliver(batch))
                 .isEmpty();
@@ -172,11 +174,11 @@ class MongoWriterTest {
     }
 
     private TargetWriter open(FieldKey... keyFields) {
-        return destinations.builtIn(project, target(keyFields));
+        return new MongoWriter("archive", runtime.data(project), target(keyFields));
     }
 
-    private static Target.Mongo target(FieldKey... keyFields) {
-        return new Target.Mongo("archive", false, "rows", List.of(keyFields));
+    private static MongoTarget target(FieldKey... keyFields) {
+        return new MongoTarget("rows", List.of(keyFields));
     }
 
     private List<Document> all() {

@@ -1,9 +1,8 @@
 package dev.sluice.domain.model.pipeline;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.TextNode;
-import dev.sluice.domain.model.record.Template;
 import dev.sluice.domain.model.spec.Spec;
+import dev.sluice.domain.target.Capability;
 import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.domain.target.Target;
 import java.math.BigDecimal;
@@ -31,11 +30,9 @@ public record AlertSettings(
 
     public static final int YEAR_IN_MINUTES = 366 * 24 * 60;
     private static final BigDecimal ALL = BigDecimal.valueOf(100);
-    private static final Template SLACK_MESSAGE =
-            Spec.read(TextNode.valueOf("*{{$.title}}*\n{{$.pipeline}}: {{$.detail}}"), "An alert", Template::parse);
 
     public static boolean canSendTo(@Nullable ConnectorType type) {
-        return type == ConnectorType.SLACK || type == ConnectorType.HTTP;
+        return type != null && type.can(Capability.ALERTS);
     }
 
     static AlertSettings parse(Spec spec, Map<String, ConnectorType> connectors) {
@@ -65,13 +62,11 @@ public record AlertSettings(
                                 .sorted()
                                 .toList()))
                 .orElse(null);
-        if (name != null && connectors.get(name) == ConnectorType.SLACK) {
-            return new Target.Slack(name, false, channel.text(), SLACK_MESSAGE);
-        }
-        if (channel.isPresent() && (name != null || !connector.isPresent())) {
+        ConnectorType type = name == null ? null : connectors.get(name);
+        if (channel.isPresent() && (type == null ? !connector.isPresent() : !type.hasChannels())) {
             channel.refuse("A channel needs a Slack connector. Name one as connector, or remove channel.");
         }
-        return name == null ? null : new Target.Http(name, false, true);
+        return name == null || type == null ? null : type.alertTarget(name, channel);
     }
 
     private static BigDecimal percent(Spec spec) {

@@ -9,6 +9,7 @@ import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.schema.Schema;
 import dev.sluice.domain.model.spec.Spec;
 import dev.sluice.domain.model.step.Step;
+import dev.sluice.domain.target.Capability;
 import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.domain.target.Target;
 import java.time.Instant;
@@ -61,7 +62,7 @@ public record Pipeline(
 
     /** Each batch becomes an object in such a pipeline's target, so its batches should be large. */
     public boolean writesObjects() {
-        return targets.values().stream().anyMatch(Target.Bucket.class::isInstance);
+        return targets.values().stream().anyMatch(target -> target.can(Capability.WRITES_OBJECTS));
     }
 
     /** All that needs a connector. */

@@ -2,7 +2,7 @@ package dev.sluice.runtime.source.files.run;
 
 import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.model.record.Problem;
-import dev.sluice.domain.target.Target;
+import dev.sluice.domain.target.Capability;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.work.Attempt;
 import dev.sluice.runtime.work.DeliveryHistory;
@@ -82,7 +82,7 @@ final class InFlightBatches implements AutoCloseable {
     /** Such targets take no notice of a repeat, however its batches are cut. */
     static boolean goesToDatabasesAlone(LivePipeline pipeline) {
         return pipeline.pipeline().targets().values().stream()
-                .allMatch(target -> target instanceof Target.Mongo || target instanceof Target.Postgres);
+                .allMatch(target -> target.can(Capability.IGNORES_REPEATS) && !target.can(Capability.WRITES_OBJECTS));
     }
 
     /** Waits for room only when enough is read to fill it, so that the targets do not then wait for the reader. */

@@ -1,0 +1,46 @@
+package dev.sluice.runtime.target.mongo;
+
+import com.mongodb.client.MongoClient;
+import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.target.Connector;
+import dev.sluice.domain.target.Finding;
+import dev.sluice.domain.target.MongoKind.MongoTarget;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.target.spi.TargetDriver;
+import dev.sluice.runtime.target.spi.TargetWriter;
+import java.util.List;
+import org.bson.BsonDocument;
+
+/** Writes to and reads from each project's own database in the runtime's MongoDB. */
+public record BuiltInMongoDriver(MongoClient client) implements TargetDriver<Connector.BuiltIn, MongoTarget> {
+    public static String databaseOf(ProjectRef project) {
+        return "data_" + project.organisation() + "_" + project.project();
+    }
+
+    @Override
+    public List<String> hosts(String name, Connector.BuiltIn connector) {
+        return List.of();
+    }
+
+    @Override
+    public TargetWriter open(LivePipeline pipeline, String name, Connector.BuiltIn connector, MongoTarget target) {
+        return new MongoWriter(
+                name, client.getDatabase(databaseOf(pipeline.ref().project())), target);
+    }
+
+    @Override
+    public List<Finding> check(
+            ProjectRef project, String name, Connector.BuiltIn connector, List<MongoTarget> targets) {
+        return MongoCheck.run(name, client.getDatabase(databaseOf(project)), List.of());
+    }
+
+    @Override
+    public Contents read(LivePipeline pipeline, String name, MongoTarget target, int limit) {
+        var collection = client.getDatabase(databaseOf(pipeline.ref().project()))
+                .getCollection(target.collection(), BsonDocument.class);
+        return new Contents(
+                collection.getNamespace().getFullName(),
+                collection.estimatedDocumentCount(),
+                LatestDocuments.read(collection, !target.keyFields().isEmpty(), limit));
+    }
+}

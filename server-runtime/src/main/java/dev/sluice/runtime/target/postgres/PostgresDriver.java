@@ -1,0 +1,43 @@
+package dev.sluice.runtime.target.postgres;
+
+import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.target.Finding;
+import dev.sluice.domain.target.PostgresKind.PostgresConnector;
+import dev.sluice.domain.target.PostgresKind.PostgresTarget;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.target.spi.TargetDriver;
+import dev.sluice.runtime.target.spi.TargetWriter;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Writes to PostgreSQL tables. */
+public final class PostgresDriver implements TargetDriver<PostgresConnector, PostgresTarget> {
+    private final ConnectionPools pools = new ConnectionPools();
+
+    @Override
+    public List<String> hosts(String name, PostgresConnector connector) {
+        return Stream.of(connector
+                        .url()
+                        .replaceFirst("(?s)^.*?//([^/]*).*", "$1")
+                        .split(",", -1))
+                .map(host -> host.replaceFirst(":\\d*$", ""))
+                .toList();
+    }
+
+    @Override
+    public TargetWriter open(LivePipeline pipeline, String name, PostgresConnector connector, PostgresTarget target) {
+        return new PostgresWriter(
+                pools, name, connector, target, pipeline.pipeline().schema());
+    }
+
+    @Override
+    public List<Finding> check(
+            ProjectRef project, String name, PostgresConnector connector, List<PostgresTarget> targets) {
+        return PostgresCheck.run(name, connector, targets);
+    }
+
+    @Override
+    public void close() {
+        pools.close();
+    }
+}

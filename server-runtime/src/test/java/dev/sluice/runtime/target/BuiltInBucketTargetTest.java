@@ -1,0 +1,89 @@
+package dev.sluice.runtime.target;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.runtime.platform.store.ObjectStore;
+import dev.sluice.runtime.platform.store.StoreAccess;
+import dev.sluice.runtime.testkit.TcpProxy;
+import io.minio.GetObjectArgs;
+import io.minio.ListObjectsArgs;
+import io.minio.Result;
+import io.minio.messages.Item;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+
+@TargetContract.Covers(ConnectorType.LOCAL_OBJECTS)
+class BuiltInBucketTargetTest extends TargetContract {
+    private final StoreAccess access = runtime.credentials().s3();
+    private TcpProxy proxy;
+    private ObjectStore store;
+
+    @BeforeEach
+    void start() throws IOException {
+        proxy = new TcpProxy(URI.create(access.endpoint()).getPort());
+        store = new ObjectStore(Json.MAPPER.convertValue(
+                ((ObjectNode) Json.tree(access)).put("endpoint", "http://127.0.0.1:" + proxy.port()),
+                StoreAccess.class));
+    }
+
+    @AfterEach
+    void stop() throws IOException {
+        store.close();
+        proxy.close();
+    }
+
+    @Override
+    ObjectStore ownObjects() {
+        return store;
+    }
+
+    @Override
+    String connector() {
+        return "{}";
+    }
+
+    @Override
+    void down(boolean down) throws IOException {
+        proxy.down(down);
+    }
+
+    @Override
+    String target() {
+        return "{\"partitionBy\": \"$.land\"}";
+    }
+
+    @Override
+    List<JsonNode> held() throws Exception {
+        List<JsonNode> records = new ArrayList<>();
+        for (Result<Item> item : runtime.minio()
+                .listObjects(ListObjectsArgs.builder()
+                        .bucket(access.dataBucket())
+                        .prefix(project + "/")
+                        .recursive(true)
+                        .build())) {
+            try (InputStream in = runtime.minio()
+                    .getObject(GetObjectArgs.builder()
+                            .bucket(access.dataBucket())
+                            .object(item.get().objectName())
+                            .build())) {
+                new String(in.readAllBytes(), StandardCharsets.UTF_8)
+                        .lines()
+                        .forEach(line -> records.add(Json.read(line, JsonNode.class)));
+            }
+        }
+        return records;
+    }
+
+    @Override
+    String unacceptable() {
+        return "{\"land\": [\"no folder\"]}";
+    }
+}

@@ -1,0 +1,67 @@
+package dev.sluice.runtime.target;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.mongodb.ConnectionString;
+import com.mongodb.MongoClientSettings;
+import com.mongodb.ServerAddress;
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.runtime.testkit.TcpProxy;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+
+@TargetContract.Covers(ConnectorType.LOCAL_MONGODB)
+class BuiltInMongoTargetTest extends TargetContract {
+    private TcpProxy proxy;
+    private MongoClient client;
+
+    @BeforeEach
+    void start() throws IOException {
+        var own = new ConnectionString(runtime.credentials().mongoUri());
+        proxy = new TcpProxy(new ServerAddress(own.getHosts().getFirst()).getPort());
+        client = MongoClients.create(MongoClientSettings.builder()
+                .applyConnectionString(new ConnectionString("mongodb://127.0.0.1:" + proxy.port()
+                        + "/?directConnection=true&serverSelectionTimeoutMS=3000"))
+                .credential(own.getCredential())
+                .build());
+    }
+
+    @AfterEach
+    void stop() throws IOException {
+        client.close();
+        proxy.close();
+    }
+
+    @Override
+    MongoClient ownMongo() {
+        return client;
+    }
+
+    @Override
+    String connector() {
+        return "{}";
+    }
+
+    @Override
+    void down(boolean down) throws IOException {
+        proxy.down(down);
+    }
+
+    @Override
+    String target() {
+        return "{\"collection\": \"rows\"}";
+    }
+
+    @Override
+    List<JsonNode> held() {
+        return MongoTargetTest.rowsIn(runtime.data(project));
+    }
+
+    @Override
+    String unacceptable() {
+        return "{\"n\": 1e9999}";
+    }
+}
