@@ -196,6 +196,7 @@ class PostgresTargetTest extends TargetContract {
                 .containsExactly("2505 2500");
         assertThat(postgres.run("SELECT key FROM " + schema + ".sluice_deliveries ORDER BY key"))
                 .containsExactly(
+                        "[upgrade]",
                         "file-00000-[1-1000].t.1",
                         "file-00000-[1-1000].t.2",
                         "file-00000-[1001-2000].t.1",
@@ -228,7 +229,47 @@ class PostgresTargetTest extends TargetContract {
     }
 
     @Test
-    void aKeptConnectionIsReplacedWhenBrokenAndClosedWhenIdle() throws Exception {
+    void entriesOfAnEarlierReleaseAreFoldedOncePageByPageIntoTheBitmapsThatExist() throws Exception {
+        deliver(numbered(1));
+        String log = schema + ".sluice_deliveries";
+        postgres.run(
+                "INSERT INTO " + log + " SELECT 'rows', 'file-00000-' || lpad(n::text, 10, '0') || '.t.1', ''"
+                        + " FROM generate_series(3, 25000) n WHERE n <> 10500 UNION SELECT 'rows', 'file-00000-[1-1000].t.1', '01'");
+        TargetWriter table = open(connector(), target(), "[]");
+
+        assertThat(table.deliver(rows(1, 25_001, 1))).isEmpty();
+        assertThat(numbers()).containsExactly("1", "2", "10500", "25001");
+
+        postgres.run("INSERT INTO " + log + " VALUES ('rows', 'file-00000-0000025002.t.1', '')");
+        table.deliver(rows(25_002, 25_002, 1));
+        assertThat(numbers()).as("the step does not run again").contains("25002");
+    }
+
+    @Test
+    void aPooledConnectionKeepsItsSettingsAfterARollback() throws Exception {
+        postgres.run("""
+                CREATE ROLE %1$s LOGIN SUPERUSER PASSWORD '%2$s'; ALTER ROLE %1$s SET synchronous_commit = off;
+                CREATE TABLE %1$s.rows (n int CHECK (n > 1), text text,
+                  settings text DEFAULT current_setting('TimeZone') || ' ' || current_setting('synchronous_commit'))""".formatted(schema, TestPostgres.PASSWORD));
+        deliver(numbered(2));
+
+        open(connector().replace('"' + TestPostgres.USER + '"', '"' + schema + '"'), target(), "[]")
+                .deliver(List.of(numbered(1), numbered(3)));
+
+        assertThat(held()).extracting(row -> row.path("settings").asText()).containsExactly("UTC on", "UTC on");
+    }
+
+    @Test
+    void aWrongPasswordInADeliveryIsNamedAsTheCause() throws Exception {
+        assertThat(open(connector().replace("planted", "wrong"), target(), "[]").deliver(List.of(numbered(1))))
+                .singleElement()
+                .satisfies(failure -> assertThat(failure.problem().message())
+                        .contains("refused the user or password")
+                        .doesNotContain("s3cret"));
+    }
+
+    @Test
+    void aPooledConnectionIsReplacedWhenBrokenAndClosedWhenIdle() throws Exception {
         postgres.run("CREATE ROLE %1$s LOGIN SUPERUSER PASSWORD '%2$s'".formatted(schema, TestPostgres.PASSWORD));
         TargetWriter table =
                 open(connector().replace('"' + TestPostgres.USER + '"', '"' + schema + '"'), target(), "[]");

@@ -6,7 +6,10 @@ import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import dev.sluice.runtime.target.table.TableCells;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,23 +17,26 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes records as rows of one table. It refuses what PostgreSQL would drop or round without saying so. */
+/** Encodes a batch as rows of one table, into one buffer. It refuses what PostgreSQL would silently drop or round. */
 final class CopyEncoder {
     private static final int MAX_WHOLE_DIGITS = 20;
+    private static final int FIRST_CAPACITY = 1 << 12;
 
     private final PostgresTable table;
     private final Map<String, Optional<PostgresTable.Column>> columnOfField = new HashMap<>();
-    private final StringBuilder text = new StringBuilder();
+    private byte[] buffer = new byte[FIRST_CAPACITY];
+    private int size;
 
-    /** The fields of the row before, which are most likely those of the next. */
+    /** The fields of the previous row, which the next row most likely has too. */
     private final List<Slot> slots = new ArrayList<>();
 
-    /** Their columns, once known. */
+    /** The columns of those fields, once known. */
     private @Nullable List<PostgresTable.Column> used;
 
     /**
      * @param column null if the field has none, or an earlier field has taken it
-     * @param verbatim whether the column neither rounds nor holds JSON, so that most values need no second look
+     * @param verbatim whether the column neither rounds nor holds JSON, so that most values need no check
+     * @param whole whether the column holds integers
      */
     private record Slot(String field, PostgresTable.@Nullable Column column, boolean verbatim, boolean whole) {}
 
@@ -38,27 +44,41 @@ final class CopyEncoder {
         this.table = table;
     }
 
-    /** Throws a {@code ProblemException}. */
+    /** Throws a {@code ProblemException} if the table cannot hold the record exactly. */
     CopyRow write(Delivery delivery, String key) {
-        text.setLength(0);
-        int place = 0;
+        int start = size;
+        int position = 0;
         for (Map.Entry<String, JsonNode> field : delivery.data().properties()) {
-            append(slot(place++, field.getKey()), field.getValue());
+            append(slot(position++, field.getKey()), field.getValue());
         }
-        forgetSlotsFrom(place);
-        if (text.isEmpty()) {
+        forgetSlotsFrom(position);
+        if (size == start) {
             throw new ProblemException(Problem.of(
                     Problem.Type.TARGET_REFUSED,
                     "the record has no value for any column of " + table.name(),
                     "Fill it in, or filter such records out."));
         }
-        text.setCharAt(text.length() - 1, '\n');
+        buffer[size - 1] = '\n';
         if (used == null) {
             used = slots.stream()
                     .flatMap(slot -> Stream.ofNullable(slot.column()))
                     .toList();
         }
-        return new CopyRow(delivery, key, used, text.toString());
+        return new CopyRow(delivery, key, used, start, size);
+    }
+
+    /** The bytes of these rows. Rows that are adjacent in the buffer share one piece, and nothing is copied. */
+    ByteBuffer[] bytesOf(List<CopyRow> rows) {
+        List<ByteBuffer> pieces = new ArrayList<>();
+        for (int first = 0, last = 0; last < rows.size(); last++) {
+            int end = rows.get(last).end();
+            if (last + 1 == rows.size() || rows.get(last + 1).start() != end) {
+                int start = rows.get(first).start();
+                pieces.add(ByteBuffer.wrap(buffer, start, end - start));
+                first = last + 1;
+            }
+        }
+        return pieces.toArray(ByteBuffer[]::new);
     }
 
     private void append(Slot slot, JsonNode value) {
@@ -73,30 +93,53 @@ final class CopyEncoder {
                     "has no column of its own in the table " + table.name(),
                     "Add the column, or rename or remove the field with a step. A column's name has at most 63 bytes.");
         }
-        if (!slot.verbatim() || !appendedVerbatim(slot, value)) {
-            text.append(value.isNull() ? "\\N" : escape(cell(slot.field(), value, column)));
+        String plain = slot.verbatim() ? plainText(slot, value) : null;
+        if (plain == null || !putAscii(plain)) {
+            put(value.isNull() ? "\\N" : escape(cell(slot.field(), value, column)));
         }
-        text.append('\t');
+        reserve(1);
+        buffer[size++] = '\t';
     }
 
-    private boolean appendedVerbatim(Slot slot, JsonNode value) {
-        if (value.isTextual() && isOrdinary(value.textValue())) {
-            text.append(value.textValue());
-        } else if (value.isLong() || value.isInt()) {
-            text.append(value.longValue());
-        } else if (value.isBigDecimal() && !slot.whole()) {
-            text.append(TableCells.text(slot.field(), value));
-        } else if (value.isBoolean()) {
-            text.append(value.booleanValue());
-        } else {
-            return false;
+    /** The text of a value that needs no conversion for its column, or else null. */
+    private static @Nullable String plainText(Slot slot, JsonNode value) {
+        if (value.isTextual() || value.isLong() || value.isInt() || value.isBoolean()) {
+            return value.asText();
         }
+        return value.isBigDecimal() && !slot.whole() ? TableCells.text(slot.field(), value) : null;
+    }
+
+    /** Writes nothing and returns false unless the text is ASCII with nothing to escape or to refuse. */
+    private boolean putAscii(String text) {
+        int length = text.length();
+        reserve(length);
+        for (int i = 0; i < length; i++) {
+            char c = text.charAt(i);
+            if (c < ' ' || c > '~' || c == '\\') {
+                return false;
+            }
+            buffer[size + i] = (byte) c;
+        }
+        size += length;
         return true;
     }
 
-    private Slot slot(int place, String field) {
-        if (place == slots.size() || !slots.get(place).field().equals(field)) {
-            forgetSlotsFrom(place);
+    private void put(String text) {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        reserve(bytes.length);
+        System.arraycopy(bytes, 0, buffer, size, bytes.length);
+        size += bytes.length;
+    }
+
+    private void reserve(int length) {
+        if (length > buffer.length - size) {
+            buffer = Arrays.copyOf(buffer, Math.max(2 * buffer.length, size + length));
+        }
+    }
+
+    private Slot slot(int position, String field) {
+        if (position == slots.size() || !slots.get(position).field().equals(field)) {
+            forgetSlotsFrom(position);
             used = null;
             slots.add(columnOfField
                     .computeIfAbsent(field, table::column)
@@ -108,12 +151,12 @@ final class CopyEncoder {
                             column.type().startsWith("int")))
                     .orElseGet(() -> new Slot(field, null, false, false)));
         }
-        return slots.get(place);
+        return slots.get(position);
     }
 
-    private void forgetSlotsFrom(int place) {
-        if (place < slots.size()) {
-            slots.subList(place, slots.size()).clear();
+    private void forgetSlotsFrom(int position) {
+        if (position < slots.size()) {
+            slots.subList(position, slots.size()).clear();
             used = null;
         }
     }
@@ -138,7 +181,7 @@ final class CopyEncoder {
         }
         return switch (column.type()) {
             case "json", "jsonb" -> value.toString();
-            // 10.0 is a whole number, though not to PostgreSQL.
+            // PostgreSQL refuses 10.0 for an integer column, so it is sent as 10.
             case "int2", "int4", "int8" ->
                 (value.isFloatingPointNumber()
                                 && Math.abs((long) value.decimalValue().scale()) < MAX_WHOLE_DIGITS)
@@ -173,23 +216,10 @@ final class CopyEncoder {
         return !near.contains("Infinity") && new BigDecimal(near).compareTo(number) == 0;
     }
 
-    /** Whether it has nothing to escape or to refuse. */
-    private static boolean isOrdinary(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (c < ' ' || c == '\\' || Character.isSurrogate(c)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
     private static String escape(String text) {
-        return isOrdinary(text)
-                ? text
-                : text.replace("\\", "\\\\")
-                        .replace("\t", "\\t")
-                        .replace("\n", "\\n")
-                        .replace("\r", "\\r");
+        return text.replace("\\", "\\\\")
+                .replace("\t", "\\t")
+                .replace("\n", "\\n")
+                .replace("\r", "\\r");
     }
 }

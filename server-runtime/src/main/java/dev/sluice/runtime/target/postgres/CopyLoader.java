@@ -1,5 +1,6 @@
 package dev.sluice.runtime.target.postgres;
 
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -7,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Writes rows with COPY, in one transaction: all of them or none. */
 final class CopyLoader {
@@ -15,57 +15,59 @@ final class CopyLoader {
 
     private final SqlSession sql;
     private final PostgresTable table;
+    private final CopyEncoder encoder;
     private final List<String> keyColumns;
 
-    CopyLoader(SqlSession sql, PostgresTable table, List<String> keyFields) {
+    CopyLoader(SqlSession sql, PostgresTable table, CopyEncoder encoder, List<String> keyFields) {
         this.sql = sql;
         this.table = table;
+        this.encoder = encoder;
         this.keyColumns = keyFields.stream()
                 .map(field -> SqlSession.quote(
                         table.column(field).map(PostgresTable.Column::name).orElse(field)))
                 .toList();
     }
 
-    void load(List<CopyRow> lines) throws SQLException {
+    void load(List<CopyRow> rows) throws SQLException {
+        var log = new DeliveryLog(sql, table);
         boolean upsert = !keyColumns.isEmpty();
         Map<List<PostgresTable.Column>, List<CopyRow>> byColumns = new LinkedHashMap<>();
         CopyRow previous = null;
-        List<CopyRow> alike = new ArrayList<>();
-        for (CopyRow line :
-                upsert ? DeliveryLog.recordNewest(sql, table, lines) : DeliveryLog.recordNew(sql, table, lines)) {
-            if (previous == null || !Objects.equals(previous.columns(), line.columns())) {
-                alike = byColumns.computeIfAbsent(line.columns(), _ -> new ArrayList<>());
+        List<CopyRow> sameColumns = new ArrayList<>();
+        for (CopyRow row : upsert ? log.recordNewest(rows) : log.recordNew(rows)) {
+            if (previous == null || !Objects.equals(previous.columns(), row.columns())) {
+                sameColumns = byColumns.computeIfAbsent(row.columns(), _ -> new ArrayList<>());
             }
-            alike.add(line);
-            previous = line;
+            sameColumns.add(row);
+            previous = row;
         }
         for (Map.Entry<List<PostgresTable.Column>, List<CopyRow>> group : byColumns.entrySet()) {
             List<String> columns = group.getKey().stream()
                     .map(column -> SqlSession.quote(column.name()))
                     .toList();
-            Stream<String> text = group.getValue().stream().map(CopyRow::text);
+            ByteBuffer[] bytes = encoder.bytesOf(group.getValue());
             if (upsert) {
-                upsert(columns, text);
+                upsert(columns, bytes);
             } else {
-                sql.copy(table.quoted(), String.join(", ", columns), text);
+                sql.copy(table.quoted(), String.join(", ", columns), bytes);
             }
         }
         sql.commit();
     }
 
-    /** The ledger holds each key's lock, so this needs no unique index on the table. */
-    private void upsert(List<String> columns, Stream<String> text) throws SQLException {
+    /** The delivery log holds each key's lock, so this needs no unique index on the table. */
+    private void upsert(List<String> columns, ByteBuffer[] bytes) throws SQLException {
         String names = String.join(", ", columns);
         String sameKey =
                 keyColumns.stream().map(key -> "t." + key + " = s." + key).collect(Collectors.joining(" AND "));
-        // In Sluice's own table a record replaces its row whole. In a person's, the other columns are theirs.
+        // In Sluice's own table a record replaces its row whole. In a user's table, the other columns are kept.
         String changes = table.columns().stream()
                 .map(column -> SqlSession.quote(column.name()))
                 .filter(column -> table.own() || columns.contains(column))
                 .map(column -> column + (columns.contains(column) ? " = s." + column : " = DEFAULT"))
                 .collect(Collectors.joining(", "));
         sql.execute("CREATE TABLE " + STAGE + " AS SELECT " + names + " FROM " + table.quoted() + " WITH NO DATA");
-        sql.copy(STAGE, names, text);
+        sql.copy(STAGE, names, bytes);
         sql.execute("ANALYZE " + STAGE + ";"
                 + " UPDATE " + table.quoted() + " AS t SET " + changes + " FROM " + STAGE + " AS s WHERE " + sameKey
                 + ";"

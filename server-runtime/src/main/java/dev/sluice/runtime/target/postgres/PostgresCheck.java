@@ -15,7 +15,7 @@ final class PostgresCheck {
 
     static List<Finding> run(String name, PostgresConnector connector, List<PostgresTarget> targets) {
         List<Finding> findings = new ArrayList<>();
-        try (SqlSession sql = SqlSession.connect(connector)) {
+        try (SqlSession sql = ConnectionPools.connect(connector)) {
             findings.add(Finding.good("Connected as " + connector.login().user() + "."));
             for (PostgresTarget target : targets) {
                 findings.add(inspect(sql, target));
@@ -37,14 +37,15 @@ final class PostgresCheck {
                                     + " is missing, and the user has no permission to create it, or its schema is missing too.");
         }
         List<String> needed = target.keyFields().isEmpty() ? List.of("INSERT") : List.of("INSERT", "UPDATE", "SELECT");
-        if (!may(sql, table.quoted(), needed)) {
+        if (!hasPrivileges(sql, table.quoted(), needed)) {
             return fault("The user lacks permission on the table " + target.table() + ". Grant "
                     + String.join(", ", needed) + ".");
         }
-        boolean ledger = DeliveryLog.exists(sql, table)
-                ? may(sql, DeliveryLog.quoted(table.schema()), List.of("INSERT", "UPDATE", "SELECT"))
+        var log = new DeliveryLog(sql, table);
+        boolean canWriteLog = log.exists()
+                ? hasPrivileges(sql, log.quoted(), List.of("INSERT", "UPDATE", "SELECT"))
                 : mayCreate(sql, table.schema());
-        if (!ledger) {
+        if (!canWriteLog) {
             return fault("The user lacks permission to create or write " + DeliveryLog.NAME
                     + ", where Sluice notes what it has delivered.");
         }
@@ -55,7 +56,7 @@ final class PostgresCheck {
                 .orElse(Finding.good("The table " + target.table() + " can be written to."));
     }
 
-    private static boolean may(SqlSession sql, String table, List<String> privileges) throws SQLException {
+    private static boolean hasPrivileges(SqlSession sql, String table, List<String> privileges) throws SQLException {
         return sql.query(
                         "SELECT bool_and(has_table_privilege(?::text, privilege)) FROM unnest(?::text[]) AS privilege",
                         row -> row.getBoolean(1),

@@ -21,10 +21,9 @@ record PostgresTable(String schema, String name, boolean own, List<Column> colum
      */
     record Column(String name, String type, @Nullable Integer scale) {}
 
-    /** Empty if there is none. */
+    /** Empty if the target's table does not exist. */
     static Optional<PostgresTable> find(SqlSession sql, PostgresTarget target) throws SQLException {
-        String wanted = (target.schema() == null ? "" : SqlSession.quote(target.schema()) + ".")
-                + SqlSession.quote(target.table());
+        String wanted = quoted(target);
         List<Column> columns = sql.query(
                 """
                 SELECT a.attname, coalesce(base.typname, t.typname), greatest(a.atttypmod, t.typtypmod)
@@ -44,11 +43,16 @@ record PostgresTable(String schema, String name, boolean own, List<Column> colum
                 .findFirst();
     }
 
+    static String quoted(PostgresTarget target) {
+        return (target.schema() == null ? "" : SqlSession.quote(target.schema()) + ".")
+                + SqlSession.quote(target.table());
+    }
+
     String quoted() {
         return SqlSession.quote(schema) + "." + SqlSession.quote(name);
     }
 
-    /** The column of exactly this name. In a table that a person made, else the only one that differs just in case. */
+    /** The column of exactly this name. In a user's own table, a single column that differs only in case matches too. */
     Optional<Column> column(String field) {
         List<Column> alike = columns.stream()
                 .filter(column -> column.name().equalsIgnoreCase(field))
@@ -58,7 +62,7 @@ record PostgresTable(String schema, String name, boolean own, List<Column> colum
                 .findFirst();
     }
 
-    /** The modifier, less a header of 4, ends in the scale as 11 bits with a sign. */
+    /** A numeric column's type modifier, minus 4, holds the scale in its lowest 11 bits, as a signed number. */
     private static @Nullable Integer scale(String type, int modifier) {
         return type.equals("numeric") && modifier >= 0 ? (((modifier - 4) & 0x7ff) ^ 1024) - 1024 : null;
     }

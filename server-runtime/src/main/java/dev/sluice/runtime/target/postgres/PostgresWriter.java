@@ -1,108 +1,89 @@
 package dev.sluice.runtime.target.postgres;
 
+import dev.sluice.domain.model.record.DeliveryId;
 import dev.sluice.domain.model.record.FieldKey;
-import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.model.schema.Schema;
 import dev.sluice.domain.target.PostgresKind.PostgresConnector;
 import dev.sluice.domain.target.PostgresKind.PostgresTarget;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** One table. */
-final class PostgresWriter implements TargetWriter {
-    private final ConnectionPools connections;
-    private final String name;
-    private final PostgresConnector connector;
-    private final PostgresTarget target;
-    private final Schema schema;
-
-    PostgresWriter(
-            ConnectionPools connections,
-            String name,
-            PostgresConnector connector,
-            PostgresTarget target,
-            Schema schema) {
-        this.connections = connections;
-        this.name = name;
-        this.connector = connector;
-        this.target = target;
-        this.schema = schema;
-    }
-
+/** Writes batches to one table. {@code name} is the connector's. */
+record PostgresWriter(
+        ConnectionPools pools, String name, PostgresConnector connector, PostgresTarget target, Schema schema)
+        implements TargetWriter {
     @Override
     public List<DeliveryFailure> deliver(List<Delivery> deliveries) {
-        Map<String, DeliveryFailure> setbacks = new LinkedHashMap<>();
-        Map<String, String> keys = new HashMap<>();
+        List<DeliveryFailure> failures = new ArrayList<>();
+        Map<DeliveryId, String> keys = new HashMap<>();
         List<FieldKey> keyFields =
                 target.keyFields().stream().map(FieldKey::named).toList();
-        Consumer<DeliveryFailure> refused =
-                setback -> setbacks.put(setback.delivery().id(), setback);
         List<Delivery> keyed = keyFields.isEmpty()
                 ? deliveries
                 : DeliveryFailure.filterAccepted(
                         deliveries,
-                        delivery -> keys.put(delivery.id(), delivery.keyDigest(keyFields, Values::text)),
-                        refused);
+                        delivery -> keys.put(delivery.deliveryId(), delivery.keyDigest(keyFields, Values::text)),
+                        failures::add);
         if (keyed.isEmpty()) {
-            return List.copyOf(setbacks.values());
+            return failures;
         }
         List<CopyRow> loaded = new ArrayList<>();
-        try {
-            connections.use(connector, sql -> {
-                PostgresTable table = TableSetup.prepare(
-                        sql, target, schema, keyed.stream().map(Delivery::data).toList());
-                var writer = new CopyEncoder(table);
-                List<CopyRow> lines = new ArrayList<>(keyed.size());
-                DeliveryFailure.filterAccepted(
-                        keyed,
-                        delivery -> lines.add(writer.write(delivery, keys.getOrDefault(delivery.id(), delivery.id()))),
-                        refused);
-                load(sql, new CopyLoader(sql, table, target.keyFields()), lines, loaded, setbacks);
-            });
+        try (SqlSession sql = pools.borrow(connector)) {
+            PostgresTable table = TableSetup.prepare(
+                    sql, target, schema, keyed.stream().map(Delivery::data).toList());
+            var encoder = new CopyEncoder(table);
+            List<CopyRow> rows = new ArrayList<>(keyed.size());
+            DeliveryFailure.filterAccepted(
+                    keyed,
+                    delivery -> rows.add(encoder.write(
+                            delivery, keys.isEmpty() ? "" : keys.getOrDefault(delivery.deliveryId(), ""))),
+                    failures::add);
+            load(sql, new CopyLoader(sql, table, encoder, target.keyFields()), rows, loaded, failures);
         } catch (SQLException e) {
-            Problem outage = PostgresProblems.outage(name, e);
-            Set<String> taken =
-                    loaded.stream().map(line -> line.delivery().id()).collect(Collectors.toSet());
-            keyed.stream()
-                    .filter(delivery -> !taken.contains(delivery.id()))
-                    .forEach(delivery -> setbacks.putIfAbsent(delivery.id(), DeliveryFailure.of(delivery, outage)));
+            Set<DeliveryId> settled = Stream.concat(
+                            loaded.stream().map(CopyRow::delivery),
+                            failures.stream().map(DeliveryFailure::delivery))
+                    .map(Delivery::deliveryId)
+                    .collect(Collectors.toSet());
+            failures.addAll(DeliveryFailure.ofAll(
+                    keyed.stream()
+                            .filter(delivery -> !settled.contains(delivery.deliveryId()))
+                            .toList(),
+                    PostgresProblems.outage(name, e),
+                    Duration.ZERO));
         }
-        return List.copyOf(setbacks.values());
+        return failures;
     }
 
-    /** COPY fails whole, so a refused batch is halved until the rows at fault stand alone. */
+    /** COPY fails as a whole, so a refused batch is halved until each row at fault is alone. */
     private void load(
-            SqlSession sql,
-            CopyLoader loader,
-            List<CopyRow> lines,
-            List<CopyRow> loaded,
-            Map<String, DeliveryFailure> setbacks)
+            SqlSession sql, CopyLoader loader, List<CopyRow> rows, List<CopyRow> loaded, List<DeliveryFailure> failures)
             throws SQLException {
         try {
-            if (!lines.isEmpty()) {
-                loader.load(lines);
+            if (!rows.isEmpty()) {
+                loader.load(rows);
             }
-            loaded.addAll(lines);
+            loaded.addAll(rows);
         } catch (SQLException e) {
             if (!PostgresProblems.isAboutRows(e)) {
                 throw e;
             }
             sql.rollback();
-            if (lines.size() == 1) {
-                Delivery delivery = lines.getFirst().delivery();
-                setbacks.put(delivery.id(), DeliveryFailure.of(delivery, PostgresProblems.refusal(target.table(), e)));
+            if (rows.size() == 1) {
+                failures.add(
+                        DeliveryFailure.of(rows.getFirst().delivery(), PostgresProblems.refusal(target.table(), e)));
             } else {
-                load(sql, loader, lines.subList(0, lines.size() / 2), loaded, setbacks);
-                load(sql, loader, lines.subList(lines.size() / 2, lines.size()), loaded, setbacks);
+                load(sql, loader, rows.subList(0, rows.size() / 2), loaded, failures);
+                load(sql, loader, rows.subList(rows.size() / 2, rows.size()), loaded, failures);
             }
         }
     }

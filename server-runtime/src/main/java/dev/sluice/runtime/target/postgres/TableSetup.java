@@ -28,21 +28,20 @@ final class TableSetup {
             throws SQLException {
         Optional<PostgresTable> found = PostgresTable.find(sql, target);
         if (found.isPresent()
-                && DeliveryLog.exists(sql, found.get())
+                && new DeliveryLog(sql, found.get()).exists()
                 && missing(found.get(), schema, records).isEmpty()) {
             return found.get();
         }
-        // Batches that race would otherwise create the same things at once. The lock ends with the transaction.
+        // Concurrent batches would otherwise create the same things at once. The lock ends with the transaction.
         sql.execute("SELECT pg_advisory_xact_lock(hashtext('sluice'))");
         boolean fresh = PostgresTable.find(sql, target).isEmpty();
         if (fresh) {
-            String name = (target.schema() == null ? "" : SqlSession.quote(target.schema()) + ".")
-                    + SqlSession.quote(target.table());
+            String name = PostgresTable.quoted(target);
             sql.execute("CREATE TABLE " + name + " (); COMMENT ON TABLE " + name + " IS '" + PostgresTable.OWN_COMMENT
                     + "'");
         }
         PostgresTable table = PostgresTable.find(sql, target).orElseThrow();
-        DeliveryLog.create(sql, table, fresh);
+        new DeliveryLog(sql, table).create(fresh);
         for (Map.Entry<String, ColumnType> column :
                 missing(table, schema, records).entrySet()) {
             sql.execute("ALTER TABLE " + table.quoted() + " ADD COLUMN " + SqlSession.quote(column.getKey()) + " "
@@ -61,7 +60,7 @@ final class TableSetup {
         return fields.stream().allMatch(field -> table.column(field).isPresent());
     }
 
-    /** A field that neither the schema nor a value gives a type waits for its first value. */
+    /** The columns to add. A field that the schema does not type gets its column only when it first has a value. */
     private static Map<String, ColumnType> missing(PostgresTable table, Schema schema, List<ObjectNode> records) {
         Set<String> known =
                 table.columns().stream().map(PostgresTable.Column::name).collect(Collectors.toSet());
@@ -89,7 +88,7 @@ final class TableSetup {
         return true;
     }
 
-    /** PostgreSQL would cut a longer name short without saying so, and keeps a few for itself. */
+    /** PostgreSQL silently truncates a longer name, and reserves a few names. */
     private static boolean isName(String name) {
         return name.matches("[^\\x00]+")
                 && !name.matches("tableoid|xmin|xmax|cmin|cmax|ctid")
