@@ -5,10 +5,9 @@ import dev.sluice.domain.engine.Arrival;
 import dev.sluice.domain.engine.Outcome;
 import dev.sluice.domain.engine.Stage;
 import dev.sluice.domain.engine.Verdict;
-import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.record.DeliveryId;
 import dev.sluice.domain.model.record.Problem;
-import dev.sluice.domain.target.Target;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
@@ -51,7 +50,7 @@ public final class BatchProcessor {
                 if (path instanceof Outcome.Emitted(Arrival arrival, ObjectNode data)
                         && !message.historyOrNone().hasDelivered(arrival)) {
                     byTarget.computeIfAbsent(arrival.target(), _ -> new ArrayList<>())
-                            .add(delivery(pipeline.pipeline().target(arrival.target()), arrival, message, data));
+                            .add(delivery(pipeline.pipeline(), arrival, message, data));
                 }
             }
         }
@@ -63,13 +62,9 @@ public final class BatchProcessor {
         return results;
     }
 
-    private static Delivery delivery(Target target, Arrival arrival, Message message, ObjectNode data) {
-        if (!target.includeMetadata()) {
-            return new Delivery(arrival.id(), message.metadata(), data);
-        }
-        ObjectNode withMetadata = Json.object().setAll(data);
-        withMetadata.set("_meta", Json.tree(message.metadata()));
-        return new Delivery(arrival.id(), message.metadata(), withMetadata);
+    private static Delivery delivery(Pipeline pipeline, Arrival arrival, Message message, ObjectNode data) {
+        return new Delivery(
+                arrival.id(), message.metadata(), pipeline.payload(arrival.target(), data, message.metadata()));
     }
 
     /** Targets are served side by side, so one that is down does not keep the batch from the others. */

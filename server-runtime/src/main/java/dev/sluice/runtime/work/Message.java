@@ -76,19 +76,17 @@ public record Message(
     /** What the engine makes of it, with nothing delivered. A settled record has no outcomes. */
     public List<Outcome> outcomes(Pipeline pipeline) {
         return switch (content) {
-            case Parsed parsed ->
-                Engine.run(
-                        pipeline,
-                        new EngineInput(
-                                parsed.record(),
-                                metadata,
-                                source == null ? Map.of() : source.formats(),
-                                repair,
-                                historyOrNone().arrivals()));
+            case Parsed parsed -> Engine.run(pipeline, input(parsed));
             case Unreadable(JsonNode text, Problem problem) ->
                 List.of(new Outcome.Failed(Stage.READ, List.of(), null, text, problem));
             case Resolved _ -> List.of();
         };
+    }
+
+    public EngineInput input(Parsed parsed) {
+        Map<String, String> formats = source == null ? Map.of() : source.formats();
+        return new EngineInput(
+                parsed.record(), metadata, formats, repair, historyOrNone().arrivals());
     }
 
     DeliveryHistory historyOrNone() {

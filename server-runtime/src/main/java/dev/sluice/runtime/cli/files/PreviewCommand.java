@@ -79,8 +79,7 @@ public final class PreviewCommand implements Callable<Integer> {
             throw new CommandException(
                     file + " is a pipe or a device, which cannot be read twice. Save the data as a file first.");
         }
-        return new PreviewPrinter(terminal, source, bundle == null ? null : new DryRun(pipeline(bundle), source.name()))
-                .print(options);
+        return new PreviewPrinter(terminal, source, bundle == null ? null : pipeline(bundle)).print(options);
     }
 
     private Pipeline pipeline(Path from) throws IOException {

@@ -1,5 +1,8 @@
 package dev.sluice.runtime.cli.files;
 
+import dev.sluice.domain.dryrun.DryRun;
+import dev.sluice.domain.dryrun.SampleReader;
+import dev.sluice.domain.dryrun.SampleRecord;
 import dev.sluice.domain.engine.Verdict;
 import dev.sluice.domain.format.DamagedFileException;
 import dev.sluice.domain.format.FileEntry;
@@ -8,29 +11,32 @@ import dev.sluice.domain.format.io.FileSource;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.FileRow;
 import dev.sluice.domain.format.spi.ReadPlan;
+import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.Terminal;
 import java.io.IOException;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Streams one file's records to the terminal, with what was detected, skipped and refused as messages. */
 final class PreviewPrinter {
     private final Terminal terminal;
     private final FileSource source;
-    private final @Nullable DryRun dryRun;
+    private final @Nullable Pipeline pipeline;
+    private final Instant started = Instant.now();
     private boolean readAny;
     private boolean refused;
     private boolean incomplete;
 
-    PreviewPrinter(Terminal terminal, FileSource source, @Nullable DryRun dryRun) {
+    PreviewPrinter(Terminal terminal, FileSource source, @Nullable Pipeline pipeline) {
         this.terminal = terminal;
         this.source = source;
-        this.dryRun = dryRun;
+        this.pipeline = pipeline;
     }
 
     /** Gives the exit status that a run of the file would. */
     int print(FileOptions options) throws IOException {
-        ReadPlan plan = (dryRun == null ? ReadPlan.PLAIN : dryRun.pipeline().readPlan()).with(options);
+        ReadPlan plan = (pipeline == null ? ReadPlan.PLAIN : pipeline.readPlan()).with(options);
         try (var reading = new FileEntryReader(source, plan)) {
             for (FileEntry entry = reading.next(); entry != null; entry = reading.next()) {
                 print(entry, entry.name().isEmpty() ? source.name() : source.name() + "/" + entry.name());
@@ -70,14 +76,14 @@ final class PreviewPrinter {
 
     private void printRows(FileEntry.Opened entry, String name) throws IOException {
         try {
-            for (FileRow row = entry.rows().next();
-                    row != null;
-                    row = entry.rows().next()) {
+            var reader = new SampleReader(source.name(), entry, started);
+            for (SampleRecord record = reader.next(); record != null; record = reader.next()) {
                 readAny = true;
-                if (dryRun != null) {
-                    DryRun.Result result = dryRun.run(row, entry);
-                    terminal.jsonLine(result);
-                    incomplete |= result.outcome() == Verdict.FAILED;
+                FileRow row = record.row();
+                if (pipeline != null) {
+                    DryRun run = record.dryRun(pipeline);
+                    terminal.jsonLine(PreviewLine.of(run, entry.name(), row.line()));
+                    incomplete |= run.verdict() == Verdict.FAILED;
                 } else if (row instanceof FileRow.Parsed parsed) {
                     terminal.jsonLine(parsed.record());
                 }

@@ -6,15 +6,17 @@ import dev.sluice.domain.api.ReplayApi.Example;
 import dev.sluice.domain.api.ReplayApi.Preview;
 import dev.sluice.domain.api.ReplayApi.PreviewRequest;
 import dev.sluice.domain.api.ReplayApi.Remaining;
+import dev.sluice.domain.dryrun.DryRun;
 import dev.sluice.domain.engine.Outcome;
 import dev.sluice.domain.engine.Stage;
+import dev.sluice.domain.engine.Verdict;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.failure.ReplayableRecords;
 import dev.sluice.runtime.failure.ReplayableRecords.Loaded;
 import dev.sluice.runtime.work.Message;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
@@ -59,25 +61,29 @@ final class ReplayPreviewer {
 
     private static Preview preview(LivePipeline pipeline, String failureId, Message message) {
         JsonNode before = message.content().original();
-        List<Example> passing = new ArrayList<>();
-        for (Outcome outcome : message.outcomes(pipeline.pipeline())) {
-            if (outcome instanceof Outcome.Failed failed) {
-                Problem problem = failed.problem();
-                String step = Objects.requireNonNullElse(
-                        failed.nodeId(), failed.stage().code());
-                return failed(
-                        pipeline,
-                        problem.cause(),
-                        step,
-                        problem.field(),
-                        new Example(failureId, before, failed.current(), problem.message()));
-            }
-            if (outcome instanceof Outcome.Emitted emitted && passing.isEmpty()) {
-                passing.add(new Example(failureId, before, emitted.data(), null));
-            }
+        DryRun run = dryRun(pipeline.pipeline(), message);
+        if (run.verdict() == Verdict.FAILED) {
+            Outcome.Failed failed = run.failures().getFirst();
+            Problem problem = failed.problem();
+            String step =
+                    Objects.requireNonNullElse(failed.nodeId(), failed.stage().code());
+            var example = new Example(failureId, before, failed.current(), problem.message());
+            return failed(pipeline, problem.cause(), step, problem.field(), example);
         }
+        List<Example> passing = run.deliveries().stream()
+                .limit(1)
+                .map(first -> new Example(failureId, before, first.data(), null))
+                .toList();
         return new Preview(
                 pipeline.version(), passing.size(), passing.isEmpty() ? 1 : 0, 0, passing, List.of(), UNKNOWN);
+    }
+
+    private static DryRun dryRun(Pipeline pipeline, Message message) {
+        return switch (message.content()) {
+            case Message.Parsed parsed -> DryRun.of(pipeline, message.input(parsed));
+            case Message.Unreadable(JsonNode text, Problem problem) -> DryRun.ofUnreadable(text, problem);
+            case Message.Resolved _ -> DryRun.NONE;
+        };
     }
 
     private static Preview failed(

@@ -1,8 +1,11 @@
 package dev.sluice.domain.model.pipeline;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.ReadPlan;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.json.TableHeader;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.domain.model.record.Metadata;
@@ -58,6 +61,11 @@ public record Pipeline(
 
     public Target target(String id) {
         return Objects.requireNonNull(targets.get(id), id);
+    }
+
+    /** What the target gets for a record that reaches it, in a real delivery and in a dry run. Never changes {@code data}. */
+    public ObjectNode payload(String targetId, ObjectNode data, Metadata metadata) {
+        return target(targetId).includeMetadata() ? TableHeader.copy(data).set("_meta", Json.tree(metadata)) : data;
     }
 
     /** Each batch becomes an object in such a pipeline's target, so its batches should be large. */

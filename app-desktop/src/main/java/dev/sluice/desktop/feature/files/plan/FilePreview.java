@@ -1,29 +1,33 @@
 package dev.sluice.desktop.feature.files.plan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.dryrun.DryRun;
+import dev.sluice.domain.dryrun.SampleReader;
+import dev.sluice.domain.dryrun.SampleRecord;
+import dev.sluice.domain.engine.Outcome;
 import dev.sluice.domain.format.DamagedFileException;
 import dev.sluice.domain.format.FileEntry;
 import dev.sluice.domain.format.FileEntryReader;
-import dev.sluice.domain.format.FileLayout;
 import dev.sluice.domain.format.LocalFile;
-import dev.sluice.domain.format.spi.FileRow;
-import dev.sluice.domain.format.spi.ReadPlan;
+import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.record.Problem;
-import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.model.schema.Field;
 import dev.sluice.domain.model.schema.FieldType;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The first rows of a local file, read by the readers that its run will use and typed by the pipeline's schema.
+ * The first rows of a local file, read by the readers that its run will use and dry-run through the pipeline.
  *
  * @param entry the file inside an archive that the rows come from; empty for a plain file
  * @param detected how the file is read, for people
@@ -47,13 +51,14 @@ record FilePreview(
     /** With {@code needsOption}, a file option settles it; otherwise the file is at fault. */
     record Obstacle(String reason, boolean needsOption) {}
 
-    static FilePreview of(Path file, ReadPlan plan) throws IOException {
-        try (var reading = new FileEntryReader(LocalFile.of(file), plan)) {
+    static FilePreview of(Path file, Pipeline pipeline, FileOptions options) throws IOException {
+        LocalFile source = LocalFile.of(file);
+        try (var reading = new FileEntryReader(source, pipeline.readPlan().with(options))) {
             FilePreview instead = null;
             for (FileEntry entry = reading.next(); entry != null; entry = reading.next()) {
                 switch (entry) {
                     case FileEntry.Opened opened -> {
-                        return read(opened, plan);
+                        return read(source.name(), opened, pipeline);
                     }
                     case FileEntry.Ambiguous unsure -> {
                         return stopped(unsure, new Obstacle(unsure.reason(), true));
@@ -76,13 +81,14 @@ record FilePreview(
         return new FilePreview(entry.name(), "", List.of(), Map.of(), List.of(), obstacle);
     }
 
-    private static FilePreview read(FileEntry.Opened opened, ReadPlan plan) throws IOException {
+    private static FilePreview read(String file, FileEntry.Opened opened, Pipeline pipeline) throws IOException {
         List<Line> lines = new ArrayList<>();
         Obstacle obstacle = null;
         try {
-            FileRow row;
-            while (lines.size() < ROWS && (row = opened.rows().next()) != null) {
-                lines.add(typed(row, plan, opened.layout()));
+            var reader = new SampleReader(file, opened, Instant.now());
+            SampleRecord record;
+            while (lines.size() < ROWS && (record = reader.next()) != null) {
+                lines.add(line(record.row().line(), record.dryRun(pipeline)));
             }
         } catch (DamagedFileException e) {
             obstacle = new Obstacle(e.reason(), false);
@@ -93,24 +99,18 @@ record FilePreview(
                 .limit(COLUMNS)
                 .toList();
         Map<String, FieldType> types = new HashMap<>();
-        for (Field field : plan.schema().fields()) {
+        for (Field field : pipeline.schema().fields()) {
             field.key().topLevelName().ifPresent(name -> types.put(name, field.type()));
         }
         return new FilePreview(opened.name(), opened.layout().describe(), columns, types, lines, obstacle);
     }
 
-    private static Line typed(FileRow row, ReadPlan plan, FileLayout layout) {
-        return switch (row) {
-            case FileRow.Unreadable unreadable -> new Line(row.line(), Json.object(), unreadable.problem());
-            case FileRow.Parsed parsed -> {
-                ObjectNode record = parsed.record().deepCopy();
-                try {
-                    plan.prepare().accept(record);
-                    yield new Line(row.line(), plan.schema().apply(record, layout.formats()), null);
-                } catch (ProblemException e) {
-                    yield new Line(row.line(), record, e.problem());
-                }
-            }
-        };
+    /** A row that fails before the graph is shown as it was where it failed. */
+    private static Line line(long number, DryRun run) {
+        Optional<Outcome.Failed> failure = run.firstFailure();
+        ObjectNode values = run.typedRecord()
+                .orElseGet(
+                        () -> failure.orElseThrow().current() instanceof ObjectNode current ? current : Json.object());
+        return new Line(number, values, failure.map(Outcome.Failed::problem).orElse(null));
     }
 }

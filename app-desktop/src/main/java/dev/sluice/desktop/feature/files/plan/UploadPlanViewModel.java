@@ -12,7 +12,6 @@ import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.format.spi.FileOptions;
-import dev.sluice.domain.format.spi.ReadPlan;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.pipeline.Pipeline;
@@ -199,8 +198,7 @@ final class UploadPlanViewModel {
 
     private FilePreview read(Transfer transfer) throws IOException {
         PipelineDetail saved = api.call(CatalogApi.PIPELINE, new CatalogApi.OfPipeline(transfer.pipeline()));
-        ReadPlan readPlan =
-                Pipeline.parse(saved.definition(), saved.connectors()).readPlan();
-        return FilePreview.of(transfer.localFile().orElseThrow(), readPlan.with(transfer.options()));
+        Pipeline pipeline = Pipeline.parse(saved.definition(), saved.connectors());
+        return FilePreview.of(transfer.localFile().orElseThrow(), pipeline, transfer.options());
     }
 }

@@ -12,6 +12,7 @@ import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.work.BackgroundExecutor;
+import dev.sluice.domain.dryrun.SampleRecord;
 import dev.sluice.domain.format.spi.ReadPlan;
 import dev.sluice.domain.propose.SchemaProposal;
 import java.util.Locale;
@@ -104,7 +105,7 @@ final class SampleOrigin implements PipelineOrigin {
                 .run(
                         () -> {
                             SampleSource.Batch batch = chosen.read(ReadPlan.PLAIN);
-                            return new Reading(chosen, batch, batch.propose(SampleSource.SampleRecord::original));
+                            return new Reading(chosen, batch, batch.propose(SampleRecord::original));
                         },
                         this::show,
                         why -> refuse(why.message()));

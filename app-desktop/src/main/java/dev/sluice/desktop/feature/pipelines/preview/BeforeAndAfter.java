@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.feature.pipelines.graph.Graph;
 import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
 import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
+import dev.sluice.domain.dryrun.DryRun;
 import dev.sluice.domain.engine.Outcome;
 import dev.sluice.domain.engine.Trace;
 import dev.sluice.domain.json.Json;
@@ -32,12 +33,12 @@ record BeforeAndAfter(
             return Optional.empty();
         }
         GraphElement card = spot.card();
-        JsonNode original = result.specimen().original();
-        Optional<Outcome.Failed> failure = result.failures()
+        JsonNode original = result.input().original();
+        Optional<Outcome.Failed> failure = result.draft().failures().stream()
                 .filter(failed ->
                         GraphElement.of(failed.stage(), failed.nodeId()).equals(card))
                 .findFirst();
-        Optional<Trace.Visit> stop = result.trace().visits().stream()
+        Optional<Trace.Visit> stop = result.draft().visits().stream()
                 .filter(visit -> GraphElement.of(visit.stage(), visit.nodeId()).equals(card))
                 .min(Comparator.comparing(visit -> visit.after() != null));
         // A stage with nothing to do leaves no stop, and passes on what it was given.
@@ -55,8 +56,8 @@ record BeforeAndAfter(
 
     /** From its arrival to its end. */
     static BeforeAndAfter whole(PreviewedRecord result, Graph graph) {
-        JsonNode original = result.specimen().original();
-        return end("As it arrives", original, "", result.trace(), graph);
+        JsonNode original = result.input().original();
+        return end("As it arrives", original, "", result.draft(), graph);
     }
 
     /** What the live version makes of it, and what the draft does. */
@@ -66,12 +67,12 @@ record BeforeAndAfter(
                 live.afterTitle(),
                 live.failure() == null ? live.after() : Json.tree(live.failure()),
                 "Draft: ",
-                result.trace(),
+                result.draft(),
                 graph);
     }
 
-    private static BeforeAndAfter end(String title, JsonNode before, String prefix, Trace trace, Graph graph) {
-        Outcome.Failed failed = PreviewedRecord.failures(trace).findFirst().orElse(null);
+    private static BeforeAndAfter end(String title, JsonNode before, String prefix, DryRun run, Graph graph) {
+        Outcome.Failed failed = run.firstFailure().orElse(null);
         if (failed != null) {
             String where = graph.name(GraphElement.of(failed.stage(), failed.nodeId()));
             return new BeforeAndAfter(
@@ -81,7 +82,7 @@ record BeforeAndAfter(
                     before,
                     failed.problem().description());
         }
-        List<Outcome.Emitted> sent = PreviewedRecord.deliveries(trace).toList();
+        List<DryRun.Delivery> sent = run.deliveries();
         if (sent.isEmpty()) {
             return new BeforeAndAfter(title, before, prefix + "Filtered", Json.tree("It reaches no target."), null);
         }
@@ -100,8 +101,8 @@ record BeforeAndAfter(
     }
 
     /** The canvas shows this name, and never a target's id. */
-    private static String lastNode(Outcome.Emitted sent, Graph graph) {
-        return graph.name(new GraphElement.Vertex(sent.arrival().route().getLast()));
+    private static String lastNode(DryRun.Delivery sent, Graph graph) {
+        return graph.name(new GraphElement.Vertex(sent.nodeId()));
     }
 
     private static String after(Trace.Visit stop, String name) {

@@ -3,7 +3,8 @@ package dev.sluice.desktop.feature.pipelines.preview;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.work.BackgroundExecutor;
-import dev.sluice.domain.engine.Trace;
+import dev.sluice.domain.dryrun.DryRun;
+import dev.sluice.domain.dryrun.SampleRecord;
 import dev.sluice.domain.engine.Verdict;
 import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.record.FieldKey;
@@ -35,32 +36,32 @@ public record DraftPreview(
     static DraftPreview of(
             SampleSource sample, Pipeline draft, SampleSource.Batch batch, Pipeline live, SampleSource.Batch liveBatch)
             throws InterruptedException {
-        Map<String, SampleSource.SampleRecord> asLive = new HashMap<>();
-        liveBatch.records().forEach(specimen -> asLive.put(specimen.key(), specimen));
+        Map<String, SampleRecord> asLive = new HashMap<>();
+        liveBatch.records().forEach(input -> asLive.put(input.key(), input));
         List<PreviewedRecord> results = new ArrayList<>();
-        for (SampleSource.SampleRecord specimen : batch.records()) {
+        for (SampleRecord input : batch.records()) {
             BackgroundExecutor.stopIfCancelled();
-            Trace now = specimen.through(draft);
-            SampleSource.SampleRecord twin = asLive.remove(specimen.key());
-            Trace before = twin == null ? new Trace(List.of(), List.of()) : twin.through(live);
+            DryRun now = input.dryRun(draft);
+            SampleRecord liveInput = asLive.remove(input.key());
+            DryRun before = liveInput == null ? DryRun.NONE : liveInput.dryRun(live);
             // A file that the live version refuses whole is failing there, although it has no rows to show for it.
             boolean failedBefore =
-                    twin == null ? !liveBatch.refusals().isEmpty() : Verdict.of(before.outcomes()) == Verdict.FAILED;
-            Verdict verdict = Verdict.of(now.outcomes());
+                    liveInput == null ? !liveBatch.refusals().isEmpty() : before.verdict() == Verdict.FAILED;
+
             PreviewedRecord.Effect effect;
-            if (failedBefore != (verdict == Verdict.FAILED)) {
+            if (failedBefore != (now.verdict() == Verdict.FAILED)) {
                 effect = failedBefore ? PreviewedRecord.Effect.FIXED : PreviewedRecord.Effect.NEWLY_FAILING;
             } else {
                 effect = outputs(now, draft).equals(outputs(before, live))
                         ? PreviewedRecord.Effect.SAME
                         : PreviewedRecord.Effect.DIFFERENT;
             }
-            results.add(new PreviewedRecord(specimen, now, verdict, effect, before));
+            results.add(new PreviewedRecord(input, now, effect, before));
         }
         long lost = batch.refusals().isEmpty()
                 ? 0
                 : asLive.values().stream()
-                        .filter(specimen -> Verdict.of(specimen.through(live).outcomes()) != Verdict.FAILED)
+                        .filter(input -> input.dryRun(live).verdict() != Verdict.FAILED)
                         .count();
         return new DraftPreview(sample, draft, batch, results, lost, fields(results));
     }
@@ -68,8 +69,8 @@ public record DraftPreview(
     /** A schema for the records as they are after {@code prepare}. */
     public SchemaProposal proposal() {
         Map<String, JsonNode> prepared = new HashMap<>();
-        results.forEach(result -> prepared.put(result.specimen().key(), result.prepared()));
-        return batch.propose(specimen -> prepared.getOrDefault(specimen.key(), specimen.original()));
+        results.forEach(result -> prepared.put(result.input().key(), result.prepared()));
+        return batch.propose(input -> prepared.getOrDefault(input.key(), input.original()));
     }
 
     /** 120 records; the first 1,000 records */
@@ -78,9 +79,9 @@ public record DraftPreview(
     }
 
     /** The same data sent to another collection is another output. */
-    private static List<String> outputs(Trace trace, Pipeline pipeline) {
-        return PreviewedRecord.deliveries(trace)
-                .map(sent -> pipeline.target(sent.arrival().target()) + " " + sent.data())
+    private static List<String> outputs(DryRun run, Pipeline pipeline) {
+        return run.deliveries().stream()
+                .map(sent -> pipeline.target(sent.target()) + " " + sent.data())
                 .sorted()
                 .toList();
     }
@@ -88,8 +89,8 @@ public record DraftPreview(
     private static List<String> fields(List<PreviewedRecord> results) {
         Set<String> keys = new LinkedHashSet<>();
         for (PreviewedRecord result : results.subList(0, Math.min(results.size(), RECORDS_SEARCHED_FOR_FIELDS))) {
-            collect(result.specimen().original(), List.of(), keys);
-            result.trace().visits().forEach(stop -> collect(stop.before(), List.of(), keys));
+            collect(result.input().original(), List.of(), keys);
+            result.draft().visits().forEach(stop -> collect(stop.before(), List.of(), keys));
         }
         return List.copyOf(keys);
     }

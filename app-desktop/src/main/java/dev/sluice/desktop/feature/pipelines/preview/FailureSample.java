@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.client.AdminApi;
+import dev.sluice.domain.dryrun.SampleRecord;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
@@ -62,14 +63,14 @@ public final class FailureSample implements SampleSource {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 if (++count <= LIMIT) {
                     FailureLog log = Json.read(line, FailureLog.class);
-                    records.putIfAbsent(log.messageId(), specimen(log));
+                    records.putIfAbsent(log.messageId(), toRecord(log));
                 }
             }
             return new Batch(List.copyOf(records.values()), count > LIMIT, List.of(), null);
         }
     }
 
-    private static SampleRecord specimen(FailureLog log) {
+    private static SampleRecord toRecord(FailureLog log) {
         FailureLog.Context context = log.context();
         FailureLog.Source source = context == null ? null : context.source();
         long line = source == null ? 1 : source.line();
@@ -88,7 +89,7 @@ public final class FailureSample implements SampleSource {
                 source == null ? Formats.time(log.timestamp()) : Formats.shortName(source.shortName()) + ":" + line,
                 row,
                 context == null
-                        ? SampleRecord.standIn(log.messageId(), log.timestamp(), null, null)
+                        ? SampleRecord.placeholderMetadata(log.messageId(), log.timestamp(), null, null)
                         : context.metadata(),
                 source == null ? Map.of() : source.formats());
     }

@@ -1,20 +1,19 @@
 package dev.sluice.desktop.feature.pipelines.preview;
 
+import dev.sluice.domain.dryrun.SampleReader;
+import dev.sluice.domain.dryrun.SampleRecord;
 import dev.sluice.domain.format.DamagedFileException;
 import dev.sluice.domain.format.FileEntry;
 import dev.sluice.domain.format.FileEntryReader;
 import dev.sluice.domain.format.FileLayout;
 import dev.sluice.domain.format.LocalFile;
-import dev.sluice.domain.format.spi.FileRow;
 import dev.sluice.domain.format.spi.ReadPlan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** The first rows of a file on this machine, read as a run would read them. */
 public final class FileSample implements SampleSource {
@@ -67,18 +66,12 @@ public final class FileSample implements SampleSource {
 
     /** Whether rows were left over. */
     private boolean take(FileEntry.Opened entry, List<SampleRecord> records) throws IOException, DamagedFileException {
-        Map<Long, Integer> onLine = new HashMap<>();
-        for (FileRow row = entry.rows().next(); row != null; row = entry.rows().next()) {
+        var reader = new SampleReader(name(), entry, chosenAt);
+        for (SampleRecord record = reader.next(); record != null; record = reader.next()) {
             if (records.size() == LIMIT) {
                 return true;
             }
-            String key = entry.number() + "-" + row.line() + "-" + onLine.merge(row.line(), 1, Integer::sum);
-            records.add(new SampleRecord(
-                    key,
-                    entry.name().isEmpty() ? "Line " + row.line() : entry.name() + ":" + row.line(),
-                    row,
-                    SampleRecord.standIn(key, chosenAt, name(), row.line()),
-                    entry.layout().formats()));
+            records.add(record);
         }
         return false;
     }

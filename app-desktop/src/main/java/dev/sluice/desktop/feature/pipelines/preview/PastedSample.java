@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.dryrun.SampleRecord;
 import dev.sluice.domain.format.spi.FileRow;
 import dev.sluice.domain.format.spi.ReadPlan;
 import dev.sluice.domain.json.Json;
@@ -76,7 +77,7 @@ public final class PastedSample implements SampleSource {
                     number,
                     "Event " + number,
                     new FileRow.Parsed(events.size() + 1L, event),
-                    SampleRecord.standIn(number, Instant.now(), null, null),
+                    SampleRecord.placeholderMetadata(number, Instant.now(), null, null),
                     Map.of()));
         }
     }

@@ -159,7 +159,7 @@ public final class PreviewPane {
             reach.setText(Formats.count(reaching.size()) + " of " + Formats.count(listed.size()) + " reach "
                     + draft.now().graph().name(spot));
         }
-        Lists.update(records, reaching, result -> result.specimen().key());
+        Lists.update(records, reaching, result -> result.input().key());
         if (records.getSelectionModel().isEmpty()) {
             records.getSelectionModel().selectFirst();
             records.scrollTo(0);
@@ -264,12 +264,12 @@ public final class PreviewPane {
             case FILTERED -> Tone.NEUTRAL;
             case FAILED -> Tone.DANGER;
         };
-        Label label = Labels.of(result.specimen().label());
+        Label label = Labels.of(result.input().label());
         label.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
-        String gist = result.failures()
-                .findFirst()
+        String gist = result.draft()
+                .firstFailure()
                 .map(failed -> failed.problem().message())
-                .orElseGet(() -> result.specimen()
+                .orElseGet(() -> result.input()
                         .original()
                         .valueStream()
                         .limit(6)
@@ -283,8 +283,7 @@ public final class PreviewPane {
         HBox.setHgrow(rest, Priority.ALWAYS);
         HBox line = Layouts.row(Labels.toned(tone, ""), label, rest);
         line.setSpacing(6);
-        line.setAccessibleText(
-                result.specimen().label() + ", " + result.verdict().code());
+        line.setAccessibleText(result.input().label() + ", " + result.verdict().code());
         return line;
     }
 }

@@ -2,7 +2,8 @@ package dev.sluice.desktop.feature.pipelines.preview;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
-import dev.sluice.domain.engine.Outcome;
+import dev.sluice.domain.dryrun.DryRun;
+import dev.sluice.domain.dryrun.SampleRecord;
 import dev.sluice.domain.engine.Stage;
 import dev.sluice.domain.engine.Trace;
 import dev.sluice.domain.engine.Verdict;
@@ -12,11 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** What the draft did with one record, and how that differs from what the live version does. */
-public record PreviewedRecord(
-        SampleSource.SampleRecord specimen, Trace trace, Verdict verdict, Effect effect, Trace live) {
+public record PreviewedRecord(SampleRecord input, DryRun draft, Effect effect, DryRun live) {
 
     public enum Effect {
         SAME,
@@ -37,7 +36,7 @@ public record PreviewedRecord(
         }
         Map<List<String>, List<GraphElement>> outlets =
                 new HashMap<>(Map.of(List.of(), List.of(GraphElement.Intake.SCHEMA)));
-        for (Trace.Visit stop : trace.visits()) {
+        for (Trace.Visit stop : draft.visits()) {
             String id = stop.nodeId();
             if (id != null) {
                 List<GraphElement> taken = stop.stage() == Stage.BRANCH
@@ -56,33 +55,21 @@ public record PreviewedRecord(
     }
 
     public Set<GraphElement> failedAt() {
-        return failures()
+        return draft.failures().stream()
                 .map(failed -> GraphElement.of(failed.stage(), failed.nodeId()))
                 .collect(Collectors.toSet());
     }
 
     /** The record as the schema is given it. */
     JsonNode prepared() {
-        return trace.visits().stream()
+        return draft.visits().stream()
                 .filter(stop -> stop.stage() == Stage.PREPARE && stop.after() != null)
                 .<JsonNode>map(Trace.Visit::after)
                 .findFirst()
-                .orElse(specimen.original());
+                .orElse(input.original());
     }
 
-    Stream<Outcome.Failed> failures() {
-        return failures(trace);
-    }
-
-    static Stream<Outcome.Failed> failures(Trace trace) {
-        return trace.outcomes().stream()
-                .filter(Outcome.Failed.class::isInstance)
-                .map(Outcome.Failed.class::cast);
-    }
-
-    static Stream<Outcome.Emitted> deliveries(Trace trace) {
-        return trace.outcomes().stream()
-                .filter(Outcome.Emitted.class::isInstance)
-                .map(Outcome.Emitted.class::cast);
+    public Verdict verdict() {
+        return draft.verdict();
     }
 }

@@ -1,0 +1,46 @@
+package dev.sluice.domain.dryrun;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.domain.engine.EngineInput;
+import dev.sluice.domain.format.spi.FileRow;
+import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.record.MessageId;
+import dev.sluice.domain.model.record.Metadata;
+import java.time.Instant;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One record to preview.
+ *
+ * @param key identifies the record in its sample, whichever pipeline version reads the sample
+ * @param label where the record comes from, for people
+ * @param formats by schema field, how the record's file writes its values
+ */
+public record SampleRecord(String key, String label, FileRow row, Metadata metadata, Map<String, String> formats) {
+    private static final String NO_ID = new UUID(0, 0).toString();
+
+    /** Metadata with placeholders for the ids that only a runtime can give. {@code file} is null for an event. */
+    public static Metadata placeholderMetadata(
+            String id, Instant receivedAt, @Nullable String file, @Nullable Long line) {
+        String runId = file == null ? null : NO_ID;
+        return new Metadata(NO_ID, NO_ID, NO_ID, MessageId.of("preview-" + id), receivedAt, runId, file, line, null);
+    }
+
+    /** The record, or the text of a row that cannot be read. */
+    public JsonNode original() {
+        return switch (row) {
+            case FileRow.Parsed parsed -> parsed.record();
+            case FileRow.Unreadable unreadable -> TextNode.valueOf(unreadable.text());
+        };
+    }
+
+    public DryRun dryRun(Pipeline pipeline) {
+        return switch (row) {
+            case FileRow.Parsed parsed -> DryRun.of(pipeline, EngineInput.of(parsed.record(), metadata, formats));
+            case FileRow.Unreadable unreadable -> DryRun.ofUnreadable(original(), unreadable.problem());
+        };
+    }
+}
