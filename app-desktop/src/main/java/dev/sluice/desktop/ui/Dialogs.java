@@ -14,7 +14,7 @@ public interface Dialogs {
     /** Shows the sheet until it is closed. */
     void open(Sheet sheet);
 
-    /** Asks before something is lost, so Enter does not agree. {@code verb} names the button that does. */
+    /** Asks before something is lost. Enter does not confirm; only the button named {@code verb} does. */
     default void confirmLoss(String title, String message, String verb, Runnable ifAgreed) {
         Button agree = Buttons.danger(verb, ifAgreed);
         open(new Sheet(title, Labels.paragraph(message), agree).closingOn(agree));

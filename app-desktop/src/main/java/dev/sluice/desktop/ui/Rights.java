@@ -13,8 +13,8 @@ import javafx.scene.Node;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who is at the console, and what they may do. It asks the table that the runtime enforces, so a screen names the route
- * behind an action and never a role. Roles can change while the window is open. Use it on the UI thread.
+ * Who is signed in, and what they may do. It uses the permission table that the runtime enforces, so a screen names the
+ * route behind an action and never a role. Roles can change while the window is open. Use it on the UI thread.
  */
 public final class Rights {
     public static final Identity OWNER = new Identity("owner", true, Map.of(), null);
@@ -35,12 +35,12 @@ public final class Rights {
         }
     }
 
-    /** Runs now, and after each change. */
+    /** Runs the listener now, and after each change of the user or their roles. */
     public void subscribe(Runnable listener) {
         identity.subscribe(_ -> listener.run());
     }
 
-    /** In any organisation. */
+    /** Whether the route may be called in at least one organisation. */
     public boolean may(Endpoint<?, ?> route) {
         return identity.get().may(route);
     }
@@ -50,7 +50,7 @@ public final class Rights {
         return path.isEmpty() ? may(route) : identity.get().may(route, path.split("/", 2)[0]);
     }
 
-    /** With no pipeline, anywhere. */
+    /** Whether the route may be called for the pipeline, or with null, in at least one organisation. */
     public boolean may(Endpoint<?, ?> route, @Nullable PipelineRef pipeline) {
         return may(route, Objects.toString(pipeline, ""));
     }
@@ -63,7 +63,7 @@ public final class Rights {
         subscribe(() -> Layouts.show(node, may(route)));
     }
 
-    /** Only the organisations in which the route may be called. */
+    /** The catalogue with only the organisations in which the route may be called. */
     public Catalog filter(Catalog catalog, Endpoint<?, ?> route) {
         return new Catalog(catalog.organisations().stream()
                 .filter(organisation -> may(route, organisation.code()))

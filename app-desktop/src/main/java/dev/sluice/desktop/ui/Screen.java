@@ -6,13 +6,13 @@ import java.util.Optional;
 import javafx.scene.Node;
 
 /**
- * One screen. It is made once and lives as long as the window, so going elsewhere drops nothing. The shell calls it on
- * the UI thread, and wakes and cancels its {@code Requests} for it.
+ * One screen. It is made once and lives as long as the window, so it keeps its state while another is shown. The shell
+ * calls it on the UI thread, and activates and cancels its {@code Requests}.
  */
 public interface Screen {
     Node view();
 
-    /** Called on every arrival, also when the screen is already showing. */
+    /** Called each time that the user navigates to the screen, even if it is already showing. */
     void show(Place place);
 
     default void hide() {}

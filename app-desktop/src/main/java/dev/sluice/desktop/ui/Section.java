@@ -42,7 +42,7 @@ public enum Section {
         return title;
     }
 
-    /** The screen is for those who may call this. */
+    /** The route that a user must be allowed to call in order to see the screen. */
     public Endpoint<?, ?> route() {
         return switch (this) {
             case OVERVIEW -> OverviewApi.FIGURES;

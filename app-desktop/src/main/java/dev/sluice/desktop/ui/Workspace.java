@@ -50,7 +50,7 @@ public record Workspace(
         dialogs.askText(prompt, submission, text -> submission.send(request.apply(text), onDone));
     }
 
-    /** The same, with requests and an activity of its own. */
+    /** A copy for one screen, with requests and a status bar activity of its own. */
     public Workspace forScreen() {
         var own = new Requests(requests.background());
         return new Workspace(

@@ -10,7 +10,7 @@ import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 
-/** A titled box with a line on what it is for, its buttons, and perhaps a table. */
+/** A titled box with a line that explains it, its buttons, and optionally a table. */
 final class AccessCard extends VBox {
     private static final int HEADER = 33;
     private static final int ROW = 34;

@@ -59,7 +59,7 @@ final class PatternExample {
                 : character(take(CHARACTER).orElseThrow().group());
     }
 
-    /** What may be left out is given once, since an empty text is no value. */
+    /** How often to repeat a part. An optional part is written once, since an empty text counts as no value. */
     private static int times(Matcher repeat) {
         return repeat.group(1) == null ? 1 : Math.max(1, Integer.parseInt(repeat.group(1)));
     }

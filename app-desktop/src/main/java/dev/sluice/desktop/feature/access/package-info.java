@@ -1,4 +1,4 @@
-/** The Access screen: organisations, projects, their task queues and their API keys. */
+/** The Access screen: organisations and projects, with their API keys, connectors and task queues. */
 @NullMarked
 package dev.sluice.desktop.feature.access;
 

@@ -30,7 +30,7 @@ final class CanvasTab implements GraphCanvas.Host {
 
     private final Workspace workspace;
     private final EditorViewModel editor;
-    private final PreviewViewModel trials;
+    private final PreviewViewModel previews;
     private final ObjectProperty<@Nullable GraphElement> selection = new SimpleObjectProperty<>();
     private final GraphCanvas canvas;
     private final Inspector inspector;
@@ -40,17 +40,17 @@ final class CanvasTab implements GraphCanvas.Host {
     CanvasTab(
             Workspace workspace,
             EditorViewModel editor,
-            PreviewViewModel trials,
+            PreviewViewModel previews,
             SampleChooser chooser,
             Runnable showJson) {
         this.workspace = workspace;
         this.editor = editor;
-        this.trials = trials;
+        this.previews = previews;
         Draft draft = editor.draft();
         canvas = new GraphCanvas(workspace, draft, selection, this);
         editor.traffic().onValue(canvas::showTraffic);
-        inspector = new Inspector(draft, trials, editor.validation(), selection);
-        var preview = new PreviewPane(draft, trials, editor.validation(), selection, chooser);
+        inspector = new Inspector(draft, previews, editor.validation(), selection);
+        var preview = new PreviewPane(draft, previews, editor.validation(), selection, chooser);
         var left = new SplitPane(canvas.view(), preview.view());
         left.setOrientation(Orientation.VERTICAL);
         preview.folded().subscribe(folded -> left.setDividerPositions(folded ? 1 : CANVAS_SHARE));
@@ -67,13 +67,13 @@ final class CanvasTab implements GraphCanvas.Host {
         draft.revision().subscribe(now -> {
             parts.setVisible(now.definition() != null);
             unreadable.setVisible(now.definition() == null);
-            GraphElement spot = selection.get();
-            if (spot != null && !now.graph().has(spot)) {
-                selection.set(now.graph().has(spot.card()) ? spot.card() : null);
+            GraphElement element = selection.get();
+            if (element != null && !now.graph().has(element)) {
+                selection.set(now.graph().has(element.card()) ? element.card() : null);
             }
         });
         editor.validation().subscribe(canvas::showProblems);
-        trials.chosen()
+        previews.chosen()
                 .subscribe(result -> canvas.highlightPath(
                         result == null ? Set.of() : result.path(), result == null ? Set.of() : result.failedAt()));
     }
@@ -82,29 +82,29 @@ final class CanvasTab implements GraphCanvas.Host {
         return view;
     }
 
-    /** For another pipeline. */
+    /** Resets the view for another pipeline. */
     void reset() {
         canvas.reset();
     }
 
     /** Selects the next card that has a problem, or the pipeline's own settings if none has. */
-    void pointAtProblem(DraftValidation review) {
-        List<GraphElement> flawed = review.flaws().stream()
-                .flatMap(flaw -> review.cardOf(flaw).stream())
+    void pointAtProblem(DraftValidation validation) {
+        List<GraphElement> flawed = validation.flaws().stream()
+                .flatMap(flaw -> validation.cardOf(flaw).stream())
                 .distinct()
                 .toList();
         select(flawed.isEmpty() ? null : flawed.get((indexOfSelection(flawed) + 1) % flawed.size()));
     }
 
-    void select(@Nullable GraphElement spot) {
-        selection.set(spot);
+    void select(@Nullable GraphElement element) {
+        selection.set(element);
         canvas.reveal();
         canvas.requestFocus();
     }
 
     @Override
     public List<String> fields() {
-        return trials.fields();
+        return previews.fields();
     }
 
     @Override
@@ -118,7 +118,7 @@ final class CanvasTab implements GraphCanvas.Host {
     }
 
     private int indexOfSelection(List<GraphElement> cards) {
-        GraphElement spot = selection.get();
-        return spot == null ? -1 : cards.indexOf(spot.card());
+        GraphElement element = selection.get();
+        return element == null ? -1 : cards.indexOf(element.card());
     }
 }

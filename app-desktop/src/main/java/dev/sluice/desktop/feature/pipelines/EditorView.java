@@ -89,21 +89,21 @@ final class EditorView {
     private final Workspace workspace;
     private final EditorViewModel editor;
     private final Draft draft;
-    private final PreviewViewModel preview;
+    private final PreviewViewModel previews;
     private final SampleChooser chooser;
     private final CanvasTab canvas;
     private final JsonTab json;
     private final StringProperty note = new SimpleStringProperty("");
     private final Button problems = Buttons.plain("", Tone.DANGER.icon(), this::pointAtProblem);
 
-    EditorView(Workspace workspace, EditorViewModel editor, PreviewViewModel preview) {
+    EditorView(Workspace workspace, EditorViewModel editor, PreviewViewModel previews) {
         this.workspace = workspace;
         this.editor = editor;
-        this.preview = preview;
+        this.previews = previews;
         draft = editor.draft();
         Fxml.load(this);
-        chooser = new SampleChooser(workspace, preview.sample()::set);
-        canvas = new CanvasTab(workspace, editor, preview, chooser, () -> jsonTab.setSelected(true));
+        chooser = new SampleChooser(workspace, previews.sample()::set);
+        canvas = new CanvasTab(workspace, editor, previews, chooser, () -> jsonTab.setSelected(true));
         json = new JsonTab(draft, editor.validation());
         var versions = new VersionsTab(workspace, draft, editor::published, () -> canvasTab.setSelected(true));
         Map<Toggle, Node> views = Map.of(canvasTab, canvas.view(), jsonTab, json.view(), versionsTab, versions.view());
@@ -136,7 +136,7 @@ final class EditorView {
         return states;
     }
 
-    /** For another pipeline. */
+    /** Resets the view for another pipeline. */
     void reset() {
         note.set("");
         canvas.reset();
@@ -172,7 +172,7 @@ final class EditorView {
     private void confirm(PipelineDetail base) {
         Button agree = Buttons.primary("Publish version " + (base.summary().version() + 1), () -> {});
         agree.disableProperty().bind(editor.busy());
-        Sheet sheet = new PublishSheet(draft, base, preview, chooser, note, agree, () -> {
+        Sheet sheet = new PublishSheet(draft, base, previews, chooser, note, agree, () -> {
                     canvasTab.setSelected(true);
                     canvas.select(null);
                 })
@@ -202,7 +202,7 @@ final class EditorView {
         }
     }
 
-    /** Text boxes have histories of their own, which would know nothing of the other edits. */
+    /** Sends undo and redo keys to the draft. A text box's own history would know nothing of the other edits. */
     private void takeHistoryKeys(KeyEvent key) {
         if (key.isShortcutDown() && !key.isAltDown() && (key.getCode() == KeyCode.Z || key.getCode() == KeyCode.Y)) {
             key.consume();

@@ -36,12 +36,12 @@ import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
 
-/** The open pipeline: keeps its draft in step with the runtime and the disk, checks it, publishes it and switches it. */
+/** The open pipeline: keeps its draft in step with the runtime and the disk, validates it and publishes it. */
 final class EditorViewModel {
 
     private static final Duration TYPING_PAUSE = Duration.ofMillis(120);
 
-    /** The live version, and the draft that was left for it. */
+    /** The live version, and the draft that is stored for it. */
     record Opened(PipelineDetail live, Optional<DraftStore.StoredDraft> stored) {}
 
     private final Workspace workspace;
@@ -89,7 +89,7 @@ final class EditorViewModel {
         return saved;
     }
 
-    /** The newest review, which may be of an earlier revision. */
+    /** The newest validation, which may be of an earlier revision. */
     ObservableValue<@Nullable DraftValidation> validation() {
         return validation;
     }
@@ -107,7 +107,7 @@ final class EditorViewModel {
         return Optional.ofNullable(open);
     }
 
-    /** The draft of the pipeline that was open is kept for its return. */
+    /** Opens a pipeline, or with null none. The previous pipeline's draft stays in the store. */
     void open(@Nullable PipelineRef pipeline) {
         open = pipeline;
         closeDraft();
@@ -142,7 +142,9 @@ final class EditorViewModel {
         return Optional.ofNullable(validation.get()).map(DraftValidation::flaws).orElse(List.of());
     }
 
-    /** {@code onEnd} hears whether it was published. After a conflict, the draft knows the newer version by then. */
+    /**
+     * {@code onEnd} is told whether the draft was published. After a conflict, the draft has the newer version by then.
+     */
     void publish(String note, Consumer<Boolean> onEnd) {
         PipelineDetail base = draft.base().getValue();
         Revision sent = draft.now();
@@ -200,7 +202,7 @@ final class EditorViewModel {
                 new TextPrompt("Rename " + now.name(), "Name", now.name(), help, "Rename"), request, this::published);
     }
 
-    /** Takes in a version that this console has just made. */
+    /** Updates the draft for a version that this console has just published. */
     void published(PipelineDetail version) {
         if (version.summary().pipeline().equals(open) && draft.base().getValue() != null) {
             draft.syncWith(version);
@@ -208,14 +210,14 @@ final class EditorViewModel {
         onChange.run();
     }
 
-    /** For a pipeline that has been deleted. */
+    /** Deletes the draft of a pipeline that has been deleted. */
     void deleteDraft(String pipelineId) {
         closeDraft();
         store.remove(pipelineId);
         flush();
     }
 
-    /** Leaves a draft for a pipeline that is not open. */
+    /** Stores a draft for a pipeline that is not open. */
     void storeDraft(PipelineDetail base, JsonNode definition) {
         store.put(base, Json.pretty(definition));
         flush();
@@ -282,7 +284,9 @@ final class EditorViewModel {
                         TYPING_PAUSE, () -> validator.update(() -> DraftValidation.of(revision, live))));
     }
 
-    /** Only a draft that this editor has seen is dropped, so that looking at a pipeline never clears another window's. */
+    /**
+     * Stores or removes the draft. One that this editor never loaded is not removed, since it may be another window's.
+     */
     private void storeChanges() {
         PipelineDetail base = draft.base().getValue();
         if (base == null || !(stored || draft.isChanged())) {

@@ -31,12 +31,12 @@ final class JsonTab {
     private final ListView<TextMark> problems = new ListView<>();
     private final VBox view = new VBox(json, problems);
     private final Draft draft;
-    private final ObservableValue<@Nullable DraftValidation> review;
+    private final ObservableValue<@Nullable DraftValidation> validation;
     private boolean copying;
 
-    JsonTab(Draft draft, ObservableValue<@Nullable DraftValidation> review) {
+    JsonTab(Draft draft, ObservableValue<@Nullable DraftValidation> validation) {
         this.draft = draft;
-        this.review = review;
+        this.validation = validation;
         json.setEditable(true);
         json.setAccessibleText("Pipeline JSON");
         VBox.setVgrow(json, Priority.ALWAYS);
@@ -53,14 +53,14 @@ final class JsonTab {
                 goToProblem();
             }
         });
-        review.subscribe(_ -> showProblems());
+        validation.subscribe(_ -> showProblems());
     }
 
     Node view() {
         return view;
     }
 
-    /** Lays the text out afresh, if it is JSON. */
+    /** Pretty-prints the text if it is JSON, and otherwise goes to the error. */
     void format() {
         JsonNode definition = draft.now().definition();
         if (definition == null) {
@@ -109,7 +109,7 @@ final class JsonTab {
     }
 
     private void showProblems() {
-        DraftValidation checked = review.getValue();
+        DraftValidation checked = validation.getValue();
         List<TextMark> marks =
                 checked != null && checked.revision().text().equals(json.getText()) ? checked.marks() : List.of();
         json.setMarks(marks);

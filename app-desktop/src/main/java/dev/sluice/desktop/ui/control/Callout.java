@@ -8,7 +8,7 @@ import javafx.scene.layout.Priority;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** A coloured strip with a message and the buttons that answer it. It takes no room until it has something to say. */
+/** A coloured strip with a message and its buttons. It takes no room while it is hidden. */
 public final class Callout extends HBox {
     private final FontIcon icon = new FontIcon();
     private final Label message = Labels.paragraph("");

@@ -6,7 +6,7 @@ import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
-/** File options for a dialog, folded away behind a tick box. They scroll where the window is too low for them. */
+/** File options for a dialog, shown once a check box is ticked. They scroll if the window is too short for them. */
 public final class CollapsibleFileOptions extends VBox {
     private final CheckBox unfold = new CheckBox("Say how the file is read");
     private final FileOptionsForm form = new FileOptionsForm();

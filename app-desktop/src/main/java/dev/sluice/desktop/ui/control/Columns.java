@@ -29,7 +29,7 @@ public final class Columns {
         });
     }
 
-    /** Right-aligned, and as wide as given. */
+    /** A right-aligned column of fixed width. */
     public static <T> TableColumn<T, T> number(String title, double width, Function<T, String> text) {
         TableColumn<T, T> column = column(title, width, (cell, row) -> cell.setText(text.apply(row)));
         column.getStyleClass().add("numeric");

@@ -29,7 +29,7 @@ public final class Labels {
         return label;
     }
 
-    /** Wraps, and is never cut short. */
+    /** A label that wraps, and is never cut short. */
     public static Label paragraph(String text, String... styles) {
         Label label = of(text, styles);
         label.setWrapText(true);

@@ -11,7 +11,7 @@ import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 
-/** The small arrangements that views repeat. */
+/** The small layouts that many views use. */
 public final class Layouts {
     private static final double GAP = 8;
 
@@ -39,7 +39,7 @@ public final class Layouts {
         return field;
     }
 
-    /** The same, with a line of help below. */
+    /** A control under its caption, with a line of help below it. */
     public static VBox field(String caption, Node control, String help) {
         VBox field = field(caption, control);
         field.getChildren().add(Labels.paragraph(help, "small-print"));

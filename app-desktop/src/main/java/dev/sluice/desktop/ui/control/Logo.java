@@ -6,16 +6,16 @@ import java.util.stream.Stream;
 import javafx.scene.image.Image;
 import javafx.scene.image.ImageView;
 
-/** Sluice's mark. */
+/** Sluice's logo. */
 public final class Logo {
     private Logo() {}
 
-    /** In each size that a title bar or a task bar may want. */
+    /** The logo in each size that a title bar or a task bar may want. */
     public static List<Image> icons() {
         return Stream.of(16, 32, 48, 64, 128, 256).map(Logo::image).toList();
     }
 
-    /** Drawn from twice its size, for a dense monitor. */
+    /** The logo, scaled down from a larger image so that it is sharp on a dense monitor. */
     public static ImageView view(int size) {
         var view = new ImageView(image(size <= 32 ? 64 : 128));
         view.setFitWidth(size);

@@ -7,7 +7,7 @@ import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** Stands where content would be, and says why there is none and what to do next. */
+/** Shown in place of missing content. It says why there is none and what to do next. */
 public final class Placeholder extends VBox {
     public Placeholder(Ikon icon, String title, String hint, Node... actions) {
         getStyleClass().add("empty-state");

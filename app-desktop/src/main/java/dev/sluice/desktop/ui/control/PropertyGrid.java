@@ -26,7 +26,7 @@ public final class PropertyGrid extends GridPane {
         getChildren().clear();
     }
 
-    /** A fact with no value is left out. */
+    /** Adds a row, unless the value is null or empty. */
     public void put(String name, @Nullable String value) {
         if (value != null && !value.isEmpty()) {
             Label caption = Labels.of(name, "muted");
@@ -35,7 +35,7 @@ public final class PropertyGrid extends GridPane {
         }
     }
 
-    /** An id or a key, one click from the clipboard. */
+    /** Adds an id or a key, with a button that copies it. */
     public void putCopyable(String name, @Nullable String value) {
         if (value != null && !value.isEmpty()) {
             Label label = Labels.withTooltip(Labels.of(value, "mono"), value);

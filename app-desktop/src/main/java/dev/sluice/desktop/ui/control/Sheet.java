@@ -37,7 +37,7 @@ public final class Sheet extends VBox {
         footer.getChildren().addAll(actions);
         cancel.setText(actions.length == 0 ? "Close" : "Cancel");
         getChildren().addAll(Labels.paragraph(title, "sheet-title"), body, footer);
-        // A list, or a field with a formatter, would swallow Escape before it came back up.
+        // A filter is needed, because a list or a field with a formatter would consume Escape before a handler saw it.
         addEventFilter(KeyEvent.KEY_PRESSED, this::escape);
         addEventHandler(KeyEvent.KEY_PRESSED, key -> enter(key, List.of(actions)));
     }
@@ -47,12 +47,12 @@ public final class Sheet extends VBox {
         footer.getChildren().addFirst(note);
     }
 
-    /** Replaces what Cancel and Escape do, which is to close; for asking first. */
+    /** Replaces what Cancel and Escape do, for a sheet that must ask before it closes. */
     public void setOnCancel(Runnable action) {
         onCancel = action;
     }
 
-    /** For a sheet that comes to a point where there is nothing left to cancel. */
+    /** Renames the Cancel button, for a sheet that has nothing left to cancel. */
     public void setCancelText(String text) {
         cancel.setText(text);
     }

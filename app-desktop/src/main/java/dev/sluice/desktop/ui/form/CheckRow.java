@@ -30,7 +30,7 @@ final class CheckRow extends VBox implements ConditionPart {
     private final ListField values;
     private final HBox line;
     private final HBox operand;
-    private final FieldErrorLabel complaint = new FieldErrorLabel(this);
+    private final FieldErrorLabel errorLabel = new FieldErrorLabel(this);
 
     /** A list may also be given as a path to it, which is one value. */
     private final boolean listIsPath;
@@ -70,7 +70,7 @@ final class CheckRow extends VBox implements ConditionPart {
         Stream.of(value, values, operand).forEach(part -> HBox.setHgrow(part, Priority.ALWAYS));
         line = new HBox(4, key, operator);
         setMinWidth(0);
-        getChildren().addAll(line, operand, complaint);
+        getChildren().addAll(line, operand, errorLabel);
         widthProperty().addListener((_, _, width) -> arrange(width.doubleValue() >= WIDTH_OF_ONE_LINE));
     }
 
@@ -94,11 +94,11 @@ final class CheckRow extends VBox implements ConditionPart {
     public void showErrors() {
         try {
             read();
-            complaint.show(FieldErrorLabel.flaws(readLeniently(), Condition::parse).stream()
+            errorLabel.show(FieldErrorLabel.flaws(readLeniently(), Condition::parse).stream()
                     .map(Flaw::message)
                     .toList());
-        } catch (IncompleteFormException unfinished) {
-            complaint.show(List.of(String.valueOf(unfinished.getMessage())));
+        } catch (IncompleteFormException incomplete) {
+            errorLabel.show(List.of(String.valueOf(incomplete.getMessage())));
         }
     }
 
@@ -129,7 +129,7 @@ final class CheckRow extends VBox implements ConditionPart {
         }
     }
 
-    /** A number that is ordered against text fails its record, so a new value that looks like a number is one. */
+    /** Comparing a number with text fails the record, so a new value that looks like a number is taken as one. */
     private static ValueField valueField(JsonNode initial, Runnable onChange) {
         var field = new ValueField(VALUE, TypedText.of(initial), onChange);
         if (initial.isMissingNode()) {

@@ -66,7 +66,7 @@ public final class ConditionForm extends VBox implements ConditionPart {
         arrange();
     }
 
-    /** A form that hands over its filter at each change, finished or not, and says at each check what is wrong with it. */
+    /** A form that reports its filter after each change, even an incomplete one, and shows each check's errors. */
     public static ConditionForm live(JsonNode filter, ObservableList<String> keys, Consumer<ObjectNode> onChange) {
         var change = new DeferredListener();
         var form = new ConditionForm(filter, keys, change);

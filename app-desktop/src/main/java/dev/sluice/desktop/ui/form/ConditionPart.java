@@ -7,7 +7,7 @@ interface ConditionPart {
 
     ObjectNode read() throws IncompleteFormException;
 
-    /** The filter as it stands, finished or not. */
+    /** The filter as it stands, complete or not. */
     ObjectNode readLeniently();
 
     /** Shows what is wrong with it. */

@@ -1,6 +1,6 @@
 package dev.sluice.desktop.ui.form;
 
-/** A listener that a form can be given before it exists, and that is then told what to do. */
+/** A listener whose action is set later, because the action needs the form whose constructor takes the listener. */
 final class DeferredListener implements Runnable {
 
     private Runnable action = () -> {};

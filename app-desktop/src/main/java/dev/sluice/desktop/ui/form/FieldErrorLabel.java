@@ -14,7 +14,7 @@ import javafx.scene.Node;
 import javafx.scene.control.Label;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** What is wrong with an input, to be put under it. It takes no room until there is something to say. */
+/** The error text under an input. It takes no room while there is no error. */
 public final class FieldErrorLabel extends Label {
 
     public static final String MISSING = "Fill this in.";
@@ -37,7 +37,7 @@ public final class FieldErrorLabel extends Label {
         input.pseudoClassStateChanged(Styles.STATE_DANGER, !messages.isEmpty());
     }
 
-    /** What the runtime's validator says of a part of a pipeline. */
+    /** The flaws that the runtime's validator finds in one part of a pipeline. */
     static List<Flaw> flaws(JsonNode part, Function<Spec, ?> reader) {
         try {
             Spec.read(part, "It", reader);

@@ -14,7 +14,7 @@ record FormInput(Node control, Reader reader) {
         JsonNode read() throws IncompleteFormException;
     }
 
-    /** Text, of which none reads as a missing node. */
+    /** An input for text. Empty text reads as a missing node. */
     static FormInput text(Node control, Supplier<String> text) {
         return new FormInput(
                 control, () -> text.get().isEmpty() ? MissingNode.getInstance() : TextNode.valueOf(text.get()));
@@ -24,11 +24,11 @@ record FormInput(Node control, Reader reader) {
         return reader.read();
     }
 
-    /** What cannot be read is given as the text it is, or else as missing. Either way a validator refuses it. */
+    /** Never throws: invalid input is returned as its text, or else as missing. The validator refuses either. */
     JsonNode readLeniently() {
         try {
             return read();
-        } catch (IncompleteFormException unfinished) {
+        } catch (IncompleteFormException incomplete) {
             return control instanceof TextField text ? TextNode.valueOf(text.getText()) : MissingNode.getInstance();
         }
     }

@@ -12,14 +12,14 @@ import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 
-/** Takes a key into the record: one of those that are known, which it offers as a person types, or any other. */
+/** The input for a field's key. It suggests the known keys as the user types, and accepts any other. */
 public final class KeyField extends ComboBox<String> {
 
-    private static final int MOST_OFFERED = 8;
+    private static final int MAX_SUGGESTIONS = 8;
 
     private final ObservableList<String> known;
     private final ContextMenu matches = new ContextMenu();
-    private boolean restocking;
+    private boolean copying;
     private boolean typed;
 
     public KeyField(String name, String initial, ObservableList<String> known, Consumer<String> onChange) {
@@ -33,17 +33,17 @@ public final class KeyField extends ComboBox<String> {
         setMaxWidth(Double.MAX_VALUE);
         HBox.setHgrow(this, Priority.ALWAYS);
         getEditor().textProperty().addListener((_, _, _) -> {
-            if (!restocking) {
+            if (!copying) {
                 typed = true;
                 onChange.accept(text());
             }
         });
-        setOnShowing(_ -> restock());
+        setOnShowing(_ -> copyKnownKeys());
         addEventFilter(KeyEvent.KEY_PRESSED, _ -> typed = false);
         addEventFilter(KeyEvent.KEY_RELEASED, _ -> {
             if (typed) {
                 typed = false;
-                offerMatches();
+                showSuggestions();
             }
         });
         focusedProperty().addListener((_, _, _) -> matches.hide());
@@ -53,27 +53,27 @@ public final class KeyField extends ComboBox<String> {
         return getEditor().getText();
     }
 
-    /** Changing a box's items can change its text, so they are taken over only here, where it is put back. */
-    private void restock() {
+    /** Copies the known keys into the list. That can change the box's text, which is therefore put back. */
+    private void copyKnownKeys() {
         matches.hide();
         if (!getItems().equals(known)) {
             String text = text();
-            restocking = true;
+            copying = true;
             getItems().setAll(known);
             setValue(text);
             getEditor().setText(text);
-            restocking = false;
+            copying = false;
         }
     }
 
-    private void offerMatches() {
+    private void showSuggestions() {
         String part = text().replaceFirst("^\\$\\.?", "").toLowerCase(Locale.ROOT);
         matches.getItems()
                 .setAll(known.stream()
                         .filter(key -> key.toLowerCase(Locale.ROOT).contains(part))
                         .sorted(Comparator.comparing(
                                 key -> !key.toLowerCase(Locale.ROOT).startsWith(part)))
-                        .limit(MOST_OFFERED)
+                        .limit(MAX_SUGGESTIONS)
                         .map(key -> Menus.item(key, () -> choose(key)))
                         .toList());
         if (text().isEmpty() || known.contains(text()) || matches.getItems().isEmpty() || isShowing()) {

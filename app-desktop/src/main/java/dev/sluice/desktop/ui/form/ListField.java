@@ -22,7 +22,7 @@ import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** Takes a list, one item to a row. */
+/** The input for a list, with one item in each row. */
 public final class ListField extends VBox {
     private final List<FormInput> items = new ArrayList<>();
     private final String noun;
@@ -49,7 +49,7 @@ public final class ListField extends VBox {
         }
     }
 
-    /** A list of keys, or without {@code keys} to offer, of plain texts. An item that is not touched stays as it is. */
+    /** A list of field keys, or of plain texts if {@code keys} is null. An untouched item keeps its exact JSON. */
     public static ListField ofTexts(
             String noun, JsonNode initial, @Nullable ObservableList<String> keys, Consumer<ArrayNode> onChange) {
         var change = new DeferredListener();

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class StepForm extends VBox {
     private final StepKind kind;
     private final Map<StepKind.Parameter, FormInput> inputs = new LinkedHashMap<>();
-    private final Map<StepKind.Parameter, FieldErrorLabel> complaints = new LinkedHashMap<>();
+    private final Map<StepKind.Parameter, FieldErrorLabel> errorLabels = new LinkedHashMap<>();
     private final JsonNode given;
     private final Map<String, JsonNode> untouched;
     private final ConditionForm condition;
@@ -50,7 +50,7 @@ public final class StepForm extends VBox {
         List<Node> fields = kind.parameters().stream()
                 .<Node>map(parameter -> field(parameter, parameters.path(parameter.name()), keys, onChange))
                 .toList();
-        // With an odd number, the first, which says what the step is about, has a row of its own.
+        // With an odd number of fields, the first one, which names the step's subject, has a row of its own.
         int end = fields.size() % perRow == 0 ? perRow : 1;
         for (int start = 0; start < fields.size(); start = end, end += perRow) {
             getChildren().add(new HBox(10, fields.subList(start, end).toArray(Node[]::new)));
@@ -68,7 +68,7 @@ public final class StepForm extends VBox {
         untouched = shown();
     }
 
-    /** A narrow form that hands over its parameters at each change, finished or not, and says at each what is wrong with it. */
+    /** A narrow form that reports its parameters after each change, even incomplete ones, and shows their errors. */
     public static StepForm live(
             StepKind kind, JsonNode parameters, ObservableList<String> keys, Consumer<ObjectNode> onChange) {
         var change = new DeferredListener();
@@ -89,7 +89,7 @@ public final class StepForm extends VBox {
                 .findFirst();
     }
 
-    /** The step with its function and parameters, which the engine has found good. */
+    /** The step with its function and parameters. Throws unless the engine accepts it. */
     public ObjectNode read() throws IncompleteFormException {
         ObjectNode step = Json.object().put(Steps.FUNCTION, kind.function());
         ObjectNode parameters = step.putObject(Steps.PARAMETERS);
@@ -112,7 +112,7 @@ public final class StepForm extends VBox {
         return step;
     }
 
-    /** The parameters that it was given, with what has been changed or filled in since. */
+    /** The initial parameters with the user's changes, complete or not. Untouched values keep their exact JSON. */
     ObjectNode readLeniently() {
         ObjectNode parameters = given.isObject() ? given.deepCopy() : Json.object();
         shown().forEach((name, value) -> {
@@ -131,19 +131,19 @@ public final class StepForm extends VBox {
         ObjectNode step = Json.object().put(Steps.FUNCTION, kind.function());
         step.set(Steps.PARAMETERS, parameters.isObject() ? parameters : Json.object());
         List<Flaw> flaws = FieldErrorLabel.flaws(step, Steps::parse);
-        complaints.forEach((parameter, complaint) -> {
+        errorLabels.forEach((parameter, errorLabel) -> {
             String place = "/" + Steps.PARAMETERS + "/" + parameter.name() + "/";
             try {
                 Objects.requireNonNull(inputs.get(parameter)).read();
-                complaint.show(
+                errorLabel.show(
                         parameter.required() && !parameters.has(parameter.name())
                                 ? List.of(FieldErrorLabel.MISSING)
                                 : flaws.stream()
                                         .filter(flaw -> (flaw.path() + "/").startsWith(place))
                                         .map(Flaw::message)
                                         .toList());
-            } catch (IncompleteFormException unfinished) {
-                complaint.show(List.of(String.valueOf(unfinished.getMessage())));
+            } catch (IncompleteFormException incomplete) {
+                errorLabel.show(List.of(String.valueOf(incomplete.getMessage())));
             }
         });
         condition.showErrors();
@@ -158,7 +158,7 @@ public final class StepForm extends VBox {
 
     private VBox field(StepKind.Parameter parameter, JsonNode initial, ObservableList<String> keys, Runnable onChange) {
         String label = parameter.label();
-        FormInput entered = switch (parameter.input()) {
+        FormInput input = switch (parameter.input()) {
             case KEY -> key(label, initial, keys, onChange);
             case KEYS -> {
                 var list = new ListField("field", initial, item -> key(label, item, keys, onChange), onChange);
@@ -188,11 +188,11 @@ public final class StepForm extends VBox {
                 yield new FormInput(value, value::read);
             }
         };
-        inputs.put(parameter, entered);
-        VBox field = Layouts.field(parameter.required() ? label : label + " (optional)", entered.control());
-        var complaint = new FieldErrorLabel(entered.control());
-        complaints.put(parameter, complaint);
-        field.getChildren().add(complaint);
+        inputs.put(parameter, input);
+        VBox field = Layouts.field(parameter.required() ? label : label + " (optional)", input.control());
+        var errorLabel = new FieldErrorLabel(input.control());
+        errorLabels.put(parameter, errorLabel);
+        field.getChildren().add(errorLabel);
         field.setPrefWidth(0);
         return field;
     }

@@ -34,10 +34,12 @@ public final class StepListForm extends VBox {
     private final ObservableList<String> keys;
     private final Runnable onChange;
     private final MenuButton add = new MenuButton("Add a step", new FontIcon(Feather.PLUS));
-    private String usualKey = "";
+    private String defaultKey = "";
     private int perRow = 2;
 
-    /** {@code keys} are the fields to offer. {@code onChange} hears every keystroke, addition, removal and move. */
+    /**
+     * {@code keys} are the fields to offer. {@code onChange} runs after every keystroke, addition, removal and move.
+     */
     public StepListForm(ObservableList<String> keys, Runnable onChange) {
         super(10);
         this.keys = keys;
@@ -46,27 +48,27 @@ public final class StepListForm extends VBox {
         getChildren().addAll(cards, add);
     }
 
-    /** A narrow form that hands over its steps at each change, finished or not. Each must be of a known kind. */
+    /** A narrow form that reports its steps after each change, even incomplete ones. Each must be of a known kind. */
     public static StepListForm live(JsonNode steps, ObservableList<String> keys, Consumer<ArrayNode> onChange) {
         var change = new DeferredListener();
         var form = new StepListForm(keys, change);
         form.perRow = 1;
         form.setSteps(steps);
-        form.entered();
-        change.to(() -> onChange.accept(form.entered()));
+        form.readLeniently();
+        change.to(() -> onChange.accept(form.readLeniently()));
         return form;
     }
 
-    private ArrayNode entered() {
+    private ArrayNode readLeniently() {
         return Json.array()
                 .addAll(cards.getChildren().stream()
-                        .map(card -> ((StepCard) card).entered())
+                        .map(card -> ((StepCard) card).readLeniently())
                         .toList());
     }
 
     /** The field that a new step starts with. */
     public void setDefaultKey(String key) {
-        usualKey = key;
+        defaultKey = key;
     }
 
     /** Replaces the cards. Steps may be incomplete, but each must be of a known kind. */
@@ -93,12 +95,12 @@ public final class StepListForm extends VBox {
     }
 
     private void start(StepKind kind) {
-        boolean keyed = !usualKey.isEmpty()
+        boolean keyed = !defaultKey.isEmpty()
                 && kind.parameters().stream()
                         .anyMatch(parameter -> parameter.name().equals("key"));
         add(Json.object()
                 .put(Steps.FUNCTION, kind.function())
-                .set(Steps.PARAMETERS, keyed ? Json.object().put("key", usualKey) : Json.object()));
+                .set(Steps.PARAMETERS, keyed ? Json.object().put("key", defaultKey) : Json.object()));
     }
 
     private StepCard card(JsonNode step) {
@@ -148,14 +150,14 @@ public final class StepListForm extends VBox {
                 ObjectNode step = form.read();
                 problem.setText("");
                 return Optional.of(step);
-            } catch (IncompleteFormException unfinished) {
-                problem.setText(unfinished.getMessage());
+            } catch (IncompleteFormException incomplete) {
+                problem.setText(incomplete.getMessage());
                 return Optional.empty();
             }
         }
 
-        /** Also shows what is wrong with it. */
-        ObjectNode entered() {
+        /** The step as it stands, complete or not. Reading it also shows its errors. */
+        ObjectNode readLeniently() {
             ObjectNode parameters = form.readLeniently();
             form.showErrors(parameters);
             ObjectNode step = given.deepCopy();

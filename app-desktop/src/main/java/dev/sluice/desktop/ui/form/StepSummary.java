@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
-/** Steps in a line of words, for where there is no room for their forms. */
+/** Summarises steps in one line, for places that have no room for their forms. */
 public final class StepSummary {
     private StepSummary() {}
 

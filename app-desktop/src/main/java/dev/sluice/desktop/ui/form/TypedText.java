@@ -52,16 +52,15 @@ public record TypedText(Kind kind, String text) {
         };
     }
 
-    private static JsonNode parse(String json, Predicate<JsonNode> fits, String complaint)
-            throws IncompleteFormException {
+    private static JsonNode parse(String json, Predicate<JsonNode> fits, String error) throws IncompleteFormException {
         try {
             JsonNode value = Json.parse(json);
             if (fits.test(value)) {
                 return value;
             }
         } catch (MalformedJsonException notJson) {
-            throw new IncompleteFormException(complaint);
+            throw new IncompleteFormException(error);
         }
-        throw new IncompleteFormException(complaint);
+        throw new IncompleteFormException(error);
     }
 }

@@ -11,7 +11,7 @@ import javafx.scene.control.TextInputControl;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 
-/** Takes any JSON value: a box for its text, and a list for its kind. */
+/** The input for any JSON value: a box for its text, and a list for its kind. */
 public final class ValueField extends HBox {
     private static final double KIND_WIDTH = 104;
 
@@ -60,7 +60,7 @@ public final class ValueField extends HBox {
         prompt();
     }
 
-    /** Until a kind is chosen, it is a number while the text looks like one. */
+    /** Makes the kind follow the text, number or not, until the user chooses a kind. */
     void guessKind() {
         guessing = true;
     }
@@ -73,7 +73,7 @@ public final class ValueField extends HBox {
         return typed.value(name);
     }
 
-    /** Whether it is drawn as the value at fault. */
+    /** Sets whether the box is outlined as the value that caused a failure. */
     public void setFaulty(boolean faulty) {
         input.pseudoClassStateChanged(Styles.STATE_DANGER, faulty);
     }

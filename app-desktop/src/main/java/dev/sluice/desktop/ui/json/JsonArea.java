@@ -66,7 +66,9 @@ public final class JsonArea extends StackPane {
         return area.textProperty();
     }
 
-    /** Starts afresh with this JSON text, whole: at the top, with no marks and nothing to undo. */
+    /**
+     * Replaces the content with this JSON text, uncut. Scrolls to the top, and clears the marks and the undo history.
+     */
     public void setText(String text) {
         show(JsonText.whole(text));
     }
@@ -84,7 +86,7 @@ public final class JsonArea extends StackPane {
         show(JsonText.of(value));
     }
 
-    /** Starts afresh with this text. */
+    /** Replaces the content, scrolls to the top, and clears the marks and the undo history. */
     public void show(JsonText text) {
         json = text.json;
         area.setWrapText(!json);
@@ -101,7 +103,7 @@ public final class JsonArea extends StackPane {
         show(JsonText.plain(text));
     }
 
-    /** Finds values in the present text, to mark them. */
+    /** The positions of the values in the present text, for marking them. */
     public JsonPositions positions() {
         if (positions == null) {
             positions = JsonPositions.of(getText());

@@ -16,12 +16,12 @@ public record JsonDiff(List<String> removed, List<String> added, List<String> ch
         return new JsonDiff(List.copyOf(found.removed), List.copyOf(found.added), List.copyOf(found.changed));
     }
 
-    public List<TextMark> inBefore(JsonPositions places) {
-        return marks(places, removed, TextMark.Kind.REMOVED);
+    public List<TextMark> inBefore(JsonPositions positions) {
+        return marks(positions, removed, TextMark.Kind.REMOVED);
     }
 
-    public List<TextMark> inAfter(JsonPositions places) {
-        return marks(places, added, TextMark.Kind.ADDED);
+    public List<TextMark> inAfter(JsonPositions positions) {
+        return marks(positions, added, TextMark.Kind.ADDED);
     }
 
     /** Marks both texts, and scrolls each to its first difference. */
@@ -35,10 +35,10 @@ public record JsonDiff(List<String> removed, List<String> added, List<String> ch
         marks.stream().min(Comparator.comparingInt(TextMark::start)).ifPresent(area::reveal);
     }
 
-    private List<TextMark> marks(JsonPositions places, List<String> own, TextMark.Kind kind) {
+    private List<TextMark> marks(JsonPositions positions, List<String> own, TextMark.Kind kind) {
         return Stream.concat(
-                        own.stream().map(pointer -> places.markValue(pointer, kind, "")),
-                        changed.stream().map(pointer -> places.markValue(pointer, TextMark.Kind.CHANGED, "")))
+                        own.stream().map(pointer -> positions.markValue(pointer, kind, "")),
+                        changed.stream().map(pointer -> positions.markValue(pointer, TextMark.Kind.CHANGED, "")))
                 .flatMap(Optional::stream)
                 .toList();
     }

@@ -19,14 +19,14 @@ public final class JsonPositions {
     private JsonPositions() {}
 
     public static JsonPositions of(String text) {
-        var places = new JsonPositions();
+        var positions = new JsonPositions();
         try (JsonParser parser = Json.MAPPER.createParser(text.toCharArray())) {
             if (parser.nextToken() != null) {
-                places.read(parser, "", tokenStart(parser));
+                positions.read(parser, "", tokenStart(parser));
             }
-            return places;
+            return positions;
         } catch (IOException malformed) {
-            return places;
+            return positions;
         }
     }
 

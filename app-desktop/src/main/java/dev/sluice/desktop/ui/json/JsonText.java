@@ -12,7 +12,7 @@ import org.fxmisc.richtext.model.ReadOnlyStyledDocument;
 import org.fxmisc.richtext.model.SegmentOps;
 import org.fxmisc.richtext.model.StyledDocument;
 
-/** A text made ready for a {@link JsonArea}, on any thread. That is most of the cost of showing a large one. */
+/** A text prepared for a {@link JsonArea}. Preparing is most of the cost of a large one, and any thread may do it. */
 public final class JsonText {
     private static final int SHOWN_STRING_LENGTH = 2_000;
 

@@ -16,7 +16,7 @@ public record TextMark(int start, int end, Kind kind, String message) {
         CHANGED
     }
 
-    /** The few characters at which reading stopped. */
+    /** Marks the few characters at which the parser stopped. */
     public static TextMark of(MalformedJsonException fault, String text) {
         int lineStart = 0;
         for (int line = 1; line < fault.line(); line++) {

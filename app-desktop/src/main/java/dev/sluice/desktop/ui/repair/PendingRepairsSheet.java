@@ -27,11 +27,11 @@ import javafx.scene.layout.VBox;
 import javafx.util.Subscription;
 import org.jspecify.annotations.Nullable;
 
-/** The waiting repairs. Of the chosen one it shows the exact steps, and what they would do to the open failures. */
+/** Lists the waiting repairs, with the selected one's exact steps and their effect on the open failures. */
 final class PendingRepairsSheet {
     private final PendingRepairsViewModel model;
     private final ListView<Draft> list = new ListView<>();
-    private final PropertyGrid facts = new PropertyGrid();
+    private final PropertyGrid properties = new PropertyGrid();
     private final Label forecast = Labels.paragraph("");
     private final JsonArea steps = new JsonArea();
     private final Button approve;
@@ -53,7 +53,7 @@ final class PendingRepairsSheet {
         steps.setAccessibleText("The steps of the repair");
         steps.getStyleClass().add("card");
         VBox.setVgrow(steps, Priority.ALWAYS);
-        var detail = new VBox(12, facts, steps, new Callout().bind(model.decision.message()));
+        var detail = new VBox(12, properties, steps, new Callout().bind(model.decision.message()));
         HBox.setHgrow(detail, Priority.ALWAYS);
 
         // It is not the sheet's primary button, which Enter would press.
@@ -94,14 +94,14 @@ final class PendingRepairsSheet {
             return;
         }
         decline.setText(model.isOwn(draft) ? "Withdraw…" : "Decline…");
-        facts.clear();
-        facts.put("Pipeline", Formats.path(draft.pipeline()));
-        facts.put(
+        properties.clear();
+        properties.put("Pipeline", Formats.path(draft.pipeline()));
+        properties.put(
                 "Saved by",
                 draft.author() + " on " + Formats.fullTime(draft.createdAt()) + ", at version " + draft.baseVersion());
-        facts.put("About", draft.note());
-        facts.put("Steps", StepSummary.of(draft.repair()));
-        facts.put("Effect", forecast);
+        properties.put("About", draft.note());
+        properties.put("Steps", StepSummary.of(draft.repair()));
+        properties.put("Effect", forecast);
         steps.show(draft.repair());
     }
 

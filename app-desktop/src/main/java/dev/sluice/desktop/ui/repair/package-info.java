@@ -1,4 +1,4 @@
-/** Repairs that wait for an admin, which several screens point to. */
+/** The repairs that wait for an admin's approval. Several screens show their banner. */
 @NullMarked
 package dev.sluice.desktop.ui.repair;
 

@@ -13,17 +13,17 @@ import java.util.stream.Stream;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 
-/** What a line of the catalogue's tree stands for. */
+/** A row of the catalogue's tree: everything, an organisation, a project or a pipeline. */
 public sealed interface CatalogScope {
-    /** The line's key: {@code acme}, {@code acme/markets} or {@code acme/markets/stock_price}. */
+    /** The row's key: {@code acme}, {@code acme/markets} or {@code acme/markets/stock_price}. */
     String key();
 
-    /** Its address, in codes. */
+    /** The key as it is shown: acme › markets. */
     default String path() {
         return key().replace("/", " › ");
     }
 
-    /** For a screen's header: the way to this line, in the names that the tree shows. */
+    /** Like {@link #path}, but with the names that the tree shows in place of codes. */
     default String names(Catalog catalog) {
         List<String> names = new ArrayList<>();
         List<TreeEntry<CatalogScope>> level = entries(catalog);
@@ -41,12 +41,12 @@ public sealed interface CatalogScope {
         return this instanceof Pipeline(PipelineRef pipeline) ? Optional.of(pipeline) : Optional.empty();
     }
 
-    /** Whether the line with that key is this one, or lies above or below it. */
+    /** Whether the row with that key is this one, an ancestor or a descendant. */
     default boolean overlaps(String other) {
         return key().isEmpty() || (other + "/").startsWith(key() + "/") || key().startsWith(other + "/");
     }
 
-    /** The projects that this line is, holds or lies in. */
+    /** The projects within this scope, or for a pipeline, the one that holds it. */
     default Stream<CatalogApi.Project> projects(Catalog catalog) {
         return catalog.organisations().stream()
                 .flatMap(organisation -> organisation.projects().stream())
@@ -88,7 +88,7 @@ public sealed interface CatalogScope {
         }
     }
 
-    /** Puts a line for everything before the organisations. */
+    /** Puts the "All pipelines" row before the organisations. */
     static List<TreeEntry<CatalogScope>> withAll(List<TreeEntry<CatalogScope>> organisations) {
         return Stream.concat(
                         Stream.of(

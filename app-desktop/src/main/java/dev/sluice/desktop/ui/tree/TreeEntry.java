@@ -47,7 +47,7 @@ public record TreeEntry<T>(
         return new TreeEntry<>(key, value, label, icon, count, tag, pipeline, true, children);
     }
 
-    /** This entry with only the lines that hold the lower-case text, those above them and those below them. */
+    /** This entry with only the rows that contain the lower-case text, their ancestors and their descendants. */
     Optional<TreeEntry<T>> matching(String text) {
         if (label.toLowerCase(Locale.ROOT).contains(text)
                 || (pipeline != null && Codes.caseFolded(pipeline.code()).contains(text))) {

@@ -12,7 +12,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** One line of a tree: icon, name, tag and count. */
+/** Draws one row of a tree: icon, name, tag and count. */
 final class TreeEntryCell<T> extends TreeCell<TreeEntry<T>> implements PipelineDropTarget {
     private final FontIcon icon = new FontIcon();
     private final Label name = Labels.of("", "name");

@@ -41,8 +41,8 @@ public final class TreePane<T> extends VBox {
         filter.setPromptText("Filter pipelines");
         filter.query().addListener((_, _, _) -> {
             rebuild();
-            // A match must not hide inside a closed line.
-            quietly(() -> items.values().stream()
+            // Expand everything, so that no match is hidden inside a collapsed row.
+            keepingSelection(() -> items.values().stream()
                     .filter(item -> !item.getValue().lazy())
                     .forEach(item -> item.setExpanded(true)));
         });
@@ -57,7 +57,7 @@ public final class TreePane<T> extends VBox {
         getChildren().addAll(filter, noMatch, tree);
     }
 
-    /** For a tree that holds something other than pipelines. */
+    /** Sets the labels of a tree that holds something other than pipelines. */
     public void setSubject(String filterPrompt, String accessibleName) {
         filter.setPromptText(filterPrompt);
         tree.setAccessibleText(accessibleName);
@@ -68,29 +68,31 @@ public final class TreePane<T> extends VBox {
         rebuild();
     }
 
-    /** Hears what the user selects, and never what {@link #select} or a refresh does. */
+    /** The listener is called when the user selects a row, and not after {@link #select} or a refresh. */
     public void setOnChoose(Consumer<T> listener) {
         onChoose = listener;
     }
 
-    /** Hears when a line that is opened on demand needs its children. */
+    /** The listener is called when a lazy row is expanded and needs its children. */
     public void setOnOpen(Consumer<T> listener) {
         onOpen = listener;
     }
 
-    /** Selects the line with this key, now or when it appears; or none. */
+    /** Selects the row with this key, now or when it appears. Null clears the selection. */
     public void select(@Nullable String key) {
         revealing = revealing || !Objects.equals(key, selected);
         selected = key;
         TreeItem<TreeEntry<T>> item = items.get(key);
-        quietly(() -> {
+        keepingSelection(() -> {
             for (var above = item == null ? null : item.getParent(); above != null; above = above.getParent()) {
                 above.setExpanded(true);
             }
         });
     }
 
-    /** A tree loses its cursor when lines are added, and the arrow keys move from the cursor and not the selection. */
+    /**
+     * A tree loses its focused row when rows are added, and the arrow keys move from that row, not the selected one.
+     */
     private void putCursorOnSelection() {
         if (!tree.getSelectionModel().isEmpty()) {
             tree.getFocusModel().focus(tree.getSelectionModel().getSelectedIndex());
@@ -111,7 +113,7 @@ public final class TreePane<T> extends VBox {
         Layouts.show(noMatch, shown.isEmpty() && !text.isEmpty());
         Map<String, TreeItem<TreeEntry<T>>> earlier = Map.copyOf(items);
         items.clear();
-        quietly(() -> fill(root, shown, earlier));
+        keepingSelection(() -> fill(root, shown, earlier));
     }
 
     private void fill(
@@ -156,8 +158,8 @@ public final class TreePane<T> extends VBox {
         }
     }
 
-    /** Makes a change and then puts the selection where it belongs, telling no one. */
-    private void quietly(Runnable change) {
+    /** Makes a change and then restores the selection, without calling the selection listener. */
+    private void keepingSelection(Runnable change) {
         updating = true;
         try {
             change.run();

@@ -5,7 +5,7 @@ import java.util.function.Consumer;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
 
-/** A request that changes something. It outlives its screen, and ignores a second click while it is under way. */
+/** Runs requests that change something. They go on when their screen is hidden, and only one runs at a time. */
 public final class AsyncAction {
     private final BackgroundExecutor background;
     private final ReadOnlyBooleanWrapper busy = new ReadOnlyBooleanWrapper();
@@ -25,9 +25,9 @@ public final class AsyncAction {
                     busy.set(false);
                     onDone.accept(result);
                 },
-                trouble -> {
+                error -> {
                     busy.set(false);
-                    onFailed.accept(trouble);
+                    onFailed.accept(error);
                 });
     }
 

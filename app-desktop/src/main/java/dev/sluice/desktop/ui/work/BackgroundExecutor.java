@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import javafx.application.Platform;
 import org.jspecify.annotations.Nullable;
 
-/** The one class that knows about threads. Work runs on virtual threads; every callback runs on the UI thread. */
+/** Runs work on virtual threads, and every callback on the UI thread. */
 public final class BackgroundExecutor implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(BackgroundExecutor.class.getName());
     private static final Duration GRACE = Duration.ofSeconds(3);
@@ -32,7 +32,7 @@ public final class BackgroundExecutor implements AutoCloseable {
         this.uiThread = uiThread;
     }
 
-    /** Work under way. Once it is cancelled on the UI thread, none of its callbacks runs. */
+    /** A handle to running work. Once it is cancelled on the UI thread, none of the work's callbacks runs. */
     public interface Cancellable {
         Cancellable NONE = () -> {};
 
@@ -58,7 +58,9 @@ public final class BackgroundExecutor implements AutoCloseable {
         };
     }
 
-    /** For work that computes without ever waiting, and so would not notice that it has been cancelled. */
+    /**
+     * Throws if the current work was cancelled. Long computations call it, since they never block to be interrupted.
+     */
     public static void stopIfCancelled() throws InterruptedException {
         if (Thread.interrupted()) {
             throw new InterruptedException();
@@ -75,7 +77,7 @@ public final class BackgroundExecutor implements AutoCloseable {
                 _ -> {});
     }
 
-    /** A listener for work to call as often as it likes: the UI thread hears only the newest value. */
+    /** Wraps a listener so that any thread may call it at any rate. The UI thread receives only the newest value. */
     public <T> Consumer<T> latestOnUiThread(Consumer<T> listener) {
         var newest = new AtomicReference<@Nullable T>();
         return value -> {
@@ -85,7 +87,7 @@ public final class BackgroundExecutor implements AutoCloseable {
         };
     }
 
-    /** Interrupts all work, and gives it a moment to let go of its files. */
+    /** Interrupts all work, and waits briefly for it to close its files. */
     @Override
     public void close() {
         threads.shutdownNow();
@@ -112,12 +114,12 @@ public final class BackgroundExecutor implements AutoCloseable {
             Thread.currentThread().interrupt();
             return () -> {};
         } catch (Exception | OutOfMemoryError e) {
-            TaskError trouble = TaskError.of(e);
+            TaskError error = TaskError.of(e);
             return () -> {
-                if (trouble.isDefect()) {
+                if (error.isDefect()) {
                     LOG.log(Level.ERROR, "Background work failed", e);
                 }
-                onFailed.accept(trouble);
+                onFailed.accept(error);
             };
         }
     }

@@ -16,8 +16,8 @@ import javafx.beans.property.ReadOnlyObjectWrapper;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The answer to the newest of a series of reading requests. It rests while its screen is hidden, asks again when the
- * screen returns, and retries by itself while the runtime is away. Use it on the UI thread only.
+ * Runs read requests and holds the answer to the newest one. It pauses while its screen is hidden, asks again when the
+ * screen returns, and retries while the runtime cannot be reached. Use it on the UI thread only.
  */
 public final class Loader<T> {
     private static final Duration RETRY = Duration.ofSeconds(2);
@@ -37,15 +37,15 @@ public final class Loader<T> {
     private @Nullable Callable<T> request;
     private @Nullable T value;
     private @Nullable Duration interval;
-    private @Nullable Duration patience;
+    private @Nullable Duration timeout;
     private Cancellable job = Cancellable.NONE;
     private Cancellable timer = Cancellable.NONE;
-    private boolean awake;
+    private boolean active;
     private boolean answered;
 
-    Loader(BackgroundExecutor background, boolean awake) {
+    Loader(BackgroundExecutor background, boolean active) {
         this.background = background;
-        this.awake = awake;
+        this.active = active;
     }
 
     /** Asks again this long after each answer. A repeat that fails keeps the last answer on the screen. */
@@ -56,11 +56,11 @@ public final class Loader<T> {
 
     /** Gives up on a request that has no answer after this long. */
     public Loader<T> withTimeout(Duration limit) {
-        patience = limit;
+        timeout = limit;
         return this;
     }
 
-    /** Hears the first answer to each request, and each later one that differs from the one before. */
+    /** Calls the listener with the first answer to each request, and with each later answer that differs. */
     public Loader<T> onValue(Consumer<T> listener) {
         listeners.add(listener);
         return this;
@@ -72,14 +72,16 @@ public final class Loader<T> {
         return this;
     }
 
-    /** Asks for something else: what was shown goes away. The request runs off the UI thread, so capture its inputs. */
+    /**
+     * Starts a new request and clears the previous answer. The request runs off the UI thread, so capture its inputs.
+     */
     public void load(Callable<T> next) {
         value = null;
         phase.set(Phase.LOADING);
         update(next);
     }
 
-    /** Asks for a variation, such as another search: what was shown stays until the answer comes. */
+    /** Starts a similar request, such as another search. The previous answer stays until the new one arrives. */
     public void update(Callable<T> next) {
         request = next;
         answered = false;
@@ -91,20 +93,20 @@ public final class Loader<T> {
         refresh();
     }
 
-    /** Repeats the last request, quietly. */
+    /** Repeats the last request without showing the loading state. */
     public void refresh() {
         stop();
-        if (!awake || request == null) {
+        if (!active || request == null) {
             return;
         }
         job = background.run(request, this::answer, this::fail);
-        if (patience != null) {
+        if (timeout != null) {
             timer = background.after(
-                    patience, () -> fail(TaskError.of(new UnreachableException("Sluice takes too long to answer."))));
+                    timeout, () -> fail(TaskError.of(new UnreachableException("Sluice takes too long to answer."))));
         }
     }
 
-    /** Repeats the last request, and shows that it does. */
+    /** Repeats the last request and shows the loading state. */
     public void retry() {
         if (request != null) {
             load(request);
@@ -134,13 +136,13 @@ public final class Loader<T> {
         return error.getReadOnlyProperty();
     }
 
-    /** True from {@link #load} or {@link #update} to its outcome, and not during quiet repeats. */
+    /** True from {@link #load} or {@link #update} until it succeeds or fails. Automatic repeats do not set it. */
     public ReadOnlyBooleanProperty busy() {
         return busy.getReadOnlyProperty();
     }
 
     void setActive(boolean now) {
-        awake = now;
+        active = now;
         // A screen that returns shows fresh data. What was answered once and never changes is not asked for again.
         if (!now || !answered || interval != null) {
             refresh();
@@ -149,7 +151,7 @@ public final class Loader<T> {
 
     private void answer(T answer) {
         stop();
-        boolean news = !answered || !answer.equals(value);
+        boolean changed = !answered || !answer.equals(value);
         value = answer;
         answered = true;
         error.set(null);
@@ -158,7 +160,7 @@ public final class Loader<T> {
             timer = background.after(interval, this::refresh);
         }
         phase.set(Phase.READY);
-        if (news) {
+        if (changed) {
             List.copyOf(listeners).forEach(listener -> listener.accept(answer));
         }
     }

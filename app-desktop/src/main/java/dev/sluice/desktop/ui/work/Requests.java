@@ -3,23 +3,23 @@ package dev.sluice.desktop.ui.work;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The requests of one screen. The shell wakes them when it shows the screen, and cancels them when it hides it. */
+/** The requests of one screen. The shell activates them when it shows the screen, and cancels them when it hides it. */
 public final class Requests {
     private final BackgroundExecutor background;
     private final List<Loader<?>> loaders = new ArrayList<>();
-    private boolean awake;
+    private boolean active;
 
     public Requests(BackgroundExecutor background) {
         this.background = background;
     }
 
     public <T> Loader<T> loader() {
-        var loader = new Loader<T>(background, awake);
+        var loader = new Loader<T>(background, active);
         loaders.add(loader);
         return loader;
     }
 
-    /** Ends a loader that lived for less long than its screen, such as a dialog's. */
+    /** Cancels and removes a loader that is needed for a shorter time than its screen, such as a dialog's. */
     public void release(Loader<?> loader) {
         loader.clear();
         loaders.remove(loader);
@@ -39,8 +39,8 @@ public final class Requests {
     }
 
     public void setActive(boolean now) {
-        if (awake != now) {
-            awake = now;
+        if (active != now) {
+            active = now;
             List.copyOf(loaders).forEach(loader -> loader.setActive(now));
         }
     }

@@ -9,7 +9,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 
-/** Why some work failed. The message is for people; the cause is for deciding what to offer them. */
+/** Why a background task failed. The message is shown to the user; the cause decides what to offer them next. */
 public record TaskError(String message, Throwable cause) {
     public static TaskError of(Throwable failure) {
         Throwable cause = failure instanceof UncheckedIOException io && io.getCause() != null ? io.getCause() : failure;

@@ -1,4 +1,4 @@
-/** Takes work off the UI thread and brings its results back. Nothing else in the console knows about threads. */
+/** Runs work off the UI thread and delivers its results on it. No other package of the console uses threads. */
 @NullMarked
 package dev.sluice.desktop.ui.work;
 

@@ -93,10 +93,13 @@ class RoundTripTest {
         Fx.start();
         try (var background = new BackgroundExecutor()) {
             Fx.run(() -> forEachPipeline(PIPELINES_IN_FORMS, (definition, draft) -> {
-                var review = new SimpleObjectProperty<DraftValidation>();
+                var validation = new SimpleObjectProperty<DraftValidation>();
                 var selection = new SimpleObjectProperty<GraphElement>();
                 var inspector = new Inspector(
-                        draft, new PreviewViewModel(new Requests(background), draft, review), review, selection);
+                        draft,
+                        new PreviewViewModel(new Requests(background), draft, validation),
+                        validation,
+                        selection);
                 var root = new StackPane(inspector.view());
                 Theme.LIGHT.apply();
                 Theme.addStylesheets(new Scene(root, 340, 700));
@@ -104,7 +107,7 @@ class RoundTripTest {
                     selection.set(card.element());
                     root.applyCss();
                     root.layout();
-                    assertThat(root.lookupAll(".complaint")).noneMatch(complaint -> complaint.isVisible());
+                    assertThat(root.lookupAll(".complaint")).noneMatch(label -> label.isVisible());
                 }
                 assertThat(draft.now().text()).isEqualTo(Json.pretty(definition));
             }));

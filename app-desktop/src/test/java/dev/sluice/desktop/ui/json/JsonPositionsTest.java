@@ -39,10 +39,10 @@ class JsonPositionsTest {
 
     @Test
     void aFlawInAnObjectOrBelowItMarksOnlyItsFirstLine() {
-        JsonPositions places = JsonPositions.of(TEXT);
+        JsonPositions positions = JsonPositions.of(TEXT);
 
-        assertThat(marked(TEXT, places.markFlaw(new Flaw("/a~1b", "")))).isEqualTo("\"a/b\": {");
-        assertThat(marked(TEXT, places.markFlaw(new Flaw("/a~1b/absent/0", ""))))
+        assertThat(marked(TEXT, positions.markFlaw(new Flaw("/a~1b", "")))).isEqualTo("\"a/b\": {");
+        assertThat(marked(TEXT, positions.markFlaw(new Flaw("/a~1b/absent/0", ""))))
                 .isEqualTo("\"a/b\": {");
     }
 

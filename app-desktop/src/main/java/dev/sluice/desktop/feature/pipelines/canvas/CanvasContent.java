@@ -19,24 +19,24 @@ import javafx.scene.shape.Line;
 /** The cards and links on the canvas. A card that an edit did not touch is only moved, so large graphs stay quick. */
 final class CanvasContent {
 
-    /** A state that a spot can be in, as the stylesheet names it. */
+    /** A state that an element can be in. Its lower-case name is a pseudo-class in the stylesheet. */
     enum Highlight {
         SELECTED,
-        LIT,
+        TRAVERSED,
         FAILING,
         FLAWED,
         UNREACHED,
-        BARRED,
-        AIMED
+        UNAVAILABLE,
+        TARGETED
     }
 
     private final Group links = new Group();
     private final Group cards = new Group();
     private final Map<GraphElement, CardView> cardViews = new HashMap<>();
     private final Map<GraphElement, Node> views = new HashMap<>();
-    private final Map<Highlight, Set<GraphElement>> looks = new EnumMap<>(Highlight.class);
+    private final Map<Highlight, Set<GraphElement>> highlights = new EnumMap<>(Highlight.class);
     private BiConsumer<GraphElement, Node> onPart = (_, _) -> {};
-    private BiConsumer<GraphElement, Node> onKnob = (_, _) -> {};
+    private BiConsumer<GraphElement, Node> onHandle = (_, _) -> {};
     private Graph graph = new Graph(List.of(), List.of());
     private GraphGeometry geometry = GraphGeometry.EMPTY;
 
@@ -56,10 +56,10 @@ final class CanvasContent {
         return cardViews.values();
     }
 
-    /** Each is told of every new view that stands for a spot, or for its outlet. */
-    void setOnViewCreated(BiConsumer<GraphElement, Node> part, BiConsumer<GraphElement, Node> knob) {
+    /** Sets what is called for each new view of an element, and for each new outlet handle. */
+    void setOnViewCreated(BiConsumer<GraphElement, Node> part, BiConsumer<GraphElement, Node> handle) {
         onPart = part;
-        onKnob = knob;
+        onHandle = handle;
     }
 
     void show(Graph next, GraphGeometry laidOut) {
@@ -81,21 +81,21 @@ final class CanvasContent {
             laidOut.box(card.element())
                     .ifPresent(box -> view.relocate(Math.rint(box.getMinX()), Math.rint(box.getMinY())));
         }
-        looks.forEach((look, spots) -> paint(look, spots, true));
+        highlights.forEach((highlight, elements) -> paint(highlight, elements, true));
     }
 
-    /** Exactly these spots have the look from now on. */
-    void set(Highlight look, Collection<? extends GraphElement> spots) {
-        paint(look, looks.getOrDefault(look, Set.of()), false);
-        looks.put(look, Set.copyOf(spots));
-        paint(look, spots, true);
+    /** Gives the highlight to these elements, and takes it from all others. */
+    void set(Highlight highlight, Collection<? extends GraphElement> elements) {
+        paint(highlight, highlights.getOrDefault(highlight, Set.of()), false);
+        highlights.put(highlight, Set.copyOf(elements));
+        paint(highlight, elements, true);
     }
 
     private CardView add(GraphCard card) {
         var view = new CardView(card);
         views.putAll(view.parts());
         view.parts().forEach(onPart);
-        view.outletHandles().forEach(onKnob);
+        view.outletHandles().forEach(onHandle);
         cards.getChildren().add(view);
         return view;
     }
@@ -113,17 +113,17 @@ final class CanvasContent {
         for (GraphElement stage : List.of(GraphElement.Intake.READ, GraphElement.Intake.PREPARE)) {
             laidOut.box(stage).ifPresent(box -> {
                 double x = box.getMinX() + GraphGeometry.HEAD_HEIGHT / 2;
-                var stem = new Line(x, box.getMaxY(), x, box.getMaxY() + GraphLayout.INTAKE_GAP);
-                stem.getStyleClass().add("stem");
-                links.getChildren().add(stem);
+                var line = new Line(x, box.getMaxY(), x, box.getMaxY() + GraphLayout.INTAKE_GAP);
+                line.getStyleClass().add("stage-link");
+                links.getChildren().add(line);
             });
         }
     }
 
-    private void paint(Highlight look, Collection<? extends GraphElement> spots, boolean on) {
-        PseudoClass state = PseudoClass.getPseudoClass(look.name().toLowerCase(Locale.ROOT));
-        for (GraphElement spot : spots) {
-            Node view = views.get(spot);
+    private void paint(Highlight highlight, Collection<? extends GraphElement> elements, boolean on) {
+        PseudoClass state = PseudoClass.getPseudoClass(highlight.name().toLowerCase(Locale.ROOT));
+        for (GraphElement element : elements) {
+            Node view = views.get(element);
             if (view != null) {
                 view.pseudoClassStateChanged(state, on);
                 if (view instanceof LinkView) {

@@ -10,17 +10,17 @@ public record CardTraffic(long passed, long failed) {
 
     static final CardTraffic NONE = new CardTraffic(0, 0);
 
-    /** By card. Repairs have none. */
+    /** The counts of each card. Those of repairs are left out, since a repair has no card. */
     public static Map<GraphElement, CardTraffic> of(TrafficApi.Passages traffic) {
-        Map<GraphElement, CardTraffic> tallies = new HashMap<>();
+        Map<GraphElement, CardTraffic> byCard = new HashMap<>();
         traffic.nodes()
-                .forEach(node -> tallies.put(
+                .forEach(node -> byCard.put(
                         new GraphElement.Vertex(node.step()), new CardTraffic(node.passed(), node.failed())));
         for (GraphElement stage : GraphElement.Intake.values()) {
             traffic.stages().stream()
-                    .filter(passage -> passage.step().equals(stage.step()))
-                    .forEach(passage -> tallies.put(stage, new CardTraffic(passage.passed(), passage.failed())));
+                    .filter(counts -> counts.step().equals(stage.step()))
+                    .forEach(counts -> byCard.put(stage, new CardTraffic(counts.passed(), counts.failed())));
         }
-        return tallies;
+        return byCard;
     }
 }

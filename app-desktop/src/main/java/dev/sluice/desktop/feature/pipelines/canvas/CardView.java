@@ -24,10 +24,10 @@ import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** One card: its head, a row for each branch, a knob at each outlet, and its counts along the top. */
+/** Draws one card: its head, a row for each branch, a handle at each outlet, and its counts along the top. */
 final class CardView extends Pane {
 
-    private static final double KNOB = 16;
+    private static final double HANDLE_SIZE = 16;
 
     private final GraphCard card;
     private final Map<GraphElement, Node> parts = new LinkedHashMap<>();
@@ -35,7 +35,7 @@ final class CardView extends Pane {
     private final HBox counts = new HBox(3);
     private final Label warning = Labels.of("", "warning");
     private final Tooltip tip = new Tooltip();
-    private CardTraffic tally = CardTraffic.NONE;
+    private CardTraffic traffic = CardTraffic.NONE;
 
     CardView(GraphCard card) {
         this.card = card;
@@ -50,9 +50,9 @@ final class CardView extends Pane {
         Tooltip.install(head, tip);
         put(head, 0, 0, GraphGeometry.WIDTH, GraphGeometry.HEAD_HEIGHT);
         double y = GraphGeometry.HEAD_HEIGHT;
-        for (GraphCard.BranchRow fork : card.branches()) {
-            Node row = row(fork);
-            parts.put(fork.element(), row);
+        for (GraphCard.BranchRow branchRow : card.branches()) {
+            Node row = row(branchRow);
+            parts.put(branchRow.element(), row);
             put(row, 1, y, GraphGeometry.WIDTH - 2, GraphGeometry.BRANCH_HEIGHT - 1);
             y += GraphGeometry.BRANCH_HEIGHT;
         }
@@ -60,9 +60,9 @@ final class CardView extends Pane {
                 ? GraphGeometry.HEAD_HEIGHT / 2
                 : GraphGeometry.HEAD_HEIGHT + GraphGeometry.BRANCH_HEIGHT / 2;
         for (GraphElement outlet : card.outlets()) {
-            Node knob = knob(outlet);
-            outletHandles.put(outlet, knob);
-            put(knob, GraphGeometry.WIDTH - KNOB / 2, y - KNOB / 2, KNOB, KNOB);
+            Node handle = handle(outlet);
+            outletHandles.put(outlet, handle);
+            put(handle, GraphGeometry.WIDTH - HANDLE_SIZE / 2, y - HANDLE_SIZE / 2, HANDLE_SIZE, HANDLE_SIZE);
             y += GraphGeometry.BRANCH_HEIGHT;
         }
         counts.setAlignment(Pos.CENTER_RIGHT);
@@ -77,7 +77,7 @@ final class CardView extends Pane {
         return card;
     }
 
-    /** What stands for the card and for each of its branches. */
+    /** The view of the card itself, and that of each of its branches. */
     Map<GraphElement, Node> parts() {
         return parts;
     }
@@ -96,13 +96,13 @@ final class CardView extends Pane {
     }
 
     void showTraffic(CardTraffic now, Runnable showFailures) {
-        if (now.equals(tally)) {
+        if (now.equals(traffic)) {
             return;
         }
-        tally = now;
+        traffic = now;
         counts.getChildren().clear();
         if (now.passed() > 0) {
-            Label passed = Labels.of(Formats.count(now.passed()), "tally");
+            Label passed = Labels.of(Formats.count(now.passed()), "traffic-count");
             passed.setGraphic(new FontIcon(Feather.CHECK));
             passed.setAccessibleText(passed.getText() + " passed " + card.title());
             passed.setTooltip(new Tooltip(passed.getText() + " passed here in the last 24 hours"));
@@ -110,7 +110,7 @@ final class CardView extends Pane {
         }
         if (now.failed() > 0) {
             Button failed = Buttons.plain(Formats.count(now.failed()), Feather.X, showFailures);
-            failed.getStyleClass().setAll("tally", "failed");
+            failed.getStyleClass().setAll("traffic-count", "failed");
             failed.setFocusTraversable(false);
             failed.setAccessibleText(failed.getText() + " failed at " + card.title());
             failed.setTooltip(new Tooltip(failed.getText() + " failed here in the last 24 hours. Click to see them."));
@@ -132,21 +132,21 @@ final class CardView extends Pane {
         return head;
     }
 
-    private static Node row(GraphCard.BranchRow fork) {
-        var row = new VBox(Labels.of(fork.element().name(), "name"), Labels.of(fork.condition(), "detail"));
-        row.getStyleClass().add("fork");
-        row.setAccessibleText("Branch " + fork.element().name());
-        Tooltip.install(row, new Tooltip(fork.element().name() + ": " + fork.condition()));
+    private static Node row(GraphCard.BranchRow branchRow) {
+        var row = new VBox(Labels.of(branchRow.element().name(), "name"), Labels.of(branchRow.condition(), "detail"));
+        row.getStyleClass().add("branch-row");
+        row.setAccessibleText("Branch " + branchRow.element().name());
+        Tooltip.install(row, new Tooltip(branchRow.element().name() + ": " + branchRow.condition()));
         return row;
     }
 
-    private Node knob(GraphElement outlet) {
-        var knob = new StackPane(new FontIcon(Feather.PLUS));
-        knob.getStyleClass().add("knob");
-        knob.setAccessibleText(
+    private Node handle(GraphElement outlet) {
+        var handle = new StackPane(new FontIcon(Feather.PLUS));
+        handle.getStyleClass().add("outlet-handle");
+        handle.setAccessibleText(
                 "Outlet of " + (outlet instanceof GraphElement.Branch branch ? branch.name() : card.title()));
-        Tooltip.install(knob, new Tooltip("Click to add a node here. Drag to connect."));
-        return knob;
+        Tooltip.install(handle, new Tooltip("Click to add a node here. Drag to connect."));
+        return handle;
     }
 
     private void put(Node part, double x, double y, double width, double height) {

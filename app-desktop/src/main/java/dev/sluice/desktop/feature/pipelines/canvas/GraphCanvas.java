@@ -67,7 +67,7 @@ public final class GraphCanvas {
     private final Draft draft;
     private final ObjectProperty<@Nullable GraphElement> selection;
     private final Host host;
-    private final CanvasContent board = new CanvasContent();
+    private final CanvasContent content = new CanvasContent();
     private final Viewport viewport;
     private final Minimap minimap;
     private final GraphCommands commands;
@@ -75,15 +75,15 @@ public final class GraphCanvas {
     private final Loader<GraphGeometry> layout;
     private final ContextMenu menu = new ContextMenu();
     private GraphLayout.@Nullable Shape shape;
-    private @Nullable DraftValidation review;
-    private Map<GraphElement, CardTraffic> tallies = Map.of();
+    private @Nullable DraftValidation validation;
+    private Map<GraphElement, CardTraffic> traffic = Map.of();
 
     public GraphCanvas(Workspace workspace, Draft draft, ObjectProperty<@Nullable GraphElement> selection, Host host) {
         this.draft = draft;
         this.selection = selection;
         this.host = host;
-        var loose = new LinkView(List.of(Point2D.ZERO, Point2D.ZERO));
-        viewport = new Viewport(board.view(), loose);
+        var draggedLink = new LinkView(List.of(Point2D.ZERO, Point2D.ZERO));
+        viewport = new Viewport(content.view(), draggedLink);
         minimap = new Minimap(viewport);
         commands = new GraphCommands(workspace.dialogs(), draft, selection, host::fields, host::openForm);
         layout = workspace.requests().<GraphGeometry>loader().onValue(this::show);
@@ -101,8 +101,8 @@ public final class GraphCanvas {
         });
         viewport.setFocusTraversable(true);
         viewport.setAccessibleText("Pipeline graph");
-        viewport.setOnKeyPressed(this::press);
-        viewport.setOnKeyTyped(this::type);
+        viewport.setOnKeyPressed(this::keyPressed);
+        viewport.setOnKeyTyped(this::keyTyped);
         viewport.setOnContextMenuRequested(this::offerMenu);
         viewport.addEventFilter(MouseEvent.MOUSE_PRESSED, _ -> {
             menu.hide();
@@ -110,8 +110,8 @@ public final class GraphCanvas {
         });
         onClick(viewport, _ -> selection.set(null));
         viewport.inView().subscribe(_ -> zoom.setText(Math.round(viewport.scale() * 100) + "%"));
-        dragging = new LinkDragHandler(board, viewport, commands, loose);
-        board.setOnViewCreated(this::handleMouse, this::handleOutlet);
+        dragging = new LinkDragHandler(content, viewport, commands, draggedLink);
+        content.setOnViewCreated(this::handleMouse, this::handleOutlet);
         draft.revision().subscribe(now -> draw(now.graph()));
         selection.subscribe(_ -> showSelection());
     }
@@ -124,31 +124,31 @@ public final class GraphCanvas {
         viewport.requestFocus();
     }
 
-    /** For another pipeline. */
+    /** Resets the view for another pipeline. */
     public void reset() {
         viewport.reset();
         showTraffic(Map.of());
     }
 
     public void showProblems(@Nullable DraftValidation checked) {
-        review = checked;
+        validation = checked;
         annotate();
     }
 
     public void showTraffic(Map<GraphElement, CardTraffic> recent) {
-        tallies = recent;
+        traffic = recent;
         annotate();
     }
 
-    /** Shows the way that one record takes. */
+    /** Highlights the path that one record takes. */
     public void highlightPath(Set<GraphElement> path, Set<GraphElement> failedAt) {
-        board.set(CanvasContent.Highlight.LIT, path);
-        board.set(CanvasContent.Highlight.FAILING, failedAt);
+        content.set(CanvasContent.Highlight.TRAVERSED, path);
+        content.set(CanvasContent.Highlight.FAILING, failedAt);
     }
 
     /** Brings the selection into view, even if it has not changed. */
     public void reveal() {
-        Optional.ofNullable(selection.get()).flatMap(board.geometry()::box).ifPresent(viewport::reveal);
+        Optional.ofNullable(selection.get()).flatMap(content.geometry()::box).ifPresent(viewport::reveal);
     }
 
     @FXML
@@ -171,21 +171,21 @@ public final class GraphCanvas {
         viewport.fit();
     }
 
-    private void handleMouse(GraphElement spot, Node part) {
+    private void handleMouse(GraphElement element, Node part) {
         onClick(part, click -> {
-            selection.set(spot);
-            if (click.getClickCount() == 2 && spot instanceof GraphElement.Link) {
+            selection.set(element);
+            if (click.getClickCount() == 2 && element instanceof GraphElement.Link) {
                 commands.add();
             } else if (click.getClickCount() == 2) {
                 host.openForm();
             }
         });
         part.setOnContextMenuRequested(request -> {
-            selection.set(spot);
+            selection.set(element);
             offerMenu(request);
         });
-        if (spot instanceof GraphElement.Link) {
-            dragging.attach(spot, part);
+        if (element instanceof GraphElement.Link) {
+            dragging.attach(element, part);
         }
     }
 
@@ -219,48 +219,48 @@ public final class GraphCanvas {
         shape = wanted;
     }
 
-    private void show(GraphGeometry drawing) {
-        boolean moved = !drawing.equals(board.geometry());
-        board.show(draft.now().graph(), drawing);
+    private void show(GraphGeometry geometry) {
+        boolean moved = !geometry.equals(content.geometry());
+        content.show(draft.now().graph(), geometry);
         annotate();
         if (moved) {
             viewport.frame(
-                    drawing.extent(), drawing.box(GraphElement.Intake.PREPARE).orElse(drawing.extent()));
+                    geometry.extent(), geometry.box(GraphElement.Intake.PREPARE).orElse(geometry.extent()));
             showSelection();
         }
     }
 
     private void annotate() {
         Set<GraphElement> flawed = new HashSet<>();
-        List<GraphElement.Vertex> unreached = board.graph().unreached();
-        for (CardView card : board.cards()) {
-            GraphElement spot = card.card().element();
-            List<String> messages = review == null
+        List<GraphElement.Vertex> unreached = content.graph().unreached();
+        for (CardView card : content.cards()) {
+            GraphElement element = card.card().element();
+            List<String> messages = validation == null
                     ? List.of()
-                    : review.at(spot).stream().map(Flaw::message).toList();
+                    : validation.at(element).stream().map(Flaw::message).toList();
             if (!messages.isEmpty()) {
-                flawed.add(spot);
+                flawed.add(element);
             }
-            String summary = unreached.contains(spot) ? "Not connected" : Formats.count(messages.size(), "problem");
+            String summary = unreached.contains(element) ? "Not connected" : Formats.count(messages.size(), "problem");
             card.showProblems(messages.isEmpty() ? "" : summary, messages);
-            card.showTraffic(tallies.getOrDefault(spot, CardTraffic.NONE), () -> host.showFailures(spot));
+            card.showTraffic(traffic.getOrDefault(element, CardTraffic.NONE), () -> host.showFailures(element));
         }
-        board.set(CanvasContent.Highlight.FLAWED, flawed);
-        board.set(CanvasContent.Highlight.UNREACHED, unreached);
-        minimap.show(board.geometry(), flawed);
+        content.set(CanvasContent.Highlight.FLAWED, flawed);
+        content.set(CanvasContent.Highlight.UNREACHED, unreached);
+        minimap.show(content.geometry(), flawed);
     }
 
     private void showSelection() {
-        GraphElement spot = selection.get();
-        board.set(CanvasContent.Highlight.SELECTED, Stream.ofNullable(spot).toList());
-        connect.setText(spot instanceof GraphElement.Link ? "Reconnect…" : "Connect…");
+        GraphElement element = selection.get();
+        content.set(CanvasContent.Highlight.SELECTED, Stream.ofNullable(element).toList());
+        connect.setText(element instanceof GraphElement.Link ? "Reconnect…" : "Connect…");
         connect.setDisable(!commands.canConnect());
         delete.setDisable(!commands.canDelete());
-        viewport.setAccessibleHelp(spot == null ? "" : draft.now().graph().name(spot) + " is selected");
+        viewport.setAccessibleHelp(element == null ? "" : draft.now().graph().name(element) + " is selected");
         reveal();
     }
 
-    private void press(KeyEvent key) {
+    private void keyPressed(KeyEvent key) {
         if (key.isShortcutDown() || key.isAltDown()) {
             return;
         }
@@ -281,8 +281,8 @@ public final class GraphCanvas {
         key.consume();
     }
 
-    /** Acting on the press would let the character that follows it fall into the dialog that has just opened. */
-    private void type(KeyEvent key) {
+    /** Letter keys act when typed, not when pressed, or the letter would land in the dialog that has just opened. */
+    private void keyTyped(KeyEvent key) {
         if (key.isShortcutDown() || key.isAltDown()) {
             return;
         }
@@ -303,16 +303,19 @@ public final class GraphCanvas {
         selection.set(
                 from == null
                         ? GraphElement.Intake.SCHEMA
-                        : board.geometry().neighbour(from, new Point2D(x, y)).orElse(from));
+                        : content.geometry().neighbour(from, new Point2D(x, y)).orElse(from));
     }
 
     private void offerMenu(ContextMenuEvent request) {
-        GraphElement spot = selection.get();
+        GraphElement element = selection.get();
         menu.getItems()
                 .setAll(
                         item("Add…", true, commands::add),
                         item(connect.getText(), commands.canConnect(), commands::connect),
-                        item("Show its failures", spot != null, () -> host.showFailures(Objects.requireNonNull(spot))),
+                        item(
+                                "Show its failures",
+                                element != null,
+                                () -> host.showFailures(Objects.requireNonNull(element))),
                         item("Delete", commands.canDelete(), commands::delete));
         menu.show(viewport, request.getScreenX(), request.getScreenY());
         request.consume();

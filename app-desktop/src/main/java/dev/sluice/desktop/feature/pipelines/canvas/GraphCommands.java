@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 import javafx.beans.property.ObjectProperty;
 import org.jspecify.annotations.Nullable;
 
-/** What a person can do to the graph. The mouse, the keys, the buttons and the menu all end here. */
+/** The commands that edit the graph. The mouse, the keys, the buttons and the menu all call these. */
 final class GraphCommands {
 
     private final Dialogs dialogs;
@@ -43,57 +43,60 @@ final class GraphCommands {
 
     /** Adds at the selection, or with none, a node that is not connected yet. */
     void add() {
-        GraphElement spot = selection.get();
-        if (spot == null) {
+        GraphElement element = selection.get();
+        if (element == null) {
             add(InsertionPoint.UNCONNECTED, "Add a node, to connect afterwards");
-        } else if (spot instanceof GraphElement.Link) {
-            add(InsertionPoint.at(graph(), spot), "Add on " + graph().name(spot));
+        } else if (element instanceof GraphElement.Link) {
+            add(InsertionPoint.at(graph(), element), "Add on " + graph().name(element));
         } else {
-            Optional<String> after = graph().outlet(spot).map(outlet -> "Add after " + graph().name(outlet));
-            add(InsertionPoint.at(graph(), spot), after.orElse("Add before " + graph().name(spot)));
+            Optional<String> after = graph().outlet(element).map(outlet -> "Add after " + graph().name(outlet));
+            add(InsertionPoint.at(graph(), element), after.orElse("Add before " + graph().name(element)));
         }
     }
 
-    void add(InsertionPoint gap, String title) {
+    void add(InsertionPoint point, String title) {
         String field = fields.get().stream().findFirst().orElse("id");
         List<ChoicePicker.Choice> choices = new ArrayList<>();
         choices.add(adding(
                 GraphCard.Kind.BRANCHING,
                 "Branch",
                 "Send records different ways",
-                json -> GraphEdits.addBranching(json, gap, field)));
+                json -> GraphEdits.addBranching(json, point, field)));
         choices.add(adding(
                 GraphCard.Kind.BRANCHING,
                 "Filter",
                 "Keep only some records",
-                json -> GraphEdits.addFilter(json, gap, field)));
-        draft.connectors().forEach((name, type) -> choices.add(addingTarget(gap, name, type)));
+                json -> GraphEdits.addFilter(json, point, field)));
+        draft.connectors().forEach((name, type) -> choices.add(addingTarget(point, name, type)));
         Steps.KINDS.forEach(kind -> choices.add(adding(
                 kind.name().equals("fail") ? GraphCard.Kind.FAIL : GraphCard.Kind.STEP,
                 kind.label(),
                 kind.name(),
-                json -> GraphEdits.addStep(json, gap, kind))));
+                json -> GraphEdits.addStep(json, point, kind))));
         dialogs.open(new ChoicePicker(title, choices).sheet());
     }
 
     boolean canConnect() {
-        GraphElement spot = selection.get();
-        return spot != null && graph().outlet(spot).isPresent();
+        GraphElement element = selection.get();
+        return element != null && graph().outlet(element).isPresent();
     }
 
-    /** Asks where the selected outlet should lead too, or the selected link instead. */
+    /** Asks for a node, and links the selected outlet to it, or moves the end of the selected link to it. */
     void connect() {
-        GraphElement spot = selection.get();
+        GraphElement element = selection.get();
         Graph graph = graph();
-        GraphElement outlet = spot == null ? null : graph.outlet(spot).orElse(null);
-        if (spot == null || outlet == null) {
+        GraphElement outlet = element == null ? null : graph.outlet(element).orElse(null);
+        if (element == null || outlet == null) {
             return;
         }
-        boolean moving = spot instanceof GraphElement.Link;
+        boolean moving = element instanceof GraphElement.Link;
         List<ChoicePicker.Choice> choices = graph.connectable(outlet).stream()
                 .flatMap(node -> graph.card(node).stream()
                         .map(card -> new ChoicePicker.Choice(
-                                card.kind(), card.title(), card.detail(), () -> connect(moving ? spot : outlet, node))))
+                                card.kind(),
+                                card.title(),
+                                card.detail(),
+                                () -> connect(moving ? element : outlet, node))))
                 .toList();
         dialogs.open(
                 new ChoicePicker((moving ? "Reconnect " : "Connect ") + graph.name(outlet) + " to", choices).sheet());
@@ -114,42 +117,43 @@ final class GraphCommands {
         return selection.get() != null && !(selection.get() instanceof GraphElement.Intake);
     }
 
-    /** The selection moves to what came before, so that the keyboard keeps its place. */
+    /** Deletes the selection, and selects the element before it so that a keyboard user keeps their place. */
     void delete() {
-        GraphElement spot = selection.get();
-        if (spot == null || !canDelete()) {
+        GraphElement element = selection.get();
+        if (element == null || !canDelete()) {
             return;
         }
-        GraphElement before = switch (spot) {
+        GraphElement before = switch (element) {
             case GraphElement.Link link -> link.from();
             case GraphElement.Vertex node ->
                 graph().entering(node.id()).stream()
                         .map(GraphElement.Link::from)
                         .findFirst()
                         .orElse(null);
-            default -> spot.card();
+            default -> element.card();
         };
-        draft.edit("delete " + graph().name(spot), json -> GraphEdits.remove(json, spot));
+        draft.edit("delete " + graph().name(element), json -> GraphEdits.remove(json, element));
         selection.set(before != null && graph().has(before) ? before : null);
     }
 
     /** Selects the next of the links that leave the selection; from a target, one that enters it. */
     void nextLink() {
-        GraphElement spot = selection.get();
-        if (spot != null) {
-            List<GraphElement.Link> links = graph().leaving(spot instanceof GraphElement.Link ? spot.card() : spot);
-            links = links.isEmpty() ? graph().entering(spot.step()) : links;
+        GraphElement element = selection.get();
+        if (element != null) {
+            List<GraphElement.Link> links =
+                    graph().leaving(element instanceof GraphElement.Link ? element.card() : element);
+            links = links.isEmpty() ? graph().entering(element.step()) : links;
             if (!links.isEmpty()) {
-                selection.set(links.get((links.indexOf(spot) + 1) % links.size()));
+                selection.set(links.get((links.indexOf(element) + 1) % links.size()));
             }
         }
     }
 
-    private ChoicePicker.Choice addingTarget(InsertionPoint gap, String connector, ConnectorType type) {
+    private ChoicePicker.Choice addingTarget(InsertionPoint point, String connector, ConnectorType type) {
         String name = type.isBuiltIn() ? "records" : connector.substring(0, Math.min(connector.length(), 60));
         return adding(GraphCard.Kind.TARGET, "Deliver to " + connector, type.label(), json -> {
             String prefix = json.path("pipelineCode").asText() + "_";
-            return GraphEdits.addTarget(json, gap, name, id -> TargetJson.withDefaults(connector, type, prefix + id));
+            return GraphEdits.addTarget(json, point, name, id -> TargetJson.withDefaults(connector, type, prefix + id));
         });
     }
 

@@ -30,10 +30,10 @@ record GraphGeometry(
     }
 
     /** For a link, a point half way along it. */
-    Optional<Rectangle2D> box(GraphElement spot) {
-        List<Point2D> route = routes.get(spot);
+    Optional<Rectangle2D> box(GraphElement element) {
+        List<Point2D> route = routes.get(element);
         if (route == null) {
-            return Optional.ofNullable(boxes.get(spot));
+            return Optional.ofNullable(boxes.get(element));
         }
         Point2D middle = route.get((route.size() - 1) / 2).midpoint(route.get(route.size() / 2));
         return Optional.of(new Rectangle2D(middle.getX(), middle.getY(), 0, 0));
@@ -47,7 +47,9 @@ record GraphGeometry(
                 .findFirst();
     }
 
-    /** The card or branch that an arrow key leads to. Straight ahead counts for more than near. */
+    /**
+     * The card or branch that an arrow key selects. One straight ahead is preferred to a nearer one off to the side.
+     */
     Optional<GraphElement> neighbour(GraphElement from, Point2D direction) {
         Point2D origin = box(from).map(GraphGeometry::anchor).orElse(Point2D.ZERO);
         GraphElement best = null;

@@ -40,10 +40,10 @@ final class GraphLayout {
     private static final double ROW_GAP = 30;
 
     /** Above this, the placement that keeps most links straight takes too long. */
-    private static final int CAREFUL_UP_TO = 120;
+    private static final int MAX_NODES_FOR_SIMPLEX = 120;
 
     /** All of a graph that its layout depends on. */
-    record Shape(List<GraphElement> spots, List<GraphElement.Link> links) {
+    record Shape(List<GraphElement> elements, List<GraphElement.Link> links) {
         static Shape of(Graph graph) {
             return new Shape(
                     graph.cards().stream()
@@ -99,7 +99,7 @@ final class GraphLayout {
         root.setProperty(LayeredOptions.SPACING_NODE_NODE_BETWEEN_LAYERS, COLUMN_GAP);
         // Following the order of the definition keeps cards near their places from one edit to the next.
         root.setProperty(LayeredOptions.CONSIDER_MODEL_ORDER_STRATEGY, OrderingStrategy.NODES_AND_EDGES);
-        if (nodes.size() <= CAREFUL_UP_TO) {
+        if (nodes.size() <= MAX_NODES_FOR_SIMPLEX) {
             root.setProperty(LayeredOptions.NODE_PLACEMENT_STRATEGY, NodePlacementStrategy.NETWORK_SIMPLEX);
         }
         new RecursiveGraphLayoutEngine().layout(root, new BasicProgressMonitor());
@@ -121,14 +121,18 @@ final class GraphLayout {
     private static void place(GraphCard card, ElkNode node, Map<GraphElement, Rectangle2D> boxes) {
         boxes.put(card.element(), new Rectangle2D(node.getX(), node.getY(), node.getWidth(), node.getHeight()));
         double y = node.getY() + GraphGeometry.HEAD_HEIGHT;
-        for (GraphCard.BranchRow fork : card.branches()) {
+        for (GraphCard.BranchRow branchRow : card.branches()) {
             boxes.put(
-                    fork.element(), new Rectangle2D(node.getX(), y, GraphGeometry.WIDTH, GraphGeometry.BRANCH_HEIGHT));
+                    branchRow.element(),
+                    new Rectangle2D(node.getX(), y, GraphGeometry.WIDTH, GraphGeometry.BRANCH_HEIGHT));
             y += GraphGeometry.BRANCH_HEIGHT;
         }
     }
 
-    /** ELK's right angles share their upright parts, which hides what leads where. Each becomes a curve across its gap. */
+    /**
+     * The points of a link. ELK's right-angled links overlap in their vertical parts, so each becomes a curve between
+     * columns.
+     */
     private static List<Point2D> route(ElkEdgeSection section, NavigableSet<Double> sides) {
         List<Point2D> points = new ArrayList<>(List.of(new Point2D(section.getStartX(), section.getStartY())));
         boolean forwards = section.getEndX() > section.getStartX();

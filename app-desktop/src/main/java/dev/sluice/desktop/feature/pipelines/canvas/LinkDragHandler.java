@@ -13,76 +13,78 @@ import javafx.scene.input.MouseEvent;
 /** Dragging from an outlet makes a link, and dragging a link moves its end. Nodes that cannot take it fade. */
 final class LinkDragHandler {
 
-    private final CanvasContent board;
+    private final CanvasContent content;
     private final Viewport viewport;
     private final GraphCommands commands;
-    private final LinkView loose;
-    private List<GraphElement.Vertex> welcome = List.of();
+    private final LinkView draggedLink;
+    private List<GraphElement.Vertex> connectable = List.of();
 
-    LinkDragHandler(CanvasContent board, Viewport viewport, GraphCommands commands, LinkView loose) {
-        this.board = board;
+    LinkDragHandler(CanvasContent content, Viewport viewport, GraphCommands commands, LinkView draggedLink) {
+        this.content = content;
         this.viewport = viewport;
         this.commands = commands;
-        this.loose = loose;
-        loose.getStyleClass().add("loose");
-        loose.setMouseTransparent(true);
-        loose.setVisible(false);
+        this.draggedLink = draggedLink;
+        draggedLink.getStyleClass().add("dragged");
+        draggedLink.setMouseTransparent(true);
+        draggedLink.setVisible(false);
     }
 
-    /** {@code spot} is an outlet or a link. */
-    void attach(GraphElement spot, Node handle) {
-        GraphElement outlet = spot instanceof GraphElement.Link link ? link.from() : spot;
+    /** {@code element} is an outlet or a link. */
+    void attach(GraphElement element, Node handle) {
+        GraphElement outlet = element instanceof GraphElement.Link link ? link.from() : element;
         handle.setOnMouseDragged(drag -> {
             if (drag.getButton() == MouseButton.PRIMARY) {
                 if (!drag.isStillSincePress()) {
-                    pull(outlet, viewport.pointOf(drag));
+                    drag(outlet, viewport.pointOf(drag));
                 }
                 drag.consume();
             }
         });
         handle.setOnMouseReleased(release -> {
-            if (loose.isVisible()) {
-                drop(spot, release);
+            if (draggedLink.isVisible()) {
+                drop(element, release);
             }
         });
     }
 
     private void end() {
-        loose.setVisible(false);
-        board.set(CanvasContent.Highlight.BARRED, List.of());
-        board.set(CanvasContent.Highlight.AIMED, List.of());
+        draggedLink.setVisible(false);
+        content.set(CanvasContent.Highlight.UNAVAILABLE, List.of());
+        content.set(CanvasContent.Highlight.TARGETED, List.of());
     }
 
-    private void pull(GraphElement outlet, Point2D pointer) {
-        if (!loose.isVisible()) {
-            loose.setVisible(true);
-            welcome = board.graph().connectable(outlet);
-            board.set(
-                    CanvasContent.Highlight.BARRED,
-                    board.graph().cards().stream()
+    private void drag(GraphElement outlet, Point2D pointer) {
+        if (!draggedLink.isVisible()) {
+            draggedLink.setVisible(true);
+            connectable = content.graph().connectable(outlet);
+            content.set(
+                    CanvasContent.Highlight.UNAVAILABLE,
+                    content.graph().cards().stream()
                             .map(GraphCard::element)
-                            .filter(card -> !welcome.contains(card) && !card.equals(outlet.card()))
+                            .filter(card -> !connectable.contains(card) && !card.equals(outlet.card()))
                             .toList());
         }
-        board.set(
-                CanvasContent.Highlight.AIMED,
-                board.geometry().cardAt(pointer).filter(welcome::contains).stream()
+        content.set(
+                CanvasContent.Highlight.TARGETED,
+                content.geometry().cardAt(pointer).filter(connectable::contains).stream()
                         .toList());
-        board.geometry()
+        content.geometry()
                 .box(outlet)
-                .ifPresent(box -> loose.follow(
+                .ifPresent(box -> draggedLink.follow(
                         List.of(new Point2D(box.getMaxX(), box.getMinY() + box.getHeight() / 2), pointer)));
         viewport.reveal(new Rectangle2D(pointer.getX(), pointer.getY(), 0, 0));
     }
 
-    private void drop(GraphElement spot, MouseEvent release) {
+    private void drop(GraphElement element, MouseEvent release) {
         end();
-        GraphElement under = board.geometry().cardAt(viewport.pointOf(release)).orElse(null);
-        if (under instanceof GraphElement.Vertex node && welcome.contains(node)) {
-            commands.connect(spot, node);
-        } else if (under == null && !(spot instanceof GraphElement.Link)) {
+        GraphElement under =
+                content.geometry().cardAt(viewport.pointOf(release)).orElse(null);
+        if (under instanceof GraphElement.Vertex node && connectable.contains(node)) {
+            commands.connect(element, node);
+        } else if (under == null && !(element instanceof GraphElement.Link)) {
             commands.add(
-                    InsertionPoint.beside(spot), "Add after " + board.graph().name(spot));
+                    InsertionPoint.beside(element),
+                    "Add after " + content.graph().name(element));
         }
     }
 }

@@ -16,7 +16,7 @@ final class LinkView extends Group {
     private static final double ARROW = 7;
 
     LinkView(List<Point2D> route) {
-        getStyleClass().add("wire");
+        getStyleClass().add("graph-link");
         follow(route);
     }
 
@@ -34,11 +34,11 @@ final class LinkView extends Group {
         }
         var line = new Path(parts);
         line.getStyleClass().add("line");
-        var reach = new Path(parts);
-        reach.getStyleClass().add("reach");
+        var hitArea = new Path(parts);
+        hitArea.getStyleClass().add("hit-area");
         var arrow = new Polygon(
                 tip.getX(), tip.getY(), tip.getX() - ARROW - 1, tip.getY() - 4, tip.getX() - ARROW - 1, tip.getY() + 4);
         arrow.getStyleClass().add("tip");
-        getChildren().setAll(reach, line, arrow);
+        getChildren().setAll(hitArea, line, arrow);
     }
 }

@@ -9,7 +9,7 @@ import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.Pane;
 import javafx.scene.shape.Rectangle;
 
-/** The whole drawing in small, while part of it is out of sight. A click or a drag goes there. */
+/** A small map of the graph, shown while part of the graph is out of sight. A click or a drag pans there. */
 final class Minimap extends Pane {
 
     private static final double WIDTH = 150;
@@ -36,15 +36,15 @@ final class Minimap extends Pane {
         setOnMouseDragged(this::go);
     }
 
-    void show(GraphGeometry drawing, Set<GraphElement> flawed) {
-        extent = drawing.extent();
+    void show(GraphGeometry geometry, Set<GraphElement> flawed) {
+        extent = geometry.extent();
         scale = Math.min(WIDTH / Math.max(1, extent.getWidth()), HEIGHT / Math.max(1, extent.getHeight()));
         setPrefSize(extent.getWidth() * scale + 2 * EDGE, extent.getHeight() * scale + 2 * EDGE);
         cards.getChildren().clear();
-        drawing.boxes().forEach((spot, box) -> {
-            if (!(spot instanceof GraphElement.Branch)) {
+        geometry.boxes().forEach((element, box) -> {
+            if (!(element instanceof GraphElement.Branch)) {
                 var card = new Rectangle();
-                card.getStyleClass().add(flawed.contains(spot) ? "flawed" : "dot");
+                card.getStyleClass().add(flawed.contains(element) ? "flawed" : "dot");
                 cover(card, box.getMinX(), box.getMinY(), box.getMaxX(), box.getMaxY());
                 cards.getChildren().add(card);
             }

@@ -13,7 +13,7 @@ import javafx.scene.layout.Pane;
 import javafx.scene.shape.Rectangle;
 import javafx.scene.transform.Affine;
 
-/** A window on the drawing that pans and zooms. Until a person moves it, it frames the drawing by itself. */
+/** The visible part of the graph, which pans and zooms. Until the user moves it, it fits the graph automatically. */
 final class Viewport extends Pane {
 
     private static final double SMALLEST = 0.05;
@@ -32,7 +32,7 @@ final class Viewport extends Pane {
     private final ReadOnlyObjectWrapper<Rectangle2D> inView = new ReadOnlyObjectWrapper<>(Rectangle2D.EMPTY);
     private Rectangle2D extent = Rectangle2D.EMPTY;
     private Rectangle2D beginning = Rectangle2D.EMPTY;
-    private Point2D grip = Point2D.ZERO;
+    private Point2D dragStart = Point2D.ZERO;
     private boolean moved;
 
     Viewport(Node... layers) {
@@ -48,10 +48,10 @@ final class Viewport extends Pane {
         clip.heightProperty().bind(heightProperty());
         setClip(clip);
         layoutBoundsProperty().addListener((_, _, _) -> frame(extent, beginning));
-        addEventFilter(MouseEvent.MOUSE_PRESSED, press -> grip = new Point2D(press.getX(), press.getY()));
+        addEventFilter(MouseEvent.MOUSE_PRESSED, press -> dragStart = new Point2D(press.getX(), press.getY()));
         setOnMouseDragged(drag -> {
-            pan(drag.getX() - grip.getX(), drag.getY() - grip.getY());
-            grip = new Point2D(drag.getX(), drag.getY());
+            pan(drag.getX() - dragStart.getX(), drag.getY() - dragStart.getY());
+            dragStart = new Point2D(drag.getX(), drag.getY());
         });
         setOnScroll(this::scroll);
         setOnZoom(pinch -> zoom(pinch.getZoomFactor(), new Point2D(pinch.getX(), pinch.getY())));
@@ -70,14 +70,14 @@ final class Viewport extends Pane {
         return content.sceneToLocal(event.getSceneX(), event.getSceneY());
     }
 
-    /** Forgets where a person left it, for another drawing. */
+    /** Turns automatic fitting back on, for another pipeline. */
     void reset() {
         moved = false;
     }
 
-    /** Shows all of a drawing that can be read so, and else its beginning. */
-    void frame(Rectangle2D drawing, Rectangle2D start) {
-        extent = drawing;
+    /** Shows the whole graph if it is readable at that size, and otherwise its start. */
+    void frame(Rectangle2D graph, Rectangle2D start) {
+        extent = graph;
         beginning = start;
         if (moved) {
             place(scale(), transform.getTx(), transform.getTy());
@@ -101,7 +101,7 @@ final class Viewport extends Pane {
                 getHeight() / 2 - point.getY() * scale() - transform.getTy());
     }
 
-    /** Pans no further than it must. */
+    /** Pans just far enough to show the box. */
     void reveal(Rectangle2D box) {
         Point2D first = transform.transform(box.getMinX(), box.getMinY());
         Point2D last = transform.transform(box.getMaxX(), box.getMaxY());

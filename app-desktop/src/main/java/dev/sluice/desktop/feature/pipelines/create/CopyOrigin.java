@@ -8,7 +8,7 @@ import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 
-/** Another pipeline's live version. */
+/** Makes a pipeline as a copy of another pipeline's live version. */
 public record CopyOrigin(PipelineDetail source) implements PipelineOrigin {
 
     @Override

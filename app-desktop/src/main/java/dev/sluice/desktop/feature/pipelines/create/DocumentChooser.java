@@ -15,7 +15,7 @@ final class DocumentChooser {
 
     private static final long LARGEST_BYTES = 16L << 20;
 
-    /** Its exception's message is for people. */
+    /** Interprets the document. The message of its exception is shown to the user. */
     interface Parser<T> {
         T parse(String file, JsonNode document) throws IOException;
     }

@@ -20,7 +20,10 @@ import javafx.scene.control.ComboBox;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.VBox;
 
-/** A Data Nadhi node map, and the two things that it does not say. */
+/**
+ * Makes a pipeline from a Data Nadhi node map. It asks for what a map lacks: the start node and the targets'
+ * connectors.
+ */
 public final class NodeMapOrigin implements PipelineOrigin {
 
     private static final String BUILT_IN = ConnectorType.LOCAL_MONGODB.code();

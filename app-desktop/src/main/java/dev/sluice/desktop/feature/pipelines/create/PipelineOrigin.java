@@ -13,7 +13,9 @@ import java.util.Optional;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 
-/** What a new pipeline is made from, and the part of the form that asks about it. */
+/**
+ * What a new pipeline is made from, such as a sample or another pipeline, and the part of the form that asks about it.
+ */
 public interface PipelineOrigin {
 
     /** With no files, the form asks for a sample. */

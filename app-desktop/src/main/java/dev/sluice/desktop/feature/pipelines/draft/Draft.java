@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Draft {
 
-    /** What is changed from outside the editor's tabs. Changing it in the middle of an edit is no conflict. */
+    /** The settings that are changed outside the editor's tabs. A change to them during an edit is not a conflict. */
     private static final List<String> SWITCHES = List.of("active", "paused", "pipelineName");
 
     private final ObjectProperty<Revision> revision = new SimpleObjectProperty<>(Revision.of(""));
@@ -115,14 +115,14 @@ public final class Draft {
         show("");
     }
 
-    /** Goes on with an edit from an earlier day. */
+    /** Continues a stored edit that started from this version. */
     public void resume(PipelineDetail from, String text) {
         close();
         show(text);
         rebaseOn(from);
     }
 
-    /** Takes in what the runtime holds now. An edit is never replaced by it. */
+    /** Updates the draft for the runtime's present version. An edit is never overwritten. */
     public void syncWith(PipelineDetail saved) {
         PipelineDetail from = base.get();
         int advance =
@@ -154,7 +154,7 @@ public final class Draft {
         });
     }
 
-    /** Keeps the edit as if it had started from this version, which publishing it then replaces. */
+    /** Makes this version the base of the edit, so that publishing the edit replaces it. */
     public void rebaseOn(PipelineDetail saved) {
         history.endTyping();
         newer.set(null);

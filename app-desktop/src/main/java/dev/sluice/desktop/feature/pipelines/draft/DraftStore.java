@@ -27,7 +27,7 @@ public final class DraftStore {
     public record StoredDraft(int format, PipelineDetail base, String text) {}
 
     private final Path folder;
-    private final Map<String, Optional<StoredDraft>> waiting = new ConcurrentHashMap<>();
+    private final Map<String, Optional<StoredDraft>> pending = new ConcurrentHashMap<>();
 
     /** {@code consoleFolder} is where the console keeps its own files. */
     public DraftStore(Path consoleFolder) {
@@ -35,38 +35,38 @@ public final class DraftStore {
     }
 
     public void put(PipelineDetail base, String text) {
-        waiting.put(base.summary().pipelineId(), Optional.of(new StoredDraft(FORMAT, base, text)));
+        pending.put(base.summary().pipelineId(), Optional.of(new StoredDraft(FORMAT, base, text)));
     }
 
     public void remove(String pipelineId) {
-        waiting.put(pipelineId, Optional.empty());
+        pending.put(pipelineId, Optional.empty());
     }
 
     /** Writes the newest state of each draft. What fails stays waiting. */
     public synchronized void flush() throws IOException {
         for (Map.Entry<String, Optional<StoredDraft>> change :
-                Map.copyOf(waiting).entrySet()) {
-            Optional<StoredDraft> kept = change.getValue();
-            if (kept.isPresent()) {
-                ConsoleFiles.write(file(change.getKey()), Json.text(kept.get()));
+                Map.copyOf(pending).entrySet()) {
+            Optional<StoredDraft> draft = change.getValue();
+            if (draft.isPresent()) {
+                ConsoleFiles.write(file(change.getKey()), Json.text(draft.get()));
             } else {
                 Files.deleteIfExists(file(change.getKey()));
             }
-            waiting.remove(change.getKey(), kept);
+            pending.remove(change.getKey(), draft);
         }
     }
 
     /** A file that cannot be understood is set aside, so that the pipeline still opens and the text is still there. */
     public synchronized Optional<StoredDraft> find(String pipelineId) throws IOException {
-        Optional<StoredDraft> unwritten = waiting.get(pipelineId);
+        Optional<StoredDraft> unwritten = pending.get(pipelineId);
         Path file = file(pipelineId);
         if (unwritten != null || !Files.isRegularFile(file)) {
             return Objects.requireNonNullElse(unwritten, Optional.empty());
         }
         try {
-            JsonNode kept = Json.parse(Files.readAllBytes(file));
-            if (kept.path("format").asInt() == FORMAT && kept.path("text").isTextual() && kept.has("base")) {
-                return Optional.of(Json.MAPPER.convertValue(kept, StoredDraft.class));
+            JsonNode draft = Json.parse(Files.readAllBytes(file));
+            if (draft.path("format").asInt() == FORMAT && draft.path("text").isTextual() && draft.has("base")) {
+                return Optional.of(Json.MAPPER.convertValue(draft, StoredDraft.class));
             }
         } catch (MalformedJsonException | IllegalArgumentException e) {
             return setAside(file);
@@ -75,7 +75,7 @@ public final class DraftStore {
     }
 
     public boolean has(String pipelineId) {
-        Optional<StoredDraft> unwritten = waiting.get(pipelineId);
+        Optional<StoredDraft> unwritten = pending.get(pipelineId);
         return unwritten == null ? Files.exists(file(pipelineId)) : unwritten.isPresent();
     }
 

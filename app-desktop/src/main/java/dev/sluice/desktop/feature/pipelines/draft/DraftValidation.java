@@ -52,17 +52,18 @@ public record DraftValidation(Revision revision, @Nullable Pipeline pipeline, Li
         } catch (InvalidSpecException e) {
             e.flaws().forEach(flaw -> flaws.add(inCanvasTerms(flaw, definition)));
         }
-        flaws.addAll(looseEnds(revision.graph()));
+        flaws.addAll(unconnectedNodes(revision.graph()));
         return of(revision, pipeline, flaws);
     }
 
     public static DraftValidation of(Revision revision, @Nullable Pipeline pipeline, List<Flaw> flaws) {
-        JsonPositions places = JsonPositions.of(revision.text());
-        Stream<TextMark> marks = flaws.stream().map(places::markFlaw).sorted(Comparator.comparingInt(TextMark::start));
+        JsonPositions positions = JsonPositions.of(revision.text());
+        Stream<TextMark> marks =
+                flaws.stream().map(positions::markFlaw).sorted(Comparator.comparingInt(TextMark::start));
         return new DraftValidation(revision, pipeline, List.copyOf(flaws), marks.toList());
     }
 
-    /** The flaws that show on a card; for null, those that belong to no card. */
+    /** The flaws that belong to a card; for null, those that belong to no card. */
     public List<Flaw> at(@Nullable GraphElement card) {
         return flaws.stream()
                 .filter(flaw -> card == null ? cardOf(flaw).isEmpty() : isAt(flaw, card))
@@ -90,20 +91,21 @@ public record DraftValidation(Revision revision, @Nullable Pipeline pipeline, Li
                 : flaw;
     }
 
-    private static List<Flaw> looseEnds(Graph graph) {
+    private static List<Flaw> unconnectedNodes(Graph graph) {
         List<Flaw> flaws = new ArrayList<>();
-        // With no start, every node is cut off, and that one fault has been told already.
+        // With no start node every node is unreachable, and the validator has reported that already.
         List<GraphElement.Vertex> unreached =
                 graph.leaving(GraphElement.Intake.SCHEMA).isEmpty() ? List.of() : graph.unreached();
         for (GraphCard card : graph.cards()) {
-            GraphElement spot = card.element();
-            if (unreached.contains(spot) && graph.entering(spot.step()).isEmpty()) {
+            GraphElement element = card.element();
+            if (unreached.contains(element) && graph.entering(element.step()).isEmpty()) {
                 String problem = " is not connected: no record can reach it. Connect a node to it, or delete it.";
-                flaws.add(new Flaw(spot.pointer(), card.title() + problem));
-            } else if (card.kind() == GraphCard.Kind.STEP && graph.leaving(spot).isEmpty()) {
+                flaws.add(new Flaw(element.pointer(), card.title() + problem));
+            } else if (card.kind() == GraphCard.Kind.STEP
+                    && graph.leaving(element).isEmpty()) {
                 String problem =
                         " leads nowhere, so its records would be dropped. Connect it to a target, or delete it.";
-                flaws.add(new Flaw(spot.pointer(), card.title() + problem));
+                flaws.add(new Flaw(element.pointer(), card.title() + problem));
             }
         }
         return flaws;

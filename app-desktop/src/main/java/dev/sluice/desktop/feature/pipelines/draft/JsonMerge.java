@@ -7,7 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
 
-/** Joins two edits of one definition, where they touch different things. */
+/** A three-way merge of two edits of one definition. */
 public final class JsonMerge {
 
     private JsonMerge() {}
@@ -39,7 +39,7 @@ public final class JsonMerge {
         return Optional.of(merged);
     }
 
-    /** As text, because the order of branches and the digits of a number both matter. */
+    /** Compares as text, because the order of branches and the digits of a number both matter. */
     public static boolean same(JsonNode one, JsonNode other) {
         return one.toString().equals(other.toString());
     }

@@ -12,7 +12,7 @@ final class UndoHistory {
 
     private static final int LONGEST = 500;
 
-    /** The text on the other side of the edit called {@code what}. */
+    /** The text that undoing or redoing the edit called {@code what} restores. */
     private record Edit(String what, String text) {}
 
     private final Deque<Edit> past = new ArrayDeque<>();
@@ -47,12 +47,12 @@ final class UndoHistory {
         return Optional.ofNullable(future.peek()).map(Edit::what);
     }
 
-    /** Makes a change in every text, so that no undo takes it back. */
+    /** Applies a change to every text in the history, so that undo does not take it back. */
     void rewrite(UnaryOperator<String> change) {
-        for (Deque<Edit> turns : List.of(past, future)) {
-            List<Edit> before = List.copyOf(turns);
-            turns.clear();
-            before.forEach(turn -> turns.addLast(new Edit(turn.what(), change.apply(turn.text()))));
+        for (Deque<Edit> edits : List.of(past, future)) {
+            List<Edit> before = List.copyOf(edits);
+            edits.clear();
+            before.forEach(edit -> edits.addLast(new Edit(edit.what(), change.apply(edit.text()))));
         }
     }
 
@@ -71,8 +71,8 @@ final class UndoHistory {
         if (from.isEmpty()) {
             return now;
         }
-        Edit turn = from.pop();
-        to.push(new Edit(turn.what(), now));
-        return turn.text();
+        Edit edit = from.pop();
+        to.push(new Edit(edit.what(), now));
+        return edit.text();
     }
 }

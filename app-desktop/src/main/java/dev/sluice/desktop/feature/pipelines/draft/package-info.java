@@ -1,4 +1,4 @@
-/** The edit in progress: its text, its history, its problems, and how it outlives the console. */
+/** The edit in progress: its text, its undo history, its problems, and its copy on the disk. */
 @NullMarked
 package dev.sluice.desktop.feature.pipelines.draft;
 

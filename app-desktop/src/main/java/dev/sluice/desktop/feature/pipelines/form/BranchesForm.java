@@ -37,12 +37,12 @@ final class BranchesForm {
 
     static List<Node> of(FormBuilder form, GraphCard card) {
         List<Node> parts = new ArrayList<>();
-        card.branches().forEach(fork -> parts.add(new BranchesForm(form, fork.element()).view()));
+        card.branches().forEach(branchRow -> parts.add(new BranchesForm(form, branchRow.element()).view()));
         var node = new GraphElement.Vertex(card.element().step());
         String field = form.keys().stream().findFirst().orElse("id");
         HBox adding = Layouts.row(
                 form.button("Add a branch", "add a branch", json -> GraphEdits.addBranch(json, node, field)));
-        if (card.branches().stream().noneMatch(fork -> isOtherwise(form, fork.element()))) {
+        if (card.branches().stream().noneMatch(branchRow -> isOtherwise(form, branchRow.element()))) {
             Node otherwise =
                     form.button("Add “otherwise”", "add a branch", json -> GraphEdits.addBranch(json, node, null));
             adding.getChildren().add(otherwise);
@@ -92,7 +92,7 @@ final class BranchesForm {
         return new VBox(4, always, condition);
     }
 
-    /** While the text is no usable name, the branch keeps the last one that was. */
+    /** Renames the branch. While the text is blank or taken, the branch keeps its last valid name. */
     private void rename(String wanted) {
         String filters = branch.card().pointer() + "/filters";
         if (wanted.isBlank()) {

@@ -39,23 +39,23 @@ import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the controls of one form. Each writes one place in the draft as it is typed in, and shows the problems of that
- * place under itself.
+ * Makes the controls of one form. Each writes to one JSON Pointer in the draft as the user types, and shows the
+ * problems at that pointer under itself.
  */
 final class FormBuilder {
 
     private static final Pattern MISSING = Pattern.compile("^(\\w+) is missing\\.$");
 
-    private record Slot(Predicate<String> covers, Consumer<List<String>> show) {}
+    private record ErrorDisplay(Predicate<String> covers, Consumer<List<String>> show) {}
 
     private final Draft draft;
     private final ObservableList<String> keys;
-    private final List<Slot> slots = new ArrayList<>();
+    private final List<ErrorDisplay> errorDisplays = new ArrayList<>();
     private final Map<Consumer<Boolean>, Predicate<String>> watchers = new LinkedHashMap<>();
     private final Runnable rebuild;
     private final Revision start;
     private boolean writing;
-    private boolean retired;
+    private boolean detached;
 
     FormBuilder(Draft draft, ObservableList<String> keys, Runnable rebuild) {
         this.rebuild = rebuild;
@@ -82,14 +82,14 @@ final class FormBuilder {
         return writing;
     }
 
-    /** Builds the form anew, for a change that is no edit. */
+    /** Builds the form anew after a change that is not an edit of the draft, such as opening a row. */
     void rebuild() {
         rebuild.run();
     }
 
-    /** From now on its controls write nothing. */
+    /** Stops the form's controls from writing to the draft. */
     void detach() {
-        retired = true;
+        detached = true;
     }
 
     /** A small button that makes an edit, after which the form is built anew. */
@@ -97,9 +97,9 @@ final class FormBuilder {
         return Buttons.small(text, () -> draft.edit(what, change));
     }
 
-    /** An edit that the controls already show. */
+    /** Makes an edit that the controls already show, so the form is not built anew. */
     void edit(String label, String field, Consumer<ObjectNode> change) {
-        if (retired) {
+        if (detached) {
             return;
         }
         writing = true;
@@ -110,7 +110,7 @@ final class FormBuilder {
         }
     }
 
-    /** Null removes the value. One that is cleared and typed again goes back to its place. */
+    /** Null removes the value. A value that is cleared and typed again returns to its position in the JSON. */
     void write(String label, String pointer, @Nullable JsonNode value) {
         edit(label, pointer, json -> JsonPointers.setInOrderOf(start.at(""), json, pointer, value));
     }
@@ -119,8 +119,8 @@ final class FormBuilder {
         return text(label, pointer, prompt, TextNode::valueOf);
     }
 
-    VBox text(String label, String pointer, String prompt, Function<String, JsonNode> meaning) {
-        return text(new TextField(at(pointer).asText("")), label, pointer, prompt, meaning);
+    VBox text(String label, String pointer, String prompt, Function<String, JsonNode> parse) {
+        return text(new TextField(at(pointer).asText("")), label, pointer, prompt, parse);
     }
 
     VBox lines(String label, String pointer, String prompt) {
@@ -130,7 +130,7 @@ final class FormBuilder {
         return text(input, label, pointer, prompt, TextNode::valueOf);
     }
 
-    /** What is no number is written as text, for the validator to speak of. */
+    /** Text that is not a number is kept as text, so that the validator reports it. */
     static JsonNode number(String text) {
         try {
             return new TypedText(TypedText.Kind.NUMBER, text).value("");
@@ -177,12 +177,12 @@ final class FormBuilder {
         return input;
     }
 
-    /** Hears of the problems at these places. A slot that was made earlier gets them first. */
+    /** Registers where the problems at these pointers are shown. If several registrations match, the first one wins. */
     void showErrorsAt(Predicate<String> covers, Consumer<List<String>> show) {
-        slots.add(new Slot(covers, show));
+        errorDisplays.add(new ErrorDisplay(covers, show));
     }
 
-    /** Hears whether there is any problem at these places, whoever shows it. */
+    /** Tells the listener whether there is any problem at these pointers, wherever it is shown. */
     void watchErrorsAt(Predicate<String> covers, Consumer<Boolean> listener) {
         watchers.put(listener, covers);
     }
@@ -190,14 +190,14 @@ final class FormBuilder {
     /** Shows each flaw at its control, and gives back those that have none. */
     List<Flaw> show(List<Flaw> flaws) {
         watchers.forEach((listener, covers) ->
-                listener.accept(flaws.stream().map(FormBuilder::placeOf).anyMatch(covers)));
+                listener.accept(flaws.stream().map(FormBuilder::pointerOf).anyMatch(covers)));
         List<Flaw> left = new ArrayList<>(flaws);
-        for (Slot slot : slots) {
+        for (ErrorDisplay display : errorDisplays) {
             List<Flaw> own = left.stream()
-                    .filter(flaw -> !isStray(flaw) && slot.covers().test(placeOf(flaw)))
+                    .filter(flaw -> !isStray(flaw) && display.covers().test(pointerOf(flaw)))
                     .toList();
             left.removeAll(own);
-            slot.show()
+            display.show()
                     .accept(own.stream()
                             .map(flaw -> MISSING.matcher(flaw.message()).matches()
                                     ? FieldErrorLabel.MISSING
@@ -220,15 +220,15 @@ final class FormBuilder {
     }
 
     private VBox field(String label, String pointer, Node input) {
-        var complaint = new FieldErrorLabel(input);
+        var errorLabel = new FieldErrorLabel(input);
         VBox field = Layouts.field(label, input);
-        field.getChildren().add(complaint);
-        showErrorsAt(place -> JsonPointers.isWithin(place, pointer), complaint::show);
+        field.getChildren().add(errorLabel);
+        showErrorsAt(place -> JsonPointers.isWithin(place, pointer), errorLabel::show);
         return field;
     }
 
-    /** The validator points at a missing value through its object. */
-    private static String placeOf(Flaw flaw) {
+    /** The flaw's pointer. The validator reports a missing value at its parent object, so the value's name is added. */
+    private static String pointerOf(Flaw flaw) {
         Matcher missing = MISSING.matcher(flaw.message());
         return missing.matches() ? flaw.path() + "/" + missing.group(1) : flaw.path();
     }

@@ -52,8 +52,8 @@ public final class Inspector {
     VBox body;
 
     private final Draft draft;
-    private final PreviewViewModel trials;
-    private final ObservableValue<@Nullable DraftValidation> review;
+    private final PreviewViewModel previews;
+    private final ObservableValue<@Nullable DraftValidation> validation;
     private final ObservableValue<@Nullable GraphElement> selection;
     private final ObservableList<String> keys = FXCollections.observableArrayList();
     private final SchemaForm schema;
@@ -62,14 +62,14 @@ public final class Inspector {
 
     public Inspector(
             Draft draft,
-            PreviewViewModel trials,
-            ObservableValue<@Nullable DraftValidation> review,
+            PreviewViewModel previews,
+            ObservableValue<@Nullable DraftValidation> validation,
             ObservableValue<@Nullable GraphElement> selection) {
         this.draft = draft;
-        this.trials = trials;
-        this.review = review;
+        this.previews = previews;
+        this.validation = validation;
         this.selection = selection;
-        schema = new SchemaForm(trials);
+        schema = new SchemaForm(previews);
         form = new FormBuilder(draft, keys, this::build);
         Fxml.load(this);
         draft.revision().addListener((_, _, _) -> {
@@ -86,29 +86,29 @@ public final class Inspector {
             }
         });
         view.sceneProperty().addListener((_, _, _) -> build());
-        review.addListener((_, _, _) -> showProblems());
-        trials.preview().addListener((_, _, _) -> keys.setAll(trials.fields()));
+        validation.addListener((_, _, _) -> showProblems());
+        previews.preview().addListener((_, _, _) -> keys.setAll(previews.fields()));
     }
 
     public Node view() {
         return view;
     }
 
-    /** Puts the keyboard in the first input. */
+    /** Focuses the first input. */
     public void requestFocus() {
         view.applyCss();
         Layouts.inputs(body).findFirst().ifPresent(Node::requestFocus);
     }
 
     private void build() {
-        GraphElement spot = selection.getValue();
-        card = spot == null ? null : spot.card();
+        GraphElement element = selection.getValue();
+        card = element == null ? null : element.card();
         Scene scene = view.getScene();
         int focus = scene == null ? -1 : Layouts.inputs(body).toList().indexOf(scene.getFocusOwner());
-        // Controls that lose the focus as they go must not write to a draft that has moved on.
+        // The old controls lose the focus as they are removed, and must not then write stale values to the draft.
         form.detach();
         form = new FormBuilder(draft, keys, this::build);
-        keys.setAll(trials.fields());
+        keys.setAll(previews.fields());
         body.getChildren().setAll(scene == null || draft.now().definition() == null ? List.of() : parts());
         showTitle();
         showProblems();
@@ -124,7 +124,7 @@ public final class Inspector {
             return SettingsForm.of(form);
         }
         return switch (shown.kind()) {
-            case READ -> IntakeForms.files(form, trials);
+            case READ -> IntakeForms.files(form, previews);
             case PREPARE -> IntakeForms.prepare(form);
             case SCHEMA -> schema.parts(form);
             case STEP, FAIL -> named(shown, NodeStepForm.of(form, shown.element()));
@@ -160,19 +160,19 @@ public final class Inspector {
     }
 
     private void showProblems() {
-        DraftValidation checked = review.getValue();
+        DraftValidation checked = validation.getValue();
         List<Flaw> others = form.show(checked == null ? List.of() : checked.at(card));
         problems.getChildren().setAll(others.stream().map(this::callout).toList());
         Layouts.show(problems, !others.isEmpty());
     }
 
-    /** What no control stands for can still be taken out without JSON. */
+    /** Shows a flaw that has no control. An unknown key or link gets a button that removes it, so no JSON is needed. */
     private Node callout(Flaw flaw) {
         if (!FormBuilder.isStray(flaw)) {
             return new Callout(Tone.DANGER, flaw.message());
         }
         Button remove = Buttons.small("Remove", () -> {
-            DraftValidation checked = review.getValue();
+            DraftValidation checked = validation.getValue();
             if (checked != null && checked.revision().equals(draft.now())) {
                 draft.edit("remove " + flaw.path(), json -> JsonPointers.set(json, flaw.path(), null));
             }

@@ -11,7 +11,7 @@ import java.util.List;
 import javafx.scene.Node;
 import javafx.scene.control.Separator;
 
-/** What belongs to the pipeline and to none of its cards. */
+/** The form for the pipeline's own settings, shown while no card is selected. */
 final class SettingsForm {
 
     private SettingsForm() {}

@@ -30,15 +30,15 @@ final class CardCaptions {
     }
 
     static GraphCard node(String id, JsonNode node, JsonNode targets) {
-        var spot = new GraphElement.Vertex(id);
+        var element = new GraphElement.Vertex(id);
         String name = node.path("name").asText("");
         String title = name.isBlank() ? id : name;
         String targetId = node.path("target_id").asText();
         return switch (node.path("type").asText()) {
-            case GraphEdits.BRANCHING -> branching(spot, title, node.path("filters"));
-            case GraphEdits.END -> new GraphCard(spot, GraphCard.Kind.TARGET, title, target(targets.path(targetId)));
-            case GraphEdits.STEP -> step(spot, title, node);
-            default -> new GraphCard(spot, GraphCard.Kind.UNKNOWN, title, "Of no known type");
+            case GraphEdits.BRANCHING -> branching(element, title, node.path("filters"));
+            case GraphEdits.END -> new GraphCard(element, GraphCard.Kind.TARGET, title, target(targets.path(targetId)));
+            case GraphEdits.STEP -> step(element, title, node);
+            default -> new GraphCard(element, GraphCard.Kind.UNKNOWN, title, "Of no known type");
         };
     }
 
@@ -59,35 +59,35 @@ final class CardCaptions {
         return parts.isEmpty() ? "every record" : String.join(" and ", parts);
     }
 
-    private static GraphCard branching(GraphElement.Vertex spot, String title, JsonNode filters) {
-        List<GraphCard.BranchRow> forks = filters.propertyStream()
+    private static GraphCard branching(GraphElement.Vertex element, String title, JsonNode filters) {
+        List<GraphCard.BranchRow> branchRows = filters.propertyStream()
                 .map(branch -> new GraphCard.BranchRow(
-                        new GraphElement.Branch(spot.id(), branch.getKey()),
+                        new GraphElement.Branch(element.id(), branch.getKey()),
                         branch.getValue().path("otherwise").asBoolean()
                                 ? "all the rest"
                                 : condition(branch.getValue().path("filter"))))
                 .toList();
-        String count = forks.size() == 1 ? "1 branch" : forks.size() + " branches";
-        return new GraphCard(spot, GraphCard.Kind.BRANCHING, title, count, forks);
+        String count = branchRows.size() == 1 ? "1 branch" : branchRows.size() + " branches";
+        return new GraphCard(element, GraphCard.Kind.BRANCHING, title, count, branchRows);
     }
 
-    private static GraphCard step(GraphElement.Vertex spot, String title, JsonNode node) {
+    private static GraphCard step(GraphElement.Vertex element, String title, JsonNode node) {
         StepKind kind = StepForm.kindOf(node).orElse(null);
         if (kind == null) {
-            return new GraphCard(spot, GraphCard.Kind.STEP, title, "Of no known function");
+            return new GraphCard(element, GraphCard.Kind.STEP, title, "Of no known function");
         }
         String values = kind.parameters().stream()
                 .map(parameter -> node.path(Steps.PARAMETERS).path(parameter.name()))
                 .filter(value -> !value.isMissingNode())
                 .map(CardCaptions::plain)
                 .collect(Collectors.joining(" · "));
-        GraphCard.Kind look = kind.name().equals("fail") ? GraphCard.Kind.FAIL : GraphCard.Kind.STEP;
-        // An id that the editor made up says less than the step's own label.
+        GraphCard.Kind cardKind = kind.name().equals("fail") ? GraphCard.Kind.FAIL : GraphCard.Kind.STEP;
+        // A generated id, such as trim_2, says less than the step's label.
         if (title.matches(kind.name() + "(_\\d+)?")) {
             String number = title.substring(kind.name().length()).replace('_', ' ');
-            return new GraphCard(spot, look, kind.label() + number, values);
+            return new GraphCard(element, cardKind, kind.label() + number, values);
         }
-        return new GraphCard(spot, look, title, values.isEmpty() ? kind.label() : kind.label() + ": " + values);
+        return new GraphCard(element, cardKind, title, values.isEmpty() ? kind.label() : kind.label() + ": " + values);
     }
 
     private static String target(JsonNode target) {

@@ -14,7 +14,10 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The cards and links that a definition draws as. Any JSON gives one: what is wrong in it is the validator's to say. */
+/**
+ * The cards and links of a definition. Any JSON gives a graph, even an invalid pipeline; the validator reports the
+ * errors.
+ */
 public record Graph(List<GraphCard> cards, List<GraphElement.Link> links) {
 
     public static Graph of(JsonNode definition) {
@@ -33,33 +36,33 @@ public record Graph(List<GraphCard> cards, List<GraphElement.Link> links) {
         return new Graph(List.copyOf(cards), links);
     }
 
-    public Optional<GraphCard> card(GraphElement spot) {
-        GraphElement wanted = spot.card();
+    public Optional<GraphCard> card(GraphElement element) {
+        GraphElement wanted = element.card();
         return cards.stream().filter(card -> card.element().equals(wanted)).findFirst();
     }
 
-    public boolean has(GraphElement spot) {
-        return switch (spot) {
+    public boolean has(GraphElement element) {
+        return switch (element) {
             case GraphElement.Link link -> links.contains(link);
             case GraphElement.Branch branch ->
                 card(branch).filter(card -> card.outlets().contains(branch)).isPresent();
-            default -> card(spot).isPresent();
+            default -> card(element).isPresent();
         };
     }
 
     /** For sentences: "route", "route › high", "route › high → flag". */
-    public String name(GraphElement spot) {
-        return switch (spot) {
+    public String name(GraphElement element) {
+        return switch (element) {
             case GraphElement.Link link -> name(link.from()) + " → " + name(new GraphElement.Vertex(link.to()));
             case GraphElement.Branch branch -> name(branch.card()) + " › " + branch.name();
-            default -> card(spot).map(GraphCard::title).orElse(spot.step());
+            default -> card(element).map(GraphCard::title).orElse(element.step());
         };
     }
 
     /** The links that leave an outlet, or any outlet of a card. */
-    public List<GraphElement.Link> leaving(GraphElement spot) {
+    public List<GraphElement.Link> leaving(GraphElement element) {
         return links.stream()
-                .filter(link -> link.from().equals(spot) || link.card().equals(spot))
+                .filter(link -> link.from().equals(element) || link.card().equals(element))
                 .toList();
     }
 
@@ -70,31 +73,33 @@ public record Graph(List<GraphCard> cards, List<GraphElement.Link> links) {
     /** The nodes that no record can get to. */
     public List<GraphElement.Vertex> unreached() {
         Set<GraphElement> reached =
-                spread(GraphElement.Intake.SCHEMA, GraphElement::card, link -> new GraphElement.Vertex(link.to()));
+                reachable(GraphElement.Intake.SCHEMA, GraphElement::card, link -> new GraphElement.Vertex(link.to()));
         return vertices().filter(vertex -> !reached.contains(vertex)).toList();
     }
 
     /** The nodes that a new link from this outlet may lead to: it makes no cycle, and is not there already. */
     public List<GraphElement.Vertex> connectable(GraphElement outlet) {
         Set<GraphElement> upstream =
-                spread(outlet.card(), link -> new GraphElement.Vertex(link.to()), GraphElement::card);
+                reachable(outlet.card(), link -> new GraphElement.Vertex(link.to()), GraphElement::card);
         return vertices()
                 .filter(vertex ->
                         !upstream.contains(vertex) && !links.contains(new GraphElement.Link(outlet, vertex.id())))
                 .toList();
     }
 
-    /** The outlet that acts for a spot: itself, or of a branching node the first that leads nowhere yet. */
-    public Optional<GraphElement> outlet(GraphElement spot) {
-        if (spot instanceof GraphElement.Link link) {
+    /**
+     * The outlet to use for an element: the element itself, or for a branching node, its first branch without links.
+     */
+    public Optional<GraphElement> outlet(GraphElement element) {
+        if (element instanceof GraphElement.Link link) {
             return Optional.of(link.from());
         }
-        if (spot instanceof GraphElement.Intake) {
+        if (element instanceof GraphElement.Intake) {
             return Optional.of(GraphElement.Intake.SCHEMA);
         }
-        List<GraphElement> outlets = card(spot).map(GraphCard::outlets).orElse(List.of());
-        return outlets.contains(spot)
-                ? Optional.of(spot)
+        List<GraphElement> outlets = card(element).map(GraphCard::outlets).orElse(List.of());
+        return outlets.contains(element)
+                ? Optional.of(element)
                 : outlets.stream()
                         .min(Comparator.comparing(outlet -> !leaving(outlet).isEmpty()));
     }
@@ -106,7 +111,7 @@ public record Graph(List<GraphCard> cards, List<GraphElement.Link> links) {
                 .map(GraphElement.Vertex.class::cast);
     }
 
-    private Set<GraphElement> spread(
+    private Set<GraphElement> reachable(
             GraphElement origin,
             Function<GraphElement.Link, GraphElement> near,
             Function<GraphElement.Link, GraphElement> far) {

@@ -35,7 +35,7 @@ public record GraphCard(GraphElement element, Kind kind, String title, String de
     /** One branch of a branching node, with its filter in words. */
     public record BranchRow(GraphElement.Branch element, String condition) {}
 
-    /** The spots that links can leave from. */
+    /** The elements that links can leave from. */
     public List<GraphElement> outlets() {
         return switch (kind) {
             case SCHEMA, STEP, FAIL -> List.of(element);

@@ -23,11 +23,11 @@ public final class GraphEdits {
 
     private GraphEdits() {}
 
-    public static GraphElement.Vertex addStep(ObjectNode definition, InsertionPoint gap, StepKind kind) {
+    public static GraphElement.Vertex addStep(ObjectNode definition, InsertionPoint point, StepKind kind) {
         ObjectNode node = Json.object().put("type", STEP);
         setKind(node, kind);
-        node.set("next", Json.tree(gap.to()));
-        return insert(definition, gap, kind.name(), node);
+        node.set("next", Json.tree(point.to()));
+        return insert(definition, point, kind.name(), node);
     }
 
     /** Parameters that the new kind has too are kept. */
@@ -42,29 +42,31 @@ public final class GraphEdits {
                         parameters.put(parameter.name(), FieldType.codes().getFirst()));
     }
 
-    /** Both ways lead on as before, so nothing changes until one of them is edited. */
-    public static GraphElement.Vertex addBranching(ObjectNode definition, InsertionPoint gap, String field) {
-        ObjectNode node = branching("matching", field, gap.to());
+    /**
+     * Adds a branching node whose two branches both lead where the flow led before, so no record changes its path yet.
+     */
+    public static GraphElement.Vertex addBranching(ObjectNode definition, InsertionPoint point, String field) {
+        ObjectNode node = branching("matching", field, point.to());
         node.withObjectProperty("filters")
                 .putObject("otherwise")
                 .put("otherwise", true)
-                .set("next", Json.tree(gap.to()));
-        return insert(definition, gap, "branch", node);
+                .set("next", Json.tree(point.to()));
+        return insert(definition, point, "branch", node);
     }
 
-    public static GraphElement.Vertex addFilter(ObjectNode definition, InsertionPoint gap, String field) {
-        return insert(definition, gap, "filter", branching("keep", field, gap.to()));
+    public static GraphElement.Vertex addFilter(ObjectNode definition, InsertionPoint point, String field) {
+        return insert(definition, point, "filter", branching("keep", field, point.to()));
     }
 
-    /** Nothing can follow a target, so it gets a copy of each record and the gap stays closed. */
+    /** Adds a target beside the existing links, since nothing can follow a target. It gets a copy of each record. */
     public static GraphElement.Vertex addTarget(
-            ObjectNode definition, InsertionPoint gap, String name, Function<String, JsonNode> settings) {
+            ObjectNode definition, InsertionPoint point, String name, Function<String, JsonNode> settings) {
         ObjectNode targets = JsonPointers.object(definition, "/targets");
         String target = JsonPointers.freeName(targets, name);
         targets.set(target, settings.apply(target));
         return insert(
                 definition,
-                new InsertionPoint(gap.from(), List.of()),
+                new InsertionPoint(point.from(), List.of()),
                 target,
                 Json.object().put("type", END).put("target_id", target));
     }
@@ -92,12 +94,15 @@ public final class GraphEdits {
         replace(definition, link, List.of(to));
     }
 
-    /** Removes a link, a branch or a node. What led to a node then leads to what followed it, unless it chose among several. */
-    public static void remove(ObjectNode definition, GraphElement spot) {
-        switch (spot) {
+    /**
+     * Removes a link, a branch or a node. A removed node's inputs are linked to its outputs, unless it chose among
+     * several.
+     */
+    public static void remove(ObjectNode definition, GraphElement element) {
+        switch (element) {
             case GraphElement.Link link -> replace(definition, link, List.of());
             case GraphElement.Vertex vertex -> removeNode(definition, vertex);
-            default -> JsonPointers.set(definition, spot.pointer(), null);
+            default -> JsonPointers.set(definition, element.pointer(), null);
         }
     }
 
@@ -129,30 +134,31 @@ public final class GraphEdits {
         }
     }
 
-    private static GraphElement.Vertex insert(ObjectNode definition, InsertionPoint gap, String name, ObjectNode node) {
+    private static GraphElement.Vertex insert(
+            ObjectNode definition, InsertionPoint point, String name, ObjectNode node) {
         ObjectNode nodes = JsonPointers.object(definition, "/nodes");
         String id = JsonPointers.freeName(nodes, name);
         nodes.set(id, node);
-        for (GraphElement outlet : gap.from()) {
+        for (GraphElement outlet : point.from()) {
             List<String> before =
                     next(definition, outlet).stream().filter(nodes::has).toList();
-            lead(
+            setNext(
                     definition,
                     outlet,
-                    Stream.concat(before.stream().map(to -> gap.to().contains(to) ? id : to), Stream.of(id)));
+                    Stream.concat(before.stream().map(to -> point.to().contains(to) ? id : to), Stream.of(id)));
         }
         return new GraphElement.Vertex(id);
     }
 
     private static void replace(ObjectNode definition, GraphElement.Link link, List<String> others) {
-        lead(
+        setNext(
                 definition,
                 link.from(),
                 next(definition, link.from()).stream()
                         .flatMap(to -> to.equals(link.to()) ? others.stream() : Stream.of(to)));
     }
 
-    private static void lead(ObjectNode definition, GraphElement outlet, Stream<String> wanted) {
+    private static void setNext(ObjectNode definition, GraphElement outlet, Stream<String> wanted) {
         List<String> ids = wanted.distinct().toList();
         if (outlet != GraphElement.Intake.SCHEMA) {
             JsonPointers.set(definition, outlet.pointer() + "/next", Json.tree(ids));

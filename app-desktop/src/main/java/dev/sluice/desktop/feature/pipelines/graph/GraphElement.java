@@ -5,7 +5,7 @@ import dev.sluice.domain.engine.Stage;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Something on the canvas that can be selected. */
+/** A card, a branch or a link of the graph: anything that can be selected on the canvas. */
 public sealed interface GraphElement {
 
     /** Where its settings lie in the definition. */
@@ -20,7 +20,7 @@ public sealed interface GraphElement {
         };
     }
 
-    /** What failures and counts call its card. */
+    /** The name of its card in failure logs and traffic counts. */
     default String step() {
         return card().step();
     }

@@ -56,7 +56,7 @@ public final class JsonPointers {
         return root.withArray(pointer, JsonNode.OverwriteMode.ALL, false);
     }
 
-    /** The property keeps its place. */
+    /** Renames a property, which keeps its position. */
     public static void rename(ObjectNode object, String from, String to) {
         Map<String, JsonNode> renamed = new LinkedHashMap<>();
         object.properties()

@@ -15,7 +15,7 @@ import javafx.scene.control.Button;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 
-/** Sets a draft beside the version that was published under it, and lets the person choose what goes on. */
+/** Compares a draft with a version that was published during the edit, and lets the user keep either or both. */
 public final class ConflictSheet {
 
     private ConflictSheet() {}

@@ -21,22 +21,22 @@ class GraphLayoutTest {
     void noCardsOverlapAndEveryLinkRunsRightwardsFromItsOutletToItsNode(int nodes) {
         Graph graph = Graph.of(RandomPipelines.of(nodes, nodes));
 
-        GraphGeometry drawing = GraphLayout.of(graph);
+        GraphGeometry geometry = GraphLayout.of(graph);
 
         List<Rectangle2D> boxes = graph.cards().stream()
-                .map(card -> drawing.box(card.element()).orElseThrow())
+                .map(card -> geometry.box(card.element()).orElseThrow())
                 .toList();
         assertThat(boxes)
                 .allSatisfy(box -> assertThat(boxes).filteredOn(box::intersects).hasSize(1));
-        assertThat(drawing.routes().keySet()).containsExactlyElementsOf(graph.links());
-        drawing.routes().forEach((link, route) -> {
-            Rectangle2D outlet = drawing.box(link.from()).orElseThrow();
+        assertThat(geometry.routes().keySet()).containsExactlyElementsOf(graph.links());
+        geometry.routes().forEach((link, route) -> {
+            Rectangle2D outlet = geometry.box(link.from()).orElseThrow();
             assertThat(route.getFirst().distance(outlet.getMaxX(), outlet.getMinY() + outlet.getHeight() / 2))
                     .isLessThan(1.5);
-            assertThat(drawing.cardAt(route.getLast())).contains(new GraphElement.Vertex(link.to()));
+            assertThat(geometry.cardAt(route.getLast())).contains(new GraphElement.Vertex(link.to()));
             assertThat(route).extracting(Point2D::getX).isSorted();
         });
-        assertThat(GraphLayout.of(graph)).isEqualTo(drawing);
+        assertThat(GraphLayout.of(graph)).isEqualTo(geometry);
     }
 
     @Test

@@ -119,14 +119,14 @@ class DraftTest {
             GraphEdits.addStep(json, InsertionPoint.beside(GraphElement.Intake.SCHEMA), trim);
         });
 
-        DraftValidation review = DraftValidation.of(draft.now(), version(1, _ -> {}));
+        DraftValidation validate = DraftValidation.of(draft.now(), version(1, _ -> {}));
 
-        assertThat(review.pipeline()).as("the draft can still be tried").isNotNull();
-        assertThat(review.at(new GraphElement.Vertex("trim")))
+        assertThat(validate.pipeline()).as("the draft can still be tried").isNotNull();
+        assertThat(validate.at(new GraphElement.Vertex("trim")))
                 .singleElement()
                 .asString()
                 .contains("is not connected");
-        assertThat(review.at(new GraphElement.Vertex("trim_2")))
+        assertThat(validate.at(new GraphElement.Vertex("trim_2")))
                 .singleElement()
                 .asString()
                 .contains("leads nowhere");
