@@ -63,6 +63,12 @@
         <artifactId>slf4j-api</artifactId>
         <version>2.0.20</version>
       </dependency>
+      <!-- Libraries of the runtime and of the console ask for different versions, and a package ships one. -->
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-lang3</artifactId>
+        <version>3.20.0</version>
+      </dependency>
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>shared-domain</artifactId>

@@ -19,7 +19,7 @@ import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
 import org.apache.commons.compress.compressors.gzip.GzipParameters;
 
-/** Writes a backup: a tar.gz that any tar can list. Without {@link #finish} it has no checksum, and is never restored. */
+/** Writes a backup as an ordinary tar.gz. Without {@link #finish} it has no checksum, and is never restored. */
 final class BackupWriter implements AutoCloseable {
     private static final int OWNER_FILE = 0100600;
     private static final int OWNER_FOLDER = 040700;

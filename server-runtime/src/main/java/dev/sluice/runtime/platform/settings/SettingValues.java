@@ -3,14 +3,19 @@ package dev.sluice.runtime.platform.settings;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.runtime.platform.SetupException;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class SettingValues {
     private static final String PREFIX = "SLUICE_";
     private static final int MAX_PORT = 65_535;
+    private static final int MAX_TYPOS = 2;
 
     private final Map<String, SettingsFile.Entry> file;
     private final Map<String, String> environment;
@@ -135,9 +141,7 @@ final class SettingValues {
         // Other variables may be the user's own, for bundles. One that nearly names a setting is a typo.
         for (String variable : environment.keySet()) {
             if (variable.startsWith(PREFIX) && known.stream().noneMatch(name -> overrides(variable, name))) {
-                Spelling.nearest(
-                                variable,
-                                known.stream().map(SettingValues::variable).toList())
+                nearest(variable, known.stream().map(SettingValues::variable).toList())
                         .ifPresent(meant -> errors.add(variable + " is not a setting. Did you mean " + meant + "?"));
             }
         }
@@ -156,13 +160,22 @@ final class SettingValues {
                     .filter(other -> !section.isEmpty() && other.startsWith(section))
                     .toList();
             errors.add(source + " is not a setting. "
-                    + Spelling.nearest(name, known)
+                    + nearest(name, known)
                             .map(meant -> "Did you mean " + meant + "?")
                             .orElse("Remove it, or use one of: "
                                     + String.join(", ", beside.isEmpty() ? sections() : beside) + "."));
         } else if (!entry.value().isNull() && !entry.value().isObject()) {
             errors.add(source + " is a section and takes no value. It holds: " + String.join(", ", inside) + ".");
         }
+    }
+
+    /** The name that was probably meant. */
+    private static Optional<String> nearest(String typed, Collection<String> names) {
+        ToIntFunction<String> edits =
+                name -> LevenshteinDistance.getDefaultInstance().apply(typed, name);
+        return names.stream()
+                .filter(name -> edits.applyAsInt(name) <= MAX_TYPOS)
+                .min(Comparator.comparingInt(edits));
     }
 
     private List<String> sections() {

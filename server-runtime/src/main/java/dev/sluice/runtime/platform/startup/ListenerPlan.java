@@ -33,8 +33,8 @@ public record ListenerPlan(List<HttpListener> listeners, String url, String loca
             if (!server.allowPlainHttp() && !isLoopback(host)) {
                 throw new SetupException(
                         "With server.host " + host + ", tokens and records cross the network without TLS."
-                                + " Set server.certificateFile and server.keyFile. If a proxy adds TLS, or the network is trusted,"
-                                + " set server.allowPlainHttp to true.");
+                                + " Set server.certificateFile and server.keyFile. If a proxy adds TLS, or the network"
+                                + " is trusted, set server.allowPlainHttp to true.");
             }
             String url = url("http", reachable, port);
             return new ListenerPlan(List.of(new HttpListener(host, port, null)), url, url);
@@ -51,10 +51,6 @@ public record ListenerPlan(List<HttpListener> listeners, String url, String loca
                 List.of(new HttpListener(host, port, certificates), new HttpListener(Ports.LOOPBACK, local, null)),
                 url("https", names.isEmpty() || names.contains(host) ? reachable : names.getFirst(), port),
                 url("http", Ports.LOOPBACK, local));
-    }
-
-    public int port() {
-        return listeners.getFirst().port();
     }
 
     private static boolean isLoopback(String host) {

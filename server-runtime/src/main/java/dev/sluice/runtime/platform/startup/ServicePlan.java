@@ -54,11 +54,12 @@ public final class ServicePlan {
 
     /** Warns a process that shares the work with others, if it starts services that they must use too. */
     public Optional<String> warning() {
-        return settings.process().isPartial() && !managedSections.isEmpty()
-                ? Optional.of(
-                        "This process does part of the work, but starts its own " + String.join(", ", managedSections)
-                                + ". The other processes must name these in their settings: `sluice credentials` prints how.")
-                : Optional.empty();
+        if (!settings.process().isPartial() || managedSections.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                "This process does part of the work, but starts its own " + String.join(", ", managedSections)
+                        + ". The other processes must name these in their settings: `sluice credentials` prints how.");
     }
 
     private String mongo() {

@@ -27,18 +27,17 @@ public final class TemporalDiagnosis {
                             .build());
             return Optional.empty();
         } catch (StatusRuntimeException e) {
+            if (ExceptionUtils.indexOfType(e, SSLException.class) >= 0) {
+                return Optional.of("TLS with Temporal fails. Check temporal.tls, that temporal.caFile and"
+                        + " temporal.serverName fit its certificate, and whether it wants temporal.certificateFile.");
+            }
             return switch (e.getStatus().getCode()) {
                 case NOT_FOUND ->
                     Optional.of("Temporal has no namespace " + namespace + ". Create it, or set temporal.namespace.");
                 case UNAUTHENTICATED, PERMISSION_DENIED ->
                     Optional.of("Temporal does not let Sluice into the namespace " + namespace
                             + ". Check temporal.apiKey or temporal.certificateFile, and temporal.namespace.");
-                default ->
-                    ExceptionUtils.indexOfType(e, SSLException.class) < 0
-                            ? Optional.empty()
-                            : Optional.of(
-                                    "TLS with Temporal fails. Check temporal.tls, that temporal.caFile and"
-                                            + " temporal.serverName fit its certificate, and whether it wants temporal.certificateFile.");
+                default -> Optional.empty();
             };
         }
     }

@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Builds an endpoint's request from the path, the query and the body. No handler meets a null that it did not allow. */
+/** Builds an endpoint's request from the path, the query and the body. Only nullable components can be null. */
 final class RequestParser {
 
     private RequestParser() {}

@@ -67,6 +67,7 @@ public record ServerCertificate(SSLContext context, List<String> names, Instant 
         }
     }
 
+    /** Not bcpkix's {@code PEMParser}, which refuses a file that has DH parameters before its key. */
     private static PrivateKey key(Path file, PublicKey publicKey) throws IOException, GeneralSecurityException {
         try (var pem = new PemReader(Files.newBufferedReader(file, StandardCharsets.ISO_8859_1))) {
             for (PemObject part = pem.readPemObject(); part != null; part = pem.readPemObject()) {
@@ -81,7 +82,7 @@ public record ServerCertificate(SSLContext context, List<String> names, Instant 
                 + " Write it without one: openssl pkey -in KEY -out NEW");
     }
 
-    /** OpenSSL's older formats are the inside of PKCS #8, and the certificate names the algorithm. */
+    /** OpenSSL's traditional RSA and EC keys are the payload of PKCS #8, whose algorithm the certificate supplies. */
     private static byte[] pkcs8(PemObject key, PublicKey publicKey) throws IOException {
         return key.getType().equals("PRIVATE KEY")
                 ? key.getContent()
@@ -106,7 +107,7 @@ public record ServerCertificate(SSLContext context, List<String> names, Instant 
         signature.initVerify(publicKey);
         signature.update(publicKey.getEncoded());
         if (!signature.verify(signed)) {
-            throw new GeneralSecurityException("The key is another's");
+            throw new GeneralSecurityException("The key does not match the certificate");
         }
     }
 

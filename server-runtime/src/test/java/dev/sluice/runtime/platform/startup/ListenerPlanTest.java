@@ -11,6 +11,7 @@ import dev.sluice.runtime.platform.service.Ports;
 import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.platform.web.HttpListener;
 import dev.sluice.runtime.testkit.SelfSignedCertificate;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,8 +61,14 @@ class ListenerPlanTest {
                     PrivateKeyInfo.getInstance(pem.key().getEncoded())
                             .getPrivateKey()
                             .getOctets());
+            Files.writeString(
+                    older,
+                    "-----BEGIN DH PARAMETERS-----\nMAYCARcCAQU=\n-----END DH PARAMETERS-----\n"
+                            + Files.readString(older));
             ListenerPlan plan = open(pem.certificateFile(), older);
-            assertThat(plan.url()).isEqualTo("https://localhost:" + plan.port());
+            assertThat(plan.url())
+                    .isEqualTo(
+                            "https://localhost:" + plan.listeners().getFirst().port());
             assertThat(plan.listeners())
                     .filteredOn(listener -> listener.certificates() == null)
                     .extracting(HttpListener::host)
