@@ -1,6 +1,7 @@
 package dev.sluice.domain.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.Iterator;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The fields of one row, which behave as a {@link LinkedHashMap} does. A removed field leaves a gap among the values, and
  * one that is added, or added again, follows them in a map of its own.
  */
-final class RowFields extends AbstractMap<String, JsonNode> {
+public final class RowFields extends AbstractMap<String, JsonNode> {
     private final TableHeader header;
     private final @Nullable JsonNode[] values;
     private @Nullable Map<String, JsonNode> added;
@@ -23,6 +24,27 @@ final class RowFields extends AbstractMap<String, JsonNode> {
     RowFields(TableHeader header, @Nullable JsonNode[] values) {
         this.header = header;
         this.values = values;
+    }
+
+    /** The live fields of the record if it is a table's row, and else null. */
+    public static @Nullable RowFields of(ObjectNode record) {
+        return record.properties() instanceof Entries entries ? entries.row() : null;
+    }
+
+    public TableHeader header() {
+        return header;
+    }
+
+    /** The value in a column, or null if that field has been removed. */
+    public @Nullable JsonNode at(int position) {
+        return values[position];
+    }
+
+    /** Replaces the value in a column, and returns the old one. Null removes the field. */
+    public @Nullable JsonNode set(int position, @Nullable JsonNode value) {
+        JsonNode old = values[position];
+        values[position] = value;
+        return old;
     }
 
     @Override
@@ -41,15 +63,15 @@ final class RowFields extends AbstractMap<String, JsonNode> {
 
     @Override
     public @Nullable JsonNode get(@Nullable Object name) {
-        int place = placeOf(name);
-        return place != TableHeader.ABSENT ? values[place] : added == null ? null : added.get(name);
+        int position = positionOf(name);
+        return position != TableHeader.ABSENT ? values[position] : added == null ? null : added.get(name);
     }
 
     @Override
     public @Nullable JsonNode put(String name, JsonNode value) {
-        int place = placeOf(name);
-        if (place != TableHeader.ABSENT) {
-            return exchange(place, value);
+        int position = positionOf(name);
+        if (position != TableHeader.ABSENT) {
+            return set(position, value);
         }
         if (added == null) {
             added = new LinkedHashMap<>(4);
@@ -59,8 +81,8 @@ final class RowFields extends AbstractMap<String, JsonNode> {
 
     @Override
     public @Nullable JsonNode remove(@Nullable Object name) {
-        int place = placeOf(name);
-        return place != TableHeader.ABSENT ? exchange(place, null) : added == null ? null : added.remove(name);
+        int position = positionOf(name);
+        return position != TableHeader.ABSENT ? set(position, null) : added == null ? null : added.remove(name);
     }
 
     @Override
@@ -68,19 +90,25 @@ final class RowFields extends AbstractMap<String, JsonNode> {
         return new Entries();
     }
 
-    private int placeOf(@Nullable Object name) {
-        int place = header.position(name);
-        return place == TableHeader.ABSENT || values[place] == null ? TableHeader.ABSENT : place;
+    private int positionOf(@Nullable Object name) {
+        int position = header.position(name);
+        return position == TableHeader.ABSENT || values[position] == null ? TableHeader.ABSENT : position;
     }
 
-    private @Nullable JsonNode exchange(int place, @Nullable JsonNode value) {
-        JsonNode old = values[place];
-        values[place] = value;
-        return old;
+    RowFields deepCopy() {
+        var copy = new RowFields(header, new JsonNode[values.length]);
+        for (int position = 0; position < values.length; position++) {
+            JsonNode value = values[position];
+            copy.values[position] = value == null ? null : value.deepCopy();
+        }
+        if (added != null) {
+            added.forEach((name, value) -> copy.put(name, value.deepCopy()));
+        }
+        return copy;
     }
 
-    /** An {@code ObjectNode} shows no more of its map than this. */
-    final class Entries extends AbstractSet<Entry<String, JsonNode>> {
+    /** An {@code ObjectNode} hides its map and exposes only this entry set, so {@link #of} finds the row through it. */
+    private final class Entries extends AbstractSet<Entry<String, JsonNode>> {
         @Override
         public int size() {
             return RowFields.this.size();
@@ -88,23 +116,15 @@ final class RowFields extends AbstractMap<String, JsonNode> {
 
         @Override
         public Iterator<Entry<String, JsonNode>> iterator() {
-            return new Walk();
+            return new EntryIterator();
         }
 
-        RowFields deepCopy() {
-            var copy = new RowFields(header, values.clone());
-            for (int place = 0; place < values.length; place++) {
-                JsonNode value = values[place];
-                copy.values[place] = value == null ? null : value.deepCopy();
-            }
-            if (added != null) {
-                added.forEach((name, value) -> copy.put(name, value.deepCopy()));
-            }
-            return copy;
+        RowFields row() {
+            return RowFields.this;
         }
     }
 
-    private final class Walk implements Iterator<Entry<String, JsonNode>> {
+    private final class EntryIterator implements Iterator<Entry<String, JsonNode>> {
         private int next;
         private int last = TableHeader.ABSENT;
         private @Nullable Iterator<Entry<String, JsonNode>> rest;
@@ -136,23 +156,23 @@ final class RowFields extends AbstractMap<String, JsonNode> {
         public void remove() {
             if (rest != null) {
                 rest.remove();
-            } else if (last == TableHeader.ABSENT || exchange(last, null) == null) {
+            } else if (last == TableHeader.ABSENT || set(last, null) == null) {
                 throw new IllegalStateException("There is no field to remove.");
             }
         }
     }
 
     private final class Cell extends SimpleEntry<String, JsonNode> {
-        private final int place;
+        private final int position;
 
-        Cell(int place, JsonNode value) {
-            super(header.name(place), value);
-            this.place = place;
+        Cell(int position, JsonNode value) {
+            super(header.name(position), value);
+            this.position = position;
         }
 
         @Override
         public JsonNode setValue(JsonNode value) {
-            values[place] = value;
+            values[position] = value;
             return super.setValue(value);
         }
     }

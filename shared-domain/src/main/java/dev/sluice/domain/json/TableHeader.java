@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
  * its own would take, and a file's speed is mostly that of memory. Thread-safe.
  */
 public final class TableHeader {
-    static final int ABSENT = -1;
+    public static final int ABSENT = -1;
 
     /** The golden ratio, which scatters the hashes of names that differ in their last digit. */
     private static final int SPREAD = 0x9E3779B9;
 
     private final String[] names;
 
-    /** An open hash table of places, at most a quarter full. Every field of every row is looked up, often twice. */
+    /** An open hash table of positions, at most a quarter full. Every field of every row is looked up, often twice. */
     private final int[] table;
 
     /** The names must differ. */
@@ -27,12 +27,12 @@ public final class TableHeader {
         this.names = names.toArray(String[]::new);
         this.table = new int[Integer.highestOneBit(names.size() + 1) * 8];
         Arrays.fill(table, ABSENT);
-        for (int place = 0; place < names.size(); place++) {
-            int slot = slot(names.get(place));
+        for (int position = 0; position < names.size(); position++) {
+            int slot = slot(names.get(position));
             if (table[slot] != ABSENT) {
                 throw new IllegalArgumentException("A header has a name twice.");
             }
-            table[slot] = place;
+            table[slot] = position;
         }
     }
 
@@ -46,16 +46,16 @@ public final class TableHeader {
 
     /** As {@link ObjectNode#deepCopy}, but the copy of a row shares its header. */
     public static ObjectNode copy(ObjectNode record) {
-        return record.properties() instanceof RowFields.Entries row
-                ? new ObjectNode(JsonNodeFactory.instance, row.deepCopy())
-                : record.deepCopy();
+        RowFields row = RowFields.of(record);
+        return row == null ? record.deepCopy() : new ObjectNode(JsonNodeFactory.instance, row.deepCopy());
     }
 
-    String name(int place) {
-        return names[place];
+    String name(int position) {
+        return names[position];
     }
 
-    int position(@Nullable Object name) {
+    /** The column with this name, counted from 0, or {@link #ABSENT}. */
+    public int position(@Nullable Object name) {
         return name instanceof String text ? table[slot(text)] : ABSENT;
     }
 

@@ -11,6 +11,7 @@ import dev.sluice.domain.model.spec.Patterns;
 import dev.sluice.domain.model.spec.Spec;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -55,11 +56,24 @@ public record Field(
         return field;
     }
 
-    /** Gives the field its type in place, or throws a {@link ProblemException}. Its own format wins over its column's. */
-    void apply(ObjectNode record, @Nullable String columnFormat) {
+    /** The format in which to read this field. The schema's own format wins over the one detected for the column. */
+    ValueFormat formatFor(Map<String, String> columnFormats) {
+        return format instanceof ValueFormat.Plain ? type.columnFormat(columnFormats.get(name)) : format;
+    }
+
+    /** Finds the field by its key and types it in place, or throws a {@link ProblemException}. */
+    void apply(ObjectNode record, ValueFormat readAs) {
         JsonNode given = key.read(record);
-        JsonNode value = type.convert(
-                name, given, format instanceof ValueFormat.Plain ? type.columnFormat(columnFormat) : format);
+        JsonNode value = check(given, readAs);
+        boolean unchanged = type == FieldType.STRING && given.isTextual() && !value.isNull();
+        if (!given.isNull() && !unchanged) {
+            key.write(record, value);
+        }
+    }
+
+    /** The value converted to the field's type. Throws a {@link ProblemException} if that fails or a rule is broken. */
+    JsonNode check(JsonNode given, ValueFormat readAs) {
+        JsonNode value = type.convert(name, given, readAs);
         if (!value.isNull()) {
             checkRules(given, value);
         } else if (required) {
@@ -69,24 +83,21 @@ public record Field(
                             "Fill in the value, or make the field optional in the schema.")
                     .withField(name));
         }
-        boolean asGiven = type == FieldType.STRING && given.isTextual() && !value.isNull();
-        if (!given.isNull() && !asGiven) {
-            key.write(record, value);
-        }
+        return value;
     }
 
     private void checkRules(JsonNode given, JsonNode value) {
         if (pattern != null && !pattern.matches(value.asText())) {
-            throw broken(given, "does not match the pattern " + pattern.pattern());
+            throw ruleViolation(given, "does not match the pattern " + pattern.pattern());
         }
         if (min != null && compare(value, min) < 0) {
-            throw broken(given, "is below the minimum of " + min.asText());
+            throw ruleViolation(given, "is below the minimum of " + min.asText());
         }
         if (max != null && compare(value, max) > 0) {
-            throw broken(given, "is above the maximum of " + max.asText());
+            throw ruleViolation(given, "is above the maximum of " + max.asText());
         }
         if (!oneOf.isEmpty() && oneOf.stream().noneMatch(allowed -> Values.equal(allowed, value))) {
-            throw broken(
+            throw ruleViolation(
                     given,
                     "is not one of "
                             + Values.truncate(
@@ -102,7 +113,7 @@ public record Field(
         };
     }
 
-    private ProblemException broken(JsonNode given, String complaint) {
+    private ProblemException ruleViolation(JsonNode given, String complaint) {
         return new ProblemException(Problem.ofValue(
                 Problem.Type.INVALID_VALUE,
                 name,

@@ -1,6 +1,7 @@
 package dev.sluice.domain.model.schema;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.json.RowFields;
 import dev.sluice.domain.json.TableHeader;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.spec.Spec;
@@ -9,10 +10,26 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** The fields that a pipeline types and checks. Fields that it does not name pass through. */
-public record Schema(List<Field> fields) {
+/** The fields that a pipeline types and checks. Fields that it does not name pass through. Thread-safe. */
+public final class Schema {
     public static final Schema NONE = new Schema(List.of());
+
+    private static final int CACHED_TABLES = 32;
+
+    private final List<Field> fields;
+
+    /** Indexed by the header's hash. It needs no lock: entries are immutable, and a lost one is compiled again. */
+    private final @Nullable CompiledSchema[] compiled = new CompiledSchema[CACHED_TABLES];
+
+    public Schema(List<Field> fields) {
+        this.fields = List.copyOf(fields);
+    }
+
+    public List<Field> fields() {
+        return fields;
+    }
 
     public static Schema parse(Spec spec) {
         if (!spec.isPresent()) {
@@ -27,19 +44,32 @@ public record Schema(List<Field> fields) {
             }
             fields.add(field);
         }
-        return new Schema(List.copyOf(fields));
+        return new Schema(fields);
     }
 
     /**
      * A typed copy of the record. Throws a {@code ProblemException} for the first field that is wrong.
      *
-     * @param columnFormats by field name, how the record's file writes that column
+     * @param columnFormats by field name, how the record's file writes that column; never changed afterwards
      */
     public ObjectNode apply(ObjectNode record, Map<String, String> columnFormats) {
         ObjectNode typed = TableHeader.copy(record);
-        for (Field field : fields) {
-            field.apply(typed, columnFormats.get(field.name()));
+        RowFields row = RowFields.of(typed);
+        if (row == null) {
+            fields.forEach(field -> field.apply(typed, field.formatFor(columnFormats)));
+        } else {
+            compiledFor(row.header(), columnFormats).apply(typed, row);
         }
         return typed;
+    }
+
+    private CompiledSchema compiledFor(TableHeader header, Map<String, String> columnFormats) {
+        int slot = Math.floorMod(header.hashCode(), CACHED_TABLES);
+        CompiledSchema found = compiled[slot];
+        if (found == null || !found.isFor(header, columnFormats)) {
+            found = new CompiledSchema(fields, header, columnFormats);
+            compiled[slot] = found;
+        }
+        return found;
     }
 }
