@@ -147,8 +147,8 @@ class AdminWalkTest {
         console.sees("2 of 5 reach Set a field");
         assertThat(record("before")).contains("A-1002").doesNotContain("review");
         assertThat(record("after")).contains("\"review\": \"needed\"");
-        assertThat(isLit("Branch large")).isTrue();
-        assertThat(isLit("Branch otherwise")).isFalse();
+        assertThat(isOnPath("Branch large")).isTrue();
+        assertThat(isOnPath("Branch otherwise")).isFalse();
 
         assertThat(stored().countDocuments()).isZero();
     }
@@ -273,9 +273,9 @@ class AdminWalkTest {
         return Fx.get(console.find(JsonArea.class, "Record " + side)::getText);
     }
 
-    private boolean isLit(String name) {
+    private boolean isOnPath(String name) {
         Region part = console.find(Region.class, name);
-        return Fx.get(() -> part.getPseudoClassStates().contains(PseudoClass.getPseudoClass("lit")));
+        return Fx.get(() -> part.getPseudoClassStates().contains(PseudoClass.getPseudoClass("traversed")));
     }
 
     private MongoCollection<Document> stored() {

@@ -13,9 +13,8 @@ import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
 import dev.sluice.desktop.feature.pipelines.graph.InsertionPoint;
 import dev.sluice.desktop.feature.pipelines.preview.PreviewViewModel;
 import dev.sluice.desktop.testkit.Fx;
+import dev.sluice.desktop.testkit.ViewModelFixture;
 import dev.sluice.desktop.ui.Theme;
-import dev.sluice.desktop.ui.work.BackgroundExecutor;
-import dev.sluice.desktop.ui.work.Requests;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import dev.sluice.domain.api.CatalogApi.PipelineSummary;
 import dev.sluice.domain.json.Json;
@@ -91,15 +90,12 @@ class RoundTripTest {
     @Test
     void showingTheFormOfEveryCardChangesNothing() {
         Fx.start();
-        try (var background = new BackgroundExecutor()) {
+        try (var fixture = new ViewModelFixture()) {
             Fx.run(() -> forEachPipeline(PIPELINES_IN_FORMS, (definition, draft) -> {
                 var validation = new SimpleObjectProperty<DraftValidation>();
                 var selection = new SimpleObjectProperty<GraphElement>();
                 var inspector = new Inspector(
-                        draft,
-                        new PreviewViewModel(new Requests(background), draft, validation),
-                        validation,
-                        selection);
+                        draft, new PreviewViewModel(fixture.workspace(), draft, validation), validation, selection);
                 var root = new StackPane(inspector.view());
                 Theme.LIGHT.apply();
                 Theme.addStylesheets(new Scene(root, 340, 700));

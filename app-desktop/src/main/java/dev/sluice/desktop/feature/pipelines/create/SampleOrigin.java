@@ -10,21 +10,24 @@ import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.RadioButtons;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.work.BackgroundExecutor;
 import dev.sluice.domain.dryrun.SampleRecord;
 import dev.sluice.domain.format.spi.ReadPlan;
 import dev.sluice.domain.propose.SchemaProposal;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import javafx.beans.value.ObservableValue;
-import javafx.geometry.Insets;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
-import javafx.scene.control.RadioButton;
-import javafx.scene.control.ToggleGroup;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.StackPane;
@@ -33,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** A sample, for which a schema is proposed; or with none, a template. */
+/** Makes a pipeline from a sample, for which a schema is proposed, or without a sample, from a template. */
 final class SampleOrigin implements PipelineOrigin {
 
     private record Reading(SampleSource sample, SampleSource.Batch batch, SchemaProposal proposal) {}
@@ -41,12 +44,12 @@ final class SampleOrigin implements PipelineOrigin {
     private final Workspace workspace;
     private final SampleChooser chooser;
     private final StringProperty suggestedName = new SimpleStringProperty("");
-    private final Callout trouble = new Callout();
+    private final Callout refusal = new Callout();
     private final Label status = Labels.of("Drop a sample file here", "headline");
     private final StackPane view = new StackPane();
-    private final Node invitation;
+    private final Node dropZone;
     private BackgroundExecutor.Cancellable reading = BackgroundExecutor.Cancellable.NONE;
-    private PipelineTemplate template = PipelineTemplate.STORE;
+    private final ObjectProperty<PipelineTemplate> template = new SimpleObjectProperty<>(PipelineTemplate.STORE);
     private @Nullable SampleSource sample;
     private @Nullable ProposalTable table;
 
@@ -56,7 +59,7 @@ final class SampleOrigin implements PipelineOrigin {
         chooser.acceptDrops(view);
         view.setPrefHeight(380);
         view.setMinHeight(200);
-        invitation = invitation();
+        dropZone = dropZone();
         startOver();
     }
 
@@ -78,7 +81,7 @@ final class SampleOrigin implements PipelineOrigin {
     @Override
     public ObjectNode definition(String code, String name) {
         return table == null
-                ? template.definition(code, name)
+                ? template.get().definition(code, name)
                 : table.accepted().definition(code, name);
     }
 
@@ -91,24 +94,19 @@ final class SampleOrigin implements PipelineOrigin {
         sample = null;
         table = null;
         status.setText("Drop a sample file here");
-        view.getChildren().setAll(invitation);
+        view.getChildren().setAll(dropZone);
     }
 
     void read(SampleSource chosen) {
         startOver();
-        trouble.hide();
+        refusal.hide();
         status.setText("Reading " + chosen.name() + "…");
         reading.cancel();
-        reading = workspace
-                .requests()
-                .background()
-                .run(
-                        () -> {
-                            SampleSource.Batch batch = chosen.read(ReadPlan.PLAIN);
-                            return new Reading(chosen, batch, batch.propose(SampleRecord::original));
-                        },
-                        this::show,
-                        why -> refuse(why.message()));
+        Callable<Reading> read = () -> {
+            SampleSource.Batch batch = chosen.read(ReadPlan.PLAIN);
+            return new Reading(chosen, batch, batch.propose(SampleRecord::original));
+        };
+        reading = workspace.requests().background().run(read, this::show, why -> refuse(why.message()));
     }
 
     private void show(Reading read) {
@@ -122,39 +120,29 @@ final class SampleOrigin implements PipelineOrigin {
         sample = read.sample();
         table = new ProposalTable(read.proposal());
         if (read.sample() instanceof FileSample) {
-            String stem = read.sample()
-                    .name()
-                    .replaceFirst("\\..*", "")
-                    .replace('_', ' ')
-                    .strip();
+            String stem =
+                    sample.name().replaceFirst("\\..*", "").replace('_', ' ').strip();
             suggestedName.set(stem.isEmpty() ? "" : stem.substring(0, 1).toUpperCase(Locale.ROOT) + stem.substring(1));
         }
         String extent = (batch.more() ? "The first " : "")
                 + Formats.count(batch.records().size(), "record");
         Label name = Labels.of(read.sample().name(), "strong");
         name.setGraphic(new FontIcon(Feather.FILE_TEXT));
-        view.getChildren()
-                .setAll(new VBox(
-                        8,
-                        Layouts.row(
-                                name,
-                                Labels.of(
-                                        extent
-                                                + (batch.layout() == null
-                                                        ? ""
-                                                        : " · " + batch.layout().describe()),
-                                        "small-print"),
-                                Layouts.spacer(),
-                                Buttons.small("Use another sample", this::startOver)),
-                        table.view()));
+        Label details = Labels.of(
+                batch.layout() == null
+                        ? extent
+                        : extent + " · " + batch.layout().describe(),
+                "small-print");
+        Node head = Layouts.row(name, details, Layouts.spacer(), Buttons.small("Use another sample", this::startOver));
+        view.getChildren().setAll(new VBox(8, head, table.view()));
     }
 
     private void refuse(String reason) {
         startOver();
-        trouble.show(Tone.DANGER, reason);
+        refusal.show(Tone.DANGER, reason);
     }
 
-    private Node invitation() {
+    private Node dropZone() {
         var symbol = new StackPane(new FontIcon(Feather.FILE_PLUS));
         symbol.getStyleClass().add("symbol");
         var buttons = new HBox(
@@ -171,24 +159,13 @@ final class SampleOrigin implements PipelineOrigin {
         zone.getStyleClass().addAll("empty-state", "sample-zone");
         Tone.INFO.applyTo(zone);
         VBox.setVgrow(zone, Priority.ALWAYS);
-        return new VBox(10, zone, trouble, Layouts.field("Or start without one", templates()));
+        return new VBox(10, zone, refusal, Layouts.field("Or start without one", templates()));
     }
 
     private Node templates() {
-        var group = new ToggleGroup();
-        var row = new HBox(16);
-        for (PipelineTemplate each : PipelineTemplate.values()) {
-            var choice = new RadioButton(each.title());
-            choice.setToggleGroup(group);
-            choice.setSelected(each == template);
-            choice.setAccessibleHelp(each.description());
-            choice.selectedProperty().addListener((_, _, selected) -> template = selected ? each : template);
-            Label description = Labels.paragraph(each.description(), "small-print");
-            VBox.setMargin(description, new Insets(0, 0, 0, 24));
-            var option = new VBox(2, choice, description);
-            option.setPrefWidth(270);
-            row.getChildren().add(option);
-        }
-        return row;
+        VBox[] options = RadioButtons.of(
+                List.of(PipelineTemplate.values()), template, PipelineTemplate::title, PipelineTemplate::description);
+        Stream.of(options).forEach(option -> option.setPrefWidth(270));
+        return new HBox(16, options);
     }
 }

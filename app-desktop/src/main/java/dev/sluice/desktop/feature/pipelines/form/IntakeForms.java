@@ -19,20 +19,20 @@ final class IntakeForms {
 
     private IntakeForms() {}
 
-    static List<Node> files(FormBuilder form, PreviewViewModel trials) {
+    static List<Node> files(FormBuilder form, PreviewViewModel previews) {
         String pointer = GraphElement.Intake.READ.pointer();
         var options = new FileOptionsForm();
         options.show(form.at(pointer));
         options.value().addListener((_, _, now) -> form.write("the file options", pointer, now.isEmpty() ? null : now));
         options.fields().forEach((name, field) -> {
-            var complaint = new FieldErrorLabel(field.getChildren().getLast());
-            field.getChildren().add(complaint);
-            form.showErrorsAt(place -> JsonPointers.isWithin(place, pointer + "/" + name), complaint::show);
+            var errorLabel = new FieldErrorLabel(field.getChildren().getLast());
+            field.getChildren().add(errorLabel);
+            form.showErrorsAt(place -> JsonPointers.isWithin(place, pointer + "/" + name), errorLabel::show);
         });
         Label read = Labels.paragraph("", "small-print");
         read.textProperty()
-                .bind(trials.preview()
-                        .map(trial -> Optional.ofNullable(trial)
+                .bind(previews.preview()
+                        .map(preview -> Optional.ofNullable(preview)
                                 .map(now -> now.batch().layout())
                                 .map(layout -> "The sample is read as: " + layout.describe() + ".")
                                 .orElse(""))

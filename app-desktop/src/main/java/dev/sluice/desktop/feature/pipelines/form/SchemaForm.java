@@ -33,11 +33,11 @@ final class SchemaForm {
 
     private static final String FIELDS = "/schema/fields";
 
-    private final PreviewViewModel trials;
+    private final PreviewViewModel previews;
     private int open = -1;
 
-    SchemaForm(PreviewViewModel trials) {
-        this.trials = trials;
+    SchemaForm(PreviewViewModel previews) {
+        this.previews = previews;
     }
 
     List<Node> parts(FormBuilder form) {
@@ -49,8 +49,8 @@ final class SchemaForm {
         Layouts.show(list, !list.getChildren().isEmpty());
         Button propose = Buttons.small("Add from the sample", () -> propose(form));
         propose.disableProperty()
-                .bind(trials.preview()
-                        .map(trial -> trial == null || trial.results().isEmpty())
+                .bind(previews.preview()
+                        .map(preview -> preview == null || preview.results().isEmpty())
                         .orElse(true));
         return List.of(list, Layouts.row(Buttons.small("Add a field", () -> add(form)), propose));
     }
@@ -61,12 +61,14 @@ final class SchemaForm {
         form.draft().edit("add a field", json -> JsonPointers.list(json, FIELDS).add(field));
     }
 
-    /** Types are proposed for what the schema would be given, so after {@code prepare}. */
+    /**
+     * Adds the sample's fields that the schema lacks. Their types are proposed from the records after {@code prepare}.
+     */
     private void propose(FormBuilder form) {
-        DraftPreview trial = trials.preview().getValue();
-        if (trial != null) {
+        DraftPreview preview = previews.preview().getValue();
+        if (preview != null) {
             List<String> known = form.at(FIELDS).findValuesAsText("name");
-            List<JsonNode> missing = trial.proposal()
+            List<JsonNode> missing = preview.proposal()
                     .definition("", "")
                     .at(FIELDS)
                     .valueStream()

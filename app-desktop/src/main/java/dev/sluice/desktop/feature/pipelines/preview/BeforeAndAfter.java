@@ -27,40 +27,43 @@ record BeforeAndAfter(
         JsonNode after,
         @Nullable String failure) {
 
-    /** Empty if the record does not get there. If it gets there twice, a visit that failed is preferred. */
-    static Optional<BeforeAndAfter> at(PreviewedRecord result, GraphElement spot, Graph graph) {
-        if (!result.path().contains(spot)) {
+    /**
+     * Compares the record before and after an element; empty if it never gets there. Of several visits, a failed one is
+     * used.
+     */
+    static Optional<BeforeAndAfter> at(PreviewedRecord result, GraphElement element, Graph graph) {
+        if (!result.path().contains(element)) {
             return Optional.empty();
         }
-        GraphElement card = spot.card();
+        GraphElement card = element.card();
         JsonNode original = result.input().original();
         Optional<Outcome.Failed> failure = result.draft().failures().stream()
                 .filter(failed ->
                         GraphElement.of(failed.stage(), failed.nodeId()).equals(card))
                 .findFirst();
-        Optional<Trace.Visit> stop = result.draft().visits().stream()
+        Optional<Trace.Visit> visited = result.draft().visits().stream()
                 .filter(visit -> GraphElement.of(visit.stage(), visit.nodeId()).equals(card))
                 .min(Comparator.comparing(visit -> visit.after() != null));
-        // A stage with nothing to do leaves no stop, and passes on what it was given.
+        // A stage with nothing to do records no visit, and passes its input on unchanged.
         JsonNode given = card == GraphElement.Intake.SCHEMA ? result.prepared() : original;
-        JsonNode before = stop.<JsonNode>map(Trace.Visit::before).orElse(given);
+        JsonNode before = visited.<JsonNode>map(Trace.Visit::before).orElse(given);
         String name = graph.name(card);
-        String afterTitle = stop.map(visit -> after(visit, name)).orElse("After " + name);
+        String afterTitle = visited.map(visit -> after(visit, name)).orElse("After " + name);
         return Optional.of(new BeforeAndAfter(
                 "Before " + name,
                 before,
                 failure.isPresent() ? "Fails at " + name : afterTitle,
-                stop.<JsonNode>map(Trace.Visit::after).orElse(before),
+                visited.<JsonNode>map(Trace.Visit::after).orElse(before),
                 failure.map(failed -> failed.problem().description()).orElse(null)));
     }
 
-    /** From its arrival to its end. */
+    /** Compares the record as it arrives with its final outcome. */
     static BeforeAndAfter whole(PreviewedRecord result, Graph graph) {
         JsonNode original = result.input().original();
         return end("As it arrives", original, "", result.draft(), graph);
     }
 
-    /** What the live version makes of it, and what the draft does. */
+    /** Compares the live version's outcome for the record with the draft's. */
     static BeforeAndAfter againstLive(PreviewedRecord result, Graph graph) {
         BeforeAndAfter live = end("", Json.object(), "Live: ", result.live(), graph);
         return end(
@@ -100,16 +103,16 @@ record BeforeAndAfter(
                 null);
     }
 
-    /** The canvas shows this name, and never a target's id. */
+    /** The name of the end node that delivered. The canvas shows that name, and not the target's id. */
     private static String lastNode(DryRun.Delivery sent, Graph graph) {
         return graph.name(new GraphElement.Vertex(sent.nodeId()));
     }
 
-    private static String after(Trace.Visit stop, String name) {
-        return switch (stop.stage()) {
+    private static String after(Trace.Visit visited, String name) {
+        return switch (visited.stage()) {
             case DELIVER -> "As delivered";
             case BRANCH ->
-                stop.branches().isEmpty() ? "Takes no branch" : "Takes " + String.join(", ", stop.branches());
+                visited.branches().isEmpty() ? "Takes no branch" : "Takes " + String.join(", ", visited.branches());
             default -> "After " + name;
         };
     }

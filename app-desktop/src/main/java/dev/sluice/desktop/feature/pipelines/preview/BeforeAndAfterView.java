@@ -35,23 +35,23 @@ final class BeforeAndAfterView {
         return view;
     }
 
-    void show(@Nullable BeforeAndAfter passage) {
-        view.setVisible(passage != null);
-        if (passage == null) {
+    void show(@Nullable BeforeAndAfter comparison) {
+        view.setVisible(comparison != null);
+        if (comparison == null) {
             return;
         }
-        beforeTitle.setText(passage.beforeTitle());
-        afterTitle.setText(passage.afterTitle());
-        fill(before, passage.before());
-        Layouts.show(after, passage.failure() == null);
-        if (passage.failure() != null) {
-            failure.show(Tone.DANGER, passage.failure());
+        beforeTitle.setText(comparison.beforeTitle());
+        afterTitle.setText(comparison.afterTitle());
+        fill(before, comparison.before());
+        Layouts.show(after, comparison.failure() == null);
+        if (comparison.failure() != null) {
+            failure.show(Tone.DANGER, comparison.failure());
             return;
         }
         failure.hide();
-        fill(after, passage.after());
-        if (passage.before().isObject() && passage.after().isObject()) {
-            JsonDiff.between(passage.before(), passage.after()).mark(before, after);
+        fill(after, comparison.after());
+        if (comparison.before().isObject() && comparison.after().isObject()) {
+            JsonDiff.between(comparison.before(), comparison.after()).mark(before, after);
         }
     }
 
@@ -65,7 +65,7 @@ final class BeforeAndAfterView {
 
     private static Node side(Node... parts) {
         var side = new VBox(parts);
-        side.getStyleClass().add("passage-side");
+        side.getStyleClass().add("comparison-side");
         side.setPrefWidth(0);
         side.setMinSize(0, 0);
         VBox.setVgrow(parts[parts.length - 1], Priority.ALWAYS);

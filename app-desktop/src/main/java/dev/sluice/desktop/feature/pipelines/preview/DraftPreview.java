@@ -20,7 +20,7 @@ import java.util.Set;
  * One run of a draft over a sample, beside the live version.
  *
  * @param lost how many records the live version reads from the sample and the draft does not
- * @param fields the keys that the records hold, before and after each stop
+ * @param fields the keys that the records hold, before and after each node
  */
 public record DraftPreview(
         SampleSource sample,
@@ -32,7 +32,7 @@ public record DraftPreview(
 
     private static final int RECORDS_SEARCHED_FOR_FIELDS = 100;
 
-    /** Blocks, and stops if it is interrupted. */
+    /** Runs the sample through the draft and the live version. It blocks, and stops if it is interrupted. */
     static DraftPreview of(
             SampleSource sample, Pipeline draft, SampleSource.Batch batch, Pipeline live, SampleSource.Batch liveBatch)
             throws InterruptedException {
@@ -78,7 +78,10 @@ public record DraftPreview(
         return (batch.more() ? "the first " : "") + Formats.count(results.size(), "record");
     }
 
-    /** The same data sent to another collection is another output. */
+    /**
+     * What the run delivers, with each target's settings, since the same data in another collection is a different
+     * output.
+     */
     private static List<String> outputs(DryRun run, Pipeline pipeline) {
         return run.deliveries().stream()
                 .map(sent -> pipeline.target(sent.target()) + " " + sent.data())
@@ -90,7 +93,7 @@ public record DraftPreview(
         Set<String> keys = new LinkedHashSet<>();
         for (PreviewedRecord result : results.subList(0, Math.min(results.size(), RECORDS_SEARCHED_FOR_FIELDS))) {
             collect(result.input().original(), List.of(), keys);
-            result.draft().visits().forEach(stop -> collect(stop.before(), List.of(), keys));
+            result.draft().visits().forEach(visit -> collect(visit.before(), List.of(), keys));
         }
         return List.copyOf(keys);
     }

@@ -24,13 +24,13 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The records behind a pipeline's newest open failures, as a replay would take them. */
-public final class FailureSample implements SampleSource {
+final class FailureSample implements SampleSource {
 
     private final AdminApi api;
     private final PipelineRef pipeline;
     private final AtomicReference<@Nullable Batch> fetched = new AtomicReference<>();
 
-    public FailureSample(AdminApi api, PipelineRef pipeline) {
+    FailureSample(AdminApi api, PipelineRef pipeline) {
         this.api = api;
         this.pipeline = pipeline;
     }
@@ -40,7 +40,7 @@ public final class FailureSample implements SampleSource {
         return "Stored failures";
     }
 
-    /** They are fetched once: a replay reads a record as its run did, whatever the plan is now. */
+    /** Fetches the failures only once, since a replay reads a record as its run did, whatever the plan is now. */
     @Override
     public Batch read(ReadPlan plan) throws IOException {
         Batch batch = fetched.get();

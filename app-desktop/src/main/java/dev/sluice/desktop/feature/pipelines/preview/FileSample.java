@@ -64,7 +64,7 @@ public final class FileSample implements SampleSource {
         return new Batch(records, false, refusals, layout);
     }
 
-    /** Whether rows were left over. */
+    /** Adds the entry's rows up to the limit, and returns whether any were left over. */
     private boolean take(FileEntry.Opened entry, List<SampleRecord> records) throws IOException, DamagedFileException {
         var reader = new SampleReader(name(), entry, chosenAt);
         for (SampleRecord record = reader.next(); record != null; record = reader.next()) {

@@ -10,7 +10,6 @@ import dev.sluice.domain.format.spi.ReadPlan;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.Values;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,29 +17,24 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Events that were pasted as text. */
-public final class PastedSample implements SampleSource {
+final class PastedSample implements SampleSource {
 
     private final List<SampleRecord> events = new ArrayList<>();
 
     private PastedSample() {}
 
-    /**
-     * Takes one event, a list of them, one a line, or the body of a trigger request. Throws {@link
-     * IllegalArgumentException}, with a message for people, for anything else.
-     */
-    public static PastedSample of(String text) {
+    /** Takes one event, a list of them, one on each line, or a trigger request. An exception's message is for the user. */
+    static PastedSample of(String text) throws IOException {
         var sample = new PastedSample();
         try (JsonParser parser = Json.MAPPER.createParser(text)) {
             while (parser.nextToken() != null) {
                 sample.take(unwrapped(Json.MAPPER.readTree(parser)));
             }
         } catch (JsonProcessingException e) {
-            throw new IllegalArgumentException("This is not JSON: " + Json.reason(e) + ".", e);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw new IOException("This is not JSON: " + Json.reason(e) + ".", e);
         }
         if (sample.events.isEmpty()) {
-            throw new IllegalArgumentException("There is no event here. Paste a JSON object.");
+            throw new IOException("There is no event here. Paste a JSON object.");
         }
         return sample;
     }
@@ -66,11 +60,10 @@ public final class PastedSample implements SampleSource {
                 .orElse(value);
     }
 
-    private void take(JsonNode value) {
+    private void take(JsonNode value) throws IOException {
         for (JsonNode item : value.isArray() ? value : List.of(value)) {
             if (!(item instanceof ObjectNode event)) {
-                throw new IllegalArgumentException(
-                        "An event is a JSON object, and " + Values.abbreviate(item) + " is not.");
+                throw new IOException("An event is a JSON object, and " + Values.abbreviate(item) + " is not.");
             }
             String number = String.valueOf(events.size() + 1);
             events.add(new SampleRecord(

@@ -5,7 +5,7 @@ import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.engine.Verdict;
 import java.util.List;
 
-/** The parts of a trial that can be listed alone. */
+/** Which of a preview's records are listed. */
 public enum PreviewFilter {
     ALL("in all", Tone.NEUTRAL),
     DELIVERED("delivered", Tone.SUCCESS),
@@ -15,7 +15,7 @@ public enum PreviewFilter {
     NEWLY_FAILING("newly failing", Tone.DANGER),
     DIFFERENT("different", Tone.WARNING);
 
-    /** Those that set the draft against the live version. */
+    /** The filters that compare the draft with the live version. */
     public static final List<PreviewFilter> EFFECTS = List.of(FIXED, NEWLY_FAILING, DIFFERENT);
 
     private final String words;
@@ -30,13 +30,13 @@ public enum PreviewFilter {
         return tone;
     }
 
-    public long count(DraftPreview trial) {
-        return trial.results().stream().filter(this::holds).count() + (this == NEWLY_FAILING ? trial.lost() : 0);
+    public long count(DraftPreview preview) {
+        return preview.results().stream().filter(this::holds).count() + (this == NEWLY_FAILING ? preview.lost() : 0);
     }
 
     /** 7 failed */
-    public String caption(DraftPreview trial) {
-        return Formats.count(count(trial)) + " " + words;
+    public String caption(DraftPreview preview) {
+        return Formats.count(count(preview)) + " " + words;
     }
 
     boolean holds(PreviewedRecord result) {

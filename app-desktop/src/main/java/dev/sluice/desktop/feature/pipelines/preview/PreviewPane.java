@@ -12,6 +12,7 @@ import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.ListCells;
 import dev.sluice.desktop.ui.control.Lists;
+import dev.sluice.desktop.ui.control.Menus;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
@@ -47,10 +48,7 @@ public final class PreviewPane {
     MenuButton source;
 
     @FXML
-    MenuItem clear;
-
-    @FXML
-    HBox subsets;
+    HBox filters;
 
     @FXML
     ToggleButton fold;
@@ -59,13 +57,13 @@ public final class PreviewPane {
     FontIcon foldIcon;
 
     @FXML
-    Callout caveat;
+    Callout warning;
 
     @FXML
     StatePane states;
 
     @FXML
-    Label reach;
+    Label recordCount;
 
     @FXML
     ListView<PreviewedRecord> records;
@@ -74,90 +72,79 @@ public final class PreviewPane {
     StackPane detail;
 
     private final Draft draft;
-    private final PreviewViewModel trials;
-    private final ObservableValue<@Nullable DraftValidation> review;
+    private final PreviewViewModel previews;
+    private final ObservableValue<@Nullable DraftValidation> validation;
     private final ObservableValue<@Nullable GraphElement> selection;
-    private final SampleChooser chooser;
-    private final BeforeAndAfterView passage = new BeforeAndAfterView();
+
+    private final BeforeAndAfterView comparison = new BeforeAndAfterView();
     private final Node view;
 
     public PreviewPane(
             Draft draft,
-            PreviewViewModel trials,
-            ObservableValue<@Nullable DraftValidation> review,
+            PreviewViewModel previews,
+            ObservableValue<@Nullable DraftValidation> validation,
             ObservableValue<@Nullable GraphElement> selection,
             SampleChooser chooser) {
         this.draft = draft;
-        this.trials = trials;
-        this.review = review;
+        this.previews = previews;
+        this.validation = validation;
         this.selection = selection;
-        this.chooser = chooser;
+
         view = Fxml.load(this);
-        detail.getChildren().add(passage.view());
+        MenuItem clear =
+                Menus.item("Put the sample away", () -> previews.sample().set(null));
+        detail.getChildren().add(comparison.view());
         foldIcon.iconCodeProperty().bind(folded().map(folded -> folded ? Feather.CHEVRON_UP : Feather.CHEVRON_DOWN));
         Layouts.showWhen(states, fold.selectedProperty().not());
-        states.setIdle(invitation());
-        states.watch(trials.loader(), "the sample", PreviewPane::nothingRead);
+        source.getItems()
+                .setAll(
+                        Menus.item("Choose a file…", chooser::chooseFile),
+                        Menus.item("Paste an event…", chooser::paste),
+                        Menus.item("Use stored failures", previews::useFailures),
+                        clear);
+        states.setIdle(noSampleView(chooser));
+        states.watch(previews.loader(), "the sample", PreviewPane::nothingRead);
         records.setCellFactory(_ -> ListCells.of(PreviewPane::line));
         records.getSelectionModel().selectedItemProperty().addListener((_, _, _) -> showChosen());
-        trials.sample().subscribe(sample -> {
+        previews.sample().subscribe(sample -> {
             fold.setSelected(false);
             source.setText(sample == null ? "No sample" : sample.name());
             clear.setDisable(sample == null);
         });
-        List.of(trials.preview(), trials.filter(), selection).forEach(each -> each.addListener((_, _, _) -> show()));
-        review.addListener((_, _, _) -> showCaveat());
+        List.of(previews.preview(), previews.filter(), selection)
+                .forEach(each -> each.addListener((_, _, _) -> show()));
+        validation.addListener((_, _, _) -> showWarning());
     }
 
     public Node view() {
         return view;
     }
 
-    /** Whether the person wants its room for the canvas. */
+    /** Whether the user has collapsed the preview to give the canvas more room. */
     public ObservableValue<Boolean> folded() {
         return fold.selectedProperty();
     }
 
-    @FXML
-    void chooseFile() {
-        chooser.chooseFile();
-    }
-
-    @FXML
-    void paste() {
-        chooser.paste();
-    }
-
-    @FXML
-    void useFailures() {
-        draft.live().ifPresent(live -> chooser.useFailures(live.summary().pipeline()));
-    }
-
-    @FXML
-    void clear() {
-        trials.sample().set(null);
-    }
-
     private void show() {
-        DraftPreview trial = trials.preview().getValue();
-        PreviewFilter subset = trials.filter().get();
-        GraphElement spot = selection.getValue();
-        showSubsets(trial);
-        showCaveat();
-        List<PreviewedRecord> listed = trial == null
+        DraftPreview preview = previews.preview().getValue();
+        PreviewFilter filter = previews.filter().get();
+        GraphElement element = selection.getValue();
+        showFilters(preview);
+        showWarning();
+        List<PreviewedRecord> listed = preview == null
                 ? List.of()
-                : trial.results().stream().filter(subset::holds).toList();
+                : preview.results().stream().filter(filter::holds).toList();
         List<PreviewedRecord> reaching = listed.stream()
-                .filter(result -> spot == null || result.path().contains(spot))
+                .filter(result -> element == null || result.path().contains(element))
                 .toList();
-        if (spot == null) {
-            reach.setText(
-                    trial != null && trial.batch().more()
-                            ? "Tried on " + trial.extent()
+        if (element == null) {
+            recordCount.setText(
+                    preview != null && preview.batch().more()
+                            ? "Tried on " + preview.extent()
                             : Formats.count(listed.size(), "record"));
         } else {
-            reach.setText(Formats.count(reaching.size()) + " of " + Formats.count(listed.size()) + " reach "
-                    + draft.now().graph().name(spot));
+            recordCount.setText(Formats.count(reaching.size()) + " of " + Formats.count(listed.size()) + " reach "
+                    + draft.now().graph().name(element));
         }
         Lists.update(records, reaching, result -> result.input().key());
         if (records.getSelectionModel().isEmpty()) {
@@ -172,65 +159,65 @@ public final class PreviewPane {
         PreviewedRecord result = row < 0 || row >= records.getItems().size()
                 ? null
                 : records.getItems().get(row);
-        GraphElement spot = selection.getValue();
+        GraphElement element = selection.getValue();
         Graph graph = draft.now().graph();
-        trials.chosen().set(result);
+        previews.chosen().set(result);
         if (result == null) {
-            passage.show(null);
-        } else if (spot != null) {
-            passage.show(BeforeAndAfter.at(result, spot, graph).orElse(null));
-        } else if (PreviewFilter.EFFECTS.contains(trials.filter().get())) {
-            passage.show(BeforeAndAfter.againstLive(result, graph));
+            comparison.show(null);
+        } else if (element != null) {
+            comparison.show(BeforeAndAfter.at(result, element, graph).orElse(null));
+        } else if (PreviewFilter.EFFECTS.contains(previews.filter().get())) {
+            comparison.show(BeforeAndAfter.againstLive(result, graph));
         } else {
-            passage.show(BeforeAndAfter.whole(result, graph));
+            comparison.show(BeforeAndAfter.whole(result, graph));
         }
     }
 
-    private void showSubsets(@Nullable DraftPreview trial) {
-        if (subsets.getChildren().isEmpty()) {
-            Stream.of(PreviewFilter.values()).skip(1).map(this::chip).forEach(subsets.getChildren()::add);
+    private void showFilters(@Nullable DraftPreview preview) {
+        if (filters.getChildren().isEmpty()) {
+            Stream.of(PreviewFilter.values()).skip(1).map(this::chip).forEach(filters.getChildren()::add);
         }
-        for (Node node : subsets.getChildren()) {
-            if (node instanceof ToggleButton chip && chip.getUserData() instanceof PreviewFilter subset) {
-                chip.setSelected(subset == trials.filter().get());
-                chip.setText(trial == null ? "" : subset.caption(trial));
-                Layouts.show(chip, trial != null && (subset.count(trial) > 0 || chip.isSelected()));
+        for (Node node : filters.getChildren()) {
+            if (node instanceof ToggleButton chip && chip.getUserData() instanceof PreviewFilter filter) {
+                chip.setSelected(filter == previews.filter().get());
+                chip.setText(preview == null ? "" : filter.caption(preview));
+                Layouts.show(chip, preview != null && (filter.count(preview) > 0 || chip.isSelected()));
             }
         }
     }
 
-    private Node chip(PreviewFilter subset) {
+    private Node chip(PreviewFilter filter) {
         var chip = new ToggleButton();
-        chip.setUserData(subset);
+        chip.setUserData(filter);
         chip.getStyleClass().setAll("chip");
-        subset.tone().applyTo(chip);
-        if (PreviewFilter.EFFECTS.contains(subset)) {
+        filter.tone().applyTo(chip);
+        if (PreviewFilter.EFFECTS.contains(filter)) {
             chip.getStyleClass().add("effect");
             chip.setTooltip(new Tooltip("Against the live version"));
         }
-        chip.setOnAction(_ -> trials.filter().set(chip.isSelected() ? subset : PreviewFilter.ALL));
+        chip.setOnAction(_ -> previews.filter().set(chip.isSelected() ? filter : PreviewFilter.ALL));
         return chip;
     }
 
-    private void showCaveat() {
-        DraftPreview trial = trials.preview().getValue();
-        DraftValidation checked = review.getValue();
-        if (trial != null && checked != null && checked.pipeline() == null) {
-            caveat.show(Tone.WARNING, "The draft has problems. These results are from before them.");
-        } else if (trial != null
-                && !trial.results().isEmpty()
-                && !trial.batch().refusals().isEmpty()) {
-            caveat.show(Tone.WARNING, trial.batch().refusals().getFirst());
+    private void showWarning() {
+        DraftPreview preview = previews.preview().getValue();
+        DraftValidation checked = validation.getValue();
+        if (preview != null && checked != null && checked.pipeline() == null) {
+            warning.show(Tone.WARNING, "The draft has problems. These results are from before them.");
+        } else if (preview != null
+                && !preview.results().isEmpty()
+                && !preview.batch().refusals().isEmpty()) {
+            warning.show(Tone.WARNING, preview.batch().refusals().getFirst());
         } else {
-            caveat.hide();
+            warning.hide();
         }
     }
 
-    private Node invitation() {
+    private Node noSampleView(SampleChooser chooser) {
         var buttons = Layouts.row(
-                Buttons.plain("Choose a file…", Feather.FILE_TEXT, this::chooseFile),
-                Buttons.plain("Paste an event…", Feather.CLIPBOARD, this::paste),
-                Buttons.plain("Use stored failures", Feather.ALERT_OCTAGON, this::useFailures));
+                Buttons.plain("Choose a file…", Feather.FILE_TEXT, chooser::chooseFile),
+                Buttons.plain("Paste an event…", Feather.CLIPBOARD, chooser::paste),
+                Buttons.plain("Use stored failures", Feather.ALERT_OCTAGON, previews::useFailures));
         buttons.setAlignment(Pos.CENTER);
         var box = new VBox(
                 Labels.of("See what the draft does before you publish it", "headline"),
@@ -241,18 +228,18 @@ public final class PreviewPane {
         return box;
     }
 
-    private static Optional<Placeholder> nothingRead(DraftPreview trial) {
-        if (!trial.results().isEmpty()) {
+    private static Optional<Placeholder> nothingRead(DraftPreview preview) {
+        if (!preview.results().isEmpty()) {
             return Optional.empty();
         }
-        if (!trial.batch().refusals().isEmpty()) {
+        if (!preview.batch().refusals().isEmpty()) {
             return Optional.of(new Placeholder(
                     Feather.SLASH,
                     "No record can be read",
-                    trial.batch().refusals().getFirst()));
+                    preview.batch().refusals().getFirst()));
         }
         return Optional.of(
-                trial.sample() instanceof FailureSample
+                preview.sample() instanceof FailureSample
                         ? new Placeholder(
                                 Feather.CHECK, "This pipeline has no open failures", "Try a file or an event instead.")
                         : new Placeholder(Feather.FILE, "The sample holds no records", "Try another file."));
@@ -266,7 +253,7 @@ public final class PreviewPane {
         };
         Label label = Labels.of(result.input().label());
         label.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
-        String gist = result.draft()
+        String summary = result.draft()
                 .firstFailure()
                 .map(failed -> failed.problem().message())
                 .orElseGet(() -> result.input()
@@ -275,8 +262,8 @@ public final class PreviewPane {
                         .limit(6)
                         .map(value -> Values.truncate(Values.text(value), 40))
                         .collect(Collectors.joining(", ")));
-        // The gist takes only what the label leaves, whose end tells one record from the next.
-        Label rest = Labels.of(gist.replace('\n', ' '), "small-print");
+        // The summary takes only the room that the label leaves, because the label's end tells records apart.
+        Label rest = Labels.of(summary.replace('\n', ' '), "small-print");
         rest.setMinWidth(0);
         rest.setPrefWidth(0);
         rest.setMaxWidth(Double.MAX_VALUE);

@@ -1,12 +1,14 @@
 package dev.sluice.desktop.feature.pipelines.preview;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.feature.pipelines.draft.Draft;
 import dev.sluice.desktop.feature.pipelines.draft.DraftValidation;
 import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
+import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.work.BackgroundExecutor;
 import dev.sluice.desktop.ui.work.Loader;
-import dev.sluice.desktop.ui.work.Requests;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
+import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.model.pipeline.Pipeline;
 import java.io.IOException;
 import java.util.List;
@@ -22,29 +24,31 @@ import org.jspecify.annotations.Nullable;
 /** Runs the draft over the chosen sample whenever either changes. */
 public final class PreviewViewModel {
 
-    private static final int READINGS_KEPT = 4;
+    private static final int MAX_CACHED = 4;
 
     /** The parts of a definition on which the reading of a file depends. */
-    private record Reading(SampleSource sample, String settings) {}
+    private record CacheKey(SampleSource sample, String settings) {}
 
+    private final AdminApi api;
     private final Draft draft;
-    private final ObservableValue<@Nullable DraftValidation> review;
+    private final ObservableValue<@Nullable DraftValidation> validation;
     private final Loader<DraftPreview> loader;
     private final ObjectProperty<@Nullable SampleSource> sample = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable DraftPreview> preview = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable PreviewedRecord> chosen = new SimpleObjectProperty<>();
     private final ObjectProperty<PreviewFilter> filter = new SimpleObjectProperty<>(PreviewFilter.ALL);
-    private final Map<Reading, SampleSource.Batch> readings = new ConcurrentHashMap<>();
+    private final Map<CacheKey, SampleSource.Batch> cache = new ConcurrentHashMap<>();
 
-    public PreviewViewModel(Requests requests, Draft draft, ObservableValue<@Nullable DraftValidation> review) {
+    public PreviewViewModel(Workspace workspace, Draft draft, ObservableValue<@Nullable DraftValidation> validation) {
+        api = workspace.api();
         this.draft = draft;
-        this.review = review;
-        loader = requests.<DraftPreview>loader().onValue(preview::set);
-        review.addListener((_, _, _) -> run());
+        this.validation = validation;
+        loader = workspace.requests().<DraftPreview>loader().onValue(preview::set);
+        validation.addListener((_, _, _) -> run());
         draft.base().addListener((_, _, _) -> run());
         sample.addListener((_, _, _) -> {
             loader.clear();
-            readings.clear();
+            cache.clear();
             filter.set(PreviewFilter.ALL);
             preview.set(null);
             run();
@@ -55,12 +59,17 @@ public final class PreviewViewModel {
         return sample;
     }
 
-    /** The newest trial. While the draft cannot run, it is of the last one that could. */
+    /** Makes the pipeline's open failures the sample. */
+    public void useFailures() {
+        draft.pipeline().ifPresent(pipeline -> sample.set(new FailureSample(api, pipeline)));
+    }
+
+    /** The newest preview. While the draft cannot run, it is that of the last draft that could. */
     public ObservableValue<@Nullable DraftPreview> preview() {
         return preview;
     }
 
-    /** The record whose path is lit. */
+    /** The record whose path is highlighted on the canvas. */
     public ObjectProperty<@Nullable PreviewedRecord> chosen() {
         return chosen;
     }
@@ -77,12 +86,11 @@ public final class PreviewViewModel {
     /** Field names to offer: those of the sample, and those that the schema knows. */
     public List<String> fields() {
         DraftPreview last = preview.get();
+        Stream<String> sampled = last == null ? Stream.empty() : last.fields().stream();
+        JsonNode declared = draft.now().at("/schema/fields");
         return Stream.concat(
-                        last == null ? Stream.empty() : last.fields().stream(),
-                        draft.now()
-                                .at("/schema/fields")
-                                .valueStream()
-                                .map(field -> field.path("name").asText()))
+                        sampled,
+                        declared.valueStream().map(field -> field.path("name").asText()))
                 .filter(name -> !name.isEmpty())
                 .distinct()
                 .toList();
@@ -90,7 +98,7 @@ public final class PreviewViewModel {
 
     private void run() {
         SampleSource source = sample.get();
-        DraftValidation checked = review.getValue();
+        DraftValidation checked = validation.getValue();
         PipelineDetail published = draft.live().orElse(null);
         Pipeline runnable = checked == null ? null : checked.pipeline();
         if (source == null || published == null || (runnable == null && preview.get() != null)) {
@@ -104,19 +112,19 @@ public final class PreviewViewModel {
     }
 
     private SampleSource.Batch read(SampleSource source, Pipeline pipeline) throws IOException, InterruptedException {
-        var reading = new Reading(
+        var key = new CacheKey(
                 source,
                 Stream.of(GraphElement.Intake.values())
                         .map(stage -> pipeline.definition().at(stage.pointer()).toString())
                         .collect(Collectors.joining("\n")));
-        SampleSource.Batch batch = readings.get(reading);
+        SampleSource.Batch batch = cache.get(key);
         if (batch == null) {
             batch = source.read(pipeline.readPlan());
             BackgroundExecutor.stopIfCancelled();
-            if (readings.size() >= READINGS_KEPT) {
-                readings.clear();
+            if (cache.size() >= MAX_CACHED) {
+                cache.clear();
             }
-            readings.put(reading, batch);
+            cache.put(key, batch);
         }
         return batch;
     }

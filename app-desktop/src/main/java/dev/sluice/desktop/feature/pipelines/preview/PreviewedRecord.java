@@ -36,18 +36,18 @@ public record PreviewedRecord(SampleRecord input, DryRun draft, Effect effect, D
         }
         Map<List<String>, List<GraphElement>> outlets =
                 new HashMap<>(Map.of(List.of(), List.of(GraphElement.Intake.SCHEMA)));
-        for (Trace.Visit stop : draft.visits()) {
-            String id = stop.nodeId();
+        for (Trace.Visit visit : draft.visits()) {
+            String id = visit.nodeId();
             if (id != null) {
-                List<GraphElement> taken = stop.stage() == Stage.BRANCH
-                        ? stop.branches().stream()
+                List<GraphElement> taken = visit.stage() == Stage.BRANCH
+                        ? visit.branches().stream()
                                 .<GraphElement>map(name -> new GraphElement.Branch(id, name))
                                 .toList()
                         : List.of(new GraphElement.Vertex(id));
-                outlets.put(stop.route(), taken);
+                outlets.put(visit.route(), taken);
                 path.add(new GraphElement.Vertex(id));
                 path.addAll(taken);
-                outlets.getOrDefault(stop.route().subList(0, stop.route().size() - 1), List.of())
+                outlets.getOrDefault(visit.route().subList(0, visit.route().size() - 1), List.of())
                         .forEach(outlet -> path.add(new GraphElement.Link(outlet, id)));
             }
         }
@@ -63,7 +63,7 @@ public record PreviewedRecord(SampleRecord input, DryRun draft, Effect effect, D
     /** The record as the schema is given it. */
     JsonNode prepared() {
         return draft.visits().stream()
-                .filter(stop -> stop.stage() == Stage.PREPARE && stop.after() != null)
+                .filter(visit -> visit.stage() == Stage.PREPARE && visit.after() != null)
                 .<JsonNode>map(Trace.Visit::after)
                 .findFirst()
                 .orElse(input.original());

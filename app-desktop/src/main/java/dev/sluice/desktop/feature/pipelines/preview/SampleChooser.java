@@ -1,22 +1,17 @@
 package dev.sluice.desktop.feature.pipelines.preview;
 
+import dev.sluice.desktop.ui.FormSheet;
+import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.Workspace;
-import dev.sluice.desktop.ui.control.Buttons;
-import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Labels;
-import dev.sluice.desktop.ui.control.Sheet;
-import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.json.JsonArea;
-import dev.sluice.domain.model.name.PipelineRef;
 import java.util.function.Consumer;
 import javafx.css.PseudoClass;
 import javafx.scene.Node;
-import javafx.scene.control.Button;
 import javafx.scene.input.DragEvent;
 import javafx.scene.input.TransferMode;
-import javafx.scene.layout.VBox;
 
-/** The ways in which a person hands over a sample. */
+/** Lets the user choose a sample: by a file dialog, by dropping a file, or by pasting an event. */
 public final class SampleChooser {
 
     private static final PseudoClass DROPPING = PseudoClass.getPseudoClass("dropping");
@@ -36,10 +31,6 @@ public final class SampleChooser {
                 .ifPresent(file -> onChosen.accept(new FileSample(file)));
     }
 
-    public void useFailures(PipelineRef pipeline) {
-        onChosen.accept(new FailureSample(workspace.api(), pipeline));
-    }
-
     public void paste() {
         var text = new JsonArea();
         text.setEditable(true);
@@ -47,32 +38,19 @@ public final class SampleChooser {
         text.setAccessibleText("Event");
         text.getStyleClass().add("card");
         text.setPrefHeight(260);
-        var message = new Callout();
-        Button use = Buttons.primary("Use as the sample", () -> {});
-        var sheet = new Sheet(
-                "Paste an event",
-                new VBox(
-                        10,
-                        Labels.paragraph(
-                                "One JSON object, a list of them, or the body of a trigger request. It is not sent anywhere.",
-                                "muted"),
-                        text,
-                        message),
-                use);
-        use.setOnAction(_ -> {
-            SampleSource sample;
-            try {
-                sample = PastedSample.of(text.getText());
-            } catch (IllegalArgumentException e) {
-                message.show(Tone.DANGER, String.valueOf(e.getMessage()));
-                return;
-            }
-            pasted = text.getText();
-            sheet.close();
-            onChosen.accept(sample);
-        });
-        sheet.setPrefWidth(640);
-        workspace.dialogs().open(sheet);
+        Node help = Labels.paragraph(
+                "One JSON object, a list of them, or the body of a trigger request. It is not sent anywhere.", "muted");
+        var form = new Submission(workspace);
+        Runnable submit = () -> {
+            String typed = text.getText();
+            form.send(() -> PastedSample.of(typed), sample -> {
+                pasted = typed;
+                onChosen.accept(sample);
+            });
+        };
+        new FormSheet(form, "Paste an event", "Use as the sample", submit, help, text)
+                .open(workspace.dialogs())
+                .setPrefWidth(640);
         text.requestFocus();
     }
 

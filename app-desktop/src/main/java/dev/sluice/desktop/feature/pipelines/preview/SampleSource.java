@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Somewhere to get records to try. */
+/** A source of records on which a draft is tried. */
 public interface SampleSource {
 
     /** The most records that are tried, so that the preview keeps up with typing. */
@@ -19,7 +19,7 @@ public interface SampleSource {
 
     String name();
 
-    /** Blocks. The same plan gives the same records. */
+    /** Reads the records, and blocks while it does. The same plan gives the same records. */
     Batch read(ReadPlan plan) throws IOException;
 
     /**

@@ -27,14 +27,14 @@ import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import javafx.util.Subscription;
 
-/** The last look before publishing: what changes in the pipeline, and what that does to the sample. */
+/** Confirms publishing. It shows what changes in the pipeline, and what that does to the sample. */
 public final class PublishSheet {
 
-    private final PreviewViewModel trials;
+    private final PreviewViewModel previews;
     private final SampleChooser chooser;
     private final Draft draft;
-    private final PipelineDetail live;
-    private final Runnable showTrial;
+
+    private final Runnable showPreview;
     private final VBox effect = new VBox(8);
     private final Sheet sheet;
 
@@ -42,38 +42,34 @@ public final class PublishSheet {
     public PublishSheet(
             Draft draft,
             PipelineDetail live,
-            PreviewViewModel trials,
+            PreviewViewModel previews,
             SampleChooser chooser,
             StringProperty note,
             Button publish,
-            Runnable showTrial) {
+            Runnable showPreview) {
         this.draft = draft;
-        this.live = live;
-        this.trials = trials;
+
+        this.previews = previews;
         this.chooser = chooser;
-        this.showTrial = showTrial;
+        this.showPreview = showPreview;
         var input = new TextField(note.get());
         input.setPromptText("Why this change? (optional)");
         input.textProperty().subscribe(text -> note.set(text));
-        sheet = new Sheet(
-                "Publish " + live.summary().name(),
-                new VBox(
-                        16,
-                        Layouts.field("Note", input),
-                        Layouts.field(
-                                "Changes since version " + live.summary().version(),
-                                new ChangeList(7)
-                                        .show(live.definition(), draft.now().at(""))
-                                        .view()),
-                        Layouts.field("Against the live version", effect)),
-                publish);
+        Node changes =
+                new ChangeList(7).show(live.definition(), draft.now().at("")).view();
+        var content = new VBox(
+                16,
+                Layouts.field("Note", input),
+                Layouts.field("Changes since version " + live.summary().version(), changes),
+                Layouts.field("Against the live version", effect));
+        sheet = new Sheet("Publish " + live.summary().name(), content, publish);
         Fxml.style(sheet, PublishSheet.class, "versions.css");
         sheet.setNote(Labels.of("Work in flight finishes on its own version.", "small-print"));
         sheet.setPrefWidth(680);
         Subscription watching = Subscription.combine(
-                trials.preview().subscribe(_ -> showEffect()),
-                trials.sample().subscribe(_ -> showEffect()),
-                trials.loader().error().subscribe(_ -> showEffect()));
+                previews.preview().subscribe(_ -> showEffect()),
+                previews.sample().subscribe(_ -> showEffect()),
+                previews.loader().error().subscribe(_ -> showEffect()));
         sheet.whenClosed(watching::unsubscribe);
     }
 
@@ -82,58 +78,56 @@ public final class PublishSheet {
     }
 
     private void showEffect() {
-        DraftPreview trial = trials.preview().getValue();
-        TaskError why = trials.loader().error().get();
+        DraftPreview preview = previews.preview().getValue();
+        TaskError why = previews.loader().error().get();
         Node samples = Layouts.row(
                 Buttons.small("Try a file…", chooser::chooseFile),
                 Buttons.small("Try an event…", chooser::paste),
-                Buttons.small(
-                        "Try the stored failures",
-                        () -> chooser.useFailures(live.summary().pipeline())));
-        if (trials.sample().get() == null) {
+                Buttons.small("Try the stored failures", previews::useFailures));
+        if (previews.sample().get() == null) {
             effect.getChildren()
                     .setAll(new Callout(Tone.INFO, "The draft has not been tried on any records."), samples);
         } else if (why != null) {
             effect.getChildren().setAll(new Callout(Tone.DANGER, why.message()), samples);
-        } else if (trial == null
-                || !JsonMerge.same(trial.draft().definition(), draft.now().at(""))) {
+        } else if (preview == null
+                || !JsonMerge.same(preview.draft().definition(), draft.now().at(""))) {
             effect.getChildren().setAll(Labels.of("Trying the draft…", "muted"), samples);
         } else {
-            effect.getChildren().setAll(figures(trial), Labels.paragraph(outcome(trial), "small-print"), samples);
-            trial.batch().refusals().stream()
+            effect.getChildren().setAll(figures(preview), Labels.paragraph(outcome(preview), "small-print"), samples);
+            preview.batch().refusals().stream()
                     .findFirst()
                     .ifPresent(refusal -> effect.getChildren().add(1, new Callout(Tone.WARNING, refusal)));
         }
     }
 
-    private static String outcome(DraftPreview trial) {
-        return trial.sample().name() + ", " + trial.extent() + ": "
+    private static String outcome(DraftPreview preview) {
+        return preview.sample().name() + ", " + preview.extent() + ": "
                 + Stream.of(PreviewFilter.DELIVERED, PreviewFilter.FILTERED, PreviewFilter.FAILED)
-                        .map(subset -> subset.caption(trial))
+                        .map(filter -> filter.caption(preview))
                         .collect(Collectors.joining(", "))
                 + ". A target may still refuse a record.";
     }
 
-    private Node figures(DraftPreview trial) {
+    private Node figures(DraftPreview preview) {
         return new HBox(
                 10,
-                figure(trial, PreviewFilter.FIXED, "failure fixed", "failures fixed"),
-                figure(trial, PreviewFilter.NEWLY_FAILING, "record newly fails", "records newly fail"),
-                figure(trial, PreviewFilter.DIFFERENT, "output differs", "outputs differ"));
+                figure(preview, PreviewFilter.FIXED, "failure fixed", "failures fixed"),
+                figure(preview, PreviewFilter.NEWLY_FAILING, "record newly fails", "records newly fail"),
+                figure(preview, PreviewFilter.DIFFERENT, "output differs", "outputs differ"));
     }
 
-    private Node figure(DraftPreview trial, PreviewFilter subset, String one, String many) {
-        long count = subset.count(trial);
+    private Node figure(DraftPreview preview, PreviewFilter filter, String one, String many) {
+        long count = filter.count(preview);
         Button figure = Buttons.plain(count == 1 ? one : many, () -> {
             sheet.close();
-            trials.filter().set(subset);
-            showTrial.run();
+            previews.filter().set(filter);
+            showPreview.run();
         });
         figure.setGraphic(Labels.of(Formats.count(count), "figure"));
-        figure.setAccessibleText(subset.caption(trial));
+        figure.setAccessibleText(filter.caption(preview));
         figure.getStyleClass().setAll("impact");
         figure.setDisable(count == 0);
-        (count == 0 ? Tone.NEUTRAL : subset.tone()).applyTo(figure);
+        (count == 0 ? Tone.NEUTRAL : filter.tone()).applyTo(figure);
         figure.setMaxWidth(Double.MAX_VALUE);
         figure.setPrefWidth(200);
         HBox.setHgrow(figure, Priority.ALWAYS);
