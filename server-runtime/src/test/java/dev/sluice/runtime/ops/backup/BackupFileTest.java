@@ -84,14 +84,13 @@ class BackupFileTest {
     }
 
     @Test
-    void aBackupOfAnOlderHomeIsRestoredInItsOwnFormat() throws IOException {
-        PrivateFiles.write(home.resolve("format"), "1\n");
-        var restored = new Home(dir.resolve("restored"), dir);
-        backup();
+    void aBackupThatRelease3MadeIsRestoredByteForByte() throws IOException {
+        assertThat(run(copy, "restore", "src/test/resources/backups/release-3.tar.gz")
+                        .exitCode())
+                .isZero();
 
-        assertThat(run(restored.root(), "restore", file.toString()).exitCode()).isZero();
-
-        assertThat(HomeFormat.check(restored)).isEqualTo(1);
+        PrivateFiles.deleteFolder(copy.resolve("run"));
+        assertThat(FolderSnapshot.of(copy)).isEqualTo(FolderSnapshot.of(Path.of("src/test/resources/releases/3/home")));
     }
 
     @Test
