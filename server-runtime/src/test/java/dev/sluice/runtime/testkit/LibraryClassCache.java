@@ -1,6 +1,7 @@
 package dev.sluice.runtime.testkit;
 
 import dev.sluice.domain.model.name.Digests;
+import dev.sluice.runtime.platform.home.PrivateFiles;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -48,6 +49,7 @@ final class LibraryClassCache {
         if (Files.exists(ARCHIVE) || Files.notExists(classList)) {
             return;
         }
+        PrivateFiles.folder(ARCHIVE.getParent());
         try (var lock =
                 FileChannel.open(Path.of(ARCHIVE + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             if (lock.tryLock() != null) {
