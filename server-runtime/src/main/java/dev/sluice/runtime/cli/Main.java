@@ -4,12 +4,11 @@ import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.runtime.cli.terminal.ErrorReporter;
 import dev.sluice.runtime.cli.terminal.FailFastOutput;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.cli.terminal.Terminal;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
-import java.lang.reflect.Constructor;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Function;
 import picocli.CommandLine;
@@ -44,15 +43,15 @@ public final class Main {
     }
 
     static CommandLine commands(Terminal terminal) {
-        CommandLine root = new CommandLine(RootCommand.class, new Factory(terminal))
+        CommandLine root = new CommandLine(RootCommand.class, SluiceCommand.factory(terminal))
                 .setOut(terminal.out())
                 .setErr(terminal.err())
                 // A file whose name starts with @ is a file.
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(100)
-                .registerConverter(ProjectRef.class, plainly(ProjectRef::parse))
-                .registerConverter(PipelineRef.class, plainly(PipelineRef::parse))
+                .registerConverter(ProjectRef.class, converter(ProjectRef::parse))
+                .registerConverter(PipelineRef.class, converter(PipelineRef::parse))
                 .setParameterExceptionHandler((e, _) -> ErrorReporter.wrongUsage(e, terminal))
                 .setExecutionExceptionHandler((e, _, _) -> ErrorReporter.report(e, terminal));
         addHeadings(root);
@@ -72,7 +71,7 @@ public final class Main {
         command.getSubcommands().values().forEach(Main::addHeadings);
     }
 
-    private static <T> CommandLine.ITypeConverter<T> plainly(Function<String, T> parser) {
+    private static <T> CommandLine.ITypeConverter<T> converter(Function<String, T> parser) {
         return text -> {
             try {
                 return parser.apply(text);
@@ -80,19 +79,5 @@ public final class Main {
                 throw new TypeConversionException(String.valueOf(e.getMessage()));
             }
         };
-    }
-
-    /** Gives the terminal to each command that asks for it. */
-    private record Factory(Terminal terminal) implements CommandLine.IFactory {
-        @Override
-        public <K> K create(Class<K> type) throws Exception {
-            for (Constructor<?> constructor : type.getDeclaredConstructors()) {
-                if (Arrays.equals(constructor.getParameterTypes(), new Class<?>[] {Terminal.class})) {
-                    constructor.setAccessible(true);
-                    return type.cast(constructor.newInstance(terminal));
-                }
-            }
-            return CommandLine.defaultFactory().create(type);
-        }
     }
 }

@@ -1,4 +1,4 @@
-/** The command line. A command is one class, listed in {@code RootCommand}, whose constructor takes the {@code Terminal}. */
+/** The command line's entry point. A command extends {@code SluiceCommand}, and is listed in {@code RootCommand}. */
 @NullMarked
 package dev.sluice.runtime.cli;
 

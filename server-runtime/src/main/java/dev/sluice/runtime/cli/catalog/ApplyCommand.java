@@ -7,10 +7,9 @@ import dev.sluice.runtime.cli.terminal.CommandException;
 import dev.sluice.runtime.cli.terminal.Documents;
 import dev.sluice.runtime.cli.terminal.ErrorReporter;
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -22,8 +21,7 @@ import picocli.CommandLine.Parameters;
             "$${NAME} in a connector's value is read from the environment."
         },
         footer = "  sluice apply markets.yaml")
-public final class ApplyCommand implements Callable<Integer> {
-    private final Terminal terminal;
+public final class ApplyCommand extends SluiceCommand {
 
     @Parameters(paramLabel = "BUNDLE", description = "A JSON or YAML file.")
     Path file;
@@ -31,29 +29,26 @@ public final class ApplyCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print each change as a JSON line.")
     boolean json;
 
-    ApplyCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() throws IOException {
-        CatalogApi.Applied applied = apply(BundleVariables.fill(Documents.read(file), terminal.environment()));
+        CatalogApi.Applied applied =
+                apply(BundleVariables.fill(Documents.read(file), terminal().environment()));
         for (CatalogApi.Change change : applied.changes()) {
             if (json) {
-                terminal.jsonLine(change);
+                terminal().jsonLine(change);
             } else {
-                terminal.out().println(change.kind() + " " + change.name() + " " + change.action());
+                out().println(change.kind() + " " + change.name() + " " + change.action());
             }
         }
         if (applied.changes().isEmpty()) {
-            terminal.say("Nothing changed: " + applied.project() + " already matches " + file + ".");
+            say("Nothing changed: " + applied.project() + " already matches " + file + ".");
         }
         return Exit.DONE;
     }
 
     private CatalogApi.Applied apply(JsonNode bundle) {
         try {
-            return terminal.api().call(CatalogApi.APPLY, new CatalogApi.BundleBody(bundle));
+            return api().call(CatalogApi.APPLY, new CatalogApi.BundleBody(bundle));
         } catch (ApiException e) {
             throw e.flaws().isEmpty()
                     ? e

@@ -5,8 +5,7 @@ import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
-import java.util.concurrent.Callable;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -14,8 +13,7 @@ import picocli.CommandLine.Option;
         name = "export",
         description = "Print a project's bundle, with a placeholder for each secret.",
         footer = "  sluice export --project acme/markets > markets.json")
-public final class ExportCommand implements Callable<Integer> {
-    private final Terminal terminal;
+public final class ExportCommand extends SluiceCommand {
 
     @Option(names = "--project", required = true, paramLabel = "ORG/PROJECT", description = "The project to export.")
     ProjectRef project;
@@ -23,16 +21,11 @@ public final class ExportCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print it on one line.")
     boolean json;
 
-    ExportCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() {
-        JsonNode bundle = terminal.api()
-                .call(CatalogApi.EXPORT, new CatalogApi.OfProject(project))
-                .bundle();
-        terminal.out().println(json ? Json.text(bundle) : Json.pretty(bundle));
+        JsonNode bundle =
+                api().call(CatalogApi.EXPORT, new CatalogApi.OfProject(project)).bundle();
+        out().println(json ? Json.text(bundle) : Json.pretty(bundle));
         return Exit.DONE;
     }
 }

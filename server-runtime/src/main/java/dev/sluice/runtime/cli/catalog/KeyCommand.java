@@ -7,10 +7,9 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.runtime.cli.terminal.CommandException;
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -26,8 +25,7 @@ public final class KeyCommand {
             name = "create",
             description = "Print a new API key. It is shown only this once.",
             footer = "  sluice key create --project acme/markets --name checkout")
-    static final class Create implements Callable<Integer> {
-        private final Terminal terminal;
+    static final class Create extends SluiceCommand {
 
         @Option(names = "--project", required = true, paramLabel = "ORG/PROJECT", description = "The key's project.")
         ProjectRef project;
@@ -39,17 +37,13 @@ public final class KeyCommand {
         @Option(names = "--json", description = "Print the key with its id, as one JSON object.")
         boolean json;
 
-        Create(Terminal terminal) {
-            this.terminal = terminal;
-        }
-
         @Override
         public Integer call() {
-            KeyApi.CreatedKey created = terminal.api().call(KeyApi.CREATE, new KeyApi.NewKey(project, name));
+            KeyApi.CreatedKey created = api().call(KeyApi.CREATE, new KeyApi.NewKey(project, name));
             if (json) {
-                terminal.jsonLine(((ObjectNode) Json.tree(created.info())).put("key", created.key()));
+                terminal().jsonLine(((ObjectNode) Json.tree(created.info())).put("key", created.key()));
             } else {
-                terminal.out().println(created.key());
+                out().println(created.key());
             }
             return Exit.DONE;
         }
@@ -59,8 +53,7 @@ public final class KeyCommand {
             name = "list",
             description = "List a project's API keys by id. The keys themselves are not stored.",
             footer = "  sluice key list --project acme/markets")
-    static final class ListKeys implements Callable<Integer> {
-        private final Terminal terminal;
+    static final class ListKeys extends SluiceCommand {
 
         @Option(names = "--project", required = true, paramLabel = "ORG/PROJECT", description = "The keys' project.")
         ProjectRef project;
@@ -68,24 +61,16 @@ public final class KeyCommand {
         @Option(names = "--json", description = "Print each key as a JSON line.")
         boolean json;
 
-        ListKeys(Terminal terminal) {
-            this.terminal = terminal;
-        }
-
         @Override
         public Integer call() {
-            List<KeyApi.KeyInfo> keys = terminal.api()
-                    .call(KeyApi.LIST, new CatalogApi.OfProject(project))
-                    .keys();
-            if (json) {
-                keys.forEach(terminal::jsonLine);
-            } else if (keys.isEmpty()) {
-                terminal.say(project + " has no keys. Make one with: sluice key create --project " + project);
-            } else {
-                terminal.table(
-                        List.of("ID", "NAME", "CREATED", "LAST USED", "REVOKED"),
-                        keys.stream().map(ListKeys::row).toList());
-            }
+            List<KeyApi.KeyInfo> keys =
+                    api().call(KeyApi.LIST, new CatalogApi.OfProject(project)).keys();
+            list(
+                    json,
+                    keys,
+                    project + " has no keys. Make one with: sluice key create --project " + project,
+                    List.of("ID", "NAME", "CREATED", "LAST USED", "REVOKED"),
+                    ListKeys::row);
             return Exit.DONE;
         }
 
@@ -103,8 +88,7 @@ public final class KeyCommand {
             name = "revoke",
             description = "Revoke an API key. The next request that uses it is refused.",
             footer = "  sluice key revoke 3f9a1c07b2de")
-    static final class Revoke implements Callable<Integer> {
-        private final Terminal terminal;
+    static final class Revoke extends SluiceCommand {
 
         @Parameters(paramLabel = "KEY", description = "The key's id from `sluice key list`, or the key itself.")
         String key;
@@ -116,20 +100,16 @@ public final class KeyCommand {
         @Nullable
         ProjectRef project;
 
-        Revoke(Terminal terminal) {
-            this.terminal = terminal;
-        }
-
         @Override
         public Integer call() {
             String id = KeyApi.idOf(key.strip());
             if (project != null
-                    && terminal.api().call(KeyApi.LIST, new CatalogApi.OfProject(project)).keys().stream()
+                    && api().call(KeyApi.LIST, new CatalogApi.OfProject(project)).keys().stream()
                             .noneMatch(known -> known.id().equals(id))) {
                 throw new CommandException(project + " has no such key. See: sluice key list --project " + project);
             }
-            KeyApi.KeyInfo revoked = terminal.api().call(KeyApi.REVOKE, new KeyApi.OfKey(id));
-            terminal.say("The key " + revoked.id() + " of " + revoked.project() + " is revoked.");
+            KeyApi.KeyInfo revoked = api().call(KeyApi.REVOKE, new KeyApi.OfKey(id));
+            say("The key " + revoked.id() + " of " + revoked.project() + " is revoked.");
             return Exit.DONE;
         }
     }

@@ -3,8 +3,7 @@ package dev.sluice.runtime.cli.catalog;
 import dev.sluice.domain.api.TenantApi;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
-import java.util.concurrent.Callable;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -20,8 +19,7 @@ public final class ProjectCommand {
             name = "create",
             description = "Create an empty project, and its organisation if that is new.",
             footer = "  sluice project create acme/markets --name Markets")
-    static final class Create implements Callable<Integer> {
-        private final Terminal terminal;
+    static final class Create extends SluiceCommand {
 
         @Parameters(paramLabel = "ORG/PROJECT", description = "The new project.")
         ProjectRef project;
@@ -33,14 +31,10 @@ public final class ProjectCommand {
         @Option(names = "--adopt", description = "Take over the files and data that a deleted one of this name left.")
         boolean adopt;
 
-        Create(Terminal terminal) {
-            this.terminal = terminal;
-        }
-
         @Override
         public Integer call() {
-            terminal.api().call(TenantApi.CREATE_PROJECT, new TenantApi.NewProject(project, name, adopt));
-            terminal.say("The project " + project + " is created.");
+            api().call(TenantApi.CREATE_PROJECT, new TenantApi.NewProject(project, name, adopt));
+            say("The project " + project + " is created.");
             return Exit.DONE;
         }
     }
@@ -50,8 +44,7 @@ public final class ProjectCommand {
             description =
                     "Move a pipeline code to a project: files with that code outside any project's folder then go there.",
             footer = "  sluice project claim acme/markets stock_price")
-    static final class Claim implements Callable<Integer> {
-        private final Terminal terminal;
+    static final class Claim extends SluiceCommand {
 
         @Parameters(index = "0", paramLabel = "ORG/PROJECT", description = "The project that gets the code.")
         ProjectRef project;
@@ -59,14 +52,10 @@ public final class ProjectCommand {
         @Parameters(index = "1", paramLabel = "CODE", description = "The code of one of its pipelines.")
         String code;
 
-        Claim(Terminal terminal) {
-            this.terminal = terminal;
-        }
-
         @Override
         public Integer call() {
-            TenantApi.MovedCode moved = terminal.api().call(TenantApi.MOVE_CODE, new TenantApi.CodeMove(code, project));
-            terminal.say(
+            TenantApi.MovedCode moved = api().call(TenantApi.MOVE_CODE, new TenantApi.CodeMove(code, project));
+            say(
                     moved.from().equals(moved.to())
                             ? "The code " + moved.code() + " already belongs to " + project + "."
                             : "The code " + moved.code() + " has moved from " + moved.from() + " to " + project + ".");

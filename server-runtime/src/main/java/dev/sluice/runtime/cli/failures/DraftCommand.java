@@ -5,9 +5,9 @@ import dev.sluice.domain.api.DraftApi;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.runtime.cli.terminal.Exit;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.cli.terminal.Terminal;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -23,8 +23,7 @@ public final class DraftCommand {
             name = "list",
             description = "Show the repairs that wait for an admin, with their steps.",
             footer = "  sluice draft list --pipeline acme/markets/stock_price")
-    static final class ListDrafts implements Callable<Integer> {
-        private final Terminal terminal;
+    static final class ListDrafts extends SluiceCommand {
 
         @Option(names = "--pipeline", paramLabel = "P", description = "Only those of ORG/PROJECT/PIPELINE.")
         @Nullable
@@ -33,19 +32,14 @@ public final class DraftCommand {
         @Option(names = "--json", description = "Print each draft as a JSON line.")
         boolean json;
 
-        ListDrafts(Terminal terminal) {
-            this.terminal = terminal;
-        }
-
         @Override
         public Integer call() {
-            List<DraftApi.Draft> drafts = terminal.api()
-                    .call(DraftApi.LIST, new DraftApi.Query(pipeline))
-                    .drafts();
+            List<DraftApi.Draft> drafts =
+                    api().call(DraftApi.LIST, new DraftApi.Query(pipeline)).drafts();
             if (json) {
-                drafts.forEach(terminal::jsonLine);
+                drafts.forEach(terminal()::jsonLine);
             } else if (drafts.isEmpty()) {
-                terminal.say("No repair waits for an admin.");
+                say("No repair waits for an admin.");
             } else {
                 drafts.forEach(this::show);
             }
@@ -53,11 +47,9 @@ public final class DraftCommand {
         }
 
         private void show(DraftApi.Draft draft) {
-            terminal.out()
-                    .println(Terminal.printable(
-                            draft.id() + "  " + draft.pipeline() + ", by " + draft.author() + " on version "
-                                    + draft.baseVersion() + (draft.note() == null ? "" : ": " + draft.note())));
-            draft.repair().forEach(step -> terminal.out().println("  " + Terminal.printable(Json.text(step))));
+            out().println(Terminal.printable(draft.id() + "  " + draft.pipeline() + ", by " + draft.author()
+                    + " on version " + draft.baseVersion() + (draft.note() == null ? "" : ": " + draft.note())));
+            draft.repair().forEach(step -> out().println("  " + Terminal.printable(Json.text(step))));
         }
     }
 
@@ -65,22 +57,16 @@ public final class DraftCommand {
             name = "approve",
             description = "Put a draft at the head of its pipeline's prepare list, as a new version.",
             footer = "  sluice draft approve 9d41c2e07ab35f68c01e7d24")
-    static final class Approve implements Callable<Integer> {
-        private final Terminal terminal;
+    static final class Approve extends SluiceCommand {
 
         @Parameters(paramLabel = "ID", description = "The draft's id from `sluice draft list`.")
         String id;
 
-        Approve(Terminal terminal) {
-            this.terminal = terminal;
-        }
-
         @Override
         public Integer call() {
-            CatalogApi.PipelineSummary saved = terminal.api()
-                    .call(DraftApi.APPROVE, new DraftApi.OfDraft(id))
-                    .summary();
-            terminal.out().println(saved.pipeline() + " has the repair in version " + saved.version() + ".");
+            CatalogApi.PipelineSummary saved =
+                    api().call(DraftApi.APPROVE, new DraftApi.OfDraft(id)).summary();
+            out().println(saved.pipeline() + " has the repair in version " + saved.version() + ".");
             return Exit.DONE;
         }
     }
@@ -89,20 +75,15 @@ public final class DraftCommand {
             name = "discard",
             description = "Discard a draft.",
             footer = "  sluice draft discard 9d41c2e07ab35f68c01e7d24")
-    static final class Discard implements Callable<Integer> {
-        private final Terminal terminal;
+    static final class Discard extends SluiceCommand {
 
         @Parameters(paramLabel = "ID", description = "The draft's id from `sluice draft list`.")
         String id;
 
-        Discard(Terminal terminal) {
-            this.terminal = terminal;
-        }
-
         @Override
         public Integer call() {
-            DraftApi.Draft draft = terminal.api().call(DraftApi.DISCARD, new DraftApi.OfDraft(id));
-            terminal.say("The draft by " + draft.author() + " for " + draft.pipeline() + " is discarded.");
+            DraftApi.Draft draft = api().call(DraftApi.DISCARD, new DraftApi.OfDraft(id));
+            say("The draft by " + draft.author() + " for " + draft.pipeline() + " is discarded.");
             return Exit.DONE;
         }
     }

@@ -5,9 +5,8 @@ import dev.sluice.domain.api.FailureApi.Cause;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.ProgressLine;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -17,11 +16,9 @@ import picocli.CommandLine.Option;
         name = "causes",
         description = "Group a pipeline's failures by cause, largest first.",
         footer = "  sluice failures causes --pipeline acme/markets/stock_price --since 24h")
-final class FailureCausesCommand implements Callable<Integer> {
+final class FailureCausesCommand extends SluiceCommand {
     private static final int SHOWN_VALUES = 3;
     private static final int SHOWN_VALUE = 24;
-
-    private final Terminal terminal;
 
     @Mixin
     SelectionOptions options;
@@ -32,25 +29,20 @@ final class FailureCausesCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print each cause as a JSON line.")
     boolean json;
 
-    FailureCausesCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() {
-        FailureApi.Causes causes = terminal.api().call(FailureApi.CAUSES, status.of(options));
+        FailureApi.Causes causes = api().call(FailureApi.CAUSES, status.of(options));
         if (json) {
-            causes.causes().forEach(terminal::jsonLine);
+            causes.causes().forEach(terminal()::jsonLine);
         } else if (!causes.causes().isEmpty()) {
-            terminal.table(
+            table(
                     List.of("ID", "COUNT", "LAST", "STEP", "CAUSE", "VALUES"),
                     causes.causes().stream().map(FailureCausesCommand::row).toList());
         } else if (causes.complete()) {
-            terminal.say(options.nothingFound(status.failures()));
+            say(options.nothingFound(status.failures()));
         }
         if (!causes.complete()) {
-            terminal.say(
-                    "There was too much to group, so there may be more. Narrow it with --since, --step or --cause.");
+            say("There was too much to group, so there may be more. Narrow it with --since, --step or --cause.");
         }
         return Exit.DONE;
     }

@@ -5,9 +5,8 @@ import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.api.FailureApi.PipelineNode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -15,30 +14,25 @@ import picocli.CommandLine.Option;
         name = "counts",
         description = "Count each pipeline's failures by status. One that only the bucket knows is shown by its ids.",
         footer = "  sluice failures counts")
-final class FailureCountsCommand implements Callable<Integer> {
-    private final Terminal terminal;
+final class FailureCountsCommand extends SluiceCommand {
 
     @Option(names = "--json", description = "Print each pipeline's counts as a JSON line.")
     boolean json;
 
-    FailureCountsCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() {
-        List<PipelineNode> pipelines = terminal.api().call(FailureApi.TREE).organisations().stream()
+        List<PipelineNode> pipelines = api().call(FailureApi.TREE).organisations().stream()
                 .flatMap(organisation -> organisation.projects().stream())
                 .flatMap(project -> project.pipelines().stream())
                 .toList();
         if (json) {
-            pipelines.forEach(node -> terminal.jsonLine(
-                    Json.object().put("pipeline", node.address()).<ObjectNode>setAll((ObjectNode)
+            pipelines.forEach(node -> terminal()
+                    .jsonLine(Json.object().put("pipeline", node.address()).<ObjectNode>setAll((ObjectNode)
                             Json.tree(node.counts()))));
         } else if (pipelines.isEmpty()) {
-            terminal.say("There are no pipelines yet. Add one with: sluice apply BUNDLE");
+            say("There are no pipelines yet. Add one with: sluice apply BUNDLE");
         } else {
-            terminal.table(
+            table(
                     List.of("PIPELINE", "OPEN", "REPLAYING", "RESOLVED", "ARCHIVED"),
                     pipelines.stream()
                             .map(node -> List.<Object>of(

@@ -3,18 +3,17 @@ package dev.sluice.runtime.cli.failures;
 import dev.sluice.domain.api.FailureApi;
 import dev.sluice.runtime.cli.terminal.CommandException;
 import dev.sluice.runtime.cli.terminal.Exit;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.cli.terminal.Terminal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.StandardCharsets;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 
 @Command(
         name = "export",
@@ -23,8 +22,7 @@ import picocli.CommandLine.ParameterException;
             "Correct the CSV and ingest it, and it resolves those very failures."
         },
         footer = "  sluice failures export --pipeline acme/markets/stock_price --format csv > fix.csv")
-final class FailureExportCommand implements Callable<Integer> {
-    private final Terminal terminal;
+final class FailureExportCommand extends SluiceCommand {
 
     @Mixin
     SelectionOptions options;
@@ -35,18 +33,13 @@ final class FailureExportCommand implements Callable<Integer> {
     @Option(names = "--format", paramLabel = "FORMAT", description = "jsonl (the default) or csv.")
     String format = FailureApi.Format.JSONL.code();
 
-    FailureExportCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() throws IOException {
         FailureApi.Format chosen = Stream.of(FailureApi.Format.values())
                 .filter(known -> known.code().equalsIgnoreCase(format))
                 .findFirst()
-                .orElseThrow(
-                        () -> new ParameterException(options.command.commandLine(), "--format must be jsonl or csv."));
-        print(terminal, new FailureApi.Export(status.of(options), chosen, null));
+                .orElseThrow(() -> usageError("--format must be jsonl or csv."));
+        print(terminal(), new FailureApi.Export(status.of(options), chosen, null));
         return Exit.DONE;
     }
 

@@ -6,23 +6,19 @@ import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.ProgressLine;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 
 @Command(
         name = "list",
         description = "List a pipeline's failures, newest first.",
         footer = "  sluice failures list --pipeline acme/markets/stock_price --search '$.symbol = ACME'")
-final class FailureListCommand implements Callable<Integer> {
+final class FailureListCommand extends SluiceCommand {
     private static final int SHOWN_ERROR = 100;
-
-    private final Terminal terminal;
 
     @Mixin
     SelectionOptions options;
@@ -36,43 +32,39 @@ final class FailureListCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print each failure's whole log as a JSON line.")
     boolean json;
 
-    FailureListCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() throws IOException {
         if (limit < 1) {
-            throw new ParameterException(options.command.commandLine(), "--limit must be 1 or more.");
+            throw usageError("--limit must be 1 or more.");
         }
         Selection selection = status.of(options);
         if (json) {
-            FailureExportCommand.print(terminal, new FailureApi.Export(selection, FailureApi.Format.JSONL, limit));
-        } else if (table(selection) == 0) {
-            terminal.say(options.nothingFound(status.failures()));
+            FailureExportCommand.print(terminal(), new FailureApi.Export(selection, FailureApi.Format.JSONL, limit));
+        } else if (printPages(selection) == 0) {
+            say(options.nothingFound(status.failures()));
         }
         return Exit.DONE;
     }
 
     /** A table for each page, so that the first lines show at once and a million need no memory. */
-    private long table(Selection selection) {
+    private long printPages(Selection selection) {
         long shown = 0;
         String after = null;
         do {
             FailureApi.Page page;
-            try (var ticker = new ProgressLine(terminal)) {
+            try (var progress = new ProgressLine(terminal())) {
                 do {
-                    page = terminal.api().call(FailureApi.PAGE, new FailureApi.PageRequest(selection, after, (int)
+                    page = api().call(FailureApi.PAGE, new FailureApi.PageRequest(selection, after, (int)
                             Math.min(limit - shown, FailureApi.MAX_PAGE)));
                     after = page.progress().next();
-                    ticker.show("Searched", page.progress());
+                    progress.show("Searched", page.progress());
                 } while (page.failures().isEmpty() && after != null);
             }
             if (!page.failures().isEmpty()) {
-                terminal.table(
+                table(
                         List.of("ID", "TIME", "STATUS", "SOURCE", "STEP", "ERROR"),
                         page.failures().stream().map(FailureListCommand::row).toList());
-                terminal.out().flush();
+                out().flush();
             }
             shown += page.failures().size();
         } while (after != null && shown < limit);

@@ -4,10 +4,10 @@ import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.cli.terminal.Exit;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.cli.terminal.Terminal;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -16,8 +16,7 @@ import picocli.CommandLine.Parameters;
         name = "show",
         description = "Show one failure: what went wrong, the record, and every attempt.",
         footer = "  sluice failures show f3f9a1c07b2de4a105c6e7d88-1")
-final class FailureShowCommand implements Callable<Integer> {
-    private final Terminal terminal;
+final class FailureShowCommand extends SluiceCommand {
 
     @Parameters(paramLabel = "ID", description = "The failure's id, from `sluice failures list`.")
     String id;
@@ -25,15 +24,11 @@ final class FailureShowCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print it as one JSON object.")
     boolean json;
 
-    FailureShowCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() {
-        FailureApi.Detail detail = terminal.api().call(FailureApi.DETAIL, new FailureApi.OfFailure(id, null));
+        FailureApi.Detail detail = api().call(FailureApi.DETAIL, new FailureApi.OfFailure(id, null));
         if (json) {
-            terminal.jsonLine(detail);
+            terminal().jsonLine(detail);
             return Exit.DONE;
         }
         FailureApi.Failure failure = detail.failure();
@@ -45,8 +40,8 @@ final class FailureShowCommand implements Callable<Integer> {
         if (!log.currentInput().equals(log.originalInput())) {
             print("\nWhere it failed:\n" + Json.pretty(log.currentInput()));
         }
-        terminal.out().println();
-        terminal.table(
+        out().println();
+        table(
                 List.of("ATTEMPT", "TIME", "VERSION", "STEP", "ERROR"),
                 detail.history().stream()
                         .map(attempt -> List.<Object>of(
@@ -60,6 +55,6 @@ final class FailureShowCommand implements Callable<Integer> {
     }
 
     private void print(String text) {
-        text.lines().map(Terminal::printable).forEach(terminal.out()::println);
+        text.lines().map(Terminal::printable).forEach(out()::println);
     }
 }

@@ -7,18 +7,16 @@ import dev.sluice.domain.api.FailureApi.StatusChange;
 import dev.sluice.domain.failure.Selection;
 import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.ProgressLine;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Archiving and restoring, which differ only in their direction. */
-abstract class FailureStatusCommand implements Callable<Integer> {
-    private final Terminal terminal;
+abstract class FailureStatusCommand extends SluiceCommand {
     private final Endpoint<StatusChange, Counted> endpoint;
     private final String done;
 
@@ -40,8 +38,8 @@ abstract class FailureStatusCommand implements Callable<Integer> {
             description = "Set open failures aside. Their logs stay, and they can be restored.",
             footer = "  sluice failures archive --pipeline acme/markets/stock_price --all --note 'Test data'")
     static final class Archive extends FailureStatusCommand {
-        Archive(Terminal terminal) {
-            super(terminal, FailureApi.ARCHIVE, "Archived");
+        Archive() {
+            super(FailureApi.ARCHIVE, "Archived");
         }
     }
 
@@ -50,13 +48,13 @@ abstract class FailureStatusCommand implements Callable<Integer> {
             description = "Open archived failures again.",
             footer = "  sluice failures restore --pipeline acme/markets/stock_price --search ACME")
     static final class Restore extends FailureStatusCommand {
-        Restore(Terminal terminal) {
-            super(terminal, FailureApi.RESTORE, "Restored");
+        Restore() {
+            super(FailureApi.RESTORE, "Restored");
         }
     }
 
-    FailureStatusCommand(Terminal terminal, Endpoint<StatusChange, Counted> endpoint, String done) {
-        this.terminal = terminal;
+    FailureStatusCommand(Endpoint<StatusChange, Counted> endpoint, String done) {
+
         this.endpoint = endpoint;
         this.done = done;
     }
@@ -65,19 +63,19 @@ abstract class FailureStatusCommand implements Callable<Integer> {
     public Integer call() {
         Selection selection = options.explicitSelection(all);
         long count = 0;
-        try (var ticker = new ProgressLine(terminal)) {
+        try (var progress = new ProgressLine(terminal())) {
             String after = null;
             do {
-                Counted part = terminal.api().call(endpoint, new StatusChange(selection, note, after));
+                Counted part = api().call(endpoint, new StatusChange(selection, note, after));
                 count += part.count();
                 after = part.progress().next();
-                ticker.show("Looked at", part.progress());
+                progress.show("Looked at", part.progress());
             } while (after != null);
         }
         if (json) {
-            terminal.jsonLine(Map.of(done.toLowerCase(Locale.ROOT), count));
+            terminal().jsonLine(Map.of(done.toLowerCase(Locale.ROOT), count));
         } else {
-            terminal.out().println(done + " " + ProgressLine.count(count, "failure") + ".");
+            out().println(done + " " + ProgressLine.count(count, "failure") + ".");
         }
         return Exit.DONE;
     }

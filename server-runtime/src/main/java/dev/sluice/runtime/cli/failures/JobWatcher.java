@@ -45,9 +45,9 @@ final class JobWatcher {
     Job until(Job started, Predicate<JobStatus> enough) throws InterruptedException {
         Job job = started;
         long heard = System.nanoTime();
-        try (var ticker = new ProgressLine(terminal)) {
+        try (var progress = new ProgressLine(terminal)) {
             while (!enough.test(job.status())) {
-                ticker.show(
+                progress.show(
                         job.status() == JobStatus.SELECTING
                                 ? "Selected " + ProgressLine.count(job.selected(), "record")
                                 : "Replayed " + ProgressLine.grouped(job.done()) + " of "
@@ -60,7 +60,7 @@ final class JobWatcher {
                     if (job.status().isActive()
                             && job.reason() != null
                             && !job.reason().equals(earlier)) {
-                        ticker.show("");
+                        progress.show("");
                         terminal.say(job.reason());
                     }
                 } catch (ApiException e) {

@@ -8,11 +8,10 @@ import dev.sluice.domain.api.ReplayApi.JobStatus;
 import dev.sluice.domain.api.ReplayApi.OfJob;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,8 +28,7 @@ import picocli.CommandLine.Parameters;
             JobsCommand.Resume.class,
             JobsCommand.Cancel.class
         })
-final class JobsCommand implements Callable<Integer> {
-    private final Terminal terminal;
+final class JobsCommand extends SluiceCommand {
 
     @Option(names = "--pipeline", paramLabel = "P", description = "Only those of this ORG/PROJECT/PIPELINE.")
     @Nullable
@@ -40,9 +38,7 @@ final class JobsCommand implements Callable<Integer> {
     boolean json;
 
     /** What the commands for one job share. */
-    abstract static class OneJob implements Callable<Integer> {
-        final Terminal terminal;
-        final JobWatcher watch;
+    abstract static class OneJob extends SluiceCommand {
 
         @Parameters(paramLabel = "JOB", description = "The job's id.")
         String id;
@@ -50,14 +46,13 @@ final class JobsCommand implements Callable<Integer> {
         @Option(names = "--json", description = "Print JSON Lines.")
         boolean json;
 
-        OneJob(Terminal terminal) {
-            this.terminal = terminal;
-            this.watch = new JobWatcher(terminal);
+        JobWatcher watcher() {
+            return new JobWatcher(terminal());
         }
 
         /** Returns once the batch in hand is over, so that nothing is sent after the command. */
         int stop(Endpoint<OfJob, Job> endpoint, JobStatus stopping) throws InterruptedException {
-            watch.print(watch.until(terminal.api().call(endpoint, new OfJob(id)), status -> status != stopping), json);
+            watcher().print(watcher().until(api().call(endpoint, new OfJob(id)), status -> status != stopping), json);
             return Exit.DONE;
         }
     }
@@ -70,17 +65,13 @@ final class JobsCommand implements Callable<Integer> {
         @Option(names = "--wait", description = "Wait until it ends or pauses.")
         boolean wait;
 
-        Show(Terminal terminal) {
-            super(terminal);
-        }
-
         @Override
         public Integer call() throws InterruptedException {
-            Job job = terminal.api().call(ReplayApi.JOB, new OfJob(id));
+            Job job = api().call(ReplayApi.JOB, new OfJob(id));
             if (wait) {
-                return watch.follow(job, true, json);
+                return watcher().follow(job, true, json);
             }
-            watch.print(job, json);
+            watcher().print(job, json);
             return Exit.DONE;
         }
     }
@@ -90,20 +81,17 @@ final class JobsCommand implements Callable<Integer> {
             description = "List what a job did with each record.",
             footer = "  sluice failures jobs records 3f9a1c07b2de4a10")
     static final class ListRecords extends OneJob {
-        ListRecords(Terminal terminal) {
-            super(terminal);
-        }
 
         @Override
         public Integer call() {
             String after = null;
             do {
-                ReplayApi.Records page = terminal.api()
-                        .call(ReplayApi.RECORDS, new ReplayApi.RecordsRequest(id, null, after, FailureApi.MAX_PAGE));
+                ReplayApi.Records page = api().call(
+                                ReplayApi.RECORDS, new ReplayApi.RecordsRequest(id, null, after, FailureApi.MAX_PAGE));
                 if (json) {
-                    page.records().forEach(terminal::jsonLine);
+                    page.records().forEach(terminal()::jsonLine);
                 } else {
-                    terminal.table(
+                    table(
                             List.of("FAILURE", "MESSAGE", "OUTCOME", "REASON"),
                             page.records().stream()
                                     .map(record -> List.of(
@@ -124,9 +112,6 @@ final class JobsCommand implements Callable<Integer> {
             description = "Pause a job after the batch in hand.",
             footer = "  sluice failures jobs pause 3f9a1c07b2de4a10")
     static final class Pause extends OneJob {
-        Pause(Terminal terminal) {
-            super(terminal);
-        }
 
         @Override
         public Integer call() throws InterruptedException {
@@ -146,13 +131,9 @@ final class JobsCommand implements Callable<Integer> {
         @Option(names = "--wait", description = "Wait until it ends or pauses.")
         boolean wait;
 
-        Resume(Terminal terminal) {
-            super(terminal);
-        }
-
         @Override
         public Integer call() throws InterruptedException {
-            return watch.follow(terminal.api().call(ReplayApi.RESUME, new ReplayApi.Resume(id, rate)), wait, json);
+            return watcher().follow(api().call(ReplayApi.RESUME, new ReplayApi.Resume(id, rate)), wait, json);
         }
     }
 
@@ -161,9 +142,6 @@ final class JobsCommand implements Callable<Integer> {
             description = "Cancel a job. What it has not sent stays open.",
             footer = "  sluice failures jobs cancel 3f9a1c07b2de4a10")
     static final class Cancel extends OneJob {
-        Cancel(Terminal terminal) {
-            super(terminal);
-        }
 
         @Override
         public Integer call() throws InterruptedException {
@@ -171,49 +149,40 @@ final class JobsCommand implements Callable<Integer> {
         }
     }
 
-    JobsCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() {
         List<Job> jobs = new ArrayList<>();
         String after = null;
         do {
-            ReplayApi.Jobs page = terminal.api()
-                    .call(ReplayApi.JOBS, new ReplayApi.JobsRequest(pipeline, after, FailureApi.MAX_PAGE));
+            ReplayApi.Jobs page =
+                    api().call(ReplayApi.JOBS, new ReplayApi.JobsRequest(pipeline, after, FailureApi.MAX_PAGE));
             jobs.addAll(page.jobs());
             after = page.next();
         } while (after != null);
-        if (json) {
-            jobs.forEach(terminal::jsonLine);
-        } else if (jobs.isEmpty()) {
-            terminal.say("There are no replay jobs. Start one with: sluice failures replay");
-        } else {
-            terminal.table(
-                    List.of(
-                            "ID",
-                            "STARTED",
-                            "PIPELINE",
-                            "STATUS",
-                            "SELECTED",
-                            "DELIVERED",
-                            "FILTERED",
-                            "FAILED",
-                            "SKIPPED"),
-                    jobs.stream()
-                            .map(job -> List.<Object>of(
-                                    job.id(),
-                                    job.createdAt(),
-                                    job.pipeline(),
-                                    job.status().code(),
-                                    job.selected(),
-                                    job.delivered(),
-                                    job.filtered(),
-                                    job.failed(),
-                                    job.skipped()))
-                            .toList());
-        }
+        list(
+                json,
+                jobs,
+                "There are no replay jobs. Start one with: sluice failures replay",
+                List.of(
+                        "ID",
+                        "STARTED",
+                        "PIPELINE",
+                        "STATUS",
+                        "SELECTED",
+                        "DELIVERED",
+                        "FILTERED",
+                        "FAILED",
+                        "SKIPPED"),
+                job -> List.of(
+                        job.id(),
+                        job.createdAt(),
+                        job.pipeline(),
+                        job.status().code(),
+                        job.selected(),
+                        job.delivered(),
+                        job.filtered(),
+                        job.failed(),
+                        job.skipped()));
         return Exit.DONE;
     }
 }

@@ -3,8 +3,7 @@ package dev.sluice.runtime.cli.failures;
 import dev.sluice.domain.api.FailureApi;
 import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.ProgressLine;
-import dev.sluice.runtime.cli.terminal.Terminal;
-import java.util.concurrent.Callable;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -15,8 +14,7 @@ import picocli.CommandLine.Option;
             "Reads logs that Data Nadhi wrote, and names each object that it cannot read."
         },
         footer = "  sluice failures reindex")
-final class ReindexCommand implements Callable<Integer> {
-    private final Terminal terminal;
+final class ReindexCommand extends SluiceCommand {
 
     @Option(names = "--json", description = "Print the counts as one JSON object.")
     boolean json;
@@ -31,37 +29,31 @@ final class ReindexCommand implements Callable<Integer> {
         }
     }
 
-    ReindexCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() {
         var totals = new Totals(0, 0, 0, 0);
-        try (var ticker = new ProgressLine(terminal)) {
+        try (var progress = new ProgressLine(terminal())) {
             String after = null;
             do {
-                ticker.show(
+                progress.show(
                         totals.read() == 0
                                 ? "Checking the index"
                                 : "Read " + ProgressLine.count(totals.read(), "object"));
-                FailureApi.Reindexed part = terminal.api().call(FailureApi.REINDEX, new FailureApi.Reindex(after));
-                ticker.show("");
-                part.unreadable()
-                        .forEach(object -> terminal.say("Skipped " + object.objectKey() + ". " + object.reason()));
+                FailureApi.Reindexed part = api().call(FailureApi.REINDEX, new FailureApi.Reindex(after));
+                progress.show("");
+                part.unreadable().forEach(object -> say("Skipped " + object.objectKey() + ". " + object.reason()));
                 totals = totals.plus(part);
                 after = part.next();
             } while (after != null);
         }
         if (json) {
-            terminal.jsonLine(totals);
+            terminal().jsonLine(totals);
         } else {
-            terminal.out()
-                    .println("Read " + ProgressLine.count(totals.read(), "object") + ": "
-                            + ProgressLine.grouped(totals.added())
-                            + " added to the index, " + ProgressLine.grouped(totals.unreadable())
-                            + " unreadable. Dropped "
-                            + ProgressLine.count(totals.removed(), "log") + " that the bucket no longer has.");
+            out().println("Read " + ProgressLine.count(totals.read(), "object") + ": "
+                    + ProgressLine.grouped(totals.added())
+                    + " added to the index, " + ProgressLine.grouped(totals.unreadable())
+                    + " unreadable. Dropped "
+                    + ProgressLine.count(totals.removed(), "log") + " that the bucket no longer has.");
         }
         return Exit.DONE;
     }

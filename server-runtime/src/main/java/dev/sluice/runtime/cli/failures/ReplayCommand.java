@@ -10,17 +10,15 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.cli.terminal.Documents;
 import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.ProgressLine;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 
 @Command(
         name = "replay",
@@ -29,8 +27,7 @@ import picocli.CommandLine.ParameterException;
             "Targets that already have a record are skipped. The job runs in the runtime."
         },
         footer = "  sluice failures replay --pipeline acme/markets/stock_price --all --repair fix.json --wait")
-final class ReplayCommand implements Callable<Integer> {
-    private final Terminal terminal;
+final class ReplayCommand extends SluiceCommand {
 
     @Mixin
     SelectionOptions options;
@@ -66,15 +63,11 @@ final class ReplayCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print the result as one JSON object.")
     boolean json;
 
-    ReplayCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() throws IOException, InterruptedException {
         Selection selection = options.explicitSelection(all);
         if (rate != null && rate < 1) {
-            throw new ParameterException(options.command.commandLine(), "--rate must be 1 or more.");
+            throw usageError("--rate must be 1 or more.");
         }
         JsonNode steps = repair == null ? null : Documents.read(repair);
         Edit edit =
@@ -82,19 +75,16 @@ final class ReplayCommand implements Callable<Integer> {
         if (preview) {
             return report(preview(selection, steps, edit));
         }
-        ReplayApi.Job job =
-                terminal.api().call(ReplayApi.START, new ReplayApi.NewReplay(selection, steps, edit, rate, null));
-        return new JobWatcher(terminal).follow(job, wait, json);
+        ReplayApi.Job job = api().call(ReplayApi.START, new ReplayApi.NewReplay(selection, steps, edit, rate, null));
+        return new JobWatcher(terminal()).follow(job, wait, json);
     }
 
     private Preview preview(Selection selection, @Nullable JsonNode steps, @Nullable Edit edit) {
-        try (var ticker = new ProgressLine(terminal)) {
-            Preview sum =
-                    terminal.api().call(ReplayApi.PREVIEW, new ReplayApi.PreviewRequest(selection, steps, edit, null));
+        try (var progress = new ProgressLine(terminal())) {
+            Preview sum = api().call(ReplayApi.PREVIEW, new ReplayApi.PreviewRequest(selection, steps, edit, null));
             while (sum.progress().next() != null) {
-                ticker.show("Tried", sum.progress());
-                sum = sum.plus(terminal.api()
-                        .call(
+                progress.show("Tried", sum.progress());
+                sum = sum.plus(api().call(
                                 ReplayApi.PREVIEW,
                                 new ReplayApi.PreviewRequest(
                                         selection, steps, edit, sum.progress().next())));
@@ -105,15 +95,14 @@ final class ReplayCommand implements Callable<Integer> {
 
     private int report(Preview result) {
         if (json) {
-            terminal.jsonLine(((ObjectNode) Json.tree(result)).<ObjectNode>without("progress"));
+            terminal().jsonLine(((ObjectNode) Json.tree(result)).<ObjectNode>without("progress"));
         } else {
-            terminal.out()
-                    .println(ProgressLine.grouped(result.passed()) + " would pass, "
-                            + ProgressLine.grouped(result.filtered())
-                            + " would be filtered out, and " + ProgressLine.grouped(result.failed())
-                            + " would still fail. Nothing was sent.");
+            out().println(ProgressLine.grouped(result.passed()) + " would pass, "
+                    + ProgressLine.grouped(result.filtered())
+                    + " would be filtered out, and " + ProgressLine.grouped(result.failed())
+                    + " would still fail. Nothing was sent.");
             if (result.failed() > 0) {
-                terminal.table(
+                table(
                         List.of("COUNT", "STEP", "FOR EXAMPLE"),
                         result.causes().stream()
                                 .map(cause -> List.<Object>of(

@@ -7,10 +7,9 @@ import dev.sluice.domain.api.SessionApi;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.runtime.cli.terminal.Documents;
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -20,8 +19,7 @@ import picocli.CommandLine.Parameters;
         description =
                 "Put a repair at the head of the pipeline's prepare list, so that new records get it too. An analyst's waits as a draft.",
         footer = "  sluice failures save-repair fix.json --pipeline acme/markets/stock_price")
-final class SaveRepairCommand implements Callable<Integer> {
-    private final Terminal terminal;
+final class SaveRepairCommand extends SluiceCommand {
 
     @Parameters(paramLabel = "STEPS", description = "A file with a JSON array of steps.")
     Path steps;
@@ -32,37 +30,31 @@ final class SaveRepairCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print the pipeline and its version as one JSON object.")
     boolean json;
 
-    SaveRepairCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() throws IOException {
-        if (!terminal.api()
-                .call(SessionApi.ME)
+        if (!api().call(SessionApi.ME)
                 .may(ReplayApi.SAVE_REPAIR, pipeline.project().organisation())) {
             return saveAsDraft();
         }
-        CatalogApi.PipelineSummary saved = terminal.api()
-                .call(ReplayApi.SAVE_REPAIR, new ReplayApi.SavedRepair(pipeline, Documents.read(steps), null))
+        CatalogApi.PipelineSummary saved = api().call(
+                        ReplayApi.SAVE_REPAIR, new ReplayApi.SavedRepair(pipeline, Documents.read(steps), null))
                 .summary();
         if (json) {
-            terminal.jsonLine(saved);
+            terminal().jsonLine(saved);
         } else {
-            terminal.out().println(saved.pipeline() + " has the repair in version " + saved.version() + ".");
+            out().println(saved.pipeline() + " has the repair in version " + saved.version() + ".");
         }
-        terminal.say("If you keep a bundle, bring it up to date with: sluice export --project " + pipeline.project());
+        say("If you keep a bundle, bring it up to date with: sluice export --project " + pipeline.project());
         return Exit.DONE;
     }
 
     private int saveAsDraft() throws IOException {
         DraftApi.Draft draft =
-                terminal.api().call(DraftApi.CREATE, new DraftApi.NewDraft(pipeline, Documents.read(steps), null));
+                api().call(DraftApi.CREATE, new DraftApi.NewDraft(pipeline, Documents.read(steps), null));
         if (json) {
-            terminal.jsonLine(draft);
+            terminal().jsonLine(draft);
         } else {
-            terminal.out()
-                    .println("The repair waits for an admin, who approves it with: sluice draft approve " + draft.id());
+            out().println("The repair waits for an admin, who approves it with: sluice draft approve " + draft.id());
         }
         return Exit.DONE;
     }

@@ -2,28 +2,19 @@ package dev.sluice.runtime.cli.failures;
 
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
+import dev.sluice.runtime.cli.terminal.TimeConverter;
 import java.time.Instant;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
-import picocli.CommandLine.TypeConversionException;
 
 /** The options by which every {@code sluice failures} command chooses its failures. */
-public final class SelectionOptions {
+final class SelectionOptions {
     @Spec(Spec.Target.MIXEE)
     CommandSpec command;
 
@@ -60,12 +51,12 @@ public final class SelectionOptions {
     @Option(
             names = "--since",
             paramLabel = "TIME",
-            converter = Time.class,
+            converter = TimeConverter.class,
             description = "Failed at or after: 30m, 24h or 7d ago, a date, or an ISO time.")
     @Nullable
     Instant since;
 
-    @Option(names = "--until", paramLabel = "TIME", converter = Time.class, description = "Failed before.")
+    @Option(names = "--until", paramLabel = "TIME", converter = TimeConverter.class, description = "Failed before.")
     @Nullable
     Instant until;
 
@@ -99,29 +90,6 @@ public final class SelectionOptions {
         /** For a sentence: "open failures". */
         String failures() {
             return status.equalsIgnoreCase("all") ? "failures" : status + " failures";
-        }
-    }
-
-    /** A date or a time with no zone is the user's own. */
-    public static final class Time implements ITypeConverter<Instant> {
-        private static final Pattern AGO = Pattern.compile("([0-9]{1,6})([mhd])");
-        private static final Map<String, ChronoUnit> UNITS =
-                Map.of("m", ChronoUnit.MINUTES, "h", ChronoUnit.HOURS, "d", ChronoUnit.DAYS);
-
-        @Override
-        public Instant convert(String text) {
-            Matcher ago = AGO.matcher(text);
-            if (ago.matches()) {
-                return Instant.now()
-                        .minus(Long.parseLong(ago.group(1)), Objects.requireNonNull(UNITS.get(ago.group(2))));
-            }
-            try {
-                return DateTimeFormatter.ISO_DATE_TIME
-                        .withZone(ZoneId.systemDefault())
-                        .parse(text.contains("T") ? text : text + "T00:00", Instant::from);
-            } catch (DateTimeParseException e) {
-                throw new TypeConversionException("write 30m, 24h, 7d, 2026-03-15 or 2026-03-15T09:30:00Z.");
-            }
         }
     }
 

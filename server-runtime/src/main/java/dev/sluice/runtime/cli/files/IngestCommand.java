@@ -10,14 +10,13 @@ import dev.sluice.domain.upload.UploadPlan;
 import dev.sluice.domain.upload.Uploader;
 import dev.sluice.runtime.cli.terminal.CommandException;
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,8 +28,7 @@ import picocli.CommandLine.Parameters;
         name = "ingest",
         description = "Upload files and folders to the raw bucket, to be loaded by a pipeline.",
         footer = "  sluice ingest march.csv exports/ --pipeline acme/markets/stock_price --wait")
-public final class IngestCommand implements Callable<Integer> {
-    private final Terminal terminal;
+public final class IngestCommand extends SluiceCommand {
 
     @Parameters(paramLabel = "FILE", arity = "1..*", description = "Files, archives and folders.")
     List<Path> files;
@@ -57,17 +55,13 @@ public final class IngestCommand implements Callable<Integer> {
     @Mixin
     FileFlags flags;
 
-    IngestCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() throws InterruptedException {
         UploadPlan.Choices choices = choices();
-        terminal.api().call(CatalogApi.PIPELINE, new CatalogApi.OfPipeline(pipeline));
-        var uploader = new Uploader(terminal.api(), RunWatcher.OUTAGE_TIMEOUT);
+        api().call(CatalogApi.PIPELINE, new CatalogApi.OfPipeline(pipeline));
+        var uploader = new Uploader(api(), RunWatcher.OUTAGE_TIMEOUT);
         UploadPlan plan = plan(uploader, choices);
-        var bar = new UploadProgressBar(terminal, plan);
+        var bar = new UploadProgressBar(terminal(), plan);
         Set<String> failed = new HashSet<>();
         Set<String> runIds = new LinkedHashSet<>();
         for (Transfer transfer : plan.transfers()) {
@@ -87,11 +81,11 @@ public final class IngestCommand implements Callable<Integer> {
                 if (e.code() == ErrorCode.SERVICE_ERROR) {
                     throw e;
                 }
-                terminal.say(String.valueOf(e.getMessage()));
+                say(String.valueOf(e.getMessage()));
                 failed.add(transfer.id());
             }
         }
-        int status = new RunWatcher(terminal, json).report(runIds, wait);
+        int status = new RunWatcher(terminal(), json).report(runIds, wait);
         return failed.isEmpty() ? status : Exit.FAILED;
     }
 
@@ -110,7 +104,7 @@ public final class IngestCommand implements Callable<Integer> {
         } catch (IllegalArgumentException e) {
             throw new CommandException(String.valueOf(e.getMessage()), e);
         }
-        plan.skipped().forEach(skipped -> terminal.say("Skipped " + skipped.name() + ": " + skipped.reason()));
+        plan.skipped().forEach(skipped -> say("Skipped " + skipped.name() + ": " + skipped.reason()));
         if (plan.transfers().isEmpty()) {
             throw new CommandException("There is nothing to upload. Name a data file, or a folder that holds some.");
         }
@@ -119,13 +113,12 @@ public final class IngestCommand implements Callable<Integer> {
 
     private void warn(Uploader uploader, Transfer transfer) {
         if (!transfer.pipeline().equals(pipeline)) {
-            terminal.say(transfer.name() + " goes to " + transfer.pipeline()
-                    + ", since its name or its metadata file says so.");
+            say(transfer.name() + " goes to " + transfer.pipeline() + ", since its name or its metadata file says so.");
         } else if (transfer.holdsData()) {
             UploadApi.Earlier earlier = uploader.withRetries(() -> uploader.findEarlierRuns(transfer));
             UploadApi.Loaded loaded = earlier.sameContent() == null ? earlier.sameName() : earlier.sameContent();
             if (loaded != null) {
-                terminal.say("Warning: a file with the same " + (earlier.sameContent() == null ? "name" : "content")
+                say("Warning: a file with the same " + (earlier.sameContent() == null ? "name" : "content")
                         + " as " + transfer.name() + " was already loaded, by the run " + loaded.runId()
                         + ". This one is loaded too.");
             }

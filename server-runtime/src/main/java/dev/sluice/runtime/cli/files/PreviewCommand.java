@@ -8,21 +8,17 @@ import dev.sluice.domain.model.spec.InvalidSpecException;
 import dev.sluice.runtime.cli.terminal.CommandException;
 import dev.sluice.runtime.cli.terminal.Documents;
 import dev.sluice.runtime.cli.terminal.ErrorReporter;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "preview",
@@ -34,11 +30,7 @@ import picocli.CommandLine.Spec;
             "  sluice preview march.csv",
             "  sluice preview march.csv --bundle markets.yaml --pipeline stock_price"
         })
-public final class PreviewCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
-    @Spec
-    CommandSpec command;
+public final class PreviewCommand extends SluiceCommand {
 
     @Parameters(paramLabel = "FILE", description = "CSV, TSV, JSON, JSON Lines, XML or .xlsx, or an archive of them.")
     Path file;
@@ -60,16 +52,11 @@ public final class PreviewCommand implements Callable<Integer> {
     @Mixin
     FileFlags flags;
 
-    PreviewCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() throws IOException {
         FileOptions options = flags.options();
         if (bundle == null && code != null) {
-            throw new ParameterException(
-                    command.commandLine(), "--pipeline needs --bundle, the file that holds the pipeline.");
+            throw usageError("--pipeline needs --bundle, the file that holds the pipeline.");
         }
         if (Files.isDirectory(file)) {
             throw new CommandException(file + " is a folder. Name a file in it, or an archive.");
@@ -79,7 +66,7 @@ public final class PreviewCommand implements Callable<Integer> {
             throw new CommandException(
                     file + " is a pipe or a device, which cannot be read twice. Save the data as a file first.");
         }
-        return new PreviewPrinter(terminal, source, bundle == null ? null : pipeline(bundle)).print(options);
+        return new PreviewPrinter(terminal(), source, bundle == null ? null : pipeline(bundle)).print(options);
     }
 
     private Pipeline pipeline(Path from) throws IOException {
@@ -95,9 +82,7 @@ public final class PreviewCommand implements Callable<Integer> {
         String codes = pipelines.stream().map(Pipeline::code).collect(Collectors.joining(", "));
         if (code == null) {
             if (pipelines.size() > 1) {
-                throw new ParameterException(
-                        command.commandLine(),
-                        from + " holds several pipelines. Name one with --pipeline: " + codes + ".");
+                throw usageError(from + " holds several pipelines. Name one with --pipeline: " + codes + ".");
             }
             return pipelines.getFirst();
         }

@@ -4,28 +4,19 @@ import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "list",
         description = "List the receipts of file runs, newest first.",
         footer = "  sluice runs list --pipeline acme/markets/stock_price --status held")
-final class RunListCommand implements Callable<Integer> {
+final class RunListCommand extends SluiceCommand {
     private static final int PAGE = 200;
-
-    private final Terminal terminal;
-
-    @Spec
-    CommandSpec command;
 
     @Option(names = "--pipeline", paramLabel = "PIPELINE", description = "Only this pipeline's, as ORG/PROJECT/CODE.")
     @Nullable
@@ -54,26 +45,22 @@ final class RunListCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print each receipt as a JSON line.")
     boolean json;
 
-    RunListCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() {
         if (limit < 1) {
-            throw new ParameterException(command.commandLine(), "--limit must be 1 or more.");
+            throw usageError("--limit must be 1 or more.");
         }
-        var watch = new RunWatcher(terminal, json);
+        var watch = new RunWatcher(terminal(), json);
         long shown = 0;
         String after = null;
         do {
-            RunApi.Receipts page = terminal.api()
-                    .call(RunApi.LIST, new RunApi.Query(pipeline, null, status, token, search, after, (int)
-                            Math.min(limit - shown, PAGE)));
+            RunApi.Receipts page = api().call(
+                            RunApi.LIST, new RunApi.Query(pipeline, null, status, token, search, after, (int)
+                                    Math.min(limit - shown, PAGE)));
             if (json) {
                 page.runs().forEach(watch::print);
             } else if (!page.runs().isEmpty()) {
-                terminal.table(
+                table(
                         List.of(
                                 "RUN",
                                 "TIME",
@@ -91,7 +78,7 @@ final class RunListCommand implements Callable<Integer> {
             after = page.next();
         } while (after != null && shown < limit);
         if (shown == 0 && !json) {
-            terminal.say(
+            say(
                     status == null && token == null && search == null
                             ? "There are no runs yet. Send a file with: sluice ingest"
                             : "No run matches.");

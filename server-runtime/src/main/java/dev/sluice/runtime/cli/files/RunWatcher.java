@@ -75,7 +75,7 @@ final class RunWatcher {
     }
 
     private List<Receipt> nextToTell(Set<String> open, boolean wait) throws InterruptedException {
-        try (var ticker = new ProgressLine(terminal)) {
+        try (var progress = new ProgressLine(terminal)) {
             for (Duration pause = FIRST_PAUSE;
                     ;
                     pause = Collections.min(List.of(pause.plus(FIRST_PAUSE), LONGEST_PAUSE))) {
@@ -90,7 +90,7 @@ final class RunWatcher {
                     return ready;
                 }
                 Receipt first = receipts.getFirst();
-                ticker.show(UploadProgressBar.bar(first.bytesRead(), first.bytes()) + "  "
+                progress.show(ProgressLine.bar(first.bytesRead(), first.bytes()) + "  "
                         + ProgressLine.grouped(first.read())
                         + " read, " + ProgressLine.grouped(first.failed()) + " failed"
                         + (open.size() == 1 ? "" : "  " + ProgressLine.count(open.size(), "run") + " to go"));

@@ -6,9 +6,8 @@ import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.cli.terminal.CommandException;
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -40,19 +39,14 @@ public final class RunsCommand {
             name = "show",
             description = "Show one receipt, with its reason and a line for each file.",
             footer = "  sluice runs show 5d41402abc4b2a76b971")
-    static final class Show implements Callable<Integer> {
-        private final Terminal terminal;
+    static final class Show extends SluiceCommand {
 
         @Mixin
         OneRun run;
 
-        Show(Terminal terminal) {
-            this.terminal = terminal;
-        }
-
         @Override
         public Integer call() {
-            new RunWatcher(terminal, run.json).print(terminal.api().call(RunApi.GET, new RunApi.OfRun(run.id)));
+            new RunWatcher(terminal(), run.json).print(api().call(RunApi.GET, new RunApi.OfRun(run.id)));
             return Exit.DONE;
         }
     }
@@ -61,21 +55,16 @@ public final class RunsCommand {
             name = "cancel",
             description = "Stop a run. What it has delivered stays.",
             footer = "  sluice runs cancel 5d41402abc4b2a76b971")
-    static final class Cancel implements Callable<Integer> {
-        private final Terminal terminal;
+    static final class Cancel extends SluiceCommand {
 
         @Mixin
         OneRun run;
 
-        Cancel(Terminal terminal) {
-            this.terminal = terminal;
-        }
-
         @Override
         public Integer call() throws InterruptedException {
-            var watch = new RunWatcher(terminal, run.json);
+            var watch = new RunWatcher(terminal(), run.json);
             Receipt receipt = watch.await(
-                    terminal.api().call(RunApi.CANCEL, new RunApi.OfRun(run.id)).runId());
+                    api().call(RunApi.CANCEL, new RunApi.OfRun(run.id)).runId());
             watch.print(receipt);
             if (receipt.status() != RunApi.Status.CANCELLED) {
                 throw new CommandException("The run ended before it could be stopped.");
@@ -85,8 +74,7 @@ public final class RunsCommand {
     }
 
     /** Sets a run going once more. */
-    abstract static class Restart implements Callable<Integer> {
-        private final Terminal terminal;
+    abstract static class Restart extends SluiceCommand {
         private final Endpoint<RunApi.Restart, Receipt> endpoint;
 
         @Mixin
@@ -98,16 +86,15 @@ public final class RunsCommand {
         @Mixin
         FileFlags flags;
 
-        Restart(Terminal terminal, Endpoint<RunApi.Restart, Receipt> endpoint) {
-            this.terminal = terminal;
+        Restart(Endpoint<RunApi.Restart, Receipt> endpoint) {
             this.endpoint = endpoint;
         }
 
         @Override
         public Integer call() throws InterruptedException {
             var request = new RunApi.Restart(run.id, Json.tree(flags.options()));
-            return new RunWatcher(terminal, run.json)
-                    .report(List.of(terminal.api().call(endpoint, request).runId()), wait);
+            return new RunWatcher(terminal(), run.json)
+                    .report(List.of(api().call(endpoint, request).runId()), wait);
         }
     }
 
@@ -116,8 +103,8 @@ public final class RunsCommand {
             description = "Go on with a held run, with the pipeline's current version and no failure limit.",
             footer = "  sluice runs resume 5d41402abc4b2a76b971 --date-order dmy --wait")
     static final class Resume extends Restart {
-        Resume(Terminal terminal) {
-            super(terminal, RunApi.RESUME);
+        Resume() {
+            super(RunApi.RESUME);
         }
     }
 
@@ -128,8 +115,8 @@ public final class RunsCommand {
                             + " ignore the rows that they have; HTTP and Slack targets get them again.",
             footer = "  sluice runs again 5d41402abc4b2a76b971 --wait")
     static final class Again extends Restart {
-        Again(Terminal terminal) {
-            super(terminal, RunApi.AGAIN);
+        Again() {
+            super(RunApi.AGAIN);
         }
     }
 }

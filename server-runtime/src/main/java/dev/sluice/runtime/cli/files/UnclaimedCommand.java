@@ -2,12 +2,11 @@ package dev.sluice.runtime.cli.files;
 
 import dev.sluice.domain.api.UploadApi;
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -17,8 +16,7 @@ import picocli.CommandLine.Parameters;
         name = "unclaimed",
         description = "List the objects in the raw bucket that no run names: they wait for a metadata file.",
         footer = "  sluice runs unclaimed acme/markets")
-final class UnclaimedCommand implements Callable<Integer> {
-    private final Terminal terminal;
+final class UnclaimedCommand extends SluiceCommand {
 
     @Parameters(paramLabel = "FOLDER", arity = "0..1", description = "Look only in this folder and those inside it.")
     String folder = "";
@@ -26,22 +24,18 @@ final class UnclaimedCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print each object as a JSON line.")
     boolean json;
 
-    UnclaimedCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() {
         List<List<Object>> rows = new ArrayList<>();
         walk(
                 folder,
                 json
-                        ? terminal::jsonLine
+                        ? terminal()::jsonLine
                         : object -> rows.add(List.of(object.modifiedAt(), object.size(), object.key())));
         if (!rows.isEmpty()) {
-            terminal.table(List.of("TIME", "BYTES", "KEY"), rows);
+            table(List.of("TIME", "BYTES", "KEY"), rows);
         } else if (!json) {
-            terminal.say("No object is unclaimed.");
+            say("No object is unclaimed.");
         }
         return Exit.DONE;
     }
@@ -51,7 +45,7 @@ final class UnclaimedCommand implements Callable<Integer> {
         String after = null;
         do {
             UploadApi.Folder page =
-                    terminal.api().call(UploadApi.BROWSE, new UploadApi.Browse(path.isEmpty() ? null : path, after));
+                    api().call(UploadApi.BROWSE, new UploadApi.Browse(path.isEmpty() ? null : path, after));
             page.objects().stream().filter(UploadApi.RawObject::unclaimed).forEach(unclaimed);
             inner.addAll(page.folders());
             after = page.next();

@@ -11,8 +11,7 @@ import java.util.Locale;
 import java.util.function.Function;
 
 /** The progress of a plan's transfers: a bar while a person watches, and a line for each that has arrived. */
-public final class UploadProgressBar {
-    private static final int WIDTH = 20;
+final class UploadProgressBar {
     private static final long REDRAW_NANOS = Duration.ofMillis(100).toNanos();
     private static final double MEGABYTE = 1_000_000;
 
@@ -29,18 +28,11 @@ public final class UploadProgressBar {
         this.files = plan.transfers().size();
     }
 
-    /** Such as {@code [#####---------------]  25%}. */
-    public static String bar(long done, long total) {
-        int percent = total == 0 ? 0 : (int) (100 * Math.min(done, total) / total);
-        int filled = percent * WIDTH / 100;
-        return String.format(Locale.ROOT, "[%s%s] %3d%%", "#".repeat(filled), "-".repeat(WIDTH - filled), percent);
-    }
-
     UploadApi.Upload follow(Transfer transfer, Function<Uploader.Progress, UploadApi.Upload> sending) {
         filesBegun++;
         UploadApi.Upload upload;
-        try (var ticker = new ProgressLine(terminal)) {
-            upload = sending.apply(new Drawing(ticker));
+        try (var line = new ProgressLine(terminal)) {
+            upload = sending.apply(new TransferProgress(line));
         } finally {
             bytesDone += transfer.size();
         }
@@ -48,13 +40,13 @@ public final class UploadProgressBar {
         return upload;
     }
 
-    private final class Drawing implements Uploader.Progress {
-        private final ProgressLine ticker;
+    private final class TransferProgress implements Uploader.Progress {
+        private final ProgressLine line;
         private long drawnAt = System.nanoTime() - REDRAW_NANOS;
         private boolean waiting;
 
-        Drawing(ProgressLine ticker) {
-            this.ticker = ticker;
+        TransferProgress(ProgressLine line) {
+            this.line = line;
         }
 
         @Override
@@ -65,10 +57,10 @@ public final class UploadProgressBar {
                 drawnAt = now;
                 long done = bytesDone + bytes;
                 double seconds = Math.max(1, now - began) / 1e9;
-                ticker.show(String.format(
+                line.show(String.format(
                         Locale.ROOT,
                         "%s  %,.1f of %,.1f MB  %,.1f MB/s  file %,d of %,d",
-                        bar(done, total),
+                        ProgressLine.bar(done, total),
                         done / MEGABYTE,
                         total / MEGABYTE,
                         done / MEGABYTE / seconds,
@@ -81,7 +73,7 @@ public final class UploadProgressBar {
         public synchronized void waiting(String reason) {
             if (!waiting) {
                 waiting = true;
-                ticker.show("");
+                line.show("");
                 terminal.say("The upload waits, and will go on by itself. " + reason);
             }
         }

@@ -3,7 +3,7 @@ package dev.sluice.runtime.cli.server;
 import dev.sluice.domain.home.Home;
 import dev.sluice.runtime.cli.terminal.CommandException;
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.ops.backup.Backup;
 import dev.sluice.runtime.ops.backup.BackupManifest;
 import dev.sluice.runtime.platform.home.HomeFormat;
@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -21,8 +20,7 @@ import picocli.CommandLine.Parameters;
         name = "backup",
         description = "Copy this home, with its data, its work in flight and its secrets, into one file.",
         footer = "  sluice backup ~/sluice-march.tar.gz --pause")
-public final class BackupCommand implements Callable<Integer> {
-    private final Terminal terminal;
+public final class BackupCommand extends SluiceCommand {
 
     @Parameters(paramLabel = "FILE", description = "A new file outside the home. It is a tar.gz.")
     Path file;
@@ -32,28 +30,23 @@ public final class BackupCommand implements Callable<Integer> {
             description = "If Sluice is running, hold its services still while they are copied. Senders must retry.")
     boolean pause;
 
-    BackupCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (terminal.remote()) {
+        if (terminal().remote()) {
             throw new CommandException("A backup is made from a home, and SLUICE_URL names a runtime that may be"
                     + " anywhere. Run this on that runtime's machine, without SLUICE_URL.");
         }
-        Home home = terminal.home();
+        Home home = terminal().home();
         HomeFormat.check(home);
-        Settings settings = Settings.load(home.settingsFile(), terminal.environment());
+        Settings settings = Settings.load(home.settingsFile(), terminal().environment());
         BackupManifest manifest;
-        try (var bar = new CopyProgressBar(terminal)) {
-            manifest = new Backup(home, settings, terminal::say, bar).writeTo(file, pause);
+        try (var bar = new CopyProgressBar(terminal())) {
+            manifest = new Backup(home, settings, terminal()::say, bar).writeTo(file, pause);
         }
-        terminal.out()
-                .printf(Locale.ROOT, "Backed up %s to %s (%,.1f MB)%n", home.root(), file, Files.size(file) / 1e6);
-        terminal.say("It holds every secret of the home, so guard it.");
+        out().printf(Locale.ROOT, "Backed up %s to %s (%,.1f MB)%n", home.root(), file, Files.size(file) / 1e6);
+        say("It holds every secret of the home, so guard it.");
         if (!manifest.absent().isEmpty()) {
-            terminal.say("Warning: it holds none of the data in " + String.join(" or ", manifest.absent())
+            say("Warning: it holds none of the data in " + String.join(" or ", manifest.absent())
                     + ". Services of your own need backups of their own.");
         }
         return Exit.DONE;

@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The console. It is a process of its own, so closing it stops no work and the runtime needs no JavaFX. */
-public final class ConsoleProcess implements ForegroundRuntime.Listener {
+final class ConsoleProcess implements ForegroundRuntime.Listener {
     private static final String CLASS_PATH = "sluice.console.classpath";
     private static final String OPTIONS = "sluice.console.options";
     private static final String MAIN = "dev.sluice.desktop.boot.ConsoleMain";
@@ -45,7 +45,7 @@ public final class ConsoleProcess implements ForegroundRuntime.Listener {
     }
 
     /** Why the console cannot open here, if it cannot. */
-    public static Optional<String> unavailableReason(Terminal terminal) {
+    static Optional<String> unavailableReason(Terminal terminal) {
         // JavaFX needs X11 on Linux, which a Wayland desktop also names in DISPLAY.
         if (System.getProperty("os.name").startsWith("Linux")
                 && terminal.environment().getOrDefault("DISPLAY", "").isBlank()) {
@@ -57,7 +57,7 @@ public final class ConsoleProcess implements ForegroundRuntime.Listener {
     }
 
     /** On the runtime that it was on last. If this process is {@code starting} one, tell the window how that ends. */
-    public static ConsoleProcess open(Terminal terminal, RuntimeOptions options, boolean starting) {
+    static ConsoleProcess open(Terminal terminal, RuntimeOptions options, boolean starting) {
         return launch(terminal, options, starting, false);
     }
 
@@ -76,12 +76,12 @@ public final class ConsoleProcess implements ForegroundRuntime.Listener {
         process.destroy();
     }
 
-    public void send(TaskUpdate note) {
+    void send(TaskUpdate note) {
         input.println(Json.text(note));
     }
 
     /** For a runtime in another process. False if a console was open already, and so goes on. */
-    public boolean awaitClose() throws InterruptedException {
+    boolean awaitClose() throws InterruptedException {
         int status = process.waitFor();
         if (status == ConsoleLaunch.ALREADY_OPEN) {
             terminal.say(ending(status));
@@ -92,7 +92,7 @@ public final class ConsoleProcess implements ForegroundRuntime.Listener {
     }
 
     /** For the runtime in this process, which outlives the window. */
-    public void reportWhenClosed() {
+    void reportWhenClosed() {
         var _ = process.onExit().thenRun(() -> {
             boolean running = PidFile.read(terminal.home()).map(PidFile::url).isPresent();
             if (running && !DISMISSED.contains(process.exitValue())) {

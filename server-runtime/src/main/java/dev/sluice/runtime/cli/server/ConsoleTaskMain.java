@@ -52,7 +52,6 @@ public final class ConsoleTaskMain {
         ForegroundRuntime.run(terminal, options, line -> tell(TaskUpdate.progress(line)), runtime -> {
             tell(TaskUpdate.done());
             runtime.awaitStop();
-            return Exit.DONE;
         });
     }
 

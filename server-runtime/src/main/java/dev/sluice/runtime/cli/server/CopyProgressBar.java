@@ -1,17 +1,16 @@
 package dev.sluice.runtime.cli.server;
 
-import dev.sluice.runtime.cli.files.UploadProgressBar;
 import dev.sluice.runtime.cli.terminal.ProgressLine;
 import dev.sluice.runtime.cli.terminal.Terminal;
 import dev.sluice.runtime.ops.backup.CopyProgress;
 
 /** The progress of a backup or a restore. */
 final class CopyProgressBar implements CopyProgress, AutoCloseable {
-    private final ProgressLine ticker;
+    private final ProgressLine line;
     private long drawn = -1;
 
     CopyProgressBar(Terminal terminal) {
-        this.ticker = new ProgressLine(terminal);
+        this.line = new ProgressLine(terminal);
     }
 
     @Override
@@ -19,12 +18,12 @@ final class CopyProgressBar implements CopyProgress, AutoCloseable {
         long percent = 100 * bytes / Math.max(1, total);
         if (percent != drawn) {
             drawn = percent;
-            ticker.show(UploadProgressBar.bar(bytes, total));
+            line.show(ProgressLine.bar(bytes, total));
         }
     }
 
     @Override
     public void close() {
-        ticker.close();
+        line.close();
     }
 }

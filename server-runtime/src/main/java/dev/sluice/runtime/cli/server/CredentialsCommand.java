@@ -4,9 +4,8 @@ import dev.sluice.domain.home.Home;
 import dev.sluice.domain.home.PidFile;
 import dev.sluice.runtime.cli.terminal.CommandException;
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.platform.startup.Credentials;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -14,24 +13,20 @@ import picocli.CommandLine.Option;
         name = "credentials",
         description = "Print the addresses and secrets of this home's runtime and services, as one JSON object.",
         footer = "  sluice credentials | jq -r .adminToken")
-public final class CredentialsCommand implements Callable<Integer> {
-    private final Terminal terminal;
+public final class CredentialsCommand extends SluiceCommand {
 
     @Option(names = "--json", hidden = true, description = "Accepted, as the output is always JSON.")
     boolean json;
 
-    CredentialsCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() {
-        Home home = terminal.home();
-        terminal.jsonLine(Credentials.of(home)
-                .orElseThrow(() -> new CommandException("Sluice has not run in " + home.root()
-                        + " yet, so it has no credentials. Start it with: sluice serve")));
+        Home home = terminal().home();
+        terminal()
+                .jsonLine(Credentials.of(home)
+                        .orElseThrow(() -> new CommandException("Sluice has not run in " + home.root()
+                                + " yet, so it has no credentials. Start it with: sluice serve")));
         if (PidFile.read(home).isEmpty()) {
-            terminal.say("Sluice is not running. These are from its last start.");
+            say("Sluice is not running. These are from its last start.");
         }
         return Exit.DONE;
     }

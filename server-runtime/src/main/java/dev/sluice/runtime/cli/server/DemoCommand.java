@@ -4,11 +4,10 @@ import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.client.SluiceClient;
 import dev.sluice.domain.home.RuntimeAddress;
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.ops.demo.Demo;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -20,29 +19,24 @@ import picocli.CommandLine.Mixin;
             "With no display, prints what became of them and stops what it started."
         },
         footer = "  sluice demo")
-public final class DemoCommand implements Callable<Integer> {
-    private final Terminal terminal;
+public final class DemoCommand extends SluiceCommand {
 
     @Mixin
     RuntimeOptions options;
 
-    DemoCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() throws InterruptedException {
-        Optional<String> obstacle = ConsoleProcess.unavailableReason(terminal);
-        Optional<RuntimeAddress> running = ForegroundRuntime.alreadyRunning(terminal);
+        Optional<String> obstacle = ConsoleProcess.unavailableReason(terminal());
+        Optional<RuntimeAddress> running = ForegroundRuntime.alreadyRunning(terminal());
         if (running.isPresent()) {
             Demo.Report report = load(running.get());
-            obstacle.ifPresent(why -> terminal.say("\n" + why + next(report, "See the failed records with:")));
+            obstacle.ifPresent(why -> say("\n" + why + next(report, "See the failed records with:")));
             if (obstacle.isPresent()) {
                 return Exit.DONE;
             }
             Thread feed = startFeed(running.get());
             try {
-                if (!ConsoleProcess.openOnOverview(terminal, options).awaitClose()) {
+                if (!ConsoleProcess.openOnOverview(terminal(), options).awaitClose()) {
                     feed.join();
                 }
                 return Exit.DONE;
@@ -51,39 +45,38 @@ public final class DemoCommand implements Callable<Integer> {
                 feed.join();
             }
         }
-        return ForegroundRuntime.run(terminal, options, runtime -> {
+        return ForegroundRuntime.run(terminal(), options, runtime -> {
             Demo.Report report = load(runtime.address());
             if (obstacle.isPresent()) {
-                terminal.say("\n" + obstacle.get() + " Sluice stops now and keeps its data."
+                say("\n" + obstacle.get() + " Sluice stops now and keeps its data."
                         + next(report, "To see the failed records, start it with `sluice serve` and run:"));
             } else {
                 runtime.onSignal(startFeed(runtime.address())::interrupt);
-                ConsoleProcess console = ConsoleProcess.openOnOverview(terminal, options);
+                ConsoleProcess console = ConsoleProcess.openOnOverview(terminal(), options);
                 runtime.onSignal(console::onSignal);
                 console.reportWhenClosed();
                 runtime.awaitStop();
             }
-            return Exit.DONE;
         });
     }
 
     private Thread startFeed(RuntimeAddress address) {
         return Thread.ofVirtual().name("demo-feed").start(() -> {
             try (SluiceClient api = address.connect()) {
-                new Demo(api, address.url(), terminal::say).feed();
+                new Demo(api, address.url(), terminal()::say).feed();
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             } catch (ApiException e) {
-                terminal.say("The live trades have stopped. " + e.getMessage());
+                say("The live trades have stopped. " + e.getMessage());
             }
         });
     }
 
     private Demo.Report load(RuntimeAddress address) throws InterruptedException {
         try (SluiceClient api = address.connect()) {
-            Demo.Report report = new Demo(api, address.url(), terminal::say).load();
-            terminal.out().println();
-            terminal.table(
+            Demo.Report report = new Demo(api, address.url(), terminal()::say).load();
+            out().println();
+            table(
                     List.of("FILE", "STATUS", "READ", "DELIVERED", "FILTERED", "FAILED"),
                     report.receipts().stream()
                             .map(run -> List.of(
@@ -94,13 +87,13 @@ public final class DemoCommand implements Callable<Integer> {
                                     run.filtered(),
                                     run.failed()))
                             .toList());
-            terminal.out().println();
-            terminal.table(
+            out().println();
+            table(
                     List.of("PIPELINE", "OPEN FAILURES", "CAUSE"),
                     report.causes().stream()
                             .map(it -> List.of(it.pipeline(), it.count(), it.cause()))
                             .toList());
-            terminal.out().flush();
+            out().flush();
             return report;
         }
     }

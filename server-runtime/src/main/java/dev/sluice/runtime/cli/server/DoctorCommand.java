@@ -8,14 +8,13 @@ import dev.sluice.domain.home.Home;
 import dev.sluice.domain.home.PidFile;
 import dev.sluice.runtime.cli.terminal.CommandException;
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.ops.doctor.MachineChecks;
 import dev.sluice.runtime.platform.SetupException;
 import dev.sluice.runtime.platform.service.OrphanedServices;
 import dev.sluice.runtime.platform.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -27,8 +26,7 @@ import picocli.CommandLine.Option;
             "Looks at the home, settings, disk, programs, ports, services, buckets, notifications and workers."
         },
         footer = "  sluice doctor")
-public final class DoctorCommand implements Callable<Integer> {
-    private final Terminal terminal;
+public final class DoctorCommand extends SluiceCommand {
     private final List<Finding> findings = new ArrayList<>();
 
     @Mixin
@@ -37,20 +35,16 @@ public final class DoctorCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print each check as a JSON line.")
     boolean json;
 
-    DoctorCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() throws InterruptedException {
-        MachineChecks checkup = new MachineChecks(terminal.home(), terminal.environment());
-        if (terminal.remote() || checkMachine(checkup)) {
+        MachineChecks checkup = new MachineChecks(terminal().home(), terminal().environment());
+        if (terminal().remote() || checkMachine(checkup)) {
             checkRuntime(checkup);
         }
         if (json) {
-            findings.forEach(terminal::jsonLine);
+            findings.forEach(terminal()::jsonLine);
         } else {
-            terminal.table(
+            table(
                     List.of("CHECK", "RESULT", "DETAIL"),
                     findings.stream()
                             .map(it -> List.of(it.check(), it.ok() ? "ok" : "FAULT", it.message()))
@@ -61,13 +55,13 @@ public final class DoctorCommand implements Callable<Integer> {
 
     /** False if the home is unusable, so that nothing in it can be believed. */
     private boolean checkMachine(MachineChecks checkup) {
-        Home home = terminal.home();
+        Home home = terminal().home();
         findings.add(checkup.home());
         if (!findings.getLast().ok()) {
             return false;
         }
         try {
-            Settings settings = options.settings(terminal);
+            Settings settings = options.settings(terminal());
             findings.add(new Finding("settings", true, "all are known and valid"));
             findings.add(checkup.disk(settings));
             findings.addAll(checkup.programs(settings));
@@ -85,11 +79,11 @@ public final class DoctorCommand implements Callable<Integer> {
 
     private void checkRuntime(MachineChecks checkup) throws InterruptedException {
         try {
-            RuntimeApi.Status status = StatusCommand.status(terminal);
+            RuntimeApi.Status status = StatusCommand.status(terminal());
             findings.add(new Finding(
                     "runtime",
-                    status.running() || !terminal.remote(),
-                    StatusCommand.headline(status, terminal.home())));
+                    status.running() || !terminal().remote(),
+                    StatusCommand.headline(status, terminal().home())));
             status.services().forEach(service -> findings.add(checkup.service(service)));
             status.notes().forEach(note -> findings.add(new Finding("note", true, note)));
             if (status.running()) {
@@ -102,17 +96,17 @@ public final class DoctorCommand implements Callable<Integer> {
 
     private void checkWiring(MachineChecks checkup) throws InterruptedException {
         try {
-            findings.addAll(TimedCall.call(terminal, RuntimeApi.CHECKS).findings());
+            findings.addAll(TimedCall.call(terminal(), RuntimeApi.CHECKS).findings());
         } catch (ApiException e) {
             if (e.code() != ErrorCode.FORBIDDEN && e.code() != ErrorCode.NOT_FOUND) {
                 throw e;
             }
-            terminal.say("The buckets and workers were not checked: "
+            say("The buckets and workers were not checked: "
                     + (e.code() == ErrorCode.FORBIDDEN
                             ? "only the runtime's owner may."
                             : "ask a runtime of this release that has the role api."));
         }
-        if (!terminal.remote()) {
+        if (!terminal().remote()) {
             checkup.webhook().ifPresent(findings::add);
         }
     }

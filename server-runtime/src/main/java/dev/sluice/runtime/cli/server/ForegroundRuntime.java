@@ -20,11 +20,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A runtime inside this process, which a signal stops as cleanly as {@code sluice stop} does. */
-public final class ForegroundRuntime {
+final class ForegroundRuntime {
     private static final Duration STOP_LIMIT = Duration.ofSeconds(90);
 
     private final RuntimeServer server;
-    private final Thread owner = Thread.currentThread();
+    private final Thread commandThread = Thread.currentThread();
     private final CountDownLatch closed = new CountDownLatch(1);
     private final List<Runnable> onSignal = new CopyOnWriteArrayList<>();
     private @Nullable RuntimeAddress address;
@@ -32,8 +32,8 @@ public final class ForegroundRuntime {
     private volatile boolean signalled;
 
     /** What a command does while its runtime is up. A signal interrupts it. */
-    public interface Session {
-        int run(ForegroundRuntime runtime) throws InterruptedException;
+    interface Session {
+        void run(ForegroundRuntime runtime) throws InterruptedException;
     }
 
     /** Follows a runtime from before its start. */
@@ -50,7 +50,7 @@ public final class ForegroundRuntime {
     }
 
     /** The runtime that the environment names, or that runs in the home. Waits for one that is starting. */
-    public static Optional<RuntimeAddress> alreadyRunning(Terminal terminal) throws InterruptedException {
+    static Optional<RuntimeAddress> alreadyRunning(Terminal terminal) throws InterruptedException {
         if (!terminal.remote()) {
             HomeFormat.refuseNewer(terminal.home());
             for (boolean told = false;
@@ -71,17 +71,17 @@ public final class ForegroundRuntime {
     }
 
     /** Starts the runtime, runs the session, and stops all that it started. */
-    public static int run(Terminal terminal, RuntimeOptions options, Session session) throws InterruptedException {
+    static int run(Terminal terminal, RuntimeOptions options, Session session) throws InterruptedException {
         return run(terminal, options, Listener.NONE, session);
     }
 
-    public static int run(Terminal terminal, RuntimeOptions options, Listener watcher, Session session)
+    static int run(Terminal terminal, RuntimeOptions options, Listener listener, Session session)
             throws InterruptedException {
-        Consumer<String> notices = watcher::onProgress;
+        Consumer<String> notices = listener::onProgress;
         Settings settings = options.settings(terminal);
         ForegroundRuntime runtime = new ForegroundRuntime(
                 new RuntimeServer(terminal.home(), settings, terminal.environment(), notices.andThen(terminal::say)));
-        runtime.onSignal(watcher::onSignal);
+        runtime.onSignal(listener::onSignal);
         Runtime.getRuntime().addShutdownHook(new Thread(runtime::signal, "stop"));
         try {
             runtime.address = runtime.server.start();
@@ -89,7 +89,8 @@ public final class ForegroundRuntime {
                     .println("Sluice is ready at "
                             + Credentials.of(terminal.home()).orElseThrow().url());
             terminal.out().flush();
-            return session.run(runtime);
+            session.run(runtime);
+            return Exit.DONE;
         } catch (InterruptedException | RuntimeException | Error e) {
             if (runtime.signalled) {
                 return Exit.DONE;
@@ -105,7 +106,7 @@ public final class ForegroundRuntime {
         return Objects.requireNonNull(address);
     }
 
-    public void awaitStop() throws InterruptedException {
+    void awaitStop() throws InterruptedException {
         server.awaitStopRequest();
     }
 
@@ -132,7 +133,7 @@ public final class ForegroundRuntime {
         onSignal.forEach(Runnable::run);
         synchronized (this) {
             if (!closing) {
-                owner.interrupt();
+                commandThread.interrupt();
             }
         }
         try {

@@ -1,13 +1,12 @@
 package dev.sluice.runtime.cli.server;
 
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.ops.backup.BackupManifest;
 import dev.sluice.runtime.ops.backup.Restore;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -15,29 +14,23 @@ import picocli.CommandLine.Parameters;
         name = "restore",
         description = "Make a new home from a backup. SLUICE_HOME must be empty, or not exist.",
         footer = "  SLUICE_HOME=~/sluice-restored sluice restore ~/sluice-march.tar.gz")
-public final class RestoreCommand implements Callable<Integer> {
-    private final Terminal terminal;
+public final class RestoreCommand extends SluiceCommand {
 
     @Parameters(paramLabel = "FILE", description = "What `sluice backup` wrote.")
     Path file;
 
-    RestoreCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() throws IOException {
         BackupManifest manifest;
-        try (var bar = new CopyProgressBar(terminal)) {
-            manifest = new Restore(terminal.home(), bar).from(file);
+        try (var bar = new CopyProgressBar(terminal())) {
+            manifest = new Restore(terminal().home(), bar).from(file);
         }
-        terminal.out()
-                .println("Restored the backup of " + manifest.createdAt().truncatedTo(ChronoUnit.SECONDS) + " to "
-                        + terminal.home().root());
-        terminal.say("Start it with `sluice serve`. It then finishes the work that was in flight, and delivers to the"
+        out().println("Restored the backup of " + manifest.createdAt().truncatedTo(ChronoUnit.SECONDS) + " to "
+                + terminal().home().root());
+        say("Start it with `sluice serve`. It then finishes the work that was in flight, and delivers to the"
                 + " same targets as the original.");
         if (!manifest.absent().isEmpty()) {
-            terminal.say("Warning: the backup holds none of the data in " + String.join(" or ", manifest.absent())
+            say("Warning: the backup holds none of the data in " + String.join(" or ", manifest.absent())
                     + ". Restore that too, or this home will work on the original's.");
         }
         return Exit.DONE;

@@ -1,6 +1,5 @@
 package dev.sluice.runtime.cli.server;
 
-import dev.sluice.runtime.cli.RootCommand;
 import dev.sluice.runtime.cli.terminal.CommandException;
 import dev.sluice.runtime.cli.terminal.Terminal;
 import dev.sluice.runtime.platform.home.HomeFormat;
@@ -20,7 +19,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** The options of every command that may start a runtime. */
-public final class RuntimeOptions {
+final class RuntimeOptions {
     @Spec(Spec.Target.MIXEE)
     CommandSpec command;
 
@@ -40,9 +39,9 @@ public final class RuntimeOptions {
     }
 
     Settings settings(Terminal terminal) {
-        before().ifPresent(early -> {
-            port = port == null ? early.port : port;
-            config = config == null ? early.config : config;
+        rootOptions().ifPresent(root -> {
+            port = port == null ? root.port : port;
+            config = config == null ? root.config : config;
         });
         Map<String, String> environment = new HashMap<>(terminal.environment());
         environment.putAll(overrides);
@@ -60,14 +59,14 @@ public final class RuntimeOptions {
     }
 
     /** As they were typed, for starting the same runtime from another process. */
-    public List<String> arguments() {
-        List<OptionSpec> own = typed();
+    List<String> arguments() {
+        List<OptionSpec> own = matched();
         return Stream.concat(
-                        before().stream()
-                                .flatMap(early -> early.typed().stream())
-                                .filter(early -> own.stream()
+                        rootOptions().stream()
+                                .flatMap(root -> root.matched().stream())
+                                .filter(root -> own.stream()
                                         .noneMatch(
-                                                option -> option.longestName().equals(early.longestName()))),
+                                                option -> option.longestName().equals(root.longestName()))),
                         own.stream())
                 .flatMap(option -> option.arity().max() == 0
                         ? Stream.of(option.longestName())
@@ -76,13 +75,13 @@ public final class RuntimeOptions {
                 .toList();
     }
 
-    private List<OptionSpec> typed() {
+    private List<OptionSpec> matched() {
         return command.commandLine().getParseResult().matchedOptions();
     }
 
     /** Those that stand before the command's name, as in {@code sluice --port 5001 serve}. */
-    private Optional<RuntimeOptions> before() {
-        return command.parent() != null && command.root().userObject() instanceof RootCommand root
+    private Optional<RuntimeOptions> rootOptions() {
+        return command.parent() != null && command.root().userObject() instanceof LaunchCommand root
                 ? Optional.of(root.options)
                 : Optional.empty();
     }

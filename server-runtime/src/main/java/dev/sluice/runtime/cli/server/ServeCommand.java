@@ -1,31 +1,22 @@
 package dev.sluice.runtime.cli.server;
 
 import dev.sluice.domain.model.name.Codes;
-import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.platform.settings.ProcessRole;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "serve",
         description = "Run the runtime and its services in the foreground, until Ctrl-C or `sluice stop`.",
         footer = {"  sluice serve --port 5001", "  sluice serve --roles worker --queues default,reports"})
-public final class ServeCommand implements Callable<Integer> {
-    private final Terminal terminal;
+public final class ServeCommand extends SluiceCommand {
 
     @Mixin
     RuntimeOptions options;
-
-    @Spec
-    CommandSpec command;
 
     @Option(
             names = "--roles",
@@ -40,10 +31,6 @@ public final class ServeCommand implements Callable<Integer> {
             paramLabel = "QUEUE",
             description = "The task queues of this worker, in place of process.queues (every queue in use).")
     List<String> queues = new ArrayList<>();
-
-    ServeCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
 
     @Override
     public Integer call() throws InterruptedException {
@@ -62,15 +49,12 @@ public final class ServeCommand implements Callable<Integer> {
         if (!queues.isEmpty()) {
             options.override("SLUICE_PROCESS_QUEUES", String.join(",", queues));
         }
-        return ForegroundRuntime.run(terminal, options, runtime -> {
-            runtime.awaitStop();
-            return Exit.DONE;
-        });
+        return ForegroundRuntime.run(terminal(), options, ForegroundRuntime::awaitStop);
     }
 
     private void require(boolean holds, String complaint) {
         if (!holds) {
-            throw new ParameterException(command.commandLine(), complaint);
+            throw usageError(complaint);
         }
     }
 }

@@ -8,11 +8,11 @@ import dev.sluice.domain.home.Home;
 import dev.sluice.domain.home.PidFile;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.cli.terminal.Exit;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.cli.terminal.Terminal;
 import dev.sluice.runtime.platform.service.OrphanedServices;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -20,21 +20,16 @@ import picocli.CommandLine.Option;
         name = "status",
         description = "Show whether the runtime is running, and the state of its services.",
         footer = "  sluice status --json")
-public final class StatusCommand implements Callable<Integer> {
-    private final Terminal terminal;
+public final class StatusCommand extends SluiceCommand {
 
     @Option(names = "--json", description = "Print one JSON object.")
     boolean json;
 
-    StatusCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() throws InterruptedException {
-        RuntimeApi.Status status = status(terminal);
+        RuntimeApi.Status status = status(terminal());
         if (json) {
-            terminal.jsonLine(withEveryField(status));
+            terminal().jsonLine(withEveryField(status));
         } else {
             describe(status);
         }
@@ -80,20 +75,19 @@ public final class StatusCommand implements Callable<Integer> {
     }
 
     private void describe(RuntimeApi.Status status) {
-        terminal.out().println(headline(status, terminal.home()));
+        out().println(headline(status, terminal().home()));
         if (!status.running() && !status.services().isEmpty()) {
-            terminal.out()
-                    .println("It was killed and left services behind. The next start, or `sluice stop`, ends them.");
+            out().println("It was killed and left services behind. The next start, or `sluice stop`, ends them.");
         }
         if (!status.services().isEmpty()) {
-            terminal.table(
+            table(
                     List.of("SERVICE", "STATE", "PID"),
                     status.services().stream()
                             .map(service ->
                                     List.of(service.name(), service.state(), Objects.toString(service.pid(), "")))
                             .toList());
         }
-        status.notes().forEach(terminal.out()::println);
+        status.notes().forEach(out()::println);
     }
 
     private static ObjectNode withEveryField(RuntimeApi.Status status) {

@@ -8,7 +8,7 @@ import dev.sluice.domain.home.ProcessId;
 import dev.sluice.domain.home.RuntimeAddress;
 import dev.sluice.runtime.cli.terminal.CommandException;
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.platform.home.HomeFormat;
 import dev.sluice.runtime.platform.home.HomeLock;
 import dev.sluice.runtime.platform.service.OrphanedServices;
@@ -16,7 +16,6 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.function.BooleanSupplier;
 import picocli.CommandLine.Command;
 
@@ -24,24 +23,18 @@ import picocli.CommandLine.Command;
         name = "stop",
         description = "Stop the runtime and the services that it started, and wait until they have ended.",
         footer = "  sluice stop")
-public final class StopCommand implements Callable<Integer> {
+public final class StopCommand extends SluiceCommand {
     private static final Duration LIMIT = Duration.ofSeconds(60);
     private static final Duration POLL = Duration.ofMillis(50);
 
-    private final Terminal terminal;
-
-    StopCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() throws InterruptedException {
-        Home home = terminal.home();
-        if (!terminal.remote()) {
+        Home home = terminal().home();
+        if (!terminal().remote()) {
             HomeFormat.refuseNewer(home);
         }
         Optional<ProcessId> local = PidFile.read(home).map(PidFile::process);
-        if (terminal.remote()) {
+        if (terminal().remote()) {
             return stopNamed(local);
         }
         if (local.isPresent()) {
@@ -57,9 +50,9 @@ public final class StopCommand implements Callable<Integer> {
             });
         }
         if (local.isPresent()) {
-            terminal.say("Sluice has stopped.");
+            say("Sluice has stopped.");
         } else {
-            terminal.say("Sluice is not running in " + home.root() + "."
+            say("Sluice is not running in " + home.root() + "."
                     + (leftovers ? " The services that it left behind have stopped." : ""));
         }
         return Exit.DONE;
@@ -67,14 +60,14 @@ public final class StopCommand implements Callable<Integer> {
 
     private void stop(ProcessId runtime) throws InterruptedException {
         try {
-            TimedCall.call(terminal, RuntimeApi.STOP);
+            TimedCall.call(terminal(), RuntimeApi.STOP);
         } catch (ApiException | CommandException e) {
             // It is still starting, or it is stuck.
             runtime.handle().ifPresent(ProcessHandle::destroy);
         }
         if (!until(() -> !runtime.alive())) {
-            terminal.say("Sluice has not stopped in " + LIMIT.toSeconds()
-                    + " seconds, so it is killed. Its work resumes" + " at the next start.");
+            say("Sluice has not stopped in " + LIMIT.toSeconds() + " seconds, so it is killed. Its work resumes"
+                    + " at the next start.");
             runtime.handle().ifPresent(ProcessHandle::destroyForcibly);
             if (!until(() -> !runtime.alive())) {
                 throw new CommandException("Process " + runtime.pid() + " does not end. End it as its owner.");
@@ -84,20 +77,20 @@ public final class StopCommand implements Callable<Integer> {
 
     /** The runtime at SLUICE_URL may be on another machine, where only its port shows that it has gone. */
     private int stopNamed(Optional<ProcessId> local) throws InterruptedException {
-        URI url = RuntimeAddress.find(terminal.environment()).url();
-        Long pid = TimedCall.call(terminal, RuntimeApi.STATUS).pid();
-        TimedCall.call(terminal, RuntimeApi.STOP);
+        URI url = RuntimeAddress.find(terminal().environment()).url();
+        Long pid = TimedCall.call(terminal(), RuntimeApi.STATUS).pid();
+        TimedCall.call(terminal(), RuntimeApi.STOP);
         Optional<ProcessId> same = local.filter(process -> Objects.equals(process.pid(), pid));
         if (!until(() -> same.isPresent() ? !same.get().alive() : !answers())) {
             throw new CommandException("Sluice at " + url + " was asked to stop and has not. Look at its log.");
         }
-        terminal.say("Sluice has stopped.");
+        say("Sluice has stopped.");
         return Exit.DONE;
     }
 
     private boolean answers() {
         try {
-            return terminal.api().call(RuntimeApi.STATUS).running();
+            return api().call(RuntimeApi.STATUS).running();
         } catch (ApiException e) {
             return false;
         }

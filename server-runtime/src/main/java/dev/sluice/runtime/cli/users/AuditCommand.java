@@ -2,15 +2,14 @@ package dev.sluice.runtime.cli.users;
 
 import dev.sluice.domain.api.AuditApi;
 import dev.sluice.domain.api.FailureApi;
-import dev.sluice.runtime.cli.failures.SelectionOptions;
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
+import dev.sluice.runtime.cli.terminal.TimeConverter;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,10 +19,8 @@ import picocli.CommandLine.Option;
         name = "audit",
         description = "Show who changed, uploaded, exported, replayed or deleted what, newest first.",
         footer = "  sluice audit --organisation acme --action delete --since 7d")
-public final class AuditCommand implements Callable<Integer> {
+public final class AuditCommand extends SluiceCommand {
     private static final int TABLE_ROWS = 100;
-
-    private final Terminal terminal;
 
     @Option(names = "--organisation", paramLabel = "ORG", description = "Only what concerns this organisation.")
     @Nullable
@@ -40,7 +37,7 @@ public final class AuditCommand implements Callable<Integer> {
     @Option(
             names = "--since",
             paramLabel = "TIME",
-            converter = SelectionOptions.Time.class,
+            converter = TimeConverter.class,
             description = "Such as 24h, 7d or 2026-03-15.")
     @Nullable
     Instant since;
@@ -55,32 +52,27 @@ public final class AuditCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print each entry as a JSON line.")
     boolean json;
 
-    AuditCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() {
         int wanted = Objects.requireNonNullElse(limit, json ? Integer.MAX_VALUE : TABLE_ROWS);
         List<List<Object>> rows = new ArrayList<>();
         String after = null;
         do {
-            AuditApi.Entries page = terminal.api()
-                    .call(
+            AuditApi.Entries page = api().call(
                             AuditApi.LIST,
                             new AuditApi.Query(
                                     organisation, user, action, since, after, Math.min(wanted, FailureApi.MAX_PAGE)));
-            page.entries().forEach(json ? terminal::jsonLine : entry -> rows.add(row(entry)));
+            page.entries().forEach(json ? terminal()::jsonLine : entry -> rows.add(row(entry)));
             wanted -= page.entries().size();
             after = page.next();
         } while (after != null && wanted > 0);
         if (!rows.isEmpty()) {
-            terminal.table(List.of("TIME", "USER", "ACTION", "SUBJECT", "OUTCOME", "DETAILS"), rows);
+            table(List.of("TIME", "USER", "ACTION", "SUBJECT", "OUTCOME", "DETAILS"), rows);
         } else if (!json) {
-            terminal.say("The audit log has no such entry.");
+            say("The audit log has no such entry.");
         }
         if (after != null && limit == null) {
-            terminal.say("There are older entries. See them with --limit or --json.");
+            say("There are older entries. See them with --limit or --json.");
         }
         return Exit.DONE;
     }

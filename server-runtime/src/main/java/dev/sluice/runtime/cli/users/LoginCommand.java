@@ -7,11 +7,10 @@ import dev.sluice.domain.home.SavedSignIn;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.cli.terminal.CommandException;
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.platform.home.PrivateFiles;
 import java.io.IOException;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -22,8 +21,7 @@ import picocli.CommandLine.Parameters;
         description =
                 "Sign in to the runtime at SLUICE_URL, and keep the token for later commands. The password is asked for, or read from standard input.",
         footer = "  SLUICE_URL=https://sluice.example.com:5000 sluice login ana")
-public final class LoginCommand implements Callable<Integer> {
-    private final Terminal terminal;
+public final class LoginCommand extends SluiceCommand {
 
     @Parameters(paramLabel = "USER", description = "The user's name.")
     String user;
@@ -42,39 +40,35 @@ public final class LoginCommand implements Callable<Integer> {
     @Option(names = "--print", description = "Print the token, for SLUICE_TOKEN, and keep nothing.")
     boolean print;
 
-    LoginCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() throws IOException {
-        if (!print && !terminal.remote()) {
+        if (!print && !terminal().remote()) {
             throw new CommandException(
                     "Set SLUICE_URL to the runtime that you sign in to. This home's own needs no sign-in.");
         }
-        RuntimeAddress address = RuntimeAddress.withoutToken(terminal.environment());
+        RuntimeAddress address = RuntimeAddress.withoutToken(terminal().environment());
         SessionApi.SignedIn signedIn;
         try (SluiceClient client = address.connect()) {
             if (address.url().getScheme().equals("http")
                     && !address.url().getHost().matches("localhost|127(\\.\\d+){3}|\\[::1]")) {
-                terminal.say(address + " has no TLS, so others on the network could read the password.");
+                say(address + " has no TLS, so others on the network could read the password.");
             }
-            String password = new PasswordPrompt(terminal).ask("Password of " + user + " at " + address);
+            String password = new PasswordPrompt(terminal()).ask("Password of " + user + " at " + address);
             signedIn = client.call(
                     SessionApi.SIGN_IN,
                     new SessionApi.SignIn(user, password, Objects.requireNonNullElse(label, "Command line"), days));
         }
         if (print) {
-            terminal.out().println(signedIn.token());
+            out().println(signedIn.token());
         } else {
             PrivateFiles.write(
-                    SavedSignIn.file(terminal.home(), address.url()),
+                    SavedSignIn.file(terminal().home(), address.url()),
                     Json.text(new SavedSignIn(
                             signedIn.token(),
                             address.caFile() == null ? null : address.caFile().toString())));
-            terminal.say("Signed in to " + address + " as " + WhoamiCommand.describe(signedIn.identity()));
-            if (!terminal.environment().getOrDefault("SLUICE_TOKEN", "").isBlank()) {
-                terminal.say("Commands use SLUICE_TOKEN while it is set. Unset it to use this sign-in.");
+            say("Signed in to " + address + " as " + WhoamiCommand.describe(signedIn.identity()));
+            if (!terminal().environment().getOrDefault("SLUICE_TOKEN", "").isBlank()) {
+                say("Commands use SLUICE_TOKEN while it is set. Unset it to use this sign-in.");
             }
         }
         return Exit.DONE;

@@ -2,10 +2,9 @@ package dev.sluice.runtime.cli.users;
 
 import dev.sluice.domain.api.SessionApi;
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,8 +20,7 @@ public final class TokenCommand {
             name = "list",
             description = "List your working tokens; for the owner, everyone's.",
             footer = "  sluice token list --user ana")
-    static final class ListTokens implements Callable<Integer> {
-        private final Terminal terminal;
+    static final class ListTokens extends SluiceCommand {
 
         @Option(names = "--user", paramLabel = "USER", description = "Those of a user whom you manage.")
         @Nullable
@@ -31,32 +29,22 @@ public final class TokenCommand {
         @Option(names = "--json", description = "Print each token as a JSON line.")
         boolean json;
 
-        ListTokens(Terminal terminal) {
-            this.terminal = terminal;
-        }
-
         @Override
         public Integer call() {
-            List<SessionApi.TokenInfo> tokens = terminal.api()
-                    .call(SessionApi.TOKENS, new SessionApi.OfHolder(user))
-                    .tokens();
-            if (json) {
-                tokens.forEach(terminal::jsonLine);
-            } else if (tokens.isEmpty()) {
-                terminal.say("There are no working tokens.");
-            } else {
-                terminal.table(
-                        List.of("ID", "USER", "LABEL", "CREATED", "EXPIRES", ""),
-                        tokens.stream()
-                                .map(token -> List.<Object>of(
-                                        token.id(),
-                                        token.user(),
-                                        Objects.toString(token.label(), ""),
-                                        token.createdAt(),
-                                        token.expiresAt(),
-                                        token.current() ? "this one" : ""))
-                                .toList());
-            }
+            List<SessionApi.TokenInfo> tokens =
+                    api().call(SessionApi.TOKENS, new SessionApi.OfHolder(user)).tokens();
+            list(
+                    json,
+                    tokens,
+                    "There are no working tokens.",
+                    List.of("ID", "USER", "LABEL", "CREATED", "EXPIRES", ""),
+                    token -> List.of(
+                            token.id(),
+                            token.user(),
+                            Objects.toString(token.label(), ""),
+                            token.createdAt(),
+                            token.expiresAt(),
+                            token.current() ? "this one" : ""));
             return Exit.DONE;
         }
     }
@@ -65,20 +53,15 @@ public final class TokenCommand {
             name = "revoke",
             description = "Revoke a token. The next request that uses it is refused.",
             footer = "  sluice token revoke 5be01c77a9d3")
-    static final class Revoke implements Callable<Integer> {
-        private final Terminal terminal;
+    static final class Revoke extends SluiceCommand {
 
         @Parameters(paramLabel = "ID", description = "The token's id from `sluice token list`.")
         String id;
 
-        Revoke(Terminal terminal) {
-            this.terminal = terminal;
-        }
-
         @Override
         public Integer call() {
-            SessionApi.TokenInfo revoked = terminal.api().call(SessionApi.REVOKE, new SessionApi.OfToken(id));
-            terminal.say("The token " + revoked.id() + " of " + revoked.user() + " is revoked.");
+            SessionApi.TokenInfo revoked = api().call(SessionApi.REVOKE, new SessionApi.OfToken(id));
+            say("The token " + revoked.id() + " of " + revoked.user() + " is revoked.");
             return Exit.DONE;
         }
     }

@@ -5,10 +5,9 @@ import dev.sluice.domain.api.SessionApi;
 import dev.sluice.domain.api.UserApi;
 import dev.sluice.runtime.cli.terminal.CommandException;
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -43,21 +42,16 @@ public final class UserCommand {
             name = "create",
             description = "Create a user. The password is asked for, or read from standard input.",
             footer = "  sluice user create ana --organisation acme --role analyst")
-    static final class Create implements Callable<Integer> {
-        private final Terminal terminal;
+    static final class Create extends SluiceCommand {
 
         @Mixin
         Member member = new Member();
 
-        Create(Terminal terminal) {
-            this.terminal = terminal;
-        }
-
         @Override
         public Integer call() throws IOException {
-            String password = new PasswordPrompt(terminal).askNew("First password of " + member.user);
+            String password = new PasswordPrompt(terminal()).askNew("First password of " + member.user);
             var user = new UserApi.NewUser(member.organisation, member.user, member.role, password);
-            tell(terminal, terminal.api().call(UserApi.CREATE, user));
+            say(describe(api().call(UserApi.CREATE, user)));
             return Exit.DONE;
         }
     }
@@ -66,8 +60,7 @@ public final class UserCommand {
             name = "list",
             description = "List the users of the organisations that you manage.",
             footer = "  sluice user list --organisation acme")
-    static final class ListUsers implements Callable<Integer> {
-        private final Terminal terminal;
+    static final class ListUsers extends SluiceCommand {
 
         @Option(names = "--organisation", paramLabel = "ORG", description = "Only those with a role here.")
         @Nullable
@@ -76,29 +69,19 @@ public final class UserCommand {
         @Option(names = "--json", description = "Print each user as a JSON line.")
         boolean json;
 
-        ListUsers(Terminal terminal) {
-            this.terminal = terminal;
-        }
-
         @Override
         public Integer call() {
-            List<UserApi.User> users = terminal.api()
-                    .call(UserApi.LIST, new UserApi.Query(organisation))
-                    .users();
-            if (json) {
-                users.forEach(terminal::jsonLine);
-            } else if (users.isEmpty()) {
-                terminal.say("There are no users. Make one with: sluice user create");
-            } else {
-                terminal.table(
-                        List.of("USER", "ROLES", "LAST SIGN-IN"),
-                        users.stream()
-                                .map(user -> List.<Object>of(
-                                        user.user(),
-                                        WhoamiCommand.roles(user.roles()),
-                                        user.signedInAt() == null ? "never" : user.signedInAt()))
-                                .toList());
-            }
+            List<UserApi.User> users =
+                    api().call(UserApi.LIST, new UserApi.Query(organisation)).users();
+            list(
+                    json,
+                    users,
+                    "There are no users. Make one with: sluice user create",
+                    List.of("USER", "ROLES", "LAST SIGN-IN"),
+                    user -> List.of(
+                            user.user(),
+                            WhoamiCommand.roles(user.roles()),
+                            user.signedInAt() == null ? "never" : user.signedInAt()));
             return Exit.DONE;
         }
     }
@@ -107,20 +90,15 @@ public final class UserCommand {
             name = "grant",
             description = "Set a user's role in an organisation.",
             footer = "  sluice user grant ana --organisation acme --role admin")
-    static final class Grant implements Callable<Integer> {
-        private final Terminal terminal;
+    static final class Grant extends SluiceCommand {
 
         @Mixin
         Member member = new Member();
 
-        Grant(Terminal terminal) {
-            this.terminal = terminal;
-        }
-
         @Override
         public Integer call() {
             var grant = new UserApi.Grant(member.organisation, member.user, member.role);
-            tell(terminal, terminal.api().call(UserApi.SET_ROLE, grant));
+            say(describe(api().call(UserApi.SET_ROLE, grant)));
             return Exit.DONE;
         }
     }
@@ -129,8 +107,7 @@ public final class UserCommand {
             name = "remove",
             description = "Delete a user, or take away their role in one organisation.",
             footer = "  sluice user remove ana --organisation acme")
-    static final class Remove implements Callable<Integer> {
-        private final Terminal terminal;
+    static final class Remove extends SluiceCommand {
 
         @Parameters(paramLabel = "USER", description = "The user's name.")
         String user;
@@ -142,18 +119,14 @@ public final class UserCommand {
         @Nullable
         String organisation;
 
-        Remove(Terminal terminal) {
-            this.terminal = terminal;
-        }
-
         @Override
         public Integer call() {
             if (organisation == null) {
-                terminal.api().call(UserApi.DELETE, new UserApi.OfUser(user));
-                terminal.say(user + " is deleted, and their tokens no longer work.");
+                api().call(UserApi.DELETE, new UserApi.OfUser(user));
+                say(user + " is deleted, and their tokens no longer work.");
             } else {
-                terminal.api().call(UserApi.REMOVE, new UserApi.OfMember(organisation, user));
-                terminal.say(user + " no longer has a role in " + organisation + ".");
+                api().call(UserApi.REMOVE, new UserApi.OfMember(organisation, user));
+                say(user + " no longer has a role in " + organisation + ".");
             }
             return Exit.DONE;
         }
@@ -163,42 +136,35 @@ public final class UserCommand {
             name = "password",
             description = "Change your own password, or set another user's. Their other tokens stop working.",
             footer = "  sluice user password ana")
-    static final class Password implements Callable<Integer> {
-        private final Terminal terminal;
+    static final class Password extends SluiceCommand {
 
         @Parameters(arity = "0..1", paramLabel = "USER", description = "Whose; yours if left out.")
         @Nullable
         String user;
 
-        Password(Terminal terminal) {
-            this.terminal = terminal;
-        }
-
         @Override
         public Integer call() throws IOException {
-            SessionApi.Identity me = terminal.api().call(SessionApi.ME);
-            var prompt = new PasswordPrompt(terminal);
+            SessionApi.Identity me = api().call(SessionApi.ME);
+            var prompt = new PasswordPrompt(terminal());
             if (user != null && !user.equalsIgnoreCase(me.user())) {
-                terminal.api()
-                        .call(
+                api().call(
                                 UserApi.SET_PASSWORD,
                                 new UserApi.NewPassword(user, prompt.askNew("New password of " + user)));
-                terminal.say("The password of " + user + " is set, and their tokens no longer work.");
+                say("The password of " + user + " is set, and their tokens no longer work.");
             } else if (me.owner()) {
                 throw new CommandException("The owner has no password. Name a user: sluice user password USER");
             } else {
-                terminal.api()
-                        .call(
+                api().call(
                                 SessionApi.CHANGE_PASSWORD,
                                 new SessionApi.PasswordChange(
                                         prompt.ask("Current password"), prompt.askNew("New password")));
-                terminal.say("Your password is changed, and your other tokens no longer work.");
+                say("Your password is changed, and your other tokens no longer work.");
             }
             return Exit.DONE;
         }
     }
 
-    private static void tell(Terminal terminal, UserApi.User user) {
-        terminal.say(user.user() + " is " + WhoamiCommand.roles(user.roles()) + ".");
+    private static String describe(UserApi.User user) {
+        return user.user() + " is " + WhoamiCommand.roles(user.roles()) + ".";
     }
 }

@@ -3,33 +3,27 @@ package dev.sluice.runtime.cli.users;
 import dev.sluice.domain.api.Role;
 import dev.sluice.domain.api.SessionApi;
 import dev.sluice.runtime.cli.terminal.Exit;
-import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "whoami", description = "Show who commands act as, and their roles.", footer = "  sluice whoami")
-public final class WhoamiCommand implements Callable<Integer> {
-    private final Terminal terminal;
+public final class WhoamiCommand extends SluiceCommand {
 
     @Option(names = "--json", description = "Print one JSON object.")
     boolean json;
 
-    WhoamiCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() {
-        SessionApi.Identity identity = terminal.api().call(SessionApi.ME);
+        SessionApi.Identity identity = api().call(SessionApi.ME);
         if (json) {
-            terminal.jsonLine(identity);
+            terminal().jsonLine(identity);
         } else {
-            terminal.out().println(describe(identity));
+            out().println(describe(identity));
         }
         return Exit.DONE;
     }

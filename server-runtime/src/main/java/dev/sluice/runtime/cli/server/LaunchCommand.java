@@ -1,0 +1,79 @@
+package dev.sluice.runtime.cli.server;
+
+import dev.sluice.domain.home.ConsoleLaunch;
+import dev.sluice.domain.home.RuntimeAddress;
+import dev.sluice.runtime.cli.terminal.ErrorReporter;
+import dev.sluice.runtime.cli.terminal.Exit;
+import dev.sluice.runtime.cli.terminal.SluiceCommand;
+import java.nio.file.Files;
+import java.util.Optional;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.ParameterException;
+
+/** What {@code sluice} does with no command: starts the runtime unless it is running, and opens the console. */
+public abstract class LaunchCommand extends SluiceCommand {
+    @Mixin
+    RuntimeOptions options;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        Optional<String> obstacle = ConsoleProcess.unavailableReason(terminal());
+        if (obstacle.isPresent()) {
+            return withoutConsole(obstacle.get());
+        }
+        if (terminal().remote()) {
+            ForegroundRuntime.alreadyRunning(terminal()).ifPresent(this::announce);
+        } else if (wantsOwnRuntime()) {
+            return startWithConsole(ConsoleProcess.open(terminal(), options, true));
+        }
+        ConsoleProcess.open(terminal(), options, false).awaitClose();
+        return Exit.DONE;
+    }
+
+    /** Someone who only works on a team's runtime should not have one started, and its services fetched, each time. */
+    private boolean wantsOwnRuntime() {
+        return !options.arguments().isEmpty()
+                || !Files.exists(ConsoleLaunch.chosenProfile(
+                        ConsoleLaunch.folderIn(terminal().home())));
+    }
+
+    private int withoutConsole(String why) throws InterruptedException {
+        Optional<RuntimeAddress> running = ForegroundRuntime.alreadyRunning(terminal());
+        if (running.isPresent()) {
+            announce(running.get());
+            say(why);
+            return Exit.DONE;
+        }
+        say(why + " Running as `sluice serve`.");
+        return ForegroundRuntime.run(terminal(), options, ForegroundRuntime::awaitStop);
+    }
+
+    /** After a failed start the window stays, with the reason and a way to try again. */
+    private int startWithConsole(ConsoleProcess console) throws InterruptedException {
+        try {
+            Optional<RuntimeAddress> running = ForegroundRuntime.alreadyRunning(terminal());
+            if (running.isEmpty()) {
+                return ForegroundRuntime.run(terminal(), options, console, runtime -> {
+                    console.send(ConsoleLaunch.TaskUpdate.done());
+                    console.reportWhenClosed();
+                    runtime.awaitStop();
+                });
+            }
+            announce(running.get());
+        } catch (ParameterException e) {
+            console.onSignal();
+            throw e;
+        } catch (RuntimeException | Error e) {
+            console.send(ConsoleLaunch.TaskUpdate.failed(ErrorReporter.message(e)));
+            throw e;
+        }
+        console.send(ConsoleLaunch.TaskUpdate.done());
+        console.awaitClose();
+        return Exit.DONE;
+    }
+
+    private void announce(RuntimeAddress runtime) {
+        out().println("Sluice is ready at " + runtime.url());
+        out().flush();
+    }
+}
