@@ -1,11 +1,10 @@
 package dev.sluice.domain.api;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import dev.sluice.domain.api.Endpoint.None;
+import dev.sluice.domain.json.LowerCaseCode;
 import dev.sluice.domain.model.name.PipelineRef;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What someone should know without having to look. A pipeline's own settings for them are in its definition. */
@@ -17,29 +16,19 @@ public final class AlertApi {
 
     private AlertApi() {}
 
-    public enum Kind {
+    public enum Kind implements LowerCaseCode {
         NEW_CAUSE,
         RUN_HELD,
         RUN_REJECTED,
         FAILURE_RATE,
-        NO_INPUT;
-
-        @JsonValue
-        public String code() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        NO_INPUT
     }
 
     /** What became of an alert's message to a connector. */
-    public enum Sending {
+    public enum Sending implements LowerCaseCode {
         WAITING,
         SENT,
-        FAILED;
-
-        @JsonValue
-        public String code() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        FAILED
     }
 
     /**

@@ -1,9 +1,8 @@
 package dev.sluice.domain.api;
 
-import com.fasterxml.jackson.annotation.JsonValue;
+import dev.sluice.domain.json.LowerCaseCode;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -29,19 +28,14 @@ public final class AuditApi {
             @Nullable String after,
             @Nullable Integer limit) {}
 
-    public enum Outcome {
+    public enum Outcome implements LowerCaseCode {
         DONE,
         /** The caller's role, or their password, did not allow it. */
         DENIED,
         /** It was allowed, and was then refused or failed. */
         FAILED,
         /** It is under way, or the runtime ended before it could note how it went. */
-        BEGUN;
-
-        @JsonValue
-        public String code() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        BEGUN
     }
 
     /**

@@ -1,6 +1,5 @@
 package dev.sluice.domain.api;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import dev.sluice.domain.api.Endpoint.Bytes;
 import dev.sluice.domain.api.Endpoint.None;
 import dev.sluice.domain.api.error.ApiException;
@@ -8,10 +7,10 @@ import dev.sluice.domain.engine.Stage;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
+import dev.sluice.domain.json.LowerCaseCode;
 import dev.sluice.domain.model.name.PipelineRef;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -247,16 +246,11 @@ public final class FailureApi {
     public record Export(
             Selection selection, Format format, @Nullable Long limit) {}
 
-    public enum Format {
+    public enum Format implements LowerCaseCode {
         /** For each failure, its log with {@code id}, {@code status} and {@code objectKey}. */
         JSONL,
         /** For each record, its fields and {@code _failure_id}. Corrected and dropped again, it resolves them. */
-        CSV;
-
-        @JsonValue
-        public String code() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        CSV
     }
 
     public record Reindex(@Nullable String after) {}

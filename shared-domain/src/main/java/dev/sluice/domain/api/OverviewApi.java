@@ -1,12 +1,11 @@
 package dev.sluice.domain.api;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import dev.sluice.domain.api.TrafficApi.Period;
+import dev.sluice.domain.json.LowerCaseCode;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.name.ProjectRef;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** How every pipeline is doing, and what became of one message. {@code /metrics} has the same figures. */
@@ -73,17 +72,12 @@ public final class OverviewApi {
     }
 
     /** What the last delivery through a connector found. Nothing is sent only to find out. */
-    public enum Health {
+    public enum Health implements LowerCaseCode {
         UNUSED,
         WORKING,
         /** It answered, and took none of the records. */
         REFUSING,
-        DOWN;
-
-        @JsonValue
-        public String code() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        DOWN
     }
 
     /** {@code trouble} is what was wrong at {@code troubleAt}, and {@code pipelines} are those that deliver to it. */
@@ -102,18 +96,13 @@ public final class OverviewApi {
     /** {@code id} is a message id or a delivery id. */
     public record OfMessage(String id) {}
 
-    public enum State {
+    public enum State implements LowerCaseCode {
         WAITING,
         DELIVERED,
         FILTERED,
         FAILED,
         /** It was never seen, is a row that its run has not reached, or was done too long ago. */
-        UNKNOWN;
-
-        @JsonValue
-        public String code() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        UNKNOWN
     }
 
     /**

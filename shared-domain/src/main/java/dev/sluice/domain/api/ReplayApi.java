@@ -1,16 +1,15 @@
 package dev.sluice.domain.api;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import dev.sluice.domain.api.FailureApi.Progress;
 import dev.sluice.domain.failure.Selection;
+import dev.sluice.domain.json.LowerCaseCode;
 import dev.sluice.domain.model.name.PipelineRef;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -178,7 +177,7 @@ public final class ReplayApi {
         }
     }
 
-    public enum JobStatus {
+    public enum JobStatus implements LowerCaseCode {
         /** Fixing its list of records, so {@code selected} still grows. */
         SELECTING,
         RUNNING,
@@ -200,11 +199,6 @@ public final class ReplayApi {
         public boolean hasEnded() {
             return !isActive() && this != PAUSED;
         }
-
-        @JsonValue
-        public String code() {
-            return name().toLowerCase(Locale.ROOT);
-        }
     }
 
     /** With no {@code outcome}, all of them. {@code limit} is 100 if left out. */
@@ -224,18 +218,13 @@ public final class ReplayApi {
             RecordOutcome outcome,
             @Nullable String reason) {}
 
-    public enum RecordOutcome {
+    public enum RecordOutcome implements LowerCaseCode {
         /** It has not had its turn; in a cancelled job it never will. */
         PENDING,
         DELIVERED,
         FILTERED,
         FAILED,
-        SKIPPED;
-
-        @JsonValue
-        public String code() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        SKIPPED
     }
 
     private static List<Example> firstExamples(List<Example> first, List<Example> second) {

@@ -1,10 +1,9 @@
 package dev.sluice.domain.api;
 
-import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.Locale;
+import dev.sluice.domain.json.LowerCaseCode;
 
 /** What a user is in one organisation. Each role may do all that those before it may. */
-public enum Role {
+public enum Role implements LowerCaseCode {
     /** Drops files, and sees and corrects the failed rows of their own runs. */
     UPLOADER,
     /** Inspects, repairs and replays. A repair that they save waits as a draft. */
@@ -14,10 +13,5 @@ public enum Role {
 
     public boolean covers(Role other) {
         return compareTo(other) >= 0;
-    }
-
-    @JsonValue
-    public String code() {
-        return name().toLowerCase(Locale.ROOT);
     }
 }

@@ -1,12 +1,11 @@
 package dev.sluice.domain.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.json.LowerCaseCode;
 import dev.sluice.domain.model.name.PipelineRef;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** File runs and their receipts. */
@@ -32,7 +31,7 @@ public final class RunApi {
 
     private RunApi() {}
 
-    public enum Status {
+    public enum Status implements LowerCaseCode {
         QUEUED,
         RUNNING,
         HELD,
@@ -49,15 +48,10 @@ public final class RunApi {
         public boolean hasEnded() {
             return !isActive() && this != HELD;
         }
-
-        @JsonValue
-        public String code() {
-            return name().toLowerCase(Locale.ROOT);
-        }
     }
 
     /** Why a run is held. */
-    public enum Hold {
+    public enum Hold implements LowerCaseCode {
         /** The pipeline is inactive or paused. The run goes on by itself when that ends. */
         PIPELINE,
         /** A file can be read in two ways, and a file option settles it. */
@@ -65,12 +59,7 @@ public final class RunApi {
         /** Too many records failed. */
         FAILURES,
         /** A target or the object store was away for too long. */
-        OUTAGE;
-
-        @JsonValue
-        public String code() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        OUTAGE
     }
 
     /**
@@ -129,18 +118,13 @@ public final class RunApi {
         }
     }
 
-    public enum LineStatus {
+    public enum LineStatus implements LowerCaseCode {
         /** The run has not come to this file's end. */
         UNFINISHED,
         SUCCEEDED,
         PARTIAL,
         REJECTED,
-        SKIPPED;
-
-        @JsonValue
-        public String code() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        SKIPPED
     }
 
     /**

@@ -2,7 +2,6 @@ package dev.sluice.domain.api;
 
 import dev.sluice.domain.api.Endpoint.None;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The runtime itself. */
@@ -24,9 +23,6 @@ public final class RuntimeApi {
     /** {@code pid} is the runtime's JVM. {@code notes} are sentences on how it differs from an all-in-one runtime. */
     public record Status(
             boolean running, @Nullable String url, @Nullable Long pid, List<Service> services, List<String> notes) {
-        public Status {
-            notes = List.copyOf(Objects.requireNonNullElse(notes, List.of()));
-        }
 
         public Status(boolean running, @Nullable String url, @Nullable Long pid, List<Service> services) {
             this(running, url, pid, services, List.of());

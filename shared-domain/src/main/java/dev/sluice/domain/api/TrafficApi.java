@@ -1,11 +1,10 @@
 package dev.sluice.domain.api;
 
-import com.fasterxml.jackson.annotation.JsonValue;
+import dev.sluice.domain.json.LowerCaseCode;
 import dev.sluice.domain.model.name.PipelineRef;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +18,7 @@ public final class TrafficApi {
     private TrafficApi() {}
 
     /** A time that ends now, cut into bars. The last bar is still filling. */
-    public enum Period {
+    public enum Period implements LowerCaseCode {
         MINUTES(Duration.ofSeconds(5), 60),
         HOUR(Duration.ofMinutes(1), 60),
         DAY(Duration.ofMinutes(30), 48),
@@ -53,11 +52,6 @@ public final class TrafficApi {
         /** When the first bar begins. */
         public Instant start(Instant now) {
             return barOf(now).minus(bar.multipliedBy(bars - 1L));
-        }
-
-        @JsonValue
-        public String code() {
-            return name().toLowerCase(Locale.ROOT);
         }
     }
 

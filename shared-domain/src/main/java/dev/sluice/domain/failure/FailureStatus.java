@@ -1,18 +1,12 @@
 package dev.sluice.domain.failure;
 
-import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.Locale;
+import dev.sluice.domain.json.LowerCaseCode;
 
 /** Where a failure stands. It lives in the index, since logs never change. */
-public enum FailureStatus {
+public enum FailureStatus implements LowerCaseCode {
     OPEN,
     /** A replay has claimed the record and is sending it now. */
     REPLAYING,
     RESOLVED,
-    ARCHIVED;
-
-    @JsonValue
-    public String code() {
-        return name().toLowerCase(Locale.ROOT);
-    }
+    ARCHIVED
 }
