@@ -125,7 +125,10 @@ class LauncherTest {
         assertThat(serveAndAwaitCaching("@cp " + server + " 1 2", 1)).isDirectoryNotContaining("glob:**/runtime*.jsa");
     }
 
-    /** Gives the build's folder. Its JVM lists that one line, and ends a dump with that status. */
+    /**
+     * Returns the build's folder. The fake JVM writes {@code listed} as its class list, and ends a dump with {@code
+     * dumpStatus}.
+     */
     private Path serveAndAwaitCaching(String listed, int dumpStatus) throws IOException {
         script(folder.resolve("jdk/bin/java"), """
                 #!/bin/sh

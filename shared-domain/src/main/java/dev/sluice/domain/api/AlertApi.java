@@ -7,7 +7,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What someone should know without having to look. A pipeline's own settings for them are in its definition. */
+/** Alerts about pipelines and files. A pipeline's alert settings are in its definition. */
 public final class AlertApi {
     public static final Endpoint<None, AlertList> LIST =
             Endpoint.get("/alerts", "List the newest alerts that nobody has dismissed", None.class, AlertList.class);
@@ -24,7 +24,7 @@ public final class AlertApi {
         NO_INPUT
     }
 
-    /** What became of an alert's message to a connector. */
+    /** Whether an alert has been sent to its connector. */
     public enum Sending implements LowerCaseCode {
         WAITING,
         SENT,

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finding, understanding and tidying failures.
  *
- * <p>A failure is one record's trouble on one path. It keeps its id when a later attempt fails too, and then shows the
+ * <p>A failure is one record failing on one path. It keeps its id when a later attempt fails too, and then shows the
  * newest log. A call that may have to look at many failures works for about half a second and returns what it has with
  * a {@link Progress}: pass its {@code next} as {@code after} to go on, or stop asking to cancel.
  */
@@ -66,7 +66,7 @@ public final class FailureApi {
     }
 
     /**
-     * How far a walk over a selection has come.
+     * How far a scan of a selection has come.
      *
      * @param examined failures looked at, in this call and those before it
      * @param total about how many there are to look at; never less than {@code examined}
@@ -127,7 +127,7 @@ public final class FailureApi {
     public record Causes(List<Cause> causes, long total, boolean complete, Instant trendStart, long barSeconds) {}
 
     /**
-     * Failures that are alike.
+     * A group of failures with the same cause.
      *
      * @param title the message with its values taken out: "close is not a decimal"
      * @param stage null for logs that Data Nadhi wrote
@@ -161,7 +161,7 @@ public final class FailureApi {
     public record Page(List<Failure> failures, Progress progress) {}
 
     /**
-     * One line of a table.
+     * One failure as a list shows it, without its record.
      *
      * @param stage null for logs that Data Nadhi wrote
      * @param field the offending field, as {@code Key.parse} reads it

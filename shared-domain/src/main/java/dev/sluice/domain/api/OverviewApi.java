@@ -71,7 +71,7 @@ public final class OverviewApi {
         }
     }
 
-    /** What the last delivery through a connector found. Nothing is sent only to find out. */
+    /** A connector's state at its last delivery. Sluice sends no probes. */
     public enum Health implements LowerCaseCode {
         UNUSED,
         WORKING,
@@ -106,7 +106,7 @@ public final class OverviewApi {
     }
 
     /**
-     * Where a message stands.
+     * The state of one message.
      *
      * @param pipeline null if it has been deleted
      * @param at when it came to this state

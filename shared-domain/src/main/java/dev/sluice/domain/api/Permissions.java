@@ -14,7 +14,7 @@ public final class Permissions {
 
     private final Map<Endpoint<?, ?>, Rule> rules = new HashMap<>();
 
-    /** The least that a caller must be. A role counts in the organisation that the request is about. */
+    /** The lowest access level that may call a route. A role applies in the request's organisation. */
     public enum Level {
         ANYONE(null),
         ANY_USER(null),
@@ -68,85 +68,85 @@ public final class Permissions {
 
     /** Of uploads, runs, failures and replays, an uploader reaches only their own. */
     private void uploaders() {
-        Level who = Level.UPLOADER;
-        unaudited(who, CatalogApi.PIPELINE, UploadApi.BUCKET, UploadApi.EARLIER);
-        unaudited(who, UploadApi.START, UploadApi.PART, UploadApi.GET, UploadApi.ABORT);
-        audited(who, UploadApi.COMPLETE, "file.upload");
-        unaudited(who, RunApi.LIST, RunApi.GET, RunApi.FILES);
-        audited(who, RunApi.RESUME, "run.resume");
-        audited(who, RunApi.CANCEL, "run.cancel");
-        audited(who, RunApi.AGAIN, "run.repeat");
-        unaudited(who, FailureApi.TREE, FailureApi.CAUSES, FailureApi.PAGE, FailureApi.MESSAGES);
-        unaudited(who, FailureApi.COUNT, FailureApi.DETAIL);
-        audited(who, FailureApi.EXPORT, "failures.export");
-        unaudited(who, ReplayApi.PREVIEW, ReplayApi.JOBS, ReplayApi.JOB, ReplayApi.RECORDS);
-        audited(who, ReplayApi.START, "failures.replay");
-        audited(who, ReplayApi.PAUSE, "replay.pause");
-        audited(who, ReplayApi.RESUME, "replay.resume");
-        audited(who, ReplayApi.CANCEL, "replay.cancel");
+        Level level = Level.UPLOADER;
+        unaudited(level, CatalogApi.PIPELINE, UploadApi.BUCKET, UploadApi.EARLIER);
+        unaudited(level, UploadApi.START, UploadApi.PART, UploadApi.GET, UploadApi.ABORT);
+        audited(level, UploadApi.COMPLETE, "file.upload");
+        unaudited(level, RunApi.LIST, RunApi.GET, RunApi.FILES);
+        audited(level, RunApi.RESUME, "run.resume");
+        audited(level, RunApi.CANCEL, "run.cancel");
+        audited(level, RunApi.AGAIN, "run.repeat");
+        unaudited(level, FailureApi.TREE, FailureApi.CAUSES, FailureApi.PAGE, FailureApi.MESSAGES);
+        unaudited(level, FailureApi.COUNT, FailureApi.DETAIL);
+        audited(level, FailureApi.EXPORT, "failures.export");
+        unaudited(level, ReplayApi.PREVIEW, ReplayApi.JOBS, ReplayApi.JOB, ReplayApi.RECORDS);
+        audited(level, ReplayApi.START, "failures.replay");
+        audited(level, ReplayApi.PAUSE, "replay.pause");
+        audited(level, ReplayApi.RESUME, "replay.resume");
+        audited(level, ReplayApi.CANCEL, "replay.cancel");
     }
 
     private void analysts() {
-        Level who = Level.ANALYST;
-        unaudited(who, OverviewApi.FIGURES, OverviewApi.MESSAGE, TrafficApi.NODES, ResultApi.LATEST);
-        unaudited(who, VersionApi.LIST, VersionApi.SHOW, UploadApi.BROWSE, AlertApi.LIST, DraftApi.LIST);
-        audited(who, AlertApi.DISMISS, "alerts.dismiss");
-        audited(who, UploadApi.SEND, "file.load");
-        audited(who, FailureApi.ARCHIVE, "failures.archive");
-        audited(who, FailureApi.RESTORE, "failures.restore");
-        audited(who, DraftApi.CREATE, "draft.create");
-        audited(who, DraftApi.DISCARD, "draft.delete");
+        Level level = Level.ANALYST;
+        unaudited(level, OverviewApi.FIGURES, OverviewApi.MESSAGE, TrafficApi.NODES, ResultApi.LATEST);
+        unaudited(level, VersionApi.LIST, VersionApi.SHOW, UploadApi.BROWSE, AlertApi.LIST, DraftApi.LIST);
+        audited(level, AlertApi.DISMISS, "alerts.dismiss");
+        audited(level, UploadApi.SEND, "file.load");
+        audited(level, FailureApi.ARCHIVE, "failures.archive");
+        audited(level, FailureApi.RESTORE, "failures.restore");
+        audited(level, DraftApi.CREATE, "draft.create");
+        audited(level, DraftApi.DISCARD, "draft.delete");
     }
 
     private void admins() {
-        Level who = Level.ADMIN;
-        audited(who, CatalogApi.APPLY, "bundle.apply");
-        audited(who, CatalogApi.EXPORT, "bundle.export");
-        audited(who, CatalogApi.CREATE_PIPELINE, "pipeline.create");
-        audited(who, CatalogApi.SAVE_PIPELINE, "pipeline.change");
-        audited(who, CatalogApi.SET_STATE, "pipeline.change");
-        audited(who, TenantApi.SET_PIPELINE_PROCESSOR, "pipeline.change");
-        audited(who, VersionApi.ROLL_BACK, "pipeline.roll-back");
-        audited(who, ReplayApi.SAVE_REPAIR, "repair.save");
-        audited(who, DraftApi.APPROVE, "draft.approve");
-        unaudited(who, ConnectorApi.LIST, KeyApi.LIST, KeyApi.ROTATION_IMPACT, TenantApi.QUEUES);
-        audited(who, ConnectorApi.CREATE, "connector.create");
-        audited(who, ConnectorApi.SAVE, "connector.change");
-        audited(who, ConnectorApi.TEST, "connector.test");
-        audited(who, ConnectorApi.DELETE, "connector.delete");
-        audited(who, KeyApi.CREATE, "key.create");
-        audited(who, KeyApi.REVOKE, "key.revoke");
-        audited(who, KeyApi.ROTATE, "key.rotate");
-        audited(who, TenantApi.EDIT_ORGANISATION, "organisation.change");
-        audited(who, TenantApi.CREATE_PROJECT, "project.create");
-        audited(who, TenantApi.EDIT_PROJECT, "project.change");
-        unaudited(who, DeletionApi.PIPELINE_IMPACT, DeletionApi.PROJECT_IMPACT, UserApi.LIST, AuditApi.LIST);
-        audited(who, DeletionApi.DELETE_PIPELINE, "pipeline.delete");
-        audited(who, DeletionApi.DELETE_PROJECT, "project.delete");
-        audited(who, UserApi.CREATE, "user.create");
-        audited(who, UserApi.SET_ROLE, "role.change");
-        audited(who, UserApi.REMOVE, "role.delete");
-        audited(who, UserApi.SET_PASSWORD, "password.reset");
-        audited(who, UserApi.DELETE, "user.delete");
+        Level level = Level.ADMIN;
+        audited(level, CatalogApi.APPLY, "bundle.apply");
+        audited(level, CatalogApi.EXPORT, "bundle.export");
+        audited(level, CatalogApi.CREATE_PIPELINE, "pipeline.create");
+        audited(level, CatalogApi.SAVE_PIPELINE, "pipeline.change");
+        audited(level, CatalogApi.SET_STATE, "pipeline.change");
+        audited(level, TenantApi.SET_PIPELINE_PROCESSOR, "pipeline.change");
+        audited(level, VersionApi.ROLL_BACK, "pipeline.roll-back");
+        audited(level, ReplayApi.SAVE_REPAIR, "repair.save");
+        audited(level, DraftApi.APPROVE, "draft.approve");
+        unaudited(level, ConnectorApi.LIST, KeyApi.LIST, KeyApi.ROTATION_IMPACT, TenantApi.QUEUES);
+        audited(level, ConnectorApi.CREATE, "connector.create");
+        audited(level, ConnectorApi.SAVE, "connector.change");
+        audited(level, ConnectorApi.TEST, "connector.test");
+        audited(level, ConnectorApi.DELETE, "connector.delete");
+        audited(level, KeyApi.CREATE, "key.create");
+        audited(level, KeyApi.REVOKE, "key.revoke");
+        audited(level, KeyApi.ROTATE, "key.rotate");
+        audited(level, TenantApi.EDIT_ORGANISATION, "organisation.change");
+        audited(level, TenantApi.CREATE_PROJECT, "project.create");
+        audited(level, TenantApi.EDIT_PROJECT, "project.change");
+        unaudited(level, DeletionApi.PIPELINE_IMPACT, DeletionApi.PROJECT_IMPACT, UserApi.LIST, AuditApi.LIST);
+        audited(level, DeletionApi.DELETE_PIPELINE, "pipeline.delete");
+        audited(level, DeletionApi.DELETE_PROJECT, "project.delete");
+        audited(level, UserApi.CREATE, "user.create");
+        audited(level, UserApi.SET_ROLE, "role.change");
+        audited(level, UserApi.REMOVE, "role.delete");
+        audited(level, UserApi.SET_PASSWORD, "password.reset");
+        audited(level, UserApi.DELETE, "user.delete");
     }
 
     private void owner() {
-        Level who = Level.OWNER;
+        Level level = Level.OWNER;
         // Stopping must work while the audit log's database is down.
-        unaudited(who, RuntimeApi.STOP);
-        audited(who, TenantApi.CREATE_ORGANISATION, "organisation.create");
-        audited(who, DeletionApi.DELETE_ORGANISATION, "organisation.delete");
-        audited(who, TenantApi.MOVE_CODE, "code.move");
-        audited(who, FailureApi.REINDEX, "failures.reindex");
+        unaudited(level, RuntimeApi.STOP);
+        audited(level, TenantApi.CREATE_ORGANISATION, "organisation.create");
+        audited(level, DeletionApi.DELETE_ORGANISATION, "organisation.delete");
+        audited(level, TenantApi.MOVE_CODE, "code.move");
+        audited(level, FailureApi.REINDEX, "failures.reindex");
     }
 
-    private void unaudited(Level who, Endpoint<?, ?>... routes) {
+    private void unaudited(Level level, Endpoint<?, ?>... routes) {
         for (Endpoint<?, ?> route : routes) {
-            rules.put(route, new Rule(who, null));
+            rules.put(route, new Rule(level, null));
         }
     }
 
-    private void audited(Level who, Endpoint<?, ?> route, String action) {
-        rules.put(route, new Rule(who, action));
+    private void audited(Level level, Endpoint<?, ?> route, String action) {
+        rules.put(route, new Rule(level, action));
     }
 }

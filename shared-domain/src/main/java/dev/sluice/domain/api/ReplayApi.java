@@ -81,7 +81,7 @@ public final class ReplayApi {
             List<Remaining> causes,
             Progress progress) {
 
-        /** This part and the one after it. */
+        /** The sum of this part of a preview and the next. */
         public Preview plus(Preview next) {
             Map<List<String>, Remaining> merged = new LinkedHashMap<>();
             Stream.concat(causes.stream(), next.causes.stream())
@@ -151,7 +151,7 @@ public final class ReplayApi {
     /**
      * A replay. Once it has succeeded or is partial, {@code selected = delivered + filtered + failed + skipped}.
      *
-     * @param skipped records that something else had claimed, resolved or archived when their turn came
+     * @param skipped records that something else had claimed, resolved or archived by the time the job reached them
      * @param reason why it paused itself, or what it is waiting for
      */
     public record Job(
@@ -171,17 +171,17 @@ public final class ReplayApi {
             Instant createdAt,
             @Nullable Instant endedAt) {
 
-        /** The records that have had their turn. */
+        /** How many records the job has processed. */
         public long done() {
             return delivered + filtered + failed + skipped;
         }
     }
 
     public enum JobStatus implements LowerCaseCode {
-        /** Fixing its list of records, so {@code selected} still grows. */
+        /** Still collecting its records, so {@code selected} grows. */
         SELECTING,
         RUNNING,
-        /** Finishing the batch in hand. */
+        /** Finishing its current batch. */
         PAUSING,
         /** The records that it has not sent are open, and another job may take them. */
         PAUSED,
@@ -191,7 +191,7 @@ public final class ReplayApi {
         /** Some records failed again. */
         PARTIAL;
 
-        /** Whether it will change with nobody's help. */
+        /** Whether the job is still working, so that its status will change by itself. */
         public boolean isActive() {
             return this == SELECTING || this == RUNNING || this == PAUSING || this == CANCELLING;
         }
@@ -219,7 +219,7 @@ public final class ReplayApi {
             @Nullable String reason) {}
 
     public enum RecordOutcome implements LowerCaseCode {
-        /** It has not had its turn; in a cancelled job it never will. */
+        /** Not processed yet. In a cancelled job it never will be. */
         PENDING,
         DELIVERED,
         FILTERED,

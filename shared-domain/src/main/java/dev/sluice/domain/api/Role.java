@@ -2,7 +2,7 @@ package dev.sluice.domain.api;
 
 import dev.sluice.domain.json.LowerCaseCode;
 
-/** What a user is in one organisation. Each role may do all that those before it may. */
+/** A user's role in one organisation. Each role may do all that those before it may. */
 public enum Role implements LowerCaseCode {
     /** Drops files, and sees and corrects the failed rows of their own runs. */
     UPLOADER,

@@ -58,7 +58,7 @@ public final class RunApi {
         AMBIGUITY,
         /** Too many records failed. */
         FAILURES,
-        /** A target or the object store was away for too long. */
+        /** A target or the object store was unavailable for too long. */
         OUTAGE
     }
 
@@ -179,7 +179,7 @@ public final class RunApi {
     /** {@code options} are file options, as in a pipeline's {@code file} object, for this run alone. */
     public record Restart(String id, @Nullable JsonNode options) {}
 
-    /** {@code from} is how many lines to pass over. */
+    /** {@code from} is how many lines to skip. */
     public record LinesFrom(String id, @Nullable Integer from) {}
 
     /** Up to 1,000 lines; none after the last. */

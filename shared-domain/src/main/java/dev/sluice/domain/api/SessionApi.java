@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Signing in and out, and the tokens that come of it. */
+/** Signing in and out, and users' tokens. */
 public final class SessionApi {
     public static final Endpoint<SignIn, SignedIn> SIGN_IN = Endpoint.post(
             "/tokens", "Sign in with a password; only this reply shows the token", SignIn.class, SignedIn.class);
@@ -79,10 +79,10 @@ public final class SessionApi {
 
         /** Whether they may call the route for anything at all. */
         public boolean may(Endpoint<?, ?> route) {
-            Permissions.Level who = Permissions.of(route).level();
-            Role least = who.role();
+            Permissions.Level level = Permissions.of(route).level();
+            Role least = level.role();
             return least == null
-                    ? owner || who != Permissions.Level.OWNER
+                    ? owner || level != Permissions.Level.OWNER
                     : owner || roles.values().stream().anyMatch(held -> held.covers(least));
         }
     }

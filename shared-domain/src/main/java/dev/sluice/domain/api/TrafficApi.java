@@ -17,7 +17,7 @@ public final class TrafficApi {
 
     private TrafficApi() {}
 
-    /** A time that ends now, cut into bars. The last bar is still filling. */
+    /** A period that ends now, divided into the bars of a chart. The last bar is incomplete. */
     public enum Period implements LowerCaseCode {
         MINUTES(Duration.ofSeconds(5), 60),
         HOUR(Duration.ofMinutes(1), 60),

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class SluiceClient implements AdminApi, AutoCloseable {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
 
-    /** For a frozen runtime, which keeps its connections open. An upload or a download may take any time. */
+    /** Ends a call to a frozen runtime, which keeps its connections open. Uploads and downloads have no limit. */
     private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(2);
 
     private final String url;
@@ -103,8 +103,8 @@ public final class SluiceClient implements AdminApi, AutoCloseable {
             return response.body();
         } catch (IOException e) {
             for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                if (cause instanceof CertificateException doubt) {
-                    throw untrusted(doubt);
+                if (cause instanceof CertificateException error) {
+                    throw untrusted(error);
                 }
             }
             throw unreachable();
@@ -171,8 +171,8 @@ public final class SluiceClient implements AdminApi, AutoCloseable {
                 ErrorCode.SERVICE_ERROR, url + " answered " + answer + ", and not as Sluice does. Check the address.");
     }
 
-    private ApiException untrusted(CertificateException doubt) {
-        String reason = String.valueOf(doubt.getMessage());
+    private ApiException untrusted(CertificateException error) {
+        String reason = String.valueOf(error.getMessage());
         String advice = reason.contains("subject alternative") || reason.contains("No name matching")
                 ? "it is for another name. Use the name that it was issued for."
                 : reason.contains("validity check")

@@ -14,7 +14,7 @@ import java.util.List;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
-/** TLS that trusts the given authorities in place of Java's own. Host names are checked as ever. */
+/** TLS that trusts the given certificate authorities in place of Java's own. Host names are still checked. */
 public final class TrustedCertificates {
     private TrustedCertificates() {}
 

@@ -62,7 +62,7 @@ public record FailureLog(
             @Nullable Source source) {}
 
     /**
-     * Where in a file the record stood, and how that file was read.
+     * The record's position in its file, and how that file was read.
      *
      * @param file the object's key
      * @param entry the name inside an archive

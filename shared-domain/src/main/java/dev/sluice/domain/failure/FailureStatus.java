@@ -2,7 +2,7 @@ package dev.sluice.domain.failure;
 
 import dev.sluice.domain.json.LowerCaseCode;
 
-/** Where a failure stands. It lives in the index, since logs never change. */
+/** The status of a failure. It is kept in the index, because logs never change. */
 public enum FailureStatus implements LowerCaseCode {
     OPEN,
     /** A replay has claimed the record and is sending it now. */

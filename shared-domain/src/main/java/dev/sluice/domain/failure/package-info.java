@@ -1,4 +1,4 @@
-/** The failure log: the stored, unchanging account of one record that failed on one path. */
+/** The failure log, which describes one record's failure on one path, and the selection of failures. */
 @NullMarked
 package dev.sluice.domain.failure;
 

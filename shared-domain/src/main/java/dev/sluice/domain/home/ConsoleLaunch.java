@@ -4,15 +4,16 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * What {@code sluice} tells the console that it opens, as the first JSON line of the console's input. {@link Note}s
- * follow if it is starting the runtime. Both programs are of one release, so this is no stored format.
+ * What {@code sluice} sends to the console that it opens, as the first JSON line of the console's standard input.
+ * {@link TaskUpdate}s follow while it starts the runtime. Both programs are of one release, so this is no stored
+ * format.
  *
- * @param errand the command that runs an {@link Errand}, whose name is added to it and whose output is notes
+ * @param errand the command that runs a {@link Task}: the name of the task is appended, and it prints updates
  * @param folder where the console keeps its own files
  * @param local whether to open on the home's runtime, whichever the console was on last
  */
 public record ConsoleLaunch(List<String> errand, String folder, boolean starting, boolean local) {
-    /** The console's argument that says to read a launch. */
+    /** The argument that tells the console to read a launch from its standard input. */
     public static final String ARGUMENT = "--launched";
 
     /**
@@ -41,7 +42,7 @@ public record ConsoleLaunch(List<String> errand, String folder, boolean starting
         SAMPLE
     }
 
-    /** News of an errand. The last is {@code DONE} or {@code FAILED}. */
+    /** Progress of a {@link Task}. The last update is {@code DONE} or {@code FAILED}. */
     public record TaskUpdate(Kind kind, String text) {
         public enum Kind {
             PROGRESS,

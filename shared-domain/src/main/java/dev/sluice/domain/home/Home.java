@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * Where one runtime keeps all that it has. Several homes run side by side.
+ * The folder in which one runtime keeps its settings, secrets, data and logs. Several can run side by side.
  *
  * @param cache downloaded programs, shared by all homes
  */
@@ -61,7 +61,7 @@ public record Home(Path root, Path cache) {
         return root.resolve("logs");
     }
 
-    /** What is true only while the runtime runs: its lock, its address and its processes. */
+    /** The files that matter only while the runtime runs: its lock, its address and its process ids. */
     public Path run() {
         return root.resolve("run");
     }

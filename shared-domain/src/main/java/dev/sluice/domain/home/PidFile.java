@@ -11,7 +11,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The note that a runtime leaves in its home while it runs.
+ * The file in which a running runtime records its process and its address.
  *
  * @param url null until the runtime is ready
  */
@@ -20,7 +20,7 @@ public record PidFile(ProcessId process, @Nullable String url) {
         return home.run().resolve("runtime.json");
     }
 
-    /** Empty if the home has no living runtime. The note of one that was killed counts for nothing. */
+    /** Empty if no runtime is running in the home. A file that a killed runtime left is ignored. */
     public static Optional<PidFile> read(Home home) {
         try {
             PidFile presence = Json.MAPPER.readValue(Files.readAllBytes(file(home)), PidFile.class);

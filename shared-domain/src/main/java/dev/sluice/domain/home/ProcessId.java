@@ -8,7 +8,7 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * Names one process for good. A pid alone does not, because the system reuses it.
+ * Identifies a process by its pid and its start time. A pid alone is not enough, because the system reuses it.
  *
  * @param started when the process started, in a form that is only ever compared
  */
@@ -39,7 +39,7 @@ public record ProcessId(long pid, String started) {
         return ProcessHandle.of(pid).filter(_ -> alive());
     }
 
-    /** The JDK's start time moves when the clock is set, and the JDK counts an unreaped process as alive. */
+    /** Reads /proc, because the JDK's start time moves when the clock is set and it counts a zombie as alive. */
     private static Optional<String> startedOnLinux(long pid) {
         try {
             String stat = Files.readString(Path.of("/proc", Long.toString(pid), "stat"), StandardCharsets.ISO_8859_1);

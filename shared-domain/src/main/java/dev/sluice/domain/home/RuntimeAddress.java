@@ -97,7 +97,7 @@ public record RuntimeAddress(
         return URI.create(url);
     }
 
-    /** The home's token goes to the home's runtime and to no other. */
+    /** The home's admin token, which is sent only to the home's own runtime. */
     private static String tokenFor(URI url, Home home) {
         boolean own = PidFile.read(home)
                 .map(PidFile::url)

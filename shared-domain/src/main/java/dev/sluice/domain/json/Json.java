@@ -123,7 +123,7 @@ public final class Json {
         return deepest + 1;
     }
 
-    /** The parser's complaint without its references to Java classes and features. */
+    /** The parser's message without its references to Java classes and features. */
     public static String reason(JsonProcessingException e) {
         String message = String.valueOf(e.getOriginalMessage());
         if (e instanceof JsonEOFException || message.startsWith("Unexpected end-of-input")) {

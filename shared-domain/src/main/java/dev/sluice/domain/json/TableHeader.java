@@ -8,8 +8,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The names that all the rows of a table share. A row then holds its values alone, in a sixth of the memory that a map of
- * its own would take, and a file's speed is mostly that of memory. Thread-safe.
+ * The column names that all rows of a table share. A row then holds only its values, in a sixth of the memory of a map,
+ * and memory traffic is what limits the speed of loading a file. Thread-safe.
  */
 public final class TableHeader {
     public static final int ABSENT = -1;
@@ -19,7 +19,7 @@ public final class TableHeader {
 
     private final String[] names;
 
-    /** An open hash table of positions, at most a quarter full. Every field of every row is looked up, often twice. */
+    /** An open-addressing hash table from name to position, at most a quarter full so that look-ups are short. */
     private final int[] table;
 
     /** The names must differ. */
@@ -36,7 +36,7 @@ public final class TableHeader {
         }
     }
 
-    /** An object like any other, which takes the array over. It has one value for each name, and null leaves one out. */
+    /** A row that keeps the array. The array has one value for each column, and null for an absent field. */
     public ObjectNode row(@Nullable JsonNode[] values) {
         if (values.length != names.length) {
             throw new IllegalArgumentException(values.length + " values for " + names.length + " names");
@@ -59,7 +59,7 @@ public final class TableHeader {
         return name instanceof String text ? table[slot(text)] : ABSENT;
     }
 
-    /** Where the name is, or would be. */
+    /** The slot of the hash table that holds the name, or else the free slot for it. */
     private int slot(String name) {
         int mask = table.length - 1;
         int slot = (name.hashCode() * SPREAD) >>> Integer.numberOfLeadingZeros(mask);

@@ -15,7 +15,7 @@ final class BundleVariables {
 
     private BundleVariables() {}
 
-    /** One that is not set stays as it is: the runtime keeps the secret that it has, or refuses the name. */
+    /** A placeholder whose variable is not set stays: the runtime then keeps its stored secret, or refuses it. */
     static JsonNode fill(JsonNode bundle, Map<String, String> environment) {
         JsonNode filled = bundle.deepCopy();
         filled.path("connectors").forEach(connector -> replace(connector, environment));

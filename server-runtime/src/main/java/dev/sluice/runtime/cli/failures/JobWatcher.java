@@ -11,12 +11,12 @@ import dev.sluice.runtime.cli.terminal.Terminal;
 import java.time.Duration;
 import java.util.function.Predicate;
 
-/** Follows a replay job and prints how it stands. */
+/** Follows a replay job and prints its status. */
 final class JobWatcher {
     private static final Duration POLL = Duration.ofMillis(200);
 
-    /** Long enough for a restart, which the job survives. */
-    private static final Duration SILENCE = Duration.ofMinutes(2);
+    /** How long the runtime may be unreachable. It allows for a restart, which the job survives. */
+    private static final Duration OUTAGE_TIMEOUT = Duration.ofMinutes(2);
 
     private final Terminal terminal;
 
@@ -44,7 +44,7 @@ final class JobWatcher {
 
     Job until(Job started, Predicate<JobStatus> enough) throws InterruptedException {
         Job job = started;
-        long heard = System.nanoTime();
+        long lastAnswer = System.nanoTime();
         try (var progress = new ProgressLine(terminal)) {
             while (!enough.test(job.status())) {
                 progress.show(
@@ -56,7 +56,7 @@ final class JobWatcher {
                 try {
                     String earlier = job.reason();
                     job = terminal.api().call(ReplayApi.JOB, new ReplayApi.OfJob(job.id()));
-                    heard = System.nanoTime();
+                    lastAnswer = System.nanoTime();
                     if (job.status().isActive()
                             && job.reason() != null
                             && !job.reason().equals(earlier)) {
@@ -64,7 +64,8 @@ final class JobWatcher {
                         terminal.say(job.reason());
                     }
                 } catch (ApiException e) {
-                    if (e.code() != ErrorCode.SERVICE_ERROR || System.nanoTime() - heard > SILENCE.toNanos()) {
+                    if (e.code() != ErrorCode.SERVICE_ERROR
+                            || System.nanoTime() - lastAnswer > OUTAGE_TIMEOUT.toNanos()) {
                         throw e;
                     }
                 }

@@ -50,7 +50,7 @@ final class JobsCommand extends SluiceCommand {
             return new JobWatcher(terminal());
         }
 
-        /** Returns once the batch in hand is over, so that nothing is sent after the command. */
+        /** Returns once the job's current batch is done, so that nothing is sent after the command ends. */
         int stop(Endpoint<OfJob, Job> endpoint, JobStatus stopping) throws InterruptedException {
             watcher().print(watcher().until(api().call(endpoint, new OfJob(id)), status -> status != stopping), json);
             return Exit.DONE;

@@ -2,20 +2,20 @@ package dev.sluice.runtime.cli.files;
 
 import java.time.Duration;
 
-/** Until it is closed, Ctrl-C or SIGTERM interrupts the command, and gives it a moment to clear something away. */
+/** Until it is closed, Ctrl-C or SIGTERM interrupts the command and runs a cleanup for up to five seconds. */
 final class CleanupHook implements AutoCloseable {
     private static final Duration LIMIT = Duration.ofSeconds(5);
 
     private final Thread hook;
 
-    CleanupHook(Runnable clearAway) {
+    CleanupHook(Runnable cleanup) {
         Thread command = Thread.currentThread();
         hook = new Thread(() -> {
             command.interrupt();
             try {
                 var _ = Thread.ofVirtual()
                         .uncaughtExceptionHandler((_, _) -> {})
-                        .start(clearAway)
+                        .start(cleanup)
                         .join(LIMIT);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
@@ -28,8 +28,8 @@ final class CleanupHook implements AutoCloseable {
     public void close() {
         try {
             Runtime.getRuntime().removeShutdownHook(hook);
-        } catch (IllegalStateException leaving) {
-            // The signal has come, and the hook is at work.
+        } catch (IllegalStateException shuttingDown) {
+            // The JVM is shutting down, and the hook is already running.
         }
     }
 }

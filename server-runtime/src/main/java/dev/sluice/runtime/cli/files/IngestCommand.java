@@ -65,7 +65,7 @@ public final class IngestCommand extends SluiceCommand {
         Set<String> failed = new HashSet<>();
         Set<String> runIds = new LinkedHashSet<>();
         for (Transfer transfer : plan.transfers()) {
-            // No later command knows this transfer, so its parts would only take up room.
+            // No later command can resume this upload, so Ctrl-C deletes its parts.
             try (var _ = new CleanupHook(() -> uploader.abort(transfer))) {
                 if (!Collections.disjoint(transfer.awaits(), failed)) {
                     throw ApiException.conflict(

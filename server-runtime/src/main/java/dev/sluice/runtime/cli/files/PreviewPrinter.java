@@ -34,7 +34,7 @@ final class PreviewPrinter {
         this.pipeline = pipeline;
     }
 
-    /** Gives the exit status that a run of the file would. */
+    /** Prints the file, and returns the exit status that loading it would have. */
     int print(FileOptions options) throws IOException {
         ReadPlan plan = (pipeline == null ? ReadPlan.PLAIN : pipeline.readPlan()).with(options);
         try (var reading = new FileEntryReader(source, plan)) {
@@ -99,7 +99,7 @@ final class PreviewPrinter {
         }
     }
 
-    /** Names and values come from the file, and must not pass for lines of their own. */
+    /** Names and values come from the file, so line breaks in them are removed and cannot forge a message. */
     private void say(String subject, String message) {
         terminal.say(Terminal.printable(subject + ": " + message));
     }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** A receipt in words. */
+/** Formats a run's receipt as lines of text. */
 final class ReceiptText {
     private static final String INDENT = "  ";
 

@@ -16,29 +16,29 @@ import java.util.Set;
 
 /** Follows runs and prints their receipts. */
 final class RunWatcher {
-    /** Long enough for the runtime to be restarted. */
+    /** How long the runtime may be unreachable. It allows for a restart. */
     static final Duration OUTAGE_TIMEOUT = Duration.ofMinutes(2);
 
     private static final Duration FIRST_PAUSE = Duration.ofMillis(40);
     private static final Duration LONGEST_PAUSE = Duration.ofMillis(250);
-    /** Runs start in their order, so those further back have nothing to tell yet. */
+    /** Runs start in order, so only the first few are polled. */
     private static final int WATCHED_AT_ONCE = 8;
 
     private final Terminal terminal;
     private final boolean json;
-    private final Uploader calls;
+    private final Uploader retries;
 
     RunWatcher(Terminal terminal, boolean json) {
         this.terminal = terminal;
         this.json = json;
-        this.calls = new Uploader(terminal.api(), OUTAGE_TIMEOUT);
+        this.retries = new Uploader(terminal.api(), OUTAGE_TIMEOUT);
     }
 
-    /** Prints each receipt, if asked only once its run has ended or is held, and gives the exit status. */
+    /** Prints each receipt and returns the exit status. With {@code wait}, waits until each run ends or is held. */
     int report(Collection<String> runIds, boolean wait) throws InterruptedException {
         List<RunApi.Status> outcomes = new ArrayList<>();
         for (Set<String> open = new LinkedHashSet<>(runIds); !open.isEmpty(); ) {
-            for (Receipt receipt : nextToTell(open, wait)) {
+            for (Receipt receipt : nextReady(open, wait)) {
                 print(receipt);
                 terminal.out().flush();
                 open.remove(receipt.runId());
@@ -55,10 +55,10 @@ final class RunWatcher {
 
     /** The receipt once its run has ended or is held. */
     Receipt await(String runId) throws InterruptedException {
-        return nextToTell(Set.of(runId), true).getFirst();
+        return nextReady(Set.of(runId), true).getFirst();
     }
 
-    /** With every one of its files. */
+    /** Prints the receipt with all its files, fetching those that it lacks. */
     void print(Receipt receipt) {
         List<RunApi.Line> lines = new ArrayList<>(receipt.files());
         for (boolean more = true; more && lines.size() < receipt.fileCount(); ) {
@@ -74,14 +74,14 @@ final class RunWatcher {
         }
     }
 
-    private List<Receipt> nextToTell(Set<String> open, boolean wait) throws InterruptedException {
+    private List<Receipt> nextReady(Set<String> open, boolean wait) throws InterruptedException {
         try (var progress = new ProgressLine(terminal)) {
             for (Duration pause = FIRST_PAUSE;
                     ;
                     pause = Collections.min(List.of(pause.plus(FIRST_PAUSE), LONGEST_PAUSE))) {
                 List<Receipt> receipts = open.stream()
                         .limit(WATCHED_AT_ONCE)
-                        .map(id -> calls.withRetries(() -> terminal.api().call(RunApi.GET, new RunApi.OfRun(id))))
+                        .map(id -> retries.withRetries(() -> terminal.api().call(RunApi.GET, new RunApi.OfRun(id))))
                         .toList();
                 List<Receipt> ready = receipts.stream()
                         .filter(receipt -> !wait || !receipt.status().isActive())

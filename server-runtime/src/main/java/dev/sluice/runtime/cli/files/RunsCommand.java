@@ -73,7 +73,7 @@ public final class RunsCommand {
         }
     }
 
-    /** Sets a run going once more. */
+    /** What {@code resume} and {@code again} share. */
     abstract static class Restart extends SluiceCommand {
         private final Endpoint<RunApi.Restart, Receipt> endpoint;
 

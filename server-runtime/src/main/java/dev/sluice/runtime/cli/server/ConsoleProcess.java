@@ -29,7 +29,7 @@ final class ConsoleProcess implements ForegroundRuntime.Listener {
     private static final String MAIN = "dev.sluice.desktop.boot.ConsoleMain";
 
     /** The exit statuses after a hang-up, Ctrl-C and SIGTERM. */
-    private static final Set<Integer> DISMISSED = Set.of(129, 130, 143);
+    private static final Set<Integer> SIGNAL_STATUSES = Set.of(129, 130, 143);
 
     private final Terminal terminal;
     private final Path log;
@@ -40,7 +40,7 @@ final class ConsoleProcess implements ForegroundRuntime.Listener {
         this.terminal = terminal;
         this.log = log;
         this.process = process;
-        // A console that has been closed hears nothing more, which is no fault.
+        // A PrintWriter ignores the errors of writing to a console that has been closed.
         input = new PrintWriter(process.outputWriter(StandardCharsets.UTF_8), true);
     }
 
@@ -56,12 +56,12 @@ final class ConsoleProcess implements ForegroundRuntime.Listener {
                 : Optional.empty();
     }
 
-    /** On the runtime that it was on last. If this process is {@code starting} one, tell the window how that ends. */
+    /** Opens the console on the runtime that it used last. If {@code starting}, {@link #send} it the outcome. */
     static ConsoleProcess open(Terminal terminal, RuntimeOptions options, boolean starting) {
         return launch(terminal, options, starting, false);
     }
 
-    /** On the overview of the runtime that this process uses. */
+    /** Opens the console on the overview of the runtime that this process uses. */
     static ConsoleProcess openOnOverview(Terminal terminal, RuntimeOptions options) {
         return launch(terminal, options, false, true, "--screen=overview");
     }
@@ -76,28 +76,28 @@ final class ConsoleProcess implements ForegroundRuntime.Listener {
         process.destroy();
     }
 
-    void send(TaskUpdate note) {
-        input.println(Json.text(note));
+    void send(TaskUpdate update) {
+        input.println(Json.text(update));
     }
 
-    /** For a runtime in another process. False if a console was open already, and so goes on. */
+    /** Waits for the console to end. False if it ended because another console was open already. */
     boolean awaitClose() throws InterruptedException {
         int status = process.waitFor();
         if (status == ConsoleLaunch.ALREADY_OPEN) {
-            terminal.say(ending(status));
+            terminal.say(describeExit(status));
         } else if (status != 0) {
-            throw new CommandException(ending(status));
+            throw new CommandException(describeExit(status));
         }
         return status == 0;
     }
 
-    /** For the runtime in this process, which outlives the window. */
+    /** When the console ends, tells the user that the runtime in this process keeps running. */
     void reportWhenClosed() {
         var _ = process.onExit().thenRun(() -> {
             boolean running = PidFile.read(terminal.home()).map(PidFile::url).isPresent();
-            if (running && !DISMISSED.contains(process.exitValue())) {
+            if (running && !SIGNAL_STATUSES.contains(process.exitValue())) {
                 terminal.say(
-                        ending(process.exitValue())
+                        describeExit(process.exitValue())
                                 + " Sluice keeps running: `sluice` opens the console again, and Ctrl-C or `sluice stop` ends it.");
             }
         });
@@ -127,14 +127,14 @@ final class ConsoleProcess implements ForegroundRuntime.Listener {
                             .start());
             new ChildLog(log).trimWhile(window.process);
             window.input.println(Json.text(new ConsoleLaunch(
-                    errand(options), ConsoleLaunch.folderIn(home).toString(), starting, local)));
+                    taskCommand(options), ConsoleLaunch.folderIn(home).toString(), starting, local)));
             return window;
         } catch (IOException e) {
             throw new CommandException("The console could not be started: " + e.getMessage(), e);
         }
     }
 
-    /** The window must be able to say why a home is refused, and must leave that home untouched. */
+    /** The home, or a temporary one if it is unusable, so that the console can still open and show why. */
     private static Home writable(Home home) throws IOException {
         try {
             HomeFormat.check(home);
@@ -142,15 +142,15 @@ final class ConsoleProcess implements ForegroundRuntime.Listener {
                 return home;
             }
         } catch (SetupException e) {
-            // The start meets the same fault, and reports it.
+            // Starting the runtime hits the same error, and reports it.
         }
-        var spare = new Home(Files.createTempDirectory("sluice-console-"), home.cache());
-        PrivateFiles.folder(spare.logs());
-        return spare;
+        var temporary = new Home(Files.createTempDirectory("sluice-console-"), home.cache());
+        PrivateFiles.folder(temporary.logs());
+        return temporary;
     }
 
-    /** This JVM over again, so that a runtime that the console starts is the one that this process would have. */
-    private static List<String> errand(RuntimeOptions options) {
+    /** The command for a task. It repeats this JVM's options, so that it starts an identical runtime. */
+    private static List<String> taskCommand(RuntimeOptions options) {
         List<String> command = new ArrayList<>(List.of(java()));
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), ConsoleTaskMain.class.getName()));
@@ -162,7 +162,7 @@ final class ConsoleProcess implements ForegroundRuntime.Listener {
         return Path.of(System.getProperty("java.home"), "bin", "java").toString();
     }
 
-    private String ending(int status) {
+    private String describeExit(int status) {
         return switch (status) {
             case 0 -> "The console is closed.";
             case ConsoleLaunch.ALREADY_OPEN -> "The console is already open.";

@@ -15,7 +15,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** The process in which the console has the home's runtime started, or the sample loaded. It prints only notes. */
+/** The process that the console starts to run a task: start the runtime, or load the sample. It prints updates. */
 @Command
 public final class ConsoleTaskMain {
     private final Terminal terminal =
@@ -25,7 +25,7 @@ public final class ConsoleTaskMain {
     RuntimeOptions options;
 
     @Parameters
-    ConsoleLaunch.Task errand;
+    ConsoleLaunch.Task task;
 
     private ConsoleTaskMain() {}
 
@@ -33,12 +33,12 @@ public final class ConsoleTaskMain {
         var self = new ConsoleTaskMain();
         try {
             new CommandLine(self).setExpandAtFiles(false).parseArgs(arguments);
-            switch (self.errand) {
+            switch (self.task) {
                 case START -> self.start();
                 case SAMPLE -> self.loadSample();
             }
         } catch (InterruptedException | RuntimeException | Error e) {
-            tell(TaskUpdate.failed(ErrorReporter.message(e)));
+            print(TaskUpdate.failed(ErrorReporter.message(e)));
             System.exit(Exit.FAILED);
         }
         System.exit(Exit.DONE);
@@ -46,11 +46,11 @@ public final class ConsoleTaskMain {
 
     private void start() throws InterruptedException {
         if (ForegroundRuntime.alreadyRunning(terminal).isPresent()) {
-            tell(TaskUpdate.done());
+            print(TaskUpdate.done());
             return;
         }
-        ForegroundRuntime.run(terminal, options, line -> tell(TaskUpdate.progress(line)), runtime -> {
-            tell(TaskUpdate.done());
+        ForegroundRuntime.run(terminal, options, line -> print(TaskUpdate.progress(line)), runtime -> {
+            print(TaskUpdate.done());
             runtime.awaitStop();
         });
     }
@@ -59,15 +59,15 @@ public final class ConsoleTaskMain {
         var demo = new Demo(
                 terminal.api(),
                 RuntimeAddress.find(terminal.environment()).url(),
-                line -> tell(TaskUpdate.progress(line)));
+                line -> print(TaskUpdate.progress(line)));
         demo.load();
-        tell(TaskUpdate.done());
+        print(TaskUpdate.done());
         demo.feed();
     }
 
-    /** The runtime outlives the console, and {@code System.out} does not mind that nobody reads any more. */
-    private static void tell(TaskUpdate note) {
-        System.out.writeBytes((Json.text(note) + "\n").getBytes(StandardCharsets.UTF_8));
+    /** Uses {@code System.out}, which ignores a closed pipe: the runtime keeps running after the console has gone. */
+    private static void print(TaskUpdate update) {
+        System.out.writeBytes((Json.text(update) + "\n").getBytes(StandardCharsets.UTF_8));
         System.out.flush();
     }
 }

@@ -26,12 +26,12 @@ public final class DemoCommand extends SluiceCommand {
 
     @Override
     public Integer call() throws InterruptedException {
-        Optional<String> obstacle = ConsoleProcess.unavailableReason(terminal());
+        Optional<String> noConsole = ConsoleProcess.unavailableReason(terminal());
         Optional<RuntimeAddress> running = ForegroundRuntime.alreadyRunning(terminal());
         if (running.isPresent()) {
             Demo.Report report = load(running.get());
-            obstacle.ifPresent(why -> say("\n" + why + next(report, "See the failed records with:")));
-            if (obstacle.isPresent()) {
+            noConsole.ifPresent(why -> say("\n" + why + next(report, "See the failed records with:")));
+            if (noConsole.isPresent()) {
                 return Exit.DONE;
             }
             Thread feed = startFeed(running.get());
@@ -47,8 +47,8 @@ public final class DemoCommand extends SluiceCommand {
         }
         return ForegroundRuntime.run(terminal(), options, runtime -> {
             Demo.Report report = load(runtime.address());
-            if (obstacle.isPresent()) {
-                say("\n" + obstacle.get() + " Sluice stops now and keeps its data."
+            if (noConsole.isPresent()) {
+                say("\n" + noConsole.get() + " Sluice stops now and keeps its data."
                         + next(report, "To see the failed records, start it with `sluice serve` and run:"));
             } else {
                 runtime.onSignal(startFeed(runtime.address())::interrupt);

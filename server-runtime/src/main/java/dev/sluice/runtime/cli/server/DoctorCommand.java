@@ -53,7 +53,7 @@ public final class DoctorCommand extends SluiceCommand {
         return findings.stream().allMatch(Finding::ok) ? Exit.DONE : Exit.FAILED;
     }
 
-    /** False if the home is unusable, so that nothing in it can be believed. */
+    /** False if the home is unusable, in which case no further check is meaningful. */
     private boolean checkMachine(MachineChecks checkup) {
         Home home = terminal().home();
         findings.add(checkup.home());

@@ -36,7 +36,7 @@ final class ForegroundRuntime {
         void run(ForegroundRuntime runtime) throws InterruptedException;
     }
 
-    /** Follows a runtime from before its start. */
+    /** Hears of a runtime's progress while it starts, and of a signal at any time. */
     interface Listener {
         Listener NONE = _ -> {};
 
@@ -117,7 +117,7 @@ final class ForegroundRuntime {
     private void close() {
         synchronized (this) {
             closing = true;
-            // A signal's interrupt has done its work, and must not cut the stopping short.
+            // Clear a signal's interrupt, which would cut the shutdown short.
             Thread.interrupted();
         }
         server.close();
@@ -137,7 +137,7 @@ final class ForegroundRuntime {
             }
         }
         try {
-            // Being asked to stop is no failure, though the JVM would report it as one.
+            // A clean stop after a signal exits with 0. Without halt, the JVM would exit with 130 or 143.
             Runtime.getRuntime().halt(closed.await(STOP_LIMIT.toSeconds(), TimeUnit.SECONDS) ? Exit.DONE : Exit.FAILED);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -17,9 +17,9 @@ public abstract class LaunchCommand extends SluiceCommand {
 
     @Override
     public Integer call() throws InterruptedException {
-        Optional<String> obstacle = ConsoleProcess.unavailableReason(terminal());
-        if (obstacle.isPresent()) {
-            return withoutConsole(obstacle.get());
+        Optional<String> noConsole = ConsoleProcess.unavailableReason(terminal());
+        if (noConsole.isPresent()) {
+            return withoutConsole(noConsole.get());
         }
         if (terminal().remote()) {
             ForegroundRuntime.alreadyRunning(terminal()).ifPresent(this::announce);
@@ -30,7 +30,7 @@ public abstract class LaunchCommand extends SluiceCommand {
         return Exit.DONE;
     }
 
-    /** Someone who only works on a team's runtime should not have one started, and its services fetched, each time. */
+    /** False for someone whose console is set to a remote runtime, so that no local one is started for them. */
     private boolean wantsOwnRuntime() {
         return !options.arguments().isEmpty()
                 || !Files.exists(ConsoleLaunch.chosenProfile(

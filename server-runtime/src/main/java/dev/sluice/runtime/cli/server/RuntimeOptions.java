@@ -33,7 +33,7 @@ final class RuntimeOptions {
 
     private final Map<String, String> overrides = new HashMap<>();
 
-    /** For a command's own options, which stand in for a setting's variable. */
+    /** Sets a setting's environment variable from one of the command's own options. */
     void override(String variable, String value) {
         overrides.put(variable, value);
     }
@@ -58,7 +58,7 @@ final class RuntimeOptions {
         return Settings.load(config == null ? terminal.home().settingsFile() : config, environment);
     }
 
-    /** As they were typed, for starting the same runtime from another process. */
+    /** The options as they were typed, for starting the same runtime from another process. */
     List<String> arguments() {
         List<OptionSpec> own = matched();
         return Stream.concat(
@@ -79,7 +79,7 @@ final class RuntimeOptions {
         return command.commandLine().getParseResult().matchedOptions();
     }
 
-    /** Those that stand before the command's name, as in {@code sluice --port 5001 serve}. */
+    /** The options that stand before the command's name, as in {@code sluice --port 5001 serve}. */
     private Optional<RuntimeOptions> rootOptions() {
         return command.parent() != null && command.root().userObject() instanceof LaunchCommand root
                 ? Optional.of(root.options)

@@ -52,9 +52,9 @@ public final class ServeCommand extends SluiceCommand {
         return ForegroundRuntime.run(terminal(), options, ForegroundRuntime::awaitStop);
     }
 
-    private void require(boolean holds, String complaint) {
+    private void require(boolean holds, String message) {
         if (!holds) {
-            throw usageError(complaint);
+            throw usageError(message);
         }
     }
 }

@@ -42,7 +42,7 @@ public final class StopCommand extends SluiceCommand {
         }
         boolean leftovers = !OrphanedServices.in(home).isEmpty();
         if (leftovers) {
-            // Whoever else holds the lock is a new runtime, and the services are its business.
+            // If the lock is taken, a new runtime has started and will deal with the services itself.
             HomeLock.tryAcquire(home).ifPresent(lock -> {
                 try (lock) {
                     OrphanedServices.end(home);

@@ -9,7 +9,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Bounds a call to a runtime that may be frozen, for the commands that people turn to when it is. */
+/** A call with a short timeout, for status, stop and doctor, which must answer when the runtime is frozen. */
 final class TimedCall {
     private static final int SECONDS = 20;
 

@@ -70,7 +70,7 @@ public final class ErrorReporter {
         };
     }
 
-    /** A message may already quote its first flaw, or all of them. */
+    /** The message, followed by each flaw that it does not already quote. */
     public static String withFlaws(String message, List<Flaw> flaws) {
         StringBuilder text = new StringBuilder(message);
         flaws.stream()

@@ -14,7 +14,7 @@ public final class FailFastOutput extends OutputStream {
             super(cause.getMessage(), cause);
         }
 
-        /** As after {@code | head}, which is no fault. */
+        /** Whether the reader closed the pipe, as {@code | head} does. That is not an error. */
         boolean isBrokenPipe() {
             return String.valueOf(getMessage()).contains("Broken pipe");
         }

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a command has of the outside world. Results go to {@link #out}, and progress and messages to {@link #err}. */
+/** A command's environment and streams. Results go to {@link #out}, and progress and messages to {@link #err}. */
 public final class Terminal implements AutoCloseable {
     private final Map<String, String> environment;
     private final InputStream in;
@@ -64,7 +64,7 @@ public final class Terminal implements AutoCloseable {
         return in;
     }
 
-    /** Buffered: flush it before a wait. Writing ends the command if nobody reads any more. */
+    /** Standard output. It is buffered, so flush it before a wait. A failed write ends the command. */
     public PrintWriter out() {
         return out;
     }
@@ -93,7 +93,7 @@ public final class Terminal implements AutoCloseable {
         message.lines().map(Terminal::printable).forEach(err::println);
     }
 
-    /** Other people's text without the characters that would steer the terminal. */
+    /** The text without control characters, so that it cannot inject escape sequences into the terminal. */
     public static String printable(String text) {
         return text.replaceAll("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069]", " ");
     }

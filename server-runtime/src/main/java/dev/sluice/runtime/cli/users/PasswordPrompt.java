@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 
-/** Reads passwords from the keyboard, unseen, or else one to a line from standard input. */
+/** Reads passwords from the keyboard without echo, or else one to a line from standard input. */
 final class PasswordPrompt {
     private final Terminal terminal;
     private final BufferedReader lines;
@@ -18,17 +18,17 @@ final class PasswordPrompt {
         this.lines = new BufferedReader(new InputStreamReader(terminal.in(), StandardCharsets.UTF_8));
     }
 
-    /** Java's own console is no use here: there is none while the output is captured, as a token's often is. */
+    /** Does not use {@code System.console()}, which is missing while the output is captured, as a token's often is. */
     String ask(String prompt) throws IOException {
         typed = terminal.in().equals(System.in) && stty("-echo");
-        String line = typed ? unseen(prompt) : lines.readLine();
+        String line = typed ? readWithoutEcho(prompt) : lines.readLine();
         if (line == null || line.isEmpty()) {
             throw new CommandException("No password was given. Type it when asked, or send it on standard input.");
         }
         return line;
     }
 
-    /** A person types it twice. */
+    /** Asks for a new password, and at a keyboard asks again to confirm it. */
     String askNew(String prompt) throws IOException {
         String password = ask(prompt);
         if (typed && !ask("Once more").equals(password)) {
@@ -37,7 +37,7 @@ final class PasswordPrompt {
         return password;
     }
 
-    private String unseen(String prompt) throws IOException {
+    private String readWithoutEcho(String prompt) throws IOException {
         var restore = new Thread(() -> stty("echo"));
         Runtime.getRuntime().addShutdownHook(restore);
         try {

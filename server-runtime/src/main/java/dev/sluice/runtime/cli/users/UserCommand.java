@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
             UserCommand.Password.class
         })
 public final class UserCommand {
-    /** Who is to have which role, and where. */
+    /** The arguments that name a user, an organisation and a role. */
     static final class Member {
         @Parameters(paramLabel = "USER", description = "The user's name.")
         String user;

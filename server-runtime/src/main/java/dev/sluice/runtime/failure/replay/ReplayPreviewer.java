@@ -22,7 +22,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Runs failed records through the engine, and writes nothing. */
+/** Previews a replay: dry-runs failed records with a repair, a part of the selection at a time. */
 final class ReplayPreviewer {
     private static final Progress UNKNOWN = new Progress(0, 0, null);
 

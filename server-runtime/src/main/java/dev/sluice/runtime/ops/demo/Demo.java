@@ -86,7 +86,7 @@ public final class Demo {
                     file.name(),
                     () -> receipt(project, file).filter(run -> !run.status().isActive())));
         }
-        return new Report(receipts, troubles(project));
+        return new Report(receipts, openCauses(project));
     }
 
     /** Sends new trades every second for a few minutes, so that there is traffic to watch. An interrupt ends it. */
@@ -104,7 +104,7 @@ public final class Demo {
         }
     }
 
-    /** The sample is known by its display name. If its code is someone's own project, it takes the next. */
+    /** Finds the sample project by its display name, or creates it. If its code is taken, a number is added. */
     private CatalogApi.Project project() {
         ObjectNode bundle = bundle();
         ObjectNode described = (ObjectNode) bundle.path("project");
@@ -160,7 +160,7 @@ public final class Demo {
         return api.call(FailureApi.CAUSES, Selection.of(pipeline.toString())).total();
     }
 
-    private List<OpenCause> troubles(CatalogApi.Project project) {
+    private List<OpenCause> openCauses(CatalogApi.Project project) {
         return project.pipelines().stream()
                 .map(CatalogApi.PipelineSummary::pipeline)
                 .flatMap(pipeline -> api

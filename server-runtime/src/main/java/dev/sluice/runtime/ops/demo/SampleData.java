@@ -66,11 +66,11 @@ final class SampleData {
         return new Events(trades, faulty);
     }
 
-    /** The trades of one second. Their number swells and ebbs, and a few have a side that the schema refuses. */
+    /** The trades of one second. Their number rises and falls, and a few have a side that the schema refuses. */
     List<ObjectNode> tradesOfSecond(Instant now) {
         List<ObjectNode> trades = new ArrayList<>();
-        double tide = Math.sin(now.getEpochSecond() / 17.0) + Math.sin(now.getEpochSecond() / 5.0) / 2;
-        for (long number = Math.round(40 + 20 * tide) + random.nextInt(8); number > 0; number--) {
+        double wave = Math.sin(now.getEpochSecond() / 17.0) + Math.sin(now.getEpochSecond() / 5.0) / 2;
+        for (long number = Math.round(40 + 20 * wave) + random.nextInt(8); number > 0; number--) {
             ObjectNode trade = trade("T-" + now.toEpochMilli() + "-" + number, now, random.nextInt(12) == 0);
             trades.add(random.nextInt(50) == 0 ? trade.put("side", "B") : trade);
         }

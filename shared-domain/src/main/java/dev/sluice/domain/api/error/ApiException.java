@@ -3,7 +3,7 @@ package dev.sluice.domain.api.error;
 import dev.sluice.domain.model.spec.Flaw;
 import java.util.List;
 
-/** A refusal. Features throw it, the server sends it, and the client throws it again. Its message is for people. */
+/** A refused request. Features throw it, the server sends it, and the client rethrows it. Its message is for people. */
 public class ApiException extends RuntimeException {
     private final ErrorCode code;
     private final List<Flaw> flaws;

@@ -81,14 +81,14 @@ public enum Operator {
                 if (Operand.value(value) instanceof Operand.Literal(JsonNode list) && !list.isArray()) {
                     value.refuse("The value for in must be a list, such as [\"EUR\", \"USD\"].");
                 }
-                yield against(value, (left, right) -> holds(right, left));
+                yield against(value, (left, right) -> listContains(right, left));
             }
             case CONTAINS ->
                 against(
                         value,
                         (left, right) -> (left.isTextual() && !right.isNull())
                                 ? left.textValue().contains(Values.text(right))
-                                : holds(left, right));
+                                : listContains(left, right));
             case MATCHES -> {
                 Pattern pattern = Patterns.parse(value);
                 yield (left, _, _) ->
@@ -109,11 +109,11 @@ public enum Operator {
                 value, (left, right) -> !left.isNull() && !right.isNull() && wanted.test(order(key, left, right)));
     }
 
-    private static boolean holds(JsonNode list, JsonNode item) {
+    private static boolean listContains(JsonNode list, JsonNode item) {
         return list.isArray() && list.valueStream().anyMatch(each -> same(each, item));
     }
 
-    /** It agrees with the ordering, so that one of lt, et and gt always holds. */
+    /** Equality that agrees with the ordering, so that exactly one of lt, et and gt holds. */
     private static boolean same(JsonNode left, JsonNode right) {
         return (left.isTextual() && right.isTextual())
                 ? order(left.textValue(), right.textValue()) == 0
@@ -135,14 +135,14 @@ public enum Operator {
                 "Correct the value, or give the field a type in the schema."));
     }
 
-    /** As text, 09:30:00.250Z would come before 09:30:00Z. */
+    /** Compares two timestamps by time, as 09:30:00.250Z sorts before 09:30:00Z as text. Other text as text. */
     private static int order(String left, String right) {
-        Instant first = moment(left);
-        Instant second = first == null ? null : moment(right);
+        Instant first = timestamp(left);
+        Instant second = first == null ? null : timestamp(right);
         return first == null || second == null ? left.compareTo(right) : first.compareTo(second);
     }
 
-    private static @Nullable Instant moment(String text) {
+    private static @Nullable Instant timestamp(String text) {
         if (text.length() <= DAY_LENGTH || text.charAt(DAY_LENGTH) != 'T' || text.charAt(4) != '-') {
             return null;
         }

@@ -17,7 +17,7 @@ import java.math.RoundingMode;
 import java.util.EnumSet;
 import java.util.List;
 
-/** CEL as pipelines have it. It is set up on first use, which only a pipeline with an expression pays for. */
+/** The CEL compiler and runtime. They are built on first use, so a pipeline with no expression pays nothing. */
 final class CelEnvironment {
     static final String RECORD = "record";
     static final String META = "meta";

@@ -41,7 +41,7 @@ final class CelValues {
         };
     }
 
-    /** A result can name one list many times over, so writing it out counts towards the cost. */
+    /** A result can hold the same list many times over, so converting it counts towards the cost. */
     static JsonNode toJson(@Nullable Object value, EvaluationCost cost) {
         cost.add(value);
         return switch (value) {
@@ -77,7 +77,7 @@ final class CelValues {
         return (double) whole;
     }
 
-    /** One that a double would round comes as text: it can be copied, and computing with it fails the record. */
+    /** A number that a double would round becomes text. It can be copied, but arithmetic on it fails the record. */
     private static Object number(JsonNode value) {
         if (value.isIntegralNumber() && value.canConvertToLong()) {
             return value.longValue();

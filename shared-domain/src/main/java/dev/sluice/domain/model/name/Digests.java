@@ -6,11 +6,11 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
-/** Ids that derive from what they name, so that a repeat gets the same one. */
+/** SHA-256 digests, for ids that must come out the same when an operation is repeated. */
 public final class Digests {
     private Digests() {}
 
-    /** 64 hexadecimal digits. No two different lists of parts are run together into the same text. */
+    /** 64 hexadecimal digits. Each part is prefixed with its length, so ("ab", "c") and ("a", "bc") differ. */
     public static String sha256(String... parts) {
         MessageDigest digest = sha256Digest();
         for (String part : parts) {

@@ -25,7 +25,7 @@ public record AlertSettings(
     public static final String MAX_FAILURE_PERCENT = "maxFailurePercent";
     public static final String MAX_SILENCE_MINUTES = "maxSilenceMinutes";
 
-    /** A failure rate over fewer records than this says nothing. */
+    /** No alert is raised for a failure rate over fewer records than this. */
     public static final int MIN_RECORDS = 10;
 
     public static final int YEAR_IN_MINUTES = 366 * 24 * 60;

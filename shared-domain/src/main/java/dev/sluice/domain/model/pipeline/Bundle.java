@@ -40,7 +40,7 @@ public record Bundle(
     }
 
     /**
-     * Throws a {@code FlawedException}.
+     * Throws an {@code InvalidSpecException}.
      *
      * @param existing the types of the connectors that the project has already, which pipelines may use too
      */

@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Refuses a graph in which a record could go round for ever, or be copied beyond reason. */
+/** Refuses a graph that has a cycle, too many nodes or too many paths. */
 final class GraphValidator {
     private static final int MAX_NODES = 500;
     private static final int MAX_PATHS = 10_000;
@@ -14,7 +14,7 @@ final class GraphValidator {
     private final Spec spec;
     private final Map<String, Node> nodes;
     private final Map<String, Integer> paths = new HashMap<>();
-    private final List<String> trail = new ArrayList<>();
+    private final List<String> currentPath = new ArrayList<>();
 
     private GraphValidator(Spec spec, Map<String, Node> nodes) {
         this.spec = spec;
@@ -41,17 +41,18 @@ final class GraphValidator {
         if (known != null || node == null) {
             return known == null ? 0 : known;
         }
-        if (trail.contains(id)) {
-            String cycle = String.join(" → ", trail.subList(trail.indexOf(id), trail.size())) + " → " + id;
-            spec.get(trail.getLast()).refuse("The nodes form a cycle: " + cycle + ". Remove one of these links.");
+        if (currentPath.contains(id)) {
+            String cycle =
+                    String.join(" → ", currentPath.subList(currentPath.indexOf(id), currentPath.size())) + " → " + id;
+            spec.get(currentPath.getLast()).refuse("The nodes form a cycle: " + cycle + ". Remove one of these links.");
             return 0;
         }
-        trail.add(id);
+        currentPath.add(id);
         int count = node.next().isEmpty() ? 1 : 0;
         for (String next : node.next()) {
             count = Math.min(MAX_PATHS + 1, count + pathsFrom(next));
         }
-        trail.removeLast();
+        currentPath.removeLast();
         paths.put(id, count);
         return count;
     }

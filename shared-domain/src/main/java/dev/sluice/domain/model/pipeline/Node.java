@@ -4,7 +4,7 @@ import dev.sluice.domain.model.condition.Condition;
 import dev.sluice.domain.model.step.Step;
 import java.util.List;
 
-/** One stop in a pipeline's graph. */
+/** A node of a pipeline's graph. */
 public sealed interface Node {
     /** Every node that a record can go to from here, each once. */
     List<String> next();

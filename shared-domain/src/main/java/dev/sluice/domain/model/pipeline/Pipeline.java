@@ -42,12 +42,12 @@ public record Pipeline(
         Map<String, Target> targets,
         AlertSettings alerts,
         JsonNode definition) {
-    /** Rows that are read ahead have no run or message id yet. */
+    /** Empty metadata for the rows that are sampled to detect formats, which have no run or message id yet. */
     private static final Metadata NO_ORIGIN =
             new Metadata("", "", "", MessageId.of(""), Instant.EPOCH, null, null, null, null);
 
     /**
-     * The validator that the server, the editor and the command line share. Throws a {@code FlawedException}.
+     * The validator that the server, the editor and the command line share. Throws an {@code InvalidSpecException}.
      *
      * @param connectors the types of the project's own connectors, by name
      */
@@ -73,7 +73,7 @@ public record Pipeline(
         return targets.values().stream().anyMatch(target -> target.can(Capability.WRITES_OBJECTS));
     }
 
-    /** All that needs a connector. */
+    /** Everything that uses a connector: the targets, and the recipient of alerts. */
     public List<Target> targetsAndRecipient() {
         return Stream.concat(targets.values().stream(), Stream.ofNullable(alerts.recipient()))
                 .toList();

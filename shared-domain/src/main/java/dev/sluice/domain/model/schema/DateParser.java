@@ -30,7 +30,7 @@ final class DateParser {
 
     private DateParser() {}
 
-    /** With no order given, the moment only if every order that makes a date of the text makes the same one. */
+    /** Null if the text is no date. With no {@code order}, also null if the result would depend on the order. */
     static @Nullable OffsetDateTime read(String text, @Nullable DateOrder order) {
         if (order != null) {
             return readIn(order, text);
@@ -49,7 +49,7 @@ final class DateParser {
         return dayFirst.equals(monthFirst) ? dayFirst : null;
     }
 
-    /** Whether it is like 26-03-15, which people write both for 2026 and for the 26th. */
+    /** Whether the text is like 26-03-15, where 26 may be the year or the day. */
     static boolean mayStartWithShortYear(String text) {
         return SHORT_WITH_DASHES.matcher(text).lookingAt() && readIn(DateOrder.YMD, text) != null;
     }
@@ -173,7 +173,7 @@ final class DateParser {
         return Integer.parseInt(parts.group(group));
     }
 
-    /** Negative if there is anything but digits. */
+    /** The number in a range of the text, or -1 if the range holds anything but digits. */
     private static int digits(String text, int from, int to) {
         int value = 0;
         for (int i = from; i < to; i++) {

@@ -3,12 +3,12 @@ package dev.sluice.domain.model.schema;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
-/** How a column writes its numbers. The other mark, a space or an apostrophe may set off thousands. */
+/** The decimal mark of a column. The other mark, a space or an apostrophe may separate thousands. */
 public enum DecimalMark {
     POINT("1,234.5", '.', ','),
     COMMA("1.234,5", ',', '.');
 
-    private static final String SPACERS = " \u00A0\u202F\u2009'\u2019";
+    private static final String OTHER_SEPARATORS = " \u00A0\u202F\u2009'\u2019";
     private static final int MAX_LENGTH = 1_000;
     private static final int MAX_EXPONENT = 10_000;
 
@@ -54,7 +54,7 @@ public enum DecimalMark {
         }
     }
 
-    /** An exponent of a billion is short to write, and takes hours to round, add to or spell out. */
+    /** Guards against a number such as 1e999999999, which takes hours to round or to print in full. */
     static boolean hasBoundedScale(BigDecimal number) {
         return Math.abs((long) number.scale()) <= MAX_EXPONENT;
     }
@@ -62,10 +62,10 @@ public enum DecimalMark {
     /** The number, or null if the text is not one when written this way. */
     @Nullable
     BigDecimal read(String text) {
-        if (this == POINT && isBare(text)) {
+        if (this == POINT && isPlain(text)) {
             return parsePlain(text);
         }
-        String signed = withLeadingSign(narrow(text));
+        String signed = withLeadingSign(toAscii(text));
         int start = signed.startsWith("-") || signed.startsWith("+") ? 1 : 0;
         int end = start;
         while (end < signed.length() && (isDigit(signed.charAt(end)) || isSeparator(signed.charAt(end)))) {
@@ -79,7 +79,7 @@ public enum DecimalMark {
         return parsePlain(signed.substring(0, start) + whole + rest.replace(mark, '.'));
     }
 
-    /** The digits, if they stand in threes, or in India's twos before a last three. */
+    /** The digits without separators. Null unless grouped as in 1,234,567, or as India's 12,34,567. */
     private @Nullable String ungrouped(String whole) {
         int first = 0;
         while (first < whole.length() && isDigit(whole.charAt(first))) {
@@ -103,10 +103,10 @@ public enum DecimalMark {
     }
 
     private boolean isSeparator(char c) {
-        return c == thousands || SPACERS.indexOf(c) >= 0;
+        return c == thousands || OTHER_SEPARATORS.indexOf(c) >= 0;
     }
 
-    /** Accounts write a loss as (12) or 12-, and typographers use a longer minus. */
+    /** Turns the accountant's (12) and 12-, and the Unicode minus, into a leading hyphen. */
     private static String withLeadingSign(String text) {
         if (text.startsWith("(") && text.endsWith(")")) {
             return "-" + text.substring(1, text.length() - 1);
@@ -114,8 +114,8 @@ public enum DecimalMark {
         return text.endsWith("-") ? "-" + text.substring(0, text.length() - 1) : text.replace('\u2212', '-');
     }
 
-    /** East Asian keyboards type digits and signs in full width. */
-    private static String narrow(String text) {
+    /** Turns the full-width digits and signs of East Asian keyboards into ASCII. */
+    private static String toAscii(String text) {
         char[] chars = text.toCharArray();
         for (int i = 0; i < chars.length; i++) {
             if (chars[i] >= '＋' && chars[i] <= '９') {
@@ -125,7 +125,7 @@ public enum DecimalMark {
         return new String(chars);
     }
 
-    private static boolean isBare(String text) {
+    private static boolean isPlain(String text) {
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             if (!isDigit(c) && c != '.' && (c != '-' || i > 0)) {

@@ -31,24 +31,24 @@ public record Field(
     static Field parse(Spec spec) {
         spec.object("name", "type", "required", "format", "pattern", "min", "max", "oneOf");
         FieldType type = FieldType.parse(spec.get("type"));
-        ValueFormat notation = type.parseFormat(spec.get("format"));
+        ValueFormat format = type.parseFormat(spec.get("format"));
         var field = new Field(
                 spec.get("name").text(),
                 FieldKey.parse(spec.get("name")),
                 type,
                 spec.get("required").flag(false),
-                notation,
+                format,
                 spec.get("pattern").optional().map(Patterns::parse).orElse(null),
                 spec.get("min")
                         .optional()
-                        .flatMap(min -> bound(min, type, notation))
+                        .flatMap(min -> bound(min, type, format))
                         .orElse(null),
                 spec.get("max")
                         .optional()
-                        .flatMap(max -> bound(max, type, notation))
+                        .flatMap(max -> bound(max, type, format))
                         .orElse(null),
                 spec.get("oneOf").items().stream()
-                        .flatMap(item -> typed(item, type, notation).stream())
+                        .flatMap(item -> typed(item, type, format).stream())
                         .toList());
         if (field.min != null && field.max != null && field.compare(field.min, field.max) > 0) {
             spec.get("max").refuse("max is below min, so no value could pass.");
@@ -122,7 +122,7 @@ public record Field(
                 "Correct the value, or change the rule in the schema."));
     }
 
-    private static Optional<JsonNode> bound(Spec spec, FieldType type, ValueFormat notation) {
+    private static Optional<JsonNode> bound(Spec spec, FieldType type, ValueFormat format) {
         if (type == FieldType.BOOLEAN
                 || (type == FieldType.STRING && spec.node().isNumber())) {
             spec.refuse("min and max compare values, and this field holds " + type.noun()
@@ -132,13 +132,13 @@ public record Field(
         if (Values.isEmpty(spec.node())) {
             spec.refuse("The limit is empty. Give it a value, or leave it out.");
         }
-        return typed(spec, type, notation);
+        return typed(spec, type, format);
     }
 
-    /** A rule's date may be in the field's format. Its number is always plain, as JSON's own are. Empty values always pass. */
-    private static Optional<JsonNode> typed(Spec spec, FieldType type, ValueFormat notation) {
+    /** Converts a rule's value. A date may be in the field's format, but a number is always plain. */
+    private static Optional<JsonNode> typed(Spec spec, FieldType type, ValueFormat format) {
         try {
-            return Optional.of(type.convert("The value", spec.node(), type.isNumber() ? ValueFormat.PLAIN : notation))
+            return Optional.of(type.convert("The value", spec.node(), type.isNumber() ? ValueFormat.PLAIN : format))
                     .filter(value -> !value.isNull());
         } catch (ProblemException e) {
             spec.refuse(e.problem().message() + ".");

@@ -18,7 +18,7 @@ import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a field holds. */
+/** The type of a schema field, with the conversion of values to it. */
 public enum FieldType {
     STRING("text"),
     INT("a whole number"),
@@ -79,9 +79,8 @@ public enum FieldType {
 
     /** Reads the optional format of a field of this type. */
     public ValueFormat parseFormat(Spec spec) {
-        String format = spec.optionalText().orElse(null);
-        ValueFormat notation = format == null ? ValueFormat.PLAIN : notation(format);
-        if (notation == null) {
+        ValueFormat format = spec.isPresent() ? formatNamed(spec.text()) : ValueFormat.PLAIN;
+        if (format == null) {
             spec.refuse(
                     switch (this) {
                         case STRING -> "Text has no format. Use pattern to say what it must look like.";
@@ -91,11 +90,11 @@ public enum FieldType {
                             "A date's format is dmy, mdy, ymd, epochSeconds, epochMillis, or a pattern with a year, a month and a day, such as dd/MM/yyyy or yyyy-MM-dd HH:mm.";
                     });
         }
-        return notation == null ? ValueFormat.PLAIN : notation;
+        return format == null ? ValueFormat.PLAIN : format;
     }
 
     /** The value as this type; an empty one is null. Throws a {@link ProblemException} that names {@code field}. */
-    public JsonNode convert(String field, JsonNode value, ValueFormat notation) {
+    public JsonNode convert(String field, JsonNode value, ValueFormat format) {
         if (this == STRING && value.isTextual()) {
             return value.textValue().isEmpty() ? NullNode.getInstance() : value;
         }
@@ -106,9 +105,9 @@ public enum FieldType {
         if (text != null && text.isEmpty()) {
             return NullNode.getInstance();
         }
-        JsonNode typed = text == null ? null : read(value, text, notation);
+        JsonNode typed = text == null ? null : read(value, text, format);
         if (typed == null) {
-            throw new ProblemException(TypeProblems.describe(this, field, value, notation));
+            throw new ProblemException(TypeProblems.describe(this, field, value, format));
         }
         return typed;
     }
@@ -117,7 +116,7 @@ public enum FieldType {
         return noun;
     }
 
-    /** The format that a file's layout holds for a column, if it suits this type, which may have changed since. */
+    /** The format detected for a column, or plain if it does not suit this type (the schema may have changed). */
     ValueFormat columnFormat(@Nullable String format) {
         if (format == null) {
             return ValueFormat.PLAIN;
@@ -135,14 +134,14 @@ public enum FieldType {
         return text.replace('\u00A0', ' ').strip();
     }
 
-    static @Nullable BigDecimal parseNumber(JsonNode value, String text, ValueFormat notation) {
-        return value.isTextual() && notation instanceof ValueFormat.Numeric(DecimalMark mark)
+    static @Nullable BigDecimal parseNumber(JsonNode value, String text, ValueFormat format) {
+        return value.isTextual() && format instanceof ValueFormat.Numeric(DecimalMark mark)
                 ? mark.read(text)
                 : DecimalMark.parsePlain(text);
     }
 
-    static @Nullable OffsetDateTime parseDateTime(String text, ValueFormat notation) {
-        return switch (notation) {
+    static @Nullable OffsetDateTime parseDateTime(String text, ValueFormat format) {
+        return switch (format) {
             case ValueFormat.OrderedDate(DateOrder order) -> DateParser.read(text, order);
             case ValueFormat.DatePattern patterned -> patterned.read(text);
             case ValueFormat.Epoch epoch when DecimalMark.parsePlain(text) != null -> epoch.read(text);
@@ -150,7 +149,7 @@ public enum FieldType {
         };
     }
 
-    /** Such text is the same number in every notation, and fits a long. */
+    /** Up to 18 plain digits are the same number in every format, and fit a long. */
     private static boolean isShortRunOfDigits(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) < '0' || text.charAt(i) > '9') {
@@ -160,7 +159,7 @@ public enum FieldType {
         return !text.isEmpty() && text.length() <= DIGITS_OF_ANY_LONG;
     }
 
-    private @Nullable ValueFormat notation(String format) {
+    private @Nullable ValueFormat formatNamed(String format) {
         ValueFormat named = columnFormat(format);
         if (!named.equals(ValueFormat.PLAIN)) {
             return named;
@@ -183,7 +182,7 @@ public enum FieldType {
         };
     }
 
-    private @Nullable JsonNode read(JsonNode value, String text, ValueFormat notation) {
+    private @Nullable JsonNode read(JsonNode value, String text, ValueFormat format) {
         return switch (this) {
             case STRING ->
                 TextNode.valueOf(
@@ -191,16 +190,16 @@ public enum FieldType {
                                 ? value.decimalValue().toPlainString()
                                 : text);
             case INT, DECIMAL, DOUBLE -> {
-                BigDecimal number = parseNumber(value, text, notation);
-                yield number == null ? null : fitted(number);
+                BigDecimal number = parseNumber(value, text, format);
+                yield number == null ? null : toNumberNode(number);
             }
-            case BOOLEAN -> value.isBoolean() ? value : truth(text, notation);
-            case DATE -> date(value, text, notation);
-            case TIMESTAMP -> timestamp(text, notation);
+            case BOOLEAN -> value.isBoolean() ? value : toBoolean(text, format);
+            case DATE -> date(value, text, format);
+            case TIMESTAMP -> timestamp(text, format);
         };
     }
 
-    private @Nullable JsonNode fitted(BigDecimal number) {
+    private @Nullable JsonNode toNumberNode(BigDecimal number) {
         if (this == DECIMAL) {
             return DecimalNode.valueOf(number);
         }
@@ -215,30 +214,30 @@ public enum FieldType {
         }
     }
 
-    private static @Nullable JsonNode truth(String text, ValueFormat notation) {
-        if (notation instanceof ValueFormat.BooleanWords(String yes, String no)) {
+    private static @Nullable JsonNode toBoolean(String text, ValueFormat format) {
+        if (format instanceof ValueFormat.BooleanWords(String yes, String no)) {
             return text.equalsIgnoreCase(yes) ? BooleanNode.TRUE : text.equalsIgnoreCase(no) ? BooleanNode.FALSE : null;
         }
         String word = text.toLowerCase(Locale.ROOT);
         return YES.contains(word) ? BooleanNode.TRUE : NO.contains(word) ? BooleanNode.FALSE : null;
     }
 
-    private static @Nullable JsonNode timestamp(String text, ValueFormat notation) {
-        if (!(notation instanceof ValueFormat.DatePattern) && DateParser.isStoredForm(text)) {
+    private static @Nullable JsonNode timestamp(String text, ValueFormat format) {
+        if (!(format instanceof ValueFormat.DatePattern) && DateParser.isStoredForm(text)) {
             return TextNode.valueOf(text);
         }
-        OffsetDateTime moment = parseDateTime(text, notation);
-        return moment == null ? null : TextNode.valueOf(moment.toInstant().toString());
+        OffsetDateTime dateTime = parseDateTime(text, format);
+        return dateTime == null ? null : TextNode.valueOf(dateTime.toInstant().toString());
     }
 
-    private static @Nullable JsonNode date(JsonNode value, String text, ValueFormat notation) {
-        if (!(notation instanceof ValueFormat.DatePattern) && DateParser.iso(text) != null) {
+    private static @Nullable JsonNode date(JsonNode value, String text, ValueFormat format) {
+        if (!(format instanceof ValueFormat.DatePattern) && DateParser.iso(text) != null) {
             return text.equals(value.textValue()) ? value : TextNode.valueOf(text);
         }
-        OffsetDateTime moment = parseDateTime(text, notation);
+        OffsetDateTime dateTime = parseDateTime(text, format);
         // Exports often add midnight to a date. Any other time is information that a date would lose.
-        return moment != null && moment.toLocalTime().equals(LocalTime.MIDNIGHT)
-                ? TextNode.valueOf(moment.toLocalDate().toString())
+        return dateTime != null && dateTime.toLocalTime().equals(LocalTime.MIDNIGHT)
+                ? TextNode.valueOf(dateTime.toLocalDate().toString())
                 : null;
     }
 }

@@ -18,24 +18,24 @@ public final class LocalTimeParser {
     private LocalTimeParser() {}
 
     /** As {@link FieldType#convert}, except that a time with no zone of its own is one in {@code zone}. */
-    public static JsonNode read(String field, JsonNode value, ValueFormat notation, ZoneId zone) {
-        JsonNode asUtc = FieldType.TIMESTAMP.convert(field, value, notation);
-        if (asUtc.isNull() || isAbsolute(FieldType.strip(value.asText()), notation)) {
+    public static JsonNode read(String field, JsonNode value, ValueFormat format, ZoneId zone) {
+        JsonNode asUtc = FieldType.TIMESTAMP.convert(field, value, format);
+        if (asUtc.isNull() || isAbsolute(FieldType.strip(value.asText()), format)) {
             return asUtc;
         }
         LocalDateTime local = LocalDateTime.ofInstant(Instant.parse(asUtc.asText()), ZoneOffset.UTC);
         return TextNode.valueOf(local.atZone(zone).toInstant().toString());
     }
 
-    private static boolean isAbsolute(String text, ValueFormat notation) {
-        if (notation instanceof ValueFormat.DatePattern patterned) {
+    private static boolean isAbsolute(String text, ValueFormat format) {
+        if (format instanceof ValueFormat.DatePattern patterned) {
             try {
                 return patterned.formatter().parse(text).query(TemporalQueries.zone()) != null;
             } catch (DateTimeException e) {
                 return OWN_ZONE.matcher(text).find();
             }
         }
-        return (notation instanceof ValueFormat.Epoch && DecimalMark.parsePlain(text) != null)
+        return (format instanceof ValueFormat.Epoch && DecimalMark.parsePlain(text) != null)
                 || OWN_ZONE.matcher(text).find();
     }
 }

@@ -19,7 +19,7 @@ import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** A format, made ready to read values with. */
+/** How a field's values are written, parsed from the format in a schema or a step. */
 public sealed interface ValueFormat {
     /** No format is known, so only spellings that mean one thing are read. */
     ValueFormat PLAIN = new Plain();
@@ -54,7 +54,7 @@ public sealed interface ValueFormat {
     record DatePattern(String pattern, DateTimeFormatter formatter) implements ValueFormat {
         private static final ZonedDateTime EXAMPLE = ZonedDateTime.of(2026, 3, 15, 0, 0, 0, 0, ZoneOffset.UTC);
 
-        /** Null unless the pattern reads back the day that it wrote, which {@code YYYY-MM-DD} does not. */
+        /** Null unless a date survives formatting and parsing with the pattern. {@code YYYY-MM-DD} fails that. */
         static @Nullable DatePattern of(String pattern) {
             try {
                 var made = new DatePattern(
@@ -72,7 +72,7 @@ public sealed interface ValueFormat {
             }
         }
 
-        /** Spreadsheet dates and cast values arrive in ISO form, whatever the pattern. */
+        /** Also accepts ISO dates, because spreadsheet cells and cast values arrive so whatever the pattern. */
         @Nullable
         OffsetDateTime read(String text) {
             OffsetDateTime moment = parse(text);

@@ -8,30 +8,30 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a column's values have shown of its format. Every column has two candidates: a decimal point or a decimal comma,
- * or the day or the month first. A value that neither can read counts for nothing, so it fails alone later.
+ * Detects a column's format from its values, which vote between two candidates: decimal point or decimal comma for
+ * numbers, and day first or month first for dates. A value that fits neither is ignored here, and fails later.
  */
 public final class ValueFormatDetector {
-    /** With values around that a wrong choice would misread, the winner must be this far ahead. */
-    private static final int CLEAR_LEAD = 3;
+    /** If some values are ambiguous, the winning format needs this many times the votes of the other. */
+    private static final int WINNING_RATIO = 3;
 
     private final Field field;
     private final boolean semicolons;
-    private long forFirst;
-    private long forSecond;
+    private long firstVotes;
+    private long secondVotes;
     private long ambiguous;
     private long ambiguousWithDot;
-    private long alike;
+    private long sameEitherWay;
     private boolean sawBothMarks;
     private @Nullable String example;
 
-    /** {@code semicolons} says that they separate the file's cells, as they do where the comma is the decimal mark. */
+    /** {@code semicolons} is whether they separate the file's cells, which suggests a decimal comma. */
     public ValueFormatDetector(Field field, boolean semicolons) {
         this.semicolons = semicolons;
         this.field = field;
     }
 
-    /** Whether a file has anything to decide about this field. */
+    /** Whether the field is a number or a date for which the schema gives no format. */
     public static boolean isNeeded(Field field) {
         return (field.type().isNumber() || field.type().isTemporal())
                 && field.format().equals(ValueFormat.PLAIN);
@@ -44,13 +44,13 @@ public final class ValueFormatDetector {
     public void add(ObjectNode record) {
         JsonNode value = field.key().read(record);
         if (value.isNumber()) {
-            alike++;
+            sameEitherWay++;
         } else if (value.isTextual() && !value.textValue().isBlank()) {
             String text = FieldType.strip(value.textValue());
             if (field.type().isNumber()) {
                 addNumber(text);
             } else {
-                addMoment(text);
+                addDate(text);
             }
         }
     }
@@ -62,41 +62,41 @@ public final class ValueFormatDetector {
 
     /** The format that the column's own values prove, if they do. */
     public @Nullable String provenFormat() {
-        int lead = ambiguous == 0 ? 1 : CLEAR_LEAD;
+        int ratio = ambiguous == 0 ? 1 : WINNING_RATIO;
         boolean number = field.type().isNumber();
-        if (forFirst > forSecond && forFirst >= lead * forSecond) {
+        if (firstVotes > secondVotes && firstVotes >= ratio * secondVotes) {
             return number ? DecimalMark.POINT.code() : DateOrder.DMY.code();
         }
-        if (forSecond > forFirst && forSecond >= lead * forFirst && !isSwayedByStrayCommas()) {
+        if (secondVotes > firstVotes && secondVotes >= ratio * firstVotes && !hasOnlyStrayCommas()) {
             return number ? DecimalMark.COMMA.code() : DateOrder.MDY.code();
         }
         return null;
     }
 
-    /** Whether some values would be misread by a wrong choice, or speak for opposite ones. */
+    /** Whether no format is proven, although the choice would change how some values are read. */
     public boolean isAmbiguous() {
-        return provenFormat() == null && (ambiguous > 0 || forFirst + forSecond > 0);
+        return provenFormat() == null && (ambiguous > 0 || firstVotes + secondVotes > 0);
     }
 
     /** Whether the values so far give no reason to expect another spelling further on. */
     public boolean isConclusive() {
         return provenFormat() != null
                 || (!isAmbiguous()
-                        && alike > 0
+                        && sameEitherWay > 0
                         && (field.type() == FieldType.INT || field.type().isTemporal()));
     }
 
     /**
      * How to read the column.
      *
-     * @param neighbours the mark that the file's other columns prove, if they agree on one
+     * @param otherColumns the mark that the file's other columns prove, if they agree on one
      */
-    public Decision decide(@Nullable DecimalMark neighbours) {
+    public Decision decide(@Nullable DecimalMark otherColumns) {
         String proven = provenFormat();
         if (proven != null) {
             return new Decision.Format(proven);
         }
-        return field.type().isNumber() ? decideNumber(neighbours) : decideMoment();
+        return field.type().isNumber() ? decideNumber(otherColumns) : decideDate();
     }
 
     /** How a column is to be read. */
@@ -106,39 +106,41 @@ public final class ValueFormatDetector {
         /** Values are read only where they can mean one thing. */
         record Plain() implements Decision {}
 
-        /** Only a person can say. */
+        /** The values do not decide it, so a person must set the format. */
         record Ambiguous() implements Decision {}
     }
 
-    private Decision decideNumber(@Nullable DecimalMark neighbours) {
-        if (ambiguous > 0 && forFirst + forSecond > 0) {
+    private Decision decideNumber(@Nullable DecimalMark otherColumns) {
+        if (ambiguous > 0 && firstVotes + secondVotes > 0) {
             return new Decision.Ambiguous();
         }
-        if (neighbours != null) {
-            return new Decision.Format(neighbours.code());
+        if (otherColumns != null) {
+            return new Decision.Format(otherColumns.code());
         }
-        if (field.type() == FieldType.INT || forFirst > 0) {
-            // A whole number has no decimals, so its comma sets off thousands; so does its dot, where the comma is
-            // decimal.
+        if (field.type() == FieldType.INT || firstVotes > 0) {
+            // In a whole number a comma separates thousands. In a file with semicolons, a dot does.
             boolean comma = semicolons && ambiguous == ambiguousWithDot;
             return new Decision.Format((comma ? DecimalMark.COMMA : DecimalMark.POINT).code());
         }
-        // Programs write 1.234 for a little over one, so that needs no proof outside the lands of the semicolon.
+        // 1.234 is read with a decimal point without proof, unless the file is separated by semicolons.
         boolean plain = ambiguous == 0 || (!semicolons && ambiguous == ambiguousWithDot);
         return plain ? new Decision.Plain() : new Decision.Ambiguous();
     }
 
-    private Decision decideMoment() {
-        if (ambiguous > 0 && ambiguous == ambiguousWithDot && forSecond == 0) {
+    private Decision decideDate() {
+        if (ambiguous > 0 && ambiguous == ambiguousWithDot && secondVotes == 0) {
             return new Decision.Format(DateOrder.DMY.code()); // Wherever dates are written with dots, the day is first.
         }
-        boolean fewStrays = forFirst + forSecond == 0 && alike > CLEAR_LEAD * ambiguous;
+        boolean fewStrays = firstVotes + secondVotes == 0 && sameEitherWay > WINNING_RATIO * ambiguous;
         return isAmbiguous() && !fewStrays ? new Decision.Ambiguous() : new Decision.Plain();
     }
 
     /** One mistyped 1,5 must not turn a column of 1.234 and 2.345 into thousands. */
-    private boolean isSwayedByStrayCommas() {
-        return field.type().isNumber() && !semicolons && !sawBothMarks && ambiguousWithDot > CLEAR_LEAD * forSecond;
+    private boolean hasOnlyStrayCommas() {
+        return field.type().isNumber()
+                && !semicolons
+                && !sawBothMarks
+                && ambiguousWithDot > WINNING_RATIO * secondVotes;
     }
 
     private void addNumber(String text) {
@@ -154,7 +156,7 @@ public final class ValueFormatDetector {
         count(text, point != null, comma != null, point != null && comma != null && point.compareTo(comma) == 0);
     }
 
-    private void addMoment(String text) {
+    private void addDate(String text) {
         if (DateParser.mayStartWithShortYear(text)) {
             count(text, true, true, false);
             return;
@@ -162,7 +164,7 @@ public final class ValueFormatDetector {
         OffsetDateTime dayFirst = DateParser.read(text, DateOrder.DMY);
         OffsetDateTime monthFirst = DateParser.read(text, DateOrder.MDY);
         boolean same = dayFirst != null && dayFirst.equals(monthFirst);
-        // 01/01/2026 reads alike, and yet shows that the column's order matters.
+        // 01/01/2026 is the same in both orders, but is no sign that the column's order is irrelevant.
         if (!same || !text.matches("\\d{1,2}[-/.]\\d.*")) {
             count(text, dayFirst != null, monthFirst != null, same);
         }
@@ -170,14 +172,14 @@ public final class ValueFormatDetector {
 
     private void count(String text, boolean first, boolean second, boolean same) {
         if (same) {
-            alike++;
+            sameEitherWay++;
         } else if (first && second) {
             example = ambiguous++ == 0 ? text : example;
             ambiguousWithDot += text.matches("\\D?\\d+\\..*") ? 1 : 0;
         } else if (first) {
-            forFirst++;
+            firstVotes++;
         } else if (second) {
-            forSecond++;
+            secondVotes++;
             example = example == null ? text : example;
         }
     }

@@ -9,26 +9,26 @@ import java.util.Deque;
 public final class Patterns {
     private static final int MAX_LENGTH = 2000;
     private static final long MAX_REPEATS = 100_000;
-    private static final Pattern STAND_IN = Pattern.compile("");
+    private static final Pattern PLACEHOLDER = Pattern.compile("");
 
     private Patterns() {}
 
     public static Pattern parse(Spec spec) {
         String text = spec.text();
-        if (text.length() > MAX_LENGTH || repeats(text) > MAX_REPEATS) {
+        if (text.length() > MAX_LENGTH || expandedSize(text) > MAX_REPEATS) {
             spec.refuse("The pattern is too large. Shorten it, or use + or * in place of long counted repeats.");
-            return STAND_IN;
+            return PLACEHOLDER;
         }
         try {
             return Pattern.compile(text);
         } catch (PatternSyntaxException e) {
             spec.refuse("The pattern is not a regular expression: " + e.getDescription() + ".");
-            return STAND_IN;
+            return PLACEHOLDER;
         }
     }
 
-    /** Counted repeats are written out on compiling, and those of groups multiply: ((a{999}){999}){999} fills any heap. */
-    private static long repeats(String pattern) {
+    /** The pattern's size once its counted repeats are expanded. ((a{999}){999}){999} would fill any heap. */
+    private static long expandedSize(String pattern) {
         Deque<Long> outer = new ArrayDeque<>();
         long total = 0;
         long last = 0;

@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * A place in a document. A value that is missing or wrong is noted as a {@link Flaw} and read as a harmless stand-in,
- * so one pass finds every flaw; {@link #read} then throws the result away. A place is refused at most once.
+ * One value in a JSON or YAML document, with its path. A missing or wrong value is recorded as a {@link Flaw} and read
+ * as a harmless default, so one pass finds every flaw; {@link #read} then throws. Each path gets at most one flaw.
  */
 public final class Spec {
     private final JsonNode node;
@@ -54,13 +54,13 @@ public final class Spec {
         return new Spec(node.path(key), path + "/" + key.replace("~", "~0").replace("/", "~1"), key, flaws);
     }
 
-    /** A piece of this place's text. Its flaws are noted here. */
+    /** A part of this value's text. Its flaws are reported at this value's path. */
     public Spec part(String text) {
         return new Spec(TextNode.valueOf(text), path, name, flaws);
     }
 
     public void refuse(String message) {
-        // What lies inside a refused value adds nothing. A missing value is pointed at through its object.
+        // A missing value is reported at its parent's path, unless the parent already has a flaw.
         String parent = path.substring(0, Math.max(0, path.lastIndexOf('/')));
         if (!node.isMissingNode()) {
             flaws.putIfAbsent(path, new Flaw(path, message));
@@ -69,7 +69,7 @@ public final class Spec {
         }
     }
 
-    /** Any value, null included, so long as it is written down. */
+    /** Any value, null included. Only a missing one is a flaw. */
     public JsonNode value() {
         expect(!node.isMissingNode(), "a value");
         return node;

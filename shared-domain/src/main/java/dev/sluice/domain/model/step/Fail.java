@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** Fails the record with the admin's own message. The message as it was written is the cause, so its failures group. */
+/** Fails the record with a custom message. The unfilled template is the cause, so these failures group. */
 record Fail(Template message) implements Step {
     private static final int MAX_LENGTH = 1000;
 

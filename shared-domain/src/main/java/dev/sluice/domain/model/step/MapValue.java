@@ -18,7 +18,7 @@ record MapValue(FieldKey key, FieldKey to, UnaryOperator<JsonNode> change) imple
     static final StepKind.Parameter KEY = new StepKind.Parameter("key", "Field", StepKind.Input.KEY, true);
     static final StepKind.Parameter TO = new StepKind.Parameter("to", "Into", StepKind.Input.KEY, false);
 
-    /** {@code change} gets the field's name, for its complaints, and the value. */
+    /** {@code change} gets the field's name, for error messages, and the value. */
     static MapValue parse(Spec spec, BiFunction<String, JsonNode, JsonNode> change) {
         FieldKey key = FieldKey.parse(spec.get(KEY.name()));
         String field = key.toString();

@@ -10,7 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
 
-/** The steps that keep a value from its target. */
+/** The steps that hide a value from the target: mask and hash. */
 final class MaskingSteps {
     static final StepKind MASK = new StepKind(
             "mask",

@@ -38,7 +38,7 @@ public final class Steps {
 
     private Steps() {}
 
-    /** Reads a repair: a JSON array of steps. Throws a {@code FlawedException}. */
+    /** Reads a repair: a JSON array of steps. Throws an {@code InvalidSpecException}. */
     public static List<Step> parseRepair(JsonNode steps) {
         return Spec.read(steps, "A repair", Steps::parseList);
     }

@@ -36,9 +36,9 @@ final class TimeSteps {
     private TimeSteps() {}
 
     private static Step parsing(Spec spec) {
-        ValueFormat notation = FieldType.TIMESTAMP.parseFormat(spec.get("format"));
+        ValueFormat format = FieldType.TIMESTAMP.parseFormat(spec.get("format"));
         ZoneId zone = zone(spec.get(ZONE.name()));
-        return MapValue.parse(spec, (field, value) -> LocalTimeParser.read(field, value, notation, zone));
+        return MapValue.parse(spec, (field, value) -> LocalTimeParser.read(field, value, format, zone));
     }
 
     private static Step formatting(Spec spec) {
@@ -62,7 +62,7 @@ final class TimeSteps {
     }
 
     private static DateTimeFormatter formatter(Spec format) {
-        // Java reads these as the year of the week and the day of the year, which goes unnoticed for months.
+        // Y is Java's week-based year and D its day of the year. Used by mistake, they give wrong dates.
         String letters = format.text().replaceAll("'[^']*'", "");
         if ((letters.contains("Y") && !letters.contains("w")) || (letters.contains("D") && letters.contains("M"))) {
             format.refuse("Write the year as yyyy and the day as dd, in lower case.");
