@@ -1,6 +1,7 @@
 package dev.sluice.domain.api;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.EnumNamingStrategies;
+import com.fasterxml.jackson.databind.annotation.EnumNaming;
 import dev.sluice.domain.api.CatalogApi.OfOrganisation;
 import dev.sluice.domain.api.CatalogApi.OfPipeline;
 import dev.sluice.domain.api.CatalogApi.OfProject;
@@ -46,24 +47,16 @@ public final class DeletionApi {
     private DeletionApi() {}
 
     /** A kind of thing that goes with what is deleted. */
+    @EnumNaming(EnumNamingStrategies.LowerCamelCaseStrategy.class)
     public enum Kind {
-        @JsonProperty("openFailures")
         OPEN_FAILURES("open failure", true),
-        @JsonProperty("waitingEvents")
         WAITING_EVENTS("waiting event", true),
-        @JsonProperty("unfinishedRuns")
         UNFINISHED_RUNS("unfinished file run", true),
-        @JsonProperty("unfinishedReplays")
         UNFINISHED_REPLAYS("unfinished replay", true),
-        @JsonProperty("projects")
         PROJECTS("project", false),
-        @JsonProperty("pipelines")
         PIPELINES("pipeline", false),
-        @JsonProperty("versions")
         VERSIONS("version", false),
-        @JsonProperty("keys")
         KEYS("working API key", false),
-        @JsonProperty("connectors")
         CONNECTORS("connector", false);
 
         private final String noun;

@@ -33,7 +33,7 @@ public final class SessionApi {
      * A request for a token.
      *
      * @param label what the token is for, to tell it from others
-     * @param days how long it works: {@link #USUAL_DAYS} unless given
+     * @param days how long it works: {@link #DEFAULT_DAYS} unless given
      */
     public record SignIn(
             String user,

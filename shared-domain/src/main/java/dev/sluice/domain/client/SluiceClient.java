@@ -161,7 +161,7 @@ public final class SluiceClient implements AdminApi, AutoCloseable {
                 return new ApiException(error.code(), error.error(), error.flaws() == null ? List.of() : error.flaws());
             }
         } catch (IOException e) {
-            return notSluice(String.valueOf(response.statusCode()));
+            // Something other than Sluice answered.
         }
         return notSluice(String.valueOf(response.statusCode()));
     }

@@ -66,20 +66,12 @@ public final class Json {
 
     /** Reads JSON that Sluice wrote itself, so a fault in it is a defect and not bad input. */
     public static <T> T read(String text, Class<T> type) {
-        try {
-            return MAPPER.readValue(text, type);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+        return unchecked(() -> MAPPER.readValue(text, type));
     }
 
     /** Reads JSON that Sluice wrote itself, so a fault in it is a defect and not bad input. */
     public static <T> T read(byte[] bytes, Class<T> type) {
-        try {
-            return MAPPER.readValue(bytes, type);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return unchecked(() -> MAPPER.readValue(bytes, type));
     }
 
     public static JsonNode tree(Object value) {
@@ -87,28 +79,16 @@ public final class Json {
     }
 
     public static String text(Object value) {
-        try {
-            return MAPPER.writeValueAsString(value);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+        return unchecked(() -> MAPPER.writeValueAsString(value));
     }
 
     public static byte[] bytes(Object value) {
-        try {
-            return MAPPER.writeValueAsBytes(value);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+        return unchecked(() -> MAPPER.writeValueAsBytes(value));
     }
 
     /** Indented by two spaces, for people. */
     public static String pretty(Object value) {
-        try {
-            return MAPPER.writer(new IndentingPrinter()).writeValueAsString(value);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+        return unchecked(() -> MAPPER.writer(new IndentingPrinter()).writeValueAsString(value));
     }
 
     /** How many objects and arrays lie inside one another. A plain value has depth 0. */
@@ -140,8 +120,8 @@ public final class Json {
                 .replaceFirst("(?s)\\s*(: enable `|\\(not recognized as one since|\\(for \\w+ starting at).*", "");
     }
 
-    private static JsonNode single(ParserSource source, ObjectMapper mapper) throws MalformedJsonException {
-        try (JsonParser parser = source.open()) {
+    private static JsonNode single(IoSupplier<JsonParser> source, ObjectMapper mapper) throws MalformedJsonException {
+        try (JsonParser parser = source.get()) {
             JsonNode value = mapper.readTree(parser);
             if (value == null || value.isMissingNode()) {
                 throw new MalformedJsonException("the text is empty", 1, 1);
@@ -172,7 +152,15 @@ public final class Json {
                 .build();
     }
 
-    private interface ParserSource {
-        JsonParser open() throws IOException;
+    private static <T> T unchecked(IoSupplier<T> action) {
+        try {
+            return action.get();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private interface IoSupplier<T> {
+        T get() throws IOException;
     }
 }

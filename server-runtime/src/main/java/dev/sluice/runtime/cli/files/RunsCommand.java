@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
         })
 public final class RunsCommand {
     /** What every command about one run takes. */
-    static final class OneRun {
+    abstract static class OneRun extends SluiceCommand {
         @Parameters(paramLabel = "RUN", description = "The run's id, from `sluice runs list`.")
         String id;
 
@@ -39,14 +39,11 @@ public final class RunsCommand {
             name = "show",
             description = "Show one receipt, with its reason and a line for each file.",
             footer = "  sluice runs show 5d41402abc4b2a76b971")
-    static final class Show extends SluiceCommand {
-
-        @Mixin
-        OneRun run;
+    static final class Show extends OneRun {
 
         @Override
         public Integer call() {
-            new RunWatcher(terminal(), run.json).print(api().call(RunApi.GET, new RunApi.OfRun(run.id)));
+            new RunWatcher(terminal(), json).print(api().call(RunApi.GET, new RunApi.OfRun(id)));
             return Exit.DONE;
         }
     }
@@ -55,16 +52,13 @@ public final class RunsCommand {
             name = "cancel",
             description = "Stop a run. What it has delivered stays.",
             footer = "  sluice runs cancel 5d41402abc4b2a76b971")
-    static final class Cancel extends SluiceCommand {
-
-        @Mixin
-        OneRun run;
+    static final class Cancel extends OneRun {
 
         @Override
         public Integer call() throws InterruptedException {
-            var watch = new RunWatcher(terminal(), run.json);
-            Receipt receipt = watch.await(
-                    api().call(RunApi.CANCEL, new RunApi.OfRun(run.id)).runId());
+            var watch = new RunWatcher(terminal(), json);
+            Receipt receipt =
+                    watch.await(api().call(RunApi.CANCEL, new RunApi.OfRun(id)).runId());
             watch.print(receipt);
             if (receipt.status() != RunApi.Status.CANCELLED) {
                 throw new CommandException("The run ended before it could be stopped.");
@@ -74,11 +68,8 @@ public final class RunsCommand {
     }
 
     /** What {@code resume} and {@code again} share. */
-    abstract static class Restart extends SluiceCommand {
+    abstract static class Restart extends OneRun {
         private final Endpoint<RunApi.Restart, Receipt> endpoint;
-
-        @Mixin
-        OneRun run;
 
         @Option(names = "--wait", description = "Print the receipt when the run ends or is held.")
         boolean wait;
@@ -92,8 +83,8 @@ public final class RunsCommand {
 
         @Override
         public Integer call() throws InterruptedException {
-            var request = new RunApi.Restart(run.id, Json.tree(flags.options()));
-            return new RunWatcher(terminal(), run.json)
+            var request = new RunApi.Restart(id, Json.tree(flags.options()));
+            return new RunWatcher(terminal(), json)
                     .report(List.of(api().call(endpoint, request).runId()), wait);
         }
     }

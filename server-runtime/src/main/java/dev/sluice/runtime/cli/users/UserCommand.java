@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -27,7 +26,7 @@ import picocli.CommandLine.Parameters;
         })
 public final class UserCommand {
     /** The arguments that name a user, an organisation and a role. */
-    static final class Member {
+    abstract static class WithRole extends SluiceCommand {
         @Parameters(paramLabel = "USER", description = "The user's name.")
         String user;
 
@@ -42,16 +41,13 @@ public final class UserCommand {
             name = "create",
             description = "Create a user. The password is asked for, or read from standard input.",
             footer = "  sluice user create ana --organisation acme --role analyst")
-    static final class Create extends SluiceCommand {
-
-        @Mixin
-        Member member = new Member();
+    static final class Create extends WithRole {
 
         @Override
         public Integer call() throws IOException {
-            String password = new PasswordPrompt(terminal()).askNew("First password of " + member.user);
-            var user = new UserApi.NewUser(member.organisation, member.user, member.role, password);
-            say(describe(api().call(UserApi.CREATE, user)));
+            String password = new PasswordPrompt(terminal()).askNew("First password of " + user);
+            var request = new UserApi.NewUser(organisation, user, role, password);
+            say(describe(api().call(UserApi.CREATE, request)));
             return Exit.DONE;
         }
     }
@@ -90,14 +86,11 @@ public final class UserCommand {
             name = "grant",
             description = "Set a user's role in an organisation.",
             footer = "  sluice user grant ana --organisation acme --role admin")
-    static final class Grant extends SluiceCommand {
-
-        @Mixin
-        Member member = new Member();
+    static final class Grant extends WithRole {
 
         @Override
         public Integer call() {
-            var grant = new UserApi.Grant(member.organisation, member.user, member.role);
+            var grant = new UserApi.Grant(organisation, user, role);
             say(describe(api().call(UserApi.SET_ROLE, grant)));
             return Exit.DONE;
         }

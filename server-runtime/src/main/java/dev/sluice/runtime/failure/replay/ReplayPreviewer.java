@@ -20,7 +20,6 @@ import dev.sluice.runtime.work.Message;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 
 /** Previews a replay: dry-runs failed records with a repair, a part of the selection at a time. */
 final class ReplayPreviewer {
@@ -48,13 +47,12 @@ final class ReplayPreviewer {
 
     private static Preview preview(LivePipeline pipeline, Repair repair, Loaded loaded) {
         return switch (loaded) {
-            case Loaded.Lost lost ->
-                failed(
+            case Loaded.Lost lost -> {
+                var example = new Example(lost.record().failureId(), Json.object(), Json.object(), lost.reason());
+                yield failed(
                         pipeline,
-                        "The log cannot be read",
-                        Stage.READ.code(),
-                        null,
-                        new Example(lost.record().failureId(), Json.object(), Json.object(), lost.reason()));
+                        new Remaining("The log cannot be read", Stage.READ.code(), null, 1, List.of(example)));
+            }
             case Loaded.Ready ready -> preview(pipeline, ready.record().failureId(), repair.applyTo(ready.message()));
         };
     }
@@ -68,7 +66,7 @@ final class ReplayPreviewer {
             String step =
                     Objects.requireNonNullElse(failed.nodeId(), failed.stage().code());
             var example = new Example(failureId, before, failed.current(), problem.message());
-            return failed(pipeline, problem.cause(), step, problem.field(), example);
+            return failed(pipeline, new Remaining(problem.cause(), step, problem.field(), 1, List.of(example)));
         }
         List<Example> passing = run.deliveries().stream()
                 .limit(1)
@@ -86,16 +84,8 @@ final class ReplayPreviewer {
         };
     }
 
-    private static Preview failed(
-            LivePipeline pipeline, String title, String step, @Nullable String field, Example example) {
-        return new Preview(
-                pipeline.version(),
-                0,
-                0,
-                1,
-                List.of(),
-                List.of(new Remaining(title, step, field, 1, List.of(example))),
-                UNKNOWN);
+    private static Preview failed(LivePipeline pipeline, Remaining cause) {
+        return new Preview(pipeline.version(), 0, 0, 1, List.of(), List.of(cause), UNKNOWN);
     }
 
     private static Preview nothing(LivePipeline pipeline, Progress progress) {

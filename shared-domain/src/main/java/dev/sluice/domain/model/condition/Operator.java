@@ -2,6 +2,7 @@ package dev.sluice.domain.model.condition;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.re2j.Pattern;
+import dev.sluice.domain.json.LowerCaseCode;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Operand;
 import dev.sluice.domain.model.record.Problem;
@@ -20,7 +21,7 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** How a check compares a key's value with its own. */
-public enum Operator {
+public enum Operator implements LowerCaseCode {
     ET("equals"),
     NE("does not equal"),
     GT("is greater than"),
@@ -53,11 +54,6 @@ public enum Operator {
 
     static Operator of(String code) {
         return valueOf(code.toUpperCase(Locale.ROOT));
-    }
-
-    /** The name that pipelines use. */
-    public String code() {
-        return name().toLowerCase(Locale.ROOT);
     }
 
     /** The words that forms show. */

@@ -1,22 +1,15 @@
 package dev.sluice.domain.model.schema;
 
+import dev.sluice.domain.json.LowerCaseCode;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The order of day, month and year in a date that is all digits, such as 03/04/2026. */
-public enum DateOrder {
+/** The order of day, month and year in a date that is all digits, such as 03/04/2026. Its code is a format. */
+public enum DateOrder implements LowerCaseCode {
     DMY,
     MDY,
     YMD;
-
-    private final String code = name().toLowerCase(Locale.ROOT);
-
-    /** The format that stands for this order in a schema, in file options and in a stored layout. */
-    public String code() {
-        return code;
-    }
 
     public static List<String> codes() {
         return Arrays.stream(values()).map(DateOrder::code).toList();
@@ -24,7 +17,7 @@ public enum DateOrder {
 
     static @Nullable DateOrder ofFormat(@Nullable String format) {
         for (DateOrder order : values()) {
-            if (order.code.equals(format)) {
+            if (order.code().equals(format)) {
                 return order;
             }
         }

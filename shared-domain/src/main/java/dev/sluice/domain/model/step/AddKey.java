@@ -13,7 +13,7 @@ record AddKey(FieldKey key, Operand value) implements Step {
     static final StepKind KIND = new StepKind(
             "add_key",
             "Set a field",
-            List.of(new Parameter("key", "Field", Input.KEY, true), new Parameter("value", "To", Input.VALUE, true)),
+            List.of(Parameter.KEY, new Parameter("value", "To", Input.VALUE, true)),
             spec -> new AddKey(FieldKey.parse(spec.get("key")), Operand.literal(spec.get("value"))));
 
     @Override

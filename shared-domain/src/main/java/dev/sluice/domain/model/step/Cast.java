@@ -16,7 +16,7 @@ record Cast(FieldKey key, FieldType type, ValueFormat format) implements Step {
             "cast",
             "Convert to a type",
             List.of(
-                    new Parameter("key", "Field", Input.KEY, true),
+                    Parameter.KEY,
                     new Parameter("type", "Type", Input.TYPE, true),
                     new Parameter("format", "Written as", Input.TEXT, false)),
             Cast::parse);

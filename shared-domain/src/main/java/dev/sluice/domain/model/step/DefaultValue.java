@@ -15,7 +15,7 @@ record DefaultValue(FieldKey key, Operand value) implements Step {
     static final StepKind KIND = new StepKind(
             "default_value",
             "Fill an empty field",
-            List.of(new Parameter("key", "Field", Input.KEY, true), new Parameter("value", "With", Input.VALUE, true)),
+            List.of(Parameter.KEY, new Parameter("value", "With", Input.VALUE, true)),
             spec -> new DefaultValue(FieldKey.parse(spec.get("key")), Operand.literal(spec.get("value"))));
 
     @Override

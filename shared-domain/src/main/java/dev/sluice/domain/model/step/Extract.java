@@ -18,7 +18,7 @@ final class Extract {
     static final StepKind KIND = new StepKind(
             "extract",
             "Extract by pattern",
-            List.of(MapValue.KEY, new Parameter("pattern", "Pattern", Input.TEXT, true), MapValue.TO),
+            List.of(Parameter.KEY, new Parameter("pattern", "Pattern", Input.TEXT, true), MapValue.TO),
             Extract::parse);
 
     private Extract() {}

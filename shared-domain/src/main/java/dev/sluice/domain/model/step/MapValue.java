@@ -15,12 +15,12 @@ import java.util.function.UnaryOperator;
  * @param to where the new value goes, which is the field itself unless the step names another
  */
 record MapValue(FieldKey key, FieldKey to, UnaryOperator<JsonNode> change) implements Step {
-    static final StepKind.Parameter KEY = new StepKind.Parameter("key", "Field", StepKind.Input.KEY, true);
+
     static final StepKind.Parameter TO = new StepKind.Parameter("to", "Into", StepKind.Input.KEY, false);
 
     /** {@code change} gets the field's name, for error messages, and the value. */
     static MapValue parse(Spec spec, BiFunction<String, JsonNode, JsonNode> change) {
-        FieldKey key = FieldKey.parse(spec.get(KEY.name()));
+        FieldKey key = FieldKey.parse(spec.get(StepKind.Parameter.KEY.name()));
         String field = key.toString();
         return new MapValue(
                 key,

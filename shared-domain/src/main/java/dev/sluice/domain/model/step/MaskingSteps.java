@@ -15,12 +15,12 @@ final class MaskingSteps {
     static final StepKind MASK = new StepKind(
             "mask",
             "Mask a value",
-            List.of(MapValue.KEY, new Parameter("keepLast", "Show the last", Input.NUMBER, false), MapValue.TO),
+            List.of(Parameter.KEY, new Parameter("keepLast", "Show the last", Input.NUMBER, false), MapValue.TO),
             MaskingSteps::masking);
     static final StepKind HASH = new StepKind(
             "hash",
             "Hash a value",
-            List.of(MapValue.KEY, new Parameter("salt", "Salt", Input.TEXT, false), MapValue.TO),
+            List.of(Parameter.KEY, new Parameter("salt", "Salt", Input.TEXT, false), MapValue.TO),
             MaskingSteps::hashing);
 
     private MaskingSteps() {}

@@ -7,6 +7,7 @@ import dev.sluice.domain.json.MalformedJsonException;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.step.StepKind.Parameter;
 import java.util.List;
 
 /** Reads text as the JSON that it holds. A value that is not text is parsed already. */
@@ -14,7 +15,7 @@ final class ParseJson {
     static final StepKind KIND = new StepKind(
             "parse_json",
             "Parse JSON text",
-            List.of(MapValue.KEY, MapValue.TO),
+            List.of(Parameter.KEY, MapValue.TO),
             spec -> MapValue.parse(spec, ParseJson::read));
 
     private ParseJson() {}

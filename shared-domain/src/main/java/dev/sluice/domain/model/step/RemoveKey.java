@@ -3,7 +3,6 @@ package dev.sluice.domain.model.step;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.Metadata;
-import dev.sluice.domain.model.step.StepKind.Input;
 import dev.sluice.domain.model.step.StepKind.Parameter;
 import java.util.List;
 
@@ -11,7 +10,7 @@ record RemoveKey(FieldKey key) implements Step {
     static final StepKind KIND = new StepKind(
             "remove_key",
             "Remove a field",
-            List.of(new Parameter("key", "Field", Input.KEY, true)),
+            List.of(Parameter.KEY),
             spec -> new RemoveKey(FieldKey.parse(spec.get("key"))));
 
     @Override

@@ -14,7 +14,7 @@ record RenameKey(FieldKey key, FieldKey to) implements Step {
     static final StepKind KIND = new StepKind(
             "rename_key",
             "Rename a field",
-            List.of(new Parameter("key", "Field", Input.KEY, true), new Parameter("to", "New name", Input.KEY, true)),
+            List.of(Parameter.KEY, new Parameter("to", "New name", Input.KEY, true)),
             spec -> new RenameKey(FieldKey.parse(spec.get("key")), FieldKey.parse(spec.get("to"))));
 
     @Override

@@ -16,7 +16,7 @@ record ReplaceValue(FieldKey key, JsonNode from, Operand to) implements Step {
             "replace_value",
             "Replace a value",
             List.of(
-                    new Parameter("key", "Field", Input.KEY, true),
+                    Parameter.KEY,
                     new Parameter("from", "Replace", Input.VALUE, true),
                     new Parameter("to", "With", Input.VALUE, true)),
             spec -> new ReplaceValue(

@@ -14,7 +14,10 @@ public record StepKind(String name, String label, List<Parameter> parameters, Fu
     }
 
     /** One entry of {@code transformation_params}. */
-    public record Parameter(String name, String label, Input input, boolean required) {}
+    public record Parameter(String name, String label, Input input, boolean required) {
+        /** The field that a step works on. */
+        static final Parameter KEY = new Parameter("key", "Field", Input.KEY, true);
+    }
 
     /** What a form asks for. */
     public enum Input {

@@ -25,12 +25,12 @@ final class TimeSteps {
     static final StepKind PARSE = new StepKind(
             "parse_time",
             "Parse a time",
-            List.of(MapValue.KEY, new Parameter("format", "Written as", Input.TEXT, false), ZONE, MapValue.TO),
+            List.of(Parameter.KEY, new Parameter("format", "Written as", Input.TEXT, false), ZONE, MapValue.TO),
             TimeSteps::parsing);
     static final StepKind FORMAT = new StepKind(
             "format_time",
             "Format a time",
-            List.of(MapValue.KEY, new Parameter("format", "Write as", Input.TEXT, true), ZONE, MapValue.TO),
+            List.of(Parameter.KEY, new Parameter("format", "Write as", Input.TEXT, true), ZONE, MapValue.TO),
             TimeSteps::formatting);
 
     private TimeSteps() {}
