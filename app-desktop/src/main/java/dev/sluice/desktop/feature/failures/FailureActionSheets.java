@@ -1,119 +1,115 @@
 package dev.sluice.desktop.feature.failures;
 
-import dev.sluice.desktop.feature.failures.maintenance.ExportSheet;
+import dev.sluice.desktop.feature.failures.detail.FailureDetailViewModel;
+import dev.sluice.desktop.feature.failures.maintenance.BulkActionSheet;
+import dev.sluice.desktop.feature.failures.maintenance.BulkActionViewModel;
+import dev.sluice.desktop.feature.failures.maintenance.BulkActionViewModel.Action;
 import dev.sluice.desktop.feature.failures.maintenance.ReindexSheet;
-import dev.sluice.desktop.feature.failures.maintenance.StatusAction;
-import dev.sluice.desktop.feature.failures.maintenance.StatusActionSheet;
+import dev.sluice.desktop.feature.failures.maintenance.ReindexViewModel;
 import dev.sluice.desktop.feature.failures.query.ActionScope;
 import dev.sluice.desktop.feature.failures.query.FailureActions;
-import dev.sluice.desktop.feature.failures.query.FailureQuery;
 import dev.sluice.desktop.feature.failures.query.QueryViewModel;
 import dev.sluice.desktop.feature.failures.repair.EditRecordSheet;
 import dev.sluice.desktop.feature.failures.repair.RepairSheet;
 import dev.sluice.desktop.feature.failures.repair.ReplaySheet;
+import dev.sluice.desktop.feature.failures.repair.ReplayViewModel;
+import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Sheet;
-import dev.sluice.desktop.ui.work.AsyncAction;
 import dev.sluice.domain.api.DraftApi;
-import dev.sluice.domain.api.Endpoint;
 import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.api.ReplayApi.Job;
-import dev.sluice.domain.api.error.ApiException;
-import dev.sluice.domain.failure.Selection;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** Opens the dialog for each remedy, and knows what closing the window would cut short. */
+/** Opens the dialog for each action, and knows what closing the window would lose or interrupt. */
 final class FailureActionSheets implements FailureActions {
     private final Workspace workspace;
-    private final Consumer<Job> onStarted;
+    private final FailureDetailViewModel details;
     private final QueryViewModel queries;
-    private final AsyncAction fetching;
-    private final Map<String, BooleanSupplier> quitWarnings = new LinkedHashMap<>();
+    private final Consumer<Job> onStarted;
+    private final Map<String, BooleanSupplier> closeWarnings = new LinkedHashMap<>();
 
-    FailureActionSheets(Workspace workspace, QueryViewModel queries, Consumer<Job> onStarted) {
-        this.queries = queries;
+    FailureActionSheets(
+            Workspace workspace, QueryViewModel queries, FailureDetailViewModel details, Consumer<Job> onStarted) {
         this.workspace = workspace;
+        this.queries = queries;
+        this.details = details;
         this.onStarted = onStarted;
-        fetching = workspace.requests().action();
     }
 
     @Override
     public boolean mayRepair() {
-        return may(DraftApi.CREATE);
+        return workspace.rights().may(DraftApi.CREATE, queries.pipeline().orElse(null));
     }
 
     @Override
     public boolean mayArchive() {
-        return may(FailureApi.ARCHIVE);
+        return workspace.rights().may(FailureApi.ARCHIVE, queries.pipeline().orElse(null));
     }
 
     @Override
-    public void repair(ActionScope subject) {
-        var sheet = new RepairSheet(workspace, subject, onStarted);
-        warnOnQuit(sheet.open(), "A repair has not been replayed or saved.", sheet::hasEdits);
+    public void repair(ActionScope scope) {
+        var model = new ReplayViewModel(workspace, scope, onStarted);
+        open(new RepairSheet(model).sheet(), "A repair has not been replayed or saved.", model::hasEdits);
     }
 
     @Override
-    public void replay(ActionScope subject) {
-        new ReplaySheet(workspace, subject, onStarted, mayRepair() ? () -> repair(subject) : null).open();
+    public void replay(ActionScope scope) {
+        var model = new ReplayViewModel(workspace, scope, onStarted);
+        open(ReplaySheet.of(model, mayRepair() ? () -> repair(scope) : null));
     }
 
     @Override
-    public void edit(ActionScope subject) {
-        fetching.run(
-                () -> subject.newestOpen(workspace.api())
-                        .orElseThrow(() -> ApiException.conflict("It is no longer open.")),
-                detail -> {
-                    Selection one = Selection.of(detail.pipeline())
-                            .withIds(List.of(detail.failure().id()));
-                    var sheet = new EditRecordSheet(
-                            workspace, new ActionScope(one, subject.pipeline(), "", null), detail, onStarted);
-                    warnOnQuit(sheet.open(), "A corrected record has not been replayed.", sheet::hasEdits);
-                },
-                why -> workspace.notices().failure("The record cannot be edited", why));
+    public void edit(ActionScope scope) {
+        details.loadForEditing(scope, (one, detail) -> {
+            var model = new ReplayViewModel(workspace, one, onStarted);
+            var editor = new EditRecordSheet(model, detail);
+            open(editor.sheet(), "A corrected record has not been replayed.", model::hasEdits);
+            editor.focus();
+        });
     }
 
     @Override
-    public void archive(ActionScope subject) {
-        new StatusActionSheet(workspace, subject, StatusAction.ARCHIVE).open();
+    public void archive(ActionScope scope) {
+        open(BulkActionSheet.of(new BulkActionViewModel(workspace, scope, Action.ARCHIVE)));
     }
 
     @Override
-    public void restore(ActionScope subject) {
-        new StatusActionSheet(workspace, subject, StatusAction.RESTORE).open();
+    public void restore(ActionScope scope) {
+        open(BulkActionSheet.of(new BulkActionViewModel(workspace, scope, Action.RESTORE)));
     }
 
     @Override
-    public void export(ActionScope subject) {
-        var sheet = new ExportSheet(workspace, subject);
-        warnOnQuit(sheet.open(), "An export has not finished.", sheet::isSaving);
+    public void export(ActionScope scope) {
+        var model = new BulkActionViewModel(workspace, scope, Action.EXPORT);
+        open(BulkActionSheet.of(model), "An export has not finished.", model::isDownloading);
     }
 
     void reindex() {
-        var sheet = new ReindexSheet(workspace);
-        warnOnQuit(sheet.open(), "The index of failures is being rebuilt.", sheet::isRunning);
+        var model = new ReindexViewModel(workspace);
+        open(ReindexSheet.of(model), "The index of failures is being rebuilt.", model::isRunning);
     }
 
-    Optional<String> unfinished() {
-        return quitWarnings.entrySet().stream()
-                .filter(risk -> risk.getValue().getAsBoolean())
+    Optional<String> closeWarning() {
+        return closeWarnings.entrySet().stream()
+                .filter(warning -> warning.getValue().getAsBoolean())
                 .map(Map.Entry::getKey)
                 .findFirst();
     }
 
-    private boolean may(Endpoint<?, ?> route) {
-        return workspace
-                .rights()
-                .may(route, queries.current().map(FailureQuery::pipeline).orElse(null));
+    private void open(Sheet sheet, String closeWarning, BooleanSupplier warningApplies) {
+        closeWarnings.put(closeWarning, warningApplies);
+        sheet.whenClosed(() -> closeWarnings.remove(closeWarning));
+        open(sheet);
     }
 
-    private void warnOnQuit(Sheet sheet, String loss, BooleanSupplier atRisk) {
-        quitWarnings.put(loss, atRisk);
-        sheet.whenClosed(() -> quitWarnings.remove(loss));
+    /** A dialog lies outside the screen's view, so it needs the screen's stylesheet too. */
+    private void open(Sheet sheet) {
+        Fxml.style(sheet, FailuresScreen.class, "failures.css");
+        workspace.dialogs().open(sheet);
     }
 }

@@ -5,10 +5,11 @@ import dev.sluice.desktop.feature.failures.browse.CausesViewModel;
 import dev.sluice.desktop.feature.failures.browse.FailureTreeView;
 import dev.sluice.desktop.feature.failures.browse.FailureTreeViewModel;
 import dev.sluice.desktop.feature.failures.browse.FilterBar;
+import dev.sluice.desktop.feature.failures.browse.FilterSheet;
+import dev.sluice.desktop.feature.failures.browse.FilterViewModel;
 import dev.sluice.desktop.feature.failures.browse.RecordsPlaceholders;
 import dev.sluice.desktop.feature.failures.browse.RecordsView;
 import dev.sluice.desktop.feature.failures.browse.RecordsViewModel;
-import dev.sluice.desktop.feature.failures.common.FailureStyles;
 import dev.sluice.desktop.feature.failures.detail.FailureDetailView;
 import dev.sluice.desktop.feature.failures.detail.FailureDetailViewModel;
 import dev.sluice.desktop.feature.failures.query.FailureFilter;
@@ -18,6 +19,7 @@ import dev.sluice.desktop.feature.failures.query.QueryViewModel;
 import dev.sluice.desktop.feature.failures.replay.ReplayJobBanner;
 import dev.sluice.desktop.feature.failures.replay.ReplayJobsView;
 import dev.sluice.desktop.feature.failures.replay.ReplayJobsViewModel;
+import dev.sluice.desktop.feature.failures.replay.ReplayOutcomesViewModel;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Screen;
@@ -48,7 +50,7 @@ import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
-/** The failure workbench. It joins the parts, each of which follows the one query in force. */
+/** The Failures screen. It joins the parts, each of which follows the current query. */
 public final class FailuresScreen implements Screen {
     private static final double LIST_SHARE = 0.56;
 
@@ -94,7 +96,7 @@ public final class FailuresScreen implements Screen {
     private final VBox root;
     private final QueryViewModel queries = new QueryViewModel();
     private final FailureTreeViewModel tree;
-    private final FailureActionSheets remedies;
+    private final FailureActionSheets failureActions;
     private final RecordsView records;
     private final FailureDetailView detail;
     private final ToggleButton recordsTab;
@@ -102,7 +104,7 @@ public final class FailuresScreen implements Screen {
     private double listShare = LIST_SHARE;
 
     public FailuresScreen(Workspace workspace) {
-        root = (VBox) FailureStyles.apply(Fxml.load(this));
+        root = (VBox) Fxml.load(this);
         recordsTab = tabs.add("Records", recordsPage);
         replaysTab = tabs.add("Replays", replaysPage);
 
@@ -110,23 +112,27 @@ public final class FailuresScreen implements Screen {
         var causes = new CausesViewModel(workspace, queries);
         var jobs = new ReplayJobsViewModel(workspace, queries, () -> root.getScene() != null);
         tree = new FailureTreeViewModel(workspace, queries, detailModel::showLog);
-        remedies = new FailureActionSheets(workspace, queries, jobs::started);
+        failureActions = new FailureActionSheets(workspace, queries, detailModel, jobs::started);
         var rows = new RecordsViewModel(workspace, queries, causes);
-        // The three counts on the screen should change together.
+        // The counts in the tree, the causes and the table should change together.
         tree.counts().addListener((_, _, _) -> rows.refreshNow());
-        records = new RecordsView(rows, queries, remedies, new RecordsPlaceholders(queries, tree.counts()));
-        detail = new FailureDetailView(detailModel, remedies, workspace.navigator());
+        records = new RecordsView(rows, queries, failureActions, new RecordsPlaceholders(queries, tree.counts()));
+        detail = new FailureDetailView(detailModel, failureActions, workspace.navigator());
         records.current().subscribe(detailModel::show);
         records.hasRows().addListener((_, _, _) -> arrange());
         detail.enlarged().addListener((_, _, _) -> arrange());
 
-        filters.getChildren().add(new FilterBar(workspace, queries, causes, tree.counts()));
+        Runnable moreFilters =
+                () -> FilterSheet.open(new FilterViewModel(workspace, queries, causes), workspace.dialogs());
+        filters.getChildren().add(new FilterBar(queries, tree.counts(), moreFilters));
         VBox.setVgrow(records.root(), Priority.ALWAYS);
-        lists.getChildren().addAll(new CausesView(causes, queries, remedies, split.heightProperty()), records.root());
+        lists.getChildren()
+                .addAll(new CausesView(causes, queries, failureActions, split.heightProperty()), records.root());
         recordsPage.getChildren().addFirst(new ReplayJobBanner(jobs, () -> replaysTab.setSelected(true)));
-        replaysPage.getChildren().add(new ReplayJobsView(workspace, jobs, this::showMessage).root());
+        var outcomes = new ReplayOutcomesViewModel(workspace);
+        replaysPage.getChildren().add(new ReplayJobsView(jobs, outcomes, this::showMessage).root());
         jobs.unfinished().subscribe(count -> replaysTab.setText(count == 0 ? "Replays" : "Replays (" + count + ")"));
-        reindex.setOnAction(_ -> remedies.reindex());
+        reindex.setOnAction(_ -> failureActions.reindex());
         workspace.rights().showIf(FailureApi.REINDEX, more);
         root.getChildren().add(1, new PendingRepairsBanner(workspace).view());
         showTree(workspace);
@@ -153,12 +159,12 @@ public final class FailuresScreen implements Screen {
 
     @Override
     public Optional<PipelineRef> pipeline() {
-        return queries.current().map(FailureQuery::pipeline);
+        return queries.pipeline();
     }
 
     @Override
     public Optional<String> closeWarning() {
-        return remedies.unfinished();
+        return failureActions.closeWarning();
     }
 
     @Override
@@ -222,6 +228,6 @@ public final class FailuresScreen implements Screen {
                 "Records that fail are kept here, to be repaired and sent again. If the bucket already holds failure logs,"
                         + " rebuild the index to see them.",
                 Buttons.primary("Go to Pipelines", () -> workspace.navigator().go(Place.of(Section.PIPELINES))),
-                Buttons.plain("Rebuild the index…", remedies::reindex));
+                Buttons.plain("Rebuild the index…", failureActions::reindex));
     }
 }

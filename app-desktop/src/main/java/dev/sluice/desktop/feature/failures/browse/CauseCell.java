@@ -30,13 +30,13 @@ import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
-/** One cause: its trend, count, title, times and commonest values, and the remedy that suits it. */
+/** One cause: its trend, count, title, times and commonest values, and the action that suits it. */
 final class CauseCell extends ListCell<Cause> {
     private static final int SHOWN_VALUES = 2;
     private static final int SHOWN_LENGTH = 14;
 
     private final CausesViewModel model;
-    private final FailureActions remedies;
+    private final FailureActions failureActions;
     private final Sparkline trend = new Sparkline();
     private final Label count = Labels.of("", "cause-count", "strong");
     private final Label title = Labels.of("", "strong");
@@ -46,13 +46,13 @@ final class CauseCell extends ListCell<Cause> {
     private final Button actionButton = Buttons.small("", () -> {});
     private final HBox line;
 
-    CauseCell(CausesViewModel model, FailureActions remedies) {
+    CauseCell(CausesViewModel model, FailureActions failureActions) {
         this.model = model;
-        this.remedies = remedies;
-        var words = new VBox(Layouts.row(title, cameBack), times);
-        words.setAlignment(Pos.CENTER_LEFT);
-        words.setMinWidth(0);
-        HBox.setHgrow(words, Priority.ALWAYS);
+        this.failureActions = failureActions;
+        var texts = new VBox(Layouts.row(title, cameBack), times);
+        texts.setAlignment(Pos.CENTER_LEFT);
+        texts.setMinWidth(0);
+        HBox.setHgrow(texts, Priority.ALWAYS);
         values.setAlignment(Pos.CENTER_RIGHT);
         values.setMinWidth(USE_PREF_SIZE);
         actionButton.getStyleClass().add("remedy");
@@ -61,7 +61,7 @@ final class CauseCell extends ListCell<Cause> {
         title.setTooltip(new Tooltip());
         times.setTooltip(new Tooltip());
         cameBack.setTooltip(new Tooltip());
-        line = new HBox(trend, count, words, values, actionButton);
+        line = new HBox(trend, count, texts, values, actionButton);
         line.getStyleClass().add("cause");
         setPrefWidth(0);
         addEventFilter(MouseEvent.MOUSE_PRESSED, this::deselectOnClick);
@@ -118,12 +118,12 @@ final class CauseCell extends ListCell<Cause> {
 
     private void showAction(Cause cause) {
         Layouts.show(actionButton, model.canReplay());
-        if (cause.stage() == Stage.READ || (cause.field() != null && !remedies.mayRepair())) {
-            offer("Correct", cause, remedies::edit);
+        if (cause.stage() == Stage.READ || (cause.field() != null && !failureActions.mayRepair())) {
+            offer("Correct", cause, failureActions::edit);
         } else if (cause.field() != null) {
-            offer("Repair", cause, remedies::repair);
+            offer("Repair", cause, failureActions::repair);
         } else {
-            offer("Replay", cause, remedies::replay);
+            offer("Replay", cause, failureActions::replay);
         }
     }
 

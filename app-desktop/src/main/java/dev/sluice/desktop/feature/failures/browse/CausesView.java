@@ -2,21 +2,17 @@ package dev.sluice.desktop.feature.failures.browse;
 
 import dev.sluice.desktop.feature.failures.query.FailureActions;
 import dev.sluice.desktop.feature.failures.query.QueryViewModel;
-import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Lists;
-import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.work.TaskError;
 import dev.sluice.domain.api.FailureApi.Cause;
-import dev.sluice.domain.api.error.ErrorCode;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.control.ListView;
 import javafx.scene.layout.VBox;
 
 /** The list of causes. It is as tall as its rows, up to a share of the screen, and takes no room when there are none. */
 public final class CausesView extends VBox {
-    private static final double ROW = 44;
+    private static final double ROW_HEIGHT = 44;
     private static final double SHARE_OF_SCREEN = 0.23;
 
     private final ListView<Cause> list = new ListView<>();
@@ -24,25 +20,24 @@ public final class CausesView extends VBox {
     private final ObservableValue<Number> screenHeight;
     private boolean updating;
 
-    /** {@code room} is the height of the whole workbench. */
     public CausesView(
             CausesViewModel model,
             QueryViewModel queries,
-            FailureActions remedies,
+            FailureActions failureActions,
             ObservableValue<Number> screenHeight) {
         this.model = model;
         this.screenHeight = screenHeight;
         list.setAccessibleText("Causes");
         list.getStyleClass().add("causes");
-        list.setFixedCellSize(ROW);
+        list.setFixedCellSize(ROW_HEIGHT);
         list.setMinHeight(USE_PREF_SIZE);
-        list.setCellFactory(_ -> new CauseCell(model, remedies));
+        list.setCellFactory(_ -> new CauseCell(model, failureActions));
         list.getSelectionModel().selectedItemProperty().addListener((_, _, cause) -> {
             if (!updating) {
                 model.choose(cause);
             }
         });
-        var failed = new Callout();
+        Callout failed = new Callout().bind(model.error());
         failed.getStyleClass().add("strip");
         getChildren().addAll(failed, list);
         setMinHeight(USE_PREF_SIZE);
@@ -50,19 +45,7 @@ public final class CausesView extends VBox {
             show();
             list.refresh();
         });
-        model.loader().phase().subscribe(_ -> {
-            // The table says why a request is refused, and once is enough.
-            TaskError why = model.loader().error().get();
-            if (why != null && !why.is(ErrorCode.VALIDATION_ERROR) && !why.is(ErrorCode.NOT_FOUND)) {
-                failed.show(
-                        Tone.WARNING,
-                        "Could not group the failures by cause. " + why.message(),
-                        Buttons.small("Try again", model.loader()::retry));
-            } else {
-                failed.hide();
-            }
-            show();
-        });
+        model.loader().phase().subscribe(_ -> show());
         queries.onChange(_ -> show());
         screenHeight.addListener((_, _, _) -> fitHeight());
     }
@@ -77,9 +60,9 @@ public final class CausesView extends VBox {
 
     private void fitHeight() {
         int rows = list.getItems().size();
-        double whole = Math.max(2, Math.floor(screenHeight.getValue().doubleValue() * SHARE_OF_SCREEN / ROW));
+        double fullRows = Math.max(2, Math.floor(screenHeight.getValue().doubleValue() * SHARE_OF_SCREEN / ROW_HEIGHT));
         // Half a row shows that there are more.
-        list.setPrefHeight(ROW * (rows > whole ? whole + 0.5 : rows));
+        list.setPrefHeight(ROW_HEIGHT * (rows > fullRows ? fullRows + 0.5 : rows));
         Layouts.show(list, rows > 0);
     }
 }

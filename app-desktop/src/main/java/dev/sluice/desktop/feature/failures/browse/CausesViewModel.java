@@ -6,19 +6,22 @@ import dev.sluice.desktop.feature.failures.query.FailureQuery;
 import dev.sluice.desktop.feature.failures.query.FilterField;
 import dev.sluice.desktop.feature.failures.query.QueryViewModel;
 import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Message;
+import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.api.FailureApi.Cause;
 import dev.sluice.domain.api.FailureApi.Causes;
-import dev.sluice.domain.client.AdminApi;
+import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.failure.FailureStatus;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
 
-/** The causes of what the query shows. Choosing one narrows the table and leaves this list whole. */
+/** The causes of what the query shows. Choosing one narrows the table but not this list. */
 public final class CausesViewModel {
     private final QueryViewModel queries;
     private final Loader<Causes> causes;
@@ -27,19 +30,19 @@ public final class CausesViewModel {
     public CausesViewModel(Workspace workspace, QueryViewModel queries) {
         this.queries = queries;
         causes = workspace.requests().loader();
-        AdminApi api = workspace.api();
+
         queries.onChange(query -> {
-            FailureQuery whole = query.with(query.filter().without(FilterField.CAUSE));
-            if (whole.equals(requested)) {
+            FailureQuery allCauses = query.with(query.filter().without(FilterField.CAUSE));
+            if (allCauses.equals(requested)) {
                 return;
             }
-            if (requested != null && !requested.address().equals(whole.address())) {
+            if (requested != null && !requested.address().equals(allCauses.address())) {
                 causes.clear();
             }
-            requested = whole;
+            requested = allCauses;
             // Grouping what a search finds means searching again, so it is done less often.
-            causes.every(Duration.ofSeconds(whole.filter().search().isEmpty() ? 3 : 20));
-            causes.update(() -> api.call(FailureApi.CAUSES, whole.selection()));
+            causes.every(Duration.ofSeconds(allCauses.filter().search().isEmpty() ? 3 : 20));
+            causes.update(() -> workspace.api().call(FailureApi.CAUSES, allCauses.selection()));
         });
     }
 
@@ -47,7 +50,20 @@ public final class CausesViewModel {
         return causes;
     }
 
-    /** Only where the runtime answers from its totals: a slow request that kept starting over would never end. */
+    /** Why the causes could not be loaded. A refusal is left out, because the table already shows it. */
+    ObservableValue<@Nullable Message> error() {
+        return causes.phase()
+                .map(_ -> causes.error().get())
+                .map(why -> why.is(ErrorCode.VALIDATION_ERROR) || why.is(ErrorCode.NOT_FOUND)
+                        ? null
+                        : new Message(
+                                Tone.WARNING,
+                                "Could not group the failures by cause. " + why.message(),
+                                "Try again",
+                                causes::retry));
+    }
+
+    /** Refreshes only if the runtime can answer from its totals. A slow request that kept restarting would never end. */
     void refreshIfCheap() {
         FailureFilter filter = queries.filter();
         if (filter.search().isEmpty()

@@ -4,6 +4,7 @@ import dev.sluice.desktop.feature.failures.query.FailureQuery;
 import dev.sluice.desktop.feature.failures.query.FilterField;
 import dev.sluice.desktop.feature.failures.query.QueryViewModel;
 import dev.sluice.desktop.feature.failures.query.StatusFilter;
+import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Columns;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Lists;
@@ -13,12 +14,11 @@ import java.util.Comparator;
 import java.util.List;
 import javafx.application.Platform;
 import javafx.scene.Node;
-import javafx.scene.control.Hyperlink;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableView;
 import org.kordamp.ikonli.feather.Feather;
 
-/** The tree, and the table of pipelines that stands in for the workbench while a folder is chosen. */
+/** The tree, and the table of pipelines that replaces the records while an organisation or a project is selected. */
 public final class FailureTreeView {
     private final TreePane<FailureTreeNode> tree = new TreePane<>();
     private final TableView<FailureTreeNode.PipelineItem> pipelines = new TableView<>();
@@ -26,9 +26,9 @@ public final class FailureTreeView {
     public FailureTreeView(FailureTreeViewModel model, QueryViewModel queries) {
         model.entries().subscribe(tree::setEntries);
         tree.setOnOpen(model::expand);
-        tree.setOnChoose(branch -> {
-            model.choose(branch);
-            if (branch instanceof FailureTreeNode.ShowMore) {
+        tree.setOnChoose(node -> {
+            model.choose(node);
+            if (node instanceof FailureTreeNode.ShowMore) {
                 Platform.runLater(() -> queries.current().ifPresent(query -> tree.select(query.address())));
             }
         });
@@ -44,7 +44,8 @@ public final class FailureTreeView {
         Columns.fill(
                 pipelines,
                 List.of(
-                        Columns.node("Pipeline", 260, row -> link(row, model)),
+                        Columns.node(
+                                "Pipeline", 260, row -> Buttons.link(row.node().name(), () -> model.choose(row))),
                         Columns.text("Project", 220, FailureTreeNode.PipelineItem::projectPath),
                         count(StatusFilter.OPEN),
                         count(StatusFilter.RESOLVED),
@@ -76,18 +77,10 @@ public final class FailureTreeView {
                 .toList();
     }
 
-    private static Node link(FailureTreeNode.PipelineItem row, FailureTreeViewModel model) {
-        var link = new Hyperlink(row.node().name());
-        link.setMnemonicParsing(false);
-        link.setOnAction(_ -> model.choose(row));
-        return link;
-    }
-
-    private static TableColumn<FailureTreeNode.PipelineItem, FailureTreeNode.PipelineItem> count(
-            StatusFilter standing) {
+    private static TableColumn<FailureTreeNode.PipelineItem, FailureTreeNode.PipelineItem> count(StatusFilter status) {
         return Columns.number(
-                standing.label(),
+                status.label(),
                 110,
-                row -> Formats.count(standing.countIn(row.node().counts())));
+                row -> Formats.count(status.countIn(row.node().counts())));
     }
 }

@@ -16,7 +16,6 @@ import dev.sluice.domain.api.FailureApi.PageRequest;
 import dev.sluice.domain.api.FailureApi.PipelineNode;
 import dev.sluice.domain.api.FailureApi.Tree;
 import dev.sluice.domain.client.AdminApi;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +30,7 @@ import javafx.beans.property.StringProperty;
 import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
 
-/** The live tree, and what choosing one of its lines does. */
+/** The tree of pipelines and failed messages, kept up to date, and what choosing a node does. */
 public final class FailureTreeViewModel {
     private static final int MESSAGES_AT_A_TIME = 25;
 
@@ -54,8 +53,8 @@ public final class FailureTreeViewModel {
         this.api = workspace.api();
         this.queries = queries;
         this.onLog = onLog;
-        tree = workspace.requests().<Tree>loader().every(Duration.ofSeconds(2));
-        messages = workspace.requests().<Map<String, Messages>>loader().every(Duration.ofSeconds(5));
+        tree = workspace.polling(2);
+        messages = workspace.polling(5);
         tree.onValue(_ -> rebuild());
         messages.onValue(_ -> rebuild());
         queries.onChange(_ -> {
@@ -69,7 +68,7 @@ public final class FailureTreeViewModel {
         return tree;
     }
 
-    /** Of the pipeline in view. */
+    /** The counts of the selected pipeline. */
     public ObservableValue<Counts> counts() {
         return counts;
     }
@@ -97,14 +96,14 @@ public final class FailureTreeViewModel {
         return folder;
     }
 
-    void choose(FailureTreeNode branch) {
-        switch (branch) {
+    void choose(FailureTreeNode treeNode) {
+        switch (treeNode) {
             case FailureTreeNode.Folder chosen -> {
                 folder.set(chosen);
                 updatePathAndCounts();
             }
-            case FailureTreeNode.PipelineItem located ->
-                open(FailureQuery.of(located.node(), queries.filter().forAnotherPipeline()));
+            case FailureTreeNode.PipelineItem item ->
+                open(FailureQuery.of(item.node(), queries.filter().forAnotherPipeline()));
             case FailureTreeNode.Message(PipelineNode node, Failure failure, String objectKey) -> {
                 onLog.accept(failure.messageId(), objectKey);
                 open(FailureQuery.of(
@@ -114,9 +113,9 @@ public final class FailureTreeViewModel {
         }
     }
 
-    void expand(FailureTreeNode branch) {
-        if (branch instanceof FailureTreeNode.PipelineItem located) {
-            showMessages(located.node(), 0);
+    void expand(FailureTreeNode treeNode) {
+        if (treeNode instanceof FailureTreeNode.PipelineItem item) {
+            showMessages(item.node(), 0);
         }
     }
 
@@ -145,7 +144,7 @@ public final class FailureTreeViewModel {
                 .ifPresent(now -> entries.set(
                         FailureTreeEntries.entries(now, messages.value().orElse(Map.of()))));
         List<String> addresses = FailureTreeEntries.pipelines(entries.get()).stream()
-                .map(located -> located.node().address())
+                .map(item -> item.node().address())
                 .toList();
         if (expanded.keySet().retainAll(addresses)) {
             loadMessages();
@@ -160,7 +159,7 @@ public final class FailureTreeViewModel {
         }
         boolean deleted = wasThere && current().isEmpty();
         if (deleted || queries.current().isEmpty()) {
-            // With nowhere to be, start where help is needed most.
+            // Open the pipeline with the most open failures.
             FailureTreeEntries.pipelines(entries.get()).stream()
                     .map(FailureTreeNode.PipelineItem::node)
                     .max(Comparator.comparingLong(node -> StatusFilter.OPEN.countIn(node.counts())))
@@ -173,19 +172,19 @@ public final class FailureTreeViewModel {
     private Optional<FailureTreeNode.PipelineItem> current() {
         String address = queries.current().map(FailureQuery::address).orElse("");
         return FailureTreeEntries.pipelines(entries.get()).stream()
-                .filter(located -> located.node().address().equals(address))
+                .filter(item -> item.node().address().equals(address))
                 .findFirst();
     }
 
     private void updatePathAndCounts() {
         Optional<FailureTreeNode.PipelineItem> current = current();
-        counts.set(current.map(located -> located.node().counts()).orElse(Counts.NONE));
+        counts.set(current.map(item -> item.node().counts()).orElse(Counts.NONE));
         FailureTreeNode.Folder shown = folder.get();
         path.set(
                 shown != null
                         ? shown.path()
-                        : current.map(located -> located.projectPath() + " › "
-                                        + located.node().name())
+                        : current.map(item ->
+                                        item.projectPath() + " › " + item.node().name())
                                 .orElse(""));
     }
 }

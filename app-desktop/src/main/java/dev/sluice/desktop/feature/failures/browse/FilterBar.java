@@ -4,9 +4,9 @@ import dev.sluice.desktop.feature.failures.query.FailureFilter;
 import dev.sluice.desktop.feature.failures.query.QueryViewModel;
 import dev.sluice.desktop.feature.failures.query.StatusFilter;
 import dev.sluice.desktop.feature.failures.query.TimeFilter;
-import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Menus;
 import dev.sluice.desktop.ui.control.SearchField;
 import dev.sluice.domain.api.FailureApi.Counts;
 import javafx.beans.value.ObservableValue;
@@ -25,28 +25,27 @@ public final class FilterBar extends HBox {
     private final MenuButton status = new MenuButton();
     private final MenuButton period = new MenuButton();
 
-    public FilterBar(
-            Workspace workspace, QueryViewModel queries, CausesViewModel causes, ObservableValue<Counts> counts) {
+    /** {@code moreFilters} opens the {@link FilterSheet}. */
+    public FilterBar(QueryViewModel queries, ObservableValue<Counts> counts, Runnable moreFilters) {
         super(8);
         this.queries = queries;
         setAlignment(Pos.CENTER_RIGHT);
-        Runnable moreFilters = () ->
-                queries.current().ifPresent(query -> new FilterSheet(workspace, queries, query, causes.all()).open());
+
         search.setPromptText("Search failures");
         search.setTooltip(new Tooltip("A message id, text in the error or the record, or $.path = value"));
         search.setPrefWidth(230);
         search.setMinWidth(150);
         search.query().addListener((_, _, text) -> queries.change(filter -> filter.withSearch(text)));
-        for (StatusFilter standing : StatusFilter.values()) {
-            MenuItem item = item(standing.label(), () -> queries.change(filter -> filter.with(standing)));
+        for (StatusFilter choice : StatusFilter.values()) {
+            MenuItem item = Menus.item(choice.label(), () -> queries.change(filter -> filter.with(choice)));
             item.textProperty()
-                    .bind(counts.map(now -> standing.label() + " (" + Formats.count(standing.countIn(now)) + ")"));
+                    .bind(counts.map(now -> choice.label() + " (" + Formats.count(choice.countIn(now)) + ")"));
             status.getItems().add(item);
         }
         for (TimeFilter preset : TimeFilter.PRESETS) {
-            period.getItems().add(item(preset.label(), () -> queries.change(filter -> filter.with(preset))));
+            period.getItems().add(Menus.item(preset.label(), () -> queries.change(filter -> filter.with(preset))));
         }
-        period.getItems().addAll(new SeparatorMenuItem(), item("Between dates…", moreFilters));
+        period.getItems().addAll(new SeparatorMenuItem(), Menus.item("Between dates…", moreFilters));
         status.setAccessibleText("Filter by status");
         period.setAccessibleText("Filter by time");
         status.setMinWidth(USE_PREF_SIZE);
@@ -68,11 +67,5 @@ public final class FilterBar extends HBox {
         if (!search.query().get().equals(filter.search())) {
             search.search(filter.search());
         }
-    }
-
-    private static MenuItem item(String text, Runnable action) {
-        var item = new MenuItem(text);
-        item.setOnAction(_ -> action.run());
-        return item;
     }
 }

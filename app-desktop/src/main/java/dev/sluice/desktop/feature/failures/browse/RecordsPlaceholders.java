@@ -29,12 +29,8 @@ public final class RecordsPlaceholders {
         this.counts = counts;
     }
 
-    Counts counts() {
-        return counts.getValue();
-    }
-
-    void onChange(Runnable listener) {
-        counts.addListener((_, _, _) -> listener.run());
+    ObservableValue<Counts> counts() {
+        return counts;
     }
 
     Placeholder of(FailureQuery query) {
@@ -52,10 +48,10 @@ public final class RecordsPlaceholders {
     }
 
     private Placeholder nothingMatches(FailureFilter filter) {
-        List<Node> ways = new ArrayList<>();
-        ways.add(Buttons.plain("Clear the filters", () -> queries.change(FailureFilter::cleared)));
+        List<Node> buttons = new ArrayList<>();
+        buttons.add(Buttons.plain("Clear the filters", () -> queries.change(FailureFilter::cleared)));
         if (filter.status() != StatusFilter.ANY) {
-            ways.add(show("Look in every status", StatusFilter.ANY));
+            buttons.add(show("Look in every status", StatusFilter.ANY));
         }
         String kind = filter.status() == StatusFilter.ANY
                 ? ""
@@ -66,22 +62,22 @@ public final class RecordsPlaceholders {
                 filter.search().isEmpty()
                         ? "They may have been resolved or archived."
                         : "Search for a message id, for text in the error or the record, or for $.path = value.",
-                ways.toArray(Node[]::new));
+                buttons.toArray(Node[]::new));
     }
 
     private Placeholder noOpenFailures() {
-        Node[] ways = Stream.of(StatusFilter.RESOLVED, StatusFilter.ARCHIVED)
-                .filter(standing -> standing.countIn(counts()) > 0)
-                .map(standing -> show(
-                        "Show " + Formats.count(standing.countIn(counts())) + " "
-                                + standing.label().toLowerCase(Locale.ROOT),
-                        standing))
+        Node[] buttons = Stream.of(StatusFilter.RESOLVED, StatusFilter.ARCHIVED)
+                .filter(status -> status.countIn(counts.getValue()) > 0)
+                .map(status -> show(
+                        "Show " + Formats.count(status.countIn(counts.getValue())) + " "
+                                + status.label().toLowerCase(Locale.ROOT),
+                        status))
                 .toArray(Node[]::new);
         var placeholder = new Placeholder(
                 Feather.CHECK,
                 "No open failures",
                 "A record that fails in this pipeline appears here, to be repaired and sent again.",
-                ways);
+                buttons);
         Tone.SUCCESS.applyTo(placeholder);
         return placeholder;
     }
@@ -90,7 +86,7 @@ public final class RecordsPlaceholders {
         return new Placeholder(Feather.INBOX, title, hint, show("Show open failures", StatusFilter.OPEN));
     }
 
-    private Button show(String text, StatusFilter standing) {
-        return Buttons.plain(text, () -> queries.change(filter -> filter.with(standing)));
+    private Button show(String text, StatusFilter status) {
+        return Buttons.plain(text, () -> queries.change(filter -> filter.with(status)));
     }
 }

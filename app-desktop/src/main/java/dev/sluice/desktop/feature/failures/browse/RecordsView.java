@@ -18,7 +18,6 @@ import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.FailureApi.Failure;
-import dev.sluice.domain.api.FailureApi.Progress;
 import dev.sluice.domain.failure.FailureStatus;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +38,6 @@ import javafx.scene.control.SelectionMode;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableRow;
 import javafx.scene.control.TableView;
-import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +45,7 @@ import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** The table of failures, under a bar with the filters in force and the actions for all of them. */
+/** The table of failures, under a bar with the active filters and the actions for all of them. */
 public final class RecordsView {
     @FXML
     Label count;
@@ -70,41 +68,44 @@ public final class RecordsView {
     private final Parent root;
     private final RecordsViewModel model;
     private final QueryViewModel queries;
-    private final FailureActions remedies;
-    private final RecordsPlaceholders emptyStates;
+    private final FailureActions failureActions;
+    private final RecordsPlaceholders placeholders;
     private final ObjectProperty<@Nullable Failure> current = new SimpleObjectProperty<>();
     private final BooleanProperty hasRows = new SimpleBooleanProperty();
     private final Button repair;
     private final Button replay;
     private final Button archive;
     private final Button restore;
-    private List<Object> drawn = List.of();
+    private List<Object> chipsDrawnFor = List.of();
     private boolean updating;
 
     public RecordsView(
-            RecordsViewModel model, QueryViewModel queries, FailureActions remedies, RecordsPlaceholders emptyStates) {
+            RecordsViewModel model,
+            QueryViewModel queries,
+            FailureActions failureActions,
+            RecordsPlaceholders placeholders) {
         this.model = model;
         this.queries = queries;
-        this.remedies = remedies;
-        this.emptyStates = emptyStates;
+        this.failureActions = failureActions;
+        this.placeholders = placeholders;
         root = Fxml.load(this);
-        repair = action("Repair…", Feather.TOOL, remedies::repair);
-        replay = action("Replay…", Feather.REPEAT, remedies::replay);
-        archive = action("Archive…", Feather.ARCHIVE, remedies::archive);
-        restore = action("Restore…", Feather.CORNER_UP_LEFT, remedies::restore);
-        action("Export…", Feather.DOWNLOAD, remedies::export);
+        repair = addButton("Repair…", Feather.TOOL, failureActions::repair);
+        replay = addButton("Replay…", Feather.REPEAT, failureActions::replay);
+        archive = addButton("Archive…", Feather.ARCHIVE, failureActions::archive);
+        restore = addButton("Restore…", Feather.CORNER_UP_LEFT, failureActions::restore);
+        addButton("Export…", Feather.DOWNLOAD, failureActions::export);
         fillTable();
         state.watch(model.loader(), "the failures");
+        search.bind(model.observe(model::searchProgress));
+        placeholders.counts().subscribe(this::show);
         model.onChange(this::show);
-        emptyStates.onChange(this::show);
-        show();
     }
 
     public Parent root() {
         return root;
     }
 
-    /** The row whose detail is wanted; null if there are no rows. */
+    /** The row whose details are shown; null if there are no rows. */
     public ObservableValue<@Nullable Failure> current() {
         return current;
     }
@@ -152,15 +153,16 @@ public final class RecordsView {
     }
 
     private void show() {
-        int was = table.getSelectionModel().getSelectedIndex();
-        boolean fresh = table.getItems().isEmpty();
+        int selectedBefore = table.getSelectionModel().getSelectedIndex();
+        boolean wasEmpty = table.getItems().isEmpty();
         updating = true;
         TableScrolling.update(table, model.rows(), Failure::id);
         if (table.getSelectionModel().isEmpty() && !model.rows().isEmpty()) {
             // When a record has been dealt with, the next one takes its place.
-            table.getSelectionModel().select(Math.clamp(was, 0, model.rows().size() - 1));
+            table.getSelectionModel()
+                    .select(Math.clamp(selectedBefore, 0, model.rows().size() - 1));
         }
-        if (fresh) {
+        if (wasEmpty) {
             table.scrollTo(0);
         }
         updating = false;
@@ -168,10 +170,10 @@ public final class RecordsView {
         if (model.loader().phase().get() != Loader.Phase.LOADING) {
             hasRows.set(!model.rows().isEmpty());
         }
-        LoadedFailures listing = model.loaded();
-        if (listing != null) {
-            showSearch(listing);
-            showFilter(listing);
+        LoadedFailures loaded = model.loaded();
+        if (loaded != null) {
+
+            showFilter(loaded);
         }
     }
 
@@ -179,8 +181,8 @@ public final class RecordsView {
         if (updating) {
             return;
         }
-        int picked = table.getSelectionModel().getSelectedItems().size();
-        count.setText(picked > 1 ? Formats.count(picked) + " selected" : model.count());
+        int selected = table.getSelectionModel().getSelectedItems().size();
+        count.setText(selected > 1 ? Formats.count(selected) + " selected" : model.count());
         int row = table.getSelectionModel().getSelectedIndex();
         current.set(
                 row < 0 || row >= table.getItems().size()
@@ -188,62 +190,52 @@ public final class RecordsView {
                         : table.getItems().get(row));
     }
 
-    private void showSearch(LoadedFailures listing) {
-        Progress progress = listing.progress();
-        double done = progress == null ? -1 : FailureLabels.fraction(progress);
-        String share = progress == null ? "" : " " + FailureLabels.examinedOfTotal(progress);
-        if (model.isStopped()) {
-            search.show(
-                    "Search stopped" + (share.isEmpty() ? "" : " at" + share),
-                    Math.max(0, done),
-                    "Continue",
-                    model::resume);
-        } else if (model.isSearching()) {
-            search.show("Searching…" + share, done, "Stop", model::stop);
-        } else {
-            search.hide();
-        }
-    }
-
-    private void showFilter(LoadedFailures listing) {
-        FailureQuery query = listing.query();
+    private void showFilter(LoadedFailures loaded) {
+        FailureQuery query = loaded.query();
         boolean open = query.filter().status().includes(FailureStatus.OPEN);
-        Layouts.show(repair, open && query.pipeline() != null && remedies.mayRepair());
+        Layouts.show(repair, open && query.pipeline() != null && failureActions.mayRepair());
         Layouts.show(replay, open && query.pipeline() != null);
-        Layouts.show(archive, open && remedies.mayArchive());
-        Layouts.show(restore, query.filter().status().includes(FailureStatus.ARCHIVED) && remedies.mayArchive());
-        actions.setDisable(listing.rows().isEmpty());
-        // Drawing them again at each refresh would take the focus from their buttons.
-        List<Object> wanted = List.of(query, listing.rows().isEmpty(), listing.isComplete(), emptyStates.counts());
-        if (!wanted.equals(drawn)) {
-            drawn = wanted;
+        Layouts.show(archive, open && failureActions.mayArchive());
+        Layouts.show(restore, query.filter().status().includes(FailureStatus.ARCHIVED) && failureActions.mayArchive());
+        actions.setDisable(loaded.rows().isEmpty());
+        // Drawing the chips and the placeholder again at each refresh would take the focus from their buttons.
+        List<Object> wanted = List.of(
+                query,
+                loaded.rows().isEmpty(),
+                loaded.isComplete(),
+                placeholders.counts().getValue());
+        if (!wanted.equals(chipsDrawnFor)) {
+            chipsDrawnFor = wanted;
             chips.getChildren().clear();
-            query.filter().fields().forEach((facet, pick) -> chips.getChildren().add(chip(facet, pick)));
-            table.setPlaceholder(listing.isComplete() ? emptyStates.of(query) : new Region());
+            query.filter()
+                    .fields()
+                    .forEach((field, value) -> chips.getChildren().add(chip(field, value)));
+            table.setPlaceholder(loaded.isComplete() ? placeholders.of(query) : new Region());
         }
     }
 
-    private Node chip(FilterField facet, FilterField.FilterValue pick) {
-        // A run that another screen led to is known by its id alone, until one of its rows names the file.
-        String name = !pick.label().isEmpty()
-                ? pick.label()
+    private Node chip(FilterField field, FilterField.FilterValue value) {
+        // A link from another screen gives only the id of a run, so the name comes from a row.
+        String name = !value.label().isEmpty()
+                ? value.label()
                 : model.rows().stream()
                         .flatMap(row -> Stream.ofNullable(row.file()))
                         .map(FailureLabels::fileName)
                         .findFirst()
-                        .orElse(FailureLabels.shortId(pick.id()));
-        Label label = Labels.of(facet.label() + ": " + name);
-        label.setTooltip(new Tooltip(label.getText()));
-        String lift = "Remove the " + facet.label().toLowerCase(Locale.ROOT) + " filter";
-        var chip = new HBox(label, Buttons.icon(Feather.X, lift, () -> queries.change(now -> now.without(facet))));
+                        .orElse(FailureLabels.shortId(value.id()));
+        Label label = Labels.of(field.label() + ": " + name);
+        Labels.withTooltip(label, label.getText());
+        String removeText = "Remove the " + field.label().toLowerCase(Locale.ROOT) + " filter";
+        var chip =
+                new HBox(label, Buttons.icon(Feather.X, removeText, () -> queries.change(now -> now.without(field))));
         chip.getStyleClass().add("filter-chip");
         return chip;
     }
 
-    private Button action(String text, Ikon icon, Consumer<ActionScope> remedy) {
+    private Button addButton(String text, Ikon icon, Consumer<ActionScope> action) {
         Button button = Buttons.small(
                 text,
-                () -> remedy.accept(
+                () -> action.accept(
                         model.scopeOf(List.copyOf(table.getSelectionModel().getSelectedItems()))));
         button.setGraphic(new FontIcon(icon));
         actions.getChildren().add(button);
@@ -253,7 +245,8 @@ public final class RecordsView {
     private void edit(Failure row) {
         queries.current()
                 .filter(query -> query.pipeline() != null && row.status() == FailureStatus.OPEN)
-                .ifPresent(query -> remedies.edit(query.scope(List.of(row.id()), FailureLabels.source(row), null)));
+                .ifPresent(
+                        query -> failureActions.edit(query.scope(List.of(row.id()), FailureLabels.source(row), null)));
     }
 
     private static void press(Button button) {

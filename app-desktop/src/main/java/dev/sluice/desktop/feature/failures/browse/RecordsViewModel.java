@@ -1,5 +1,8 @@
 package dev.sluice.desktop.feature.failures.browse;
 
+import dev.sluice.desktop.feature.failures.common.FailureLabels;
+import dev.sluice.desktop.feature.failures.common.ObservableState;
+import dev.sluice.desktop.feature.failures.common.ProgressMessage;
 import dev.sluice.desktop.feature.failures.query.ActionScope;
 import dev.sluice.desktop.feature.failures.query.FailureQuery;
 import dev.sluice.desktop.feature.failures.query.QueryViewModel;
@@ -7,9 +10,8 @@ import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.FailureApi.Failure;
+import dev.sluice.domain.api.FailureApi.Progress;
 import dev.sluice.domain.client.AdminApi;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -17,14 +19,13 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** The table's rows: loaded a page at a time, searched with progress, and kept up to date. */
-public final class RecordsViewModel {
+public final class RecordsViewModel extends ObservableState {
     private record Refresh(LoadedFailures before, LoadedFailures after) {}
 
     private final AdminApi api;
     private final CausesViewModel causes;
     private final Loader<LoadedFailures> pages;
     private final Loader<Optional<Refresh>> refresher;
-    private final List<Runnable> listeners = new ArrayList<>();
     /** The refresher reads it off the UI thread. */
     private volatile @Nullable LoadedFailures loaded;
 
@@ -35,7 +36,7 @@ public final class RecordsViewModel {
         this.api = workspace.api();
         this.causes = causes;
         pages = workspace.requests().<LoadedFailures>loader().onValue(this::onPage);
-        refresher = workspace.requests().<Optional<Refresh>>loader().every(Duration.ofSeconds(3));
+        refresher = workspace.polling(3);
         refresher.onValue(answer -> answer.filter(refresh -> refresh.before().equals(loaded))
                 .filter(_ -> !pages.busy().get())
                 .ifPresent(refresh -> show(refresh.after())));
@@ -47,7 +48,7 @@ public final class RecordsViewModel {
         pages.phase().addListener((_, _, _) -> changed());
     }
 
-    /** Something has changed, so the rows and their causes are read again now and not at their next turn. */
+    /** Reads the rows and their causes again, without waiting for the next poll. */
     public void refreshNow() {
         refresher.refresh();
         causes.refreshIfCheap();
@@ -55,10 +56,6 @@ public final class RecordsViewModel {
 
     Loader<LoadedFailures> loader() {
         return pages;
-    }
-
-    void onChange(Runnable listener) {
-        listeners.add(listener);
     }
 
     /** Null before a pipeline is chosen. */
@@ -72,14 +69,19 @@ public final class RecordsViewModel {
         return now == null ? List.of() : now.rows();
     }
 
-    /** Whether the runtime is looking through failures for the search. */
-    boolean isSearching() {
+    /** Null unless a search is running or was stopped. */
+    @Nullable
+    ProgressMessage searchProgress() {
         LoadedFailures now = loaded;
-        return now != null && now.isSearch() && pages.busy().get();
-    }
-
-    boolean isStopped() {
-        return stopped;
+        Progress progress = now == null ? null : now.progress();
+        String examined = progress == null ? "" : " " + FailureLabels.examinedOfTotal(progress);
+        double done = FailureLabels.fraction(progress);
+        if (stopped) {
+            String text = "Search stopped" + (progress == null ? "" : " at" + examined);
+            return new ProgressMessage(text, Math.max(0, done), "Continue", this::resume);
+        }
+        boolean searching = now != null && now.isSearch() && pages.busy().get();
+        return searching ? new ProgressMessage("Searching…" + examined, done, "Stop", this::stop) : null;
     }
 
     /** 1,214 failures */
@@ -101,7 +103,7 @@ public final class RecordsViewModel {
         }
     }
 
-    void resume() {
+    private void resume() {
         LoadedFailures now = loaded;
         if (now != null && !now.isComplete() && !pages.busy().get()) {
             stopped = false;
@@ -112,7 +114,7 @@ public final class RecordsViewModel {
     }
 
     /** Cancels the search, and keeps what it has found. */
-    void stop() {
+    private void stop() {
         LoadedFailures now = loaded;
         if (now != null) {
             stopped = true;
@@ -121,17 +123,17 @@ public final class RecordsViewModel {
         }
     }
 
-    /** What the bar's buttons act on: the rows that the user has picked if there are several, and else all. */
-    ActionScope scopeOf(List<Failure> picked) {
+    /** What the bar's buttons act on: the selected rows if there are several, and else all rows. */
+    ActionScope scopeOf(List<Failure> selected) {
         FailureQuery query = Objects.requireNonNull(loaded).query();
-        if (picked.size() < 2) {
+        if (selected.size() < 2) {
             return query.scope(
                     causes.chosen().or(() -> causes.all().stream().findFirst()).orElse(null));
         }
         return query.scope(
-                picked.stream().map(Failure::id).toList(),
-                Formats.count(picked.size(), "selected failure"),
-                causes.withId(picked.getFirst().cause()).orElse(null));
+                selected.stream().map(Failure::id).toList(),
+                Formats.count(selected.size(), "selected failure"),
+                causes.withId(selected.getFirst().cause()).orElse(null));
     }
 
     private void restart(FailureQuery query) {
@@ -143,11 +145,11 @@ public final class RecordsViewModel {
         changed();
     }
 
-    private void onPage(LoadedFailures longer) {
-        if (!stopped && !longer.isComplete() && longer.rows().size() < wantedRows) {
-            loadNextPage(longer);
+    private void onPage(LoadedFailures withPage) {
+        if (!stopped && !withPage.isComplete() && withPage.rows().size() < wantedRows) {
+            loadNextPage(withPage);
         }
-        show(longer);
+        show(withPage);
     }
 
     private void loadNextPage(LoadedFailures from) {
@@ -157,9 +159,5 @@ public final class RecordsViewModel {
     private void show(LoadedFailures next) {
         loaded = next;
         changed();
-    }
-
-    private void changed() {
-        listeners.forEach(Runnable::run);
     }
 }

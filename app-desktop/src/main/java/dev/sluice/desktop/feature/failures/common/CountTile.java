@@ -5,6 +5,7 @@ import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Tone;
 import javafx.scene.control.Label;
 import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
 
 /** A large number over its caption. It takes its tone only when it is above zero. */
 public final class CountTile extends VBox {
@@ -16,22 +17,17 @@ public final class CountTile extends VBox {
         this.tone = tone;
         this.caption = caption;
         getStyleClass().add("figure-box");
-        Label words = Labels.of(caption, "small-print");
-        words.setMinWidth(USE_PREF_SIZE);
+        Label captionLabel = Labels.of(caption, "small-print");
+        captionLabel.setMinWidth(USE_PREF_SIZE);
         number.setMinWidth(USE_PREF_SIZE);
-        getChildren().addAll(number, words);
-        clear();
+        getChildren().addAll(number, captionLabel);
+        show(null);
     }
 
-    public void show(long count) {
-        (count > 0 ? tone : Tone.NEUTRAL).applyTo(this);
-        number.setText(Formats.count(count));
-        number.setAccessibleText(number.getText() + " " + caption);
-    }
-
-    public void clear() {
-        Tone.NEUTRAL.applyTo(this);
-        number.setText("–");
-        number.setAccessibleText(null);
+    /** Null shows a dash. */
+    public void show(@Nullable Long count) {
+        (count != null && count > 0 ? tone : Tone.NEUTRAL).applyTo(this);
+        number.setText(count == null ? "–" : Formats.count(count));
+        number.setAccessibleText(count == null ? null : number.getText() + " " + caption);
     }
 }

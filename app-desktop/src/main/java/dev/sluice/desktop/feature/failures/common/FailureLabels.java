@@ -6,6 +6,8 @@ import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.api.FailureApi.Failure;
 import dev.sluice.domain.api.FailureApi.Progress;
 import dev.sluice.domain.failure.FailureStatus;
+import dev.sluice.domain.raw.RawKeys;
+import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** How the screen names failures and their parts. */
@@ -27,10 +29,9 @@ public final class FailureLabels {
         return id.length() <= ID_TAIL + 1 ? id : "…" + id.substring(id.length() - ID_TAIL);
     }
 
-    /** The last part of an object's key or of a directory. */
+    /** The last part of the key of an object or a directory. */
     public static String fileName(String key) {
-        String bare = key.endsWith("/") ? key.substring(0, key.length() - 1) : key;
-        return bare.substring(bare.lastIndexOf('/') + 1);
+        return RawKeys.fileName(key.endsWith("/") ? key.substring(0, key.length() - 1) : key);
     }
 
     public static Badge badge(FailureStatus status) {
@@ -42,8 +43,11 @@ public final class FailureLabels {
         };
     }
 
-    /** From 0 to 1. */
-    public static double fraction(Progress progress) {
+    /** From 0 to 1; negative while there is no progress yet. */
+    public static double fraction(@Nullable Progress progress) {
+        if (progress == null) {
+            return -1;
+        }
         return progress.total() == 0 ? 0 : (double) progress.examined() / progress.total();
     }
 

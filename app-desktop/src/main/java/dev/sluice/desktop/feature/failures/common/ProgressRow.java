@@ -3,46 +3,43 @@ package dev.sluice.desktop.feature.failures.common;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
+import javafx.beans.value.ObservableValue;
 import javafx.geometry.Pos;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.ProgressBar;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
+import org.jspecify.annotations.Nullable;
 
-/** A progress bar with words and, perhaps, a button. It takes no room until there is work to show. */
+/** A progress bar with a text and, perhaps, a button. */
 public final class ProgressRow extends HBox {
     private final ProgressBar bar = new ProgressBar();
-    private final Label words = Labels.of("", "small-print");
+    private final Label text = Labels.of("", "small-print");
     private final Button button = Buttons.small("", () -> {});
 
     public ProgressRow() {
         super(10);
         setAlignment(Pos.CENTER_LEFT);
         bar.setMaxWidth(Double.MAX_VALUE);
+        bar.accessibleTextProperty().bind(text.textProperty());
         setHgrow(bar, Priority.ALWAYS);
-        words.setMinWidth(USE_PREF_SIZE);
-        getChildren().addAll(words, bar, button);
-        hide();
+        text.setMinWidth(USE_PREF_SIZE);
+        getChildren().addAll(text, bar, button);
     }
 
-    /** {@code done} runs from 0 to 1, and is negative if it is not known. */
-    public void show(String text, double done) {
-        show(text, done, "", () -> {});
-    }
-
-    public void show(String text, double done, String verb, Runnable action) {
-        words.setText(text);
-        bar.setProgress(done);
-        bar.setAccessibleText(text);
-        button.setText(verb);
-        button.setOnAction(_ -> action.run());
-        Layouts.show(button, !verb.isEmpty());
-        Layouts.show(this, true);
-    }
-
-    public void hide() {
-        bar.setProgress(0);
-        Layouts.show(this, false);
+    /** The row takes no room while the value is null. */
+    public ProgressRow bind(ObservableValue<@Nullable ProgressMessage> source) {
+        source.subscribe(progress -> {
+            Layouts.show(this, progress != null);
+            bar.setProgress(progress == null ? 0 : progress.done());
+            if (progress != null) {
+                text.setText(progress.text());
+                button.setText(progress.verb());
+                button.setOnAction(_ -> progress.action().run());
+                Layouts.show(button, !progress.verb().isEmpty());
+            }
+        });
+        return this;
     }
 }

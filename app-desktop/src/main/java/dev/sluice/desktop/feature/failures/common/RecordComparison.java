@@ -9,7 +9,6 @@ import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.json.JsonArea;
 import dev.sluice.desktop.ui.json.JsonDiff;
 import dev.sluice.desktop.ui.json.JsonPositions;
-import dev.sluice.desktop.ui.json.JsonText;
 import dev.sluice.desktop.ui.json.TextMark;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.FieldKey;
@@ -28,10 +27,10 @@ import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** A record before and after, side by side, with the differences and the offending field marked. */
+/** A record before and after, side by side, with the differences and the failed field marked. */
 public final class RecordComparison extends SplitPane {
-    /** Below this width, a side has no room to count each kind of difference. */
-    private static final double ROOMY = 760;
+
+    private static final double MIN_WIDTH_FOR_FULL_SUMMARY = 760;
 
     private final JsonArea left = new JsonArea();
     private final JsonArea right = new JsonArea();
@@ -43,20 +42,6 @@ public final class RecordComparison extends SplitPane {
     private int currentDifference;
     private JsonNode before = NullNode.getInstance();
     private JsonNode after = NullNode.getInstance();
-
-    /** What is compared, made ready to show. Make it off the UI thread if the record may be large. */
-    public record ComparedRecords(
-            JsonNode original, JsonNode changed, JsonText left, JsonText right, JsonDiff differences) {
-        /** {@code original} is text for a row that could not be read. */
-        public static ComparedRecords of(JsonNode original, JsonNode changed) {
-            JsonDiff differences = JsonDiff.between(original, original.isTextual() ? original : changed);
-            return new ComparedRecords(original, changed, ready(original), ready(changed), differences);
-        }
-
-        private static JsonText ready(JsonNode value) {
-            return value.isTextual() ? JsonText.plain(value.textValue()) : JsonText.of(value);
-        }
-    }
 
     public RecordComparison() {
         getStyleClass().add("comparison");
@@ -71,9 +56,9 @@ public final class RecordComparison extends SplitPane {
     }
 
     /** {@code error} explains the marked {@code field}. */
-    public void show(ComparedRecords sides, String title, @Nullable String field, String error) {
-        before = sides.original();
-        after = sides.changed();
+    public void show(ComparedRecords records, String title, @Nullable String field, String error) {
+        before = records.original();
+        after = records.changed();
         rightTitle.setText(title);
         boolean nothingToCompare = before.isTextual() && !after.isObject();
         if (nothingToCompare) {
@@ -81,22 +66,26 @@ public final class RecordComparison extends SplitPane {
         } else if (!getItems().contains(rightSide)) {
             getItems().add(rightSide);
         }
-        left.show(sides.left());
-        right.show(sides.right());
-        JsonDiff differences = sides.differences();
+        left.show(records.left());
+        right.show(records.right());
+        JsonDiff differences = records.differences();
         int count = differences.changed().size()
                 + differences.added().size()
                 + differences.removed().size();
-        String whole = before.isTextual() ? "" : summary(differences);
+        String fullSummary = before.isTextual() ? "" : summary(differences);
         summary.textProperty()
                 .bind(widthProperty()
-                        .map(width ->
-                                width.doubleValue() < ROOMY && count > 1 ? Formats.count(count, "difference") : whole));
-        Optional<String> offending = Optional.ofNullable(field).flatMap(RecordComparison::pointer);
-        mark(left, differences.inBefore(left.positions()), offending, error);
-        mark(right, differences.inAfter(right.positions()), offending, error);
+                        .map(width -> width.doubleValue() < MIN_WIDTH_FOR_FULL_SUMMARY && count > 1
+                                ? Formats.count(count, "difference")
+                                : fullSummary));
+        Optional<String> failedField = Optional.ofNullable(field).flatMap(RecordComparison::pointer);
+        mark(left, differences.inBefore(left.positions()), failedField, error);
+        mark(right, differences.inAfter(right.positions()), failedField, error);
         differencePointers = Stream.of(
-                        offending.stream().toList(), differences.changed(), differences.added(), differences.removed())
+                        failedField.stream().toList(),
+                        differences.changed(),
+                        differences.added(),
+                        differences.removed())
                 .flatMap(List::stream)
                 .distinct()
                 .toList();
@@ -133,14 +122,15 @@ public final class RecordComparison extends SplitPane {
         }
     }
 
-    /** Where the offending field has also changed, it shows as offending. */
-    private static void mark(JsonArea area, List<TextMark> differences, Optional<String> offending, String error) {
-        Optional<TextMark> fault =
-                offending.flatMap(pointer -> area.positions().markValue(pointer, TextMark.Kind.ERROR, error));
+    /** A failed field that has also changed is marked as failed. */
+    private static void mark(JsonArea area, List<TextMark> differences, Optional<String> failedField, String error) {
+        Optional<TextMark> errorMark =
+                failedField.flatMap(pointer -> area.positions().markValue(pointer, TextMark.Kind.ERROR, error));
         area.setMarks(Stream.concat(
                         differences.stream()
-                                .filter(mark -> fault.isEmpty() || fault.get().start() != mark.start()),
-                        fault.stream())
+                                .filter(mark ->
+                                        errorMark.isEmpty() || errorMark.get().start() != mark.start()),
+                        errorMark.stream())
                 .toList());
     }
 

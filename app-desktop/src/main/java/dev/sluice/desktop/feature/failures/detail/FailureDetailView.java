@@ -1,6 +1,7 @@
 package dev.sluice.desktop.feature.failures.detail;
 
 import atlantafx.base.theme.Styles;
+import dev.sluice.desktop.feature.failures.common.ComparedRecords;
 import dev.sluice.desktop.feature.failures.common.RecordComparison;
 import dev.sluice.desktop.feature.failures.query.ActionScope;
 import dev.sluice.desktop.feature.failures.query.FailureActions;
@@ -32,7 +33,6 @@ import javafx.fxml.FXML;
 import javafx.scene.Node;
 import javafx.scene.Parent;
 import javafx.scene.control.Button;
-import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.control.TableView;
@@ -60,10 +60,10 @@ public final class FailureDetailView {
     Tabs tabs;
 
     @FXML
-    Label whereabouts;
+    Label origin;
 
     @FXML
-    Callout remark;
+    Callout statusNote;
 
     @FXML
     RecordComparison comparison;
@@ -79,7 +79,7 @@ public final class FailureDetailView {
 
     private final Parent root;
     private final FailureDetailViewModel model;
-    private final FailureActions remedies;
+    private final FailureActions failureActions;
     private final FailureFacts facts;
     private final BooleanProperty enlarged = new SimpleBooleanProperty();
     private final Tooltip description = new Tooltip();
@@ -91,17 +91,17 @@ public final class FailureDetailView {
     private final ToggleButton attemptsTab;
     private String shownLog = "";
 
-    public FailureDetailView(FailureDetailViewModel model, FailureActions remedies, Navigator navigator) {
+    public FailureDetailView(FailureDetailViewModel model, FailureActions failureActions, Navigator navigator) {
         this.model = model;
-        this.remedies = remedies;
+        this.failureActions = failureActions;
         root = Fxml.load(this);
         facts = new FailureFacts(model, navigator);
         factsPage.setContent(facts);
-        edit = action("Edit and replay", remedies::edit);
+        edit = addButton("Edit and replay", failureActions::edit);
         edit.getStyleClass().add(Styles.ACCENT);
-        replay = action("Replay", remedies::replay);
-        archive = action("Archive", remedies::archive);
-        restore = action("Restore", remedies::restore);
+        replay = addButton("Replay", failureActions::replay);
+        archive = addButton("Archive", failureActions::archive);
+        restore = addButton("Restore", failureActions::restore);
         actions.getChildren().add(enlargeButton());
         recordTab = tabs.add("Record", comparison);
         tabs.add("Details", factsPage);
@@ -111,14 +111,14 @@ public final class FailureDetailView {
         advice.setTooltip(description);
         fillAttempts();
         state.watch(model.loader(), "the failure");
-        model.loader().onValue(opened -> show(opened.detail(), opened.sides()));
+        model.loader().onValue(loaded -> show(loaded.detail(), loaded.sides()));
     }
 
     public Parent root() {
         return root;
     }
 
-    /** Whether the user wants the whole workbench for this pane. */
+    /** Whether the user has enlarged this pane to fill the screen. */
     public BooleanProperty enlarged() {
         return enlarged;
     }
@@ -133,7 +133,7 @@ public final class FailureDetailView {
                 Shortcut.of("Shortcut+M", "Enlarge or shrink the record", () -> enlarged.set(!enlarged.get())));
     }
 
-    private void show(Detail detail, RecordComparison.ComparedRecords sides) {
+    private void show(Detail detail, ComparedRecords sides) {
         FailureLog log = detail.log();
         FailureLog.Context context = log.context();
         ErrorExplanation explanation = ErrorExplanation.of(log.error());
@@ -141,16 +141,16 @@ public final class FailureDetailView {
         advice.setText(explanation.advice().replace('\n', ' '));
         Layouts.show(advice, !explanation.advice().isEmpty());
         description.setText(Values.truncate((explanation.problem() + "\n" + explanation.advice()).strip(), 2000));
-        whereabouts.setText(FailureFacts.location(detail));
+        origin.setText(FailureFacts.location(detail));
         Layouts.show(edit, model.canReplay(detail));
         Layouts.show(replay, model.canReplay(detail) && !log.originalInput().isTextual());
-        Layouts.show(archive, detail.failure().status() == FailureStatus.OPEN && remedies.mayArchive());
-        Layouts.show(restore, detail.failure().status() == FailureStatus.ARCHIVED && remedies.mayArchive());
+        Layouts.show(archive, detail.failure().status() == FailureStatus.OPEN && failureActions.mayArchive());
+        Layouts.show(restore, detail.failure().status() == FailureStatus.ARCHIVED && failureActions.mayArchive());
         showStatusNote(detail);
         facts.show(detail);
         attemptsTab.setText("Attempts (" + detail.failure().attempts() + ")");
         Lists.update(attempts, detail.history().reversed(), LogSummary::objectKey);
-        // A log never changes, so a new status must not cost the user their place in it.
+        // A log never changes. Showing it again for a new status would only reset the scroll position.
         if (!shownLog.equals(detail.objectKey())) {
             shownLog = detail.objectKey();
             comparison.show(
@@ -168,18 +168,18 @@ public final class FailureDetailView {
     private void showStatusNote(Detail detail) {
         Failure failure = detail.failure();
         if (!detail.objectKey().equals(failure.objectKey())) {
-            remark.show(
+            statusNote.show(
                     Tone.INFO,
                     "This is another of the record's logs, from "
                             + Formats.fullTime(detail.log().timestamp()) + ".",
                     Buttons.small("Show the newest", () -> model.showLog(failure.messageId(), null)));
         } else if (failure.status() == FailureStatus.ARCHIVED) {
             String note = failure.note() == null ? "." : ": " + failure.note();
-            remark.show(Tone.NEUTRAL, "Archived on " + Formats.fullTime(failure.changedAt()) + note);
+            statusNote.show(Tone.NEUTRAL, "Archived on " + Formats.fullTime(failure.changedAt()) + note);
         } else if (failure.status() == FailureStatus.RESOLVED) {
-            remark.show(Tone.SUCCESS, "Resolved on " + Formats.fullTime(failure.changedAt()) + ".");
+            statusNote.show(Tone.SUCCESS, "Resolved on " + Formats.fullTime(failure.changedAt()) + ".");
         } else {
-            remark.hide();
+            statusNote.hide();
         }
     }
 
@@ -196,17 +196,16 @@ public final class FailureDetailView {
     }
 
     private Node logLink(LogSummary log) {
-        var link = new Hyperlink("Show log");
-        link.setAccessibleText("Show the log of attempt " + log.attempt());
-        link.setOnAction(_ -> {
+        Node link = Buttons.link("Show log", () -> {
             model.shown().ifPresent(now -> model.showLog(now.failure().messageId(), log.objectKey()));
             recordTab.setSelected(true);
         });
+        link.setAccessibleText("Show the log of attempt " + log.attempt());
         return link;
     }
 
-    private Button action(String text, Consumer<ActionScope> remedy) {
-        Button button = Buttons.small(text, () -> model.scope().ifPresent(remedy));
+    private Button addButton(String text, Consumer<ActionScope> action) {
+        Button button = Buttons.small(text, () -> model.scope().ifPresent(action));
         actions.getChildren().add(button);
         return button;
     }

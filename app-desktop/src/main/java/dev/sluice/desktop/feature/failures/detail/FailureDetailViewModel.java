@@ -1,41 +1,45 @@
 package dev.sluice.desktop.feature.failures.detail;
 
+import dev.sluice.desktop.feature.failures.common.ComparedRecords;
 import dev.sluice.desktop.feature.failures.common.FailureLabels;
-import dev.sluice.desktop.feature.failures.common.RecordComparison;
 import dev.sluice.desktop.feature.failures.query.ActionScope;
-import dev.sluice.desktop.feature.failures.query.FailureQuery;
 import dev.sluice.desktop.feature.failures.query.FilterField;
 import dev.sluice.desktop.feature.failures.query.QueryViewModel;
 import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.work.AsyncAction;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.api.FailureApi.Detail;
 import dev.sluice.domain.api.FailureApi.Failure;
 import dev.sluice.domain.api.FailureApi.OfFailure;
-import dev.sluice.domain.client.AdminApi;
+import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.failure.FailureStatus;
+import dev.sluice.domain.failure.Selection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The failure in view, and which of its record's logs is shown. Its body is loaded only now. */
+/** The selected failure, and which of its record's logs is shown. A log's body is loaded only when it is shown. */
 public final class FailureDetailViewModel {
-    /** A failure with its record made ready to show, which for a large one would hold up the UI thread. */
-    record LoadedFailure(Detail detail, RecordComparison.ComparedRecords sides) {}
+    /** A failure with its record prepared for display, which for a large record is too slow for the UI thread. */
+    record LoadedFailure(Detail detail, ComparedRecords sides) {}
 
     private record RequestedLog(String messageId, @Nullable String objectKey) {}
 
-    private final AdminApi api;
+    private final Workspace workspace;
+    private final AsyncAction loadingForEdit;
     private final QueryViewModel queries;
     private final Loader<LoadedFailure> detail;
     private @Nullable Failure failure;
     private @Nullable RequestedLog requestedLog;
 
     public FailureDetailViewModel(Workspace workspace, QueryViewModel queries) {
-        this.api = workspace.api();
+        this.workspace = workspace;
         this.queries = queries;
         detail = workspace.requests().loader();
+        loadingForEdit = workspace.requests().action();
     }
 
     public void show(@Nullable Failure next) {
@@ -62,6 +66,18 @@ public final class FailureDetailViewModel {
         }
     }
 
+    /** Loads the scope's newest open failure. The callback also gets a scope that holds only this failure. */
+    public void loadForEditing(ActionScope scope, BiConsumer<ActionScope, Detail> onLoaded) {
+        loadingForEdit.run(
+                () -> scope.newestOpen(workspace.api())
+                        .orElseThrow(() -> ApiException.conflict("It is no longer open.")),
+                found -> {
+                    List<String> id = List.of(found.failure().id());
+                    onLoaded.accept(scope.with(Selection.of(found.pipeline()).withIds(id)), found);
+                },
+                why -> workspace.notices().failure("The record cannot be edited", why));
+    }
+
     Loader<LoadedFailure> loader() {
         return detail;
     }
@@ -72,7 +88,7 @@ public final class FailureDetailViewModel {
 
     boolean canReplay(Detail shown) {
         return shown.failure().status() == FailureStatus.OPEN
-                && queries.current().map(FailureQuery::pipeline).isPresent();
+                && queries.pipeline().isPresent();
     }
 
     /** The failure on the screen. */
@@ -82,18 +98,17 @@ public final class FailureDetailViewModel {
                         .map(query -> query.scope(List.of(shown.id()), FailureLabels.source(shown), null)));
     }
 
-    void filterBy(FilterField facet, String id, String label) {
+    void filterBy(FilterField field, String id, String label) {
         queries.change(
-                filter -> filter.without(FilterField.MESSAGE).with(facet, new FilterField.FilterValue(id, label)));
+                filter -> filter.without(FilterField.MESSAGE).with(field, new FilterField.FilterValue(id, label)));
     }
 
     private void load(Failure of) {
         var request = new OfFailure(of.id(), requestedLog == null ? null : requestedLog.objectKey());
         detail.update(() -> {
-            Detail found = api.call(FailureApi.DETAIL, request);
+            Detail found = workspace.api().call(FailureApi.DETAIL, request);
             FailureLog log = found.log();
-            return new LoadedFailure(
-                    found, RecordComparison.ComparedRecords.of(log.originalInput(), log.currentInput()));
+            return new LoadedFailure(found, ComparedRecords.of(log.originalInput(), log.currentInput()));
         });
     }
 }

@@ -5,6 +5,7 @@ import dev.sluice.desktop.feature.failures.query.ActionScope;
 import dev.sluice.desktop.feature.failures.query.FilterField;
 import dev.sluice.desktop.ui.Navigator;
 import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
@@ -21,12 +22,11 @@ import java.util.stream.Collectors;
 import javafx.scene.Node;
 import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
-import javafx.scene.control.Tooltip;
 import javafx.scene.layout.ColumnConstraints;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.HBox;
 
-/** Where a failure came from and where its log lies. A file, run or step leads to the others that share it. */
+/** Where a failure came from and where its log is stored. Links filter the table by its file, run or step. */
 final class FailureFacts extends GridPane {
     private final FailureDetailViewModel model;
     private final Navigator navigator;
@@ -96,17 +96,16 @@ final class FailureFacts extends GridPane {
         }
     }
 
-    private Node withFilterLink(FilterField facet, String id, String label) {
-        Label name = Labels.of(label);
-        name.setTooltip(new Tooltip(id));
-        String verb = "Only this " + facet.label().toLowerCase(Locale.ROOT);
-        return Layouts.row(name, link(verb, () -> model.filterBy(facet, id, label)));
+    private Node withFilterLink(FilterField field, String id, String label) {
+        Label name = Labels.withTooltip(Labels.of(label), id);
+        String verb = "Only this " + field.label().toLowerCase(Locale.ROOT);
+        return Layouts.row(name, link(verb, () -> model.filterBy(field, id, label)));
     }
 
     private static Hyperlink link(String text, Runnable action) {
-        var link = new Hyperlink(text);
+        Hyperlink link = Buttons.link(text, action);
         link.setMinWidth(USE_PREF_SIZE);
-        link.setOnAction(_ -> action.run());
+
         return link;
     }
 
@@ -114,7 +113,7 @@ final class FailureFacts extends GridPane {
         return deliveries.stream().map(Arrival::target).distinct().collect(Collectors.joining(", "));
     }
 
-    /** Of the log in view, which may be an earlier one than the failure's own. */
+    /** The step of the log that is shown, which may be an earlier one than the failure's own. */
     private static String step(Detail detail) {
         return detail.history().stream()
                 .filter(log -> log.objectKey().equals(detail.objectKey()))

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * The failures that an action is about.
  *
  * @param pipeline null if they cannot be replayed
- * @param description how they were chosen, for people
- * @param cause their chief cause, from which a repair is proposed
+ * @param description how they were chosen, as a dialog shows it
+ * @param cause their most common cause, from which a repair is suggested
  */
 public record ActionScope(
         Selection selection,
@@ -28,11 +28,15 @@ public record ActionScope(
         String description,
         @Nullable Cause cause) {
 
-    public ActionScope only(FailureStatus status) {
-        return new ActionScope(selection.withStatuses(status), pipeline, description, cause);
+    public ActionScope with(Selection other) {
+        return new ActionScope(other, pipeline, description, cause);
     }
 
-    /** The newest of them that is open, with its log. Blocks. */
+    public ActionScope only(FailureStatus status) {
+        return with(selection.withStatuses(status));
+    }
+
+    /** The newest open failure in the scope, with its log. Blocks. */
     public Optional<Detail> newestOpen(AdminApi api) {
         Selection open = selection.withStatuses(FailureStatus.OPEN);
         Page page = api.call(FailureApi.PAGE, new PageRequest(open, null, 1));
@@ -53,16 +57,13 @@ public record ActionScope(
         if (selection.ids() != null) {
             return selection;
         }
-        Instant end =
-                api
-                        .call(FailureApi.PAGE, new PageRequest(Selection.of(selection.pipeline()), null, 1))
-                        .failures()
-                        .stream()
-                        .map(newest -> newest.timestamp().plusMillis(1))
-                        .findFirst()
-                        .orElse(Instant.EPOCH);
-        Instant asked = selection.to();
-        if (asked != null && asked.isBefore(end)) {
+        Page newestPage = api.call(FailureApi.PAGE, new PageRequest(Selection.of(selection.pipeline()), null, 1));
+        Instant end = newestPage.failures().stream()
+                .map(newest -> newest.timestamp().plusMillis(1))
+                .findFirst()
+                .orElse(Instant.EPOCH);
+        Instant requestedEnd = selection.to();
+        if (requestedEnd != null && requestedEnd.isBefore(end)) {
             return selection;
         }
         Instant from = selection.from();

@@ -7,16 +7,16 @@ public interface FailureActions {
 
     boolean mayArchive();
 
-    void repair(ActionScope subject);
+    void repair(ActionScope scope);
 
-    void replay(ActionScope subject);
+    void replay(ActionScope scope);
 
     /** Edits the newest of the subject's open records. */
-    void edit(ActionScope subject);
+    void edit(ActionScope scope);
 
-    void archive(ActionScope subject);
+    void archive(ActionScope scope);
 
-    void restore(ActionScope subject);
+    void restore(ActionScope scope);
 
-    void export(ActionScope subject);
+    void export(ActionScope scope);
 }

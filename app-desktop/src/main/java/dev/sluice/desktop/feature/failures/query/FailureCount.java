@@ -11,19 +11,19 @@ import dev.sluice.domain.failure.Selection;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** How many failures a pinned selection holds, or how many of them were changed, as far as a walk has come. */
+/** How many failures of a pinned selection have been counted, or changed, so far. */
 public record FailureCount(Selection selection, long count, Progress progress) {
 
     public static PagedTask<FailureCount> newTask(BackgroundExecutor background) {
-        return new PagedTask<>(background, tally -> tally.progress.next() == null);
+        return new PagedTask<>(background, counted -> counted.progress.next() == null);
     }
 
-    /** Pins the subject, and counts it. */
-    public static PagedTask.PageFetcher<FailureCount> counting(AdminApi api, ActionScope subject) {
+    /** Pins the scope and counts its failures. */
+    public static PagedTask.PageFetcher<FailureCount> counting(AdminApi api, ActionScope scope) {
         return soFar -> {
-            Selection pinned = soFar == null ? subject.pin(api) : soFar.selection;
+            Selection pinned = soFar == null ? scope.pin(api) : soFar.selection;
             if (soFar == null && pinned.search() == null) {
-                // The causes come from running totals, which spares a walk over a million failures.
+                // The causes come from running totals, which is much faster than counting page by page.
                 Causes causes = api.call(FailureApi.CAUSES, pinned);
                 if (causes.complete()) {
                     return new FailureCount(pinned, causes.total(), new Progress(causes.total(), causes.total(), null));
@@ -33,7 +33,7 @@ public record FailureCount(Selection selection, long count, Progress progress) {
         };
     }
 
-    /** Makes the next call, which is given the place to go on from, and adds its count. */
+    /** Calls {@code call} with the cursor of the next page, and adds its count. */
     public static FailureCount add(
             Selection selection, @Nullable FailureCount soFar, Function<@Nullable String, Counted> call) {
         Counted part = call.apply(soFar == null ? null : soFar.progress.next());

@@ -45,9 +45,9 @@ public record FailureFilter(
     }
 
     /** A null {@code pick} lifts the facet. */
-    public FailureFilter with(FilterField facet, FilterField.@Nullable FilterValue pick) {
+    public FailureFilter with(FilterField field, FilterField.@Nullable FilterValue pick) {
         Map<FilterField, FilterField.FilterValue> next = new HashMap<>(fields);
-        next.compute(facet, (_, _) -> pick);
+        next.compute(field, (_, _) -> pick);
         return new FailureFilter(status, period, search, next);
     }
 
@@ -55,12 +55,12 @@ public record FailureFilter(
         return new FailureFilter(status, period, text, fields);
     }
 
-    public FailureFilter without(FilterField facet) {
-        return with(facet, null);
+    public FailureFilter without(FilterField field) {
+        return with(field, null);
     }
 
-    public Optional<FilterField.FilterValue> field(FilterField facet) {
-        return Optional.ofNullable(fields.get(facet));
+    public Optional<FilterField.FilterValue> field(FilterField field) {
+        return Optional.ofNullable(fields.get(field));
     }
 
     /** Only the status is left. */

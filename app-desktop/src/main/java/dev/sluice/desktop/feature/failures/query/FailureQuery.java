@@ -39,8 +39,8 @@ public record FailureQuery(String address, @Nullable PipelineRef pipeline, Failu
     public ActionScope scope(@Nullable Cause cause) {
         List<String> words = new ArrayList<>();
         filter.fields()
-                .forEach((facet, pick) -> words.add(
-                        facet == FilterField.CAUSE ? pick.label() : (facet.label() + " " + pick.label()).strip()));
+                .forEach((field, pick) -> words.add(
+                        field == FilterField.CAUSE ? pick.label() : (field.label() + " " + pick.label()).strip()));
         if (!filter.search().isEmpty()) {
             words.add("Matching “" + filter.search() + "”");
         }

@@ -1,16 +1,17 @@
 package dev.sluice.desktop.feature.failures.query;
 
+import dev.sluice.desktop.feature.failures.common.ObservableState;
+import dev.sluice.desktop.ui.control.Message;
+import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.work.BackgroundExecutor;
 import dev.sluice.desktop.ui.work.TaskError;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Work that the runtime does a part at a time, so that it can show progress and stop. Use it on the UI thread. */
-public final class PagedTask<T> {
+/** Work that the runtime does a page at a time, so that it can show progress and stop. Use it on the UI thread. */
+public final class PagedTask<T> extends ObservableState {
     public enum State {
         IDLE,
         RUNNING,
@@ -19,14 +20,13 @@ public final class PagedTask<T> {
         DONE
     }
 
-    /** One call, off the UI thread. It is given all that came before, or null at first, and adds its own part. */
+    /** Fetches one page, off the UI thread, and adds it to the result so far, which is null at first. */
     public interface PageFetcher<T> {
         T next(@Nullable T soFar);
     }
 
     private final BackgroundExecutor background;
     private final Predicate<T> isComplete;
-    private final List<Runnable> listeners = new ArrayList<>();
     private State state = State.IDLE;
     private BackgroundExecutor.Cancellable call = BackgroundExecutor.Cancellable.NONE;
     private @Nullable PageFetcher<T> fetcher;
@@ -39,7 +39,7 @@ public final class PagedTask<T> {
         this.isComplete = isComplete;
     }
 
-    /** Starts afresh. A walk under way is dropped, so the newest wins. */
+    /** Starts from the first page. Work under way is cancelled. */
     public void start(PageFetcher<T> next) {
         call.cancel();
         fetcher = next;
@@ -49,7 +49,7 @@ public final class PagedTask<T> {
 
     /** Goes on from where it stopped or failed. */
     public void resume() {
-        PageFetcher<T> next = Objects.requireNonNull(fetcher, "The walk has not started");
+        PageFetcher<T> next = Objects.requireNonNull(fetcher, "The task has not started");
         T before = partialResult;
         stopping = false;
         error = null;
@@ -61,7 +61,7 @@ public final class PagedTask<T> {
         enter(State.RUNNING);
     }
 
-    /** Stops once the call in hand is answered, so that the result tells all that was done. */
+    /** Stops when the current page has arrived, so that the result covers all that was done. */
     public void stop() {
         stopping = true;
     }
@@ -86,12 +86,14 @@ public final class PagedTask<T> {
         return partialResult().filter(isComplete);
     }
 
-    public Optional<TaskError> error() {
-        return Optional.ofNullable(error);
+    public boolean isRunning() {
+        return state == State.RUNNING;
     }
 
-    public void onChange(Runnable listener) {
-        listeners.add(listener);
+    /** Why the task failed, after {@code prefix}, with a button that resumes it. Empty unless it has failed. */
+    public Optional<Message> errorMessage(String prefix) {
+        return Optional.ofNullable(error)
+                .map(why -> new Message(Tone.DANGER, prefix + why.message(), "Try again", this::resume));
     }
 
     private void onPage(T result) {
@@ -107,6 +109,6 @@ public final class PagedTask<T> {
 
     private void enter(State next) {
         state = next;
-        List.copyOf(listeners).forEach(Runnable::run);
+        changed();
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.desktop.feature.failures.query;
 
+import dev.sluice.domain.model.name.PipelineRef;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -7,12 +8,17 @@ import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import org.jspecify.annotations.Nullable;
 
-/** The query in force. The tree, the filters, the causes and the table all change it and all follow it. */
+/** The current query. The tree, the filters, the causes and the table all change it and all follow it. */
 public final class QueryViewModel {
     private final ObjectProperty<@Nullable FailureQuery> query = new SimpleObjectProperty<>();
 
     public Optional<FailureQuery> current() {
         return Optional.ofNullable(query.get());
+    }
+
+    /** Empty also for a pipeline that only the bucket knows, whose failures cannot be replayed. */
+    public Optional<PipelineRef> pipeline() {
+        return current().map(FailureQuery::pipeline);
     }
 
     public FailureFilter filter() {
@@ -27,7 +33,7 @@ public final class QueryViewModel {
         current().ifPresent(now -> open(now.with(change.apply(now.filter()))));
     }
 
-    /** Hears each query that differs from the one before. */
+    /** Calls the listener with each query that differs from the one before. */
     public void onChange(Consumer<FailureQuery> listener) {
         query.addListener((_, _, _) -> current().ifPresent(listener));
     }

@@ -1,6 +1,7 @@
 package dev.sluice.desktop.feature.failures.repair;
 
 import atlantafx.base.theme.Styles;
+import dev.sluice.desktop.feature.failures.common.ComparedRecords;
 import dev.sluice.desktop.feature.failures.common.RecordComparison;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
@@ -27,9 +28,9 @@ import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** What the previewed records would come to, outcome by outcome, with examples before and after. */
+/** The outcomes of the previewed records, each with examples before and after. */
 final class PreviewExamples extends VBox {
-    private static final double ROW = 30;
+    private static final double ROW_HEIGHT = 30;
     private static final int MAX_ROWS = 3;
 
     /** {@code field} is null for the records that would pass. */
@@ -43,9 +44,9 @@ final class PreviewExamples extends VBox {
 
     private final ListView<OutcomeGroup> groups = new ListView<>();
     private final Label caption = Labels.of("", "small-print");
-    private final Button another = Buttons.small("Next example", () -> showExample(1));
+    private final Button nextExample = Buttons.small("Next example", () -> showExample(1));
     private final RecordComparison comparison = new RecordComparison();
-    private final Label nothing = Labels.of("Examples appear here, before and after.", "muted");
+    private final Label placeholder = Labels.of("Examples appear here, before and after.", "muted");
     private final VBox content;
     private @Nullable Example shown;
     private int index;
@@ -57,22 +58,21 @@ final class PreviewExamples extends VBox {
         setMinHeight(0);
         groups.getStyleClass().add("outcomes");
         groups.setAccessibleText("Outcomes");
-        groups.setFixedCellSize(ROW);
+        groups.setFixedCellSize(ROW_HEIGHT);
         groups.setMinHeight(USE_PREF_SIZE);
         groups.setCellFactory(_ -> ListCells.of(PreviewExamples::line));
         groups.getSelectionModel().selectedItemProperty().addListener((_, _, _) -> showExample(0));
-        another.getStyleClass().add(Styles.FLAT);
+        nextExample.getStyleClass().add(Styles.FLAT);
         caption.setTooltip(new Tooltip());
         caption.getTooltip().textProperty().bind(caption.textProperty());
-        var head = new HBox(caption, Layouts.spacer(), another);
+        var head = new HBox(caption, Layouts.spacer(), nextExample);
         head.getStyleClass().add("example-head");
         content = new VBox(groups, head, comparison);
         content.setMinHeight(0);
         setVgrow(content, Priority.ALWAYS);
         setVgrow(comparison, Priority.ALWAYS);
-        getChildren().addAll(content, nothing);
-        model.onChange(() -> show(
-                model.preview().partialResult().map(PreviewExamples::groups).orElse(List.of())));
+        getChildren().addAll(content, placeholder);
+        model.onChange(() -> show(model.preview().map(PreviewExamples::groups).orElse(List.of())));
     }
 
     private void show(List<OutcomeGroup> now) {
@@ -80,9 +80,9 @@ final class PreviewExamples extends VBox {
         if (groups.getSelectionModel().isEmpty()) {
             groups.getSelectionModel().selectFirst();
         }
-        groups.setPrefHeight(ROW * (now.size() > MAX_ROWS ? MAX_ROWS + 0.5 : now.size()) + 4);
+        groups.setPrefHeight(ROW_HEIGHT * (now.size() > MAX_ROWS ? MAX_ROWS + 0.5 : now.size()) + 4);
         Layouts.show(content, !now.isEmpty());
-        Layouts.show(nothing, now.isEmpty());
+        Layouts.show(placeholder, now.isEmpty());
     }
 
     private void showExample(int forward) {
@@ -95,15 +95,11 @@ final class PreviewExamples extends VBox {
         String error = Objects.requireNonNullElse(example.error(), "");
         caption.setText(
                 "Example " + (index + 1) + " of " + group.examples().size() + (error.isEmpty() ? "" : ": " + error));
-        another.setVisible(group.examples().size() > 1);
+        nextExample.setVisible(group.examples().size() > 1);
         if (!example.equals(shown)) {
             shown = example;
             String title = error.isEmpty() ? "As it would go" : "Where it would fail";
-            comparison.show(
-                    RecordComparison.ComparedRecords.of(example.before(), example.after()),
-                    title,
-                    group.field(),
-                    error);
+            comparison.show(ComparedRecords.of(example.before(), example.after()), title, group.field(), error);
         }
     }
 

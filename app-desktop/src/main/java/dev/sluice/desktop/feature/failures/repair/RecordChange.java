@@ -12,8 +12,4 @@ record RecordChange(@Nullable JsonNode repair, @Nullable Edit edit) {
     static RecordChange of(ArrayNode steps) {
         return steps.isEmpty() ? NONE : new RecordChange(steps, null);
     }
-
-    static RecordChange of(Edit edit) {
-        return new RecordChange(null, edit);
-    }
 }

@@ -8,13 +8,14 @@ import dev.sluice.desktop.ui.form.StepSummary;
 import dev.sluice.domain.api.ReplayApi.Job;
 import dev.sluice.domain.api.ReplayApi.JobStatus;
 import dev.sluice.domain.api.ReplayApi.RecordOutcome;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 
-/** How a replay job is told. */
+/** The texts, icons and colours of replay jobs. */
 final class ReplayJobLabels {
     private ReplayJobLabels() {}
 
@@ -35,16 +36,10 @@ final class ReplayJobLabels {
     }
 
     static Badge badge(Job job) {
-        String status = switch (job.status()) {
-            case SELECTING -> "Selecting";
-            case RUNNING -> "Running";
-            case PAUSING -> "Pausing";
-            case PAUSED -> "Paused";
-            case CANCELLING -> "Cancelling";
-            case CANCELLED -> "Cancelled";
-            case SUCCEEDED -> "Succeeded";
-            case PARTIAL -> "Some failed";
-        };
+        String name = job.status().name();
+        String status = job.status() == JobStatus.PARTIAL
+                ? "Some failed"
+                : name.charAt(0) + name.substring(1).toLowerCase(Locale.ROOT);
         return new Badge(tone(job), icon(job), status);
     }
 

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Follows the jobs that this console has set going, on whatever screen the user is, for the status bar. */
+/** Polls the jobs that this console started, on every screen, and reports their progress in the status bar. */
 final class ReplayJobTracker {
     private final AdminApi api;
     private final StatusBarActivity activity;
@@ -24,17 +24,17 @@ final class ReplayJobTracker {
     private final Consumer<Job> onPausedOrEnded;
     private final Set<String> runningIds = new LinkedHashSet<>();
 
-    /** {@code onRest} hears of each job once, when it pauses or ends. */
+    /** {@code onPausedOrEnded} is called once for each job, when it pauses or ends. */
     ReplayJobTracker(Workspace workspace, Consumer<Job> onPausedOrEnded) {
         this.api = workspace.api();
         this.activity = workspace.activity();
         this.onPausedOrEnded = onPausedOrEnded;
-        var neverHidden = new Requests(workspace.requests().background());
-        neverHidden.setActive(true);
-        loader = neverHidden.<List<Job>>loader().every(Duration.ofMillis(700)).onValue(this::report);
-        // A job goes when its pipeline is deleted.
-        loader.error().addListener((_, _, why) -> {
-            if (why != null && why.is(ErrorCode.NOT_FOUND)) {
+        var alwaysActive = new Requests(workspace.requests().background());
+        alwaysActive.setActive(true);
+        loader = alwaysActive.<List<Job>>loader().every(Duration.ofMillis(700)).onValue(this::report);
+        // A job is deleted with its pipeline.
+        loader.onError(why -> {
+            if (why.is(ErrorCode.NOT_FOUND)) {
                 runningIds.clear();
                 poll();
             }
@@ -62,12 +62,12 @@ final class ReplayJobTracker {
         long selected = jobs.stream().mapToLong(Job::selected).sum();
         long done = jobs.stream().mapToLong(Job::done).sum();
         activity.report("Replaying " + Formats.count(selected, "record"), (double) done / Math.max(1, selected));
-        List<Job> resting =
+        List<Job> stopped =
                 jobs.stream().filter(job -> !job.status().isActive()).toList();
-        if (!resting.isEmpty()) {
-            resting.forEach(job -> runningIds.remove(job.id()));
+        if (!stopped.isEmpty()) {
+            stopped.forEach(job -> runningIds.remove(job.id()));
             poll();
-            resting.forEach(onPausedOrEnded);
+            stopped.forEach(onPausedOrEnded);
         }
     }
 }

@@ -2,8 +2,9 @@ package dev.sluice.desktop.feature.failures.replay;
 
 import dev.sluice.desktop.feature.failures.common.RateLimitField;
 import dev.sluice.desktop.feature.failures.common.TableScrolling;
+import dev.sluice.desktop.feature.failures.replay.ReplayOutcomesViewModel.OutcomeRow;
 import dev.sluice.desktop.ui.Fxml;
-import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Columns;
 import dev.sluice.desktop.ui.control.Formats;
@@ -27,7 +28,6 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import javafx.fxml.FXML;
 import javafx.scene.Parent;
-import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
 import javafx.scene.control.TableView;
 import javafx.scene.control.ToggleButton;
@@ -65,7 +65,7 @@ public final class ReplayJobsView {
     StatePane outcomesState;
 
     @FXML
-    TableView<ReplayOutcomesViewModel.OutcomeRow> outcomes;
+    TableView<OutcomeRow> outcomes;
 
     private final Parent root;
     private final ReplayOutcomesViewModel records;
@@ -75,9 +75,10 @@ public final class ReplayJobsView {
     private @Nullable Job shown;
 
     /** {@code onMessage} is given the message id and the source of a record whose failure the user wants to see. */
-    public ReplayJobsView(Workspace workspace, ReplayJobsViewModel model, BiConsumer<String, String> onMessage) {
+    public ReplayJobsView(
+            ReplayJobsViewModel model, ReplayOutcomesViewModel records, BiConsumer<String, String> onMessage) {
         root = Fxml.load(this);
-        records = new ReplayOutcomesViewModel(workspace);
+        this.records = records;
         buttons = new ReplayJobButtons(model, _ -> rate.value());
         actions.getChildren().add(buttons);
         everyOutcome = tabs.add("All");
@@ -94,11 +95,11 @@ public final class ReplayJobsView {
         fillOutcomes(onMessage);
         TableScrolling.onNearEnd(jobs, model::loadMore);
         model.all().subscribe(now -> {
-            boolean another = !now.isEmpty()
+            boolean hasNewJob = !now.isEmpty()
                     && jobs.getItems().stream()
                             .noneMatch(job -> job.id().equals(now.getFirst().id()));
             Lists.update(jobs, now, Job::id);
-            if (another) {
+            if (hasNewJob) {
                 jobs.getSelectionModel().clearAndSelect(0);
             }
             show();
@@ -129,7 +130,7 @@ public final class ReplayJobsView {
         Columns.fill(
                 outcomes,
                 List.of(
-                        Columns.text("Source", 200, ReplayOutcomesViewModel.OutcomeRow::source),
+                        Columns.text("Source", 200, OutcomeRow::source),
                         Columns.fixed(Columns.node(
                                 "Outcome",
                                 124,
@@ -138,11 +139,12 @@ public final class ReplayJobsView {
                                 "Reason",
                                 440,
                                 row -> Objects.requireNonNullElse(row.record().reason(), "")),
-                        Columns.fixed(Columns.node("", 108, row -> {
-                            var link = new Hyperlink("Show failure");
-                            link.setOnAction(_ -> onMessage.accept(row.record().messageId(), row.source()));
-                            return link;
-                        }))));
+                        Columns.fixed(Columns.node(
+                                "",
+                                108,
+                                row -> Buttons.link(
+                                        "Show failure",
+                                        () -> onMessage.accept(row.record().messageId(), row.source()))))));
         outcomes.getColumns().getFirst().getStyleClass().addAll("first", "source");
         outcomes.setPlaceholder(Labels.of("No records have this outcome.", "muted"));
         TableScrolling.onNearEnd(outcomes, records::loadMore);

@@ -17,7 +17,6 @@ import dev.sluice.domain.api.ReplayApi.JobsRequest;
 import dev.sluice.domain.api.ReplayApi.OfJob;
 import dev.sluice.domain.api.ReplayApi.SavedRepair;
 import dev.sluice.domain.model.name.PipelineRef;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -26,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ObservableValue;
@@ -37,29 +37,25 @@ public final class ReplayJobsViewModel {
 
     private final Workspace workspace;
     private final Loader<List<Job>> jobs;
-    private final BooleanSupplier inView;
+    private final BooleanSupplier screenShowing;
     private final ReplayJobTracker tracker;
     private final AsyncAction action;
     private final ObjectProperty<List<Job>> all = new SimpleObjectProperty<>(List.of());
     private final ObjectProperty<@Nullable Job> bannerJob = new SimpleObjectProperty<>();
     /** For each job that has been seen under way, whether the user has yet to acknowledge its end. */
-    private final Map<String, Boolean> unread = new HashMap<>();
+    private final Map<String, Boolean> undismissed = new HashMap<>();
 
     private @Nullable String address;
     private @Nullable PipelineRef pipeline;
     private int pages = 1;
 
-    /** While {@code inView} is false, a job that pauses or ends is announced in a notice. */
-    public ReplayJobsViewModel(Workspace workspace, QueryViewModel queries, BooleanSupplier inView) {
-        this.inView = inView;
+    /** While {@code screenShowing} is false, a job that pauses or ends is announced in a notice. */
+    public ReplayJobsViewModel(Workspace workspace, QueryViewModel queries, BooleanSupplier screenShowing) {
+        this.screenShowing = screenShowing;
         this.workspace = workspace;
         action = workspace.requests().action();
         tracker = new ReplayJobTracker(workspace, this::pausedOrEnded);
-        jobs = workspace
-                .requests()
-                .<List<Job>>loader()
-                .every(Duration.ofSeconds(1))
-                .onValue(this::show);
+        jobs = workspace.<List<Job>>polling(1).onValue(this::show);
         queries.onChange(query -> {
             if (!query.address().equals(address)) {
                 address = query.address();
@@ -78,7 +74,7 @@ public final class ReplayJobsViewModel {
     }
 
     public void started(Job job) {
-        unread.put(job.id(), true);
+        undismissed.put(job.id(), true);
         tracker.track(job);
         jobs.refresh();
     }
@@ -91,7 +87,7 @@ public final class ReplayJobsViewModel {
         return all;
     }
 
-    /** The job that the user should have in view while they work: the newest that is unfinished or has just ended. */
+    /** The job that the banner shows: the newest that is unfinished or has just ended. */
     ObservableValue<@Nullable Job> bannerJob() {
         return bannerJob;
     }
@@ -104,35 +100,30 @@ public final class ReplayJobsViewModel {
     }
 
     void dismiss(Job job) {
-        unread.put(job.id(), false);
+        undismissed.put(job.id(), false);
         show(all.get());
     }
 
     void pause(Job job) {
-        change("The replay was not paused", () -> workspace.api().call(ReplayApi.PAUSE, new OfJob(job.id())));
+        send("The replay was not paused", workspace.request(ReplayApi.PAUSE, new OfJob(job.id())), this::started);
     }
 
     /** {@code ratePerSecond} is null for no limit. */
     void resume(Job job, @Nullable Integer ratePerSecond) {
         var request = new ReplayApi.Resume(job.id(), ratePerSecond == null ? 0 : ratePerSecond);
-        change("The replay was not resumed", () -> workspace.api().call(ReplayApi.RESUME, request));
+        send("The replay was not resumed", workspace.request(ReplayApi.RESUME, request), this::started);
     }
 
     void cancel(Job job) {
-        workspace
-                .dialogs()
-                .confirmLoss(
-                        "Stop this replay for good?",
-                        "What it has delivered stays delivered. That leaves "
-                                + Formats.count(job.selected() - job.done(), "record")
-                                + " unsent and open, for another replay to take.",
-                        "Stop the replay",
-                        () -> change(
-                                "The replay was not cancelled",
-                                () -> workspace.api().call(ReplayApi.CANCEL, new OfJob(job.id()))));
+        Callable<Job> request = workspace.request(ReplayApi.CANCEL, new OfJob(job.id()));
+        String message = "What it has delivered stays delivered. That leaves "
+                + Formats.count(job.selected() - job.done(), "record")
+                + " unsent and open, for another replay to take.";
+        Runnable stop = () -> send("The replay was not cancelled", request, this::started);
+        workspace.dialogs().confirmLoss("Stop this replay for good?", message, "Stop the replay", stop);
     }
 
-    /** A job that may yet go on would run a saved repair twice: once as its own, and once as the pipeline's. */
+    /** Only an ended job's repair can be saved. Otherwise the job and the pipeline would both run its steps. */
     boolean canSaveRepair(Job job) {
         JsonNode repair = job.repair();
         return job.status().hasEnded()
@@ -146,75 +137,63 @@ public final class ReplayJobsViewModel {
     }
 
     void saveRepair(Job job) {
+        JsonNode steps = Objects.requireNonNull(job.repair());
         if (needsApproval(job)) {
-            saveDraft(job);
-            return;
+            var draft = new DraftApi.NewDraft(job.pipeline(), steps, null);
+            send("The draft was not saved", workspace.request(DraftApi.CREATE, draft), _ -> {
+                dismissWithNotice(job, "The repair is saved as a draft, which waits for an admin.");
+                workspace.requests().refresh();
+            });
+        } else {
+            var repair = new SavedRepair(job.pipeline(), steps, null);
+            send("The repair was not saved", workspace.request(ReplayApi.SAVE_REPAIR, repair), saved -> {
+                int version = saved.summary().version();
+                dismissWithNotice(
+                        job, "The repair is in version " + version + " of the pipeline. New records get it too.");
+            });
         }
-        var request = new SavedRepair(job.pipeline(), Objects.requireNonNull(job.repair()), null);
-        action.run(
-                () -> workspace.api().call(ReplayApi.SAVE_REPAIR, request),
-                saved -> {
-                    dismiss(job);
-                    workspace
-                            .notices()
-                            .success("The repair is in version "
-                                    + saved.summary().version() + " of the pipeline. New records get it too.");
-                },
-                why -> workspace.notices().failure("The repair was not saved", why));
     }
 
-    private void saveDraft(Job job) {
-        var request = new DraftApi.NewDraft(job.pipeline(), Objects.requireNonNull(job.repair()), null);
-        action.run(
-                () -> workspace.api().call(DraftApi.CREATE, request),
-                _ -> {
-                    dismiss(job);
-                    workspace.notices().success("The repair is saved as a draft, which waits for an admin.");
-                    workspace.requests().refresh();
-                },
-                why -> workspace.notices().failure("The draft was not saved", why));
+    private void dismissWithNotice(Job job, String text) {
+        dismiss(job);
+        workspace.notices().success(text);
     }
 
-    private void change(String ifRefused, Callable<Job> call) {
-        action.run(call, this::started, why -> workspace.notices().failure(ifRefused, why));
+    private <T> void send(String failureHeadline, Callable<T> call, Consumer<T> onDone) {
+        action.run(call, onDone, why -> workspace.notices().failure(failureHeadline, why));
     }
 
     private void pausedOrEnded(Job job) {
-        // One record that simply went through needs no more than a word.
+        // For a single delivered record, a notice replaces the banner.
         if (job.status() == JobStatus.SUCCEEDED && job.selected() == 1 && job.delivered() == 1 && !canSaveRepair(job)) {
-            dismiss(job);
-            workspace.notices().success("The record was delivered, and its failure is resolved.");
-        } else if (!job.pipeline().equals(pipeline) || !inView.getAsBoolean()) {
-            workspace
-                    .notices()
-                    .offer(
-                            ReplayJobLabels.tone(job),
-                            job.pipeline().code() + ". " + ReplayJobLabels.headline(job) + ".",
-                            "Show",
-                            () -> workspace.navigator().go(Place.of(Section.FAILURES, job.pipeline())));
+            dismissWithNotice(job, "The record was delivered, and its failure is resolved.");
+        } else if (!job.pipeline().equals(pipeline) || !screenShowing.getAsBoolean()) {
+            String text = job.pipeline().code() + ". " + ReplayJobLabels.headline(job) + ".";
+            Runnable show = () -> workspace.navigator().go(Place.of(Section.FAILURES, job.pipeline()));
+            workspace.notices().offer(ReplayJobLabels.tone(job), text, "Show", show);
         }
         workspace.requests().refresh();
     }
 
     private void show(List<Job> now) {
         all.set(now);
-        now.stream().filter(job -> job.status().isActive()).forEach(job -> unread.putIfAbsent(job.id(), true));
+        now.stream().filter(job -> job.status().isActive()).forEach(job -> undismissed.putIfAbsent(job.id(), true));
         bannerJob.set(now.stream()
-                .filter(job -> !job.status().hasEnded() || unread.getOrDefault(job.id(), false))
+                .filter(job -> !job.status().hasEnded() || undismissed.getOrDefault(job.id(), false))
                 .min(Comparator.comparing(job -> !job.status().isActive()))
                 .orElse(null));
     }
 
     private Callable<List<Job>> request() {
-        PipelineRef of = pipeline;
+        PipelineRef current = pipeline;
         int wanted = pages;
         return () -> {
             List<Job> found = new ArrayList<>();
             String after = null;
-            for (int page = 0; of != null && page < wanted && (page == 0 || after != null); page++) {
-                Jobs part = workspace.api().call(ReplayApi.JOBS, new JobsRequest(of, after, PAGE));
-                found.addAll(part.jobs());
-                after = part.next();
+            for (int page = 0; current != null && page < wanted && (page == 0 || after != null); page++) {
+                Jobs answer = workspace.api().call(ReplayApi.JOBS, new JobsRequest(current, after, PAGE));
+                found.addAll(answer.jobs());
+                after = answer.next();
             }
             return found;
         };

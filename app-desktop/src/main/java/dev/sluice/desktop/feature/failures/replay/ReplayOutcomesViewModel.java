@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one job did with each of its records, a page at a time. */
-final class ReplayOutcomesViewModel {
+public final class ReplayOutcomesViewModel {
     private static final int PAGE = 100;
 
     /** {@code source} is what people know the record by, such as its file and line. */
@@ -31,9 +31,9 @@ final class ReplayOutcomesViewModel {
     private final AdminApi api;
     private final Loader<OutcomePage> records;
     private @Nullable Job job;
-    private @Nullable RecordOutcome only;
+    private @Nullable RecordOutcome outcomeFilter;
 
-    ReplayOutcomesViewModel(Workspace workspace) {
+    public ReplayOutcomesViewModel(Workspace workspace) {
         api = workspace.api();
         records = workspace.requests().loader();
     }
@@ -42,17 +42,17 @@ final class ReplayOutcomesViewModel {
         return records;
     }
 
-    /** {@code outcome} is null for all of them. A job that has moved on is read again, as far as it was scrolled. */
+    /** {@code outcome} is null for all of them. If the job has progressed, the loaded rows are read again. */
     void show(Job next, @Nullable RecordOutcome outcome) {
         Job before = job;
-        boolean sameList = before != null && before.id().equals(next.id()) && only == outcome;
+        boolean sameList = before != null && before.id().equals(next.id()) && outcomeFilter == outcome;
         if (sameList
                 && (next.equals(before)
                         || (records.busy().get() && next.status().isActive()))) {
             return;
         }
         job = next;
-        only = outcome;
+        outcomeFilter = outcome;
         if (!sameList) {
             records.clear();
         }
@@ -68,7 +68,7 @@ final class ReplayOutcomesViewModel {
     }
 
     private void load(Job of, List<OutcomeRow> above, @Nullable String after, int limit) {
-        var request = new RecordsRequest(of.id(), only, after, limit);
+        var request = new RecordsRequest(of.id(), outcomeFilter, after, limit);
         records.update(() -> {
             ReplayApi.Records page = api.call(ReplayApi.RECORDS, request);
             return new OutcomePage(
@@ -80,10 +80,10 @@ final class ReplayOutcomesViewModel {
 
     /** A failure that retention has deleted is left with its message id. */
     private Stream<OutcomeRow> withSources(Job of, List<ReplayedRecord> page) {
-        Selection theirs = Selection.of(of.pipeline().toString())
+        Selection ofPage = Selection.of(of.pipeline().toString())
                 .withIds(page.stream().map(ReplayedRecord::failureId).toList());
         Map<String, String> sources =
-                api.call(FailureApi.PAGE, new PageRequest(theirs, null, FailureApi.MAX_PAGE)).failures().stream()
+                api.call(FailureApi.PAGE, new PageRequest(ofPage, null, FailureApi.MAX_PAGE)).failures().stream()
                         .collect(Collectors.toMap(Failure::id, FailureLabels::source));
         return page.stream()
                 .map(record -> new OutcomeRow(record, sources.getOrDefault(record.failureId(), record.messageId())));
