@@ -14,18 +14,15 @@ import java.util.stream.Stream;
 final class PastedTextFiles {
     private static final DateTimeFormatter STAMP = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss-SSS");
     /** Long enough for an upload that was cut off to be resumed. */
-    private static final Duration KEPT = Duration.ofDays(7);
+    private static final Duration RETENTION = Duration.ofDays(7);
 
-    private final Path folder;
+    private PastedTextFiles() {}
 
-    PastedTextFiles(Path folder) {
-        this.folder = folder;
-    }
-
-    Path save(String text) throws IOException {
+    /** Also deletes old files from the folder. */
+    static Path save(Path folder, String text) throws IOException {
         try (Stream<Path> earlier = Files.list(Files.createDirectories(folder))) {
             for (Path file : earlier.toList()) {
-                if (Files.getLastModifiedTime(file).toInstant().plus(KEPT).isBefore(Instant.now())) {
+                if (Files.getLastModifiedTime(file).toInstant().plus(RETENTION).isBefore(Instant.now())) {
                     Files.deleteIfExists(file);
                 }
             }

@@ -1,67 +1,61 @@
 package dev.sluice.desktop.feature.overview;
 
-import dev.sluice.desktop.ui.Workspace;
-import dev.sluice.desktop.ui.control.Buttons;
-import dev.sluice.desktop.ui.control.Callout;
-import dev.sluice.desktop.ui.control.Sheet;
-import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.work.AsyncAction;
-import dev.sluice.domain.api.CatalogApi;
-import dev.sluice.domain.api.CatalogApi.PipelineDetail;
-import dev.sluice.domain.model.name.PipelineRef;
-import java.util.Optional;
-import javafx.scene.control.Button;
+import dev.sluice.desktop.feature.overview.AlertSettingsViewModel.SilenceUnit;
+import dev.sluice.desktop.ui.FormSheet;
+import dev.sluice.desktop.ui.control.ComboBoxes;
+import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
+import java.util.List;
+import java.util.Locale;
+import javafx.beans.property.StringProperty;
+import javafx.scene.Node;
+import javafx.scene.control.TextField;
 import javafx.scene.layout.VBox;
 
-/** Sets a pipeline's alerts, which makes a new version of it. */
+/** The dialog of an {@link AlertSettingsViewModel}. */
 final class AlertSettingsSheet {
-    private final Workspace workspace;
-    private final PipelineRef pipeline;
-    private final AsyncAction saving;
-    private final Callout problem = new Callout();
+    private AlertSettingsSheet() {}
 
-    AlertSettingsSheet(Workspace workspace, PipelineRef pipeline) {
-        this.workspace = workspace;
-        this.pipeline = pipeline;
-        saving = workspace.requests().action();
+    static FormSheet of(AlertSettingsViewModel model) {
+        var connector = ComboBoxes.of(
+                model.recipients(), name -> name.isEmpty() ? "The console only" : "The console and " + name);
+        connector.valueProperty().bindBidirectional(model.connector);
+        connector.setMaxWidth(Double.MAX_VALUE);
+        var unit =
+                ComboBoxes.of(List.of(SilenceUnit.values()), one -> one.name().toLowerCase(Locale.ROOT));
+        unit.valueProperty().bindBidirectional(model.unit);
+        Node channel = Layouts.field("Slack channel", input(model.channel, "#alerts"));
+        Layouts.showWhen(channel, model.connector.map(_ -> model.needsChannel()));
+        Node hint = Labels.paragraph(
+                "To get messages too, add a Slack or an HTTP connector on the Access screen.", "small-print");
+        Layouts.show(hint, model.recipients().size() == 1);
+        var form = new VBox(
+                14,
+                Labels.paragraph(
+                        "A new cause of failures and a held or rejected file always raise an alert. Each is one"
+                                + " message, however many records it touches.",
+                        "muted"),
+                limit("Failure rate over", model.percent, Labels.of("% of the records in 5 minutes", "muted")),
+                limit("No input for over", model.silence, unit),
+                Layouts.field("Send alerts to", connector),
+                channel,
+                hint);
+        String title = "Alerts of " + model.pipeline.summary().name();
+        return new FormSheet(model.submission, title, "Save", model::save, form);
     }
 
-    void open() {
-        workspace
-                .requests()
-                .action()
-                .run(
-                        () -> workspace.api().call(CatalogApi.PIPELINE, new CatalogApi.OfPipeline(pipeline)),
-                        this::show,
-                        trouble -> workspace.notices().failure("The pipeline's alerts could not be read", trouble));
+    private static Node limit(String caption, StringProperty value, Node after) {
+        TextField field = input(value, "No limit");
+        field.setPrefColumnCount(7);
+        var label = Labels.of(caption, "field-label");
+        label.setLabelFor(field);
+        return new VBox(4, label, Layouts.row(field, after));
     }
 
-    private void show(PipelineDetail detail) {
-        var form = new AlertSettingsForm(detail);
-        form.onEdit(problem::hide);
-        Button save = Buttons.primary("Save", () -> {});
-        var sheet = new Sheet("Alerts of " + detail.summary().name(), new VBox(14, form, problem), save);
-        save.disableProperty().bind(saving.busy());
-        save.setOnAction(_ -> save(form, sheet));
-        workspace.dialogs().open(sheet);
-    }
-
-    private void save(AlertSettingsForm form, Sheet sheet) {
-        Optional<String> mistake = form.validationError();
-        if (mistake.isPresent()) {
-            problem.show(Tone.DANGER, mistake.get());
-            return;
-        }
-        var version = new CatalogApi.NewVersion(pipeline, form.baseVersion(), form.definition(), "Change the alerts");
-        saving.run(
-                () -> workspace.api().call(CatalogApi.SAVE_PIPELINE, version),
-                saved -> {
-                    sheet.close();
-                    workspace
-                            .notices()
-                            .success("The alerts are saved, in version "
-                                    + saved.summary().version() + ".");
-                },
-                trouble -> problem.show(Tone.DANGER, trouble.message()));
+    private static TextField input(StringProperty value, String prompt) {
+        var field = new TextField();
+        field.setPromptText(prompt);
+        field.textProperty().bindBidirectional(value);
+        return field;
     }
 }

@@ -1,7 +1,6 @@
 package dev.sluice.desktop.feature.overview;
 
-import dev.sluice.desktop.ui.Rights;
-import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.Dialogs;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
@@ -13,13 +12,11 @@ import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.api.AlertApi.Alert;
 import dev.sluice.domain.api.AlertApi.AlertList;
 import dev.sluice.domain.api.AlertApi.Sending;
-import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.model.name.PipelineRef;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.geometry.Pos;
@@ -39,27 +36,22 @@ import org.kordamp.ikonli.javafx.FontIcon;
 /** The alerts of the pipelines in view, newest first. */
 final class AlertsView extends VBox {
     private final AlertsViewModel model;
-    private final Rights rights;
     private final ListView<Alert> list = new ListView<>();
     private final Label count = Labels.of("", "small-print");
     private final Button dismissAll;
     private final Button settings = Buttons.small("Set up…", () -> {});
     private Map<PipelineRef, String> inView = Map.of();
-    private boolean all = true;
+    private boolean allInView = true;
 
-    AlertsView(Workspace workspace) {
-        model = new AlertsViewModel(workspace);
-        rights = workspace.rights();
+    AlertsView(AlertsViewModel model, Dialogs dialogs) {
+        this.model = model;
         getStyleClass().addAll("card", "alerts");
         dismissAll = Buttons.icon(
                 Feather.CHECK_SQUARE, "Dismiss these alerts", () -> model.dismiss(List.copyOf(list.getItems())));
         settings.setAccessibleText("Set up alerts");
-        settings.setOnAction(_ -> DrillDownLink.choose(
-                changeable(),
-                Formats::path,
-                settings,
-                0,
-                pipeline -> new AlertSettingsSheet(workspace, pipeline).open()));
+        Consumer<PipelineRef> edit = pipeline ->
+                model.loadSettings(pipeline, form -> AlertSettingsSheet.of(form).open(dialogs));
+        settings.setOnAction(_ -> DrillDownLink.choose(changeable(), Formats::path, settings, 0, edit));
         var header = new HBox(Labels.of("Alerts", "strong"), count, Layouts.spacer(), dismissAll, settings);
         header.getStyleClass().add("card-header");
         list.setAccessibleText("Alerts");
@@ -73,14 +65,14 @@ final class AlertsView extends VBox {
         });
         var state = new StatePane(list);
         state.setPrefHeight(0);
-        state.watch(model.loader(), "the alerts");
+        state.watch(model.loader, "the alerts");
         setVgrow(state, Priority.ALWAYS);
         getChildren().addAll(header, state);
-        model.loader().onValue(this::show);
+        model.loader.onValue(this::show);
     }
 
-    void show(ScopedFigures picture) {
-        Map<PipelineRef, String> names = picture.rows().stream()
+    void show(ScopedFigures scoped) {
+        Map<PipelineRef, String> names = scoped.rows().stream()
                 .collect(Collectors.toMap(
                         ScopedFigures.PipelineRow::pipeline,
                         row -> row.figures().summary().name()));
@@ -88,24 +80,24 @@ final class AlertsView extends VBox {
             inView = names;
             list.refresh();
         }
-        all = inView.size() == picture.figures().pipelines().size();
-        model.loader().value().ifPresent(this::show);
+        allInView = inView.size() == scoped.figures().pipelines().size();
+        model.loader.value().ifPresent(this::show);
     }
 
     private void show(AlertList alerts) {
-        Set<PipelineRef> wanted = new HashSet<>(inView.keySet());
+
         List<Alert> shown = alerts.alerts().stream()
-                .filter(alert -> all || wanted.contains(alert.pipeline()))
+                .filter(alert -> allInView || (alert.pipeline() != null && inView.containsKey(alert.pipeline())))
                 .toList();
         Lists.update(list, shown, Alert::id);
-        count.setText(shown.isEmpty() ? "" : Formats.count(all ? alerts.total() : shown.size()));
+        count.setText(shown.isEmpty() ? "" : Formats.count(allInView ? alerts.total() : shown.size()));
         Layouts.show(settings, !changeable().isEmpty());
         dismissAll.setVisible(!shown.isEmpty());
     }
 
     private List<PipelineRef> changeable() {
         return inView.keySet().stream()
-                .filter(pipeline -> rights.may(CatalogApi.SAVE_PIPELINE, pipeline))
+                .filter(model::mayChange)
                 .sorted(Comparator.comparing(PipelineRef::toString))
                 .toList();
     }

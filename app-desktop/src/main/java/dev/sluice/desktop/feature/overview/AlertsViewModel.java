@@ -10,6 +10,7 @@ import dev.sluice.desktop.ui.work.Requests;
 import dev.sluice.domain.api.AlertApi;
 import dev.sluice.domain.api.AlertApi.Alert;
 import dev.sluice.domain.api.AlertApi.AlertList;
+import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.model.name.PipelineRef;
@@ -17,24 +18,23 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The alerts. It keeps asking while another screen is showing, so that a new one is announced wherever the user is. */
+/** The alerts. It also polls while another screen is showing, so that a new alert is announced wherever the user is. */
 final class AlertsViewModel {
     private final Workspace workspace;
-    private final Loader<AlertList> loader;
+    final Loader<AlertList> loader;
     private @Nullable Instant newestSeen;
 
     AlertsViewModel(Workspace workspace) {
         this.workspace = workspace;
-        var always = new Requests(workspace.requests().background());
-        workspace.rights().subscribe(() -> always.setActive(workspace.rights().may(AlertApi.LIST)));
-        loader = always.<AlertList>loader().every(Duration.ofSeconds(3)).onValue(this::announce);
+        var alwaysActive = new Requests(workspace.requests().background());
+        workspace
+                .rights()
+                .subscribe(() -> alwaysActive.setActive(workspace.rights().may(AlertApi.LIST)));
+        loader = alwaysActive.<AlertList>loader().every(Duration.ofSeconds(3)).onValue(this::announce);
         loader.load(() -> workspace.api().call(AlertApi.LIST));
-    }
-
-    Loader<AlertList> loader() {
-        return loader;
     }
 
     void open(Alert alert) {
@@ -43,13 +43,19 @@ final class AlertsViewModel {
 
     void dismiss(List<Alert> alerts) {
         var dismissal = new AlertApi.Dismissal(alerts.stream().map(Alert::id).toList());
-        workspace
-                .requests()
-                .action()
-                .run(
-                        () -> workspace.api().call(AlertApi.DISMISS, dismissal),
-                        _ -> loader.refresh(),
-                        trouble -> workspace.notices().failure("Nothing was dismissed", trouble));
+        workspace.perform(
+                workspace.request(AlertApi.DISMISS, dismissal), "Nothing was dismissed", _ -> loader.refresh());
+    }
+
+    boolean mayChange(PipelineRef pipeline) {
+        return workspace.rights().may(CatalogApi.SAVE_PIPELINE, pipeline);
+    }
+
+    void loadSettings(PipelineRef pipeline, Consumer<AlertSettingsViewModel> onLoaded) {
+        workspace.perform(
+                workspace.request(CatalogApi.PIPELINE, new CatalogApi.OfPipeline(pipeline)),
+                "The pipeline's alerts could not be read",
+                detail -> onLoaded.accept(new AlertSettingsViewModel(workspace, detail)));
     }
 
     /** The title without its label, which is such as "New cause: ". */
@@ -67,7 +73,7 @@ final class AlertsViewModel {
         };
     }
 
-    /** What was there when the console opened is in the list, and is no news. */
+    /** Alerts that existed when the console opened are listed, but not announced. */
     private void announce(AlertList list) {
         Instant seen = newestSeen;
         List<Alert> news = list.alerts().stream()
@@ -85,13 +91,8 @@ final class AlertsViewModel {
                 ? Formats.count(news.size(), "new alert")
                 : alert.title() + (pipeline == null ? "" : "\n" + Formats.path(pipeline));
         Place place = news.size() > 1 ? Place.of(Section.OVERVIEW) : place(alert);
-        workspace
-                .notices()
-                .offer(
-                        tone(alert),
-                        text,
-                        "Take a look",
-                        () -> workspace.navigator().go(place));
+        Runnable show = () -> workspace.navigator().go(place);
+        workspace.notices().offer(tone(alert), text, "Take a look", show);
     }
 
     private static Place place(Alert alert) {

@@ -15,7 +15,7 @@ final class ClickableLists {
 
     /** A click, or Enter, opens an item. */
     static <T> void install(ListView<T> list, Function<T, Node> content, Consumer<T> open) {
-        list.getStyleClass().add("openable");
+        list.getStyleClass().add("clickable");
         list.setCellFactory(_ -> {
             ListCell<T> cell = ListCells.of(content);
             cell.setOnMouseClicked(mouse -> {

@@ -2,20 +2,20 @@ package dev.sluice.desktop.feature.overview;
 
 import dev.sluice.desktop.ui.Navigator;
 import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.control.Menus;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javafx.geometry.Side;
 import javafx.scene.Node;
 import javafx.scene.control.ContextMenu;
-import javafx.scene.control.MenuItem;
 
-/** One place that a figure leads to. A figure that sums several pipelines has one for each. */
+/** A link from a figure to its records. A figure that sums several pipelines has one for each. */
 record DrillDownLink(String text, Place place) {
 
-    /** Goes there if there is one, and asks which if there are several. */
-    static void follow(List<DrillDownLink> leads, Node anchor, double offset, Navigator navigator) {
-        choose(leads, DrillDownLink::text, anchor, offset, lead -> navigator.go(lead.place()));
+    /** Follows the link if there is one, and opens a menu if there are several. */
+    static void follow(List<DrillDownLink> links, Node anchor, double offset, Navigator navigator) {
+        choose(links, DrillDownLink::text, anchor, offset, link -> navigator.go(link.place()));
     }
 
     /** The menu opens under {@code anchor}, {@code offset} from its left. */
@@ -25,12 +25,7 @@ record DrillDownLink(String text, Place place) {
             return;
         }
         var menu = new ContextMenu();
-        for (T option : options) {
-            var item = new MenuItem(name.apply(option));
-            item.setMnemonicParsing(false);
-            item.setOnAction(_ -> chosen.accept(option));
-            menu.getItems().add(item);
-        }
+        options.forEach(option -> menu.getItems().add(Menus.item(name.apply(option), () -> chosen.accept(option))));
         menu.show(anchor, Side.BOTTOM, offset, 2);
     }
 }

@@ -1,19 +1,15 @@
 package dev.sluice.desktop.feature.overview;
 
-import dev.sluice.desktop.ui.Navigator;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
-import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Lists;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.OverviewApi.CacheUse;
 import dev.sluice.domain.api.OverviewApi.ConnectorHealth;
 import dev.sluice.domain.api.RuntimeApi;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import javafx.scene.Node;
@@ -25,7 +21,7 @@ import javafx.scene.layout.Region;
 import javafx.scene.layout.TilePane;
 import javafx.scene.layout.VBox;
 
-/** The state of each service and connector, and how well the cache serves. */
+/** The state of each service and connector, and the cache's hit rate. */
 final class HealthView extends VBox {
     private static final int CONNECTORS_IN_SIGHT = 4;
     private static final int CONNECTOR_HEIGHT = 30;
@@ -34,7 +30,7 @@ final class HealthView extends VBox {
     private final ListView<ConnectorHealth> connectors = new ListView<>();
     private final Label cache = Labels.of("", "strong");
 
-    HealthView(Workspace workspace, Navigator navigator) {
+    HealthView(OverviewViewModel model) {
         getStyleClass().addAll("card", "health");
         setMinHeight(USE_PREF_SIZE);
         services.getStyleClass().add("services");
@@ -44,41 +40,37 @@ final class HealthView extends VBox {
         ClickableLists.install(
                 connectors,
                 HealthView::line,
-                connector -> navigator.go(
-                        Place.of(Section.ACCESS, connector.pipelines().getFirst())));
+                connector ->
+                        model.go(Place.of(Section.ACCESS, connector.pipelines().getFirst())));
         HBox header = new HBox(Labels.of("Health", "strong"));
         header.getStyleClass().add("card-header");
         HBox footer = Layouts.row(Labels.of("Cache hit rate", "muted"), Layouts.spacer(), cache);
         footer.getStyleClass().add("card-footer");
         getChildren().addAll(header, services, connectors, footer);
-        // Apart from the figures, which cannot be had while MongoDB is down.
-        Loader<RuntimeApi.Status> status =
-                workspace.requests().<RuntimeApi.Status>loader().every(Duration.ofSeconds(3));
-        status.onValue(now -> services.getChildren()
+        model.status.onValue(now -> services.getChildren()
                 .setAll(now.services().stream().map(HealthView::serviceLabel).toList()));
-        status.error().subscribe(trouble -> services.setDisable(trouble != null));
-        status.load(() -> workspace.api().call(RuntimeApi.STATUS));
+        services.disableProperty().bind(model.status.error().isNotNull());
     }
 
-    void show(ScopedFigures picture) {
-        List<ConnectorHealth> shown = picture.connectors();
+    void show(ScopedFigures scoped) {
+        List<ConnectorHealth> shown = scoped.connectors();
         Lists.update(connectors, shown, connector -> connector.project() + "/" + connector.name());
         int height = Math.min(shown.size(), CONNECTORS_IN_SIGHT) * CONNECTOR_HEIGHT + 2;
         connectors.setMinHeight(height);
         connectors.setPrefHeight(height);
-        CacheUse use = picture.figures().cache();
+        CacheUse use = scoped.figures().cache();
         long lookUps = use.hits() + use.misses();
         cache.setText(lookUps == 0 ? "No look-ups yet" : OverviewLabels.percentage(use.hits(), lookUps));
         cache.setAccessibleHelp(Formats.count(use.hits()) + " of " + Formats.count(lookUps, "look-up"));
     }
 
     private static Node serviceLabel(RuntimeApi.Service service) {
-        boolean well = service.state().equals("running");
+        boolean running = service.state().equals("running");
         String name = Formats.service(service.name());
-        Label light = Labels.toned(well ? Tone.SUCCESS : Tone.DANGER, well ? name : name + " " + service.state());
-        light.getStyleClass().add("service");
-        light.setAccessibleText(name + " is " + service.state());
-        return light;
+        Label label = Labels.toned(running ? Tone.SUCCESS : Tone.DANGER, running ? name : name + " " + service.state());
+        label.getStyleClass().add("service");
+        label.setAccessibleText(name + " is " + service.state());
+        return label;
     }
 
     private static Node line(ConnectorHealth connector) {

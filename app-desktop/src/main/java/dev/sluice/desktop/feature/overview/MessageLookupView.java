@@ -1,8 +1,8 @@
 package dev.sluice.desktop.feature.overview;
 
+import dev.sluice.desktop.ui.Navigator;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
-import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Badge;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
@@ -11,7 +11,6 @@ import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.PropertyGrid;
 import dev.sluice.desktop.ui.control.SearchField;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.FailureApi.Failure;
 import dev.sluice.domain.api.OverviewApi;
 import dev.sluice.domain.api.OverviewApi.State;
@@ -20,7 +19,6 @@ import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.record.Values;
-import java.time.Duration;
 import java.time.Instant;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
@@ -29,35 +27,24 @@ import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
-/** What became of the message whose id is in the search field. It keeps asking, so a waiting one is seen to arrive. */
+/** What became of the message whose id is in the search field. */
 final class MessageLookupView extends VBox {
-    private final Workspace workspace;
-    private final Loader<Whereabouts> loader;
+    private final Navigator navigator;
 
-    MessageLookupView(Workspace workspace, SearchField search) {
-        this.workspace = workspace;
+    MessageLookupView(OverviewViewModel model, SearchField search, Navigator navigator) {
+        this.navigator = navigator;
         getStyleClass().addAll("card", "message");
         setMinHeight(USE_PREF_SIZE);
-        loader = workspace.requests().<Whereabouts>loader().every(Duration.ofSeconds(3));
-        loader.onValue(this::show);
-        loader.error().subscribe(trouble -> {
-            if (trouble != null && loader.value().isEmpty()) {
-                getChildren().setAll(headline(new Badge(Tone.DANGER, "Not looked up"), trouble.message()));
+        model.message.onValue(this::show).onError(why -> {
+            if (model.message.value().isEmpty()) {
+                getChildren().setAll(headline(new Badge(Tone.DANGER, "Not looked up"), why.message()));
             }
         });
-        search.query().subscribe(this::find);
-    }
-
-    private void find(String text) {
-        Layouts.show(this, !text.isEmpty());
-        if (text.isEmpty()) {
-            loader.clear();
-            return;
-        }
-        // Ids are often copied out of JSON, with their quotes.
-        var message = new OverviewApi.OfMessage(text.replaceAll("^\"|\",?$", ""));
-        getChildren().setAll(headline(new Badge(Tone.NEUTRAL, Feather.SEARCH, "Searching"), ""));
-        loader.load(() -> workspace.api().call(OverviewApi.MESSAGE, message));
+        search.query().subscribe(id -> {
+            Layouts.show(this, !id.isEmpty());
+            getChildren().setAll(headline(new Badge(Tone.NEUTRAL, Feather.SEARCH, "Searching"), ""));
+            model.findMessage(id);
+        });
     }
 
     private void show(Whereabouts found) {
@@ -69,9 +56,9 @@ final class MessageLookupView extends VBox {
         PipelineRef pipeline = found.pipeline();
         String runId = found.runId();
         if (pipeline != null && found.failure() != null) {
-            Selection its = Selection.of(pipeline.toString()).withMessageId(found.messageId());
+            Selection ofMessage = Selection.of(pipeline.toString()).withMessageId(found.messageId());
             headline.getChildren()
-                    .add(link("Show the failure", Place.failures(its, Values.truncate(found.messageId(), 16))));
+                    .add(link("Show the failure", Place.failures(ofMessage, Values.truncate(found.messageId(), 16))));
         }
         if (runId != null) {
             headline.getChildren().add(link("Show the receipt", Place.receipt(pipeline, runId)));
@@ -87,7 +74,7 @@ final class MessageLookupView extends VBox {
     }
 
     private Node link(String text, Place place) {
-        return Buttons.small(text, () -> workspace.navigator().go(place));
+        return Buttons.small(text, () -> navigator.go(place));
     }
 
     private static HBox headline(Badge badge, String sentence) {

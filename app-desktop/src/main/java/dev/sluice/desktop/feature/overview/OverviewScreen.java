@@ -2,9 +2,7 @@ package dev.sluice.desktop.feature.overview;
 
 import atlantafx.base.theme.Styles;
 import dev.sluice.desktop.ui.Fxml;
-import dev.sluice.desktop.ui.Navigator;
 import dev.sluice.desktop.ui.Place;
-import dev.sluice.desktop.ui.Rights;
 import dev.sluice.desktop.ui.Screen;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Workspace;
@@ -15,8 +13,8 @@ import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.SearchField;
 import dev.sluice.desktop.ui.control.StatePane;
-import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.repair.PendingRepairsBanner;
+import dev.sluice.domain.api.StorageApi;
 import dev.sluice.domain.api.TrafficApi.Period;
 import dev.sluice.domain.model.name.PipelineRef;
 import java.util.EnumMap;
@@ -70,10 +68,10 @@ public final class OverviewScreen implements Screen {
     Label chartNote;
 
     @FXML
-    Label reading;
+    Label barDescription;
 
     @FXML
-    Label needing;
+    Label attentionCount;
 
     @FXML
     TableView<ScopedFigures.PipelineRow> table;
@@ -86,28 +84,34 @@ public final class OverviewScreen implements Screen {
         root = (VBox) Fxml.load(this);
         root.getChildren().add(1, new PendingRepairsBanner(workspace).view());
         model = new OverviewViewModel(workspace);
-        Navigator navigator = place -> workspace.navigator().go(permitted(place, workspace.rights()));
-        var tiles = new SummaryTiles(navigator);
-        var chart = new TrafficChart(navigator);
-        var rows = new PipelineFiguresTable(table, navigator);
-        var alerts = new AlertsView(workspace);
-        var health = new HealthView(workspace, navigator);
+
+        var tiles = new SummaryTiles(model::go);
+        var chart = new TrafficChart(model::go);
+        var rows = new PipelineFiguresTable(table, model::go);
+        var alerts = new AlertsView(new AlertsViewModel(workspace), workspace.dialogs());
+        var health = new HealthView(model);
         List.of(chart, alerts).forEach(part -> VBox.setVgrow(part, Priority.ALWAYS));
-        page.getChildren().addFirst(new MessageLookupView(workspace, search));
+        page.getChildren().addFirst(new MessageLookupView(model, search, workspace.navigator()));
         main.getChildren().addFirst(tiles);
         chartCard.getChildren().add(chart);
-        side.getChildren().addAll(alerts, health, new StorageView(workspace));
-        reading.textProperty().bind(chart.barDescription());
+        var storage = new StorageView(model.storage, workspace.dialogs());
+        workspace.rights().showIf(StorageApi.USE, storage);
+        side.getChildren().addAll(alerts, health, storage);
+        barDescription.textProperty().bind(chart.barDescription());
         addChoices();
-        model.onFigures(picture -> {
-            tiles.show(picture);
-            chart.show(picture);
-            rows.show(picture);
-            alerts.show(picture);
-            health.show(picture);
-            showTitles(picture);
+        model.onFigures(scoped -> {
+            tiles.show(scoped);
+            chart.show(scoped);
+            rows.show(scoped);
+            alerts.show(scoped);
+            health.show(scoped);
+            showTitles(scoped);
         });
-        showStates(workspace);
+        stale.bind(model.staleWarning());
+        state.watch(
+                model.loader,
+                "the figures",
+                now -> now.figures().pipelines().isEmpty() ? Optional.of(noPipelines(workspace)) : Optional.empty());
     }
 
     @Override
@@ -118,13 +122,13 @@ public final class OverviewScreen implements Screen {
     @Override
     public void show(Place place) {
         if (place.pipeline() != null) {
-            model.scope().set(place.pipeline().toString());
+            model.scope.set(place.pipeline().toString());
         }
     }
 
     @Override
     public Optional<PipelineRef> pipeline() {
-        return Optional.of(model.scope().getValueSafe())
+        return Optional.of(model.scope.getValueSafe())
                 .filter(path -> path.indexOf('/') != path.lastIndexOf('/'))
                 .map(PipelineRef::parse);
     }
@@ -132,21 +136,19 @@ public final class OverviewScreen implements Screen {
     private void addChoices() {
         ComboBox<String> scope =
                 ComboBoxes.of(List.of(), path -> path.isEmpty() ? "All pipelines" : path.replace("/", " › "));
-        scope.setItems(model.scopes());
-        scope.valueProperty().bindBidirectional(model.scope());
+        scope.setItems(model.scopes);
+        scope.valueProperty().bindBidirectional(model.scope);
         scope.setAccessibleText("Pipelines in view");
         scope.setPrefWidth(260);
         header.getChildren().add(1, scope);
         for (Period period : Period.values()) {
             var button = new ToggleButton(OverviewLabels.periodButton(period));
             button.setMinWidth(HBox.USE_PREF_SIZE);
+            String outerPill = period == Period.MINUTES ? Styles.LEFT_PILL : Styles.RIGHT_PILL;
             button.getStyleClass()
-                    .add(
-                            period == Period.MINUTES
-                                    ? Styles.LEFT_PILL
-                                    : period == Period.WEEK ? Styles.RIGHT_PILL : Styles.CENTER_PILL);
+                    .add(period == Period.MINUTES || period == Period.WEEK ? outerPill : Styles.CENTER_PILL);
             button.setOnAction(_ -> {
-                mark(period);
+                selectPeriodButton(period);
                 model.choose(period);
             });
             periodButtons.put(period, button);
@@ -154,48 +156,23 @@ public final class OverviewScreen implements Screen {
         }
     }
 
-    private void showStates(Workspace workspace) {
-        state.watch(
-                model.loader(),
-                "the figures",
-                now -> now.figures().pipelines().isEmpty() ? Optional.of(noPipelines(workspace)) : Optional.empty());
-        // Figures that no longer move must not pass for live ones.
-        model.loader().error().subscribe(trouble -> {
-            stale.hide();
-            if (trouble != null) {
-                model.loader()
-                        .value()
-                        .ifPresent(last -> stale.show(
-                                Tone.WARNING,
-                                "These figures are from " + Formats.time(last.at()) + ". " + trouble.message()));
-            }
-        });
-    }
-
-    private void showTitles(ScopedFigures picture) {
-        Period period = picture.figures().period();
-        mark(period);
+    private void showTitles(ScopedFigures scoped) {
+        Period period = scoped.figures().period();
+        selectPeriodButton(period);
         chartTitle.setText("Records in the last " + OverviewLabels.period(period));
         chartNote.setText("per " + OverviewLabels.barLength(period));
-        long troubled =
-                picture.rows().stream().filter(row -> !row.warnings().isEmpty()).count();
-        needing.setText(
-                troubled == 0
+        long withWarnings =
+                scoped.rows().stream().filter(row -> !row.warnings().isEmpty()).count();
+        attentionCount.setText(
+                withWarnings == 0
                         ? "none needs attention"
-                        : Formats.count(troubled) + " of "
-                                + Formats.count(picture.rows().size())
-                                + (troubled == 1 ? " needs attention" : " need attention"));
+                        : Formats.count(withWarnings) + " of "
+                                + Formats.count(scoped.rows().size())
+                                + (withWarnings == 1 ? " needs attention" : " need attention"));
     }
 
-    private void mark(Period chosen) {
+    private void selectPeriodButton(Period chosen) {
         periodButtons.forEach((period, button) -> button.setSelected(period == chosen));
-    }
-
-    /** Someone who may not open a connector is led to the pipeline that uses it. */
-    private static Place permitted(Place place, Rights rights) {
-        return rights.may(place.section().route(), place.pipeline())
-                ? place
-                : Place.of(Section.PIPELINES, place.pipeline());
     }
 
     private static Placeholder noPipelines(Workspace workspace) {

@@ -1,42 +1,58 @@
 package dev.sluice.desktop.feature.overview;
 
+import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Lists;
+import dev.sluice.desktop.ui.control.Message;
+import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.OverviewApi;
 import dev.sluice.domain.api.OverviewApi.Figures;
+import dev.sluice.domain.api.OverviewApi.Whereabouts;
+import dev.sluice.domain.api.RuntimeApi;
+import dev.sluice.domain.api.StorageApi;
 import dev.sluice.domain.api.TrafficApi.Period;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
+import javafx.beans.value.ObservableValue;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the figures fresh for the period and the pipelines that the user has chosen. */
+/** The Overview's figures for the chosen period and pipelines, the runtime's state, and the search for one message. */
 final class OverviewViewModel {
     static final String ALL = "";
 
+    final Loader<TimedFigures> loader;
+    /** Loaded apart from the figures, which cannot be had while MongoDB is down. */
+    final Loader<RuntimeApi.Status> status;
+
+    final Loader<StorageApi.Use> storage;
+    final Loader<Whereabouts> message;
+    /** {@link #ALL}, or the path of a project or a pipeline. */
+    final StringProperty scope = new SimpleStringProperty(ALL);
+
+    final ObservableList<String> scopes = FXCollections.observableArrayList(List.of(ALL));
     private final Workspace workspace;
-    private final Loader<TimedFigures> loader;
-    private final StringProperty scope = new SimpleStringProperty(ALL);
-    private final ObservableList<String> scopes = FXCollections.observableArrayList(List.of(ALL));
     private final List<Consumer<ScopedFigures>> views = new ArrayList<>();
     private @Nullable Figures drawn;
 
-    /** With its time, each one is news, so the age of a backlog that does not change still grows on the screen. */
+    /** The time makes each answer differ, so the age of an unchanged backlog still grows on the screen. */
     record TimedFigures(Figures figures, Instant at) {}
 
     OverviewViewModel(Workspace workspace) {
         this.workspace = workspace;
-        loader = workspace.requests().<TimedFigures>loader().every(Duration.ofSeconds(2));
-        loader.onValue(reading -> {
-            Figures figures = reading.figures();
+        loader = workspace.polling(2);
+        loader.onValue(timed -> {
+            Figures figures = timed.figures();
             // Drawing is most of what an idle console costs, and only a backlog changes with the time alone.
             if (!figures.equals(drawn)
                     || figures.pipelines().stream()
@@ -48,6 +64,17 @@ final class OverviewViewModel {
         });
         scope.addListener((_, _, _) -> show());
         choose(null);
+        message = workspace.polling(3);
+        status = workspace.polling(3);
+        status.load(() -> workspace.api().call(RuntimeApi.STATUS));
+        storage = workspace.polling(5);
+        workspace.rights().subscribe(() -> {
+            if (workspace.rights().may(StorageApi.USE)) {
+                storage.update(() -> workspace.api().call(StorageApi.USE));
+            } else {
+                storage.clear();
+            }
+        });
     }
 
     /** Until the user chooses, the runtime picks the period that fits the traffic. */
@@ -60,17 +87,30 @@ final class OverviewViewModel {
         views.add(view);
     }
 
-    Loader<TimedFigures> loader() {
-        return loader;
+    void findMessage(String id) {
+        if (id.isEmpty()) {
+            message.clear();
+        } else {
+            // Ids are often copied out of JSON, with their quotes.
+            var request = new OverviewApi.OfMessage(id.replaceAll("^\"|\",?$", ""));
+            message.load(workspace.request(OverviewApi.MESSAGE, request));
+        }
     }
 
-    /** {@link #ALL}, or the path of a project or a pipeline. */
-    StringProperty scope() {
-        return scope;
+    /** A user who may not open the place, such as a connector, is led to its pipeline. */
+    void go(Place place) {
+        boolean permitted = workspace.rights().may(place.section().route(), place.pipeline());
+        workspace.navigator().go(permitted ? place : Place.of(Section.PIPELINES, place.pipeline()));
     }
 
-    ObservableList<String> scopes() {
-        return scopes;
+    /** Warns that the figures are old while they cannot be refreshed. */
+    ObservableValue<@Nullable Message> staleWarning() {
+        return loader.error()
+                .map(error -> Objects.requireNonNull(error).message())
+                .map(why -> loader.value()
+                        .map(last -> "These figures are from " + Formats.time(last.at()) + ". " + why)
+                        .map(text -> new Message(Tone.WARNING, text))
+                        .orElse(null));
     }
 
     private void offerScopes(Figures figures) {
@@ -90,7 +130,7 @@ final class OverviewViewModel {
 
     private void show() {
         loader.value()
-                .map(reading -> ScopedFigures.of(reading.figures(), scope.getValueSafe(), reading.at()))
-                .ifPresent(picture -> views.forEach(view -> view.accept(picture)));
+                .map(timed -> ScopedFigures.of(timed.figures(), scope.getValueSafe(), timed.at()))
+                .ifPresent(scoped -> views.forEach(view -> view.accept(scoped)));
     }
 }

@@ -3,6 +3,7 @@ package dev.sluice.desktop.feature.overview;
 import dev.sluice.desktop.feature.overview.ScopedFigures.PipelineRow;
 import dev.sluice.desktop.ui.Navigator;
 import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Columns;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
@@ -63,9 +64,9 @@ final class PipelineFiguresTable {
         });
     }
 
-    void show(ScopedFigures picture) {
-        failed = picture::failuresPage;
-        Lists.update(table, picture.rows(), PipelineRow::pipeline);
+    void show(ScopedFigures scoped) {
+        failed = scoped::failuresPage;
+        Lists.update(table, scoped.rows(), PipelineRow::pipeline);
     }
 
     private Node name(PipelineRow row) {
@@ -103,19 +104,18 @@ final class PipelineFiguresTable {
     }
 
     private Hyperlink link(String text, Supplier<Place> place) {
-        var link = new Hyperlink(text);
-        link.setMnemonicParsing(false);
+        Hyperlink link = Buttons.link(text, () -> navigator.go(place.get()));
         link.setFocusTraversable(false);
-        link.setOnAction(_ -> navigator.go(place.get()));
+
         return link;
     }
 
     private static Label normalState(PipelineFigures figures) {
         PipelineSummary summary = figures.summary();
         if (!summary.active() || summary.paused()) {
-            Label resting = Labels.toned(Tone.NEUTRAL, summary.active() ? "Paused" : "Inactive");
-            resting.setGraphic(new FontIcon(summary.active() ? Feather.PAUSE_CIRCLE : Feather.SLASH));
-            return resting;
+            Label stopped = Labels.toned(Tone.NEUTRAL, summary.active() ? "Paused" : "Inactive");
+            stopped.setGraphic(new FontIcon(summary.active() ? Feather.PAUSE_CIRCLE : Feather.SLASH));
+            return stopped;
         }
         if (figures.counts().total() > 0) {
             return Labels.toned(Tone.SUCCESS, "Healthy");

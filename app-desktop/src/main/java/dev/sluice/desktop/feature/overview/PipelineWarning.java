@@ -16,10 +16,10 @@ import java.util.List;
 
 /** One reason to look at a pipeline, and where to look. */
 record PipelineWarning(Tone tone, String text, Place place) {
-    /** Events that wait for less than this are simply on their way. */
+    /** Events that wait for less than this are not reported. */
     static final Duration SLOW = Duration.ofMinutes(1);
 
-    /** The most urgent first; none for a pipeline that is well. */
+    /** The most urgent first; none for a healthy pipeline. */
     static List<PipelineWarning> of(PipelineFigures figures, List<ConnectorHealth> connectors, Instant now) {
         PipelineRef pipeline = figures.summary().pipeline();
         Place itself = Place.of(Section.PIPELINES, pipeline);

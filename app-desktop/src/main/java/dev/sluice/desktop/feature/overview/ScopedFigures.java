@@ -19,7 +19,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The figures of the pipelines in view, added up, and where each sum leads. Rows that need attention come first. */
+/** The figures of the pipelines in view, their sums, and the links of each sum. Pipelines with warnings come first. */
 record ScopedFigures(Figures figures, List<PipelineRow> rows, List<ConnectorHealth> connectors, Instant now) {
 
     record PipelineRow(PipelineFigures figures, List<PipelineWarning> warnings) {
@@ -111,7 +111,7 @@ record ScopedFigures(Figures figures, List<PipelineRow> rows, List<ConnectorHeal
                 .toList();
     }
 
-    /** Whatever has become of them since. */
+    /** The period's failures, in any status. */
     Place failuresPage(PipelineFigures one) {
         return Place.failures(all(one).withTime(figures.start(), null), "");
     }

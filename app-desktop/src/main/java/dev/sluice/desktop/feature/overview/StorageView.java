@@ -1,7 +1,6 @@
 package dev.sluice.desktop.feature.overview;
 
 import dev.sluice.desktop.ui.Dialogs;
-import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
@@ -12,7 +11,6 @@ import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.StorageApi;
 import dev.sluice.domain.api.StorageApi.Use;
-import java.time.Duration;
 import java.util.List;
 import javafx.geometry.HPos;
 import javafx.geometry.Pos;
@@ -27,57 +25,49 @@ import javafx.scene.layout.VBox;
 
 /** How full the runtime's disk is, what fills it, and how long things are kept. */
 final class StorageView extends VBox {
-    /** Warns while there is still time to act. */
+    /** The share of the disk in use above which a warning is shown. */
     private static final double NEARLY_FULL = 0.9;
 
-    private final Dialogs dialogs;
-    private final Loader<Use> use;
-    private final Label held = Labels.of("", "small-print");
+    private final Label total = Labels.of("", "small-print");
     private final ProgressBar disk = new ProgressBar(0);
-    private final StackPane room = new StackPane();
+    private final StackPane freeSpace = new StackPane();
     private final Label retention = Labels.of("", "muted");
 
-    StorageView(Workspace workspace) {
-        dialogs = workspace.dialogs();
+    StorageView(Loader<Use> use, Dialogs dialogs) {
         getStyleClass().addAll("card", "storage");
         setMinHeight(USE_PREF_SIZE);
-        use = workspace.requests().<Use>loader().every(Duration.ofSeconds(5)).onValue(this::show);
-        Button details = Buttons.small("Details…", () -> use.value().ifPresent(this::showDetails));
+        use.onValue(this::show);
+        Button details = Buttons.small(
+                "Details…", () -> use.value().map(StorageView::detailsSheet).ifPresent(dialogs::open));
         details.setAccessibleText("Storage details");
         details.disableProperty().bind(use.phase().isNotEqualTo(Loader.Phase.READY));
-        var header = new HBox(Labels.of("Storage", "strong"), held, Layouts.spacer(), details);
+        var header = new HBox(Labels.of("Storage", "strong"), total, Layouts.spacer(), details);
         header.getStyleClass().add("card-header");
         disk.setMaxWidth(Double.MAX_VALUE);
         disk.setAccessibleText("Share of the disk in use");
-        room.setAlignment(Pos.CENTER_LEFT);
-        var body = new VBox(disk, room, retention);
+        freeSpace.setAlignment(Pos.CENTER_LEFT);
+        var body = new VBox(disk, freeSpace, retention);
         body.getStyleClass().add("storage-body");
         getChildren().addAll(header, body);
         use.phase().subscribe(phase -> {
             if (phase != Loader.Phase.READY) {
-                room.getChildren()
+                freeSpace
+                        .getChildren()
                         .setAll(Labels.of(phase == Loader.Phase.FAILED ? "Not known just now" : "Measuring…", "muted"));
-            }
-        });
-        workspace.rights().showIf(StorageApi.USE, this);
-        visibleProperty().subscribe(shown -> {
-            if (shown) {
-                use.load(() -> workspace.api().call(StorageApi.USE));
-            } else {
-                use.clear();
             }
         });
     }
 
     private void show(Use now) {
-        held.setText(totalText(now.parts()));
+        total.setText(totalText(now.parts()));
         double used = 1 - (double) now.freeBytes() / Math.max(1, now.totalBytes());
         boolean full = now.freeBytes() < now.reserveBytes();
         Tone tone = full ? Tone.DANGER : used > NEARLY_FULL ? Tone.WARNING : Tone.INFO;
         tone.applyTo(disk);
         disk.setProgress(used);
         String free = Formats.bytes(now.freeBytes()) + " free";
-        room.getChildren()
+        freeSpace
+                .getChildren()
                 .setAll(
                         tone == Tone.INFO
                                 ? Labels.of(free + " of " + Formats.bytes(now.totalBytes()))
@@ -86,7 +76,7 @@ final class StorageView extends VBox {
         retention.setText("Raw files are kept " + retentionText(now.retention().rawDays()));
     }
 
-    /** Says nothing while a part is not known, as a sum without it would pass for the whole. */
+    /** Empty while a part's size is not known, because a sum without it would be taken for the total. */
     static String totalText(List<StorageApi.Part> parts) {
         long sum = 0;
         for (StorageApi.Part part : parts) {
@@ -99,7 +89,7 @@ final class StorageView extends VBox {
         return "Sluice holds " + Formats.bytes(sum);
     }
 
-    private void showDetails(Use now) {
+    private static Sheet detailsSheet(Use now) {
         var parts = new PropertyGrid();
         for (StorageApi.Part part : now.parts()) {
             String size = part.bytes() == null ? "Not known" : Formats.bytes(part.bytes());
@@ -126,7 +116,7 @@ final class StorageView extends VBox {
                 now.measuredAt() == null ? "Still being measured" : "Measured " + Formats.ago(now.measuredAt());
         var sheet = new Sheet("Storage", new VBox(12, parts, new Separator(), rules));
         sheet.setNote(Labels.of(measured, "small-print"));
-        dialogs.open(sheet);
+        return sheet;
     }
 
     private static String retentionText(int days) {

@@ -33,24 +33,24 @@ final class SummaryTiles extends HBox {
         getStyleClass().add("tiles");
     }
 
-    void show(ScopedFigures picture) {
-        Counts counts = picture.counts();
-        show(delivered, counts.delivered(), share(counts.delivered(), counts), picture.deliveredLinks());
-        show(filtered, counts.filtered(), share(counts.filtered(), counts), picture.filteredLinks());
-        show(failed, counts.failed(), share(counts.failed(), counts), picture.failedLinks());
-        List<DrillDownLink> failing = picture.openFailureLinks();
+    void show(ScopedFigures scoped) {
+        Counts counts = scoped.counts();
+        show(delivered, counts.delivered(), share(counts.delivered(), counts), scoped.deliveredLinks());
+        show(filtered, counts.filtered(), share(counts.filtered(), counts), scoped.filteredLinks());
+        show(failed, counts.failed(), share(counts.failed(), counts), scoped.failedLinks());
+        List<DrillDownLink> failing = scoped.openFailureLinks();
         show(
                 open,
-                picture.openFailures(),
+                scoped.openFailures(),
                 failing.isEmpty() ? "Nothing to repair" : "in " + Formats.count(failing.size(), "pipeline"),
                 failing);
-        Backlog waiting = picture.backlog();
+        Backlog waiting = scoped.backlog();
         Instant since = waiting.since();
         show(
                 backlog,
                 waiting.events() + waiting.runs(),
-                since == null ? "Nothing waits" : "oldest " + age(Duration.between(since, picture.now())),
-                picture.backlogLinks());
+                since == null ? "Nothing waits" : "oldest " + age(Duration.between(since, scoped.now())),
+                scoped.backlogLinks());
     }
 
     private Tile add(String name, @Nullable String series) {
@@ -72,12 +72,12 @@ final class SummaryTiles extends HBox {
         return tile;
     }
 
-    private void show(Tile tile, long figure, String note, List<DrillDownLink> leads) {
+    private void show(Tile tile, long figure, String note, List<DrillDownLink> links) {
         tile.figure().setText(OverviewLabels.figure(figure));
         tile.note().setText(note);
         tile.button().setAccessibleHelp(tile.name() + ": " + Formats.count(figure) + ", " + note);
-        tile.button().setCursor(leads.isEmpty() ? Cursor.DEFAULT : Cursor.HAND);
-        tile.button().setOnAction(_ -> DrillDownLink.follow(leads, tile.button(), 0, navigator));
+        tile.button().setCursor(links.isEmpty() ? Cursor.DEFAULT : Cursor.HAND);
+        tile.button().setOnAction(_ -> DrillDownLink.follow(links, tile.button(), 0, navigator));
     }
 
     private static String share(long part, Counts counts) {

@@ -37,7 +37,7 @@ final class TrafficChart extends Pane {
     private final List<Level> levels = new ArrayList<>();
     private final List<Tick> ticks = new ArrayList<>();
     private final ReadOnlyStringWrapper barDescription = new ReadOnlyStringWrapper("");
-    private @Nullable ScopedFigures picture;
+    private @Nullable ScopedFigures scoped;
     private List<Counts> counts = List.of();
     private int picked = NONE;
 
@@ -73,7 +73,7 @@ final class TrafficChart extends Pane {
     }
 
     void show(ScopedFigures next) {
-        picture = next;
+        scoped = next;
         counts = next.bars();
         long peak = StackedBars.peak(counts);
         long step = step(peak);
@@ -153,17 +153,17 @@ final class TrafficChart extends Pane {
         cursor.setVisible(bar != NONE);
         setCursor(bar != NONE && counts.get(bar).total() > 0 ? Cursor.HAND : Cursor.DEFAULT);
         barDescription.set(
-                bar == NONE || picture == null
+                bar == NONE || scoped == null
                         ? ""
-                        : OverviewLabels.time(picture.figures().period(), picture.startOf(bar)) + "   "
+                        : OverviewLabels.time(scoped.figures().period(), scoped.startOf(bar)) + "   "
                                 + OverviewLabels.counts(counts.get(bar)));
         setAccessibleHelp(barDescription.get());
         requestLayout();
     }
 
     private void open(int bar) {
-        if (bar != NONE && picture != null) {
-            DrillDownLink.follow(picture.barLinks(bar), this, LEFT + bar * pitch(), navigator);
+        if (bar != NONE && scoped != null) {
+            DrillDownLink.follow(scoped.barLinks(bar), this, LEFT + bar * pitch(), navigator);
         }
     }
 

@@ -55,7 +55,7 @@ final class CauseCell extends ListCell<Cause> {
         HBox.setHgrow(texts, Priority.ALWAYS);
         values.setAlignment(Pos.CENTER_RIGHT);
         values.setMinWidth(USE_PREF_SIZE);
-        actionButton.getStyleClass().add("remedy");
+        actionButton.getStyleClass().add("cause-action");
         // The bar below has the same actions for the chosen cause, so Tab need not pass through every row.
         actionButton.setFocusTraversable(false);
         title.setTooltip(new Tooltip());

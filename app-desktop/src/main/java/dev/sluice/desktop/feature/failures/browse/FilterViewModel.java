@@ -65,7 +65,8 @@ public final class FilterViewModel {
 
     ObservableValue<@Nullable Message> message() {
         return runs.error()
-                .map(why -> new Message(Tone.WARNING, "Could not list the files and runs. " + why.message()));
+                .map(error -> Objects.requireNonNull(error).message())
+                .map(why -> new Message(Tone.WARNING, "Could not list the files and runs. " + why));
     }
 
     void apply() {

@@ -1,11 +1,11 @@
 package dev.sluice.desktop.feature.failures.browse;
 
 import dev.sluice.desktop.feature.failures.common.FailureLabels;
-import dev.sluice.desktop.feature.failures.common.ObservableState;
 import dev.sluice.desktop.feature.failures.common.ProgressMessage;
 import dev.sluice.desktop.feature.failures.query.ActionScope;
 import dev.sluice.desktop.feature.failures.query.FailureQuery;
 import dev.sluice.desktop.feature.failures.query.QueryViewModel;
+import dev.sluice.desktop.ui.ObservableState;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.work.Loader;

@@ -1,6 +1,6 @@
 package dev.sluice.desktop.feature.failures.query;
 
-import dev.sluice.desktop.feature.failures.common.ObservableState;
+import dev.sluice.desktop.ui.ObservableState;
 import dev.sluice.desktop.ui.control.Message;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.work.BackgroundExecutor;

@@ -6,7 +6,6 @@ import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
-import dev.sluice.desktop.ui.control.Message;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.form.IncompleteFormException;
 import dev.sluice.domain.api.FailureApi.Detail;
@@ -19,14 +18,11 @@ import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.Values;
 import java.util.List;
 import java.util.Optional;
-import javafx.beans.property.ObjectProperty;
-import javafx.beans.property.SimpleObjectProperty;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextArea;
 import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
 
 /** Corrects one record and sends it again. As the user types, the engine says whether it would pass. */
 public final class EditRecordSheet {
@@ -35,7 +31,6 @@ public final class EditRecordSheet {
     }
 
     private final ReplayViewModel model;
-    private final ObjectProperty<@Nullable Message> formError = new SimpleObjectProperty<>();
     private final Sheet sheet;
     private final EditReader reader;
     private final Runnable focus;

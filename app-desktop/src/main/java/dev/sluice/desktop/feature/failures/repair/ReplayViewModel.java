@@ -2,11 +2,11 @@ package dev.sluice.desktop.feature.failures.repair;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.feature.failures.common.FailureLabels;
-import dev.sluice.desktop.feature.failures.common.ObservableState;
 import dev.sluice.desktop.feature.failures.common.ProgressMessage;
 import dev.sluice.desktop.feature.failures.query.ActionScope;
 import dev.sluice.desktop.feature.failures.query.FailureCount;
 import dev.sluice.desktop.feature.failures.query.PagedTask;
+import dev.sluice.desktop.ui.ObservableState;
 import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Formats;

@@ -27,7 +27,7 @@ public final class ReplayJobBanner extends HBox {
     private final Button dismiss;
 
     public ReplayJobBanner(ReplayJobsViewModel model, Runnable showDetails) {
-        getStyleClass().add("job-strip");
+        getStyleClass().add("job-banner");
         setMinHeight(USE_PREF_SIZE);
         setAccessibleText("The replay in hand");
         buttons = new ReplayJobButtons(model, Job::ratePerSecond);

@@ -24,7 +24,6 @@ import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableView;
-import javafx.scene.control.Tooltip;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
@@ -41,7 +40,7 @@ final class FirstRowsView {
     private final StatePane view;
     private final Runnable showOptions;
 
-    FirstRowsView(Loader<FilePreview> sample, Runnable showOptions) {
+    FirstRowsView(Loader<FilePreview> preview, Runnable showOptions) {
         this.showOptions = showOptions;
         title.setMinWidth(Region.USE_PREF_SIZE);
         table.setAccessibleText("First rows");
@@ -52,30 +51,30 @@ final class FirstRowsView {
         view = new StatePane(new VBox(6, Layouts.row(title, detected), verdict, table));
         view.setIdle(new Placeholder(
                 Feather.EYE, "No rows to preview", "Select a data file to see its first rows as they will be read."));
-        view.watch(sample, "the first rows");
-        sample.onValue(this::show);
+        view.watch(preview, "the first rows");
+        preview.onValue(this::show);
     }
 
     Node view() {
         return view;
     }
 
-    private void show(FilePreview sample) {
-        title.setText(sample.entry().isEmpty() ? "First rows" : "First rows of " + sample.entry());
-        detected.setText(sample.detected());
-        detected.setTooltip(new Tooltip(sample.detected()));
+    private void show(FilePreview preview) {
+        title.setText(preview.entry().isEmpty() ? "First rows" : "First rows of " + preview.entry());
+        detected.setText(preview.detected());
+        Labels.withTooltip(detected, preview.detected());
         List<TableColumn<Line, Line>> columns =
                 new ArrayList<>(List.of(Columns.node("Line", 70, FirstRowsView::number)));
-        sample.columns().forEach(name -> columns.add(column(sample, name)));
+        preview.columns().forEach(name -> columns.add(column(preview, name)));
         table.getColumns().setAll(columns);
-        table.setVisible(sample.obstacle() == null || !sample.lines().isEmpty());
-        table.getItems().setAll(sample.lines());
-        showVerdict(sample);
+        table.setVisible(preview.obstacle() == null || !preview.lines().isEmpty());
+        table.getItems().setAll(preview.lines());
+        showVerdict(preview);
     }
 
-    private void showVerdict(FilePreview sample) {
-        FilePreview.Obstacle obstacle = sample.obstacle();
-        List<Line> failing = sample.failing();
+    private void showVerdict(FilePreview preview) {
+        FilePreview.Obstacle obstacle = preview.obstacle();
+        List<Line> failing = preview.failing();
         if (obstacle != null && obstacle.needsOption()) {
             verdict.show(
                     Tone.WARNING,
@@ -83,17 +82,19 @@ final class FirstRowsView {
                     Buttons.small("Set file options", showOptions));
         } else if (obstacle != null) {
             verdict.show(
-                    Tone.DANGER, (sample.lines().isEmpty() ? "This file would be rejected. " : "") + obstacle.reason());
+                    Tone.DANGER,
+                    (preview.lines().isEmpty() ? "This file would be rejected. " : "") + obstacle.reason());
         } else if (failing.isEmpty()) {
             verdict.hide();
         } else {
             Line first = failing.getFirst();
+            String message = Objects.requireNonNull(first.problem()).message();
             verdict.show(
                     Tone.WARNING,
                     failing.size() + " of the first "
-                            + Formats.count(sample.lines().size(), "row")
+                            + Formats.count(preview.lines().size(), "row")
                             + " would fail, and be kept for repair. Line " + first.number() + ": "
-                            + Objects.requireNonNull(first.problem()).message() + ".");
+                            + message + (message.endsWith(".") ? "" : "."));
         }
     }
 
@@ -103,9 +104,9 @@ final class FirstRowsView {
         return problem == null ? Labels.of(number, "muted") : marked(number, problem);
     }
 
-    private static TableColumn<Line, Line> column(FilePreview sample, String name) {
-        FieldType type = sample.types().get(name);
-        int widest = sample.lines().stream()
+    private static TableColumn<Line, Line> column(FilePreview preview, String name) {
+        FieldType type = preview.types().get(name);
+        int widest = preview.lines().stream()
                 .mapToInt(line -> text(line, name).length())
                 .max()
                 .orElse(0);
@@ -130,8 +131,7 @@ final class FirstRowsView {
     private static Node marked(String text, Problem problem) {
         Label label = Labels.toned(Tone.DANGER, text);
         label.setMinWidth(0);
-        label.setTooltip(new Tooltip(problem.description()));
-        return label;
+        return Labels.withTooltip(label, problem.description());
     }
 
     private static String text(Line line, String name) {

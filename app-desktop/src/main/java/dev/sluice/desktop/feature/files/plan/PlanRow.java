@@ -13,11 +13,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One line of the plan: a file that goes up, or one that does not.
+ * One row of the upload plan: a file that is uploaded, left out or skipped.
  *
  * @param key the same when the plan is made again with other choices
  * @param transfer null for a file that is skipped
- * @param remark what the person should know about it; may be empty
+ * @param remark what the user should know about it; may be empty
  */
 record PlanRow(
         String key,
@@ -59,7 +59,7 @@ record PlanRow(
                 : plain.withBadge(Tone.INFO, "Metadata", "It goes up last, and starts the run.");
     }
 
-    /** Empty for what holds no rows of its own. */
+    /** Empty for a skipped file and for a metadata file. */
     Optional<Transfer> data() {
         return Optional.ofNullable(transfer).filter(Transfer::holdsData);
     }

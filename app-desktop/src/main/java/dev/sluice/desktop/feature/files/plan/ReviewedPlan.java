@@ -12,13 +12,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A plan with the person's own say in it.
+ * An upload plan after the user's changes.
  *
- * @param leftOut the keys of the lines that they have unticked
- * @param earlier by line key, the runs that loaded such a file before
+ * @param excluded the keys of the rows that the user has unticked
+ * @param earlier by row key, the runs that loaded such a file before
  */
 record ReviewedPlan(UploadPlan proposed, PipelineRef pipeline, Set<String> excluded, Map<String, Earlier> earlier) {
-    /** What goes up. A metadata file stays behind when all its data does. */
+    /** What is uploaded. A metadata file is left out if all of its data files are. */
     List<Transfer> transfers() {
         Set<String> kept = proposed.transfers().stream()
                 .filter(transfer -> !excluded.contains(PlanRow.keyOf(transfer)))
@@ -32,14 +32,14 @@ record ReviewedPlan(UploadPlan proposed, PipelineRef pipeline, Set<String> exclu
     }
 
     List<PlanRow> lines() {
-        Set<String> going = transfers().stream().map(Transfer::id).collect(Collectors.toSet());
+        Set<String> included = transfers().stream().map(Transfer::id).collect(Collectors.toSet());
         List<UploadPlan.Skipped> skipped = proposed.skipped();
         return Stream.concat(
                         proposed.transfers().stream()
                                 .map(transfer -> PlanRow.of(
                                         transfer,
                                         pipeline,
-                                        going.contains(transfer.id()),
+                                        included.contains(transfer.id()),
                                         earlier.get(PlanRow.keyOf(transfer)))),
                         IntStream.range(0, skipped.size())
                                 .mapToObj(index -> PlanRow.skipped(index, skipped.get(index))))

@@ -11,12 +11,11 @@ import javafx.scene.control.CheckBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.OverrunStyle;
 import javafx.scene.control.TableView;
-import javafx.scene.control.Tooltip;
 import javafx.scene.input.KeyCode;
 import javafx.scene.layout.Region;
 import org.jspecify.annotations.Nullable;
 
-/** The plan's files: what each is called here, what it will be called there, and what to know about it. */
+/** The plan's files: each one's local name, its name in the bucket, and any warning. */
 final class UploadPlanTable {
     private static final int ROW_HEIGHT = 30;
     private static final int ROWS_IN_VIEW = 6;
@@ -31,84 +30,81 @@ final class UploadPlanTable {
                 table,
                 List.of(
                         Columns.fixed(Columns.node("", 38, this::checkBox)),
-                        Columns.node("File", 300, line -> name(line.name(), line.included())),
+                        Columns.node("File", 300, row -> name(row.name(), row.included())),
                         Columns.node("Uploaded as", 400, UploadPlanTable::destination),
                         Columns.number(
                                 "Size",
                                 84,
-                                line -> line.transfer() == null
+                                row -> row.transfer() == null
                                         ? ""
-                                        : Formats.bytes(line.transfer().size())),
+                                        : Formats.bytes(row.transfer().size())),
                         Columns.fixed(Columns.node("", 164, UploadPlanTable::badge))));
         table.setAccessibleText("Files in this upload");
         table.getStyleClass().addAll("card", "plan");
         table.setFixedCellSize(ROW_HEIGHT);
         table.setPlaceholder(Labels.of("There are no files in what you chose.", "muted"));
-        table.getSelectionModel().selectedItemProperty().addListener((_, _, line) -> {
+        table.getSelectionModel().selectedItemProperty().addListener((_, _, row) -> {
             if (!updating) {
-                model.preview(line);
+                model.preview(row);
             }
         });
         table.setOnKeyPressed(key -> {
-            PlanRow line = table.getSelectionModel().getSelectedItem();
-            if (key.getCode() == KeyCode.SPACE && line != null && line.transfer() != null) {
-                model.include(List.of(line.key()), !line.included());
+            PlanRow row = table.getSelectionModel().getSelectedItem();
+            if (key.getCode() == KeyCode.SPACE && row != null && row.transfer() != null) {
+                model.include(List.of(row.key()), !row.included());
             }
         });
-        model.plan().addListener((_, _, plan) -> show(plan == null ? List.of() : plan.lines()));
+        model.observe(model::plan).addListener((_, _, plan) -> show(plan == null ? List.of() : plan.lines()));
     }
 
     Node view() {
         return table;
     }
 
-    private void show(List<PlanRow> lines) {
+    private void show(List<PlanRow> rows) {
         updating = true;
-        Lists.update(table, lines, PlanRow::key);
+        Lists.update(table, rows, PlanRow::key);
         if (table.getSelectionModel().isEmpty()) {
             table.getSelectionModel().selectFirst();
         }
         updating = false;
         model.preview(table.getSelectionModel().getSelectedItem());
-        table.setPrefHeight((Math.clamp(lines.size(), 1, ROWS_IN_VIEW) + 1) * ROW_HEIGHT + 2);
+        table.setPrefHeight((Math.clamp(rows.size(), 1, ROWS_IN_VIEW) + 1) * ROW_HEIGHT + 2);
         table.setMinHeight(Region.USE_PREF_SIZE);
     }
 
-    private @Nullable Node checkBox(PlanRow line) {
-        if (line.transfer() == null || line.transfer().localFile().isEmpty()) {
+    private @Nullable Node checkBox(PlanRow row) {
+        if (row.transfer() == null || row.transfer().localFile().isEmpty()) {
             return null;
         }
-        var tick = new CheckBox();
-        tick.setAccessibleText("Include " + line.name());
-        tick.setFocusTraversable(false);
-        tick.setSelected(line.included());
-        tick.setOnAction(_ -> model.include(List.of(line.key()), tick.isSelected()));
-        return tick;
+        var checkBox = new CheckBox();
+        checkBox.setAccessibleText("Include " + row.name());
+        checkBox.setFocusTraversable(false);
+        checkBox.setSelected(row.included());
+        checkBox.setOnAction(_ -> model.include(List.of(row.key()), checkBox.isSelected()));
+        return checkBox;
     }
 
-    private static Node destination(PlanRow line) {
-        if (line.transfer() == null) {
-            return name(line.remark(), false);
+    private static Node destination(PlanRow row) {
+        if (row.transfer() == null) {
+            return name(row.remark(), false);
         }
-        Label path = name(line.transfer().path(), line.included());
-        path.setTooltip(new Tooltip(line.transfer().key()));
-        return path;
+        return Labels.withTooltip(
+                name(row.transfer().path(), row.included()), row.transfer().key());
     }
 
     private static Label name(String text, boolean included) {
         Label label = included ? Labels.of(text) : Labels.of(text, "muted");
         label.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
-        label.setTooltip(new Tooltip(text));
-        return label;
+        return Labels.withTooltip(label, text);
     }
 
-    private static @Nullable Node badge(PlanRow line) {
-        if (line.label().isEmpty()) {
+    private static @Nullable Node badge(PlanRow row) {
+        if (row.label().isEmpty()) {
             return null;
         }
-        var badge = new Badge(line.tone(), line.label());
+        var badge = new Badge(row.tone(), row.label());
         badge.setMinWidth(0);
-        badge.setTooltip(new Tooltip(line.remark().isEmpty() ? line.label() : line.remark()));
-        return badge;
+        return Labels.withTooltip(badge, row.remark().isEmpty() ? row.label() : row.remark());
     }
 }

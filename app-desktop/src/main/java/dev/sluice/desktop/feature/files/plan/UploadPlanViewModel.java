@@ -1,9 +1,15 @@
 package dev.sluice.desktop.feature.files.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.desktop.ui.ObservableState;
 import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Message;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.desktop.ui.work.Requests;
+import dev.sluice.desktop.ui.work.TaskError;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
@@ -16,6 +22,7 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.spec.InvalidSpecException;
+import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.domain.upload.Transfer;
 import dev.sluice.domain.upload.UploadPlan;
 import dev.sluice.domain.upload.Uploader;
@@ -27,77 +34,105 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import javafx.beans.property.ObjectProperty;
-import javafx.beans.property.SimpleObjectProperty;
-import javafx.beans.property.SimpleStringProperty;
-import javafx.beans.property.StringProperty;
-import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the plan afresh as the person changes their choices. Nothing that it does writes anything. */
-final class UploadPlanViewModel {
+/** Plans an upload again each time that the user changes a choice. It writes nothing. */
+final class UploadPlanViewModel extends ObservableState {
     /** What the form holds, not yet checked. */
     record PlanInputs(@Nullable PipelineRef pipeline, String token, boolean bulk, JsonNode options) {}
 
     private final AdminApi api;
     private final Requests requests;
     private final Uploader uploader;
-    private final Loader<Catalog> catalog;
-    private final Loader<UploadPlan> proposal;
+    final Loader<Catalog> catalog;
+    final Loader<UploadPlan> proposal;
     private final Loader<Map<String, Earlier>> earlier;
-    private final Loader<FilePreview> sample;
-    private final Set<Path> chosen = new LinkedHashSet<>();
-    private final Set<String> leftOut = new HashSet<>();
-    private final ObjectProperty<@Nullable ReviewedPlan> plan = new SimpleObjectProperty<>();
-    private final StringProperty formError = new SimpleStringProperty("");
+    final Loader<FilePreview> firstRows;
+    private final Set<Path> paths = new LinkedHashSet<>();
+    private final Set<String> excluded = new HashSet<>();
+    private @Nullable ReviewedPlan plan;
+    private @Nullable String formError;
     private PlanInputs form = new PlanInputs(null, "", false, Json.object());
-    private List<Object> checked = List.of();
-    private List<Object> sampled = List.of();
+    private List<Object> earlierRunsCheckedFor = List.of();
+    private List<Object> previewLoadedFor = List.of();
 
     UploadPlanViewModel(Workspace workspace) {
         api = workspace.api();
         requests = workspace.requests();
         uploader = new Uploader(api, Duration.ZERO);
-        catalog = requests.loader();
-        sample = requests.loader();
+        catalog = requests.<Catalog>loader().onValue(_ -> changed());
+        firstRows = requests.loader();
         earlier = requests.<Map<String, Earlier>>loader().onValue(_ -> publish());
         proposal = requests.<UploadPlan>loader().onValue(proposed -> {
             checkEarlierRuns(proposed);
             publish();
         });
+        proposal.busy().subscribe(_ -> changed());
+        earlier.busy().subscribe(_ -> changed());
+        earlier.error().subscribe(_ -> changed());
         catalog.load(() -> api.call(CatalogApi.CATALOG));
     }
 
-    Loader<Catalog> catalog() {
-        return catalog;
-    }
-
-    Loader<UploadPlan> proposal() {
-        return proposal;
-    }
-
-    Loader<Map<String, Earlier>> earlier() {
-        return earlier;
-    }
-
-    Loader<FilePreview> sample() {
-        return sample;
-    }
-
-    /** Null until there is one. */
-    ObservableValue<@Nullable ReviewedPlan> plan() {
+    /** Null until there is a plan. */
+    @Nullable
+    ReviewedPlan plan() {
         return plan;
     }
 
-    /** What is wrong with the form; empty if nothing is. */
-    ObservableValue<String> formError() {
-        return formError;
+    List<Transfer> transfers() {
+        return plan == null ? List.of() : plan.transfers();
     }
 
-    void add(List<Path> paths) {
-        chosen.addAll(paths);
+    boolean canUpload() {
+        boolean busy = proposal.busy().get() || earlier.busy().get();
+        return !busy
+                && proposal.value().isPresent()
+                && formError == null
+                && !transfers().isEmpty();
+    }
+
+    String buttonText() {
+        long files = transfers().stream()
+                .filter(each -> each.localFile().isPresent())
+                .count();
+        return files == 0 ? "Upload" : "Upload " + Formats.count(files, "file");
+    }
+
+    String summary() {
+        if (plan == null || earlier.busy().get()) {
+            return earlier.busy().get() ? "Checking whether these files were loaded before…" : "";
+        }
+        int skipped = plan.proposed().skipped().size();
+        return Formats.bytes(transfers().stream().mapToLong(Transfer::size).sum()) + " to the raw bucket, under "
+                + RawKeys.folderOf(plan.pipeline().project())
+                + (skipped == 0 ? "" : "  ·  " + Formats.count(skipped) + " skipped");
+    }
+
+    /** The most important thing that the user should know before the upload, if there is one. */
+    @Nullable
+    Message message() {
+        if (formError != null) {
+            return Message.error(formError);
+        }
+        List<String> repeats = plan == null ? List.of() : plan.alreadyLoaded();
+        if (!repeats.isEmpty()) {
+            boolean one = repeats.size() == 1;
+            String text = Formats.count(repeats.size(), "file") + (one ? " was" : " were")
+                    + " already loaded into this pipeline. Uploading again loads the same rows a second time.";
+            return new Message(
+                    Tone.WARNING, text, one ? "Leave it out" : "Leave them out", () -> include(repeats, false));
+        }
+        TaskError why = earlier.error().get();
+        return why == null
+                ? pausedOrInactive().orElse(null)
+                : new Message(Tone.WARNING, "It is not known whether these files were loaded before. " + why.message());
+    }
+
+    void add(List<Path> more) {
+        paths.addAll(more);
         choose(form);
     }
 
@@ -112,66 +147,75 @@ final class UploadPlanViewModel {
                     next.token().isBlank() ? null : next.token().strip(),
                     next.bulk(),
                     FileOptions.parse(next.options()));
-            List<Path> paths = List.copyOf(chosen);
-            proposal.update(() -> propose(paths, choices));
-            formError.set("");
+            List<Path> files = List.copyOf(paths);
+            proposal.update(() -> propose(files, choices));
+            formError = null;
         } catch (IllegalArgumentException e) {
-            formError.set(String.valueOf(e.getMessage()));
+            formError = String.valueOf(e.getMessage());
         } catch (InvalidSpecException e) {
-            formError.set(e.flaws().getFirst().message());
+            formError = e.flaws().getFirst().message();
         }
+        changed();
     }
 
     void include(Collection<String> keys, boolean included) {
         if (included) {
-            leftOut.removeAll(keys);
+            excluded.removeAll(keys);
         } else {
-            leftOut.addAll(keys);
+            excluded.addAll(keys);
         }
         publish();
     }
 
-    void preview(@Nullable PlanRow line) {
-        Transfer transfer = line == null ? null : line.data().orElse(null);
-        List<Object> subject = transfer == null
+    void preview(@Nullable PlanRow row) {
+        Transfer transfer = row == null ? null : row.data().orElse(null);
+        List<Object> key = transfer == null
                 ? List.of()
                 : List.of(PlanRow.keyOf(transfer), transfer.pipeline(), transfer.options());
-        if (subject.equals(sampled)) {
+        if (key.equals(previewLoadedFor)) {
             return;
         }
-        sampled = subject;
+        previewLoadedFor = key;
         if (transfer == null) {
-            sample.clear();
+            firstRows.clear();
         } else {
-            sample.load(() -> read(transfer));
+            firstRows.load(() -> read(transfer));
         }
     }
 
     void close() {
-        List.of(catalog, proposal, earlier, sample).forEach(requests::release);
+        List.of(catalog, proposal, earlier, firstRows).forEach(requests::release);
+        changed();
     }
 
     private void publish() {
         PipelineRef pipeline = form.pipeline();
-        if (pipeline != null) {
-            proposal.value()
-                    .ifPresent(proposed -> plan.set(new ReviewedPlan(
-                            proposed,
-                            pipeline,
-                            Set.copyOf(leftOut),
-                            earlier.value().orElse(Map.of()))));
+        UploadPlan proposed = proposal.value().orElse(null);
+        if (pipeline != null && proposed != null) {
+            plan = new ReviewedPlan(
+                    proposed, pipeline, Set.copyOf(excluded), earlier.value().orElse(Map.of()));
+            changed();
         }
+    }
+
+    private Optional<Message> pausedOrInactive() {
+        return catalog.value().stream()
+                .flatMap(all -> new CatalogScope.All().pipelines(all).stream())
+                .filter(each -> each.pipeline().equals(form.pipeline()) && (!each.active() || each.paused()))
+                .map(each -> each.name() + (each.active() ? " is paused" : " is inactive"))
+                .map(state -> new Message(Tone.INFO, state + ". Its files are held, and load when it runs again."))
+                .findFirst();
     }
 
     /** This may read every file whole, so a new token or option does not repeat it. */
     private void checkEarlierRuns(UploadPlan proposed) {
         List<Transfer> data =
                 proposed.transfers().stream().filter(Transfer::holdsData).toList();
-        List<Object> subject = data.stream()
+        List<Object> key = data.stream()
                 .<Object>map(each -> List.of(each.content(), each.pipeline()))
                 .toList();
-        if (!subject.equals(checked)) {
-            checked = subject;
+        if (!key.equals(earlierRunsCheckedFor)) {
+            earlierRunsCheckedFor = key;
             earlier.load(() -> data.stream().collect(Collectors.toMap(PlanRow::keyOf, this::earlierOf)));
         }
     }
@@ -180,7 +224,7 @@ final class UploadPlanViewModel {
         try {
             return uploader.findEarlierRuns(transfer);
         } catch (ApiException e) {
-            // A file's own name may call for a pipeline that does not exist. Its preview says so.
+            // A file's name may name a pipeline that does not exist. Its preview says so.
             if (e.code() == ErrorCode.NOT_FOUND) {
                 return new Earlier(null, null, false);
             }

@@ -5,7 +5,6 @@ import dev.sluice.desktop.feature.files.raw.RawBucketViewModel.BucketItem;
 import dev.sluice.desktop.feature.files.raw.RawBucketViewModel.FolderListing;
 import dev.sluice.desktop.feature.files.receipt.RunLabels;
 import dev.sluice.desktop.ui.Fxml;
-import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Badge;
 import dev.sluice.desktop.ui.control.Buttons;
@@ -17,9 +16,7 @@ import dev.sluice.desktop.ui.control.Lists;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.domain.api.UploadApi.RawObject;
-import dev.sluice.domain.model.name.PipelineRef;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -29,9 +26,7 @@ import javafx.scene.control.Button;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.OverrunStyle;
-import javafx.scene.control.TableRow;
 import javafx.scene.control.TableView;
-import javafx.scene.control.Tooltip;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.HBox;
@@ -71,57 +66,38 @@ public final class RawBucketView {
     private final Workspace workspace;
     private final RawBucketViewModel model;
     private final Node view;
-    private @Nullable PipelineRef suggested;
 
-    public RawBucketView(Workspace workspace) {
+    public RawBucketView(Workspace workspace, RawBucketViewModel model) {
         this.workspace = workspace;
-        model = new RawBucketViewModel(workspace);
+        this.model = model;
         view = Fxml.load(this);
         Columns.fill(
                 table,
                 List.of(
                         Columns.node("Name", 380, RawBucketView::name),
                         Columns.fixed(Columns.node("State", 124, RawBucketView::state)),
-                        Columns.text(
-                                "Pipeline",
-                                130,
-                                item -> of(
-                                        item,
-                                        object -> object.pipeline() == null
-                                                ? ""
-                                                : object.pipeline().code())),
+                        Columns.text("Pipeline", 130, item -> of(item, RawBucketView::pipelineCode)),
                         Columns.number("Size", 84, item -> of(item, object -> Formats.bytes(object.size()))),
                         Columns.number("Arrived", 116, item -> of(item, object -> Formats.time(object.modifiedAt())))));
         table.setPlaceholder(Labels.of("No unclaimed objects are listed here.", "muted"));
-        table.setRowFactory(_ -> row());
-        table.setOnKeyPressed(this::press);
-        table.getSelectionModel().selectedItemProperty().addListener((_, _, _) -> offerActions());
+        Columns.onOpen(table, this::open);
+        table.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
+            if (key.getCode() == KeyCode.BACK_SPACE) {
+                model.up();
+            }
+        });
+        table.getSelectionModel().selectedItemProperty().subscribe(_ -> updateButtons());
         copy.getChildren()
                 .add(Buttons.copy(
                         "Copy the object's key",
                         () -> selected().map(RawObject::key).orElse("")));
-        unclaimedOnly
-                .selectedProperty()
-                .addListener((_, _, _) -> model.listing().value().ifPresent(this::fill));
-        states.watch(model.listing(), "the raw bucket", this::empty);
-        model.listing().onValue(this::fill);
-        offerActions();
+        unclaimedOnly.selectedProperty().subscribe(_ -> model.listing.value().ifPresent(this::fill));
+        states.watch(model.listing, "the raw bucket", this::empty);
+        model.listing.onValue(this::fill);
     }
 
     public Node view() {
         return view;
-    }
-
-    /** Opens the folder to which the scope's uploads go. */
-    public void show(CatalogScope scope) {
-        suggested = scope.asPipeline().orElse(null);
-        String key = suggested == null ? scope.key() : suggested.project().toString();
-        model.open(key.isEmpty() ? "" : key + "/");
-    }
-
-    /** Stops asking while another tab covers the view. */
-    public void suspend() {
-        model.listing().clear();
     }
 
     @FXML
@@ -131,18 +107,12 @@ public final class RawBucketView {
 
     @FXML
     void showReceipt() {
-        selected().ifPresent(object -> {
-            if (object.runId() != null) {
-                workspace.navigator().go(Place.receipt(object.pipeline(), object.runId()));
-            }
-        });
+        selected().ifPresent(model::showReceipt);
     }
 
     @FXML
     void send() {
-        selected()
-                .ifPresent(object ->
-                        workspace.dialogs().open(new SendToPipelineSheet(workspace, object.key(), suggested).sheet()));
+        selected().ifPresent(object -> SendToPipelineSheet.open(workspace, model, object.key()));
     }
 
     private void fill(FolderListing listing) {
@@ -153,26 +123,24 @@ public final class RawBucketView {
                 .toList();
         Lists.update(table, shown, BucketItem::key);
         Layouts.show(more, listing.more());
-        crumbs.getChildren().setAll(crumb(listing.bucket(), ""));
+        crumbs.getChildren().setAll(crumb(listing.bucket(), "", listing));
         String folder = listing.folder();
-        for (int from = 0, slash = folder.indexOf('/');
-                slash >= 0;
-                from = slash + 1, slash = folder.indexOf('/', from)) {
-            crumbs.getChildren()
-                    .addAll(
-                            Labels.of("›", "muted"),
-                            crumb(folder.substring(from, slash), folder.substring(0, slash + 1)));
+        int from = 0;
+        for (int slash = folder.indexOf('/'); slash >= 0; slash = folder.indexOf('/', from)) {
+            Node crumb = crumb(folder.substring(from, slash), folder.substring(0, slash + 1), listing);
+            crumbs.getChildren().addAll(Labels.of("›", "muted"), crumb);
+            from = slash + 1;
         }
     }
 
-    private Node crumb(String name, String folder) {
+    private Node crumb(String name, String folder, FolderListing listing) {
         Button crumb = Buttons.small(name, () -> model.open(folder));
         crumb.setMinWidth(0);
-        crumb.getStyleClass().addAll(Styles.FLAT, folder.equals(model.folder()) ? "strong" : "link");
+        crumb.getStyleClass().addAll(Styles.FLAT, folder.equals(listing.folder()) ? "strong" : "link");
         return crumb;
     }
 
-    private void offerActions() {
+    private void updateButtons() {
         Optional<RawObject> object = selected();
         send.setDisable(object.isEmpty());
         copy.setDisable(object.isEmpty());
@@ -187,26 +155,7 @@ public final class RawBucketView {
         return Optional.ofNullable(table.getSelectionModel().getSelectedItem()).map(BucketItem::object);
     }
 
-    private TableRow<BucketItem> row() {
-        var row = new TableRow<BucketItem>();
-        row.setOnMouseClicked(click -> {
-            if (!row.isEmpty() && click.getClickCount() == 2) {
-                enter(row.getItem());
-            }
-        });
-        return row;
-    }
-
-    private void press(KeyEvent key) {
-        BucketItem item = table.getSelectionModel().getSelectedItem();
-        if (key.getCode() == KeyCode.ENTER && item != null) {
-            enter(item);
-        } else if (key.getCode() == KeyCode.BACK_SPACE) {
-            model.up();
-        }
-    }
-
-    private void enter(BucketItem item) {
+    private void open(BucketItem item) {
         if (item.object() == null) {
             model.open(item.key());
         } else if (item.object().runId() == null) {
@@ -228,10 +177,10 @@ public final class RawBucketView {
     }
 
     private static Node name(BucketItem item) {
-        Label name = Labels.of(item.name(), "raw-name");
+        Label name = Labels.withTooltip(Labels.of(item.name(), "raw-name"), item.key());
         name.setGraphic(new FontIcon(item.object() == null ? Feather.FOLDER : Feather.FILE));
         name.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
-        name.setTooltip(new Tooltip(item.key()));
+
         return name;
     }
 
@@ -245,5 +194,9 @@ public final class RawBucketView {
 
     private static String of(BucketItem item, Function<RawObject, String> text) {
         return item.object() == null ? "" : text.apply(item.object());
+    }
+
+    private static String pipelineCode(RawObject object) {
+        return object.pipeline() == null ? "" : object.pipeline().code();
     }
 }

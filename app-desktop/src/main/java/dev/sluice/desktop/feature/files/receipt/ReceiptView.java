@@ -1,11 +1,15 @@
 package dev.sluice.desktop.feature.files.receipt;
 
+import dev.sluice.desktop.ui.FormSheet;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Place;
+import dev.sluice.desktop.ui.Section;
+import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.catalog.ResultsSheet;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
+import dev.sluice.desktop.ui.control.CollapsibleFileOptions;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
@@ -14,8 +18,10 @@ import dev.sluice.desktop.ui.control.PropertyGrid;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.api.ResultApi;
+import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.api.RunApi.Line;
 import dev.sluice.domain.api.RunApi.Receipt;
+import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.raw.RawKeys;
 import java.time.Duration;
@@ -40,6 +46,11 @@ import org.jspecify.annotations.Nullable;
 /** One receipt: what became of the records, why, how the file was read, and a line for each file in it. */
 final class ReceiptView {
     private static final int LINES_IN_VIEW = 6;
+    private static final String RESUME_HELP =
+            "The run goes on with the pipeline's current version, however many records fail.";
+    private static final String RUN_AGAIN_HELP =
+            "The file is read again with the pipeline's current version. Failures that now pass are resolved."
+                    + " Databases and object stores ignore the rows that they have; HTTP and Slack targets get them again.";
 
     @FXML
     StatePane states;
@@ -93,22 +104,18 @@ final class ReceiptView {
     ListView<Line> manyLines;
 
     private final Workspace workspace;
-    private final RunActions actions;
+    private final ReceiptsViewModel model;
     private final Button failures = Buttons.primary("", () -> {});
-    private List<Object> arranged = List.of();
+    private List<Object> buttonsMadeFor = List.of();
 
     ReceiptView(Workspace workspace, ReceiptsViewModel model) {
         this.workspace = workspace;
-        actions = new RunActions(workspace, model::refresh);
+        this.model = model;
         Fxml.load(this);
         allFiles.setOnAction(_ -> model.showAllFiles());
         manyLines.setCellFactory(_ -> ListCells.of(line -> line(line, false)));
-        states.watch(model.open(), "the receipt");
-        model.open().onValue(this::show);
-    }
-
-    Node view() {
-        return states;
+        states.watch(model.open, "the receipt");
+        model.open.onValue(this::show);
     }
 
     private void show(Receipt receipt) {
@@ -122,13 +129,13 @@ final class ReceiptView {
         (receipt.delivered() > 0 ? Tone.SUCCESS : Tone.NEUTRAL).applyTo(delivered);
         Layouts.show(progress, receipt.status().isActive());
         progress.setProgress(receipt.bytes() == 0 ? 0 : (double) receipt.bytesRead() / receipt.bytes());
-        say(reason, RunLabels.tone(receipt.status()), Objects.requireNonNullElse(receipt.reason(), ""));
-        say(notes, Tone.INFO, String.join("\n", receipt.notes()));
+        showIfAny(reason, RunLabels.tone(receipt.status()), receipt.reason());
+        showIfAny(notes, Tone.INFO, String.join("\n", receipt.notes()));
         failures.setText("Show " + Formats.count(receipt.failed(), "failure"));
         Layouts.show(failures, receipt.failed() > 0 && receipt.pipeline() != null);
         showLines(receipt);
         // Buttons are made anew only when they change, so that a live refresh never takes the focus or a click.
-        List<Object> arrangement = Arrays.asList(
+        List<Object> state = Arrays.asList(
                 receipt.runId(),
                 receipt.status(),
                 receipt.hold(),
@@ -136,8 +143,8 @@ final class ReceiptView {
                 receipt.pipelineVersion(),
                 detected(receipt),
                 receipt.endedAt());
-        if (!arrangement.equals(arranged)) {
-            arranged = arrangement;
+        if (!state.equals(buttonsMadeFor)) {
+            buttonsMadeFor = state;
             showButtons(receipt);
             showFacts(receipt);
         }
@@ -153,9 +160,35 @@ final class ReceiptView {
                 && receipt.delivered() > 0
                 && !receipt.status().isActive()
                 && workspace.rights().may(ResultApi.LATEST, pipeline)) {
-            buttons.getChildren().add(Buttons.plain("See the records", () -> ResultsSheet.open(workspace, pipeline)));
+            addButton("See the records", () -> ResultsSheet.open(workspace, pipeline));
         }
-        actions.of(receipt).forEach((text, action) -> buttons.getChildren().add(Buttons.plain(text, action)));
+        if (receipt.hold() == Hold.PIPELINE) {
+            if (workspace.rights().may(Section.PIPELINES.route(), pipeline)) {
+                addButton("Open the pipeline", () -> workspace.navigator().go(Place.of(Section.PIPELINES, pipeline)));
+            }
+        } else if (receipt.status() == Status.HELD) {
+            addButton("Resume…", () -> askToRestart(receipt, "Resume", RESUME_HELP));
+        }
+        if (receipt.status().hasEnded()) {
+            addButton("Run again…", () -> askToRestart(receipt, "Run again", RUN_AGAIN_HELP));
+        } else {
+            addButton("Cancel run…", () -> model.cancelRun(receipt));
+        }
+    }
+
+    private void addButton(String text, Runnable action) {
+        buttons.getChildren().add(Buttons.plain(text, action));
+    }
+
+    private void askToRestart(Receipt receipt, String verb, String help) {
+        var options = new CollapsibleFileOptions(receipt.hold() == Hold.AMBIGUITY);
+        var warning = new Callout();
+        showIfAny(warning, Tone.WARNING, receipt.hold() == Hold.AMBIGUITY ? receipt.reason() : null);
+        var submission = new Submission(workspace);
+        Runnable restart = () -> model.restart(receipt, options.options(), submission);
+        String title = verb + ": " + RunLabels.name(receipt);
+        var form = new FormSheet(submission, title, verb, restart, Labels.paragraph(help), warning, options);
+        form.open(workspace.dialogs()).setPrefWidth(600);
     }
 
     private void showFacts(Receipt receipt) {
@@ -203,8 +236,8 @@ final class ReceiptView {
                 : null;
     }
 
-    /** Without {@code whole}, the line has a fixed height and its tooltip has the rest. */
-    private static Node line(Line line, boolean whole) {
+    /** Without {@code wrap}, the line has a fixed height and its tooltip has the rest. */
+    private static Node line(Line line, boolean wrap) {
         Label name = Labels.of(line.entry() == null ? RawKeys.fileName(line.file()) : line.entry());
         name.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
         name.setTooltip(new Tooltip(line.file() + (line.entry() == null ? "" : " › " + line.entry())));
@@ -214,15 +247,15 @@ final class ReceiptView {
         String text = Stream.of(counts, line.reason(), line.detected())
                 .filter(Objects::nonNull)
                 .collect(Collectors.joining("  ·  "));
-        Label detail = whole ? Labels.paragraph(text, "small-print") : Labels.of(text, "small-print");
+        Label detail = wrap ? Labels.paragraph(text, "small-print") : Labels.of(text, "small-print");
         detail.setTooltip(new Tooltip(text));
         var box = new VBox(2, Layouts.row(name, Layouts.spacer(), RunLabels.badge(line.status())), detail);
         box.getStyleClass().add("file-line");
         return box;
     }
 
-    private static void say(Callout callout, Tone tone, String text) {
-        if (text.isEmpty()) {
+    private static void showIfAny(Callout callout, Tone tone, @Nullable String text) {
+        if (text == null || text.isEmpty()) {
             callout.hide();
         } else {
             callout.show(tone, text);

@@ -3,6 +3,7 @@ package dev.sluice.desktop.feature.files.receipt;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.ComboBoxes;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
@@ -12,11 +13,9 @@ import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.SearchField;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.api.RunApi.Receipts;
 import dev.sluice.domain.api.RunApi.Status;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.fxml.FXML;
@@ -32,9 +31,8 @@ import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
-/** The receipts, newest first, and beside them the open one. Until the person picks one, the newest is open. */
+/** The receipts, newest first, and beside them the open one. */
 public final class ReceiptsView {
-    private static final String ANY_STATUS = "Any status";
 
     @FXML
     HBox filters;
@@ -43,7 +41,7 @@ public final class ReceiptsView {
     SearchField search;
 
     @FXML
-    ComboBox<String> status;
+    ComboBox<Optional<Status>> status;
 
     @FXML
     StatePane states;
@@ -58,71 +56,43 @@ public final class ReceiptsView {
     HBox more;
 
     private final ReceiptsViewModel model;
-    private final Node view;
-    private boolean picked;
     private boolean updating;
 
-    public ReceiptsView(Workspace workspace, Runnable chooseFiles) {
-        model = new ReceiptsViewModel(workspace);
-        view = Fxml.load(this);
-        split.getItems().add(new ReceiptView(workspace, model).view());
-        status.getItems().add(ANY_STATUS);
-        Stream.of(Status.values()).map(RunLabels::title).forEach(status.getItems()::add);
-        status.setValue(ANY_STATUS);
-        List.of(search.query(), status.valueProperty())
-                .forEach(input ->
-                        input.addListener((_, _, _) -> show(model.filter().scope())));
+    public ReceiptsView(Workspace workspace, ReceiptsViewModel model, Runnable chooseFiles) {
+        this.model = model;
+        Fxml.load(this);
+        split.getItems().add(new ReceiptView(workspace, model).states);
+        status.getItems().add(Optional.empty());
+        Stream.of(Status.values()).map(Optional::of).forEach(status.getItems()::add);
+        status.setConverter(
+                ComboBoxes.converter(one -> one.map(RunLabels::title).orElse("Any status")));
+        status.valueProperty().bindBidirectional(model.status);
+        search.query().subscribe(model.search::set);
+        model.search.subscribe(text -> {
+            if (!text.equals(search.query().get())) {
+                search.search(text);
+            }
+        });
         list.setCellFactory(_ -> ListCells.of(this::line));
         list.getSelectionModel().selectedItemProperty().addListener((_, _, receipt) -> {
             if (!updating && receipt != null) {
-                openReceipt(receipt.runId());
+                model.openReceipt(receipt.runId());
             }
         });
         states.watch(
-                model.receipts(),
+                model.receipts,
                 "the receipts",
                 page -> page.runs().isEmpty() ? Optional.of(empty(chooseFiles)) : Optional.empty());
-        model.receipts().onValue(this::fill);
+        model.onChange(() -> model.receipts.value().ifPresent(this::fill));
     }
 
     public Node view() {
-        return view;
+        return states;
     }
 
     /** The search and the status, for the bar above the view. */
     public Node filters() {
         return filters;
-    }
-
-    public void show(CatalogScope scope) {
-        picked = false;
-        Status chosen = Stream.of(Status.values())
-                .filter(each -> RunLabels.title(each).equals(status.getValue()))
-                .findFirst()
-                .orElse(null);
-        model.filter(new ReceiptsViewModel.ReceiptFilter(scope, search.query().get(), chosen));
-    }
-
-    /** Opens this receipt, also if it is older than those that are listed. */
-    public void openReceipt(String runId) {
-        picked = true;
-        model.open(runId);
-        model.receipts().value().ifPresent(this::fill);
-    }
-
-    public void clearFilters() {
-        search.search("");
-        status.setValue(ANY_STATUS);
-    }
-
-    public void refresh() {
-        model.refresh();
-    }
-
-    /** Stops asking while another tab covers the view. */
-    public void suspend() {
-        model.open(null);
-        model.receipts().clear();
     }
 
     @FXML
@@ -133,13 +103,7 @@ public final class ReceiptsView {
     private void fill(Receipts page) {
         updating = true;
         Lists.update(list, page.runs(), Receipt::runId);
-        if (!picked) {
-            model.open(page.runs().isEmpty() ? null : page.runs().getFirst().runId());
-        }
-        int row = page.runs().stream()
-                .map(Receipt::runId)
-                .toList()
-                .indexOf(model.openId().orElse(""));
+        int row = page.runs().stream().map(model::isOpen).toList().indexOf(true);
         if (row != list.getSelectionModel().getSelectedIndex()) {
             list.getSelectionModel().clearAndSelect(row);
         }
@@ -161,12 +125,12 @@ public final class ReceiptsView {
     }
 
     private Placeholder empty(Runnable chooseFiles) {
-        if (model.filter().narrows()) {
+        if (model.isFiltered()) {
             return new Placeholder(
                     Feather.SEARCH,
                     "No receipt matches",
                     "The search looks in file names and publisher tokens.",
-                    Buttons.plain("Clear the filters", this::clearFilters));
+                    Buttons.plain("Clear the filters", model::clearFilters));
         }
         var welcome = new Placeholder(
                 Feather.UPLOAD_CLOUD,

@@ -1,5 +1,8 @@
 package dev.sluice.desktop.feature.files.receipt;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.desktop.ui.ObservableState;
+import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.desktop.ui.work.Loader;
@@ -7,71 +10,82 @@ import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.api.RunApi.Receipts;
 import dev.sluice.domain.api.RunApi.Status;
-import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.model.name.PipelineRef;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
 import org.jspecify.annotations.Nullable;
 
-/** The receipts that match the tree, the search and the status, kept live, and the one that is open. */
-final class ReceiptsViewModel {
+/** The receipts that match the tree, the search and the status, and the one that is open. Both are kept up to date. */
+public final class ReceiptsViewModel extends ObservableState {
     private static final int PAGE = 50;
     private static final int LARGEST_PAGE = 500;
-    private static final Duration LIVE = Duration.ofSeconds(1);
 
-    record ReceiptFilter(
-            CatalogScope scope, String search, @Nullable Status status) {
-        boolean narrows() {
-            return !search.isEmpty() || status != null;
-        }
-    }
+    final StringProperty search = new SimpleStringProperty("");
+    /** Empty for any status. */
+    final ObjectProperty<Optional<Status>> status = new SimpleObjectProperty<>(Optional.empty());
 
-    private final AdminApi api;
-    private final Loader<Receipts> receipts;
-    private final Loader<Receipt> open;
-    private ReceiptFilter filter = new ReceiptFilter(new CatalogScope.All(), "", null);
+    final Loader<Receipts> receipts;
+    final Loader<Receipt> open;
+    private final Workspace workspace;
+    private CatalogScope scope = new CatalogScope.All();
     private int wanted = PAGE;
     private @Nullable String openId;
+    /** Until the user chooses a receipt, the newest one is open. */
+    private boolean chosen;
 
-    ReceiptsViewModel(Workspace workspace) {
-        api = workspace.api();
-        receipts = workspace.requests().<Receipts>loader().every(LIVE);
-        open = workspace.requests().<Receipt>loader().every(LIVE);
-        // The list and the open receipt stand side by side, and must not tell two stories until the next poll.
-        receipts.onValue(page -> open.value()
-                .filter(shown -> page.runs().stream()
-                        .anyMatch(listed -> listed.runId().equals(shown.runId()) && listed.status() != shown.status()))
-                .ifPresent(_ -> open.refresh()));
+    public ReceiptsViewModel(Workspace workspace) {
+        this.workspace = workspace;
+        open = workspace.polling(1);
+        receipts = workspace.<Receipts>polling(1).onValue(this::onList);
+        search.subscribe((_, _) -> show(scope));
+        status.subscribe((_, _) -> show(scope));
     }
 
-    Loader<Receipts> receipts() {
-        return receipts;
-    }
-
-    Loader<Receipt> open() {
-        return open;
-    }
-
-    ReceiptFilter filter() {
-        return filter;
-    }
-
-    Optional<String> openId() {
-        return Optional.ofNullable(openId);
-    }
-
-    void filter(ReceiptFilter next) {
-        boolean elsewhere = !next.scope().equals(filter.scope());
-        filter = next;
-        wanted = PAGE;
-        if (elsewhere) {
-            receipts.load(request());
-        } else {
-            receipts.update(request());
+    public void show(CatalogScope next) {
+        if (!next.equals(scope)) {
+            receipts.clear();
         }
+        scope = next;
+        chosen = false;
+        wanted = PAGE;
+        receipts.update(request());
+    }
+
+    /** Opens this receipt, even if it is older than those that are listed. */
+    public void openReceipt(String runId) {
+        chosen = true;
+        load(runId);
+        changed();
+    }
+
+    public void clearFilters() {
+        search.set("");
+        status.set(Optional.empty());
+    }
+
+    public void refresh() {
+        receipts.refresh();
+        open.refresh();
+    }
+
+    /** Stops polling while another tab is showing. */
+    public void suspend() {
+        load(null);
+        receipts.clear();
+    }
+
+    boolean isFiltered() {
+        return !search.get().isEmpty() || status.get().isPresent();
+    }
+
+    boolean isOpen(Receipt receipt) {
+        return receipt.runId().equals(openId);
     }
 
     void showMore() {
@@ -79,62 +93,79 @@ final class ReceiptsViewModel {
         receipts.update(request());
     }
 
-    void open(@Nullable String runId) {
+    /** Adds the files that the receipt itself leaves out. */
+    void showAllFiles() {
+        if (openId != null) {
+            var run = new RunApi.OfRun(openId);
+            open.update(() -> withAllFiles(workspace.api().call(RunApi.GET, run)));
+        }
+    }
+
+    void cancelRun(Receipt receipt) {
+        Callable<Receipt> request = workspace.request(RunApi.CANCEL, new RunApi.OfRun(receipt.runId()));
+        workspace
+                .dialogs()
+                .confirmLoss(
+                        "Cancel this run?",
+                        "It reads no further, and what it has delivered stays. The file is kept, so you can run it again.",
+                        "Cancel run",
+                        () -> workspace.perform(request, "The run was not cancelled", _ -> refresh()));
+    }
+
+    /** Resumes a held run, or runs an ended one again. */
+    void restart(Receipt receipt, @Nullable JsonNode options, Submission submission) {
+        var endpoint = receipt.status().hasEnded() ? RunApi.AGAIN : RunApi.RESUME;
+        submission.send(workspace.request(endpoint, new RunApi.Restart(receipt.runId(), options)), _ -> refresh());
+    }
+
+    private void onList(Receipts page) {
+        if (!chosen) {
+            load(page.runs().isEmpty() ? null : page.runs().getFirst().runId());
+        }
+        // The open receipt is shown beside the list, so a new status should appear in both at once.
+        open.value()
+                .filter(shown ->
+                        page.runs().stream().anyMatch(listed -> isOpen(listed) && listed.status() != shown.status()))
+                .ifPresent(_ -> open.refresh());
+        changed();
+    }
+
+    private void load(@Nullable String runId) {
         if (runId == null) {
             open.clear();
         } else if (!runId.equals(openId)) {
-            open.load(() -> api.call(RunApi.GET, new RunApi.OfRun(runId)));
+            open.load(workspace.request(RunApi.GET, new RunApi.OfRun(runId)));
         }
         openId = runId;
-    }
-
-    /** Adds the lines that the receipt itself leaves out. */
-    void showAllFiles() {
-        openId().ifPresent(runId -> open.update(() -> withAllFiles(api.call(RunApi.GET, new RunApi.OfRun(runId)))));
-    }
-
-    void refresh() {
-        receipts.refresh();
-        open.refresh();
     }
 
     private Receipt withAllFiles(Receipt receipt) {
         List<RunApi.Line> all = new ArrayList<>(receipt.files());
         boolean more = true;
         while (more && all.size() < receipt.fileCount()) {
-            more = all.addAll(api.call(RunApi.FILES, new RunApi.LinesFrom(receipt.runId(), all.size()))
-                    .files());
+            var rest = new RunApi.LinesFrom(receipt.runId(), all.size());
+            more = all.addAll(workspace.api().call(RunApi.FILES, rest).files());
         }
         return receipt.withFiles(all);
     }
 
     private Callable<Receipts> request() {
-        ReceiptFilter asked = filter;
+        PipelineRef pipeline = scope.asPipeline().orElse(null);
+        String under = pipeline != null || scope.key().isEmpty() ? null : scope.key();
+        Status only = status.get().orElse(null);
+        String text = search.get().isEmpty() ? null : search.get();
         int count = wanted;
         return () -> {
             List<Receipt> runs = new ArrayList<>();
             String next = null;
             do {
-                Receipts page = api.call(RunApi.LIST, query(asked, next, Math.min(LARGEST_PAGE, count - runs.size())));
+                int limit = Math.min(LARGEST_PAGE, count - runs.size());
+                var query = new RunApi.Query(pipeline, under, only, null, text, next, limit);
+                Receipts page = workspace.api().call(RunApi.LIST, query);
                 runs.addAll(page.runs());
                 next = page.next();
             } while (next != null && runs.size() < count);
             return new Receipts(runs, next);
         };
-    }
-
-    private static RunApi.Query query(ReceiptFilter filter, @Nullable String after, int limit) {
-        PipelineRef pipeline = filter.scope().asPipeline().orElse(null);
-        String under = pipeline != null || filter.scope().key().isEmpty()
-                ? null
-                : filter.scope().key();
-        return new RunApi.Query(
-                pipeline,
-                under,
-                filter.status(),
-                null,
-                filter.search().isEmpty() ? null : filter.search(),
-                after,
-                limit);
     }
 }

@@ -11,7 +11,7 @@ import java.util.Locale;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 
-/** How runs are worded and coloured, wherever they are shown. */
+/** The texts, icons and colours of file runs. */
 public final class RunLabels {
     private RunLabels() {}
 

@@ -13,63 +13,52 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
-/** Follows the runs that this console's uploads started, and tells someone who is on another screen how they ended. */
+/** Polls the runs that this console's uploads started, and tells a user who is on another screen how they ended. */
 public final class RunTracker {
     private static final Duration PAUSE = Duration.ofSeconds(1);
 
     private final Workspace workspace;
     private final BooleanSupplier uploadsOver;
-    private final BooleanSupplier inView;
+    private final BooleanSupplier screenShowing;
     private final Deque<String> running = new ArrayDeque<>();
     private final List<Receipt> settled = new ArrayList<>();
 
-    public RunTracker(Workspace workspace, BooleanSupplier uploadsOver, BooleanSupplier inView) {
+    public RunTracker(Workspace workspace, BooleanSupplier uploadsOver, BooleanSupplier screenShowing) {
         this.workspace = workspace;
         this.uploadsOver = uploadsOver;
-        this.inView = inView;
+        this.screenShowing = screenShowing;
     }
 
     public void track(String runId) {
         running.add(runId);
         if (running.size() == 1) {
-            ask();
+            poll();
         }
     }
 
-    private void ask() {
-        var run = new RunApi.OfRun(running.getFirst());
-        workspace
-                .requests()
-                .background()
-                .run(
-                        () -> workspace.api().call(RunApi.GET, run),
-                        receipt -> {
-                            if (receipt.status().isActive()) {
-                                askLater();
-                            } else {
-                                settled.add(receipt);
-                                next();
-                            }
-                        },
-                        why -> {
-                            if (why.isTransient()) {
-                                askLater();
-                            } else {
-                                next();
-                            }
-                        });
+    private void poll() {
+        var request = workspace.request(RunApi.GET, new RunApi.OfRun(running.getFirst()));
+        workspace.requests().background().run(request, this::onReceipt, why -> next(why.isTransient()));
     }
 
-    private void askLater() {
-        workspace.requests().background().after(PAUSE, this::ask);
+    private void onReceipt(Receipt receipt) {
+        if (!receipt.status().isActive()) {
+            settled.add(receipt);
+        }
+        next(receipt.status().isActive());
     }
 
-    private void next() {
+    /** Polls the same run again after a pause, or goes on to the next one. */
+    private void next(boolean sameRun) {
+        if (sameRun) {
+            workspace.requests().background().after(PAUSE, this::poll);
+            return;
+        }
         running.removeFirst();
         if (!running.isEmpty()) {
-            ask();
+            poll();
         } else if (uploadsOver.getAsBoolean()) {
-            if (!settled.isEmpty() && !inView.getAsBoolean()) {
+            if (!settled.isEmpty() && !screenShowing.getAsBoolean()) {
                 announce();
             }
             settled.clear();
@@ -77,22 +66,17 @@ public final class RunTracker {
     }
 
     private void announce() {
-        List<Receipt> troubled = settled.stream()
+        List<Receipt> unsuccessful = settled.stream()
                 .filter(receipt -> receipt.status() != Status.SUCCEEDED)
                 .toList();
-        Receipt lead = troubled.isEmpty() ? settled.getLast() : troubled.getFirst();
+        Receipt featured = unsuccessful.isEmpty() ? settled.getLast() : unsuccessful.getFirst();
         String text = settled.size() == 1
-                ? RunLabels.name(lead) + ": " + RunLabels.outcome(lead)
+                ? RunLabels.name(featured) + ": " + RunLabels.outcome(featured)
                 : Formats.count(settled.size(), "upload") + " read. "
-                        + (troubled.isEmpty()
+                        + (unsuccessful.isEmpty()
                                 ? "All succeeded."
-                                : Formats.count(troubled.size()) + " did not fully succeed.");
-        workspace
-                .notices()
-                .offer(
-                        RunLabels.tone(lead.status()),
-                        text,
-                        "Show receipt",
-                        () -> workspace.navigator().go(Place.receipt(lead.pipeline(), lead.runId())));
+                                : Formats.count(unsuccessful.size()) + " did not fully succeed.");
+        Runnable show = () -> workspace.navigator().go(Place.receipt(featured.pipeline(), featured.runId()));
+        workspace.notices().offer(RunLabels.tone(featured.status()), text, "Show receipt", show);
     }
 }

@@ -1,19 +1,20 @@
 package dev.sluice.desktop.feature.files.transfer;
 
+import dev.sluice.desktop.ui.ConsoleFiles;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.upload.Transfer;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The unfinished transfers, one file each, so that the next console goes on with them. Every call does I/O. */
+/** The unfinished transfers, one file each, so that the next console resumes them. Every call does I/O. */
 final class UploadJournal {
     private static final int FORMAT = 1;
     private static final String ENDING = ".json";
@@ -49,25 +50,23 @@ final class UploadJournal {
         }
     }
 
-    /** All or none: half an upload must not start by itself at the next opening. */
-    List<JournalEntry> writeAll(List<JournalEntry> notes) throws IOException {
+    /** Writes all or none, because the next console would start half an upload by itself. */
+    List<JournalEntry> writeAll(List<JournalEntry> entries) throws IOException {
         try {
-            for (JournalEntry note : notes) {
-                write(note);
+            for (JournalEntry entry : entries) {
+                write(entry);
             }
-            return notes;
+            return entries;
         } catch (IOException e) {
-            for (JournalEntry note : notes) {
-                remove(note.transfer());
+            for (JournalEntry entry : entries) {
+                remove(entry.transfer());
             }
             throw e;
         }
     }
 
-    void write(JournalEntry note) throws IOException {
-        Path draft = Files.createTempFile(Files.createDirectories(folder), "note", ".tmp");
-        Files.write(draft, Json.bytes(note));
-        Files.move(draft, fileOf(note.transfer()), StandardCopyOption.ATOMIC_MOVE);
+    void write(JournalEntry entry) throws IOException {
+        ConsoleFiles.write(fileOf(entry.transfer()), new String(Json.bytes(entry), StandardCharsets.UTF_8));
     }
 
     void remove(Transfer transfer) throws IOException {
@@ -81,7 +80,7 @@ final class UploadJournal {
     private static Optional<JournalEntry> read(Path file) {
         try {
             return Optional.ofNullable(Json.MAPPER.readValue(Files.readAllBytes(file), JournalEntry.class))
-                    .filter(note -> note.format() == FORMAT);
+                    .filter(entry -> entry.format() == FORMAT);
         } catch (IOException e) {
             LOG.log(Level.WARNING, "Passing over " + file + ", which is not a transfer", e);
             return Optional.empty();

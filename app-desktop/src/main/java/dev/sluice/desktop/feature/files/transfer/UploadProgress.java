@@ -14,19 +14,15 @@ record UploadProgress(UploadPhase phase, long sent, long speed, String reason) {
     enum UploadPhase {
         QUEUED,
         SENDING,
-        /** The runtime is away. The transfer goes on by itself when it returns. */
+        /** The runtime cannot be reached. The transfer goes on by itself when it returns. */
         WAITING,
         FAILED,
-        /** All of it is in the bucket, and its run has not been seen yet. */
+        /** The whole file is in the bucket, and its run has not been seen yet. */
         ARRIVED
     }
 
     UploadProgress withPhase(UploadPhase next, String why) {
         return new UploadProgress(next, sent, 0, why);
-    }
-
-    boolean isUnderWay() {
-        return phase == UploadPhase.SENDING || phase == UploadPhase.WAITING;
     }
 
     String describe(Transfer transfer) {

@@ -1,7 +1,6 @@
 package dev.sluice.desktop.feature.files.transfer;
 
 import dev.sluice.desktop.feature.files.transfer.UploadProgress.UploadPhase;
-import dev.sluice.desktop.ui.Dialogs;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
@@ -25,55 +24,39 @@ import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The uploads under way, each with its progress and speed. It takes no room while there are none. */
-public final class UploadQueueView {
+public final class UploadQueueView extends VBox {
     private static final int ROW_HEIGHT = 34;
     private static final int ROWS_IN_VIEW = 4;
 
-    private final UploadQueueViewModel transfers;
-    private final Dialogs dialogs;
-    private final ListView<UploadTask> list;
-    private final VBox view;
+    private final UploadQueueViewModel model;
 
-    public UploadQueueView(UploadQueueViewModel transfers, Dialogs dialogs) {
-        this.transfers = transfers;
-        this.dialogs = dialogs;
-        list = new ListView<>(transfers.tasks());
+    public UploadQueueView(UploadQueueViewModel model) {
+        this.model = model;
+        var list = new ListView<>(model.tasks());
         list.setAccessibleText("Uploads");
         list.setFixedCellSize(ROW_HEIGHT);
         list.setCellFactory(_ -> ListCells.of(this::line));
         list.setMinHeight(Region.USE_PREF_SIZE);
         Label title = Labels.of("", "field-label");
-        HBox header = Layouts.row(title, Layouts.spacer(), Buttons.small("Cancel all", this::cancelAll));
+        HBox header = Layouts.row(title, Layouts.spacer(), Buttons.small("Cancel all", model::cancelAll));
         header.getStyleClass().add("heading");
-        view = new VBox(header, list);
-        view.getStyleClass().add("transfers");
+        getChildren().addAll(header, list);
+        getStyleClass().add("transfers");
         Runnable fit = () -> {
-            int count = transfers.tasks().size();
+            int count = model.tasks().size();
             title.setText(Formats.count(count, "upload"));
             list.setPrefHeight(Math.min(count, ROWS_IN_VIEW) * ROW_HEIGHT + 2);
-            Layouts.show(view, count > 0);
+            Layouts.show(this, count > 0);
         };
-        transfers.tasks().subscribe(fit);
+        model.tasks().subscribe(fit);
         fit.run();
     }
 
-    public Node view() {
-        return view;
-    }
-
-    private void cancelAll() {
-        dialogs.confirmLoss(
-                "Cancel " + Formats.count(transfers.unsent(), "upload") + "?",
-                "Nothing is kept of the files that have not arrived. Those that have arrived stay.",
-                "Cancel uploads",
-                () -> transfers.cancel(List.copyOf(transfers.tasks())));
-    }
-
-    private Node line(UploadTask shipment) {
-        Transfer transfer = shipment.transfer();
-        Label name = Labels.of(transfer.name());
+    private Node line(UploadTask task) {
+        Transfer transfer = task.transfer();
+        Label name = Labels.withTooltip(Labels.of(transfer.name()), transfer.key());
         name.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
-        name.setTooltip(new Tooltip(transfer.key()));
+
         name.setMinWidth(230);
         name.setPrefWidth(230);
         var bar = new ProgressBar(0);
@@ -83,8 +66,8 @@ public final class UploadQueueView {
         state.setTooltip(new Tooltip());
         state.setMaxWidth(Double.MAX_VALUE);
         HBox.setHgrow(state, Priority.ALWAYS);
-        Button retry = Buttons.small("Retry", () -> transfers.retry(shipment));
-        Button cancel = Buttons.icon(Feather.X, "Cancel " + transfer.name(), () -> transfers.cancel(List.of(shipment)));
+        Button retry = Buttons.small("Retry", () -> model.retry(task));
+        Button cancel = Buttons.icon(Feather.X, "Cancel " + transfer.name(), () -> model.cancel(List.of(task)));
         HBox line = Layouts.row(name, bar, state, retry, cancel);
         line.setSpacing(12);
         Consumer<UploadProgress> show = now -> {
@@ -97,7 +80,7 @@ public final class UploadQueueView {
             cancel.setVisible(now.phase() != UploadPhase.ARRIVED);
         };
         // Lines come and go with scrolling: each listens only while it is in the scene.
-        shipment.progress().when(line.sceneProperty().isNotNull()).subscribe(show);
+        task.progress().when(line.sceneProperty().isNotNull()).subscribe(show);
         return line;
     }
 

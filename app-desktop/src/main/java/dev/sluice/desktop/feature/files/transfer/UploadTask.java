@@ -1,5 +1,6 @@
 package dev.sluice.desktop.feature.files.transfer;
 
+import dev.sluice.desktop.feature.files.transfer.UploadJournal.JournalEntry;
 import dev.sluice.desktop.feature.files.transfer.UploadProgress.UploadPhase;
 import dev.sluice.desktop.ui.work.BackgroundExecutor;
 import dev.sluice.desktop.ui.work.BackgroundExecutor.Cancellable;
@@ -18,15 +19,15 @@ import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ObservableValue;
 
-/** One transfer on its way: sends it, and reports on the UI thread how far it has come. */
+/** Sends one file, and reports its progress on the UI thread. */
 final class UploadTask {
-    private final UploadJournal.JournalEntry entry;
+    private final JournalEntry entry;
     private final Uploader uploader;
     private final UploadJournal journal;
     private final BackgroundExecutor background;
     private final ObjectProperty<UploadProgress> progress =
             new SimpleObjectProperty<>(new UploadProgress(UploadPhase.QUEUED, 0, 0, ""));
-    /** Held off the UI thread, so that giving up waits for the sending to let go. */
+    /** Held while sending, so that the request that aborts the upload waits until the sending has stopped. */
     private final ReentrantLock sendLock = new ReentrantLock();
 
     private final TransferRateMeter speedometer = new TransferRateMeter();
@@ -34,8 +35,7 @@ final class UploadTask {
     private Cancellable stallTimer = Cancellable.NONE;
     private boolean awaitingRun;
 
-    UploadTask(
-            UploadJournal.JournalEntry entry, Uploader uploader, UploadJournal journal, BackgroundExecutor background) {
+    UploadTask(JournalEntry entry, Uploader uploader, UploadJournal journal, BackgroundExecutor background) {
         this.entry = entry;
         this.uploader = uploader;
         this.journal = journal;
@@ -52,6 +52,10 @@ final class UploadTask {
 
     UploadPhase phase() {
         return progress.get().phase();
+    }
+
+    boolean isUnderWay() {
+        return phase() == UploadPhase.SENDING || phase() == UploadPhase.WAITING;
     }
 
     boolean isAwaitingRun() {
@@ -88,17 +92,17 @@ final class UploadTask {
     }
 
     /**
-     * Stops it, and has the runtime drop what it has of it. That is a conflict if all of it had arrived.
+     * Stops the upload, and has the runtime delete its parts. That fails with a conflict if the whole file had arrived.
      *
-     * @param line where many that are given up at once wait, so that they do not all call the runtime together
+     * @param cancelLock shared by all uploads, so that many cancellations do not call the runtime at once
      */
-    void cancel(Lock line, Consumer<TaskError> onFailed) {
+    void cancel(Lock cancelLock, Consumer<TaskError> onFailed) {
         job.cancel();
         progress.set(progress.get().withPhase(UploadPhase.FAILED, "Cancelled"));
         background.run(
                 () -> {
                     journal.write(entry.asCancelled());
-                    return withLock(line, () -> withLock(sendLock, this::abort));
+                    return withLock(cancelLock, () -> withLock(sendLock, this::abort));
                 },
                 _ -> {},
                 onFailed);
@@ -140,9 +144,9 @@ final class UploadTask {
 
     private Uploader.Progress listener() {
         speedometer.reset();
-        // An empty report means that the runtime is away.
+        // An empty report means that the runtime cannot be reached.
         Consumer<OptionalLong> relay = background.latestOnUiThread(sent -> {
-            if (!progress.get().isUnderWay()) {
+            if (!isUnderWay()) {
                 return;
             }
             if (sent.isPresent()) {

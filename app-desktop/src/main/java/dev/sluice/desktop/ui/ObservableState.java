@@ -1,4 +1,4 @@
-package dev.sluice.desktop.feature.failures.common;
+package dev.sluice.desktop.ui;
 
 import java.util.function.Supplier;
 import javafx.beans.property.LongProperty;

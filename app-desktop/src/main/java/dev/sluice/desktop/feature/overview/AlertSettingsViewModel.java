@@ -1,0 +1,125 @@
+package dev.sluice.desktop.feature.overview;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.desktop.ui.Submission;
+import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.domain.api.CatalogApi;
+import dev.sluice.domain.api.CatalogApi.PipelineDetail;
+import dev.sluice.domain.api.CatalogApi.PipelineSummary;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.pipeline.AlertSettings;
+import dev.sluice.domain.target.ConnectorType;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+import javafx.beans.value.ObservableValue;
+
+/** The {@code alerts} of one pipeline's definition, as a form. Saving makes a new version of the pipeline. */
+final class AlertSettingsViewModel {
+    static final String CONSOLE_ONLY = "";
+    private static final int LONGEST_NUMBER = 12;
+
+    enum SilenceUnit {
+        MINUTES(1),
+        HOURS(60),
+        DAYS(24 * 60);
+
+        private final int minutes;
+
+        SilenceUnit(int minutes) {
+            this.minutes = minutes;
+        }
+    }
+
+    final StringProperty connector = new SimpleStringProperty();
+    final StringProperty channel = new SimpleStringProperty();
+    final StringProperty percent = new SimpleStringProperty();
+    final StringProperty silence = new SimpleStringProperty("");
+    final ObjectProperty<SilenceUnit> unit = new SimpleObjectProperty<>(SilenceUnit.HOURS);
+    final PipelineDetail pipeline;
+    final Submission submission;
+    private final Workspace workspace;
+
+    AlertSettingsViewModel(Workspace workspace, PipelineDetail pipeline) {
+        this.workspace = workspace;
+        this.pipeline = pipeline;
+        submission = new Submission(workspace);
+        JsonNode alerts = pipeline.definition().path(AlertSettings.KEY);
+        connector.set(alerts.path(AlertSettings.CONNECTOR).asText(CONSOLE_ONLY));
+        channel.set(alerts.path(AlertSettings.CHANNEL).asText(""));
+        percent.set(alerts.path(AlertSettings.MAX_FAILURE_PERCENT).asText(""));
+        int minutes = alerts.path(AlertSettings.MAX_SILENCE_MINUTES).asInt();
+        for (SilenceUnit candidate : SilenceUnit.values()) {
+            if (minutes > 0 && minutes % candidate.minutes == 0) {
+                unit.set(candidate);
+                silence.set(Integer.toString(minutes / candidate.minutes));
+            }
+        }
+        List.<ObservableValue<?>>of(connector, channel, percent, silence, unit)
+                .forEach(field -> field.subscribe(_ -> submission.show(null)));
+    }
+
+    /** {@link #CONSOLE_ONLY}, and the names of the connectors that can take alerts. */
+    List<String> recipients() {
+        Stream<String> names = pipeline.connectors().keySet().stream()
+                .filter(name -> AlertSettings.canSendTo(pipeline.connectors().get(name)));
+        return Stream.concat(Stream.of(CONSOLE_ONLY), names.sorted()).toList();
+    }
+
+    boolean needsChannel() {
+        ConnectorType type = pipeline.connectors().get(connector.get());
+        return type != null && type.hasChannels();
+    }
+
+    void save() {
+        if (!percent.get().isBlank()
+                && number(percent).filter(rate -> rate.doubleValue() < 100).isEmpty()) {
+            submission.refuse("The failure rate must be a number from 0 to under 100, or empty for no limit.");
+        } else if (!silence.get().isBlank() && minutes().isEmpty()) {
+            submission.refuse("The time without input must be from a minute to a year, or empty for no limit.");
+        } else if (needsChannel() && channel.get().isBlank()) {
+            submission.refuse("Name the Slack channel.");
+        } else {
+            PipelineSummary base = pipeline.summary();
+            var version = new CatalogApi.NewVersion(base.pipeline(), base.version(), definition(), "Change the alerts");
+            submission.send(workspace.request(CatalogApi.SAVE_PIPELINE, version), saved -> {
+                int number = saved.summary().version();
+                workspace.notices().success("The alerts are saved, in version " + number + ".");
+            });
+        }
+    }
+
+    /** The whole definition, with these settings. */
+    private JsonNode definition() {
+        ObjectNode alerts = Json.object();
+        if (!connector.get().isEmpty()) {
+            alerts.put(AlertSettings.CONNECTOR, connector.get());
+        }
+        if (needsChannel()) {
+            alerts.put(AlertSettings.CHANNEL, channel.get().strip());
+        }
+        number(percent).ifPresent(rate -> alerts.put(AlertSettings.MAX_FAILURE_PERCENT, rate));
+        minutes().ifPresent(minutes -> alerts.put(AlertSettings.MAX_SILENCE_MINUTES, minutes));
+        ObjectNode definition = pipeline.definition().deepCopy();
+        return alerts.isEmpty() ? definition.without(AlertSettings.KEY) : definition.set(AlertSettings.KEY, alerts);
+    }
+
+    private Optional<Integer> minutes() {
+        return number(silence)
+                .map(amount -> Math.round(amount.doubleValue() * unit.get().minutes))
+                .filter(minutes -> minutes >= 1 && minutes <= AlertSettings.YEAR_IN_MINUTES)
+                .map(Long::intValue);
+    }
+
+    private static Optional<BigDecimal> number(StringProperty field) {
+        return Optional.of(field.get().strip())
+                .filter(text -> text.length() <= LONGEST_NUMBER && text.matches("\\d+(\\.\\d+)?"))
+                .map(BigDecimal::new);
+    }
+}
