@@ -37,42 +37,29 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Answers the API's questions about failures, and archives and restores them. */
-final class FailureRoutes {
+record FailureRoutes(FailureIndex index, FailureScopes scopes, FailureFinder finder, LogBucket bucket) {
     private static final int LONGEST_NOTE = 1000;
 
-    private final FailureIndex index;
-    private final FailureScopes shelves;
-    private final FailureFinder finder;
-    private final LogBucket bucket;
-    private final CauseReport causes;
-
-    FailureRoutes(FailureIndex index, FailureScopes shelves, FailureFinder finder, LogBucket bucket) {
-        this.index = index;
-        this.shelves = shelves;
-        this.finder = finder;
-        this.bucket = bucket;
-        this.causes = new CauseReport(index.totals(), index.failures(), finder);
-    }
-
     void addTo(Routes routes, FailureAccess access) {
-        var exports = new FailureExporter(shelves, finder, bucket);
-        routes.serve(FailureApi.TREE, _ -> shelves.tree(access::visible));
-        routes.serve(FailureApi.CAUSES, selection -> causes.of(query(selection)));
+        var exports = new FailureExporter(scopes, finder, bucket);
+        routes.serve(FailureApi.TREE, _ -> scopes.tree(access::visible));
+        routes.serve(FailureApi.CAUSES, selection -> new CauseReport(index, finder).of(query(selection)));
         routes.serve(FailureApi.PAGE, this::page);
         routes.serve(FailureApi.MESSAGES, this::messages);
         routes.serve(FailureApi.COUNT, this::count);
         routes.serve(FailureApi.DETAIL, this::detail);
         routes.resolveSubject(failure -> access.subject(failure.id()), FailureApi.DETAIL);
-        routes.serve(FailureApi.ARCHIVE, change -> move(change, FailureStatus.OPEN, FailureStatus.ARCHIVED));
-        routes.serve(FailureApi.RESTORE, change -> move(change, FailureStatus.ARCHIVED, FailureStatus.OPEN));
+        routes.serve(FailureApi.ARCHIVE, change -> changeStatus(change, FailureStatus.OPEN, FailureStatus.ARCHIVED));
+        routes.serve(FailureApi.RESTORE, change -> changeStatus(change, FailureStatus.ARCHIVED, FailureStatus.OPEN));
         routes.stream(FailureApi.EXPORT, export -> exports.of(query(export.selection()), export));
         routes.serve(FailureApi.REINDEX, new Reindexer(index, bucket)::next);
     }
 
     private FailureQuery query(Selection selection) {
-        return finder.query(shelves.require(selection.pipeline()), selection);
+        return finder.query(scopes.require(selection.pipeline()), selection);
     }
 
     private Page page(PageRequest request) {
@@ -93,10 +80,8 @@ final class FailureRoutes {
                 request.after(),
                 FailureApi.pageSize(request.limit()),
                 part -> found.addAll(finder.oneForEachRecord(query, part)));
-        Map<String, FailedRecordState> states = index.records()
-                .byIds(found.stream()
-                        .map(failure -> IndexedFailure.recordId(failure.id()))
-                        .toList());
+        Map<String, FailedRecordState> states =
+                index.records().ofFailures(found.stream().map(IndexedFailure::id));
         return new Messages(
                 found.stream()
                         .flatMap(failure -> Stream.ofNullable(states.get(IndexedFailure.recordId(failure.id())))
@@ -109,7 +94,7 @@ final class FailureRoutes {
     private Counted count(CountRequest request) {
         FailureQuery query = query(request.selection());
         if (query.isAnsweredByTotals() && request.after() == null) {
-            FailureApi.Causes grouped = causes.of(query);
+            FailureApi.Causes grouped = new CauseReport(index, finder).of(query);
             if (grouped.complete()) {
                 return new Counted(grouped.total(), new Progress(grouped.total(), grouped.total(), null));
             }
@@ -124,9 +109,9 @@ final class FailureRoutes {
                 "There is no failure " + Values.truncate(request.id(), 80) + ". Retention may have deleted it.");
         FailedRecordState state =
                 index.records().byId(IndexedFailure.recordId(request.id())).orElseThrow(missing);
-        PipelineFailureScope shelf =
+        PipelineFailureScope scope =
                 index.totals().totals(state.pipeline()).orElseThrow(missing).scope();
-        IndexedFailure failure = index.failures().byIds(shelf, List.of(request.id())).stream()
+        IndexedFailure failure = index.failures().byIds(scope, List.of(request.id())).stream()
                 .findFirst()
                 .orElseThrow(missing);
         LogRef log = request.objectKey() == null
@@ -139,7 +124,7 @@ final class FailureRoutes {
         return switch (bucket.read(log)) {
             case StoredLog.Found found ->
                 new Detail(
-                        shelves.address(shelf),
+                        scopes.address(scope),
                         failure.view(),
                         found.log(),
                         bucket.name(),
@@ -149,7 +134,7 @@ final class FailureRoutes {
         };
     }
 
-    private Counted move(StatusChange change, FailureStatus from, FailureStatus to) {
+    private Counted changeStatus(StatusChange change, FailureStatus from, FailureStatus to) {
         String note = change.note() == null || change.note().isBlank()
                 ? null
                 : change.note().strip();
@@ -162,20 +147,23 @@ final class FailureRoutes {
                 query,
                 change.after(),
                 Long.MAX_VALUE,
-                part -> moved.addAndGet(index.writer()
-                        .change(
-                                query.scope(),
-                                part.stream().map(IndexedFailure::messageId).toList(),
-                                (open, _) -> {
-                                    long count = 0;
-                                    for (IndexedFailure failure : part) {
-                                        count += open.apply(failure.messageId())
-                                                        .changeStatus(failure.id(), from, to, note)
-                                                ? 1
-                                                : 0;
-                                    }
-                                    return count;
-                                })));
+                part -> moved.addAndGet(changeStatus(query.scope(), part, from, to, note)));
         return new Counted(moved.get(), progress);
+    }
+
+    private long changeStatus(
+            PipelineFailureScope scope,
+            List<IndexedFailure> part,
+            FailureStatus from,
+            FailureStatus to,
+            @Nullable String note) {
+        return index.writer()
+                .change(scope, part.stream().map(IndexedFailure::messageId).toList(), (open, _) -> {
+                    long count = 0;
+                    for (IndexedFailure failure : part) {
+                        count += open.apply(failure.messageId()).changeStatus(failure.id(), from, to, note) ? 1 : 0;
+                    }
+                    return count;
+                });
     }
 }

@@ -42,9 +42,9 @@ public final class Failures implements AutoCloseable {
         FailureIndex index = FailureIndex.open(mongo);
         var bucket = new LogBucket(objects);
         var shelves = new FailureScopes(tenants, pipelines, index.totals());
-        var finder = new FailureFinder(index.failures(), index.records(), index.totals(), bucket);
-        this.retention = new FailureRetention(index.writer(), index.records(), index.totals(), finder, bucket);
-        this.recorder = new IndexingRecorder(index.writer(), index.records(), bucket, retention);
+        var finder = new FailureFinder(index, bucket);
+        this.retention = new FailureRetention(index, finder, bucket);
+        this.recorder = new IndexingRecorder(index, bucket, retention);
         this.records = new ReplayableRecords(index, shelves, finder, bucket, recorder);
         this.access = new FailureAccess(index, shelves, ownRuns);
         this.holdings = new OpenFailures(index, finder);

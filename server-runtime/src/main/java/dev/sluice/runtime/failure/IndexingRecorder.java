@@ -8,7 +8,7 @@ import dev.sluice.domain.model.name.PipelineIds;
 import dev.sluice.runtime.failure.export.Corrections;
 import dev.sluice.runtime.failure.index.FailedRecord;
 import dev.sluice.runtime.failure.index.FailedRecordState;
-import dev.sluice.runtime.failure.index.FailedRecordStore;
+import dev.sluice.runtime.failure.index.FailureIndex;
 import dev.sluice.runtime.failure.index.FailureIndexWriter;
 import dev.sluice.runtime.failure.log.LocatedLog;
 import dev.sluice.runtime.failure.log.LogBucket;
@@ -24,57 +24,41 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.function.BiFunction;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Logs failures in three moves: reserve the keys in the index, put the objects, open the failures. A batch that is
- * retried after any of them takes the same keys, so nothing is logged twice and nothing is shown before it is stored.
+ * Logs failures in three steps: reserve the keys in the index, put the objects, open the failures. A batch that is
+ * retried after any step gets the same keys, so nothing is logged twice and nothing is shown before it is stored.
  */
-public final class IndexingRecorder implements FailureRecorder {
+public record IndexingRecorder(FailureIndex index, LogBucket bucket, FailureRetention retention)
+        implements FailureRecorder {
 
-    /** While the bucket takes one part's logs, the index takes another's. */
+    private static final Logger LOG = LoggerFactory.getLogger(IndexingRecorder.class);
+
+    /** Parts of a batch overlap, so that the bucket and the index are busy at the same time. */
     private static final int PARTS_AT_ONCE = 4;
 
-    private final FailureIndexWriter ledger;
-    private final FailedRecordStore dossiers;
-    private final LogBucket bucket;
-    private final Corrections corrections;
-    private final FailureRetention retention;
+    private record PendingLogs(DeliveryHistory history, List<LocatedLog> logs) {}
 
-    private record Wanted(DeliveryHistory history, List<LocatedLog> logs) {}
-
-    /** A log with its key; it needs no writing if an earlier try got as far as opening it. */
-    private record Reserved(LocatedLog sighting, boolean written) {}
-
-    IndexingRecorder(
-            FailureIndexWriter ledger, FailedRecordStore dossiers, LogBucket bucket, FailureRetention retention) {
-        this.ledger = ledger;
-        this.dossiers = dossiers;
-        this.bucket = bucket;
-        this.corrections = new Corrections(dossiers, bucket);
-        this.retention = retention;
-    }
+    /** A log with its reserved key. It is {@code written} if an earlier try got as far as opening its failure. */
+    private record Reserved(LocatedLog located, boolean written) {}
 
     @Override
     public List<Message> attachHistory(PipelineIds pipeline, List<Message> messages) {
-        PipelineFailureScope shelf = PipelineFailureScope.of(pipeline);
-        List<Message> meant = corrections.apply(shelf, messages);
+        PipelineFailureScope scope = PipelineFailureScope.of(pipeline);
+        List<Message> corrected = new Corrections(index.records(), bucket).apply(scope, messages);
         Map<String, FailedRecordState> known = new HashMap<>();
-        dossiers.covering(shelf, meant.stream().map(Message::id).toList())
+        index.records()
+                .covering(scope, corrected.stream().map(Message::id).toList())
                 .forEach(state -> known.put(state.messageId(), state));
         if (known.isEmpty()) {
-            return meant;
+            return corrected;
         }
-        return meant.stream()
+        return corrected.stream()
                 .map(message -> {
                     FailedRecordState state = known.get(message.id());
                     return state == null ? message : state.applyTo(message);
@@ -85,60 +69,44 @@ public final class IndexingRecorder implements FailureRecorder {
     @Override
     public void record(Attempt attempt, List<MessageResult> batch) {
         List<MessageResult> changed = batch.stream()
-                .filter(processed -> !processed.failures().isEmpty()
-                        || (processed.message().history() != null
-                                && !(processed.message().content() instanceof Message.Resolved)))
+                .filter(result -> !result.failures().isEmpty()
+                        || (result.message().history() != null
+                                && !(result.message().content() instanceof Message.Resolved)))
                 .toList();
-        List<Callable<Object>> parts = changed.stream()
+        changed.stream()
                 .gather(Gatherers.windowFixed(FailureIndexWriter.BATCH))
-                .map(part -> Executors.callable(() -> record(attempt, part, List.of(), (_, _) -> true)))
-                .toList();
-        if (!parts.isEmpty()) {
-            sideBySide(parts);
-        }
+                .gather(Gatherers.mapConcurrent(PARTS_AT_ONCE, part -> {
+                    record(attempt, part, List.of(), (_, _) -> true);
+                    return part.size();
+                }))
+                .forEach(count -> LOG.debug("Recorded the outcomes of {} messages", count));
     }
 
-    private static void sideBySide(List<Callable<Object>> parts) {
-        try (ExecutorService threads =
-                Executors.newFixedThreadPool(PARTS_AT_ONCE, Thread.ofVirtual().factory())) {
-            for (Future<Object> part : threads.invokeAll(parts)) {
-                part.get();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CancellationException("The logging of failures was interrupted.");
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof RuntimeException known ? known : new CompletionException(e.getCause());
-        }
-    }
-
-    /** {@code alongside} joins the last transaction, and gets the dossiers of the batch and of {@code others}. */
+    /** {@code alongside} runs in the last transaction, and gets the records of the batch and of {@code others}. */
     void record(Attempt attempt, List<MessageResult> batch, List<String> others, FailureIndexWriter.Work<?> alongside) {
-        PipelineFailureScope shelf = PipelineFailureScope.of(attempt.pipeline().ids());
+        PipelineFailureScope scope = PipelineFailureScope.of(attempt.pipeline().ids());
         Map<String, List<Reserved>> logs = reserve(
-                shelf,
+                scope,
                 attempt,
-                batch.stream()
-                        .filter(processed -> !processed.failures().isEmpty())
-                        .toList());
+                batch.stream().filter(result -> !result.failures().isEmpty()).toList());
         bucket.put(logs.values().stream()
                 .flatMap(List::stream)
                 .filter(log -> !log.written())
-                .map(Reserved::sighting)
+                .map(Reserved::located)
                 .toList());
         List<String> messageIds = Stream.concat(
-                        batch.stream().map(processed -> processed.message().id()), others.stream())
+                        batch.stream().map(result -> result.message().id()), others.stream())
                 .toList();
-        List<FailedRecordState> untidy = ledger.change(shelf, messageIds, (open, session) -> {
-            for (MessageResult processed : batch) {
-                Message message = processed.message();
-                FailedRecord dossier = open.apply(message.id());
-                dossier.addHistory(processed.history());
+        List<FailedRecordState> withDiscardedLogs = index.writer().change(scope, messageIds, (open, session) -> {
+            for (MessageResult result : batch) {
+                Message message = result.message();
+                FailedRecord failedRecord = open.apply(message.id());
+                failedRecord.addHistory(result.history());
                 List<Reserved> reserved = logs.get(message.id());
                 if (reserved == null) {
-                    dossier.pass(processed.verdict());
+                    failedRecord.pass(result.verdict());
                 } else {
-                    dossier.fail(reserved.stream().map(Reserved::sighting).toList(), isEdited(message));
+                    failedRecord.fail(reserved.stream().map(Reserved::located).toList(), isEdited(message));
                 }
             }
             alongside.apply(open, session);
@@ -148,43 +116,43 @@ public final class IndexingRecorder implements FailureRecorder {
                     .filter(state -> !state.discarded().isEmpty())
                     .toList();
         });
-        retention.deleteDiscarded(shelf, untidy);
+        retention.deleteDiscarded(scope, withDiscardedLogs);
     }
 
     private Map<String, List<Reserved>> reserve(
-            PipelineFailureScope shelf, Attempt attempt, List<MessageResult> failed) {
+            PipelineFailureScope scope, Attempt attempt, List<MessageResult> failed) {
         if (failed.isEmpty()) {
             return Map.of();
         }
-        // In the batch's order, since failures are listed and replayed by the times of their logs.
-        Map<String, Wanted> byId = new HashMap<>();
-        failed.forEach(processed -> byId.put(
-                processed.message().id(),
-                new Wanted(
-                        processed.history(),
-                        attempt.logs(processed).stream()
-                                .map(log -> sighting(shelf, attempt, log))
+        // Logs are created in the batch's order, because failures are listed and replayed by the times of their logs.
+        Map<String, PendingLogs> byId = new HashMap<>();
+        failed.forEach(result -> byId.put(
+                result.message().id(),
+                new PendingLogs(
+                        result.history(),
+                        attempt.logs(result).stream()
+                                .map(log -> located(scope, attempt, log))
                                 .toList())));
-        BiFunction<String, FailedRecord, List<Reserved>> reserve = (messageId, dossier) -> {
-            Wanted wanted = Objects.requireNonNull(byId.get(messageId));
-            dossier.addHistory(wanted.history());
-            return wanted.logs().stream()
-                    .map(dossier::reserve)
-                    .map(sighting -> new Reserved(sighting, dossier.isLogged(sighting)))
+        BiFunction<String, FailedRecord, List<Reserved>> reserve = (messageId, failedRecord) -> {
+            PendingLogs pending = Objects.requireNonNull(byId.get(messageId));
+            failedRecord.addHistory(pending.history());
+            return pending.logs().stream()
+                    .map(failedRecord::reserve)
+                    .map(located -> new Reserved(located, failedRecord.isLogged(located)))
                     .toList();
         };
         boolean firstFailures =
-                failed.stream().allMatch(processed -> processed.message().history() == null);
+                failed.stream().allMatch(result -> result.message().history() == null);
         return firstFailures
-                ? ledger.createEach(shelf, byId.keySet(), reserve)
-                : ledger.changeEach(shelf, byId.keySet(), reserve);
+                ? index.writer().createEach(scope, byId.keySet(), reserve)
+                : index.writer().changeEach(scope, byId.keySet(), reserve);
     }
 
-    private static LocatedLog sighting(PipelineFailureScope shelf, Attempt attempt, FailureLog log) {
+    private static LocatedLog located(PipelineFailureScope scope, Attempt attempt, FailureLog log) {
         String activity =
                 attempt.activityName(Objects.requireNonNull(log.context()).stage());
         return new LocatedLog(
-                LogRef.of(LogKeys.of(shelf, log.messageId(), activity, log.timestamp()), log, Json.bytes(log).length),
+                LogRef.of(LogKeys.of(scope, log.messageId(), activity, log.timestamp()), log, Json.bytes(log).length),
                 log);
     }
 

@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The open failures, as a deletion sees them. They are archived and not removed: their logs stay in the bucket, where a
- * reindex would find them and, knowing no better, open them again.
+ * The open failures of a pipeline that is to be deleted. They are archived and not removed, because their logs stay in
+ * the bucket, where a reindex would find them and open them again.
  */
 record OpenFailures(FailureIndex index, FailureFinder finder) implements PendingWork {
     @Override
@@ -34,21 +34,19 @@ record OpenFailures(FailureIndex index, FailureFinder finder) implements Pending
 
     @Override
     public void discard(DeletedPipeline pipeline) {
-        PipelineFailureScope shelf = PipelineFailureScope.of(pipeline.ids());
-        Selection active = Selection.of(shelf.folder()).withStatuses(FailureStatus.OPEN, FailureStatus.REPLAYING);
-        finder.scanAll(finder.query(shelf, active), Long.MAX_VALUE, part -> archive(shelf, part, pipeline.notice()));
+        PipelineFailureScope scope = PipelineFailureScope.of(pipeline.ids());
+        Selection active = Selection.of(scope.folder()).withStatuses(FailureStatus.OPEN, FailureStatus.REPLAYING);
+        finder.scanAll(finder.query(scope, active), Long.MAX_VALUE, part -> archive(scope, part, pipeline.notice()));
     }
 
-    private void archive(PipelineFailureScope shelf, List<IndexedFailure> failures, String note) {
-        if (failures.isEmpty()) {
-            return;
-        }
+    private void archive(PipelineFailureScope scope, List<IndexedFailure> failures, String note) {
+
         index.writer()
-                .change(shelf, failures.stream().map(IndexedFailure::messageId).toList(), (open, _) -> {
+                .change(scope, failures.stream().map(IndexedFailure::messageId).toList(), (open, _) -> {
                     for (IndexedFailure failure : failures) {
-                        FailedRecord dossier = open.apply(failure.messageId());
-                        Optional.ofNullable(dossier.state().claimedBy()).ifPresent(dossier::release);
-                        dossier.changeStatus(failure.id(), FailureStatus.OPEN, FailureStatus.ARCHIVED, note);
+                        FailedRecord failedRecord = open.apply(failure.messageId());
+                        Optional.ofNullable(failedRecord.state().claimedBy()).ifPresent(failedRecord::release);
+                        failedRecord.changeStatus(failure.id(), FailureStatus.OPEN, FailureStatus.ARCHIVED, note);
                     }
                     return true;
                 });

@@ -29,50 +29,33 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a replay needs of the index: to select records, claim them, load them and settle them. Thread-safe. */
-public final class ReplayableRecords {
-    private final FailureIndex index;
-    private final FailureScopes shelves;
-    private final FailureFinder finder;
-    private final LogBucket bucket;
-    private final IndexingRecorder recorder;
+public record ReplayableRecords(
+        FailureIndex index, FailureScopes scopes, FailureFinder finder, LogBucket bucket, IndexingRecorder recorder) {
 
     /** {@code bytes} is about how much memory the record takes. */
     public record Selected(String failureId, String messageId, int bytes) {}
 
-    /** A record as its logs have it, with its history. */
+    /** A record read from its newest log, with its history. */
     public sealed interface Loaded {
         record Ready(Selected record, Message message) implements Loaded {}
 
         record Lost(Selected record, String reason) implements Loaded {}
     }
 
-    /** The records that a job now holds, and those before them that it could not have. */
+    /** The records that a job has claimed, and the earlier candidates that it could not claim. */
     public record Claim(List<Selected> won, List<Selected> refused) {}
-
-    ReplayableRecords(
-            FailureIndex index,
-            FailureScopes shelves,
-            FailureFinder finder,
-            LogBucket bucket,
-            IndexingRecorder recorder) {
-        this.index = index;
-        this.shelves = shelves;
-        this.finder = finder;
-        this.bucket = bucket;
-        this.recorder = recorder;
-    }
 
     /** The current version of the pipeline that a selection names. Refuses a selection that cannot be replayed. */
     public LivePipeline pipeline(Selection selection) {
         FailureFinder.check(selection);
-        return shelves.pipeline(shelves.require(selection.pipeline()))
+        return scopes.pipeline(scopes.require(selection.pipeline()))
                 .orElseThrow(
                         () -> ApiException.invalid(
                                 "Sluice knows " + selection.pipeline() + " only from its failure logs, so"
                                         + " there is nothing to replay them through. Export them, and send the records to a pipeline."));
     }
 
-    /** Hands over each record that has an open failure in the selection, newest first, for about half a second. */
+    /** Passes on each record that has an open failure in the selection, newest first, for about half a second. */
     public Progress select(
             PipelineIds pipeline, Selection selection, @Nullable String after, Consumer<List<Selected>> parts) {
         FailureQuery query =
@@ -87,12 +70,10 @@ public final class ReplayableRecords {
                         .toList()));
     }
 
-    /** In the same order. The logs are read as the stream is, a few at a time. */
+    /** Loads records in the given order. The logs are read a few at a time, as the stream is consumed. */
     public Stream<Loaded> load(List<Selected> records) {
-        Map<String, FailedRecordState> states = index.records()
-                .byIds(records.stream()
-                        .map(record -> IndexedFailure.recordId(record.failureId()))
-                        .toList());
+        Map<String, FailedRecordState> states =
+                index.records().ofFailures(records.stream().map(Selected::failureId));
         return LogBucket.inParallel(
                 records, record -> load(record, states.get(IndexedFailure.recordId(record.failureId()))));
     }
@@ -107,26 +88,22 @@ public final class ReplayableRecords {
             List<Selected> candidates,
             int most,
             BiConsumer<ClientSession, Claim> alongside) {
-        return index.writer()
-                .change(
-                        PipelineFailureScope.of(pipeline),
-                        candidates.stream().map(Selected::messageId).toList(),
-                        (open, session) -> {
-                            var claim = new Claim(new ArrayList<>(), new ArrayList<>());
-                            for (Selected candidate : candidates) {
-                                if (claim.won().size() < most) {
-                                    (open.apply(candidate.messageId()).claim(job) ? claim.won() : claim.refused())
-                                            .add(candidate);
-                                }
-                            }
-                            alongside.accept(session, claim);
-                            return claim;
-                        });
+        List<String> messageIds = candidates.stream().map(Selected::messageId).toList();
+        return index.writer().change(PipelineFailureScope.of(pipeline), messageIds, (open, session) -> {
+            var claim = new Claim(new ArrayList<>(), new ArrayList<>());
+            for (Selected candidate : candidates) {
+                if (claim.won().size() < most) {
+                    (open.apply(candidate.messageId()).claim(job) ? claim.won() : claim.refused()).add(candidate);
+                }
+            }
+            alongside.accept(session, claim);
+            return claim;
+        });
     }
 
     /**
-     * Logs or resolves each record, and lets go of all that were {@code claimed}. Of one that met an outage, only what
-     * was delivered is noted. {@code alongside} joins the transaction that does it.
+     * Logs or resolves each record, and releases all that were {@code claimed}. For a record that met an outage, only
+     * its completed deliveries are stored. {@code alongside} runs in the same transaction.
      *
      * @param attempt its id is the job's
      */

@@ -1,12 +1,13 @@
 package dev.sluice.runtime.target;
 
+import static dev.sluice.runtime.target.spi.TargetProblems.refused;
+
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoDatabase;
 import dev.sluice.domain.api.ResultApi;
 import dev.sluice.domain.api.ResultApi.TargetResults;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.model.name.ProjectRef;
-import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.target.BucketKind.BucketTarget;
 import dev.sluice.domain.target.BucketKind.S3Connector;
 import dev.sluice.domain.target.Capability;
@@ -84,8 +85,7 @@ public final class Targets implements AutoCloseable {
     public TargetWriter open(LivePipeline pipeline, Target target, @Nullable Connector connector) {
         // Work in flight keeps its version of the pipeline, which can outlive a connector.
         if (connector == null || connector.type() != target.type()) {
-            return TargetWriter.failing(Problem.of(
-                    Problem.Type.TARGET_REFUSED,
+            return TargetWriter.failing(refused(
                     "the connector " + target.connector() + " was replaced or deleted while the record was on its way",
                     "Replay the record, which sends it through the pipeline's current version."));
         }

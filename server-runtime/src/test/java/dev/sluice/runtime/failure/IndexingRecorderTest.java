@@ -31,7 +31,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Stops the recorder at each point where a crash could. */
+/** Interrupts the recorder at each point where a crash could. */
 class IndexingRecorderTest extends IsolatedFailureIndex {
     @Test
     void aBatchThatIsRepeatedEvenAtTheSameTimeLogsOnce() {
@@ -79,7 +79,7 @@ class IndexingRecorderTest extends IsolatedFailureIndex {
     @Test
     void aLogThatCannotBeWrittenFailsTheBatchAndOpensNothing() {
         try (ObjectStore missing = store("never-made")) {
-            var broken = new IndexingRecorder(index.writer(), index.records(), new LogBucket(missing), retention);
+            var broken = new IndexingRecorder(index, new LogBucket(missing), retention);
             assertThatThrownBy(() -> broken.record(attempt("1"), List.of(failed("m", "a"))))
                     .hasMessageContaining("NoSuchBucket");
         }
@@ -115,18 +115,18 @@ class IndexingRecorderTest extends IsolatedFailureIndex {
     @Test
     void twoLogsOfOneMessageInTheSameMicrosecondGetDifferentKeys() {
         FailureLog log = attempt("1").logs(failed("m", "a")).getFirst();
-        String key = LogKeys.of(shelf, "m", "EventWorkflow-transform", log.timestamp());
-        var dossier = new FailedRecord("f", FailedRecordState.blank(shelf, "m"), List.of(), Instant.now());
+        String key = LogKeys.of(scope, "m", "EventWorkflow-transform", log.timestamp());
+        var failedRecord = new FailedRecord("f", FailedRecordState.blank(scope, "m"), List.of(), Instant.now());
 
         List<LocatedLog> reserved = Stream.of("here", "there")
-                .map(place -> dossier.reserve(
+                .map(place -> failedRecord.reserve(
                         new LocatedLog(new LogRef(key, log.timestamp(), "1", place, "a", "", 1, 1), log)))
                 .toList();
 
-        assertThat(reserved).extracting(sighting -> sighting.ref().key()).doesNotHaveDuplicates();
+        assertThat(reserved).extracting(located -> located.ref().key()).doesNotHaveDuplicates();
         assertThat(reserved)
-                .allSatisfy(sighting -> assertThat(LogKeys.time(sighting.ref().key()))
-                        .contains(sighting.log().timestamp()));
+                .allSatisfy(located -> assertThat(LogKeys.time(located.ref().key()))
+                        .contains(located.log().timestamp()));
     }
 
     @Test

@@ -50,7 +50,7 @@ public abstract class IsolatedFailureIndex {
     public static IndexingRecorder recorder;
 
     final PipelineIds ids = new PipelineIds("org", "project", UUID.randomUUID().toString());
-    public final PipelineFailureScope shelf = PipelineFailureScope.of(ids);
+    public final PipelineFailureScope scope = PipelineFailureScope.of(ids);
 
     @BeforeAll
     static void connect() {
@@ -62,9 +62,9 @@ public abstract class IsolatedFailureIndex {
         store.createBuckets();
         index = FailureIndex.open(mongo);
         bucket = new LogBucket(store);
-        finder = new FailureFinder(index.failures(), index.records(), index.totals(), bucket);
-        retention = new FailureRetention(index.writer(), index.records(), index.totals(), finder, bucket);
-        recorder = new IndexingRecorder(index.writer(), index.records(), bucket, retention);
+        finder = new FailureFinder(index, bucket);
+        retention = new FailureRetention(index, finder, bucket);
+        recorder = new IndexingRecorder(index, bucket, retention);
     }
 
     @AfterAll
@@ -108,25 +108,26 @@ public abstract class IsolatedFailureIndex {
     }
 
     public List<String> keys() {
-        // From the top, as SeaweedFS skips a whole folder when asked to start after its name.
+        // The listing starts at the beginning, because SeaweedFS skips a whole folder when asked to start after its
+        // name.
         return Stream.iterate(
                         bucket.list("", 1000),
                         page -> !page.isEmpty(),
                         page -> bucket.list(page.getLast().key(), 1000))
                 .flatMap(List::stream)
                 .map(LogBucket.Listed::key)
-                .filter(key -> key.startsWith(shelf.folder()))
+                .filter(key -> key.startsWith(scope.folder()))
                 .toList();
     }
 
     public List<IndexedFailure> failures() {
         List<IndexedFailure> all = new ArrayList<>();
-        finder.scanAll(finder.query(shelf, Selection.of(shelf.folder())), Long.MAX_VALUE, all::addAll);
+        finder.scanAll(finder.query(scope, Selection.of(scope.folder())), Long.MAX_VALUE, all::addAll);
         return all;
     }
 
     public Counts counts() {
-        return index.totals().totals(shelf.key()).orElseThrow().counts();
+        return index.totals().totals(scope.key()).orElseThrow().counts();
     }
 
     static ObjectStore store(String failureBucket) {

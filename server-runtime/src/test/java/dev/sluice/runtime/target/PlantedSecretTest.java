@@ -104,7 +104,7 @@ class PlantedSecretTest {
         }
     }
 
-    /** In this form, payloads are text and not base64. */
+    /** A workflow history in which payloads are text and not base64. */
     private String history(String workflowId) {
         try (var temporal = new Temporal(runtime.credentials().temporalAddress(), "default")) {
             temporal.client().newUntypedWorkflowStub(workflowId).getResult(Object.class);

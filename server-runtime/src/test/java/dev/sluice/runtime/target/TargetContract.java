@@ -38,14 +38,14 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** What every kind of target must do. Each kind's test extends it, and adds what is particular to that kind. */
-abstract class TargetContract {
+public abstract class TargetContract {
     // Creating a client reads the system's certificates, which is too slow to do for each test.
     private static final ObjectStore OBJECTS =
             new ObjectStore(SharedRuntime.get().credentials().s3());
 
     /** Names the connector type that a subclass tests. */
     @Retention(RetentionPolicy.RUNTIME)
-    @interface Covers {
+    public @interface Covers {
         ConnectorType value();
     }
 
@@ -53,41 +53,42 @@ abstract class TargetContract {
     private final String name = type.isBuiltIn() ? type.code() : "far";
     private Targets targets;
 
-    final TestRuntime runtime = SharedRuntime.get();
-    final ProjectRef project = TestRuntime.newProject();
-    final PipelineIds ids = new PipelineIds("o", "p", UUID.randomUUID().toString());
+    protected final TestRuntime runtime = SharedRuntime.get();
+    protected final ProjectRef project = TestRuntime.newProject();
+    protected final PipelineIds ids =
+            new PipelineIds("o", "p", UUID.randomUUID().toString());
 
     /** The connector's definition, as JSON. It is not used for a built-in connector. */
-    abstract String connector();
+    protected abstract String connector();
 
     /** The target's settings but for {@code connector}, as JSON. */
-    abstract String target();
+    protected abstract String target();
 
     /** What the target holds now. */
-    abstract List<JsonNode> held() throws Exception;
+    protected abstract List<JsonNode> held() throws Exception;
 
     /** A record that the target will not take, with the fields {@code n} and {@code text} or fewer. */
-    abstract String unacceptable() throws Exception;
+    protected abstract String unacceptable() throws Exception;
 
-    abstract void down(boolean down) throws Exception;
+    protected abstract void down(boolean down) throws Exception;
 
     /** The client through which the built-in database is reached. */
-    MongoClient ownMongo() {
+    protected MongoClient ownMongo() {
         return runtime.mongo();
     }
 
     /** The client through which the built-in object store is reached. */
-    ObjectStore ownObjects() {
+    protected ObjectStore ownObjects() {
         return OBJECTS;
     }
 
     @AfterEach
-    void closeClients() {
+    public void closeClients() {
         targets().close();
     }
 
     @Test
-    void deliversAnyScriptAndEveryDigit() throws Exception {
+    public void deliversAnyScriptAndEveryDigit() throws Exception {
         String text = "東京 مرحبا Ünï 😀 'a' \\\"b\\\" \\\\N \\t, \\n; $x";
 
         assertThat(deliver(
@@ -102,7 +103,7 @@ abstract class TargetContract {
     }
 
     @Test
-    void aRepeatIsIgnoredExactlyIfTheKindDeclaresSo() throws Exception {
+    public void aRepeatIsIgnoredExactlyIfTheKindDeclaresSo() throws Exception {
         assertThat(deliver(numbered(1))).isEmpty();
         assertThat(deliver(numbered(1), numbered(2))).isEmpty();
 
@@ -111,7 +112,7 @@ abstract class TargetContract {
     }
 
     @Test
-    void theRecordsAreReadBackExactlyIfTheKindDeclaresSo() throws Exception {
+    public void theRecordsAreReadBackExactlyIfTheKindDeclaresSo() throws Exception {
         deliver(numbered(1));
 
         assertThat(targets()
@@ -122,13 +123,13 @@ abstract class TargetContract {
     }
 
     @Test
-    void theDeclaredHostIsTheOneThatTheConnectorNames() throws Exception {
+    public void theDeclaredHostIsTheOneThatTheConnectorNames() throws Exception {
         assertThat(targets().hosts(name, connectorOf(bundle(connector(), target(), "[]"))))
                 .isEqualTo(type.isBuiltIn() ? List.of() : List.of("127.0.0.1"));
     }
 
     @Test
-    void recordsAreRefusedOnceTheirConnectorIsDeleted() throws Exception {
+    public void recordsAreRefusedOnceTheirConnectorIsDeleted() throws Exception {
         LivePipeline pipeline = pipeline(bundle(connector(), target(), "[]"));
 
         assertThat(targets()
@@ -140,21 +141,21 @@ abstract class TargetContract {
     }
 
     @Test
-    void oneBadRecordFailsAlone() throws Exception {
-        List<DeliveryFailure> setbacks = deliver(numbered(1), delivery(2, unacceptable()), numbered(3));
+    public void oneBadRecordFailsAlone() throws Exception {
+        List<DeliveryFailure> failures = deliver(numbered(1), delivery(2, unacceptable()), numbered(3));
 
-        assertThat(setbacks).singleElement().satisfies(setback -> {
-            assertThat(setback.delivery().id()).isEqualTo(numbered(2).id());
-            assertThat(setback.problem().type()).isEqualTo(Problem.Type.TARGET_REFUSED);
+        assertThat(failures).singleElement().satisfies(failure -> {
+            assertThat(failure.delivery().id()).isEqualTo(numbered(2).id());
+            assertThat(failure.problem().type()).isEqualTo(Problem.Type.TARGET_REFUSED);
         });
         assertThat(numbers()).containsExactly("1", "3");
     }
 
     @Test
-    void anOutageIsNoFaultOfTheRecordsAndTheyGoThroughAfterIt() throws Exception {
+    public void anOutageIsNoFaultOfTheRecordsAndTheyGoThroughAfterIt() throws Exception {
         down(true);
         assertThat(deliver(numbered(1), numbered(2)))
-                .extracting(setback -> setback.problem().type())
+                .extracting(failure -> failure.problem().type())
                 .containsExactly(Problem.Type.TARGET_UNAVAILABLE, Problem.Type.TARGET_UNAVAILABLE);
 
         down(false);
@@ -165,7 +166,7 @@ abstract class TargetContract {
     }
 
     @Test
-    void aTestOfTheConnectionFindsNoFaultAndDeliversNothing() throws Exception {
+    public void aTestOfTheConnectionFindsNoFaultAndDeliversNothing() throws Exception {
         assertThat(check(connector(), target()))
                 .isNotEmpty()
                 .extracting(Finding::level)
@@ -174,17 +175,17 @@ abstract class TargetContract {
         assertThat(held()).isEmpty();
     }
 
-    List<DeliveryFailure> deliver(Delivery... deliveries) throws Exception {
+    protected List<DeliveryFailure> deliver(Delivery... deliveries) throws Exception {
         return open(connector(), target(), "[]").deliver(List.of(deliveries));
     }
 
-    TargetWriter open(String connector, String target, String schemaFields) throws Exception {
+    protected TargetWriter open(String connector, String target, String schemaFields) throws Exception {
         Bundle bundle = bundle(connector, target, schemaFields);
         LivePipeline pipeline = pipeline(bundle);
         return targets().open(pipeline, pipeline.pipeline().target("t"), connectorOf(bundle));
     }
 
-    List<Finding> check(String connector, String target) throws Exception {
+    protected List<Finding> check(String connector, String target) throws Exception {
         Bundle bundle = bundle(connector, target, "[]");
         return targets()
                 .check(
@@ -194,7 +195,7 @@ abstract class TargetContract {
                         List.of(bundle.pipelines().getFirst().target("t")));
     }
 
-    String fault(String connector, String target) throws Exception {
+    protected String fault(String connector, String target) throws Exception {
         return check(connector, target).stream()
                 .filter(finding -> finding.level() == Finding.Level.FAULT)
                 .findFirst()
@@ -202,7 +203,7 @@ abstract class TargetContract {
                 .message();
     }
 
-    List<String> numbers() throws Exception {
+    protected List<String> numbers() throws Exception {
         return held().stream()
                 .map(record -> new BigDecimal(record.path("n").asText()))
                 .sorted()
@@ -210,12 +211,12 @@ abstract class TargetContract {
                 .toList();
     }
 
-    Delivery numbered(int number) {
+    protected Delivery numbered(int number) {
         return delivery(number, "{\"n\": " + number + ", \"text\": \"a\"}");
     }
 
     /** A higher number arrived later. */
-    Delivery delivery(int number, String record) {
+    protected Delivery delivery(int number, String record) {
         return new Delivery(
                 new DeliveryId(MessageId.of("m" + number), "t", 1),
                 Metadata.ofEvent(ids, "m" + number, Instant.ofEpochSecond(number)),

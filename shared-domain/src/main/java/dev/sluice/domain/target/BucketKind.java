@@ -30,9 +30,19 @@ public final class BucketKind implements TargetKind {
     public record BucketTarget(String prefix, ObjectFormat format, Partition partition) implements Target.Options {}
 
     public enum ObjectFormat {
-        JSONL,
-        CSV,
-        PARQUET
+        JSONL("application/x-ndjson"),
+        CSV("text/csv; charset=utf-8"),
+        PARQUET("application/vnd.apache.parquet");
+
+        private final String contentType;
+
+        ObjectFormat(String contentType) {
+            this.contentType = contentType;
+        }
+
+        public String contentType() {
+            return contentType;
+        }
     }
 
     /** Which folder under the prefix a record goes to. */
@@ -97,7 +107,7 @@ public final class BucketKind implements TargetKind {
                 partition(spec.get(PARTITION.name())));
     }
 
-    /** No prefix can lead out of the project's folder. */
+    /** Reads a prefix, and refuses one that could lead out of the project's folder. */
     private static String prefix(Spec spec) {
         if (spec.node().isTextual() && spec.node().textValue().isEmpty()) {
             return "";

@@ -44,7 +44,7 @@ public enum ConnectorType {
         return spec.choice("connector type", types.keySet()).map(types::get);
     }
 
-    /** A project's own connectors, and after them the built-in ones. */
+    /** A project's own connectors in the order of their names, followed by the built-in ones. */
     public static Map<String, ConnectorType> withBuiltIn(Map<String, ConnectorType> own) {
         Map<String, ConnectorType> all = new LinkedHashMap<>(new TreeMap<>(own));
         Stream.of(values()).filter(ConnectorType::isBuiltIn).forEach(type -> all.put(type.code, type));

@@ -2,7 +2,7 @@ package dev.sluice.domain.target;
 
 import dev.sluice.domain.model.record.Problem;
 
-/** One thing that a test of a connection found. The message is whole sentences, and holds no secret. */
+/** One result of a connection test. The message is whole sentences, and holds no secret. */
 public record Finding(Level level, String message) {
     public enum Level {
         GOOD,

@@ -20,7 +20,7 @@ public final class PostgresKind implements TargetKind {
     private static final String EXAMPLE = "postgresql://host:5432/database?sslmode=require";
     private static final Pattern URL = Pattern.compile(
             "(?:jdbc:)?postgres(?:ql)?://(?:([^:@/]*)(?::([^/]*))?@)?([\\w.,:\\[\\]-]+)/([^?\\s]+)(?:\\?(.*))?");
-    // The driver has others that load classes and write files.
+    // Only these parameters are allowed, because the driver has others that load classes and write files.
     private static final List<String> OPTIONS = List.of(
             "user", "password", "ssl", "sslmode", "sslrootcert", "currentSchema", "targetServerType", "channelBinding");
     private static final int MAX_NAME_BYTES = 63;
@@ -78,7 +78,7 @@ public final class PostgresKind implements TargetKind {
         }
         String user = options.remove("user");
         String password = Objects.requireNonNullElse(options.remove("password"), "");
-        // A database that trusts its local users has none.
+        // The password may be empty, for a database that trusts its local users.
         Spec given = spec.get(PASSWORD.name());
         var login = new Connector.Login(
                 (user == null || spec.get(USER.name()).isPresent())

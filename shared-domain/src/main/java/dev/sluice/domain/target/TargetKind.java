@@ -26,7 +26,7 @@ interface TargetKind {
 
     List<Setting> connectorSettings();
 
-    /** Without {@link #INCLUDE_METADATA}, which every target has. */
+    /** The settings of a target, without {@link #INCLUDE_METADATA}, which every target has. */
     List<Setting> targetSettings();
 
     Connector.Options connector(Spec spec);

@@ -33,7 +33,7 @@ final class CorrectedRow {
         this.offending = offendingField(log).orElse(null);
     }
 
-    /** The top-level field that the log blames. */
+    /** The top-level field that the log names as the cause. */
     static Optional<String> offendingField(FailureLog log) {
         FailureLog.Context context = log.context();
         try {
@@ -104,7 +104,7 @@ final class CorrectedRow {
         if (ExportCells.isUntouched(original, text) || (!blamed && ExportCells.isReformatted(original, text))) {
             return original;
         }
-        // Text stays text, unless being text is what it failed for.
+        // A text value stays text, unless the record failed because it was text.
         boolean wrongKind = blamed && log.error().type().equals(Problem.Type.INCOMPARABLE_VALUES.name());
         return ExportCells.value(text, wrongKind || !(original.isTextual() || original.isNull()));
     }

@@ -19,61 +19,54 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** Turns the rows of an exported CSV that has been dropped again into the very messages that failed. */
-public final class Corrections {
-    private final FailedRecordStore dossiers;
-    private final LogBucket bucket;
+/** Turns the rows of an exported CSV that is loaded again into the messages that failed, with their corrections. */
+public record Corrections(FailedRecordStore records, LogBucket bucket) {
 
-    public Corrections(FailedRecordStore dossiers, LogBucket bucket) {
-        this.dossiers = dossiers;
-        this.bucket = bucket;
-    }
-
-    /** The same number of messages in the same order, no two with the same id. All but such rows are as they were. */
-    public List<Message> apply(PipelineFailureScope shelf, List<Message> messages) {
-        List<String> dossierIds = messages.stream()
+    /** Returns as many messages, in the same order, and no two with the same id. Other messages are unchanged. */
+    public List<Message> apply(PipelineFailureScope scope, List<Message> messages) {
+        List<String> recordIds = messages.stream()
                 .flatMap(message -> row(message).stream())
                 .map(row -> IndexedFailure.recordId(failureId(row)))
                 .toList();
-        if (dossierIds.isEmpty()) {
+        if (recordIds.isEmpty()) {
             return messages;
         }
-        Map<String, FailedRecordState> states = dossiers.byIds(dossierIds);
-        Set<String> met = new HashSet<>();
-        List<Supplier<Message>> meant = new ArrayList<>();
+        Map<String, FailedRecordState> states = records.byIds(recordIds);
+        Set<String> seen = new HashSet<>();
+        List<Supplier<Message>> corrected = new ArrayList<>();
         for (Message message : messages) {
             ObjectNode row = row(message).orElse(null);
             if (row == null) {
-                meant.add(() -> message);
+                corrected.add(() -> message);
                 continue;
             }
             FailedRecordState state = states.get(IndexedFailure.recordId(failureId(row)));
-            if (state == null || !state.pipeline().equals(shelf.key())) {
-                meant.add(() -> stranger(message, row));
+            if (state == null || !state.pipeline().equals(scope.key())) {
+                corrected.add(() -> withoutFailure(message, row));
             } else if (state.passed() != null) {
                 Verdict passed = state.passed();
-                meant.add(() -> message.withContent(new Message.Resolved(row, passed)));
-            } else if (met.add(state.messageId())) {
-                meant.add(() -> corrected(message, row, state));
+                corrected.add(() -> message.withContent(new Message.Resolved(row, passed)));
+            } else if (seen.add(state.messageId())) {
+                corrected.add(() -> fromLog(message, row, state));
             } else {
-                meant.add(() -> refused(
+                corrected.add(() -> refused(
                         message,
                         row,
                         "is on an earlier row too",
                         "Archive this failure, or replay it to load the row as a new record."));
             }
         }
-        return LogBucket.inParallel(meant, Supplier::get).toList();
+        return LogBucket.inParallel(corrected, Supplier::get).toList();
     }
 
-    private Message corrected(Message message, ObjectNode row, FailedRecordState state) {
+    private Message fromLog(Message message, ObjectNode row, FailedRecordState state) {
         return !state.logs().isEmpty() && bucket.read(state.logs().getLast()) instanceof StoredLog.Found found
                 ? new CorrectedRow(found.log()).apply(row)
-                : stranger(message, row);
+                : withoutFailure(message, row);
     }
 
     /** A row that someone added to the file has no id, and is a new record. */
-    private static Message stranger(Message message, ObjectNode row) {
+    private static Message withoutFailure(Message message, ObjectNode row) {
         if (failureId(row).isEmpty()) {
             ObjectNode record = plain(row);
             return message.withContent(new Message.Parsed(record, record));
@@ -107,7 +100,7 @@ public final class Corrections {
         return record;
     }
 
-    /** Only a file can correct failures. In an event, the name is data like any other. */
+    /** The message's record, if it is a row of an export. In an event, the id column's name is ordinary data. */
     private static Optional<ObjectNode> row(Message message) {
         return message.source() != null
                         && message.content() instanceof Message.Parsed readable

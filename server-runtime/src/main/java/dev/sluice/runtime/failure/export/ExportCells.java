@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** How values and names are written in an exported CSV, and how they are understood when it comes back. */
+/** Writes values and names as the cells of an exported CSV, and reads them back. */
 final class ExportCells {
     static final String FAILURE_ID = FailureExport.ID_COLUMN;
     static final String ERROR = "_error";
@@ -25,7 +25,9 @@ final class ExportCells {
 
     static final List<String> OWN_COLUMNS = List.of(FAILURE_ID, ERROR, ROW_TEXT);
 
-    /** What a spreadsheet may take for a formula, and the apostrophe that stops it. */
+    /**
+     * Matches text that a spreadsheet may take for a formula, or that starts with the apostrophe used to escape one.
+     */
     private static final Pattern RISKY = Pattern.compile("[\\t\\r\\n']|[\\s\\u00A0\\uFEFF]*+[=+\\-@＝＋－＠]");
 
     private static final Pattern NEGATIVE = Pattern.compile("-[0-9][0-9.,]*+");
@@ -95,7 +97,7 @@ final class ExportCells {
                 .anyMatch(kept -> kept.compareTo(after) == 0);
     }
 
-    /** A changed cell, as JSON if {@code typed} and it reads as such. */
+    /** The value of a changed cell. If {@code typed}, a cell that is valid JSON is parsed. */
     static JsonNode value(String cell, boolean typed) {
         String text = text(cell);
         if (!typed) {

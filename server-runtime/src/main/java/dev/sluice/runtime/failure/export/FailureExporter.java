@@ -36,18 +36,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Streams a selection out of the bucket, holding only a few logs at a time. */
-public final class FailureExporter {
-    private final FailureScopes shelves;
-    private final FailureFinder finder;
-    private final LogBucket bucket;
+public record FailureExporter(FailureScopes scopes, FailureFinder finder, LogBucket bucket) {
 
-    private record Read(IndexedFailure failure, StoredLog log) {}
-
-    public FailureExporter(FailureScopes shelves, FailureFinder finder, LogBucket bucket) {
-        this.shelves = shelves;
-        this.finder = finder;
-        this.bucket = bucket;
-    }
+    private record LoadedFailure(IndexedFailure failure, StoredLog log) {}
 
     public Download of(FailureQuery query, Export export) {
         long limit = Objects.requireNonNullElse(export.limit(), Long.MAX_VALUE);
@@ -64,11 +55,11 @@ public final class FailureExporter {
         };
     }
 
-    private Stream<Read> read(List<IndexedFailure> part) {
-        return LogBucket.inParallel(part, failure -> new Read(failure, bucket.read(failure.log())));
+    private Stream<LoadedFailure> read(List<IndexedFailure> part) {
+        return LogBucket.inParallel(part, failure -> new LoadedFailure(failure, bucket.read(failure.log())));
     }
 
-    private static ObjectNode line(Read read) {
+    private static ObjectNode line(LoadedFailure read) {
         IndexedFailure failure = read.failure();
         ObjectNode line = switch (read.log()) {
             case StoredLog.Found found -> found.json();
@@ -91,12 +82,12 @@ public final class FailureExporter {
                 : line.put("note", failure.standing().note());
     }
 
-    /** The header must name every record's fields, so the rows wait in a file until all have been seen. */
+    /** The header must name every record's fields, so the rows are spooled to a file until all have been read. */
     private void csv(FailureQuery query, long limit, OutputStream out) throws IOException {
         Set<String> columns = new LinkedHashSet<>(List.of(ExportCells.FAILURE_ID));
-        Path waiting = Files.createTempFile("sluice-export", ".jsonl");
+        Path spoolFile = Files.createTempFile("sluice-export", ".jsonl");
         try (SeekableByteChannel rows = Files.newByteChannel(
-                waiting, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {
+                spoolFile, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {
             OutputStream spool = Channels.newOutputStream(rows);
             finder.scanAll(
                     query,
@@ -108,7 +99,7 @@ public final class FailureExporter {
                                 writeLine(spool, row);
                             }));
             // A file that lacks a required column is refused as a whole, and there must be somewhere to type the value.
-            shelves.pipeline(query.scope()).stream()
+            scopes.pipeline(query.scope()).stream()
                     .flatMap(live -> live.pipeline().schema().fields().stream())
                     .filter(Field::required)
                     .forEach(field -> columns.add(ExportCells.header(field.key().firstName())));
@@ -121,7 +112,7 @@ public final class FailureExporter {
         }
     }
 
-    private static ObjectNode row(Read read) {
+    private static ObjectNode row(LoadedFailure read) {
         ObjectNode row =
                 Json.object().put(ExportCells.FAILURE_ID, read.failure().id());
         switch (read.log()) {

@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What like failures have in common. */
+/** The cause by which similar failures are grouped. */
 public record CauseKey(
         String id,
         @Nullable Stage stage,

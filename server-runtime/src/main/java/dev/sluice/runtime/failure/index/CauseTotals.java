@@ -4,6 +4,7 @@ import dev.sluice.domain.api.FailureApi.Counts;
 import dev.sluice.domain.api.FailureApi.ValueCount;
 import dev.sluice.domain.failure.FailureStatus;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -14,7 +15,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The running totals of one cause, kept in step with its failures so that showing it reads none of them. */
+/**
+ * The running totals of one cause. They are updated with its failures, so that showing the cause reads none of them.
+ */
 public final class CauseTotals {
     public static final long HOUR = 3600;
 
@@ -25,7 +28,7 @@ public final class CauseTotals {
 
     private final CauseKey cause;
     private final Map<FailureStatus, StatusTotals> shares = new EnumMap<>(FailureStatus.class);
-    private final boolean wasQuiet;
+    private final boolean wasCleared;
     private Instant firstSeen;
     private Instant lastSeen;
     private boolean everResolved;
@@ -54,7 +57,7 @@ public final class CauseTotals {
         this.everResolved = stored.everResolved();
         this.cameBackAt = stored.cameBackAt();
         this.shares.putAll(stored.shares());
-        this.wasQuiet = everResolved && isQuiet();
+        this.wasCleared = everResolved && hasNoActive();
     }
 
     public static CauseTotals startingWith(IndexedFailure failure) {
@@ -66,7 +69,11 @@ public final class CauseTotals {
         return Math.floorDiv(time.getEpochSecond(), HOUR);
     }
 
-    /** The same cause and its past, with nothing counted. */
+    static Counts sum(Collection<CauseTotals> causes) {
+        return causes.stream().map(CauseTotals::counts).reduce(Counts.NONE, Counts::plus);
+    }
+
+    /** A copy with the same cause and times, and no counts. */
     public CauseTotals emptied() {
         return new CauseTotals(new Stored(cause, firstSeen, lastSeen, everResolved, cameBackAt, Map.of()));
     }
@@ -76,14 +83,14 @@ public final class CauseTotals {
         firstSeen = at.isBefore(firstSeen) ? at : firstSeen;
         lastSeen = at.isAfter(lastSeen) ? at : lastSeen;
         everResolved |= failure.status() == FailureStatus.RESOLVED;
-        StatusTotals share = share(failure.status());
-        share.hours().merge(hour(at), 1L, Long::sum);
+        StatusTotals ofStatus = ofStatus(failure.status());
+        ofStatus.hours().merge(hour(at), 1L, Long::sum);
         if (failure.value() != null) {
-            share.values().merge(failure.value(), 1L, Long::sum);
-            if (share.values().size() > MOST_VALUES) {
-                share.values()
+            ofStatus.values().merge(failure.value(), 1L, Long::sum);
+            if (ofStatus.values().size() > MOST_VALUES) {
+                ofStatus.values()
                         .keySet()
-                        .retainAll(commonest(share.values(), MOST_VALUES / 2)
+                        .retainAll(commonest(ofStatus.values(), MOST_VALUES / 2)
                                 .map(ValueCount::value)
                                 .collect(Collectors.toSet()));
             }
@@ -91,22 +98,22 @@ public final class CauseTotals {
     }
 
     void remove(IndexedFailure failure) {
-        StatusTotals share = share(failure.status());
-        share.hours().computeIfPresent(hour(failure.log().at()), (_, count) -> count == 1 ? null : count - 1);
+        StatusTotals ofStatus = ofStatus(failure.status());
+        ofStatus.hours().computeIfPresent(hour(failure.log().at()), (_, count) -> count == 1 ? null : count - 1);
         if (failure.value() != null) {
-            share.values().computeIfPresent(failure.value(), (_, count) -> count == 1 ? null : count - 1);
+            ofStatus.values().computeIfPresent(failure.value(), (_, count) -> count == 1 ? null : count - 1);
         }
     }
 
-    /** A record has newly failed for this cause, as opposed to one being restored or released. */
+    /** Notes that a record has newly failed for this cause. A restored or released failure does not count. */
     void noteNewFailure(Instant at) {
-        if (wasQuiet && cameBackAt == null) {
+        if (wasCleared && cameBackAt == null) {
             cameBackAt = at;
         }
     }
 
     public Stored stored() {
-        return new Stored(cause, firstSeen, lastSeen, everResolved, isQuiet() ? null : cameBackAt, shares);
+        return new Stored(cause, firstSeen, lastSeen, everResolved, hasNoActive() ? null : cameBackAt, shares);
     }
 
     public CauseKey cause() {
@@ -115,31 +122,32 @@ public final class CauseTotals {
 
     public Counts counts() {
         return new Counts(
-                share(FailureStatus.OPEN).count(),
-                share(FailureStatus.REPLAYING).count(),
-                share(FailureStatus.RESOLVED).count(),
-                share(FailureStatus.ARCHIVED).count());
+                ofStatus(FailureStatus.OPEN).count(),
+                ofStatus(FailureStatus.REPLAYING).count(),
+                ofStatus(FailureStatus.RESOLVED).count(),
+                ofStatus(FailureStatus.ARCHIVED).count());
     }
 
     public Map<Long, Long> hours(Set<FailureStatus> statuses) {
         Map<Long, Long> hours = new HashMap<>();
-        statuses.forEach(status -> share(status).hours().forEach((hour, count) -> hours.merge(hour, count, Long::sum)));
+        statuses.forEach(
+                status -> ofStatus(status).hours().forEach((hour, count) -> hours.merge(hour, count, Long::sum)));
         return hours;
     }
 
     public List<ValueCount> values(Set<FailureStatus> statuses) {
         Map<String, Long> values = new HashMap<>();
         statuses.forEach(
-                status -> share(status).values().forEach((value, count) -> values.merge(value, count, Long::sum)));
+                status -> ofStatus(status).values().forEach((value, count) -> values.merge(value, count, Long::sum)));
         return commonest(values, SHOWN_VALUES).toList();
     }
 
-    private boolean isQuiet() {
-        return share(FailureStatus.OPEN).hours().isEmpty()
-                && share(FailureStatus.REPLAYING).hours().isEmpty();
+    private boolean hasNoActive() {
+        return ofStatus(FailureStatus.OPEN).hours().isEmpty()
+                && ofStatus(FailureStatus.REPLAYING).hours().isEmpty();
     }
 
-    private StatusTotals share(FailureStatus status) {
+    private StatusTotals ofStatus(FailureStatus status) {
         return shares.computeIfAbsent(status, _ -> new StatusTotals(new HashMap<>(), new HashMap<>()));
     }
 

@@ -22,8 +22,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One record and its failures, with every rule by which they change. It does no I/O: the {@link FailureIndexWriter} loads it,
- * lets one transaction change it, and stores the difference.
+ * One record and its failures, with every rule by which they change. It does no I/O: the {@link FailureIndexWriter}
+ * loads it, lets one transaction change it, and stores the difference.
  */
 public final class FailedRecord {
     private static final int REMEMBERED_RUNS = 20;
@@ -73,7 +73,9 @@ public final class FailedRecord {
         history = history.followedBy(later);
     }
 
-    /** Gives a new log a time and key that no other log of the record has; a repeat gets those it had. */
+    /**
+     * Gives a new log a time and a key that no other log of the record has. A repeated log gets the same ones again.
+     */
     public LocatedLog reserve(LocatedLog wanted) {
         Optional<LogRef> earlier = known().filter(wanted.ref()::isRepeatOf).findFirst();
         if (earlier.isPresent()) {
@@ -88,24 +90,24 @@ public final class FailedRecord {
         return placed;
     }
 
-    public boolean isLogged(LocatedLog sighting) {
-        return logs.stream().anyMatch(log -> log.key().equals(sighting.ref().key()));
+    public boolean isLogged(LocatedLog located) {
+        return logs.stream().anyMatch(log -> log.key().equals(located.ref().key()));
     }
 
     /**
-     * An attempt failed, and its logs are in the bucket.
+     * Records an attempt that failed. Its logs must already be in the bucket.
      *
      * @param edited whether a person changed the record for this attempt, which takes it out of the archive
      */
-    public void fail(List<LocatedLog> sightings, boolean edited) {
-        String attemptId = sightings.getFirst().ref().attemptId();
-        boolean overtaken = sightings.stream().allMatch(this::isLogged)
+    public void fail(List<LocatedLog> locatedLogs, boolean edited) {
+        String attemptId = locatedLogs.getFirst().ref().attemptId();
+        boolean superseded = locatedLogs.stream().allMatch(this::isLogged)
                 && !logs.getLast().attemptId().equals(attemptId);
-        sightings.forEach(this::log);
+        locatedLogs.forEach(this::log);
         // An earlier try of this attempt may have reserved a log for a path that has passed since.
         discard(log -> log.attemptId().equals(attemptId));
-        if (passed == null && !overtaken) {
-            supersede(sightings, edited);
+        if (passed == null && !superseded) {
+            supersede(locatedLogs, edited);
         }
     }
 
@@ -115,22 +117,22 @@ public final class FailedRecord {
         failures().forEach(failure -> put(failure.with(FailureStatus.RESOLVED, now)));
     }
 
-    /** Takes in logs that were found in the bucket, and returns how many were news. Known statuses are kept. */
+    /** Adds logs that were found in the bucket, and returns how many were new. Known statuses are kept. */
     public int addFoundLogs(List<LocatedLog> found) {
         if (failures.isEmpty() && passed == null) {
             logs.clear();
         }
         Map<String, List<LocatedLog>> attempts = found.stream()
-                .filter(sighting -> !isLogged(sighting)
-                        && !discarded.contains(sighting.ref().key()))
-                .sorted(Comparator.comparing(sighting -> sighting.ref().at()))
+                .filter(located ->
+                        !isLogged(located) && !discarded.contains(located.ref().key()))
+                .sorted(Comparator.comparing(located -> located.ref().at()))
                 .collect(Collectors.groupingBy(
-                        sighting -> sighting.ref().attemptId(), LinkedHashMap::new, Collectors.toList()));
-        attempts.values().forEach(this::adoptAttempt);
+                        located -> located.ref().attemptId(), LinkedHashMap::new, Collectors.toList()));
+        attempts.values().forEach(this::addFoundAttempt);
         return attempts.values().stream().mapToInt(List::size).sum();
     }
 
-    /** Drops logs that are no longer in the bucket, and returns how many it had. */
+    /** Removes logs that are no longer in the bucket, and returns how many it removed. */
     int removeLostLogs(Set<String> keys) {
         int before = logs.size();
         logs.removeIf(log -> keys.contains(log.key()));
@@ -138,11 +140,11 @@ public final class FailedRecord {
         return before - logs.size();
     }
 
-    /** Whether the job now holds the record. Only one job at a time can, and only while a failure is open. */
+    /** Returns whether the job now has the claim. Only one job at a time can, and only while a failure is open. */
     public boolean claim(String job) {
         if (claimedBy == null && failures.values().stream().anyMatch(IndexedFailure::isActive)) {
             claimedBy = job;
-            showClaim();
+            applyClaimToStatuses();
         }
         return job.equals(claimedBy);
     }
@@ -150,27 +152,27 @@ public final class FailedRecord {
     public void release(String job) {
         if (job.equals(claimedBy)) {
             claimedBy = null;
-            showClaim();
+            applyClaimToStatuses();
         }
     }
 
-    /** Whether the failure had the status {@code from}. */
+    /** Changes the status only if it is {@code from}, and returns whether it did. */
     public boolean changeStatus(String failureId, FailureStatus from, FailureStatus to, @Nullable String note) {
         IndexedFailure failure = failures.get(failureId);
         if (failure == null || failure.status() != from) {
             return false;
         }
         put(failure.with(new IndexedFailure.StatusEntry(to, now, note)));
-        showClaim();
+        applyClaimToStatuses();
         return true;
     }
 
     /** Discards every log, if nothing about the record has been open since {@code cutoff}. */
     public void expire(Instant cutoff) {
-        boolean over = failures.values().stream()
+        boolean expired = failures.values().stream()
                 .allMatch(failure ->
                         !failure.isActive() && failure.standing().since().isBefore(cutoff));
-        if (over && reserved.isEmpty() && claimedBy == null) {
+        if (expired && reserved.isEmpty() && claimedBy == null) {
             logs.forEach(log -> discarded.add(log.key()));
             logs.clear();
             failures.clear();
@@ -181,85 +183,87 @@ public final class FailedRecord {
         discarded.removeAll(keys);
     }
 
-    private void adoptAttempt(List<LocatedLog> sightings) {
-        LogRef first = sightings.getFirst().ref();
+    private void addFoundAttempt(List<LocatedLog> locatedLogs) {
+        LogRef first = locatedLogs.getFirst().ref();
         LogRef latest = logs.isEmpty() ? first : logs.getLast();
-        for (LocatedLog sighting : sightings) {
-            log(sighting);
-            addHistory(DeliveryHistory.of(sighting.log()));
+        for (LocatedLog located : locatedLogs) {
+            log(located);
+            addHistory(DeliveryHistory.of(located.log()));
         }
         if (passed != null) {
             return;
         }
         if (latest.attemptId().equals(first.attemptId())) {
-            for (LocatedLog sighting : sightings) {
+            for (LocatedLog located : locatedLogs) {
                 if (failures.values().stream()
-                        .noneMatch(failure -> failure.log().isRepeatOf(sighting.ref()))) {
-                    put(IndexedFailure.of(freeId(), sighting, runs(sightings.getFirst()), attempts(), now));
+                        .noneMatch(failure -> failure.log().isRepeatOf(located.ref()))) {
+                    put(IndexedFailure.of(freeId(), located, runs(locatedLogs.getFirst()), attempts(), now));
                 }
             }
-            showClaim();
+            applyClaimToStatuses();
         } else if (first.at().isAfter(latest.at())) {
-            supersede(sightings, false);
+            supersede(locatedLogs, false);
         }
     }
 
-    /** The new logs take over the record's failures, ids and all, so the open count follows the newest attempt alone. */
-    private void supersede(List<LocatedLog> sightings, boolean edited) {
-        List<String> runs = runs(sightings.getFirst());
+    /**
+     * The new logs take over the record's failures and their ids, so the open count follows the newest attempt alone.
+     */
+    private void supersede(List<LocatedLog> locatedLogs, boolean edited) {
+        List<String> runs = runs(locatedLogs.getFirst());
         List<IndexedFailure> unmatched = new ArrayList<>(failures.values());
         unmatched.sort(Comparator.comparing(IndexedFailure::status));
-        List<LocatedLog> elsewhere = new ArrayList<>();
-        for (LocatedLog sighting : sightings) {
-            Optional<IndexedFailure> samePlace = unmatched.stream()
+        List<LocatedLog> onOtherPaths = new ArrayList<>();
+        for (LocatedLog located : locatedLogs) {
+            Optional<IndexedFailure> samePath = unmatched.stream()
                     .filter(failure ->
-                            failure.log().place().equals(sighting.ref().place()))
+                            failure.log().place().equals(located.ref().place()))
                     .findFirst();
-            if (samePlace.isPresent()) {
-                unmatched.remove(samePlace.get());
-                renew(samePlace.get(), sighting, runs, edited);
+            if (samePath.isPresent()) {
+                unmatched.remove(samePath.get());
+                renew(samePath.get(), located, runs, edited);
             } else {
-                elsewhere.add(sighting);
+                onOtherPaths.add(located);
             }
         }
-        for (LocatedLog sighting : elsewhere) {
+        for (LocatedLog located : onOtherPaths) {
             if (unmatched.isEmpty()) {
-                put(IndexedFailure.of(freeId(), sighting, runs, attempts(), now));
+                put(IndexedFailure.of(freeId(), located, runs, attempts(), now));
             } else {
-                renew(unmatched.removeFirst(), sighting, runs, edited);
+                renew(unmatched.removeFirst(), located, runs, edited);
             }
         }
         for (IndexedFailure other : unmatched) {
-            if (sightings.stream().allMatch(LocatedLog::reachedGraph)) {
+            if (locatedLogs.stream().allMatch(LocatedLog::reachedGraph)) {
                 put(other.with(FailureStatus.RESOLVED, now));
             } else if (other.status() != FailureStatus.RESOLVED) {
-                // The record stopped short of that path, which has therefore neither passed nor failed.
+                // The record did not reach that path, which has therefore neither passed nor failed.
                 failures.remove(other.id());
             }
         }
-        showClaim();
+        applyClaimToStatuses();
     }
 
-    private void renew(IndexedFailure old, LocatedLog sighting, List<String> runs, boolean edited) {
-        if (old.log().key().equals(sighting.ref().key())) {
+    private void renew(IndexedFailure old, LocatedLog located, List<String> runs, boolean edited) {
+        if (old.log().key().equals(located.ref().key())) {
             return;
         }
-        IndexedFailure fresh = IndexedFailure.of(old.id(), sighting, runs, attempts(), now);
+        IndexedFailure fresh = IndexedFailure.of(old.id(), located, runs, attempts(), now);
         boolean stillArchived = old.status() == FailureStatus.ARCHIVED
                 && !edited
                 && old.cause().id().equals(fresh.cause().id());
         put(stillArchived || old.isActive() ? fresh.with(old.standing()) : fresh);
     }
 
-    private void showClaim() {
+    private void applyClaimToStatuses() {
         FailureStatus status = claimedBy == null ? FailureStatus.OPEN : FailureStatus.REPLAYING;
         failures().stream().filter(IndexedFailure::isActive).forEach(failure -> put(failure.with(status, now)));
     }
 
-    private void log(LocatedLog sighting) {
-        reserved.removeIf(log -> log.key().equals(sighting.ref().key()));
-        if (!isLogged(sighting) && !discarded.contains(sighting.ref().key())) {
-            logs.add(sighting.ref());
+    private void log(LocatedLog located) {
+        reserved.removeIf(log -> log.key().equals(located.ref().key()));
+        if (!isLogged(located) && !discarded.contains(located.ref().key())) {
+            logs.add(located.ref());
             logs.sort(Comparator.comparing(LogRef::at));
         }
     }

@@ -31,9 +31,9 @@ public record FailedRecordState(
         @Nullable String claimedBy,
         @Nullable Verdict passed) {
 
-    public static FailedRecordState blank(PipelineFailureScope shelf, String messageId) {
+    public static FailedRecordState blank(PipelineFailureScope scope, String messageId) {
         return new FailedRecordState(
-                shelf.key(), messageId, List.of(), DeliveryHistory.NONE, List.of(), List.of(), List.of(), null, null);
+                scope.key(), messageId, List.of(), DeliveryHistory.NONE, List.of(), List.of(), List.of(), null, null);
     }
 
     /** A record that has passed is remembered even after its logs are gone, so that it is never sent again. */
@@ -46,12 +46,12 @@ public record FailedRecordState(
                 && passed == null;
     }
 
-    /** The message as a file run or a batch of events must take it. */
+    /** Adds the record's history to the message, or marks it as settled if it must not be sent again. */
     public Message applyTo(Message message) {
         if (passed == null && claimedBy == null) {
             return message.withHistory(history);
         }
-        // While a replay holds the record it has still failed, and the replay alone may send it.
+        // A record that a replay has claimed still counts as failed, and only that replay may send it.
         return message.withContent(
                 new Message.Resolved(message.content().original(), passed == null ? Verdict.FAILED : passed));
     }

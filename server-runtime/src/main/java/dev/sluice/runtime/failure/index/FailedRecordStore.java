@@ -27,70 +27,75 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.bson.Document;
 import org.bson.conversions.Bson;
 
-/** The state of each record that has failed, by dossier id. Only the {@link FailureIndexWriter} writes it. */
+/** Stores the state of each record that has failed, by record id. Only the {@link FailureIndexWriter} writes it. */
 public final class FailedRecordStore {
     private static final String DISCARDING = "discarding";
     private static final String MESSAGE = "message";
 
-    private static final int FEW = 50;
+    private static final int MAX_RANGE_READ = 50;
 
-    /** As MongoDB sorts text, which is not quite as Java does. */
+    /** MongoDB's order of text, which differs from Java's for characters outside the basic plane. */
     private static final Comparator<String> BY_CODE_POINT =
             Comparator.comparing(id -> id.getBytes(StandardCharsets.UTF_8), Arrays::compareUnsigned);
 
-    private final MongoCollection<Document> dossiers;
+    private final MongoCollection<Document> records;
 
     FailedRecordStore(MongoDatabase database) {
-        this.dossiers = database.getCollection("failure_dossiers");
-        dossiers.createIndex(Indexes.ascending(DISCARDING), new IndexOptions().sparse(true));
-        dossiers.createIndex(Indexes.ascending(MESSAGE));
+        this.records = database.getCollection("failure_dossiers");
+        records.createIndex(Indexes.ascending(DISCARDING), new IndexOptions().sparse(true));
+        records.createIndex(Indexes.ascending(MESSAGE));
     }
 
     /**
-     * Those of these messages, and perhaps others. Every batch of every file asks, and its ids are neighbours of which
-     * none has failed as a rule, so one look at their range spares a look at each.
+     * The states of these messages, and perhaps of others. This is called for every batch of every file. A batch's ids
+     * are consecutive and usually none has failed, so one range query replaces a lookup for each id.
      */
-    public Collection<FailedRecordState> covering(PipelineFailureScope shelf, List<String> messageIds) {
-        if (messageIds.size() > FEW) {
+    public Collection<FailedRecordState> covering(PipelineFailureScope scope, List<String> messageIds) {
+        if (messageIds.size() > MAX_RANGE_READ) {
             Bson range = Filters.and(
-                    Filters.gte(MESSAGE, shelf.key() + Collections.min(messageIds, BY_CODE_POINT)),
-                    Filters.lte(MESSAGE, shelf.key() + Collections.max(messageIds, BY_CODE_POINT)));
+                    Filters.gte(MESSAGE, scope.key() + Collections.min(messageIds, BY_CODE_POINT)),
+                    Filters.lte(MESSAGE, scope.key() + Collections.max(messageIds, BY_CODE_POINT)));
             Collection<FailedRecordState> between =
-                    read(dossiers.find(range).limit(FEW + 1)).values();
-            if (between.size() <= FEW) {
+                    read(records.find(range).limit(MAX_RANGE_READ + 1)).values();
+            if (between.size() <= MAX_RANGE_READ) {
                 return between;
             }
         }
-        return byIds(messageIds.stream().map(shelf::recordId).toList()).values();
+        return byIds(messageIds.stream().map(scope::recordId).toList()).values();
     }
 
     public Map<String, FailedRecordState> byIds(Collection<String> ids) {
         return ids.isEmpty()
                 ? Map.of()
-                : read(dossiers.find(Filters.in("_id", ids)).batchSize(ids.size()));
+                : read(records.find(Filters.in("_id", ids)).batchSize(ids.size()));
     }
 
     Map<String, FailedRecordState> byIds(ClientSession session, Collection<String> ids) {
-        return read(dossiers.find(session, Filters.in("_id", ids)).batchSize(ids.size()));
+        return read(records.find(session, Filters.in("_id", ids)).batchSize(ids.size()));
+    }
+
+    /** The records that these failures belong to, by record id. */
+    public Map<String, FailedRecordState> ofFailures(Stream<String> failureIds) {
+        return byIds(failureIds.map(IndexedFailure::recordId).toList());
     }
 
     public Optional<FailedRecordState> byId(String id) {
         return Optional.ofNullable(byIds(List.of(id)).get(id));
     }
 
-    /** Those of all pipelines, in the order of their ids. */
+    /** A page of the states of all pipelines, in the order of their ids. */
     Map<String, FailedRecordState> after(String id, int limit) {
-        return read(dossiers.find(Filters.gt("_id", id))
-                .sort(Sorts.ascending("_id"))
-                .limit(limit));
+        return read(
+                records.find(Filters.gt("_id", id)).sort(Sorts.ascending("_id")).limit(limit));
     }
 
-    /** Some of those that have logs left to delete. */
+    /** Some of the states that have logs left to delete. */
     public Map<String, FailedRecordState> discarding(int limit) {
-        return read(dossiers.find(Filters.eq(DISCARDING, true)).limit(limit));
+        return read(records.find(Filters.eq(DISCARDING, true)).limit(limit));
     }
 
     void write(ClientSession session, Map<String, FailedRecordState> before, Map<String, FailedRecordState> after) {
@@ -108,15 +113,15 @@ public final class FailedRecordStore {
             }
         });
         if (!writes.isEmpty()) {
-            dossiers.bulkWrite(session, writes);
+            records.bulkWrite(session, writes);
         }
     }
 
-    /** Gives the message ids of those that were there already. */
+    /** Inserts the states, and returns the message ids of those that already existed. */
     List<String> insertIfAbsent(Map<String, FailedRecordState> states) {
         List<Map.Entry<String, FailedRecordState>> all = List.copyOf(states.entrySet());
         try {
-            dossiers.insertMany(
+            records.insertMany(
                     all.stream()
                             .map(each -> document(each.getKey(), each.getValue()))
                             .toList(),

@@ -2,14 +2,13 @@ package dev.sluice.runtime.failure.index;
 
 import dev.sluice.runtime.platform.mongo.Mongo;
 
-/** The index in MongoDB: three stores to read from, and the ledger through which they change. */
+/** The failure index in MongoDB: three stores to read from, and the writer through which they change. */
 public record FailureIndex(
         FailedRecordStore records, FailureStore failures, TotalsStore totals, FailureIndexWriter writer) {
     public static FailureIndex open(Mongo mongo) {
-        var dossiers = new FailedRecordStore(mongo.database());
+        var records = new FailedRecordStore(mongo.database());
         var failures = new FailureStore(mongo.database());
         var tallies = new TotalsStore(mongo.database());
-        return new FailureIndex(
-                dossiers, failures, tallies, new FailureIndexWriter(mongo, dossiers, failures, tallies));
+        return new FailureIndex(records, failures, tallies, new FailureIndexWriter(mongo, records, failures, tallies));
     }
 }

@@ -59,27 +59,33 @@ public final class FailureStore {
         }
     }
 
-    /** A stretch of one index: the failures whose field has one of {@code values}, from one order to before another. */
+    /** A range of one index: the failures whose field has one of {@code values}, with an order in [from, before). */
     public record Range(
             PipelineFailureScope scope,
             Set<FailureStatus> statuses,
-            IndexKey path,
+            IndexKey key,
             List<String> values,
             String from,
             String before) {
+        public static Range allTimes(
+                PipelineFailureScope scope, Set<FailureStatus> statuses, IndexKey key, List<String> values) {
+            return new Range(scope, statuses, key, values, "", IndexedFailure.ORDER_END);
+        }
+
+        public Range between(String first, String end) {
+            return new Range(scope, statuses, key, values, first, end);
+        }
+
         public Range endingBefore(String order) {
-            return order.compareTo(before) < 0 ? new Range(scope, statuses, path, values, from, order) : this;
+            return order.compareTo(before) < 0 ? between(from, order) : this;
         }
 
         private Bson filter() {
+            List<String> codes = statuses.stream().map(FailureStatus::code).toList();
             Document filter = new Document("pipeline", scope.key())
-                    .append(
-                            "status",
-                            new Document(
-                                    "$in",
-                                    statuses.stream().map(FailureStatus::code).toList()))
+                    .append("status", new Document("$in", codes))
                     .append(ORDER, new Document("$gte", from).append("$lt", before));
-            return path.field == null ? filter : filter.append(path.field, new Document("$in", values));
+            return key.field == null ? filter : filter.append(key.field, new Document("$in", values));
         }
     }
 
@@ -90,28 +96,28 @@ public final class FailureStore {
 
     /** Newest first. */
     public List<IndexedFailure> newest(Range range, int limit) {
-        if (range.path() != IndexKey.TIME && range.values().isEmpty()) {
+        if (range.key() != IndexKey.TIME && range.values().isEmpty()) {
             return List.of();
         }
         return read(failures.find(range.filter())
-                .hintString(range.path().name())
+                .hintString(range.key().name())
                 .sort(Sorts.descending(ORDER))
                 .limit(limit)
                 .batchSize(limit));
     }
 
     public long count(Range range) {
-        if (range.path() != IndexKey.TIME && range.values().isEmpty()) {
+        if (range.key() != IndexKey.TIME && range.values().isEmpty()) {
             return 0;
         }
         return failures.countDocuments(
-                range.filter(), new CountOptions().hintString(range.path().name()));
+                range.filter(), new CountOptions().hintString(range.key().name()));
     }
 
-    public List<IndexedFailure> byIds(PipelineFailureScope shelf, Collection<String> ids) {
+    public List<IndexedFailure> byIds(PipelineFailureScope scope, Collection<String> ids) {
         return ids.isEmpty()
                 ? List.of()
-                : read(failures.find(Filters.and(Filters.in("_id", ids), Filters.eq("pipeline", shelf.key())))
+                : read(failures.find(Filters.and(Filters.in("_id", ids), Filters.eq("pipeline", scope.key())))
                         .hintString("_id_"));
     }
 
@@ -121,18 +127,18 @@ public final class FailureStore {
                 : read(failures.find(session, Filters.in("_id", ids)).batchSize(ids.size()));
     }
 
-    void write(ClientSession session, PipelineFailureScope shelf, List<FailureIndexWriter.Change> changes) {
+    void write(ClientSession session, PipelineFailureScope scope, List<FailureIndexWriter.Change> changes) {
         failures.bulkWrite(
-                session, changes.stream().map(change -> model(shelf, change)).toList());
+                session, changes.stream().map(change -> model(scope, change)).toList());
     }
 
-    private static WriteModel<Document> model(PipelineFailureScope shelf, FailureIndexWriter.Change change) {
+    private static WriteModel<Document> model(PipelineFailureScope scope, FailureIndexWriter.Change change) {
         IndexedFailure failure = change.after();
         if (failure == null) {
             return new DeleteOneModel<>(Filters.eq("_id", change.id()));
         }
         Document document = new Document("_id", failure.id())
-                .append("pipeline", shelf.key())
+                .append("pipeline", scope.key())
                 .append("status", failure.status().code())
                 .append(ORDER, failure.order())
                 .append("cause", failure.cause().id())

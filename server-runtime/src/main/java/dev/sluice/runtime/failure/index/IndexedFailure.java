@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One failure in the index. The names of these components, and of those inside them, are its stored format.
  *
- * @param id its dossier's id, a hyphen and a number
+ * @param id its record's id, a hyphen and a number
  * @param log the newest log of this path
  * @param attempts how many attempts at the record have failed
  */
@@ -41,24 +41,24 @@ public record IndexedFailure(
             @Nullable Long line,
             List<String> runs) {}
 
-    static IndexedFailure of(String id, LocatedLog sighting, List<String> runs, int attempts, Instant now) {
-        FailureLog log = sighting.log();
+    static IndexedFailure of(String id, LocatedLog located, List<String> runs, int attempts, Instant now) {
+        FailureLog log = located.log();
         FailureLog.Context context = log.context();
         FailureLog.Source source = context == null ? null : context.source();
         return new IndexedFailure(
                 id,
                 new StatusEntry(FailureStatus.OPEN, now, null),
-                sighting.ref(),
-                CauseKey.of(log, sighting.ref().step()),
+                located.ref(),
+                CauseKey.of(log, located.ref().step()),
                 context == null ? null : context.value(),
                 source == null
                         ? new Origin(log.messageId(), null, null, null, runs)
                         : new Origin(log.messageId(), source.file(), source.entry(), source.line(), runs),
                 attempts,
-                SearchableText.ifSmall(sighting));
+                SearchableText.ifSmall(located));
     }
 
-    /** The dossier that a failure's id belongs to. The id may be any text. */
+    /** The id of the record that a failure belongs to. {@code failureId} may be any text. */
     public static String recordId(String failureId) {
         return failureId.substring(0, Math.max(0, failureId.indexOf('-')));
     }

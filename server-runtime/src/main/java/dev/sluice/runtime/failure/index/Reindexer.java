@@ -21,22 +21,14 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Brings the index into line with the bucket while both stay in use: drops what the bucket has lost, takes in what the
- * index lacks, and counts afresh. All that it remembers between calls is in the cursor.
+ * Makes the index match the bucket while both stay in use: removes what the bucket has lost, adds what the index lacks,
+ * and recomputes the totals. All its state between calls is in the cursor.
  */
-public final class Reindexer {
+public record Reindexer(FailureIndex index, LogBucket bucket) {
     private static final String CHECK = "check:";
     private static final String READ = "read:";
     private static final String COUNT = "count:";
-    private static final int HELD_BYTES = 16 * 1024 * 1024;
-
-    private final FailureIndex index;
-    private final LogBucket bucket;
-
-    public Reindexer(FailureIndex index, LogBucket bucket) {
-        this.index = index;
-        this.bucket = bucket;
-    }
+    private static final int MAX_PENDING_BYTES = 16 * 1024 * 1024;
 
     public Reindexed next(Reindex request) {
         String cursor = Objects.requireNonNullElse(request.after(), CHECK);
@@ -64,15 +56,11 @@ public final class Reindexer {
                         FailedRecordState::pipeline,
                         Collectors.mapping(FailedRecordState::messageId, Collectors.toList())));
         long removed = 0;
-        for (Map.Entry<String, List<String>> shelf : affected.entrySet()) {
-            List<String> messageIds = shelf.getValue();
-            removed += index.writer()
-                    .change(
-                            index.totals().totals(shelf.getKey()).orElseThrow().scope(),
-                            messageIds,
-                            (open, _) -> messageIds.stream()
-                                    .mapToInt(messageId -> open.apply(messageId).removeLostLogs(lost))
-                                    .sum());
+        for (Map.Entry<String, List<String>> pipeline : affected.entrySet()) {
+            PipelineFailureScope scope =
+                    index.totals().totals(pipeline.getKey()).orElseThrow().scope();
+            removed += sum(
+                    index.writer().changeEach(scope, pipeline.getValue(), (_, record) -> record.removeLostLogs(lost)));
         }
         return new Reindexed(
                 0,
@@ -85,7 +73,7 @@ public final class Reindexer {
     private Reindexed read(String after) {
         List<LogBucket.Listed> objects = bucket.list(after, FailureIndexWriter.BATCH);
         List<UnreadableObject> unreadable = new ArrayList<>();
-        List<LocatedLog> held = new ArrayList<>();
+        List<LocatedLog> pending = new ArrayList<>();
         long added = 0;
         long bytes = 0;
         for (Iterator<StoredLog> logs = LogBucket.inParallel(objects, object -> bucket.read(object))
@@ -95,13 +83,13 @@ public final class Reindexer {
                 case StoredLog.Unusable(String key, String reason) ->
                     unreadable.add(new UnreadableObject(key, "It " + reason + "."));
                 case StoredLog.Found found -> {
-                    held.add(found.located());
+                    pending.add(found.located());
                     bytes += found.located().ref().bytes();
                 }
             }
-            if (bytes > HELD_BYTES || !logs.hasNext()) {
-                added += adopt(held);
-                held.clear();
+            if (bytes > MAX_PENDING_BYTES || !logs.hasNext()) {
+                added += addToIndex(pending);
+                pending.clear();
                 bytes = 0;
             }
         }
@@ -115,33 +103,34 @@ public final class Reindexer {
                         : READ + objects.getLast().key());
     }
 
-    private long adopt(List<LocatedLog> sightings) {
-        Map<PipelineFailureScope, Map<String, List<LocatedLog>>> shelves = sightings.stream()
+    private long addToIndex(List<LocatedLog> locatedLogs) {
+        Map<PipelineFailureScope, Map<String, List<LocatedLog>>> scopes = locatedLogs.stream()
                 .collect(Collectors.groupingBy(
-                        sighting -> PipelineFailureScope.of(sighting.log()),
-                        Collectors.groupingBy(sighting -> sighting.log().messageId())));
+                        located -> PipelineFailureScope.of(located.log()),
+                        Collectors.groupingBy(located -> located.log().messageId())));
         long added = 0;
-        for (Map.Entry<PipelineFailureScope, Map<String, List<LocatedLog>>> shelf : shelves.entrySet()) {
-            Map<String, List<LocatedLog>> messages = shelf.getValue();
-            added += index.writer()
-                    .change(
-                            shelf.getKey(),
-                            messages.keySet(),
-                            (open, _) -> messages.entrySet().stream()
-                                    .mapToInt(message ->
-                                            open.apply(message.getKey()).addFoundLogs(message.getValue()))
-                                    .sum());
+        for (Map.Entry<PipelineFailureScope, Map<String, List<LocatedLog>>> pipeline : scopes.entrySet()) {
+            Map<String, List<LocatedLog>> logs = pipeline.getValue();
+            added += sum(index.writer()
+                    .changeEach(
+                            pipeline.getKey(),
+                            logs.keySet(),
+                            (messageId, record) -> record.addFoundLogs(Objects.requireNonNull(logs.get(messageId)))));
         }
         return added;
+    }
+
+    private static long sum(Map<String, Integer> counts) {
+        return counts.values().stream().mapToInt(Integer::intValue).sum();
     }
 
     private Reindexed count(String after) {
         Optional<PipelineFailureScope> next = index.totals().totals().stream()
                 .map(TotalsStore.PipelineTotals::scope)
-                .filter(shelf -> shelf.key().compareTo(after) > 0)
+                .filter(scope -> scope.key().compareTo(after) > 0)
                 .min(Comparator.comparing(PipelineFailureScope::key));
         next.ifPresent(index.writer()::recount);
         return new Reindexed(
-                0, 0, 0, List.of(), next.map(shelf -> COUNT + shelf.key()).orElse(null));
+                0, 0, 0, List.of(), next.map(scope -> COUNT + scope.key()).orElse(null));
     }
 }

@@ -6,7 +6,7 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.failure.log.LocatedLog;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of a log that a search looks in. {@code current} is null where it equals {@code original}. */
+/** The parts of a log that a search looks in. {@code current} is null if it equals {@code original}. */
 public record SearchableText(
         String error, JsonNode original, @Nullable JsonNode current) {
     /** The index keeps a copy for logs up to this size. Larger ones are searched in the bucket. */
@@ -23,9 +23,9 @@ public record SearchableText(
                 log.currentInput().equals(log.originalInput()) ? null : log.currentInput());
     }
 
-    static @Nullable SearchableText ifSmall(LocatedLog sighting) {
-        FailureLog log = sighting.log();
-        boolean small = sighting.ref().bytes() <= LARGEST_INDEXED_LOG
+    static @Nullable SearchableText ifSmall(LocatedLog located) {
+        FailureLog log = located.log();
+        boolean small = located.ref().bytes() <= LARGEST_INDEXED_LOG
                 && Math.max(Json.depth(log.originalInput()), Json.depth(log.currentInput())) <= Json.MAX_RECORD_DEPTH;
         return small ? of(log) : null;
     }

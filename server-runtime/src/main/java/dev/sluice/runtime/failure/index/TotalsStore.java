@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import org.bson.Document;
 import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
@@ -43,14 +44,14 @@ public final class TotalsStore {
     }
 
     /** Every transaction on a pipeline begins with this write, so any two conflict and one runs after the other. */
-    void lock(ClientSession session, PipelineFailureScope shelf) {
-        PipelineIds ids = shelf.ids();
+    void lock(ClientSession session, PipelineFailureScope scope) {
+        PipelineIds ids = scope.ids();
         pipelines.updateOne(
                 session,
-                Filters.eq("_id", shelf.key()),
+                Filters.eq("_id", scope.key()),
                 Updates.combine(
                         Updates.inc("revision", 1L),
-                        Updates.setOnInsert(document(Counts.NONE)
+                        Updates.setOnInsert(document(_ -> 0)
                                 .append("organisationId", ids.organisationId())
                                 .append("projectId", ids.projectId())
                                 .append("pipelineId", ids.pipelineId()))),
@@ -61,39 +62,36 @@ public final class TotalsStore {
         return pipelines.find().map(TotalsStore::totals).into(new ArrayList<>());
     }
 
-    public Optional<PipelineTotals> totals(String shelfKey) {
-        return Optional.ofNullable(pipelines.find(Filters.eq("_id", shelfKey)).first())
+    public Optional<PipelineTotals> totals(String scopeKey) {
+        return Optional.ofNullable(pipelines.find(Filters.eq("_id", scopeKey)).first())
                 .map(TotalsStore::totals);
     }
 
-    Map<String, CauseTotals> byCauseIds(ClientSession session, PipelineFailureScope shelf, Set<String> causeIds) {
-        Map<String, CauseTotals> tallies = new HashMap<>();
-        causes.find(
-                        session,
-                        Filters.in(
-                                "_id",
-                                causeIds.stream().map(id -> shelf.key() + id).toList()))
-                .map(TotalsStore::tally)
-                .forEach(tally -> tallies.put(tally.cause().id(), tally));
-        return tallies;
+    Map<String, CauseTotals> byCauseIds(ClientSession session, PipelineFailureScope scope, Set<String> causeIds) {
+        Map<String, CauseTotals> byCause = new HashMap<>();
+        List<String> ids = causeIds.stream().map(id -> scope.key() + id).toList();
+        causes.find(session, Filters.in("_id", ids))
+                .map(TotalsStore::causeTotals)
+                .forEach(totals -> byCause.put(totals.cause().id(), totals));
+        return byCause;
     }
 
-    public List<CauseTotals> all(PipelineFailureScope shelf) {
-        return causes.find(Filters.eq("pipeline", shelf.key()))
-                .map(TotalsStore::tally)
+    public List<CauseTotals> all(PipelineFailureScope scope) {
+        return causes.find(Filters.eq("pipeline", scope.key()))
+                .map(TotalsStore::causeTotals)
                 .into(new ArrayList<>());
     }
 
     /** The causes that have failures with these statuses, largest first. */
     public List<CauseTotals> largest(
-            PipelineFailureScope shelf,
+            PipelineFailureScope scope,
             Set<FailureStatus> statuses,
             @Nullable String causeId,
             @Nullable String step,
             int limit) {
-        Document match = new Document("pipeline", shelf.key());
+        Document match = new Document("pipeline", scope.key());
         if (causeId != null) {
-            match.append("_id", shelf.key() + causeId);
+            match.append("_id", scope.key() + causeId);
         }
         if (step != null) {
             match.append("step", step);
@@ -106,53 +104,53 @@ public final class TotalsStore {
                         Aggregates.match(Filters.gt("count", 0)),
                         Aggregates.sort(Sorts.orderBy(Sorts.descending("count"), Sorts.ascending("_id"))),
                         Aggregates.limit(limit)))
-                .map(TotalsStore::tally)
+                .map(TotalsStore::causeTotals)
                 .into(new ArrayList<>());
     }
 
-    void save(ClientSession session, PipelineFailureScope shelf, Collection<CauseTotals> tallies, Counts change) {
-        put(session, shelf, tallies);
-        pipelines.updateOne(session, Filters.eq("_id", shelf.key()), new Document("$inc", document(change)));
+    /** {@code before} is the sum of these causes' counts when they were read. */
+    void save(ClientSession session, PipelineFailureScope scope, Collection<CauseTotals> byCause, Counts before) {
+        Counts after = CauseTotals.sum(byCause);
+        put(session, scope, byCause);
+        pipelines.updateOne(
+                session,
+                Filters.eq("_id", scope.key()),
+                new Document("$inc", document(status -> after.of(status) - before.of(status))));
     }
 
-    /** Replaces all of a pipeline's totals, unless a transaction has entered since {@code revision}. */
-    boolean replace(ClientSession session, PipelineFailureScope shelf, long revision, Collection<CauseTotals> tallies) {
-        Counts counts = tallies.stream().map(CauseTotals::counts).reduce(Counts.NONE, Counts::plus);
-        Bson unchanged = Filters.and(Filters.eq("_id", shelf.key()), Filters.eq("revision", revision));
-        if (pipelines
-                        .updateOne(
-                                session,
-                                unchanged,
-                                new Document("$set", document(counts).append("revision", revision + 1)))
-                        .getMatchedCount()
-                == 0) {
+    /** Replaces all of a pipeline's totals, unless another transaction has run since {@code revision}. */
+    boolean replace(ClientSession session, PipelineFailureScope scope, long revision, Collection<CauseTotals> byCause) {
+        Counts counts = CauseTotals.sum(byCause);
+        Bson unchanged = Filters.and(Filters.eq("_id", scope.key()), Filters.eq("revision", revision));
+        var update = new Document("$set", document(counts::of).append("revision", revision + 1));
+        if (pipelines.updateOne(session, unchanged, update).getMatchedCount() == 0) {
             return false;
         }
-        put(session, shelf, tallies);
+        put(session, scope, byCause);
         return true;
     }
 
-    private void put(ClientSession session, PipelineFailureScope shelf, Collection<CauseTotals> tallies) {
-        if (tallies.isEmpty()) {
+    private void put(ClientSession session, PipelineFailureScope scope, Collection<CauseTotals> byCause) {
+        if (byCause.isEmpty()) {
             return;
         }
         causes.bulkWrite(
                 session,
-                tallies.stream()
-                        .map(tally -> new ReplaceOneModel<>(
-                                Filters.eq("_id", shelf.key() + tally.cause().id()),
-                                document(tally.counts())
-                                        .append("pipeline", shelf.key())
-                                        .append("step", tally.cause().step())
-                                        .append("json", Json.text(tally.stored())),
+                byCause.stream()
+                        .map(totals -> new ReplaceOneModel<>(
+                                Filters.eq("_id", scope.key() + totals.cause().id()),
+                                document(totals.counts()::of)
+                                        .append("pipeline", scope.key())
+                                        .append("step", totals.cause().step())
+                                        .append("json", Json.text(totals.stored())),
                                 new ReplaceOptions().upsert(true)))
                         .toList());
     }
 
-    private static Document document(Counts counts) {
+    private static Document document(ToLongFunction<FailureStatus> counts) {
         Document document = new Document();
         for (FailureStatus status : FailureStatus.values()) {
-            document.append(status.code(), counts.of(status));
+            document.append(status.code(), counts.applyAsLong(status));
         }
         return document;
     }
@@ -171,7 +169,7 @@ public final class TotalsStore {
                 stored.getLong("revision"));
     }
 
-    private static CauseTotals tally(Document stored) {
+    private static CauseTotals causeTotals(Document stored) {
         return new CauseTotals(Json.read(stored.getString("json"), CauseTotals.Stored.class));
     }
 }

@@ -5,7 +5,7 @@ import dev.sluice.runtime.work.Attempt;
 import java.time.Instant;
 import java.util.stream.Stream;
 
-/** A log, and its place in the bucket. */
+/** A failure log together with its key in the bucket. */
 public record LocatedLog(LogRef ref, FailureLog log) {
     public LocatedLog movedTo(String key, Instant at) {
         return new LocatedLog(
@@ -22,7 +22,9 @@ public record LocatedLog(LogRef ref, FailureLog log) {
                         log.context()));
     }
 
-    /** The run that first read the record, and the run that failed it now: a file of corrections is another run. */
+    /**
+     * The run that first read the record, and the run in which it failed now. They differ for a file of corrections.
+     */
     public Stream<String> runs() {
         FailureLog.Context context = log.context();
         if (context == null) {
@@ -32,7 +34,7 @@ public record LocatedLog(LogRef ref, FailureLog log) {
                 Stream.ofNullable(context.metadata().runId()), Attempt.runOf(context.attemptId()).stream());
     }
 
-    /** Whether the record got as far as the graph, so that each of its other paths had its chance. */
+    /** Whether the record reached the graph, so that each of its other paths was tried too. */
     public boolean reachedGraph() {
         FailureLog.Context context = log.context();
         return context != null && !context.route().isEmpty();

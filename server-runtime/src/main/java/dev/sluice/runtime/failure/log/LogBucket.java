@@ -36,7 +36,7 @@ public final class LogBucket {
 
     private final MinioClient client;
     private final String bucket;
-    private volatile @Nullable Boolean unpacksParcels;
+    private volatile @Nullable Boolean unpacksArchives;
 
     public record Listed(String key, Instant stored) {}
 
@@ -50,7 +50,7 @@ public final class LogBucket {
         this.bucket = store.failureBucket();
     }
 
-    /** Maps a few items at a time, in order. Only that few results are held, however large each is. */
+    /** Maps a few items concurrently and keeps their order. Only those few results are in memory at a time. */
     public static <T, R> Stream<R> inParallel(Collection<T> items, Function<T, R> call) {
         return items.stream().gather(Gatherers.mapConcurrent(PARALLEL, call));
     }
@@ -61,13 +61,13 @@ public final class LogBucket {
 
     public void put(List<LocatedLog> logs) {
         List<LogArchive.Item> all = logs.stream().map(LogArchive.Item::new).toList();
-        // The answer to a first log says what kind of store it is.
-        int first = unpacksParcels == null ? Math.min(1, all.size()) : 0;
+        // The first log is put alone, because the answer shows whether the store is a MinIO.
+        int first = unpacksArchives == null ? Math.min(1, all.size()) : 0;
         all.subList(0, first).forEach(this::put);
         List<LogArchive.Item> singly = new ArrayList<>();
-        for (LogArchive parcel : LogArchive.partition(all.subList(first, all.size()))) {
-            if (!Boolean.TRUE.equals(unpacksParcels) || !parcel.isWorthPacking() || !put(parcel)) {
-                singly.addAll(parcel.items());
+        for (LogArchive archive : LogArchive.partition(all.subList(first, all.size()))) {
+            if (!Boolean.TRUE.equals(unpacksArchives) || !archive.isWorthPacking() || !put(archive)) {
+                singly.addAll(archive.items());
             }
         }
         inParallel(singly, this::put).forEach(key -> LOG.debug("Wrote {}", key));
@@ -130,16 +130,16 @@ public final class LogBucket {
                 .data(log.json(), log.json().length)
                 .contentType(LogArchive.JSON)
                 .build()));
-        if (unpacksParcels == null) {
-            unpacksParcels = answer.headers().values("Server").stream().anyMatch(name -> name.startsWith("MinIO"));
+        if (unpacksArchives == null) {
+            unpacksArchives = answer.headers().values("Server").stream().anyMatch(name -> name.startsWith("MinIO"));
         }
         return log.key();
     }
 
-    /** False if its logs must be put one by one. */
-    private boolean put(LogArchive parcel) {
-        String key = parcel.key();
-        byte[] tar = parcel.tar();
+    /** Returns false if the store did not unpack the archive, so that its logs must be put one by one. */
+    private boolean put(LogArchive archive) {
+        String key = archive.key();
+        byte[] tar = call(archive::tar);
         boolean taken = call(() -> {
             try {
                 client.putObject(PutObjectArgs.builder()
@@ -151,14 +151,14 @@ public final class LogBucket {
                 return true;
             } catch (ErrorResponseException e) {
                 LOG.debug(
-                        "The object store refused a parcel of logs: {}",
+                        "The object store refused an archive of logs: {}",
                         e.errorResponse().code());
                 return false;
             }
         });
         // A store that ignores the header answers just the same, and keeps the archive as an object.
         if (taken && has(key)) {
-            unpacksParcels = false;
+            unpacksArchives = false;
             delete(key);
             return false;
         }
@@ -190,12 +190,12 @@ public final class LogBucket {
         try {
             return call.run();
         } catch (MinioException | IOException | IllegalStateException e) {
-            String trouble = e instanceof ErrorResponseException refusal
+            String cause = e instanceof ErrorResponseException refusal
                     ? "refuses the bucket " + bucket + " ("
                             + refusal.errorResponse().code() + ")"
                     : "does not answer";
             var unavailable = new ApiException(
-                    ErrorCode.SERVICE_ERROR, "The object store " + trouble + ". Check it with: sluice status");
+                    ErrorCode.SERVICE_ERROR, "The object store " + cause + ". Check it with: sluice status");
             unavailable.initCause(e);
             throw unavailable;
         }

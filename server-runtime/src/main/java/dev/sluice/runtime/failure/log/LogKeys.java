@@ -18,10 +18,10 @@ public final class LogKeys {
 
     private LogKeys() {}
 
-    public static String of(PipelineFailureScope shelf, String messageId, String activity, Instant at) {
+    public static String of(PipelineFailureScope scope, String messageId, String activity, Instant at) {
         // A message id from another system's log may be text that no store takes as a folder.
         String folder = PLAIN_FOLDER.matcher(messageId).matches() ? messageId : ShortIds.of(messageId);
-        return shelf.folder() + "/" + folder + "/" + activity + "-" + STAMP.format(at) + ".json";
+        return scope.folder() + "/" + folder + "/" + activity + "-" + STAMP.format(at) + ".json";
     }
 
     public static String withTime(String key, Instant at) {

@@ -20,14 +20,16 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the logs of Sluice and of Data Nadhi, which leaves more out. */
+/** Parses the logs of Sluice and those of Data Nadhi, which lack some fields. */
 public final class LogParser {
     private static final List<String> IDS = List.of("organisationId", "projectId", "pipelineId");
+    private static final List<String> CONTEXT_FIELDS =
+            List.of("formatVersion", "stage", "route", "cause", "attemptId", "metadata", "deliveries", "undelivered");
     private static final int LONGEST_ID = 200;
 
     private LogParser() {}
 
-    /** {@code stored} stands in if neither the log nor its key says when it was written. */
+    /** {@code stored} is used as the log's time if neither the log nor its key has one. */
     public static StoredLog read(String key, byte[] bytes, Instant stored) {
         JsonNode parsed;
         try {
@@ -83,19 +85,12 @@ public final class LogParser {
                 text(error.path("description"), message));
     }
 
-    /** Another system's context is of no use for grouping or replay, nor is one that was copied from another record. */
+    /**
+     * Null for another system's context, and for one copied from another record. Neither serves for grouping or replay.
+     */
     private static FailureLog.@Nullable Context context(JsonNode log) {
         JsonNode context = log.path("context");
-        boolean ours = Stream.of(
-                                "formatVersion",
-                                "stage",
-                                "route",
-                                "cause",
-                                "attemptId",
-                                "metadata",
-                                "deliveries",
-                                "undelivered")
-                        .allMatch(context::hasNonNull)
+        boolean ours = CONTEXT_FIELDS.stream().allMatch(context::hasNonNull)
                 && Stream.of("pipelineId", "messageId")
                         .allMatch(id ->
                                 log.path(id).equals(context.path("metadata").path(id)));

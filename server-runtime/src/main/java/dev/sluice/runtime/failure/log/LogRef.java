@@ -9,7 +9,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the index knows of one log.
+ * The summary of one log that the index stores. The names of these components are a stored format.
  *
  * @param attemptId empty for a log that Data Nadhi wrote
  * @param place which of the record's paths failed; with the attempt, it identifies the log

@@ -22,7 +22,7 @@ public final class LoggedMessages {
 
     private LoggedMessages() {}
 
-    /** With the id, metadata and source that it had, and no history. */
+    /** The message with its original id, metadata and source, and no history. */
     public static Message of(FailureLog log) {
         FailureLog.Context context = log.context();
         Metadata metadata = context == null
@@ -57,7 +57,7 @@ public final class LoggedMessages {
         }
         FailureLog.Context context = log.context();
         if (context == null || context.stage() != Stage.READ) {
-            // An edit may have got further than reading, but the input as it arrived is still no record.
+            // An edit may have failed at a later stage, but the original input is still not a record.
             return new Message.Unreadable(
                     original, Problem.of(Problem.Type.UNREADABLE_ROW, "The input cannot be read as a record", EDIT));
         }

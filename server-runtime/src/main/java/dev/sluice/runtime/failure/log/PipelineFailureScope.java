@@ -6,7 +6,7 @@ import dev.sluice.domain.model.name.PipelineIds;
 /**
  * One pipeline's part of the bucket and of the index. Sluice need not know the pipeline.
  *
- * @param key what the index calls it
+ * @param key the pipeline's key in the index
  */
 public record PipelineFailureScope(PipelineIds ids, String key) {
     public static PipelineFailureScope of(PipelineIds ids) {
@@ -21,7 +21,9 @@ public record PipelineFailureScope(PipelineIds ids, String key) {
         return folder(ids);
     }
 
-    /** It begins with a letter, so that no spreadsheet takes it for a number. */
+    /**
+     * The id of a failed record in the index. It begins with a letter, so that no spreadsheet takes it for a number.
+     */
     public String recordId(String messageId) {
         return "f" + ShortIds.of(key + messageId);
     }

@@ -3,7 +3,7 @@ package dev.sluice.runtime.failure.log;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.failure.FailureLog;
 
-/** What lies at a key of the failure bucket. */
+/** The result of reading a key of the failure bucket. */
 public sealed interface StoredLog {
     /** {@code json} is the object as it was written, with only what another system left out filled in. */
     record Found(LocatedLog located, ObjectNode json) implements StoredLog {

@@ -7,11 +7,10 @@ import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
 import dev.sluice.runtime.failure.index.CauseKey;
 import dev.sluice.runtime.failure.index.CauseTotals;
-import dev.sluice.runtime.failure.index.FailureStore;
+import dev.sluice.runtime.failure.index.FailureIndex;
 import dev.sluice.runtime.failure.index.FailureStore.IndexKey;
 import dev.sluice.runtime.failure.index.FailureStore.Range;
 import dev.sluice.runtime.failure.index.IndexedFailure;
-import dev.sluice.runtime.failure.index.TotalsStore;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,16 +19,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.LongStream;
 
-/** Groups a selection by cause: from the running totals where they can answer, and else by walking over it. */
-public final class CauseReport {
+/** Groups a selection by cause: from the running totals if they can answer it, and otherwise by scanning it. */
+public record CauseReport(FailureIndex index, FailureFinder finder) {
     private static final int MOST_CAUSES = 200;
     private static final int BARS = 24;
     private static final int SAMPLE = 250;
-    private static final int WALKS = 4;
-
-    private final TotalsStore tallies;
-    private final FailureStore failures;
-    private final FailureFinder finder;
+    private static final int MAX_SCANS = 4;
 
     /** The part of a cause that is in the selection. */
     private record Slice(CauseTotals.Stored cause, Map<Long, Long> hours, List<ValueCount> values) {
@@ -38,53 +33,49 @@ public final class CauseReport {
         }
     }
 
-    public CauseReport(TotalsStore tallies, FailureStore failures, FailureFinder finder) {
-        this.tallies = tallies;
-        this.failures = failures;
-        this.finder = finder;
-    }
-
     public Causes of(FailureQuery query) {
         Selection selection = query.selection();
         Set<FailureStatus> statuses = query.range().statuses();
         List<CauseTotals> known =
-                tallies.largest(query.scope(), statuses, selection.cause(), selection.step(), MOST_CAUSES + 1);
+                index.totals().largest(query.scope(), statuses, selection.cause(), selection.step(), MOST_CAUSES + 1);
         if (query.isAnsweredByTotals()) {
             return report(
-                    selection, known.stream().map(tally -> slice(query, tally)).toList(), known.size() <= MOST_CAUSES);
+                    selection,
+                    known.stream().map(totals -> slice(query, totals)).toList(),
+                    known.size() <= MOST_CAUSES);
         }
-        Map<String, CauseTotals> met = new HashMap<>();
+        Map<String, CauseTotals> scanned = new HashMap<>();
         String after = null;
-        for (int i = 0; i == 0 || (i < WALKS && after != null); i++) {
+        for (int i = 0; i == 0 || (i < MAX_SCANS && after != null); i++) {
             after = finder.scan(
                             query,
                             after,
                             Long.MAX_VALUE,
-                            part -> part.forEach(failure -> met.computeIfAbsent(
+                            part -> part.forEach(failure -> scanned.computeIfAbsent(
                                             failure.cause().id(), _ -> CauseTotals.startingWith(failure))
                                     .add(failure)))
                     .next();
         }
-        Map<String, CauseTotals> whole = new HashMap<>(met);
+        Map<String, CauseTotals> overall = new HashMap<>(scanned);
         // An uploader must not learn when other people's runs met the same cause.
         if (selection.runIds() == null) {
-            known.forEach(tally -> whole.put(tally.cause().id(), tally));
+            known.forEach(totals -> overall.put(totals.cause().id(), totals));
         }
-        List<Slice> slices = met.values().stream()
-                .map(tally -> new Slice(
-                        whole.getOrDefault(tally.cause().id(), tally).stored(),
-                        tally.hours(statuses),
-                        tally.values(statuses)))
+        List<Slice> slices = scanned.values().stream()
+                .map(totals -> new Slice(
+                        overall.getOrDefault(totals.cause().id(), totals).stored(),
+                        totals.hours(statuses),
+                        totals.values(statuses)))
                 .toList();
         return report(selection, slices, after == null && slices.size() <= MOST_CAUSES);
     }
 
     /** Whole hours come from the totals. Only an hour that the selection cuts through is counted in the index. */
-    private Slice slice(FailureQuery query, CauseTotals tally) {
+    private Slice slice(FailureQuery query, CauseTotals totals) {
         Range range = query.range();
-        Map<Long, Long> all = tally.hours(range.statuses());
+        Map<Long, Long> all = totals.hours(range.statuses());
         Map<Long, Long> hours = new HashMap<>();
-        CauseTotals.Stored cause = tally.stored();
+        CauseTotals.Stored cause = totals.stored();
         all.forEach((hour, count) -> {
             String first = later(order(hour), IndexedFailure.orderOf(cause.firstSeen()));
             String end = earlier(order(hour + 1), IndexedFailure.orderOf(cause.lastSeen()) + IndexedFailure.ORDER_END);
@@ -93,20 +84,23 @@ public final class CauseReport {
             if (from.equals(first) && before.equals(end)) {
                 hours.put(hour, count);
             } else if (from.compareTo(before) < 0) {
-                hours.put(hour, failures.count(ofCause(range, tally, from, before)));
+                hours.put(hour, index.failures().count(ofCause(range, totals, from, before)));
             }
         });
         hours.values().removeIf(count -> count == 0);
         if (hours.equals(all) || hours.isEmpty()) {
-            return new Slice(cause, hours, tally.values(range.statuses()));
+            return new Slice(cause, hours, totals.values(range.statuses()));
         }
-        CauseTotals sample = tally.emptied();
-        failures.newest(ofCause(range, tally, range.from(), range.before()), SAMPLE)
+        CauseTotals sample = totals.emptied();
+        index.failures()
+                .newest(ofCause(range, totals, range.from(), range.before()), SAMPLE)
                 .forEach(sample::add);
         return new Slice(cause, hours, sample.values(range.statuses()));
     }
 
-    /** The trend covers the selection's times, or else its failures up to now, and at least a day. */
+    /**
+     * Builds the report. Its trend covers the selection's times, or else its failures up to now, and at least a day.
+     */
     private static Causes report(Selection selection, List<Slice> slices, boolean complete) {
         List<Slice> shown = slices.stream()
                 .filter(slice -> slice.count() > 0)
@@ -153,14 +147,13 @@ public final class CauseReport {
                 stored.cameBackAt());
     }
 
-    private static Range ofCause(Range range, CauseTotals tally, String from, String before) {
-        return new Range(
-                range.scope(),
-                range.statuses(),
-                IndexKey.CAUSE,
-                List.of(tally.cause().id()),
-                from,
-                before);
+    private static Range ofCause(Range range, CauseTotals totals, String from, String before) {
+        return Range.allTimes(
+                        range.scope(),
+                        range.statuses(),
+                        IndexKey.CAUSE,
+                        List.of(totals.cause().id()))
+                .between(from, before);
     }
 
     private static String order(long hour) {

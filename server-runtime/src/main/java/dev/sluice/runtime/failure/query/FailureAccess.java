@@ -17,12 +17,13 @@ import java.util.Set;
 import java.util.function.ToLongFunction;
 
 /** Which failures the current caller may see: an analyst those of the organisation, an uploader those of own runs. */
-public record FailureAccess(FailureIndex index, FailureScopes shelves, OwnRuns ownRuns) {
+public record FailureAccess(FailureIndex index, FailureScopes scopes, OwnRuns ownRuns) {
     public Selection narrow(Selection selection) {
         FailureFinder.check(selection);
-        PipelineFailureScope shelf = shelves.require(selection.pipeline());
-        // Logs that others wrote may have an id that reads like the caller's code.
-        String organisation = organisation(shelf)
+        PipelineFailureScope scope = scopes.require(selection.pipeline());
+        // Ids are compared, because a log from another system may have an id that equals the caller's organisation
+        // code.
+        String organisation = organisation(scope)
                 .orElseThrow(() -> ApiException.notFound("Your organisations have no such pipeline. Check its name."));
         if (Caller.current().canInspect(organisation)) {
             return selection;
@@ -31,16 +32,16 @@ public record FailureAccess(FailureIndex index, FailureScopes shelves, OwnRuns o
                 ? List.of(selection.runId())
                 : selection.runIds();
         return selection.withRunIds(
-                named == null ? ownRuns.withFailures(shelf.ids().pipelineId()) : ownRuns.among(named));
+                named == null ? ownRuns.withFailures(scope.ids().pipelineId()) : ownRuns.among(named));
     }
 
-    /** What the caller sees of a pipeline's counts; empty if not even the pipeline. */
-    public Optional<Counts> visible(PipelineFailureScope shelf, Counts all) {
+    /** The counts that the caller may see. Empty if they may not see the pipeline at all. */
+    public Optional<Counts> visible(PipelineFailureScope scope, Counts all) {
         Caller caller = Caller.current();
         return caller.isOwner()
                 ? Optional.of(all)
-                : organisation(shelf)
-                        .map(code -> caller.canInspect(code) || all.equals(Counts.NONE) ? all : ownCounts(shelf));
+                : organisation(scope)
+                        .map(code -> caller.canInspect(code) || all.equals(Counts.NONE) ? all : ownCounts(scope));
     }
 
     public RequestSubject subject(String failureId) {
@@ -48,20 +49,19 @@ public record FailureAccess(FailureIndex index, FailureScopes shelves, OwnRuns o
                 .byId(IndexedFailure.recordId(failureId))
                 .flatMap(state -> index.totals().totals(state.pipeline()))
                 .map(TotalsStore.PipelineTotals::scope)
-                .filter(shelf -> organisation(shelf).isPresent())
-                .flatMap(shelf -> index.failures().byIds(shelf, List.of(failureId)).stream()
+                .filter(scope -> organisation(scope).isPresent())
+                .flatMap(scope -> index.failures().byIds(scope, List.of(failureId)).stream()
                         .findFirst()
-                        .map(failure -> RequestSubject.at(shelf.folder())
+                        .map(failure -> RequestSubject.at(scope.folder())
                                 .ownedByCaller(
                                         !ownRuns.among(failure.origin().runs()).isEmpty())))
                 .orElse(RequestSubject.UNKNOWN);
     }
 
-    private Counts ownCounts(PipelineFailureScope shelf) {
-        List<String> runs = ownRuns.withFailures(shelf.ids().pipelineId());
+    private Counts ownCounts(PipelineFailureScope scope) {
+        List<String> runs = ownRuns.withFailures(scope.ids().pipelineId());
         ToLongFunction<FailureStatus> count = status -> index.failures()
-                .count(new FailureStore.Range(
-                        shelf, Set.of(status), FailureStore.IndexKey.RUN, runs, "", IndexedFailure.ORDER_END));
+                .count(FailureStore.Range.allTimes(scope, Set.of(status), FailureStore.IndexKey.RUN, runs));
         return new Counts(
                 count.applyAsLong(FailureStatus.OPEN),
                 count.applyAsLong(FailureStatus.REPLAYING),
@@ -69,11 +69,11 @@ public record FailureAccess(FailureIndex index, FailureScopes shelves, OwnRuns o
                 count.applyAsLong(FailureStatus.ARCHIVED));
     }
 
-    /** The code of the shelf's organisation, if the caller has a role there. */
-    private static Optional<String> organisation(PipelineFailureScope shelf) {
+    /** The code of the pipeline's organisation, if the caller has a role there. */
+    private static Optional<String> organisation(PipelineFailureScope scope) {
         var ids = Caller.current().organisationIds();
         return ids.keySet().stream()
-                .filter(code -> shelf.ids().organisationId().equals(ids.get(code)))
+                .filter(code -> scope.ids().organisationId().equals(ids.get(code)))
                 .findFirst();
     }
 }

@@ -9,11 +9,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A selection, made ready to run. One index or a list of ids narrows it, and the rest is checked failure by failure,
- * so the cost of each step is known beforehand.
+ * A selection that is ready to run. One index or a list of ids narrows it, and the other conditions are checked on each
+ * failure, so the cost of each step is bounded.
  *
  * @param ids the only failures that can match, if they are known
- * @param search null also where the text turned out to be a message id
+ * @param search null if there is none, or if the search text is a message id
  */
 public record FailureQuery(
         Selection selection,
@@ -25,32 +25,33 @@ public record FailureQuery(
         return range.scope();
     }
 
-    /** Every condition but the search. */
+    /** Checks every condition except the search. */
     boolean matchesFilters(IndexedFailure failure) {
-        Selection wanted = selection;
+
         String order = failure.order();
         return range.statuses().contains(failure.status())
                 && order.compareTo(range.from()) >= 0
                 && order.compareTo(range.before()) < 0
                 && (ids == null || ids.contains(failure.id()))
-                && (wanted.cause() == null
-                        || wanted.cause().equals(failure.cause().id()))
-                && (wanted.step() == null
-                        || wanted.step().equals(failure.cause().step()))
-                && (wanted.file() == null
-                        || wanted.file().equals(failure.origin().file()))
-                && (wanted.runId() == null || failure.origin().runs().contains(wanted.runId()))
-                && (wanted.runIds() == null
+                && isAnyOr(selection.cause(), failure.cause().id())
+                && isAnyOr(selection.step(), failure.cause().step())
+                && isAnyOr(selection.file(), failure.origin().file())
+                && (selection.runId() == null || failure.origin().runs().contains(selection.runId()))
+                && (selection.runIds() == null
                         || !Collections.disjoint(
-                                wanted.runIds(), failure.origin().runs()));
+                                selection.runIds(), failure.origin().runs()));
     }
 
-    /** Whether the running totals can answer it. */
+    /** Whether the running totals can answer the query, so that no failure has to be read. */
     public boolean isAnsweredByTotals() {
         return ids == null
                 && search == null
                 && selection.file() == null
                 && selection.runId() == null
                 && selection.runIds() == null;
+    }
+
+    private static boolean isAnyOr(@Nullable String wanted, @Nullable String actual) {
+        return wanted == null || wanted.equals(actual);
     }
 }

@@ -29,21 +29,12 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Joins the pipelines that Sluice knows with those that the index holds failures of. */
-public final class FailureScopes {
-    private final Tenants tenants;
-    private final Pipelines pipelines;
-    private final TotalsStore tallies;
+/** Resolves the pipelines that failures belong to: those in the catalog, and those known only from their logs. */
+public record FailureScopes(Tenants tenants, Pipelines pipelines, TotalsStore totalsStore) {
 
     private record Leaf(PipelineIds ids, PipelineNode node) {}
 
-    public FailureScopes(Tenants tenants, Pipelines pipelines, TotalsStore tallies) {
-        this.tenants = tenants;
-        this.pipelines = pipelines;
-        this.tallies = tallies;
-    }
-
-    /** The shelf that a selection's {@code pipeline} means. */
+    /** The scope that a selection's {@code pipeline} names. */
     public PipelineFailureScope require(String address) {
         Optional<PipelineRef> ref = asRef(address);
         return ref.flatMap(pipelines::find)
@@ -52,7 +43,7 @@ public final class FailureScopes {
                         .filter(live ->
                                 PipelineFailureScope.of(live.ids()).folder().equals(address)))
                 .map(live -> PipelineFailureScope.of(live.ids()))
-                .or(() -> tallies.totals(ShortIds.of(address)).map(TotalsStore.PipelineTotals::scope))
+                .or(() -> totalsStore.totals(ShortIds.of(address)).map(TotalsStore.PipelineTotals::scope))
                 .or(() -> ref.map(missing ->
                         PipelineFailureScope.of(pipelines.require(missing).ids())))
                 .orElseThrow(
@@ -61,14 +52,14 @@ public final class FailureScopes {
                                         + "\". Write organisation/project/pipeline, such as acme/markets/stock_price, or the three ids."));
     }
 
-    public Optional<LivePipeline> pipeline(PipelineFailureScope shelf) {
+    public Optional<LivePipeline> pipeline(PipelineFailureScope scope) {
         return pipelines
-                .byId(shelf.ids().pipelineId())
-                .filter(live -> live.ids().equals(shelf.ids()));
+                .byId(scope.ids().pipelineId())
+                .filter(live -> live.ids().equals(scope.ids()));
     }
 
-    public String address(PipelineFailureScope shelf) {
-        return pipeline(shelf).map(live -> live.ref().toString()).orElseGet(shelf::folder);
+    public String address(PipelineFailureScope scope) {
+        return pipeline(scope).map(live -> live.ref().toString()).orElseGet(scope::folder);
     }
 
     /** {@code visible} gives what is shown of a pipeline's counts, or nothing to leave the pipeline out. */
@@ -76,7 +67,7 @@ public final class FailureScopes {
         Map<PipelineIds, Counts> counts = new TreeMap<>(Comparator.comparing(PipelineIds::organisationId)
                 .thenComparing(PipelineIds::projectId)
                 .thenComparing(PipelineIds::pipelineId));
-        tallies.totals().forEach(totals -> counts.put(totals.scope().ids(), totals.counts()));
+        totalsStore.totals().forEach(totals -> counts.put(totals.scope().ids(), totals.counts()));
         Map<String, String> names = new HashMap<>();
         List<Leaf> leaves = new ArrayList<>();
         for (Project project : tenants.allProjects()) {
@@ -85,45 +76,32 @@ public final class FailureScopes {
             for (LivePipeline live : pipelines.inProject(project)) {
                 Counts own = Objects.requireNonNullElse(counts.remove(live.ids()), Counts.NONE);
                 visible.apply(PipelineFailureScope.of(live.ids()), own)
-                        .ifPresent(shown -> leaves.add(new Leaf(
-                                live.ids(),
-                                new PipelineNode(
-                                        live.id(),
-                                        live.pipeline().name(),
-                                        live.ref().toString(),
-                                        live.ref(),
-                                        shown))));
+                        .map(shown -> new PipelineNode(
+                                live.id(), live.pipeline().name(), live.ref().toString(), live.ref(), shown))
+                        .ifPresent(node -> leaves.add(new Leaf(live.ids(), node)));
             }
         }
         counts.forEach((ids, all) -> {
-            Counts own = visible.apply(PipelineFailureScope.of(ids), all).orElse(Counts.NONE);
+            var scope = PipelineFailureScope.of(ids);
+            Counts own = visible.apply(scope, all).orElse(Counts.NONE);
             if (!own.equals(Counts.NONE) && (own.open() > 0 || !pipelines.wasDeleted(ids.pipelineId()))) {
-                leaves.add(new Leaf(
-                        ids,
-                        new PipelineNode(
-                                ids.pipelineId(),
-                                ids.pipelineId(),
-                                PipelineFailureScope.of(ids).folder(),
-                                null,
-                                own)));
+                leaves.add(
+                        new Leaf(ids, new PipelineNode(ids.pipelineId(), ids.pipelineId(), scope.folder(), null, own)));
             }
         });
         return new Tree(grouped(leaves, PipelineIds::organisationId, (id, own) -> organisation(id, own, names)));
     }
 
     private static OrganisationNode organisation(String id, List<Leaf> leaves, Map<String, String> names) {
-        return new OrganisationNode(
-                id,
-                names.getOrDefault(id, id),
-                sum(leaves),
-                grouped(
-                        leaves,
-                        PipelineIds::projectId,
-                        (project, own) -> new ProjectNode(
-                                project,
-                                names.getOrDefault(project, project),
-                                sum(own),
-                                own.stream().map(Leaf::node).toList())));
+        List<ProjectNode> projects = grouped(
+                leaves,
+                PipelineIds::projectId,
+                (project, own) -> new ProjectNode(
+                        project,
+                        names.getOrDefault(project, project),
+                        sum(own),
+                        own.stream().map(Leaf::node).toList()));
+        return new OrganisationNode(id, names.getOrDefault(id, id), sum(leaves), projects);
     }
 
     private static <N> List<N> grouped(

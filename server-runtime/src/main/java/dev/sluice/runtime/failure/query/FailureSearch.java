@@ -15,7 +15,10 @@ import java.util.Optional;
 sealed interface FailureSearch {
     boolean matches(SearchableText haystack);
 
-    /** A comparison if the text starts like a path and has an equals sign, and else the text itself. Refuses a wrong one. */
+    /**
+     * Parses a comparison if the text starts like a path and has an equals sign, and else a search for the text itself.
+     * Throws an {@code ApiException} for a malformed comparison.
+     */
     static FailureSearch parse(String typed) {
         String text = typed.strip();
         if ((text.startsWith("$.") || text.startsWith("$[")) && text.contains("=")) {
@@ -40,7 +43,7 @@ sealed interface FailureSearch {
         return new Text(folded(text));
     }
 
-    /** Lower case alone would not do: which small letter a sigma becomes depends on what follows it. */
+    /** Folds case. Lower case is not enough, because a capital sigma becomes one of two letters, by its position. */
     private static String folded(String text) {
         return text.toLowerCase(Locale.ROOT).replace('ς', 'σ');
     }

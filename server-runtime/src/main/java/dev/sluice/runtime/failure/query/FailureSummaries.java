@@ -4,6 +4,7 @@ import dev.sluice.domain.api.FailureApi.Failure;
 import dev.sluice.domain.engine.Verdict;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.failure.FailureStatus;
+import dev.sluice.runtime.failure.index.CauseKey;
 import dev.sluice.runtime.failure.index.CauseTotals;
 import dev.sluice.runtime.failure.index.FailedRecordState;
 import dev.sluice.runtime.failure.index.FailureIndex;
@@ -23,7 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What other features may know of the failures of all pipelines. Thread-safe. */
+/** Summarises the failures of all pipelines for the overview, alerts and storage. Thread-safe. */
 public final class FailureSummaries {
     private final FailureIndex index;
     private final LogBucket bucket;
@@ -47,7 +48,7 @@ public final class FailureSummaries {
         this.bucket = bucket;
     }
 
-    /** By pipeline id. */
+    /** The number of open failures, by pipeline id. */
     public Map<String, Long> openFailures() {
         Map<String, Long> open = new HashMap<>();
         index.totals()
@@ -61,18 +62,16 @@ public final class FailureSummaries {
     public boolean anyOpen(String pipelineId, String runId) {
         return index.totals().totals().stream()
                 .map(TotalsStore.PipelineTotals::scope)
-                .filter(shelf -> shelf.ids().pipelineId().equals(pipelineId))
-                .map(shelf -> new FailureStore.Range(
-                        shelf,
+                .filter(scope -> scope.ids().pipelineId().equals(pipelineId))
+                .map(scope -> FailureStore.Range.allTimes(
+                        scope,
                         Set.of(FailureStatus.OPEN, FailureStatus.REPLAYING),
                         FailureStore.IndexKey.RUN,
-                        List.of(runId),
-                        "",
-                        IndexedFailure.ORDER_END))
+                        List.of(runId)))
                 .anyMatch(range -> index.failures().count(range) > 0);
     }
 
-    /** Cheap to repeat: only the causes of pipelines whose failures have changed are read again. */
+    /** The causes that have open failures. Only pipelines whose failures have changed are read again. */
     public synchronized List<OpenCause> openCauses() {
         Map<String, Causes> now = new HashMap<>();
         for (TotalsStore.PipelineTotals totals : index.totals().totals()) {
@@ -90,42 +89,45 @@ public final class FailureSummaries {
 
     /** The message's failure that most needs attention, in whichever pipeline. */
     public Optional<FailedMessage> find(String messageId) {
-        Map<String, PipelineFailureScope> shelves = new HashMap<>();
-        index.totals().totals().forEach(totals -> shelves.put(totals.scope().key(), totals.scope()));
+        Map<String, PipelineFailureScope> scopes = new HashMap<>();
+        index.totals().totals().forEach(totals -> scopes.put(totals.scope().key(), totals.scope()));
         return index
                 .records()
-                .byIds(shelves.values().stream()
-                        .map(shelf -> shelf.recordId(messageId))
+                .byIds(scopes.values().stream()
+                        .map(scope -> scope.recordId(messageId))
                         .toList())
                 .values()
                 .stream()
-                .flatMap(state -> failed(Objects.requireNonNull(shelves.get(state.pipeline())), state).stream())
+                .flatMap(state -> failed(Objects.requireNonNull(scopes.get(state.pipeline())), state).stream())
                 .findFirst();
     }
 
-    private List<OpenCause> read(PipelineFailureScope shelf) {
-        return index.totals().all(shelf).stream()
-                .filter(tally -> count(tally) > 0)
-                .map(tally -> {
-                    Instant cameBackAt = tally.stored().cameBackAt();
-                    return new OpenCause(
-                            shelf.ids().pipelineId(),
-                            tally.cause().id(),
-                            tally.cause().title(),
-                            tally.cause().step(),
-                            count(tally),
-                            Objects.requireNonNullElse(
-                                    cameBackAt, tally.stored().firstSeen()),
-                            cameBackAt != null);
-                })
+    private List<OpenCause> read(PipelineFailureScope scope) {
+        return index.totals().all(scope).stream()
+                .filter(totals -> count(totals) > 0)
+                .map(totals -> openCause(scope, totals))
                 .toList();
     }
 
-    private Optional<FailedMessage> failed(PipelineFailureScope shelf, FailedRecordState state) {
-        return index.failures().byIds(shelf, state.failureIds()).stream()
+    private static OpenCause openCause(PipelineFailureScope scope, CauseTotals totals) {
+        CauseKey cause = totals.cause();
+        Instant cameBackAt = totals.stored().cameBackAt();
+        Instant since = Objects.requireNonNullElse(cameBackAt, totals.stored().firstSeen());
+        return new OpenCause(
+                scope.ids().pipelineId(),
+                cause.id(),
+                cause.title(),
+                cause.step(),
+                count(totals),
+                since,
+                cameBackAt != null);
+    }
+
+    private Optional<FailedMessage> failed(PipelineFailureScope scope, FailedRecordState state) {
+        return index.failures().byIds(scope, state.failureIds()).stream()
                 .max(Comparator.comparing(IndexedFailure::isActive).thenComparing(IndexedFailure::order))
                 .map(failure ->
-                        new FailedMessage(shelf.ids().pipelineId(), failure.view(), state.passed(), workflow(failure)));
+                        new FailedMessage(scope.ids().pipelineId(), failure.view(), state.passed(), workflow(failure)));
     }
 
     private @Nullable String workflow(IndexedFailure failure) {
@@ -135,7 +137,7 @@ public final class FailureSummaries {
         return context == null ? null : context.workflowId();
     }
 
-    private static long count(CauseTotals tally) {
-        return tally.counts().open() + tally.counts().replaying();
+    private static long count(CauseTotals causeTotals) {
+        return causeTotals.counts().open() + causeTotals.counts().replaying();
     }
 }

@@ -32,11 +32,11 @@ import java.util.Optional;
 import org.bson.codecs.pojo.annotations.BsonId;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the repairs that wait for an admin. */
+/** Stores the repairs that wait for an admin's approval, and serves their routes. */
 public final class RepairDrafts {
     private static final String PIPELINE = "pipelineId";
     private static final int ID_DIGITS = 24;
-    private static final int MOST_EACH = 100;
+    private static final int MAX_PER_PIPELINE = 100;
     private static final int LONGEST_NOTE = 1000;
     private static final int LONGEST_REPAIR = 100_000;
 
@@ -96,13 +96,13 @@ public final class RepairDrafts {
         if (repair.length() > LONGEST_REPAIR || (note != null && note.length() > LONGEST_NOTE)) {
             throw ApiException.invalid("A draft has at most 100,000 characters, and its note 1,000. Shorten it.");
         }
-        if (drafts.countDocuments(eq(PIPELINE, pipeline.id())) >= MOST_EACH) {
+        if (drafts.countDocuments(eq(PIPELINE, pipeline.id())) >= MAX_PER_PIPELINE) {
             throw ApiException.conflict(
-                    pipeline.ref() + " has " + MOST_EACH + " drafts. Have some approved, or discard them.");
+                    pipeline.ref() + " has " + MAX_PER_PIPELINE + " drafts. Have some approved, or discard them.");
         }
-        dropThoseOfDeletedPipelines();
+        deleteDraftsOfDeletedPipelines();
         Caller caller = Caller.current();
-        // The id follows from the steps, so what an admin approves by it is what they read.
+        // The id derives from the steps, so the draft that an admin approves is the one that they read.
         var draft = new Stored(
                 Digests.sha256(pipeline.id(), repair).substring(0, ID_DIGITS),
                 pipeline.id(),
@@ -134,7 +134,7 @@ public final class RepairDrafts {
                 .into(new ArrayList<>()));
     }
 
-    /** A repeat after a crash between the two steps adds no second version. */
+    /** Saves the repair and deletes the draft. A retry after a crash between the two adds no second version. */
     private LivePipeline approve(DraftApi.Draft draft, SavedRepairs repairs) {
         LivePipeline saved = repairs.save(
                 new ReplayApi.SavedRepair(draft.pipeline(), draft.repair(), null),
@@ -145,17 +145,17 @@ public final class RepairDrafts {
 
     private DraftApi.Draft discard(Stored draft) {
         Caller caller = Caller.current();
-        DraftApi.Draft shown = draft.view();
+        DraftApi.Draft view = draft.view();
         if (!Objects.equals(draft.authorId(), caller.userId())
-                && !caller.is(Role.ADMIN, shown.pipeline().project().organisation())) {
+                && !caller.is(Role.ADMIN, view.pipeline().project().organisation())) {
             throw new ApiException(
                     ErrorCode.FORBIDDEN, "Only " + draft.author() + " or an admin may discard this draft.");
         }
         drafts.deleteOne(eq(draft.id()));
-        return shown;
+        return view;
     }
 
-    private void dropThoseOfDeletedPipelines() {
+    private void deleteDraftsOfDeletedPipelines() {
         drafts.distinct(PIPELINE, String.class).into(new ArrayList<>()).stream()
                 .filter(pipelines::wasDeleted)
                 .forEach(id -> drafts.deleteMany(eq(PIPELINE, id)));

@@ -23,9 +23,9 @@ import org.bson.Document;
 import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
-/** Each job's frozen list of records, in the order of their turns, and what became of each. */
+/** Stores each job's fixed list of records in the order of sending, with the outcome of each. */
 final class ReplayRecordStore {
-    private static final String TURN = "turn";
+    private static final String POSITION = "turn";
     private static final String OUTCOME = "outcome";
     private static final int LONGEST_REASON = 500;
 
@@ -38,11 +38,11 @@ final class ReplayRecordStore {
 
     ReplayRecordStore(MongoDatabase database) {
         this.records = database.getCollection("replay_records");
-        records.createIndex(Indexes.ascending("job", OUTCOME, TURN));
+        records.createIndex(Indexes.ascending("job", OUTCOME, POSITION));
     }
 
     /**
-     * Adds records that are older than those the job has, newest first, and returns how many it lacked. Turns count
+     * Adds records that are older than those the job has, newest first, and returns how many were new. Positions count
      * down, so that records are sent in the order in which they failed.
      */
     int add(ClientSession session, ReplayJob job, List<Selected> selected) {
@@ -52,15 +52,15 @@ final class ReplayRecordStore {
         Document first = records.find(
                         session,
                         Filters.and(Filters.eq("job", job.id()), Filters.eq(OUTCOME, RecordOutcome.PENDING.code())))
-                .sort(Sorts.ascending(TURN))
+                .sort(Sorts.ascending(POSITION))
                 .first();
-        long turn = first == null ? 0 : first.getLong(TURN);
+        long position = first == null ? 0 : first.getLong(POSITION);
         List<UpdateOneModel<Document>> writes = new ArrayList<>();
         for (Selected record : selected) {
             writes.add(new UpdateOneModel<>(
-                    one(job, record),
+                    byId(job, record),
                     Updates.setOnInsert(new Document("job", job.id())
-                            .append(TURN, --turn)
+                            .append(POSITION, --position)
                             .append(OUTCOME, RecordOutcome.PENDING.code())
                             .append("failureId", record.failureId())
                             .append("messageId", record.messageId())
@@ -78,29 +78,23 @@ final class ReplayRecordStore {
     }
 
     void finish(ClientSession session, ReplayJob job, List<Result> results) {
-        write(
-                session,
-                results.stream()
-                        .map(result -> new UpdateOneModel<Document>(
-                                one(job, result.record()),
-                                Updates.combine(
-                                        Updates.set(OUTCOME, result.outcome().code()),
-                                        Updates.set(
-                                                "reason",
-                                                result.reason() == null
-                                                        ? null
-                                                        : Values.truncate(result.reason(), LONGEST_REASON)))))
-                        .toList());
+        List<UpdateOneModel<Document>> writes = new ArrayList<>();
+        for (Result result : results) {
+            String reason = result.reason() == null ? null : Values.truncate(result.reason(), LONGEST_REASON);
+            Bson update = Updates.combine(Updates.set(OUTCOME, result.outcome().code()), Updates.set("reason", reason));
+            writes.add(new UpdateOneModel<>(byId(job, result.record()), update));
+        }
+        write(session, writes);
     }
 
-    /** Sends records to the back, so that a few that a target cannot take never keep the others waiting. */
+    /** Moves records to the end of the list, so that a few which a target cannot take do not block the others. */
     void moveToBack(ClientSession session, ReplayJob job, List<Selected> selected) {
         long first = job.revision() * ReplayJob.BATCH;
         write(
                 session,
                 IntStream.range(0, selected.size())
-                        .mapToObj(i ->
-                                new UpdateOneModel<Document>(one(job, selected.get(i)), Updates.set(TURN, first + i)))
+                        .mapToObj(i -> new UpdateOneModel<Document>(
+                                byId(job, selected.get(i)), Updates.set(POSITION, first + i)))
                         .toList());
     }
 
@@ -115,7 +109,7 @@ final class ReplayRecordStore {
                                 RecordOutcome.valueOf(stored.getString(OUTCOME).toUpperCase(Locale.ROOT)),
                                 stored.getString("reason")))
                         .toList(),
-                found.size() > limit ? found.get(limit - 1).getLong(TURN).toString() : null);
+                found.size() > limit ? found.get(limit - 1).getLong(POSITION).toString() : null);
     }
 
     void delete(String job) {
@@ -123,13 +117,10 @@ final class ReplayRecordStore {
     }
 
     private FindIterable<Document> find(String job, List<RecordOutcome> outcomes, long after, int limit) {
-        return records.find(Filters.and(
-                        Filters.eq("job", job),
-                        Filters.in(
-                                OUTCOME,
-                                outcomes.stream().map(RecordOutcome::code).toList()),
-                        Filters.gt(TURN, after)))
-                .sort(Sorts.ascending(TURN))
+        List<String> codes = outcomes.stream().map(RecordOutcome::code).toList();
+        return records.find(
+                        Filters.and(Filters.eq("job", job), Filters.in(OUTCOME, codes), Filters.gt(POSITION, after)))
+                .sort(Sorts.ascending(POSITION))
                 .limit(limit)
                 .batchSize(limit);
     }
@@ -140,7 +131,7 @@ final class ReplayRecordStore {
         }
     }
 
-    private static Bson one(ReplayJob job, Selected record) {
+    private static Bson byId(ReplayJob job, Selected record) {
         return Filters.eq("_id", job.id() + "/" + record.messageId());
     }
 }

@@ -11,14 +11,8 @@ import java.util.Collections;
 import java.util.List;
 
 /** Makes a repair part of its pipeline. */
-final class SavedRepairs {
+record SavedRepairs(PipelinePublisher publisher) {
     private static final String PREPARE = "prepare";
-
-    private final PipelinePublisher publisher;
-
-    SavedRepairs(PipelinePublisher publisher) {
-        this.publisher = publisher;
-    }
 
     static void check(JsonNode repair) {
         if (Steps.parseRepair(repair).isEmpty()) {
@@ -26,7 +20,7 @@ final class SavedRepairs {
         }
     }
 
-    /** The steps go first, where a preview and a replay run them. */
+    /** Puts the steps at the start of {@code prepare}, which is where a preview and a replay run them. */
     LivePipeline save(SavedRepair request, String note) {
         check(request.repair());
         List<JsonNode> steps = request.repair().valueStream().toList();

@@ -1,5 +1,7 @@
 package dev.sluice.runtime.target.bucket;
 
+import static dev.sluice.runtime.target.spi.TargetProblems.unavailable;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
@@ -19,7 +21,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Where a target's objects lie. A fault of the store is thrown as a {@code ProblemException}.
+ * The folder of a bucket that a target writes to. A fault of the store is thrown as a {@code ProblemException}.
  *
  * @param endpoint empty for the built-in store, whose port may change
  */
@@ -37,7 +39,7 @@ record BucketFolder(String connector, MinioClient client, String endpoint, Strin
         }
     }
 
-    /** Nothing for an object that has been removed. */
+    /** Reads an object's records. Returns none if the object has been removed. */
     List<JsonNode> read(String key, ObjectEncoder format) {
         if (!mayContain(key)) {
             return List.of();
@@ -53,7 +55,7 @@ record BucketFolder(String connector, MinioClient client, String endpoint, Strin
         }
     }
 
-    /** False only if the store says so: keys that may write need not be allowed to look. */
+    /** False only if the store says that the object is missing. A key that may write need not be allowed to read. */
     boolean mayContain(String key) {
         try {
             client.statObject(
@@ -67,7 +69,7 @@ record BucketFolder(String connector, MinioClient client, String endpoint, Strin
         }
     }
 
-    /** Only a write proves the permission to write. */
+    /** Writes and removes an empty object, because only a write proves the permission to write. */
     Finding check() {
         String key = prefix + ".sluice-connection-test";
         try {
@@ -85,25 +87,26 @@ record BucketFolder(String connector, MinioClient client, String endpoint, Strin
         }
     }
 
-    /** The store's own account may repeat the access key, so only its code is kept. */
+    /** The store's error message may repeat the access key, so only its code is kept. */
     private Problem problem(Exception e) {
         if (!(e instanceof ErrorResponseException refusal)) {
             return unavailable(
-                    "could not be reached", "Check that the store is running, and the connector's endpoint.");
+                    connector + " could not be reached",
+                    "Check that the store is running, and the connector's endpoint.");
         }
         String code = refusal.errorResponse().code();
         return switch (code) {
             case "InvalidAccessKeyId", "SignatureDoesNotMatch" ->
-                unavailable("refused the access key or secret key", "Check both.");
+                unavailable(connector + " refused the access key or secret key", "Check both.");
             case "AccessDenied" ->
                 unavailable(
-                        "does not give Sluice permission to write", "Allow s3:PutObject on the bucket " + bucket + ".");
-            case "NoSuchBucket" -> unavailable("has no bucket " + bucket, "Create it, or correct the connector.");
-            default -> unavailable("answered " + code, "Check the store, and the connector's endpoint and region.");
+                        connector + " does not give Sluice permission to write",
+                        "Allow s3:PutObject on the bucket " + bucket + ".");
+            case "NoSuchBucket" ->
+                unavailable(connector + " has no bucket " + bucket, "Create it, or correct the connector.");
+            default ->
+                unavailable(
+                        connector + " answered " + code, "Check the store, and the connector's endpoint and region.");
         };
-    }
-
-    private Problem unavailable(String what, String advice) {
-        return Problem.of(Problem.Type.TARGET_UNAVAILABLE, connector + " " + what, advice);
     }
 }

@@ -1,5 +1,7 @@
 package dev.sluice.runtime.target.bucket;
 
+import static dev.sluice.runtime.target.spi.TargetProblems.badValue;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.model.name.Digests;
 import dev.sluice.domain.model.record.FieldKey;
@@ -20,15 +22,16 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
-/** One object for each batch and partition. Its name follows from the deliveries in it, so a retry rewrites it. */
+/** Writes one object for each batch and partition. Its name derives from its deliveries, so a retry rewrites it. */
 final class BucketWriter implements TargetWriter {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'").withZone(ZoneOffset.UTC);
     private static final String NO_VALUE = "__HIVE_DEFAULT_PARTITION__";
-    // MinIO keeps folders as directories.
+    // MinIO stores folders as directories, whose names are limited in length.
     private static final int MAX_FOLDER_LENGTH = 250;
     private static final int DIGEST_LENGTH = 12;
 
@@ -37,7 +40,10 @@ final class BucketWriter implements TargetWriter {
     private final LivePipeline pipeline;
     private final WrittenObjects written;
     private final ObjectEncoder encoder;
-    private final String place;
+    private final String extension;
+
+    /** Identifies the pipeline, the folder and the format in {@link WrittenObjects}. */
+    private final String location;
 
     BucketWriter(BucketFolder folder, BucketTarget target, LivePipeline pipeline, WrittenObjects written) {
         this.folder = folder;
@@ -45,31 +51,31 @@ final class BucketWriter implements TargetWriter {
         this.pipeline = pipeline;
         this.written = written;
         this.encoder = ObjectEncoder.of(target.format(), pipeline.pipeline().schema());
-        this.place =
-                Digests.sha256(pipeline.id(), folder.endpoint(), folder.bucket(), folder.prefix(), encoder.extension());
+        this.extension = target.format().name().toLowerCase(Locale.ROOT);
+        this.location = Digests.sha256(pipeline.id(), folder.endpoint(), folder.bucket(), folder.prefix(), extension);
     }
 
     @Override
     public List<DeliveryFailure> deliver(List<Delivery> deliveries) {
         Set<String> present;
         try {
-            present = written.alreadyWritten(place, deliveries, folder::mayContain);
+            present = written.alreadyWritten(location, deliveries, folder::mayContain);
         } catch (ProblemException e) {
             return DeliveryFailure.ofAll(deliveries, e.problem(), Duration.ZERO);
         }
-        List<DeliveryFailure> setbacks = new ArrayList<>();
+        List<DeliveryFailure> failures = new ArrayList<>();
         Map<String, List<Delivery>> partitions = new LinkedHashMap<>();
         DeliveryFailure.filterAccepted(
                 deliveries.stream()
-                        .filter(delivery -> !present.contains(delivery.id()))
+                        .filter(delivery -> present.isEmpty() || !present.contains(delivery.id()))
                         .toList(),
                 delivery -> partitions
                         .computeIfAbsent(partition(delivery), _ -> new ArrayList<>())
                         .add(delivery),
-                setbacks::add);
+                failures::add);
         Problem outage = null;
         for (Map.Entry<String, List<Delivery>> partition : partitions.entrySet()) {
-            ObjectEncoder.Encoded object = encoder.encode(partition.getValue(), setbacks::add);
+            ObjectEncoder.Encoded object = encoder.encode(partition.getValue(), failures::add);
             try {
                 if (outage == null && !object.deliveries().isEmpty()) {
                     write(partition.getKey(), object);
@@ -78,22 +84,22 @@ final class BucketWriter implements TargetWriter {
                 outage = e.problem();
             }
             if (outage != null) {
-                setbacks.addAll(DeliveryFailure.ofAll(object.deliveries(), outage, Duration.ZERO));
+                failures.addAll(DeliveryFailure.ofAll(object.deliveries(), outage, Duration.ZERO));
             }
         }
-        return setbacks;
+        return failures;
     }
 
     TargetDriver.Contents latest(int limit) {
         List<JsonNode> records = new ArrayList<>();
-        for (String key : written.newest(place, limit)) {
+        for (String key : written.newest(location, limit)) {
             if (records.size() < limit) {
                 folder.read(key, encoder).reversed().stream()
                         .limit(limit - records.size())
                         .forEach(records::add);
             }
         }
-        return new TargetDriver.Contents(folder.bucket() + "/" + folder.prefix(), written.records(place), records);
+        return new TargetDriver.Contents(folder.bucket() + "/" + folder.prefix(), written.records(location), records);
     }
 
     private void write(String partition, ObjectEncoder.Encoded object) {
@@ -103,9 +109,9 @@ final class BucketWriter implements TargetWriter {
         String key = folder.prefix() + partition + TIME.format(first.metadata().receivedAt()) + "-"
                 + first.metadata().messageId().toString().replaceAll("[^\\w-]", "_") + "-"
                 + digest.substring(0, DIGEST_LENGTH)
-                + "." + encoder.extension();
-        folder.put(key, object.content().toByteArray(), encoder.contentType());
-        written.add(place, pipeline.id(), key, object.deliveries());
+                + "." + extension;
+        folder.put(key, object.content().toByteArray(), target.format().contentType());
+        written.add(location, pipeline.id(), key, object.deliveries());
     }
 
     /** Folders are named as Hive names them, which query engines read as a column. */
@@ -119,12 +125,7 @@ final class BucketWriter implements TargetWriter {
                 String name = escape(key.toString().replaceFirst("^\\$\\.", "")) + "="
                         + (Values.isEmpty(value) ? NO_VALUE : escape(Values.text(value)));
                 if (value.isContainerNode() || name.length() > MAX_FOLDER_LENGTH) {
-                    throw new ProblemException(Problem.ofValue(
-                            Problem.Type.TARGET_REFUSED,
-                            key.toString(),
-                            value,
-                            "cannot name a partition",
-                            "Give the field a short, plain value."));
+                    throw badValue(key, value, "cannot name a partition", "Give the field a short, plain value.");
                 }
                 yield name + "/";
             }

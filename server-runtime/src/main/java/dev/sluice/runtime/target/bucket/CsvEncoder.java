@@ -23,15 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** RFC 4180 in UTF-8, with a column for each field of the batch. Null is an empty cell, and empty text a quoted one. */
 final class CsvEncoder implements ObjectEncoder {
-    @Override
-    public String extension() {
-        return "csv";
-    }
-
-    @Override
-    public String contentType() {
-        return "text/csv; charset=utf-8";
-    }
 
     @Override
     public List<JsonNode> decode(InputStream content) throws IOException {

@@ -1,5 +1,6 @@
 package dev.sluice.runtime.target.bucket;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
@@ -7,19 +8,11 @@ import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.Consumer;
 
 final class JsonLinesEncoder implements ObjectEncoder {
-    @Override
-    public String extension() {
-        return "jsonl";
-    }
-
-    @Override
-    public String contentType() {
-        return "application/x-ndjson";
-    }
 
     @Override
     public List<JsonNode> decode(InputStream content) throws IOException {
@@ -32,9 +25,13 @@ final class JsonLinesEncoder implements ObjectEncoder {
     @Override
     public Encoded encode(List<Delivery> deliveries, Consumer<DeliveryFailure> refused) {
         var content = new ByteArrayOutputStream();
-        for (Delivery delivery : deliveries) {
-            content.writeBytes(Json.bytes(delivery.data()));
-            content.write('\n');
+        try (JsonGenerator json = Json.MAPPER.createGenerator(content).setRootValueSeparator(null)) {
+            for (Delivery delivery : deliveries) {
+                json.writeTree(delivery.data());
+                json.writeRaw('\n');
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
         return new Encoded(deliveries, content);
     }

@@ -24,11 +24,7 @@ interface ObjectEncoder {
         };
     }
 
-    String extension();
-
-    String contentType();
-
-    /** The records of an object that this wrote. */
+    /** Reads the records of an object that this encoder wrote. */
     List<JsonNode> decode(InputStream content) throws IOException;
 
     /** A record that the format cannot hold exactly is left out and given to {@code refused}. */

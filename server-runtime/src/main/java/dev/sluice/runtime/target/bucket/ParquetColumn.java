@@ -1,7 +1,10 @@
 package dev.sluice.runtime.target.bucket;
 
+import static dev.sluice.runtime.target.spi.TargetProblems.badValue;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.runtime.target.table.ColumnType;
 import dev.sluice.runtime.target.table.TableCells;
 import java.math.BigDecimal;
@@ -19,10 +22,10 @@ import org.apache.parquet.schema.Types;
 
 /** One column of a Parquet object. {@code scale} is a decimal column's places. */
 record ParquetColumn(String name, ColumnType type, int scale) {
-    // What the common query engines read.
+    // The most digits that the common query engines read.
     private static final int PRECISION = 38;
     private static final int DECIMAL_BYTES = 16;
-    // Most objects of a target then have the same type, whatever their own values need.
+    // With a default scale, most objects of a target have the same column type.
     private static final int USUAL_SCALE = 9;
     private static final int MICROS = 1_000_000;
 
@@ -33,7 +36,7 @@ record ParquetColumn(String name, ColumnType type, int scale) {
             BigDecimal number = record.path(name).decimalValue().stripTrailingZeros();
             long wider = Math.max(whole, wholeDigits(number));
             int finer = Math.max(places, number.scale());
-            // A number that cannot share the column with those before it is left to fail alone.
+            // A number that does not fit beside the earlier ones does not widen the column. Its record fails alone.
             if (wider + finer <= PRECISION) {
                 whole = (int) wider;
                 places = finer;
@@ -76,8 +79,8 @@ record ParquetColumn(String name, ColumnType type, int scale) {
         if (type == ColumnType.DECIMAL) {
             BigDecimal number = record.path(name).decimalValue().stripTrailingZeros();
             if (number.scale() > scale || wholeDigits(number) + scale > PRECISION) {
-                throw TableCells.refusal(
-                        name,
+                throw badValue(
+                        FieldKey.named(name),
                         record.path(name),
                         "is a number that the Parquet column cannot hold exactly",
                         "A column has 38 digits for all its values. Cast the field to string to keep them all, or to double to round it.");

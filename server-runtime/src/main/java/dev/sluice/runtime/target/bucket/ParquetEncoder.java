@@ -15,22 +15,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** A typed column for each top-level field of the batch. Objects and lists are kept as JSON. */
-final class ParquetEncoder implements ObjectEncoder {
-    private final Schema schema;
-
-    ParquetEncoder(Schema schema) {
-        this.schema = schema;
-    }
-
-    @Override
-    public String extension() {
-        return "parquet";
-    }
-
-    @Override
-    public String contentType() {
-        return "application/vnd.apache.parquet";
-    }
+record ParquetEncoder(Schema schema) implements ObjectEncoder {
 
     @Override
     public List<JsonNode> decode(InputStream content) throws IOException {

@@ -18,7 +18,7 @@ import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
-/** Fits Parquet's writer to records and to memory. */
+/** Adapts Parquet's writer, so that it takes JSON records and writes to memory. */
 final class ParquetFile {
     private ParquetFile() {}
 

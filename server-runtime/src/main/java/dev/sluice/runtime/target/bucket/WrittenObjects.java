@@ -34,9 +34,9 @@ import org.bson.Document;
 import org.bson.types.Binary;
 
 /**
- * Which deliveries each object holds. A batch that comes again need not be the same as before: some of its records may
- * have been replayed since, and a new version may let others through. Rewriting its object could then lose records, and
- * writing another would double them. With this, only what is missing is written.
+ * Records which deliveries each object holds, so that only the missing ones are written. A repeated batch need not be
+ * the same as before: some of its records may have been replayed since, and a new pipeline version may let others
+ * through. Rewriting its object could then lose records, and writing another would double them.
  */
 final class WrittenObjects {
     private final MongoCollection<Document> objects;
@@ -46,13 +46,13 @@ final class WrittenObjects {
         objects.createIndex(Indexes.ascending("place", "last", "first", "_id", "count"));
     }
 
-    /** The ids of those deliveries that lie in an object that {@code stillThere} vouches for. */
-    Set<String> alreadyWritten(String place, List<Delivery> deliveries, Predicate<String> stillThere) {
+    /** The ids of those deliveries that are in an object which still exists. */
+    Set<String> alreadyWritten(String location, List<Delivery> deliveries, Predicate<String> stillExists) {
         NavigableSet<String> arrivals = arrivals(deliveries);
         Set<String> wanted = deliveries.stream().map(Delivery::id).collect(Collectors.toSet());
         Set<String> present = new HashSet<>();
         for (Document span : objects.find(and(
-                        eq("place", place),
+                        eq("place", location),
                         Filters.gte("last", arrivals.first()),
                         Filters.lte("first", arrivals.last())))
                 .projection(Projections.include("first", "last"))
@@ -63,7 +63,7 @@ final class WrittenObjects {
                     List<String> held = unpack(object.get("ids", Binary.class))
                             .filter(wanted::contains)
                             .toList();
-                    if (!held.isEmpty() && stillThere.test(object.getString("key"))) {
+                    if (!held.isEmpty() && stillExists.test(object.getString("key"))) {
                         present.addAll(held);
                     }
                 }
@@ -72,11 +72,11 @@ final class WrittenObjects {
         return present;
     }
 
-    void add(String place, String pipelineId, String key, List<Delivery> deliveries) {
+    void add(String location, String pipelineId, String key, List<Delivery> deliveries) {
         NavigableSet<String> arrivals = arrivals(deliveries);
         objects.replaceOne(
-                eq(Digests.sha256(place, key)),
-                new Document("place", place)
+                eq(Digests.sha256(location, key)),
+                new Document("place", location)
                         .append("pipelineId", pipelineId)
                         .append("key", key)
                         .append("first", arrivals.first())
@@ -87,8 +87,8 @@ final class WrittenObjects {
     }
 
     /** The keys of the objects whose records arrived last. */
-    List<String> newest(String place, int limit) {
-        return objects.find(eq("place", place))
+    List<String> newest(String location, int limit) {
+        return objects.find(eq("place", location))
                 .projection(Projections.include("key"))
                 .sort(Sorts.descending("last"))
                 .limit(limit)
@@ -96,9 +96,9 @@ final class WrittenObjects {
                 .into(new ArrayList<>());
     }
 
-    long records(String place) {
+    long records(String location) {
         Document total = objects.aggregate(List.of(
-                        Aggregates.match(eq("place", place)),
+                        Aggregates.match(eq("place", location)),
                         Aggregates.group(null, Accumulators.sum("count", "$count"))))
                 .first();
         return total == null ? 0 : total.get("count", Number.class).longValue();

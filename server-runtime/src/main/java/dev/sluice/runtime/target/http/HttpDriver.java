@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 
-/** Opens HTTP targets. No client follows a redirect, which could carry a token to another host. */
+/** Posts to HTTP endpoints. No client follows a redirect, which could carry a token to another host. */
 public final class HttpDriver implements TargetDriver<HttpConnector, HttpTarget> {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
@@ -42,21 +42,21 @@ public final class HttpDriver implements TargetDriver<HttpConnector, HttpTarget>
         return new HttpEndpoint(client, name, connector);
     }
 
-    /** Asks with HEAD, as any POST might be taken for a record. */
+    /** Sends a HEAD request, because the endpoint might take any POST for a record. */
     @Override
     public List<Finding> check(ProjectRef project, String name, HttpConnector connector, List<HttpTarget> targets)
             throws InterruptedException {
         Finding finding = switch (endpoint(name, connector).head()) {
             case HttpEndpoint.Accepted _ -> Finding.good("The endpoint answers.");
-            case HttpEndpoint.Rejected rebuff ->
-                switch (rebuff.status()) {
+            case HttpEndpoint.Rejected rejected ->
+                switch (rejected.status()) {
                     case 400, 405, 411, 415, 422, 501 ->
                         Finding.good(
                                 "The endpoint answers. It takes no empty request, so only a delivery will prove the credentials.");
                     case 404 ->
                         Finding.note(
                                 "The server answers 404 to a HEAD request. Check the path, unless it serves only POST there.");
-                    default -> Finding.fault(rebuff.problem());
+                    default -> Finding.fault(rejected.problem());
                 };
         };
         return List.of(finding);

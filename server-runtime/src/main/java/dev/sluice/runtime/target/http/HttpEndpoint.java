@@ -1,5 +1,8 @@
 package dev.sluice.runtime.target.http;
 
+import static dev.sluice.runtime.target.spi.TargetProblems.refused;
+import static dev.sluice.runtime.target.spi.TargetProblems.unavailable;
+
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.target.HttpKind.HttpConnector;
@@ -22,7 +25,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLException;
 
-/** Sends one request to a connector's endpoint, and says what the answer means. No problem shows the URL or a header. */
+/** Sends requests to a connector's endpoint, and interprets the answers. No problem shows the URL or a header. */
 public final class HttpEndpoint {
     private static final int KEPT_BYTES = 1 << 20;
     private static final int SHOWN_LENGTH = 300;
@@ -68,9 +71,9 @@ public final class HttpEndpoint {
     }
 
     private Answer send(HttpRequest.Builder request) throws InterruptedException {
-        Optional<Problem> objection = AddressPolicy.violation(name, connector.url());
-        if (objection.isPresent()) {
-            return new Rejected(0, Scope.ENDPOINT, objection.get(), Duration.ZERO);
+        Optional<Problem> violation = AddressPolicy.violation(name, connector.url());
+        if (violation.isPresent()) {
+            return new Rejected(0, Scope.ENDPOINT, violation.get(), Duration.ZERO);
         }
         request.uri(connector.url()).header("User-Agent", "Sluice");
         connector.headers().forEach(request::setHeader);
@@ -80,21 +83,21 @@ public final class HttpEndpoint {
                 HttpResponse.BodyHandlers.ofByteArrayConsumer(chunk -> chunk.ifPresent(
                         bytes -> start.write(bytes, 0, Math.min(bytes.length, KEPT_BYTES - start.size())))));
         try {
-            // The wait covers the body too: an endpoint that trickles its answer is as good as down.
+            // The timeout covers the body too: an endpoint that sends its answer too slowly counts as down.
             HttpResponse<Void> response =
                     answer.get(connector.connection().timeout().toMillis(), TimeUnit.MILLISECONDS);
             String body = start.toString(StandardCharsets.UTF_8);
             return response.statusCode() / 100 == 2 ? new Accepted(body) : answered(response, redactedExcerpt(body));
         } catch (TimeoutException e) {
-            return silent(e);
+            return unanswered(e);
         } catch (ExecutionException e) {
-            return silent(Objects.requireNonNullElse(e.getCause(), e));
+            return unanswered(Objects.requireNonNullElse(e.getCause(), e));
         } finally {
             answer.cancel(true);
         }
     }
 
-    /** What the endpoint said, fit for a failure log. */
+    /** The start of the endpoint's text with secrets removed, for a failure log. */
     public String redactedExcerpt(String text) {
         return Values.truncate(SecretRedaction.of(connector, text).strip().replaceAll("\\s+", " "), SHOWN_LENGTH);
     }
@@ -110,10 +113,7 @@ public final class HttpEndpoint {
             return new Rejected(
                     status,
                     status == 500 && wait.isZero() ? Scope.REQUEST : Scope.ENDPOINT,
-                    Problem.of(
-                                    Problem.Type.TARGET_UNAVAILABLE,
-                                    cause,
-                                    "The endpoint is down or overloaded. Check that it is well.")
+                    unavailable(cause, "The endpoint is down or overloaded. Check that it is well.")
                             .withDetail(detail),
                     wait);
         }
@@ -130,25 +130,21 @@ public final class HttpEndpoint {
         return new Rejected(
                 status,
                 misaddressed ? Scope.ENDPOINT : Scope.RECORDS,
-                Problem.of(Problem.Type.TARGET_REFUSED, cause, advice).withDetail(detail),
+                refused(cause, advice).withDetail(detail),
                 Duration.ZERO);
     }
 
-    private Rejected silent(Throwable fault) {
+    private Rejected unanswered(Throwable fault) {
         String running = "Check that the endpoint is running, and its host and port.";
         Problem problem = switch (fault) {
-            case TimeoutException _, HttpTimeoutException _ -> unavailable("did not answer in time", running);
-            case ConnectException _ -> unavailable("could not be reached", running);
+            case TimeoutException _, HttpTimeoutException _ -> unavailable(name + " did not answer in time", running);
+            case ConnectException _ -> unavailable(name + " could not be reached", running);
             case SSLException _ ->
                 unavailable(
-                        "could not be reached securely",
+                        name + " could not be reached securely",
                         "Check that it speaks TLS, that its certificate names its host, and the connector's caCertificate.");
-            default -> unavailable("broke the connection off", running);
+            default -> unavailable(name + " broke the connection off", running);
         };
         return new Rejected(0, Scope.ENDPOINT, problem.withStack(redactedExcerpt(fault.toString())), Duration.ZERO);
-    }
-
-    private Problem unavailable(String what, String advice) {
-        return Problem.of(Problem.Type.TARGET_UNAVAILABLE, name + " " + what, advice);
     }
 }

@@ -12,56 +12,49 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Cuts a batch into requests, and finds which records a refusal was about. */
-final class HttpWriter implements TargetWriter {
+/** Splits a batch into requests, and halves a refused request until the records at fault are found. */
+record HttpWriter(HttpEndpoint endpoint, boolean oneByOne) implements TargetWriter {
     private static final int MAX_RECORDS = 500;
     private static final int MAX_BYTES = 1_000_000;
     // A 500 may be about one request. This many in a row are about the endpoint.
-    private static final int MAX_CRASHES = 3;
-
-    private final HttpEndpoint poster;
-    private final boolean oneByOne;
+    private static final int MAX_CONSECUTIVE_ERRORS = 3;
 
     private record Item(Delivery delivery, ByteBuffer json) {}
 
     private record Envelope(String id, String messageId, ObjectNode data) {}
 
-    HttpWriter(HttpEndpoint poster, boolean oneByOne) {
-        this.poster = poster;
-        this.oneByOne = oneByOne;
-    }
-
     @Override
     public List<DeliveryFailure> deliver(List<Delivery> deliveries) throws InterruptedException {
-        List<DeliveryFailure> setbacks = new ArrayList<>();
+        List<DeliveryFailure> failures = new ArrayList<>();
         Deque<List<Item>> requests = requests(deliveries);
-        int crashes = 0;
+        int consecutiveErrors = 0;
         while (!requests.isEmpty()) {
             List<Item> items = requests.removeFirst();
-            HttpEndpoint.Rejected rebuff = send(items) instanceof HttpEndpoint.Rejected refused ? refused : null;
-            crashes = rebuff != null && rebuff.scope() == HttpEndpoint.Scope.REQUEST ? crashes + 1 : 0;
-            if (rebuff == null) {
+            HttpEndpoint.Rejected rejected = send(items) instanceof HttpEndpoint.Rejected refused ? refused : null;
+            consecutiveErrors =
+                    rejected != null && rejected.scope() == HttpEndpoint.Scope.REQUEST ? consecutiveErrors + 1 : 0;
+            if (rejected == null) {
                 continue;
             }
-            if (rebuff.scope() == HttpEndpoint.Scope.RECORDS && items.size() > 1) {
+            if (rejected.scope() == HttpEndpoint.Scope.RECORDS && items.size() > 1) {
                 requests.addFirst(items.subList(items.size() / 2, items.size()));
                 requests.addFirst(items.subList(0, items.size() / 2));
                 continue;
             }
-            Consumer<List<Item>> setBack = some -> some.forEach(
-                    item -> setbacks.add(new DeliveryFailure(item.delivery(), rebuff.problem(), rebuff.retryAfter())));
-            setBack.accept(items);
-            if (rebuff.scope() == HttpEndpoint.Scope.ENDPOINT || crashes == MAX_CRASHES) {
-                requests.forEach(setBack);
+            Consumer<List<Item>> fail = some -> some.forEach(item ->
+                    failures.add(new DeliveryFailure(item.delivery(), rejected.problem(), rejected.retryAfter())));
+            fail.accept(items);
+            if (rejected.scope() == HttpEndpoint.Scope.ENDPOINT || consecutiveErrors == MAX_CONSECUTIVE_ERRORS) {
+                requests.forEach(fail);
                 break;
             }
         }
-        return setbacks;
+        return failures;
     }
 
     private HttpEndpoint.Answer send(List<Item> items) throws InterruptedException {
         if (oneByOne) {
-            return poster.post(
+            return endpoint.post(
                     items.getFirst().json().array(),
                     Map.of("Idempotency-Key", items.getFirst().delivery().id()));
         }
@@ -71,7 +64,7 @@ final class HttpWriter implements TargetWriter {
             array.writeBytes(item.json().array());
         }
         array.write(']');
-        return poster.post(array.toByteArray(), Map.of());
+        return endpoint.post(array.toByteArray(), Map.of());
     }
 
     private Deque<List<Item>> requests(List<Delivery> deliveries) {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** Endpoints like to repeat the token that they did not accept, or the path that they did not find. */
+/** Removes a connector's secrets from an answer. Endpoints often repeat a refused token or an unknown path. */
 final class SecretRedaction {
     // Shorter pieces of a secret would blank out ordinary words.
     private static final int SHORTEST = 6;

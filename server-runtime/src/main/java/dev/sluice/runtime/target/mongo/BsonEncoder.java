@@ -1,9 +1,11 @@
 package dev.sluice.runtime.target.mongo;
 
+import static dev.sluice.runtime.target.spi.TargetProblems.badValue;
+import static dev.sluice.runtime.target.spi.TargetProblems.refused;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.record.FieldKey;
-import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.model.record.Values;
 import java.math.BigDecimal;
@@ -16,8 +18,8 @@ import org.bson.io.BasicOutputBuffer;
 import org.bson.types.Decimal128;
 
 /**
- * Writes records as BSON, exactly or not at all. What MongoDB would refuse for a whole batch is found here, for the one
- * record. Not thread-safe.
+ * Encodes records as BSON without loss, or refuses them. It also refuses a record for which MongoDB would reject the
+ * whole batch. Not thread-safe.
  */
 final class BsonEncoder {
     private static final String SOURCE_ID = "_source_id";
@@ -31,33 +33,32 @@ final class BsonEncoder {
     private static final int EXPONENT_SHIFT = 49;
 
     private final BasicOutputBuffer buffer = new BasicOutputBuffer();
-    private final List<FieldKey.Part> place = new ArrayList<>();
+    private final List<FieldKey.Part> path = new ArrayList<>();
 
     static String storedName(String topLevelName) {
         return topLevelName.equals("_id") ? SOURCE_ID : topLevelName;
     }
 
-    /** The record's fields, after one of Sluice's own. Throws a {@code ProblemException}. */
+    /** A document with one field of Sluice's own, followed by the record's. Throws a {@code ProblemException}. */
     RawBsonDocument encode(String ownName, String ownValue, ObjectNode record) {
         if (record.has("_id") && record.has(SOURCE_ID)) {
-            throw taken(SOURCE_ID);
+            throw reservedName(SOURCE_ID);
         }
         buffer.truncateToPosition(0);
-        place.clear();
+        path.clear();
         var out = new BsonBinaryWriter(buffer);
         out.writeStartDocument();
         out.writeString(ownName, ownValue);
         for (Map.Entry<String, JsonNode> field : record.properties()) {
             String name = storedName(field.getKey());
             if (name.equals(ownName)) {
-                throw taken(ownName);
+                throw reservedName(ownName);
             }
             field(out, name, field);
         }
         out.writeEndDocument();
         if (buffer.getSize() > MAX_BYTES) {
-            throw new ProblemException(Problem.of(
-                    Problem.Type.TARGET_REFUSED,
+            throw new ProblemException(refused(
                     "the record is larger than the 15 MiB that Sluice stores in MongoDB",
                     "Remove or shorten its largest fields."));
         }
@@ -65,17 +66,17 @@ final class BsonEncoder {
     }
 
     private void field(BsonBinaryWriter out, String name, Map.Entry<String, JsonNode> field) {
-        place.add(new FieldKey.Part.Name(field.getKey()));
+        path.add(new FieldKey.Part.Name(field.getKey()));
         if (name.indexOf('\0') >= 0 || !Values.isValidUnicode(name)) {
             throw refusal(field.getValue(), "stands under a name that MongoDB cannot store", "Rename the field.");
         }
         out.writeName(name);
         value(out, field.getValue());
-        place.removeLast();
+        path.removeLast();
     }
 
     private void value(BsonBinaryWriter out, JsonNode value) {
-        if (place.size() > MAX_DEPTH) {
+        if (path.size() > MAX_DEPTH) {
             throw refusal(value, "is nested too deeply for MongoDB", "Flatten the record.");
         }
         switch (value.getNodeType()) {
@@ -87,9 +88,9 @@ final class BsonEncoder {
             case ARRAY -> {
                 out.writeStartArray();
                 for (int i = 0; i < value.size(); i++) {
-                    place.add(new FieldKey.Part.Index(i));
+                    path.add(new FieldKey.Part.Index(i));
                     value(out, value.get(i));
-                    place.removeLast();
+                    path.removeLast();
                 }
                 out.writeEndArray();
             }
@@ -137,13 +138,11 @@ final class BsonEncoder {
     }
 
     private ProblemException refusal(JsonNode value, String complaint, String advice) {
-        return new ProblemException(
-                Problem.ofValue(Problem.Type.TARGET_REFUSED, new FieldKey(place).toString(), value, complaint, advice));
+        return badValue(new FieldKey(path), value, complaint, advice);
     }
 
-    private static ProblemException taken(String name) {
-        return new ProblemException(Problem.of(
-                        Problem.Type.TARGET_REFUSED,
+    private static ProblemException reservedName(String name) {
+        return new ProblemException(refused(
                         "the record has a field " + name + ", a name that Sluice needs in this collection",
                         "Rename or remove the field with a step.")
                 .withField(name));

@@ -101,7 +101,7 @@ public final class MongoDriver implements TargetDriver<MongoConnector, MongoTarg
         return MongoClients.create(settings.build());
     }
 
-    /** As the driver would have it, if the user stood in the connection string. */
+    /** The database that the driver would authenticate against, if the user were in the connection string. */
     private static String authSource(String text, ConnectionString uri) {
         return Stream.of(text.split("[?&]"))
                 .filter(option -> option.toLowerCase(Locale.ROOT).startsWith("authsource="))

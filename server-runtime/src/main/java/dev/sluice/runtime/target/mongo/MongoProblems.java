@@ -1,5 +1,8 @@
 package dev.sluice.runtime.target.mongo;
 
+import static dev.sluice.runtime.target.spi.TargetProblems.refused;
+import static dev.sluice.runtime.target.spi.TargetProblems.unavailable;
+
 import com.mongodb.ErrorCategory;
 import com.mongodb.MongoException;
 import com.mongodb.MongoSecurityException;
@@ -9,24 +12,23 @@ import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.target.MongoKind.MongoTarget;
 import java.util.Set;
 
-/** Says what MongoDB's faults mean. */
+/** Translates MongoDB's errors into problems that a user can act on. */
 final class MongoProblems {
     private static final int UNAUTHORIZED = 13;
     // Codes that one write of a batch can get through no fault of its own: a step-down, a shutdown, a full disk.
-    private static final Set<Integer> PASSING =
+    private static final Set<Integer> TRANSIENT_CODES =
             Set.of(6, 7, 24, 50, 89, 91, 112, 189, 262, 8000, 9001, 10107, 11600, 11601, 11602, 13435, 13436, 14031);
 
     private MongoProblems() {}
 
     static Problem of(String connector, MongoTarget target, BulkWriteError error) {
-        if (PASSING.contains(error.getCode())) {
+        if (TRANSIENT_CODES.contains(error.getCode())) {
             return unavailable(connector + " is not taking writes", "Check the server and its disk.")
                     .withDetail(error.getMessage());
         }
         String reason =
                 error.getCategory() == ErrorCategory.DUPLICATE_KEY ? "as a duplicate" : "with code " + error.getCode();
-        return Problem.of(
-                        Problem.Type.TARGET_REFUSED,
+        return refused(
                         "the collection " + target.collection() + " refused the record " + reason,
                         "Correct the record, or the collection's indexes and rules, and replay it.")
                 .withDetail(Values.truncate(
@@ -38,17 +40,19 @@ final class MongoProblems {
     }
 
     static Problem outage(String connector, MongoException e) {
-        // A server that was never reached leaves only a description of what each try met.
-        String account = e.toString();
+        // If the server was never reached, the cause appears only in the exception's text.
+        String description = e.toString();
         Problem problem;
         if (e instanceof MongoSecurityException) {
             problem = unavailable(
                     connector + " refused the user or password", "Check both, and the authSource in the uri.");
         } else if (e.getCode() == UNAUTHORIZED) {
-            problem = denied(connector);
-        } else if (account.contains("UnknownHostException")) {
+            problem = unavailable(
+                    connector + " does not give Sluice permission to write",
+                    "Name a user that has the role readWrite on the database.");
+        } else if (description.contains("UnknownHostException")) {
             problem = unavailable("the host of " + connector + " was not found", "Check its name in the uri.");
-        } else if (account.contains("SSLHandshakeException")) {
+        } else if (description.contains("SSLHandshakeException")) {
             problem = unavailable(
                     connector + " could not be reached securely",
                     "Check that it speaks TLS, its name, and the connector's caCertificate.");
@@ -57,23 +61,13 @@ final class MongoProblems {
                     connector + " could not be reached",
                     "Check that the server is running, its host and port, and whether it needs TLS.");
         }
-        return problem.withStack(account);
+        return problem.withStack(description);
     }
 
-    static Problem denied(String connector) {
-        return unavailable(
-                connector + " does not give Sluice permission to write",
-                "Name a user that has the role readWrite on the database.");
-    }
-
-    /** The driver's own complaint may quote the password. */
+    /** The driver's message may quote the password, so it is left out. */
     static Problem unusableUri(String connector) {
         return unavailable(
                 "the uri of " + connector + " cannot be used",
                 "Check its host and options, and percent-encode any : / ? # [ ] @ in the user and password.");
-    }
-
-    private static Problem unavailable(String cause, String advice) {
-        return Problem.of(Problem.Type.TARGET_UNAVAILABLE, cause, advice);
     }
 }

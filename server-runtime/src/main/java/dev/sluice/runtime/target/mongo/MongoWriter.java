@@ -24,7 +24,7 @@ import org.bson.RawBsonDocument;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One collection. A record is inserted under its delivery id, or replaces the one with its key. */
+/** Writes batches to one collection. A record is inserted under its delivery id, or replaces the one with its key. */
 final class MongoWriter implements TargetWriter {
     private static final Logger LOG = LoggerFactory.getLogger(MongoWriter.class);
 
@@ -34,7 +34,8 @@ final class MongoWriter implements TargetWriter {
     private final MongoUpserts upserts;
 
     MongoWriter(String connector, MongoDatabase database, MongoTarget target) {
-        // Sluice forgets a record once it is delivered, so no connection string may ask for less than the journal.
+        // Sluice forgets a record once it is delivered, so a write must be journaled whatever the connection string
+        // says.
         WriteConcern asked = database.getWriteConcern();
         this.collection = database.getCollection(target.collection(), RawBsonDocument.class)
                 .withWriteConcern((asked.isAcknowledged() ? asked : WriteConcern.W1).withJournal(true));
@@ -45,7 +46,7 @@ final class MongoWriter implements TargetWriter {
 
     @Override
     public List<DeliveryFailure> deliver(List<Delivery> deliveries) throws InterruptedException {
-        List<DeliveryFailure> setbacks = new ArrayList<>();
+        List<DeliveryFailure> failures = new ArrayList<>();
 
         List<WriteModel<RawBsonDocument>> writes = new ArrayList<>(deliveries.size());
         var encoder = new BsonEncoder();
@@ -55,18 +56,18 @@ final class MongoWriter implements TargetWriter {
                         inserts()
                                 ? new InsertOneModel<>(encoder.encode("_id", delivery.id(), delivery.data()))
                                 : upserts.of(delivery, encoder)),
-                setbacks::add);
+                failures::add);
         try {
             if (!sent.isEmpty()) {
                 indexKeyFields();
-                setbacks.addAll(write(sent, writes, true));
+                failures.addAll(write(sent, writes, true));
             }
         } catch (MongoInterruptedException e) {
             throw new InterruptedException("The write was interrupted.");
         } catch (MongoException e) {
-            setbacks.addAll(DeliveryFailure.ofAll(sent, MongoProblems.outage(connector, e), Duration.ZERO));
+            failures.addAll(DeliveryFailure.ofAll(sent, MongoProblems.outage(connector, e), Duration.ZERO));
         }
-        return setbacks;
+        return failures;
     }
 
     private boolean inserts() {
@@ -80,7 +81,7 @@ final class MongoWriter implements TargetWriter {
                 .filter(error -> error.getCategory() == ErrorCategory.DUPLICATE_KEY)
                 .map(BulkWriteError::getIndex)
                 .toList();
-        List<DeliveryFailure> setbacks = new ArrayList<>();
+        List<DeliveryFailure> failures = new ArrayList<>();
         Set<Integer> dealtWith = new HashSet<>();
         if (!duplicates.isEmpty() && inserts()) {
             Set<String> present =
@@ -88,7 +89,7 @@ final class MongoWriter implements TargetWriter {
             duplicates.stream().filter(i -> present.contains(sent.get(i).id())).forEach(dealtWith::add);
         } else if (!duplicates.isEmpty() && firstTry) {
             // Another batch inserted the same key at the same moment. Now the upsert finds it.
-            setbacks.addAll(write(
+            failures.addAll(write(
                     duplicates.stream().map(sent::get).toList(),
                     duplicates.stream().map(writes::get).toList(),
                     false));
@@ -96,9 +97,9 @@ final class MongoWriter implements TargetWriter {
         }
         errors.stream()
                 .filter(error -> !dealtWith.contains(error.getIndex()))
-                .forEach(error -> setbacks.add(
+                .forEach(error -> failures.add(
                         DeliveryFailure.of(sent.get(error.getIndex()), MongoProblems.of(connector, target, error))));
-        return setbacks;
+        return failures;
     }
 
     private List<BulkWriteError> errors(List<WriteModel<RawBsonDocument>> writes) {
@@ -113,12 +114,14 @@ final class MongoWriter implements TargetWriter {
         }
     }
 
-    /** Tells a repeated delivery from a clash in one of the collection's own unique indexes. */
+    /**
+     * The ids that are stored. It tells a repeated delivery from a clash in another of the collection's unique indexes.
+     */
     private Set<String> present(List<String> ids) {
         return collection.distinct("_id", Filters.in("_id", ids), String.class).into(new HashSet<>());
     }
 
-    /** Asked for with every batch, as the collection may have been dropped since the last. */
+    /** Creates the index for every batch, because the collection may have been dropped since the last one. */
     private void indexKeyFields() {
         try {
             upserts.index().ifPresent(collection::createIndex);

@@ -1,5 +1,8 @@
 package dev.sluice.runtime.target.net;
 
+import static dev.sluice.runtime.target.spi.TargetProblems.refused;
+import static dev.sluice.runtime.target.spi.TargetProblems.unavailable;
+
 import dev.sluice.domain.model.record.Problem;
 import java.net.InetAddress;
 import java.net.URI;
@@ -7,7 +10,7 @@ import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Optional;
 
-/** Keeps records away from link-local addresses, where a cloud machine hands out its own credentials. */
+/** Forbids link-local addresses, at which a cloud machine serves its own credentials. */
 public final class AddressPolicy {
     // Amazon's metadata service on IPv6 lies outside the link-local range.
     private static final InetAddress IPV6_METADATA = InetAddress.ofLiteral("fd00:ec2::254");
@@ -19,10 +22,8 @@ public final class AddressPolicy {
         try {
             return violation(connector, List.of(InetAddress.getAllByName(url.getHost())));
         } catch (UnknownHostException e) {
-            return Optional.of(Problem.of(
-                    Problem.Type.TARGET_UNAVAILABLE,
-                    "the host of " + connector + " was not found",
-                    "Check the name " + url.getHost() + "."));
+            return Optional.of(unavailable(
+                    "the host of " + connector + " was not found", "Check the name " + url.getHost() + "."));
         }
     }
 
@@ -30,8 +31,7 @@ public final class AddressPolicy {
         return addresses.stream()
                 .filter(address -> address.isLinkLocalAddress() || address.equals(IPV6_METADATA))
                 .findFirst()
-                .map(_ -> Problem.of(
-                        Problem.Type.TARGET_REFUSED,
+                .map(_ -> refused(
                         connector + " has a link-local address",
                         "Sluice sends nothing to such addresses. Give the connector another."));
     }

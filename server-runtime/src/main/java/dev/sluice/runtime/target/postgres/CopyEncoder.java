@@ -1,7 +1,10 @@
 package dev.sluice.runtime.target.postgres;
 
+import static dev.sluice.runtime.target.spi.TargetProblems.badValue;
+import static dev.sluice.runtime.target.spi.TargetProblems.refused;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import dev.sluice.runtime.target.table.TableCells;
@@ -53,8 +56,7 @@ final class CopyEncoder {
         }
         forgetSlotsFrom(position);
         if (size == start) {
-            throw new ProblemException(Problem.of(
-                    Problem.Type.TARGET_REFUSED,
+            throw new ProblemException(refused(
                     "the record has no value for any column of " + table.name(),
                     "Fill it in, or filter such records out."));
         }
@@ -87,8 +89,8 @@ final class CopyEncoder {
             if (value.isNull()) {
                 return;
             }
-            throw TableCells.refusal(
-                    slot.field(),
+            throw badValue(
+                    FieldKey.named(slot.field()),
                     value,
                     "has no column of its own in the table " + table.name(),
                     "Add the column, or rename or remove the field with a step. A column's name has at most 63 bytes.");
@@ -168,13 +170,16 @@ final class CopyEncoder {
     private static String cell(String field, JsonNode value, PostgresTable.Column column) {
         String text = TableCells.text(field, value);
         if (text.indexOf('\0') >= 0) {
-            throw TableCells.refusal(
-                    field, value, "holds a NUL character, and PostgreSQL stores none", "Remove the character.");
+            throw badValue(
+                    FieldKey.named(field),
+                    value,
+                    "holds a NUL character, and PostgreSQL stores none",
+                    "Remove the character.");
         }
         BigDecimal number = value.isDouble() ? null : number(value, column);
         if (number != null && !isExact(number, column)) {
-            throw TableCells.refusal(
-                    field,
+            throw badValue(
+                    FieldKey.named(field),
                     value,
                     "would be rounded in the column " + column.name(),
                     "Round the value with a step, or widen the column.");

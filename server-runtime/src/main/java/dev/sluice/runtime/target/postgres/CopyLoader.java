@@ -10,27 +10,12 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** Writes rows with COPY, in one transaction: all of them or none. */
-final class CopyLoader {
+record CopyLoader(SqlSession sql, PostgresTable table, CopyEncoder encoder, List<String> keyFields) {
     private static final String STAGE = "pg_temp.sluice_stage";
-
-    private final SqlSession sql;
-    private final PostgresTable table;
-    private final CopyEncoder encoder;
-    private final List<String> keyColumns;
-
-    CopyLoader(SqlSession sql, PostgresTable table, CopyEncoder encoder, List<String> keyFields) {
-        this.sql = sql;
-        this.table = table;
-        this.encoder = encoder;
-        this.keyColumns = keyFields.stream()
-                .map(field -> SqlSession.quote(
-                        table.column(field).map(PostgresTable.Column::name).orElse(field)))
-                .toList();
-    }
 
     void load(List<CopyRow> rows) throws SQLException {
         var log = new DeliveryLog(sql, table);
-        boolean upsert = !keyColumns.isEmpty();
+        boolean upsert = !keyFields.isEmpty();
         Map<List<PostgresTable.Column>, List<CopyRow>> byColumns = new LinkedHashMap<>();
         CopyRow previous = null;
         List<CopyRow> sameColumns = new ArrayList<>();
@@ -58,8 +43,11 @@ final class CopyLoader {
     /** The delivery log holds each key's lock, so this needs no unique index on the table. */
     private void upsert(List<String> columns, ByteBuffer[] bytes) throws SQLException {
         String names = String.join(", ", columns);
-        String sameKey =
-                keyColumns.stream().map(key -> "t." + key + " = s." + key).collect(Collectors.joining(" AND "));
+        String sameKey = keyFields.stream()
+                .map(field -> SqlSession.quote(
+                        table.column(field).map(PostgresTable.Column::name).orElse(field)))
+                .map(key -> "t." + key + " = s." + key)
+                .collect(Collectors.joining(" AND "));
         // In Sluice's own table a record replaces its row whole. In a user's table, the other columns are kept.
         String changes = table.columns().stream()
                 .map(column -> SqlSession.quote(column.name()))

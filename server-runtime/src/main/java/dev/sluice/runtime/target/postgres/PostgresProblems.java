@@ -1,5 +1,8 @@
 package dev.sluice.runtime.target.postgres;
 
+import static dev.sluice.runtime.target.spi.TargetProblems.refused;
+import static dev.sluice.runtime.target.spi.TargetProblems.unavailable;
+
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.Values;
@@ -11,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
-/** Says what PostgreSQL's SQLSTATE codes mean. */
+/** Translates PostgreSQL's SQLSTATE codes into problems that a user can act on. */
 final class PostgresProblems {
     private static final int SHOWN_LENGTH = 500;
 
@@ -33,8 +36,7 @@ final class PostgresProblems {
             default ->
                 state(e).startsWith("22") ? "for a value that does not fit its column" : "under one of its rules";
         };
-        Problem problem = Problem.of(
-                        Problem.Type.TARGET_REFUSED,
+        Problem problem = refused(
                         "the table " + table + " refused the record " + kind
                                 + (constraint != null
                                         ? " (" + constraint + ")"
@@ -47,43 +49,36 @@ final class PostgresProblems {
     }
 
     static Problem outage(String connector, SQLException e) {
-        String state = state(e);
+        return describeOutage(connector, e).withDetail(reason(e));
+    }
+
+    private static Problem describeOutage(String connector, SQLException e) {
         if (e.getCause() instanceof UnknownHostException) {
-            return unavailable("the host of " + connector + " was not found", "Check its name in the url.", e);
+            return unavailable("the host of " + connector + " was not found", "Check its name in the url.");
         }
         if (e.getCause() instanceof SocketTimeoutException) {
             return unavailable(
-                    connector + " did not answer in time",
-                    "Check the server and its locks, or raise timeoutSeconds.",
-                    e);
+                    connector + " did not answer in time", "Check the server and its locks, or raise timeoutSeconds.");
         }
-        return switch (state) {
+        return switch (state(e)) {
             case "28P01", "28000", "08004" ->
-                unavailable(
-                        connector + " refused the user or password", "Check both, and the server's pg_hba.conf.", e);
-            case "3D000" -> unavailable(connector + " has no such database", "Check the end of the url.", e);
-            case "3F000" ->
-                unavailable(connector + " has no such schema", "Create it, or correct the target's table.", e);
+                unavailable(connector + " refused the user or password", "Check both, and the server's pg_hba.conf.");
+            case "3D000" -> unavailable(connector + " has no such database", "Check the end of the url.");
+            case "3F000" -> unavailable(connector + " has no such schema", "Create it, or correct the target's table.");
             case "42501" ->
                 unavailable(
                         connector + " does not give Sluice permission",
-                        "Grant what the message names to the connector's user.",
-                        e);
-            default ->
-                state.startsWith("08")
-                        ? unavailable(
-                                connector + " could not be reached",
-                                "Check that the server is running, its host and port, and sslmode.",
-                                e)
-                        : unavailable(connector + " is not taking writes", "Check the server and the table.", e);
+                        "Grant what the message names to the connector's user.");
+            case String state
+            when state.startsWith("08") ->
+                unavailable(
+                        connector + " could not be reached",
+                        "Check that the server is running, its host and port, and sslmode.");
+            default -> unavailable(connector + " is not taking writes", "Check the server and the table.");
         };
     }
 
-    private static Problem unavailable(String cause, String advice, SQLException e) {
-        return Problem.of(Problem.Type.TARGET_UNAVAILABLE, cause, advice).withDetail(reason(e));
-    }
-
-    /** COPY names the column only in the words of its context. */
+    /** COPY names the column only in the text of the error's context. */
     private static @Nullable String column(ServerErrorMessage server) {
         String where = Objects.requireNonNullElse(server.getWhere(), "");
         String named = where.replaceFirst("(?s).*?COPY .*?, line \\d+, column (.+?): \".*", "$1");

@@ -2,7 +2,7 @@ package dev.sluice.runtime.target.slack;
 
 import java.time.Duration;
 
-/** Slack allows about one message a second in a channel. */
+/** Spaces out the messages to one channel, because Slack allows about one a second. Thread-safe. */
 final class ChannelRateLimit {
     private static final Duration INTERVAL = Duration.ofSeconds(1);
 
@@ -12,7 +12,7 @@ final class ChannelRateLimit {
         Thread.sleep(take());
     }
 
-    /** Slack's {@code Retry-After} holds for every sender, and not only for the one that got it. */
+    /** Makes every sender wait, because Slack's {@code Retry-After} applies to the whole channel. */
     synchronized void pauseFor(Duration wait) {
         long now = System.nanoTime();
         next = now + Math.max(next - now, wait.toNanos());

@@ -13,10 +13,10 @@ import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 
-/** Opens Slack targets. Those that post to one channel share its pace. */
+/** Posts to Slack channels. Targets that post to the same channel share its rate limit. */
 public final class SlackDriver implements TargetDriver<SlackConnector, SlackTarget> {
     private final HttpDriver http;
-    private final ConcurrentMap<Channel, ChannelRateLimit> paces = new ConcurrentHashMap<>();
+    private final ConcurrentMap<Channel, ChannelRateLimit> rateLimits = new ConcurrentHashMap<>();
 
     private record Channel(SlackConnector workspace, String name) {}
 
@@ -34,7 +34,7 @@ public final class SlackDriver implements TargetDriver<SlackConnector, SlackTarg
         return new SlackWriter(
                 new SlackMethod(http, name, connector, "chat.postMessage"),
                 target,
-                paces.computeIfAbsent(new Channel(connector, target.channel()), _ -> new ChannelRateLimit()));
+                rateLimits.computeIfAbsent(new Channel(connector, target.channel()), _ -> new ChannelRateLimit()));
     }
 
     @Override
@@ -42,7 +42,7 @@ public final class SlackDriver implements TargetDriver<SlackConnector, SlackTarg
             throws InterruptedException {
         return List.of(new SlackMethod(http, name, connector, "auth.test")
                 .call(Json.object())
-                .map(rebuff -> Finding.fault(rebuff.problem()))
+                .map(rejected -> Finding.fault(rejected.problem()))
                 .orElse(Finding.good("Slack knows the token. The app must also be a member of each channel.")));
     }
 }

@@ -1,5 +1,7 @@
 package dev.sluice.runtime.target.slack;
 
+import static dev.sluice.runtime.target.spi.TargetProblems.refused;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.Problem;
@@ -12,45 +14,35 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** One message a record. The template's own markup works; a record's text stays text. */
-final class SlackWriter implements TargetWriter {
-    // Slack cuts a longer message short without saying so.
+/** Posts one message for each record. Markup in the template works, and a record's text is escaped. */
+record SlackWriter(SlackMethod postMessage, SlackTarget target, ChannelRateLimit rateLimit) implements TargetWriter {
+    // Slack silently truncates a longer message.
     private static final int MAX_LENGTH = 40_000;
-    private static final Duration LONGEST_HOLD = Duration.ofMinutes(1);
-
-    private final SlackMethod postMessage;
-    private final SlackTarget target;
-    private final ChannelRateLimit pace;
-
-    SlackWriter(SlackMethod postMessage, SlackTarget target, ChannelRateLimit pace) {
-        this.postMessage = postMessage;
-        this.target = target;
-        this.pace = pace;
-    }
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
 
     @Override
     public List<DeliveryFailure> deliver(List<Delivery> deliveries) throws InterruptedException {
-        List<DeliveryFailure> setbacks = new ArrayList<>();
+        List<DeliveryFailure> failures = new ArrayList<>();
         for (int i = 0; i < deliveries.size(); i++) {
             Delivery delivery = deliveries.get(i);
             String text = text(delivery);
             if (text.isBlank() || text.length() > MAX_LENGTH) {
-                setbacks.add(DeliveryFailure.of(delivery, unfit(text)));
+                failures.add(DeliveryFailure.of(delivery, badLength(text)));
                 continue;
             }
-            pace.acquire();
-            HttpEndpoint.Rejected rebuff = postMessage.call(message(text)).orElse(null);
-            if (rebuff != null && rebuff.scope() != HttpEndpoint.Scope.RECORDS) {
-                pace.pauseFor(Collections.min(List.of(rebuff.retryAfter(), LONGEST_HOLD)));
-                setbacks.addAll(DeliveryFailure.ofAll(
-                        deliveries.subList(i, deliveries.size()), rebuff.problem(), rebuff.retryAfter()));
+            rateLimit.acquire();
+            HttpEndpoint.Rejected rejected = postMessage.call(message(text)).orElse(null);
+            if (rejected != null && rejected.scope() != HttpEndpoint.Scope.RECORDS) {
+                rateLimit.pauseFor(Collections.min(List.of(rejected.retryAfter(), LONGEST_PAUSE)));
+                failures.addAll(DeliveryFailure.ofAll(
+                        deliveries.subList(i, deliveries.size()), rejected.problem(), rejected.retryAfter()));
                 break;
             }
-            if (rebuff != null) {
-                setbacks.add(DeliveryFailure.of(delivery, rebuff.problem()));
+            if (rejected != null) {
+                failures.add(DeliveryFailure.of(delivery, rejected.problem()));
             }
         }
-        return setbacks;
+        return failures;
     }
 
     private String text(Delivery delivery) {
@@ -76,9 +68,8 @@ final class SlackWriter implements TargetWriter {
         return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
     }
 
-    private static Problem unfit(String text) {
-        return Problem.of(
-                Problem.Type.TARGET_REFUSED,
+    private static Problem badLength(String text) {
+        return refused(
                 text.isBlank() ? "the Slack message is empty" : "the Slack message is longer than 40,000 characters",
                 "Correct the record, or the target's template.");
     }

@@ -1,5 +1,7 @@
 package dev.sluice.runtime.target.spi;
 
+import static dev.sluice.runtime.target.spi.TargetProblems.badValue;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.name.Digests;
@@ -20,25 +22,25 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * One target, ready to take deliveries. It is called from many threads, and makes one try: the caller does the waiting
- * and repeating. A delivery may be given again, with the same id.
+ * Delivers batches to one target. It is called from many threads, and tries once: the caller waits and retries. A
+ * delivery may be given again, with the same id.
  */
 public interface TargetWriter {
-    /** Returns what was not taken; all else was. A fault of the target is never thrown. */
+    /** Returns the deliveries that failed; all others are stored. A fault of the target is never thrown. */
     List<DeliveryFailure> deliver(List<Delivery> deliveries) throws InterruptedException;
 
-    /** Opens the targets of pipelines. Cheap enough to call for each try, which lets a corrected connector apply. */
+    /** Opens the targets of pipelines. It is called for each try, so that a corrected connector applies at once. */
     @FunctionalInterface
     interface Opener {
         TargetWriter open(LivePipeline pipeline, String targetId);
     }
 
-    /** One that takes nothing, for this reason. */
+    /** A writer that fails every delivery with this problem. */
     static TargetWriter failing(Problem problem) {
         return deliveries -> DeliveryFailure.ofAll(deliveries, problem, Duration.ZERO);
     }
 
-    /** Other deliveries may share {@code data}, so it is read only. */
+    /** One record on its way to one target. Other deliveries may share {@code data}, so it must not be changed. */
     record Delivery(DeliveryId deliveryId, Metadata metadata, ObjectNode data) {
         private static final DateTimeFormatter FIXED_WIDTH =
                 DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'").withZone(ZoneOffset.UTC);
@@ -56,9 +58,9 @@ public interface TargetWriter {
         }
 
         /**
-         * A digest of the record's values in these fields. Throws a {@code ProblemException} if they are no key.
+         * A digest of the record's values in these fields. Throws a {@code ProblemException} if one cannot be a key.
          *
-         * @param form writes a value that is no number: as JSON where 42 and "42" are two keys, and else as plain text
+         * @param form writes a value that is not a number: as JSON where 42 and "42" are two keys, and else as plain text
          */
         public String keyDigest(List<FieldKey> keyFields, Function<JsonNode, String> form) {
             return Digests.sha256(
@@ -69,12 +71,11 @@ public interface TargetWriter {
         private String identity(FieldKey key, Function<JsonNode, String> form) {
             JsonNode value = key.read(data);
             if (Values.isEmpty(value) || value.isContainerNode()) {
-                throw new ProblemException(Problem.ofValue(
-                        Problem.Type.TARGET_REFUSED,
-                        key.toString(),
+                throw badValue(
+                        key,
                         value,
                         "cannot serve as the target's key",
-                        "Give the field a plain value that is not empty, or take it out of keyFields."));
+                        "Give the field a plain value that is not empty, or take it out of keyFields.");
             }
             // To a database, 1 and 1.0 are one key.
             return value.isNumber() ? plain(value.decimalValue().stripTrailingZeros()) : form.apply(value);
@@ -86,9 +87,9 @@ public interface TargetWriter {
     }
 
     /**
-     * Why a delivery was not taken. {@code TARGET_UNAVAILABLE} is worth another try; any other problem is not.
+     * Why a delivery failed. {@code TARGET_UNAVAILABLE} is worth another try; any other problem is not.
      *
-     * @param retryAfter how long the target asked to be left alone
+     * @param retryAfter how long the target asked Sluice to wait
      */
     record DeliveryFailure(Delivery delivery, Problem problem, Duration retryAfter) {
         public static DeliveryFailure of(Delivery delivery, Problem problem) {

@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** What a column holds. */
+/** The type of a column in a target that has typed columns. */
 public enum ColumnType {
     BOOLEAN,
     INTEGER,

@@ -1,13 +1,15 @@
 package dev.sluice.runtime.target.table;
 
+import static dev.sluice.runtime.target.spi.TargetProblems.badValue;
+import static dev.sluice.runtime.target.spi.TargetProblems.refused;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.record.FieldKey;
-import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.model.record.Values;
 
-/** Values as the text of a cell. */
+/** Converts values to the text of table cells. */
 public final class TableCells {
     // Written out in full, 1e999999999 would fill the heap.
     private static final int LONGEST_PLAIN = 1000;
@@ -21,7 +23,7 @@ public final class TableCells {
         }
         String text = Values.text(value);
         if (!Values.isValidUnicode(text) || !Values.isValidUnicode(field)) {
-            throw refusal(field, value, "holds half of a character", "Correct the text.");
+            throw badValue(FieldKey.named(field), value, "holds half of a character", "Correct the text.");
         }
         return text;
     }
@@ -29,16 +31,9 @@ public final class TableCells {
     /** Throws a {@code ProblemException} unless the record has fields, and each can be a cell. */
     public static void requireRow(ObjectNode record) {
         if (record.isEmpty()) {
-            throw new ProblemException(Problem.of(
-                    Problem.Type.TARGET_REFUSED,
-                    "the record has no fields to make a row of",
-                    "Fill it in, or filter such records out."));
+            throw new ProblemException(
+                    refused("the record has no fields to make a row of", "Fill it in, or filter such records out."));
         }
         record.properties().forEach(field -> text(field.getKey(), field.getValue()));
-    }
-
-    public static ProblemException refusal(String field, JsonNode value, String complaint, String advice) {
-        return new ProblemException(Problem.ofValue(
-                Problem.Type.TARGET_REFUSED, FieldKey.named(field).toString(), value, complaint, advice));
     }
 }

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.bson.Document;
 import org.junit.jupiter.api.Test;
 
-/** A failed row's ways back: an exported CSV that is dropped again, corrected text, and a repair. */
+/** The ways to mend a failed row: an exported CSV that is loaded again, corrected text, and a repair. */
 class CorrectedFilesTest {
     private static final List<String> AWKWARD = List.of(
             "=1+1",

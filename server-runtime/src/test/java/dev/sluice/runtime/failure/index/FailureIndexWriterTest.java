@@ -93,7 +93,7 @@ class FailureIndexWriterTest extends IsolatedFailureIndex {
         Counts counts = counts();
         List<String> unresolved = unresolvedKeys();
 
-        index.writer().recount(shelf);
+        index.writer().recount(scope);
         assertThat(counts()).isEqualTo(counts);
         assertThat(tallies()).isEqualTo(kept);
 
@@ -112,7 +112,7 @@ class FailureIndexWriterTest extends IsolatedFailureIndex {
     private void archive(IndexedFailure failure) {
         index.writer()
                 .change(
-                        shelf,
+                        scope,
                         List.of(failure.messageId()),
                         (open, _) -> open.apply(failure.messageId())
                                 .changeStatus(failure.id(), FailureStatus.OPEN, FailureStatus.ARCHIVED, null));
@@ -126,9 +126,9 @@ class FailureIndexWriterTest extends IsolatedFailureIndex {
     }
 
     private List<CauseTotals.Stored> tallies() {
-        return index.totals().all(shelf).stream()
+        return index.totals().all(scope).stream()
                 .map(CauseTotals::stored)
-                .sorted(Comparator.comparing(tally -> tally.cause().id()))
+                .sorted(Comparator.comparing(causeTotals -> causeTotals.cause().id()))
                 .toList();
     }
 }

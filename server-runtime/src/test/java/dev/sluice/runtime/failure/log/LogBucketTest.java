@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class LogBucketTest extends IsolatedFailureIndex {
     private final Set<String> held = ConcurrentHashMap.newKeySet();
-    private final AtomicInteger parcels = new AtomicInteger();
+    private final AtomicInteger archives = new AtomicInteger();
 
     @Test
     void logsThatTravelTogetherAreStoredAsSinglePutsWouldStoreThem() throws Exception {
@@ -73,7 +73,7 @@ class LogBucketTest extends IsolatedFailureIndex {
         }
 
         assertThat(held).containsExactlyInAnyOrderElementsOf(keysOf(logs));
-        assertThat(parcels).hasValue(tried);
+        assertThat(archives).hasValue(tried);
     }
 
     private void answer(HttpExchange exchange, String server) throws IOException {
@@ -82,7 +82,7 @@ class LogBucketTest extends IsolatedFailureIndex {
             exchange.getRequestBody().readAllBytes();
             if (exchange.getRequestMethod().equals("PUT")) {
                 held.add(key);
-                parcels.addAndGet(key.endsWith(".tar") ? 1 : 0);
+                archives.addAndGet(key.endsWith(".tar") ? 1 : 0);
             }
             boolean found = exchange.getRequestMethod().equals("DELETE") ? held.remove(key) : held.contains(key);
             exchange.getResponseHeaders().set("Server", server);
@@ -95,7 +95,7 @@ class LogBucketTest extends IsolatedFailureIndex {
     private LocatedLog log(String messageId) {
         FailureLog log = attempt("1").logs(failed(messageId, "a")).getFirst();
         return new LocatedLog(
-                LogRef.of(LogKeys.of(shelf, messageId, "EventWorkflow-transform", log.timestamp()), log, 1), log);
+                LogRef.of(LogKeys.of(scope, messageId, "EventWorkflow-transform", log.timestamp()), log, 1), log);
     }
 
     private static List<String> keysOf(List<LocatedLog> logs) {

@@ -67,11 +67,11 @@ class HttpWriterTest {
                 ? new Answer(422, Map.of(), "n is unlucky")
                 : Answer.of(200));
 
-        List<DeliveryFailure> setbacks = open(false).deliver(numbered(700));
+        List<DeliveryFailure> failures = open(false).deliver(numbered(700));
 
-        assertThat(setbacks).extracting(setback -> setback.delivery().id()).containsExactly("m7.t.1", "m611.t.1");
-        assertThat(setbacks.getFirst().problem().type()).isEqualTo(Problem.Type.TARGET_REFUSED);
-        assertThat(setbacks.getFirst().problem().message()).isEqualTo("alerts answered 422: n is unlucky");
+        assertThat(failures).extracting(failure -> failure.delivery().id()).containsExactly("m7.t.1", "m611.t.1");
+        assertThat(failures.getFirst().problem().type()).isEqualTo(Problem.Type.TARGET_REFUSED);
+        assertThat(failures.getFirst().problem().message()).isEqualTo("alerts answered 422: n is unlucky");
         assertThat(sink.received()).hasSize(698).doesNotHaveDuplicates();
     }
 
@@ -80,9 +80,9 @@ class HttpWriterTest {
     void anOutageSetsEverythingBackAfterOneRequestAndPassesOnTheWait(int status) throws Exception {
         sink.answer(_ -> new Answer(status, Map.of("Retry-After", "7"), ""));
 
-        assertThat(open(true).deliver(numbered(5))).hasSize(5).allSatisfy(setback -> {
-            assertThat(setback.problem().type()).isEqualTo(Problem.Type.TARGET_UNAVAILABLE);
-            assertThat(setback.retryAfter()).hasSeconds(7);
+        assertThat(open(true).deliver(numbered(5))).hasSize(5).allSatisfy(failure -> {
+            assertThat(failure.problem().type()).isEqualTo(Problem.Type.TARGET_UNAVAILABLE);
+            assertThat(failure.retryAfter()).hasSeconds(7);
         });
         assertThat(sink.requests()).hasSize(1);
     }
@@ -92,7 +92,7 @@ class HttpWriterTest {
         sink.answer(request -> Answer.of(request.body().path("n").asInt() == 1 ? 500 : 200));
 
         assertThat(open(true).deliver(numbered(4)))
-                .extracting(setback -> setback.delivery().id())
+                .extracting(failure -> failure.delivery().id())
                 .containsExactly("m1.t.1");
     }
 
@@ -106,11 +106,11 @@ class HttpWriterTest {
         try {
             var impatient = new HttpConnector(
                     URI.create(sink.url()), Map.of(), new ConnectionOptions(Duration.ofMillis(200), List.of()));
-            List<DeliveryFailure> setbacks =
+            List<DeliveryFailure> failures =
                     new HttpWriter(driver.endpoint("alerts", impatient), false).deliver(numbered(1));
 
-            assertThat(setbacks.getFirst().problem().type()).isEqualTo(Problem.Type.TARGET_UNAVAILABLE);
-            assertThat(setbacks.getFirst().problem().message()).isEqualTo("alerts did not answer in time");
+            assertThat(failures.getFirst().problem().type()).isEqualTo(Problem.Type.TARGET_UNAVAILABLE);
+            assertThat(failures.getFirst().problem().message()).isEqualTo("alerts did not answer in time");
         } finally {
             released.release();
         }
@@ -123,11 +123,11 @@ class HttpWriterTest {
                 Map.of("Location", sink.url()),
                 "not with " + request.headers().getFirst("Authorization")));
 
-        List<DeliveryFailure> setbacks = open(false).deliver(numbered(3));
+        List<DeliveryFailure> failures = open(false).deliver(numbered(3));
 
         assertThat(sink.requests()).hasSize(1);
-        assertThat(setbacks).hasSize(3);
-        assertThat(setbacks.getFirst().problem().toString())
+        assertThat(failures).hasSize(3);
+        assertThat(failures.getFirst().problem().toString())
                 .contains("answered 307: not with")
                 .doesNotContain("s3cret");
     }

@@ -83,12 +83,12 @@ class MongoWriterTest {
         stored.createIndex(
                 Indexes.ascending("unique"), new IndexOptions().unique(true).sparse(true));
 
-        List<DeliveryFailure> setbacks =
+        List<DeliveryFailure> failures =
                 open().deliver(List.of(delivery(1, "{\"unique\": 1}"), delivery(2, record), delivery(3, "{}")));
 
-        assertThat(setbacks).singleElement().satisfies(setback -> {
-            assertThat(setback.delivery().id()).isEqualTo("m2.t.1");
-            assertThat(setback.problem().type()).isEqualTo(Problem.Type.TARGET_REFUSED);
+        assertThat(failures).singleElement().satisfies(failure -> {
+            assertThat(failure.delivery().id()).isEqualTo("m2.t.1");
+            assertThat(failure.problem().type()).isEqualTo(Problem.Type.TARGET_REFUSED);
         });
         assertThat(stored.countDocuments()).isEqualTo(2);
     }
@@ -130,13 +130,13 @@ class MongoWriterTest {
     void anUpsertReplacesARowThatWasThereBeforeAndNeedsItsKey() throws Exception {
         stored.insertOne(new Document("_id", "theirs").append("symbol", "A"));
 
-        List<DeliveryFailure> setbacks = open(FieldKey.named("symbol"))
+        List<DeliveryFailure> failures = open(FieldKey.named("symbol"))
                 .deliver(List.of(
                         delivery(1, "{\"symbol\": \"A\", \"v\": 1}"),
                         delivery(2, "{}"),
                         delivery(3, "{\"symbol\": {\"$ne\": 1}}")));
 
-        assertThat(setbacks).extracting(setback -> setback.problem().field()).containsExactly("symbol", "symbol");
+        assertThat(failures).extracting(failure -> failure.problem().field()).containsExactly("symbol", "symbol");
         assertThat(all())
                 .singleElement()
                 .satisfies(row -> assertThat(row).containsEntry("_id", "theirs").containsEntry("v", 1));

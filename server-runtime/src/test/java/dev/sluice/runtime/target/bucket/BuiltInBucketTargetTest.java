@@ -1,4 +1,4 @@
-package dev.sluice.runtime.target;
+package dev.sluice.runtime.target.bucket;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -6,6 +6,7 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.runtime.platform.store.ObjectStore;
 import dev.sluice.runtime.platform.store.StoreAccess;
+import dev.sluice.runtime.target.TargetContract;
 import dev.sluice.runtime.testkit.TcpProxy;
 import io.minio.GetObjectArgs;
 import io.minio.ListObjectsArgs;
@@ -41,27 +42,27 @@ class BuiltInBucketTargetTest extends TargetContract {
     }
 
     @Override
-    ObjectStore ownObjects() {
+    protected ObjectStore ownObjects() {
         return store;
     }
 
     @Override
-    String connector() {
+    protected String connector() {
         return "{}";
     }
 
     @Override
-    void down(boolean down) throws IOException {
+    protected void down(boolean down) throws IOException {
         proxy.down(down);
     }
 
     @Override
-    String target() {
+    protected String target() {
         return "{\"partitionBy\": \"$.land\"}";
     }
 
     @Override
-    List<JsonNode> held() throws Exception {
+    protected List<JsonNode> held() throws Exception {
         List<JsonNode> records = new ArrayList<>();
         for (Result<Item> item : runtime.minio()
                 .listObjects(ListObjectsArgs.builder()
@@ -83,7 +84,7 @@ class BuiltInBucketTargetTest extends TargetContract {
     }
 
     @Override
-    String unacceptable() {
+    protected String unacceptable() {
         return "{\"land\": [\"no folder\"]}";
     }
 }

@@ -1,4 +1,4 @@
-package dev.sluice.runtime.target;
+package dev.sluice.runtime.target.mongo;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.mongodb.ConnectionString;
@@ -7,6 +7,7 @@ import com.mongodb.ServerAddress;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.runtime.target.TargetContract;
 import dev.sluice.runtime.testkit.TcpProxy;
 import java.io.IOException;
 import java.util.List;
@@ -36,32 +37,32 @@ class BuiltInMongoTargetTest extends TargetContract {
     }
 
     @Override
-    MongoClient ownMongo() {
+    protected MongoClient ownMongo() {
         return client;
     }
 
     @Override
-    String connector() {
+    protected String connector() {
         return "{}";
     }
 
     @Override
-    void down(boolean down) throws IOException {
+    protected void down(boolean down) throws IOException {
         proxy.down(down);
     }
 
     @Override
-    String target() {
+    protected String target() {
         return "{\"collection\": \"rows\"}";
     }
 
     @Override
-    List<JsonNode> held() {
+    protected List<JsonNode> held() {
         return MongoTargetTest.rowsIn(runtime.data(project));
     }
 
     @Override
-    String unacceptable() {
+    protected String unacceptable() {
         return "{\"n\": 1e9999}";
     }
 }

@@ -1,4 +1,4 @@
-package dev.sluice.runtime.target;
+package dev.sluice.runtime.target.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +9,7 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.DeliveryId;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.runtime.target.TargetContract;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
@@ -38,32 +39,32 @@ import org.junit.jupiter.api.Test;
 class PostgresTargetTest extends TargetContract {
     private final TestPostgres postgres = TestPostgres.get();
     private String schema;
-    private TcpProxy relay;
+    private TcpProxy proxy;
 
     @BeforeEach
     void start() throws Exception {
         schema = postgres.newSchema();
-        relay = new TcpProxy(postgres.port());
+        proxy = new TcpProxy(postgres.port());
     }
 
     @AfterEach
     void stop() throws IOException {
-        relay.close();
+        proxy.close();
     }
 
     @Override
-    String connector() {
+    protected String connector() {
         return "{\"type\": \"postgres\", \"url\": \"postgresql://127.0.0.1:%d/postgres\", \"user\": \"%s\", \"password\": \"%s\"}"
-                .formatted(relay.port(), TestPostgres.USER, TestPostgres.PASSWORD);
+                .formatted(proxy.port(), TestPostgres.USER, TestPostgres.PASSWORD);
     }
 
     @Override
-    String target() {
+    protected String target() {
         return "{\"table\": \"" + schema + ".rows\"}";
     }
 
     @Override
-    List<JsonNode> held() throws SQLException {
+    protected List<JsonNode> held() throws SQLException {
         boolean exists =
                 postgres.run("SELECT to_regclass('" + schema + ".rows')").getFirst() != null;
         return exists
@@ -74,13 +75,13 @@ class PostgresTargetTest extends TargetContract {
     }
 
     @Override
-    String unacceptable() {
+    protected String unacceptable() {
         return "{\"text\": \"pad\\u0000ded\"}";
     }
 
     @Override
-    void down(boolean down) throws IOException {
-        relay.down(down);
+    protected void down(boolean down) throws IOException {
+        proxy.down(down);
     }
 
     @Test
@@ -118,7 +119,7 @@ class PostgresTargetTest extends TargetContract {
         postgres.run("CREATE TABLE " + schema
                 + ".rows (id serial, note text DEFAULT 'kept', price numeric(6, 2) CHECK (price > 0), n int UNIQUE)");
 
-        List<DeliveryFailure> setbacks = deliver(
+        List<DeliveryFailure> failures = deliver(
                 delivery(1, "{\"N\": 1.0, \"price\": \"1.50\"}"),
                 delivery(2, "{\"n\": 2, \"price\": -1}"),
                 delivery(3, "{\"n\": \"many\"}"),
@@ -127,10 +128,10 @@ class PostgresTargetTest extends TargetContract {
                 delivery(6, "{\"n\": 1}"),
                 delivery(7, "{\"n\": 7, \"colour\": null}"));
 
-        assertThat(setbacks.stream()
+        assertThat(failures.stream()
                         .sorted(Comparator.comparing(
-                                setback -> setback.delivery().id()))
-                        .map(setback -> setback.problem().message()))
+                                failure -> failure.delivery().id()))
+                        .map(failure -> failure.problem().message()))
                 .satisfiesExactly(
                         reason -> assertThat(reason).contains("violates check constraint"),
                         reason -> assertThat(reason).contains("(n)", "invalid input syntax for type integer"),

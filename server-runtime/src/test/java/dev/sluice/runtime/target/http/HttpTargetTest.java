@@ -1,4 +1,4 @@
-package dev.sluice.runtime.target;
+package dev.sluice.runtime.target.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.runtime.target.TargetContract;
 import dev.sluice.runtime.testkit.HttpSink;
 import dev.sluice.runtime.testkit.HttpSink.Answer;
 import java.net.InetAddress;
@@ -35,18 +36,18 @@ class HttpTargetTest extends TargetContract {
     }
 
     @Override
-    String connector() {
+    protected String connector() {
         return "{\"type\": \"http\", \"url\": \"" + sink.url()
                 + "\", \"user\": \"ann\", \"password\": \"open sesame\"}";
     }
 
     @Override
-    String target() {
+    protected String target() {
         return "{}";
     }
 
     @Override
-    List<JsonNode> held() {
+    protected List<JsonNode> held() {
         return sink.received().stream()
                 .filter(envelope -> envelope.has("data"))
                 .map(envelope -> envelope.path("data"))
@@ -54,13 +55,13 @@ class HttpTargetTest extends TargetContract {
     }
 
     @Override
-    String unacceptable() {
+    protected String unacceptable() {
         sink.answer(request -> Answer.of(request.body().findValuesAsText("text").contains("bad") ? 400 : 200));
         return "{\"text\": \"bad\"}";
     }
 
     @Override
-    void down(boolean down) {
+    protected void down(boolean down) {
         sink.answer(down ? 503 : 200);
     }
 

@@ -1,4 +1,4 @@
-package dev.sluice.runtime.target;
+package dev.sluice.runtime.target.mongo;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +8,7 @@ import com.mongodb.MongoCredential;
 import com.mongodb.client.MongoDatabase;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.runtime.target.TargetContract;
 import dev.sluice.runtime.testkit.TcpProxy;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -23,36 +24,36 @@ class MongoTargetTest extends TargetContract {
             new ConnectionString(runtime.credentials().mongoUri());
     private final MongoCredential login = own.getCredential();
     private final MongoDatabase database = runtime.data(project);
-    private TcpProxy relay;
+    private TcpProxy proxy;
 
     @BeforeEach
     void start() throws IOException {
-        relay = new TcpProxy(Integer.parseInt(own.getHosts().getFirst().replaceFirst(".*:", "")));
+        proxy = new TcpProxy(Integer.parseInt(own.getHosts().getFirst().replaceFirst(".*:", "")));
     }
 
     @AfterEach
     void stop() throws IOException {
-        relay.close();
+        proxy.close();
     }
 
     @Override
-    String connector() {
+    protected String connector() {
         return connector(login.getUserName(), new String(login.getPassword()));
     }
 
     private String connector(String user, String password) {
         return """
                 {"type": "mongodb", "uri": "mongodb://127.0.0.1:%d/?directConnection=true", "database": "%s",
-                 "user": "%s", "password": "%s", "timeoutSeconds": 3}""".formatted(relay.port(), database.getName(), user, password);
+                 "user": "%s", "password": "%s", "timeoutSeconds": 3}""".formatted(proxy.port(), database.getName(), user, password);
     }
 
     @Override
-    String target() {
+    protected String target() {
         return "{\"collection\": \"rows\"}";
     }
 
     @Override
-    List<JsonNode> held() {
+    protected List<JsonNode> held() {
         return rowsIn(database);
     }
 
@@ -65,13 +66,13 @@ class MongoTargetTest extends TargetContract {
     }
 
     @Override
-    String unacceptable() {
+    protected String unacceptable() {
         return "{\"n\": 0.12345678901234567890123456789012345678}";
     }
 
     @Override
-    void down(boolean down) throws IOException {
-        relay.down(down);
+    protected void down(boolean down) throws IOException {
+        proxy.down(down);
     }
 
     @Test

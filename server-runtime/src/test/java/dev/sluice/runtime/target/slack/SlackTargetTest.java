@@ -1,10 +1,11 @@
-package dev.sluice.runtime.target;
+package dev.sluice.runtime.target.slack;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.runtime.target.TargetContract;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
 import dev.sluice.runtime.testkit.HttpSink.Answer;
 import dev.sluice.runtime.testkit.SlackStandIn;
@@ -26,18 +27,18 @@ class SlackTargetTest extends TargetContract {
     }
 
     @Override
-    String connector() {
+    protected String connector() {
         return "{\"type\": \"slack\", \"token\": \"" + SlackStandIn.TOKEN + "\", \"apiUrl\": \"" + slack.apiUrl()
                 + "\"}";
     }
 
     @Override
-    String target() {
+    protected String target() {
         return "{\"channel\": \"#alerts\", \"template\": \"{{$.n}}|{{$.text}}\"}";
     }
 
     @Override
-    List<JsonNode> held() {
+    protected List<JsonNode> held() {
         return slack.posted().stream()
                 .map(request -> request.body().path("text").asText().split("\\|", 2))
                 .<JsonNode>map(parts -> Json.object().put("n", parts[0]).put("text", parts[1]))
@@ -45,14 +46,14 @@ class SlackTargetTest extends TargetContract {
     }
 
     @Override
-    String unacceptable() {
+    protected String unacceptable() {
         slack.trouble(message -> Optional.of(SlackStandIn.error("invalid_arguments"))
                 .filter(_ -> message.path("text").asText().contains("bad")));
         return "{\"text\": \"bad\"}";
     }
 
     @Override
-    void down(boolean down) {
+    protected void down(boolean down) {
         slack.trouble(_ ->
                 Optional.of(new Answer(429, Map.of("Retry-After", "1"), "")).filter(_ -> down));
     }
@@ -83,12 +84,12 @@ class SlackTargetTest extends TargetContract {
 
     @Test
     void anErrorInsideA200IsNotASuccess() throws Exception {
-        List<DeliveryFailure> setbacks =
+        List<DeliveryFailure> failures =
                 open(connector(), "{\"channel\": \"#gone\"}", "[]").deliver(List.of(numbered(1), numbered(2)));
 
-        assertThat(setbacks)
+        assertThat(failures)
                 .hasSize(2)
-                .allMatch(setback -> setback.problem().message().equals("far answered channel_not_found"));
+                .allMatch(failure -> failure.problem().message().equals("far answered channel_not_found"));
         assertThat(fault(connector().replace("xoxb", "xoxp"), target())).contains("invalid_auth", "refused the token");
     }
 }

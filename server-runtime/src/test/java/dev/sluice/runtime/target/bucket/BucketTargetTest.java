@@ -1,4 +1,4 @@
-package dev.sluice.runtime.target;
+package dev.sluice.runtime.target.bucket;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,6 +10,7 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.runtime.platform.store.StoreAccess;
+import dev.sluice.runtime.target.TargetContract;
 import dev.sluice.runtime.testkit.TcpProxy;
 import io.minio.GetObjectArgs;
 import io.minio.ListObjectsArgs;
@@ -52,31 +53,31 @@ class BucketTargetTest extends TargetContract {
     @TempDir
     Path downloads;
 
-    private TcpProxy relay;
+    private TcpProxy proxy;
 
     @BeforeEach
     void start() throws IOException {
-        relay = new TcpProxy(URI.create(store.endpoint()).getPort());
+        proxy = new TcpProxy(URI.create(store.endpoint()).getPort());
     }
 
     @AfterEach
     void stop() throws IOException {
-        relay.close();
+        proxy.close();
     }
 
     @Override
-    String connector() {
+    protected String connector() {
         return "{\"type\": \"s3\", \"endpoint\": \"http://127.0.0.1:%d\", \"bucket\": \"%s\", \"accessKey\": \"%s\", \"secretKey\": \"%s\"}"
-                .formatted(relay.port(), store.dataBucket(), store.accessKey(), store.secretKey());
+                .formatted(proxy.port(), store.dataBucket(), store.accessKey(), store.secretKey());
     }
 
     @Override
-    String target() {
+    protected String target() {
         return "{\"prefix\": \"%s\", \"format\": \"%s\", \"partitionBy\": \"$.land\"}".formatted(folder, format);
     }
 
     @Override
-    List<JsonNode> held() throws Exception {
+    protected List<JsonNode> held() throws Exception {
         List<JsonNode> records = new ArrayList<>();
         for (String key : keys()) {
             Path file = downloads.resolve(UUID.randomUUID() + "." + format);
@@ -93,7 +94,7 @@ class BucketTargetTest extends TargetContract {
     }
 
     @Override
-    String unacceptable() {
+    protected String unacceptable() {
         return switch (format) {
             case "parquet" -> "{\"n\": 1e40}";
             case "csv" -> "{\"text\": \"\\ud83d\"}";
@@ -102,8 +103,8 @@ class BucketTargetTest extends TargetContract {
     }
 
     @Override
-    void down(boolean down) throws IOException {
-        relay.down(down);
+    protected void down(boolean down) throws IOException {
+        proxy.down(down);
     }
 
     @Test
