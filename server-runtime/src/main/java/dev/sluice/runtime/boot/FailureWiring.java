@@ -5,14 +5,11 @@ import dev.sluice.runtime.failure.replay.Replays;
 import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.source.files.run.RunAccess;
-import dev.sluice.runtime.work.BatchProcessor;
-import dev.sluice.runtime.work.TrafficCounter;
-import java.time.Duration;
+import dev.sluice.runtime.work.Workflows;
 
 /** The parts that keep, find and replay failed records, wired together. */
 record FailureWiring(Failures failures, Replays replays) implements AutoCloseable {
-    static FailureWiring wire(
-            Platform platform, CatalogWiring catalog, BatchProcessor processor, TrafficCounter meter, Routes routes) {
+    static FailureWiring wire(Platform platform, CatalogWiring catalog, Workflows workflows, Routes routes) {
         Settings settings = platform.settings();
         var failures = new Failures(
                 platform.mongo(),
@@ -20,17 +17,17 @@ record FailureWiring(Failures failures, Replays replays) implements AutoCloseabl
                 catalog.tenants(),
                 catalog.pipelines(),
                 new RunAccess(platform.mongo().database(), catalog.tenants()));
-        var replays = new Replays(platform.mongo(), platform.temporal(), failures.records(), catalog.pipelines());
+        var replays = new Replays(platform.mongo(), workflows, failures.records());
         failures.addTo(routes);
         replays.addTo(routes, catalog.publisher(), catalog.api());
-        replays.start(processor, meter, Duration.ofSeconds(settings.delivery().outageSeconds()));
+
         failures.startRetention(settings.failures().retentionDays(), replays::expire);
         return new FailureWiring(failures, replays);
     }
 
     @Override
     public void close() {
-        replays.close();
+
         failures.close();
     }
 }

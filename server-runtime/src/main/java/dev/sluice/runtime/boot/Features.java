@@ -15,8 +15,10 @@ import dev.sluice.runtime.source.events.EventsModule;
 import dev.sluice.runtime.source.http.HttpEventSource;
 import dev.sluice.runtime.source.spi.Source;
 import dev.sluice.runtime.target.Targets;
-import dev.sluice.runtime.work.BatchProcessor;
-import dev.sluice.runtime.work.FailureRecorder;
+import dev.sluice.runtime.target.spi.TargetWriter;
+import dev.sluice.runtime.work.BatchRunner;
+import dev.sluice.runtime.work.Workflows;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -70,21 +72,26 @@ final class Features implements AutoCloseable {
         targets.addTo(routes, catalog.pipelines());
         catalog.connectorRoutes().addTo(routes, targets::check);
 
-        var events = new EventsModule(
-                platform.settings(), platform.mongo().database(), platform.temporal(), catalog.pipelines());
+        var workflows = new Workflows(platform.temporal(), catalog.pipelines(), platform.scheduler());
+        var events = new EventsModule(platform.settings(), platform.mongo().database(), workflows);
         stopActions.push(events::close);
 
-        var traffic = new Traffic(platform.mongo());
-        stopActions.push(traffic::close);
-        var processor = new BatchProcessor(traffic.watch(targets.opener(catalog.connectors()::find)));
-        FailureWiring failureWiring = FailureWiring.wire(platform, catalog, processor, traffic.replays(), routes);
+        var traffic = new Traffic(platform.mongo(), platform.scheduler());
+        FailureWiring failureWiring = FailureWiring.wire(platform, catalog, workflows, routes);
+
         stopActions.push(failureWiring::close);
         Failures failures = failureWiring.failures();
-        FailureRecorder recorder = traffic.input().after(failures.recorder());
-        events.register(processor, recorder);
+        TargetWriter.Opener writers = traffic.watch(targets.opener(catalog.connectors()::find));
+        var runner = new BatchRunner(writers, failures.recorder(), traffic.input());
+        events.register(runner);
+        failureWiring
+                .replays()
+                .register(
+                        new BatchRunner(writers, failures.recorder(), traffic.replays()),
+                        Duration.ofSeconds(platform.settings().delivery().outageSeconds()));
 
-        var files = FilesWiring.wire(platform, catalog, routes, processor, recorder);
-        stopActions.push(files.runs()::close);
+        var files = FilesWiring.wire(platform, catalog, routes, workflows, runner);
+
         files.addWebhookTo(served, platform);
         List.of(
                         events.holdings(),

@@ -8,21 +8,17 @@ import dev.sluice.runtime.source.files.run.RunsModule;
 import dev.sluice.runtime.source.files.upload.RawBucketRoutes;
 import dev.sluice.runtime.source.files.upload.UploadSource;
 import dev.sluice.runtime.source.files.upload.UploadStore;
-import dev.sluice.runtime.work.BatchProcessor;
-import dev.sluice.runtime.work.FailureRecorder;
+import dev.sluice.runtime.work.BatchRunner;
+import dev.sluice.runtime.work.Workflows;
 
 /** The parts between an object in the raw bucket and its receipt, wired together. */
 record FilesWiring(RunsModule runs, BucketSource drop, UploadSource uploads) {
     static FilesWiring wire(
-            Platform platform,
-            CatalogWiring catalog,
-            Routes routes,
-            BatchProcessor processor,
-            FailureRecorder failures) {
+            Platform platform, CatalogWiring catalog, Routes routes, Workflows workflows, BatchRunner runner) {
         var client = platform.objects().asyncClient();
         var bucket = new RawBucket(client, platform.objects().rawBucket());
         var uploaded = new UploadStore(platform.mongo().database(), bucket);
-        var runs = new RunsModule(platform.mongo(), platform.temporal(), catalog.tenants(), catalog.pipelines());
+        var runs = new RunsModule(platform.mongo(), workflows, catalog.tenants());
         var drop = new BucketSource(
                 platform.settings(),
                 platform.mongo().database(),
@@ -30,7 +26,7 @@ record FilesWiring(RunsModule runs, BucketSource drop, UploadSource uploads) {
                 catalog.tenants(),
                 catalog.pipelines(),
                 runs.admission());
-        runs.register(platform.settings(), bucket, processor, failures);
+        runs.register(platform.settings(), bucket, runner);
         runs.addTo(routes, drop.intake());
         var uploads = new UploadSource(uploaded, client, bucket, catalog.tenants(), drop.intake(), platform.health());
         new RawBucketRoutes(bucket, catalog.tenants(), catalog.pipelines(), drop.intake(), runs.receipts())

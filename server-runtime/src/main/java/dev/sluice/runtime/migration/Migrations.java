@@ -18,6 +18,8 @@ public final class Migrations {
         return List.of(
                 // First, so that the other steps see no half-written change.
                 new MigrationStep("standalone-rollback", new StandaloneRollback(mongo)),
-                new MigrationStep("tenant-fields", new TenantFieldsMigration(mongo.database())));
+                new MigrationStep("tenant-fields", new TenantFieldsMigration(mongo.database())),
+                new MigrationStep("inbox-claims", new InboxClaimsMigration(mongo.database())),
+                new MigrationStep("counted-batch-ranges", new CountedBatchRangesMigration(mongo.database())));
     }
 }

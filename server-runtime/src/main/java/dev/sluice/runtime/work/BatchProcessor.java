@@ -12,7 +12,6 @@ import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,58 +24,75 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 
-/** Runs a batch through the engine and delivers what comes out. It logs nothing: callers differ in what an outage means. */
-public final class BatchProcessor {
-    private final TargetWriter.Opener destinations;
+/** Runs a batch through the engine and delivers what comes out. It logs nothing. Thread-safe. */
+final class BatchProcessor {
+    private final TargetWriter.Opener targets;
 
-    public BatchProcessor(TargetWriter.Opener destinations) {
-        this.destinations = destinations;
+    BatchProcessor(TargetWriter.Opener targets) {
+        this.targets = targets;
     }
 
-    /**
-     * One result for each message, in their order. Thread-safe. An interrupt ends it with a {@code
-     * CancellationException}.
-     *
-     * @param messages no two with the same id
-     * @param patience how long to keep trying a target that is down; zero for one try
-     */
-    public List<MessageResult> process(LivePipeline pipeline, List<Message> messages, Duration patience) {
-        List<List<Outcome>> outcomes = new ArrayList<>(messages.size());
+    BatchResult process(Batch batch, BatchPolicy policy) {
+        Pipeline pipeline = policy.attempt().pipeline().pipeline();
+        List<List<Outcome>> outcomes = new ArrayList<>(batch.size());
+        List<MessageResult> results = new ArrayList<>(batch.size());
+        Map<List<List<String>>, MessageResult> byRoutes = new HashMap<>();
         Map<String, List<Delivery>> byTarget = new HashMap<>();
-        for (Message message : messages) {
-            List<Outcome> paths = message.outcomes(pipeline.pipeline());
+        for (int i = 0; i < batch.size(); i++) {
+            Message message = batch.message(i);
+            Message resumed = resumed(message, policy);
+            List<Outcome> paths = resumed.outcomes(pipeline);
             outcomes.add(paths);
+            // These results assume that every delivery succeeds, and are corrected below.
+            results.add(
+                    resumed.isNew() && Verdict.of(paths) != Verdict.FAILED
+                            ? byRoutes.computeIfAbsent(routes(paths), _ -> result(message, policy, paths, Map.of()))
+                            : result(message, policy, paths, Map.of()));
             for (Outcome path : paths) {
                 if (path instanceof Outcome.Emitted(Arrival arrival, ObjectNode data)
-                        && !message.historyOrNone().hasDelivered(arrival)) {
+                        && !resumed.historyOrNone().hasDelivered(arrival)) {
+                    ObjectNode payload = pipeline.payload(arrival.target(), data, message.metadata());
                     byTarget.computeIfAbsent(arrival.target(), _ -> new ArrayList<>())
-                            .add(delivery(pipeline.pipeline(), arrival, message, data));
+                            .add(new Delivery(arrival.id(), message.metadata(), payload));
                 }
             }
         }
-        Map<DeliveryId, Problem> setbacks = deliver(pipeline, byTarget, patience);
-        List<MessageResult> results = new ArrayList<>(messages.size());
-        for (int i = 0; i < messages.size(); i++) {
-            results.add(result(messages.get(i), outcomes.get(i), setbacks));
+        Map<DeliveryId, Problem> problems = deliver(byTarget, policy);
+        for (int i = 0; i < batch.size() && !problems.isEmpty(); i++) {
+            if (outcomes.get(i).stream()
+                    .anyMatch(path -> path instanceof Outcome.Emitted emitted
+                            && problems.containsKey(emitted.arrival().id()))) {
+                results.set(i, result(batch.message(i), policy, outcomes.get(i), problems));
+            }
         }
-        return results;
+        return new BatchResult(batch::id, results);
     }
 
-    private static Delivery delivery(Pipeline pipeline, Arrival arrival, Message message, ObjectNode data) {
-        return new Delivery(
-                arrival.id(), message.metadata(), pipeline.payload(arrival.target(), data, message.metadata()));
+    /** The message with its partial deliveries. Its result names it without them, as a history means a past failure. */
+    private static Message resumed(Message message, BatchPolicy policy) {
+        DeliveryHistory partial =
+                policy.partialDeliveries().get(message.metadata().messageId());
+        return partial == null
+                ? message
+                : message.withHistory(message.historyOrNone().followedBy(partial));
     }
 
-    /** Targets are served side by side, so one that is down does not keep the batch from the others. */
-    private Map<DeliveryId, Problem> deliver(
-            LivePipeline pipeline, Map<String, List<Delivery>> byTarget, Duration patience) {
-        List<Callable<List<DeliveryFailure>>> errands = new ArrayList<>();
-        byTarget.forEach((target, deliveries) -> errands.add(
-                () -> RetryingDelivery.deliver(() -> destinations.open(pipeline, target), deliveries, patience)));
+    private static List<List<String>> routes(List<Outcome> paths) {
+        return paths.size() == 1
+                ? List.of(paths.getFirst().route())
+                : paths.stream().map(Outcome::route).toList();
+    }
+
+    /** Delivers to all targets concurrently, so that one that is down does not delay the others. */
+    private Map<DeliveryId, Problem> deliver(Map<String, List<Delivery>> byTarget, BatchPolicy policy) {
+        LivePipeline pipeline = policy.attempt().pipeline();
+        List<Callable<List<DeliveryFailure>>> tasks = new ArrayList<>();
+        byTarget.forEach((target, deliveries) ->
+                tasks.add(() -> RetryingDelivery.deliver(() -> targets.open(pipeline, target), deliveries, policy)));
         Map<DeliveryId, Problem> problems = new HashMap<>();
-        try (ExecutorService couriers = Executors.newVirtualThreadPerTaskExecutor()) {
-            for (Future<List<DeliveryFailure>> errand : couriers.invokeAll(errands)) {
-                errand.get().forEach(setback -> problems.put(setback.delivery().deliveryId(), setback.problem()));
+        try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            for (Future<List<DeliveryFailure>> task : threads.invokeAll(tasks)) {
+                task.get().forEach(failure -> problems.put(failure.delivery().deliveryId(), failure.problem()));
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -87,49 +103,32 @@ public final class BatchProcessor {
         return problems;
     }
 
-    private static MessageResult result(Message message, List<Outcome> paths, Map<DeliveryId, Problem> setbacks) {
-        if (message.content() instanceof Message.Resolved settled) {
-            return new MessageResult(message, settled.verdict(), List.of(), List.of(), message.historyOrNone());
-        }
-        // As nearly every record is, and it is held in memory until its batch is counted.
-        if (setbacks.isEmpty()
-                && message.history() == null
-                && paths.size() == 1
-                && paths.getFirst() instanceof Outcome.Emitted(Arrival arrival, var _)) {
-            return new MessageResult(
-                    message,
-                    Verdict.DELIVERED,
-                    List.of(),
-                    List.of(arrival.route()),
-                    new DeliveryHistory(List.of(arrival), List.of()));
+    private static MessageResult result(
+            Message message, BatchPolicy policy, List<Outcome> paths, Map<DeliveryId, Problem> problems) {
+        DeliveryHistory earlier = resumed(message, policy).historyOrNone();
+        if (message.content() instanceof Message.Resolved resolved) {
+            return new MessageResult(message, resolved.verdict(), List.of(), List.of(), earlier);
         }
         List<Outcome.Failed> failures = new ArrayList<>();
-        List<List<String>> routes = new ArrayList<>(paths.size());
-        List<Arrival> delivered = new ArrayList<>();
-        List<Arrival> undelivered = new ArrayList<>();
+        List<List<String>> routes = new ArrayList<>();
+        var now = new DeliveryHistory(new ArrayList<>(), new ArrayList<>());
         for (Outcome path : paths) {
-            if (path instanceof Outcome.Failed failed) {
-                failures.add(failed);
-            } else if (path instanceof Outcome.Filtered(List<String> route)) {
-                routes.add(route);
-            } else if (path instanceof Outcome.Emitted(Arrival arrival, ObjectNode data)) {
-                Problem problem = setbacks.get(arrival.id());
-                if (problem == null) {
-                    routes.add(arrival.route());
-                    delivered.add(arrival);
-                } else {
-                    undelivered.add(arrival);
-                    failures.add(new Outcome.Failed(Stage.DELIVER, arrival.route(), null, data, problem));
+            switch (path) {
+                case Outcome.Failed failed -> failures.add(failed);
+                case Outcome.Filtered _ -> routes.add(path.route());
+                case Outcome.Emitted(Arrival arrival, ObjectNode data) -> {
+                    Problem problem = problems.get(arrival.id());
+                    if (problem == null) {
+                        routes.add(arrival.route());
+                        now.delivered().add(arrival);
+                    } else {
+                        now.undelivered().add(arrival);
+                        failures.add(new Outcome.Failed(Stage.DELIVER, arrival.route(), null, data, problem));
+                    }
                 }
             }
         }
-        var now = new DeliveryHistory(delivered, undelivered);
-        DeliveryHistory earlier = message.history();
-        return new MessageResult(
-                message,
-                failures.isEmpty() ? Verdict.of(paths) : Verdict.FAILED,
-                failures,
-                routes,
-                earlier == null ? now : earlier.followedBy(now));
+        Verdict verdict = failures.isEmpty() ? Verdict.of(paths) : Verdict.FAILED;
+        return new MessageResult(message, verdict, failures, routes, earlier.followedBy(now));
     }
 }

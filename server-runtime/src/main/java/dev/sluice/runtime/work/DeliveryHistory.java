@@ -3,6 +3,7 @@ package dev.sluice.runtime.work;
 import dev.sluice.domain.engine.Arrival;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.model.record.DeliveryId;
+import dev.sluice.domain.model.record.MessageId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,12 @@ public record DeliveryHistory(List<Arrival> delivered, List<Arrival> undelivered
         }
         open.keySet().removeAll(taken.keySet());
         return new DeliveryHistory(List.copyOf(taken.values()), List.copyOf(open.values()));
+    }
+
+    DeliveryHistory forMessage(MessageId id) {
+        return new DeliveryHistory(
+                delivered.stream().map(arrival -> arrival.forMessage(id)).toList(),
+                undelivered.stream().map(arrival -> arrival.forMessage(id)).toList());
     }
 
     List<Arrival> arrivals() {

@@ -89,6 +89,11 @@ public record Message(
                 parsed.record(), metadata, formats, repair, historyOrNone().arrivals());
     }
 
+    /** Whether this is the record as it arrived, with no earlier failure. */
+    boolean isNew() {
+        return history == null && repair.isEmpty() && !(content instanceof Resolved);
+    }
+
     DeliveryHistory historyOrNone() {
         return history == null ? DeliveryHistory.NONE : history;
     }

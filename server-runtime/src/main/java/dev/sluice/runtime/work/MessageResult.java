@@ -19,8 +19,8 @@ public record MessageResult(
         List<Outcome.Failed> failures,
         List<List<String>> routes,
         DeliveryHistory history) {
-    public MessageResult withMessage(Message other) {
-        return new MessageResult(other, verdict, failures, routes, history);
+    boolean isException() {
+        return !failures.isEmpty() || !message.isNew();
     }
 
     /** Why a target could not be reached, if one could not. That is no fault of the record. */

@@ -1,4 +1,7 @@
-/** Takes batches of records through the engine and to their targets. Events, files and replays share it. */
+/**
+ * What events, file runs and replays share: starting workflows for stored work, fencing off stale workers, and taking a
+ * batch through process, log and count. What differs between them is a {@code BatchPolicy}.
+ */
 @NullMarked
 package dev.sluice.runtime.work;
 

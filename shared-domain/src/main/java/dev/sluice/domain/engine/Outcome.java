@@ -8,7 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What one path through a pipeline did with one record. Paths share what they did not change, so read only. */
 public sealed interface Outcome {
-    record Emitted(Arrival arrival, ObjectNode data) implements Outcome {}
+    /** The nodes that the record went through. */
+    List<String> route();
+
+    record Emitted(Arrival arrival, ObjectNode data) implements Outcome {
+        @Override
+        public List<String> route() {
+            return arrival.route();
+        }
+    }
 
     /** The path ended at a node from which nothing led on. */
     record Filtered(List<String> route) implements Outcome {}

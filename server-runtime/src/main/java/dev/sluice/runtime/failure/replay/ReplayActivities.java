@@ -1,5 +1,6 @@
 package dev.sluice.runtime.failure.replay;
 
+import com.mongodb.client.ClientSession;
 import dev.sluice.domain.api.ReplayApi.JobStatus;
 import dev.sluice.domain.api.ReplayApi.RecordOutcome;
 import dev.sluice.domain.api.error.ApiException;
@@ -15,71 +16,51 @@ import dev.sluice.runtime.failure.replay.ReplayRecordStore.Result;
 import dev.sluice.runtime.failure.replay.ReplayWorkflow.Next;
 import dev.sluice.runtime.failure.replay.ReplayWorkflow.Round;
 import dev.sluice.runtime.work.Attempt;
-import dev.sluice.runtime.work.BatchProcessor;
-import dev.sluice.runtime.work.Heartbeat;
+import dev.sluice.runtime.work.Batch;
+import dev.sluice.runtime.work.BatchPolicy;
+import dev.sluice.runtime.work.BatchResult;
+import dev.sluice.runtime.work.BatchRunner;
+import dev.sluice.runtime.work.FailureRecorder;
+import dev.sluice.runtime.work.Message;
 import dev.sluice.runtime.work.MessageResult;
-import dev.sluice.runtime.work.TrafficCounter;
-import io.temporal.activity.Activity;
+import dev.sluice.runtime.work.StaleWorkerException;
+import dev.sluice.runtime.work.Workflows;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
- * Moves a job on by one step. Claiming a batch is one transaction with the job's note of it, and so is settling it.
+ * Moves a job on by one step. Claiming a batch is one transaction with the job's record of it, and so is releasing it.
  * After a crash between the two, the same batch is sent again, with the same delivery ids.
  */
-final class ReplayActivities implements ReplayWorkflow.Activities {
+record ReplayActivities(
+        ReplaySelector selector,
+        ReplayJobStore jobs,
+        ReplayRecordStore records,
+        ReplayableRecords failures,
+        Workflows workflows,
+        BatchRunner runner,
+        Duration outageTimeout)
+        implements ReplayWorkflow.Activities {
     private static final long BATCH_BYTES = 16L << 20;
 
     /** How long one batch waits for a target, and so how long a pause can take. The job waits longer, batch by batch. */
-    private static final Duration BATCH_PATIENCE = Duration.ofSeconds(10);
-
-    private final ReplaySelector selector;
-    private final ReplayJobStore jobs;
-    private final ReplayRecordStore turns;
-    private final ReplayableRecords failures;
-    private final Pipelines pipelines;
-    private final BatchProcessor processor;
-    private final TrafficCounter meter;
-    private final Duration patience;
-
-    ReplayActivities(
-            ReplaySelector selector,
-            ReplayJobStore jobs,
-            ReplayRecordStore turns,
-            ReplayableRecords failures,
-            Pipelines pipelines,
-            BatchProcessor processor,
-            TrafficCounter meter,
-            Duration patience) {
-        this.selector = selector;
-        this.jobs = jobs;
-        this.turns = turns;
-        this.failures = failures;
-        this.pipelines = pipelines;
-        this.processor = processor;
-        this.meter = meter;
-        this.patience = patience;
-    }
+    private static final Duration BATCH_TIMEOUT = Duration.ofSeconds(10);
 
     @Override
     public Next advance(Round round) {
-        try (var _ = Heartbeat.start()) {
-            return takeUp(round);
-        }
+        return workflows.runActivity(() -> advanceIfCurrent(round), Next.AT_ONCE);
     }
 
-    private Next takeUp(Round round) {
+    private Next advanceIfCurrent(Round round) {
         try {
             return jobs.find(round.jobId())
                     .filter(job -> job.round() == round.number() && job.status().isActive())
                     .map(this::advance)
                     .orElse(Next.OVER);
-        } catch (ReplayJobStore.OvertakenException e) {
-            return Next.AT_ONCE;
         } catch (ApiException e) {
             if (!Thread.currentThread().isInterrupted()) {
                 jobs.update(round.jobId(), job -> job.waitFor(String.valueOf(e.getMessage())));
@@ -90,6 +71,7 @@ final class ReplayActivities implements ReplayWorkflow.Activities {
 
     private Next advance(ReplayJob job) {
         long began = System.nanoTime();
+        Pipelines pipelines = workflows.pipelines();
         pipelines.refresh();
         LivePipeline current = pipelines.byId(job.plan().pipelineId()).orElse(null);
         if (current == null) {
@@ -123,7 +105,7 @@ final class ReplayActivities implements ReplayWorkflow.Activities {
         List<Selected> candidates = new ArrayList<>();
         long bytes = 0;
         // More than one batch may be needed, since others may have dealt with some.
-        for (Selected record : turns.pending(job, Math.min(ReplayJob.BATCH, 20 * job.batchSize()))) {
+        for (Selected record : records.pending(job, Math.min(ReplayJob.BATCH, 20 * job.batchSize()))) {
             if (bytes < BATCH_BYTES) {
                 candidates.add(record);
                 bytes += record.bytes();
@@ -134,7 +116,7 @@ final class ReplayActivities implements ReplayWorkflow.Activities {
                     session,
                     job,
                     changed -> changed.beginBatch(made.won(), made.refused().size()));
-            turns.finish(
+            records.finish(
                     session,
                     job,
                     made.refused().stream()
@@ -145,63 +127,90 @@ final class ReplayActivities implements ReplayWorkflow.Activities {
         return claim.won();
     }
 
-    private void send(ReplayJob job, LivePipeline pipeline, List<Selected> batch) {
+    private void send(ReplayJob job, LivePipeline pipeline, List<Selected> claimed) {
         Repair repair = Repair.of(
                 job.plan().selection(), job.plan().repair(), job.plan().edit());
-        List<Result> results = new ArrayList<>();
-        List<Loaded.Ready> ready = new ArrayList<>();
-        failures.load(batch).forEachOrdered(loaded -> {
-            switch (loaded) {
-                case Loaded.Ready found -> ready.add(found);
-                case Loaded.Lost lost -> results.add(new Result(lost.record(), RecordOutcome.FAILED, lost.reason()));
+        List<Loaded> loaded = failures.load(claimed).toList();
+        List<Message> messages = loaded.stream()
+                .flatMap(one ->
+                        one instanceof Loaded.Ready ready ? Stream.of(repair.applyTo(ready.message())) : Stream.empty())
+                .toList();
+        var attempt =
+                new Attempt(pipeline, ReplayWorkflow.NAME, new Round(job.id(), job.round()).workflowId(), job.id());
+        runner.run(new Batch.OfMessages(messages, false), new BatchPolicy() {
+            @Override
+            public Attempt attempt() {
+                return attempt;
             }
-        });
-        List<MessageResult> processed = processor.process(
-                pipeline,
-                ready.stream().map(found -> repair.applyTo(found.message())).toList(),
-                job.isOnTrial() ? Duration.ZERO : Collections.min(List.of(patience, BATCH_PATIENCE)));
-        // An outage is no fault of the record: it gets no new log, and another turn.
-        List<Selected> putOff = new ArrayList<>();
-        for (int i = 0; i < ready.size(); i++) {
-            if (processed.get(i).outage().isPresent()) {
-                putOff.add(ready.get(i).record());
-            } else {
-                results.add(result(ready.get(i).record(), processed.get(i)));
+
+            @Override
+            public Duration outageTimeout() {
+                return job.isOnTrial() ? Duration.ZERO : Collections.min(List.of(outageTimeout, BATCH_TIMEOUT));
             }
-        }
-        String outage = processed.stream()
-                .flatMap(one -> one.outage().stream())
-                .map(Problem::message)
-                .findFirst()
-                .orElse(null);
-        String workflowId =
-                Objects.requireNonNull(Activity.getExecutionContext().getInfo().getWorkflowId());
-        var attempt = new Attempt(pipeline, ReplayWorkflow.NAME, workflowId, job.id());
-        meter.count(
-                attempt,
-                processed.stream().filter(one -> one.outage().isEmpty()).toList(),
-                Instant.now());
-        failures.settle(attempt, batch, processed, session -> {
-            ReplayJob settled = jobs.update(session, job.id(), changed -> {
-                if (!changed.inHand().equals(batch)) {
-                    throw new ReplayJobStore.OvertakenException();
-                }
-                changed.finishBatch(results, outage, patience);
-            });
-            turns.finish(session, settled, results);
-            turns.moveToBack(session, settled, putOff);
+
+            @Override
+            public boolean outageFailsRecords() {
+                return false;
+            }
+
+            @Override
+            public void checkNotStale() {
+                requireInHand(jobs.require(job.id()), claimed);
+            }
+
+            // The transaction that opens the logs also lets the batch go, so the count comes just before its commit.
+            @Override
+            public void log(FailureRecorder recorder, BatchResult result, Runnable count) {
+                failures.settle(attempt, claimed, result.exceptions(), session -> {
+                    release(session, job, claimed, loaded, result);
+                    count.run();
+                });
+            }
         });
     }
 
-    private static Result result(Selected record, MessageResult processed) {
-        return switch (processed.verdict()) {
+    /** Every replayed record has a history, so the exceptions are the results of all that were ready, in their order. */
+    private void release(
+            ClientSession session, ReplayJob job, List<Selected> claimed, List<Loaded> loaded, BatchResult batch) {
+        Iterator<MessageResult> sent = batch.exceptions().iterator();
+        List<Result> results = new ArrayList<>();
+        List<Selected> postponed = new ArrayList<>();
+        for (Loaded one : loaded) {
+            if (one instanceof Loaded.Lost lost) {
+                // Lost records go first, because the job quotes the last result when its first records all fail.
+                results.addFirst(new Result(lost.record(), RecordOutcome.FAILED, lost.reason()));
+            } else if (one instanceof Loaded.Ready ready) {
+                MessageResult result = sent.next();
+                if (result.outage().isPresent()) {
+                    postponed.add(ready.record());
+                } else {
+                    results.add(result(ready.record(), result));
+                }
+            }
+        }
+        ReplayJob released = jobs.update(session, job.id(), changed -> {
+            requireInHand(changed, claimed);
+            changed.finishBatch(results, batch.outage().map(Problem::message).orElse(null), outageTimeout);
+        });
+        records.finish(session, released, results);
+        records.moveToBack(session, released, postponed);
+    }
+
+    private static void requireInHand(ReplayJob job, List<Selected> claimed) {
+        if (!job.inHand().equals(claimed)) {
+            throw new StaleWorkerException();
+        }
+    }
+
+    private static Result result(Selected record, MessageResult result) {
+        return switch (result.verdict()) {
             case DELIVERED -> new Result(record, RecordOutcome.DELIVERED, null);
             case FILTERED -> new Result(record, RecordOutcome.FILTERED, null);
             case FAILED ->
                 new Result(
                         record,
                         RecordOutcome.FAILED,
-                        processed.failures().getFirst().problem().message());
+                        result.failures().getFirst().problem().message());
         };
     }
 }

@@ -17,6 +17,7 @@ import dev.sluice.domain.model.record.Values;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.web.Caller;
+import dev.sluice.runtime.work.StaleWorkerException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,9 +37,6 @@ final class ReplayJobStore {
 
     private final Mongo mongo;
     private final MongoCollection<Document> jobs;
-
-    /** The job has changed since the work began, so the work must be dropped and the job read again. */
-    static final class OvertakenException extends RuntimeException {}
 
     ReplayJobStore(Mongo mongo) {
         this.mongo = mongo;
@@ -131,11 +129,11 @@ final class ReplayJobStore {
         return job;
     }
 
-    /** Changes a job that must still be as it was {@code seen}, or throws an {@link OvertakenException}. */
+    /** Changes a job that must still be as it was {@code seen}, or throws a {@link StaleWorkerException}. */
     void advance(ClientSession session, ReplayJob seen, Consumer<ReplayJob> change) {
         update(session, seen.id(), job -> {
             if (job.revision() != seen.revision()) {
-                throw new OvertakenException();
+                throw new StaleWorkerException();
             }
             change.accept(job);
         });

@@ -20,6 +20,7 @@ import dev.sluice.runtime.failure.ReplayableRecords;
 import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.platform.web.RequestSubject;
 import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.work.WorkflowLauncher;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -32,7 +33,7 @@ final class ReplayRoutes {
     private final ReplayJobStore jobs;
     private final ReplayRecordStore turns;
     private final ReplaySelector selector;
-    private final ReplayLauncher launcher;
+    private final WorkflowLauncher launcher;
     private final ReplayableRecords failures;
     private final Pipelines pipelines;
 
@@ -40,7 +41,7 @@ final class ReplayRoutes {
             ReplayJobStore jobs,
             ReplayRecordStore turns,
             ReplaySelector selector,
-            ReplayLauncher launcher,
+            WorkflowLauncher launcher,
             ReplayableRecords failures,
             Pipelines pipelines) {
         this.jobs = jobs;

@@ -4,6 +4,7 @@ import dev.sluice.domain.model.name.PipelineIds;
 import dev.sluice.runtime.failure.ReplayableRecords;
 import dev.sluice.runtime.failure.ReplayableRecords.Selected;
 import dev.sluice.runtime.platform.mongo.Mongo;
+import dev.sluice.runtime.work.StaleWorkerException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -32,7 +33,7 @@ final class ReplaySelector {
                 jobs.advance(session, job, changed -> changed.select(added, next));
                 return added;
             });
-        } catch (ReplayJobStore.OvertakenException e) {
+        } catch (StaleWorkerException e) {
             // Whoever drives the job now goes on from its own cursor.
         }
     }

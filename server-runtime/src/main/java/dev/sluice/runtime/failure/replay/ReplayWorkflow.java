@@ -1,10 +1,8 @@
 package dev.sluice.runtime.failure.replay;
 
-import dev.sluice.runtime.work.Heartbeat;
+import dev.sluice.runtime.work.Workflows;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
-import io.temporal.activity.ActivityOptions;
-import io.temporal.common.RetryOptions;
 import io.temporal.workflow.Workflow;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
@@ -21,7 +19,11 @@ public interface ReplayWorkflow {
     @WorkflowMethod(name = NAME)
     void run(Round round);
 
-    record Round(String jobId, int number) {}
+    record Round(String jobId, int number) {
+        String workflowId() {
+            return "replay-" + jobId + "-" + number;
+        }
+    }
 
     /** {@code waitMillis} keeps the job within its rate limit. */
     record Next(boolean over, long waitMillis) {
@@ -36,20 +38,12 @@ public interface ReplayWorkflow {
         Next advance(Round round);
     }
 
-    /** The activity fails only while one of Sluice's own stores does, so it is tried for as long as that takes. */
     final class Definition implements ReplayWorkflow {
         /** Keeps the history short, however many records there are. */
         static final int STEPS_IN_ONE_HISTORY = 100;
 
-        private final Activities activities = Workflow.newActivityStub(
-                Activities.class,
-                ActivityOptions.newBuilder()
-                        .setStartToCloseTimeout(Duration.ofDays(1))
-                        .setHeartbeatTimeout(Heartbeat.TIMEOUT)
-                        .setRetryOptions(RetryOptions.newBuilder()
-                                .setMaximumInterval(Duration.ofSeconds(10))
-                                .build())
-                        .build());
+        private final Activities activities =
+                Workflow.newActivityStub(Activities.class, Workflows.activityOptions(Duration.ofDays(1)));
 
         @Override
         public void run(Round round) {

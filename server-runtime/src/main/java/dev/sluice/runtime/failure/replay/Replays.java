@@ -7,33 +7,33 @@ import dev.sluice.runtime.catalog.pipeline.PipelinePublisher;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.failure.ReplayableRecords;
 import dev.sluice.runtime.platform.mongo.Mongo;
-import dev.sluice.runtime.platform.temporal.Temporal;
 import dev.sluice.runtime.platform.web.Routes;
-import dev.sluice.runtime.work.BatchProcessor;
-import dev.sluice.runtime.work.TrafficCounter;
+import dev.sluice.runtime.work.BatchRunner;
+import dev.sluice.runtime.work.WorkflowLauncher;
+import dev.sluice.runtime.work.Workflows;
 import java.time.Duration;
 import java.time.Instant;
 
 /** The feature, put together. */
-public final class Replays implements AutoCloseable {
+public final class Replays {
     private final ReplayJobStore jobs;
     private final ReplayRecordStore turns;
     private final RepairDrafts drafts;
     private final ReplaySelector selector;
-    private final ReplayLauncher launcher;
-    private final Temporal temporal;
+    private final WorkflowLauncher launcher;
+    private final Workflows workflows;
     private final ReplayableRecords failures;
     private final Pipelines pipelines;
 
-    public Replays(Mongo mongo, Temporal temporal, ReplayableRecords failures, Pipelines pipelines) {
+    public Replays(Mongo mongo, Workflows workflows, ReplayableRecords failures) {
+        this.pipelines = workflows.pipelines();
         this.jobs = new ReplayJobStore(mongo);
         this.turns = new ReplayRecordStore(mongo.database());
         this.drafts = new RepairDrafts(mongo.database(), pipelines);
         this.selector = new ReplaySelector(mongo, jobs, turns, failures);
-        this.launcher = new ReplayLauncher(jobs, pipelines, temporal.client());
-        this.temporal = temporal;
+        this.launcher = new WorkflowLauncher("replay jobs", workflows, new ActiveReplays(jobs));
+        this.workflows = workflows;
         this.failures = failures;
-        this.pipelines = pipelines;
     }
 
     public PendingWork holdings() {
@@ -49,11 +49,12 @@ public final class Replays implements AutoCloseable {
     }
 
     /** {@code patience} is how long a target may be down before a job that is under way pauses itself. */
-    public void start(BatchProcessor processor, TrafficCounter meter, Duration patience) {
-        temporal.register(
-                ReplayWorkflow.Definition.class,
-                new ReplayActivities(selector, jobs, turns, failures, pipelines, processor, meter, patience));
-        launcher.start();
+    public void register(BatchRunner runner, Duration patience) {
+        workflows
+                .temporal()
+                .register(
+                        ReplayWorkflow.Definition.class,
+                        new ReplayActivities(selector, jobs, turns, failures, workflows, runner, patience));
     }
 
     /** Deletes the jobs that ended before {@code cutoff}, with their lists of records. */
@@ -62,10 +63,5 @@ public final class Replays implements AutoCloseable {
             turns.delete(id);
             jobs.delete(id);
         }
-    }
-
-    @Override
-    public void close() {
-        launcher.close();
     }
 }

@@ -18,7 +18,7 @@ import com.mongodb.client.model.Updates;
 import dev.sluice.domain.api.OverviewApi;
 import dev.sluice.domain.model.name.Digests;
 import dev.sluice.runtime.work.Attempt;
-import dev.sluice.runtime.work.MessageResult;
+import dev.sluice.runtime.work.BatchResult;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.time.Instant;
@@ -34,13 +34,13 @@ import org.bson.Document;
 import org.bson.types.Binary;
 
 /**
- * One document for each finished batch: which messages came to what, and its sums until they are in the totals. What an
+ * One document for each verdict batch: which messages came to what, and its sums until they are in the totals. What an
  * earlier document lists is left out, so a record is counted once for each verdict that it has had.
  */
 final class CountedBatches {
     private static final String PIPELINE = "pipelineId";
-    private static final String CLUES = "clues";
-    private static final String ROSTER = "roster";
+    private static final String INDEX_KEYS = "clues";
+    private static final String IDS = "roster";
     private static final String LOWEST = "lowest";
     private static final String HIGHEST = "highest";
     private static final String AT = "at";
@@ -55,52 +55,46 @@ final class CountedBatches {
     CountedBatches(MongoDatabase database) {
         // The journal keeps its order, so the write that then lets the batch's source go makes this one durable too.
         batches = database.getCollection("traffic_batches").withWriteConcern(WriteConcern.W1.withJournal(false));
-        batches.createIndex(Indexes.ascending(CLUES));
+        batches.createIndex(Indexes.ascending(INDEX_KEYS));
         batches.createIndex(Indexes.ascending(UNTOTALLED), new IndexOptions().sparse(true));
         batches.createIndex(
                 Indexes.ascending(AT), new IndexOptions().expireAfter((long) OverviewApi.MESSAGE_DAYS, TimeUnit.DAYS));
     }
 
-    void add(Attempt attempt, List<MessageResult> batch, Instant at, boolean input) {
-        if (batch.isEmpty()) {
+    void add(Attempt attempt, BatchResult batch, Instant at, boolean input) {
+        if (batch.size() == 0) {
             return;
         }
         String pipelineId = attempt.pipeline().id();
-        Set<String> clues = MessageIdCodec.indexKeys(batch);
-        Set<MessageIdCodec.Entry> listed = new HashSet<>();
-        MessageIdCodec.Span span = MessageIdCodec.Span.of(batch);
-        for (Document earlier : batches.find(and(in(CLUES, clues), eq(PIPELINE, pipelineId)))
-                .projection(Projections.include(ROSTER, LOWEST, HIGHEST))
-                .into(new ArrayList<>())) {
-            // The batch before shares a clue with this one, as a rule, and no message.
-            if (!earlier.containsKey(LOWEST)
-                    || span.overlaps(new MessageIdCodec.Span(earlier.getString(LOWEST), earlier.getString(HIGHEST)))) {
-                listed.addAll(roster(earlier));
-            }
-        }
-        List<MessageResult> news = listed.isEmpty()
+        MessageIdCodec.Encoded all = encode(batch);
+        Set<MessageIdCodec.Entry> counted = new HashSet<>();
+        // The batch before this one usually shares an index key with it, but its range of ids does not overlap.
+        batches.find(and(in(INDEX_KEYS, all.indexKeys()), eq(PIPELINE, pipelineId)))
+                .projection(Projections.include(IDS, LOWEST, HIGHEST))
+                .forEach(earlier -> {
+                    if (all.overlaps(earlier.getString(LOWEST), earlier.getString(HIGHEST))) {
+                        counted.addAll(entries(earlier));
+                    }
+                });
+        BatchResult uncounted = counted.isEmpty()
                 ? batch
-                : batch.stream()
-                        .filter(processed -> !listed.contains(MessageIdCodec.Entry.of(processed)))
-                        .toList();
-        if (news.isEmpty()) {
+                : batch.filter(index -> !counted.contains(
+                        new MessageIdCodec.Entry(batch.id(index).toString(), batch.verdict(index))));
+        if (uncounted.size() == 0) {
             return;
         }
-        byte[] roster =
-                MessageIdCodec.pack(news.stream().map(MessageIdCodec.Entry::of).toList());
-        insert(new Document("_id", id(pipelineId, roster))
+        MessageIdCodec.Encoded ids = uncounted.size() == batch.size() ? all : encode(uncounted);
+        TrafficSums sums = BatchCounter.of(attempt.pipeline().pipeline(), uncounted, input);
+        insert(new Document("_id", id(pipelineId, ids.bytes().getData()))
                 .append(PIPELINE, pipelineId)
                 .append(AT, Date.from(at))
                 .append("workflowId", attempt.workflowId())
                 .append("runId", Attempt.runOf(attempt.id()).orElse(null))
-                .append(CLUES, clues)
-                .append(ROSTER, roster)
-                .append(LOWEST, span.lowest())
-                .append(HIGHEST, span.highest())
-                .append(
-                        SUMS,
-                        BatchCounter.of(attempt.pipeline().pipeline(), news, input)
-                                .document(""))
+                .append(INDEX_KEYS, ids.indexKeys())
+                .append(IDS, ids.bytes())
+                .append(LOWEST, ids.lowest())
+                .append(HIGHEST, ids.highest())
+                .append(SUMS, sums.document(""))
                 .append(UNTOTALLED, true));
     }
 
@@ -133,10 +127,14 @@ final class CountedBatches {
     /** Newest first. */
     List<Traffic.MessageVerdict> find(String messageId) {
         List<Traffic.MessageVerdict> found = new ArrayList<>();
-        batches.find(eq(CLUES, MessageIdCodec.indexKey(messageId)))
+        batches.find(eq(INDEX_KEYS, MessageIdCodec.indexKey(messageId)))
                 .sort(Sorts.descending(AT))
-                .forEach(stored -> finished(stored, messageId).ifPresent(found::add));
+                .forEach(stored -> verdict(stored, messageId).ifPresent(found::add));
         return found;
+    }
+
+    private static MessageIdCodec.Encoded encode(BatchResult batch) {
+        return MessageIdCodec.encode(batch.size(), batch::id, batch::verdict);
     }
 
     private void insert(Document batch) {
@@ -150,25 +148,25 @@ final class CountedBatches {
         }
     }
 
-    private static Optional<Traffic.MessageVerdict> finished(Document stored, String messageId) {
-        return roster(stored).stream()
-                .filter(line -> line.messageId().equals(messageId))
+    private static Optional<Traffic.MessageVerdict> verdict(Document stored, String messageId) {
+        return entries(stored).stream()
+                .filter(entry -> entry.messageId().equals(messageId))
                 .findFirst()
-                .map(line -> new Traffic.MessageVerdict(
+                .map(entry -> new Traffic.MessageVerdict(
                         stored.getString(PIPELINE),
-                        line.verdict(),
+                        entry.verdict(),
                         stored.getDate(AT).toInstant(),
                         stored.getString("workflowId"),
                         stored.getString("runId")));
     }
 
-    private static List<MessageIdCodec.Entry> roster(Document stored) {
-        return MessageIdCodec.unpack(stored.get(ROSTER, Binary.class).getData());
+    private static List<MessageIdCodec.Entry> entries(Document stored) {
+        return MessageIdCodec.decode(stored.get(IDS, Binary.class).getData());
     }
 
-    private static String id(String pipelineId, byte[] roster) {
+    private static String id(String pipelineId, byte[] ids) {
         MessageDigest digest = Digests.sha256Digest();
         digest.update(pipelineId.getBytes(StandardCharsets.UTF_8));
-        return HexFormat.of().formatHex(digest.digest(roster), 0, ID_BYTES);
+        return HexFormat.of().formatHex(digest.digest(ids), 0, ID_BYTES);
     }
 }

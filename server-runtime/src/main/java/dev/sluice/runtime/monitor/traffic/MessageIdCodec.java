@@ -1,145 +1,118 @@
 package dev.sluice.runtime.monitor.traffic;
 
 import dev.sluice.domain.engine.Verdict;
-import dev.sluice.runtime.work.MessageResult;
+import dev.sluice.domain.model.record.MessageId;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntFunction;
+import org.bson.types.Binary;
 
 /**
- * The messages of one batch with their verdicts, as they are stored. Each id is written as its difference from the one
- * before, so a row of a file takes five bytes.
+ * Encodes the ids and verdicts of one batch. An entry is the number of characters that its id shares with the one
+ * before, the rest of the id, and the verdict, so a row of a file takes five bytes. This is a stored format.
  */
 final class MessageIdCodec {
     private static final int PLAIN_ID = 32;
     private static final int TIME_DIGITS = 10;
     private static final int COUNTER_DIGITS = 3;
-    private static final int MOST_SHARED = 255;
-    private static final int MOST_BYTES_OF_CHAR = 3;
-    private static final int BYTES_AROUND_ID = 4;
+    private static final int MAX_SHARED = 255;
+
     /** The position in this list is the stored form. */
     private static final List<Verdict> VERDICTS = List.of(Verdict.DELIVERED, Verdict.FILTERED, Verdict.FAILED);
 
-    record Entry(String messageId, Verdict verdict) {
-        static Entry of(MessageResult processed) {
-            return new Entry(processed.message().id(), processed.verdict());
-        }
-    }
+    private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    private final DataOutputStream out = new DataOutputStream(bytes);
+    private final Set<String> indexKeys = new HashSet<>();
+    private MessageId previous = MessageId.of("");
+    private String lowest = "";
+    private String highest = "";
 
-    /** No id of a batch sorts outside it. */
-    record Span(String lowest, String highest) {
-        static Span of(List<MessageResult> batch) {
-            String lowest = batch.getFirst().message().id();
-            String highest = lowest;
-            for (MessageResult processed : batch) {
-                String id = processed.message().id();
-                if (id.compareTo(highest) > 0) {
-                    highest = id;
-                } else if (id.compareTo(lowest) < 0) {
-                    lowest = id;
-                }
-            }
-            return new Span(lowest, highest);
-        }
+    record Entry(String messageId, Verdict verdict) {}
 
-        boolean overlaps(Span other) {
-            return lowest.compareTo(other.highest) <= 0 && other.lowest.compareTo(highest) <= 0;
+    /** No id of the batch sorts before {@code lowest} or after {@code highest}. */
+    record Encoded(Binary bytes, Set<String> indexKeys, String lowest, String highest) {
+        boolean overlaps(String otherLowest, String otherHighest) {
+            return lowest.compareTo(otherHighest) <= 0 && otherLowest.compareTo(highest) <= 0;
         }
     }
 
     private MessageIdCodec() {}
 
-    /**
-     * What an index finds an id's batch by. Ids that were made together share it, so a batch needs few entries: a lone
-     * event's id begins with its time, and the longer ids of rows and of batched events end in a counter.
-     */
-    static String indexKey(String messageId) {
-        return messageId.substring(0, clueLength(messageId));
-    }
-
-    static Set<String> indexKeys(List<MessageResult> batch) {
-        Set<String> clues = new HashSet<>();
-        String last = null;
-        for (MessageResult processed : batch) {
-            String id = processed.message().id();
-            if (last == null || last.length() != clueLength(id) || !id.startsWith(last)) {
-                last = indexKey(id);
-                clues.add(last);
-            }
-        }
-        return clues;
-    }
-
-    static byte[] pack(List<Entry> lines) {
-        ByteBuffer out = ByteBuffer.allocate(0);
-        String previous = "";
-        for (Entry line : lines) {
-            String id = line.messageId();
-            if (out.remaining() < MOST_BYTES_OF_CHAR * id.length() + BYTES_AROUND_ID) {
-                out = ByteBuffer.allocate(2 * out.capacity() + MOST_BYTES_OF_CHAR * id.length() + BYTES_AROUND_ID)
-                        .put(out.flip());
-            }
-            int shared = shared(previous, id);
-            putUtf(out.put((byte) shared), id, shared);
-            out.put((byte) VERDICTS.indexOf(line.verdict()));
-            previous = id;
-        }
-        return Arrays.copyOf(out.array(), out.position());
-    }
-
-    /** As {@link java.io.DataOutput#writeUTF} does, whose stream takes a lock for each byte. */
-    private static void putUtf(ByteBuffer out, String text, int from) {
-        int start = out.position();
-        out.putShort((short) 0);
-        for (int i = from; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (c > 0 && c < 0x80) {
-                out.put((byte) c);
-            } else if (c < 0x800) {
-                out.put((byte) (0xC0 | (c >> 6))).put((byte) (0x80 | (c & 0x3F)));
-            } else {
-                out.put((byte) (0xE0 | (c >> 12)))
-                        .put((byte) (0x80 | ((c >> 6) & 0x3F)))
-                        .put((byte) (0x80 | (c & 0x3F)));
-            }
-        }
-        int length = out.position() - start - Short.BYTES;
-        if (length > Character.MAX_VALUE) {
-            throw new IllegalArgumentException("A message id of " + length + " bytes is too long to list.");
-        }
-        out.putShort(start, (short) length);
-    }
-
-    static List<Entry> unpack(byte[] bytes) {
-        List<Entry> lines = new ArrayList<>();
-        try (var in = new DataInputStream(new ByteArrayInputStream(bytes))) {
-            String id = "";
-            for (int shared = in.read(); shared >= 0; shared = in.read()) {
-                id = id.substring(0, shared) + in.readUTF();
-                lines.add(new Entry(id, VERDICTS.get(in.readByte())));
+    static Encoded encode(int size, IntFunction<MessageId> ids, IntFunction<Verdict> verdicts) {
+        var codec = new MessageIdCodec();
+        try {
+            for (int i = 0; i < size; i++) {
+                codec.add(ids.apply(i), (byte) VERDICTS.indexOf(verdicts.apply(i)));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return lines;
+        codec.widen(codec.previous.toString());
+        return new Encoded(new Binary(codec.bytes.toByteArray()), codec.indexKeys, codec.lowest, codec.highest);
     }
 
-    private static int clueLength(String messageId) {
+    static List<Entry> decode(byte[] bytes) {
+        List<Entry> entries = new ArrayList<>();
+        try (var in = new DataInputStream(new ByteArrayInputStream(bytes))) {
+            String id = "";
+            for (int shared = in.read(); shared >= 0; shared = in.read()) {
+                id = id.substring(0, shared) + in.readUTF();
+                entries.add(new Entry(id, VERDICTS.get(in.readByte())));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return entries;
+    }
+
+    /**
+     * The key under which the index finds an id's batch. Ids that were made together share it, so a batch needs few: a
+     * single event's id begins with its time, and the longer ids of rows and of batched events end in a counter.
+     */
+    static String indexKey(String messageId) {
         int length = messageId.length();
-        return length > PLAIN_ID ? length - COUNTER_DIGITS : Math.min(length, TIME_DIGITS);
+        return messageId.substring(0, length > PLAIN_ID ? length - COUNTER_DIGITS : Math.min(length, TIME_DIGITS));
+    }
+
+    private void add(MessageId id, byte verdict) throws IOException {
+        if (id instanceof MessageId.Row row
+                && previous instanceof MessageId.Row before
+                && row.prefix().equals(before.prefix())
+                && row.number() == before.number() + 1
+                && row.number() % 10 != 0
+                && row.length() <= MAX_SHARED) {
+            // Nine rows in ten differ from the one before in the last digit alone, and need no text.
+            out.write(new byte[] {(byte) (row.length() - 1), 0, 1, (byte) ('0' + row.number() % 10), verdict});
+        } else {
+            String before = previous.toString();
+            String text = id.toString();
+            int shared = shared(before, text);
+            out.writeByte(shared);
+            out.writeUTF(text.substring(shared));
+            out.writeByte(verdict);
+            lowest = indexKeys.isEmpty() || text.compareTo(lowest) < 0 ? text : lowest;
+            widen(before);
+            indexKeys.add(indexKey(text));
+        }
+        previous = id;
+    }
+
+    private void widen(String id) {
+        highest = id.compareTo(highest) > 0 ? id : highest;
     }
 
     private static int shared(String a, String b) {
-        int most = Math.min(MOST_SHARED, Math.min(a.length(), b.length()));
+        int max = Math.min(MAX_SHARED, Math.min(a.length(), b.length()));
         int shared = 0;
-        while (shared < most && a.charAt(shared) == b.charAt(shared)) {
+        while (shared < max && a.charAt(shared) == b.charAt(shared)) {
             shared++;
         }
         return shared;

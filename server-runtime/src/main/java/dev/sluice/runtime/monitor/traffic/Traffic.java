@@ -8,35 +8,30 @@ import dev.sluice.domain.api.TrafficApi.Period;
 import dev.sluice.domain.engine.Verdict;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.platform.mongo.Mongo;
+import dev.sluice.runtime.platform.schedule.Scheduler;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.work.TrafficCounter;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The counts of all pipelines. A batch costs one read and one write; its sums move on into the totals in the
  * background, and before any question is answered. Thread-safe.
  */
-public final class Traffic implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Traffic.class);
+public final class Traffic {
+
     private static final int BATCHES_AT_ONCE = 1000;
-    private static final int CATCH_UP_SECONDS = 5;
+    private static final Duration CATCH_UP_INTERVAL = Duration.ofSeconds(5);
 
     private final Mongo mongo;
     private final CountedBatches log;
     private final TrafficTotals totals;
     private final ConnectorHealthStore contacts;
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
-            Thread.ofVirtual().name("traffic").factory());
 
     /** One verdict that a message has had. */
     public record MessageVerdict(
@@ -56,21 +51,21 @@ public final class Traffic implements AutoCloseable {
     /** Events and rows, without replays. */
     public record InputCounts(long records, long failed) {}
 
-    public Traffic(Mongo mongo) {
+    public Traffic(Mongo mongo, Scheduler scheduler) {
         this.mongo = mongo;
         log = new CountedBatches(mongo.database());
         totals = new TrafficTotals(mongo.database());
         contacts = new ConnectorHealthStore(mongo.database());
-        var _ = timer.scheduleWithFixedDelay(this::keepUp, CATCH_UP_SECONDS, CATCH_UP_SECONDS, TimeUnit.SECONDS);
+        scheduler.every("total the traffic", CATCH_UP_INTERVAL, CATCH_UP_INTERVAL, this::catchUp);
     }
 
     /** For events and the rows of files. */
     public TrafficCounter input() {
-        return meter(true);
+        return (attempt, batch, at) -> log.add(attempt, batch, at, true);
     }
 
     public TrafficCounter replays() {
-        return meter(false);
+        return (attempt, batch, at) -> log.add(attempt, batch, at, false);
     }
 
     /** The same destinations, with each try noted for its connector's health. */
@@ -120,23 +115,6 @@ public final class Traffic implements AutoCloseable {
     /** Newest first; none for an id that was not seen, or not lately. */
     public List<MessageVerdict> find(String messageId) {
         return log.find(messageId);
-    }
-
-    @Override
-    public void close() {
-        timer.shutdownNow();
-    }
-
-    private TrafficCounter meter(boolean input) {
-        return (attempt, batch, at) -> log.add(attempt, batch, at, input);
-    }
-
-    private void keepUp() {
-        try {
-            catchUp();
-        } catch (RuntimeException e) {
-            LOG.debug("The totals of traffic are behind, and will catch up: {}", e.toString());
-        }
     }
 
     /** Takes the batches of every process. What comes in meanwhile can wait, or a busy runtime would never answer. */

@@ -43,12 +43,12 @@ final class TrafficSums {
         }
     }
 
-    void addStage(Stage stage, long passed, long failed) {
-        addStep(STAGE, stage.code(), passed, failed);
+    void addStage(Stage stage, boolean passed, long records) {
+        addStep(STAGE, stage.code(), passed, records);
     }
 
-    void addNode(String id, long passed, long failed) {
-        addStep(NODE, id, passed, failed);
+    void addNode(String id, boolean passed, long records) {
+        addStep(NODE, id, passed, records);
     }
 
     TrafficSums add(TrafficSums more) {
@@ -96,10 +96,9 @@ final class TrafficSums {
     }
 
     /** A node's id may be any text, and a field's name may not. */
-    private void addStep(String kind, String step, long passed, long failed) {
+    private void addStep(String kind, String step, boolean passed, long records) {
         String name = kind + HexFormat.of().formatHex(step.getBytes(StandardCharsets.UTF_8));
-        add(name + PASSED, passed);
-        add(name + FAILED, failed);
+        add(name + (passed ? PASSED : FAILED), records);
     }
 
     private List<Passage> steps(String kind) {

@@ -2,17 +2,15 @@ package dev.sluice.runtime.source.events;
 
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.work.Workflows;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Gives each pipeline a lane of its own, so that one that is stuck never delays another. */
 final class EventDispatcher implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(EventDispatcher.class);
 
     private static final Duration RESCAN = Duration.ofSeconds(1);
 
@@ -23,24 +21,23 @@ final class EventDispatcher implements AutoCloseable {
 
     private final Inbox inbox;
     private final Pipelines pipelines;
-    private final EventWorkflows batches;
+    private final Workflows workflows;
     private final int maxBacklog;
     private final LingerPolicy gathering = new LingerPolicy();
 
     private final ConcurrentMap<String, PipelineBatcher> lanes = new ConcurrentHashMap<>();
-    private final Thread scanner = Thread.ofVirtual().name("inbox-scanner").unstarted(this::keepScanning);
 
-    EventDispatcher(Inbox inbox, Pipelines pipelines, EventWorkflows batches, int maxBacklog) {
+    EventDispatcher(Inbox inbox, Workflows workflows, int maxBacklog) {
         this.inbox = inbox;
-        this.pipelines = pipelines;
-        this.batches = batches;
+        this.pipelines = workflows.pipelines();
+        this.workflows = workflows;
         this.maxBacklog = maxBacklog;
     }
 
     /** Takes up what the inbox holds. This comes before the first request, as it counts the backlogs. */
     void start() {
         scan();
-        scanner.start();
+        workflows.scheduler().repeat("scan the inbox", RESCAN, RESCAN, this::timedScan);
     }
 
     PipelineBatcher batcher(LivePipeline pipeline) {
@@ -61,12 +58,12 @@ final class EventDispatcher implements AutoCloseable {
 
     @Override
     public void close() {
-        scanner.interrupt();
+
         lanes.values().forEach(PipelineBatcher::close);
     }
 
     private PipelineBatcher open(LivePipeline pipeline) {
-        var lane = new PipelineBatcher(pipeline.id(), inbox, pipelines, batches, new Backlog(maxBacklog), gathering);
+        var lane = new PipelineBatcher(pipeline.id(), inbox, workflows, new Backlog(maxBacklog), gathering);
         lane.start();
         return lane;
     }
@@ -86,21 +83,11 @@ final class EventDispatcher implements AutoCloseable {
         });
     }
 
-    private void keepScanning() {
-        try {
-            Thread.sleep(RESCAN);
-            while (true) {
-                long began = System.nanoTime();
-                try {
-                    scan();
-                } catch (RuntimeException e) {
-                    LOG.warn("The inbox could not be scanned: {}", e.toString());
-                }
-                Thread.sleep(Duration.ofNanos(Math.clamp(
-                        (System.nanoTime() - began) * REST_FOR_EACH_SCAN, RESCAN.toNanos(), LONGEST_REST.toNanos())));
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+    /** Gives the pause before the next scan. */
+    private Duration timedScan() {
+        long began = System.nanoTime();
+        scan();
+        long pause = (System.nanoTime() - began) * REST_FOR_EACH_SCAN;
+        return Duration.ofNanos(Math.clamp(pause, RESCAN.toNanos(), LONGEST_REST.toNanos()));
     }
 }

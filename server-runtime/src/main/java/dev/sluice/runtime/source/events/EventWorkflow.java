@@ -1,10 +1,8 @@
 package dev.sluice.runtime.source.events;
 
-import dev.sluice.runtime.work.Heartbeat;
+import dev.sluice.runtime.work.Workflows;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
-import io.temporal.activity.ActivityOptions;
-import io.temporal.common.RetryOptions;
 import io.temporal.workflow.Workflow;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
@@ -28,17 +26,9 @@ public interface EventWorkflow {
         int process(Batch batch);
     }
 
-    /** The activity fails only while one of Sluice's own stores does, so it is tried for as long as that takes. */
     final class Definition implements EventWorkflow {
-        private final Activities activities = Workflow.newActivityStub(
-                Activities.class,
-                ActivityOptions.newBuilder()
-                        .setStartToCloseTimeout(Duration.ofDays(7))
-                        .setHeartbeatTimeout(Heartbeat.TIMEOUT)
-                        .setRetryOptions(RetryOptions.newBuilder()
-                                .setMaximumInterval(Duration.ofSeconds(10))
-                                .build())
-                        .build());
+        private final Activities activities =
+                Workflow.newActivityStub(Activities.class, Workflows.activityOptions(Duration.ofDays(7)));
 
         @Override
         public int run(Batch batch) {

@@ -1,9 +1,7 @@
 package dev.sluice.runtime.source.events;
 
-import static com.mongodb.client.model.Filters.and;
 import static com.mongodb.client.model.Filters.eq;
 import static com.mongodb.client.model.Filters.in;
-import static com.mongodb.client.model.Filters.ne;
 
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoCursor;
@@ -25,7 +23,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.bson.Document;
-import org.bson.conversions.Bson;
 import org.bson.types.Binary;
 import org.bson.types.ObjectId;
 
@@ -38,12 +35,8 @@ final class Inbox {
 
     private static final String PIPELINE = "pipelineId";
 
-    /** Release 1 wrote its claims here, into each chunk. */
-    private static final String BATCH = "batchId";
-
     private static final String COUNT = "count";
     private static final String BYTES = "bytes";
-    private static final String UNCLAIMED = "";
 
     private static final int BATCH_BYTES = 2 << 20;
 
@@ -55,9 +48,8 @@ final class Inbox {
 
     Inbox(MongoDatabase database) {
         chunks = database.getCollection("inbox");
-        chunks.createIndex(Indexes.ascending(PIPELINE, BATCH, "_id", COUNT, BYTES));
+        chunks.createIndex(Indexes.ascending(PIPELINE, "_id", COUNT, BYTES));
         claims = new InboxClaims(database);
-        chunks.distinct(PIPELINE, String.class).forEach(this::adoptClaimsInChunks);
     }
 
     /** One journaled write. */
@@ -68,7 +60,6 @@ final class Inbox {
                 byte[] lines = chunk.lines();
                 documents.add(new Document("_id", nextId())
                         .append(PIPELINE, pipelineId)
-                        .append(BATCH, UNCLAIMED)
                         .append(COUNT, chunk.count())
                         .append(BYTES, lines.length)
                         .append("events", lines));
@@ -89,7 +80,7 @@ final class Inbox {
         List<ObjectId> taken = new ArrayList<>();
         long events = 0;
         long bytes = 0;
-        try (MongoCursor<Document> oldest = chunks.find(of(pipelineId, UNCLAIMED))
+        try (MongoCursor<Document> oldest = chunks.find(eq(PIPELINE, pipelineId))
                 .projection(Projections.include(COUNT, BYTES))
                 .sort(Sorts.ascending("_id"))
                 .batchSize(LISTED_AT_ONCE)
@@ -154,7 +145,7 @@ final class Inbox {
                             chunk.getString(PIPELINE),
                             found.get().receivedAt(),
                             claims.holding(chunk.getObjectId("_id"))
-                                    .map(claim -> EventWorkflows.workflowId(claim.batchId()))
+                                    .map(Claim::workflowId)
                                     .orElse(null)));
                 }
             }
@@ -183,18 +174,6 @@ final class Inbox {
         claims.removeAll(pipelineId);
     }
 
-    /** Such a batch keeps its id, as its workflow may be running. */
-    private void adoptClaimsInChunks(String pipelineId) {
-        for (String batchId :
-                chunks.distinct(BATCH, and(eq(PIPELINE, pipelineId), ne(BATCH, UNCLAIMED)), String.class)) {
-            List<ObjectId> ids = chunks.distinct("_id", of(pipelineId, batchId), ObjectId.class)
-                    .into(new ArrayList<>());
-            if (!ids.isEmpty()) {
-                claims.add(pipelineId, new Claim(batchId, ids));
-            }
-        }
-    }
-
     /** The driver's ids ascend only by the second from one process to another, and these do by the microsecond. */
     private ObjectId nextId() {
         Instant now = ticks.next();
@@ -203,9 +182,5 @@ final class Inbox {
                 .putInt(now.getNano())
                 .putInt(ThreadLocalRandom.current().nextInt())
                 .array());
-    }
-
-    private static Bson of(String pipelineId, String batchId) {
-        return and(eq(PIPELINE, pipelineId), eq(BATCH, batchId));
     }
 }

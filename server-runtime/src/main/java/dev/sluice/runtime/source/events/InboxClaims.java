@@ -26,6 +26,10 @@ final class InboxClaims {
     private final MongoCollection<Document> claims;
 
     record Claim(String batchId, List<ObjectId> chunks) {
+        String workflowId() {
+            return "events-" + batchId;
+        }
+
         private static Claim of(Document stored) {
             return new Claim(stored.getString("_id"), stored.getList(CHUNKS, ObjectId.class));
         }

@@ -1,6 +1,7 @@
 package dev.sluice.runtime.source.events;
 
 import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.platform.schedule.Scheduler;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,10 +10,7 @@ import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -32,8 +30,7 @@ final class InboxWriter implements AutoCloseable {
     private final BlockingQueue<Request> waiting = new LinkedBlockingQueue<>();
     private final Thread writer =
             Thread.ofPlatform().name("inbox-writer").daemon().unstarted(this::run);
-    private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(
-            Thread.ofVirtual().name("inbox-clock").factory());
+    private volatile boolean closed;
     private volatile List<Request> inHand = List.of();
     private volatile int expected;
 
@@ -43,10 +40,10 @@ final class InboxWriter implements AutoCloseable {
         this.inbox = inbox;
     }
 
-    static InboxWriter start(Inbox inbox) {
+    static InboxWriter start(Inbox inbox, Scheduler scheduler) {
         var started = new InboxWriter(inbox);
         started.writer.start();
-        var _ = started.clock.scheduleWithFixedDelay(started::giveUpOnOverdue, 1, 1, TimeUnit.SECONDS);
+        scheduler.every("time out inbox writes", Duration.ofSeconds(1), started::giveUpOnOverdue);
         return started;
     }
 
@@ -60,7 +57,7 @@ final class InboxWriter implements AutoCloseable {
             LockSupport.unpark(writer);
         }
         try {
-            return !clock.isShutdown() && request.stored().get();
+            return !closed && request.stored().get();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;
@@ -71,7 +68,7 @@ final class InboxWriter implements AutoCloseable {
 
     @Override
     public void close() {
-        clock.shutdownNow();
+        closed = true;
         writer.interrupt();
         giveUp(_ -> true);
     }
@@ -84,7 +81,7 @@ final class InboxWriter implements AutoCloseable {
                 LOG.warn("MongoDB did not store events within {} seconds", PATIENCE.toSeconds());
             }
         } catch (OutOfMemoryError e) {
-            // A task that throws is never run again.
+            // An error would end the scheduled task for good.
             LOG.warn("There was no memory to look for overdue requests");
         }
     }

@@ -3,6 +3,7 @@ package dev.sluice.runtime.source.events;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.source.events.InboxClaims.Claim;
+import dev.sluice.runtime.work.Workflows;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -35,24 +36,18 @@ final class PipelineBatcher implements AutoCloseable {
     private final String pipelineId;
     private final Inbox inbox;
     private final Pipelines pipelines;
-    private final EventWorkflows batches;
+    private final Workflows workflows;
     private final Backlog backlog;
     private final LingerPolicy gathering;
     private final Set<String> followed = ConcurrentHashMap.newKeySet();
     private final BlockingQueue<Boolean> bell = new ArrayBlockingQueue<>(1);
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
 
-    PipelineBatcher(
-            String pipelineId,
-            Inbox inbox,
-            Pipelines pipelines,
-            EventWorkflows batches,
-            Backlog backlog,
-            LingerPolicy gathering) {
+    PipelineBatcher(String pipelineId, Inbox inbox, Workflows workflows, Backlog backlog, LingerPolicy gathering) {
         this.pipelineId = pipelineId;
         this.inbox = inbox;
-        this.pipelines = pipelines;
-        this.batches = batches;
+        this.pipelines = workflows.pipelines();
+        this.workflows = workflows;
         this.backlog = backlog;
         this.gathering = gathering;
     }
@@ -151,7 +146,7 @@ final class PipelineBatcher implements AutoCloseable {
         for (Claim claim : claims) {
             followed.add(claim.batchId());
             threads.execute(() -> {
-                events.addAndGet(follow(claim.batchId()));
+                events.addAndGet(follow(claim));
                 done.release();
             });
         }
@@ -162,16 +157,20 @@ final class PipelineBatcher implements AutoCloseable {
     }
 
     /** Gives how many events the batch had. After a fault it stays claimed, and so is followed again. */
-    private int follow(String batchId) {
+    private int follow(Claim claim) {
         try {
-            int events = batches.run(current(), batchId);
+            LivePipeline pipeline = current();
+            var batch = new EventWorkflow.Batch(pipelineId, pipeline.version(), claim.batchId());
+            int events = workflows
+                    .start(pipeline, new Workflows.Start(EventWorkflow.NAME, claim.workflowId(), batch))
+                    .getResult(Integer.class);
             backlog.finished(events);
             return events;
         } catch (RuntimeException e) {
             complain(e);
             return 0;
         } finally {
-            followed.remove(batchId);
+            followed.remove(claim.batchId());
             wake();
         }
     }

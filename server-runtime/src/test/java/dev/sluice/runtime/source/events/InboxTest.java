@@ -3,8 +3,6 @@ package dev.sluice.runtime.source.events;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.mongodb.client.MongoDatabase;
-import com.mongodb.client.model.Filters;
-import com.mongodb.client.model.Updates;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.source.events.InboxClaims.Claim;
 import dev.sluice.runtime.testkit.SharedRuntime;
@@ -57,20 +55,6 @@ class InboxTest {
 
         assertThat(one.batch(batch.batchId())).isEmpty();
         assertThat(ids(next(one))).containsExactly("b");
-    }
-
-    @Test
-    void aBatchThatTheFirstReleaseClaimedKeepsItsIdAndItsEvents() {
-        add(one, "a");
-        add(one, "b");
-        database.getCollection("inbox").updateMany(Filters.empty(), Updates.set("batchId", "earlier"));
-        add(one, "c");
-
-        var upgraded = new Inbox(database);
-
-        assertThat(ids(upgraded.batch("earlier").orElseThrow())).containsExactly("a", "b");
-        assertThat(ids(next(upgraded))).containsExactly("c");
-        assertThat(new Inbox(database).batches(PIPELINE)).hasSize(1);
     }
 
     private static void add(Inbox inbox, String id) {

@@ -26,11 +26,16 @@ public sealed interface MessageId {
         private static final int DIGITS = 10;
         private static final Pattern TEXT = Pattern.compile("(?s)(.*-)(?!0{10})([0-9]{10})");
 
+        /** The length of the text. */
+        public int length() {
+            return prefix.length() + DIGITS;
+        }
+
         @JsonValue
         @Override
         public String toString() {
             String digits = Long.toString(number);
-            return new StringBuilder(prefix.length() + DIGITS)
+            return new StringBuilder(length())
                     .append(prefix)
                     .repeat('0', DIGITS - digits.length())
                     .append(digits)

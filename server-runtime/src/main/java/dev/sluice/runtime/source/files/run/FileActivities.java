@@ -4,8 +4,9 @@ import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
-import dev.sluice.runtime.work.Heartbeat;
 import dev.sluice.runtime.work.RecordCounts;
+import dev.sluice.runtime.work.StaleWorkerException;
+import dev.sluice.runtime.work.Workflows;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
@@ -20,32 +21,34 @@ final class FileActivities implements FileWorkflow.Activities {
     private static final Logger LOG = LoggerFactory.getLogger(FileActivities.class);
 
     private final RunStore store;
+    private final Workflows workflows;
     private final Pipelines pipelines;
-    private final RunLoader.Services tools;
+    private final RunLoader.Services services;
     private final Consumer<Run> ended;
 
-    FileActivities(RunStore store, Pipelines pipelines, RunLoader.Services tools, Consumer<Run> ended) {
+    FileActivities(RunStore store, Workflows workflows, RunLoader.Services services, Consumer<Run> ended) {
         this.store = store;
-        this.pipelines = pipelines;
-        this.tools = tools;
+        this.workflows = workflows;
+        this.pipelines = workflows.pipelines();
+        this.services = services;
         this.ended = ended;
     }
 
     @Override
     public RecordCounts load(FileWorkflow.Job job) {
-        try (var _ = Heartbeat.start()) {
-            return currentPipeline(job)
-                    .flatMap(current -> store.begin(job.runId(), job.execution(), current.version()))
-                    .map(this::load)
-                    .orElseGet(() -> leave(store.find(job.runId())));
-        }
+        return workflows.runActivity(
+                () -> currentPipeline(job)
+                        .flatMap(current -> store.begin(job.runId(), job.execution(), current.version()))
+                        .map(this::load)
+                        .orElseGet(() -> report(store.find(job.runId()))),
+                RecordCounts.NONE);
     }
 
     @Override
     public @Nullable RecordCounts loadSmall(FileWorkflow.Job job) {
         try {
             return currentPipeline(job)
-                    .filter(InFlightBatches::goesToDatabasesAlone)
+                    .filter(BatchSender::goesToDatabasesAlone)
                     .flatMap(current -> store.beginQueued(job.runId(), job.execution(), current.version()))
                     .map(this::load)
                     .orElse(null);
@@ -64,14 +67,14 @@ final class FileActivities implements FileWorkflow.Activities {
         // Either a deletion sees this run as running and waits for it, or the run sees that its pipeline is closed.
         pipelines.refresh();
         try {
-            return leave(Optional.of(work(new RunLease(store, pipelines, tools.rules(), run))));
-        } catch (RunLease.Lost e) {
+            return report(Optional.of(work(new RunLease(store, pipelines, services.rules(), run))));
+        } catch (StaleWorkerException e) {
             LOG.info("The run {} has gone on without this activity.", run.id());
-            return leave(store.find(run.id()));
+            return report(store.find(run.id()));
         }
     }
 
-    private RecordCounts leave(Optional<Run> run) {
+    private RecordCounts report(Optional<Run> run) {
         run.ifPresent(ended);
         return run.map(found -> found.progress().counts()).orElse(RecordCounts.NONE);
     }
@@ -81,21 +84,21 @@ final class FileActivities implements FileWorkflow.Activities {
         try {
             LivePipeline pinned = pipelines.version(
                     run.pipelineId(), Objects.requireNonNull(run.execution().pipelineVersion()));
-            lease.end(new RunLoader(tools, lease, pinned).toTheEnd());
-        } catch (RunLease.Lost | CancellationException e) {
+            lease.end(new RunLoader(services, lease, pinned).loadAll());
+        } catch (StaleWorkerException | CancellationException e) {
             throw e;
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
-            if (Thread.currentThread().isInterrupted() || !lease.troubleOutlastsPatience()) {
+            if (Thread.currentThread().isInterrupted() || !lease.hasFailedTooLong()) {
                 throw new IllegalStateException(
                         "The run " + run.id() + " broke off, and will go on from its checkpoint.", e);
             }
             LOG.error("The run {} is held, because it keeps breaking off.", run.id(), e);
-            lease.end(RunOutcome.held(Hold.OUTAGE, trouble(e) + " Then resume the run."));
+            lease.end(RunOutcome.held(Hold.OUTAGE, explain(e) + " Then resume the run."));
         }
         return lease.run();
     }
 
-    private static String trouble(Throwable failure) {
+    private static String explain(Throwable failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof ApiException explained) {
                 return String.valueOf(explained.getMessage());

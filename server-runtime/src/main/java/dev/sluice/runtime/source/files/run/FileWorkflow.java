@@ -1,10 +1,9 @@
 package dev.sluice.runtime.source.files.run;
 
-import dev.sluice.runtime.work.Heartbeat;
 import dev.sluice.runtime.work.RecordCounts;
+import dev.sluice.runtime.work.Workflows;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
-import io.temporal.activity.ActivityOptions;
 import io.temporal.activity.LocalActivityOptions;
 import io.temporal.common.RetryOptions;
 import io.temporal.failure.ActivityFailure;
@@ -39,15 +38,8 @@ public interface FileWorkflow {
 
     /** Each try goes on from the run's checkpoint. The activity itself holds a run at which it keeps failing. */
     final class Definition implements FileWorkflow {
-        private final Activities activities = Workflow.newActivityStub(
-                Activities.class,
-                ActivityOptions.newBuilder()
-                        .setStartToCloseTimeout(Duration.ofDays(30))
-                        .setHeartbeatTimeout(Heartbeat.TIMEOUT)
-                        .setRetryOptions(RetryOptions.newBuilder()
-                                .setMaximumInterval(Duration.ofSeconds(10))
-                                .build())
-                        .build());
+        private final Activities activities =
+                Workflow.newActivityStub(Activities.class, Workflows.activityOptions(Duration.ofDays(30)));
 
         /** It takes a third of Temporal's steps, but has no heartbeat, so a run that lasts is taken over by the other kind. */
         private final Activities local = Workflow.newLocalActivityStub(

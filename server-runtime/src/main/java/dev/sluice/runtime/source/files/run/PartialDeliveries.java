@@ -5,11 +5,14 @@ import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Indexes;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.record.MessageId;
+import dev.sluice.runtime.work.BatchResult;
 import dev.sluice.runtime.work.DeliveryHistory;
-import dev.sluice.runtime.work.MessageResult;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.bson.Document;
 
 /**
@@ -27,31 +30,32 @@ final class PartialDeliveries {
         rows.createIndex(Indexes.ascending(RUN, MESSAGE));
     }
 
-    void remember(String runId, List<MessageResult> batch) {
-        List<Document> taken = batch.stream()
-                .filter(result -> !result.history().delivered().isEmpty())
-                .map(result -> new Document(RUN, runId)
-                        .append(MESSAGE, result.message().id())
-                        .append("history", Json.text(result.history())))
+    void add(String runId, BatchResult batch) {
+        List<Document> taken = IntStream.range(0, batch.size())
+                .filter(index -> !batch.history(index).delivered().isEmpty())
+                .mapToObj(index -> new Document(RUN, runId)
+                        .append(MESSAGE, batch.id(index).toString())
+                        .append("history", Json.text(batch.history(index))))
                 .toList();
         if (!taken.isEmpty()) {
             rows.insertMany(taken);
         }
     }
 
-    /** By message id. It is a few batches at most. */
-    Map<String, DeliveryHistory> of(String runId) {
-        Map<String, DeliveryHistory> histories = new HashMap<>();
+    /** A few batches at most. */
+    Map<MessageId, DeliveryHistory> of(String runId) {
+        Map<MessageId, DeliveryHistory> histories = new HashMap<>();
         rows.find(Filters.eq(RUN, runId))
                 .forEach(row -> histories.merge(
-                        row.getString(MESSAGE),
+                        MessageId.of(row.getString(MESSAGE)),
                         Json.read(row.getString("history"), DeliveryHistory.class),
                         DeliveryHistory::followedBy));
         return histories;
     }
 
     /** For rows that the checkpoint has passed. */
-    void forget(String runId, List<String> messageIds) {
+    void delete(String runId, Stream<MessageId> ids) {
+        List<String> messageIds = ids.map(MessageId::toString).toList();
         if (!messageIds.isEmpty()) {
             rows.deleteMany(Filters.and(Filters.eq(RUN, runId), Filters.in(MESSAGE, messageIds)));
         }

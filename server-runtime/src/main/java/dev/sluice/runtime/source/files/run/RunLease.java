@@ -1,33 +1,32 @@
 package dev.sluice.runtime.source.files.run;
 
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import dev.sluice.runtime.work.RecordCounts;
+import dev.sluice.runtime.work.StaleWorkerException;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 
-/** One activity's hold on a run. A write throws {@link Lost} once another has taken the run over. For one thread. */
+/**
+ * One activity's right to work on a run. Every write throws {@link StaleWorkerException} once another activity has taken
+ * the run over. Only {@link #checkNotStale} may be called from other threads.
+ */
 final class RunLease {
+
     private final RunStore store;
     private final Pipelines pipelines;
     private final HoldRules rules;
-    private Run run;
-    private int batchesInDoubt;
-
-    /** The run has gone on without this activity, which must stop and leave it alone. */
-    static final class Lost extends RuntimeException {
-        Lost() {
-            super("Another activity has taken the run over.", null, false, false);
-        }
-    }
+    private volatile Run run;
+    private int possiblyLogged;
 
     RunLease(RunStore store, Pipelines pipelines, HoldRules rules, Run run) {
         this.store = store;
         this.pipelines = pipelines;
         this.rules = rules;
         this.run = run;
-        this.batchesInDoubt = isFirstTry() ? 0 : InFlightBatches.MOST_JOINED * CheckpointWriter.MOST_OPEN;
+        this.possiblyLogged = isFirstTry() ? 0 : BatchSender.MAX_JOINED * BatchSender.IN_FLIGHT_FOR_DATABASES;
     }
 
     /** Whether no activity has had the run before. */
@@ -45,44 +44,55 @@ final class RunLease {
 
     /**
      * Whether the next batch may have failure logs already. A try that broke off can have left them only for the
-     * few batches that were open in its books, which are the first after the checkpoint.
+     * batches that were in flight, which are the first after the checkpoint.
      */
     boolean nextBatchMayBeLogged() {
-        boolean inDoubt = batchesInDoubt > 0;
-        batchesInDoubt = Math.max(0, batchesInDoubt - 1);
-        return inDoubt || run.execution().repeats();
+        boolean logged = possiblyLogged > 0;
+        possiblyLogged = Math.max(0, possiblyLogged - 1);
+        return logged || run.execution().repeats();
     }
 
     /** Why no more rows should be sent, as of the last write or {@link #refresh}. */
-    Optional<RunOutcome> obstacle() {
+    Optional<RunOutcome> reasonToStop() {
         return interruption()
                 .or(() -> run.execution().limited()
                         ? rules.tooManyFailures(progress().counts())
                         : Optional.empty());
     }
 
+    /** Why slow batches should be given up. A deletion waits for them if it can, as the receipt then stays as it is. */
+    Optional<RunOutcome> reasonToAbandon(boolean targetDown) {
+        boolean deleting =
+                pipelines.byId(run.pipelineId()).filter(LivePipeline::closed).isPresent();
+        return deleting && !targetDown ? Optional.empty() : interruption();
+    }
+
     /** What a person has done to stop the run. */
-    Optional<RunOutcome> interruption() {
+    private Optional<RunOutcome> interruption() {
         return run.execution().cancelling()
                 ? Optional.of(RunOutcome.CANCELLED)
                 : pipelines.byId(run.pipelineId()).flatMap(RunOutcome::heldBy);
     }
 
-    void requireClearWay() throws RunOutcome.EarlyStop {
-        Optional<RunOutcome> obstacle = obstacle();
-        if (obstacle.isPresent()) {
-            throw new RunOutcome.EarlyStop(obstacle.get());
+    void stopIfDue() throws RunOutcome.EarlyStop {
+        Optional<RunOutcome> reasonToStop = reasonToStop();
+        if (reasonToStop.isPresent()) {
+            throw new RunOutcome.EarlyStop(reasonToStop.get());
         }
     }
 
-    /** Whether the rows in flight, at their worst, hold the run. No more should then be sent before they are counted. */
-    boolean couldBeHeldBy(RecordCounts inFlight) {
+    /** Whether these counts, added to the checkpoint's, would pass a failure limit. */
+    boolean wouldBeHeldBy(RecordCounts inFlight) {
         return run.execution().limited()
                 && rules.tooManyFailures(progress().counts().plus(inFlight)).isPresent();
     }
 
+    void checkNotStale() {
+        var _ = store.reread(run).orElseThrow(StaleWorkerException::new);
+    }
+
     void refresh() {
-        run = store.reread(run).orElseThrow(Lost::new);
+        run = store.reread(run).orElseThrow(StaleWorkerException::new);
     }
 
     /** The id of the run that has the object: this one, unless another came first. */
@@ -92,28 +102,28 @@ final class RunLease {
     }
 
     void advance(Checkpoint progress) {
-        run = store.checkpoint(run, progress).orElseThrow(Lost::new);
+        run = store.checkpoint(run, progress).orElseThrow(StaleWorkerException::new);
     }
 
-    void finishFile(FileResult line, boolean loadedElsewhere) {
-        run = store.finishFile(run, line, progress().afterFile(line, loadedElsewhere))
-                .orElseThrow(Lost::new);
+    void finishFile(FileResult file, boolean loadedElsewhere) {
+        run = store.finishFile(run, file, progress().afterFile(file, loadedElsewhere))
+                .orElseThrow(StaleWorkerException::new);
     }
 
-    /** Notes that Sluice itself failed at the run, and says whether that has now gone on for too long. */
-    boolean troubleOutlastsPatience() {
-        run = store.recordInternalFailure(run).orElseThrow(Lost::new);
+    /** Records that Sluice itself failed at the run, and says whether that has now gone on for too long. */
+    boolean hasFailedTooLong() {
+        run = store.recordInternalFailure(run).orElseThrow(StaleWorkerException::new);
         return Objects.requireNonNull(run.execution().troubleSince())
                 .plus(rules.outageTimeout())
                 .isBefore(Instant.now());
     }
 
     /** A run that would be held, but that a person has cancelled meanwhile, is cancelled. */
-    void end(RunOutcome ending) {
-        if (!ending.status().hasEnded()) {
+    void end(RunOutcome outcome) {
+        if (!outcome.status().hasEnded()) {
             refresh();
         }
-        boolean cancelled = run.execution().cancelling() && !ending.status().hasEnded();
-        run = store.end(run, cancelled ? RunOutcome.CANCELLED : ending).orElseThrow(Lost::new);
+        boolean cancelled = run.execution().cancelling() && !outcome.status().hasEnded();
+        run = store.end(run, cancelled ? RunOutcome.CANCELLED : outcome).orElseThrow(StaleWorkerException::new);
     }
 }

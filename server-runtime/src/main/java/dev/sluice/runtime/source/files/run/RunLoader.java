@@ -9,16 +9,16 @@ import dev.sluice.runtime.source.files.raw.ObjectGoneException;
 import dev.sluice.runtime.source.files.raw.ObjectSource;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import dev.sluice.runtime.source.files.raw.RawBucket;
-import dev.sluice.runtime.work.BatchProcessor;
-import dev.sluice.runtime.work.FailureRecorder;
+import dev.sluice.runtime.work.BatchRunner;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
-/** One activity's walk through a run's objects and their entries. A file that cannot be read does not stop the rest. */
+/** Loads a run's objects and their entries from the checkpoint on. A file that cannot be read does not stop the rest. */
 final class RunLoader {
-    private final Services tools;
+    private final Services services;
     private final RunLease lease;
     private final LivePipeline pipeline;
 
@@ -26,21 +26,20 @@ final class RunLoader {
             RawBucket bucket,
             RunFiles files,
             FileClaims claims,
-            PartialDeliveries halfDelivered,
-            BatchProcessor processor,
-            FailureRecorder failures,
+            PartialDeliveries partialDeliveries,
+            BatchRunner runner,
             HoldRules rules) {}
 
-    RunLoader(Services tools, RunLease lease, LivePipeline pipeline) {
-        this.tools = tools;
+    RunLoader(Services services, RunLease lease, LivePipeline pipeline) {
+        this.services = services;
         this.lease = lease;
         this.pipeline = pipeline;
     }
 
-    RunOutcome toTheEnd() throws IOException {
+    RunOutcome loadAll() throws IOException {
         try {
             for (Optional<ObjectVersion> next = nextObject(); next.isPresent(); next = nextObject()) {
-                lease.requireClearWay();
+                lease.stopIfDue();
                 load(next.get());
                 lease.advance(lease.progress().afterObject(next.get().size()));
             }
@@ -54,7 +53,7 @@ final class RunLoader {
         int done = lease.progress().object();
         return done > 0 && !lease.run().bulk()
                 ? Optional.empty()
-                : tools.files().object(lease.run().id(), done);
+                : services.files().object(lease.run().id(), done);
     }
 
     private void load(ObjectVersion object) throws IOException, RunOutcome.EarlyStop {
@@ -72,67 +71,70 @@ final class RunLoader {
             skip(object, "This version was already loaded, by the run " + holder + ".", true);
             return;
         }
-        ObjectSource source = tools.bucket().source(object);
-        try (var reading = new FileEntryReader(source, plan)) {
-            for (FileEntry entry = reading.next(); entry != null; entry = reading.next()) {
+        ObjectSource source = services.bucket().source(object);
+        try (var reader = new FileEntryReader(source, plan)) {
+            for (FileEntry entry = reader.next(); entry != null; entry = reader.next()) {
                 if (entry.number() >= lease.progress().entry()) {
-                    lease.requireClearWay();
-                    lease.finishFile(take(object, entry, reading), false);
+                    lease.stopIfDue();
+                    lease.finishFile(loadEntry(object, entry, reader), false);
                 }
             }
         } catch (IOException e) {
-            lease.finishFile(line(object, "", null).broken(ObjectGoneException.reasonBehind(e)), false);
+            lease.finishFile(resultSoFar(object, "", null).broken(ObjectGoneException.reasonBehind(e)), false);
         }
-        tools.claims().finish(run, object, source.sha256());
+        services.claims().finish(run, object, source.sha256());
     }
 
     private void skip(ObjectVersion object, String reason, boolean loadedElsewhere) {
-        // A try that broke off may have written the line already.
+        // A try that broke off may have stored the result already.
         if (lease.progress().entry() == 0) {
-            lease.finishFile(line(object, "", null).skipped(reason), loadedElsewhere);
+            lease.finishFile(resultSoFar(object, "", null).skipped(reason), loadedElsewhere);
         }
     }
 
-    private FileResult take(ObjectVersion object, FileEntry entry, FileEntryReader reading)
+    private FileResult loadEntry(ObjectVersion object, FileEntry entry, FileEntryReader reader)
             throws IOException, RunOutcome.EarlyStop {
-        FileResult line = line(object, entry.name(), null);
+        FileResult file = resultSoFar(object, entry.name(), null);
         return switch (entry) {
-            case FileEntry.Skipped skipped -> line.skipped(skipped.reason());
-            case FileEntry.Rejected rejected -> line.broken(rejected.reason());
+            case FileEntry.Skipped skipped -> file.skipped(skipped.reason());
+            case FileEntry.Rejected rejected -> file.broken(rejected.reason());
             case FileEntry.Ambiguous ambiguous ->
                 throw new RunOutcome.EarlyStop(RunOutcome.held(
-                        Hold.AMBIGUITY, line.prefixWithName(lease.run().file(), ambiguous.reason())));
-            case FileEntry.Opened opened -> read(object, opened, reading);
+                        Hold.AMBIGUITY, file.prefixWithName(lease.run().file(), ambiguous.reason())));
+            case FileEntry.Opened opened -> read(object, opened, reader);
         };
     }
 
-    private FileResult read(ObjectVersion object, FileEntry.Opened entry, FileEntryReader reading)
+    private FileResult read(ObjectVersion object, FileEntry.Opened entry, FileEntryReader reader)
             throws IOException, RunOutcome.EarlyStop {
-        FileResult line = line(object, entry.name(), entry.layout().describe());
-        var batches = new RowBatcher(pipeline, lease, object, entry, tools.rules());
-        if (!batches.passOver(line.counts().read(), lease.progress().line())) {
+        FileResult file = resultSoFar(object, entry.name(), entry.layout().describe());
+        var batches = new RowBatcher(pipeline, lease, object, entry, services.rules());
+        if (!batches.skip(file.counts().read(), lease.progress().line())) {
             throw new RunOutcome.EarlyStop(
                     RunOutcome.held(
                             Hold.AMBIGUITY,
-                            line.prefixWithName(
+                            file.prefixWithName(
                                     lease.run().file(),
                                     "The file options changed after a part of this file was loaded, and now give other rows. Put them back and resume the run, or cancel it.")));
         }
-        try (var flight = new InFlightBatches(tools, lease, pipeline, line)) {
-            RowBatcher.Batch batch = batches.next(reading::bytesRead);
+        try (var sender = new BatchSender(services, lease, pipeline, file)) {
+            RowBatch batch = batches.next(reader::bytesRead);
             if (batch != null || batches.damage().isEmpty()) {
-                tools.claims().markUsed(lease.run(), object);
+                services.claims().markUsed(lease.run(), object);
             }
-            for (; batch != null; batch = batches.next(reading::bytesRead)) {
-                flight.send(batch);
+            for (; batch != null; batch = batches.next(reader::bytesRead)) {
+                sender.add(batch);
             }
-            FileResult done = flight.land().readAs(entry.layoutSoFar().describe());
+            FileResult done = sender.finish().readAs(entry.layoutSoFar().describe());
             return batches.damage().map(done::broken).orElseGet(done::finished);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException("The run was interrupted, and will go on from its checkpoint.");
         }
     }
 
-    /** The line that the checkpoint has begun, or a new one. */
-    private FileResult line(ObjectVersion object, String entry, @Nullable String detected) {
+    /** The result that the checkpoint holds for a file that was begun, or a new one. */
+    private FileResult resultSoFar(ObjectVersion object, String entry, @Nullable String detected) {
         return Objects.requireNonNullElseGet(
                 lease.progress().current(), () -> FileResult.begun(object.key(), entry, detected));
     }

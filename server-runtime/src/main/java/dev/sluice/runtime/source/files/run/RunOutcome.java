@@ -2,6 +2,7 @@ package dev.sluice.runtime.source.files.run;
 
 import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.api.RunApi.Status;
+import dev.sluice.domain.model.record.Problem;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.work.RecordCounts;
 import java.util.Optional;
@@ -31,6 +32,13 @@ record RunOutcome(
 
     static RunOutcome held(Hold hold, String reason) {
         return new RunOutcome(Status.HELD, hold, reason);
+    }
+
+    static RunOutcome heldByOutage(Problem outage) {
+        return held(
+                Hold.OUTAGE,
+                "A target is unavailable: " + outage.message().replaceFirst("\\.$", "")
+                        + ". Nothing is lost. Resume the run when the target is back.");
     }
 
     /** Why the pipeline, as it is now, takes no files. */

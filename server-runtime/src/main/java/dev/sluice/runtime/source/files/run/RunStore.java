@@ -10,10 +10,12 @@ import static com.mongodb.client.model.Updates.set;
 import static com.mongodb.client.model.Updates.unset;
 
 import com.mongodb.client.ClientSession;
+import com.mongodb.client.FindIterable;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.FindOneAndUpdateOptions;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.ReturnDocument;
+import com.mongodb.client.model.Sorts;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.format.spi.FileOptions;
@@ -22,6 +24,8 @@ import dev.sluice.domain.model.record.Values;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.bson.conversions.Bson;
@@ -61,6 +65,14 @@ final class RunStore {
     Run require(String id) {
         return find(id).orElseThrow(() ->
                 ApiException.notFound("There is no run " + Values.truncate(id, 80) + ". See: sluice runs list"));
+    }
+
+    List<String> pipelinesWith(Bson someRuns) {
+        return runs.distinct("owner.pipelineId", someRuns, String.class).into(new ArrayList<>());
+    }
+
+    FindIterable<Run> oldest(String pipelineId, Bson someRuns) {
+        return runs.find(and(someRuns, eq("owner.pipelineId", pipelineId))).sort(Sorts.ascending("execution.queuedAt"));
     }
 
     /** Takes the run over for an activity, unless that execution is a thing of the past. */

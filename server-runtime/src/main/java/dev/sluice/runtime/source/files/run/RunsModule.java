@@ -10,22 +10,22 @@ import dev.sluice.runtime.catalog.tenant.CatalogWrites;
 import dev.sluice.runtime.catalog.tenant.Tenants;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.settings.Settings;
-import dev.sluice.runtime.platform.temporal.Temporal;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.source.files.raw.RawBucket;
-import dev.sluice.runtime.work.BatchProcessor;
-import dev.sluice.runtime.work.FailureRecorder;
+import dev.sluice.runtime.work.BatchRunner;
+import dev.sluice.runtime.work.WorkflowLauncher;
+import dev.sluice.runtime.work.Workflows;
 import org.jspecify.annotations.Nullable;
 
 /** File runs, wired together. */
-public final class RunsModule implements AutoCloseable {
+public final class RunsModule {
     private final Pipelines pipelines;
-    private final Temporal temporal;
+    private final Workflows workflows;
     private final RunFiles files;
     private final FileClaims claims;
-    private final PartialDeliveries halfDelivered;
+    private final PartialDeliveries partialDeliveries;
     private final RunStore store;
-    private final RunLauncher launcher;
+    private final WorkflowLauncher launcher;
     private final RunAdmission admission;
     private final Receipts receipts;
     private final PendingWork holdings;
@@ -35,20 +35,20 @@ public final class RunsModule implements AutoCloseable {
     /** Works out anew what a rejected run's object asks for, since its pipeline or its data may exist by now. */
     @FunctionalInterface
     public interface Rerouting {
-        /** Gives its draft to {@link RunAdmission#insist}. */
+        /** Gives its request to {@link RunAdmission#createOrConflict}. */
         void tryAgain(Run.Origin origin, FileOptions options);
     }
 
-    public RunsModule(Mongo mongo, Temporal temporal, Tenants tenants, Pipelines pipelines) {
-        this.pipelines = pipelines;
-        this.temporal = temporal;
+    public RunsModule(Mongo mongo, Workflows workflows, Tenants tenants) {
+        this.workflows = workflows;
+        pipelines = workflows.pipelines();
         files = new RunFiles(mongo.database());
         claims = new FileClaims(mongo.database());
-        halfDelivered = new PartialDeliveries(mongo.database());
+        partialDeliveries = new PartialDeliveries(mongo.database());
         store = new RunStore(mongo, files, claims);
-        launcher = new RunLauncher(mongo.database(), store, pipelines, temporal.client());
-        admission = new RunAdmission(mongo, files, claims, launcher::wakeFor);
-        holdings = new UnfinishedRuns(mongo.database(), store, temporal);
+        launcher = new WorkflowLauncher("file runs", workflows, new QueuedRuns(store, pipelines));
+        admission = new RunAdmission(mongo, files, claims, launcher::wake);
+        holdings = new UnfinishedRuns(mongo.database(), store, workflows.temporal());
         access = new RunAccess(mongo.database(), tenants);
         queries = new RunQueries(mongo.database());
         receipts = new Receipts(mongo.database(), store, files, pipelines, access);
@@ -75,10 +75,11 @@ public final class RunsModule implements AutoCloseable {
         return receipts;
     }
 
-    public void register(Settings settings, RawBucket bucket, BatchProcessor processor, FailureRecorder failures) {
-        var tools = new RunLoader.Services(
-                bucket, files, claims, halfDelivered, processor, failures, HoldRules.of(settings));
-        temporal.register(FileWorkflow.Definition.class, new FileActivities(store, pipelines, tools, launcher::ended));
+    public void register(Settings settings, RawBucket bucket, BatchRunner runner) {
+        var services = new RunLoader.Services(bucket, files, claims, partialDeliveries, runner, HoldRules.of(settings));
+        workflows
+                .temporal()
+                .register(FileWorkflow.Definition.class, new FileActivities(store, workflows, services, this::ended));
     }
 
     public void addTo(Routes routes, Rerouting rerouting) {
@@ -108,11 +109,14 @@ public final class RunsModule implements AutoCloseable {
 
     public void start(CatalogWrites catalog) {
         catalog.onChange(launcher::wake);
-        launcher.start();
     }
 
-    @Override
-    public void close() {
-        launcher.close();
+    /** A run that was held for its pipeline may have missed the change that lets it go on. */
+    private void ended(Run run) {
+        if (run.status() == RunApi.Status.HELD || run.owner() == null) {
+            launcher.wake();
+        } else {
+            launcher.wake(run.pipelineId());
+        }
     }
 }

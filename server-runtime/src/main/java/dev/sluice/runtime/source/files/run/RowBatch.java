@@ -1,0 +1,86 @@
+package dev.sluice.runtime.source.files.run;
+
+import dev.sluice.domain.failure.FailureLog;
+import dev.sluice.domain.format.FileEntry;
+import dev.sluice.domain.format.spi.FileRow;
+import dev.sluice.domain.model.name.PipelineIds;
+import dev.sluice.domain.model.record.MessageId;
+import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.runtime.source.files.raw.ObjectVersion;
+import dev.sluice.runtime.work.Batch;
+import dev.sluice.runtime.work.Message;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Consecutive rows of one file. What they have in common is held once, and their ids and messages are derived from it.
+ *
+ * @param firstRow the number of the first, counting from 1
+ * @param bytesRead about how far into the object the last one lies
+ * @param weight roughly the memory that the rows take
+ * @param corrections whether a row names a failure that it corrects
+ */
+record RowBatch(
+        Context file,
+        long firstRow,
+        List<FileRow> rows,
+        long bytesRead,
+        long weight,
+        boolean corrections,
+        boolean needsHistory)
+        implements Batch {
+    record Context(PipelineIds pipeline, Run run, ObjectVersion object, FileEntry.Opened entry, String idPrefix) {}
+
+    static RowBatch joined(List<RowBatch> parts) {
+        List<FileRow> rows = new ArrayList<>();
+        parts.forEach(part -> rows.addAll(part.rows));
+        return new RowBatch(
+                parts.getFirst().file,
+                parts.getFirst().firstRow,
+                rows,
+                parts.getLast().bytesRead,
+                weightOf(parts),
+                parts.stream().anyMatch(RowBatch::corrections),
+                parts.stream().anyMatch(RowBatch::needsHistory));
+    }
+
+    static long weightOf(List<RowBatch> parts) {
+        return parts.stream().mapToLong(RowBatch::weight).sum();
+    }
+
+    @Override
+    public int size() {
+        return rows.size();
+    }
+
+    @Override
+    public MessageId id(int index) {
+        return new MessageId.Row(file.idPrefix(), firstRow + index);
+    }
+
+    @Override
+    public Message message(int index) {
+        FileRow row = rows.get(index);
+        PipelineIds ids = file.pipeline();
+        String key = file.object().key();
+        String entry = file.entry().name();
+        var metadata = new Metadata(
+                ids.organisationId(),
+                ids.projectId(),
+                ids.pipelineId(),
+                id(index),
+                file.object().time(),
+                file.run().id(),
+                key,
+                row.line(),
+                file.run().token());
+        return Message.ofRow(
+                metadata,
+                row,
+                FailureLog.Source.of(
+                        key,
+                        entry.isEmpty() ? null : entry,
+                        row.line(),
+                        file.entry().layout()));
+    }
+}
