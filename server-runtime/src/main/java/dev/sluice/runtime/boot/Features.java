@@ -124,9 +124,7 @@ final class Features implements AutoCloseable {
         }
         events.start(catalog.writes());
         files.runs().start(catalog.writes());
-        if (scope.has(ProcessRole.NOTIFIER)) {
-            sources.forEach(Source::start);
-        }
+
         stopActions.push(catalog.keys()::close);
         catalog.start(platform.scheduler());
         // A mere worker may stand where only its own pipelines' targets can be reached.
@@ -146,6 +144,10 @@ final class Features implements AutoCloseable {
 
         stopActions.push(server::close);
         server.start(platform.mongo().probe(), platform.scheduler());
+        // After the webhook listens, so that the first sweep finds every file whose notification was refused.
+        if (scope.has(ProcessRole.NOTIFIER)) {
+            sources.forEach(Source::start);
+        }
     }
 
     private static void serveQueues(List<String> named, CatalogWiring catalog, Temporal temporal) {

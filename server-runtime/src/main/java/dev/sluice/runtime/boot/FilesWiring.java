@@ -25,7 +25,8 @@ record FilesWiring(RunsModule runs, BucketSource drop, UploadSource uploads) {
                 new BucketSource.Sources(bucket, platform.fileQueue(), uploaded),
                 catalog.tenants(),
                 catalog.pipelines(),
-                runs.admission());
+                runs.admission(),
+                platform.scheduler());
         runs.register(platform.settings(), bucket, runner);
         runs.addTo(routes, drop.intake());
         var uploads = new UploadSource(uploaded, client, bucket, catalog.tenants(), drop.intake(), platform.health());

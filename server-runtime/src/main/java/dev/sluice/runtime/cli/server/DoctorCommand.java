@@ -87,14 +87,14 @@ public final class DoctorCommand extends SluiceCommand {
             status.services().forEach(service -> findings.add(checkup.service(service)));
             status.notes().forEach(note -> findings.add(new Finding("note", true, note)));
             if (status.running()) {
-                checkWiring(checkup);
+                checkWiring();
             }
         } catch (ApiException | CommandException e) {
             findings.add(new Finding("runtime", false, String.valueOf(e.getMessage())));
         }
     }
 
-    private void checkWiring(MachineChecks checkup) throws InterruptedException {
+    private void checkWiring() throws InterruptedException {
         try {
             findings.addAll(TimedCall.call(terminal(), RuntimeApi.CHECKS).findings());
         } catch (ApiException e) {
@@ -105,9 +105,6 @@ public final class DoctorCommand extends SluiceCommand {
                     + (e.code() == ErrorCode.FORBIDDEN
                             ? "only the runtime's owner may."
                             : "ask a runtime of this release that has the role api."));
-        }
-        if (!terminal().remote()) {
-            checkup.webhook().ifPresent(findings::add);
         }
     }
 }

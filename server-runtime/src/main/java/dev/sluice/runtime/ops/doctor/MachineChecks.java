@@ -10,13 +10,11 @@ import dev.sluice.runtime.platform.service.Ports;
 import dev.sluice.runtime.platform.service.Program;
 import dev.sluice.runtime.platform.service.ProgramInstaller;
 import dev.sluice.runtime.platform.settings.Settings;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -28,7 +26,6 @@ import java.util.stream.Stream;
 /** Checks what a runtime needs of this machine, and changes nothing. */
 public final class MachineChecks {
     private static final long GIBIBYTE = 1L << 30;
-    private static final Duration OVERDUE = Duration.ofMinutes(1);
 
     private final Home home;
     private final Map<String, String> environment;
@@ -114,28 +111,6 @@ public final class MachineChecks {
             default ->
                 new Finding("service", false, state + ". See logs/" + service.name() + ".log in the runtime's home.");
         };
-    }
-
-    /** Checks a running runtime for undelivered notifications, which a managed MinIO keeps in files. */
-    public Optional<Finding> webhook() {
-        File[] targets = home.data().resolve("minio/events").toFile().listFiles();
-        if (targets == null) {
-            return Optional.empty();
-        }
-        long limit = System.currentTimeMillis() - OVERDUE.toMillis();
-        long overdue = Stream.of(targets)
-                .flatMap(target -> Stream.ofNullable(target.listFiles()).flatMap(Stream::of))
-                .mapToLong(File::lastModified)
-                .filter(time -> time > 0 && time < limit)
-                .count();
-        return Optional.of(
-                overdue == 0
-                        ? new Finding("webhook", true, "no notification of MinIO's is overdue")
-                        : new Finding(
-                                "webhook",
-                                false,
-                                "MinIO has held " + overdue + " of its notifications for over a minute. See why in "
-                                        + home.logs().resolve("minio.log") + ", and restart Sluice."));
     }
 
     private static Optional<Finding> port(String section, String host, int port) {

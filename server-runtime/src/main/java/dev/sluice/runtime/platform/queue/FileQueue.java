@@ -12,6 +12,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.apache.activemq.ActiveMQConnection;
 import org.apache.activemq.ActiveMQConnectionFactory;
+import org.apache.activemq.ActiveMQSession;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,26 +24,31 @@ public final class FileQueue implements AutoCloseable {
 
     private final ActiveMQConnectionFactory factory;
     private final String queue;
-    private final Duration longestWait;
+    private final Duration maxWait;
     private final ExecutorService consumers = Executors.newVirtualThreadPerTaskExecutor();
     private @Nullable ActiveMQConnection connection;
 
     /** Takes the texts of messages that were waiting together. It may be given the same message more than once. */
     public interface Handler {
         void handle(List<String> bodies) throws Exception;
+
+        /** Messages of different groups take turns. This must not throw. */
+        default String group(String body) {
+            return "";
+        }
     }
 
-    public FileQueue(QueueAccess access, Duration longestWait) {
-        this.factory = new ActiveMQConnectionFactory(access.user(), access.password(), givingUp(access.url()));
+    public FileQueue(QueueAccess access, Duration maxWait) {
+        this.factory = new ActiveMQConnectionFactory(access.user(), access.password(), withoutReconnect(access.url()));
         factory.setSendTimeout(TIMEOUT_MILLIS);
         factory.setConnectResponseTimeout(TIMEOUT_MILLIS);
         factory.setCloseTimeout(1000);
         factory.setWatchTopicAdvisories(false);
-        factory.getPrefetchPolicy().setQueuePrefetch(2 * QueueReader.MAX_BATCH);
-        // Else a message that was in hand at several crashes would be moved to the dead letter queue.
+        factory.getPrefetchPolicy().setQueuePrefetch(QueueReader.READ_AHEAD);
+        // Otherwise a message that was unacknowledged at several crashes would be moved to the dead letter queue.
         factory.getRedeliveryPolicy().setMaximumRedeliveries(-1);
         this.queue = access.queue();
-        this.longestWait = longestWait;
+        this.maxWait = maxWait;
     }
 
     /** Returns once the broker has the message on disk. Throws a {@code SERVICE_ERROR} if it cannot say so. */
@@ -56,12 +62,11 @@ public final class FileQueue implements AutoCloseable {
     }
 
     /**
-     * Gives messages to {@code handler} in their order, on a thread of its own. They are acknowledged when it returns. If
-     * it throws, it gets them one at a time; one at which it throws, it gets again after a pause, for ever, and others
-     * meanwhile.
+     * Gives messages to {@code handler} on a thread of its own, each group in its order. They are acknowledged when it
+     * returns. If it throws, it gets them one at a time. A single message at which it throws comes again after a pause.
      */
     public void consume(Handler handler) {
-        consumers.execute(new QueueReader(this::connection, queue, longestWait, handler, consumers::isShutdown));
+        consumers.execute(() -> read(handler));
     }
 
     /** Whether the broker accepts a connection. */
@@ -74,7 +79,7 @@ public final class FileQueue implements AutoCloseable {
         }
     }
 
-    /** Interrupts the handlers. What they had in hand stays on the queue. */
+    /** Interrupts the handlers. Unacknowledged messages stay on the queue. */
     public void stopConsuming() {
         consumers.shutdownNow();
         try {
@@ -92,8 +97,26 @@ public final class FileQueue implements AutoCloseable {
         disconnect();
     }
 
-    /** Left to itself, a failover address waits for a broker for ever, and so would the start and every status. */
-    private static String givingUp(String url) {
+    private void read(Handler handler) {
+        try {
+            while (!consumers.isShutdown()) {
+                try (Session session = connection().createSession(false, ActiveMQSession.INDIVIDUAL_ACKNOWLEDGE)) {
+                    new QueueReader(session.createConsumer(session.createQueue(queue)), handler, consumers::isShutdown)
+                            .readUntilStopped(maxWait);
+                } catch (JMSException | RuntimeException e) {
+                    if (!consumers.isShutdown()) {
+                        LOG.warn("The queue {} cannot be read for now: {}", queue, e.getMessage());
+                        Thread.sleep(QueueReader.RETRY_PAUSE);
+                    }
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** By default a failover address waits for a broker for ever, and so would the start and every status request. */
+    private static String withoutReconnect(String url) {
         if (!url.startsWith("failover:") || url.contains("axReconnectAttempts=")) {
             return url;
         }

@@ -1,140 +1,104 @@
 package dev.sluice.runtime.platform.queue;
 
 import jakarta.jms.BytesMessage;
-import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
-import jakarta.jms.Session;
 import jakarta.jms.TextMessage;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
-import org.apache.activemq.ActiveMQSession;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One consumer's loop. A message that its handler refuses is set aside unacknowledged, so it blocks no other. */
-final class QueueReader implements Runnable {
-    static final int MAX_BATCH = 32;
+/**
+ * Reads the queue through one JMS consumer. It reads far ahead, so that a message can overtake the backlog of another
+ * group. A message that the handler refuses is set aside, so it blocks no other. Only handled messages are acknowledged.
+ */
+final class QueueReader {
+    /** About 10 MB of notifications. The groups of a longer backlog take turns only within this many messages. */
+    static final int READ_AHEAD = 4000;
+
+    static final Duration RETRY_PAUSE = Duration.ofSeconds(2);
 
     private static final Logger LOG = LoggerFactory.getLogger(QueueReader.class);
-    private static final Duration PAUSE = Duration.ofSeconds(2);
-    private static final int MOST_SET_ASIDE = 100;
+    private static final int MAX_BATCH = 32;
+    private static final int MAX_SET_ASIDE = 100;
 
-    private final Connections connections;
-    private final String queue;
-    private final Duration longestWait;
+    private final MessageConsumer consumer;
     private final FileQueue.Handler handler;
     private final BooleanSupplier stopped;
+    private final FairQueue<Received> waiting = new FairQueue<>();
+    private final Deque<SetAside> setAside = new ArrayDeque<>();
 
-    interface Connections {
-        Connection get() throws JMSException;
-    }
+    private record Received(Message message, String body) {}
 
-    private record Pending(Message message, String body, long dueNanos) {}
+    private record SetAside(Received received, long dueNanos) {}
 
-    QueueReader(
-            Connections connections,
-            String queue,
-            Duration longestWait,
-            FileQueue.Handler handler,
-            BooleanSupplier stopped) {
-        this.connections = connections;
-        this.queue = queue;
-        this.longestWait = longestWait;
+    QueueReader(MessageConsumer consumer, FileQueue.Handler handler, BooleanSupplier stopped) {
+        this.consumer = consumer;
         this.handler = handler;
         this.stopped = stopped;
     }
 
-    @Override
-    public void run() {
-        try {
-            while (!stopped.getAsBoolean()) {
-                try (Session session = connections.get().createSession(false, ActiveMQSession.INDIVIDUAL_ACKNOWLEDGE)) {
-                    read(session.createConsumer(session.createQueue(queue)));
-                } catch (JMSException | RuntimeException e) {
-                    if (!stopped.getAsBoolean()) {
-                        LOG.warn("The queue {} cannot be read for now: {}", queue, e.getMessage());
-                        Thread.sleep(PAUSE);
-                    }
-                }
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
-    }
-
-    private void read(MessageConsumer consumer) throws JMSException, InterruptedException {
-        Deque<Pending> setAside = new ArrayDeque<>();
+    void readUntilStopped(Duration maxWait) throws JMSException, InterruptedException {
         while (!stopped.getAsBoolean()) {
             Duration wait = setAside.isEmpty()
-                    ? longestWait
+                    ? maxWait
                     : Duration.ofNanos(setAside.getFirst().dueNanos() - System.nanoTime());
-            if (setAside.size() >= MOST_SET_ASIDE) {
+            if (setAside.size() >= MAX_SET_ASIDE) {
                 Thread.sleep(wait);
             } else {
-                Message message = consumer.receive(Math.clamp(wait.toMillis(), 1, longestWait.toMillis()));
-                if (message != null) {
-                    handleTogether(withThoseWaiting(message, consumer), setAside);
-                }
+                readAhead(
+                        waiting.size() == 0
+                                ? consumer.receive(Math.clamp(wait.toMillis(), 1, maxWait.toMillis()))
+                                : poll());
+                handle(waiting.take(MAX_BATCH));
             }
             if (!setAside.isEmpty() && setAside.getFirst().dueNanos() - System.nanoTime() <= 0) {
-                Pending due = setAside.removeFirst();
-                handle(due.message(), due.body(), setAside);
+                handle(List.of(setAside.removeFirst().received()));
             }
         }
     }
 
-    private static List<Message> withThoseWaiting(Message first, MessageConsumer consumer) throws JMSException {
-        List<Message> messages = new ArrayList<>();
-        for (Message next = first; next != null; ) {
-            messages.add(next);
-            next = messages.size() < MAX_BATCH ? consumer.receiveNoWait() : null;
-        }
-        return messages;
-    }
-
-    private void handleTogether(List<Message> messages, Deque<Pending> setAside) throws JMSException {
-        List<String> bodies = new ArrayList<>();
-        for (Message message : messages) {
-            bodies.add(body(message));
-        }
-        boolean taken = messages.size() > 1 && takes(bodies);
-        for (int i = 0; i < messages.size() && !stopped.getAsBoolean(); i++) {
-            if (taken) {
-                messages.get(i).acknowledge();
-            } else {
-                handle(messages.get(i), bodies.get(i), setAside);
-            }
+    private void readAhead(@Nullable Message first) throws JMSException {
+        for (Message next = first; next != null; next = poll()) {
+            String body = body(next);
+            waiting.add(handler.group(body), new Received(next, body));
         }
     }
 
-    private boolean takes(List<String> bodies) {
+    private @Nullable Message poll() throws JMSException {
+        return waiting.size() < READ_AHEAD ? consumer.receiveNoWait() : null;
+    }
+
+    private void handle(List<Received> batch) throws JMSException {
+        if (batch.isEmpty() || stopped.getAsBoolean()) {
+            return;
+        }
         try {
-            handler.handle(bodies);
-            return true;
+            handler.handle(batch.stream().map(Received::body).toList());
         } catch (Exception e) {
             if (e instanceof InterruptedException) {
                 Thread.currentThread().interrupt();
             }
-            if (bodies.size() == 1) {
+            if (batch.size() == 1) {
                 LOG.warn("A file notification will be tried again: {}", e.toString());
+                setAside.add(new SetAside(batch.getFirst(), System.nanoTime() + RETRY_PAUSE.toNanos()));
+            } else {
+                for (Received one : batch) {
+                    handle(List.of(one));
+                }
             }
-            return false;
+            return;
         }
-    }
-
-    private void handle(Message message, String body, Deque<Pending> setAside) throws JMSException {
-        if (takes(List.of(body))) {
-            message.acknowledge();
-        } else {
-            setAside.addLast(new Pending(message, body, System.nanoTime() + PAUSE.toNanos()));
+        for (Received one : batch) {
+            one.message().acknowledge();
         }
     }
 

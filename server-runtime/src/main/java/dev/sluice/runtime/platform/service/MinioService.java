@@ -34,7 +34,11 @@ public record MinioService(int port, String secretKey, String webhookUrl, String
                 data.resolve("buckets").toString());
     }
 
-    /** The notification target is set at each start and never stored, so it follows the runtime to another port. */
+    /**
+     * The notification target is set at each start and never stored, so it follows the runtime to another port. It has no
+     * queue directory: MinIO empties one only every three seconds, one event at a time, so a burst of files would delay
+     * all others. The sweep at the start finds the files that arrived while the runtime was down.
+     */
     @Override
     public Map<String, String> environment(Path data) {
         return Map.ofEntries(
@@ -44,11 +48,7 @@ public record MinioService(int port, String secretKey, String webhookUrl, String
                 Map.entry("MINIO_BROWSER", "off"),
                 Map.entry("MINIO_NOTIFY_WEBHOOK_ENABLE_SLUICE", "on"),
                 Map.entry("MINIO_NOTIFY_WEBHOOK_ENDPOINT_SLUICE", webhookUrl),
-                Map.entry("MINIO_NOTIFY_WEBHOOK_AUTH_TOKEN_SLUICE", webhookToken),
-                // Without a queue, MinIO drops the events that happen while the runtime is down.
-                Map.entry(
-                        "MINIO_NOTIFY_WEBHOOK_QUEUE_DIR_SLUICE",
-                        data.resolve("events").toString()));
+                Map.entry("MINIO_NOTIFY_WEBHOOK_AUTH_TOKEN_SLUICE", webhookToken));
     }
 
     @Override

@@ -12,11 +12,7 @@ import io.minio.DeleteBucketNotificationArgs;
 import io.minio.RemoveBucketArgs;
 import io.minio.SetBucketVersioningArgs;
 import io.minio.messages.VersioningConfiguration;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -39,10 +35,9 @@ class DoctorTest {
             assertThat(runtime.cli("doctor").out())
                     .containsPattern("bucket +ok +failure-logs")
                     .containsPattern("notifications +ok +oss-raw announces")
-                    .containsPattern("webhook +ok")
                     .containsPattern("workers +ok +1 on the queue served");
 
-            Path held = breakEverything(runtime);
+            breakEverything(runtime);
             Cli broken = runtime.cli("doctor");
 
             assertThat(broken.exitCode()).isOne();
@@ -50,12 +45,10 @@ class DoctorTest {
                     .containsPattern("bucket +FAULT +The bucket oss-data is missing. Restart")
                     .containsPattern("versioning +FAULT +oss-raw is not versioned.* Restart")
                     .containsPattern("notifications +FAULT +oss-raw does not announce.* 60 seconds.* Restart")
-                    .containsPattern("webhook +FAULT +MinIO has held 1 .*minio.log")
                     .containsPattern("workers +FAULT +No worker polls the queue forgotten.* --queues forgotten")
                     .containsPattern("workers +ok +1 on the queue served");
             assertAnExternalStoreMayLackThem(runtime.credentials().s3());
 
-            Files.delete(held);
             runtime.stop();
             runtime.setting("process.queues", "served,forgotten");
             runtime.start();
@@ -63,7 +56,7 @@ class DoctorTest {
         }
     }
 
-    private static Path breakEverything(TestRuntime runtime) throws Exception {
+    private static void breakEverything(TestRuntime runtime) throws Exception {
         runtime.apply(TestRuntime.newProject(), BUNDLE.formatted("forgotten"));
         runtime.minio()
                 .removeBucket(RemoveBucketArgs.builder().bucket("oss-data").build());
@@ -75,9 +68,6 @@ class DoctorTest {
                         .bucket("oss-raw")
                         .config(new VersioningConfiguration(VersioningConfiguration.Status.SUSPENDED, null, null, null))
                         .build());
-        // MinIO made this folder, so the test fails if it ever keeps its notifications elsewhere.
-        Path held = Files.createFile(runtime.home().data().resolve("minio/events/minio-webhook-SLUICE/held.event"));
-        return Files.setLastModifiedTime(held, FileTime.from(Instant.now().minusSeconds(120)));
     }
 
     private static void assertAnExternalStoreMayLackThem(StoreAccess store) {

@@ -77,6 +77,34 @@ class FileQueueTest {
     }
 
     @Test
+    void aMessageOvertakesTheBacklogOfAnotherGroupWhichKeepsItsOrder() {
+        List<String> burst =
+                IntStream.range(0, 600).mapToObj(number -> "a" + number).toList();
+        burst.forEach(queue::send);
+        queue.send("b");
+
+        queue.consume(new FileQueue.Handler() {
+            @Override
+            public String group(String body) {
+                return body.substring(0, 1);
+            }
+
+            @Override
+            public void handle(List<String> bodies) {
+                // A round trip to the broker, which has passed on more of the backlog by the time that it answers.
+                if (!handled.contains("b")) {
+                    queue.send("c");
+                }
+                handled.addAll(bodies);
+            }
+        });
+
+        await().atMost(PATIENCE).until(() -> handled.containsAll(burst));
+        assertThat(handled.subList(0, burst.size() / 2)).contains("b");
+        assertThat(handled).filteredOn(body -> body.startsWith("a")).isEqualTo(burst);
+    }
+
+    @Test
     void onlyWhatWasNotHandledOutlivesARestart() {
         AtomicBoolean tried = new AtomicBoolean();
         try (FileQueue first = new FileQueue(access, PATIENCE)) {

@@ -1,10 +1,13 @@
 package dev.sluice.runtime.source.files.intake;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.raw.RawKeys;
+import dev.sluice.domain.raw.RawName;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +41,14 @@ record BucketNotification(
     /** Empty if the event does not say which version it is about. */
     Optional<String> id() {
         return ObjectVersion.idOf(key, versionId);
+    }
+
+    /** The pipeline that the name asks for, as far as the name tells. A metadata file names it only in its content. */
+    String group() {
+        return RawName.of(key) instanceof RawName.Conventional name
+                ? (RawKeys.possibleProject(key).map(RawKeys::folderOf).orElse("") + name.pipelineCode())
+                        .toLowerCase(Locale.ROOT)
+                : RawKeys.folder(key);
     }
 
     private static boolean isWrite(JsonNode eventName) {

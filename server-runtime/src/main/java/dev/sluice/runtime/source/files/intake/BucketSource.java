@@ -4,6 +4,7 @@ import com.mongodb.client.MongoDatabase;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.catalog.tenant.Tenants;
 import dev.sluice.runtime.platform.queue.FileQueue;
+import dev.sluice.runtime.platform.schedule.Scheduler;
 import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.platform.web.BearerToken;
 import dev.sluice.runtime.platform.web.Routes;
@@ -11,15 +12,19 @@ import dev.sluice.runtime.source.files.raw.RawBucket;
 import dev.sluice.runtime.source.files.run.RunAdmission;
 import dev.sluice.runtime.source.spi.Source;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Finds objects that others put in the raw bucket, through its notifications and a periodic sweep. */
 public final class BucketSource implements Source {
     private final FileIntake intake;
     private final NotificationConsumer notifications;
-    private final BucketSweep sweep;
+    private final Scheduler scheduler;
+    private final Duration sweepInterval;
+    private final List<Scheduler.Task> tasks = new ArrayList<>();
 
-    /** Where objects and word of them come from. */
-    public record Sources(RawBucket bucket, FileQueue queue, UploadAttributes.Lookup extras) {}
+    /** Where objects, their notifications and their attributes come from. */
+    public record Sources(RawBucket bucket, FileQueue queue, UploadAttributes.Lookup attributes) {}
 
     public BucketSource(
             Settings settings,
@@ -27,20 +32,21 @@ public final class BucketSource implements Source {
             Sources sources,
             Tenants tenants,
             Pipelines pipelines,
-            RunAdmission admission) {
+            RunAdmission admission,
+            Scheduler scheduler) {
+        this.scheduler = scheduler;
         RawBucket bucket = sources.bucket();
-        var territory = new ProjectFolders(tenants, pipelines);
+        var folders = new ProjectFolders(tenants, pipelines);
         var processed = new ProcessedNotifications(database, Duration.ofDays(settings.ttlFileNotifierQueueMessages()));
         intake = new FileIntake(
-                new FileRouter(bucket, territory),
-                territory,
+                new FileRouter(bucket, folders),
+                folders,
                 pipelines,
                 admission,
-                sources.extras(),
+                sources.attributes(),
                 Duration.ofSeconds(settings.files().graceSeconds()));
         notifications = new NotificationConsumer(sources.queue(), bucket, processed, intake);
-        sweep = new BucketSweep(
-                bucket, intake, Duration.ofSeconds(settings.files().sweepSeconds()));
+        sweepInterval = Duration.ofSeconds(settings.files().sweepSeconds());
     }
 
     public FileIntake intake() {
@@ -53,12 +59,14 @@ public final class BucketSource implements Source {
 
     @Override
     public void start() {
-        notifications.start();
-        sweep.start();
+        notifications.queue().consume(notifications);
+        var sweep = new BucketSweep(notifications.bucket(), intake);
+        tasks.add(scheduler.every("sweep the raw bucket", sweepInterval, sweep::sweep));
+        tasks.add(scheduler.every("look for the data of metadata files", Duration.ofSeconds(1), sweep::retryWaiting));
     }
 
     @Override
     public void close() {
-        sweep.close();
+        tasks.forEach(Scheduler.Task::close);
     }
 }

@@ -19,23 +19,13 @@ import java.util.stream.Gatherers;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes events from the webhook to the queue, and from the queue to the intake. */
-final class NotificationConsumer {
+/** Takes notifications from the webhook to the queue, and from the queue to the intake, where pipelines take turns. */
+record NotificationConsumer(FileQueue queue, RawBucket bucket, ProcessedNotifications processed, FileIntake intake)
+        implements FileQueue.Handler {
+
     private static final Logger LOG = LoggerFactory.getLogger(NotificationConsumer.class);
     private static final int LARGEST_EVENT_MIB = 4;
     private static final int PARALLEL_LISTINGS = 8;
-
-    private final FileQueue queue;
-    private final RawBucket bucket;
-    private final ProcessedNotifications processed;
-    private final FileIntake intake;
-
-    NotificationConsumer(FileQueue queue, RawBucket bucket, ProcessedNotifications processed, FileIntake intake) {
-        this.queue = queue;
-        this.bucket = bucket;
-        this.processed = processed;
-        this.intake = intake;
-    }
 
     void addTo(Routes routes, BearerToken webhookToken) {
         routes.external(
@@ -49,18 +39,20 @@ final class NotificationConsumer {
                 });
     }
 
-    void start() {
-        queue.consume(this::handle);
+    @Override
+    public String group(String body) {
+        return read(body).stream().map(BucketNotification::group).findFirst().orElse("");
     }
 
-    private void handle(List<String> bodies) {
-        List<BucketNotification> news = unprocessed(bodies.stream()
+    @Override
+    public void handle(List<String> bodies) {
+        List<BucketNotification> unseen = unprocessed(bodies.stream()
                 .flatMap(body -> read(body).stream())
                 .filter(notification -> notification.bucket().equals(bucket.name())
                         && RawName.of(notification.key()).startsRun())
                 .toList());
         Map<String, List<ObjectVersion>> versions = new LinkedHashMap<>();
-        news.stream()
+        unseen.stream()
                 .map(BucketNotification::key)
                 .distinct()
                 .gather(Gatherers.mapConcurrent(PARALLEL_LISTINGS, key -> Map.entry(key, bucket.versions(key))))
@@ -68,7 +60,7 @@ final class NotificationConsumer {
         intake.admitAll(intake.withoutRun(
                 versions.values().stream().flatMap(List::stream).toList()));
         List<String> done = new ArrayList<>();
-        for (BucketNotification notification : news) {
+        for (BucketNotification notification : unseen) {
             List<ObjectVersion> found = versions.getOrDefault(notification.key(), List.of());
             if (!found.isEmpty()) {
                 done.add(notification.id().orElseGet(found.getLast()::id));
@@ -90,7 +82,8 @@ final class NotificationConsumer {
         try {
             return BucketNotification.allIn(Json.parse(body));
         } catch (MalformedJsonException e) {
-            LOG.warn("Dropped a message of the file queue that is not JSON.");
+            LOG.warn("A message of the file queue is not JSON, and is dropped.");
+
             return List.of();
         }
     }

@@ -23,6 +23,21 @@ class BucketNotificationTest {
 
     @ParameterizedTest
     @CsvSource({
+        "acme/markets/prices.1.pipeline.csv, acme/markets/march/Prices.2.pipeline.csv, true",
+        "acme/markets/prices.1.pipeline.csv, acme/markets/orders.1.pipeline.csv, false",
+        "acme/markets/prices.1.pipeline.csv, acme/shop/prices.1.pipeline.csv, false",
+        "in/a.metadata.json, in/b.metadata.json, true",
+        "in/a.metadata.json, out/a.metadata.json, false"
+    })
+    void filesTakeTurnsByPipelineAndMetadataFilesByFolder(String key, String other, boolean sameGroup) {
+        String group = new BucketNotification("b", key, null).group();
+
+        assertThat(group.equals(new BucketNotification("b", other, null).group()))
+                .isEqualTo(sameGroup);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
         "ObjectCreated:Put, 1",
         "s3:ObjectCreated:CompleteMultipartUpload, 1",
         "s3:ObjectCreated:Copy, 1",

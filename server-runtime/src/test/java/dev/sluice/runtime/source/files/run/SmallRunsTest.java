@@ -9,12 +9,14 @@ import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.runtime.platform.temporal.Temporal;
 import dev.sluice.runtime.testkit.FileProject;
+import dev.sluice.runtime.testkit.HttpSink;
 import dev.sluice.runtime.testkit.TestPostgres;
 import io.temporal.api.history.v1.HistoryEvent;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -36,6 +38,27 @@ class SmallRunsTest {
         });
         assertThat(other.numbers()).containsExactlyInAnyOrder(10, 20, 30, 40);
         assertThat(rig.numbers()).hasSize(36).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aFileIsLoadedBeforeTheEarlierFilesOfAnotherPipeline() {
+        try (var sink = new HttpSink()) {
+            var answer = new CompletableFuture<HttpSink.Answer>();
+            sink.answer(_ -> answer.join());
+            rig.deliverTo(sink).define(FileProject.TYPED);
+            try {
+                IntStream.rangeClosed(1, 8).forEach(n -> rig.put(rig.key("f" + n, "csv"), csv(n, n)));
+                await().atMost(FileProject.PATIENCE).until(() -> rig.receipts().size() == 8);
+
+                assertThat(summary(FileProject.typed().load(csv(1, 1)))).isEqualTo("succeeded 1=1+0+0");
+                assertThat(rig.receipts())
+                        .filteredOn(run -> run.status() == Status.QUEUED)
+                        .hasSizeGreaterThanOrEqualTo(4);
+            } finally {
+                answer.complete(HttpSink.Answer.of(200));
+            }
+            await().atMost(FileProject.PATIENCE).until(() -> sink.received().size() == 8);
+        }
     }
 
     @Test
