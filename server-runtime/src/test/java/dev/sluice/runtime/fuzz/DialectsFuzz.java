@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.format.DamagedFileException;
 import dev.sluice.domain.format.FileEntry;
 import dev.sluice.domain.format.FileEntryReader;
+import dev.sluice.domain.format.FileFormats;
 import dev.sluice.domain.format.FileLayout;
 import dev.sluice.domain.format.io.FileSource;
 import dev.sluice.domain.format.spi.FileOptions;
@@ -45,7 +46,7 @@ public final class DialectsFuzz {
             FileLayout layout = detected.get().layout();
             assertThat(layout.describe()).isNotBlank();
             assertThat(detected.get().rows()).map(FileRow::line).isSorted();
-            assertThat(read(file, FileOptions.parse(Json.tree(layout.dialect())))
+            assertThat(read(file, FileFormats.parseOptions(Json.tree(layout.dialect())))
                             .map(Read::rows))
                     .as("read as %s", layout.describe())
                     .contains(detected.get().rows());

@@ -1,9 +1,11 @@
 package dev.sluice.domain.format;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.format.csv.CsvFormat;
 import dev.sluice.domain.format.io.AmbiguousFileException;
 import dev.sluice.domain.format.io.BadFileException;
 import dev.sluice.domain.format.io.ReadLimits;
+import dev.sluice.domain.format.spi.CommonOptions;
 import dev.sluice.domain.format.spi.DetectedFile;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.FileRow;
@@ -31,7 +33,7 @@ final class ColumnFormatDetector {
     static Map<String, String> formats(DetectedFile table, ReadPlan plan) throws IOException {
         Map<String, String> formats = new LinkedHashMap<>();
         List<ValueFormatDetector> columns = new ArrayList<>();
-        List<String> header = table.layout().header();
+        List<String> header = table.header();
         for (Field field : plan.schema().fields()) {
             String name = field.key().firstName();
             if (ValueFormatDetector.isNeeded(field)
@@ -40,8 +42,7 @@ final class ColumnFormatDetector {
                             || plan.supplied().contains(name))) {
                 String given = given(field, plan.options());
                 if (given == null) {
-                    columns.add(new ValueFormatDetector(
-                            field, ";".equals(table.layout().dialect().delimiter())));
+                    columns.add(new ValueFormatDetector(field, CsvFormat.usesSemicolons(table.dialect())));
                 } else {
                     formats.put(field.name(), given);
                 }
@@ -56,16 +57,16 @@ final class ColumnFormatDetector {
 
     private static @Nullable String given(Field field, FileOptions options) {
         if (field.type().isTemporal()) {
-            return options.dateOrder();
+            return options.get(CommonOptions.DATE_ORDER);
         }
-        String mark = options.decimalMark();
+        String mark = options.get(CommonOptions.DECIMAL_MARK);
         return mark == null ? null : (mark.equals(",") ? DecimalMark.COMMA : DecimalMark.POINT).code();
     }
 
     private static void gather(DetectedFile table, ReadPlan plan, List<ValueFormatDetector> columns)
             throws IOException {
         List<ValueFormatDetector> open = new ArrayList<>(columns);
-        try (RowCursor cursor = table.rows().open()) {
+        try (RowCursor cursor = table.rows().get()) {
             for (int count = 1; !open.isEmpty() && count <= ReadLimits.ROWS_FOR_AMBIGUOUS_COLUMN; count++) {
                 FileRow row = cursor.next();
                 if (row == null) {

@@ -1,8 +1,7 @@
 package dev.sluice.domain.format;
 
+import dev.sluice.domain.format.csv.CsvFormat;
 import dev.sluice.domain.format.io.FileContent;
-import dev.sluice.domain.format.spi.FileFormat;
-import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.ReadPlan;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -13,12 +12,7 @@ public final class FailureExport {
     /** Its first column. */
     public static final String ID_COLUMN = "_failure_id";
 
-    private static final int LOOKED_AT = 32;
     private static final Pattern START = Pattern.compile("\uFEFF?\"?" + ID_COLUMN + "\"?[,;\t]");
-
-    /** Only the delimiter and the encoding depend on the program that saved it. */
-    private static final FileOptions AS_SPREADSHEETS_WRITE = new FileOptions(
-            FileFormat.CSV, null, null, "\"", FileOptions.DOUBLED, false, 1, null, null, null, null, null);
 
     private FailureExport() {}
 
@@ -27,8 +21,7 @@ public final class FailureExport {
      * and with the formats of the file that it first came from.
      */
     static ReadPlan planFor(FileContent content, ReadPlan plan) throws IOException {
-        byte[] head = content.head();
-        String start = new String(head, 0, Math.min(head.length, LOOKED_AT), StandardCharsets.UTF_8);
-        return START.matcher(start).lookingAt() ? ReadPlan.PLAIN.with(AS_SPREADSHEETS_WRITE) : plan;
+        String start = content.start(32, StandardCharsets.UTF_8);
+        return START.matcher(start).lookingAt() ? ReadPlan.PLAIN.with(CsvFormat.AS_SPREADSHEETS_SAVE) : plan;
     }
 }

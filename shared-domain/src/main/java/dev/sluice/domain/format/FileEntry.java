@@ -1,5 +1,8 @@
 package dev.sluice.domain.format;
 
+import java.util.List;
+import java.util.stream.Stream;
+
 /**
  * One file that was met while reading: the source itself, or something inside an archive. The same bytes always give
  * the same entries in the same order, whatever the plan. Reasons are whole sentences that leave the name out.
@@ -24,7 +27,10 @@ public sealed interface FileEntry {
     record Opened(int number, String name, FileLayout layout, RowReader rows) implements FileEntry {
         /** The layout, with all that the rows taken so far have passed over. */
         public FileLayout layoutSoFar() {
-            return layout.withUnreadParts(rows.unreadParts());
+            List<String> unread = Stream.concat(layout.unreadParts().stream(), rows.unreadParts().stream())
+                    .distinct()
+                    .toList();
+            return new FileLayout(layout.dialect(), layout.header(), layout.formats(), unread);
         }
     }
 }

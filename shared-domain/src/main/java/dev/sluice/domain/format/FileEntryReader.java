@@ -13,17 +13,16 @@ import dev.sluice.domain.format.io.FileSource;
 import dev.sluice.domain.format.io.ReadLimits;
 import dev.sluice.domain.format.io.ResourceScope;
 import dev.sluice.domain.format.io.SourceStream;
+import dev.sluice.domain.format.spi.CommonOptions;
 import dev.sluice.domain.format.spi.DetectedFile;
-import dev.sluice.domain.format.spi.FileRow;
+import dev.sluice.domain.format.spi.FileFormat;
+import dev.sluice.domain.format.spi.FileInput;
+import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.ReadPlan;
-import dev.sluice.domain.format.spi.RowCursor;
-import dev.sluice.domain.format.spreadsheet.XlsxWorkbook;
-import dev.sluice.domain.format.text.TextFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -120,7 +119,7 @@ public final class FileEntryReader implements Closeable {
             return null;
         }
         String name = level.name().isEmpty() ? member.name() : level.name() + "/" + member.name();
-        Optional<String> reason = member.whySkipped(plan.options());
+        Optional<String> reason = UnsupportedFiles.whySkipped(member, plan.options());
         if (reason.isPresent()) {
             return new FileEntry.Skipped(entries++, name, reason.get());
         }
@@ -134,26 +133,16 @@ public final class FileEntryReader implements Closeable {
     /** Null if the content is an archive, which is then the one to go on with. */
     private @Nullable FileEntry open(String name, FileContent content, int layers) throws IOException {
         try {
-            Packaging packaging = Packaging.of(content, plan.options());
+            Packaging packaging = Packaging.of(content);
             if (packaging != Packaging.NONE && layers == ReadLimits.ARCHIVE_LAYERS) {
                 throw new BadFileException("Archives lie more than " + ReadLimits.ARCHIVE_LAYERS
                         + " deep inside one another. Unpack the outer ones and send what is inside.");
             }
             return switch (packaging) {
-                case NONE -> {
-                    ReadPlan own = FailureExport.planFor(content, plan);
-                    yield readable(name, TextFile.open(content, own), own);
-                }
+                case NONE -> openFile(name, layers, content, null);
                 case GZIP -> open(name, GzipFile.unpack(content, expansion), layers + 1);
                 case TAR -> enter(name, layers, current.add(new TarArchive(content)));
-                case ZIP -> {
-                    ZipArchive zip = ZipArchive.open(content, expansion, current);
-                    if (!XlsxWorkbook.isOne(zip)) {
-                        yield enter(name, layers, zip.requireEntryLimit());
-                    }
-                    noteWhatIsLeftOut(name, zip);
-                    yield readable(name, XlsxWorkbook.open(zip, plan, current), plan);
-                }
+                case ZIP -> openFile(name, layers, content, ZipArchive.open(content, expansion, current));
             };
         } catch (AmbiguousFileException e) {
             return new FileEntry.Ambiguous(entries++, name, e.reason());
@@ -174,23 +163,31 @@ public final class FileEntryReader implements Closeable {
         archive.whyPartUnread().ifPresent(reason -> leftOut.addLast(new LeftOut(name, reason)));
     }
 
-    private FileEntry readable(String name, DetectedFile table, ReadPlan own) throws IOException {
-        FileLayout layout = table.layout().withFormats(ColumnFormatDetector.formats(table, own));
-        RowCursor cursor = current.add(table.rows().open());
-        return new FileEntry.Opened(entries++, name, layout, new RowReader() {
-            @Override
-            public @Nullable FileRow next() throws IOException, DamagedFileException {
-                try {
-                    return cursor.next();
-                } catch (BadFileException e) {
-                    throw new DamagedFileException(e.reason());
-                }
+    /** Null if the file is a zip that no format claims. Its members are then the next entries. */
+    private @Nullable FileEntry openFile(String name, int layers, FileContent content, @Nullable ZipArchive zip)
+            throws IOException {
+        var file = new FileInput(content, zip, FailureExport.planFor(content, plan), current);
+        Optional<FileFormat> format = FileFormats.choose(file);
+        if (zip != null) {
+            if (format.isEmpty()) {
+                return enter(name, layers, zip.requireEntryLimit());
             }
-
-            @Override
-            public List<String> unreadParts() {
-                return cursor.unreadParts();
-            }
-        });
+            noteWhatIsLeftOut(name, zip);
+        }
+        DetectedFile detected = format.orElseThrow().open(file);
+        FileOptions given = file.plan().options();
+        FileOptions dialect = detected.dialect()
+                .with(CommonOptions.DECIMAL_MARK, given.get(CommonOptions.DECIMAL_MARK))
+                .with(CommonOptions.DATE_ORDER, given.get(CommonOptions.DATE_ORDER));
+        var layout = new FileLayout(
+                dialect,
+                detected.header(),
+                ColumnFormatDetector.formats(detected, file.plan()),
+                detected.unreadParts());
+        return new FileEntry.Opened(
+                entries++,
+                name,
+                layout,
+                new RowReader(current.add(detected.rows().get())));
     }
 }

@@ -1,16 +1,20 @@
 package dev.sluice.domain.format;
 
-import dev.sluice.domain.format.csv.CsvCursor;
-import dev.sluice.domain.format.json.JsonCursor;
+import dev.sluice.domain.format.csv.CsvFormat;
+import dev.sluice.domain.format.json.JsonFormat;
 import dev.sluice.domain.format.spi.FileFormat;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.FileRow;
 import dev.sluice.domain.format.spi.UnreadableRows;
-import dev.sluice.domain.format.xml.XmlRecordParser;
+import dev.sluice.domain.format.text.TextReader;
+import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.schema.DateOrder;
+import dev.sluice.domain.model.schema.DecimalMark;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * How a file was read. Receipts show it, and failure logs keep it so that a replay reads values as the run did.
@@ -18,43 +22,54 @@ import java.util.stream.Stream;
  * @param dialect every option as it was given or detected
  * @param header the columns' names as records have them, and "" for a column with no name and no values; empty for JSON and XML
  * @param formats by schema field, how this file writes its values; the engine takes them with each record
- * @param passedOver a workbook's other sheets, or a document's other lists, which may hold data and were not read
+ * @param unreadParts a workbook's other sheets, or a document's other lists, which may hold data and were not read
  */
 public record FileLayout(
         FileOptions dialect, List<String> header, Map<String, String> formats, List<String> unreadParts) {
-    /** A layout with nothing passed over. */
+    private static final Map<String, String> VALUE_FORMAT_PHRASES = Map.of(
+            DecimalMark.COMMA.code(), "decimal comma",
+            DateOrder.DMY.code(), "day first",
+            DateOrder.MDY.code(), "month first",
+            DateOrder.YMD.code(), "year first");
+
+    /** A layout with no unread parts. */
     public FileLayout(FileOptions dialect, List<String> header, Map<String, String> formats) {
         this(dialect, header, formats, List.of());
     }
 
     /** One line for people: "CSV, windows-1252, separated by semicolons, header on line 3, decimal comma in close". */
     public String describe() {
-        return LayoutDescription.of(this);
+        List<String> phrases = new ArrayList<>(List.of(format().title()));
+        phrases.addAll(format().describe(dialect, header));
+        formats.entrySet().stream()
+                .filter(column -> VALUE_FORMAT_PHRASES.containsKey(column.getValue()))
+                .collect(Collectors.groupingBy(
+                        Map.Entry::getValue, TreeMap::new, Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
+                .forEach((code, fields) -> phrases.add(VALUE_FORMAT_PHRASES.get(code) + " in " + joined(fields)));
+        if (!unreadParts.isEmpty()) {
+            phrases.add("not read: " + joined(unreadParts));
+        }
+        return String.join(", ", phrases);
     }
 
     /** Reads the corrected text of a {@link FileRow.Unreadable} as its file was read. It may be unreadable again. */
     public FileRow reread(String text, long line) {
-        if (text.indexOf(UnreadableRows.REPLACEMENT) >= 0) {
-            return UnreadableRows.stillIncomplete(line, text);
-        }
-        return switch (Objects.requireNonNullElse(dialect.format(), FileFormat.JSON)) {
-            case CSV, TSV, XLSX -> CsvCursor.reread(this, text, line);
-            case JSON, JSONL -> JsonCursor.parse(line, text);
-            case XML -> new XmlRecordParser(Objects.requireNonNullElse(dialect.lists(), List.of())).parse(line, text);
-        };
+        return text.indexOf(TextReader.REPLACEMENT) >= 0
+                ? UnreadableRows.stillIncomplete(line, text)
+                : format().reread(dialect, header, text, line);
     }
 
-    public static FileLayout of(FileOptions dialect, List<String> header) {
-        return new FileLayout(dialect, header, Map.of(), List.of());
+    /** Whether semicolons separate the cells, which hints at decimal commas. */
+    public boolean usesSemicolons() {
+        return CsvFormat.usesSemicolons(dialect);
     }
 
-    FileLayout withUnreadParts(List<String> more) {
-        List<String> all =
-                Stream.concat(unreadParts.stream(), more.stream()).distinct().toList();
-        return new FileLayout(dialect, header, formats, all);
+    /** Text that came from no file, such as an event's, has no dialect and is JSON. */
+    private FileFormat format() {
+        return FileFormats.named(dialect).orElse(JsonFormat.JSON);
     }
 
-    FileLayout withFormats(Map<String, String> decided) {
-        return new FileLayout(dialect, header, decided, unreadParts);
+    private static String joined(List<String> names) {
+        return Values.truncate(String.join(" and ", names), 120);
     }
 }

@@ -1,4 +1,7 @@
-/** Turns files, as people save them, into streams of records. */
+/**
+ * Reads files and archives as streams of records. {@link FileEntryReader} is the entry point, and {@link FileFormats} lists
+ * the formats.
+ */
 @NullMarked
 package dev.sluice.domain.format;
 

@@ -1,5 +1,6 @@
 package dev.sluice.domain.raw;
 
+import dev.sluice.domain.format.FileFormats;
 import dev.sluice.domain.format.io.FileNames;
 import dev.sluice.domain.model.name.Codes;
 import java.nio.charset.StandardCharsets;
@@ -16,7 +17,7 @@ public final class RawNameConvention {
     private static final int MAX_TOKEN_BYTES = 100;
     // The most that file systems, and so MinIO, allow between two slashes.
     private static final int MAX_NAME_BYTES = 255;
-    private static final String DATA = String.join("|", FileNames.DATA);
+    private static final String DATA = String.join("|", FileFormats.EXTENSIONS);
     private static final String ENDINGS =
             "(?:" + DATA + "|tar)\\.gz|" + DATA + "|" + String.join("|", FileNames.ARCHIVES);
     private static final Pattern ENDING = Pattern.compile(ENDINGS, Pattern.CASE_INSENSITIVE);
@@ -100,7 +101,7 @@ public final class RawNameConvention {
         }
         return (ending.isEmpty() ? "The name has no ending" : "The name ends in ." + ending)
                 + ", so it is not known to hold data. The known endings are "
-                + String.join(", ", FileNames.DATA) + ", " + String.join(", ", FileNames.ARCHIVES) + ".";
+                + String.join(", ", FileFormats.EXTENSIONS) + ", " + String.join(", ", FileNames.ARCHIVES) + ".";
     }
 
     /** A dot would make two parts of it, and the first of them a token; a UUID alone would be a token too. */

@@ -11,6 +11,8 @@ import dev.sluice.domain.model.spec.Flaw;
 import dev.sluice.domain.model.spec.InvalidSpecException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FileOptionsTest {
     @Test
@@ -20,7 +22,41 @@ class FileOptionsTest {
                 .withDefaults(options("delimiter: ';', format: csv, lists: [a]").options());
 
         assertThat(Json.text(merged)).isEqualTo("{\"format\":\"csv\",\"delimiter\":\"\\t\",\"lists\":[\"a\"]}");
-        assertThat(FileOptions.parse(Json.tree(merged))).isEqualTo(merged);
+        assertThat(FileFormats.parseOptions(Json.tree(merged))).isEqualTo(merged);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            a;b             | {"format":"csv","encoding":"UTF-8","delimiter":";","quote":"\\"","escape":"double","trim":false,"headerRow":1,"dateOrder":"dmy"}
+            [{}]            | {"format":"json","encoding":"UTF-8","recordPath":"$","dateOrder":"dmy"}
+            <r><a/><a/></r> | {"format":"xml","encoding":"UTF-8","recordPath":"/r/a","lists":["b"],"dateOrder":"dmy"}
+            """)
+    void aDialectIsStoredAsEarlierReleasesStoredIt(String text, String json) {
+        FileOptions dialect = ReadResult.of("a", text, options("dateOrder: dmy, lists: [b]"))
+                .layout()
+                .dialect();
+
+        assertThat(Json.text(dialect)).isEqualTo(json);
+        assertThat(Json.read(json, FileOptions.class)).isEqualTo(dialect);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "format: csv, false",
+        "quote: none, false",
+        "escape: double, false",
+        "headerRow: 2, false",
+        "sheet: a, false",
+        "recordPath: a, false",
+        "encoding: UTF-8, true",
+        "delimiter: tab, true",
+        "trim: true, true",
+        "lists: [a], true",
+        "dateOrder: dmy, true"
+    })
+    void onlySomeOptionsChangeWhichRowsAreFound(String option, boolean same) {
+        assertThat(FileFormats.findSameRows(options(option).options(), FileOptions.DETECT))
+                .isEqualTo(same);
     }
 
     @Test
@@ -46,9 +82,9 @@ class FileOptionsTest {
     @Test
     void namesTellDataFromLitter() {
         assertThat(List.of("a.CSV", "x/a.tar.gz", "a.b.ndjson"))
-                .allMatch(FileNames::isReadable)
+                .allMatch(FileFormats::hasKnownExtension)
                 .allMatch(name -> FileNames.whyIgnored(name).isEmpty());
-        assertThat(List.of("csv", "a.csv/b", "a.pdf")).noneMatch(FileNames::isReadable);
+        assertThat(List.of("csv", "a.csv/b", "a.pdf")).noneMatch(FileFormats::hasKnownExtension);
         assertThat(List.of("x/.DS_Store", "__MACOSX/a.csv", "x\\Thumbs.db", "~$book.xlsx", ".git/a.json"))
                 .allMatch(name -> FileNames.whyIgnored(name).isPresent());
     }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.format.io.FileSource;
-import dev.sluice.domain.format.io.Opener;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.FileRow;
 import dev.sluice.domain.format.spi.ReadPlan;
@@ -21,6 +20,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.apache.commons.io.function.IOSupplier;
 
 /** All that came of reading a file to its end. */
 public record ReadResult(List<FileEntry> entries, List<FileRow> rows, List<String> damage) {
@@ -57,7 +57,7 @@ public record ReadResult(List<FileEntry> entries, List<FileRow> rows, List<Strin
         return result;
     }
 
-    public static FileSource source(String name, long size, Opener<InputStream> bytes) {
+    public static FileSource source(String name, long size, IOSupplier<InputStream> bytes) {
         return new FileSource() {
             @Override
             public String name() {
@@ -71,7 +71,7 @@ public record ReadResult(List<FileEntry> entries, List<FileRow> rows, List<Strin
 
             @Override
             public InputStream open() throws IOException {
-                return bytes.open();
+                return bytes.get();
             }
         };
     }
@@ -79,7 +79,7 @@ public record ReadResult(List<FileEntry> entries, List<FileRow> rows, List<Strin
     /** A plan with these options, written as the inside of a YAML mapping. */
     public static ReadPlan options(String yaml) {
         return ReadPlan.PLAIN.with(
-                FileOptions.parse(yaml("options: {" + yaml + "}").get("options")));
+                FileFormats.parseOptions(yaml("options: {" + yaml + "}").get("options")));
     }
 
     /** A plan with these fields, each written as the inside of a YAML mapping. */

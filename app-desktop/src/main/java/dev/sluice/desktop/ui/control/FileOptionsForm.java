@@ -1,13 +1,14 @@
 package dev.sluice.desktop.ui.control;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.sluice.domain.format.spi.FileFormat;
+import dev.sluice.domain.format.FileFormats;
+import dev.sluice.domain.format.spi.FileOption;
+import dev.sluice.domain.format.spi.FileOption.Choice;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.model.schema.DateOrder;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,17 +32,24 @@ import org.jspecify.annotations.Nullable;
 public final class FileOptionsForm extends GridPane {
     private static final String DETECT = "Detect";
 
+    /** The options that people need most. The others follow in the order in which they are declared. */
+    private static final List<String> FIRST = List.of(
+            "format",
+            "encoding",
+            "delimiter",
+            "headerRow",
+            "dateOrder",
+            "decimalMark",
+            "quote",
+            "escape",
+            "trim",
+            "sheet");
+
     private final ReadOnlyObjectWrapper<ObjectNode> value = new ReadOnlyObjectWrapper<>(Json.object());
 
     private final Map<String, VBox> fields = new LinkedHashMap<>();
     private final Map<String, Consumer<JsonNode>> setters = new HashMap<>();
     private final Map<String, String> shown = new HashMap<>();
-
-    private record Choice(String label, JsonNode value) {
-        Choice(String label, String text) {
-            this(label, TextNode.valueOf(text));
-        }
-    }
 
     public FileOptionsForm() {
         setHgap(12);
@@ -49,78 +57,13 @@ public final class FileOptionsForm extends GridPane {
         var half = new ColumnConstraints();
         half.setPercentWidth(50);
         getColumnConstraints().addAll(List.of(half, half));
-        choices(
-                "format",
-                "Format",
-                false,
-                Stream.of(FileFormat.values())
-                        .map(format -> new Choice(format.name(), format.code()))
-                        .toList());
-        choices(
-                "encoding",
-                "Encoding",
-                true,
-                Stream.of("UTF-8", "UTF-16LE", "windows-1252", "Shift_JIS")
-                        .map(name -> new Choice(name, name))
-                        .toList());
-        choices(
-                "delimiter",
-                "Delimiter",
-                true,
-                List.of(
-                        new Choice("Comma", ","),
-                        new Choice("Semicolon", ";"),
-                        new Choice("Tab", "\t"),
-                        new Choice("Pipe", "|")));
-        choices(
-                "headerRow",
-                "Header row",
-                true,
-                List.of(
-                        new Choice("None", IntNode.valueOf(0)),
-                        new Choice("1", IntNode.valueOf(1)),
-                        new Choice("2", IntNode.valueOf(2))));
-        choices(
-                "dateOrder",
-                "Date order",
-                false,
-                List.of(
-                        new Choice("Day first", DateOrder.DMY.code()),
-                        new Choice("Month first", DateOrder.MDY.code()),
-                        new Choice("Year first", DateOrder.YMD.code())));
-        choices(
-                "decimalMark",
-                "Decimal mark",
-                false,
-                List.of(new Choice("Point: 1.5", "."), new Choice("Comma: 1,5", ",")));
-        choices(
-                "quote",
-                "Quote",
-                true,
-                List.of(new Choice("Double", "\""), new Choice("Single", "'"), new Choice("None", "none")));
-        choices(
-                "escape",
-                "Quote in quotes",
-                false,
-                List.of(new Choice("Doubled", "double"), new Choice("Backslash", "backslash")));
-        choices(
-                "trim",
-                "Outer spaces",
-                false,
-                List.of(new Choice("Remove", BooleanNode.TRUE), new Choice("Keep", BooleanNode.FALSE)));
-        text("sheet", "Sheet", DETECT, TextNode::valueOf);
-        text("recordPath", "Record path", "$.data.rows", TextNode::valueOf);
-        text(
-                "lists",
-                "XML lists",
-                "item, tag",
-                names -> Json.tree(Stream.of(names.split(",", -1))
-                        .map(String::strip)
-                        .filter(name -> !name.isEmpty())
-                        .toList()));
+        FileFormats.OPTIONS.stream()
+                .sorted(Comparator.comparingInt(
+                        option -> FIRST.contains(option.name()) ? FIRST.indexOf(option.name()) : FIRST.size()))
+                .forEach(this::addOption);
     }
 
-    /** As in a pipeline's {@code file} object, and not yet checked: {@code FileOptions.parse} does that. */
+    /** As in a pipeline's {@code file} object, and not yet checked: {@code FileFormats.parseOptions} does that. */
     public ReadOnlyObjectProperty<ObjectNode> value() {
         return value.getReadOnlyProperty();
     }
@@ -138,27 +81,47 @@ public final class FileOptionsForm extends GridPane {
         return fields;
     }
 
-    private void choices(String key, String caption, boolean typable, List<Choice> choices) {
+    private void addOption(FileOption<?> option) {
+        FileOption.Control control = option.control();
+        if (control.choices().isEmpty()) {
+            addText(
+                    option.name(),
+                    control.caption(),
+                    Objects.requireNonNullElse(control.example(), DETECT),
+                    option.type().isArray() ? FileOptionsForm::commaSeparated : TextNode::valueOf);
+        } else {
+            addChoices(option.name(), control.caption(), control.editable(), control.choices());
+        }
+    }
+
+    private static JsonNode commaSeparated(String names) {
+        return Json.tree(Stream.of(names.split(",", -1))
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .toList());
+    }
+
+    private void addChoices(String key, String caption, boolean editable, List<Choice> choices) {
         var box = new ComboBox<String>();
         box.getItems().add(DETECT);
         choices.forEach(choice -> box.getItems().add(choice.label()));
         box.setValue(DETECT);
-        box.setEditable(typable);
+        box.setEditable(editable);
         box.setMaxWidth(Double.MAX_VALUE);
-        (typable ? box.getEditor().textProperty() : box.valueProperty())
+        (editable ? box.getEditor().textProperty() : box.valueProperty())
                 .addListener((_, _, text) -> set(
                         key,
                         text,
                         given -> choices.stream()
                                 .filter(choice -> choice.label().equalsIgnoreCase(given))
-                                .map(Choice::value)
+                                .map(choice -> Json.tree(choice.value()))
                                 .findFirst()
                                 .orElseGet(() -> given.matches("\\d{1,9}")
                                         ? IntNode.valueOf(Integer.parseInt(given))
                                         : TextNode.valueOf(given))));
         setters.put(key, given -> {
             String text = choices.stream()
-                    .filter(choice -> choice.value().equals(given))
+                    .filter(choice -> Json.tree(choice.value()).equals(given))
                     .map(Choice::label)
                     .findFirst()
                     .orElse(given.asText());
@@ -168,10 +131,10 @@ public final class FileOptionsForm extends GridPane {
         place(key, caption, box);
     }
 
-    private void text(String key, String caption, String example, Function<String, JsonNode> meaning) {
+    private void addText(String key, String caption, String example, Function<String, JsonNode> toJson) {
         var field = new TextField();
         field.setPromptText(example);
-        field.textProperty().addListener((_, _, text) -> set(key, text, meaning));
+        field.textProperty().addListener((_, _, text) -> set(key, text, toJson));
         setters.put(
                 key,
                 given -> field.setText(
@@ -181,7 +144,7 @@ public final class FileOptionsForm extends GridPane {
         place(key, caption, field);
     }
 
-    private void set(String key, @Nullable String text, Function<String, JsonNode> meaning) {
+    private void set(String key, @Nullable String text, Function<String, JsonNode> toJson) {
         // A box repeats its text when it first appears.
         if (Objects.equals(shown.put(key, text), text)) {
             return;
@@ -190,7 +153,7 @@ public final class FileOptionsForm extends GridPane {
         if (text == null || text.isEmpty() || text.equals(DETECT)) {
             next.remove(key);
         } else {
-            next.set(key, meaning.apply(text));
+            next.set(key, toJson.apply(text));
         }
         value.set(next);
     }

@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.api.Endpoint;
 import dev.sluice.domain.api.Permissions;
 import dev.sluice.domain.api.error.ApiError;
+import dev.sluice.domain.format.FileFormats;
+import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.json.Json;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -89,8 +91,11 @@ final class OpenApi {
 
     private ObjectNode schema(Type type) {
         Class<?> raw = ApiTypes.raw(type);
-        if (ApiTypes.isList(type)) {
-            return typed("array").set("items", schema(ApiTypes.element(type)));
+        if (raw == FileOptions.class) {
+            return fileOptions();
+        }
+        if (ApiTypes.isList(type) || raw.isArray()) {
+            return typed("array").set("items", schema(raw.isArray() ? raw.componentType() : ApiTypes.element(type)));
         }
         if (ApiTypes.isMap(type)) {
             return typed("object").set("additionalProperties", schema(ApiTypes.element(type)));
@@ -109,6 +114,15 @@ final class OpenApi {
             case "JsonNode", "ObjectNode", "ArrayNode", "Object" -> Json.object();
             default -> typed("string");
         };
+    }
+
+    /** The file formats declare these properties, so no record lists them. */
+    private ObjectNode fileOptions() {
+        ObjectNode properties =
+                schemas.putObject("FileOptions").put("type", "object").putObject("properties");
+        FileFormats.OPTIONS.forEach(option -> properties.set(option.name(), schema(option.type())));
+        properties.withObjectProperty(FileOptions.FORMAT).set("enum", Json.tree(FileFormats.CODES));
+        return Json.object().put("$ref", "#/components/schemas/FileOptions");
     }
 
     private ObjectNode reference(Class<?> record) {

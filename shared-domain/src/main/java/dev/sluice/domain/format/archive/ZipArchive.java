@@ -69,13 +69,13 @@ public final class ZipArchive implements Archive {
         try {
             ZipFile zip = resources.add(
                     ZipFile.builder().setSeekableByteChannel(channel).get());
-            channel.lift();
+            channel.liftLimit();
             return new ZipArchive(file, zip, expansion);
         } catch (IOException | RuntimeException e) {
             if (!channel.isOpen() && Thread.currentThread().isInterrupted()) {
                 throw new InterruptedIOException("Reading was interrupted");
             }
-            throw channel.isSpent()
+            throw channel.isOverLimit()
                     ? Archive.tooManyEntries()
                     : new BadFileException(
                             "The " + (FileNames.extension(content.name()).equals("xlsx") ? "workbook" : THING)

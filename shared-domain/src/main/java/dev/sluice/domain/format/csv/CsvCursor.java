@@ -1,10 +1,9 @@
 package dev.sluice.domain.format.csv;
 
-import dev.sluice.domain.format.FileLayout;
-import dev.sluice.domain.format.io.TableColumns;
 import dev.sluice.domain.format.spi.FileRow;
 import dev.sluice.domain.format.spi.RowCursor;
 import dev.sluice.domain.format.spi.UnreadableRows;
+import dev.sluice.domain.format.table.TableColumns;
 import dev.sluice.domain.format.text.TextEncoding;
 import dev.sluice.domain.format.text.TextReader;
 import java.io.ByteArrayInputStream;
@@ -15,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rows below a CSV file's header. */
-public final class CsvCursor implements RowCursor {
+final class CsvCursor implements RowCursor {
     private final TextReader text;
     private final CsvRecordSplitter records;
     private final TableColumns columns;
@@ -32,10 +31,10 @@ public final class CsvCursor implements RowCursor {
         this.firstLine = firstLine;
     }
 
-    public static FileRow reread(FileLayout layout, String corrected, long line) {
+    static FileRow reread(CsvSyntax syntax, TableColumns columns, String corrected, long line) {
         var bytes = new ByteArrayInputStream((corrected + "\n").getBytes(StandardCharsets.UTF_8));
         var text = new TextReader(bytes, new TextEncoding(StandardCharsets.UTF_8, false));
-        try (var rows = new CsvCursor(text, CsvSyntax.of(layout.dialect()), new TableColumns(layout.header()), 0, 1)) {
+        try (var rows = new CsvCursor(text, syntax, columns, 0, 1)) {
             FileRow row = rows.next();
             if (row instanceof FileRow.Unreadable unreadable) {
                 return new FileRow.Unreadable(line, corrected, unreadable.problem());

@@ -1,19 +1,18 @@
 package dev.sluice.domain.format.csv;
 
-import dev.sluice.domain.format.FileLayout;
 import dev.sluice.domain.format.io.BadFileException;
 import dev.sluice.domain.format.io.ReadLimits;
-import dev.sluice.domain.format.io.TableColumns;
+import dev.sluice.domain.format.spi.CommonOptions;
 import dev.sluice.domain.format.spi.DetectedFile;
-import dev.sluice.domain.format.spi.FileFormat;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.ReadPlan;
 import dev.sluice.domain.format.table.HeaderRowFinder;
+import dev.sluice.domain.format.table.TableColumns;
+import dev.sluice.domain.format.table.TableSample;
 import dev.sluice.domain.format.text.TextFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,7 +20,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a CSV file's syntax and header by reading its start in each likely syntax and keeping the one that fits best. */
-public final class CsvDetector {
+final class CsvDetector {
     private static final Pattern SEP_LINE = Pattern.compile("(?i)\"?sep=([^\\r\\n])\"?[,;\\t]*(\\R|$)");
 
     private static final Pattern OPENS_QUOTE = Pattern.compile("[,;|]\"");
@@ -29,6 +28,7 @@ public final class CsvDetector {
     private final TextFile file;
     private final ReadPlan plan;
     private final FileOptions given;
+    private final boolean preferTabs;
     private final String sample;
     private final @Nullable String announced;
 
@@ -37,26 +37,24 @@ public final class CsvDetector {
      *
      * @param fit the share of the sample's lines that lie in rows as wide as the header
      */
-    private record Trial(
-            CsvSyntax syntax,
-            long headerLine,
-            List<String> header,
-            List<List<String>> rows,
-            int matches,
-            double fit,
-            boolean titled) {
+    private record Trial(CsvSyntax syntax, TableSample table, int matches, double fit) {
+        List<String> header() {
+            return table.header();
+        }
+
         /** Any text is a table of one column, so that wins only over a table that is mostly out of shape. */
         double score() {
-            if (titled
-                    && isPadded(header)
-                    && rows.stream().flatMap(List::stream).noneMatch(HeaderRowFinder::isNumberOrDate)) {
+            if (table.hasTitle()
+                    && isPadded(header())
+                    && table.rows().stream().flatMap(List::stream).noneMatch(HeaderRowFinder::isNumberOrDate)) {
                 return 0; // One column of names like "Smith, John", under its header.
             }
-            return header.size() == 1 ? fit * 0.4 : titled && fit <= 0.4 ? fit : 0.41 + fit;
+            return header().size() == 1 ? fit * 0.4 : table.hasTitle() && fit <= 0.4 ? fit : 0.41 + fit;
         }
     }
 
-    private CsvDetector(TextFile file, ReadPlan plan) throws IOException {
+    CsvDetector(TextFile file, ReadPlan plan, boolean preferTabs) {
+        this.preferTabs = preferTabs;
         this.file = file;
         this.plan = plan;
         given = plan.options();
@@ -65,21 +63,24 @@ public final class CsvDetector {
         announced = sep.lookingAt() && !sep.group(1).equals("\"") ? sep.group(1) : null;
     }
 
-    public static DetectedFile find(TextFile file, FileOptions found, ReadPlan plan) throws IOException {
-        var finder = new CsvDetector(file, plan);
-        Trial best = finder.best(found.format() == FileFormat.TSV);
-        CsvSyntax syntax =
-                best.syntax().trimming(Objects.requireNonNullElse(plan.options().trim(), isPadded(best.header())));
-        TableColumns columns = TableColumns.fromHeader(best.header(), best.rows(), plan);
-        long first = Math.max(best.headerLine(), finder.firstLine());
+    /** {@code textDialect} holds the format and the encoding. */
+    DetectedFile detect(FileOptions textDialect) throws IOException {
+        Trial best = best();
+        CsvSyntax syntax = best.syntax().trimming(given.getOrDefault(CsvFormat.TRIM, isPadded(best.header())));
+        TableColumns columns =
+                TableColumns.fromHeader(best.header(), best.table().rows(), plan);
+        int headerLine = best.table().headerRow();
+        long first = Math.max(headerLine, firstLine());
         return new DetectedFile(
-                FileLayout.of(found.withSyntax(syntax, (int) best.headerLine()), columns.names()),
-                () -> new CsvCursor(file.text(), syntax, columns, best.headerLine(), first));
+                syntax.addTo(textDialect).with(CommonOptions.HEADER_ROW, headerLine),
+                columns.names(),
+                List.of(),
+                () -> new CsvCursor(file.text(), syntax, columns, headerLine, first));
     }
 
-    private Trial best(boolean tabs) throws IOException {
+    private Trial best() throws IOException {
         Trial best = null;
-        for (char delimiter : delimiters(tabs).toCharArray()) {
+        for (char delimiter : delimiters().toCharArray()) {
             for (CsvSyntax syntax : syntaxes(delimiter)) {
                 Trial trial = attempt(syntax);
                 if (trial != null && (best == null || isBetter(trial, best))) {
@@ -88,9 +89,9 @@ public final class CsvDetector {
             }
         }
         if (best == null) {
-            Integer row = given.headerRow();
+            int row = given.getOrDefault(CommonOptions.HEADER_ROW, 0);
             throw new BadFileException(
-                    row != null && row > 0
+                    row > 0
                             ? "There is no header on line " + row
                                     + ". Correct the file option headerRow, or leave it out."
                             : file.fitsInSample()
@@ -101,16 +102,15 @@ public final class CsvDetector {
     }
 
     /** In order of preference. The last is one that the sample lacks, for a file of one column. */
-    private String delimiters(boolean tabs) {
-        String known = given.delimiter() != null
-                ? given.delimiter()
-                : announced != null ? announced : given.format() == FileFormat.TSV ? "\t" : null;
-        if (known != null) {
+    private String delimiters() {
+        String implied = announced != null ? announced : CsvFormat.TSV.code().equals(given.format()) ? "\t" : "";
+        String known = given.getOrDefault(CsvFormat.DELIMITER, implied);
+        if (!known.isEmpty()) {
             return known;
         }
         var present = new StringBuilder();
         String absent = "";
-        for (char delimiter : (tabs ? "\t;,|" : ",;\t|").toCharArray()) {
+        for (char delimiter : (preferTabs ? "\t;,|" : ",;\t|").toCharArray()) {
             if (sample.indexOf(delimiter) >= 0) {
                 present.append(delimiter);
             } else if (absent.isEmpty()) {
@@ -121,7 +121,8 @@ public final class CsvDetector {
     }
 
     private List<CsvSyntax> syntaxes(char delimiter) {
-        String quote = given.quote();
+        String quote = given.get(CsvFormat.QUOTE);
+        String escape = given.get(CsvFormat.ESCAPE);
         List<Character> quotes = quote != null
                 ? List.of(CsvSyntax.quoteOf(quote))
                 : sample.contains(delimiter + "'") || sample.contains("'" + delimiter) || sample.startsWith("'")
@@ -129,12 +130,12 @@ public final class CsvDetector {
                         : List.of('"');
         List<CsvSyntax> syntaxes = new ArrayList<>();
         for (char each : quotes) {
-            if (each != delimiter && !FileOptions.BACKSLASH.equals(given.escape())) {
+            if (each != delimiter && !CsvFormat.BACKSLASH.equals(escape)) {
                 syntaxes.add(new CsvSyntax(delimiter, each, false, false));
             }
-            boolean escapes = given.escape() == null
+            boolean escapes = escape == null
                     ? sample.contains("\\" + each) || sample.contains("\\" + delimiter)
-                    : FileOptions.BACKSLASH.equals(given.escape());
+                    : CsvFormat.BACKSLASH.equals(escape);
             if (each != delimiter && escapes) {
                 syntaxes.add(new CsvSyntax(delimiter, each, true, false));
             }
@@ -165,20 +166,20 @@ public final class CsvDetector {
         Predicate<String> wrapped =
                 cell -> cell.length() >= 2 && cell.charAt(0) == quote && cell.charAt(cell.length() - 1) == quote;
         return trial.header().stream().allMatch(wrapped)
-                || (trial.rows().size() > 1
+                || (trial.table().rows().size() > 1
                         && IntStream.range(0, trial.header().size())
-                                .anyMatch(column -> trial.rows().stream()
+                                .anyMatch(column -> trial.table().rows().stream()
                                         .allMatch(row -> column < row.size() && wrapped.test(row.get(column)))));
     }
 
     private @Nullable Trial attempt(CsvSyntax syntax) throws IOException {
-        Integer headerRow = given.headerRow();
-        List<HeaderRowFinder.NumberedRow> rows = new ArrayList<>();
+
+        List<TableSample.NumberedRow> rows = new ArrayList<>();
         long unsound = 0;
         double doubtful = 0;
         long firstUnsound = Long.MAX_VALUE;
         try (var records = new CsvRecordSplitter(file.sample(), syntax)) {
-            records.skipTo(Math.max(firstLine(), Objects.requireNonNullElse(headerRow, 0)));
+            records.skipTo(Math.max(firstLine(), given.getOrDefault(CommonOptions.HEADER_ROW, 0)));
             for (CsvRecordSplitter.RawRecord raw = records.next(0);
                     raw != null && rows.size() + unsound < ReadLimits.SAMPLE_ROWS;
                     raw = records.next(0)) {
@@ -188,41 +189,30 @@ public final class CsvDetector {
                     firstUnsound = Math.min(firstUnsound, raw.line());
                 } else if ((raw.ended() || file.fitsInSample() || cells.size() > ReadLimits.COLUMNS)
                         && !TableColumns.isBlank(cells)) {
-                    rows.add(new HeaderRowFinder.NumberedRow(raw.line(), cells));
+                    rows.add(new TableSample.NumberedRow(raw.line(), cells));
                     doubtful += raw.literal() ? 0.5 : 0;
                 }
             }
         }
-        if (rows.isEmpty()
-                || (headerRow != null && headerRow > 0 && rows.getFirst().number() != headerRow)) {
+        TableSample table = TableSample.split(rows, plan);
+        if (table == null) {
             return null;
         }
-        boolean headless = headerRow != null && headerRow == 0;
-        int at = headerRow == null ? HeaderRowFinder.find(rows, plan.schema()) : 0;
-        List<List<String>> below = rows.stream()
-                .skip(headless ? 0 : at + 1)
-                .map(HeaderRowFinder.NumberedRow::cells)
-                .toList();
-        List<String> header = headless
-                ? TableColumns.generatedHeader(below, plan)
-                : rows.get(at).cells();
-        int matches =
-                headless ? 0 : HeaderRowFinder.matches(header, HeaderRowFinder.normalizedFieldNames(plan.schema()));
-        if (!headless
-                && matches == 0
-                && firstUnsound < rows.get(at).number()
-                && rows.get(at).number() == firstUnsound + 1) {
+        List<String> header = table.header();
+        boolean headless = table.headerRow() == 0;
+        int matches = headless ? 0 : HeaderRowFinder.matches(header, HeaderRowFinder.normalizedFieldNames(plan));
+        if (matches == 0 && table.headerRow() - 1 == firstUnsound) {
             return null; // The unsound line may be the header, and this its first row.
         }
         if (header.size() == 1
-                && given.delimiter() == null
+                && given.get(CsvFormat.DELIMITER) == null
                 && OPENS_QUOTE.matcher(header.getFirst()).find()) {
             return null; // It is a header of several columns, which their own delimiter could not read.
         }
         var columns = new TableColumns(header);
-        double fit = (below.stream().filter(columns::fit).count() + (headless ? 0.0 : 1.0))
+        double fit = (table.rows().stream().filter(columns::fit).count() + (headless ? 0.0 : 1.0))
                 / (rows.size() + unsound + doubtful);
-        return new Trial(syntax, headless ? 0 : rows.get(at).number(), header, below, matches, fit, at > 0);
+        return new Trial(syntax, table, matches, fit);
     }
 
     private long firstLine() {

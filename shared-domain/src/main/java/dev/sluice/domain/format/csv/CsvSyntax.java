@@ -7,13 +7,12 @@ import dev.sluice.domain.format.io.ReadLimits;
 import dev.sluice.domain.format.spi.FileOptions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
 /**
  * One way of writing CSV. FastCSV splits records into cells; {@link Shape} first makes sure that a record is whole and
  * sound, because the library cannot go on after a bad one, or give its text.
  */
-public final class CsvSyntax {
+final class CsvSyntax {
     /** Code points that are never in text. They stand for no quote, and for what a backslash has escaped. */
     static final char NO_QUOTE = '\uFDD0';
 
@@ -40,17 +39,17 @@ public final class CsvSyntax {
     /** The syntax that a stored layout names. */
     static CsvSyntax of(FileOptions dialect) {
         return new CsvSyntax(
-                Objects.requireNonNullElse(dialect.delimiter(), ",").charAt(0),
-                quoteOf(Objects.requireNonNullElse(dialect.quote(), "\"")),
-                FileOptions.BACKSLASH.equals(dialect.escape()),
-                Objects.requireNonNullElse(dialect.trim(), false));
+                dialect.getOrDefault(CsvFormat.DELIMITER, ",").charAt(0),
+                quoteOf(dialect.getOrDefault(CsvFormat.QUOTE, "\"")),
+                CsvFormat.BACKSLASH.equals(dialect.get(CsvFormat.ESCAPE)),
+                dialect.getOrDefault(CsvFormat.TRIM, false));
     }
 
     static char quoteOf(String option) {
-        return option.equals(FileOptions.NO_QUOTE) ? NO_QUOTE : option.charAt(0);
+        return option.equals(CsvFormat.NO_QUOTE) ? NO_QUOTE : option.charAt(0);
     }
 
-    public char delimiter() {
+    char delimiter() {
         return delimiter;
     }
 
@@ -58,16 +57,12 @@ public final class CsvSyntax {
         return quote;
     }
 
-    public boolean backslash() {
-        return backslash;
-    }
-
-    public boolean trim() {
-        return trim;
-    }
-
-    public String quoteOption() {
-        return quote == NO_QUOTE ? FileOptions.NO_QUOTE : String.valueOf(quote);
+    /** The inverse of {@link #of}. */
+    FileOptions addTo(FileOptions dialect) {
+        return dialect.with(CsvFormat.DELIMITER, String.valueOf(delimiter))
+                .with(CsvFormat.QUOTE, quote == NO_QUOTE ? CsvFormat.NO_QUOTE : String.valueOf(quote))
+                .with(CsvFormat.ESCAPE, backslash ? CsvFormat.BACKSLASH : CsvFormat.DOUBLED)
+                .with(CsvFormat.TRIM, trim);
     }
 
     CsvSyntax unquoted() {

@@ -5,8 +5,7 @@ import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 
 /** The file is at fault, not the store. It is an {@link IOException} so that it can pass through streams. */
-public sealed class BadFileException extends IOException
-        permits AmbiguousFileException, TruncatedFileException, TableColumns.MissingColumnException {
+public class BadFileException extends IOException {
     private final String reason;
 
     public BadFileException(String reason) {
@@ -33,6 +32,10 @@ public sealed class BadFileException extends IOException
                     || String.valueOf(cause.getMessage()).contains("Truncated");
         }
         return ended ? new TruncatedFileException(thing) : damaged(thing);
+    }
+
+    public static BadFileException empty(String subject) {
+        return new BadFileException("The " + subject + " is empty. Check the export that made it.");
     }
 
     public static BadFileException damaged(String thing) {

@@ -5,19 +5,21 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Bytes that can be read again and again. A small file is fetched only once. */
 public final class FileContent {
     private final String name;
-    private final Opener<InputStream> bytes;
+    private final IOSupplier<InputStream> bytes;
     private byte @Nullable [] head;
     private boolean whole;
     private volatile long position;
 
-    public FileContent(String name, Opener<InputStream> bytes) {
+    public FileContent(String name, IOSupplier<InputStream> bytes) {
         this.name = name;
         this.bytes = bytes;
     }
@@ -30,7 +32,7 @@ public final class FileContent {
     public byte[] head() throws IOException {
         if (head == null) {
             var start = new ByteArrayOutputStream();
-            try (InputStream in = bytes.open()) {
+            try (InputStream in = bytes.get()) {
                 byte[] chunk = new byte[16 << 10];
                 int read = 0;
                 while (start.size() < ReadLimits.SAMPLE_BYTES
@@ -49,6 +51,11 @@ public final class FileContent {
         return head;
     }
 
+    /** The first bytes as text. ISO 8859-1 gives one character for each byte, which suits magic numbers. */
+    public String start(int length, Charset charset) throws IOException {
+        return new String(head(), 0, Math.min(head().length, length), charset);
+    }
+
     /** Whether {@link #head} is all there is. */
     public boolean fitsInHead() throws IOException {
         head();
@@ -56,7 +63,7 @@ public final class FileContent {
     }
 
     public InputStream open() throws IOException {
-        return new WatchedStream(fitsInHead() ? new ByteArrayInputStream(head()) : bytes.open()) {
+        return new WatchedStream(fitsInHead() ? new ByteArrayInputStream(head()) : bytes.get()) {
             @Override
             public void passed(long total, boolean ended) {
                 position = total;

@@ -7,8 +7,6 @@ import java.util.Set;
 
 /** What a file's name tells. Names are paths with {@code /} or {@code \} between folders, in any letter case. */
 public final class FileNames {
-    /** The endings of files that hold records. */
-    public static final List<String> DATA = List.of("csv", "tsv", "json", "jsonl", "ndjson", "xml", "xlsx");
 
     /** The endings of archives. {@code tar.gz} and {@code csv.gz} end in {@code gz}. */
     public static final List<String> ARCHIVES = List.of("zip", "jar", "gz", "tar", "tgz");
@@ -16,11 +14,6 @@ public final class FileNames {
     private static final Set<String> LITTER = Set.of("__macosx", ".ds_store", "thumbs.db", "desktop.ini");
 
     private FileNames() {}
-
-    /** Whether the name ends as a data file's or an archive's does. A file with another name may still be readable. */
-    public static boolean isReadable(String name) {
-        return DATA.contains(extension(name)) || ARCHIVES.contains(extension(name));
-    }
 
     /** Why this is something that a system or a program left behind and not data, if it is. */
     public static Optional<String> whyIgnored(String name) {

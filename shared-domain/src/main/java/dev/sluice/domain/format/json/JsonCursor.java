@@ -25,7 +25,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The records of a JSON file: each value at the record path, or each item if that value is a list. */
-public final class JsonCursor implements RowCursor {
+final class JsonCursor implements RowCursor {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(Json.MAX_RECORD_DEPTH)
@@ -56,7 +56,7 @@ public final class JsonCursor implements RowCursor {
         this.strays = strays;
     }
 
-    public static FileRow parse(long line, String text) {
+    static FileRow parse(long line, String text) {
         FileRow fault = UnreadableRows.check(line, text);
         if (fault != null) {
             return fault;

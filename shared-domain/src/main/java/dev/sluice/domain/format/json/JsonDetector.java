@@ -2,12 +2,12 @@ package dev.sluice.domain.format.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import dev.sluice.domain.format.FileLayout;
 import dev.sluice.domain.format.io.AmbiguousFileException;
 import dev.sluice.domain.format.io.ReadLimits;
 import dev.sluice.domain.format.json.JsonOutline.ObjectList;
+import dev.sluice.domain.format.spi.CommonOptions;
 import dev.sluice.domain.format.spi.DetectedFile;
-import dev.sluice.domain.format.spi.FileFormat;
+import dev.sluice.domain.format.spi.FileInput;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.ReadPlan;
 import dev.sluice.domain.format.text.RecordPath;
@@ -16,27 +16,25 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.Values;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds whether a JSON file is a list, one record, a record on each line, or a list inside a wrapper. */
-public final class JsonDetector {
+final class JsonDetector {
     private final Set<String> fields;
     private final JsonOutline outline = new JsonOutline();
 
     private JsonDetector(ReadPlan plan) {
-        fields = plan.schema().fields().stream()
-                .map(field -> field.key().firstName())
-                .collect(Collectors.toSet());
+        fields = plan.fieldNames();
     }
 
-    public static DetectedFile find(TextFile file, FileOptions found, ReadPlan plan) throws IOException {
+    static DetectedFile detect(FileInput input, boolean namedLines) throws IOException {
+        TextFile file = input.text();
+        ReadPlan plan = input.plan();
         String sample = file.sampleText().trim();
-        String given = plan.options().recordPath();
-        boolean lines =
-                plan.options().format() == FileFormat.JSONL || isLines(sample, found.format() == FileFormat.JSONL);
+        String given = plan.options().get(CommonOptions.RECORD_PATH);
+        boolean lines = JsonFormat.JSON_LINES.code().equals(plan.options().format()) || isLines(sample, namedLines);
         var finder = new JsonDetector(plan);
         ObjectList wrapped = given == null && !lines && sample.startsWith("{") ? finder.wrapped(sample) : null;
         List<String> others = finder.outline.lists().stream()
@@ -45,10 +43,11 @@ public final class JsonDetector {
                 .map(list -> list.path().asJson())
                 .toList();
         RecordPath path = given != null ? RecordPath.parse(given) : wrapped == null ? RecordPath.TOP : wrapped.path();
-        FileOptions dialect = found.asText(lines ? FileFormat.JSONL : FileFormat.JSON, found.encoding())
-                .withRecords(path.asJson(), null);
+        FileOptions dialect = input.textDialect(lines ? JsonFormat.JSON_LINES : JsonFormat.JSON);
         return new DetectedFile(
-                new FileLayout(dialect, List.of(), Map.of(), others),
+                dialect.with(CommonOptions.RECORD_PATH, path.asJson()),
+                List.of(),
+                others,
                 () -> new JsonCursor(
                         file.text(),
                         path,
@@ -57,7 +56,7 @@ public final class JsonDetector {
     }
 
     /** Whether most lines are whole objects, and the first does not open something that holds the others. */
-    private static boolean isLines(String sample, boolean namedSo) {
+    private static boolean isLines(String sample, boolean namedLines) {
         List<String> lines = sample.lines()
                 .map(String::strip)
                 .filter(line -> !line.isEmpty())
@@ -65,13 +64,13 @@ public final class JsonDetector {
                 .toList();
         String first = lines.getFirst();
         if (lines.size() == 1 || (first.startsWith("[") && !first.endsWith("]"))) {
-            return namedSo && first.startsWith("{");
+            return namedLines && first.startsWith("{");
         }
         long whole = lines.stream()
                 .filter(line -> line.startsWith("{") && line.endsWith("}"))
                 .count();
         return whole * 2 >= lines.size()
-                && (namedSo || !(first.equals("{") || first.endsWith("[") || first.endsWith(",")));
+                && (namedLines || !(first.equals("{") || first.endsWith("[") || first.endsWith(",")));
     }
 
     /** The list that holds the records, if the file's one object is a wrapper. */

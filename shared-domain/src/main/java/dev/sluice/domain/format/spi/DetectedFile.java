@@ -1,7 +1,15 @@
 package dev.sluice.domain.format.spi;
 
-import dev.sluice.domain.format.FileLayout;
-import dev.sluice.domain.format.io.Opener;
+import java.util.List;
+import org.apache.commons.io.function.IOSupplier;
 
-/** A file whose layout has been found, and whose rows can be passed over any number of times. */
-public record DetectedFile(FileLayout layout, Opener<RowCursor> rows) {}
+/**
+ * What a format found out about a file.
+ *
+ * @param dialect the format's code and its options, as they were given or detected
+ * @param header the columns' names; empty for a format that has no columns
+ * @param unreadParts other sheets or lists that may hold data, and will not be read
+ * @param rows starts a new pass over the rows each time it is called
+ */
+public record DetectedFile(
+        FileOptions dialect, List<String> header, List<String> unreadParts, IOSupplier<RowCursor> rows) {}

@@ -1,6 +1,5 @@
 package dev.sluice.domain.format.spi;
 
-import dev.sluice.domain.format.RowReader;
 import dev.sluice.domain.format.io.BadFileException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -13,7 +12,7 @@ public interface RowCursor extends Closeable {
     @Nullable
     FileRow next() throws IOException;
 
-    /** As {@link RowReader#passedOver}. */
+    /** The parts met so far that may hold data and are not read. Detection has seen only the start of the file. */
     default List<String> unreadParts() {
         return List.of();
     }

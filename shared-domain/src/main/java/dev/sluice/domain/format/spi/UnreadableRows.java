@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The ways in which a row cannot be read. */
 public final class UnreadableRows {
-    /** Stands in a row's text for what is lost of it. A replay is refused until a person has dealt with that. */
-    public static final char REPLACEMENT = '\uFFFD';
 
     private static final int KEPT_OF_TOO_LONG = 10_000;
 
@@ -19,7 +17,7 @@ public final class UnreadableRows {
     public static FileRow.Unreadable of(long line, String text, String cause, String detail, String advice) {
         return new FileRow.Unreadable(
                 line,
-                text.replace(TextReader.BAD, REPLACEMENT),
+                text.replace(TextReader.BAD, TextReader.REPLACEMENT),
                 Problem.of(Problem.Type.UNREADABLE_ROW, cause, advice).withDetail(detail));
     }
 
@@ -28,7 +26,7 @@ public final class UnreadableRows {
         if (text.length() > ReadLimits.RECORD_CHARS) {
             return of(
                     line,
-                    Values.truncate(text, KEPT_OF_TOO_LONG) + REPLACEMENT,
+                    Values.truncate(text, KEPT_OF_TOO_LONG) + TextReader.REPLACEMENT,
                     "The record is longer than the limit of " + ReadLimits.formatted(ReadLimits.RECORD_CHARS)
                             + " characters",
                     "",
@@ -40,7 +38,8 @@ public final class UnreadableRows {
                     text,
                     "The row holds bytes that are not text in the file's encoding",
                     "",
-                    "Replace each " + REPLACEMENT + " with the right character, or set the file option encoding.");
+                    "Replace each " + TextReader.REPLACEMENT
+                            + " with the right character, or set the file option encoding.");
         }
         return null;
     }
@@ -51,11 +50,11 @@ public final class UnreadableRows {
                 ? worse
                 : of(
                         line,
-                        text + REPLACEMENT,
+                        text + TextReader.REPLACEMENT,
                         "The file ends in the middle of this record",
                         "",
-                        "Send the whole file again, or put the rest of the record in place of the " + REPLACEMENT
-                                + ".");
+                        "Send the whole file again, or put the rest of the record in place of the "
+                                + TextReader.REPLACEMENT + ".");
     }
 
     public static FileRow.Unreadable stillIncomplete(long line, String text) {
@@ -64,7 +63,7 @@ public final class UnreadableRows {
                 text,
                 "Part of the row is missing",
                 "",
-                "Replace each " + REPLACEMENT + " with what the file should have held there.");
+                "Replace each " + TextReader.REPLACEMENT + " with what the file should have held there.");
     }
 
     public static FileRow.Unreadable tooDeep(long line, String text) {

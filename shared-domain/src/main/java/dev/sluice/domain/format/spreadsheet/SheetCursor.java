@@ -2,9 +2,9 @@ package dev.sluice.domain.format.spreadsheet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.format.io.BadFileException;
-import dev.sluice.domain.format.io.TableColumns;
 import dev.sluice.domain.format.spi.FileRow;
 import dev.sluice.domain.format.spi.RowCursor;
+import dev.sluice.domain.format.table.TableColumns;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Iterator;

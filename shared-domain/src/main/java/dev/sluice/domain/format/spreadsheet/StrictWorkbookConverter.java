@@ -7,7 +7,6 @@ import com.ctc.wstx.stax.WstxOutputFactory;
 import dev.sluice.domain.format.archive.ZipArchive;
 import dev.sluice.domain.format.io.BadFileException;
 import dev.sluice.domain.format.io.ResourceScope;
-import dev.sluice.domain.format.xml.XmlTagScanner;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -121,7 +120,8 @@ final class StrictWorkbookConverter {
 
     private static void rewriteTag(XMLStreamReader reader, XMLStreamWriter writer) throws XMLStreamException {
         writer.writeStartElement(reader.getLocalName());
-        boolean cell = XmlTagScanner.localName(reader.getLocalName()).equals("c");
+        boolean cell =
+                reader.getLocalName().equals("c") || reader.getLocalName().endsWith(":c");
         for (int i = 0; i < reader.getAttributeCount(); i++) {
             String name = reader.getAttributeLocalName(i);
             String value = reader.getAttributeValue(i);

@@ -1,15 +1,17 @@
 package dev.sluice.domain.format.spreadsheet;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.domain.format.FileLayout;
 import dev.sluice.domain.format.archive.ZipArchive;
 import dev.sluice.domain.format.io.BadFileException;
 import dev.sluice.domain.format.io.ReadLimits;
 import dev.sluice.domain.format.io.ResourceScope;
-import dev.sluice.domain.format.io.TableColumns;
+import dev.sluice.domain.format.spi.CommonOptions;
 import dev.sluice.domain.format.spi.DetectedFile;
+import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.ReadPlan;
 import dev.sluice.domain.format.table.HeaderRowFinder;
+import dev.sluice.domain.format.table.TableColumns;
+import dev.sluice.domain.format.table.TableSample;
 import dev.sluice.domain.model.record.Values;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,8 +19,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
@@ -29,10 +29,11 @@ import org.dhatim.fastexcel.reader.SheetVisibility;
 import org.jspecify.annotations.Nullable;
 
 /** An Excel workbook, of which one sheet is read: the chosen one, or else the first visible one that fits best. */
-public final class XlsxWorkbook {
+final class XlsxWorkbook {
     static final String THING = "workbook";
 
-    private static final String CONTENTS = "xl/workbook.xml";
+    static final String CONTENT_TYPES = "[Content_Types].xml";
+    static final String CONTENTS = "xl/workbook.xml";
 
     private final ReadableWorkbook book;
     private final ReadPlan plan;
@@ -45,21 +46,8 @@ public final class XlsxWorkbook {
         this.plan = plan;
     }
 
-    /** Throws {@link BadFileException} for the other documents that are zip archives underneath. */
-    public static boolean isOne(ZipArchive zip) throws BadFileException {
-        if (zip.has("xl/workbook.bin")
-                || (zip.has("mimetype") && zip.has("content.xml"))
-                || zip.has("Index/Document.iwa")) {
-            throw new BadFileException(
-                    "The file is a spreadsheet in a format that Sluice cannot read (.xlsb, .ods or .numbers). Save it as .xlsx or CSV.");
-        }
-        if (zip.has("word/document.xml") || zip.has("ppt/presentation.xml")) {
-            throw new BadFileException("The file is a Word or PowerPoint document. Export its data as CSV or .xlsx.");
-        }
-        return zip.has("[Content_Types].xml") || zip.has(CONTENTS);
-    }
-
-    public static DetectedFile open(ZipArchive zip, ReadPlan plan, ResourceScope resources) throws IOException {
+    static DetectedFile open(ZipArchive zip, FileOptions format, ReadPlan plan, ResourceScope resources)
+            throws IOException {
         Set<String> strict = new HashSet<>();
         for (ZipArchiveEntry part : zip.requireEntryLimit().entries()) {
             if (!part.getName().contains("worksheets/")
@@ -80,29 +68,29 @@ public final class XlsxWorkbook {
         }
         Path file = strict.isEmpty() ? zip.file() : StrictWorkbookConverter.copy(zip, strict, resources);
         // The styles part is optional, but the library fails when it is asked for formats and finds none.
-        boolean styled = zip.entryContains("[Content_Types].xml", "styles+xml");
+        boolean styled = zip.entryContains(CONTENT_TYPES, "styles+xml");
         try {
             return new XlsxWorkbook(
                             resources.add(new ReadableWorkbook(file.toFile(), new ReadingOptions(styled, true))),
                             zip.entryContains(CONTENTS, "fullCalcOnLoad"),
                             plan)
-                    .table();
+                    .table(format);
         } catch (IOException | RuntimeException e) {
             throw BadFileException.from(e, THING);
         }
     }
 
-    private DetectedFile table() throws IOException {
+    private DetectedFile table(FileOptions format) throws IOException {
         List<Sheet> visible = book.getSheets()
                 .filter(sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE)
                 .toList();
-        String chosen = plan.options().sheet();
-        Set<String> fields = HeaderRowFinder.normalizedFieldNames(plan.schema());
+        String chosen = plan.options().get(XlsxFormat.SHEET);
+        Set<String> fields = HeaderRowFinder.normalizedFieldNames(plan);
         BadFileException firstFault = null;
         DetectedFile best = null;
         for (Sheet sheet : chosen == null ? visible : List.of(named(chosen))) {
             try {
-                DetectedFile table = table(sheet, others(sheet));
+                DetectedFile table = table(sheet, format);
                 if (table != null && (best == null || merit(table, fields) > merit(best, fields))) {
                     best = table;
                 }
@@ -118,8 +106,7 @@ public final class XlsxWorkbook {
         }
         throw firstFault != null
                 ? firstFault
-                : new BadFileException((chosen == null ? "The workbook" : "The sheet \"" + chosen + "\"")
-                        + " is empty. Check the export that made it.");
+                : BadFileException.empty(chosen == null ? THING : "sheet \"" + chosen + "\"");
     }
 
     private List<String> others(Sheet read) {
@@ -131,7 +118,7 @@ public final class XlsxWorkbook {
 
     /** The schema's fields count most. After them, a table beats a cover sheet, which has one column of notes. */
     private static int merit(DetectedFile table, Set<String> fields) {
-        List<String> header = table.layout().header();
+        List<String> header = table.header();
         return 2 * HeaderRowFinder.matches(header, fields)
                 + (header.stream().filter(name -> !name.isEmpty()).count() > 1 ? 1 : 0);
     }
@@ -151,43 +138,37 @@ public final class XlsxWorkbook {
     }
 
     /** Null if the sheet is empty. */
-    private @Nullable DetectedFile table(Sheet sheet, List<String> others) throws IOException {
-        Integer given = plan.options().headerRow();
-        List<HeaderRowFinder.NumberedRow> sample = sample(sheet, Objects.requireNonNullElse(given, 0));
+    private @Nullable DetectedFile table(Sheet sheet, FileOptions format) throws IOException {
+        int given = plan.options().getOrDefault(CommonOptions.HEADER_ROW, 0);
+        List<TableSample.NumberedRow> sample = sample(sheet, given);
         if (sample.isEmpty()) {
             return null;
         }
-        boolean headless = given != null && given == 0;
-        if (given != null && !headless && sample.getFirst().number() != given) {
+        TableSample table = TableSample.split(sample, plan);
+        if (table == null) {
             throw new BadFileException(
                     "There is no header in row " + given + ". Correct the file option headerRow, or leave it out.");
         }
-        int at = given == null ? HeaderRowFinder.find(sample, plan.schema()) : 0;
-        List<List<String>> below = sample.stream()
-                .skip(headless ? 0 : at + 1)
-                .map(HeaderRowFinder.NumberedRow::cells)
-                .toList();
-        List<String> header = new ArrayList<>(
-                headless
-                        ? TableColumns.generatedHeader(below, plan)
-                        : sample.get(at).cells());
-        int widest = below.stream().mapToInt(List::size).max().orElse(0);
+        List<String> header = new ArrayList<>(table.header());
+        int widest = table.rows().stream().mapToInt(List::size).max().orElse(0);
         header.addAll(Collections.nCopies(Math.max(0, widest - header.size()), ""));
-        TableColumns columns = TableColumns.fromHeader(header, below, plan);
-        int headerRow = headless ? 0 : (int) sample.get(at).number();
+        TableColumns columns = TableColumns.fromHeader(header, table.rows(), plan);
+        int headerRow = table.headerRow();
         return new DetectedFile(
-                new FileLayout(plan.options().asSheet(sheet.getName(), headerRow), columns.names(), Map.of(), others),
+                format.with(CommonOptions.HEADER_ROW, headerRow).with(XlsxFormat.SHEET, sheet.getName()),
+                columns.names(),
+                others(sheet),
                 () -> new SheetCursor(sheet, values, headerRow + 1).asRecords(columns));
     }
 
-    private List<HeaderRowFinder.NumberedRow> sample(Sheet sheet, int from) throws IOException {
+    private List<TableSample.NumberedRow> sample(Sheet sheet, int from) throws IOException {
         long cells = 0;
-        List<HeaderRowFinder.NumberedRow> sample = new ArrayList<>();
+        List<TableSample.NumberedRow> sample = new ArrayList<>();
         try (var rows = new SheetCursor(sheet, values, from)) {
             for (SheetCursor.Cells row = rows.next();
                     row != null && sample.size() < ReadLimits.SAMPLE_ROWS && cells < ReadLimits.RECORD_VALUES;
                     row = rows.next()) {
-                sample.add(new HeaderRowFinder.NumberedRow(
+                sample.add(new TableSample.NumberedRow(
                         row.number(),
                         row.values().stream().map(JsonNode::asText).toList()));
                 cells += row.values().size();

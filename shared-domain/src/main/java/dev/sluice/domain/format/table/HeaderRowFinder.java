@@ -1,7 +1,7 @@
 package dev.sluice.domain.format.table;
 
-import dev.sluice.domain.format.io.TableColumns;
-import dev.sluice.domain.model.schema.Schema;
+import dev.sluice.domain.format.spi.ReadPlan;
+import dev.sluice.domain.format.table.TableSample.NumberedRow;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -13,9 +13,6 @@ import java.util.stream.Collectors;
 public final class HeaderRowFinder {
     private static final int MOST_TITLE_ROWS = 100;
     private static final Pattern FIGURE = Pattern.compile("[-+]?[\\d.,/: -]*\\d[\\d.,/:TZ -]*");
-
-    /** A row that is not blank, and the line or the sheet's row where it starts. */
-    public record NumberedRow(long number, List<String> cells) {}
 
     private final List<NumberedRow> rows;
     private final int extent;
@@ -38,10 +35,10 @@ public final class HeaderRowFinder {
     }
 
     /** The header's index in {@code rows}, of which there is at least one. */
-    public static int find(List<NumberedRow> rows, Schema schema) {
+    public static int find(List<NumberedRow> rows, ReadPlan plan) {
         var finder = new HeaderRowFinder(rows);
         int byShape = finder.byShape();
-        Set<String> fields = normalizedFieldNames(schema);
+        Set<String> fields = normalizedFieldNames(plan);
         int best = byShape;
         int most = matches(rows.get(byShape).cells(), fields);
         for (int i = 0; i < Math.min(rows.size(), MOST_TITLE_ROWS) && most < fields.size(); i++) {
@@ -54,10 +51,8 @@ public final class HeaderRowFinder {
         return best;
     }
 
-    public static Set<String> normalizedFieldNames(Schema schema) {
-        return schema.fields().stream()
-                .map(field -> TableColumns.normalizedName(field.key().firstName()))
-                .collect(Collectors.toSet());
+    public static Set<String> normalizedFieldNames(ReadPlan plan) {
+        return plan.fieldNames().stream().map(TableColumns::normalizedName).collect(Collectors.toSet());
     }
 
     public static int matches(List<String> cells, Set<String> looseNames) {

@@ -24,8 +24,7 @@ public record TextEncoding(Charset charset, boolean open) {
     private static final Pattern DECLARED = Pattern.compile("<\\?xml[^>]*encoding *= *[\"']([\\w.:-]+)");
 
     static TextEncoding of(FileContent content, @Nullable String given) throws IOException {
-        byte[] head = content.head();
-        String start = new String(head, 0, Math.min(head.length, 4096), StandardCharsets.ISO_8859_1);
+        String start = content.start(4096, StandardCharsets.ISO_8859_1);
         Charset known = byMark(start);
         if (known == null && given != null) {
             known = Charset.forName(given);
@@ -38,13 +37,7 @@ public record TextEncoding(Charset charset, boolean open) {
         }
         refuseBinary(start);
         Charset declared = declared(start);
-        return declared == null ? byContent(head, content.fitsInHead()) : new TextEncoding(declared, false);
-    }
-
-    /** Null while it is open. */
-    @Nullable
-    String name() {
-        return open ? null : charset.name();
+        return declared == null ? byContent(content.head(), content.fitsInHead()) : new TextEncoding(declared, false);
     }
 
     private static @Nullable Charset byMark(String start) {

@@ -2,7 +2,6 @@ package dev.sluice.domain.format.text;
 
 import dev.sluice.domain.format.io.BadFileException;
 import dev.sluice.domain.format.io.ReadLimits;
-import dev.sluice.domain.format.spi.UnreadableRows;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,11 +13,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A file's characters, with the line and column of the next one. Bytes that are not text come out as {@link #BAD}, so
- * they cost one row. Damage comes out as an early end, and {@link #finish} then throws it.
+ * they cost one row. Damage comes out as an early end, and {@link #throwIfDamaged} then throws it.
  */
 public final class TextReader implements Closeable {
     /** A code point that Unicode sets aside for a program's own use. */
     public static final char BAD = '\uFDD8';
+
+    /** Marks lost text in an unreadable row. A replay is refused until a person has replaced it. */
+    public static final char REPLACEMENT = '\uFFFD';
 
     public static final int END = -1;
 
@@ -156,7 +158,7 @@ public final class TextReader implements Closeable {
         if (open && western >= multibyte) {
             western++;
             char c = new String(new byte[] {bytes.get()}, TextEncoding.WESTERN).charAt(0);
-            out.put(c == UnreadableRows.REPLACEMENT ? BAD : c);
+            out.put(c == REPLACEMENT ? BAD : c);
         } else {
             bytes.position(bytes.position() + length);
             out.put(BAD);

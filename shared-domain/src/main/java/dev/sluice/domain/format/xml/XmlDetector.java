@@ -1,9 +1,9 @@
 package dev.sluice.domain.format.xml;
 
-import dev.sluice.domain.format.FileLayout;
 import dev.sluice.domain.format.io.AmbiguousFileException;
 import dev.sluice.domain.format.io.BadFileException;
 import dev.sluice.domain.format.io.ReadLimits;
+import dev.sluice.domain.format.spi.CommonOptions;
 import dev.sluice.domain.format.spi.DetectedFile;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.ReadPlan;
@@ -19,15 +19,13 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds which element of an XML file is the record, and which elements inside it are lists, from the file's start. */
-public final class XmlDetector {
+final class XmlDetector {
     static final int DEEPEST = 2 * Json.MAX_RECORD_DEPTH;
 
     private static final int CLEAR_LEAD = 3;
@@ -35,16 +33,14 @@ public final class XmlDetector {
 
     private XmlDetector() {}
 
-    public static DetectedFile find(TextFile file, FileOptions found, ReadPlan plan) throws IOException {
+    static DetectedFile detect(TextFile file, FileOptions textDialect, ReadPlan plan) throws IOException {
         ElementPath document = survey(file);
         if (document.children.isEmpty()) {
             throw new BadFileException("The XML has no elements. Check the export that made it.");
         }
-        String given = plan.options().recordPath();
+        String given = plan.options().get(CommonOptions.RECORD_PATH);
         ElementPath root = document.children.values().iterator().next();
-        Set<String> fields = plan.schema().fields().stream()
-                .map(field -> field.key().firstName())
-                .collect(Collectors.toSet());
+        Set<String> fields = plan.fieldNames();
         List<ElementPath> ranked = given == null ? rank(root, fields) : List.of();
         ElementPath chosen = ranked.isEmpty() ? null : ranked.getFirst();
         if (chosen != null && chosen.path.names().size() > Json.MAX_RECORD_DEPTH) {
@@ -57,19 +53,17 @@ public final class XmlDetector {
                 .map(place -> place.path.asXml())
                 .toList();
         RecordPath path = given != null ? RecordPath.parse(given) : chosen == null ? RecordPath.TOP : chosen.path;
-        List<String> lists =
-                lists(document, path, Objects.requireNonNullElse(plan.options().lists(), List.of()));
+        List<String> lists = lists(document, path, XmlFormat.lists(plan.options()));
         var records = new XmlRecordParser(lists);
         boolean fromRoot = given == null || (given.startsWith("/") && !given.startsWith("//"));
         boolean guessed = given == null && !file.fitsInSample();
+        FileOptions dialect = textDialect
+                .with(CommonOptions.RECORD_PATH, chosen == null ? given : path.asXml())
+                .with(XmlFormat.LISTS, lists.isEmpty() ? null : lists.toArray(String[]::new));
         return new DetectedFile(
-                new FileLayout(
-                        found.withRecords(
-                                given != null ? given : chosen == null ? null : path.asXml(),
-                                lists.isEmpty() ? null : lists),
-                        List.of(),
-                        Map.of(),
-                        others),
+                dialect,
+                List.of(),
+                others,
                 () -> new XmlCursor(
                         file.text(),
                         path,

@@ -29,7 +29,7 @@ import org.codehaus.stax2.XMLInputFactory2;
  * Turns one XML element into a record. Attributes and children become fields, without their namespace prefixes unless
  * two would then collide. An element that holds text stays text: its attributes go beside it, as {@code price@currency}.
  */
-public final class XmlRecordParser {
+final class XmlRecordParser {
     private static final String TEXT = "#text";
     private static final XMLInputFactory FACTORY = factory();
 
@@ -42,11 +42,11 @@ public final class XmlRecordParser {
         }
     }
 
-    public XmlRecordParser(List<String> lists) {
+    XmlRecordParser(List<String> lists) {
         this.lists = Set.copyOf(lists);
     }
 
-    public FileRow parse(long line, String text) {
+    FileRow parse(long line, String text) {
         FileRow fault = UnreadableRows.check(line, text);
         if (fault != null) {
             return fault;

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Finds the tags in XML text, and leaves parsing to Woodstox. A parser cannot go on after a fault; cutting the records
  * out first lets a broken one cost only itself. Document type declarations are passed over, never followed.
  */
-public final class XmlTagScanner {
+final class XmlTagScanner {
     enum Kind {
         START,
         EMPTY,
@@ -33,7 +33,7 @@ public final class XmlTagScanner {
         this.text = text;
     }
 
-    public static String localName(String name) {
+    static String localName(String name) {
         return name.substring(name.indexOf(':') + 1);
     }
 

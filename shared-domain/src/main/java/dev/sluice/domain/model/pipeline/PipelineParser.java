@@ -1,6 +1,6 @@
 package dev.sluice.domain.model.pipeline;
 
-import dev.sluice.domain.format.spi.FileOptions;
+import dev.sluice.domain.format.FileFormats;
 import dev.sluice.domain.model.condition.Condition;
 import dev.sluice.domain.model.name.Codes;
 import dev.sluice.domain.model.schema.Schema;
@@ -60,7 +60,7 @@ final class PipelineParser {
                 spec.get("active").flag(true),
                 spec.get("paused").flag(false),
                 processorId(spec.get("processorId")),
-                FileOptions.parse(spec.get("file")),
+                FileFormats.parseOptions(spec.get("file")),
                 Steps.parseList(spec.get("prepare")),
                 Schema.parse(spec.get("schema")),
                 start,

@@ -13,7 +13,6 @@ import dev.sluice.domain.format.FileEntry;
 import dev.sluice.domain.format.FileEntryReader;
 import dev.sluice.domain.format.ReadResult;
 import dev.sluice.domain.format.RowReader;
-import dev.sluice.domain.format.io.Opener;
 import dev.sluice.domain.format.io.ReadLimits;
 import dev.sluice.domain.format.io.ResourceScope;
 import dev.sluice.domain.format.spi.ReadPlan;
@@ -29,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOSupplier;
 import org.junit.jupiter.api.Test;
 
 class ArchiveTest {
@@ -220,11 +220,11 @@ class ArchiveTest {
                     return read();
                 }
             };
-            Opener<InputStream> half = () -> new ByteArrayInputStream(bytes, 0, bytes.length / 2);
+            IOSupplier<InputStream> half = () -> new ByteArrayInputStream(bytes, 0, bytes.length / 2);
 
             assertThatIOException()
                     .isThrownBy(() -> ReadResult.of(
-                            ReadResult.source("a", bytes.length, () -> new SequenceInputStream(half.open(), broken)),
+                            ReadResult.source("a", bytes.length, () -> new SequenceInputStream(half.get(), broken)),
                             ReadPlan.PLAIN))
                     .withMessageContaining("connection lost");
             assertThatIOException()

@@ -2,6 +2,8 @@ package dev.sluice.domain.format.spreadsheet;
 
 import static dev.sluice.domain.format.ReadResult.options;
 import static dev.sluice.domain.format.ReadResult.schema;
+import static dev.sluice.domain.format.spreadsheet.TestWorkbooks.row;
+import static dev.sluice.domain.format.spreadsheet.TestWorkbooks.workbook;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,7 +11,6 @@ import dev.sluice.domain.format.ReadResult;
 import dev.sluice.domain.format.TestArchives;
 import dev.sluice.domain.format.spi.FileRow;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -17,10 +18,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class XlsxFormatTest {
-    private static final String STYLES = """
-            <styleSheet><numFmts><numFmt numFmtId="164" formatCode="[$-407]dd\\.mm\\.yyyy\\ hh:mm"/>
-            <numFmt numFmtId="165" formatCode="00000"/><numFmt numFmtId="166" formatCode="0.0 &quot;days&quot;;[Red]0"/></numFmts>
-            <cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="21"/><xf numFmtId="165"/><xf numFmtId="166"/><xf numFmtId="46"/></cellXfs></styleSheet>""";
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
@@ -230,40 +227,5 @@ class XlsxFormatTest {
         assertThat(ReadResult.of("a.xlsx", workbook("", "<row><c t='d'><v>")).rejection())
                 .contains("damaged");
         assertThat(ReadResult.of("a.xlsx", "a,b\n").rejection()).contains("not an Excel workbook");
-    }
-
-    private static String row(int number, String... texts) {
-        var row = new StringBuilder("<row r='" + number + "'>");
-        for (int i = 0; i < texts.length; i++) {
-            row.append("<c r='%c%d' t='inlineStr'><is><t>%s</t></is></c>".formatted('A' + i, number, texts[i]));
-        }
-        return row + "</row>";
-    }
-
-    private static byte[] workbook(String settings, String... sheets) throws IOException {
-        String type = "application/vnd.openxmlformats-officedocument.spreadsheetml.";
-        String relations = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-        List<Object> parts = new ArrayList<>();
-        var list = new StringBuilder();
-        var links = new StringBuilder();
-        for (int i = 1; i <= sheets.length; i++) {
-            list.append("<sheet name='S%d' sheetId='%<d' r:id='rId%<d'/>".formatted(i));
-            links.append("<Relationship Id='rId%d' Target='worksheets/sheet%<d.xml' Type='%s/worksheet'/>"
-                    .formatted(i, relations));
-            parts.addAll(List.of(
-                    "xl/worksheets/sheet" + i + ".xml",
-                    "<worksheet><sheetData>" + sheets[i - 1] + "</sheetData></worksheet>"));
-        }
-        parts.addAll(List.of(
-                "[Content_Types].xml",
-                "<Types><Override PartName='/xl/workbook.xml' ContentType='%ssheet.main+xml'/><Override PartName='/xl/styles.xml' ContentType='%<sstyles+xml'/></Types>"
-                        .formatted(type),
-                "xl/workbook.xml",
-                "<workbook xmlns:r='%s'>%s<sheets>%s</sheets></workbook>".formatted(relations, settings, list),
-                "xl/_rels/workbook.xml.rels",
-                "<Relationships>" + links + "</Relationships>",
-                "xl/styles.xml",
-                STYLES));
-        return TestArchives.zip(parts.toArray());
     }
 }

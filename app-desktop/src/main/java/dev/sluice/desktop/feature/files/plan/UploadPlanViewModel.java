@@ -17,6 +17,7 @@ import dev.sluice.domain.api.UploadApi.Earlier;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.client.AdminApi;
+import dev.sluice.domain.format.FileFormats;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineRef;
@@ -146,7 +147,7 @@ final class UploadPlanViewModel extends ObservableState {
                     next.pipeline(),
                     next.token().isBlank() ? null : next.token().strip(),
                     next.bulk(),
-                    FileOptions.parse(next.options()));
+                    FileFormats.parseOptions(next.options()));
             List<Path> files = List.copyOf(paths);
             proposal.update(() -> propose(files, choices));
             formError = null;

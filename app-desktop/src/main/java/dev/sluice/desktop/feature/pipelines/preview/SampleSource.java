@@ -43,7 +43,7 @@ public interface SampleSource {
                             .filter(ObjectNode.class::isInstance)
                             .map(ObjectNode.class::cast)
                             .toList(),
-                    layout != null && ";".equals(layout.dialect().delimiter()));
+                    layout != null && layout.usesSemicolons());
         }
     }
 }

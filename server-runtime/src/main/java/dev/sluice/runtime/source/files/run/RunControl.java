@@ -2,6 +2,7 @@ package dev.sluice.runtime.source.files.run;
 
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.format.FileFormats;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.model.pipeline.DeliveryIdStability;
 import dev.sluice.domain.model.pipeline.Pipeline;
@@ -79,9 +80,9 @@ final class RunControl {
         }
         Pipeline before = pipelines.version(run.pipelineId(), version).pipeline();
         Pipeline now = current.pipeline();
-        if (!run.fileOptions()
-                .withDefaults(before.file())
-                .findsSameRows(options.withDefaults(run.fileOptions()).withDefaults(now.file()))) {
+        if (!FileFormats.findSameRows(
+                run.fileOptions().withDefaults(before.file()),
+                options.withDefaults(run.fileOptions()).withDefaults(now.file()))) {
             throw ApiException.conflict(
                     "These file options would find other rows than the run did, and targets would take"
                             + " them for repeats. Upload the file again with these options.");

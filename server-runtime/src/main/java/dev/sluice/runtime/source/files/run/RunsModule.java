@@ -3,6 +3,7 @@ package dev.sluice.runtime.source.files.run;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.UploadApi;
+import dev.sluice.domain.format.FileFormats;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.runtime.catalog.deletion.PendingWork;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
@@ -56,7 +57,7 @@ public final class RunsModule {
 
     /** Checks the file options in a request. Throws a {@code FlawedException}. */
     public static FileOptions options(@Nullable JsonNode given) {
-        return given == null || given.isNull() ? FileOptions.DETECT : FileOptions.parse(given);
+        return given == null || given.isNull() ? FileOptions.DETECT : FileFormats.parseOptions(given);
     }
 
     public RunAdmission admission() {

@@ -1,11 +1,11 @@
-package dev.sluice.domain.format.io;
+package dev.sluice.domain.format.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.domain.format.io.BadFileException;
+import dev.sluice.domain.format.io.ReadLimits;
 import dev.sluice.domain.format.spi.ReadPlan;
-import dev.sluice.domain.format.spi.UnreadableRows;
-import dev.sluice.domain.format.table.HeaderRowFinder;
 import dev.sluice.domain.format.text.TextReader;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.json.TableHeader;
@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -82,10 +81,7 @@ public final class TableColumns {
 
     /** A header for a file that has none: the schema's fields in their order, and then nothing. */
     public static List<String> generatedHeader(List<List<String>> rows, ReadPlan plan) {
-        List<String> fields = plan.schema().fields().stream()
-                .map(field -> field.key().firstName())
-                .distinct()
-                .toList();
+        List<String> fields = List.copyOf(plan.fieldNames());
         List<String> header = new ArrayList<>();
         for (int i = 0; i < HeaderRowFinder.mostCommon(rows, List::size); i++) {
             header.add(i < fields.size() ? fields.get(i) : unnamed(i));
@@ -159,9 +155,7 @@ public final class TableColumns {
 
     /** A column that already has a field's exact name keeps it. */
     private static void adoptSpellings(List<String> names, ReadPlan plan) {
-        Set<String> fields = plan.schema().fields().stream()
-                .map(field -> field.key().firstName())
-                .collect(Collectors.toCollection(LinkedHashSet::new));
+        Set<String> fields = plan.fieldNames();
         Map<String, String> unmatched = new HashMap<>();
         fields.stream()
                 .filter(field -> !names.contains(field))
@@ -214,7 +208,7 @@ public final class TableColumns {
         while (from < to && isInvisible(name.charAt(to - 1))) {
             to--;
         }
-        return name.substring(from, to).replace(TextReader.BAD, UnreadableRows.REPLACEMENT);
+        return name.substring(from, to).replace(TextReader.BAD, TextReader.REPLACEMENT);
     }
 
     private static boolean isInvisible(int c) {

@@ -1,0 +1,105 @@
+package dev.sluice.domain.format.spi;
+
+import dev.sluice.domain.format.io.ReadLimits;
+import dev.sluice.domain.format.spi.FileOption.Choice;
+import dev.sluice.domain.format.spi.FileOption.Control;
+import dev.sluice.domain.format.spi.FileOption.Effect;
+import dev.sluice.domain.format.spi.FileOption.Flag;
+import dev.sluice.domain.format.text.RecordPath;
+import dev.sluice.domain.model.schema.DateOrder;
+import dev.sluice.domain.model.spec.Spec;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The file options that more than one format obeys. */
+public final class CommonOptions {
+    public static final FileOption<String> ENCODING = new FileOption<>(
+            "encoding",
+            String.class,
+            CommonOptions::parseEncoding,
+            Effect.VALUES,
+            new Flag("NAME", "Such as UTF-8, windows-1252 or Shift_JIS."),
+            Control.suggesting(
+                    "Encoding",
+                    Stream.of("UTF-8", "UTF-16LE", "windows-1252", "Shift_JIS")
+                            .map(name -> new Choice(name, name))
+                            .toArray(Choice[]::new)));
+
+    public static final FileOption<Integer> HEADER_ROW = new FileOption<>(
+            "headerRow",
+            Integer.class,
+            spec -> spec.wholeNumber(0, ReadLimits.SAMPLE_ROWS),
+            Effect.ROWS,
+            new Flag("N", "The line that names the columns, from 1; 0 if none does."),
+            Control.suggesting("Header row", new Choice("None", 0), new Choice("1", 1), new Choice("2", 2)));
+
+    public static final FileOption<String> RECORD_PATH = new FileOption<>(
+            "recordPath",
+            String.class,
+            CommonOptions::parseRecordPath,
+            Effect.ROWS,
+            new Flag("PATH", "Where the records lie: $.data.rows in JSON, /export/row in XML."),
+            Control.text("Record path", "$.data.rows"));
+
+    public static final FileOption<String> DECIMAL_MARK = new FileOption<>(
+            "decimalMark",
+            String.class,
+            CommonOptions::parseDecimalMark,
+            Effect.VALUES,
+            new Flag("CHAR", "A point or a comma, for the schema's number fields."),
+            Control.oneOf("Decimal mark", new Choice("Point: 1.5", "."), new Choice("Comma: 1,5", ",")));
+
+    public static final FileOption<String> DATE_ORDER = new FileOption<>(
+            "dateOrder",
+            String.class,
+            spec -> spec.choice("date order", DateOrder.codes()).orElse(""),
+            Effect.VALUES,
+            new Flag("ORDER", "dmy, mdy or ymd, for the schema's date fields."),
+            Control.oneOf(
+                    "Date order",
+                    new Choice("Day first", DateOrder.DMY.code()),
+                    new Choice("Month first", DateOrder.MDY.code()),
+                    new Choice("Year first", DateOrder.YMD.code())));
+
+    private CommonOptions() {}
+
+    /** The phrases for a text file's encoding, and for its record path if it has one. */
+    public static List<String> describeText(FileOptions dialect) {
+        String encoding = dialect.getOrDefault(ENCODING, "UTF-8 or windows-1252");
+        String path = dialect.getOrDefault(RECORD_PATH, "$");
+        return path.equals("$") ? List.of(encoding) : List.of(encoding, "records at " + path);
+    }
+
+    /** The phrase for a header that is not in the first row. {@code where} is "on line" or "in row". */
+    public static List<String> describeHeader(FileOptions dialect, String where) {
+        int row = dialect.getOrDefault(HEADER_ROW, 1);
+        return row == 1 ? List.of() : List.of(row == 0 ? "no header" : "header " + where + " " + row);
+    }
+
+    private static String parseEncoding(Spec spec) {
+        try {
+            return Charset.forName(spec.text()).name();
+        } catch (IllegalArgumentException e) {
+            spec.refuse("There is no encoding \"" + spec.text()
+                    + "\". Use a name such as UTF-8, UTF-16LE, windows-1252 or Shift_JIS.");
+            return "";
+        }
+    }
+
+    private static String parseRecordPath(Spec spec) {
+        try {
+            RecordPath.parse(spec.text());
+        } catch (IllegalArgumentException e) {
+            spec.refuse("recordPath must be names in a row, such as $.data.rows for JSON or /export/row for XML.");
+        }
+        return spec.text();
+    }
+
+    private static String parseDecimalMark(Spec spec) {
+        if (!spec.text().matches("[.,]")) {
+            spec.refuse("decimalMark must be \".\" or \",\".");
+        }
+        return spec.text();
+    }
+}

@@ -1,0 +1,5 @@
+/** Reads Excel workbooks. */
+@NullMarked
+package dev.sluice.domain.format.spreadsheet;
+
+import org.jspecify.annotations.NullMarked;
