@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
-/** Dialect detection. The input is read as a file, and is also cut into the cells of a table that is written well. */
+/** Fuzzes dialect detection. The input is read as a file, and is also used as the cells of a well-formed table. */
 public final class DialectsFuzz {
     private static final String DELIMITERS = ",;\t|";
 
@@ -81,9 +81,9 @@ public final class DialectsFuzz {
 
     /** Empty for a file that is refused, damaged or an archive. */
     private static Optional<Read> read(byte[] file, FileOptions options) throws IOException {
-        try (var reading = new FileEntryReader(
+        try (var reader = new FileEntryReader(
                 new InMemory(file.length, () -> new ByteArrayInputStream(file)), ReadPlan.PLAIN.with(options))) {
-            if (!(reading.next() instanceof FileEntry.Opened opened)
+            if (!(reader.next() instanceof FileEntry.Opened opened)
                     || !opened.name().isEmpty()) {
                 return Optional.empty();
             }

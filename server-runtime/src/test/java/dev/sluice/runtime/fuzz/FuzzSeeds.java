@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A parser's kept inputs: one a line, with {@code %XX} for each byte that is not printable ASCII. */
+/** A fuzz target's saved inputs: one on each line, with {@code %XX} for each byte that is not printable ASCII. */
 record FuzzSeeds(Path file) {
     private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})");
     private static final Pattern NEEDS_ESCAPE = Pattern.compile("[^ -$&-~]| \\z");

@@ -83,11 +83,11 @@ class FuzzTest {
         if (Files.exists(finding)) {
             seeds.add(Files.readAllBytes(finding));
         }
-        String said = new String(Files.readAllBytes(log), StandardCharsets.UTF_8);
+        String output = new String(Files.readAllBytes(log), StandardCharsets.UTF_8);
         assertThat(status)
-                .as(said.substring(Math.max(0, said.indexOf("== Java Exception"))))
+                .as(output.substring(Math.max(0, output.indexOf("== Java Exception"))))
                 .isZero();
-        said.lines()
+        output.lines()
                 .filter(line -> line.startsWith("Done "))
                 .forEach(line -> System.out.println(parser.getSimpleName() + ": " + line));
     }

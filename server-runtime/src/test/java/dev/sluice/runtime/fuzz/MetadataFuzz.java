@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.domain.raw.MetadataFile;
 
-/** Metadata files: one is refused with a reason, or names data in the bucket and reads back from its own text. */
+/** Fuzzes metadata files. A file is either refused with a reason, or names data inside the bucket and round-trips. */
 public final class MetadataFuzz {
     private MetadataFuzz() {}
 

@@ -9,7 +9,7 @@ import dev.sluice.domain.raw.RawNameConvention;
 import java.nio.file.Path;
 import java.util.Locale;
 
-/** Object names. The input is a key, and may go on with a line that holds a publisher token. */
+/** Fuzzes object names. The input is a key, optionally followed by a line that holds a publisher token. */
 public final class NamesFuzz {
     private NamesFuzz() {}
 
@@ -36,7 +36,7 @@ public final class NamesFuzz {
         }
     }
 
-    /** As a store on a file system would see the key. */
+    /** Checks the key as a store on a file system would resolve it. */
     static void assertStaysInItsFolder(String key) {
         assertThat(new String(key.getBytes(UTF_8), UTF_8)).as("in UTF-8").isEqualTo(key);
         Path path = Path.of("/project", key.replace('\\', '/').replaceAll("[^ -~]", "x"));

@@ -9,7 +9,7 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.ProblemException;
 
-/** Key paths: one is refused by name, or prints as itself and reads back what it writes. */
+/** Fuzzes field paths. A path is either refused with a message, or prints as itself and reads back what it writes. */
 public final class PathsFuzz {
     private static final String RECORD = "{\"a\": {\"b\": [1, {\"c\": null}, [2]]}, \"l\": [[], {}], \"s\": \"text\"}";
     private static final TextNode VALUE = TextNode.valueOf("written");

@@ -14,12 +14,12 @@ import java.time.Instant;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Templates: one is refused, or keeps its own text and has each place filled once, with an escaped value. */
+/** Fuzzes templates. A template is either refused, or keeps its text and fills each placeholder once, escaped. */
 public final class TemplatesFuzz {
-    private static final Pattern PLACE = Pattern.compile("(?s)\\{\\{.*?}}");
+    private static final Pattern PLACEHOLDER = Pattern.compile("(?s)\\{\\{.*?}}");
     private static final Metadata METADATA = Metadata.ofEvent(new PipelineIds("o", "p", "l"), "m", Instant.EPOCH);
 
-    /** It looks like a place itself, which must not make it one. */
+    /** A value that looks like a placeholder, and must not be expanded as one. */
     private static final String ESCAPED = "{{$.a}}";
 
     private TemplatesFuzz() {}
@@ -37,6 +37,6 @@ public final class TemplatesFuzz {
         }
         assertThat(template.literals()).noneMatch(literal -> literal.contains("{{"));
         assertThat(template.render(Json.object().put("a", "value"), METADATA, _ -> ESCAPED))
-                .isEqualTo(PLACE.matcher(text).replaceAll(Matcher.quoteReplacement(ESCAPED)));
+                .isEqualTo(PLACEHOLDER.matcher(text).replaceAll(Matcher.quoteReplacement(ESCAPED)));
     }
 }

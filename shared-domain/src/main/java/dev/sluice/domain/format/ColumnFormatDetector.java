@@ -26,14 +26,14 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Decides each typed column's format in a pass of its own, which ends as soon as every column is settled. */
+/** Decides how each typed column writes its numbers or dates. It reads ahead until every column's format is known. */
 final class ColumnFormatDetector {
     private ColumnFormatDetector() {}
 
-    static Map<String, String> formats(DetectedFile table, ReadPlan plan) throws IOException {
+    static Map<String, String> formats(DetectedFile file, ReadPlan plan) throws IOException {
         Map<String, String> formats = new LinkedHashMap<>();
         List<ValueFormatDetector> columns = new ArrayList<>();
-        List<String> header = table.header();
+        List<String> header = file.header();
         for (Field field : plan.schema().fields()) {
             String name = field.key().firstName();
             if (ValueFormatDetector.isNeeded(field)
@@ -42,14 +42,14 @@ final class ColumnFormatDetector {
                             || plan.supplied().contains(name))) {
                 String given = given(field, plan.options());
                 if (given == null) {
-                    columns.add(new ValueFormatDetector(field, CsvFormat.usesSemicolons(table.dialect())));
+                    columns.add(new ValueFormatDetector(field, CsvFormat.usesSemicolons(file.dialect())));
                 } else {
                     formats.put(field.name(), given);
                 }
             }
         }
         if (!columns.isEmpty()) {
-            gather(table, plan, columns);
+            scanRows(file, plan, columns);
             decide(columns, formats);
         }
         return Collections.unmodifiableMap(formats);
@@ -63,25 +63,25 @@ final class ColumnFormatDetector {
         return mark == null ? null : (mark.equals(",") ? DecimalMark.COMMA : DecimalMark.POINT).code();
     }
 
-    private static void gather(DetectedFile table, ReadPlan plan, List<ValueFormatDetector> columns)
+    private static void scanRows(DetectedFile file, ReadPlan plan, List<ValueFormatDetector> columns)
             throws IOException {
-        List<ValueFormatDetector> open = new ArrayList<>(columns);
-        try (RowCursor cursor = table.rows().get()) {
-            for (int count = 1; !open.isEmpty() && count <= ReadLimits.ROWS_FOR_AMBIGUOUS_COLUMN; count++) {
+        List<ValueFormatDetector> undecided = new ArrayList<>(columns);
+        try (RowCursor cursor = file.rows().get()) {
+            for (int count = 1; !undecided.isEmpty() && count <= ReadLimits.ROWS_FOR_AMBIGUOUS_COLUMN; count++) {
                 FileRow row = cursor.next();
                 if (row == null) {
                     return;
                 }
                 if (row instanceof FileRow.Parsed parsed && prepared(parsed.record(), plan)) {
-                    open.forEach(column -> column.add(parsed.record()));
+                    undecided.forEach(column -> column.add(parsed.record()));
                 }
                 if (count % ReadLimits.SAMPLE_ROWS == 0) {
-                    boolean patient = count < ReadLimits.ROWS_FOR_SILENT_COLUMN;
-                    open.removeIf(column -> column.isConclusive() || (!patient && !column.isAmbiguous()));
+                    boolean waitForEvidence = count < ReadLimits.ROWS_FOR_COLUMN_WITHOUT_EVIDENCE;
+                    undecided.removeIf(column -> column.isConclusive() || (!waitForEvidence && !column.isAmbiguous()));
                 }
             }
         } catch (BadFileException e) {
-            // The rows before the damage decide. The pass that delivers them meets it again, and reports it.
+            // The rows before the damage decide. The main pass over the rows meets the damage again, and reports it.
         }
     }
 
@@ -100,22 +100,22 @@ final class ColumnFormatDetector {
                 .flatMap(column -> Arrays.stream(DecimalMark.values())
                         .filter(mark -> mark.code().equals(column.provenFormat())))
                 .collect(Collectors.toSet());
-        DecimalMark neighbours = proven.size() == 1 ? proven.iterator().next() : null;
-        List<String> doubts = new ArrayList<>();
+        DecimalMark markOfOtherColumns = proven.size() == 1 ? proven.iterator().next() : null;
+        List<String> ambiguities = new ArrayList<>();
         for (ValueFormatDetector column : columns) {
-            switch (column.decide(neighbours)) {
+            switch (column.decide(markOfOtherColumns)) {
                 case ValueFormatDetector.Decision.Format(String code) ->
                     formats.put(column.field().name(), code);
                 case ValueFormatDetector.Decision.Plain _ -> {}
-                case ValueFormatDetector.Decision.Ambiguous _ -> doubts.add(doubt(column));
+                case ValueFormatDetector.Decision.Ambiguous _ -> ambiguities.add(ambiguityMessage(column));
             }
         }
-        if (!doubts.isEmpty()) {
-            throw new AmbiguousFileException(String.join(" ", doubts));
+        if (!ambiguities.isEmpty()) {
+            throw new AmbiguousFileException(String.join(" ", ambiguities));
         }
     }
 
-    private static String doubt(ValueFormatDetector column) {
+    private static String ambiguityMessage(ValueFormatDetector column) {
         String start = "The column " + column.field().name() + " is ambiguous: its values, such as \""
                 + column.example() + "\", do not settle ";
         return column.field().type().isTemporal()

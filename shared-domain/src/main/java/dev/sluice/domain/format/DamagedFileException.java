@@ -1,16 +1,17 @@
 package dev.sluice.domain.format;
 
-/** A file is cut short, broken or past a limit after some rows. Trying again gives the same; other entries go on. */
+/**
+ * A file turned out to be truncated, broken or past a limit after some of its rows. A retry would fail in the same way.
+ * The other entries of an archive can still be read.
+ */
 public final class DamagedFileException extends Exception {
-    private final String reason;
 
     DamagedFileException(String reason) {
         super(reason);
-        this.reason = reason;
     }
 
-    /** Whole sentences: the cause and the way out. */
+    /** The cause and the remedy, in whole sentences. */
     public String reason() {
-        return reason;
+        return String.valueOf(getMessage());
     }
 }

@@ -7,9 +7,9 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.regex.Pattern;
 
-/** A CSV of failed records that Sluice exported, coming back corrected. */
+/** Recognises a CSV file of failed records that Sluice exported, and that a person has corrected and uploaded. */
 public final class FailureExport {
-    /** Its first column. */
+    /** The name of an export's first column. */
     public static final String ID_COLUMN = "_failure_id";
 
     private static final Pattern START = Pattern.compile("\uFEFF?\"?" + ID_COLUMN + "\"?[,;\t]");
@@ -17,8 +17,8 @@ public final class FailureExport {
     private FailureExport() {}
 
     /**
-     * A pipeline's options and schema describe its own files, not this one. Each row is read later, against its log
-     * and with the formats of the file that it first came from.
+     * The plan for an export, or {@code plan} for any other file. A pipeline's options and schema do not describe an
+     * export. Each of its rows is typed later, with the formats of the file that the record first came from.
      */
     static ReadPlan planFor(FileContent content, ReadPlan plan) throws IOException {
         String start = content.start(32, StandardCharsets.UTF_8);

@@ -12,7 +12,6 @@ import dev.sluice.domain.format.io.FileContent;
 import dev.sluice.domain.format.io.FileSource;
 import dev.sluice.domain.format.io.ReadLimits;
 import dev.sluice.domain.format.io.ResourceScope;
-import dev.sluice.domain.format.io.SourceStream;
 import dev.sluice.domain.format.spi.CommonOptions;
 import dev.sluice.domain.format.spi.DetectedFile;
 import dev.sluice.domain.format.spi.FileFormat;
@@ -31,106 +30,107 @@ import org.jspecify.annotations.Nullable;
  * {@link #bytesRead}. Closing deletes all temporary files.
  *
  * {@snippet :
- * try (var reading = new FileReading(source, plan)) {
- *     for (Entry entry = reading.next(); entry != null; entry = reading.next()) { ... }
+ * try (var reader = new FileEntryReader(source, plan)) {
+ *     for (FileEntry entry = reader.next(); entry != null; entry = reader.next()) { ... }
  * }
  * }
  */
 public final class FileEntryReader implements Closeable {
     private final FileSource source;
     private final ReadPlan plan;
-    private final FileContent top;
+    private final FileContent sourceContent;
     private final ExpansionBudget expansion;
-    private final Deque<Level> archives = new ArrayDeque<>();
-    private final Deque<LeftOut> leftOut = new ArrayDeque<>();
-    private final ResourceScope current = new ResourceScope();
+    private final Deque<OpenArchive> archives = new ArrayDeque<>();
+    private final Deque<UnreadPart> unreadParts = new ArrayDeque<>();
+    private final ResourceScope entryResources = new ResourceScope();
     private volatile @Nullable Archive outermost;
-    private int entries;
-    private int members;
+    private int entryCount;
+    private int memberCount;
     private boolean started;
 
-    private record Level(String name, int layers, Archive archive, ResourceScope resources) {}
+    private record OpenArchive(String name, int layers, Archive archive, ResourceScope resources) {}
 
-    /** These come after all other entries, whose numbers are part of message ids and must stay as they are. */
-    private record LeftOut(String name, String reason) {}
+    /** A part of an archive that was not read. It is reported last, because entry numbers are part of message ids. */
+    private record UnreadPart(String name, String reason) {}
 
     public FileEntryReader(FileSource source, ReadPlan plan) {
         this.source = source;
         this.plan = plan;
-        this.top = new FileContent(source.name(), () -> new SourceStream(source));
+        this.sourceContent = FileContent.of(source);
         this.expansion = new ExpansionBudget(source.size());
     }
 
     /**
-     * The next entry, or null after the last. There is always a first. This can take a while, since it may unpack or
-     * read ahead. An {@link IOException} means that the store or the temporary folder failed, never that the file is bad.
+     * The next entry, or null after the last. Every file has at least one. This can take a while, since it may unpack
+     * or read ahead. An {@link IOException} means that the store or the temporary folder failed, never that the file is
+     * bad.
      */
     public @Nullable FileEntry next() throws IOException {
-        current.close();
+        entryResources.close();
         FileEntry entry = null;
         if (!started) {
             started = true;
-            entry = open("", top, 0);
+            entry = open("", sourceContent, 0);
         }
         while (entry == null && !archives.isEmpty()) {
-            entry = advance(archives.getLast());
+            entry = nextMember(archives.getLast());
         }
-        if (entry == null && !leftOut.isEmpty()) {
-            LeftOut part = leftOut.removeFirst();
-            return new FileEntry.Rejected(entries++, part.name(), part.reason());
+        if (entry == null && !unreadParts.isEmpty()) {
+            UnreadPart part = unreadParts.removeFirst();
+            return new FileEntry.Rejected(entryCount++, part.name(), part.reason());
         }
-        if (entry == null && entries == 0) {
+        if (entry == null && entryCount == 0) {
             return new FileEntry.Rejected(
-                    entries++, "", "The archive holds no files. Pack it again with the data files inside.");
+                    entryCount++, "", "The archive holds no files. Pack it again with the data files inside.");
         }
         return entry;
     }
 
     /** About how far into the source the rows given so far reach, for a progress bar. */
     public long bytesRead() {
-        return outermost instanceof ZipArchive zip ? (long) (zip.progress() * source.size()) : top.position();
+        return outermost instanceof ZipArchive zip ? (long) (zip.progress() * source.size()) : sourceContent.position();
     }
 
     @Override
     public void close() throws IOException {
         try (var all = new ResourceScope()) {
-            archives.forEach(level -> all.add(level.resources()));
+            archives.forEach(parent -> all.add(parent.resources()));
             archives.clear();
-            all.add(current);
+            all.add(entryResources);
         }
     }
 
-    private @Nullable FileEntry advance(Level level) throws IOException {
+    private @Nullable FileEntry nextMember(OpenArchive parent) throws IOException {
         Archive.Member member;
         try {
-            member = level.archive().next();
-            if (member != null && ++members > ReadLimits.ARCHIVE_ENTRIES) {
+            member = parent.archive().next();
+            if (member != null && ++memberCount > ReadLimits.ARCHIVE_ENTRIES) {
                 close();
                 return new FileEntry.Rejected(
-                        entries++, "", Archive.tooManyEntries().reason());
+                        entryCount++, "", Archive.tooManyEntries().reason());
             }
         } catch (BadFileException e) {
             archives.removeLast().resources().close();
-            return new FileEntry.Rejected(entries++, level.name(), e.reason());
+            return new FileEntry.Rejected(entryCount++, parent.name(), e.reason());
         }
         if (member == null) {
-            noteWhatIsLeftOut(level.name(), level.archive());
+            noteUnreadPart(parent.name(), parent.archive());
             archives.removeLast().resources().close();
             return null;
         }
-        String name = level.name().isEmpty() ? member.name() : level.name() + "/" + member.name();
+        String name = parent.name().isEmpty() ? member.name() : parent.name() + "/" + member.name();
         Optional<String> reason = UnsupportedFiles.whySkipped(member, plan.options());
         if (reason.isPresent()) {
-            return new FileEntry.Skipped(entries++, name, reason.get());
+            return new FileEntry.Skipped(entryCount++, name, reason.get());
         }
         try {
-            return open(name, member.unpacker().unpack(current), level.layers());
+            return open(name, member.unpacker().unpack(entryResources), parent.layers());
         } catch (BadFileException e) {
-            return new FileEntry.Rejected(entries++, name, e.reason());
+            return new FileEntry.Rejected(entryCount++, name, e.reason());
         }
     }
 
-    /** Null if the content is an archive, which is then the one to go on with. */
+    /** Null if the content is an archive. Its members are then the next entries. */
     private @Nullable FileEntry open(String name, FileContent content, int layers) throws IOException {
         try {
             Packaging packaging = Packaging.of(content);
@@ -141,38 +141,38 @@ public final class FileEntryReader implements Closeable {
             return switch (packaging) {
                 case NONE -> openFile(name, layers, content, null);
                 case GZIP -> open(name, GzipFile.unpack(content, expansion), layers + 1);
-                case TAR -> enter(name, layers, current.add(new TarArchive(content)));
-                case ZIP -> openFile(name, layers, content, ZipArchive.open(content, expansion, current));
+                case TAR -> enterArchive(name, layers, entryResources.add(new TarArchive(content)));
+                case ZIP -> openFile(name, layers, content, ZipArchive.open(content, expansion, entryResources));
             };
         } catch (AmbiguousFileException e) {
-            return new FileEntry.Ambiguous(entries++, name, e.reason());
+            return new FileEntry.Ambiguous(entryCount++, name, e.reason());
         } catch (BadFileException e) {
-            return new FileEntry.Rejected(entries++, name, e.reason());
+            return new FileEntry.Rejected(entryCount++, name, e.reason());
         }
     }
 
-    private @Nullable FileEntry enter(String name, int layers, Archive archive) {
+    private @Nullable FileEntry enterArchive(String name, int layers, Archive archive) {
         if (name.isEmpty() && layers == 0) {
             outermost = archive;
         }
-        archives.addLast(new Level(name, layers + 1, archive, current.transfer()));
+        archives.addLast(new OpenArchive(name, layers + 1, archive, entryResources.transfer()));
         return null;
     }
 
-    private void noteWhatIsLeftOut(String name, Archive archive) {
-        archive.whyPartUnread().ifPresent(reason -> leftOut.addLast(new LeftOut(name, reason)));
+    private void noteUnreadPart(String name, Archive archive) {
+        archive.whyPartUnread().ifPresent(reason -> unreadParts.addLast(new UnreadPart(name, reason)));
     }
 
     /** Null if the file is a zip that no format claims. Its members are then the next entries. */
     private @Nullable FileEntry openFile(String name, int layers, FileContent content, @Nullable ZipArchive zip)
             throws IOException {
-        var file = new FileInput(content, zip, FailureExport.planFor(content, plan), current);
+        var file = FileInput.of(content, zip, FailureExport.planFor(content, plan), entryResources);
         Optional<FileFormat> format = FileFormats.choose(file);
         if (zip != null) {
             if (format.isEmpty()) {
-                return enter(name, layers, zip.requireEntryLimit());
+                return enterArchive(name, layers, zip.requireEntryLimit());
             }
-            noteWhatIsLeftOut(name, zip);
+            noteUnreadPart(name, zip);
         }
         DetectedFile detected = format.orElseThrow().open(file);
         FileOptions given = file.plan().options();
@@ -185,9 +185,9 @@ public final class FileEntryReader implements Closeable {
                 ColumnFormatDetector.formats(detected, file.plan()),
                 detected.unreadParts());
         return new FileEntry.Opened(
-                entries++,
+                entryCount++,
                 name,
                 layout,
-                new RowReader(current.add(detected.rows().get())));
+                new RowReader(entryResources.add(detected.rows().get())));
     }
 }

@@ -5,7 +5,7 @@ import dev.sluice.domain.format.json.JsonFormat;
 import dev.sluice.domain.format.spi.FileFormat;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.FileRow;
-import dev.sluice.domain.format.spi.UnreadableRows;
+import dev.sluice.domain.format.spi.RowText;
 import dev.sluice.domain.format.text.TextReader;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.model.schema.DateOrder;
@@ -54,9 +54,12 @@ public record FileLayout(
 
     /** Reads the corrected text of a {@link FileRow.Unreadable} as its file was read. It may be unreadable again. */
     public FileRow reread(String text, long line) {
-        return text.indexOf(TextReader.REPLACEMENT) >= 0
-                ? UnreadableRows.stillIncomplete(line, text)
-                : format().reread(dialect, header, text, line);
+        var row = new RowText(line, text);
+        if (text.indexOf(TextReader.REPLACEMENT) >= 0) {
+            String advice = "Replace each " + TextReader.REPLACEMENT + " with what the file should have held there.";
+            return row.unreadable("Part of the row is missing", advice);
+        }
+        return format().reread(dialect, header, row);
     }
 
     /** Whether semicolons separate the cells, which hints at decimal commas. */

@@ -15,10 +15,10 @@ import java.util.Set;
 
 /** Recognises files that no format reads, so that each is refused or skipped with a reason that a person can act on. */
 final class UnsupportedFiles {
-    private static final String OLE = "\u00D0\u00CF\u0011\u00E0";
+    private static final String OLE_MAGIC_NUMBER = "\u00D0\u00CF\u0011\u00E0";
     private static final String REPACK = ", which Sluice cannot unpack. Pack the files as zip or tar.gz.";
     private static final String EXPORT = ", which Sluice cannot read. Export the data as CSV, JSON, XML or .xlsx.";
-    private static final Map<String, String> FOREIGN = Map.of(
+    private static final Map<String, String> BY_MAGIC_NUMBER = Map.of(
             "%PDF-", "a PDF document" + EXPORT,
             "PAR1\u0015", "a Parquet file" + EXPORT,
             "SQLite format 3", "an SQLite database" + EXPORT,
@@ -45,12 +45,12 @@ final class UnsupportedFiles {
         if (start.isEmpty()) {
             throw BadFileException.empty("file");
         }
-        if (start.startsWith(OLE)) {
+        if (start.startsWith(OLE_MAGIC_NUMBER)) {
             throw oldOrEncrypted(file.content().head(), file.extension());
         }
-        for (Map.Entry<String, String> foreign : FOREIGN.entrySet()) {
-            if (start.startsWith(foreign.getKey())) {
-                throw new BadFileException("The file is " + foreign.getValue());
+        for (Map.Entry<String, String> known : BY_MAGIC_NUMBER.entrySet()) {
+            if (start.startsWith(known.getKey())) {
+                throw new BadFileException("The file is " + known.getValue());
             }
         }
         if (FileNames.ARCHIVES.contains(file.extension())) {
@@ -97,9 +97,9 @@ final class UnsupportedFiles {
     }
 
     /** Excel keeps both its old format and an encrypted workbook in the same kind of container. */
-    private static BadFileException oldOrEncrypted(byte[] head, String ending) {
+    private static BadFileException oldOrEncrypted(byte[] head, String extension) {
         String names = new String(head, StandardCharsets.UTF_16LE);
-        if (names.contains("EncryptedPackage") || (ending.equals("xlsx") && !names.contains("Workbook"))) {
+        if (names.contains("EncryptedPackage") || (extension.equals("xlsx") && !names.contains("Workbook"))) {
             return new BadFileException(
                     "The workbook is encrypted with a password, or is an old .xls under a new name. Open it in Excel, remove any password (File, Info, Protect Workbook) and save it as .xlsx.");
         }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the type that most of one field's values have, by the rules that the schema will read them with. */
 final class FieldTypeInference {
     // A sample is allowed a few bad values: finding those is what the schema is for.
-    private static final double ENOUGH = 0.8;
+    private static final double MIN_FITTING_SHARE = 0.8;
 
     private final FieldKey key;
     private final List<ObjectNode> sample;
@@ -59,29 +59,31 @@ final class FieldTypeInference {
         for (FieldType type :
                 List.of(FieldType.BOOLEAN, FieldType.INT, FieldType.DECIMAL, FieldType.DATE, FieldType.TIMESTAMP)) {
             var field = new Field(key.toString(), key, type, false, ValueFormat.PLAIN, null, null, null, List.of());
-            var evidence = new ValueFormatDetector(field, semicolons);
-            ValueFormatDetector.Decision decision = decide(evidence);
+            var detector = new ValueFormatDetector(field, semicolons);
+            ValueFormatDetector.Decision decision = decide(detector);
             if (decision instanceof ValueFormatDetector.Decision.Ambiguous && best == null && type != FieldType.INT) {
-                return ambiguous(type, evidence);
+                return ambiguous(type, detector);
             }
             Fit fit =
                     fit(field, decision instanceof ValueFormatDetector.Decision.Format(String format) ? format : null);
-            if (values.size() - fit.misfits().size() >= ENOUGH * values.size()
+            if (values.size() - fit.misfits().size() >= MIN_FITTING_SHARE * values.size()
                     && (best == null || fit.misfits().size() < best.misfits().size())) {
                 best = fit;
             }
         }
         return best == null
-                ? propose(FieldType.STRING, "Text, such as " + Values.abbreviate(values.getFirst()) + "." + empties())
+                ? propose(
+                        FieldType.STRING,
+                        "Text, such as " + Values.abbreviate(values.getFirst()) + "." + emptyValuesNote())
                 : typed(best);
     }
 
-    private ValueFormatDetector.Decision decide(ValueFormatDetector evidence) {
-        if (!ValueFormatDetector.isNeeded(evidence.field())) {
+    private ValueFormatDetector.Decision decide(ValueFormatDetector detector) {
+        if (!ValueFormatDetector.isNeeded(detector.field())) {
             return new ValueFormatDetector.Decision.Plain();
         }
-        sample.forEach(evidence::add);
-        return evidence.decide(null);
+        sample.forEach(detector::add);
+        return detector.decide(null);
     }
 
     private Fit fit(Field field, @Nullable String format) {
@@ -94,7 +96,7 @@ final class FieldTypeInference {
                         .toList());
     }
 
-    /** The schema takes more than should suggest a type: 1 as true, "10.00" as a whole number, 20260315 as a date. */
+    /** Stricter than the schema, which also accepts 1 as true, "10.00" as a whole number and 20260315 as a date. */
     private static boolean looksLike(FieldType type, JsonNode value) {
         String text = value.asText().strip();
         return switch (type) {
@@ -129,30 +131,30 @@ final class FieldTypeInference {
                 .filter(value -> !fit.misfits().contains(value))
                 .findFirst()
                 .orElseThrow());
-        String evidence = values.size() == 1
-                ? "Its only value is " + example + "."
-                : fit.misfits().isEmpty()
-                        ? String.format(Locale.ROOT, "All %,d values are %s, such as %s.", values.size(), kind, example)
-                        : String.format(
-                                Locale.ROOT,
-                                "%,d of %,d values are %s, such as %s. The rest would fail, such as %s.",
-                                values.size() - fit.misfits().size(),
-                                values.size(),
-                                kind,
-                                example,
-                                Values.abbreviate(fit.misfits().getFirst()));
-        return propose(fit.type(), evidence + empties());
+        int fitting = values.size() - fit.misfits().size();
+        String evidence;
+        if (values.size() == 1) {
+            evidence = "Its only value is " + example + ".";
+        } else if (fit.misfits().isEmpty()) {
+            evidence = String.format(Locale.ROOT, "All %,d values are %s, such as %s.", fitting, kind, example);
+        } else {
+            evidence = String.format(
+                            Locale.ROOT, "%,d of %,d values are %s, such as %s.", fitting, values.size(), kind, example)
+                    + " The rest would fail, such as "
+                    + Values.abbreviate(fit.misfits().getFirst()) + ".";
+        }
+        return propose(fit.type(), evidence + emptyValuesNote());
     }
 
-    private ProposedField ambiguous(FieldType type, ValueFormatDetector evidence) {
+    private ProposedField ambiguous(FieldType type, ValueFormatDetector detector) {
         return propose(
                 FieldType.STRING,
-                "\"" + evidence.example()
+                "\"" + detector.example()
                         + "\" can be read in two ways, so it stays text. To type it, give it the format "
                         + (type.isTemporal() ? "dmy or mdy." : "1,234.5 or 1.234,5."));
     }
 
-    private String empties() {
+    private String emptyValuesNote() {
         int empty = sample.size() - values.size();
         return empty == 0
                 ? ""

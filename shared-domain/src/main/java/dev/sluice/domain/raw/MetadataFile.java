@@ -9,11 +9,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The content of a {@code *.metadata.json} object. Fields that it does not know are passed over. */
+/** The content of a {@code *.metadata.json} object. Unknown fields are ignored. */
 public sealed interface MetadataFile {
     int MAX_BYTES = 1 << 20;
 
-    /** Values go onto receipts, and the token into every row's metadata. */
+    /** Values are limited because they appear on receipts, and the token in every row's metadata. */
     int MAX_VALUE_LENGTH = 1024;
 
     /** The pipeline as the file writes it, if it does. */
@@ -42,15 +42,16 @@ public sealed interface MetadataFile {
         }
     }
 
-    record Unusable(@Nullable String pipeline, @Nullable String publisherToken, String reason)
-            implements MetadataFile {}
+    record Unusable(@Nullable String pipeline, @Nullable String publisherToken, String reason) implements MetadataFile {
+        Unusable(String reason) {
+            this(null, null, reason);
+        }
+    }
 
-    /** Give it up to one byte more than {@link #MAX_BYTES}. */
+    /** Pass up to one byte more than {@link #MAX_BYTES}, so that a larger file is recognised. */
     static MetadataFile parse(byte[] content) {
         if (content.length > MAX_BYTES) {
             return new Unusable(
-                    null,
-                    null,
                     "The metadata file is larger than 1 MiB. If it holds data, give it a name that does not end in .metadata.json.");
         }
         JsonNode json;
@@ -58,8 +59,6 @@ public sealed interface MetadataFile {
             json = Json.parse(content);
         } catch (MalformedJsonException e) {
             return new Unusable(
-                    null,
-                    null,
                     "The metadata file is not valid JSON: " + e.getMessage() + ". Correct it and upload it again.");
         }
         String pipeline = text(json, "pipeline");
@@ -67,8 +66,6 @@ public sealed interface MetadataFile {
         if (Stream.of("pipeline", "publisherToken", "dataFileName", "dataFilePath")
                 .anyMatch(field -> json.path(field).asText().length() > MAX_VALUE_LENGTH)) {
             return new Unusable(
-                    null,
-                    null,
                     "A value in the metadata file is longer than " + MAX_VALUE_LENGTH + " characters. Shorten it.");
         }
         if (pipeline == null) {
@@ -81,26 +78,19 @@ public sealed interface MetadataFile {
     }
 
     private static MetadataFile single(String pipeline, @Nullable String token, @Nullable String name) {
+        String problem;
         if (name == null) {
-            return new Unusable(
-                    pipeline,
-                    token,
-                    "The metadata file names no data. Add \"dataFileName\", or \"dataFilePath\" with \"bulkUpload\": true.");
+            problem =
+                    "The metadata file names no data. Add \"dataFileName\", or \"dataFilePath\" with \"bulkUpload\": true.";
+        } else if (name.contains("/") || RawKeys.whyInvalid(name).isPresent()) {
+            problem = "dataFileName is \"" + name
+                    + "\", which is not a plain file name. Put the data file in the same folder as the metadata file, and give its name alone.";
+        } else if (RawName.of(name) instanceof RawName.MetadataName) {
+            problem = "dataFileName is \"" + name + "\", which is a metadata file. Name the file that holds the data.";
+        } else {
+            return new Single(pipeline, token, name);
         }
-        if (name.contains("/") || RawKeys.whyInvalid(name).isPresent()) {
-            return new Unusable(
-                    pipeline,
-                    token,
-                    "dataFileName is \"" + name
-                            + "\", which is not a plain file name. Put the data file in the same folder as the metadata file, and give its name alone.");
-        }
-        if (RawName.of(name) instanceof RawName.MetadataName) {
-            return new Unusable(
-                    pipeline,
-                    token,
-                    "dataFileName is \"" + name + "\", which is a metadata file. Name the file that holds the data.");
-        }
-        return new Single(pipeline, token, name);
+        return new Unusable(pipeline, token, problem);
     }
 
     private static MetadataFile bulk(String pipeline, @Nullable String token, @Nullable String path) {

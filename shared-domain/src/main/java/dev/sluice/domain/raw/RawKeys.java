@@ -18,7 +18,7 @@ public final class RawKeys {
         return key.substring(key.lastIndexOf('/') + 1);
     }
 
-    /** With its last slash; empty at the top of the bucket. */
+    /** The key's folder with its last slash; empty at the top of the bucket. */
     public static String folder(String key) {
         return key.substring(0, key.lastIndexOf('/') + 1);
     }
@@ -35,7 +35,7 @@ public final class RawKeys {
                 : Optional.empty();
     }
 
-    /** Why no object can have this key, as a clause, if none can. */
+    /** Why the key is not valid, as part of a sentence, if it is not. */
     public static Optional<String> whyInvalid(String key) {
         if (key.getBytes(StandardCharsets.UTF_8).length > MAX_KEY_BYTES) {
             return Optional.of("it is longer than " + MAX_KEY_BYTES + " bytes");

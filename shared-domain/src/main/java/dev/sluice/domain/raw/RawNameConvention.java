@@ -18,19 +18,19 @@ public final class RawNameConvention {
     // The most that file systems, and so MinIO, allow between two slashes.
     private static final int MAX_NAME_BYTES = 255;
     private static final String DATA = String.join("|", FileFormats.EXTENSIONS);
-    private static final String ENDINGS =
+    private static final String EXTENSIONS =
             "(?:" + DATA + "|tar)\\.gz|" + DATA + "|" + String.join("|", FileNames.ARCHIVES);
-    private static final Pattern ENDING = Pattern.compile(ENDINGS, Pattern.CASE_INSENSITIVE);
-    private static final Pattern OWN = Pattern.compile("(?is)(.*?)\\.(" + ENDINGS + ")");
-    private static final Pattern MARKED = Pattern.compile("(?is)(.*)\\.pipeline\\.(.*)");
+    private static final Pattern EXTENSION = Pattern.compile(EXTENSIONS, Pattern.CASE_INSENSITIVE);
+    private static final Pattern STEM_AND_EXTENSION = Pattern.compile("(?is)(.*?)\\.(" + EXTENSIONS + ")");
+    private static final Pattern PIPELINE_MARKER = Pattern.compile("(?is)(.*)\\.pipeline\\.(.*)");
     private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final Pattern NOT_IN_A_PART = Pattern.compile("[./\\\\\\p{Cc}]");
 
     private RawNameConvention() {}
 
-    /** Whether a conventional name can end as this file's name does. */
+    /** Whether a conventional name can have this file's extension. */
     public static boolean hasKnownExtension(String fileName) {
-        return OWN.matcher(fileName).matches();
+        return STEM_AND_EXTENSION.matcher(fileName).matches();
     }
 
     /** Throws {@link IllegalArgumentException}, with a message for people, unless the token can stand in a name. */
@@ -42,35 +42,36 @@ public final class RawNameConvention {
         }
     }
 
-    /** The name that sends a file with a known ending to a pipeline, with this token or with none. */
+    /** The name that sends a file with a known extension to a pipeline, with this token or with none. */
     public static String generate(String pipelineCode, @Nullable String token, String fileName) {
-        Matcher own = OWN.matcher(fileName);
-        if (!own.matches()) {
+        Matcher original = STEM_AND_EXTENSION.matcher(fileName);
+        if (!original.matches()) {
             throw new IllegalArgumentException(fileName + " has no ending that a conventional name can have.");
         }
         if (token != null) {
             checkToken(token);
         }
         String head = pipelineCode + "." + (token == null ? "" : token + ".");
-        String tail = ".pipeline." + own.group(2).toLowerCase(Locale.ROOT);
-        return head + shortened(onePart(own.group(1)), MAX_NAME_BYTES - bytes(head + tail)) + tail;
+        String tail = ".pipeline." + original.group(2).toLowerCase(Locale.ROOT);
+        return head + shortened(asLabel(original.group(1)), MAX_NAME_BYTES - bytes(head + tail)) + tail;
     }
 
-    /** What a file's name and every name generated from it have in common. */
+    /** A form of the name that is equal for a file and for every conventional name generated from it. */
     public static String comparableName(String key) {
         String name = RawKeys.fileName(key);
         if (parse(name) instanceof RawName.Conventional named) {
             name = named.label() + "." + named.extension();
         }
-        Matcher own = OWN.matcher(name);
-        return (own.matches() ? onePart(own.group(1)) + "." + own.group(2) : name).toLowerCase(Locale.ROOT);
+        Matcher original = STEM_AND_EXTENSION.matcher(name);
+        return (original.matches() ? asLabel(original.group(1)) + "." + original.group(2) : name)
+                .toLowerCase(Locale.ROOT);
     }
 
     static RawName parse(String name) {
         if (name.toLowerCase(Locale.ROOT).endsWith(METADATA_SUFFIX)) {
             return new RawName.MetadataName();
         }
-        Matcher marked = MARKED.matcher(name);
+        Matcher marked = PIPELINE_MARKER.matcher(name);
         if (!marked.matches()) {
             return new RawName.Plain();
         }
@@ -79,7 +80,7 @@ public final class RawNameConvention {
         boolean hasTokenPart = parts.size() > 2
                 || (parts.size() == 2 && UUID_FORM.matcher(parts.get(1)).matches());
         String token = hasTokenPart && !parts.get(1).isEmpty() ? parts.get(1) : null;
-        String ending = marked.group(2);
+        String extension = marked.group(2);
         if (!Codes.isPipelineCode(code)) {
             return new RawName.Malformed(
                     null,
@@ -87,30 +88,30 @@ public final class RawNameConvention {
                     "The name starts with \"" + code
                             + "\", which is not a pipeline code. Name the file like stock_price.march.pipeline.csv.");
         }
-        if (!ENDING.matcher(ending).matches()) {
-            return new RawName.Malformed(code, token, unknownExtensionMessage(ending));
+        if (!EXTENSION.matcher(extension).matches()) {
+            return new RawName.Malformed(code, token, unknownExtensionMessage(extension));
         }
-        String anything = String.join(".", parts.subList(hasTokenPart ? 2 : 1, parts.size()));
-        return new RawName.Conventional(code, token, anything, ending.toLowerCase(Locale.ROOT));
+        String label = String.join(".", parts.subList(hasTokenPart ? 2 : 1, parts.size()));
+        return new RawName.Conventional(code, token, label, extension.toLowerCase(Locale.ROOT));
     }
 
-    /** Why a file with this ending is not read, and what to do. */
-    public static String unknownExtensionMessage(String ending) {
-        if (ending.equalsIgnoreCase("xls")) {
+    /** Why a file with this extension is not read, and what to do. */
+    public static String unknownExtensionMessage(String extension) {
+        if (extension.equalsIgnoreCase("xls")) {
             return "This is an old Excel file (.xls). Open it and save it again as .xlsx or CSV.";
         }
-        return (ending.isEmpty() ? "The name has no ending" : "The name ends in ." + ending)
+        return (extension.isEmpty() ? "The name has no ending" : "The name ends in ." + extension)
                 + ", so it is not known to hold data. The known endings are "
                 + String.join(", ", FileFormats.EXTENSIONS) + ", " + String.join(", ", FileNames.ARCHIVES) + ".";
     }
 
-    /** A dot would make two parts of it, and the first of them a token; a UUID alone would be a token too. */
-    private static String onePart(String stem) {
+    /** Changes a name so that no part of it is parsed as a token, as the text before a dot or a lone UUID would be. */
+    private static String asLabel(String stem) {
         String part = NOT_IN_A_PART.matcher(stem).replaceAll("_");
         return part.isEmpty() ? "file" : UUID_FORM.matcher(part).matches() ? "file-" + part : part;
     }
 
-    /** The cut is marked, so that what is left is never a UUID. */
+    /** A shortened text ends in a tilde, so that it is never a UUID. */
     private static String shortened(String text, int room) {
         if (bytes(text) <= room) {
             return text;

@@ -18,7 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** The files in what a person chose, with folders opened. */
+/** The files that a person chose, including those inside chosen folders. */
 final class LocalFileSelection {
     private final List<SelectedFile> files = new ArrayList<>();
     private final List<UploadPlan.Skipped> skipped = new ArrayList<>();
@@ -26,7 +26,7 @@ final class LocalFileSelection {
 
     /**
      * @param name its path inside what was chosen, the chosen folder's own name included
-     * @param byItself whether this very file was chosen, and not a folder that holds it
+     * @param chosenDirectly whether this very file was chosen, and not a folder that holds it
      */
     record SelectedFile(String name, Path file, long size, long modifiedMillis, boolean chosenDirectly) {
         Transfer.Content content() {
@@ -65,16 +65,16 @@ final class LocalFileSelection {
         Files.walkFileTree(root, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
             @Override
             public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-                Optional<String> junk = folder.equals(root) ? Optional.empty() : junk(folder);
-                junk.ifPresent(reason -> skip(folder, reason));
-                return junk.isPresent() ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
+                Optional<String> whyIgnored = folder.equals(root) ? Optional.empty() : whyIgnored(folder);
+                whyIgnored.ifPresent(reason -> skip(folder, reason));
+                return whyIgnored.isPresent() ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
             }
 
             @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                Optional<String> junk = junk(file);
-                if (junk.isPresent()) {
-                    skip(file, junk.get());
+                Optional<String> whyIgnored = whyIgnored(file);
+                if (whyIgnored.isPresent()) {
+                    skip(file, whyIgnored.get());
                 } else if (!attributes.isRegularFile()) {
                     skip(file, "It is not an ordinary file. Save its content to a file first.");
                 } else if (!Files.isReadable(file)) {
@@ -115,7 +115,7 @@ final class LocalFileSelection {
         });
     }
 
-    private static Optional<String> junk(Path path) {
+    private static Optional<String> whyIgnored(Path path) {
         return FileNames.whyIgnored(String.valueOf(path.getFileName()));
     }
 }

@@ -10,8 +10,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One object to upload. It never changes and survives a trip through {@code Json}: keep it, and give it to {@link
- * Uploader#send} again after a restart to go on where it stopped.
+ * One object to upload. It is immutable and can be stored as JSON. Giving it to {@link Uploader#send} again after a
+ * restart resumes the upload.
  *
  * @param name what a person knows it by: its path inside what was chosen
  * @param pipeline the pipeline that will load it, which a conventional name or a metadata file decides for itself

@@ -28,106 +28,107 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides where each chosen file goes. Makes one plan. */
+/** Decides where each chosen file goes in the raw bucket. An instance makes one plan. */
 final class UploadPlanner {
     private static final DateTimeFormatter STAMP =
             DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss").withZone(ZoneOffset.UTC);
 
     private final UploadPlan.Choices choices;
+    private final String code;
+    private final @Nullable String token;
     private final String rawBucket;
     private final String bulkPath;
     private final Map<SelectedFile, MetadataFile> metadata = new LinkedHashMap<>();
-    private final List<Transfer> data = new ArrayList<>();
-    private final List<Transfer> last = new ArrayList<>();
+    private final List<Transfer> dataTransfers = new ArrayList<>();
+    private final List<Transfer> metadataTransfers = new ArrayList<>();
     private final List<UploadPlan.Skipped> skipped = new ArrayList<>();
     private final Set<String> taken = new HashSet<>();
 
     UploadPlanner(UploadPlan.Choices choices, String rawBucket, Instant now) {
         this.choices = choices;
+        this.code = choices.pipeline().code();
+        this.token = choices.publisherToken();
         this.rawBucket = rawBucket;
-        this.bulkPath = "bulk/" + choices.pipeline().code() + "/" + STAMP.format(now) + "-"
+        this.bulkPath = "bulk/" + code + "/" + STAMP.format(now) + "-"
                 + UUID.randomUUID().toString().substring(0, 8);
     }
 
     UploadPlan plan(LocalFileSelection selection) {
         skipped.addAll(selection.skipped());
         List<SelectedFile> others = new ArrayList<>();
-        for (SelectedFile found : selection.files()) {
-            if (RawName.of(found.name()) instanceof RawName.MetadataName) {
-                readMetadata(found);
+        for (SelectedFile selected : selection.files()) {
+            if (RawName.of(selected.name()) instanceof RawName.MetadataName) {
+                readMetadata(selected);
             } else {
-                others.add(found);
+                others.add(selected);
             }
         }
-        others.forEach(this::place);
-        metadata.forEach((found, file) -> add(
-                last,
-                found.name(),
-                named(file.pipeline()),
-                found.name(),
-                found.content(),
-                idsOf(path -> names(found, file, path))));
+        others.forEach(this::planDataFile);
+        metadata.forEach((selected, file) -> {
+            List<String> awaits = idsOf(path -> refersTo(selected, file, path));
+            add(
+                    metadataTransfers,
+                    selected.name(),
+                    pipelineNamed(file.pipeline()),
+                    selected.name(),
+                    selected.content(),
+                    awaits);
+        });
         List<String> bulk = idsOf(path -> path.startsWith(bulkPath + "/"));
         if (!bulk.isEmpty()) {
             String directory = RawKeys.folderOf(choices.pipeline().project()) + bulkPath + "/";
-            write(
-                    bulkPath,
-                    new MetadataFile.Bulk(choices.pipeline().code(), choices.publisherToken(), rawBucket, directory)
-                            .json(),
-                    bulk);
+            var file = new MetadataFile.Bulk(code, token, rawBucket, directory);
+            addGeneratedMetadata(bulkPath, file.json(), bulk);
         }
-        return new UploadPlan(Stream.concat(data.stream(), last.stream()).toList(), List.copyOf(skipped));
+        return new UploadPlan(
+                Stream.concat(dataTransfers.stream(), metadataTransfers.stream())
+                        .toList(),
+                List.copyOf(skipped));
     }
 
-    private void readMetadata(SelectedFile found) {
-        try (InputStream in = Files.newInputStream(found.file())) {
-            metadata.put(found, MetadataFile.parse(in.readNBytes(MetadataFile.MAX_BYTES + 1)));
+    private void readMetadata(SelectedFile selected) {
+        try (InputStream in = Files.newInputStream(selected.file())) {
+            metadata.put(selected, MetadataFile.parse(in.readNBytes(MetadataFile.MAX_BYTES + 1)));
         } catch (IOException e) {
-            skipped.add(new UploadPlan.Skipped(found.name(), "It cannot be read. Check its permissions."));
+            skipped.add(new UploadPlan.Skipped(selected.name(), "It cannot be read. Check its permissions."));
         }
     }
 
-    private void place(SelectedFile found) {
-        String name = found.name();
+    private void planDataFile(SelectedFile selected) {
+        String name = selected.name();
         RawName meaning = RawName.of(name);
         Optional<MetadataFile> namedBy = metadata.entrySet().stream()
-                .filter(entry -> names(entry.getKey(), entry.getValue(), name))
+                .filter(entry -> refersTo(entry.getKey(), entry.getValue(), name))
                 .map(Map.Entry::getValue)
                 .findFirst();
         boolean known = RawNameConvention.hasKnownExtension(name);
         if (meaning instanceof RawName.Conventional conventional) {
-            addData(found, named(conventional.pipelineCode()), name);
+            addData(selected, pipelineNamed(conventional.pipelineCode()), name);
         } else if (namedBy.isPresent()) {
-            addData(found, named(namedBy.get().pipeline()), name);
-        } else if (!known && !found.chosenDirectly()) {
+            addData(selected, pipelineNamed(namedBy.get().pipeline()), name);
+        } else if (!known && !selected.chosenDirectly()) {
             skipped.add(
                     new UploadPlan.Skipped(name, RawNameConvention.unknownExtensionMessage(FileNames.extension(name))));
         } else if (choices.bulk()) {
-            addData(found, choices.pipeline(), free(name, own -> bulkPath + "/" + unmarked(own)));
-        } else if (known) {
             addData(
-                    found,
+                    selected,
                     choices.pipeline(),
-                    free(
-                            name,
-                            own -> RawKeys.folder(own)
-                                    + RawNameConvention.generate(
-                                            choices.pipeline().code(),
-                                            choices.publisherToken(),
-                                            RawKeys.fileName(own))));
+                    unusedPath(name, candidate -> bulkPath + "/" + withoutPipelineMarker(candidate)));
+        } else if (known) {
+            addData(selected, choices.pipeline(), unusedPath(name, this::conventionalPath));
         } else {
-            // No conventional name can have its ending, but the readers can tell a format from the content.
-            String path = free(name, UploadPlanner::unmarked);
-            if (addData(found, choices.pipeline(), path)) {
-                write(
+            // No conventional name has this extension, so a metadata file starts the run. The content tells the format.
+            String path = unusedPath(name, UploadPlanner::withoutPipelineMarker);
+            if (addData(selected, choices.pipeline(), path)) {
+                addGeneratedMetadata(
                         path,
-                        new MetadataFile.Single(choices.pipeline().code(), choices.publisherToken(), path).json(),
-                        List.of(data.getLast().id()));
+                        new MetadataFile.Single(code, token, path).json(),
+                        List.of(dataTransfers.getLast().id()));
             }
         }
     }
 
-    private boolean names(SelectedFile metadataFile, MetadataFile content, String path) {
+    private boolean refersTo(SelectedFile metadataFile, MetadataFile content, String path) {
         return switch (content) {
             case MetadataFile.Single single ->
                 path.equalsIgnoreCase(RawKeys.folder(metadataFile.name()) + single.dataFileName());
@@ -137,8 +138,12 @@ final class UploadPlanner {
         };
     }
 
-    /** Two files may want one path. On a store without versions, the second would replace the first. */
-    private String free(String name, UnaryOperator<String> toPath) {
+    private String conventionalPath(String name) {
+        return RawKeys.folder(name) + RawNameConvention.generate(code, token, RawKeys.fileName(name));
+    }
+
+    /** Numbers a name whose path is taken. On a store without versions, the second file would replace the first. */
+    private String unusedPath(String name, UnaryOperator<String> toPath) {
         String path = toPath.apply(name);
         for (int copy = 2; taken.contains(path); copy++) {
             path = toPath.apply(RawKeys.folder(name) + copy + "-" + RawKeys.fileName(name));
@@ -146,34 +151,34 @@ final class UploadPlanner {
         return path;
     }
 
-    /** So that a name with {@code .pipeline.} in it does not get a rejection of its own besides. */
-    private static String unmarked(String name) {
+    /** Removes {@code .pipeline.} from a name, which would otherwise start a second run and be rejected. */
+    private static String withoutPipelineMarker(String name) {
         return RawKeys.folder(name) + RawKeys.fileName(name).replaceAll("(?i)\\.(?=pipeline\\.)", "_");
     }
 
-    private PipelineRef named(@Nullable String code) {
-        return code == null
-                        || !Codes.isPipelineCode(code)
-                        || code.equalsIgnoreCase(choices.pipeline().code())
-                ? choices.pipeline()
-                : choices.pipeline().project().pipeline(code);
+    /** The pipeline that a name or a metadata file asks for, or else the chosen one. */
+    private PipelineRef pipelineNamed(@Nullable String other) {
+        if (other == null || !Codes.isPipelineCode(other) || other.equalsIgnoreCase(code)) {
+            return choices.pipeline();
+        }
+        return choices.pipeline().project().pipeline(other);
     }
 
     private List<String> idsOf(Predicate<String> path) {
-        return data.stream()
+        return dataTransfers.stream()
                 .filter(transfer -> path.test(transfer.path()))
                 .map(Transfer::id)
                 .toList();
     }
 
-    private void write(String stem, String json, List<String> awaits) {
+    private void addGeneratedMetadata(String stem, String json, List<String> awaits) {
         String path = stem + RawNameConvention.METADATA_SUFFIX;
         var content = new Transfer.Content(null, json.getBytes(StandardCharsets.UTF_8).length, 0, json);
-        add(last, RawKeys.fileName(path), choices.pipeline(), path, content, awaits);
+        add(metadataTransfers, RawKeys.fileName(path), choices.pipeline(), path, content, awaits);
     }
 
-    private boolean addData(SelectedFile found, PipelineRef pipeline, String path) {
-        return add(data, found.name(), pipeline, path, found.content(), List.of());
+    private boolean addData(SelectedFile selected, PipelineRef pipeline, String path) {
+        return add(dataTransfers, selected.name(), pipeline, path, selected.content(), List.of());
     }
 
     private boolean add(
@@ -184,14 +189,7 @@ final class UploadPlanner {
             Transfer.Content content,
             List<String> awaits) {
         var transfer = new Transfer(
-                UUID.randomUUID().toString(),
-                name,
-                pipeline,
-                path,
-                content,
-                choices.publisherToken(),
-                choices.options(),
-                awaits);
+                UUID.randomUUID().toString(), name, pipeline, path, content, token, choices.options(), awaits);
         Optional<String> fault = RawKeys.whyInvalid(transfer.key());
         if (fault.isPresent()) {
             skipped.add(new UploadPlan.Skipped(

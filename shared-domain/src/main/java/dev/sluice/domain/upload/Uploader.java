@@ -36,21 +36,21 @@ public final class Uploader {
     private static final Duration PAUSE = Duration.ofMillis(500);
 
     private final AdminApi api;
-    private final Duration patience;
+    private final Duration outageTimeout;
 
-    /** Is called on other threads than the sender's too. */
+    /** Reports on one transfer. It may be called on other threads than the sender. */
     public interface Progress {
-        /** How many bytes of the transfer have gone. It falls back when a part must be sent again. */
+        /** How many bytes of the transfer have been sent. The number falls when a part must be sent again. */
         void sent(long bytes);
 
         /** The runtime or its store does not answer, and will be tried again. The next {@link #sent} ends the wait. */
         default void waiting(String reason) {}
     }
 
-    /** {@code patience} is how long to keep trying while the runtime or its store is away. */
-    public Uploader(AdminApi api, Duration patience) {
+    /** {@code outageTimeout} is how long to retry while the runtime or its store is unavailable. */
+    public Uploader(AdminApi api, Duration outageTimeout) {
         this.api = api;
-        this.patience = patience;
+        this.outageTimeout = outageTimeout;
     }
 
     /** Opens folders and names every file. Throws {@link IllegalArgumentException} if a chosen path cannot be read. */
@@ -73,12 +73,12 @@ public final class Uploader {
     }
 
     /**
-     * Sends whatever of the transfer has not arrived, and completes it. However often it is called, one object comes of
-     * it. After an interrupt the parts stay for the next call, unless {@link #abort} follows.
+     * Sends the parts that have not arrived, and completes the upload. It is idempotent: repeated calls make one
+     * object. After an interrupt the parts stay for the next call, unless {@link #abort} follows.
      */
     public Upload send(Transfer transfer, Progress progress) {
-        var outage = new Outage();
-        return outage.outlast(progress, () -> {
+        var retries = new RetryLoop();
+        return retries.run(progress, () -> {
             Upload upload = api.call(
                     UploadApi.START,
                     new UploadApi.NewUpload(
@@ -98,21 +98,23 @@ public final class Uploader {
                 api.upload(
                         UploadApi.PART,
                         new UploadApi.Part(upload.id(), number),
-                        counting(part, sent, progress),
+                        reportingProgress(part, sent, progress),
                         part.length);
                 sent += part.length;
-                outage.end();
+                retries.resetTimeout();
             }
             return api.call(UploadApi.COMPLETE, new UploadApi.OfUpload(upload.id()));
         });
     }
 
-    /** Leaves nothing of an unfinished transfer. It is a conflict if the transfer has been completed. */
+    /** Deletes the parts of an unfinished transfer. It is a conflict if the transfer has been completed. */
     public void abort(Transfer transfer) {
         api.call(UploadApi.ABORT, new UploadApi.OfUpload(transfer.id()));
     }
 
-    /** The id of the run of a completed transfer that {@linkplain Transfer#startsRun starts one}, once there is one. */
+    /**
+     * Waits for the run of a completed transfer that {@linkplain Transfer#startsRun starts one}, and returns its id.
+     */
     public String awaitRun(Transfer transfer) {
         while (true) {
             String runId = withRetries(() -> api.call(UploadApi.GET, new UploadApi.OfUpload(transfer.id())))
@@ -124,9 +126,9 @@ public final class Uploader {
         }
     }
 
-    /** Makes a call that is safe to repeat, and outlasts a restart of the runtime. */
+    /** Makes an idempotent call, and retries it while the runtime is unavailable. */
     public <T> T withRetries(Supplier<T> call) {
-        return new Outage().outlast(_ -> {}, call);
+        return new RetryLoop().run(_ -> {}, call);
     }
 
     private static int length(Upload upload, int number) {
@@ -143,7 +145,7 @@ public final class Uploader {
         try (var file = new RandomAccessFile(path.toFile(), "r")) {
             file.seek(offset);
             file.readFully(part);
-            // Checked after reading, so that no object is ever made of two editions of a file.
+            // Checked after reading, so that an object never mixes two versions of a file.
             if (file.length() != transfer.size()
                     || Files.getLastModifiedTime(path).toMillis()
                             != transfer.content().modifiedMillis()) {
@@ -167,7 +169,7 @@ public final class Uploader {
         return ApiException.invalid(path + " cannot be read. Check that it is still there, and its permissions.");
     }
 
-    private static InputStream counting(byte[] part, long before, Progress progress) {
+    private static InputStream reportingProgress(byte[] part, long before, Progress progress) {
         return new ByteArrayInputStream(part) {
             @Override
             public synchronized int read(byte[] into, int offset, int length) {
@@ -200,18 +202,18 @@ public final class Uploader {
         return new CancellationException("The upload was cancelled.");
     }
 
-    /** How long the runtime has been away. */
-    private final class Outage {
-        private @Nullable Instant since;
+    /** Retries a call until the runtime has been unavailable for the whole timeout. */
+    private final class RetryLoop {
+        private @Nullable Instant outageStart;
 
-        <T> T outlast(Progress progress, Supplier<T> attempt) {
+        <T> T run(Progress progress, Supplier<T> attempt) {
             while (true) {
                 try {
                     return attempt.get();
                 } catch (ApiException e) {
-                    since = Objects.requireNonNullElseGet(since, Instant::now);
+                    outageStart = Objects.requireNonNullElseGet(outageStart, Instant::now);
                     if (e.code() != ErrorCode.SERVICE_ERROR
-                            || Duration.between(since, Instant.now()).compareTo(patience) >= 0) {
+                            || Duration.between(outageStart, Instant.now()).compareTo(outageTimeout) >= 0) {
                         throw e;
                     }
                     progress.waiting(String.valueOf(e.getMessage()));
@@ -220,8 +222,8 @@ public final class Uploader {
             }
         }
 
-        void end() {
-            since = null;
+        void resetTimeout() {
+            outageStart = null;
         }
     }
 }

@@ -27,10 +27,10 @@ class ColumnFormatsTest {
 
     /** The column as the engine types it, with ! for a cell that fails. */
     private static List<String> typed(String text, ReadPlan plan) {
-        ReadResult reading = ReadResult.of("a.csv", text, plan);
-        Map<String, String> formats = reading.layout().formats();
+        ReadResult result = ReadResult.of("a.csv", text, plan);
+        Map<String, String> formats = result.layout().formats();
         List<String> values = new ArrayList<>();
-        for (ObjectNode record : reading.parsed()) {
+        for (ObjectNode record : result.parsed()) {
             try {
                 plan.prepare().accept(record);
                 values.add(plan.schema().apply(record, formats).get("v").asText());
@@ -104,7 +104,7 @@ class ColumnFormatsTest {
     }
 
     @Test
-    void theOtherColumnsLendTheirDecimalMark() {
+    void anAmbiguousColumnTakesTheDecimalMarkOfTheOthers() {
         assertThat(typed("p,v\n\"1,5\",1.234\n", schema("name: p, type: decimal", "name: v, type: decimal")))
                 .containsExactly("1234");
     }

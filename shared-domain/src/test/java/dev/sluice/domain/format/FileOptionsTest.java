@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class FileOptionsTest {
     @Test
-    void anUploadsOptionsLieOverThePipelines() {
+    void anUploadsOptionsWinOverThePipelines() {
         FileOptions merged = options("delimiter: tab")
                 .options()
                 .withDefaults(options("delimiter: ';', format: csv, lists: [a]").options());
@@ -80,7 +80,7 @@ class FileOptionsTest {
     }
 
     @Test
-    void namesTellDataFromLitter() {
+    void namesTellDataFilesFromSystemFiles() {
         assertThat(List.of("a.CSV", "x/a.tar.gz", "a.b.ndjson"))
                 .allMatch(FileFormats::hasKnownExtension)
                 .allMatch(name -> FileNames.whyIgnored(name).isEmpty());

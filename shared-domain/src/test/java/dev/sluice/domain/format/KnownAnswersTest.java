@@ -27,10 +27,10 @@ class KnownAnswersTest {
     @ParameterizedTest
     @MethodSource("inputs")
     void givesTheExpectedRecords(Path input) throws Exception {
-        ReadResult reading = ReadResult.of(LocalFile.of(input), ReadPlan.PLAIN);
+        ReadResult result = ReadResult.of(LocalFile.of(input), ReadPlan.PLAIN);
 
-        assertThat(reading.cleanRecords()).isNotEmpty();
-        assertThat(Json.array().addAll(reading.parsed()))
+        assertThat(result.cleanRecords()).isNotEmpty();
+        assertThat(Json.array().addAll(result.parsed()))
                 .isEqualTo(Json.parse(Files.readString(input.resolveSibling("expected.json"))));
     }
 }

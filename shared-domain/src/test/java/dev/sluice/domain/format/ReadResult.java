@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Set;
 import org.apache.commons.io.function.IOSupplier;
 
-/** All that came of reading a file to its end. */
+/** Everything that reading a file to its end gave. */
 public record ReadResult(List<FileEntry> entries, List<FileRow> rows, List<String> damage) {
     public static ReadResult of(String name, String text) {
         return of(name, text.getBytes(UTF_8), ReadPlan.PLAIN);
@@ -46,8 +46,8 @@ public record ReadResult(List<FileEntry> entries, List<FileRow> rows, List<Strin
 
     public static ReadResult of(FileSource source, ReadPlan plan) throws IOException {
         var result = new ReadResult(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-        try (var reading = new FileEntryReader(source, plan)) {
-            for (FileEntry entry = reading.next(); entry != null; entry = reading.next()) {
+        try (var reader = new FileEntryReader(source, plan)) {
+            for (FileEntry entry = reader.next(); entry != null; entry = reader.next()) {
                 result.entries.add(entry);
                 if (entry instanceof FileEntry.Opened opened) {
                     result.drain(opened.rows());
@@ -103,7 +103,7 @@ public record ReadResult(List<FileEntry> entries, List<FileRow> rows, List<Strin
                 .toList();
     }
 
-    /** As {@link #records}, of a file in which nothing was wrong. */
+    /** Like {@link #records}, and asserts that nothing in the file was rejected, unreadable or damaged. */
     public List<String> cleanRecords() {
         assertThat(entries).allMatch(entry -> entry instanceof FileEntry.Opened || entry instanceof FileEntry.Skipped);
         assertThat(unreadable()).isEmpty();

@@ -104,10 +104,10 @@ class RoundTripPropertiesTest {
 
     @Property(seed = SEED, tries = 1_500)
     void csvComesBackAsItWasWritten(@ForAll("tables") List<List<String>> table, @ForAll("dialects") Dialect dialect) {
-        ReadResult reading = ReadResult.of("a.csv", dialect.write(table));
+        ReadResult result = ReadResult.of("a.csv", dialect.write(table));
 
-        assertThat(reading.cleanRecords()).hasSize(table.size() - 1);
-        assertThat(reading.parsed()).isEqualTo(records(table));
+        assertThat(result.cleanRecords()).hasSize(table.size() - 1);
+        assertThat(result.parsed()).isEqualTo(records(table));
     }
 
     @Property(seed = SEED, tries = 200)
@@ -187,14 +187,14 @@ class RoundTripPropertiesTest {
                 .map(amount -> numbers.format(BigDecimal.valueOf(amount, 2)) + ";" + dates.format(day.apply(amount)))
                 .collect(Collectors.joining("\n", "n;d\n", ""));
 
-        ReadResult reading = ReadResult.of("a.csv", text, plan);
+        ReadResult result = ReadResult.of("a.csv", text, plan);
 
-        if (reading.entries().getFirst() instanceof FileEntry.Ambiguous) {
+        if (result.entries().getFirst() instanceof FileEntry.Ambiguous) {
             assertThat(amounts).allMatch(amount -> day.apply(amount).getDayOfMonth() <= 12);
         } else {
-            assertThat(reading.parsed().stream()
+            assertThat(result.parsed().stream()
                             .map(record ->
-                                    plan.schema().apply(record, reading.layout().formats())))
+                                    plan.schema().apply(record, result.layout().formats())))
                     .containsExactlyElementsOf(amounts.stream()
                             .map(amount -> Json.object()
                                     .put("n", BigDecimal.valueOf(amount, 2))
@@ -204,7 +204,7 @@ class RoundTripPropertiesTest {
     }
 
     @Provide
-    Arbitrary<String> scraps() {
+    Arbitrary<String> syntaxFragments() {
         return Arbitraries.of(
                         "a",
                         "1",
@@ -241,7 +241,7 @@ class RoundTripPropertiesTest {
     }
 
     @Property(seed = SEED, tries = 2_000)
-    void anyTextGivesAnEntryAndNeverAnException(@ForAll("scraps") String text) {
+    void anyTextGivesAnEntryAndNeverAnException(@ForAll("syntaxFragments") String text) {
         for (String start : List.of("", "a,b\n", "[", "{\"data\":[{", "<r><a>")) {
             assertThat(ReadResult.of("a", (start + text).getBytes(UTF_8)).entries())
                     .hasSize(1);

@@ -47,7 +47,7 @@ public final class TestArchives {
         return bytes.toByteArray();
     }
 
-    /** As {@code cat} makes it. */
+    /** Concatenates the parts, as {@code cat} does. */
     public static byte[] joined(Object... parts) throws IOException {
         var whole = new ByteArrayOutputStream();
         for (Object part : parts) {

@@ -25,11 +25,11 @@ class RawNameConventionTest {
         "p..x.pipeline.xml, p, , xml",
         "p.metadata.pipeline.json, p, , json"
     })
-    void readsThePipelineTheTokenAndTheEnding(String key, String code, String token, String ending) {
+    void readsThePipelineTheTokenAndTheEnding(String key, String code, String token, String extension) {
         assertThat(RawName.of(key)).isInstanceOfSatisfying(RawName.Conventional.class, name -> {
             assertThat(name.pipelineCode()).isEqualTo(code);
             assertThat(name.token()).isEqualTo(token);
-            assertThat(name.extension()).isEqualTo(ending);
+            assertThat(name.extension()).isEqualTo(extension);
         });
     }
 
@@ -87,7 +87,7 @@ class RawNameConventionTest {
     }
 
     @Test
-    void aFileHasOneEssenceHoweverItWasSent() {
+    void aFileHasOneComparableNameHoweverItWasSent() {
         assertThat(List.of(
                         "in/V1.2.csv",
                         RawNameConvention.generate("p", null, "v1.2.csv"),

@@ -8,13 +8,13 @@ import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The files in a zip or tar archive, in the order in which they were packed. Folders are passed over. */
+/** The files in a zip or tar archive, in the order in which they were packed. Folders are skipped. One thread reads. */
 public interface Archive {
     /** Null after the last. Throws {@link BadFileException} if the rest of the archive cannot be read. */
     @Nullable
     Member next() throws IOException;
 
-    /** Why a part of the file gave no member. It is known once {@link #next} has given the last. */
+    /** Why a part of the file was not read, if one was not. Ask after {@link #next} has returned null. */
     Optional<String> whyPartUnread();
 
     static BadFileException tooManyEntries() {

@@ -3,12 +3,12 @@ package dev.sluice.domain.format.archive;
 import dev.sluice.domain.format.io.BadFileException;
 import dev.sluice.domain.format.io.ReadLimits;
 
-/** How much one source may unpack to, over all its entries and inner archives. */
+/** How many bytes one source may unpack to, over all its entries and inner archives. This stops decompression bombs. */
 public final class ExpansionBudget {
-    private long left;
+    private long remaining;
 
     public ExpansionBudget(long packedSize) {
-        left = allowed(packedSize);
+        remaining = allowed(packedSize);
     }
 
     static long allowed(long packedSize) {
@@ -21,9 +21,9 @@ public final class ExpansionBudget {
     }
 
     void consume(long bytes) throws BadFileException {
-        if (bytes > left) {
+        if (bytes > remaining) {
             throw tooLarge();
         }
-        left -= bytes;
+        remaining -= bytes;
     }
 }

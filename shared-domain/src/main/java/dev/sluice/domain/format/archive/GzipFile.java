@@ -11,13 +11,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
-/** One file inside gzip, unpacked afresh for each pass. */
+/** A gzip file, which is unpacked again for each pass over its content. */
 public final class GzipFile {
-    private static final String THING = "gzip archive";
+    private static final String SUBJECT = "gzip archive";
 
     private final FileContent packed;
     private final ExpansionBudget expansion;
-    private long paidFor;
+    private long chargedBytes;
 
     private GzipFile(FileContent packed, ExpansionBudget expansion) {
         this.packed = packed;
@@ -26,17 +26,18 @@ public final class GzipFile {
 
     public static FileContent unpack(FileContent packed, ExpansionBudget expansion) throws IOException {
         var gzip = new GzipFile(packed, expansion);
-        gzip.tryOut();
+        gzip.verifyStart();
         return new FileContent(
                 packed.name().replaceFirst("(?i)\\.tgz$", ".tar").replaceFirst("(?i)\\.gz$", ""), gzip::open);
     }
 
-    /** Refuses a bomb, or a wrong checksum in all but a large file, before any row has been given. */
-    private void tryOut() throws IOException {
+    /** Unpacks the first part, to refuse a decompression bomb or a wrong checksum there before any row is read. */
+    private void verifyStart() throws IOException {
         try (InputStream in = open()) {
             in.skipNBytes(ReadLimits.EXPANSION_ALLOWANCE + 1);
         } catch (TruncatedFileException | EOFException e) {
-            // It is smaller than that. If it is cut short, its rows are still worth having, and its reader will say so.
+            // The file is smaller than the allowance. If it is truncated, its rows are still read, and then that is
+            // reported.
         }
     }
 
@@ -50,24 +51,16 @@ public final class GzipFile {
                     .get();
         } catch (IOException e) {
             raw.close();
-            throw BadFileException.from(e, THING);
+            throw BadFileException.from(e, SUBJECT);
         }
-        return new WatchedStream(in) {
-            @Override
-            public void passed(long total, boolean ended) throws BadFileException {
-                if (total > ExpansionBudget.allowed(in.getCompressedCount())) {
-                    throw ExpansionBudget.tooLarge();
-                }
-                if (total > paidFor) {
-                    expansion.consume(total - paidFor);
-                    paidFor = total;
-                }
+        return new WatchedStream(in, e -> BadFileException.from(e, SUBJECT), (total, _) -> {
+            if (total > ExpansionBudget.allowed(in.getCompressedCount())) {
+                throw ExpansionBudget.tooLarge();
             }
-
-            @Override
-            public IOException explain(IOException complaint) {
-                return BadFileException.from(complaint, THING);
+            if (total > chargedBytes) {
+                expansion.consume(total - chargedBytes);
+                chargedBytes = total;
             }
-        };
+        });
     }
 }

@@ -5,7 +5,7 @@ import dev.sluice.domain.format.io.FileNames;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 
-/** What a file's first bytes say it is wrapped in, whatever its name says. */
+/** The kind of archive that a file's first bytes show it to be. */
 public enum Packaging {
     NONE,
     GZIP,

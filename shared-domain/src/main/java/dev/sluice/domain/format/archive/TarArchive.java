@@ -18,33 +18,35 @@ import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** A tar archive, read once from start to end. Each member is spooled, since its reader makes several passes. */
+/**
+ * A tar archive, read once from start to end. Each member is copied to a temporary file, as formats read it repeatedly.
+ */
 public final class TarArchive implements Archive, Closeable {
-    private static final String THING = "tar archive";
+    private static final String SUBJECT = "tar archive";
     private static final int BLOCK = 512;
 
     private final WatchedStream bytes;
     private final TarArchiveInputStream tar;
     private long endOfMembers;
     private int folders;
-    private boolean cut;
-    private boolean joined;
+    private boolean truncated;
+    private boolean concatenated;
 
     public TarArchive(FileContent content) throws IOException {
-        bytes = new WatchedStream(new BufferedInputStream(content.open(), 1 << 16)) {};
+        bytes = new WatchedStream(new BufferedInputStream(content.open(), 1 << 16), WatchedStream.Listener.NONE);
         // With its usual block size, the library would skip what follows the end.
         tar = new TarArchiveInputStream(bytes, BLOCK, StandardCharsets.UTF_8.name());
     }
 
     @Override
     public @Nullable Member next() throws IOException {
-        if (cut) {
-            throw new TruncatedFileException(THING);
+        if (truncated) {
+            throw new TruncatedFileException(SUBJECT);
         }
         try {
             for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
                 if (!entry.isCheckSumOK()) {
-                    throw BadFileException.damaged(THING);
+                    throw BadFileException.damaged(SUBJECT);
                 }
                 endOfMembers = bytes.count() + Math.ceilDiv(entry.getSize(), BLOCK) * BLOCK;
                 if (!entry.isDirectory()) {
@@ -54,21 +56,22 @@ public final class TarArchive implements Archive, Closeable {
                     throw Archive.tooManyEntries();
                 }
             }
-            joined = anotherFollows();
-            // The library takes an end between two members for the proper one, which is a block of zeros.
+            concatenated = anotherFollows();
+            // The library accepts an archive that is truncated between two members, so look for the final block of
+            // zeros.
             bytes.transferTo(OutputStream.nullOutputStream());
         } catch (IOException | RuntimeException e) {
-            throw BadFileException.from(e, THING);
+            throw BadFileException.from(e, SUBJECT);
         }
         if (bytes.count() < endOfMembers + BLOCK) {
-            throw new TruncatedFileException(THING);
+            throw new TruncatedFileException(SUBJECT);
         }
         return null;
     }
 
     @Override
     public Optional<String> whyPartUnread() {
-        return joined
+        return concatenated
                 ? Optional.of("Several tar archives are joined end to end in this file, and only the first was read."
                         + " Send the others as files of their own.")
                 : Optional.empty();
@@ -79,7 +82,7 @@ public final class TarArchive implements Archive, Closeable {
         tar.close();
     }
 
-    /** An archive may be padded with anything, so only a header counts. */
+    /** Whether a second archive follows. Padding may hold any bytes, so only a valid header counts. */
     private boolean anotherFollows() throws IOException {
         byte[] zeros = new byte[BLOCK];
         byte[] block;
@@ -101,25 +104,18 @@ public final class TarArchive implements Archive, Closeable {
     }
 
     private FileContent spool(String name, Path file) throws IOException {
-        var member = new WatchedStream(tar) {
-            @Override
-            public IOException explain(IOException complaint) {
-                return BadFileException.from(complaint, THING);
-            }
-        };
+        var member = new WatchedStream(tar, e -> BadFileException.from(e, SUBJECT), WatchedStream.Listener.NONE);
         try (OutputStream out = Files.newOutputStream(file)) {
             member.transferTo(out);
         } catch (TruncatedFileException e) {
-            cut = true;
+            truncated = true;
         }
-        boolean partial = cut;
-        return new FileContent(name, () -> new WatchedStream(Files.newInputStream(file)) {
-            @Override
-            public void passed(long total, boolean ended) throws TruncatedFileException {
-                if (ended && partial) {
-                    throw new TruncatedFileException("file");
-                }
+        boolean partial = truncated;
+        WatchedStream.Listener failAtEnd = (_, ended) -> {
+            if (ended && partial) {
+                throw new TruncatedFileException("file");
             }
-        });
+        };
+        return new FileContent(name, () -> new WatchedStream(Files.newInputStream(file), failAtEnd));
     }
 }

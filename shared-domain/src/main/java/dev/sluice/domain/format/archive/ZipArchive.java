@@ -24,9 +24,12 @@ import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.apache.commons.compress.archivers.zip.ZipMethod;
 import org.jspecify.annotations.Nullable;
 
-/** A zip archive. Its directory is at its end, so it is spooled; each entry is checked whole before it is read. */
+/**
+ * A zip archive. Its directory is at its end, so it is copied to a temporary file. Each entry is verified before it is
+ * read.
+ */
 public final class ZipArchive implements Archive {
-    private static final String THING = "zip archive";
+    private static final String SUBJECT = "zip archive";
 
     /** Enough for a directory of the most entries allowed, each with a very long name. */
     private static final long DIRECTORY_BYTES = 8L << 20;
@@ -43,9 +46,9 @@ public final class ZipArchive implements Archive {
     private final ExpansionBudget expansion;
     private final long packedTotal;
     private int next;
-    private volatile Reached reached = new Reached(0, 0, 1, null);
+    private volatile Position position = new Position(0, 0, 1, null);
 
-    private record Reached(
+    private record Position(
             long packedBefore,
             long packed,
             long size,
@@ -78,7 +81,7 @@ public final class ZipArchive implements Archive {
             throw channel.isOverLimit()
                     ? Archive.tooManyEntries()
                     : new BadFileException(
-                            "The " + (FileNames.extension(content.name()).equals("xlsx") ? "workbook" : THING)
+                            "The " + (FileNames.extension(content.name()).equals("xlsx") ? "workbook" : SUBJECT)
                                     + " is cut short or damaged: its table of contents cannot be read. Send the whole file again.");
         }
     }
@@ -95,16 +98,14 @@ public final class ZipArchive implements Archive {
         return zip.getEntry(name) != null;
     }
 
-    /** Whether an entry, which has been checked, holds this word in its first megabyte. */
-    public boolean entryContains(String name, String word) throws IOException {
+    /** Whether a verified entry has this text in its first megabyte. */
+    public boolean entryContains(String name, String text) throws IOException {
+        var entry = new FileContent(name, () -> bytes(zip.getEntry(name)));
         return has(name)
-                && new String(
-                                new FileContent(name, () -> zip.getInputStream(zip.getEntry(name))).head(),
-                                StandardCharsets.UTF_8)
-                        .contains(word);
+                && entry.start(ReadLimits.SAMPLE_BYTES, StandardCharsets.UTF_8).contains(text);
     }
 
-    /** This archive, unless its table of contents already shows that it is past a limit. */
+    /** Returns this archive, or throws if its directory lists too many entries. */
     public ZipArchive requireEntryLimit() throws BadFileException {
         if (entries.size() > ReadLimits.ARCHIVE_ENTRIES) {
             throw Archive.tooManyEntries();
@@ -112,9 +113,9 @@ public final class ZipArchive implements Archive {
         return this;
     }
 
-    /** From 0 to 1. */
+    /** The share of the archive that has been read, from 0 to 1. */
     public double progress() {
-        Reached now = reached;
+        Position now = position;
         FileContent content = now.content();
         double within = content == null ? 0 : (double) content.position() / Math.max(1, now.size());
         return (now.packedBefore() + within * now.packed()) / Math.max(1, packedTotal);
@@ -122,22 +123,22 @@ public final class ZipArchive implements Archive {
 
     @Override
     public @Nullable Member next() {
-        long before = reached.packedBefore() + reached.packed();
+        long before = position.packedBefore() + position.packed();
         if (next == entries.size()) {
-            reached = new Reached(packedTotal, 0, 1, null);
+            position = new Position(packedTotal, 0, 1, null);
             return null;
         }
         ZipArchiveEntry entry = entries.get(next++);
-        reached = new Reached(before, entry.getCompressedSize(), entry.getSize(), null);
+        position = new Position(before, entry.getCompressedSize(), entry.getSize(), null);
         return new Member(entry.getName(), entry.isUnixSymlink(), entry.getSize(), _ -> {
             verify(entry, OutputStream.nullOutputStream());
             var content = new FileContent(entry.getName(), () -> zip.getInputStream(entry));
-            reached = new Reached(before, entry.getCompressedSize(), entry.getSize(), content);
+            position = new Position(before, entry.getCompressedSize(), entry.getSize(), content);
             return content;
         });
     }
 
-    /** A file counts as a zip by how it starts, so what lies before this archive's first entry is another. */
+    /** The file starts as a zip does, so any bytes before the first entry of this archive belong to another zip. */
     @Override
     public Optional<String> whyPartUnread() {
         return zip.getFirstLocalFileHeaderOffset() > 0
@@ -146,13 +147,13 @@ public final class ZipArchive implements Archive {
                 : Optional.empty();
     }
 
-    /** Of an entry that has been checked. */
+    /** The content of an entry that has been verified. */
     public InputStream bytes(ZipArchiveEntry entry) throws IOException {
         return zip.getInputStream(entry);
     }
 
-    /** Unpacks the entry past {@code watcher}. After this, its declared size and its bytes can be trusted. */
-    public void verify(ZipArchiveEntry entry, OutputStream watcher) throws IOException {
+    /** Unpacks the entry to {@code out}, and checks its size and checksum. Afterwards both can be trusted. */
+    public void verify(ZipArchiveEntry entry, OutputStream out) throws IOException {
         if (entry.getGeneralPurposeBit().usesEncryption()) {
             throw new BadFileException("The file is encrypted. Pack the archive again without a password.");
         }
@@ -165,16 +166,14 @@ public final class ZipArchive implements Archive {
         }
         expansion.consume(entry.getSize());
         try (var in = new CheckedInputStream(zip.getInputStream(entry), new CRC32())) {
-            new WatchedStream(in) {
-                @Override
-                public void passed(long total, boolean ended) throws BadFileException {
-                    if (total > entry.getSize() || (ended && in.getChecksum().getValue() != entry.getCrc())) {
-                        throw BadFileException.damaged(THING);
-                    }
+            WatchedStream.Listener checkSizeAndSum = (total, ended) -> {
+                if (total > entry.getSize() || (ended && in.getChecksum().getValue() != entry.getCrc())) {
+                    throw BadFileException.damaged(SUBJECT);
                 }
-            }.transferTo(watcher);
+            };
+            new WatchedStream(in, checkSizeAndSum).transferTo(out);
         } catch (IOException | RuntimeException e) {
-            throw BadFileException.from(e, THING);
+            throw BadFileException.from(e, SUBJECT);
         }
     }
 }

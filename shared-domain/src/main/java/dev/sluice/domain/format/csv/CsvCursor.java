@@ -1,8 +1,9 @@
 package dev.sluice.domain.format.csv;
 
+import dev.sluice.domain.format.csv.CsvRecordSplitter.RawRecord;
 import dev.sluice.domain.format.spi.FileRow;
 import dev.sluice.domain.format.spi.RowCursor;
-import dev.sluice.domain.format.spi.UnreadableRows;
+import dev.sluice.domain.format.spi.RowText;
 import dev.sluice.domain.format.table.TableColumns;
 import dev.sluice.domain.format.text.TextEncoding;
 import dev.sluice.domain.format.text.TextReader;
@@ -31,19 +32,18 @@ final class CsvCursor implements RowCursor {
         this.firstLine = firstLine;
     }
 
-    static FileRow reread(CsvSyntax syntax, TableColumns columns, String corrected, long line) {
-        var bytes = new ByteArrayInputStream((corrected + "\n").getBytes(StandardCharsets.UTF_8));
+    static FileRow reread(CsvSyntax syntax, TableColumns columns, RowText rowText) {
+        var bytes = new ByteArrayInputStream((rowText.text() + "\n").getBytes(StandardCharsets.UTF_8));
         var text = new TextReader(bytes, new TextEncoding(StandardCharsets.UTF_8, false));
         try (var rows = new CsvCursor(text, syntax, columns, 0, 1)) {
             FileRow row = rows.next();
             if (row instanceof FileRow.Unreadable unreadable) {
-                return new FileRow.Unreadable(line, corrected, unreadable.problem());
+                return new FileRow.Unreadable(rowText.line(), rowText.text(), unreadable.problem());
             }
             if (row instanceof FileRow.Parsed parsed && rows.next() == null) {
-                return new FileRow.Parsed(line, parsed.record());
+                return new FileRow.Parsed(rowText.line(), parsed.record());
             }
-            return UnreadableRows.of(
-                    line, corrected, "The text is not exactly one row", "", "Leave one row, without the header.");
+            return rowText.unreadable("The text is not exactly one row", "Leave one row, without the header.");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -58,15 +58,15 @@ final class CsvCursor implements RowCursor {
                 records.next(0);
             }
         }
-        for (CsvRecordSplitter.RawRecord raw = records.next(columns.width());
-                raw != null;
-                raw = records.next(columns.width())) {
+        int width = columns.width();
+        for (RawRecord raw = records.next(width); raw != null; raw = records.next(width)) {
+            var rowText = new RowText(raw.line(), raw.text());
             List<String> cells = raw.cells();
             if (!raw.ended() && text.isDamaged()) {
-                return UnreadableRows.truncated(raw.line(), raw.text());
+                return rowText.truncated();
             }
             if (cells == null || !TableColumns.isBlank(cells)) {
-                return row(raw, cells);
+                return row(rowText, cells);
             }
         }
         text.throwIfDamaged();
@@ -78,30 +78,25 @@ final class CsvCursor implements RowCursor {
         records.close();
     }
 
-    private FileRow row(CsvRecordSplitter.RawRecord raw, @Nullable List<String> cells) {
-        FileRow fault = UnreadableRows.check(raw.line(), raw.text());
-        if (fault != null) {
-            return fault;
+    private FileRow row(RowText rowText, @Nullable List<String> cells) {
+        FileRow unreadable = rowText.check();
+        if (unreadable != null) {
+            return unreadable;
         }
         if (cells == null) {
-            return UnreadableRows.of(
-                    raw.line(),
-                    raw.text(),
+            return rowText.unreadable(
                     "A quote in the row is not closed, or stands in the wrong place",
-                    "",
                     "Put quotes around the whole value and double each quote inside it, or set the file option quote to none if the file has no quoting.");
         }
         if (!columns.fit(cells)) {
             boolean few = cells.size() < columns.width();
-            return UnreadableRows.of(
-                    raw.line(),
-                    raw.text(),
+            return rowText.unreadable(
                     "The row has " + (few ? "fewer" : "more") + " values than the header has columns",
                     cells.size() + " instead of " + columns.width(),
                     few
                             ? "Add the missing values; an empty one still needs its delimiter."
                             : "Remove the extra values, or put quotes around a value that holds the delimiter.");
         }
-        return new FileRow.Parsed(raw.line(), columns.ofText(cells));
+        return new FileRow.Parsed(rowText.line(), columns.ofText(cells));
     }
 }

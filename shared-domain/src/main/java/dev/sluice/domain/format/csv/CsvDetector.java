@@ -30,19 +30,20 @@ final class CsvDetector {
     private final FileOptions given;
     private final boolean preferTabs;
     private final String sample;
-    private final @Nullable String announced;
+    private final @Nullable String sepLineDelimiter;
 
     /**
-     * The sample as one syntax reads it.
+     * The sample, read in one syntax.
      *
-     * @param fit the share of the sample's lines that lie in rows as wide as the header
+     * @param matches how many of the schema's fields the header has
+     * @param fit the share of the sample's rows that are as wide as the header
      */
-    private record Trial(CsvSyntax syntax, TableSample table, int matches, double fit) {
+    private record Candidate(CsvSyntax syntax, TableSample table, int matches, double fit) {
         List<String> header() {
             return table.header();
         }
 
-        /** Any text is a table of one column, so that wins only over a table that is mostly out of shape. */
+        /** Any text can be read as one column, so that reading wins only if most rows do not fit a wider table. */
         double score() {
             if (table.hasTitle()
                     && isPadded(header())
@@ -60,12 +61,12 @@ final class CsvDetector {
         given = plan.options();
         sample = file.sampleText();
         Matcher sep = SEP_LINE.matcher(sample);
-        announced = sep.lookingAt() && !sep.group(1).equals("\"") ? sep.group(1) : null;
+        sepLineDelimiter = sep.lookingAt() && !sep.group(1).equals("\"") ? sep.group(1) : null;
     }
 
     /** {@code textDialect} holds the format and the encoding. */
     DetectedFile detect(FileOptions textDialect) throws IOException {
-        Trial best = best();
+        Candidate best = best();
         CsvSyntax syntax = best.syntax().trimming(given.getOrDefault(CsvFormat.TRIM, isPadded(best.header())));
         TableColumns columns =
                 TableColumns.fromHeader(best.header(), best.table().rows(), plan);
@@ -78,13 +79,13 @@ final class CsvDetector {
                 () -> new CsvCursor(file.text(), syntax, columns, headerLine, first));
     }
 
-    private Trial best() throws IOException {
-        Trial best = null;
+    private Candidate best() throws IOException {
+        Candidate best = null;
         for (char delimiter : delimiters().toCharArray()) {
             for (CsvSyntax syntax : syntaxes(delimiter)) {
-                Trial trial = attempt(syntax);
-                if (trial != null && (best == null || isBetter(trial, best))) {
-                    best = trial;
+                Candidate candidate = evaluate(syntax);
+                if (candidate != null && (best == null || isBetter(candidate, best))) {
+                    best = candidate;
                 }
             }
         }
@@ -101,9 +102,11 @@ final class CsvDetector {
         return best;
     }
 
-    /** In order of preference. The last is one that the sample lacks, for a file of one column. */
+    /** The delimiters to try, best first. The last is one that the sample lacks, for a file of one column. */
     private String delimiters() {
-        String implied = announced != null ? announced : CsvFormat.TSV.code().equals(given.format()) ? "\t" : "";
+        String implied = sepLineDelimiter != null
+                ? sepLineDelimiter
+                : CsvFormat.TSV.code().equals(given.format()) ? "\t" : "";
         String known = given.getOrDefault(CsvFormat.DELIMITER, implied);
         if (!known.isEmpty()) {
             return known;
@@ -143,54 +146,54 @@ final class CsvDetector {
         return syntaxes;
     }
 
-    private boolean isBetter(Trial trial, Trial best) {
-        if (trial.matches() != best.matches()) {
-            return trial.matches() > best.matches();
+    private boolean isBetter(Candidate candidate, Candidate best) {
+        if (candidate.matches() != best.matches()) {
+            return candidate.matches() > best.matches();
         }
-        if (Math.abs(trial.score() - best.score()) > 1e-9) {
-            return trial.score() > best.score();
+        if (Math.abs(candidate.score() - best.score()) > 1e-9) {
+            return candidate.score() > best.score();
         }
-        if (trial.syntax().delimiter() != best.syntax().delimiter()) {
+        if (candidate.syntax().delimiter() != best.syntax().delimiter()) {
             // Commas turn up in names and numbers far more often than the other delimiters do.
-            return trial.header().size() > best.header().size()
-                    || (trial.header().size() == best.header().size()
-                            && trial.header().size() > 1
+            return candidate.header().size() > best.header().size()
+                    || (candidate.header().size() == best.header().size()
+                            && candidate.header().size() > 1
                             && best.syntax().delimiter() == ',');
         }
-        return trial.syntax().quote() != best.syntax().quote()
-                && isWrapped(best, trial.syntax().quote());
+        return candidate.syntax().quote() != best.syntax().quote()
+                && isWrapped(best, candidate.syntax().quote());
     }
 
     /** Whether a column or the header has the quote around every value. */
-    private static boolean isWrapped(Trial trial, char quote) {
+    private static boolean isWrapped(Candidate candidate, char quote) {
         Predicate<String> wrapped =
                 cell -> cell.length() >= 2 && cell.charAt(0) == quote && cell.charAt(cell.length() - 1) == quote;
-        return trial.header().stream().allMatch(wrapped)
-                || (trial.table().rows().size() > 1
-                        && IntStream.range(0, trial.header().size())
-                                .anyMatch(column -> trial.table().rows().stream()
+        return candidate.header().stream().allMatch(wrapped)
+                || (candidate.table().rows().size() > 1
+                        && IntStream.range(0, candidate.header().size())
+                                .anyMatch(column -> candidate.table().rows().stream()
                                         .allMatch(row -> column < row.size() && wrapped.test(row.get(column)))));
     }
 
-    private @Nullable Trial attempt(CsvSyntax syntax) throws IOException {
+    private @Nullable Candidate evaluate(CsvSyntax syntax) throws IOException {
 
         List<TableSample.NumberedRow> rows = new ArrayList<>();
-        long unsound = 0;
-        double doubtful = 0;
-        long firstUnsound = Long.MAX_VALUE;
+        long malformed = 0;
+        double strayQuotePenalty = 0;
+        long firstMalformed = Long.MAX_VALUE;
         try (var records = new CsvRecordSplitter(file.sample(), syntax)) {
             records.skipTo(Math.max(firstLine(), given.getOrDefault(CommonOptions.HEADER_ROW, 0)));
             for (CsvRecordSplitter.RawRecord raw = records.next(0);
-                    raw != null && rows.size() + unsound < ReadLimits.SAMPLE_ROWS;
+                    raw != null && rows.size() + malformed < ReadLimits.SAMPLE_ROWS;
                     raw = records.next(0)) {
                 List<String> cells = raw.cells();
                 if (cells == null) {
-                    unsound++;
-                    firstUnsound = Math.min(firstUnsound, raw.line());
+                    malformed++;
+                    firstMalformed = Math.min(firstMalformed, raw.line());
                 } else if ((raw.ended() || file.fitsInSample() || cells.size() > ReadLimits.COLUMNS)
                         && !TableColumns.isBlank(cells)) {
                     rows.add(new TableSample.NumberedRow(raw.line(), cells));
-                    doubtful += raw.literal() ? 0.5 : 0;
+                    strayQuotePenalty += raw.literal() ? 0.5 : 0;
                 }
             }
         }
@@ -201,25 +204,25 @@ final class CsvDetector {
         List<String> header = table.header();
         boolean headless = table.headerRow() == 0;
         int matches = headless ? 0 : HeaderRowFinder.matches(header, HeaderRowFinder.normalizedFieldNames(plan));
-        if (matches == 0 && table.headerRow() - 1 == firstUnsound) {
-            return null; // The unsound line may be the header, and this its first row.
+        if (matches == 0 && table.headerRow() - 1 == firstMalformed) {
+            return null; // The malformed line above may be the real header.
         }
         if (header.size() == 1
                 && given.get(CsvFormat.DELIMITER) == null
                 && OPENS_QUOTE.matcher(header.getFirst()).find()) {
-            return null; // It is a header of several columns, which their own delimiter could not read.
+            return null; // This header has several columns, with another delimiter.
         }
         var columns = new TableColumns(header);
         double fit = (table.rows().stream().filter(columns::fit).count() + (headless ? 0.0 : 1.0))
-                / (rows.size() + unsound + doubtful);
-        return new Trial(syntax, table, matches, fit);
+                / (rows.size() + malformed + strayQuotePenalty);
+        return new Candidate(syntax, table, matches, fit);
     }
 
     private long firstLine() {
-        return announced == null ? 1 : 2;
+        return sepLineDelimiter == null ? 1 : 2;
     }
 
-    /** A header with spaces at all of its delimiters was laid out for the eye, and so were the rows. */
+    /** Whether the header has a space at every delimiter. The spaces in the rows are then padding too. */
     private static boolean isPadded(List<String> header) {
         return header.size() > 1
                 && (header.stream().skip(1).allMatch(name -> name.startsWith(" "))

@@ -11,6 +11,7 @@ import dev.sluice.domain.format.spi.FileOption.Effect;
 import dev.sluice.domain.format.spi.FileOption.Flag;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.FileRow;
+import dev.sluice.domain.format.spi.RowText;
 import dev.sluice.domain.format.table.TableColumns;
 import dev.sluice.domain.model.spec.Spec;
 import java.io.IOException;
@@ -98,8 +99,8 @@ public final class CsvFormat extends FileFormat {
     }
 
     @Override
-    public FileRow reread(FileOptions dialect, List<String> header, String text, long line) {
-        return CsvCursor.reread(CsvSyntax.of(dialect), new TableColumns(header), text, line);
+    public FileRow reread(FileOptions dialect, List<String> header, RowText row) {
+        return CsvCursor.reread(CsvSyntax.of(dialect), new TableColumns(header), row);
     }
 
     @Override

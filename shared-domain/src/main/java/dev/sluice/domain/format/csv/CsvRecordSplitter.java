@@ -11,23 +11,26 @@ import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts CSV text into records. A stray quote costs its own line: the lines that it would have swallowed are read again. */
+/**
+ * Splits CSV text into records. A stray quote makes only its own line unreadable: the lines after it, which seemed to
+ * be part of a quoted cell, are read again.
+ */
 final class CsvRecordSplitter implements Closeable {
-    /** This many delimiters, each in its right place, do not fall into one quoted cell by chance. */
-    private static final int TOO_MUCH_FOR_CHANCE = 6;
+    /** A quoted cell is unlikely to hold this many delimiters, spread over its lines exactly as in rows. */
+    private static final int CONVINCING_DELIMITERS = 6;
 
     private final TextReader text;
     private final CsvSyntax syntax;
-    private final Deque<Line> again = new ArrayDeque<>();
+    private final Deque<Line> pushedBack = new ArrayDeque<>();
 
     private record Line(long number, String text, String end) {}
 
     /**
      * One record's text.
      *
-     * @param cells null if its quotes are not sound
+     * @param cells null if its quotes are malformed
      * @param ended false if the text stopped before a line end
-     * @param literal whether its quotes made no sense, and were taken as part of the values
+     * @param literal whether its quotes were malformed, and were kept as part of the values
      */
     record RawRecord(long line, String text, @Nullable List<String> cells, boolean ended, boolean literal) {}
 
@@ -36,7 +39,7 @@ final class CsvRecordSplitter implements Closeable {
         this.syntax = syntax;
     }
 
-    /** Passes over the lines up to this one, whatever quotes they hold. */
+    /** Skips the lines before this one, whatever quotes they hold. */
     void skipTo(long line) throws IOException {
         while (text.line() < line && text.restOfLine() != null) {
             text.lineEnd();
@@ -58,19 +61,19 @@ final class CsvRecordSplitter implements Closeable {
             return null;
         }
         if (first.text().length() > ReadLimits.RECORD_CHARS) {
-            return raw(first, null);
+            return rawRecord(first, null);
         }
-        if (syntax.isPlain(first.text())) {
-            return raw(first, syntax.cells(first.text(), false));
+        if (syntax.hasNoQuote(first.text())) {
+            return rawRecord(first, syntax.cells(first.text(), false));
         }
-        CsvSyntax.QuoteScanner shape = syntax.scanner();
-        shape.add(first.text());
-        if (shape.isOpen()) {
-            return spanning(first, shape, width);
+        CsvSyntax.QuoteScanner quotes = syntax.scanner();
+        quotes.add(first.text());
+        if (quotes.isOpen()) {
+            return multiLineRecord(first, quotes, width);
         }
-        return shape.isWellFormed()
-                ? raw(first, syntax.cells(first.text(), shape.hasSpacesAroundQuotes()))
-                : stray(first);
+        return quotes.isWellFormed()
+                ? rawRecord(first, syntax.cells(first.text(), quotes.hasSpacesAroundQuotes()))
+                : withStrayQuote(first);
     }
 
     @Override
@@ -78,43 +81,43 @@ final class CsvRecordSplitter implements Closeable {
         text.close();
     }
 
-    private RawRecord spanning(Line first, CsvSyntax.QuoteScanner shape, int width) throws IOException {
+    private RawRecord multiLineRecord(Line first, CsvSyntax.QuoteScanner quotes, int width) throws IOException {
         List<Line> lines = new ArrayList<>(List.of(first));
         long length = first.text().length();
         int widest = width == 0 ? ReadLimits.COLUMNS : 2 * width;
-        while (shape.isOpen()
+        while (quotes.isOpen()
                 && length <= ReadLimits.RECORD_CHARS
                 && lines.size() < ReadLimits.RECORD_VALUES
-                && shape.cells() <= widest) {
+                && quotes.cells() <= widest) {
             Line line = line();
             if (line == null) {
                 break;
             }
             lines.add(line);
             length += line.text().length() + 1;
-            shape.add(line.text());
+            quotes.add(line.text());
         }
         long rowLike =
                 lines.stream().skip(1).filter(line -> looksLikeRow(line, width)).count();
-        boolean fits = shape.isWellFormed() && (width == 0 || shape.cells() == width);
-        boolean giveBack = fits
-                ? rowLike == lines.size() - 1 && looksLikeRow(first, width) && isBeyondChance(lines, width)
-                : (!shape.isWellFormed() && width <= 1)
+        boolean fits = quotes.isWellFormed() && (width == 0 || quotes.cells() == width);
+        boolean strayQuote = fits
+                ? rowLike == lines.size() - 1 && looksLikeRow(first, width) && areRowsBetweenStrayQuotes(lines, width)
+                : (!quotes.isWellFormed() && width <= 1)
                         || rowLike * 2 >= lines.size() - 1
-                        || (!shape.isWellFormed() && rowLike > 0);
-        if (giveBack) {
-            lines.subList(1, lines.size()).reversed().forEach(again::addFirst);
-            return stray(first);
+                        || (!quotes.isWellFormed() && rowLike > 0);
+        if (strayQuote) {
+            lines.subList(1, lines.size()).reversed().forEach(pushedBack::addFirst);
+            return withStrayQuote(first);
         }
         var joined = new StringBuilder();
         lines.forEach(line -> joined.append(line.text()).append(line.end()));
         String record =
                 joined.substring(0, joined.length() - lines.getLast().end().length());
-        boolean sound = shape.isWellFormed() && record.length() <= ReadLimits.RECORD_CHARS;
+        boolean wellFormed = quotes.isWellFormed() && record.length() <= ReadLimits.RECORD_CHARS;
         return new RawRecord(
                 first.number(),
                 record,
-                sound ? syntax.cells(record, shape.hasSpacesAroundQuotes()) : null,
+                wellFormed ? syntax.cells(record, quotes.hasSpacesAroundQuotes()) : null,
                 !lines.getLast().end().isEmpty(),
                 false);
     }
@@ -124,8 +127,8 @@ final class CsvRecordSplitter implements Closeable {
                 && line.text().chars().filter(c -> c == syntax.delimiter()).count() >= width - 1;
     }
 
-    /** Whether two stray quotes, and not one long cell, lie at the ends of these lines that all look like rows. */
-    private boolean isBeyondChance(List<Line> lines, int width) {
+    /** Whether these lines are separate rows with a stray quote in the first and the last, and not one long cell. */
+    private boolean areRowsBetweenStrayQuotes(List<Line> lines, int width) {
         long quotes = lines.stream()
                 .flatMapToInt(line -> line.text().chars())
                 .filter(c -> c == syntax.quote())
@@ -137,30 +140,30 @@ final class CsvRecordSplitter implements Closeable {
             return false;
         }
         boolean numbered = rows.stream().allMatch(row -> HeaderRowFinder.isNumberOrDate(row.getFirst()));
-        return (lines.size() > 2 && lines.size() * (width - 1) >= TOO_MUCH_FOR_CHANCE)
+        return (lines.size() > 2 && lines.size() * (width - 1) >= CONVINCING_DELIMITERS)
                 || (syntax.delimiter() == '\t' && (numbered || lines.size() > 2));
     }
 
-    /** Most programs that write tabs never quote, so there a quote that makes no sense is part of the value. */
-    private RawRecord stray(Line line) {
+    /** Most programs that write tab-separated text never quote, so there a stray quote is part of the value. */
+    private RawRecord withStrayQuote(Line line) {
         boolean literal = syntax.delimiter() == '\t' && !line.end().isEmpty();
         return literal
                 ? new RawRecord(line.number(), line.text(), syntax.unquoted().cells(line.text(), false), true, true)
-                : raw(line, null);
+                : rawRecord(line, null);
     }
 
-    private static RawRecord raw(Line line, @Nullable List<String> cells) {
+    private static RawRecord rawRecord(Line line, @Nullable List<String> cells) {
         return new RawRecord(line.number(), line.text(), cells, !line.end().isEmpty(), false);
     }
 
-    /** Trimming also takes the NUL padding and the Ctrl-Z that old systems end a file with. */
+    /** Trimming also removes the NUL padding and the Ctrl-Z that old systems end a file with. */
     private static boolean isBlank(String line) {
         return line.isEmpty() || (line.charAt(0) <= ' ' && line.trim().isEmpty());
     }
 
     private @Nullable Line line() throws IOException {
-        if (!again.isEmpty()) {
-            return again.removeFirst();
+        if (!pushedBack.isEmpty()) {
+            return pushedBack.removeFirst();
         }
         long number = text.line();
         String line = text.restOfLine();

@@ -9,11 +9,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * One way of writing CSV. FastCSV splits records into cells; {@link Shape} first makes sure that a record is whole and
- * sound, because the library cannot go on after a bad one, or give its text.
+ * A delimiter, a quote and a way of escaping. FastCSV splits a record into cells. {@link QuoteScanner} first checks
+ * that the record is complete and well formed, because the library cannot continue after a bad record or return its
+ * text.
  */
 final class CsvSyntax {
-    /** Code points that are never in text. They stand for no quote, and for what a backslash has escaped. */
+    /**
+     * This and {@code ESCAPED} never occur in text. They stand for no quote, and for characters escaped by a backslash.
+     */
     static final char NO_QUOTE = '\uFDD0';
 
     private static final char ESCAPED = '\uFDD1';
@@ -73,8 +76,8 @@ final class CsvSyntax {
         return new CsvSyntax(delimiter, quote, backslash, trimmed);
     }
 
-    /** Whether the line is a whole record beyond doubt, so that it needs no {@link Shape}. */
-    boolean isPlain(String line) {
+    /** A line without a quote is a whole record, and needs no {@link QuoteScanner}. */
+    boolean hasNoQuote(String line) {
         return line.indexOf(quote) < 0;
     }
 
@@ -82,19 +85,19 @@ final class CsvSyntax {
         return new QuoteScanner();
     }
 
-    /** The cells of a sound record. Those past the limit for columns are left out, but for one. */
+    /** The cells of a well-formed record. It stops one cell past the limit for columns. */
     List<String> cells(String record, boolean spacesAroundQuotes) {
         String text = masked(record);
-        List<String> cells = isPlain(text) && !text.isEmpty() && text.indexOf('\n') < 0 && text.indexOf('\r') < 0
+        List<String> cells = hasNoQuote(text) && !text.isEmpty() && text.indexOf('\n') < 0 && text.indexOf('\r') < 0
                 ? split(text)
-                : (spacesAroundQuotes ? padded : strict).ofSingleCsvRecord(new Cells(), text);
+                : (spacesAroundQuotes ? padded : strict).ofSingleCsvRecord(new CellCollector(), text);
         if (backslash) {
             cells.replaceAll(this::unmasked);
         }
         return cells;
     }
 
-    /** Most lines have no quote, and setting a parser up for each would take longer than cutting it. */
+    /** Most lines have no quote, and setting up a parser for each would take longer than splitting it here. */
     private List<String> split(String line) {
         List<String> cells = new ArrayList<>();
         for (int from = 0; from <= line.length() && cells.size() <= ReadLimits.COLUMNS; ) {
@@ -107,7 +110,7 @@ final class CsvSyntax {
     }
 
     private String value(String cell, boolean quoted) {
-        return unguarded(trim && !quoted ? cell.strip() : cell);
+        return withoutExcelQuoting(trim && !quoted ? cell.strip() : cell);
     }
 
     private CsvReader.CsvReaderBuilder parser() {
@@ -142,40 +145,40 @@ final class CsvSyntax {
     }
 
     /** Exports write ="007" so that Excel keeps the zeros. */
-    private static String unguarded(String cell) {
+    private static String withoutExcelQuoting(String cell) {
         return cell.startsWith("=\"") && cell.matches("=\"\\d+\"") ? cell.substring(2, cell.length() - 1) : cell;
     }
 
     private enum State {
         CELL_START,
         INDENT,
-        BARE,
+        UNQUOTED,
         QUOTED,
         AFTER_QUOTE,
         PADDING,
         BROKEN
     }
 
-    /** Follows the quotes of one record, a line at a time. A quote in the middle of a bare cell is just a character. */
+    /** Tracks the quotes of one record, a line at a time. A quote inside an unquoted cell is an ordinary character. */
     final class QuoteScanner {
-        private State place = State.CELL_START;
+        private State state = State.CELL_START;
         private int cells = 1;
         private boolean spaces;
 
         void add(String line) {
             String text = masked(line);
-            for (int i = 0; i < text.length() && place != State.BROKEN; i++) {
-                place = after(text.charAt(i));
+            for (int i = 0; i < text.length() && state != State.BROKEN; i++) {
+                state = after(text.charAt(i));
             }
         }
 
         /** Whether a quoted cell goes on in the next line. */
         boolean isOpen() {
-            return place == State.QUOTED;
+            return state == State.QUOTED;
         }
 
         boolean isWellFormed() {
-            return place != State.QUOTED && place != State.BROKEN;
+            return state != State.QUOTED && state != State.BROKEN;
         }
 
         int cells() {
@@ -187,7 +190,7 @@ final class CsvSyntax {
         }
 
         private State after(char c) {
-            if (place == State.QUOTED) {
+            if (state == State.QUOTED) {
                 return c == quote ? State.AFTER_QUOTE : State.QUOTED;
             }
             if (c == delimiter) {
@@ -195,23 +198,23 @@ final class CsvSyntax {
                 return State.CELL_START;
             }
             boolean space = c == ' ' && delimiter > ' ';
-            return switch (place) {
+            return switch (state) {
                 case CELL_START, INDENT -> {
-                    spaces |= c == quote && place == State.INDENT;
-                    yield c == quote ? State.QUOTED : space ? State.INDENT : State.BARE;
+                    spaces |= c == quote && state == State.INDENT;
+                    yield c == quote ? State.QUOTED : space ? State.INDENT : State.UNQUOTED;
                 }
                 case AFTER_QUOTE, PADDING -> {
                     spaces |= space;
-                    yield c == quote && place == State.AFTER_QUOTE
+                    yield c == quote && state == State.AFTER_QUOTE
                             ? State.QUOTED
                             : space ? State.PADDING : State.BROKEN;
                 }
-                case BARE, QUOTED, BROKEN -> place;
+                case UNQUOTED, QUOTED, BROKEN -> state;
             };
         }
     }
 
-    private final class Cells extends AbstractBaseCsvCallbackHandler<List<String>> {
+    private final class CellCollector extends AbstractBaseCsvCallbackHandler<List<String>> {
         private final List<String> cells = new ArrayList<>();
 
         @Override

@@ -4,41 +4,42 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 
-/** The file is at fault, not the store. It is an {@link IOException} so that it can pass through streams. */
+/** The file is at fault, not the store. This extends {@link IOException} so that it can pass through streams. */
 public class BadFileException extends IOException {
-    private final String reason;
 
     public BadFileException(String reason) {
         super(reason);
-        this.reason = reason;
     }
 
-    /** Whole sentences: the cause and the way out. */
+    /** The cause and the remedy, in whole sentences. */
     public final String reason() {
-        return reason;
+        return String.valueOf(getMessage());
     }
 
-    /** What a library's complaint amounts to: the failure that passed through it, or else damage to the {@code thing}. */
-    public static IOException from(Exception complaint, String thing) {
-        boolean ended = false;
+    /**
+     * Translates a library's exception. If one of Sluice's own failures caused it, that is returned. Otherwise the
+     * {@code subject}, such as "zip archive", is truncated or damaged.
+     */
+    public static IOException from(Exception failure, String subject) {
+        boolean truncated = false;
         // An interrupt closes the channel to a spooled file, which says nothing about the file.
-        for (Throwable cause = complaint; cause != null; cause = cause.getCause()) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof BadFileException
-                    || cause instanceof SourceStream.Failure
+                    || cause instanceof FileContent.StoreException
                     || cause instanceof ClosedChannelException) {
                 return (IOException) cause;
             }
-            ended |= cause instanceof EOFException
+            truncated |= cause instanceof EOFException
                     || String.valueOf(cause.getMessage()).contains("Truncated");
         }
-        return ended ? new TruncatedFileException(thing) : damaged(thing);
+        return truncated ? new TruncatedFileException(subject) : damaged(subject);
     }
 
     public static BadFileException empty(String subject) {
         return new BadFileException("The " + subject + " is empty. Check the export that made it.");
     }
 
-    public static BadFileException damaged(String thing) {
-        return new BadFileException("The " + thing + " is damaged. Make it again from its source and send that.");
+    public static BadFileException damaged(String subject) {
+        return new BadFileException("The " + subject + " is damaged. Make it again from its source and send that.");
     }
 }

@@ -8,17 +8,17 @@ import java.util.Set;
 /** What a file's name tells. Names are paths with {@code /} or {@code \} between folders, in any letter case. */
 public final class FileNames {
 
-    /** The endings of archives. {@code tar.gz} and {@code csv.gz} end in {@code gz}. */
+    /** The extensions of archives. That of {@code tar.gz} and {@code csv.gz} is {@code gz}. */
     public static final List<String> ARCHIVES = List.of("zip", "jar", "gz", "tar", "tgz");
 
-    private static final Set<String> LITTER = Set.of("__macosx", ".ds_store", "thumbs.db", "desktop.ini");
+    private static final Set<String> SYSTEM_FILES = Set.of("__macosx", ".ds_store", "thumbs.db", "desktop.ini");
 
     private FileNames() {}
 
-    /** Why this is something that a system or a program left behind and not data, if it is. */
+    /** Why the file is ignored, if it is hidden or was left by an operating system or a program. */
     public static Optional<String> whyIgnored(String name) {
         for (String part : name.toLowerCase(Locale.ROOT).split("[/\\\\]", -1)) {
-            if (LITTER.contains(part) || part.startsWith("._")) {
+            if (SYSTEM_FILES.contains(part) || part.startsWith("._")) {
                 return Optional.of("The operating system left this file; it holds no data.");
             }
             if (part.startsWith("~$") || part.startsWith(".~lock.")) {

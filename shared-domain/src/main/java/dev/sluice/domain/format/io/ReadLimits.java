@@ -2,7 +2,7 @@ package dev.sluice.domain.format.io;
 
 import java.util.Locale;
 
-/** Where reading stops. The manual states each of these. */
+/** The limits on what Sluice reads. The manual states each of them. */
 public final class ReadLimits {
     public static final int RECORD_CHARS = 8_000_000;
     public static final int RECORD_VALUES = 500_000;
@@ -12,7 +12,7 @@ public final class ReadLimits {
     public static final int ARCHIVE_LAYERS = 5;
     public static final int EXPANSION_RATIO = 200;
 
-    /** Up to this size any ratio will do: small, repetitive files pack very well. */
+    /** Up to this size any ratio is allowed, because small, repetitive files compress very well. */
     public static final long EXPANSION_ALLOWANCE = 64L << 20;
 
     /** A workbook's table of distinct texts is the one thing that has to be held in memory. */
@@ -27,9 +27,9 @@ public final class ReadLimits {
     public static final int NAMED_AS_NOT_READ = 10;
 
     /** How far to read ahead for a column that has not yet shown its format. */
-    public static final int ROWS_FOR_SILENT_COLUMN = 100_000;
+    public static final int ROWS_FOR_COLUMN_WITHOUT_EVIDENCE = 100_000;
 
-    /** How far to read ahead before giving a column up as ambiguous. */
+    /** How far to read ahead before reporting a column as ambiguous. */
     public static final int ROWS_FOR_AMBIGUOUS_COLUMN = 1_000_000;
 
     private ReadLimits() {}

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** Things to close together, last first, even if closing one fails. It can be used again afterwards. */
+/** Resources that are closed together, newest first, even if closing one fails. A closed scope can be used again. */
 public final class ResourceScope implements Closeable {
     private final Deque<Closeable> open = new ArrayDeque<>();
 
@@ -16,12 +16,12 @@ public final class ResourceScope implements Closeable {
         return resource;
     }
 
-    /** Moves everything to a new owner. */
+    /** Moves all resources to a new scope, and leaves this one empty. */
     public ResourceScope transfer() {
-        var heir = new ResourceScope();
-        heir.open.addAll(open);
+        var target = new ResourceScope();
+        target.open.addAll(open);
         open.clear();
-        return heir;
+        return target;
     }
 
     /** A file with a generated name, which only this user can read, and which closing deletes. */

@@ -1,8 +1,8 @@
 package dev.sluice.domain.format.io;
 
-/** A file ends before it should. What came before the end is sound. */
+/** A file ends too early. The part before the end is valid. */
 public final class TruncatedFileException extends BadFileException {
-    public TruncatedFileException(String thing) {
-        super("The " + thing + " is cut short, so its end is missing. Send the whole file again.");
+    public TruncatedFileException(String subject) {
+        super("The " + subject + " is cut short, so its end is missing. Send the whole file again.");
     }
 }

@@ -2,49 +2,57 @@ package dev.sluice.domain.format.io;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.function.UnaryOperator;
 
-/** A stream whose every read passes through one method, which a subclass overrides. */
-public abstract class WatchedStream extends InputStream {
+/** Tells a listener of every read, skipped bytes included, and translates the failures of the stream below it. */
+public final class WatchedStream extends InputStream {
     private final InputStream in;
+    private final Listener listener;
+    private final UnaryOperator<IOException> translate;
     private long count;
 
-    public WatchedStream(InputStream in) {
+    public interface Listener {
+        Listener NONE = (_, _) -> {};
+
+        /** {@code total} counts the bytes read so far. What this throws is not translated. */
+        void afterRead(long total, boolean ended) throws IOException;
+    }
+
+    public WatchedStream(InputStream in, Listener listener) {
+        this(in, UnaryOperator.identity(), listener);
+    }
+
+    public WatchedStream(InputStream in, UnaryOperator<IOException> translate, Listener listener) {
         this.in = in;
+        this.translate = translate;
+        this.listener = listener;
     }
 
-    /** Called after each read with the bytes passed so far. */
-    public void passed(long total, boolean ended) throws IOException {}
-
-    /** What to throw in place of the underlying stream's complaint. */
-    public IOException explain(IOException complaint) {
-        return complaint;
-    }
-
-    public final long count() {
+    public long count() {
         return count;
     }
 
     @Override
-    public final int read(byte[] bytes, int offset, int length) throws IOException {
+    public int read(byte[] bytes, int offset, int length) throws IOException {
         int read;
         try {
             read = in.read(bytes, offset, length);
         } catch (IOException e) {
-            throw explain(e);
+            throw translate.apply(e);
         }
         count += Math.max(0, read);
-        passed(count, read < 0);
+        listener.afterRead(count, read < 0);
         return read;
     }
 
     @Override
-    public final int read() throws IOException {
+    public int read() throws IOException {
         byte[] one = new byte[1];
         return readNBytes(one, 0, 1) == 0 ? -1 : one[0] & 0xFF;
     }
 
     @Override
-    public final void close() throws IOException {
+    public void close() throws IOException {
         in.close();
     }
 }

@@ -15,7 +15,7 @@ import dev.sluice.domain.format.io.ReadLimits;
 import dev.sluice.domain.format.io.TruncatedFileException;
 import dev.sluice.domain.format.spi.FileRow;
 import dev.sluice.domain.format.spi.RowCursor;
-import dev.sluice.domain.format.spi.UnreadableRows;
+import dev.sluice.domain.format.spi.RowText;
 import dev.sluice.domain.format.text.RecordPath;
 import dev.sluice.domain.format.text.TextReader;
 import dev.sluice.domain.json.Json;
@@ -34,70 +34,61 @@ final class JsonCursor implements RowCursor {
             .build();
     private static final ObjectReader READER =
             Json.MAPPER.reader().with(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY);
-    private static final String CORRECT = "Correct the record's text.";
+    private static final String ADVICE = "Correct the record's text.";
 
     private final TextReader text;
     private final JsonValueSplitter values;
     private final List<String> path;
     private final boolean lines;
-    private final @Nullable UnreadJsonTracker strays;
-    private int entered;
+    private final @Nullable UnreadJsonTracker unread;
+    private int depth;
     private boolean inList;
     private boolean found;
-    /** Where the current top object began, until its records are reached; then 0. */
-    private long barrenLine;
+    /** The line where the current top-level object began. It becomes 0 when records are found in that object. */
+    private long lineOfObjectWithoutRecords;
 
-    /** {@code strays} is for a path that was detected from the file's start, and may be one of several. */
-    JsonCursor(TextReader text, RecordPath path, boolean lines, @Nullable UnreadJsonTracker strays) {
+    /** {@code unread} is given when the path was detected from the file's start, so that other lists may follow. */
+    JsonCursor(TextReader text, RecordPath path, boolean lines, @Nullable UnreadJsonTracker unread) {
         this.text = text;
         this.values = new JsonValueSplitter(text);
         this.path = path.names();
         this.lines = lines;
-        this.strays = strays;
+        this.unread = unread;
     }
 
-    static FileRow parse(long line, String text) {
-        FileRow fault = UnreadableRows.check(line, text);
-        if (fault != null) {
-            return fault;
+    static FileRow parse(RowText row) {
+        FileRow unreadable = row.check();
+        if (unreadable != null) {
+            return unreadable;
         }
-        try (JsonParser parser = FACTORY.createParser(text)) {
+        try (JsonParser parser = FACTORY.createParser(row.text())) {
             JsonNode value = READER.readTree(parser);
             if (value == null || value.isMissingNode() || parser.nextToken() != null) {
-                return UnreadableRows.of(
-                        line, text, "The record is not valid JSON", "the text is not exactly one value", CORRECT);
+                return row.unreadable("The record is not valid JSON", "the text is not exactly one value", ADVICE);
             }
             return value instanceof ObjectNode record
-                    ? new FileRow.Parsed(line, record)
-                    : UnreadableRows.of(
-                            line,
-                            text,
+                    ? new FileRow.Parsed(row.line(), record)
+                    : row.unreadable(
                             "The record is not a JSON object",
                             "it is " + Values.kind(value),
                             "Write it as {\"name\": value}.");
         } catch (StreamConstraintsException e) {
             String reason = Json.reason(e);
-            return reason.contains("nesting")
-                    ? UnreadableRows.tooDeep(line, text)
-                    : reason.contains("Token count")
-                            ? UnreadableRows.tooManyValues(line, text)
-                            : UnreadableRows.of(
-                                    line,
-                                    text,
-                                    "A name or number in the record is past the limit",
-                                    reason,
-                                    "Shorten it.");
+            if (reason.contains("nesting")) {
+                return row.tooDeep();
+            }
+            return reason.contains("Token count")
+                    ? row.tooManyValues()
+                    : row.unreadable("A name or number in the record is past the limit", reason, "Shorten it.");
         } catch (MismatchedInputException e) {
-            return UnreadableRows.of(
-                    line,
-                    text,
+            return row.unreadable(
                     "The record has the same name twice",
                     Json.reason(e).replaceFirst(" for `.*", ""),
                     "Remove or rename one of the two.");
         } catch (JsonProcessingException e) {
-            return UnreadableRows.of(line, text, "The record is not valid JSON", Json.reason(e), CORRECT);
+            return row.unreadable("The record is not valid JSON", Json.reason(e), ADVICE);
         } catch (IOException | NumberFormatException e) {
-            return UnreadableRows.of(line, text, "A number in the record is too large to read", "", CORRECT);
+            return row.unreadable("A number in the record is too large to read", ADVICE);
         }
     }
 
@@ -114,22 +105,22 @@ final class JsonCursor implements RowCursor {
             }
         }
         text.throwIfDamaged();
-        if (inList || entered > 0 || values.wasTruncated()) {
+        if (inList || depth > 0 || values.wasTruncated()) {
             throw new TruncatedFileException("JSON");
         }
         if (!found && !path.isEmpty()) {
             throw new BadFileException("The file has nothing at " + new RecordPath(path).asJson()
                     + ". Correct the file option recordPath, or leave it out.");
         }
-        if (strays != null) {
-            strays.throwIfRecordsUnread();
+        if (unread != null) {
+            unread.throwIfRecordsUnread();
         }
         return null;
     }
 
     @Override
     public List<String> unreadParts() {
-        return strays == null ? List.of() : strays.unreadParts();
+        return unread == null ? List.of() : unread.unreadParts();
     }
 
     @Override
@@ -137,10 +128,10 @@ final class JsonCursor implements RowCursor {
         text.close();
     }
 
-    /** Enters a list, or says that a lone record is next. */
+    /** Enters the list at the record path, or returns true if a single record lies there. */
     private boolean reachedRecords(int c) throws IOException {
         found = true;
-        barrenLine = 0;
+        lineOfObjectWithoutRecords = 0;
         if (c != '[' || (lines && path.isEmpty())) {
             return true;
         }
@@ -149,52 +140,51 @@ final class JsonCursor implements RowCursor {
         return false;
     }
 
-    /** Takes one step among the wrapping objects. True if a record, or text that should not be lost, is next. */
+    /** Moves one step through the wrapping objects. True if a record is next, or text that must be reported as one. */
     private boolean navigate(int c) throws IOException {
-        if (c == '{' && entered == 0) {
-            barrenLine = text.line();
+        if (c == '{' && depth == 0) {
+            lineOfObjectWithoutRecords = text.line();
             text.read();
-            entered++;
+            depth++;
             return false;
         }
-        if (c == '}' && entered > 0) {
+        if (c == '}' && depth > 0) {
             text.read();
-            entered--;
-            if (entered == 0 && barrenLine > 0 && strays != null) {
-                strays.addLoneObject(barrenLine);
+            depth--;
+            if (depth == 0 && lineOfObjectWithoutRecords > 0 && unread != null) {
+                unread.addNonWrapper(lineOfObjectWithoutRecords);
             }
             return false;
         }
-        if (c != '"' || entered == 0) {
+        if (c != '"' || depth == 0) {
             return true;
         }
         String name = values.name();
         int start = values.skipSeparators();
-        if (!name.equals(path.get(entered - 1)) || (entered < path.size() && start != '{')) {
-            passOver(name);
+        if (!name.equals(path.get(depth - 1)) || (depth < path.size() && start != '{')) {
+            skipMember(name);
             return false;
         }
-        if (entered == path.size()) {
+        if (depth == path.size()) {
             return start != TextReader.END && reachedRecords(start);
         }
         text.read();
-        entered++;
+        depth++;
         return false;
     }
 
-    private void passOver(String name) throws IOException {
+    private void skipMember(String name) throws IOException {
         String value = values.next(false);
-        if (strays != null) {
-            strays.addMember(new RecordPath(path.subList(0, entered - 1)).then(name), value);
+        if (unread != null) {
+            unread.addMember(new RecordPath(path.subList(0, depth - 1)).then(name), value);
         }
     }
 
     private FileRow record() throws IOException {
-        long line = text.line();
-        String record = values.next(lines);
-        FileRow row = values.wasTruncated() ? UnreadableRows.truncated(line, record) : parse(line, record);
-        if (strays != null) {
-            strays.addRow(row);
+        var record = new RowText(text.line(), values.next(lines));
+        FileRow row = values.wasTruncated() ? record.truncated() : parse(record);
+        if (unread != null) {
+            unread.addRow(row);
         }
         return row;
     }

@@ -35,14 +35,15 @@ final class JsonDetector {
         String sample = file.sampleText().trim();
         String given = plan.options().get(CommonOptions.RECORD_PATH);
         boolean lines = JsonFormat.JSON_LINES.code().equals(plan.options().format()) || isLines(sample, namedLines);
-        var finder = new JsonDetector(plan);
-        ObjectList wrapped = given == null && !lines && sample.startsWith("{") ? finder.wrapped(sample) : null;
-        List<String> others = finder.outline.lists().stream()
-                .filter(list -> wrapped != null && !list.equals(wrapped) && !list.empty())
+        var detector = new JsonDetector(plan);
+        ObjectList recordList = given == null && !lines && sample.startsWith("{") ? detector.recordList(sample) : null;
+        List<String> others = detector.outline.lists().stream()
+                .filter(list -> recordList != null && !list.equals(recordList) && !list.empty())
                 .limit(ReadLimits.NAMED_AS_NOT_READ)
                 .map(list -> list.path().asJson())
                 .toList();
-        RecordPath path = given != null ? RecordPath.parse(given) : wrapped == null ? RecordPath.TOP : wrapped.path();
+        RecordPath path =
+                given != null ? RecordPath.parse(given) : recordList == null ? RecordPath.TOP : recordList.path();
         FileOptions dialect = input.textDialect(lines ? JsonFormat.JSON_LINES : JsonFormat.JSON);
         return new DetectedFile(
                 dialect.with(CommonOptions.RECORD_PATH, path.asJson()),
@@ -52,10 +53,14 @@ final class JsonDetector {
                         file.text(),
                         path,
                         lines && path.names().isEmpty(),
-                        wrapped == null ? null : new UnreadJsonTracker(wrapped, finder.fields, !file.fitsInSample())));
+                        recordList == null
+                                ? null
+                                : new UnreadJsonTracker(recordList, detector.fields, !file.fitsInSample())));
     }
 
-    /** Whether most lines are whole objects, and the first does not open something that holds the others. */
+    /**
+     * Whether the text is JSON Lines: most lines are whole objects, and the first does not open a list or a wrapper.
+     */
     private static boolean isLines(String sample, boolean namedLines) {
         List<String> lines = sample.lines()
                 .map(String::strip)
@@ -74,7 +79,7 @@ final class JsonDetector {
     }
 
     /** The list that holds the records, if the file's one object is a wrapper. */
-    private @Nullable ObjectList wrapped(String sample) throws IOException {
+    private @Nullable ObjectList recordList(String sample) throws IOException {
         try (JsonParser parser = Json.MAPPER.createParser(sample)) {
             outline.add(parser, RecordPath.TOP);
             if (parser.nextToken() != null) {

@@ -6,6 +6,7 @@ import dev.sluice.domain.format.spi.FileFormat;
 import dev.sluice.domain.format.spi.FileInput;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.FileRow;
+import dev.sluice.domain.format.spi.RowText;
 import java.io.IOException;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -40,8 +41,8 @@ public final class JsonFormat extends FileFormat {
     }
 
     @Override
-    public FileRow reread(FileOptions dialect, List<String> header, String text, long line) {
-        return JsonCursor.parse(line, text);
+    public FileRow reread(FileOptions dialect, List<String> header, RowText row) {
+        return JsonCursor.parse(row);
     }
 
     @Override

@@ -11,9 +11,9 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** The lists of objects in the JSON that it is given. What it found before a fault in the text stands. */
+/** Collects the lists of objects in some JSON. After a syntax error, it keeps the lists that it has found so far. */
 final class JsonOutline {
-    private static final int DEEPEST_WRAPPER = 4;
+    private static final int MAX_WRAPPER_DEPTH = 4;
     private static final Set<String> USUAL_NAMES =
             Set.of("data", "records", "rows", "results", "result", "entries", "value", "features", "hits", "docs");
     private static final Pattern IDENTITY = Pattern.compile(
@@ -24,13 +24,13 @@ final class JsonOutline {
     private final List<ObjectList> lists = new ArrayList<>();
     private final Set<String> topNames = new HashSet<>();
 
-    /** A list of objects, and the names in its first. */
+    /** A list of objects, and the field names of its first object. */
     record ObjectList(RecordPath path, Set<String> names, boolean empty) {
         boolean hasUsualName() {
             return USUAL_NAMES.contains(path.names().getLast().toLowerCase(Locale.ROOT));
         }
 
-        /** How many of these fields it has. */
+        /** How many of these fields the list's first object has. */
         long matches(Set<String> fields) {
             return names.stream().filter(fields::contains).count();
         }
@@ -45,16 +45,16 @@ final class JsonOutline {
         return topNames.stream().filter(fields::contains).count();
     }
 
-    /** Whether the top object is a thing in its own right, and not a page of things. */
+    /** Whether the top object has an id or a name and no paging fields, and so is a record and not a wrapper. */
     boolean hasIdentity() {
         return topNames.stream().anyMatch(IDENTITY.asMatchPredicate())
                 && topNames.stream().noneMatch(PAGING.asMatchPredicate());
     }
 
-    /** Takes the parser's next value, which lies at {@code path}. Only an object may lie at the top. */
+    /** Reads the parser's next value, which lies at {@code path}. The value at the top must be an object. */
     void add(JsonParser parser, RecordPath path) throws IOException {
         JsonToken value = parser.nextToken();
-        if (value == JsonToken.START_OBJECT && path.names().size() < DEEPEST_WRAPPER) {
+        if (value == JsonToken.START_OBJECT && path.names().size() < MAX_WRAPPER_DEPTH) {
             addMembers(parser, path);
         } else if (value == JsonToken.START_ARRAY) {
             addList(parser, path);

@@ -7,17 +7,17 @@ import dev.sluice.domain.json.MalformedJsonException;
 import java.io.IOException;
 
 /**
- * Cuts JSON text into values by their brackets, and leaves parsing to Jackson. A parser cannot go on after a fault; this
- * finds where the next record starts, so a broken one costs only itself.
+ * Splits JSON text into values by their brackets, and leaves parsing to Jackson. A parser cannot continue after an
+ * error. This class finds where the next record starts, so that only the broken record fails.
  */
 final class JsonValueSplitter {
     private final TextReader text;
     private final StringBuilder value = new StringBuilder();
-    private final StringBuilder open = new StringBuilder();
-    private boolean spread;
+    private final StringBuilder openBrackets = new StringBuilder();
+    private boolean multiLine;
     private int previous;
     private int lastItemEnd;
-    private boolean cut;
+    private boolean truncated;
 
     JsonValueSplitter(TextReader text) {
         this.text = text;
@@ -25,10 +25,10 @@ final class JsonValueSplitter {
 
     /** Whether the text ended inside a value. */
     boolean wasTruncated() {
-        return cut;
+        return truncated;
     }
 
-    /** Passes over white space and commas, and shows what comes next. */
+    /** Skips white space and commas, and returns the next character without reading it. */
     int skipSeparators() throws IOException {
         int c = text.peek();
         while (c != TextReader.END && (c <= ' ' || c == ',' || c == '\uFEFF')) {
@@ -38,10 +38,10 @@ final class JsonValueSplitter {
         return c;
     }
 
-    /** Takes a member's name and its colon. */
+    /** Reads a member's name and its colon. */
     String name() throws IOException {
         value.setLength(0);
-        keep(text.read());
+        append(text.read());
         string();
         if (skipSeparators() == ':') {
             text.read();
@@ -56,8 +56,8 @@ final class JsonValueSplitter {
     /** The next value's text, cut off just past the limit for a record. With {@code oneLine}, a line end ends it. */
     String next(boolean oneLine) throws IOException {
         value.setLength(0);
-        open.setLength(0);
-        spread = false;
+        openBrackets.setLength(0);
+        multiLine = false;
         long column = text.column();
         boolean object = text.peek() == '{';
         previous = 0;
@@ -65,38 +65,40 @@ final class JsonValueSplitter {
             if (previous != 0 && (oneLine ? c == '\n' || c == '\r' : endsBefore(c, column))) {
                 return value.toString().stripTrailing();
             }
-            spread |= c > ' ' && previous != 0 && text.isInIndent();
-            keep(text.read());
+            multiLine |= c > ' ' && previous != 0 && text.isInIndent();
+            append(text.read());
             if (c == '"') {
                 string();
-            } else if ((c == '{' || c == '[') && open.length() < ReadLimits.RECORD_CHARS) {
-                open.append((char) c);
+            } else if ((c == '{' || c == '[') && openBrackets.length() < ReadLimits.RECORD_CHARS) {
+                openBrackets.append((char) c);
             } else if ((c == '}' || c == ']') && close(c) && object && (!oneLine || isAtBoundary())) {
                 return value.toString();
             }
             previous = c > ' ' ? c : previous;
             lastItemEnd = c > ' ' && c != ',' ? c : lastItemEnd;
         }
-        cut |= !open.isEmpty();
+        truncated |= !openBrackets.isEmpty();
         return value.toString().stripTrailing();
     }
 
     private boolean endsBefore(int c, long column) {
-        if (open.isEmpty()) {
+        if (openBrackets.isEmpty()) {
             return c == ',' || c == ']' || c == '}' || c == '\n' || c == '\r';
         }
         if (c == ']') {
-            return open.length() == 1 && open.charAt(0) == '{' && (text.isInIndent() && text.column() <= column);
+            return openBrackets.length() == 1
+                    && openBrackets.charAt(0) == '{'
+                    && (text.isInIndent() && text.column() <= column);
         }
         if (c != '{' || previous == ':') {
             return false;
         }
-        // An object that stands where records do is the next one, if only a name or a plain value belongs there.
-        boolean inObject = open.charAt(open.length() - 1) == '{';
+        // The record has lost its end if an object starts at the indent of records, where its syntax allows none.
+        boolean inObject = openBrackets.charAt(openBrackets.length() - 1) == '{';
         if (!text.isInIndent()) {
-            return inObject && open.length() == 1 && previous == ',';
+            return inObject && openBrackets.length() == 1 && previous == ',';
         }
-        return text.column() <= column && (inObject || (!spread && "[]}".indexOf(lastItemEnd) < 0));
+        return text.column() <= column && (inObject || (!multiLine && "[]}".indexOf(lastItemEnd) < 0));
     }
 
     /** Whether the rest of the line is empty or another record, and not the remains of this one. */
@@ -108,22 +110,22 @@ final class JsonValueSplitter {
         return c <= ' ' || c == '{';
     }
 
-    /** Whether that closed the whole value. A bracket also closes the few that were left open inside its own. */
+    /** Whether the bracket closed the whole value. It also closes any brackets that were left open inside its pair. */
     private boolean close(int c) {
-        for (int i = open.length() - 1; i >= Math.max(0, open.length() - Json.MAX_RECORD_DEPTH); i--) {
-            if (open.charAt(i) == (c == '}' ? '{' : '[')) {
-                open.setLength(i);
+        for (int i = openBrackets.length() - 1; i >= Math.max(0, openBrackets.length() - Json.MAX_RECORD_DEPTH); i--) {
+            if (openBrackets.charAt(i) == (c == '}' ? '{' : '[')) {
+                openBrackets.setLength(i);
                 break;
             }
         }
-        return open.isEmpty();
+        return openBrackets.isEmpty();
     }
 
     /** JSON has no line end inside a string, so one that is still open there has lost its quote. */
     private void string() throws IOException {
         boolean escaped = false;
         for (int c = text.peek(); c != TextReader.END && c != '\n' && c != '\r'; c = text.peek()) {
-            keep(text.read());
+            append(text.read());
             if (c == '"' && !escaped) {
                 return;
             }
@@ -131,7 +133,7 @@ final class JsonValueSplitter {
         }
     }
 
-    private void keep(int c) {
+    private void append(int c) {
         if (value.length() <= ReadLimits.RECORD_CHARS) {
             value.append((char) c);
         }

@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Watches one pass for what detection could not see, because it lies past the first megabyte or a broken record. That
- * is named and never read, because a row's place in the order is part of its message id.
+ * Finds the lists that detection could not see, because they lie past the first megabyte or after a broken record. They
+ * are reported and never read, because a row's position is part of its message id.
  */
 final class UnreadJsonTracker {
     private static final int SHOWN_CHARS = 200;
@@ -24,40 +24,42 @@ final class UnreadJsonTracker {
     private final ObjectList chosen;
     private final Set<String> fields;
     private final Set<String> unreadParts = new LinkedHashSet<>();
-    private final Set<String> rivals = new LinkedHashSet<>();
-    private final boolean bareGuess;
-    private boolean pastLastRow;
-    private long fit;
+    private final Set<String> likelyRecords = new LinkedHashSet<>();
+    private final boolean chosenWithoutEvidence;
+    private boolean stopAtNextRow;
+    private long chosenMatches;
     private boolean sawRecord;
-    private long firstLoneLine;
+    private long firstNonWrapperLine;
 
     /** {@code sampled} says that detection saw only the start of the file. */
     UnreadJsonTracker(ObjectList chosen, Set<String> fields, boolean sampled) {
         this.chosen = chosen;
         this.fields = fields;
-        bareGuess = sampled && fields.isEmpty() && !chosen.hasUsualName();
-        fit = chosen.matches(fields);
+        chosenWithoutEvidence = sampled && fields.isEmpty() && !chosen.hasUsualName();
+        chosenMatches = chosen.matches(fields);
     }
 
-    /** Takes each row, since detection may have seen only a part of the first. */
+    /** Called for each row. Detection may have seen only a part of the first, so its fields are counted again. */
     void addRow(FileRow row) throws BadFileException {
-        if (pastLastRow) {
-            throw new BadFileException(rivalsFound() + " Reading stopped at line " + row.line() + "; to read all at "
-                    + chosen.path().asJson() + ", set recordPath to that.");
+        if (stopAtNextRow) {
+            throw new BadFileException(likelyRecordsMessage() + " Reading stopped at line " + row.line()
+                    + "; to read all at " + chosen.path().asJson() + ", set recordPath to that.");
         }
         if (!sawRecord && row instanceof FileRow.Parsed parsed) {
             sawRecord = true;
-            fit = Math.max(fit, fields.stream().filter(parsed.record()::has).count());
+            chosenMatches = Math.max(
+                    chosenMatches, fields.stream().filter(parsed.record()::has).count());
         }
     }
 
-    /** Takes each member of a wrapper that does not lead to the records. */
+    /** Called for each member of a wrapper that is not on the record path. */
     void addMember(RecordPath path, String value) throws IOException {
         if (!value.startsWith("[") && !value.startsWith("{")) {
             return;
         }
-        // A list that nothing spoke for ends at a second one. Stored runs of such a file count on those rows.
-        pastLastRow |= bareGuess
+        // If neither the schema nor its name pointed to the chosen list, no rows are read after a second list. Runs
+        // that are already stored rely on getting the same rows.
+        stopAtNextRow |= chosenWithoutEvidence
                 && value.startsWith("[")
                 && value.substring(1).stripLeading().startsWith("{");
         var outline = new JsonOutline();
@@ -66,55 +68,55 @@ final class UnreadJsonTracker {
         } catch (JsonProcessingException e) {
             // An object that is broken or too long may hide more lists.
             if (value.startsWith("{")) {
-                note(unreadParts, path);
+                addPath(unreadParts, path);
             }
         }
         for (ObjectList list : outline.lists()) {
             if (!list.empty()) {
-                note(unreadParts, list.path());
-                if (isRival(list)) {
-                    note(rivals, list.path());
+                addPath(unreadParts, list.path());
+                if (isAsLikely(list)) {
+                    addPath(likelyRecords, list.path());
                 }
             }
         }
     }
 
-    /** Takes each top object that has nothing at the record path, and so is no wrapper. */
-    void addLoneObject(long line) {
-        firstLoneLine = firstLoneLine == 0 ? line : firstLoneLine;
+    /** Called for each top-level object that has nothing at the record path. */
+    void addNonWrapper(long line) {
+        firstNonWrapperLine = firstNonWrapperLine == 0 ? line : firstNonWrapperLine;
     }
 
     List<String> unreadParts() {
         return List.copyOf(unreadParts);
     }
 
-    /** Throws if what was left out is as likely to be records as what was read. */
+    /** Throws if something unread is as likely to be records as what was read. */
     void throwIfRecordsUnread() throws BadFileException {
         String records = chosen.path().asJson();
         String rest = " All at " + records + " were read; if only those count, set recordPath to that.";
-        if (!rivals.isEmpty()) {
-            throw new BadFileException(rivalsFound() + rest);
+        if (!likelyRecords.isEmpty()) {
+            throw new BadFileException(likelyRecordsMessage() + rest);
         }
-        if (firstLoneLine > 0) {
+        if (firstNonWrapperLine > 0) {
             throw new BadFileException("Objects that have nothing at " + records
                     + " were not read; the first is on line "
-                    + firstLoneLine + ". To load each object as a record, send the file again with $ as the file"
+                    + firstNonWrapperLine + ". To load each object as a record, send the file again with $ as the file"
                     + " option recordPath." + rest);
         }
     }
 
-    private String rivalsFound() {
-        return "The file also holds records at " + Values.truncate(String.join(" and ", rivals), SHOWN_CHARS)
+    private String likelyRecordsMessage() {
+        return "The file also holds records at " + Values.truncate(String.join(" and ", likelyRecords), SHOWN_CHARS)
                 + ", which were not read. To load them, send the file again with that as the file option recordPath.";
     }
 
-    /** Whether {@link JsonDetector}, had it seen this list, would have chosen it or have been in doubt. */
-    private boolean isRival(ObjectList list) {
+    /** Whether {@link JsonDetector} would have chosen this list, or held the run, if it had seen it. */
+    private boolean isAsLikely(ObjectList list) {
         long matches = list.matches(fields);
-        return matches > fit || (matches == fit && (list.hasUsualName() || !chosen.hasUsualName()));
+        return matches > chosenMatches || (matches == chosenMatches && (list.hasUsualName() || !chosen.hasUsualName()));
     }
 
-    private static void note(Set<String> paths, RecordPath path) {
+    private static void addPath(Set<String> paths, RecordPath path) {
         if (paths.size() < ReadLimits.NAMED_AS_NOT_READ) {
             paths.add(Values.truncate(path.asJson(), SHOWN_CHARS));
         }

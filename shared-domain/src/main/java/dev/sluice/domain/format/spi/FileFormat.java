@@ -68,7 +68,7 @@ public abstract class FileFormat {
     public abstract DetectedFile open(FileInput file) throws IOException;
 
     /** Parses the corrected text of one row, given the dialect and header that {@link #open} found for its file. */
-    public abstract FileRow reread(FileOptions dialect, List<String> header, String text, long line);
+    public abstract FileRow reread(FileOptions dialect, List<String> header, RowText row);
 
     /** Phrases for a receipt, such as "separated by semicolons". They leave out what everybody expects. */
     public abstract List<String> describe(FileOptions dialect, List<String> header);

@@ -10,39 +10,28 @@ import java.io.IOException;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One file, as a {@link FileFormat} sees it: as bytes, as text or as a zip. It is used by one thread. */
-public final class FileInput {
+/**
+ * One file, as a {@link FileFormat} sees it: as bytes, as a zip or as text.
+ *
+ * @param zip null unless the file is a zip, as an Excel workbook is
+ * @param decoded null if the file is not text
+ * @param resources what a format adds here is closed after the file's rows have been read
+ */
+public record FileInput(
+        FileContent content,
+        @Nullable ZipArchive zip,
+        @Nullable TextFile decoded,
+        ReadPlan plan,
+        ResourceScope resources) {
     private static final Pattern HTML = Pattern.compile("(?i)<!DOCTYPE html|<html[ >]");
 
-    private final FileContent content;
-    private final @Nullable ZipArchive zip;
-    private final ReadPlan plan;
-    private final ResourceScope resources;
-    private @Nullable TextFile text;
-
-    public FileInput(FileContent content, @Nullable ZipArchive zip, ReadPlan plan, ResourceScope resources) {
-        this.content = content;
-        this.zip = zip;
-        this.plan = plan;
-        this.resources = resources;
-    }
-
-    public FileContent content() {
-        return content;
-    }
-
-    /** Null unless the file is a zip, as an Excel workbook is. */
-    public @Nullable ZipArchive zip() {
-        return zip;
-    }
-
-    public ReadPlan plan() {
-        return plan;
-    }
-
-    /** What a format adds here is closed after the file's rows have been read. */
-    public ResourceScope resources() {
-        return resources;
+    public static FileInput of(FileContent content, @Nullable ZipArchive zip, ReadPlan plan, ResourceScope resources)
+            throws IOException {
+        try {
+            return new FileInput(content, zip, zip == null ? decode(content, plan) : null, plan, resources);
+        } catch (BadFileException notText) {
+            return new FileInput(content, zip, null, plan, resources);
+        }
     }
 
     public String extension() {
@@ -50,26 +39,24 @@ public final class FileInput {
     }
 
     /** The first characters, for a probe. Empty if the file is not text. */
-    public String textStart() throws IOException {
-        try {
-            return zip == null ? decode().start() : "";
-        } catch (BadFileException notText) {
-            return "";
-        }
+    public String textStart() {
+        return decoded == null ? "" : decoded.start();
     }
 
     /** Throws {@link BadFileException} if the file is not text, or is a web page. */
     public TextFile text() throws IOException {
-        if (plan.options().format() == null && HTML.matcher(decode().start()).lookingAt()) {
+        // Decoding again throws the reason why the file is not text.
+        TextFile text = decoded == null ? decode(content, plan) : decoded;
+        if (plan.options().format() == null && HTML.matcher(text.start()).lookingAt()) {
             throw new BadFileException(
                     "The file is a web page, not data; a download may have failed. Export the data as CSV, JSON, XML or .xlsx.");
         }
-        return decode();
+        return text;
     }
 
     /** The start of a text file's dialect: its format and its encoding. */
     public FileOptions textDialect(FileFormat format) throws IOException {
-        return FileOptions.of(format).with(CommonOptions.ENCODING, decode().encodingName());
+        return FileOptions.of(format).with(CommonOptions.ENCODING, text().encodingName());
     }
 
     /** The refusal of a file whose extension promises {@code expected}, and whose text is something else. */
@@ -78,10 +65,7 @@ public final class FileInput {
                 + ". Give it the ending that fits it, or set the file option format.");
     }
 
-    private TextFile decode() throws IOException {
-        if (text == null) {
-            text = new TextFile(content, plan.options().get(CommonOptions.ENCODING));
-        }
-        return text;
+    private static TextFile decode(FileContent content, ReadPlan plan) throws IOException {
+        return new TextFile(content, plan.options().get(CommonOptions.ENCODING));
     }
 }

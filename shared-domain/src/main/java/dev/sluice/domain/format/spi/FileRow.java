@@ -3,9 +3,9 @@ package dev.sluice.domain.format.spi;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.record.Problem;
 
-/** One record's worth of a file. */
+/** One row of a file: a record, or text that could not be parsed. */
 public sealed interface FileRow {
-    /** The line, or the spreadsheet's row, where it starts, counting from 1. */
+    /** The number of the line or the sheet's row where the row starts, from 1. */
     long line();
 
     /** Values are as the file has them: the schema types them later, in the engine. */

@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
- * What a pipeline tells the readers.
+ * What a pipeline tells the file formats.
  *
  * @param supplied top-level fields that {@code prepare} can add, so a file without them is not rejected
  * @param prepare changes a record in place as the pipeline will before its schema, so that a column's format is decided

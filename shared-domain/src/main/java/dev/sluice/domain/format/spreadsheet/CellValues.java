@@ -23,15 +23,18 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dhatim.fastexcel.reader.Cell;
+import org.dhatim.fastexcel.reader.Row;
 
-/** A sheet's cells as values. Excel stores dates as numbers, which only their cell's format tells from other numbers. */
+/**
+ * Converts a sheet's cells to values. Excel stores dates as numbers, so only a cell's display format identifies a date.
+ */
 final class CellValues {
     private static final JsonNode BLANK = TextNode.valueOf("");
-    private static final long MILLIS_A_DAY = 86_400_000;
+    private static final long MILLIS_PER_DAY = 86_400_000;
     private static final double YEAR_10000 = 2_958_466;
     private static final int EXACT_DIGITS = 15;
     private static final Pattern ESCAPE = Pattern.compile("_x(00[01]\\p{XDigit}|005[Ff])_");
-    private static final Pattern ISO_MOMENT = Pattern.compile(
+    private static final Pattern ISO_DATE_TIME = Pattern.compile(
             "(?=T?\\d)(\\d{4}-\\d\\d-\\d\\d)?(?:T?(\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?)\\d*+)?Z?");
 
     private enum DisplayType {
@@ -53,8 +56,8 @@ final class CellValues {
         this.from1904 = from1904;
     }
 
-    /** Up to the last cell that is not blank. */
-    List<JsonNode> of(org.dhatim.fastexcel.reader.Row row) {
+    /** The row's values, up to the last that is not blank. */
+    List<JsonNode> of(Row row) {
         List<JsonNode> values = new ArrayList<>(row.getCellCount());
         for (int i = 0; i < row.getCellCount(); i++) {
             values.add(row.getOptionalCell(i).map(this::of).orElse(BLANK));
@@ -68,9 +71,9 @@ final class CellValues {
     private JsonNode of(Cell cell) {
         return switch (cell.getValue()) {
             case BigDecimal number -> number(number, cell);
-            case Boolean truth -> BooleanNode.valueOf(truth);
+            case Boolean flag -> BooleanNode.valueOf(flag);
             case String text -> TextNode.valueOf(unescaped(text));
-            case null, default -> unread(cell);
+            case null, default -> ofCellWithoutValue(cell);
         };
     }
 
@@ -83,24 +86,24 @@ final class CellValues {
                 : text;
     }
 
-    /** An error such as #N/A, or a formula that was saved without its result, must not pass for an empty cell. */
-    private JsonNode unread(Cell cell) {
+    /** An error such as #N/A, or a formula that was saved without its result, gives its text and not an empty value. */
+    private JsonNode ofCellWithoutValue(Cell cell) {
         String raw = cell.getRawValue();
         if (raw != null && !raw.isEmpty()) {
-            return TextNode.valueOf(written(raw, cell));
+            return TextNode.valueOf(isoText(raw, cell));
         }
         return cell.getFormula() != null && (raw == null || uncalculated)
                 ? TextNode.valueOf("=" + cell.getFormula())
                 : BLANK;
     }
 
-    /** A date in ISO 8601, which Excel writes with the noise of a double, as any other date; else the text as it is. */
-    private String written(String text, Cell cell) {
-        Matcher parts = ISO_MOMENT.matcher(text);
+    /** Rounds an ISO 8601 date, time or duration to milliseconds, as numeric dates are. Other text stays as it is. */
+    private String isoText(String text, Cell cell) {
+        Matcher parts = ISO_DATE_TIME.matcher(text);
         try {
             if (text.startsWith("P")) {
                 long millis = rounded(Duration.parse(text.replaceFirst("(\\.\\d{9})\\d+", "$1")));
-                return millis < 0 ? text : moment(millis, DisplayType.DURATION);
+                return millis < 0 ? text : temporalText(millis, DisplayType.DURATION);
             }
             if (!parts.matches()) {
                 return text;
@@ -109,9 +112,9 @@ final class CellValues {
             long millis = rounded(Duration.between(
                     LocalTime.MIDNIGHT, LocalTime.parse(Objects.requireNonNullElse(parts.group(2), "00:00"))));
             // Some programs put a time of day on the day from which Excel counts.
-            return parts.group(1) == null || (day.getYear() == 1899 && shown(cell) == DisplayType.TIME)
-                    ? moment(millis % MILLIS_A_DAY, DisplayType.TIME)
-                    : after(day, millis);
+            return parts.group(1) == null || (day.getYear() == 1899 && displayType(cell) == DisplayType.TIME)
+                    ? temporalText(millis % MILLIS_PER_DAY, DisplayType.TIME)
+                    : dateTimeText(day, millis);
         } catch (DateTimeException | ArithmeticException e) {
             return text;
         }
@@ -127,9 +130,9 @@ final class CellValues {
             return DecimalNode.valueOf(stored);
         }
         String format = Objects.requireNonNullElse(cell.getDataFormatString(), "");
-        DisplayType shown = shown(cell);
-        if (shown != DisplayType.NUMBER && shown != DisplayType.PADDED && serial >= 0 && serial < YEAR_10000) {
-            return TextNode.valueOf(moment(Math.round(serial * MILLIS_A_DAY), shown));
+        DisplayType type = displayType(cell);
+        if (type != DisplayType.NUMBER && type != DisplayType.PADDED && serial >= 0 && serial < YEAR_10000) {
+            return TextNode.valueOf(temporalText(Math.round(serial * MILLIS_PER_DAY), type));
         }
         // Excel writes 2.3 as 2.2999999999999998.
         BigDecimal number = (stored.precision() > EXACT_DIGITS && stored.scale() > 0
@@ -141,34 +144,34 @@ final class CellValues {
         }
         long whole = number.longValueExact();
         String digits = Long.toString(whole);
-        return shown == DisplayType.PADDED && whole >= 0
+        return type == DisplayType.PADDED && whole >= 0
                 ? TextNode.valueOf("0".repeat(Math.max(0, format.length() - digits.length())) + digits)
                 : LongNode.valueOf(whole);
     }
 
-    private String moment(long millis, DisplayType shown) {
-        if (shown == DisplayType.DURATION) {
+    private String temporalText(long millis, DisplayType type) {
+        if (type == DisplayType.DURATION) {
             long seconds = Math.round(millis / 1000.0);
             return String.format(Locale.ROOT, "%d:%02d:%02d", seconds / 3600, seconds / 60 % 60, seconds % 60);
         }
-        if (shown == DisplayType.TIME && millis < MILLIS_A_DAY) {
+        if (type == DisplayType.TIME && millis < MILLIS_PER_DAY) {
             return DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.MIDNIGHT.plus(millis, ChronoUnit.MILLIS));
         }
-        // Excel counts a 29 February 1900 that never was.
+        // Excel counts a 29 February 1900, which did not exist.
         LocalDate zero =
-                from1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, millis < 61 * MILLIS_A_DAY ? 31 : 30);
-        return after(zero, millis);
+                from1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, millis < 61 * MILLIS_PER_DAY ? 31 : 30);
+        return dateTimeText(zero, millis);
     }
 
-    private static String after(LocalDate day, long millis) {
-        LocalDateTime moment = day.atStartOfDay().plus(millis, ChronoUnit.MILLIS);
-        return millis % MILLIS_A_DAY == 0
-                ? moment.toLocalDate().toString()
-                : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment);
+    private static String dateTimeText(LocalDate day, long millis) {
+        LocalDateTime time = day.atStartOfDay().plus(millis, ChronoUnit.MILLIS);
+        return millis % MILLIS_PER_DAY == 0
+                ? time.toLocalDate().toString()
+                : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
     }
 
     /** Formats with these numbers are built in, and a workbook need not spell them out. */
-    private DisplayType shown(Cell cell) {
+    private DisplayType displayType(Cell cell) {
         int id = Objects.requireNonNullElse(cell.getDataFormatId(), 0);
         String format = Objects.requireNonNullElse(cell.getDataFormatString(), "");
         if ((id >= 14 && id <= 17) || id == 22 || (id >= 27 && id <= 31) || id == 36 || (id >= 50 && id <= 58)) {
@@ -177,10 +180,10 @@ final class CellValues {
         if ((id >= 18 && id <= 21) || (id >= 32 && id <= 35) || id == 45 || id == 47) {
             return DisplayType.TIME;
         }
-        return id == 46 ? DisplayType.DURATION : byFormat.computeIfAbsent(format, CellValues::shown);
+        return id == 46 ? DisplayType.DURATION : byFormat.computeIfAbsent(format, CellValues::displayType);
     }
 
-    private static DisplayType shown(String format) {
+    private static DisplayType displayType(String format) {
         String codes = format.toLowerCase(Locale.ROOT).replaceAll("\"[^\"]*\"|[\\\\_*].", "");
         if (codes.matches(".*\\[(h+|m+|s+)].*")) {
             return DisplayType.DURATION;

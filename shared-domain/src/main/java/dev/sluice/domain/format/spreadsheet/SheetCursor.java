@@ -10,13 +10,14 @@ import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.dhatim.fastexcel.reader.Row;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over the rows of a sheet that are not blank. */
 final class SheetCursor implements Closeable {
-    private final Stream<org.dhatim.fastexcel.reader.Row> stream;
-    private final Iterator<org.dhatim.fastexcel.reader.Row> rows;
+    private final Stream<Row> stream;
+    private final Iterator<Row> rows;
     private final CellValues values;
     private final int from;
     private int number;
@@ -37,7 +38,7 @@ final class SheetCursor implements Closeable {
         try {
             while (rows.hasNext()) {
                 var row = rows.next();
-                // Rows need not say their numbers, and the library then counts from 0.
+                // A row need not state its number, and the library then counts from 0.
                 number = Math.max(number + 1, row.getRowNum());
                 List<JsonNode> cells = values.of(row);
                 if (number >= from && !cells.isEmpty()) {
@@ -46,7 +47,7 @@ final class SheetCursor implements Closeable {
             }
             return null;
         } catch (RuntimeException e) {
-            throw BadFileException.from(e, XlsxWorkbook.THING);
+            throw BadFileException.from(e, XlsxWorkbook.SUBJECT);
         }
     }
 

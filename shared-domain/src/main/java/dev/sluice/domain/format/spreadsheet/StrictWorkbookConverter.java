@@ -62,7 +62,7 @@ final class StrictWorkbookConverter {
 
     private StrictWorkbookConverter() {}
 
-    /** {@code strict} names the parts to rewrite. Every part must have been checked. */
+    /** {@code strict} names the parts to rewrite. Every part must have been verified. */
     static Path copy(ZipArchive zip, Set<String> strict, ResourceScope resources) throws IOException {
         Path file = resources.temporaryFile();
         try (var copy = new ZipArchiveOutputStream(file)) {
@@ -92,9 +92,9 @@ final class StrictWorkbookConverter {
         readers.setProperty(XMLInputFactory2.P_LAZY_PARSING, false);
         var writers = new WstxOutputFactory();
         writers.setProperty(XMLOutputFactory2.XSP_NAMESPACE_AWARE, false);
-        // The writer's own complaint would pass for a failure of the disk, and the run would be tried again.
+        // The writer's own IOException would look like a failure of the disk, and the run would be retried.
         InvalidCharHandler refusal = _ -> {
-            throw BadFileException.damaged(XlsxWorkbook.THING);
+            throw BadFileException.damaged(XlsxWorkbook.SUBJECT);
         };
         writers.setProperty(WstxOutputProperties.P_OUTPUT_INVALID_CHAR_HANDLER, refusal);
         try {
@@ -114,7 +114,7 @@ final class StrictWorkbookConverter {
             // A full temporary folder is not the file's fault.
             throw e.getCause() instanceof IOException cause && !(cause instanceof CharConversionException)
                     ? cause
-                    : BadFileException.damaged(XlsxWorkbook.THING);
+                    : BadFileException.damaged(XlsxWorkbook.SUBJECT);
         }
     }
 

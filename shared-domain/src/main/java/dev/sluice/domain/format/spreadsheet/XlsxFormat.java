@@ -13,6 +13,7 @@ import dev.sluice.domain.format.spi.FileOption.Effect;
 import dev.sluice.domain.format.spi.FileOption.Flag;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.FileRow;
+import dev.sluice.domain.format.spi.RowText;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +42,7 @@ public final class XlsxFormat extends FileFormat {
         if (zip == null) {
             return file.extension().matches("xlsx?") ? Match.SPECIFIC_EXTENSION : Match.NONE;
         }
-        boolean office = zip.has(XlsxWorkbook.CONTENT_TYPES) || zip.has(XlsxWorkbook.CONTENTS);
+        boolean office = zip.has(XlsxWorkbook.CONTENT_TYPES) || zip.has(XlsxWorkbook.WORKBOOK_PART);
         return office && OTHER_DOCUMENTS.stream().noneMatch(zip::has) ? Match.SIGNATURE : Match.NONE;
     }
 
@@ -57,8 +58,8 @@ public final class XlsxFormat extends FileFormat {
 
     /** A sheet's row has no text of its own, so a corrected one is written as CSV. */
     @Override
-    public FileRow reread(FileOptions dialect, List<String> header, String text, long line) {
-        return CsvFormat.CSV.reread(dialect, header, text, line);
+    public FileRow reread(FileOptions dialect, List<String> header, RowText row) {
+        return CsvFormat.CSV.reread(dialect, header, row);
     }
 
     @Override

@@ -30,10 +30,10 @@ import org.jspecify.annotations.Nullable;
 
 /** An Excel workbook, of which one sheet is read: the chosen one, or else the first visible one that fits best. */
 final class XlsxWorkbook {
-    static final String THING = "workbook";
+    static final String SUBJECT = "workbook";
 
     static final String CONTENT_TYPES = "[Content_Types].xml";
-    static final String CONTENTS = "xl/workbook.xml";
+    static final String WORKBOOK_PART = "xl/workbook.xml";
 
     private final ReadableWorkbook book;
     private final ReadPlan plan;
@@ -63,20 +63,20 @@ final class XlsxWorkbook {
                 strict.add(part.getName());
             }
         }
-        if (zip.entryContains(CONTENTS, StrictWorkbookConverter.LINKS)) {
-            strict.add(CONTENTS);
+        if (zip.entryContains(WORKBOOK_PART, StrictWorkbookConverter.LINKS)) {
+            strict.add(WORKBOOK_PART);
         }
         Path file = strict.isEmpty() ? zip.file() : StrictWorkbookConverter.copy(zip, strict, resources);
         // The styles part is optional, but the library fails when it is asked for formats and finds none.
-        boolean styled = zip.entryContains(CONTENT_TYPES, "styles+xml");
+        boolean hasStyles = zip.entryContains(CONTENT_TYPES, "styles+xml");
         try {
             return new XlsxWorkbook(
-                            resources.add(new ReadableWorkbook(file.toFile(), new ReadingOptions(styled, true))),
-                            zip.entryContains(CONTENTS, "fullCalcOnLoad"),
+                            resources.add(new ReadableWorkbook(file.toFile(), new ReadingOptions(hasStyles, true))),
+                            zip.entryContains(WORKBOOK_PART, "fullCalcOnLoad"),
                             plan)
                     .table(format);
         } catch (IOException | RuntimeException e) {
-            throw BadFileException.from(e, THING);
+            throw BadFileException.from(e, SUBJECT);
         }
     }
 
@@ -86,30 +86,30 @@ final class XlsxWorkbook {
                 .toList();
         String chosen = plan.options().get(XlsxFormat.SHEET);
         Set<String> fields = HeaderRowFinder.normalizedFieldNames(plan);
-        BadFileException firstFault = null;
+        BadFileException firstMissing = null;
         DetectedFile best = null;
         for (Sheet sheet : chosen == null ? visible : List.of(named(chosen))) {
             try {
                 DetectedFile table = table(sheet, format);
-                if (table != null && (best == null || merit(table, fields) > merit(best, fields))) {
+                if (table != null && (best == null || score(table, fields) > score(best, fields))) {
                     best = table;
                 }
-                if (best != null && merit(best, fields) > 2 * fields.size()) {
+                if (best != null && score(best, fields) > 2 * fields.size()) {
                     break;
                 }
             } catch (TableColumns.MissingColumnException e) {
-                firstFault = firstFault == null ? e : firstFault;
+                firstMissing = firstMissing == null ? e : firstMissing;
             }
         }
         if (best != null) {
             return best;
         }
-        throw firstFault != null
-                ? firstFault
-                : BadFileException.empty(chosen == null ? THING : "sheet \"" + chosen + "\"");
+        throw firstMissing != null
+                ? firstMissing
+                : BadFileException.empty(chosen == null ? SUBJECT : "sheet \"" + chosen + "\"");
     }
 
-    private List<String> others(Sheet read) {
+    private List<String> otherSheetNames(Sheet read) {
         return book.getSheets()
                 .filter(sheet -> !sheet.getName().equals(read.getName()))
                 .map(sheet -> sheet.getName() + (sheet.getVisibility() == SheetVisibility.VISIBLE ? "" : " (hidden)"))
@@ -117,13 +117,13 @@ final class XlsxWorkbook {
     }
 
     /** The schema's fields count most. After them, a table beats a cover sheet, which has one column of notes. */
-    private static int merit(DetectedFile table, Set<String> fields) {
+    private static int score(DetectedFile table, Set<String> fields) {
         List<String> header = table.header();
         return 2 * HeaderRowFinder.matches(header, fields)
                 + (header.stream().filter(name -> !name.isEmpty()).count() > 1 ? 1 : 0);
     }
 
-    /** By name in any letter case, or else by its place from 1. */
+    /** Finds a sheet by its name in any letter case, or else by its number from 1. */
     private Sheet named(String chosen) throws BadFileException {
         Optional<Sheet> sheet = book.getSheets()
                 .filter(each -> each.getName().strip().equalsIgnoreCase(chosen.strip()))
@@ -157,7 +157,7 @@ final class XlsxWorkbook {
         return new DetectedFile(
                 format.with(CommonOptions.HEADER_ROW, headerRow).with(XlsxFormat.SHEET, sheet.getName()),
                 columns.names(),
-                others(sheet),
+                otherSheetNames(sheet),
                 () -> new SheetCursor(sheet, values, headerRow + 1).asRecords(columns));
     }
 

@@ -24,13 +24,16 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A table's columns, each with a distinct name. One whose name is "" has shown no values, and is left out until it does. */
+/**
+ * The columns of a table, each with a distinct name. A column named "" had no name and no values in the sample. It
+ * appears only in the records that have a value for it.
+ */
 public final class TableColumns {
     private final List<String> names;
     private final int width;
     private final @Nullable TableHeader header;
 
-    /** A required column is not there. */
+    /** The file lacks a column that the schema requires. */
     public static final class MissingColumnException extends BadFileException {
         MissingColumnException(String reason) {
             super(reason);
@@ -59,9 +62,9 @@ public final class TableColumns {
             throw new BadFileException("The file has more than " + ReadLimits.formatted(ReadLimits.COLUMNS)
                     + " columns, which is the limit. Check its line ends, or split it.");
         }
-        List<String> names =
-                new ArrayList<>(header.stream().map(TableColumns::bare).toList());
-        adoptSpellings(names, plan);
+        List<String> names = new ArrayList<>(
+                header.stream().map(TableColumns::stripInvisible).toList());
+        useSchemaSpellings(names, plan);
         Set<String> taken = new HashSet<>(names);
         Map<String, Integer> seen = new HashMap<>();
         for (int i = 0; i < names.size(); i++) {
@@ -72,32 +75,32 @@ public final class TableColumns {
                 names.set(i, occurrence == 1 ? name : distinct(name, occurrence, taken));
             } else if (rows.stream()
                     .anyMatch(row -> column < row.size() && !row.get(column).isBlank())) {
-                names.set(i, taken.add(unnamed(i)) ? unnamed(i) : distinct(unnamed(i), 2, taken));
+                names.set(i, taken.add(generatedName(i)) ? generatedName(i) : distinct(generatedName(i), 2, taken));
             }
         }
         requireColumns(names, plan);
         return new TableColumns(List.copyOf(names));
     }
 
-    /** A header for a file that has none: the schema's fields in their order, and then nothing. */
-    public static List<String> generatedHeader(List<List<String>> rows, ReadPlan plan) {
+    /** A header for a file that has none: the schema's fields in their order, and then generated names. */
+    static List<String> generatedHeader(List<List<String>> rows, ReadPlan plan) {
         List<String> fields = List.copyOf(plan.fieldNames());
         List<String> header = new ArrayList<>();
         for (int i = 0; i < HeaderRowFinder.mostCommon(rows, List::size); i++) {
-            header.add(i < fields.size() ? fields.get(i) : unnamed(i));
+            header.add(i < fields.size() ? fields.get(i) : generatedName(i));
         }
         return header;
     }
 
-    /** What is left of a name without its case, spacing, underscores and hyphens. */
-    public static String normalizedName(String name) {
-        var loose = new StringBuilder();
+    /** The name without its letter case, spaces, underscores and hyphens, for comparing. */
+    static String normalizedName(String name) {
+        var normalized = new StringBuilder();
         Normalizer.normalize(name, Normalizer.Form.NFKC)
                 .toLowerCase(Locale.ROOT)
                 .chars()
                 .filter(c -> c != '_' && c != '-' && !isInvisible(c))
-                .forEach(c -> loose.append((char) c));
-        return loose.toString();
+                .forEach(c -> normalized.append((char) c));
+        return normalized.toString();
     }
 
     public static boolean isBlank(List<String> cells) {
@@ -118,7 +121,7 @@ public final class TableColumns {
         return width;
     }
 
-    /** Whether the cells fill the columns, with nothing but empty ones left over. */
+    /** Whether there is a cell for every column, and any further cells are empty. */
     public boolean fit(List<String> cells) {
         return cells.size() == width
                 || (cells.size() > width
@@ -149,12 +152,16 @@ public final class TableColumns {
             record.set(names.get(column), value);
         } else if (!Values.isEmpty(value)) {
             Set<String> taken = new HashSet<>(names);
-            record.set(taken.add(unnamed(column)) ? unnamed(column) : distinct(unnamed(column), 2, taken), value);
+            record.set(
+                    taken.add(generatedName(column))
+                            ? generatedName(column)
+                            : distinct(generatedName(column), 2, taken),
+                    value);
         }
     }
 
-    /** A column that already has a field's exact name keeps it. */
-    private static void adoptSpellings(List<String> names, ReadPlan plan) {
+    /** Renames each column to the schema field that it matches. A column with a field's exact name keeps it. */
+    private static void useSchemaSpellings(List<String> names, ReadPlan plan) {
         Set<String> fields = plan.fieldNames();
         Map<String, String> unmatched = new HashMap<>();
         fields.stream()
@@ -195,11 +202,11 @@ public final class TableColumns {
         return name + "_" + number;
     }
 
-    private static String unnamed(int column) {
+    private static String generatedName(int column) {
         return "column_" + (column + 1);
     }
 
-    private static String bare(String name) {
+    private static String stripInvisible(String name) {
         int from = 0;
         int to = name.length();
         while (from < to && isInvisible(name.charAt(from))) {
@@ -208,7 +215,7 @@ public final class TableColumns {
         while (from < to && isInvisible(name.charAt(to - 1))) {
             to--;
         }
-        return name.substring(from, to).replace(TextReader.BAD, TextReader.REPLACEMENT);
+        return name.substring(from, to).replace(TextReader.UNDECODABLE, TextReader.REPLACEMENT);
     }
 
     private static boolean isInvisible(int c) {

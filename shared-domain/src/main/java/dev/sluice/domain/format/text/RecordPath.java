@@ -9,7 +9,7 @@ import java.util.List;
 public record RecordPath(List<String> names) {
     public static final RecordPath TOP = new RecordPath(List.of());
 
-    /** Takes {@code $}, {@code $.a.b}, {@code /a/b} or one bare name. Throws {@link IllegalArgumentException}. */
+    /** Parses {@code $}, {@code $.a.b}, {@code /a/b} or one name. Throws {@link IllegalArgumentException}. */
     public static RecordPath parse(String text) {
         if (text.equals("$")) {
             return TOP;

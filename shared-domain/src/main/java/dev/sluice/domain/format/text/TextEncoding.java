@@ -14,23 +14,23 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a file's bytes become text.
+ * The encoding of a file, as it was given or detected.
  *
- * @param open whether the start was all ASCII, so that the rest may still turn out to be UTF-8 or Windows-1252
+ * @param undecided whether the start was all ASCII, so that the rest may still turn out to be UTF-8 or Windows-1252
  */
-public record TextEncoding(Charset charset, boolean open) {
-    static final Charset WESTERN = Charset.forName("windows-1252");
+public record TextEncoding(Charset charset, boolean undecided) {
+    static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
 
     private static final Pattern DECLARED = Pattern.compile("<\\?xml[^>]*encoding *= *[\"']([\\w.:-]+)");
 
     static TextEncoding of(FileContent content, @Nullable String given) throws IOException {
         String start = content.start(4096, StandardCharsets.ISO_8859_1);
-        Charset known = byMark(start);
+        Charset known = byByteOrderMark(start);
         if (known == null && given != null) {
             known = Charset.forName(given);
         }
         if (known == null) {
-            known = byZeros(start);
+            known = byZeroBytes(start);
         }
         if (known != null) {
             return new TextEncoding(known, false);
@@ -40,7 +40,7 @@ public record TextEncoding(Charset charset, boolean open) {
         return declared == null ? byContent(content.head(), content.fitsInHead()) : new TextEncoding(declared, false);
     }
 
-    private static @Nullable Charset byMark(String start) {
+    private static @Nullable Charset byByteOrderMark(String start) {
         if (start.startsWith("\u00EF\u00BB\u00BF")) {
             return StandardCharsets.UTF_8;
         }
@@ -54,7 +54,7 @@ public record TextEncoding(Charset charset, boolean open) {
     }
 
     /** In UTF-16, digits, delimiters and line ends have a zero byte, and always on the same side. */
-    private static @Nullable Charset byZeros(String start) {
+    private static @Nullable Charset byZeroBytes(String start) {
         int[] zeros = new int[2];
         for (int i = 0; i < start.length(); i++) {
             zeros[i % 2] += start.charAt(i) == 0 ? 1 : 0;
@@ -77,7 +77,10 @@ public record TextEncoding(Charset charset, boolean open) {
         }
     }
 
-    /** Editors leave a declaration of Unicode in place when they save in something else, so the bytes decide those. */
+    /**
+     * The encoding in an XML declaration. A claim of Unicode is ignored, because editors keep it when they save in
+     * another encoding.
+     */
     private static @Nullable Charset declared(String start) {
         Matcher declaration = DECLARED.matcher(start);
         if (!declaration.lookingAt() || declaration.group(1).matches("(?i)utf.*|(us-)?ascii")) {
@@ -85,7 +88,7 @@ public record TextEncoding(Charset charset, boolean open) {
         }
         try {
             Charset charset = Charset.forName(declaration.group(1));
-            return charset.equals(StandardCharsets.ISO_8859_1) ? WESTERN : charset;
+            return charset.equals(StandardCharsets.ISO_8859_1) ? WINDOWS_1252 : charset;
         } catch (IllegalArgumentException e) {
             return null;
         }
@@ -103,12 +106,12 @@ public record TextEncoding(Charset charset, boolean open) {
         if (high == 0 || malformed(head, whole) * 3 <= high) {
             return new TextEncoding(StandardCharsets.UTF_8, high == 0 && !whole);
         }
-        // Western text has an accent here and there. Whole words of high bytes are another script.
+        // Western text has only an occasional accent. Whole words of bytes above 127 indicate another script.
         if (inRuns >= 4 && inRuns * 4 > high) {
             throw new AmbiguousFileException(
                     "The text is not UTF-8 and does not look like Windows-1252. Save the file as UTF-8, or set the file option encoding, for example to windows-1251, Shift_JIS or GBK.");
         }
-        return new TextEncoding(WESTERN, false);
+        return new TextEncoding(WINDOWS_1252, false);
     }
 
     private static int malformed(byte[] head, boolean whole) {

@@ -53,6 +53,6 @@ public final class TextFile {
 
     /** Null if the sample is all ASCII, so that the encoding is not yet known. */
     public @Nullable String encodingName() {
-        return encoding.open() ? null : encoding.charset().name();
+        return encoding.undecided() ? null : encoding.charset().name();
     }
 }

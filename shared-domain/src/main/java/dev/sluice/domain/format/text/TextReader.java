@@ -12,12 +12,13 @@ import java.nio.charset.CoderResult;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file's characters, with the line and column of the next one. Bytes that are not text come out as {@link #BAD}, so
- * they cost one row. Damage comes out as an early end, and {@link #throwIfDamaged} then throws it.
+ * Reads a file's characters, and tracks the line and column of the next one. Bytes that cannot be decoded become {@link
+ * #UNDECODABLE}, so that only their row fails. A damaged file seems to end early, and {@link #throwIfDamaged} then
+ * reports the damage.
  */
 public final class TextReader implements Closeable {
     /** A code point that Unicode sets aside for a program's own use. */
-    public static final char BAD = '\uFDD8';
+    public static final char UNDECODABLE = '\uFDD8';
 
     /** Marks lost text in an unreadable row. A replay is refused until a person has replaced it. */
     public static final char REPLACEMENT = '\uFFFD';
@@ -30,23 +31,23 @@ public final class TextReader implements Closeable {
     private final CharsetDecoder decoder;
     private final ByteBuffer bytes = ByteBuffer.allocate(BUFFER).flip();
     private final char[] chars = new char[BUFFER];
-    private final boolean open;
-    private int at;
+    private final boolean undecided;
+    private int position;
     private int filled;
-    private boolean drained;
+    private boolean endOfInput;
     private boolean atStart = true;
-    private long multibyte;
-    private long western;
+    private long utf8Evidence;
+    private long windows1252Evidence;
     private long line = 1;
     private long column;
-    private boolean indenting = true;
+    private boolean inIndent = true;
     private boolean afterReturn;
     private @Nullable BadFileException damage;
 
-    public TextReader(InputStream in, TextEncoding decoding) {
+    public TextReader(InputStream in, TextEncoding encoding) {
         this.in = in;
-        this.decoder = decoding.charset().newDecoder();
-        this.open = decoding.open();
+        this.decoder = encoding.charset().newDecoder();
+        this.undecided = encoding.undecided();
     }
 
     public long line() {
@@ -59,11 +60,11 @@ public final class TextReader implements Closeable {
 
     /** Whether nothing but white space lies between the start of the line and here. */
     public boolean isInIndent() {
-        return indenting;
+        return inIndent;
     }
 
     public int peek() throws IOException {
-        return at < filled || fill() ? chars[at] : END;
+        return position < filled || fill() ? chars[position] : END;
     }
 
     public int read() throws IOException {
@@ -71,14 +72,14 @@ public final class TextReader implements Closeable {
         if (c == END) {
             return END;
         }
-        at++;
+        position++;
         if (c == '\r' || c == '\n') {
             line += c == '\n' && afterReturn ? 0 : 1;
             column = 0;
-            indenting = true;
+            inIndent = true;
         } else {
             column++;
-            indenting &= c <= ' ';
+            inIndent &= c <= ' ';
         }
         afterReturn = c == '\r';
         return c;
@@ -88,13 +89,13 @@ public final class TextReader implements Closeable {
     @Nullable
     public String restOfLine() throws IOException {
         StringBuilder start = null;
-        while (at < filled || fill()) {
-            int from = at;
+        while (position < filled || fill()) {
+            int from = position;
             int to = from;
             while (to < filled && chars[to] != '\n' && chars[to] != '\r') {
                 to++;
             }
-            at = to;
+            position = to;
             if (start == null && to < filled) {
                 return new String(chars, from, to - from);
             }
@@ -107,7 +108,7 @@ public final class TextReader implements Closeable {
         return start == null ? null : start.toString();
     }
 
-    /** Takes the line end as it is written; empty at the end of the text. */
+    /** Reads the line end as it is written; empty at the end of the text. */
     public String lineEnd() throws IOException {
         afterReturn = false;
         int c = read();
@@ -118,12 +119,12 @@ public final class TextReader implements Closeable {
         return c == END ? "" : c == '\r' ? "\r" : "\n";
     }
 
-    /** Whether the end that was reached is not the file's own. */
+    /** Whether the text ended early because the file is damaged. */
     public boolean isDamaged() {
         return damage != null;
     }
 
-    /** To be called at the end. */
+    /** Call this at the end of the text. */
     public void throwIfDamaged() throws BadFileException {
         if (damage != null) {
             throw damage;
@@ -137,31 +138,33 @@ public final class TextReader implements Closeable {
 
     private boolean fill() throws IOException {
         CharBuffer out = CharBuffer.wrap(chars);
-        while (out.position() == 0 && (bytes.hasRemaining() || !drained)) {
+        while (out.position() == 0 && (bytes.hasRemaining() || !endOfInput)) {
             int before = bytes.position();
-            CoderResult result = decoder.decode(bytes, out, drained);
-            multibyte += bytes.position() - before - out.position();
+            CoderResult result = decoder.decode(bytes, out, endOfInput);
+            utf8Evidence += bytes.position() - before - out.position();
             if (out.position() == 0 && result.isError()) {
                 undecodable(result.length(), out);
-            } else if (out.position() == 0 && !drained) {
+            } else if (out.position() == 0 && !endOfInput) {
                 fetch();
             }
         }
         filled = out.position();
-        at = atStart && filled > 0 && chars[0] == '\uFEFF' ? 1 : 0;
+        position = atStart && filled > 0 && chars[0] == '\uFEFF' ? 1 : 0;
         atStart = false;
-        return at < filled || (filled > 0 && fill());
+        return position < filled || (filled > 0 && fill());
     }
 
-    /** While the encoding is open, whichever of the two has been seen more often is believed. */
+    /**
+     * While the encoding is undecided, an invalid byte is read as Windows-1252 unless more UTF-8 has been seen so far.
+     */
     private void undecodable(int length, CharBuffer out) {
-        if (open && western >= multibyte) {
-            western++;
-            char c = new String(new byte[] {bytes.get()}, TextEncoding.WESTERN).charAt(0);
-            out.put(c == REPLACEMENT ? BAD : c);
+        if (undecided && windows1252Evidence >= utf8Evidence) {
+            windows1252Evidence++;
+            char c = new String(new byte[] {bytes.get()}, TextEncoding.WINDOWS_1252).charAt(0);
+            out.put(c == REPLACEMENT ? UNDECODABLE : c);
         } else {
             bytes.position(bytes.position() + length);
-            out.put(BAD);
+            out.put(UNDECODABLE);
         }
     }
 
@@ -169,11 +172,11 @@ public final class TextReader implements Closeable {
         bytes.compact();
         try {
             int read = in.read(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
-            drained = read < 0;
+            endOfInput = read < 0;
             bytes.position(bytes.position() + Math.max(0, read));
         } catch (BadFileException e) {
             damage = e;
-            drained = true;
+            endOfInput = true;
         }
         bytes.flip();
     }

@@ -12,40 +12,42 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches one pass for kinds of record that the file's start did not show. They are reported at the end and never
- * read, because a row's place in the order is part of its message id.
+ * Finds kinds of record that the file's start did not show. They are reported at the end and never read, because a
+ * row's position is part of its message id.
  */
 final class UnreadXmlTracker {
     private final XmlOutline outside = new XmlOutline();
     private final ElementPath start;
     private final RecordPath records;
     private final Set<String> fields;
-    private final long fit;
-    private final boolean bare;
+    private final long chosenMatches;
+    private final boolean recordsAreText;
 
-    /** {@code start} is the document as its start shows it, and {@code chosen} the records there, if it has any. */
+    /**
+     * {@code start} is the outline of the file's start, and {@code chosen} is the record element there, if it has one.
+     */
     UnreadXmlTracker(ElementPath start, @Nullable ElementPath chosen, Set<String> fields) {
         this.start = start;
         this.fields = fields;
         records = chosen == null ? RecordPath.TOP : chosen.path;
-        fit = chosen == null ? 0 : chosen.matches(fields);
-        bare = chosen == null || !chosen.hasFields();
+        chosenMatches = chosen == null ? 0 : chosen.matches(fields);
+        recordsAreText = chosen == null || !chosen.hasFields();
     }
 
-    /** Takes each tag that is no part of a record. */
+    /** Called for each tag outside the records. */
     void add(Tag tag) {
         outside.add(tag);
     }
 
-    /** Not having looked must not pass for having found nothing. */
+    /** A full outline may have missed records, so the receipt says that it was full. */
     List<String> unreadParts() {
         return outside.isFull() ? List.of("more kinds of element than can be listed") : List.of();
     }
 
-    /** Throws if there were any. */
+    /** Throws if a new kind of record was found. */
     void throwIfRecordsUnread() throws BadFileException {
-        Set<RecordPath> known = kinds(start).collect(Collectors.toSet());
-        List<String> late = kinds(outside.document())
+        Set<RecordPath> known = possibleRecords(start).collect(Collectors.toSet());
+        List<String> late = possibleRecords(outside.document())
                 .filter(path -> !known.contains(path))
                 .map(RecordPath::asXml)
                 .toList();
@@ -60,14 +62,17 @@ final class UnreadXmlTracker {
     }
 
     /** The outermost elements, beside the records, that could be records themselves. */
-    private Stream<RecordPath> kinds(ElementPath parent) {
+    private Stream<RecordPath> possibleRecords(ElementPath parent) {
         return parent.children.values().stream()
                 .filter(child -> !child.path.equals(records))
-                .flatMap(child ->
-                        !records.isInside(child.path) && isLikeARecord(child) ? Stream.of(child.path) : kinds(child));
+                .flatMap(child -> !records.isInside(child.path) && isLikeARecord(child)
+                        ? Stream.of(child.path)
+                        : possibleRecords(child));
     }
 
-    private boolean isLikeARecord(ElementPath place) {
-        return fit > 0 ? place.matches(fields) >= fit : place.repeats && (bare || place.hasFields());
+    private boolean isLikeARecord(ElementPath element) {
+        return chosenMatches > 0
+                ? element.matches(fields) >= chosenMatches
+                : element.repeats && (recordsAreText || element.hasFields());
     }
 }

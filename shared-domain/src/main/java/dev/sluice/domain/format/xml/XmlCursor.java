@@ -4,7 +4,7 @@ import dev.sluice.domain.format.io.BadFileException;
 import dev.sluice.domain.format.io.TruncatedFileException;
 import dev.sluice.domain.format.spi.FileRow;
 import dev.sluice.domain.format.spi.RowCursor;
-import dev.sluice.domain.format.spi.UnreadableRows;
+import dev.sluice.domain.format.spi.RowText;
 import dev.sluice.domain.format.text.RecordPath;
 import dev.sluice.domain.format.text.TextReader;
 import dev.sluice.domain.format.xml.XmlTagScanner.Kind;
@@ -22,27 +22,29 @@ final class XmlCursor implements RowCursor {
     private final List<String> path;
     private final boolean fromRoot;
     private final XmlRecordParser records;
-    private final @Nullable UnreadXmlTracker strays;
+    private final @Nullable UnreadXmlTracker unread;
     private final List<String> open = new ArrayList<>();
     private @Nullable Tag pending;
     private boolean found;
-    private boolean cut;
+    private boolean truncated;
 
-    /** A path that is not {@code fromRoot} may begin at any depth. With {@code mayBeAbsent}, no records is no fault. */
+    /**
+     * A path that is not {@code fromRoot} may begin at any depth. With {@code mayBeAbsent}, a file may have no records.
+     */
     XmlCursor(
             TextReader text,
             RecordPath path,
             boolean fromRoot,
             XmlRecordParser records,
             boolean mayBeAbsent,
-            @Nullable UnreadXmlTracker strays) {
+            @Nullable UnreadXmlTracker unread) {
         this.text = text;
         this.tags = new XmlTagScanner(text);
         this.path = path.names().stream().map(XmlTagScanner::localName).toList();
         this.fromRoot = fromRoot;
         this.records = records;
         this.found = mayBeAbsent;
-        this.strays = strays;
+        this.unread = unread;
     }
 
     @Override
@@ -55,31 +57,31 @@ final class XmlCursor implements RowCursor {
                 return record(tag);
             } else if (tag.kind() == Kind.START) {
                 open.add(tag.name());
-                if (open.size() > XmlDetector.DEEPEST) {
+                if (open.size() > XmlDetector.MAX_DEPTH) {
                     throw XmlDetector.tooDeep();
                 }
             }
-            if (strays != null) {
-                strays.add(tag);
+            if (unread != null) {
+                unread.add(tag);
             }
         }
         text.throwIfDamaged();
-        if (cut || tags.wasTruncated() || !open.isEmpty()) {
+        if (truncated || tags.wasTruncated() || !open.isEmpty()) {
             throw new TruncatedFileException("XML");
         }
         if (!found) {
             throw new BadFileException("The file has no element at " + String.join("/", path)
                     + ". Correct the file option recordPath, or leave it out.");
         }
-        if (strays != null) {
-            strays.throwIfRecordsUnread();
+        if (unread != null) {
+            unread.throwIfRecordsUnread();
         }
         return null;
     }
 
     @Override
     public List<String> unreadParts() {
-        return strays == null ? List.of() : strays.unreadParts();
+        return unread == null ? List.of() : unread.unreadParts();
     }
 
     @Override
@@ -87,7 +89,7 @@ final class XmlCursor implements RowCursor {
         text.close();
     }
 
-    /** Outside the records, tags that do not pair up may have hidden some of them. */
+    /** A mismatched end tag outside the records may have hidden some of them, so it stops the reading. */
     private void close(Tag tag) throws BadFileException {
         if (open.isEmpty() || !open.removeLast().equals(tag.name())) {
             throw new BadFileException("The XML is not well formed: </" + Values.truncate(tag.name(), 80) + "> on line "
@@ -111,20 +113,21 @@ final class XmlCursor implements RowCursor {
         while (depth > 0) {
             Tag tag = tags.next();
             if (tag == null) {
-                cut = true;
-                return UnreadableRows.truncated(start.line(), tags.take(null));
+                truncated = true;
+                return new RowText(start.line(), tags.take(null)).truncated();
             }
             int step = tag.kind() == Kind.START ? 1 : tag.kind() == Kind.END ? -1 : 0;
             boolean same = tag.name().equals(start.name());
             namedLikeParent += !same && tag.name().equals(parent) ? step : 0;
             depth += same ? step : 0;
-            // The record has lost its end tag if its parent ends, or its like begins no further in than it did.
+            // The record has lost its end tag if its parent ends, or if an element of the same name starts with no more
+            // indent than it had.
             if (namedLikeParent < 0 || (same && step >= 0 && tag.indent() >= 0 && tag.indent() <= start.indent())) {
                 pending = tag;
-                return records.parse(start.line(), tags.take(tag));
+                return records.parse(new RowText(start.line(), tags.take(tag)));
             }
         }
-        return records.parse(start.line(), tags.take(null));
+        return records.parse(new RowText(start.line(), tags.take(null)));
     }
 
     private @Nullable Tag tag() throws IOException {

@@ -26,15 +26,15 @@ import java.util.stream.Stream;
 
 /** Finds which element of an XML file is the record, and which elements inside it are lists, from the file's start. */
 final class XmlDetector {
-    static final int DEEPEST = 2 * Json.MAX_RECORD_DEPTH;
+    static final int MAX_DEPTH = 2 * Json.MAX_RECORD_DEPTH;
 
-    private static final int CLEAR_LEAD = 3;
+    private static final int DECISIVE_COUNT_RATIO = 3;
     private static final Set<String> USUAL_NAMES = Set.of("row", "record");
 
     private XmlDetector() {}
 
     static DetectedFile detect(TextFile file, FileOptions textDialect, ReadPlan plan) throws IOException {
-        ElementPath document = survey(file);
+        ElementPath document = outlineSample(file);
         if (document.children.isEmpty()) {
             throw new BadFileException("The XML has no elements. Check the export that made it.");
         }
@@ -48,15 +48,15 @@ final class XmlDetector {
         }
         List<String> others = ranked.stream()
                 .skip(1)
-                .filter(place -> place.repeats || place.matches(fields) > 0)
+                .filter(element -> element.repeats || element.matches(fields) > 0)
                 .limit(ReadLimits.NAMED_AS_NOT_READ)
-                .map(place -> place.path.asXml())
+                .map(element -> element.path.asXml())
                 .toList();
         RecordPath path = given != null ? RecordPath.parse(given) : chosen == null ? RecordPath.TOP : chosen.path;
         List<String> lists = lists(document, path, XmlFormat.lists(plan.options()));
         var records = new XmlRecordParser(lists);
         boolean fromRoot = given == null || (given.startsWith("/") && !given.startsWith("//"));
-        boolean guessed = given == null && !file.fitsInSample();
+        boolean detectedFromPart = given == null && !file.fitsInSample();
         FileOptions dialect = textDialect
                 .with(CommonOptions.RECORD_PATH, chosen == null ? given : path.asXml())
                 .with(XmlFormat.LISTS, lists.isEmpty() ? null : lists.toArray(String[]::new));
@@ -70,7 +70,7 @@ final class XmlDetector {
                         fromRoot,
                         records,
                         given == null,
-                        guessed ? new UnreadXmlTracker(document, chosen, fields) : null));
+                        detectedFromPart ? new UnreadXmlTracker(document, chosen, fields) : null));
     }
 
     static BadFileException tooDeep() {
@@ -78,7 +78,7 @@ final class XmlDetector {
                 + " levels deep, which is the limit. Flatten it.");
     }
 
-    private static ElementPath survey(TextFile file) throws IOException {
+    private static ElementPath outlineSample(TextFile file) throws IOException {
         var outline = new XmlOutline();
         try (TextReader text = file.sample()) {
             var tags = new XmlTagScanner(text);
@@ -91,29 +91,35 @@ final class XmlDetector {
 
     /** The elements that could be the records, the likeliest first. */
     private static List<ElementPath> rank(ElementPath root, Set<String> fields) throws AmbiguousFileException {
-        long best = root.all().mapToLong(place -> place.matches(fields)).max().orElse(0);
+        long best =
+                root.all().mapToLong(element -> element.matches(fields)).max().orElse(0);
         List<ElementPath> candidates = best > 0
-                ? root.all().filter(place -> place.matches(fields) == best).toList()
+                ? root.all().filter(element -> element.matches(fields) == best).toList()
                 : collections(root).toList();
         if (candidates.isEmpty()) {
             ElementPath single = single(root);
             return single.hasFields() ? List.of(single) : List.of();
         }
         List<ElementPath> ranked = candidates.stream()
-                .filter(place -> candidates.stream().noneMatch(other -> place.path.isInside(other.path)))
-                .sorted(Comparator.comparingLong((ElementPath place) -> place.count)
+                .filter(element -> candidates.stream().noneMatch(other -> element.path.isInside(other.path)))
+                .sorted(Comparator.comparingLong((ElementPath element) -> element.count)
                         .reversed())
                 .toList();
-        if (ranked.size() > 1 && ranked.get(1).repeats && ranked.getFirst().count < CLEAR_LEAD * ranked.get(1).count) {
+        if (ranked.size() > 1
+                && ranked.get(1).repeats
+                && ranked.getFirst().count < DECISIVE_COUNT_RATIO * ranked.get(1).count) {
             throw new AmbiguousFileException("Several elements could be the file's records: "
                     + Values.truncate(
-                            ranked.stream().map(place -> place.path.asXml()).collect(Collectors.joining(", ")), 200)
+                            ranked.stream().map(element -> element.path.asXml()).collect(Collectors.joining(", ")), 200)
                     + ". Set the file option recordPath to one of them.");
         }
         return ranked;
     }
 
-    /** The outermost elements that repeat, or whose name or whose parent's name says that they could. */
+    /**
+     * The outermost elements that repeat, or whose names suggest records: {@code row}, or {@code order} in {@code
+     * orders}.
+     */
     private static Stream<ElementPath> collections(ElementPath parent) {
         return parent.children.values().stream().flatMap(child -> {
             boolean member = child.repeats
@@ -121,15 +127,15 @@ final class XmlDetector {
                     || isPluralOf(parent.name(), child.name());
             return member
                             && (child.hasFields()
-                                    || (isBareList(parent)
+                                    || (isListOfTexts(parent)
                                             && (child.repeats || isPluralOf(parent.name(), child.name()))))
                     ? Stream.of(child)
                     : collections(child);
         });
     }
 
-    /** Whether it is the root, and holds nothing but text elements of one name. */
-    private static boolean isBareList(ElementPath parent) {
+    /** Whether the element is the root, and all its children have one name. */
+    private static boolean isListOfTexts(ElementPath parent) {
         return parent.children.size() == 1 && parent.path.names().size() == 1;
     }
 
@@ -142,12 +148,12 @@ final class XmlDetector {
 
     /** With nothing repeating, the record is what lies inside the wrappers. */
     private static ElementPath single(ElementPath root) {
-        ElementPath place = root;
-        while (place.children.size() == 1
-                && place.children.values().iterator().next().hasFields()) {
-            place = place.children.values().iterator().next();
+        ElementPath element = root;
+        while (element.children.size() == 1
+                && element.children.values().iterator().next().hasFields()) {
+            element = element.children.values().iterator().next();
         }
-        return place;
+        return element;
     }
 
     private static List<String> lists(ElementPath document, RecordPath path, List<String> declared) {
@@ -156,7 +162,7 @@ final class XmlDetector {
                 ? ""
                 : XmlTagScanner.localName(path.names().getLast());
         document.all()
-                .filter(place -> !name.isEmpty() && place.name().equals(name))
+                .filter(element -> !name.isEmpty() && element.name().equals(name))
                 .flatMap(ElementPath::all)
                 .forEach(parent -> parent.children.values().stream()
                         .filter(child -> child.repeats)

@@ -10,6 +10,7 @@ import dev.sluice.domain.format.spi.FileOption.Effect;
 import dev.sluice.domain.format.spi.FileOption.Flag;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.FileRow;
+import dev.sluice.domain.format.spi.RowText;
 import dev.sluice.domain.model.spec.Spec;
 import java.io.IOException;
 import java.util.List;
@@ -46,8 +47,8 @@ public final class XmlFormat extends FileFormat {
     }
 
     @Override
-    public FileRow reread(FileOptions dialect, List<String> header, String text, long line) {
-        return new XmlRecordParser(lists(dialect)).parse(line, text);
+    public FileRow reread(FileOptions dialect, List<String> header, RowText row) {
+        return new XmlRecordParser(lists(dialect)).parse(row);
     }
 
     @Override

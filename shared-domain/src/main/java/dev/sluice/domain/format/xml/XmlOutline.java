@@ -15,14 +15,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Which elements lie where among the tags that it is given. It stops growing at a megabyte of distinct names. */
+/** The tree of element names among the tags that it is given. It stops growing at a megabyte of distinct names. */
 final class XmlOutline {
     private static final Pattern ATTRIBUTE =
             Pattern.compile("\\s(?!xmlns)([^\\s=]++)\\s*+=\\s*+(?:\"[^\"]*+\"|'[^']*+')");
 
     private final ElementPath document = new ElementPath(RecordPath.TOP);
     private final List<ElementPath> open = new ArrayList<>(List.of(document));
-    private long room = ReadLimits.SAMPLE_BYTES;
+    private long remainingChars = ReadLimits.SAMPLE_BYTES;
 
     /** All the elements at one path. */
     static final class ElementPath {
@@ -47,7 +47,7 @@ final class XmlOutline {
             return !children.isEmpty() || !attributes.isEmpty();
         }
 
-        /** How many of these fields it has. */
+        /** How many of these fields are children or attributes of the element. */
         long matches(Set<String> fields) {
             return fields.stream()
                     .filter(field -> children.containsKey(field) || attributes.contains(field))
@@ -59,14 +59,14 @@ final class XmlOutline {
         }
     }
 
-    /** What holds the root element. */
+    /** The parent of the root element. */
     ElementPath document() {
         return document;
     }
 
-    /** Whether it has stopped taking tags. */
+    /** Whether the outline has reached a limit, and ignores further tags. */
     boolean isFull() {
-        return room < 0 || open.size() > XmlDetector.DEEPEST;
+        return remainingChars < 0 || open.size() > XmlDetector.MAX_DEPTH;
     }
 
     void add(Tag tag) {
@@ -76,9 +76,9 @@ final class XmlOutline {
         if (tag.kind() == Kind.END) {
             close(tag.name());
         } else {
-            ElementPath place = visit(open.getLast(), tag);
+            ElementPath element = visit(open.getLast(), tag);
             if (tag.kind() == Kind.START) {
-                open.add(place);
+                open.add(element);
             }
         }
     }
@@ -93,19 +93,19 @@ final class XmlOutline {
     }
 
     private ElementPath visit(ElementPath parent, Tag tag) {
-        ElementPath place =
+        ElementPath element =
                 parent.children.computeIfAbsent(tag.name(), name -> new ElementPath(parent.path.then(name)));
-        Long lastParent = place.lastParents.put(tag.fullName(), parent.count);
-        place.repeats |= lastParent != null && lastParent == parent.count;
-        place.count++;
+        Long lastParent = element.lastParents.put(tag.fullName(), parent.count);
+        element.repeats |= lastParent != null && lastParent == parent.count;
+        element.count++;
         if (lastParent == null) {
-            room -= tag.fullName().length();
+            remainingChars -= tag.fullName().length();
         }
         for (Matcher attribute = ATTRIBUTE.matcher(tag.text()); attribute.find(); ) {
-            if (place.attributes.add(XmlTagScanner.localName(attribute.group(1)))) {
-                room -= attribute.group(1).length();
+            if (element.attributes.add(XmlTagScanner.localName(attribute.group(1)))) {
+                remainingChars -= attribute.group(1).length();
             }
         }
-        return place;
+        return element;
     }
 }

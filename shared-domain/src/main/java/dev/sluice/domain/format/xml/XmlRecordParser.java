@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.domain.format.io.ReadLimits;
 import dev.sluice.domain.format.spi.FileRow;
-import dev.sluice.domain.format.spi.UnreadableRows;
+import dev.sluice.domain.format.spi.RowText;
 import dev.sluice.domain.json.Json;
 import java.io.StringReader;
 import java.util.ArrayList;
@@ -46,13 +46,13 @@ final class XmlRecordParser {
         this.lists = Set.copyOf(lists);
     }
 
-    FileRow parse(long line, String text) {
-        FileRow fault = UnreadableRows.check(line, text);
-        if (fault != null) {
-            return fault;
+    FileRow parse(RowText row) {
+        FileRow unreadable = row.check();
+        if (unreadable != null) {
+            return unreadable;
         }
         try {
-            XMLStreamReader reader = FACTORY.createXMLStreamReader(new StringReader(text));
+            XMLStreamReader reader = FACTORY.createXMLStreamReader(new StringReader(row.text()));
             reader.nextTag();
             Element root = element(reader);
             while (reader.hasNext()) {
@@ -63,9 +63,7 @@ final class XmlRecordParser {
             if (record.isEmpty()) {
                 record.put(root.localName(), "");
             }
-            return Json.depth(record) > Json.MAX_RECORD_DEPTH
-                    ? UnreadableRows.tooDeep(line, text)
-                    : new FileRow.Parsed(line, record);
+            return Json.depth(record) > Json.MAX_RECORD_DEPTH ? row.tooDeep() : new FileRow.Parsed(row.line(), record);
         } catch (XMLStreamException e) {
             String reason = String.valueOf(e.getMessage())
                     .lines()
@@ -73,21 +71,17 @@ final class XmlRecordParser {
                     .orElse("")
                     .replaceAll(" \\(code \\d+[^)]*\\)", "");
             if (reason.contains("Depth limit")) {
-                return UnreadableRows.tooDeep(line, text);
+                return row.tooDeep();
             }
             if (reason.contains("Element Count limit")) {
-                return UnreadableRows.tooManyValues(line, text);
+                return row.tooManyValues();
             }
             return reason.contains("Undeclared general entity")
-                    ? UnreadableRows.of(
-                            line,
-                            text,
+                    ? row.unreadable(
                             "The record uses an XML entity, which Sluice does not expand",
                             reason.replaceFirst("^[^\"]*", ""),
                             "Write out the text that the entity stands for.")
-                    : UnreadableRows.of(
-                            line,
-                            text,
+                    : row.unreadable(
                             "The record is not well-formed XML",
                             reason,
                             "Correct the record's text. In a value, & is written &amp; and < is written &lt;.");
@@ -137,13 +131,13 @@ final class XmlRecordParser {
         return object;
     }
 
-    private void add(ObjectNode object, Element parent, String name, List<Element> alike) {
-        Element first = alike.getFirst();
-        if (alike.size() > 1
+    private void add(ObjectNode object, Element parent, String name, List<Element> sameName) {
+        Element first = sameName.getFirst();
+        if (sameName.size() > 1
                 || lists.contains(first.localName())
                 || lists.contains(parent.localName() + "/" + first.localName())) {
             var list = object.putArray(name);
-            alike.forEach(item -> list.add(
+            sameName.forEach(item -> list.add(
                     item.children().isEmpty() && item.attributes().isEmpty() ? scalar(item) : fields(item, TEXT)));
         } else if (!first.children().isEmpty()
                 || (!first.attributes().isEmpty() && !first.nil() && text(first).isBlank())) {

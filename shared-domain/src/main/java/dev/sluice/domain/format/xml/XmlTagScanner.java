@@ -6,8 +6,8 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the tags in XML text, and leaves parsing to Woodstox. A parser cannot go on after a fault; cutting the records
- * out first lets a broken one cost only itself. Document type declarations are passed over, never followed.
+ * Finds the tags in XML text, and leaves parsing to Woodstox. A parser cannot continue after an error, so each record
+ * is cut out first, and only a broken one fails. Document type declarations are skipped, never followed.
  */
 final class XmlTagScanner {
     enum Kind {
@@ -16,7 +16,10 @@ final class XmlTagScanner {
         END
     }
 
-    /** {@code offset} is its place in what is being kept, and {@code indent} its column if it starts its line, else -1. */
+    /**
+     * {@code offset} is the tag's position in the kept text. {@code indent} is its column if it starts a line, or else
+     * -1.
+     */
     record Tag(Kind kind, String fullName, String text, long line, long indent, int offset) {
         String name() {
             return localName(fullName);
@@ -27,7 +30,7 @@ final class XmlTagScanner {
     private final StringBuilder kept = new StringBuilder();
     private final StringBuilder tag = new StringBuilder();
     private boolean keeping;
-    private boolean cut;
+    private boolean truncated;
 
     XmlTagScanner(TextReader text) {
         this.text = text;
@@ -39,7 +42,7 @@ final class XmlTagScanner {
 
     /** Whether the text ended inside a tag, a comment or the like. */
     boolean wasTruncated() {
-        return cut;
+        return truncated;
     }
 
     /** Starts to keep the text, from this tag, which was the last one found. */
@@ -70,11 +73,11 @@ final class XmlTagScanner {
             read();
             int first = text.peek();
             if (first == '?') {
-                passOver("?>");
+                skipPast("?>");
             } else if (first == '!') {
                 declaration();
             } else if (first == TextReader.END) {
-                cut = true;
+                truncated = true;
             } else if (first == '/' || first == '_' || Character.isLetter(first)) {
                 Tag found = tag(line, indent, offset);
                 if (found != null) {
@@ -84,7 +87,7 @@ final class XmlTagScanner {
         }
     }
 
-    /** Null for a tag that another {@code <} or the end of the text breaks off. */
+    /** Null for an end tag that the end of the text cuts off. */
     private @Nullable Tag tag(long line, long indent, int offset) throws IOException {
         tag.setLength(0);
         tag.append('<');
@@ -103,12 +106,12 @@ final class XmlTagScanner {
                 quote = quote == 0 ? c : 0;
             }
         }
-        cut |= text.peek() == TextReader.END;
+        truncated |= text.peek() == TextReader.END;
         // A start tag that has lost a quote or its bracket still starts its element, so that its record is not lost.
         Kind kind = tag.length() > 1 && tag.charAt(1) == '/'
                 ? Kind.END
                 : tag.toString().stripTrailing().endsWith("/>") ? Kind.EMPTY : Kind.START;
-        return cut && kind == Kind.END ? null : new Tag(kind, name(kind), tag.toString(), line, indent, offset);
+        return truncated && kind == Kind.END ? null : new Tag(kind, name(kind), tag.toString(), line, indent, offset);
     }
 
     private String name(Kind kind) {
@@ -123,9 +126,9 @@ final class XmlTagScanner {
     private void declaration() throws IOException {
         read();
         if (text.peek() == '-') {
-            passOver("-->");
+            skipPast("-->");
         } else if (text.peek() == '[') {
-            passOver("]]>");
+            skipPast("]]>");
         } else {
             int quote = 0;
             // The declarations inside a document type's brackets come through here one by one.
@@ -137,7 +140,7 @@ final class XmlTagScanner {
         }
     }
 
-    private void passOver(String end) throws IOException {
+    private void skipPast(String end) throws IOException {
         int run = 0;
         for (int c = read(); c != TextReader.END; c = read()) {
             if (c == '>' && run >= end.length() - 1) {
@@ -145,7 +148,7 @@ final class XmlTagScanner {
             }
             run = c == end.charAt(0) ? run + 1 : 0;
         }
-        cut = true;
+        truncated = true;
     }
 
     private int read() throws IOException {

@@ -47,21 +47,21 @@ class ArchiveTest {
 
     @Test
     void readsEachEntryByItsOwnFormatAndGoesOnAfterABadOne() throws IOException {
-        for (ReadResult reading : List.of(
+        for (ReadResult result : List.of(
                 ReadResult.of("a.zip", zip(MIXED)),
                 ReadResult.of("a.JAR", zip(MIXED)),
                 ReadResult.of("a.tar", tar(MIXED)),
                 ReadResult.of("a.tgz", gzip(tar(MIXED))),
                 ReadResult.of("a.gz", gzip(tar(MIXED))))) {
-            assertThat(reading.listing())
+            assertThat(result.listing())
                     .containsExactly(
                             "Opened b.csv",
                             "Skipped __MACOSX/._b.csv",
                             "Skipped README.md",
                             "Rejected bad.json",
                             "Opened ../up/東京.jsonl");
-            assertThat(reading.entries()).extracting(FileEntry::number).containsExactly(0, 1, 2, 3, 4);
-            assertThat(reading.records()).containsExactly("{'x':'1','y':'2'}", "{'x':3}");
+            assertThat(result.entries()).extracting(FileEntry::number).containsExactly(0, 1, 2, 3, 4);
+            assertThat(result.records()).containsExactly("{'x':'1','y':'2'}", "{'x':3}");
         }
     }
 
@@ -76,12 +76,12 @@ class ArchiveTest {
     void saysSoWhenArchivesAreJoinedAndOnlyOneIsRead() throws IOException {
         byte[] first = tar("a.csv", "a\n1\n");
         byte[] second = tar("b.csv", "a\n2\n");
-        for (ReadResult reading : List.of(
+        for (ReadResult result : List.of(
                 ReadResult.of("a.tar", joined(first, second)),
                 ReadResult.of("a.tar", joined(Arrays.copyOf(first, 10_240), second)),
                 ReadResult.of("a.tgz", joined(gzip(first), gzip(second))))) {
-            assertThat(reading.listing()).containsExactly("Opened a.csv", "Rejected");
-            assertThat(reading.rejection()).contains("joined", "only the first");
+            assertThat(result.listing()).containsExactly("Opened a.csv", "Rejected");
+            assertThat(result.rejection()).contains("joined", "only the first");
         }
 
         ReadResult zips = ReadResult.of("a.zip", joined(zip("a.csv", "a\n1\n"), zip("b.csv", "a\n2\n")));
@@ -94,10 +94,10 @@ class ArchiveTest {
     void whatIsLeftOutOfAnInnerArchiveTakesNoOtherEntrysNumber() throws IOException {
         byte[] inner = joined(tar("a.csv", "a\n1\n"), tar("b.csv", "a\n2\n"));
 
-        ReadResult reading = ReadResult.of("a.zip", zip("in.tar", inner, "c.csv", "a\n3\n"));
+        ReadResult result = ReadResult.of("a.zip", zip("in.tar", inner, "c.csv", "a\n3\n"));
 
-        assertThat(reading.listing()).containsExactly("Opened in.tar/a.csv", "Opened c.csv", "Rejected in.tar");
-        assertThat(reading.entries()).extracting(FileEntry::number).containsExactly(0, 1, 2);
+        assertThat(result.listing()).containsExactly("Opened in.tar/a.csv", "Opened c.csv", "Rejected in.tar");
+        assertThat(result.entries()).extracting(FileEntry::number).containsExactly(0, 1, 2);
     }
 
     @Test
@@ -127,7 +127,7 @@ class ArchiveTest {
     }
 
     @Test
-    void noCutOfAnArchivePassesForWholeOrGivesAWrongRow() throws IOException {
+    void aTruncatedArchiveIsAlwaysReportedAndGivesNoWrongRow() throws IOException {
         String csv = numbered(300);
         List<String> all = ReadResult.of("a.csv", csv).cleanRecords();
         byte[] tar = tar("a.csv", csv, "b.csv", csv);
@@ -143,12 +143,12 @@ class ArchiveTest {
         archives.forEach((name, bytes) -> IntStream.range(0, bytes.length)
                 .filter(cut -> cut % 128 == 0 || cut < 12 || cut > bytes.length - 12)
                 .forEach(cut -> {
-                    ReadResult reading = ReadResult.of(name, Arrays.copyOf(bytes, cut));
+                    ReadResult result = ReadResult.of(name, Arrays.copyOf(bytes, cut));
 
-                    assertThat(!reading.damage().isEmpty() || reading.entries().getLast() instanceof FileEntry.Rejected)
+                    assertThat(!result.damage().isEmpty() || result.entries().getLast() instanceof FileEntry.Rejected)
                             .as("%s cut at %d", name, cut)
                             .isTrue();
-                    assertThat(new HashSet<>(all).containsAll(reading.records()))
+                    assertThat(new HashSet<>(all).containsAll(result.records()))
                             .as("%s cut at %d", name, cut)
                             .isTrue();
                 }));
@@ -158,10 +158,10 @@ class ArchiveTest {
     void theRowsBeforeACutAreKept() throws IOException {
         byte[] whole = gzip(numbered(20_000));
 
-        ReadResult reading = ReadResult.of("a.csv.gz", Arrays.copyOf(whole, whole.length / 2));
+        ReadResult result = ReadResult.of("a.csv.gz", Arrays.copyOf(whole, whole.length / 2));
 
-        assertThat(reading.parsed().size()).isGreaterThan(8_000);
-        assertThat(reading.damage()).singleElement().asString().contains("cut short");
+        assertThat(result.parsed().size()).isGreaterThan(8_000);
+        assertThat(result.damage()).singleElement().asString().contains("cut short");
     }
 
     @Test
@@ -236,12 +236,12 @@ class ArchiveTest {
     @Test
     void anInterruptIsNeverTakenForDamage() throws IOException {
         byte[] bytes = zip("a.csv", "a\n1\n", "b.csv", "a\n2\n");
-        try (var reading = new FileEntryReader(
+        try (var result = new FileEntryReader(
                 ReadResult.source("a.zip", bytes.length, () -> new ByteArrayInputStream(bytes)), ReadPlan.PLAIN)) {
-            reading.next();
+            result.next();
             Thread.currentThread().interrupt();
 
-            assertThatIOException().isThrownBy(reading::next);
+            assertThatIOException().isThrownBy(result::next);
         } finally {
             Thread.interrupted();
         }
@@ -251,13 +251,13 @@ class ArchiveTest {
     void progressFollowsTheRows() throws Exception {
         String csv = numbered(100_000);
         for (byte[] bytes : List.of(csv.getBytes(ISO_8859_1), zip("a.csv", csv))) {
-            try (var reading = new FileEntryReader(
+            try (var result = new FileEntryReader(
                     ReadResult.source("a", bytes.length, () -> new ByteArrayInputStream(bytes)), ReadPlan.PLAIN)) {
-                RowReader rows = ((FileEntry.Opened) reading.next()).rows();
+                RowReader rows = ((FileEntry.Opened) result.next()).rows();
                 for (int i = 0; i < 50_000; i++) {
                     rows.next();
                 }
-                assertThat(reading.bytesRead()).isBetween(bytes.length * 4L / 10, bytes.length * 6L / 10);
+                assertThat(result.bytesRead()).isBetween(bytes.length * 4L / 10, bytes.length * 6L / 10);
             }
         }
     }

@@ -79,12 +79,12 @@ class CsvFormatTest {
         byte[] bytes = "id,name\n1,Zoë Éluard\n2,x?y\n3,c\n".getBytes(UTF_8);
         bytes[new String(bytes, ISO_8859_1).indexOf('?')] = (byte) 0xE9;
 
-        ReadResult reading = ReadResult.of("a.csv", bytes);
+        ReadResult result = ReadResult.of("a.csv", bytes);
 
-        assertThat(reading.records()).hasSize(2);
-        assertThat(reading.unreadableLines()).containsExactly("3: 2,x\uFFFDy");
-        assertThat(reading.layout().reread("2,x\uFFFDy", 3)).isInstanceOf(FileRow.Unreadable.class);
-        assertThat(reading.layout().reread("2,xéy", 3))
+        assertThat(result.records()).hasSize(2);
+        assertThat(result.unreadableLines()).containsExactly("3: 2,x\uFFFDy");
+        assertThat(result.layout().reread("2,x\uFFFDy", 3)).isInstanceOf(FileRow.Unreadable.class);
+        assertThat(result.layout().reread("2,xéy", 3))
                 .isEqualTo(new FileRow.Parsed(3, Json.object().put("id", "2").put("name", "xéy")));
     }
 
@@ -107,11 +107,11 @@ class CsvFormatTest {
 
     @Test
     void raggedRowsFailAloneWithTheirTextAndLine() {
-        ReadResult reading = ReadResult.of("a.csv", "a,b,c\n1,\"x\ny\",z\n2,short\n3,too,many,here\n4,x,y\n");
+        ReadResult result = ReadResult.of("a.csv", "a,b,c\n1,\"x\ny\",z\n2,short\n3,too,many,here\n4,x,y\n");
 
-        assertThat(reading.rows()).extracting(FileRow::line).containsExactly(2L, 4L, 5L, 6L);
-        assertThat(reading.unreadableLines()).containsExactly("4: 2,short", "5: 3,too,many,here");
-        assertThat(reading.unreadable().getFirst().problem().message()).contains("fewer", "2 instead of 3");
+        assertThat(result.rows()).extracting(FileRow::line).containsExactly(2L, 4L, 5L, 6L);
+        assertThat(result.unreadableLines()).containsExactly("4: 2,short", "5: 3,too,many,here");
+        assertThat(result.unreadable().getFirst().problem().message()).contains("fewer", "2 instead of 3");
     }
 
     @Test
@@ -127,11 +127,11 @@ class CsvFormatTest {
 
     @Test
     void aStrayQuoteInALargeFileCostsOneRow() {
-        ReadResult reading =
+        ReadResult result =
                 ReadResult.of("a.csv", TestArchives.numbered(5_000).replace("\n2500,name", "\n2500,\"name"));
 
-        assertThat(reading.parsed()).hasSize(4_999);
-        assertThat(reading.unreadable()).extracting(FileRow::line).containsExactly(2_501L);
+        assertThat(result.parsed()).hasSize(4_999);
+        assertThat(result.unreadable()).extracting(FileRow::line).containsExactly(2_501L);
     }
 
     @Test
@@ -244,10 +244,10 @@ class CsvFormatTest {
     @Test
     void refusesWhatIsPastTheLimits() {
         String late = TestArchives.numbered(3) + "4," + "x".repeat(ReadLimits.RECORD_CHARS) + "\n5,e\n";
-        ReadResult reading = ReadResult.of("a.csv", late);
+        ReadResult result = ReadResult.of("a.csv", late);
 
-        assertThat(reading.parsed()).hasSize(4);
-        assertThat(reading.unreadable().getFirst().problem().message()).contains("8,000,000");
+        assertThat(result.parsed()).hasSize(4);
+        assertThat(result.unreadable().getFirst().problem().message()).contains("8,000,000");
         assertThat(ReadResult.of("a.csv", "c,".repeat(ReadLimits.COLUMNS) + "c\n")
                         .rejection())
                 .contains("16,384 columns");

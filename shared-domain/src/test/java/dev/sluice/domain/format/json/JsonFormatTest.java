@@ -69,9 +69,9 @@ class JsonFormatTest {
 
     @Test
     void aSecondListBeyondTheSampleIsNotDroppedInSilence() {
-        ReadResult reading = read("{'cats':[" + "{'a':'0123456789'},".repeat(60_000) + "{'a':1}],'dogs':[{'a':2}]}");
+        ReadResult result = read("{'cats':[" + "{'a':'0123456789'},".repeat(60_000) + "{'a':1}],'dogs':[{'a':2}]}");
 
-        assertThat(reading.damage()).singleElement().asString().contains("dogs");
+        assertThat(result.damage()).singleElement().asString().contains("dogs");
     }
 
     @Test
@@ -97,14 +97,14 @@ class JsonFormatTest {
     void aBrokenRecordCostsOnlyItself(String broken) {
         for (String text :
                 List.of("[\n{'a':1},\n" + broken + ",\n{'a':3}\n]", "\n{'a':1}\n" + broken + "\n{'a':3}\n")) {
-            ReadResult reading = read(text);
+            ReadResult result = read(text);
 
-            assertThat(reading.records()).as(text).containsExactly("{'a':1}", "{'a':3}");
-            assertThat(reading.unreadableLines())
+            assertThat(result.records()).as(text).containsExactly("{'a':1}", "{'a':3}");
+            assertThat(result.unreadableLines())
                     .singleElement()
                     .asString()
                     .startsWith("3: " + broken.replace('\'', '"'));
-            assertThat(reading.damage()).isEmpty();
+            assertThat(result.damage()).isEmpty();
         }
     }
 
@@ -116,19 +116,19 @@ class JsonFormatTest {
 
     @Test
     void whatLiesInsideABrokenRecordIsNotTakenForRecords() {
-        ReadResult reading = read("[\n {\n  'items': [\n   {'n': 1,\n   {'n': 2}\n  ]\n },\n {\n  'items': []\n }\n]");
+        ReadResult result = read("[\n {\n  'items': [\n   {'n': 1,\n   {'n': 2}\n  ]\n },\n {\n  'items': []\n }\n]");
 
-        assertThat(reading.records()).containsExactly("{'items':[]}");
-        assertThat(reading.unreadable()).hasSize(1);
+        assertThat(result.records()).containsExactly("{'items':[]}");
+        assertThat(result.unreadable()).hasSize(1);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"[{'a':1}", "[{'a':1},{'a':", "{'data':[{'a':1}]", "{'a':1}\n{'a':'x"})
     void aFileThatIsCutShortSaysSoAfterItsRows(String text) {
-        ReadResult reading = read(text);
+        ReadResult result = read(text);
 
-        assertThat(reading.records()).containsExactly("{'a':1}");
-        assertThat(reading.damage()).singleElement().asString().contains("cut short");
+        assertThat(result.records()).containsExactly("{'a':1}");
+        assertThat(result.damage()).singleElement().asString().contains("cut short");
     }
 
     @Test
@@ -143,10 +143,10 @@ class JsonFormatTest {
         String deep = "{'a':".repeat(100_000) + "1" + "}".repeat(100_000);
         String wide = "{'a':[" + "0,".repeat(2 * ReadLimits.RECORD_VALUES) + "0]}";
 
-        ReadResult reading = read("[" + deep + "," + wide + ",{'a':1}]");
+        ReadResult result = read("[" + deep + "," + wide + ",{'a':1}]");
 
-        assertThat(reading.records()).containsExactly("{'a':1}");
-        assertThat(reading.unreadable())
+        assertThat(result.records()).containsExactly("{'a':1}");
+        assertThat(result.unreadable())
                 .extracting(row -> row.problem().cause())
                 .containsExactly(
                         "The record is nested more than 64 levels deep", "The record holds more than 500,000 values");

@@ -37,8 +37,7 @@ class UnreadJsonTest {
             {'a':{'data':[@]},'b':{'data':[{'n':2}]}}      | false | $.b.data
             {'a':{'data':[@],'rows':[{'n':2}]},'count':1}  | true  | $.a.rows
             """)
-    void aLateListThatWouldHoldASmallFileOrBeItsRecordsIsReportedAfterTheRows(
-            String shape, boolean typed, String late) {
+    void aLateListThatDetectionWouldHaveConsideredIsReportedAfterTheRows(String shape, boolean typed, String late) {
         ReadPlan plan = typed ? TYPED : ReadPlan.PLAIN;
         ReadResult small = read(shape, 2, plan);
         ReadResult large = read(shape, MANY, plan);
@@ -60,59 +59,59 @@ class UnreadJsonTest {
             """)
     void anyOtherLateListIsNamedAsInASmallFile(String shape, boolean typed, String said) {
         for (int records : List.of(2, MANY)) {
-            ReadResult reading = read(shape, records, typed ? TYPED : ReadPlan.PLAIN);
+            ReadResult result = read(shape, records, typed ? TYPED : ReadPlan.PLAIN);
 
-            assertThat(reading.cleanRecords()).hasSize(records);
-            assertThat(reading.layout().describe()).endsWith("records at " + said);
+            assertThat(result.cleanRecords()).hasSize(records);
+            assertThat(result.layout().describe()).endsWith("records at " + said);
         }
     }
 
     @Test
     void aListAfterABrokenRecordIsReportedInASmallFileToo() {
-        ReadResult reading = read("{'sales':[@,{'n':oops}],'refunds':[{'n':2}]}", 2, ReadPlan.PLAIN);
+        ReadResult result = read("{'sales':[@,{'n':oops}],'refunds':[{'n':2}]}", 2, ReadPlan.PLAIN);
 
-        assertThat(reading.rows()).hasSize(3);
-        assertThat(reading.damage()).singleElement().asString().contains("$.refunds");
+        assertThat(result.rows()).hasSize(3);
+        assertThat(result.damage()).singleElement().asString().contains("$.refunds");
     }
 
     @Test
-    void anObjectThatCannotBeLookedThroughIsNamedWhole() {
-        ReadResult reading = read("{'data':[@],'more':{'x':oops,'rows':[{'n':2}]}}", MANY, ReadPlan.PLAIN);
+    void aBrokenObjectBesideTheRecordsIsReportedAsUnread() {
+        ReadResult result = read("{'data':[@],'more':{'x':oops,'rows':[{'n':2}]}}", MANY, ReadPlan.PLAIN);
 
-        assertThat(reading.cleanRecords()).hasSize(MANY);
-        assertThat(reading.layout().describe()).endsWith("not read: $.more");
+        assertThat(result.cleanRecords()).hasSize(MANY);
+        assertThat(result.layout().describe()).endsWith("not read: $.more");
     }
 
     @Test
     void anObjectAfterTheWrapperIsReportedUnlessItIsAnotherPage() {
-        ReadResult reading = read("{'data':[@]}\n{'n':2}\n{'data':[{'n':3}]}\n{'n':4}", MANY, ReadPlan.PLAIN);
+        ReadResult result = read("{'data':[@]}\n{'n':2}\n{'data':[{'n':3}]}\n{'n':4}", MANY, ReadPlan.PLAIN);
 
-        assertThat(reading.rows()).hasSize(MANY + 1);
-        assertThat(reading.damage()).singleElement().asString().contains("line 2", "$.data", "not read");
+        assertThat(result.rows()).hasSize(MANY + 1);
+        assertThat(result.damage()).singleElement().asString().contains("line 2", "$.data", "not read");
         assertThat(read("{'data':[@]}\n{'data':[{'n':3}]}\n{'data':[]}", MANY, ReadPlan.PLAIN)
                         .cleanRecords())
                 .hasSize(MANY + 1);
     }
 
     @Test
-    void aListThatNothingSpokeForGivesNoRowsAfterASecondList() {
+    void aListChosenWithoutEvidenceGivesNoRowsAfterASecondList() {
         String shape = "{'sales':[@],'refunds':[{'n':2}],'fees':[{'n':2}]}\n{'sales':[{'n':3}]}";
-        ReadResult reading = read(shape, MANY, ReadPlan.PLAIN);
+        ReadResult result = read(shape, MANY, ReadPlan.PLAIN);
 
-        assertThat(reading.rows()).hasSize(MANY);
-        assertThat(reading.damage()).singleElement().asString().contains("$.refunds and $.fees", "stopped at line 2");
+        assertThat(result.rows()).hasSize(MANY);
+        assertThat(result.damage()).singleElement().asString().contains("$.refunds and $.fees", "stopped at line 2");
         assertThat(read(shape, MANY, TYPED).rows()).hasSize(MANY + 1);
     }
 
     @Test
-    void aRivalIsFoundBehindAnyNumberOfOtherLists() {
+    void anEquallyLikelyListIsFoundAfterAnyNumberOfOtherLists() {
         String lists =
                 IntStream.range(0, 50).mapToObj(n -> "'k" + n + "':[{'x':1}],").collect(Collectors.joining());
 
-        ReadResult reading = read("{'data':[@]," + lists + "'rows':[{'n':2}]}", MANY, ReadPlan.PLAIN);
+        ReadResult result = read("{'data':[@]," + lists + "'rows':[{'n':2}]}", MANY, ReadPlan.PLAIN);
 
-        assertThat(reading.layout().unreadParts()).hasSize(10);
-        assertThat(reading.damage()).singleElement().asString().contains("$.rows");
+        assertThat(result.layout().unreadParts()).hasSize(10);
+        assertThat(result.damage()).singleElement().asString().contains("$.rows");
     }
 
     @Test
@@ -124,9 +123,9 @@ class UnreadJsonTest {
 
     @Test
     void aChosenPathReportsNoOther() {
-        ReadResult reading = read("{'data':[@],'rows':[{'n':2}]}\n{'n':2}", MANY, options("recordPath: $.data"));
+        ReadResult result = read("{'data':[@],'rows':[{'n':2}]}\n{'n':2}", MANY, options("recordPath: $.data"));
 
-        assertThat(reading.cleanRecords()).hasSize(MANY);
-        assertThat(reading.layout().unreadParts()).isEmpty();
+        assertThat(result.cleanRecords()).hasSize(MANY);
+        assertThat(result.layout().unreadParts()).isEmpty();
     }
 }

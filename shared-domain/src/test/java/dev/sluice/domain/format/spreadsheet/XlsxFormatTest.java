@@ -64,13 +64,13 @@ class XlsxFormatTest {
 
     @Test
     void saysSoWhenWorkbooksAreJoinedAndOnlyTheLastIsRead() throws IOException {
-        ReadResult reading = ReadResult.of(
+        ReadResult result = ReadResult.of(
                 "a.xlsx",
                 TestArchives.joined(
                         workbook("", row(1, "id") + row(2, "first")), workbook("", row(1, "id") + row(2, "last"))));
 
-        assertThat(reading.records()).containsExactly("{'id':'last'}");
-        assertThat(reading.rejection()).contains("joined", "only the last");
+        assertThat(result.records()).containsExactly("{'id':'last'}");
+        assertThat(result.rejection()).contains("joined", "only the last");
     }
 
     @Test
@@ -86,7 +86,7 @@ class XlsxFormatTest {
 
     @Test
     void findsTheHeaderBelowTitlesAndKeepsValuesBeyondIt() throws IOException {
-        ReadResult reading = ReadResult.of(
+        ReadResult result = ReadResult.of(
                 "renamed.csv",
                 workbook(
                         "",
@@ -96,12 +96,12 @@ class XlsxFormatTest {
                                 + row(7, "3", "4", "note")
                                 + row(8, "5", "6")));
 
-        assertThat(reading.cleanRecords())
+        assertThat(result.cleanRecords())
                 .containsExactly(
                         "{'a':'1','b':'2','column_3':''}",
                         "{'a':'3','b':'4','column_3':'note'}",
                         "{'a':'5','b':'6','column_3':''}");
-        assertThat(reading.rows()).extracting(FileRow::line).containsExactly(4L, 7L, 8L);
+        assertThat(result.rows()).extracting(FileRow::line).containsExactly(4L, 7L, 8L);
     }
 
     @Test
@@ -131,11 +131,11 @@ class XlsxFormatTest {
 
     @Test
     void numbersRowsThatDoNotNumberThemselves() throws IOException {
-        ReadResult reading =
+        ReadResult result =
                 ReadResult.of("a.xlsx", workbook("", "<row><c t='str'><v>a</v></c></row><row><c><v>1</v></c></row>"));
 
-        assertThat(reading.cleanRecords()).containsExactly("{'a':1}");
-        assertThat(reading.rows().getFirst().line()).isEqualTo(2);
+        assertThat(result.cleanRecords()).containsExactly("{'a':1}");
+        assertThat(result.rows().getFirst().line()).isEqualTo(2);
     }
 
     @Test
@@ -172,10 +172,10 @@ class XlsxFormatTest {
                 "<?xml version='1.0' encoding='UTF-8' standalone='yes'?>\r\n<worksheet " + main
                         + "><sheetData><row r='1'><c r='A1' t='s'><v>0</v></c></row><row r='3'><c r='A3' t='d'><v>2026-03-15</v></c></row></sheetData></worksheet>");
 
-        ReadResult reading = ReadResult.of("a.xlsx", book);
+        ReadResult result = ReadResult.of("a.xlsx", book);
 
-        assertThat(reading.cleanRecords()).containsExactly("{'day':'2026-03-15'}");
-        assertThat(reading.rows()).extracting(FileRow::line).containsExactly(3L);
+        assertThat(result.cleanRecords()).containsExactly("{'day':'2026-03-15'}");
+        assertThat(result.rows()).extracting(FileRow::line).containsExactly(3L);
     }
 
     @Test

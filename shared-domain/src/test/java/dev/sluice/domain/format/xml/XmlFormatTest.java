@@ -95,11 +95,11 @@ class XmlFormatTest {
 
     @Test
     void aKindOfRecordThatBeginsLateIsReportedAfterAllTheRows() {
-        ReadResult reading = read("<r>" + SALES + "<refund id='2'/><refund id='3'/><sale id='4'/></r>");
+        ReadResult result = read("<r>" + SALES + "<refund id='2'/><refund id='3'/><sale id='4'/></r>");
 
-        assertThat(reading.rows()).hasSize(MANY + 1);
-        assertThat(reading.records().getLast()).isEqualTo("{'id':'4'}");
-        assertThat(reading.damage()).singleElement().asString().contains("/r/refund", "not read", "recordPath");
+        assertThat(result.rows()).hasSize(MANY + 1);
+        assertThat(result.records().getLast()).isEqualTo("{'id':'4'}");
+        assertThat(result.damage()).singleElement().asString().contains("/r/refund", "not read", "recordPath");
         assertThat(read("<r><sales>" + SALES + "</sales><back><sale id='2'/><sale id='3'/></back></r>")
                         .damage())
                 .singleElement()
@@ -150,10 +150,10 @@ class XmlFormatTest {
             kinds.append("<").append("k".repeat(1_000)).append(i).append("/>");
         }
 
-        ReadResult reading = read("<r>" + SALES + kinds + "<refund id='2'/><refund id='3'/></r>");
+        ReadResult result = read("<r>" + SALES + kinds + "<refund id='2'/><refund id='3'/></r>");
 
-        assertThat(reading.rows()).hasSize(MANY);
-        assertThat(reading.layout().describe()).endsWith("not read: more kinds of element than can be listed");
+        assertThat(result.rows()).hasSize(MANY);
+        assertThat(result.layout().describe()).endsWith("not read: more kinds of element than can be listed");
     }
 
     @Test
@@ -175,33 +175,33 @@ class XmlFormatTest {
                 "<row id='2><v>2</v></row>"
             })
     void aBrokenRecordCostsOnlyItself(String broken) {
-        ReadResult reading = read("<rows>\n <row><v>1</v></row>\n " + broken + "\n <row><v>3</v></row>\n</rows>");
+        ReadResult result = read("<rows>\n <row><v>1</v></row>\n " + broken + "\n <row><v>3</v></row>\n</rows>");
 
-        assertThat(reading.records()).containsExactly("{'v':'1'}", "{'v':'3'}");
-        assertThat(reading.unreadableLines()).containsExactly("3: " + broken);
-        assertThat(reading.damage()).isEmpty();
-        assertThat(reading.layout().reread("<row><v>2</v></row>", 3))
+        assertThat(result.records()).containsExactly("{'v':'1'}", "{'v':'3'}");
+        assertThat(result.unreadableLines()).containsExactly("3: " + broken);
+        assertThat(result.damage()).isEmpty();
+        assertThat(result.layout().reread("<row><v>2</v></row>", 3))
                 .isEqualTo(new FileRow.Parsed(3, Json.object().put("v", "2")));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "<row><v>3", "<ro", "</rows"})
     void aFileThatIsCutShortSaysSoAfterItsRows(String end) {
-        ReadResult reading = read("<rows><row><v>1</v></row><row><v>2</v></row>" + end);
+        ReadResult result = read("<rows><row><v>1</v></row><row><v>2</v></row>" + end);
 
-        assertThat(reading.records()).hasSize(2);
-        assertThat(reading.damage()).singleElement().asString().contains("cut short");
+        assertThat(result.records()).hasSize(2);
+        assertThat(result.damage()).singleElement().asString().contains("cut short");
     }
 
     @Test
     void entitiesAreNeverExpanded(@TempDir Path folder) throws IOException {
         Path outside = Files.writeString(folder.resolve("outside.txt"), "private");
 
-        ReadResult reading = read("<!DOCTYPE rows [<!ENTITY x SYSTEM '" + outside.toUri()
+        ReadResult result = read("<!DOCTYPE rows [<!ENTITY x SYSTEM '" + outside.toUri()
                 + "'><!ENTITY y 'yy'>]><rows><row><v>&x;</v></row><row><v>&y;</v></row><row><v>ok</v></row></rows>");
 
-        assertThat(reading.records()).containsExactly("{'v':'ok'}");
-        assertThat(reading.unreadable())
+        assertThat(result.records()).containsExactly("{'v':'ok'}");
+        assertThat(result.unreadable())
                 .hasSize(2)
                 .allMatch(row -> row.problem().cause().contains("entity"));
     }
