@@ -1,7 +1,9 @@
 package dev.sluice.desktop.shell;
 
-import dev.sluice.desktop.shell.profile.AccountView;
+import dev.sluice.desktop.shell.profile.AccountViewModel;
 import dev.sluice.desktop.shell.profile.Profile;
+import dev.sluice.desktop.shell.profile.RuntimeSwitcher;
+import dev.sluice.desktop.ui.Rights;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Menus;
 import dev.sluice.domain.api.SessionApi;
@@ -21,26 +23,26 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** In the rail: which runtime the console is on and as whom, and the way to the others. */
+/** The menu above the navigation. It shows the current runtime and user, and switches to other runtimes. */
 final class RuntimeMenu {
     private final MenuButton button;
-    private final RuntimeLocation site;
-    private final RuntimeWindow.Host window;
-    private final AccountView.RuntimeSwitcher moves;
+    private final RuntimeLocation location;
+    private final RuntimeWindow.Host host;
+    private final RuntimeSwitcher switcher;
     private final Label user = Labels.of("", "who");
 
-    /** {@code actions} gives what can be done about this runtime just now. */
+    /** {@code actions} is asked for the items that follow the list of runtimes, each time the menu opens. */
     RuntimeMenu(
             MenuButton button,
-            RuntimeLocation site,
-            RuntimeWindow.Host window,
-            AccountView.RuntimeSwitcher moves,
+            RuntimeLocation location,
+            RuntimeWindow.Host host,
+            RuntimeSwitcher switcher,
             Supplier<List<MenuItem>> actions) {
         this.button = button;
-        this.site = site;
-        this.window = window;
-        this.moves = moves;
-        var lines = new VBox(Labels.of(site.name(), "where"), user);
+        this.location = location;
+        this.host = host;
+        this.switcher = switcher;
+        var lines = new VBox(Labels.of(location.name(), "where"), user);
         lines.setPrefWidth(96);
         button.setGraphic(lines);
         button.setAccessibleText("Runtime and account");
@@ -48,36 +50,45 @@ final class RuntimeMenu {
         fill(List.of());
     }
 
-    /** Null if nobody is signed in. */
-    void show(SessionApi.@Nullable Identity who) {
-        user.setText(who == null ? "Signed out" : who.owner() ? "Owner" : who.user());
-        String told = site.name() + (site.url() == null ? "" : "\n" + site.url()) + "\n" + user.getText()
-                + (who == null
+    /** Keeps the user's name and roles up to date. Without an {@code account}, nobody can be signed out. */
+    void showUser(Rights rights, @Nullable AccountViewModel account) {
+        Runnable update = () -> show(account == null || account.session().isSignedIn() ? rights.identity() : null);
+        rights.subscribe(update);
+        if (account != null) {
+            account.signedIn().subscribe(_ -> update.run());
+        }
+    }
+
+    private void show(SessionApi.@Nullable Identity identity) {
+        user.setText(identity == null ? "Signed out" : identity.owner() ? "Owner" : identity.user());
+        String description = location.name() + (location.url() == null ? "" : "\n" + location.url()) + "\n"
+                + user.getText()
+                + (identity == null
                         ? ""
-                        : new TreeMap<>(who.roles())
+                        : new TreeMap<>(identity.roles())
                                 .entrySet().stream()
-                                        .map(held -> "\n" + held.getValue().code() + " in " + held.getKey())
+                                        .map(role -> "\n" + role.getValue().code() + " in " + role.getKey())
                                         .collect(Collectors.joining()));
-        button.setTooltip(new Tooltip(told));
-        button.setAccessibleHelp(told);
+        button.setTooltip(new Tooltip(description));
+        button.setAccessibleHelp(description);
     }
 
     private void fill(List<MenuItem> actions) {
         List<MenuItem> items =
-                new ArrayList<>(List.of(choice(window.defaultRuntime().name(), null)));
-        window.profiles().all().forEach(profile -> items.add(choice(profile.name() + " · " + profile.user(), profile)));
+                new ArrayList<>(List.of(choice(host.defaultRuntime().name(), null)));
+        host.profiles().all().forEach(profile -> items.add(choice(profile.name() + " · " + profile.user(), profile)));
         items.add(new SeparatorMenuItem());
         items.addAll(actions);
         button.getItems().setAll(items);
     }
 
     private MenuItem choice(String text, @Nullable Profile profile) {
-        boolean current = site.profile()
+        boolean current = location.profile()
                 .map(Profile::id)
                 .equals(Optional.ofNullable(profile).map(Profile::id));
         MenuItem item = Menus.item(text, () -> {
             if (!current) {
-                moves.beforeLeaving(() -> moves.open(profile));
+                switcher.beforeLeaving(() -> switcher.open(profile));
             }
         });
         item.setGraphic(new FontIcon(current ? Feather.CHECK : profile == null ? Feather.MONITOR : Feather.SERVER));

@@ -2,32 +2,29 @@ package dev.sluice.desktop.shell;
 
 import dev.sluice.desktop.shell.local.LocalRuntime;
 import dev.sluice.desktop.shell.local.QuitDialog;
+import dev.sluice.desktop.shell.local.QuitViewModel;
 import dev.sluice.desktop.shell.local.StartupView;
+import dev.sluice.desktop.shell.local.StartupViewModel;
 import dev.sluice.desktop.shell.profile.AccountView;
+import dev.sluice.desktop.shell.profile.AccountViewModel;
 import dev.sluice.desktop.shell.profile.Profile;
 import dev.sluice.desktop.shell.profile.ProfileSession;
 import dev.sluice.desktop.shell.profile.ProfileStore;
+import dev.sluice.desktop.shell.profile.RuntimeSwitcher;
 import dev.sluice.desktop.ui.FileChoosers;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Notices;
 import dev.sluice.desktop.ui.Place;
-import dev.sluice.desktop.ui.Rights;
 import dev.sluice.desktop.ui.Screen;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Shortcut;
-import dev.sluice.desktop.ui.StatusBarActivity;
 import dev.sluice.desktop.ui.Theme;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Logo;
 import dev.sluice.desktop.ui.control.Menus;
-import dev.sluice.desktop.ui.work.BackgroundExecutor;
-import dev.sluice.desktop.ui.work.Loader;
-import dev.sluice.desktop.ui.work.Requests;
-import dev.sluice.domain.api.SessionApi;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -42,13 +39,14 @@ import javafx.scene.control.MenuItem;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
+import javafx.util.Subscription;
 import org.controlsfx.control.StatusBar;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** All that the window shows of one runtime. Going to another runtime takes a new desk, so nothing carries over. */
-final class RuntimeWindow implements AccountView.RuntimeSwitcher, AutoCloseable {
+/** The window's content for one runtime. Switching to another runtime makes a new one, so nothing carries over. */
+final class RuntimeWindow implements RuntimeSwitcher, AutoCloseable {
     @FXML
     Label brand;
 
@@ -73,23 +71,20 @@ final class RuntimeWindow implements AccountView.RuntimeSwitcher, AutoCloseable 
     @FXML
     StatusBar statusBar;
 
-    private final BackgroundExecutor background = new BackgroundExecutor();
     private final SheetLayer sheets = new SheetLayer();
-    private final Toasts toasts = new Toasts(background);
-    private final ShortcutDispatcher keyboard;
-    private final ReconnectingApi connection;
+    private final Host host;
+    private final RuntimeConnection connection;
+    private final Toasts toasts;
+    private final Workspace workspace;
     private final ScreenSwitcher screens;
-    private final Workspace own;
+    private final ShortcutDispatcher shortcuts;
     private final RuntimeStatusBar runtimeBar;
-    private final Host window;
-    private final RuntimeMenu menu;
-    private final Loader<SessionApi.Identity> identity;
-    private final @Nullable ProfileSession session;
-    private final @Nullable AccountView account;
-    private final @Nullable StartupView lobby;
-    private final @Nullable QuitDialog parting;
+    private @Nullable StartupViewModel startup;
+    private @Nullable QuitViewModel quit;
+    private @Nullable AccountView accountView;
+    private Subscription startupPages = Subscription.EMPTY;
 
-    /** What a desk asks of the window around it. */
+    /** What this content needs from the window around it. */
     interface Host {
         Screen screen(Section section, Workspace workspace);
 
@@ -98,7 +93,7 @@ final class RuntimeWindow implements AccountView.RuntimeSwitcher, AutoCloseable 
 
         ProfileStore profiles();
 
-        /** Replaces the desk. Null is the first runtime. */
+        /** Replaces the content. A null profile stands for the default runtime. */
         void open(@Nullable Profile profile);
 
         void switchTheme();
@@ -106,34 +101,22 @@ final class RuntimeWindow implements AccountView.RuntimeSwitcher, AutoCloseable 
         void close();
     }
 
-    RuntimeWindow(RuntimeLocation site, FileChoosers choosers, Host window) {
-        this.window = window;
+    RuntimeWindow(RuntimeLocation location, FileChoosers choosers, Host host) {
+        this.host = host;
         Fxml.load(this);
         brand.setGraphic(Logo.view(26));
-        connection = new ReconnectingApi(site);
-        session = site.session();
-        var rights = new Rights(site.profile().map(Profile::identity).orElse(Rights.OWNER));
-        screens = new ScreenSwitcher(frame, rights);
-        keyboard = new ShortcutDispatcher(screens, sheets, rights);
-        own = new Workspace(
-                connection,
-                new Requests(background),
-                this::go,
-                sheets,
-                choosers,
-                toasts,
-                new StatusBarActivity(),
-                site.folder(),
-                rights,
-                site.url());
-        LocalRuntime local = site.local();
-        lobby = local == null ? null : new StartupView(local, own, this::connect);
-        parting = local == null ? null : new QuitDialog(local, own, window::close);
-        account = session == null ? null : new AccountView(own, window.profiles(), session, this, this::signInChanged);
-        runtimeBar = new RuntimeStatusBar(statusBar, banner, own, this::absence, screens::refresh);
-        menu = new RuntimeMenu(runtimes, site, window, this, this::actions);
-        identity = own.requests().<SessionApi.Identity>loader().every(Duration.ofSeconds(5));
-        watch(site);
+        connection = new RuntimeConnection(location);
+        toasts = new Toasts(connection.background());
+        workspace = connection.workspace(this::go, sheets, choosers, toasts);
+        screens = new ScreenSwitcher(frame, workspace.rights());
+        shortcuts = new ShortcutDispatcher(screens, sheets, workspace.rights());
+        Optional.ofNullable(location.local()).ifPresent(this::addLocalRuntime);
+        AccountViewModel account =
+                Optional.ofNullable(location.session()).map(this::addAccount).orElse(null);
+        var status = new RuntimeStatusViewModel(workspace, startup, account, screens::refresh);
+        runtimeBar = new RuntimeStatusBar(statusBar, status);
+        banner.bind(status.banner());
+        new RuntimeMenu(runtimes, location, host, this, this::menuItems).showUser(workspace.rights(), account);
         root.getChildren().addAll(sheets, toasts, new FileDropOverlay(root, screens::pipeline, this::go));
         StackPane.setAlignment(toasts, Pos.BOTTOM_LEFT);
         sheets.visibleProperty().addListener((_, _, open) -> {
@@ -141,16 +124,16 @@ final class RuntimeWindow implements AccountView.RuntimeSwitcher, AutoCloseable 
                 toasts.dismissTransient();
             }
         });
-        themeButton.setOnAction(_ -> window.switchTheme());
-        List.of(Section.values()).forEach(this::add);
-        keyboard.addAlwaysActive(Shortcut.of("Shortcut+Shift+D", "Switch between light and dark", window::switchTheme));
-        keyboard.add(List.of(
+        themeButton.setOnAction(_ -> host.switchTheme());
+        List.of(Section.values()).forEach(this::addSection);
+        shortcuts.addAlwaysActive(Shortcut.of("Shortcut+Shift+D", "Switch between light and dark", host::switchTheme));
+        shortcuts.add(List.of(
                 Shortcut.of("Shortcut+O", "Upload files", this::chooseFiles),
                 Shortcut.of("Shortcut+F", "Search", screens::focusSearch),
                 Shortcut.of("F5", "Refresh", screens::refresh),
                 Shortcut.of("F1", "Show these shortcuts", this::showShortcuts),
                 Shortcut.of("Shortcut+Q", "Close the console", this::askToClose)));
-        own.requests().setActive(true);
+        workspace.requests().setActive(true);
     }
 
     Parent view() {
@@ -173,22 +156,22 @@ final class RuntimeWindow implements AccountView.RuntimeSwitcher, AutoCloseable 
 
     @Override
     public void open(@Nullable Profile profile) {
-        window.open(profile);
+        host.open(profile);
     }
 
-    /** Where the user wants to be. */
+    /** Goes where the user has asked to go, if their role allows it. */
     void go(Place place) {
-        if (!own.rights().may(place.section().route(), place.pipeline())) {
+        if (!workspace.rights().may(place.section().route(), place.pipeline())) {
             toasts.warning("Your role does not include " + place.section().title() + ". An admin can change it.");
             return;
         }
-        if (lobby != null) {
-            lobby.leave();
+        if (startup != null) {
+            startup.leave();
         }
         screens.go(place);
     }
 
-    /** Where to be unless there is a welcome to show. */
+    /** Goes to a place, but leaves a start-up or welcome page in front of it. */
     void resume(Place place) {
         screens.go(place);
     }
@@ -203,116 +186,82 @@ final class RuntimeWindow implements AccountView.RuntimeSwitcher, AutoCloseable 
     }
 
     void press(KeyEvent key) {
-        keyboard.press(key);
+        shortcuts.press(key);
     }
 
     void askToClose() {
-        List<String> unfinished = screens.unfinished();
-        if (parting != null) {
-            parting.begin(unfinished, false);
-        } else if (unfinished.isEmpty()) {
-            window.close();
+        if (quit == null) {
+            QuitViewModel.closeConsoleAlone(sheets, screens.unfinished(), host::close);
         } else {
-            sheets.confirmLoss("Close the console?", String.join("\n\n", unfinished), "Close anyway", window::close);
+            quit.begin(screens.unfinished(), false);
         }
     }
 
     /** Ends all background work, without asking. */
     @Override
     public void close() {
-        if (lobby != null) {
-            lobby.close();
+        if (startup != null) {
+            startup.close();
         }
-        background.close();
+        startupPages.unsubscribe();
         connection.close();
     }
 
     @FXML
     void showShortcuts() {
-        keyboard.showList();
+        shortcuts.showList();
     }
 
-    private void watch(RuntimeLocation site) {
-        if (lobby != null) {
-            lobby.stopped().subscribe(runtimeBar::reconsider);
-            lobby.page().subscribe(page -> {
-                screens.cover(page);
-                runtimeBar.reconsider();
-            });
+    private void addLocalRuntime(LocalRuntime runtime) {
+        startup = new StartupViewModel(runtime, workspace);
+        startupPages = StartupView.bind(startup, this::connect, screens::cover);
+        quit = new QuitViewModel(runtime, workspace, host::close);
+        QuitDialog.bind(quit, sheets);
+    }
+
+    private AccountViewModel addAccount(ProfileSession session) {
+        var account = new AccountViewModel(workspace, host.profiles(), session, this);
+        accountView = new AccountView(account, workspace, host.profiles(), this);
+        if (!account.wasSignedInAtStart()) {
+            screens.cover(accountView.signedOutPage());
         }
-        if (account != null) {
-            account.door().ifPresent(screens::cover);
-        }
-        own.rights().subscribe(this::showUser);
-        if (site.url() != null) {
-            identity.onValue(now -> {
-                own.rights().set(now);
-                Optional.ofNullable(session).ifPresent(signedIn -> signedIn.updateRoles(now));
-            });
-            identity.load(() -> connection.call(SessionApi.ME));
-        }
+        return account;
     }
 
-    private void showUser() {
-        menu.show(session == null || session.isSignedIn() ? own.rights().identity() : null);
-    }
-
-    private void signInChanged() {
-        showUser();
-        identity.refresh();
-        runtimeBar.reconsider();
-    }
-
-    private Optional<RuntimeStatusBar.Absence> absence() {
-        if (account != null && session != null && !session.isSignedIn()) {
-            return Optional.of(new RuntimeStatusBar.Absence(
-                    "Signed out",
-                    account.hasLapsed() ? "Your sign-in has ended. Your edits and uploads wait for you." : "",
-                    Buttons.small("Sign in…", account::signIn)));
-        }
-        return Optional.ofNullable(lobby)
-                .filter(found -> found.isStarting() || found.stopped().get())
-                .map(found -> new RuntimeStatusBar.Absence(
-                        "Not running",
-                        found.isStarting()
-                                ? ""
-                                : "Sluice has stopped on this computer. Its work resumes when it starts.",
-                        Buttons.small("Start Sluice", found::start)));
-    }
-
-    private List<MenuItem> actions() {
+    private List<MenuItem> menuItems() {
         List<MenuItem> items = new ArrayList<>(List.of(Menus.item("Connect to a remote runtime…", this::connect)));
-        if (account != null) {
-            items.addAll(account.actions());
+        if (accountView != null) {
+            items.addAll(accountView.menuItems());
         }
-        if (parting != null) {
-            items.add(Menus.item("Stop Sluice and close…", () -> parting.begin(screens.unfinished(), true)));
+        QuitViewModel stoppable = quit;
+        if (stoppable != null) {
+            items.add(Menus.item("Stop Sluice and close…", () -> stoppable.begin(screens.unfinished(), true)));
         }
         return items;
     }
 
     private void connect() {
-        AccountView.connect(own, window.profiles(), this);
+        AccountView.connect(workspace, host.profiles(), this);
     }
 
-    private void add(Section section) {
-        Workspace workspace = own.forScreen();
+    private void addSection(Section section) {
+        Workspace forScreen = workspace.forScreen();
         Runnable go = () -> go(Place.of(section));
-        screens.add(section, () -> window.screen(section, workspace), workspace.requests());
-        runtimeBar.follow(workspace.activity(), go);
-        keyboard.addNavigation(section, go);
+        screens.add(section, () -> host.screen(section, forScreen), forScreen.requests());
+        runtimeBar.addActivity(forScreen.activity(), go);
+        shortcuts.addNavigation(section, go);
         Button button = Buttons.plain(section.title(), section.icon(), go);
         button.setId("go-" + section.code());
         button.getStyleClass().setAll("rail-button");
         screens.currentSection()
                 .subscribe(
                         now -> button.pseudoClassStateChanged(PseudoClass.getPseudoClass("current"), now == section));
-        own.rights().showIf(section.route(), button);
+        workspace.rights().showIf(section.route(), button);
         navigation.getChildren().add(button);
     }
 
     private void chooseFiles() {
-        List<Path> files = own.choosers().openFiles("Upload files");
+        List<Path> files = workspace.choosers().openFiles("Upload files");
         if (!files.isEmpty()) {
             go(Place.upload(screens.pipeline().orElse(null), files));
         }

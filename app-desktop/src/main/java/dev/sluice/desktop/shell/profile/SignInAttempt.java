@@ -31,11 +31,11 @@ record SignInAttempt(
 
     /** The runtime's certificate is signed by nobody that is trusted. */
     static final class UntrustedCertificateException extends ApiException {
-        final transient ServerCertificate offer;
+        final transient ServerCertificate certificate;
 
-        UntrustedCertificateException(String message, ServerCertificate offer) {
+        UntrustedCertificateException(String message, ServerCertificate certificate) {
             super(ErrorCode.VALIDATION_ERROR, message);
-            this.offer = offer;
+            this.certificate = certificate;
         }
     }
 
@@ -83,12 +83,12 @@ record SignInAttempt(
                     + ". Check the address and the port, and" + " whether it should start with "
                     + (url.getScheme().equals("http") ? "https://." : "http://."));
         } catch (ApiException e) {
-            Optional<ServerCertificate> offer = e.code() == ErrorCode.VALIDATION_ERROR
+            Optional<ServerCertificate> certificate = e.code() == ErrorCode.VALIDATION_ERROR
                     ? ServerCertificate.untrustedAt(
                             url, trusted == null ? List.of() : TrustedCertificates.read(trusted))
                     : Optional.empty();
-            throw offer.isPresent()
-                    ? new UntrustedCertificateException(String.valueOf(e.getMessage()), offer.get())
+            throw certificate.isPresent()
+                    ? new UntrustedCertificateException(String.valueOf(e.getMessage()), certificate.get())
                     : e;
         } finally {
             if (trusted != null) {

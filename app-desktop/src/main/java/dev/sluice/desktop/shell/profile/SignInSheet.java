@@ -1,19 +1,15 @@
 package dev.sluice.desktop.shell.profile;
 
-import dev.sluice.desktop.ui.Workspace;
-import dev.sluice.desktop.ui.catalog.FormSheet;
+import dev.sluice.desktop.ui.Dialogs;
+import dev.sluice.desktop.ui.FormSheet;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.PropertyGrid;
 import dev.sluice.desktop.ui.control.Sheet;
-import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.work.TaskError;
-import dev.sluice.domain.client.TrustedCertificates;
 import java.net.URI;
-import java.util.Optional;
-import java.util.function.Consumer;
+import javafx.beans.property.StringProperty;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.CheckBox;
@@ -22,185 +18,92 @@ import javafx.scene.control.PasswordField;
 import javafx.scene.control.TextField;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
 
-/** Asks for a runtime, a user and a password, and for a decision on a certificate that nobody vouches for. */
-final class SignInSheet {
-    private final Workspace workspace;
-    private final ProfileStore profiles;
-    private final Consumer<Profile> onSignedIn;
-    private final TextField address = new TextField();
-    private final TextField name = new TextField();
-    private final TextField user = new TextField();
+/** The dialog of a {@link SignInViewModel}, and the dialog in which the user judges an untrusted certificate. */
+final class SignInSheet implements SignInViewModel.Prompts {
+    private final SignInViewModel model;
+    private final Dialogs dialogs;
     private final PasswordField password = new PasswordField();
-    private final CheckBox stay = new CheckBox("Stay signed in on this computer");
-    private final CheckBox exposed = new CheckBox("Send my password and data without encryption");
-    private final Label trust = Labels.of("", "small-print");
-    private final Button distrust = Buttons.small("Stop trusting it", () -> trust(null));
-    private final FormSheet form;
-    private @Nullable String authority;
+    private final CheckBox staySignedIn = new CheckBox("Stay signed in on this computer");
 
-    private SignInSheet(
-            Workspace workspace,
-            ProfileStore profiles,
-            String title,
-            @Nullable String why,
-            Consumer<Profile> onSignedIn) {
-        this.workspace = workspace;
-        this.profiles = profiles;
-        this.onSignedIn = onSignedIn;
-        address.setPromptText("https://sluice.example.com:5000");
-        name.setPromptText("Optional, such as Production");
-        stay.setSelected(true);
-        stay.setTooltip(
+    SignInSheet(SignInViewModel model, Dialogs dialogs) {
+        this.model = model;
+        this.dialogs = dialogs;
+        password.textProperty().bindBidirectional(model.password);
+        staySignedIn.selectedProperty().bindBidirectional(model.staySignedIn);
+        staySignedIn.setTooltip(
                 new Tooltip("Keeps a token that expires, in a file that only you can read. Never the password."));
-        Node tls = Layouts.row(
-                trust, Layouts.spacer(), distrust, Buttons.small("Trust a private CA…", this::chooseAuthority));
-        address.textProperty().subscribe(text -> {
-            Optional<URI> url = SignInAttempt.address(text);
-            Layouts.show(exposed, url.filter(SignInAttempt::isUnencrypted).isPresent());
-            Layouts.show(
-                    tls, url.map(known -> known.getScheme().equals("https")).orElse(true));
-            // What was agreed to for one address does not hold for another.
-            exposed.setSelected(false);
-            trust(null);
-        });
-        Node secret = Layouts.field("Password", password);
-        Node fields = why != null
-                ? new VBox(12, Labels.paragraph(why), secret, stay)
-                : new VBox(
-                        12,
-                        Layouts.field("Address", address),
-                        tls,
-                        exposed,
-                        Layouts.field("User", user),
-                        secret,
-                        Layouts.field("Name in the console", name),
-                        stay);
-        form = new FormSheet(workspace, title, "Sign in", fields);
     }
 
-    static void forNew(Workspace workspace, ProfileStore profiles, Consumer<Profile> onSignedIn) {
-        new SignInSheet(workspace, profiles, "Connect to a remote runtime", null, onSignedIn).open();
+    void openInFull(String title) {
+        var allowUnencrypted = new CheckBox("Send my password and data without encryption");
+        allowUnencrypted.selectedProperty().bindBidirectional(model.allowUnencrypted);
+        Layouts.showWhen(allowUnencrypted, model.unencrypted);
+        open(
+                title,
+                field("Address", model.address, "https://sluice.example.com:5000"),
+                trustRow(),
+                allowUnencrypted,
+                field("User", model.user, ""),
+                Layouts.field("Password", password),
+                field("Name in the console", model.name, "Optional, such as Production"),
+                staySignedIn);
     }
 
-    static void toEdit(Workspace workspace, ProfileStore profiles, Profile known, Consumer<Profile> onSignedIn) {
-        new SignInSheet(workspace, profiles, "Edit the connection", null, onSignedIn)
-                .fill(known)
-                .open();
+    Sheet openForPassword(String title, String reason) {
+        return open(title, Labels.paragraph(reason), Layouts.field("Password", password), staySignedIn);
     }
 
-    /** Asks only for the password. */
-    static Sheet again(
-            Workspace workspace, ProfileStore profiles, Profile known, String why, Consumer<Profile> onSignedIn) {
-        return new SignInSheet(workspace, profiles, "Sign in to " + known.name(), why, onSignedIn)
-                .fill(known)
-                .open();
+    @Override
+    public void retypePassword() {
+        password.selectAll();
+        password.requestFocus();
     }
 
-    private SignInSheet fill(Profile known) {
-        address.setText(known.url());
-        name.setText(known.name());
-        user.setText(known.user());
-        stay.setSelected(known.staySignedIn());
-        exposed.setSelected(true);
-        trust(known.authority());
-        return this;
-    }
-
-    private Sheet open() {
-        return form.open(this::submit);
-    }
-
-    private void trust(@Nullable String pem) {
-        authority = pem;
-        trust.setText(pem == null ? "Trusts public authorities only" : "Trusts the certificate you chose");
-        Layouts.show(distrust, pem != null);
-    }
-
-    private void chooseAuthority() {
-        workspace.choosers().openFiles("The PEM file of the authority").stream()
-                .findFirst()
-                .ifPresent(file -> workspace
-                        .requests()
-                        .action()
-                        .run(
-                                () -> ServerCertificate.pem(TrustedCertificates.read(file)),
-                                this::trust,
-                                why -> form.refuse(why.message())));
-    }
-
-    private void submit() {
-        URI url = SignInAttempt.address(address.getText()).orElse(null);
-        if (url == null) {
-            form.refuse("That is not an address. Write it like https://sluice.example.com:5000.");
-        } else if (SignInAttempt.isUnencrypted(url) && !exposed.isSelected()) {
-            form.refuse(
-                    "Others on the network can read what goes to an http:// address. Use https://, or tick the box.");
-        } else if (user.getText().isBlank() || password.getText().isEmpty()) {
-            form.refuse("Give your user name and your password. An admin of your organisation sets them.");
-        } else {
-            var attempt = new SignInAttempt(
-                    name.getText().strip(),
-                    url,
-                    user.getText().strip(),
-                    password.getText(),
-                    authority,
-                    stay.isSelected());
-            form.send(() -> attempt.signInAndSave(profiles), onSignedIn, why -> refused(url, why));
-        }
-    }
-
-    private void refused(URI url, TaskError why) {
-        if (why.cause() instanceof SignInAttempt.UntrustedCertificateException doubt) {
-            form.message()
-                    .show(
-                            Tone.WARNING,
-                            (authority == null
-                                            ? "No authority that you trust signed this runtime's certificate."
-                                            : "This runtime shows another certificate than the one that you trust.")
-                                    + " Your password was not sent.",
-                            Buttons.small("Inspect it…", () -> inspect(url, doubt.offer)));
-        } else {
-            form.refuse(why.message());
-            password.selectAll();
-            password.requestFocus();
-        }
-    }
-
-    private void inspect(URI url, ServerCertificate offer) {
+    @Override
+    public void inspectCertificate(URI url, ServerCertificate certificate) {
         var facts = new PropertyGrid();
-        facts.put("Issued to", offer.subject());
-        facts.put("Issued by", offer.issuer().equals(offer.subject()) ? "Itself" : offer.issuer());
-        facts.put("Valid until", Formats.fullTime(offer.until()));
-        int half = offer.fingerprint().length() / 2 + 1;
-        facts.put(
-                "SHA-256",
-                Labels.paragraph(
-                        new StringBuilder(offer.fingerprint())
-                                .insert(half, '\n')
-                                .toString(),
-                        "mono"));
+        facts.put("Issued to", certificate.subject());
+        facts.put("Issued by", certificate.issuer().equals(certificate.subject()) ? "Itself" : certificate.issuer());
+        facts.put("Valid until", Formats.fullTime(certificate.until()));
+        var fingerprint = new StringBuilder(certificate.fingerprint());
+        fingerprint.insert(fingerprint.length() / 2 + 1, '\n');
+        facts.put("SHA-256", Labels.paragraph(fingerprint.toString(), "mono"));
+        Label advice = Labels.paragraph(
+                "Trust it only if the runtime's owner gives you the same fingerprint. If it differs,"
+                        + " someone else may be answering, and would get your password.",
+                "muted");
         Button agree = Buttons.danger("Trust this certificate", () -> {});
-        var sheet = new Sheet(
-                "Trust the certificate of " + url.getHost() + "?",
-                new VBox(
-                        12,
-                        facts,
-                        Labels.paragraph(
-                                "Trust it only if the runtime's owner gives you the same fingerprint. If it differs,"
-                                        + " someone else may be answering, and would get your password.",
-                                "muted")),
-                agree);
+        var sheet = new Sheet("Trust the certificate of " + url.getHost() + "?", new VBox(12, facts, advice), agree);
         sheet.setPrefWidth(540);
         agree.setOnAction(_ -> {
             sheet.close();
-            if (SignInAttempt.address(address.getText()).equals(Optional.of(url))) {
-                trust(offer.pem());
-                form.message().hide();
-                submit();
-            }
+            model.trustAndSubmit(url, certificate, this);
         });
-        workspace.dialogs().open(sheet);
+        dialogs.open(sheet);
+    }
+
+    private Sheet open(String title, Node... fields) {
+        return new FormSheet(model.submission, title, "Sign in", () -> model.submit(this), fields).open(dialogs);
+    }
+
+    private Node trustRow() {
+        Label trusted = Labels.of("", "small-print");
+        Button distrust = Buttons.small("Stop trusting it", () -> model.authority.set(null));
+        model.authority.subscribe(pem -> {
+            trusted.setText(pem == null ? "Trusts public authorities only" : "Trusts the certificate you chose");
+            Layouts.show(distrust, pem != null);
+        });
+        Node row = Layouts.row(
+                trusted, Layouts.spacer(), distrust, Buttons.small("Trust a private CA…", model::chooseAuthority));
+        Layouts.showWhen(row, model.usesTls);
+        return row;
+    }
+
+    private static Node field(String caption, StringProperty text, String prompt) {
+        var field = new TextField();
+        field.textProperty().bindBidirectional(text);
+        field.setPromptText(prompt);
+        return Layouts.field(caption, field);
     }
 }
