@@ -20,10 +20,14 @@ import org.jspecify.annotations.Nullable;
 public final class Console implements AutoCloseable {
     private final Shell shell;
 
-    /** It opens on the profile {@code start}, or with none on {@code first}. */
+    /** Opens on the runtime of the profile {@code start}, or on {@code defaultRuntime} if there is none. */
     public Console(
-            Stage stage, RuntimeLocation first, ProfileStore profiles, @Nullable Profile start, FileChoosers choosers) {
-        shell = new Shell(stage, first, profiles, start, choosers, Console::screen);
+            Stage stage,
+            RuntimeLocation defaultRuntime,
+            ProfileStore profiles,
+            @Nullable Profile start,
+            FileChoosers choosers) {
+        shell = new Shell(stage, defaultRuntime, profiles, start, choosers, Console::screen);
     }
 
     public Shell shell() {

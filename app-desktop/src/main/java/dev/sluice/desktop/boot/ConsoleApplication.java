@@ -42,9 +42,9 @@ public final class ConsoleApplication extends Application {
                 : new ConsoleLaunch(List.of(), ConsoleLaunch.folderIn(home).toString(), false, false);
         String url = environment.getOrDefault("SLUICE_URL", "").strip();
         Path folder = folder(Path.of(launch.folder()), url);
-        var only = new SingleInstanceLock(folder, environment.getOrDefault("DISPLAY", ""));
-        if (!only.tryAcquire()) {
-            only.requestActivation(wanted);
+        var lock = new SingleInstanceLock(folder, environment.getOrDefault("DISPLAY", ""));
+        if (!lock.tryAcquire()) {
+            lock.requestActivation(wanted);
             System.exit(ConsoleLaunch.ALREADY_OPEN);
         }
         LocalRuntime local = url.isEmpty() && !launch.errand().isEmpty()
@@ -68,11 +68,13 @@ public final class ConsoleApplication extends Application {
             console.shell().notices().failure("That did not work", TaskError.of(failure));
         });
         console.shell().show(wanted);
-        only.onActivationRequest(console.shell()::bringToFront);
+        lock.onActivationRequest(console.shell()::bringToFront);
     }
 
-    /** One for each runtime, so that an unfinished upload never resumes into another. */
-    private static Path folder(Path own, String url) {
-        return url.isEmpty() ? own : own.resolve(url.replaceFirst("/+$", "").replaceAll("[^A-Za-z0-9]+", "-"));
+    /** Each runtime has its own folder, so that an unfinished upload never resumes into another. */
+    private static Path folder(Path consoleFolder, String url) {
+        return url.isEmpty()
+                ? consoleFolder
+                : consoleFolder.resolve(url.replaceFirst("/+$", "").replaceAll("[^A-Za-z0-9]+", "-"));
     }
 }

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import javafx.application.Application;
 
-/** The console's process. It is not the application class itself, which Java would not start from a class path. */
+/** The console's main class. Java refuses to start an {@link Application} subclass directly from the class path. */
 public final class ConsoleMain {
     private static final String SCREEN = "--screen=";
 

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import javafx.application.Platform;
 
-/** Runs each errand as a process, with the command that {@code sluice} gave. */
+/** Runs each command as a child process, using the command line that {@code sluice} passed to the console. */
 public final class ProcessCommandRunner implements CommandRunner {
     private static final System.Logger LOG = System.getLogger(ProcessCommandRunner.class.getName());
 
@@ -28,9 +28,9 @@ public final class ProcessCommandRunner implements CommandRunner {
     }
 
     @Override
-    public BackgroundExecutor.Cancellable run(ConsoleLaunch.Task errand, Consumer<TaskUpdate> listener) {
+    public BackgroundExecutor.Cancellable run(ConsoleLaunch.Task task, Consumer<TaskUpdate> listener) {
         var builder = new ProcessBuilder(new ArrayList<>(command)).redirectError(ProcessBuilder.Redirect.INHERIT);
-        builder.command().add(errand.name());
+        builder.command().add(task.name());
         builder.environment().clear();
         builder.environment().putAll(environment);
         try {
@@ -44,26 +44,26 @@ public final class ProcessCommandRunner implements CommandRunner {
         }
     }
 
-    /** Passes on the notes up to the last, and makes one up if their writer dies first. */
-    static void listen(BufferedReader notes, Consumer<TaskUpdate> listener) {
-        Consumer<TaskUpdate> tell = note -> Platform.runLater(() -> listener.accept(note));
-        Thread.ofPlatform().daemon().name("errand").start(() -> {
+    /** Passes each progress line to the listener, and reports a failure if the process ends without a final line. */
+    static void listen(BufferedReader output, Consumer<TaskUpdate> listener) {
+        Consumer<TaskUpdate> report = update -> Platform.runLater(() -> listener.accept(update));
+        Thread.ofPlatform().daemon().name("command-output").start(() -> {
             boolean ended = false;
-            try (notes) {
-                for (String line = notes.readLine(); line != null; line = notes.readLine()) {
+            try (output) {
+                for (String line = output.readLine(); line != null; line = output.readLine()) {
                     if (!line.startsWith("{")) {
                         LOG.log(Level.INFO, line);
                     } else if (!ended) {
-                        TaskUpdate note = Json.MAPPER.readValue(line, TaskUpdate.class);
-                        ended = note.kind() != TaskUpdate.Kind.PROGRESS;
-                        tell.accept(note);
+                        TaskUpdate update = Json.MAPPER.readValue(line, TaskUpdate.class);
+                        ended = update.kind() != TaskUpdate.Kind.PROGRESS;
+                        report.accept(update);
                     }
                 }
             } catch (IOException e) {
-                LOG.log(Level.WARNING, "Lost touch with an errand", e);
+                LOG.log(Level.WARNING, "Could not read the output of a command", e);
             }
             if (!ended) {
-                tell.accept(TaskUpdate.failed("Its process was ended before it had finished."));
+                report.accept(TaskUpdate.failed("Its process was ended before it had finished."));
             }
         });
     }

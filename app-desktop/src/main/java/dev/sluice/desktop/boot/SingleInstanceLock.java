@@ -14,8 +14,8 @@ import javafx.application.Platform;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps to one console for each folder and display. The first holds a lock, which ends with its process; a later one
- * leaves a file for it to find. A socket would do, but its path may not be as long as a home's.
+ * Allows one console for each folder and display. The first holds a file lock, which ends with its process. A later one
+ * writes a request file, for which the first polls. A Unix socket's path may not be as long as a home's.
  */
 final class SingleInstanceLock {
     private static final System.Logger LOG = System.getLogger(SingleInstanceLock.class.getName());
@@ -23,25 +23,25 @@ final class SingleInstanceLock {
 
     private final Path folder;
     private final Path lock;
-    private final Path requestActivation;
-    private @Nullable FileChannel held;
+    private final Path requestFile;
+    private @Nullable FileChannel lockChannel;
 
     SingleInstanceLock(Path folder, String display) {
         this.folder = folder;
         String name = "window" + display.replaceAll("[^A-Za-z0-9]+", "-");
         lock = folder.resolve(name + ".lock");
-        requestActivation = folder.resolve(name + ".knock");
+        requestFile = folder.resolve(name + ".knock");
     }
 
     /** False if another console is open. */
     boolean tryAcquire() {
         try {
             Files.createDirectories(folder);
-            held = FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-            if (held.tryLock() == null) {
+            lockChannel = FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            if (lockChannel.tryLock() == null) {
                 return false;
             }
-            Files.deleteIfExists(requestActivation);
+            Files.deleteIfExists(requestFile);
         } catch (IOException e) {
             LOG.log(Level.WARNING, "Could not tell whether another console is open", e);
         }
@@ -50,19 +50,19 @@ final class SingleInstanceLock {
 
     /** Asks the open console to come forward, on this screen if one is given. */
     void requestActivation(@Nullable Section wanted) throws IOException {
-        ConsoleFiles.write(requestActivation, wanted == null ? "" : wanted.code());
+        ConsoleFiles.write(requestFile, wanted == null ? "" : wanted.code());
     }
 
-    /** Tells the listener of each knock, on the UI thread, for as long as the process lives. */
+    /** Passes each activation request to the listener, on the UI thread, for as long as the process lives. */
     void onActivationRequest(Consumer<@Nullable Section> listener) {
-        Thread.ofVirtual().name("knocks").start(() -> {
+        Thread.ofVirtual().name("activation-requests").start(() -> {
             try {
                 while (true) {
                     Thread.sleep(POLL);
-                    if (Files.exists(requestActivation)) {
-                        Section wanted = Section.withCode(Files.readString(requestActivation))
-                                .orElse(null);
-                        Files.delete(requestActivation);
+                    if (Files.exists(requestFile)) {
+                        Section wanted =
+                                Section.withCode(Files.readString(requestFile)).orElse(null);
+                        Files.delete(requestFile);
                         Platform.runLater(() -> listener.accept(wanted));
                     }
                 }

@@ -28,21 +28,21 @@ final class FileDropOverlay extends StackPane {
     private static final PseudoClass DROP = PseudoClass.getPseudoClass("drop");
 
     private final Label hint = Labels.of("", "drop-hint");
-    private final Supplier<Optional<PipelineRef>> inView;
-    private @Nullable Node lit;
+    private final Supplier<Optional<PipelineRef>> currentPipeline;
+    private @Nullable Node highlighted;
 
-    FileDropOverlay(Node window, Supplier<Optional<PipelineRef>> inView, Navigator navigator) {
-        this.inView = inView;
+    FileDropOverlay(Node window, Supplier<Optional<PipelineRef>> currentPipeline, Navigator navigator) {
+        this.currentPipeline = currentPipeline;
         getStyleClass().add("drop-overlay");
         hint.setGraphic(new FontIcon(Feather.UPLOAD_CLOUD));
         getChildren().add(hint);
         setMouseTransparent(true);
         setVisible(false);
         window.setOnDragOver(this::hover);
-        window.setOnDragExited(_ -> rest());
-        // A screen may take a drag for itself, and then it must not look like an upload.
-        window.addEventFilter(DragEvent.DRAG_OVER, _ -> rest());
-        window.addEventFilter(DragEvent.DRAG_DROPPED, _ -> rest());
+        window.setOnDragExited(_ -> clear());
+        // A screen may handle a drag itself, and then it must not look like an upload.
+        window.addEventFilter(DragEvent.DRAG_OVER, _ -> clear());
+        window.addEventFilter(DragEvent.DRAG_DROPPED, _ -> clear());
         window.setOnDragDropped(drop -> {
             List<Path> files =
                     drop.getDragboard().getFiles().stream().map(File::toPath).toList();
@@ -60,32 +60,32 @@ final class FileDropOverlay extends StackPane {
                     .map(pipeline -> "Drop to upload to " + Formats.path(pipeline))
                     .orElse("Drop to plan an upload"));
             setVisible(true);
-            lit = spot(drag).orElse(null);
-            if (lit != null) {
-                lit.pseudoClassStateChanged(DROP, true);
+            highlighted = dropTarget(drag).orElse(null);
+            if (highlighted != null) {
+                highlighted.pseudoClassStateChanged(DROP, true);
             }
         }
     }
 
-    private void rest() {
+    private void clear() {
         setVisible(false);
-        if (lit != null) {
-            lit.pseudoClassStateChanged(DROP, false);
-            lit = null;
+        if (highlighted != null) {
+            highlighted.pseudoClassStateChanged(DROP, false);
+            highlighted = null;
         }
     }
 
     private Optional<PipelineRef> destination(DragEvent drag) {
-        return spot(drag).flatMap(FileDropOverlay::pipelineOf).or(inView);
+        return dropTarget(drag).flatMap(FileDropOverlay::pipelineOf).or(currentPipeline);
     }
 
-    private static Optional<Node> spot(DragEvent drag) {
+    private static Optional<Node> dropTarget(DragEvent drag) {
         return Stream.iterate(drag.getPickResult().getIntersectedNode(), Objects::nonNull, Node::getParent)
                 .filter(node -> pipelineOf(node).isPresent())
                 .findFirst();
     }
 
     private static Optional<PipelineRef> pipelineOf(Node node) {
-        return node instanceof PipelineDropTarget spot ? spot.pipeline() : Optional.empty();
+        return node instanceof PipelineDropTarget dropTarget ? dropTarget.pipeline() : Optional.empty();
     }
 }

@@ -14,83 +14,83 @@ import java.io.InputStream;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The admin API of whichever runtime is there now. After a call gets no answer, the next one looks for it afresh. */
+/** The admin API of a runtime that may restart. After a call gets no answer, the next one looks its address up again. */
 final class ReconnectingApi implements AdminApi, AutoCloseable {
-    private final RuntimeLocation site;
-    private @Nullable OpenClient line;
-    private boolean doubtful;
+    private final RuntimeLocation location;
+    private @Nullable OpenClient open;
+    private boolean stale;
 
     private record OpenClient(RuntimeAddress address, SluiceClient client) {}
 
-    ReconnectingApi(RuntimeLocation site) {
-        this.site = site;
+    ReconnectingApi(RuntimeLocation location) {
+        this.location = location;
     }
 
     @Override
     public <Q, R> R call(Endpoint<Q, R> endpoint, Q request) {
-        // What the audit log notes is a person's doing, except the end of an upload, which is retried by itself.
-        if (site.session() != null
+        // An audited route is a user's action, except for completing an upload, which the console retries by itself.
+        if (location.session() != null
                 && Permissions.of(endpoint).action() != null
                 && !endpoint.equals(UploadApi.COMPLETE)) {
-            site.session().promptIfSignedOut();
+            location.session().promptIfSignedOut();
         }
-        return with(api -> api.call(endpoint, request));
+        return send(api -> api.call(endpoint, request));
     }
 
     @Override
     public <Q, R> R upload(Endpoint<Q, R> endpoint, Q request, InputStream body, long length) {
-        return with(api -> api.upload(endpoint, request, body, length));
+        return send(api -> api.upload(endpoint, request, body, length));
     }
 
     @Override
     public <Q> InputStream download(Endpoint<Q, Endpoint.Bytes> endpoint, Q request) {
-        return with(api -> api.download(endpoint, request));
+        return send(api -> api.download(endpoint, request));
     }
 
     @Override
     public synchronized void close() {
-        if (line != null) {
-            line.client().close();
+        if (open != null) {
+            open.client().close();
         }
     }
 
-    private <R> R with(Function<AdminApi, R> request) {
+    private <R> R send(Function<AdminApi, R> request) {
         OpenClient used = current();
         try {
             return request.apply(used.client());
         } catch (UnreachableException e) {
-            doubt();
-            // The client's advice is to start it, which is not for someone who has only signed in.
-            throw site.session() == null
+            markStale();
+            // The client's message says to start the runtime, which a user of a remote one cannot do.
+            throw location.session() == null
                     ? e
-                    : new UnreachableException(site.name() + " does not answer at "
+                    : new UnreachableException(location.name() + " does not answer at "
                             + used.address().url() + ".");
         } catch (ApiException e) {
             if (e.code() != ErrorCode.UNAUTHORIZED) {
                 throw e;
             }
-            ProfileSession session = site.session();
-            ApiException told =
+            ProfileSession session = location.session();
+            ApiException refusal =
                     session == null ? e : session.tokenRefused(used.address().token());
-            doubt();
-            throw told;
+            markStale();
+            throw refusal;
         }
     }
 
-    private synchronized void doubt() {
-        doubtful = true;
+    private synchronized void markStale() {
+        stale = true;
     }
 
     private synchronized OpenClient current() {
-        if (line == null || doubtful) {
-            RuntimeAddress found = site.finder().get();
-            if (line == null || !found.equals(line.address())) {
+        if (open == null || stale) {
+            RuntimeAddress found = location.finder().get();
+            if (open == null || !found.equals(open.address())) {
                 SluiceClient next = found.connect();
                 close();
-                line = new OpenClient(found, next);
+                open = new OpenClient(found, next);
             }
-            doubtful = false;
+            stale = false;
         }
-        return line;
+        return open;
     }
 }

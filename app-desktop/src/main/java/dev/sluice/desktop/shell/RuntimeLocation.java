@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A runtime that the console can be on.
+ * A runtime that the console can connect to.
  *
  * @param url null for the home's runtime
  * @param finder throws an {@code ApiException} while there is no runtime to find
@@ -31,7 +31,7 @@ public record RuntimeLocation(
         return new RuntimeLocation("This computer", null, finder, folder, local, null);
     }
 
-    /** The one that SLUICE_URL names. */
+    /** The runtime that SLUICE_URL names. */
     public static RuntimeLocation named(String url, Supplier<RuntimeAddress> finder, Path folder) {
         String address = url.replaceFirst("/+$", "");
         return new RuntimeLocation(address.replaceFirst("^\\w+://", ""), address, finder, folder, null, null);

@@ -27,17 +27,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The screens, and which one is showing. Only that one's requests run. Each is made when it is first needed. */
 final class ScreenSwitcher implements Navigator {
-    private record Recipe(Supplier<Screen> screen, Requests requests) {}
+    private record Factory(Supplier<Screen> screen, Requests requests) {}
 
-    private record Slot(Screen screen, Requests requests) {}
+    private record OpenScreen(Screen screen, Requests requests) {}
 
-    private final Map<Section, Recipe> recipes = new EnumMap<>(Section.class);
-    private final Map<Section, Slot> slots = new EnumMap<>(Section.class);
+    private final Map<Section, Factory> factories = new EnumMap<>(Section.class);
+    private final Map<Section, OpenScreen> opened = new EnumMap<>(Section.class);
     private final ReadOnlyObjectWrapper<@Nullable Section> section = new ReadOnlyObjectWrapper<>();
     private final StackPane frame;
     private final Rights rights;
     private boolean covered;
-    private @Nullable Place waiting;
+    private @Nullable Place deferred;
 
     ScreenSwitcher(StackPane frame, Rights rights) {
         this.frame = frame;
@@ -48,22 +48,22 @@ final class ScreenSwitcher implements Navigator {
     }
 
     void add(Section key, Supplier<Screen> screen, Requests requests) {
-        recipes.put(key, new Recipe(screen, requests));
+        factories.put(key, new Factory(screen, requests));
     }
 
-    /** Files is for every role, and so stands in for a screen that the user may not see. */
+    /** Shows Files, which every role may see, in place of a screen that the user may not see. */
     @Override
     public void go(Place wanted) {
         Place place = rights.maySee(wanted.section()) ? wanted : Place.of(Section.FILES);
         if (covered) {
-            waiting = place;
+            deferred = place;
             return;
         }
-        // Whichever screen shows, Files goes on with an earlier console's uploads, and Overview announces alerts.
-        Stream.of(Section.FILES, Section.OVERVIEW).filter(rights::maySee).forEach(this::slot);
-        Slot next = slot(place.section());
+        // These two are always created: Files resumes an earlier console's uploads, and Overview announces alerts.
+        Stream.of(Section.FILES, Section.OVERVIEW).filter(rights::maySee).forEach(this::openScreen);
+        OpenScreen next = openScreen(place.section());
         if (section.get() != place.section()) {
-            rest();
+            hideCurrent();
             frame.getChildren().setAll(next.screen().view());
             section.set(place.section());
             next.requests().setActive(true);
@@ -76,11 +76,11 @@ final class ScreenSwitcher implements Navigator {
         Optional<Place> back = place();
         covered = page != null;
         if (page == null) {
-            waiting = null;
+            deferred = null;
             back.ifPresent(this::go);
         } else {
-            waiting = back.orElse(null);
-            rest();
+            deferred = back.orElse(null);
+            hideCurrent();
             section.set(null);
             frame.getChildren().setAll(page);
         }
@@ -93,52 +93,52 @@ final class ScreenSwitcher implements Navigator {
 
     /** Where the console is, or will be once it is uncovered. */
     Optional<Place> place() {
-        return Optional.ofNullable(waiting)
+        return Optional.ofNullable(deferred)
                 .or(() -> Optional.ofNullable(section.get())
                         .map(now -> Place.of(now, pipeline().orElse(null))));
     }
 
     Optional<PipelineRef> pipeline() {
-        return showing().flatMap(slot -> slot.screen().pipeline());
+        return showing().flatMap(openScreen -> openScreen.screen().pipeline());
     }
 
     List<Shortcut> shortcuts() {
-        return showing().map(slot -> slot.screen().shortcuts()).orElse(List.of());
+        return showing().map(openScreen -> openScreen.screen().shortcuts()).orElse(List.of());
     }
 
     List<String> unfinished() {
-        return slots.values().stream()
-                .flatMap(slot -> slot.screen().closeWarning().stream())
+        return opened.values().stream()
+                .flatMap(openScreen -> openScreen.screen().closeWarning().stream())
                 .toList();
     }
 
     void refresh() {
-        showing().ifPresent(slot -> slot.requests().refresh());
+        showing().ifPresent(openScreen -> openScreen.requests().refresh());
     }
 
-    /** The tree's filter gets the caret only on a screen that has no other search. */
+    /** The tree's filter gets the focus only on a screen that has no other search. */
     void focusSearch() {
         searchFields(frame)
                 .min(Comparator.comparing(field -> field.getParent() instanceof TreePane<?>))
                 .ifPresent(Node::requestFocus);
     }
 
-    private Slot slot(Section key) {
-        return slots.computeIfAbsent(key, _ -> {
-            Recipe recipe = Objects.requireNonNull(recipes.get(key));
-            return new Slot(recipe.screen().get(), recipe.requests());
+    private OpenScreen openScreen(Section key) {
+        return opened.computeIfAbsent(key, _ -> {
+            Factory factory = Objects.requireNonNull(factories.get(key));
+            return new OpenScreen(factory.screen().get(), factory.requests());
         });
     }
 
-    private void rest() {
-        showing().ifPresent(slot -> {
-            slot.requests().setActive(false);
-            slot.screen().hide();
+    private void hideCurrent() {
+        showing().ifPresent(openScreen -> {
+            openScreen.requests().setActive(false);
+            openScreen.screen().hide();
         });
     }
 
-    private Optional<Slot> showing() {
-        return Optional.ofNullable(slots.get(section.get()));
+    private Optional<OpenScreen> showing() {
+        return Optional.ofNullable(opened.get(section.get()));
     }
 
     private static Stream<Node> searchFields(Node node) {

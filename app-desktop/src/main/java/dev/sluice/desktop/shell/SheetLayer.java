@@ -49,21 +49,21 @@ final class SheetLayer extends StackPane implements Dialogs {
 
     private void keepFocus() {
         if (isOpen() && !isInside(getScene().getFocusOwner(), getChildren().getLast())) {
-            stops(getChildren().getLast()).findFirst().ifPresent(Node::requestFocus);
+            focusStops(getChildren().getLast()).findFirst().ifPresent(Node::requestFocus);
         }
     }
 
     private void wrapBackwards(KeyEvent key) {
         if (key.getCode() == KeyCode.TAB && key.isShiftDown() && isOpen()) {
-            List<Node> stops = stops(getChildren().getLast()).toList();
-            if (!stops.isEmpty() && stops.getFirst().isFocused()) {
-                stops.getLast().requestFocus();
+            List<Node> focusStops = focusStops(getChildren().getLast()).toList();
+            if (!focusStops.isEmpty() && focusStops.getFirst().isFocused()) {
+                focusStops.getLast().requestFocus();
                 key.consume();
             }
         }
     }
 
-    private static Stream<Node> stops(Node node) {
+    private static Stream<Node> focusStops(Node node) {
         if (!node.isVisible() || node.isDisabled()) {
             return Stream.empty();
         }
@@ -71,7 +71,7 @@ final class SheetLayer extends StackPane implements Dialogs {
             return Stream.of(node);
         }
         return node instanceof Parent parent
-                ? parent.getChildrenUnmodifiable().stream().flatMap(SheetLayer::stops)
+                ? parent.getChildrenUnmodifiable().stream().flatMap(SheetLayer::focusStops)
                 : Stream.empty();
     }
 

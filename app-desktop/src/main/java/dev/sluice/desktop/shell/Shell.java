@@ -23,40 +23,40 @@ import org.jspecify.annotations.Nullable;
 /** The console's window. Use it on the UI thread only. */
 public final class Shell implements RuntimeWindow.Host, AutoCloseable {
     private final Stage stage;
-    private final RuntimeLocation first;
+    private final RuntimeLocation defaultRuntime;
     private final ProfileStore profiles;
     private final FileChoosers choosers;
-    private final BiFunction<Section, Workspace, Screen> features;
+    private final BiFunction<Section, Workspace, Screen> screenFactory;
     private final WindowPreferences saved;
     private final WindowBounds bounds;
-    private RuntimeWindow desk;
+    private RuntimeWindow content;
     private @Nullable Theme chosenTheme;
 
-    /** It opens on the profile {@code start}, or with none on {@code first}. */
+    /** Opens on the runtime of the profile {@code start}, or on {@code defaultRuntime} if there is none. */
     public Shell(
             Stage stage,
-            RuntimeLocation first,
+            RuntimeLocation defaultRuntime,
             ProfileStore profiles,
             @Nullable Profile start,
             FileChoosers choosers,
-            BiFunction<Section, Workspace, Screen> features) {
+            BiFunction<Section, Workspace, Screen> screenFactory) {
         this.stage = stage;
-        this.features = features;
-        this.first = first;
+        this.screenFactory = screenFactory;
+        this.defaultRuntime = defaultRuntime;
         this.profiles = profiles;
         this.choosers = choosers;
-        saved = WindowPreferences.read(first.folder());
+        saved = WindowPreferences.read(defaultRuntime.folder());
         chosenTheme = saved.theme();
         bounds = new WindowBounds(stage, saved.window());
-        desk = deskOn(start);
-        var scene = new Scene(desk.view());
+        content = contentFor(start);
+        var scene = new Scene(content.view());
         Theme.addStylesheets(scene);
-        scene.addEventHandler(KeyEvent.KEY_PRESSED, key -> desk.press(key));
+        scene.addEventHandler(KeyEvent.KEY_PRESSED, key -> content.press(key));
         stage.setScene(scene);
         stage.getIcons().setAll(Logo.icons());
         stage.setOnCloseRequest(request -> {
             request.consume();
-            desk.askToClose();
+            content.askToClose();
         });
     }
 
@@ -65,19 +65,19 @@ public final class Shell implements RuntimeWindow.Host, AutoCloseable {
         applyTheme();
         Optional<Section> last = Optional.ofNullable(saved.screen()).flatMap(Section::withCode);
         if (wanted == null) {
-            desk.resume(Place.of(last.orElse(Section.OVERVIEW), last.isPresent() ? saved.pipeline() : null));
+            content.resume(Place.of(last.orElse(Section.OVERVIEW), last.isPresent() ? saved.pipeline() : null));
         } else {
             Place place = Place.of(wanted, last.equals(Optional.of(wanted)) ? saved.pipeline() : null);
-            desk.resume(Place.of(wanted));
-            desk.go(place);
+            content.resume(Place.of(wanted));
+            content.go(place);
         }
         stage.show();
     }
 
-    /** Answers a second launch. */
+    /** Called when the console is launched a second time. */
     public void bringToFront(@Nullable Section wanted) {
         if (wanted != null) {
-            desk.go(Place.of(wanted));
+            content.go(Place.of(wanted));
         }
         stage.setIconified(false);
         stage.toFront();
@@ -85,21 +85,21 @@ public final class Shell implements RuntimeWindow.Host, AutoCloseable {
     }
 
     public Navigator navigator() {
-        return desk::go;
+        return content::go;
     }
 
     public Notices notices() {
-        return desk.notices();
+        return content.notices();
     }
 
     @Override
     public Screen screen(Section section, Workspace workspace) {
-        return features.apply(section, workspace);
+        return screenFactory.apply(section, workspace);
     }
 
     @Override
     public RuntimeLocation defaultRuntime() {
-        return first;
+        return defaultRuntime;
     }
 
     @Override
@@ -109,12 +109,12 @@ public final class Shell implements RuntimeWindow.Host, AutoCloseable {
 
     @Override
     public void open(@Nullable Profile profile) {
-        Section section = desk.place().map(Place::section).orElse(Section.OVERVIEW);
-        desk.close();
-        desk = deskOn(profile);
-        desk.showTheme(theme());
-        stage.getScene().setRoot(desk.view());
-        desk.resume(Place.of(section));
+        Section section = content.place().map(Place::section).orElse(Section.OVERVIEW);
+        content.close();
+        content = contentFor(profile);
+        content.showTheme(theme());
+        stage.getScene().setRoot(content.view());
+        content.resume(Place.of(section));
     }
 
     @Override
@@ -126,25 +126,25 @@ public final class Shell implements RuntimeWindow.Host, AutoCloseable {
     /** Remembers the window and ends all background work, without asking. */
     @Override
     public void close() {
-        Optional<Place> place = desk.place();
+        Optional<Place> place = content.place();
         new WindowPreferences(
                         WindowPreferences.FORMAT,
                         chosenTheme,
                         bounds.now(),
                         place.map(last -> last.section().code()).orElse(null),
                         place.map(Place::pipeline).orElse(null))
-                .write(first.folder());
+                .write(defaultRuntime.folder());
         stage.hide();
-        desk.close();
+        content.close();
     }
 
-    private RuntimeWindow deskOn(@Nullable Profile profile) {
-        RuntimeLocation site = profile == null ? first : RuntimeLocation.of(profiles, profile);
-        if (profile != null || first.url() == null) {
+    private RuntimeWindow contentFor(@Nullable Profile profile) {
+        RuntimeLocation location = profile == null ? defaultRuntime : RuntimeLocation.of(profiles, profile);
+        if (profile != null || defaultRuntime.url() == null) {
             profiles.choose(profile);
         }
-        stage.setTitle(site.url() == null ? "Sluice" : "Sluice – " + site.name());
-        return new RuntimeWindow(site, choosers, this);
+        stage.setTitle(location.url() == null ? "Sluice" : "Sluice – " + location.name());
+        return new RuntimeWindow(location, choosers, this);
     }
 
     private Theme theme() {
@@ -156,6 +156,6 @@ public final class Shell implements RuntimeWindow.Host, AutoCloseable {
 
     private void applyTheme() {
         theme().apply();
-        desk.showTheme(theme());
+        content.showTheme(theme());
     }
 }

@@ -13,14 +13,14 @@ import java.util.Map;
 import java.util.stream.Stream;
 import javafx.scene.input.KeyEvent;
 
-/** The screen's own keys, those that go to a screen, and the window's. An open dialog turns off nearly all of them. */
+/** Runs the shortcuts of the current screen, the navigation and the window. An open dialog turns off nearly all. */
 final class ShortcutDispatcher {
     private final ScreenSwitcher screens;
     private final SheetLayer sheets;
     private final Rights rights;
-    private final Map<Section, Shortcut> ways = new EnumMap<>(Section.class);
+    private final Map<Section, Shortcut> navigation = new EnumMap<>(Section.class);
     private final List<Shortcut> general = new ArrayList<>();
-    private final List<Shortcut> everywhere = new ArrayList<>();
+    private final List<Shortcut> alwaysActive = new ArrayList<>();
 
     ShortcutDispatcher(ScreenSwitcher screens, SheetLayer sheets, Rights rights) {
         this.screens = screens;
@@ -30,21 +30,21 @@ final class ShortcutDispatcher {
 
     /** A screen keeps its number whichever of the others a role hides. */
     void addNavigation(Section section, Runnable go) {
-        ways.put(section, Shortcut.of("Shortcut+" + (ways.size() + 1), "Go to " + section.title(), go));
+        navigation.put(section, Shortcut.of("Shortcut+" + (navigation.size() + 1), "Go to " + section.title(), go));
     }
 
     void add(List<Shortcut> shortcuts) {
         general.addAll(shortcuts);
     }
 
-    /** For a key that cannot disturb a dialog. */
+    /** Adds a shortcut that also works while a dialog is open. */
     void addAlwaysActive(Shortcut shortcut) {
-        everywhere.add(shortcut);
+        alwaysActive.add(shortcut);
     }
 
     void press(KeyEvent key) {
-        Stream<Shortcut> live = sheets.isOpen() ? everywhere.stream() : all();
-        live.filter(shortcut -> shortcut.keys().match(key)).findFirst().ifPresent(shortcut -> {
+        Stream<Shortcut> active = sheets.isOpen() ? alwaysActive.stream() : all();
+        active.filter(shortcut -> shortcut.keys().match(key)).findFirst().ifPresent(shortcut -> {
             key.consume();
             shortcut.action().run();
         });
@@ -60,8 +60,10 @@ final class ShortcutDispatcher {
     }
 
     private Stream<Shortcut> all() {
-        List<Shortcut> open =
-                ways.keySet().stream().filter(rights::maySee).map(ways::get).toList();
-        return Stream.of(screens.shortcuts(), open, everywhere, general).flatMap(List::stream);
+        List<Shortcut> permitted = navigation.keySet().stream()
+                .filter(rights::maySee)
+                .map(navigation::get)
+                .toList();
+        return Stream.of(screens.shortcuts(), permitted, alwaysActive, general).flatMap(List::stream);
     }
 }

@@ -18,7 +18,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The notices in the window's lower corner. */
 final class Toasts extends VBox implements Notices {
-    private static final int MOST_AT_ONCE = 3;
+    private static final int MAX_SHOWN = 3;
     private static final String LASTING = "lasting";
     private static final Duration SHORT = Duration.ofSeconds(4);
     private static final Duration LONG = Duration.ofSeconds(10);
@@ -57,7 +57,7 @@ final class Toasts extends VBox implements Notices {
                 .add(LASTING);
     }
 
-    /** Takes away what would have gone by itself, so that it does not cover a dialog. */
+    /** Removes the notices that would expire by themselves, so that they do not cover a dialog. */
     void dismissTransient() {
         getChildren().removeIf(toast -> !toast.getStyleClass().contains(LASTING));
     }
@@ -70,7 +70,7 @@ final class Toasts extends VBox implements Notices {
                 .add(Buttons.icon(Feather.X, "Dismiss", () -> getChildren().remove(toast)));
         toast.getStyleClass().add("toast");
         tone.applyTo(toast);
-        if (getChildren().size() == MOST_AT_ONCE) {
+        if (getChildren().size() == MAX_SHOWN) {
             getChildren().removeFirst();
         }
         getChildren().add(toast);

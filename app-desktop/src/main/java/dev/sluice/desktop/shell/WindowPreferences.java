@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** How the window was left. It is a convenience: a file that is missing or damaged only means the defaults. */
+/** The window's state when it was last closed. A missing or damaged file gives the defaults. */
 record WindowPreferences(
         int format,
         @Nullable Theme theme,

@@ -8,10 +8,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far an errand has got.
+ * The progress of a command that the console has started.
  *
  * @param steps the last is under way, or is the one that failed
- * @param detail the newest word on the last step
+ * @param detail the latest message about the last step
  */
 public record CommandProgress(
         List<String> steps,
@@ -27,9 +27,9 @@ public record CommandProgress(
     }
 
     /** An indented line belongs to the step before it. */
-    CommandProgress after(ConsoleLaunch.TaskUpdate note) {
-        String text = note.text();
-        return switch (note.kind()) {
+    CommandProgress after(ConsoleLaunch.TaskUpdate update) {
+        String text = update.text();
+        return switch (update.kind()) {
             case DONE -> new CommandProgress(steps, "", false, null);
             case FAILED -> new CommandProgress(steps, "", false, text);
             case PROGRESS ->
@@ -40,7 +40,7 @@ public record CommandProgress(
         };
     }
 
-    /** From 0 to 1, if the detail tells. */
+    /** From 0 to 1, if the detail holds a percentage. */
     Optional<Double> fraction() {
         return PERCENT.matcher(detail).results().findFirst().map(found -> Integer.parseInt(found.group(1)) / 100.0);
     }

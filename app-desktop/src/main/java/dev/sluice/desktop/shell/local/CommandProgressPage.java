@@ -19,7 +19,7 @@ import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** Shows an errand's steps as they come, and if it fails, why. */
+/** Shows a command's steps as they come, and if it fails, why. */
 final class CommandProgressPage extends VBox {
     private static final int STEPS_SHOWN = 6;
 
@@ -34,11 +34,11 @@ final class CommandProgressPage extends VBox {
     private final Node logs;
     private String failure = "";
 
-    /** {@code wayOut} is for someone who does not want to wait or try again. */
-    CommandProgressPage(String title, String failedTitle, Path logFolder, Runnable again, Button wayOut) {
+    /** {@code alternative} is for a user who does not want to wait or try again. */
+    CommandProgressPage(String title, String failedTitle, Path logFolder, Runnable onRetry, Button alternative) {
         this.title = title;
         this.failedTitle = failedTitle;
-        retry = Buttons.primary("Retry", again);
+        retry = Buttons.primary("Retry", onRetry);
         logs = Layouts.row(
                 Labels.of("The logs are in " + logFolder, "small-print"),
                 Buttons.copy("Copy the reason and the logs' folder", () -> failure + "\n" + logFolder));
@@ -47,25 +47,25 @@ final class CommandProgressPage extends VBox {
         bar.setAccessibleText(title);
         var card = new VBox(steps, bar, detail, reason, logs);
         card.getStyleClass().addAll("card", "padded", "course");
-        HBox actions = Layouts.row(retry, wayOut);
+        HBox actions = Layouts.row(retry, alternative);
         actions.setAlignment(Pos.CENTER);
         getStyleClass().add("page");
         getChildren().addAll(Logo.view(64), headline, card, actions);
     }
 
-    void show(CommandProgress course) {
-        failure = Objects.requireNonNullElse(course.failure(), "");
+    void show(CommandProgress progress) {
+        failure = Objects.requireNonNullElse(progress.failure(), "");
         boolean failed = !failure.isEmpty();
         headline.setText(failed ? failedTitle : title);
-        List<String> all = course.steps();
+        List<String> all = progress.steps();
         steps.getChildren().clear();
         for (int at = Math.max(0, all.size() - STEPS_SHOWN); at < all.size(); at++) {
             Tone last = failed ? Tone.DANGER : Tone.INFO;
             steps.getChildren().add(step(all.get(at), at < all.size() - 1 ? Tone.SUCCESS : last));
         }
-        bar.setProgress(course.fraction().orElse(ProgressBar.INDETERMINATE_PROGRESS));
-        detail.setText(course.detail());
-        Layouts.show(detail, !course.detail().isEmpty());
+        bar.setProgress(progress.fraction().orElse(ProgressBar.INDETERMINATE_PROGRESS));
+        detail.setText(progress.detail());
+        Layouts.show(detail, !progress.detail().isEmpty());
         Layouts.show(bar, !failed);
         Layouts.show(logs, failed);
         Layouts.show(retry, failed);

@@ -4,8 +4,8 @@ import dev.sluice.desktop.ui.work.BackgroundExecutor;
 import dev.sluice.domain.home.ConsoleLaunch;
 import java.util.function.Consumer;
 
-/** What only the {@code sluice} program can do for the console. */
+/** Runs the commands that only the {@code sluice} program can carry out, such as starting the runtime. */
 public interface CommandRunner {
-    /** The listener hears on the UI thread. Cancelling ends the errand's process; else it outlives the console. */
-    BackgroundExecutor.Cancellable run(ConsoleLaunch.Task errand, Consumer<ConsoleLaunch.TaskUpdate> listener);
+    /** The listener runs on the UI thread. The command's process outlives the console unless the job is cancelled. */
+    BackgroundExecutor.Cancellable run(ConsoleLaunch.Task command, Consumer<ConsoleLaunch.TaskUpdate> listener);
 }

@@ -12,41 +12,41 @@ import java.util.function.Consumer;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 
-/** The home's runtime, as a process that the console can have started and stopped. Use it on the UI thread. */
+/** The home's runtime, whose process the console can start and stop. Use it on the UI thread. */
 public final class LocalRuntime {
     private final Home home;
-    private final CommandRunner errands;
+    private final CommandRunner commands;
     private final ReadOnlyObjectWrapper<CommandProgress> start = new ReadOnlyObjectWrapper<>(CommandProgress.NONE);
     private final ReadOnlyObjectWrapper<CommandProgress> sample = new ReadOnlyObjectWrapper<>(CommandProgress.NONE);
     private BackgroundExecutor.Cancellable sampleProgress = BackgroundExecutor.Cancellable.NONE;
 
     enum State {
         ABSENT,
-        /** Starting or stopping. */
+
         STARTING_OR_STOPPING,
         READY
     }
 
-    public LocalRuntime(Home home, CommandRunner errands) {
+    public LocalRuntime(Home home, CommandRunner commands) {
         this.home = home;
-        this.errands = errands;
+        this.commands = commands;
     }
 
-    /** Takes the notes of a start that has begun elsewhere. */
+    /** Returns the listener for the progress of a start, which the launcher may already have begun. */
     public Consumer<TaskUpdate> expectStart() {
         return follow(start, "Opening " + home.root() + ".");
     }
 
     void start() {
         if (!start.get().running()) {
-            errands.run(ConsoleLaunch.Task.START, expectStart());
+            commands.run(ConsoleLaunch.Task.START, expectStart());
         }
     }
 
     void loadSample() {
         if (!sample.get().running()) {
             endSample();
-            sampleProgress = errands.run(ConsoleLaunch.Task.SAMPLE, follow(sample, "Looking for the sample project."));
+            sampleProgress = commands.run(ConsoleLaunch.Task.SAMPLE, follow(sample, "Looking for the sample project."));
         }
     }
 
@@ -55,7 +55,7 @@ public final class LocalRuntime {
         sampleProgress.cancel();
     }
 
-    /** As SIGTERM does, so also in the middle of a start. It does not wait. */
+    /** Sends SIGTERM, which also ends a start that is under way. It does not wait. */
     void stop() {
         presence().flatMap(found -> found.process().handle()).ifPresent(ProcessHandle::destroy);
     }
@@ -83,13 +83,13 @@ public final class LocalRuntime {
         try {
             return PidFile.read(home);
         } catch (ApiException e) {
-            // A start says what is wrong with the home.
+            // Starting the runtime will report what is wrong with the home.
             return Optional.empty();
         }
     }
 
-    private static Consumer<TaskUpdate> follow(ReadOnlyObjectWrapper<CommandProgress> course, String firstStep) {
-        course.set(CommandProgress.started(firstStep));
-        return note -> course.set(course.get().after(note));
+    private static Consumer<TaskUpdate> follow(ReadOnlyObjectWrapper<CommandProgress> progress, String firstStep) {
+        progress.set(CommandProgress.started(firstStep));
+        return update -> progress.set(progress.get().after(update));
     }
 }

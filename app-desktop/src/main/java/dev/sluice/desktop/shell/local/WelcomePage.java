@@ -23,25 +23,25 @@ import org.kordamp.ikonli.javafx.FontIcon;
 final class WelcomePage extends VBox {
     WelcomePage(Runnable loadSample, Consumer<List<Path>> firstPipeline, Runnable connect, Runnable skip) {
         Button sample = Buttons.primary("Load the sample project", loadSample);
-        var ways = new HBox(
-                way(
+        var options = new HBox(
+                option(
                         Feather.PLAY_CIRCLE,
                         "Look around",
                         "Sends sample files and live trades through real pipelines. Some records fail, for you to"
                                 + " find, repair and replay.",
                         sample),
-                way(
+                option(
                         Feather.FILE_PLUS,
                         "Start with your own data",
                         "Drop a CSV, Excel, JSON or XML file here. Sluice proposes a schema and a pipeline for it.",
                         Buttons.plain("Create a pipeline from a file", () -> firstPipeline.accept(List.of()))),
-                way(
+                option(
                         Feather.SERVER,
                         "Join your team",
                         "Sign in to a Sluice that runs on another machine. You need its address, a user name and a"
                                 + " password.",
                         Buttons.plain("Connect to a remote runtime", connect)));
-        ways.getStyleClass().add("ways");
+        options.getStyleClass().add("ways");
         Button later = Buttons.plain("Skip for now", skip);
         later.getStyleClass().addAll(Styles.FLAT, "link");
         getStyleClass().add("page");
@@ -51,7 +51,7 @@ final class WelcomePage extends VBox {
                         Labels.of("Welcome to Sluice", "page-title"),
                         Labels.of(
                                 "No record is lost, and every failed one can be found, fixed and sent again.", "muted"),
-                        ways,
+                        options,
                         later);
         setOnDragOver(drag -> {
             if (drag.getDragboard().hasFiles()) {
@@ -67,14 +67,15 @@ final class WelcomePage extends VBox {
         });
     }
 
-    private static Node way(Feather icon, String title, String words, Button action) {
+    private static Node option(Feather icon, String title, String description, Button action) {
         var symbol = new StackPane(new FontIcon(icon));
         symbol.getStyleClass().add("symbol");
         var gap = new Region();
         setVgrow(gap, Priority.ALWAYS);
         action.setMaxWidth(Double.MAX_VALUE);
-        var way = new VBox(symbol, Labels.of(title, "pane-title"), Labels.paragraph(words, "muted"), gap, action);
-        way.getStyleClass().addAll("card", "way");
-        return way;
+        var option =
+                new VBox(symbol, Labels.of(title, "pane-title"), Labels.paragraph(description, "muted"), gap, action);
+        option.getStyleClass().addAll("card", "way");
+        return option;
     }
 }

@@ -1,4 +1,4 @@
-/** The runtime of the console's own home: starting it, the welcome to it, and leaving it running or not. */
+/** The runtime of the console's own home: starting it, the welcome page, and whether it keeps running on quit. */
 @NullMarked
 package dev.sluice.desktop.shell.local;
 

@@ -6,7 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One user's way into one remote runtime. It never holds a password.
+ * One user's saved connection to one remote runtime. It never holds a password.
  *
  * @param authority the PEM text of the certificates that the user chose to trust; null for those that Java trusts
  * @param roles as last seen, so that the right screens show before the runtime answers

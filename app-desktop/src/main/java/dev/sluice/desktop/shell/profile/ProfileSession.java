@@ -29,7 +29,7 @@ public final class ProfileSession {
         return profile().token() != null;
     }
 
-    /** Without a token the runtime counts as away, so lists and uploads wait and go on by themselves afterwards. */
+    /** Without a token the runtime counts as unreachable, so lists and uploads retry until the user signs in. */
     public synchronized RuntimeAddress address() {
         String token = profile.token();
         if (token == null) {
@@ -38,7 +38,7 @@ public final class ProfileSession {
         return profiles.address(profile, token);
     }
 
-    /** Takes note that the runtime refused this token, and gives what to throw. An answer may come after a new sign-in. */
+    /** Records that the runtime refused this token, which may have been replaced since. Returns the exception to throw. */
     public synchronized ApiException tokenRefused(String token) {
         if (token.equals(profile.token())) {
             // Signing in to this profile anew revokes this token, and has saved the one that takes its place.
@@ -54,7 +54,7 @@ public final class ProfileSession {
         return ended();
     }
 
-    /** For when the user acts: if they put off signing in, they are asked again. */
+    /** Called when the user acts. If they have put off signing in, they are asked again. */
     public synchronized void promptIfSignedOut() {
         if (profile.token() == null) {
             onEnd.run();

@@ -19,7 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The profiles, one owner-only file each. The files are small enough to touch on any thread. */
+/** The profiles, one owner-only file each. The files are small enough to read and write on any thread. */
 public final class ProfileStore {
     private static final System.Logger LOG = System.getLogger(ProfileStore.class.getName());
 
@@ -27,7 +27,7 @@ public final class ProfileStore {
     private final Path choice;
 
     /** Tokens that are not kept on disk last as long as the window, also while it is on another runtime. */
-    private final Map<String, String> passingTokens = new ConcurrentHashMap<>();
+    private final Map<String, String> unsavedTokens = new ConcurrentHashMap<>();
 
     /** {@code folder} is the console's own. */
     public ProfileStore(Path folder) {
@@ -35,7 +35,7 @@ public final class ProfileStore {
         choice = ConsoleLaunch.chosenProfile(folder);
     }
 
-    /** By name. One that cannot be read is left out, and left alone. */
+    /** Sorted by name. A profile that cannot be read is skipped, and its files are kept. */
     public List<Profile> all() {
         try (Stream<Path> folders = Files.list(root)) {
             return folders.flatMap(folder -> read(String.valueOf(folder.getFileName())).stream())
@@ -47,7 +47,7 @@ public final class ProfileStore {
         }
     }
 
-    /** The one that the console was on last; empty for the home's runtime. */
+    /** The profile that the console used last; empty for the home's runtime. */
     public Optional<Profile> chosen() {
         try {
             return read(Files.readString(choice).strip());
@@ -68,27 +68,27 @@ public final class ProfileStore {
         }
     }
 
-    /** For its drafts and unfinished uploads. */
+    /** Where the profile's drafts and unfinished uploads are kept. */
     public Path folder(Profile profile) {
         return root.resolve(profile.id());
     }
 
-    /** An address and a user name one profile, so that nothing left by one user is ever sent as another. */
+    /** The id depends on both address and user, so that nothing left by one user is ever sent as another. */
     static String idOf(URI url, String user) {
         return Digests.sha256(url + " " + user).substring(0, 16);
     }
 
     void save(Profile profile) throws IOException {
-        passingTokens.compute(profile.id(), (_, _) -> profile.staySignedIn() ? null : profile.token());
+        unsavedTokens.compute(profile.id(), (_, _) -> profile.staySignedIn() ? null : profile.token());
         if (profile.authority() != null) {
             ConsoleFiles.write(authorityFile(profile), profile.authority());
         }
         ConsoleFiles.write(file(profile.id()), Json.pretty(profile.staySignedIn() ? profile : profile.withToken(null)));
     }
 
-    /** With its drafts and unfinished uploads. */
+    /** Also deletes the profile's drafts and unfinished uploads. */
     void remove(Profile profile) throws IOException {
-        passingTokens.remove(profile.id());
+        unsavedTokens.remove(profile.id());
         try (Stream<Path> paths = Files.walk(folder(profile))) {
             for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
                 Files.deleteIfExists(path);
@@ -107,7 +107,7 @@ public final class ProfileStore {
                     .filter(found -> id.equals(found.id())
                             && Stream.of(found.name(), found.url(), found.user(), found.roles())
                                     .allMatch(Objects::nonNull))
-                    .map(found -> found.staySignedIn() ? found : found.withToken(passingTokens.get(id)));
+                    .map(found -> found.staySignedIn() ? found : found.withToken(unsavedTokens.get(id)));
         } catch (IOException e) {
             return Optional.empty();
         }

@@ -23,22 +23,22 @@ import org.jspecify.annotations.Nullable;
 
 /** A certificate that a runtime shows, for a person to judge. {@code fingerprint} is its SHA-256, as OpenSSL prints it. */
 record ServerCertificate(String subject, String issuer, Instant until, String fingerprint, String pem) {
-    private static final int PATIENCE_MILLIS = 5000;
+    private static final int TIMEOUT_MILLIS = 5000;
     private static final int HTTPS_PORT = 443;
 
-    /** Empty if it is trusted already, or if there is none to be had. It blocks, and sends nothing but a handshake. */
+    /** Empty if the certificate is trusted or cannot be fetched. It blocks, and sends nothing but a handshake. */
     static Optional<ServerCertificate> untrustedAt(URI url, List<Certificate> authorities) {
         if (!"https".equals(url.getScheme())) {
             return Optional.empty();
         }
-        var shown = new RecordingTrustManager();
+        var recorder = new RecordingTrustManager();
         try {
-            SSLContext curious = SSLContext.getInstance("TLS");
-            curious.init(null, new TrustManager[] {shown}, null);
-            if (!shakesHands(url, TrustedCertificates.sslContext(authorities))) {
-                shakesHands(url, curious);
+            SSLContext recording = SSLContext.getInstance("TLS");
+            recording.init(null, new TrustManager[] {recorder}, null);
+            if (!handshake(url, TrustedCertificates.sslContext(authorities))) {
+                handshake(url, recording);
             }
-            return shown.certificate == null ? Optional.empty() : Optional.of(of(shown.certificate));
+            return recorder.certificate == null ? Optional.empty() : Optional.of(of(recorder.certificate));
         } catch (IOException | GeneralSecurityException e) {
             return Optional.empty();
         }
@@ -65,12 +65,12 @@ record ServerCertificate(String subject, String issuer, Instant until, String fi
                 pem(List.of(certificate)));
     }
 
-    private static boolean shakesHands(URI url, SSLContext context) throws IOException {
+    private static boolean handshake(URI url, SSLContext context) throws IOException {
         try (var socket = (SSLSocket) context.getSocketFactory().createSocket()) {
             socket.connect(
                     new InetSocketAddress(url.getHost(), url.getPort() < 0 ? HTTPS_PORT : url.getPort()),
-                    PATIENCE_MILLIS);
-            socket.setSoTimeout(PATIENCE_MILLIS);
+                    TIMEOUT_MILLIS);
+            socket.setSoTimeout(TIMEOUT_MILLIS);
             socket.startHandshake();
             return true;
         } catch (SSLHandshakeException e) {
@@ -78,7 +78,7 @@ record ServerCertificate(String subject, String issuer, Instant until, String fi
         }
     }
 
-    /** Notes the certificate, and trusts nothing. */
+    /** Records the server's certificate, and then refuses it. */
     private static final class RecordingTrustManager implements X509TrustManager {
         private @Nullable X509Certificate certificate;
 

@@ -29,7 +29,7 @@ record SignInAttempt(
     private static final System.Logger LOG = System.getLogger(SignInAttempt.class.getName());
     private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.\\d{1,3}){3}|\\[::1]");
 
-    /** The runtime's certificate is signed by nobody that is trusted. */
+    /** No trusted authority signed the runtime's certificate. */
     static final class UntrustedCertificateException extends ApiException {
         final transient ServerCertificate certificate;
 
@@ -39,7 +39,7 @@ record SignInAttempt(
         }
     }
 
-    /** What people type for an address. With no scheme it is HTTPS. */
+    /** Parses an address as people type it. With no scheme it is HTTPS. */
     static Optional<URI> address(String typed) {
         String text = typed.strip().replaceFirst("/+$", "");
         try {
@@ -80,7 +80,7 @@ record SignInAttempt(
             return profile;
         } catch (UnreachableException e) {
             throw new UnreachableException("Nothing answers as Sluice at " + url
-                    + ". Check the address and the port, and" + " whether it should start with "
+                    + ". Check the address and the port, and whether it should start with "
                     + (url.getScheme().equals("http") ? "https://." : "http://."));
         } catch (ApiException e) {
             Optional<ServerCertificate> certificate = e.code() == ErrorCode.VALIDATION_ERROR

@@ -44,7 +44,7 @@ final class ConsoleOrganisation {
                 .user();
     }
 
-    /** Of each row whose close is not a number, one failure comes. */
+    /** Each row whose close is not a number becomes one failure. */
     Path file(String name, String... rows) throws IOException {
         return Files.writeString(folder.resolve(name), "symbol,close\n" + String.join("\n", rows) + "\n");
     }
@@ -67,7 +67,7 @@ final class ConsoleOrganisation {
         return folder.resolve("console");
     }
 
-    /** On a computer where no runtime runs. */
+    /** A console on a computer where no runtime runs. */
     ConsoleDriver console() {
         return new ConsoleDriver(() -> RuntimeAddress.find(Map.of("SLUICE_HOME", folder.toString())), consoleFolder());
     }

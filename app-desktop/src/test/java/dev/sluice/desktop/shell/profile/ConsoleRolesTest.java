@@ -21,7 +21,7 @@ import javafx.scene.control.TextField;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One walk for each role, signed in with a password. */
+/** What a user of each role can do in the console, signed in with a password. */
 class ConsoleRolesTest {
     private static final String CAUSE = "close is not a decimal";
 
@@ -30,16 +30,17 @@ class ConsoleRolesTest {
 
     @Test
     void anUploaderDropsAFileAndCorrectsTheirOwnFailedRowAndSeesNothingElse() throws IOException {
-        var office = new ConsoleOrganisation(folder);
-        office.loadAsOwner(office.file("others.csv", "OTHER,secret"));
-        String user = office.add("uploader", Role.UPLOADER);
-        try (ConsoleDriver console = office.consoleOf(user)) {
+        var organisation = new ConsoleOrganisation(folder);
+        organisation.loadAsOwner(organisation.file("others.csv", "OTHER,secret"));
+        String user = organisation.add("uploader", Role.UPLOADER);
+        try (ConsoleDriver console = organisation.consoleOf(user)) {
             console.sees("Receipts", "Team prices");
             assertThat(lines(console))
                     .contains("Files", "Failures")
                     .doesNotContain("Overview", "Pipelines", "Access", "Raw bucket");
 
-            console.go(Place.upload(office.prices, List.of(office.file("mine.csv", "ALDR,41.5", "BRKW,n/a"))));
+            console.go(
+                    Place.upload(organisation.prices, List.of(organisation.file("mine.csv", "ALDR,41.5", "BRKW,n/a"))));
             console.click("Upload 1 file");
             console.click("Show 1 failure");
             console.sees(CAUSE, "BRKW", "Correct…");
@@ -50,19 +51,22 @@ class ConsoleRolesTest {
             console.type("close", "118");
             console.sees("This record would pass.");
             console.click("Replay this record");
-            console.eventually(() -> assertThat(office.delivered()).containsExactlyInAnyOrder("ALDR", "BRKW"));
+            console.eventually(() -> assertThat(organisation.delivered()).containsExactlyInAnyOrder("ALDR", "BRKW"));
 
-            office.runtime.api().call(UserApi.SET_ROLE, new UserApi.Grant(office.organisation, user, Role.ANALYST));
+            organisation
+                    .runtime
+                    .api()
+                    .call(UserApi.SET_ROLE, new UserApi.Grant(organisation.organisation, user, Role.ANALYST));
             console.eventually(() -> assertThat(lines(console)).contains("Overview", "Pipelines"));
         }
     }
 
     @Test
     void anAnalystsRepairWaitsAsADraftUntilAnAdminDecides() throws IOException {
-        var office = new ConsoleOrganisation(folder);
-        office.loadAsOwner(office.file("march.csv", "ALDR,41.5", "BRKW,n/a", "CNDL,n/a"));
-        String analyst = office.add("analyst", Role.ANALYST);
-        try (ConsoleDriver console = office.consoleOf(analyst)) {
+        var organisation = new ConsoleOrganisation(folder);
+        organisation.loadAsOwner(organisation.file("march.csv", "ALDR,41.5", "BRKW,n/a", "CNDL,n/a"));
+        String analyst = organisation.add("analyst", Role.ANALYST);
+        try (ConsoleDriver console = organisation.consoleOf(analyst)) {
             console.sees("Records in the last");
             assertThat(lines(console)).doesNotContain("Access", "Set up…", "Storage");
             console.snapshot("role-analyst-overview");
@@ -71,14 +75,14 @@ class ConsoleRolesTest {
             console.seesNo("Your role does not include");
             console.click("Files");
             console.click("Raw bucket");
-            console.eventually(
-                    () -> assertThat(console.text().lines().filter(line -> line.startsWith(office.organisation)))
-                            .hasSizeGreaterThan(1));
-            console.go(Place.of(Section.PIPELINES, office.prices));
+            console.eventually(() -> assertThat(
+                            console.text().lines().filter(line -> line.startsWith(organisation.organisation)))
+                    .hasSizeGreaterThan(1));
+            console.go(Place.of(Section.PIPELINES, organisation.prices));
             console.sees("Version 1");
             assertThat(lines(console)).doesNotContain("Publish…", "Pause", "New pipeline");
 
-            console.go(Place.of(Section.FAILURES, office.prices));
+            console.go(Place.of(Section.FAILURES, organisation.prices));
             console.click("Repair: " + CAUSE);
             console.sees("Replay 2 records");
             console.click("Save as a draft");
@@ -90,13 +94,14 @@ class ConsoleRolesTest {
             console.sees("Withdraw…");
             assertThat(lines(console)).doesNotContain("Approve");
         }
-        assertThat(version(office)).isEqualTo(1);
-        office.runtime
+        assertThat(version(organisation)).isEqualTo(1);
+        organisation
+                .runtime
                 .api()
                 .call(
                         DraftApi.CREATE,
                         new DraftApi.NewDraft(
-                                office.prices,
+                                organisation.prices,
                                 Json.tree(List.of(Map.of(
                                         "transformation_fn",
                                         "Transformation.JSON.remove_key",
@@ -104,7 +109,7 @@ class ConsoleRolesTest {
                                         Map.of("key", "symbol")))),
                                 null));
 
-        try (ConsoleDriver console = office.consoleOf(office.add("admin", Role.ADMIN))) {
+        try (ConsoleDriver console = organisation.consoleOf(organisation.add("admin", Role.ADMIN))) {
             console.sees("2 repairs wait");
             console.click("Review…");
             console.sees(analyst + " on ", "It mends 2 of the 2 open failed records");
@@ -115,22 +120,23 @@ class ConsoleRolesTest {
             console.click("Discard the draft");
             console.seesNo("for an admin");
         }
-        assertThat(version(office)).isEqualTo(2);
-        assertThat(office.runtime
+        assertThat(version(organisation)).isEqualTo(2);
+        assertThat(organisation
+                        .runtime
                         .api()
-                        .call(DraftApi.LIST, new DraftApi.Query(office.prices))
+                        .call(DraftApi.LIST, new DraftApi.Query(organisation.prices))
                         .drafts())
                 .isEmpty();
     }
 
     @Test
     void anAdminManagesAUserAndFindsItInTheAuditLog() {
-        var office = new ConsoleOrganisation(folder);
-        String admin = office.add("admin", Role.ADMIN);
-        String user = "new@" + office.organisation;
-        String manage = "Manage " + user + " in " + office.organisation;
-        try (ConsoleDriver console = office.consoleOf(admin);
-                var anyone = new SluiceClient(office.runtime.url(), "")) {
+        var organisation = new ConsoleOrganisation(folder);
+        String admin = organisation.add("admin", Role.ADMIN);
+        String user = "new@" + organisation.organisation;
+        String manage = "Manage " + user + " in " + organisation.organisation;
+        try (ConsoleDriver console = organisation.consoleOf(admin);
+                var anyone = new SluiceClient(organisation.runtime.url(), "")) {
             console.click("Access");
             console.sees("New API key");
             assertThat(lines(console)).doesNotContain("New organisation");
@@ -160,7 +166,7 @@ class ConsoleRolesTest {
             assertThat(anyone.call(SessionApi.SIGN_IN, new SessionApi.SignIn(user, proposed, "Nightly job", null))
                             .identity()
                             .roles())
-                    .isEqualTo(Map.of(office.organisation, Role.ANALYST));
+                    .isEqualTo(Map.of(organisation.organisation, Role.ANALYST));
 
             console.click(manage);
             console.click("Sessions…");
@@ -179,7 +185,7 @@ class ConsoleRolesTest {
             console.sees("user.create", "role.change", "password.reset", "role.delete");
             console.snapshot("audit");
             for (int key = 0; key < 105; key++) {
-                office.runtime.createKey(office.prices.project());
+                organisation.runtime.createKey(organisation.prices.project());
             }
             console.type("Action: key, delete, file.upload…", "key.create");
             console.sees("Entries 1 to 100");
@@ -190,10 +196,11 @@ class ConsoleRolesTest {
         }
     }
 
-    private static int version(ConsoleOrganisation office) {
-        return office.runtime
+    private static int version(ConsoleOrganisation organisation) {
+        return organisation
+                .runtime
                 .api()
-                .call(CatalogApi.PIPELINE, new CatalogApi.OfPipeline(office.prices))
+                .call(CatalogApi.PIPELINE, new CatalogApi.OfPipeline(organisation.prices))
                 .summary()
                 .version();
     }

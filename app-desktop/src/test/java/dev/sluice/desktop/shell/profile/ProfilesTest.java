@@ -29,32 +29,32 @@ class ProfilesTest {
 
     @Test
     void aCertificateIsTrustedOnlyByChoiceAndTheProfileOutlivesTheWindowWithoutItsPassword() throws Exception {
-        var office = new ConsoleOrganisation(folder);
-        String user = office.add("analyst", Role.ANALYST);
-        try (var front = new TlsProxy(office.runtime.url(), folder)) {
-            try (ConsoleDriver console = office.console()) {
-                ConsoleOrganisation.fillIn(console, front.authority(), user, "not the password");
+        var organisation = new ConsoleOrganisation(folder);
+        String user = organisation.add("analyst", Role.ANALYST);
+        try (var proxy = new TlsProxy(organisation.runtime.url(), folder)) {
+            try (ConsoleDriver console = organisation.console()) {
+                ConsoleOrganisation.fillIn(console, proxy.authority(), user, "not the password");
                 console.click("Sign in");
                 console.sees("No authority that you trust", "Your password was not sent");
                 console.snapshot("connect");
                 console.click("Inspect it…");
                 console.sees(
                         "CN=team.test",
-                        front.fingerprint().substring(0, 47),
-                        front.fingerprint().substring(48));
+                        proxy.fingerprint().substring(0, 47),
+                        proxy.fingerprint().substring(48));
                 console.snapshot("connect-certificate");
-                assertThat(front.passed()).isZero();
+                assertThat(proxy.passed()).isZero();
                 console.click("Trust this certificate");
                 console.sees("The name or the password is wrong");
                 console.type("Password", ConsoleOrganisation.PASSWORD);
                 console.press(KeyCode.ENTER);
-                console.sees("Team\n" + user, "Connected to " + front.authority() + " over TLS");
+                console.sees("Team\n" + user, "Connected to " + proxy.authority() + " over TLS");
             }
-            assertThat(stored(office))
+            assertThat(stored(organisation))
                     .doesNotContain(ConsoleOrganisation.PASSWORD)
                     .contains("\"token\"");
 
-            try (ConsoleDriver console = office.console()) {
+            try (ConsoleDriver console = organisation.console()) {
                 console.sees("Team\n" + user, "over TLS", "Team prices");
                 ConsoleOrganisation.choose(console, "This computer");
                 console.sees("This computer\nOwner", "Not connected");
@@ -66,46 +66,47 @@ class ProfilesTest {
                 console.sees("You are signed out of Team");
                 console.seesNo("Team prices");
                 console.snapshot("signed-out");
-                assertThat(tokens(office, user)).isEmpty();
-                assertThat(stored(office)).doesNotContain("\"token\"");
+                assertThat(tokens(organisation, user)).isEmpty();
+                assertThat(stored(organisation)).doesNotContain("\"token\"");
 
                 ConsoleOrganisation.choose(console, "Forget this connection…");
                 console.click("Forget it");
                 console.sees("This computer\nOwner");
-                assertThat(new ProfileStore(office.consoleFolder()).all()).isEmpty();
+                assertThat(new ProfileStore(organisation.consoleFolder()).all()).isEmpty();
             }
 
-            try (ConsoleDriver console = office.console()) {
+            try (ConsoleDriver console = organisation.console()) {
                 console.choosers()
                         .answerWith(Files.writeString(
                                 folder.resolve("ca.pem"),
                                 "-----BEGIN CERTIFICATE-----\n"
-                                        + Base64.getMimeEncoder().encodeToString(front.certificate())
+                                        + Base64.getMimeEncoder().encodeToString(proxy.certificate())
                                         + "\n-----END CERTIFICATE-----\n"));
-                ConsoleOrganisation.fillIn(console, "https://" + front.authority(), user, ConsoleOrganisation.PASSWORD);
+                ConsoleOrganisation.fillIn(console, "https://" + proxy.authority(), user, ConsoleOrganisation.PASSWORD);
                 console.click("Trust a private CA…");
                 console.sees("Trusts the certificate you chose");
                 console.click("Stay signed in on this computer");
                 console.click("Sign in");
                 console.sees("over TLS");
-                assertThat(stored(office)).doesNotContain("\"token\"");
+                assertThat(stored(organisation)).doesNotContain("\"token\"");
             }
         }
     }
 
     @Test
     void aTokenThatEndsUnderAnEditIsAskedForAgainAndTheEditGoesThrough() throws IOException {
-        var office = new ConsoleOrganisation(folder);
-        String user = office.add("analyst", Role.ANALYST);
-        office.loadAsOwner(office.file("april.csv", "ALDR,n/a"));
-        try (ConsoleDriver console = office.consoleOf(user)) {
-            console.go(Place.of(Section.FAILURES, office.prices));
+        var organisation = new ConsoleOrganisation(folder);
+        String user = organisation.add("analyst", Role.ANALYST);
+        organisation.loadAsOwner(organisation.file("april.csv", "ALDR,n/a"));
+        try (ConsoleDriver console = organisation.consoleOf(user)) {
+            console.go(Place.of(Section.FAILURES, organisation.prices));
             console.click("Edit and replay");
             console.type("close", "42.5");
             console.sees("This record would pass.");
 
-            tokens(office, user)
-                    .forEach(token -> office.runtime.api().call(SessionApi.REVOKE, new SessionApi.OfToken(token.id())));
+            tokens(organisation, user)
+                    .forEach(token ->
+                            organisation.runtime.api().call(SessionApi.REVOKE, new SessionApi.OfToken(token.id())));
             console.sees("Sign in to Team", "has expired or was revoked", "Your sign-in has ended");
             console.snapshot("sign-in-again");
             console.click("Cancel");
@@ -116,7 +117,7 @@ class ProfilesTest {
             console.seesNo("Your edits and uploads wait");
 
             console.click("Replay this record");
-            console.eventually(() -> assertThat(office.delivered()).containsExactly("ALDR"));
+            console.eventually(() -> assertThat(organisation.delivered()).containsExactly("ALDR"));
 
             ConsoleOrganisation.choose(console, "Change my password…");
             console.type("Current password", ConsoleOrganisation.PASSWORD);
@@ -124,7 +125,7 @@ class ProfilesTest {
             console.type("New password, again", "a much longer secret");
             console.click("Change password");
             console.sees("Your password is changed.");
-            try (var anyone = new SluiceClient(office.runtime.url(), "")) {
+            try (var anyone = new SluiceClient(organisation.runtime.url(), "")) {
                 assertThat(anyone.call(
                                         SessionApi.SIGN_IN,
                                         new SessionApi.SignIn(user, "a much longer secret", null, null))
@@ -137,10 +138,10 @@ class ProfilesTest {
 
     @Test
     void editingAConnectionRevokesTheTokenThatItReplaces() {
-        var office = new ConsoleOrganisation(folder);
-        String user = office.add("analyst", Role.ANALYST);
-        try (ConsoleDriver console = office.consoleOf(user)) {
-            String first = tokens(office, user).getFirst().id();
+        var organisation = new ConsoleOrganisation(folder);
+        String user = organisation.add("analyst", Role.ANALYST);
+        try (ConsoleDriver console = organisation.consoleOf(user)) {
+            String first = tokens(organisation, user).getFirst().id();
 
             ConsoleOrganisation.choose(console, "Edit this connection…");
             console.type("Password", ConsoleOrganisation.PASSWORD);
@@ -148,7 +149,7 @@ class ProfilesTest {
             console.click("Sign in");
 
             console.sees("Renamed\n" + user, "Team prices");
-            assertThat(tokens(office, user))
+            assertThat(tokens(organisation, user))
                     .extracting(SessionApi.TokenInfo::id)
                     .hasSize(1)
                     .doesNotContain(first);
@@ -186,17 +187,18 @@ class ProfilesTest {
                 .containsExactly(true, true, false, false, false);
     }
 
-    private static List<SessionApi.TokenInfo> tokens(ConsoleOrganisation office, String user) {
-        return office.runtime
+    private static List<SessionApi.TokenInfo> tokens(ConsoleOrganisation organisation, String user) {
+        return organisation
+                .runtime
                 .api()
                 .call(SessionApi.TOKENS, new SessionApi.OfHolder(user))
                 .tokens();
     }
 
     /** All that the console has written, which is its owner's alone. */
-    private static String stored(ConsoleOrganisation office) throws IOException {
+    private static String stored(ConsoleOrganisation organisation) throws IOException {
         var text = new StringBuilder();
-        try (Stream<Path> paths = Files.walk(office.consoleFolder())) {
+        try (Stream<Path> paths = Files.walk(organisation.consoleFolder())) {
             for (Path file : paths.filter(Files::isRegularFile).toList()) {
                 assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
                         .isEqualTo("rw-------");
