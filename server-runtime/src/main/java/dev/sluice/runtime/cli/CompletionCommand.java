@@ -1,6 +1,5 @@
 package dev.sluice.runtime.cli;
 
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
@@ -12,8 +11,7 @@ import picocli.CommandLine.Command;
 final class CompletionCommand extends SluiceCommand {
 
     @Override
-    public Integer call() {
+    protected void run() {
         out().print(AutoComplete.bash("sluice", command.root().commandLine()));
-        return Exit.DONE;
     }
 }

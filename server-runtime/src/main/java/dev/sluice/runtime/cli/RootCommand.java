@@ -18,7 +18,6 @@ import dev.sluice.runtime.cli.server.RestoreCommand;
 import dev.sluice.runtime.cli.server.ServeCommand;
 import dev.sluice.runtime.cli.server.StatusCommand;
 import dev.sluice.runtime.cli.server.StopCommand;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.users.AuditCommand;
 import dev.sluice.runtime.cli.users.LoginCommand;
 import dev.sluice.runtime.cli.users.LogoutCommand;
@@ -78,12 +77,12 @@ final class RootCommand extends LaunchCommand {
     boolean version;
 
     @Override
-    public Integer call() throws InterruptedException {
+    protected void run() throws InterruptedException {
         if (version) {
             String number = Main.class.getPackage().getImplementationVersion();
             out().println("sluice " + Objects.requireNonNullElse(number, "(not packaged)"));
-            return Exit.DONE;
+            return;
         }
-        return super.call();
+        super.run();
     }
 }

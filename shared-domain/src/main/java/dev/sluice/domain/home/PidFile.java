@@ -23,8 +23,8 @@ public record PidFile(ProcessId process, @Nullable String url) {
     /** Empty if no runtime is running in the home. A file that a killed runtime left is ignored. */
     public static Optional<PidFile> read(Home home) {
         try {
-            PidFile presence = Json.MAPPER.readValue(Files.readAllBytes(file(home)), PidFile.class);
-            return Optional.of(presence).filter(found -> found.process().alive());
+            PidFile pidFile = Json.MAPPER.readValue(Files.readAllBytes(file(home)), PidFile.class);
+            return Optional.of(pidFile).filter(found -> found.process().alive());
         } catch (NoSuchFileException | JacksonException e) {
             return Optional.empty();
         } catch (IOException e) {

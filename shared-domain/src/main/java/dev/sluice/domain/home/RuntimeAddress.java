@@ -87,10 +87,10 @@ public record RuntimeAddress(
     }
 
     private static URI urlOf(Home home) {
-        PidFile presence = PidFile.read(home)
+        PidFile pidFile = PidFile.read(home)
                 .orElseThrow(() -> new UnreachableException(
                         "Sluice is not running in " + home.root() + ". Start it with: sluice serve"));
-        String url = presence.url();
+        String url = pidFile.url();
         if (url == null) {
             throw new UnreachableException("Sluice is starting or stopping. Try again in a moment.");
         }

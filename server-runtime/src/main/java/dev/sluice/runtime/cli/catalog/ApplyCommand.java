@@ -6,7 +6,6 @@ import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.runtime.cli.terminal.CommandException;
 import dev.sluice.runtime.cli.terminal.Documents;
 import dev.sluice.runtime.cli.terminal.ErrorReporter;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -30,7 +29,7 @@ public final class ApplyCommand extends SluiceCommand {
     boolean json;
 
     @Override
-    public Integer call() throws IOException {
+    protected void run() throws IOException {
         CatalogApi.Applied applied =
                 apply(BundleVariables.fill(Documents.read(file), terminal().environment()));
         for (CatalogApi.Change change : applied.changes()) {
@@ -43,7 +42,6 @@ public final class ApplyCommand extends SluiceCommand {
         if (applied.changes().isEmpty()) {
             say("Nothing changed: " + applied.project() + " already matches " + file + ".");
         }
-        return Exit.DONE;
     }
 
     private CatalogApi.Applied apply(JsonNode bundle) {

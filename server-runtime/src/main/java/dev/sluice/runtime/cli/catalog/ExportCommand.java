@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.ProjectRef;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -22,10 +21,9 @@ public final class ExportCommand extends SluiceCommand {
     boolean json;
 
     @Override
-    public Integer call() {
+    protected void run() {
         JsonNode bundle =
                 api().call(CatalogApi.EXPORT, new CatalogApi.OfProject(project)).bundle();
         out().println(json ? Json.text(bundle) : Json.pretty(bundle));
-        return Exit.DONE;
     }
 }

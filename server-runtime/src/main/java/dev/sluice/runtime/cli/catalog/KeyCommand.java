@@ -6,7 +6,6 @@ import dev.sluice.domain.api.KeyApi;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.runtime.cli.terminal.CommandException;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.util.List;
 import java.util.Objects;
@@ -38,14 +37,13 @@ public final class KeyCommand {
         boolean json;
 
         @Override
-        public Integer call() {
+        protected void run() {
             KeyApi.CreatedKey created = api().call(KeyApi.CREATE, new KeyApi.NewKey(project, name));
             if (json) {
                 terminal().jsonLine(((ObjectNode) Json.tree(created.info())).put("key", created.key()));
             } else {
                 out().println(created.key());
             }
-            return Exit.DONE;
         }
     }
 
@@ -62,7 +60,7 @@ public final class KeyCommand {
         boolean json;
 
         @Override
-        public Integer call() {
+        protected void run() {
             List<KeyApi.KeyInfo> keys =
                     api().call(KeyApi.LIST, new CatalogApi.OfProject(project)).keys();
             list(
@@ -71,7 +69,6 @@ public final class KeyCommand {
                     project + " has no keys. Make one with: sluice key create --project " + project,
                     List.of("ID", "NAME", "CREATED", "LAST USED", "REVOKED"),
                     ListKeys::row);
-            return Exit.DONE;
         }
 
         private static List<Object> row(KeyApi.KeyInfo key) {
@@ -101,7 +98,7 @@ public final class KeyCommand {
         ProjectRef project;
 
         @Override
-        public Integer call() {
+        protected void run() {
             String id = KeyApi.idOf(key.strip());
             if (project != null
                     && api().call(KeyApi.LIST, new CatalogApi.OfProject(project)).keys().stream()
@@ -110,7 +107,6 @@ public final class KeyCommand {
             }
             KeyApi.KeyInfo revoked = api().call(KeyApi.REVOKE, new KeyApi.OfKey(id));
             say("The key " + revoked.id() + " of " + revoked.project() + " is revoked.");
-            return Exit.DONE;
         }
     }
 }

@@ -2,7 +2,6 @@ package dev.sluice.runtime.cli.catalog;
 
 import dev.sluice.domain.api.TenantApi;
 import dev.sluice.domain.model.name.ProjectRef;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -32,10 +31,9 @@ public final class ProjectCommand {
         boolean adopt;
 
         @Override
-        public Integer call() {
+        protected void run() {
             api().call(TenantApi.CREATE_PROJECT, new TenantApi.NewProject(project, name, adopt));
             say("The project " + project + " is created.");
-            return Exit.DONE;
         }
     }
 
@@ -53,13 +51,12 @@ public final class ProjectCommand {
         String code;
 
         @Override
-        public Integer call() {
+        protected void run() {
             TenantApi.MovedCode moved = api().call(TenantApi.MOVE_CODE, new TenantApi.CodeMove(code, project));
             say(
                     moved.from().equals(moved.to())
                             ? "The code " + moved.code() + " already belongs to " + project + "."
                             : "The code " + moved.code() + " has moved from " + moved.from() + " to " + project + ".");
-            return Exit.DONE;
         }
     }
 }

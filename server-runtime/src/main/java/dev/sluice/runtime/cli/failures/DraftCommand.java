@@ -4,7 +4,6 @@ import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.DraftApi;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineRef;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.cli.terminal.Terminal;
 import java.util.List;
@@ -33,7 +32,7 @@ public final class DraftCommand {
         boolean json;
 
         @Override
-        public Integer call() {
+        protected void run() {
             List<DraftApi.Draft> drafts =
                     api().call(DraftApi.LIST, new DraftApi.Query(pipeline)).drafts();
             if (json) {
@@ -43,7 +42,6 @@ public final class DraftCommand {
             } else {
                 drafts.forEach(this::show);
             }
-            return Exit.DONE;
         }
 
         private void show(DraftApi.Draft draft) {
@@ -63,11 +61,10 @@ public final class DraftCommand {
         String id;
 
         @Override
-        public Integer call() {
+        protected void run() {
             CatalogApi.PipelineSummary saved =
                     api().call(DraftApi.APPROVE, new DraftApi.OfDraft(id)).summary();
             out().println(saved.pipeline() + " has the repair in version " + saved.version() + ".");
-            return Exit.DONE;
         }
     }
 
@@ -81,10 +78,9 @@ public final class DraftCommand {
         String id;
 
         @Override
-        public Integer call() {
+        protected void run() {
             DraftApi.Draft draft = api().call(DraftApi.DISCARD, new DraftApi.OfDraft(id));
             say("The draft by " + draft.author() + " for " + draft.pipeline() + " is discarded.");
-            return Exit.DONE;
         }
     }
 }

@@ -3,7 +3,6 @@ package dev.sluice.runtime.cli.failures;
 import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.api.FailureApi.Cause;
 import dev.sluice.domain.model.record.Values;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.ProgressLine;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.util.List;
@@ -21,30 +20,27 @@ final class FailureCausesCommand extends SluiceCommand {
     private static final int SHOWN_VALUE = 24;
 
     @Mixin
-    SelectionOptions options;
-
-    @Mixin
-    SelectionOptions.Status status;
+    SelectionOptions.WithStatus options;
 
     @Option(names = "--json", description = "Print each cause as a JSON line.")
     boolean json;
 
     @Override
-    public Integer call() {
-        FailureApi.Causes causes = api().call(FailureApi.CAUSES, status.of(options));
+    protected void run() {
+        FailureApi.Causes causes = api().call(FailureApi.CAUSES, options.selectionWithStatus());
         if (json) {
             causes.causes().forEach(terminal()::jsonLine);
         } else if (!causes.causes().isEmpty()) {
             table(
                     List.of("ID", "COUNT", "LAST", "STEP", "CAUSE", "VALUES"),
-                    causes.causes().stream().map(FailureCausesCommand::row).toList());
+                    causes.causes(),
+                    FailureCausesCommand::row);
         } else if (causes.complete()) {
-            say(options.nothingFound(status.failures()));
+            say(options.nothingFound());
         }
         if (!causes.complete()) {
             say("There was too much to group, so there may be more. Narrow it with --since, --step or --cause.");
         }
-        return Exit.DONE;
     }
 
     private static List<Object> row(Cause cause) {

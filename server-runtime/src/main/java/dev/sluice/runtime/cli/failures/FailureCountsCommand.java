@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.api.FailureApi.PipelineNode;
 import dev.sluice.domain.json.Json;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -20,7 +19,7 @@ final class FailureCountsCommand extends SluiceCommand {
     boolean json;
 
     @Override
-    public Integer call() {
+    protected void run() {
         List<PipelineNode> pipelines = api().call(FailureApi.TREE).organisations().stream()
                 .flatMap(organisation -> organisation.projects().stream())
                 .flatMap(project -> project.pipelines().stream())
@@ -34,15 +33,13 @@ final class FailureCountsCommand extends SluiceCommand {
         } else {
             table(
                     List.of("PIPELINE", "OPEN", "REPLAYING", "RESOLVED", "ARCHIVED"),
-                    pipelines.stream()
-                            .map(node -> List.<Object>of(
-                                    node.address(),
-                                    node.counts().open(),
-                                    node.counts().replaying(),
-                                    node.counts().resolved(),
-                                    node.counts().archived()))
-                            .toList());
+                    pipelines,
+                    node -> List.of(
+                            node.address(),
+                            node.counts().open(),
+                            node.counts().replaying(),
+                            node.counts().resolved(),
+                            node.counts().archived()));
         }
-        return Exit.DONE;
     }
 }

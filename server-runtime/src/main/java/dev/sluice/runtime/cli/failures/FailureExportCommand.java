@@ -2,7 +2,6 @@ package dev.sluice.runtime.cli.failures;
 
 import dev.sluice.domain.api.FailureApi;
 import dev.sluice.runtime.cli.terminal.CommandException;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.cli.terminal.Terminal;
 import java.io.IOException;
@@ -25,22 +24,18 @@ import picocli.CommandLine.Option;
 final class FailureExportCommand extends SluiceCommand {
 
     @Mixin
-    SelectionOptions options;
-
-    @Mixin
-    SelectionOptions.Status status;
+    SelectionOptions.WithStatus options;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "jsonl (the default) or csv.")
     String format = FailureApi.Format.JSONL.code();
 
     @Override
-    public Integer call() throws IOException {
+    protected void run() throws IOException {
         FailureApi.Format chosen = Stream.of(FailureApi.Format.values())
                 .filter(known -> known.code().equalsIgnoreCase(format))
                 .findFirst()
                 .orElseThrow(() -> usageError("--format must be jsonl or csv."));
-        print(terminal(), new FailureApi.Export(status.of(options), chosen, null));
-        return Exit.DONE;
+        print(terminal(), new FailureApi.Export(options.selectionWithStatus(), chosen, null));
     }
 
     static void print(Terminal terminal, FailureApi.Export export) throws IOException {

@@ -4,7 +4,6 @@ import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.api.FailureApi.Failure;
 import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.model.record.Values;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.ProgressLine;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.io.IOException;
@@ -21,10 +20,7 @@ final class FailureListCommand extends SluiceCommand {
     private static final int SHOWN_ERROR = 100;
 
     @Mixin
-    SelectionOptions options;
-
-    @Mixin
-    SelectionOptions.Status status;
+    SelectionOptions.WithStatus options;
 
     @Option(names = "--limit", paramLabel = "N", description = "Stop after this many.")
     long limit = Long.MAX_VALUE;
@@ -33,17 +29,16 @@ final class FailureListCommand extends SluiceCommand {
     boolean json;
 
     @Override
-    public Integer call() throws IOException {
+    protected void run() throws IOException {
         if (limit < 1) {
             throw usageError("--limit must be 1 or more.");
         }
-        Selection selection = status.of(options);
+        Selection selection = options.selectionWithStatus();
         if (json) {
             FailureExportCommand.print(terminal(), new FailureApi.Export(selection, FailureApi.Format.JSONL, limit));
         } else if (printPages(selection) == 0) {
-            say(options.nothingFound(status.failures()));
+            say(options.nothingFound());
         }
-        return Exit.DONE;
     }
 
     /** A table for each page, so that the first lines show at once and a million need no memory. */
@@ -63,7 +58,8 @@ final class FailureListCommand extends SluiceCommand {
             if (!page.failures().isEmpty()) {
                 table(
                         List.of("ID", "TIME", "STATUS", "SOURCE", "STEP", "ERROR"),
-                        page.failures().stream().map(FailureListCommand::row).toList());
+                        page.failures(),
+                        FailureListCommand::row);
                 out().flush();
             }
             shown += page.failures().size();

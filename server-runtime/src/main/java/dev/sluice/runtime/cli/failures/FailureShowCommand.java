@@ -3,7 +3,6 @@ package dev.sluice.runtime.cli.failures;
 import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.json.Json;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.cli.terminal.Terminal;
 import java.util.List;
@@ -25,11 +24,11 @@ final class FailureShowCommand extends SluiceCommand {
     boolean json;
 
     @Override
-    public Integer call() {
+    protected void run() {
         FailureApi.Detail detail = api().call(FailureApi.DETAIL, new FailureApi.OfFailure(id, null));
         if (json) {
             terminal().jsonLine(detail);
-            return Exit.DONE;
+            return;
         }
         FailureApi.Failure failure = detail.failure();
         FailureLog log = detail.log();
@@ -43,15 +42,13 @@ final class FailureShowCommand extends SluiceCommand {
         out().println();
         table(
                 List.of("ATTEMPT", "TIME", "VERSION", "STEP", "ERROR"),
-                detail.history().stream()
-                        .map(attempt -> List.<Object>of(
-                                attempt.attempt(),
-                                attempt.timestamp(),
-                                Objects.toString(attempt.pipelineVersion(), ""),
-                                attempt.step(),
-                                attempt.message()))
-                        .toList());
-        return Exit.DONE;
+                detail.history(),
+                attempt -> List.of(
+                        attempt.attempt(),
+                        attempt.timestamp(),
+                        Objects.toString(attempt.pipelineVersion(), ""),
+                        attempt.step(),
+                        attempt.message()));
     }
 
     private void print(String text) {

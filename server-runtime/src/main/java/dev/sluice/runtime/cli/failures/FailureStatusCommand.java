@@ -5,7 +5,6 @@ import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.api.FailureApi.Counted;
 import dev.sluice.domain.api.FailureApi.StatusChange;
 import dev.sluice.domain.failure.Selection;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.ProgressLine;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.util.Locale;
@@ -60,7 +59,7 @@ abstract class FailureStatusCommand extends SluiceCommand {
     }
 
     @Override
-    public Integer call() {
+    protected void run() {
         Selection selection = options.explicitSelection(all);
         long count = 0;
         try (var progress = new ProgressLine(terminal())) {
@@ -77,6 +76,5 @@ abstract class FailureStatusCommand extends SluiceCommand {
         } else {
             out().println(done + " " + ProgressLine.count(count, "failure") + ".");
         }
-        return Exit.DONE;
     }
 }

@@ -1,5 +1,8 @@
 package dev.sluice.runtime.cli.failures;
 
+import static dev.sluice.runtime.cli.terminal.ProgressLine.count;
+import static dev.sluice.runtime.cli.terminal.ProgressLine.grouped;
+
 import dev.sluice.domain.api.ReplayApi;
 import dev.sluice.domain.api.ReplayApi.Job;
 import dev.sluice.domain.api.ReplayApi.JobStatus;
@@ -49,9 +52,8 @@ final class JobWatcher {
             while (!enough.test(job.status())) {
                 progress.show(
                         job.status() == JobStatus.SELECTING
-                                ? "Selected " + ProgressLine.count(job.selected(), "record")
-                                : "Replayed " + ProgressLine.grouped(job.done()) + " of "
-                                        + ProgressLine.grouped(job.selected()));
+                                ? "Selected " + count(job.selected(), "record")
+                                : "Replayed " + grouped(job.done()) + " of " + grouped(job.selected()));
                 Thread.sleep(POLL);
                 try {
                     String earlier = job.reason();
@@ -79,14 +81,10 @@ final class JobWatcher {
             terminal.jsonLine(job);
         } else {
             terminal.out()
-                    .println("Replay " + job.id() + " " + job.status().code() + ": "
-                            + ProgressLine.grouped(job.selected())
-                            + " selected, "
-                            + ProgressLine.grouped(job.delivered()) + " delivered, "
-                            + ProgressLine.grouped(job.filtered())
-                            + " filtered, "
-                            + ProgressLine.grouped(job.failed()) + " failed"
-                            + (job.skipped() == 0 ? "." : ", " + ProgressLine.grouped(job.skipped()) + " skipped."));
+                    .println("Replay " + job.id() + " " + job.status().code() + ": " + grouped(job.selected())
+                            + " selected, " + grouped(job.delivered()) + " delivered, " + grouped(job.filtered())
+                            + " filtered, " + grouped(job.failed()) + " failed"
+                            + (job.skipped() == 0 ? "." : ", " + grouped(job.skipped()) + " skipped."));
         }
         if (job.reason() != null) {
             terminal.say(job.reason());

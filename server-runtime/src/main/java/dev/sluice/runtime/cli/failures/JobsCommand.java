@@ -7,7 +7,6 @@ import dev.sluice.domain.api.ReplayApi.Job;
 import dev.sluice.domain.api.ReplayApi.JobStatus;
 import dev.sluice.domain.api.ReplayApi.OfJob;
 import dev.sluice.domain.model.name.PipelineRef;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,9 +50,8 @@ final class JobsCommand extends SluiceCommand {
         }
 
         /** Returns once the job's current batch is done, so that nothing is sent after the command ends. */
-        int stop(Endpoint<OfJob, Job> endpoint, JobStatus stopping) throws InterruptedException {
+        void stop(Endpoint<OfJob, Job> endpoint, JobStatus stopping) throws InterruptedException {
             watcher().print(watcher().until(api().call(endpoint, new OfJob(id)), status -> status != stopping), json);
-            return Exit.DONE;
         }
     }
 
@@ -66,13 +64,13 @@ final class JobsCommand extends SluiceCommand {
         boolean wait;
 
         @Override
-        public Integer call() throws InterruptedException {
+        protected void run() throws InterruptedException {
             Job job = api().call(ReplayApi.JOB, new OfJob(id));
             if (wait) {
-                return watcher().follow(job, true, json);
+                setExitStatus(watcher().follow(job, true, json));
+            } else {
+                watcher().print(job, json);
             }
-            watcher().print(job, json);
-            return Exit.DONE;
         }
     }
 
@@ -83,7 +81,7 @@ final class JobsCommand extends SluiceCommand {
     static final class ListRecords extends OneJob {
 
         @Override
-        public Integer call() {
+        protected void run() {
             String after = null;
             do {
                 ReplayApi.Records page = api().call(
@@ -93,17 +91,15 @@ final class JobsCommand extends SluiceCommand {
                 } else {
                     table(
                             List.of("FAILURE", "MESSAGE", "OUTCOME", "REASON"),
-                            page.records().stream()
-                                    .map(record -> List.of(
-                                            record.failureId(),
-                                            record.messageId(),
-                                            record.outcome().code(),
-                                            Objects.toString(record.reason(), "")))
-                                    .toList());
+                            page.records(),
+                            record -> List.of(
+                                    record.failureId(),
+                                    record.messageId(),
+                                    record.outcome().code(),
+                                    Objects.toString(record.reason(), "")));
                 }
                 after = page.next();
             } while (after != null);
-            return Exit.DONE;
         }
     }
 
@@ -114,8 +110,8 @@ final class JobsCommand extends SluiceCommand {
     static final class Pause extends OneJob {
 
         @Override
-        public Integer call() throws InterruptedException {
-            return stop(ReplayApi.PAUSE, JobStatus.PAUSING);
+        protected void run() throws InterruptedException {
+            stop(ReplayApi.PAUSE, JobStatus.PAUSING);
         }
     }
 
@@ -132,8 +128,8 @@ final class JobsCommand extends SluiceCommand {
         boolean wait;
 
         @Override
-        public Integer call() throws InterruptedException {
-            return watcher().follow(api().call(ReplayApi.RESUME, new ReplayApi.Resume(id, rate)), wait, json);
+        protected void run() throws InterruptedException {
+            setExitStatus(watcher().follow(api().call(ReplayApi.RESUME, new ReplayApi.Resume(id, rate)), wait, json));
         }
     }
 
@@ -144,13 +140,13 @@ final class JobsCommand extends SluiceCommand {
     static final class Cancel extends OneJob {
 
         @Override
-        public Integer call() throws InterruptedException {
-            return stop(ReplayApi.CANCEL, JobStatus.CANCELLING);
+        protected void run() throws InterruptedException {
+            stop(ReplayApi.CANCEL, JobStatus.CANCELLING);
         }
     }
 
     @Override
-    public Integer call() {
+    protected void run() {
         List<Job> jobs = new ArrayList<>();
         String after = null;
         do {
@@ -183,6 +179,5 @@ final class JobsCommand extends SluiceCommand {
                         job.filtered(),
                         job.failed(),
                         job.skipped()));
-        return Exit.DONE;
     }
 }

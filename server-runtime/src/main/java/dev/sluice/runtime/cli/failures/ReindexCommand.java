@@ -1,7 +1,9 @@
 package dev.sluice.runtime.cli.failures;
 
+import static dev.sluice.runtime.cli.terminal.ProgressLine.count;
+import static dev.sluice.runtime.cli.terminal.ProgressLine.grouped;
+
 import dev.sluice.domain.api.FailureApi;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.ProgressLine;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import picocli.CommandLine.Command;
@@ -30,15 +32,12 @@ final class ReindexCommand extends SluiceCommand {
     }
 
     @Override
-    public Integer call() {
+    protected void run() {
         var totals = new Totals(0, 0, 0, 0);
         try (var progress = new ProgressLine(terminal())) {
             String after = null;
             do {
-                progress.show(
-                        totals.read() == 0
-                                ? "Checking the index"
-                                : "Read " + ProgressLine.count(totals.read(), "object"));
+                progress.show(totals.read() == 0 ? "Checking the index" : "Read " + count(totals.read(), "object"));
                 FailureApi.Reindexed part = api().call(FailureApi.REINDEX, new FailureApi.Reindex(after));
                 progress.show("");
                 part.unreadable().forEach(object -> say("Skipped " + object.objectKey() + ". " + object.reason()));
@@ -49,12 +48,9 @@ final class ReindexCommand extends SluiceCommand {
         if (json) {
             terminal().jsonLine(totals);
         } else {
-            out().println("Read " + ProgressLine.count(totals.read(), "object") + ": "
-                    + ProgressLine.grouped(totals.added())
-                    + " added to the index, " + ProgressLine.grouped(totals.unreadable())
-                    + " unreadable. Dropped "
-                    + ProgressLine.count(totals.removed(), "log") + " that the bucket no longer has.");
+            out().println("Read " + count(totals.read(), "object") + ": " + grouped(totals.added())
+                    + " added to the index, " + grouped(totals.unreadable()) + " unreadable. Dropped "
+                    + count(totals.removed(), "log") + " that the bucket no longer has.");
         }
-        return Exit.DONE;
     }
 }

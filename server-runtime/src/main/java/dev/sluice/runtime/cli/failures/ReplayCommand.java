@@ -1,5 +1,7 @@
 package dev.sluice.runtime.cli.failures;
 
+import static dev.sluice.runtime.cli.terminal.ProgressLine.grouped;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.api.ReplayApi;
@@ -64,7 +66,7 @@ final class ReplayCommand extends SluiceCommand {
     boolean json;
 
     @Override
-    public Integer call() throws IOException, InterruptedException {
+    protected void run() throws IOException, InterruptedException {
         Selection selection = options.explicitSelection(all);
         if (rate != null && rate < 1) {
             throw usageError("--rate must be 1 or more.");
@@ -73,10 +75,11 @@ final class ReplayCommand extends SluiceCommand {
         Edit edit =
                 record == null && text == null ? null : new Edit(record == null ? null : Documents.read(record), text);
         if (preview) {
-            return report(preview(selection, steps, edit));
+            report(preview(selection, steps, edit));
+            return;
         }
         ReplayApi.Job job = api().call(ReplayApi.START, new ReplayApi.NewReplay(selection, steps, edit, rate, null));
-        return new JobWatcher(terminal()).follow(job, wait, json);
+        setExitStatus(new JobWatcher(terminal()).follow(job, wait, json));
     }
 
     private Preview preview(Selection selection, @Nullable JsonNode steps, @Nullable Edit edit) {
@@ -93,26 +96,23 @@ final class ReplayCommand extends SluiceCommand {
         }
     }
 
-    private int report(Preview result) {
+    private void report(Preview result) {
         if (json) {
             terminal().jsonLine(((ObjectNode) Json.tree(result)).<ObjectNode>without("progress"));
         } else {
-            out().println(ProgressLine.grouped(result.passed()) + " would pass, "
-                    + ProgressLine.grouped(result.filtered())
-                    + " would be filtered out, and " + ProgressLine.grouped(result.failed())
+            out().println(grouped(result.passed()) + " would pass, " + grouped(result.filtered())
+                    + " would be filtered out, and " + grouped(result.failed())
                     + " would still fail. Nothing was sent.");
             if (result.failed() > 0) {
                 table(
                         List.of("COUNT", "STEP", "FOR EXAMPLE"),
-                        result.causes().stream()
-                                .map(cause -> List.<Object>of(
-                                        cause.count(),
-                                        cause.step(),
-                                        Objects.toString(
-                                                cause.examples().getFirst().error(), cause.title())))
-                                .toList());
+                        result.causes(),
+                        cause -> List.of(
+                                cause.count(),
+                                cause.step(),
+                                Objects.toString(cause.examples().getFirst().error(), cause.title())));
             }
         }
-        return result.failed() == 0 ? Exit.DONE : Exit.INCOMPLETE;
+        setExitStatus(result.failed() == 0 ? Exit.DONE : Exit.INCOMPLETE);
     }
 }

@@ -6,7 +6,6 @@ import dev.sluice.domain.api.ReplayApi;
 import dev.sluice.domain.api.SessionApi;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.runtime.cli.terminal.Documents;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,10 +30,11 @@ final class SaveRepairCommand extends SluiceCommand {
     boolean json;
 
     @Override
-    public Integer call() throws IOException {
+    protected void run() throws IOException {
         if (!api().call(SessionApi.ME)
                 .may(ReplayApi.SAVE_REPAIR, pipeline.project().organisation())) {
-            return saveAsDraft();
+            saveAsDraft();
+            return;
         }
         CatalogApi.PipelineSummary saved = api().call(
                         ReplayApi.SAVE_REPAIR, new ReplayApi.SavedRepair(pipeline, Documents.read(steps), null))
@@ -45,10 +45,9 @@ final class SaveRepairCommand extends SluiceCommand {
             out().println(saved.pipeline() + " has the repair in version " + saved.version() + ".");
         }
         say("If you keep a bundle, bring it up to date with: sluice export --project " + pipeline.project());
-        return Exit.DONE;
     }
 
-    private int saveAsDraft() throws IOException {
+    private void saveAsDraft() throws IOException {
         DraftApi.Draft draft =
                 api().call(DraftApi.CREATE, new DraftApi.NewDraft(pipeline, Documents.read(steps), null));
         if (json) {
@@ -56,6 +55,5 @@ final class SaveRepairCommand extends SluiceCommand {
         } else {
             out().println("The repair waits for an admin, who approves it with: sluice draft approve " + draft.id());
         }
-        return Exit.DONE;
     }
 }

@@ -14,7 +14,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** The options by which every {@code sluice failures} command chooses its failures. */
-final class SelectionOptions {
+class SelectionOptions {
     @Spec(Spec.Target.MIXEE)
     CommandSpec command;
 
@@ -63,33 +63,29 @@ final class SelectionOptions {
     @Option(names = "--id", paramLabel = "ID", description = "This failure. May be repeated.")
     List<String> ids = new ArrayList<>();
 
-    /** The {@code --status} of the commands that only read. */
-    static final class Status {
-        @Spec(Spec.Target.MIXEE)
-        CommandSpec command;
-
+    /** The options of the commands that only read, which also take {@code --status}. */
+    static final class WithStatus extends SelectionOptions {
         @Option(
                 names = "--status",
                 paramLabel = "S",
                 description = "open (the default), replaying, resolved, archived or all.")
         String status = FailureStatus.OPEN.code();
 
-        Selection of(SelectionOptions options) {
+        Selection selectionWithStatus() {
             if (status.equalsIgnoreCase("all")) {
-                return options.selection();
+                return selection();
             }
-            return options.selection()
-                    .withStatuses(Stream.of(FailureStatus.values())
-                            .filter(known -> known.code().equalsIgnoreCase(status))
-                            .findFirst()
-                            .orElseThrow(() -> new ParameterException(
-                                    command.commandLine(),
-                                    "--status must be open, replaying, resolved, archived or all.")));
+            FailureStatus chosen = Stream.of(FailureStatus.values())
+                    .filter(known -> known.code().equalsIgnoreCase(status))
+                    .findFirst()
+                    .orElseThrow(() -> new ParameterException(
+                            command.commandLine(), "--status must be open, replaying, resolved, archived or all."));
+            return selection().withStatuses(chosen);
         }
 
-        /** For a sentence: "open failures". */
-        String failures() {
-            return status.equalsIgnoreCase("all") ? "failures" : status + " failures";
+        String nothingFound() {
+            String failures = status.equalsIgnoreCase("all") ? "failures" : status + " failures";
+            return pipeline + " has no " + failures + (isNarrowed() ? " that match." : ".");
         }
     }
 
@@ -111,9 +107,5 @@ final class SelectionOptions {
                     command.commandLine(), "Say which failures: --all, or a filter such as --cause, --search or --id.");
         }
         return selection();
-    }
-
-    String nothingFound(String failures) {
-        return pipeline + " has no " + failures + (isNarrowed() ? " that match." : ".");
     }
 }

@@ -56,7 +56,7 @@ public final class IngestCommand extends SluiceCommand {
     FileFlags flags;
 
     @Override
-    public Integer call() throws InterruptedException {
+    protected void run() throws InterruptedException {
         UploadPlan.Choices choices = choices();
         api().call(CatalogApi.PIPELINE, new CatalogApi.OfPipeline(pipeline));
         var uploader = new Uploader(api(), RunWatcher.OUTAGE_TIMEOUT);
@@ -86,7 +86,7 @@ public final class IngestCommand extends SluiceCommand {
             }
         }
         int status = new RunWatcher(terminal(), json).report(runIds, wait);
-        return failed.isEmpty() ? status : Exit.FAILED;
+        setExitStatus(failed.isEmpty() ? status : Exit.FAILED);
     }
 
     private UploadPlan.Choices choices() {

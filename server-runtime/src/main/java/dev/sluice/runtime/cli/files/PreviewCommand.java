@@ -53,7 +53,7 @@ public final class PreviewCommand extends SluiceCommand {
     FileFlags flags;
 
     @Override
-    public Integer call() throws IOException {
+    protected void run() throws IOException {
         FileOptions options = flags.options();
         if (bundle == null && code != null) {
             throw usageError("--pipeline needs --bundle, the file that holds the pipeline.");
@@ -66,7 +66,7 @@ public final class PreviewCommand extends SluiceCommand {
             throw new CommandException(
                     file + " is a pipe or a device, which cannot be read twice. Save the data as a file first.");
         }
-        return new PreviewPrinter(terminal(), source, bundle == null ? null : pipeline(bundle)).print(options);
+        setExitStatus(new PreviewPrinter(terminal(), source, bundle == null ? null : pipeline(bundle)).print(options));
     }
 
     private Pipeline pipeline(Path from) throws IOException {

@@ -3,7 +3,6 @@ package dev.sluice.runtime.cli.files;
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.model.name.PipelineRef;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.util.List;
 import java.util.Objects;
@@ -46,7 +45,7 @@ final class RunListCommand extends SluiceCommand {
     boolean json;
 
     @Override
-    public Integer call() {
+    protected void run() {
         if (limit < 1) {
             throw usageError("--limit must be 1 or more.");
         }
@@ -72,7 +71,8 @@ final class RunListCommand extends SluiceCommand {
                                 "FAILED",
                                 "TOKEN",
                                 "FILE"),
-                        page.runs().stream().map(RunListCommand::row).toList());
+                        page.runs(),
+                        RunListCommand::row);
             }
             shown += page.runs().size();
             after = page.next();
@@ -83,7 +83,6 @@ final class RunListCommand extends SluiceCommand {
                             ? "There are no runs yet. Send a file with: sluice ingest"
                             : "No run matches.");
         }
-        return Exit.DONE;
     }
 
     private static List<Object> row(Receipt run) {

@@ -1,5 +1,8 @@
 package dev.sluice.runtime.cli.files;
 
+import static dev.sluice.runtime.cli.terminal.ProgressLine.count;
+import static dev.sluice.runtime.cli.terminal.ProgressLine.grouped;
+
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.upload.Uploader;
@@ -91,9 +94,9 @@ final class RunWatcher {
                 }
                 Receipt first = receipts.getFirst();
                 progress.show(ProgressLine.bar(first.bytesRead(), first.bytes()) + "  "
-                        + ProgressLine.grouped(first.read())
-                        + " read, " + ProgressLine.grouped(first.failed()) + " failed"
-                        + (open.size() == 1 ? "" : "  " + ProgressLine.count(open.size(), "run") + " to go"));
+                        + grouped(first.read())
+                        + " read, " + grouped(first.failed()) + " failed"
+                        + (open.size() == 1 ? "" : "  " + count(open.size(), "run") + " to go"));
                 Thread.sleep(pause);
             }
         }

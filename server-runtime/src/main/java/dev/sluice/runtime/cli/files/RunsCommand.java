@@ -5,7 +5,6 @@ import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.cli.terminal.CommandException;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -42,9 +41,8 @@ public final class RunsCommand {
     static final class Show extends OneRun {
 
         @Override
-        public Integer call() {
+        protected void run() {
             new RunWatcher(terminal(), json).print(api().call(RunApi.GET, new RunApi.OfRun(id)));
-            return Exit.DONE;
         }
     }
 
@@ -55,7 +53,7 @@ public final class RunsCommand {
     static final class Cancel extends OneRun {
 
         @Override
-        public Integer call() throws InterruptedException {
+        protected void run() throws InterruptedException {
             var watch = new RunWatcher(terminal(), json);
             Receipt receipt =
                     watch.await(api().call(RunApi.CANCEL, new RunApi.OfRun(id)).runId());
@@ -63,7 +61,6 @@ public final class RunsCommand {
             if (receipt.status() != RunApi.Status.CANCELLED) {
                 throw new CommandException("The run ended before it could be stopped.");
             }
-            return Exit.DONE;
         }
     }
 
@@ -82,10 +79,10 @@ public final class RunsCommand {
         }
 
         @Override
-        public Integer call() throws InterruptedException {
+        protected void run() throws InterruptedException {
             var request = new RunApi.Restart(id, Json.tree(flags.options()));
-            return new RunWatcher(terminal(), json)
-                    .report(List.of(api().call(endpoint, request).runId()), wait);
+            String runId = api().call(endpoint, request).runId();
+            setExitStatus(new RunWatcher(terminal(), json).report(List.of(runId), wait));
         }
     }
 

@@ -1,7 +1,6 @@
 package dev.sluice.runtime.cli.files;
 
 import dev.sluice.domain.api.UploadApi;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -25,7 +24,7 @@ final class UnclaimedCommand extends SluiceCommand {
     boolean json;
 
     @Override
-    public Integer call() {
+    protected void run() {
         List<List<Object>> rows = new ArrayList<>();
         walk(
                 folder,
@@ -33,11 +32,10 @@ final class UnclaimedCommand extends SluiceCommand {
                         ? terminal()::jsonLine
                         : object -> rows.add(List.of(object.modifiedAt(), object.size(), object.key())));
         if (!rows.isEmpty()) {
-            table(List.of("TIME", "BYTES", "KEY"), rows);
+            terminal().table(List.of("TIME", "BYTES", "KEY"), rows);
         } else if (!json) {
             say("No object is unclaimed.");
         }
-        return Exit.DONE;
     }
 
     private void walk(String path, Consumer<UploadApi.RawObject> unclaimed) {

@@ -2,7 +2,6 @@ package dev.sluice.runtime.cli.server;
 
 import dev.sluice.domain.home.Home;
 import dev.sluice.runtime.cli.terminal.CommandException;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.ops.backup.Backup;
 import dev.sluice.runtime.ops.backup.BackupManifest;
@@ -31,7 +30,7 @@ public final class BackupCommand extends SluiceCommand {
     boolean pause;
 
     @Override
-    public Integer call() throws IOException, InterruptedException {
+    protected void run() throws IOException, InterruptedException {
         if (terminal().remote()) {
             throw new CommandException("A backup is made from a home, and SLUICE_URL names a runtime that may be"
                     + " anywhere. Run this on that runtime's machine, without SLUICE_URL.");
@@ -49,6 +48,5 @@ public final class BackupCommand extends SluiceCommand {
             say("Warning: it holds none of the data in " + String.join(" or ", manifest.absent())
                     + ". Services of your own need backups of their own.");
         }
-        return Exit.DONE;
     }
 }

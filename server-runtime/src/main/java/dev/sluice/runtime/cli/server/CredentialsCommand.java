@@ -3,7 +3,6 @@ package dev.sluice.runtime.cli.server;
 import dev.sluice.domain.home.Home;
 import dev.sluice.domain.home.PidFile;
 import dev.sluice.runtime.cli.terminal.CommandException;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.platform.startup.Credentials;
 import picocli.CommandLine.Command;
@@ -19,7 +18,7 @@ public final class CredentialsCommand extends SluiceCommand {
     boolean json;
 
     @Override
-    public Integer call() {
+    protected void run() {
         Home home = terminal().home();
         terminal()
                 .jsonLine(Credentials.of(home)
@@ -28,6 +27,5 @@ public final class CredentialsCommand extends SluiceCommand {
         if (PidFile.read(home).isEmpty()) {
             say("Sluice is not running. These are from its last start.");
         }
-        return Exit.DONE;
     }
 }

@@ -3,7 +3,6 @@ package dev.sluice.runtime.cli.server;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.client.SluiceClient;
 import dev.sluice.domain.home.RuntimeAddress;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.ops.demo.Demo;
 import java.util.List;
@@ -25,27 +24,27 @@ public final class DemoCommand extends SluiceCommand {
     RuntimeOptions options;
 
     @Override
-    public Integer call() throws InterruptedException {
+    protected void run() throws InterruptedException {
         Optional<String> noConsole = ConsoleProcess.unavailableReason(terminal());
         Optional<RuntimeAddress> running = ForegroundRuntime.alreadyRunning(terminal());
         if (running.isPresent()) {
             Demo.Report report = load(running.get());
             noConsole.ifPresent(why -> say("\n" + why + next(report, "See the failed records with:")));
             if (noConsole.isPresent()) {
-                return Exit.DONE;
+                return;
             }
             Thread feed = startFeed(running.get());
             try {
                 if (!ConsoleProcess.openOnOverview(terminal(), options).awaitClose()) {
                     feed.join();
                 }
-                return Exit.DONE;
             } finally {
                 feed.interrupt();
                 feed.join();
             }
+            return;
         }
-        return ForegroundRuntime.run(terminal(), options, runtime -> {
+        ForegroundRuntime.run(terminal(), options, runtime -> {
             Demo.Report report = load(runtime.address());
             if (noConsole.isPresent()) {
                 say("\n" + noConsole.get() + " Sluice stops now and keeps its data."
@@ -78,21 +77,19 @@ public final class DemoCommand extends SluiceCommand {
             out().println();
             table(
                     List.of("FILE", "STATUS", "READ", "DELIVERED", "FILTERED", "FAILED"),
-                    report.receipts().stream()
-                            .map(run -> List.of(
-                                    run.file(),
-                                    run.status().code(),
-                                    run.read(),
-                                    run.delivered(),
-                                    run.filtered(),
-                                    run.failed()))
-                            .toList());
+                    report.receipts(),
+                    run -> List.of(
+                            run.file(),
+                            run.status().code(),
+                            run.read(),
+                            run.delivered(),
+                            run.filtered(),
+                            run.failed()));
             out().println();
             table(
                     List.of("PIPELINE", "OPEN FAILURES", "CAUSE"),
-                    report.causes().stream()
-                            .map(it -> List.of(it.pipeline(), it.count(), it.cause()))
-                            .toList());
+                    report.causes(),
+                    it -> List.of(it.pipeline(), it.count(), it.cause()));
             out().flush();
             return report;
         }

@@ -36,7 +36,7 @@ public final class DoctorCommand extends SluiceCommand {
     boolean json;
 
     @Override
-    public Integer call() throws InterruptedException {
+    protected void run() throws InterruptedException {
         MachineChecks checkup = new MachineChecks(terminal().home(), terminal().environment());
         if (terminal().remote() || checkMachine(checkup)) {
             checkRuntime(checkup);
@@ -46,11 +46,10 @@ public final class DoctorCommand extends SluiceCommand {
         } else {
             table(
                     List.of("CHECK", "RESULT", "DETAIL"),
-                    findings.stream()
-                            .map(it -> List.of(it.check(), it.ok() ? "ok" : "FAULT", it.message()))
-                            .toList());
+                    findings,
+                    it -> List.of(it.check(), it.ok() ? "ok" : "FAULT", it.message()));
         }
-        return findings.stream().allMatch(Finding::ok) ? Exit.DONE : Exit.FAILED;
+        setExitStatus(findings.stream().allMatch(Finding::ok) ? Exit.DONE : Exit.FAILED);
     }
 
     /** False if the home is unusable, in which case no further check is meaningful. */

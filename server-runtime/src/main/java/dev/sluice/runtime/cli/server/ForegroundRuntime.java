@@ -71,11 +71,11 @@ final class ForegroundRuntime {
     }
 
     /** Starts the runtime, runs the session, and stops all that it started. */
-    static int run(Terminal terminal, RuntimeOptions options, Session session) throws InterruptedException {
-        return run(terminal, options, Listener.NONE, session);
+    static void run(Terminal terminal, RuntimeOptions options, Session session) throws InterruptedException {
+        run(terminal, options, Listener.NONE, session);
     }
 
-    static int run(Terminal terminal, RuntimeOptions options, Listener listener, Session session)
+    static void run(Terminal terminal, RuntimeOptions options, Listener listener, Session session)
             throws InterruptedException {
         Consumer<String> notices = listener::onProgress;
         Settings settings = options.settings(terminal);
@@ -90,10 +90,9 @@ final class ForegroundRuntime {
                             + Credentials.of(terminal.home()).orElseThrow().url());
             terminal.out().flush();
             session.run(runtime);
-            return Exit.DONE;
         } catch (InterruptedException | RuntimeException | Error e) {
             if (runtime.signalled) {
-                return Exit.DONE;
+                return;
             }
             runtime.server.logFailure(e);
             throw e;

@@ -3,7 +3,6 @@ package dev.sluice.runtime.cli.server;
 import dev.sluice.domain.home.ConsoleLaunch;
 import dev.sluice.domain.home.RuntimeAddress;
 import dev.sluice.runtime.cli.terminal.ErrorReporter;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.nio.file.Files;
 import java.util.Optional;
@@ -16,18 +15,19 @@ public abstract class LaunchCommand extends SluiceCommand {
     RuntimeOptions options;
 
     @Override
-    public Integer call() throws InterruptedException {
+    protected void run() throws InterruptedException {
         Optional<String> noConsole = ConsoleProcess.unavailableReason(terminal());
         if (noConsole.isPresent()) {
-            return withoutConsole(noConsole.get());
+            withoutConsole(noConsole.get());
+            return;
         }
         if (terminal().remote()) {
             ForegroundRuntime.alreadyRunning(terminal()).ifPresent(this::announce);
         } else if (wantsOwnRuntime()) {
-            return startWithConsole(ConsoleProcess.open(terminal(), options, true));
+            startWithConsole(ConsoleProcess.open(terminal(), options, true));
+            return;
         }
         ConsoleProcess.open(terminal(), options, false).awaitClose();
-        return Exit.DONE;
     }
 
     /** False for someone whose console is set to a remote runtime, so that no local one is started for them. */
@@ -37,27 +37,28 @@ public abstract class LaunchCommand extends SluiceCommand {
                         ConsoleLaunch.folderIn(terminal().home())));
     }
 
-    private int withoutConsole(String why) throws InterruptedException {
+    private void withoutConsole(String why) throws InterruptedException {
         Optional<RuntimeAddress> running = ForegroundRuntime.alreadyRunning(terminal());
         if (running.isPresent()) {
             announce(running.get());
             say(why);
-            return Exit.DONE;
+            return;
         }
         say(why + " Running as `sluice serve`.");
-        return ForegroundRuntime.run(terminal(), options, ForegroundRuntime::awaitStop);
+        ForegroundRuntime.run(terminal(), options, ForegroundRuntime::awaitStop);
     }
 
     /** After a failed start the window stays, with the reason and a way to try again. */
-    private int startWithConsole(ConsoleProcess console) throws InterruptedException {
+    private void startWithConsole(ConsoleProcess console) throws InterruptedException {
         try {
             Optional<RuntimeAddress> running = ForegroundRuntime.alreadyRunning(terminal());
             if (running.isEmpty()) {
-                return ForegroundRuntime.run(terminal(), options, console, runtime -> {
+                ForegroundRuntime.run(terminal(), options, console, runtime -> {
                     console.send(ConsoleLaunch.TaskUpdate.done());
                     console.reportWhenClosed();
                     runtime.awaitStop();
                 });
+                return;
             }
             announce(running.get());
         } catch (ParameterException e) {
@@ -69,7 +70,6 @@ public abstract class LaunchCommand extends SluiceCommand {
         }
         console.send(ConsoleLaunch.TaskUpdate.done());
         console.awaitClose();
-        return Exit.DONE;
     }
 
     private void announce(RuntimeAddress runtime) {

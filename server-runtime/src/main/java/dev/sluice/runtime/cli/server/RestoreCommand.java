@@ -1,6 +1,5 @@
 package dev.sluice.runtime.cli.server;
 
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.ops.backup.BackupManifest;
 import dev.sluice.runtime.ops.backup.Restore;
@@ -20,7 +19,7 @@ public final class RestoreCommand extends SluiceCommand {
     Path file;
 
     @Override
-    public Integer call() throws IOException {
+    protected void run() throws IOException {
         BackupManifest manifest;
         try (var bar = new CopyProgressBar(terminal())) {
             manifest = new Restore(terminal().home(), bar).from(file);
@@ -33,6 +32,5 @@ public final class RestoreCommand extends SluiceCommand {
             say("Warning: the backup holds none of the data in " + String.join(" or ", manifest.absent())
                     + ". Restore that too, or this home will work on the original's.");
         }
-        return Exit.DONE;
     }
 }

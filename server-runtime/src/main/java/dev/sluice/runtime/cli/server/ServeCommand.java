@@ -33,7 +33,7 @@ public final class ServeCommand extends SluiceCommand {
     List<String> queues = new ArrayList<>();
 
     @Override
-    public Integer call() throws InterruptedException {
+    protected void run() throws InterruptedException {
         require(
                 roles.stream().allMatch(role -> ProcessRole.named(role).isPresent()),
                 "--roles takes " + ProcessRole.RULE + ".");
@@ -49,7 +49,7 @@ public final class ServeCommand extends SluiceCommand {
         if (!queues.isEmpty()) {
             options.override("SLUICE_PROCESS_QUEUES", String.join(",", queues));
         }
-        return ForegroundRuntime.run(terminal(), options, ForegroundRuntime::awaitStop);
+        ForegroundRuntime.run(terminal(), options, ForegroundRuntime::awaitStop);
     }
 
     private void require(boolean holds, String message) {

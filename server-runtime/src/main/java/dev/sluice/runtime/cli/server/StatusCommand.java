@@ -7,7 +7,6 @@ import dev.sluice.domain.client.UnreachableException;
 import dev.sluice.domain.home.Home;
 import dev.sluice.domain.home.PidFile;
 import dev.sluice.domain.json.Json;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.cli.terminal.Terminal;
 import dev.sluice.runtime.platform.service.OrphanedServices;
@@ -26,14 +25,13 @@ public final class StatusCommand extends SluiceCommand {
     boolean json;
 
     @Override
-    public Integer call() throws InterruptedException {
+    protected void run() throws InterruptedException {
         RuntimeApi.Status status = status(terminal());
         if (json) {
             terminal().jsonLine(withEveryField(status));
         } else {
             describe(status);
         }
-        return Exit.DONE;
     }
 
     /** A runtime that is starting or stopping is not running, and has a pid. */
@@ -57,8 +55,8 @@ public final class StatusCommand extends SluiceCommand {
                 return new RuntimeApi.Status(false, terminal.environment().get("SLUICE_URL"), null, List.of());
             }
             return PidFile.read(terminal.home())
-                    .map(presence -> new RuntimeApi.Status(
-                            false, null, presence.process().pid(), List.of()))
+                    .map(pidFile ->
+                            new RuntimeApi.Status(false, null, pidFile.process().pid(), List.of()))
                     .orElseGet(() -> new RuntimeApi.Status(false, null, null, OrphanedServices.in(terminal.home())));
         }
     }
@@ -82,10 +80,8 @@ public final class StatusCommand extends SluiceCommand {
         if (!status.services().isEmpty()) {
             table(
                     List.of("SERVICE", "STATE", "PID"),
-                    status.services().stream()
-                            .map(service ->
-                                    List.of(service.name(), service.state(), Objects.toString(service.pid(), "")))
-                            .toList());
+                    status.services(),
+                    service -> List.of(service.name(), service.state(), Objects.toString(service.pid(), "")));
         }
         status.notes().forEach(out()::println);
     }

@@ -7,7 +7,6 @@ import dev.sluice.domain.home.PidFile;
 import dev.sluice.domain.home.ProcessId;
 import dev.sluice.domain.home.RuntimeAddress;
 import dev.sluice.runtime.cli.terminal.CommandException;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.platform.home.HomeFormat;
 import dev.sluice.runtime.platform.home.HomeLock;
@@ -28,14 +27,15 @@ public final class StopCommand extends SluiceCommand {
     private static final Duration POLL = Duration.ofMillis(50);
 
     @Override
-    public Integer call() throws InterruptedException {
+    protected void run() throws InterruptedException {
         Home home = terminal().home();
         if (!terminal().remote()) {
             HomeFormat.refuseNewer(home);
         }
         Optional<ProcessId> local = PidFile.read(home).map(PidFile::process);
         if (terminal().remote()) {
-            return stopNamed(local);
+            stopNamed(local);
+            return;
         }
         if (local.isPresent()) {
             stop(local.get());
@@ -55,7 +55,6 @@ public final class StopCommand extends SluiceCommand {
             say("Sluice is not running in " + home.root() + "."
                     + (leftovers ? " The services that it left behind have stopped." : ""));
         }
-        return Exit.DONE;
     }
 
     private void stop(ProcessId runtime) throws InterruptedException {
@@ -76,7 +75,7 @@ public final class StopCommand extends SluiceCommand {
     }
 
     /** The runtime at SLUICE_URL may be on another machine, where only its port shows that it has gone. */
-    private int stopNamed(Optional<ProcessId> local) throws InterruptedException {
+    private void stopNamed(Optional<ProcessId> local) throws InterruptedException {
         URI url = RuntimeAddress.find(terminal().environment()).url();
         Long pid = TimedCall.call(terminal(), RuntimeApi.STATUS).pid();
         TimedCall.call(terminal(), RuntimeApi.STOP);
@@ -85,7 +84,6 @@ public final class StopCommand extends SluiceCommand {
             throw new CommandException("Sluice at " + url + " was asked to stop and has not. Look at its log.");
         }
         say("Sluice has stopped.");
-        return Exit.DONE;
     }
 
     private boolean answers() {

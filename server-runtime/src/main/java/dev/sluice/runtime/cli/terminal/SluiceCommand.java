@@ -1,6 +1,7 @@
 package dev.sluice.runtime.cli.terminal;
 
 import dev.sluice.domain.client.AdminApi;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Objects;
@@ -12,12 +13,13 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** The base of every command. {@link #call} returns one of the statuses in {@link Exit}. */
+/** The base of every command. It exits with {@link Exit#DONE} unless it throws or sets another status. */
 public abstract class SluiceCommand implements Callable<Integer> {
     @Spec
     protected CommandSpec command;
 
     private @Nullable Terminal terminal;
+    private int exitStatus = Exit.DONE;
 
     /** A factory for picocli that gives the terminal to each command that it creates. */
     public static CommandLine.IFactory factory(Terminal terminal) {
@@ -31,6 +33,18 @@ public abstract class SluiceCommand implements Callable<Integer> {
                 return created;
             }
         };
+    }
+
+    protected abstract void run() throws IOException, InterruptedException;
+
+    @Override
+    public final Integer call() throws IOException, InterruptedException {
+        run();
+        return exitStatus;
+    }
+
+    protected final void setExitStatus(int status) {
+        exitStatus = status;
     }
 
     protected final Terminal terminal() {
@@ -49,19 +63,19 @@ public abstract class SluiceCommand implements Callable<Integer> {
         terminal().say(message);
     }
 
-    protected final void table(List<String> headings, List<? extends List<?>> rows) {
-        terminal().table(headings, rows);
+    protected final <T> void table(List<String> headings, List<T> items, Function<T, List<?>> row) {
+        terminal().table(headings, items.stream().map(row).toList());
     }
 
     /** Prints the items as JSON lines or as a table. In place of an empty table it says {@code whenEmpty}. */
     protected final <T> void list(
-            boolean json, List<T> items, String whenEmpty, List<String> headings, Function<T, List<Object>> row) {
+            boolean json, List<T> items, String whenEmpty, List<String> headings, Function<T, List<?>> row) {
         if (json) {
             items.forEach(terminal()::jsonLine);
         } else if (items.isEmpty()) {
             say(whenEmpty);
         } else {
-            table(headings, items.stream().map(row).toList());
+            table(headings, items, row);
         }
     }
 

@@ -2,7 +2,6 @@ package dev.sluice.runtime.cli.users;
 
 import dev.sluice.domain.api.AuditApi;
 import dev.sluice.domain.api.FailureApi;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.cli.terminal.TimeConverter;
 import java.time.Instant;
@@ -53,7 +52,7 @@ public final class AuditCommand extends SluiceCommand {
     boolean json;
 
     @Override
-    public Integer call() {
+    protected void run() {
         int wanted = Objects.requireNonNullElse(limit, json ? Integer.MAX_VALUE : TABLE_ROWS);
         List<List<Object>> rows = new ArrayList<>();
         String after = null;
@@ -67,14 +66,13 @@ public final class AuditCommand extends SluiceCommand {
             after = page.next();
         } while (after != null && wanted > 0);
         if (!rows.isEmpty()) {
-            table(List.of("TIME", "USER", "ACTION", "SUBJECT", "OUTCOME", "DETAILS"), rows);
+            terminal().table(List.of("TIME", "USER", "ACTION", "SUBJECT", "OUTCOME", "DETAILS"), rows);
         } else if (!json) {
             say("The audit log has no such entry.");
         }
         if (after != null && limit == null) {
             say("There are older entries. See them with --limit or --json.");
         }
-        return Exit.DONE;
     }
 
     private static List<Object> row(AuditApi.Entry entry) {

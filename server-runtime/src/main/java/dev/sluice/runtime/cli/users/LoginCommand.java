@@ -6,7 +6,6 @@ import dev.sluice.domain.home.RuntimeAddress;
 import dev.sluice.domain.home.SavedSignIn;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.cli.terminal.CommandException;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.platform.home.PrivateFiles;
 import java.io.IOException;
@@ -41,7 +40,7 @@ public final class LoginCommand extends SluiceCommand {
     boolean print;
 
     @Override
-    public Integer call() throws IOException {
+    protected void run() throws IOException {
         if (!print && !terminal().remote()) {
             throw new CommandException(
                     "Set SLUICE_URL to the runtime that you sign in to. This home's own needs no sign-in.");
@@ -71,6 +70,5 @@ public final class LoginCommand extends SluiceCommand {
                 say("Commands use SLUICE_TOKEN while it is set. Unset it to use this sign-in.");
             }
         }
-        return Exit.DONE;
     }
 }

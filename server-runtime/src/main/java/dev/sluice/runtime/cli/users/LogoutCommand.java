@@ -5,7 +5,6 @@ import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.home.RuntimeAddress;
 import dev.sluice.domain.home.SavedSignIn;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.platform.home.PrivateFiles;
 import picocli.CommandLine.Command;
@@ -17,7 +16,7 @@ import picocli.CommandLine.Command;
 public final class LogoutCommand extends SluiceCommand {
 
     @Override
-    public Integer call() {
+    protected void run() {
         RuntimeAddress address = RuntimeAddress.find(terminal().environment());
         try {
             api().call(SessionApi.SIGN_OUT);
@@ -31,6 +30,5 @@ public final class LogoutCommand extends SluiceCommand {
                 .filter(saved -> saved.token().equals(address.token()))
                 .ifPresent(_ -> PrivateFiles.delete(SavedSignIn.file(terminal().home(), address.url())));
         say("Signed out of " + address + ".");
-        return Exit.DONE;
     }
 }

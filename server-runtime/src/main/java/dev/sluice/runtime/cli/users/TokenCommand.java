@@ -1,7 +1,6 @@
 package dev.sluice.runtime.cli.users;
 
 import dev.sluice.domain.api.SessionApi;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.util.List;
 import java.util.Objects;
@@ -30,7 +29,7 @@ public final class TokenCommand {
         boolean json;
 
         @Override
-        public Integer call() {
+        protected void run() {
             List<SessionApi.TokenInfo> tokens =
                     api().call(SessionApi.TOKENS, new SessionApi.OfHolder(user)).tokens();
             list(
@@ -45,7 +44,6 @@ public final class TokenCommand {
                             token.createdAt(),
                             token.expiresAt(),
                             token.current() ? "this one" : ""));
-            return Exit.DONE;
         }
     }
 
@@ -59,10 +57,9 @@ public final class TokenCommand {
         String id;
 
         @Override
-        public Integer call() {
+        protected void run() {
             SessionApi.TokenInfo revoked = api().call(SessionApi.REVOKE, new SessionApi.OfToken(id));
             say("The token " + revoked.id() + " of " + revoked.user() + " is revoked.");
-            return Exit.DONE;
         }
     }
 }

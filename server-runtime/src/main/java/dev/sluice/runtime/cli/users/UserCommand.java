@@ -4,7 +4,6 @@ import dev.sluice.domain.api.Role;
 import dev.sluice.domain.api.SessionApi;
 import dev.sluice.domain.api.UserApi;
 import dev.sluice.runtime.cli.terminal.CommandException;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.io.IOException;
 import java.util.List;
@@ -44,11 +43,10 @@ public final class UserCommand {
     static final class Create extends WithRole {
 
         @Override
-        public Integer call() throws IOException {
+        protected void run() throws IOException {
             String password = new PasswordPrompt(terminal()).askNew("First password of " + user);
             var request = new UserApi.NewUser(organisation, user, role, password);
             say(describe(api().call(UserApi.CREATE, request)));
-            return Exit.DONE;
         }
     }
 
@@ -66,7 +64,7 @@ public final class UserCommand {
         boolean json;
 
         @Override
-        public Integer call() {
+        protected void run() {
             List<UserApi.User> users =
                     api().call(UserApi.LIST, new UserApi.Query(organisation)).users();
             list(
@@ -78,7 +76,6 @@ public final class UserCommand {
                             user.user(),
                             WhoamiCommand.roles(user.roles()),
                             user.signedInAt() == null ? "never" : user.signedInAt()));
-            return Exit.DONE;
         }
     }
 
@@ -89,10 +86,9 @@ public final class UserCommand {
     static final class Grant extends WithRole {
 
         @Override
-        public Integer call() {
+        protected void run() {
             var grant = new UserApi.Grant(organisation, user, role);
             say(describe(api().call(UserApi.SET_ROLE, grant)));
-            return Exit.DONE;
         }
     }
 
@@ -113,7 +109,7 @@ public final class UserCommand {
         String organisation;
 
         @Override
-        public Integer call() {
+        protected void run() {
             if (organisation == null) {
                 api().call(UserApi.DELETE, new UserApi.OfUser(user));
                 say(user + " is deleted, and their tokens no longer work.");
@@ -121,7 +117,6 @@ public final class UserCommand {
                 api().call(UserApi.REMOVE, new UserApi.OfMember(organisation, user));
                 say(user + " no longer has a role in " + organisation + ".");
             }
-            return Exit.DONE;
         }
     }
 
@@ -136,7 +131,7 @@ public final class UserCommand {
         String user;
 
         @Override
-        public Integer call() throws IOException {
+        protected void run() throws IOException {
             SessionApi.Identity me = api().call(SessionApi.ME);
             var prompt = new PasswordPrompt(terminal());
             if (user != null && !user.equalsIgnoreCase(me.user())) {
@@ -153,7 +148,6 @@ public final class UserCommand {
                                         prompt.ask("Current password"), prompt.askNew("New password")));
                 say("Your password is changed, and your other tokens no longer work.");
             }
-            return Exit.DONE;
         }
     }
 

@@ -2,7 +2,6 @@ package dev.sluice.runtime.cli.users;
 
 import dev.sluice.domain.api.Role;
 import dev.sluice.domain.api.SessionApi;
-import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -18,14 +17,13 @@ public final class WhoamiCommand extends SluiceCommand {
     boolean json;
 
     @Override
-    public Integer call() {
+    protected void run() {
         SessionApi.Identity identity = api().call(SessionApi.ME);
         if (json) {
             terminal().jsonLine(identity);
         } else {
             out().println(describe(identity));
         }
-        return Exit.DONE;
     }
 
     static String describe(SessionApi.Identity identity) {
