@@ -200,7 +200,7 @@ public final class FailuresScreen implements Screen {
         recordsTab.setSelected(true);
     }
 
-    /** With no record to show, the lists have all the room; an enlarged record takes it all. */
+    /** Without a record, the lists fill the screen. An enlarged record fills it instead. */
     private void arrange() {
         if (split.getItems().size() == 2) {
             listShare = split.getDividerPositions()[0];

@@ -58,7 +58,7 @@ final class AlertsViewModel {
                 detail -> onLoaded.accept(new AlertSettingsViewModel(workspace, detail)));
     }
 
-    /** The title without its label, which is such as "New cause: ". */
+    /** The title without its label, such as "New cause: ". */
     static String subject(Alert alert) {
         return alert.title().replaceFirst("^.*?: ", "");
     }

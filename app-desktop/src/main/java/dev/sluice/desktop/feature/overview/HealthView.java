@@ -85,14 +85,14 @@ final class HealthView extends VBox {
         Region line =
                 Layouts.row(name, Labels.of(connector.project().toString(), "small-print"), Layouts.spacer(), state);
         Instant delivered = connector.deliveredAt();
-        Instant trouble = connector.troubleAt();
+        Instant errorAt = connector.troubleAt();
         Tooltip.install(
                 line,
                 new Tooltip(
                         (delivered == null ? "Nothing delivered yet" : "Last delivery: " + Formats.fullTime(delivered))
-                                + (trouble == null
+                                + (errorAt == null
                                         ? ""
-                                        : "\nLast trouble: " + Formats.fullTime(trouble) + ", "
+                                        : "\nLast trouble: " + Formats.fullTime(errorAt) + ", "
                                                 + connector.trouble())));
         return line;
     }

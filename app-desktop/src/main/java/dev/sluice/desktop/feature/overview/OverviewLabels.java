@@ -10,7 +10,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 
-/** How the Overview words periods, shares and large numbers. */
+/** The Overview's texts for periods, percentages and large numbers. */
 final class OverviewLabels {
     private OverviewLabels() {}
 
@@ -66,7 +66,7 @@ final class OverviewLabels {
         return percent < 0.05 ? "<0.1%" : String.format(Locale.ENGLISH, "%.1f%%", Math.min(percent, 99.9));
     }
 
-    /** Whole, unless it is too long for its place: 604.8M. */
+    /** The exact number, or a short form such as 604.8M if it would not fit. */
     static String figure(long number) {
         return number < 100_000_000 ? Formats.count(number) : abbreviated(number - number % 100_000);
     }

@@ -53,7 +53,7 @@ final class OverviewViewModel {
         loader = workspace.polling(2);
         loader.onValue(timed -> {
             Figures figures = timed.figures();
-            // Drawing is most of what an idle console costs, and only a backlog changes with the time alone.
+            // Drawing is an idle console's main cost. Unchanged figures are drawn again only for a backlog's age.
             if (!figures.equals(drawn)
                     || figures.pipelines().stream()
                             .anyMatch(one -> one.backlog().since() != null)) {

@@ -79,7 +79,7 @@ record ScopedFigures(Figures figures, List<PipelineRow> rows, List<ConnectorHeal
                 one -> Place.recordsOf(one.summary().pipeline()));
     }
 
-    /** Filtered records are not kept. The canvas shows where they stopped. */
+    /** Filtered records are not kept, so these links lead to the pipelines. */
     List<DrillDownLink> filteredLinks() {
         return links(one -> one.counts().filtered(), "record", ScopedFigures::pipelinePage);
     }
@@ -88,7 +88,7 @@ record ScopedFigures(Figures figures, List<PipelineRow> rows, List<ConnectorHeal
         return links(one -> one.counts().failed(), "failed record", this::failuresPage);
     }
 
-    /** The bar's failures, or its pipelines if it has none. */
+    /** Links to the bar's failures or, if it has none, to its pipelines. */
     List<DrillDownLink> barLinks(int bar) {
         List<DrillDownLink> failed = links(
                 one -> bar(one, bar).failed(),

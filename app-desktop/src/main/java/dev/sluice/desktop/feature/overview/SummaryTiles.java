@@ -84,7 +84,7 @@ final class SummaryTiles extends HBox {
         return counts.total() == 0 ? "No records" : OverviewLabels.percentage(part, counts.total()) + " of records";
     }
 
-    /** The runtime knows it to the second. */
+    /** Shows no fractions, because the runtime knows the age only to the second. */
     private static String age(Duration age) {
         return age.toSeconds() < 10 ? Math.max(1, age.toSeconds()) + " s" : Formats.duration(age);
     }

@@ -91,7 +91,7 @@ final class TrafficChart extends Pane {
         pick(Math.min(picked, counts.size() - 1));
     }
 
-    /** The least round number of which the axis's steps hold the peak. */
+    /** The smallest round step with which the axis reaches the peak. */
     static long step(long peak) {
         for (long power = 1; ; power *= 10) {
             for (long tenths : new long[] {10, 15, 20, 25, 30, 40, 50, 75}) {

@@ -31,7 +31,7 @@ class AnalystWalkTest {
     Path folder;
 
     private TestRuntime runtime;
-    private StockPriceProject market;
+    private StockPriceProject stocks;
     private ConsoleDriver console;
 
     @Test
@@ -39,12 +39,12 @@ class AnalystWalkTest {
         try (var started = TestRuntime.builder().start();
                 var project = new StockPriceProject(started, folder)) {
             runtime = started;
-            market = project;
+            stocks = project;
             JsonNode receipt =
-                    market.load("march.csv", IntStream.rangeClosed(1, ROWS).mapToObj(AnalystWalkTest::row));
+                    stocks.load("march.csv", IntStream.rangeClosed(1, ROWS).mapToObj(AnalystWalkTest::row));
             assertThat(receipt.path("failed").asInt()).isEqualTo(1230);
-            assertThat(market.delivered()).hasSize(GOOD);
-            try (var opened = market.openConsole()) {
+            assertThat(stocks.delivered()).hasSize(GOOD);
+            try (var opened = stocks.openConsole()) {
                 console = opened;
                 findsOneRecordByItsPayload();
                 editsItAndDeliversItOnce();
@@ -82,7 +82,7 @@ class AnalystWalkTest {
             assertThat(record.path("close").decimalValue()).isEqualByComparingTo("412.5");
         });
         assertThat(runtime.api()
-                        .call(ReplayApi.JOBS, new JobsRequest(market.prices, null, null))
+                        .call(ReplayApi.JOBS, new JobsRequest(stocks.prices, null, null))
                         .jobs())
                 .hasSize(1);
         console.click("Clear the filters");
@@ -99,24 +99,24 @@ class AnalystWalkTest {
     }
 
     private void replaysThroughAnOutageAndARestart() {
-        market.target.answer(503);
-        int requests = market.target.requests().size();
+        stocks.target.answer(503);
+        int requests = stocks.target.requests().size();
         console.type("Records a second", "10");
         console.click("Replay 1,199 records");
         console.sees("The replay paused itself", "503");
         console.snapshot("failures-paused-itself");
-        ReplayJobBanner strip = console.find(ReplayJobBanner.class, "The replay in hand");
-        assertThat(Fx.get(strip::getHeight))
+        ReplayJobBanner banner = console.find(ReplayJobBanner.class, "The replay in hand");
+        assertThat(Fx.get(banner::getHeight))
                 .as("the notice leaves the records in view")
                 .isLessThan(80);
-        assertThat(market.target.requests().stream()
+        assertThat(stocks.target.requests().stream()
                         .skip(requests)
                         .mapToInt(request -> request.body().size())
                         .sum())
                 .isBetween(1, 10);
         assertThat(newRecords()).hasSize(1);
 
-        market.target.answer(200);
+        stocks.target.answer(200);
         console.click("Resume");
         console.eventually(() -> assertThat(newRecords()).hasSizeGreaterThan(20));
         console.snapshot("failures-replaying");
@@ -143,7 +143,7 @@ class AnalystWalkTest {
                 .hasSize(1190)
                 .extracting(record -> record.path("trade_id").asText())
                 .doesNotHaveDuplicates();
-        assertThat(market.count(FailureStatus.OPEN)).isEqualTo(40);
+        assertThat(stocks.count(FailureStatus.OPEN)).isEqualTo(40);
     }
 
     private void exportsAndArchivesTheLastTen() throws IOException {
@@ -168,23 +168,23 @@ class AnalystWalkTest {
         console.snapshot("failures-archive");
         console.click("Archive 10 failures");
         console.sees("Archived 10 failures.");
-        assertThat(market.count(FailureStatus.ARCHIVED)).isEqualTo(10);
-        assertThat(market.count(FailureStatus.OPEN)).isEqualTo(30);
+        assertThat(stocks.count(FailureStatus.ARCHIVED)).isEqualTo(10);
+        assertThat(stocks.count(FailureStatus.OPEN)).isEqualTo(30);
     }
 
     private void savesTheRepairSoThatNewRowsPass() throws IOException {
         console.click("Save the repair to the pipeline");
         console.sees("The repair is in version 2 of the pipeline.");
 
-        JsonNode receipt = market.load(
+        JsonNode receipt = stocks.load(
                 "april.csv", Stream.of(StockPriceProject.row(ROWS + 1, "n/a"), StockPriceProject.row(ROWS + 2, "n/a")));
         assertThat(receipt.path("delivered").asInt()).isEqualTo(2);
         assertThat(newRecords()).hasSize(1192);
-        assertThat(market.count(FailureStatus.OPEN)).isEqualTo(30);
+        assertThat(stocks.count(FailureStatus.OPEN)).isEqualTo(30);
     }
 
     private List<JsonNode> newRecords() {
-        return market.delivered().stream().skip(GOOD).toList();
+        return stocks.delivered().stream().skip(GOOD).toList();
     }
 
     private String shown(String side) {

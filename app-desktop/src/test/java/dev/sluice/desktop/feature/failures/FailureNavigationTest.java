@@ -23,29 +23,29 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Getting about, by keys and between screens, while a pipeline has failures. */
+/** Navigation by keys and between screens, while a pipeline has failures. */
 class FailureNavigationTest {
     private static final String LONG_NAME = "closing-prices-of-the-first-quarter-as-corrected.csv";
 
-    private StockPriceProject market;
+    private StockPriceProject stocks;
     private ConsoleDriver console;
 
     @BeforeEach
     void open(@TempDir Path folder) throws IOException {
-        market = new StockPriceProject(SharedRuntime.get(), folder);
-        market.load(
+        stocks = new StockPriceProject(SharedRuntime.get(), folder);
+        stocks.load(
                 LONG_NAME,
                 Stream.of(
                         StockPriceProject.row(1, "n/a"),
                         StockPriceProject.row(2, "n/a"),
                         StockPriceProject.row(3, "-1")));
-        console = market.openConsole();
+        console = stocks.openConsole();
         console.sees("3 failures\n", "As it arrived");
     }
 
     @AfterEach
     void close() {
-        try (var _ = market) {
+        try (var _ = stocks) {
             console.close();
         }
     }
@@ -87,32 +87,32 @@ class FailureNavigationTest {
     }
 
     @Test
-    void aCorrectedValueIsNoLongerMarkedAsTheFault() {
+    void aCorrectedValueIsNoLongerMarkedAsFailed() {
         console.click("Edit and replay");
         TextField close = console.find(TextField.class, "close");
-        String atFault = Fx.get(close::getText);
+        String failedValue = Fx.get(close::getText);
         assertThat(isMarked(close)).isTrue();
         console.type("close", "12.5");
         console.sees("This record would pass.");
         assertThat(isMarked(close)).isFalse();
         console.snapshot("failures-edit-corrected");
-        console.type("close", atFault);
+        console.type("close", failedValue);
         assertThat(isMarked(close)).isTrue();
     }
 
     @Test
     void otherScreensCallThePipelineByItsNames() {
-        console.go(Place.of(Section.FILES, market.prices));
+        console.go(Place.of(Section.FILES, stocks.prices));
         console.sees("Receipts", "Acme › Markets › Stock prices");
-        console.go(Place.of(Section.PIPELINES, market.prices));
+        console.go(Place.of(Section.PIPELINES, stocks.prices));
         console.sees("Acme › Markets  ›");
-        console.go(Place.of(Section.OVERVIEW, market.prices));
+        console.go(Place.of(Section.OVERVIEW, stocks.prices));
         console.sees("New cause · Stock prices");
     }
 
     @Test
     void theEditorShowsEachStoredFailuresLineHoweverLongItsFilesName() {
-        console.go(Place.of(Section.PIPELINES, market.prices));
+        console.go(Place.of(Section.PIPELINES, stocks.prices));
         console.click("Use stored failures");
         Label source = console.find(Label.class, LONG_NAME + ":4");
         console.snapshot("editor-stored-failures");

@@ -33,21 +33,21 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What the analyst's walk does not pass through. */
+/** The parts of the Failures screen that {@link AnalystWalkTest} does not use. */
 class FailuresScreenTest {
     private final TestRuntime runtime = SharedRuntime.get();
-    private StockPriceProject market;
+    private StockPriceProject stocks;
     private ConsoleDriver console;
 
     @BeforeEach
     void open(@TempDir Path folder) {
-        market = new StockPriceProject(runtime, folder);
-        console = market.openConsole();
+        stocks = new StockPriceProject(runtime, folder);
+        console = stocks.openConsole();
     }
 
     @AfterEach
     void close() {
-        try (var _ = market) {
+        try (var _ = stocks) {
             console.close();
         }
     }
@@ -56,7 +56,7 @@ class FailuresScreenTest {
     void pagesAsTheTableIsScrolledAndKeepsItsPlaceWhenMoreArrive() throws IOException {
         console.sees("No open failures");
         console.snapshot("failures-none");
-        market.load("march.csv", rows(1, 250, "n/a"));
+        stocks.load("march.csv", rows(1, 250, "n/a"));
         console.sees("250 failures");
         TableView<?> table = console.find(TableView.class, "Failed records");
         console.eventually(() -> assertThat(Fx.get(() -> {
@@ -71,7 +71,7 @@ class FailuresScreenTest {
         Failure chosen = (Failure) Fx.get(() -> table.getSelectionModel().getSelectedItem());
         console.sees(".csv line " + chosen.line() + " ·");
 
-        market.load("april.csv", rows(251, 290, "-1"));
+        stocks.load("april.csv", rows(251, 290, "-1"));
         console.sees("290 failures");
         console.eventually(
                 () -> assertThat(Fx.get(() -> table.getItems().size())).isEqualTo(290));
@@ -83,9 +83,9 @@ class FailuresScreenTest {
 
     @Test
     void narrowsToARunAFileOrAPathAndSaysWhyThereIsNothingToShow() throws IOException {
-        JsonNode march = market.load("march.csv", rows(1, 7, "n/a"));
-        market.load("april.csv", rows(8, 10, "-1"));
-        console.go(Place.failuresOfRun(market.prices, march.path("runId").asText()));
+        JsonNode march = stocks.load("march.csv", rows(1, 7, "n/a"));
+        stocks.load("april.csv", rows(8, 10, "-1"));
+        console.go(Place.failuresOfRun(stocks.prices, march.path("runId").asText()));
         console.sees("7 failures\n", "Run: ", "×7");
         console.seesNo("below the minimum");
         console.click("Details");
@@ -113,14 +113,14 @@ class FailuresScreenTest {
         console.sees("10 failures\n", "As it arrived");
         console.snapshot("failures-cleared");
 
-        console.go(Place.of(Section.FAILURES, market.project.pipeline("gone")));
+        console.go(Place.of(Section.FAILURES, stocks.project.pipeline("gone")));
         console.sees("Could not load the failures", "gone", "Try again");
         console.snapshot("failures-refused");
     }
 
     @Test
     void correctsTheTextOfARowThatCouldNotBeRead() throws IOException {
-        market.load(
+        stocks.load(
                 "march.csv",
                 Stream.of(
                         StockPriceProject.row(1, "10.5"),
@@ -138,11 +138,11 @@ class FailuresScreenTest {
         console.sees("This record would pass.");
         console.click("Replay this record");
         console.sees("The record was delivered", "No open failures");
-        assertThat(market.delivered())
+        assertThat(stocks.delivered())
                 .extracting(record -> record.path("close").asText())
                 .containsExactly("10.5", "12.5", "11.55");
 
-        market.load(
+        stocks.load(
                 "april.csv",
                 Stream.of(
                         StockPriceProject.row(4, "10.5"),
@@ -153,7 +153,7 @@ class FailuresScreenTest {
 
     @Test
     void buildsAConditionalRepairSavesItAndReplaysWithoutRunningItTwice() throws IOException {
-        market.load("march.csv", rows(1, 16, "-1"));
+        stocks.load("march.csv", rows(1, 16, "-1"));
         console.click("Repair: close is below the minimum of 0");
         console.type("With", "0");
         console.click("Add a condition");
@@ -174,11 +174,11 @@ class FailuresScreenTest {
         console.snapshot("failures-repair-saved");
         console.click("Replay 16 records");
         console.sees("Replay finished: 16 delivered");
-        assertThat(market.delivered())
+        assertThat(stocks.delivered())
                 .hasSize(16)
                 .allMatch(record -> record.path("close").asText().equals("0"));
         assertThat(runtime.api()
-                        .call(ReplayApi.JOBS, new JobsRequest(market.prices, null, null))
+                        .call(ReplayApi.JOBS, new JobsRequest(stocks.prices, null, null))
                         .jobs())
                 .singleElement()
                 .satisfies(job -> assertThat(job.repair()).isNull());
@@ -186,12 +186,12 @@ class FailuresScreenTest {
 
     @Test
     void archivesOnlyWhatItCountedAndRestoresIt() throws IOException {
-        market.load("march.csv", rows(1, 5, "n/a"));
+        stocks.load("march.csv", rows(1, 5, "n/a"));
         console.sees("5 failures\n", "×5");
         console.click("Archive…");
         console.type("Note (optional)", "Known gap");
         console.sees("Archive 5 failures");
-        market.load("april.csv", rows(6, 8, "n/a"));
+        stocks.load("april.csv", rows(6, 8, "n/a"));
         console.click("Archive 5 failures");
         console.sees("Archived 5 failures.", "3 failures\n");
 
@@ -205,13 +205,13 @@ class FailuresScreenTest {
         console.click("Restore…");
         console.click("Restore 2 failures");
         console.sees("Restored 2 failures.");
-        assertThat(market.count(FailureStatus.OPEN)).isEqualTo(5);
-        assertThat(market.count(FailureStatus.ARCHIVED)).isEqualTo(3);
+        assertThat(stocks.count(FailureStatus.OPEN)).isEqualTo(5);
+        assertThat(stocks.count(FailureStatus.ARCHIVED)).isEqualTo(3);
     }
 
     @Test
     void showsEveryAttemptAndCancelsAReplayThatPausedItself() throws IOException {
-        market.load("march.csv", rows(1, 12, "n/a"));
+        stocks.load("march.csv", rows(1, 12, "n/a"));
         console.sees("12 failures\n", "×12");
         console.press(KeyCode.SHORTCUT, KeyCode.R);
         console.sees("12 records would fail again without a repair");
@@ -224,7 +224,7 @@ class FailuresScreenTest {
         console.click("Stop the replay");
         console.sees("Replay cancelled at 10 of 12 records");
         console.click("Dismiss the replay");
-        assertThat(market.count(FailureStatus.OPEN)).isEqualTo(12);
+        assertThat(stocks.count(FailureStatus.OPEN)).isEqualTo(12);
 
         TreeView<?> tree = console.find(TreeView.class, "Organisations, projects and pipelines");
         Fx.run(() -> tree.getSelectionModel().getSelectedItem().setExpanded(true));

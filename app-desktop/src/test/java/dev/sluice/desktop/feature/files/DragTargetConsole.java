@@ -69,9 +69,9 @@ final class DragTargetConsole {
         pointer("mousemove", String.valueOf((int) point.getX()), String.valueOf((int) point.getY()));
     }
 
-    /** A drag is a conversation between two programs, so each act is followed by a pause for its answer. */
-    private static void pointer(String... act) throws IOException, InterruptedException {
-        List<String> command = Stream.of(List.of("xdotool"), List.of(act), List.of("sleep", "0.2"))
+    /** In a drag two programs exchange messages, so each pointer command is followed by a pause for the answer. */
+    private static void pointer(String... arguments) throws IOException, InterruptedException {
+        List<String> command = Stream.of(List.of("xdotool"), List.of(arguments), List.of("sleep", "0.2"))
                 .flatMap(List::stream)
                 .toList();
         assertThat(new ProcessBuilder(command).inheritIO().start().waitFor()).isZero();

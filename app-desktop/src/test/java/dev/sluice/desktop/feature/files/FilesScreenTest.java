@@ -37,7 +37,7 @@ class FilesScreenTest {
     private static final String UNCLEAR_DATES = "symbol,date\nA1,03/04/2026\nA2,05/04/2026\n";
 
     @TempDir
-    Path desk;
+    Path localFiles;
 
     private final TestRuntime runtime = SharedRuntime.get();
     private final ProjectRef project = TestRuntime.newProject();
@@ -184,8 +184,8 @@ class FilesScreenTest {
 
     @Test
     void cancellingAllOfABulkUploadLeavesNothingAndStartsNoRun(@TempDir Path folder) throws IOException {
-        List<Path> files =
-                List.of(PriceFiles.largeZip(desk.resolve("a.zip")), PriceFiles.largeZip(desk.resolve("b.zip")));
+        List<Path> files = List.of(
+                PriceFiles.largeZip(localFiles.resolve("a.zip")), PriceFiles.largeZip(localFiles.resolve("b.zip")));
         console.close();
         try (var gate = new UploadPausingProxy(runtime)) {
             console = new ConsoleDriver(gate::address, folder);
@@ -211,7 +211,9 @@ class FilesScreenTest {
                 .boxed()
                 .collect(Collectors.toMap(
                         day -> "day-%03d.csv".formatted(day), day -> PriceFiles.csv("D" + day + "-", 1)));
-        rig.put(rig.key("days", "zip"), Files.readAllBytes(PriceFiles.zip(desk.resolve("days.zip"), ".notes", days)));
+        rig.put(
+                rig.key("days", "zip"),
+                Files.readAllBytes(PriceFiles.zip(localFiles.resolve("days.zip"), ".notes", days)));
         console.sees("120 read, 120 delivered", "121 files", "day-001.csv", "Run again…");
         console.snapshot("files-many");
         ListView<?> lines = console.find(ListView.class, "Files in this run");
@@ -228,7 +230,7 @@ class FilesScreenTest {
     }
 
     private Path file(String name, String content) throws IOException {
-        return Files.writeString(desk.resolve(name), content);
+        return Files.writeString(localFiles.resolve(name), content);
     }
 
     private List<String> dates() {

@@ -114,14 +114,14 @@ final class PriceFiles {
     }
 
     /** An archive of these entries, and of one more that only makes it large. */
-    static Path zip(Path file, String ballastName, Map<String, String> entries) throws IOException {
+    static Path zip(Path file, String paddingName, Map<String, String> entries) throws IOException {
         try (var zip = new ZipOutputStream(Files.newOutputStream(file))) {
             zip.setLevel(0);
             for (var entry : new TreeMap<>(entries).entrySet()) {
                 zip.putNextEntry(new ZipEntry(entry.getKey()));
                 zip.write(entry.getValue().getBytes(StandardCharsets.UTF_8));
             }
-            zip.putNextEntry(new ZipEntry(ballastName));
+            zip.putNextEntry(new ZipEntry(paddingName));
             zip.write(new byte[PADDING_BYTES]);
         }
         return file;

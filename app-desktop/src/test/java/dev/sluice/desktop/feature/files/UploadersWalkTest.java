@@ -31,14 +31,14 @@ class UploadersWalkTest {
     private static final PipelineRef PIPELINE = PipelineRef.parse("acme/markets/stock_price");
 
     @TempDir
-    Path desk;
+    Path localFiles;
 
     @TempDir
     Path consoleFolder;
 
     @Test
     void aFolderGoesUpThroughACancellationAndARestartAndEveryRowIsAccountedFor() throws Exception {
-        Path folder = Files.createDirectory(desk.resolve("spring"));
+        Path folder = Files.createDirectory(localFiles.resolve("spring"));
         Files.writeString(folder.resolve(CSV), PriceFiles.csv("Q", 1000, UploadersWalkTest::isBad));
         PriceFiles.largeWorkbook(folder.resolve("Q2 draft.xlsx"));
         PriceFiles.largeZip(folder.resolve("april-may.zip"));
@@ -142,7 +142,7 @@ class UploadersWalkTest {
     }
 
     private void dropTheSameContentAgain(ConsoleDriver console, Path folder) throws IOException {
-        console.go(Place.upload(PIPELINE, List.of(Files.copy(folder.resolve(CSV), desk.resolve("copy.csv")))));
+        console.go(Place.upload(PIPELINE, List.of(Files.copy(folder.resolve(CSV), localFiles.resolve("copy.csv")))));
         console.sees("1 file was already loaded into this pipeline", "Already loaded");
         console.snapshot("files-plan-repeat");
         console.click("Leave it out");

@@ -70,7 +70,7 @@ final class CauseCell extends ListCell<Cause> {
     @Override
     protected void updateItem(Cause cause, boolean empty) {
         super.updateItem(cause, empty);
-        Optional<Causes> all = model.loader().value();
+        Optional<Causes> all = model.loader.value();
         if (empty || cause == null || all.isEmpty()) {
             setGraphic(null);
             setAccessibleText(null);
@@ -133,7 +133,7 @@ final class CauseCell extends ListCell<Cause> {
         actionButton.setOnAction(_ -> action.accept(model.scopeOf(cause)));
     }
 
-    /** A click on the chosen cause shows them all again. */
+    /** A click on the selected cause deselects it, so the table shows all causes again. */
     private void deselectOnClick(MouseEvent press) {
         boolean onRemedy = actionButton.isVisible()
                 && actionButton.contains(actionButton.sceneToLocal(press.getSceneX(), press.getSceneY()));

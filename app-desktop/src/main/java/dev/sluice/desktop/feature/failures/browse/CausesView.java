@@ -41,11 +41,11 @@ public final class CausesView extends VBox {
         failed.getStyleClass().add("strip");
         getChildren().addAll(failed, list);
         setMinHeight(USE_PREF_SIZE);
-        model.loader().onValue(_ -> {
+        model.loader.onValue(_ -> {
             show();
             list.refresh();
         });
-        model.loader().phase().subscribe(_ -> show());
+        model.loader.phase().subscribe(_ -> show());
         queries.onChange(_ -> show());
         screenHeight.addListener((_, _, _) -> fitHeight());
     }

@@ -24,12 +24,12 @@ import org.jspecify.annotations.Nullable;
 /** The causes of what the query shows. Choosing one narrows the table but not this list. */
 public final class CausesViewModel {
     private final QueryViewModel queries;
-    private final Loader<Causes> causes;
+    final Loader<Causes> loader;
     private @Nullable FailureQuery requested;
 
     public CausesViewModel(Workspace workspace, QueryViewModel queries) {
         this.queries = queries;
-        causes = workspace.requests().loader();
+        loader = workspace.requests().loader();
 
         queries.onChange(query -> {
             FailureQuery allCauses = query.with(query.filter().without(FilterField.CAUSE));
@@ -37,30 +37,26 @@ public final class CausesViewModel {
                 return;
             }
             if (requested != null && !requested.address().equals(allCauses.address())) {
-                causes.clear();
+                loader.clear();
             }
             requested = allCauses;
             // Grouping what a search finds means searching again, so it is done less often.
-            causes.every(Duration.ofSeconds(allCauses.filter().search().isEmpty() ? 3 : 20));
-            causes.update(() -> workspace.api().call(FailureApi.CAUSES, allCauses.selection()));
+            loader.every(Duration.ofSeconds(allCauses.filter().search().isEmpty() ? 3 : 20));
+            loader.update(() -> workspace.api().call(FailureApi.CAUSES, allCauses.selection()));
         });
-    }
-
-    Loader<Causes> loader() {
-        return causes;
     }
 
     /** Why the causes could not be loaded. A refusal is left out, because the table already shows it. */
     ObservableValue<@Nullable Message> error() {
-        return causes.phase()
-                .map(_ -> causes.error().get())
+        return loader.phase()
+                .map(_ -> loader.error().get())
                 .map(why -> why.is(ErrorCode.VALIDATION_ERROR) || why.is(ErrorCode.NOT_FOUND)
                         ? null
                         : new Message(
                                 Tone.WARNING,
                                 "Could not group the failures by cause. " + why.message(),
                                 "Try again",
-                                causes::retry));
+                                loader::retry));
     }
 
     /** Refreshes only if the runtime can answer from its totals. A slow request that kept restarting would never end. */
@@ -69,12 +65,12 @@ public final class CausesViewModel {
         if (filter.search().isEmpty()
                 && filter.field(FilterField.FILE).isEmpty()
                 && filter.field(FilterField.RUN).isEmpty()) {
-            causes.refresh();
+            loader.refresh();
         }
     }
 
     List<Cause> all() {
-        return causes.value().map(Causes::causes).orElse(List.of());
+        return loader.value().map(Causes::causes).orElse(List.of());
     }
 
     Optional<Cause> withId(String id) {
@@ -82,18 +78,18 @@ public final class CausesViewModel {
     }
 
     Optional<Cause> chosen() {
-        return queries.filter().field(FilterField.CAUSE).flatMap(pick -> withId(pick.id()));
+        return queries.filter().field(FilterField.CAUSE).flatMap(filterValue -> withId(filterValue.id()));
     }
 
     void choose(@Nullable Cause cause) {
-        queries.change(filter -> filter.with(FilterField.CAUSE, cause == null ? null : pick(cause)));
+        queries.change(filter -> filter.with(FilterField.CAUSE, cause == null ? null : filterValue(cause)));
     }
 
     /** How many failures the table has in all. Empty while that is not known. */
     OptionalLong total() {
-        Optional<Causes> exact = causes.value()
+        Optional<Causes> exact = loader.value()
                 .filter(Causes::complete)
-                .filter(_ -> !causes.busy().get());
+                .filter(_ -> !loader.busy().get());
         if (exact.isEmpty()) {
             return OptionalLong.empty();
         }
@@ -111,13 +107,14 @@ public final class CausesViewModel {
                 .isPresent();
     }
 
-    /** This cause's share of what the query shows. */
+    /** The failures of this cause among those that the query shows. */
     ActionScope scopeOf(Cause cause) {
         FailureQuery query = queries.current().orElseThrow();
-        return query.with(query.filter().with(FilterField.CAUSE, pick(cause))).scope(cause);
+        return query.with(query.filter().with(FilterField.CAUSE, filterValue(cause)))
+                .scope(cause);
     }
 
-    private static FilterField.FilterValue pick(Cause cause) {
+    private static FilterField.FilterValue filterValue(Cause cause) {
         return new FilterField.FilterValue(cause.id(), cause.title());
     }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 
-/** Lays the runtime's counts and messages out as the lines of a tree. A pipeline's key is its address. */
+/** Builds the tree's nodes from the runtime's counts and messages. A pipeline's key is its address. */
 final class FailureTreeEntries {
     private FailureTreeEntries() {}
 
@@ -37,7 +37,7 @@ final class FailureTreeEntries {
                 .toList();
     }
 
-    /** Every line at or below these, but none below a pipeline. */
+    /** These nodes and their descendants, down to the pipelines. */
     static Stream<TreeEntry<FailureTreeNode>> flatten(List<TreeEntry<FailureTreeNode>> entries) {
         return entries.stream()
                 .flatMap(entry -> entry.value() instanceof FailureTreeNode.Folder
@@ -73,9 +73,8 @@ final class FailureTreeEntries {
                 .withCount(children.stream().mapToLong(TreeEntry::count).sum());
     }
 
-    private static TreeEntry<FailureTreeNode> pipeline(
-            FailureTreeNode.PipelineItem located, @Nullable Messages messages) {
-        PipelineNode node = located.node();
+    private static TreeEntry<FailureTreeNode> pipeline(FailureTreeNode.PipelineItem item, @Nullable Messages messages) {
+        PipelineNode node = item.node();
         long open = StatusFilter.OPEN.countIn(node.counts());
         List<TreeEntry<FailureTreeNode>> children = new ArrayList<>();
         if (messages != null && open > 0) {
@@ -89,7 +88,7 @@ final class FailureTreeEntries {
                         List.of()));
             }
         }
-        return TreeEntry.<FailureTreeNode>of(node.address(), located, node.name(), Feather.GIT_MERGE, children)
+        return TreeEntry.<FailureTreeNode>of(node.address(), item, node.name(), Feather.GIT_MERGE, children)
                 .withCount(open)
                 .withDropTarget(node.pipeline())
                 .asLazy();

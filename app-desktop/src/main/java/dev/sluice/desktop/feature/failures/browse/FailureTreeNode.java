@@ -5,7 +5,7 @@ import dev.sluice.domain.api.FailureApi.PipelineNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a line of the failure tree stands for. */
+/** The value of a node in the failure tree. */
 sealed interface FailureTreeNode {
     /** An organisation or a project. */
     record Folder(String key, String path, List<PipelineItem> pipelines) implements FailureTreeNode {}
@@ -17,6 +17,6 @@ sealed interface FailureTreeNode {
     record Message(
             PipelineNode node, Failure failure, @Nullable String objectKey) implements FailureTreeNode {}
 
-    /** The last line under a pipeline that has more messages than are shown. */
+    /** The last node under a pipeline that has more messages than are shown. */
     record ShowMore(PipelineNode node) implements FailureTreeNode {}
 }

@@ -63,7 +63,7 @@ public final class FailureTreeView {
         return pipelines;
     }
 
-    /** A message's own line stays selected while the screen shows that message. */
+    /** A message's own node stays selected while the screen shows that message. */
     private void follow(FailureQuery query) {
         if (query.filter().field(FilterField.MESSAGE).isEmpty()) {
             tree.select(query.address());

@@ -47,7 +47,7 @@ public final class FailureTreeViewModel {
 
     private record ExpandedPipeline(FailureQuery query, int limit) {}
 
-    /** {@code onLog} is told the message id and the object key of a log that the user chooses; null for the newest. */
+    /** {@code onLog} is called with the message id and the object key of a log that the user chooses; null for the newest. */
     public FailureTreeViewModel(
             Workspace workspace, QueryViewModel queries, BiConsumer<String, @Nullable String> onLog) {
         this.api = workspace.api();
@@ -73,7 +73,7 @@ public final class FailureTreeViewModel {
         return counts;
     }
 
-    /** Acme › Markets › Stock prices */
+    /** For example: Acme › Markets › Stock prices */
     public ObservableValue<String> path() {
         return path;
     }

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows that have been loaded for a query, newest first. Its methods that take the API block.
+ * The rows that have been loaded for a query, newest first. A method that takes the API blocks.
  *
  * @param progress null before the first page
  */
@@ -40,7 +40,7 @@ record LoadedFailures(
                 FailureApi.PAGE, new PageRequest(query.selection(), progress == null ? null : progress.next(), PAGE)));
     }
 
-    /** The same rows as they are now. A search may be slow, so it looks again only at what it has found. */
+    /** Reads the rows again. A search may be slow, so only the rows that it has already found are read. */
     LoadedFailures refreshed(AdminApi api) {
         if (!isSearch()) {
             int limit = Math.clamp(rows.size(), PAGE, FailureApi.MAX_PAGE);
@@ -60,17 +60,18 @@ record LoadedFailures(
         return new LoadedFailures(query, joined(rows, next.failures()), next.progress());
     }
 
-    /** A fresh first page takes the place of the rows down to its last one. Those below stay if they still join on. */
-    LoadedFailures withFirstPage(Page head) {
-        int joint = head.failures().isEmpty() || head.progress().next() == null
+    /** Replaces the rows down to the page's last row. If that row was not loaded before, all rows are replaced. */
+    LoadedFailures withFirstPage(Page firstPage) {
+        int lastShared = firstPage.failures().isEmpty() || firstPage.progress().next() == null
                 ? -1
-                : rows.indexOf(head.failures().getLast());
-        return joint < 0
-                ? new LoadedFailures(query, head.failures(), head.progress())
-                : new LoadedFailures(query, joined(head.failures(), rows.subList(joint + 1, rows.size())), progress);
+                : rows.indexOf(firstPage.failures().getLast());
+        return lastShared < 0
+                ? new LoadedFailures(query, firstPage.failures(), firstPage.progress())
+                : new LoadedFailures(
+                        query, joined(firstPage.failures(), rows.subList(lastShared + 1, rows.size())), progress);
     }
 
-    /** A failure that fails again moves up, so it may be met twice. */
+    /** A failure that fails again moves up, so it may be in both lists. */
     private static List<Failure> joined(List<Failure> upper, List<Failure> lower) {
         Map<String, Failure> byId = new LinkedHashMap<>();
         Stream.concat(upper.stream(), lower.stream()).forEach(row -> byId.putIfAbsent(row.id(), row));

@@ -95,7 +95,7 @@ public final class RecordsView {
         restore = addButton("Restore…", Feather.CORNER_UP_LEFT, failureActions::restore);
         addButton("Export…", Feather.DOWNLOAD, failureActions::export);
         fillTable();
-        state.watch(model.loader(), "the failures");
+        state.watch(model.pages, "the failures");
         search.bind(model.observe(model::searchProgress));
         placeholders.counts().subscribe(this::show);
         model.onChange(this::show);
@@ -158,7 +158,7 @@ public final class RecordsView {
         updating = true;
         TableScrolling.update(table, model.rows(), Failure::id);
         if (table.getSelectionModel().isEmpty() && !model.rows().isEmpty()) {
-            // When a record has been dealt with, the next one takes its place.
+            // When the selected record leaves the table, the next one is selected.
             table.getSelectionModel()
                     .select(Math.clamp(selectedBefore, 0, model.rows().size() - 1));
         }
@@ -167,7 +167,7 @@ public final class RecordsView {
         }
         updating = false;
         selectionChanged();
-        if (model.loader().phase().get() != Loader.Phase.LOADING) {
+        if (model.pages.phase().get() != Loader.Phase.LOADING) {
             hasRows.set(!model.rows().isEmpty());
         }
         LoadedFailures loaded = model.loaded();

@@ -24,9 +24,9 @@ public final class RecordsViewModel extends ObservableState {
 
     private final AdminApi api;
     private final CausesViewModel causes;
-    private final Loader<LoadedFailures> pages;
+    final Loader<LoadedFailures> pages;
     private final Loader<Optional<Refresh>> refresher;
-    /** The refresher reads it off the UI thread. */
+    /** Volatile, because the refresher reads it off the UI thread. */
     private volatile @Nullable LoadedFailures loaded;
 
     private int wantedRows;
@@ -44,7 +44,7 @@ public final class RecordsViewModel extends ObservableState {
                 .filter(now -> now.progress() != null)
                 .map(now -> new Refresh(now, now.refreshed(api))));
         queries.onChange(this::restart);
-        causes.loader().onValue(_ -> changed());
+        causes.loader.onValue(_ -> changed());
         pages.phase().addListener((_, _, _) -> changed());
     }
 
@@ -52,10 +52,6 @@ public final class RecordsViewModel extends ObservableState {
     public void refreshNow() {
         refresher.refresh();
         causes.refreshIfCheap();
-    }
-
-    Loader<LoadedFailures> loader() {
-        return pages;
     }
 
     /** Null before a pipeline is chosen. */
@@ -84,7 +80,7 @@ public final class RecordsViewModel extends ObservableState {
         return searching ? new ProgressMessage("Searching…" + examined, done, "Stop", this::stop) : null;
     }
 
-    /** 1,214 failures */
+    /** For example: 1,214 failures */
     String count() {
         LoadedFailures now = loaded;
         if (now == null || now.progress() == null) {
@@ -96,7 +92,7 @@ public final class RecordsViewModel extends ObservableState {
                 : Formats.count(now.rows().size(), "failure") + " so far";
     }
 
-    /** The user has scrolled to the last rows. */
+    /** Called when the user has scrolled to the last rows. */
     void loadMore() {
         if (!stopped) {
             resume();

@@ -1,4 +1,4 @@
-/** From the tree to one record: counts, causes, filters, search and the table. */
+/** Finding failures: the tree, the causes, the filters, the search and the table. */
 @NullMarked
 package dev.sluice.desktop.feature.failures.browse;
 

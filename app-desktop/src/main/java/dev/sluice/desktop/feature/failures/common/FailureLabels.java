@@ -16,7 +16,7 @@ public final class FailureLabels {
 
     private FailureLabels() {}
 
-    /** march.csv:1042, or for an event the end of its message id, where ids that were made together differ. */
+    /** A row's file and line, such as march.csv:1042. For an event, the end of its id, where ids differ most. */
     public static String source(Failure failure) {
         String file = failure.entry() == null ? failure.file() : failure.entry();
         if (file == null) {
@@ -51,7 +51,7 @@ public final class FailureLabels {
         return progress.total() == 0 ? 0 : (double) progress.examined() / progress.total();
     }
 
-    /** 12,000 of 1,000,000 */
+    /** For example: 12,000 of 1,000,000 */
     public static String examinedOfTotal(Progress progress) {
         return Formats.count(progress.examined()) + " of " + Formats.count(progress.total());
     }

@@ -9,7 +9,7 @@ import javafx.scene.control.TextFormatter;
 import javafx.scene.layout.HBox;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the most records that a replay may send in a second. */
+/** An input for the most records that a replay may send in a second. */
 public final class RateLimitField extends HBox {
     private final TextField input = new TextField();
 
@@ -34,7 +34,7 @@ public final class RateLimitField extends HBox {
         input.setText(Objects.toString(rate, ""));
     }
 
-    /** Anything but a whole number above zero is not typed. */
+    /** Undoes any typing that would not leave a whole number above zero. */
     private static TextFormatter.Change rejectNonNumbers(TextFormatter.Change change) {
         if (!change.getControlNewText().matches("|[1-9][0-9]{0,5}")) {
             change.setText("");

@@ -94,7 +94,7 @@ public final class RecordComparison extends SplitPane {
         goToNext();
     }
 
-    /** 2 changed, 1 added */
+    /** For example: 2 changed, 1 added */
     static String summary(JsonDiff differences) {
         String counts = Stream.of(
                         Map.entry("changed", differences.changed()),
@@ -106,7 +106,7 @@ public final class RecordComparison extends SplitPane {
         return counts.isEmpty() ? "No differences" : counts;
     }
 
-    /** The JSON Pointer of a failure's {@code field}. Empty if it is no key into the record. */
+    /** The JSON Pointer of a failure's {@code field}. Empty if the field is not a valid key. */
     static Optional<String> pointer(String field) {
         try {
             String pointer = "";

@@ -1,4 +1,4 @@
-/** The wording and the small views that the parts of the Failures screen share. */
+/** The texts and small controls that the parts of the Failures screen share. */
 @NullMarked
 package dev.sluice.desktop.feature.failures.common;
 

@@ -2,10 +2,10 @@ package dev.sluice.desktop.feature.failures.detail;
 
 import dev.sluice.domain.failure.FailureLog;
 
-/** A log's description in two parts: what is wrong, and the way out, which may be empty. */
+/** A log's description in two parts: the problem, and advice, which may be empty. */
 record ErrorExplanation(String problem, String advice) {
 
-    /** Sluice describes a failure by its place, its message and advice; other writers as they like. */
+    /** Sluice writes a description as "place: message. advice". A description in another form is not split. */
     static ErrorExplanation of(FailureLog.ErrorInfo error) {
         String description = error.description();
         int start = error.message().isEmpty() ? -1 : description.indexOf(error.message());

@@ -110,8 +110,8 @@ public final class FailureDetailView {
         headline.setTooltip(description);
         advice.setTooltip(description);
         fillAttempts();
-        state.watch(model.loader(), "the failure");
-        model.loader().onValue(loaded -> show(loaded.detail(), loaded.sides()));
+        state.watch(model.detail, "the failure");
+        model.detail.onValue(loaded -> show(loaded.detail(), loaded.sides()));
     }
 
     public Parent root() {

@@ -31,7 +31,7 @@ public final class FailureDetailViewModel {
     private final Workspace workspace;
     private final AsyncAction loadingForEdit;
     private final QueryViewModel queries;
-    private final Loader<LoadedFailure> detail;
+    final Loader<LoadedFailure> detail;
     private @Nullable Failure failure;
     private @Nullable RequestedLog requestedLog;
 
@@ -58,7 +58,7 @@ public final class FailureDetailViewModel {
         load(next);
     }
 
-    /** Shows this log, or with null the newest, now or as soon as its message is in view. */
+    /** Shows this log now, or as soon as its message is selected. A null key means the newest log. */
     public void showLog(String messageId, @Nullable String objectKey) {
         requestedLog = new RequestedLog(messageId, objectKey);
         if (failure != null && failure.messageId().equals(messageId)) {
@@ -78,10 +78,6 @@ public final class FailureDetailViewModel {
                 why -> workspace.notices().failure("The record cannot be edited", why));
     }
 
-    Loader<LoadedFailure> loader() {
-        return detail;
-    }
-
     Optional<Detail> shown() {
         return detail.value().map(LoadedFailure::detail);
     }
@@ -91,7 +87,7 @@ public final class FailureDetailViewModel {
                 && queries.pipeline().isPresent();
     }
 
-    /** The failure on the screen. */
+    /** A scope that holds only the failure that is shown. */
     Optional<ActionScope> scope() {
         return shown().map(Detail::failure)
                 .flatMap(shown -> queries.current()

@@ -43,7 +43,7 @@ final class FailureFacts extends GridPane {
         addRow(0, left, right);
     }
 
-    /** march.csv line 1042 · step schema · version 3 */
+    /** For example: march.csv line 1042 · step schema · version 3 */
     static String location(Detail detail) {
         FailureLog.Context context = detail.log().context();
         FailureLog.Source source = context == null ? null : context.source();

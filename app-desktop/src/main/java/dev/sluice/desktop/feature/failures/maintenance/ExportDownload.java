@@ -11,13 +11,13 @@ import java.nio.file.StandardCopyOption;
 import java.util.UUID;
 import java.util.function.Consumer;
 
-/** Saves an export. The file appears only when it is whole, so a part never passes for all, or spoils an older file. */
+/** Saves an export under a temporary name and then renames it, so a failed download leaves no partial file. */
 final class ExportDownload {
     private static final int CHUNK = 64 * 1024;
 
     private ExportDownload() {}
 
-    /** Blocks; interrupt it to cancel. {@code onProgress} hears how many bytes have been written. */
+    /** Blocks; interrupt it to cancel. {@code onProgress} is called with the bytes written so far. */
     static Path save(AdminApi api, FailureApi.Export export, Path file, Consumer<Long> onProgress) throws IOException {
         Path part = file.resolveSibling("." + UUID.randomUUID() + ".part");
         try {

@@ -2,7 +2,7 @@ package dev.sluice.desktop.feature.failures.query;
 
 /** What can be done about failures. Each opens a dialog, and changes nothing until the user agrees. */
 public interface FailureActions {
-    /** Whether the user may repair the records in view in bulk, and so has a repair to save or propose. */
+    /** Whether the user may build a repair for the current pipeline, and save it at least as a draft. */
     boolean mayRepair();
 
     boolean mayArchive();
@@ -11,7 +11,7 @@ public interface FailureActions {
 
     void replay(ActionScope scope);
 
-    /** Edits the newest of the subject's open records. */
+    /** Edits the newest of the scope's open records. */
     void edit(ActionScope scope);
 
     void archive(ActionScope scope);

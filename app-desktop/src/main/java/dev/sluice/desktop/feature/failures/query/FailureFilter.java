@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** All that the user has asked of a pipeline's failures. {@code search} may be empty. */
+/** The user's filters on a pipeline's failures. {@code search} may be empty. */
 public record FailureFilter(
         StatusFilter status, TimeFilter period, String search, Map<FilterField, FilterField.FilterValue> fields) {
     public static final FailureFilter OPEN = new FailureFilter(StatusFilter.OPEN, TimeFilter.ALWAYS, "", Map.of());
@@ -20,12 +20,12 @@ public record FailureFilter(
         fields = Collections.unmodifiableMap(new TreeMap<>(fields));
     }
 
-    /** One message's failures, whatever has become of them. */
+    /** One message's failures, in any status. */
     public static FailureFilter ofMessage(String messageId, String label) {
         return OPEN.with(StatusFilter.ANY).with(FilterField.MESSAGE, new FilterField.FilterValue(messageId, label));
     }
 
-    /** What another screen asks to see. */
+    /** The filter for a link from another screen. */
     public static FailureFilter of(Place.Focus focus) {
         Selection selection = focus.selection();
         FailureFilter filter = selection.statuses() == null ? OPEN.with(StatusFilter.ANY) : OPEN;
@@ -44,10 +44,10 @@ public record FailureFilter(
         return new FailureFilter(status, next, search, fields);
     }
 
-    /** A null {@code pick} lifts the facet. */
-    public FailureFilter with(FilterField field, FilterField.@Nullable FilterValue pick) {
+    /** A null {@code value} removes the filter on the field. */
+    public FailureFilter with(FilterField field, FilterField.@Nullable FilterValue value) {
         Map<FilterField, FilterField.FilterValue> next = new HashMap<>(fields);
-        next.compute(field, (_, _) -> pick);
+        next.compute(field, (_, _) -> value);
         return new FailureFilter(status, period, search, next);
     }
 
@@ -63,12 +63,12 @@ public record FailureFilter(
         return Optional.ofNullable(fields.get(field));
     }
 
-    /** Only the status is left. */
+    /** Removes every filter but the status. */
     public FailureFilter cleared() {
         return OPEN.with(status);
     }
 
-    /** What still makes sense in another pipeline. */
+    /** Keeps only the status and the period. The filter for one message becomes the default filter. */
     public FailureFilter forAnotherPipeline() {
         return fields.containsKey(FilterField.MESSAGE) ? OPEN : cleared().with(period);
     }
@@ -79,8 +79,8 @@ public record FailureFilter(
 
     Selection selection(String pipeline, ZonedDateTime now) {
         Selection selection = Selection.of(pipeline).withStatuses(status.statuses());
-        for (Map.Entry<FilterField, FilterField.FilterValue> pick : fields.entrySet()) {
-            selection = pick.getKey().narrow(selection, pick.getValue().id());
+        for (Map.Entry<FilterField, FilterField.FilterValue> value : fields.entrySet()) {
+            selection = value.getKey().narrow(selection, value.getValue().id());
         }
         return period.narrow(selection.withSearch(search.isEmpty() ? null : search), now);
     }

@@ -30,28 +30,28 @@ public record FailureQuery(String address, @Nullable PipelineRef pipeline, Failu
         return new FailureQuery(address, pipeline, next);
     }
 
-    /** As of now, since "the last hour" moves. */
+    /** Computed on each call, because a period such as "the last hour" moves. */
     public Selection selection() {
         return filter.selection(address, ZonedDateTime.now(ZoneId.systemDefault()));
     }
 
-    /** Everything that this query shows, as the subject of an action. */
+    /** Everything that this query shows, as the scope of an action. */
     public ActionScope scope(@Nullable Cause cause) {
-        List<String> words = new ArrayList<>();
+        List<String> parts = new ArrayList<>();
         filter.fields()
-                .forEach((field, pick) -> words.add(
-                        field == FilterField.CAUSE ? pick.label() : (field.label() + " " + pick.label()).strip()));
+                .forEach((field, value) -> parts.add(
+                        field == FilterField.CAUSE ? value.label() : (field.label() + " " + value.label()).strip()));
         if (!filter.search().isEmpty()) {
-            words.add("Matching “" + filter.search() + "”");
+            parts.add("Matching “" + filter.search() + "”");
         }
         if (!filter.period().equals(TimeFilter.ALWAYS)) {
-            words.add(filter.period().label());
+            parts.add(filter.period().label());
         }
         return new ActionScope(
-                selection(), pipeline, words.isEmpty() ? "Every cause" : String.join(" · ", words), cause);
+                selection(), pipeline, parts.isEmpty() ? "Every cause" : String.join(" · ", parts), cause);
     }
 
-    /** Exactly these failures, as the subject of an action. */
+    /** Exactly these failures, as the scope of an action. */
     public ActionScope scope(List<String> ids, String description, @Nullable Cause cause) {
         return new ActionScope(Selection.of(address).withIds(ids), pipeline, description, cause);
     }

@@ -2,7 +2,7 @@ package dev.sluice.desktop.feature.failures.query;
 
 import dev.sluice.domain.failure.Selection;
 
-/** A filter that names one thing, and shows as a chip. */
+/** A field by which failures can be filtered. A filter on one is shown as a chip. */
 public enum FilterField {
     CAUSE("Cause"),
     STEP("Step"),
@@ -16,7 +16,7 @@ public enum FilterField {
         this.label = label;
     }
 
-    /** The thing that is named: {@code id} for the runtime, and {@code label} for people. */
+    /** The value of a field: {@code id} is sent to the runtime, and {@code label} is shown. */
     public record FilterValue(String id, String label) {}
 
     public String label() {

@@ -6,7 +6,7 @@ import java.util.Arrays;
 
 /** The choices of the status filter. */
 public enum StatusFilter {
-    /** Includes those that a replay is sending, so that rows do not blink out while it has them in hand. */
+    /** Includes failures that are being replayed, so that rows do not vanish and return during a replay. */
     OPEN("Open"),
     REPLAYING("Replaying"),
     RESOLVED("Resolved"),

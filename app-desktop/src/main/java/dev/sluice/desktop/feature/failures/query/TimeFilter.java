@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** When the failures happened. */
+/** A filter on the time at which failures happened. */
 public sealed interface TimeFilter {
     TimeFilter ALWAYS = new Always();
     List<TimeFilter> PRESETS = List.of(
@@ -45,7 +45,7 @@ public sealed interface TimeFilter {
         }
     }
 
-    /** A bar of a chart, or with no end, all of its bars. */
+    /** The time that a bar of the Overview's chart covers. With no end, it reaches to the present. */
     record Span(Instant from, @Nullable Instant to) implements TimeFilter {
         @Override
         public String label() {

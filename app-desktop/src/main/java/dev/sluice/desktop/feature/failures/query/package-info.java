@@ -1,4 +1,4 @@
-/** Which failures are meant: the filter in force, and what an action is about to touch. */
+/** Which failures are meant: the current filter, the scope of an action, and counting that scope. */
 @NullMarked
 package dev.sluice.desktop.feature.failures.query;
 

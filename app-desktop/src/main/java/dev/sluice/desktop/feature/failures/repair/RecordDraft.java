@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** One record while a person edits its fields. What they do not touch stays exactly as it arrived. */
+/** One record while the user edits its fields. Untouched fields stay exactly as they arrived. */
 final class RecordDraft {
     private final ObjectNode original;
     private final Map<FieldKey, TypedText> fields = new LinkedHashMap<>();
@@ -33,7 +33,7 @@ final class RecordDraft {
         return fields.getOrDefault(key, TypedText.BLANK);
     }
 
-    /** Gives a field a place in the form. It joins the record only once it is filled in. */
+    /** Adds a field to the form. It is added to the record only once it is filled in. */
     void addField(FieldKey key) {
         if (removed.remove(key) || !key.isIn(original)) {
             fields.putIfAbsent(key, TypedText.BLANK);

@@ -33,11 +33,11 @@ import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** A record as a form, with the offending value marked until it changes. A large record shows a part, and a search. */
+/** A record as a form. The failed value is marked until it changes. A large record shows some fields and a search. */
 final class RecordForm extends VBox {
     private static final int MAX_ROWS = 60;
     private static final int ROWS_IN_VIEW = 9;
-    private static final double ROW = 36;
+    private static final double ROW_HEIGHT = 36;
 
     private final RecordDraft draft;
     private final Optional<FieldKey> failedField;
@@ -81,7 +81,7 @@ final class RecordForm extends VBox {
         fill();
     }
 
-    /** Puts the caret where the fault is. */
+    /** Puts the caret in the failed field. */
     void focusFailedField() {
         failedField.map(inputs::get).ifPresent(Node::requestFocus);
     }
@@ -106,7 +106,7 @@ final class RecordForm extends VBox {
                         : "And " + Formats.count(matching.size() - MAX_ROWS, "more field")
                                 + ". Find them by name or value.");
         Layouts.show(rest, matching.size() > MAX_ROWS || (matching.isEmpty() && !text.isEmpty()));
-        scroll.setMaxHeight(ROW * (ROWS_IN_VIEW + 0.5));
+        scroll.setMaxHeight(ROW_HEIGHT * (ROWS_IN_VIEW + 0.5));
     }
 
     private void addRow(FieldKey key) {
@@ -130,11 +130,11 @@ final class RecordForm extends VBox {
 
     private void mark(FieldKey key, Label name) {
         if (isFailedField(key)) {
-            boolean faulty = failedValue.equals(Optional.of(draft.get(key)));
+            boolean unchanged = failedValue.equals(Optional.of(draft.get(key)));
             name.getStyleClass().setAll("label", "mono", "toned");
-            name.setGraphic(new FontIcon(faulty ? Feather.ALERT_CIRCLE : Feather.EDIT_2));
-            (faulty ? Tone.DANGER : Tone.INFO).applyTo(name);
-            Objects.requireNonNull(inputs.get(key)).setFaulty(faulty);
+            name.setGraphic(new FontIcon(unchanged ? Feather.ALERT_CIRCLE : Feather.EDIT_2));
+            (unchanged ? Tone.DANGER : Tone.INFO).applyTo(name);
+            Objects.requireNonNull(inputs.get(key)).setFaulty(unchanged);
         }
     }
 

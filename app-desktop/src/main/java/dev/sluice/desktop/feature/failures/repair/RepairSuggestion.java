@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** The step that most likely mends a cause. It is a first draft: the preview says whether it does. */
+/** Suggests the step that most likely repairs a cause. The preview then shows whether it does. */
 final class RepairSuggestion {
     private record TypeFormat(FieldType type, String format) {}
 
@@ -56,11 +56,11 @@ final class RepairSuggestion {
         return step("replace_value", on(field).<ObjectNode>set("from", value).putNull("to"));
     }
 
-    /** Empty for a value that was cut short. */
+    /** Empty for a value that the runtime truncated. */
     static Optional<JsonNode> parseValue(ValueCount value) {
         try {
             return Optional.of(Json.parse(value.value()));
-        } catch (MalformedJsonException cutShort) {
+        } catch (MalformedJsonException truncated) {
             return Optional.empty();
         }
     }
@@ -73,9 +73,9 @@ final class RepairSuggestion {
         }
 
         List<TypeFormat> fitting = CANDIDATE_FORMATS.stream()
-                .filter(reading -> !converts(reading.type(), NullNode.getInstance(), commonest))
-                .filter(reading -> values.stream()
-                        .allMatch(value -> converts(reading.type(), TextNode.valueOf(reading.format()), value)))
+                .filter(candidate -> !converts(candidate.type(), NullNode.getInstance(), commonest))
+                .filter(candidate -> values.stream()
+                        .allMatch(value -> converts(candidate.type(), TextNode.valueOf(candidate.format()), value)))
                 .toList();
         if (fitting.isEmpty()) {
             return replacing(field, commonest);

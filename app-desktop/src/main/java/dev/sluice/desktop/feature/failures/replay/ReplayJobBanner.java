@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** The replay of the moment, above the causes: how far it is, why it paused, and what to do next. */
+/** A banner for the current replay: its progress, why it paused, and what to do next. */
 public final class ReplayJobBanner extends HBox {
     private final FontIcon icon = new FontIcon();
     private final Label headline = Labels.of("", "strong");
@@ -37,12 +37,12 @@ public final class ReplayJobBanner extends HBox {
                 () -> Optional.ofNullable(model.bannerJob().getValue()).ifPresent(model::dismiss));
         bar.setPrefWidth(200);
         bar.setAccessibleText("Progress of the replay");
-        var words = new VBox(1, headline, reason);
-        words.setAlignment(Pos.CENTER_LEFT);
-        words.setMinWidth(0);
-        setHgrow(words, Priority.ALWAYS);
+        var texts = new VBox(1, headline, reason);
+        texts.setAlignment(Pos.CENTER_LEFT);
+        texts.setMinWidth(0);
+        setHgrow(texts, Priority.ALWAYS);
         Button details = Buttons.small("Outcomes", showDetails);
-        getChildren().addAll(icon, words, bar, buttons, details, dismiss);
+        getChildren().addAll(icon, texts, bar, buttons, details, dismiss);
         model.bannerJob().subscribe(this::show);
     }
 

@@ -13,7 +13,7 @@ import javafx.scene.control.Button;
 import javafx.scene.layout.HBox;
 import org.jspecify.annotations.Nullable;
 
-/** The buttons that suit a job's status. They stay the same nodes, so a refresh takes no click and no focus. */
+/** The buttons that suit a job's status. They are never rebuilt, so a refresh loses no click and no focus. */
 final class ReplayJobButtons extends HBox {
     private final ReplayJobsViewModel model;
     private final Button pauseOrResume;

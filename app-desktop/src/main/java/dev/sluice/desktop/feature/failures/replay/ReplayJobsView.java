@@ -68,7 +68,7 @@ public final class ReplayJobsView {
     TableView<OutcomeRow> outcomes;
 
     private final Parent root;
-    private final ReplayOutcomesViewModel records;
+    private final ReplayOutcomesViewModel outcomesModel;
     private final ReplayJobButtons buttons;
     private final Map<RecordOutcome, ToggleButton> outcomeTabs = new EnumMap<>(RecordOutcome.class);
     private final ToggleButton everyOutcome;
@@ -76,9 +76,9 @@ public final class ReplayJobsView {
 
     /** {@code onMessage} is given the message id and the source of a record whose failure the user wants to see. */
     public ReplayJobsView(
-            ReplayJobsViewModel model, ReplayOutcomesViewModel records, BiConsumer<String, String> onMessage) {
+            ReplayJobsViewModel model, ReplayOutcomesViewModel outcomesModel, BiConsumer<String, String> onMessage) {
         root = Fxml.load(this);
-        this.records = records;
+        this.outcomesModel = outcomesModel;
         buttons = new ReplayJobButtons(model, _ -> rate.value());
         actions.getChildren().add(buttons);
         everyOutcome = tabs.add("All");
@@ -105,7 +105,7 @@ public final class ReplayJobsView {
             show();
         });
         jobs.getSelectionModel().selectedItemProperty().addListener((_, _, _) -> show());
-        state.watch(model.loader(), "the replays", now -> now.isEmpty() ? Optional.of(noJobs()) : Optional.empty());
+        state.watch(model.jobs, "the replays", now -> now.isEmpty() ? Optional.of(noJobs()) : Optional.empty());
     }
 
     public Parent root() {
@@ -147,11 +147,10 @@ public final class ReplayJobsView {
                                         () -> onMessage.accept(row.record().messageId(), row.source()))))));
         outcomes.getColumns().getFirst().getStyleClass().addAll("first", "source");
         outcomes.setPlaceholder(Labels.of("No records have this outcome.", "muted"));
-        TableScrolling.onNearEnd(outcomes, records::loadMore);
-        records.loader()
-                .onValue(page ->
-                        Lists.update(outcomes, page.rows(), row -> row.record().failureId()));
-        outcomesState.watch(records.loader(), "the outcomes");
+        TableScrolling.onNearEnd(outcomes, outcomesModel::loadMore);
+        outcomesModel.records.onValue(
+                page -> Lists.update(outcomes, page.rows(), row -> row.record().failureId()));
+        outcomesState.watch(outcomesModel.records, "the outcomes");
     }
 
     private void show() {
@@ -176,7 +175,7 @@ public final class ReplayJobsView {
             Layouts.show(tab.getValue(), count > 0 || tab.getValue().isSelected());
             chosen = tab.getValue().isSelected() ? tab.getKey() : chosen;
         }
-        records.show(job, chosen);
+        outcomesModel.show(job, chosen);
     }
 
     private static long count(Job job, RecordOutcome outcome) {

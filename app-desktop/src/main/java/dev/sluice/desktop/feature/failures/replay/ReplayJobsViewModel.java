@@ -36,7 +36,7 @@ public final class ReplayJobsViewModel {
     private static final int PAGE = 100;
 
     private final Workspace workspace;
-    private final Loader<List<Job>> jobs;
+    final Loader<List<Job>> jobs;
     private final BooleanSupplier screenShowing;
     private final ReplayJobTracker tracker;
     private final AsyncAction action;
@@ -77,10 +77,6 @@ public final class ReplayJobsViewModel {
         undismissed.put(job.id(), true);
         tracker.track(job);
         jobs.refresh();
-    }
-
-    Loader<List<Job>> loader() {
-        return jobs;
     }
 
     ObservableValue<List<Job>> all() {

@@ -29,17 +29,13 @@ public final class ReplayOutcomesViewModel {
     record OutcomePage(List<OutcomeRow> rows, @Nullable String next) {}
 
     private final AdminApi api;
-    private final Loader<OutcomePage> records;
+    final Loader<OutcomePage> records;
     private @Nullable Job job;
     private @Nullable RecordOutcome outcomeFilter;
 
     public ReplayOutcomesViewModel(Workspace workspace) {
         api = workspace.api();
         records = workspace.requests().loader();
-    }
-
-    Loader<OutcomePage> loader() {
-        return records;
     }
 
     /** {@code outcome} is null for all of them. If the job has progressed, the loaded rows are read again. */
@@ -78,7 +74,7 @@ public final class ReplayOutcomesViewModel {
         });
     }
 
-    /** A failure that retention has deleted is left with its message id. */
+    /** Looks up the source of each record. If retention has deleted its failure, the message id stands in. */
     private Stream<OutcomeRow> withSources(Job of, List<ReplayedRecord> page) {
         Selection ofPage = Selection.of(of.pipeline().toString())
                 .withIds(page.stream().map(ReplayedRecord::failureId).toList());

@@ -30,9 +30,9 @@ import org.jspecify.annotations.Nullable;
  * The first rows of a local file, read by the readers that its run will use and dry-run through the pipeline.
  *
  * @param entry the file inside an archive that the rows come from; empty for a plain file
- * @param detected how the file is read, for people
+ * @param detected a description of how the file is read
  * @param types by column, the type that the schema gives it
- * @param obstacle what will stop the run from reading on, if anything that is known yet
+ * @param readError what will stop the run from reading the file to its end, if that is known already
  */
 record FilePreview(
         String entry,
@@ -40,7 +40,7 @@ record FilePreview(
         List<String> columns,
         Map<String, FieldType> types,
         List<Line> lines,
-        @Nullable Obstacle obstacle) {
+        @Nullable ReadError readError) {
     static final int ROWS = 50;
 
     private static final int COLUMNS = 60;
@@ -48,8 +48,8 @@ record FilePreview(
     /** {@code values} is empty for a row that cannot be read. */
     record Line(long number, ObjectNode values, @Nullable Problem problem) {}
 
-    /** With {@code needsOption}, a file option settles it; otherwise the file is at fault. */
-    record Obstacle(String reason, boolean needsOption) {}
+    /** With {@code needsOption}, a file option solves it; otherwise the file is damaged or unsupported. */
+    record ReadError(String reason, boolean needsOption) {}
 
     static FilePreview of(Path file, Pipeline pipeline, FileOptions options) throws IOException {
         LocalFile source = LocalFile.of(file);
@@ -61,12 +61,13 @@ record FilePreview(
                         return read(source.name(), opened, pipeline);
                     }
                     case FileEntry.Ambiguous unsure -> {
-                        return stopped(unsure, new Obstacle(unsure.reason(), true));
+                        return stopped(unsure, new ReadError(unsure.reason(), true));
                     }
                     case FileEntry.Rejected rejected -> {
-                        return stopped(rejected, new Obstacle(rejected.reason(), false));
+                        return stopped(rejected, new ReadError(rejected.reason(), false));
                     }
-                    case FileEntry.Skipped skipped -> instead = stopped(skipped, new Obstacle(skipped.reason(), false));
+                    case FileEntry.Skipped skipped ->
+                        instead = stopped(skipped, new ReadError(skipped.reason(), false));
                 }
             }
             return Objects.requireNonNull(instead, "A file always has a first entry");
@@ -77,13 +78,13 @@ record FilePreview(
         return lines.stream().filter(line -> line.problem() != null).toList();
     }
 
-    private static FilePreview stopped(FileEntry entry, Obstacle obstacle) {
-        return new FilePreview(entry.name(), "", List.of(), Map.of(), List.of(), obstacle);
+    private static FilePreview stopped(FileEntry entry, ReadError readError) {
+        return new FilePreview(entry.name(), "", List.of(), Map.of(), List.of(), readError);
     }
 
     private static FilePreview read(String file, FileEntry.Opened opened, Pipeline pipeline) throws IOException {
         List<Line> lines = new ArrayList<>();
-        Obstacle obstacle = null;
+        ReadError readError = null;
         try {
             var reader = new SampleReader(file, opened, Instant.now());
             SampleRecord record;
@@ -91,7 +92,7 @@ record FilePreview(
                 lines.add(line(record.row().line(), record.dryRun(pipeline)));
             }
         } catch (DamagedFileException e) {
-            obstacle = new Obstacle(e.reason(), false);
+            readError = new ReadError(e.reason(), false);
         }
         List<String> columns = lines.stream()
                 .flatMap(line -> line.values().propertyStream().map(Map.Entry::getKey))
@@ -102,7 +103,7 @@ record FilePreview(
         for (Field field : pipeline.schema().fields()) {
             field.key().topLevelName().ifPresent(name -> types.put(name, field.type()));
         }
-        return new FilePreview(opened.name(), opened.layout().describe(), columns, types, lines, obstacle);
+        return new FilePreview(opened.name(), opened.layout().describe(), columns, types, lines, readError);
     }
 
     /** A row that fails before the graph is shown as it was where it failed. */

@@ -67,23 +67,23 @@ final class FirstRowsView {
                 new ArrayList<>(List.of(Columns.node("Line", 70, FirstRowsView::number)));
         preview.columns().forEach(name -> columns.add(column(preview, name)));
         table.getColumns().setAll(columns);
-        table.setVisible(preview.obstacle() == null || !preview.lines().isEmpty());
+        table.setVisible(preview.readError() == null || !preview.lines().isEmpty());
         table.getItems().setAll(preview.lines());
         showVerdict(preview);
     }
 
     private void showVerdict(FilePreview preview) {
-        FilePreview.Obstacle obstacle = preview.obstacle();
+        FilePreview.ReadError readError = preview.readError();
         List<Line> failing = preview.failing();
-        if (obstacle != null && obstacle.needsOption()) {
+        if (readError != null && readError.needsOption()) {
             verdict.show(
                     Tone.WARNING,
-                    "The run would be held. " + obstacle.reason(),
+                    "The run would be held. " + readError.reason(),
                     Buttons.small("Set file options", showOptions));
-        } else if (obstacle != null) {
+        } else if (readError != null) {
             verdict.show(
                     Tone.DANGER,
-                    (preview.lines().isEmpty() ? "This file would be rejected. " : "") + obstacle.reason());
+                    (preview.lines().isEmpty() ? "This file would be rejected. " : "") + readError.reason());
         } else if (failing.isEmpty()) {
             verdict.hide();
         } else {
@@ -114,10 +114,12 @@ final class FirstRowsView {
         TableColumn<Line, Line> column =
                 Columns.node(name, Math.clamp(Math.max(widest + 2, heading) * 8L + 24, 90, 280), line -> {
                     Problem problem = line.problem();
-                    boolean atFault = problem != null
+                    boolean failedHere = problem != null
                             && problem.field() != null
                             && FieldKey.parse(problem.field()).firstName().equals(name);
-                    return problem != null && atFault ? marked(text(line, name), problem) : Labels.of(text(line, name));
+                    return problem != null && failedHere
+                            ? marked(text(line, name), problem)
+                            : Labels.of(text(line, name));
                 });
         if (type != null) {
             column.setGraphic(Labels.of(type.name().toLowerCase(Locale.ROOT), "type"));

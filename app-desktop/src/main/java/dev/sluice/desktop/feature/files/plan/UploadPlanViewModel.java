@@ -10,9 +10,9 @@ import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.desktop.ui.work.Requests;
 import dev.sluice.desktop.ui.work.TaskError;
+import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
-import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.UploadApi.Earlier;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
@@ -208,7 +208,7 @@ final class UploadPlanViewModel extends ObservableState {
                 .findFirst();
     }
 
-    /** This may read every file whole, so a new token or option does not repeat it. */
+    /** The check may read every file, so it is not repeated when only the token or an option changes. */
     private void checkEarlierRuns(UploadPlan proposed) {
         List<Transfer> data =
                 proposed.transfers().stream().filter(Transfer::holdsData).toList();

@@ -134,7 +134,7 @@ final class ReceiptView {
         failures.setText("Show " + Formats.count(receipt.failed(), "failure"));
         Layouts.show(failures, receipt.failed() > 0 && receipt.pipeline() != null);
         showLines(receipt);
-        // Buttons are made anew only when they change, so that a live refresh never takes the focus or a click.
+        // The buttons are rebuilt only when they change, so that a refresh loses no click and no focus.
         List<Object> state = Arrays.asList(
                 receipt.runId(),
                 receipt.status(),

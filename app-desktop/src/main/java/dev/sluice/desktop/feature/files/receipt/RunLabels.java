@@ -57,7 +57,7 @@ public final class RunLabels {
                 : RawKeys.fileName(key);
     }
 
-    /** 1,000 read, 993 delivered, 7 failed */
+    /** For example: 1,000 read, 993 delivered, 7 failed */
     static String counts(long read, long delivered, long filtered, long failed) {
         return Formats.count(read) + " read, " + Formats.count(delivered) + " delivered"
                 + (filtered == 0 ? "" : ", " + Formats.count(filtered) + " filtered")

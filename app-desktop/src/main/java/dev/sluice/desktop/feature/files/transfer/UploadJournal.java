@@ -37,7 +37,7 @@ final class UploadJournal {
         this.folder = folder;
     }
 
-    /** In the order in which they were chosen. */
+    /** The entries, in the order in which they were chosen. */
     List<JournalEntry> read() throws IOException {
         if (!Files.isDirectory(folder)) {
             return List.of();

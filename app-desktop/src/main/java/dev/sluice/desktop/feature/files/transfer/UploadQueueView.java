@@ -79,7 +79,7 @@ public final class UploadQueueView extends VBox {
             Layouts.show(retry, now.phase() == UploadPhase.FAILED);
             cancel.setVisible(now.phase() != UploadPhase.ARRIVED);
         };
-        // Lines come and go with scrolling: each listens only while it is in the scene.
+        // Scrolling discards lines, so each one listens only while it is in the scene.
         task.progress().when(line.sceneProperty().isNotNull()).subscribe(show);
         return line;
     }

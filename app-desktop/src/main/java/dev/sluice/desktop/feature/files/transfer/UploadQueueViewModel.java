@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 
-/** The queue of uploads. It goes on whichever screen is showing. Use it on the UI thread only. */
+/** The queue of uploads. It keeps running on every screen. Use it on the UI thread only. */
 public final class UploadQueueViewModel {
     private static final int MAX_CONCURRENT = 3;
     /** Bytes that were sent may not have arrived yet, so the progress stays below 100%. */

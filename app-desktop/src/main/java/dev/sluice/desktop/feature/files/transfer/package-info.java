@@ -1,4 +1,4 @@
-/** Uploads under way. They are written down first, so they outlast the console and the runtime. */
+/** The queue of uploads. Each is saved to a journal first, so it survives a restart of the console or the runtime. */
 @NullMarked
 package dev.sluice.desktop.feature.files.transfer;
 

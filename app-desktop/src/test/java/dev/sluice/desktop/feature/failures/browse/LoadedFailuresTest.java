@@ -15,7 +15,7 @@ class LoadedFailuresTest {
     private static final FailureQuery QUERY = new FailureQuery("acme/markets/stock_price", null, FailureFilter.OPEN);
 
     @Test
-    void aFreshHeadReplacesItsStretchAndKeepsTheRowsAndTheCursorBelow() {
+    void aNewFirstPageReplacesItsRowsAndKeepsTheRowsAndTheCursorBelow() {
         LoadedFailures shown = LoadedFailures.empty(QUERY).plus(page("old", "e", "d", "c", "b", "a"));
 
         LoadedFailures now = shown.withFirstPage(page("new", "f", "e", "c"));
@@ -34,7 +34,7 @@ class LoadedFailuresTest {
     }
 
     @Test
-    void aHeadThatIsEverythingDropsWhatLayBelowIt() {
+    void aFirstPageThatIsAlsoTheLastDropsTheRowsBelowIt() {
         LoadedFailures now =
                 LoadedFailures.empty(QUERY).plus(page("old", "c", "b", "a")).withFirstPage(page(null, "c"));
 

@@ -51,7 +51,7 @@ class RecordsViewModelTest {
         model.searchProgress().action().run();
 
         fixture.runUntil(
-                () -> second.answer().isCancelled() && !model.loader().busy().get());
+                () -> second.answer().isCancelled() && !model.pages.busy().get());
         assertThat(model.searchProgress().text()).isEqualTo("Search stopped at 250 of 1,000");
         assertThat(calls).isEmpty();
 

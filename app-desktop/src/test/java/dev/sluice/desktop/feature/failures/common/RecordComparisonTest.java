@@ -32,7 +32,7 @@ class RecordComparisonTest {
     @CsvSource(
             delimiter = '|',
             value = {"close|/close", "a.b|/a.b", "$.a.b[2]|/a/b/2", "$['x/y~z']|/x~1y~0z", "$.a[|"})
-    void findsTheOffendingFieldByItsKey(String field, String pointer) {
+    void findsTheFailedFieldByItsKey(String field, String pointer) {
         assertThat(RecordComparison.pointer(field)).isEqualTo(Optional.ofNullable(pointer));
     }
 

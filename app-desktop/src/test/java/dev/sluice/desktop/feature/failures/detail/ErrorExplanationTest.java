@@ -15,7 +15,7 @@ class ErrorExplanationTest {
             Queue         | Queue is full                               | Queue is full               | ''
             ECONNREFUSED  | ''                                          | ECONNREFUSED                | ''
             """)
-    void partsTheFaultFromTheAdviceOnlyWhereTheDescriptionHasThatForm(
+    void splitsTheProblemFromTheAdviceOnlyIfTheDescriptionHasThatForm(
             String message, String description, String what, String advice) {
         assertThat(ErrorExplanation.of(new FailureLog.ErrorInfo(message, "", "", description)))
                 .isEqualTo(new ErrorExplanation(what, advice));
