@@ -85,15 +85,15 @@ public final class AccessScreen implements Screen {
         this.workspace = workspace;
         model = new AccessViewModel(workspace);
         view = (VBox) Fxml.load(this);
-        users = new UsersPage(workspace, model.managed());
-        audit = new AuditPage(workspace, model.managed());
+        users = new UsersPage(workspace, model.managed);
+        audit = new AuditPage(workspace, model.managed);
         projectsTab = tabs.add("Organisations");
         usersTab = tabs.add("Users");
         tabs.add("Audit log");
         tabs.onChoice(this::showPage);
         workspace.rights().subscribe(this::showPage);
 
-        var project = new ProjectCards(workspace, new ProjectViewModel(workspace, model.selected()));
+        var project = new ProjectCards(workspace, new ProjectViewModel(workspace, model.selected));
         addCard(TenantCards.projects(model, this::createProject), false);
         addCard(project.keys(), true);
         addCard(project.connectors(), true);
@@ -102,14 +102,14 @@ public final class AccessScreen implements Screen {
 
         tree.setSubject("Filter projects", "Organisations and projects");
         tree.setOnChoose(scope -> model.select(scope.key()));
-        states.watch(model.catalog(), "the organisations", this::welcome);
-        model.managed().subscribe(now -> {
+        states.watch(model.catalog, "the organisations", this::welcome);
+        model.managed.subscribe(now -> {
             tree.setEntries(CatalogScope.entries(now).stream()
                     .map(AccessScreen::withoutPipelines)
                     .toList());
             newProject.setDisable(now.organisations().isEmpty());
         });
-        model.selected().subscribe(_ -> model.ifSelected(this::showTenant));
+        model.selected.subscribe(_ -> model.ifSelected(this::showTenant));
     }
 
     @Override
@@ -159,7 +159,7 @@ public final class AccessScreen implements Screen {
 
     @FXML
     void delete() {
-        model.ifSelected(tenant -> DeleteSheet.open(workspace, tenant.scope(), model.catalog()::refresh));
+        model.ifSelected(tenant -> DeleteSheet.open(workspace, tenant.scope(), model.catalog::refresh));
     }
 
     private void openForm(String title, @Nullable String parent) {
@@ -179,7 +179,7 @@ public final class AccessScreen implements Screen {
     private void addCard(Node card, boolean forProjects) {
         Layouts.showWhen(
                 card,
-                model.selected()
+                model.selected
                         .map(tenant -> tenant != null && (tenant.project() != null) == forProjects)
                         .orElse(false));
         cards.getChildren().add(card);

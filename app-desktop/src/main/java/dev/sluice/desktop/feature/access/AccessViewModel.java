@@ -27,17 +27,19 @@ import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
-import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
 
 /** The organisations and projects that the user manages, and what can be done to the selected one. */
 final class AccessViewModel {
+    final Loader<Catalog> catalog;
+    final ObjectProperty<Catalog> managed = new SimpleObjectProperty<>(new Catalog(List.of()));
+    final ObjectProperty<@Nullable Tenant> selected = new SimpleObjectProperty<>();
+
+    /** The task queue at each level above and within the selected one. */
+    final Loader<List<Routing>> queues;
+
     private final Workspace workspace;
-    private final Loader<Catalog> catalog;
-    private final Loader<List<Routing>> queues;
     private final AsyncAction rotating;
-    private final ObjectProperty<Catalog> managed = new SimpleObjectProperty<>(new Catalog(List.of()));
-    private final ObjectProperty<@Nullable Tenant> selected = new SimpleObjectProperty<>();
     private String wantedKey = "";
 
     AccessViewModel(Workspace workspace) {
@@ -51,23 +53,6 @@ final class AccessViewModel {
         });
         selected.map(tenant -> tenant == null ? "" : tenant.id()).subscribe((_, _) -> ifSelected(this::loadQueues));
         workspace.rights().subscribe(this::reload);
-    }
-
-    Loader<Catalog> catalog() {
-        return catalog;
-    }
-
-    ObservableValue<Catalog> managed() {
-        return managed;
-    }
-
-    ObservableValue<@Nullable Tenant> selected() {
-        return selected;
-    }
-
-    /** The task queue at each level above and within the selected one. */
-    Loader<List<Routing>> queues() {
-        return queues;
     }
 
     /** Selects the organisation or project with this key, or the nearest one, once the catalogue is loaded. */

@@ -45,7 +45,7 @@ record ProjectCards(Workspace workspace, ProjectViewModel model) {
         Button create = Buttons.primary(
                 "New API key", () -> model.createKey(key -> workspace.dialogs().open(NewKeySheet.of(key))));
         return new AccessCard("API keys", "A key lets a program send events to any pipeline of this project.", create)
-                .around(StatePane.of(table, model.keys(), KeyInfo::id, "the API keys", empty), table);
+                .around(StatePane.of(table, model.keys, KeyInfo::id, "the API keys", empty), table);
     }
 
     Node connectors() {
@@ -61,7 +61,7 @@ record ProjectCards(Workspace workspace, ProjectViewModel model) {
                         "Connectors",
                         "A connector says where a system is and holds its secrets. A pipeline's targets name it.",
                         Buttons.plain("New connector", () -> edit(null)))
-                .around(StatePane.of(table, model.connectors(), ConnectorInfo::name, "the connectors", null), table);
+                .around(StatePane.of(table, model.connectors, ConnectorInfo::name, "the connectors", null), table);
     }
 
     private Node keyAction(KeyInfo key) {

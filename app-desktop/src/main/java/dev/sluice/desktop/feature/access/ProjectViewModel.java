@@ -22,9 +22,10 @@ final class ProjectViewModel {
                     (KeyInfo key) -> key.revokedAt() != null)
             .thenComparing(KeyInfo::createdAt, Comparator.reverseOrder());
 
+    final Loader<List<KeyInfo>> keys;
+    final Loader<List<ConnectorInfo>> connectors;
+
     private final Workspace workspace;
-    private final Loader<List<KeyInfo>> keys;
-    private final Loader<List<ConnectorInfo>> connectors;
     private CatalogApi.@Nullable Project project;
 
     ProjectViewModel(Workspace workspace, ObservableValue<@Nullable Tenant> selected) {
@@ -32,14 +33,6 @@ final class ProjectViewModel {
         keys = workspace.polling(3);
         connectors = workspace.polling(3);
         selected.subscribe(tenant -> show(tenant == null ? null : tenant.project()));
-    }
-
-    Loader<List<KeyInfo>> keys() {
-        return keys;
-    }
-
-    Loader<List<ConnectorInfo>> connectors() {
-        return connectors;
     }
 
     void createKey(Consumer<NewKeyViewModel> onCreated) {

@@ -48,9 +48,8 @@ final class TenantCards {
                 "No projects yet",
                 "Pipelines and API keys live in a project.",
                 Buttons.primary("Create a project", create)));
-        model.selected()
-                .subscribe(_ -> model.ifSelected(
-                        tenant -> Lists.update(table, tenant.organisation().projects(), Project::projectId)));
+        model.selected.subscribe(_ -> model.ifSelected(
+                tenant -> Lists.update(table, tenant.organisation().projects(), Project::projectId)));
         return new AccessCard("Projects", "Each has its own pipelines, API keys and folder in the raw bucket.")
                 .around(table, table);
     }
@@ -76,7 +75,7 @@ final class TenantCards {
         return new AccessCard(
                         "Processors and queues",
                         "Work runs on the queue that the nearest processor names: the pipeline's, the project's or the organisation's.")
-                .around(StatePane.of(table, model.queues(), Routing::path, "the queues", null), table);
+                .around(StatePane.of(table, model.queues, Routing::path, "the queues", null), table);
     }
 
     private static Node level(Routing level) {

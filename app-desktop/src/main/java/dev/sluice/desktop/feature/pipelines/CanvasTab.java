@@ -46,11 +46,11 @@ final class CanvasTab implements GraphCanvas.Host {
         this.workspace = workspace;
         this.editor = editor;
         this.previews = previews;
-        Draft draft = editor.draft();
+        Draft draft = editor.draft;
         canvas = new GraphCanvas(workspace, draft, selection, this);
-        editor.traffic().onValue(canvas::showTraffic);
-        inspector = new Inspector(draft, previews, editor.validation(), selection);
-        var preview = new PreviewPane(draft, previews, editor.validation(), selection, chooser);
+        editor.traffic.onValue(canvas::showTraffic);
+        inspector = new Inspector(draft, previews, editor.validation, selection);
+        var preview = new PreviewPane(draft, previews, editor.validation, selection, chooser);
         var left = new SplitPane(canvas.view(), preview.view());
         left.setOrientation(Orientation.VERTICAL);
         preview.folded().subscribe(folded -> left.setDividerPositions(folded ? 1 : CANVAS_SHARE));
@@ -72,7 +72,7 @@ final class CanvasTab implements GraphCanvas.Host {
                 selection.set(now.graph().has(element.card()) ? element.card() : null);
             }
         });
-        editor.validation().subscribe(canvas::showProblems);
+        editor.validation.subscribe(canvas::showProblems);
         previews.chosen()
                 .subscribe(result -> canvas.highlightPath(
                         result == null ? Set.of() : result.path(), result == null ? Set.of() : result.failedAt()));

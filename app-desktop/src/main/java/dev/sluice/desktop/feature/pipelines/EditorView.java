@@ -100,11 +100,11 @@ final class EditorView {
         this.workspace = workspace;
         this.editor = editor;
         this.previews = previews;
-        draft = editor.draft();
+        draft = editor.draft;
         Fxml.load(this);
         chooser = new SampleChooser(workspace, previews.sample()::set);
         canvas = new CanvasTab(workspace, editor, previews, chooser, () -> jsonTab.setSelected(true));
-        json = new JsonTab(draft, editor.validation());
+        json = new JsonTab(draft, editor.validation);
         var versions = new VersionsTab(workspace, draft, editor::published, () -> canvasTab.setSelected(true));
         Map<Toggle, Node> views = Map.of(canvasTab, canvas.view(), jsonTab, json.view(), versionsTab, versions.view());
         tabs.selectedToggleProperty().subscribe((before, now) -> {
@@ -123,11 +123,11 @@ final class EditorView {
         format.setOnAction(_ -> json.format());
         discard.setOnAction(_ -> editor.discard());
         chooser.acceptDrops(states);
-        states.watch(editor.saved(), "the pipeline");
+        states.watch(editor.saved, "the pipeline");
         states.addEventFilter(KeyEvent.KEY_PRESSED, this::takeHistoryKeys);
         stale.bind(draft.newer().map(this::staleWarning));
-        storeError.bind(editor.storeError().map(EditorView::storeWarning));
-        List.of(draft.revision(), draft.base(), editor.validation(), editor.busy())
+        storeError.bind(editor.storeError.map(EditorView::storeWarning));
+        List.of(draft.revision(), draft.base(), editor.validation, editor.busy())
                 .forEach(source -> source.addListener((_, _, _) -> showState()));
         workspace.rights().subscribe(this::showState);
     }
@@ -189,7 +189,7 @@ final class EditorView {
     }
 
     private void pointAtProblem() {
-        DraftValidation validation = editor.validation().getValue();
+        DraftValidation validation = editor.validation.getValue();
         if (validation == null || validation.flaws().isEmpty()) {
             return;
         }
@@ -234,7 +234,7 @@ final class EditorView {
     }
 
     private void showState() {
-        DraftValidation validation = editor.validation().getValue();
+        DraftValidation validation = editor.validation.getValue();
         int count = validation == null ? 0 : validation.flaws().size();
         boolean changed = draft.isChanged();
         problems.setText(Formats.count(count, "problem"));

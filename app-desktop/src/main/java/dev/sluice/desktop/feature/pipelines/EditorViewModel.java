@@ -33,7 +33,6 @@ import java.util.function.Function;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
-import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
 
 /** The open pipeline: keeps its draft in step with the runtime and the disk, validates it and publishes it. */
@@ -44,15 +43,22 @@ final class EditorViewModel {
     /** The live version, and the draft that is stored for it. */
     record Opened(PipelineDetail live, Optional<DraftStore.StoredDraft> stored) {}
 
+    final Draft draft = new Draft();
+    final Loader<Opened> saved;
+
+    /** How many records passed and failed at each card in the last day. */
+    final Loader<Map<GraphElement, CardTraffic>> traffic;
+
+    /** The newest validation, which may be of an earlier revision. */
+    final ObjectProperty<@Nullable DraftValidation> validation = new SimpleObjectProperty<>();
+
+    /** Why a draft could not be written to the disk; null if all are there. */
+    final ObjectProperty<@Nullable TaskError> storeError = new SimpleObjectProperty<>();
+
     private final Workspace workspace;
     private final BackgroundExecutor background;
     private final DraftStore store;
     private final Runnable onChange;
-    private final Draft draft = new Draft();
-    private final ObjectProperty<@Nullable DraftValidation> validation = new SimpleObjectProperty<>();
-    private final ObjectProperty<@Nullable TaskError> storeError = new SimpleObjectProperty<>();
-    private final Loader<Opened> saved;
-    private final Loader<Map<GraphElement, CardTraffic>> traffic;
     private final Loader<DraftValidation> validator;
     private final AsyncAction writing;
     private @Nullable PipelineRef open;
@@ -74,29 +80,6 @@ final class EditorViewModel {
                     validateSoon();
                     storeChanges();
                 }));
-    }
-
-    Draft draft() {
-        return draft;
-    }
-
-    /** How many records passed and failed at each card in the last day. */
-    Loader<Map<GraphElement, CardTraffic>> traffic() {
-        return traffic;
-    }
-
-    Loader<Opened> saved() {
-        return saved;
-    }
-
-    /** The newest validation, which may be of an earlier revision. */
-    ObservableValue<@Nullable DraftValidation> validation() {
-        return validation;
-    }
-
-    /** Why a draft could not be written to the disk; null if all are there. */
-    ObservableValue<@Nullable TaskError> storeError() {
-        return storeError;
     }
 
     ReadOnlyBooleanProperty busy() {

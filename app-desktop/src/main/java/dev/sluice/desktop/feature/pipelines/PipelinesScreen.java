@@ -141,7 +141,7 @@ public final class PipelinesScreen implements Screen {
 
     @Override
     public Optional<String> closeWarning() {
-        return Optional.ofNullable(model.editor.storeError().getValue())
+        return Optional.ofNullable(model.editor.storeError.getValue())
                 .map(why -> "A pipeline's draft could not be written to the disk, and would be lost. " + why.message());
     }
 

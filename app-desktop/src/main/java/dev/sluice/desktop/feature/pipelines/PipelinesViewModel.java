@@ -50,7 +50,7 @@ final class PipelinesViewModel {
         catalog = workspace.<Catalog>polling(3).onValue(_ -> findDrafts());
         drafts = workspace.requests().loader();
         editor = new EditorViewModel(workspace, store, catalog::refresh);
-        preview = new PreviewViewModel(workspace, editor.draft(), editor.validation());
+        preview = new PreviewViewModel(workspace, editor.draft, editor.validation);
         bundles = new BundlesViewModel(workspace);
         scope.subscribe(this::enter);
         workspace.rights().subscribe(this::reload);

@@ -78,7 +78,7 @@ final class TitleBar {
         records.setOnAction(_ -> editor.pipeline().ifPresent(pipeline -> ResultsSheet.open(workspace, pipeline)));
         pause.disableProperty().bind(editor.busy());
         activate.disableProperty().bind(editor.busy());
-        List.of(editor.draft().base(), editor.draft().newer()).forEach(source -> source.subscribe(_ -> show()));
+        List.of(editor.draft.base(), editor.draft.newer()).forEach(source -> source.subscribe(_ -> show()));
         workspace.rights().subscribe(this::show);
     }
 
@@ -98,12 +98,12 @@ final class TitleBar {
 
     @FXML
     void rename() {
-        editor.draft().live().ifPresent(editor::rename);
+        editor.draft.live().ifPresent(editor::rename);
     }
 
     @FXML
     void duplicate() {
-        editor.draft().live().map(CopyOrigin::new).ifPresent(openForm);
+        editor.draft.live().map(CopyOrigin::new).ifPresent(openForm);
     }
 
     @FXML
@@ -122,11 +122,11 @@ final class TitleBar {
     }
 
     private Optional<PipelineSummary> summary() {
-        return editor.draft().live().map(PipelineDetail::summary);
+        return editor.draft.live().map(PipelineDetail::summary);
     }
 
     private void show() {
-        PipelineDetail live = editor.draft().live().orElse(null);
+        PipelineDetail live = editor.draft.live().orElse(null);
         view.setVisible(live != null);
         if (live == null) {
             return;

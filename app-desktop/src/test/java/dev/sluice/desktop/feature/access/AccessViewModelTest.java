@@ -45,10 +45,10 @@ class AccessViewModelTest {
     @Test
     void aProjectAskedForBeforeTheCatalogueLoadsIsSelectedWithItsOwnQueues() {
         model.select("acme/shops");
-        fixture.runUntil(() -> model.queues().value().isPresent());
+        fixture.runUntil(() -> model.queues.value().isPresent());
 
         assertThat(selected()).isEqualTo("acme/shops");
-        assertThat(model.queues().value().orElseThrow())
+        assertThat(model.queues.value().orElseThrow())
                 .extracting(TenantApi.Routing::path)
                 .containsExactly("acme", "acme/shops");
     }
@@ -57,7 +57,7 @@ class AccessViewModelTest {
     void whenTheSelectedProjectIsDeletedItsOrganisationIsSelected() {
         fixture.runUntil(() -> selected().equals("acme/markets"));
         projects.remove("markets");
-        model.catalog().refresh();
+        model.catalog.refresh();
         fixture.runUntil(() -> !selected().equals("acme/markets"));
 
         assertThat(selected()).isEqualTo("acme");
@@ -101,7 +101,7 @@ class AccessViewModelTest {
     }
 
     private String selected() {
-        Tenant tenant = model.selected().getValue();
+        Tenant tenant = model.selected.getValue();
         return tenant == null ? "" : tenant.scope().key();
     }
 

@@ -35,8 +35,8 @@ class EditorViewModelTest {
         });
         editor = new EditorViewModel(fixture.workspace(), new DraftStore(folder), () -> {});
         editor.open(ORDERS);
-        fixture.runUntil(() -> editor.draft().live().isPresent());
-        editor.draft().edit("change the queue", json -> json.put("processorId", "mine"));
+        fixture.runUntil(() -> editor.draft.live().isPresent());
+        editor.draft.edit("change the queue", json -> json.put("processorId", "mine"));
     }
 
     @AfterEach
@@ -48,9 +48,9 @@ class EditorViewModelTest {
     void aDraftIsStillThereWhenItsPipelineIsOpenedAgain() {
         editor.open(null);
         editor.open(ORDERS);
-        fixture.runUntil(() -> editor.draft().live().isPresent());
+        fixture.runUntil(() -> editor.draft.live().isPresent());
 
-        assertThat(editor.draft().now().at("/processorId").asText()).isEqualTo("mine");
+        assertThat(editor.draft.now().at("/processorId").asText()).isEqualTo("mine");
     }
 
     @Test
@@ -64,14 +64,14 @@ class EditorViewModelTest {
         fixture.runUntil(() -> !published.isEmpty());
 
         assertThat(published).containsExactly(false);
-        assertThat(editor.draft().newer().getValue().summary().version()).isEqualTo(2);
-        assertThat(editor.draft().now().at("/processorId").asText()).isEqualTo("mine");
+        assertThat(editor.draft.newer().getValue().summary().version()).isEqualTo(2);
+        assertThat(editor.draft.now().at("/processorId").asText()).isEqualTo("mine");
     }
 
     @Test
     void renamingPublishesTheLiveVersionAndNotTheDraft() {
         fixture.answer(CatalogApi.SAVE_PIPELINE, _ -> version(2, "first"));
-        editor.rename(editor.draft().live().orElseThrow());
+        editor.rename(editor.draft.live().orElseThrow());
         fixture.submit("Till rolls");
         fixture.runUntil(() -> !fixture.sent(CatalogApi.NewVersion.class).isEmpty());
 

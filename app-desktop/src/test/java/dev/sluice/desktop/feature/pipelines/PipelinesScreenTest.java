@@ -92,8 +92,10 @@ class PipelinesScreenTest {
     @Test
     void theJsonTabShowsProblemsWhereTheyLieAndStaysInStepWithTheCanvas() {
         replace("\"decimal\"", "\"money\"");
-        replace("\"startNodeId\": \"store\"", "\"startNodeId\": \"stor\"");
         console.sees("2 problems");
+        replace("\"startNodeId\": \"store\"", "\"startNodeId\": \"stor\"");
+
+        console.sees("3 problems");
         console.eventually(
                 () -> assertThat(console.row("There is no type \"money\"")).contains("Line " + lineOf("money")));
         console.eventually(

@@ -15,6 +15,7 @@ import dev.sluice.desktop.ui.control.SearchField;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.AuditApi.Entry;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.CatalogApi.Organisation;
@@ -55,6 +56,12 @@ public final class AuditPage {
         table.setPlaceholder(new Placeholder(Feather.LIST, "No entries", hint));
         var states = new StatePane(table);
         states.watch(model.entries, "the audit log");
+        // Emptying the table while another page loads scrolls it back to the top.
+        model.entries.phase().subscribe(phase -> {
+            if (phase == Loader.Phase.LOADING) {
+                table.getItems().clear();
+            }
+        });
         model.entries.onValue(page -> Lists.update(table, page.entries(), Entry::id));
         VBox.setVgrow(states, Priority.ALWAYS);
         view = new VBox(filters(managed), states, pager());

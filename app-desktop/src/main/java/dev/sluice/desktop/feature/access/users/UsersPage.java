@@ -58,10 +58,9 @@ public final class UsersPage {
 
         table.setPlaceholder(new Placeholder(Feather.SEARCH, "Nobody matches", "Change or clear the filter."));
         var states = new StatePane(table);
-        states.watch(
-                model.users(), "the users", now -> now.users().isEmpty() ? Optional.of(nobody()) : Optional.empty());
+        states.watch(model.users, "the users", now -> now.users().isEmpty() ? Optional.of(nobody()) : Optional.empty());
         Runnable fill = () -> Lists.update(table, model.matching(search.query().get()), Membership::key);
-        model.users().onValue(_ -> fill.run());
+        model.users.onValue(_ -> fill.run());
         search.query().subscribe(_ -> fill.run());
         Button add = Buttons.primary("Add a user", this::add);
         add.disableProperty().bind(managed.map(now -> now.organisations().isEmpty()));

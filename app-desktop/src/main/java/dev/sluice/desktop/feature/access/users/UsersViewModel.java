@@ -20,16 +20,13 @@ final class UsersViewModel {
     /** The characters of a generated password. Those that are easily confused, such as l and 1, are left out. */
     private static final String LETTERS = "abcdefghjkmnpqrstuvwxyz23456789";
 
+    final Loader<UserApi.Users> users;
+
     private final Workspace workspace;
-    private final Loader<UserApi.Users> users;
 
     UsersViewModel(Workspace workspace) {
         this.workspace = workspace;
         users = workspace.polling(5);
-    }
-
-    Loader<UserApi.Users> users() {
-        return users;
     }
 
     void setShowing(boolean showing) {

@@ -124,10 +124,10 @@ public final class Inspector {
             return SettingsForm.of(form);
         }
         return switch (shown.kind()) {
-            case READ -> IntakeForms.files(form, previews);
-            case PREPARE -> IntakeForms.prepare(form);
+            case READ -> CardForms.files(form, previews);
+            case PREPARE -> CardForms.prepare(form);
             case SCHEMA -> schema.parts(form);
-            case STEP, FAIL -> named(shown, NodeStepForm.of(form, shown.element()));
+            case STEP, FAIL -> named(shown, CardForms.step(form, shown.element()));
             case BRANCHING -> named(shown, BranchesForm.of(form, shown));
             case TARGET -> named(shown, TargetForm.of(form, shown.element()));
             case UNKNOWN -> List.of();

@@ -25,7 +25,7 @@ class UsersViewModelTest {
     void open() {
         fixture.answer(UserApi.LIST, _ -> new UserApi.Users(List.of(ANA)));
         model.setShowing(true);
-        fixture.runUntil(() -> model.users().value().isPresent());
+        fixture.runUntil(() -> model.users.value().isPresent());
     }
 
     @AfterEach

@@ -1,5 +1,6 @@
 package dev.sluice.desktop.feature.pipelines.form;
 
+import dev.sluice.desktop.feature.pipelines.graph.GraphEdits;
 import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
 import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
 import dev.sluice.desktop.feature.pipelines.preview.PreviewViewModel;
@@ -9,15 +10,20 @@ import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.form.FieldErrorLabel;
 import dev.sluice.desktop.ui.form.StepForm;
 import dev.sluice.desktop.ui.form.StepListForm;
+import dev.sluice.domain.model.step.StepKind;
+import dev.sluice.domain.model.step.Steps;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
+import javafx.scene.control.Separator;
 
-/** The forms of the two stages before the schema. */
-final class IntakeForms {
+/** The forms of the cards that wrap a shared form: the file options, the prepare steps, and a step node. */
+final class CardForms {
 
-    private IntakeForms() {}
+    private CardForms() {}
 
     static List<Node> files(FormBuilder form, PreviewViewModel previews) {
         String pointer = GraphElement.Intake.READ.pointer();
@@ -53,7 +59,30 @@ final class IntakeForms {
                 form.at(pointer),
                 form.keys(),
                 now -> form.write("the prepare steps", pointer, now.isEmpty() ? null : now));
-        form.showErrorsAt(place -> NodeStepForm.showsItself(place, pointer + "/\\d+"), _ -> {});
+        form.showErrorsAt(place -> showsItself(place, pointer + "/\\d+"), _ -> {});
         return List.of(steps);
+    }
+
+    /** The form of a node that runs a step. */
+    static List<Node> step(FormBuilder form, GraphElement node) {
+        String parameters = node.pointer() + "/" + Steps.PARAMETERS;
+        StepKind kind = StepForm.kindOf(form.at(node.pointer())).orElse(null);
+        Consumer<StepKind> change = next -> form.draft()
+                .edit("change the step", json -> GraphEdits.setKind(JsonPointers.object(json, node.pointer()), next));
+        Node choice =
+                form.choice("Step", node.pointer() + "/" + Steps.FUNCTION, Steps.KINDS, StepKind::label, kind, change);
+        if (kind == null) {
+            return List.of(choice);
+        }
+        form.showErrorsAt(place -> showsItself(place, Pattern.quote(node.pointer())), _ -> {});
+        return List.of(
+                StepForm.live(kind, form.at(parameters), form.keys(), now -> form.write(kind.label(), parameters, now)),
+                new Separator(),
+                choice);
+    }
+
+    /** A step's own form shows the problems of the parameters that it has controls for. */
+    private static boolean showsItself(String place, String stepPattern) {
+        return place.matches(stepPattern + "/" + Steps.PARAMETERS + "(/.*)?");
     }
 }
