@@ -70,7 +70,7 @@ class AlertSettingsViewModelTest {
 
     private AlertSettingsViewModel open(String alerts) {
         var summary = new PipelineSummary("id", PipelineRef.parse("acme/markets/prices"), "Prices", 3, true, false);
-        JsonNode definition = Json.object().put("pipelineCode", "prices").set("alerts", Json.parse(alerts));
+        JsonNode definition = Json.object().put("pipelineCode", "prices").set("alerts", Json.read(alerts, JsonNode.class));
         return new AlertSettingsViewModel(
                 fixture.workspace(),
                 new PipelineDetail(summary, definition, Map.of(), "default", "owner", Instant.EPOCH, null));

@@ -2,6 +2,7 @@ package dev.sluice.desktop.feature.failures.repair;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.feature.failures.query.ActionScope;
 import dev.sluice.desktop.testkit.ViewModelFixture;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.Test;
 class ReplayViewModelTest {
     private static final PipelineRef PRICES = PipelineRef.parse("acme/markets/prices");
     private static final RecordChange TRIM = new RecordChange(
-            Json.parse("[{\"transformation_fn\": \"trim\", \"transformation_params\": {\"key\": \"close\"}}]"), null);
+            Json.read("[{\"transformation_fn\": \"trim\", \"transformation_params\": {\"key\": \"close\"}}]", JsonNode.class), null);
 
     private final ViewModelFixture fixture = new ViewModelFixture();
     private ReplayViewModel model;
