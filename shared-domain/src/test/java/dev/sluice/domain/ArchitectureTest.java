@@ -7,13 +7,13 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
+import dev.sluice.domain.client.SluiceClient;
+import dev.sluice.domain.engine.Engine;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     private static final JavaClasses DOMAIN = new ClassFileImporter()
-            .withImportOption(new ImportOption.DoNotIncludeTests())
-            .importPackages("dev.sluice.domain");
+            .importUrl(Engine.class.getProtectionDomain().getCodeSource().getLocation());
 
     @Test
     void theDomainKnowsNoWindowNoDriverAndNoOtherModule() {
@@ -30,6 +30,17 @@ class ArchitectureTest {
                         "io.javalin..",
                         "dev.sluice.runtime..",
                         "dev.sluice.desktop..")
+                .check(DOMAIN);
+    }
+
+    @Test
+    void theEngineUsesNoFileAndNoNetwork() {
+        noClasses()
+                .that()
+                .resideInAPackage(Engine.class.getPackageName())
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.nio.file..", "java.net..", SluiceClient.class.getPackageName())
                 .check(DOMAIN);
     }
 
