@@ -12,9 +12,6 @@ import org.slf4j.LoggerFactory;
  * activity up, or the worker stops, the activity's thread is interrupted.
  */
 final class Heartbeat implements AutoCloseable {
-    /** How soon the work of a killed runtime is taken up again. */
-    static final Duration TIMEOUT = Duration.ofSeconds(15);
-
     static final Duration INTERVAL = Duration.ofSeconds(1);
 
     private static final Logger LOG = LoggerFactory.getLogger(Heartbeat.class);

@@ -3,6 +3,7 @@ package dev.sluice.runtime.work;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.platform.schedule.Scheduler;
+import dev.sluice.runtime.platform.settings.Timeout;
 import dev.sluice.runtime.platform.temporal.Temporal;
 import io.temporal.activity.ActivityOptions;
 import io.temporal.api.enums.v1.WorkflowIdConflictPolicy;
@@ -21,7 +22,7 @@ public record Workflows(Temporal temporal, Pipelines pipelines, Scheduler schedu
     public static ActivityOptions activityOptions(Duration timeout) {
         return ActivityOptions.newBuilder()
                 .setStartToCloseTimeout(timeout)
-                .setHeartbeatTimeout(Heartbeat.TIMEOUT)
+                .setHeartbeatTimeout(Timeout.HEARTBEAT.get())
                 .setRetryOptions(RetryOptions.newBuilder()
                         .setMaximumInterval(Duration.ofSeconds(10))
                         .build())

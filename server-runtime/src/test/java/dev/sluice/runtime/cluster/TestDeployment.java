@@ -67,7 +67,7 @@ final class TestDeployment implements AutoCloseable {
 
     /** {@code options} go to {@code sluice serve}. */
     TestRuntime start(String... options) {
-        TestRuntime.Builder builder = TestRuntime.builder().serveWith(options);
+        TestRuntime.Builder builder = TestRuntime.builder().quickTakeover().serveWith(options);
         settings.forEach(builder::setting);
         TestRuntime process = builder.start();
         processes.add(process);

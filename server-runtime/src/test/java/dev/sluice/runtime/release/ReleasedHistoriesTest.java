@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.failure.replay.ReplayWorkflow;
 import dev.sluice.runtime.platform.temporal.Temporal;
@@ -63,8 +62,7 @@ class ReleasedHistoriesTest {
 
     ReleasedHistoriesTest() {
         for (JavaClass type : new ClassFileImporter()
-                .withImportOption(new ImportOption.DoNotIncludeTests())
-                .importPackages("dev.sluice.runtime")) {
+                .importUrl(Temporal.class.getProtectionDomain().getCodeSource().getLocation())) {
             if (type.getRawInterfaces().stream().anyMatch(its -> its.isAnnotatedWith(WorkflowInterface.class))) {
                 today.registerWorkflowImplementationTypes(type.reflect());
             }

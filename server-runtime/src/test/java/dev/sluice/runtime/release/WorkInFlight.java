@@ -44,7 +44,10 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
 
     /** Low limits hold a run, and cut a file into batches, after a few rows. */
     public static TestRuntime.Builder settings() {
-        return TestRuntime.builder().setting("files.holdAfterFirst", 5).setting("files.maxFailures", 100);
+        return TestRuntime.builder()
+                .quickTakeover()
+                .setting("files.holdAfterFirst", 5)
+                .setting("files.maxFailures", 100);
     }
 
     /** The target refuses the work that is to stay in flight, until {@link #finish}. */

@@ -1,5 +1,7 @@
 package dev.sluice.runtime.testkit;
 
+import dev.sluice.runtime.platform.settings.Timeout;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 /** One runtime for all the tests of a JVM. Give each test its own project, and never stop or kill this one. */
@@ -8,6 +10,8 @@ public final class SharedRuntime {
             () -> TestRuntime.builder()
                     .setting("delivery.outageSeconds", 4)
                     .setting("files.graceSeconds", 3)
+                    .timeout(Timeout.ALERT_CHECK, Duration.ofSeconds(1))
+                    .timeout(Timeout.OBJECT_LINGER, Duration.ofSeconds(1))
                     .start(),
             Runnable::run);
 

@@ -18,6 +18,7 @@ import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.runtime.platform.home.PrivateFiles;
 import dev.sluice.runtime.platform.home.RuntimeLog;
 import dev.sluice.runtime.platform.service.OrphanedServices;
+import dev.sluice.runtime.platform.settings.Timeout;
 import dev.sluice.runtime.platform.startup.Credentials;
 import dev.sluice.runtime.platform.store.ObjectStore;
 import io.minio.MinioClient;
@@ -70,6 +71,16 @@ public final class TestRuntime implements AutoCloseable {
         public Builder setting(String name, Object value) {
             settings.put(name, value);
             return this;
+        }
+
+        public Builder timeout(Timeout timeout, Duration length) {
+            jvmOptions.add("-D" + timeout.property() + "=" + length.toMillis());
+            return this;
+        }
+
+        /** For a runtime that the test kills: its work is taken up again sooner. */
+        public Builder quickTakeover() {
+            return timeout(Timeout.HEARTBEAT, Duration.ofSeconds(6));
         }
 
         public Builder environment(String name, String value) {

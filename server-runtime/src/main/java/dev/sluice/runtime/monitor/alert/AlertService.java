@@ -8,6 +8,7 @@ import dev.sluice.runtime.catalog.connector.ConnectorStore;
 import dev.sluice.runtime.monitor.overview.MonitoringSources;
 import dev.sluice.runtime.platform.mongo.MongoLease;
 import dev.sluice.runtime.platform.schedule.Scheduler;
+import dev.sluice.runtime.platform.settings.Timeout;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.target.Targets;
 import java.time.Duration;
@@ -25,7 +26,6 @@ import java.util.stream.Collectors;
  * of a lease does so. Otherwise two processes that briefly saw different data would end and raise one alert in turn.
  */
 public final class AlertService {
-    private static final Duration CHECK_INTERVAL = Duration.ofSeconds(3);
     /** A rate that hovers around its limit must not raise an alert each time it crosses it. */
     private static final Duration SHORTEST_RATE_ALERT = Duration.ofMinutes(15);
 
@@ -55,7 +55,7 @@ public final class AlertService {
     }
 
     public void start(Scheduler scheduler) {
-        scheduler.every("check for alerts", CHECK_INTERVAL, CHECK_INTERVAL, () -> {
+        scheduler.every("check for alerts", Timeout.ALERT_CHECK.get(), Timeout.ALERT_CHECK.get(), () -> {
             if (lease.tryAcquire()) {
                 update(Instant.now());
                 sender.sendDue(scheduler);

@@ -2,6 +2,7 @@ package dev.sluice.runtime.ops.doctor;
 
 import dev.sluice.domain.api.RuntimeApi.Finding;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.platform.settings.Timeout;
 import dev.sluice.runtime.platform.temporal.Temporal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,9 +13,6 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Asks Temporal who polls each task queue that a pipeline uses. */
 record WorkerChecks(Temporal temporal) {
-    /** A worker that has just started, or has just heard of a queue, needs a moment for its first poll. */
-    private static final Duration GRACE = Duration.ofSeconds(6);
-
     private static final Duration PAUSE = Duration.ofMillis(250);
 
     List<Finding> findings(List<LivePipeline> pipelines) {
@@ -23,7 +21,7 @@ record WorkerChecks(Temporal temporal) {
         if (pipelineByQueue.isEmpty()) {
             return List.of(new Finding("workers", true, "there are no pipelines yet, so none are needed"));
         }
-        long deadline = System.nanoTime() + GRACE.toNanos();
+        long deadline = System.nanoTime() + Timeout.FIRST_POLL.get().toNanos();
         List<Finding> findings = new ArrayList<>();
         for (LivePipeline example : pipelineByQueue.values()) {
             OptionalInt workers = temporal.workersOn(example.taskQueue());

@@ -2,6 +2,7 @@ package dev.sluice.runtime.source.events;
 
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.platform.settings.Timeout;
 import dev.sluice.runtime.source.events.InboxClaims.Claim;
 import dev.sluice.runtime.work.Workflows;
 import java.time.Duration;
@@ -30,7 +31,6 @@ final class PipelineBatcher implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PipelineBatcher.class);
     private static final int MAX_IN_FLIGHT = 4;
     private static final Duration OVERTAKE_AFTER = Duration.ofSeconds(2);
-    private static final Duration GATHER_FOR_OBJECTS = Duration.ofSeconds(5);
     private static final Duration PAUSE_AFTER_FAULT = Duration.ofSeconds(1);
 
     private final String pipelineId;
@@ -128,7 +128,7 @@ final class PipelineBatcher implements AutoCloseable {
         long began = System.nanoTime();
         if (current().pipeline().writesObjects()) {
             followBriefly(claims);
-            Thread.sleep(backlog.size() < Inbox.BATCH_EVENTS ? GATHER_FOR_OBJECTS : Duration.ZERO);
+            Thread.sleep(backlog.size() < Inbox.BATCH_EVENTS ? Timeout.OBJECT_LINGER.get() : Duration.ZERO);
             return;
         }
         gathering.batcherBusy();

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 class ReplayRestartTest {
     @Test
     void aKilledRuntimeFinishesTheBatchInHandAndKeepsAPausedJobPaused() {
-        try (var runtime = TestRuntime.builder().start();
+        try (var runtime = TestRuntime.builder().quickTakeover().start();
                 var running = new FailingProject(runtime);
                 var paused = new FailingProject(runtime)) {
             running.fail(records(40, "\"n/a\""));

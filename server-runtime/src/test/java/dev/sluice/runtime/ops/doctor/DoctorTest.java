@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.domain.api.RuntimeApi.Finding;
+import dev.sluice.runtime.platform.settings.Timeout;
 import dev.sluice.runtime.platform.store.ObjectStore;
 import dev.sluice.runtime.platform.store.StoreAccess;
 import dev.sluice.runtime.testkit.Cli;
@@ -28,8 +29,10 @@ class DoctorTest {
 
     @Test
     void eachFaultOfARunningRuntimeIsReportedWithAdvice() throws Exception {
-        try (TestRuntime runtime =
-                TestRuntime.builder().setting("process.queues", "served").start()) {
+        try (TestRuntime runtime = TestRuntime.builder()
+                .setting("process.queues", "served")
+                .timeout(Timeout.FIRST_POLL, Duration.ofSeconds(2))
+                .start()) {
             runtime.apply(TestRuntime.newProject(), BUNDLE.formatted("served"));
             awaitHealth(runtime);
             assertThat(runtime.cli("doctor").out())

@@ -35,8 +35,10 @@ class EventFaultsTest {
 
     @BeforeAll
     static void start() {
-        runtime =
-                TestRuntime.builder().setting("events.maxBacklog", MAX_BACKLOG).start();
+        runtime = TestRuntime.builder()
+                .quickTakeover()
+                .setting("events.maxBacklog", MAX_BACKLOG)
+                .start();
     }
 
     @AfterAll

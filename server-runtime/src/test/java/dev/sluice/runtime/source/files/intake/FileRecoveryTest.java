@@ -48,6 +48,7 @@ import org.junit.jupiter.api.io.TempDir;
 class FileRecoveryTest {
     private static final int ROWS = 1_000_000;
     private static final TestRuntime RUNTIME = TestRuntime.builder()
+            .quickTakeover()
             .heap("512m")
             .fullSpeed()
             .setting("files.sweepSeconds", 3600)
