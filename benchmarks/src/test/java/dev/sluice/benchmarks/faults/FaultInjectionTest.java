@@ -13,9 +13,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.bson.Document;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** One round of faults. {@code -Dfaults.seed=N} tries other faults. */
+@Tag("slow")
 class FaultInjectionTest {
     private static final long SEED = Long.getLong("faults.seed", 1);
 

@@ -20,12 +20,14 @@ import java.util.concurrent.CompletableFuture;
 import org.bson.Document;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * Two processes on minimal services: a MongoDB without change streams, and an S3 store without versions or
  * notifications.
  */
+@Tag("slow")
 class PlainServicesTest {
 
     private static SeaweedServer store;

@@ -27,10 +27,12 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A process for each role, with a Temporal that wants TLS, a client certificate and an API key. */
+@Tag("slow")
 class RolesTest {
     private static TestCertificateAuthority authority;
     private static TemporalTlsProxy proxy;

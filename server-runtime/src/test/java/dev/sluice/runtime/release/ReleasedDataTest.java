@@ -7,10 +7,12 @@ import dev.sluice.runtime.platform.home.HomeFormat;
 import dev.sluice.runtime.testkit.HttpSink;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag("slow")
 class ReleasedDataTest {
     @ParameterizedTest
     @MethodSource("dev.sluice.runtime.release.ReleaseFixture#all")

@@ -15,10 +15,12 @@ import dev.sluice.runtime.testkit.StandaloneMongo;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.nio.file.Path;
 import org.bson.Document;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Follows the owner of a standalone MongoDB, on which release 3 was killed in the middle of a change. */
+@Tag("slow")
 class StandaloneUpgradeTest {
     private final ReleaseFixture fixture = ReleaseFixture.of("3");
 

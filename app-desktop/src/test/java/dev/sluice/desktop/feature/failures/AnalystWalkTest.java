@@ -18,10 +18,12 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javafx.scene.control.Label;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** From 1,200 failures of one cause to a pipeline in which it no longer occurs, counted at the target. */
+@Tag("slow")
 class AnalystWalkTest {
     private static final int ROWS = 2000;
     private static final int GOOD = 770;

@@ -26,10 +26,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The main job with nothing simulated: an X server, a second program, the pointer, the console and the services. */
+@Tag("slow")
 class RealDragTest {
     private static final Duration PATIENCE = Duration.ofMinutes(4);
 

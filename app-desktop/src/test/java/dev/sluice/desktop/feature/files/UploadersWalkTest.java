@@ -22,10 +22,12 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javafx.scene.control.Button;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The uploader's walk, against a runtime of its own, which it kills. */
+@Tag("slow")
 class UploadersWalkTest {
     private static final String CSV = "Q1 prices+final #2 50% 東京.csv";
     private static final PipelineRef PIPELINE = PipelineRef.parse("acme/markets/stock_price");

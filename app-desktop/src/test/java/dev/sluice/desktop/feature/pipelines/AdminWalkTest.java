@@ -29,10 +29,12 @@ import javafx.scene.input.KeyCode;
 import javafx.scene.layout.Region;
 import org.bson.Document;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** From a sample file to a running pipeline, through a faulty version and back, with no JSON typed. */
+@Tag("slow")
 class AdminWalkTest {
 
     private static final String SAMPLE = """

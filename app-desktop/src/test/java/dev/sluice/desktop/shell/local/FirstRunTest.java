@@ -24,10 +24,12 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A console on a home in which nothing has run, which it starts through the same process as the installed one. */
+@Tag("slow")
 class FirstRunTest {
     @TempDir
     Path folder;

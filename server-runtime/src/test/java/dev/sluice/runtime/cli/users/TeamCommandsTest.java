@@ -14,10 +14,12 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A team on a runtime with TLS: the owner at its home, and a user on a machine of their own. */
+@Tag("slow")
 class TeamCommandsTest {
     private static final String PASSWORD = "plum kettle orbit";
     private static final String PIPELINE = "acme/markets/prices";

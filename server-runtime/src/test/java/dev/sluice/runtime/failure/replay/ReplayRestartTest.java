@@ -16,8 +16,10 @@ import dev.sluice.runtime.testkit.PipelineOverview;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class ReplayRestartTest {
     @Test
     void aKilledRuntimeFinishesTheBatchInHandAndKeepsAPausedJobPaused() {

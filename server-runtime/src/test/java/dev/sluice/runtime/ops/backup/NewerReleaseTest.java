@@ -15,9 +15,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.bson.Document;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class NewerReleaseTest {
     @Test
     void everyCommandThatWritesToAHomeRefusesANewerOneAndChangesNoByte(@TempDir Path dir) throws IOException {

@@ -12,9 +12,11 @@ import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.HttpSink;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class RestoredHomeTest {
     @Test
     void aCopyOfARunningHomeFinishesItsWorkBesideTheOriginalsServices(@TempDir Path scratch) {

@@ -7,8 +7,10 @@ import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.runtime.testkit.Cli;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class DemoTest {
     @Test
     void withNoDisplayItReportsAndStopsAndASecondRunDoublesNothing() {

@@ -42,11 +42,13 @@ import java.util.zip.ZipOutputStream;
 import org.bson.Document;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
 /** Fills a runtime with what looks a hundred days old, and starts it again with a retention of thirty. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Tag("slow")
 class RetentionTest {
     private final Instant longAgo = Instant.now().minus(Duration.ofDays(100));
     private final Instant cutoff = Instant.now().minus(Duration.ofDays(30));

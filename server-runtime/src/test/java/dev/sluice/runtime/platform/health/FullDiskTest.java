@@ -8,9 +8,11 @@ import dev.sluice.runtime.testkit.EventClient;
 import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.util.UUID;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** No disk has room for this reserve. {@link DiskSpaceTest} shows space coming back. */
+@Tag("slow")
 class FullDiskTest {
     @Test
     void aFullDiskRefusesEventsAndUploadsAndNothingElse() {

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.function.Executable;
@@ -31,6 +32,7 @@ import org.junit.jupiter.api.function.Executable;
  * What callers see in an outage. The service stays frozen until they are answered, so a call that waits for it fails.
  */
 @Timeout(value = 5, unit = TimeUnit.MINUTES)
+@Tag("slow")
 class OutageTest {
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
 

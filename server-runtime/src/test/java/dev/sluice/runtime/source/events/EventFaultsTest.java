@@ -23,9 +23,11 @@ import org.bson.Document;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Things break here, so these tests have a runtime of their own. */
+@Tag("slow")
 class EventFaultsTest {
     private static final int SENDERS = 16;
     private static final int MAX_BACKLOG = 20_000;

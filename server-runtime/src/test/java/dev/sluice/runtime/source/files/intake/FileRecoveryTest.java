@@ -41,10 +41,12 @@ import java.util.stream.Stream;
 import org.bson.Document;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** With a runtime of its own, which has a 512 MB heap and sweeps only when it starts. */
+@Tag("slow")
 class FileRecoveryTest {
     private static final int ROWS = 1_000_000;
     private static final TestRuntime RUNTIME = TestRuntime.builder()
