@@ -47,8 +47,8 @@ public final class ConsoleApplication extends Application {
             lock.requestActivation(wanted);
             System.exit(ConsoleLaunch.ALREADY_OPEN);
         }
-        LocalRuntime local = url.isEmpty() && !launch.errand().isEmpty()
-                ? new LocalRuntime(home, new ProcessCommandRunner(launch.errand(), environment))
+        LocalRuntime local = url.isEmpty() && !launch.taskCommand().isEmpty()
+                ? new LocalRuntime(home, new ProcessCommandRunner(launch.taskCommand(), environment))
                 : null;
         if (local != null && launch.starting()) {
             ProcessCommandRunner.listen(input, local.expectStart());

@@ -7,7 +7,6 @@ import dev.sluice.runtime.monitor.traffic.Traffic;
 import dev.sluice.runtime.ops.doctor.RuntimeStatus;
 import dev.sluice.runtime.platform.settings.ProcessRole;
 import dev.sluice.runtime.platform.settings.Settings;
-import dev.sluice.runtime.platform.temporal.Temporal;
 import dev.sluice.runtime.platform.web.BearerToken;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.platform.web.WebServer;
@@ -19,47 +18,31 @@ import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.work.BatchRunner;
 import dev.sluice.runtime.work.Workflows;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Wires the features together, starts them, and stops them in the opposite order. Every process wires them all, and its
+ * Wires the features together and starts them. Every process wires them all, and its
  * roles decide only whether it serves their routes, their task queues and the file queue. So all else that is started
  * here must be right when several processes do it at once.
  */
-final class Features implements AutoCloseable {
-    private final Deque<Runnable> stopActions = new ArrayDeque<>();
-
+final class Features {
     private Features() {}
 
-    /** Returns when the runtime takes requests. {@code requestStop} must not block. */
-    static Features start(Platform platform, Consumer<String> notices, Runnable requestStop) {
-        var features = new Features();
-        try {
-            features.wire(platform, notices, requestStop);
-            return features;
-        } catch (RuntimeException e) {
-            features.close();
-            throw e;
-        }
-    }
-
-    @Override
-    public void close() {
-        while (!stopActions.isEmpty()) {
-            stopActions.pop().run();
-        }
-    }
-
-    private void wire(Platform platform, Consumer<String> notices, Runnable requestStop) {
+    /**
+     * Returns when the runtime takes requests.
+     *
+     * @param closeAtStop takes each part that must be closed, also if the start fails; the latest is closed first
+     * @param requestStop must not block
+     */
+    static void start(
+            Platform platform, Consumer<String> notices, Consumer<AutoCloseable> closeAtStop, Runnable requestStop) {
         Settings.ProcessScope scope = platform.settings().process();
         var served = new Routes();
         Routes routes = scope.has(ProcessRole.API) ? served : new Routes();
 
         var targets = new Targets(platform.mongo().client(), platform.mongo().database(), platform.objects());
-        stopActions.push(targets::close);
+        closeAtStop.accept(targets);
         CatalogWiring catalog = CatalogWiring.wire(platform, routes, targets::hosts);
         var status = new RuntimeStatus(
                 platform.settings(),
@@ -74,12 +57,12 @@ final class Features implements AutoCloseable {
 
         var workflows = new Workflows(platform.temporal(), catalog.pipelines(), platform.scheduler());
         var events = new EventsModule(platform.settings(), platform.mongo().database(), workflows);
-        stopActions.push(events::close);
+        closeAtStop.accept(events);
 
         var traffic = new Traffic(platform.mongo(), platform.scheduler());
         FailureWiring failureWiring = FailureWiring.wire(platform, catalog, workflows, routes);
 
-        stopActions.push(failureWiring::close);
+        closeAtStop.accept(failureWiring);
         Failures failures = failureWiring.failures();
         TargetWriter.Opener writers = traffic.watch(targets.opener(catalog.connectors()::find));
         var runner = new BatchRunner(writers, failures.recorder(), traffic.input());
@@ -106,7 +89,7 @@ final class Features implements AutoCloseable {
                 files.drop());
         for (Source source : sources) {
             source.addRoutes(routes);
-            stopActions.push(source::close);
+            closeAtStop.accept(source);
         }
 
         StorageWiring.start(platform, routes, files.uploads(), failures.summaries());
@@ -120,12 +103,12 @@ final class Features implements AutoCloseable {
 
         // Every workflow is registered and every route added above this line.
         if (scope.has(ProcessRole.WORKER)) {
-            serveQueues(scope.queues(), catalog, platform.temporal());
+            serveQueues(scope.queues(), catalog, queue -> platform.temporal().serve(queue, platform.scheduler()));
         }
         events.start(catalog.writes());
         files.runs().start(catalog.writes());
 
-        stopActions.push(catalog.keys()::close);
+        closeAtStop.accept(catalog.keys());
         catalog.start(platform.scheduler());
         // A mere worker may stand where only its own pipelines' targets can be reached.
         if (scope.has(ProcessRole.API) || scope.has(ProcessRole.NOTIFIER)) {
@@ -142,7 +125,7 @@ final class Features implements AutoCloseable {
                         failures::narrow),
                 monitor.metrics()::scrape);
 
-        stopActions.push(server::close);
+        closeAtStop.accept(server);
         server.start(platform.mongo().probe(), platform.scheduler());
         // After the webhook listens, so that the first sweep finds every file whose notification was refused.
         if (scope.has(ProcessRole.NOTIFIER)) {
@@ -150,13 +133,13 @@ final class Features implements AutoCloseable {
         }
     }
 
-    private static void serveQueues(List<String> named, CatalogWiring catalog, Temporal temporal) {
+    private static void serveQueues(List<String> named, CatalogWiring catalog, Consumer<String> serve) {
         if (named.isEmpty()) {
-            Runnable serveAll = () -> catalog.queues().inUse().forEach(temporal::serve);
+            Runnable serveAll = () -> catalog.queues().inUse().forEach(serve);
             catalog.writes().onChange(serveAll);
             serveAll.run();
         } else {
-            named.forEach(temporal::serve);
+            named.forEach(serve);
         }
     }
 }

@@ -12,10 +12,10 @@ import dev.sluice.runtime.target.Targets;
 record MonitorWiring(PrometheusMetrics metrics, AlertService alerts) {
 
     static MonitorWiring wire(
-            Platform platform, CatalogWiring catalog, Routes routes, MonitoringSources sources, Targets destinations) {
+            Platform platform, CatalogWiring catalog, Routes routes, MonitoringSources sources, Targets targets) {
         new RuntimeChecks(platform.settings(), platform.objects(), platform.temporal(), catalog.pipelines())
                 .addTo(routes);
-        var alerts = new AlertService(platform.mongo().database(), sources, catalog.connectors(), destinations);
+        var alerts = new AlertService(platform.mongo().database(), sources, catalog.connectors(), targets);
         alerts.addTo(routes);
         new OverviewRoutes(sources, catalog.cache(), alerts::ongoing).addTo(routes);
         return new MonitorWiring(new PrometheusMetrics(sources, catalog.cache(), platform::services), alerts);

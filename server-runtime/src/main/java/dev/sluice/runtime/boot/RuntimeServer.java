@@ -69,7 +69,7 @@ public final class RuntimeServer implements AutoCloseable {
                 new ServicePlan(settings, secrets, ports, ListenerPlan.of(home, settings.server(), ports, notices));
         plan.warning().ifPresent(notices);
         Platform platform = connect(plan, secrets.vault());
-        open(Features.start(platform, notices, this::requestStop));
+        Features.start(platform, notices, this::open, this::requestStop);
         open(platform.temporal()::stopWorkers);
         open(platform.fileQueue()::stopConsuming);
         plan.credentials().writeTo(home);

@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A project's connectors. Secrets are write-only: a reply has a placeholder such as {@code ${DESK_PASSWORD}} for each,
+ * A project's connectors. Secrets are write-only: a reply has a placeholder such as {@code ${SHOP_PASSWORD}} for each,
  * and a definition that is sent back with that placeholder keeps the stored secret.
  */
 public final class ConnectorApi {

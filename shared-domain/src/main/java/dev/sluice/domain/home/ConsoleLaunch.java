@@ -8,11 +8,11 @@ import java.util.List;
  * {@link TaskUpdate}s follow while it starts the runtime. Both programs are of one release, so this is no stored
  * format.
  *
- * @param errand the command that runs a {@link Task}: the name of the task is appended, and it prints updates
+ * @param taskCommand the command that runs a {@link Task}: the name of the task is appended, and it prints updates
  * @param folder where the console keeps its own files
  * @param local whether to open on the home's runtime, whichever the console was on last
  */
-public record ConsoleLaunch(List<String> errand, String folder, boolean starting, boolean local) {
+public record ConsoleLaunch(List<String> taskCommand, String folder, boolean starting, boolean local) {
     /** The argument that tells the console to read a launch from its standard input. */
     public static final String ARGUMENT = "--launched";
 

@@ -84,7 +84,7 @@ final class AuditDetails {
         }
     }
 
-    /** Such as "connector desk created, pipeline prices updated". */
+    /** Such as "connector shop created, pipeline prices updated". */
     private static void list(JsonNode from, String field, Map<String, String> details) {
         String text = from.path(field)
                 .valueStream()

@@ -81,7 +81,7 @@ public final class AuditLog {
         routes.serve(AuditApi.LIST, this::list);
     }
 
-    /** Does the caller's work between noting that it has begun and how it went. */
+    /** Adds an entry, runs the work, and then stores its outcome in the entry. */
     public <T> T runAudited(String action, RequestSubject subject, Object request, Supplier<T> work) {
         StoredEntry entry = add(Caller.current().name(), action, subject, Outcome.BEGUN, request);
         T reply;
@@ -107,7 +107,7 @@ public final class AuditLog {
         return reply;
     }
 
-    /** For what is over already. */
+    /** Adds the entry of a request that has already ended. */
     public void append(String user, String action, RequestSubject subject, Outcome outcome, Object request) {
         add(user, action, subject, outcome, request);
     }

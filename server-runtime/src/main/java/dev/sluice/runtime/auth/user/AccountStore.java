@@ -116,12 +116,12 @@ final class AccountStore {
     }
 
     Account replace(Account before, Account after) {
-        requireOne(accounts.replaceOne(still(before), after).getMatchedCount(), before);
+        requireOne(accounts.replaceOne(unchanged(before), after).getMatchedCount(), before);
         return after;
     }
 
     void delete(Account account) {
-        requireOne(accounts.deleteOne(still(account)).getDeletedCount(), account);
+        requireOne(accounts.deleteOne(unchanged(account)).getDeletedCount(), account);
     }
 
     /** Gives the names of those who had no other role, and are deleted. */
@@ -148,7 +148,7 @@ final class AccountStore {
         return accounts.find(filter).sort(Sorts.ascending("_id")).into(new ArrayList<>());
     }
 
-    private static Bson still(Account account) {
+    private static Bson unchanged(Account account) {
         return and(eq(account.name()), eq("userId", account.userId()), eq("revision", account.revision()));
     }
 

@@ -27,17 +27,20 @@ import java.util.stream.Stream;
 
 /** Holds every request to {@link Permissions}, and writes the audit log as that table says. */
 record PermissionGate(
-        UserAccess.SignInPolicy door, SessionService sessions, AuditLog audit, UnaryOperator<Selection> narrowing)
+        UserAccess.SignInPolicy signInPolicy,
+        SessionService sessions,
+        AuditLog audit,
+        UnaryOperator<Selection> narrowing)
         implements AccessControl {
     private static final String SELECTION = "selection";
 
     @Override
     public Optional<Caller> identify(String token, Caller.Peer peer) {
-        if (door.ownerToken().matches(token)) {
+        if (signInPolicy.ownerToken().matches(token)) {
             return Optional.of(Caller.owner(peer));
         }
         Optional<Caller> user = sessions.identify(token, peer);
-        user.ifPresent(_ -> door.requireSecureConnection(peer));
+        user.ifPresent(_ -> signInPolicy.requireSecureConnection(peer));
         return user;
     }
 
@@ -47,7 +50,7 @@ record PermissionGate(
         Caller caller = Caller.current();
         Permissions.Rule rule = Permissions.of(endpoint);
         if (rule.level() == Permissions.Level.ANYONE) {
-            door.requireSecureConnection(caller.peer());
+            signInPolicy.requireSecureConnection(caller.peer());
             // Its handler writes the entry, so that a stranger cannot fill the log faster than passwords are checked.
             return handler.apply(credentials(reader));
         }

@@ -26,7 +26,7 @@ record SessionService(
         AccountStore accounts,
         UserTokenStore tokens,
         PasswordHasher passwords,
-        SignInThrottle slowdown,
+        SignInThrottle throttle,
         AuditLog audit) {
     private static final int LONGEST_LABEL = 100;
 
@@ -86,11 +86,11 @@ record SessionService(
         String user = AccountStore.normalise(name);
         String address = Caller.current().peer().address();
         return passwords.queued(() -> {
-            slowdown.recordAttempt(user, address);
+            throttle.recordAttempt(user, address);
             boolean right =
                     passwords.matches(account.map(it -> it.password().hash()).orElse(null), password);
             if (right) {
-                slowdown.reset(user, address);
+                throttle.reset(user, address);
             }
             return right;
         });

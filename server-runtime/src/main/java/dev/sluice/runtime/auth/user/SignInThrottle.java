@@ -55,7 +55,7 @@ public final class SignInThrottle {
         guesses.createIndex(Indexes.ascending("notBefore"), new IndexOptions().expireAfter(1L, TimeUnit.HOURS));
     }
 
-    /** Counts a guess as wrong until it is {@linkplain #forgive forgiven}. Refuses one that comes too soon. */
+    /** Counts a guess as wrong until {@link #reset} follows. Refuses one that comes too soon. */
     void recordAttempt(String user, String address) {
         count(Digests.sha256(user, address), ONE_ADDRESS);
         count(Digests.sha256(user), ALL_ADDRESSES);
@@ -65,12 +65,12 @@ public final class SignInThrottle {
         guesses.deleteMany(Filters.in("_id", Digests.sha256(user, address), Digests.sha256(user)));
     }
 
-    private void count(String id, BackoffRule pace) {
+    private void count(String id, BackoffRule rule) {
         while (true) {
             Guesses known = guesses.find(eq(id)).first();
             Instant now = clock.instant();
             int count = known == null ? 0 : known.count();
-            if (known != null && count >= pace.free() && now.isBefore(known.notBefore())) {
+            if (known != null && count >= rule.free() && now.isBefore(known.notBefore())) {
                 long seconds = Duration.between(now, known.notBefore()).toSeconds() + 1;
                 throw new ApiException(
                         ErrorCode.TOO_MANY_ATTEMPTS,
@@ -80,7 +80,7 @@ public final class SignInThrottle {
             try {
                 guesses.replaceOne(
                         and(eq(id), eq("count", count)),
-                        new Guesses(id, count + 1, now.plus(pace.after(count + 1))),
+                        new Guesses(id, count + 1, now.plus(rule.after(count + 1))),
                         new ReplaceOptions().upsert(true));
                 return;
             } catch (MongoWriteException e) {

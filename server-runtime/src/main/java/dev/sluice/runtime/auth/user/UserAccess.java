@@ -13,7 +13,7 @@ import dev.sluice.runtime.platform.web.Routes;
 import java.time.InstantSource;
 import java.util.function.UnaryOperator;
 
-/** The feature, put together. */
+/** Wires users, sessions and the audit log together, and makes the gate that checks each request. */
 public final class UserAccess {
     private final AuditLog audit;
     private final SessionService sessions;
@@ -49,7 +49,7 @@ public final class UserAccess {
     }
 
     /** {@code narrowing} cuts a selection down to the failures that the caller may see. */
-    public AccessControl gate(SignInPolicy door, UnaryOperator<Selection> narrowing) {
-        return new PermissionGate(door, sessions, audit, narrowing);
+    public AccessControl gate(SignInPolicy signInPolicy, UnaryOperator<Selection> narrowing) {
+        return new PermissionGate(signInPolicy, sessions, audit, narrowing);
     }
 }

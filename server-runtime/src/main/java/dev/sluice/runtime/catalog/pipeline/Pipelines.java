@@ -34,8 +34,8 @@ public final class Pipelines {
     }
 
     /**
-     * Comes before a decision that lasts, such as where a file goes: news of an edit that another process has just
-     * answered may still be on its way. Costs one read.
+     * Makes every edit of another process visible here, at the cost of one read. Call it before a decision that lasts,
+     * such as where a file goes.
      */
     public void refresh() {
         cache.refresh();

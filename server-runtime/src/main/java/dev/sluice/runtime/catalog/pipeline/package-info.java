@@ -1,4 +1,4 @@
-/** Versioned pipelines and their connectors: looking them up, publishing them, and bundles. */
+/** Stores versioned pipelines, publishes new versions, and looks them up. */
 @NullMarked
 package dev.sluice.runtime.catalog.pipeline;
 

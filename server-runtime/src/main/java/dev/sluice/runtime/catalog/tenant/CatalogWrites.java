@@ -28,11 +28,11 @@ public final class CatalogWrites {
     private final MongoCollection<Document> stamps;
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
 
-    /** The stamp of the last write that the cache and the listeners are known to have heard of. */
-    private volatile String heard = "";
+    /** The stamp of the last write for which the cache was emptied and the listeners were run. */
+    private volatile String lastSeenStamp = "";
 
-    /** That of this process's latest write, whose writer sees to the cache and the listeners. */
-    private volatile String own = "";
+    /** The stamp of this process's latest write. Its writer empties the cache and runs the listeners. */
+    private volatile String ownStamp = "";
 
     public CatalogWrites(Mongo mongo, CatalogCache cache) {
         this.mongo = mongo;
@@ -53,24 +53,24 @@ public final class CatalogWrites {
     /** Synchronized only to spare this process's own writers from conflicting and starting over. */
     public synchronized <T> T write(Function<ClientSession, T> change) {
         String stamp = UUID.randomUUID().toString();
-        own = stamp;
+        ownStamp = stamp;
         T result;
         try {
             result = mongo.transaction(session -> {
                 Document before = stamps.findOneAndUpdate(session, ONLY, Updates.set(STAMP, stamp));
-                // The change reads through the cache, which news of the write before it may not have reached.
-                if (!heard.equals(stampIn(before))) {
+                // The change reads through the cache, which may not yet reflect another process's last write.
+                if (!lastSeenStamp.equals(stampIn(before))) {
                     cache.evictAll();
                 }
                 return change.apply(session);
             });
             cache.evictAll();
             listeners.forEach(Runnable::run);
-            heard = stamp;
+            lastSeenStamp = stamp;
         } catch (RuntimeException e) {
             // A commit that reports a fault may still have happened. If so, the watcher tells the listeners.
             cache.evictAll();
-            own = "";
+            ownStamp = "";
             throw e;
         }
         return result;
@@ -80,16 +80,16 @@ public final class CatalogWrites {
         return stamps;
     }
 
-    /** Empties the cache and tells the listeners, if a write has gone by of which they have not heard. */
+    /** Empties the cache and tells the listeners, if there has been a write since that was last done. */
     void catchUp() {
         String stamp = stampIn(stamps.find(ONLY).first());
-        if (stamp.equals(heard) || stamp.equals(own)) {
+        if (stamp.equals(lastSeenStamp) || stamp.equals(ownStamp)) {
             return;
         }
 
         cache.evictAll();
         listeners.forEach(Runnable::run);
-        heard = stamp;
+        lastSeenStamp = stamp;
     }
 
     private static String stampIn(@Nullable Document stored) {

@@ -26,12 +26,12 @@ import org.bson.Document;
 public final class DeletedTenants {
     private static final String ORGANISATION_ID = "organisationId";
 
-    private final MongoCollection<Document> former;
+    private final MongoCollection<Document> deleted;
     private final CatalogCache cache;
     private final OrphanedData leftovers;
 
     public DeletedTenants(MongoDatabase database, CatalogCache cache, OrphanedData leftovers) {
-        this.former = database.getCollection("formerTenants");
+        this.deleted = database.getCollection("formerTenants");
         this.cache = cache;
         this.leftovers = leftovers;
     }
@@ -41,12 +41,12 @@ public final class DeletedTenants {
         return cache.get(
                         "former:" + path,
                         Document.class,
-                        () -> Optional.ofNullable(former.find(eq(path)).first()))
+                        () -> Optional.ofNullable(deleted.find(eq(path)).first()))
                 .isPresent();
     }
 
     void add(ClientSession session, String path, Tenant organisation) {
-        former.replaceOne(
+        deleted.replaceOne(
                 session,
                 eq(path),
                 new Document("deletedAt", Date.from(Instant.now())).append(ORGANISATION_ID, organisation.id()),
@@ -78,8 +78,8 @@ public final class DeletedTenants {
     }
 
     private boolean wasIn(ClientSession session, Tenant organisation, ProjectRef project) {
-        Document deleted = former.find(session, eq(project.toString())).first();
-        return deleted != null && deleted.getString(ORGANISATION_ID).equals(organisation.id());
+        Document stored = deleted.find(session, eq(project.toString())).first();
+        return stored != null && stored.getString(ORGANISATION_ID).equals(organisation.id());
     }
 
     /** It does not say what is there, as that may be another organisation's. */
@@ -93,7 +93,7 @@ public final class DeletedTenants {
     }
 
     private boolean remove(ClientSession session, String path) {
-        return former.deleteOne(session, eq(path)).getDeletedCount() > 0;
+        return deleted.deleteOne(session, eq(path)).getDeletedCount() > 0;
     }
 
     private static ApiException unadopted(String what, List<String> left, String project) {

@@ -42,16 +42,16 @@ public final class Tenants {
     private final MongoCollection<Document> projects;
     private final CatalogCache cache;
     private final Vault vault;
-    private final DeletedTenants former;
+    private final DeletedTenants deleted;
     private final List<BiConsumer<ClientSession, Tenant>> dependants = new CopyOnWriteArrayList<>();
     private final SecureRandom random = new SecureRandom();
 
-    public Tenants(MongoDatabase database, CatalogCache cache, Vault vault, DeletedTenants former) {
+    public Tenants(MongoDatabase database, CatalogCache cache, Vault vault, DeletedTenants deleted) {
         this.organisations = database.getCollection("organisations");
         this.projects = database.getCollection("projects");
         this.cache = cache;
         this.vault = vault;
-        this.former = former;
+        this.deleted = deleted;
         organisations.createIndex(Indexes.ascending("code"), new IndexOptions().unique(true));
         projects.createIndex(Indexes.ascending("organisationId", "code"), new IndexOptions().unique(true));
     }
@@ -116,7 +116,7 @@ public final class Tenants {
 
     /** Whether a project had this name, and none has taken it since. */
     public boolean wasDeleted(ProjectRef ref) {
-        return former.contains(ref.toString());
+        return deleted.contains(ref.toString());
     }
 
     /** What an organisation's API keys are verified against; empty once it is deleted. */
@@ -148,7 +148,7 @@ public final class Tenants {
                 eq("code", wanted.code()),
                 wanted,
                 () -> {
-                    former.claimOrganisationCode(session, wanted.code(), adopt);
+                    deleted.claimOrganisationCode(session, wanted.code(), adopt);
                     return new Document("secret", newSecret());
                 },
                 action -> changes.add(new Change("organisation", wanted.code(), action)));
@@ -165,7 +165,7 @@ public final class Tenants {
                         named(organisation, wanted.code()),
                         wanted,
                         () -> {
-                            former.claimProjectCode(session, organisation, wanted.code(), adopt);
+                            deleted.claimProjectCode(session, organisation, wanted.code(), adopt);
                             return new Document("organisationId", organisation.id());
                         },
                         action -> changes.add(new Change("project", wanted.code(), action))));
@@ -174,13 +174,13 @@ public final class Tenants {
     /** The caller deletes what is in it, in the same session. */
     public void deleteProject(ClientSession session, Project project) {
         projects.deleteOne(session, eq(project.id()));
-        former.add(session, project.ref().toString(), project.organisation());
+        deleted.add(session, project.ref().toString(), project.organisation());
     }
 
     /** The caller deletes its projects, in the same session. */
     public void deleteOrganisation(ClientSession session, Tenant organisation) {
         organisations.deleteOne(session, eq(organisation.id()));
-        former.add(session, organisation.code(), organisation);
+        deleted.add(session, organisation.code(), organisation);
         dependants.forEach(dependant -> dependant.accept(session, organisation));
     }
 

@@ -37,9 +37,9 @@ public final class DoctorCommand extends SluiceCommand {
 
     @Override
     protected void run() throws InterruptedException {
-        MachineChecks checkup = new MachineChecks(terminal().home(), terminal().environment());
-        if (terminal().remote() || checkMachine(checkup)) {
-            checkRuntime(checkup);
+        MachineChecks checks = new MachineChecks(terminal().home(), terminal().environment());
+        if (terminal().remote() || checkMachine(checks)) {
+            checkRuntime(checks);
         }
         if (json) {
             findings.forEach(terminal()::jsonLine);
@@ -53,37 +53,37 @@ public final class DoctorCommand extends SluiceCommand {
     }
 
     /** False if the home is unusable, in which case no further check is meaningful. */
-    private boolean checkMachine(MachineChecks checkup) {
+    private boolean checkMachine(MachineChecks checks) {
         Home home = terminal().home();
-        findings.add(checkup.home());
+        findings.add(checks.home());
         if (!findings.getLast().ok()) {
             return false;
         }
         try {
             Settings settings = options.settings(terminal());
             findings.add(new Finding("settings", true, "all are known and valid"));
-            findings.add(checkup.disk(settings));
-            findings.addAll(checkup.programs(settings));
+            findings.add(checks.disk(settings));
+            findings.addAll(checks.programs(settings));
             if (PidFile.read(home).isEmpty() && OrphanedServices.in(home).isEmpty()) {
-                findings.addAll(checkup.ports(settings));
+                findings.addAll(checks.ports(settings));
             }
         } catch (SetupException e) {
             String.valueOf(e.getMessage())
                     .lines()
                     .forEach(fault -> findings.add(new Finding("settings", false, fault)));
-            findings.add(checkup.disk(Settings.defaults()));
+            findings.add(checks.disk(Settings.defaults()));
         }
         return true;
     }
 
-    private void checkRuntime(MachineChecks checkup) throws InterruptedException {
+    private void checkRuntime(MachineChecks checks) throws InterruptedException {
         try {
             RuntimeApi.Status status = StatusCommand.status(terminal());
             findings.add(new Finding(
                     "runtime",
                     status.running() || !terminal().remote(),
                     StatusCommand.headline(status, terminal().home())));
-            status.services().forEach(service -> findings.add(checkup.service(service)));
+            status.services().forEach(service -> findings.add(checks.service(service)));
             status.notes().forEach(note -> findings.add(new Finding("note", true, note)));
             if (status.running()) {
                 checkWiring();

@@ -6,11 +6,11 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that is amiss right now.
+ * A problem that holds right now, and so should have an alert.
  *
  * @param key the same for as long as it lasts, which is what makes one alert of it
  * @param since when it began, as far as is known
- * @param recurs whether the same key is news again after it was over
+ * @param recurs whether the same key raises a new alert after the last one has ended
  */
 record AlertCondition(
         String key,

@@ -29,43 +29,44 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out all that is amiss, from what the other features have stored. Nothing has to announce itself, so a crash
+ * Finds every alert condition, from what the other features have stored. Nothing has to announce itself, so a crash
  * cannot lose an alert.
  */
 final class AlertEvaluator {
-    /** What began longer ago is no news, as after a reindex. */
+    /** A condition that began longer ago raises no alert. A reindex can bring up such old causes. */
     static final Duration MAX_AGE = Duration.ofDays(7);
 
     private final MonitoringSources sources;
-    private final SilenceBaselines expectations;
+    private final SilenceBaselines baselines;
 
-    AlertEvaluator(MonitoringSources sources, SilenceBaselines expectations) {
+    AlertEvaluator(MonitoringSources sources, SilenceBaselines baselines) {
         this.sources = sources;
-        this.expectations = expectations;
+        this.baselines = baselines;
     }
 
-    /** Several may share a key. */
+    /** Several conditions may share a key. */
     List<AlertCondition> evaluate(Instant now) {
         Map<String, LivePipeline> pipelines = sources.pipelines().allCached().stream()
                 .collect(Collectors.toMap(LivePipeline::id, Function.identity()));
-        List<AlertCondition> concerns = new ArrayList<>();
+        List<AlertCondition> conditions = new ArrayList<>();
         for (OpenCause cause : sources.failures().openCauses()) {
             Optional.ofNullable(pipelines.get(cause.pipelineId()))
-                    .ifPresent(pipeline -> concerns.add(newCause(pipeline, cause)));
+                    .ifPresent(pipeline -> conditions.add(newCause(pipeline, cause)));
         }
         for (RunQueries.RunSummary run : sources.runs().held()) {
             Optional.ofNullable(pipelines.get(run.pipelineId()))
-                    .ifPresent(pipeline -> concerns.add(held(pipeline, run, now)));
+                    .filter(pipeline -> needsAttention(pipeline, run))
+                    .ifPresent(pipeline -> conditions.add(held(pipeline, run, now)));
         }
         for (RunQueries.RunSummary run : sources.runs().rejectedSince(now.minus(MAX_AGE))) {
             if (run.pipelineId() == null || pipelines.containsKey(run.pipelineId())) {
-                concerns.add(rejected(pipelines.get(run.pipelineId()), run, now));
+                conditions.add(rejected(pipelines.get(run.pipelineId()), run, now));
             }
         }
-        pipelines.values().forEach(pipeline -> failureRate(pipeline, now).ifPresent(concerns::add));
-        concerns.addAll(silences(pipelines, now));
-        concerns.sort(Comparator.comparing(AlertCondition::since));
-        return concerns;
+        pipelines.values().forEach(pipeline -> failureRate(pipeline, now).ifPresent(conditions::add));
+        conditions.addAll(silences(pipelines, now));
+        conditions.sort(Comparator.comparing(AlertCondition::since));
+        return conditions;
     }
 
     private static AlertCondition newCause(LivePipeline pipeline, OpenCause cause) {
@@ -82,7 +83,14 @@ final class AlertEvaluator {
                         null));
     }
 
-    /** A pause or an outage holds every file that comes, and is one piece of news. */
+    /** A deletion holds the runs of an active pipeline for a moment. They are then cancelled, or go on by themselves. */
+    private static boolean needsAttention(LivePipeline live, RunQueries.RunSummary run) {
+        return run.hold() != Hold.PIPELINE
+                || !live.pipeline().active()
+                || live.pipeline().paused();
+    }
+
+    /** A pause or an outage holds every file that arrives, so those runs share one alert. */
     private static AlertCondition held(LivePipeline pipeline, RunQueries.RunSummary run, Instant now) {
         boolean shared = run.hold() == Hold.PIPELINE || run.hold() == Hold.OUTAGE;
         return new AlertCondition(
@@ -104,32 +112,32 @@ final class AlertEvaluator {
         if (limit == null) {
             return Optional.empty();
         }
-        Traffic.InputCounts inflow = sources.traffic().inputCounts(pipeline.id(), Period.MINUTES);
-        BigDecimal records = BigDecimal.valueOf(inflow.records());
-        BigDecimal failed = BigDecimal.valueOf(100 * inflow.failed());
-        if (inflow.records() < AlertSettings.MIN_RECORDS || failed.compareTo(limit.multiply(records)) <= 0) {
+        Traffic.InputCounts input = sources.traffic().inputCounts(pipeline.id(), Period.MINUTES);
+        BigDecimal records = BigDecimal.valueOf(input.records());
+        BigDecimal failed = BigDecimal.valueOf(100 * input.failed());
+        if (input.records() < AlertSettings.MIN_RECORDS || failed.compareTo(limit.multiply(records)) <= 0) {
             return Optional.empty();
         }
         String percent =
                 failed.divide(records, 1, RoundingMode.UP).stripTrailingZeros().toPlainString();
-        Description wording = Description.of(
+        Description description = Description.of(
                 percent + "% of records are failing",
                 String.format(
                         Locale.ENGLISH,
                         "%,d of %s failed in %s. The limit is %s%%.",
-                        inflow.failed(),
-                        count(inflow.records(), "record"),
+                        input.failed(),
+                        count(input.records(), "record"),
                         span(Period.MINUTES.length()),
                         limit));
         return Optional.of(
-                new AlertCondition("rate/" + pipeline.id(), Kind.FAILURE_RATE, pipeline, now, true, wording));
+                new AlertCondition("rate/" + pipeline.id(), Kind.FAILURE_RATE, pipeline, now, true, description));
     }
 
     private List<AlertCondition> silences(Map<String, LivePipeline> pipelines, Instant now) {
-        Map<String, Instant> expectedSince = expectations.update(
+        Map<String, Instant> expectedSince = baselines.update(
                 pipelines.values().stream()
                         .filter(live ->
-                                live.pipeline().active() && patience(live).isPresent())
+                                live.pipeline().active() && maxSilence(live).isPresent())
                         .map(LivePipeline::id)
                         .collect(Collectors.toSet()),
                 now);
@@ -157,20 +165,20 @@ final class AlertEvaluator {
     }
 
     private static Optional<AlertCondition> silence(LivePipeline pipeline, Instant last, Instant now) {
-        return patience(pipeline)
-                .filter(patience -> last.plus(patience).isBefore(now))
-                .map(patience -> new AlertCondition(
+        return maxSilence(pipeline)
+                .filter(maxSilence -> last.plus(maxSilence).isBefore(now))
+                .map(maxSilence -> new AlertCondition(
                         "silence/" + pipeline.id(),
                         Kind.NO_INPUT,
                         pipeline,
                         now,
                         true,
                         Description.of(
-                                "No input for over " + span(patience),
+                                "No input for over " + span(maxSilence),
                                 "No event or file has come in that time. Check what feeds the pipeline.")));
     }
 
-    private static Optional<Duration> patience(LivePipeline pipeline) {
+    private static Optional<Duration> maxSilence(LivePipeline pipeline) {
         return Optional.ofNullable(pipeline.pipeline().alerts().maxSilenceMinutes())
                 .map(Duration::ofMinutes);
     }

@@ -28,22 +28,22 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class AlertSender {
 
-    private static final Duration ONE_TRY = Duration.ofMinutes(3);
+    private static final Duration CLAIM_DURATION = Duration.ofMinutes(3);
     private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(2);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
-    private static final Duration PATIENCE = Duration.ofDays(1);
+    private static final Duration RETRY_LIMIT = Duration.ofDays(1);
 
     private final AlertStore store;
     private final Pipelines pipelines;
     private final ConnectorStore connectors;
-    private final Targets destinations;
+    private final Targets targets;
     private final Set<String> busy = ConcurrentHashMap.newKeySet();
 
-    AlertSender(AlertStore store, Pipelines pipelines, ConnectorStore connectors, Targets destinations) {
+    AlertSender(AlertStore store, Pipelines pipelines, ConnectorStore connectors, Targets targets) {
         this.store = store;
         this.pipelines = pipelines;
         this.connectors = connectors;
-        this.destinations = destinations;
+        this.targets = targets;
     }
 
     /** Starts sending the messages that are due, and returns at once. */
@@ -69,7 +69,7 @@ final class AlertSender {
     }
 
     private Optional<StoredAlert> claim(String pipelineId) {
-        return store.claimMessage(pipelineId, Instant.now(), Instant.now().plus(ONE_TRY));
+        return store.claimMessage(pipelineId, Instant.now(), Instant.now().plus(CLAIM_DURATION));
     }
 
     private void send(String pipelineId, StoredAlert alert) throws InterruptedException {
@@ -84,31 +84,30 @@ final class AlertSender {
                 DeliveryId.of(MessageId.of(alert.id())),
                 Metadata.ofEvent(pipeline.ids(), alert.id(), alert.at()),
                 body(alert));
-        List<DeliveryFailure> setbacks = destinations
-                .open(
+        List<DeliveryFailure> failures = targets.open(
                         pipeline,
                         recipient,
                         connectors
                                 .find(pipeline.ids().projectId(), recipient.connector())
                                 .orElse(null))
                 .deliver(List.of(delivery));
-        if (setbacks.isEmpty()) {
+        if (failures.isEmpty()) {
             store.finishSending(alert, null);
         } else {
-            notTaken(alert, setbacks.getFirst());
+            retryOrGiveUp(alert, failures.getFirst());
         }
     }
 
     /** Each pause is as long as all the waiting before it. */
-    private void notTaken(StoredAlert alert, DeliveryFailure setback) {
-        Problem problem = setback.problem();
+    private void retryOrGiveUp(StoredAlert alert, DeliveryFailure failure) {
+        Problem problem = failure.problem();
         Duration waited = Duration.between(alert.at(), Instant.now());
-        if (problem.type() != Problem.Type.TARGET_UNAVAILABLE || waited.compareTo(PATIENCE) > 0) {
+        if (problem.type() != Problem.Type.TARGET_UNAVAILABLE || waited.compareTo(RETRY_LIMIT) > 0) {
             store.finishSending(alert, problem.cause());
             return;
         }
         Duration pause = Collections.max(
-                List.of(SHORTEST_PAUSE, setback.retryAfter(), Collections.min(List.of(waited, LONGEST_PAUSE))));
+                List.of(SHORTEST_PAUSE, failure.retryAfter(), Collections.min(List.of(waited, LONGEST_PAUSE))));
         store.postpone(alert, Instant.now().plus(pause), problem.cause());
     }
 

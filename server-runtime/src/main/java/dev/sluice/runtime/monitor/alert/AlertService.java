@@ -37,13 +37,12 @@ public final class AlertService {
     private final AlertEvaluator evaluator;
     private final AlertSender sender;
 
-    public AlertService(
-            MongoDatabase database, MonitoringSources sources, ConnectorStore connectors, Targets destinations) {
+    public AlertService(MongoDatabase database, MonitoringSources sources, ConnectorStore connectors, Targets targets) {
         this.sources = sources;
         lease = new MongoLease(database, "alerts", LEASE_DURATION);
         store = new AlertStore(database);
         evaluator = new AlertEvaluator(sources, new SilenceBaselines(database));
-        sender = new AlertSender(store, sources.pipelines(), connectors, destinations);
+        sender = new AlertSender(store, sources.pipelines(), connectors, targets);
     }
 
     public void addTo(Routes routes) {

@@ -32,7 +32,7 @@ import java.util.concurrent.TimeUnit;
 import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps alerts until 30 days after they end. Its unique index of keys is what makes one alert of one concern. */
+/** Keeps alerts until 30 days after they end. Its unique index of keys is what makes one alert of one condition. */
 final class AlertStore {
     private static final String KEY = "key";
     private static final String PIPELINE = "pipelineId";
@@ -59,14 +59,14 @@ final class AlertStore {
     }
 
     /** If the key has an alert already, that one goes on, and nothing is sent again. */
-    void raise(AlertCondition concern, Instant now) {
+    void raise(AlertCondition condition, Instant now) {
         try {
-            alerts.insertOne(StoredAlert.of(concern, now));
+            alerts.insertOne(StoredAlert.of(condition, now));
         } catch (MongoWriteException e) {
             if (e.getError().getCategory() != ErrorCategory.DUPLICATE_KEY) {
                 throw e;
             }
-            alerts.updateOne(eq(KEY, concern.key()), unset(ENDED_AT));
+            alerts.updateOne(eq(KEY, condition.key()), unset(ENDED_AT));
         }
     }
 

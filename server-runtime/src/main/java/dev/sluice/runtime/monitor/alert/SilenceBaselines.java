@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import org.bson.Document;
 
-/** Since when each pipeline has been expecting input. Silence before that is nobody's fault. */
+/** Since when each pipeline has been expecting input. Silence before that time raises no alert. */
 final class SilenceBaselines {
     private static final String SINCE = "since";
 

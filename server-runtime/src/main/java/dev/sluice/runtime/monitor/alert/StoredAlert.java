@@ -37,21 +37,21 @@ public record StoredAlert(
 
     private static final int LONGEST_TEXT = 1000;
 
-    static StoredAlert of(AlertCondition concern, Instant now) {
-        LivePipeline pipeline = concern.pipeline();
+    static StoredAlert of(AlertCondition condition, Instant now) {
+        LivePipeline pipeline = condition.pipeline();
         boolean sends = pipeline != null && pipeline.pipeline().alerts().recipient() != null;
-        AlertCondition.Description wording = concern.description();
+        AlertCondition.Description description = condition.description();
         return new StoredAlert(
                 new ObjectId().toHexString(),
-                concern.key(),
-                concern.recurs(),
-                concern.kind(),
+                condition.key(),
+                condition.recurs(),
+                condition.kind(),
                 pipeline == null ? null : pipeline.id(),
                 pipeline == null ? null : pipeline.ref().toString(),
-                Values.truncate(wording.title(), LONGEST_TEXT),
-                Values.truncate(wording.detail(), LONGEST_TEXT),
-                wording.cause(),
-                wording.runId(),
+                Values.truncate(description.title(), LONGEST_TEXT),
+                Values.truncate(description.detail(), LONGEST_TEXT),
+                description.cause(),
+                description.runId(),
                 now,
                 null,
                 false,

@@ -55,7 +55,7 @@ record MessageSearch(MonitoringSources sources) {
                         null));
     }
 
-    /** The failure index has the last word, as it follows a message through every replay. */
+    /** The failure index outranks the traffic records, as it follows a message through every replay. */
     private Optional<Whereabouts> ended(String id) {
         List<MessageVerdict> verdicts = sources.traffic().find(id);
         Optional<FailedMessage> failed = sources.failures().find(id);

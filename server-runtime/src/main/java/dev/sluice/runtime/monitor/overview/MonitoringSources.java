@@ -11,14 +11,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
-/** Where the figures come from. */
+/** The stores from which the overview, the metrics and the alerts are read. */
 public record MonitoringSources(
         Pipelines pipelines, Traffic traffic, InboxQueries waiting, RunQueries runs, FailureSummaries failures) {
 
     /** By the id of each pipeline that has one. */
     Map<String, Backlog> backlogs() {
         Map<String, Backlog> backlogs = new HashMap<>();
-        waiting.backlogs().forEach((id, pile) -> backlogs.put(id, new Backlog(pile.events(), 0, pile.oldest())));
+        waiting.backlogs().forEach((id, events) -> backlogs.put(id, new Backlog(events.events(), 0, events.oldest())));
         for (RunQueries.RunSummary run : runs.active()) {
             backlogs.merge(owner(run), new Backlog(0, 1, run.execution().queuedAt()), Backlog::plus);
         }

@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 
 /**
- * Reusable data under the contract's keys. Writes are rare, so each one empties the whole cache, and no key that
+ * Caches what is read from the catalog, under the keys that the manual documents. Writes are rare, so each one empties the whole cache, and no key that
  * depends on a changed thing can be forgotten. A load takes its place in the cache before it reads, so an eviction
  * removes it too, and it cannot bring a stale value back.
  */
@@ -56,7 +56,7 @@ public final class CatalogCache {
         return Objects.requireNonNullElse(shared, mine).join().map(type::cast);
     }
 
-    /** Of the contract's three kinds of key alone: Sluice's own housekeeping would flatter the rate. */
+    /** Counts only look-ups of API keys, secrets and pipeline codes. Background reads would inflate the hit rate. */
     public long hits() {
         return hits.sum();
     }

@@ -2,14 +2,12 @@ package dev.sluice.runtime.platform.queue;
 
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
+import dev.sluice.runtime.platform.schedule.Scheduler;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.Session;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import org.apache.activemq.ActiveMQConnection;
 import org.apache.activemq.ActiveMQConnectionFactory;
 import org.apache.activemq.ActiveMQSession;
@@ -25,7 +23,8 @@ public final class FileQueue implements AutoCloseable {
     private final ActiveMQConnectionFactory factory;
     private final String queue;
     private final Duration maxWait;
-    private final ExecutorService consumers = Executors.newVirtualThreadPerTaskExecutor();
+    private volatile Scheduler.@Nullable Task reader;
+    private volatile boolean stopped;
     private @Nullable ActiveMQConnection connection;
 
     /** Takes the texts of messages that were waiting together. It may be given the same message more than once. */
@@ -62,11 +61,11 @@ public final class FileQueue implements AutoCloseable {
     }
 
     /**
-     * Gives messages to {@code handler} on a thread of its own, each group in its order. They are acknowledged when it
+     * Starts to give messages to the one {@code handler}, each group in its order. They are acknowledged when it
      * returns. If it throws, it gets them one at a time. A single message at which it throws comes again after a pause.
      */
-    public void consume(Handler handler) {
-        consumers.execute(() -> read(handler));
+    public void consume(Handler handler, Scheduler scheduler) {
+        reader = scheduler.untilDone("read the queue " + queue, QueueReader.RETRY_PAUSE, () -> read(handler));
     }
 
     /** Whether the broker accepts a connection. */
@@ -79,12 +78,17 @@ public final class FileQueue implements AutoCloseable {
         }
     }
 
-    /** Interrupts the handlers. Unacknowledged messages stay on the queue. */
+    /** Interrupts the handler. Unacknowledged messages stay on the queue. */
     public void stopConsuming() {
-        consumers.shutdownNow();
+        stopped = true;
+        Scheduler.Task task = reader;
+        if (task == null) {
+            return;
+        }
+        task.close();
         try {
-            if (!consumers.awaitTermination(3, TimeUnit.SECONDS)) {
-                LOG.warn("A handler of the queue {} is still at work.", queue);
+            if (!task.awaitEnd(Duration.ofSeconds(3))) {
+                LOG.warn("The handler of the queue {} is still at work.", queue);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -98,18 +102,11 @@ public final class FileQueue implements AutoCloseable {
     }
 
     private void read(Handler handler) {
-        try {
-            while (!consumers.isShutdown()) {
-                try (Session session = connection().createSession(false, ActiveMQSession.INDIVIDUAL_ACKNOWLEDGE)) {
-                    new QueueReader(session.createConsumer(session.createQueue(queue)), handler, consumers::isShutdown)
-                            .readUntilStopped(maxWait);
-                } catch (JMSException | RuntimeException e) {
-                    if (!consumers.isShutdown()) {
-                        LOG.warn("The queue {} cannot be read for now: {}", queue, e.getMessage());
-                        Thread.sleep(QueueReader.RETRY_PAUSE);
-                    }
-                }
-            }
+        try (Session session = connection().createSession(false, ActiveMQSession.INDIVIDUAL_ACKNOWLEDGE)) {
+            new QueueReader(session.createConsumer(session.createQueue(queue)), handler, () -> stopped)
+                    .readUntilStopped(maxWait);
+        } catch (JMSException e) {
+            throw new IllegalStateException(e.getMessage(), e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

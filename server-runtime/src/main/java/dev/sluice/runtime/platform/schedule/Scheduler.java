@@ -8,6 +8,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -52,16 +53,17 @@ public final class Scheduler implements AutoCloseable {
 
     /** Runs {@code work} repeatedly. Each run returns the pause before the next. */
     public Task repeat(String name, Duration firstDelay, Duration pauseAfterFailure, Supplier<Duration> work) {
-        return start(new Task(name, firstDelay, pauseAfterFailure, work, false));
+        return start(new Task(name, firstDelay, pauseAfterFailure, work));
     }
 
     /** Runs {@code work} once. */
     public Task after(String name, Duration delay, Runnable work) {
-        Supplier<Duration> run = () -> {
-            work.run();
-            return Duration.ZERO;
-        };
-        return start(new Task(name, delay, Duration.ZERO, run, true));
+        return start(new Task(name, delay, null, once(work)));
+    }
+
+    /** Runs {@code work} now, and again {@code pause} after each run that throws. */
+    public Task untilDone(String name, Duration pause, Runnable work) {
+        return start(new Task(name, Duration.ZERO, pause, once(work)));
     }
 
     /** Closes every task. A task that is added afterwards never runs. */
@@ -69,6 +71,13 @@ public final class Scheduler implements AutoCloseable {
     public void close() {
         closed.set(true);
         tasks.forEach(Task::close);
+    }
+
+    private static Supplier<@Nullable Duration> once(Runnable work) {
+        return () -> {
+            work.run();
+            return null;
+        };
     }
 
     private Task start(Task task) {
@@ -84,8 +93,13 @@ public final class Scheduler implements AutoCloseable {
         private volatile boolean cancelled;
         private long nextWarningNanos = System.nanoTime();
 
-        private Task(String name, Duration delay, Duration pauseAfterFailure, Supplier<Duration> work, boolean once) {
-            thread = threads.newThread(() -> loop(delay, pauseAfterFailure, work, once));
+        /** A null pause, whether {@code work} returns it or it follows a failure, ends the task. */
+        private Task(
+                String name,
+                Duration delay,
+                @Nullable Duration pauseAfterFailure,
+                Supplier<? extends @Nullable Duration> work) {
+            thread = threads.newThread(() -> loop(delay, pauseAfterFailure, work));
             thread.setName(name);
         }
 
@@ -101,10 +115,16 @@ public final class Scheduler implements AutoCloseable {
             thread.interrupt();
         }
 
-        private void loop(Duration delay, Duration pauseAfterFailure, Supplier<Duration> work, boolean once) {
+        /** Returns false if the task has not ended in this time. */
+        public boolean awaitEnd(Duration timeout) throws InterruptedException {
+            return thread.join(timeout);
+        }
+
+        private void loop(
+                Duration delay, @Nullable Duration pauseAfterFailure, Supplier<? extends @Nullable Duration> work) {
             try {
                 Duration pause = delay;
-                while (isActive()) {
+                while (pause != null && isActive()) {
                     var _ = wakeUps.tryAcquire(TimeUnit.NANOSECONDS.convert(pause), TimeUnit.NANOSECONDS);
                     wakeUps.drainPermits();
                     try {
@@ -112,9 +132,6 @@ public final class Scheduler implements AutoCloseable {
                     } catch (RuntimeException e) {
                         warn(e);
                         pause = pauseAfterFailure;
-                    }
-                    if (once) {
-                        return;
                     }
                 }
             } catch (InterruptedException e) {

@@ -2,6 +2,7 @@ package dev.sluice.runtime.platform.temporal;
 
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.platform.health.ServiceProbe;
+import dev.sluice.runtime.platform.schedule.Scheduler;
 import dev.sluice.runtime.platform.settings.Settings;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.enums.v1.TaskQueueType;
@@ -21,13 +22,13 @@ import io.temporal.worker.WorkerFactoryOptions;
 import io.temporal.worker.WorkerOptions;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -51,7 +52,8 @@ public final class Temporal implements AutoCloseable {
     private final Set<Object> activities = new LinkedHashSet<>();
     // A factory takes no more workers once it has started, so each queue has its own.
     private final Map<String, WorkerFactory> factories = new ConcurrentHashMap<>();
-    private final ExecutorService starters = Executors.newVirtualThreadPerTaskExecutor();
+    private final List<Scheduler.Task> workerStarts = new ArrayList<>();
+    private boolean stopped;
 
     public Temporal(String address, String namespace) {
         this(address, namespace, Settings.TemporalAccess.PLAIN);
@@ -99,9 +101,9 @@ public final class Temporal implements AutoCloseable {
     }
 
     /** Starts a worker for the task queue, as soon as Temporal answers. Returns at once. Idempotent. */
-    public void serve(String queue) {
+    public void serve(String queue, Scheduler scheduler) {
         if (!factories.containsKey(queue)) {
-            addWorker(queue);
+            addWorker(queue, scheduler);
         }
     }
 
@@ -139,10 +141,11 @@ public final class Temporal implements AutoCloseable {
     /** Lets short activities finish and interrupts the rest, which resume after the next start. Idempotent. */
     public void stopWorkers() {
         synchronized (this) {
-            if (starters.isShutdown()) {
+            if (stopped) {
                 return;
             }
-            starters.shutdownNow();
+            stopped = true;
+            workerStarts.forEach(Scheduler.Task::close);
         }
         shutDownWorkers(WorkerFactory::shutdown, DRAIN);
         shutDownWorkers(WorkerFactory::shutdownNow, RETRY_PAUSE);
@@ -158,8 +161,8 @@ public final class Temporal implements AutoCloseable {
         return TemporalCircuitBreaker.ping(service);
     }
 
-    private synchronized void addWorker(String queue) {
-        if (starters.isShutdown() || factories.containsKey(queue)) {
+    private synchronized void addWorker(String queue, Scheduler scheduler) {
+        if (stopped || factories.containsKey(queue)) {
             return;
         }
         WorkerFactory factory = WorkerFactory.newInstance(
@@ -183,23 +186,7 @@ public final class Temporal implements AutoCloseable {
         worker.registerWorkflowImplementationTypes(workflows.toArray(Class<?>[]::new));
         worker.registerActivitiesImplementations(activities.toArray());
         factories.put(queue, factory);
-        starters.execute(() -> start(queue, factory));
-    }
-
-    private void start(String queue, WorkerFactory factory) {
-        try {
-            while (!starters.isShutdown()) {
-                try {
-                    factory.start();
-                    return;
-                } catch (RuntimeException e) {
-                    LOG.warn("The task queue {} waits for Temporal: {}", queue, e.getMessage());
-                    Thread.sleep(RETRY_PAUSE);
-                }
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        workerStarts.add(scheduler.untilDone("start the worker for " + queue, RETRY_PAUSE, factory::start));
     }
 
     private void shutDownWorkers(Consumer<WorkerFactory> shutdown, Duration timeout) {

@@ -135,6 +135,24 @@ class AlertsTest {
     }
 
     @Test
+    void aRunThatADeletionHoldsRaisesNoAlert() {
+        var held = new FileProject(runtime).define(FileProject.TYPED);
+        var heldOverview = new PipelineOverview(runtime, held.pipeline());
+        var database = runtime.mongo().getDatabase("sluice");
+        var pipeline = eq(heldOverview.figures().summary().pipelineId());
+        database.getCollection("pipelines").updateOne(pipeline, Updates.set("closedBy", "a slow deletion"));
+        database.getCollection("catalogStamp").updateOne(eq("catalog"), Updates.set("stamp", held.code()));
+        assertThat(held.load(FileProject.csv(1, 2)).reason()).contains("is being deleted");
+
+        // This alert shows that the conditions were evaluated while the run was held.
+        project.define(SCHEMA);
+        project.fail(records(1, "-1"));
+        when(watched, alerts -> !alerts.isEmpty());
+
+        assertThat(heldOverview.alerts()).isEmpty();
+    }
+
+    @Test
     void anAlertQuotesNothingOfAFile() {
         var rig = new FileProject(runtime).define(FileProject.TYPED);
         var files = new PipelineOverview(runtime, rig.pipeline());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.runtime.platform.schedule.Scheduler;
 import dev.sluice.runtime.platform.service.Ports;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.Connection;
@@ -34,13 +35,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FileQueueTest {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     private final QueueAccess access = new QueueAccess(
             "tcp://127.0.0.1:" + Ports.anyFree(Ports.LOOPBACK, _ -> false), "sluice", "secret", "files");
     // So long that a message which waited for the next poll would fail its test.
     private final FileQueue queue = new FileQueue(access, Duration.ofHours(1));
     private final List<String> handled = new CopyOnWriteArrayList<>();
+    private final Scheduler scheduler = new Scheduler();
     private EmbeddedBroker broker;
 
     @TempDir
@@ -54,24 +56,27 @@ class FileQueueTest {
     @AfterEach
     void stop() {
         queue.close();
+        scheduler.close();
         broker.close();
     }
 
     @Test
     void aRefusedMessageComesAgainAndBlocksNoOther() {
         AtomicInteger refusals = new AtomicInteger();
-        queue.consume(bodies -> {
-            if (bodies.contains("awkward") && handled.size() < 30) {
-                refusals.incrementAndGet();
-                throw new IOException("Not yet.");
-            }
-            handled.addAll(bodies);
-        });
+        queue.consume(
+                bodies -> {
+                    if (bodies.contains("awkward") && handled.size() < 30) {
+                        refusals.incrementAndGet();
+                        throw new IOException("Not yet.");
+                    }
+                    handled.addAll(bodies);
+                },
+                scheduler);
 
         queue.send("awkward");
         IntStream.range(0, 30).forEach(number -> queue.send("file " + number));
 
-        await().atMost(PATIENCE).until(() -> handled.contains("awkward"));
+        await().atMost(TIMEOUT).until(() -> handled.contains("awkward"));
         assertThat(handled).hasSize(31).doesNotHaveDuplicates().endsWith("awkward");
         assertThat(refusals).hasPositiveValue();
     }
@@ -83,23 +88,26 @@ class FileQueueTest {
         burst.forEach(queue::send);
         queue.send("b");
 
-        queue.consume(new FileQueue.Handler() {
-            @Override
-            public String group(String body) {
-                return body.substring(0, 1);
-            }
+        queue.consume(
+                new FileQueue.Handler() {
+                    @Override
+                    public String group(String body) {
+                        return body.substring(0, 1);
+                    }
 
-            @Override
-            public void handle(List<String> bodies) {
-                // A round trip to the broker, which has passed on more of the backlog by the time that it answers.
-                if (!handled.contains("b")) {
-                    queue.send("c");
-                }
-                handled.addAll(bodies);
-            }
-        });
+                    @Override
+                    public void handle(List<String> bodies) {
+                        // A round trip to the broker, which has passed on more of the backlog by the time that it
+                        // answers.
+                        if (!handled.contains("b")) {
+                            queue.send("c");
+                        }
+                        handled.addAll(bodies);
+                    }
+                },
+                scheduler);
 
-        await().atMost(PATIENCE).until(() -> handled.containsAll(burst));
+        await().atMost(TIMEOUT).until(() -> handled.containsAll(burst));
         assertThat(handled.subList(0, burst.size() / 2)).contains("b");
         assertThat(handled).filteredOn(body -> body.startsWith("a")).isEqualTo(burst);
     }
@@ -107,26 +115,28 @@ class FileQueueTest {
     @Test
     void onlyWhatWasNotHandledOutlivesARestart() {
         AtomicBoolean tried = new AtomicBoolean();
-        try (FileQueue first = new FileQueue(access, PATIENCE)) {
+        try (FileQueue first = new FileQueue(access, TIMEOUT)) {
             first.send("done");
             first.send("in hand");
-            first.consume(bodies -> {
-                if (!bodies.equals(List.of("done"))) {
-                    tried.set(bodies.size() == 1);
-                    throw new IOException("Not yet.");
-                }
-            });
-            await().atMost(PATIENCE).untilTrue(tried);
+            first.consume(
+                    bodies -> {
+                        if (!bodies.equals(List.of("done"))) {
+                            tried.set(bodies.size() == 1);
+                            throw new IOException("Not yet.");
+                        }
+                    },
+                    scheduler);
+            await().atMost(TIMEOUT).untilTrue(tried);
         }
         broker.close();
         assertThatThrownBy(() -> queue.send("lost"))
                 .isInstanceOf(ApiException.class)
                 .hasMessageContaining("not available");
-        queue.consume(handled::addAll);
+        queue.consume(handled::addAll, scheduler);
 
         broker = new EmbeddedBroker(access, data);
 
-        await().atMost(PATIENCE).until(() -> !handled.isEmpty());
+        await().atMost(TIMEOUT).until(() -> !handled.isEmpty());
         assertThat(handled).containsExactly("in hand");
     }
 
@@ -138,22 +148,22 @@ class FileQueueTest {
         try (var standby = new Socket()) {
             standby.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
             String url = form.formatted("tcp://127.0.0.1:" + standby.getLocalPort(), access.url());
-            try (var pair = new FileQueue(new QueueAccess(url, "sluice", "secret", "files"), PATIENCE)) {
-                await().atMost(PATIENCE).until(pair::isReachable);
+            try (var pair = new FileQueue(new QueueAccess(url, "sluice", "secret", "files"), TIMEOUT)) {
+                await().atMost(TIMEOUT).until(pair::isReachable);
                 broker.close();
-                await().atMost(PATIENCE).until(() -> !pair.isReachable());
+                await().atMost(TIMEOUT).until(() -> !pair.isReachable());
 
                 broker = new EmbeddedBroker(access, data);
-                pair.consume(handled::addAll);
+                pair.consume(handled::addAll, scheduler);
                 queue.send("back");
-                await().atMost(PATIENCE).until(() -> handled.contains("back"));
+                await().atMost(TIMEOUT).until(() -> handled.contains("back"));
             }
         }
     }
 
     @Test
     void anotherSystemMaySendBytesIfItKnowsThePassword() throws JMSException {
-        queue.consume(handled::addAll);
+        queue.consume(handled::addAll, scheduler);
         var factory = new ActiveMQConnectionFactory(access.url());
 
         try (Connection connection = factory.createConnection("sluice", "secret")) {
@@ -163,10 +173,10 @@ class FileQueueTest {
             session.createProducer(session.createQueue("files")).send(message);
         }
 
-        await().atMost(PATIENCE).until(() -> handled.contains("東京.csv"));
+        await().atMost(TIMEOUT).until(() -> handled.contains("東京.csv"));
         for (String password : Arrays.asList("wrong", null)) {
             try (FileQueue stranger =
-                    new FileQueue(new QueueAccess(access.url(), "sluice", password, "files"), PATIENCE)) {
+                    new FileQueue(new QueueAccess(access.url(), "sluice", password, "files"), TIMEOUT)) {
                 assertThat(stranger.isReachable()).isFalse();
             }
         }

@@ -32,6 +32,28 @@ class SchedulerTest {
     }
 
     @Test
+    void aTaskThatRunsUntilDoneEndsWithItsFirstSuccess() throws InterruptedException {
+        Scheduler.Task task = scheduler.untilDone("retried", Duration.ofMillis(1), () -> {
+            if (runs.incrementAndGet() < 3) {
+                throw new IllegalStateException("Not yet.");
+            }
+        });
+
+        assertThat(task.awaitEnd(NEVER)).isTrue();
+        assertThat(runs).hasValue(3);
+    }
+
+    @Test
+    void aDelayedTaskThatThrowsIsNotRunAgain() throws InterruptedException {
+        Scheduler.Task task = scheduler.after("once", Duration.ZERO, () -> {
+            throw new IllegalStateException("Run " + runs.incrementAndGet());
+        });
+
+        assertThat(task.awaitEnd(NEVER)).isTrue();
+        assertThat(runs).hasValue(1);
+    }
+
+    @Test
     void wakeUpsDuringARunCauseOneMoreRun() {
         var finish = new Semaphore(0);
         Scheduler.Task task = scheduler.every("woken", NEVER, () -> {

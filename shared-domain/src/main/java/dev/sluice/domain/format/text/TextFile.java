@@ -13,7 +13,7 @@ public final class TextFile {
     private final String sample;
     private final String start;
 
-    /** Throws {@link BadFileException} if the file is binary or blank, or if its encoding is in doubt. */
+    /** Throws {@link BadFileException} if the file is binary or blank, or if its encoding is ambiguous. */
     public TextFile(FileContent content, @Nullable String givenEncoding) throws IOException {
         this.content = content;
         encoding = TextEncoding.of(content, givenEncoding);

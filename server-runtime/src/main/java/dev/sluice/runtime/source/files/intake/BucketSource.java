@@ -59,7 +59,7 @@ public final class BucketSource implements Source {
 
     @Override
     public void start() {
-        notifications.queue().consume(notifications);
+        notifications.queue().consume(notifications, scheduler);
         var sweep = new BucketSweep(notifications.bucket(), intake);
         tasks.add(scheduler.every("sweep the raw bucket", sweepInterval, sweep::sweep));
         tasks.add(scheduler.every("look for the data of metadata files", Duration.ofSeconds(1), sweep::retryWaiting));
