@@ -8,26 +8,21 @@ import dev.sluice.runtime.source.files.run.RunAccess;
 import dev.sluice.runtime.work.Workflows;
 
 /** The parts that keep, find and replay failed records, wired together. */
-record FailureWiring(Failures failures, Replays replays) implements AutoCloseable {
+record FailureWiring(Failures failures, Replays replays) {
     static FailureWiring wire(Platform platform, CatalogWiring catalog, Workflows workflows, Routes routes) {
         Settings settings = platform.settings();
-        var failures = new Failures(
+        var failures = Failures.wire(
                 platform.mongo(),
                 platform.objects(),
                 catalog.tenants(),
                 catalog.pipelines(),
-                new RunAccess(platform.mongo().database(), catalog.tenants()));
+                new RunAccess(platform.mongo().database(), catalog.tenants()),
+                routes);
         var replays = new Replays(platform.mongo(), workflows, failures.records());
-        failures.addTo(routes);
+
         replays.addTo(routes, catalog.publisher(), catalog.api());
 
-        failures.startRetention(settings.failures().retentionDays(), replays::expire);
+        failures.retention().start(platform.scheduler(), settings.failures().retentionDays(), replays::expire);
         return new FailureWiring(failures, replays);
-    }
-
-    @Override
-    public void close() {
-
-        failures.close();
     }
 }

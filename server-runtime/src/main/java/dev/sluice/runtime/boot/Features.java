@@ -11,6 +11,7 @@ import dev.sluice.runtime.platform.web.BearerToken;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.platform.web.WebServer;
 import dev.sluice.runtime.source.events.EventsModule;
+import dev.sluice.runtime.source.files.run.RunQueries;
 import dev.sluice.runtime.source.http.HttpEventSource;
 import dev.sluice.runtime.source.spi.Source;
 import dev.sluice.runtime.target.Targets;
@@ -62,7 +63,6 @@ final class Features {
         var traffic = new Traffic(platform.mongo(), platform.scheduler());
         FailureWiring failureWiring = FailureWiring.wire(platform, catalog, workflows, routes);
 
-        closeAtStop.accept(failureWiring);
         Failures failures = failureWiring.failures();
         TargetWriter.Opener writers = traffic.watch(targets.opener(catalog.connectors()::find));
         var runner = new BatchRunner(writers, failures.recorder(), traffic.input());
@@ -77,10 +77,10 @@ final class Features {
 
         files.addWebhookTo(served, platform);
         List.of(
-                        events.holdings(),
-                        files.runs().holdings(),
-                        failureWiring.replays().holdings(),
-                        failures.holdings())
+                        events.pendingWork(),
+                        files.pendingWork(),
+                        failureWiring.replays().pendingWork(),
+                        failures.pendingWork())
                 .forEach(catalog.deletionCleanup()::add);
 
         List<Source> sources = List.of(
@@ -95,7 +95,11 @@ final class Features {
         StorageWiring.start(platform, routes, files.uploads(), failures.summaries());
 
         var figures = new MonitoringSources(
-                catalog.pipelines(), traffic, events.waiting(), files.runs().queries(), failures.summaries());
+                catalog.pipelines(),
+                traffic,
+                events.waiting(),
+                new RunQueries(platform.mongo().database()),
+                failures.summaries());
         var monitor = MonitorWiring.wire(platform, catalog, routes, figures, targets);
 
         var users = new UserAccess(platform.mongo().database(), catalog.tenants());
@@ -106,7 +110,6 @@ final class Features {
             serveQueues(scope.queues(), catalog, queue -> platform.temporal().serve(queue, platform.scheduler()));
         }
         events.start(catalog.writes());
-        files.runs().start(catalog.writes());
 
         closeAtStop.accept(catalog.keys());
         catalog.start(platform.scheduler());
@@ -122,7 +125,7 @@ final class Features {
                         new UserAccess.SignInPolicy(
                                 new BearerToken("adminToken", platform.adminToken()),
                                 platform.settings().server().allowPlainHttp()),
-                        failures::narrow),
+                        failures.access()::narrow),
                 monitor.metrics()::scrape);
 
         closeAtStop.accept(server);

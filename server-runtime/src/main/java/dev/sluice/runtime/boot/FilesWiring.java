@@ -1,38 +1,52 @@
 package dev.sluice.runtime.boot;
 
+import dev.sluice.runtime.catalog.deletion.PendingWork;
 import dev.sluice.runtime.platform.web.BearerToken;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.source.files.intake.BucketSource;
+import dev.sluice.runtime.source.files.load.FileActivities;
 import dev.sluice.runtime.source.files.raw.RawBucket;
-import dev.sluice.runtime.source.files.run.RunsModule;
+import dev.sluice.runtime.source.files.run.Receipts;
+import dev.sluice.runtime.source.files.run.RunAccess;
+import dev.sluice.runtime.source.files.run.RunAdmission;
+import dev.sluice.runtime.source.files.run.RunRoutes;
+import dev.sluice.runtime.source.files.run.RunStore;
+import dev.sluice.runtime.source.files.run.UnfinishedRuns;
 import dev.sluice.runtime.source.files.upload.RawBucketRoutes;
 import dev.sluice.runtime.source.files.upload.UploadSource;
 import dev.sluice.runtime.source.files.upload.UploadStore;
 import dev.sluice.runtime.work.BatchRunner;
+import dev.sluice.runtime.work.WorkflowLauncher;
 import dev.sluice.runtime.work.Workflows;
 
 /** The parts between an object in the raw bucket and its receipt, wired together. */
-record FilesWiring(RunsModule runs, BucketSource drop, UploadSource uploads) {
+record FilesWiring(PendingWork pendingWork, BucketSource drop, UploadSource uploads) {
     static FilesWiring wire(
             Platform platform, CatalogWiring catalog, Routes routes, Workflows workflows, BatchRunner runner) {
         var client = platform.objects().asyncClient();
         var bucket = new RawBucket(client, platform.objects().rawBucket());
         var uploaded = new UploadStore(platform.mongo().database(), bucket);
-        var runs = new RunsModule(platform.mongo(), workflows, catalog.tenants());
+        var database = platform.mongo().database();
+        var store = new RunStore(platform.mongo());
+        var access = new RunAccess(database, catalog.tenants());
+        var receipts = new Receipts(database, store, catalog.pipelines(), access);
+        WorkflowLauncher launcher =
+                FileActivities.start(platform.settings(), platform.mongo(), workflows, store, bucket, runner);
+        catalog.writes().onChange(launcher::wake);
         var drop = new BucketSource(
                 platform.settings(),
-                platform.mongo().database(),
-                new BucketSource.Sources(bucket, platform.fileQueue(), uploaded),
+                database,
+                bucket,
+                platform.fileQueue(),
+                uploaded,
                 catalog.tenants(),
                 catalog.pipelines(),
-                runs.admission(),
+                new RunAdmission(platform.mongo(), store, launcher::wake),
                 platform.scheduler());
-        runs.register(platform.settings(), bucket, runner);
-        runs.addTo(routes, drop.intake());
+        new RunRoutes(store, receipts, access, catalog.pipelines(), drop.intake(), launcher::wake).addTo(routes);
         var uploads = new UploadSource(uploaded, client, bucket, catalog.tenants(), drop.intake(), platform.health());
-        new RawBucketRoutes(bucket, catalog.tenants(), catalog.pipelines(), drop.intake(), runs.receipts())
-                .addTo(routes);
-        return new FilesWiring(runs, drop, uploads);
+        new RawBucketRoutes(bucket, catalog.tenants(), catalog.pipelines(), drop.intake(), receipts).addTo(routes);
+        return new FilesWiring(new UnfinishedRuns(store, platform.temporal()), drop, uploads);
     }
 
     /** For every role, as a managed MinIO notifies the process that started it. */

@@ -10,14 +10,33 @@ import dev.sluice.runtime.failure.index.TotalsStore;
 import dev.sluice.runtime.failure.log.LogBucket;
 import dev.sluice.runtime.failure.log.PipelineFailureScope;
 import dev.sluice.runtime.failure.query.FailureFinder;
+import dev.sluice.runtime.platform.schedule.Scheduler;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Deletes logs. Each is first marked in the index, so that no open one is deleted and a crash leaves none behind. */
 public record FailureRetention(FailureIndex index, FailureFinder finder, LogBucket bucket) {
+
+    /**
+     * Deletes old resolved and archived logs, now and every hour. With 0 days, they are kept for ever.
+     *
+     * @param alongside gets each cutoff, to delete what else should not outlive the logs
+     */
+    public void start(Scheduler scheduler, int retentionDays, Consumer<Instant> alongside) {
+        scheduler.every("delete old failure logs", Duration.ofHours(1), () -> {
+            finishDeleting();
+            if (retentionDays > 0) {
+                Instant cutoff = Instant.now().minus(Duration.ofDays(retentionDays));
+                expire(cutoff);
+                alongside.accept(cutoff);
+            }
+        });
+    }
 
     /** Deletes the logs of records whose failures were all resolved or archived before {@code cutoff}. */
     public void expire(Instant cutoff) {

@@ -25,14 +25,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 
 /** Runs a batch through the engine and delivers what comes out. It logs nothing. Thread-safe. */
-final class BatchProcessor {
-    private final TargetWriter.Opener targets;
+record BatchProcessor(TargetWriter.Opener targets, BatchPolicy policy) {
 
-    BatchProcessor(TargetWriter.Opener targets) {
-        this.targets = targets;
-    }
-
-    BatchResult process(Batch batch, BatchPolicy policy) {
+    BatchResult process(Batch batch) {
         Pipeline pipeline = policy.attempt().pipeline().pipeline();
         List<List<Outcome>> outcomes = new ArrayList<>(batch.size());
         List<MessageResult> results = new ArrayList<>(batch.size());
@@ -40,14 +35,14 @@ final class BatchProcessor {
         Map<String, List<Delivery>> byTarget = new HashMap<>();
         for (int i = 0; i < batch.size(); i++) {
             Message message = batch.message(i);
-            Message resumed = resumed(message, policy);
+            Message resumed = resumed(message);
             List<Outcome> paths = resumed.outcomes(pipeline);
             outcomes.add(paths);
             // These results assume that every delivery succeeds, and are corrected below.
             results.add(
                     resumed.isNew() && Verdict.of(paths) != Verdict.FAILED
-                            ? byRoutes.computeIfAbsent(routes(paths), _ -> result(message, policy, paths, Map.of()))
-                            : result(message, policy, paths, Map.of()));
+                            ? byRoutes.computeIfAbsent(routes(paths), _ -> result(message, paths, Map.of()))
+                            : result(message, paths, Map.of()));
             for (Outcome path : paths) {
                 if (path instanceof Outcome.Emitted(Arrival arrival, ObjectNode data)
                         && !resumed.historyOrNone().hasDelivered(arrival)) {
@@ -57,19 +52,19 @@ final class BatchProcessor {
                 }
             }
         }
-        Map<DeliveryId, Problem> problems = deliver(byTarget, policy);
+        Map<DeliveryId, Problem> problems = deliver(byTarget);
         for (int i = 0; i < batch.size() && !problems.isEmpty(); i++) {
             if (outcomes.get(i).stream()
                     .anyMatch(path -> path instanceof Outcome.Emitted emitted
                             && problems.containsKey(emitted.arrival().id()))) {
-                results.set(i, result(batch.message(i), policy, outcomes.get(i), problems));
+                results.set(i, result(batch.message(i), outcomes.get(i), problems));
             }
         }
         return new BatchResult(batch::id, results);
     }
 
     /** The message with its partial deliveries. Its result names it without them, as a history means a past failure. */
-    private static Message resumed(Message message, BatchPolicy policy) {
+    private Message resumed(Message message) {
         DeliveryHistory partial =
                 policy.partialDeliveries().get(message.metadata().messageId());
         return partial == null
@@ -84,7 +79,7 @@ final class BatchProcessor {
     }
 
     /** Delivers to all targets concurrently, so that one that is down does not delay the others. */
-    private Map<DeliveryId, Problem> deliver(Map<String, List<Delivery>> byTarget, BatchPolicy policy) {
+    private Map<DeliveryId, Problem> deliver(Map<String, List<Delivery>> byTarget) {
         LivePipeline pipeline = policy.attempt().pipeline();
         List<Callable<List<DeliveryFailure>>> tasks = new ArrayList<>();
         byTarget.forEach((target, deliveries) ->
@@ -103,9 +98,8 @@ final class BatchProcessor {
         return problems;
     }
 
-    private static MessageResult result(
-            Message message, BatchPolicy policy, List<Outcome> paths, Map<DeliveryId, Problem> problems) {
-        DeliveryHistory earlier = resumed(message, policy).historyOrNone();
+    private MessageResult result(Message message, List<Outcome> paths, Map<DeliveryId, Problem> problems) {
+        DeliveryHistory earlier = resumed(message).historyOrNone();
         if (message.content() instanceof Message.Resolved resolved) {
             return new MessageResult(message, resolved.verdict(), List.of(), List.of(), earlier);
         }

@@ -40,7 +40,7 @@ final class RetryingDelivery {
                 failures.addAll(outages);
                 return failures;
             }
-            policy.onOutage();
+            policy.onOutage().run();
             if (retryAfter.compareTo(left) > 0) {
                 // No further try fits. Giving up early would only bring the next batch to the target sooner.
                 Thread.sleep(left);

@@ -34,9 +34,6 @@ public final class WorkflowLauncher {
 
         /** The workflows that should be running now, including those that already are. */
         List<Workflows.Start> due(LivePipeline pipeline);
-
-        /** Called in place of {@link #due} for a pipeline that no longer exists. */
-        default void pipelineGone(String pipelineId) {}
     }
 
     /** Begins at once, and ends with the scheduler. {@code name} is a plural for the log, such as "file runs". */
@@ -71,7 +68,7 @@ public final class WorkflowLauncher {
         }
         for (String id : due) {
             try {
-                workflows.pipelines().byId(id).ifPresentOrElse(this::launch, () -> work.pipelineGone(id));
+                workflows.pipelines().byId(id).ifPresent(this::launch);
             } catch (RuntimeException e) {
                 LOG.warn("The work of the pipeline {} waits to be launched: {}", id, e.toString());
             }

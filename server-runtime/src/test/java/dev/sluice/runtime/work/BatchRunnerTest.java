@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** A record with {@code n} 1 is delivered, with 2 refused by its target, with 3 meets an outage, and with 4 is filtered. */
-class BatchRunnerTest implements BatchPolicy, FailureRecorder {
+class BatchRunnerTest implements FailureRecorder {
     private static final PipelineIds IDS = new PipelineIds("o", "p", "l");
     private static final Pipeline PIPELINE = Pipeline.parse(Json.read("""
             {"pipelineCode": "p", "startNodeId": "pick",
@@ -44,7 +44,7 @@ class BatchRunnerTest implements BatchPolicy, FailureRecorder {
 
     @Test
     void aBatchIsDeliveredThenLoggedThenCountedAndOnlyItsExceptionsAreLogged() {
-        runner.run(batch(1, 2, 3, 4, 1), this);
+        runner.run(batch(1, 2, 3, 4, 1), policy());
 
         assertThat(calls)
                 .containsExactly(
@@ -57,7 +57,7 @@ class BatchRunnerTest implements BatchPolicy, FailureRecorder {
     void aRecordThatWillBeSentAgainAfterAnOutageIsNotCounted() {
         outageFailsRecords = false;
 
-        runner.run(batch(1, 2, 3), this);
+        runner.run(batch(1, 2, 3), policy());
 
         assertThat(calls).endsWith("count " + new RecordCounts(1, 0, 1));
     }
@@ -66,13 +66,13 @@ class BatchRunnerTest implements BatchPolicy, FailureRecorder {
     void aStaleWorkerLogsAndCountsNothing() {
         stale = true;
 
-        assertThatThrownBy(() -> runner.run(batch(2), this)).isInstanceOf(StaleWorkerException.class);
+        assertThatThrownBy(() -> runner.run(batch(2), policy())).isInstanceOf(StaleWorkerException.class);
         assertThat(calls).containsExactly("deliver [m0.t.1]");
     }
 
     @Test
     void recordsOnOneRouteShareAResultButKeepTheirOwnDeliveryIds() {
-        BatchResult result = runner.process(batch(1, 4, 1, 1), this);
+        BatchResult result = runner.process(batch(1, 4, 1, 1), policy());
         List<Integer> groups = new ArrayList<>();
         result.forEachGroup((_, records) -> groups.add(records));
 
@@ -84,40 +84,30 @@ class BatchRunnerTest implements BatchPolicy, FailureRecorder {
 
     @Test
     void aPartialDeliveryIsNotRepeatedAndIsNoException() {
-        partial = Map.of(MessageId.of("m1"), runner.process(batch(1, 1), this).history(1));
+        partial =
+                Map.of(MessageId.of("m1"), runner.process(batch(1, 1), policy()).history(1));
         calls.clear();
 
-        runner.run(batch(1, 1), this);
+        runner.run(batch(1, 1), policy());
 
         assertThat(calls).containsExactly("deliver [m0.t.1]", "log []", "count " + new RecordCounts(2, 0, 0));
     }
 
-    @Override
-    public Attempt attempt() {
-        return new Attempt(
-                new LivePipeline(IDS, PipelineRef.parse("acme/markets/p"), 1, PIPELINE, "default"), "W", "w", "a");
+    private BatchPolicy policy() {
+        var pipeline = new LivePipeline(IDS, PipelineRef.parse("acme/markets/p"), 1, PIPELINE, "default");
+        return new BatchPolicy(
+                new Attempt(pipeline, "W", "w", "a"),
+                Duration.ZERO,
+                outageFailsRecords,
+                this::fence,
+                () -> {},
+                partial);
     }
 
-    @Override
-    public Duration outageTimeout() {
-        return Duration.ZERO;
-    }
-
-    @Override
-    public boolean outageFailsRecords() {
-        return outageFailsRecords;
-    }
-
-    @Override
-    public void checkNotStale() {
+    private void fence() {
         if (stale) {
             throw new StaleWorkerException();
         }
-    }
-
-    @Override
-    public Map<MessageId, DeliveryHistory> partialDeliveries() {
-        return partial;
     }
 
     @Override

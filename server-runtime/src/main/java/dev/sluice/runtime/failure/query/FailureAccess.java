@@ -18,6 +18,7 @@ import java.util.function.ToLongFunction;
 
 /** Which failures the current caller may see: an analyst those of the organisation, an uploader those of own runs. */
 public record FailureAccess(FailureIndex index, FailureScopes scopes, OwnRuns ownRuns) {
+    /** The part of a selection that the current caller, who is not the owner, may see. */
     public Selection narrow(Selection selection) {
         FailureFinder.check(selection);
         PipelineFailureScope scope = scopes.require(selection.pipeline());

@@ -20,9 +20,4 @@ record ActiveReplays(ReplayJobStore jobs) implements WorkflowLauncher.StoredWork
                 .map(round -> new Workflows.Start(ReplayWorkflow.NAME, round.workflowId(), round))
                 .toList();
     }
-
-    @Override
-    public void pipelineGone(String pipelineId) {
-        jobs.unfinished(pipelineId).forEach(job -> jobs.update(job.id(), ReplayJob::abandon));
-    }
 }

@@ -3,8 +3,6 @@ package dev.sluice.runtime.failure.replay;
 import static com.mongodb.client.model.Filters.eq;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.mongodb.ErrorCategory;
-import com.mongodb.MongoWriteException;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Filters;
@@ -20,6 +18,7 @@ import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.runtime.catalog.admin.CatalogRoutes;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.platform.web.RequestSubject;
 import dev.sluice.runtime.platform.web.Routes;
@@ -113,15 +112,7 @@ public final class RepairDrafts {
                 caller.userId(),
                 pipeline.version(),
                 Instant.now().truncatedTo(ChronoUnit.MILLIS));
-        try {
-            drafts.insertOne(draft);
-            return draft.view();
-        } catch (MongoWriteException e) {
-            if (e.getError().getCategory() != ErrorCategory.DUPLICATE_KEY) {
-                throw e;
-            }
-            return require(draft.id()).view();
-        }
+        return (Mongo.insertIfAbsent(drafts, draft) ? draft : require(draft.id())).view();
     }
 
     private DraftApi.Drafts list(@Nullable PipelineRef only) {

@@ -20,7 +20,6 @@ import dev.sluice.runtime.work.Batch;
 import dev.sluice.runtime.work.BatchPolicy;
 import dev.sluice.runtime.work.BatchResult;
 import dev.sluice.runtime.work.BatchRunner;
-import dev.sluice.runtime.work.FailureRecorder;
 import dev.sluice.runtime.work.Message;
 import dev.sluice.runtime.work.MessageResult;
 import dev.sluice.runtime.work.StaleWorkerException;
@@ -137,36 +136,17 @@ record ReplayActivities(
                 .toList();
         var attempt =
                 new Attempt(pipeline, ReplayWorkflow.NAME, new Round(job.id(), job.round()).workflowId(), job.id());
-        runner.run(new Batch.OfMessages(messages, false), new BatchPolicy() {
-            @Override
-            public Attempt attempt() {
-                return attempt;
-            }
-
-            @Override
-            public Duration outageTimeout() {
-                return job.isOnTrial() ? Duration.ZERO : Collections.min(List.of(outageTimeout, BATCH_TIMEOUT));
-            }
-
-            @Override
-            public boolean outageFailsRecords() {
-                return false;
-            }
-
-            @Override
-            public void checkNotStale() {
-                requireInHand(jobs.require(job.id()), claimed);
-            }
-
-            // The transaction that opens the logs also lets the batch go, so the count comes just before its commit.
-            @Override
-            public void log(FailureRecorder recorder, BatchResult result, Runnable count) {
-                failures.settle(attempt, claimed, result.exceptions(), session -> {
+        Duration timeout = job.isOnTrial() ? Duration.ZERO : Collections.min(List.of(outageTimeout, BATCH_TIMEOUT));
+        var policy = new BatchPolicy(attempt, timeout, false, () -> requireInHand(jobs.require(job.id()), claimed));
+        BatchResult result = runner.process(new Batch.OfMessages(messages, false), policy);
+        // The transaction that opens the logs also releases the batch, so the count comes just before its commit.
+        runner.logAndCount(
+                result,
+                policy,
+                count -> failures.settle(attempt, claimed, result.exceptions(), session -> {
                     release(session, job, claimed, loaded, result);
                     count.run();
-                });
-            }
-        });
+                }));
     }
 
     /** Every replayed record has a history, so the exceptions are the results of all that were ready, in their order. */

@@ -1,7 +1,5 @@
 package dev.sluice.runtime.failure.replay;
 
-import com.mongodb.ErrorCategory;
-import com.mongodb.MongoWriteException;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.FindIterable;
 import com.mongodb.client.MongoCollection;
@@ -53,15 +51,7 @@ final class ReplayJobStore {
 
     /** The job itself, or the one that already has its id. */
     ReplayJob add(ReplayJob job) {
-        try {
-            jobs.insertOne(document(job));
-            return job;
-        } catch (MongoWriteException e) {
-            if (e.getError().getCategory() != ErrorCategory.DUPLICATE_KEY) {
-                throw e;
-            }
-            return require(job.id());
-        }
+        return Mongo.insertIfAbsent(jobs, document(job)) ? job : require(job.id());
     }
 
     Optional<ReplayJob> find(String id) {

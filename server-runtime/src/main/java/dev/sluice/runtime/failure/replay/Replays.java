@@ -36,7 +36,7 @@ public final class Replays {
         this.failures = failures;
     }
 
-    public PendingWork holdings() {
+    public PendingWork pendingWork() {
         return new UnfinishedReplays(jobs);
     }
 

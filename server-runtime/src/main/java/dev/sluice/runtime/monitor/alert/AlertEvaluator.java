@@ -10,7 +10,7 @@ import dev.sluice.runtime.failure.query.FailureSummaries.OpenCause;
 import dev.sluice.runtime.monitor.alert.AlertCondition.Description;
 import dev.sluice.runtime.monitor.overview.MonitoringSources;
 import dev.sluice.runtime.monitor.traffic.Traffic;
-import dev.sluice.runtime.source.events.InboxQueries;
+import dev.sluice.runtime.source.events.Inbox;
 import dev.sluice.runtime.source.files.run.RunQueries;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -145,12 +145,12 @@ final class AlertEvaluator {
             return List.of();
         }
         // An event that waits, and a file that is held, have arrived too.
-        Map<String, InboxQueries.BacklogSummary> waiting = sources.waiting().backlogs();
+        Map<String, Inbox.BacklogSummary> waiting = sources.waiting().backlogs();
         Map<String, Traffic.Lifetime> traffic = sources.traffic().lifetimes();
         List<AlertCondition> silences = new ArrayList<>();
         expectedSince.forEach((id, since) -> {
             Instant last = Stream.of(
-                            Optional.ofNullable(waiting.get(id)).map(InboxQueries.BacklogSummary::newest),
+                            Optional.ofNullable(waiting.get(id)).map(Inbox.BacklogSummary::newest),
                             Optional.ofNullable(traffic.get(id)).map(Traffic.Lifetime::lastInputAt),
                             sources.runs().lastArrival(id))
                     .flatMap(Optional::stream)

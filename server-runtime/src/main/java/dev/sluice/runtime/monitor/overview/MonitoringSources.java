@@ -4,7 +4,7 @@ import dev.sluice.domain.api.OverviewApi.Backlog;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.failure.query.FailureSummaries;
 import dev.sluice.runtime.monitor.traffic.Traffic;
-import dev.sluice.runtime.source.events.InboxQueries;
+import dev.sluice.runtime.source.events.Inbox;
 import dev.sluice.runtime.source.files.run.RunQueries;
 import java.util.HashMap;
 import java.util.Map;
@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 
 /** The stores from which the overview, the metrics and the alerts are read. */
 public record MonitoringSources(
-        Pipelines pipelines, Traffic traffic, InboxQueries waiting, RunQueries runs, FailureSummaries failures) {
+        Pipelines pipelines, Traffic traffic, Inbox waiting, RunQueries runs, FailureSummaries failures) {
 
     /** By the id of each pipeline that has one. */
     Map<String, Backlog> backlogs() {

@@ -4,8 +4,6 @@ import static com.mongodb.client.model.Filters.and;
 import static com.mongodb.client.model.Filters.eq;
 import static com.mongodb.client.model.Filters.in;
 
-import com.mongodb.ErrorCategory;
-import com.mongodb.MongoWriteException;
 import com.mongodb.WriteConcern;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
@@ -17,6 +15,7 @@ import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.Updates;
 import dev.sluice.domain.api.OverviewApi;
 import dev.sluice.domain.model.name.Digests;
+import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.work.Attempt;
 import dev.sluice.runtime.work.BatchResult;
 import java.nio.charset.StandardCharsets;
@@ -34,7 +33,7 @@ import org.bson.Document;
 import org.bson.types.Binary;
 
 /**
- * One document for each verdict batch: which messages came to what, and its sums until they are in the totals. What an
+ * One document for each counted batch: which messages came to what, and its sums until they are in the totals. What an
  * earlier document lists is left out, so a record is counted once for each verdict that it has had.
  */
 final class CountedBatches {
@@ -85,7 +84,7 @@ final class CountedBatches {
         }
         MessageIdCodec.Encoded ids = uncounted.size() == batch.size() ? all : encode(uncounted);
         TrafficSums sums = BatchCounter.of(attempt.pipeline().pipeline(), uncounted, input);
-        insert(new Document("_id", id(pipelineId, ids.bytes().getData()))
+        Document entry = new Document("_id", id(pipelineId, ids.bytes().getData()))
                 .append(PIPELINE, pipelineId)
                 .append(AT, Date.from(at))
                 .append("workflowId", attempt.workflowId())
@@ -95,7 +94,9 @@ final class CountedBatches {
                 .append(LOWEST, ids.lowest())
                 .append(HIGHEST, ids.highest())
                 .append(SUMS, sums.document(""))
-                .append(UNTOTALLED, true));
+                .append(UNTOTALLED, true);
+        // An activity and the one that replaced it can both get this far.
+        Mongo.insertIfAbsent(batches, entry);
     }
 
     boolean hasUntotalled() {
@@ -135,17 +136,6 @@ final class CountedBatches {
 
     private static MessageIdCodec.Encoded encode(BatchResult batch) {
         return MessageIdCodec.encode(batch.size(), batch::id, batch::verdict);
-    }
-
-    private void insert(Document batch) {
-        try {
-            batches.insertOne(batch);
-        } catch (MongoWriteException e) {
-            // An activity and the one that replaced it can both get this far.
-            if (e.getError().getCategory() != ErrorCategory.DUPLICATE_KEY) {
-                throw e;
-            }
-        }
     }
 
     private static Optional<Traffic.MessageVerdict> verdict(Document stored, String messageId) {

@@ -29,6 +29,7 @@ final class Backlog {
         return true;
     }
 
+    /** Must follow each {@link #admit} that returned true. */
     synchronized void arrived(int events, boolean wereStored) {
         arriving -= events;
         stored += wereStored ? events : 0;

@@ -19,18 +19,6 @@ import java.util.Map;
 record EventActivities(
         Inbox inbox, FirstArrivalTimes arrivals, Workflows workflows, BatchRunner runner, Duration outageTimeout)
         implements EventWorkflow.Activities {
-    /** Events cannot wait for a target without filling the inbox, so an outage turns them into failure logs. */
-    private record Policy(Attempt attempt, Duration outageTimeout, Inbox inbox) implements BatchPolicy {
-        @Override
-        public boolean outageFailsRecords() {
-            return true;
-        }
-
-        @Override
-        public void checkNotStale() {
-            var _ = inbox.batch(attempt.id()).orElseThrow(StaleWorkerException::new);
-        }
-    }
 
     @Override
     public int process(EventWorkflow.Batch batch) {
@@ -40,7 +28,7 @@ record EventActivities(
     private int run(EventWorkflow.Batch batch) {
         Pipelines pipelines = workflows.pipelines();
         pipelines.refresh();
-        InboxClaims.Claim claim = inbox.batch(batch.batchId()).orElseThrow(StaleWorkerException::new);
+        InboxClaims.Claim claim = requireClaim(batch);
         if (pipelines.wasDeleted(batch.pipelineId())) {
             return 0;
         }
@@ -54,9 +42,14 @@ record EventActivities(
             messages.putIfAbsent(event.messageId(), Message.ofEvent(metadata, event.data()));
         }
         var attempt = new Attempt(pipeline, EventWorkflow.NAME, claim.workflowId(), batch.batchId());
-        runner.run(
-                new Batch.OfMessages(List.copyOf(messages.values()), true), new Policy(attempt, outageTimeout, inbox));
+        // Events cannot wait for a target without filling the inbox, so an outage turns them into failure logs.
+        var policy = new BatchPolicy(attempt, outageTimeout, true, () -> requireClaim(batch));
+        runner.run(new Batch.OfMessages(List.copyOf(messages.values()), true), policy);
         inbox.remove(claim);
         return events.size();
+    }
+
+    private InboxClaims.Claim requireClaim(EventWorkflow.Batch batch) {
+        return inbox.batch(batch.batchId()).orElseThrow(StaleWorkerException::new);
     }
 }

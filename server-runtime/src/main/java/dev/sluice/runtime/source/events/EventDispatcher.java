@@ -9,23 +9,23 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 
-/** Gives each pipeline a lane of its own, so that one that is stuck never delays another. */
-final class EventDispatcher implements AutoCloseable {
+/** Gives each pipeline a batcher of its own, so that one that is stuck never delays another. */
+final class EventDispatcher {
 
     private static final Duration RESCAN = Duration.ofSeconds(1);
 
     /** A vast inbox takes a while to count, and is counted less often. */
-    private static final int REST_FOR_EACH_SCAN = 10;
+    private static final int PAUSE_TO_SCAN_RATIO = 10;
 
-    private static final Duration LONGEST_REST = Duration.ofSeconds(10);
+    private static final Duration MAX_PAUSE = Duration.ofSeconds(10);
 
     private final Inbox inbox;
     private final Pipelines pipelines;
     private final Workflows workflows;
     private final int maxBacklog;
-    private final LingerPolicy gathering = new LingerPolicy();
+    private final LingerPolicy linger = new LingerPolicy();
 
-    private final ConcurrentMap<String, PipelineBatcher> lanes = new ConcurrentHashMap<>();
+    private final ConcurrentMap<String, PipelineBatcher> batchers = new ConcurrentHashMap<>();
 
     EventDispatcher(Inbox inbox, Workflows workflows, int maxBacklog) {
         this.inbox = inbox;
@@ -41,45 +41,36 @@ final class EventDispatcher implements AutoCloseable {
     }
 
     PipelineBatcher batcher(LivePipeline pipeline) {
-        return lanes.computeIfAbsent(pipeline.id(), _ -> open(pipeline));
+        return batchers.computeIfAbsent(
+                pipeline.id(), id -> new PipelineBatcher(id, inbox, workflows, new Backlog(maxBacklog), linger));
     }
 
     /** A pipeline may no longer be paused. */
     void catalogChanged() {
-        lanes.values().forEach(PipelineBatcher::wake);
+        batchers.values().forEach(PipelineBatcher::wake);
     }
 
     void closeBatcher(String pipelineId) {
-        PipelineBatcher lane = lanes.remove(pipelineId);
-        if (lane != null) {
-            lane.close();
+        PipelineBatcher batcher = batchers.remove(pipelineId);
+        if (batcher != null) {
+            batcher.close();
         }
-    }
-
-    @Override
-    public void close() {
-
-        lanes.values().forEach(PipelineBatcher::close);
-    }
-
-    private PipelineBatcher open(LivePipeline pipeline) {
-        var lane = new PipelineBatcher(pipeline.id(), inbox, workflows, new Backlog(maxBacklog), gathering);
-        lane.start();
-        return lane;
     }
 
     /** Finds what no request to this process announced: the events of others, living or killed, and late writes. */
     private void scan() {
-        Map<String, Backlog.Snapshot> marks = new HashMap<>();
-        lanes.forEach((id, lane) -> marks.put(id, lane.backlog().snapshot()));
-        Map<String, InboxQueries.BacklogSummary> piles = inbox.backlogs();
-        piles.keySet().forEach(id -> pipelines.byId(id).map(this::batcher).ifPresent(PipelineBatcher::wake));
-        lanes.forEach((id, lane) -> {
+        Map<String, Backlog.Snapshot> snapshots = new HashMap<>();
+        batchers.forEach((id, batcher) -> snapshots.put(id, batcher.backlog().snapshot()));
+        Map<String, Inbox.BacklogSummary> backlogs = inbox.backlogs();
+        backlogs.keySet().forEach(id -> pipelines.byId(id).map(this::batcher).ifPresent(PipelineBatcher::wake));
+        batchers.forEach((id, batcher) -> {
             if (pipelines.byId(id).isEmpty()) {
                 closeBatcher(id);
             }
-            InboxQueries.BacklogSummary pile = piles.get(id);
-            lane.backlog().correct(pile == null ? 0 : pile.events(), marks.getOrDefault(id, Backlog.Snapshot.START));
+            Inbox.BacklogSummary backlog = backlogs.get(id);
+            batcher.backlog()
+                    .correct(
+                            backlog == null ? 0 : backlog.events(), snapshots.getOrDefault(id, Backlog.Snapshot.START));
         });
     }
 
@@ -87,7 +78,11 @@ final class EventDispatcher implements AutoCloseable {
     private Duration timedScan() {
         long began = System.nanoTime();
         scan();
-        long pause = (System.nanoTime() - began) * REST_FOR_EACH_SCAN;
-        return Duration.ofNanos(Math.clamp(pause, RESCAN.toNanos(), LONGEST_REST.toNanos()));
+        long pause = (System.nanoTime() - began) * PAUSE_TO_SCAN_RATIO;
+        return Duration.ofNanos(Math.clamp(pause, RESCAN.toNanos(), MAX_PAUSE.toNanos()));
+    }
+
+    void close() {
+        batchers.values().forEach(PipelineBatcher::close);
     }
 }

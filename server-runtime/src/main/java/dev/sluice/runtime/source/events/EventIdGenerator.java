@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 final class EventIdGenerator {
     private static final int ID_LENGTH = 32;
 
-    private final MonotonicClock ticks = new MonotonicClock();
+    private final MonotonicClock clock = new MonotonicClock();
 
     List<Event> toEvents(String pipelineId, @Nullable String idempotencyKey, List<ObjectNode> records, boolean batch) {
-        Instant receivedAt = ticks.next();
+        Instant receivedAt = clock.next();
         long micros = ChronoUnit.MICROS.between(Instant.EPOCH, receivedAt);
         String id = idempotencyKey == null
                 ? HexFormat.of()

@@ -10,7 +10,7 @@ import dev.sluice.runtime.work.BatchRunner;
 import dev.sluice.runtime.work.Workflows;
 import java.time.Duration;
 
-/** The way of an event, from the trigger route to its workflow. */
+/** The inbox, and the parts that turn its events into batches and workflows, wired together. */
 public final class EventsModule implements AutoCloseable {
     private final Settings settings;
     private final Workflows workflows;
@@ -24,7 +24,7 @@ public final class EventsModule implements AutoCloseable {
         this.workflows = workflows;
         inbox = new Inbox(database);
         arrivals = new FirstArrivalTimes(database);
-        writer = InboxWriter.start(inbox, workflows.scheduler());
+        writer = new InboxWriter(inbox, workflows.scheduler());
         dispatcher = new EventDispatcher(inbox, workflows, settings.events().maxBacklog());
     }
 
@@ -41,11 +41,11 @@ public final class EventsModule implements AutoCloseable {
                         new EventActivities(inbox, arrivals, workflows, runner, outageTimeout));
     }
 
-    public InboxQueries waiting() {
-        return new InboxQueries(inbox);
+    public Inbox waiting() {
+        return inbox;
     }
 
-    public PendingWork holdings() {
+    public PendingWork pendingWork() {
         return new PendingEvents(inbox, dispatcher, workflows.temporal());
     }
 
@@ -56,6 +56,7 @@ public final class EventsModule implements AutoCloseable {
 
     @Override
     public void close() {
+
         dispatcher.close();
         writer.close();
     }

@@ -25,12 +25,13 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.bson.Document;
 import org.bson.types.Binary;
 import org.bson.types.ObjectId;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The events that got a 200 and are not yet delivered, filtered or logged. A chunk is unclaimed, then belongs to one
  * batch for good, and then is removed.
  */
-final class Inbox {
+public final class Inbox {
     static final int BATCH_EVENTS = 5000;
 
     private static final String PIPELINE = "pipelineId";
@@ -44,7 +45,14 @@ final class Inbox {
 
     private final MongoCollection<Document> chunks;
     private final InboxClaims claims;
-    private final MonotonicClock ticks = new MonotonicClock();
+    private final MonotonicClock clock = new MonotonicClock();
+
+    /** One pipeline's events. The times are those of their arrival, to the second. */
+    public record BacklogSummary(long events, Instant oldest, Instant newest) {}
+
+    /** {@code workflowId} is null until a batch has claimed the event. */
+    public record WaitingEvent(
+            String pipelineId, Instant receivedAt, @Nullable String workflowId) {}
 
     Inbox(MongoDatabase database) {
         chunks = database.getCollection("inbox");
@@ -115,8 +123,9 @@ final class Inbox {
         return total == null ? 0 : total.get(COUNT, Number.class).longValue();
     }
 
-    Map<String, InboxQueries.BacklogSummary> backlogs() {
-        Map<String, InboxQueries.BacklogSummary> piles = new HashMap<>();
+    /** By the id of each pipeline that has events. */
+    public Map<String, BacklogSummary> backlogs() {
+        Map<String, BacklogSummary> backlogs = new HashMap<>();
         // With the sort, the index alone answers, and no event is read.
         chunks.aggregate(List.of(
                         Aggregates.sort(Sorts.ascending(PIPELINE)),
@@ -125,23 +134,24 @@ final class Inbox {
                                 Accumulators.sum(COUNT, "$" + COUNT),
                                 Accumulators.min("oldest", "$_id"),
                                 Accumulators.max("newest", "$_id"))))
-                .forEach(pile -> piles.put(
-                        pile.getString("_id"),
-                        new InboxQueries.BacklogSummary(
-                                pile.get(COUNT, Number.class).longValue(),
-                                pile.getObjectId("oldest").getDate().toInstant(),
-                                pile.getObjectId("newest").getDate().toInstant())));
-        return piles;
+                .forEach(backlog -> backlogs.put(
+                        backlog.getString("_id"),
+                        new BacklogSummary(
+                                backlog.get(COUNT, Number.class).longValue(),
+                                backlog.getObjectId("oldest").getDate().toInstant(),
+                                backlog.getObjectId("newest").getDate().toInstant())));
+        return backlogs;
     }
 
-    Optional<InboxQueries.WaitingEvent> find(String messageId) {
+    /** Reads through the whole inbox, which has no index of ids so that taking an event stays cheap. */
+    public Optional<WaitingEvent> find(String messageId) {
         try (MongoCursor<Document> all = chunks.find().iterator()) {
             while (all.hasNext()) {
                 Document chunk = all.next();
                 Optional<Event> found =
                         InboxChunk.find(chunk.get("events", Binary.class).getData(), messageId);
                 if (found.isPresent()) {
-                    return Optional.of(new InboxQueries.WaitingEvent(
+                    return Optional.of(new WaitingEvent(
                             chunk.getString(PIPELINE),
                             found.get().receivedAt(),
                             claims.holding(chunk.getObjectId("_id"))
@@ -176,7 +186,7 @@ final class Inbox {
 
     /** The driver's ids ascend only by the second from one process to another, and these do by the microsecond. */
     private ObjectId nextId() {
-        Instant now = ticks.next();
+        Instant now = clock.next();
         return new ObjectId(ByteBuffer.allocate(12)
                 .putInt((int) now.getEpochSecond())
                 .putInt(now.getNano())

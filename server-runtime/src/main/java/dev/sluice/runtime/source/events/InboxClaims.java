@@ -2,13 +2,12 @@ package dev.sluice.runtime.source.events;
 
 import static com.mongodb.client.model.Filters.eq;
 
-import com.mongodb.ErrorCategory;
-import com.mongodb.MongoWriteException;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Sorts;
+import dev.sluice.runtime.platform.mongo.Mongo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -42,17 +41,11 @@ final class InboxClaims {
 
     /** False if another claim has one of the chunks. */
     boolean add(String pipelineId, Claim claim) {
-        try {
-            claims.insertOne(new Document("_id", claim.batchId())
-                    .append(PIPELINE, pipelineId)
-                    .append(CHUNKS, claim.chunks()));
-            return true;
-        } catch (MongoWriteException e) {
-            if (e.getError().getCategory() != ErrorCategory.DUPLICATE_KEY) {
-                throw e;
-            }
-            return false;
-        }
+        return Mongo.insertIfAbsent(
+                claims,
+                new Document("_id", claim.batchId())
+                        .append(PIPELINE, pipelineId)
+                        .append(CHUNKS, claim.chunks()));
     }
 
     /** Oldest first. A pipeline has only a few at a time, so they need no index. */

@@ -16,7 +16,7 @@ final class InboxSink implements EventSink {
     private final EventDispatcher dispatcher;
     private final InboxWriter writer;
     private final HealthMonitor health;
-    private final EventIdGenerator stamps = new EventIdGenerator();
+    private final EventIdGenerator ids = new EventIdGenerator();
 
     InboxSink(Pipelines pipelines, EventDispatcher dispatcher, InboxWriter writer, HealthMonitor health) {
         this.pipelines = pipelines;
@@ -31,7 +31,7 @@ final class InboxSink implements EventSink {
         if (!pipeline.pipeline().active()) {
             throw ApiException.invalid("The pipeline " + pipeline.ref() + " is inactive. Activate it to send events.");
         }
-        List<Event> events = stamps.toEvents(pipeline.id(), idempotencyKey, records, numbered);
+        List<Event> events = ids.toEvents(pipeline.id(), idempotencyKey, records, numbered);
         if (!events.isEmpty()) {
             store(pipeline, events);
         }
@@ -40,8 +40,8 @@ final class InboxSink implements EventSink {
 
     private void store(LivePipeline pipeline, List<Event> events) {
         health.requireCapacity(0);
-        PipelineBatcher lane = dispatcher.batcher(pipeline);
-        if (!lane.admit(events.size())) {
+        PipelineBatcher batcher = dispatcher.batcher(pipeline);
+        if (!batcher.backlog().admit(events.size())) {
             throw new ApiException(
                     ErrorCode.BACKLOG_FULL,
                     "Too many events wait for " + pipeline.ref()
@@ -51,7 +51,8 @@ final class InboxSink implements EventSink {
         try {
             stored = writer.store(pipeline.id(), events);
         } finally {
-            lane.arrived(events.size(), stored);
+            batcher.backlog().arrived(events.size(), stored);
+            batcher.wake();
         }
         if (!stored) {
             throw new ApiException(

@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -19,32 +19,27 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Lets requests share journaled writes, each of which costs as much CPU as some dozens of requests. It waits a moment for
- * as many as were lately in hand at once, so a lone sender never waits.
+ * as many as the last write had, so a lone sender never waits.
  */
 final class InboxWriter implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(InboxWriter.class);
-    private static final Duration PATIENCE = Duration.ofSeconds(15);
+    private static final Duration WRITE_TIMEOUT = Duration.ofSeconds(15);
     private static final Duration LINGER = Duration.ofMillis(8);
 
     private final Inbox inbox;
     private final BlockingQueue<Request> waiting = new LinkedBlockingQueue<>();
-    private final Thread writer =
-            Thread.ofPlatform().name("inbox-writer").daemon().unstarted(this::run);
+    private final Semaphore groupComplete = new Semaphore(0);
+    private final Scheduler.Task writing;
     private volatile boolean closed;
-    private volatile List<Request> inHand = List.of();
+    private volatile List<Request> beingWritten = List.of();
     private volatile int expected;
 
     private record Request(String pipelineId, List<byte[]> events, long since, CompletableFuture<Boolean> stored) {}
 
-    private InboxWriter(Inbox inbox) {
+    InboxWriter(Inbox inbox, Scheduler scheduler) {
         this.inbox = inbox;
-    }
-
-    static InboxWriter start(Inbox inbox, Scheduler scheduler) {
-        var started = new InboxWriter(inbox);
-        started.writer.start();
-        scheduler.every("time out inbox writes", Duration.ofSeconds(1), started::giveUpOnOverdue);
-        return started;
+        writing = scheduler.onPlatformThreads().after("write to the inbox", Duration.ZERO, this::run);
+        scheduler.every("time out inbox writes", Duration.ofSeconds(1), this::giveUpOnOverdue);
     }
 
     /** True once the events are on disk. After false they may or may not be, as with any request that breaks off. */
@@ -54,22 +49,15 @@ final class InboxWriter implements AutoCloseable {
         var request = new Request(pipelineId, lines, System.nanoTime(), new CompletableFuture<>());
         waiting.add(request);
         if (waiting.size() + 1 >= expected) {
-            LockSupport.unpark(writer);
+            groupComplete.release();
         }
-        try {
-            return !closed && request.stored().get();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return false;
-        } catch (ExecutionException e) {
-            throw new IllegalStateException("A request is only ever answered.", e);
-        }
+        return !closed && request.stored().join();
     }
 
     @Override
     public void close() {
         closed = true;
-        writer.interrupt();
+        writing.close();
         giveUp(_ -> true);
     }
 
@@ -77,8 +65,8 @@ final class InboxWriter implements AutoCloseable {
     private void giveUpOnOverdue() {
         long now = System.nanoTime();
         try {
-            if (giveUp(request -> now - request.since() > PATIENCE.toNanos())) {
-                LOG.warn("MongoDB did not store events within {} seconds", PATIENCE.toSeconds());
+            if (giveUp(request -> now - request.since() > WRITE_TIMEOUT.toNanos())) {
+                LOG.warn("MongoDB did not store events within {} seconds", WRITE_TIMEOUT.toSeconds());
             }
         } catch (OutOfMemoryError e) {
             // An error would end the scheduled task for good.
@@ -86,10 +74,11 @@ final class InboxWriter implements AutoCloseable {
         }
     }
 
-    private boolean giveUp(Predicate<Request> hopeless) {
+    private boolean giveUp(Predicate<Request> which) {
         boolean any = false;
-        for (Request request : Stream.concat(waiting.stream(), inHand.stream()).toList()) {
-            any |= hopeless.test(request) && request.stored().complete(false);
+        for (Request request :
+                Stream.concat(waiting.stream(), beingWritten.stream()).toList()) {
+            any |= which.test(request) && request.stored().complete(false);
         }
         waiting.removeIf(request -> request.stored().isDone());
         return any;
@@ -101,11 +90,11 @@ final class InboxWriter implements AutoCloseable {
                 List<Request> group = new ArrayList<>(List.of(waiting.take()));
                 linger();
                 waiting.drainTo(group);
-                inHand = group;
+                beingWritten = group;
                 boolean stored = write(group);
                 expected = group.size() + waiting.size();
                 group.forEach(request -> request.stored().complete(stored));
-                inHand = List.of();
+                beingWritten = List.of();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -113,10 +102,10 @@ final class InboxWriter implements AutoCloseable {
     }
 
     /** The writer already holds the first request. */
-    private void linger() {
-        long deadline = System.nanoTime() + LINGER.toNanos();
-        while (waiting.size() + 1 < expected && deadline - System.nanoTime() > 0) {
-            LockSupport.parkNanos(deadline - System.nanoTime());
+    private void linger() throws InterruptedException {
+        groupComplete.drainPermits();
+        if (waiting.size() + 1 < expected) {
+            var _ = groupComplete.tryAcquire(LINGER.toNanos(), TimeUnit.NANOSECONDS);
         }
     }
 

@@ -2,18 +2,17 @@ package dev.sluice.runtime.source.events;
 
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.platform.schedule.Scheduler;
 import dev.sluice.runtime.platform.settings.Timeout;
 import dev.sluice.runtime.source.events.InboxClaims.Claim;
 import dev.sluice.runtime.work.Workflows;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -24,7 +23,7 @@ import org.slf4j.LoggerFactory;
  * Turns one pipeline's waiting events into batches. It lets a batch finish before it claims the next, so batches grow
  * with load and a lone event goes at once. A batch that is slow, as in an outage, is overtaken by a few more.
  *
- * <p>Each process has a lane for the pipeline, and each follows every open batch, whoever claimed it. So they wait for the
+ * <p>Each process has a batcher for the pipeline, and each follows every open batch, whoever claimed it. So they wait for the
  * same batches, and a killed process leaves nothing that the others would not do anyway.
  */
 final class PipelineBatcher implements AutoCloseable {
@@ -32,38 +31,28 @@ final class PipelineBatcher implements AutoCloseable {
     private static final int MAX_IN_FLIGHT = 4;
     private static final Duration OVERTAKE_AFTER = Duration.ofSeconds(2);
     private static final Duration PAUSE_AFTER_FAULT = Duration.ofSeconds(1);
+    private static final Duration UNTIL_WOKEN = ChronoUnit.FOREVER.getDuration();
 
     private final String pipelineId;
     private final Inbox inbox;
     private final Pipelines pipelines;
     private final Workflows workflows;
     private final Backlog backlog;
-    private final LingerPolicy gathering;
-    private final Set<String> followed = ConcurrentHashMap.newKeySet();
-    private final BlockingQueue<Boolean> bell = new ArrayBlockingQueue<>(1);
-    private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
+    private final LingerPolicy linger;
+    private final Map<String, Scheduler.Task> followed = new ConcurrentHashMap<>();
+    private final Scheduler.Task dispatching;
+    private volatile boolean closed;
 
-    PipelineBatcher(String pipelineId, Inbox inbox, Workflows workflows, Backlog backlog, LingerPolicy gathering) {
+    PipelineBatcher(String pipelineId, Inbox inbox, Workflows workflows, Backlog backlog, LingerPolicy linger) {
         this.pipelineId = pipelineId;
         this.inbox = inbox;
         this.pipelines = workflows.pipelines();
         this.workflows = workflows;
         this.backlog = backlog;
-        this.gathering = gathering;
-    }
-
-    void start() {
-        threads.execute(this::run);
-    }
-
-    /** False if the backlog is full. Else {@link #arrived} must follow. */
-    boolean admit(int events) {
-        return backlog.admit(events);
-    }
-
-    void arrived(int events, boolean stored) {
-        backlog.arrived(events, stored);
-        wake();
+        this.linger = linger;
+        dispatching = workflows
+                .scheduler()
+                .repeat("batch the events of " + pipelineId, UNTIL_WOKEN, PAUSE_AFTER_FAULT, this::run);
     }
 
     Backlog backlog() {
@@ -71,41 +60,40 @@ final class PipelineBatcher implements AutoCloseable {
     }
 
     void wake() {
-        bell.offer(true);
+        dispatching.wake();
     }
 
     @Override
     public void close() {
-        threads.shutdownNow();
+        closed = true;
+        dispatching.close();
+        followed.values().forEach(Scheduler.Task::close);
     }
 
-    private void run() {
+    /** Returns the pause before the next run. After a fault it pauses here, so that arriving events cannot cut that short. */
+    private Duration run() {
         try {
-            while (!threads.isShutdown()) {
-                bell.take();
-                try {
-                    dispatch();
-                } catch (RuntimeException e) {
-                    complain(e);
-                    wake();
-                }
-            }
+            dispatch();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        } catch (RuntimeException e) {
+            pauseAfter(e);
+            wake();
         }
+        return UNTIL_WOKEN;
     }
 
     private void dispatch() throws InterruptedException {
         while (pipelines.byId(pipelineId).isPresent()) {
             // Taken first, so that a batch that ends while the claims are read is not begun again.
-            Set<String> known = Set.copyOf(followed);
+            Set<String> known = Set.copyOf(followed.keySet());
             List<Claim> open = inbox.batches(pipelineId);
             List<Claim> others = open.stream()
                     .filter(claim -> !known.contains(claim.batchId()))
                     .toList();
             if (!others.isEmpty()) {
                 pipelines.refresh();
-                attend(others);
+                followAndLinger(others);
                 continue;
             }
             Optional<Claim> next =
@@ -118,24 +106,24 @@ final class PipelineBatcher implements AutoCloseable {
             // An edit or a pause that another process answered before these events came must hold for them.
             pipelines.refresh();
             if (!current().pipeline().paused() && inbox.claim(pipelineId, next.get())) {
-                attend(List.of(next.get()));
+                followAndLinger(List.of(next.get()));
             }
         }
     }
 
     /** Returns when it is time for the next batch. */
-    private void attend(List<Claim> claims) throws InterruptedException {
+    private void followAndLinger(List<Claim> claims) throws InterruptedException {
         long began = System.nanoTime();
         if (current().pipeline().writesObjects()) {
             followBriefly(claims);
             Thread.sleep(backlog.size() < Inbox.BATCH_EVENTS ? Timeout.OBJECT_LINGER.get() : Duration.ZERO);
             return;
         }
-        gathering.batcherBusy();
+        linger.batcherBusy();
         try {
-            gathering.await(backlog, began, followBriefly(claims));
+            linger.await(backlog, began, followBriefly(claims));
         } finally {
-            gathering.batcherIdle();
+            linger.batcherIdle();
         }
     }
 
@@ -144,11 +132,13 @@ final class PipelineBatcher implements AutoCloseable {
         Semaphore done = new Semaphore(0);
         var events = new AtomicInteger();
         for (Claim claim : claims) {
-            followed.add(claim.batchId());
-            threads.execute(() -> {
+            Runnable follow = () -> {
                 events.addAndGet(follow(claim));
                 done.release();
-            });
+            };
+            // The task removes its entry when it ends, and that waits until the entry has been made.
+            followed.computeIfAbsent(
+                    claim.batchId(), id -> workflows.scheduler().after("follow batch " + id, Duration.ZERO, follow));
         }
         if (!done.tryAcquire(claims.size(), OVERTAKE_AFTER.toMillis(), TimeUnit.MILLISECONDS)) {
             LOG.debug("A batch of the pipeline {} is slow, and the next may overtake it", pipelineId);
@@ -167,7 +157,7 @@ final class PipelineBatcher implements AutoCloseable {
             backlog.finished(events);
             return events;
         } catch (RuntimeException e) {
-            complain(e);
+            pauseAfter(e);
             return 0;
         } finally {
             followed.remove(claim.batchId());
@@ -179,8 +169,8 @@ final class PipelineBatcher implements AutoCloseable {
         return pipelines.byId(pipelineId).orElseThrow();
     }
 
-    private void complain(RuntimeException e) {
-        if (threads.isShutdown()) {
+    private void pauseAfter(RuntimeException e) {
+        if (closed) {
             return;
         }
         LOG.warn("Events of the pipeline {} wait in the inbox: {}", pipelineId, e.toString());

@@ -1,4 +1,4 @@
-/** Takes events over HTTP, keeps them in the inbox, and runs them through their pipelines in batches. */
+/** Keeps the events of stream sources in the inbox, and runs them through their pipelines in batches. */
 @NullMarked
 package dev.sluice.runtime.source.events;
 

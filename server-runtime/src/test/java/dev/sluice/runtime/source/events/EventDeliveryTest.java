@@ -130,7 +130,7 @@ class EventDeliveryTest {
         String id = sender.send("alerts", "{}").messageId();
         await().atMost(SOON).until(() -> entered.getCount() == 0);
         var inbox = new Inbox(runtime.mongo().getDatabase("sluice"));
-        InboxQueries.WaitingEvent event = inbox.find(id).orElseThrow();
+        Inbox.WaitingEvent event = inbox.find(id).orElseThrow();
 
         inbox.batches(event.pipelineId()).forEach(inbox::remove);
         released.complete(Answer.of(400));

@@ -23,19 +23,18 @@ public final class BucketSource implements Source {
     private final Duration sweepInterval;
     private final List<Scheduler.Task> tasks = new ArrayList<>();
 
-    /** Where objects, their notifications and their attributes come from. */
-    public record Sources(RawBucket bucket, FileQueue queue, UploadAttributes.Lookup attributes) {}
-
     public BucketSource(
             Settings settings,
             MongoDatabase database,
-            Sources sources,
+            RawBucket bucket,
+            FileQueue queue,
+            UploadAttributes.Lookup attributes,
             Tenants tenants,
             Pipelines pipelines,
             RunAdmission admission,
             Scheduler scheduler) {
         this.scheduler = scheduler;
-        RawBucket bucket = sources.bucket();
+
         var folders = new ProjectFolders(tenants, pipelines);
         var processed = new ProcessedNotifications(database, Duration.ofDays(settings.ttlFileNotifierQueueMessages()));
         intake = new FileIntake(
@@ -43,9 +42,9 @@ public final class BucketSource implements Source {
                 folders,
                 pipelines,
                 admission,
-                sources.attributes(),
+                attributes,
                 Duration.ofSeconds(settings.files().graceSeconds()));
-        notifications = new NotificationConsumer(sources.queue(), bucket, processed, intake);
+        notifications = new NotificationConsumer(queue, bucket, processed, intake);
         sweepInterval = Duration.ofSeconds(settings.files().sweepSeconds());
     }
 

@@ -9,7 +9,7 @@ import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import dev.sluice.runtime.source.files.run.Run;
 import dev.sluice.runtime.source.files.run.RunAdmission;
 import dev.sluice.runtime.source.files.run.RunRequest;
-import dev.sluice.runtime.source.files.run.RunsModule;
+import dev.sluice.runtime.source.files.run.RunRoutes;
 import dev.sluice.runtime.source.spi.FileSink;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,7 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** The one door between objects and runs. An object may be brought any number of times. Thread-safe. */
-public final class FileIntake implements FileSink, RunsModule.Rerouting {
+public final class FileIntake implements FileSink, RunRoutes.Rerouting {
     static final int MAX_PER_TRANSACTION = 32;
 
     private final FileRouter router;

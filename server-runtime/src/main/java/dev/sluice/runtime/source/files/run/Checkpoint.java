@@ -33,11 +33,11 @@ public record Checkpoint(
     public record FileCounts(
             int all, int loaded, int broken, @Nullable FileResult firstBroken) {}
 
-    Checkpoint afterRows(FileResult file, RecordCounts rows, long lastLine, long bytes) {
+    public Checkpoint afterRows(FileResult file, RecordCounts rows, long lastLine, long bytes) {
         return new Checkpoint(object, bytesBefore, bytes, entry, file.plus(rows), lastLine, counts.plus(rows), files);
     }
 
-    Checkpoint afterFile(FileResult file, boolean loadedElsewhere) {
+    public Checkpoint afterFile(FileResult file, boolean loadedElsewhere) {
         boolean loaded = loadedElsewhere || (file.status() != LineStatus.SKIPPED && !file.isBroken());
         var tally = new FileCounts(
                 files.all() + 1,
@@ -47,7 +47,7 @@ public record Checkpoint(
         return new Checkpoint(object, bytesBefore, bytesOfObject, entry + 1, null, 0, counts, tally);
     }
 
-    Checkpoint afterObject(long size) {
+    public Checkpoint afterObject(long size) {
         return new Checkpoint(object + 1, bytesBefore + size, 0, 0, null, 0, counts, files);
     }
 }

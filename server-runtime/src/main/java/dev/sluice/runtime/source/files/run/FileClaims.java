@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Which run may load an object version into a pipeline, and which has used a bulk directory. A claim is for ever once
  * it is used; until then a run that ends gives it back.
  */
-final class FileClaims {
+public final class FileClaims {
     private final MongoCollection<Document> claims;
 
     FileClaims(MongoDatabase database) {
@@ -59,12 +59,12 @@ final class FileClaims {
     }
 
     /** Comes before anything of the object is delivered. */
-    void markUsed(Run run, ObjectVersion object) {
+    public void markUsed(Run run, ObjectVersion object) {
         claims.updateOne(own(run, object), Updates.min("usedAt", Instant.now()));
     }
 
     /** The run is done with the object. */
-    void finish(Run run, ObjectVersion object, Optional<String> sha256) {
+    public void finish(Run run, ObjectVersion object, Optional<String> sha256) {
         Bson used = and(own(run, object), ne("usedAt", null));
         if (sha256.isEmpty()
                 || claims.updateOne(used, Updates.set("sha256", sha256.get())).getMatchedCount() == 0) {

@@ -14,30 +14,30 @@ public record FileResult(
         @Nullable String detected,
         @Nullable String reason) {
     /** {@code entry} is empty for the object itself. */
-    static FileResult begun(String file, String entry, @Nullable String detected) {
+    public static FileResult begun(String file, String entry, @Nullable String detected) {
         return new FileResult(
                 file, entry.isEmpty() ? null : entry, LineStatus.UNFINISHED, RecordCounts.NONE, detected, null);
     }
 
-    FileResult plus(RecordCounts more) {
+    public FileResult plus(RecordCounts more) {
         return new FileResult(file, entry, status, counts.plus(more), detected, reason);
     }
 
-    FileResult readAs(String description) {
+    public FileResult readAs(String description) {
         return new FileResult(file, entry, status, counts, description, reason);
     }
 
-    FileResult finished() {
+    public FileResult finished() {
         return ended(counts.failed() > 0 ? LineStatus.PARTIAL : LineStatus.SUCCEEDED, null);
     }
 
     /** It cannot be read, or its rest cannot. */
-    FileResult broken(String why) {
+    public FileResult broken(String why) {
         return ended(counts.read() > 0 ? LineStatus.PARTIAL : LineStatus.REJECTED, why);
     }
 
     /** Leaving out the rest of a file that was begun is no harmless skip. */
-    FileResult skipped(String why) {
+    public FileResult skipped(String why) {
         return ended(counts.read() > 0 ? LineStatus.PARTIAL : LineStatus.SKIPPED, why);
     }
 
@@ -46,7 +46,7 @@ public record FileResult(
     }
 
     /** Names the file in a sentence about a run whose own file is {@code runFile}. */
-    String prefixWithName(String runFile, String sentence) {
+    public String prefixWithName(String runFile, String sentence) {
         String object = file.startsWith(runFile) ? file.substring(runFile.length()) : file;
         String name = entry == null ? object : object.isEmpty() ? entry : object + "/" + entry;
         return name.isEmpty() ? sentence : name + ": " + sentence;

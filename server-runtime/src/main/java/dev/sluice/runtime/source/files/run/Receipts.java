@@ -2,7 +2,6 @@ package dev.sluice.runtime.source.files.run;
 
 import static com.mongodb.client.model.Filters.and;
 import static com.mongodb.client.model.Filters.eq;
-import static com.mongodb.client.model.Filters.in;
 import static com.mongodb.client.model.Filters.lt;
 import static com.mongodb.client.model.Filters.or;
 import static com.mongodb.client.model.Filters.regex;
@@ -22,19 +21,16 @@ import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import dev.sluice.runtime.work.RecordCounts;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
-/** Shows runs. */
+/** Turns stored runs into the receipts of the API. */
 public final class Receipts {
     private static final int USUAL_PAGE = 50;
     private static final int LONGEST_PAGE = 500;
@@ -49,10 +45,10 @@ public final class Receipts {
     private final Pipelines pipelines;
     private final RunAccess access;
 
-    Receipts(MongoDatabase database, RunStore store, RunFiles files, Pipelines pipelines, RunAccess access) {
+    public Receipts(MongoDatabase database, RunStore store, Pipelines pipelines, RunAccess access) {
         this.runs = database.getCollection(RunStore.COLLECTION, Run.class);
         this.store = store;
-        this.files = files;
+        this.files = store.files();
         this.pipelines = pipelines;
         this.access = access;
     }
@@ -63,20 +59,14 @@ public final class Receipts {
 
     /** The objects, each with the newest run that it asked for or that names it. A rejected run is the last choice. */
     public List<UploadApi.RawObject> withRuns(List<ObjectVersion> objects) {
-        List<String> ids = objects.stream().map(ObjectVersion::id).toList();
-        Map<String, List<String>> members = files.byObjectIds(ids).stream()
-                .collect(Collectors.groupingBy(
-                        RunFiles.RunObject::runId,
-                        Collectors.mapping(RunFiles.RunObject::objectId, Collectors.toList())));
-        Map<String, Run> byObject = new HashMap<>();
-        runs.find(or(in("_id", members.keySet()), in("triggers", ids))).into(new ArrayList<>()).stream()
-                .sorted(Comparator.comparing((Run run) -> !run.wasRejectedUnread())
-                        .thenComparing(Run::createdAt))
-                .forEach(run -> Stream.concat(
-                                run.triggers().stream(), members.getOrDefault(run.id(), List.of()).stream())
-                        .forEach(id -> byObject.put(id, run)));
+        Map<String, List<Run>> byObject = store.ofObjects(objects);
         return objects.stream()
-                .map(object -> shown(object, byObject.get(object.id())))
+                .map(object -> shown(
+                        object,
+                        byObject.getOrDefault(object.id(), List.of()).stream()
+                                .reduce((older, newer) ->
+                                        newer.wasRejectedUnread() && !older.wasRejectedUnread() ? older : newer)
+                                .orElse(null)))
                 .toList();
     }
 

@@ -1,7 +1,6 @@
 package dev.sluice.runtime.source.files.run;
 
 import static com.mongodb.client.model.Filters.in;
-import static com.mongodb.client.model.Filters.or;
 
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
@@ -10,12 +9,10 @@ import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * Tells which raw files no run needs any more. Runs and claims outlive their files, so nothing is loaded again because
@@ -26,6 +23,7 @@ public final class RemovableFiles {
 
     private final Mongo mongo;
     private final MongoCollection<Run> runs;
+    private final RunStore store;
     private final RunFiles files;
     private final OpenFailures failures;
 
@@ -38,26 +36,27 @@ public final class RemovableFiles {
     public RemovableFiles(Mongo mongo, OpenFailures failures) {
         this.mongo = mongo;
         this.runs = mongo.database().getCollection(RunStore.COLLECTION, Run.class);
-        this.files = new RunFiles(mongo.database());
+        this.store = new RunStore(mongo);
+        this.files = store.files();
         this.failures = failures;
     }
 
     /** Those that some run has loaded, and whose every run was read whole before the cutoff and has no open failure. */
     public List<ObjectVersion> among(List<ObjectVersion> versions, Instant cutoff) {
-        Map<String, Boolean> settled = new HashMap<>();
+        Map<String, Boolean> finished = new HashMap<>();
         Map<String, List<Run>> users = mongo.transaction(session -> users(session, versions));
         return whoseRuns(
                 versions,
                 users,
-                run -> settled.computeIfAbsent(
+                run -> finished.computeIfAbsent(
                         run.id(), id -> readWhole(run, cutoff) && !failures.anyOf(run.pipelineId(), id)));
     }
 
-    /** Of spent files, those that no run has taken up meanwhile. None can from now on, so they may be removed. */
-    public List<ObjectVersion> markRemoved(List<ObjectVersion> spent, Instant cutoff) {
+    /** Of the files that {@link #among} gave, those that no run has taken up meanwhile. None can from now on, so they may be removed. */
+    public List<ObjectVersion> markRemoved(List<ObjectVersion> unneeded, Instant cutoff) {
         return mongo.transaction(session -> {
-            Map<String, List<Run>> users = users(session, spent);
-            List<ObjectVersion> still = whoseRuns(spent, users, run -> readWhole(run, cutoff));
+            Map<String, List<Run>> users = users(session, unneeded);
+            List<ObjectVersion> still = whoseRuns(unneeded, users, run -> readWhole(run, cutoff));
             List<String> ids = still.stream().map(ObjectVersion::id).toList();
             List<String> runIds = ids.stream()
                     .flatMap(id -> users.getOrDefault(id, List.of()).stream())
@@ -82,22 +81,11 @@ public final class RemovableFiles {
         });
     }
 
-    /** By object id, the runs that read it or that it asked for. An attempt that came to nothing is no use of it. */
+    /** By object id, the runs that read it or that it asked for. A rejected run does not count as having read the file. */
     private Map<String, List<Run>> users(ClientSession session, List<ObjectVersion> versions) {
-        List<String> ids = versions.stream().map(ObjectVersion::id).toList();
-        Map<String, List<String>> read = new HashMap<>();
-        files.byObjectIds(session, ids)
-                .forEach(member -> read.computeIfAbsent(member.runId(), _ -> new ArrayList<>())
-                        .add(member.objectId()));
-        Map<String, List<Run>> users = new HashMap<>();
-        for (Run run : runs.find(session, or(in("_id", read.keySet()), in("triggers", ids)))
-                .into(new ArrayList<>())) {
-            if (!run.wasRejectedUnread()) {
-                Stream.concat(run.triggers().stream(), read.getOrDefault(run.id(), List.of()).stream())
-                        .forEach(id -> users.computeIfAbsent(id, _ -> new ArrayList<>())
-                                .add(run));
-            }
-        }
+        Map<String, List<Run>> users = store.ofObjects(session, versions);
+        users.values().forEach(list -> list.removeIf(Run::wasRejectedUnread));
+        users.values().removeIf(List::isEmpty);
         return users;
     }
 

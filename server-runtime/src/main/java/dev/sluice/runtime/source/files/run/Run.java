@@ -103,21 +103,21 @@ public record Run(
     }
 
     @Nullable
-    String token() {
+    public String token() {
         return tokens.isEmpty() ? null : tokens.getFirst();
     }
 
     /** Only a rejected run has no pipeline. */
-    String pipelineId() {
+    public String pipelineId() {
         return Objects.requireNonNull(owner, id).pipelineId();
     }
 
-    String workflowId() {
+    public String workflowId() {
         return "file-" + id + "-" + execution.number();
     }
 
     /** The failure index reads the run's id off its front, which leads a receipt to the failures of corrected rows. */
-    String attemptId() {
+    public String attemptId() {
         return id + "." + execution.number();
     }
 

@@ -31,8 +31,8 @@ import org.bson.Document;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns drafts into runs. The claim, the list of objects and the queued run are one transaction, and the {@link
- * RunLauncher} starts whatever is queued, so a crash at any point loses nothing and doubles nothing. Thread-safe.
+ * Turns requests into runs. The claim, the list of objects and the queued run are one transaction, and the
+ * launcher starts whatever is queued, so a crash at any point loses nothing and doubles nothing. Thread-safe.
  */
 public final class RunAdmission {
     private final Mongo mongo;
@@ -42,11 +42,11 @@ public final class RunAdmission {
     private final Consumer<String> queued;
 
     /** {@code queued} gets the id of a pipeline that may have a new run. */
-    RunAdmission(Mongo mongo, RunFiles files, FileClaims claims, Consumer<String> queued) {
+    public RunAdmission(Mongo mongo, RunStore store, Consumer<String> queued) {
         this.mongo = mongo;
         this.runs = mongo.database().getCollection(RunStore.COLLECTION, Run.class);
-        this.files = files;
-        this.claims = claims;
+        this.files = store.files();
+        this.claims = store.claims();
         this.queued = queued;
     }
 
@@ -63,72 +63,75 @@ public final class RunAdmission {
     }
 
     /** For what a name asks. A repeat changes nothing; a file that has a run joins it. Returns the run's id. */
-    public String offer(RunRequest draft) {
+    public String offer(RunRequest request) {
         try {
-            return admit(List.of(draft), session -> offer(session, draft));
+            return admit(List.of(request), session -> offer(session, request));
         } catch (RemovedFileException e) {
-            return offer(draft.refused(Objects.requireNonNull(e.getMessage())));
+            return offer(request.refused(Objects.requireNonNull(e.getMessage())));
         }
     }
 
     /** As if each were offered in turn, but in one transaction. */
-    public void offerAll(List<RunRequest> drafts) {
-        if (!drafts.isEmpty()) {
+    public void offerAll(List<RunRequest> requests) {
+        if (!requests.isEmpty()) {
             try {
                 admit(
-                        drafts,
-                        session -> drafts.stream()
-                                .map(draft -> offer(session, draft))
+                        requests,
+                        session -> requests.stream()
+                                .map(request -> offer(session, request))
                                 .toList());
             } catch (RemovedFileException e) {
                 // Nothing was written. Alone, the removed file is refused and the others go on.
-                drafts.forEach(this::offer);
+                requests.forEach(this::offer);
             }
         }
     }
 
     /** For what a person asks. It takes the place of a rejected attempt; if the file has a run, it is a conflict. */
-    public String createOrConflict(RunRequest draft) {
-        return admit(List.of(draft), session -> {
-            Run before = runs.find(session, eq(draft.origin().runId())).first();
+    public String createOrConflict(RunRequest request) {
+        return admit(List.of(request), session -> {
+            Run before = runs.find(session, eq(request.origin().runId())).first();
             if (before != null && !before.wasRejectedUnread()) {
-                throw taken(draft, before.id());
+                throw taken(request, before.id());
             }
-            String holder = claim(session, draft);
-            if (!holder.equals(draft.origin().runId()) && draft.work() instanceof RunRequest.SingleFile) {
-                throw taken(draft, holder);
+            String holder = claim(session, request);
+            if (!holder.equals(request.origin().runId()) && request.work() instanceof RunRequest.SingleFile) {
+                throw taken(request, holder);
             }
-            return open(session, draft, holder, before);
+            return open(session, request, holder, before);
         });
     }
 
-    private <T> T admit(List<RunRequest> drafts, Function<ClientSession, T> work) {
+    private <T> T admit(List<RunRequest> requests, Function<ClientSession, T> work) {
         T result = mongo.transaction(work);
-        drafts.stream()
-                .flatMap(draft -> Stream.ofNullable(draft.pipeline()))
+        requests.stream()
+                .flatMap(request -> Stream.ofNullable(request.pipeline()))
                 .map(LivePipeline::id)
                 .forEach(queued);
         return result;
     }
 
-    private String offer(ClientSession session, RunRequest draft) {
-        Run known =
-                runs.find(session, eq("triggers", draft.origin().object().id())).first();
+    private String offer(ClientSession session, RunRequest request) {
+        Run known = runs.find(session, eq("triggers", request.origin().object().id()))
+                .first();
         if (known != null) {
             return known.id();
         }
-        String holder = claim(session, draft);
-        return holder.equals(draft.origin().runId()) || !(draft.work() instanceof RunRequest.SingleFile)
-                ? open(session, draft, holder, null)
-                : join(session, draft, holder);
+        String holder = claim(session, request);
+        return holder.equals(request.origin().runId()) || !(request.work() instanceof RunRequest.SingleFile)
+                ? open(session, request, holder, null)
+                : join(session, request, holder);
     }
 
-    private String claim(ClientSession session, RunRequest draft) {
-        String runId = draft.origin().runId();
-        return switch (draft.work()) {
+    private String claim(ClientSession session, RunRequest request) {
+        String runId = request.origin().runId();
+        return switch (request.work()) {
             case RunRequest.SingleFile one ->
                 claims.take(
-                        session, runId, Objects.requireNonNull(draft.pipeline()).id(), one.object());
+                        session,
+                        runId,
+                        Objects.requireNonNull(request.pipeline()).id(),
+                        one.object());
             case RunRequest.Directory directory -> claims.takeDirectory(session, runId, directory.path());
             case RunRequest.Refused _ -> runId;
         };
@@ -136,40 +139,40 @@ public final class RunAdmission {
 
     private String open(ClientSession session, RunRequest wanted, String holder, @Nullable Run before) {
         String id = wanted.origin().runId();
-        RunRequest draft = holder.equals(id)
+        RunRequest request = holder.equals(id)
                 ? wanted
                 : wanted.refused("The bulk directory " + wanted.file() + " was already used, by the run " + holder
                         + ". Put each bulk upload in a new directory.");
         Instant now = Instant.now();
-        String refusal = draft.work() instanceof RunRequest.Refused(String reason) ? reason : null;
-        Run.Owner owner = draft.pipeline() == null ? null : Run.Owner.of(draft.pipeline());
+        String refusal = request.work() instanceof RunRequest.Refused(String reason) ? reason : null;
+        Run.Owner owner = request.pipeline() == null ? null : Run.Owner.of(request.pipeline());
         Run.Execution execution =
                 before == null ? Run.Execution.first(now) : before.execution().next(true, false);
         List<String> tokens = Stream.concat(
-                        before == null ? Stream.empty() : before.tokens().stream(), draft.tokens().stream())
+                        before == null ? Stream.empty() : before.tokens().stream(), request.tokens().stream())
                 .distinct()
                 .toList();
-        List<String> triggers = draft.origin().sentTo() == null
-                ? List.of(draft.origin().object().id())
+        List<String> triggers = request.origin().sentTo() == null
+                ? List.of(request.origin().object().id())
                 : List.of();
         var run = new Run(
                 id,
-                draft.origin(),
+                request.origin(),
                 before == null ? triggers : before.triggers(),
-                draft.file(),
-                draft.work() instanceof RunRequest.Directory,
-                draft.objects().stream().mapToLong(ObjectVersion::size).sum(),
+                request.file(),
+                request.work() instanceof RunRequest.Directory,
+                request.objects().stream().mapToLong(ObjectVersion::size).sum(),
                 owner,
                 tokens,
-                refusal == null ? reuse(session, id, owner, tokens) : List.of(),
-                Json.text(before == null ? draft.options() : draft.options().withDefaults(before.fileOptions())),
+                refusal == null ? reusedTokenNotes(session, id, owner, tokens) : List.of(),
+                Json.text(before == null ? request.options() : request.options().withDefaults(before.fileOptions())),
                 before == null ? now : before.createdAt(),
                 refusal == null ? Status.QUEUED : Status.REJECTED,
                 null,
                 refusal,
                 refusal == null ? execution : execution.ended(now),
                 Checkpoint.START);
-        files.setObjects(session, id, draft.objects());
+        files.setObjects(session, id, request.objects());
         if (before != null) {
             files.clearLines(session, id);
         }
@@ -178,27 +181,28 @@ public final class RunAdmission {
         return id;
     }
 
-    private String join(ClientSession session, RunRequest draft, String runId) {
+    private String join(ClientSession session, RunRequest request, String runId) {
         Run run = Objects.requireNonNull(runs.find(session, eq(runId)).first(), runId);
-        ObjectVersion asker = draft.origin().object();
-        List<String> tokens = draft.tokens().stream()
+        ObjectVersion trigger = request.origin().object();
+        List<String> tokens = request.tokens().stream()
                 .filter(token -> !run.tokens().contains(token))
                 .toList();
-        List<String> notes = new ArrayList<>(reuse(session, runId, run.owner(), tokens));
-        notes.add(asker.key() + " also asked for " + RawKeys.fileName(draft.file())
+        List<String> notes = new ArrayList<>(reusedTokenNotes(session, runId, run.owner(), tokens));
+        notes.add(trigger.key() + " also asked for " + RawKeys.fileName(request.file())
                 + (tokens.isEmpty() ? "" : ", with the publisher token " + String.join(" and ", tokens))
                 + ". One version of a file is loaded once.");
         runs.updateOne(
                 session,
                 eq(runId),
                 Updates.combine(
-                        Updates.addToSet("triggers", asker.id()),
+                        Updates.addToSet("triggers", trigger.id()),
                         Updates.addEachToSet("tokens", tokens),
                         Updates.addEachToSet("notes", notes)));
         return runId;
     }
 
-    private List<String> reuse(ClientSession session, String runId, Run.@Nullable Owner owner, List<String> tokens) {
+    private List<String> reusedTokenNotes(
+            ClientSession session, String runId, Run.@Nullable Owner owner, List<String> tokens) {
         List<String> notes = new ArrayList<>();
         for (String token : tokens) {
             Run other = owner == null
@@ -219,8 +223,8 @@ public final class RunAdmission {
         return notes;
     }
 
-    private static ApiException taken(RunRequest draft, String runId) {
-        return ApiException.conflict("This version of " + draft.file() + " already has the run " + runId
+    private static ApiException taken(RunRequest request, String runId) {
+        return ApiException.conflict("This version of " + request.file() + " already has the run " + runId
                 + " in this pipeline. To read it once more, run that one again.");
     }
 }

@@ -65,12 +65,10 @@ final class RunFiles {
                 .map(RunObject::object);
     }
 
-    List<RunObject> byObjectIds(Collection<String> objectIds) {
-        return objects.find(in("objectId", objectIds)).into(new ArrayList<>());
-    }
-
-    List<RunObject> byObjectIds(ClientSession session, Collection<String> objectIds) {
-        return objects.find(session, in("objectId", objectIds)).into(new ArrayList<>());
+    Map<String, List<String>> objectIdsByRun(ClientSession session, Collection<String> objectIds) {
+        return objects.find(session, in("objectId", objectIds)).into(new ArrayList<>()).stream()
+                .collect(Collectors.groupingBy(
+                        RunObject::runId, Collectors.mapping(RunObject::objectId, Collectors.toList())));
     }
 
     void markRemoved(ClientSession session, Collection<String> objectIds) {

@@ -9,32 +9,21 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How an execution ends. */
-record RunOutcome(
+public record RunOutcome(
         Status status, @Nullable Hold hold, @Nullable String reason) {
-    static final RunOutcome CANCELLED = new RunOutcome(
+    public static final RunOutcome CANCELLED = new RunOutcome(
             Status.CANCELLED,
             null,
             "The run was cancelled. What it had delivered stays; run it again to load the rest.");
 
-    /** Unwinds an execution that must stop before the end of its files. */
-    static final class EarlyStop extends Exception {
-        private final transient RunOutcome outcome;
+    /** The cleanup after the deletion then cancels the run. */
+    public static final RunOutcome PIPELINE_DELETED = held(Hold.PIPELINE, "Its pipeline was deleted.");
 
-        EarlyStop(RunOutcome outcome) {
-            super(outcome.reason(), null, false, false);
-            this.outcome = outcome;
-        }
-
-        RunOutcome outcome() {
-            return outcome;
-        }
-    }
-
-    static RunOutcome held(Hold hold, String reason) {
+    public static RunOutcome held(Hold hold, String reason) {
         return new RunOutcome(Status.HELD, hold, reason);
     }
 
-    static RunOutcome heldByOutage(Problem outage) {
+    public static RunOutcome heldByOutage(Problem outage) {
         return held(
                 Hold.OUTAGE,
                 "A target is unavailable: " + outage.message().replaceFirst("\\.$", "")
@@ -42,7 +31,7 @@ record RunOutcome(
     }
 
     /** Why the pipeline, as it is now, takes no files. */
-    static Optional<RunOutcome> heldBy(LivePipeline current) {
+    public static Optional<RunOutcome> heldBy(LivePipeline current) {
         if (current.closed()) {
             return Optional.of(
                     held(Hold.PIPELINE, current.ref() + " is being deleted. The run goes on if it is kept."));
@@ -57,7 +46,7 @@ record RunOutcome(
     }
 
     /** For a run that has come to the end of its files. */
-    static RunOutcome ofFinished(Run run) {
+    public static RunOutcome ofFinished(Run run) {
         RecordCounts counts = run.progress().counts();
         Checkpoint.FileCounts files = run.progress().files();
         FileResult broken = files.firstBroken();

@@ -41,7 +41,7 @@ public final class RunQueries {
         }
     }
 
-    RunQueries(MongoDatabase database) {
+    public RunQueries(MongoDatabase database) {
         runs = database.getCollection(RunStore.COLLECTION, RunSummary.class);
     }
 

@@ -12,6 +12,7 @@ import static com.mongodb.client.model.Updates.unset;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.FindIterable;
 import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.FindOneAndUpdateOptions;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.ReturnDocument;
@@ -25,18 +26,22 @@ import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.bson.conversions.Bson;
 
 /**
  * Moves runs from state to state. Each change takes the run as its caller last saw it, and gives nothing if its status
  * or its fence has changed since: that is what keeps a stale activity, or a double click, from counting twice.
  */
-final class RunStore {
+public final class RunStore {
     static final String COLLECTION = "runs";
-    static final Bson ACTIVE = in("status", Status.QUEUED, Status.RUNNING);
+    public static final Bson ACTIVE = in("status", Status.QUEUED, Status.RUNNING);
 
     private static final FindOneAndUpdateOptions AFTER =
             new FindOneAndUpdateOptions().returnDocument(ReturnDocument.AFTER);
@@ -46,11 +51,11 @@ final class RunStore {
     private final RunFiles files;
     private final FileClaims claims;
 
-    RunStore(Mongo mongo, RunFiles files, FileClaims claims) {
+    public RunStore(Mongo mongo) {
         this.mongo = mongo;
         this.runs = mongo.database().getCollection(COLLECTION, Run.class);
-        this.files = files;
-        this.claims = claims;
+        this.files = new RunFiles(mongo.database());
+        this.claims = new FileClaims(mongo.database());
         runs.createIndex(Indexes.ascending("triggers"));
         runs.createIndex(Indexes.ascending("tokens"));
         runs.createIndex(Indexes.descending("createdAt", "_id"));
@@ -58,7 +63,20 @@ final class RunStore {
         runs.createIndex(Indexes.ascending("status", "owner.pipelineId", "execution.queuedAt"));
     }
 
-    Optional<Run> find(String id) {
+    RunFiles files() {
+        return files;
+    }
+
+    public FileClaims claims() {
+        return claims;
+    }
+
+    /** The run's object at this position; empty after the last. */
+    public Optional<ObjectVersion> object(Run run, int number) {
+        return number > 0 && !run.bulk() ? Optional.empty() : files.object(run.id(), number);
+    }
+
+    public Optional<Run> find(String id) {
         return Optional.ofNullable(runs.find(eq(id)).first());
     }
 
@@ -67,21 +85,44 @@ final class RunStore {
                 ApiException.notFound("There is no run " + Values.truncate(id, 80) + ". See: sluice runs list"));
     }
 
-    List<String> pipelinesWith(Bson someRuns) {
+    public List<String> pipelinesWith(Bson someRuns) {
         return runs.distinct("owner.pipelineId", someRuns, String.class).into(new ArrayList<>());
     }
 
-    FindIterable<Run> oldest(String pipelineId, Bson someRuns) {
+    long count(String pipelineId, Bson someRuns) {
+        return runs.countDocuments(and(someRuns, eq("owner.pipelineId", pipelineId)));
+    }
+
+    public FindIterable<Run> oldest(String pipelineId, Bson someRuns) {
         return runs.find(and(someRuns, eq("owner.pipelineId", pipelineId))).sort(Sorts.ascending("execution.queuedAt"));
     }
 
-    /** Takes the run over for an activity, unless that execution is a thing of the past. */
-    Optional<Run> begin(String id, int execution, int pipelineVersion) {
+    /** By object id, the runs that the object asked for or that read it, oldest first. */
+    Map<String, List<Run>> ofObjects(ClientSession session, List<ObjectVersion> objects) {
+        List<String> ids = objects.stream().map(ObjectVersion::id).toList();
+        Map<String, List<String>> read = files.objectIdsByRun(session, ids);
+        Map<String, List<Run>> found = new HashMap<>();
+        runs.find(session, Filters.or(in("_id", read.keySet()), in("triggers", ids))).into(new ArrayList<>()).stream()
+                .sorted(Comparator.comparing(Run::createdAt))
+                .forEach(run -> Stream.concat(run.triggers().stream(), read.getOrDefault(run.id(), List.of()).stream())
+                        .forEach(id -> found.computeIfAbsent(id, _ -> new ArrayList<>())
+                                .add(run)));
+        return found;
+    }
+
+    Map<String, List<Run>> ofObjects(List<ObjectVersion> objects) {
+        try (ClientSession session = mongo.client().startSession()) {
+            return ofObjects(session, objects);
+        }
+    }
+
+    /** Takes the run over for an activity, unless that execution has ended. */
+    public Optional<Run> begin(String id, int execution, int pipelineVersion) {
         return begin(id, execution, pipelineVersion, ACTIVE);
     }
 
     /** Takes the run only if no activity has it, so one that comes late cannot displace its own replacement. */
-    Optional<Run> beginQueued(String id, int execution, int pipelineVersion) {
+    public Optional<Run> beginQueued(String id, int execution, int pipelineVersion) {
         return begin(id, execution, pipelineVersion, eq("status", Status.QUEUED));
     }
 
@@ -96,15 +137,15 @@ final class RunStore {
                 AFTER));
     }
 
-    Optional<Run> reread(Run run) {
+    public Optional<Run> reread(Run run) {
         return Optional.ofNullable(runs.find(unchanged(run)).first());
     }
 
-    Optional<Run> checkpoint(Run run, Checkpoint progress) {
+    public Optional<Run> checkpoint(Run run, Checkpoint progress) {
         return change(run, advanceTo(progress));
     }
 
-    Optional<Run> finishFile(Run run, FileResult line, Checkpoint progress) {
+    public Optional<Run> finishFile(Run run, FileResult line, Checkpoint progress) {
         return change(
                 run,
                 advanceTo(progress),
@@ -112,7 +153,7 @@ final class RunStore {
                         files.addLine(session, run.id(), run.progress().files().all(), line));
     }
 
-    Optional<Run> recordInternalFailure(Run run) {
+    public Optional<Run> recordInternalFailure(Run run) {
         return change(run, min("execution.troubleSince", Instant.now()));
     }
 
@@ -121,11 +162,11 @@ final class RunStore {
     }
 
     /** Returns the id of the run that has the claim. */
-    String claim(Run run, ObjectVersion object) {
+    public String claim(Run run, ObjectVersion object) {
         return mongo.transaction(session -> claims.take(session, run.id(), run.pipelineId(), object));
     }
 
-    Optional<Run> end(Run run, RunOutcome ending) {
+    public Optional<Run> end(Run run, RunOutcome ending) {
         boolean over = ending.status().hasEnded();
         Bson update = combine(
                 set("status", ending.status()),
@@ -137,7 +178,7 @@ final class RunStore {
     }
 
     /** Queues the next execution, from the checkpoint or from the start. */
-    Optional<Run> requeue(Run run, boolean fromStart, boolean limited, FileOptions options) {
+    public Optional<Run> requeue(Run run, boolean fromStart, boolean limited, FileOptions options) {
         boolean repeats = run.execution().repeats()
                 || (fromStart && run.progress().counts().read() > 0);
         Bson update = combine(

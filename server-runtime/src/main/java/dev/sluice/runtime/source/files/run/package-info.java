@@ -1,4 +1,4 @@
-/** Loads files, each object version once, and keeps their receipts. */
+/** Stores file runs: admits each object version once, keeps the receipts, and serves the API for them. */
 @NullMarked
 package dev.sluice.runtime.source.files.run;
 

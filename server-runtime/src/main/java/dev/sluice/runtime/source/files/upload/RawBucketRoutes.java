@@ -15,7 +15,7 @@ import dev.sluice.runtime.source.files.raw.BucketListing;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import dev.sluice.runtime.source.files.raw.RawBucket;
 import dev.sluice.runtime.source.files.run.Receipts;
-import dev.sluice.runtime.source.files.run.RunsModule;
+import dev.sluice.runtime.source.files.run.RunRoutes;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +69,7 @@ public final class RawBucketRoutes {
 
     private RunApi.Receipt send(UploadApi.Send request) {
         checkToken(request.publisherToken());
-        var extras = new UploadAttributes(request.publisherToken(), RunsModule.options(request.options()), null);
+        var extras = new UploadAttributes(request.publisherToken(), RunRoutes.options(request.options()), null);
         LivePipeline pipeline = pipelines.require(request.pipeline());
         access.requireInside(request.pipeline().project(), request.key());
         ObjectVersion object = bucket.current(request.key())

@@ -15,7 +15,7 @@ import dev.sluice.runtime.platform.web.RequestSubject;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.source.files.intake.UploadAttributes;
 import dev.sluice.runtime.source.files.raw.RawBucket;
-import dev.sluice.runtime.source.files.run.RunsModule;
+import dev.sluice.runtime.source.files.run.RunRoutes;
 import dev.sluice.runtime.source.files.upload.UploadStore.Stored;
 import dev.sluice.runtime.source.spi.FileSink;
 import dev.sluice.runtime.source.spi.Source;
@@ -114,7 +114,7 @@ public final class UploadSource implements Source {
     private Upload start(UploadApi.NewUpload request) {
         String key = RawKeys.folderOf(tenants.require(request.project()).ref()) + request.path();
         check(request, key);
-        String options = Json.text(RunsModule.options(request.options()));
+        String options = Json.text(RunRoutes.options(request.options()));
         Optional<Stored> known = store.find(request.id());
         if (known.isPresent()) {
             if (!known.get().isCallers()

@@ -4,8 +4,6 @@ import static com.mongodb.client.model.Filters.and;
 import static com.mongodb.client.model.Filters.eq;
 import static com.mongodb.client.model.Filters.lt;
 
-import com.mongodb.ErrorCategory;
-import com.mongodb.MongoWriteException;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Indexes;
@@ -14,6 +12,7 @@ import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.Values;
+import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.source.files.intake.UploadAttributes;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
@@ -104,15 +103,7 @@ public final class UploadStore implements UploadAttributes.Lookup {
 
     /** False if another request has just added it. */
     boolean add(Stored upload) {
-        try {
-            uploads.insertOne(upload);
-            return true;
-        } catch (MongoWriteException e) {
-            if (e.getError().getCategory() == ErrorCategory.DUPLICATE_KEY) {
-                return false;
-            }
-            throw e;
-        }
+        return Mongo.insertIfAbsent(uploads, upload);
     }
 
     Stored complete(Stored upload, ObjectVersion object) {

@@ -33,10 +33,9 @@ class RunStoreTest {
     private final Mongo mongo = Mongo.open(
             SharedRuntime.get().credentials().mongoUri().replace("/?", "/own_" + UUID.randomUUID() + "?"),
             new Vault(new byte[32]));
-    private final RunFiles files = new RunFiles(mongo.database());
-    private final FileClaims claims = new FileClaims(mongo.database());
-    private final RunStore store = new RunStore(mongo, files, claims);
-    private final RunAdmission admission = new RunAdmission(mongo, files, claims, _ -> {});
+    private final RunStore store = new RunStore(mongo);
+    private final RunFiles files = store.files();
+    private final RunAdmission admission = new RunAdmission(mongo, store, _ -> {});
     private final LivePipeline pipeline = new LivePipeline(
             new PipelineIds("o", "p", "l"), PipelineRef.parse("acme/markets/prices"), 1, null, "default");
 
@@ -47,7 +46,7 @@ class RunStoreTest {
 
     @Test
     void anActivityThatWasReplacedCanNeitherCountNorEndTheRun() {
-        String id = admission.offer(draft("a.csv"));
+        String id = admission.offer(request("a.csv"));
         Run stale = store.begin(id, 1, 1).orElseThrow();
         Run fresh = store.begin(id, 1, 2).orElseThrow();
         Checkpoint counted = Checkpoint.START.afterRows(LINE, new RecordCounts(5, 0, 0), 6, 0);
@@ -64,7 +63,7 @@ class RunStoreTest {
 
     @Test
     void aDoubleClickQueuesOneExecutionAndTheOldWorkflowFindsNothingToDo() {
-        String id = admission.offer(draft("a.csv"));
+        String id = admission.offer(request("a.csv"));
         Run held = store.end(store.begin(id, 1, 1).orElseThrow(), RunOutcome.held(RunApi.Hold.OUTAGE, "Away."))
                 .orElseThrow();
 
@@ -76,13 +75,13 @@ class RunStoreTest {
 
     @Test
     void manyThatAskForOneVersionAtOnceGetOneRun() throws Exception {
-        List<Callable<String>> askers = IntStream.range(0, 8)
-                .<Callable<String>>mapToObj(n -> () -> admission.offer(draft(n / 2 + ".metadata.json")))
+        List<Callable<String>> offers = IntStream.range(0, 8)
+                .<Callable<String>>mapToObj(n -> () -> admission.offer(request(n / 2 + ".metadata.json")))
                 .toList();
         Set<String> runIds = new HashSet<>();
 
         try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
-            for (Future<String> answer : threads.invokeAll(askers)) {
+            for (Future<String> answer : threads.invokeAll(offers)) {
                 runIds.add(answer.get());
             }
         }
@@ -96,15 +95,15 @@ class RunStoreTest {
 
     @Test
     void aFileThatRetentionHasRemovedIsRejectedAloneAmongThoseOfferedWithIt() {
-        admission.offer(draft("a.csv"));
+        admission.offer(request("a.csv"));
         mongo.transaction(session -> {
             files.markRemoved(session, List.of(version("a.csv").id()));
             return true;
         });
         var other = new LivePipeline(
                 new PipelineIds("o", "p", "m"), PipelineRef.parse("acme/markets/other"), 1, null, "default");
-        RunRequest fresh = draft("b.csv", other, "b.csv");
-        RunRequest removed = draft("again", other, "a.csv");
+        RunRequest fresh = request("b.csv", other, "b.csv");
+        RunRequest removed = request("again", other, "a.csv");
 
         admission.offerAll(List.of(fresh, removed));
 
@@ -114,13 +113,13 @@ class RunStoreTest {
         assertThat(rejected.reason()).contains("a.csv was removed");
     }
 
-    private RunRequest draft(String asker) {
-        return draft(asker, pipeline, "a.csv");
+    private RunRequest request(String trigger) {
+        return request(trigger, pipeline, "a.csv");
     }
 
-    private static RunRequest draft(String asker, LivePipeline into, String file) {
+    private static RunRequest request(String trigger, LivePipeline into, String file) {
         return new RunRequest(
-                new Run.Origin(version(asker), null, null),
+                new Run.Origin(version(trigger), null, null),
                 into,
                 List.of(),
                 FileOptions.DETECT,

@@ -1,7 +1,8 @@
-package dev.sluice.runtime.source.files.run;
+package dev.sluice.runtime.source.files.load;
 
 import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.runtime.platform.settings.Settings;
+import dev.sluice.runtime.source.files.run.RunOutcome;
 import dev.sluice.runtime.work.RecordCounts;
 import java.time.Duration;
 import java.util.Locale;
@@ -10,7 +11,7 @@ import java.util.Optional;
 /**
  * When a run is held.
  *
- * @param patience how long an outage is waited out
+ * @param outageTimeout how long a run waits for a target that is down
  */
 record HoldRules(int holdAfterFirst, int maxFailures, Duration outageTimeout) {
     static HoldRules of(Settings settings) {

@@ -1,46 +1,50 @@
-package dev.sluice.runtime.source.files.run;
+package dev.sluice.runtime.source.files.load;
 
+import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
-import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.platform.mongo.Mongo;
+import dev.sluice.runtime.platform.settings.Settings;
+import dev.sluice.runtime.source.files.raw.RawBucket;
+import dev.sluice.runtime.source.files.run.Run;
+import dev.sluice.runtime.source.files.run.RunOutcome;
+import dev.sluice.runtime.source.files.run.RunStore;
+import dev.sluice.runtime.work.BatchRunner;
 import dev.sluice.runtime.work.RecordCounts;
 import dev.sluice.runtime.work.StaleWorkerException;
+import dev.sluice.runtime.work.WorkflowLauncher;
 import dev.sluice.runtime.work.Workflows;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Takes a run over, loads its files from the checkpoint on, and ends it. */
-final class FileActivities implements FileWorkflow.Activities {
+public record FileActivities(Workflows workflows, RunLoader.Services services, WorkflowLauncher launcher)
+        implements FileWorkflow.Activities {
     private static final Logger LOG = LoggerFactory.getLogger(FileActivities.class);
 
-    private final RunStore store;
-    private final Workflows workflows;
-    private final Pipelines pipelines;
-    private final RunLoader.Services services;
-    private final Consumer<Run> ended;
-
-    FileActivities(RunStore store, Workflows workflows, RunLoader.Services services, Consumer<Run> ended) {
-        this.store = store;
-        this.workflows = workflows;
-        this.pipelines = workflows.pipelines();
-        this.services = services;
-        this.ended = ended;
+    /** Registers the file workflow with Temporal, and returns the launcher that starts one for each queued run. */
+    public static WorkflowLauncher start(
+            Settings settings, Mongo mongo, Workflows workflows, RunStore store, RawBucket bucket, BatchRunner runner) {
+        var launcher = new WorkflowLauncher("file runs", workflows, new QueuedRuns(store, workflows.pipelines()));
+        var services = new RunLoader.Services(
+                bucket, store, new PartialDeliveries(mongo.database()), runner, HoldRules.of(settings));
+        workflows.temporal().register(FileWorkflow.Definition.class, new FileActivities(workflows, services, launcher));
+        return launcher;
     }
 
     @Override
     public RecordCounts load(FileWorkflow.Job job) {
         return workflows.runActivity(
                 () -> currentPipeline(job)
-                        .flatMap(current -> store.begin(job.runId(), job.execution(), current.version()))
+                        .flatMap(current -> services.store().begin(job.runId(), job.execution(), current.version()))
                         .map(this::load)
-                        .orElseGet(() -> report(store.find(job.runId()))),
+                        .orElseGet(() -> report(services.store().find(job.runId()))),
                 RecordCounts.NONE);
     }
 
@@ -49,7 +53,7 @@ final class FileActivities implements FileWorkflow.Activities {
         try {
             return currentPipeline(job)
                     .filter(BatchSender::goesToDatabasesAlone)
-                    .flatMap(current -> store.beginQueued(job.runId(), job.execution(), current.version()))
+                    .flatMap(current -> services.store().beginQueued(job.runId(), job.execution(), current.version()))
                     .map(this::load)
                     .orElse(null);
         } finally {
@@ -59,31 +63,46 @@ final class FileActivities implements FileWorkflow.Activities {
     }
 
     private Optional<LivePipeline> currentPipeline(FileWorkflow.Job job) {
-        pipelines.refresh();
-        return store.find(job.runId()).flatMap(run -> pipelines.byId(run.pipelineId()));
+        workflows.pipelines().refresh();
+        return services.store()
+                .find(job.runId())
+                .flatMap(run -> workflows.pipelines().byId(run.pipelineId()));
     }
 
     private RecordCounts load(Run run) {
         // Either a deletion sees this run as running and waits for it, or the run sees that its pipeline is closed.
-        pipelines.refresh();
+        workflows.pipelines().refresh();
         try {
-            return report(Optional.of(work(new RunLease(store, pipelines, services.rules(), run))));
+            return report(
+                    Optional.of(work(new RunLease(services.store(), workflows.pipelines(), services.rules(), run))));
         } catch (StaleWorkerException e) {
             LOG.info("The run {} has gone on without this activity.", run.id());
-            return report(store.find(run.id()));
+            return report(services.store().find(run.id()));
         }
     }
 
     private RecordCounts report(Optional<Run> run) {
-        run.ifPresent(ended);
+        run.ifPresent(this::launchNext);
         return run.map(found -> found.progress().counts()).orElse(RecordCounts.NONE);
+    }
+
+    /** A run that was held for its pipeline may have missed the change that lets it go on, so that asks for a full scan. */
+    private void launchNext(Run ended) {
+        if (ended.status() == RunApi.Status.HELD || ended.owner() == null) {
+            launcher.wake();
+        } else {
+            launcher.wake(ended.pipelineId());
+        }
     }
 
     private Run work(RunLease lease) {
         Run run = lease.run();
         try {
-            LivePipeline pinned = pipelines.version(
-                    run.pipelineId(), Objects.requireNonNull(run.execution().pipelineVersion()));
+            LivePipeline pinned = workflows
+                    .pipelines()
+                    .version(
+                            run.pipelineId(),
+                            Objects.requireNonNull(run.execution().pipelineVersion()));
             lease.end(new RunLoader(services, lease, pinned).loadAll());
         } catch (StaleWorkerException | CancellationException e) {
             throw e;

@@ -1,4 +1,4 @@
-package dev.sluice.runtime.source.files.run;
+package dev.sluice.runtime.source.files.load;
 
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.format.FileEntry;
@@ -7,6 +7,7 @@ import dev.sluice.domain.model.name.PipelineIds;
 import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
+import dev.sluice.runtime.source.files.run.Run;
 import dev.sluice.runtime.work.Batch;
 import dev.sluice.runtime.work.Message;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package dev.sluice.runtime.source.files.run;
+package dev.sluice.runtime.source.files.load;
 
 import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.format.FileEntry;
@@ -9,6 +9,10 @@ import dev.sluice.runtime.source.files.raw.ObjectGoneException;
 import dev.sluice.runtime.source.files.raw.ObjectSource;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import dev.sluice.runtime.source.files.raw.RawBucket;
+import dev.sluice.runtime.source.files.run.FileResult;
+import dev.sluice.runtime.source.files.run.Run;
+import dev.sluice.runtime.source.files.run.RunOutcome;
+import dev.sluice.runtime.source.files.run.RunStore;
 import dev.sluice.runtime.work.BatchRunner;
 import java.io.IOException;
 import java.util.Objects;
@@ -17,24 +21,14 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** Loads a run's objects and their entries from the checkpoint on. A file that cannot be read does not stop the rest. */
-final class RunLoader {
-    private final Services services;
-    private final RunLease lease;
-    private final LivePipeline pipeline;
+record RunLoader(Services services, RunLease lease, LivePipeline pipeline) {
 
     record Services(
             RawBucket bucket,
-            RunFiles files,
-            FileClaims claims,
+            RunStore store,
             PartialDeliveries partialDeliveries,
             BatchRunner runner,
             HoldRules rules) {}
-
-    RunLoader(Services services, RunLease lease, LivePipeline pipeline) {
-        this.services = services;
-        this.lease = lease;
-        this.pipeline = pipeline;
-    }
 
     RunOutcome loadAll() throws IOException {
         try {
@@ -44,19 +38,16 @@ final class RunLoader {
                 lease.advance(lease.progress().afterObject(next.get().size()));
             }
             return RunOutcome.ofFinished(lease.run());
-        } catch (RunOutcome.EarlyStop early) {
-            return early.outcome();
+        } catch (EarlyStop early) {
+            return early.outcome;
         }
     }
 
     private Optional<ObjectVersion> nextObject() {
-        int done = lease.progress().object();
-        return done > 0 && !lease.run().bulk()
-                ? Optional.empty()
-                : services.files().object(lease.run().id(), done);
+        return services.store().object(lease.run(), lease.progress().object());
     }
 
-    private void load(ObjectVersion object) throws IOException, RunOutcome.EarlyStop {
+    private void load(ObjectVersion object) throws IOException, EarlyStop {
         Run run = lease.run();
         ReadPlan plan = pipeline.pipeline().readPlan().with(run.fileOptions());
         Optional<String> junk = run.bulk()
@@ -82,7 +73,7 @@ final class RunLoader {
         } catch (IOException e) {
             lease.finishFile(resultSoFar(object, "", null).broken(ObjectGoneException.reasonBehind(e)), false);
         }
-        services.claims().finish(run, object, source.sha256());
+        services.store().claims().finish(run, object, source.sha256());
     }
 
     private void skip(ObjectVersion object, String reason, boolean loadedElsewhere) {
@@ -93,24 +84,24 @@ final class RunLoader {
     }
 
     private FileResult loadEntry(ObjectVersion object, FileEntry entry, FileEntryReader reader)
-            throws IOException, RunOutcome.EarlyStop {
+            throws IOException, EarlyStop {
         FileResult file = resultSoFar(object, entry.name(), null);
         return switch (entry) {
             case FileEntry.Skipped skipped -> file.skipped(skipped.reason());
             case FileEntry.Rejected rejected -> file.broken(rejected.reason());
             case FileEntry.Ambiguous ambiguous ->
-                throw new RunOutcome.EarlyStop(RunOutcome.held(
+                throw new EarlyStop(RunOutcome.held(
                         Hold.AMBIGUITY, file.prefixWithName(lease.run().file(), ambiguous.reason())));
             case FileEntry.Opened opened -> read(object, opened, reader);
         };
     }
 
     private FileResult read(ObjectVersion object, FileEntry.Opened entry, FileEntryReader reader)
-            throws IOException, RunOutcome.EarlyStop {
+            throws IOException, EarlyStop {
         FileResult file = resultSoFar(object, entry.name(), entry.layout().describe());
         var batches = new RowBatcher(pipeline, lease, object, entry, services.rules());
         if (!batches.skip(file.counts().read(), lease.progress().line())) {
-            throw new RunOutcome.EarlyStop(
+            throw new EarlyStop(
                     RunOutcome.held(
                             Hold.AMBIGUITY,
                             file.prefixWithName(
@@ -120,7 +111,7 @@ final class RunLoader {
         try (var sender = new BatchSender(services, lease, pipeline, file)) {
             RowBatch batch = batches.next(reader::bytesRead);
             if (batch != null || batches.damage().isEmpty()) {
-                services.claims().markUsed(lease.run(), object);
+                services.store().claims().markUsed(lease.run(), object);
             }
             for (; batch != null; batch = batches.next(reader::bytesRead)) {
                 sender.add(batch);

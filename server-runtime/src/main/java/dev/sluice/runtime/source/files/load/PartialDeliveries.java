@@ -1,4 +1,4 @@
-package dev.sluice.runtime.source.files.run;
+package dev.sluice.runtime.source.files.load;
 
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
@@ -11,8 +11,8 @@ import dev.sluice.runtime.work.DeliveryHistory;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.bson.Document;
 
 /**
@@ -53,11 +53,15 @@ final class PartialDeliveries {
         return histories;
     }
 
-    /** For rows that the checkpoint has passed. */
-    void delete(String runId, Stream<MessageId> ids) {
-        List<String> messageIds = ids.map(MessageId::toString).toList();
-        if (!messageIds.isEmpty()) {
-            rows.deleteMany(Filters.and(Filters.eq(RUN, runId), Filters.in(MESSAGE, messageIds)));
+    /** Deletes the entries of a batch that the checkpoint has passed. {@code stored} are the ids that have entries. */
+    void delete(String runId, BatchResult batch, Set<MessageId> stored) {
+        if (!stored.isEmpty()) {
+            List<String> ids = IntStream.range(0, batch.size())
+                    .mapToObj(batch::id)
+                    .filter(stored::contains)
+                    .map(MessageId::toString)
+                    .toList();
+            rows.deleteMany(Filters.and(Filters.eq(RUN, runId), Filters.in(MESSAGE, ids)));
         }
     }
 }

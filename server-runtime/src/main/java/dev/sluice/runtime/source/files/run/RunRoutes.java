@@ -1,6 +1,9 @@
 package dev.sluice.runtime.source.files.run;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Status;
+import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.format.FileFormats;
 import dev.sluice.domain.format.spi.FileOptions;
@@ -8,25 +11,50 @@ import dev.sluice.domain.model.pipeline.DeliveryIdStability;
 import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.platform.web.Routes;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** What people do to runs. */
-final class RunControl {
-    private final RunStore store;
-    private final Pipelines pipelines;
-    private final RunsModule.Rerouting rerouting;
-    private final Runnable changed;
-
-    RunControl(RunStore store, Pipelines pipelines, RunsModule.Rerouting rerouting, Runnable changed) {
-        this.store = store;
-        this.pipelines = pipelines;
-        this.rerouting = rerouting;
-        this.changed = changed;
+/** The API's routes that show, resume, cancel and repeat runs. {@code changed} is called after a run has changed. */
+public record RunRoutes(
+        RunStore store,
+        Receipts receipts,
+        RunAccess access,
+        Pipelines pipelines,
+        Rerouting rerouting,
+        Runnable changed) {
+    /** Works out anew what a rejected run's object asks for, since its pipeline or its data may exist by now. */
+    @FunctionalInterface
+    public interface Rerouting {
+        /** Gives its request to {@link RunAdmission#createOrConflict}. */
+        void tryAgain(Run.Origin origin, FileOptions options);
     }
 
-    void resume(String id, FileOptions options) {
-        change(id, run -> {
+    /** Checks the file options in a request. Throws a {@code FlawedException}. */
+    public static FileOptions options(@Nullable JsonNode given) {
+        return given == null || given.isNull() ? FileOptions.DETECT : FileFormats.parseOptions(given);
+    }
+
+    public void addTo(Routes routes) {
+        access.addTo(routes);
+        routes.serve(RunApi.LIST, receipts::list);
+        routes.serve(RunApi.GET, run -> receipts.get(run.id()));
+        routes.serve(RunApi.FILES, receipts::lines);
+        routes.serve(RunApi.RESUME, run -> resume(run.id(), options(run.options())));
+        routes.serve(RunApi.CANCEL, run -> cancel(run.id()));
+        routes.serve(RunApi.AGAIN, run -> {
+            access.checkRepeat(store.require(run.id()));
+            return again(run.id(), options(run.options()));
+        });
+        routes.serve(
+                UploadApi.EARLIER,
+                file -> access.visible(store.claims()
+                        .earlier(pipelines.require(file.pipeline()).id(), file)));
+    }
+
+    private RunApi.Receipt resume(String id, FileOptions options) {
+        return change(id, run -> {
             if (run.status() != Status.HELD) {
                 throw refusal(
                         run,
@@ -41,8 +69,8 @@ final class RunControl {
     }
 
     /** A run at work stops when its batches under way are counted, so it may still be running when this returns. */
-    void cancel(String id) {
-        change(id, run -> switch (run.status()) {
+    private RunApi.Receipt cancel(String id) {
+        return change(id, run -> switch (run.status()) {
             case QUEUED, HELD -> store.end(run, RunOutcome.CANCELLED);
             case RUNNING -> store.askToCancel(run);
             case CANCELLED -> Optional.of(run);
@@ -50,8 +78,8 @@ final class RunControl {
         });
     }
 
-    void again(String id, FileOptions options) {
-        change(id, run -> {
+    private RunApi.Receipt again(String id, FileOptions options) {
+        return change(id, run -> {
             if (!run.status().hasEnded()) {
                 throw refusal(
                         run,
@@ -94,12 +122,13 @@ final class RunControl {
     }
 
     /** A step gives nothing if the run changed under it, and then decides anew. */
-    private void change(String id, Function<Run, Optional<Run>> step) {
+    private RunApi.Receipt change(String id, Function<Run, Optional<Run>> step) {
         Optional<Run> done;
         do {
             done = step.apply(store.require(id));
         } while (done.isEmpty());
         changed.run();
+        return receipts.get(id);
     }
 
     private static ApiException refusal(Run run, String advice) {

@@ -1,4 +1,4 @@
-package dev.sluice.runtime.source.files.run;
+package dev.sluice.runtime.source.files.load;
 
 import dev.sluice.domain.format.io.FileNames;
 import dev.sluice.domain.raw.RawKeys;

@@ -1,8 +1,13 @@
-package dev.sluice.runtime.source.files.run;
+package dev.sluice.runtime.source.files.load;
 
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
+import dev.sluice.runtime.source.files.run.Checkpoint;
+import dev.sluice.runtime.source.files.run.FileResult;
+import dev.sluice.runtime.source.files.run.Run;
+import dev.sluice.runtime.source.files.run.RunOutcome;
+import dev.sluice.runtime.source.files.run.RunStore;
 import dev.sluice.runtime.work.RecordCounts;
 import dev.sluice.runtime.work.StaleWorkerException;
 import java.time.Instant;
@@ -54,7 +59,7 @@ final class RunLease {
 
     /** Why no more rows should be sent, as of the last write or {@link #refresh}. */
     Optional<RunOutcome> reasonToStop() {
-        return interruption()
+        return interruption(pipelines.byId(run.pipelineId()))
                 .or(() -> run.execution().limited()
                         ? rules.tooManyFailures(progress().counts())
                         : Optional.empty());
@@ -62,22 +67,24 @@ final class RunLease {
 
     /** Why slow batches should be given up. A deletion waits for them if it can, as the receipt then stays as it is. */
     Optional<RunOutcome> reasonToAbandon(boolean targetDown) {
-        boolean deleting =
-                pipelines.byId(run.pipelineId()).filter(LivePipeline::closed).isPresent();
-        return deleting && !targetDown ? Optional.empty() : interruption();
+        Optional<LivePipeline> pipeline = pipelines.byId(run.pipelineId());
+        return pipeline.filter(LivePipeline::closed).isPresent() && !targetDown
+                ? Optional.empty()
+                : interruption(pipeline);
     }
 
-    /** What a person has done to stop the run. */
-    private Optional<RunOutcome> interruption() {
-        return run.execution().cancelling()
-                ? Optional.of(RunOutcome.CANCELLED)
-                : pipelines.byId(run.pipelineId()).flatMap(RunOutcome::heldBy);
+    /** What a person has done to stop the run. A run can begin just as its pipeline's deletion commits, and then finds none. */
+    private Optional<RunOutcome> interruption(Optional<LivePipeline> pipeline) {
+        if (run.execution().cancelling()) {
+            return Optional.of(RunOutcome.CANCELLED);
+        }
+        return pipeline.isEmpty() ? Optional.of(RunOutcome.PIPELINE_DELETED) : RunOutcome.heldBy(pipeline.get());
     }
 
-    void stopIfDue() throws RunOutcome.EarlyStop {
+    void stopIfDue() throws EarlyStop {
         Optional<RunOutcome> reasonToStop = reasonToStop();
         if (reasonToStop.isPresent()) {
-            throw new RunOutcome.EarlyStop(reasonToStop.get());
+            throw new EarlyStop(reasonToStop.get());
         }
     }
 

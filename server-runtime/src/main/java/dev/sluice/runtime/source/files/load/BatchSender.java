@@ -1,14 +1,14 @@
-package dev.sluice.runtime.source.files.run;
+package dev.sluice.runtime.source.files.load;
 
 import dev.sluice.domain.engine.Verdict;
-import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.domain.target.Capability;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
-import dev.sluice.runtime.source.files.run.RunOutcome.EarlyStop;
+import dev.sluice.runtime.source.files.run.FileResult;
+import dev.sluice.runtime.source.files.run.Run;
+import dev.sluice.runtime.source.files.run.RunOutcome;
 import dev.sluice.runtime.work.Attempt;
 import dev.sluice.runtime.work.BatchPolicy;
 import dev.sluice.runtime.work.BatchResult;
-import dev.sluice.runtime.work.DeliveryHistory;
 import dev.sluice.runtime.work.InFlightBatches;
 import dev.sluice.runtime.work.InFlightBatches.State;
 import dev.sluice.runtime.work.RecordCounts;
@@ -18,13 +18,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.stream.IntStream;
 
 /**
  * Sends the batches of one file, and moves the run's checkpoint as they finish. It decides when the next batch may go,
  * and when the run must stop. {@link InFlightBatches} keeps the order of their steps.
  */
-final class BatchSender implements BatchPolicy, InFlightBatches.Steps<RowBatch>, AutoCloseable {
+final class BatchSender implements InFlightBatches.Steps<RowBatch>, AutoCloseable {
     /** A database takes this many batches as one, which saves most of its round trips and of the checkpoint's syncs. */
     static final int MAX_JOINED = 5;
 
@@ -39,8 +38,7 @@ final class BatchSender implements BatchPolicy, InFlightBatches.Steps<RowBatch>,
 
     private final RunLoader.Services services;
     private final RunLease lease;
-    private final Attempt attempt;
-    private final Map<MessageId, DeliveryHistory> partialDeliveries;
+    private final BatchPolicy policy;
     private final int maxJoined;
     private final InFlightBatches<RowBatch> inFlight;
     private final List<RowBatch> unsent = new ArrayList<>();
@@ -52,9 +50,13 @@ final class BatchSender implements BatchPolicy, InFlightBatches.Steps<RowBatch>,
         this.services = services;
         this.lease = lease;
         this.file = file;
-        attempt = new Attempt(pipeline, FileWorkflow.NAME, run.workflowId(), run.attemptId());
-        partialDeliveries =
-                lease.isFirstTry() ? Map.of() : services.partialDeliveries().of(run.id());
+        policy = new BatchPolicy(
+                new Attempt(pipeline, FileWorkflow.NAME, run.workflowId(), run.attemptId()),
+                services.rules().outageTimeout(),
+                false,
+                lease::checkNotStale,
+                () -> targetDown = true,
+                lease.isFirstTry() ? Map.of() : services.partialDeliveries().of(run.id()));
         // Objects are named by their batch, and other targets would see more repeats after a crash.
         maxJoined = goesToDatabasesAlone(pipeline) ? MAX_JOINED : 1;
         inFlight = new InFlightBatches<>(this, goesToDatabasesAlone(pipeline) ? IN_FLIGHT_FOR_DATABASES : IN_FLIGHT);
@@ -92,43 +94,13 @@ final class BatchSender implements BatchPolicy, InFlightBatches.Steps<RowBatch>,
     }
 
     @Override
-    public Attempt attempt() {
-        return attempt;
-    }
-
-    @Override
-    public Duration outageTimeout() {
-        return services.rules().outageTimeout();
-    }
-
-    @Override
-    public boolean outageFailsRecords() {
-        return false;
-    }
-
-    @Override
-    public void onOutage() {
-        targetDown = true;
-    }
-
-    @Override
-    public void checkNotStale() {
-        lease.checkNotStale();
-    }
-
-    @Override
-    public Map<MessageId, DeliveryHistory> partialDeliveries() {
-        return partialDeliveries;
-    }
-
-    @Override
     public BatchResult deliver(RowBatch batch) {
-        return services.runner().process(batch, this);
+        return services.runner().process(batch, policy);
     }
 
     @Override
     public void log(BatchResult result) {
-        services.runner().logAndCount(result, this);
+        services.runner().logAndCount(result, policy);
     }
 
     @Override
@@ -138,14 +110,8 @@ final class BatchSender implements BatchPolicy, InFlightBatches.Steps<RowBatch>,
                 lease.progress().afterRows(file, counts, batch.rows().getLast().line(), batch.bytesRead()));
         file = file.plus(counts);
         targetDown = false;
-        if (!partialDeliveries.isEmpty()) {
-            services.partialDeliveries()
-                    .delete(
-                            lease.run().id(),
-                            IntStream.range(0, result.size())
-                                    .mapToObj(result::id)
-                                    .filter(partialDeliveries::containsKey));
-        }
+        services.partialDeliveries()
+                .delete(lease.run().id(), result, policy.partialDeliveries().keySet());
     }
 
     private void flush() throws EarlyStop, InterruptedException {

@@ -1,4 +1,4 @@
-package dev.sluice.runtime.source.files.run;
+package dev.sluice.runtime.source.files.load;
 
 import static com.mongodb.client.model.Filters.and;
 import static com.mongodb.client.model.Filters.eq;
@@ -8,6 +8,9 @@ import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.source.files.run.Run;
+import dev.sluice.runtime.source.files.run.RunOutcome;
+import dev.sluice.runtime.source.files.run.RunStore;
 import dev.sluice.runtime.work.WorkflowLauncher;
 import dev.sluice.runtime.work.Workflows;
 import java.util.ArrayList;
