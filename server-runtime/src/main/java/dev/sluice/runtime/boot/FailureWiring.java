@@ -1,15 +1,26 @@
 package dev.sluice.runtime.boot;
 
 import dev.sluice.runtime.failure.Failures;
+import dev.sluice.runtime.failure.replay.RepairDrafts;
 import dev.sluice.runtime.failure.replay.Replays;
 import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.source.files.run.RunAccess;
+import dev.sluice.runtime.target.spi.TargetWriter;
+import dev.sluice.runtime.work.BatchRunner;
+import dev.sluice.runtime.work.TrafficCounter;
 import dev.sluice.runtime.work.Workflows;
+import java.time.Duration;
 
 /** The parts that keep, find and replay failed records, wired together. */
 record FailureWiring(Failures failures, Replays replays) {
-    static FailureWiring wire(Platform platform, CatalogWiring catalog, Workflows workflows, Routes routes) {
+    static FailureWiring wire(
+            Platform platform,
+            CatalogWiring catalog,
+            Workflows workflows,
+            Routes routes,
+            TargetWriter.Opener writers,
+            TrafficCounter counter) {
         Settings settings = platform.settings();
         var failures = Failures.wire(
                 platform.mongo(),
@@ -18,9 +29,15 @@ record FailureWiring(Failures failures, Replays replays) {
                 catalog.pipelines(),
                 new RunAccess(platform.mongo().database(), catalog.tenants()),
                 routes);
-        var replays = new Replays(platform.mongo(), workflows, failures.records());
-
-        replays.addTo(routes, catalog.publisher(), catalog.api());
+        var replays = new Replays(
+                platform.mongo(),
+                workflows,
+                failures.records(),
+                new BatchRunner(writers, failures.recorder(), counter),
+                Duration.ofSeconds(settings.delivery().outageSeconds()),
+                routes);
+        new RepairDrafts(platform.mongo().database(), catalog.pipelines())
+                .addTo(routes, catalog.publisher(), catalog.api());
 
         failures.retention().start(platform.scheduler(), settings.failures().retentionDays(), replays::expire);
         return new FailureWiring(failures, replays);

@@ -18,7 +18,6 @@ import dev.sluice.runtime.target.Targets;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.work.BatchRunner;
 import dev.sluice.runtime.work.Workflows;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -61,17 +60,14 @@ final class Features {
         closeAtStop.accept(events);
 
         var traffic = new Traffic(platform.mongo(), platform.scheduler());
-        FailureWiring failureWiring = FailureWiring.wire(platform, catalog, workflows, routes);
+        TargetWriter.Opener writers = traffic.watch(targets.opener(catalog.connectors()::find));
+        FailureWiring failureWiring =
+                FailureWiring.wire(platform, catalog, workflows, routes, writers, traffic.replays());
 
         Failures failures = failureWiring.failures();
-        TargetWriter.Opener writers = traffic.watch(targets.opener(catalog.connectors()::find));
+
         var runner = new BatchRunner(writers, failures.recorder(), traffic.input());
         events.register(runner);
-        failureWiring
-                .replays()
-                .register(
-                        new BatchRunner(writers, failures.recorder(), traffic.replays()),
-                        Duration.ofSeconds(platform.settings().delivery().outageSeconds()));
 
         var files = FilesWiring.wire(platform, catalog, routes, workflows, runner);
 

@@ -12,6 +12,7 @@ import dev.sluice.runtime.source.files.run.RunAdmission;
 import dev.sluice.runtime.source.files.run.RunRoutes;
 import dev.sluice.runtime.source.files.run.RunStore;
 import dev.sluice.runtime.source.files.run.UnfinishedRuns;
+import dev.sluice.runtime.source.files.upload.RawBucketAccess;
 import dev.sluice.runtime.source.files.upload.RawBucketRoutes;
 import dev.sluice.runtime.source.files.upload.UploadSource;
 import dev.sluice.runtime.source.files.upload.UploadStore;
@@ -29,7 +30,7 @@ record FilesWiring(PendingWork pendingWork, BucketSource drop, UploadSource uplo
         var database = platform.mongo().database();
         var store = new RunStore(platform.mongo());
         var access = new RunAccess(database, catalog.tenants());
-        var receipts = new Receipts(database, store, catalog.pipelines(), access);
+        var receipts = new Receipts(store, catalog.pipelines(), access);
         WorkflowLauncher launcher =
                 FileActivities.start(platform.settings(), platform.mongo(), workflows, store, bucket, runner);
         catalog.writes().onChange(launcher::wake);
@@ -45,7 +46,9 @@ record FilesWiring(PendingWork pendingWork, BucketSource drop, UploadSource uplo
                 platform.scheduler());
         new RunRoutes(store, receipts, access, catalog.pipelines(), drop.intake(), launcher::wake).addTo(routes);
         var uploads = new UploadSource(uploaded, client, bucket, catalog.tenants(), drop.intake(), platform.health());
-        new RawBucketRoutes(bucket, catalog.tenants(), catalog.pipelines(), drop.intake(), receipts).addTo(routes);
+        new RawBucketRoutes(
+                        bucket, new RawBucketAccess(catalog.tenants()), catalog.pipelines(), drop.intake(), receipts)
+                .addTo(routes);
         return new FilesWiring(new UnfinishedRuns(store, platform.temporal()), drop, uploads);
     }
 

@@ -56,8 +56,7 @@ public record FailureRetention(FailureIndex index, FailureFinder finder, LogBuck
         while (!left.isEmpty()) {
             left.stream()
                     .collect(Collectors.groupingBy(FailedRecordState::pipeline))
-                    .forEach((key, states) -> deleteDiscarded(
-                            index.totals().totals(key).orElseThrow().scope(), states));
+                    .forEach((key, states) -> deleteDiscarded(index.totals().scope(key), states));
             left = index.records().discarding(FailureIndexWriter.BATCH).values();
         }
     }

@@ -109,8 +109,7 @@ record FailureRoutes(FailureIndex index, FailureScopes scopes, FailureFinder fin
                 "There is no failure " + Values.truncate(request.id(), 80) + ". Retention may have deleted it.");
         FailedRecordState state =
                 index.records().byId(IndexedFailure.recordId(request.id())).orElseThrow(missing);
-        PipelineFailureScope scope =
-                index.totals().totals(state.pipeline()).orElseThrow(missing).scope();
+        PipelineFailureScope scope = index.totals().scope(state.pipeline());
         IndexedFailure failure = index.failures().byIds(scope, List.of(request.id())).stream()
                 .findFirst()
                 .orElseThrow(missing);

@@ -1,6 +1,5 @@
 package dev.sluice.runtime.migration;
 
-import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.UpdateOptions;
@@ -13,7 +12,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.bson.Document;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,23 +19,12 @@ import org.slf4j.LoggerFactory;
  * Runs the steps that the database does not record as complete. Processes that start together take turns under a lease,
  * which passes on when its holder is killed.
  */
-final class MigrationRunner {
+record MigrationRunner(MongoDatabase database, Scheduler scheduler, Consumer<String> notices) {
     private static final Logger LOG = LoggerFactory.getLogger(MigrationRunner.class);
+    private static final String COMPLETED = "migrations";
     private static final Duration LEASE_TERM = Duration.ofSeconds(10);
     private static final Duration RENEW_INTERVAL = Duration.ofSeconds(2);
     private static final Duration POLL = Duration.ofMillis(100);
-
-    private final MongoDatabase database;
-    private final MongoCollection<Document> completed;
-    private final Scheduler scheduler;
-    private final Consumer<String> notices;
-
-    MigrationRunner(MongoDatabase database, Scheduler scheduler, Consumer<String> notices) {
-        this.database = database;
-        this.completed = database.getCollection("migrations");
-        this.scheduler = scheduler;
-        this.notices = notices;
-    }
 
     void run(List<MigrationStep> steps) throws InterruptedException {
         if (pending(steps).isEmpty()) {
@@ -58,7 +45,8 @@ final class MigrationRunner {
     }
 
     private List<MigrationStep> pending(List<MigrationStep> steps) {
-        Set<String> done = completed.distinct("_id", String.class).into(new HashSet<>());
+        Set<String> done =
+                database.getCollection(COMPLETED).distinct("_id", String.class).into(new HashSet<>());
         return steps.stream().filter(step -> !done.contains(step.name())).toList();
     }
 
@@ -71,8 +59,9 @@ final class MigrationRunner {
                             + " says why. Start Sluice again, and the upgrade goes on from there.",
                     e);
         }
-        completed.updateOne(
-                Filters.eq(step.name()), Updates.currentDate("completedAt"), new UpdateOptions().upsert(true));
+        database.getCollection(COMPLETED)
+                .updateOne(
+                        Filters.eq(step.name()), Updates.currentDate("completedAt"), new UpdateOptions().upsert(true));
         LOG.info("The migration step {} is complete", step.name());
     }
 }

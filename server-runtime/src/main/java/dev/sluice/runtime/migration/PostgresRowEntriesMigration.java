@@ -20,8 +20,11 @@ import java.util.regex.Pattern;
  * <p>It is not in {@link Migrations}, because the data is in a user's database, which may be down at the start or
  * reachable only by one worker. The PostgreSQL target calls it before it loads rows of a file, and the step keeps its
  * progress in an entry of that same table. The old entries stay, as Sluice may have no permission to delete.
+ *
+ * @param log the quoted name of {@code sluice_deliveries}
+ * @param target the name of the target's table
  */
-public final class PostgresRowEntriesMigration {
+public record PostgresRowEntriesMigration(Connection connection, String log, String target) {
     private static final String PROGRESS_KEY = "[upgrade]";
     private static final String DONE = "done";
     private static final String AFTER = "after:";
@@ -30,26 +33,10 @@ public final class PostgresRowEntriesMigration {
     // Each page is its own transaction, so that a large table never runs into the connector's timeout.
     private static final int PAGE = 10_000;
 
-    private final Connection connection;
-    private final String log;
-    private final String target;
-
-    private PostgresRowEntriesMigration(Connection connection, String log, String target) {
-        this.connection = connection;
-        this.log = log;
-        this.target = target;
-    }
-
-    /**
-     * Commits the connection's transaction, unless the step has been completed before.
-     *
-     * @param log the quoted name of {@code sluice_deliveries}
-     * @param target the name of the target's table
-     */
-    public static void runOnce(Connection connection, String log, String target) throws SQLException {
-        var step = new PostgresRowEntriesMigration(connection, log, target);
-        while (!step.select("key = ?", PROGRESS_KEY).containsValue(DONE)) {
-            step.foldNextPage();
+    /** Commits the connection's transaction, unless the step has been completed before. */
+    public void runOnce() throws SQLException {
+        while (!select("key = ?", PROGRESS_KEY).containsValue(DONE)) {
+            foldNextPage();
             connection.commit();
         }
     }

@@ -13,13 +13,13 @@ import java.util.Optional;
 import java.util.StringJoiner;
 
 /**
- * One go at some records.
+ * One attempt to deliver some records.
  *
  * @param workflow the first part of its logs' activity names, such as {@code FileWorkflow}
  * @param id the same however often a batch is retried, and new when a person sends the records again
  */
 public record Attempt(LivePipeline pipeline, String workflow, String workflowId, String id) {
-    /** A file run's attempts have its id, a dot and a number as theirs. No other attempt's id has a dot. */
+    /** A file run's attempts are named by the run's id, a dot and a number. No other attempt's id has a dot. */
     public static Optional<String> runOf(String attemptId) {
         int dot = attemptId.lastIndexOf('.');
         return dot < 0 ? Optional.empty() : Optional.of(attemptId.substring(0, dot));

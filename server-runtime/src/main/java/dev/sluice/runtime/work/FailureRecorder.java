@@ -7,7 +7,7 @@ import java.util.List;
 public interface FailureRecorder {
     /**
      * The same messages in the same order. One that has failed before gets its {@link DeliveryHistory}, and one that a replay
-     * has dealt with becomes {@link Message.Settled}.
+     * has dealt with becomes {@link Message.Resolved}.
      */
     List<Message> attachHistory(PipelineIds pipeline, List<Message> messages);
 

@@ -19,7 +19,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One record on its way.
+ * One record, with what the engine and the failure log need to know of it.
  *
  * @param source where in a file it stood, and how that file was read
  * @param repair steps to run before the pipeline's own
@@ -73,7 +73,7 @@ public record Message(
         return new Message(metadata, content, source, repair, history);
     }
 
-    /** What the engine makes of it, with nothing delivered. A settled record has no outcomes. */
+    /** What the engine makes of it, with nothing delivered. A resolved record has no outcomes. */
     public List<Outcome> outcomes(Pipeline pipeline) {
         return switch (content) {
             case Parsed parsed -> Engine.run(pipeline, input(parsed));

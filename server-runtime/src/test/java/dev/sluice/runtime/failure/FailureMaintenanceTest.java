@@ -85,43 +85,43 @@ class FailureMaintenanceTest {
                         .bucket(prices.bucket())
                         .object(lost)
                         .build());
-        String stranger = "org_" + UUID.randomUUID() + "/Project 1/p1";
+        String foreignFolder = "org_" + UUID.randomUUID() + "/Project 1/p1";
         prices.putLog(
-                stranger + "/m1/TransformationWorkflow-transform-20251023120000123456.json",
-                foreign(stranger, "m1", "Row 17 has no key 'a'"));
+                foreignFolder + "/m1/TransformationWorkflow-transform-20251023120000123456.json",
+                foreign(foreignFolder, "m1", "Row 17 has no key 'a'"));
         prices.putLog(
-                stranger + "/m1/TransformationWorkflow-transform-20251023120000123457.json",
-                foreign(stranger, "m1", "Row 18 has no key 'b'"));
-        prices.putLog(stranger + "/enqueue.json", foreign(stranger, "m2", "Temporal is down"));
-        prices.putLog(stranger + "/m3/cut-20251023120000123456.json", "{\"error\": {\"mess");
-        prices.putLog(stranger + "/notes.json", "[1]");
+                foreignFolder + "/m1/TransformationWorkflow-transform-20251023120000123457.json",
+                foreign(foreignFolder, "m1", "Row 18 has no key 'b'"));
+        prices.putLog(foreignFolder + "/enqueue.json", foreign(foreignFolder, "m2", "Temporal is down"));
+        prices.putLog(foreignFolder + "/m3/cut-20251023120000123456.json", "{\"error\": {\"mess");
+        prices.putLog(foreignFolder + "/notes.json", "[1]");
 
         Cli reindex = runtime.cli("failures", "reindex");
 
         assertThat(reindex.exitCode()).isZero();
         assertThat(reindex.err())
                 .contains(
-                        stranger + "/m3/cut-20251023120000123456.json. It is not JSON",
-                        stranger + "/notes.json. It is not a failure log");
+                        foreignFolder + "/m3/cut-20251023120000123456.json. It is not JSON",
+                        foreignFolder + "/notes.json. It is not a failure log");
         assertThat(prices.list(prices.all)).isEqualTo(kept);
         assertThat(prices.counts()).isEqualTo(new Counts(1, 0, 1, 1));
-        assertThat(runtime.cli("failures", "counts").out()).containsPattern(stranger + " +3 ");
-        assertThat(prices.causes(Selection.of(stranger)))
+        assertThat(runtime.cli("failures", "counts").out()).containsPattern(foreignFolder + " +3 ");
+        assertThat(prices.causes(Selection.of(foreignFolder)))
                 .extracting(Cause::title, Cause::step, Cause::count)
                 .containsExactly(
                         tuple("Row … has no key …", "TransformationWorkflow-transform", 2L),
                         tuple("Temporal is down", "enqueue", 1L));
-        JsonNode enqueue = runtime.cli("failures", "list", "--pipeline", stranger, "--search", "m2", "--json")
+        JsonNode enqueue = runtime.cli("failures", "list", "--pipeline", foreignFolder, "--search", "m2", "--json")
                 .json();
         assertThat(enqueue.path("currentInput")).isEqualTo(enqueue.path("originalInput"));
         assertThat(prices.detail(enqueue.path("id").asText()).log().timestamp())
                 .isEqualTo("2025-10-23T12:00:00.123456Z");
-        assertThat(runtime.cli("failures", "replay", "--pipeline", stranger, "--all")
+        assertThat(runtime.cli("failures", "replay", "--pipeline", foreignFolder, "--all")
                         .err())
                 .contains("only from its failure logs");
 
         runtime.cli("failures", "reindex");
-        assertThat(prices.list(Selection.of(stranger))).hasSize(3);
+        assertThat(prices.list(Selection.of(foreignFolder))).hasSize(3);
     }
 
     @Test

@@ -130,11 +130,11 @@ class IndexingRecorderTest extends IsolatedFailureIndex {
     }
 
     @Test
-    void aLargeBatchRecallsJustThoseThatFailedWhetherFewOrMany() {
+    void aLargeBatchGetsHistoriesForJustThoseThatFailedWhetherFewOrMany() {
         List<Message> batch = IntStream.range(100, 300)
                 .mapToObj(n -> Message.ofEvent(Metadata.ofEvent(ids, "m" + n, Instant.EPOCH), Json.object()))
                 .toList();
-        Supplier<List<String>> recalled = () -> recorder.attachHistory(ids, batch).stream()
+        Supplier<List<String>> idsWithHistory = () -> recorder.attachHistory(ids, batch).stream()
                 .filter(message -> message.history() != null)
                 .map(Message::id)
                 .toList();
@@ -144,12 +144,12 @@ class IndexingRecorderTest extends IsolatedFailureIndex {
                 Stream.of("m099", "m100", "m1500", "m299", "m300")
                         .map(id -> failed(id, "a"))
                         .toList());
-        assertThat(recalled.get()).containsExactly("m100", "m299");
+        assertThat(idsWithHistory.get()).containsExactly("m100", "m299");
 
         recorder.record(
                 attempt("2"),
                 IntStream.range(200, 260).mapToObj(n -> failed("m" + n, "a")).toList());
-        assertThat(recalled.get()).hasSize(62).startsWith("m100").endsWith("m259", "m299");
+        assertThat(idsWithHistory.get()).hasSize(62).startsWith("m100").endsWith("m259", "m299");
     }
 
     @Test

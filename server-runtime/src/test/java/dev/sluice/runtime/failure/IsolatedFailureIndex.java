@@ -84,7 +84,7 @@ public abstract class IsolatedFailureIndex {
                 id);
     }
 
-    public Message recall(String messageId) {
+    public Message withHistory(String messageId) {
         return recorder.attachHistory(
                         ids, List.of(Message.ofEvent(Metadata.ofEvent(ids, messageId, Instant.EPOCH), Json.object())))
                 .getFirst();
@@ -94,7 +94,7 @@ public abstract class IsolatedFailureIndex {
         Problem problem =
                 Problem.ofValue(Problem.Type.INVALID_VALUE, "x", Json.tree(messageId), "is wrong", "Mend it.");
         return new MessageResult(
-                recall(messageId),
+                withHistory(messageId),
                 Verdict.FAILED,
                 Stream.of(nodes)
                         .map(node -> new Outcome.Failed(Stage.TRANSFORM, List.of(node), null, Json.object(), problem))
@@ -104,7 +104,7 @@ public abstract class IsolatedFailureIndex {
     }
 
     public MessageResult passed(String messageId) {
-        return new MessageResult(recall(messageId), Verdict.DELIVERED, List.of(), List.of(), DeliveryHistory.NONE);
+        return new MessageResult(withHistory(messageId), Verdict.DELIVERED, List.of(), List.of(), DeliveryHistory.NONE);
     }
 
     public List<String> keys() {

@@ -40,14 +40,14 @@ class RecordRelease {
             runtime.launcher(Path.of(property("launcher")).toAbsolutePath());
             runtime.start();
             var work = new WorkInFlight(runtime, sink, scratch);
-            WorkInFlight.ExternalState outside = work.begin();
+            WorkInFlight.ExternalState external = work.begin();
             runtime.kill();
             new StoredData(fixture, runtime).record();
-            fixture.write("outside.json", Json.pretty(work.seenSince(outside)) + "\n");
+            fixture.write("external.json", Json.pretty(work.seenSince(external)) + "\n");
             recordHistories(fixture, runtime, "killed");
 
             runtime.start();
-            work.finish(outside);
+            work.finish(external);
             work.replayAtLength();
             recordHistories(fixture, runtime, "restarted");
         }

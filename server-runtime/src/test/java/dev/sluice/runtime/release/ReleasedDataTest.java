@@ -18,7 +18,7 @@ class ReleasedDataTest {
     @MethodSource("dev.sluice.runtime.release.ReleaseFixture#all")
     void whatAKilledReleaseStoredOpensAndItsWorkIsFinishedOnce(ReleaseFixture fixture, @TempDir Path scratch)
             throws Exception {
-        var outside = Json.read(fixture.read("outside.json"), WorkInFlight.ExternalState.class);
+        var external = Json.read(fixture.read("external.json"), WorkInFlight.ExternalState.class);
         try (TestRuntime runtime = TestRuntime.builder().build();
                 var sink = new HttpSink()) {
             var data = new StoredData(fixture, runtime);
@@ -26,10 +26,12 @@ class ReleasedDataTest {
             // A killed runtime leaves its services running, so the test can fill them undisturbed.
             runtime.start();
             runtime.kill();
-            data.load(runtime.mongo(), secret -> secret.replace(outside.desk().url(), sink.url()));
+            data.load(
+                    runtime.mongo(),
+                    secret -> secret.replace(external.httpTarget().url(), sink.url()));
             runtime.start();
 
-            new WorkInFlight(runtime, sink, scratch).finish(outside);
+            new WorkInFlight(runtime, sink, scratch).finish(external);
             assertThat(HomeFormat.check(runtime.home())).isEqualTo(HomeFormat.CURRENT);
             assertThat(runtime.mongo()
                             .getDatabase("sluice")

@@ -26,7 +26,7 @@ class StandaloneUpgradeTest {
 
     @Test
     void theStartIsRefusedAndAfterItsStepsAllWorkIsFinishedOnce(@TempDir Path scratch) throws Exception {
-        var outside = Json.read(fixture.read("outside.json"), WorkInFlight.ExternalState.class);
+        var external = Json.read(fixture.read("external.json"), WorkInFlight.ExternalState.class);
         try (var server = new StandaloneMongo();
                 MongoClient mongo = MongoClients.create(server.uri());
                 TestRuntime runtime = TestRuntime.builder().build();
@@ -35,7 +35,7 @@ class StandaloneUpgradeTest {
             data.loadHome();
             runtime.start();
             runtime.kill();
-            data.load(mongo, secret -> secret.replace(outside.desk().url(), sink.url()));
+            data.load(mongo, secret -> secret.replace(external.httpTarget().url(), sink.url()));
             ReleaseFixture.KILLED_ON_STANDALONE.loadCollections(mongo.getDatabase("sluice"));
             Object before = hash(mongo);
             runtime.setting("mongodb.uri", server.uri());
@@ -55,7 +55,7 @@ class StandaloneUpgradeTest {
             server.initiate();
             runtime.start();
 
-            new WorkInFlight(runtime, sink, scratch).finish(outside);
+            new WorkInFlight(runtime, sink, scratch).finish(external);
         }
     }
 

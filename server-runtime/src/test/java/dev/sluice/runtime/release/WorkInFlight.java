@@ -3,6 +3,7 @@ package dev.sluice.runtime.release;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.AlertApi;
 import dev.sluice.domain.api.VersionApi;
@@ -31,7 +32,7 @@ import java.util.stream.Stream;
  */
 public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
     static final ProjectRef PROJECT = new ProjectRef("acme", "markets");
-    private static final String DESK_SECRET = "Bearer the-desk-knows-this";
+    private static final String TARGET_SECRET = "Bearer the-desk-knows-this";
     private static final Duration LIMIT = Duration.ofMinutes(4);
     private static final List<String> ARCHIVED = List.of("done-3", "done-4");
     private static final Map<String, Integer> RECORDS =
@@ -40,7 +41,10 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
         [{"transformation_fn": "replace_value", "transformation_params": {"key": "price", "from": "n/a", "to": "0"}}]""";
 
     /** What the sender and the HTTP target know when the runtime is killed. A stored format. */
-    public record ExternalState(String apiKey, String repeatedMessageId, HttpTargetLog desk) {}
+    public record ExternalState(
+            String apiKey,
+            String repeatedMessageId,
+            @JsonProperty("desk") HttpTargetLog httpTarget) {}
 
     /** Low limits hold a run, and cut a file into batches, after a few rows. */
     public static TestRuntime.Builder settings() {
@@ -58,7 +62,7 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
             {"connectors": {"desk": {"type": "http", "url": "%s", "headers": {"Authorization": "%s"}}},
              "pipelines": %s}""".formatted(
                         sink.url(),
-                        DESK_SECRET,
+                        TARGET_SECRET,
                         RECORDS.keySet().stream()
                                 .sorted()
                                 .map(code -> pipeline(code, false))
@@ -115,7 +119,7 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
         assertThat(List.of(counts("half"), counts("held"), counts("done")))
                 .containsExactly("250 = 249 + 1", "12 = 7 + 5", "10 = 4 + 6");
         Stream.of("done", "held", "half").forEach(code -> replay(code, "--all", "--wait"));
-        countAtTheTargets(before.desk());
+        countAtTheTargets(before.httpTarget());
         assertThat(RECORDS.keySet())
                 .allSatisfy(code -> assertThat(failures(code, "open")).isEmpty());
         assertThat(failures("done", "archived")).containsExactlyInAnyOrderElementsOf(ARCHIVED);
@@ -154,7 +158,7 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
                 .allSatisfy((name, ids) ->
                         assertThat(ids).as("the delivery ids of %s", name).hasSize(1));
         assertThat(sink.requests())
-                .allMatch(request -> DESK_SECRET.equals(request.headers().getFirst("Authorization")));
+                .allMatch(request -> TARGET_SECRET.equals(request.headers().getFirst("Authorization")));
     }
 
     private static boolean isStuck(String name) {

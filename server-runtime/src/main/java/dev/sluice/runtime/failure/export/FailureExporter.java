@@ -20,7 +20,6 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
-import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
@@ -28,12 +27,13 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
+import org.apache.commons.lang3.ArrayUtils;
 
 /** Streams a selection out of the bucket, holding only a few logs at a time. */
 public record FailureExporter(FailureScopes scopes, FailureFinder finder, LogBucket bucket) {
@@ -149,13 +149,7 @@ public record FailureExporter(FailureScopes scopes, FailureFinder finder, LogBuc
     }
 
     private static void writeLine(OutputStream out, ObjectNode json) {
-        byte[] bytes = Json.bytes(json);
-        byte[] line = Arrays.copyOf(bytes, bytes.length + 1);
-        line[bytes.length] = '\n';
-        try {
-            out.write(line);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        byte[] line = ArrayUtils.add(Json.bytes(json), (byte) '\n');
+        Uncheck.run(() -> out.write(line));
     }
 }

@@ -46,7 +46,7 @@ public record FailedRecordState(
                 && passed == null;
     }
 
-    /** Adds the record's history to the message, or marks it as settled if it must not be sent again. */
+    /** Adds the record's history to the message, or marks it as resolved if it must not be sent again. */
     public Message applyTo(Message message) {
         if (passed == null && claimedBy == null) {
             return message.withHistory(history);

@@ -8,7 +8,7 @@ public record FailureIndex(
     public static FailureIndex open(Mongo mongo) {
         var records = new FailedRecordStore(mongo.database());
         var failures = new FailureStore(mongo.database());
-        var tallies = new TotalsStore(mongo.database());
-        return new FailureIndex(records, failures, tallies, new FailureIndexWriter(mongo, records, failures, tallies));
+        var totals = new TotalsStore(mongo.database());
+        return new FailureIndex(records, failures, totals, new FailureIndexWriter(mongo, records, failures, totals));
     }
 }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id its record's id, a hyphen and a number
  * @param log the newest log of this path
+ * @param haystack a copy of the log's searchable text, unless the log is large
  * @param attempts how many attempts at the record have failed
  */
 public record IndexedFailure(

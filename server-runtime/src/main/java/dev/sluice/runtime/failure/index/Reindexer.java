@@ -57,8 +57,7 @@ public record Reindexer(FailureIndex index, LogBucket bucket) {
                         Collectors.mapping(FailedRecordState::messageId, Collectors.toList())));
         long removed = 0;
         for (Map.Entry<String, List<String>> pipeline : affected.entrySet()) {
-            PipelineFailureScope scope =
-                    index.totals().totals(pipeline.getKey()).orElseThrow().scope();
+            PipelineFailureScope scope = index.totals().scope(pipeline.getKey());
             removed += sum(
                     index.writer().changeEach(scope, pipeline.getValue(), (_, record) -> record.removeLostLogs(lost)));
         }

@@ -67,6 +67,11 @@ public final class TotalsStore {
                 .map(TotalsStore::totals);
     }
 
+    /** The scope of a pipeline that the index holds records of. */
+    public PipelineFailureScope scope(String scopeKey) {
+        return totals(scopeKey).orElseThrow().scope();
+    }
+
     Map<String, CauseTotals> byCauseIds(ClientSession session, PipelineFailureScope scope, Set<String> causeIds) {
         Map<String, CauseTotals> byCause = new HashMap<>();
         List<String> ids = causeIds.stream().map(id -> scope.key() + id).toList();

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.LongStream;
+import org.apache.commons.lang3.ObjectUtils;
 
 /** Groups a selection by cause: from the running totals if they can answer it, and otherwise by scanning it. */
 public record CauseReport(FailureIndex index, FailureFinder finder) {
@@ -77,10 +78,11 @@ public record CauseReport(FailureIndex index, FailureFinder finder) {
         Map<Long, Long> hours = new HashMap<>();
         CauseTotals.Stored cause = totals.stored();
         all.forEach((hour, count) -> {
-            String first = later(order(hour), IndexedFailure.orderOf(cause.firstSeen()));
-            String end = earlier(order(hour + 1), IndexedFailure.orderOf(cause.lastSeen()) + IndexedFailure.ORDER_END);
-            String from = later(first, range.from());
-            String before = earlier(end, range.before());
+            String first = ObjectUtils.max(order(hour), IndexedFailure.orderOf(cause.firstSeen()));
+            String end = ObjectUtils.min(
+                    order(hour + 1), IndexedFailure.orderOf(cause.lastSeen()) + IndexedFailure.ORDER_END);
+            String from = ObjectUtils.max(first, range.from());
+            String before = ObjectUtils.min(end, range.before());
             if (from.equals(first) && before.equals(end)) {
                 hours.put(hour, count);
             } else if (from.compareTo(before) < 0) {
@@ -158,13 +160,5 @@ public record CauseReport(FailureIndex index, FailureFinder finder) {
 
     private static String order(long hour) {
         return IndexedFailure.orderOf(Instant.ofEpochSecond(hour * CauseTotals.HOUR));
-    }
-
-    private static String later(String a, String b) {
-        return a.compareTo(b) > 0 ? a : b;
-    }
-
-    private static String earlier(String a, String b) {
-        return a.compareTo(b) < 0 ? a : b;
     }
 }

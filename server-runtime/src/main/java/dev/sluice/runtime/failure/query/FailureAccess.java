@@ -7,7 +7,6 @@ import dev.sluice.domain.failure.Selection;
 import dev.sluice.runtime.failure.index.FailureIndex;
 import dev.sluice.runtime.failure.index.FailureStore;
 import dev.sluice.runtime.failure.index.IndexedFailure;
-import dev.sluice.runtime.failure.index.TotalsStore;
 import dev.sluice.runtime.failure.log.PipelineFailureScope;
 import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.platform.web.RequestSubject;
@@ -48,8 +47,7 @@ public record FailureAccess(FailureIndex index, FailureScopes scopes, OwnRuns ow
     public RequestSubject subject(String failureId) {
         return index.records()
                 .byId(IndexedFailure.recordId(failureId))
-                .flatMap(state -> index.totals().totals(state.pipeline()))
-                .map(TotalsStore.PipelineTotals::scope)
+                .map(state -> index.totals().scope(state.pipeline()))
                 .filter(scope -> organisation(scope).isPresent())
                 .flatMap(scope -> index.failures().byIds(scope, List.of(failureId)).stream()
                         .findFirst()

@@ -13,7 +13,7 @@ import java.util.Optional;
 
 /** What a person typed into the search box. It is matched here and never sent to the database. */
 sealed interface FailureSearch {
-    boolean matches(SearchableText haystack);
+    boolean matches(SearchableText searchable);
 
     /**
      * Parses a comparison if the text starts like a path and has an equals sign, and else a search for the text itself.
@@ -56,11 +56,11 @@ sealed interface FailureSearch {
         }
     }
 
-    record Text(String needle) implements FailureSearch {
+    record Text(String wanted) implements FailureSearch {
         @Override
-        public boolean matches(SearchableText haystack) {
-            JsonNode current = haystack.current();
-            return isIn(haystack.error()) || isIn(haystack.original()) || (current != null && isIn(current));
+        public boolean matches(SearchableText searchable) {
+            JsonNode current = searchable.current();
+            return isIn(searchable.error()) || isIn(searchable.original()) || (current != null && isIn(current));
         }
 
         private boolean isIn(JsonNode value) {
@@ -71,7 +71,7 @@ sealed interface FailureSearch {
         }
 
         private boolean isIn(String text) {
-            return folded(text).contains(needle);
+            return folded(text).contains(wanted);
         }
     }
 
@@ -88,9 +88,9 @@ sealed interface FailureSearch {
         }
 
         @Override
-        public boolean matches(SearchableText haystack) {
-            JsonNode current = haystack.current();
-            return holdsIn(haystack.original()) || (current != null && holdsIn(current));
+        public boolean matches(SearchableText searchable) {
+            JsonNode current = searchable.current();
+            return holdsIn(searchable.original()) || (current != null && holdsIn(current));
         }
 
         private boolean holdsIn(JsonNode record) {

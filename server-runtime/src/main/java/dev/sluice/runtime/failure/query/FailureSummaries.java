@@ -89,16 +89,11 @@ public final class FailureSummaries {
 
     /** The message's failure that most needs attention, in whichever pipeline. */
     public Optional<FailedMessage> find(String messageId) {
-        Map<String, PipelineFailureScope> scopes = new HashMap<>();
-        index.totals().totals().forEach(totals -> scopes.put(totals.scope().key(), totals.scope()));
-        return index
-                .records()
-                .byIds(scopes.values().stream()
-                        .map(scope -> scope.recordId(messageId))
-                        .toList())
-                .values()
-                .stream()
-                .flatMap(state -> failed(Objects.requireNonNull(scopes.get(state.pipeline())), state).stream())
+        List<String> recordIds = index.totals().totals().stream()
+                .map(totals -> totals.scope().recordId(messageId))
+                .toList();
+        return index.records().byIds(recordIds).values().stream()
+                .flatMap(state -> failed(index.totals().scope(state.pipeline()), state).stream())
                 .findFirst();
     }
 

@@ -17,6 +17,7 @@ import dev.sluice.domain.model.name.Digests;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.runtime.catalog.admin.CatalogRoutes;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.catalog.pipeline.PipelinePublisher;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.web.Caller;
@@ -31,7 +32,7 @@ import java.util.Optional;
 import org.bson.codecs.pojo.annotations.BsonId;
 import org.jspecify.annotations.Nullable;
 
-/** Stores the repairs that wait for an admin's approval, and serves their routes. */
+/** Stores the repairs that wait for an admin's approval, and serves the routes that save a repair. */
 public final class RepairDrafts {
     private static final String PIPELINE = "pipelineId";
     private static final int ID_DIGITS = 24;
@@ -65,12 +66,14 @@ public final class RepairDrafts {
         }
     }
 
-    RepairDrafts(MongoDatabase database, Pipelines pipelines) {
+    public RepairDrafts(MongoDatabase database, Pipelines pipelines) {
         this.drafts = database.getCollection("repairDrafts", Stored.class);
         this.pipelines = pipelines;
     }
 
-    void addTo(Routes routes, SavedRepairs repairs, CatalogRoutes catalog) {
+    public void addTo(Routes routes, PipelinePublisher publisher, CatalogRoutes catalog) {
+        var repairs = new SavedRepairs(publisher);
+        routes.serve(ReplayApi.SAVE_REPAIR, repair -> catalog.detail(repairs.save(repair, "Saved a repair")));
         routes.serve(DraftApi.CREATE, this::create);
         routes.serve(DraftApi.LIST, query -> list(query.pipeline()));
         routes.serve(

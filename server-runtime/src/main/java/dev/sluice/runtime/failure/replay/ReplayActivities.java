@@ -81,17 +81,17 @@ record ReplayActivities(
             selector.selectMore(job, current.ids());
             return Next.AT_ONCE;
         }
-        if (job.inHand().isEmpty() && current.closed()) {
+        if (job.claimed().isEmpty() && current.closed()) {
             return new Next(false, Duration.ofSeconds(1).toMillis());
         }
-        if (job.inHand().isEmpty()
+        if (job.claimed().isEmpty()
                 && (current.pipeline().paused() || !current.pipeline().active())) {
             String state = current.pipeline().active() ? "paused. Unpause" : "inactive. Activate";
             jobs.update(
                     job.id(), held -> held.pauseBecause(current.ref() + " is " + state + " it, and resume the job."));
             return Next.AT_ONCE;
         }
-        List<Selected> batch = job.inHand().isEmpty() ? claim(job, current.ids()) : job.inHand();
+        List<Selected> batch = job.claimed().isEmpty() ? claim(job, current.ids()) : job.claimed();
         if (!batch.isEmpty()) {
             send(job, pipelines.version(current.id(), job.pipelineVersion()), batch);
         }
@@ -137,7 +137,7 @@ record ReplayActivities(
         var attempt =
                 new Attempt(pipeline, ReplayWorkflow.NAME, new Round(job.id(), job.round()).workflowId(), job.id());
         Duration timeout = job.isOnTrial() ? Duration.ZERO : Collections.min(List.of(outageTimeout, BATCH_TIMEOUT));
-        var policy = new BatchPolicy(attempt, timeout, false, () -> requireInHand(jobs.require(job.id()), claimed));
+        var policy = new BatchPolicy(attempt, timeout, false, () -> requireClaimed(jobs.require(job.id()), claimed));
         BatchResult result = runner.process(new Batch.OfMessages(messages, false), policy);
         // The transaction that opens the logs also releases the batch, so the count comes just before its commit.
         runner.logAndCount(
@@ -169,15 +169,15 @@ record ReplayActivities(
             }
         }
         ReplayJob released = jobs.update(session, job.id(), changed -> {
-            requireInHand(changed, claimed);
+            requireClaimed(changed, claimed);
             changed.finishBatch(results, batch.outage().map(Problem::message).orElse(null), outageTimeout);
         });
         records.finish(session, released, results);
         records.moveToBack(session, released, postponed);
     }
 
-    private static void requireInHand(ReplayJob job, List<Selected> claimed) {
-        if (!job.inHand().equals(claimed)) {
+    private static void requireClaimed(ReplayJob job, List<Selected> claimed) {
+        if (!job.claimed().equals(claimed)) {
             throw new StaleWorkerException();
         }
     }

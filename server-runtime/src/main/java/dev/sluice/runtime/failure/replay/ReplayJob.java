@@ -83,7 +83,7 @@ final class ReplayJob {
         return status;
     }
 
-    /** Grows with each change, so that work which began from an older state can be told. */
+    /** Grows with each change, which fences off work that began from an older state. */
     long revision() {
         return revision;
     }
@@ -97,14 +97,14 @@ final class ReplayJob {
         return pipelineVersion;
     }
 
-    /** Where the selecting goes on. */
+    /** Where the selection of records continues. */
     @Nullable
     String cursor() {
         return cursor;
     }
 
     /** The records that it has claimed and not yet settled. */
-    List<Selected> inHand() {
+    List<Selected> claimed() {
         return inHand;
     }
 
@@ -134,23 +134,23 @@ final class ReplayJob {
         frozen = next == null;
         if (frozen) {
             status = JobStatus.RUNNING;
-            comeToRest();
+            stopIfDue();
         }
     }
 
     void beginBatch(List<Selected> claimed, int skipped) {
         inHand = List.copyOf(claimed);
         outcomes.merge(RecordOutcome.SKIPPED, (long) skipped, Long::sum);
-        comeToRest();
+        stopIfDue();
     }
 
     /**
-     * The batch in hand is over.
+     * The claimed batch is over.
      *
-     * @param outage why some of it was put off, if a target was down
-     * @param patience how long a target may stay down, once the trial is over
+     * @param outage why some of its records were postponed, if a target was down
+     * @param outageTimeout how long a target may stay down, once the trial is over
      */
-    void finishBatch(List<ReplayRecordStore.Result> results, @Nullable String outage, Duration patience) {
+    void finishBatch(List<ReplayRecordStore.Result> results, @Nullable String outage, Duration outageTimeout) {
         long failedBefore = count(RecordOutcome.FAILED);
         results.forEach(result -> outcomes.merge(result.outcome(), 1L, Long::sum));
         inHand = List.of();
@@ -170,16 +170,16 @@ final class ReplayJob {
                             || results.stream().anyMatch(result -> result.outcome() == RecordOutcome.DELIVERED)
                     ? now
                     : downSince;
-            if (isOnTrial() || !now.isBefore(downSince.plus(patience))) {
+            if (isOnTrial() || !now.isBefore(downSince.plus(outageTimeout))) {
                 pauseBecause("A target is down: " + outage + ". Resume the job when it is back.");
             } else {
                 reason = "Waiting for a target: " + outage + ".";
             }
         }
-        comeToRest();
+        stopIfDue();
     }
 
-    /** Pauses it for a reason of its own. */
+    /** Pauses the job although no person asked for that. */
     void pauseBecause(String why) {
         if (status == JobStatus.SELECTING || status == JobStatus.RUNNING) {
             reason = why;
@@ -194,14 +194,14 @@ final class ReplayJob {
     }
 
     void pause() {
-        requireLive("paused");
+        requireNotOver("paused");
         status = JobStatus.PAUSING;
-        comeToRest();
+        stopIfDue();
     }
 
     /** {@code rate} is 0 to lift the limit, and null to keep it. */
     void resume(int version, @Nullable Integer rate) {
-        requireLive("resumed");
+        requireNotOver("resumed");
         if (rate != null) {
             ratePerSecond = rate == 0 ? null : rate;
         }
@@ -217,13 +217,13 @@ final class ReplayJob {
 
     void cancel() {
         if (status != JobStatus.CANCELLING && status != JobStatus.CANCELLED) {
-            requireLive("cancelled");
+            requireNotOver("cancelled");
             status = JobStatus.CANCELLING;
-            comeToRest();
+            stopIfDue();
         }
     }
 
-    /** Its pipeline is gone, so not even the batch in hand can be finished. */
+    /** Its pipeline is gone, so not even the claimed batch can be finished. */
     void abandon() {
         if (!status.hasEnded()) {
             end(JobStatus.CANCELLED);
@@ -249,8 +249,8 @@ final class ReplayJob {
                 endedAt);
     }
 
-    /** It never stops with records in hand, so a job at rest holds no claims. */
-    private void comeToRest() {
+    /** It never stops with claimed records, so a paused or ended job holds no claims. */
+    private void stopIfDue() {
         if (!inHand.isEmpty() || status.hasEnded()) {
             return;
         }
@@ -269,7 +269,7 @@ final class ReplayJob {
         endedAt = Instant.now();
     }
 
-    private void requireLive(String action) {
+    private void requireNotOver(String action) {
         if (status.hasEnded() || status == JobStatus.CANCELLING) {
             throw ApiException.conflict("The replay " + id() + " is over (" + status.code() + "), so it cannot be "
                     + action + ". Start a new one for what is still open.");

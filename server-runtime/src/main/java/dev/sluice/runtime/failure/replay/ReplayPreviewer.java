@@ -22,14 +22,8 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** Previews a replay: dry-runs failed records with a repair, a part of the selection at a time. */
-final class ReplayPreviewer {
+record ReplayPreviewer(ReplayableRecords records) {
     private static final Progress UNKNOWN = new Progress(0, 0, null);
-
-    private final ReplayableRecords records;
-
-    ReplayPreviewer(ReplayableRecords records) {
-        this.records = records;
-    }
 
     Preview next(PreviewRequest request) {
         LivePipeline pipeline = records.pipeline(request.selection());

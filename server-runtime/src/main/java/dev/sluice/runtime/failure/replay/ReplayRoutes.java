@@ -27,30 +27,14 @@ import java.util.Objects;
 import java.util.UUID;
 
 /** Starts, steers and shows replay jobs. None of it waits for Temporal. */
-final class ReplayRoutes {
+record ReplayRoutes(
+        ReplayJobStore jobs,
+        ReplayRecordStore records,
+        ReplaySelector selector,
+        WorkflowLauncher launcher,
+        ReplayableRecords failures,
+        Pipelines pipelines) {
     private static final int ID_DIGITS = 16;
-
-    private final ReplayJobStore jobs;
-    private final ReplayRecordStore turns;
-    private final ReplaySelector selector;
-    private final WorkflowLauncher launcher;
-    private final ReplayableRecords failures;
-    private final Pipelines pipelines;
-
-    ReplayRoutes(
-            ReplayJobStore jobs,
-            ReplayRecordStore turns,
-            ReplaySelector selector,
-            WorkflowLauncher launcher,
-            ReplayableRecords failures,
-            Pipelines pipelines) {
-        this.jobs = jobs;
-        this.turns = turns;
-        this.selector = selector;
-        this.launcher = launcher;
-        this.failures = failures;
-        this.pipelines = pipelines;
-    }
 
     void addTo(Routes routes) {
         routes.serve(ReplayApi.START, this::start);
@@ -62,7 +46,7 @@ final class ReplayRoutes {
         routes.serve(
                 ReplayApi.CANCEL,
                 job -> jobs.update(job.id(), ReplayJob::cancel).view());
-        routes.serve(ReplayApi.RECORDS, this::records);
+        routes.serve(ReplayApi.RECORDS, this::listRecords);
         routes.resolveSubject(job -> subject(job.id()), ReplayApi.JOB, ReplayApi.PAUSE, ReplayApi.CANCEL);
         routes.resolveSubject(job -> subject(job.id()), ReplayApi.RESUME);
         routes.resolveSubject(job -> subject(job.id()), ReplayApi.RECORDS);
@@ -133,12 +117,12 @@ final class ReplayRoutes {
                 found.size() > limit ? ReplayJobStore.order(found.get(limit - 1)) : null);
     }
 
-    private Records records(RecordsRequest request) {
+    private Records listRecords(RecordsRequest request) {
         String after = request.after();
         if (after != null && !after.matches("-?[0-9]{1,18}")) {
             throw FailureApi.invalidCursor();
         }
-        return turns.page(
+        return records.page(
                 jobs.require(request.id()).id(),
                 request.outcome() == null ? List.of(RecordOutcome.values()) : List.of(request.outcome()),
                 after == null ? Long.MIN_VALUE : Long.parseLong(after),

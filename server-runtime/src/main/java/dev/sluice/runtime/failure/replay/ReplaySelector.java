@@ -9,18 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Freezes a job's selection into a list. The walk runs from the newest failure back, so no later one can join. */
-final class ReplaySelector {
-    private final Mongo mongo;
-    private final ReplayJobStore jobs;
-    private final ReplayRecordStore turns;
-    private final ReplayableRecords failures;
-
-    ReplaySelector(Mongo mongo, ReplayJobStore jobs, ReplayRecordStore turns, ReplayableRecords failures) {
-        this.mongo = mongo;
-        this.jobs = jobs;
-        this.turns = turns;
-        this.failures = failures;
-    }
+record ReplaySelector(Mongo mongo, ReplayJobStore jobs, ReplayRecordStore records, ReplayableRecords failures) {
 
     /** Adds about half a second's worth of records, unless the job has changed meanwhile. */
     void selectMore(ReplayJob job, PipelineIds pipeline) {
@@ -29,7 +18,7 @@ final class ReplaySelector {
                 .next();
         try {
             mongo.transaction(session -> {
-                int added = turns.add(session, job, found);
+                int added = records.add(session, job, found);
                 jobs.advance(session, job, changed -> changed.select(added, next));
                 return added;
             });

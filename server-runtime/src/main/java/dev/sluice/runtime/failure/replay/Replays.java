@@ -1,10 +1,7 @@
 package dev.sluice.runtime.failure.replay;
 
 import dev.sluice.domain.api.ReplayApi;
-import dev.sluice.runtime.catalog.admin.CatalogRoutes;
 import dev.sluice.runtime.catalog.deletion.PendingWork;
-import dev.sluice.runtime.catalog.pipeline.PipelinePublisher;
-import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.failure.ReplayableRecords;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.web.Routes;
@@ -14,53 +11,40 @@ import dev.sluice.runtime.work.Workflows;
 import java.time.Duration;
 import java.time.Instant;
 
-/** The feature, put together. */
+/** The parts that preview and run replays, wired together. */
 public final class Replays {
     private final ReplayJobStore jobs;
-    private final ReplayRecordStore turns;
-    private final RepairDrafts drafts;
-    private final ReplaySelector selector;
-    private final WorkflowLauncher launcher;
-    private final Workflows workflows;
-    private final ReplayableRecords failures;
-    private final Pipelines pipelines;
+    private final ReplayRecordStore records;
 
-    public Replays(Mongo mongo, Workflows workflows, ReplayableRecords failures) {
-        this.pipelines = workflows.pipelines();
-        this.jobs = new ReplayJobStore(mongo);
-        this.turns = new ReplayRecordStore(mongo.database());
-        this.drafts = new RepairDrafts(mongo.database(), pipelines);
-        this.selector = new ReplaySelector(mongo, jobs, turns, failures);
-        this.launcher = new WorkflowLauncher("replay jobs", workflows, new ActiveReplays(jobs));
-        this.workflows = workflows;
-        this.failures = failures;
+    /** Adds the API's routes and the replay workflow. A job pauses itself when a target is down for {@code outageTimeout}. */
+    public Replays(
+            Mongo mongo,
+            Workflows workflows,
+            ReplayableRecords failures,
+            BatchRunner runner,
+            Duration outageTimeout,
+            Routes routes) {
+        jobs = new ReplayJobStore(mongo);
+        records = new ReplayRecordStore(mongo.database());
+        var selector = new ReplaySelector(mongo, jobs, records, failures);
+        var launcher = new WorkflowLauncher("replay jobs", workflows, new ActiveReplays(jobs));
+        workflows
+                .temporal()
+                .register(
+                        ReplayWorkflow.Definition.class,
+                        new ReplayActivities(selector, jobs, records, failures, workflows, runner, outageTimeout));
+        routes.serve(ReplayApi.PREVIEW, new ReplayPreviewer(failures)::next);
+        new ReplayRoutes(jobs, records, selector, launcher, failures, workflows.pipelines()).addTo(routes);
     }
 
     public PendingWork pendingWork() {
         return new UnfinishedReplays(jobs);
     }
 
-    public void addTo(Routes routes, PipelinePublisher publisher, CatalogRoutes catalog) {
-        var repairs = new SavedRepairs(publisher);
-        routes.serve(ReplayApi.PREVIEW, new ReplayPreviewer(failures)::next);
-        routes.serve(ReplayApi.SAVE_REPAIR, repair -> catalog.detail(repairs.save(repair, "Saved a repair")));
-        drafts.addTo(routes, repairs, catalog);
-        new ReplayRoutes(jobs, turns, selector, launcher, failures, pipelines).addTo(routes);
-    }
-
-    /** {@code patience} is how long a target may be down before a job that is under way pauses itself. */
-    public void register(BatchRunner runner, Duration patience) {
-        workflows
-                .temporal()
-                .register(
-                        ReplayWorkflow.Definition.class,
-                        new ReplayActivities(selector, jobs, turns, failures, workflows, runner, patience));
-    }
-
     /** Deletes the jobs that ended before {@code cutoff}, with their lists of records. */
     public void expire(Instant cutoff) {
         for (String id : jobs.endedBefore(cutoff)) {
-            turns.delete(id);
+            records.delete(id);
             jobs.delete(id);
         }
     }

@@ -20,7 +20,7 @@ record UnfinishedReplays(ReplayJobStore jobs) implements PendingWork {
     @Override
     public boolean isDelivering(PipelineIds pipeline) {
         return jobs.unfinished(pipeline.pipelineId()).stream()
-                .anyMatch(job -> job.status().isActive() && !job.inHand().isEmpty());
+                .anyMatch(job -> job.status().isActive() && !job.claimed().isEmpty());
     }
 
     @Override

@@ -29,8 +29,8 @@ import org.bson.Document;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What each try at a connector found. An outage shows while its batch still waits. A try only notes it in memory, and
- * {@link #store} writes that down.
+ * The outcome of the latest delivery to each connector, so that an outage shows while its batch still waits. A try
+ * changes only memory, and {@link #store} saves that.
  */
 final class ConnectorHealthStore {
     private static final String AT = "at";
@@ -41,36 +41,36 @@ final class ConnectorHealthStore {
     private static final long KEPT_DAYS = 90;
 
     private final MongoCollection<Document> stored;
-    private final Map<String, Map<String, Object>> unstored = new ConcurrentHashMap<>();
+    private final Map<String, Map<String, Object>> unsaved = new ConcurrentHashMap<>();
 
     ConnectorHealthStore(MongoDatabase database) {
         stored = database.getCollection("traffic_connectors");
         stored.createIndex(Indexes.ascending(AT), new IndexOptions().expireAfter(KEPT_DAYS, TimeUnit.DAYS));
     }
 
-    TargetWriter.Opener watch(TargetWriter.Opener destinations) {
+    TargetWriter.Opener watch(TargetWriter.Opener targets) {
         return (pipeline, targetId) -> {
-            TargetWriter destination = destinations.open(pipeline, targetId);
+            TargetWriter writer = targets.open(pipeline, targetId);
             String key = key(pipeline, pipeline.pipeline().target(targetId).connector());
             return deliveries -> {
-                List<DeliveryFailure> setbacks = destination.deliver(deliveries);
-                unstored.merge(key, finding(deliveries.size(), setbacks), ConnectorHealthStore::then);
-                return setbacks;
+                List<DeliveryFailure> failures = writer.deliver(deliveries);
+                unsaved.merge(key, observation(deliveries.size(), failures), ConnectorHealthStore::merged);
+                return failures;
             };
         };
     }
 
     void store() {
-        Map.copyOf(unstored).forEach((key, fields) -> {
+        Map.copyOf(unsaved).forEach((key, fields) -> {
             stored.updateOne(Filters.eq(key), List.of(unlessOutdated(fields)), new UpdateOptions().upsert(true));
-            unstored.remove(key, fields);
+            unsaved.remove(key, fields);
         });
     }
 
     /** Every connector that one of the pipelines delivers to, in their order. */
     List<ConnectorHealth> health(List<LivePipeline> pipelines) {
         Map<String, Document> found = new HashMap<>();
-        stored.find().forEach(contact -> found.put(contact.getString("_id"), contact));
+        stored.find().forEach(entry -> found.put(entry.getString("_id"), entry));
         Map<String, ConnectorHealth> all = new LinkedHashMap<>();
         for (LivePipeline pipeline : pipelines) {
             for (Target target : pipeline.pipeline().targets().values()) {
@@ -86,7 +86,7 @@ final class ConnectorHealthStore {
         return List.copyOf(all.values());
     }
 
-    /** Another process may have stored a later finding. A missing time counts as earlier than any. */
+    /** Another process may have stored a later observation. A missing time counts as earlier than any. */
     private static Document unlessOutdated(Map<String, Object> fields) {
         var set = new Document();
         fields.forEach((name, value) -> {
@@ -101,40 +101,40 @@ final class ConnectorHealthStore {
         return new Document("$set", set);
     }
 
-    private static Map<String, Object> finding(int deliveries, List<DeliveryFailure> setbacks) {
+    private static Map<String, Object> observation(int deliveries, List<DeliveryFailure> failures) {
         Date now = Date.from(Instant.now());
-        if (setbacks.isEmpty() || setbacks.size() < deliveries) {
+        if (failures.isEmpty() || failures.size() < deliveries) {
             return Map.of(AT, now, HEALTH, Health.WORKING.name(), DELIVERED_AT, now);
         }
-        Optional<Problem> outage = setbacks.stream()
+        Optional<Problem> outage = failures.stream()
                 .map(DeliveryFailure::problem)
                 .filter(problem -> problem.type() == Problem.Type.TARGET_UNAVAILABLE)
                 .findFirst();
         Health health = outage.isPresent() ? Health.DOWN : Health.REFUSING;
         // A cause, unlike a message, holds no value of a record.
-        String cause = outage.orElse(setbacks.getFirst().problem()).cause();
+        String cause = outage.orElse(failures.getFirst().problem()).cause();
         return Map.of(AT, now, HEALTH, health.name(), TROUBLE_AT, now, TROUBLE, cause);
     }
 
-    private static Map<String, Object> then(Map<String, Object> earlier, Map<String, Object> later) {
+    private static Map<String, Object> merged(Map<String, Object> earlier, Map<String, Object> later) {
         Map<String, Object> both = new HashMap<>(earlier);
         both.putAll(later);
         return both;
     }
 
-    private static ConnectorHealth shown(String name, Document contact, List<PipelineRef> users) {
+    private static ConnectorHealth shown(String name, Document entry, List<PipelineRef> users) {
         return new ConnectorHealth(
                 users.getFirst().project(),
                 name,
-                Health.valueOf(contact.get(HEALTH, Health.UNUSED.name())),
-                time(contact, DELIVERED_AT),
-                time(contact, TROUBLE_AT),
-                contact.getString(TROUBLE),
+                Health.valueOf(entry.get(HEALTH, Health.UNUSED.name())),
+                time(entry, DELIVERED_AT),
+                time(entry, TROUBLE_AT),
+                entry.getString(TROUBLE),
                 users);
     }
 
-    private static @Nullable Instant time(Document contact, String field) {
-        return contact.containsKey(field) ? contact.getDate(field).toInstant() : null;
+    private static @Nullable Instant time(Document entry, String field) {
+        return entry.containsKey(field) ? entry.getDate(field).toInstant() : null;
     }
 
     private static String key(LivePipeline pipeline, String connector) {

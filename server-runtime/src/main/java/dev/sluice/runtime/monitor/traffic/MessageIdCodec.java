@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
+import org.apache.commons.lang3.StringUtils;
 import org.bson.types.Binary;
 
 /**
@@ -94,7 +95,8 @@ final class MessageIdCodec {
         } else {
             String before = previous.toString();
             String text = id.toString();
-            int shared = shared(before, text);
+            int shared = Math.min(
+                    MAX_SHARED, before.equals(text) ? text.length() : StringUtils.indexOfDifference(before, text));
             out.writeByte(shared);
             out.writeUTF(text.substring(shared));
             out.writeByte(verdict);
@@ -107,14 +109,5 @@ final class MessageIdCodec {
 
     private void widen(String id) {
         highest = id.compareTo(highest) > 0 ? id : highest;
-    }
-
-    private static int shared(String a, String b) {
-        int max = Math.min(MAX_SHARED, Math.min(a.length(), b.length()));
-        int shared = 0;
-        while (shared < max && a.charAt(shared) == b.charAt(shared)) {
-            shared++;
-        }
-        return shared;
     }
 }

@@ -29,9 +29,9 @@ public final class Traffic {
     private static final Duration CATCH_UP_INTERVAL = Duration.ofSeconds(5);
 
     private final Mongo mongo;
-    private final CountedBatches log;
+    private final CountedBatches batches;
     private final TrafficTotals totals;
-    private final ConnectorHealthStore contacts;
+    private final ConnectorHealthStore connectors;
 
     /** One verdict that a message has had. */
     public record MessageVerdict(
@@ -53,24 +53,24 @@ public final class Traffic {
 
     public Traffic(Mongo mongo, Scheduler scheduler) {
         this.mongo = mongo;
-        log = new CountedBatches(mongo.database());
+        batches = new CountedBatches(mongo.database());
         totals = new TrafficTotals(mongo.database());
-        contacts = new ConnectorHealthStore(mongo.database());
+        connectors = new ConnectorHealthStore(mongo.database());
         scheduler.every("total the traffic", CATCH_UP_INTERVAL, CATCH_UP_INTERVAL, this::catchUp);
     }
 
     /** For events and the rows of files. */
     public TrafficCounter input() {
-        return (attempt, batch, at) -> log.add(attempt, batch, at, true);
+        return (attempt, batch, at) -> batches.add(attempt, batch, at, true);
     }
 
     public TrafficCounter replays() {
-        return (attempt, batch, at) -> log.add(attempt, batch, at, false);
+        return (attempt, batch, at) -> batches.add(attempt, batch, at, false);
     }
 
-    /** The same destinations, with each try noted for its connector's health. */
-    public TargetWriter.Opener watch(TargetWriter.Opener destinations) {
-        return contacts.watch(destinations);
+    /** The same targets, with each try noted for its connector's health. */
+    public TargetWriter.Opener watch(TargetWriter.Opener targets) {
+        return connectors.watch(targets);
     }
 
     /** By the id of each pipeline that had traffic, all of the period's bars from {@code start}. */
@@ -109,28 +109,28 @@ public final class Traffic {
 
     public List<ConnectorHealth> connectors(List<LivePipeline> pipelines) {
         catchUp();
-        return contacts.health(pipelines);
+        return connectors.health(pipelines);
     }
 
     /** Newest first; none for an id that was not seen, or not lately. */
     public List<MessageVerdict> find(String messageId) {
-        return log.find(messageId);
+        return batches.find(messageId);
     }
 
     /** Takes the batches of every process. What comes in meanwhile can wait, or a busy runtime would never answer. */
     private synchronized void catchUp() {
-        contacts.store();
-        boolean more = log.hasUntotalled();
+        connectors.store();
+        boolean more = batches.hasUntotalled();
         while (more) {
             more = mongo.transaction(this::totalSome) == BATCHES_AT_ONCE;
         }
     }
 
-    /** Adding a batch's sums and striking them out are one transaction, so neither a crash nor a rival doubles them. */
+    /** Adding a batch's sums and removing them from the batch are one transaction, so neither a crash nor another process doubles them. */
     private int totalSome(ClientSession session) {
-        List<CountedBatches.Entry> entries = log.untotalled(session, BATCHES_AT_ONCE);
+        List<CountedBatches.Entry> entries = batches.untotalled(session, BATCHES_AT_ONCE);
         if (!entries.isEmpty()) {
-            log.markTotalled(session, entries);
+            batches.markTotalled(session, entries);
             totals.add(session, entries);
         }
         return entries.size();

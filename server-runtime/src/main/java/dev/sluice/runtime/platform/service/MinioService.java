@@ -46,6 +46,8 @@ public record MinioService(int port, String secretKey, String webhookUrl, String
                 Map.entry("MINIO_ROOT_PASSWORD", secretKey),
                 Map.entry("MINIO_UPDATE", "off"),
                 Map.entry("MINIO_BROWSER", "off"),
+                // Each write sends its own notification. Else all wait in one line, behind any burst.
+                Map.entry("MINIO_API_SYNC_EVENTS", "on"),
                 Map.entry("MINIO_NOTIFY_WEBHOOK_ENABLE_SLUICE", "on"),
                 Map.entry("MINIO_NOTIFY_WEBHOOK_ENDPOINT_SLUICE", webhookUrl),
                 Map.entry("MINIO_NOTIFY_WEBHOOK_AUTH_TOKEN_SLUICE", webhookToken));

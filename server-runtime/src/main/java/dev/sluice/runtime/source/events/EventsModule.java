@@ -29,7 +29,7 @@ public final class EventsModule implements AutoCloseable {
     }
 
     public EventSink sink(HealthMonitor health) {
-        return new InboxSink(workflows.pipelines(), dispatcher, writer, health);
+        return new InboxSink(workflows.pipelines(), new EventIdGenerator(), dispatcher, writer, health);
     }
 
     public void register(BatchRunner runner) {

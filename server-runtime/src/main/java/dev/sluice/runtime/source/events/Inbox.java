@@ -8,6 +8,7 @@ import com.mongodb.client.MongoCursor;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Accumulators;
 import com.mongodb.client.model.Aggregates;
+import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.bson.Document;
+import org.bson.conversions.Bson;
 import org.bson.types.Binary;
 import org.bson.types.ObjectId;
 import org.jspecify.annotations.Nullable;
@@ -116,18 +118,21 @@ public final class Inbox {
     }
 
     long count(String pipelineId) {
-        Document total = chunks.aggregate(List.of(
-                        Aggregates.match(eq(PIPELINE, pipelineId)),
-                        Aggregates.group(null, Accumulators.sum(COUNT, "$" + COUNT))))
-                .first();
-        return total == null ? 0 : total.get(COUNT, Number.class).longValue();
+        return backlogs(eq(PIPELINE, pipelineId)).values().stream()
+                .mapToLong(BacklogSummary::events)
+                .sum();
     }
 
     /** By the id of each pipeline that has events. */
     public Map<String, BacklogSummary> backlogs() {
+        return backlogs(Filters.empty());
+    }
+
+    private Map<String, BacklogSummary> backlogs(Bson which) {
         Map<String, BacklogSummary> backlogs = new HashMap<>();
         // With the sort, the index alone answers, and no event is read.
         chunks.aggregate(List.of(
+                        Aggregates.match(which),
                         Aggregates.sort(Sorts.ascending(PIPELINE)),
                         Aggregates.group(
                                 "$" + PIPELINE,

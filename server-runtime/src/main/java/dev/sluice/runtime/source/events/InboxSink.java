@@ -11,19 +11,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a source's records their ids, checks that there is room for them, and writes them to the inbox. */
-final class InboxSink implements EventSink {
-    private final Pipelines pipelines;
-    private final EventDispatcher dispatcher;
-    private final InboxWriter writer;
-    private final HealthMonitor health;
-    private final EventIdGenerator ids = new EventIdGenerator();
-
-    InboxSink(Pipelines pipelines, EventDispatcher dispatcher, InboxWriter writer, HealthMonitor health) {
-        this.pipelines = pipelines;
-        this.dispatcher = dispatcher;
-        this.writer = writer;
-        this.health = health;
-    }
+record InboxSink(
+        Pipelines pipelines, EventIdGenerator ids, EventDispatcher dispatcher, InboxWriter writer, HealthMonitor health)
+        implements EventSink {
 
     @Override
     public List<String> append(

@@ -61,7 +61,7 @@ final class InboxWriter implements AutoCloseable {
         giveUp(_ -> true);
     }
 
-    /** A timer for each request would cost a tenth of all that the request does. */
+    /** Fails overdue requests. A timer for each request would add a tenth to its cost. */
     private void giveUpOnOverdue() {
         long now = System.nanoTime();
         try {

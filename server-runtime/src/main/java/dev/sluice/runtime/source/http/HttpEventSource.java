@@ -16,24 +16,14 @@ import java.util.List;
 import java.util.Optional;
 
 /** Takes events that clients post over HTTP. With a warm cache, a request reads nothing from MongoDB. */
-public final class HttpEventSource implements Source {
+public record HttpEventSource(ApiKeys keys, Pipelines pipelines, EventSink sink) implements Source {
     private static final String PATH = "/api/entities/pipeline/trigger";
     private static final String KEY_HEADER = "x-datanadhi-api-key";
     private static final String STARTED = "Started Processing";
 
-    private final ApiKeys keys;
-    private final Pipelines pipelines;
-    private final EventSink sink;
-
     private record Accepted(String message, String messageId) {}
 
     private record AcceptedBatch(String message, List<String> messageIds) {}
-
-    public HttpEventSource(ApiKeys keys, Pipelines pipelines, EventSink sink) {
-        this.keys = keys;
-        this.pipelines = pipelines;
-        this.sink = sink;
-    }
 
     @Override
     public void addRoutes(Routes routes) {

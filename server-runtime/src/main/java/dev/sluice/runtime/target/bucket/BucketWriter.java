@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.apache.commons.io.function.Uncheck;
 
 /** Writes one object for each batch and partition. Its name derives from its deliveries, so a retry rewrites it. */
 final class BucketWriter implements TargetWriter {
@@ -75,7 +76,7 @@ final class BucketWriter implements TargetWriter {
                 failures::add);
         Problem outage = null;
         for (Map.Entry<String, List<Delivery>> partition : partitions.entrySet()) {
-            ObjectEncoder.Encoded object = encoder.encode(partition.getValue(), failures::add);
+            ObjectEncoder.Encoded object = Uncheck.get(() -> encoder.encode(partition.getValue(), failures::add));
             try {
                 if (outage == null && !object.deliveries().isEmpty()) {
                     write(partition.getKey(), object);

@@ -12,7 +12,6 @@ import dev.sluice.runtime.target.table.TableCells;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -32,7 +31,7 @@ final class CsvEncoder implements ObjectEncoder {
     }
 
     @Override
-    public Encoded encode(List<Delivery> deliveries, Consumer<DeliveryFailure> refused) {
+    public Encoded encode(List<Delivery> deliveries, Consumer<DeliveryFailure> refused) throws IOException {
         List<Delivery> kept =
                 DeliveryFailure.filterAccepted(deliveries, delivery -> TableCells.requireRow(delivery.data()), refused);
         Set<String> header = new LinkedHashSet<>();
@@ -48,8 +47,6 @@ final class CsvEncoder implements ObjectEncoder {
                         name -> cells.add(record.hasNonNull(name) ? TableCells.text(name, record.get(name)) : null));
                 csv.writeRecord(cells);
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
         return new Encoded(kept, content);
     }

@@ -8,10 +8,10 @@ import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.Consumer;
 
+/** One JSON object on each line. */
 final class JsonLinesEncoder implements ObjectEncoder {
 
     @Override
@@ -23,15 +23,13 @@ final class JsonLinesEncoder implements ObjectEncoder {
     }
 
     @Override
-    public Encoded encode(List<Delivery> deliveries, Consumer<DeliveryFailure> refused) {
+    public Encoded encode(List<Delivery> deliveries, Consumer<DeliveryFailure> refused) throws IOException {
         var content = new ByteArrayOutputStream();
         try (JsonGenerator json = Json.MAPPER.createGenerator(content).setRootValueSeparator(null)) {
             for (Delivery delivery : deliveries) {
                 json.writeTree(delivery.data());
                 json.writeRaw('\n');
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
         return new Encoded(deliveries, content);
     }

@@ -28,5 +28,5 @@ interface ObjectEncoder {
     List<JsonNode> decode(InputStream content) throws IOException;
 
     /** A record that the format cannot hold exactly is left out and given to {@code refused}. */
-    Encoded encode(List<Delivery> deliveries, Consumer<DeliveryFailure> refused);
+    Encoded encode(List<Delivery> deliveries, Consumer<DeliveryFailure> refused) throws IOException;
 }

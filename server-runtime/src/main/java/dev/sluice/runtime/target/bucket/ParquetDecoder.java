@@ -21,12 +21,7 @@ import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
 /** Reads back the objects that {@link ParquetEncoder} writes. */
-final class ParquetDecoder implements Hydrator<ObjectNode, JsonNode, String[]> {
-    private final MessageType schema;
-
-    private ParquetDecoder(MessageType schema) {
-        this.schema = schema;
-    }
+record ParquetDecoder(MessageType schema) implements Hydrator<ObjectNode, JsonNode, String[]> {
 
     static List<JsonNode> read(InputStream content) throws IOException {
         // A Parquet file is read from its end.

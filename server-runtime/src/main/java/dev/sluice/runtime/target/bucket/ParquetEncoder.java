@@ -23,7 +23,7 @@ record ParquetEncoder(Schema schema) implements ObjectEncoder {
     }
 
     @Override
-    public Encoded encode(List<Delivery> deliveries, Consumer<DeliveryFailure> refused) {
+    public Encoded encode(List<Delivery> deliveries, Consumer<DeliveryFailure> refused) throws IOException {
         List<Delivery> rows =
                 DeliveryFailure.filterAccepted(deliveries, delivery -> TableCells.requireRow(delivery.data()), refused);
         List<ObjectNode> records = rows.stream().map(Delivery::data).toList();

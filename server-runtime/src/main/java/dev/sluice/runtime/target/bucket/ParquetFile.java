@@ -3,7 +3,6 @@ package dev.sluice.runtime.target.bucket;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,15 +21,14 @@ import org.jspecify.annotations.Nullable;
 final class ParquetFile {
     private ParquetFile() {}
 
-    static void write(List<ParquetColumn> columns, List<ObjectNode> records, ByteArrayOutputStream content) {
+    static void write(List<ParquetColumn> columns, List<ObjectNode> records, ByteArrayOutputStream content)
+            throws IOException {
         try (ParquetWriter<ObjectNode> writer = new Builder(new Memory(content), new Rows(columns))
                 .withCompressionCodec(CompressionCodecName.SNAPPY)
                 .build()) {
             for (ObjectNode record : records) {
                 writer.write(record);
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 

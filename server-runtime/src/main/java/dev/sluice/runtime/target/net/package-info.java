@@ -1,4 +1,4 @@
-/** What connections to other people's systems have in common: which addresses are allowed, and whom to trust. */
+/** Which network addresses a target may contact. */
 @NullMarked
 package dev.sluice.runtime.target.net;
 

@@ -61,7 +61,7 @@ record DeliveryLog(SqlSession sql, PostgresTable table) {
         }
         List<CopyRow> fresh = new ArrayList<>(rows.size());
         if (!bitmaps.isEmpty()) {
-            PostgresRowEntriesMigration.runOnce(sql.connection(), quoted(), table.name());
+            new PostgresRowEntriesMigration(sql.connection(), quoted(), table.name()).runOnce();
             // The first statement changes no entry. It locks them, and reads them as the last holder left them.
             Map<String, String> bits = upsert(bitmaps, _ -> "", "DO UPDATE SET arrived = known.arrived");
             bitmaps.forEach((key, bitmap) -> bits.put(key, bitmap.merge(Objects.requireNonNull(bits.get(key)), fresh)));

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.bson.Document;
 import org.junit.jupiter.api.Test;
 
-/** The ways to mend a failed row: an exported CSV that is loaded again, corrected text, and a repair. */
+/** The ways to correct a failed row: an exported CSV that is loaded again, corrected text, and a repair. */
 class CorrectedFilesTest {
     private static final List<String> AWKWARD = List.of(
             "=1+1",
@@ -107,23 +107,24 @@ class CorrectedFilesTest {
 
     @Test
     void aCorrectedExportResolvesThoseVeryFailuresWithTheFormatsOfTheirFile() {
-        FileProject rig = FileProject.typed();
+        FileProject project = FileProject.typed();
         Receipt first =
-                rig.load("n;close;code\n1;1,25;001\n2;n/a;002\n3;tbd;003\n4;4,25;004;extra;cells\n5;5,75;005\n");
+                project.load("n;close;code\n1;1,25;001\n2;n/a;002\n3;tbd;003\n4;4,25;004;extra;cells\n5;5,75;005\n");
         assertThat(summary(first)).isEqualTo("partial 5=2+0+3");
-        String csv = export(rig);
+        String csv = export(project);
 
-        Receipt second = rig.load(csv.replace("\"n/a\",\"002\"", "\"2,25\",2").replace(";extra;cells", ""));
+        Receipt second =
+                project.load(csv.replace("\"n/a\",\"002\"", "\"2,25\",2").replace(";extra;cells", ""));
 
         assertThat(summary(second)).isEqualTo("partial 3=2+0+1");
-        assertThat(rig.numbers()).containsExactly(1, 2, 4, 5);
-        Document corrected = rig.rows().find(new Document("n", 2)).first();
+        assertThat(project.numbers()).containsExactly(1, 2, 4, 5);
+        Document corrected = project.rows().find(new Document("n", 2)).first();
         assertThat(corrected.get("close")).hasToString("2.25");
         assertThat(corrected).containsEntry("code", "002").containsOnlyKeys("_id", "n", "close", "code", "_meta");
         assertThat(corrected.get("_meta", Document.class))
                 .containsEntry("runId", first.runId())
                 .containsEntry("file", first.file());
-        Selection open = Selection.of(rig.pipeline().toString()).withStatuses(FailureStatus.OPEN);
+        Selection open = Selection.of(project.pipeline().toString()).withStatuses(FailureStatus.OPEN);
         for (Selection selection : List.of(
                 open, open.withRunId(first.runId()), open.withRunId(second.runId()), open.withFile(first.file()))) {
             assertThat(page(selection))
@@ -132,42 +133,42 @@ class CorrectedFilesTest {
                     .containsExactly(4L, 2);
         }
 
-        assertThat(summary(rig.load(csv.replace(",\"tbd\",", ",3,")))).isEqualTo("succeeded 3=3+0+0");
-        assertThat(rig.numbers()).containsExactly(1, 2, 3, 4, 5);
+        assertThat(summary(project.load(csv.replace(",\"tbd\",", ",3,")))).isEqualTo("succeeded 3=3+0+0");
+        assertThat(project.numbers()).containsExactly(1, 2, 3, 4, 5);
     }
 
     @Test
     void anExportDroppedOnAnotherPipelineTouchesNothing() {
-        FileProject rig = FileProject.typed();
+        FileProject project = FileProject.typed();
         FileProject other = FileProject.typed();
-        rig.load("n,close\n1,n/a\n");
+        project.load("n,close\n1,n/a\n");
 
-        Receipt receipt = other.load(export(rig).replace(",\"n/a\",", ",1,") + ",2,2.5,\n");
+        Receipt receipt = other.load(export(project).replace(",\"n/a\",", ",1,") + ",2,2.5,\n");
 
         assertThat(summary(receipt)).isEqualTo("partial 2=1+0+1");
         assertThat(other.numbers()).containsExactly(2);
         assertThat(other.failures("open").getFirst().at("/error/message").asText())
                 .contains("is not a failure of this pipeline");
-        assertThat(rig.failures("open")).hasSize(1);
+        assertThat(project.failures("open")).hasSize(1);
     }
 
     @Test
     void anUnreadableRowIsReplayedByCorrectingItsTextAndStaysFixedWhenItsFileRunsAgain() {
-        FileProject rig = FileProject.typed();
-        Receipt run = rig.load("n;close\n1;1,25\n2;2;25;x\n3;3,25\n");
-        JsonNode failure = rig.failures("open").getFirst();
+        FileProject project = FileProject.typed();
+        Receipt run = project.load("n;close\n1;1,25\n2;2;25;x\n3;3,25\n");
+        JsonNode failure = project.failures("open").getFirst();
         String[] replay = {
             "failures",
             "replay",
             "--pipeline",
-            rig.pipeline().toString(),
+            project.pipeline().toString(),
             "--id",
             failure.path("id").asText(),
             "--wait"
         };
 
         assertThat(runtime.cli(replay).exitCode()).isEqualTo(3);
-        assertThat(rig.failures("open").getFirst().at("/error/description"))
+        assertThat(project.failures("open").getFirst().at("/error/description"))
                 .isEqualTo(failure.at("/error/description"));
         assertThat(runtime.cli(Stream.concat(Stream.of(replay), Stream.of("--text", "2;2,25"))
                                 .toArray(String[]::new))
@@ -175,17 +176,19 @@ class CorrectedFilesTest {
                 .isZero();
         runtime.api().call(RunApi.AGAIN, new RunApi.Restart(run.runId(), null));
 
-        assertThat(summary(rig.when(
+        assertThat(summary(project.when(
                         run.file(),
                         receipt -> receipt.failed() == 0 && !receipt.status().isActive())))
                 .isEqualTo("succeeded 3=3+0+0");
-        assertThat(rig.numbers()).containsExactly(1, 2, 3);
-        assertThat(rig.rows().find(new Document("n", 2)).first().get("close")).hasToString("2.25");
-        assertThat(rig.failures("open")).isEmpty();
+        assertThat(project.numbers()).containsExactly(1, 2, 3);
+        assertThat(project.rows().find(new Document("n", 2)).first().get("close"))
+                .hasToString("2.25");
+        assertThat(project.failures("open")).isEmpty();
     }
 
-    private String export(FileProject rig) {
-        return runtime.cli("failures", "export", "--pipeline", rig.pipeline().toString(), "--format", "csv")
+    private String export(FileProject project) {
+        return runtime.cli(
+                        "failures", "export", "--pipeline", project.pipeline().toString(), "--format", "csv")
                 .out();
     }
 

@@ -68,7 +68,7 @@ class FailureIndexWriterTest extends IsolatedFailureIndex {
                 .extracting(key -> key.split("/", -1)[3])
                 .containsExactly("half", "half", "half", "open", "recent");
         assertThat(counts()).isEqualTo(new Counts(2, 0, 2, 0));
-        assertThat(recall("resolved").content()).isInstanceOf(Message.Resolved.class);
+        assertThat(withHistory("resolved").content()).isInstanceOf(Message.Resolved.class);
     }
 
     @Test
@@ -89,13 +89,13 @@ class FailureIndexWriterTest extends IsolatedFailureIndex {
             recorder.record(attempt("r" + round), batch);
             failures().stream().filter(_ -> random.nextInt(8) == 0).forEach(this::archive);
         }
-        List<CauseTotals.Stored> kept = tallies();
+        List<CauseTotals.Stored> kept = causeTotals();
         Counts counts = counts();
         List<String> unresolved = unresolvedKeys();
 
         index.writer().recount(scope);
         assertThat(counts()).isEqualTo(counts);
-        assertThat(tallies()).isEqualTo(kept);
+        assertThat(causeTotals()).isEqualTo(kept);
 
         for (String collection : List.of("failures", "failure_dossiers", "failure_causes", "failure_pipelines")) {
             mongo.database().getCollection(collection).deleteMany(new Document());
@@ -125,7 +125,7 @@ class FailureIndexWriterTest extends IsolatedFailureIndex {
                 .toList();
     }
 
-    private List<CauseTotals.Stored> tallies() {
+    private List<CauseTotals.Stored> causeTotals() {
         return index.totals().all(scope).stream()
                 .map(CauseTotals::stored)
                 .sorted(Comparator.comparing(causeTotals -> causeTotals.cause().id()))

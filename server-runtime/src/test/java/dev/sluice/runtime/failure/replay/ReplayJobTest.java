@@ -31,7 +31,7 @@ class ReplayJobTest {
     }
 
     @Test
-    void aPauseWaitsForTheBatchInHand() {
+    void aPauseWaitsForTheClaimedBatch() {
         job.beginBatch(List.of(RECORD), 0);
         job.pause();
         assertThat(job.status()).isEqualTo(JobStatus.PAUSING);
@@ -42,7 +42,7 @@ class ReplayJobTest {
     }
 
     @Test
-    void onlyAResumeFromRestBeginsANewRound() {
+    void onlyAResumeOfAPausedJobBeginsANewRound() {
         job.beginBatch(List.of(RECORD), 0);
         job.pause();
         job.resume(1, null);

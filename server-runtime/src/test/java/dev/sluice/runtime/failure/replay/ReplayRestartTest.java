@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class ReplayRestartTest {
     @Test
-    void aKilledRuntimeFinishesTheBatchInHandAndKeepsAPausedJobPaused() {
+    void aKilledRuntimeFinishesTheClaimedBatchAndKeepsAPausedJobPaused() {
         try (var runtime = TestRuntime.builder().quickTakeover().start();
                 var running = new FailingProject(runtime);
                 var paused = new FailingProject(runtime)) {

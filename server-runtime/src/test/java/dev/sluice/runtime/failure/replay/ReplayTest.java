@@ -51,7 +51,7 @@ class ReplayTest {
 
     @Test
     void aRepairIsPreviewedReplayedAndSaved() throws Exception {
-        List<String> mendable = prices.fail(records(30, "\"n/a\""));
+        List<String> repairable = prices.fail(records(30, "\"n/a\""));
         prices.fail(records(4, "\"tbd\""));
         Map<String, String> logs = prices.logs();
         String steps =
@@ -74,7 +74,7 @@ class ReplayTest {
                 .containsExactly("partial", "34", "30", "0", "4");
         assertThat(prices.deliveries())
                 .containsExactlyElementsOf(
-                        mendable.stream().map(id -> id + ".desk.1").toList());
+                        repairable.stream().map(id -> id + ".desk.1").toList());
         assertThat(prices.counts()).isEqualTo(new Counts(4, 0, 30, 0));
         assertThat(prices.logs()).containsAllEntriesOf(logs).hasSize(38);
         assertThat(runtime.cli(

@@ -43,9 +43,9 @@ class TriggerTest {
     @Test
     void theKeyIsCheckedBeforeAnythingElse() {
         for (String key : Arrays.asList(null, "nonsense", project.key.substring(0, project.key.length() - 1))) {
-            try (var stranger = new EventClient(runtime, key)) {
-                assertThat(stranger.post("", "not json").refusal()).isEqualTo("401 UNAUTHORIZED");
-                assertThat(stranger.post("/batch", "not json").refusal()).isEqualTo("401 UNAUTHORIZED");
+            try (var unauthorized = new EventClient(runtime, key)) {
+                assertThat(unauthorized.post("", "not json").refusal()).isEqualTo("401 UNAUTHORIZED");
+                assertThat(unauthorized.post("/batch", "not json").refusal()).isEqualTo("401 UNAUTHORIZED");
             }
         }
     }

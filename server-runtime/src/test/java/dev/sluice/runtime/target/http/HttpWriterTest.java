@@ -77,7 +77,7 @@ class HttpWriterTest {
 
     @ParameterizedTest
     @ValueSource(ints = {408, 429, 500, 503})
-    void anOutageSetsEverythingBackAfterOneRequestAndPassesOnTheWait(int status) throws Exception {
+    void anOutageFailsEveryRecordAfterOneRequestAndPassesOnTheWait(int status) throws Exception {
         sink.answer(_ -> new Answer(status, Map.of("Retry-After", "7"), ""));
 
         assertThat(open(true).deliver(numbered(5))).hasSize(5).allSatisfy(failure -> {
@@ -104,10 +104,10 @@ class HttpWriterTest {
             return Answer.of(200);
         });
         try {
-            var impatient = new HttpConnector(
+            var shortTimeout = new HttpConnector(
                     URI.create(sink.url()), Map.of(), new ConnectionOptions(Duration.ofMillis(200), List.of()));
             List<DeliveryFailure> failures =
-                    new HttpWriter(driver.endpoint("alerts", impatient), false).deliver(numbered(1));
+                    new HttpWriter(driver.endpoint("alerts", shortTimeout), false).deliver(numbered(1));
 
             assertThat(failures.getFirst().problem().type()).isEqualTo(Problem.Type.TARGET_UNAVAILABLE);
             assertThat(failures.getFirst().problem().message()).isEqualTo("alerts did not answer in time");

@@ -174,7 +174,7 @@ class PostgresTargetTest extends TargetContract {
     }
 
     @Test
-    void theRowsOfAFileLoadOnceHoweverTheirBatchesAreCutAndShareTheirNotes() throws Exception {
+    void theRowsOfAFileLoadOnceHoweverTheirBatchesAreCutAndShareBitmaps() throws Exception {
         TargetWriter table = open(connector(), target(), "[]");
         var random = new Random(9);
         List<Callable<List<DeliveryFailure>>> batches = new ArrayList<>();
@@ -206,7 +206,7 @@ class PostgresTargetTest extends TargetContract {
     }
 
     @Test
-    void aRowThatWasRefusedLoadsLaterThoughItsNeighboursAreNoted() throws Exception {
+    void aRowThatWasRefusedLoadsLaterThoughItsNeighboursAreInTheBitmap() throws Exception {
         postgres.run("CREATE TABLE " + schema + ".rows (n int CONSTRAINT odd CHECK (n <> 2))");
         TargetWriter table = open(connector(), target(), "[]");
         assertThat(table.deliver(rows(1, 3, 1))).hasSize(1);
@@ -218,7 +218,7 @@ class PostgresTargetTest extends TargetContract {
     }
 
     @Test
-    void rowsThatAnEarlierReleaseNotedOneByOneAreNotLoadedAgain() throws Exception {
+    void rowsThatAnEarlierReleaseRecordedOneByOneAreNotLoadedAgain() throws Exception {
         deliver(numbered(1));
         postgres.run("INSERT INTO " + schema + ".sluice_deliveries VALUES ('rows', 'file-00000-0000001000.t.1', ''),"
                 + " ('rows', 'file-00000-0000001001.t.1', ''), ('rows', 'file-00000-0000001002.t.2', '')");

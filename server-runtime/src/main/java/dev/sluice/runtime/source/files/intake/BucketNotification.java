@@ -1,6 +1,7 @@
 package dev.sluice.runtime.source.files.intake;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.domain.raw.RawName;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
@@ -17,6 +18,8 @@ record BucketNotification(
         String bucket, String key, @Nullable String versionId) {
     /** Tagging, retention and legal holds are announced as ObjectCreated too, but write nothing. */
     private static final Set<String> WRITES = Set.of("Put", "Post", "Copy", "CompleteMultipartUpload", "*");
+
+    private static final int FOLDER_GROUPS = 16;
 
     /** Reads an event of MinIO or S3. Other JSON holds none. */
     static List<BucketNotification> allIn(JsonNode event) {
@@ -43,12 +46,17 @@ record BucketNotification(
         return ObjectVersion.idOf(key, versionId);
     }
 
-    /** The pipeline that the name asks for, as far as the name tells. A metadata file names it only in its content. */
-    String group() {
-        return RawName.of(key) instanceof RawName.Conventional name
-                ? (RawKeys.possibleProject(key).map(RawKeys::folderOf).orElse("") + name.pipelineCode())
-                        .toLowerCase(Locale.ROOT)
-                : RawKeys.folder(key);
+    /**
+     * The group with which it takes turns: its pipeline, as far as the name tells. A metadata file names its pipeline only in
+     * its content, so its folder stands in. Folders share a few groups, or a burst with a folder for each file would get every turn.
+     *
+     * @param project the project in whose folder it lies, if any
+     */
+    String group(Optional<ProjectRef> project) {
+        String within = RawName.of(key) instanceof RawName.Conventional name
+                ? name.pipelineCode().toLowerCase(Locale.ROOT)
+                : "#" + Math.floorMod(RawKeys.folder(key).hashCode(), FOLDER_GROUPS);
+        return project.map(RawKeys::folderOf).orElse("") + within;
     }
 
     private static boolean isWrite(JsonNode eventName) {

@@ -44,7 +44,7 @@ public final class BucketSource implements Source {
                 admission,
                 attributes,
                 Duration.ofSeconds(settings.files().graceSeconds()));
-        notifications = new NotificationConsumer(queue, bucket, processed, intake);
+        notifications = new NotificationConsumer(queue, bucket, processed, intake, folders);
         sweepInterval = Duration.ofSeconds(settings.files().sweepSeconds());
     }
 

@@ -21,31 +21,31 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** The one door between objects and runs. An object may be brought any number of times. Thread-safe. */
+/** Makes a run for each object that asks for one. An object may be reported any number of times. Thread-safe. */
 public final class FileIntake implements FileSink, RunRoutes.Rerouting {
     static final int MAX_PER_TRANSACTION = 32;
 
     private final FileRouter router;
-    private final ProjectFolders territory;
+    private final ProjectFolders folders;
     private final Pipelines pipelines;
     private final RunAdmission admission;
-    private final UploadAttributes.Lookup extras;
+    private final UploadAttributes.Lookup attributes;
     private final Duration grace;
     /** Metadata whose data has not come, and until when it may. A restart forgets it; the sweep then brings it again. */
     private final Map<ObjectVersion, Instant> waiting = new ConcurrentHashMap<>();
 
     FileIntake(
             FileRouter router,
-            ProjectFolders territory,
+            ProjectFolders folders,
             Pipelines pipelines,
             RunAdmission admission,
-            UploadAttributes.Lookup extras,
+            UploadAttributes.Lookup attributes,
             Duration grace) {
         this.router = router;
-        this.territory = territory;
+        this.folders = folders;
         this.pipelines = pipelines;
         this.admission = admission;
-        this.extras = extras;
+        this.attributes = attributes;
         this.grace = grace;
     }
 
@@ -72,8 +72,8 @@ public final class FileIntake implements FileSink, RunRoutes.Rerouting {
                 together.clear();
             }
             if (conventional) {
-                UploadAttributes given = extras.of(object);
-                together.add(draft(object, route(object, given), given));
+                UploadAttributes given = attributes.of(object);
+                together.add(request(object, route(object, given), given));
             } else {
                 admit(object);
             }
@@ -86,7 +86,7 @@ public final class FileIntake implements FileSink, RunRoutes.Rerouting {
         if (RawName.of(object.key()) instanceof RawName.MetadataName) {
             throw ApiException.invalid(object.key() + " is a metadata file. Send the file that holds the data.");
         }
-        territory.whyForbidden(object.key(), pipeline).ifPresent(reason -> {
+        folders.whyForbidden(object.key(), pipeline).ifPresent(reason -> {
             throw ApiException.invalid(reason);
         });
         return admission.createOrConflict(new RunRequest(
@@ -99,10 +99,10 @@ public final class FileIntake implements FileSink, RunRoutes.Rerouting {
 
     @Override
     public void tryAgain(Run.Origin origin, FileOptions options) {
-        var given =
-                new UploadAttributes(null, options, extras.of(origin.object()).sender());
+        var given = new UploadAttributes(
+                null, options, attributes.of(origin.object()).sender());
         if (origin.sentTo() == null) {
-            admission.createOrConflict(draft(origin.object(), route(origin.object(), given), given));
+            admission.createOrConflict(request(origin.object(), route(origin.object(), given), given));
         } else {
             sendToPipeline(
                     origin.object(),
@@ -115,12 +115,12 @@ public final class FileIntake implements FileSink, RunRoutes.Rerouting {
 
     /** Those of the versions that ask for a run and have none, oldest first. */
     List<ObjectVersion> withoutRun(List<ObjectVersion> versions) {
-        List<ObjectVersion> asking = versions.stream()
+        List<ObjectVersion> startingRuns = versions.stream()
                 .filter(version -> RawName.of(version.key()).startsRun())
                 .toList();
-        Map<String, String> answered = admission.runsTriggeredBy(asking);
-        return asking.stream()
-                .filter(version -> !answered.containsKey(version.id()))
+        Map<String, String> withRun = admission.runsTriggeredBy(startingRuns);
+        return startingRuns.stream()
+                .filter(version -> !withRun.containsKey(version.id()))
                 .sorted(Comparator.comparing(ObjectVersion::time))
                 .toList();
     }
@@ -132,11 +132,11 @@ public final class FileIntake implements FileSink, RunRoutes.Rerouting {
     private Optional<String> routeAndAdmit(ObjectVersion object) {
         Instant now = Instant.now();
         pipelines.refresh();
-        UploadAttributes given = extras.of(object);
+        UploadAttributes given = attributes.of(object);
         FileRouter.Route route = route(object, given);
         return route.lacksData() && now.isBefore(waiting.computeIfAbsent(object, _ -> now.plus(grace)))
                 ? Optional.empty()
-                : Optional.of(admission.offer(draft(object, route, given)));
+                : Optional.of(admission.offer(request(object, route, given)));
     }
 
     private FileRouter.Route route(ObjectVersion object, UploadAttributes given) {
@@ -144,9 +144,9 @@ public final class FileIntake implements FileSink, RunRoutes.Rerouting {
         FileRouter.Route route = router.route(object, sender != null);
         if (sender == null
                 || !sender.ownFilesOnly()
-                || draft(object, route, given).objects().stream()
+                || request(object, route, given).objects().stream()
                         .allMatch(data -> data.equals(object)
-                                || sender.userId().equals(extras.of(data).senderId()))) {
+                                || sender.userId().equals(attributes.of(data).senderId()))) {
             return route;
         }
         return new FileRouter.Route(
@@ -157,7 +157,7 @@ public final class FileIntake implements FileSink, RunRoutes.Rerouting {
                 false);
     }
 
-    private static RunRequest draft(ObjectVersion object, FileRouter.Route route, UploadAttributes given) {
+    private static RunRequest request(ObjectVersion object, FileRouter.Route route, UploadAttributes given) {
         List<String> tokens = Stream.concat(Stream.ofNullable(route.token()), Stream.ofNullable(given.publisherToken()))
                 .distinct()
                 .toList();

@@ -22,28 +22,20 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what an object asks for, by its name or by its content as a metadata file. It changes nothing. */
-final class FileRouter {
+record FileRouter(RawBucket bucket, ProjectFolders folders) {
     private static final int MOST_BULK_FILES = 50_000;
     /** A huge folder must not hold up the queue for one file that is probably just missing. */
     private static final int MOST_PAGES_FOR_ANOTHER_CASE = 5;
 
-    private final RawBucket bucket;
-    private final ProjectFolders territory;
-
     /**
-     * What was worked out.
+     * The pipeline and the work that an object asks for.
      *
      * @param lacksData whether it is refused only because its data is missing, which may be on its way
      */
     record Route(@Nullable LivePipeline pipeline, @Nullable String token, RunRequest.Work work, boolean lacksData) {}
 
-    FileRouter(RawBucket bucket, ProjectFolders territory) {
-        this.bucket = bucket;
-        this.territory = territory;
-    }
-
-    /** With {@code fenced}, as for what a user uploaded, the data must lie in the folder of the pipeline's project. */
-    Route route(ObjectVersion object, boolean fenced) {
+    /** With {@code projectFolderOnly}, as for what a user uploaded, the data must lie in the folder of the pipeline's project. */
+    Route route(ObjectVersion object, boolean projectFolderOnly) {
         return switch (RawName.of(object.key())) {
             case RawName.Conventional name ->
                 within(
@@ -65,7 +57,7 @@ final class FileRouter {
                                 object,
                                 file.pipeline(),
                                 file.publisherToken(),
-                                pipeline -> bulk(file, pipeline, fenced));
+                                pipeline -> bulk(file, pipeline, projectFolderOnly));
                     case MetadataFile.Unusable file ->
                         refused(object, file.pipeline(), file.publisherToken(), file.reason());
                 };
@@ -75,16 +67,15 @@ final class FileRouter {
 
     private Route within(
             ObjectVersion object, String name, @Nullable String token, Function<LivePipeline, Route> then) {
-        return territory
-                .pipeline(object.key(), name)
+        return folders.pipeline(object.key(), name)
                 .map(then)
-                .orElseGet(() -> refusal(null, token, territory.whyNoPipeline(object.key(), name)));
+                .orElseGet(() -> refusal(null, token, folders.whyNoPipeline(object.key(), name)));
     }
 
     /** The receipt goes to the pipeline that was meant, if that can be told. */
     private Route refused(ObjectVersion object, @Nullable String name, @Nullable String token, String reason) {
         return refusal(
-                name == null ? null : territory.pipeline(object.key(), name).orElse(null), token, reason);
+                name == null ? null : folders.pipeline(object.key(), name).orElse(null), token, reason);
     }
 
     private MetadataFile read(ObjectVersion object) {
@@ -140,7 +131,7 @@ final class FileRouter {
         return Optional.empty();
     }
 
-    private Route bulk(MetadataFile.Bulk file, LivePipeline pipeline, boolean fenced) {
+    private Route bulk(MetadataFile.Bulk file, LivePipeline pipeline, boolean projectFolderOnly) {
         String token = file.publisherToken();
         if (!file.bucket().equals(bucket.name())) {
             return refusal(
@@ -150,16 +141,16 @@ final class FileRouter {
                             + "/.");
         }
         ProjectRef project = pipeline.ref().project();
-        if (fenced && !RawKeys.possibleProject(file.directory()).equals(Optional.of(project))) {
+        if (projectFolderOnly && !RawKeys.possibleProject(file.directory()).equals(Optional.of(project))) {
             return refusal(
                     pipeline,
                     token,
                     "dataFilePath lies outside the project's folder. Put the files in a directory under "
                             + RawKeys.folderOf(project) + ".");
         }
-        Optional<String> trespass = territory.whyForbidden(file.directory(), pipeline);
-        if (trespass.isPresent()) {
-            return refusal(pipeline, token, trespass.get());
+        Optional<String> forbidden = folders.whyForbidden(file.directory(), pipeline);
+        if (forbidden.isPresent()) {
+            return refusal(pipeline, token, forbidden.get());
         }
         List<ObjectVersion> objects = new ArrayList<>();
         for (BucketListing.Page page : bucket.under(file.directory())) {
@@ -183,7 +174,7 @@ final class FileRouter {
                             + " is missing or empty. Upload its files before the metadata file, or upload them now and run this again.");
         }
         return objects.stream()
-                .flatMap(object -> territory.whyForbidden(object.key(), pipeline).stream())
+                .flatMap(object -> folders.whyForbidden(object.key(), pipeline).stream())
                 .findFirst()
                 .map(reason -> refusal(pipeline, token, reason))
                 .orElseGet(

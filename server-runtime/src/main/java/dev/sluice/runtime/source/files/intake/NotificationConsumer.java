@@ -20,7 +20,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Takes notifications from the webhook to the queue, and from the queue to the intake, where pipelines take turns. */
-record NotificationConsumer(FileQueue queue, RawBucket bucket, ProcessedNotifications processed, FileIntake intake)
+record NotificationConsumer(
+        FileQueue queue, RawBucket bucket, ProcessedNotifications processed, FileIntake intake, ProjectFolders folders)
         implements FileQueue.Handler {
 
     private static final Logger LOG = LoggerFactory.getLogger(NotificationConsumer.class);
@@ -41,7 +42,16 @@ record NotificationConsumer(FileQueue queue, RawBucket bucket, ProcessedNotifica
 
     @Override
     public String group(String body) {
-        return read(body).stream().map(BucketNotification::group).findFirst().orElse("");
+        try {
+            return read(body).stream()
+                    .findFirst()
+                    .map(first -> first.group(folders.projectOf(first.key())))
+                    .orElse("");
+        } catch (
+                RuntimeException
+                        e) { // Nothing is admitted while MongoDB is down, and the message must still join a group.
+            return "";
+        }
     }
 
     @Override

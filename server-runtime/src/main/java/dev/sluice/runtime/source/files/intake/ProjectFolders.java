@@ -10,16 +10,8 @@ import dev.sluice.runtime.catalog.tenant.Tenants;
 import java.util.Optional;
 
 /** Which pipeline a code means in which folder, and which objects a pipeline may read. */
-final class ProjectFolders {
+record ProjectFolders(Tenants tenants, Pipelines pipelines) {
     private static final int LONGEST_QUOTE = 120;
-
-    private final Tenants tenants;
-    private final Pipelines pipelines;
-
-    ProjectFolders(Tenants tenants, Pipelines pipelines) {
-        this.tenants = tenants;
-        this.pipelines = pipelines;
-    }
 
     /** A name may be written in full, but never leads anywhere that its code alone would not. */
     Optional<LivePipeline> pipeline(String key, String name) {
@@ -63,7 +55,7 @@ final class ProjectFolders {
     }
 
     /** A deleted project keeps its folder, or its files would go to whoever has their codes. */
-    private Optional<ProjectRef> projectOf(String key) {
+    Optional<ProjectRef> projectOf(String key) {
         return RawKeys.possibleProject(key)
                 .filter(project -> tenants.find(project).isPresent() || tenants.wasDeleted(project));
     }

@@ -19,7 +19,7 @@ public record UploadAttributes(
         return sender == null ? null : sender.userId();
     }
 
-    /** Thread-safe. It knows an object's extras from the moment that the object exists. */
+    /** Thread-safe. It knows an object's attributes from the moment that the object exists. */
     @FunctionalInterface
     public interface Lookup {
         UploadAttributes of(ObjectVersion object);

@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -118,10 +119,9 @@ public record FileActivities(Workflows workflows, RunLoader.Services services, W
     }
 
     private static String explain(Throwable failure) {
-        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof ApiException explained) {
-                return String.valueOf(explained.getMessage());
-            }
+        ApiException explained = ExceptionUtils.throwableOfType(failure, ApiException.class);
+        if (explained != null) {
+            return String.valueOf(explained.getMessage());
         }
         return failure instanceof OutOfMemoryError
                 ? "The runtime ran out of memory. Give it a larger heap."

@@ -30,7 +30,7 @@ public interface FileWorkflow {
         @ActivityMethod(name = "LoadFiles")
         RecordCounts load(Job job);
 
-        /** For a local activity. Null if the run is not one for that after all. */
+        /** For a local activity. Null if the run needs the ordinary activity after all. */
         @ActivityMethod(name = "LoadSmallFiles")
         @Nullable
         RecordCounts loadSmall(Job job);
@@ -52,11 +52,11 @@ public interface FileWorkflow {
 
         @Override
         public RecordCounts run(Job job) {
-            RecordCounts counts = job.small() ? atOnce(job) : null;
+            RecordCounts counts = job.small() ? loadLocally(job) : null;
             return counts == null ? activities.load(job) : counts;
         }
 
-        private @Nullable RecordCounts atOnce(Job job) {
+        private @Nullable RecordCounts loadLocally(Job job) {
             try {
                 return local.loadSmall(job);
             } catch (ActivityFailure e) {

@@ -50,11 +50,11 @@ record RunLoader(Services services, RunLease lease, LivePipeline pipeline) {
     private void load(ObjectVersion object) throws IOException, EarlyStop {
         Run run = lease.run();
         ReadPlan plan = pipeline.pipeline().readPlan().with(run.fileOptions());
-        Optional<String> junk = run.bulk()
+        Optional<String> skipReason = run.bulk()
                 ? BulkFiles.whySkipped(object.key().substring(run.file().length()), object.size())
                 : Optional.empty();
-        if (junk.isPresent()) {
-            skip(object, junk.get(), false);
+        if (skipReason.isPresent()) {
+            skip(object, skipReason.get(), false);
             return;
         }
         String holder = lease.claim(object);

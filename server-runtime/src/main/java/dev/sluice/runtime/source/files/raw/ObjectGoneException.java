@@ -1,6 +1,7 @@
 package dev.sluice.runtime.source.files.raw;
 
 import java.io.IOException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** The version was deleted, or replaced in a bucket without versions. Trying again will not help. */
 public final class ObjectGoneException extends IOException {
@@ -10,11 +11,10 @@ public final class ObjectGoneException extends IOException {
 
     /** What to tell a person, if this is what lies behind a failure to read. Any other failure is thrown again. */
     public static String reasonBehind(IOException failure) throws IOException {
-        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof ObjectGoneException) {
-                return String.valueOf(cause.getMessage());
-            }
+        ObjectGoneException gone = ExceptionUtils.throwableOfType(failure, ObjectGoneException.class);
+        if (gone == null) {
+            throw failure;
         }
-        throw failure;
+        return String.valueOf(gone.getMessage());
     }
 }

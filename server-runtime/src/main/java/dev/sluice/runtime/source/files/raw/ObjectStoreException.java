@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** The object store refused a request, or gave no answer. */
 public final class ObjectStoreException extends ApiException {
@@ -50,16 +51,16 @@ public final class ObjectStoreException extends ApiException {
     }
 
     private static ObjectStoreException of(Exception failure) {
-        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof ErrorResponseException refused) {
-                String code = String.valueOf(refused.errorResponse().code());
-                return new ObjectStoreException(
-                        "The object store refused a request (" + code + "). Check its free space and Sluice's rights.",
-                        refused.response().code(),
-                        code,
-                        refused);
-            }
+        ErrorResponseException refused = ExceptionUtils.throwableOfType(failure, ErrorResponseException.class);
+        if (refused == null) {
+            return new ObjectStoreException(
+                    "The object store does not answer. Check that it is running.", 0, "", failure);
         }
-        return new ObjectStoreException("The object store does not answer. Check that it is running.", 0, "", failure);
+        String code = String.valueOf(refused.errorResponse().code());
+        return new ObjectStoreException(
+                "The object store refused a request (" + code + "). Check its free space and Sluice's rights.",
+                refused.response().code(),
+                code,
+                refused);
     }
 }

@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One version of one object: the thing that is loaded once. Runs store it under these names.
+ * One version of one object. Each is loaded into a pipeline once. Runs store it under these names.
  *
  * @param versionId null, or S3's word "null", for an object that was written without versioning
  */

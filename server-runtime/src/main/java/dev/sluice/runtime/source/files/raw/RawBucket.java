@@ -9,12 +9,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The raw bucket, read only. Thread-safe. A call throws a {@link ObjectStoreException} while the store is away. */
+/** The raw bucket, read only. Thread-safe. A call throws an {@link ObjectStoreException} while the store is down. */
 public final class RawBucket {
     private static final int NOT_FOUND = 404;
     private static final int NOT_THE_SAME = 412;
@@ -40,20 +41,8 @@ public final class RawBucket {
 
     /** Everything whose key starts so. Each page is fetched when it is asked for. */
     public Iterable<Page> under(String prefix) {
-        return () -> new Iterator<>() {
-            private @Nullable Page last;
-
-            @Override
-            public boolean hasNext() {
-                return last == null || last.next() != null;
-            }
-
-            @Override
-            public Page next() {
-                last = listing.page(prefix, true, last == null ? null : last.next());
-                return last;
-            }
-        };
+        return () -> Stream.iterate(listing.page(prefix, true, null), Objects::nonNull, page -> pageAfter(prefix, page))
+                .iterator();
     }
 
     /** The versions and deletions of one key, oldest first. */
@@ -121,6 +110,10 @@ public final class RawBucket {
         } catch (ObjectStoreException e) {
             throw new IOException(e.getMessage(), e);
         }
+    }
+
+    private @Nullable Page pageAfter(String prefix, Page page) {
+        return page.next() == null ? null : listing.page(prefix, true, page.next());
     }
 
     private static <T> T read(ObjectStoreException.Request<T> request) throws ObjectGoneException {

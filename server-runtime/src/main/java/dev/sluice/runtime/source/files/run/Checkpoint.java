@@ -39,12 +39,12 @@ public record Checkpoint(
 
     public Checkpoint afterFile(FileResult file, boolean loadedElsewhere) {
         boolean loaded = loadedElsewhere || (file.status() != LineStatus.SKIPPED && !file.isBroken());
-        var tally = new FileCounts(
+        var fileCounts = new FileCounts(
                 files.all() + 1,
                 files.loaded() + (loaded ? 1 : 0),
                 files.broken() + (file.isBroken() ? 1 : 0),
                 files.firstBroken() == null && file.isBroken() ? file : files.firstBroken());
-        return new Checkpoint(object, bytesBefore, bytesOfObject, entry + 1, null, 0, counts, tally);
+        return new Checkpoint(object, bytesBefore, bytesOfObject, entry + 1, null, 0, counts, fileCounts);
     }
 
     public Checkpoint afterObject(long size) {

@@ -6,8 +6,6 @@ import static com.mongodb.client.model.Filters.lt;
 import static com.mongodb.client.model.Filters.or;
 import static com.mongodb.client.model.Filters.regex;
 
-import com.mongodb.client.MongoCollection;
-import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Sorts;
 import dev.sluice.domain.api.RunApi;
@@ -31,27 +29,13 @@ import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
 /** Turns stored runs into the receipts of the API. */
-public final class Receipts {
+public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
     private static final int USUAL_PAGE = 50;
     private static final int LONGEST_PAGE = 500;
     private static final int LINES_ON_RECEIPT = 100;
     private static final int LINES_ON_PAGE = 1000;
     private static final int LONGEST_SEARCH = 1024;
     private static final Pattern CURSOR = Pattern.compile("(\\d{1,15})-(\\w+)");
-
-    private final MongoCollection<Run> runs;
-    private final RunStore store;
-    private final RunFiles files;
-    private final Pipelines pipelines;
-    private final RunAccess access;
-
-    public Receipts(MongoDatabase database, RunStore store, Pipelines pipelines, RunAccess access) {
-        this.runs = database.getCollection(RunStore.COLLECTION, Run.class);
-        this.store = store;
-        this.files = store.files();
-        this.pipelines = pipelines;
-        this.access = access;
-    }
 
     public Receipt get(String id) {
         return show(List.of(store.require(id))).getFirst();
@@ -75,7 +59,8 @@ public final class Receipts {
         if (limit < 1 || limit > LONGEST_PAGE) {
             throw ApiException.invalid("limit must be from 1 to " + LONGEST_PAGE + ".");
         }
-        List<Run> found = runs.find(filter(query))
+        List<Run> found = store.runs()
+                .find(filter(query))
                 .sort(Sorts.descending("createdAt", "_id"))
                 .limit(limit + 1)
                 .into(new ArrayList<>());
@@ -91,7 +76,7 @@ public final class Receipts {
         Run run = store.require(request.id());
         int from = Math.clamp(Objects.requireNonNullElse(request.from(), 0), 0, Integer.MAX_VALUE - LINES_ON_PAGE);
         int to = from + LINES_ON_PAGE;
-        return new RunApi.Lines(lines(run, files.lines(List.of(run.id()), from, to), from, to));
+        return new RunApi.Lines(lines(run, store.files().lines(List.of(run.id()), from, to), from, to));
     }
 
     private Bson filter(RunApi.Query query) {
@@ -133,7 +118,7 @@ public final class Receipts {
 
     private List<Receipt> show(List<Run> page) {
         Map<String, List<RunFiles.FinishedFile>> done =
-                files.lines(page.stream().map(Run::id).toList(), 0, LINES_ON_RECEIPT);
+                store.files().lines(page.stream().map(Run::id).toList(), 0, LINES_ON_RECEIPT);
         return page.stream()
                 .map(run -> receipt(run, lines(run, done, 0, LINES_ON_RECEIPT)))
                 .toList();

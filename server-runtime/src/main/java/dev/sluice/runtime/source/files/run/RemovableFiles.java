@@ -3,7 +3,6 @@ package dev.sluice.runtime.source.files.run;
 import static com.mongodb.client.model.Filters.in;
 
 import com.mongodb.client.ClientSession;
-import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Updates;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.runtime.platform.mongo.Mongo;
@@ -22,9 +21,9 @@ public final class RemovableFiles {
     private static final String NOTE = "Retention has removed files of this run from the raw bucket.";
 
     private final Mongo mongo;
-    private final MongoCollection<Run> runs;
+
     private final RunStore store;
-    private final RunFiles files;
+
     private final OpenFailures failures;
 
     /** Whether a record that failed in a run is still open, or being replayed. */
@@ -35,9 +34,9 @@ public final class RemovableFiles {
 
     public RemovableFiles(Mongo mongo, OpenFailures failures) {
         this.mongo = mongo;
-        this.runs = mongo.database().getCollection(RunStore.COLLECTION, Run.class);
+
         this.store = new RunStore(mongo);
-        this.files = store.files();
+
         this.failures = failures;
     }
 
@@ -63,8 +62,8 @@ public final class RemovableFiles {
                     .map(Run::id)
                     .distinct()
                     .toList();
-            files.markRemoved(session, ids);
-            runs.updateMany(session, in("_id", runIds), Updates.addToSet("notes", NOTE));
+            store.files().markRemoved(session, ids);
+            store.runs().updateMany(session, in("_id", runIds), Updates.addToSet("notes", NOTE));
             return still;
         });
     }
@@ -72,12 +71,12 @@ public final class RemovableFiles {
     /** For a file that was given up and that the store will not remove: runs may read it again. */
     public void unmarkRemoved(ObjectVersion version) {
         mongo.transaction(session -> {
-            files.unmarkRemoved(session, version.id());
+            store.files().unmarkRemoved(session, version.id());
             List<String> whole = users(session, List.of(version)).getOrDefault(version.id(), List.of()).stream()
                     .map(Run::id)
-                    .filter(id -> !files.anyRemoved(session, id))
+                    .filter(id -> !store.files().anyRemoved(session, id))
                     .toList();
-            return runs.updateMany(session, in("_id", whole), Updates.pull("notes", NOTE));
+            return store.runs().updateMany(session, in("_id", whole), Updates.pull("notes", NOTE));
         });
     }
 

@@ -63,7 +63,7 @@ public record Run(
     }
 
     /**
-     * One workflow's go at the run. Resuming it, or running it again, begins the next.
+     * One workflow's attempt at the run. Resuming it, or running it again, begins the next.
      *
      * @param limited whether too many failures hold it
      * @param repeats whether it reads rows that an earlier execution has counted
@@ -116,7 +116,7 @@ public record Run(
         return "file-" + id + "-" + execution.number();
     }
 
-    /** The failure index reads the run's id off its front, which leads a receipt to the failures of corrected rows. */
+    /** Starts with the run's id, by which the failure index finds the run's failures, those of corrected rows included. */
     public String attemptId() {
         return id + "." + execution.number();
     }

@@ -88,7 +88,7 @@ public final class RunAccess implements OwnRuns {
         routes.resolveSubject(run -> subject(run.id()), RunApi.FILES);
     }
 
-    /** A run that came to nothing finds its pipeline anew, and outside its project's folder that may be anyone's. */
+    /** A rejected run finds its pipeline anew, and outside its project's folder that may be anyone's. */
     void checkRepeat(Run run) {
         Run.Owner owner = run.owner();
         if (Caller.current().isOwner()

@@ -6,7 +6,6 @@ import static com.mongodb.client.model.Filters.in;
 import static com.mongodb.client.model.Filters.ne;
 
 import com.mongodb.client.ClientSession;
-import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.ReplaceOptions;
 import com.mongodb.client.model.Updates;
@@ -31,30 +30,23 @@ import org.bson.Document;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns requests into runs. The claim, the list of objects and the queued run are one transaction, and the
- * launcher starts whatever is queued, so a crash at any point loses nothing and doubles nothing. Thread-safe.
+ * Turns requests into runs. The claim, the list of objects and the queued run are one transaction, and whatever is queued
+ * gets a workflow, so a crash at any point loses nothing and doubles nothing. Thread-safe.
+ *
+ * @param queued gets the id of a pipeline that may have a new run
  */
-public final class RunAdmission {
-    private final Mongo mongo;
-    private final MongoCollection<Run> runs;
-    private final RunFiles files;
-    private final FileClaims claims;
-    private final Consumer<String> queued;
-
-    /** {@code queued} gets the id of a pipeline that may have a new run. */
-    public RunAdmission(Mongo mongo, RunStore store, Consumer<String> queued) {
-        this.mongo = mongo;
-        this.runs = mongo.database().getCollection(RunStore.COLLECTION, Run.class);
-        this.files = store.files();
-        this.claims = store.claims();
-        this.queued = queued;
-    }
+public record RunAdmission(Mongo mongo, RunStore store, Consumer<String> queued) {
 
     /** By object id, the run of each of these versions that has asked for one by its name. */
     public Map<String, String> runsTriggeredBy(Collection<ObjectVersion> versions) {
         Map<String, String> found = new HashMap<>();
         if (!versions.isEmpty()) {
-            runs.find(in("triggers", versions.stream().map(ObjectVersion::id).toList()), Document.class)
+            store.runs()
+                    .find(
+                            in(
+                                    "triggers",
+                                    versions.stream().map(ObjectVersion::id).toList()),
+                            Document.class)
                     .projection(Projections.include("triggers"))
                     .forEach(run ->
                             run.getList("triggers", String.class).forEach(id -> found.put(id, run.getString("_id"))));
@@ -62,7 +54,7 @@ public final class RunAdmission {
         return found;
     }
 
-    /** For what a name asks. A repeat changes nothing; a file that has a run joins it. Returns the run's id. */
+    /** Admits a request that an object's name makes. A repeat changes nothing; a file that has a run joins it. Returns the run's id. */
     public String offer(RunRequest request) {
         try {
             return admit(List.of(request), session -> offer(session, request));
@@ -87,10 +79,11 @@ public final class RunAdmission {
         }
     }
 
-    /** For what a person asks. It takes the place of a rejected attempt; if the file has a run, it is a conflict. */
+    /** Admits a request that a person makes. It takes the place of a rejected attempt; if the file has a run, it is a conflict. */
     public String createOrConflict(RunRequest request) {
         return admit(List.of(request), session -> {
-            Run before = runs.find(session, eq(request.origin().runId())).first();
+            Run before =
+                    store.runs().find(session, eq(request.origin().runId())).first();
             if (before != null && !before.wasRejectedUnread()) {
                 throw taken(request, before.id());
             }
@@ -112,7 +105,8 @@ public final class RunAdmission {
     }
 
     private String offer(ClientSession session, RunRequest request) {
-        Run known = runs.find(session, eq("triggers", request.origin().object().id()))
+        Run known = store.runs()
+                .find(session, eq("triggers", request.origin().object().id()))
                 .first();
         if (known != null) {
             return known.id();
@@ -127,12 +121,13 @@ public final class RunAdmission {
         String runId = request.origin().runId();
         return switch (request.work()) {
             case RunRequest.SingleFile one ->
-                claims.take(
-                        session,
-                        runId,
-                        Objects.requireNonNull(request.pipeline()).id(),
-                        one.object());
-            case RunRequest.Directory directory -> claims.takeDirectory(session, runId, directory.path());
+                store.claims()
+                        .take(
+                                session,
+                                runId,
+                                Objects.requireNonNull(request.pipeline()).id(),
+                                one.object());
+            case RunRequest.Directory directory -> store.claims().takeDirectory(session, runId, directory.path());
             case RunRequest.Refused _ -> runId;
         };
     }
@@ -172,17 +167,17 @@ public final class RunAdmission {
                 refusal,
                 refusal == null ? execution : execution.ended(now),
                 Checkpoint.START);
-        files.setObjects(session, id, request.objects());
+        store.files().setObjects(session, id, request.objects());
         if (before != null) {
-            files.clearLines(session, id);
+            store.files().clearLines(session, id);
         }
 
-        runs.replaceOne(session, eq(id), run, new ReplaceOptions().upsert(true));
+        store.runs().replaceOne(session, eq(id), run, new ReplaceOptions().upsert(true));
         return id;
     }
 
     private String join(ClientSession session, RunRequest request, String runId) {
-        Run run = Objects.requireNonNull(runs.find(session, eq(runId)).first(), runId);
+        Run run = Objects.requireNonNull(store.runs().find(session, eq(runId)).first(), runId);
         ObjectVersion trigger = request.origin().object();
         List<String> tokens = request.tokens().stream()
                 .filter(token -> !run.tokens().contains(token))
@@ -191,13 +186,14 @@ public final class RunAdmission {
         notes.add(trigger.key() + " also asked for " + RawKeys.fileName(request.file())
                 + (tokens.isEmpty() ? "" : ", with the publisher token " + String.join(" and ", tokens))
                 + ". One version of a file is loaded once.");
-        runs.updateOne(
-                session,
-                eq(runId),
-                Updates.combine(
-                        Updates.addToSet("triggers", trigger.id()),
-                        Updates.addEachToSet("tokens", tokens),
-                        Updates.addEachToSet("notes", notes)));
+        store.runs()
+                .updateOne(
+                        session,
+                        eq(runId),
+                        Updates.combine(
+                                Updates.addToSet("triggers", trigger.id()),
+                                Updates.addEachToSet("tokens", tokens),
+                                Updates.addEachToSet("notes", notes)));
         return runId;
     }
 
@@ -207,7 +203,8 @@ public final class RunAdmission {
         for (String token : tokens) {
             Run other = owner == null
                     ? null
-                    : runs.find(
+                    : store.runs()
+                            .find(
                                     session,
                                     and(
                                             eq("tokens", token),

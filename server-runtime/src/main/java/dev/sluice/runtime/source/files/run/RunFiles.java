@@ -32,10 +32,10 @@ final class RunFiles {
     private final MongoCollection<RunObject> objects;
     private final MongoCollection<FinishedFile> lines;
 
-    /** Public for the driver's sake. */
+    /** Public, because MongoDB's record codec requires that. */
     public record RunObject(String runId, int number, String objectId, ObjectVersion object) {}
 
-    /** Public for the driver's sake. */
+    /** Public, because MongoDB's record codec requires that. */
     public record FinishedFile(String runId, int number, FileResult line) {}
 
     RunFiles(MongoDatabase database) {

@@ -121,7 +121,7 @@ public record RunRoutes(
         });
     }
 
-    /** A step gives nothing if the run changed under it, and then decides anew. */
+    /** {@code step} returns empty if the run changed meanwhile, and is then applied again. */
     private RunApi.Receipt change(String id, Function<Run, Optional<Run>> step) {
         Optional<Run> done;
         do {

@@ -63,6 +63,10 @@ public final class RunStore {
         runs.createIndex(Indexes.ascending("status", "owner.pipelineId", "execution.queuedAt"));
     }
 
+    MongoCollection<Run> runs() {
+        return runs;
+    }
+
     RunFiles files() {
         return files;
     }

@@ -14,7 +14,7 @@ import java.util.Optional;
  * A user's part of the raw bucket is the folders of their organisations' projects. What lies anywhere else may be meant
  * for anybody's pipeline, so it is the owner's alone.
  */
-record RawBucketAccess(Tenants tenants) {
+public record RawBucketAccess(Tenants tenants) {
     /** What a user sees in place of the two top levels. Empty where the bucket itself may be listed. */
     Optional<UploadApi.Folder> topLevelsFor(String folder) {
         Caller caller = Caller.current();

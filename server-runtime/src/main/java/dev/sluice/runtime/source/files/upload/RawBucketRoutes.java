@@ -7,7 +7,6 @@ import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.raw.RawNameConvention;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
-import dev.sluice.runtime.catalog.tenant.Tenants;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.source.files.intake.FileIntake;
 import dev.sluice.runtime.source.files.intake.UploadAttributes;
@@ -21,21 +20,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Shows what lies in the raw bucket, and sends an object of it to a pipeline. */
-public final class RawBucketRoutes {
-    private final RawBucket bucket;
-    private final Pipelines pipelines;
-    private final FileIntake intake;
-    private final Receipts receipts;
-    private final RawBucketAccess access;
-
-    public RawBucketRoutes(
-            RawBucket bucket, Tenants tenants, Pipelines pipelines, FileIntake intake, Receipts receipts) {
-        this.bucket = bucket;
-        this.pipelines = pipelines;
-        this.intake = intake;
-        this.receipts = receipts;
-        this.access = new RawBucketAccess(tenants);
-    }
+public record RawBucketRoutes(
+        RawBucket bucket, RawBucketAccess access, Pipelines pipelines, FileIntake intake, Receipts receipts) {
 
     public void addTo(Routes routes) {
         routes.serve(UploadApi.BUCKET, _ -> new UploadApi.Bucket(bucket.name()));
@@ -69,12 +55,12 @@ public final class RawBucketRoutes {
 
     private RunApi.Receipt send(UploadApi.Send request) {
         checkToken(request.publisherToken());
-        var extras = new UploadAttributes(request.publisherToken(), RunRoutes.options(request.options()), null);
+        var attributes = new UploadAttributes(request.publisherToken(), RunRoutes.options(request.options()), null);
         LivePipeline pipeline = pipelines.require(request.pipeline());
         access.requireInside(request.pipeline().project(), request.key());
         ObjectVersion object = bucket.current(request.key())
                 .orElseThrow(() -> ApiException.notFound(
                         "The raw bucket has no object " + Values.truncate(request.key(), 200) + ". Check the key."));
-        return receipts.get(intake.sendToPipeline(object, pipeline, extras));
+        return receipts.get(intake.sendToPipeline(object, pipeline, attributes));
     }
 }

@@ -10,7 +10,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 
-/** One part of an upload in a temporary file, so that a slow link holds none of the memory that parts take turns for. */
+/** One part of an upload in a temporary file, so that a slow link holds none of the limited memory for parts. */
 final class SpooledPart implements AutoCloseable {
     private static final int BUFFER_BYTES = 1 << 16;
 

@@ -82,7 +82,7 @@ public final class UploadSource implements Source {
         routes.resolveSubject(upload -> subject(upload.id()), UploadApi.COMPLETE, UploadApi.GET, UploadApi.ABORT);
     }
 
-    /** The handlers take another's upload for one that does not exist. */
+    /** Another user's upload is treated as one that does not exist. */
     private RequestSubject subject(String id) {
         return store.findOwn(id)
                 .flatMap(upload -> RawKeys.possibleProject(upload.key()))

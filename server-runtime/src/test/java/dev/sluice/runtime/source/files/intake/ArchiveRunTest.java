@@ -25,7 +25,7 @@ class ArchiveRunTest {
     private static final Map<String, String> ENTRIES =
             new TreeMap<>(Map.of("a.csv", csv(1, 2), "in/b.json", "[{\"n\": 3}]"));
 
-    private final FileProject rig = FileProject.typed();
+    private final FileProject project = FileProject.typed();
 
     @Test
     void oneRunReadsEveryEntryOfEveryKindOfArchive() throws IOException {
@@ -40,47 +40,47 @@ class ArchiveRunTest {
                 gzip(tar(ENTRIES)),
                 "tgz",
                 gzip(tar(ENTRIES)));
-        archives.forEach((ending, content) -> rig.put(rig.key("a", ending), content));
-        rig.put(rig.key("a", "csv.gz"), gzip(csv(1, 3).getBytes(UTF_8)));
-        rig.put(rig.key("a", "gz"), gzip(csv(1, 3).getBytes(UTF_8)));
+        archives.forEach((ending, content) -> project.put(project.key("a", ending), content));
+        project.put(project.key("a", "csv.gz"), gzip(csv(1, 3).getBytes(UTF_8)));
+        project.put(project.key("a", "gz"), gzip(csv(1, 3).getBytes(UTF_8)));
 
         for (String ending : archives.keySet()) {
-            Receipt receipt = rig.settled(rig.key("a", ending));
+            Receipt receipt = project.settled(project.key("a", ending));
             assertThat(summary(receipt)).as(ending).isEqualTo("succeeded 3=3+0+0");
             assertThat(receipt.files()).extracting(RunApi.Line::entry).containsExactly("a.csv", "in/b.json");
         }
-        assertThat(summary(rig.settled(rig.key("a", "csv.gz")))).isEqualTo("succeeded 3=3+0+0");
-        assertThat(summary(rig.settled(rig.key("a", "gz")))).isEqualTo("succeeded 3=3+0+0");
-        assertThat(rig.numbers()).hasSize(21);
+        assertThat(summary(project.settled(project.key("a", "csv.gz")))).isEqualTo("succeeded 3=3+0+0");
+        assertThat(summary(project.settled(project.key("a", "gz")))).isEqualTo("succeeded 3=3+0+0");
+        assertThat(project.numbers()).hasSize(21);
     }
 
     @Test
     void anArchiveThatIsCutShortOrHoldsABadFileNeverSucceeds() throws IOException {
         byte[] whole = gzip(csv(1, 3000).getBytes(UTF_8));
-        rig.put(rig.key("cut", "csv.gz"), Arrays.copyOf(whole, whole.length - 100));
-        rig.put(rig.key("corrupt", "zip"), Arrays.copyOf(zip(ENTRIES), 20));
-        rig.put(rig.key("junk", "zip"), zip(Map.of(".DS_Store", "x")));
-        rig.put(rig.key("mixed", "zip"), zip(new TreeMap<>(Map.of("a.csv", "close\n1\n", "b.csv", csv(1, 2)))));
+        project.put(project.key("cut", "csv.gz"), Arrays.copyOf(whole, whole.length - 100));
+        project.put(project.key("corrupt", "zip"), Arrays.copyOf(zip(ENTRIES), 20));
+        project.put(project.key("junk", "zip"), zip(Map.of(".DS_Store", "x")));
+        project.put(project.key("mixed", "zip"), zip(new TreeMap<>(Map.of("a.csv", "close\n1\n", "b.csv", csv(1, 2)))));
 
-        Receipt cut = rig.settled(rig.key("cut", "csv.gz"));
-        Receipt mixed = rig.settled(rig.key("mixed", "zip"));
+        Receipt cut = project.settled(project.key("cut", "csv.gz"));
+        Receipt mixed = project.settled(project.key("mixed", "zip"));
         assertThat(cut.status()).isIn(RunApi.Status.PARTIAL, RunApi.Status.REJECTED);
         assertThat(cut.reason()).isNotBlank();
-        assertThat(rig.settled(rig.key("corrupt", "zip")).status()).isEqualTo(RunApi.Status.REJECTED);
-        assertThat(rig.settled(rig.key("junk", "zip")).status()).isEqualTo(RunApi.Status.REJECTED);
+        assertThat(project.settled(project.key("corrupt", "zip")).status()).isEqualTo(RunApi.Status.REJECTED);
+        assertThat(project.settled(project.key("junk", "zip")).status()).isEqualTo(RunApi.Status.REJECTED);
         assertThat(summary(mixed)).isEqualTo("partial 2=2+0+0");
         assertThat(mixed.reason()).startsWith("a.csv: ");
-        assertThat(rig.rows().countDocuments()).isEqualTo(cut.delivered() + 2);
+        assertThat(project.rows().countDocuments()).isEqualTo(cut.delivered() + 2);
     }
 
     @Test
     void aReceiptNamesTheListsThatFollowAnEntrysFirstMegabyte() throws IOException {
         String start = "{\"data\":[{\"n\":1,\"scan\":\"" + "x".repeat(1 << 20) + "\"}],";
-        rig.put(rig.key("links", "zip"), zip(Map.of("a.json", start + "\"links\":[{\"rel\":1}]}")));
-        rig.put(rig.key("rows", "zip"), zip(Map.of("a.json", start + "\"rows\":[{\"n\":2}]}")));
+        project.put(project.key("links", "zip"), zip(Map.of("a.json", start + "\"links\":[{\"rel\":1}]}")));
+        project.put(project.key("rows", "zip"), zip(Map.of("a.json", start + "\"rows\":[{\"n\":2}]}")));
 
-        Receipt links = rig.settled(rig.key("links", "zip"));
-        Receipt rows = rig.settled(rig.key("rows", "zip"));
+        Receipt links = project.settled(project.key("links", "zip"));
+        Receipt rows = project.settled(project.key("rows", "zip"));
 
         assertThat(summary(links)).isEqualTo("succeeded 1=1+0+0");
         assertThat(links.files().getFirst().detected()).endsWith("not read: $.links");
@@ -92,14 +92,14 @@ class ArchiveRunTest {
     void theCommandLineShowsMoreFilesThanFitOnAReceipt() throws IOException {
         Map<String, String> entries = new TreeMap<>(Map.of("z.csv", csv(1, 1)));
         IntStream.range(0, 105).forEach(n -> entries.put(n + ".png", "x"));
-        rig.put(rig.key("many", "zip"), zip(entries));
+        project.put(project.key("many", "zip"), zip(entries));
 
-        Receipt receipt = rig.settled(rig.key("many", "zip"));
+        Receipt receipt = project.settled(project.key("many", "zip"));
 
         assertThat(receipt.fileCount())
                 .isEqualTo(106)
                 .isGreaterThan(receipt.files().size());
-        assertThat(rig.runtime()
+        assertThat(project.runtime()
                         .cli("runs", "show", receipt.runId(), "--json")
                         .json()
                         .path("files")

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.raw.RawKeys;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -30,10 +32,16 @@ class BucketNotificationTest {
         "in/a.metadata.json, out/a.metadata.json, false"
     })
     void filesTakeTurnsByPipelineAndMetadataFilesByFolder(String key, String other, boolean sameGroup) {
-        String group = new BucketNotification("b", key, null).group();
+        assertThat(group(key).equals(group(other))).isEqualTo(sameGroup);
+    }
 
-        assertThat(group.equals(new BucketNotification("b", other, null).group()))
-                .isEqualTo(sameGroup);
+    @ParameterizedTest
+    @CsvSource({"incoming/batch%d/prices.t.pipeline.csv, 1", "acme/markets/batch%d/a.metadata.json, 16"})
+    void aBurstWithAFolderForEachFileGetsOnlyAFewTurns(String key, int groups) {
+        assertThat(IntStream.range(0, 2000)
+                        .mapToObj(n -> group(key.replace("%d", "" + n)))
+                        .distinct())
+                .hasSize(groups);
     }
 
     @ParameterizedTest
@@ -60,5 +68,12 @@ class BucketNotificationTest {
 
     private static List<BucketNotification> in(String json) {
         return BucketNotification.allIn(Json.read(json.replace('\'', '"'), JsonNode.class));
+    }
+
+    /** Only the organisation acme has projects. */
+    private static String group(String key) {
+        return new BucketNotification("b", key, null)
+                .group(RawKeys.possibleProject(key)
+                        .filter(project -> project.organisation().equals("acme")));
     }
 }

@@ -38,8 +38,6 @@ class FileFairnessTest {
                     .hasSize(BURST);
             Duration throughBucket = timeToLoad(() -> quiet.load(csv(2, 2)));
             Duration byUpload = timeToLoad(() -> upload(quiet, csv(3, 3).getBytes(UTF_8)));
-            System.out.println("@@ FAIR " + throughBucket + " " + byUpload + " "
-                    + busy.rows().countDocuments());
 
             assertThat(busy.rows().countDocuments()).isLessThan(BURST);
             assertThat(throughBucket).isLessThan(MAX_WAIT);

@@ -56,7 +56,7 @@ class FileRecoveryTest {
             .setting("files.sweepSeconds", 3600)
             .build();
 
-    private final FileProject rig = new FileProject(RUNTIME).define(FileProject.TYPED);
+    private final FileProject project = new FileProject(RUNTIME).define(FileProject.TYPED);
 
     @BeforeAll
     static void start() {
@@ -73,7 +73,7 @@ class FileRecoveryTest {
         FileProject meanwhile = new FileProject(RUNTIME).define(FileProject.TYPED);
         var uploader = new Uploader(RUNTIME.api(), FileProject.PATIENCE);
         Path file = Files.writeString(dir.resolve("large.csv"), csv(1, ROWS, n -> n % 5000 == 0));
-        var choices = new UploadPlan.Choices(rig.pipeline(), null, false, FileOptions.DETECT);
+        var choices = new UploadPlan.Choices(project.pipeline(), null, false, FileOptions.DETECT);
         Transfer large = uploader.plan(List.of(file), choices).transfers().getFirst();
         Transfer small = uploader.plan(
                         List.of(Files.writeString(dir.resolve("small.csv"), csv(4, 4))),
@@ -81,10 +81,10 @@ class FileRecoveryTest {
                 .transfers()
                 .getFirst();
         uploader.send(large, _ -> {});
-        Receipt before = rig.when(large.key(), run -> run.read() >= ROWS / 5);
+        Receipt before = project.when(large.key(), run -> run.read() >= ROWS / 5);
 
         RUNTIME.kill();
-        assertThat(rig.rows().estimatedDocumentCount()).isBetween(before.delivered(), ROWS * 9L / 10);
+        assertThat(project.rows().estimatedDocumentCount()).isBetween(before.delivered(), ROWS * 9L / 10);
         silenceTheBucket();
         meanwhile.put(meanwhile.key("twice", "csv"), csv(1, 1));
         meanwhile.put(meanwhile.key("twice", "csv"), csv(2, 2));
@@ -102,10 +102,10 @@ class FileRecoveryTest {
         RUNTIME.start();
 
         await().atMost(FileProject.PATIENCE.multipliedBy(4))
-                .until(() -> !rig.receipts().getFirst().status().isActive());
-        assertThat(rig.receipts()).map(FileProject::summary).containsExactly("partial 1000000=999800+0+200");
-        assertThat(new PipelineOverview(RUNTIME, rig.pipeline()).counts()).isEqualTo("999800+0+200");
-        Document stored = rig.rows()
+                .until(() -> !project.receipts().getFirst().status().isActive());
+        assertThat(project.receipts()).map(FileProject::summary).containsExactly("partial 1000000=999800+0+200");
+        assertThat(new PipelineOverview(RUNTIME, project.pipeline()).counts()).isEqualTo("999800+0+200");
+        Document stored = project.rows()
                 .aggregate(List.of(Aggregates.group(null, Accumulators.sum("rows", 1), Accumulators.sum("sum", "$n"))))
                 .first();
         assertThat(stored.get("rows", Number.class).longValue()).isEqualTo(999_800);
@@ -113,7 +113,7 @@ class FileRecoveryTest {
                 .isEqualTo(LongStream.rangeClosed(1, ROWS)
                         .filter(n -> n % 5000 != 0)
                         .sum());
-        assertThat(rig.failures("open"))
+        assertThat(project.failures("open"))
                 .map(log -> log.at("/originalInput/n").asInt())
                 .doesNotHaveDuplicates()
                 .hasSize(200);
@@ -129,12 +129,12 @@ class FileRecoveryTest {
     @Test
     void eventsFromTheWebhookAndFromOtherSystemsAreHandledAlikeAndOnce() throws Exception {
         silenceTheBucket();
-        String queued = rig.key("a b+c", "csv");
-        String posted = rig.key("posted", "csv");
-        String last = rig.key("last", "csv");
-        String queuedEvent = event("s3:ObjectCreated:Put", queued, rig.put(queued, csv(1, 1)));
-        String postedEvent = event("s3:ObjectCreated:Put", posted, rig.put(posted, csv(2, 2)));
-        String tagged = rig.key("tagged", "csv");
+        String queued = project.key("a b+c", "csv");
+        String posted = project.key("posted", "csv");
+        String last = project.key("last", "csv");
+        String queuedEvent = event("s3:ObjectCreated:Put", queued, project.put(queued, csv(1, 1)));
+        String postedEvent = event("s3:ObjectCreated:Put", posted, project.put(posted, csv(2, 2)));
+        String tagged = project.key("tagged", "csv");
 
         assertThat(post(postedEvent, RUNTIME.credentials().adminToken())).isEqualTo(401);
         assertThat(post("not json", RUNTIME.credentials().webhookToken())).isEqualTo(400);
@@ -142,21 +142,21 @@ class FileRecoveryTest {
         try (var queue = new FileQueue(RUNTIME.credentials().activemq(), Duration.ofSeconds(1))) {
             Stream.of(
                             "not json",
-                            event("s3:ObjectCreated:Put", rig.key("absent", "csv"), "v"),
+                            event("s3:ObjectCreated:Put", project.key("absent", "csv"), "v"),
                             event("s3:ObjectCreated:Put", "../" + last, "v"),
                             queuedEvent,
                             queuedEvent,
                             postedEvent,
                             event("ObjectCreated:Put", queued, null),
-                            event("s3:ObjectCreated:PutTagging", tagged, rig.put(tagged, csv(9, 9))),
-                            event("s3:ObjectCreated:Put", last, rig.put(last, csv(3, 3))))
+                            event("s3:ObjectCreated:PutTagging", tagged, project.put(tagged, csv(9, 9))),
+                            event("s3:ObjectCreated:Put", last, project.put(last, csv(3, 3))))
                     .forEach(queue::send);
         }
 
-        assertThat(Stream.of(last, queued, posted).map(key -> summary(rig.settled(key))))
+        assertThat(Stream.of(last, queued, posted).map(key -> summary(project.settled(key))))
                 .containsOnly("succeeded 1=1+0+0");
-        assertThat(rig.receipts()).hasSize(3);
-        assertThat(rig.numbers()).containsExactlyInAnyOrder(1, 2, 3);
+        assertThat(project.receipts()).hasSize(3);
+        assertThat(project.numbers()).containsExactlyInAnyOrder(1, 2, 3);
     }
 
     private void silenceTheBucket() throws MinioException {
@@ -166,7 +166,7 @@ class FileRecoveryTest {
         }
         RUNTIME.minio()
                 .deleteBucketNotification(DeleteBucketNotificationArgs.builder()
-                        .bucket(rig.bucket())
+                        .bucket(project.bucket())
                         .build());
     }
 
@@ -174,7 +174,7 @@ class FileRecoveryTest {
         ObjectNode event = Json.object();
         ObjectNode s3 =
                 event.putArray("Records").addObject().put("eventName", name).putObject("s3");
-        s3.putObject("bucket").put("name", rig.bucket());
+        s3.putObject("bucket").put("name", project.bucket());
         s3.putObject("object")
                 .put("key", URLEncoder.encode(key, StandardCharsets.UTF_8))
                 .put("versionId", version);

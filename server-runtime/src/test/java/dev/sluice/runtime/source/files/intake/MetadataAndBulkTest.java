@@ -16,90 +16,91 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class MetadataAndBulkTest {
-    private final FileProject rig = FileProject.typed();
+    private final FileProject project = FileProject.typed();
 
     @Test
     void metadataLoadsTheDataFileBesideItOnceHoweverManyNameIt() {
-        String folder = "drop " + rig.code() + "/";
-        rig.put(folder + "Export+1.dat", csv(1, 3));
-        rig.put(folder + "a.metadata.json", single("Export+1.dat", "first"));
-        rig.settled(folder + "Export+1.dat");
-        rig.put(folder + "b.METADATA.JSON", single("export+1.DAT", "second"));
+        String folder = "drop " + project.code() + "/";
+        project.put(folder + "Export+1.dat", csv(1, 3));
+        project.put(folder + "a.metadata.json", single("Export+1.dat", "first"));
+        project.settled(folder + "Export+1.dat");
+        project.put(folder + "b.METADATA.JSON", single("export+1.DAT", "second"));
 
-        Receipt receipt = rig.when(folder + "Export+1.dat", run -> !run.notes().isEmpty());
+        Receipt receipt =
+                project.when(folder + "Export+1.dat", run -> !run.notes().isEmpty());
 
         assertThat(summary(receipt)).isEqualTo("succeeded 3=3+0+0");
         assertThat(receipt.publisherToken()).isEqualTo("first");
         assertThat(withToken("second")).containsExactly(receipt.runId());
-        assertThat(rig.receipts()).hasSize(1);
-        assertThat(rig.numbers()).containsExactly(1, 2, 3);
+        assertThat(project.receipts()).hasSize(1);
+        assertThat(project.numbers()).containsExactly(1, 2, 3);
     }
 
     @Test
     void metadataForAFileThatItsNameStartedAddsTheToken() {
-        String key = rig.key("march", "csv");
-        rig.put(key, csv(1, 2));
-        assertThat(rig.settled(key).publisherToken()).isNull();
+        String key = project.key("march", "csv");
+        project.put(key, csv(1, 2));
+        assertThat(project.settled(key).publisherToken()).isNull();
 
-        rig.put(rig.folder() + "m.metadata.json", single(RawKeys.fileName(key), "late"));
+        project.put(project.folder() + "m.metadata.json", single(RawKeys.fileName(key), "late"));
 
-        assertThat(rig.when(key, run -> run.publisherToken() != null).publisherToken())
+        assertThat(project.when(key, run -> run.publisherToken() != null).publisherToken())
                 .isEqualTo("late");
-        assertThat(rig.receipts()).hasSize(1);
-        assertThat(rig.numbers()).containsExactly(1, 2);
+        assertThat(project.receipts()).hasSize(1);
+        assertThat(project.numbers()).containsExactly(1, 2);
     }
 
     @Test
     void dataMayComeALittleLateAndARejectionForMissingDataCanBeRunAgain() {
-        rig.put(rig.folder() + "late.metadata.json", single("late.csv", null));
-        rig.put(rig.folder() + "never.metadata.json", single("never.csv", "t"));
-        rig.put(rig.folder() + "late.csv", csv(1, 1));
+        project.put(project.folder() + "late.metadata.json", single("late.csv", null));
+        project.put(project.folder() + "never.metadata.json", single("never.csv", "t"));
+        project.put(project.folder() + "late.csv", csv(1, 1));
 
-        Receipt rejected = rig.settled(rig.folder() + "never.metadata.json");
-        assertThat(summary(rig.settled(rig.folder() + "late.csv"))).isEqualTo("succeeded 1=1+0+0");
+        Receipt rejected = project.settled(project.folder() + "never.metadata.json");
+        assertThat(summary(project.settled(project.folder() + "late.csv"))).isEqualTo("succeeded 1=1+0+0");
         assertThat(rejected.status()).isEqualTo(RunApi.Status.REJECTED);
         assertThat(rejected.reason()).contains("never.csv is missing");
         assertThat(rejected.publisherToken()).isEqualTo("t");
 
-        rig.put(rig.folder() + "never.csv", csv(2, 2));
-        rig.runtime().api().call(RunApi.AGAIN, new RunApi.Restart(rejected.runId(), null));
+        project.put(project.folder() + "never.csv", csv(2, 2));
+        project.runtime().api().call(RunApi.AGAIN, new RunApi.Restart(rejected.runId(), null));
 
-        Receipt loaded = rig.settled(rig.folder() + "never.csv");
+        Receipt loaded = project.settled(project.folder() + "never.csv");
         assertThat(summary(loaded)).isEqualTo("succeeded 1=1+0+0");
         assertThat(loaded.runId()).isEqualTo(rejected.runId());
     }
 
     @Test
     void aRejectedAttemptClaimsNothing() {
-        String key = rig.key("a", "csv");
-        rig.put(key, "close\n1\n");
-        Receipt rejected = rig.settled(key);
-        rig.define("\"active\": true");
+        String key = project.key("a", "csv");
+        project.put(key, "close\n1\n");
+        Receipt rejected = project.settled(key);
+        project.define("\"active\": true");
 
-        rig.put(rig.folder() + "m.metadata.json", single(RawKeys.fileName(key), null));
+        project.put(project.folder() + "m.metadata.json", single(RawKeys.fileName(key), null));
 
-        Receipt loaded = rig.when(key, run -> run.status() == RunApi.Status.SUCCEEDED);
+        Receipt loaded = project.when(key, run -> run.status() == RunApi.Status.SUCCEEDED);
         assertThat(summary(rejected)).isEqualTo("rejected 0=0+0+0");
-        assertThatThrownBy(() -> rig.runtime().api().call(RunApi.AGAIN, new RunApi.Restart(rejected.runId(), null)))
+        assertThatThrownBy(() -> project.runtime().api().call(RunApi.AGAIN, new RunApi.Restart(rejected.runId(), null)))
                 .hasMessageContaining("already has the run " + loaded.runId());
-        assertThat(rig.rows().countDocuments()).isEqualTo(1);
+        assertThat(project.rows().countDocuments()).isEqualTo(1);
     }
 
     @Test
     void aBulkRunReadsEachFileByItsOwnHeaderAndOneBadFileStopsNothing() {
-        String directory = "bulk/" + rig.code() + "/batch-1/";
-        String named = directory + rig.code() + ".x.pipeline.csv";
-        rig.put(named, csv(9, 9));
-        Receipt earlier = rig.settled(named);
-        rig.put(directory + ".DS_Store", "junk");
-        rig.put(directory + "a.csv", csv(1, 2));
-        rig.put(directory + "b.zip", "PK\3\4 not an archive");
-        rig.put(directory + "c.csv", "close;n\n1,5;3\n");
-        rig.put(directory + "deeper/d.jsonl", "{\"n\": 4}\n{\"n\": \"x\"}\n");
-        rig.put("bulk/" + rig.code() + "/batch-10/other.csv", csv(10, 10));
-        rig.put(directory + "go.metadata.json", bulk(rig.bucket(), directory, "bulk-1"));
+        String directory = "bulk/" + project.code() + "/batch-1/";
+        String named = directory + project.code() + ".x.pipeline.csv";
+        project.put(named, csv(9, 9));
+        Receipt earlier = project.settled(named);
+        project.put(directory + ".DS_Store", "junk");
+        project.put(directory + "a.csv", csv(1, 2));
+        project.put(directory + "b.zip", "PK\3\4 not an archive");
+        project.put(directory + "c.csv", "close;n\n1,5;3\n");
+        project.put(directory + "deeper/d.jsonl", "{\"n\": 4}\n{\"n\": \"x\"}\n");
+        project.put("bulk/" + project.code() + "/batch-10/other.csv", csv(10, 10));
+        project.put(directory + "go.metadata.json", bulk(project.bucket(), directory, "bulk-1"));
 
-        Receipt receipt = rig.settled(directory);
+        Receipt receipt = project.settled(directory);
 
         assertThat(summary(receipt)).isEqualTo("partial 5=4+0+1");
         assertThat(receipt.publisherToken()).isEqualTo("bulk-1");
@@ -115,15 +116,16 @@ class MetadataAndBulkTest {
                         "deeper/d.jsonl partial 2",
                         RawKeys.fileName(named) + " skipped 0");
         assertThat(receipt.files().getLast().reason()).contains(earlier.runId());
-        assertThat(rig.numbers()).containsExactlyInAnyOrder(1, 2, 3, 4, 9);
+        assertThat(project.numbers()).containsExactlyInAnyOrder(1, 2, 3, 4, 9);
 
-        rig.put(directory + "more.csv", csv(5, 5));
-        rig.put(directory + "again.metadata.json", bulk(rig.bucket(), directory, "bulk-2"));
-        assertThat(rig.settled(directory + "again.metadata.json").reason()).contains("already used", receipt.runId());
+        project.put(directory + "more.csv", csv(5, 5));
+        project.put(directory + "again.metadata.json", bulk(project.bucket(), directory, "bulk-2"));
+        assertThat(project.settled(directory + "again.metadata.json").reason())
+                .contains("already used", receipt.runId());
 
-        rig.runtime().api().call(RunApi.AGAIN, new RunApi.Restart(receipt.runId(), null));
-        assertThat(rig.settled(directory).files()).isEqualTo(receipt.files());
-        assertThat(rig.numbers()).containsExactlyInAnyOrder(1, 2, 3, 4, 9);
+        project.runtime().api().call(RunApi.AGAIN, new RunApi.Restart(receipt.runId(), null));
+        assertThat(project.settled(directory).files()).isEqualTo(receipt.files());
+        assertThat(project.numbers()).containsExactlyInAnyOrder(1, 2, 3, 4, 9);
     }
 
     @Test
@@ -138,31 +140,31 @@ class MetadataAndBulkTest {
                 "not a plain file name",
                 bulk("another-bucket", "a/", null),
                 "outside the raw bucket",
-                bulk(rig.bucket(), neighbour.folder() + "private/", null),
+                bulk(project.bucket(), neighbour.folder() + "private/", null),
                 "folder of another project",
-                bulk(rig.bucket(), organisation, null),
+                bulk(project.bucket(), organisation, null),
                 "folder of another project",
-                bulk(rig.bucket(), rig.folder() + "empty/", null),
+                bulk(project.bucket(), project.folder() + "empty/", null),
                 "missing or empty",
                 new MetadataFile.Single(neighbour.pipeline().toString(), null, "a.csv").json(),
                 "cannot be fed from this folder");
-        Function<String, String> key = content -> rig.folder() + content.hashCode() + ".metadata.json";
-        reasons.keySet().forEach(content -> rig.put(key.apply(content), content));
+        Function<String, String> key = content -> project.folder() + content.hashCode() + ".metadata.json";
+        reasons.keySet().forEach(content -> project.put(key.apply(content), content));
 
         reasons.forEach((content, reason) -> {
-            Receipt receipt = rig.settled(key.apply(content));
+            Receipt receipt = project.settled(key.apply(content));
             assertThat(summary(receipt)).isEqualTo("rejected 0=0+0+0");
             assertThat(receipt.reason()).contains(reason);
         });
-        assertThat(rig.numbers()).isEmpty();
+        assertThat(project.numbers()).isEmpty();
         assertThat(neighbour.numbers()).isEmpty();
     }
 
     private List<String> withToken(String token) {
-        return rig
+        return project
                 .runtime()
                 .api()
-                .call(RunApi.LIST, new RunApi.Query(rig.pipeline(), null, null, token, null, null, null))
+                .call(RunApi.LIST, new RunApi.Query(project.pipeline(), null, null, token, null, null, null))
                 .runs()
                 .stream()
                 .map(Receipt::runId)
@@ -170,10 +172,10 @@ class MetadataAndBulkTest {
     }
 
     private String single(String name, String token) {
-        return new MetadataFile.Single(rig.code(), token, name).json();
+        return new MetadataFile.Single(project.code(), token, name).json();
     }
 
     private String bulk(String bucket, String directory, String token) {
-        return new MetadataFile.Bulk(rig.code(), token, bucket, directory).json();
+        return new MetadataFile.Bulk(project.code(), token, bucket, directory).json();
     }
 }

@@ -31,28 +31,28 @@ import org.bson.Document;
 import org.junit.jupiter.api.Test;
 
 class SingleFileTest {
-    private final FileProject rig = FileProject.typed();
+    private final FileProject project = FileProject.typed();
 
     @Test
     void goodRowsReachMongoAndBadRowsLieInMinio() throws Exception {
-        String key = rig.key("publisher-001.2026-03-15.1", "csv");
-        rig.put(key, csv(1, 2500, n -> n % 1000 == 0));
+        String key = project.key("publisher-001.2026-03-15.1", "csv");
+        project.put(key, csv(1, 2500, n -> n % 1000 == 0));
 
-        Receipt receipt = rig.settled(key);
+        Receipt receipt = project.settled(key);
 
         assertThat(summary(receipt)).isEqualTo("partial 2500=2498+0+2");
         assertThat(receipt.publisherToken()).isEqualTo("publisher-001");
-        assertThat(receipt.pipeline()).isEqualTo(rig.pipeline());
+        assertThat(receipt.pipeline()).isEqualTo(project.pipeline());
         assertThat(receipt.bytesRead()).isEqualTo(receipt.bytes()).isPositive();
         assertThat(receipt.files())
                 .singleElement()
                 .satisfies(line -> assertThat(line.detected()).contains("CSV"));
-        assertThat(rig.numbers())
+        assertThat(project.numbers())
                 .isEqualTo(IntStream.rangeClosed(1, 2500)
                         .filter(n -> n % 1000 != 0)
                         .boxed()
                         .toList());
-        Document meta = rig.rows().find(new Document("n", 7)).first().get("_meta", Document.class);
+        Document meta = project.rows().find(new Document("n", 7)).first().get("_meta", Document.class);
         assertThat(meta)
                 .containsEntry("runId", receipt.runId())
                 .containsEntry("file", key)
@@ -68,12 +68,12 @@ class SingleFileTest {
 
     @Test
     void jsonAndXmlLoadToo() {
-        rig.put(rig.key("a", "json"), "[{\"n\": 1}, {\"n\": 2}]");
-        rig.put(rig.key("a", "xml"), "<rows><row><n>3</n></row><row><n>4</n></row></rows>");
+        project.put(project.key("a", "json"), "[{\"n\": 1}, {\"n\": 2}]");
+        project.put(project.key("a", "xml"), "<rows><row><n>3</n></row><row><n>4</n></row></rows>");
 
-        assertThat(summary(rig.settled(rig.key("a", "json")))).isEqualTo("succeeded 2=2+0+0");
-        assertThat(summary(rig.settled(rig.key("a", "xml")))).isEqualTo("succeeded 2=2+0+0");
-        assertThat(rig.numbers()).containsExactlyInAnyOrder(1, 2, 3, 4);
+        assertThat(summary(project.settled(project.key("a", "json")))).isEqualTo("succeeded 2=2+0+0");
+        assertThat(summary(project.settled(project.key("a", "xml")))).isEqualTo("succeeded 2=2+0+0");
+        assertThat(project.numbers()).containsExactlyInAnyOrder(1, 2, 3, 4);
     }
 
     @Test
@@ -81,60 +81,60 @@ class SingleFileTest {
         // SeaweedFS stores a backslash as a slash.
         String backslash = OtherServices.onSeaweed() ? "" : "\\";
         List<String> keys = List.of(
-                rig.key("Q1 prices+final #2 50% 東京", "csv"),
-                rig.key("a%20b%2B&c=d?e;f'\"<g>" + backslash + "h*😀", "csv"),
-                "in box+" + rig.code() + "/2026 %/" + rig.code().toUpperCase(Locale.ROOT) + ".x.PIPELINE.CSV");
-        keys.forEach(key -> rig.put(key, csv(1, 1)));
+                project.key("Q1 prices+final #2 50% 東京", "csv"),
+                project.key("a%20b%2B&c=d?e;f'\"<g>" + backslash + "h*😀", "csv"),
+                "in box+" + project.code() + "/2026 %/" + project.code().toUpperCase(Locale.ROOT) + ".x.PIPELINE.CSV");
+        keys.forEach(key -> project.put(key, csv(1, 1)));
 
-        assertThat(keys).map(key -> summary(rig.settled(key))).containsOnly("succeeded 1=1+0+0");
-        assertThat(rig.numbers()).hasSize(3);
+        assertThat(keys).map(key -> summary(project.settled(key))).containsOnly("succeeded 1=1+0+0");
+        assertThat(project.numbers()).hasSize(3);
     }
 
     @Test
     void multipartUploadsAndCopiesLoadButTaggingStartsNothing() throws Exception {
-        String large = rig.key("large", "csv");
-        String copy = rig.key("copy", "csv");
+        String large = project.key("large", "csv");
+        String copy = project.key("copy", "csv");
         byte[] content = IntStream.rangeClosed(1, 60)
                 .mapToObj(n -> n + "," + "x".repeat(100_000) + "\n")
                 .collect(Collectors.joining("", "n,text\n", ""))
                 .getBytes(UTF_8);
-        var minio = rig.runtime().minio();
+        var minio = project.runtime().minio();
 
-        String etag = minio.putObject(PutObjectArgs.builder().bucket(rig.bucket()).object(large).stream(
+        String etag = minio.putObject(PutObjectArgs.builder().bucket(project.bucket()).object(large).stream(
                                 new ByteArrayInputStream(content), (long) content.length, 5L << 20)
                         .build())
                 .etag();
         assertThat(etag).contains("-2");
-        assertThat(summary(rig.settled(large))).isEqualTo("succeeded 60=60+0+0");
+        assertThat(summary(project.settled(large))).isEqualTo("succeeded 60=60+0+0");
         minio.setObjectTags(SetObjectTagsArgs.builder()
-                .bucket(rig.bucket())
+                .bucket(project.bucket())
                 .object(large)
                 .tags(Map.of("seen", "yes"))
                 .build());
         minio.copyObject(CopyObjectArgs.builder()
-                .bucket(rig.bucket())
+                .bucket(project.bucket())
                 .object(copy)
                 .source(SourceObject.builder()
-                        .bucket(rig.bucket())
+                        .bucket(project.bucket())
                         .object(large)
                         .build())
                 .build());
 
-        assertThat(summary(rig.settled(copy))).isEqualTo("succeeded 60=60+0+0");
-        assertThat(rig.receipts()).extracting(Receipt::file).containsExactly(copy, large);
+        assertThat(summary(project.settled(copy))).isEqualTo("succeeded 60=60+0+0");
+        assertThat(project.receipts()).extracting(Receipt::file).containsExactly(copy, large);
     }
 
     @Test
     void uploadingAgainIsANewVersionAndItsReusedTokenIsNoted() {
-        String key = rig.key("tok.1", "csv");
-        rig.put(key, csv(1, 2));
-        Receipt first = rig.settled(key);
-        rig.put(key, csv(1, 2));
+        String key = project.key("tok.1", "csv");
+        project.put(key, csv(1, 2));
+        Receipt first = project.settled(key);
+        project.put(key, csv(1, 2));
 
-        Receipt second = rig.when(
+        Receipt second = project.when(
                 key, run -> !run.runId().equals(first.runId()) && run.status().hasEnded());
 
-        assertThat(rig.numbers()).containsExactlyInAnyOrder(1, 1, 2, 2);
+        assertThat(project.numbers()).containsExactlyInAnyOrder(1, 1, 2, 2);
         assertThat(first.notes()).isEmpty();
         assertThat(second.notes()).singleElement().asString().contains("tok is reused", first.runId());
     }
@@ -142,40 +142,41 @@ class SingleFileTest {
     @Test
     void aFileThatCannotBeUsedIsRejectedOnceWithItsReason() {
         Map<String, String> reasons = Map.of(
-                rig.key("a", "pdf"),
+                project.key("a", "pdf"),
                 "ends in .pdf",
-                rig.key("a", "csv"),
+                project.key("a", "csv"),
                 "required",
-                rig.folder() + "nothing.a.pipeline.csv",
+                project.folder() + "nothing.a.pipeline.csv",
                 "has no pipeline \"nothing\"",
-                rig.code() + "-nothing.a.pipeline.csv",
+                project.code() + "-nothing.a.pipeline.csv",
                 "There is no pipeline");
-        reasons.keySet().forEach(key -> rig.put(key, "close\n1\n2\n"));
+        reasons.keySet().forEach(key -> project.put(key, "close\n1\n2\n"));
 
         reasons.forEach((key, reason) -> {
-            Receipt receipt = rig.settled(key);
+            Receipt receipt = project.settled(key);
             assertThat(summary(receipt)).isEqualTo("rejected 0=0+0+0");
             assertThat(receipt.reason()).contains(reason);
         });
-        assertThat(rig.failures("open")).isEmpty();
+        assertThat(project.failures("open")).isEmpty();
     }
 
     @Test
     void aCodeOutsideProjectFoldersBelongsToTheProjectThatUsedItFirst() {
-        FileProject latecomer =
-                new FileProject(rig.runtime(), TestRuntime.newProject().pipeline(rig.code())).define(FileProject.TYPED);
-        String outside = rig.code() + ".a.pipeline.csv";
-        rig.put(outside, csv(1, 1));
-        latecomer.load(csv(2, 2));
-        rig.settled(outside);
+        FileProject laterProject = new FileProject(
+                        project.runtime(), TestRuntime.newProject().pipeline(project.code()))
+                .define(FileProject.TYPED);
+        String outside = project.code() + ".a.pipeline.csv";
+        project.put(outside, csv(1, 1));
+        laterProject.load(csv(2, 2));
+        project.settled(outside);
 
-        assertThat(rig.numbers()).containsExactly(1);
-        assertThat(latecomer.numbers()).containsExactly(2);
+        assertThat(project.numbers()).containsExactly(1);
+        assertThat(laterProject.numbers()).containsExactly(2);
     }
 
     private List<JsonNode> logsUnder(String prefix) throws Exception {
-        var minio = rig.runtime().minio();
-        String bucket = rig.runtime().credentials().s3().failureBucket();
+        var minio = project.runtime().minio();
+        String bucket = project.runtime().credentials().s3().failureBucket();
         List<JsonNode> logs = new ArrayList<>();
         for (Result<Item> item : minio.listObjects(ListObjectsArgs.builder()
                 .bucket(bucket)

@@ -17,19 +17,19 @@ class FailureLimitTest {
                 .setting("files.maxFailures", 60)
                 .setting("files.holdAfterFirst", 10)
                 .start()) {
-            FileProject rig = new FileProject(runtime).define(FileProject.TYPED);
+            FileProject project = new FileProject(runtime).define(FileProject.TYPED);
 
-            assertThat(summary(rig.load(csv(1, 500, n -> n <= 10)))).isEqualTo("held 10=0+0+10");
-            Receipt held = rig.load(csv(1, 500, n -> n % 2 == 0));
+            assertThat(summary(project.load(csv(1, 500, n -> n <= 10)))).isEqualTo("held 10=0+0+10");
+            Receipt held = project.load(csv(1, 500, n -> n % 2 == 0));
             assertThat(summary(held)).isEqualTo("held 200=100+0+100");
             assertThat(held.reason()).contains("More than 60 records failed");
 
             Cli resumed = runtime.cli("runs", "resume", held.runId(), "--wait");
 
             assertThat(resumed.exitCode()).isEqualTo(3);
-            assertThat(summary(rig.settled(held.file()))).isEqualTo("partial 500=250+0+250");
-            assertThat(rig.numbers()).doesNotHaveDuplicates().hasSize(250);
-            assertThat(rig.failures("open")).hasSize(260);
+            assertThat(summary(project.settled(held.file()))).isEqualTo("partial 500=250+0+250");
+            assertThat(project.numbers()).doesNotHaveDuplicates().hasSize(250);
+            assertThat(project.failures("open")).hasSize(260);
         }
     }
 }

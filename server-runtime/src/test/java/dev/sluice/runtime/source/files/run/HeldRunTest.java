@@ -22,38 +22,38 @@ import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 
 class HeldRunTest {
-    private final FileProject rig = FileProject.typed();
-    private final AdminApi api = rig.runtime().api();
+    private final FileProject project = FileProject.typed();
+    private final AdminApi api = project.runtime().api();
 
     @Test
     void aWrongFileIsHeldAndStartsOverWithTheCorrectedPipeline() {
-        Receipt held = rig.load(csv(1, 5000, _ -> true));
+        Receipt held = project.load(csv(1, 5000, _ -> true));
         assertThat(summary(held)).isEqualTo("held 1000=0+0+1000");
         assertThat(held.hold()).isEqualTo(Hold.FAILURES);
-        assertThat(rig.failures("open")).hasSize(1000);
+        assertThat(project.failures("open")).hasSize(1000);
 
-        rig.define(FileProject.LENIENT);
+        project.define(FileProject.LENIENT);
         Receipt resumed = resume(held);
 
         assertThat(summary(resumed)).isEqualTo("succeeded 5000=5000+0+0");
         assertThat(resumed.pipelineVersion()).isEqualTo(held.pipelineVersion() + 1);
         assertThat(resumed.reason()).isNull();
-        assertThat(rig.failures("open")).isEmpty();
-        assertThat(rig.rows().countDocuments()).isEqualTo(5000);
+        assertThat(project.failures("open")).isEmpty();
+        assertThat(project.rows().countDocuments()).isEqualTo(5000);
     }
 
     @Test
     void filesForAnInactivePipelineRunWhenItIsActivatedUnlessCancelledOrDeleted() throws Exception {
         setState(false, null);
-        Receipt held = rig.load(csv(1, 2));
-        Receipt unwanted = rig.load(csv(3, 3));
-        String deleted = rig.key("deleted", "csv");
-        String version = rig.put(deleted, csv(4, 4));
-        rig.settled(deleted);
-        rig.runtime()
+        Receipt held = project.load(csv(1, 2));
+        Receipt unwanted = project.load(csv(3, 3));
+        String deleted = project.key("deleted", "csv");
+        String version = project.put(deleted, csv(4, 4));
+        project.settled(deleted);
+        project.runtime()
                 .minio()
                 .removeObject(RemoveObjectArgs.builder()
-                        .bucket(rig.bucket())
+                        .bucket(project.bucket())
                         .object(deleted)
                         .versionId(version)
                         .build());
@@ -65,9 +65,9 @@ class HeldRunTest {
         setState(true, null);
 
         assertThat(summary(ended(held))).isEqualTo("succeeded 2=2+0+0");
-        assertThat(rig.when(deleted, run -> run.status() == Status.REJECTED).reason())
+        assertThat(project.when(deleted, run -> run.status() == Status.REJECTED).reason())
                 .contains("deleted");
-        assertThat(rig.numbers()).containsExactly(1, 2);
+        assertThat(project.numbers()).containsExactly(1, 2);
     }
 
     @Test
@@ -75,13 +75,13 @@ class HeldRunTest {
         try (var sink = new HttpSink()) {
             sink.answer(
                     request -> HttpSink.Answer.of(request.body().at("/0/data/n").asInt() > 1000 ? 503 : 200));
-            rig.deliverTo(sink).define(FileProject.TYPED);
+            project.deliverTo(sink).define(FileProject.TYPED);
 
-            Receipt held = rig.load(csv(1, 2500, n -> n == 5 || n == 1500));
+            Receipt held = project.load(csv(1, 2500, n -> n == 5 || n == 1500));
             assertThat(summary(held)).isEqualTo("held 1000=999+0+1");
             assertThat(held.hold()).isEqualTo(Hold.OUTAGE);
             assertThat(held.reason()).contains("503");
-            assertThat(rig.failures("open")).hasSize(1);
+            assertThat(project.failures("open")).hasSize(1);
 
             sink.answer(200);
             assertThat(summary(resume(held))).isEqualTo("partial 2500=2498+0+2");
@@ -89,7 +89,7 @@ class HeldRunTest {
                     .map(envelope -> envelope.at("/data/n").asInt())
                     .doesNotHaveDuplicates()
                     .hasSize(2498);
-            assertThat(rig.failures("open")).hasSize(2);
+            assertThat(project.failures("open")).hasSize(2);
         }
     }
 
@@ -99,7 +99,8 @@ class HeldRunTest {
                 var down = new HttpSink()) {
             down.answer(request ->
                     HttpSink.Answer.of(request.body().at("/0/data/n").asText().matches("1|501") ? 200 : 503));
-            rig.runtime().apply(rig.pipeline().project(), """
+            project.runtime()
+                    .apply(project.pipeline().project(), """
                     connectors: {well: {type: http, url: "%s"}, down: {type: http, url: "%s"}}
                     pipelines:
                       - pipelineCode: %s
@@ -109,8 +110,8 @@ class HeldRunTest {
                           well: {type: end, target_id: well}
                           down: {type: end, target_id: down}
                         targets: {well: {connector: well}, down: {connector: down}}
-                    """.formatted(well.url(), down.url(), rig.code()));
-            Receipt held = rig.load(csv(1, 3500, _ -> false));
+                    """.formatted(well.url(), down.url(), project.code()));
+            Receipt held = project.load(csv(1, 3500, _ -> false));
             assertThat(held.hold()).isEqualTo(Hold.OUTAGE);
             assertThat(well.received()).hasSizeGreaterThan(2000);
 
@@ -133,19 +134,19 @@ class HeldRunTest {
                 gate.acquireUninterruptibly();
                 return HttpSink.Answer.of(200);
             });
-            rig.deliverTo(sink).define(FileProject.TYPED);
-            String key = rig.key("slow", "csv");
-            rig.put(key, csv(1, 3000));
+            project.deliverTo(sink).define(FileProject.TYPED);
+            String key = project.key("slow", "csv");
+            project.put(key, csv(1, 3000));
             await().atMost(FileProject.PATIENCE).until(gate::hasQueuedThreads);
 
             setState(null, true);
-            Receipt held = rig.settled(key);
+            Receipt held = project.settled(key);
             assertThat(held.hold()).isEqualTo(Hold.PIPELINE);
             assertThat(held.reason()).contains("paused");
 
             setState(null, false);
-            rig.when(key, run -> run.status() == Status.RUNNING);
-            Cli cancel = rig.runtime().cli("runs", "cancel", held.runId(), "--json");
+            project.when(key, run -> run.status() == Status.RUNNING);
+            Cli cancel = project.runtime().cli("runs", "cancel", held.runId(), "--json");
             assertThat(cancel.exitCode()).isZero();
             assertThat(cancel.json().path("status").asText()).isEqualTo("cancelled");
 
@@ -160,35 +161,35 @@ class HeldRunTest {
 
     @Test
     void anAmbiguousColumnHoldsTheRunUntilAnOptionSettlesIt() {
-        rig.define("\"schema\": {\"fields\": [{\"name\": \"day\", \"type\": \"date\"}]}");
-        Receipt held = rig.load("day\n03/04/2026\n");
+        project.define("\"schema\": {\"fields\": [{\"name\": \"day\", \"type\": \"date\"}]}");
+        Receipt held = project.load("day\n03/04/2026\n");
         assertThat(held.hold()).isEqualTo(Hold.AMBIGUITY);
         assertThat(held.reason()).contains("day", "dateOrder");
 
-        Cli resumed = rig.runtime().cli("runs", "resume", held.runId(), "--date-order", "dmy", "--wait");
+        Cli resumed = project.runtime().cli("runs", "resume", held.runId(), "--date-order", "dmy", "--wait");
 
         assertThat(resumed.exitCode()).as("%s", resumed).isZero();
-        assertThat(rig.rows().find().first().toJson()).contains("2026-04-03");
+        assertThat(project.rows().find().first().toJson()).contains("2026-04-03");
     }
 
     @Test
     void runningAgainDoublesNothingAndResolvesWhatNowPasses() {
-        Receipt first = rig.load(csv(1, 4, n -> n == 2));
+        Receipt first = project.load(csv(1, 4, n -> n == 2));
         assertThatThrownBy(() -> resume(first)).hasMessageContaining("Only a held run");
         assertThat(summary(again(first))).isEqualTo("partial 4=3+0+1");
-        assertThat(rig.failures("open")).hasSize(1);
+        assertThat(project.failures("open")).hasSize(1);
 
-        rig.define(FileProject.LENIENT);
+        project.define(FileProject.LENIENT);
 
         assertThat(summary(again(first))).isEqualTo("succeeded 4=4+0+0");
-        assertThat(rig.numbers()).containsExactly(1, 2, 3, 4);
-        assertThat(rig.failures("open")).isEmpty();
-        assertThat(rig.failures("resolved")).isNotEmpty();
+        assertThat(project.numbers()).containsExactly(1, 2, 3, 4);
+        assertThat(project.failures("open")).isEmpty();
+        assertThat(project.failures("resolved")).isNotEmpty();
     }
 
     @Test
     void runningAgainIsRefusedWhereOtherRowsWouldTakeTheIdsOfThoseDelivered() {
-        Receipt first = rig.load(csv(1, 4, _ -> false));
+        Receipt first = project.load(csv(1, 4, _ -> false));
         var otherRows = new RunApi.Restart(first.runId(), Json.object().put("headerRow", 2));
 
         assertThatThrownBy(() -> api.call(RunApi.AGAIN, otherRows)).hasMessageContaining("Upload the file again");
@@ -196,20 +197,20 @@ class HeldRunTest {
 
     @Test
     void aCorrectedExportResolvesTheVeryFailuresThatItCameFrom() {
-        rig.load(csv(1, 4, n -> n % 2 == 0));
-        String export = rig.runtime()
-                .cli("failures", "export", "--pipeline", rig.pipeline().toString(), "--format", "csv")
+        project.load(csv(1, 4, n -> n % 2 == 0));
+        String export = project.runtime()
+                .cli("failures", "export", "--pipeline", project.pipeline().toString(), "--format", "csv")
                 .out();
 
-        Receipt corrected = rig.load(export.replace("n/a", "7.5"));
+        Receipt corrected = project.load(export.replace("n/a", "7.5"));
 
         assertThat(summary(corrected)).isEqualTo("succeeded 2=2+0+0");
-        assertThat(rig.failures("open")).isEmpty();
-        assertThat(rig.numbers()).containsExactly(1, 2, 3, 4);
+        assertThat(project.failures("open")).isEmpty();
+        assertThat(project.numbers()).containsExactly(1, 2, 3, 4);
     }
 
     private void setState(Boolean active, Boolean paused) {
-        api.call(CatalogApi.SET_STATE, new CatalogApi.NewState(rig.pipeline(), active, paused));
+        api.call(CatalogApi.SET_STATE, new CatalogApi.NewState(project.pipeline(), active, paused));
     }
 
     private Receipt resume(Receipt run) {
@@ -221,6 +222,6 @@ class HeldRunTest {
     }
 
     private Receipt ended(Receipt run) {
-        return rig.when(run.file(), now -> now.status().hasEnded());
+        return project.when(run.file(), now -> now.status().hasEnded());
     }
 }

@@ -21,23 +21,23 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SmallRunsTest {
-    private final FileProject rig = FileProject.typed();
+    private final FileProject project = FileProject.typed();
 
     @Test
     void filesThatAreDroppedTogetherGetOneRunEachInTheirOwnPipelines() {
         FileProject other = FileProject.typed();
 
         IntStream.rangeClosed(1, 40).parallel().forEach(n -> {
-            FileProject to = n % 10 == 0 ? other : rig;
+            FileProject to = n % 10 == 0 ? other : project;
             to.put(to.key("f" + n, "csv"), csv(n, n));
         });
 
         await().atMost(FileProject.PATIENCE).untilAsserted(() -> {
             assertThat(other.receipts()).map(FileProject::summary).hasSize(4).containsOnly("succeeded 1=1+0+0");
-            assertThat(rig.receipts()).map(FileProject::summary).hasSize(36).containsOnly("succeeded 1=1+0+0");
+            assertThat(project.receipts()).map(FileProject::summary).hasSize(36).containsOnly("succeeded 1=1+0+0");
         });
         assertThat(other.numbers()).containsExactlyInAnyOrder(10, 20, 30, 40);
-        assertThat(rig.numbers()).hasSize(36).doesNotHaveDuplicates();
+        assertThat(project.numbers()).hasSize(36).doesNotHaveDuplicates();
     }
 
     @Test
@@ -45,13 +45,14 @@ class SmallRunsTest {
         try (var sink = new HttpSink()) {
             var answer = new CompletableFuture<HttpSink.Answer>();
             sink.answer(_ -> answer.join());
-            rig.deliverTo(sink).define(FileProject.TYPED);
+            project.deliverTo(sink).define(FileProject.TYPED);
             try {
-                IntStream.rangeClosed(1, 8).forEach(n -> rig.put(rig.key("f" + n, "csv"), csv(n, n)));
-                await().atMost(FileProject.PATIENCE).until(() -> rig.receipts().size() == 8);
+                IntStream.rangeClosed(1, 8).forEach(n -> project.put(project.key("f" + n, "csv"), csv(n, n)));
+                await().atMost(FileProject.PATIENCE)
+                        .until(() -> project.receipts().size() == 8);
 
                 assertThat(summary(FileProject.typed().load(csv(1, 1)))).isEqualTo("succeeded 1=1+0+0");
-                assertThat(rig.receipts())
+                assertThat(project.receipts())
                         .filteredOn(run -> run.status() == Status.QUEUED)
                         .hasSizeGreaterThanOrEqualTo(4);
             } finally {
@@ -62,34 +63,34 @@ class SmallRunsTest {
     }
 
     @Test
-    void aSmallRunThatMustWaitChangesHandsAndLoadsEachRowOnce() throws Exception {
+    void aSmallRunThatMustWaitIsTakenOverAndLoadsEachRowOnce() throws Exception {
         TestPostgres postgres = TestPostgres.get();
         String table = postgres.newSchema() + ".rows";
         postgres.run("CREATE TABLE " + table + " (n int, close numeric)");
-        rig.runtime().apply(rig.pipeline().project(), """
+        project.runtime().apply(project.pipeline().project(), """
                 connectors: {db: {type: postgres, url: "%s", user: %s, password: %s, timeoutSeconds: 300}}
                 pipelines:
                 - {pipelineCode: %s, %s, startNodeId: store, nodes: {store: {type: end, target_id: db}},
                    targets: {db: {connector: db, table: %s}}}
                 """.formatted(
-                postgres.url(), TestPostgres.USER, TestPostgres.PASSWORD, rig.code(), FileProject.TYPED, table));
-        String key = rig.key("waiting", "csv");
+                postgres.url(), TestPostgres.USER, TestPostgres.PASSWORD, project.code(), FileProject.TYPED, table));
+        String key = project.key("waiting", "csv");
 
         try (Connection locker = DriverManager.getConnection(postgres.url(), TestPostgres.USER, TestPostgres.PASSWORD);
                 Statement lock = locker.createStatement();
-                var temporal = new Temporal(rig.runtime().credentials().temporalAddress(), "default")) {
+                var temporal = new Temporal(project.runtime().credentials().temporalAddress(), "default")) {
             lock.execute("BEGIN; LOCK TABLE " + table);
-            rig.put(key, csv(1, 4, n -> n == 2));
-            Receipt running = rig.when(key, run -> run.status() == Status.RUNNING);
+            project.put(key, csv(1, 4, n -> n == 2));
+            Receipt running = project.when(key, run -> run.status() == Status.RUNNING);
             await().atMost(FileProject.PATIENCE)
                     .until(() -> history(temporal, running).stream()
                             .anyMatch(HistoryEvent::hasActivityTaskScheduledEventAttributes));
             assertThat(history(temporal, running)).anyMatch(HistoryEvent::hasMarkerRecordedEventAttributes);
         }
 
-        assertThat(summary(rig.settled(key))).isEqualTo("partial 4=3+0+1");
+        assertThat(summary(project.settled(key))).isEqualTo("partial 4=3+0+1");
         assertThat(postgres.run("SELECT n FROM " + table + " ORDER BY n")).containsExactly("1", "3", "4");
-        assertThat(rig.failures("open")).hasSize(1);
+        assertThat(project.failures("open")).hasSize(1);
     }
 
     private static List<HistoryEvent> history(Temporal temporal, Receipt run) {

@@ -35,8 +35,8 @@ import org.junit.jupiter.api.io.TempDir;
 class UploadTest {
     private static final int PART = 8 << 20;
 
-    private final FileProject rig = FileProject.typed();
-    private final AdminApi api = rig.runtime().api();
+    private final FileProject project = FileProject.typed();
+    private final AdminApi api = project.runtime().api();
     private final Uploader uploader = new Uploader(api, Duration.ofSeconds(30));
 
     @TempDir
@@ -50,9 +50,9 @@ class UploadTest {
         UploadApi.Upload upload = uploader.send(Json.read(Json.text(transfer), Transfer.class), progress::add);
 
         assertThat(progress).startsWith((long) PART).endsWith(transfer.size());
-        assertThat(summary(rig.settled(upload.key()))).isEqualTo("succeeded 100=100+0+0");
+        assertThat(summary(project.settled(upload.key()))).isEqualTo("succeeded 100=100+0+0");
         assertThat(uploader.send(transfer, _ -> {})).isEqualTo(upload);
-        assertThat(rig.receipts()).extracting(RunApi.Receipt::runId).containsExactly(upload.runId());
+        assertThat(project.receipts()).extracting(RunApi.Receipt::runId).containsExactly(upload.runId());
         assertThatThrownBy(() -> uploader.abort(transfer)).hasMessageContaining("has arrived whole");
     }
 
@@ -70,24 +70,25 @@ class UploadTest {
         Files.writeString(transfer.localFile().orElseThrow(), csv(1, 1));
         assertThatThrownBy(() -> uploader.send(transfer, _ -> {})).hasMessageContaining("changed after it was chosen");
         assertThat(storedUpload(transfer)).isEmpty();
-        assertThat(browse(rig.folder())).isEmpty();
+        assertThat(browse(project.folder())).isEmpty();
     }
 
     @Test
     void anUploadWhosePartsTheStoreDroppedBeginsAnew() throws IOException {
         Transfer transfer = cutOffAfterItsFirstPart();
-        try (var store = new ObjectStore(rig.runtime().credentials().s3())) {
-            new MultipartUploads(store.asyncClient(), rig.bucket())
+        try (var store = new ObjectStore(project.runtime().credentials().s3())) {
+            new MultipartUploads(store.asyncClient(), project.bucket())
                     .abort(storedUpload(transfer).orElseThrow());
         }
 
-        assertThat(summary(rig.settled(uploader.send(transfer, _ -> {}).key()))).isEqualTo("succeeded 100=100+0+0");
+        assertThat(summary(project.settled(uploader.send(transfer, _ -> {}).key())))
+                .isEqualTo("succeeded 100=100+0+0");
     }
 
     @Test
     void knowsWhatWasLoadedByNameAndByContentHoweverItCame() throws IOException {
-        rig.put(rig.key("tok.march", "csv"), csv(1, 2));
-        String runId = rig.settled(rig.key("tok.march", "csv")).runId();
+        project.put(project.key("tok.march", "csv"), csv(1, 2));
+        String runId = project.settled(project.key("tok.march", "csv")).runId();
 
         UploadApi.Earlier renamed = uploader.findEarlierRuns(transfer("april.csv", csv(1, 2)));
         UploadApi.Earlier changed = uploader.findEarlierRuns(transfer("March.csv", csv(3, 4)));
@@ -100,26 +101,26 @@ class UploadTest {
 
     @Test
     void anUnclaimedObjectIsListedAndCanBeSentToAPipelineOnce() {
-        String key = rig.folder() + "odd + 50%.txt";
-        rig.put(key, csv(1, 2));
-        rig.put(rig.folder() + "more + less/a.csv", csv(3, 3));
-        assertThat(browse(rig.folder()))
+        String key = project.folder() + "odd + 50%.txt";
+        project.put(key, csv(1, 2));
+        project.put(project.folder() + "more + less/a.csv", csv(3, 3));
+        assertThat(browse(project.folder()))
                 .singleElement()
                 .satisfies(object -> assertThat(object.unclaimed()).isTrue());
-        assertThat(api.call(UploadApi.BROWSE, new UploadApi.Browse(rig.folder(), null))
+        assertThat(api.call(UploadApi.BROWSE, new UploadApi.Browse(project.folder(), null))
                         .folders())
-                .containsExactly(rig.folder() + "more + less/");
-        assertThat(rig.runtime()
-                        .cli("runs", "unclaimed", rig.folder(), "--json")
+                .containsExactly(project.folder() + "more + less/");
+        assertThat(project.runtime()
+                        .cli("runs", "unclaimed", project.folder(), "--json")
                         .jsonLines())
                 .map(object -> object.path("key").asText())
-                .containsExactlyInAnyOrder(key, rig.folder() + "more + less/a.csv");
-        var send = new UploadApi.Send(rig.pipeline(), key, "by-hand", null);
+                .containsExactlyInAnyOrder(key, project.folder() + "more + less/a.csv");
+        var send = new UploadApi.Send(project.pipeline(), key, "by-hand", null);
 
         String runId = api.call(UploadApi.SEND, send).runId();
 
-        assertThat(summary(rig.settled(key))).isEqualTo("succeeded 2=2+0+0");
-        assertThat(browse(rig.folder()))
+        assertThat(summary(project.settled(key))).isEqualTo("succeeded 2=2+0+0");
+        assertThat(browse(project.folder()))
                 .singleElement()
                 .extracting(RawObject::unclaimed, RawObject::runId)
                 .containsExactly(false, runId);
@@ -133,7 +134,7 @@ class UploadTest {
     void refusesPathsThatLeaveTheProjectsFolderAndPartsOfTheWrongSize() {
         String id = UUID.randomUUID().toString();
         Function<String, UploadApi.Upload> start = path -> api.call(
-                UploadApi.START, new UploadApi.NewUpload(id, rig.pipeline().project(), path, 5, null, null));
+                UploadApi.START, new UploadApi.NewUpload(id, project.pipeline().project(), path, 5, null, null));
 
         for (String path : List.of("../other/a.csv", "/a.csv", "a\\..\\..\\b.csv", "")) {
             assertThatThrownBy(() -> start.apply(path)).hasMessageContaining("cannot be an object's key");
@@ -154,7 +155,7 @@ class UploadTest {
         api.call(
                 UploadApi.START,
                 new UploadApi.NewUpload(
-                        transfer.id(), rig.pipeline().project(), transfer.path(), transfer.size(), null, null));
+                        transfer.id(), project.pipeline().project(), transfer.path(), transfer.size(), null, null));
         byte[] content = Files.readAllBytes(transfer.localFile().orElseThrow());
         api.upload(
                 UploadApi.PART, new UploadApi.Part(transfer.id(), 1), new ByteArrayInputStream(content, 0, PART), PART);
@@ -163,7 +164,7 @@ class UploadTest {
 
     private Transfer transfer(String name, String content) throws IOException {
         Path file = Files.writeString(dir.resolve(name), content);
-        return uploader.plan(List.of(file), new UploadPlan.Choices(rig.pipeline(), null, false, FileOptions.DETECT))
+        return uploader.plan(List.of(file), new UploadPlan.Choices(project.pipeline(), null, false, FileOptions.DETECT))
                 .transfers()
                 .getFirst();
     }
@@ -173,7 +174,7 @@ class UploadTest {
     }
 
     private Optional<UploadStore.Stored> storedUpload(Transfer transfer) {
-        return Optional.ofNullable(rig.runtime()
+        return Optional.ofNullable(project.runtime()
                 .mongo()
                 .getDatabase("sluice")
                 .getCollection("uploads", UploadStore.Stored.class)
@@ -182,8 +183,8 @@ class UploadTest {
     }
 
     private boolean storeKeepsParts(UploadStore.Stored upload) {
-        try (var store = new ObjectStore(rig.runtime().credentials().s3())) {
-            var multipart = new MultipartUploads(store.asyncClient(), rig.bucket());
+        try (var store = new ObjectStore(project.runtime().credentials().s3())) {
+            var multipart = new MultipartUploads(store.asyncClient(), project.bucket());
             // Not every store refuses to list an upload that is gone, but none takes a further part for it.
             return !multipart.parts(upload).orElse(List.of()).isEmpty() || multipart.put(upload, 1, new byte[1]);
         }
