@@ -88,7 +88,7 @@ public final class Tour {
         console.click("Raw bucket");
         loaded("frankfurt");
         console.click("Receipts");
-        console.go(Place.upload(PRICES, List.of(springFolder())));
+        console.go(Place.upload(PRICES, List.of(monthlyFiles())));
         picture("console-plan", "close is \"n/a\", which is not a decimal");
         console.click("Upload 2 files");
         return loaded("12 read, 11 delivered, 1 failed");
@@ -113,7 +113,7 @@ public final class Tour {
         return text;
     }
 
-    private static Path springFolder() throws IOException {
+    private static Path monthlyFiles() throws IOException {
         Path folder = Files.createDirectories(Path.of("spring").toAbsolutePath());
         for (int month : List.of(4, 5)) {
             var rows = new StringBuilder("symbol;date;open;close;volume\n");

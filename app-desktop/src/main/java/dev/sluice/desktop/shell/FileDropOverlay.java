@@ -21,20 +21,18 @@ import javafx.scene.input.TransferMode;
 import javafx.scene.layout.StackPane;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
-import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Takes files that are dropped anywhere on the window, and says beforehand where they would go. */
 final class FileDropOverlay extends StackPane {
     private static final PseudoClass DROP = PseudoClass.getPseudoClass("drop");
 
-    private final Label hint = Labels.of("", "drop-hint");
+    private final Label hint = Labels.of(Feather.UPLOAD_CLOUD, "", "drop-hint");
     private final Supplier<Optional<PipelineRef>> currentPipeline;
     private @Nullable Node highlighted;
 
     FileDropOverlay(Node window, Supplier<Optional<PipelineRef>> currentPipeline, Navigator navigator) {
         this.currentPipeline = currentPipeline;
         getStyleClass().add("drop-overlay");
-        hint.setGraphic(new FontIcon(Feather.UPLOAD_CLOUD));
         getChildren().add(hint);
         setMouseTransparent(true);
         setVisible(false);

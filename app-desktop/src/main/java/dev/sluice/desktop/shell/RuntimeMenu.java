@@ -27,22 +27,22 @@ import org.kordamp.ikonli.javafx.FontIcon;
 final class RuntimeMenu {
     private final MenuButton button;
     private final RuntimeLocation location;
-    private final RuntimeWindow.Host host;
+    private final Shell shell;
     private final RuntimeSwitcher switcher;
-    private final Label user = Labels.of("", "who");
+    private final Label user = Labels.of("", "user-name");
 
     /** {@code actions} is asked for the items that follow the list of runtimes, each time the menu opens. */
     RuntimeMenu(
             MenuButton button,
             RuntimeLocation location,
-            RuntimeWindow.Host host,
+            Shell shell,
             RuntimeSwitcher switcher,
             Supplier<List<MenuItem>> actions) {
         this.button = button;
         this.location = location;
-        this.host = host;
+        this.shell = shell;
         this.switcher = switcher;
-        var lines = new VBox(Labels.of(location.name(), "where"), user);
+        var lines = new VBox(Labels.of(location.name(), "runtime-name"), user);
         lines.setPrefWidth(96);
         button.setGraphic(lines);
         button.setAccessibleText("Runtime and account");
@@ -52,10 +52,10 @@ final class RuntimeMenu {
 
     /** Keeps the user's name and roles up to date. Without an {@code account}, nobody can be signed out. */
     void showUser(Rights rights, @Nullable AccountViewModel account) {
-        Runnable update = () -> show(account == null || account.session().isSignedIn() ? rights.identity() : null);
+        Runnable update = () -> show(account == null || account.session.isSignedIn() ? rights.identity() : null);
         rights.subscribe(update);
         if (account != null) {
-            account.signedIn().subscribe(_ -> update.run());
+            account.signedIn.subscribe(_ -> update.run());
         }
     }
 
@@ -74,9 +74,8 @@ final class RuntimeMenu {
     }
 
     private void fill(List<MenuItem> actions) {
-        List<MenuItem> items =
-                new ArrayList<>(List.of(choice(host.defaultRuntime().name(), null)));
-        host.profiles().all().forEach(profile -> items.add(choice(profile.name() + " · " + profile.user(), profile)));
+        List<MenuItem> items = new ArrayList<>(List.of(choice(shell.defaultRuntime.name(), null)));
+        shell.profiles.all().forEach(profile -> items.add(choice(profile.name() + " · " + profile.user(), profile)));
         items.add(new SeparatorMenuItem());
         items.addAll(actions);
         button.getItems().setAll(items);

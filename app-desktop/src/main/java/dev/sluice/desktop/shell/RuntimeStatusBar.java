@@ -11,7 +11,6 @@ import javafx.scene.control.ContentDisplay;
 import javafx.scene.control.Label;
 import javafx.scene.control.ProgressBar;
 import org.controlsfx.control.StatusBar;
-import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The window's status bar: the state of the runtime and its services, and the progress of any long work. */
 final class RuntimeStatusBar {
@@ -20,28 +19,24 @@ final class RuntimeStatusBar {
     RuntimeStatusBar(StatusBar bar, RuntimeStatusViewModel model) {
         this.bar = bar;
         bar.setText("");
-        model.indicators()
-                .subscribe(all -> bar.getLeftItems()
-                        .setAll(all.stream().map(RuntimeStatusBar::label).toList()));
+        model.indicators.subscribe(all -> bar.getLeftItems()
+                .setAll(all.stream().map(RuntimeStatusBar::label).toList()));
     }
 
     void addActivity(StatusBarActivity activity, Runnable onClick) {
         var progress = new ProgressBar();
-        progress.progressProperty().bind(activity.progress());
-        Label percent = Labels.of("");
-        percent.textProperty().bind(activity.progress().map(done -> Formats.percent(done.doubleValue())));
-        Button button = Buttons.plain("", onClick);
-        button.getStyleClass().addAll(Styles.FLAT, "activity");
-        button.textProperty().bind(activity.text());
+        progress.progressProperty().bind(activity.progress);
+        Label percent = Labels.of(activity.progress.map(done -> Formats.percent(done.doubleValue())));
+        Button button = Layouts.styled(Buttons.plain("", onClick), Styles.FLAT, "activity");
+        button.textProperty().bind(activity.text);
         button.setGraphic(Layouts.row(progress, percent));
         button.setContentDisplay(ContentDisplay.RIGHT);
-        Layouts.showWhen(button, activity.text().map(text -> !text.isEmpty()));
+        Layouts.showWhen(button, activity.text.map(text -> !text.isEmpty()));
         bar.getRightItems().add(button);
     }
 
     private static Label label(RuntimeStatusViewModel.Indicator indicator) {
-        Label label = Labels.of(indicator.text(), "light");
-        label.setGraphic(new FontIcon(indicator.tone().icon()));
+        Label label = Labels.of(indicator.tone().icon(), indicator.text(), "indicator");
         label.setAccessibleText(indicator.accessibleText());
         indicator.tone().applyTo(label);
         return label;

@@ -21,20 +21,19 @@ import java.util.Optional;
 import java.util.Set;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
-import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
 
 /** Polls the runtime for its services and for the user's roles, and explains why when it does not answer. */
 final class RuntimeStatusViewModel {
     private static final Set<String> HEALTHY_STATES = Set.of("running", "external");
 
+    final ObjectProperty<List<Indicator>> indicators =
+            new SimpleObjectProperty<>(List.of(new Indicator(Tone.NEUTRAL, "Connecting…", null)));
+    final ObjectProperty<@Nullable Message> banner = new SimpleObjectProperty<>();
     private final Workspace workspace;
     private final @Nullable StartupViewModel startup;
     private final @Nullable AccountViewModel account;
     private final Loader<Status> status;
-    private final ObjectProperty<List<Indicator>> indicators =
-            new SimpleObjectProperty<>(List.of(new Indicator(Tone.NEUTRAL, "Connecting…", null)));
-    private final ObjectProperty<@Nullable Message> banner = new SimpleObjectProperty<>();
 
     /** One item of the status bar. */
     record Indicator(Tone tone, String text, @Nullable String accessibleText) {}
@@ -59,35 +58,27 @@ final class RuntimeStatusViewModel {
                 showDisconnected(now);
             }
         });
-        status.load(() -> workspace.api().call(RuntimeApi.STATUS));
+        status.load(workspace.request(RuntimeApi.STATUS));
         Loader<Identity> identity = workspace.<Identity>polling(5).onValue(this::updateRoles);
         if (workspace.remote() != null) {
-            identity.load(() -> workspace.api().call(SessionApi.ME));
+            identity.load(workspace.request(SessionApi.ME));
         }
         if (startup != null) {
-            startup.stopped().subscribe(_ -> recheck());
-            startup.page().subscribe(_ -> recheck());
+            startup.stopped.subscribe(_ -> recheck());
+            startup.page.subscribe(_ -> recheck());
         }
         if (account != null) {
-            account.signedIn().subscribe(_ -> {
+            account.signedIn.subscribe(_ -> {
                 identity.refresh();
                 recheck();
             });
         }
     }
 
-    ObservableValue<List<Indicator>> indicators() {
-        return indicators;
-    }
-
-    ObservableValue<@Nullable Message> banner() {
-        return banner;
-    }
-
     private void updateRoles(Identity identity) {
         workspace.rights().set(identity);
         if (account != null) {
-            account.session().updateRoles(identity);
+            account.session.updateRoles(identity);
         }
     }
 
@@ -107,13 +98,13 @@ final class RuntimeStatusViewModel {
 
     /** Where a page already says why the runtime does not answer, there is no banner. */
     private void showDisconnected(TaskError error) {
-        if (account != null && !account.session().isSignedIn()) {
+        if (account != null && !account.session.isSignedIn()) {
             String text = "Your sign-in has ended. Your edits and uploads wait for you.";
             show(
                     Tone.NEUTRAL,
                     "Signed out",
                     account.wasSignedInAtStart() ? warning(text, "Sign in…", account::signIn) : null);
-        } else if (startup != null && (startup.isStarting() || startup.stopped().getValue())) {
+        } else if (startup != null && (startup.isStarting() || startup.stopped.getValue())) {
             String text = "Sluice has stopped on this computer. Its work resumes when it starts.";
             show(
                     Tone.NEUTRAL,

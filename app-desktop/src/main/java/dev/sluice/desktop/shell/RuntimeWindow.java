@@ -9,21 +9,23 @@ import dev.sluice.desktop.shell.profile.AccountView;
 import dev.sluice.desktop.shell.profile.AccountViewModel;
 import dev.sluice.desktop.shell.profile.Profile;
 import dev.sluice.desktop.shell.profile.ProfileSession;
-import dev.sluice.desktop.shell.profile.ProfileStore;
 import dev.sluice.desktop.shell.profile.RuntimeSwitcher;
 import dev.sluice.desktop.ui.FileChoosers;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Notices;
 import dev.sluice.desktop.ui.Place;
-import dev.sluice.desktop.ui.Screen;
+import dev.sluice.desktop.ui.Rights;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Shortcut;
+import dev.sluice.desktop.ui.StatusBarActivity;
 import dev.sluice.desktop.ui.Theme;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Logo;
 import dev.sluice.desktop.ui.control.Menus;
+import dev.sluice.desktop.ui.work.BackgroundExecutor;
+import dev.sluice.desktop.ui.work.Requests;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,8 +74,9 @@ final class RuntimeWindow implements RuntimeSwitcher, AutoCloseable {
     StatusBar statusBar;
 
     private final SheetLayer sheets = new SheetLayer();
-    private final Host host;
-    private final RuntimeConnection connection;
+    private final BackgroundExecutor background = new BackgroundExecutor();
+    private final Shell shell;
+    private final ReconnectingApi api;
     private final Toasts toasts;
     private final Workspace workspace;
     private final ScreenSwitcher screens;
@@ -84,39 +87,40 @@ final class RuntimeWindow implements RuntimeSwitcher, AutoCloseable {
     private @Nullable AccountView accountView;
     private Subscription startupPages = Subscription.EMPTY;
 
-    /** What this content needs from the window around it. */
-    interface Host {
-        Screen screen(Section section, Workspace workspace);
-
-        /** The runtime that the console was opened for. */
-        RuntimeLocation defaultRuntime();
-
-        ProfileStore profiles();
-
-        /** Replaces the content. A null profile stands for the default runtime. */
-        void open(@Nullable Profile profile);
-
-        void switchTheme();
-
-        void close();
-    }
-
-    RuntimeWindow(RuntimeLocation location, FileChoosers choosers, Host host) {
-        this.host = host;
+    RuntimeWindow(RuntimeLocation location, FileChoosers choosers, Shell shell) {
+        this.shell = shell;
         Fxml.load(this);
         brand.setGraphic(Logo.view(26));
-        connection = new RuntimeConnection(location);
-        toasts = new Toasts(connection.background());
-        workspace = connection.workspace(this::go, sheets, choosers, toasts);
-        screens = new ScreenSwitcher(frame, workspace.rights());
-        shortcuts = new ShortcutDispatcher(screens, sheets, workspace.rights());
+        api = new ReconnectingApi(location);
+        toasts = new Toasts(background);
+        var rights = new Rights(location.profile().map(Profile::identity).orElse(Rights.OWNER));
+        workspace = new Workspace(
+                api,
+                new Requests(background),
+                this::go,
+                sheets,
+                choosers,
+                toasts,
+                new StatusBarActivity(),
+                location.folder(),
+                rights,
+                location.url());
+        screens = new ScreenSwitcher(frame, rights, shell.screenFactory);
+        Shortcut theme = Shortcut.of("Shortcut+Shift+D", "Switch between light and dark", shell::switchTheme);
+        List<Shortcut> general = List.of(
+                Shortcut.of("Shortcut+O", "Upload files", this::chooseFiles),
+                Shortcut.of("Shortcut+F", "Search", screens::focusSearch),
+                Shortcut.of("F5", "Refresh", screens::refresh),
+                Shortcut.of("F1", "Show these shortcuts", this::showShortcuts),
+                Shortcut.of("Shortcut+Q", "Close the console", this::askToClose));
+        shortcuts = new ShortcutDispatcher(screens, sheets, rights, List.of(theme), general);
         Optional.ofNullable(location.local()).ifPresent(this::addLocalRuntime);
         AccountViewModel account =
                 Optional.ofNullable(location.session()).map(this::addAccount).orElse(null);
         var status = new RuntimeStatusViewModel(workspace, startup, account, screens::refresh);
         runtimeBar = new RuntimeStatusBar(statusBar, status);
-        banner.bind(status.banner());
-        new RuntimeMenu(runtimes, location, host, this, this::menuItems).showUser(workspace.rights(), account);
+        banner.bind(status.banner);
+        new RuntimeMenu(runtimes, location, shell, this, this::menuItems).showUser(workspace.rights(), account);
         root.getChildren().addAll(sheets, toasts, new FileDropOverlay(root, screens::pipeline, this::go));
         StackPane.setAlignment(toasts, Pos.BOTTOM_LEFT);
         sheets.visibleProperty().addListener((_, _, open) -> {
@@ -124,15 +128,8 @@ final class RuntimeWindow implements RuntimeSwitcher, AutoCloseable {
                 toasts.dismissTransient();
             }
         });
-        themeButton.setOnAction(_ -> host.switchTheme());
+        themeButton.setOnAction(_ -> shell.switchTheme());
         List.of(Section.values()).forEach(this::addSection);
-        shortcuts.addAlwaysActive(Shortcut.of("Shortcut+Shift+D", "Switch between light and dark", host::switchTheme));
-        shortcuts.add(List.of(
-                Shortcut.of("Shortcut+O", "Upload files", this::chooseFiles),
-                Shortcut.of("Shortcut+F", "Search", screens::focusSearch),
-                Shortcut.of("F5", "Refresh", screens::refresh),
-                Shortcut.of("F1", "Show these shortcuts", this::showShortcuts),
-                Shortcut.of("Shortcut+Q", "Close the console", this::askToClose)));
         workspace.requests().setActive(true);
     }
 
@@ -147,16 +144,13 @@ final class RuntimeWindow implements RuntimeSwitcher, AutoCloseable {
     @Override
     public void beforeLeaving(Runnable then) {
         List<String> unfinished = screens.unfinished();
-        if (unfinished.isEmpty()) {
-            then.run();
-        } else {
-            sheets.confirmLoss("Leave this runtime?", String.join("\n\n", unfinished), "Leave anyway", then);
-        }
+        String lost = String.join("\n\n", unfinished);
+        sheets.confirmLossIf(!unfinished.isEmpty(), "Leave this runtime?", lost, "Leave anyway", then);
     }
 
     @Override
     public void open(@Nullable Profile profile) {
-        host.open(profile);
+        shell.open(profile);
     }
 
     /** Goes where the user has asked to go, if their role allows it. */
@@ -191,7 +185,7 @@ final class RuntimeWindow implements RuntimeSwitcher, AutoCloseable {
 
     void askToClose() {
         if (quit == null) {
-            QuitViewModel.closeConsoleAlone(sheets, screens.unfinished(), host::close);
+            QuitViewModel.closeConsoleAlone(sheets, screens.unfinished(), shell::close);
         } else {
             quit.begin(screens.unfinished(), false);
         }
@@ -204,7 +198,8 @@ final class RuntimeWindow implements RuntimeSwitcher, AutoCloseable {
             startup.close();
         }
         startupPages.unsubscribe();
-        connection.close();
+        background.close();
+        api.close();
     }
 
     @FXML
@@ -215,13 +210,13 @@ final class RuntimeWindow implements RuntimeSwitcher, AutoCloseable {
     private void addLocalRuntime(LocalRuntime runtime) {
         startup = new StartupViewModel(runtime, workspace);
         startupPages = StartupView.bind(startup, this::connect, screens::cover);
-        quit = new QuitViewModel(runtime, workspace, host::close);
+        quit = new QuitViewModel(runtime, workspace, shell::close);
         QuitDialog.bind(quit, sheets);
     }
 
     private AccountViewModel addAccount(ProfileSession session) {
-        var account = new AccountViewModel(workspace, host.profiles(), session, this);
-        accountView = new AccountView(account, workspace, host.profiles(), this);
+        var account = new AccountViewModel(workspace, shell.profiles, session, this);
+        accountView = new AccountView(account, workspace, shell.profiles, this);
         if (!account.wasSignedInAtStart()) {
             screens.cover(accountView.signedOutPage());
         }
@@ -241,13 +236,13 @@ final class RuntimeWindow implements RuntimeSwitcher, AutoCloseable {
     }
 
     private void connect() {
-        AccountView.connect(workspace, host.profiles(), this);
+        AccountView.connect(workspace, shell.profiles, this);
     }
 
     private void addSection(Section section) {
         Workspace forScreen = workspace.forScreen();
         Runnable go = () -> go(Place.of(section));
-        screens.add(section, () -> host.screen(section, forScreen), forScreen.requests());
+        screens.add(section, forScreen);
         runtimeBar.addActivity(forScreen.activity(), go);
         shortcuts.addNavigation(section, go);
         Button button = Buttons.plain(section.title(), section.icon(), go);

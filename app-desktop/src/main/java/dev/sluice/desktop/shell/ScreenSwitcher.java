@@ -6,6 +6,8 @@ import dev.sluice.desktop.ui.Rights;
 import dev.sluice.desktop.ui.Screen;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Shortcut;
+import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.SearchField;
 import dev.sluice.desktop.ui.tree.TreePane;
 import dev.sluice.desktop.ui.work.Requests;
@@ -16,30 +18,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.scene.Node;
-import javafx.scene.Parent;
 import javafx.scene.layout.StackPane;
 import org.jspecify.annotations.Nullable;
 
 /** The screens, and which one is showing. Only that one's requests run. Each is made when it is first needed. */
 final class ScreenSwitcher implements Navigator {
-    private record Factory(Supplier<Screen> screen, Requests requests) {}
-
-    private record OpenScreen(Screen screen, Requests requests) {}
-
-    private final Map<Section, Factory> factories = new EnumMap<>(Section.class);
-    private final Map<Section, OpenScreen> opened = new EnumMap<>(Section.class);
+    private final Map<Section, Workspace> workspaces = new EnumMap<>(Section.class);
+    private final Map<Section, Screen> opened = new EnumMap<>(Section.class);
+    private final BiFunction<Section, Workspace, Screen> factory;
     private final ReadOnlyObjectWrapper<@Nullable Section> section = new ReadOnlyObjectWrapper<>();
     private final StackPane frame;
     private final Rights rights;
     private boolean covered;
     private @Nullable Place deferred;
 
-    ScreenSwitcher(StackPane frame, Rights rights) {
+    ScreenSwitcher(StackPane frame, Rights rights, BiFunction<Section, Workspace, Screen> factory) {
+        this.factory = factory;
         this.frame = frame;
         this.rights = rights;
         rights.subscribe(() -> Optional.ofNullable(section.get())
@@ -47,8 +46,8 @@ final class ScreenSwitcher implements Navigator {
                 .ifPresent(now -> go(Place.of(now))));
     }
 
-    void add(Section key, Supplier<Screen> screen, Requests requests) {
-        factories.put(key, new Factory(screen, requests));
+    void add(Section key, Workspace workspace) {
+        workspaces.put(key, workspace);
     }
 
     /** Shows Files, which every role may see, in place of a screen that the user may not see. */
@@ -61,14 +60,14 @@ final class ScreenSwitcher implements Navigator {
         }
         // These two are always created: Files resumes an earlier console's uploads, and Overview announces alerts.
         Stream.of(Section.FILES, Section.OVERVIEW).filter(rights::maySee).forEach(this::openScreen);
-        OpenScreen next = openScreen(place.section());
+        Screen next = openScreen(place.section());
         if (section.get() != place.section()) {
-            hideCurrent();
-            frame.getChildren().setAll(next.screen().view());
+            requests().ifPresent(requests -> requests.setActive(false));
+            frame.getChildren().setAll(next.view());
             section.set(place.section());
-            next.requests().setActive(true);
+            requests().ifPresent(requests -> requests.setActive(true));
         }
-        next.screen().show(place);
+        next.show(place);
     }
 
     /** Shows a page in place of the screens, which keep their state. Null takes it away. */
@@ -80,7 +79,7 @@ final class ScreenSwitcher implements Navigator {
             back.ifPresent(this::go);
         } else {
             deferred = back.orElse(null);
-            hideCurrent();
+            requests().ifPresent(requests -> requests.setActive(false));
             section.set(null);
             frame.getChildren().setAll(page);
         }
@@ -99,57 +98,41 @@ final class ScreenSwitcher implements Navigator {
     }
 
     Optional<PipelineRef> pipeline() {
-        return showing().flatMap(openScreen -> openScreen.screen().pipeline());
+        return showing().flatMap(Screen::pipeline);
     }
 
     List<Shortcut> shortcuts() {
-        return showing().map(openScreen -> openScreen.screen().shortcuts()).orElse(List.of());
+        return showing().map(Screen::shortcuts).orElse(List.of());
     }
 
     List<String> unfinished() {
         return opened.values().stream()
-                .flatMap(openScreen -> openScreen.screen().closeWarning().stream())
+                .flatMap(screen -> screen.closeWarning().stream())
                 .toList();
     }
 
     void refresh() {
-        showing().ifPresent(openScreen -> openScreen.requests().refresh());
+        requests().ifPresent(Requests::refresh);
     }
 
     /** The tree's filter gets the focus only on a screen that has no other search. */
     void focusSearch() {
-        searchFields(frame)
+        Layouts.inputs(frame)
+                .filter(SearchField.class::isInstance)
                 .min(Comparator.comparing(field -> field.getParent() instanceof TreePane<?>))
                 .ifPresent(Node::requestFocus);
     }
 
-    private OpenScreen openScreen(Section key) {
-        return opened.computeIfAbsent(key, _ -> {
-            Factory factory = Objects.requireNonNull(factories.get(key));
-            return new OpenScreen(factory.screen().get(), factory.requests());
-        });
+    private Screen openScreen(Section key) {
+        return opened.computeIfAbsent(key, _ -> factory.apply(key, Objects.requireNonNull(workspaces.get(key))));
     }
 
-    private void hideCurrent() {
-        showing().ifPresent(openScreen -> {
-            openScreen.requests().setActive(false);
-            openScreen.screen().hide();
-        });
+    /** The requests of the screen that is showing. */
+    private Optional<Requests> requests() {
+        return Optional.ofNullable(workspaces.get(section.get())).map(Workspace::requests);
     }
 
-    private Optional<OpenScreen> showing() {
+    private Optional<Screen> showing() {
         return Optional.ofNullable(opened.get(section.get()));
-    }
-
-    private static Stream<Node> searchFields(Node node) {
-        if (!node.isVisible()) {
-            return Stream.empty();
-        }
-        if (node instanceof SearchField) {
-            return Stream.of(node);
-        }
-        return node instanceof Parent parent
-                ? parent.getChildrenUnmodifiable().stream().flatMap(ScreenSwitcher::searchFields)
-                : Stream.empty();
     }
 }

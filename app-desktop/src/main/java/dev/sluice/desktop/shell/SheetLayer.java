@@ -1,12 +1,11 @@
 package dev.sluice.desktop.shell;
 
 import dev.sluice.desktop.ui.Dialogs;
+import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Sheet;
 import java.util.List;
-import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.scene.Node;
-import javafx.scene.Parent;
 import javafx.scene.Scene;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
@@ -26,8 +25,7 @@ final class SheetLayer extends StackPane implements Dialogs {
     @Override
     public void open(Sheet sheet) {
         Node focused = getScene().getFocusOwner();
-        var scrim = new StackPane(sheet);
-        scrim.getStyleClass().add("scrim");
+        var scrim = Layouts.styled(new StackPane(sheet), "scrim");
         scrim.setMinSize(0, 0);
         getChildren().add(scrim);
         setVisible(true);
@@ -49,30 +47,18 @@ final class SheetLayer extends StackPane implements Dialogs {
 
     private void keepFocus() {
         if (isOpen() && !isInside(getScene().getFocusOwner(), getChildren().getLast())) {
-            focusStops(getChildren().getLast()).findFirst().ifPresent(Node::requestFocus);
+            Layouts.inputs(getChildren().getLast()).findFirst().ifPresent(Node::requestFocus);
         }
     }
 
     private void wrapBackwards(KeyEvent key) {
         if (key.getCode() == KeyCode.TAB && key.isShiftDown() && isOpen()) {
-            List<Node> focusStops = focusStops(getChildren().getLast()).toList();
+            List<Node> focusStops = Layouts.inputs(getChildren().getLast()).toList();
             if (!focusStops.isEmpty() && focusStops.getFirst().isFocused()) {
                 focusStops.getLast().requestFocus();
                 key.consume();
             }
         }
-    }
-
-    private static Stream<Node> focusStops(Node node) {
-        if (!node.isVisible() || node.isDisabled()) {
-            return Stream.empty();
-        }
-        if (node.isFocusTraversable()) {
-            return Stream.of(node);
-        }
-        return node instanceof Parent parent
-                ? parent.getChildrenUnmodifiable().stream().flatMap(SheetLayer::focusStops)
-                : Stream.empty();
     }
 
     private static boolean isInside(@Nullable Node node, Node ancestor) {

@@ -21,12 +21,14 @@ import javafx.stage.Stage;
 import org.jspecify.annotations.Nullable;
 
 /** The console's window. Use it on the UI thread only. */
-public final class Shell implements RuntimeWindow.Host, AutoCloseable {
+public final class Shell implements AutoCloseable {
+    /** The runtime that the console was opened for. */
+    final RuntimeLocation defaultRuntime;
+
+    final ProfileStore profiles;
+    final BiFunction<Section, Workspace, Screen> screenFactory;
     private final Stage stage;
-    private final RuntimeLocation defaultRuntime;
-    private final ProfileStore profiles;
     private final FileChoosers choosers;
-    private final BiFunction<Section, Workspace, Screen> screenFactory;
     private final WindowPreferences saved;
     private final WindowBounds bounds;
     private RuntimeWindow content;
@@ -92,23 +94,8 @@ public final class Shell implements RuntimeWindow.Host, AutoCloseable {
         return content.notices();
     }
 
-    @Override
-    public Screen screen(Section section, Workspace workspace) {
-        return screenFactory.apply(section, workspace);
-    }
-
-    @Override
-    public RuntimeLocation defaultRuntime() {
-        return defaultRuntime;
-    }
-
-    @Override
-    public ProfileStore profiles() {
-        return profiles;
-    }
-
-    @Override
-    public void open(@Nullable Profile profile) {
+    /** Replaces the window's content. A null profile stands for the default runtime. */
+    void open(@Nullable Profile profile) {
         Section section = content.place().map(Place::section).orElse(Section.OVERVIEW);
         content.close();
         content = contentFor(profile);
@@ -117,8 +104,7 @@ public final class Shell implements RuntimeWindow.Host, AutoCloseable {
         content.resume(Place.of(section));
     }
 
-    @Override
-    public void switchTheme() {
+    void switchTheme() {
         chosenTheme = theme().other();
         applyTheme();
     }

@@ -6,7 +6,6 @@ import dev.sluice.desktop.ui.Shortcut;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.PropertyGrid;
 import dev.sluice.desktop.ui.control.Sheet;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -19,27 +18,26 @@ final class ShortcutDispatcher {
     private final SheetLayer sheets;
     private final Rights rights;
     private final Map<Section, Shortcut> navigation = new EnumMap<>(Section.class);
-    private final List<Shortcut> general = new ArrayList<>();
-    private final List<Shortcut> alwaysActive = new ArrayList<>();
+    private final List<Shortcut> general;
+    private final List<Shortcut> alwaysActive;
 
-    ShortcutDispatcher(ScreenSwitcher screens, SheetLayer sheets, Rights rights) {
+    /** The {@code alwaysActive} shortcuts also work while a dialog is open. */
+    ShortcutDispatcher(
+            ScreenSwitcher screens,
+            SheetLayer sheets,
+            Rights rights,
+            List<Shortcut> alwaysActive,
+            List<Shortcut> general) {
         this.screens = screens;
         this.sheets = sheets;
         this.rights = rights;
+        this.alwaysActive = alwaysActive;
+        this.general = general;
     }
 
     /** A screen keeps its number whichever of the others a role hides. */
     void addNavigation(Section section, Runnable go) {
         navigation.put(section, Shortcut.of("Shortcut+" + (navigation.size() + 1), "Go to " + section.title(), go));
-    }
-
-    void add(List<Shortcut> shortcuts) {
-        general.addAll(shortcuts);
-    }
-
-    /** Adds a shortcut that also works while a dialog is open. */
-    void addAlwaysActive(Shortcut shortcut) {
-        alwaysActive.add(shortcut);
     }
 
     void press(KeyEvent key) {

@@ -8,6 +8,11 @@ import java.util.Optional;
 public interface FileChoosers {
     List<Path> openFiles(String title);
 
+    /** The first of the files that the user chooses. */
+    default Optional<Path> openFile(String title) {
+        return openFiles(title).stream().findFirst();
+    }
+
     Optional<Path> openFolder(String title);
 
     Optional<Path> saveAs(String title, String suggestedName);

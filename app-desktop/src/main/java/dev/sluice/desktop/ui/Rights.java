@@ -30,9 +30,7 @@ public final class Rights {
     }
 
     public void set(Identity now) {
-        if (!now.equals(identity.get())) {
-            identity.set(now);
-        }
+        identity.set(now);
     }
 
     /** Runs the listener now, and after each change of the user or their roles. */

@@ -15,8 +15,6 @@ public interface Screen {
     /** Called each time that the user navigates to the screen, even if it is already showing. */
     void show(Place place);
 
-    default void hide() {}
-
     /** The pipeline in view: dropped files are offered to it, and the console reopens on it. */
     Optional<PipelineRef> pipeline();
 

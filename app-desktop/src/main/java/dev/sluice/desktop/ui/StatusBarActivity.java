@@ -4,12 +4,13 @@ import javafx.beans.property.DoubleProperty;
 import javafx.beans.property.SimpleDoubleProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
-import javafx.beans.value.ObservableValue;
 
 /** One screen's long work, which the status bar shows on every screen. A click on it leads back to that screen. */
 public final class StatusBarActivity {
-    private final StringProperty text = new SimpleStringProperty("");
-    private final DoubleProperty progress = new SimpleDoubleProperty();
+    /** Empty when nothing is under way. */
+    public final StringProperty text = new SimpleStringProperty("");
+
+    public final DoubleProperty progress = new SimpleDoubleProperty();
 
     /** {@code done} runs from 0 to 1. */
     public void report(String what, double done) {
@@ -19,14 +20,5 @@ public final class StatusBarActivity {
 
     public void clear() {
         report("", 0);
-    }
-
-    /** Empty when nothing is under way. */
-    public ObservableValue<String> text() {
-        return text;
-    }
-
-    public ObservableValue<Number> progress() {
-        return progress;
     }
 }

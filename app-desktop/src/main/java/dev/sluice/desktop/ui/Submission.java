@@ -1,41 +1,32 @@
 package dev.sluice.desktop.ui;
 
 import dev.sluice.desktop.ui.control.Message;
-import dev.sluice.desktop.ui.work.AsyncAction;
 import dev.sluice.desktop.ui.work.TaskError;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
-import javafx.beans.property.ReadOnlyBooleanProperty;
+import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
-import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
 
-/** The state of a form that sends a request: whether the request is under way, and what the form has to say. */
+/**
+ * Sends the request behind a form or a button, and holds what the form has to say about it. Only one request runs at a
+ * time, so a second click does nothing. A request goes on when its screen is hidden.
+ */
 public final class Submission {
-    private final AsyncAction action;
-    private final ObjectProperty<@Nullable Message> message = new SimpleObjectProperty<>();
+    public final BooleanProperty busy = new SimpleBooleanProperty();
+    public final ObjectProperty<@Nullable Message> message = new SimpleObjectProperty<>();
+
+    private final Workspace workspace;
     private Runnable onAccepted = () -> {};
 
     public Submission(Workspace workspace) {
-        action = workspace.requests().action();
-    }
-
-    public ReadOnlyBooleanProperty busy() {
-        return action.busy();
-    }
-
-    public ObservableValue<@Nullable Message> message() {
-        return message;
-    }
-
-    /** Null takes the message away. */
-    public void show(@Nullable Message next) {
-        message.set(next);
+        this.workspace = workspace;
     }
 
     public void refuse(String reason) {
-        show(Message.error(reason));
+        message.set(Message.error(reason));
     }
 
     /** The listener runs when a request succeeds, before that request's own callback. A dialog closes itself here. */
@@ -48,13 +39,30 @@ public final class Submission {
         send(request, onDone, why -> refuse(why.message()));
     }
 
+    /** If the request fails, a notice with this headline says why. */
+    public <T> void send(Callable<T> request, String failureHeadline, Consumer<T> onDone) {
+        send(request, onDone, why -> workspace.notices().failure(failureHeadline, why));
+    }
+
+    /** Takes the last message away, and sends the request. */
     public <T> void send(Callable<T> request, Consumer<T> onDone, Consumer<TaskError> onRefused) {
-        action.run(
-                request,
-                result -> {
-                    onAccepted.run();
-                    onDone.accept(result);
-                },
-                onRefused);
+        if (busy.get()) {
+            return;
+        }
+        busy.set(true);
+        message.set(null);
+        workspace
+                .background()
+                .run(
+                        request,
+                        result -> {
+                            busy.set(false);
+                            onAccepted.run();
+                            onDone.accept(result);
+                        },
+                        why -> {
+                            busy.set(false);
+                            onRefused.accept(why);
+                        });
     }
 }

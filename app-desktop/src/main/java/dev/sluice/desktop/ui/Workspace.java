@@ -1,5 +1,6 @@
 package dev.sluice.desktop.ui;
 
+import dev.sluice.desktop.ui.work.BackgroundExecutor;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.desktop.ui.work.Requests;
 import dev.sluice.domain.api.Endpoint;
@@ -29,9 +30,26 @@ public record Workspace(
         Path folder,
         Rights rights,
         @Nullable String remote) {
-    /** A call of the API, for a {@link Loader} or an {@code AsyncAction} to run off the UI thread. */
+    /** A call of the API, for a {@link Loader} or a {@link Submission} to run off the UI thread. */
     public <Q, R> Callable<R> request(Endpoint<Q, R> endpoint, Q body) {
         return () -> api.call(endpoint, body);
+    }
+
+    public <R> Callable<R> request(Endpoint<Endpoint.None, R> endpoint) {
+        return () -> api.call(endpoint);
+    }
+
+    /** A call of the API, of whose answer only a part is wanted. */
+    public <Q, R, T> Callable<T> request(Endpoint<Q, R> endpoint, Q body, Function<R, T> part) {
+        return () -> part.apply(api.call(endpoint, body));
+    }
+
+    public <T> Loader<T> loader() {
+        return requests.loader();
+    }
+
+    public BackgroundExecutor background() {
+        return requests.background();
     }
 
     /** A loader that repeats its request this many seconds after each answer. */
@@ -41,7 +59,7 @@ public record Workspace(
 
     /** Makes a change. If it fails, a notice with this headline says why. */
     public <T> void perform(Callable<T> change, String failureHeadline, Consumer<T> onDone) {
-        requests.action().run(change, onDone, why -> notices.failure(failureHeadline, why));
+        new Submission(this).send(change, failureHeadline, onDone);
     }
 
     /** Asks for a line of text and sends the request made from it. A refusal is shown in the dialog. */

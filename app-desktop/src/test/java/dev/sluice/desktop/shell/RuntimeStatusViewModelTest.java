@@ -22,17 +22,17 @@ class RuntimeStatusViewModelTest {
         });
         var reconnects = new AtomicInteger();
         var model = new RuntimeStatusViewModel(fixture.workspace(), null, null, reconnects::incrementAndGet);
-        fixture.runUntil(() -> model.banner().getValue() != null);
-        assertThat(model.banner().getValue().text()).isEqualTo("Reconnecting by itself. Nothing answers.");
-        assertThat(model.indicators().getValue()).extracting(Indicator::text).containsExactly("Not connected");
+        fixture.runUntil(() -> model.banner.getValue() != null);
+        assertThat(model.banner.getValue().text()).isEqualTo("Reconnecting by itself. Nothing answers.");
+        assertThat(model.indicators.getValue()).extracting(Indicator::text).containsExactly("Not connected");
 
         fixture.answer(
                 RuntimeApi.STATUS,
                 _ -> new RuntimeApi.Status(true, "https://localhost:5000", 1L, List.of(), List.of()));
-        model.banner().getValue().action().run();
-        fixture.runUntil(() -> model.banner().getValue() == null);
+        model.banner.getValue().action().run();
+        fixture.runUntil(() -> model.banner.getValue() == null);
 
-        assertThat(model.indicators().getValue())
+        assertThat(model.indicators.getValue())
                 .extracting(Indicator::text)
                 .containsExactly("Connected to localhost:5000 over TLS");
         assertThat(reconnects).hasValue(1);

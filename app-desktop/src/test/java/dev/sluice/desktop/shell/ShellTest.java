@@ -23,7 +23,7 @@ class ShellTest {
     Path folder;
 
     @Test
-    void saysHowToStartARuntimeThatIsNotRunningAndMendsItselfOnceItIs() {
+    void saysHowToStartAStoppedRuntimeAndReconnectsOnceItRuns() {
         var environment = new AtomicReference<>(Map.of("SLUICE_HOME", folder.toString()));
         try (var console = new ConsoleDriver(() -> RuntimeAddress.find(environment.get()), folder)) {
             console.go(Place.of(Section.FILES));

@@ -44,11 +44,11 @@ import org.awaitility.core.ThrowingRunnable;
 import org.testfx.api.FxRobot;
 
 /**
- * The real console at 1280×720, worked as a person works it: by what is written on the screen. Every step waits for
+ * The real console at 1280×720, driven as a person would drive it: by the texts on the screen. Every step waits for
  * what it needs, and an exception on the UI thread fails the test.
  */
 public final class ConsoleDriver implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     private final FxRobot robot = new FxRobot();
     private final ScriptedChoosers choosers = new ScriptedChoosers();
@@ -62,12 +62,12 @@ public final class ConsoleDriver implements AutoCloseable {
         this(RuntimeLocation.home(runtime, folder, null));
     }
 
-    public ConsoleDriver(RuntimeLocation site) {
+    public ConsoleDriver(RuntimeLocation location) {
         Fx.start();
         stage = Fx.get(Stage::new);
-        var profiles = new ProfileStore(site.folder());
+        var profiles = new ProfileStore(location.folder());
         console = Fx.get(
-                () -> new Console(stage, site, profiles, profiles.chosen().orElse(null), choosers));
+                () -> new Console(stage, location, profiles, profiles.chosen().orElse(null), choosers));
         pointer = new Pointer(robot, stage);
         Fx.run(() -> {
             Thread.currentThread().setUncaughtExceptionHandler((_, failure) -> uncaught.add(failure));
@@ -194,7 +194,7 @@ public final class ConsoleDriver implements AutoCloseable {
     /** Waits for the assertion to hold. If it never does, target/screenshots/failed.png shows what was there. */
     public void eventually(ThrowingRunnable assertion) {
         try {
-            await().atMost(PATIENCE)
+            await().atMost(TIMEOUT)
                     .pollDelay(Duration.ZERO)
                     .pollInterval(Duration.ofMillis(60))
                     .dontCatchUncaughtExceptions()

@@ -24,7 +24,7 @@ public final class TlsProxy implements AutoCloseable {
 
     private final KeyStore keys;
     private final ServerSocket listener;
-    private final AtomicLong passed = new AtomicLong();
+    private final AtomicLong bytesForwarded = new AtomicLong();
 
     public TlsProxy(URI runtime, Path folder) throws Exception {
         Path store = Files.createTempDirectory(folder, "tls").resolve("keys.p12");
@@ -63,8 +63,8 @@ public final class TlsProxy implements AutoCloseable {
     }
 
     /** How many bytes have gone through, either way. */
-    public long passed() {
-        return passed.get();
+    public long bytesForwarded() {
+        return bytesForwarded.get();
     }
 
     @Override
@@ -90,7 +90,7 @@ public final class TlsProxy implements AutoCloseable {
         try (from;
                 to) {
             for (int read; (read = from.getInputStream().read(buffer)) > 0; ) {
-                passed.addAndGet(read);
+                bytesForwarded.addAndGet(read);
                 to.getOutputStream().write(buffer, 0, read);
             }
         } catch (IOException e) {

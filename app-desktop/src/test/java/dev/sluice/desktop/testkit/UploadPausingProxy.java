@@ -26,7 +26,7 @@ public final class UploadPausingProxy implements AutoCloseable {
     private final ServerSocket server;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final List<Integer> parts = new CopyOnWriteArrayList<>();
-    private volatile boolean shut = true;
+    private volatile boolean paused = true;
 
     public UploadPausingProxy(TestRuntime runtime) throws IOException {
         this.runtime = runtime;
@@ -48,7 +48,7 @@ public final class UploadPausingProxy implements AutoCloseable {
     /** Lets new parts through. Those that it held are lost, as in a network that failed. */
     public void open() {
         parts.clear();
-        shut = false;
+        paused = false;
     }
 
     @Override
@@ -84,7 +84,7 @@ public final class UploadPausingProxy implements AutoCloseable {
                 Matcher part = PART.matcher(new String(buffer, 0, Math.min(count, 200), StandardCharsets.ISO_8859_1));
                 if (part.lookingAt()) {
                     parts.add(Integer.valueOf(part.group(1)));
-                    holding = shut && !part.group(1).equals("1");
+                    holding = paused && !part.group(1).equals("1");
                 }
                 if (!holding) {
                     upstream.getOutputStream().write(buffer, 0, count);

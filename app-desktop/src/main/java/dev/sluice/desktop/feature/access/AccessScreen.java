@@ -2,7 +2,6 @@ package dev.sluice.desktop.feature.access;
 
 import dev.sluice.desktop.feature.access.users.AuditPage;
 import dev.sluice.desktop.feature.access.users.UsersPage;
-import dev.sluice.desktop.ui.FormSheet;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Screen;
@@ -10,18 +9,17 @@ import dev.sluice.desktop.ui.Shortcut;
 import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.catalog.DeleteSheet;
+import dev.sluice.desktop.ui.catalog.SuggestedCodes;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.StatePane;
-import dev.sluice.desktop.ui.control.SuggestedCodes;
 import dev.sluice.desktop.ui.control.Tabs;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.desktop.ui.tree.TreeEntry;
 import dev.sluice.desktop.ui.tree.TreePane;
-import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.DeletionApi;
 import dev.sluice.domain.api.TenantApi;
 import dev.sluice.domain.model.name.PipelineRef;
@@ -102,7 +100,8 @@ public final class AccessScreen implements Screen {
 
         tree.setSubject("Filter projects", "Organisations and projects");
         tree.setOnChoose(scope -> model.select(scope.key()));
-        states.watch(model.catalog, "the organisations", this::welcome);
+        states.watch(
+                model.catalog, "the organisations", now -> now.organisations().isEmpty() ? welcome() : null);
         model.managed.subscribe(now -> {
             tree.setEntries(CatalogScope.entries(now).stream()
                     .map(AccessScreen::withoutPipelines)
@@ -168,12 +167,11 @@ public final class AccessScreen implements Screen {
         var form = new Submission(workspace);
         SuggestedCodes.follow(newName.textProperty(), code.textProperty(), "-", LONGEST_CODE);
         // An offer to take over what a deleted one left applies only to the code that it was made for.
-        code.textProperty().subscribe(_ -> form.show(null));
+        code.textProperty().subscribe(_ -> form.message.set(null));
         Node codeField = Layouts.field("Code", code, "Folders, databases and commands use it. It never changes.");
         Runnable submit = () ->
                 model.create(form, parent, newName.getText(), code.getText().strip(), false);
-        new FormSheet(form, title, "Create", submit, Layouts.field("Name", newName), codeField)
-                .open(workspace.dialogs());
+        workspace.dialogs().openForm(form, title, "Create", submit, Layouts.field("Name", newName), codeField);
     }
 
     private void addCard(Node card, boolean forProjects) {
@@ -187,13 +185,13 @@ public final class AccessScreen implements Screen {
 
     private void showPage() {
         boolean projects = projectsTab.isSelected();
-        Node page = projects ? states : usersTab.isSelected() ? users.view() : audit.view();
+        Node page = projects ? states : usersTab.isSelected() ? users : audit;
         VBox.setVgrow(page, Priority.ALWAYS);
         if (!view.getChildren().contains(page)) {
             view.getChildren().set(1, page);
         }
-        users.setShowing(page.equals(users.view()));
-        audit.setShowing(page.equals(audit.view()));
+        users.setShowing(page.equals(users));
+        audit.setShowing(page.equals(audit));
         Layouts.show(newProject, projects);
         Layouts.show(newOrganisation, projects && workspace.rights().may(TenantApi.CREATE_ORGANISATION));
     }
@@ -219,16 +217,12 @@ public final class AccessScreen implements Screen {
         return TreeEntry.of(entry.key(), entry.value(), entry.label(), entry.icon(), projects);
     }
 
-    private Optional<Placeholder> welcome(Catalog now) {
-        if (!now.organisations().isEmpty()) {
-            return Optional.empty();
-        }
-        var welcome = new Placeholder(
-                Feather.BRIEFCASE,
-                "Create your first organisation",
-                "An organisation holds projects. A project holds pipelines, and the API keys with which programs send them events.",
-                Buttons.primary("Create an organisation", this::createOrganisation));
-        Tone.INFO.applyTo(welcome);
-        return Optional.of(welcome);
+    private Placeholder welcome() {
+        return new Placeholder(
+                        Feather.BRIEFCASE,
+                        "Create your first organisation",
+                        "An organisation holds projects. A project holds pipelines, and the API keys with which programs send them events.",
+                        Buttons.primary("Create an organisation", this::createOrganisation))
+                .withTone(Tone.INFO);
     }
 }

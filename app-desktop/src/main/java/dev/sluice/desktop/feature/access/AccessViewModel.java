@@ -7,9 +7,7 @@ import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Message;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.work.AsyncAction;
 import dev.sluice.desktop.ui.work.Loader;
-import dev.sluice.desktop.ui.work.TaskError;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.DeletionApi;
@@ -31,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The organisations and projects that the user manages, and what can be done to the selected one. */
 final class AccessViewModel {
+    private static final String NOT_ROTATED = "The secret was not rotated";
+
     final Loader<Catalog> catalog;
     final ObjectProperty<Catalog> managed = new SimpleObjectProperty<>(new Catalog(List.of()));
     final ObjectProperty<@Nullable Tenant> selected = new SimpleObjectProperty<>();
@@ -39,12 +39,12 @@ final class AccessViewModel {
     final Loader<List<Routing>> queues;
 
     private final Workspace workspace;
-    private final AsyncAction rotating;
+    private final Submission rotating;
     private String wantedKey = "";
 
     AccessViewModel(Workspace workspace) {
         this.workspace = workspace;
-        rotating = workspace.requests().action();
+        rotating = new Submission(workspace);
         queues = workspace.polling(3);
         catalog = workspace.polling(3);
         catalog.onValue(all -> {
@@ -83,7 +83,7 @@ final class AccessViewModel {
                     wantedKey = parent == null ? code : parent + "/" + code;
                     reload();
                 },
-                why -> form.show(why.flaws().stream()
+                why -> form.message.set(why.flaws().stream()
                         .filter(flaw -> flaw.path().equals(TenantApi.ADOPT))
                         .map(leftovers -> new Message(Tone.WARNING, leftovers.message(), "Take it over", takeOver))
                         .findFirst()
@@ -108,17 +108,18 @@ final class AccessViewModel {
         String current = Objects.toString(level.processorId(), "");
         workspace.ask(
                 new TextPrompt("Processor of " + level.name(), "Processor id", current, help, "Save"),
-                id -> depth < 2 ? edit(level.path(), null, id) : setProcessor(PipelineRef.parse(level.path()), id),
+                id -> edit(level.path(), null, id),
                 _ -> queues.refresh());
     }
 
     /** Says how many keys a new secret would revoke, and rotates it if the user agrees. */
     void rotateSecret(Tenant tenant) {
         var organisation = new CatalogApi.OfOrganisation(tenant.organisation().code());
-        rotating.run(
-                workspace.request(KeyApi.ROTATION_IMPACT, organisation),
-                impact -> confirmRotation(tenant.organisation().name(), impact),
-                this::notRotated);
+        var impact = workspace.request(KeyApi.ROTATION_IMPACT, organisation);
+        rotating.send(
+                impact,
+                NOT_ROTATED,
+                counted -> confirmRotation(tenant.organisation().name(), counted));
     }
 
     /** 0 for the path of an organisation, 1 for a project's, and 2 for a pipeline's. */
@@ -136,25 +137,22 @@ final class AccessViewModel {
         Consumer<KeyApi.Rotation> report = done -> workspace
                 .notices()
                 .success(name + " has a new secret. " + Formats.count(done.keys(), "key") + " revoked.");
-        Runnable rotate = () -> rotating.run(workspace.request(KeyApi.ROTATE, impact), report, this::notRotated);
+        Runnable rotate = () -> rotating.send(workspace.request(KeyApi.ROTATE, impact), NOT_ROTATED, report);
         workspace.dialogs().confirmLoss("Rotate the secret of " + name + "?", consequence, verb, rotate);
     }
 
-    private void notRotated(TaskError why) {
-        workspace.notices().failure("The secret was not rotated", why);
-    }
-
-    /** Changes an organisation or a project. A null name or processor stays as it is. */
+    /** Changes an organisation, a project or a pipeline's processor. A null name or processor stays as it is. */
     private Callable<Object> edit(String path, @Nullable String name, @Nullable String processor) {
         AdminApi api = workspace.api();
-        return () -> depth(path) == 0
-                ? api.call(TenantApi.EDIT_ORGANISATION, new TenantApi.OrganisationEdit(path, name, processor))
-                : api.call(TenantApi.EDIT_PROJECT, new TenantApi.ProjectEdit(ProjectRef.parse(path), name, processor));
-    }
-
-    private Callable<Object> setProcessor(PipelineRef pipeline, String id) {
-        return () ->
-                workspace.api().call(TenantApi.SET_PIPELINE_PROCESSOR, new TenantApi.PipelineProcessor(pipeline, id));
+        return () -> switch (depth(path)) {
+            case 0 -> api.call(TenantApi.EDIT_ORGANISATION, new TenantApi.OrganisationEdit(path, name, processor));
+            case 1 ->
+                api.call(TenantApi.EDIT_PROJECT, new TenantApi.ProjectEdit(ProjectRef.parse(path), name, processor));
+            default ->
+                api.call(
+                        TenantApi.SET_PIPELINE_PROCESSOR,
+                        new TenantApi.PipelineProcessor(PipelineRef.parse(path), Objects.requireNonNull(processor)));
+        };
     }
 
     private void loadQueues(Tenant tenant) {
@@ -165,6 +163,6 @@ final class AccessViewModel {
     }
 
     private void reload() {
-        catalog.update(() -> workspace.api().call(CatalogApi.CATALOG));
+        catalog.update(workspace.request(CatalogApi.CATALOG));
     }
 }

@@ -3,7 +3,7 @@ package dev.sluice.desktop.feature.access;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
-import dev.sluice.desktop.ui.control.ComboBoxes;
+import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.domain.api.ConnectorApi.ConnectorInfo;
@@ -16,7 +16,6 @@ import javafx.geometry.Insets;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.ScrollPane;
-import javafx.scene.control.TextField;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 
@@ -26,7 +25,7 @@ final class ConnectorSheet {
     private static final int FORM_HEIGHT = 330;
 
     private final ConnectorViewModel model;
-    private final ComboBox<ConnectorType> kind = ComboBoxes.of(
+    private final ComboBox<ConnectorType> kind = Inputs.choice(
             Stream.of(ConnectorType.values()).filter(type -> !type.isBuiltIn()).toList(), ConnectorType::label);
     private final VBox form = new VBox(12);
 
@@ -40,15 +39,13 @@ final class ConnectorSheet {
         if (stored != null) {
             kind.setValue(stored.type());
         }
-        var name = new TextField();
-        name.textProperty().bindBidirectional(model.name);
         var findings = new VBox(6);
         model.findings.subscribe(messages -> findings.getChildren()
                 .setAll(messages.stream()
                         .map(each -> new Callout(each.tone(), each.text()))
                         .toList()));
         model.flaws.subscribe(flaws -> fields.forEach(field -> field.showErrors(flaws)));
-        HBox identity = Layouts.row(Layouts.field("Name", name), Layouts.field("Kind", kind));
+        HBox identity = Layouts.row(Layouts.field("Name", Inputs.text(model.name, "")), Layouts.field("Kind", kind));
 
         Layouts.show(identity, stored == null);
         form.setPadding(new Insets(2, 14, 2, 2));
@@ -56,8 +53,8 @@ final class ConnectorSheet {
         scroll.setFitToWidth(true);
         scroll.setPrefViewportHeight(FORM_HEIGHT);
         Button test = Buttons.plain("Test connection", () -> model.test(definition()));
-        Button save = Buttons.primary("Save connector", () -> model.save(definition(), sheet()::close));
-        List.of(test, save).forEach(button -> button.disableProperty().bind(model.busy()));
+        Button save = Buttons.primary("Save connector", () -> model.save(definition()));
+        List.of(test, save).forEach(button -> button.disableProperty().bind(model.submission.busy));
         sheet = new Sheet(
                 stored == null
                         ? "New connector"
@@ -66,6 +63,7 @@ final class ConnectorSheet {
                 test,
                 save);
         sheet.setPrefWidth(WIDTH);
+        model.submission.onAccepted(sheet::close);
         sheet.setOnCancel(() -> model.cancel(!definition().equals(untouched), sheet::close));
         kind.valueProperty().subscribe(this::showFields);
     }

@@ -1,10 +1,10 @@
 package dev.sluice.desktop.feature.access;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Message;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.work.AsyncAction;
 import dev.sluice.desktop.ui.work.TaskError;
 import dev.sluice.domain.api.ConnectorApi;
 import dev.sluice.domain.api.ConnectorApi.ConnectorInfo;
@@ -15,7 +15,6 @@ import dev.sluice.domain.target.Finding;
 import java.util.List;
 import java.util.stream.Collectors;
 import javafx.beans.property.ObjectProperty;
-import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
@@ -34,27 +33,23 @@ final class ConnectorViewModel {
     /** The problems for which the runtime refused the definition. */
     final ObjectProperty<List<Flaw>> flaws = new SimpleObjectProperty<>(List.of());
 
+    final Submission submission;
     private final Workspace workspace;
     private final ProjectRef project;
-    private final AsyncAction sending;
 
     ConnectorViewModel(Workspace workspace, ProjectRef project, @Nullable ConnectorInfo stored) {
         this.workspace = workspace;
         this.project = project;
         this.stored = stored;
         name = new SimpleStringProperty(stored == null ? "" : stored.name());
-        sending = workspace.requests().action();
-    }
-
-    ReadOnlyBooleanProperty busy() {
-        return sending.busy();
+        submission = new Submission(workspace);
     }
 
     void test(ObjectNode definition) {
         String wanted = name.get().isBlank() ? "the-connector" : name.get().strip();
         flaws.set(List.of());
         findings.set(List.of(new Message(Tone.INFO, "Trying the connection…")));
-        sending.run(
+        submission.send(
                 workspace.request(ConnectorApi.TEST, new ConnectorApi.Trial(project, wanted, definition)),
                 result -> findings.set(result.findings().stream()
                         .map(ConnectorViewModel::message)
@@ -62,29 +57,22 @@ final class ConnectorViewModel {
                 this::refused);
     }
 
-    void save(ObjectNode definition, Runnable onSaved) {
+    void save(ObjectNode definition) {
         String wanted = name.get().strip();
         if (!Codes.isPipelineCode(wanted)) {
             findings.set(List.of(Message.error("The name must be " + Codes.PIPELINE_RULE + ".")));
             return;
         }
         var connector = new ConnectorApi.Definition(project, wanted, definition);
-        sending.run(
+        submission.send(
                 workspace.request(stored == null ? ConnectorApi.CREATE : ConnectorApi.SAVE, connector),
-                _ -> {
-                    onSaved.run();
-                    workspace.requests().refresh();
-                },
+                _ -> workspace.requests().refresh(),
                 this::refused);
     }
 
     void cancel(boolean edited, Runnable close) {
-        if (edited) {
-            String consequence = "What you typed into this connector is not saved.";
-            workspace.dialogs().confirmLoss("Discard your changes?", consequence, "Discard", close);
-        } else {
-            close.run();
-        }
+        String consequence = "What you typed into this connector is not saved.";
+        workspace.dialogs().confirmLossIf(edited, "Discard your changes?", consequence, "Discard", close);
     }
 
     private void refused(TaskError why) {

@@ -2,7 +2,7 @@ package dev.sluice.desktop.feature.access;
 
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
-import dev.sluice.desktop.ui.control.ComboBoxes;
+import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Sheet;
@@ -22,8 +22,7 @@ final class NewKeySheet {
     private NewKeySheet() {}
 
     static Sheet of(NewKeyViewModel model) {
-        ComboBox<PipelineSummary> pipeline = ComboBoxes.of(model.pipelines, PipelineSummary::name);
-        pipeline.valueProperty().bindBidirectional(model.pipeline);
+        ComboBox<PipelineSummary> pipeline = Inputs.choice(model.pipelines, PipelineSummary::name, model.pipeline);
         pipeline.setAccessibleText("Pipeline");
         pipeline.setMaxWidth(360);
         var command = new TextArea();
@@ -49,7 +48,7 @@ final class NewKeySheet {
                 new Callout().bind(model.obstacle));
         var sheet = new Sheet("Your new API key", content);
         sheet.setPrefWidth(830);
-        sheet.whenClosed(model::close);
+        sheet.whenClosed(model.example::release);
         return sheet;
     }
 

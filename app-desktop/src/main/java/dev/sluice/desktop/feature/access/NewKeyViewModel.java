@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A key that has just been created, and a command that tries it on one of the project's pipelines. */
 final class NewKeyViewModel {
-    private record Example(String command, Optional<String> refusal) {}
+    record Example(String command, Optional<String> refusal) {}
 
     final String key;
     final List<PipelineSummary> pipelines;
@@ -31,15 +31,14 @@ final class NewKeyViewModel {
     /** Why the command would not deliver an event right now. */
     final ObjectProperty<@Nullable Message> obstacle = new SimpleObjectProperty<>();
 
+    final Loader<Example> example;
     private final Workspace workspace;
-    private final Loader<Example> example;
 
     NewKeyViewModel(Workspace workspace, String key, List<PipelineSummary> pipelines) {
         this.workspace = workspace;
         this.key = key;
         this.pipelines = pipelines;
         example = workspace
-                .requests()
                 .<Example>loader()
                 .onValue(this::show)
                 .onError(why -> obstacle.set(Message.error(why.message())));
@@ -49,10 +48,6 @@ final class NewKeyViewModel {
         pipelines.stream()
                 .min(Comparator.comparing(each -> !each.active() || each.paused()))
                 .ifPresent(pipeline::set);
-    }
-
-    void close() {
-        workspace.requests().release(example);
     }
 
     private void writeCommand(PipelineSummary chosen) {

@@ -91,8 +91,7 @@ final class ProjectViewModel {
             keys.load(() -> workspace.api().call(KeyApi.LIST, request).keys().stream()
                     .sorted(WORKING_AND_NEW_FIRST)
                     .toList());
-            connectors.load(
-                    () -> workspace.api().call(ConnectorApi.LIST, request).connectors());
+            connectors.load(workspace.request(ConnectorApi.LIST, request, ConnectorApi.Connectors::connectors));
         }
         project = next;
     }

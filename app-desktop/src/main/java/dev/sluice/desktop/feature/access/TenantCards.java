@@ -18,7 +18,6 @@ import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.control.TableView;
 import org.kordamp.ikonli.feather.Feather;
-import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The cards for an organisation's projects and secret, and for the task queues of an organisation or a project. */
 final class TenantCards {
@@ -80,8 +79,7 @@ final class TenantCards {
 
     private static Node level(Routing level) {
         int depth = AccessViewModel.depth(level.path());
-        Label name = Labels.of(level.name(), "level");
-        name.setGraphic(new FontIcon(LEVEL_ICONS.get(depth)));
+        Label name = Labels.of(LEVEL_ICONS.get(depth), level.name(), "level");
         name.setPadding(new Insets(0, 0, 0, INDENT * depth));
         return name;
     }

@@ -115,16 +115,16 @@ public final class FailuresScreen implements Screen {
         failureActions = new FailureActionSheets(workspace, queries, detailModel, jobs::started);
         var rows = new RecordsViewModel(workspace, queries, causes);
         // The counts in the tree, the causes and the table should change together.
-        tree.counts().addListener((_, _, _) -> rows.refreshNow());
-        records = new RecordsView(rows, queries, failureActions, new RecordsPlaceholders(queries, tree.counts()));
+        tree.counts.addListener((_, _, _) -> rows.refreshNow());
+        records = new RecordsView(rows, queries, failureActions, new RecordsPlaceholders(queries, tree.counts));
         detail = new FailureDetailView(detailModel, failureActions, workspace.navigator());
-        records.current().subscribe(detailModel::show);
-        records.hasRows().addListener((_, _, _) -> arrange());
-        detail.enlarged().addListener((_, _, _) -> arrange());
+        records.current.subscribe(detailModel::show);
+        records.hasRows.addListener((_, _, _) -> arrange());
+        detail.enlarged.addListener((_, _, _) -> arrange());
 
         Runnable moreFilters =
                 () -> FilterSheet.open(new FilterViewModel(workspace, queries, causes), workspace.dialogs());
-        filters.getChildren().add(new FilterBar(queries, tree.counts(), moreFilters));
+        filters.getChildren().add(new FilterBar(queries, tree.counts, moreFilters));
         VBox.setVgrow(records.root(), Priority.ALWAYS);
         lists.getChildren()
                 .addAll(new CausesView(causes, queries, failureActions, split.heightProperty()), records.root());
@@ -134,7 +134,7 @@ public final class FailuresScreen implements Screen {
         jobs.unfinished().subscribe(count -> replaysTab.setText(count == 0 ? "Replays" : "Replays (" + count + ")"));
         reindex.setOnAction(_ -> failureActions.reindex());
         workspace.rights().showIf(FailureApi.REINDEX, more);
-        root.getChildren().add(1, new PendingRepairsBanner(workspace).view());
+        root.getChildren().add(1, PendingRepairsBanner.of(workspace));
         showTree(workspace);
     }
 
@@ -153,7 +153,7 @@ public final class FailuresScreen implements Screen {
                     pipeline,
                     runId == null ? filter : filter.with(FilterField.RUN, new FilterField.FilterValue(runId, ""))));
             recordsTab.setSelected(true);
-            detail.enlarged().set(false);
+            detail.enlarged.set(false);
         }
     }
 
@@ -177,7 +177,7 @@ public final class FailuresScreen implements Screen {
         var view = new FailureTreeView(tree, queries);
         treePane.getChildren().add(view.tree());
         folderPage.getChildren().add(view.pipelines());
-        path.textProperty().bind(tree.path());
+        path.textProperty().bind(tree.path);
         Runnable showParts = () -> {
             boolean folder = tree.showsFolder().getValue();
             boolean pipeline = !folder && queries.current().isPresent();
@@ -190,9 +190,9 @@ public final class FailuresScreen implements Screen {
         recordsTab.selectedProperty().subscribe(_ -> showParts.run());
         queries.onChange(_ -> showParts.run());
         state.watch(
-                tree.loader(),
+                tree.loader,
                 "the failures",
-                answer -> answer.organisations().isEmpty() ? Optional.of(noPipelines(workspace)) : Optional.empty());
+                answer -> answer.organisations().isEmpty() ? noPipelines(workspace) : null);
     }
 
     private void showMessage(String messageId, String source) {
@@ -206,10 +206,10 @@ public final class FailuresScreen implements Screen {
             listShare = split.getDividerPositions()[0];
         }
         List<Node> wanted;
-        if (!records.hasRows().getValue()) {
+        if (!records.hasRows.getValue()) {
             wanted = List.of(lists);
         } else {
-            wanted = detail.enlarged().get() ? List.of(detail.root()) : List.of(lists, detail.root());
+            wanted = detail.enlarged.get() ? List.of(detail.root()) : List.of(lists, detail.root());
         }
         Lists.update(split.getItems(), wanted, node -> node);
         split.setDividerPositions(listShare);

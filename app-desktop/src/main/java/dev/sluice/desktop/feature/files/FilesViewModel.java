@@ -37,7 +37,7 @@ final class FilesViewModel extends ObservableState {
         uploads = new UploadQueueViewModel(workspace, this::runStarted);
         runs = new RunTracker(workspace, uploads::isIdle, screenShowing);
         catalog = workspace.<Catalog>polling(5).onValue(_ -> changed());
-        catalog.load(() -> workspace.api().call(CatalogApi.CATALOG));
+        catalog.load(workspace.request(CatalogApi.CATALOG));
         workspace.rights().subscribe(() -> select(scope));
     }
 

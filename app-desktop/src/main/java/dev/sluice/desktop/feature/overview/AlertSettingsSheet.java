@@ -1,8 +1,8 @@
 package dev.sluice.desktop.feature.overview;
 
 import dev.sluice.desktop.feature.overview.AlertSettingsViewModel.SilenceUnit;
-import dev.sluice.desktop.ui.FormSheet;
-import dev.sluice.desktop.ui.control.ComboBoxes;
+import dev.sluice.desktop.ui.Dialogs;
+import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import java.util.List;
@@ -16,15 +16,15 @@ import javafx.scene.layout.VBox;
 final class AlertSettingsSheet {
     private AlertSettingsSheet() {}
 
-    static FormSheet of(AlertSettingsViewModel model) {
-        var connector = ComboBoxes.of(
-                model.recipients(), name -> name.isEmpty() ? "The console only" : "The console and " + name);
-        connector.valueProperty().bindBidirectional(model.connector);
+    static void open(AlertSettingsViewModel model, Dialogs dialogs) {
+        var connector = Inputs.choice(
+                model.recipients(),
+                name -> name.isEmpty() ? "The console only" : "The console and " + name,
+                model.connector);
         connector.setMaxWidth(Double.MAX_VALUE);
         var unit =
-                ComboBoxes.of(List.of(SilenceUnit.values()), one -> one.name().toLowerCase(Locale.ROOT));
-        unit.valueProperty().bindBidirectional(model.unit);
-        Node channel = Layouts.field("Slack channel", input(model.channel, "#alerts"));
+                Inputs.choice(List.of(SilenceUnit.values()), one -> one.name().toLowerCase(Locale.ROOT), model.unit);
+        Node channel = Layouts.field("Slack channel", Inputs.text(model.channel, "#alerts"));
         Layouts.showWhen(channel, model.connector.map(_ -> model.needsChannel()));
         Node hint = Labels.paragraph(
                 "To get messages too, add a Slack or an HTTP connector on the Access screen.", "small-print");
@@ -41,21 +41,14 @@ final class AlertSettingsSheet {
                 channel,
                 hint);
         String title = "Alerts of " + model.pipeline.summary().name();
-        return new FormSheet(model.submission, title, "Save", model::save, form);
+        dialogs.openForm(model.submission, title, "Save", model::save, form);
     }
 
     private static Node limit(String caption, StringProperty value, Node after) {
-        TextField field = input(value, "No limit");
+        TextField field = Inputs.text(value, "No limit");
         field.setPrefColumnCount(7);
         var label = Labels.of(caption, "field-label");
         label.setLabelFor(field);
         return new VBox(4, label, Layouts.row(field, after));
-    }
-
-    private static TextField input(StringProperty value, String prompt) {
-        var field = new TextField();
-        field.setPromptText(prompt);
-        field.textProperty().bindBidirectional(value);
-        return field;
     }
 }

@@ -62,7 +62,7 @@ final class AlertSettingsViewModel {
             }
         }
         List.<ObservableValue<?>>of(connector, channel, percent, silence, unit)
-                .forEach(field -> field.subscribe(_ -> submission.show(null)));
+                .forEach(field -> field.subscribe(_ -> submission.message.set(null)));
     }
 
     /** {@link #CONSOLE_ONLY}, and the names of the connectors that can take alerts. */

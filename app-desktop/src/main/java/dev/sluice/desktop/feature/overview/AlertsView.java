@@ -3,8 +3,10 @@ package dev.sluice.desktop.feature.overview;
 import dev.sluice.desktop.ui.Dialogs;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Keys;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.ListCells;
 import dev.sluice.desktop.ui.control.Lists;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.StatePane;
@@ -26,7 +28,6 @@ import javafx.scene.control.Label;
 import javafx.scene.control.ListView;
 import javafx.scene.control.Tooltip;
 import javafx.scene.input.KeyCode;
-import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
@@ -49,20 +50,16 @@ final class AlertsView extends VBox {
         dismissAll = Buttons.icon(
                 Feather.CHECK_SQUARE, "Dismiss these alerts", () -> model.dismiss(List.copyOf(list.getItems())));
         settings.setAccessibleText("Set up alerts");
-        Consumer<PipelineRef> edit = pipeline ->
-                model.loadSettings(pipeline, form -> AlertSettingsSheet.of(form).open(dialogs));
+        Consumer<PipelineRef> edit =
+                pipeline -> model.loadSettings(pipeline, form -> AlertSettingsSheet.open(form, dialogs));
         settings.setOnAction(_ -> DrillDownLink.choose(changeable(), Formats::path, settings, 0, edit));
         var header = new HBox(Labels.of("Alerts", "strong"), count, Layouts.spacer(), dismissAll, settings);
         header.getStyleClass().add("card-header");
         list.setAccessibleText("Alerts");
         list.setPlaceholder(new Placeholder(
                 Feather.BELL, "No alerts", "A new cause of failures, or a held or rejected file, shows here."));
-        ClickableLists.install(list, this::line, model::open);
-        list.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
-            if (key.getCode() == KeyCode.DELETE) {
-                model.dismiss(List.copyOf(list.getSelectionModel().getSelectedItems()));
-            }
-        });
+        ListCells.clickable(list, this::line, model::open);
+        Keys.onPressed(list, KeyCode.DELETE, list.getSelectionModel(), alert -> model.dismiss(List.of(alert)));
         var state = new StatePane(list);
         state.setPrefHeight(0);
         state.watch(model.loader, "the alerts");

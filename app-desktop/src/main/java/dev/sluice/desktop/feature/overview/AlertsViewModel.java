@@ -29,12 +29,12 @@ final class AlertsViewModel {
 
     AlertsViewModel(Workspace workspace) {
         this.workspace = workspace;
-        var alwaysActive = new Requests(workspace.requests().background());
+        var alwaysActive = new Requests(workspace.background());
         workspace
                 .rights()
                 .subscribe(() -> alwaysActive.setActive(workspace.rights().may(AlertApi.LIST)));
         loader = alwaysActive.<AlertList>loader().every(Duration.ofSeconds(3)).onValue(this::announce);
-        loader.load(() -> workspace.api().call(AlertApi.LIST));
+        loader.load(workspace.request(AlertApi.LIST));
     }
 
     void open(Alert alert) {

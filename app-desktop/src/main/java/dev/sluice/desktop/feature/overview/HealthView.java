@@ -5,6 +5,7 @@ import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.ListCells;
 import dev.sluice.desktop.ui.control.Lists;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.api.OverviewApi.CacheUse;
@@ -37,13 +38,12 @@ final class HealthView extends VBox {
         connectors.setAccessibleText("Connectors");
         connectors.setPrefHeight(0);
         connectors.setFixedCellSize(CONNECTOR_HEIGHT);
-        ClickableLists.install(
+        ListCells.clickable(
                 connectors,
                 HealthView::line,
                 connector ->
                         model.go(Place.of(Section.ACCESS, connector.pipelines().getFirst())));
-        HBox header = new HBox(Labels.of("Health", "strong"));
-        header.getStyleClass().add("card-header");
+        HBox header = Layouts.styled(new HBox(Labels.of("Health", "strong")), "card-header");
         HBox footer = Layouts.row(Labels.of("Cache hit rate", "muted"), Layouts.spacer(), cache);
         footer.getStyleClass().add("card-footer");
         getChildren().addAll(header, services, connectors, footer);

@@ -14,42 +14,26 @@ import java.util.Locale;
 final class OverviewLabels {
     private OverviewLabels() {}
 
-    /** As in "the last 5 minutes". */
-    static String period(Period period) {
-        return switch (period) {
-            case MINUTES -> "5 minutes";
-            case HOUR -> "hour";
-            case DAY -> "24 hours";
-            case WEEK -> "7 days";
-        };
-    }
+    /**
+     * The texts of one period.
+     *
+     * @param length as in "the last 5 minutes"
+     * @param barLength as in "records per minute"
+     */
+    record PeriodLabels(String button, String length, String barLength, String timePattern) {}
 
-    static String periodButton(Period period) {
+    static PeriodLabels of(Period period) {
         return switch (period) {
-            case MINUTES -> "5 min";
-            case HOUR -> "Hour";
-            case DAY -> "Day";
-            case WEEK -> "Week";
-        };
-    }
-
-    /** As in "records per minute". */
-    static String barLength(Period period) {
-        return switch (period) {
-            case MINUTES -> "5 seconds";
-            case HOUR -> "minute";
-            case DAY -> "half hour";
-            case WEEK -> "2 hours";
+            case MINUTES -> new PeriodLabels("5 min", "5 minutes", "5 seconds", "HH:mm:ss");
+            case HOUR -> new PeriodLabels("Hour", "hour", "minute", "HH:mm");
+            case DAY -> new PeriodLabels("Day", "24 hours", "half hour", "HH:mm");
+            case WEEK -> new PeriodLabels("Week", "7 days", "2 hours", "EEE HH:mm");
         };
     }
 
     static String time(Period period, Instant time) {
-        String pattern = switch (period) {
-            case MINUTES -> "HH:mm:ss";
-            case HOUR, DAY -> "HH:mm";
-            case WEEK -> "EEE HH:mm";
-        };
-        return DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH).format(time.atZone(ZoneId.systemDefault()));
+        return DateTimeFormatter.ofPattern(of(period).timePattern(), Locale.ENGLISH)
+                .format(time.atZone(ZoneId.systemDefault()));
     }
 
     static String counts(Counts counts) {

@@ -8,8 +8,8 @@ import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
-import dev.sluice.desktop.ui.control.ComboBoxes;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.SearchField;
 import dev.sluice.desktop.ui.control.StatePane;
@@ -82,7 +82,7 @@ public final class OverviewScreen implements Screen {
 
     public OverviewScreen(Workspace workspace) {
         root = (VBox) Fxml.load(this);
-        root.getChildren().add(1, new PendingRepairsBanner(workspace).view());
+        root.getChildren().add(1, PendingRepairsBanner.of(workspace));
         model = new OverviewViewModel(workspace);
 
         var tiles = new SummaryTiles(model::go);
@@ -111,7 +111,7 @@ public final class OverviewScreen implements Screen {
         state.watch(
                 model.loader,
                 "the figures",
-                now -> now.figures().pipelines().isEmpty() ? Optional.of(noPipelines(workspace)) : Optional.empty());
+                now -> now.figures().pipelines().isEmpty() ? noPipelines(workspace) : null);
     }
 
     @Override
@@ -134,15 +134,13 @@ public final class OverviewScreen implements Screen {
     }
 
     private void addChoices() {
-        ComboBox<String> scope =
-                ComboBoxes.of(List.of(), path -> path.isEmpty() ? "All pipelines" : path.replace("/", " › "));
-        scope.setItems(model.scopes);
-        scope.valueProperty().bindBidirectional(model.scope);
+        ComboBox<String> scope = Inputs.choice(
+                model.scopes, path -> path.isEmpty() ? "All pipelines" : path.replace("/", " › "), model.scope);
         scope.setAccessibleText("Pipelines in view");
         scope.setPrefWidth(260);
         header.getChildren().add(1, scope);
         for (Period period : Period.values()) {
-            var button = new ToggleButton(OverviewLabels.periodButton(period));
+            var button = new ToggleButton(OverviewLabels.of(period).button());
             button.setMinWidth(HBox.USE_PREF_SIZE);
             String outerPill = period == Period.MINUTES ? Styles.LEFT_PILL : Styles.RIGHT_PILL;
             button.getStyleClass()
@@ -159,8 +157,8 @@ public final class OverviewScreen implements Screen {
     private void showTitles(ScopedFigures scoped) {
         Period period = scoped.figures().period();
         selectPeriodButton(period);
-        chartTitle.setText("Records in the last " + OverviewLabels.period(period));
-        chartNote.setText("per " + OverviewLabels.barLength(period));
+        chartTitle.setText("Records in the last " + OverviewLabels.of(period).length());
+        chartNote.setText("per " + OverviewLabels.of(period).barLength());
         long withWarnings =
                 scoped.rows().stream().filter(row -> !row.warnings().isEmpty()).count();
         attentionCount.setText(

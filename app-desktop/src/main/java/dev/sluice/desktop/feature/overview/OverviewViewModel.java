@@ -66,11 +66,11 @@ final class OverviewViewModel {
         choose(null);
         message = workspace.polling(3);
         status = workspace.polling(3);
-        status.load(() -> workspace.api().call(RuntimeApi.STATUS));
+        status.load(workspace.request(RuntimeApi.STATUS));
         storage = workspace.polling(5);
         workspace.rights().subscribe(() -> {
             if (workspace.rights().may(StorageApi.USE)) {
-                storage.update(() -> workspace.api().call(StorageApi.USE));
+                storage.update(workspace.request(StorageApi.USE));
             } else {
                 storage.clear();
             }

@@ -6,7 +6,9 @@ import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Columns;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Keys;
 import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Lists;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.api.CatalogApi.PipelineSummary;
@@ -53,15 +55,7 @@ final class PipelineFiguresTable {
                                 one -> link(one.counts().delivered(), () -> ScopedFigures.pipelinePage(one))),
                         figure("Failed", 84, one -> link(one.counts().failed(), () -> failed.apply(one))),
                         figure("Backlog", 84, this::backlog)));
-        table.setOnKeyPressed(key -> {
-            PipelineRow row = table.getSelectionModel().getSelectedItem();
-            if (key.getCode() == KeyCode.ENTER && row != null) {
-                navigator.go(
-                        row.warnings().isEmpty()
-                                ? ScopedFigures.pipelinePage(row.figures())
-                                : row.warnings().getFirst().place());
-            }
-        });
+        Keys.onPressed(table, KeyCode.ENTER, table.getSelectionModel(), row -> navigator.go(row.mostUrgentPlace()));
     }
 
     void show(ScopedFigures scoped) {
@@ -72,9 +66,7 @@ final class PipelineFiguresTable {
     private Node name(PipelineRow row) {
         Hyperlink name = link(row.figures().summary().name(), () -> ScopedFigures.pipelinePage(row.figures()));
         name.getStyleClass().add("strong");
-        var lines = new VBox(name, Labels.of(Formats.path(row.pipeline()), "small-print"));
-        lines.getStyleClass().add("lines");
-        return lines;
+        return Layouts.styled(new VBox(name, Labels.of(Formats.path(row.pipeline()), "small-print")), "lines");
     }
 
     private Node state(PipelineRow row) {

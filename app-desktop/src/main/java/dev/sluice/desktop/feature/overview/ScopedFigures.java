@@ -27,6 +27,12 @@ record ScopedFigures(Figures figures, List<PipelineRow> rows, List<ConnectorHeal
             return figures.summary().pipeline();
         }
 
+        Place mostUrgentPlace() {
+            return warnings.isEmpty()
+                    ? pipelinePage(figures)
+                    : warnings.getFirst().place();
+        }
+
         private int urgency() {
             return warnings.isEmpty()
                     ? Long.signum(figures.counts().total())

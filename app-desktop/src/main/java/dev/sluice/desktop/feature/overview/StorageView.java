@@ -46,8 +46,7 @@ final class StorageView extends VBox {
         disk.setMaxWidth(Double.MAX_VALUE);
         disk.setAccessibleText("Share of the disk in use");
         freeSpace.setAlignment(Pos.CENTER_LEFT);
-        var body = new VBox(disk, freeSpace, retention);
-        body.getStyleClass().add("storage-body");
+        var body = Layouts.styled(new VBox(disk, freeSpace, retention), "storage-body");
         getChildren().addAll(header, body);
         use.phase().subscribe(phase -> {
             if (phase != Loader.Phase.READY) {

@@ -2,6 +2,7 @@ package dev.sluice.desktop.feature.overview;
 
 import dev.sluice.desktop.ui.Navigator;
 import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.domain.api.OverviewApi.Counts;
 import dev.sluice.domain.api.TrafficApi.Period;
 import java.time.Instant;
@@ -32,7 +33,7 @@ final class TrafficChart extends Pane {
 
     private final Navigator navigator;
     private final StackedBars bars = new StackedBars(2);
-    private final Region cursor = styled("cursor");
+    private final Region cursor = Layouts.styled(new Region(), "cursor");
     private final Label nothing = Labels.of("", "muted");
     private final List<Level> levels = new ArrayList<>();
     private final List<Tick> ticks = new ArrayList<>();
@@ -54,7 +55,9 @@ final class TrafficChart extends Pane {
         setPrefSize(0, 0);
         getChildren().add(cursor);
         for (int step = 0; step <= STEPS; step++) {
-            var level = new Level(styled(step == 0 ? "baseline" : "grid-line"), axisLabel("", Pos.CENTER_RIGHT));
+            var level = new Level(
+                    Layouts.styled(new Region(), step == 0 ? "baseline" : "grid-line"),
+                    axisLabel("", Pos.CENTER_RIGHT));
             levels.add(level);
             getChildren().addAll(level.line(), level.label());
         }
@@ -85,7 +88,7 @@ final class TrafficChart extends Pane {
         nothing.setText(
                 peak == 0
                         ? "No records in the last "
-                                + OverviewLabels.period(next.figures().period())
+                                + OverviewLabels.of(next.figures().period()).length()
                         : "");
         showTicks(next);
         pick(Math.min(picked, counts.size() - 1));
@@ -185,12 +188,6 @@ final class TrafficChart extends Pane {
 
     private double pitch() {
         return (getWidth() - LEFT) / Math.max(1, counts.size());
-    }
-
-    private static Region styled(String style) {
-        var region = new Region();
-        region.getStyleClass().add(style);
-        return region;
     }
 
     private static Label axisLabel(String text, Pos alignment) {

@@ -73,9 +73,8 @@ final class CanvasTab implements GraphCanvas.Host {
             }
         });
         editor.validation.subscribe(canvas::showProblems);
-        previews.chosen()
-                .subscribe(result -> canvas.highlightPath(
-                        result == null ? Set.of() : result.path(), result == null ? Set.of() : result.failedAt()));
+        previews.chosen.subscribe(result -> canvas.highlightPath(
+                result == null ? Set.of() : result.path(), result == null ? Set.of() : result.failedAt()));
     }
 
     Node view() {

@@ -102,11 +102,11 @@ final class EditorView {
         this.previews = previews;
         draft = editor.draft;
         Fxml.load(this);
-        chooser = new SampleChooser(workspace, previews.sample()::set);
+        chooser = new SampleChooser(workspace, previews.sample::set);
         canvas = new CanvasTab(workspace, editor, previews, chooser, () -> jsonTab.setSelected(true));
         json = new JsonTab(draft, editor.validation);
         var versions = new VersionsTab(workspace, draft, editor::published, () -> canvasTab.setSelected(true));
-        Map<Toggle, Node> views = Map.of(canvasTab, canvas.view(), jsonTab, json.view(), versionsTab, versions.view());
+        Map<Toggle, Node> views = Map.of(canvasTab, canvas.view(), jsonTab, json, versionsTab, versions.view());
         tabs.selectedToggleProperty().subscribe((before, now) -> {
             if (now == null) {
                 before.setSelected(true);
@@ -127,7 +127,7 @@ final class EditorView {
         states.addEventFilter(KeyEvent.KEY_PRESSED, this::takeHistoryKeys);
         stale.bind(draft.newer().map(this::staleWarning));
         storeError.bind(editor.storeError.map(EditorView::storeWarning));
-        List.of(draft.revision(), draft.base(), editor.validation, editor.busy())
+        List.of(draft.revision(), draft.base(), editor.validation, editor.writing.busy)
                 .forEach(source -> source.addListener((_, _, _) -> showState()));
         workspace.rights().subscribe(this::showState);
     }
@@ -171,7 +171,7 @@ final class EditorView {
 
     private void confirm(PipelineDetail base) {
         Button agree = Buttons.primary("Publish version " + (base.summary().version() + 1), () -> {});
-        agree.disableProperty().bind(editor.busy());
+        agree.disableProperty().bind(editor.writing.busy);
         Sheet sheet = new PublishSheet(draft, base, previews, chooser, note, agree, () -> {
                     canvasTab.setSelected(true);
                     canvas.select(null);
@@ -249,7 +249,7 @@ final class EditorView {
         describe(redo, "Redo", draft.redoable());
         discard.setDisable(!changed);
         Layouts.show(publish, editor.mayPublish());
-        publish.setDisable(!changed || editor.busy().get());
+        publish.setDisable(!changed || editor.writing.busy.get());
     }
 
     private static void describe(Button button, String verb, Optional<String> what) {

@@ -8,9 +8,9 @@ import dev.sluice.desktop.feature.pipelines.draft.DraftStore;
 import dev.sluice.desktop.feature.pipelines.draft.DraftValidation;
 import dev.sluice.desktop.feature.pipelines.draft.Revision;
 import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
+import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.TextPrompt;
 import dev.sluice.desktop.ui.Workspace;
-import dev.sluice.desktop.ui.work.AsyncAction;
 import dev.sluice.desktop.ui.work.BackgroundExecutor;
 import dev.sluice.desktop.ui.work.BackgroundExecutor.Cancellable;
 import dev.sluice.desktop.ui.work.Loader;
@@ -31,7 +31,6 @@ import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javafx.beans.property.ObjectProperty;
-import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import org.jspecify.annotations.Nullable;
 
@@ -55,12 +54,14 @@ final class EditorViewModel {
     /** Why a draft could not be written to the disk; null if all are there. */
     final ObjectProperty<@Nullable TaskError> storeError = new SimpleObjectProperty<>();
 
+    /** Busy while a new version or a new state is being sent. */
+    final Submission writing;
+
     private final Workspace workspace;
     private final BackgroundExecutor background;
     private final DraftStore store;
     private final Runnable onChange;
     private final Loader<DraftValidation> validator;
-    private final AsyncAction writing;
     private @Nullable PipelineRef open;
     private Cancellable typingPause = Cancellable.NONE;
     private boolean stored;
@@ -68,22 +69,18 @@ final class EditorViewModel {
     /** {@code onChange} runs after this editor has made a new version. */
     EditorViewModel(Workspace workspace, DraftStore store, Runnable onChange) {
         this.workspace = workspace;
-        background = workspace.requests().background();
+        background = workspace.background();
         this.store = store;
         this.onChange = onChange;
         saved = workspace.<Opened>polling(3).onValue(this::show);
         traffic = workspace.polling(3);
-        validator = workspace.requests().<DraftValidation>loader().onValue(validation::set);
-        writing = workspace.requests().action();
+        validator = workspace.<DraftValidation>loader().onValue(validation::set);
+        writing = new Submission(workspace);
         List.of(draft.revision(), draft.base())
                 .forEach(source -> source.addListener((_, _, _) -> {
                     validateSoon();
                     storeChanges();
                 }));
-    }
-
-    ReadOnlyBooleanProperty busy() {
-        return writing.busy();
     }
 
     Optional<PipelineRef> pipeline() {
@@ -139,7 +136,7 @@ final class EditorViewModel {
                 base.summary().version(),
                 sent.definition(),
                 note.isBlank() ? null : note.strip());
-        writing.run(
+        writing.send(
                 workspace.request(CatalogApi.SAVE_PIPELINE, request),
                 version -> {
                     if (request.pipeline().equals(open)) {
@@ -228,13 +225,10 @@ final class EditorViewModel {
     }
 
     private void setState(CatalogApi.NewState state, String outcome) {
-        writing.run(
-                workspace.request(CatalogApi.SET_STATE, state),
-                version -> {
-                    workspace.notices().success(version.summary().name() + " is " + outcome + ".");
-                    published(version);
-                },
-                why -> workspace.notices().failure("The pipeline was not changed", why));
+        writing.send(workspace.request(CatalogApi.SET_STATE, state), "The pipeline was not changed", version -> {
+            workspace.notices().success(version.summary().name() + " is " + outcome + ".");
+            published(version);
+        });
     }
 
     private void refused(PipelineRef pipeline, Revision sent, TaskError why, Runnable then) {
@@ -249,7 +243,7 @@ final class EditorViewModel {
                 workspace.notices().warning(warning);
                 then.run();
             };
-            writing.run(() -> fetch(pipeline), showNewer, report);
+            writing.send(() -> fetch(pipeline), showNewer, report);
             return;
         }
         if (!why.flaws().isEmpty()) {

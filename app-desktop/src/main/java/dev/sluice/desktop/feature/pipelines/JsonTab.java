@@ -3,6 +3,7 @@ package dev.sluice.desktop.feature.pipelines;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.feature.pipelines.draft.Draft;
 import dev.sluice.desktop.feature.pipelines.draft.DraftValidation;
+import dev.sluice.desktop.ui.control.Keys;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.ListCells;
@@ -22,14 +23,13 @@ import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
 /** Edits the draft as JSON. Problems are marked where they lie, and listed below. */
-final class JsonTab {
+final class JsonTab extends VBox {
 
     private static final int PROBLEM_HEIGHT = 28;
     private static final int PROBLEMS_IN_VIEW = 4;
 
     private final JsonArea json = new JsonArea();
     private final ListView<TextMark> problems = new ListView<>();
-    private final VBox view = new VBox(json, problems);
     private final Draft draft;
     private final ObservableValue<@Nullable DraftValidation> validation;
     private boolean copying;
@@ -37,27 +37,20 @@ final class JsonTab {
     JsonTab(Draft draft, ObservableValue<@Nullable DraftValidation> validation) {
         this.draft = draft;
         this.validation = validation;
+        getChildren().addAll(json, problems);
         json.setEditable(true);
         json.setAccessibleText("Pipeline JSON");
         VBox.setVgrow(json, Priority.ALWAYS);
         json.textProperty().addListener((_, _, text) -> copy(() -> draft.write("typing", lineOfChange(text), text)));
         draft.revision().addListener((_, _, _) -> follow());
-        view.sceneProperty().addListener((_, _, _) -> follow());
+        sceneProperty().addListener((_, _, _) -> follow());
         problems.setAccessibleText("Problems");
         problems.getStyleClass().add("problems");
         problems.setFixedCellSize(PROBLEM_HEIGHT);
         problems.setCellFactory(_ -> ListCells.of(this::line));
         problems.setOnMouseClicked(_ -> goToProblem());
-        problems.setOnKeyPressed(key -> {
-            if (key.getCode() == KeyCode.ENTER) {
-                goToProblem();
-            }
-        });
+        Keys.onPressed(problems, KeyCode.ENTER, this::goToProblem);
         validation.subscribe(_ -> showProblems());
-    }
-
-    Node view() {
-        return view;
     }
 
     /** Pretty-prints the text if it is JSON, and otherwise goes to the error. */
@@ -84,7 +77,7 @@ final class JsonTab {
         String text = draft.now().text();
         if (text.isEmpty() || json.getText().isEmpty()) {
             copy(() -> json.setText(text));
-        } else if (view.getScene() != null && !text.equals(json.getText())) {
+        } else if (getScene() != null && !text.equals(json.getText())) {
             copy(() -> json.edit(text));
             showProblems();
         }

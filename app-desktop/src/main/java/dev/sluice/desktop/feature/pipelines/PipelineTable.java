@@ -6,6 +6,7 @@ import dev.sluice.desktop.ui.control.Badge;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Columns;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Keys;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Lists;
@@ -27,49 +28,39 @@ import javafx.scene.input.KeyCode;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The pipelines of an organisation or a project, or all of them. */
-final class PipelineTable {
-    private final TableView<PipelineSummary> table = new TableView<>();
+final class PipelineTable extends TableView<PipelineSummary> {
 
     private Set<String> drafted = Set.of();
 
     PipelineTable(Rights rights, Consumer<PipelineRef> open, Runnable create) {
         Columns.fill(
-                table,
+                this,
                 List.of(
                         Columns.node("Pipeline", 260, this::name),
                         Columns.text("Path", 340, row -> Formats.path(row.pipeline())),
                         Columns.fixed(Columns.node("State", 120, PipelineTable::stateBadge)),
                         Columns.number("Version", 90, row -> Formats.count(row.version()))));
-        table.setAccessibleText("Pipelines");
+        setAccessibleText("Pipelines");
         Button first = Buttons.primary("Create a pipeline", create);
         rights.showIf(CatalogApi.CREATE_PIPELINE, first);
-        table.setPlaceholder(new Placeholder(
+        setPlaceholder(new Placeholder(
                 Feather.GIT_MERGE,
                 "No pipelines here yet",
                 "A pipeline checks records and sends them on to their targets.",
                 first));
-        table.setRowFactory(_ -> new PipelineRow(open));
-        table.setOnKeyPressed(key -> {
-            PipelineSummary chosen = table.getSelectionModel().getSelectedItem();
-            if (key.getCode() == KeyCode.ENTER && chosen != null) {
-                open.accept(chosen.pipeline());
-            }
-        });
-    }
-
-    Node view() {
-        return table;
+        setRowFactory(_ -> new PipelineRow(open));
+        Keys.onPressed(this, KeyCode.ENTER, getSelectionModel(), row -> open.accept(row.pipeline()));
     }
 
     void show(List<PipelineSummary> pipelines) {
-        Lists.update(table, pipelines, PipelineSummary::pipelineId);
+        Lists.update(this, pipelines, PipelineSummary::pipelineId);
     }
 
     /** The ids of the pipelines that have an unpublished draft in this console. */
     void markDrafts(Set<String> pipelineIds) {
         if (!pipelineIds.equals(drafted)) {
             drafted = pipelineIds;
-            table.refresh();
+            refresh();
         }
     }
 

@@ -5,7 +5,6 @@ import dev.sluice.desktop.feature.pipelines.create.NewPipelineForm;
 import dev.sluice.desktop.feature.pipelines.create.NewPipelineViewModel;
 import dev.sluice.desktop.feature.pipelines.create.NodeMapOrigin;
 import dev.sluice.desktop.feature.pipelines.create.PipelineOrigin;
-import dev.sluice.desktop.ui.FormSheet;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Screen;
@@ -23,7 +22,6 @@ import dev.sluice.desktop.ui.repair.PendingRepairsBanner;
 import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.desktop.ui.tree.TreePane;
 import dev.sluice.domain.api.CatalogApi;
-import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.name.ProjectRef;
 import java.nio.file.Path;
@@ -91,7 +89,7 @@ public final class PipelinesScreen implements Screen {
     public PipelinesScreen(Workspace workspace) {
         this.workspace = workspace;
         view = (VBox) Fxml.load(this);
-        view.getChildren().add(1, new PendingRepairsBanner(workspace).view());
+        view.getChildren().add(1, PendingRepairsBanner.of(workspace));
         workspace.rights().showIf(CatalogApi.CREATE_PIPELINE, newPipeline);
         workspace.rights().showIf(CatalogApi.APPLY, actions);
         model = new PipelinesViewModel(workspace);
@@ -103,7 +101,7 @@ public final class PipelinesScreen implements Screen {
 
         tree.setOnChoose(model.scope::set);
         treeShown.selectedProperty().addListener((_, _, shown) -> showTree(shown));
-        states.watch(model.catalog, "the pipelines", this::welcome);
+        states.watch(model.catalog, "the pipelines", now -> now.organisations().isEmpty() ? welcome() : null);
         model.catalog.onValue(_ -> {
             tree.setEntries(CatalogScope.withAll(CatalogScope.entries(model.readable())));
             showCatalog();
@@ -203,8 +201,9 @@ public final class PipelinesScreen implements Screen {
                 "muted");
         var form = new Submission(workspace);
         Runnable submit = () -> model.bundles.apply(form, pending, () -> showChanged(pending.project()));
-        new FormSheet(form, "Import " + pending.file() + "?", "Import", submit, effects, help)
-                .open(workspace.dialogs())
+        workspace
+                .dialogs()
+                .openForm(form, "Import " + pending.file() + "?", "Import", submit, effects, help)
                 .setPrefWidth(620);
     }
 
@@ -231,7 +230,7 @@ public final class PipelinesScreen implements Screen {
                 !(scope instanceof CatalogScope.Project && workspace.rights().may(CatalogApi.EXPORT, scope.key())));
         export.setText(export.isDisable() ? "Export a project (choose one in the tree)" : "Export this project…");
         header.getChildren().setAll(editing ? titleBar.view() : actions);
-        detail.getChildren().setAll(editing ? editorView.view() : table.view());
+        detail.getChildren().setAll(editing ? editorView.view() : table);
         showCatalog();
     }
 
@@ -249,16 +248,12 @@ public final class PipelinesScreen implements Screen {
         }
     }
 
-    private Optional<Placeholder> welcome(Catalog now) {
-        if (!now.organisations().isEmpty()) {
-            return Optional.empty();
-        }
-        var welcome = new Placeholder(
-                Feather.GIT_MERGE,
-                "Create your first pipeline",
-                "A pipeline checks the records in your files and events, and sends them on. Those that fail are kept, for you to fix and send again.",
-                Buttons.primary("Create a pipeline", this::create));
-        Tone.INFO.applyTo(welcome);
-        return Optional.of(welcome);
+    private Placeholder welcome() {
+        return new Placeholder(
+                        Feather.GIT_MERGE,
+                        "Create your first pipeline",
+                        "A pipeline checks the records in your files and events, and sends them on. Those that fail are kept, for you to fix and send again.",
+                        Buttons.primary("Create a pipeline", this::create))
+                .withTone(Tone.INFO);
     }
 }

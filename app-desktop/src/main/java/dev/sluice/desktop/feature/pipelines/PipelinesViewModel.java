@@ -48,7 +48,7 @@ final class PipelinesViewModel {
         this.workspace = workspace;
         store = new DraftStore(workspace.folder());
         catalog = workspace.<Catalog>polling(3).onValue(_ -> findDrafts());
-        drafts = workspace.requests().loader();
+        drafts = workspace.loader();
         editor = new EditorViewModel(workspace, store, catalog::refresh);
         preview = new PreviewViewModel(workspace, editor.draft, editor.validation);
         bundles = new BundlesViewModel(workspace);
@@ -57,7 +57,7 @@ final class PipelinesViewModel {
     }
 
     void reload() {
-        catalog.update(() -> workspace.api().call(CatalogApi.CATALOG));
+        catalog.update(workspace.request(CatalogApi.CATALOG));
     }
 
     /** The part of the catalogue that the user may see on this screen. */
@@ -102,11 +102,9 @@ final class PipelinesViewModel {
     }
 
     private void enter(CatalogScope before, CatalogScope now) {
-        before.asPipeline()
-                .ifPresent(
-                        left -> samples.compute(left, (_, _) -> preview.sample().get()));
+        before.asPipeline().ifPresent(left -> samples.compute(left, (_, _) -> preview.sample.get()));
         editor.open(now.asPipeline().orElse(null));
-        preview.sample().set(now.asPipeline().map(samples::get).orElse(null));
+        preview.sample.set(now.asPipeline().map(samples::get).orElse(null));
         findDrafts();
     }
 

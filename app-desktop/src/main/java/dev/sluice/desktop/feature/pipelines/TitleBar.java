@@ -76,8 +76,8 @@ final class TitleBar {
         pause.setOnAction(_ -> summary().ifPresent(editor::togglePaused));
         activate.setOnAction(_ -> summary().ifPresent(editor::toggleActive));
         records.setOnAction(_ -> editor.pipeline().ifPresent(pipeline -> ResultsSheet.open(workspace, pipeline)));
-        pause.disableProperty().bind(editor.busy());
-        activate.disableProperty().bind(editor.busy());
+        pause.disableProperty().bind(editor.writing.busy);
+        activate.disableProperty().bind(editor.writing.busy);
         List.of(editor.draft.base(), editor.draft.newer()).forEach(source -> source.subscribe(_ -> show()));
         workspace.rights().subscribe(this::show);
     }

@@ -45,8 +45,7 @@ final class CommandProgressPage extends VBox {
         steps.getStyleClass().add("steps");
         bar.setMaxWidth(Double.MAX_VALUE);
         bar.setAccessibleText(title);
-        var card = new VBox(steps, bar, detail, reason, logs);
-        card.getStyleClass().addAll("card", "padded", "course");
+        var card = Layouts.styled(new VBox(steps, bar, detail, reason, logs), "card", "padded", "command-progress");
         HBox actions = Layouts.row(retry, alternative);
         actions.setAlignment(Pos.CENTER);
         getStyleClass().add("page");
@@ -69,11 +68,9 @@ final class CommandProgressPage extends VBox {
         Layouts.show(bar, !failed);
         Layouts.show(logs, failed);
         Layouts.show(retry, failed);
+        reason.showIfAny(Tone.DANGER, failure);
         if (failed) {
-            reason.show(Tone.DANGER, failure);
             retry.requestFocus();
-        } else {
-            reason.hide();
         }
     }
 

@@ -9,16 +9,16 @@ import dev.sluice.domain.home.PidFile;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Consumer;
-import javafx.beans.property.ReadOnlyObjectProperty;
-import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
 
 /** The home's runtime, whose process the console can start and stop. Use it on the UI thread. */
 public final class LocalRuntime {
+    final ObjectProperty<CommandProgress> startProgress = new SimpleObjectProperty<>(CommandProgress.NONE);
+    final ObjectProperty<CommandProgress> sampleProgress = new SimpleObjectProperty<>(CommandProgress.NONE);
     private final Home home;
     private final CommandRunner commands;
-    private final ReadOnlyObjectWrapper<CommandProgress> start = new ReadOnlyObjectWrapper<>(CommandProgress.NONE);
-    private final ReadOnlyObjectWrapper<CommandProgress> sample = new ReadOnlyObjectWrapper<>(CommandProgress.NONE);
-    private BackgroundExecutor.Cancellable sampleProgress = BackgroundExecutor.Cancellable.NONE;
+    private BackgroundExecutor.Cancellable sampleJob = BackgroundExecutor.Cancellable.NONE;
 
     enum State {
         ABSENT,
@@ -34,52 +34,45 @@ public final class LocalRuntime {
 
     /** Returns the listener for the progress of a start, which the launcher may already have begun. */
     public Consumer<TaskUpdate> expectStart() {
-        return follow(start, "Opening " + home.root() + ".");
+        return follow(startProgress, "Opening " + home.root() + ".");
     }
 
     void start() {
-        if (!start.get().running()) {
+        if (!startProgress.get().running()) {
             commands.run(ConsoleLaunch.Task.START, expectStart());
         }
     }
 
     void loadSample() {
-        if (!sample.get().running()) {
+        if (!sampleProgress.get().running()) {
             endSample();
-            sampleProgress = commands.run(ConsoleLaunch.Task.SAMPLE, follow(sample, "Looking for the sample project."));
+            sampleJob =
+                    commands.run(ConsoleLaunch.Task.SAMPLE, follow(sampleProgress, "Looking for the sample project."));
         }
     }
 
     /** Ends the live trades that follow the sample. */
     void endSample() {
-        sampleProgress.cancel();
+        sampleJob.cancel();
     }
 
     /** Sends SIGTERM, which also ends a start that is under way. It does not wait. */
     void stop() {
-        presence().flatMap(found -> found.process().handle()).ifPresent(ProcessHandle::destroy);
+        pidFile().flatMap(found -> found.process().handle()).ifPresent(ProcessHandle::destroy);
     }
 
     /** Reads one small file, on any thread. */
     State state() {
-        return presence()
+        return pidFile()
                 .map(found -> found.url() == null ? State.STARTING_OR_STOPPING : State.READY)
                 .orElse(State.ABSENT);
-    }
-
-    ReadOnlyObjectProperty<CommandProgress> startProgress() {
-        return start.getReadOnlyProperty();
-    }
-
-    ReadOnlyObjectProperty<CommandProgress> sampleProgress() {
-        return sample.getReadOnlyProperty();
     }
 
     Path logs() {
         return home.logs();
     }
 
-    private Optional<PidFile> presence() {
+    private Optional<PidFile> pidFile() {
         try {
             return PidFile.read(home);
         } catch (ApiException e) {
@@ -88,7 +81,7 @@ public final class LocalRuntime {
         }
     }
 
-    private static Consumer<TaskUpdate> follow(ReadOnlyObjectWrapper<CommandProgress> progress, String firstStep) {
+    private static Consumer<TaskUpdate> follow(ObjectProperty<CommandProgress> progress, String firstStep) {
         progress.set(CommandProgress.started(firstStep));
         return update -> progress.set(progress.get().after(update));
     }

@@ -12,10 +12,10 @@ public final class QuitDialog {
     private QuitDialog() {}
 
     public static void bind(QuitViewModel model, Dialogs dialogs) {
-        model.question().addListener((_, _, question) -> {
+        model.question.addListener((_, _, question) -> {
             if (question != null) {
                 Sheet sheet = sheet(model, question);
-                sheet.whenClosed(() -> model.question().set(null));
+                sheet.whenClosed(() -> model.question.set(null));
                 dialogs.open(sheet);
             }
         });

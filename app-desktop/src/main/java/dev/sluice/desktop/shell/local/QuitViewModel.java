@@ -19,11 +19,13 @@ import org.jspecify.annotations.Nullable;
 public final class QuitViewModel {
     private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
+    /** Null while nothing is asked. The view sets it to null when its dialog closes. */
+    final ObjectProperty<@Nullable Question> question = new SimpleObjectProperty<>();
+
     private final LocalRuntime runtime;
     private final Workspace workspace;
     private final Runnable closeWindow;
     private final Loader<List<String>> runtimeWork;
-    private final ObjectProperty<@Nullable Question> question = new SimpleObjectProperty<>();
     private List<String> consoleWork = List.of();
     private boolean stopWanted;
 
@@ -34,23 +36,15 @@ public final class QuitViewModel {
         this.runtime = runtime;
         this.workspace = workspace;
         this.closeWindow = closeWindow;
-        runtimeWork =
-                workspace.requests().<List<String>>loader().withTimeout(TIMEOUT).onValue(this::closeOrAsk);
+        runtimeWork = workspace.<List<String>>loader().withTimeout(TIMEOUT).onValue(this::closeOrAsk);
         // A runtime that does not answer must not hold the window open. It is left running.
-        runtimeWork.error().addListener((_, _, error) -> {
-            if (error != null) {
-                closeOrAsk(List.of());
-            }
-        });
+        runtimeWork.onError(_ -> closeOrAsk(List.of()));
     }
 
     /** For a console that has no runtime to stop. {@code unfinished} describes what closing would interrupt. */
     public static void closeConsoleAlone(Dialogs dialogs, List<String> unfinished, Runnable closeWindow) {
-        if (unfinished.isEmpty()) {
-            closeWindow.run();
-        } else {
-            dialogs.confirmLoss("Close the console?", String.join("\n\n", unfinished), "Close anyway", closeWindow);
-        }
+        String lost = String.join("\n\n", unfinished);
+        dialogs.confirmLossIf(!unfinished.isEmpty(), "Close the console?", lost, "Close anyway", closeWindow);
     }
 
     /** Closes the window at once if nothing is unfinished there or in the runtime, and no stop is wanted. */
@@ -65,11 +59,6 @@ public final class QuitViewModel {
             case STARTING_OR_STOPPING -> closeOrAsk(List.of("Sluice is starting"));
             case ABSENT -> closeConsoleAlone(workspace.dialogs(), unfinished, closeWindow);
         }
-    }
-
-    /** Null while nothing is asked. The view sets it to null when its dialog closes. */
-    ObjectProperty<@Nullable Question> question() {
-        return question;
     }
 
     void keepRunning() {

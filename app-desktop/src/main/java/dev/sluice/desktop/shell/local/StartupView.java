@@ -12,7 +12,7 @@ public final class StartupView {
 
     /** Passes each page to {@code cover}, and null when the screens should show. {@code connect} asks for a remote runtime. */
     public static Subscription bind(StartupViewModel model, Runnable connect, Consumer<@Nullable Node> cover) {
-        LocalRuntime runtime = model.runtime();
+        LocalRuntime runtime = model.runtime;
         var starting = new CommandProgressPage(
                 "Starting Sluice",
                 "Sluice could not start",
@@ -27,15 +27,14 @@ public final class StartupView {
                 Buttons.plain("Go to the console", model::leave));
         var welcome = new WelcomePage(model::loadSample, model::createPipeline, connect, model::leave);
         return Subscription.combine(
-                runtime.startProgress().subscribe(starting::show),
-                runtime.sampleProgress().subscribe(sample::show),
-                model.page()
-                        .subscribe(page -> cover.accept(
-                                switch (page) {
-                                    case NONE -> null;
-                                    case STARTING -> starting;
-                                    case WELCOME -> welcome;
-                                    case LOADING_SAMPLE -> sample;
-                                })));
+                runtime.startProgress.subscribe(starting::show),
+                runtime.sampleProgress.subscribe(sample::show),
+                model.page.subscribe(page -> cover.accept(
+                        switch (page) {
+                            case NONE -> null;
+                            case STARTING -> starting;
+                            case WELCOME -> welcome;
+                            case LOADING_SAMPLE -> sample;
+                        })));
     }
 }

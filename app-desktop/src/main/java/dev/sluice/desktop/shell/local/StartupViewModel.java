@@ -14,7 +14,6 @@ import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
-import javafx.beans.value.ObservableValue;
 import javafx.util.Subscription;
 
 /** Decides which page covers the screens until the home's runtime is ready and has something to show. */
@@ -22,10 +21,10 @@ public final class StartupViewModel implements AutoCloseable {
     private static final Duration POLL_WHILE_WAITING = Duration.ofMillis(300);
     private static final Duration POLL_WHILE_READY = Duration.ofSeconds(1);
 
-    private final LocalRuntime runtime;
+    public final ObjectProperty<Page> page = new SimpleObjectProperty<>(Page.NONE);
+    public final BooleanProperty stopped = new SimpleBooleanProperty();
+    final LocalRuntime runtime;
     private final Workspace workspace;
-    private final ObjectProperty<Page> page = new SimpleObjectProperty<>(Page.NONE);
-    private final BooleanProperty stopped = new SimpleBooleanProperty();
     private final Loader<Catalog> catalog;
     private final Loader<State> stateLoader;
     private final Subscription progress;
@@ -42,31 +41,19 @@ public final class StartupViewModel implements AutoCloseable {
     public StartupViewModel(LocalRuntime runtime, Workspace workspace) {
         this.runtime = runtime;
         this.workspace = workspace;
-        catalog = workspace.requests().<Catalog>loader().onValue(this::catalogLoaded);
-        catalog.error().addListener((_, _, error) -> {
-            if (error != null) {
-                leaveStartingPage();
-            }
-        });
+        catalog = workspace.<Catalog>loader().onValue(this::catalogLoaded);
+        catalog.onError(_ -> leaveStartingPage());
         progress = Subscription.combine(
-                runtime.startProgress().subscribe(this::startProgressed),
-                runtime.sampleProgress().subscribe(this::sampleProgressed));
+                runtime.startProgress.subscribe(this::startProgressed),
+                runtime.sampleProgress.subscribe(this::sampleProgressed));
         state = runtime.state();
         if (state == State.READY) {
             loadCatalog();
         } else {
             start();
         }
-        stateLoader = workspace.requests().loader();
+        stateLoader = workspace.loader();
         stateLoader.every(POLL_WHILE_WAITING).onValue(this::stateChanged).load(runtime::state);
-    }
-
-    public ObservableValue<Page> page() {
-        return page;
-    }
-
-    public ObservableValue<Boolean> stopped() {
-        return stopped;
     }
 
     public boolean isStarting() {
@@ -90,10 +77,6 @@ public final class StartupViewModel implements AutoCloseable {
     public void close() {
         progress.unsubscribe();
         runtime.endSample();
-    }
-
-    LocalRuntime runtime() {
-        return runtime;
     }
 
     void loadSample() {
@@ -123,7 +106,7 @@ public final class StartupViewModel implements AutoCloseable {
     }
 
     private void loadCatalog() {
-        catalog.load(() -> workspace.api().call(CatalogApi.CATALOG));
+        catalog.load(workspace.request(CatalogApi.CATALOG));
     }
 
     private void catalogLoaded(Catalog now) {

@@ -3,6 +3,7 @@ package dev.sluice.desktop.shell.local;
 import atlantafx.base.theme.Styles;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Logo;
 import java.io.File;
 import java.nio.file.Path;
@@ -14,10 +15,8 @@ import javafx.scene.input.TransferMode;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
-import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
-import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The ways to begin, for a home that holds nothing yet. A file that is dropped here becomes the first pipeline. */
 final class WelcomePage extends VBox {
@@ -41,9 +40,8 @@ final class WelcomePage extends VBox {
                         "Sign in to a Sluice that runs on another machine. You need its address, a user name and a"
                                 + " password.",
                         Buttons.plain("Connect to a remote runtime", connect)));
-        options.getStyleClass().add("ways");
-        Button later = Buttons.plain("Skip for now", skip);
-        later.getStyleClass().addAll(Styles.FLAT, "link");
+        options.getStyleClass().add("welcome-options");
+        Button later = Layouts.styled(Buttons.plain("Skip for now", skip), Styles.FLAT, "link");
         getStyleClass().add("page");
         getChildren()
                 .addAll(
@@ -68,14 +66,13 @@ final class WelcomePage extends VBox {
     }
 
     private static Node option(Feather icon, String title, String description, Button action) {
-        var symbol = new StackPane(new FontIcon(icon));
-        symbol.getStyleClass().add("symbol");
+        Node symbol = Layouts.symbol(icon);
         var gap = new Region();
         setVgrow(gap, Priority.ALWAYS);
         action.setMaxWidth(Double.MAX_VALUE);
         var option =
                 new VBox(symbol, Labels.of(title, "pane-title"), Labels.paragraph(description, "muted"), gap, action);
-        option.getStyleClass().addAll("card", "way");
+        option.getStyleClass().addAll("card", "welcome-option");
         return option;
     }
 }

@@ -1,6 +1,5 @@
 package dev.sluice.desktop.shell.profile;
 
-import dev.sluice.desktop.ui.FormSheet;
 import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
@@ -28,7 +27,7 @@ public final class AccountView {
         this.workspace = workspace;
         this.profiles = profiles;
         this.switcher = switcher;
-        model.askingForPassword().addListener((_, _, asking) -> {
+        model.askingForPassword.addListener((_, _, asking) -> {
             if (asking) {
                 askForPassword();
             }
@@ -51,7 +50,7 @@ public final class AccountView {
 
     public List<MenuItem> menuItems() {
         List<MenuItem> items = new ArrayList<>();
-        if (model.session().isSignedIn()) {
+        if (model.session.isSignedIn()) {
             items.add(Menus.item("Change my password…", this::changePassword));
             items.add(Menus.item("Sign out", model::signOut));
         } else {
@@ -65,7 +64,7 @@ public final class AccountView {
     private void askForPassword() {
         signInSheet(model::signedInAs)
                 .openForPassword("Sign in to " + profile().name(), model.signInReason())
-                .whenClosed(() -> model.askingForPassword().set(false));
+                .whenClosed(() -> model.askingForPassword.set(false));
     }
 
     private void editConnection() {
@@ -83,18 +82,19 @@ public final class AccountView {
         var form = new Submission(workspace);
         String help =
                 "At least " + UserApi.MIN_PASSWORD_LENGTH + " characters. You are signed out everywhere but here.";
-        new FormSheet(
+        workspace
+                .dialogs()
+                .openForm(
                         form,
                         "Change your password",
                         "Change password",
                         () -> model.changePassword(form, current.getText(), wanted.getText(), repeated.getText()),
                         Layouts.field("Current password", current),
                         Layouts.field("New password", wanted, help),
-                        Layouts.field("New password, again", repeated))
-                .open(workspace.dialogs());
+                        Layouts.field("New password, again", repeated));
     }
 
     private Profile profile() {
-        return model.session().profile();
+        return model.session.profile();
     }
 }

@@ -11,19 +11,20 @@ import java.time.Duration;
 import java.util.function.Consumer;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
-import javafx.beans.value.ObservableValue;
 
 /** The sign-in of the profile that the console is on, and what the user can do about it. */
 public final class AccountViewModel {
     private static final Duration SIGN_OUT_TIMEOUT = Duration.ofSeconds(5);
 
+    public final ProfileSession session;
+    public final BooleanProperty signedIn;
+    /** The view sets this to false when its dialog closes. */
+    final BooleanProperty askingForPassword = new SimpleBooleanProperty();
+
     private final Workspace workspace;
     private final ProfileStore profiles;
-    private final ProfileSession session;
     private final RuntimeSwitcher switcher;
     private final boolean signedInAtStart;
-    private final BooleanProperty signedIn;
-    private final BooleanProperty askingForPassword = new SimpleBooleanProperty();
     private boolean signingOut;
 
     public AccountViewModel(
@@ -34,21 +35,13 @@ public final class AccountViewModel {
         this.switcher = switcher;
         signedInAtStart = session.isSignedIn();
         signedIn = new SimpleBooleanProperty(signedInAtStart);
-        Consumer<Boolean> ended = workspace.requests().background().latestOnUiThread(_ -> {
+        Consumer<Boolean> ended = workspace.background().latestOnUiThread(_ -> {
             if (!signingOut) {
                 signedIn.set(session.isSignedIn());
                 signIn();
             }
         });
         session.onEnd(() -> ended.accept(true));
-    }
-
-    public ProfileSession session() {
-        return session;
-    }
-
-    public ObservableValue<Boolean> signedIn() {
-        return signedIn;
     }
 
     /** If false, the screens were never shown, and a page that offers a sign-in covers them. */
@@ -58,11 +51,6 @@ public final class AccountViewModel {
 
     public void signIn() {
         askingForPassword.set(true);
-    }
-
-    /** The view sets this to false when its dialog closes. */
-    BooleanProperty askingForPassword() {
-        return askingForPassword;
     }
 
     String signInReason() {
@@ -123,25 +111,22 @@ public final class AccountViewModel {
             then.run();
             return;
         }
-        Loader<Endpoint.None> revocation =
-                workspace.requests().<Endpoint.None>loader().withTimeout(SIGN_OUT_TIMEOUT);
+        Loader<Endpoint.None> revocation = workspace.<Endpoint.None>loader().withTimeout(SIGN_OUT_TIMEOUT);
         Runnable forgetToken = () -> {
             session.change(profile.withToken(null));
             then.run();
         };
-        revocation.onValue(_ -> forgetToken.run()).error().addListener((_, _, error) -> {
-            if (error != null) {
-                workspace.requests().release(revocation);
-                signingOut = false;
-                if (session.isSignedIn()) {
-                    confirmLocalSignOut(error, forgetToken);
-                } else {
-                    then.run();
-                }
+        revocation.onValue(_ -> forgetToken.run()).onError(error -> {
+            revocation.release();
+            signingOut = false;
+            if (session.isSignedIn()) {
+                confirmLocalSignOut(error, forgetToken);
+            } else {
+                then.run();
             }
         });
         signingOut = true;
-        revocation.load(() -> workspace.api().call(SessionApi.SIGN_OUT));
+        revocation.load(workspace.request(SessionApi.SIGN_OUT));
     }
 
     private void confirmLocalSignOut(TaskError error, Runnable ifAgreed) {

@@ -1,21 +1,19 @@
 package dev.sluice.desktop.shell.profile;
 
 import dev.sluice.desktop.ui.Dialogs;
-import dev.sluice.desktop.ui.FormSheet;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.PropertyGrid;
 import dev.sluice.desktop.ui.control.Sheet;
 import java.net.URI;
-import javafx.beans.property.StringProperty;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.PasswordField;
-import javafx.scene.control.TextField;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.VBox;
 
@@ -24,29 +22,28 @@ final class SignInSheet implements SignInViewModel.Prompts {
     private final SignInViewModel model;
     private final Dialogs dialogs;
     private final PasswordField password = new PasswordField();
-    private final CheckBox staySignedIn = new CheckBox("Stay signed in on this computer");
+    private final CheckBox staySignedIn;
 
     SignInSheet(SignInViewModel model, Dialogs dialogs) {
         this.model = model;
         this.dialogs = dialogs;
         password.textProperty().bindBidirectional(model.password);
-        staySignedIn.selectedProperty().bindBidirectional(model.staySignedIn);
+        staySignedIn = Inputs.checkBox("Stay signed in on this computer", model.staySignedIn);
         staySignedIn.setTooltip(
                 new Tooltip("Keeps a token that expires, in a file that only you can read. Never the password."));
     }
 
     void openInFull(String title) {
-        var allowUnencrypted = new CheckBox("Send my password and data without encryption");
-        allowUnencrypted.selectedProperty().bindBidirectional(model.allowUnencrypted);
+        var allowUnencrypted = Inputs.checkBox("Send my password and data without encryption", model.allowUnencrypted);
         Layouts.showWhen(allowUnencrypted, model.unencrypted);
         open(
                 title,
-                field("Address", model.address, "https://sluice.example.com:5000"),
+                Layouts.field("Address", Inputs.text(model.address, "https://sluice.example.com:5000")),
                 trustRow(),
                 allowUnencrypted,
-                field("User", model.user, ""),
+                Layouts.field("User", Inputs.text(model.user, "")),
                 Layouts.field("Password", password),
-                field("Name in the console", model.name, "Optional, such as Production"),
+                Layouts.field("Name in the console", Inputs.text(model.name, "Optional, such as Production")),
                 staySignedIn);
     }
 
@@ -73,18 +70,14 @@ final class SignInSheet implements SignInViewModel.Prompts {
                 "Trust it only if the runtime's owner gives you the same fingerprint. If it differs,"
                         + " someone else may be answering, and would get your password.",
                 "muted");
-        Button agree = Buttons.danger("Trust this certificate", () -> {});
+        Button agree = Buttons.danger("Trust this certificate", () -> model.trustAndSubmit(url, certificate, this));
         var sheet = new Sheet("Trust the certificate of " + url.getHost() + "?", new VBox(12, facts, advice), agree);
         sheet.setPrefWidth(540);
-        agree.setOnAction(_ -> {
-            sheet.close();
-            model.trustAndSubmit(url, certificate, this);
-        });
-        dialogs.open(sheet);
+        dialogs.open(sheet.closingOn(agree));
     }
 
     private Sheet open(String title, Node... fields) {
-        return new FormSheet(model.submission, title, "Sign in", () -> model.submit(this), fields).open(dialogs);
+        return dialogs.openForm(model.submission, title, "Sign in", () -> model.submit(this), fields);
     }
 
     private Node trustRow() {
@@ -98,12 +91,5 @@ final class SignInSheet implements SignInViewModel.Prompts {
                 trusted, Layouts.spacer(), distrust, Buttons.small("Trust a private CA…", model::chooseAuthority));
         Layouts.showWhen(row, model.usesTls);
         return row;
-    }
-
-    private static Node field(String caption, StringProperty text, String prompt) {
-        var field = new TextField();
-        field.textProperty().bindBidirectional(text);
-        field.setPromptText(prompt);
-        return Layouts.field(caption, field);
     }
 }

@@ -8,6 +8,7 @@ import dev.sluice.desktop.ui.work.TaskError;
 import dev.sluice.domain.client.TrustedCertificates;
 import java.net.URI;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
@@ -69,15 +70,10 @@ final class SignInViewModel {
     }
 
     void chooseAuthority() {
-        workspace.choosers().openFiles("The PEM file of the authority").stream()
-                .findFirst()
-                .ifPresent(file -> workspace
-                        .requests()
-                        .action()
-                        .run(
-                                () -> ServerCertificate.pem(TrustedCertificates.read(file)),
-                                authority::set,
-                                error -> submission.refuse(error.message())));
+        workspace.choosers().openFile("The PEM file of the authority").ifPresent(file -> {
+            Callable<String> read = () -> ServerCertificate.pem(TrustedCertificates.read(file));
+            workspace.background().run(read, authority::set, error -> submission.refuse(error.message()));
+        });
     }
 
     void submit(Prompts prompts) {
@@ -100,7 +96,6 @@ final class SignInViewModel {
     void trustAndSubmit(URI url, ServerCertificate certificate, Prompts prompts) {
         if (SignInAttempt.address(address.get()).equals(Optional.of(url))) {
             authority.set(certificate.pem());
-            submission.show(null);
             submit(prompts);
         }
     }
@@ -110,7 +105,7 @@ final class SignInViewModel {
             String reason = authority.get() == null
                     ? "No authority that you trust signed this runtime's certificate."
                     : "This runtime shows another certificate than the one that you trust.";
-            submission.show(new Message(
+            submission.message.set(new Message(
                     Tone.WARNING,
                     reason + " Your password was not sent.",
                     "Inspect it…",

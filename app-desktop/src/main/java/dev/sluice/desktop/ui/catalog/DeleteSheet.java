@@ -41,14 +41,14 @@ public final class DeleteSheet {
         delete.disableProperty().bind(model.canDelete.not());
         var states = new StatePane(new DeleteSheet(model).lists);
         states.watch(model.impact, "what would be lost");
-        var content = new VBox(12, new Callout().bind(model.submission.message()), states);
+        var content = new VBox(12, new Callout().bind(model.submission.message), states);
         ScrollPane scroller = Layouts.scrolling(content);
         // A scroll pane's own preferred height ignores lines that wrap.
         scroller.prefViewportHeightProperty().bind(content.heightProperty());
         var sheet = new Sheet("Delete " + scope.path() + "?", scroller, delete);
         sheet.setPrefWidth(560);
         sheet.setNote(Labels.of("This cannot be undone.", "muted"));
-        sheet.whenClosed(() -> workspace.requests().release(model.impact));
+        sheet.whenClosed(model.impact::release);
         model.submission.onAccepted(sheet::close);
         workspace.dialogs().open(sheet);
     }

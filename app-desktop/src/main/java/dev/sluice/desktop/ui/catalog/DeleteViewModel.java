@@ -42,7 +42,7 @@ final class DeleteViewModel {
         this.workspace = workspace;
         path = scope.path();
         submission = new Submission(workspace);
-        impact = workspace.requests().loader();
+        impact = workspace.loader();
         switch (scope) {
             case CatalogScope.Pipeline(PipelineRef pipeline) -> {
                 noun = "pipeline";
@@ -68,7 +68,7 @@ final class DeleteViewModel {
             accepted.clear();
             update();
         });
-        submission.busy().subscribe(_ -> update());
+        submission.busy.subscribe(_ -> update());
     }
 
     void accept(Loss loss, boolean agreed) {
@@ -92,10 +92,10 @@ final class DeleteViewModel {
     }
 
     private void update() {
-        Predicate<Loss> settled = loss -> !loss.kind().holdsRecords() || accepted.contains(loss);
-        canDelete.set(!submission.busy().get()
+        Predicate<Loss> isAccepted = loss -> !loss.kind().holdsRecords() || accepted.contains(loss);
+        canDelete.set(!submission.busy.get()
                 && impact.value()
-                        .filter(now -> now.lost().stream().allMatch(settled))
+                        .filter(now -> now.lost().stream().allMatch(isAccepted))
                         .isPresent());
     }
 
@@ -103,7 +103,7 @@ final class DeleteViewModel {
         if (why.is(ErrorCode.CONFLICT)) {
             String text =
                     "Nothing was deleted, because there is more to lose by now. Here are the new counts. If records keep arriving, deactivate the pipeline first.";
-            submission.show(new Message(Tone.WARNING, text));
+            submission.message.set(new Message(Tone.WARNING, text));
             impact.retry();
         } else {
             submission.refuse(why.message());

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Columns;
-import dev.sluice.desktop.ui.control.ComboBoxes;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Placeholder;
@@ -35,7 +35,7 @@ public final class ResultsSheet {
 
     private static final int LONGEST_CELL = 200;
 
-    private final ComboBox<TargetResults> target = ComboBoxes.of(List.<TargetResults>of(), TargetResults::target);
+    private final ComboBox<TargetResults> target = Inputs.choice(List.<TargetResults>of(), TargetResults::target);
     private final Label place = Labels.of("", "muted");
     private final TableView<JsonNode> table = new TableView<>();
     private final JsonArea record = new JsonArea();
@@ -55,7 +55,7 @@ public final class ResultsSheet {
         var content = new VBox(10, Layouts.row(target, place, Layouts.spacer(), refresh), states);
         var sheet = new Sheet("Latest records of " + pipeline.code(), content);
         sheet.setPrefWidth(1040);
-        sheet.whenClosed(() -> workspace.requests().release(results));
+        sheet.whenClosed(results::release);
         target.valueProperty().addListener((_, _, _) -> showTarget());
         table.getSelectionModel()
                 .selectedItemProperty()

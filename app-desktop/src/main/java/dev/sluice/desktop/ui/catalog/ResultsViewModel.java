@@ -22,7 +22,7 @@ final class ResultsViewModel {
     final Loader<List<TargetResults>> targets;
 
     ResultsViewModel(Workspace workspace, PipelineRef pipeline) {
-        targets = workspace.requests().loader();
+        targets = workspace.loader();
         targets.load(
                 () -> workspace.api().call(ResultApi.LATEST, new ResultApi.Latest(pipeline, null)).targets().stream()
                         .sorted(Comparator.comparing(target -> target.records().isEmpty()))

@@ -32,15 +32,15 @@ public final class Buttons {
     }
 
     public static Button primary(String text, Runnable action) {
-        return styled(plain(text, action), Styles.ACCENT);
+        return Layouts.styled(plain(text, action), Styles.ACCENT);
     }
 
     public static Button danger(String text, Runnable action) {
-        return styled(plain(text, action), Styles.DANGER);
+        return Layouts.styled(plain(text, action), Styles.DANGER);
     }
 
     public static Button small(String text, Runnable action) {
-        return styled(plain(text, action), Styles.SMALL);
+        return Layouts.styled(plain(text, action), Styles.SMALL);
     }
 
     /** A button in a table's row. {@code name} tells a screen reader which row it acts on. */
@@ -52,7 +52,7 @@ public final class Buttons {
 
     /** A small button without a border, for adding a row to a form. */
     public static Button inline(String text, Runnable action) {
-        return styled(small(text, action), Styles.FLAT, "inline");
+        return Layouts.styled(small(text, action), Styles.FLAT, "inline");
     }
 
     public static Hyperlink link(String text, Runnable action) {
@@ -63,7 +63,7 @@ public final class Buttons {
     }
 
     public static Button icon(Ikon icon, String name, Runnable action) {
-        Button button = styled(plain("", icon, action), Styles.BUTTON_ICON, Styles.FLAT, "quiet");
+        Button button = Layouts.styled(plain("", icon, action), Styles.BUTTON_ICON, Styles.FLAT, "quiet");
         button.setAccessibleText(name);
         button.setTooltip(new Tooltip(name));
         return button;
@@ -83,11 +83,6 @@ public final class Buttons {
                 reset.run();
             }
         });
-        return button;
-    }
-
-    private static Button styled(Button button, String... styles) {
-        button.getStyleClass().addAll(styles);
         return button;
     }
 }

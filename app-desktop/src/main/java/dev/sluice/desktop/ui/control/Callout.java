@@ -35,6 +35,15 @@ public final class Callout extends HBox {
         Layouts.show(this, true);
     }
 
+    /** Shows the text, or hides if it is null or empty. */
+    public void showIfAny(Tone tone, @Nullable String text) {
+        if (text == null || text.isEmpty()) {
+            hide();
+        } else {
+            show(tone, text);
+        }
+    }
+
     /** Shows each value of the message from now on, and hides while it is null. */
     public Callout bind(ObservableValue<@Nullable Message> source) {
         source.subscribe(now -> {

@@ -31,9 +31,7 @@ public final class Columns {
 
     /** A right-aligned column of fixed width. */
     public static <T> TableColumn<T, T> number(String title, double width, Function<T, String> text) {
-        TableColumn<T, T> column = column(title, width, (cell, row) -> cell.setText(text.apply(row)));
-        column.getStyleClass().add("numeric");
-        return fixed(column);
+        return fixed(Layouts.styled(column(title, width, (cell, row) -> cell.setText(text.apply(row))), "numeric"));
     }
 
     public static <T> TableColumn<T, T> time(String title, Function<T, Instant> time) {
@@ -73,11 +71,7 @@ public final class Columns {
                 openSelected.run();
             }
         });
-        table.setOnKeyPressed(key -> {
-            if (key.getCode() == KeyCode.ENTER) {
-                openSelected.run();
-            }
-        });
+        Keys.onPressed(table, KeyCode.ENTER, openSelected);
     }
 
     /** Gives the table these columns, fitted to its width. */

@@ -110,6 +110,11 @@ public final class Formats {
                 : fileName;
     }
 
+    /** Succeeded, for the constant SUCCEEDED */
+    public static String title(Enum<?> constant) {
+        return constant.name().charAt(0) + constant.name().substring(1).toLowerCase(Locale.ROOT);
+    }
+
     /** MongoDB, for the runtime's mongodb */
     public static String service(String name) {
         return SERVICES.getOrDefault(name, name);

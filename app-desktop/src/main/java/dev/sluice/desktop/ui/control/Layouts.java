@@ -2,6 +2,7 @@ package dev.sluice.desktop.ui.control;
 
 import java.util.stream.Stream;
 import javafx.beans.value.ObservableValue;
+import javafx.css.Styleable;
 import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.Parent;
@@ -9,7 +10,10 @@ import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.Ikon;
+import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The small layouts that many views use. */
 public final class Layouts {
@@ -21,6 +25,36 @@ public final class Layouts {
         var row = new HBox(GAP, children);
         row.setAlignment(Pos.CENTER_LEFT);
         return row;
+    }
+
+    /** Lines of text that take the room that a row has left, and are cut short if that is too little. */
+    public static VBox lines(double spacing, Node... lines) {
+        var box = new VBox(spacing, lines);
+        box.setAlignment(Pos.CENTER_LEFT);
+        box.setMinWidth(0);
+        HBox.setHgrow(box, Priority.ALWAYS);
+        return box;
+    }
+
+    /** One of a row's columns of equal width. Its last part takes the height that is left. */
+    public static VBox column(double spacing, Node... parts) {
+        var column = new VBox(spacing, parts);
+        column.setPrefWidth(0);
+        column.setMinSize(0, 0);
+        VBox.setVgrow(parts[parts.length - 1], Priority.ALWAYS);
+        HBox.setHgrow(column, Priority.ALWAYS);
+        return column;
+    }
+
+    /** An icon on a coloured plate. */
+    public static Node symbol(Ikon icon) {
+        return styled(new StackPane(new FontIcon(icon)), "symbol");
+    }
+
+    /** Adds style classes, and returns the node. */
+    public static <T extends Styleable> T styled(T node, String... styles) {
+        node.getStyleClass().addAll(styles);
+        return node;
     }
 
     /** Pushes what follows it in a row to the right. */
@@ -65,6 +99,14 @@ public final class Layouts {
         return node instanceof Parent parent
                 ? parent.getChildrenUnmodifiable().stream().flatMap(Layouts::inputs)
                 : Stream.empty();
+    }
+
+    /**
+     * Whether the node is in a scene. Unlike {@code sceneProperty().isNotNull()}, which the node holds only weakly, it
+     * and its listeners live as long as the node.
+     */
+    public static ObservableValue<Boolean> inScene(Node node) {
+        return node.sceneProperty().map(_ -> true).orElse(false);
     }
 
     /** A node that is not shown takes no room. */

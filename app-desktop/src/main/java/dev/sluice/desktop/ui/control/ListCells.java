@@ -1,11 +1,15 @@
 package dev.sluice.desktop.ui.control;
 
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
+import javafx.scene.control.ListView;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.MouseButton;
 import javafx.scene.layout.Pane;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +43,21 @@ public final class ListCells {
         };
         cell.setPrefWidth(0);
         return cell;
+    }
+
+    /** Makes a list whose items lead somewhere. A click, or Enter, opens an item. */
+    public static <T> void clickable(ListView<T> list, Function<T, Node> content, Consumer<T> open) {
+        list.getStyleClass().add("clickable");
+        list.setCellFactory(_ -> {
+            ListCell<T> cell = of(content);
+            cell.setOnMouseClicked(mouse -> {
+                if (!cell.isEmpty() && mouse.getButton() == MouseButton.PRIMARY) {
+                    open.accept(cell.getItem());
+                }
+            });
+            return cell;
+        });
+        Keys.onPressed(list, KeyCode.ENTER, list.getSelectionModel(), open);
     }
 
     /** What a screen reader says for the cell. */

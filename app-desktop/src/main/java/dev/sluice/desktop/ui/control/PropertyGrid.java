@@ -4,7 +4,6 @@ import java.util.List;
 import javafx.geometry.VPos;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
-import javafx.scene.control.OverrunStyle;
 import javafx.scene.layout.ColumnConstraints;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.Priority;
@@ -38,8 +37,7 @@ public final class PropertyGrid extends GridPane {
     /** Adds an id or a key, with a button that copies it. */
     public void putCopyable(String name, @Nullable String value) {
         if (value != null && !value.isEmpty()) {
-            Label label = Labels.withTooltip(Labels.of(value, "mono"), value);
-            label.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
+            Label label = Labels.withTooltip(Labels.name(value, "mono"), value);
 
             put(name, Layouts.row(label, Buttons.copy("Copy: " + name, () -> value)));
         }

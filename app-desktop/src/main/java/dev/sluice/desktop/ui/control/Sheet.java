@@ -29,8 +29,7 @@ public final class Sheet extends VBox {
         setPrefWidth(480);
         setMinSize(0, 0);
         setMaxSize(USE_PREF_SIZE, USE_PREF_SIZE);
-        var body = new StackPane(content);
-        body.getStyleClass().add("sheet-body");
+        var body = Layouts.styled(new StackPane(content), "sheet-body");
         body.setMinHeight(0);
         setVgrow(body, Priority.ALWAYS);
         footer.getStyleClass().add("sheet-footer");

@@ -3,7 +3,6 @@ package dev.sluice.desktop.ui.control;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.desktop.ui.work.TaskError;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import javafx.animation.FadeTransition;
 import javafx.beans.DefaultProperty;
@@ -44,7 +43,7 @@ public final class StatePane extends StackPane {
             String what,
             @Nullable Placeholder empty) {
         var pane = new StatePane(table);
-        pane.watch(rows, what, now -> Optional.ofNullable(now.isEmpty() ? empty : null));
+        pane.watch(rows, what, now -> now.isEmpty() ? empty : null);
         rows.onValue(now -> Lists.update(table, now, key));
         return pane;
     }
@@ -66,17 +65,17 @@ public final class StatePane extends StackPane {
 
     /** {@code what} is such as "the receipts". */
     public <T> void watch(Loader<T> loader, String what) {
-        watch(loader, what, _ -> Optional.empty());
+        watch(loader, what, _ -> null);
     }
 
-    /** {@code ifEmpty} gives the placeholder for an answer that holds nothing. */
-    public <T> void watch(Loader<T> loader, String what, Function<T, Optional<Placeholder>> ifEmpty) {
-        loader.onValue(value -> cover(ifEmpty.apply(value).orElse(null)));
+    /** {@code ifEmpty} gives the placeholder for an answer that holds nothing, and null for any other. */
+    public <T> void watch(Loader<T> loader, String what, Function<T, @Nullable Placeholder> ifEmpty) {
+        loader.onValue(value -> cover(ifEmpty.apply(value)));
         loader.phase().subscribe(phase -> {
             switch (phase) {
                 case IDLE -> cover(idle);
                 case LOADING -> cover(spinner(what));
-                case READY -> cover(loader.value().flatMap(ifEmpty).orElse(null));
+                case READY -> cover(loader.value().map(ifEmpty).orElse(null));
                 case FAILED -> cover(failure(loader, what));
             }
         });
@@ -104,12 +103,11 @@ public final class StatePane extends StackPane {
 
     private static Node failure(Loader<?> loader, String what) {
         TaskError why = loader.error().get();
-        var placeholder = new Placeholder(
-                Feather.ALERT_TRIANGLE,
-                "Could not load " + what,
-                why == null ? "" : why.message(),
-                Buttons.plain("Try again", Feather.REFRESH_CW, loader::retry));
-        Tone.DANGER.applyTo(placeholder);
-        return placeholder;
+        return new Placeholder(
+                        Feather.ALERT_TRIANGLE,
+                        "Could not load " + what,
+                        why == null ? "" : why.message(),
+                        Buttons.plain("Try again", Feather.REFRESH_CW, loader::retry))
+                .withTone(Tone.DANGER);
     }
 }

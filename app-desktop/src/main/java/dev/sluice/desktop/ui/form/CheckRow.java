@@ -3,7 +3,7 @@ package dev.sluice.desktop.ui.form;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.desktop.ui.control.ComboBoxes;
+import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.condition.Condition;
@@ -25,14 +25,14 @@ final class CheckRow extends VBox implements ConditionPart {
 
     private final JsonNode given;
     private final KeyField key;
-    private final ComboBox<Operator> operator = ComboBoxes.of(List.of(Operator.values()), Operator::label);
+    private final ComboBox<Operator> operator = Inputs.choice(List.of(Operator.values()), Operator::label);
     private final ValueField value;
     private final ListField values;
     private final HBox line;
     private final HBox operand;
     private final FieldErrorLabel errorLabel = new FieldErrorLabel(this);
 
-    /** A list may also be given as a path to it, which is one value. */
+    /** Whether the operator's list is given as a path to it, which is edited as one value. */
     private final boolean listIsPath;
 
     private boolean touched;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.control.Buttons;
-import dev.sluice.desktop.ui.control.ComboBoxes;
+import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.domain.json.Json;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ public final class ConditionForm extends VBox implements ConditionPart {
     private static final String CHECK = "check";
 
     private final ComboBox<String> mode =
-            ComboBoxes.of(List.of(ALL, ANY), code -> code.equals(ALL) ? "All of these" : "Any of these");
+            Inputs.choice(List.of(ALL, ANY), code -> code.equals(ALL) ? "All of these" : "Any of these");
     private final VBox rows = new VBox(8);
     private final List<ConditionPart> parts = new ArrayList<>();
     private final ObservableList<String> keys;
@@ -119,8 +119,7 @@ public final class ConditionForm extends VBox implements ConditionPart {
         if (filter.size() == 1 && filter.has(CHECK)) {
             addCheck(filter.get(CHECK));
         } else {
-            var group = new ConditionForm(filter, keys, onChange);
-            group.getStyleClass().add("nested");
+            var group = Layouts.styled(new ConditionForm(filter, keys, onChange), "nested");
             addRow(group, group, "Remove the group");
         }
     }

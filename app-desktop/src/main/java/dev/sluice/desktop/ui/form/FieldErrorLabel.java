@@ -23,7 +23,7 @@ public final class FieldErrorLabel extends Label {
 
     public FieldErrorLabel(Node input) {
         this.input = input;
-        getStyleClass().addAll("toned", "complaint");
+        getStyleClass().addAll("toned", "field-error");
         Tone.DANGER.applyTo(this);
         setGraphic(new FontIcon(Tone.DANGER.icon()));
         setWrapText(true);

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.control.Buttons;
-import dev.sluice.desktop.ui.control.ComboBoxes;
+import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.domain.json.Json;
@@ -177,7 +177,7 @@ public final class StepForm extends VBox {
                                 : new TypedText(TypedText.Kind.NUMBER, text.getText()).value(label));
             }
             case TYPE -> {
-                ComboBox<String> type = ComboBoxes.of(FieldType.codes(), code -> code);
+                ComboBox<String> type = Inputs.choice(FieldType.codes(), code -> code);
                 type.setValue(initial.asText(type.getValue()));
                 type.setMaxWidth(Double.MAX_VALUE);
                 type.valueProperty().addListener((_, _, _) -> onChange.run());

@@ -2,7 +2,7 @@ package dev.sluice.desktop.ui.form;
 
 import atlantafx.base.theme.Styles;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.desktop.ui.control.ComboBoxes;
+import dev.sluice.desktop.ui.control.Inputs;
 import java.util.List;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.TextArea;
@@ -17,7 +17,7 @@ public final class ValueField extends HBox {
 
     private final TextInputControl input;
     private final ComboBox<TypedText.Kind> kind =
-            ComboBoxes.of(List.of(TypedText.Kind.values()), TypedText.Kind::label);
+            Inputs.choice(List.of(TypedText.Kind.values()), TypedText.Kind::label);
     private final String name;
     private TypedText typed;
     private boolean guessing;

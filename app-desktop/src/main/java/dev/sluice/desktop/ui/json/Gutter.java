@@ -1,6 +1,7 @@
 package dev.sluice.desktop.ui.json;
 
 import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Tone;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +41,7 @@ final class Gutter {
         var gutter = new HBox(Labels.of(String.valueOf(line + 1), "number"), sign);
         gutter.getStyleClass().add("gutter");
         // Lines come and go with scrolling: each listens only while it is in the scene.
-        marked.when(gutter.sceneProperty().isNotNull()).subscribe(lines -> show(sign, lines.get(line)));
+        marked.when(Layouts.inScene(gutter)).subscribe(lines -> show(sign, lines.get(line)));
         return gutter;
     }
 

@@ -27,9 +27,9 @@ public final class JsonText {
         positions = JsonPositions.of(lines.getText());
     }
 
-    /** Very long strings are cut short, so copy and edit from the value itself. */
+    /** A lone string is shown as plain text. Very long strings within a value are cut short, so copy from the value. */
     public static JsonText of(JsonNode value) {
-        return new JsonText(Json.pretty(shortened(value)), true);
+        return value.isTextual() ? plain(value.textValue()) : new JsonText(Json.pretty(shortened(value)), true);
     }
 
     /** Text that is not JSON, such as a stack or a row that could not be read. */

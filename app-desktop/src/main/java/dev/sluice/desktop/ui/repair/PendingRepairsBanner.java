@@ -11,11 +11,11 @@ import javafx.scene.control.Button;
 
 /** Says how many repairs wait for an admin, and opens their list. While there are none, it takes no room. */
 public final class PendingRepairsBanner {
-    private final Callout strip = new Callout();
+    private PendingRepairsBanner() {}
 
-    public PendingRepairsBanner(Workspace workspace) {
+    public static Node of(Workspace workspace) {
         var model = new PendingRepairsViewModel(workspace);
-        strip.getStyleClass().add("strip");
+        Callout strip = Layouts.styled(new Callout(), "strip");
         Button review =
                 Buttons.small("Review…", () -> workspace.dialogs().open(new PendingRepairsSheet(model).sheet()));
         model.waiting.subscribe(repairs -> {
@@ -23,9 +23,6 @@ public final class PendingRepairsBanner {
             strip.show(Tone.INFO, text + " for an admin's approval.", review);
             Layouts.show(strip, !repairs.isEmpty());
         });
-    }
-
-    public Node view() {
         return strip;
     }
 }

@@ -15,7 +15,6 @@ import dev.sluice.desktop.ui.json.JsonArea;
 import dev.sluice.domain.api.DraftApi.Draft;
 import java.util.List;
 import javafx.beans.value.ObservableValue;
-import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
@@ -53,7 +52,7 @@ final class PendingRepairsSheet {
         steps.setAccessibleText("The steps of the repair");
         steps.getStyleClass().add("card");
         VBox.setVgrow(steps, Priority.ALWAYS);
-        var detail = new VBox(12, properties, steps, new Callout().bind(model.decision.message()));
+        var detail = new VBox(12, properties, steps, new Callout().bind(model.decision.message));
         HBox.setHgrow(detail, Priority.ALWAYS);
 
         // It is not the sheet's primary button, which Enter would press.
@@ -64,7 +63,7 @@ final class PendingRepairsSheet {
                 press.consume();
             }
         });
-        List.of(approve, decline).forEach(button -> button.disableProperty().bind(model.decision.busy()));
+        List.of(approve, decline).forEach(button -> button.disableProperty().bind(model.decision.busy));
         sheet = new Sheet("Repairs that wait for an admin", new HBox(16, list, detail), decline, approve);
         sheet.setCancelText("Close");
         sheet.setPrefSize(940, 560);
@@ -106,11 +105,9 @@ final class PendingRepairsSheet {
     }
 
     private static Node line(Draft draft) {
-        var lines = new VBox(
+        return Layouts.lines(
                 2,
                 Labels.of(draft.pipeline().code(), "strong"),
                 Labels.of(draft.author() + " · " + Formats.ago(draft.createdAt()), "small-print"));
-        lines.setAlignment(Pos.CENTER_LEFT);
-        return lines;
     }
 }

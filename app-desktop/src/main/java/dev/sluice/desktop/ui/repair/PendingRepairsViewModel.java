@@ -30,15 +30,12 @@ final class PendingRepairsViewModel {
         this.workspace = workspace;
         decision = new Submission(workspace);
         repairs = workspace.<List<Draft>>polling(5).onValue(waiting::set);
-        preview = workspace.requests().loader();
+        preview = workspace.loader();
         preview.onValue(effect -> forecast.set(describe(effect)))
                 .onError(why -> forecast.set("Not known. " + why.message()));
         workspace.rights().subscribe(() -> {
             if (workspace.rights().may(DraftApi.LIST)) {
-                repairs.update(() -> workspace
-                        .api()
-                        .call(DraftApi.LIST, new DraftApi.Query(null))
-                        .drafts());
+                repairs.update(workspace.request(DraftApi.LIST, new DraftApi.Query(null), DraftApi.Drafts::drafts));
             } else {
                 repairs.clear();
                 waiting.set(List.of());
@@ -48,7 +45,7 @@ final class PendingRepairsViewModel {
 
     /** Starts to try the repair on its pipeline's open failures. Null stops that. */
     void select(@Nullable Draft repair) {
-        decision.show(null);
+        decision.message.set(null);
         if (repair == null) {
             preview.clear();
             return;
@@ -69,10 +66,7 @@ final class PendingRepairsViewModel {
 
     void approve(Draft repair) {
         decision.send(
-                () -> workspace
-                        .api()
-                        .call(DraftApi.APPROVE, new DraftApi.OfDraft(repair.id()))
-                        .summary(),
+                workspace.request(DraftApi.APPROVE, new DraftApi.OfDraft(repair.id()), answer -> answer.summary()),
                 saved -> decided("The repair is in version " + saved.version() + " of " + saved.name() + "."));
     }
 
@@ -93,12 +87,12 @@ final class PendingRepairsViewModel {
     }
 
     private static String describe(ReplayApi.Preview effect) {
-        long mended = effect.passed() + effect.filtered();
-        long tried = mended + effect.failed();
+        long fixed = effect.passed() + effect.filtered();
+        long tried = fixed + effect.failed();
         String extent = (effect.progress().next() == null ? "" : "first ") + Formats.count(tried, "open failed record");
         return (tried == 0
                         ? "There is no open failure to try it on."
-                        : "It mends " + Formats.count(mended) + " of the " + extent + ".")
+                        : "It mends " + Formats.count(fixed) + " of the " + extent + ".")
                 + " Once approved, it runs on every new record.";
     }
 }

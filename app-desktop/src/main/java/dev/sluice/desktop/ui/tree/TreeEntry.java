@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.Ikon;
 
 /**
- * One line of a tree, and those below it.
+ * One row of a tree, and those below it.
  *
  * @param key unique in the tree, and the same from one refresh to the next
  * @param count shown at the right, if above zero
  * @param tag a word shown at the right, such as "paused"; may be empty
- * @param pipeline where files that are dropped on this line go
- * @param lazy whether the line starts closed, and can be opened before its children are known
+ * @param pipeline where files that are dropped on this row go
+ * @param lazy whether the row starts closed, and can be opened before its children are known
  */
 public record TreeEntry<T>(
         String key,

@@ -16,16 +16,14 @@ import org.kordamp.ikonli.javafx.FontIcon;
 final class TreeEntryCell<T> extends TreeCell<TreeEntry<T>> implements PipelineDropTarget {
     private final FontIcon icon = new FontIcon();
     private final Label name = Labels.of("", "name");
-    private final Label tag = Labels.of("", "tag");
-    private final Label count = Labels.of("", "count");
+    private final Label tag = Labels.whole("", "tag");
+    private final Label count = Labels.whole("", "count");
     private final HBox line = new HBox(icon, name, tag, count);
 
     TreeEntryCell() {
         line.getStyleClass().add("line");
         name.setMaxWidth(Double.MAX_VALUE);
         HBox.setHgrow(name, Priority.ALWAYS);
-        tag.setMinWidth(USE_PREF_SIZE);
-        count.setMinWidth(USE_PREF_SIZE);
         // A long name is cut short; it must not give the tree a scroll bar and push the counts out of sight.
         setPrefWidth(0);
     }

@@ -30,6 +30,7 @@ public final class Loader<T> {
     }
 
     private final BackgroundExecutor background;
+    private final Consumer<Loader<?>> onRelease;
     private final ReadOnlyObjectWrapper<Phase> phase = new ReadOnlyObjectWrapper<>(Phase.IDLE);
     private final ReadOnlyObjectWrapper<@Nullable TaskError> error = new ReadOnlyObjectWrapper<>();
     private final ReadOnlyBooleanWrapper busy = new ReadOnlyBooleanWrapper();
@@ -43,7 +44,8 @@ public final class Loader<T> {
     private boolean active;
     private boolean answered;
 
-    Loader(BackgroundExecutor background, boolean active) {
+    Loader(BackgroundExecutor background, boolean active, Consumer<Loader<?>> onRelease) {
+        this.onRelease = onRelease;
         this.background = background;
         this.active = active;
     }
@@ -121,6 +123,12 @@ public final class Loader<T> {
         error.set(null);
         busy.set(false);
         phase.set(Phase.IDLE);
+    }
+
+    /** Ends a loader that is needed for a shorter time than its screen, such as a dialog's. */
+    public void release() {
+        clear();
+        onRelease.accept(this);
     }
 
     public Optional<T> value() {

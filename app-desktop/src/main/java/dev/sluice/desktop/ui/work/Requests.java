@@ -14,19 +14,9 @@ public final class Requests {
     }
 
     public <T> Loader<T> loader() {
-        var loader = new Loader<T>(background, active);
+        var loader = new Loader<T>(background, active, loaders::remove);
         loaders.add(loader);
         return loader;
-    }
-
-    /** Cancels and removes a loader that is needed for a shorter time than its screen, such as a dialog's. */
-    public void release(Loader<?> loader) {
-        loader.clear();
-        loaders.remove(loader);
-    }
-
-    public AsyncAction action() {
-        return new AsyncAction(background);
     }
 
     /** For long work that goes on while the screen is hidden, such as an upload or an export. */

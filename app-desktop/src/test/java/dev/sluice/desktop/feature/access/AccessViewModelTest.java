@@ -75,8 +75,8 @@ class AccessViewModelTest {
         });
         var form = new Submission(fixture.workspace());
         model.create(form, "acme", "Old", "old", false);
-        fixture.runUntil(() -> !form.busy().get());
-        Message offer = form.message().getValue();
+        fixture.runUntil(() -> !form.busy.get());
+        Message offer = form.message.getValue();
         assertThat(offer.text()).isEqualTo("It left files.");
 
         offer.action().run();

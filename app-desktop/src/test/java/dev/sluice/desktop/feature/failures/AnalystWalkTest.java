@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** From 1,200 failures of one cause to a pipeline in which it no longer occurs, counted at the target. */
+/** An analyst repairs and replays 1,200 failures of one cause, and saves the repair. Records are counted at the target. */
 @Tag("slow")
 class AnalystWalkTest {
     private static final int ROWS = 2000;
@@ -194,7 +194,7 @@ class AnalystWalkTest {
         return Fx.get(area::getText);
     }
 
-    /** Three rows in five have no decimal, ten of them in a way of their own; thirty others have other faults. */
+    /** In three rows of five the price is not a decimal, and ten of those have a different bad value. Thirty other rows have other faults. */
     private static String row(int number) {
         if (number % 5 < 3) {
             return StockPriceProject.row(number, number % 200 == 101 ? "#REF!" : "n/a");

@@ -33,7 +33,7 @@ public final class DragSourceWindow extends Application {
         stage.show();
     }
 
-    /** Java starts no application class from a class path, but it does start this. */
+    /** The main class. Java refuses to start an Application subclass directly from the class path. */
     static final class Launcher {
         private Launcher() {}
 

@@ -42,7 +42,7 @@ class FilesScreenTest {
     private final TestRuntime runtime = SharedRuntime.get();
     private final ProjectRef project = TestRuntime.newProject();
     private final PipelineRef prices = project.pipeline("stock_price");
-    private final FileProject rig = new FileProject(runtime, prices);
+    private final FileProject fileProject = new FileProject(runtime, prices);
     private ConsoleDriver console;
 
     @BeforeEach
@@ -80,7 +80,7 @@ class FilesScreenTest {
         console.sees("7 read, 6 delivered, 1 failed", "2 files", "4 read, 3 delivered, 1 failed");
         console.snapshot("files-bulk");
         assertThat(PriceFiles.stored(runtime, project)).containsExactlyInAnyOrder("A1", "A2", "A3", "B1", "B3", "B4");
-        assertThat(rig.receipts()).extracting(Receipt::publisherToken).containsExactly("batch-7");
+        assertThat(fileProject.receipts()).extracting(Receipt::publisherToken).containsExactly("batch-7");
 
         console.type("Search by file name or token", "batch-8");
         console.sees("No receipt matches");
@@ -106,7 +106,7 @@ class FilesScreenTest {
 
     @Test
     void aHeldRunIsResumedWithAnOptionAndRunningItAgainDoublesNothing() {
-        rig.put(rig.key("march", "csv"), UNCLEAR_DATES);
+        fileProject.put(fileProject.key("march", "csv"), UNCLEAR_DATES);
         console.sees("Resume…");
         console.snapshot("files-held");
         console.click("Resume…");
@@ -114,13 +114,13 @@ class FilesScreenTest {
         console.snapshot("files-resume");
         console.click("Resume");
         console.sees("Succeeded", "2 read, 2 delivered");
-        Instant firstEnd = rig.settled(rig.key("march", "csv")).endedAt();
+        Instant firstEnd = fileProject.settled(fileProject.key("march", "csv")).endedAt();
 
         console.click("Run again…");
         console.click("Run again");
 
-        rig.when(
-                rig.key("march", "csv"),
+        fileProject.when(
+                fileProject.key("march", "csv"),
                 receipt -> receipt.endedAt() != null && receipt.endedAt().isAfter(firstEnd));
         assertThat(dates()).containsExactlyInAnyOrder("2026-03-04", "2026-05-04");
     }
@@ -142,8 +142,8 @@ class FilesScreenTest {
 
     @Test
     void anUnclaimedObjectIsFoundInTheBucketAndSentToAPipeline() {
-        rig.load(PriceFiles.csv("A", 1));
-        rig.put(rig.folder() + "inbox/export 7.csv", PriceFiles.csv("U", 2));
+        fileProject.load(PriceFiles.csv("A", 1));
+        fileProject.put(fileProject.folder() + "inbox/export 7.csv", PriceFiles.csv("U", 2));
         console.click("Raw bucket");
         console.sees("Succeeded");
         console.snapshot("files-raw");
@@ -158,7 +158,7 @@ class FilesScreenTest {
     }
 
     @Test
-    void aFileThatVanishedHoldsItsBulkUploadBackUntilItIsGivenUp() throws IOException {
+    void aMissingFileBlocksItsBulkUploadUntilItIsCancelled() throws IOException {
         Path gone = file("gone.csv", PriceFiles.csv("G", 1));
         console.go(Place.upload(prices, List.of(file("here.csv", PriceFiles.csv("H", 1)), gone)));
         console.click("One bulk upload");
@@ -169,7 +169,7 @@ class FilesScreenTest {
         console.click("Upload 2 files");
         console.sees("gone.csv cannot be read", "2 uploads stopped", "Retry");
         console.snapshot("files-transfer-failed");
-        assertThat(rig.receipts()).isEmpty();
+        assertThat(fileProject.receipts()).isEmpty();
 
         Button cancel = console.find(Button.class, "Cancel gone.csv");
         Fx.run(() -> {
@@ -187,13 +187,13 @@ class FilesScreenTest {
         List<Path> files = List.of(
                 PriceFiles.largeZip(localFiles.resolve("a.zip")), PriceFiles.largeZip(localFiles.resolve("b.zip")));
         console.close();
-        try (var gate = new UploadPausingProxy(runtime)) {
-            console = new ConsoleDriver(gate::address, folder);
+        try (var proxy = new UploadPausingProxy(runtime)) {
+            console = new ConsoleDriver(proxy::address, folder);
             console.go(Place.upload(prices, files));
             console.click("One bulk upload");
             console.sees("Metadata");
             console.click("Upload 2 files");
-            console.eventually(() -> assertThat(gate.parts()).containsExactlyInAnyOrder(1, 1, 2, 2));
+            console.eventually(() -> assertThat(proxy.parts()).containsExactlyInAnyOrder(1, 1, 2, 2));
 
             console.click("Cancel all");
             console.click("Cancel uploads");
@@ -201,7 +201,7 @@ class FilesScreenTest {
             console.eventually(() -> assertThat(folder.resolve("transfers")).isEmptyDirectory());
             console.click("Raw bucket");
             console.sees("Nothing is in this folder");
-            assertThat(rig.receipts()).isEmpty();
+            assertThat(fileProject.receipts()).isEmpty();
         }
     }
 
@@ -211,8 +211,8 @@ class FilesScreenTest {
                 .boxed()
                 .collect(Collectors.toMap(
                         day -> "day-%03d.csv".formatted(day), day -> PriceFiles.csv("D" + day + "-", 1)));
-        rig.put(
-                rig.key("days", "zip"),
+        fileProject.put(
+                fileProject.key("days", "zip"),
                 Files.readAllBytes(PriceFiles.zip(localFiles.resolve("days.zip"), ".notes", days)));
         console.sees("120 read, 120 delivered", "121 files", "day-001.csv", "Run again…");
         console.snapshot("files-many");
@@ -221,7 +221,7 @@ class FilesScreenTest {
         console.eventually(
                 () -> assertThat(Fx.get(() -> lines.getItems().size())).isEqualTo(121));
 
-        IntStream.range(0, 50).forEach(n -> rig.put(rig.key("old" + n, "xls"), "x"));
+        IntStream.range(0, 50).forEach(n -> fileProject.put(fileProject.key("old" + n, "xls"), "x"));
         ListView<?> receipts = console.find(ListView.class, "Receipts");
         console.click("Show older receipts");
 

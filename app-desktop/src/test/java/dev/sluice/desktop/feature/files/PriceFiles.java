@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
-/** A pipeline of stock prices, and files for it as people bring them. */
+/** A pipeline of stock prices, and files for it in several formats. */
 final class PriceFiles {
     static final String BUNDLE = """
             pipelines:
@@ -39,7 +39,7 @@ final class PriceFiles {
                 targets: {trades: {connector: local-mongodb, collection: trades}}
             """;
 
-    /** More than one part of an upload, and less than two. */
+    /** Makes a file large enough to be uploaded in exactly two parts. */
     private static final int PADDING_BYTES = 9_000_000;
 
     private PriceFiles() {}

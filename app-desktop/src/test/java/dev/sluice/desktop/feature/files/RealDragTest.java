@@ -30,10 +30,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The main job with nothing simulated: an X server, a second program, the pointer, the console and the services. */
+/** Drags a file from a second program onto the console, with a real X server, pointer and services. */
 @Tag("slow")
 class RealDragTest {
-    private static final Duration PATIENCE = Duration.ofMinutes(4);
+    private static final Duration TIMEOUT = Duration.ofMinutes(4);
 
     @TempDir
     Path folder;
@@ -70,7 +70,7 @@ class RealDragTest {
                         pipeline.toString(),
                         folder.resolve("window.out").toString()));
 
-        assertThat(console.waitFor(PATIENCE)).as(() -> output("console")).isTrue();
+        assertThat(console.waitFor(TIMEOUT)).as(() -> output("console")).isTrue();
         assertThat(console.exitValue()).as(() -> output("console")).isZero();
         assertThat(PriceFiles.stored(runtime, pipeline.project()))
                 .containsExactlyInAnyOrderElementsOf(PriceFiles.symbols("M", 100, RealDragTest::isBad));
@@ -142,7 +142,7 @@ class RealDragTest {
         Process process = started.getFirst();
         Supplier<Optional<String>> line =
                 () -> output(name).lines().filter(text -> text.matches(pattern)).findFirst();
-        await().atMost(PATIENCE).until(() -> line.get().isPresent() || !process.isAlive());
+        await().atMost(TIMEOUT).until(() -> line.get().isPresent() || !process.isAlive());
         return line.get().orElseThrow(() -> new AssertionError(name + " ended:\n" + output(name)));
     }
 

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The uploader's walk, against a runtime of its own, which it kills. */
+/** An uploader sends a folder and reads its receipts. The test starts its own runtime, because it kills it. */
 @Tag("slow")
 class UploadersWalkTest {
     private static final String CSV = "Q1 prices+final #2 50% 東京.csv";
@@ -48,13 +48,13 @@ class UploadersWalkTest {
         Files.writeString(folder.resolve("broken.zip"), "PK\3\4 and nothing that an archive holds");
 
         try (TestRuntime runtime = TestRuntime.builder().start();
-                var gate = new UploadPausingProxy(runtime)) {
+                var proxy = new UploadPausingProxy(runtime)) {
             runtime.apply(PIPELINE.project(), PriceFiles.BUNDLE);
-            try (var console = new ConsoleDriver(gate::address, consoleFolder)) {
+            try (var console = new ConsoleDriver(proxy::address, consoleFolder)) {
                 readThePlan(console, folder);
                 console.click("Upload 4 files");
                 console.eventually(() ->
-                        assertThat(gate.parts()).filteredOn(part -> part == 2).hasSize(2));
+                        assertThat(proxy.parts()).filteredOn(part -> part == 2).hasSize(2));
                 console.sees(
                         "Uploading 2 files",
                         "2 uploads",
@@ -75,17 +75,17 @@ class UploadersWalkTest {
                 runtime.start();
                 console.seesNo("Not connected");
                 console.eventually(() ->
-                        assertThat(gate.parts()).filteredOn(part -> part == 2).hasSize(3));
+                        assertThat(proxy.parts()).filteredOn(part -> part == 2).hasSize(3));
                 console.requestClose();
                 console.sees("Closing pauses 1 upload");
                 console.click("Close anyway");
                 console.eventually(() -> assertThat(console.isOpen()).isFalse());
             }
-            gate.open();
-            try (var console = new ConsoleDriver(gate::address, consoleFolder)) {
+            proxy.open();
+            try (var console = new ConsoleDriver(proxy::address, consoleFolder)) {
                 console.sees(
                         "acme › markets › stock_price", "50 read, 50 delivered", "april.csv", "30 read, 30 delivered");
-                assertThat(gate.parts()).as("only the part that was missing").containsExactly(2);
+                assertThat(proxy.parts()).as("only the part that was missing").containsExactly(2);
                 console.snapshot("files-archive");
                 readTheReceipts(console, runtime);
                 dropTheSameContentAgain(console, folder);

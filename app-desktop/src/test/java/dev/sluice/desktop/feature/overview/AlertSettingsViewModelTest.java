@@ -48,10 +48,10 @@ class AlertSettingsViewModelTest {
 
         model.save();
 
-        assertThat(model.submission.busy().get()).isFalse();
-        assertThat(model.submission.message().getValue().text()).startsWith(refusal);
+        assertThat(model.submission.busy.get()).isFalse();
+        assertThat(model.submission.message.getValue().text()).startsWith(refusal);
         model.percent.set("5");
-        assertThat(model.submission.message().getValue()).isNull();
+        assertThat(model.submission.message.getValue()).isNull();
     }
 
     @Test
@@ -70,7 +70,8 @@ class AlertSettingsViewModelTest {
 
     private AlertSettingsViewModel open(String alerts) {
         var summary = new PipelineSummary("id", PipelineRef.parse("acme/markets/prices"), "Prices", 3, true, false);
-        JsonNode definition = Json.object().put("pipelineCode", "prices").set("alerts", Json.read(alerts, JsonNode.class));
+        JsonNode definition =
+                Json.object().put("pipelineCode", "prices").set("alerts", Json.read(alerts, JsonNode.class));
         return new AlertSettingsViewModel(
                 fixture.workspace(),
                 new PipelineDetail(summary, definition, Map.of(), "default", "owner", Instant.EPOCH, null));

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 
 class OverviewLabelsTest {
     @Test
-    void oneFailureInAMillionIsNeitherNoneNorAll() {
+    void aPercentageIsNeverRoundedToZeroOrAHundred() {
         assertThat(OverviewLabels.percentage(1, 1_000_000)).isEqualTo("<0.1%");
         assertThat(OverviewLabels.percentage(999_999, 1_000_000)).isEqualTo("99.9%");
         assertThat(OverviewLabels.percentage(5, 5)).isEqualTo("100%");

@@ -33,7 +33,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** From a sample file to a running pipeline, through a faulty version and back, with no JSON typed. */
+/** An admin creates a pipeline from a sample file, publishes a faulty version and rolls it back, without typing JSON. */
 @Tag("slow")
 class AdminWalkTest {
 
@@ -67,12 +67,12 @@ class AdminWalkTest {
         createFromASample();
         addABranchAndAStep();
         deleteANodeAndUndoIt();
-        meetAnUnconnectedNode();
+        handleAnUnconnectedNode();
         previewEachStep();
         publishAndSendAnEvent();
-        publishAFaultAndRollBack();
+        publishAFaultyVersionAndRollBack();
         testAFixOnTheStoredFailures();
-        meetASecondEditor();
+        resolveAConflictWithASecondEditor();
     }
 
     private void createFromASample() throws IOException {
@@ -124,7 +124,7 @@ class AdminWalkTest {
         console.sees("review · needed", "2 different");
     }
 
-    private void meetAnUnconnectedNode() {
+    private void handleAnUnconnectedNode() {
         console.press(KeyCode.ESCAPE);
         console.click("Add…");
         console.type("Search the choices", "trim");
@@ -172,7 +172,7 @@ class AdminWalkTest {
         console.go(Place.of(Section.PIPELINES, orders));
     }
 
-    private void publishAFaultAndRollBack() {
+    private void publishAFaultyVersionAndRollBack() {
         console.click("Node Schema");
         console.click("Field amount");
         console.choose("Type", "int");
@@ -222,7 +222,7 @@ class AdminWalkTest {
         console.eventually(() -> assertThat(stored().countDocuments()).isEqualTo(3));
     }
 
-    private void meetASecondEditor() {
+    private void resolveAConflictWithASecondEditor() {
         console.click("Node store");
         console.type("Collection", "orders_archive");
         console.click("Publish…");

@@ -170,10 +170,10 @@ class CanvasTest {
                 outlet = GraphEdits.addStep(definition, InsertionPoint.beside(outlet), Steps.KINDS.get(2));
             }
             GraphElement.Vertex fork = GraphEdits.addBranching(definition, InsertionPoint.beside(outlet), "amount");
-            for (String way : List.of("matching", "otherwise")) {
+            for (String branch : List.of("matching", "otherwise")) {
                 GraphEdits.addTarget(
                         definition,
-                        InsertionPoint.beside(new GraphElement.Branch(fork.id(), way)),
+                        InsertionPoint.beside(new GraphElement.Branch(fork.id(), branch)),
                         "store",
                         id -> TargetJson.withDefaults("local-mongodb", ConnectorType.LOCAL_MONGODB, id));
             }

@@ -124,14 +124,14 @@ class PipelinesScreenTest {
     }
 
     @Test
-    void switchingOrRenamingAPipelineKeepsTheDraftAndPublishingItKeepsTheSwitch() {
+    void deactivatingOrRenamingKeepsTheDraftAndPublishingKeepsThoseChanges() {
         console.type("Task queue", "fast");
         console.click("Pause");
         console.sees("Paused");
-        more("Deactivate…");
+        chooseFromMoreMenu("Deactivate…");
         console.click("Deactivate");
         console.sees("Inactive");
-        more("Rename…");
+        chooseFromMoreMenu("Rename…");
         console.type("Name", "Closing prices");
         console.click("Rename");
         console.sees("Version 4");
@@ -143,7 +143,7 @@ class PipelinesScreenTest {
                 .extracting("name", "active", "paused")
                 .containsExactly("Closing prices", false, true);
         assertThat(saved(prices).taskQueue()).isEqualTo("fast");
-        more("Activate");
+        chooseFromMoreMenu("Activate");
         console.sees("Version 6");
         console.click("Unpause");
         console.sees("Version 7", "Active");
@@ -156,7 +156,7 @@ class PipelinesScreenTest {
         Path draft = Path.of("drafts", saved(prices).summary().pipelineId() + ".json");
         console.eventually(() ->
                 assertThat(folder.resolve("console").resolve(draft)).content().contains("mine"));
-        // What is on the disk while the console runs is all that a crash leaves.
+        // A copy of the running console's folder is what a crash would leave on the disk.
         Path afterCrash = folder.resolve("crashed");
         Files.createDirectories(afterCrash.resolve("drafts"));
         Files.copy(folder.resolve("console").resolve(draft), afterCrash.resolve(draft));
@@ -182,7 +182,7 @@ class PipelinesScreenTest {
     @Test
     void duplicatesExportsDeletesAndImportsAPipeline() {
         PipelineRef copy = project.pipeline("stock_prices_copy");
-        more("Duplicate…");
+        chooseFromMoreMenu("Duplicate…");
         console.click("Create");
         console.sees("Stock prices copy is published");
         JsonNode definition = saved(copy).definition();
@@ -190,11 +190,11 @@ class PipelinesScreenTest {
                 .isEqualTo(saved(prices).definition().path("schema"));
         Path bundle = folder.resolve("copy.json");
         console.choosers().answerWith(bundle);
-        more("Export as a bundle…");
+        chooseFromMoreMenu("Export as a bundle…");
         console.sees("Exported to copy.json");
         assertThat(bundle).content().doesNotContain("trades");
 
-        more("Delete…");
+        chooseFromMoreMenu("Delete…");
         console.click("Delete pipeline");
         console.choosers().answerWith(bundle);
         console.click("Import and export");
@@ -209,7 +209,7 @@ class PipelinesScreenTest {
     }
 
     @Test
-    void importsANodeMapAndLetsItsProblemsBeMendedOnTheCanvas() throws IOException {
+    void importsANodeMapAndLetsItsProblemsBeFixedOnTheCanvas() throws IOException {
         console.click(new CatalogScope.Project(project).path() + "  ›");
         console.choosers().answerWith(Files.writeString(folder.resolve("legacy.json"), """
                 {"out": {"type": "end", "target_id": "audit", "name": "Audit log"},
@@ -240,7 +240,7 @@ class PipelinesScreenTest {
         return started;
     }
 
-    private void more(String item) {
+    private void chooseFromMoreMenu(String item) {
         console.click("More");
         console.click(item);
     }

@@ -28,7 +28,7 @@ import javafx.scene.Scene;
 import javafx.scene.layout.StackPane;
 import org.junit.jupiter.api.Test;
 
-/** Any valid pipeline survives the way from the canvas to JSON and back. A failure names its seed. */
+/** Any valid pipeline is unchanged after going from the canvas to JSON and back. A failure names its seed. */
 class RoundTripTest {
 
     private static final int PIPELINES = 200;
@@ -103,7 +103,7 @@ class RoundTripTest {
                     selection.set(card.element());
                     root.applyCss();
                     root.layout();
-                    assertThat(root.lookupAll(".complaint")).noneMatch(label -> label.isVisible());
+                    assertThat(root.lookupAll(".field-error")).noneMatch(label -> label.isVisible());
                 }
                 assertThat(draft.now().text()).isEqualTo(Json.pretty(definition));
             }));

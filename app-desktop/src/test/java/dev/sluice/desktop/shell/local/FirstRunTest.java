@@ -125,7 +125,7 @@ class FirstRunTest {
     }
 
     private ConsoleDriver open() {
-        List<String> errand = List.of(
+        List<String> command = List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
@@ -134,7 +134,7 @@ class FirstRunTest {
                 "-cp",
                 System.getProperty("java.class.path"),
                 ConsoleTaskMain.class.getName());
-        var local = new LocalRuntime(home.home(), new ProcessCommandRunner(errand, home.environment()));
+        var local = new LocalRuntime(home.home(), new ProcessCommandRunner(command, home.environment()));
         return new ConsoleDriver(RuntimeLocation.home(() -> RuntimeAddress.find(home.environment()), folder, local));
     }
 }

@@ -35,24 +35,24 @@ class AccountViewModelTest implements RuntimeSwitcher {
 
     @Test
     void aRefusedTokenAsksForThePasswordAndTheScreensStay() {
-        var _ = model.session().tokenRefused("token");
-        fixture.runUntil(model.askingForPassword()::get);
-        assertThat(model.signedIn().getValue()).isFalse();
+        var _ = model.session.tokenRefused("token");
+        fixture.runUntil(model.askingForPassword::get);
+        assertThat(model.signedIn.getValue()).isFalse();
 
         model.signedInAs(ADA.withToken("next"));
 
-        assertThat(model.signedIn().getValue()).isTrue();
+        assertThat(model.signedIn.getValue()).isTrue();
         assertThat(opened).isEmpty();
     }
 
     @Test
-    void aSignOutThatTheRuntimeDoesNotHearKeepsTheTokenUntilTheUserAgrees() {
+    void aFailedSignOutKeepsTheTokenUntilTheUserAgrees() {
         fixture.answer(SessionApi.SIGN_OUT, _ -> {
             throw new UnreachableException("Nothing answers.");
         });
         model.signOut();
         fixture.runUntil(() -> fixture.question().startsWith("Sign out on this computer only?"));
-        assertThat(model.session().isSignedIn()).isTrue();
+        assertThat(model.session.isSignedIn()).isTrue();
 
         fixture.confirm();
 
@@ -64,7 +64,7 @@ class AccountViewModelTest implements RuntimeSwitcher {
         fixture.answer(SessionApi.CHANGE_PASSWORD, _ -> new Endpoint.None());
         var form = new Submission(fixture.workspace());
         model.changePassword(form, "old", "new", "neu");
-        assertThat(form.message().getValue().text()).contains("not the same in both boxes");
+        assertThat(form.message.getValue().text()).contains("not the same in both boxes");
 
         model.changePassword(form, "old", "new", "new");
         fixture.runUntil(() -> fixture.notices().contains("Your password is changed."));
@@ -83,7 +83,7 @@ class AccountViewModelTest implements RuntimeSwitcher {
         form.submit(null);
 
         assertThat(form.authority.get()).isNull();
-        assertThat(form.submission.message().getValue().text()).startsWith("Others on the network can read");
+        assertThat(form.submission.message.getValue().text()).startsWith("Others on the network can read");
     }
 
     @Override

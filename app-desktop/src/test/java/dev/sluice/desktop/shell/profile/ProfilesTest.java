@@ -45,7 +45,7 @@ class ProfilesTest {
                         proxy.fingerprint().substring(0, 47),
                         proxy.fingerprint().substring(48));
                 console.snapshot("connect-certificate");
-                assertThat(proxy.passed()).isZero();
+                assertThat(proxy.bytesForwarded()).isZero();
                 console.click("Trust this certificate");
                 console.sees("The name or the password is wrong");
                 console.type("Password", ConsoleOrganisation.PASSWORD);
@@ -96,7 +96,7 @@ class ProfilesTest {
     }
 
     @Test
-    void aTokenThatEndsUnderAnEditIsAskedForAgainAndTheEditGoesThrough() throws IOException {
+    void aTokenRevokedDuringAnEditLeadsToASignInAndTheEditIsKept() throws IOException {
         var organisation = new ConsoleOrganisation(folder);
         String user = organisation.add("analyst", Role.ANALYST);
         organisation.loadAsOwner(organisation.file("april.csv", "ALDR,n/a"));
@@ -174,7 +174,7 @@ class ProfilesTest {
     }
 
     @Test
-    void anAddressIsHttpsUnlessItSaysOtherwiseAndPlainHttpIsExposedBeyondLoopback() {
+    void anAddressDefaultsToHttpsAndPlainHttpCountsAsUnencryptedBeyondLoopback() {
         assertThat(SignInAttempt.address(" team.test:5000/ ")).contains(URI.create("https://team.test:5000"));
         assertThat(Stream.of("", "ftp://team.test", "https://me:secret@team.test", "two words", "team.test:99999"))
                 .allMatch(text -> SignInAttempt.address(text).isEmpty());
@@ -197,7 +197,7 @@ class ProfilesTest {
                 .tokens();
     }
 
-    /** All that the console has written, which is its owner's alone. */
+    /** The text of every file that the console has written. It also checks that only their owner can read them. */
     private static String stored(ConsoleOrganisation organisation) throws IOException {
         var text = new StringBuilder();
         try (Stream<Path> paths = Files.walk(organisation.consoleFolder())) {

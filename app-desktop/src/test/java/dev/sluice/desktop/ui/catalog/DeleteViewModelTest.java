@@ -32,9 +32,9 @@ class DeleteViewModelTest {
             assertThat(model.canDelete.get()).isTrue();
 
             model.delete(() -> {});
-            fixture.runUntil(() -> model.submission.message().getValue() != null
+            fixture.runUntil(() -> model.submission.message.getValue() != null
                     && model.impact.value().isPresent());
-            assertThat(model.submission.message().getValue().text()).startsWith("Nothing was deleted");
+            assertThat(model.submission.message.getValue().text()).startsWith("Nothing was deleted");
             assertThat(model.canDelete.get()).isFalse();
             assertThat(fixture.notices()).isEmpty();
         }

@@ -38,7 +38,7 @@ class FormatsTest {
 
     @ParameterizedTest
     @CsvSource({"0, under 0.1 s", "99, under 0.1 s", "100, 0.1 s", "9999, 9.9 s", "185000, 3 min 5 s"})
-    void nothingTakesNoTime(long millis, String shown) {
+    void aVeryShortDurationIsNotShownAsZero(long millis, String shown) {
         assertThat(Formats.duration(Duration.ofMillis(millis))).isEqualTo(shown);
     }
 

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class ListsTest {
-    private record Item(int id, int edition) {}
+    private record Item(int id, int revision) {}
 
     @BeforeAll
     static void startJavaFx() {
@@ -50,7 +50,7 @@ class ListsTest {
     }
 
     @Test
-    void aListThatChangesAtOnePlaceIsKeyedOnlyThere() {
+    void keysAreComputedOnlyForThePartThatChanged() {
         List<Item> rows =
                 IntStream.range(0, 1000).mapToObj(id -> new Item(id, 0)).toList();
         for (int at : List.of(0, 500, 1000)) {
@@ -70,7 +70,7 @@ class ListsTest {
     }
 
     @Test
-    void rowsThatAreAsTheyWereAreNotTouched() {
+    void unchangedRowsAreNotReplaced() {
         ObservableList<Item> shown = FXCollections.observableArrayList(new Item(1, 0), new Item(2, 0));
         List<Item> touched = new ArrayList<>();
         shown.addListener((ListChangeListener<Item>) change -> {

@@ -18,13 +18,13 @@ import org.junit.jupiter.api.Test;
 class LoaderTest {
     private final BackgroundExecutor background = new BackgroundExecutor();
     private final Requests requests = new Requests(background);
-    private final List<String> heard = new CopyOnWriteArrayList<>();
-    private final Loader<String> loader = requests.<String>loader().onValue(heard::add);
+    private final List<String> answers = new CopyOnWriteArrayList<>();
+    private final Loader<String> loader = requests.<String>loader().onValue(answers::add);
     private final CountDownLatch started = new CountDownLatch(1);
     private final CountDownLatch interrupted = new CountDownLatch(1);
 
     @BeforeEach
-    void wake() {
+    void activate() {
         Fx.start();
         Fx.run(() -> requests.setActive(true));
     }
@@ -44,7 +44,7 @@ class LoaderTest {
             return "new";
         }));
 
-        await().untilAsserted(() -> assertThat(heard).containsExactly("new"));
+        await().untilAsserted(() -> assertThat(answers).containsExactly("new"));
     }
 
     @Test
@@ -56,7 +56,7 @@ class LoaderTest {
         interrupted.await();
         Fx.run(() -> requests.setActive(true));
 
-        await().untilAsserted(() -> assertThat(heard).containsExactly("again"));
+        await().untilAsserted(() -> assertThat(answers).containsExactly("again"));
     }
 
     @Test
@@ -71,7 +71,7 @@ class LoaderTest {
 
         await().until(() -> Fx.get(() -> loader.error().get() != null));
         assertThat(Fx.get(() -> loader.phase().get())).isEqualTo(Phase.READY);
-        assertThat(heard).containsExactly("first");
+        assertThat(answers).containsExactly("first");
     }
 
     @Test
@@ -79,20 +79,7 @@ class LoaderTest {
         Fx.run(() -> loader.withTimeout(Duration.ofMillis(20)).load(this::answerWhenInterrupted));
 
         await().until(() -> Fx.get(() -> loader.phase().get() == Phase.FAILED));
-        assertThat(heard).isEmpty();
-    }
-
-    @Test
-    void anActionIgnoresASecondClick() {
-        AsyncAction action = requests.action();
-
-        Fx.run(() -> {
-            action.run(() -> "once", heard::add, _ -> {});
-            action.run(() -> "twice", heard::add, _ -> {});
-        });
-
-        await().until(() -> Fx.get(() -> !action.busy().get()));
-        assertThat(heard).containsExactly("once");
+        assertThat(answers).isEmpty();
     }
 
     private String answerWhenInterrupted() {

@@ -4,8 +4,8 @@ import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Badge;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Columns;
-import dev.sluice.desktop.ui.control.ComboBoxes;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Lists;
@@ -29,17 +29,15 @@ import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.TableView;
-import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
 /** Who did what, newest first, a page at a time. */
-public final class AuditPage {
+public final class AuditPage extends VBox {
     private final AuditViewModel model;
-    private final VBox view;
 
-    public AuditPage(Workspace workspace, ObservableValue<Catalog> managed) {
+    public AuditPage(Workspace workspace, ObservableValue<Catalog> catalog) {
         model = new AuditViewModel(workspace);
         TableView<Entry> table = Columns.table(
                 "Audit log",
@@ -64,25 +62,22 @@ public final class AuditPage {
         });
         model.entries.onValue(page -> Lists.update(table, page.entries(), Entry::id));
         VBox.setVgrow(states, Priority.ALWAYS);
-        view = new VBox(filters(managed), states, pager());
-    }
-
-    public Node view() {
-        return view;
+        getChildren().addAll(filters(catalog), states, pager());
     }
 
     public void setShowing(boolean showing) {
         model.showing.set(showing);
     }
 
-    private Node filters(ObservableValue<Catalog> managed) {
-        ComboBox<String> organisation = ComboBoxes.of(List.of(""), code -> code.isEmpty() ? "All organisations" : code);
-        managed.subscribe(now -> {
+    private Node filters(ObservableValue<Catalog> catalog) {
+        ComboBox<String> organisation = Inputs.choice(List.of(""), code -> code.isEmpty() ? "All organisations" : code);
+        catalog.subscribe(now -> {
             Stream<String> codes = now.organisations().stream().map(Organisation::code);
             Lists.update(
                     organisation.getItems(), Stream.concat(Stream.of(""), codes).toList(), code -> code);
         });
-        ComboBox<AuditViewModel.TimeSpan> span = ComboBoxes.of(AuditViewModel.SPANS, AuditViewModel.TimeSpan::label);
+        ComboBox<AuditViewModel.TimeSpan> span =
+                Inputs.choice(AuditViewModel.SPANS, AuditViewModel.TimeSpan::label, model.span);
         var user = new SearchField();
         var action = new SearchField();
         organisation.setAccessibleText("Organisation");
@@ -94,22 +89,16 @@ public final class AuditPage {
         model.organisation.bind(organisation.valueProperty());
         model.user.bind(user.query());
         model.action.bind(action.query());
-        model.span.bind(span.valueProperty());
-        HBox filters = Layouts.row(organisation, user, action, span);
-        filters.getStyleClass().add("bar");
-        return filters;
+        return Layouts.styled(Layouts.row(organisation, user, action, span), "bar");
     }
 
     private Node pager() {
-        Label position = Labels.of("", "muted");
-        position.textProperty().bind(model.position);
+        Label position = Labels.of(model.position, "muted");
         Button newer = Buttons.small("Newer", model::showNewer);
         newer.disableProperty().bind(model.isNewestPage);
         Button older = Buttons.small("Older", model::showOlder);
         older.disableProperty().bind(model.isOldestPage);
-        HBox pager = Layouts.row(position, Layouts.spacer(), newer, older);
-        pager.getStyleClass().addAll("bar", "bottom");
-        return pager;
+        return Layouts.styled(Layouts.row(position, Layouts.spacer(), newer, older), "bar", "bottom");
     }
 
     private static Sheet sheet(Entry entry) {

@@ -12,14 +12,6 @@ record Membership(UserApi.User account, String organisation, Role role) {
                 .entrySet().stream().map(role -> new Membership(account, role.getKey(), role.getValue()));
     }
 
-    static String title(Role role) {
-        return switch (role) {
-            case UPLOADER -> "Uploader";
-            case ANALYST -> "Analyst";
-            case ADMIN -> "Admin";
-        };
-    }
-
     static String purpose(Role role) {
         return switch (role) {
             case UPLOADER -> "Drops files, and sees and corrects the failed rows of their own runs.";

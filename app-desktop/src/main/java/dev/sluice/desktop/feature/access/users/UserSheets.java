@@ -1,19 +1,18 @@
 package dev.sluice.desktop.feature.access.users;
 
-import dev.sluice.desktop.ui.FormSheet;
+import dev.sluice.desktop.ui.Dialogs;
 import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Badge;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Columns;
-import dev.sluice.desktop.ui.control.ComboBoxes;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Message;
 import dev.sluice.desktop.ui.control.Placeholder;
-import dev.sluice.desktop.ui.control.RadioButtons;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
@@ -37,9 +36,9 @@ import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The dialogs that add a user, change their role or password, and list their sessions. */
-record UserSheets(Workspace workspace, UsersViewModel model) {
+record UserSheets(Workspace workspace, Dialogs dialogs, UsersViewModel model) {
     void add(List<Organisation> organisations) {
-        ComboBox<Organisation> organisation = ComboBoxes.of(
+        ComboBox<Organisation> organisation = Inputs.choice(
                 organisations,
                 each -> each.name().equals(each.code()) ? each.code() : each.name() + " (" + each.code() + ")");
         organisation.setMaxWidth(Double.MAX_VALUE);
@@ -57,19 +56,18 @@ record UserSheets(Workspace workspace, UsersViewModel model) {
         Node[] fields = {
             Layouts.field("User", name), Layouts.field("Organisation", organisation), roleField(role), passwordField
         };
-        new FormSheet(form, "Add a user", "Add user", submit, fields).open(workspace.dialogs());
+        dialogs.openForm(form, "Add a user", "Add user", submit, fields);
     }
 
     void changeRole(Membership member) {
         var role = new SimpleObjectProperty<>(member.role());
         var form = new Submission(workspace);
         if (model.isSelf(member)) {
-            form.show(
+            form.message.set(
                     new Message(Tone.WARNING, "This is you. Only another admin or the owner can give your role back."));
         }
         Runnable submit = () -> model.setRole(form, member.organisation(), member.user(), role.get());
-        new FormSheet(form, "The role of " + member.key(), "Change role", submit, roleField(role))
-                .open(workspace.dialogs());
+        dialogs.openForm(form, "The role of " + member.key(), "Change role", submit, roleField(role));
     }
 
     void resetPassword(String user) {
@@ -77,8 +75,8 @@ record UserSheets(Workspace workspace, UsersViewModel model) {
         var form = new Submission(workspace);
         Node warning = Labels.paragraph("The old password stops working, and " + user + " is signed out everywhere.");
         Runnable submit = () -> model.resetPassword(form, user, password.getText());
-        new FormSheet(form, "Reset the password of " + user, "Reset password", submit, warning, passwordField(password))
-                .open(workspace.dialogs());
+        dialogs.openForm(
+                form, "Reset the password of " + user, "Reset password", submit, warning, passwordField(password));
     }
 
     void showSessions(String user) {
@@ -95,8 +93,7 @@ record UserSheets(Workspace workspace, UsersViewModel model) {
                         Columns.time("Expires", TokenInfo::expiresAt),
                         Columns.fixed(Columns.node("", 130, action))));
         table.setPlaceholder(new Placeholder(Feather.LOG_OUT, "Signed in nowhere", user + " has no working token."));
-        StatePane states = StatePane.of(table, sessions, TokenInfo::id, "the sessions", null);
-        states.getStyleClass().add("card");
+        StatePane states = Layouts.styled(StatePane.of(table, sessions, TokenInfo::id, "the sessions", null), "card");
         states.setPrefHeight(240);
         List<TokenInfo> others = table.getItems().filtered(token -> !token.current());
         Button all = Buttons.danger("Revoke all", () -> model.revoke(form, List.copyOf(others), sessions::refresh));
@@ -105,17 +102,17 @@ record UserSheets(Workspace workspace, UsersViewModel model) {
             all.setText(others.isEmpty() ? "Revoke all" : "Revoke " + Formats.count(others.size(), "session"));
             all.setDisable(others.isEmpty());
         });
-        var sheet = new Sheet("Sessions of " + user, new VBox(12, states, new Callout().bind(form.message())), all);
+        var sheet = new Sheet("Sessions of " + user, new VBox(12, states, new Callout().bind(form.message)), all);
         sheet.setCancelText("Close");
         sheet.setPrefWidth(640);
-        sheet.whenClosed(() -> workspace.requests().release(sessions));
-        workspace.dialogs().open(sheet);
+        sheet.whenClosed(sessions::release);
+        dialogs.open(sheet);
     }
 
     private static Node roleField(Property<Role> role) {
         return Layouts.field(
                 "Role",
-                new VBox(6, RadioButtons.of(List.of(Role.values()), role, Membership::title, Membership::purpose)));
+                new VBox(6, Inputs.radioButtons(List.of(Role.values()), role, Formats::title, Membership::purpose)));
     }
 
     /** The password is not masked, because the admin has to hand it over. */

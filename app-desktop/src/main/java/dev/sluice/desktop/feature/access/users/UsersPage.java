@@ -16,7 +16,6 @@ import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import java.util.List;
-import java.util.Optional;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -30,16 +29,15 @@ import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
 /** Everyone who has a role in an organisation that the user manages. */
-public final class UsersPage {
+public final class UsersPage extends VBox {
     private final UsersViewModel model;
     private final UserSheets sheets;
-    private final ObservableValue<Catalog> managed;
-    private final VBox view;
+    private final ObservableValue<Catalog> catalog;
 
-    public UsersPage(Workspace workspace, ObservableValue<Catalog> managed) {
-        this.managed = managed;
+    public UsersPage(Workspace workspace, ObservableValue<Catalog> catalog) {
+        this.catalog = catalog;
         model = new UsersViewModel(workspace);
-        sheets = new UserSheets(workspace, model);
+        sheets = new UserSheets(workspace, workspace.dialogs(), model);
         var search = new SearchField();
         search.setPromptText("Filter by user, organisation or role");
         search.setPrefWidth(320);
@@ -48,7 +46,7 @@ public final class UsersPage {
                 List.of(
                         Columns.node("User", 280, this::name),
                         Columns.text("Organisation", 220, Membership::organisation),
-                        Columns.fixed(Columns.text("Role", 120, member -> Membership.title(member.role()))),
+                        Columns.fixed(Columns.text("Role", 120, member -> Formats.title(member.role()))),
                         Columns.fixed(Columns.text(
                                 "Last signed in",
                                 130,
@@ -58,20 +56,15 @@ public final class UsersPage {
 
         table.setPlaceholder(new Placeholder(Feather.SEARCH, "Nobody matches", "Change or clear the filter."));
         var states = new StatePane(table);
-        states.watch(model.users, "the users", now -> now.users().isEmpty() ? Optional.of(nobody()) : Optional.empty());
+        states.watch(model.users, "the users", now -> now.users().isEmpty() ? nobody() : null);
         Runnable fill = () -> Lists.update(table, model.matching(search.query().get()), Membership::key);
         model.users.onValue(_ -> fill.run());
         search.query().subscribe(_ -> fill.run());
         Button add = Buttons.primary("Add a user", this::add);
-        add.disableProperty().bind(managed.map(now -> now.organisations().isEmpty()));
+        add.disableProperty().bind(catalog.map(now -> now.organisations().isEmpty()));
         VBox.setVgrow(states, Priority.ALWAYS);
-        HBox bar = Layouts.row(search, Layouts.spacer(), add);
-        bar.getStyleClass().add("bar");
-        view = new VBox(bar, states);
-    }
-
-    public Node view() {
-        return view;
+        HBox bar = Layouts.styled(Layouts.row(search, Layouts.spacer(), add), "bar");
+        getChildren().addAll(bar, states);
     }
 
     public void setShowing(boolean showing) {
@@ -79,8 +72,8 @@ public final class UsersPage {
     }
 
     public void add() {
-        if (!managed.getValue().organisations().isEmpty()) {
-            sheets.add(managed.getValue().organisations());
+        if (!catalog.getValue().organisations().isEmpty()) {
+            sheets.add(catalog.getValue().organisations());
         }
     }
 
@@ -90,8 +83,7 @@ public final class UsersPage {
     }
 
     private Node actions(Membership member) {
-        var menu = new MenuButton("Manage");
-        menu.getStyleClass().addAll(Styles.SMALL, "row-menu");
+        var menu = Layouts.styled(new MenuButton("Manage"), Styles.SMALL, "row-menu");
         menu.setAccessibleText("Manage " + member.key());
         menu.getItems().add(Menus.item("Change the role…", () -> sheets.changeRole(member)));
         if (member.account().managed()) {

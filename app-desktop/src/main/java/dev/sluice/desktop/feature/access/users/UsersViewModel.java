@@ -100,15 +100,11 @@ final class UsersViewModel {
     /** Starts to load where the user is signed in. The caller releases the loader. */
     Loader<List<TokenInfo>> sessions(String user) {
         Loader<List<TokenInfo>> sessions = workspace.polling(5);
-        sessions.load(() -> workspace
-                .api()
-                .call(SessionApi.TOKENS, new SessionApi.OfHolder(user))
-                .tokens());
+        sessions.load(workspace.request(SessionApi.TOKENS, new SessionApi.OfHolder(user), SessionApi.Tokens::tokens));
         return sessions;
     }
 
     void revoke(Submission form, List<TokenInfo> sessions, Runnable onDone) {
-        form.show(null);
         form.send(
                 () -> sessions.stream()
                         .map(token -> workspace.api().call(SessionApi.REVOKE, new SessionApi.OfToken(token.id())))

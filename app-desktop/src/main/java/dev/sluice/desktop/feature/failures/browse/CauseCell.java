@@ -26,7 +26,6 @@ import javafx.scene.control.ListCell;
 import javafx.scene.control.Tooltip;
 import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
@@ -49,10 +48,7 @@ final class CauseCell extends ListCell<Cause> {
     CauseCell(CausesViewModel model, FailureActions failureActions) {
         this.model = model;
         this.failureActions = failureActions;
-        var texts = new VBox(Layouts.row(title, cameBack), times);
-        texts.setAlignment(Pos.CENTER_LEFT);
-        texts.setMinWidth(0);
-        HBox.setHgrow(texts, Priority.ALWAYS);
+        VBox texts = Layouts.lines(0, Layouts.row(title, cameBack), times);
         values.setAlignment(Pos.CENTER_RIGHT);
         values.setMinWidth(USE_PREF_SIZE);
         actionButton.getStyleClass().add("cause-action");
@@ -61,8 +57,7 @@ final class CauseCell extends ListCell<Cause> {
         title.setTooltip(new Tooltip());
         times.setTooltip(new Tooltip());
         cameBack.setTooltip(new Tooltip());
-        line = new HBox(trend, count, texts, values, actionButton);
-        line.getStyleClass().add("cause");
+        line = Layouts.styled(new HBox(trend, count, texts, values, actionButton), "cause");
         setPrefWidth(0);
         addEventFilter(MouseEvent.MOUSE_PRESSED, this::deselectOnClick);
     }
@@ -135,9 +130,9 @@ final class CauseCell extends ListCell<Cause> {
 
     /** A click on the selected cause deselects it, so the table shows all causes again. */
     private void deselectOnClick(MouseEvent press) {
-        boolean onRemedy = actionButton.isVisible()
+        boolean onButton = actionButton.isVisible()
                 && actionButton.contains(actionButton.sceneToLocal(press.getSceneX(), press.getSceneY()));
-        if (isSelected() && !onRemedy && press.getClickCount() == 1) {
+        if (isSelected() && !onButton && press.getClickCount() == 1) {
             press.consume();
             model.choose(null);
         }

@@ -37,8 +37,7 @@ public final class CausesView extends VBox {
                 model.choose(cause);
             }
         });
-        Callout failed = new Callout().bind(model.error());
-        failed.getStyleClass().add("strip");
+        Callout failed = Layouts.styled(new Callout().bind(model.error()), "strip");
         getChildren().addAll(failed, list);
         setMinHeight(USE_PREF_SIZE);
         model.loader.onValue(_ -> {

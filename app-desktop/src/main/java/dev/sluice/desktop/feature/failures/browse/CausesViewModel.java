@@ -29,7 +29,7 @@ public final class CausesViewModel {
 
     public CausesViewModel(Workspace workspace, QueryViewModel queries) {
         this.queries = queries;
-        loader = workspace.requests().loader();
+        loader = workspace.loader();
 
         queries.onChange(query -> {
             FailureQuery allCauses = query.with(query.filter().without(FilterField.CAUSE));

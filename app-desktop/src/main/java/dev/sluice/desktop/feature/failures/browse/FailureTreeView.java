@@ -24,7 +24,7 @@ public final class FailureTreeView {
     private final TableView<FailureTreeNode.PipelineItem> pipelines = new TableView<>();
 
     public FailureTreeView(FailureTreeViewModel model, QueryViewModel queries) {
-        model.entries().subscribe(tree::setEntries);
+        model.entries.subscribe(tree::setEntries);
         tree.setOnOpen(model::expand);
         tree.setOnChoose(node -> {
             model.choose(node);
@@ -33,7 +33,7 @@ public final class FailureTreeView {
             }
         });
         queries.onChange(this::follow);
-        model.folder().subscribe(folder -> {
+        model.folder.subscribe(folder -> {
             if (folder == null) {
                 queries.current().ifPresent(this::follow);
             } else {

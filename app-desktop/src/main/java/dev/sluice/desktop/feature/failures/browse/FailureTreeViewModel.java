@@ -34,16 +34,20 @@ import org.jspecify.annotations.Nullable;
 public final class FailureTreeViewModel {
     private static final int MESSAGES_AT_A_TIME = 25;
 
+    public final Loader<Tree> loader;
+    /** The counts of the selected pipeline. */
+    public final ObjectProperty<Counts> counts = new SimpleObjectProperty<>(Counts.NONE);
+
+    /** For example: Acme › Markets › Stock prices */
+    public final StringProperty path = new SimpleStringProperty("");
+
+    final ObjectProperty<List<TreeEntry<FailureTreeNode>>> entries = new SimpleObjectProperty<>(List.of());
+    final ObjectProperty<FailureTreeNode.@Nullable Folder> folder = new SimpleObjectProperty<>();
     private final AdminApi api;
     private final QueryViewModel queries;
     private final BiConsumer<String, @Nullable String> onLog;
-    private final Loader<Tree> tree;
     private final Loader<Map<String, Messages>> messages;
     private final Map<String, ExpandedPipeline> expanded = new HashMap<>();
-    private final ObjectProperty<List<TreeEntry<FailureTreeNode>>> entries = new SimpleObjectProperty<>(List.of());
-    private final ObjectProperty<FailureTreeNode.@Nullable Folder> folder = new SimpleObjectProperty<>();
-    private final ObjectProperty<Counts> counts = new SimpleObjectProperty<>(Counts.NONE);
-    private final StringProperty path = new SimpleStringProperty("");
 
     private record ExpandedPipeline(FailureQuery query, int limit) {}
 
@@ -53,29 +57,15 @@ public final class FailureTreeViewModel {
         this.api = workspace.api();
         this.queries = queries;
         this.onLog = onLog;
-        tree = workspace.polling(2);
+        loader = workspace.polling(2);
         messages = workspace.polling(5);
-        tree.onValue(_ -> rebuild());
+        loader.onValue(_ -> rebuild());
         messages.onValue(_ -> rebuild());
         queries.onChange(_ -> {
             folder.set(null);
             updatePathAndCounts();
         });
-        tree.load(() -> api.call(FailureApi.TREE));
-    }
-
-    public Loader<Tree> loader() {
-        return tree;
-    }
-
-    /** The counts of the selected pipeline. */
-    public ObservableValue<Counts> counts() {
-        return counts;
-    }
-
-    /** For example: Acme › Markets › Stock prices */
-    public ObservableValue<String> path() {
-        return path;
+        loader.load(workspace.request(FailureApi.TREE));
     }
 
     public ObservableValue<Boolean> showsFolder() {
@@ -86,14 +76,6 @@ public final class FailureTreeViewModel {
         folder.set(null);
         queries.open(query);
         updatePathAndCounts();
-    }
-
-    ObservableValue<List<TreeEntry<FailureTreeNode>>> entries() {
-        return entries;
-    }
-
-    ObservableValue<FailureTreeNode.@Nullable Folder> folder() {
-        return folder;
     }
 
     void choose(FailureTreeNode treeNode) {
@@ -140,7 +122,7 @@ public final class FailureTreeViewModel {
 
     private void rebuild() {
         boolean wasThere = current().isPresent();
-        tree.value()
+        loader.value()
                 .ifPresent(now -> entries.set(
                         FailureTreeEntries.entries(now, messages.value().orElse(Map.of()))));
         List<String> addresses = FailureTreeEntries.pipelines(entries.get()).stream()

@@ -4,14 +4,13 @@ import dev.sluice.desktop.feature.failures.query.FilterField;
 import dev.sluice.desktop.ui.Dialogs;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
-import dev.sluice.desktop.ui.control.ComboBoxes;
+import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Sheet;
 import java.time.LocalDate;
 import javafx.beans.property.ObjectProperty;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
-import javafx.scene.control.ComboBox;
 import javafx.scene.control.DatePicker;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
@@ -30,14 +29,12 @@ public final class FilterSheet {
                 new Callout().bind(model.message()));
         Button apply = Buttons.primary("Apply", model::apply);
         Sheet sheet = new Sheet("Filter the failures", form, apply).closingOn(apply);
-        sheet.whenClosed(model::close);
+        sheet.whenClosed(model.runs::release);
         dialogs.open(sheet);
     }
 
     private static Node list(FilterViewModel.FieldChoice choice) {
-        var box = new ComboBox<>(choice.options());
-        box.setConverter(ComboBoxes.converter(FilterField.FilterValue::label));
-        box.valueProperty().bindBidirectional(choice.chosen());
+        var box = Inputs.choice(choice.options(), FilterField.FilterValue::label, choice.chosen());
         box.setMaxWidth(Double.MAX_VALUE);
         return Layouts.field(choice.field().label(), box);
     }

@@ -40,12 +40,10 @@ public final class FilterViewModel {
     final FieldChoice run;
     final ObjectProperty<@Nullable LocalDate> firstDay = new SimpleObjectProperty<>();
     final ObjectProperty<@Nullable LocalDate> lastDay = new SimpleObjectProperty<>();
-    private final Workspace workspace;
+    final Loader<RunApi.Receipts> runs;
     private final QueryViewModel queries;
-    private final Loader<RunApi.Receipts> runs;
 
     public FilterViewModel(Workspace workspace, QueryViewModel queries, CausesViewModel causes) {
-        this.workspace = workspace;
         this.queries = queries;
         step = choice(FilterField.STEP);
         file = choice(FilterField.FILE);
@@ -55,7 +53,7 @@ public final class FilterViewModel {
             lastDay.set(days.last());
         }
         causes.all().forEach(cause -> step.add(cause.step(), cause.step()));
-        runs = workspace.requests().loader();
+        runs = workspace.loader();
         runs.onValue(page ->
                 page.runs().stream().filter(receipt -> receipt.failed() > 0).forEach(this::addOptions));
         queries.pipeline()
@@ -81,10 +79,6 @@ public final class FilterViewModel {
             }
             return days.isEmpty() ? filter : filter.with(new TimeFilter.Days(days.getFirst(), days.getLast()));
         });
-    }
-
-    void close() {
-        workspace.requests().release(runs);
     }
 
     private FieldChoice choice(FilterField field) {

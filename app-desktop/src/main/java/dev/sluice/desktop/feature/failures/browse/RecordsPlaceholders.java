@@ -20,17 +20,13 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** What the table says when a query finds nothing, and the next step that it offers. */
 public final class RecordsPlaceholders {
+    final ObservableValue<Counts> counts;
     private final QueryViewModel queries;
-    private final ObservableValue<Counts> counts;
 
     /** {@code counts} are those of the pipeline in view. */
     public RecordsPlaceholders(QueryViewModel queries, ObservableValue<Counts> counts) {
         this.queries = queries;
         this.counts = counts;
-    }
-
-    ObservableValue<Counts> counts() {
-        return counts;
     }
 
     Placeholder of(FailureQuery query) {
@@ -73,13 +69,12 @@ public final class RecordsPlaceholders {
                                 + status.label().toLowerCase(Locale.ROOT),
                         status))
                 .toArray(Node[]::new);
-        var placeholder = new Placeholder(
-                Feather.CHECK,
-                "No open failures",
-                "A record that fails in this pipeline appears here, to be repaired and sent again.",
-                buttons);
-        Tone.SUCCESS.applyTo(placeholder);
-        return placeholder;
+        return new Placeholder(
+                        Feather.CHECK,
+                        "No open failures",
+                        "A record that fails in this pipeline appears here, to be repaired and sent again.",
+                        buttons)
+                .withTone(Tone.SUCCESS);
     }
 
     private Placeholder none(String title, String hint) {

@@ -28,14 +28,12 @@ import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
-import javafx.beans.value.ObservableValue;
 import javafx.fxml.FXML;
 import javafx.scene.Node;
 import javafx.scene.Parent;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.SelectionMode;
-import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableRow;
 import javafx.scene.control.TableView;
 import javafx.scene.layout.HBox;
@@ -65,13 +63,17 @@ public final class RecordsView {
     @FXML
     TableView<Failure> table;
 
+    /** The row whose details are shown; null if there are no rows. */
+    public final ObjectProperty<@Nullable Failure> current = new SimpleObjectProperty<>();
+
+    /** Keeps its value while another query loads, so that the screen is not rearranged for a moment. */
+    public final BooleanProperty hasRows = new SimpleBooleanProperty();
+
     private final Parent root;
     private final RecordsViewModel model;
     private final QueryViewModel queries;
     private final FailureActions failureActions;
     private final RecordsPlaceholders placeholders;
-    private final ObjectProperty<@Nullable Failure> current = new SimpleObjectProperty<>();
-    private final BooleanProperty hasRows = new SimpleBooleanProperty();
     private final Button repair;
     private final Button replay;
     private final Button archive;
@@ -97,22 +99,12 @@ public final class RecordsView {
         fillTable();
         state.watch(model.pages, "the failures");
         search.bind(model.observe(model::searchProgress));
-        placeholders.counts().subscribe(this::show);
+        placeholders.counts.subscribe(this::show);
         model.onChange(this::show);
     }
 
     public Parent root() {
         return root;
-    }
-
-    /** The row whose details are shown; null if there are no rows. */
-    public ObservableValue<@Nullable Failure> current() {
-        return current;
-    }
-
-    /** Keeps its value while another query loads, so that the screen is not rearranged for a moment. */
-    public ObservableValue<Boolean> hasRows() {
-        return hasRows;
     }
 
     public List<Shortcut> shortcuts() {
@@ -122,19 +114,14 @@ public final class RecordsView {
     }
 
     private void fillTable() {
-        TableColumn<Failure, Failure> source = Columns.text("Source", 160, FailureLabels::source);
-        source.getStyleClass().add("source");
-        TableColumn<Failure, Failure> value =
-                Columns.text("Value", 110, row -> Objects.requireNonNullElse(row.value(), ""));
-        value.getStyleClass().add("value");
         Columns.fill(
                 table,
                 List.of(
                         Columns.time("Time", Failure::timestamp),
-                        source,
+                        Layouts.styled(Columns.text("Source", 160, FailureLabels::source), "source"),
                         Columns.text("Step", 84, Failure::step),
                         Columns.text("Error", 330, Failure::message),
-                        value,
+                        Layouts.styled(Columns.text("Value", 110, row -> Objects.toString(row.value(), "")), "value"),
                         Columns.fixed(Columns.node("Status", 108, row -> FailureLabels.badge(row.status())))));
         table.getColumns().getFirst().getStyleClass().add("first");
         table.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
@@ -199,11 +186,8 @@ public final class RecordsView {
         Layouts.show(restore, query.filter().status().includes(FailureStatus.ARCHIVED) && failureActions.mayArchive());
         actions.setDisable(loaded.rows().isEmpty());
         // Drawing the chips and the placeholder again at each refresh would take the focus from their buttons.
-        List<Object> wanted = List.of(
-                query,
-                loaded.rows().isEmpty(),
-                loaded.isComplete(),
-                placeholders.counts().getValue());
+        List<Object> wanted =
+                List.of(query, loaded.rows().isEmpty(), loaded.isComplete(), placeholders.counts.getValue());
         if (!wanted.equals(chipsDrawnFor)) {
             chipsDrawnFor = wanted;
             chips.getChildren().clear();

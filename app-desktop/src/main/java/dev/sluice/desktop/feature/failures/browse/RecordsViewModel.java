@@ -35,7 +35,7 @@ public final class RecordsViewModel extends ObservableState {
     public RecordsViewModel(Workspace workspace, QueryViewModel queries, CausesViewModel causes) {
         this.api = workspace.api();
         this.causes = causes;
-        pages = workspace.requests().<LoadedFailures>loader().onValue(this::onPage);
+        pages = workspace.<LoadedFailures>loader().onValue(this::onPage);
         refresher = workspace.polling(3);
         refresher.onValue(answer -> answer.filter(refresh -> refresh.before().equals(loaded))
                 .filter(_ -> !pages.busy().get())

@@ -1,6 +1,7 @@
 package dev.sluice.desktop.feature.failures.browse;
 
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Layouts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -45,8 +46,6 @@ final class Sparkline extends Pane {
     }
 
     private static Region bar(long count) {
-        var bar = new Region();
-        bar.getStyleClass().add(count == 0 ? "none" : "some");
-        return bar;
+        return Layouts.styled(new Region(), count == 0 ? "none" : "some");
     }
 }

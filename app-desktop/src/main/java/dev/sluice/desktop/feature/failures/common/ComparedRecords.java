@@ -10,10 +10,6 @@ public record ComparedRecords(
     /** {@code original} is text for a row that could not be read. */
     public static ComparedRecords of(JsonNode original, JsonNode changed) {
         JsonDiff differences = JsonDiff.between(original, original.isTextual() ? original : changed);
-        return new ComparedRecords(original, changed, text(original), text(changed), differences);
-    }
-
-    private static JsonText text(JsonNode value) {
-        return value.isTextual() ? JsonText.plain(value.textValue()) : JsonText.of(value);
+        return new ComparedRecords(original, changed, JsonText.of(original), JsonText.of(changed), differences);
     }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A large number over its caption. It takes its tone only when it is above zero. */
 public final class CountTile extends VBox {
-    private final Label number = Labels.of("–", "figure", "toned");
+    private final Label number = Labels.whole("–", "figure", "toned");
     private final Tone tone;
     private final String caption;
 
@@ -17,9 +17,7 @@ public final class CountTile extends VBox {
         this.tone = tone;
         this.caption = caption;
         getStyleClass().add("figure-box");
-        Label captionLabel = Labels.of(caption, "small-print");
-        captionLabel.setMinWidth(USE_PREF_SIZE);
-        number.setMinWidth(USE_PREF_SIZE);
+        Label captionLabel = Labels.whole(caption, "small-print");
         getChildren().addAll(number, captionLabel);
         show(null);
     }

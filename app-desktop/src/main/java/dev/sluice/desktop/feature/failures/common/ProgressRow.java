@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** A progress bar with a text and, perhaps, a button. */
 public final class ProgressRow extends HBox {
     private final ProgressBar bar = new ProgressBar();
-    private final Label text = Labels.of("", "small-print");
+    private final Label text = Labels.whole("", "small-print");
     private final Button button = Buttons.small("", () -> {});
 
     public ProgressRow() {
@@ -24,7 +24,6 @@ public final class ProgressRow extends HBox {
         bar.setMaxWidth(Double.MAX_VALUE);
         bar.accessibleTextProperty().bind(text.textProperty());
         setHgrow(bar, Priority.ALWAYS);
-        text.setMinWidth(USE_PREF_SIZE);
         getChildren().addAll(text, bar, button);
     }
 

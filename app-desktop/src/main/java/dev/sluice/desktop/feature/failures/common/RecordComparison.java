@@ -34,7 +34,7 @@ public final class RecordComparison extends SplitPane {
 
     private final JsonArea left = new JsonArea();
     private final JsonArea right = new JsonArea();
-    private final Label rightTitle = Labels.of("", "section-title");
+    private final Label rightTitle = Labels.whole("", "section-title");
     private final Label summary = Labels.of("", "small-print");
     private final Button next = Buttons.icon(Feather.ARROW_DOWN, "Go to the next difference", this::goToNext);
     private final VBox rightSide;
@@ -48,7 +48,6 @@ public final class RecordComparison extends SplitPane {
         setMinSize(0, 0);
         left.setAccessibleText("As it arrived");
         right.accessibleTextProperty().bind(rightTitle.textProperty());
-        rightTitle.setMinWidth(USE_PREF_SIZE);
         Button copyBefore = Buttons.copy("Copy the record as it arrived", () -> text(before));
         Button copyAfter = Buttons.copy("Copy the changed record", () -> text(after));
         rightSide = side(right, rightTitle, summary, Layouts.spacer(), next, copyAfter);
@@ -150,8 +149,7 @@ public final class RecordComparison extends SplitPane {
     }
 
     private static VBox side(JsonArea area, Node... heading) {
-        HBox head = Layouts.row(heading);
-        head.getStyleClass().add("side-head");
+        HBox head = Layouts.styled(Layouts.row(heading), "side-head");
         VBox.setVgrow(area, Priority.ALWAYS);
         var side = new VBox(head, area);
         side.setMinWidth(0);

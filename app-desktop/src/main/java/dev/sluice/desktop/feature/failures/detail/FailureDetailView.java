@@ -77,11 +77,13 @@ public final class FailureDetailView {
     @FXML
     TableView<LogSummary> attempts;
 
+    /** Whether the user has enlarged this pane to fill the screen. */
+    public final BooleanProperty enlarged = new SimpleBooleanProperty();
+
     private final Parent root;
     private final FailureDetailViewModel model;
     private final FailureActions failureActions;
     private final FailureFacts facts;
-    private final BooleanProperty enlarged = new SimpleBooleanProperty();
     private final Tooltip description = new Tooltip();
     private final Button edit;
     private final Button replay;
@@ -97,8 +99,7 @@ public final class FailureDetailView {
         root = Fxml.load(this);
         facts = new FailureFacts(model, navigator);
         factsPage.setContent(facts);
-        edit = addButton("Edit and replay", failureActions::edit);
-        edit.getStyleClass().add(Styles.ACCENT);
+        edit = Layouts.styled(addButton("Edit and replay", failureActions::edit), Styles.ACCENT);
         replay = addButton("Replay", failureActions::replay);
         archive = addButton("Archive", failureActions::archive);
         restore = addButton("Restore", failureActions::restore);
@@ -116,11 +117,6 @@ public final class FailureDetailView {
 
     public Parent root() {
         return root;
-    }
-
-    /** Whether the user has enlarged this pane to fill the screen. */
-    public BooleanProperty enlarged() {
-        return enlarged;
     }
 
     public List<Shortcut> shortcuts() {

@@ -5,8 +5,8 @@ import dev.sluice.desktop.feature.failures.common.FailureLabels;
 import dev.sluice.desktop.feature.failures.query.ActionScope;
 import dev.sluice.desktop.feature.failures.query.FilterField;
 import dev.sluice.desktop.feature.failures.query.QueryViewModel;
+import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.Workspace;
-import dev.sluice.desktop.ui.work.AsyncAction;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.api.FailureApi.Detail;
@@ -29,7 +29,7 @@ public final class FailureDetailViewModel {
     private record RequestedLog(String messageId, @Nullable String objectKey) {}
 
     private final Workspace workspace;
-    private final AsyncAction loadingForEdit;
+    private final Submission loadingForEdit;
     private final QueryViewModel queries;
     final Loader<LoadedFailure> detail;
     private @Nullable Failure failure;
@@ -38,8 +38,8 @@ public final class FailureDetailViewModel {
     public FailureDetailViewModel(Workspace workspace, QueryViewModel queries) {
         this.workspace = workspace;
         this.queries = queries;
-        detail = workspace.requests().loader();
-        loadingForEdit = workspace.requests().action();
+        detail = workspace.loader();
+        loadingForEdit = new Submission(workspace);
     }
 
     public void show(@Nullable Failure next) {
@@ -68,14 +68,14 @@ public final class FailureDetailViewModel {
 
     /** Loads the scope's newest open failure. The callback also gets a scope that holds only this failure. */
     public void loadForEditing(ActionScope scope, BiConsumer<ActionScope, Detail> onLoaded) {
-        loadingForEdit.run(
+        loadingForEdit.send(
                 () -> scope.newestOpen(workspace.api())
                         .orElseThrow(() -> ApiException.conflict("It is no longer open.")),
+                "The record cannot be edited",
                 found -> {
                     List<String> id = List.of(found.failure().id());
                     onLoaded.accept(scope.with(Selection.of(found.pipeline()).withIds(id)), found);
-                },
-                why -> workspace.notices().failure("The record cannot be edited", why));
+                });
     }
 
     Optional<Detail> shown() {

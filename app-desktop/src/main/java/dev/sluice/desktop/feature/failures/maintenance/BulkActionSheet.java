@@ -3,9 +3,9 @@ package dev.sluice.desktop.feature.failures.maintenance;
 import dev.sluice.desktop.feature.failures.common.ProgressRow;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
+import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
-import dev.sluice.desktop.ui.control.RadioButtons;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.domain.api.FailureApi.Format;
 import java.util.List;
@@ -43,7 +43,7 @@ public final class BulkActionSheet {
 
     private static Sheet export(BulkActionViewModel model) {
         var chosen = new SimpleObjectProperty<>(Format.CSV);
-        Node[] options = RadioButtons.of(
+        Node[] options = Inputs.radioButtons(
                 List.of(Format.CSV, Format.JSONL),
                 chosen,
                 format -> format == Format.CSV ? "CSV" : "JSON Lines",

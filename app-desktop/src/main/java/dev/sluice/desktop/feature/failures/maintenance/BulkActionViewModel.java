@@ -52,8 +52,8 @@ public final class BulkActionViewModel extends ObservableState {
         this.workspace = workspace;
         this.scope = scope;
         this.action = action;
-        counting = FailureCount.newTask(workspace.requests().background());
-        statusChange = FailureCount.newTask(workspace.requests().background());
+        counting = FailureCount.newTask(workspace.background());
+        statusChange = FailureCount.newTask(workspace.background());
         counting.onChange(this::changed);
         statusChange.onChange(() -> {
             changed();
@@ -138,7 +138,7 @@ public final class BulkActionViewModel extends ObservableState {
     private void download(FailureApi.Format format, Path file) {
         FailureCount all = counting.result().orElseThrow();
         var request = new FailureApi.Export(all.selection(), format, null);
-        BackgroundExecutor background = workspace.requests().background();
+        BackgroundExecutor background = workspace.background();
         Consumer<Long> onProgress = background.latestOnUiThread(bytes -> {
             if (isDownloading()) {
                 showDownload(new ProgressMessage("Saving… " + Formats.bytes(bytes), -1), null);

@@ -46,7 +46,7 @@ public final class ReindexViewModel {
 
     public ReindexViewModel(Workspace workspace) {
         this.workspace = workspace;
-        task = new PagedTask<>(workspace.requests().background(), report -> report.next() == null);
+        task = new PagedTask<>(workspace.background(), report -> report.next() == null);
     }
 
     public boolean isRunning() {

@@ -1,26 +1,21 @@
 package dev.sluice.desktop.feature.failures.query;
 
+import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.domain.failure.Selection;
 
 /** A field by which failures can be filtered. A filter on one is shown as a chip. */
 public enum FilterField {
-    CAUSE("Cause"),
-    STEP("Step"),
-    FILE("File"),
-    RUN("Run"),
-    MESSAGE("Message");
-
-    private final String label;
-
-    FilterField(String label) {
-        this.label = label;
-    }
+    CAUSE,
+    STEP,
+    FILE,
+    RUN,
+    MESSAGE;
 
     /** The value of a field: {@code id} is sent to the runtime, and {@code label} is shown. */
     public record FilterValue(String id, String label) {}
 
     public String label() {
-        return label;
+        return Formats.title(this);
     }
 
     Selection narrow(Selection selection, String id) {

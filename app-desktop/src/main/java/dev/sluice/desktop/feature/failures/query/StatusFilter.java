@@ -1,5 +1,6 @@
 package dev.sluice.desktop.feature.failures.query;
 
+import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.domain.api.FailureApi.Counts;
 import dev.sluice.domain.failure.FailureStatus;
 import java.util.Arrays;
@@ -7,20 +8,14 @@ import java.util.Arrays;
 /** The choices of the status filter. */
 public enum StatusFilter {
     /** Includes failures that are being replayed, so that rows do not vanish and return during a replay. */
-    OPEN("Open"),
-    REPLAYING("Replaying"),
-    RESOLVED("Resolved"),
-    ARCHIVED("Archived"),
-    ANY("Any status");
-
-    private final String label;
-
-    StatusFilter(String label) {
-        this.label = label;
-    }
+    OPEN,
+    REPLAYING,
+    RESOLVED,
+    ARCHIVED,
+    ANY;
 
     public String label() {
-        return label;
+        return this == ANY ? "Any status" : Formats.title(this);
     }
 
     public boolean includes(FailureStatus status) {

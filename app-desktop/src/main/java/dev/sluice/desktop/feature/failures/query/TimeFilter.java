@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A filter on the time at which failures happened. */
 public sealed interface TimeFilter {
-    TimeFilter ALWAYS = new Always();
+    TimeFilter ALWAYS = new Last("Any time", null);
     List<TimeFilter> PRESETS = List.of(
             ALWAYS,
             new Last("Last hour", Duration.ofHours(1)),
@@ -26,22 +26,13 @@ public sealed interface TimeFilter {
 
     Selection narrow(Selection selection, ZonedDateTime now);
 
-    record Always() implements TimeFilter {
-        @Override
-        public String label() {
-            return "Any time";
-        }
-
+    /** The time up to now. With no length, it reaches back without limit. */
+    record Last(String label, @Nullable Duration length) implements TimeFilter {
         @Override
         public Selection narrow(Selection selection, ZonedDateTime now) {
-            return selection;
-        }
-    }
-
-    record Last(String label, Duration length) implements TimeFilter {
-        @Override
-        public Selection narrow(Selection selection, ZonedDateTime now) {
-            return selection.withTime(now.toInstant().minus(length).truncatedTo(ChronoUnit.MINUTES), null);
+            return length == null
+                    ? selection
+                    : selection.withTime(now.toInstant().minus(length).truncatedTo(ChronoUnit.MINUTES), null);
         }
     }
 

@@ -26,7 +26,6 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
-import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The outcomes of the previewed records, each with examples before and after. */
 final class PreviewExamples extends VBox {
@@ -65,8 +64,7 @@ final class PreviewExamples extends VBox {
         nextExample.getStyleClass().add(Styles.FLAT);
         caption.setTooltip(new Tooltip());
         caption.getTooltip().textProperty().bind(caption.textProperty());
-        var head = new HBox(caption, Layouts.spacer(), nextExample);
-        head.getStyleClass().add("example-head");
+        var head = Layouts.styled(new HBox(caption, Layouts.spacer(), nextExample), "example-head");
         content = new VBox(groups, head, comparison);
         content.setMinHeight(0);
         setVgrow(content, Priority.ALWAYS);
@@ -120,8 +118,7 @@ final class PreviewExamples extends VBox {
     }
 
     private static Node line(OutcomeGroup group) {
-        Label count = Labels.of(Formats.count(group.count()), "strong", "toned");
-        count.setGraphic(new FontIcon(group.tone().icon()));
+        Label count = Labels.of(group.tone().icon(), Formats.count(group.count()), "strong", "toned");
         count.setMinWidth(64);
         group.tone().applyTo(count);
         return Layouts.row(count, Labels.of(group.title()));

@@ -26,8 +26,7 @@ final class PreviewSummary extends VBox {
             failed.show(preview.map(Preview::failed).orElse(null));
             Layouts.show(filtered, preview.filter(soFar -> soFar.filtered() > 0).isPresent());
         });
-        Label note = Labels.of("", "small-print");
-        note.textProperty().bind(model.observe(model::previewNote));
+        Label note = Labels.of(model.observe(model::previewNote), "small-print");
         var status = new StackPane(note, new ProgressRow().bind(model.observe(model::previewProgress)));
         status.setAlignment(Pos.CENTER_LEFT);
         status.setMinHeight(26);

@@ -48,7 +48,7 @@ final class RecordForm extends VBox {
     private final Label rest = Labels.of("", "small-print");
     private final TextField newName = new TextField();
     private final Label newNameError = Labels.paragraph("", "small-print");
-    private final ScrollPane scroll = new ScrollPane(new VBox(6, grid, rest));
+    private final ScrollPane scroll = Layouts.scrolling(new VBox(6, grid, rest));
     private final Map<FieldKey, ValueField> inputs = new HashMap<>();
 
     RecordForm(RecordDraft draft, Optional<FieldKey> failedField, Runnable onChange) {
@@ -62,8 +62,6 @@ final class RecordForm extends VBox {
         var values = new ColumnConstraints();
         values.setHgrow(Priority.ALWAYS);
         grid.getColumnConstraints().addAll(List.of(new ColumnConstraints(170), values));
-        scroll.getStyleClass().add("plain");
-        scroll.setFitToWidth(true);
         search.setPromptText("Find a field");
         search.query().addListener((_, _, _) -> fill());
         Layouts.show(search, draft.keys().size() > ROWS_IN_VIEW);

@@ -65,7 +65,7 @@ public final class ReplayViewModel extends ObservableState {
         this.workspace = workspace;
         this.scope = scope.only(FailureStatus.OPEN);
         this.onStarted = onStarted;
-        background = workspace.requests().background();
+        background = workspace.background();
         submission = new Submission(workspace);
         count = FailureCount.newTask(background);
         preview = new PagedTask<>(background, page -> page.progress().next() == null);
@@ -74,8 +74,8 @@ public final class ReplayViewModel extends ObservableState {
             changed();
         });
         preview.onChange(this::changed);
-        submission.busy().subscribe(_ -> changed());
-        submission.message().subscribe(_ -> changed());
+        submission.busy.subscribe(_ -> changed());
+        submission.message.subscribe(_ -> changed());
         count.start(FailureCount.counting(workspace.api(), this.scope));
     }
 
@@ -116,7 +116,7 @@ public final class ReplayViewModel extends ObservableState {
             Duration pause = change == null ? Duration.ZERO : TYPING_PAUSE;
             change = next;
             requestId = UUID.randomUUID().toString();
-            submission.show(null);
+            submission.message.set(null);
             stopPreview();
             delay = background.after(pause, () -> {
                 previewDue = true;
@@ -161,7 +161,7 @@ public final class ReplayViewModel extends ObservableState {
     /** Why the form cannot be sent, or why the last attempt to start or to save failed. */
     @Nullable
     Message submitError() {
-        return submission.message().getValue();
+        return submission.message.get();
     }
 
     /** For a replay of one record: whether it would pass, or why that is not known. */
@@ -190,15 +190,12 @@ public final class ReplayViewModel extends ObservableState {
     }
 
     boolean canStart() {
-        return change != null
-                && count.result().isPresent()
-                && recordCount().orElse(0L) > 0
-                && !submission.busy().get();
+        return change != null && count.result().isPresent() && recordCount().orElse(0L) > 0 && !submission.busy.get();
     }
 
     void setIncomplete(String reason) {
         setChange(null);
-        submission.show(new Message(Tone.WARNING, reason));
+        submission.message.set(new Message(Tone.WARNING, reason));
     }
 
     void start(@Nullable Integer ratePerSecond) {
@@ -217,7 +214,7 @@ public final class ReplayViewModel extends ObservableState {
     }
 
     boolean canSave() {
-        return change != null && change.repair() != null && !submission.busy().get();
+        return change != null && change.repair() != null && !submission.busy.get();
     }
 
     /** Saves the steps to the pipeline or, for a user who may not change it, as a draft. */
@@ -259,11 +256,7 @@ public final class ReplayViewModel extends ObservableState {
 
     /** Asks first, with this title and message, if there are edits. */
     void cancel(String title, String message) {
-        if (hasEdits()) {
-            workspace.dialogs().confirmLoss(title, message, "Discard", onFinished);
-        } else {
-            onFinished.run();
-        }
+        workspace.dialogs().confirmLossIf(hasEdits(), title, message, "Discard", onFinished);
     }
 
     void close() {
@@ -286,7 +279,6 @@ public final class ReplayViewModel extends ObservableState {
     }
 
     private <T> void send(String headline, Callable<T> call, Consumer<T> onDone) {
-        submission.show(null);
         submission.send(call, onDone, why -> submission.refuse(headline + why.message()));
     }
 

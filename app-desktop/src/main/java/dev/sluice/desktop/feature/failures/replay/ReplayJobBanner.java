@@ -6,13 +6,10 @@ import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.domain.api.ReplayApi.Job;
 import java.util.Objects;
 import java.util.Optional;
-import javafx.geometry.Pos;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.ProgressBar;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
-import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
@@ -34,16 +31,12 @@ public final class ReplayJobBanner extends HBox {
         dismiss = Buttons.icon(
                 Feather.X,
                 "Dismiss the replay",
-                () -> Optional.ofNullable(model.bannerJob().getValue()).ifPresent(model::dismiss));
+                () -> Optional.ofNullable(model.bannerJob.getValue()).ifPresent(model::dismiss));
         bar.setPrefWidth(200);
         bar.setAccessibleText("Progress of the replay");
-        var texts = new VBox(1, headline, reason);
-        texts.setAlignment(Pos.CENTER_LEFT);
-        texts.setMinWidth(0);
-        setHgrow(texts, Priority.ALWAYS);
         Button details = Buttons.small("Outcomes", showDetails);
-        getChildren().addAll(icon, texts, bar, buttons, details, dismiss);
-        model.bannerJob().subscribe(this::show);
+        getChildren().addAll(icon, Layouts.lines(1, headline, reason), bar, buttons, details, dismiss);
+        model.bannerJob.subscribe(this::show);
     }
 
     private void show(@Nullable Job job) {

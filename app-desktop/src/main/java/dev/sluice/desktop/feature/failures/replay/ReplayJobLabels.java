@@ -8,7 +8,6 @@ import dev.sluice.desktop.ui.form.StepSummary;
 import dev.sluice.domain.api.ReplayApi.Job;
 import dev.sluice.domain.api.ReplayApi.JobStatus;
 import dev.sluice.domain.api.ReplayApi.RecordOutcome;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -36,10 +35,7 @@ final class ReplayJobLabels {
     }
 
     static Badge badge(Job job) {
-        String name = job.status().name();
-        String status = job.status() == JobStatus.PARTIAL
-                ? "Some failed"
-                : name.charAt(0) + name.substring(1).toLowerCase(Locale.ROOT);
+        String status = job.status() == JobStatus.PARTIAL ? "Some failed" : Formats.title(job.status());
         return new Badge(tone(job), icon(job), status);
     }
 

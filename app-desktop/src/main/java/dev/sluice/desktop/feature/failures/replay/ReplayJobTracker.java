@@ -29,7 +29,7 @@ final class ReplayJobTracker {
         this.api = workspace.api();
         this.activity = workspace.activity();
         this.onPausedOrEnded = onPausedOrEnded;
-        var alwaysActive = new Requests(workspace.requests().background());
+        var alwaysActive = new Requests(workspace.background());
         alwaysActive.setActive(true);
         loader = alwaysActive.<List<Job>>loader().every(Duration.ofMillis(700)).onValue(this::report);
         // A job is deleted with its pipeline.

@@ -24,7 +24,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 import javafx.fxml.FXML;
 import javafx.scene.Parent;
@@ -94,7 +93,7 @@ public final class ReplayJobsView {
         fillJobs();
         fillOutcomes(onMessage);
         TableScrolling.onNearEnd(jobs, model::loadMore);
-        model.all().subscribe(now -> {
+        model.all.subscribe(now -> {
             boolean hasNewJob = !now.isEmpty()
                     && jobs.getItems().stream()
                             .noneMatch(job -> job.id().equals(now.getFirst().id()));
@@ -105,7 +104,7 @@ public final class ReplayJobsView {
             show();
         });
         jobs.getSelectionModel().selectedItemProperty().addListener((_, _, _) -> show());
-        state.watch(model.jobs, "the replays", now -> now.isEmpty() ? Optional.of(noJobs()) : Optional.empty());
+        state.watch(model.jobs, "the replays", now -> now.isEmpty() ? noJobs() : null);
     }
 
     public Parent root() {
@@ -166,7 +165,7 @@ public final class ReplayJobsView {
         facts.setText(facts(job));
         buttons.show(job);
         Layouts.show(rate, job.status() == JobStatus.PAUSED);
-        Optional.ofNullable(job.reason()).ifPresentOrElse(why -> reason.show(Tone.WARNING, why), reason::hide);
+        reason.showIfAny(Tone.WARNING, job.reason());
         everyOutcome.setText("All (" + Formats.count(job.selected()) + ")");
         RecordOutcome chosen = null;
         for (Map.Entry<RecordOutcome, ToggleButton> tab : outcomeTabs.entrySet()) {

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.feature.failures.query.QueryViewModel;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
+import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Formats;
-import dev.sluice.desktop.ui.work.AsyncAction;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.DraftApi;
 import dev.sluice.domain.api.ReplayApi;
@@ -25,7 +25,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ObservableValue;
@@ -35,13 +34,15 @@ import org.jspecify.annotations.Nullable;
 public final class ReplayJobsViewModel {
     private static final int PAGE = 100;
 
+    final ObjectProperty<List<Job>> all = new SimpleObjectProperty<>(List.of());
+    /** The job that the banner shows: the newest that is unfinished or has just ended. */
+    final ObjectProperty<@Nullable Job> bannerJob = new SimpleObjectProperty<>();
+
     private final Workspace workspace;
     final Loader<List<Job>> jobs;
     private final BooleanSupplier screenShowing;
     private final ReplayJobTracker tracker;
-    private final AsyncAction action;
-    private final ObjectProperty<List<Job>> all = new SimpleObjectProperty<>(List.of());
-    private final ObjectProperty<@Nullable Job> bannerJob = new SimpleObjectProperty<>();
+    private final Submission action;
     /** For each job that has been seen under way, whether the user has yet to acknowledge its end. */
     private final Map<String, Boolean> undismissed = new HashMap<>();
 
@@ -53,7 +54,7 @@ public final class ReplayJobsViewModel {
     public ReplayJobsViewModel(Workspace workspace, QueryViewModel queries, BooleanSupplier screenShowing) {
         this.screenShowing = screenShowing;
         this.workspace = workspace;
-        action = workspace.requests().action();
+        action = new Submission(workspace);
         tracker = new ReplayJobTracker(workspace, this::pausedOrEnded);
         jobs = workspace.<List<Job>>polling(1).onValue(this::show);
         queries.onChange(query -> {
@@ -79,15 +80,6 @@ public final class ReplayJobsViewModel {
         jobs.refresh();
     }
 
-    ObservableValue<List<Job>> all() {
-        return all;
-    }
-
-    /** The job that the banner shows: the newest that is unfinished or has just ended. */
-    ObservableValue<@Nullable Job> bannerJob() {
-        return bannerJob;
-    }
-
     void loadMore() {
         if (all.get().size() >= pages * PAGE) {
             pages++;
@@ -101,13 +93,14 @@ public final class ReplayJobsViewModel {
     }
 
     void pause(Job job) {
-        send("The replay was not paused", workspace.request(ReplayApi.PAUSE, new OfJob(job.id())), this::started);
+        action.send(
+                workspace.request(ReplayApi.PAUSE, new OfJob(job.id())), "The replay was not paused", this::started);
     }
 
     /** {@code ratePerSecond} is null for no limit. */
     void resume(Job job, @Nullable Integer ratePerSecond) {
         var request = new ReplayApi.Resume(job.id(), ratePerSecond == null ? 0 : ratePerSecond);
-        send("The replay was not resumed", workspace.request(ReplayApi.RESUME, request), this::started);
+        action.send(workspace.request(ReplayApi.RESUME, request), "The replay was not resumed", this::started);
     }
 
     void cancel(Job job) {
@@ -115,7 +108,7 @@ public final class ReplayJobsViewModel {
         String message = "What it has delivered stays delivered. That leaves "
                 + Formats.count(job.selected() - job.done(), "record")
                 + " unsent and open, for another replay to take.";
-        Runnable stop = () -> send("The replay was not cancelled", request, this::started);
+        Runnable stop = () -> action.send(request, "The replay was not cancelled", this::started);
         workspace.dialogs().confirmLoss("Stop this replay for good?", message, "Stop the replay", stop);
     }
 
@@ -136,13 +129,13 @@ public final class ReplayJobsViewModel {
         JsonNode steps = Objects.requireNonNull(job.repair());
         if (needsApproval(job)) {
             var draft = new DraftApi.NewDraft(job.pipeline(), steps, null);
-            send("The draft was not saved", workspace.request(DraftApi.CREATE, draft), _ -> {
+            action.send(workspace.request(DraftApi.CREATE, draft), "The draft was not saved", _ -> {
                 dismissWithNotice(job, "The repair is saved as a draft, which waits for an admin.");
                 workspace.requests().refresh();
             });
         } else {
             var repair = new SavedRepair(job.pipeline(), steps, null);
-            send("The repair was not saved", workspace.request(ReplayApi.SAVE_REPAIR, repair), saved -> {
+            action.send(workspace.request(ReplayApi.SAVE_REPAIR, repair), "The repair was not saved", saved -> {
                 int version = saved.summary().version();
                 dismissWithNotice(
                         job, "The repair is in version " + version + " of the pipeline. New records get it too.");
@@ -153,10 +146,6 @@ public final class ReplayJobsViewModel {
     private void dismissWithNotice(Job job, String text) {
         dismiss(job);
         workspace.notices().success(text);
-    }
-
-    private <T> void send(String failureHeadline, Callable<T> call, Consumer<T> onDone) {
-        action.run(call, onDone, why -> workspace.notices().failure(failureHeadline, why));
     }
 
     private void pausedOrEnded(Job job) {

@@ -35,7 +35,7 @@ public final class ReplayOutcomesViewModel {
 
     public ReplayOutcomesViewModel(Workspace workspace) {
         api = workspace.api();
-        records = workspace.requests().loader();
+        records = workspace.loader();
     }
 
     /** {@code outcome} is null for all of them. If the job has progressed, the loaded rows are read again. */

@@ -25,7 +25,6 @@ import javafx.scene.control.Label;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableView;
 import javafx.scene.layout.Priority;
-import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
@@ -33,7 +32,7 @@ import org.kordamp.ikonli.feather.Feather;
 final class FirstRowsView {
     private static final int LONGEST_VALUE = 200;
 
-    private final Label title = Labels.of("", "field-label");
+    private final Label title = Labels.whole("", "field-label");
     private final Label detected = Labels.of("", "small-print");
     private final Callout verdict = new Callout();
     private final TableView<Line> table = new TableView<>();
@@ -42,7 +41,6 @@ final class FirstRowsView {
 
     FirstRowsView(Loader<FilePreview> preview, Runnable showOptions) {
         this.showOptions = showOptions;
-        title.setMinWidth(Region.USE_PREF_SIZE);
         table.setAccessibleText("First rows");
         table.getStyleClass().addAll("card", "sample");
         table.setPlaceholder(Labels.of("This file has no rows.", "muted"));

@@ -5,23 +5,21 @@ import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.catalog.PipelineComboBox;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
-import dev.sluice.desktop.ui.control.FileOptionsForm;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
-import dev.sluice.desktop.ui.control.PipelineComboBox;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.StatePane;
+import dev.sluice.desktop.ui.form.FileOptionsForm;
 import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.domain.api.CatalogApi;
-import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.upload.Transfer;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import javafx.fxml.FXML;
 import javafx.scene.control.Button;
@@ -78,8 +76,7 @@ public final class UploadPlanSheet {
         Button upload = Buttons.primary("", () -> upload(onUpload));
         upload.textProperty().bind(model.observe(model::buttonText));
         upload.disableProperty().bind(model.observe(() -> !model.canUpload()));
-        Label summary = Labels.of("", "muted");
-        summary.textProperty().bind(model.observe(model::summary));
+        Label summary = Labels.of(model.observe(model::summary), "muted");
         sheet = new Sheet("Upload files", Fxml.load(this), upload);
 
         sheet.setPrefSize(1180, 780);
@@ -87,9 +84,12 @@ public final class UploadPlanSheet {
         sheet.whenClosed(model::close);
         var firstRows = new FirstRowsView(model.firstRows, () -> showOptions.setSelected(true));
         VBox.setVgrow(firstRows.view(), Priority.ALWAYS);
-        content.getChildren().addAll(new UploadPlanTable(model).view(), firstRows.view());
+        content.getChildren().addAll(new UploadPlanTable(model), firstRows.view());
         Layouts.showWhen(optionsPane, showOptions.selectedProperty());
-        start.watch(model.catalog, "the pipelines", this::noPipelines);
+        start.watch(
+                model.catalog,
+                "the pipelines",
+                now -> new CatalogScope.All().pipelines(now).isEmpty() ? noPipelines() : null);
         model.catalog.onValue(catalog -> {
             pipeline.setCatalog(catalog);
             pipeline.requestFocus();
@@ -129,23 +129,16 @@ public final class UploadPlanSheet {
         onUpload.accept(model.transfers());
     }
 
-    private Optional<Placeholder> noPipelines(Catalog catalog) {
-        if (!new CatalogScope.All().pipelines(catalog).isEmpty()) {
-            return Optional.empty();
-        }
+    private Placeholder noPipelines() {
+        String title = "There is no pipeline yet";
         if (!workspace.rights().may(CatalogApi.CREATE_PIPELINE)) {
-            return Optional.of(new Placeholder(
-                    Feather.GIT_MERGE,
-                    "There is no pipeline yet",
-                    "Ask an admin to create one, and drop the files again."));
+            return new Placeholder(Feather.GIT_MERGE, title, "Ask an admin to create one, and drop the files again.");
         }
-        return Optional.of(new Placeholder(
-                Feather.GIT_MERGE,
-                "There is no pipeline yet",
-                "A pipeline says how a file's records are checked, and where they go. Create one, and drop the files again.",
-                Buttons.plain("Go to Pipelines", () -> {
-                    sheet.close();
-                    workspace.navigator().go(Place.of(Section.PIPELINES));
-                })));
+        String hint =
+                "A pipeline says how a file's records are checked, and where they go. Create one, and drop the files again.";
+        Button create =
+                Buttons.plain("Go to Pipelines", () -> workspace.navigator().go(Place.of(Section.PIPELINES)));
+        sheet.closingOn(create);
+        return new Placeholder(Feather.GIT_MERGE, title, hint, create);
     }
 }

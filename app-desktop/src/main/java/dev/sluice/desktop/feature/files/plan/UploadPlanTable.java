@@ -3,31 +3,30 @@ package dev.sluice.desktop.feature.files.plan;
 import dev.sluice.desktop.ui.control.Badge;
 import dev.sluice.desktop.ui.control.Columns;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Keys;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Lists;
 import java.util.List;
 import javafx.scene.Node;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.Label;
-import javafx.scene.control.OverrunStyle;
 import javafx.scene.control.TableView;
 import javafx.scene.input.KeyCode;
 import javafx.scene.layout.Region;
 import org.jspecify.annotations.Nullable;
 
 /** The plan's files: each one's local name, its name in the bucket, and any warning. */
-final class UploadPlanTable {
+final class UploadPlanTable extends TableView<PlanRow> {
     private static final int ROW_HEIGHT = 30;
     private static final int ROWS_IN_VIEW = 6;
 
-    private final TableView<PlanRow> table = new TableView<>();
     private final UploadPlanViewModel model;
     private boolean updating;
 
     UploadPlanTable(UploadPlanViewModel model) {
         this.model = model;
         Columns.fill(
-                table,
+                this,
                 List.of(
                         Columns.fixed(Columns.node("", 38, this::checkBox)),
                         Columns.node("File", 300, row -> name(row.name(), row.included())),
@@ -39,38 +38,33 @@ final class UploadPlanTable {
                                         ? ""
                                         : Formats.bytes(row.transfer().size())),
                         Columns.fixed(Columns.node("", 164, UploadPlanTable::badge))));
-        table.setAccessibleText("Files in this upload");
-        table.getStyleClass().addAll("card", "plan");
-        table.setFixedCellSize(ROW_HEIGHT);
-        table.setPlaceholder(Labels.of("There are no files in what you chose.", "muted"));
-        table.getSelectionModel().selectedItemProperty().addListener((_, _, row) -> {
+        setAccessibleText("Files in this upload");
+        getStyleClass().addAll("card", "plan");
+        setFixedCellSize(ROW_HEIGHT);
+        setPlaceholder(Labels.of("There are no files in what you chose.", "muted"));
+        getSelectionModel().selectedItemProperty().addListener((_, _, row) -> {
             if (!updating) {
                 model.preview(row);
             }
         });
-        table.setOnKeyPressed(key -> {
-            PlanRow row = table.getSelectionModel().getSelectedItem();
-            if (key.getCode() == KeyCode.SPACE && row != null && row.transfer() != null) {
+        Keys.onPressed(this, KeyCode.SPACE, getSelectionModel(), row -> {
+            if (row.transfer() != null) {
                 model.include(List.of(row.key()), !row.included());
             }
         });
         model.observe(model::plan).addListener((_, _, plan) -> show(plan == null ? List.of() : plan.lines()));
     }
 
-    Node view() {
-        return table;
-    }
-
     private void show(List<PlanRow> rows) {
         updating = true;
-        Lists.update(table, rows, PlanRow::key);
-        if (table.getSelectionModel().isEmpty()) {
-            table.getSelectionModel().selectFirst();
+        Lists.update(this, rows, PlanRow::key);
+        if (getSelectionModel().isEmpty()) {
+            getSelectionModel().selectFirst();
         }
         updating = false;
-        model.preview(table.getSelectionModel().getSelectedItem());
-        table.setPrefHeight((Math.clamp(rows.size(), 1, ROWS_IN_VIEW) + 1) * ROW_HEIGHT + 2);
-        table.setMinHeight(Region.USE_PREF_SIZE);
+        model.preview(getSelectionModel().getSelectedItem());
+        setPrefHeight((Math.clamp(rows.size(), 1, ROWS_IN_VIEW) + 1) * ROW_HEIGHT + 2);
+        setMinHeight(Region.USE_PREF_SIZE);
     }
 
     private @Nullable Node checkBox(PlanRow row) {
@@ -94,9 +88,7 @@ final class UploadPlanTable {
     }
 
     private static Label name(String text, boolean included) {
-        Label label = included ? Labels.of(text) : Labels.of(text, "muted");
-        label.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
-        return Labels.withTooltip(label, text);
+        return Labels.withTooltip(included ? Labels.name(text) : Labels.name(text, "muted"), text);
     }
 
     private static @Nullable Node badge(PlanRow row) {

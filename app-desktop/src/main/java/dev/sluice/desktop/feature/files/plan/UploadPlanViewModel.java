@@ -8,7 +8,6 @@ import dev.sluice.desktop.ui.control.Message;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.desktop.ui.work.Loader;
-import dev.sluice.desktop.ui.work.Requests;
 import dev.sluice.desktop.ui.work.TaskError;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
@@ -18,7 +17,6 @@ import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.format.FileFormats;
-import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.pipeline.Pipeline;
@@ -46,7 +44,6 @@ final class UploadPlanViewModel extends ObservableState {
     record PlanInputs(@Nullable PipelineRef pipeline, String token, boolean bulk, JsonNode options) {}
 
     private final AdminApi api;
-    private final Requests requests;
     private final Uploader uploader;
     final Loader<Catalog> catalog;
     final Loader<UploadPlan> proposal;
@@ -62,19 +59,18 @@ final class UploadPlanViewModel extends ObservableState {
 
     UploadPlanViewModel(Workspace workspace) {
         api = workspace.api();
-        requests = workspace.requests();
         uploader = new Uploader(api, Duration.ZERO);
-        catalog = requests.<Catalog>loader().onValue(_ -> changed());
-        firstRows = requests.loader();
-        earlier = requests.<Map<String, Earlier>>loader().onValue(_ -> publish());
-        proposal = requests.<UploadPlan>loader().onValue(proposed -> {
+        catalog = workspace.<Catalog>loader().onValue(_ -> changed());
+        firstRows = workspace.loader();
+        earlier = workspace.<Map<String, Earlier>>loader().onValue(_ -> publish());
+        proposal = workspace.<UploadPlan>loader().onValue(proposed -> {
             checkEarlierRuns(proposed);
             publish();
         });
         proposal.busy().subscribe(_ -> changed());
         earlier.busy().subscribe(_ -> changed());
         earlier.error().subscribe(_ -> changed());
-        catalog.load(() -> api.call(CatalogApi.CATALOG));
+        catalog.load(workspace.request(CatalogApi.CATALOG));
     }
 
     /** Null until there is a plan. */
@@ -185,7 +181,7 @@ final class UploadPlanViewModel extends ObservableState {
     }
 
     void close() {
-        List.of(catalog, proposal, earlier, firstRows).forEach(requests::release);
+        List.of(catalog, proposal, earlier, firstRows).forEach(Loader::release);
         changed();
     }
 

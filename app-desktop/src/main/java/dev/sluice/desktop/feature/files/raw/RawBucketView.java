@@ -10,6 +10,7 @@ import dev.sluice.desktop.ui.control.Badge;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Columns;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Keys;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Lists;
@@ -25,10 +26,8 @@ import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.Label;
-import javafx.scene.control.OverrunStyle;
 import javafx.scene.control.TableView;
 import javafx.scene.input.KeyCode;
-import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.HBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
@@ -81,18 +80,14 @@ public final class RawBucketView {
                         Columns.number("Arrived", 116, item -> of(item, object -> Formats.time(object.modifiedAt())))));
         table.setPlaceholder(Labels.of("No unclaimed objects are listed here.", "muted"));
         Columns.onOpen(table, this::open);
-        table.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
-            if (key.getCode() == KeyCode.BACK_SPACE) {
-                model.up();
-            }
-        });
+        Keys.onPressed(table, KeyCode.BACK_SPACE, model::up);
         table.getSelectionModel().selectedItemProperty().subscribe(_ -> updateButtons());
         copy.getChildren()
                 .add(Buttons.copy(
                         "Copy the object's key",
                         () -> selected().map(RawObject::key).orElse("")));
         unclaimedOnly.selectedProperty().subscribe(_ -> model.listing.value().ifPresent(this::fill));
-        states.watch(model.listing, "the raw bucket", this::empty);
+        states.watch(model.listing, "the raw bucket", now -> now.items().isEmpty() ? empty(now) : null);
         model.listing.onValue(this::fill);
     }
 
@@ -165,21 +160,17 @@ public final class RawBucketView {
         }
     }
 
-    private Optional<Placeholder> empty(FolderListing listing) {
-        if (!listing.items().isEmpty()) {
-            return Optional.empty();
-        }
-        return Optional.of(new Placeholder(
+    private static Placeholder empty(FolderListing listing) {
+        return new Placeholder(
                 Feather.FOLDER,
                 "Nothing is in this folder",
                 "Drop files on this window, or write to s3://" + listing.bucket() + "/" + listing.folder()
-                        + " with any S3 client. sluice credentials prints the address and keys."));
+                        + " with any S3 client. sluice credentials prints the address andkeys.");
     }
 
     private static Node name(BucketItem item) {
-        Label name = Labels.withTooltip(Labels.of(item.name(), "raw-name"), item.key());
+        Label name = Labels.withTooltip(Labels.name(item.name(), "raw-name"), item.key());
         name.setGraphic(new FontIcon(item.object() == null ? Feather.FOLDER : Feather.FILE));
-        name.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
 
         return name;
     }

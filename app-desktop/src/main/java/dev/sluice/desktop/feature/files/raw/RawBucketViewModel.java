@@ -85,8 +85,8 @@ public final class RawBucketViewModel {
 
     /** Loads the pipelines to which an object can be sent. Release the loader when its dialog closes. */
     Loader<Catalog> loadCatalog() {
-        Loader<Catalog> catalog = workspace.requests().loader();
-        catalog.load(() -> workspace.api().call(CatalogApi.CATALOG));
+        Loader<Catalog> catalog = workspace.loader();
+        catalog.load(workspace.request(CatalogApi.CATALOG));
         return catalog;
     }
 

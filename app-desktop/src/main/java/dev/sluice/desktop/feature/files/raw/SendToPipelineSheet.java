@@ -2,13 +2,13 @@ package dev.sluice.desktop.feature.files.raw;
 
 import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.catalog.PipelineComboBox;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
-import dev.sluice.desktop.ui.control.CollapsibleFileOptions;
 import dev.sluice.desktop.ui.control.Layouts;
-import dev.sluice.desktop.ui.control.PipelineComboBox;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.StatePane;
+import dev.sluice.desktop.ui.form.CollapsibleFileOptions;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.raw.RawKeys;
@@ -29,10 +29,9 @@ final class SendToPipelineSheet {
         var submission = new Submission(workspace);
         Button send = Buttons.primary(
                 "Send", () -> model.send(key, pipeline.getValue(), token.getText(), options.options(), submission));
-        send.disableProperty()
-                .bind(submission.busy().or(pipeline.valueProperty().isNull()));
+        send.disableProperty().bind(submission.busy.or(pipeline.valueProperty().isNull()));
         var fields = Layouts.row(Layouts.field("Pipeline", pipeline), Layouts.field("Publisher token", token));
-        var states = new StatePane(new VBox(12, fields, new Callout().bind(submission.message()), options));
+        var states = new StatePane(new VBox(12, fields, new Callout().bind(submission.message), options));
         Loader<Catalog> catalog = model.loadCatalog().onValue(now -> {
             pipeline.setCatalog(now);
             pipeline.requestFocus();
@@ -40,7 +39,7 @@ final class SendToPipelineSheet {
         states.watch(catalog, "the pipelines");
         var sheet = new Sheet("Send " + RawKeys.fileName(key) + " to a pipeline", states, send);
         sheet.setPrefWidth(600);
-        sheet.whenClosed(() -> workspace.requests().release(catalog));
+        sheet.whenClosed(catalog::release);
         submission.onAccepted(sheet::close);
         workspace.dialogs().open(sheet);
     }

@@ -1,6 +1,5 @@
 package dev.sluice.desktop.feature.files.receipt;
 
-import dev.sluice.desktop.ui.FormSheet;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
@@ -9,7 +8,6 @@ import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.catalog.ResultsSheet;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
-import dev.sluice.desktop.ui.control.CollapsibleFileOptions;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
@@ -17,6 +15,7 @@ import dev.sluice.desktop.ui.control.ListCells;
 import dev.sluice.desktop.ui.control.PropertyGrid;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.desktop.ui.form.CollapsibleFileOptions;
 import dev.sluice.domain.api.ResultApi;
 import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.api.RunApi.Line;
@@ -35,7 +34,6 @@ import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListView;
-import javafx.scene.control.OverrunStyle;
 import javafx.scene.control.ProgressBar;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
@@ -129,8 +127,8 @@ final class ReceiptView {
         (receipt.delivered() > 0 ? Tone.SUCCESS : Tone.NEUTRAL).applyTo(delivered);
         Layouts.show(progress, receipt.status().isActive());
         progress.setProgress(receipt.bytes() == 0 ? 0 : (double) receipt.bytesRead() / receipt.bytes());
-        showIfAny(reason, RunLabels.tone(receipt.status()), receipt.reason());
-        showIfAny(notes, Tone.INFO, String.join("\n", receipt.notes()));
+        reason.showIfAny(RunLabels.tone(receipt.status()), receipt.reason());
+        notes.showIfAny(Tone.INFO, String.join("\n", receipt.notes()));
         failures.setText("Show " + Formats.count(receipt.failed(), "failure"));
         Layouts.show(failures, receipt.failed() > 0 && receipt.pipeline() != null);
         showLines(receipt);
@@ -183,12 +181,14 @@ final class ReceiptView {
     private void askToRestart(Receipt receipt, String verb, String help) {
         var options = new CollapsibleFileOptions(receipt.hold() == Hold.AMBIGUITY);
         var warning = new Callout();
-        showIfAny(warning, Tone.WARNING, receipt.hold() == Hold.AMBIGUITY ? receipt.reason() : null);
+        warning.showIfAny(Tone.WARNING, receipt.hold() == Hold.AMBIGUITY ? receipt.reason() : null);
         var submission = new Submission(workspace);
         Runnable restart = () -> model.restart(receipt, options.options(), submission);
         String title = verb + ": " + RunLabels.name(receipt);
-        var form = new FormSheet(submission, title, verb, restart, Labels.paragraph(help), warning, options);
-        form.open(workspace.dialogs()).setPrefWidth(600);
+        workspace
+                .dialogs()
+                .openForm(submission, title, verb, restart, Labels.paragraph(help), warning, options)
+                .setPrefWidth(600);
     }
 
     private void showFacts(Receipt receipt) {
@@ -238,8 +238,7 @@ final class ReceiptView {
 
     /** Without {@code wrap}, the line has a fixed height and its tooltip has the rest. */
     private static Node line(Line line, boolean wrap) {
-        Label name = Labels.of(line.entry() == null ? RawKeys.fileName(line.file()) : line.entry());
-        name.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
+        Label name = Labels.name(line.entry() == null ? RawKeys.fileName(line.file()) : line.entry());
         name.setTooltip(new Tooltip(line.file() + (line.entry() == null ? "" : " › " + line.entry())));
         String counts = line.read() == 0
                 ? null
@@ -252,13 +251,5 @@ final class ReceiptView {
         var box = new VBox(2, Layouts.row(name, Layouts.spacer(), RunLabels.badge(line.status())), detail);
         box.getStyleClass().add("file-line");
         return box;
-    }
-
-    private static void showIfAny(Callout callout, Tone tone, @Nullable String text) {
-        if (text == null || text.isEmpty()) {
-            callout.hide();
-        } else {
-            callout.show(tone, text);
-        }
     }
 }

@@ -3,8 +3,8 @@ package dev.sluice.desktop.feature.files.receipt;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
-import dev.sluice.desktop.ui.control.ComboBoxes;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.ListCells;
@@ -19,16 +19,12 @@ import dev.sluice.domain.api.RunApi.Status;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.fxml.FXML;
-import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListView;
-import javafx.scene.control.OverrunStyle;
 import javafx.scene.control.SplitPane;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Region;
-import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The receipts, newest first, and beside them the open one. */
@@ -64,8 +60,7 @@ public final class ReceiptsView {
         split.getItems().add(new ReceiptView(workspace, model).states);
         status.getItems().add(Optional.empty());
         Stream.of(Status.values()).map(Optional::of).forEach(status.getItems()::add);
-        status.setConverter(
-                ComboBoxes.converter(one -> one.map(RunLabels::title).orElse("Any status")));
+        status.setConverter(Inputs.converter(one -> one.map(Formats::title).orElse("Any status")));
         status.valueProperty().bindBidirectional(model.status);
         search.query().subscribe(model.search::set);
         model.search.subscribe(text -> {
@@ -79,10 +74,7 @@ public final class ReceiptsView {
                 model.openReceipt(receipt.runId());
             }
         });
-        states.watch(
-                model.receipts,
-                "the receipts",
-                page -> page.runs().isEmpty() ? Optional.of(empty(chooseFiles)) : Optional.empty());
+        states.watch(model.receipts, "the receipts", page -> page.runs().isEmpty() ? empty(chooseFiles) : null);
         model.onChange(() -> model.receipts.value().ifPresent(this::fill));
     }
 
@@ -112,16 +104,12 @@ public final class ReceiptsView {
     }
 
     private Node line(Receipt receipt) {
-        Label name = Labels.of(RunLabels.name(receipt), "strong");
-        name.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
-        Label time = Labels.of(Formats.time(receipt.createdAt()), "small-print");
-        time.setMinWidth(Region.USE_PREF_SIZE);
-        var line = new VBox(
+        Label name = Labels.name(RunLabels.name(receipt), "strong");
+        Label time = Labels.whole(Formats.time(receipt.createdAt()), "small-print");
+        return Layouts.lines(
                 5,
                 Layouts.row(name, Layouts.spacer(), time),
                 Layouts.row(RunLabels.badge(receipt.status()), Labels.of(RunLabels.outcome(receipt), "small-print")));
-        line.setAlignment(Pos.CENTER_LEFT);
-        return line;
     }
 
     private Placeholder empty(Runnable chooseFiles) {
@@ -137,8 +125,6 @@ public final class ReceiptsView {
                 "Drop files or folders anywhere in this window",
                 "CSV, TSV, JSON, XML, Excel and archives of them. You see a plan before anything goes up, and each file gets a receipt here.",
                 Buttons.plain("Choose files to upload…", chooseFiles));
-        Tone.INFO.applyTo(welcome);
-        welcome.getStyleClass().add("drop-zone");
-        return welcome;
+        return Layouts.styled(welcome.withTone(Tone.INFO), "drop-zone");
     }
 }

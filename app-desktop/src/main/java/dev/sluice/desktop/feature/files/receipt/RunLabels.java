@@ -7,7 +7,6 @@ import dev.sluice.domain.api.RunApi.LineStatus;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.raw.RawKeys;
-import java.util.Locale;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 
@@ -22,7 +21,7 @@ public final class RunLabels {
             case HELD -> Feather.PAUSE_CIRCLE;
             case SUCCEEDED, PARTIAL, REJECTED, CANCELLED -> tone(status).icon();
         };
-        return new Badge(tone(status), icon, title(status));
+        return new Badge(tone(status), icon, Formats.title(status));
     }
 
     static Badge badge(LineStatus status) {
@@ -32,7 +31,7 @@ public final class RunLabels {
             case PARTIAL -> Tone.WARNING;
             case REJECTED -> Tone.DANGER;
         };
-        return new Badge(tone, title(status));
+        return new Badge(tone, Formats.title(status));
     }
 
     static Tone tone(Status status) {
@@ -43,10 +42,6 @@ public final class RunLabels {
             case REJECTED -> Tone.DANGER;
             case CANCELLED -> Tone.NEUTRAL;
         };
-    }
-
-    static String title(Enum<?> status) {
-        return status.name().charAt(0) + status.name().substring(1).toLowerCase(Locale.ROOT);
     }
 
     /** The last part of the key: a file's name, or a bulk upload's folder. */

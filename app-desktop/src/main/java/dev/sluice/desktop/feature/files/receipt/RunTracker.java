@@ -21,7 +21,7 @@ public final class RunTracker {
     private final BooleanSupplier uploadsOver;
     private final BooleanSupplier screenShowing;
     private final Deque<String> running = new ArrayDeque<>();
-    private final List<Receipt> settled = new ArrayList<>();
+    private final List<Receipt> ended = new ArrayList<>();
 
     public RunTracker(Workspace workspace, BooleanSupplier uploadsOver, BooleanSupplier screenShowing) {
         this.workspace = workspace;
@@ -38,12 +38,12 @@ public final class RunTracker {
 
     private void poll() {
         var request = workspace.request(RunApi.GET, new RunApi.OfRun(running.getFirst()));
-        workspace.requests().background().run(request, this::onReceipt, why -> next(why.isTransient()));
+        workspace.background().run(request, this::onReceipt, why -> next(why.isTransient()));
     }
 
     private void onReceipt(Receipt receipt) {
         if (!receipt.status().isActive()) {
-            settled.add(receipt);
+            ended.add(receipt);
         }
         next(receipt.status().isActive());
     }
@@ -51,28 +51,28 @@ public final class RunTracker {
     /** Polls the same run again after a pause, or goes on to the next one. */
     private void next(boolean sameRun) {
         if (sameRun) {
-            workspace.requests().background().after(PAUSE, this::poll);
+            workspace.background().after(PAUSE, this::poll);
             return;
         }
         running.removeFirst();
         if (!running.isEmpty()) {
             poll();
         } else if (uploadsOver.getAsBoolean()) {
-            if (!settled.isEmpty() && !screenShowing.getAsBoolean()) {
+            if (!ended.isEmpty() && !screenShowing.getAsBoolean()) {
                 announce();
             }
-            settled.clear();
+            ended.clear();
         }
     }
 
     private void announce() {
-        List<Receipt> unsuccessful = settled.stream()
+        List<Receipt> unsuccessful = ended.stream()
                 .filter(receipt -> receipt.status() != Status.SUCCEEDED)
                 .toList();
-        Receipt featured = unsuccessful.isEmpty() ? settled.getLast() : unsuccessful.getFirst();
-        String text = settled.size() == 1
+        Receipt featured = unsuccessful.isEmpty() ? ended.getLast() : unsuccessful.getFirst();
+        String text = ended.size() == 1
                 ? RunLabels.name(featured) + ": " + RunLabels.outcome(featured)
-                : Formats.count(settled.size(), "upload") + " read. "
+                : Formats.count(ended.size(), "upload") + " read. "
                         + (unsuccessful.isEmpty()
                                 ? "All succeeded."
                                 : Formats.count(unsuccessful.size()) + " did not fully succeed.");

@@ -14,7 +14,6 @@ import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListView;
-import javafx.scene.control.OverrunStyle;
 import javafx.scene.control.ProgressBar;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
@@ -32,7 +31,7 @@ public final class UploadQueueView extends VBox {
 
     public UploadQueueView(UploadQueueViewModel model) {
         this.model = model;
-        var list = new ListView<>(model.tasks());
+        var list = new ListView<>(model.tasks);
         list.setAccessibleText("Uploads");
         list.setFixedCellSize(ROW_HEIGHT);
         list.setCellFactory(_ -> ListCells.of(this::line));
@@ -43,19 +42,18 @@ public final class UploadQueueView extends VBox {
         getChildren().addAll(header, list);
         getStyleClass().add("transfers");
         Runnable fit = () -> {
-            int count = model.tasks().size();
+            int count = model.tasks.size();
             title.setText(Formats.count(count, "upload"));
             list.setPrefHeight(Math.min(count, ROWS_IN_VIEW) * ROW_HEIGHT + 2);
             Layouts.show(this, count > 0);
         };
-        model.tasks().subscribe(fit);
+        model.tasks.subscribe(fit);
         fit.run();
     }
 
     private Node line(UploadTask task) {
         Transfer transfer = task.transfer();
-        Label name = Labels.withTooltip(Labels.of(transfer.name()), transfer.key());
-        name.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
+        Label name = Labels.withTooltip(Labels.name(transfer.name()), transfer.key());
 
         name.setMinWidth(230);
         name.setPrefWidth(230);
@@ -80,7 +78,7 @@ public final class UploadQueueView extends VBox {
             cancel.setVisible(now.phase() != UploadPhase.ARRIVED);
         };
         // Scrolling discards lines, so each one listens only while it is in the scene.
-        task.progress().when(line.sceneProperty().isNotNull()).subscribe(show);
+        task.progress.when(Layouts.inScene(line)).subscribe(show);
         return line;
     }
 

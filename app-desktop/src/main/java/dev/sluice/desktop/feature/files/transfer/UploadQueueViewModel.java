@@ -31,11 +31,11 @@ public final class UploadQueueViewModel {
     /** A transfer waits for the runtime for as long as the console is open. */
     private static final Duration OUTAGE_TIMEOUT = Duration.ofDays(365);
 
+    final ObservableList<UploadTask> tasks = FXCollections.observableArrayList();
     private final Workspace workspace;
     private final Uploader uploader;
     private final UploadJournal journal;
     private final Consumer<String> onRun;
-    private final ObservableList<UploadTask> tasks = FXCollections.observableArrayList();
     private final Set<String> cancelled = new HashSet<>();
     private final ReentrantLock cancelLock = new ReentrantLock();
     private long bytesTotal;
@@ -69,10 +69,6 @@ public final class UploadQueueViewModel {
 
     public boolean isIdle() {
         return tasks.stream().allMatch(task -> task.phase() == UploadPhase.FAILED);
-    }
-
-    ObservableList<UploadTask> tasks() {
-        return tasks;
     }
 
     void retry(UploadTask task) {
@@ -111,7 +107,7 @@ public final class UploadQueueViewModel {
         for (UploadTask task : removed) {
             cancelled.add(task.transfer().id());
             bytesTotal -= task.transfer().size();
-            bytesSent -= task.progress().getValue().sent();
+            bytesSent -= task.progress.getValue().sent();
             task.cancel(cancelLock, why -> notCancelled(task, why));
         }
     }
@@ -128,13 +124,12 @@ public final class UploadQueueViewModel {
     private void enqueue(List<JournalEntry> entries) {
         List<UploadTask> added = new ArrayList<>();
         for (JournalEntry entry : entries) {
-            var task = new UploadTask(
-                    entry, uploader, journal, workspace.requests().background());
+            var task = new UploadTask(entry, uploader, journal, workspace.background());
             if (entry.cancelled()) {
                 task.cancel(cancelLock, why -> notCancelled(task, why));
             } else {
                 bytesTotal += entry.transfer().size();
-                task.progress().addListener((_, before, now) -> addSentBytes(task, now.sent() - before.sent()));
+                task.progress.addListener((_, before, now) -> addSentBytes(task, now.sent() - before.sent()));
                 added.add(task);
             }
         }

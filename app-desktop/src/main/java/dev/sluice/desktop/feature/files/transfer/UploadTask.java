@@ -17,20 +17,19 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
-import javafx.beans.value.ObservableValue;
 
 /** Sends one file, and reports its progress on the UI thread. */
 final class UploadTask {
+    final ObjectProperty<UploadProgress> progress =
+            new SimpleObjectProperty<>(new UploadProgress(UploadPhase.QUEUED, 0, 0, ""));
     private final JournalEntry entry;
     private final Uploader uploader;
     private final UploadJournal journal;
     private final BackgroundExecutor background;
-    private final ObjectProperty<UploadProgress> progress =
-            new SimpleObjectProperty<>(new UploadProgress(UploadPhase.QUEUED, 0, 0, ""));
     /** Held while sending, so that the request that aborts the upload waits until the sending has stopped. */
     private final ReentrantLock sendLock = new ReentrantLock();
 
-    private final TransferRateMeter speedometer = new TransferRateMeter();
+    private final TransferRateMeter rateMeter = new TransferRateMeter();
     private Cancellable job = Cancellable.NONE;
     private Cancellable stallTimer = Cancellable.NONE;
     private boolean awaitingRun;
@@ -44,10 +43,6 @@ final class UploadTask {
 
     Transfer transfer() {
         return entry.transfer();
-    }
-
-    ObservableValue<UploadProgress> progress() {
-        return progress;
     }
 
     UploadPhase phase() {
@@ -133,7 +128,7 @@ final class UploadTask {
 
     /** Measures again when nothing moves, so that a stalled transfer does not go on showing its last speed. */
     private void measure(long sent) {
-        progress.set(new UploadProgress(UploadPhase.SENDING, sent, speedometer.record(System.nanoTime(), sent), ""));
+        progress.set(new UploadProgress(UploadPhase.SENDING, sent, rateMeter.record(System.nanoTime(), sent), ""));
         stallTimer.cancel();
         stallTimer = background.after(Duration.ofSeconds(1), () -> {
             if (phase() == UploadPhase.SENDING) {
@@ -143,7 +138,7 @@ final class UploadTask {
     }
 
     private Uploader.Progress listener() {
-        speedometer.reset();
+        rateMeter.reset();
         // An empty report means that the runtime cannot be reached.
         Consumer<OptionalLong> relay = background.latestOnUiThread(sent -> {
             if (!isUnderWay()) {
@@ -152,7 +147,7 @@ final class UploadTask {
             if (sent.isPresent()) {
                 measure(sent.getAsLong());
             } else {
-                speedometer.reset();
+                rateMeter.reset();
                 progress.set(progress.get().withPhase(UploadPhase.WAITING, ""));
             }
         });

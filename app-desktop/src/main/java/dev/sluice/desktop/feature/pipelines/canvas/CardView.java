@@ -5,6 +5,7 @@ import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -33,7 +34,7 @@ final class CardView extends Pane {
     private final Map<GraphElement, Node> parts = new LinkedHashMap<>();
     private final Map<GraphElement, Node> outletHandles = new LinkedHashMap<>();
     private final HBox counts = new HBox(3);
-    private final Label warning = Labels.of("", "warning");
+    private final Label warning = Labels.of(Feather.ALERT_CIRCLE, "", "warning");
     private final Tooltip tip = new Tooltip();
     private CardTraffic traffic = CardTraffic.NONE;
 
@@ -68,7 +69,6 @@ final class CardView extends Pane {
         counts.setAlignment(Pos.CENTER_RIGHT);
         counts.setPickOnBounds(false);
         put(counts, 0, -10, GraphGeometry.WIDTH - 8, 17);
-        warning.setGraphic(new FontIcon(Feather.ALERT_CIRCLE));
         put(warning, 34, GraphGeometry.height(card) + 4, GraphGeometry.WIDTH - 34, 16);
         showProblems("", List.of());
     }
@@ -102,8 +102,7 @@ final class CardView extends Pane {
         traffic = now;
         counts.getChildren().clear();
         if (now.passed() > 0) {
-            Label passed = Labels.of(Formats.count(now.passed()), "traffic-count");
-            passed.setGraphic(new FontIcon(Feather.CHECK));
+            Label passed = Labels.of(Feather.CHECK, Formats.count(now.passed()), "traffic-count");
             passed.setAccessibleText(passed.getText() + " passed " + card.title());
             passed.setTooltip(new Tooltip(passed.getText() + " passed here in the last 24 hours"));
             counts.getChildren().add(passed);
@@ -119,17 +118,12 @@ final class CardView extends Pane {
     }
 
     private Node head() {
-        var symbol = new StackPane(new FontIcon(card.kind().icon()));
-        symbol.getStyleClass().add("symbol");
-        var words = new VBox(Labels.of(card.title(), "title"));
+        Node symbol = Layouts.symbol(card.kind().icon());
+        VBox words = Layouts.lines(0, Labels.of(card.title(), "title"));
         if (!card.detail().isEmpty()) {
             words.getChildren().add(Labels.of(card.detail(), "detail"));
         }
-        words.setAlignment(Pos.CENTER_LEFT);
-        words.setMinWidth(0);
-        var head = new HBox(symbol, words);
-        head.getStyleClass().add("head");
-        return head;
+        return Layouts.styled(new HBox(symbol, words), "head");
     }
 
     private static Node row(GraphCard.BranchRow branchRow) {
@@ -141,8 +135,7 @@ final class CardView extends Pane {
     }
 
     private Node handle(GraphElement outlet) {
-        var handle = new StackPane(new FontIcon(Feather.PLUS));
-        handle.getStyleClass().add("outlet-handle");
+        var handle = Layouts.styled(new StackPane(new FontIcon(Feather.PLUS)), "outlet-handle");
         handle.setAccessibleText(
                 "Outlet of " + (outlet instanceof GraphElement.Branch branch ? branch.name() : card.title()));
         Tooltip.install(handle, new Tooltip("Click to add a node here. Drag to connect."));

@@ -18,11 +18,8 @@ import javafx.scene.control.TextField;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Region;
-import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
-import org.kordamp.ikonli.javafx.FontIcon;
 
 /** A list to pick one thing from, which narrows as a person types. */
 final class ChoicePicker {
@@ -89,10 +86,8 @@ final class ChoicePicker {
     }
 
     private static Node line(Choice choice) {
-        var symbol = new StackPane(new FontIcon(choice.kind().icon()));
-        symbol.getStyleClass().add("symbol");
-        Label label = Labels.of(choice.label());
-        label.setMinWidth(Region.USE_PREF_SIZE);
+        Node symbol = Layouts.symbol(choice.kind().icon());
+        Label label = Labels.whole(choice.label());
         HBox line = Layouts.row(symbol, label, Layouts.spacer(), Labels.of(choice.hint(), "small-print"));
         line.getStyleClass().add("kind-" + choice.kind().name().toLowerCase(Locale.ROOT));
         return line;

@@ -86,7 +86,7 @@ public final class GraphCanvas {
         viewport = new Viewport(content.view(), draggedLink);
         minimap = new Minimap(viewport);
         commands = new GraphCommands(workspace.dialogs(), draft, selection, host::fields, host::openForm);
-        layout = workspace.requests().<GraphGeometry>loader().onValue(this::show);
+        layout = workspace.<GraphGeometry>loader().onValue(this::show);
         Fxml.load(this);
         view.getChildren().addFirst(viewport);
         view.getChildren().add(minimap);

@@ -23,7 +23,7 @@ final class DocumentChooser {
     private DocumentChooser() {}
 
     static <T> void choose(Workspace workspace, String title, Parser<T> parser, Consumer<T> onRead) {
-        workspace.choosers().openFiles(title).stream().findFirst().ifPresent(path -> {
+        workspace.choosers().openFile(title).ifPresent(path -> {
             String file = String.valueOf(path.getFileName());
             workspace.perform(() -> parser.parse(file, read(path, file)), "Nothing was imported", onRead);
         });

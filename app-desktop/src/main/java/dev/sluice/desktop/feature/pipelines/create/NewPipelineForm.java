@@ -38,11 +38,11 @@ public final class NewPipelineForm {
     public NewPipelineForm(
             NewPipelineViewModel model, PipelineOrigin origin, Consumer<NewPipelineViewModel.Created> onCreated) {
         Button create = Buttons.primary("Create", () -> model.create(origin::definition, onCreated));
-        create.disableProperty().bind(model.submission.busy());
+        create.disableProperty().bind(model.submission.busy);
         sheet = new Sheet(origin.title(), Fxml.load(this), create);
         sheet.setPrefWidth(900);
         model.submission.onAccepted(sheet::close);
-        message.bind(model.submission.message());
+        message.bind(model.submission.message);
         source.getChildren().add(origin.view());
 
         name.textProperty().bindBidirectional(model.name);

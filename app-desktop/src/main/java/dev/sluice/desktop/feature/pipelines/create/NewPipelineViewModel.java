@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.catalog.SuggestedCodes;
 import dev.sluice.desktop.ui.control.Message;
-import dev.sluice.desktop.ui.control.SuggestedCodes;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.domain.api.CatalogApi;
@@ -53,7 +53,7 @@ public final class NewPipelineViewModel {
             project.set(first.project());
         });
         List.of(organisation, project, code)
-                .forEach(field -> field.subscribe(_ -> submission.show(newTenantWarning())));
+                .forEach(field -> field.subscribe(_ -> submission.message.set(newTenantWarning())));
     }
 
     /** A suggestion replaces the name unless the user has typed one. */

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** A pipeline as Data Nadhi keeps it: nodes by their ids, with no word on where records start or what a target is. */
+/** A pipeline as Data Nadhi keeps it: nodes by their ids, without a start node or the settings of its targets. */
 record NodeMap(String file, ObjectNode nodes) {
 
     /** Throws an {@link IOException}, with a message for people, if the document is something else. */

@@ -3,8 +3,8 @@ package dev.sluice.desktop.feature.pipelines.create;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.feature.pipelines.graph.TargetJson;
 import dev.sluice.desktop.ui.Workspace;
-import dev.sluice.desktop.ui.control.ComboBoxes;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.PropertyGrid;
 import dev.sluice.domain.target.ConnectorType;
@@ -35,8 +35,8 @@ public final class NodeMapOrigin implements PipelineOrigin {
 
     private NodeMapOrigin(NodeMap map) {
         this.map = map;
-        start = ComboBoxes.of(map.likelyStarts(), id -> id);
-        map.targetIds().forEach(id -> targets.put(id, ComboBoxes.of(List.of(BUILT_IN), name -> name)));
+        start = Inputs.choice(map.likelyStarts(), id -> id);
+        map.targetIds().forEach(id -> targets.put(id, Inputs.choice(List.of(BUILT_IN), name -> name)));
     }
 
     public static void choose(Workspace workspace, Consumer<PipelineOrigin> onRead) {

@@ -2,7 +2,7 @@ package dev.sluice.desktop.feature.pipelines.create;
 
 import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Columns;
-import dev.sluice.desktop.ui.control.ComboBoxes;
+import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.model.schema.FieldType;
@@ -25,7 +25,7 @@ import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
 /** A proposed schema with its evidence, for a person to accept or change. */
-final class ProposalTable {
+final class ProposalTable extends VBox {
 
     private static final String UNTYPED = "as it comes";
 
@@ -33,9 +33,9 @@ final class ProposalTable {
     private final Map<String, String> types = new HashMap<>();
     private final Set<String> keys;
     private final Callout keyNote = new Callout();
-    private final VBox view;
 
     ProposalTable(SchemaProposal proposal) {
+        super(8);
         this.proposal = proposal;
         keys = new LinkedHashSet<>(proposal.keyFields());
         proposal.fields()
@@ -54,14 +54,10 @@ final class ProposalTable {
         table.getStyleClass().add("proposal");
         table.setMinHeight(0);
         VBox.setVgrow(table, Priority.ALWAYS);
-        view = new VBox(8, table, keyNote);
-        view.setMinHeight(0);
-        VBox.setVgrow(view, Priority.ALWAYS);
+        getChildren().addAll(table, keyNote);
+        setMinHeight(0);
+        VBox.setVgrow(this, Priority.ALWAYS);
         explainKeys();
-    }
-
-    Node view() {
-        return view;
     }
 
     SchemaProposal accepted() {
@@ -79,7 +75,7 @@ final class ProposalTable {
     }
 
     private Node type(ProposedField field) {
-        ComboBox<String> box = ComboBoxes.of(
+        ComboBox<String> box = Inputs.choice(
                 Stream.concat(FieldType.codes().stream(), Stream.of(UNTYPED)).toList(), code -> code);
         box.setAccessibleText("Type of " + field.name());
         box.setValue(types.get(field.name()));

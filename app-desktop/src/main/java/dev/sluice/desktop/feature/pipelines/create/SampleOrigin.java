@@ -8,9 +8,9 @@ import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
-import dev.sluice.desktop.ui.control.RadioButtons;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.work.BackgroundExecutor;
 import dev.sluice.domain.dryrun.SampleRecord;
@@ -34,7 +34,6 @@ import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
-import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Makes a pipeline from a sample, for which a schema is proposed, or without a sample, from a template. */
 final class SampleOrigin implements PipelineOrigin {
@@ -106,7 +105,7 @@ final class SampleOrigin implements PipelineOrigin {
             SampleSource.Batch batch = chosen.read(ReadPlan.PLAIN);
             return new Reading(chosen, batch, batch.propose(SampleRecord::original));
         };
-        reading = workspace.requests().background().run(read, this::show, why -> refuse(why.message()));
+        reading = workspace.background().run(read, this::show, why -> refuse(why.message()));
     }
 
     private void show(Reading read) {
@@ -126,15 +125,14 @@ final class SampleOrigin implements PipelineOrigin {
         }
         String extent = (batch.more() ? "The first " : "")
                 + Formats.count(batch.records().size(), "record");
-        Label name = Labels.of(read.sample().name(), "strong");
-        name.setGraphic(new FontIcon(Feather.FILE_TEXT));
+        Label name = Labels.of(Feather.FILE_TEXT, read.sample().name(), "strong");
         Label details = Labels.of(
                 batch.layout() == null
                         ? extent
                         : extent + " · " + batch.layout().describe(),
                 "small-print");
         Node head = Layouts.row(name, details, Layouts.spacer(), Buttons.small("Use another sample", this::startOver));
-        view.getChildren().setAll(new VBox(8, head, table.view()));
+        view.getChildren().setAll(new VBox(8, head, table));
     }
 
     private void refuse(String reason) {
@@ -143,8 +141,7 @@ final class SampleOrigin implements PipelineOrigin {
     }
 
     private Node dropZone() {
-        var symbol = new StackPane(new FontIcon(Feather.FILE_PLUS));
-        symbol.getStyleClass().add("symbol");
+        Node symbol = Layouts.symbol(Feather.FILE_PLUS);
         var buttons = new HBox(
                 Buttons.plain("Choose a file…", Feather.FILE_TEXT, chooser::chooseFile),
                 Buttons.plain("Paste an event…", Feather.CLIPBOARD, chooser::paste));
@@ -163,7 +160,7 @@ final class SampleOrigin implements PipelineOrigin {
     }
 
     private Node templates() {
-        VBox[] options = RadioButtons.of(
+        VBox[] options = Inputs.radioButtons(
                 List.of(PipelineTemplate.values()), template, PipelineTemplate::title, PipelineTemplate::description);
         Stream.of(options).forEach(option -> option.setPrefWidth(270));
         return new HBox(16, options);

@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What stands between one state of a draft and publishing it: all that the runtime's own validator says, and nodes that
- * are not connected.
+ * The problems that keep one revision of a draft from being published: those that the runtime's validator finds, and
+ * nodes that are not connected.
  *
  * @param pipeline null if the draft cannot run
  * @param marks the problems, in the order of the text

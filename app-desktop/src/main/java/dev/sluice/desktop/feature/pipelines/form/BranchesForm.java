@@ -64,8 +64,7 @@ final class BranchesForm {
                 Feather.TRASH_2,
                 "Delete the branch " + branch.name(),
                 () -> form.draft().edit("delete " + branch.name(), json -> GraphEdits.remove(json, branch)));
-        var view = new VBox(Layouts.row(name, remove), clash, filter());
-        view.getStyleClass().addAll("card", "part");
+        var view = Layouts.styled(new VBox(Layouts.row(name, remove), clash, filter()), "card", "part");
         if (form.draft().now().graph().leaving(branch).isEmpty()) {
             view.getChildren()
                     .add(Labels.paragraph("It leads nowhere, so its records are filtered out.", "small-print"));

@@ -4,10 +4,10 @@ import dev.sluice.desktop.feature.pipelines.graph.GraphEdits;
 import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
 import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
 import dev.sluice.desktop.feature.pipelines.preview.PreviewViewModel;
-import dev.sluice.desktop.ui.control.FileOptionsForm;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.form.FieldErrorLabel;
+import dev.sluice.desktop.ui.form.FileOptionsForm;
 import dev.sluice.desktop.ui.form.StepForm;
 import dev.sluice.desktop.ui.form.StepListForm;
 import dev.sluice.domain.model.step.StepKind;
@@ -37,7 +37,7 @@ final class CardForms {
         });
         Label read = Labels.paragraph("", "small-print");
         read.textProperty()
-                .bind(previews.preview()
+                .bind(previews.preview
                         .map(preview -> Optional.ofNullable(preview)
                                 .map(now -> now.batch().layout())
                                 .map(layout -> "The sample is read as: " + layout.describe() + ".")

@@ -9,7 +9,7 @@ import dev.sluice.desktop.feature.pipelines.draft.Draft;
 import dev.sluice.desktop.feature.pipelines.draft.Revision;
 import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
 import dev.sluice.desktop.ui.control.Buttons;
-import dev.sluice.desktop.ui.control.ComboBoxes;
+import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.form.FieldErrorLabel;
 import dev.sluice.desktop.ui.form.IncompleteFormException;
@@ -162,7 +162,7 @@ final class FormBuilder {
             Function<T, String> name,
             @Nullable T chosen,
             Consumer<T> onChoice) {
-        ComboBox<T> input = ComboBoxes.of(options, name);
+        ComboBox<T> input = Inputs.choice(options, name);
         input.setValue(chosen);
         input.setMaxWidth(Double.MAX_VALUE);
         input.valueProperty().addListener((_, _, now) -> onChoice.accept(now));

@@ -87,7 +87,7 @@ public final class Inspector {
         });
         view.sceneProperty().addListener((_, _, _) -> build());
         validation.addListener((_, _, _) -> showProblems());
-        previews.preview().addListener((_, _, _) -> keys.setAll(previews.fields()));
+        previews.preview.addListener((_, _, _) -> keys.setAll(previews.fields()));
     }
 
     public Node view() {

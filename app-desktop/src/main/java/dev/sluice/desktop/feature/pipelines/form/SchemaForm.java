@@ -23,7 +23,6 @@ import javafx.scene.control.ContentDisplay;
 import javafx.scene.control.Label;
 import javafx.scene.control.ToggleButton;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
@@ -41,15 +40,14 @@ final class SchemaForm {
     }
 
     List<Node> parts(FormBuilder form) {
-        var list = new VBox();
-        list.getStyleClass().addAll("card", "schema-fields");
+        var list = Layouts.styled(new VBox(), "card", "schema-fields");
         for (int index = 0; index < form.at(FIELDS).size(); index++) {
             list.getChildren().add(row(form, index));
         }
         Layouts.show(list, !list.getChildren().isEmpty());
         Button propose = Buttons.small("Add from the sample", () -> propose(form));
         propose.disableProperty()
-                .bind(previews.preview()
+                .bind(previews.preview
                         .map(preview -> preview == null || preview.results().isEmpty())
                         .orElse(true));
         return List.of(list, Layouts.row(Buttons.small("Add a field", () -> add(form)), propose));
@@ -65,7 +63,7 @@ final class SchemaForm {
      * Adds the sample's fields that the schema lacks. Their types are proposed from the records after {@code prepare}.
      */
     private void propose(FormBuilder form) {
-        DraftPreview preview = previews.preview().getValue();
+        DraftPreview preview = previews.preview.getValue();
         if (preview != null) {
             List<String> known = form.at(FIELDS).findValuesAsText("name");
             List<JsonNode> missing = preview.proposal()
@@ -90,9 +88,8 @@ final class SchemaForm {
                 .bind(field.map(now -> now.path("name").asText().isEmpty()
                         ? "New field"
                         : now.path("name").asText()));
-        Label summary = Labels.of("", "small-print");
+        Label summary = Labels.whole("", "small-print");
         summary.textProperty().bind(field.map(SchemaForm::summary));
-        summary.setMinWidth(Region.USE_PREF_SIZE);
         Label flawed = Labels.toned(Tone.DANGER, "");
         Layouts.show(flawed, false);
         var arrow = new FontIcon(Feather.CHEVRON_RIGHT);

@@ -18,7 +18,6 @@ import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.model.record.Values;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.beans.value.ObservableValue;
@@ -91,9 +90,8 @@ public final class PreviewPane {
         this.selection = selection;
 
         view = Fxml.load(this);
-        MenuItem clear =
-                Menus.item("Put the sample away", () -> previews.sample().set(null));
-        detail.getChildren().add(comparison.view());
+        MenuItem clear = Menus.item("Put the sample away", () -> previews.sample.set(null));
+        detail.getChildren().add(comparison);
         foldIcon.iconCodeProperty().bind(folded().map(folded -> folded ? Feather.CHEVRON_UP : Feather.CHEVRON_DOWN));
         Layouts.showWhen(states, fold.selectedProperty().not());
         source.getItems()
@@ -103,16 +101,15 @@ public final class PreviewPane {
                         Menus.item("Use stored failures", previews::useFailures),
                         clear);
         states.setIdle(noSampleView(chooser));
-        states.watch(previews.loader(), "the sample", PreviewPane::nothingRead);
+        states.watch(previews.loader, "the sample", now -> now.results().isEmpty() ? nothingRead(now) : null);
         records.setCellFactory(_ -> ListCells.of(PreviewPane::line));
         records.getSelectionModel().selectedItemProperty().addListener((_, _, _) -> showChosen());
-        previews.sample().subscribe(sample -> {
+        previews.sample.subscribe(sample -> {
             fold.setSelected(false);
             source.setText(sample == null ? "No sample" : sample.name());
             clear.setDisable(sample == null);
         });
-        List.of(previews.preview(), previews.filter(), selection)
-                .forEach(each -> each.addListener((_, _, _) -> show()));
+        List.of(previews.preview, previews.filter, selection).forEach(each -> each.addListener((_, _, _) -> show()));
         validation.addListener((_, _, _) -> showWarning());
     }
 
@@ -126,8 +123,8 @@ public final class PreviewPane {
     }
 
     private void show() {
-        DraftPreview preview = previews.preview().getValue();
-        PreviewFilter filter = previews.filter().get();
+        DraftPreview preview = previews.preview.getValue();
+        PreviewFilter filter = previews.filter.get();
         GraphElement element = selection.getValue();
         showFilters(preview);
         showWarning();
@@ -161,12 +158,12 @@ public final class PreviewPane {
                 : records.getItems().get(row);
         GraphElement element = selection.getValue();
         Graph graph = draft.now().graph();
-        previews.chosen().set(result);
+        previews.chosen.set(result);
         if (result == null) {
             comparison.show(null);
         } else if (element != null) {
             comparison.show(BeforeAndAfter.at(result, element, graph).orElse(null));
-        } else if (PreviewFilter.EFFECTS.contains(previews.filter().get())) {
+        } else if (PreviewFilter.EFFECTS.contains(previews.filter.get())) {
             comparison.show(BeforeAndAfter.againstLive(result, graph));
         } else {
             comparison.show(BeforeAndAfter.whole(result, graph));
@@ -179,7 +176,7 @@ public final class PreviewPane {
         }
         for (Node node : filters.getChildren()) {
             if (node instanceof ToggleButton chip && chip.getUserData() instanceof PreviewFilter filter) {
-                chip.setSelected(filter == previews.filter().get());
+                chip.setSelected(filter == previews.filter.get());
                 chip.setText(preview == null ? "" : filter.caption(preview));
                 Layouts.show(chip, preview != null && (filter.count(preview) > 0 || chip.isSelected()));
             }
@@ -195,12 +192,12 @@ public final class PreviewPane {
             chip.getStyleClass().add("effect");
             chip.setTooltip(new Tooltip("Against the live version"));
         }
-        chip.setOnAction(_ -> previews.filter().set(chip.isSelected() ? filter : PreviewFilter.ALL));
+        chip.setOnAction(_ -> previews.filter.set(chip.isSelected() ? filter : PreviewFilter.ALL));
         return chip;
     }
 
     private void showWarning() {
-        DraftPreview preview = previews.preview().getValue();
+        DraftPreview preview = previews.preview.getValue();
         DraftValidation checked = validation.getValue();
         if (preview != null && checked != null && checked.pipeline() == null) {
             warning.show(Tone.WARNING, "The draft has problems. These results are from before them.");
@@ -228,21 +225,17 @@ public final class PreviewPane {
         return box;
     }
 
-    private static Optional<Placeholder> nothingRead(DraftPreview preview) {
-        if (!preview.results().isEmpty()) {
-            return Optional.empty();
-        }
+    private static Placeholder nothingRead(DraftPreview preview) {
         if (!preview.batch().refusals().isEmpty()) {
-            return Optional.of(new Placeholder(
+            return new Placeholder(
                     Feather.SLASH,
                     "No record can be read",
-                    preview.batch().refusals().getFirst()));
+                    preview.batch().refusals().getFirst());
         }
-        return Optional.of(
-                preview.sample() instanceof FailureSample
-                        ? new Placeholder(
-                                Feather.CHECK, "This pipeline has no open failures", "Try a file or an event instead.")
-                        : new Placeholder(Feather.FILE, "The sample holds no records", "Try another file."));
+        return preview.sample() instanceof FailureSample
+                ? new Placeholder(
+                        Feather.CHECK, "This pipeline has no open failures", "Try a file or an event instead.")
+                : new Placeholder(Feather.FILE, "The sample holds no records", "Try anotherfile.");
     }
 
     private static Node line(PreviewedRecord result) {

@@ -29,21 +29,27 @@ public final class PreviewViewModel {
     /** The parts of a definition on which the reading of a file depends. */
     private record CacheKey(SampleSource sample, String settings) {}
 
+    public final ObjectProperty<@Nullable SampleSource> sample = new SimpleObjectProperty<>();
+    /** The newest preview. While the draft cannot run, it is that of the last draft that could. */
+    public final ObjectProperty<@Nullable DraftPreview> preview = new SimpleObjectProperty<>();
+
+    /** The record whose path is highlighted on the canvas. */
+    public final ObjectProperty<@Nullable PreviewedRecord> chosen = new SimpleObjectProperty<>();
+
+    /** Which records are listed. */
+    public final ObjectProperty<PreviewFilter> filter = new SimpleObjectProperty<>(PreviewFilter.ALL);
+
+    public final Loader<DraftPreview> loader;
     private final AdminApi api;
     private final Draft draft;
     private final ObservableValue<@Nullable DraftValidation> validation;
-    private final Loader<DraftPreview> loader;
-    private final ObjectProperty<@Nullable SampleSource> sample = new SimpleObjectProperty<>();
-    private final ObjectProperty<@Nullable DraftPreview> preview = new SimpleObjectProperty<>();
-    private final ObjectProperty<@Nullable PreviewedRecord> chosen = new SimpleObjectProperty<>();
-    private final ObjectProperty<PreviewFilter> filter = new SimpleObjectProperty<>(PreviewFilter.ALL);
     private final Map<CacheKey, SampleSource.Batch> cache = new ConcurrentHashMap<>();
 
     public PreviewViewModel(Workspace workspace, Draft draft, ObservableValue<@Nullable DraftValidation> validation) {
         api = workspace.api();
         this.draft = draft;
         this.validation = validation;
-        loader = workspace.requests().<DraftPreview>loader().onValue(preview::set);
+        loader = workspace.<DraftPreview>loader().onValue(preview::set);
         validation.addListener((_, _, _) -> run());
         draft.base().addListener((_, _, _) -> run());
         sample.addListener((_, _, _) -> {
@@ -55,32 +61,9 @@ public final class PreviewViewModel {
         });
     }
 
-    public ObjectProperty<@Nullable SampleSource> sample() {
-        return sample;
-    }
-
     /** Makes the pipeline's open failures the sample. */
     public void useFailures() {
         draft.pipeline().ifPresent(pipeline -> sample.set(new FailureSample(api, pipeline)));
-    }
-
-    /** The newest preview. While the draft cannot run, it is that of the last draft that could. */
-    public ObservableValue<@Nullable DraftPreview> preview() {
-        return preview;
-    }
-
-    /** The record whose path is highlighted on the canvas. */
-    public ObjectProperty<@Nullable PreviewedRecord> chosen() {
-        return chosen;
-    }
-
-    /** Which records are listed. */
-    public ObjectProperty<PreviewFilter> filter() {
-        return filter;
-    }
-
-    public Loader<DraftPreview> loader() {
-        return loader;
     }
 
     /** Field names to offer: those of the sample, and those that the schema knows. */

@@ -1,6 +1,5 @@
 package dev.sluice.desktop.feature.pipelines.preview;
 
-import dev.sluice.desktop.ui.FormSheet;
 import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Labels;
@@ -26,9 +25,7 @@ public final class SampleChooser {
     }
 
     public void chooseFile() {
-        workspace.choosers().openFiles("Choose a sample file").stream()
-                .findFirst()
-                .ifPresent(file -> onChosen.accept(new FileSample(file)));
+        workspace.choosers().openFile("Choose a sample file").ifPresent(file -> onChosen.accept(new FileSample(file)));
     }
 
     public void paste() {
@@ -48,8 +45,9 @@ public final class SampleChooser {
                 onChosen.accept(sample);
             });
         };
-        new FormSheet(form, "Paste an event", "Use as the sample", submit, help, text)
-                .open(workspace.dialogs())
+        workspace
+                .dialogs()
+                .openForm(form, "Paste an event", "Use as the sample", submit, help, text)
                 .setPrefWidth(640);
         text.requestFocus();
     }

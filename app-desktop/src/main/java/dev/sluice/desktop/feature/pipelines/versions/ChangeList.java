@@ -13,32 +13,27 @@ import javafx.scene.control.ListView;
 import org.kordamp.ikonli.feather.Feather;
 
 /** How one definition differs from another, in words. */
-final class ChangeList {
+final class ChangeList extends ListView<DefinitionChanges.Change> {
 
     private static final int LINE = 24;
 
-    private final ListView<DefinitionChanges.Change> list = new ListView<>();
     private final int linesInView;
 
     ChangeList(int linesInView) {
         this.linesInView = linesInView;
-        list.setAccessibleText("Changes");
-        list.getStyleClass().add("changes");
-        Fxml.style(list, ChangeList.class, "versions.css");
-        list.setFixedCellSize(LINE);
-        list.setCellFactory(_ -> ListCells.of(ChangeList::line));
-        list.setPlaceholder(Labels.of("They are the same.", "muted"));
-    }
-
-    Node view() {
-        return list;
+        setAccessibleText("Changes");
+        getStyleClass().add("changes");
+        Fxml.style(this, ChangeList.class, "versions.css");
+        setFixedCellSize(LINE);
+        setCellFactory(_ -> ListCells.of(ChangeList::line));
+        setPlaceholder(Labels.of("They are the same.", "muted"));
     }
 
     ChangeList show(JsonNode before, JsonNode after) {
-        list.getItems().setAll(DefinitionChanges.between(before, after));
-        list.setFocusTraversable(list.getItems().size() > linesInView);
-        list.setMinHeight(Math.clamp(list.getItems().size(), 1, linesInView) * LINE + 4);
-        list.setPrefHeight(list.getMinHeight());
+        getItems().setAll(DefinitionChanges.between(before, after));
+        setFocusTraversable(getItems().size() > linesInView);
+        setMinHeight(Math.clamp(getItems().size(), 1, linesInView) * LINE + 4);
+        setPrefHeight(getMinHeight());
         return this;
     }
 

@@ -31,7 +31,7 @@ public final class ConflictSheet {
                 12,
                 changes("What they changed (" + by + ")", base.definition(), newer.definition()),
                 changes("What you changed", base.definition(), mine.at("")));
-        var content = new VBox(12, lists, texts.view());
+        var content = new VBox(12, lists, texts);
         content.setPrefHeight(900);
 
         Optional<String> merged = draft.merged(newer);
@@ -54,7 +54,7 @@ public final class ConflictSheet {
     }
 
     private static Node changes(String title, JsonNode before, JsonNode after) {
-        VBox side = Layouts.field(title, new ChangeList(4).show(before, after).view());
+        VBox side = Layouts.field(title, new ChangeList(4).show(before, after));
         side.setPrefWidth(0);
         return side;
     }

@@ -55,8 +55,7 @@ public final class PublishSheet {
         var input = new TextField(note.get());
         input.setPromptText("Why this change? (optional)");
         input.textProperty().subscribe(text -> note.set(text));
-        Node changes =
-                new ChangeList(7).show(live.definition(), draft.now().at("")).view();
+        Node changes = new ChangeList(7).show(live.definition(), draft.now().at(""));
         var content = new VBox(
                 16,
                 Layouts.field("Note", input),
@@ -67,9 +66,9 @@ public final class PublishSheet {
         sheet.setNote(Labels.of("Work in flight finishes on its own version.", "small-print"));
         sheet.setPrefWidth(680);
         Subscription watching = Subscription.combine(
-                previews.preview().subscribe(_ -> showEffect()),
-                previews.sample().subscribe(_ -> showEffect()),
-                previews.loader().error().subscribe(_ -> showEffect()));
+                previews.preview.subscribe(_ -> showEffect()),
+                previews.sample.subscribe(_ -> showEffect()),
+                previews.loader.error().subscribe(_ -> showEffect()));
         sheet.whenClosed(watching::unsubscribe);
     }
 
@@ -78,13 +77,13 @@ public final class PublishSheet {
     }
 
     private void showEffect() {
-        DraftPreview preview = previews.preview().getValue();
-        TaskError why = previews.loader().error().get();
+        DraftPreview preview = previews.preview.getValue();
+        TaskError why = previews.loader.error().get();
         Node samples = Layouts.row(
                 Buttons.small("Try a file…", chooser::chooseFile),
                 Buttons.small("Try an event…", chooser::paste),
                 Buttons.small("Try the stored failures", previews::useFailures));
-        if (previews.sample().get() == null) {
+        if (previews.sample.get() == null) {
             effect.getChildren()
                     .setAll(new Callout(Tone.INFO, "The draft has not been tried on any records."), samples);
         } else if (why != null) {
@@ -120,7 +119,7 @@ public final class PublishSheet {
         long count = filter.count(preview);
         Button figure = Buttons.plain(count == 1 ? one : many, () -> {
             sheet.close();
-            previews.filter().set(filter);
+            previews.filter.set(filter);
             showPreview.run();
         });
         figure.setGraphic(Labels.of(Formats.count(count), "figure"));

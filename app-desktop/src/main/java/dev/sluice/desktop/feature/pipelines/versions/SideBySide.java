@@ -2,6 +2,7 @@ package dev.sluice.desktop.feature.pipelines.versions;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.json.JsonArea;
 import dev.sluice.desktop.ui.json.JsonDiff;
 import dev.sluice.domain.json.Json;
@@ -13,21 +14,18 @@ import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
 /** Two definitions as JSON, with their differences marked. */
-final class SideBySide {
+final class SideBySide extends HBox {
 
     private final Label leftTitle = Labels.of("", "field-label");
     private final Label rightTitle = Labels.of("", "field-label");
     private final JsonArea left = new JsonArea();
     private final JsonArea right = new JsonArea();
-    private final HBox view = new HBox(12, side(leftTitle, left), side(rightTitle, right));
 
     SideBySide() {
-        view.setMinHeight(0);
-        VBox.setVgrow(view, Priority.ALWAYS);
-    }
-
-    Node view() {
-        return view;
+        super(12);
+        getChildren().addAll(side(leftTitle, left), side(rightTitle, right));
+        setMinHeight(0);
+        VBox.setVgrow(this, Priority.ALWAYS);
     }
 
     /** {@code after} is text, because a draft need not be JSON. */
@@ -44,11 +42,6 @@ final class SideBySide {
     private static Node side(Label title, JsonArea text) {
         text.accessibleTextProperty().bind(title.textProperty());
         text.getStyleClass().add("card");
-        VBox.setVgrow(text, Priority.ALWAYS);
-        var side = new VBox(4, title, text);
-        side.setPrefWidth(0);
-        side.setMinSize(0, 0);
-        HBox.setHgrow(side, Priority.ALWAYS);
-        return side;
+        return Layouts.column(4, title, text);
     }
 }

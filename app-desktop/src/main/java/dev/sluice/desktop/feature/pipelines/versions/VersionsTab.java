@@ -2,13 +2,12 @@ package dev.sluice.desktop.feature.pipelines.versions;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.feature.pipelines.draft.Draft;
-import dev.sluice.desktop.ui.FormSheet;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Badge;
-import dev.sluice.desktop.ui.control.ComboBoxes;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.ListCells;
@@ -21,14 +20,12 @@ import dev.sluice.domain.api.VersionApi.Stamp;
 import dev.sluice.domain.json.Json;
 import java.util.function.Consumer;
 import javafx.fxml.FXML;
-import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListView;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
@@ -70,13 +67,12 @@ public final class VersionsTab {
         this.draft = draft;
         model = new VersionsViewModel(workspace, draft);
         Fxml.load(this);
-        var content = new VBox(12, changes.view(), texts.view());
-        content.getStyleClass().add("padded");
+        var content = Layouts.styled(new VBox(12, changes, texts), "padded");
         comparison.setContent(content);
         view.watch(model.history.onValue(this::list), "the versions");
         comparison.watch(model.pair.onValue(this::show), "the two versions");
 
-        ComboBox<Integer> other = ComboBoxes.of(model.others, VersionsViewModel::name);
+        ComboBox<Integer> other = Inputs.choice(model.others, VersionsViewModel::name);
         other.setItems(model.others);
         other.valueProperty().bindBidirectional(model.other);
         other.setAccessibleText("Compare with");
@@ -96,7 +92,7 @@ public final class VersionsTab {
             showDraft.run();
         }));
         rollBack.setOnAction(_ -> model.pair.value().ifPresent(pair -> confirmRollBack(pair.selected(), onPublished)));
-        model.showing.bind(view.sceneProperty().isNotNull());
+        model.showing.bind(Layouts.inScene(view));
     }
 
     public Node view() {
@@ -108,13 +104,18 @@ public final class VersionsTab {
         int current = live.summary().version();
         Node explanation = Labels.paragraph("It is published again as version " + (current + 1) + ", and version "
                 + current + " stays in the history. Records that have failed stay open until you replay them.");
-        Node effect = new ChangeList(7)
-                .show(live.definition(), VersionsViewModel.restored(live.definition(), version))
-                .view();
+        Node effect = new ChangeList(7).show(live.definition(), VersionsViewModel.restored(live.definition(), version));
         var form = new Submission(workspace);
         Runnable submit = () -> model.rollBack(form, live.summary(), version.version(), onPublished);
-        new FormSheet(form, "Roll back to version " + version.version() + "?", "Roll back", submit, explanation, effect)
-                .open(workspace.dialogs())
+        workspace
+                .dialogs()
+                .openForm(
+                        form,
+                        "Roll back to version " + version.version() + "?",
+                        "Roll back",
+                        submit,
+                        explanation,
+                        effect)
                 .setPrefWidth(640);
     }
 
@@ -147,16 +148,14 @@ public final class VersionsTab {
     private Node line(Stamp stamp) {
         Label when = Labels.of(stamp.author() + " · " + Formats.time(stamp.savedAt()), "small-print");
 
-        Label number = Labels.of(VersionsViewModel.name(stamp.version()), "strong");
-        number.setMinWidth(Region.USE_PREF_SIZE);
+        Label number = Labels.whole(VersionsViewModel.name(stamp.version()), "strong");
         HBox head = Layouts.row(number, Layouts.spacer(), Labels.withTooltip(when, Formats.fullTime(stamp.savedAt())));
         if (stamp.version() == model.liveVersion()) {
             head.getChildren().add(1, new Badge(Tone.SUCCESS, "Live"));
         }
         Label note = stamp.note() == null ? Labels.of("No note", "muted") : Labels.of(stamp.note());
 
-        var line = new VBox(3, head, Labels.withTooltip(note, note.getText()));
-        line.setAlignment(Pos.CENTER_LEFT);
+        VBox line = Layouts.lines(3, head, Labels.withTooltip(note, note.getText()));
         line.setAccessibleText("Show version " + stamp.version());
         return line;
     }

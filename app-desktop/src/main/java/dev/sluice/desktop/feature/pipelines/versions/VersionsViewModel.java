@@ -68,8 +68,8 @@ final class VersionsViewModel {
     VersionsViewModel(Workspace workspace, Draft draft) {
         this.workspace = workspace;
         this.draft = draft;
-        history = workspace.requests().loader();
-        pair = workspace.requests().loader();
+        history = workspace.loader();
+        pair = workspace.loader();
         other.addListener((_, _, _) -> compare());
         List.of(draft.base(), draft.newer(), showing).forEach(source -> source.addListener((_, _, _) -> reload()));
         draft.revision().addListener((_, _, _) -> {

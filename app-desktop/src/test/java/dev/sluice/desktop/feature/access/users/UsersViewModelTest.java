@@ -37,7 +37,7 @@ class UsersViewModelTest {
     void aUserOfAnotherOrganisationGetsTheRoleAndKeepsTheirPassword() {
         fixture.answer(UserApi.SET_ROLE, _ -> ANA);
         model.add(form, "initech", " Ana ", Role.ADMIN, "not to be sent");
-        fixture.runUntil(() -> !form.busy().get());
+        fixture.runUntil(() -> !form.busy.get());
 
         assertThat(fixture.sent(UserApi.Grant.class)).containsExactly(new UserApi.Grant("initech", "ana", Role.ADMIN));
         assertThat(fixture.sent(UserApi.NewUser.class)).isEmpty();
@@ -47,8 +47,8 @@ class UsersViewModelTest {
     void addingAUserAgainDoesNotChangeTheirRole() {
         model.add(form, "acme", "ana", Role.UPLOADER, "");
 
-        assertThat(form.message().getValue().text()).startsWith("ana already has a role in acme.");
-        assertThat(form.busy().get()).isFalse();
+        assertThat(form.message.getValue().text()).startsWith("ana already has a role in acme.");
+        assertThat(form.busy.get()).isFalse();
     }
 
     @Test

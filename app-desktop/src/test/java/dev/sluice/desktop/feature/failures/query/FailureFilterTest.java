@@ -17,8 +17,8 @@ class FailureFilterTest {
     void everyConditionReachesTheSelection() {
         FailureFilter filter =
                 FailureFilter.OPEN.withSearch("n/a").with(new TimeFilter.Last("Last hour", Duration.ofHours(1)));
-        for (FilterField facet : FilterField.values()) {
-            filter = filter.with(facet, new FilterField.FilterValue(facet.label(), ""));
+        for (FilterField field : FilterField.values()) {
+            filter = filter.with(field, new FilterField.FilterValue(field.label(), ""));
         }
 
         assertThat(filter.selection("p", NOW))
@@ -48,7 +48,7 @@ class FailureFilterTest {
     }
 
     @Test
-    void onlyStatusAndTimeGoAlongToAnotherPipeline() {
+    void onlyStatusAndTimeAreKeptForAnotherPipeline() {
         FailureFilter general = FailureFilter.OPEN.with(StatusFilter.ARCHIVED).with(TimeFilter.PRESETS.get(2));
 
         assertThat(general.withSearch("x")

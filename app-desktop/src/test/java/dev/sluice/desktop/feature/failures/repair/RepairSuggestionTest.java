@@ -28,14 +28,14 @@ class RepairSuggestionTest {
             INVALID_VALUE       | "03/04/2026";"25/04/2026" | Convert to a type (field close, type date, written as dmy)
             INCOMPARABLE_VALUES | "12"                      | Convert to a type (field close, type decimal)
             """)
-    void suitsTheStepToTheValues(String type, String values, String step) {
-        assertThat(propose(type, Json.object(), values.split(";", -1))).contains(step);
+    void suggestsAStepThatFitsTheValues(String type, String values, String step) {
+        assertThat(suggest(type, Json.object(), values.split(";", -1))).contains(step);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"\"03/04/2026\"", "\"1,234\""})
     void neitherGuessesNorDropsAValueThatCanBeReadInTwoWays(String value) {
-        assertThat(propose("INVALID_VALUE", Json.object(), value))
+        assertThat(suggest("INVALID_VALUE", Json.object(), value))
                 .get()
                 .asString()
                 .startsWith("Convert to a type")
@@ -44,18 +44,18 @@ class RepairSuggestionTest {
 
     @Test
     void renamesAFieldThatIsOnlySpeltDifferentlyAndElseAsksForADefault() {
-        assertThat(propose("MISSING_VALUE", Json.object().put("Close ", 1)))
+        assertThat(suggest("MISSING_VALUE", Json.object().put("Close ", 1)))
                 .contains("Rename a field (field Close , new name close)");
-        assertThat(propose("MISSING_VALUE", Json.object().put("open", 1)))
+        assertThat(suggest("MISSING_VALUE", Json.object().put("open", 1)))
                 .contains("Fill an empty field (field close)");
     }
 
     @Test
-    void proposesNothingFromAValueThatWasCutShort() {
-        assertThat(propose("INVALID_VALUE", Json.object(), "\"a long te…")).isEmpty();
+    void suggestsNothingFromATruncatedValue() {
+        assertThat(suggest("INVALID_VALUE", Json.object(), "\"a long te…")).isEmpty();
     }
 
-    private static Optional<String> propose(String type, JsonNode sample, String... values) {
+    private static Optional<String> suggest(String type, JsonNode sample, String... values) {
         List<ValueCount> counts =
                 Stream.of(values).map(value -> new ValueCount(value, 1)).toList();
         var cause = new Cause(

@@ -7,26 +7,26 @@ import org.junit.jupiter.api.Test;
 class TransferRateMeterTest {
     private static final long SECOND = 1_000_000_000;
 
-    private final TransferRateMeter speedometer = new TransferRateMeter();
+    private final TransferRateMeter rateMeter = new TransferRateMeter();
 
     @Test
-    void partsThatArrivedBeforeAResumptionAreNotSpeed() {
-        assertThat(speedometer.record(0, 800_000_000)).isZero();
-        assertThat(speedometer.record(SECOND, 802_000_000)).isEqualTo(2_000_000);
+    void bytesSentBeforeAResumptionDoNotCountTowardsTheRate() {
+        assertThat(rateMeter.record(0, 800_000_000)).isZero();
+        assertThat(rateMeter.record(SECOND, 802_000_000)).isEqualTo(2_000_000);
     }
 
     @Test
     void onlyTheLastFewSecondsCount() {
-        speedometer.record(0, 0);
-        speedometer.record(10 * SECOND, 1_000_000);
+        rateMeter.record(0, 0);
+        rateMeter.record(10 * SECOND, 1_000_000);
 
-        assertThat(speedometer.record(12 * SECOND, 1_000_200)).isEqualTo(100);
+        assertThat(rateMeter.record(12 * SECOND, 1_000_200)).isEqualTo(100);
     }
 
     @Test
     void aPartThatIsSentAgainGivesNoNegativeSpeed() {
-        speedometer.record(0, 5_000);
+        rateMeter.record(0, 5_000);
 
-        assertThat(speedometer.record(SECOND, 1_000)).isZero();
+        assertThat(rateMeter.record(SECOND, 1_000)).isZero();
     }
 }

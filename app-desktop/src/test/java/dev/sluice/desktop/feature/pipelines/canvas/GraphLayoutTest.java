@@ -40,7 +40,7 @@ class GraphLayoutTest {
     }
 
     @Test
-    void drawsACycleAndWhatIsNoNodeAtAll() {
+    void laysOutACycleAndAnInvalidNode() {
         Graph graph = Graph.of(Json.read("""
                 {"startNodeId": "a", "nodes": {
                   "a": {"type": "transformation", "next": ["b", "a", "gone", 7]},

@@ -46,9 +46,9 @@ class NewPipelineViewModelTest {
 
     @Test
     void aMistypedProjectIsPointedOut() {
-        assertThat(model.submission.message().getValue()).isNull();
+        assertThat(model.submission.message.getValue()).isNull();
         model.project.set("shosp");
-        assertThat(model.submission.message().getValue().text())
+        assertThat(model.submission.message.getValue().text())
                 .isEqualTo("The project shosp is new, and will be created too.");
     }
 

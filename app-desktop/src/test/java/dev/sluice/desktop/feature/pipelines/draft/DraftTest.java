@@ -55,7 +55,7 @@ class DraftTest {
     }
 
     @Test
-    void noUndoTakesBackAPauseThatWasMadeMeanwhile() {
+    void undoDoesNotRevertAPauseMadeDuringTheEdit() {
         draft.edit("queue", json -> json.put("processorId", "fast"));
         draft.syncWith(version(2, json -> json.put("paused", true)));
 
@@ -100,7 +100,7 @@ class DraftTest {
     }
 
     @Test
-    void aDamagedDraftIsSetAsideAndStopsNothing(@TempDir Path folder) throws IOException {
+    void aDamagedDraftIsSetAsideAndThePipelineStillOpens(@TempDir Path folder) throws IOException {
         Path drafts = Files.createDirectories(folder.resolve("drafts"));
         Files.writeString(drafts.resolve("id.json"), "{\"format\": 1, \"te");
 

@@ -32,7 +32,7 @@ class GraphEditsTest {
             """, ObjectNode.class);
 
     @Test
-    void aStepAddedAtATargetStandsOnEveryWayInToIt() {
+    void aStepAddedAtATargetIsInsertedOnEveryIncomingLink() {
         GraphEdits.addStep(
                 json, InsertionPoint.at(Graph.of(json), new GraphElement.Vertex("notify")), Steps.KINDS.getFirst());
 
@@ -67,7 +67,7 @@ class GraphEditsTest {
     }
 
     @Test
-    void deletingTheLastEndOfATargetDeletesTheTarget() {
+    void deletingATargetsLastEndNodeDeletesTheTarget() {
         GraphEdits.remove(json, STORE);
 
         assertThat(Pipeline.parse(json, Map.of()).targets()).containsOnlyKeys("desk");
@@ -75,7 +75,7 @@ class GraphEditsTest {
     }
 
     @Test
-    void deletingAChoiceDoesNotSendEveryRecordDownAllItsWays() {
+    void deletingABranchingNodeDoesNotSendEveryRecordDownAllItsBranches() {
         GraphEdits.remove(json, ROUTE);
 
         assertThat(Graph.of(json).unreached()).containsExactly(FLAG, STORE, new GraphElement.Vertex("notify"));

@@ -1,9 +1,10 @@
-package dev.sluice.desktop.ui.control;
+package dev.sluice.desktop.ui.form;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.domain.format.FileFormats;
 import dev.sluice.domain.format.spi.FileOption;
 import dev.sluice.domain.format.spi.FileOption.Choice;

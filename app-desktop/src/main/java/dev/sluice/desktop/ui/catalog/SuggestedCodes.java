@@ -1,4 +1,4 @@
-package dev.sluice.desktop.ui.control;
+package dev.sluice.desktop.ui.catalog;
 
 import java.text.Normalizer;
 import java.util.Locale;

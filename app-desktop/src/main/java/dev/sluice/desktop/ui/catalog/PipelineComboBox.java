@@ -1,5 +1,8 @@
-package dev.sluice.desktop.ui.control;
+package dev.sluice.desktop.ui.catalog;
 
+import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Lists;
+import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.CatalogApi.PipelineSummary;
 import dev.sluice.domain.model.name.PipelineRef;
@@ -28,11 +31,8 @@ public final class PipelineComboBox extends ComboBox<PipelineRef> {
 
     /** Keeps the choice. Where there is only one pipeline, chooses it. */
     public void setCatalog(Catalog catalog) {
-        List<PipelineRef> pipelines = catalog.organisations().stream()
-                .flatMap(organisation -> organisation.projects().stream())
-                .flatMap(project -> project.pipelines().stream())
-                .map(PipelineSummary::pipeline)
-                .toList();
+        List<PipelineRef> pipelines = new CatalogScope.All()
+                .pipelines(catalog).stream().map(PipelineSummary::pipeline).toList();
         Lists.update(getItems(), pipelines, pipeline -> pipeline);
         if (getValue() == null && pipelines.size() == 1) {
             setValue(pipelines.getFirst());

@@ -1,6 +1,7 @@
-package dev.sluice.desktop.ui.control;
+package dev.sluice.desktop.ui.form;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.desktop.ui.control.Layouts;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.VBox;
