@@ -16,6 +16,8 @@
   <properties>
     <!-- One JVM works while the other waits for a service. Each has a shared runtime of its own. -->
     <test.forks>2</test.forks>
+    <!-- HikariCP looks for idle connections every 30 seconds, and a test waits for that. -->
+    <test.jvm.args>-Dcom.zaxxer.hikari.housekeeping.periodMs=1000</test.jvm.args>
   </properties>
 
   <dependencies>
