@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Makes the archive and the Debian package of jpackage's application image. */
-final class LinuxPackages {
+record LinuxPackages(Checkout checkout, Path image, ProgramRunner tools) {
     private static final String ARCHITECTURE = System.getProperty("os.arch").replace("aarch64", "arm64");
 
     /** The files that the system looks for under {@code /usr/share}. The archive has them under {@code share}. */
@@ -19,16 +19,6 @@ final class LinuxPackages {
             "icons/hicolor/512x512/apps/sluice.png",
             "bash-completion/completions/sluice",
             "zsh/vendor-completions/_sluice");
-
-    private final Checkout checkout;
-    private final Path image;
-    private final ProgramRunner tools;
-
-    LinuxPackages(Checkout checkout, Path image, ProgramRunner tools) {
-        this.checkout = checkout;
-        this.image = image;
-        this.tools = tools;
-    }
 
     /** A script replaces jpackage's launcher, which knows no JAVA_OPTS and asks dpkg about itself at each start. */
     void addLauncher() throws IOException, InterruptedException {

@@ -20,7 +20,7 @@ import java.util.Map;
 
 /** Someone's machine: an empty home folder, the C locale, and a PATH with no Java, Maven or micromamba. */
 final class CleanMachine implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final Duration TIMEOUT = Duration.ofMinutes(10);
 
     private final Path folder;
     private final Map<String, String> environment = new HashMap<>();
@@ -33,7 +33,7 @@ final class CleanMachine implements AutoCloseable {
         }
 
         String awaitLine(String pattern) {
-            await().atMost(PATIENCE)
+            await().atMost(TIMEOUT)
                     .until(() -> output().lines().anyMatch(it -> it.matches(pattern)) || !process.isAlive());
             return output().lines()
                     .filter(line -> line.matches(pattern))
@@ -42,7 +42,7 @@ final class CleanMachine implements AutoCloseable {
         }
 
         String awaitSuccess() {
-            await().atMost(PATIENCE).until(() -> !process.isAlive());
+            await().atMost(TIMEOUT).until(() -> !process.isAlive());
             assertThat(process.exitValue()).as(this::output).isZero();
             return output();
         }

@@ -100,38 +100,38 @@ public final class ConsoleProbe {
 
     /** Gives the size of the object that the first receipt is for. */
     private static long awaitReceipt() {
-        long began = System.nanoTime();
         try (SluiceClient api = RuntimeAddress.find(System.getenv()).connect()) {
-            while (Rounds.secondsSince(began) < TIMEOUT_SECONDS) {
-                List<RunApi.Receipt> receipts = api.call(RunApi.LIST, RunApi.Query.of(PricePipeline.REF))
-                        .runs();
-                if (!receipts.isEmpty()) {
-                    return receipts.getFirst().bytes();
-                }
-                LockSupport.parkNanos(POLL.toNanos());
-            }
+            RunApi.Query query = RunApi.Query.of(PricePipeline.REF);
+            return poll(
+                            "the upload's receipt",
+                            () -> api.call(RunApi.LIST, query).runs().stream().findFirst())
+                    .bytes();
         }
-        throw new IllegalStateException("The upload got no receipt.");
     }
 
     private void go(Place place) {
         Platform.runLater(() -> console.shell().navigator().go(place));
     }
 
-    private <T> T await(Class<T> type, String selector, Predicate<T> wanted) throws InterruptedException {
+    private <T> T await(Class<T> type, String selector, Predicate<T> wanted) {
+        Supplier<Optional<T>> lookUp = () -> stage.getScene().getRoot().lookupAll(selector).stream()
+                .filter(type::isInstance)
+                .map(type::cast)
+                .filter(wanted)
+                .findFirst();
+        return poll("the console's " + selector, () -> onUi(lookUp));
+    }
+
+    private static <T> T poll(String what, Supplier<Optional<T>> lookUp) {
         long began = System.nanoTime();
         while (Rounds.secondsSince(began) < TIMEOUT_SECONDS) {
-            Optional<T> found = onUi(() -> stage.getScene().getRoot().lookupAll(selector).stream()
-                    .filter(type::isInstance)
-                    .map(type::cast)
-                    .filter(wanted)
-                    .findFirst());
+            Optional<T> found = lookUp.get();
             if (found.isPresent()) {
                 return found.get();
             }
-            Thread.sleep(POLL);
+            LockSupport.parkNanos(POLL.toNanos());
         }
-        throw new IllegalStateException("The console never showed the " + selector + " that the job needs.");
+        throw new IllegalStateException("Waited in vain for " + what + ".");
     }
 
     private static <T> T onUi(Supplier<T> work) {

@@ -75,8 +75,7 @@ public final class LaunchCase extends Case {
     }
 
     private static Result median(String name, List<TimedLaunch.Times> times, ToDoubleFunction<TimedLaunch.Times> part) {
-        return Result.alone(
-                name, Rounds.medianOf(times.stream().mapToDouble(part).toArray()), "s", Goal.NONE);
+        return Result.alone(name, Rounds.medianOf(times, part), "s", Goal.NONE);
     }
 
     /** With no display, the demo ends by itself. It also fetches and builds whatever a first start would. */

@@ -16,7 +16,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
@@ -40,7 +39,7 @@ public final class StallCase extends Case {
 
     @Override
     public void run(BenchRun bench) throws Exception {
-        try (BenchRuntime runtime = bench.newRuntime(Map.of());
+        try (BenchRuntime runtime = bench.newRuntime();
                 var display = new VirtualDisplay(runtime.scratch("display"))) {
             int size = bench.size(failures, 1_000);
             new GeneratedFailures(size).into(runtime);

@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -51,13 +50,17 @@ public final class EventRateCase extends Case {
         bench.report(Result.against(
                 "Single events through a branch and a step, in MongoDB",
                 "Three workflows and seven activities for each",
-                new Medians(median(sluice, OrderPipelines.Delivery::perSecond), perMessage(bench, runtime, length)),
+                new Medians(
+                        Rounds.medianOf(sluice, OrderPipelines.Delivery::perSecond),
+                        perMessage(bench, runtime, length)),
                 "/s",
                 Goal.atLeast(1000)));
         bench.report(Result.against(
                 "The same load, requests answered",
                 "A bare Javalin endpoint",
-                new Medians(median(sluice, each -> each.answers().perSecond()), bare(bench, runtime, orders, length)),
+                new Medians(
+                        Rounds.medianOf(sluice, each -> each.answers().perSecond()),
+                        bare(bench, runtime, orders, length)),
                 "/s",
                 Goal.atLeast(0.15)));
         bench.report(Result.against(
@@ -69,14 +72,9 @@ public final class EventRateCase extends Case {
         // A backlog that grew by a twentieth of the load would take longer than this to drain.
         bench.report(Result.alone(
                 "The same load, from the last answer to an empty backlog",
-                median(sluice, each -> each.seconds() - each.answers().seconds()),
+                Rounds.medianOf(sluice, each -> each.seconds() - each.answers().seconds()),
                 "s",
                 Goal.under(seconds / 20.0, "s")));
-    }
-
-    private static double median(
-            List<OrderPipelines.Delivery> rounds, ToDoubleFunction<OrderPipelines.Delivery> figure) {
-        return Rounds.medianOf(rounds.stream().mapToDouble(figure).toArray());
     }
 
     private static double perMessage(BenchRun bench, BenchRuntime runtime, Duration length) throws Exception {

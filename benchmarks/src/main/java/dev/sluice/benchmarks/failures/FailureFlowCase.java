@@ -5,7 +5,6 @@ import dev.sluice.benchmarks.files.TradeFile;
 import dev.sluice.benchmarks.files.TradePipeline;
 import dev.sluice.benchmarks.harness.BenchRun;
 import dev.sluice.benchmarks.harness.BenchRuntime;
-import dev.sluice.benchmarks.harness.BucketClient;
 import dev.sluice.benchmarks.harness.Case;
 import dev.sluice.benchmarks.harness.CpuTimes;
 import dev.sluice.benchmarks.harness.Result;
@@ -15,13 +14,10 @@ import dev.sluice.domain.api.ReplayApi;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.json.Json;
-import dev.sluice.runtime.platform.store.ObjectStore;
 import io.minio.MakeBucketArgs;
-import io.minio.errors.MinioException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -46,33 +42,28 @@ public final class FailureFlowCase extends Case {
         BenchRuntime runtime = bench.runtime();
         TradePipeline trades = TradePipeline.intoMongo(runtime, PROJECT);
         TradeFile file = TradeFile.withBad(runtime, bench.size(failures, 20));
-        try (var store = new ObjectStore(runtime.credentials().s3())) {
-            Selection first = ofRun(trades, trades.load(file));
-            trades.checkAndDrop(file);
-            var bucket = new BucketClient(store.client(), store.failureBucket());
-            String folder = folder(runtime.api(), first);
-            List<String> keys = bucket.keys(folder);
-            expect("Logs in the bucket", file.bad(), keys.size());
-            Map<String, byte[]> logs = bucket.get(keys);
-            Rounds rounds = bench.rounds(2, 3);
-            bench.report(Result.against(
-                    String.format(Locale.ROOT, "%,d bad rows among %,d, logged and indexed", file.bad(), file.rows()),
-                    "Parallel puts",
-                    rounds.compare(() -> log(bench, runtime, trades, file), () -> put(bench, runtime, store, logs)),
-                    "/s",
-                    Result.Goal.atLeast(1.2)));
-            expect(
-                    "Logs in the bucket",
-                    file.bad() * (1 + rounds.warmUp() + rounds.measured()),
-                    bucket.keys(folder).size());
-            bench.report(time("Failures previewed with a repair", file, () -> preview(runtime.api(), first)));
-            bench.report(time("Failures replayed", file, () -> replay(runtime.api(), first)));
-            expect(
-                    "Replayed rows at the target",
-                    file.bad(),
-                    trades.collection().countDocuments());
-            trades.collection().drop();
-        }
+        Selection first = ofRun(trades, trades.load(file));
+        trades.checkAndDrop(file);
+        var bucket = runtime.bucket(runtime.store().failureBucket());
+        String folder = folder(runtime.api(), first);
+        List<String> keys = bucket.keys(folder);
+        expect("Logs in the bucket", file.bad(), keys.size());
+        Map<String, byte[]> logs = bucket.get(keys);
+        Rounds rounds = bench.rounds(2, 3);
+        bench.report(Result.against(
+                String.format(Locale.ROOT, "%,d bad rows among %,d, logged and indexed", file.bad(), file.rows()),
+                "Parallel puts",
+                rounds.compare(() -> log(bench, runtime, trades, file), () -> put(bench, runtime, logs)),
+                "/s",
+                Result.Goal.atLeast(1.2)));
+        expect(
+                "Logs in the bucket",
+                file.bad() * (1 + rounds.warmUp() + rounds.measured()),
+                bucket.keys(folder).size());
+        bench.report(time("Failures previewed with a repair", file, () -> preview(runtime.api(), first)));
+        bench.report(time("Failures replayed", file, () -> replay(runtime.api(), first)));
+        expect("Replayed rows at the target", file.bad(), trades.collection().countDocuments());
+        trades.collection().drop();
     }
 
     private static Selection ofRun(TradePipeline trades, TradePipeline.Load load) {
@@ -105,17 +96,12 @@ public final class FailureFlowCase extends Case {
     }
 
     /** The same keys and bytes, in a new bucket. */
-    private double put(BenchRun bench, BenchRuntime runtime, ObjectStore store, Map<String, byte[]> logs)
-            throws MinioException, InterruptedException, ExecutionException {
-        var bucket = new BucketClient(store.client(), "plain-puts-" + ++puts);
-        store.client().makeBucket(MakeBucketArgs.builder().bucket(bucket.name()).build());
-        CpuTimes before = runtime.cpu();
-        long began = System.nanoTime();
-        bucket.put(logs);
-        double seconds = Rounds.secondsSince(began);
-        bench.say(
-                "  %.1f s; a plain put took %s",
-                seconds, runtime.cpu().since(before).each(logs.size()));
+    private double put(BenchRun bench, BenchRuntime runtime, Map<String, byte[]> logs) throws Exception {
+        var bucket = runtime.bucket("plain-puts-" + ++puts);
+        bucket.client()
+                .makeBucket(MakeBucketArgs.builder().bucket(bucket.name()).build());
+        double seconds =
+                bench.profile(runtime, "a plain put", logs.size(), () -> Rounds.seconds(() -> bucket.put(logs)));
         expect("The peer's objects", logs.size(), bucket.keys("").size());
         return logs.size() / seconds;
     }

@@ -9,10 +9,8 @@ import dev.sluice.domain.api.FailureApi.PageRequest;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -38,7 +36,7 @@ public final class FailureIndexCase extends Case {
     int failures = 1_000_000;
 
     /** {@code answer} must give {@code expected}, so that a quick wrong answer cannot pass. */
-    private record Query(LongSupplier answer, long expected) {
+    private record Query(String name, long expected, LongSupplier answer) {
         double millis() {
             long began = System.nanoTime();
             long given = answer.getAsLong();
@@ -58,21 +56,23 @@ public final class FailureIndexCase extends Case {
     @Override
     public void run(BenchRun bench) throws Exception {
         int size = bench.size(Math.max(BASE, failures), BASE);
-        try (BenchRuntime small = bench.newRuntime(Map.of());
-                BenchRuntime large = bench.newRuntime(Map.of())) {
+        try (BenchRuntime small = bench.newRuntime();
+                BenchRuntime large = bench.newRuntime()) {
             var few = new GeneratedFailures(BASE);
             var many = new GeneratedFailures(size);
             few.into(small);
             many.into(large);
-            Map<String, Query> ofLarge = questions(large.api(), many);
-            for (Map.Entry<String, Query> ofSmall : questions(small.api(), few).entrySet()) {
+            List<Query> ofLarge = queries(large.api(), many);
+            List<Query> ofSmall = queries(small.api(), few);
+            for (int i = 0; i < ofLarge.size(); i++) {
                 bench.report(Result.against(
-                        String.format(Locale.ROOT, "%s, with %,d failures indexed", ofSmall.getKey(), size),
+                        String.format(
+                                Locale.ROOT,
+                                "%s, with %,d failures indexed",
+                                ofLarge.get(i).name(),
+                                size),
                         "With 10,000",
-                        bench.rounds(WARM_UP, SAMPLES)
-                                .compare(
-                                        Objects.requireNonNull(ofLarge.get(ofSmall.getKey()))::millis,
-                                        ofSmall.getValue()::millis),
+                        bench.rounds(WARM_UP, SAMPLES).compare(ofLarge.get(i)::millis, ofSmall.get(i)::millis),
                         "ms",
                         Result.Goal.atMost(LIMIT)));
             }
@@ -80,7 +80,7 @@ public final class FailureIndexCase extends Case {
         }
     }
 
-    private static Map<String, Query> questions(AdminApi api, GeneratedFailures fill) {
+    private static List<Query> queries(AdminApi api, GeneratedFailures fill) {
         int size = fill.size();
         int deep = size / 10;
         String cursor = api.call(FailureApi.PAGE, new PageRequest(OPEN.withTime(null, fill.timeOf(deep)), null, 1))
@@ -89,38 +89,33 @@ public final class FailureIndexCase extends Case {
         int recent = size - size / 30;
         Selection rarest = OPEN.withCause(
                 api.call(FailureApi.CAUSES, OPEN).causes().getLast().id());
-        Map<String, Query> questions = new LinkedHashMap<>();
-        questions.put(
-                "Tree",
+        Selection lastDay = OPEN.withTime(fill.timeOf(recent), null);
+        var rarePage = new PageRequest(rarest, null, PAGE);
+        return List.of(
                 new Query(
+                        "Tree",
+                        size,
                         () -> api.call(FailureApi.TREE)
                                 .organisations()
                                 .getFirst()
                                 .counts()
-                                .open(),
-                        size));
-        questions.put(
-                "Causes", new Query(() -> api.call(FailureApi.CAUSES, OPEN).total(), size));
-        questions.put(
-                "Causes of the last day",
+                                .open()),
                 new Query(
-                        () -> api.call(FailureApi.CAUSES, OPEN.withTime(fill.timeOf(recent), null))
-                                .total(),
-                        size - recent));
-        questions.put("First page", new Query(() -> lastLine(api, OPEN, null), size - PAGE));
-        questions.put("A page nine tenths down", new Query(() -> lastLine(api, OPEN, cursor), deep - 1 - PAGE));
-        questions.put(
-                "First page of a rare cause",
+                        "Causes", size, () -> api.call(FailureApi.CAUSES, OPEN).total()),
                 new Query(
-                        () -> api.call(FailureApi.PAGE, new PageRequest(rarest, null, PAGE))
-                                .failures()
-                                .size(),
-                        PAGE));
-        return questions;
+                        "Causes of the last day",
+                        size - recent,
+                        () -> api.call(FailureApi.CAUSES, lastDay).total()),
+                new Query("First page", size - PAGE, () -> lastLine(api, null)),
+                new Query("A page nine tenths down", deep - 1 - PAGE, () -> lastLine(api, cursor)),
+                new Query(
+                        "First page of a rare cause",
+                        PAGE,
+                        () -> api.call(FailureApi.PAGE, rarePage).failures().size()));
     }
 
-    private static long lastLine(AdminApi api, Selection selection, @Nullable String after) {
-        return Long.parseLong(api.call(FailureApi.PAGE, new PageRequest(selection, after, PAGE))
+    private static long lastLine(AdminApi api, @Nullable String after) {
+        return Long.parseLong(api.call(FailureApi.PAGE, new PageRequest(OPEN, after, PAGE))
                 .failures()
                 .getLast()
                 .messageId());

@@ -4,14 +4,12 @@ import dev.sluice.benchmarks.files.TradeFile;
 import dev.sluice.benchmarks.files.TradePipeline;
 import dev.sluice.benchmarks.harness.BenchRun;
 import dev.sluice.benchmarks.harness.BenchRuntime;
-import dev.sluice.benchmarks.harness.BucketClient;
 import dev.sluice.benchmarks.harness.Case;
 import dev.sluice.benchmarks.harness.Result;
 import dev.sluice.benchmarks.harness.Rounds;
 import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.failure.Selection;
-import dev.sluice.runtime.platform.store.ObjectStore;
 import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -39,21 +37,21 @@ public final class FailureViewCase extends Case {
             trades.checkAndDrop(file);
         }
         long logs = inTree(runtime.api(), trades);
-        try (var store = new ObjectStore(runtime.credentials().s3())) {
-            var bucket = new BucketClient(store.client(), store.failureBucket());
-            Rounds.Medians times = bench.rounds(0, 3)
-                    .compare(() -> bench.rounds(5, 21).median(() -> view(runtime.api(), trades, logs)), () -> {
-                        long began = System.nanoTime();
-                        expect("Objects in the bucket", logs, bucket.keys("").size());
-                        return Rounds.secondsSince(began) * 1000;
-                    });
-            bench.report(Result.fasterThan(
-                    String.format(Locale.ROOT, "Tree, causes and first page with %,d failure logs", logs),
-                    "Listing the bucket",
-                    times,
-                    "ms",
-                    Result.Goal.atLeast(100)));
-        }
+        var bucket = runtime.bucket(runtime.store().failureBucket());
+        Rounds.Medians times = bench.rounds(0, 3)
+                .compare(
+                        () -> bench.rounds(5, 21).median(() -> view(runtime.api(), trades, logs)),
+                        () -> 1000
+                                * Rounds.seconds(() -> expect(
+                                        "Objects in the bucket",
+                                        logs,
+                                        bucket.keys("").size())));
+        bench.report(Result.fasterThan(
+                String.format(Locale.ROOT, "Tree, causes and first page with %,d failure logs", logs),
+                "Listing the bucket",
+                times,
+                "ms",
+                Result.Goal.atLeast(100)));
         // MinIO would scan the logs for many minutes.
         bench.closeRuntime();
     }

@@ -56,11 +56,7 @@ final class EventLoad implements AutoCloseable {
                 taken = isTaken(request);
                 Thread.sleep(PAUSE);
             }
-            if (taken) {
-                sent.acknowledged(records);
-            } else {
-                sent.unanswered(records);
-            }
+            (taken ? sent.acknowledged() : sent.unanswered()).putAll(records);
         }
     }
 

@@ -10,7 +10,8 @@ import dev.sluice.domain.api.TrafficApi;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.model.name.PipelineRef;
-import dev.sluice.runtime.platform.store.ObjectStore;
+import dev.sluice.domain.upload.Uploader;
+import dev.sluice.runtime.ops.backup.PausedProcesses;
 import io.minio.errors.MinioException;
 import java.io.IOException;
 import java.time.Duration;
@@ -51,7 +52,7 @@ final class FaultInjectionRun implements AutoCloseable {
     private final BenchRuntime runtime;
     private final Consumer<String> progress;
     private final TargetMongoServer target;
-    private final ObjectStore store;
+
     private final Map<PipelineRef, SentRecords> sentByPipeline =
             Map.of(EVENTS, new SentRecords(), FILES, new SentRecords());
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
@@ -62,7 +63,7 @@ final class FaultInjectionRun implements AutoCloseable {
     FaultInjectionRun(BenchRuntime runtime, Consumer<String> progress) throws IOException {
         this.runtime = runtime;
         this.progress = progress;
-        this.store = new ObjectStore(runtime.credentials().s3());
+
         this.target = new TargetMongoServer(runtime);
     }
 
@@ -130,11 +131,7 @@ final class FaultInjectionRun implements AutoCloseable {
         List<String> all = new ArrayList<>();
         for (OverviewApi.PipelineFigures pipeline : figures()) {
             all.addAll(Reconciler.of(
-                    runtime.api(),
-                    store,
-                    target,
-                    pipeline,
-                    sent(pipeline.summary().pipeline())));
+                    runtime, target, pipeline, sent(pipeline.summary().pipeline())));
         }
         return all;
     }
@@ -150,7 +147,7 @@ final class FaultInjectionRun implements AutoCloseable {
     @Override
     public void close() {
         threads.shutdownNow();
-        store.close();
+
         target.close();
     }
 
@@ -164,7 +161,8 @@ final class FaultInjectionRun implements AutoCloseable {
             }));
         }
         senders.add(threads.submit(() -> {
-            new FileLoad(runtime.api(), store, sent(FILES)).send(seeds, () -> sending);
+            new FileLoad(new Uploader(runtime.api(), Duration.ZERO), runtime.store(), sent(FILES))
+                    .send(seeds, () -> sending);
             return "files";
         }));
     }
@@ -175,7 +173,7 @@ final class FaultInjectionRun implements AutoCloseable {
                 : Objects.requireNonNull(
                         runtime.processes().get(fault.component().code()));
         if (fault.kind() == Fault.Kind.FREEZE) {
-            try (var _ = new SuspendedProcess(process)) {
+            try (var _ = new PausedProcesses(List.of(process.pid()))) {
                 Thread.sleep(fault.length());
             }
             return;

@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +38,7 @@ public final class FaultsCase extends Case {
     @Override
     public void run(BenchRun bench) throws IOException, InterruptedException, MinioException {
         bench.say("The seed is %d.", seed);
-        try (BenchRuntime runtime = bench.newRuntime(Map.of());
+        try (BenchRuntime runtime = bench.newRuntime();
                 var injection = new FaultInjectionRun(runtime, line -> bench.say("%s", line))) {
             List<Double> recoveries;
             try {

@@ -3,16 +3,14 @@ package dev.sluice.benchmarks.faults;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.benchmarks.faults.SentRecords.ExpectedOutcome;
-import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
-import dev.sluice.domain.client.AdminApi;
-import dev.sluice.domain.raw.RawKeys;
+import dev.sluice.domain.upload.Transfer;
+import dev.sluice.domain.upload.Uploader;
 import dev.sluice.runtime.platform.store.ObjectStore;
 import dev.sluice.runtime.source.files.raw.ObjectStoreException;
 import io.minio.Http;
 import io.minio.PutObjectArgs;
-import java.io.ByteArrayInputStream;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -21,19 +19,9 @@ import java.util.UUID;
 import java.util.function.BooleanSupplier;
 
 /** Sends files, by the upload API or straight into the bucket, each until it is stored. */
-final class FileLoad {
+record FileLoad(Uploader uploader, ObjectStore store, SentRecords sent) {
     private static final Duration BETWEEN_FILES = Duration.ofMillis(1500);
     private static final Duration BETWEEN_TRIES = Duration.ofMillis(200);
-
-    private final AdminApi api;
-    private final ObjectStore store;
-    private final SentRecords sent;
-
-    FileLoad(AdminApi api, ObjectStore store, SentRecords sent) {
-        this.api = api;
-        this.store = store;
-        this.sent = sent;
-    }
 
     /** Throws if the runtime gives an error that an outage cannot explain. */
     void send(Random random, BooleanSupplier goOn) throws InterruptedException {
@@ -45,22 +33,18 @@ final class FileLoad {
             var csv = new StringBuilder("uid,close\n");
             rows.forEach((uid, outcome) ->
                     csv.append(uid).append(',').append(outcome.close()).append('\n'));
-            byte[] content = csv.toString().getBytes(UTF_8);
+
             String path = FaultInjectionRun.FILES.code() + "." + n + ".pipeline.csv";
-            String key = RawKeys.folderOf(FaultInjectionRun.FILES.project()) + path;
+
             String id = new UUID(random.nextLong(), n).toString();
-            untilStored(random.nextBoolean() ? () -> upload(id, path, content) : () -> put(key, content));
-            sent.stored(key, rows);
+            var file = Transfer.ofText(id, FaultInjectionRun.FILES, path, csv.toString());
+            untilStored(
+                    random.nextBoolean()
+                            ? () -> uploader.send(file, _ -> {})
+                            : () -> put(file.key(), csv.toString().getBytes(UTF_8)));
+            sent.stored(file.key(), rows);
             Thread.sleep(BETWEEN_FILES);
         }
-    }
-
-    private void upload(String id, String path, byte[] content) {
-        var upload = new UploadApi.NewUpload(id, FaultInjectionRun.FILES.project(), path, content.length, null, null);
-        if (!api.call(UploadApi.START, upload).missingParts().isEmpty()) {
-            api.upload(UploadApi.PART, new UploadApi.Part(id, 1), new ByteArrayInputStream(content), content.length);
-        }
-        api.call(UploadApi.COMPLETE, new UploadApi.OfUpload(id));
     }
 
     /** Conditional, as a second version would rightly be loaded a second time. */

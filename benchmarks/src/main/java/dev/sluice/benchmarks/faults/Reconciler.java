@@ -3,6 +3,8 @@ package dev.sluice.benchmarks.faults;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.mongodb.client.model.Projections;
 import dev.sluice.benchmarks.faults.SentRecords.ExpectedOutcome;
+import dev.sluice.benchmarks.harness.BenchRuntime;
+import dev.sluice.benchmarks.harness.BucketClient;
 import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.api.OverviewApi;
 import dev.sluice.domain.api.RunApi;
@@ -10,8 +12,6 @@ import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.json.Json;
-import dev.sluice.runtime.platform.store.ObjectStore;
-import io.minio.ListObjectsArgs;
 import io.minio.errors.MinioException;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -45,13 +45,9 @@ final class Reconciler {
 
     /** A line for each kind of discrepancy, and none if all adds up. */
     static List<String> of(
-            AdminApi api,
-            ObjectStore store,
-            TargetMongoServer target,
-            OverviewApi.PipelineFigures pipeline,
-            SentRecords sent)
+            BenchRuntime runtime, TargetMongoServer target, OverviewApi.PipelineFigures pipeline, SentRecords sent)
             throws IOException, MinioException {
-        var reconciler = new Reconciler(api, pipeline, sent);
+        var reconciler = new Reconciler(runtime.api(), pipeline, sent);
         List<JsonNode> failures = reconciler.openFailures();
         List<String> delivered = target.collection(reconciler.code())
                 .find()
@@ -63,7 +59,7 @@ final class Reconciler {
                 failures.stream()
                         .map(log -> log.at("/originalInput/uid").asText())
                         .toList());
-        reconciler.logs(store, failures);
+        reconciler.logs(runtime.bucket(runtime.store().failureBucket()), failures);
         reconciler.receipts();
         reconciler.totals(delivered.size(), failures.size());
         return reconciler.findings.entrySet().stream()
@@ -103,16 +99,11 @@ final class Reconciler {
         });
     }
 
-    private void logs(ObjectStore store, List<JsonNode> failures) throws MinioException {
+    private void logs(BucketClient bucket, List<JsonNode> failures) throws MinioException {
         Set<String> indexed = failures.stream()
                 .map(log -> log.path("objectKey").asText())
                 .collect(Collectors.toCollection(HashSet::new));
-        var everything = ListObjectsArgs.builder()
-                .bucket(store.failureBucket())
-                .recursive(true)
-                .build();
-        for (var listed : store.client().listObjects(everything)) {
-            String key = listed.get().objectName();
+        for (String key : bucket.keys("")) {
             if (key.contains("/" + pipeline.summary().pipelineId() + "/") && !indexed.remove(key)) {
                 note("logs without an open failure", key);
             }

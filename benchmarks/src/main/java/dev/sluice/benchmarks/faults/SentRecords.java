@@ -4,11 +4,19 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** What was sent to one pipeline during fault injection, and what must become of it. Thread-safe. */
-final class SentRecords {
-    private final Map<String, ExpectedOutcome> acknowledged = new ConcurrentHashMap<>();
-    private final Map<String, ExpectedOutcome> unanswered = new ConcurrentHashMap<>();
-    private final Map<String, Map<String, ExpectedOutcome>> files = new ConcurrentHashMap<>();
+/**
+ * What was sent to one pipeline during fault injection, and what must become of it. Thread-safe.
+ *
+ * @param unanswered sent once, with no answer that says they were taken. Each may arrive or not, but not twice
+ * @param files the rows of each object, by its key
+ */
+record SentRecords(
+        Map<String, ExpectedOutcome> acknowledged,
+        Map<String, ExpectedOutcome> unanswered,
+        Map<String, Map<String, ExpectedOutcome>> files) {
+    SentRecords() {
+        this(new ConcurrentHashMap<>(), new ConcurrentHashMap<>(), new ConcurrentHashMap<>());
+    }
 
     /** Each record has a {@code uid} of its own, and a {@code close} that decides its outcome. */
     enum ExpectedOutcome {
@@ -34,30 +42,8 @@ final class SentRecords {
         }
     }
 
-    void acknowledged(Map<String, ExpectedOutcome> records) {
-        acknowledged.putAll(records);
-    }
-
-    /** Sent once, with no answer that says it was taken. It may arrive or not, but not twice. */
-    void unanswered(Map<String, ExpectedOutcome> records) {
-        unanswered.putAll(records);
-    }
-
     void stored(String key, Map<String, ExpectedOutcome> rows) {
         files.put(key, rows);
-        acknowledged(rows);
-    }
-
-    Map<String, ExpectedOutcome> acknowledged() {
-        return acknowledged;
-    }
-
-    Map<String, ExpectedOutcome> unanswered() {
-        return unanswered;
-    }
-
-    /** The rows of each object, by its key. */
-    Map<String, Map<String, ExpectedOutcome>> files() {
-        return files;
+        acknowledged.putAll(rows);
     }
 }

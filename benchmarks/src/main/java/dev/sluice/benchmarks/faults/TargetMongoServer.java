@@ -15,7 +15,7 @@ import org.bson.Document;
 
 /** A MongoDB apart from the runtime's, so that a target can fail alone. */
 final class TargetMongoServer implements AutoCloseable {
-    static final String DATABASE = "drill";
+    static final String DATABASE = "faults";
 
     private final int port = Ports.anyFree(Ports.LOOPBACK, _ -> false);
     private final ProcessBuilder command;

@@ -3,7 +3,6 @@ package dev.sluice.benchmarks.files;
 import dev.sluice.benchmarks.harness.BenchRun;
 import dev.sluice.benchmarks.harness.BenchRuntime;
 import dev.sluice.benchmarks.harness.Case;
-import dev.sluice.benchmarks.harness.CpuTimes;
 import dev.sluice.benchmarks.harness.PeerPrograms;
 import dev.sluice.benchmarks.harness.Result;
 import dev.sluice.benchmarks.harness.Rounds;
@@ -40,11 +39,11 @@ public final class CsvMongoCase extends Case {
         Rounds.Medians times = bench.rounds(0, 3)
                 .compare(
                         () -> {
-                            CpuTimes before = runtime.cpu();
-                            double seconds = trades.load(file).seconds();
-                            bench.say(
-                                    "  %.1f s; a row took %s",
-                                    seconds, runtime.cpu().since(before).each(file.rows()));
+                            double seconds = bench.profile(
+                                    runtime,
+                                    "a row",
+                                    file.rows(),
+                                    () -> trades.load(file).seconds());
                             trades.checkAndDrop(file);
                             return seconds;
                         },

@@ -3,7 +3,6 @@ package dev.sluice.benchmarks.files;
 import dev.sluice.benchmarks.harness.BenchRun;
 import dev.sluice.benchmarks.harness.BenchRuntime;
 import dev.sluice.benchmarks.harness.Case;
-import dev.sluice.benchmarks.harness.CpuTimes;
 import dev.sluice.benchmarks.harness.PostgresServer;
 import dev.sluice.benchmarks.harness.Result;
 import dev.sluice.benchmarks.harness.Rounds;
@@ -31,18 +30,17 @@ public final class CsvPostgresCase extends Case {
             Rounds.Medians times = bench.rounds(2, 5)
                     .compare(
                             () -> {
-                                CpuTimes before = runtime.cpu();
-                                double seconds = trades.load(file).seconds();
-                                bench.say(
-                                        "  %.1f s; a row took %s",
-                                        seconds, runtime.cpu().since(before).each(file.rows()));
+                                double seconds = bench.profile(
+                                        runtime,
+                                        "a row",
+                                        file.rows(),
+                                        () -> trades.load(file).seconds());
                                 checkAndEmpty(postgres, file);
                                 return seconds;
                             },
                             () -> {
-                                long began = System.nanoTime();
-                                postgres.psql("\\copy trades FROM '" + file.path() + "' CSV HEADER");
-                                double seconds = Rounds.secondsSince(began);
+                                double seconds = Rounds.seconds(
+                                        () -> postgres.psql("\\copy trades FROM '" + file.path() + "' CSV HEADER"));
                                 checkAndEmpty(postgres, file);
                                 return seconds;
                             });

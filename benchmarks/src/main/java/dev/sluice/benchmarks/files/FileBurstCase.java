@@ -2,11 +2,9 @@ package dev.sluice.benchmarks.files;
 
 import dev.sluice.benchmarks.harness.BenchRun;
 import dev.sluice.benchmarks.harness.BenchRuntime;
-import dev.sluice.benchmarks.harness.BucketClient;
 import dev.sluice.benchmarks.harness.Case;
 import dev.sluice.benchmarks.harness.Result;
 import dev.sluice.benchmarks.harness.Rounds;
-import dev.sluice.runtime.platform.store.ObjectStore;
 import java.util.Locale;
 import picocli.CommandLine.Command;
 
@@ -18,18 +16,16 @@ public final class FileBurstCase extends Case {
         int count = bench.size(2000, 10);
         TradePipeline busy = TradePipeline.intoMongo(runtime, "burst");
         TradePipeline quiet = TradePipeline.intoMongo(runtime, "beside-burst");
-        try (var store = new ObjectStore(runtime.credentials().s3())) {
-            var raw = new BucketClient(store.client(), store.rawBucket());
-            raw.put(SmallFilesCase.files(busy, count));
-            long began = System.nanoTime();
-            raw.put(SmallFilesCase.files(quiet, 1));
-            SmallFilesCase.awaitLoaded(runtime, quiet, 1);
-            double seconds = Rounds.secondsSince(began);
-            SmallFilesCase.awaitLoaded(runtime, busy, count);
-            SmallFilesCase.checkAndDrop(runtime, quiet, 1);
-            SmallFilesCase.checkAndDrop(runtime, busy, count);
-            String name = String.format(Locale.ROOT, "One file behind another pipeline's %,d", count);
-            bench.report(Result.alone(name, seconds, "s", Result.Goal.under(3, "s")));
-        }
+        var raw = runtime.bucket(runtime.store().rawBucket());
+        raw.put(SmallFilesCase.files(busy, count));
+        long began = System.nanoTime();
+        raw.put(SmallFilesCase.files(quiet, 1));
+        SmallFilesCase.awaitLoaded(runtime, quiet, 1);
+        double seconds = Rounds.secondsSince(began);
+        SmallFilesCase.awaitLoaded(runtime, busy, count);
+        SmallFilesCase.checkAndDrop(runtime, quiet, 1);
+        SmallFilesCase.checkAndDrop(runtime, busy, count);
+        String name = String.format(Locale.ROOT, "One file behind another pipeline's %,d", count);
+        bench.report(Result.alone(name, seconds, "s", Result.Goal.under(3, "s")));
     }
 }

@@ -6,7 +6,6 @@ import dev.sluice.benchmarks.harness.Case;
 import dev.sluice.benchmarks.harness.Result;
 import dev.sluice.benchmarks.harness.Rounds;
 import java.util.Locale;
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -21,7 +20,7 @@ public final class MoreRowsCase extends Case {
             measure(bench, bench.runtime(), 500);
             return;
         }
-        try (BenchRuntime runtime = bench.newRuntime(Map.of(), "-Xmx256m")) {
+        try (BenchRuntime runtime = bench.newRuntime("-Xmx256m")) {
             measure(bench, runtime, rows);
         }
     }

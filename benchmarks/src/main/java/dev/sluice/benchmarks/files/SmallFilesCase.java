@@ -3,20 +3,16 @@ package dev.sluice.benchmarks.files;
 import dev.sluice.benchmarks.events.TemporalPeer;
 import dev.sluice.benchmarks.harness.BenchRun;
 import dev.sluice.benchmarks.harness.BenchRuntime;
-import dev.sluice.benchmarks.harness.BucketClient;
 import dev.sluice.benchmarks.harness.Case;
-import dev.sluice.benchmarks.harness.CpuTimes;
 import dev.sluice.benchmarks.harness.Result;
 import dev.sluice.benchmarks.harness.Rounds;
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.raw.RawKeys;
-import dev.sluice.runtime.platform.store.ObjectStore;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -36,12 +32,10 @@ public final class SmallFilesCase extends Case {
     public void run(BenchRun bench) throws Exception {
         BenchRuntime runtime = bench.runtime();
         int count = bench.size(files, 10);
-        try (var store = new ObjectStore(runtime.credentials().s3());
-                var peer = new TemporalPeer(runtime)) {
-            var raw = new BucketClient(store.client(), store.rawBucket());
+        try (var peer = new TemporalPeer(runtime)) {
+
             Rounds.Medians rates = bench.rounds(1, 2)
-                    .compare(
-                            () -> drop(bench, runtime, raw, count), () -> peer.oneActivityRate(Math.ceilDiv(count, 2)));
+                    .compare(() -> drop(bench, runtime, count), () -> peer.oneActivityRate(Math.ceilDiv(count, 2)));
             bench.report(Result.against(
                     String.format(Locale.ROOT, "%,d small files dropped at once", count),
                     "One-activity workflows",
@@ -52,17 +46,17 @@ public final class SmallFilesCase extends Case {
     }
 
     /** Files a second, from the first put to the last receipt. Sluice hears of them from the bucket alone. */
-    private double drop(BenchRun bench, BenchRuntime runtime, BucketClient raw, int count)
-            throws InterruptedException, ExecutionException {
+    private double drop(BenchRun bench, BenchRuntime runtime, int count) throws Exception {
         TradePipeline trades = TradePipeline.intoMongo(runtime, "drop-" + ++drops);
         Map<String, byte[]> objects = files(trades, count);
-        CpuTimes before = runtime.cpu();
-        long began = System.nanoTime();
-        raw.put(objects);
-        awaitLoaded(runtime, trades, count);
-        double seconds = Rounds.secondsSince(began);
-        bench.say(
-                "  %.1f s; a file took %s", seconds, runtime.cpu().since(before).each(count));
+        double seconds = bench.profile(
+                runtime,
+                "a file",
+                count,
+                () -> Rounds.seconds(() -> {
+                    runtime.bucket(runtime.store().rawBucket()).put(objects);
+                    awaitLoaded(runtime, trades, count);
+                }));
         checkAndDrop(runtime, trades, count);
         return count / seconds;
     }

@@ -6,7 +6,6 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One run of {@code ./sluice bench}, as its cases see it: the size, the runtimes, and where results go. */
@@ -50,7 +49,7 @@ public final class BenchRun implements AutoCloseable {
     /** The runtime that cases share. A case keeps to an organisation of its own, leaves it idle, and does not close it. */
     public BenchRuntime runtime() throws IOException, InterruptedException {
         if (shared == null) {
-            shared = newRuntime(Map.of());
+            shared = newRuntime();
         }
         return shared;
     }
@@ -63,18 +62,13 @@ public final class BenchRun implements AutoCloseable {
         }
     }
 
-    /**
-     * A runtime for one case, which closes it.
-     *
-     * @param variables settings, as {@code SLUICE_...} variables
-     */
-    public BenchRuntime newRuntime(Map<String, String> variables, String... ownJvmOptions)
-            throws IOException, InterruptedException {
+    /** A runtime for one case, which closes it. */
+    public BenchRuntime newRuntime(String... ownJvmOptions) throws IOException, InterruptedException {
         List<String> options = new ArrayList<>(plainJvmOptions());
         options.addAll(ChildJvm.runtimeOptions());
         options.addAll(jvmOptions);
         options.addAll(List.of(ownJvmOptions));
-        return BenchRuntime.start(options, variables);
+        return BenchRuntime.start(options);
     }
 
     /** Waits until the runtime has finished the work of the last measurement, or for ten seconds at most. */
@@ -86,6 +80,14 @@ public final class BenchRun implements AutoCloseable {
                 return;
             }
         }
+    }
+
+    /** Runs work that returns its seconds, and says how much CPU time each of its {@code count} items took. */
+    public double profile(BenchRuntime runtime, String item, long count, Rounds.Side work) throws Exception {
+        CpuTimes before = runtime.cpu();
+        double seconds = work.measure();
+        say("  %.1f s; %s took %s", seconds, item, runtime.cpu().since(before).each(count));
+        return seconds;
     }
 
     public void report(Result result) {

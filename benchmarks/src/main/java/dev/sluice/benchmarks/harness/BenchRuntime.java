@@ -17,6 +17,7 @@ import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.secret.Secrets;
 import dev.sluice.runtime.platform.service.OrphanedServices;
 import dev.sluice.runtime.platform.startup.Credentials;
+import dev.sluice.runtime.platform.store.ObjectStore;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -38,6 +39,7 @@ public final class BenchRuntime implements AutoCloseable {
     private final Credentials credentials;
     private final SluiceClient api;
     private final MongoClient mongo;
+    private final ObjectStore store;
     private final Thread onInterrupt = new Thread(this::end);
     private volatile Process process;
 
@@ -49,15 +51,15 @@ public final class BenchRuntime implements AutoCloseable {
         this.credentials = Credentials.of(Home.of(environment)).orElseThrow();
         this.api = new SluiceClient(URI.create(credentials.url()), credentials.adminToken());
         this.mongo = MongoClients.create(credentials.mongoUri());
+        this.store = new ObjectStore(credentials.s3());
         Runtime.getRuntime().addShutdownHook(onInterrupt);
     }
 
     /** Returns when the runtime is ready. */
-    public static BenchRuntime start(List<String> jvmOptions, Map<String, String> variables)
-            throws IOException, InterruptedException {
+    public static BenchRuntime start(List<String> jvmOptions) throws IOException, InterruptedException {
         Path folder = Files.createTempDirectory("sluice-bench-");
         Map<String, String> environment = environmentFor(folder);
-        environment.putAll(variables);
+
         Path output = folder.resolve("serve.out");
         ProcessBuilder serve = ChildJvm.running(Main.class, jvmOptions, "serve")
                 .redirectErrorStream(true)
@@ -104,6 +106,14 @@ public final class BenchRuntime implements AutoCloseable {
 
     public Credentials credentials() {
         return credentials;
+    }
+
+    public ObjectStore store() {
+        return store;
+    }
+
+    public BucketClient bucket(String name) {
+        return new BucketClient(store.client(), name);
     }
 
     public Home home() {
@@ -160,6 +170,7 @@ public final class BenchRuntime implements AutoCloseable {
         Runtime.getRuntime().removeShutdownHook(onInterrupt);
         api.close();
         mongo.close();
+        store.close();
         end();
     }
 

@@ -24,19 +24,10 @@ public record CpuTimes(Map<String, Double> seconds) {
         return seconds.values().stream().mapToDouble(Double::doubleValue).sum();
     }
 
-    /** Such as {@code runtime 41.0 µs, mongodb 22.5 µs}. */
+    /** The time for each record, such as {@code runtime 41.0 µs, mongodb 22.5 µs}. */
     public String each(long records) {
-        return words(1e6 / records, "µs");
-    }
-
-    @Override
-    public String toString() {
-        return words(1, "s");
-    }
-
-    private String words(double scale, String unit) {
         return seconds.entrySet().stream()
-                .map(used -> String.format(Locale.ROOT, "%s %,.1f %s", used.getKey(), used.getValue() * scale, unit))
+                .map(used -> String.format(Locale.ROOT, "%s %,.1f µs", used.getKey(), used.getValue() * 1e6 / records))
                 .collect(Collectors.joining(", "));
     }
 }

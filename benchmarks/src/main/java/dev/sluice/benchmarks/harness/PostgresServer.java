@@ -1,10 +1,9 @@
 package dev.sluice.benchmarks.harness;
 
 import dev.sluice.runtime.platform.home.PrivateFiles;
+import dev.sluice.runtime.platform.service.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -22,13 +21,11 @@ public final class PostgresServer implements AutoCloseable {
     private final Path folder = Files.createTempDirectory("sluice-bench-postgres-");
     private final String data = "--pgdata=" + folder.resolve("data");
     private final String password = UUID.randomUUID().toString();
-    private final int port;
+    private final int port = Ports.anyFree(Ports.LOOPBACK, _ -> false);
     private final Thread onInterrupt = new Thread(this::end);
 
     public PostgresServer() throws IOException, InterruptedException {
-        try (var free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
         Files.writeString(folder.resolve("password"), password);
         asServer(

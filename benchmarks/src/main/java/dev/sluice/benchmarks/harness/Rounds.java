@@ -1,6 +1,8 @@
 package dev.sluice.benchmarks.harness;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
 
 /** Repeats measurements: some to warm up, which are thrown away, and then those whose median counts. */
 public record Rounds(int warmUp, int measured) {
@@ -8,6 +10,12 @@ public record Rounds(int warmUp, int measured) {
     @FunctionalInterface
     public interface Side {
         double measure() throws Exception;
+    }
+
+    /** Work whose time is measured. */
+    @FunctionalInterface
+    public interface Work {
+        void run() throws Exception;
     }
 
     public record Medians(double sluice, double peer) {}
@@ -35,6 +43,16 @@ public record Rounds(int warmUp, int measured) {
         double[] sorted = samples.clone();
         Arrays.sort(sorted);
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    }
+
+    public static <T> double medianOf(List<T> rounds, ToDoubleFunction<T> figure) {
+        return medianOf(rounds.stream().mapToDouble(figure).toArray());
+    }
+
+    public static double seconds(Work work) throws Exception {
+        long began = System.nanoTime();
+        work.run();
+        return secondsSince(began);
     }
 
     /** {@code began} is a reading of {@link System#nanoTime}. */

@@ -23,8 +23,7 @@ class FaultInjectionTest {
 
     @Test
     void aRoundOfFaultsLosesAndDoublesNothingAndTheReconcilerWouldHaveNoticed() throws Exception {
-        try (BenchRuntime runtime =
-                        BenchRuntime.start(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"), Map.of());
+        try (BenchRuntime runtime = BenchRuntime.start(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
                 var injection = new FaultInjectionRun(runtime, FaultInjectionTest::say)) {
             try {
                 injection.run(SEED, Fault.ROUND);

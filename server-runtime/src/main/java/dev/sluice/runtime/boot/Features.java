@@ -47,7 +47,7 @@ final class Features {
         var status = new RuntimeStatus(
                 platform.settings(),
                 platform.temporal(),
-                platform::services,
+                platform.services(),
                 catalog.watcher().warning());
         status.startNotices().forEach(notices);
         status.addTo(served, platform.plan().listeners().url(), requestStop);
@@ -119,7 +119,9 @@ final class Features {
                 served,
                 users.gate(
                         new UserAccess.SignInPolicy(
-                                new BearerToken("adminToken", platform.adminToken()),
+                                new BearerToken(
+                                        "adminToken",
+                                        platform.plan().credentials().adminToken()),
                                 platform.settings().server().allowPlainHttp()),
                         failures.access()::narrow),
                 monitor.metrics()::scrape);

@@ -54,6 +54,8 @@ record FilesWiring(PendingWork pendingWork, BucketSource drop, UploadSource uplo
 
     /** For every role, as a managed MinIO notifies the process that started it. */
     void addWebhookTo(Routes routes, Platform platform) {
-        drop.addWebhookTo(routes, new BearerToken("webhookToken", platform.webhookToken()));
+        drop.addWebhookTo(
+                routes,
+                new BearerToken("webhookToken", platform.plan().credentials().webhookToken()));
     }
 }

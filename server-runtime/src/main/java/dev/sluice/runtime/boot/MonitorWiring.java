@@ -18,6 +18,6 @@ record MonitorWiring(PrometheusMetrics metrics, AlertService alerts) {
         var alerts = new AlertService(platform.mongo().database(), sources, catalog.connectors(), targets);
         alerts.addTo(routes);
         new OverviewRoutes(sources, catalog.cache(), alerts::ongoing).addTo(routes);
-        return new MonitorWiring(new PrometheusMetrics(sources, catalog.cache(), platform::services), alerts);
+        return new MonitorWiring(new PrometheusMetrics(sources, catalog.cache(), platform.services()), alerts);
     }
 }

@@ -26,16 +26,4 @@ record Platform(
         Temporal temporal,
         FileQueue fileQueue,
         HealthMonitor health,
-        Supplier<List<RuntimeApi.Service>> serviceStates) {
-    String adminToken() {
-        return plan.credentials().adminToken();
-    }
-
-    String webhookToken() {
-        return plan.credentials().webhookToken();
-    }
-
-    List<RuntimeApi.Service> services() {
-        return serviceStates.get();
-    }
-}
+        Supplier<List<RuntimeApi.Service>> services) {}

@@ -76,7 +76,8 @@ public final class RuntimeServer implements AutoCloseable {
         lock.announce(plan.listeners().localUrl());
         open(() -> lock.announce(null));
         LOG.info("Sluice is ready at {}", plan.listeners().url());
-        return new RuntimeAddress(URI.create(plan.listeners().localUrl()), platform.adminToken());
+        return new RuntimeAddress(
+                URI.create(plan.listeners().localUrl()), plan.credentials().adminToken());
     }
 
     /** Logs the stack trace, if the start got far enough to open the log. */

@@ -84,7 +84,7 @@ class CommandLineTest {
     }
 
     @Test
-    void statusAndStopAreContentWithAHomeThatDoesNotExist() {
+    void statusAndStopSucceedWhenTheHomeDoesNotExist() {
         assertThat(List.of(run("status"), run("stop"))).allSatisfy(cli -> {
             assertThat(cli.exitCode()).isZero();
             assertThat(cli.out() + cli.err()).contains("not running");
@@ -96,14 +96,14 @@ class CommandLineTest {
     void theDoctorSaysHowToMendEachFault() {
         Cli withoutPrograms = run("doctor --json --port 0");
         PrivateFiles.write(Home.of(environment).settingsFile(), "sever: {port: 1}");
-        Cli withSlip = run("doctor");
+        Cli withTypo = run("doctor");
 
         assertThat(withoutPrograms.exitCode()).isEqualTo(1);
         assertThat(withoutPrograms.jsonLines())
                 .filteredOn(line -> line.get("check").asText().equals("program"))
                 .hasSize(3)
                 .allMatch(line -> line.get("message").asText().contains("install micromamba"));
-        assertThat(withSlip.out()).containsPattern("settings +FAULT +sever.port .* Did you mean server.port");
+        assertThat(withTypo.out()).containsPattern("settings +FAULT +sever.port .* Did you mean server.port");
     }
 
     @ParameterizedTest
@@ -125,7 +125,7 @@ class CommandLineTest {
     }
 
     @Test
-    void aTableIsAlignedAndCannotSteerTheTerminal() {
+    void aTableIsAlignedAndHoldsNoControlCharacters() {
         assertThat(TextTable.lines(
                         List.of("FILE", "READ", "NOTE"),
                         List.of(List.of("東京.csv", 1_234_567L, "a\033[2J\nb"), Arrays.asList("a", 5, null))))

@@ -1,21 +1,14 @@
 package dev.sluice.domain.engine;
 
-import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.Locale;
+import dev.sluice.domain.json.LowerCaseCode;
 
-/** Where on its way a record failed. */
-public enum Stage {
+/** Where on its way a record failed. Failure logs and their activity names hold the code. */
+public enum Stage implements LowerCaseCode {
     READ,
     REPAIR,
     PREPARE,
     SCHEMA,
     BRANCH,
     TRANSFORM,
-    DELIVER;
-
-    /** As failure logs and their activity names have it. */
-    @JsonValue
-    public String code() {
-        return name().toLowerCase(Locale.ROOT);
-    }
+    DELIVER
 }

@@ -1,11 +1,10 @@
 package dev.sluice.domain.engine;
 
-import com.fasterxml.jackson.annotation.JsonValue;
+import dev.sluice.domain.json.LowerCaseCode;
 import java.util.List;
-import java.util.Locale;
 
 /** How a record counts: failed if any path failed, else delivered if any reached a target, else filtered. */
-public enum Verdict {
+public enum Verdict implements LowerCaseCode {
     DELIVERED,
     FILTERED,
     FAILED;
@@ -21,10 +20,5 @@ public enum Verdict {
             }
         }
         return verdict;
-    }
-
-    @JsonValue
-    public String code() {
-        return name().toLowerCase(Locale.ROOT);
     }
 }

@@ -8,6 +8,9 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -20,7 +23,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.io.function.Uncheck;
 
 /** The one JSON configuration. Numbers keep every digit, and nesting is bounded. */
 public final class Json {
@@ -35,6 +39,16 @@ public final class Json {
                     .maxNestingDepth(MAX_DOCUMENT_DEPTH)
                     .build())
             .build()));
+
+    private static final DefaultIndenter INDENT = new DefaultIndenter("  ", "\n");
+
+    /** Lays JSON out as editors do: one value a line, and no space before a colon. Jackson copies it for each use. */
+    private static final DefaultPrettyPrinter PRETTY = new DefaultPrettyPrinter(Separators.createDefaultInstance()
+                    .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                    .withObjectEmptySeparator("")
+                    .withArrayEmptySeparator(""))
+            .withObjectIndenter(INDENT)
+            .withArrayIndenter(INDENT);
 
     private Json() {}
 
@@ -66,12 +80,12 @@ public final class Json {
 
     /** Reads JSON that Sluice wrote itself, so a fault in it is a defect and not bad input. */
     public static <T> T read(String text, Class<T> type) {
-        return unchecked(() -> MAPPER.readValue(text, type));
+        return Uncheck.get(() -> MAPPER.readValue(text, type));
     }
 
     /** Reads JSON that Sluice wrote itself, so a fault in it is a defect and not bad input. */
     public static <T> T read(byte[] bytes, Class<T> type) {
-        return unchecked(() -> MAPPER.readValue(bytes, type));
+        return Uncheck.get(() -> MAPPER.readValue(bytes, type));
     }
 
     public static JsonNode tree(Object value) {
@@ -79,16 +93,16 @@ public final class Json {
     }
 
     public static String text(Object value) {
-        return unchecked(() -> MAPPER.writeValueAsString(value));
+        return Uncheck.get(() -> MAPPER.writeValueAsString(value));
     }
 
     public static byte[] bytes(Object value) {
-        return unchecked(() -> MAPPER.writeValueAsBytes(value));
+        return Uncheck.get(() -> MAPPER.writeValueAsBytes(value));
     }
 
     /** Indented by two spaces, for people. */
     public static String pretty(Object value) {
-        return unchecked(() -> MAPPER.writer(new IndentingPrinter()).writeValueAsString(value));
+        return Uncheck.get(() -> MAPPER.writer(PRETTY).writeValueAsString(value));
     }
 
     /** How many objects and arrays lie inside one another. A plain value has depth 0. */
@@ -120,7 +134,7 @@ public final class Json {
                 .replaceFirst("(?s)\\s*(: enable `|\\(not recognized as one since|\\(for \\w+ starting at).*", "");
     }
 
-    private static JsonNode single(IoSupplier<JsonParser> source, ObjectMapper mapper) throws MalformedJsonException {
+    private static JsonNode single(IOSupplier<JsonParser> source, ObjectMapper mapper) throws MalformedJsonException {
         try (JsonParser parser = source.get()) {
             JsonNode value = mapper.readTree(parser);
             if (value == null || value.isMissingNode()) {
@@ -150,17 +164,5 @@ public final class Json {
                         JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
                 .addModule(new JavaTimeModule())
                 .build();
-    }
-
-    private static <T> T unchecked(IoSupplier<T> action) {
-        try {
-            return action.get();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private interface IoSupplier<T> {
-        T get() throws IOException;
     }
 }

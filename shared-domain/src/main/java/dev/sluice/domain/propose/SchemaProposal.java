@@ -8,7 +8,6 @@ import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.schema.FieldType;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +47,7 @@ public record SchemaProposal(List<ProposedField> fields, List<String> keyFields,
             if (field.type() != null) {
                 ObjectNode entry = schema.addObject()
                         .put("name", field.name())
-                        .put("type", field.type().name().toLowerCase(Locale.ROOT));
+                        .put("type", field.type().code());
                 if (keyFields.contains(field.name())) {
                     entry.put("required", true);
                 }

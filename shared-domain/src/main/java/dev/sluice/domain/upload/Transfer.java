@@ -4,6 +4,7 @@ import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.domain.raw.RawName;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -28,12 +29,21 @@ public record Transfer(
         FileOptions options,
         List<String> awaits) {
 
-    /** Either a local file as it was when the plan was made, or the text of a metadata file that the plan wrote. */
+    /** Either a local file as it was when the plan was made, or a text that fits in one part of an upload. */
     public record Content(
             @Nullable String file,
             long size,
             long modifiedMillis,
-            @Nullable String text) {}
+            @Nullable String text) {
+        public static Content ofText(String text) {
+            return new Content(null, text.getBytes(StandardCharsets.UTF_8).length, 0, text);
+        }
+    }
+
+    /** A short text with no token and no options. */
+    public static Transfer ofText(String id, PipelineRef pipeline, String path, String text) {
+        return new Transfer(id, path, pipeline, path, Content.ofText(text), null, FileOptions.DETECT, List.of());
+    }
 
     public String key() {
         return RawKeys.folderOf(pipeline.project()) + path;
@@ -43,7 +53,7 @@ public record Transfer(
         return content.size();
     }
 
-    /** Empty for a metadata file that the plan wrote. */
+    /** Empty for a text, such as a metadata file that the plan wrote. */
     public Optional<Path> localFile() {
         return Optional.ofNullable(content.file()).map(Path::of);
     }

@@ -10,7 +10,6 @@ import dev.sluice.domain.raw.RawNameConvention;
 import dev.sluice.domain.upload.LocalFileSelection.SelectedFile;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -173,8 +172,8 @@ final class UploadPlanner {
 
     private void addGeneratedMetadata(String stem, String json, List<String> awaits) {
         String path = stem + RawNameConvention.METADATA_SUFFIX;
-        var content = new Transfer.Content(null, json.getBytes(StandardCharsets.UTF_8).length, 0, json);
-        add(metadataTransfers, RawKeys.fileName(path), choices.pipeline(), path, content, awaits);
+
+        add(metadataTransfers, RawKeys.fileName(path), choices.pipeline(), path, Transfer.Content.ofText(json), awaits);
     }
 
     private boolean addData(SelectedFile selected, PipelineRef pipeline, String path) {

@@ -46,7 +46,7 @@ class SchemaProposalTest {
     }
 
     @Test
-    void aKeyIsAnIdOrANameWithItsDateAndNeverAChance() {
+    void aKeyIsAnIdOrANameWithADateAndNeverAFieldThatIsUniqueByChance() {
         assertThat(propose("orderId;total", "1;5", "2;5").keyFields()).containsExactly("orderId");
         assertThat(propose("symbol;day;close", "A;2026-03-15;1", "B;2026-03-15;2")
                         .keyFields())

@@ -23,12 +23,12 @@ import dev.sluice.runtime.catalog.tenant.Tenant;
 import dev.sluice.runtime.catalog.tenant.Tenants;
 import dev.sluice.runtime.platform.cache.CatalogCache;
 import dev.sluice.runtime.platform.schedule.Scheduler;
+import dev.sluice.runtime.platform.secret.Secrets;
 import dev.sluice.runtime.platform.web.RequestSubject;
 import dev.sluice.runtime.platform.web.Routes;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -59,7 +59,6 @@ public final class ApiKeys implements AutoCloseable {
     private final CatalogWrites writes;
     private final CatalogCache cache;
     private final ApiKeyUsage uses;
-    private final SecureRandom random = new SecureRandom();
 
     public ApiKeys(MongoDatabase database, Tenants tenants, CatalogWrites writes, CatalogCache cache) {
         this.keys = database.getCollection("apiKeys");
@@ -132,8 +131,8 @@ public final class ApiKeys implements AutoCloseable {
 
     /** All inside the write, so that no key is made under a secret that is just being replaced. */
     private CreatedKey create(KeyApi.NewKey request) {
-        String id = randomHex(ID_BYTES);
-        String key = KeyApi.key(id, randomHex(SECRET_BYTES));
+        String id = Secrets.randomHex(ID_BYTES);
+        String key = KeyApi.key(id, Secrets.randomHex(SECRET_BYTES));
         return writes.write(session -> {
             Project project = tenants.require(request.project());
             Document stored = new Document("_id", id)
@@ -214,11 +213,5 @@ public final class ApiKeys implements AutoCloseable {
                 throw new IllegalStateException("Every JDK has " + DIGEST, e);
             }
         });
-    }
-
-    private String randomHex(int length) {
-        var bytes = new byte[length];
-        random.nextBytes(bytes);
-        return HexFormat.of().formatHex(bytes);
     }
 }

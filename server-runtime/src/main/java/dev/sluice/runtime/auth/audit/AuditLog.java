@@ -83,7 +83,7 @@ public final class AuditLog {
 
     /** Adds an entry, runs the work, and then stores its outcome in the entry. */
     public <T> T runAudited(String action, RequestSubject subject, Object request, Supplier<T> work) {
-        StoredEntry entry = add(Caller.current().name(), action, subject, Outcome.BEGUN, request);
+        StoredEntry entry = append(Caller.current().name(), action, subject, Outcome.BEGUN, request);
         T reply;
         try {
             reply = work.get();
@@ -107,12 +107,8 @@ public final class AuditLog {
         return reply;
     }
 
-    /** Adds the entry of a request that has already ended. */
-    public void append(String user, String action, RequestSubject subject, Outcome outcome, Object request) {
-        add(user, action, subject, outcome, request);
-    }
-
-    private StoredEntry add(String user, String action, RequestSubject subject, Outcome outcome, Object request) {
+    /** Adds an entry with the outcome that is known so far. */
+    public StoredEntry append(String user, String action, RequestSubject subject, Outcome outcome, Object request) {
         var entry = new StoredEntry(
                 new ObjectId().toHexString(),
                 Instant.now(),

@@ -12,12 +12,11 @@ import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.Updates;
 import dev.sluice.domain.model.name.Digests;
-import java.security.SecureRandom;
+import dev.sluice.runtime.platform.secret.Secrets;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -37,7 +36,6 @@ public final class UserTokenStore {
     private static final String STAMP = "stamp";
 
     private final MongoCollection<StoredToken> tokens;
-    private final SecureRandom random = new SecureRandom();
 
     /** These names are a stored format. {@code stamp} is that of the password that the token was given for. */
     public record StoredToken(
@@ -64,10 +62,10 @@ public final class UserTokenStore {
     }
 
     IssuedToken issue(Account account, @Nullable String label, Duration life) {
-        String token = PREFIX + hex(SECRET_BYTES);
+        String token = PREFIX + Secrets.randomHex(SECRET_BYTES);
         Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         var stored = new StoredToken(
-                hex(ID_BYTES),
+                Secrets.randomHex(ID_BYTES),
                 Digests.sha256(token),
                 account.name(),
                 account.password().stamp(),
@@ -118,11 +116,5 @@ public final class UserTokenStore {
         return tokens.find(and(filter, Filters.gt(EXPIRES_AT, Instant.now())))
                 .sort(Sorts.descending("createdAt"))
                 .into(new ArrayList<>());
-    }
-
-    private String hex(int length) {
-        var bytes = new byte[length];
-        random.nextBytes(bytes);
-        return HexFormat.of().formatHex(bytes);
     }
 }

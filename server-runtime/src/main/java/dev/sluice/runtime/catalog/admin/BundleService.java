@@ -31,31 +31,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Applies and exports bundles. */
-public final class BundleService {
-    private final CatalogWrites writes;
-    private final Tenants tenants;
-    private final ConnectorStore connectors;
-    private final Pipelines pipelines;
-    private final PipelinePublisher publisher;
-    private final TaskQueues queues;
-    private final ConnectorRestrictions.Hosts hosts;
-
-    public BundleService(
-            CatalogWrites writes,
-            Tenants tenants,
-            ConnectorStore connectors,
-            Pipelines pipelines,
-            PipelinePublisher publisher,
-            TaskQueues queues,
-            ConnectorRestrictions.Hosts hosts) {
-        this.writes = writes;
-        this.tenants = tenants;
-        this.connectors = connectors;
-        this.pipelines = pipelines;
-        this.publisher = publisher;
-        this.queues = queues;
-        this.hosts = hosts;
-    }
+public record BundleService(
+        CatalogWrites writes,
+        Tenants tenants,
+        ConnectorStore connectors,
+        Pipelines pipelines,
+        PipelinePublisher publisher,
+        TaskQueues queues,
+        ConnectorRestrictions.Hosts hosts) {
 
     /** What the bundle does not name stays as it is. */
     Applied apply(JsonNode document) {

@@ -6,7 +6,6 @@ import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.BundleBody;
 import dev.sluice.domain.api.CatalogApi.NewState;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
-import dev.sluice.domain.api.CatalogApi.PipelineSummary;
 import dev.sluice.domain.api.Role;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.model.pipeline.Bundle;
@@ -26,18 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The catalog in the admin API. */
-public final class CatalogRoutes {
-    private final Tenants tenants;
-    private final ConnectorStore connectors;
-    private final PipelineStore store;
-    private final Pipelines pipelines;
-
-    public CatalogRoutes(Tenants tenants, ConnectorStore connectors, PipelineStore store, Pipelines pipelines) {
-        this.tenants = tenants;
-        this.connectors = connectors;
-        this.store = store;
-        this.pipelines = pipelines;
-    }
+public record CatalogRoutes(Tenants tenants, ConnectorStore connectors, PipelineStore store, Pipelines pipelines) {
 
     public void addTo(Routes routes, PipelinePublisher publisher, BundleService bundles) {
         routes.serve(CatalogApi.CATALOG, _ -> catalog());
@@ -66,7 +54,7 @@ public final class CatalogRoutes {
         PipelineStore.Version version = store.version(live.id(), live.version())
                 .orElseThrow(() -> ApiException.notFound(live.ref() + " has just been deleted."));
         return new PipelineDetail(
-                summary(live),
+                live.summary(),
                 version.definition(),
                 connectors.types(live.ids().projectId()),
                 live.taskQueue(),
@@ -98,15 +86,7 @@ public final class CatalogRoutes {
                 project.project().name(),
                 project.project().processorId(),
                 connectors.types(project.id()),
-                pipelines.inProject(project).stream()
-                        .map(CatalogRoutes::summary)
-                        .toList());
-    }
-
-    private static PipelineSummary summary(LivePipeline live) {
-        Pipeline pipeline = live.pipeline();
-        return new PipelineSummary(
-                live.id(), live.ref(), pipeline.name(), live.version(), pipeline.active(), pipeline.paused());
+                pipelines.inProject(project).stream().map(LivePipeline::summary).toList());
     }
 
     private static String noteOn(NewState state) {

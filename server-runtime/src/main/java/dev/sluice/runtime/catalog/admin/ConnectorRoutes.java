@@ -33,31 +33,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Connectors one by one. Saving one is applying a bundle that holds only it, so the same rules hold. */
-public final class ConnectorRoutes {
-    private final CatalogWrites writes;
-    private final Tenants tenants;
-    private final ConnectorStore connectors;
-    private final Pipelines pipelines;
-    private final BundleService bundles;
+public record ConnectorRoutes(
+        CatalogWrites writes, Tenants tenants, ConnectorStore connectors, Pipelines pipelines, BundleService bundles) {
 
     /** Tries a connector for real, and delivers nothing. It may block for as long as the connector's timeouts allow. */
     @FunctionalInterface
     public interface Tester {
         List<Finding> test(ProjectRef project, String name, Connector connector, List<Target> targets)
                 throws InterruptedException;
-    }
-
-    public ConnectorRoutes(
-            CatalogWrites writes,
-            Tenants tenants,
-            ConnectorStore connectors,
-            Pipelines pipelines,
-            BundleService bundles) {
-        this.writes = writes;
-        this.tenants = tenants;
-        this.connectors = connectors;
-        this.pipelines = pipelines;
-        this.bundles = bundles;
     }
 
     public void addTo(Routes routes, Tester tester) {

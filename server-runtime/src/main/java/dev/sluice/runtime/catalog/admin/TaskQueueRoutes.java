@@ -19,10 +19,7 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** Shows which task queue each level's work goes to, and asks Temporal who works on it. */
-public final class TaskQueueRoutes {
-    private final Tenants tenants;
-    private final Pipelines pipelines;
-    private final Temporal temporal;
+public record TaskQueueRoutes(Tenants tenants, Pipelines pipelines, Temporal temporal) {
 
     /** An organisation, a project or a pipeline, with the queue that results for it. */
     private record Level(
@@ -36,12 +33,6 @@ public final class TaskQueueRoutes {
         Level below(String innerPath, String innerName, @Nullable String own) {
             return new Level(innerPath, innerName, own, own == null ? queue : own, own == null ? setAt : innerPath);
         }
-    }
-
-    public TaskQueueRoutes(Tenants tenants, Pipelines pipelines, Temporal temporal) {
-        this.tenants = tenants;
-        this.pipelines = pipelines;
-        this.temporal = temporal;
     }
 
     public void addTo(Routes routes) {

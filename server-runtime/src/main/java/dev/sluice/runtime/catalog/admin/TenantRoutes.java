@@ -24,23 +24,9 @@ import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** Creates and edits organisations and projects one at a time, as a person does and a bundle does not. */
-public final class TenantRoutes {
+public record TenantRoutes(
+        CatalogWrites writes, Tenants tenants, Pipelines pipelines, PipelineCodeOwners codes, TaskQueues queues) {
     private static final int LONGEST_NAME = 100;
-
-    private final CatalogWrites writes;
-    private final Tenants tenants;
-    private final Pipelines pipelines;
-    private final PipelineCodeOwners codes;
-    private final TaskQueues queues;
-
-    public TenantRoutes(
-            CatalogWrites writes, Tenants tenants, Pipelines pipelines, PipelineCodeOwners codes, TaskQueues queues) {
-        this.writes = writes;
-        this.tenants = tenants;
-        this.pipelines = pipelines;
-        this.codes = codes;
-        this.queues = queues;
-    }
 
     public void addTo(Routes routes, CatalogRoutes catalog, PipelinePublisher publisher) {
         routes.serve(TenantApi.CREATE_ORGANISATION, request -> catalog.describe(create(request)));

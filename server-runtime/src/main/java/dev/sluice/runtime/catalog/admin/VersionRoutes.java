@@ -16,18 +16,8 @@ import java.util.List;
 import java.util.Objects;
 
 /** Shows a pipeline's history, and goes back in it. */
-public final class VersionRoutes {
+public record VersionRoutes(PipelineStore store, Pipelines pipelines, PipelinePublisher publisher) {
     private static final int DEFAULT_PAGE = 50;
-
-    private final PipelineStore store;
-    private final Pipelines pipelines;
-    private final PipelinePublisher publisher;
-
-    public VersionRoutes(PipelineStore store, Pipelines pipelines, PipelinePublisher publisher) {
-        this.store = store;
-        this.pipelines = pipelines;
-        this.publisher = publisher;
-    }
 
     public void addTo(Routes routes, CatalogRoutes catalog) {
         routes.serve(VersionApi.LIST, this::list);

@@ -36,38 +36,18 @@ import org.slf4j.LoggerFactory;
  * Reports what a deletion would lose, and deletes if the caller has accepted that much. A deletion closes its pipelines,
  * waits until their intake and their deliveries have stopped, and then counts and deletes in one catalog write.
  */
-public final class DeletionService {
+public record DeletionService(
+        CatalogWrites writes,
+        Tenants tenants,
+        PipelineStore store,
+        Pipelines pipelines,
+        PipelineClosures closures,
+        ConnectorStore connectors,
+        ApiKeys keys,
+        DeletionCleanup cleanup) {
     private static final Logger LOG = LoggerFactory.getLogger(DeletionService.class);
     /** A run whose worker has died stays running, and must not make its pipeline impossible to delete. */
     private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(30);
-
-    private final CatalogWrites writes;
-    private final Tenants tenants;
-    private final PipelineStore store;
-    private final Pipelines pipelines;
-    private final PipelineClosures closures;
-    private final ConnectorStore connectors;
-    private final ApiKeys keys;
-    private final DeletionCleanup cleanup;
-
-    public DeletionService(
-            CatalogWrites writes,
-            Tenants tenants,
-            PipelineStore store,
-            Pipelines pipelines,
-            PipelineClosures closures,
-            ConnectorStore connectors,
-            ApiKeys keys,
-            DeletionCleanup cleanup) {
-        this.writes = writes;
-        this.tenants = tenants;
-        this.store = store;
-        this.pipelines = pipelines;
-        this.closures = closures;
-        this.connectors = connectors;
-        this.keys = keys;
-        this.cleanup = cleanup;
-    }
 
     public void addTo(Routes routes) {
         routes.serve(DeletionApi.PIPELINE_IMPACT, request -> impact(scopeOf(request.pipeline())));

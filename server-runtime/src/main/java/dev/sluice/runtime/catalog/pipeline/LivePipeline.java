@@ -1,5 +1,6 @@
 package dev.sluice.runtime.catalog.pipeline;
 
+import dev.sluice.domain.api.CatalogApi.PipelineSummary;
 import dev.sluice.domain.model.name.PipelineIds;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.pipeline.Pipeline;
@@ -19,6 +20,10 @@ public record LivePipeline(
 
     public String id() {
         return ids.pipelineId();
+    }
+
+    public PipelineSummary summary() {
+        return new PipelineSummary(id(), ref, pipeline.name(), version, pipeline.active(), pipeline.paused());
     }
 
     /** The organisation's code. */

@@ -31,28 +31,13 @@ import org.jspecify.annotations.Nullable;
  * Creates pipelines and gives them new versions. A definition that equals the current one makes no version.
  * The author of each is the current {@link Caller}.
  */
-public final class PipelinePublisher {
-    private final CatalogWrites writes;
-    private final Tenants tenants;
-    private final ConnectorStore connectors;
-    private final PipelineStore store;
-    private final Pipelines pipelines;
-    private final TaskQueues queues;
-
-    public PipelinePublisher(
-            CatalogWrites writes,
-            Tenants tenants,
-            ConnectorStore connectors,
-            PipelineStore store,
-            Pipelines pipelines,
-            TaskQueues queues) {
-        this.writes = writes;
-        this.tenants = tenants;
-        this.connectors = connectors;
-        this.store = store;
-        this.pipelines = pipelines;
-        this.queues = queues;
-    }
+public record PipelinePublisher(
+        CatalogWrites writes,
+        Tenants tenants,
+        ConnectorStore connectors,
+        PipelineStore store,
+        Pipelines pipelines,
+        TaskQueues queues) {
 
     /** Refuses with a conflict if {@code baseVersion} is no longer the current one. */
     public LivePipeline save(PipelineRef ref, int baseVersion, JsonNode definition, @Nullable String note) {

@@ -17,8 +17,8 @@ import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.model.pipeline.Bundle;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.runtime.platform.cache.CatalogCache;
+import dev.sluice.runtime.platform.secret.Secrets;
 import dev.sluice.runtime.platform.secret.Vault;
-import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Date;
@@ -44,7 +44,6 @@ public final class Tenants {
     private final Vault vault;
     private final DeletedTenants deleted;
     private final List<BiConsumer<ClientSession, Tenant>> dependants = new CopyOnWriteArrayList<>();
-    private final SecureRandom random = new SecureRandom();
 
     public Tenants(MongoDatabase database, CatalogCache cache, Vault vault, DeletedTenants deleted) {
         this.organisations = database.getCollection("organisations");
@@ -215,9 +214,7 @@ public final class Tenants {
     }
 
     private String newSecret() {
-        var secret = new byte[SECRET_BYTES];
-        random.nextBytes(secret);
-        return vault.encrypt(HexFormat.of().formatHex(secret));
+        return vault.encrypt(Secrets.randomHex(SECRET_BYTES));
     }
 
     private static Bson named(Tenant organisation, String projectCode) {

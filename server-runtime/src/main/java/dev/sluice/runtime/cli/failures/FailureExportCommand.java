@@ -1,6 +1,7 @@
 package dev.sluice.runtime.cli.failures;
 
 import dev.sluice.domain.api.FailureApi;
+import dev.sluice.domain.json.LowerCaseCode;
 import dev.sluice.runtime.cli.terminal.CommandException;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.cli.terminal.Terminal;
@@ -9,7 +10,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
+import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,9 +32,7 @@ final class FailureExportCommand extends SluiceCommand {
 
     @Override
     protected void run() throws IOException {
-        FailureApi.Format chosen = Stream.of(FailureApi.Format.values())
-                .filter(known -> known.code().equalsIgnoreCase(format))
-                .findFirst()
+        FailureApi.Format chosen = LowerCaseCode.find(FailureApi.Format.class, format.toLowerCase(Locale.ROOT))
                 .orElseThrow(() -> usageError("--format must be jsonl or csv."));
         print(terminal(), new FailureApi.Export(options.selectionWithStatus(), chosen, null));
     }

@@ -15,17 +15,11 @@ import java.time.Duration;
 import java.util.function.Predicate;
 
 /** Follows a replay job and prints its status. */
-final class JobWatcher {
+record JobWatcher(Terminal terminal) {
     private static final Duration POLL = Duration.ofMillis(200);
 
     /** How long the runtime may be unreachable. It allows for a restart, which the job survives. */
     private static final Duration OUTAGE_TIMEOUT = Duration.ofMinutes(2);
-
-    private final Terminal terminal;
-
-    JobWatcher(Terminal terminal) {
-        this.terminal = terminal;
-    }
 
     /** Waits at least until the job knows how many records it has, and returns the exit status. */
     int follow(Job started, boolean toTheEnd, boolean json) throws InterruptedException {

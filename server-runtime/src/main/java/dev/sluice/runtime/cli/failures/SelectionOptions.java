@@ -2,11 +2,12 @@ package dev.sluice.runtime.cli.failures;
 
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
+import dev.sluice.domain.json.LowerCaseCode;
 import dev.sluice.runtime.cli.terminal.TimeConverter;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -75,9 +76,7 @@ class SelectionOptions {
             if (status.equalsIgnoreCase("all")) {
                 return selection();
             }
-            FailureStatus chosen = Stream.of(FailureStatus.values())
-                    .filter(known -> known.code().equalsIgnoreCase(status))
-                    .findFirst()
+            FailureStatus chosen = LowerCaseCode.find(FailureStatus.class, status.toLowerCase(Locale.ROOT))
                     .orElseThrow(() -> new ParameterException(
                             command.commandLine(), "--status must be open, replaying, resolved, archived or all."));
             return selection().withStatuses(chosen);

@@ -2,6 +2,7 @@ package dev.sluice.runtime.cli.server;
 
 import dev.sluice.domain.home.Home;
 import dev.sluice.runtime.cli.terminal.CommandException;
+import dev.sluice.runtime.cli.terminal.ProgressLine;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.ops.backup.Backup;
 import dev.sluice.runtime.ops.backup.BackupManifest;
@@ -39,8 +40,8 @@ public final class BackupCommand extends SluiceCommand {
         HomeFormat.check(home);
         Settings settings = Settings.load(home.settingsFile(), terminal().environment());
         BackupManifest manifest;
-        try (var bar = new CopyProgressBar(terminal())) {
-            manifest = new Backup(home, settings, terminal()::say, bar).writeTo(file, pause);
+        try (var progress = new ProgressLine(terminal())) {
+            manifest = new Backup(home, settings, terminal()::say, progress::showBar).writeTo(file, pause);
         }
         out().printf(Locale.ROOT, "Backed up %s to %s (%,.1f MB)%n", home.root(), file, Files.size(file) / 1e6);
         say("It holds every secret of the home, so guard it.");

@@ -55,7 +55,7 @@ public final class DoctorCommand extends SluiceCommand {
     /** False if the home is unusable, in which case no further check is meaningful. */
     private boolean checkMachine(MachineChecks checks) {
         Home home = terminal().home();
-        findings.add(checks.home());
+        findings.add(checks.homeFolder());
         if (!findings.getLast().ok()) {
             return false;
         }

@@ -1,5 +1,6 @@
 package dev.sluice.runtime.cli.server;
 
+import dev.sluice.runtime.cli.terminal.ProgressLine;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.ops.backup.BackupManifest;
 import dev.sluice.runtime.ops.backup.Restore;
@@ -21,8 +22,8 @@ public final class RestoreCommand extends SluiceCommand {
     @Override
     protected void run() throws IOException {
         BackupManifest manifest;
-        try (var bar = new CopyProgressBar(terminal())) {
-            manifest = new Restore(terminal().home(), bar).from(file);
+        try (var progress = new ProgressLine(terminal())) {
+            manifest = new Restore(terminal().home(), progress::showBar).from(file);
         }
         out().println("Restored the backup of " + manifest.createdAt().truncatedTo(ChronoUnit.SECONDS) + " to "
                 + terminal().home().root());

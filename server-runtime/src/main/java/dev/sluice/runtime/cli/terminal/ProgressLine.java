@@ -8,7 +8,7 @@ public final class ProgressLine implements AutoCloseable {
     private static final int BAR_WIDTH = 20;
 
     private final Terminal terminal;
-    private int drawn;
+    private String drawn = "";
 
     public ProgressLine(Terminal terminal) {
         this.terminal = terminal;
@@ -34,11 +34,15 @@ public final class ProgressLine implements AutoCloseable {
         show(doing + " " + grouped(progress.examined()) + " of " + grouped(progress.total()));
     }
 
+    public void showBar(long done, long total) {
+        show(bar(done, total));
+    }
+
     public void show(String line) {
-        if (terminal.interactive()) {
-            terminal.err().print("\r" + " ".repeat(drawn) + "\r" + line);
+        if (terminal.interactive() && !line.equals(drawn)) {
+            terminal.err().print("\r" + " ".repeat(drawn.length()) + "\r" + line);
             terminal.err().flush();
-            drawn = line.length();
+            drawn = line;
         }
     }
 

@@ -32,17 +32,9 @@ import org.jspecify.annotations.Nullable;
  * Finds every alert condition, from what the other features have stored. Nothing has to announce itself, so a crash
  * cannot lose an alert.
  */
-final class AlertEvaluator {
+record AlertEvaluator(MonitoringSources sources, SilenceBaselines baselines) {
     /** A condition that began longer ago raises no alert. A reindex can bring up such old causes. */
     static final Duration MAX_AGE = Duration.ofDays(7);
-
-    private final MonitoringSources sources;
-    private final SilenceBaselines baselines;
-
-    AlertEvaluator(MonitoringSources sources, SilenceBaselines baselines) {
-        this.sources = sources;
-        this.baselines = baselines;
-    }
 
     /** Several conditions may share a key. */
     List<AlertCondition> evaluate(Instant now) {

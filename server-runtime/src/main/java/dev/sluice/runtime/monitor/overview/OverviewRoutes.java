@@ -1,7 +1,6 @@
 package dev.sluice.runtime.monitor.overview;
 
 import dev.sluice.domain.api.AlertApi;
-import dev.sluice.domain.api.CatalogApi.PipelineSummary;
 import dev.sluice.domain.api.OverviewApi;
 import dev.sluice.domain.api.OverviewApi.Backlog;
 import dev.sluice.domain.api.OverviewApi.CacheUse;
@@ -24,19 +23,9 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Answers the API's questions about traffic and messages. */
-public final class OverviewRoutes {
-    private final MonitoringSources sources;
-    private final CatalogCache cache;
-    private final Supplier<Map<String, List<AlertApi.Kind>>> ongoingAlerts;
-
-    /** {@code ongoingAlerts} are by pipeline id. */
-    public OverviewRoutes(
-            MonitoringSources sources, CatalogCache cache, Supplier<Map<String, List<AlertApi.Kind>>> ongoingAlerts) {
-        this.sources = sources;
-        this.cache = cache;
-        this.ongoingAlerts = ongoingAlerts;
-    }
+/** Answers the API's questions about traffic and messages. {@code ongoingAlerts} are by pipeline id. */
+public record OverviewRoutes(
+        MonitoringSources sources, CatalogCache cache, Supplier<Map<String, List<AlertApi.Kind>>> ongoingAlerts) {
 
     public void addTo(Routes routes) {
         var search = new MessageSearch(sources);
@@ -72,7 +61,7 @@ public final class OverviewRoutes {
                     List<Counts> bars = traffic.getOrDefault(pipeline.id(), List.of());
                     Traffic.Lifetime lifetime = lifetimes.get(pipeline.id());
                     return new PipelineFigures(
-                            summary(pipeline),
+                            pipeline.summary(),
                             bars.stream().reduce(Counts.NONE, Counts::plus),
                             bars,
                             backlogs.getOrDefault(pipeline.id(), Backlog.NONE),
@@ -100,15 +89,5 @@ public final class OverviewRoutes {
                         lifetimes.stream().allMatch(life -> life.lastAt().isBefore(Period.DAY.start(now)))
                                 ? Period.WEEK
                                 : Period.DAY);
-    }
-
-    private static PipelineSummary summary(LivePipeline live) {
-        return new PipelineSummary(
-                live.id(),
-                live.ref(),
-                live.pipeline().name(),
-                live.version(),
-                live.pipeline().active(),
-                live.pipeline().paused());
     }
 }

@@ -116,15 +116,9 @@ public final class PrometheusMetrics {
             Tags tags = Tags.of("pipeline", pipeline.ref().toString());
             Traffic.Lifetime lifetime = lifetimes.get(pipeline.id());
             Counts counts = lifetime == null ? Counts.NONE : lifetime.counts();
-            Map.of(
-                            Verdict.DELIVERED,
-                            counts.delivered(),
-                            Verdict.FILTERED,
-                            counts.filtered(),
-                            Verdict.FAILED,
-                            counts.failed())
-                    .forEach((verdict, records) ->
-                            counter(page, Metric.RECORDS, tags.and("outcome", verdict.code()), records));
+            counter(page, Metric.RECORDS, tags.and("outcome", Verdict.DELIVERED.code()), counts.delivered());
+            counter(page, Metric.RECORDS, tags.and("outcome", Verdict.FILTERED.code()), counts.filtered());
+            counter(page, Metric.RECORDS, tags.and("outcome", Verdict.FAILED.code()), counts.failed());
             Backlog backlog = backlogs.getOrDefault(pipeline.id(), Backlog.NONE);
             Instant since = backlog.since();
             long age =
@@ -137,17 +131,17 @@ public final class PrometheusMetrics {
         }
     }
 
-    private static void counter(MeterRegistry page, Metric figure, Tags tags, long value) {
-        Counter.builder(figure.meter)
-                .description(figure.help)
+    private static void counter(MeterRegistry page, Metric metric, Tags tags, long value) {
+        Counter.builder(metric.meter)
+                .description(metric.help)
                 .tags(tags)
                 .register(page)
                 .increment((double) value);
     }
 
-    private static void gauge(MeterRegistry page, Metric figure, Tags tags, long value) {
-        Gauge.builder(figure.meter, () -> value)
-                .description(figure.help)
+    private static void gauge(MeterRegistry page, Metric metric, Tags tags, long value) {
+        Gauge.builder(metric.meter, () -> value)
+                .description(metric.help)
                 .tags(tags)
                 .register(page);
     }

@@ -20,18 +20,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Copies a snapshot of a home into a file. The file gets its name only when it is complete and on disk. */
-public final class Backup {
-    private final Home home;
-    private final Settings settings;
-    private final Consumer<String> notices;
-    private final CopyProgress progress;
-
-    public Backup(Home home, Settings settings, Consumer<String> notices, CopyProgress progress) {
-        this.home = home;
-        this.settings = settings;
-        this.notices = notices;
-        this.progress = progress;
-    }
+public record Backup(Home home, Settings settings, Consumer<String> notices, CopyProgress progress) {
 
     /** Unless {@code mayPause}, a home whose runtime runs is refused. */
     public BackupManifest writeTo(Path file, boolean mayPause) throws IOException, InterruptedException {

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * Pauses processes with SIGSTOP until it is closed. Their files are then as a crash at that instant would leave them,
  * which Sluice and its services recover from.
  */
-final class PausedProcesses implements AutoCloseable {
+public final class PausedProcesses implements AutoCloseable {
     /** A shell sends both signals. It sends SIGCONT when its input ends, which happens even if this JVM is killed. */
     private static final String SCRIPT =
             "trap '' HUP INT QUIT TERM PIPE TSTP; kill -STOP \"$@\" && echo || exec >&-; read -r _; kill -CONT \"$@\"";
@@ -25,7 +25,7 @@ final class PausedProcesses implements AutoCloseable {
 
     private final Process shell;
 
-    PausedProcesses(List<Long> pids) throws IOException, InterruptedException {
+    public PausedProcesses(List<Long> pids) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", SCRIPT, "sluice-backup"));
         pids.forEach(pid -> command.add(pid.toString()));
         shell = new ProcessBuilder(command)

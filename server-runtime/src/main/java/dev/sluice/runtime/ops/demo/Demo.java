@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.api.RunApi;
-import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.client.AdminApi;
@@ -15,7 +14,8 @@ import dev.sluice.domain.json.MalformedJsonException;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.model.pipeline.Bundle;
-import java.io.ByteArrayInputStream;
+import dev.sluice.domain.upload.Transfer;
+import dev.sluice.domain.upload.Uploader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -36,25 +36,15 @@ import java.util.function.Supplier;
  * Loads the sample project through the same routes as any client. A second run sends only what an interrupted first
  * one left out, and never touches a pipeline that someone has edited or a project that is someone's own.
  */
-public final class Demo {
+public record Demo(AdminApi api, URI runtime, Consumer<String> progress) {
     private static final Duration FEED = Duration.ofMinutes(5);
     private static final Duration LIMIT = Duration.ofMinutes(5);
     private static final Duration POLL = Duration.ofMillis(200);
-
-    private final AdminApi api;
-    private final URI runtime;
-    private final Consumer<String> progress;
 
     /** A cause of open failures in one pipeline. */
     public record OpenCause(PipelineRef pipeline, long count, String cause) {}
 
     public record Report(List<RunApi.Receipt> receipts, List<OpenCause> causes) {}
-
-    public Demo(AdminApi api, URI runtime, Consumer<String> progress) {
-        this.api = api;
-        this.runtime = runtime;
-        this.progress = progress;
-    }
 
     /** Returns when every sample has been delivered, filtered or logged. */
     public Report load() throws InterruptedException {
@@ -132,22 +122,12 @@ public final class Demo {
     }
 
     private void upload(CatalogApi.Project project, SampleData.File file) {
-        byte[] bytes = file.text().getBytes(StandardCharsets.UTF_8);
+
         // With the same id, an upload that is repeated makes no second object.
         String id = UUID.nameUUIDFromBytes((project.projectId() + file.name()).getBytes(StandardCharsets.UTF_8))
                 .toString();
-        UploadApi.Upload upload = api.call(
-                UploadApi.START, new UploadApi.NewUpload(id, project.project(), file.name(), bytes.length, null, null));
-        for (int part : upload.missingParts()) {
-            int from = (part - 1) * upload.partSize();
-            int length = Math.min(upload.partSize(), bytes.length - from);
-            api.upload(
-                    UploadApi.PART,
-                    new UploadApi.Part(id, part),
-                    new ByteArrayInputStream(bytes, from, length),
-                    length);
-        }
-        api.call(UploadApi.COMPLETE, new UploadApi.OfUpload(id));
+        PipelineRef pipeline = project.project().pipeline(file.pipeline());
+        new Uploader(api, Duration.ZERO).send(Transfer.ofText(id, pipeline, file.name(), file.text()), _ -> {});
     }
 
     private Optional<RunApi.Receipt> receipt(CatalogApi.Project project, SampleData.File file) {

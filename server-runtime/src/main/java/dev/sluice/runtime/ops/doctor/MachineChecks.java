@@ -24,18 +24,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Checks what a runtime needs of this machine, and changes nothing. */
-public final class MachineChecks {
+public record MachineChecks(Home home, Map<String, String> environment) {
     private static final long GIBIBYTE = 1L << 30;
 
-    private final Home home;
-    private final Map<String, String> environment;
-
-    public MachineChecks(Home home, Map<String, String> environment) {
-        this.home = home;
-        this.environment = environment;
-    }
-
-    public Finding home() {
+    public Finding homeFolder() {
         try {
             HomeFormat.check(home);
         } catch (SetupException e) {

@@ -11,24 +11,15 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Serves the checks that need a running runtime. They change nothing. */
-public final class RuntimeChecks {
-    private final BucketChecks buckets;
-    private final WorkerChecks workers;
-    private final Pipelines pipelines;
-
-    public RuntimeChecks(Settings settings, ObjectStore store, Temporal temporal, Pipelines pipelines) {
-        this.buckets = new BucketChecks(
+public record RuntimeChecks(Settings settings, ObjectStore store, Temporal temporal, Pipelines pipelines) {
+    public void addTo(Routes routes) {
+        var buckets = new BucketChecks(
                 store,
                 settings.objectStore().endpoint() == null,
                 settings.files().sweepSeconds());
-        this.workers = new WorkerChecks(temporal);
-        this.pipelines = pipelines;
-    }
-
-    public void addTo(Routes routes) {
         routes.serve(RuntimeApi.CHECKS, _ -> {
             List<Finding> findings = new ArrayList<>(buckets.findings());
-            findings.addAll(workers.findings(pipelines.all()));
+            findings.addAll(new WorkerChecks(temporal).findings(pipelines.all()));
             return new RuntimeApi.Checks(findings);
         });
     }

@@ -16,18 +16,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Removes raw files that are no longer needed. It works from a listing, so the next round finishes an interrupted one.
  */
-public final class RawRetention {
+public record RawRetention(RawBucket bucket, MinioAsyncClient client, RemovableFiles removable) {
     private static final Logger LOG = LoggerFactory.getLogger(RawRetention.class);
-
-    private final RawBucket bucket;
-    private final MinioAsyncClient client;
-    private final RemovableFiles removable;
-
-    public RawRetention(RawBucket bucket, MinioAsyncClient client, RemovableFiles removable) {
-        this.bucket = bucket;
-        this.client = client;
-        this.removable = removable;
-    }
 
     public void removeOlderThan(Instant cutoff) {
         long removed = 0;

@@ -13,9 +13,10 @@ public final class Secrets {
     private static final int TOKEN_BYTES = 20;
     private static final int KEY_BYTES = 32;
 
+    private static final SecureRandom RANDOM = new SecureRandom();
+
     private final Home home;
     private final Settings.SharedSecrets configured;
-    private final SecureRandom random = new SecureRandom();
 
     public Secrets(Home home) {
         this(home, Settings.defaults().secrets());
@@ -24,6 +25,13 @@ public final class Secrets {
     public Secrets(Home home, Settings.SharedSecrets configured) {
         this.home = home;
         this.configured = configured;
+    }
+
+    /** This many random bytes, in hexadecimal. They are fit for a secret. */
+    public static String randomHex(int length) {
+        var bytes = new byte[length];
+        RANDOM.nextBytes(bytes);
+        return HexFormat.of().formatHex(bytes);
     }
 
     /** A token from the settings is written to the home too, as commands look for it there. */
@@ -68,9 +76,7 @@ public final class Secrets {
                 .map(String::strip)
                 .filter(secret -> !secret.isEmpty())
                 .orElseGet(() -> {
-                    byte[] secret = new byte[bytes];
-                    random.nextBytes(secret);
-                    String text = HexFormat.of().formatHex(secret);
+                    String text = randomHex(bytes);
                     PrivateFiles.write(file, text + "\n");
                     return text;
                 });

@@ -1,11 +1,10 @@
 package dev.sluice.runtime.platform.settings;
 
-import java.util.Arrays;
-import java.util.Locale;
+import dev.sluice.domain.json.LowerCaseCode;
 import java.util.Optional;
 
 /** A part of the runtime's work that a process can take on. By default a process has all three. */
-public enum ProcessRole {
+public enum ProcessRole implements LowerCaseCode {
     /** Takes events and serves the admin API. */
     API,
     /** Runs the workflows of its task queues. */
@@ -16,10 +15,6 @@ public enum ProcessRole {
     public static final String RULE = "one or more of api, worker and notifier";
 
     public static Optional<ProcessRole> named(String code) {
-        return Arrays.stream(values()).filter(role -> role.code().equals(code)).findFirst();
-    }
-
-    public String code() {
-        return name().toLowerCase(Locale.ROOT);
+        return LowerCaseCode.find(ProcessRole.class, code);
     }
 }

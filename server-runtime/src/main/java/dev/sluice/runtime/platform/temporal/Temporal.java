@@ -4,6 +4,7 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.platform.health.ServiceProbe;
 import dev.sluice.runtime.platform.schedule.Scheduler;
 import dev.sluice.runtime.platform.settings.Settings;
+import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.enums.v1.TaskQueueType;
 import io.temporal.api.taskqueue.v1.TaskQueue;
@@ -111,8 +112,7 @@ public final class Temporal implements AutoCloseable {
     public OptionalInt workersOn(String queue) {
         long since = Instant.now().minus(MAX_POLL_AGE).getEpochSecond();
         try {
-            return OptionalInt.of((int) client
-                    .getWorkflowServiceStubs()
+            return OptionalInt.of((int) service
                     .blockingStub()
                     .withDeadlineAfter(DRAIN.toMillis(), TimeUnit.MILLISECONDS)
                     .describeTaskQueue(DescribeTaskQueueRequest.newBuilder()
@@ -157,8 +157,15 @@ public final class Temporal implements AutoCloseable {
         service.shutdownNow();
     }
 
+    /** An error response also shows that Temporal responds. */
     private boolean ping() {
-        return TemporalCircuitBreaker.ping(service);
+        try {
+            service.healthCheck();
+            return true;
+        } catch (StatusRuntimeException e) {
+            Status.Code code = e.getStatus().getCode();
+            return code != Status.Code.UNAVAILABLE && code != Status.Code.DEADLINE_EXCEEDED;
+        }
     }
 
     private synchronized void addWorker(String queue, Scheduler scheduler) {

@@ -7,8 +7,6 @@ import io.grpc.ClientCall;
 import io.grpc.ClientInterceptor;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
-import io.grpc.StatusRuntimeException;
-import io.temporal.serviceclient.WorkflowServiceStubs;
 import java.util.Set;
 
 /**
@@ -22,17 +20,6 @@ record TemporalCircuitBreaker(ServiceProbe probe) implements ClientInterceptor {
             "SignalWorkflowExecution",
             "DescribeWorkflowExecution",
             "DescribeTaskQueue");
-
-    /** An error response also shows that Temporal responds. */
-    static boolean ping(WorkflowServiceStubs service) {
-        try {
-            service.healthCheck();
-            return true;
-        } catch (StatusRuntimeException e) {
-            Status.Code code = e.getStatus().getCode();
-            return code != Status.Code.UNAVAILABLE && code != Status.Code.DEADLINE_EXCEEDED;
-        }
-    }
 
     @Override
     public <Q, R> ClientCall<Q, R> interceptCall(MethodDescriptor<Q, R> method, CallOptions options, Channel next) {

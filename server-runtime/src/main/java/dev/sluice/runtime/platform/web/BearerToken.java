@@ -22,7 +22,10 @@ public final class BearerToken {
 
     public void require(Context http) {
         if (presented(http).filter(this::matches).isEmpty()) {
-            throw refusal();
+            throw new ApiException(
+                    ErrorCode.UNAUTHORIZED,
+                    "The token is missing or wrong. Send Authorization: Bearer with the " + name
+                            + " that sluice credentials prints.");
         }
     }
 
@@ -34,12 +37,5 @@ public final class BearerToken {
         return Optional.ofNullable(http.header("Authorization"))
                 .filter(header -> header.regionMatches(true, 0, SCHEME, 0, SCHEME.length()))
                 .map(header -> header.substring(SCHEME.length()).strip());
-    }
-
-    private ApiException refusal() {
-        return new ApiException(
-                ErrorCode.UNAUTHORIZED,
-                "The token is missing or wrong. Send Authorization: Bearer with the " + name
-                        + " that sluice credentials prints.");
     }
 }

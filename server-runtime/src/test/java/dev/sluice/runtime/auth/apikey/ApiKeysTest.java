@@ -27,7 +27,7 @@ class ApiKeysTest {
     private final ProjectRef project = pipeline.project();
 
     @Test
-    void aKeysLastUseShowsAtOnceAndAWrongSecretIsNoUse() {
+    void aKeysLastUseShowsAtOnceAndAWrongSecretDoesNotCount() {
         String used = runtime.createKey(project);
         String guessed = runtime.createKey(project);
         Instant before = Instant.now().truncatedTo(ChronoUnit.MILLIS);
@@ -75,7 +75,7 @@ class ApiKeysTest {
     }
 
     @Test
-    void aKeyMadeAfterTheQuestionStopsTheRotation() {
+    void aKeyMadeAfterTheCountWasAcceptedStopsTheRotation() {
         Rotation none = impact();
         String key = runtime.createKey(project);
 

@@ -119,26 +119,26 @@ class AccountsTest {
     }
 
     @Test
-    void guessesAtOnceGainNothingAndTheWaitDoubles() {
+    void parallelGuessesAreAllCountedAndTheWaitDoubles() {
         var now = new AtomicReference<>(Instant.now());
-        var slowdown = new SignInThrottle(database, now::get);
+        var throttle = new SignInThrottle(database, now::get);
         String name = TestOrganisation.newName();
 
         assertThat(IntStream.range(0, 20)
                         .parallel()
-                        .filter(_ -> admits(slowdown, name, "a"))
+                        .filter(_ -> admits(throttle, name, "a"))
                         .count())
                 .isEqualTo(5);
         now.set(now.get().plusSeconds(2));
-        assertThat(admits(slowdown, name, "a")).isTrue();
+        assertThat(admits(throttle, name, "a")).isTrue();
         now.set(now.get().plusSeconds(3));
-        assertThat(admits(slowdown, name, "a")).isFalse();
+        assertThat(admits(throttle, name, "a")).isFalse();
         assertThat(IntStream.range(0, 60)
-                        .filter(n -> admits(slowdown, name, "b" + n))
+                        .filter(n -> admits(throttle, name, "b" + n))
                         .count())
                 .isEqualTo(44);
-        slowdown.reset(name, "a");
-        assertThat(admits(slowdown, name, "a")).isTrue();
+        throttle.reset(name, "a");
+        assertThat(admits(throttle, name, "a")).isTrue();
     }
 
     @Test
@@ -256,18 +256,18 @@ class AccountsTest {
     }
 
     @Test
-    void plainHttpFromAnotherMachineTakesItsSetting() {
+    void plainHttpFromAnotherMachineNeedsAllowPlainHttp() {
         var owner = new BearerToken("adminToken", "secret");
-        var overheard = new Caller.Peer("elsewhere", true);
+        var insecurePeer = new Caller.Peer("elsewhere", true);
 
-        assertThat(refusal(() -> new UserAccess.SignInPolicy(owner, false).requireSecureConnection(overheard)))
+        assertThat(refusal(() -> new UserAccess.SignInPolicy(owner, false).requireSecureConnection(insecurePeer)))
                 .hasMessageContaining("server.allowPlainHttp");
-        new UserAccess.SignInPolicy(owner, true).requireSecureConnection(overheard);
+        new UserAccess.SignInPolicy(owner, true).requireSecureConnection(insecurePeer);
     }
 
-    private static boolean admits(SignInThrottle slowdown, String name, String address) {
+    private static boolean admits(SignInThrottle throttle, String name, String address) {
         try {
-            slowdown.recordAttempt(name, address);
+            throttle.recordAttempt(name, address);
             return true;
         } catch (ApiException e) {
             return false;

@@ -16,21 +16,21 @@ import java.util.function.Supplier;
 /**
  * A real request for one route, and what the manual promises about it.
  *
- * @param least null for a route that is the owner's alone
+ * @param minimumRole null for a route that is the owner's alone
  * @param request made anew after each call that was let in, as that may have used it up
- * @param allowed the status of a call that is let in
+ * @param allowedStatus the status of a call that is let in
  */
 record RouteCase<Q>(Endpoint<Q, ?> route, Role minimumRole, Exposure exposure, Supplier<Q> request, int allowedStatus) {
     enum Exposure {
-        /** It names something of the organisation. */
+        /** The request names something of the organisation. */
         NAMED,
-        /** It names something that one uploader brought. */
+        /** The request names something that one uploader sent. */
         OWN,
-        /** It names the pipeline, and shows an uploader what is their own in it. */
+        /** The request names the pipeline, and shows an uploader what is their own in it. */
         OWN_PART,
-        /** It names nothing, and shows what the caller may see of the organisation. */
+        /** The request names nothing, and shows what the caller may see of the organisation. */
         LIST,
-        /** Its answer holds nothing of any organisation. */
+        /** The answer holds nothing of any organisation. */
         NEUTRAL
     }
 

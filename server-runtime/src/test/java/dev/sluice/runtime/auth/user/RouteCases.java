@@ -48,7 +48,7 @@ import java.util.UUID;
 import java.util.function.Supplier;
 
 /**
- * A visit to each route that a user may call. It is written from the manual, and not from the server's own table. The
+ * A case for each route that a user may call. It is written from the manual, and not from the server's own table. The
  * things that it names are real, so a call that is let in succeeds.
  */
 final class RouteCases {

@@ -54,14 +54,14 @@ class RoutePermissionsTest {
     private final Set<String> foreign = new TreeSet<>();
     private Member colleague;
     private Member outsider;
-    private RouteCases itinerary;
+    private RouteCases cases;
 
     @BeforeAll
     void gather() throws Exception {
         Stream.of(Role.values()).forEach(role -> members.put(role, team.join(role)));
         colleague = team.join(Role.UPLOADER);
         outsider = others.join(Role.ADMIN);
-        itinerary = new RouteCases(team, members.get(Role.UPLOADER).api());
+        cases = new RouteCases(team, members.get(Role.UPLOADER).api());
         var document =
                 Json.parse(send("GET /api/v1/openapi.json", outsider.token()).body());
         document.path("paths")
@@ -119,11 +119,11 @@ class RoutePermissionsTest {
     }
 
     @Test
-    void aRouteThatTheItineraryLacksIsClosedToEveryUser() throws Exception {
+    void aRouteThatHasNoCaseIsClosedToEveryUser() throws Exception {
         Set<String> rest = new TreeSet<>(documented);
         rest.removeAll(foreign);
         PERSONAL.forEach(route -> rest.remove(RouteCase.key(route)));
-        itinerary.all().forEach(visit -> rest.remove(RouteCase.key(visit.route())));
+        cases.all().forEach(routeCase -> rest.remove(RouteCase.key(routeCase.route())));
 
         assertThat(rest).contains("POST /api/v1/stop", "POST /api/v1/organisations");
         for (String route : rest) {
@@ -138,11 +138,11 @@ class RoutePermissionsTest {
 
     @Test
     void eachRoleReachesWhatItShouldAndAnotherOrganisationNothing() {
-        SoftAssertions.assertSoftly(softly -> itinerary.all().forEach(visit -> walk(visit, softly)));
+        SoftAssertions.assertSoftly(softly -> cases.all().forEach(routeCase -> walk(routeCase, softly)));
     }
 
     @Test
-    void anUploadIsItsSendersAlone() {
+    void onlyItsSenderReachesAnUpload() {
         var sender = members.get(Role.UPLOADER).api();
         var upload = new UploadApi.OfUpload(team.send(sender, TestOrganisation.newName(), "x"));
         var part = new RouteCase<>(UploadApi.PART, null, Exposure.OWN, null, 200);
@@ -172,37 +172,35 @@ class RoutePermissionsTest {
         assertThat(send("GET /metrics", colleague.token()).body()).doesNotContain(team.organisation());
     }
 
-    private <Q> void walk(RouteCase<Q> visit, SoftAssertions softly) {
-        String route = RouteCase.key(visit.route());
-        Q request = visit.request().get();
-        Exposure reach = visit.exposure();
+    private <Q> void walk(RouteCase<Q> routeCase, SoftAssertions softly) {
+        String route = RouteCase.key(routeCase.route());
+        Q request = routeCase.request().get();
+        Exposure reach = routeCase.exposure();
         boolean namesNothing = reach == Exposure.LIST || reach == Exposure.NEUTRAL;
 
-        Answer abroad = visit.call(outsider.api(), request);
+        Answer abroad = routeCase.call(outsider.api(), request);
         softly.assertThat(abroad.status())
                 .as("%s by another organisation: %s", route, abroad.text())
-                .isEqualTo(visit.minimumRole() == null ? 403 : namesNothing ? 200 : 404);
+                .isEqualTo(routeCase.minimumRole() == null ? 403 : namesNothing ? 200 : 404);
         softly.assertThat(abroad.text()).as("%s by another organisation", route).doesNotContain(team.organisation());
 
-        if (visit.minimumRole() == Role.UPLOADER && reach != Exposure.NAMED) {
-            Answer beside = visit.call(colleague.api(), request);
+        if (routeCase.minimumRole() == Role.UPLOADER && reach != Exposure.NAMED) {
+            Answer beside = routeCase.call(colleague.api(), request);
             softly.assertThat(beside.status())
                     .as("%s by another uploader", route)
                     .isEqualTo(reach == Exposure.OWN ? 404 : 200);
-            softly.assertThat(beside.text())
-                    .as("%s by another uploader", route)
-                    .doesNotContain(itinerary.ownWorkMarkers());
+            softly.assertThat(beside.text()).as("%s by another uploader", route).doesNotContain(cases.ownWorkMarkers());
         }
 
         boolean used = false;
         for (Role role : List.of(Role.UPLOADER, Role.ANALYST, Role.ADMIN)) {
-            boolean may = visit.minimumRole() != null && role.compareTo(visit.minimumRole()) >= 0;
-            Answer answer =
-                    visit.call(members.get(role).api(), used ? visit.request().get() : request);
+            boolean may = routeCase.minimumRole() != null && role.compareTo(routeCase.minimumRole()) >= 0;
+            Answer answer = routeCase.call(
+                    members.get(role).api(), used ? routeCase.request().get() : request);
             used = may;
             softly.assertThat(answer.status())
                     .as("%s by an %s: %s", route, role.code(), answer.text())
-                    .isEqualTo(may ? visit.allowedStatus() : 403);
+                    .isEqualTo(may ? routeCase.allowedStatus() : 403);
             if (may && reach == Exposure.LIST) {
                 softly.assertThat(answer.text())
                         .as("%s by an %s", route, role.code())
@@ -211,7 +209,7 @@ class RoutePermissionsTest {
             } else if (may && reach == Exposure.OWN_PART) {
                 softly.assertThat(answer.text())
                         .as("%s by an %s", route, role.code())
-                        .containsAnyOf(itinerary.ownWorkMarkers().toArray(String[]::new));
+                        .containsAnyOf(cases.ownWorkMarkers().toArray(String[]::new));
             }
         }
     }

@@ -34,12 +34,12 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** What each role does from end to end, and the ways round its limits. */
+/** What each role does from end to end, and that it cannot get round its limits. */
 class UserRolesTest {
     private final TestOrganisation team = new TestOrganisation();
-    private final FileProject rig = team.rig();
-    private final ProjectRef project = rig.pipeline().project();
-    private final Selection all = Selection.of(rig.pipeline().toString());
+    private final FileProject fileProject = team.rig();
+    private final ProjectRef project = fileProject.pipeline().project();
+    private final Selection all = Selection.of(fileProject.pipeline().toString());
 
     @AfterEach
     void close() {
@@ -49,7 +49,7 @@ class UserRolesTest {
     @Test
     void anUploaderCorrectsTheirOwnRowsAndNoOthers() throws IOException {
         AdminApi uploader = team.join(Role.UPLOADER).api();
-        String theirs = rig.load(FileProject.csv(1, 2, n -> n == 1)).runId();
+        String theirs = fileProject.load(FileProject.csv(1, 2, n -> n == 1)).runId();
         String notMine = open(team.owner(), all).getFirst().id();
         var mine = team.load(uploader, FileProject.csv(3, 5, n -> n > 3));
 
@@ -73,7 +73,7 @@ class UserRolesTest {
                 ReplayApi.START,
                 new ReplayApi.NewReplay(
                         all.withIds(List.of(open(uploader, all).getFirst().id())), null, edit, null, null));
-        await().atMost(FileProject.PATIENCE).until(() -> rig.numbers().contains(9));
+        await().atMost(FileProject.PATIENCE).until(() -> fileProject.numbers().contains(9));
         try (var csv = uploader.download(
                 FailureApi.EXPORT,
                 new FailureApi.Export(all.withStatuses(FailureStatus.OPEN), FailureApi.Format.CSV, null))) {
@@ -81,7 +81,7 @@ class UserRolesTest {
         }
 
         assertThat(open(team.owner(), all)).extracting(FailureApi.Failure::id).containsExactly(notMine);
-        assertThat(rig.numbers()).hasSize(4);
+        assertThat(fileProject.numbers()).hasSize(4);
     }
 
     @Test
@@ -89,19 +89,20 @@ class UserRolesTest {
         AdminApi admin = team.join(Role.ADMIN).api();
         AdminApi uploader = team.join(Role.UPLOADER).api();
         String outside = TestOrganisation.newName() + "/batch/";
-        rig.put(outside + "a.csv", FileProject.csv(1, 1));
-        rig.put(rig.folder() + "theirs/a.csv", FileProject.csv(2, 2));
+        fileProject.put(outside + "a.csv", FileProject.csv(1, 1));
+        fileProject.put(fileProject.folder() + "theirs/a.csv", FileProject.csv(2, 2));
         team.upload(uploader, "mine/a.csv", FileProject.csv(3, 3));
 
         assertThat(bulk(admin, outside).reason()).contains("outside the project's folder");
-        assertThat(bulk(uploader, rig.folder() + "theirs/").reason()).contains("someone else");
+        assertThat(bulk(uploader, fileProject.folder() + "theirs/").reason()).contains("someone else");
         var single = team.upload(
-                uploader, "theirs/a.metadata.json", new MetadataFile.Single(rig.code(), null, "a.csv").json());
+                uploader, "theirs/a.metadata.json", new MetadataFile.Single(fileProject.code(), null, "a.csv").json());
         assertThat(uploader.call(RunApi.AGAIN, new RunApi.Restart(single.runId(), null))
                         .reason())
                 .contains("someone else");
         assertThat(refusal(() -> admin.call(
-                                UploadApi.SEND, new UploadApi.Send(rig.pipeline(), outside + "a.csv", null, null)))
+                                UploadApi.SEND,
+                                new UploadApi.Send(fileProject.pipeline(), outside + "a.csv", null, null)))
                         .code())
                 .isEqualTo(ErrorCode.NOT_FOUND);
         assertThat(admin.call(UploadApi.BROWSE, new UploadApi.Browse(outside, null))
@@ -111,15 +112,16 @@ class UserRolesTest {
                         .folders())
                 .containsExactly(team.organisation() + "/");
 
-        bulk(uploader, rig.folder() + "mine/");
-        assertThat(FileProject.summary(rig.settled(rig.folder() + "mine/"))).isEqualTo("succeeded 1=1+0+0");
-        assertThat(rig.numbers()).containsExactly(3);
+        bulk(uploader, fileProject.folder() + "mine/");
+        assertThat(FileProject.summary(fileProject.settled(fileProject.folder() + "mine/")))
+                .isEqualTo("succeeded 1=1+0+0");
+        assertThat(fileProject.numbers()).containsExactly(3);
     }
 
     @Test
     void anAdminCannotLeadAConnectorOrAProcessorOutOfTheOrganisation() {
         AdminApi admin = team.join(Role.ADMIN).api();
-        String here = rig.runtime().url().getAuthority();
+        String here = fileProject.runtime().url().getAuthority();
         for (String definition : List.of(
                 "{'type': 'http', 'url': 'http://HERE/health'}",
                 "{'type': 'slack', 'token': 't', 'apiUrl': 'http://HERE'}",
@@ -141,7 +143,7 @@ class UserRolesTest {
         assertThat(List.of(
                         refusal(() -> admin.call(
                                 TenantApi.SET_PIPELINE_PROCESSOR,
-                                new TenantApi.PipelineProcessor(rig.pipeline(), "theirs"))),
+                                new TenantApi.PipelineProcessor(fileProject.pipeline(), "theirs"))),
                         refusal(() -> admin.call(
                                 TenantApi.EDIT_PROJECT, new TenantApi.ProjectEdit(project, null, "theirs")))))
                 .extracting(ApiException::code)
@@ -177,7 +179,8 @@ class UserRolesTest {
         assertThat(refusal(() -> admin.call(ConnectorApi.SAVE, open))).hasMessageContaining("a user and a password");
 
         // What the owner set up does not stand in the way of the admin's own bundles.
-        rig.runtime()
+        fileProject
+                .runtime()
                 .apply(project, "{\"connectors\": {\"c\": {\"type\": \"http\", \"url\": \"http://" + here + "/\"}}}");
         assertThat(admin.call(CatalogApi.APPLY, admin.call(CatalogApi.EXPORT, new CatalogApi.OfProject(project)))
                         .changes())
@@ -188,10 +191,10 @@ class UserRolesTest {
     void anAnalystsRepairWaitsForAnAdminAndTheLogTellsWhoDidWhat() {
         Member analyst = team.join(Role.ANALYST);
         Member admin = team.join(Role.ADMIN);
-        var ofPipeline = new CatalogApi.OfPipeline(rig.pipeline());
+        var ofPipeline = new CatalogApi.OfPipeline(fileProject.pipeline());
         JsonNode repair = RouteCases.repair();
         var draft = new DraftApi.OfDraft(analyst.api()
-                .call(DraftApi.CREATE, new DraftApi.NewDraft(rig.pipeline(), repair, null))
+                .call(DraftApi.CREATE, new DraftApi.NewDraft(fileProject.pipeline(), repair, null))
                 .id());
         refusal(() -> analyst.api().call(DraftApi.APPROVE, draft));
         assertThat(analyst.api().call(CatalogApi.PIPELINE, ofPipeline).summary().version())
@@ -230,7 +233,7 @@ class UserRolesTest {
     }
 
     private RunApi.Receipt bulk(AdminApi api, String directory) {
-        var metadata = new MetadataFile.Bulk(rig.code(), null, rig.bucket(), directory);
+        var metadata = new MetadataFile.Bulk(fileProject.code(), null, fileProject.bucket(), directory);
         String run = team.upload(api, TestOrganisation.newName() + ".metadata.json", metadata.json())
                 .runId();
         return api.call(RunApi.GET, new RunApi.OfRun(run));

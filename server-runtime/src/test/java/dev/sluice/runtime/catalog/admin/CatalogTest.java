@@ -24,12 +24,12 @@ import org.junit.jupiter.api.Test;
 class CatalogTest {
     private static final String BUNDLE = """
             connectors:
-              desk: {type: http, url: "http://127.0.0.1:9/in", headers: {Authorization: Bearer s3cret}}
+              shop: {type: http, url: "http://127.0.0.1:9/in", headers: {Authorization: Bearer s3cret}}
             pipelines:
               - pipelineCode: prices
                 startNodeId: notify
-                nodes: {notify: {type: end, target_id: desk}}
-                targets: {desk: {connector: desk}}
+                nodes: {notify: {type: end, target_id: shop}}
+                targets: {shop: {connector: shop}}
             """;
 
     private final TestRuntime runtime = SharedRuntime.get();
@@ -68,10 +68,10 @@ class CatalogTest {
 
         String exported = Json.text(export());
 
-        assertThat(exported).doesNotContain("s3cret").contains("${DESK_AUTHORIZATION}", "http://127.0.0.1:9/in");
+        assertThat(exported).doesNotContain("s3cret").contains("${SHOP_AUTHORIZATION}", "http://127.0.0.1:9/in");
         assertThat(runtime.apply(exported).changes()).isEmpty();
         assertThatThrownBy(() -> runtime.apply(TestRuntime.newProject(), exported))
-                .hasMessageContaining("DESK_AUTHORIZATION is not set");
+                .hasMessageContaining("SHOP_AUTHORIZATION is not set");
     }
 
     @Test
@@ -117,7 +117,7 @@ class CatalogTest {
         runtime.apply(project, BUNDLE);
 
         assertThatThrownBy(() -> runtime.apply(
-                        project, "connectors: {desk: {type: mongodb, uri: 'mongodb://127.0.0.1:9', database: d}}"))
+                        project, "connectors: {shop: {type: mongodb, uri: 'mongodb://127.0.0.1:9', database: d}}"))
                 .hasMessageContaining("while the pipeline prices uses it");
     }
 

@@ -29,9 +29,9 @@ class ConnectorRoutesTest {
     @BeforeEach
     void create() {
         runtime.apply(project, """
-                connectors: {desk: {type: http, url: "%s", headers: {X-Token: s3cret}}}
+                connectors: {shop: {type: http, url: "%s", headers: {X-Token: s3cret}}}
                 pipelines:
-                  - {pipelineCode: p, startNodeId: e, nodes: {e: {type: end, target_id: t}}, targets: {t: {connector: desk}}}
+                  - {pipelineCode: p, startNodeId: e, nodes: {e: {type: end, target_id: t}}, targets: {t: {connector: shop}}}
                 """.formatted(sink.url()));
     }
 
@@ -42,19 +42,19 @@ class ConnectorRoutesTest {
 
     @Test
     void aSecretIsNeverShownAndIsKeptWhenTheRestIsEdited() {
-        ConnectorApi.ConnectorInfo desk = list().getFirst();
-        assertThat(desk.secrets()).containsExactly("/headers/X-Token");
-        assertThat(desk.usedBy()).containsExactly(project.pipeline("p"));
+        ConnectorApi.ConnectorInfo shop = list().getFirst();
+        assertThat(shop.secrets()).containsExactly("/headers/X-Token");
+        assertThat(shop.usedBy()).containsExactly(project.pipeline("p"));
 
         var saved = api.call(
                 ConnectorApi.SAVE,
                 new ConnectorApi.Definition(
                         project,
-                        "desk",
-                        desk.definition().<ObjectNode>deepCopy().put("timeoutSeconds", 5)));
-        var findings = api.call(ConnectorApi.TEST, new ConnectorApi.Trial(project, "desk", saved.definition()));
+                        "shop",
+                        shop.definition().<ObjectNode>deepCopy().put("timeoutSeconds", 5)));
+        var findings = api.call(ConnectorApi.TEST, new ConnectorApi.Trial(project, "shop", saved.definition()));
 
-        assertThat(Json.text(List.of(desk, saved, findings))).doesNotContain("s3cret");
+        assertThat(Json.text(List.of(shop, saved, findings))).doesNotContain("s3cret");
         assertThat(findings.findings()).extracting(Finding::level).containsExactly(Finding.Level.GOOD);
         assertThat(sink.requests().getFirst().headers().getFirst("X-Token")).isEqualTo("s3cret");
     }
@@ -75,8 +75,8 @@ class ConnectorRoutesTest {
         assertThatThrownBy(() -> api.call(
                         ConnectorApi.CREATE,
                         new ConnectorApi.Definition(
-                                project, "desk", list().getFirst().definition())))
-                .hasMessageContaining("already has a connector desk");
+                                project, "shop", list().getFirst().definition())))
+                .hasMessageContaining("already has a connector shop");
     }
 
     @Test
@@ -88,11 +88,11 @@ class ConnectorRoutesTest {
 
         api.call(ConnectorApi.DELETE, new ConnectorApi.OfConnector(project, "spare"));
 
-        assertThatThrownBy(() -> api.call(ConnectorApi.DELETE, new ConnectorApi.OfConnector(project, "desk")))
+        assertThatThrownBy(() -> api.call(ConnectorApi.DELETE, new ConnectorApi.OfConnector(project, "shop")))
                 .hasMessageContaining("is used by p");
         assertThat(list())
                 .extracting(ConnectorApi.ConnectorInfo::name)
-                .containsExactly("desk", "local-mongodb", "local-objects");
+                .containsExactly("shop", "local-mongodb", "local-objects");
     }
 
     private List<ConnectorApi.ConnectorInfo> list() {

@@ -34,8 +34,8 @@ class CodeReuseTest {
     private final TestRuntime runtime = SharedRuntime.get();
     private final AdminApi api = runtime.api();
     private final TestOrganisation team = new TestOrganisation();
-    private final FileProject rig = team.rig();
-    private final PipelineRef pipeline = rig.pipeline();
+    private final FileProject fileProject = team.rig();
+    private final PipelineRef pipeline = fileProject.pipeline();
     private final ProjectRef project = pipeline.project();
 
     @AfterEach
@@ -49,29 +49,32 @@ class CodeReuseTest {
         Impact impact = api.call(DeletionApi.PIPELINE_IMPACT, new CatalogApi.OfPipeline(pipeline));
         api.call(DeletionApi.DELETE_PIPELINE, new DeletionApi.PipelineDeletion(pipeline, impact.lost()));
 
-        rig.put(rig.code() + ".a.pipeline.csv", FileProject.csv(1, 1));
-        assertThat(rig.settled(rig.code() + ".a.pipeline.csv").reason()).contains("belongs to the project " + project);
+        fileProject.put(fileProject.code() + ".a.pipeline.csv", FileProject.csv(1, 1));
+        assertThat(fileProject.settled(fileProject.code() + ".a.pipeline.csv").reason())
+                .contains("belongs to the project " + project);
 
-        Cli claim = runtime.cli("project", "claim", other.pipeline().project().toString(), rig.code());
-        rig.put(rig.code() + ".b.pipeline.csv", FileProject.csv(2, 2));
+        Cli claim = runtime.cli("project", "claim", other.pipeline().project().toString(), fileProject.code());
+        fileProject.put(fileProject.code() + ".b.pipeline.csv", FileProject.csv(2, 2));
 
         assertThat(claim.err()).contains("has moved from " + project);
-        assertThat(rig.settled(rig.code() + ".b.pipeline.csv").pipeline()).isEqualTo(other.pipeline());
+        assertThat(fileProject.settled(fileProject.code() + ".b.pipeline.csv").pipeline())
+                .isEqualTo(other.pipeline());
         assertThat(other.numbers()).containsExactly(2);
     }
 
     @Test
-    void aDeletedProjectsFolderFeedsNobodyElse() {
+    void filesInADeletedProjectsFolderGoToNoOtherProject() {
         FileProject other = namesake();
         api.call(
                 TenantApi.MOVE_CODE,
-                new TenantApi.CodeMove(rig.code(), other.pipeline().project()));
+                new TenantApi.CodeMove(fileProject.code(), other.pipeline().project()));
         deleteProject();
 
-        Receipt dropped = rig.load(FileProject.csv(1, 1));
+        Receipt dropped = fileProject.load(FileProject.csv(1, 1));
         other.put(other.folder() + "take.metadata.json", """
                 {"dataFilePath": "s3://%s/%s", "pipeline": "%s", "bulkUpload": true}
-                """.formatted(rig.bucket(), rig.folder(), rig.code()));
+                """.formatted(
+                        fileProject.bucket(), fileProject.folder(), fileProject.code()));
 
         assertThat(dropped.reason()).contains("The project " + project + " was deleted");
         await().atMost(FileProject.PATIENCE)
@@ -85,43 +88,46 @@ class CodeReuseTest {
 
     @Test
     void whatADeletedOrganisationLeftIsTakenOverOnlyOnPurpose() throws Exception {
-        rig.load(FileProject.csv(1, 1));
+        fileProject.load(FileProject.csv(1, 1));
         String dataBucket = runtime.credentials().s3().dataBucket();
         runtime.minio()
                 .putObject(PutObjectArgs.builder()
                         .bucket(dataBucket)
-                        .object(rig.folder() + "rows.jsonl")
+                        .object(fileProject.folder() + "rows.jsonl")
                         .data(new byte[1], 1)
                         .build());
         deleteOrganisation();
 
-        assertThatThrownBy(() -> rig.define(FileProject.TYPED))
+        assertThatThrownBy(() -> fileProject.define(FileProject.TYPED))
                 .hasMessageContainingAll("the files in " + project.organisation() + "/", "--adopt");
         api.call(TenantApi.CREATE_ORGANISATION, new TenantApi.NewOrganisation(project.organisation(), null, true));
-        assertThatThrownBy(() -> rig.define(FileProject.TYPED))
+        assertThatThrownBy(() -> fileProject.define(FileProject.TYPED))
                 .hasMessageContainingAll(
-                        "the files in " + rig.folder(),
+                        "the files in " + fileProject.folder(),
                         "the records in the database data_",
                         "the objects in " + dataBucket,
-                        "files named for " + rig.code());
+                        "files named for " + fileProject.code());
         assertThat(runtime.cli("project", "create", project.toString(), "--adopt")
                         .exitCode())
                 .isZero();
-        rig.define(FileProject.TYPED).put(rig.code() + ".back.pipeline.csv", FileProject.csv(2, 2));
+        fileProject.define(FileProject.TYPED).put(fileProject.code() + ".back.pipeline.csv", FileProject.csv(2, 2));
 
-        assertThat(rig.settled(rig.code() + ".back.pipeline.csv").pipeline()).isEqualTo(pipeline);
-        assertThat(rig.numbers()).containsExactlyInAnyOrder(1, 2);
+        assertThat(fileProject
+                        .settled(fileProject.code() + ".back.pipeline.csv")
+                        .pipeline())
+                .isEqualTo(pipeline);
+        assertThat(fileProject.numbers()).containsExactlyInAnyOrder(1, 2);
     }
 
     @Test
-    void aCodeThatLeftNothingBehindIsFreeAtOnceAndAStrangersFolderNever() {
+    void aCodeWithNoLeftoversIsFreeButAFolderThatHoldsOtherObjectsIsNot() {
         ProjectRef empty = TestRuntime.newProject();
         api.call(TenantApi.CREATE_PROJECT, new TenantApi.NewProject(empty, null, false));
         api.call(
                 DeletionApi.DELETE_ORGANISATION,
                 new DeletionApi.OrganisationDeletion(empty.organisation(), List.of(new Loss(Kind.PROJECTS, 1))));
         ProjectRef theirs = TestRuntime.newProject();
-        rig.put(theirs.organisation() + "/notes.txt", "theirs");
+        fileProject.put(theirs.organisation() + "/notes.txt", "theirs");
 
         assertThat(api.call(TenantApi.CREATE_PROJECT, new TenantApi.NewProject(empty, null, false))
                         .project())
@@ -132,8 +138,8 @@ class CodeReuseTest {
 
     @Test
     void whatAFormerOrganisationLeftIsTheOwnersToHandOver() {
-        String loaded = rig.load(FileProject.csv(1, 1)).runId();
-        String rejected = drop(rig.folder() + "unknown.a.pipeline.csv");
+        String loaded = fileProject.load(FileProject.csv(1, 1)).runId();
+        String rejected = drop(fileProject.folder() + "unknown.a.pipeline.csv");
         deleteOrganisation();
         api.call(TenantApi.CREATE_ORGANISATION, new TenantApi.NewOrganisation(project.organisation(), null, true));
         AdminApi admin = admin();
@@ -155,7 +161,7 @@ class CodeReuseTest {
         String code = TestOrganisation.newName();
         String beside = drop(project.organisation() + "/" + code + ".a.pipeline.csv");
         String below = drop(inbox.project() + "/" + code + ".a.pipeline.csv");
-        String inside = drop(rig.folder().toUpperCase(Locale.ROOT) + code + ".a.pipeline.csv");
+        String inside = drop(fileProject.folder().toUpperCase(Locale.ROOT) + code + ".a.pipeline.csv");
         AdminApi admin = admin();
 
         assertHidden(admin, beside, below);
@@ -170,12 +176,12 @@ class CodeReuseTest {
     @Test
     void aUserCannotRepeatARejectedRunIntoWhoeverHasItsCodeNow() {
         String key = TestOrganisation.newName() + "/lost.metadata.json";
-        rig.put(key, new MetadataFile.Bulk(rig.code(), null, "another-bucket", "batch/").json());
-        var again = new RunApi.Restart(rig.settled(key).runId(), null);
+        fileProject.put(key, new MetadataFile.Bulk(fileProject.code(), null, "another-bucket", "batch/").json());
+        var again = new RunApi.Restart(fileProject.settled(key).runId(), null);
         FileProject other = namesake();
         api.call(
                 TenantApi.MOVE_CODE,
-                new TenantApi.CodeMove(rig.code(), other.pipeline().project()));
+                new TenantApi.CodeMove(fileProject.code(), other.pipeline().project()));
         AdminApi admin = admin();
 
         assertThat(refusal(() -> admin.call(RunApi.AGAIN, again))).hasMessageContaining("outside the project's folder");
@@ -183,8 +189,8 @@ class CodeReuseTest {
     }
 
     private String drop(String key) {
-        rig.put(key, FileProject.csv(1, 1));
-        return rig.settled(key).runId();
+        fileProject.put(key, FileProject.csv(1, 1));
+        return fileProject.settled(key).runId();
     }
 
     private AdminApi admin() {
@@ -208,7 +214,8 @@ class CodeReuseTest {
     }
 
     private FileProject namesake() {
-        return new FileProject(runtime, TestRuntime.newProject().pipeline(rig.code())).define(FileProject.TYPED);
+        return new FileProject(runtime, TestRuntime.newProject().pipeline(fileProject.code()))
+                .define(FileProject.TYPED);
     }
 
     private void deleteProject() {

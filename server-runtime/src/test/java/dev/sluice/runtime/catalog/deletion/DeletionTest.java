@@ -127,7 +127,7 @@ class DeletionTest {
     }
 
     @Test
-    void whatArrivesAfterTheQuestionStopsTheDeletion() {
+    void whatArrivesAfterTheCountWasAcceptedStopsTheDeletion() {
         List<Loss> before = impact().lost();
         files.load(FileProject.csv(1, 2, n -> n == 1));
         assertThatThrownBy(() -> delete(before)).hasMessageContaining("would now lose 1 open failure,");
@@ -293,7 +293,7 @@ class DeletionTest {
 
     @Test
     void deletingAnOrganisationTakesItsProjectsKeysAndConnectors() {
-        runtime.apply(project, "connectors: {desk: {type: http, url: 'http://127.0.0.1:9/in'}}");
+        runtime.apply(project, "connectors: {shop: {type: http, url: 'http://127.0.0.1:9/in'}}");
         api.call(
                 TenantApi.CREATE_PROJECT,
                 new TenantApi.NewProject(new ProjectRef(project.organisation(), "spare"), null, false));

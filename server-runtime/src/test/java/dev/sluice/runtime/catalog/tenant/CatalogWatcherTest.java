@@ -37,7 +37,7 @@ class CatalogWatcherTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void aWriteIsHeardEvenIfTheConnectionWasBrokenAtTheTime(boolean ownMongo) throws IOException {
+    void aWriteIsNoticedEvenIfTheConnectionWasBrokenAtTheTime(boolean ownMongo) throws IOException {
         String host = new ConnectionString(uri).getHosts().getFirst();
         try (var relay = new TcpProxy(Integer.parseInt(host.substring(host.indexOf(':') + 1)));
                 Mongo far = Mongo.open(uri.replace(host, "127.0.0.1:" + relay.port()), vault)) {

@@ -29,14 +29,14 @@ class ProjectCommandsTest {
     void aSecretComesFromTheEnvironmentAndStaysOutOfTheExport() throws IOException {
         Path bundle = bundle("store");
         assertThat(runtime.cli("apply", bundle.toString()).err())
-                .contains("/connectors/desk/headers/Authorization", "SLUICE_DESK_KEY");
+                .contains("/connectors/shop/headers/Authorization", "SLUICE_SHOP_KEY");
 
         Cli applied = apply(bundle);
         Cli exported = runtime.cli("export", "--project", project.toString());
 
         assertThat(applied.out()).contains("pipeline orders created");
         assertThat(exported.out())
-                .contains("Bestellungen für 東京 ${SLUICE_DESK_KEY}")
+                .contains("Bestellungen für 東京 ${SLUICE_SHOP_KEY}")
                 .doesNotContain("s3cret");
         Path copy = Files.writeString(folder.resolve("exported.json"), exported.out());
         assertThat(List.of(apply(bundle), runtime.cli("apply", copy.toString())))
@@ -88,7 +88,7 @@ class ProjectCommandsTest {
 
     private Cli apply(Path bundle) {
         Map<String, String> environment = new HashMap<>(runtime.environment());
-        environment.put("SLUICE_DESK_KEY", "s3cret");
+        environment.put("SLUICE_SHOP_KEY", "s3cret");
         return Cli.run(environment, "apply", bundle.toString());
     }
 
@@ -98,13 +98,13 @@ class ProjectCommandsTest {
                 organisation: %s
                 project: %s
                 connectors:
-                  desk: {type: http, url: "http://127.0.0.1:1/in", headers: {Authorization: "Bearer ${SLUICE_DESK_KEY}"}}
+                  shop: {type: http, url: "http://127.0.0.1:1/in", headers: {Authorization: "Bearer ${SLUICE_SHOP_KEY}"}}
                 pipelines:
                   - pipelineCode: orders
-                    pipelineName: Bestellungen für 東京 ${SLUICE_DESK_KEY}
+                    pipelineName: Bestellungen für 東京 ${SLUICE_SHOP_KEY}
                     startNodeId: %s
-                    nodes: {store: {type: end, target_id: desk}}
-                    targets: {desk: {connector: desk}}
+                    nodes: {store: {type: end, target_id: shop}}
+                    targets: {shop: {connector: shop}}
                 """.formatted(project.organisation(), project.project(), start));
     }
 }

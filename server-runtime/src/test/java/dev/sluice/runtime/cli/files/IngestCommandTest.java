@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class IngestCommandTest {
-    private final FileProject rig = FileProject.typed();
+    private final FileProject fileProject = FileProject.typed();
 
     @TempDir
     Path dir;
@@ -51,7 +51,7 @@ class IngestCommandTest {
                             "failed",
                             "reason");
             assertThat(receipt.path("publisherToken").isNull()).isTrue();
-            assertThat(receipt.path("file").asText()).startsWith(rig.folder());
+            assertThat(receipt.path("file").asText()).startsWith(fileProject.folder());
         });
         assertThat(ingest.err()).contains("Skipped", ".DS_Store");
         assertThat(ingest(dir.resolve("v1.2.json"), "--wait").err()).contains("same content");
@@ -81,52 +81,55 @@ class IngestCommandTest {
         assertThat(empty.json().path("status").asText()).isEqualTo("rejected");
         assertThat(ingest(dir.resolve("gone.csv")).err()).contains("gone.csv does not exist");
         assertThat(ingest(dir, "--publisher-token", "a.b").exitCode()).isEqualTo(Exit.USAGE);
-        assertThat(rig.runtime()
-                        .cli("ingest", dir.toString(), "--pipeline", rig.pipeline() + "x")
+        assertThat(fileProject
+                        .runtime()
+                        .cli("ingest", dir.toString(), "--pipeline", fileProject.pipeline() + "x")
                         .err())
                 .contains("has no pipeline");
-        assertThat(rig.runtime().cli("runs", "cancel", "nothing").err()).contains("There is no run nothing");
+        assertThat(fileProject.runtime().cli("runs", "cancel", "nothing").err()).contains("There is no run nothing");
         assertThat(runs()).hasSize(1);
     }
 
     @Test
     void receiptsArePagedByKeyWithinAProject() {
-        IntStream.range(0, 5).forEach(n -> rig.put(rig.key("f" + n, "pdf"), "x"));
-        IntStream.range(0, 5).forEach(n -> rig.settled(rig.key("f" + n, "pdf")));
-        var query = new RunApi.Query(null, rig.pipeline().project().toString(), null, null, null, null, 2);
+        IntStream.range(0, 5).forEach(n -> fileProject.put(fileProject.key("f" + n, "pdf"), "x"));
+        IntStream.range(0, 5).forEach(n -> fileProject.settled(fileProject.key("f" + n, "pdf")));
+        var query = new RunApi.Query(null, fileProject.pipeline().project().toString(), null, null, null, null, 2);
         List<RunApi.Receipt> paged = new ArrayList<>();
 
         String next = null;
         do {
-            RunApi.Receipts page = rig.runtime().api().call(RunApi.LIST, query.page(next));
+            RunApi.Receipts page = fileProject.runtime().api().call(RunApi.LIST, query.page(next));
             paged.addAll(page.runs());
             next = page.next();
         } while (next != null);
 
-        assertThat(paged).hasSize(5).isEqualTo(rig.receipts());
+        assertThat(paged).hasSize(5).isEqualTo(fileProject.receipts());
     }
 
     private Cli ingest(Path path, String... flags) {
-        return rig.runtime()
+        return fileProject
+                .runtime()
                 .cli(Stream.concat(
                                 Stream.of(
                                         "ingest",
                                         path.toString(),
                                         "--pipeline",
-                                        rig.pipeline().toString()),
+                                        fileProject.pipeline().toString()),
                                 Stream.of(flags))
                         .toArray(String[]::new));
     }
 
     private List<JsonNode> runs(String... flags) {
-        Cli list = rig.runtime()
+        Cli list = fileProject
+                .runtime()
                 .cli(Stream.concat(
                                 Stream.of(
                                         "runs",
                                         "list",
                                         "--json",
                                         "--pipeline",
-                                        rig.pipeline().toString()),
+                                        fileProject.pipeline().toString()),
                                 Stream.of(flags))
                         .toArray(String[]::new));
         assertThat(list.exitCode()).as("%s", list).isZero();

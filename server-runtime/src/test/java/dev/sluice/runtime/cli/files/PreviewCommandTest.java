@@ -29,8 +29,8 @@ class PreviewCommandTest {
                   route:
                     type: condition-branching
                     filters: {high: {filter: {check: {key: $.close, operator: gt, value: 10}}, next: [store]}}
-                  store: {type: end, target_id: desk}
-                targets: {desk: {connector: alerts}}
+                  store: {type: end, target_id: shop}
+                targets: {shop: {connector: alerts}}
             """;
 
     @TempDir
@@ -87,7 +87,7 @@ class PreviewCommandTest {
                 .containsExactly("delivered", "filtered", "failed", "failed");
         assertThat(lines.getFirst().toString())
                 .isEqualTo(
-                        "{\"outcome\":\"delivered\",\"deliveries\":[{\"target\":\"desk\",\"data\":{\"id\":\"1\",\"close\":1200.5}}],\"failures\":[]}");
+                        "{\"outcome\":\"delivered\",\"deliveries\":[{\"target\":\"shop\",\"data\":{\"id\":\"1\",\"close\":1200.5}}],\"failures\":[]}");
         assertThat(lines.get(2).at("/failures/0/description").asText())
                 .startsWith("close is \"n/a\", which is not a decimal.");
         assertThat(lines.get(3).at("/failures/0/line").asInt()).isEqualTo(5);

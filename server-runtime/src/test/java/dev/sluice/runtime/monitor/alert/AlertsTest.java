@@ -107,21 +107,21 @@ class AlertsTest {
     @Test
     void filesThatOnePauseHoldsAreOneMessageAndAFilesNameMentionsNobody() {
         try (var slack = new SlackStandIn()) {
-            var rig = new FileProject(runtime);
-            var files = new PipelineOverview(runtime, rig.pipeline());
+            var uploads = new FileProject(runtime);
+            var files = new PipelineOverview(runtime, uploads.pipeline());
             runtime.apply(
-                    rig.pipeline().project(),
+                    uploads.pipeline().project(),
                     "connectors: {team: {type: slack, token: %s, apiUrl: \"%s\"}}"
                             .formatted(SlackStandIn.TOKEN, slack.apiUrl()));
             String alerts = "\"alerts\": {\"connector\": \"team\", \"channel\": \"" + SlackStandIn.CHANNEL + "\"}";
-            rig.define(alerts + ", \"paused\": true");
-            rig.load(FileProject.csv(1, 2));
-            rig.load(FileProject.csv(3, 4));
+            uploads.define(alerts + ", \"paused\": true");
+            uploads.load(FileProject.csv(1, 2));
+            uploads.load(FileProject.csv(3, 4));
             when(files, raised -> !raised.isEmpty());
             assertThat(files.figures().heldRuns()).isEqualTo(2);
 
-            rig.define(alerts);
-            rig.put(rig.key("<!channel>", "zip"), "no archive");
+            uploads.define(alerts);
+            uploads.put(uploads.key("<!channel>", "zip"), "no archive");
 
             List<Alert> raised =
                     when(files, all -> all.size() > 1 && all.getLast().sending() == Sending.SENT);
@@ -129,7 +129,9 @@ class AlertsTest {
             assertThat(slack.posted()).hasSize(2);
             assertThat(slack.posted().getLast().body().path("text").asText())
                     .contains(
-                            "File rejected", "&lt;!channel&gt;", rig.pipeline().toString())
+                            "File rejected",
+                            "&lt;!channel&gt;",
+                            uploads.pipeline().toString())
                     .doesNotContain("<");
         }
     }
@@ -154,10 +156,10 @@ class AlertsTest {
 
     @Test
     void anAlertQuotesNothingOfAFile() {
-        var rig = new FileProject(runtime).define(FileProject.TYPED);
-        var files = new PipelineOverview(runtime, rig.pipeline());
+        var uploads = new FileProject(runtime).define(FileProject.TYPED);
+        var files = new PipelineOverview(runtime, uploads.pipeline());
 
-        assertThat(rig.load("a-private-value,2\nx,y\n").reason()).contains("a-private-value");
+        assertThat(uploads.load("a-private-value,2\nx,y\n").reason()).contains("a-private-value");
 
         assertThat(when(files, raised -> !raised.isEmpty()).toString())
                 .contains("File rejected")

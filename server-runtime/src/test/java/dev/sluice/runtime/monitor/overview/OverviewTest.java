@@ -141,10 +141,10 @@ class OverviewTest {
 
     @Test
     void aFilesRowsAreKnownByIdAndRunningItAgainCountsNoneTwice() {
-        FileProject rig = FileProject.typed();
-        var files = new PipelineOverview(runtime, rig.pipeline());
-        Receipt run = rig.load(FileProject.csv(1, 2500, n -> n == 1200));
-        String first = rig.rows().find().first().getString("_id").replaceFirst("\\..*", "");
+        FileProject fileProject = FileProject.typed();
+        var files = new PipelineOverview(runtime, fileProject.pipeline());
+        Receipt run = fileProject.load(FileProject.csv(1, 2500, n -> n == 1200));
+        String first = fileProject.rows().find().first().getString("_id").replaceFirst("\\..*", "");
         String stem = first.substring(0, first.length() - 4);
 
         assertThat(files.counts()).isEqualTo("2499+0+1");
@@ -156,9 +156,9 @@ class OverviewTest {
                 .allSatisfy(id -> assertThat(files.message(id).state()).isEqualTo(State.UNKNOWN));
         assertThatThrownBy(() -> files.message("x".repeat(501))).hasMessageContaining("must be a message id");
 
-        rig.define(FileProject.LENIENT);
+        fileProject.define(FileProject.LENIENT);
         runtime.api().call(RunApi.AGAIN, new RunApi.Restart(run.runId(), null));
-        rig.when(run.file(), again -> again.status() == RunApi.Status.SUCCEEDED);
+        fileProject.when(run.file(), again -> again.status() == RunApi.Status.SUCCEEDED);
 
         assertThat(files.counts()).isEqualTo("2500+0+1");
         assertThat(files.message(stem + "1200").state()).isEqualTo(State.DELIVERED);

@@ -57,7 +57,7 @@ class BackupFileTest {
     }
 
     @Test
-    void everyByteComesAlongForTheOwnerAloneAndHolesStayHoles() throws Exception {
+    void aRestoreKeepsEveryByteAndMakesPrivateSparseFiles() throws Exception {
         try (var journal =
                 new RandomAccessFile(home.resolve("data/mongodb/journal").toFile(), "rw")) {
             journal.seek(9_000_001);

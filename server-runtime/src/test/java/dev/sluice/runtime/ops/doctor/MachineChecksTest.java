@@ -31,7 +31,7 @@ class MachineChecksTest {
         Path secrets = Files.createDirectory(new Home(folder, folder).secrets());
         Files.setPosixFilePermissions(secrets, PosixFilePermissions.fromString("rwxr-xr-x"));
 
-        assertFault(checks().home(), "chmod 700");
+        assertFault(checks().homeFolder(), "chmod 700");
     }
 
     @ParameterizedTest

@@ -69,13 +69,13 @@ class RequestGuardTest {
     }
 
     @Test
-    void headersThatDribbleAreCutOffAndSoIsSilence() throws Exception {
+    void slowHeadersAndSilentConnectionsAreCutOff() throws Exception {
         RawHttpConnection silent = connect();
-        RawHttpConnection dribbling = connect().send("POST /count HTTP/1.1\r\nX-Slow: ");
+        RawHttpConnection slow = connect().send("POST /count HTTP/1.1\r\nX-Slow: ");
         await().atMost(TIMEOUT).until(() -> guard.connections() == 2);
 
         for (int i = 1; i < RequestLimits.FIRST_HEADERS; i++) {
-            dribbling.send("x");
+            slow.send("x");
             guard.tick();
         }
         assertThat(guard.connections()).isEqualTo(2);
@@ -83,11 +83,11 @@ class RequestGuardTest {
         guard.tick();
 
         assertThat(silent.answer()).isEmpty();
-        assertThat(dribbling.answer()).doesNotContain("200");
+        assertThat(slow.answer()).doesNotContain("200");
     }
 
     @Test
-    void aBodyThatDribblesIsRefused() throws Exception {
+    void aBodyThatArrivesTooSlowlyIsRefused() throws Exception {
         RawHttpConnection call = connect().begin("POST /count", MIB);
         entered.acquire();
 
@@ -107,24 +107,24 @@ class RequestGuardTest {
     @Test
     void aBodyThatKeepsMovingMayTakeAnyTimeEvenWhileMongoIsUnresponsive() throws Exception {
         int steps = 30;
-        int ticksAStep = RequestLimits.MAX_STALL - 1;
-        String piece = "x".repeat(ticksAStep * RequestLimits.MIN_BYTES_PER_TICK);
+        int ticksPerStep = RequestLimits.MAX_STALL - 1;
+        String piece = "x".repeat(ticksPerStep * RequestLimits.MIN_BYTES_PER_TICK);
         UnresponsiveService.simulate(mongo);
         RawHttpConnection call = connect().begin("POST /count", (long) steps * piece.length());
         entered.acquire();
 
         for (int step = 1; step <= steps; step++) {
-            ticks(ticksAStep);
+            ticks(ticksPerStep);
             call.send(piece);
             awaitRead((long) step * piece.length());
         }
 
-        assertThat(steps * ticksAStep).isGreaterThan(RequestLimits.MAX_BODY_LAG + RequestLimits.NEXT_HEADERS);
+        assertThat(steps * ticksPerStep).isGreaterThan(RequestLimits.MAX_BODY_LAG + RequestLimits.NEXT_HEADERS);
         assertThat(call.answer()).startsWith("HTTP/1.1 200").endsWith(String.valueOf(steps * piece.length()));
     }
 
     @Test
-    void idleConnectionsMakeWayForNewOnesAndCostNoRequestItsPlace() throws Exception {
+    void idleConnectionsAreClosedForNewOnesAndActiveRequestsAreNot() throws Exception {
         RawHttpConnection working = connect().begin("POST /stuck", 0);
         entered.acquire();
         RawHttpConnection oldest = connect();

@@ -92,7 +92,7 @@ class ProgramInstallerTest {
     }
 
     @Test
-    void aProgramOnThePathServes() throws Exception {
+    void aProgramOnThePathIsUsed() throws Exception {
         assertThat(tool("minio", "")).isEqualTo(obtain());
     }
 

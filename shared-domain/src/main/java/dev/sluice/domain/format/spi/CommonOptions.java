@@ -53,7 +53,9 @@ public final class CommonOptions {
     public static final FileOption<String> DATE_ORDER = new FileOption<>(
             "dateOrder",
             String.class,
-            spec -> spec.choice("date order", DateOrder.codes()).orElse(""),
+            spec -> spec.choice("date order", DateOrder.class)
+                    .map(DateOrder::code)
+                    .orElse(""),
             Effect.VALUES,
             new Flag("ORDER", "dmy, mdy or ymd, for the schema's date fields."),
             Control.oneOf(

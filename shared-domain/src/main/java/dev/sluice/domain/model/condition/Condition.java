@@ -34,10 +34,8 @@ public sealed interface Condition {
     private static Condition check(Spec spec) {
         spec.object("key", "operator", "value");
         Operand key = Operand.key(spec.get("key"));
-        Operator operator = spec.get("operator")
-                .choice("operator", Operator.codes())
-                .map(Operator::of)
-                .orElse(Operator.EXISTS);
+        Operator operator =
+                spec.get("operator").choice("operator", Operator.class).orElse(Operator.EXISTS);
         return new Check(key, operator.parse(key, spec.get("value")));
     }
 

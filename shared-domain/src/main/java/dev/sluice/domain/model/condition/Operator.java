@@ -13,9 +13,6 @@ import dev.sluice.domain.model.spec.Spec;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Locale;
 import java.util.function.BiPredicate;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -46,14 +43,6 @@ public enum Operator implements LowerCaseCode {
 
     Operator(String label) {
         this.label = label;
-    }
-
-    static List<String> codes() {
-        return Arrays.stream(values()).map(Operator::code).toList();
-    }
-
-    static Operator of(String code) {
-        return valueOf(code.toUpperCase(Locale.ROOT));
     }
 
     /** The words that forms show. */

@@ -5,8 +5,10 @@ import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.domain.model.name.PipelineIds;
+import java.lang.reflect.RecordComponent;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where and when a record came from. Pipelines read it as {@code $meta.x}, and a replay keeps it. */
@@ -21,16 +23,9 @@ public record Metadata(
         @Nullable Long line,
         @Nullable String publisherToken) {
 
-    static final List<String> NAMES = List.of(
-            "organisationId",
-            "projectId",
-            "pipelineId",
-            "messageId",
-            "receivedAt",
-            "runId",
-            "file",
-            "line",
-            "publisherToken");
+    static final List<String> NAMES = Stream.of(Metadata.class.getRecordComponents())
+            .map(RecordComponent::getName)
+            .toList();
 
     public static Metadata ofEvent(PipelineIds ids, String messageId, Instant receivedAt) {
         return new Metadata(

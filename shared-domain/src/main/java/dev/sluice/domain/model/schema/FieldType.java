@@ -7,19 +7,19 @@ import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.domain.json.LowerCaseCode;
 import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.model.spec.Spec;
 import java.math.BigDecimal;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The type of a schema field, with the conversion of values to it. */
-public enum FieldType {
+public enum FieldType implements LowerCaseCode {
     STRING("text"),
     INT("a whole number"),
     DECIMAL("a decimal"),
@@ -58,15 +58,11 @@ public enum FieldType {
     }
 
     public static List<String> codes() {
-        return Arrays.stream(values())
-                .map(type -> type.name().toLowerCase(Locale.ROOT))
-                .toList();
+        return LowerCaseCode.codes(FieldType.class);
     }
 
     public static FieldType parse(Spec spec) {
-        return spec.choice("type", codes())
-                .map(code -> valueOf(code.toUpperCase(Locale.ROOT)))
-                .orElse(STRING);
+        return spec.choice("type", FieldType.class).orElse(STRING);
     }
 
     public boolean isNumber() {
@@ -125,7 +121,8 @@ public enum FieldType {
             DecimalMark mark = DecimalMark.ofFormat(format);
             return mark == null ? ValueFormat.PLAIN : new ValueFormat.Numeric(mark);
         }
-        DateOrder order = isTemporal() ? DateOrder.ofFormat(format) : null;
+        DateOrder order =
+                isTemporal() ? LowerCaseCode.find(DateOrder.class, format).orElse(null) : null;
         return order == null ? ValueFormat.PLAIN : new ValueFormat.OrderedDate(order);
     }
 

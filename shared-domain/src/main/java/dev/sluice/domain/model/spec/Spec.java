@@ -2,6 +2,7 @@ package dev.sluice.domain.model.spec;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.domain.json.LowerCaseCode;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -103,6 +104,11 @@ public final class Spec {
         refuse("There is no " + what + " \"" + text + "\". "
                 + (choices.isEmpty() ? "None is defined." : "Use one of: " + String.join(", ", choices) + "."));
         return Optional.empty();
+    }
+
+    /** The enum constant whose code the text is. */
+    public <E extends LowerCaseCode> Optional<E> choice(String what, Class<E> type) {
+        return choice(what, LowerCaseCode.codes(type)).flatMap(code -> LowerCaseCode.find(type, code));
     }
 
     /** The items of a list; none if it is absent. */

@@ -36,10 +36,10 @@ class BundleTest {
                     transformation_params: {key: $.review.level, value: high}
                     next: [notify]
                   store: {type: end, target_id: prices}
-                  notify: {type: end, target_id: desk}
+                  notify: {type: end, target_id: shop}
                 targets:
                   prices: {connector: local-mongodb, collection: prices}
-                  desk: {connector: alerts}
+                  shop: {connector: alerts}
             """;
 
     @Test
@@ -69,8 +69,8 @@ class BundleTest {
             /pipelines/0/nodes/route/filters/high/filter/check/operator | "eq"                     | no operator "eq"
             /pipelines/0/nodes/route/filters/high/filter/check/key      | "$meta.colour"           | no metadata "colour"
             /pipelines/0/nodes/store/target_id                          | "price"                  | no target "price"
-            /pipelines/0/targets/desk/connector                         | "alarm"                  | no connector "alarm"
-            /pipelines/0/targets/desk/mode                              | "stream"                 | no mode "stream"
+            /pipelines/0/targets/shop/connector                         | "alarm"                  | no connector "alarm"
+            /pipelines/0/targets/shop/mode                              | "stream"                 | no mode "stream"
             /pipelines/0/targets/prices/collection                      | "system.users"           | collection must
             """)
     void aFlawIsRefusedAtItsPlaceAndRepeatsNoSecret(String place, String value, String complaint) throws Exception {

@@ -138,7 +138,7 @@ class SchemaTest {
     }
 
     @Test
-    void aStoredColumnFormatYieldsToTheSchemaOfToday() throws MalformedJsonException {
+    void theCurrentSchemaOverridesAStoredColumnFormat() throws MalformedJsonException {
         Map<String, String> dayFirst = Map.of("v", "dmy");
 
         assertThat(schema("date")
