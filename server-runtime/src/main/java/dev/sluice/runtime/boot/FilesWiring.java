@@ -42,7 +42,7 @@ record FilesWiring(PendingWork pendingWork, BucketSource drop, UploadSource uplo
                 uploaded,
                 catalog.tenants(),
                 catalog.pipelines(),
-                new RunAdmission(platform.mongo(), store, launcher::wake),
+                new RunAdmission(store, launcher::wake),
                 platform.scheduler());
         new RunRoutes(store, receipts, access, catalog.pipelines(), drop.intake(), launcher::wake).addTo(routes);
         var uploads = new UploadSource(uploaded, client, bucket, catalog.tenants(), drop.intake(), platform.health());

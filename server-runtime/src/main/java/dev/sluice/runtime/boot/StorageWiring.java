@@ -7,6 +7,7 @@ import dev.sluice.runtime.ops.storage.StorageUsage;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.source.files.raw.RawBucket;
 import dev.sluice.runtime.source.files.run.RemovableFiles;
+import dev.sluice.runtime.source.files.run.RunStore;
 import dev.sluice.runtime.source.files.upload.UploadSource;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,7 +29,7 @@ final class StorageWiring {
             var retention = new RawRetention(
                     new RawBucket(client, platform.objects().rawBucket()),
                     client,
-                    new RemovableFiles(platform.mongo(), failures::anyOpen));
+                    new RemovableFiles(new RunStore(platform.mongo()), failures::anyOpen));
             platform.scheduler()
                     .every(
                             "remove old raw files",

@@ -11,15 +11,12 @@ public final class Migrations {
 
     /** Returns when every step has been completed, by this process or another. */
     public static void run(Mongo mongo, Scheduler scheduler, Consumer<String> notices) throws InterruptedException {
-        new MigrationRunner(mongo.database(), scheduler, notices).run(steps(mongo));
-    }
-
-    private static List<MigrationStep> steps(Mongo mongo) {
-        return List.of(
+        List<MigrationStep> steps = List.of(
                 // First, so that the other steps see no half-written change.
                 new MigrationStep("standalone-rollback", new StandaloneRollback(mongo)),
                 new MigrationStep("tenant-fields", new TenantFieldsMigration(mongo.database())),
                 new MigrationStep("inbox-claims", new InboxClaimsMigration(mongo.database())),
                 new MigrationStep("counted-batch-ranges", new CountedBatchRangesMigration(mongo.database())));
+        new MigrationRunner(mongo.database(), scheduler, notices).run(steps);
     }
 }

@@ -48,13 +48,10 @@ final class CorrectedRow {
     Message apply(ObjectNode row) {
         Message message = LoggedMessages.of(log);
         ObjectNode record = record(row);
-        if (log.originalInput().isObject()) {
+        if (log.originalInput().isObject() || !record.isEmpty()) {
             return LoggedMessages.withRecord(message, record);
         }
         String text = row.path(ExportCells.ROW_TEXT).asText("");
-        if (!record.isEmpty()) {
-            return LoggedMessages.withRecord(message, record);
-        }
         return text.isEmpty() || ExportCells.isUntouched(log.originalInput(), text)
                 ? message
                 : LoggedMessages.withText(message, ExportCells.text(text));

@@ -50,6 +50,6 @@ record EventActivities(
     }
 
     private InboxClaims.Claim requireClaim(EventWorkflow.Batch batch) {
-        return inbox.batch(batch.batchId()).orElseThrow(StaleWorkerException::new);
+        return inbox.claims().byId(batch.batchId()).orElseThrow(StaleWorkerException::new);
     }
 }

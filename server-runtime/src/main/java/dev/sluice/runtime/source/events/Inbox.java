@@ -62,6 +62,10 @@ public final class Inbox {
         claims = new InboxClaims(database);
     }
 
+    InboxClaims claims() {
+        return claims;
+    }
+
     /** One journaled write. */
     void add(Map<String, List<byte[]>> eventsByPipeline) {
         List<Document> documents = new ArrayList<>();
@@ -76,11 +80,6 @@ public final class Inbox {
             }
         });
         chunks.insertMany(documents);
-    }
-
-    /** The batches that have been claimed and not finished, oldest first. */
-    List<Claim> batches(String pipelineId) {
-        return claims.of(pipelineId);
     }
 
     /** The oldest events that are in none of the {@code open} batches, as the claim that would make them the next. */
@@ -105,16 +104,6 @@ public final class Inbox {
             }
         }
         return taken.isEmpty() ? Optional.empty() : Optional.of(new Claim(nextId().toHexString(), taken));
-    }
-
-    /** False if another process was quicker. */
-    boolean claim(String pipelineId, Claim batch) {
-        return claims.add(pipelineId, batch);
-    }
-
-    /** Empty once the batch is finished. */
-    Optional<Claim> batch(String batchId) {
-        return claims.byId(batchId);
     }
 
     long count(String pipelineId) {

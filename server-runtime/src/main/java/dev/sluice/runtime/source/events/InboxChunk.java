@@ -1,14 +1,12 @@
 package dev.sluice.runtime.source.events;
 
-import com.fasterxml.jackson.databind.MappingIterator;
 import dev.sluice.domain.json.Json;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.io.function.Uncheck;
 
 /** Events of one pipeline, as JSON Lines. The inbox keeps a document for each chunk, not for each event. */
 final class InboxChunk {
@@ -31,11 +29,8 @@ final class InboxChunk {
     }
 
     static List<Event> unpack(byte[] lines) {
-        try (MappingIterator<Event> events = Json.MAPPER.readerFor(Event.class).readValues(lines)) {
-            return events.readAll();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Uncheck.get(() ->
+                Json.MAPPER.readerFor(Event.class).<Event>readValues(lines).readAll());
     }
 
     /** Parses only lines that hold the id somewhere. */

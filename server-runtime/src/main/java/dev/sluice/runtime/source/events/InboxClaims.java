@@ -56,6 +56,7 @@ final class InboxClaims {
                 .into(new ArrayList<>());
     }
 
+    /** Empty once the batch is finished. */
     Optional<Claim> byId(String batchId) {
         return Optional.ofNullable(claims.find(eq(batchId)).map(Claim::of).first());
     }

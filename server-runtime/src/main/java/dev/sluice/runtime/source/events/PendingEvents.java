@@ -22,7 +22,7 @@ record PendingEvents(Inbox inbox, EventDispatcher dispatcher, Temporal temporal)
     @Override
     public void discard(DeletedPipeline pipeline) {
         dispatcher.closeBatcher(pipeline.id());
-        inbox.batches(pipeline.id()).forEach(batch -> temporal.terminate(batch.workflowId(), pipeline.notice()));
+        inbox.claims().of(pipeline.id()).forEach(batch -> temporal.terminate(batch.workflowId(), pipeline.notice()));
         inbox.removeAll(pipeline.id());
     }
 }

@@ -87,7 +87,7 @@ final class PipelineBatcher implements AutoCloseable {
         while (pipelines.byId(pipelineId).isPresent()) {
             // Taken first, so that a batch that ends while the claims are read is not begun again.
             Set<String> known = Set.copyOf(followed.keySet());
-            List<Claim> open = inbox.batches(pipelineId);
+            List<Claim> open = inbox.claims().of(pipelineId);
             List<Claim> others = open.stream()
                     .filter(claim -> !known.contains(claim.batchId()))
                     .toList();
@@ -105,7 +105,7 @@ final class PipelineBatcher implements AutoCloseable {
             }
             // An edit or a pause that another process answered before these events came must hold for them.
             pipelines.refresh();
-            if (!current().pipeline().paused() && inbox.claim(pipelineId, next.get())) {
+            if (!current().pipeline().paused() && inbox.claims().add(pipelineId, next.get())) {
                 followAndLinger(List.of(next.get()));
             }
         }

@@ -16,6 +16,7 @@ import java.util.List;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
@@ -46,32 +47,22 @@ record ParquetColumn(String name, ColumnType type, int scale) {
     }
 
     Type parquetType() {
-        return switch (type) {
-            case BOOLEAN -> Types.optional(PrimitiveTypeName.BOOLEAN).named(name);
-            case INTEGER -> Types.optional(PrimitiveTypeName.INT64).named(name);
-            case DOUBLE -> Types.optional(PrimitiveTypeName.DOUBLE).named(name);
+        Types.PrimitiveBuilder<PrimitiveType> column = switch (type) {
+            case BOOLEAN -> Types.optional(PrimitiveTypeName.BOOLEAN);
+            case INTEGER -> Types.optional(PrimitiveTypeName.INT64);
+            case DOUBLE -> Types.optional(PrimitiveTypeName.DOUBLE);
             case DECIMAL ->
                 Types.optional(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY)
                         .length(DECIMAL_BYTES)
-                        .as(LogicalTypeAnnotation.decimalType(scale, PRECISION))
-                        .named(name);
-            case DATE ->
-                Types.optional(PrimitiveTypeName.INT32)
-                        .as(LogicalTypeAnnotation.dateType())
-                        .named(name);
+                        .as(LogicalTypeAnnotation.decimalType(scale, PRECISION));
+            case DATE -> Types.optional(PrimitiveTypeName.INT32).as(LogicalTypeAnnotation.dateType());
             case TIMESTAMP ->
                 Types.optional(PrimitiveTypeName.INT64)
-                        .as(LogicalTypeAnnotation.timestampType(true, LogicalTypeAnnotation.TimeUnit.MICROS))
-                        .named(name);
-            case TEXT ->
-                Types.optional(PrimitiveTypeName.BINARY)
-                        .as(LogicalTypeAnnotation.stringType())
-                        .named(name);
-            case JSON ->
-                Types.optional(PrimitiveTypeName.BINARY)
-                        .as(LogicalTypeAnnotation.jsonType())
-                        .named(name);
+                        .as(LogicalTypeAnnotation.timestampType(true, LogicalTypeAnnotation.TimeUnit.MICROS));
+            case TEXT -> Types.optional(PrimitiveTypeName.BINARY).as(LogicalTypeAnnotation.stringType());
+            case JSON -> Types.optional(PrimitiveTypeName.BINARY).as(LogicalTypeAnnotation.jsonType());
         };
+        return column.named(name);
     }
 
     /** Throws a {@code ProblemException} if the column cannot hold the record's value exactly. */

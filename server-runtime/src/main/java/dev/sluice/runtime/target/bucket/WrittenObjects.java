@@ -17,7 +17,6 @@ import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -30,6 +29,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
+import org.apache.commons.io.function.Uncheck;
 import org.bson.Document;
 import org.bson.types.Binary;
 
@@ -60,7 +60,7 @@ final class WrittenObjects {
             if (!arrivals.subSet(span.getString("first"), true, span.getString("last"), true)
                     .isEmpty()) {
                 for (Document object : objects.find(eq(span.get("_id"))).into(new ArrayList<>())) {
-                    List<String> held = unpack(object.get("ids", Binary.class))
+                    List<String> held = Uncheck.apply(WrittenObjects::unpack, object.get("ids", Binary.class))
                             .filter(wanted::contains)
                             .toList();
                     if (!held.isEmpty() && stillExists.test(object.getString("key"))) {
@@ -82,7 +82,7 @@ final class WrittenObjects {
                         .append("first", arrivals.first())
                         .append("last", arrivals.last())
                         .append("count", deliveries.size())
-                        .append("ids", pack(deliveries)),
+                        .append("ids", Uncheck.apply(WrittenObjects::pack, deliveries)),
                 new ReplaceOptions().upsert(true));
     }
 
@@ -108,24 +108,20 @@ final class WrittenObjects {
         return deliveries.stream().map(Delivery::arrivalOrder).collect(Collectors.toCollection(TreeSet::new));
     }
 
-    private static byte[] pack(List<Delivery> deliveries) {
+    private static byte[] pack(List<Delivery> deliveries) throws IOException {
         var packed = new ByteArrayOutputStream();
         try (var out = new DeflaterOutputStream(packed)) {
             out.write(deliveries.stream()
                     .map(Delivery::id)
                     .collect(Collectors.joining("\n"))
                     .getBytes(StandardCharsets.UTF_8));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
         return packed.toByteArray();
     }
 
-    private static Stream<String> unpack(Binary packed) {
+    private static Stream<String> unpack(Binary packed) throws IOException {
         try (var in = new InflaterInputStream(new ByteArrayInputStream(packed.getData()))) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8).lines();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 }

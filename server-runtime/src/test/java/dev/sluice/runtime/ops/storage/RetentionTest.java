@@ -21,6 +21,7 @@ import dev.sluice.runtime.platform.store.ObjectStore;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import dev.sluice.runtime.source.files.raw.RawBucket;
 import dev.sluice.runtime.source.files.run.RemovableFiles;
+import dev.sluice.runtime.source.files.run.RunStore;
 import dev.sluice.runtime.testkit.Cli;
 import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.HttpSink;
@@ -155,7 +156,7 @@ class RetentionTest {
                 .updateMany(eq("owner.pipeline", own.pipeline().toString()), set("execution.endedAt", longAgo));
         List<ObjectVersion> both = bucket.under(own.folder()).iterator().next().versions();
         try (Mongo mongo = Mongo.open(runtime.credentials().mongoUri(), new Secrets(runtime.home()).vault())) {
-            var anotherProcess = new RemovableFiles(mongo, (_, _) -> false);
+            var anotherProcess = new RemovableFiles(new RunStore(mongo), (_, _) -> false);
             assertThat(anotherProcess.among(both, cutoff)).hasSize(2);
 
             runtime.api().call(RunApi.AGAIN, new RunApi.Restart(rerun.runId(), null));
@@ -187,7 +188,10 @@ class RetentionTest {
                         .endpoint(runtime.credentials().s3().endpoint())
                         .region("us-east-1")
                         .build()) {
-            new RawRetention(bucket, noRights, new RemovableFiles(mongo, (_, run) -> !run.equals(kept.runId())))
+            new RawRetention(
+                            bucket,
+                            noRights,
+                            new RemovableFiles(new RunStore(mongo), (_, run) -> !run.equals(kept.runId())))
                     .removeOlderThan(cutoff);
         }
 

@@ -132,7 +132,7 @@ class EventDeliveryTest {
         var inbox = new Inbox(runtime.mongo().getDatabase("sluice"));
         Inbox.WaitingEvent event = inbox.find(id).orElseThrow();
 
-        inbox.batches(event.pipelineId()).forEach(inbox::remove);
+        inbox.claims().of(event.pipelineId()).forEach(inbox::remove);
         released.complete(Answer.of(400));
 
         try (var temporal = new Temporal(runtime.credentials().temporalAddress(), "default")) {

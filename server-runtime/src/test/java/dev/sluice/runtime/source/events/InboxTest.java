@@ -27,10 +27,10 @@ class InboxTest {
         add(other, "b");
         Claim late = next(other);
 
-        assertThat(one.claim(PIPELINE, early)).isTrue();
-        assertThat(other.claim(PIPELINE, late)).isFalse();
+        assertThat(one.claims().add(PIPELINE, early)).isTrue();
+        assertThat(other.claims().add(PIPELINE, late)).isFalse();
 
-        assertThat(other.batches(PIPELINE)).containsExactly(early);
+        assertThat(other.claims().of(PIPELINE)).containsExactly(early);
         assertThat(ids(early)).containsExactly("a");
         assertThat(ids(next(other))).containsExactly("b");
     }
@@ -46,14 +46,14 @@ class InboxTest {
     void finishingABatchLeavesWhatCameLater() {
         add(one, "a");
         Claim batch = next(one);
-        one.claim(PIPELINE, batch);
+        one.claims().add(PIPELINE, batch);
         add(one, "b");
         assertThat(other.find("a").orElseThrow().workflowId()).isEqualTo("events-" + batch.batchId());
         assertThat(other.find("b").orElseThrow().workflowId()).isNull();
 
         other.remove(batch);
 
-        assertThat(one.batch(batch.batchId())).isEmpty();
+        assertThat(one.claims().byId(batch.batchId())).isEmpty();
         assertThat(ids(next(one))).containsExactly("b");
     }
 
@@ -62,7 +62,7 @@ class InboxTest {
     }
 
     private static Claim next(Inbox inbox) {
-        return inbox.next(PIPELINE, inbox.batches(PIPELINE)).orElseThrow();
+        return inbox.next(PIPELINE, inbox.claims().of(PIPELINE)).orElseThrow();
     }
 
     private List<String> ids(Claim batch) {

@@ -1,6 +1,5 @@
 package dev.sluice.runtime.source.files.load;
 
-import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
@@ -32,7 +31,7 @@ public record FileActivities(Workflows workflows, RunLoader.Services services, W
     /** Registers the file workflow with Temporal, and returns the launcher that starts one for each queued run. */
     public static WorkflowLauncher start(
             Settings settings, Mongo mongo, Workflows workflows, RunStore store, RawBucket bucket, BatchRunner runner) {
-        var launcher = new WorkflowLauncher("file runs", workflows, new QueuedRuns(store, workflows.pipelines()));
+        var launcher = new WorkflowLauncher("file runs", workflows, new QueuedRuns(store));
         var services = new RunLoader.Services(
                 bucket, store, new PartialDeliveries(mongo.database()), runner, HoldRules.of(settings));
         workflows.temporal().register(FileWorkflow.Definition.class, new FileActivities(workflows, services, launcher));
@@ -82,18 +81,10 @@ public record FileActivities(Workflows workflows, RunLoader.Services services, W
         }
     }
 
+    /** Gives the run's counts, and lets the pipeline's next run start. */
     private RecordCounts report(Optional<Run> run) {
-        run.ifPresent(this::launchNext);
+        run.map(Run::owner).ifPresent(owner -> launcher.wake(owner.pipelineId()));
         return run.map(found -> found.progress().counts()).orElse(RecordCounts.NONE);
-    }
-
-    /** A run that was held for its pipeline may have missed the change that lets it go on, so that asks for a full scan. */
-    private void launchNext(Run ended) {
-        if (ended.status() == RunApi.Status.HELD || ended.owner() == null) {
-            launcher.wake();
-        } else {
-            launcher.wake(ended.pipelineId());
-        }
     }
 
     private Run work(RunLease lease) {

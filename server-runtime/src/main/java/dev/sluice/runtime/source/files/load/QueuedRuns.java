@@ -3,11 +3,11 @@ package dev.sluice.runtime.source.files.load;
 import static com.mongodb.client.model.Filters.and;
 import static com.mongodb.client.model.Filters.eq;
 
+import com.mongodb.client.model.Filters;
 import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
-import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.source.files.run.Run;
 import dev.sluice.runtime.source.files.run.RunOutcome;
 import dev.sluice.runtime.source.files.run.RunStore;
@@ -18,32 +18,25 @@ import java.util.List;
 import org.bson.conversions.Bson;
 
 /** Chooses the runs that get a workflow: the oldest few of each pipeline. */
-record QueuedRuns(RunStore store, Pipelines pipelines) implements WorkflowLauncher.StoredWork {
+record QueuedRuns(RunStore store) implements WorkflowLauncher.StoredWork {
     /** Bounds the memory that a burst of files takes, without making one pipeline wait for another. */
     private static final int RUNS_PER_PIPELINE = 4;
 
     private static final long SMALL_BYTES = 256 << 10;
     private static final Bson HELD_BY_PIPELINE = and(eq("status", Status.HELD), eq("hold", Hold.PIPELINE));
 
-    /** First queues the held runs whose pipeline takes files again. */
     @Override
     public List<String> scan() {
-        for (String id : store.pipelinesWith(HELD_BY_PIPELINE)) {
-            pipelines.refresh();
-            if (pipelines
-                    .byId(id)
-                    .filter(pipeline -> RunOutcome.heldBy(pipeline).isEmpty())
-                    .isPresent()) {
-                store.oldest(id, HELD_BY_PIPELINE)
-                        .forEach(
-                                run -> store.requeue(run, false, run.execution().limited(), FileOptions.DETECT));
-            }
-        }
-        return store.pipelinesWith(RunStore.ACTIVE);
+        return store.pipelinesWith(Filters.or(RunStore.ACTIVE, HELD_BY_PIPELINE));
     }
 
+    /** First queues the runs that were held for the pipeline, if it takes files again. */
     @Override
     public List<Workflows.Start> due(LivePipeline pipeline) {
+        if (RunOutcome.heldBy(pipeline).isEmpty()) {
+            store.oldest(pipeline.id(), HELD_BY_PIPELINE)
+                    .forEach(run -> store.requeue(run, false, run.execution().limited(), FileOptions.DETECT));
+        }
         return store.oldest(pipeline.id(), RunStore.ACTIVE)
                 .limit(RUNS_PER_PIPELINE)
                 .map(run -> start(run, pipeline))

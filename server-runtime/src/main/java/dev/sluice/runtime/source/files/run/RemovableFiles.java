@@ -5,7 +5,6 @@ import static com.mongodb.client.model.Filters.in;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.model.Updates;
 import dev.sluice.domain.api.RunApi.Status;
-import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import java.time.Instant;
 import java.util.HashMap;
@@ -17,14 +16,8 @@ import java.util.function.Predicate;
  * Tells which raw files no run needs any more. Runs and claims outlive their files, so nothing is loaded again because
  * a file has gone. Any number of processes may ask at once.
  */
-public final class RemovableFiles {
+public record RemovableFiles(RunStore store, OpenFailures failures) {
     private static final String NOTE = "Retention has removed files of this run from the raw bucket.";
-
-    private final Mongo mongo;
-
-    private final RunStore store;
-
-    private final OpenFailures failures;
 
     /** Whether a record that failed in a run is still open, or being replayed. */
     @FunctionalInterface
@@ -32,18 +25,10 @@ public final class RemovableFiles {
         boolean anyOf(String pipelineId, String runId);
     }
 
-    public RemovableFiles(Mongo mongo, OpenFailures failures) {
-        this.mongo = mongo;
-
-        this.store = new RunStore(mongo);
-
-        this.failures = failures;
-    }
-
     /** Those that some run has loaded, and whose every run was read whole before the cutoff and has no open failure. */
     public List<ObjectVersion> among(List<ObjectVersion> versions, Instant cutoff) {
         Map<String, Boolean> finished = new HashMap<>();
-        Map<String, List<Run>> users = mongo.transaction(session -> users(session, versions));
+        Map<String, List<Run>> users = store.transaction(session -> users(session, versions));
         return whoseRuns(
                 versions,
                 users,
@@ -53,7 +38,7 @@ public final class RemovableFiles {
 
     /** Of the files that {@link #among} gave, those that no run has taken up meanwhile. None can from now on, so they may be removed. */
     public List<ObjectVersion> markRemoved(List<ObjectVersion> unneeded, Instant cutoff) {
-        return mongo.transaction(session -> {
+        return store.transaction(session -> {
             Map<String, List<Run>> users = users(session, unneeded);
             List<ObjectVersion> still = whoseRuns(unneeded, users, run -> readWhole(run, cutoff));
             List<String> ids = still.stream().map(ObjectVersion::id).toList();
@@ -70,7 +55,7 @@ public final class RemovableFiles {
 
     /** For a file that was given up and that the store will not remove: runs may read it again. */
     public void unmarkRemoved(ObjectVersion version) {
-        mongo.transaction(session -> {
+        store.transaction(session -> {
             store.files().unmarkRemoved(session, version.id());
             List<String> whole = users(session, List.of(version)).getOrDefault(version.id(), List.of()).stream()
                     .map(Run::id)

@@ -14,7 +14,6 @@ import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
-import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param queued gets the id of a pipeline that may have a new run
  */
-public record RunAdmission(Mongo mongo, RunStore store, Consumer<String> queued) {
+public record RunAdmission(RunStore store, Consumer<String> queued) {
 
     /** By object id, the run of each of these versions that has asked for one by its name. */
     public Map<String, String> runsTriggeredBy(Collection<ObjectVersion> versions) {
@@ -96,7 +95,7 @@ public record RunAdmission(Mongo mongo, RunStore store, Consumer<String> queued)
     }
 
     private <T> T admit(List<RunRequest> requests, Function<ClientSession, T> work) {
-        T result = mongo.transaction(work);
+        T result = store.transaction(work);
         requests.stream()
                 .flatMap(request -> Stream.ofNullable(request.pipeline()))
                 .map(LivePipeline::id)

@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.bson.conversions.Bson;
 
@@ -61,6 +62,10 @@ public final class RunStore {
         runs.createIndex(Indexes.descending("createdAt", "_id"));
         runs.createIndex(Indexes.descending("owner.pipelineId", "createdAt", "_id"));
         runs.createIndex(Indexes.ascending("status", "owner.pipelineId", "execution.queuedAt"));
+    }
+
+    <T> T transaction(Function<ClientSession, T> work) {
+        return mongo.transaction(work);
     }
 
     MongoCollection<Run> runs() {

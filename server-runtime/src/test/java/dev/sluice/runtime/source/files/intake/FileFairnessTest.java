@@ -17,9 +17,11 @@ import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The burst is left unfinished, so this test has a runtime of its own. */
+@Tag("slow")
 class FileFairnessTest {
     private static final int BURST = 2000;
     private static final Duration MAX_WAIT = Duration.ofSeconds(3);

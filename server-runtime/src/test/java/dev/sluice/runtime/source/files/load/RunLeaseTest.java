@@ -38,7 +38,7 @@ class RunLeaseTest {
                     new PipelineIds("o", "p", "l"), PipelineRef.parse("acme/markets/prices"), 1, null, "default");
             var object = new ObjectVersion("a.csv", "v1", "etag", 1, Instant.EPOCH);
             var store = new RunStore(mongo);
-            String id = new RunAdmission(mongo, store, _ -> {})
+            String id = new RunAdmission(store, _ -> {})
                     .offer(new RunRequest(
                             new Run.Origin(object, null, null),
                             deleted,

@@ -35,7 +35,7 @@ class RunStoreTest {
             new Vault(new byte[32]));
     private final RunStore store = new RunStore(mongo);
     private final RunFiles files = store.files();
-    private final RunAdmission admission = new RunAdmission(mongo, store, _ -> {});
+    private final RunAdmission admission = new RunAdmission(store, _ -> {});
     private final LivePipeline pipeline = new LivePipeline(
             new PipelineIds("o", "p", "l"), PipelineRef.parse("acme/markets/prices"), 1, null, "default");
 
