@@ -6,6 +6,7 @@ import dev.sluice.runtime.failure.replay.Replays;
 import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.source.files.run.RunAccess;
+import dev.sluice.runtime.source.files.run.RunStore;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.work.BatchRunner;
 import dev.sluice.runtime.work.TrafficCounter;
@@ -19,6 +20,7 @@ record FailureWiring(Failures failures, Replays replays) {
             CatalogWiring catalog,
             Workflows workflows,
             Routes routes,
+            RunStore runs,
             TargetWriter.Opener writers,
             TrafficCounter counter) {
         Settings settings = platform.settings();
@@ -27,7 +29,7 @@ record FailureWiring(Failures failures, Replays replays) {
                 platform.objects(),
                 catalog.tenants(),
                 catalog.pipelines(),
-                new RunAccess(platform.mongo().database(), catalog.tenants()),
+                new RunAccess(runs, catalog.tenants()),
                 routes);
         var replays = new Replays(
                 platform.mongo(),

@@ -12,6 +12,7 @@ import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.platform.web.WebServer;
 import dev.sluice.runtime.source.events.EventsModule;
 import dev.sluice.runtime.source.files.run.RunQueries;
+import dev.sluice.runtime.source.files.run.RunStore;
 import dev.sluice.runtime.source.http.HttpEventSource;
 import dev.sluice.runtime.source.spi.Source;
 import dev.sluice.runtime.target.Targets;
@@ -59,17 +60,18 @@ final class Features {
         var events = new EventsModule(platform.settings(), platform.mongo().database(), workflows);
         closeAtStop.accept(events);
 
+        var runs = new RunStore(platform.mongo());
         var traffic = new Traffic(platform.mongo(), platform.scheduler());
         TargetWriter.Opener writers = traffic.watch(targets.opener(catalog.connectors()::find));
         FailureWiring failureWiring =
-                FailureWiring.wire(platform, catalog, workflows, routes, writers, traffic.replays());
+                FailureWiring.wire(platform, catalog, workflows, routes, runs, writers, traffic.replays());
 
         Failures failures = failureWiring.failures();
 
         var runner = new BatchRunner(writers, failures.recorder(), traffic.input());
         events.register(runner);
 
-        var files = FilesWiring.wire(platform, catalog, routes, workflows, runner);
+        var files = FilesWiring.wire(platform, catalog, routes, workflows, runs, runner);
 
         files.addWebhookTo(served, platform);
         List.of(
@@ -88,14 +90,10 @@ final class Features {
             closeAtStop.accept(source);
         }
 
-        StorageWiring.start(platform, routes, files.uploads(), failures.summaries());
+        StorageWiring.start(platform, routes, files.uploads(), runs, failures.summaries());
 
         var figures = new MonitoringSources(
-                catalog.pipelines(),
-                traffic,
-                events.waiting(),
-                new RunQueries(platform.mongo().database()),
-                failures.summaries());
+                catalog.pipelines(), traffic, events.waiting(), new RunQueries(runs), failures.summaries());
         var monitor = MonitorWiring.wire(platform, catalog, routes, figures, targets);
 
         var users = new UserAccess(platform.mongo().database(), catalog.tenants());

@@ -23,20 +23,24 @@ import dev.sluice.runtime.work.Workflows;
 /** The parts between an object in the raw bucket and its receipt, wired together. */
 record FilesWiring(PendingWork pendingWork, BucketSource drop, UploadSource uploads) {
     static FilesWiring wire(
-            Platform platform, CatalogWiring catalog, Routes routes, Workflows workflows, BatchRunner runner) {
+            Platform platform,
+            CatalogWiring catalog,
+            Routes routes,
+            Workflows workflows,
+            RunStore store,
+            BatchRunner runner) {
         var client = platform.objects().asyncClient();
         var bucket = new RawBucket(client, platform.objects().rawBucket());
         var uploaded = new UploadStore(platform.mongo().database(), bucket);
-        var database = platform.mongo().database();
-        var store = new RunStore(platform.mongo());
-        var access = new RunAccess(database, catalog.tenants());
+
+        var access = new RunAccess(store, catalog.tenants());
         var receipts = new Receipts(store, catalog.pipelines(), access);
         WorkflowLauncher launcher =
                 FileActivities.start(platform.settings(), platform.mongo(), workflows, store, bucket, runner);
         catalog.writes().onChange(launcher::wake);
         var drop = new BucketSource(
                 platform.settings(),
-                database,
+                platform.mongo().database(),
                 bucket,
                 platform.fileQueue(),
                 uploaded,

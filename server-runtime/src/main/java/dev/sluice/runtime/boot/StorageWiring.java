@@ -18,7 +18,8 @@ final class StorageWiring {
 
     private StorageWiring() {}
 
-    static void start(Platform platform, Routes routes, UploadSource uploads, FailureSummaries failures) {
+    static void start(
+            Platform platform, Routes routes, UploadSource uploads, RunStore runs, FailureSummaries failures) {
         var locations = new StorageLocations(platform.home(), platform.settings(), platform.mongo());
         new StorageUsage(locations, platform.health().disk(), platform.settings(), platform.scheduler()).addTo(routes);
 
@@ -29,7 +30,7 @@ final class StorageWiring {
             var retention = new RawRetention(
                     new RawBucket(client, platform.objects().rawBucket()),
                     client,
-                    new RemovableFiles(new RunStore(platform.mongo()), failures::anyOpen));
+                    new RemovableFiles(runs, failures::anyOpen));
             platform.scheduler()
                     .every(
                             "remove old raw files",

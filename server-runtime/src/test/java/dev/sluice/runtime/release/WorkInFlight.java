@@ -40,7 +40,7 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
     private static final String REPAIR = """
         [{"transformation_fn": "replace_value", "transformation_params": {"key": "price", "from": "n/a", "to": "0"}}]""";
 
-    /** What the sender and the HTTP target know when the runtime is killed. A stored format. */
+    /** What the sender and the HTTP target know at the kill. A stored format: the fixtures name that target "desk". */
     public record ExternalState(
             String apiKey,
             String repeatedMessageId,

@@ -3,6 +3,7 @@ package dev.sluice.runtime.failure.log;
 import dev.sluice.domain.json.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,21 +22,9 @@ record LogArchive(List<Item> items) {
     /** An entry's headers and padding, with the longest key. */
     private static final int BYTES_AROUND_ITEM = 3 << 10;
 
-    static final class Item {
-        private final String key;
-        private final byte[] json;
-
+    record Item(String key, ByteBuffer json) {
         Item(LocatedLog log) {
-            this.key = log.ref().key();
-            this.json = Json.bytes(log.log());
-        }
-
-        String key() {
-            return key;
-        }
-
-        byte[] json() {
-            return json;
+            this(log.ref().key(), ByteBuffer.wrap(Json.bytes(log.log())));
         }
     }
 
@@ -44,7 +33,7 @@ record LogArchive(List<Item> items) {
         List<LogArchive> archives = new ArrayList<>();
         long room = 0;
         for (Item item : items) {
-            long size = item.json().length + (long) BYTES_AROUND_ITEM;
+            long size = item.json().limit() + (long) BYTES_AROUND_ITEM;
             if (size > room) {
                 archives.add(new LogArchive(new ArrayList<>()));
                 room = MOST_BYTES;
@@ -75,9 +64,9 @@ record LogArchive(List<Item> items) {
                         return Map.of("path", item.key(), "minio.metadata.Content-Type", JSON);
                     }
                 };
-                entry.setSize(item.json().length);
+                entry.setSize(item.json().limit());
                 tar.putArchiveEntry(entry);
-                tar.write(item.json());
+                tar.write(item.json().array());
                 tar.closeArchiveEntry();
             }
         }

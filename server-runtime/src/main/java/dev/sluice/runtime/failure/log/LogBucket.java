@@ -127,7 +127,7 @@ public final class LogBucket {
         ObjectWriteResponse answer = call(() -> client.putObject(PutObjectArgs.builder()
                 .bucket(bucket)
                 .object(log.key())
-                .data(log.json(), log.json().length)
+                .data(log.json().array(), log.json().limit())
                 .contentType(LogArchive.JSON)
                 .build()));
         if (unpacksArchives == null) {

@@ -61,12 +61,12 @@ class ReplayJobTest {
         job.finishBatch(results(10, RecordOutcome.DELIVERED), null, LONG);
         assertThat(job.batchSize()).isEqualTo(ReplayJob.BATCH);
 
-        job.finishBatch(List.of(), "desk answered 503", LONG);
+        job.finishBatch(List.of(), "webhook answered 503", LONG);
         assertThat(job.view())
                 .extracting(ReplayApi.Job::status, ReplayApi.Job::reason)
-                .containsExactly(JobStatus.RUNNING, "Waiting for a target: desk answered 503.");
+                .containsExactly(JobStatus.RUNNING, "Waiting for a target: webhook answered 503.");
 
-        job.finishBatch(List.of(), "desk answered 503", Duration.ZERO);
+        job.finishBatch(List.of(), "webhook answered 503", Duration.ZERO);
         assertThat(job.status()).isEqualTo(JobStatus.PAUSED);
 
         job.resume(1, null);
@@ -89,7 +89,7 @@ class ReplayJobTest {
         job.beginBatch(List.of(RECORD), 0);
         job.cancel();
 
-        job.finishBatch(List.of(), "desk answered 503", LONG);
+        job.finishBatch(List.of(), "webhook answered 503", LONG);
 
         assertThat(job.status()).isEqualTo(JobStatus.CANCELLED);
     }

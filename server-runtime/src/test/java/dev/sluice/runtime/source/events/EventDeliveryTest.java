@@ -112,7 +112,7 @@ class EventDeliveryTest {
 
         await().atMost(SOON).until(() -> project.logKeys().size() == 1);
         JsonNode log = project.log(project.logKeys().getFirst());
-        assertThat(log.at("/error/message").asText()).isEqualTo("desk answered 503");
+        assertThat(log.at("/error/message").asText()).isEqualTo("webhook answered 503");
         assertThat(log.at("/context/deliveries").findValuesAsText("id")).containsExactly(id + ".prices.1");
         assertThat(project.stored().countDocuments()).isEqualTo(1);
         assertThat(sink.requests()).hasSizeGreaterThan(1);

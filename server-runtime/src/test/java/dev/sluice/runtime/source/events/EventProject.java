@@ -49,15 +49,15 @@ public final class EventProject implements AutoCloseable {
     /** Adds the pipeline {@code alerts}, which sends each record to the collection and to the sink. */
     public void addAlerts(HttpSink sink) {
         runtime.apply(ref, """
-                connectors: {desk: {type: http, url: "%s"}}
+                connectors: {webhook: {type: http, url: "%s"}}
                 pipelines:
                   - pipelineCode: alerts
                     startNodeId: both
                     nodes:
                       both: {type: condition-branching, filters: {all: {next: [store, notify]}}}
                       store: {type: end, target_id: prices}
-                      notify: {type: end, target_id: desk}
-                    targets: {prices: {connector: local-mongodb, collection: prices}, desk: {connector: desk}}
+                      notify: {type: end, target_id: webhook}
+                    targets: {prices: {connector: local-mongodb, collection: prices}, webhook: {connector: webhook}}
                 """.formatted(sink.url()));
     }
 

@@ -6,11 +6,7 @@ import static com.mongodb.client.model.Filters.in;
 import static com.mongodb.client.model.Filters.or;
 import static com.mongodb.client.model.Filters.regex;
 
-import com.mongodb.client.MongoCollection;
-import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Filters;
-import com.mongodb.client.model.IndexOptions;
-import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
 import dev.sluice.domain.api.Role;
@@ -37,20 +33,9 @@ import org.jspecify.annotations.Nullable;
  * in whose folder its file arrived. Codes are used again, so a project has no run that is older than itself, and those
  * of no existing project are the owner's. A run is the own run of the user who uploaded the object that asked for it.
  */
-public final class RunAccess implements OwnRuns {
-    private static final String SENDER = "origin.sender";
+public record RunAccess(RunStore store, Tenants tenants) implements OwnRuns {
+
     private static final int MOST_RUNS = 1000;
-
-    private final MongoCollection<Run> runs;
-    private final Tenants tenants;
-
-    public RunAccess(MongoDatabase database, Tenants tenants) {
-        this.tenants = tenants;
-        runs = database.getCollection(RunStore.COLLECTION, Run.class);
-        runs.createIndex(
-                Indexes.descending(SENDER, "createdAt", "_id"),
-                new IndexOptions().partialFilterExpression(Filters.exists(SENDER)));
-    }
 
     /** Matches the runs that the caller may see. */
     Bson visible() {
@@ -117,7 +102,7 @@ public final class RunAccess implements OwnRuns {
     }
 
     private RequestSubject subject(String runId) {
-        Run run = runs.find(eq(runId)).first();
+        Run run = store.find(runId).orElse(null);
         if (run == null) {
             return RequestSubject.UNKNOWN;
         }
@@ -147,7 +132,8 @@ public final class RunAccess implements OwnRuns {
     }
 
     private List<String> ids(Bson filter) {
-        return runs.find(filter, Document.class)
+        return store.runs()
+                .find(filter, Document.class)
                 .projection(Projections.include("_id"))
                 .sort(Sorts.descending("createdAt"))
                 .limit(MOST_RUNS)
@@ -156,6 +142,6 @@ public final class RunAccess implements OwnRuns {
     }
 
     private static Bson own() {
-        return eq(SENDER, String.valueOf(Caller.current().userId()));
+        return eq(RunStore.SENDER, String.valueOf(Caller.current().userId()));
     }
 }

@@ -5,8 +5,6 @@ import static com.mongodb.client.model.Filters.eq;
 import static com.mongodb.client.model.Filters.gte;
 import static com.mongodb.client.model.Filters.in;
 
-import com.mongodb.client.MongoCollection;
-import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
 import dev.sluice.domain.api.RunApi.Hold;
@@ -20,10 +18,8 @@ import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
 /** What other features may know of the runs of all pipelines. Thread-safe. */
-public final class RunQueries {
+public record RunQueries(RunStore store) {
     private static final Bson BRIEF = Projections.include("file", "owner", "status", "hold", "reason", "execution");
-
-    private final MongoCollection<RunSummary> runs;
 
     /** A part of a stored {@link Run}. */
     public record RunSummary(
@@ -41,10 +37,6 @@ public final class RunQueries {
         }
     }
 
-    public RunQueries(MongoDatabase database) {
-        runs = database.getCollection(RunStore.COLLECTION, RunSummary.class);
-    }
-
     /** Those that are queued or running. */
     public List<RunSummary> active() {
         return find(in("status", Status.QUEUED, Status.RUNNING));
@@ -60,13 +52,14 @@ public final class RunQueries {
 
     /** When the pipeline's newest file came, whatever became of it. */
     public Optional<Instant> lastArrival(String pipelineId) {
-        return Optional.ofNullable(runs.find(eq("owner.pipelineId", pipelineId), Run.class)
+        return Optional.ofNullable(store.runs()
+                        .find(eq("owner.pipelineId", pipelineId))
                         .sort(Sorts.descending("createdAt"))
                         .first())
                 .map(Run::createdAt);
     }
 
     private List<RunSummary> find(Bson filter) {
-        return runs.find(filter).projection(BRIEF).into(new ArrayList<>());
+        return store.runs().find(filter, RunSummary.class).projection(BRIEF).into(new ArrayList<>());
     }
 }

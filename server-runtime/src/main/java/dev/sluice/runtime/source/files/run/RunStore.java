@@ -14,6 +14,7 @@ import com.mongodb.client.FindIterable;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.FindOneAndUpdateOptions;
+import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.ReturnDocument;
 import com.mongodb.client.model.Sorts;
@@ -41,7 +42,7 @@ import org.bson.conversions.Bson;
  * or its fence has changed since: that is what keeps a stale activity, or a double click, from counting twice.
  */
 public final class RunStore {
-    static final String COLLECTION = "runs";
+    static final String SENDER = "origin.sender";
     public static final Bson ACTIVE = in("status", Status.QUEUED, Status.RUNNING);
 
     private static final FindOneAndUpdateOptions AFTER =
@@ -54,7 +55,7 @@ public final class RunStore {
 
     public RunStore(Mongo mongo) {
         this.mongo = mongo;
-        this.runs = mongo.database().getCollection(COLLECTION, Run.class);
+        this.runs = mongo.database().getCollection("runs", Run.class);
         this.files = new RunFiles(mongo.database());
         this.claims = new FileClaims(mongo.database());
         runs.createIndex(Indexes.ascending("triggers"));
@@ -62,6 +63,9 @@ public final class RunStore {
         runs.createIndex(Indexes.descending("createdAt", "_id"));
         runs.createIndex(Indexes.descending("owner.pipelineId", "createdAt", "_id"));
         runs.createIndex(Indexes.ascending("status", "owner.pipelineId", "execution.queuedAt"));
+        runs.createIndex(
+                Indexes.descending(SENDER, "createdAt", "_id"),
+                new IndexOptions().partialFilterExpression(Filters.exists(SENDER)));
     }
 
     <T> T transaction(Function<ClientSession, T> work) {

@@ -89,8 +89,7 @@ class RunStoreTest {
         assertThat(runIds)
                 .singleElement()
                 .satisfies(id -> assertThat(store.require(id).triggers()).hasSize(4));
-        assertThat(mongo.database().getCollection(RunStore.COLLECTION).countDocuments())
-                .isEqualTo(1);
+        assertThat(store.runs().countDocuments()).isEqualTo(1);
     }
 
     @Test
