@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /** Makes the archive and the Debian package of jpackage's application image. */
 record LinuxPackages(Checkout checkout, Path image, ProgramRunner tools) {
@@ -91,17 +91,11 @@ record LinuxPackages(Checkout checkout, Path image, ProgramRunner tools) {
         String control = Files.readString(checkout.source("linux/deb/control"))
                 .replace("@VERSION@", checkout.version())
                 .replace("@ARCHITECTURE@", ARCHITECTURE)
-                .replace("@KIBIBYTES@", String.valueOf(size(tree) / 1024));
+                .replace("@KIBIBYTES@", String.valueOf(PathUtils.sizeOfDirectory(tree) / 1024));
         for (String script : List.of("postinst", "prerm", "postrm")) {
             runnable(copy(checkout.source("linux/deb/" + script), tree.resolve("DEBIAN/" + script)));
         }
         Files.writeString(tree.resolve("DEBIAN/control"), control);
-    }
-
-    private static long size(Path folder) throws IOException {
-        try (Stream<Path> files = Files.walk(folder)) {
-            return files.mapToLong(file -> file.toFile().length()).sum();
-        }
     }
 
     private static Path copy(Path file, Path copy) throws IOException {

@@ -11,7 +11,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /** The fetcher that is shipped, from conda-forge's package. */
 final class Micromamba {
@@ -23,12 +23,7 @@ final class Micromamba {
         Path unpacked = fetch(prefix, tools);
         Path program = unpacked.resolve(File.separatorChar == '/' ? "bin/micromamba" : "Library/bin/micromamba.exe");
         Files.copy(program, app.resolve(program.getFileName()), StandardCopyOption.COPY_ATTRIBUTES);
-        Path licences = unpacked.resolve("info/licenses");
-        try (Stream<Path> files = Files.walk(licences)) {
-            for (Path file : files.toList()) {
-                Files.copy(file, app.resolve("legal/micromamba").resolve(licences.relativize(file)));
-            }
-        }
+        PathUtils.copyDirectory(unpacked.resolve("info/licenses"), app.resolve("legal/micromamba"));
     }
 
     /** Gives the package as it was published. Installing it writes this machine's folder into the program. */
@@ -38,14 +33,7 @@ final class Micromamba {
                 .fetcher()
                 .orElseThrow(() -> new SetupException("Packaging needs micromamba, mamba or conda. Install one."));
         ProcessBuilder create = tools.command(
-                fetcher,
-                "create",
-                "--yes",
-                "--prefix",
-                prefix,
-                "--override-channels",
-                "--channel=conda-forge",
-                PACKAGE);
+                ProgramInstaller.fetchCommand(fetcher, prefix, PACKAGE).toArray());
         create.environment().put("CONDA_PKGS_DIRS", cache.resolve("packages").toString());
         tools.run(create);
         try (DirectoryStream<Path> records = Files.newDirectoryStream(prefix.resolve("conda-meta"), "micromamba-*")) {

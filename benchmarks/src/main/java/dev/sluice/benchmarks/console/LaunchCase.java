@@ -6,6 +6,7 @@ import dev.sluice.benchmarks.harness.BenchRuntime;
 import dev.sluice.benchmarks.harness.Case;
 import dev.sluice.benchmarks.harness.ChildJvm;
 import dev.sluice.benchmarks.harness.CpuTimes;
+import dev.sluice.benchmarks.harness.PeerPrograms;
 import dev.sluice.benchmarks.harness.Result;
 import dev.sluice.benchmarks.harness.Result.Goal;
 import dev.sluice.benchmarks.harness.Rounds;
@@ -49,7 +50,8 @@ public final class LaunchCase extends Case {
         Path folder = Files.createTempDirectory("sluice-bench-");
         try (var display = new VirtualDisplay(folder.resolve("display"))) {
             Path output = folder.resolve("sluice.out");
-            loadTheDemo(sluice(bench, folder, "demo"), output);
+            // With no display, the demo ends by itself. It also fetches and builds whatever a first start would.
+            PeerPrograms.run(sluice(bench, folder, "demo"));
             if (!bench.tiny()) {
                 // A checkout makes its class caches when its first launch has ended.
                 try (var launch = new TimedLaunch(sluice(bench, folder), display, output)) {
@@ -76,17 +78,6 @@ public final class LaunchCase extends Case {
 
     private static Result median(String name, List<TimedLaunch.Times> times, ToDoubleFunction<TimedLaunch.Times> part) {
         return Result.alone(name, Rounds.medianOf(times, part), "s", Goal.NONE);
-    }
-
-    /** With no display, the demo ends by itself. It also fetches and builds whatever a first start would. */
-    private static void loadTheDemo(ProcessBuilder demo, Path output) throws IOException, InterruptedException {
-        if (demo.redirectErrorStream(true)
-                        .redirectOutput(output.toFile())
-                        .start()
-                        .waitFor()
-                != 0) {
-            throw new IllegalStateException("The demo failed.\n" + Files.readString(output));
-        }
     }
 
     /** Waits until the machine has nothing to do, or for two minutes at most. */

@@ -6,6 +6,7 @@ import dev.sluice.benchmarks.harness.BenchRun;
 import dev.sluice.benchmarks.harness.BenchRuntime;
 import dev.sluice.benchmarks.harness.Case;
 import dev.sluice.benchmarks.harness.ChildJvm;
+import dev.sluice.benchmarks.harness.PeerPrograms;
 import dev.sluice.benchmarks.harness.Result;
 import dev.sluice.benchmarks.harness.Result.Goal;
 import dev.sluice.domain.home.ConsoleLaunch;
@@ -64,18 +65,14 @@ public final class StallCase extends Case {
     private static UiLatencyMeter.Summary probe(
             BenchRuntime runtime, VirtualDisplay display, String job, String argument)
             throws IOException, InterruptedException {
-        Path output = runtime.scratch("probe.out");
+
         Path result = runtime.scratch("probe.json");
-        ProcessBuilder probe = ChildJvm.running(
-                        ConsoleProbe.class, ConsoleLaunch.JVM_OPTIONS, job, argument, result.toString())
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile());
+        ProcessBuilder probe =
+                ChildJvm.running(ConsoleProbe.class, ConsoleLaunch.JVM_OPTIONS, job, argument, result.toString());
         probe.environment().clear();
         probe.environment().putAll(runtime.environment());
         probe.environment().putAll(display.variables());
-        if (probe.start().waitFor() != 0) {
-            throw new IllegalStateException("The console failed.\n" + Files.readString(output));
-        }
+        PeerPrograms.run(probe);
         return Json.read(Files.readString(result), UiLatencyMeter.Summary.class);
     }
 

@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Fetches and runs the programs that Sluice is measured against. */
+/** Fetches the programs that Sluice is measured against, and runs programs to their end. */
 public final class PeerPrograms {
     private PeerPrograms() {}
 
@@ -24,30 +24,22 @@ public final class PeerPrograms {
             Path fetcher = new ProgramInstaller(cache(), System.getenv())
                     .fetcher()
                     .orElseThrow(() -> new IOException("Install micromamba, which fetches " + condaPackage + "."));
-            run(
-                    Files.createDirectories(parent),
-                    List.of(
-                            fetcher.toString(),
-                            "create",
-                            "--yes",
-                            "--override-channels",
-                            "--channel=conda-forge",
-                            "--prefix=" + prefix,
-                            condaPackage));
+            run(Files.createDirectories(parent), ProgramInstaller.fetchCommand(fetcher, prefix, condaPackage));
             Files.writeString(whole, "");
         }
         return prefix.resolve("bin");
     }
 
-    /** Gives what the program printed, and throws if it failed. */
     public static String run(Path folder, List<String> command) throws IOException, InterruptedException {
-        Process process = new ProcessBuilder(command)
-                .directory(folder.toFile())
-                .redirectErrorStream(true)
-                .start();
+        return run(new ProcessBuilder(command).directory(folder.toFile()));
+    }
+
+    /** Gives what the program printed, and throws if it failed. */
+    public static String run(ProcessBuilder program) throws IOException, InterruptedException {
+        Process process = program.redirectErrorStream(true).start();
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         if (process.waitFor() != 0) {
-            throw new IOException(command.getFirst() + " failed: " + output);
+            throw new IOException(program.command().getFirst() + " failed: " + output);
         }
         return output.strip();
     }

@@ -6,37 +6,33 @@ import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.model.name.Digests;
 import dev.sluice.domain.raw.RawKeys;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.DigestInputStream;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Plans and carries out uploads. Thread-safe. Every call blocks; interrupt its thread to stop it, and it throws a
  * {@link CancellationException}. A refusal, or a local file that cannot be read, is an {@link ApiException}.
+ *
+ * @param outageTimeout how long to retry while the runtime or its store is unavailable
  */
-public final class Uploader {
+public record Uploader(AdminApi api, Duration outageTimeout) {
     private static final Duration PAUSE = Duration.ofMillis(500);
-
-    private final AdminApi api;
-    private final Duration outageTimeout;
 
     /** Reports on one transfer. It may be called on other threads than the sender. */
     public interface Progress {
@@ -45,12 +41,6 @@ public final class Uploader {
 
         /** The runtime or its store does not answer, and will be tried again. The next {@link #sent} ends the wait. */
         default void waiting(String reason) {}
-    }
-
-    /** {@code outageTimeout} is how long to retry while the runtime or its store is unavailable. */
-    public Uploader(AdminApi api, Duration outageTimeout) {
-        this.api = api;
-        this.outageTimeout = outageTimeout;
     }
 
     /** Opens folders and names every file. Throws {@link IllegalArgumentException} if a chosen path cannot be read. */
@@ -181,9 +171,8 @@ public final class Uploader {
     }
 
     private static String sha256(Path file) {
-        try (var in = new DigestInputStream(Files.newInputStream(file), Digests.sha256Digest())) {
-            in.transferTo(OutputStream.nullOutputStream());
-            return HexFormat.of().formatHex(in.getMessageDigest().digest());
+        try (InputStream in = Files.newInputStream(file)) {
+            return DigestUtils.sha256Hex(in);
         } catch (IOException e) {
             throw Thread.currentThread().isInterrupted() ? cancelled() : unreadable(file);
         }

@@ -26,8 +26,6 @@ import dev.sluice.runtime.platform.schedule.Scheduler;
 import dev.sluice.runtime.platform.secret.Secrets;
 import dev.sluice.runtime.platform.web.RequestSubject;
 import dev.sluice.runtime.platform.web.Routes;
-import java.nio.charset.StandardCharsets;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,20 +35,18 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
+import org.apache.commons.codec.digest.HmacAlgorithms;
+import org.apache.commons.codec.digest.HmacUtils;
 import org.bson.Document;
 import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Creates, checks and revokes API keys. Only a digest under the organisation's secret is stored. */
 public final class ApiKeys implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(ApiKeys.class);
+
     private static final int ID_BYTES = 6;
     private static final int SECRET_BYTES = 24;
-    private static final String DIGEST = "HmacSHA256";
+
     private static final String PROJECT = "projectId";
     private static final String REVOKED = "revokedAt";
 
@@ -96,11 +92,7 @@ public final class ApiKeys implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            uses.save();
-        } catch (RuntimeException e) {
-            LOG.warn("The last use of some API keys was not stored: {}", e.toString());
-        }
+        uses.save();
     }
 
     /** The key's project; empty if the key is wrong or revoked. It counts as a use of the key. */
@@ -204,14 +196,7 @@ public final class ApiKeys implements AutoCloseable {
     }
 
     private Optional<byte[]> digest(Project project, String key) {
-        return tenants.secret(project.organisation().id()).map(secret -> {
-            try {
-                Mac mac = Mac.getInstance(DIGEST);
-                mac.init(new SecretKeySpec(secret, DIGEST));
-                return mac.doFinal(key.getBytes(StandardCharsets.UTF_8));
-            } catch (GeneralSecurityException e) {
-                throw new IllegalStateException("Every JDK has " + DIGEST, e);
-            }
-        });
+        return tenants.secret(project.organisation().id())
+                .map(secret -> new HmacUtils(HmacAlgorithms.HMAC_SHA_256, secret).hmac(key));
     }
 }

@@ -28,6 +28,7 @@ import dev.sluice.runtime.platform.web.Routes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -103,15 +104,13 @@ public record ConnectorRoutes(
         Connector connector = draft == null || draft.isNull()
                 ? connectors.find(project.id(), name).orElseThrow(() -> missing(project, name))
                 : asBundle(project, name, draft, bundle -> {
-                            bundles.checkRestrictions(bundle);
-                            return Bundle.parse(
-                                    SecretPlaceholders.restore(bundle, connectors.definitions(project.id())), Map.of());
-                        })
-                        .connectors()
-                        .values()
-                        .iterator()
-                        .next()
-                        .connector();
+                    bundles.checkRestrictions(bundle);
+                    JsonNode restored = SecretPlaceholders.restore(bundle, connectors.definitions(project.id()));
+                    return Objects.requireNonNull(Bundle.parse(restored, Map.of())
+                                    .connectors()
+                                    .get(name))
+                            .connector();
+                });
 
         try {
             return new ConnectorApi.Findings(tester.test(

@@ -38,7 +38,6 @@ final class ForegroundRuntime {
 
     /** Hears of a runtime's progress while it starts, and of a signal at any time. */
     interface Listener {
-        Listener NONE = _ -> {};
 
         void onProgress(String line);
 
@@ -72,7 +71,7 @@ final class ForegroundRuntime {
 
     /** Starts the runtime, runs the session, and stops all that it started. */
     static void run(Terminal terminal, RuntimeOptions options, Session session) throws InterruptedException {
-        run(terminal, options, Listener.NONE, session);
+        run(terminal, options, _ -> {}, session);
     }
 
     static void run(Terminal terminal, RuntimeOptions options, Listener listener, Session session)

@@ -14,7 +14,6 @@ import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.Updates;
 import dev.sluice.domain.api.OverviewApi;
-import dev.sluice.domain.model.name.Digests;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.work.Attempt;
 import dev.sluice.runtime.work.BatchResult;
@@ -29,6 +28,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.bson.Document;
 import org.bson.types.Binary;
 
@@ -155,7 +155,7 @@ final class CountedBatches {
     }
 
     private static String id(String pipelineId, byte[] ids) {
-        MessageDigest digest = Digests.sha256Digest();
+        MessageDigest digest = DigestUtils.getSha256Digest();
         digest.update(pipelineId.getBytes(StandardCharsets.UTF_8));
         return HexFormat.of().formatHex(digest.digest(ids), 0, ID_BYTES);
     }

@@ -14,17 +14,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A child process with a PID file, so that it can be ended even after its parent was killed. */
-final class ChildProcess implements AutoCloseable {
+record ChildProcess(Process process, Path pidFile) implements AutoCloseable {
     private static final Duration EXIT_TIMEOUT = Duration.ofSeconds(15);
     private static final Duration POLL = Duration.ofMillis(20);
-
-    private final Process process;
-    private final Path pidFile;
-
-    private ChildProcess(Process process, Path pidFile) {
-        this.process = process;
-        this.pidFile = pidFile;
-    }
 
     /** The child runs in {@code folder} with exactly {@code environment}, and its output is appended to {@code log}. */
     static ChildProcess start(
@@ -75,22 +67,6 @@ final class ChildProcess implements AutoCloseable {
                 throw new SetupException("Process " + id.pid() + " does not end. End it yourself, then try again.");
             }
         }
-    }
-
-    long pid() {
-        return process.pid();
-    }
-
-    boolean alive() {
-        return process.isAlive();
-    }
-
-    boolean endsWithin(Duration time) throws InterruptedException {
-        return process.waitFor(time);
-    }
-
-    int exitStatus() {
-        return process.exitValue();
     }
 
     @Override

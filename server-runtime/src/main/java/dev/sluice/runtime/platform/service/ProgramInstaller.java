@@ -60,6 +60,20 @@ public final class ProgramInstaller {
                         .findFirst());
     }
 
+    /** The command that installs a package of conda-forge into the folder {@code prefix}. */
+    public static List<String> fetchCommand(Path fetcher, Path prefix, String condaPackage) {
+        return List.of(
+                fetcher.toString(),
+                "create",
+                "--yes",
+                "--prefix",
+                prefix.toString(),
+                "--override-channels",
+                "--channel",
+                "conda-forge",
+                condaPackage);
+    }
+
     public static String noFetcher(Program program) {
         return program.title() + " is not installed and cannot be fetched: install micromamba (or mamba or conda), or"
                 + " put " + program.executable() + " on the PATH.";
@@ -103,29 +117,21 @@ public final class ProgramInstaller {
         Map<String, String> variables = new HashMap<>(environment);
         Path packages = cache.resolve("packages");
         variables.put("CONDA_PKGS_DIRS", packages.toString());
-        List<String> command = List.of(
-                fetcher.toString(),
-                "create",
-                "--yes",
-                "--prefix",
-                folder(program).toString(),
-                "--override-channels",
-                "--channel",
-                "conda-forge",
-                program.condaPackage());
+        List<String> command = fetchCommand(fetcher, folder(program), program.condaPackage());
         var fetch = new FetchProgress(log, packages);
         try (ChildProcess child = ChildProcess.start(command, variables, cache, log, pidFile)) {
             String reported = "";
-            while (!child.endsWithin(PROGRESS_INTERVAL)) {
+            while (!child.process().waitFor(PROGRESS_INTERVAL)) {
                 String now = fetch.progress();
                 if (!now.equals(reported)) {
                     progress.accept("  " + program.title() + ": " + now);
                     reported = now;
                 }
             }
-            if (child.exitStatus() != 0) {
-                String why =
-                        fetch.lastError().orElse(fetcher.getFileName() + " ended with status " + child.exitStatus());
+            if (child.process().exitValue() != 0) {
+                String why = fetch.lastError()
+                        .orElse(fetcher.getFileName() + " ended with status "
+                                + child.process().exitValue());
                 throw new SetupException(program.title() + " could not be fetched from conda-forge: "
                         + why.replaceFirst("\\.$", "") + ". Check the network and the free disk space, then try again; "
                         + log + " has the details.");

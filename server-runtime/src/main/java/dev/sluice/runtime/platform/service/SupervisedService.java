@@ -116,21 +116,22 @@ final class SupervisedService {
     private RuntimeException runOnce() throws InterruptedException {
         String title = service.program().title();
         try (ChildProcess child = launch()) {
-            report(status.state(), child.pid());
+            Process process = child.process();
+            report(status.state(), process.pid());
             long deadline = System.nanoTime() + START_TIMEOUT.toNanos();
-            while (child.alive() && !stopsWithin(POLL) && !service.ready()) {
+            while (process.isAlive() && !stopsWithin(POLL) && !service.ready()) {
                 if (System.nanoTime() - deadline > 0) {
                     return new SetupException(title + " did not become ready; " + log + " says why.");
                 }
             }
-            if (child.alive() && stop.getCount() > 0) {
-                report("running", child.pid());
+            if (process.isAlive() && stop.getCount() > 0) {
+                report("running", process.pid());
                 firstStart.complete(true);
-                while (!stopsWithin(POLL.multipliedBy(2)) && child.alive()) {
+                while (!stopsWithin(POLL.multipliedBy(2)) && process.isAlive()) {
                     new ChildLog(log).trim();
                 }
             }
-            String how = child.alive() ? "" : " with status " + child.exitStatus();
+            String how = process.isAlive() ? "" : " with status " + process.exitValue();
             return new SetupException(title + " ended" + how + "; " + log + " may say why.");
         } catch (RuntimeException e) {
             return e;

@@ -1,13 +1,12 @@
 package dev.sluice.runtime.ops.backup;
 
-import dev.sluice.domain.model.name.Digests;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** Every name and every byte under a folder, to compare. */
 final class FolderSnapshot {
@@ -19,10 +18,7 @@ final class FolderSnapshot {
             for (Path path : paths.skip(1).toList()) {
                 all.put(
                         folder.relativize(path).toString(),
-                        Files.isDirectory(path)
-                                ? "folder"
-                                : HexFormat.of()
-                                        .formatHex(Digests.sha256Digest().digest(Files.readAllBytes(path))));
+                        Files.isDirectory(path) ? "folder" : DigestUtils.sha256Hex(Files.readAllBytes(path)));
             }
         }
         return all;

@@ -1,14 +1,12 @@
 package dev.sluice.domain.model.step;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.sluice.domain.model.name.Digests;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.model.spec.Spec;
 import dev.sluice.domain.model.step.StepKind.Input;
 import dev.sluice.domain.model.step.StepKind.Parameter;
-import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
 import java.util.List;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** The steps that hide a value from the target: mask and hash. */
 final class MaskingSteps {
@@ -41,10 +39,6 @@ final class MaskingSteps {
 
     private static Step hashing(Spec spec) {
         String salt = spec.get("salt").optionalText().orElse("");
-        return MapValue.parse(
-                spec,
-                (_, value) -> TextNode.valueOf(HexFormat.of()
-                        .formatHex(Digests.sha256Digest()
-                                .digest((salt + Values.text(value)).getBytes(StandardCharsets.UTF_8)))));
+        return MapValue.parse(spec, (_, value) -> TextNode.valueOf(DigestUtils.sha256Hex(salt + Values.text(value))));
     }
 }

@@ -1,7 +1,6 @@
 package dev.sluice.runtime.source.files.raw;
 
 import dev.sluice.domain.format.io.FileSource;
-import dev.sluice.domain.model.name.Digests;
 import dev.sluice.domain.raw.RawKeys;
 import java.io.EOFException;
 import java.io.IOException;
@@ -9,6 +8,7 @@ import java.io.InputStream;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.Optional;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** An object version as the readers take it. It works out the content's digest on the way. */
@@ -45,7 +45,7 @@ public final class ObjectSource implements FileSource {
 
     /** Takes up a broken connection where it broke: a store drops one that idles while a target is slow. */
     private final class Download extends InputStream {
-        private final MessageDigest digest = Digests.sha256Digest();
+        private final MessageDigest digest = DigestUtils.getSha256Digest();
         private InputStream connection;
         private long position;
 
