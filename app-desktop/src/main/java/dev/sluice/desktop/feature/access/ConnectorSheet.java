@@ -53,7 +53,7 @@ final class ConnectorSheet {
         scroll.setFitToWidth(true);
         scroll.setPrefViewportHeight(FORM_HEIGHT);
         Button test = Buttons.plain("Test connection", () -> model.test(definition()));
-        Button save = Buttons.primary("Save connector", () -> model.save(definition()));
+        Button save = Buttons.primary("Save connector", () -> model.save(definition(), sheet()::close));
         List.of(test, save).forEach(button -> button.disableProperty().bind(model.submission.busy));
         sheet = new Sheet(
                 stored == null
@@ -63,7 +63,6 @@ final class ConnectorSheet {
                 test,
                 save);
         sheet.setPrefWidth(WIDTH);
-        model.submission.onAccepted(sheet::close);
         sheet.setOnCancel(() -> model.cancel(!definition().equals(untouched), sheet::close));
         kind.valueProperty().subscribe(this::showFields);
     }

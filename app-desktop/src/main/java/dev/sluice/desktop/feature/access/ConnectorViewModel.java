@@ -57,7 +57,7 @@ final class ConnectorViewModel {
                 this::refused);
     }
 
-    void save(ObjectNode definition) {
+    void save(ObjectNode definition, Runnable onSaved) {
         String wanted = name.get().strip();
         if (!Codes.isPipelineCode(wanted)) {
             findings.set(List.of(Message.error("The name must be " + Codes.PIPELINE_RULE + ".")));
@@ -66,7 +66,10 @@ final class ConnectorViewModel {
         var connector = new ConnectorApi.Definition(project, wanted, definition);
         submission.send(
                 workspace.request(stored == null ? ConnectorApi.CREATE : ConnectorApi.SAVE, connector),
-                _ -> workspace.requests().refresh(),
+                _ -> {
+                    onSaved.run();
+                    workspace.requests().refresh();
+                },
                 this::refused);
     }
 

@@ -12,7 +12,9 @@ import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.ListCells;
+import dev.sluice.desktop.ui.control.Message;
 import dev.sluice.desktop.ui.control.PropertyGrid;
+import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.control.StatePane;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.form.CollapsibleFileOptions;
@@ -180,15 +182,17 @@ final class ReceiptView {
 
     private void askToRestart(Receipt receipt, String verb, String help) {
         var options = new CollapsibleFileOptions(receipt.hold() == Hold.AMBIGUITY);
-        var warning = new Callout();
-        warning.showIfAny(Tone.WARNING, receipt.hold() == Hold.AMBIGUITY ? receipt.reason() : null);
         var submission = new Submission(workspace);
-        Runnable restart = () -> model.restart(receipt, options.options(), submission);
-        String title = verb + ": " + RunLabels.name(receipt);
-        workspace
-                .dialogs()
-                .openForm(submission, title, verb, restart, Labels.paragraph(help), warning, options)
-                .setPrefWidth(600);
+        if (receipt.hold() == Hold.AMBIGUITY && receipt.reason() != null) {
+            submission.message.set(new Message(Tone.WARNING, receipt.reason()));
+        }
+        Button restart = Buttons.primary(verb, () -> model.restart(receipt, options.options(), submission));
+        restart.disableProperty().bind(submission.busy);
+        var content = new VBox(12, Labels.paragraph(help), new Callout().bind(submission.message), options);
+        var sheet = new Sheet(verb + ": " + RunLabels.name(receipt), content, restart);
+        sheet.setPrefWidth(600);
+        submission.onAccepted(sheet::close);
+        workspace.dialogs().open(sheet);
     }
 
     private void showFacts(Receipt receipt) {
