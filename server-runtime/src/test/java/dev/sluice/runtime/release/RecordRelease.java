@@ -43,7 +43,7 @@ class RecordRelease {
             WorkInFlight.ExternalState external = work.begin();
             runtime.kill();
             new StoredData(fixture, runtime).record();
-            fixture.write("external.json", Json.pretty(work.seenSince(external)) + "\n");
+            fixture.write("outside.json", Json.pretty(work.seenSince(external)) + "\n");
             recordHistories(fixture, runtime, "killed");
 
             runtime.start();

@@ -18,7 +18,7 @@ class ReleasedDataTest {
     @MethodSource("dev.sluice.runtime.release.ReleaseFixture#all")
     void whatAKilledReleaseStoredOpensAndItsWorkIsFinishedOnce(ReleaseFixture fixture, @TempDir Path scratch)
             throws Exception {
-        var external = Json.read(fixture.read("external.json"), WorkInFlight.ExternalState.class);
+        var external = Json.read(fixture.read("outside.json"), WorkInFlight.ExternalState.class);
         try (TestRuntime runtime = TestRuntime.builder().build();
                 var sink = new HttpSink()) {
             var data = new StoredData(fixture, runtime);

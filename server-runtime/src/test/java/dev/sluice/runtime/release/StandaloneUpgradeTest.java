@@ -26,7 +26,7 @@ class StandaloneUpgradeTest {
 
     @Test
     void theStartIsRefusedAndAfterItsStepsAllWorkIsFinishedOnce(@TempDir Path scratch) throws Exception {
-        var external = Json.read(fixture.read("external.json"), WorkInFlight.ExternalState.class);
+        var external = Json.read(fixture.read("outside.json"), WorkInFlight.ExternalState.class);
         try (var server = new StandaloneMongo();
                 MongoClient mongo = MongoClients.create(server.uri());
                 TestRuntime runtime = TestRuntime.builder().build();
