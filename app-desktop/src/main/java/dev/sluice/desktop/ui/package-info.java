@@ -1,4 +1,4 @@
-/** What every feature of the console is built from: the screen contract, navigation, dialogs and formats. */
+/** What every feature of the console is built from: the screen contract, navigation, dialogs and submissions. */
 @NullMarked
 package dev.sluice.desktop.ui;
 

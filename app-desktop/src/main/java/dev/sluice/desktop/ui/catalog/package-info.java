@@ -1,4 +1,4 @@
-/** Dialogs about the catalogue that more than one screen opens. */
+/** The dialogs and inputs about the catalogue that more than one screen uses. */
 @NullMarked
 package dev.sluice.desktop.ui.catalog;
 

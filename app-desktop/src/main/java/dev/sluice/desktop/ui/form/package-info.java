@@ -1,4 +1,4 @@
-/** Forms for values, conditions and steps, so that nobody has to type JSON. Each follows from the engine's own descriptions. */
+/** Forms for values, conditions, steps and file options, so that nobody has to type JSON. Each follows from the engine's own descriptions. */
 @NullMarked
 package dev.sluice.desktop.ui.form;
 
