@@ -70,6 +70,11 @@
         <version>3.20.0</version>
       </dependency>
       <dependency>
+        <groupId>commons-codec</groupId>
+        <artifactId>commons-codec</artifactId>
+        <version>1.23.0</version>
+      </dependency>
+      <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>shared-domain</artifactId>
         <version>${project.version}</version>

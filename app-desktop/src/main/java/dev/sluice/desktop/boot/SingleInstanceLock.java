@@ -30,7 +30,7 @@ final class SingleInstanceLock {
         this.folder = folder;
         String name = "window" + display.replaceAll("[^A-Za-z0-9]+", "-");
         lock = folder.resolve(name + ".lock");
-        requestFile = folder.resolve(name + ".knock");
+        requestFile = folder.resolve(name + ".request");
     }
 
     /** False if another console is open. */

@@ -91,13 +91,13 @@ class PlainServicesTest {
         try (var toOne = new EventClient(one, key.key());
                 var toTwo = new EventClient(two, key.key())) {
             toOne.send(files.code(), "{\"n\": 1}").messageId();
-            await().atMost(FileProject.PATIENCE)
+            await().atMost(FileProject.TIMEOUT)
                     .until(() -> toTwo.send(files.code(), "{\"n\": 2}").status() == 200);
 
             one.api().call(KeyApi.REVOKE, new KeyApi.OfKey(key.info().id()));
 
             assertThat(toOne.send(files.code(), "{\"n\": 1}").status()).isEqualTo(401);
-            await().atMost(FileProject.PATIENCE)
+            await().atMost(FileProject.TIMEOUT)
                     .until(() -> toTwo.send(files.code(), "{\"n\": 2}").status() == 401);
         }
     }

@@ -70,7 +70,7 @@ class RolesTest {
         }
 
         TestRuntime worker = deployment.start("--roles", "worker");
-        await().atMost(FileProject.PATIENCE)
+        await().atMost(FileProject.TIMEOUT)
                 .untilAsserted(() -> assertThat(files.numbers()).containsExactly(3));
         assertThat(files.receipts()).as("with no notifier").isEmpty();
         assertAnswersOnlyForItself(worker, "worker", apiKey);
@@ -87,7 +87,7 @@ class RolesTest {
 
         worker.start();
         assertThat(FileProject.summary(files.settled(file))).isEqualTo("succeeded 2=2+0+0");
-        await().atMost(FileProject.PATIENCE)
+        await().atMost(FileProject.TIMEOUT)
                 .untilAsserted(() -> assertThat(new PipelineOverview(api, files.pipeline()).counts())
                         .isEqualTo("3+0+0"));
         for (TestRuntime process : List.of(api, worker, notifier)) {
@@ -143,7 +143,7 @@ class RolesTest {
     /** A timeout gives no diagnosis, so this asks again until Temporal accepts or refuses. */
     private static Optional<String> refusal(String namespace, TemporalAccess access) {
         try (var temporal = new Temporal(proxy.address(), namespace, access)) {
-            return await().atMost(FileProject.PATIENCE)
+            return await().atMost(FileProject.TIMEOUT)
                     .until(
                             () -> TemporalDiagnosis.of(temporal),
                             found -> found.isPresent()
@@ -163,7 +163,7 @@ class RolesTest {
                     .isEqualTo(200);
             assertThat(sender.send("any", "{}").refusal()).isEqualTo("404 NOT_FOUND");
         }
-        await().atMost(FileProject.PATIENCE)
+        await().atMost(FileProject.TIMEOUT)
                 .untilAsserted(
                         () -> assertThat(process.api().call(RuntimeApi.STATUS).services())
                                 .containsExactly(

@@ -60,7 +60,7 @@ class TwoProcessesTest {
         deployment.set("events.maxBacklog", MAX_BACKLOG);
         var first = CompletableFuture.supplyAsync(
                 () -> deployment.start("--queues", "default,ones"), Thread::startVirtualThread);
-        two = deployment.start("--roles", "api,worker,notifier", "--queues", "default,twos,doomed");
+        two = deployment.start("--roles", "api,worker,notifier", "--queues", "default,twos,killed");
         one = first.join();
     }
 
@@ -103,7 +103,7 @@ class TwoProcessesTest {
                     .isEqualTo(200);
 
             // These tries are far too few to fill the backlog by themselves.
-            await().atMost(FileProject.PATIENCE)
+            await().atMost(FileProject.TIMEOUT)
                     .until(() -> toTwo.send("prices", GOOD).status() == 429);
 
             assertThat(project.stored().countDocuments()).isZero();
@@ -133,7 +133,7 @@ class TwoProcessesTest {
 
             long lost = deleteLosingEvents(project);
 
-            assertThat(refusal).succeedsWithin(FileProject.PATIENCE).isEqualTo("404 NOT_FOUND");
+            assertThat(refusal).succeedsWithin(FileProject.TIMEOUT).isEqualTo("404 NOT_FOUND");
             assertThat(lost).isGreaterThanOrEqualTo(accepted.get());
         }
     }
@@ -212,7 +212,7 @@ class TwoProcessesTest {
     void theSurvivorFinishesTheEventsTheFileAndTheReplayOfAKilledWorker() {
         var gate = new CompletableFuture<Boolean>();
         try (var project = new FailingProject(one)) {
-            project.define(SCHEMA, "processorId: doomed");
+            project.define(SCHEMA, "processorId: killed");
             project.fail(records(3, "\"n/a\""));
             one.apply(
                     project.project,
@@ -230,7 +230,7 @@ class TwoProcessesTest {
             project.send(records(5, "1"));
             files.put(key, FileProject.csv(1, 7));
             eventually(() -> assertThat(inFlight).contains(5, 7).hasSize(3));
-            TestRuntime survivor = deployment.start("--roles", "worker", "--queues", "doomed");
+            TestRuntime survivor = deployment.start("--roles", "worker", "--queues", "killed");
             two.kill();
             gate.complete(true);
 
@@ -244,7 +244,7 @@ class TwoProcessesTest {
             assertThat(project.stored().countDocuments()).isEqualTo(15);
             assertThat(Set.copyOf(project.deliveries())).hasSize(15);
             assertThat(project.counts().open()).isZero();
-            eventually(() -> assertThat(deployment.workersOf("doomed").values())
+            eventually(() -> assertThat(deployment.workersOf("killed").values())
                     .hasSize(3)
                     .allMatch(workers -> workers.contains(survivor.pid())));
         } finally {
@@ -284,6 +284,6 @@ class TwoProcessesTest {
     }
 
     private static void eventually(ThrowingRunnable assertion) {
-        await().atMost(FileProject.PATIENCE).ignoreExceptions().untilAsserted(assertion);
+        await().atMost(FileProject.TIMEOUT).ignoreExceptions().untilAsserted(assertion);
     }
 }

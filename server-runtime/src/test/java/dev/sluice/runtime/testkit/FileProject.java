@@ -22,7 +22,7 @@ import org.bson.Document;
 
 /** A project of its own with one pipeline that takes files, and ways to drop them and to see what came of it. */
 public final class FileProject {
-    public static final Duration PATIENCE = Duration.ofMinutes(2);
+    public static final Duration TIMEOUT = Duration.ofMinutes(2);
 
     /** Rows of {@code n,close} go to the collection {@code rows}; one whose close is no number fails. */
     public static final String TYPED = """
@@ -141,7 +141,7 @@ public final class FileProject {
     /** The newest receipt of that file, whatever its pipeline, once it is as wanted. */
     public Receipt when(String file, Predicate<Receipt> wanted) {
         var query = new RunApi.Query(null, null, null, null, file, null, null);
-        return await().atMost(PATIENCE)
+        return await().atMost(TIMEOUT)
                 .pollInterval(Duration.ofMillis(50))
                 .until(
                         () -> runtime.api().call(RunApi.LIST, query).runs().stream()

@@ -12,13 +12,13 @@ import java.util.stream.Stream;
 
 /** A connection to a server on loopback, over which a test sends a request as slowly or as wrongly as it likes. */
 public final class RawHttpConnection implements AutoCloseable {
-    private static final int PATIENCE_MILLIS = 120_000;
+    private static final int TIMEOUT_MILLIS = 120_000;
 
     private final Socket socket;
 
     public RawHttpConnection(int port) throws IOException {
         socket = new Socket(InetAddress.getLoopbackAddress(), port);
-        socket.setSoTimeout(PATIENCE_MILLIS);
+        socket.setSoTimeout(TIMEOUT_MILLIS);
         socket.setTcpNoDelay(true);
     }
 

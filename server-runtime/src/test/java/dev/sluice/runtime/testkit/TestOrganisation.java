@@ -21,7 +21,7 @@ import java.util.UUID;
 public final class TestOrganisation implements AutoCloseable {
     public static final String PASSWORD = "correct horse battery";
 
-    private final FileProject rig = FileProject.typed();
+    private final FileProject fileProject = FileProject.typed();
     private final List<SluiceClient> clients = new ArrayList<>();
 
     /** A user who has signed in. */
@@ -36,16 +36,16 @@ public final class TestOrganisation implements AutoCloseable {
         return Objects.requireNonNull(catchThrowableOfType(ApiException.class, call::run), "It was not refused");
     }
 
-    public FileProject rig() {
-        return rig;
+    public FileProject fileProject() {
+        return fileProject;
     }
 
     public String organisation() {
-        return rig.pipeline().project().organisation();
+        return fileProject.pipeline().project().organisation();
     }
 
     public AdminApi owner() {
-        return rig.runtime().api();
+        return fileProject.runtime().api();
     }
 
     /** Gives the name of a new user, who has {@link #PASSWORD}. */
@@ -66,7 +66,7 @@ public final class TestOrganisation implements AutoCloseable {
     }
 
     public AdminApi client(String token) {
-        clients.add(new SluiceClient(rig.runtime().url(), token));
+        clients.add(new SluiceClient(fileProject.runtime().url(), token));
         return clients.getLast();
     }
 
@@ -75,7 +75,8 @@ public final class TestOrganisation implements AutoCloseable {
         String id = UUID.randomUUID().toString();
         byte[] bytes = content.getBytes(UTF_8);
         api.call(
-                UploadApi.START, new UploadApi.NewUpload(id, rig.pipeline().project(), path, bytes.length, null, null));
+                UploadApi.START,
+                new UploadApi.NewUpload(id, fileProject.pipeline().project(), path, bytes.length, null, null));
         api.upload(UploadApi.PART, new UploadApi.Part(id, 1), new ByteArrayInputStream(bytes), bytes.length);
         return id;
     }
@@ -86,8 +87,8 @@ public final class TestOrganisation implements AutoCloseable {
 
     /** Uploads a CSV under a conventional name, and waits until its run ends or is held. */
     public Receipt load(AdminApi api, String csv) {
-        return rig.settled(
-                upload(api, rig.code() + "." + newName() + ".pipeline.csv", csv).key());
+        return fileProject.settled(upload(api, fileProject.code() + "." + newName() + ".pipeline.csv", csv)
+                .key());
     }
 
     @Override

@@ -89,8 +89,8 @@ public record BundleService(
                 .filter(bundle.ref()::equals)
                 .orElseThrow()
                 .organisation());
-        ConnectorRestrictions.checkProcessor(organisation, bundle.organisation().processorId(), tenants, pipelines);
-        ConnectorRestrictions.checkProcessor(organisation, bundle.project().processorId(), tenants, pipelines);
+        TaskQueues.checkProcessor(organisation, bundle.organisation().processorId(), tenants, pipelines);
+        TaskQueues.checkProcessor(organisation, bundle.project().processorId(), tenants, pipelines);
         bundle.connectors().forEach((name, entry) -> {
             if (!entry.definition().equals(stored.get(name))) {
                 ConnectorRestrictions.checkKeptSecrets(

@@ -9,7 +9,6 @@ import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.model.pipeline.Bundle;
 import dev.sluice.domain.model.record.Values;
-import dev.sluice.runtime.catalog.connector.ConnectorRestrictions;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.PipelineCodeOwners;
 import dev.sluice.runtime.catalog.pipeline.PipelinePublisher;
@@ -68,7 +67,7 @@ public record TenantRoutes(
         return writes.write(session -> {
             Tenant organisation = tenants.requireOrganisation(request.organisation());
             Bundle.Tenant wanted = edited(organisation, request.name(), request.processorId());
-            ConnectorRestrictions.checkProcessor(organisation, wanted.processorId(), tenants, pipelines);
+            TaskQueues.checkProcessor(organisation, wanted.processorId(), tenants, pipelines);
             queues.remember(session, wanted.processorId());
             return tenants.saveOrganisation(session, wanted, false, new ArrayList<>());
         });
@@ -78,7 +77,7 @@ public record TenantRoutes(
         return writes.write(session -> {
             Project project = tenants.require(request.project());
             Bundle.Tenant wanted = edited(project.project(), request.name(), request.processorId());
-            ConnectorRestrictions.checkProcessor(project.organisation(), wanted.processorId(), tenants, pipelines);
+            TaskQueues.checkProcessor(project.organisation(), wanted.processorId(), tenants, pipelines);
             queues.remember(session, wanted.processorId());
             return tenants.saveProject(session, project.organisation(), wanted, false, new ArrayList<>());
         });

@@ -5,10 +5,6 @@ import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.target.Connector;
 import dev.sluice.domain.target.ConnectorType;
-import dev.sluice.runtime.catalog.pipeline.Pipelines;
-import dev.sluice.runtime.catalog.pipeline.TaskQueues;
-import dev.sluice.runtime.catalog.tenant.Tenant;
-import dev.sluice.runtime.catalog.tenant.Tenants;
 import dev.sluice.runtime.platform.web.Caller;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
@@ -56,25 +52,6 @@ public final class ConnectorRestrictions {
             throw new ApiException(
                     ErrorCode.FORBIDDEN,
                     "The connector " + name + " would take its stored secrets to another place. Enter them again.");
-        }
-    }
-
-    /** A worker may stand in a network that is another organisation's. */
-    public static void checkProcessor(Tenant tenant, @Nullable String wanted, Tenants tenants, Pipelines pipelines) {
-        String organisation = tenant.code();
-        if (wanted != null
-                && !Caller.current().isOwner()
-                && !wanted.equals(TaskQueues.DEFAULT)
-                && !wanted.startsWith(organisation + ".")
-                && !wanted.equals(tenant.processorId())
-                && tenants.projectsOf(tenant).stream()
-                        .noneMatch(project -> wanted.equals(project.project().processorId())
-                                || pipelines.inProject(project).stream()
-                                        .anyMatch(live -> wanted.equals(live.taskQueue())))) {
-            throw new ApiException(
-                    ErrorCode.FORBIDDEN,
-                    "Only the runtime's owner may give " + organisation + " the processor " + wanted
-                            + ". Use one that it has, or one that starts with \"" + organisation + ".\"");
         }
     }
 

@@ -12,7 +12,6 @@ import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.spec.Flaw;
 import dev.sluice.domain.model.spec.InvalidSpecException;
 import dev.sluice.domain.target.ConnectorType;
-import dev.sluice.runtime.catalog.connector.ConnectorRestrictions;
 import dev.sluice.runtime.catalog.connector.ConnectorStore;
 import dev.sluice.runtime.catalog.pipeline.PipelineStore.Head;
 import dev.sluice.runtime.catalog.tenant.CatalogWrites;
@@ -88,7 +87,7 @@ public record PipelinePublisher(
                 return Optional.empty();
             }
         }
-        ConnectorRestrictions.checkProcessor(project.organisation(), pipeline.processorId(), tenants, pipelines);
+        TaskQueues.checkProcessor(project.organisation(), pipeline.processorId(), tenants, pipelines);
         Head head = before == null
                 ? new Head(UUID.randomUUID().toString(), project.id(), pipeline.code(), 1, false)
                 : new Head(before.id(), project.id(), before.code(), before.version() + 1, false);

@@ -5,8 +5,13 @@ import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.ReplaceOptions;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.runtime.catalog.tenant.Project;
+import dev.sluice.runtime.catalog.tenant.Tenant;
+import dev.sluice.runtime.catalog.tenant.Tenants;
+import dev.sluice.runtime.platform.web.Caller;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -32,6 +37,25 @@ public final class TaskQueues {
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(DEFAULT);
+    }
+
+    /** Only the owner may choose another organisation's task queue, as its workers may be in that one's network. */
+    public static void checkProcessor(Tenant tenant, @Nullable String wanted, Tenants tenants, Pipelines pipelines) {
+        String organisation = tenant.code();
+        if (wanted != null
+                && !Caller.current().isOwner()
+                && !wanted.equals(DEFAULT)
+                && !wanted.startsWith(organisation + ".")
+                && !wanted.equals(tenant.processorId())
+                && tenants.projectsOf(tenant).stream()
+                        .noneMatch(project -> wanted.equals(project.project().processorId())
+                                || pipelines.inProject(project).stream()
+                                        .anyMatch(live -> wanted.equals(live.taskQueue())))) {
+            throw new ApiException(
+                    ErrorCode.FORBIDDEN,
+                    "Only the runtime's owner may give " + organisation + " the processor " + wanted
+                            + ". Use one that it has, or one that starts with \"" + organisation + ".\"");
+        }
     }
 
     public Set<String> inUse() {

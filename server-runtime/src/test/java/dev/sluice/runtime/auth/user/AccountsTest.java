@@ -36,7 +36,7 @@ class AccountsTest {
     private static final String ANOTHER = "another long passphrase";
 
     private final TestOrganisation team = new TestOrganisation();
-    private final MongoDatabase database = team.rig().runtime().mongo().getDatabase("sluice");
+    private final MongoDatabase database = team.fileProject().runtime().mongo().getDatabase("sluice");
 
     @AfterEach
     void close() {
@@ -166,7 +166,10 @@ class AccountsTest {
                                     .call(
                                             KeyApi.CREATE,
                                             new KeyApi.NewKey(
-                                                    team.rig().pipeline().project(), null)))))
+                                                    team.fileProject()
+                                                            .pipeline()
+                                                            .project(),
+                                                    null)))))
                     .extracting(refusal -> refusal.code().status())
                     .containsExactly(403, 403, 404, 403);
 
@@ -229,7 +232,9 @@ class AccountsTest {
         var taken = new UserApi.NewUser(team.organisation(), admin.name(), Role.ADMIN, PASSWORD);
         var upload =
                 new UploadApi.NewUpload(TestOrganisation.newName(), TestRuntime.newProject(), "a.csv", 1, null, null);
-        String key = team.rig().runtime().createKey(team.rig().pipeline().project());
+        String key = team.fileProject()
+                .runtime()
+                .createKey(team.fileProject().pipeline().project());
 
         refusal(() -> admin.api().call(UserApi.CREATE, taken));
         refusal(() -> analyst.api().call(UserApi.CREATE, taken));

@@ -68,7 +68,7 @@ final class RouteCases {
         this.team = team;
         this.uploader = uploader;
         owner = team.owner();
-        pipeline = team.rig().pipeline();
+        pipeline = team.fileProject().pipeline();
         project = pipeline.project();
         organisation = team.organisation();
         all = Selection.of(pipeline.toString());
@@ -78,7 +78,7 @@ final class RouteCases {
                 .getFirst();
         job = uploader.call(ReplayApi.START, new ReplayApi.NewReplay(all, null, null, null, null))
                 .id();
-        await().atMost(FileProject.PATIENCE)
+        await().atMost(FileProject.TIMEOUT)
                 .until(() -> owner.call(ReplayApi.JOB, new ReplayApi.OfJob(job))
                                 .status()
                                 .hasEnded()
@@ -147,7 +147,7 @@ final class RouteCases {
                 UploadApi.BROWSE,
                 ANALYST,
                 LIST,
-                () -> new UploadApi.Browse(team.rig().folder(), null));
+                () -> new UploadApi.Browse(team.fileProject().folder(), null));
         add(
                 UploadApi.SEND,
                 ANALYST,
@@ -229,7 +229,7 @@ final class RouteCases {
                 KeyApi.REVOKE,
                 ADMIN,
                 NAMED,
-                () -> new KeyApi.OfKey(KeyApi.idOf(team.rig().runtime().createKey(project))));
+                () -> new KeyApi.OfKey(KeyApi.idOf(team.fileProject().runtime().createKey(project))));
         add(KeyApi.ROTATION_IMPACT, ADMIN, NAMED, () -> ofOrganisation);
         add(KeyApi.ROTATE, ADMIN, NAMED, () -> new KeyApi.Rotation(organisation, 100));
         add(TenantApi.QUEUES, ADMIN, NAMED, () -> ofOrganisation);

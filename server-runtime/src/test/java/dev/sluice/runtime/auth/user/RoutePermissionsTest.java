@@ -110,7 +110,9 @@ class RoutePermissionsTest {
 
     @Test
     void noRouteAnswersWithoutATokenOfItsOwnKind() throws Exception {
-        String key = team.rig().runtime().createKey(team.rig().pipeline().project());
+        String key = team.fileProject()
+                .runtime()
+                .createKey(team.fileProject().pipeline().project());
         for (String route : documented) {
             for (String token : List.of("", foreign.contains(route) ? outsider.token() : key)) {
                 assertThat(send(route, token).statusCode()).as(route).isEqualTo(401);
@@ -130,7 +132,7 @@ class RoutePermissionsTest {
             for (Member member : Stream.concat(members.values().stream(), Stream.of(outsider))
                     .toList()) {
                 assertThat(send(route, member.token()).statusCode())
-                        .as("%s; if users may call it, add it to the Itinerary", route)
+                        .as("%s; if users may call it, add it to RouteCases", route)
                         .isEqualTo(403);
             }
         }
@@ -221,7 +223,8 @@ class RoutePermissionsTest {
 
     private HttpResponse<String> send(String route, String token) throws Exception {
         String[] parts = route.replaceAll("\\{\\w+}", "x").split(" ", -1);
-        var request = HttpRequest.newBuilder(URI.create(team.rig().runtime().url() + parts[1]))
+        var request = HttpRequest.newBuilder(
+                        URI.create(team.fileProject().runtime().url() + parts[1]))
                 .method(parts[0], HttpRequest.BodyPublishers.noBody());
         if (!token.isEmpty()) {
             request.header("Authorization", "Bearer " + token);

@@ -37,7 +37,7 @@ import org.junit.jupiter.api.Test;
 /** What each role does from end to end, and that it cannot get round its limits. */
 class UserRolesTest {
     private final TestOrganisation team = new TestOrganisation();
-    private final FileProject fileProject = team.rig();
+    private final FileProject fileProject = team.fileProject();
     private final ProjectRef project = fileProject.pipeline().project();
     private final Selection all = Selection.of(fileProject.pipeline().toString());
 
@@ -73,7 +73,7 @@ class UserRolesTest {
                 ReplayApi.START,
                 new ReplayApi.NewReplay(
                         all.withIds(List.of(open(uploader, all).getFirst().id())), null, edit, null, null));
-        await().atMost(FileProject.PATIENCE).until(() -> fileProject.numbers().contains(9));
+        await().atMost(FileProject.TIMEOUT).until(() -> fileProject.numbers().contains(9));
         try (var csv = uploader.download(
                 FailureApi.EXPORT,
                 new FailureApi.Export(all.withStatuses(FailureStatus.OPEN), FailureApi.Format.CSV, null))) {

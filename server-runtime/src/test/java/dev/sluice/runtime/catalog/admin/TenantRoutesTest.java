@@ -86,7 +86,7 @@ class TenantRoutesTest {
     @Test
     void aQueueThatNobodyPollsHasNoWorkers() {
         try (var temporal = new Temporal(SharedRuntime.get().credentials().temporalAddress(), "default")) {
-            await().atMost(FileProject.PATIENCE)
+            await().atMost(FileProject.TIMEOUT)
                     .untilAsserted(
                             () -> assertThat(temporal.workersOn("unserved")).hasValue(0));
         }
@@ -97,7 +97,7 @@ class TenantRoutesTest {
                         .taskQueue())
                 .isEqualTo(queue);
         var organisation = new CatalogApi.OfOrganisation(pipeline.project().organisation());
-        await().atMost(FileProject.PATIENCE)
+        await().atMost(FileProject.TIMEOUT)
                 .untilAsserted(() -> assertThat(api.call(TenantApi.QUEUES, organisation)
                                 .levels()
                                 .getLast())

@@ -34,7 +34,7 @@ class CodeReuseTest {
     private final TestRuntime runtime = SharedRuntime.get();
     private final AdminApi api = runtime.api();
     private final TestOrganisation team = new TestOrganisation();
-    private final FileProject fileProject = team.rig();
+    private final FileProject fileProject = team.fileProject();
     private final PipelineRef pipeline = fileProject.pipeline();
     private final ProjectRef project = pipeline.project();
 
@@ -77,7 +77,7 @@ class CodeReuseTest {
                         fileProject.bucket(), fileProject.folder(), fileProject.code()));
 
         assertThat(dropped.reason()).contains("The project " + project + " was deleted");
-        await().atMost(FileProject.PATIENCE)
+        await().atMost(FileProject.TIMEOUT)
                 .untilAsserted(() -> assertThat(other.receipts())
                         .singleElement()
                         .extracting(Receipt::reason)

@@ -396,6 +396,6 @@ class DeletionTest {
     }
 
     private static void eventually(ThrowingRunnable assertion) {
-        await().atMost(FileProject.PATIENCE).untilAsserted(assertion);
+        await().atMost(FileProject.TIMEOUT).untilAsserted(assertion);
     }
 }

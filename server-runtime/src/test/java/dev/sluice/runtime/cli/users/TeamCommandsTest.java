@@ -64,7 +64,7 @@ class TeamCommandsTest {
                     .isEqualTo("rw-------");
 
             new FileProject(runtime).put("acme/markets/prices.1.pipeline.csv", FileProject.csv(1, 2));
-            await().atMost(FileProject.PATIENCE)
+            await().atMost(FileProject.TIMEOUT)
                     .until(() -> Cli.run(laptop, "runs", "list").out().contains("succeeded"));
             Path file = Files.writeString(folder.resolve("march.csv"), FileProject.csv(3, 4));
             done(Cli.run(laptop, "ingest", file.toString(), "--pipeline", PIPELINE, "--wait"));

@@ -29,7 +29,7 @@ class RestoredHomeTest {
             assertThat(original.cli("backup", file).err()).contains("is running", "--pause");
             assertDone(original.cli("backup", file, "--pause"));
 
-            await().atMost(FileProject.PATIENCE)
+            await().atMost(FileProject.TIMEOUT)
                     .until(() -> original.api().call(RuntimeApi.STATUS).services().stream()
                             .allMatch(service -> service.state().equals("running")));
             // Otherwise the target would count the deliveries of both runtimes. The original's services keep their

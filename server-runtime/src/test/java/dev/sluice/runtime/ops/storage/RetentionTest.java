@@ -92,7 +92,7 @@ class RetentionTest {
         abandoned = collection("uploads").find(eq(uploads.getFirst())).first();
         runtime.setting("files.retentionDays", 30);
         runtime.start();
-        await().atMost(FileProject.PATIENCE)
+        await().atMost(FileProject.TIMEOUT)
                 .until(() -> Files.readString(RuntimeLog.file(runtime.home())).contains("Retention has removed"));
     }
 
@@ -171,7 +171,7 @@ class RetentionTest {
         stays.add(put(
                 own.folder() + "late.metadata.json",
                 "{\"dataFileName\": \"%s\", \"pipeline\": \"other\"}".formatted(RawKeys.fileName(removed.file()))));
-        await().atMost(FileProject.PATIENCE)
+        await().atMost(FileProject.TIMEOUT)
                 .untilAsserted(() -> assertThat(other.receipts())
                         .singleElement()
                         .satisfies(receipt -> assertThat(receipt.reason()).contains("files.retentionDays")));
@@ -239,7 +239,7 @@ class RetentionTest {
         down.answer(503);
         FileProject running = new FileProject(runtime).deliverTo(down).define(FileProject.TYPED);
         stays.add(put(running.key("running", "csv"), csv(1, 1)));
-        await().atMost(FileProject.PATIENCE).until(() -> !down.requests().isEmpty());
+        await().atMost(FileProject.TIMEOUT).until(() -> !down.requests().isEmpty());
     }
 
     /** One with no part, one whose part has just come, and two that are complete. */

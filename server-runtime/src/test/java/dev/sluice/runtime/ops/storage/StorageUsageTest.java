@@ -24,7 +24,7 @@ class StorageUsageTest {
 
     @Test
     void theRouteMeasuresEveryPartAndKeepsEverythingByDefault() {
-        StorageApi.Use use = await().atMost(FileProject.PATIENCE)
+        StorageApi.Use use = await().atMost(FileProject.TIMEOUT)
                 .until(() -> runtime.api().call(StorageApi.USE), answer -> answer.measuredAt() != null);
 
         assertThat(use.parts())

@@ -60,7 +60,7 @@ public abstract class SourceContract {
     void whatIsAcknowledgedWhileThePipelineIsPausedArrivesWhenItResumes() {
         setPaused(true);
         send(UUID.randomUUID(), List.of(new Price(1, "1.5")));
-        await().atMost(FileProject.PATIENCE).until(() -> backlog() > 0);
+        await().atMost(FileProject.TIMEOUT).until(() -> backlog() > 0);
         assertThat(project.numbers()).isEmpty();
 
         setPaused(false);
@@ -79,7 +79,7 @@ public abstract class SourceContract {
     }
 
     private void awaitCounts(String expected) {
-        await().atMost(FileProject.PATIENCE).untilAsserted(() -> {
+        await().atMost(FileProject.TIMEOUT).untilAsserted(() -> {
             assertThat(backlog()).isZero();
             assertThat(overview().counts()).isEqualTo(expected);
         });

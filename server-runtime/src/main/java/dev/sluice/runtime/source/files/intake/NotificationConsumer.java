@@ -47,9 +47,8 @@ record NotificationConsumer(
                     .findFirst()
                     .map(first -> first.group(folders.projectOf(first.key())))
                     .orElse("");
-        } catch (
-                RuntimeException
-                        e) { // Nothing is admitted while MongoDB is down, and the message must still join a group.
+        } catch (RuntimeException e) {
+            // Nothing is admitted while MongoDB is down, and the message must still join a group.
             return "";
         }
     }

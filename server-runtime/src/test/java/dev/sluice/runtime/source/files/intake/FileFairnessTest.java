@@ -1,7 +1,6 @@
 package dev.sluice.runtime.source.files.intake;
 
 import static dev.sluice.runtime.testkit.FileProject.csv;
-import static dev.sluice.runtime.testkit.FileProject.summary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,23 +10,20 @@ import dev.sluice.domain.client.AdminApi;
 import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.io.ByteArrayInputStream;
-import java.time.Duration;
-import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
-import java.util.function.Supplier;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The burst is left unfinished, so this test has a runtime of its own. */
+/** The burst is left unfinished, so this test has a runtime of its own. The benchmark file-burst times the wait. */
 @Tag("slow")
 class FileFairnessTest {
     private static final int BURST = 2000;
-    private static final Duration MAX_WAIT = Duration.ofSeconds(3);
 
     @Test
-    void aBurstOfFilesDoesNotDelayTheSingleFileOfAnotherPipeline() {
+    void theSingleFilesOfOnePipelineOvertakeTheBurstOfAnother() {
         try (TestRuntime runtime = TestRuntime.builder().start()) {
             FileProject busy = new FileProject(runtime).define(FileProject.TYPED);
             FileProject quiet = new FileProject(runtime).define(FileProject.TYPED);
@@ -38,20 +34,17 @@ class FileFairnessTest {
                             .boxed()
                             .gather(Gatherers.mapConcurrent(16, n -> busy.put(busy.key("f" + n, "csv"), csv(n, n)))))
                     .hasSize(BURST);
-            Duration throughBucket = timeToLoad(() -> quiet.load(csv(2, 2)));
-            Duration byUpload = timeToLoad(() -> upload(quiet, csv(3, 3).getBytes(UTF_8)));
+            long waiting = BURST - busy.rows().countDocuments();
+            Receipt throughBucket = quiet.load(csv(2, 2));
+            Receipt byUpload = upload(quiet, csv(3, 3).getBytes(UTF_8));
 
-            assertThat(busy.rows().countDocuments()).isLessThan(BURST);
-            assertThat(throughBucket).isLessThan(MAX_WAIT);
-            assertThat(byUpload).isLessThan(MAX_WAIT);
+            assertThat(List.of(throughBucket, byUpload))
+                    .map(FileProject::summary)
+                    .containsOnly("succeeded 1=1+0+0");
+            assertThat(BURST - busy.rows().countDocuments())
+                    .as("the files that both have overtaken, of %d that were waiting", waiting)
+                    .isGreaterThan(waiting * 2 / 3);
         }
-    }
-
-    private static Duration timeToLoad(Supplier<Receipt> load) {
-        Instant sent = Instant.now();
-        Receipt receipt = load.get();
-        assertThat(summary(receipt)).isEqualTo("succeeded 1=1+0+0");
-        return Duration.between(sent, receipt.endedAt());
     }
 
     private static Receipt upload(FileProject project, byte[] content) {

@@ -71,7 +71,7 @@ class FileRecoveryTest {
     @Test
     void aKilledRuntimeFinishesAMillionRowsAndWhatCameMeanwhile(@TempDir Path dir) throws Exception {
         FileProject meanwhile = new FileProject(RUNTIME).define(FileProject.TYPED);
-        var uploader = new Uploader(RUNTIME.api(), FileProject.PATIENCE);
+        var uploader = new Uploader(RUNTIME.api(), FileProject.TIMEOUT);
         Path file = Files.writeString(dir.resolve("large.csv"), csv(1, ROWS, n -> n % 5000 == 0));
         var choices = new UploadPlan.Choices(project.pipeline(), null, false, FileOptions.DETECT);
         Transfer large = uploader.plan(List.of(file), choices).transfers().getFirst();
@@ -101,7 +101,7 @@ class FileRecoveryTest {
         CompletableFuture<UploadApi.Upload> upload = CompletableFuture.supplyAsync(() -> uploader.send(small, _ -> {}));
         RUNTIME.start();
 
-        await().atMost(FileProject.PATIENCE.multipliedBy(4))
+        await().atMost(FileProject.TIMEOUT.multipliedBy(4))
                 .until(() -> !project.receipts().getFirst().status().isActive());
         assertThat(project.receipts()).map(FileProject::summary).containsExactly("partial 1000000=999800+0+200");
         assertThat(new PipelineOverview(RUNTIME, project.pipeline()).counts()).isEqualTo("999800+0+200");
@@ -118,7 +118,7 @@ class FileRecoveryTest {
                 .doesNotHaveDuplicates()
                 .hasSize(200);
         assertThat(upload.join().complete()).isTrue();
-        await().atMost(FileProject.PATIENCE)
+        await().atMost(FileProject.TIMEOUT)
                 .untilAsserted(() -> assertThat(meanwhile.receipts())
                         .map(FileProject::summary)
                         .hasSize(4)

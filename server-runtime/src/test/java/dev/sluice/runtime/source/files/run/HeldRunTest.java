@@ -137,7 +137,7 @@ class HeldRunTest {
             project.deliverTo(sink).define(FileProject.TYPED);
             String key = project.key("slow", "csv");
             project.put(key, csv(1, 3000));
-            await().atMost(FileProject.PATIENCE).until(gate::hasQueuedThreads);
+            await().atMost(FileProject.TIMEOUT).until(gate::hasQueuedThreads);
 
             setState(null, true);
             Receipt held = project.settled(key);

@@ -32,7 +32,7 @@ class SmallRunsTest {
             to.put(to.key("f" + n, "csv"), csv(n, n));
         });
 
-        await().atMost(FileProject.PATIENCE).untilAsserted(() -> {
+        await().atMost(FileProject.TIMEOUT).untilAsserted(() -> {
             assertThat(other.receipts()).map(FileProject::summary).hasSize(4).containsOnly("succeeded 1=1+0+0");
             assertThat(project.receipts()).map(FileProject::summary).hasSize(36).containsOnly("succeeded 1=1+0+0");
         });
@@ -48,7 +48,7 @@ class SmallRunsTest {
             project.deliverTo(sink).define(FileProject.TYPED);
             try {
                 IntStream.rangeClosed(1, 8).forEach(n -> project.put(project.key("f" + n, "csv"), csv(n, n)));
-                await().atMost(FileProject.PATIENCE)
+                await().atMost(FileProject.TIMEOUT)
                         .until(() -> project.receipts().size() == 8);
 
                 assertThat(summary(FileProject.typed().load(csv(1, 1)))).isEqualTo("succeeded 1=1+0+0");
@@ -58,7 +58,7 @@ class SmallRunsTest {
             } finally {
                 answer.complete(HttpSink.Answer.of(200));
             }
-            await().atMost(FileProject.PATIENCE).until(() -> sink.received().size() == 8);
+            await().atMost(FileProject.TIMEOUT).until(() -> sink.received().size() == 8);
         }
     }
 
@@ -82,7 +82,7 @@ class SmallRunsTest {
             lock.execute("BEGIN; LOCK TABLE " + table);
             project.put(key, csv(1, 4, n -> n == 2));
             Receipt running = project.when(key, run -> run.status() == Status.RUNNING);
-            await().atMost(FileProject.PATIENCE)
+            await().atMost(FileProject.TIMEOUT)
                     .until(() -> history(temporal, running).stream()
                             .anyMatch(HistoryEvent::hasActivityTaskScheduledEventAttributes));
             assertThat(history(temporal, running)).anyMatch(HistoryEvent::hasMarkerRecordedEventAttributes);
