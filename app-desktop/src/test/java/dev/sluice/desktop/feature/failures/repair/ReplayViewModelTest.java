@@ -27,7 +27,10 @@ import org.junit.jupiter.api.Test;
 class ReplayViewModelTest {
     private static final PipelineRef PRICES = PipelineRef.parse("acme/markets/prices");
     private static final RecordChange TRIM = new RecordChange(
-            Json.read("[{\"transformation_fn\": \"trim\", \"transformation_params\": {\"key\": \"close\"}}]", JsonNode.class), null);
+            Json.read(
+                    "[{\"transformation_fn\": \"trim\", \"transformation_params\": {\"key\": \"close\"}}]",
+                    JsonNode.class),
+            null);
 
     private final ViewModelFixture fixture = new ViewModelFixture();
     private ReplayViewModel model;
