@@ -47,7 +47,6 @@ record AlertEvaluator(MonitoringSources sources, SilenceBaselines baselines) {
         }
         for (RunQueries.RunSummary run : sources.runs().held()) {
             Optional.ofNullable(pipelines.get(run.pipelineId()))
-                    .filter(pipeline -> needsAttention(pipeline, run))
                     .ifPresent(pipeline -> conditions.add(held(pipeline, run, now)));
         }
         for (RunQueries.RunSummary run : sources.runs().rejectedSince(now.minus(MAX_AGE))) {
@@ -73,13 +72,6 @@ record AlertEvaluator(MonitoringSources sources, SilenceBaselines baselines) {
                         count(cause.count(), "record") + " had failed at " + cause.step() + " when this was noticed.",
                         cause.id(),
                         null));
-    }
-
-    /** A deletion holds the runs of an active pipeline for a moment. They are then cancelled, or go on by themselves. */
-    private static boolean needsAttention(LivePipeline live, RunQueries.RunSummary run) {
-        return run.hold() != Hold.PIPELINE
-                || !live.pipeline().active()
-                || live.pipeline().paused();
     }
 
     /** A pause or an outage holds every file that arrives, so those runs share one alert. */

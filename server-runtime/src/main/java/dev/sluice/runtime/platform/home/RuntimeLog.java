@@ -36,6 +36,8 @@ public final class RuntimeLog {
         context.reset();
         context.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(appender(context, file(home)));
         context.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.WARN);
+        // The pool's warnings about broken connections advise settings that Sluice does not have.
+        context.getLogger("com.zaxxer.hikari").setLevel(Level.ERROR);
         context.getLogger("dev.sluice").setLevel(Level.INFO);
         SLF4JBridgeHandler.removeHandlersForRootLogger();
         SLF4JBridgeHandler.install();

@@ -5,12 +5,14 @@ import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.runtime.platform.schedule.Scheduler;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
+import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
 import java.time.Duration;
 import java.util.List;
 import org.apache.activemq.ActiveMQConnection;
 import org.apache.activemq.ActiveMQConnectionFactory;
 import org.apache.activemq.ActiveMQSession;
+import org.apache.activemq.command.ActiveMQTextMessage;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,6 +28,7 @@ public final class FileQueue implements AutoCloseable {
     private volatile Scheduler.@Nullable Task reader;
     private volatile boolean stopped;
     private @Nullable ActiveMQConnection connection;
+    private @Nullable MessageProducer producer;
 
     /** Takes the texts of messages that were waiting together. It may be given the same message more than once. */
     public interface Handler {
@@ -42,6 +45,7 @@ public final class FileQueue implements AutoCloseable {
         factory.setSendTimeout(TIMEOUT_MILLIS);
         factory.setConnectResponseTimeout(TIMEOUT_MILLIS);
         factory.setCloseTimeout(1000);
+        factory.setUseAsyncSend(true);
         factory.setWatchTopicAdvisories(false);
         factory.getPrefetchPolicy().setQueuePrefetch(QueueReader.READ_AHEAD);
         // Otherwise a message that was unacknowledged at several crashes would be moved to the dead letter queue.
@@ -50,10 +54,16 @@ public final class FileQueue implements AutoCloseable {
         this.maxWait = maxWait;
     }
 
-    /** Returns once the broker has the message on disk. Throws a {@code SERVICE_ERROR} if it cannot say so. */
+    /**
+     * Does not wait for the broker's disk. MinIO sends its notifications a few at a time from one backlog, so any wait here
+     * would put one pipeline's file behind another's burst. A message that a crash loses is made up for by the sweep of
+     * the bucket. Throws a {@code SERVICE_ERROR} if the broker cannot be reached.
+     */
     public void send(String body) {
-        try (Session session = connection().createSession(false, Session.AUTO_ACKNOWLEDGE)) {
-            session.createProducer(session.createQueue(queue)).send(session.createTextMessage(body));
+        try {
+            var message = new ActiveMQTextMessage();
+            message.setText(body);
+            producer().send(message);
         } catch (JMSException e) {
             LOG.warn("The queue {} took no message: {}", queue, e.getMessage());
             throw new ApiException(ErrorCode.SERVICE_ERROR, "The file queue is not available. Try again shortly.");
@@ -121,6 +131,16 @@ public final class FileQueue implements AutoCloseable {
         return listed + (listed.endsWith(")") ? "?" : "&") + "maxReconnectAttempts=0";
     }
 
+    /** ActiveMQ's producers may be shared between threads. */
+    private synchronized MessageProducer producer() throws JMSException {
+        Connection current = connection();
+        if (producer == null) {
+            Session session = current.createSession(false, Session.AUTO_ACKNOWLEDGE);
+            producer = session.createProducer(session.createQueue(queue));
+        }
+        return producer;
+    }
+
     private synchronized Connection connection() throws JMSException {
         if (connection != null && !connection.isTransportFailed() && !connection.isClosed()) {
             return connection;
@@ -138,6 +158,7 @@ public final class FileQueue implements AutoCloseable {
     }
 
     private synchronized void disconnect() {
+        producer = null;
         try {
             if (connection != null) {
                 connection.close();

@@ -37,7 +37,8 @@ public record MinioService(int port, String secretKey, String webhookUrl, String
     /**
      * The notification target is set at each start and never stored, so it follows the runtime to another port. It has no
      * queue directory: MinIO empties one only every three seconds, one event at a time, so a burst of files would delay
-     * all others. The sweep at the start finds the files that arrived while the runtime was down.
+     * all others. The sweep at the start finds the files that arrived while the runtime was down. Events are not synchronous either, as a put
+     * would then wait for a frozen runtime.
      */
     @Override
     public Map<String, String> environment(Path data) {
@@ -46,8 +47,6 @@ public record MinioService(int port, String secretKey, String webhookUrl, String
                 Map.entry("MINIO_ROOT_PASSWORD", secretKey),
                 Map.entry("MINIO_UPDATE", "off"),
                 Map.entry("MINIO_BROWSER", "off"),
-                // Each write sends its own notification. Else all wait in one line, behind any burst.
-                Map.entry("MINIO_API_SYNC_EVENTS", "on"),
                 Map.entry("MINIO_NOTIFY_WEBHOOK_ENABLE_SLUICE", "on"),
                 Map.entry("MINIO_NOTIFY_WEBHOOK_ENDPOINT_SLUICE", webhookUrl),
                 Map.entry("MINIO_NOTIFY_WEBHOOK_AUTH_TOKEN_SLUICE", webhookToken));

@@ -169,11 +169,14 @@ class DeletionTest {
         String key = files.key("large", "csv");
         files.put(key, FileProject.csv(1, rows));
         files.when(key, run -> run.delivered() > 0);
+        // Like ingest --wait, this takes the first receipt that is not active.
+        CompletableFuture<Receipt> awaited = CompletableFuture.supplyAsync(() -> files.settled(key));
 
         delete(List.of(new Loss(Kind.UNFINISHED_RUNS, 1), new Loss(Kind.VERSIONS, 1)));
 
         long atDeletion = files.rows().countDocuments();
-        Receipt receipt = files.when(key, run -> run.status() == RunApi.Status.CANCELLED);
+        Receipt receipt = awaited.join();
+        assertThat(receipt.status()).isEqualTo(RunApi.Status.CANCELLED);
         assertThat(receipt.delivered())
                 .isLessThan(rows)
                 .isEqualTo(atDeletion)
@@ -215,8 +218,9 @@ class DeletionTest {
     @Test
     void aPipelineThatAKilledDeletionLeftClosedReopensAndLosesNoEvent() throws Exception {
         closeUntil(Instant.now().plus(Duration.ofHours(1)));
-        Receipt held = files.load(FileProject.csv(1, 2));
-        assertThat(held.reason()).contains("is being deleted");
+        String key = files.key("waiting", "csv");
+        files.put(key, FileProject.csv(1, 2));
+        files.when(key, run -> run.status() == RunApi.Status.QUEUED);
 
         try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
             Future<EventClient.Reply> event = threads.submit(() -> sender.send(files.code(), "{\"n\": 7}"));

@@ -13,6 +13,7 @@ import dev.sluice.domain.api.AlertApi;
 import dev.sluice.domain.api.AlertApi.Alert;
 import dev.sluice.domain.api.AlertApi.Kind;
 import dev.sluice.domain.api.AlertApi.Sending;
+import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.model.spec.Flaw;
 import dev.sluice.runtime.testkit.FailingProject;
@@ -137,16 +138,18 @@ class AlertsTest {
     }
 
     @Test
-    void aRunThatADeletionHoldsRaisesNoAlert() {
+    void aRunThatWaitsForADeletionRaisesNoAlert() {
         var held = new FileProject(runtime).define(FileProject.TYPED);
         var heldOverview = new PipelineOverview(runtime, held.pipeline());
         var database = runtime.mongo().getDatabase("sluice");
         var pipeline = eq(heldOverview.figures().summary().pipelineId());
         database.getCollection("pipelines").updateOne(pipeline, Updates.set("closedBy", "a slow deletion"));
         database.getCollection("catalogStamp").updateOne(eq("catalog"), Updates.set("stamp", held.code()));
-        assertThat(held.load(FileProject.csv(1, 2)).reason()).contains("is being deleted");
+        String key = held.key("waiting", "csv");
+        held.put(key, FileProject.csv(1, 2));
+        held.when(key, run -> run.status() == RunApi.Status.QUEUED);
 
-        // This alert shows that the conditions were evaluated while the run was held.
+        // This alert shows that the conditions were evaluated while the run waited.
         project.define(SCHEMA);
         project.fail(records(1, "-1"));
         when(watched, alerts -> !alerts.isEmpty());

@@ -33,6 +33,9 @@ record QueuedRuns(RunStore store) implements WorkflowLauncher.StoredWork {
     /** First queues the runs that were held for the pipeline, if it takes files again. */
     @Override
     public List<Workflows.Start> due(LivePipeline pipeline) {
+        if (pipeline.closed()) {
+            return List.of();
+        }
         if (RunOutcome.heldBy(pipeline).isEmpty()) {
             store.oldest(pipeline.id(), HELD_BY_PIPELINE)
                     .forEach(run -> store.requeue(run, false, run.execution().limited(), FileOptions.DETECT));

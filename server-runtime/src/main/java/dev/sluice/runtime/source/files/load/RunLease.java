@@ -78,7 +78,9 @@ final class RunLease {
         if (run.execution().cancelling()) {
             return Optional.of(RunOutcome.CANCELLED);
         }
-        return pipeline.isEmpty() ? Optional.of(RunOutcome.PIPELINE_DELETED) : RunOutcome.heldBy(pipeline.get());
+        return pipeline.isEmpty() || pipeline.get().closed()
+                ? Optional.of(RunOutcome.AWAITS_DELETION)
+                : RunOutcome.heldBy(pipeline.get());
     }
 
     void stopIfDue() throws EarlyStop {

@@ -16,8 +16,8 @@ public record RunOutcome(
             null,
             "The run was cancelled. What it had delivered stays; run it again to load the rest.");
 
-    /** The cleanup after the deletion then cancels the run. */
-    public static final RunOutcome PIPELINE_DELETED = held(Hold.PIPELINE, "Its pipeline was deleted.");
+    /** The run waits in the queue for a deletion, which either cancels it or lets it go on from its checkpoint. */
+    public static final RunOutcome AWAITS_DELETION = new RunOutcome(Status.QUEUED, null, null);
 
     public static RunOutcome held(Hold hold, String reason) {
         return new RunOutcome(Status.HELD, hold, reason);
@@ -32,10 +32,6 @@ public record RunOutcome(
 
     /** Why the pipeline, as it is now, takes no files. */
     public static Optional<RunOutcome> heldBy(LivePipeline current) {
-        if (current.closed()) {
-            return Optional.of(
-                    held(Hold.PIPELINE, current.ref() + " is being deleted. The run goes on if it is kept."));
-        }
         if (!current.pipeline().active()) {
             return Optional.of(held(
                     Hold.PIPELINE, current.ref() + " is inactive. The run goes on when the pipeline is activated."));

@@ -180,6 +180,9 @@ public final class RunStore {
     }
 
     public Optional<Run> end(Run run, RunOutcome ending) {
+        if (ending.status() == Status.QUEUED) {
+            return requeue(run, false, run.execution().limited(), FileOptions.DETECT);
+        }
         boolean over = ending.status().hasEnded();
         Bson update = combine(
                 set("status", ending.status()),

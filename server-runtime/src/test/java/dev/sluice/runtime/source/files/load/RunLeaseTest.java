@@ -52,7 +52,7 @@ class RunLeaseTest {
                     new HoldRules(10, 10, Duration.ZERO),
                     store.begin(id, 1, 1).orElseThrow());
 
-            assertThat(lease.reasonToStop()).contains(RunOutcome.PIPELINE_DELETED);
+            assertThat(lease.reasonToStop()).contains(RunOutcome.AWAITS_DELETION);
         }
     }
 }
