@@ -17,6 +17,12 @@ public final class FileBurstCase extends Case {
         TradePipeline busy = TradePipeline.intoMongo(runtime, "burst");
         TradePipeline quiet = TradePipeline.intoMongo(runtime, "beside-burst");
         var raw = runtime.bucket(runtime.store().rawBucket());
+        int warmUpCount = bench.size(300, 2);
+        TradePipeline warmUp = TradePipeline.intoMongo(runtime, "before-burst");
+        raw.put(SmallFilesCase.files(warmUp, warmUpCount));
+        SmallFilesCase.awaitLoaded(runtime, warmUp, warmUpCount);
+        SmallFilesCase.checkAndDrop(runtime, warmUp, warmUpCount);
+
         raw.put(SmallFilesCase.files(busy, count));
         long began = System.nanoTime();
         raw.put(SmallFilesCase.files(quiet, 1));

@@ -42,9 +42,9 @@ public final class FileQueue implements AutoCloseable {
 
     public FileQueue(QueueAccess access, Duration maxWait) {
         this.factory = new ActiveMQConnectionFactory(access.user(), access.password(), withoutReconnect(access.url()));
-        factory.setSendTimeout(TIMEOUT_MILLIS);
         factory.setConnectResponseTimeout(TIMEOUT_MILLIS);
         factory.setCloseTimeout(1000);
+        // A send timeout would make every send wait for the disk again.
         factory.setUseAsyncSend(true);
         factory.setWatchTopicAdvisories(false);
         factory.getPrefetchPolicy().setQueuePrefetch(QueueReader.READ_AHEAD);

@@ -27,7 +27,9 @@ final class QueueReader {
     static final Duration RETRY_PAUSE = Duration.ofSeconds(2);
 
     private static final Logger LOG = LoggerFactory.getLogger(QueueReader.class);
-    private static final int MAX_BATCH = 32;
+    /** A message that has just come waits for the batch that is being handled, and then for its own. */
+    private static final int MAX_BATCH = 8;
+
     private static final int MAX_SET_ASIDE = 100;
 
     private final MessageConsumer consumer;

@@ -47,6 +47,10 @@ public record MinioService(int port, String secretKey, String webhookUrl, String
                 Map.entry("MINIO_ROOT_PASSWORD", secretKey),
                 Map.entry("MINIO_UPDATE", "off"),
                 Map.entry("MINIO_BROWSER", "off"),
+                // MinIO has this many senders of notifications. One for each core falls far behind a burst of puts.
+                Map.entry(
+                        "GOMAXPROCS",
+                        String.valueOf(Math.max(16, Runtime.getRuntime().availableProcessors()))),
                 Map.entry("MINIO_NOTIFY_WEBHOOK_ENABLE_SLUICE", "on"),
                 Map.entry("MINIO_NOTIFY_WEBHOOK_ENDPOINT_SLUICE", webhookUrl),
                 Map.entry("MINIO_NOTIFY_WEBHOOK_AUTH_TOKEN_SLUICE", webhookToken));

@@ -97,10 +97,11 @@ class FileQueueTest {
 
                     @Override
                     public void handle(List<String> bodies) {
-                        // A round trip to the broker, which has passed on more of the backlog by the time that it
-                        // answers.
+                        // By the time that the broker accepts a connection, it has passed on more of the backlog.
                         if (!handled.contains("b")) {
-                            queue.send("c");
+                            try (var other = new FileQueue(access, TIMEOUT)) {
+                                assertThat(other.isReachable()).isTrue();
+                            }
                         }
                         handled.addAll(bodies);
                     }

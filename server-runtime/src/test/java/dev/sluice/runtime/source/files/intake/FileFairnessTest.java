@@ -43,7 +43,7 @@ class FileFairnessTest {
                     .containsOnly("succeeded 1=1+0+0");
             assertThat(BURST - busy.rows().countDocuments())
                     .as("the files that both have overtaken, of %d that were waiting", waiting)
-                    .isGreaterThan(waiting * 2 / 3);
+                    .isGreaterThan(waiting * 3 / 4);
         }
     }
 
