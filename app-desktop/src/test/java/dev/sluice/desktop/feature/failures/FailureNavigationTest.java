@@ -20,10 +20,12 @@ import javafx.scene.control.TextField;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Navigation by keys and between screens, while a pipeline has failures. */
+@Tag("slow")
 class FailureNavigationTest {
     private static final String LONG_NAME = "closing-prices-of-the-first-quarter-as-corrected.csv";
 

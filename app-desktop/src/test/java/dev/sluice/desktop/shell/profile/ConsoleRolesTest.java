@@ -18,10 +18,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import javafx.scene.control.TextField;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a user of each role can do in the console, signed in with a password. */
+@Tag("slow")
 class ConsoleRolesTest {
     private static final String CAUSE = "close is not a decimal";
 
