@@ -136,8 +136,7 @@ public record IndexingRecorder(FailureIndex index, LogBucket bucket, FailureRete
         BiFunction<String, FailedRecord, List<Reserved>> reserve = (messageId, failedRecord) -> {
             PendingLogs pending = Objects.requireNonNull(byId.get(messageId));
             failedRecord.addHistory(pending.history());
-            return pending.logs().stream()
-                    .map(failedRecord::reserve)
+            return failedRecord.reserveAll(pending.logs()).stream()
                     .map(located -> new Reserved(located, failedRecord.isLogged(located)))
                     .toList();
         };

@@ -90,6 +90,18 @@ public final class FailedRecord {
         return placed;
     }
 
+    /** Reserves one attempt's logs. A repeated event that fails just as before gets its earlier logs, and no new ones. */
+    public List<LocatedLog> reserveAll(List<LocatedLog> wanted) {
+        List<LocatedLog> earlier = wanted.stream()
+                .flatMap(log -> known().filter(log.ref()::isSameEventFailure)
+                        .limit(1)
+                        .map(same -> log.movedTo(same.key(), same.at())))
+                .toList();
+        return earlier.size() == wanted.size() && known().count() == wanted.size()
+                ? earlier
+                : wanted.stream().map(this::reserve).toList();
+    }
+
     public boolean isLogged(LocatedLog located) {
         return logs.stream().anyMatch(log -> log.key().equals(located.ref().key()));
     }

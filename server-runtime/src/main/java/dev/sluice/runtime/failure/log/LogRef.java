@@ -56,6 +56,19 @@ public record LogRef(
         return attemptId.equals(other.attemptId) && place.equals(other.place);
     }
 
+    /** Whether both are of one event that its sender repeated, and that failed alike in another batch. */
+    public boolean isSameEventFailure(LogRef other) {
+        return isOfEvent()
+                && other.isOfEvent()
+                && place.equals(other.place)
+                && message.equals(other.message)
+                && Objects.equals(pipelineVersion, other.pipelineVersion);
+    }
+
+    private boolean isOfEvent() {
+        return LogKeys.activity(key).startsWith("EventWorkflow-");
+    }
+
     LogRef movedTo(String newKey, Instant newAt) {
         return new LogRef(newKey, newAt, attemptId, place, step, message, pipelineVersion, bytes);
     }
