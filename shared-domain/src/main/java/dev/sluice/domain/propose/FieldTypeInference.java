@@ -61,9 +61,19 @@ final class FieldTypeInference {
                     FieldType.STRING,
                     Values.abbreviate(code.get()) + " is a code that a number would change, so it stays text.");
         }
+        if (values.stream().allMatch(value -> value.asText().matches("\\d:\\d\\d"))
+                || values.stream()
+                        .anyMatch(value -> value.asText().matches("(2[4-9]|[3-9]\\d|\\d{3,})(:\\d\\d){1,2}"))) {
+            return propose(FieldType.STRING, "Its values may be lengths of time, so they stay text.");
+        }
         Fit best = null;
-        for (FieldType type :
-                List.of(FieldType.BOOLEAN, FieldType.INT, FieldType.DECIMAL, FieldType.DATE, FieldType.TIMESTAMP)) {
+        for (FieldType type : List.of(
+                FieldType.BOOLEAN,
+                FieldType.INT,
+                FieldType.DECIMAL,
+                FieldType.DATE,
+                FieldType.TIME,
+                FieldType.TIMESTAMP)) {
             var field = Field.of(key, type);
             FormatCode format = null;
             if (ValueFormatDetector.isNeeded(field)) {
@@ -110,7 +120,7 @@ final class FieldTypeInference {
             case DECIMAL, DOUBLE -> !text.matches("\\p{L}+-?\\d+|\\d+\\p{L}+");
             case DATE -> !text.matches("\\d+([.,]\\d+)?") && !text.contains(":");
             case TIMESTAMP -> !text.matches("\\d+([.,]\\d+)?");
-            case STRING -> true;
+            case STRING, TIME -> true;
         };
     }
 
@@ -130,6 +140,7 @@ final class FieldTypeInference {
             case BOOLEAN -> "true or false";
             case INT -> "whole numbers";
             case DATE -> "dates";
+            case TIME -> "times of day";
             case TIMESTAMP -> "times";
             case STRING, DECIMAL, DOUBLE -> "numbers";
         };

@@ -70,6 +70,7 @@ final class CurlCommand {
             case INT, DECIMAL, DOUBLE -> IntNode.valueOf(1);
             case BOOLEAN -> BooleanNode.TRUE;
             case DATE -> TextNode.valueOf("2026-03-15");
+            case TIME -> TextNode.valueOf("09:30:00");
             case TIMESTAMP -> TextNode.valueOf("2026-03-15T09:30:00Z");
         };
     }

@@ -49,7 +49,7 @@ public enum ColumnType {
 
     private static ColumnType of(FieldType type) {
         return switch (type) {
-            case STRING -> TEXT;
+            case STRING, TIME -> TEXT;
             case INT -> INTEGER;
             case DECIMAL -> DECIMAL;
             case DOUBLE -> DOUBLE;

@@ -19,6 +19,10 @@ final class DateParser {
     private static final Pattern TIME = Pattern.compile(
             "(?i)(?:T|,? +|,? at )(\\d{1,2}):(\\d{2})(?::(\\d{2})(?:[.,](\\d{1,9}))?)? ?(?:([ap])\\.?m\\.?(?=UTC|GMT|[^a-y]|$))? ?(.*?)((?:(?<= )| )\\d{4})?$");
 
+    /** A time alone, with the groups of {@link #TIME}. Only a 12-hour time may leave out its minutes. */
+    private static final Pattern TIME_OF_DAY =
+            Pattern.compile("(?i)T?(\\d{1,2})(?::(\\d{2})(?::(\\d{2})(?:[.,](\\d{1,9}))?)?)?(?: ?([ap])\\.? ?m\\.?)?");
+
     private static final Pattern DIGITS = Pattern.compile("(\\d{1,4})([-/. ]) ?(\\d{1,2})\\2 ?(\\d{1,4})\\.?");
     private static final Pattern SHORT_PARTS = Pattern.compile("\\d\\d([-/.])\\d\\d?\\1\\d\\d?(?!\\d)");
     private static final Pattern COMPACT = Pattern.compile("([12]\\d{3})(\\d{2})(\\d{2})");
@@ -58,6 +62,16 @@ final class DateParser {
                         || (years.isLate(found.getYear()) && !years.isLate(yearFirst.getYear()))
                 ? readIn(dayFirst == null ? DateOrder.MDY : DateOrder.DMY, text, years)
                 : null;
+    }
+
+    /** Null if the text is no time of day, or has a date or a zone that a time of day would lose. */
+    static @Nullable LocalTime timeOfDay(String text) {
+        Matcher time = TIME_OF_DAY.matcher(withPlainSpaces(text));
+        try {
+            return time.matches() && (time.group(2) != null || time.group(5) != null) ? time(time) : null;
+        } catch (DateTimeException e) {
+            return null;
+        }
     }
 
     /** Whether the text starts like 26/03/14, where the year may be the first part or the last. */
@@ -150,7 +164,7 @@ final class DateParser {
             hour = hour % 12 + (half.equalsIgnoreCase("p") ? 12 : 0);
         }
         int nanos = time.group(4) == null ? 0 : digits(time.group(4) + "00000000", 0, 9);
-        return LocalTime.of(hour, number(time, 2), time.group(3) == null ? 0 : number(time, 3), nanos);
+        return LocalTime.of(hour, number(time, 2), number(time, 3), nanos);
     }
 
     private static @Nullable LocalDate day(String text, DateOrder order, YearRange years) {
@@ -199,8 +213,9 @@ final class DateParser {
         };
     }
 
+    /** Zero for a part that is left out. */
     private static int number(Matcher parts, int group) {
-        return Integer.parseInt(parts.group(group));
+        return parts.group(group) == null ? 0 : Integer.parseInt(parts.group(group));
     }
 
     /** The number in a range of the text, or -1 if the range holds anything but digits. */

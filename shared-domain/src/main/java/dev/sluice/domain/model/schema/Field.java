@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One field of a schema. {@code min}, {@code max} and {@code oneOf} hold values of the field's own type.
  *
+ * @param scale the most digits that a decimal may have after its point, not counting zeros at the end
  * @param aliases other names that a file may have in the place of the key's last name
  */
 public record Field(
@@ -29,20 +30,44 @@ public record Field(
         FieldType type,
         boolean required,
         ValueFormat format,
+        @Nullable Integer scale,
         @Nullable Pattern pattern,
         @Nullable JsonNode min,
         @Nullable JsonNode max,
         List<JsonNode> oneOf,
         List<String> aliases,
         boolean sensitive) {
+    private static final int MAX_SCALE = 38;
     /** An optional field with no rules. */
     public static Field of(FieldKey key, FieldType type) {
         return new Field(
-                key.toString(), key, type, false, ValueFormat.PLAIN, null, null, null, List.of(), List.of(), false);
+                key.toString(),
+                key,
+                type,
+                false,
+                ValueFormat.PLAIN,
+                null,
+                null,
+                null,
+                null,
+                List.of(),
+                List.of(),
+                false);
     }
 
     static Field parse(Spec spec) {
-        spec.object("name", "type", "required", "format", "pattern", "min", "max", "oneOf", "aliases", "sensitive");
+        spec.object(
+                "name",
+                "type",
+                "required",
+                "format",
+                "scale",
+                "pattern",
+                "min",
+                "max",
+                "oneOf",
+                "aliases",
+                "sensitive");
         FieldType type = FieldType.parse(spec.get("type"));
         ValueFormat format = type.parseFormat(spec.get("format"));
         var field = new Field(
@@ -51,6 +76,10 @@ public record Field(
                 type,
                 spec.get("required").flag(false),
                 format,
+                spec.get("scale")
+                        .optional()
+                        .map(scale -> scale.wholeNumber(0, MAX_SCALE))
+                        .orElse(null),
                 spec.get("pattern").optional().map(Patterns::parse).orElse(null),
                 spec.get("min")
                         .optional()
@@ -65,6 +94,9 @@ public record Field(
                         .toList(),
                 spec.get("aliases").items().stream().map(Spec::text).distinct().toList(),
                 spec.get("sensitive").flag(false));
+        if (field.scale != null && type != FieldType.DECIMAL) {
+            spec.get("scale").refuse("Only a decimal has a scale. Make the field a decimal, or leave the scale out.");
+        }
         if (!field.aliases.isEmpty() && field.key.parts().stream().anyMatch(FieldKey.Part.Index.class::isInstance)) {
             spec.get("aliases").refuse("A field inside a list cannot have aliases. Rename it with a step in prepare.");
         }
@@ -130,6 +162,9 @@ public record Field(
     }
 
     private void checkRules(JsonNode given, JsonNode value) {
+        if (scale != null && value.decimalValue().stripTrailingZeros().scale() > scale) {
+            throw ruleViolation(given, "has more decimal places than the scale of " + scale);
+        }
         if (pattern != null && !pattern.matches(value.asText())) {
             throw ruleViolation(given, "does not match the pattern " + pattern.pattern());
         }
@@ -152,7 +187,7 @@ public record Field(
         return switch (type) {
             case INT, DECIMAL, DOUBLE -> Values.compareNumbers(value, bound);
             case TIMESTAMP -> Instant.parse(value.asText()).compareTo(Instant.parse(bound.asText()));
-            case STRING, BOOLEAN, DATE -> value.asText().compareTo(bound.asText());
+            case STRING, BOOLEAN, DATE, TIME -> value.asText().compareTo(bound.asText());
         };
     }
 

@@ -15,6 +15,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.Year;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -28,6 +29,8 @@ public enum FieldType implements LowerCaseCode {
     DOUBLE("a number"),
     BOOLEAN("true or false"),
     DATE("a date"),
+    /** Held as {@code 07:10:00} or {@code 07:10:05.25}, with no zone. That text sorts by time. */
+    TIME("a time of day"),
     TIMESTAMP("a timestamp");
 
     private static final int DIGITS_OF_ANY_LONG = 18;
@@ -72,6 +75,7 @@ public enum FieldType implements LowerCaseCode {
         return this == INT || this == DECIMAL || this == DOUBLE;
     }
 
+    /** Whether values hold a date, which can be written in several orders. */
     public boolean isTemporal() {
         return this == DATE || this == TIMESTAMP;
     }
@@ -86,6 +90,7 @@ public enum FieldType implements LowerCaseCode {
                         case INT, DECIMAL, DOUBLE ->
                             "A number's format is an example of it: 1,234.5 or 1.234,5, with its currency if it has one. For percentages, add \"; percent=fraction\" or \"; percent=number\".";
                         case BOOLEAN -> "A boolean's format is its two words, true first, such as open/closed.";
+                        case TIME -> "A time of day needs no format: 19:10, 19:10:05.25 and 7:10 p.m. are all read.";
                         case DATE, TIMESTAMP ->
                             "A date's format is dmy, mdy, ymd, epochSeconds, epochMillis, or a pattern with a year, a month and a day, such as dd/MM/yyyy or yyyy-MM-dd HH:mm.";
                     });
@@ -214,6 +219,10 @@ public enum FieldType implements LowerCaseCode {
             }
             case BOOLEAN -> value.isBoolean() ? value : toBoolean(text, format);
             case DATE -> date(value, text, format);
+            case TIME -> {
+                LocalTime time = DateParser.timeOfDay(text);
+                yield time == null ? null : TextNode.valueOf(DateTimeFormatter.ISO_LOCAL_TIME.format(time));
+            }
             case TIMESTAMP -> timestamp(text, format);
         };
     }

@@ -40,6 +40,12 @@ class SchemaTest {
             decimal, format: '1.234,5'     | 1.234                         | 1.234
             decimal, format: '#,##0.00'    | "(1,234.50)"                  | -1234.50
             decimal, format: '#,##0.00'    | "12,34,567.5-"                | -1234567.5
+            decimal, scale: 2              | "1.2500"                      | 1.2500
+            time                           | "7:10 a.m."                   | "07:10:00"
+            time                           | "12:05AM"                     | "00:05:00"
+            time                           | "12 p. m."                    | "12:00:00"
+            time                           | "07:10:05,250"                | "07:10:05.25"
+            time, min: '9:00', max: 8 pm   | "19:10"                       | "19:10:00"
             double                         | "1.5e3"                       | 1500.0
             boolean                        | "YES"                         | true
             boolean                        | "Falsch"                      | false

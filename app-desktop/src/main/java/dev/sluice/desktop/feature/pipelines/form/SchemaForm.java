@@ -129,6 +129,7 @@ final class SchemaForm {
                                 FieldType.codes(),
                                 type -> form.write("Type", field + "/type", TextNode.valueOf(type)))),
                 form.flag("Required", field + "/required"),
+                form.text("Most decimal places", field + "/scale", "Any", FormBuilder::number),
                 pair(form.text("Minimum", field + "/min", "", bound), form.text("Maximum", field + "/max", "", bound)),
                 pair(
                         form.text("Written as", field + "/format", "Detect"),
@@ -142,7 +143,7 @@ final class SchemaForm {
     }
 
     private static String summary(JsonNode field) {
-        long rules = Stream.of("format", "pattern", "min", "max", "oneOf")
+        long rules = Stream.of("format", "scale", "pattern", "min", "max", "oneOf")
                 .filter(field::has)
                 .count();
         return field.path("type").asText()
