@@ -20,6 +20,7 @@ import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.domain.target.Finding;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.platform.store.ObjectStore;
+import dev.sluice.runtime.target.GeneratedRecords.Column;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
@@ -30,15 +31,20 @@ import java.lang.annotation.RetentionPolicy;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 
 /** What every kind of target must do. Each kind's test extends it, and adds what is particular to that kind. */
 public abstract class TargetContract {
+    private static final long SEED = Long.getLong("roundTrip.seed", 1);
+
     // Creating a client reads the system's certificates, which is too slow to do for each test.
     private static final ObjectStore OBJECTS =
             new ObjectStore(SharedRuntime.get().credentials().s3());
@@ -70,6 +76,9 @@ public abstract class TargetContract {
     /** A record that the target will not take, with the fields {@code n} and {@code text} or fewer. */
     protected abstract String unacceptable() throws Exception;
 
+    /** The ways in which the kind keeps values, each with its reader. */
+    protected abstract List<Destination> destinations();
+
     protected abstract void down(boolean down) throws Exception;
 
     /** The client through which the built-in database is reached. */
@@ -85,6 +94,21 @@ public abstract class TargetContract {
     @AfterEach
     public void closeClients() {
         targets().close();
+    }
+
+    @TestFactory
+    public List<DynamicTest> everyValueIsReadBackOrItsRecordFailsWhereverTheBatchesEnd() {
+        List<DynamicTest> tests = new ArrayList<>();
+        for (Destination destination : destinations()) {
+            tests.add(roundTrip(destination, SEED + tests.size(), true, null));
+            tests.add(roundTrip(destination, SEED + tests.size(), false, null));
+            if (destination.keys() != Destination.Keys.NONE) {
+                for (Column key : GeneratedRecords.keys()) {
+                    tests.add(roundTrip(destination, SEED + tests.size(), key.type() != null, key));
+                }
+            }
+        }
+        return tests;
     }
 
     @Test
@@ -116,7 +140,7 @@ public abstract class TargetContract {
         deliver(numbered(1));
 
         assertThat(targets()
-                        .latest(pipeline(bundle(connector(), target(), "[]")), "t", 10)
+                        .latest(pipeline(ids, bundle(connector(), target(), "[]")), "t", 10)
                         .records())
                 .extracting(record -> record.path("n").asText())
                 .isEqualTo(type.can(Capability.READ) ? List.of("1") : List.of());
@@ -130,7 +154,7 @@ public abstract class TargetContract {
 
     @Test
     public void recordsAreRefusedOnceTheirConnectorIsDeleted() throws Exception {
-        LivePipeline pipeline = pipeline(bundle(connector(), target(), "[]"));
+        LivePipeline pipeline = pipeline(ids, bundle(connector(), target(), "[]"));
 
         assertThat(targets()
                         .opener((_, _) -> Optional.empty())
@@ -180,8 +204,11 @@ public abstract class TargetContract {
     }
 
     protected TargetWriter open(String connector, String target, String schemaFields) throws Exception {
-        Bundle bundle = bundle(connector, target, schemaFields);
-        LivePipeline pipeline = pipeline(bundle);
+        return open(ids, bundle(connector, target, schemaFields));
+    }
+
+    private TargetWriter open(PipelineIds pipelineIds, Bundle bundle) {
+        LivePipeline pipeline = pipeline(pipelineIds, bundle);
         return targets().open(pipeline, pipeline.pipeline().target("t"), connectorOf(bundle));
     }
 
@@ -223,6 +250,19 @@ public abstract class TargetContract {
                 Json.read(record, ObjectNode.class));
     }
 
+    private DynamicTest roundTrip(Destination destination, long seed, boolean typed, Column key) {
+        RoundTrip.Opener opener =
+                (pipelineIds, target, fields) -> open(pipelineIds, bundle(connector(), target, fields));
+        return DynamicTest.dynamicTest(
+                "%s, %s, %s, seed %d"
+                        .formatted(
+                                destination.name(),
+                                typed ? "typed" : "untyped",
+                                key == null ? "no key" : "key " + key.ordinary().getFirst(),
+                                seed),
+                new RoundTrip(destination, opener, seed, typed, key)::check);
+    }
+
     /** Created at first use, because a subclass's clients exist only after its own setup. */
     private Targets targets() {
         if (targets == null) {
@@ -231,9 +271,9 @@ public abstract class TargetContract {
         return targets;
     }
 
-    private LivePipeline pipeline(Bundle bundle) {
+    private LivePipeline pipeline(PipelineIds pipelineIds, Bundle bundle) {
         return new LivePipeline(
-                ids, project.pipeline("p"), 1, bundle.pipelines().getFirst(), "default");
+                pipelineIds, project.pipeline("p"), 1, bundle.pipelines().getFirst(), "default");
     }
 
     private Connector connectorOf(Bundle bundle) {

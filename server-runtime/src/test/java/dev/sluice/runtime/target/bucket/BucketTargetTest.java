@@ -10,6 +10,7 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.runtime.platform.store.StoreAccess;
+import dev.sluice.runtime.target.Destination;
 import dev.sluice.runtime.target.TargetContract;
 import dev.sluice.runtime.testkit.TcpProxy;
 import io.minio.GetObjectArgs;
@@ -74,6 +75,11 @@ class BucketTargetTest extends TargetContract {
     @Override
     protected String target() {
         return "{\"prefix\": \"%s\", \"format\": \"%s\", \"partitionBy\": \"$.land\"}".formatted(folder, format);
+    }
+
+    @Override
+    protected List<Destination> destinations() {
+        return List.of(new ObjectReader(runtime, "", downloads).destination(format, folder));
     }
 
     @Override

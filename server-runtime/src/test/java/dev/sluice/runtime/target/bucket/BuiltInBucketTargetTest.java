@@ -6,6 +6,7 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.runtime.platform.store.ObjectStore;
 import dev.sluice.runtime.platform.store.StoreAccess;
+import dev.sluice.runtime.target.Destination;
 import dev.sluice.runtime.target.TargetContract;
 import dev.sluice.runtime.testkit.TcpProxy;
 import io.minio.GetObjectArgs;
@@ -16,14 +17,20 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
 
 @TargetContract.Covers(ConnectorType.LOCAL_OBJECTS)
 class BuiltInBucketTargetTest extends TargetContract {
     private final StoreAccess access = runtime.credentials().s3();
+
+    @TempDir
+    Path downloads;
+
     private TcpProxy proxy;
     private ObjectStore store;
 
@@ -59,6 +66,11 @@ class BuiltInBucketTargetTest extends TargetContract {
     @Override
     protected String target() {
         return "{\"partitionBy\": \"$.land\"}";
+    }
+
+    @Override
+    protected List<Destination> destinations() {
+        return List.of(new ObjectReader(runtime, project + "/", downloads).destination("jsonl", ""));
     }
 
     @Override

@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.runtime.target.Destination;
 import dev.sluice.runtime.target.TargetContract;
 import dev.sluice.runtime.testkit.HttpSink;
 import dev.sluice.runtime.testkit.HttpSink.Answer;
@@ -15,9 +16,11 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.KeyStore;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterEach;
@@ -44,6 +47,26 @@ class HttpTargetTest extends TargetContract {
     @Override
     protected String target() {
         return "{}";
+    }
+
+    @Override
+    protected List<Destination> destinations() {
+        return List.of(
+                destination("batch", envelope -> envelope.path("data")),
+                destination("record", UnaryOperator.identity()));
+    }
+
+    private Destination destination(String mode, UnaryOperator<JsonNode> record) {
+        return new Destination(
+                mode, Destination.Shape.DOCUMENTS, Destination.Keys.NONE, ChronoUnit.NANOS, ChronoUnit.NANOS, _ -> {
+                    int earlier = sink.received().size();
+                    return new Destination.Place(
+                            "{\"mode\": \"" + mode + "\"}",
+                            () -> sink.received().stream()
+                                    .skip(earlier)
+                                    .map(record)
+                                    .toList());
+                });
     }
 
     @Override

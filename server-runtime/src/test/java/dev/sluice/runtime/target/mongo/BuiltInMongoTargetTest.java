@@ -7,6 +7,7 @@ import com.mongodb.ServerAddress;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.runtime.target.Destination;
 import dev.sluice.runtime.target.TargetContract;
 import dev.sluice.runtime.testkit.TcpProxy;
 import java.io.IOException;
@@ -54,6 +55,11 @@ class BuiltInMongoTargetTest extends TargetContract {
     @Override
     protected String target() {
         return "{\"collection\": \"rows\"}";
+    }
+
+    @Override
+    protected List<Destination> destinations() {
+        return List.of(MongoReader.destination(runtime.data(project)));
     }
 
     @Override

@@ -8,6 +8,7 @@ import com.mongodb.MongoCredential;
 import com.mongodb.client.MongoDatabase;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.runtime.target.Destination;
 import dev.sluice.runtime.target.TargetContract;
 import dev.sluice.runtime.testkit.TcpProxy;
 import java.io.IOException;
@@ -50,6 +51,11 @@ class MongoTargetTest extends TargetContract {
     @Override
     protected String target() {
         return "{\"collection\": \"rows\"}";
+    }
+
+    @Override
+    protected List<Destination> destinations() {
+        return List.of(MongoReader.destination(database));
     }
 
     @Override

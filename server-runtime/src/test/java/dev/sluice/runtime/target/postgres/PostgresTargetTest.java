@@ -9,6 +9,7 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.DeliveryId;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.runtime.target.Destination;
 import dev.sluice.runtime.target.TargetContract;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
@@ -19,6 +20,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -61,6 +63,21 @@ class PostgresTargetTest extends TargetContract {
     @Override
     protected String target() {
         return "{\"table\": \"" + schema + ".rows\"}";
+    }
+
+    @Override
+    protected List<Destination> destinations() {
+        return List.of(new Destination(
+                "a new table",
+                Destination.Shape.COLUMNS,
+                Destination.Keys.MERGE,
+                ChronoUnit.MICROS,
+                ChronoUnit.MICROS,
+                table -> new Destination.Place(
+                        "{\"table\": \"" + schema + "." + table + "\"}",
+                        () -> postgres.run("SELECT row_to_json(r) FROM " + schema + "." + table + " r").stream()
+                                .map(row -> Json.read(row, JsonNode.class))
+                                .toList())));
     }
 
     @Override

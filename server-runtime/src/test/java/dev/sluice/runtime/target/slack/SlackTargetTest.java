@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.runtime.target.Destination;
 import dev.sluice.runtime.target.TargetContract;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
 import dev.sluice.runtime.testkit.HttpSink.Answer;
@@ -35,6 +36,12 @@ class SlackTargetTest extends TargetContract {
     @Override
     protected String target() {
         return "{\"channel\": \"#alerts\", \"template\": \"{{$.n}}|{{$.text}}\"}";
+    }
+
+    /** A message is text for people, and keeps no values. */
+    @Override
+    protected List<Destination> destinations() {
+        return List.of();
     }
 
     @Override
