@@ -7,6 +7,7 @@ import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.record.DeliveryId;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.ProblemException;
+import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.step.Step;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -25,10 +26,14 @@ public final class Engine {
     private final List<Outcome> outcomes = new ArrayList<>(2);
     private final List<String> route = new ArrayList<>();
 
+    /** The context of the path that is being followed. */
+    private RecordContext context;
+
     private Engine(Pipeline pipeline, EngineInput input, @Nullable List<Trace.Visit> visits) {
         this.pipeline = pipeline;
         this.input = input;
         this.visits = visits;
+        this.context = new RecordContext(input.metadata(), pipeline.schema(), input.columnFormats());
     }
 
     /** One outcome for each path that the record took, so at least one. A bad record never makes this throw. */
@@ -62,6 +67,7 @@ public final class Engine {
         ObjectNode typed = null;
         try {
             typed = pipeline.schema().apply(record, input.columnFormats());
+            context.schemaApplied();
         } catch (RuntimeException e) {
             fail(Stage.SCHEMA, null, record, e);
         }
@@ -78,10 +84,13 @@ public final class Engine {
             }
             case Node.Branching(List<Node.Branch> branches) -> branch(branches, record);
             case Node.Transformation(Step step, List<String> next) -> {
+                RecordContext shared = context;
+                context = shared.copy();
                 ObjectNode changed = apply(List.of(step), record, Stage.TRANSFORM);
                 if (changed != null) {
                     follow(next, changed);
                 }
+                context = shared;
             }
         }
         route.removeLast();
@@ -103,7 +112,7 @@ public final class Engine {
         List<Node.Branch> taken = new ArrayList<>(branches.size());
         for (Node.Branch branch : branches) {
             try {
-                if (!branch.otherwise() && branch.filter().test(record, input.metadata())) {
+                if (!branch.otherwise() && branch.filter().test(record, context)) {
                     taken.add(branch);
                 }
             } catch (RuntimeException e) {
@@ -140,7 +149,7 @@ public final class Engine {
         ObjectNode changed = TableHeader.copy(record);
         try {
             for (Step step : steps) {
-                step.apply(changed, input.metadata());
+                step.apply(changed, context);
             }
         } catch (RuntimeException e) {
             fail(stage, null, changed, e);

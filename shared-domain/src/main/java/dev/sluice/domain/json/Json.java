@@ -16,11 +16,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
-import com.fasterxml.jackson.databind.cfg.MapperBuilder;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.IOException;
 import org.apache.commons.io.function.IOSupplier;
@@ -31,7 +29,7 @@ public final class Json {
     /** The deepest record that Sluice takes. MongoDB stores 100 levels, and envelopes need a few. */
     public static final int MAX_RECORD_DEPTH = 64;
 
-    private static final int MAX_DOCUMENT_DEPTH = 200;
+    static final int MAX_DOCUMENT_DEPTH = 200;
 
     /** Thread-safe, and never reconfigured. Unknown properties are ignored, so older readers open newer data. */
     public static final ObjectMapper MAPPER = exact(JsonMapper.builder(JsonFactory.builder()
@@ -62,20 +60,21 @@ public final class Json {
 
     /** Reads exactly one JSON value. */
     public static JsonNode parse(String text) throws MalformedJsonException {
-        return single(() -> MAPPER.createParser(text), MAPPER);
+        return single(() -> MAPPER.createParser(text));
     }
 
     /** Reads exactly one JSON value. */
     public static JsonNode parse(byte[] bytes) throws MalformedJsonException {
-        return single(() -> MAPPER.createParser(bytes), MAPPER);
+        return single(() -> MAPPER.createParser(bytes));
     }
 
     /** Reads a document that a person wrote, as JSON if it starts like JSON and else as YAML. A repeated key is refused. */
     public static JsonNode parseDocument(String document) throws MalformedJsonException {
         String text = document.startsWith("\uFEFF") ? document.substring(1) : document;
         String start = text.stripLeading();
-        ObjectMapper mapper = start.startsWith("{") || start.startsWith("[") ? MAPPER : exact(YAMLMapper.builder());
-        return single(() -> mapper.createParser(text).enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION), mapper);
+        return start.startsWith("{") || start.startsWith("[")
+                ? single(() -> MAPPER.createParser(text).enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION))
+                : YamlReader.read(text);
     }
 
     /** Reads JSON that Sluice wrote itself, so a fault in it is a defect and not bad input. */
@@ -126,17 +125,13 @@ public final class Json {
         if (e instanceof StreamConstraintsException) {
             return message.replaceFirst(", from `.*`", "");
         }
-        return message.lines()
-                .filter(line -> !line.isBlank() && !line.startsWith(" "))
-                .reduce((first, second) -> first + ": " + second)
-                .orElse(message)
-                .replaceAll(" \\(code \\d+[^)]*\\)", "")
+        return message.replaceAll(" \\(code \\d+[^)]*\\)", "")
                 .replaceFirst("(?s)\\s*(: enable `|\\(not recognized as one since|\\(for \\w+ starting at).*", "");
     }
 
-    private static JsonNode single(IOSupplier<JsonParser> source, ObjectMapper mapper) throws MalformedJsonException {
+    private static JsonNode single(IOSupplier<JsonParser> source) throws MalformedJsonException {
         try (JsonParser parser = source.get()) {
-            JsonNode value = mapper.readTree(parser);
+            JsonNode value = MAPPER.readTree(parser);
             if (value == null || value.isMissingNode()) {
                 throw new MalformedJsonException("the text is empty", 1, 1);
             }
@@ -155,7 +150,7 @@ public final class Json {
         }
     }
 
-    private static <M extends ObjectMapper, B extends MapperBuilder<M, B>> M exact(B builder) {
+    private static ObjectMapper exact(JsonMapper.Builder builder) {
         return builder.enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
                 .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
                 .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)

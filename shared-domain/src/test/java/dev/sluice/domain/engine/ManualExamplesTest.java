@@ -9,6 +9,8 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.condition.Operator;
 import dev.sluice.domain.model.pipeline.Bundle;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.schema.RecordContext;
+import dev.sluice.domain.model.schema.Schema;
 import dev.sluice.domain.model.step.Step;
 import dev.sluice.domain.model.step.StepKind;
 import dev.sluice.domain.model.step.Steps;
@@ -53,12 +55,13 @@ class ManualExamplesTest {
                         .formatted(row.get(0), row.get(1))))
                 .getFirst();
         ObjectNode record = (ObjectNode) Json.parse(row.get(2));
+        var context = new RecordContext(METADATA, Schema.NONE, Map.of());
 
         if (row.get(3).startsWith("fails: ")) {
-            assertThatThrownBy(() -> step.apply(record, METADATA))
+            assertThatThrownBy(() -> step.apply(record, context))
                     .hasMessageStartingWith(row.get(3).substring("fails: ".length()));
         } else {
-            step.apply(record, METADATA);
+            step.apply(record, context);
             assertThat(record).hasToString(Json.parse(row.get(3)).toString());
         }
     }

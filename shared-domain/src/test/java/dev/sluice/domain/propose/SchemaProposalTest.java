@@ -35,6 +35,9 @@ class SchemaProposalTest {
             03/04/2026 25/04/2026            | DATE      | dates
             03/04/2026 05/06/2026            | STRING    | dmy or mdy
             2026-03-15T09:00:00Z 2026-03-16  | TIMESTAMP | times
+            7:10 19:10 8:05pm                | TIME      | times of day
+            3:45 4:12                        | STRING    | lengths of time
+            12:30 10:15 11:00 09:05 41:20    | STRING    | lengths of time
             ACME 7                           | STRING    | Text, such as "ACME"
             """)
     void aTypeComesWithItsEvidence(String values, FieldType type, String evidence) {

@@ -63,10 +63,10 @@ final class SettingValues {
         if (given == null) {
             return fallback;
         }
-        if (!given.text().strip().matches("(?i)true|false")) {
+        if (!given.text().strip().matches("(?i)true|false|yes|no|on|off")) {
             errors.add(given.source() + " must be true or false.");
         }
-        return Boolean.parseBoolean(given.text().strip());
+        return given.text().strip().matches("(?i)true|yes|on");
     }
 
     /** A YAML list, or text with commas between its items. Empty if the setting is not given. */

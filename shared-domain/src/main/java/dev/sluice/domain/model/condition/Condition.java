@@ -2,8 +2,8 @@ package dev.sluice.domain.model.condition;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.model.record.FieldKey;
-import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Operand;
+import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.spec.Spec;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +13,7 @@ public sealed interface Condition {
     Condition ALWAYS = new All(List.of());
 
     /** Throws a {@code ProblemException} if the record holds values that cannot be compared. */
-    boolean test(JsonNode record, Metadata metadata);
+    boolean test(JsonNode record, RecordContext context);
 
     /** The fields that the filter reads. */
     List<FieldKey> fields();
@@ -46,7 +46,7 @@ public sealed interface Condition {
                 spec.get("operator").choice("operator", Operator.class).orElse(Operator.EXISTS);
         Spec value = spec.get("value");
         boolean compares = operator.takesValue() && operator != Operator.MATCHES;
-        return new Check(key, operator.parse(key, value), compares ? List.of(key, Operand.value(value)) : List.of(key));
+        return new Check(key, operator.parse(value), compares ? List.of(key, Operand.value(value)) : List.of(key));
     }
 
     record All(List<Condition> parts) implements Condition {
@@ -56,9 +56,9 @@ public sealed interface Condition {
         }
 
         @Override
-        public boolean test(JsonNode record, Metadata metadata) {
+        public boolean test(JsonNode record, RecordContext context) {
             for (Condition part : parts) {
-                if (!part.test(record, metadata)) {
+                if (!part.test(record, context)) {
                     return false;
                 }
             }
@@ -73,9 +73,9 @@ public sealed interface Condition {
         }
 
         @Override
-        public boolean test(JsonNode record, Metadata metadata) {
+        public boolean test(JsonNode record, RecordContext context) {
             for (Condition part : parts) {
-                if (part.test(record, metadata)) {
+                if (part.test(record, context)) {
                     return true;
                 }
             }
@@ -90,8 +90,8 @@ public sealed interface Condition {
         }
 
         @Override
-        public boolean test(JsonNode record, Metadata metadata) {
-            return test.passes(key.read(record, metadata), record, metadata);
+        public boolean test(JsonNode record, RecordContext context) {
+            return test.passes(ComparedValue.read(key, record, context), record);
         }
     }
 }

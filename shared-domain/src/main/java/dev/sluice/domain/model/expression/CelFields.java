@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the fields that an expression names, as in {@code record.a.b} and {@code record['a']}. */
 final class CelFields {
-    private static final String INDEX = "_[_]";
+    static final String INDEX = "_[_]";
 
     private CelFields() {}
 

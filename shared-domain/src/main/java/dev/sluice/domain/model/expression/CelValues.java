@@ -9,36 +9,67 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.cel.common.values.NullValue;
 import dev.sluice.domain.json.Json;
-import java.math.BigDecimal;
-import java.math.MathContext;
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.schema.CellText;
+import dev.sluice.domain.model.schema.FieldType;
+import dev.sluice.domain.model.schema.RecordContext;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Carries values between JSON and CEL, which has 64-bit integers and doubles but no decimals. */
+/**
+ * Carries values between JSON and CEL. A whole number in a field typed int is CEL's int, any other number is a
+ * {@link Fraction}, and a file's text that may be a number is a {@link CellText}.
+ */
 final class CelValues {
-    // The digits that survive in a double. Cutting results to them makes 0.1 * 3 come out as 0.3.
-    private static final MathContext DIGITS = new MathContext(15);
-    private static final long LARGEST_EXACT = 999_999_999_999_999L;
-
     private CelValues() {}
 
-    static Object toCel(JsonNode value) {
+    /** {@code path} leads from the record to the value. */
+    static Object toCel(JsonNode value, List<FieldKey.Part> path, RecordContext context) {
         return switch (value.getNodeType()) {
             case OBJECT -> {
                 Map<String, Object> fields = new LinkedHashMap<>();
-                value.properties().forEach(field -> fields.put(field.getKey(), toCel(field.getValue())));
+                value.forEachEntry((name, field) ->
+                        fields.put(name, toCel(field, longer(path, new FieldKey.Part.Name(name)), context)));
                 yield fields;
             }
-            case ARRAY -> value.valueStream().map(CelValues::toCel).toList();
-            case NUMBER -> number(value);
+            case ARRAY ->
+                IntStream.range(0, value.size())
+                        .mapToObj(i -> toCel(value.get(i), longer(path, new FieldKey.Part.Index(i)), context))
+                        .toList();
+            case NUMBER -> {
+                Fraction number = Fraction.of(value.decimalValue());
+                yield number.isWhole() && context.typeOf(new FieldKey(path)) == FieldType.INT
+                        ? (Object) value.longValue()
+                        : number;
+            }
             case BOOLEAN -> value.booleanValue();
             case NULL, MISSING -> NullValue.NULL_VALUE;
-            case STRING, BINARY, POJO -> value.asText();
+            case STRING, BINARY, POJO ->
+                Objects.<Object>requireNonNullElse(context.cell(new FieldKey(path), value), value.asText());
         };
+    }
+
+    static Map<String, Object> toCel(Metadata metadata) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        Json.tree(metadata)
+                .forEachEntry((name, value) ->
+                        fields.put(name, value.isNumber() ? (Object) value.longValue() : value.asText()));
+        return fields;
+    }
+
+    /** The value in CEL's own types, for a function that does no arithmetic. A list's items are converted too. */
+    static Object plain(Object value) {
+        return value instanceof List<?> items
+                ? items.stream().map(CelValues::plainScalar).toList()
+                : plainScalar(value);
     }
 
     /** A result can hold the same list many times over, so converting it counts towards the cost. */
@@ -48,7 +79,11 @@ final class CelValues {
             case NullValue _ -> NullNode.getInstance();
             case Boolean truth -> BooleanNode.valueOf(truth);
             case Long whole -> LongNode.valueOf(whole);
-            case Double number -> DecimalNode.valueOf(decimal(number));
+            case Fraction number
+            when number.isWhole() -> LongNode.valueOf(number.numerator().longValue());
+            case Fraction number ->
+                DecimalNode.valueOf(ExactOperations.number(number).toDecimal());
+            case CellText cell -> TextNode.valueOf(cell.text());
             case String _, Instant _, Duration _ -> TextNode.valueOf(String.valueOf(value));
             case List<?> items ->
                 Json.array()
@@ -62,29 +97,18 @@ final class CelValues {
         };
     }
 
-    static BigDecimal decimal(double number) {
-        if (!Double.isFinite(number)) {
-            throw new Expression.EvaluationException("the result is not a number, as after a division by zero");
-        }
-        BigDecimal decimal = BigDecimal.valueOf(number).round(DIGITS).stripTrailingZeros();
-        return decimal.scale() < 0 && decimal.scale() > -DIGITS.getPrecision() ? decimal.setScale(0) : decimal;
+    private static Object plainScalar(Object value) {
+        return switch (value) {
+            case CellText cell -> cell.text();
+            case Fraction number when number.isWhole() -> number.numerator().longValue();
+            case Fraction number -> ExactOperations.number(number).toDecimal().doubleValue();
+            default -> value;
+        };
     }
 
-    static double exactDouble(long whole) {
-        if (whole > LARGEST_EXACT || whole < -LARGEST_EXACT) {
-            throw new Expression.EvaluationException(whole + " has too many digits to be computed with a fraction");
-        }
-        return (double) whole;
-    }
-
-    /** A number that a double would round becomes text. It can be copied, but arithmetic on it fails the record. */
-    private static Object number(JsonNode value) {
-        if (value.isIntegralNumber() && value.canConvertToLong()) {
-            return value.longValue();
-        }
-        double near = value.doubleValue();
-        boolean exact =
-                value.isDouble() || (Double.isFinite(near) && decimal(near).compareTo(value.decimalValue()) == 0);
-        return exact ? near : value.asText();
+    private static List<FieldKey.Part> longer(List<FieldKey.Part> path, FieldKey.Part part) {
+        List<FieldKey.Part> longer = new ArrayList<>(path);
+        longer.add(part);
+        return longer;
     }
 }

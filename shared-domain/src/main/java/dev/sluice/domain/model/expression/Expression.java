@@ -3,12 +3,12 @@ package dev.sluice.domain.model.expression;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.CelValidationException;
+import dev.cel.common.ast.CelExpr.ExprKind.Kind;
 import dev.cel.runtime.CelEvaluationException;
 import dev.cel.runtime.CelRuntime;
-import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.FieldKey;
-import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.spec.Spec;
 import java.util.List;
 import java.util.Objects;
@@ -35,7 +35,8 @@ public final class Expression {
     public static Expression parse(Spec spec) {
         try {
             CelAbstractSyntaxTree tree = CelEnvironment.CEL.compile(spec.text()).getAst();
-            return new Expression(CelEnvironment.CEL.createProgram(tree), CelFields.readBy(tree));
+            return new Expression(
+                    CelEnvironment.CEL.createProgram(ExactRewriter.rewrite(tree)), CelFields.readBy(tree));
         } catch (CelValidationException e) {
             spec.refuse("The expression is wrong: "
                     + e.getErrors().getFirst().getMessage().replace(" (in container '')", "")
@@ -51,17 +52,22 @@ public final class Expression {
         return fields;
     }
 
-    public JsonNode evaluate(JsonNode record, Metadata metadata) {
+    public JsonNode evaluate(JsonNode record, RecordContext context) {
         var cost = new EvaluationCost();
         try {
             Object result = Objects.requireNonNull(program)
                     .trace(
                             name -> switch (name) {
-                                case CelEnvironment.RECORD -> Optional.of(CelValues.toCel(record));
-                                case CelEnvironment.META -> Optional.of(CelValues.toCel(Json.tree(metadata)));
+                                case CelEnvironment.RECORD -> Optional.of(CelValues.toCel(record, List.of(), context));
+                                case CelEnvironment.META -> Optional.of(CelValues.toCel(context.metadata()));
                                 default -> Optional.empty();
                             },
-                            (_, value) -> cost.add(value));
+                            (node, value) -> {
+                                cost.add(value);
+                                if (node.getKind() == Kind.LIST || node.getKind() == Kind.MAP) {
+                                    cost.addContents(value);
+                                }
+                            });
             cost.check();
             return CelValues.toJson(result, cost);
         } catch (CelEvaluationException e) {
@@ -82,6 +88,7 @@ public final class Expression {
                         .replaceFirst(
                                 "(?s)No matching overload for function '_?([^']+?)_?'.*",
                                 "$1 does not take values of these types, or a value is null")
+                        .replaceFirst("(?s)Function '(.+?)' failed with arg.*", "$1 cannot take these values")
                         .replaceFirst("key '(.*)' is not present in map\\.", "there is no field $1")
                         .replaceFirst("\\.$", ""),
                 300);

@@ -10,6 +10,7 @@ import dev.sluice.domain.json.TableHeader;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.schema.Schema;
 import dev.sluice.domain.model.spec.Spec;
 import dev.sluice.domain.model.step.Step;
@@ -43,9 +44,9 @@ public record Pipeline(
         Map<String, Target> targets,
         AlertSettings alerts,
         JsonNode definition) {
-    /** Empty metadata for the rows that are sampled to detect formats, which have no run or message id yet. */
+    /** Metadata for the rows that are sampled to detect formats. Their run id is empty and not null, as they are from a file. */
     private static final Metadata NO_ORIGIN =
-            new Metadata("", "", "", MessageId.of(""), Instant.EPOCH, null, null, null, null, null);
+            new Metadata("", "", "", MessageId.of(""), Instant.EPOCH, "", null, null, null, null);
 
     /**
      * The validator that the server, the editor and the command line share. Throws an {@code InvalidSpecException}.
@@ -89,7 +90,10 @@ public record Pipeline(
                         .flatMap(use -> use.addedKey().stream())
                         .map(FieldKey::firstName)
                         .collect(Collectors.toUnmodifiableSet()),
-                record -> prepare.forEach(step -> step.apply(record, NO_ORIGIN)),
+                record -> {
+                    var context = new RecordContext(NO_ORIGIN, schema, Map.of());
+                    prepare.forEach(step -> step.apply(record, context));
+                },
                 ExpectedColumnFinder.find(this),
                 ReadHistory.NONE);
     }

@@ -6,6 +6,7 @@ import dev.sluice.domain.json.TableHeader;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.spec.Spec;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ public final class Schema {
     private static final int CACHED_TABLES = 32;
 
     private final List<Field> fields;
+    private final Map<FieldKey, Field> byKey = new HashMap<>();
 
     /** Indexed by the header's hash. It needs no lock: entries are immutable, and a lost one is compiled again. */
     private final @Nullable CompiledSchema[] compiled = new CompiledSchema[CACHED_TABLES];
@@ -31,10 +33,16 @@ public final class Schema {
 
     public Schema(List<Field> fields) {
         this.fields = List.copyOf(fields);
+        fields.forEach(field -> byKey.put(field.key(), field));
     }
 
     public List<Field> fields() {
         return fields;
+    }
+
+    @Nullable
+    Field field(FieldKey key) {
+        return byKey.get(key);
     }
 
     public static Schema parse(Spec spec) {

@@ -1,6 +1,8 @@
 package dev.sluice.domain.model.spec;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.domain.json.LowerCaseCode;
 import java.util.ArrayList;
@@ -16,13 +18,15 @@ import java.util.function.Function;
  * as a harmless default, so one pass finds every flaw; {@link #read} then throws. Each path gets at most one flaw.
  */
 public final class Spec {
+    private final JsonNode container;
     private final JsonNode node;
     private final String path;
     private final String name;
     private final Map<String, Flaw> flaws;
 
-    private Spec(JsonNode node, String path, String name, Map<String, Flaw> flaws) {
-        this.node = node;
+    private Spec(JsonNode container, JsonNode value, String path, String name, Map<String, Flaw> flaws) {
+        this.container = container;
+        this.node = value;
         this.path = path;
         this.name = name;
         this.flaws = flaws;
@@ -31,7 +35,7 @@ public final class Spec {
     /** Runs {@code reader} over a document called {@code name}; throws {@link InvalidSpecException} if it noted a flaw. */
     public static <T> T read(JsonNode document, String name, Function<Spec, T> reader) {
         Map<String, Flaw> flaws = new LinkedHashMap<>();
-        T value = reader.apply(new Spec(document, "", name, flaws));
+        T value = reader.apply(new Spec(NullNode.getInstance(), document, "", name, flaws));
         if (!flaws.isEmpty()) {
             throw new InvalidSpecException(List.copyOf(flaws.values()));
         }
@@ -52,12 +56,13 @@ public final class Spec {
     }
 
     public Spec get(String key) {
-        return new Spec(node.path(key), path + "/" + key.replace("~", "~0").replace("/", "~1"), key, flaws);
+        return new Spec(
+                node, node.path(key), path + "/" + key.replace("~", "~0").replace("/", "~1"), key, flaws);
     }
 
     /** A part of this value's text. Its flaws are reported at this value's path. */
     public Spec part(String text) {
-        return new Spec(TextNode.valueOf(text), path, name, flaws);
+        return new Spec(node, TextNode.valueOf(text), path, name, flaws);
     }
 
     public void refuse(String message) {
@@ -85,7 +90,13 @@ public final class Spec {
         return optional().map(Spec::text);
     }
 
+    /** Also takes yes, no, on and off, and writes true or false in their place, so that what is stored has one form. */
     public boolean flag(boolean fallback) {
+        if (node.asText().matches("(?i)yes|no|on|off") && container instanceof ObjectNode object) {
+            boolean value = node.asText().matches("(?i)yes|on");
+            object.put(name, value);
+            return value;
+        }
         return (isPresent() && expect(node.isBoolean(), "true or false")) ? node.booleanValue() : fallback;
     }
 
@@ -116,7 +127,7 @@ public final class Spec {
         List<Spec> items = new ArrayList<>();
         if (isPresent() && expect(node.isArray(), "a list")) {
             for (int i = 0; i < node.size(); i++) {
-                items.add(new Spec(node.get(i), path + "/" + i, "Item " + (i + 1) + " of " + name, flaws));
+                items.add(new Spec(node, node.get(i), path + "/" + i, "Item " + (i + 1) + " of " + name, flaws));
             }
         }
         return items;

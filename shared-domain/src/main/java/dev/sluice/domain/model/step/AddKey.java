@@ -2,8 +2,8 @@ package dev.sluice.domain.model.step;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.record.FieldKey;
-import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Operand;
+import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.step.StepKind.Input;
 import dev.sluice.domain.model.step.StepKind.Parameter;
 import java.util.List;
@@ -16,8 +16,8 @@ record AddKey(FieldKey key, Operand value) implements Step {
             spec -> new AddKey(FieldKey.parse(spec.get("key")), Operand.literal(spec.get("value"))));
 
     @Override
-    public void apply(ObjectNode record, Metadata metadata) {
-        key.write(record, value.read(record, metadata).deepCopy());
+    public void apply(ObjectNode record, RecordContext context) {
+        key.write(record, value.read(record, context.metadata()).deepCopy());
     }
 
     @Override

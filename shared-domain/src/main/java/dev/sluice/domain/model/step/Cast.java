@@ -2,8 +2,8 @@ package dev.sluice.domain.model.step;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.record.FieldKey;
-import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.schema.FieldType;
+import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.schema.ValueFormat;
 import dev.sluice.domain.model.spec.Spec;
 import dev.sluice.domain.model.step.StepKind.Input;
@@ -27,9 +27,10 @@ record Cast(FieldKey key, FieldType type, ValueFormat format) implements Step {
     }
 
     @Override
-    public void apply(ObjectNode record, Metadata metadata) {
+    public void apply(ObjectNode record, RecordContext context) {
         if (key.isIn(record)) {
             key.write(record, type.convert(key.toString(), key.read(record), format));
+            context.setType(key, type);
         }
     }
 

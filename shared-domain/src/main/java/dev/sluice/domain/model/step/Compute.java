@@ -3,9 +3,9 @@ package dev.sluice.domain.model.step;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.expression.Expression;
 import dev.sluice.domain.model.record.FieldKey;
-import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.ProblemException;
+import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.step.StepKind.Input;
 import dev.sluice.domain.model.step.StepKind.Parameter;
 import java.util.List;
@@ -19,9 +19,9 @@ record Compute(FieldKey key, Expression expression) implements Step {
             spec -> new Compute(FieldKey.parse(spec.get("key")), Expression.parse(spec.get("expression"))));
 
     @Override
-    public void apply(ObjectNode record, Metadata metadata) {
+    public void apply(ObjectNode record, RecordContext context) {
         try {
-            key.write(record, expression.evaluate(record, metadata));
+            key.write(record, expression.evaluate(record, context));
         } catch (Expression.EvaluationException fault) {
             throw new ProblemException(Problem.of(
                             Problem.Type.INVALID_VALUE,

@@ -2,9 +2,9 @@ package dev.sluice.domain.model.step;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.record.FieldKey;
-import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Operand;
 import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.step.StepKind.Input;
 import dev.sluice.domain.model.step.StepKind.Parameter;
 import java.util.List;
@@ -18,9 +18,9 @@ record DefaultValue(FieldKey key, Operand value) implements Step {
             spec -> new DefaultValue(FieldKey.parse(spec.get("key")), Operand.literal(spec.get("value"))));
 
     @Override
-    public void apply(ObjectNode record, Metadata metadata) {
+    public void apply(ObjectNode record, RecordContext context) {
         if (Values.isEmpty(key.read(record))) {
-            key.write(record, value.read(record, metadata).deepCopy());
+            key.write(record, value.read(record, context.metadata()).deepCopy());
         }
     }
 

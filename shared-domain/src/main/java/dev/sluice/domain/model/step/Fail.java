@@ -2,11 +2,11 @@ package dev.sluice.domain.model.step;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.record.FieldKey;
-import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.model.record.Template;
 import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.step.StepKind.Input;
 import dev.sluice.domain.model.step.StepKind.Parameter;
 import java.util.List;
@@ -24,12 +24,12 @@ record Fail(Template message) implements Step {
             spec -> new Fail(Template.parse(spec.get("message"))));
 
     @Override
-    public void apply(ObjectNode record, Metadata metadata) {
+    public void apply(ObjectNode record, RecordContext context) {
         Optional<FieldKey> field = message.fields().stream().findFirst();
         throw new ProblemException(new Problem(
                 Problem.Type.REFUSED_BY_RULE,
                 message.text(),
-                Values.truncate(message.render(record, metadata, UnaryOperator.identity()), MAX_LENGTH),
+                Values.truncate(message.render(record, context.metadata(), UnaryOperator.identity()), MAX_LENGTH),
                 "A rule of the pipeline refused the record. Correct it, or ask the pipeline's admin.",
                 field.map(FieldKey::toString).orElse(null),
                 field.map(key -> Values.abbreviate(key.read(record))).orElse(null),

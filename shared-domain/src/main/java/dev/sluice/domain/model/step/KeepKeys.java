@@ -3,7 +3,7 @@ package dev.sluice.domain.model.step;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.FieldKey;
-import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.spec.Spec;
 import dev.sluice.domain.model.step.StepKind.Input;
 import dev.sluice.domain.model.step.StepKind.Parameter;
@@ -33,7 +33,7 @@ record KeepKeys(List<FieldKey> keys) implements Step {
     }
 
     @Override
-    public void apply(ObjectNode record, Metadata metadata) {
+    public void apply(ObjectNode record, RecordContext context) {
         ObjectNode kept = Json.object();
         keys.stream().filter(key -> key.isIn(record)).forEach(key -> key.write(kept, key.read(record)));
         record.removeAll().setAll(kept);

@@ -3,7 +3,7 @@ package dev.sluice.domain.model.step;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.record.FieldKey;
-import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.spec.Spec;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -35,7 +35,7 @@ record MapValue(FieldKey key, FieldKey to, UnaryOperator<JsonNode> change, boole
     }
 
     @Override
-    public void apply(ObjectNode record, Metadata metadata) {
+    public void apply(ObjectNode record, RecordContext context) {
         JsonNode value = key.read(record);
         if (!value.isNull()) {
             to.write(record, change.apply(value));

@@ -2,7 +2,7 @@ package dev.sluice.domain.model.step;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.record.FieldKey;
-import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.step.StepKind.Parameter;
 import java.util.List;
 
@@ -14,7 +14,7 @@ record RemoveKey(FieldKey key) implements Step {
             spec -> new RemoveKey(FieldKey.parse(spec.get("key"))));
 
     @Override
-    public void apply(ObjectNode record, Metadata metadata) {
+    public void apply(ObjectNode record, RecordContext context) {
         key.remove(record);
     }
 

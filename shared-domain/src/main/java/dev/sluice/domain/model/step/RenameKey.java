@@ -3,7 +3,7 @@ package dev.sluice.domain.model.step;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.record.FieldKey;
-import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.step.StepKind.Input;
 import dev.sluice.domain.model.step.StepKind.Parameter;
 import java.util.List;
@@ -17,7 +17,7 @@ record RenameKey(FieldKey key, FieldKey to) implements Step {
             spec -> new RenameKey(FieldKey.parse(spec.get("key")), FieldKey.parse(spec.get("to"))));
 
     @Override
-    public void apply(ObjectNode record, Metadata metadata) {
+    public void apply(ObjectNode record, RecordContext context) {
         if (key.isIn(record)) {
             // The write can fail after the removal, so both happen on a copy.
             ObjectNode moved = record.deepCopy();
@@ -25,6 +25,7 @@ record RenameKey(FieldKey key, FieldKey to) implements Step {
             key.remove(moved);
             to.write(moved, value);
             record.removeAll().setAll(moved);
+            context.setType(to, context.typeOf(key));
         }
     }
 

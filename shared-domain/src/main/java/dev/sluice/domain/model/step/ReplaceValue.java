@@ -3,9 +3,9 @@ package dev.sluice.domain.model.step;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.record.FieldKey;
-import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Operand;
 import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.step.StepKind.Input;
 import dev.sluice.domain.model.step.StepKind.Parameter;
 import java.util.List;
@@ -23,9 +23,9 @@ record ReplaceValue(FieldKey key, JsonNode from, Operand to) implements Step {
                     FieldKey.parse(spec.get("key")), spec.get("from").value(), Operand.literal(spec.get("to"))));
 
     @Override
-    public void apply(ObjectNode record, Metadata metadata) {
+    public void apply(ObjectNode record, RecordContext context) {
         if (key.isIn(record) && matches(key.read(record))) {
-            key.write(record, to.read(record, metadata).deepCopy());
+            key.write(record, to.read(record, context.metadata()).deepCopy());
         }
     }
 

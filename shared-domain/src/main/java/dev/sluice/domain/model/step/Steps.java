@@ -3,7 +3,7 @@ package dev.sluice.domain.model.step;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.condition.Condition;
-import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.spec.Spec;
 import java.util.List;
 import java.util.Optional;
@@ -71,9 +71,9 @@ public final class Steps {
 
     private record Conditional(Condition condition, Step step) implements Step {
         @Override
-        public void apply(ObjectNode record, Metadata metadata) {
-            if (condition.test(record, metadata)) {
-                step.apply(record, metadata);
+        public void apply(ObjectNode record, RecordContext context) {
+            if (condition.test(record, context)) {
+                step.apply(record, context);
             }
         }
 

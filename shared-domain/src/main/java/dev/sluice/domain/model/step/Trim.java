@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.domain.model.record.FieldKey;
-import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.step.StepKind.Input;
 import dev.sluice.domain.model.step.StepKind.Parameter;
 import java.util.List;
@@ -20,7 +20,7 @@ record Trim(@Nullable FieldKey key) implements Step {
             spec -> new Trim(spec.get("key").optional().map(FieldKey::parse).orElse(null)));
 
     @Override
-    public void apply(ObjectNode record, Metadata metadata) {
+    public void apply(ObjectNode record, RecordContext context) {
         if (key == null) {
             trim(record);
         } else if (key.isIn(record)) {

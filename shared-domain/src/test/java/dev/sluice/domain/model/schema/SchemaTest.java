@@ -125,6 +125,12 @@ class SchemaTest {
             decimal                      | "1,234"                | in plain form
             decimal, format: '1,234.5'   | "1,23"                 | in its column's format
             decimal, format: '1,234.5'   | "1,2345.6"             | is not a decimal
+            decimal, scale: 2            | "1.005"                | more decimal places than the scale of 2
+            time                         | "24:00"                | is not a time of day
+            time                         | "13:10 pm"             | is not a time of day
+            time                         | "7"                    | is not a time of day
+            time                         | "07:10+02:00"          | is not a time of day
+            time, max: '9:00'            | "09:00:00.5"           | above the maximum
             double                       | "1e999"                | is too large
             double                       | "NaN"                  | is not a number
             boolean                      | "maybe"                | is not true or false

@@ -1,0 +1,72 @@
+package dev.sluice.domain.model.schema;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.Metadata;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What steps and filters know of one record besides its values: its metadata, and its fields' types. Not thread-safe. */
+public final class RecordContext {
+    private final Metadata metadata;
+    private final Schema schema;
+    private final Map<String, String> columnFormats;
+    /** The types that steps have given. They win over the schema's. Copies share the map, so it is never changed. */
+    private Map<FieldKey, FieldType> stepTypes = Map.of();
+
+    /** {@code columnFormats} says, by schema field, how the record's file writes its values. */
+    public RecordContext(Metadata metadata, Schema schema, Map<String, String> columnFormats) {
+        this.metadata = metadata;
+        this.schema = schema;
+        this.columnFormats = columnFormats;
+    }
+
+    public Metadata metadata() {
+        return metadata;
+    }
+
+    public RecordContext copy() {
+        var copy = new RecordContext(metadata, schema, columnFormats);
+        copy.stepTypes = stepTypes;
+        return copy;
+    }
+
+    /** Null for an untyped field. A schema field has its type in {@code prepare} too, before it is converted. */
+    public @Nullable FieldType typeOf(FieldKey key) {
+        FieldType given = stepTypes.get(key);
+        Field field = given == null ? schema.field(key) : null;
+        return field == null ? given : field.type();
+    }
+
+    /** With a null type, the field has the schema's type again, or none. */
+    public void setType(FieldKey key, @Nullable FieldType type) {
+        if (type != stepTypes.get(key)) {
+            stepTypes = new HashMap<>(stepTypes);
+            stepTypes.compute(key, (_, _) -> type);
+        }
+    }
+
+    /** Notes that the schema has converted its fields, whatever types steps gave them before. */
+    public void schemaApplied() {
+        for (FieldKey key : stepTypes.keySet()) {
+            if (schema.field(key) != null) {
+                setType(key, null);
+            }
+        }
+    }
+
+    /** The value as a cell. Null for an event's value, for one that is no text, and for a field typed as a string. */
+    public @Nullable CellText cell(FieldKey key, JsonNode value) {
+        if (metadata.runId() == null || !value.isTextual()) {
+            return null;
+        }
+        FieldType type = typeOf(key);
+        if (type == FieldType.STRING) {
+            return null;
+        }
+        Field field = type != null && type.isNumber() ? schema.field(key) : null;
+        return new CellText(
+                value.textValue(), type, field == null ? ValueFormat.PLAIN : field.formatFor(columnFormats));
+    }
+}
