@@ -11,6 +11,7 @@ import dev.sluice.runtime.failure.index.FailedRecordState;
 import dev.sluice.runtime.failure.index.FailureIndex;
 import dev.sluice.runtime.failure.index.IndexedFailure;
 import dev.sluice.runtime.failure.log.LogBucket;
+import dev.sluice.runtime.failure.log.LogRef;
 import dev.sluice.runtime.failure.log.LoggedMessages;
 import dev.sluice.runtime.failure.log.PipelineFailureScope;
 import dev.sluice.runtime.failure.log.StoredLog;
@@ -18,6 +19,7 @@ import dev.sluice.runtime.failure.query.FailureFinder;
 import dev.sluice.runtime.failure.query.FailureQuery;
 import dev.sluice.runtime.failure.query.FailureScopes;
 import dev.sluice.runtime.work.Attempt;
+import dev.sluice.runtime.work.DeliveryHistory;
 import dev.sluice.runtime.work.Message;
 import dev.sluice.runtime.work.MessageResult;
 import java.util.ArrayList;
@@ -127,8 +129,19 @@ public record ReplayableRecords(
         }
         return switch (bucket.read(state.logs().getLast())) {
             case StoredLog.Found found ->
-                new Loaded.Ready(record, LoggedMessages.of(found.log()).withHistory(state.history()));
+                new Loaded.Ready(record, LoggedMessages.of(found.log()).withHistory(history(state)));
             case StoredLog.Unusable unusable -> new Loaded.Lost(record, unusable.explanation());
         };
+    }
+
+    /** The index of releases up to 3 does not say what a target was first offered, but the logs do. */
+    private DeliveryHistory history(FailedRecordState state) {
+        DeliveryHistory history = state.history();
+        for (LogRef log : state.logs()) {
+            if (history.lacksOffers() && bucket.read(log) instanceof StoredLog.Found found) {
+                history = history.followedBy(DeliveryHistory.of(found.log())).followedBy(state.history());
+            }
+        }
+        return history;
     }
 }

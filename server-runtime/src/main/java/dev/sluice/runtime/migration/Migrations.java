@@ -3,6 +3,7 @@ package dev.sluice.runtime.migration;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.schedule.Scheduler;
 import dev.sluice.runtime.platform.store.ObjectStore;
+import dev.sluice.runtime.source.events.WaitingKeysMigration;
 import dev.sluice.runtime.source.files.raw.RawBucket;
 import dev.sluice.runtime.source.files.run.RunStore;
 import java.util.List;
@@ -21,6 +22,8 @@ public final class Migrations {
                 new MigrationStep("standalone-rollback", new StandaloneRollback(mongo)),
                 new MigrationStep("tenant-fields", new TenantFieldsMigration(mongo.database())),
                 new MigrationStep("inbox-claims", new InboxClaimsMigration(mongo.database())),
+                new MigrationStep("waiting-keys", new WaitingKeysMigration(mongo.database())),
+                new MigrationStep("applied-versions", new AppliedVersionsMigration(mongo.database())),
                 new MigrationStep("counted-batch-ranges", new CountedBatchRangesMigration(mongo.database())),
                 new MigrationStep("run-readings", new RunReadingMigration(mongo.database())),
                 new MigrationStep(

@@ -7,7 +7,6 @@ import dev.sluice.domain.engine.Stage;
 import dev.sluice.domain.engine.Verdict;
 import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.record.DeliveryId;
-import dev.sluice.domain.model.record.Problem;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
@@ -48,11 +47,15 @@ record BatchProcessor(TargetWriter.Opener targets, BatchPolicy policy) {
                         && !resumed.historyOrNone().hasDelivered(arrival)) {
                     ObjectNode payload = pipeline.payload(arrival.target(), data, message.metadata());
                     byTarget.computeIfAbsent(arrival.target(), _ -> new ArrayList<>())
-                            .add(new Delivery(arrival.id(), message.metadata(), payload));
+                            .add(new Delivery(
+                                    arrival.id(),
+                                    message.metadata(),
+                                    payload,
+                                    message.historyOrNone().isRevised(arrival, payload)));
                 }
             }
         }
-        Map<DeliveryId, Problem> problems = deliver(byTarget);
+        Map<DeliveryId, DeliveryFailure> problems = deliver(byTarget);
         for (int i = 0; i < batch.size() && !problems.isEmpty(); i++) {
             if (outcomes.get(i).stream()
                     .anyMatch(path -> path instanceof Outcome.Emitted emitted
@@ -79,15 +82,15 @@ record BatchProcessor(TargetWriter.Opener targets, BatchPolicy policy) {
     }
 
     /** Delivers to all targets concurrently, so that one that is down does not delay the others. */
-    private Map<DeliveryId, Problem> deliver(Map<String, List<Delivery>> byTarget) {
+    private Map<DeliveryId, DeliveryFailure> deliver(Map<String, List<Delivery>> byTarget) {
         LivePipeline pipeline = policy.attempt().pipeline();
         List<Callable<List<DeliveryFailure>>> tasks = new ArrayList<>();
         byTarget.forEach((target, deliveries) ->
                 tasks.add(() -> RetryingDelivery.deliver(() -> targets.open(pipeline, target), deliveries, policy)));
-        Map<DeliveryId, Problem> problems = new HashMap<>();
+        Map<DeliveryId, DeliveryFailure> problems = new HashMap<>();
         try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
             for (Future<List<DeliveryFailure>> task : threads.invokeAll(tasks)) {
-                task.get().forEach(failure -> problems.put(failure.delivery().deliveryId(), failure.problem()));
+                task.get().forEach(failure -> problems.put(failure.delivery().deliveryId(), failure));
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -98,26 +101,26 @@ record BatchProcessor(TargetWriter.Opener targets, BatchPolicy policy) {
         return problems;
     }
 
-    private MessageResult result(Message message, List<Outcome> paths, Map<DeliveryId, Problem> problems) {
+    private MessageResult result(Message message, List<Outcome> paths, Map<DeliveryId, DeliveryFailure> problems) {
         DeliveryHistory earlier = resumed(message).historyOrNone();
         if (message.content() instanceof Message.Resolved resolved) {
             return new MessageResult(message, resolved.verdict(), List.of(), List.of(), earlier);
         }
         List<Outcome.Failed> failures = new ArrayList<>();
         List<List<String>> routes = new ArrayList<>();
-        var now = new DeliveryHistory(new ArrayList<>(), new ArrayList<>());
+        var now = new DeliveryHistory(new ArrayList<>(), new ArrayList<>(), new HashMap<>());
         for (Outcome path : paths) {
             switch (path) {
                 case Outcome.Failed failed -> failures.add(failed);
                 case Outcome.Filtered _ -> routes.add(path.route());
                 case Outcome.Emitted(Arrival arrival, ObjectNode data) -> {
-                    Problem problem = problems.get(arrival.id());
-                    if (problem == null) {
+                    DeliveryFailure failure = problems.get(arrival.id());
+                    if (failure == null) {
                         routes.add(arrival.route());
                         now.delivered().add(arrival);
                     } else {
-                        now.undelivered().add(arrival);
-                        failures.add(new Outcome.Failed(Stage.DELIVER, arrival.route(), null, data, problem));
+                        now.addUndelivered(arrival, failure.delivery());
+                        failures.add(new Outcome.Failed(Stage.DELIVER, arrival.route(), null, data, failure.problem()));
                     }
                 }
             }

@@ -1,9 +1,17 @@
 package dev.sluice.runtime.work;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.engine.Arrival;
+import dev.sluice.domain.engine.Stage;
 import dev.sluice.domain.failure.FailureLog;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.name.Digests;
 import dev.sluice.domain.model.record.DeliveryId;
 import dev.sluice.domain.model.record.MessageId;
+import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,13 +22,26 @@ import java.util.stream.Stream;
  *
  * @param delivered arrivals that their targets took, and that are not sent again
  * @param undelivered arrivals that have a delivery id but that no target has taken
+ * @param firstOffers for each undelivered arrival, a digest of the data that its target was first offered. Releases up to
+ *     3 stored none
  */
-public record DeliveryHistory(List<Arrival> delivered, List<Arrival> undelivered) {
-    public static final DeliveryHistory NONE = new DeliveryHistory(List.of(), List.of());
+public record DeliveryHistory(
+        List<Arrival> delivered,
+        List<Arrival> undelivered,
+        @JsonSetter(nulls = Nulls.AS_EMPTY) Map<String, String> firstOffers) {
+    public static final DeliveryHistory NONE = new DeliveryHistory(List.of(), List.of(), Map.of());
 
     public static DeliveryHistory of(FailureLog log) {
         FailureLog.Context context = log.context();
-        return context == null ? NONE : new DeliveryHistory(context.deliveries(), context.undelivered());
+        if (context == null) {
+            return NONE;
+        }
+        Map<String, String> offers = new HashMap<>();
+        context.undelivered().stream()
+                .filter(arrival ->
+                        context.stage() == Stage.DELIVER && arrival.route().equals(context.route()))
+                .forEach(arrival -> offers.put(key(arrival), digest(log.currentInput())));
+        return new DeliveryHistory(context.deliveries(), context.undelivered(), offers);
     }
 
     /** This history, followed by a later one. */
@@ -32,13 +53,33 @@ public record DeliveryHistory(List<Arrival> delivered, List<Arrival> undelivered
             history.undelivered.forEach(arrival -> open.put(arrival.id(), arrival));
         }
         open.keySet().removeAll(taken.keySet());
-        return new DeliveryHistory(List.copyOf(taken.values()), List.copyOf(open.values()));
+        Map<String, String> offers = new HashMap<>(later.firstOffers);
+        offers.putAll(firstOffers);
+        return new DeliveryHistory(List.copyOf(taken.values()), List.copyOf(open.values()), offers);
+    }
+
+    public boolean lacksOffers() {
+        return undelivered.stream().anyMatch(arrival -> !firstOffers.containsKey(key(arrival)));
+    }
+
+    /** Whether this arrival has failed before, with data that is not known to be the same. */
+    boolean isRevised(Arrival arrival, JsonNode payload) {
+        return !undelivered.isEmpty()
+                && undelivered.stream().anyMatch(open -> open.id().equals(arrival.id()))
+                && !digest(payload).equals(firstOffers.get(key(arrival)));
+    }
+
+    /** For a history that is being built. The first offer of a revised delivery is not this one, so it is left blank. */
+    void addUndelivered(Arrival arrival, Delivery delivery) {
+        undelivered.add(arrival);
+        firstOffers.put(key(arrival), delivery.revised() ? "" : digest(delivery.data()));
     }
 
     DeliveryHistory forMessage(MessageId id) {
         return new DeliveryHistory(
                 delivered.stream().map(arrival -> arrival.forMessage(id)).toList(),
-                undelivered.stream().map(arrival -> arrival.forMessage(id)).toList());
+                undelivered.stream().map(arrival -> arrival.forMessage(id)).toList(),
+                firstOffers);
     }
 
     List<Arrival> arrivals() {
@@ -50,5 +91,13 @@ public record DeliveryHistory(List<Arrival> delivered, List<Arrival> undelivered
     boolean hasDelivered(Arrival arrival) {
         return !delivered.isEmpty()
                 && delivered.stream().anyMatch(made -> made.id().equals(arrival.id()));
+    }
+
+    private static String key(Arrival arrival) {
+        return arrival.target() + ":" + arrival.id().number();
+    }
+
+    private static String digest(JsonNode payload) {
+        return Digests.sha256(Json.text(payload));
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.Endpoint.None;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.model.spec.Flaw;
 import dev.sluice.domain.target.ConnectorType;
 import java.time.Instant;
 import java.util.List;
@@ -16,6 +17,11 @@ public final class CatalogApi {
             Endpoint.get("/catalog", "List organisations, projects and pipelines", None.class, Catalog.class);
     public static final Endpoint<BundleBody, Applied> APPLY = Endpoint.post(
             "/bundles", "Create or update all that a bundle names, or nothing", BundleBody.class, Applied.class);
+    public static final Endpoint<BundleBody, Applied> PREVIEW_APPLY = Endpoint.post(
+            "/bundles/preview",
+            "Say what applying a bundle would change and undo, and change nothing",
+            BundleBody.class,
+            Applied.class);
     public static final Endpoint<OfProject, BundleBody> EXPORT = Endpoint.get(
             "/projects/{project}/bundle", "Export a project without its secrets", OfProject.class, BundleBody.class);
     public static final Endpoint<NewPipeline, PipelineDetail> CREATE_PIPELINE = Endpoint.post(
@@ -88,10 +94,20 @@ public final class CatalogApi {
             @Nullable Boolean active,
             @Nullable Boolean paused) {}
 
-    public record BundleBody(JsonNode bundle) {}
+    /** Without {@code force}, applying is a conflict if it would undo a change that was not made by applying a bundle. */
+    public record BundleBody(JsonNode bundle, @Nullable Boolean force) {
+        public BundleBody(JsonNode bundle) {
+            this(bundle, null);
+        }
+    }
 
-    /** One line for each thing that was created or updated; none if the bundle changed nothing. */
-    public record Applied(ProjectRef project, List<Change> changes) {}
+    /**
+     * What a bundle did, or would do.
+     *
+     * @param changes one for each thing that was created or updated
+     * @param undone the changes that it undid, and that were not made by applying a bundle
+     */
+    public record Applied(ProjectRef project, List<Change> changes, List<Flaw> undone) {}
 
     /** Such as: pipeline, stock_price, updated. */
     public record Change(String kind, String name, String action) {}

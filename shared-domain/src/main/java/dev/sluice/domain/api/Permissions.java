@@ -102,6 +102,7 @@ public final class Permissions {
     private void admins() {
         Level level = Level.ADMIN;
         audited(level, CatalogApi.APPLY, "bundle.apply");
+        unaudited(level, CatalogApi.PREVIEW_APPLY);
         audited(level, CatalogApi.EXPORT, "bundle.export");
         audited(level, CatalogApi.CREATE_PIPELINE, "pipeline.create");
         audited(level, CatalogApi.SAVE_PIPELINE, "pipeline.change");

@@ -99,6 +99,12 @@ public final class Json {
         return Uncheck.get(() -> MAPPER.writeValueAsBytes(value));
     }
 
+    /** With each object's keys sorted, so that two values that differ only in that order give the same text. */
+    public static String sortedText(JsonNode value) {
+        return Uncheck.get(() ->
+                MAPPER.writer().with(JsonNodeFeature.WRITE_PROPERTIES_SORTED).writeValueAsString(value));
+    }
+
     /** Indented by two spaces, for people. */
     public static String pretty(Object value) {
         return Uncheck.get(() -> MAPPER.writer(PRETTY).writeValueAsString(value));

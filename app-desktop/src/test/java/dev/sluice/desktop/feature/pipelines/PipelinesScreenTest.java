@@ -209,6 +209,29 @@ class PipelinesScreenTest {
     }
 
     @Test
+    void anImportThatWouldUndoAPauseAsksFirst() {
+        Path bundle = folder.resolve("older.json");
+        console.choosers().answerWith(bundle);
+        chooseFromMoreMenu("Export as a bundle…");
+        console.sees("Exported to older.json");
+        runtime.api().call(CatalogApi.SET_STATE, new CatalogApi.NewState(prices, null, true));
+
+        console.click(new CatalogScope.Project(project).path() + "  ›");
+        console.choosers().answerWith(bundle);
+        console.click("Import and export");
+        console.click("Import a bundle…");
+        console.sees("Import older.json?");
+        console.click("Import");
+
+        console.sees("The bundle would undo 1 newer change", "changed paused");
+        console.snapshot("editor-import-refused");
+        assertThat(saved(prices).summary().paused()).isTrue();
+        console.click("Undo and import");
+        console.sees("Imported older.json");
+        assertThat(saved(prices).summary().paused()).isFalse();
+    }
+
+    @Test
     void importsANodeMapAndLetsItsProblemsBeFixedOnTheCanvas() throws IOException {
         console.click(new CatalogScope.Project(project).path() + "  ›");
         console.choosers().answerWith(Files.writeString(folder.resolve("legacy.json"), """

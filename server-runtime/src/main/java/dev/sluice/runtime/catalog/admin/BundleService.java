@@ -3,13 +3,16 @@ package dev.sluice.runtime.catalog.admin;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.mongodb.client.ClientSession;
 import dev.sluice.domain.api.CatalogApi.Applied;
 import dev.sluice.domain.api.CatalogApi.Change;
 import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.model.pipeline.Bundle;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.spec.Flaw;
 import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.domain.target.Target;
 import dev.sluice.runtime.catalog.connector.ConnectorRestrictions;
@@ -19,6 +22,7 @@ import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.PipelinePublisher;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.catalog.pipeline.TaskQueues;
+import dev.sluice.runtime.catalog.pipeline.UndoneChanges;
 import dev.sluice.runtime.catalog.tenant.CatalogWrites;
 import dev.sluice.runtime.catalog.tenant.Project;
 import dev.sluice.runtime.catalog.tenant.Tenant;
@@ -41,36 +45,62 @@ public record BundleService(
         ConnectorRestrictions.Hosts hosts) {
 
     /** What the bundle does not name stays as it is. */
-    Applied apply(JsonNode document) {
+    Applied apply(JsonNode document, boolean force) {
         checkRestrictions(document);
         return writes.write(session -> {
-            Optional<Project> known = Bundle.projectOf(document).flatMap(tenants::find);
-            Map<String, JsonNode> stored =
-                    known.map(project -> connectors.definitions(project.id())).orElse(Map.of());
-            Map<String, ConnectorType> before =
-                    known.map(project -> connectors.types(project.id())).orElse(Map.of());
-            Bundle bundle = Bundle.parse(SecretPlaceholders.restore(document, stored), before);
-            Map<String, ConnectorType> types = new HashMap<>(before);
-            bundle.connectors().forEach((name, entry) -> types.put(name, entry.type()));
-            known.ifPresent(project -> protectOtherPipelines(project, bundle, before, types));
-
-            List<Change> changes = new ArrayList<>();
-            Project project = tenants.save(session, bundle.organisation(), bundle.project(), changes);
-            queues.remember(session, bundle.organisation().processorId());
-            queues.remember(session, bundle.project().processorId());
-            bundle.connectors().forEach((name, entry) -> {
-                if (!entry.definition().equals(stored.get(name))) {
-                    connectors.save(session, project.id(), name, entry.definition());
-                    changes.add(new Change("connector", name, stored.containsKey(name) ? "updated" : "created"));
-                }
-            });
-            for (Pipeline pipeline : bundle.pipelines()) {
-                publisher
-                        .publish(session, project, pipeline, types, "Applied from a bundle")
-                        .ifPresent(changes::add);
+            Applied applied = write(session, document);
+            if (!force && !applied.undone().isEmpty()) {
+                throw new ApiException(
+                        ErrorCode.CONFLICT,
+                        "The bundle would undo changes that were made since. Export the project again, and make your edits there.",
+                        applied.undone());
             }
-            return new Applied(bundle.ref(), changes);
+            return applied;
         });
+    }
+
+    /** What a forced apply would do. */
+    Applied preview(JsonNode document) {
+        checkRestrictions(document);
+        return writes.write(session -> {
+            Applied applied = write(session, document);
+            session.abortTransaction();
+            return applied;
+        });
+    }
+
+    private Applied write(ClientSession session, JsonNode document) {
+        Optional<Project> known = Bundle.projectOf(document).flatMap(tenants::find);
+        Map<String, JsonNode> stored =
+                known.map(project -> connectors.definitions(project.id())).orElse(Map.of());
+        Map<String, ConnectorType> before =
+                known.map(project -> connectors.types(project.id())).orElse(Map.of());
+        Bundle bundle = Bundle.parse(SecretPlaceholders.restore(document, stored), before);
+        Map<String, ConnectorType> types = new HashMap<>(before);
+        bundle.connectors().forEach((name, entry) -> types.put(name, entry.type()));
+        known.ifPresent(project -> protectOtherPipelines(project, bundle, before, types));
+
+        List<Change> changes = new ArrayList<>();
+        Project project = tenants.save(session, bundle.organisation(), bundle.project(), changes);
+        queues.remember(session, bundle.organisation().processorId());
+        queues.remember(session, bundle.project().processorId());
+        bundle.connectors().forEach((name, entry) -> {
+            if (!entry.definition().equals(stored.get(name))) {
+                connectors.save(session, project.id(), name, entry.definition());
+                changes.add(new Change("connector", name, stored.containsKey(name) ? "updated" : "created"));
+            }
+        });
+        List<Flaw> undone = new ArrayList<>();
+        for (Pipeline pipeline : bundle.pipelines()) {
+            UndoneChanges.find(
+                            publisher.store(),
+                            project,
+                            pipeline,
+                            bundle.basedOn().get(pipeline.code()))
+                    .forEach(change -> undone.add(new Flaw("", change)));
+            publisher.apply(session, project, pipeline, types).ifPresent(changes::add);
+        }
+        return new Applied(bundle.ref(), changes, undone);
     }
 
     /** Before the write, because it looks up host names, and every other writer would wait for that. */
@@ -116,7 +146,11 @@ public record BundleService(
         ArrayNode definitions = bundle.putArray("pipelines");
         pipelines
                 .inProject(project)
-                .forEach(live -> definitions.add(live.pipeline().definition()));
+                .forEach(live -> definitions
+                        .addObject()
+                        .put("pipelineCode", live.ref().code())
+                        .put(Bundle.BASED_ON, live.version())
+                        .setAll((ObjectNode) live.pipeline().definition()));
         return bundle;
     }
 

@@ -29,12 +29,15 @@ public record CatalogRoutes(Tenants tenants, ConnectorStore connectors, Pipeline
 
     public void addTo(Routes routes, PipelinePublisher publisher, BundleService bundles) {
         routes.serve(CatalogApi.CATALOG, _ -> catalog());
-        routes.serve(CatalogApi.APPLY, request -> bundles.apply(request.bundle()));
+        routes.serve(
+                CatalogApi.APPLY, request -> bundles.apply(request.bundle(), Boolean.TRUE.equals(request.force())));
+        routes.serve(CatalogApi.PREVIEW_APPLY, request -> bundles.preview(request.bundle()));
         routes.resolveSubject(
                 request -> Bundle.projectOf(request.bundle())
                         .map(RequestSubject::at)
                         .orElse(RequestSubject.NONE),
-                CatalogApi.APPLY);
+                CatalogApi.APPLY,
+                CatalogApi.PREVIEW_APPLY);
         routes.serve(CatalogApi.EXPORT, request -> new BundleBody(bundles.export(request.project())));
         routes.serve(CatalogApi.PIPELINE, request -> detail(pipelines.require(request.pipeline())));
         routes.serve(

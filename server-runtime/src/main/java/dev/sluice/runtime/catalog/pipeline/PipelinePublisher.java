@@ -72,8 +72,16 @@ public record PipelinePublisher(
         }));
     }
 
+    /** Publishes a pipeline of a bundle. Empty if nothing changed. */
+    public Optional<Change> apply(
+            ClientSession session, Project project, Pipeline pipeline, Map<String, ConnectorType> types) {
+        Optional<Change> change = publish(session, project, pipeline, types, "Applied from a bundle");
+        store.markApplied(session, project.id(), pipeline.code(), change.isPresent());
+        return change;
+    }
+
     /** Empty if nothing changed. */
-    public Optional<Change> publish(
+    private Optional<Change> publish(
             ClientSession session,
             Project project,
             Pipeline pipeline,

@@ -2,7 +2,10 @@ package dev.sluice.runtime.catalog.pipeline;
 
 import static com.mongodb.client.model.Filters.and;
 import static com.mongodb.client.model.Filters.eq;
+import static com.mongodb.client.model.Filters.gt;
 import static com.mongodb.client.model.Filters.lt;
+import static com.mongodb.client.model.Filters.ne;
+import static com.mongodb.client.model.Filters.or;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -14,6 +17,7 @@ import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.ReplaceOptions;
 import com.mongodb.client.model.Sorts;
+import com.mongodb.client.model.Updates;
 import dev.sluice.domain.api.VersionApi.Stamp;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.Codes;
@@ -25,12 +29,17 @@ import java.util.ArrayList;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.bson.Document;
+import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
-/** The collections that hold pipelines. A version is never changed once it is written. */
+/** The collections that hold pipelines. A version's definition is never changed once it is written. */
 public final class PipelineStore {
+
+    private static final String MADE_BY_APPLY = "madeByApply";
+    private static final String MATCHED_BY_APPLY = "matchedByApply";
 
     private final MongoCollection<Document> pipelines;
     private final MongoCollection<Document> versions;
@@ -87,9 +96,7 @@ public final class PipelineStore {
     }
 
     Optional<Head> head(String projectId, String code) {
-        return Optional.ofNullable(pipelines
-                        .find(and(eq("projectId", projectId), eq("foldedCode", Codes.caseFolded(code))))
-                        .first())
+        return Optional.ofNullable(pipelines.find(named(projectId, code)).first())
                 .map(Head::of);
     }
 
@@ -116,6 +123,33 @@ public final class PipelineStore {
                 .limit(limit)
                 .map(PipelineStore::stampOf)
                 .into(new ArrayList<>());
+    }
+
+    /** The newest version that a bundle made or was equal to, or 0. */
+    int lastApplied(String id) {
+        Document last = versions.find(
+                        and(eq("pipelineId", id), or(eq(MADE_BY_APPLY, true), eq(MATCHED_BY_APPLY, true))))
+                .sort(Sorts.descending("version"))
+                .first();
+        return last == null ? 0 : last.getInteger("version");
+    }
+
+    /** The versions after this one that no bundle made, oldest first. */
+    List<Version> notApplied(String id, int after) {
+        return versions.find(and(eq("pipelineId", id), gt("version", after), ne(MADE_BY_APPLY, true)))
+                .sort(Sorts.ascending("version"))
+                .map(Version::of)
+                .into(new ArrayList<>());
+    }
+
+    /** Notes that a bundle has made the current version, or is equal to it. */
+    void markApplied(ClientSession session, String projectId, String code, boolean made) {
+        Head head = Head.of(Objects.requireNonNull(
+                pipelines.find(session, named(projectId, code)).first()));
+        versions.updateOne(
+                session,
+                and(eq("pipelineId", head.id()), eq("version", head.version())),
+                Updates.set(made ? MADE_BY_APPLY : MATCHED_BY_APPLY, true));
     }
 
     Version current(Head head) {
@@ -161,6 +195,10 @@ public final class PipelineStore {
                         .append("foldedCode", folded)
                         .append("version", head.version()),
                 new ReplaceOptions().upsert(true));
+    }
+
+    private static Bson named(String projectId, String code) {
+        return and(eq("projectId", projectId), eq("foldedCode", Codes.caseFolded(code)));
     }
 
     private static Stamp stampOf(Document stored) {

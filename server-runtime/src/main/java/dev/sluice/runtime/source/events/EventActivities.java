@@ -17,7 +17,7 @@ import java.util.Map;
 
 /** Takes one batch out of the inbox. Every step can be repeated, and the events are removed last. */
 record EventActivities(
-        Inbox inbox, FirstArrivalTimes arrivals, Workflows workflows, BatchRunner runner, Duration outageTimeout)
+        Inbox inbox, IdempotencyKeys keys, Workflows workflows, BatchRunner runner, Duration outageTimeout)
         implements EventWorkflow.Activities {
 
     @Override
@@ -37,7 +37,7 @@ record EventActivities(
 
         // A request that was repeated with its Idempotency-Key may be here twice, or have failed before.
         Map<String, Message> messages = new LinkedHashMap<>();
-        for (Event event : arrivals.restore(events)) {
+        for (Event event : keys.restoreTimes(events)) {
             Metadata metadata = Metadata.ofEvent(pipeline.ids(), event.messageId(), event.receivedAt());
             messages.putIfAbsent(event.messageId(), Message.ofEvent(metadata, event.data()));
         }

@@ -35,4 +35,9 @@ final class EventIdGenerator {
         }
         return events;
     }
+
+    /** False for the second and later events of a batch. */
+    static boolean startsRequest(Event event) {
+        return event.messageId().length() == ID_LENGTH || event.messageId().endsWith("-000000");
+    }
 }

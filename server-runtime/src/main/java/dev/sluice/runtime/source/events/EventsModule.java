@@ -15,7 +15,7 @@ public final class EventsModule implements AutoCloseable {
     private final Settings settings;
     private final Workflows workflows;
     private final Inbox inbox;
-    private final FirstArrivalTimes arrivals;
+    private final IdempotencyKeys keys;
     private final InboxWriter writer;
     private final EventDispatcher dispatcher;
 
@@ -23,8 +23,8 @@ public final class EventsModule implements AutoCloseable {
         this.settings = settings;
         this.workflows = workflows;
         inbox = new Inbox(database);
-        arrivals = new FirstArrivalTimes(database);
-        writer = new InboxWriter(inbox, workflows.scheduler());
+        keys = new IdempotencyKeys(database);
+        writer = new InboxWriter(inbox, keys, workflows.scheduler());
         dispatcher = new EventDispatcher(inbox, workflows, settings.events().maxBacklog());
     }
 
@@ -38,7 +38,7 @@ public final class EventsModule implements AutoCloseable {
                 .temporal()
                 .register(
                         EventWorkflow.Definition.class,
-                        new EventActivities(inbox, arrivals, workflows, runner, outageTimeout));
+                        new EventActivities(inbox, keys, workflows, runner, outageTimeout));
     }
 
     public Inbox waiting() {

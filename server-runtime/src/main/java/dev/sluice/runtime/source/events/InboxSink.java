@@ -6,6 +6,7 @@ import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.platform.health.HealthMonitor;
+import dev.sluice.runtime.source.events.InboxWriter.Result;
 import dev.sluice.runtime.source.spi.EventSink;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -37,14 +38,19 @@ record InboxSink(
                     "Too many events wait for " + pipeline.ref()
                             + ". Check that it is not paused and that its targets are up.");
         }
-        boolean stored = false;
+        Result result = Result.UNKNOWN;
         try {
-            stored = writer.store(pipeline.id(), events);
+            result = writer.store(pipeline.id(), events);
         } finally {
-            batcher.backlog().arrived(events.size(), stored);
+            batcher.backlog().arrived(events.size(), result == Result.STORED);
             batcher.wake();
         }
-        if (!stored) {
+        if (result == Result.KEY_TAKEN) {
+            throw new ApiException(
+                    ErrorCode.IDEMPOTENCY_MISMATCH,
+                    "This Idempotency-Key was used with another body, so nothing was taken. Give each new request a new key.");
+        }
+        if (result == Result.UNKNOWN) {
             throw new ApiException(
                     ErrorCode.SERVICE_ERROR, "The event store does not answer. Send the request again in a moment.");
         }

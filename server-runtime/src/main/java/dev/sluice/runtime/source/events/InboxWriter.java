@@ -7,13 +7,17 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,6 +31,7 @@ final class InboxWriter implements AutoCloseable {
     private static final Duration LINGER = Duration.ofMillis(8);
 
     private final Inbox inbox;
+    private final IdempotencyKeys keys;
     private final BlockingQueue<Request> waiting = new LinkedBlockingQueue<>();
     private final Semaphore groupComplete = new Semaphore(0);
     private final Scheduler.Task writing;
@@ -34,24 +39,39 @@ final class InboxWriter implements AutoCloseable {
     private volatile List<Request> beingWritten = List.of();
     private volatile int expected;
 
-    private record Request(String pipelineId, List<byte[]> events, long since, CompletableFuture<Boolean> stored) {}
+    enum Result {
+        /** The events are on disk. */
+        STORED,
+        /** Nothing was stored, because the request's key belongs to another body. */
+        KEY_TAKEN,
+        /** The events may or may not be on disk, as with any request that breaks off. */
+        UNKNOWN
+    }
 
-    InboxWriter(Inbox inbox, Scheduler scheduler) {
+    private record Request(
+            String pipelineId,
+            List<byte[]> events,
+            @Nullable KeyedRequest keyed,
+            long since,
+            CompletableFuture<Result> result) {}
+
+    InboxWriter(Inbox inbox, IdempotencyKeys keys, Scheduler scheduler) {
+        this.keys = keys;
         this.inbox = inbox;
         writing = scheduler.onPlatformThreads().after("write to the inbox", Duration.ZERO, this::run);
         scheduler.every("time out inbox writes", Duration.ofSeconds(1), this::giveUpOnOverdue);
     }
 
-    /** True once the events are on disk. After false they may or may not be, as with any request that breaks off. */
-    boolean store(String pipelineId, List<Event> events) {
+    Result store(String pipelineId, List<Event> events) {
         List<byte[]> lines = new ArrayList<>(events.size());
         events.forEach(event -> lines.add(Json.bytes(event)));
-        var request = new Request(pipelineId, lines, System.nanoTime(), new CompletableFuture<>());
+        var request =
+                new Request(pipelineId, lines, KeyedRequest.of(events), System.nanoTime(), new CompletableFuture<>());
         waiting.add(request);
         if (waiting.size() + 1 >= expected) {
             groupComplete.release();
         }
-        return !closed && request.stored().join();
+        return closed ? Result.UNKNOWN : request.result().join();
     }
 
     @Override
@@ -78,9 +98,9 @@ final class InboxWriter implements AutoCloseable {
         boolean any = false;
         for (Request request :
                 Stream.concat(waiting.stream(), beingWritten.stream()).toList()) {
-            any |= which.test(request) && request.stored().complete(false);
+            any |= which.test(request) && request.result().complete(Result.UNKNOWN);
         }
-        waiting.removeIf(request -> request.stored().isDone());
+        waiting.removeIf(request -> request.result().isDone());
         return any;
     }
 
@@ -91,9 +111,9 @@ final class InboxWriter implements AutoCloseable {
                 linger();
                 waiting.drainTo(group);
                 beingWritten = group;
-                boolean stored = write(group);
+                Function<Request, Result> results = write(group);
                 expected = group.size() + waiting.size();
-                group.forEach(request -> request.stored().complete(stored));
+                group.forEach(request -> request.result().complete(results.apply(request)));
                 beingWritten = List.of();
             }
         } catch (InterruptedException e) {
@@ -109,18 +129,25 @@ final class InboxWriter implements AutoCloseable {
         }
     }
 
-    private boolean write(List<Request> group) {
+    private Function<Request, Result> write(List<Request> group) {
         try {
+            Set<KeyedRequest> taken = keys.claim(
+                    group.stream().map(Request::keyed).filter(Objects::nonNull).toList());
+            Predicate<Request> refused = request -> request.keyed() != null && taken.contains(request.keyed());
             Map<String, List<byte[]>> byPipeline = new HashMap<>();
-            group.forEach(request -> byPipeline
-                    .computeIfAbsent(request.pipelineId(), _ -> new ArrayList<>())
-                    .addAll(request.events()));
-            inbox.add(byPipeline);
-            return true;
+            group.stream()
+                    .filter(refused.negate())
+                    .forEach(request -> byPipeline
+                            .computeIfAbsent(request.pipelineId(), _ -> new ArrayList<>())
+                            .addAll(request.events()));
+            if (!byPipeline.isEmpty()) {
+                inbox.add(byPipeline);
+            }
+            return request -> refused.test(request) ? Result.KEY_TAKEN : Result.STORED;
         } catch (RuntimeException | OutOfMemoryError e) {
             // This thread must outlive any one group, or no event is ever taken again.
             LOG.warn("{} requests could not be stored: {}", group.size(), e.toString());
-            return false;
+            return _ -> Result.UNKNOWN;
         }
     }
 }

@@ -12,7 +12,8 @@ public interface EventSink {
      * Returns the records' message ids once they are on disk. Throws an {@link ApiException} if the pipeline is inactive
      * or deleted, its backlog is full, or the inbox does not answer. In the last case the records may have been stored.
      *
-     * @param idempotencyKey a repeated call with the same key gives the same ids, and delivers nothing twice
+     * @param idempotencyKey a repeated call with the same key gives the same ids, and delivers nothing twice. One
+     *     with other records is refused
      * @param numbered whether each id ends in its record's position, as it must if there can be several records
      */
     List<String> append(

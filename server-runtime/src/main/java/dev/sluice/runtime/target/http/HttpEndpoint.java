@@ -105,33 +105,37 @@ public final class HttpEndpoint {
     private Rejected answered(HttpResponse<Void> response, String detail) {
         int status = response.statusCode();
         String cause = name + " answered " + status;
-        if (status == 408 || status == 429 || status >= 500) {
+        if (status == 408 || status == 409 || status == 429 || status >= 500) {
             Duration wait = response.headers()
                     .firstValue("Retry-After")
                     .map(value -> RetryAfter.parse(value, Instant.now()))
                     .orElse(Duration.ZERO);
             return new Rejected(
                     status,
-                    status == 500 && wait.isZero() ? Scope.REQUEST : Scope.ENDPOINT,
-                    unavailable(cause, "The endpoint is down or overloaded. Check that it is well.")
+                    status == 409 || (status == 500 && wait.isZero()) ? Scope.REQUEST : Scope.ENDPOINT,
+                    unavailable(
+                                    cause,
+                                    status == 409
+                                            ? "The endpoint is still busy with an earlier request. Try again later."
+                                            : "The endpoint is down or overloaded. Check that it is well.")
                             .withDetail(detail),
                     wait);
         }
         String advice = switch (status) {
             case 401, 407 -> "It refused the credentials. Check the connector's user, password and headers.";
             case 403 -> "It denied permission. Check what the connector's credentials may do.";
-            case 404, 405 -> "Check the connector's url.";
+            case 404, 405, 410 -> "Check the connector's url.";
             default ->
                 status / 100 == 3
                         ? "Sluice follows no redirect. Give the connector the final url."
                         : "The endpoint would not take this record. Correct the record, and replay it.";
         };
-        boolean misaddressed = status / 100 == 3 || status == 401 || status == 405 || status == 407;
-        return new Rejected(
-                status,
-                misaddressed ? Scope.ENDPOINT : Scope.RECORDS,
-                refused(cause, advice).withDetail(detail),
-                Duration.ZERO);
+        Scope scope = switch (status) {
+            case 401, 405, 407 -> Scope.ENDPOINT;
+            case 403, 404, 410, 415 -> Scope.REQUEST;
+            default -> status / 100 == 3 ? Scope.ENDPOINT : Scope.RECORDS;
+        };
+        return new Rejected(status, scope, refused(cause, advice).withDetail(detail), Duration.ZERO);
     }
 
     private Rejected unanswered(Throwable fault) {

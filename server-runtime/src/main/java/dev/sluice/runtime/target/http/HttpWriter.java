@@ -2,61 +2,116 @@ package dev.sluice.runtime.target.http;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.name.Digests;
+import dev.sluice.domain.model.record.Problem;
+import dev.sluice.runtime.target.http.HttpEndpoint.Rejected;
+import dev.sluice.runtime.target.http.HttpEndpoint.Scope;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
 
-/** Splits a batch into requests, and halves a refused request until the records at fault are found. */
+/**
+ * Splits a batch into requests, and halves a rejected request until the records at fault are found. An answer such as 404
+ * or 500 may be about a record or about the endpoint. After two in a row, single records are sent to tell which.
+ */
 record HttpWriter(HttpEndpoint endpoint, boolean oneByOne) implements TargetWriter {
     private static final int MAX_RECORDS = 500;
     private static final int MAX_BYTES = 1_000_000;
-    // A 500 may be about one request. This many in a row are about the endpoint.
-    private static final int MAX_CONSECUTIVE_ERRORS = 3;
+    private static final int KEY_DIGEST_LENGTH = 16;
 
-    private record Item(Delivery delivery, ByteBuffer json) {}
+    // After so many unclear answers in a row: send single records, take them out of order, and blame the endpoint.
+    private static final int SINGLY = 2;
+    private static final int OUT_OF_ORDER = 4;
+    private static final int GIVE_UP = 8;
+
+    private record Item(int index, Delivery delivery, ByteBuffer json) {}
 
     private record Envelope(String id, String messageId, ObjectNode data) {}
 
     @Override
     public List<DeliveryFailure> deliver(List<Delivery> deliveries) throws InterruptedException {
-        List<DeliveryFailure> failures = new ArrayList<>();
-        Deque<List<Item>> requests = requests(deliveries);
-        int consecutiveErrors = 0;
+        List<List<Item>> requests = requests(deliveries);
+        SortedMap<Integer, Rejected> failed = new TreeMap<>();
+        Set<Integer> failedAlone = new HashSet<>();
+        boolean accepted = false;
+        boolean acceptedAfterUnclear = false;
+        int unclear = 0;
         while (!requests.isEmpty()) {
-            List<Item> items = requests.removeFirst();
-            HttpEndpoint.Rejected rejected = send(items) instanceof HttpEndpoint.Rejected refused ? refused : null;
-            consecutiveErrors =
-                    rejected != null && rejected.scope() == HttpEndpoint.Scope.REQUEST ? consecutiveErrors + 1 : 0;
-            if (rejected == null) {
+            List<Item> items = unclear < SINGLY ? requests.removeFirst() : takeOne(requests, unclear);
+            if (!(send(items) instanceof Rejected rejected)) {
+                accepted = true;
+                acceptedAfterUnclear |= unclear > 0;
+                unclear = 0;
                 continue;
             }
-            if (rejected.scope() == HttpEndpoint.Scope.RECORDS && items.size() > 1) {
+            // An endpoint that has taken a request has the right url and credentials, but may have gone down since.
+            boolean outage = rejected.problem().type() == Problem.Type.TARGET_UNAVAILABLE;
+            unclear = rejected.scope() == Scope.REQUEST && (outage || !accepted) ? unclear + 1 : 0;
+            if (rejected.scope() == Scope.ENDPOINT || unclear == GIVE_UP) {
+                requests.add(items);
+                requests.forEach(request -> request.forEach(item -> failed.put(item.index(), rejected)));
+                requests.clear();
+            } else if (items.size() > 1) {
                 requests.addFirst(items.subList(items.size() / 2, items.size()));
                 requests.addFirst(items.subList(0, items.size() / 2));
-                continue;
-            }
-            Consumer<List<Item>> fail = some -> some.forEach(item ->
-                    failures.add(new DeliveryFailure(item.delivery(), rejected.problem(), rejected.retryAfter())));
-            fail.accept(items);
-            if (rejected.scope() == HttpEndpoint.Scope.ENDPOINT || consecutiveErrors == MAX_CONSECUTIVE_ERRORS) {
-                requests.forEach(fail);
-                break;
+            } else {
+                failed.put(items.getFirst().index(), rejected);
+                // A 409 for an Idempotency-Key is no fault of the record: an earlier request is still being processed.
+                if (rejected.retryAfter().isZero() && !(oneByOne && rejected.status() == 409)) {
+                    failedAlone.add(items.getFirst().index());
+                }
             }
         }
+        boolean endpointWorks = acceptedAfterUnclear || (accepted && failed.size() == 1);
+        List<DeliveryFailure> failures = new ArrayList<>();
+        failed.forEach((index, rejected) -> failures.add(new DeliveryFailure(
+                deliveries.get(index),
+                rejected.problem(),
+                rejected.retryAfter(),
+                endpointWorks && failedAlone.contains(index))));
         return failures;
+    }
+
+    /** Takes the next record, or later the last or a random one, so that a run of bad records is not taken for an outage. */
+    private static List<Item> takeOne(List<List<Item>> requests, int unclear) {
+        int count = requests.stream().mapToInt(List::size).sum();
+        int position = unclear < OUT_OF_ORDER
+                ? 0
+                : unclear == OUT_OF_ORDER
+                        ? count - 1
+                        : ThreadLocalRandom.current().nextInt(count);
+        int request = 0;
+        while (position >= requests.get(request).size()) {
+            position -= requests.get(request++).size();
+        }
+        List<Item> rest = new ArrayList<>(requests.remove(request));
+        Item taken = rest.remove(position);
+        if (!rest.isEmpty()) {
+            requests.add(request, rest);
+        }
+        return List.of(taken);
+    }
+
+    /** A strict endpoint refuses a key that it has seen with another body. */
+    private static String idempotencyKey(Item item) {
+        String id = item.delivery().id();
+        return item.delivery().revised()
+                ? id + "." + Digests.sha256(Json.text(item.delivery().data())).substring(0, KEY_DIGEST_LENGTH)
+                : id;
     }
 
     private HttpEndpoint.Answer send(List<Item> items) throws InterruptedException {
         if (oneByOne) {
             return endpoint.post(
-                    items.getFirst().json().array(),
-                    Map.of("Idempotency-Key", items.getFirst().delivery().id()));
+                    items.getFirst().json().array(), Map.of("Idempotency-Key", idempotencyKey(items.getFirst())));
         }
         var array = new ByteArrayOutputStream();
         for (Item item : items) {
@@ -67,8 +122,9 @@ record HttpWriter(HttpEndpoint endpoint, boolean oneByOne) implements TargetWrit
         return endpoint.post(array.toByteArray(), Map.of());
     }
 
-    private Deque<List<Item>> requests(List<Delivery> deliveries) {
-        Deque<List<Item>> requests = new ArrayDeque<>();
+    private List<List<Item>> requests(List<Delivery> deliveries) {
+        List<List<Item>> requests = new ArrayList<>();
+        int index = 0;
         long bytes = 0;
         for (Delivery delivery : deliveries) {
             byte[] json = Json.bytes(
@@ -85,7 +141,7 @@ record HttpWriter(HttpEndpoint endpoint, boolean oneByOne) implements TargetWrit
                 requests.add(new ArrayList<>());
                 bytes = 0;
             }
-            requests.getLast().add(new Item(delivery, ByteBuffer.wrap(json)));
+            requests.getLast().add(new Item(index++, delivery, ByteBuffer.wrap(json)));
             bytes += json.length;
         }
         return requests;

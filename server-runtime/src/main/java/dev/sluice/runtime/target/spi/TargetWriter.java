@@ -40,12 +40,20 @@ public interface TargetWriter {
         return deliveries -> DeliveryFailure.ofAll(deliveries, problem, Duration.ZERO);
     }
 
-    /** One record on its way to one target. Other deliveries may share {@code data}, so it must not be changed. */
-    record Delivery(DeliveryId deliveryId, Metadata metadata, ObjectNode data) {
+    /**
+     * One record on its way to one target. Other deliveries may share {@code data}, so it must not be changed.
+     *
+     * @param revised whether the target was first offered other data under this id, as before a repair
+     */
+    record Delivery(DeliveryId deliveryId, Metadata metadata, ObjectNode data, boolean revised) {
         private static final DateTimeFormatter FIXED_WIDTH =
                 DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'").withZone(ZoneOffset.UTC);
         private static final int KEY_LENGTH = 32;
         private static final int LONGEST_PLAIN = 100;
+
+        public Delivery(DeliveryId deliveryId, Metadata metadata, ObjectNode data) {
+            this(deliveryId, metadata, data, false);
+        }
 
         /** The delivery id as targets store it. Each call makes the text anew. */
         public String id() {
@@ -90,8 +98,13 @@ public interface TargetWriter {
      * Why a delivery failed. {@code TARGET_UNAVAILABLE} is worth another try; any other problem is not.
      *
      * @param retryAfter how long the target asked Sluice to wait
+     * @param suspect whether this outage may be the record's own doing, because the target took others meanwhile
      */
-    record DeliveryFailure(Delivery delivery, Problem problem, Duration retryAfter) {
+    record DeliveryFailure(Delivery delivery, Problem problem, Duration retryAfter, boolean suspect) {
+        public DeliveryFailure(Delivery delivery, Problem problem, Duration retryAfter) {
+            this(delivery, problem, retryAfter, false);
+        }
+
         public static DeliveryFailure of(Delivery delivery, Problem problem) {
             return new DeliveryFailure(delivery, problem, Duration.ZERO);
         }

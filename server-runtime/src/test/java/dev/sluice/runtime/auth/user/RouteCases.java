@@ -189,6 +189,11 @@ final class RouteCases {
         add(ReplayApi.SAVE_REPAIR, ADMIN, NAMED, () -> new ReplayApi.SavedRepair(pipeline, repair(), null));
         add(CatalogApi.EXPORT, ADMIN, NAMED, () -> new CatalogApi.OfProject(project));
         add(CatalogApi.APPLY, ADMIN, NAMED, () -> owner.call(CatalogApi.EXPORT, new CatalogApi.OfProject(project)));
+        add(
+                CatalogApi.PREVIEW_APPLY,
+                ADMIN,
+                NAMED,
+                () -> owner.call(CatalogApi.EXPORT, new CatalogApi.OfProject(project)));
         add(CatalogApi.CREATE_PIPELINE, ADMIN, NAMED, this::newPipeline);
         add(
                 CatalogApi.SAVE_PIPELINE,

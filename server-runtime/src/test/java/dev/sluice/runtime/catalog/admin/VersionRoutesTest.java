@@ -65,12 +65,12 @@ class VersionRoutesTest {
 
     @Test
     void aRollbackToAnInactiveVersionDoesNotSwitchThePipelineOff() {
-        runtime.apply(pipeline.project(), BUNDLE + "    active: false");
+        runtime.apply(pipeline.project(), BUNDLE.replace("First", "Third") + "    active: false");
         runtime.apply(pipeline.project(), BUNDLE.replace("First", "Fifth"));
 
         assertThat(rollBack(4, 5).summary())
                 .extracting(CatalogApi.PipelineSummary::name, CatalogApi.PipelineSummary::active)
-                .containsExactly("First", true);
+                .containsExactly("Third", true);
     }
 
     @Test

@@ -15,10 +15,14 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class TriggerTest {
+    private static final String KEY = "Idempotency-Key";
+
     private final TestRuntime runtime = SharedRuntime.get();
     private final EventProject project = new EventProject(runtime);
     private final EventClient sender = project.sender;
@@ -139,5 +143,48 @@ class TriggerTest {
         sender.send("prices", "{\"last\": true}");
         await().atMost(EventProject.SOON).until(() -> project.stored().countDocuments(Filters.exists("last")) == 1);
         assertThat(project.stored().countDocuments()).isEqualTo(4);
+    }
+
+    @Test
+    void aKeyWithAnotherBodyIsRefusedWhileTheFirstWaitsAndAfterItsDelivery() {
+        project.setState(null, true);
+        String first = sender.send("prices", "{\"a\": 1, \"b\": {\"c\": 2, \"d\": 3}}", KEY, "one")
+                .messageId();
+        assertThat(sender.sendBatch("prices", List.of("{\"n\": 1}", "{\"n\": 2}"), KEY, "many")
+                        .status())
+                .isEqualTo(200);
+        Runnable check = () -> {
+            assertThat(sender.send("prices", "{\"b\":{\"d\":3,\"c\":2},\"a\":1}", KEY, "one")
+                            .messageId())
+                    .isEqualTo(first);
+            assertThat(List.of(
+                            sender.send("prices", "{\"a\": 2}", KEY, "one"),
+                            sender.send("prices", "{\"n\": 1}", KEY, "many"),
+                            sender.sendBatch("prices", List.of("{\"n\": 1}"), KEY, "many"),
+                            sender.sendBatch("prices", List.of("{\"n\": 2}", "{\"n\": 1}"), KEY, "many")))
+                    .extracting(EventClient.Reply::refusal)
+                    .containsOnly("422 IDEMPOTENCY_MISMATCH");
+        };
+
+        check.run();
+        project.setState(null, false);
+        project.awaitStored(3);
+        check.run();
+    }
+
+    @Test
+    void ofBodiesThatComeAtOnceUnderOneKeyOneIsTaken() {
+        List<Integer> statuses = IntStream.range(0, 16)
+                .boxed()
+                .gather(Gatherers.mapConcurrent(
+                        16,
+                        n -> sender.send("prices", "{\"n\": " + n + "}", KEY, "k")
+                                .status()))
+                .toList();
+
+        assertThat(statuses).containsOnly(200, 422).containsOnlyOnce(200);
+        project.awaitStored(1);
+        assertThat(project.stored().countDocuments(Filters.eq("n", statuses.indexOf(200))))
+                .isOne();
     }
 }

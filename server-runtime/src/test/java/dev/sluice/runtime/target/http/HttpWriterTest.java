@@ -23,10 +23,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class HttpWriterTest {
@@ -94,6 +96,62 @@ class HttpWriterTest {
         assertThat(open(true).deliver(numbered(4)))
                 .extracting(failure -> failure.delivery().id())
                 .containsExactly("m1.t.1");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, 500", "true, 500", "false, 404", "true, 404", "false, 409"})
+    void badRecordsFailAloneWhereverTheyStand(boolean oneByOne, int status) throws Exception {
+        IntPredicate bad = n -> n < 12 || n == 50 || n == 51 || n == 98;
+        sink.answer(request ->
+                Answer.of(request.body().findValues("n").stream().anyMatch(n -> bad.test(n.asInt())) ? status : 200));
+
+        List<DeliveryFailure> failures = open(oneByOne).deliver(numbered(100));
+
+        assertThat(failures)
+                .allMatch(DeliveryFailure::suspect)
+                .extracting(failure -> failure.delivery().data().path("n").asInt())
+                .isEqualTo(IntStream.range(0, 100).filter(bad).boxed().toList());
+        assertThat(sink.received()).hasSize(85).doesNotHaveDuplicates();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "false, 401, 1",
+        "false, 403, 8",
+        "false, 404, 8",
+        "true, 404, 8",
+        "false, 500, 8",
+        "true, 500, 8",
+        "true, 409, 8"
+    })
+    void anEndpointThatTakesNothingGetsFewRequests(boolean oneByOne, int status, int requests) throws Exception {
+        sink.answer(status);
+
+        assertThat(open(oneByOne).deliver(numbered(1200)))
+                .hasSize(1200)
+                .noneMatch(DeliveryFailure::suspect)
+                .allMatch(failure -> failure.isOutage() == (status == 500 || status == 409));
+        assertThat(sink.requests()).hasSize(requests);
+    }
+
+    @Test
+    void anEndpointThatGoesDownWithinABatchIsAnOutage() throws Exception {
+        sink.answer(request -> Answer.of(request.body().path("n").asInt() < 3 ? 200 : 500));
+
+        assertThat(open(true).deliver(numbered(6)))
+                .hasSize(3)
+                .allMatch(failure -> failure.isOutage() && !failure.suspect());
+    }
+
+    @Test
+    void oneErrorKeepsTheOrderOfABatch() throws Exception {
+        sink.answer(_ -> Answer.of(sink.requests().isEmpty() ? 500 : 200));
+
+        assertThat(open(false).deliver(numbered(10))).isEmpty();
+        assertThat(sink.received())
+                .extracting(sent -> sent.at("/data/n").asInt())
+                .hasSize(10)
+                .isSorted();
     }
 
     @Test

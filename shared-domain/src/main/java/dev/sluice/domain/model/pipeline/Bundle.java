@@ -17,9 +17,19 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One project's connectors and pipelines, as a file that can be applied, exported and kept in version control. */
+/**
+ * One project's connectors and pipelines, as a file that can be applied, exported and kept in version control.
+ *
+ * @param basedOn by a pipeline's code, the version that it was exported from. That is no part of its definition
+ */
 public record Bundle(
-        Tenant organisation, Tenant project, Map<String, ConnectorEntry> connectors, List<Pipeline> pipelines) {
+        Tenant organisation,
+        Tenant project,
+        Map<String, ConnectorEntry> connectors,
+        List<Pipeline> pipelines,
+        Map<String, Integer> basedOn) {
+    public static final String BASED_ON = "basedOn";
+
     /**
      * An organisation or a project.
      *
@@ -91,15 +101,24 @@ public record Bundle(
         });
         List<Pipeline> pipelines = new ArrayList<>();
         Set<String> codes = new HashSet<>();
+        Map<String, Integer> basedOn = new HashMap<>();
         for (Spec item : spec.get("pipelines").items()) {
             Pipeline pipeline = PipelineParser.read(item, types);
             if (!codes.add(Codes.caseFolded(pipeline.code()))) {
                 item.get("pipelineCode")
                         .refuse("Two pipelines have the code " + pipeline.code() + ", ignoring case. Rename one.");
             }
+            item.get(BASED_ON)
+                    .optional()
+                    .ifPresent(version -> basedOn.put(pipeline.code(), version.wholeNumber(1, Integer.MAX_VALUE)));
             pipelines.add(pipeline);
         }
-        return new Bundle(organisation, project, Collections.unmodifiableMap(connectors), List.copyOf(pipelines));
+        return new Bundle(
+                organisation,
+                project,
+                Collections.unmodifiableMap(connectors),
+                List.copyOf(pipelines),
+                Map.copyOf(basedOn));
     }
 
     private static Tenant tenant(Spec spec) {

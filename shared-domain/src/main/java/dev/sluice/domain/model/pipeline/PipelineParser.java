@@ -1,5 +1,6 @@
 package dev.sluice.domain.model.pipeline;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.format.FileFormats;
 import dev.sluice.domain.model.condition.Condition;
 import dev.sluice.domain.model.name.Codes;
@@ -35,6 +36,7 @@ final class PipelineParser {
         spec.object(
                 "pipelineCode",
                 "pipelineName",
+                Bundle.BASED_ON,
                 "active",
                 "paused",
                 "processorId",
@@ -67,7 +69,9 @@ final class PipelineParser {
                 Collections.unmodifiableMap(nodes),
                 targets(spec.get("targets"), ConnectorType.withBuiltIn(connectors)),
                 AlertSettings.parse(spec.get(AlertSettings.KEY), connectors),
-                spec.node());
+                spec.node().has(Bundle.BASED_ON)
+                        ? spec.node().<ObjectNode>deepCopy().without(Bundle.BASED_ON)
+                        : spec.node());
     }
 
     static @Nullable String processorId(Spec spec) {

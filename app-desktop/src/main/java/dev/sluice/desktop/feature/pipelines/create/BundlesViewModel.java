@@ -5,10 +5,13 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Message;
+import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.desktop.ui.work.TaskError;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
+import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.Codes;
 import dev.sluice.domain.model.name.ProjectRef;
@@ -44,9 +47,14 @@ public final class BundlesViewModel {
         DocumentChooser.choose(workspace, "Import a bundle", (file, bundle) -> inspect(file, bundle, catalog), onRead);
     }
 
+    /** If the bundle would undo changes that no bundle made, the form lists them and offers to import it anyway. */
     public void apply(Submission form, PendingImport pending, Runnable onApplied) {
+        apply(form, pending, false, onApplied);
+    }
+
+    private void apply(Submission form, PendingImport pending, boolean force, Runnable onApplied) {
         form.send(
-                workspace.request(CatalogApi.APPLY, new CatalogApi.BundleBody(pending.bundle())),
+                workspace.request(CatalogApi.APPLY, new CatalogApi.BundleBody(pending.bundle(), force)),
                 applied -> {
                     String news = applied.changes().isEmpty()
                             ? "Nothing changed: " + pending.project() + " already matches " + pending.file()
@@ -55,7 +63,14 @@ public final class BundlesViewModel {
                     workspace.notices().success(news + ".");
                     onApplied.run();
                 },
-                why -> form.refuse(refusal(why)));
+                why -> form.message.set(
+                        why.is(ErrorCode.CONFLICT) && !why.flaws().isEmpty()
+                                ? new Message(
+                                        Tone.WARNING,
+                                        undone(why),
+                                        "Undo and import",
+                                        () -> apply(form, pending, true, onApplied))
+                                : Message.error(refusal(why))));
     }
 
     /** With a {@code code}, the bundle holds that pipeline alone, and the connectors that it uses. */
@@ -109,9 +124,17 @@ public final class BundlesViewModel {
         return Values.truncate(names.collect(Collectors.joining(", ")), 400);
     }
 
+    private static String undone(TaskError why) {
+        return "Nothing changed. The bundle would undo "
+                + Formats.count(why.flaws().size(), "newer change") + ":\n" + firstFlaws(why);
+    }
+
+    private static String firstFlaws(TaskError why) {
+        return why.flaws().stream().limit(FLAWS_SHOWN).map(Flaw::toString).collect(Collectors.joining("\n"));
+    }
+
     private static String refusal(TaskError why) {
-        String first =
-                why.flaws().stream().limit(FLAWS_SHOWN).map(Flaw::toString).collect(Collectors.joining("\n"));
+        String first = firstFlaws(why);
         return first.isEmpty()
                 ? why.message()
                 : "Nothing changed. The bundle has " + Formats.count(why.flaws().size(), "problem") + ":\n" + first;
