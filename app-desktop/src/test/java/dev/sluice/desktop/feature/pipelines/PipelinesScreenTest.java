@@ -111,6 +111,8 @@ class PipelinesScreenTest {
         console.click("Undo the last edit");
         console.click("Node Schema");
         console.click("Field close");
+        console.sees("Most decimal places");
+        console.snapshot("editor-field-rules");
         console.sees("There is no type \"money\"");
         console.choose("Type", "double");
         console.click("Publish…");
