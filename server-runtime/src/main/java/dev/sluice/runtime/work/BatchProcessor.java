@@ -51,7 +51,8 @@ record BatchProcessor(TargetWriter.Opener targets, BatchPolicy policy) {
                                     arrival.id(),
                                     message.metadata(),
                                     payload,
-                                    message.historyOrNone().isRevised(arrival, payload)));
+                                    message.historyOrNone().isRevised(arrival, payload),
+                                    message.columnFormats()));
                 }
             }
         }

@@ -84,9 +84,16 @@ public record Message(
     }
 
     public EngineInput input(Parsed parsed) {
-        Map<String, String> formats = source == null ? Map.of() : source.formats();
         return new EngineInput(
-                parsed.record(), metadata, formats, repair, historyOrNone().arrivals());
+                parsed.record(),
+                metadata,
+                columnFormats(),
+                repair,
+                historyOrNone().arrivals());
+    }
+
+    Map<String, String> columnFormats() {
+        return source == null ? Map.of() : source.formats();
     }
 
     /** Whether this is the record as it arrived, with no earlier failure. */

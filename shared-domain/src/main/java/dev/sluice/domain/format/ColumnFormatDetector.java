@@ -69,10 +69,10 @@ final class ColumnFormatDetector {
                 !header.isEmpty(),
                 date1904 != null && date1904.asBoolean(),
                 arrived.atOffset(ZoneOffset.UTC).getYear());
-        List<ValueFormatDetector> columns = plan.schema().fields().stream()
+        List<ValueFormatDetector> columns = Stream.concat(plan.schema().fields().stream(), plan.implied().stream())
                 .filter(ValueFormatDetector::isNeeded)
                 .filter(field -> header.isEmpty()
-                        || header.contains(field.key().firstName())
+                        || header.stream().anyMatch(field.key().firstName()::equalsIgnoreCase)
                         || plan.supplied().contains(field.key().firstName()))
                 .map(field -> ValueFormatDetector.of(field, traits))
                 .toList();

@@ -10,6 +10,7 @@ import dev.sluice.domain.api.OverviewApi.ConnectorHealth;
 import dev.sluice.domain.api.OverviewApi.Health;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.model.schema.FieldType;
 import dev.sluice.domain.target.Target;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.target.spi.TargetWriter;
@@ -52,10 +53,18 @@ final class ConnectorHealthStore {
         return (pipeline, targetId) -> {
             TargetWriter writer = targets.open(pipeline, targetId);
             String key = key(pipeline, pipeline.pipeline().target(targetId).connector());
-            return deliveries -> {
-                List<DeliveryFailure> failures = writer.deliver(deliveries);
-                unsaved.merge(key, observation(deliveries.size(), failures), ConnectorHealthStore::merged);
-                return failures;
+            return new TargetWriter() {
+                @Override
+                public List<DeliveryFailure> deliver(List<Delivery> deliveries) throws InterruptedException {
+                    List<DeliveryFailure> failures = writer.deliver(deliveries);
+                    unsaved.merge(key, observation(deliveries.size(), failures), ConnectorHealthStore::merged);
+                    return failures;
+                }
+
+                @Override
+                public Map<String, FieldType> columnTypes() {
+                    return writer.columnTypes();
+                }
             };
         };
     }

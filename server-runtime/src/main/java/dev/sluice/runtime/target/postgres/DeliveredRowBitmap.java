@@ -18,7 +18,7 @@ final class DeliveredRowBitmap {
     private final DeliveryId sample;
     private final String prefix;
     private final long block;
-    private final @Nullable CopyRow[] rows = new CopyRow[ROWS];
+    private final @Nullable TableRow[] rows = new TableRow[ROWS];
 
     /** An empty bitmap for the block of {@code row}, which is the message of the delivery {@code id}. */
     DeliveredRowBitmap(DeliveryId id, MessageId.Row row) {
@@ -39,7 +39,7 @@ final class DeliveredRowBitmap {
                 && id.target().equals(sample.target());
     }
 
-    void add(MessageId.Row id, CopyRow row) {
+    void add(MessageId.Row id, TableRow row) {
         int bit = (int) ((id.number() - 1) % ROWS);
         if (rows[bit] == null) {
             rows[bit] = row;
@@ -47,10 +47,10 @@ final class DeliveredRowBitmap {
     }
 
     /** Adds the rows that the {@code stored} bits lack to {@code fresh}, and returns the bits with all rows set. */
-    String merge(String stored, List<CopyRow> fresh) {
+    String merge(String stored, List<TableRow> fresh) {
         BitSet delivered = BitSet.valueOf(HexFormat.of().parseHex(stored));
         for (int bit = 0; bit < ROWS; bit++) {
-            CopyRow row = rows[bit];
+            TableRow row = rows[bit];
             if (row != null && !delivered.get(bit)) {
                 fresh.add(row);
                 delivered.set(bit);

@@ -2,16 +2,13 @@ package dev.sluice.runtime.target.postgres;
 
 import dev.sluice.domain.model.record.DeliveryId;
 import dev.sluice.domain.model.record.MessageId;
-import dev.sluice.runtime.migration.PostgresRowEntriesMigration;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
 /**
@@ -26,14 +23,9 @@ record DeliveryLog(SqlSession sql, PostgresTable table) {
         return SqlSession.quote(table.schema()) + "." + NAME;
     }
 
-    boolean exists() throws SQLException {
-        return sql.query("SELECT to_regclass(?) IS NOT NULL", row -> row.getBoolean(1), quoted())
-                .getFirst();
-    }
-
     /** If the target's table is new, the entries of an earlier table with its name are deleted. */
     void create(boolean newTable) throws SQLException {
-        if (!exists()) {
+        if (!table.hasLog()) {
             sql.execute(
                     "CREATE TABLE " + quoted()
                             + " (target text COLLATE \"C\", key text COLLATE \"C\", arrived text COLLATE \"C\", PRIMARY KEY (target, key))");
@@ -43,11 +35,11 @@ record DeliveryLog(SqlSession sql, PostgresTable table) {
     }
 
     /** Records the rows as delivered, and returns those that were not before, each once. Call it first in a transaction. */
-    List<CopyRow> recordNew(List<CopyRow> rows) throws SQLException {
+    List<TableRow> recordNew(List<TableRow> rows) throws SQLException {
         Map<String, DeliveredRowBitmap> bitmaps = new LinkedHashMap<>();
-        Map<String, CopyRow> events = new LinkedHashMap<>();
+        Map<String, TableRow> events = new LinkedHashMap<>();
         DeliveredRowBitmap current = null;
-        for (CopyRow row : rows) {
+        for (TableRow row : rows) {
             DeliveryId id = row.delivery().deliveryId();
             if (id.message() instanceof MessageId.Row fileRow) {
                 if (current == null || !current.covers(id, fileRow)) {
@@ -59,9 +51,8 @@ record DeliveryLog(SqlSession sql, PostgresTable table) {
                 events.put(id.toString(), row);
             }
         }
-        List<CopyRow> fresh = new ArrayList<>(rows.size());
+        List<TableRow> fresh = new ArrayList<>(rows.size());
         if (!bitmaps.isEmpty()) {
-            new PostgresRowEntriesMigration(sql.connection(), quoted(), table.name()).runOnce();
             // The first statement changes no entry. It locks them, and reads them as the last holder left them.
             Map<String, String> bits = upsert(bitmaps, _ -> "", "DO UPDATE SET arrived = known.arrived");
             bitmaps.forEach((key, bitmap) -> bits.put(key, bitmap.merge(Objects.requireNonNull(bits.get(key)), fresh)));
@@ -74,18 +65,36 @@ record DeliveryLog(SqlSession sql, PostgresTable table) {
         return fresh;
     }
 
-    /** Returns the row that arrived last for each key, unless the table has had a later one for that key. */
-    List<CopyRow> recordNewest(List<CopyRow> rows) throws SQLException {
-        Function<CopyRow, String> arrival = row -> row.delivery().arrivalOrder();
-        Map<String, CopyRow> newest = new LinkedHashMap<>();
-        rows.forEach(row -> newest.merge(row.key(), row, BinaryOperator.maxBy(Comparator.comparing(arrival))));
-        newest.keySet()
-                .retainAll(upsert(
-                                newest,
-                                arrival,
-                                "DO UPDATE SET arrived = excluded.arrived WHERE known.arrived <= excluded.arrived")
-                        .keySet());
-        return List.copyOf(newest.values());
+    /**
+     * Records the rows, which are in the order of their arrival, under their {@code keys}. Returns for each row the columns
+     * that no record has written which arrived later and was delivered before.
+     */
+    List<List<TableColumn>> recordWrites(List<String> keys, List<TableRow> rows) throws SQLException {
+        Map<String, KeyHistory> histories = new HashMap<>();
+        List<List<TableColumn>> changed = new ArrayList<>();
+        for (int i = 0; i < rows.size(); i++) {
+            changed.add(histories
+                    .computeIfAbsent(keys.get(i), _ -> new KeyHistory())
+                    .add(rows.get(i)));
+        }
+        // The first statement completes the entries of new keys. It locks the others, and reads them.
+        Map<String, KeyHistory> known = new HashMap<>();
+        upsert(histories, KeyHistory::entry, "DO UPDATE SET arrived = known.arrived")
+                .forEach((key, entry) -> {
+                    if (!entry.equals(Objects.requireNonNull(histories.get(key)).entry())) {
+                        known.put(key, KeyHistory.parse(entry, table.columns()));
+                    }
+                });
+        for (int i = 0; i < rows.size(); i++) {
+            KeyHistory history = known.get(keys.get(i));
+            if (history != null) {
+                changed.set(i, history.add(rows.get(i)));
+            }
+        }
+        if (!known.isEmpty()) {
+            upsert(known, KeyHistory::entry, "DO UPDATE SET arrived = excluded.arrived");
+        }
+        return changed;
     }
 
     /** Returns the entries that were written. Keys are locked in sorted order, so that batches cannot deadlock. */

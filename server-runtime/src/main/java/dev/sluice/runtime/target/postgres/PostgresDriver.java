@@ -8,11 +8,14 @@ import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.target.spi.TargetDriver;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Writes to PostgreSQL tables. */
 public final class PostgresDriver implements TargetDriver<PostgresConnector, PostgresTarget> {
     private final ConnectionPools pools = new ConnectionPools();
+    private final Set<String> upgraded = ConcurrentHashMap.newKeySet();
 
     @Override
     public List<String> hosts(String name, PostgresConnector connector) {
@@ -26,8 +29,7 @@ public final class PostgresDriver implements TargetDriver<PostgresConnector, Pos
 
     @Override
     public TargetWriter open(LivePipeline pipeline, String name, PostgresConnector connector, PostgresTarget target) {
-        return new PostgresWriter(
-                pools, name, connector, target, pipeline.pipeline().schema());
+        return new PostgresWriter(pools, upgraded, name, connector, target, pipeline.pipeline());
     }
 
     @Override

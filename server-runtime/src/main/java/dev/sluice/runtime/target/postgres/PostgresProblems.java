@@ -20,13 +20,30 @@ final class PostgresProblems {
 
     private PostgresProblems() {}
 
-    /** Bad data, a broken constraint, a trigger's own error, a row too large, or a value for a generated column. */
+    /**
+     * Whether the connection, the server, a permission or a broken trigger is at fault. A trigger may raise any code, and a
+     * row that a policy refuses has the code of a missing permission.
+     */
+    static boolean isOutage(SQLException e) {
+        ServerErrorMessage server = server(e);
+        if (isAboutRows(e)) {
+            return false;
+        }
+        return server == null
+                || state(e).matches("(08|25|28|40|53|55|57|58)...|42501|XX00[12]")
+                || (state(e).startsWith("42") && server.getInternalQuery() != null);
+    }
+
+    /** Bad data, a broken constraint, a row too large, a value for a computed column, or a trigger's or a policy's refusal. */
     static boolean isAboutRows(SQLException e) {
-        return state(e).matches("(22|23|27|44|54|P0)...|428C9|42P10");
+        ServerErrorMessage server = server(e);
+        String routine = server == null ? "" : String.valueOf(server.getRoutine());
+        return state(e).matches("(22|23|27|44|54|P0)...|428C9|42P10|0A000")
+                || routine.matches("exec_stmt_raise|ExecWithCheckOptions");
     }
 
     static Problem refusal(String table, SQLException e) {
-        ServerErrorMessage server = e instanceof PSQLException detailed ? detailed.getServerErrorMessage() : null;
+        ServerErrorMessage server = server(e);
         String constraint = server == null ? null : server.getConstraint();
         String column = server == null ? null : column(server);
         String kind = switch (state(e)) {
@@ -85,13 +102,17 @@ final class PostgresProblems {
         return named.equals(where) ? server.getColumn() : named;
     }
 
-    private static String reason(SQLException e) {
-        ServerErrorMessage server = e instanceof PSQLException detailed ? detailed.getServerErrorMessage() : null;
+    static String reason(SQLException e) {
+        ServerErrorMessage server = server(e);
         return Values.truncate(
                 server == null
                         ? String.valueOf(e.getMessage())
                         : server.getMessage() + (server.getDetail() == null ? "" : ". " + server.getDetail()),
                 SHOWN_LENGTH);
+    }
+
+    private static @Nullable ServerErrorMessage server(SQLException e) {
+        return e instanceof PSQLException detailed ? detailed.getServerErrorMessage() : null;
     }
 
     private static String state(SQLException e) {

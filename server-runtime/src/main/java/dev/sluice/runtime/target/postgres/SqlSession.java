@@ -2,6 +2,7 @@ package dev.sluice.runtime.target.postgres;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -9,6 +10,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.util.ByteStreamWriter;
 
@@ -33,9 +35,7 @@ record SqlSession(Connection connection) implements AutoCloseable {
     /** Runs a statement and reads its rows, if it has any. A {@code String[]} parameter is sent as a text array. */
     <T> List<T> query(String statement, RowReader<T> reader, Object... parameters) throws SQLException {
         try (PreparedStatement prepared = connection.prepareStatement(statement)) {
-            for (int i = 0; i < parameters.length; i++) {
-                prepared.setObject(i + 1, parameters[i]);
-            }
+            bind(prepared, parameters);
             List<T> found = new ArrayList<>();
             if (prepared.execute()) {
                 try (ResultSet rows = prepared.getResultSet()) {
@@ -48,13 +48,29 @@ record SqlSession(Connection connection) implements AutoCloseable {
         }
     }
 
-    /** {@code rows} are in the text format of COPY. */
-    void copy(String table, String columns, ByteBuffer... rows) throws SQLException {
+    /** Runs a statement, and returns how many rows it wrote. */
+    int update(String statement, Object... parameters) throws SQLException {
+        try (PreparedStatement prepared = connection.prepareStatement(statement)) {
+            bind(prepared, parameters);
+            return prepared.executeUpdate();
+        }
+    }
+
+    void copy(String table, String columns, List<List<@Nullable String>> rows) throws SQLException {
+        var text = new StringBuilder();
+        for (List<@Nullable String> row : rows) {
+            for (String cell : row) {
+                text.append(cell == null ? "\\N" : escape(cell)).append('\t');
+            }
+            text.setCharAt(text.length() - 1, '\n');
+        }
         try {
             connection
                     .unwrap(PGConnection.class)
                     .getCopyAPI()
-                    .copyIn("COPY " + table + " (" + columns + ") FROM STDIN", ByteStreamWriter.of(rows));
+                    .copyIn(
+                            "COPY " + table + " (" + columns + ") FROM STDIN",
+                            ByteStreamWriter.of(ByteBuffer.wrap(text.toString().getBytes(StandardCharsets.UTF_8))));
         } catch (IOException e) {
             throw new SQLException("The connection broke off.", "08006", e);
         }
@@ -74,5 +90,23 @@ record SqlSession(Connection connection) implements AutoCloseable {
         try (connection) {
             connection.rollback();
         }
+    }
+
+    private static void bind(PreparedStatement prepared, Object... parameters) throws SQLException {
+        for (int i = 0; i < parameters.length; i++) {
+            prepared.setObject(i + 1, parameters[i]);
+        }
+    }
+
+    private static String escape(String cell) {
+        for (int i = 0; i < cell.length(); i++) {
+            if (cell.charAt(i) < ' ' || cell.charAt(i) == '\\') {
+                return cell.replace("\\", "\\\\")
+                        .replace("\t", "\\t")
+                        .replace("\n", "\\n")
+                        .replace("\r", "\\r");
+            }
+        }
+        return cell;
     }
 }

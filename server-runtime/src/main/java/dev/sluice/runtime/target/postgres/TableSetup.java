@@ -1,35 +1,36 @@
 package dev.sluice.runtime.target.postgres;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.model.pipeline.FieldOrigins;
+import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.model.record.Values;
-import dev.sluice.domain.model.schema.Schema;
+import dev.sluice.domain.model.schema.Field;
+import dev.sluice.domain.model.schema.FieldType;
+import dev.sluice.domain.model.schema.ValueFormat;
 import dev.sluice.domain.target.PostgresKind.PostgresTarget;
-import dev.sluice.runtime.target.table.ColumnType;
-import java.nio.charset.StandardCharsets;
+import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SequencedMap;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a target's table ready for a batch: creates it, or adds columns to one that Sluice created. */
-final class TableSetup {
-    private static final int MAX_NAME_BYTES = 63;
+record TableSetup(SqlSession sql, PostgresTarget target, Pipeline pipeline) {
     // PostgreSQL allows 1,600, but a row that wide no longer fits its page.
     private static final int MAX_COLUMNS = 400;
 
-    private TableSetup() {}
-
-    static PostgresTable prepare(SqlSession sql, PostgresTarget target, Schema schema, List<ObjectNode> records)
-            throws SQLException {
+    PostgresTable prepare(List<Delivery> deliveries) throws SQLException {
         Optional<PostgresTable> found = PostgresTable.find(sql, target);
         if (found.isPresent()
-                && new DeliveryLog(sql, found.get()).exists()
-                && missing(found.get(), schema, records).isEmpty()) {
+                && found.get().hasLog()
+                && missing(found.get(), deliveries).isEmpty()) {
             return found.get();
         }
         // Concurrent batches would otherwise create the same things at once. The lock ends with the transaction.
@@ -42,70 +43,93 @@ final class TableSetup {
         }
         PostgresTable table = PostgresTable.find(sql, target).orElseThrow();
         new DeliveryLog(sql, table).create(fresh);
-        for (Map.Entry<String, ColumnType> column :
-                missing(table, schema, records).entrySet()) {
+        for (Map.Entry<String, String> column : missing(table, deliveries).entrySet()) {
             sql.execute("ALTER TABLE " + table.quoted() + " ADD COLUMN " + SqlSession.quote(column.getKey()) + " "
-                    + sqlType(column.getValue()));
+                    + column.getValue());
         }
         table = PostgresTable.find(sql, target).orElseThrow();
-        if (fresh && !target.keyFields().isEmpty() && hasAll(table, target.keyFields())) {
+        List<TableColumn> keys = table.columnsOf(target.keyFields());
+        if (fresh && !keys.isEmpty() && keys.size() == target.keyFields().size()) {
             sql.execute("ALTER TABLE " + table.quoted() + " ADD PRIMARY KEY ("
-                    + target.keyFields().stream().map(SqlSession::quote).collect(Collectors.joining(", ")) + ")");
+                    + keys.stream().map(TableColumn::quoted).collect(Collectors.joining(", ")) + ")");
         }
         sql.commit();
         return table;
     }
 
-    private static boolean hasAll(PostgresTable table, List<String> fields) {
-        return fields.stream().allMatch(field -> table.column(field).isPresent());
-    }
-
-    /** The columns to add. A field that the schema does not type gets its column only when it first has a value. */
-    private static Map<String, ColumnType> missing(PostgresTable table, Schema schema, List<ObjectNode> records) {
-        Set<String> known =
-                table.columns().stream().map(PostgresTable.Column::name).collect(Collectors.toSet());
-        if (!table.own() || records.stream().allMatch(record -> hasOnly(record, known))) {
-            return Map.of();
-        }
-        Map<String, ColumnType> missing = new LinkedHashMap<>();
-        ColumnType.of(schema, records).forEach((name, type) -> {
-            boolean typed =
-                    schema.fields().stream().anyMatch(field -> field.key().equals(FieldKey.named(name)))
-                            || records.stream().anyMatch(record -> record.hasNonNull(name));
-            if (typed && !known.contains(name) && isName(name) && known.size() + missing.size() < MAX_COLUMNS) {
-                missing.put(name, type);
+    /** The columns to add, the schema's first. The first record that can decide a type does, whatever follows it. */
+    private Map<String, String> missing(PostgresTable table, List<Delivery> deliveries) {
+        Set<String> known = table.columns().stream().map(TableColumn::name).collect(Collectors.toSet());
+        SequencedMap<String, String> missing = new LinkedHashMap<>();
+        for (Delivery delivery : table.own() ? deliveries : List.<Delivery>of()) {
+            for (Map.Entry<String, JsonNode> field : delivery.data().properties()) {
+                String name = field.getKey();
+                if (!known.contains(name) && known.size() < MAX_COLUMNS) {
+                    String type = sqlType(name, field.getValue(), delivery);
+                    if (type != null && PostgresTable.isColumnName(name)) {
+                        known.add(name);
+                        missing.put(name, type);
+                    }
+                }
             }
-        });
+        }
+        for (Field field : pipeline.schema().fields().reversed()) {
+            field.key()
+                    .topLevelName()
+                    .filter(missing::containsKey)
+                    .ifPresent(name -> missing.putFirst(name, missing.get(name)));
+        }
         return missing;
     }
 
-    private static boolean hasOnly(ObjectNode record, Set<String> names) {
-        for (Map.Entry<String, JsonNode> field : record.properties()) {
-            if (!names.contains(field.getKey())) {
-                return false;
+    /**
+     * The schema's type, unless a step has made something else of the value. Other numbers are decimals, as the next one
+     * may not be whole. Null if the field must wait for its first value.
+     */
+    private @Nullable String sqlType(String name, JsonNode value, Delivery delivery) {
+        FieldKey key = FieldKey.named(name);
+        for (Field field : pipeline.schema().fields()) {
+            if (field.key().equals(key)
+                    && (value.isNull()
+                            ? new FieldOrigins(pipeline, delivery.deliveryId().target(), name)
+                                    .keys()
+                                    .equals(List.of(key))
+                            : holds(field.type(), value))) {
+                return sqlType(field.type());
             }
         }
-        return true;
-    }
-
-    /** PostgreSQL silently truncates a longer name, and reserves a few names. */
-    private static boolean isName(String name) {
-        return name.matches("[^\\x00]+")
-                && !name.matches("tableoid|xmin|xmax|cmin|cmax|ctid")
-                && Values.isValidUnicode(name)
-                && name.getBytes(StandardCharsets.UTF_8).length <= MAX_NAME_BYTES;
-    }
-
-    private static String sqlType(ColumnType type) {
-        return switch (type) {
+        return switch (value.getNodeType()) {
+            case NULL -> null;
             case BOOLEAN -> "boolean";
-            case INTEGER -> "bigint";
-            case DOUBLE -> "double precision";
+            case NUMBER -> "numeric";
+            case ARRAY, OBJECT -> "jsonb";
+            default -> "text";
+        };
+    }
+
+    private static boolean holds(FieldType type, JsonNode value) {
+        try {
+            return switch (type) {
+                case STRING -> value.isTextual();
+                case INT -> value.isIntegralNumber() && value.canConvertToLong();
+                case DOUBLE -> value.isDouble();
+                default -> Values.equal(type.convert("", value, ValueFormat.PLAIN), value);
+            };
+        } catch (ProblemException e) {
+            return false;
+        }
+    }
+
+    private static String sqlType(FieldType type) {
+        return switch (type) {
+            case STRING -> "text";
+            case INT -> "bigint";
             case DECIMAL -> "numeric";
+            case DOUBLE -> "double precision";
+            case BOOLEAN -> "boolean";
             case DATE -> "date";
+            case TIME -> "time";
             case TIMESTAMP -> "timestamptz";
-            case TEXT -> "text";
-            case JSON -> "jsonb";
         };
     }
 }

@@ -11,6 +11,7 @@ import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.schema.FieldType;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -18,6 +19,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -28,6 +30,14 @@ import java.util.function.Function;
 public interface TargetWriter {
     /** Returns the deliveries that failed; all others are stored. A fault of the target is never thrown. */
     List<DeliveryFailure> deliver(List<Delivery> deliveries) throws InterruptedException;
+
+    /**
+     * By name, the types by which the target reads text into the columns that it has now. Throws an {@code ApiException}
+     * if the target cannot be asked.
+     */
+    default Map<String, FieldType> columnTypes() {
+        return Map.of();
+    }
 
     /** Opens the targets of pipelines. It is called for each try, so that a corrected connector applies at once. */
     @FunctionalInterface
@@ -44,15 +54,21 @@ public interface TargetWriter {
      * One record on its way to one target. Other deliveries may share {@code data}, so it must not be changed.
      *
      * @param revised whether the target was first offered other data under this id, as before a repair
+     * @param columnFormats by field, how the record's file writes its values
      */
-    record Delivery(DeliveryId deliveryId, Metadata metadata, ObjectNode data, boolean revised) {
+    record Delivery(
+            DeliveryId deliveryId,
+            Metadata metadata,
+            ObjectNode data,
+            boolean revised,
+            Map<String, String> columnFormats) {
         private static final DateTimeFormatter FIXED_WIDTH =
                 DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'").withZone(ZoneOffset.UTC);
         private static final int KEY_LENGTH = 32;
         private static final int LONGEST_PLAIN = 100;
 
         public Delivery(DeliveryId deliveryId, Metadata metadata, ObjectNode data) {
-            this(deliveryId, metadata, data, false);
+            this(deliveryId, metadata, data, false, Map.of());
         }
 
         /** The delivery id as targets store it. Each call makes the text anew. */

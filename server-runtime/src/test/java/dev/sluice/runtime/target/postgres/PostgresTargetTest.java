@@ -151,7 +151,7 @@ class PostgresTargetTest extends TargetContract {
                         .map(failure -> failure.problem().message()))
                 .satisfiesExactly(
                         reason -> assertThat(reason).contains("violates check constraint"),
-                        reason -> assertThat(reason).contains("(n)", "invalid input syntax for type integer"),
+                        reason -> assertThat(reason).contains("n is \"many\"", "not a whole number"),
                         reason -> assertThat(reason).contains("would be rounded"),
                         reason -> assertThat(reason).contains("has no column"),
                         reason -> assertThat(reason).contains("as a duplicate"));

@@ -1,6 +1,7 @@
 package dev.sluice.domain.format.spi;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.model.schema.Field;
 import dev.sluice.domain.model.schema.Schema;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param supplied top-level fields that {@code prepare} can add, so a file without them is not rejected
  * @param prepare changes a record in place as the pipeline will before its schema, so that a column's format is decided
  *     on the values that the schema will see; it may throw a {@code ProblemException}
+ * @param implied fields that only a target's column gives a type; their formats are detected as the schema's are
  */
 public record ReadPlan(
         FileOptions options,
@@ -23,12 +25,13 @@ public record ReadPlan(
         Set<String> supplied,
         Consumer<ObjectNode> prepare,
         ExpectedColumns expected,
-        ReadHistory history) {
+        ReadHistory history,
+        List<Field> implied) {
     public static final ReadPlan PLAIN = new ReadPlan(FileOptions.DETECT, Schema.NONE, Set.of(), _ -> {});
 
     /** The plan of a pipeline that has loaded no file, and expects only its schema's fields. */
     public ReadPlan(FileOptions options, Schema schema, Set<String> supplied, Consumer<ObjectNode> prepare) {
-        this(options, schema, supplied, prepare, ExpectedColumns.of(schema, supplied), ReadHistory.NONE);
+        this(options, schema, supplied, prepare, ExpectedColumns.of(schema, supplied), ReadHistory.NONE, List.of());
     }
 
     /** The option as it is given, or else as it is remembered. Use it where a question would otherwise be asked. */
@@ -73,7 +76,11 @@ public record ReadPlan(
     }
 
     public ReadPlan with(ReadHistory earlier) {
-        return new ReadPlan(options, schema, supplied, prepare, expected, earlier);
+        return new ReadPlan(options, schema, supplied, prepare, expected, earlier, implied);
+    }
+
+    public ReadPlan withImplied(List<Field> fields) {
+        return new ReadPlan(options, schema, supplied, prepare, expected, history, fields);
     }
 
     /** The names of the schema's top-level fields, in the schema's order. */
@@ -103,6 +110,6 @@ public record ReadPlan(
 
     /** This plan with one upload's options, which win over the pipeline's. */
     public ReadPlan with(FileOptions upload) {
-        return new ReadPlan(upload.withDefaults(options), schema, supplied, prepare, expected, history);
+        return new ReadPlan(upload.withDefaults(options), schema, supplied, prepare, expected, history, implied);
     }
 }

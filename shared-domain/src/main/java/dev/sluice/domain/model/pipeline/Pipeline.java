@@ -95,6 +95,7 @@ public record Pipeline(
                     prepare.forEach(step -> step.apply(record, context));
                 },
                 ExpectedColumnFinder.find(this),
-                ReadHistory.NONE);
+                ReadHistory.NONE,
+                List.of());
     }
 }

@@ -131,7 +131,7 @@ public record Field(
     }
 
     /** The format in which to read this field. What the schema's own format says wins over what the column showed. */
-    ValueFormat formatFor(Map<String, String> columnFormats) {
+    public ValueFormat formatFor(Map<String, String> columnFormats) {
         String code = columnFormats.get(name);
         return code == null ? format : FormatCode.parse(code).under(format, type);
     }

@@ -1,9 +1,11 @@
 package dev.sluice.domain.model.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -111,7 +113,14 @@ public abstract sealed class ValueFormatDetector permits NumberFormatDetector, D
     }
 
     public void add(ObjectNode record) {
-        JsonNode value = field.key().read(record);
+        // A column takes the field of its name in any letter case.
+        JsonNode value = field.key().isIn(record)
+                ? field.key().read(record)
+                : record.propertyStream()
+                        .filter(other -> other.getKey().equalsIgnoreCase(field.name()))
+                        .map(Map.Entry::getValue)
+                        .findFirst()
+                        .orElse(NullNode.getInstance());
         if (value.isNumber() || (value.isTextual() && !value.textValue().isBlank())) {
             add(FieldType.strip(value.asText()), value.isNumber());
         }

@@ -7,6 +7,8 @@ import dev.sluice.domain.format.spi.CommonOptions;
 import dev.sluice.domain.format.spi.Question;
 import dev.sluice.domain.format.spi.ReadHistory.LastFile;
 import dev.sluice.domain.format.spi.ReadPlan;
+import dev.sluice.domain.model.pipeline.FieldOrigins;
+import dev.sluice.domain.model.schema.Field;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.source.files.answer.HistoryRevision;
 import dev.sluice.runtime.source.files.answer.LastFiles;
@@ -21,6 +23,9 @@ import dev.sluice.runtime.source.files.run.RunOutcome;
 import dev.sluice.runtime.source.files.run.RunStore;
 import dev.sluice.runtime.work.BatchRunner;
 import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -39,10 +44,12 @@ record RunLoader(Services services, RunLease lease, LivePipeline pipeline, Histo
             HoldRules rules) {}
 
     RunOutcome loadAll() throws IOException {
+        List<Field> implied = impliedFields();
         try {
             for (Optional<ObjectVersion> next = nextObject(); next.isPresent(); next = nextObject()) {
                 lease.stopIfDue();
-                ReadPlan plan = lease.run().readPlan(pipeline.pipeline(), history);
+                ReadPlan plan =
+                        lease.run().readPlan(pipeline.pipeline(), history).withImplied(implied);
                 LastFile last = load(next.get(), plan);
                 Checkpoint after = lease.progress().afterObject(next.get().size());
                 if (lease.run().bulk()
@@ -56,6 +63,20 @@ record RunLoader(Services services, RunLease lease, LivePipeline pipeline, Histo
         } catch (EarlyStop early) {
             return early.outcome;
         }
+    }
+
+    private List<Field> impliedFields() {
+        Map<String, Field> fields = new LinkedHashMap<>();
+        for (String id : pipeline.pipeline().targets().keySet()) {
+            services.runner()
+                    .targets()
+                    .open(pipeline, id)
+                    .columnTypes()
+                    .forEach((column, type) -> new FieldOrigins(pipeline.pipeline(), id, column)
+                            .implied(type)
+                            .forEach(field -> fields.putIfAbsent(field.name(), field)));
+        }
+        return List.copyOf(fields.values());
     }
 
     private Optional<ObjectVersion> nextObject() {

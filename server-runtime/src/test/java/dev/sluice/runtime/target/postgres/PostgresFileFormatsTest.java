@@ -1,0 +1,78 @@
+package dev.sluice.runtime.target.postgres;
+
+import static dev.sluice.runtime.testkit.FileProject.summary;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.domain.api.RunApi.Receipt;
+import dev.sluice.runtime.testkit.FileProject;
+import dev.sluice.runtime.testkit.SharedRuntime;
+import dev.sluice.runtime.testkit.TestPostgres;
+import dev.sluice.runtime.testkit.TestRuntime;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** A file's untyped columns are read in the formats that the file shows, by the types of an existing table. */
+class PostgresFileFormatsTest {
+    private final TestPostgres postgres = TestPostgres.get();
+    private final TestRuntime runtime = SharedRuntime.get();
+    private final FileProject project = new FileProject(runtime);
+    private String table;
+
+    @Test
+    void oneValueSettlesItsColumnThroughARenameAndForTheNextFileAndAReplay() throws Exception {
+        define(
+                "{type: transformation, transformation_fn: rename_key, transformation_params: {key: booked, to: Day}, next: [store]}");
+
+        Receipt first = project.load("N;booked;Amount\n1;05/06/2026;1.234\n2;23/06/2026;2,5\n3;;\n");
+        Receipt second = project.load("N;booked;Amount\n4;01/02/2026;1,5\n5;03/02/2026;-1\n");
+        postgres.run("ALTER TABLE " + table + " DROP CONSTRAINT positive");
+        runtime.cli("failures", "replay", "--pipeline", project.pipeline().toString(), "--all", "--wait");
+
+        assertThat(summary(first)).isEqualTo("succeeded 3=3+0+0");
+        assertThat(summary(second)).isEqualTo("partial 2=1+0+1");
+        assertThat(rows())
+                .containsExactly("1 2026-06-05 1234", "2 2026-06-23 2.5", "3", "4 2026-02-01 1.5", "5 2026-02-03 -1");
+    }
+
+    @Test
+    void aFileThatStaysAmbiguousIsHeldUntilItIsAnswered() throws Exception {
+        define(
+                "{type: transformation, transformation_fn: remove_key, transformation_params: {key: note}, next: [store]}");
+
+        Receipt held = project.load("n,day,note\n1,05/06/2026,a\n");
+        assertThat(summary(held)).isEqualTo("held 0=0+0+0");
+        runtime.cli("runs", "resume", held.runId(), "--date-order", "mdy", "--wait");
+
+        assertThat(rows()).containsExactly("1 2026-05-06");
+    }
+
+    @Test
+    void aColumnThatAStepReadsInItsOwnFormatIsNotAskedAbout() throws Exception {
+        define(
+                "{type: transformation, transformation_fn: cast, transformation_params: {key: day, type: date, format: dmy}, next: [store]}");
+
+        project.load("n,day\n1,05/06/2026\n");
+
+        assertThat(rows()).containsExactly("1 2026-06-05");
+    }
+
+    private void define(String firstNode) throws SQLException {
+        table = postgres.newSchema() + ".rows";
+        postgres.run(
+                "CREATE TABLE " + table + " (n int, day date, amount numeric CONSTRAINT positive CHECK (amount > 0))");
+        runtime.apply(project.pipeline().project(), """
+                connectors: {db: {type: postgres, url: "%s", user: %s, password: %s}}
+                pipelines:
+                  - pipelineCode: %s
+                    startNodeId: first
+                    nodes: {first: %s, store: {type: end, target_id: out}}
+                    targets: {out: {connector: db, table: %s}}
+                """.formatted(
+                        postgres.url(), TestPostgres.USER, TestPostgres.PASSWORD, project.code(), firstNode, table));
+    }
+
+    private List<String> rows() throws SQLException {
+        return postgres.run("SELECT concat_ws(' ', n, day, amount) FROM " + table + " ORDER BY n");
+    }
+}
