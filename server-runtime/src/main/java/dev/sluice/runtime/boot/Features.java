@@ -55,6 +55,7 @@ final class Features {
         status.addTo(served, platform.plan().listeners().url(), requestStop);
 
         targets.addTo(routes, catalog.pipelines());
+        targets.textDates(catalog.connectors()::find).addTo(routes, catalog.pipelines());
         catalog.connectorRoutes().addTo(routes, targets::check);
 
         var workflows = new Workflows(platform.temporal(), catalog.pipelines(), platform.scheduler());

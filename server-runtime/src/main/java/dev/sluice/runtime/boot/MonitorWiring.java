@@ -13,7 +13,12 @@ record MonitorWiring(PrometheusMetrics metrics, AlertService alerts) {
 
     static MonitorWiring wire(
             Platform platform, CatalogWiring catalog, Routes routes, MonitoringSources sources, Targets targets) {
-        new RuntimeChecks(platform.settings(), platform.objects(), platform.temporal(), catalog.pipelines())
+        new RuntimeChecks(
+                        platform.settings(),
+                        platform.objects(),
+                        platform.temporal(),
+                        catalog.pipelines(),
+                        targets.textDates(catalog.connectors()::find))
                 .addTo(routes);
         var alerts = new AlertService(platform.mongo().database(), sources, catalog.connectors(), targets);
         alerts.addTo(routes);

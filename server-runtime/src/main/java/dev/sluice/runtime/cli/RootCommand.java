@@ -1,6 +1,7 @@
 package dev.sluice.runtime.cli;
 
 import dev.sluice.runtime.cli.catalog.ApplyCommand;
+import dev.sluice.runtime.cli.catalog.ConvertDatesCommand;
 import dev.sluice.runtime.cli.catalog.ExportCommand;
 import dev.sluice.runtime.cli.catalog.KeyCommand;
 import dev.sluice.runtime.cli.catalog.ProjectCommand;
@@ -51,6 +52,7 @@ import picocli.CommandLine.ScopeType;
             ExportCommand.class,
             ProjectCommand.class,
             KeyCommand.class,
+            ConvertDatesCommand.class,
             IngestCommand.class,
             RunsCommand.class,
             AnswersCommand.class,

@@ -33,6 +33,7 @@ import dev.sluice.runtime.target.bucket.BuiltInBucketDriver;
 import dev.sluice.runtime.target.http.HttpDriver;
 import dev.sluice.runtime.target.mongo.BuiltInMongoDriver;
 import dev.sluice.runtime.target.mongo.MongoDriver;
+import dev.sluice.runtime.target.mongo.TextDates;
 import dev.sluice.runtime.target.postgres.PostgresDriver;
 import dev.sluice.runtime.target.slack.SlackDriver;
 import dev.sluice.runtime.target.spi.TargetDriver;
@@ -51,17 +52,21 @@ public final class Targets implements AutoCloseable {
     private static final int MAX_LIMIT = 500;
 
     private final Map<ConnectorType, Registration<?, ?>> drivers = new EnumMap<>(ConnectorType.class);
+    private final BuiltInMongoDriver builtInMongo;
+    private final MongoDriver mongo;
 
     /** {@code database} is Sluice's own. The built-in targets write through {@code ownMongo} and {@code ownObjects}. */
     public Targets(MongoClient ownMongo, MongoDatabase database, ObjectStore ownObjects) {
+        builtInMongo = new BuiltInMongoDriver(ownMongo, database);
+        mongo = new MongoDriver(database);
         var http = new HttpDriver();
-        add(ConnectorType.LOCAL_MONGODB, BuiltIn.class, MongoTarget.class, new BuiltInMongoDriver(ownMongo));
+        add(ConnectorType.LOCAL_MONGODB, BuiltIn.class, MongoTarget.class, builtInMongo);
         add(
                 ConnectorType.LOCAL_OBJECTS,
                 BuiltIn.class,
                 BucketTarget.class,
                 new BuiltInBucketDriver(ownObjects, database));
-        add(ConnectorType.MONGODB, MongoConnector.class, MongoTarget.class, new MongoDriver());
+        add(ConnectorType.MONGODB, MongoConnector.class, MongoTarget.class, mongo);
         add(ConnectorType.POSTGRES, PostgresConnector.class, PostgresTarget.class, new PostgresDriver());
         add(ConnectorType.S3, S3Connector.class, BucketTarget.class, new BucketDriver(database));
         add(ConnectorType.HTTP, HttpConnector.class, HttpTarget.class, http);
@@ -100,6 +105,10 @@ public final class Targets implements AutoCloseable {
     public List<Finding> check(ProjectRef project, String name, Connector connector, List<Target> targets)
             throws InterruptedException {
         return of(connector.type()).check(project, name, connector, targets);
+    }
+
+    public TextDates textDates(BiFunction<String, String, Optional<Connector>> connectors) {
+        return new TextDates(builtInMongo, mongo, connectors);
     }
 
     /** See {@link TargetDriver#hosts}. */

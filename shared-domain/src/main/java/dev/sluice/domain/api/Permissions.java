@@ -112,6 +112,7 @@ public final class Permissions {
         audited(level, ReplayApi.SAVE_REPAIR, "repair.save");
         audited(level, DraftApi.APPROVE, "draft.approve");
         audited(level, AnswerApi.REMOVE, "answer.delete");
+        audited(level, ResultApi.CONVERT_DATES, "dates.convert");
         unaudited(level, ConnectorApi.LIST, KeyApi.LIST, KeyApi.ROTATION_IMPACT, TenantApi.QUEUES);
         audited(level, ConnectorApi.CREATE, "connector.create");
         audited(level, ConnectorApi.SAVE, "connector.change");

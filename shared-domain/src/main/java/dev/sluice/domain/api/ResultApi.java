@@ -5,7 +5,7 @@ import dev.sluice.domain.model.name.PipelineRef;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a pipeline has delivered to its built-in targets. */
+/** What a pipeline has delivered to its targets. */
 public final class ResultApi {
     public static final Endpoint<Latest, Results> LATEST = Endpoint.get(
             "/pipelines/{pipeline}/results",
@@ -13,7 +13,21 @@ public final class ResultApi {
             Latest.class,
             Results.class);
 
+    public static final Endpoint<ConvertDates, Converted> CONVERT_DATES = Endpoint.post(
+            "/pipelines/{pipeline}/convert-dates",
+            "Turn the dates that a MongoDB target holds as text into BSON dates, one part a call",
+            ConvertDates.class,
+            Converted.class);
+
     private ResultApi() {}
+
+    /** {@code after} is the {@code next} of the last reply, and null at first. */
+    public record ConvertDates(
+            PipelineRef pipeline, String target, @Nullable String after) {}
+
+    /** Counts of values. Those that are {@code notDates} stay text. {@code next} is null when all is done. */
+    public record Converted(
+            long converted, long notDates, @Nullable String next) {}
 
     /** {@code limit} is for each target: 50 unless given, and at most 500. */
     public record Latest(PipelineRef pipeline, @Nullable Integer limit) {}

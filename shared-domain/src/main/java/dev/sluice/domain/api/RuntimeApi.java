@@ -10,8 +10,11 @@ public final class RuntimeApi {
             Endpoint.get("/status", "Show the runtime and its services", None.class, Status.class);
     public static final Endpoint<None, None> STOP =
             Endpoint.post("/stop", "Stop the runtime and the services that it started", None.class, None.class);
-    public static final Endpoint<None, Checks> CHECKS =
-            Endpoint.get("/checks", "Check the buckets, their notifications and the workers", None.class, Checks.class);
+    public static final Endpoint<None, Checks> CHECKS = Endpoint.get(
+            "/checks",
+            "Check the buckets, their notifications, the workers and stored dates",
+            None.class,
+            Checks.class);
 
     private RuntimeApi() {}
 

@@ -18,6 +18,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -236,7 +238,8 @@ class FilesScreenTest {
         return runtime.data(project)
                 .getCollection("prices")
                 .find()
-                .map(row -> row.getString("date"))
+                .map(row -> LocalDate.ofInstant(row.getDate("date").toInstant(), ZoneOffset.UTC)
+                        .toString())
                 .into(new ArrayList<>());
     }
 }

@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
         name = "doctor",
         description = {
             "Check this machine and the runtime, and say how to mend each fault.",
-            "Looks at the home, settings, disk, programs, ports, services, buckets, notifications and workers."
+            "Looks at the home, settings, disk, programs, ports, services, buckets, notifications, workers and stored dates."
         },
         footer = "  sluice doctor")
 public final class DoctorCommand extends SluiceCommand {

@@ -8,7 +8,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.schema.ExtendedJson;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,10 +18,12 @@ import org.bson.BsonBinaryWriter;
 import org.bson.RawBsonDocument;
 import org.bson.io.BasicOutputBuffer;
 import org.bson.types.Decimal128;
+import org.bson.types.ObjectId;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Encodes records as BSON without loss, or refuses them. It also refuses a record for which MongoDB would reject the
- * whole batch. Not thread-safe.
+ * Encodes records as BSON, or refuses them. Nothing is lost but the part of a time that is finer than a millisecond. It
+ * also refuses a record for which MongoDB would reject the whole batch. Not thread-safe.
  */
 final class BsonEncoder {
     private static final String SOURCE_ID = "_source_id";
@@ -34,6 +38,19 @@ final class BsonEncoder {
 
     private final BasicOutputBuffer buffer = new BasicOutputBuffer();
     private final List<FieldKey.Part> path = new ArrayList<>();
+    private final FieldPath stored = new FieldPath(new ArrayList<>());
+    private final DateRule dates;
+
+    /** Decides which values are stored as dates. */
+    interface DateRule {
+        /** Null if the text or object is not stored as a date. {@code field} changes after the call, so copy it to keep it. */
+        @Nullable
+        Instant storedDate(FieldPath field, JsonNode value);
+    }
+
+    BsonEncoder(DateRule dates) {
+        this.dates = dates;
+    }
 
     static String storedName(String topLevelName) {
         return topLevelName.equals("_id") ? SOURCE_ID : topLevelName;
@@ -46,6 +63,7 @@ final class BsonEncoder {
         }
         buffer.truncateToPosition(0);
         path.clear();
+        stored.names().clear();
         var out = new BsonBinaryWriter(buffer);
         out.writeStartDocument();
         out.writeString(ownName, ownValue);
@@ -71,7 +89,9 @@ final class BsonEncoder {
             throw refusal(field.getValue(), "stands under a name that MongoDB cannot store", "Rename the field.");
         }
         out.writeName(name);
+        stored.names().add(name);
         value(out, field.getValue());
+        stored.names().removeLast();
         path.removeLast();
     }
 
@@ -79,12 +99,13 @@ final class BsonEncoder {
         if (path.size() > MAX_DEPTH) {
             throw refusal(value, "is nested too deeply for MongoDB", "Flatten the record.");
         }
+        Instant date = value.isTextual() || value.isObject() ? dates.storedDate(stored, value) : null;
+        if (date != null) {
+            out.writeDateTime(date.toEpochMilli());
+            return;
+        }
         switch (value.getNodeType()) {
-            case OBJECT -> {
-                out.writeStartDocument();
-                value.properties().forEach(field -> field(out, field.getKey(), field));
-                out.writeEndDocument();
-            }
+            case OBJECT -> object(out, value);
             case ARRAY -> {
                 out.writeStartArray();
                 for (int i = 0; i < value.size(); i++) {
@@ -103,6 +124,20 @@ final class BsonEncoder {
                 }
                 out.writeString(value.asText());
             }
+        }
+    }
+
+    private void object(BsonBinaryWriter out, JsonNode value) {
+        String id = ExtendedJson.objectId(value);
+        Instant date = ExtendedJson.date(value);
+        if (id != null) {
+            out.writeObjectId(new ObjectId(id));
+        } else if (date != null) {
+            out.writeString(date.toString());
+        } else {
+            out.writeStartDocument();
+            value.properties().forEach(field -> field(out, field.getKey(), field));
+            out.writeEndDocument();
         }
     }
 

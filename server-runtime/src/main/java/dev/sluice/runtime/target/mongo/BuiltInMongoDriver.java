@@ -1,6 +1,7 @@
 package dev.sluice.runtime.target.mongo;
 
 import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoDatabase;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.target.Connector;
 import dev.sluice.domain.target.Finding;
@@ -11,8 +12,9 @@ import dev.sluice.runtime.target.spi.TargetWriter;
 import java.util.List;
 import org.bson.BsonDocument;
 
-/** Writes to and reads from each project's own database in the runtime's MongoDB. */
-public record BuiltInMongoDriver(MongoClient client) implements TargetDriver<Connector.BuiltIn, MongoTarget> {
+/** Writes to and reads from each project's own database in the runtime's MongoDB. {@code own} is Sluice's. */
+public record BuiltInMongoDriver(MongoClient client, MongoDatabase own)
+        implements TargetDriver<Connector.BuiltIn, MongoTarget> {
     public static String databaseOf(ProjectRef project) {
         return "data_" + project.organisation() + "_" + project.project();
     }
@@ -25,22 +27,34 @@ public record BuiltInMongoDriver(MongoClient client) implements TargetDriver<Con
     @Override
     public TargetWriter open(LivePipeline pipeline, String name, Connector.BuiltIn connector, MongoTarget target) {
         return new MongoWriter(
-                name, client.getDatabase(databaseOf(pipeline.ref().project())), target);
+                name,
+                database(pipeline.ref().project()),
+                target,
+                FieldPath.of(MongoWriter.dateFields(pipeline, target).keySet()),
+                own);
     }
 
     @Override
     public List<Finding> check(
             ProjectRef project, String name, Connector.BuiltIn connector, List<MongoTarget> targets) {
-        return MongoCheck.run(name, client.getDatabase(databaseOf(project)), List.of());
+        return MongoCheck.run(name, database(project), targets);
     }
 
     @Override
     public Contents read(LivePipeline pipeline, String name, MongoTarget target, int limit) {
-        var collection = client.getDatabase(databaseOf(pipeline.ref().project()))
-                .getCollection(target.collection(), BsonDocument.class);
+        var collection = database(pipeline.ref().project()).getCollection(target.collection(), BsonDocument.class);
+        String order = target.keyFields().isEmpty()
+                ? CollectionDates.find(database(pipeline.ref().project()), target.collection(), own)
+                        .map(CollectionDates::timeField)
+                        .orElse(null)
+                : MongoUpserts.ARRIVED;
         return new Contents(
                 collection.getNamespace().getFullName(),
                 collection.estimatedDocumentCount(),
-                LatestDocuments.read(collection, !target.keyFields().isEmpty(), limit));
+                LatestDocuments.read(collection, order, MongoWriter.dateFields(pipeline, target), limit));
+    }
+
+    MongoDatabase database(ProjectRef project) {
+        return client.getDatabase(databaseOf(project));
     }
 }

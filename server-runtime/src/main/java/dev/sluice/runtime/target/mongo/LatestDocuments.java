@@ -1,19 +1,26 @@
 package dev.sluice.runtime.target.mongo;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.mongodb.MongoExecutionTimeoutException;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Sorts;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.schema.FieldType;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.bson.BsonDocument;
 import org.bson.conversions.Bson;
 import org.bson.json.JsonMode;
 import org.bson.json.JsonWriterSettings;
+import org.jspecify.annotations.Nullable;
 
-/** Reads a collection's newest documents as plain JSON. */
+/** Reads a collection's newest documents as plain JSON, with dates as ISO text and ObjectIds as their digits. */
 final class LatestDocuments {
     private static final int SORT_SECONDS = 2;
     private static final int MAX_CHARACTERS = 8 << 20;
@@ -27,13 +34,38 @@ final class LatestDocuments {
                     json.writeString(number.toString());
                 }
             })
+            .dateTimeConverter((millis, json) ->
+                    json.writeString(Instant.ofEpochMilli(millis).toString()))
+            .objectIdConverter((id, json) -> json.writeString(id.toHexString()))
             .build();
 
     private LatestDocuments() {}
 
-    static List<JsonNode> read(MongoCollection<BsonDocument> collection, boolean upserts, int limit) {
+    /**
+     * A field that is typed as a date is shown without its midnight.
+     *
+     * @param order the field whose greatest value is the newest, or null for the order of insertion
+     */
+    static List<JsonNode> read(
+            MongoCollection<BsonDocument> collection,
+            @Nullable String order,
+            Map<FieldKey, FieldType> dates,
+            int limit) {
+        List<JsonNode> records = newest(collection, order, limit);
+        for (JsonNode record : records) {
+            dates.forEach((key, type) -> {
+                if (type == FieldType.DATE && key.read(record) instanceof TextNode text) {
+                    key.write(
+                            (ObjectNode) record, TextNode.valueOf(text.asText().replace("T00:00:00Z", "")));
+                }
+            });
+        }
+        return records;
+    }
+
+    private static List<JsonNode> newest(MongoCollection<BsonDocument> collection, @Nullable String order, int limit) {
         try {
-            return read(collection, upserts ? Sorts.descending(MongoUpserts.ARRIVED) : LAST_INSERTED, limit);
+            return read(collection, order == null ? LAST_INSERTED : Sorts.descending(order), limit);
         } catch (MongoExecutionTimeoutException e) {
             // No index is kept on the time of arrival, as every upsert would pay for it.
             return read(collection, LAST_INSERTED, limit);

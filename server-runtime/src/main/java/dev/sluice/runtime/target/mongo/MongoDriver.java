@@ -7,6 +7,7 @@ import com.mongodb.MongoException;
 import com.mongodb.ServerAddress;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
+import com.mongodb.client.MongoDatabase;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.client.TrustedCertificates;
 import dev.sluice.domain.model.name.ProjectRef;
@@ -34,6 +35,12 @@ public final class MongoDriver implements TargetDriver<MongoConnector, MongoTarg
     private static final Pattern PROXY = Pattern.compile("(?i)[?&;]proxyHost=([^&;]*)");
 
     private final ConcurrentMap<MongoConnector, MongoClient> clients = new ConcurrentHashMap<>();
+    private final MongoDatabase own;
+
+    /** {@code own} is Sluice's own database. */
+    public MongoDriver(MongoDatabase own) {
+        this.own = own;
+    }
 
     /** The name in a mongodb+srv address is not a host: DNS gives the hosts at each connection. */
     @Override
@@ -56,8 +63,12 @@ public final class MongoDriver implements TargetDriver<MongoConnector, MongoTarg
     @Override
     public TargetWriter open(LivePipeline pipeline, String name, MongoConnector connector, MongoTarget target) {
         try {
-            MongoClient client = clients.computeIfAbsent(connector, MongoDriver::connect);
-            return new MongoWriter(name, client.getDatabase(connector.database()), target);
+            return new MongoWriter(
+                    name,
+                    database(connector),
+                    target,
+                    FieldPath.of(MongoWriter.dateFields(pipeline, target).keySet()),
+                    own);
         } catch (IllegalArgumentException | MongoException e) {
             return TargetWriter.failing(MongoProblems.unusableUri(name));
         }
@@ -75,6 +86,10 @@ public final class MongoDriver implements TargetDriver<MongoConnector, MongoTarg
     @Override
     public void close() {
         clients.values().forEach(MongoClient::close);
+    }
+
+    MongoDatabase database(MongoConnector connector) {
+        return clients.computeIfAbsent(connector, MongoDriver::connect).getDatabase(connector.database());
     }
 
     private static MongoClient connect(MongoConnector connector) {

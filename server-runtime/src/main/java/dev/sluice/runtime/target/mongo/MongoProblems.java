@@ -6,6 +6,7 @@ import static dev.sluice.runtime.target.spi.TargetProblems.unavailable;
 import com.mongodb.ErrorCategory;
 import com.mongodb.MongoException;
 import com.mongodb.MongoSecurityException;
+import com.mongodb.MongoSocketReadTimeoutException;
 import com.mongodb.bulk.BulkWriteError;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.Values;
@@ -39,6 +40,12 @@ final class MongoProblems {
                         600));
     }
 
+    static Problem keyedTimeSeries(MongoTarget target) {
+        return refused(
+                "the collection " + target.collection() + " is a time series, in which MongoDB replaces no records",
+                "Take keyFields out of the target, or write to an ordinary collection.");
+    }
+
     static Problem outage(String connector, MongoException e) {
         // If the server was never reached, the cause appears only in the exception's text.
         String description = e.toString();
@@ -50,6 +57,10 @@ final class MongoProblems {
             problem = unavailable(
                     connector + " does not give Sluice permission to write",
                     "Name a user that has the role readWrite on the database.");
+        } else if (e instanceof MongoSocketReadTimeoutException) {
+            problem = unavailable(
+                    connector + " did not answer in time",
+                    "Check the server, or raise the connector's timeoutSeconds.");
         } else if (description.contains("UnknownHostException")) {
             problem = unavailable("the host of " + connector + " was not found", "Check its name in the uri.");
         } else if (description.contains("SSLHandshakeException")) {

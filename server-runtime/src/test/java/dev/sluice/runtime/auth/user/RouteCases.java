@@ -175,6 +175,8 @@ final class RouteCases {
         add(OverviewApi.MESSAGE, ANALYST, LIST, () -> new OverviewApi.OfMessage(failure.messageId()));
         add(TrafficApi.NODES, ANALYST, NAMED, () -> new TrafficApi.Recent(pipeline, null));
         add(ResultApi.LATEST, ANALYST, NAMED, () -> new ResultApi.Latest(pipeline, null));
+        cases.add(new RouteCase<>(
+                ResultApi.CONVERT_DATES, ADMIN, NAMED, () -> new ResultApi.ConvertDates(pipeline, "none", null), 404));
         add(VersionApi.LIST, ANALYST, NAMED, () -> new VersionApi.Query(pipeline, null, null));
         add(VersionApi.SHOW, ANALYST, NAMED, () -> new VersionApi.OfVersion(pipeline, 1));
         add(AlertApi.LIST, ANALYST, LIST, None::new);

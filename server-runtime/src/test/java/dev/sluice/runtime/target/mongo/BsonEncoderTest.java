@@ -27,7 +27,8 @@ class BsonEncoderTest {
     void aDecimalHasTheBitsThatTheDriverWouldGiveIt(String text) {
         var number = new BigDecimal(text);
 
-        var document = new BsonEncoder().encode("_id", "1", Json.object().set("n", new DecimalNode(number)));
+        var document =
+                new BsonEncoder((_, _) -> null).encode("_id", "1", Json.object().set("n", new DecimalNode(number)));
 
         assertThat(document.getDecimal128("n").getValue()).isEqualTo(new Decimal128(number));
     }

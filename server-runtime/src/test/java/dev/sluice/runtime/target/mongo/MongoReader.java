@@ -28,7 +28,7 @@ final class MongoReader {
                 "a new collection",
                 Destination.Shape.DOCUMENTS,
                 Destination.Keys.REPLACE,
-                ChronoUnit.NANOS,
+                ChronoUnit.MILLIS,
                 ChronoUnit.NANOS,
                 name -> new Destination.Place(
                         "{\"collection\": \"" + name + "\"}",

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineIds;
 import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.record.DeliveryId;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.MessageId;
@@ -18,6 +20,7 @@ import dev.sluice.domain.target.ConnectionOptions;
 import dev.sluice.domain.target.MongoKind.MongoConnector;
 import dev.sluice.domain.target.MongoKind.MongoTarget;
 import dev.sluice.domain.target.Secret;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
@@ -27,6 +30,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -42,7 +46,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class MongoWriterTest {
     private final TestRuntime runtime = SharedRuntime.get();
     private final ProjectRef project = TestRuntime.newProject();
-    private final MongoDriver driver = new MongoDriver();
+    private final MongoDatabase own = runtime.mongo().getDatabase("target-tests");
+    private final MongoDriver driver = new MongoDriver(own);
     private final MongoCollection<Document> stored = runtime.data(project).getCollection("rows");
 
     @AfterEach
@@ -109,6 +114,19 @@ class MongoWriterTest {
     }
 
     @Test
+    void aClashInAUniqueIndexFailsAlthoughALaterRecordOfTheBatchEndsIt() throws Exception {
+        stored.createIndex(Indexes.ascending("email"), new IndexOptions().unique(true));
+
+        List<DeliveryFailure> failures = open(FieldKey.named("n"))
+                .deliver(List.of(
+                        delivery(1, "{\"n\": 1, \"email\": \"a\"}"),
+                        delivery(2, "{\"n\": 2, \"email\": \"a\"}"),
+                        delivery(3, "{\"n\": 1, \"email\": \"b\"}")));
+
+        assertThat(failures).extracting(failure -> failure.delivery().id()).containsExactly("m2.t.1");
+    }
+
+    @Test
     void batchesThatRaceInsertEachKeyOnce() throws Exception {
         List<Callable<List<DeliveryFailure>>> racers = IntStream.range(0, 4)
                 .<Callable<List<DeliveryFailure>>>mapToObj(racer -> () -> open(FieldKey.parse("$.in.n"))
@@ -147,9 +165,20 @@ class MongoWriterTest {
         String uri = runtime.credentials().mongoUri();
         String database = stored.getNamespace().getDatabaseName();
         var batch = List.of(delivery(1, "{}"));
+        var pipeline = new LivePipeline(
+                new PipelineIds("o", "p", "l"),
+                project.pipeline("p"),
+                1,
+                Pipeline.parse(Json.parseDocument("""
+                pipelineCode: p
+                startNodeId: end
+                nodes: {end: {type: end, target_id: t}}
+                targets: {t: {connector: local-mongodb, collection: rows}}
+                """), Map.of()),
+                "default");
 
         List<DeliveryFailure> refused = driver.open(
-                        null,
+                        pipeline,
                         "archive",
                         new MongoConnector(
                                 new Secret(uri.replaceFirst(":[^:@]+@", ":wrong-s3cret@")),
@@ -164,7 +193,7 @@ class MongoWriterTest {
                 .contains("refused the user or password")
                 .doesNotContain("s3cret");
         assertThat(driver.open(
-                                null,
+                                pipeline,
                                 "archive",
                                 new MongoConnector(new Secret(uri), database, null, ConnectionOptions.DEFAULT),
                                 target())
@@ -174,7 +203,7 @@ class MongoWriterTest {
     }
 
     private TargetWriter open(FieldKey... keyFields) {
-        return new MongoWriter("archive", runtime.data(project), target(keyFields));
+        return new MongoWriter("archive", runtime.data(project), target(keyFields), List.of(), own);
     }
 
     private static MongoTarget target(FieldKey... keyFields) {

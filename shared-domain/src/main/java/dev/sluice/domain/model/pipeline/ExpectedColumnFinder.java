@@ -165,6 +165,7 @@ final class ExpectedColumnFinder {
                 filledKeys.add(key);
                 yield reading(Stream.of(key), secrecy, later);
             }
+            case FieldUse.Types _ -> later;
             case FieldUse.Moves move -> beforeMove(move, later);
             case FieldUse.Removes(FieldKey key) ->
                 later.stream()

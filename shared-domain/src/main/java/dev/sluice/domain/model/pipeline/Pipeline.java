@@ -10,6 +10,7 @@ import dev.sluice.domain.json.TableHeader;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.schema.FieldType;
 import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.schema.Schema;
 import dev.sluice.domain.model.spec.Spec;
@@ -68,6 +69,11 @@ public record Pipeline(
     /** What the target gets for a record that reaches it, in a real delivery and in a dry run. Never changes {@code data}. */
     public ObjectNode payload(String targetId, ObjectNode data, Metadata metadata) {
         return target(targetId).includeMetadata() ? TableHeader.copy(data).set("_meta", Json.tree(metadata)) : data;
+    }
+
+    /** The fields that reach the target as dates or timestamps, because the schema or a step types them so. */
+    public Map<FieldKey, FieldType> dateFields(String targetId) {
+        return DateFieldFinder.find(this, targetId);
     }
 
     /** Each batch becomes an object in such a pipeline's target, so its batches should be large. */

@@ -106,6 +106,9 @@ public enum FieldType implements LowerCaseCode {
         if (this == INT && value.isTextual() && isShortRunOfDigits(value.textValue())) {
             return LongNode.valueOf(Long.parseLong(value.textValue()));
         }
+        if (value.isObject() && ExtendedJson.plain(value) instanceof TextNode plain) {
+            return convert(field, plain, ValueFormat.PLAIN);
+        }
         String text = value.isNull() ? "" : value.isContainerNode() ? null : strip(value.asText());
         if (text != null && text.isEmpty()) {
             return NullNode.getInstance();

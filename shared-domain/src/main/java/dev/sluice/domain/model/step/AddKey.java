@@ -3,6 +3,7 @@ package dev.sluice.domain.model.step;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.Operand;
+import dev.sluice.domain.model.schema.FieldType;
 import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.step.StepKind.Input;
 import dev.sluice.domain.model.step.StepKind.Parameter;
@@ -22,6 +23,8 @@ record AddKey(FieldKey key, Operand value) implements Step {
 
     @Override
     public List<FieldUse> uses() {
-        return List.of(new FieldUse.Sets(key));
+        return value.equals(new Operand.Meta("receivedAt"))
+                ? List.of(new FieldUse.Sets(key), new FieldUse.Types(key, FieldType.TIMESTAMP))
+                : List.of(new FieldUse.Sets(key));
     }
 }

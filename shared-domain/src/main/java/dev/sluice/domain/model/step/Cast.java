@@ -36,6 +36,6 @@ record Cast(FieldKey key, FieldType type, ValueFormat format) implements Step {
 
     @Override
     public List<FieldUse> uses() {
-        return FieldUse.reading(List.of(key), new FieldUse.Changes(key));
+        return FieldUse.reading(List.of(key), new FieldUse.Changes(key), new FieldUse.Types(key, type));
     }
 }

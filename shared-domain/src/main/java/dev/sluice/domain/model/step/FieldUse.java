@@ -1,6 +1,7 @@
 package dev.sluice.domain.model.step;
 
 import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.schema.FieldType;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -23,6 +24,7 @@ public sealed interface FieldUse {
             case Sets(FieldKey key) -> List.of(new Fills(key));
             case Moves moves -> List.of(new Moves(moves.from(), moves.to(), false));
             case Removes _, Keeps _ -> List.of();
+            case Types types when !types.type().isTemporal() -> List.of();
             default -> List.of(this);
         };
     }
@@ -45,6 +47,9 @@ public sealed interface FieldUse {
 
     /** Writes the field in some records, and leaves it in the others. */
     record Fills(FieldKey key) implements FieldUse {}
+
+    /** Leaves a value of this type in the field. */
+    record Types(FieldKey key, FieldType type) implements FieldUse {}
 
     record Moves(FieldKey from, FieldKey to, boolean always) implements FieldUse {}
 

@@ -3,19 +3,28 @@ package dev.sluice.domain.model.step;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.schema.FieldType;
 import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.spec.Spec;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A step that makes a new value from one field's. A field that is missing or null is left alone.
  *
  * @param to where the new value goes, which is the field itself unless the step names another
  * @param masks whether the step is there to hide the value
+ * @param type the new value's type, if the step fixes it
  */
-record MapValue(FieldKey key, FieldKey to, UnaryOperator<JsonNode> change, boolean masks) implements Step {
+record MapValue(
+        FieldKey key,
+        FieldKey to,
+        UnaryOperator<JsonNode> change,
+        boolean masks,
+        @Nullable FieldType type) implements Step {
 
     static final StepKind.Parameter TO = new StepKind.Parameter("to", "Into", StepKind.Input.KEY, false);
 
@@ -27,11 +36,16 @@ record MapValue(FieldKey key, FieldKey to, UnaryOperator<JsonNode> change, boole
                 key,
                 spec.get(TO.name()).optional().map(FieldKey::parse).orElse(key),
                 value -> change.apply(field, value),
-                false);
+                false,
+                null);
     }
 
     MapValue masking() {
-        return new MapValue(key, to, change, true);
+        return new MapValue(key, to, change, true, FieldType.STRING);
+    }
+
+    MapValue giving(FieldType other) {
+        return new MapValue(key, to, change, masks, other);
     }
 
     @Override
@@ -44,8 +58,12 @@ record MapValue(FieldKey key, FieldKey to, UnaryOperator<JsonNode> change, boole
 
     @Override
     public List<FieldUse> uses() {
-        return List.of(
-                masks ? new FieldUse.Masks(key) : new FieldUse.Reads(key),
-                to.equals(key) ? new FieldUse.Changes(key) : new FieldUse.Sets(to));
+        List<FieldUse> uses = new ArrayList<>();
+        uses.add(masks ? new FieldUse.Masks(key) : new FieldUse.Reads(key));
+        uses.add(to.equals(key) ? new FieldUse.Changes(key) : new FieldUse.Sets(to));
+        if (type != null) {
+            uses.add(new FieldUse.Types(to, type));
+        }
+        return uses;
     }
 }

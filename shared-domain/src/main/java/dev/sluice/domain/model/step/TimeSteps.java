@@ -38,16 +38,19 @@ final class TimeSteps {
     private static Step parsing(Spec spec) {
         ValueFormat format = FieldType.TIMESTAMP.parseFormat(spec.get("format"));
         ZoneId zone = zone(spec.get(ZONE.name()));
-        return MapValue.parse(spec, (field, value) -> LocalTimeParser.read(field, value, format, zone));
+        return MapValue.parse(spec, (field, value) -> LocalTimeParser.read(field, value, format, zone))
+                .giving(FieldType.TIMESTAMP);
     }
 
     private static Step formatting(Spec spec) {
         ZoneId zone = zone(spec.get(ZONE.name()));
         Function<Instant, JsonNode> writer = writer(spec.get("format"), zone);
+        boolean epoch = spec.get("format").text().startsWith("epoch");
         return MapValue.parse(spec, (field, value) -> {
-            JsonNode time = LocalTimeParser.read(field, value, ValueFormat.PLAIN, zone);
-            return time.isNull() ? time : writer.apply(Instant.parse(time.asText()));
-        });
+                    JsonNode time = LocalTimeParser.read(field, value, ValueFormat.PLAIN, zone);
+                    return time.isNull() ? time : writer.apply(Instant.parse(time.asText()));
+                })
+                .giving(epoch ? FieldType.INT : FieldType.STRING);
     }
 
     private static Function<Instant, JsonNode> writer(Spec format, ZoneId zone) {

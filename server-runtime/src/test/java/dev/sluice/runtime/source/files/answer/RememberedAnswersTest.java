@@ -394,8 +394,10 @@ class RememberedAnswersTest {
 
         assertThat(summary(loadZip("day\n26/03/2026\n", "day\n03/04/2026\n"))).isEqualTo("succeeded 2=2+0+0");
 
-        assertThat(project.rows().distinct("day", String.class))
-                .containsExactlyInAnyOrder("2026-03-25", "2026-03-26", "2026-04-03");
+        assertThat(project.rows()
+                        .find()
+                        .map(row -> row.getDate("day").toInstant().toString()))
+                .containsExactlyInAnyOrder("2026-03-25T00:00:00Z", "2026-03-26T00:00:00Z", "2026-04-03T00:00:00Z");
     }
 
     @Test
