@@ -26,6 +26,7 @@ record FailureWiring(Failures failures, Replays replays) {
         var failures = Failures.wire(
                 platform.mongo(),
                 platform.objects(),
+                platform.vault(),
                 catalog.tenants(),
                 catalog.pipelines(),
                 new RunAccess(runs, catalog.tenants()),

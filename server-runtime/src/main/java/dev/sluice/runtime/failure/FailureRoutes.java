@@ -6,6 +6,7 @@ import dev.sluice.domain.api.FailureApi.Counted;
 import dev.sluice.domain.api.FailureApi.Detail;
 import dev.sluice.domain.api.FailureApi.FailedMessage;
 import dev.sluice.domain.api.FailureApi.Failure;
+import dev.sluice.domain.api.FailureApi.LogSummary;
 import dev.sluice.domain.api.FailureApi.Messages;
 import dev.sluice.domain.api.FailureApi.OfFailure;
 import dev.sluice.domain.api.FailureApi.Page;
@@ -13,8 +14,10 @@ import dev.sluice.domain.api.FailureApi.PageRequest;
 import dev.sluice.domain.api.FailureApi.Progress;
 import dev.sluice.domain.api.FailureApi.StatusChange;
 import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.runtime.failure.export.FailureExporter;
 import dev.sluice.runtime.failure.index.FailedRecordState;
@@ -24,6 +27,7 @@ import dev.sluice.runtime.failure.index.Reindexer;
 import dev.sluice.runtime.failure.log.LogBucket;
 import dev.sluice.runtime.failure.log.LogRef;
 import dev.sluice.runtime.failure.log.PipelineFailureScope;
+import dev.sluice.runtime.failure.log.SensitiveLogs;
 import dev.sluice.runtime.failure.log.StoredLog;
 import dev.sluice.runtime.failure.query.CauseReport;
 import dev.sluice.runtime.failure.query.FailureAccess;
@@ -36,11 +40,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the API's questions about failures, and archives and restores them. */
-record FailureRoutes(FailureIndex index, FailureScopes scopes, FailureFinder finder, LogBucket bucket) {
+record FailureRoutes(
+        FailureIndex index, FailureScopes scopes, FailureFinder finder, LogBucket bucket, SensitiveLogs sensitive) {
     private static final int LONGEST_NOTE = 1000;
 
     void addTo(Routes routes, FailureAccess access) {
@@ -50,12 +56,13 @@ record FailureRoutes(FailureIndex index, FailureScopes scopes, FailureFinder fin
         routes.serve(FailureApi.PAGE, this::page);
         routes.serve(FailureApi.MESSAGES, this::messages);
         routes.serve(FailureApi.COUNT, this::count);
-        routes.serve(FailureApi.DETAIL, this::detail);
-        routes.resolveSubject(failure -> access.subject(failure.id()), FailureApi.DETAIL);
+        routes.serve(FailureApi.DETAIL, failure -> detail(failure, sensitive::hide));
+        routes.serve(FailureApi.REVEAL, failure -> detail(failure, sensitive::decrypt));
+        routes.resolveSubject(failure -> access.subject(failure.id()), FailureApi.DETAIL, FailureApi.REVEAL);
         routes.serve(FailureApi.ARCHIVE, change -> changeStatus(change, FailureStatus.OPEN, FailureStatus.ARCHIVED));
         routes.serve(FailureApi.RESTORE, change -> changeStatus(change, FailureStatus.ARCHIVED, FailureStatus.OPEN));
         routes.stream(FailureApi.EXPORT, export -> exports.of(query(export.selection()), export));
-        routes.serve(FailureApi.REINDEX, new Reindexer(index, bucket)::next);
+        routes.serve(FailureApi.REINDEX, new Reindexer(index, bucket, sensitive)::next);
     }
 
     private FailureQuery query(Selection selection) {
@@ -85,8 +92,10 @@ record FailureRoutes(FailureIndex index, FailureScopes scopes, FailureFinder fin
         return new Messages(
                 found.stream()
                         .flatMap(failure -> Stream.ofNullable(states.get(IndexedFailure.recordId(failure.id())))
-                                .map(state ->
-                                        new FailedMessage(failure.messageId(), failure.view(), state.summaries())))
+                                .map(state -> new FailedMessage(
+                                        failure.messageId(),
+                                        failure.view(),
+                                        history(state, failure, query.sensitive()))))
                         .toList(),
                 progress);
     }
@@ -104,15 +113,17 @@ record FailureRoutes(FailureIndex index, FailureScopes scopes, FailureFinder fin
         return new Counted(count.get(), progress);
     }
 
-    private Detail detail(OfFailure request) {
+    private Detail detail(OfFailure request, UnaryOperator<StoredLog> showing) {
         Supplier<ApiException> missing = () -> ApiException.notFound(
                 "There is no failure " + Values.truncate(request.id(), 80) + ". Retention may have deleted it.");
         FailedRecordState state =
                 index.records().byId(IndexedFailure.recordId(request.id())).orElseThrow(missing);
         PipelineFailureScope scope = index.totals().scope(state.pipeline());
+        SensitiveFields fields = sensitive.of(scope);
         IndexedFailure failure = index.failures().byIds(scope, List.of(request.id())).stream()
                 .findFirst()
-                .orElseThrow(missing);
+                .orElseThrow(missing)
+                .hiding(fields);
         LogRef log = request.objectKey() == null
                 ? failure.log()
                 : state.logs().stream()
@@ -120,17 +131,38 @@ record FailureRoutes(FailureIndex index, FailureScopes scopes, FailureFinder fin
                         .findFirst()
                         .orElseThrow(() -> ApiException.notFound(
                                 "That objectKey is not one of this failure's logs. Take one from its history."));
-        return switch (bucket.read(log)) {
+        StoredLog stored = bucket.read(log);
+        return switch (showing.apply(stored)) {
             case StoredLog.Found found ->
                 new Detail(
                         scopes.address(scope),
                         failure.view(),
                         found.log(),
+                        !found.log().equals(whole(stored)),
                         bucket.name(),
                         log.key(),
-                        state.summaries());
+                        history(state, failure, fields));
             case StoredLog.Unusable unusable -> throw ApiException.notFound(unusable.explanation());
         };
+    }
+
+    private @Nullable FailureLog whole(StoredLog stored) {
+        return sensitive.decrypt(stored) instanceof StoredLog.Found found ? found.log() : null;
+    }
+
+    /** The index does not know what the message of an earlier log quotes, so that log is read if the message may be sensitive. */
+    private List<LogSummary> history(FailedRecordState state, IndexedFailure shown, SensitiveFields fields) {
+        return state.summaries(log -> {
+            if (fields.isEmpty()) {
+                return log.message();
+            }
+            if (log.key().equals(shown.log().key())) {
+                return shown.log().message();
+            }
+            return bucket.read(log).hiding(fields) instanceof StoredLog.Found found
+                    ? found.located().ref().message()
+                    : FailureLog.HIDDEN_ERROR;
+        });
     }
 
     private Counted changeStatus(StatusChange change, FailureStatus from, FailureStatus to) {

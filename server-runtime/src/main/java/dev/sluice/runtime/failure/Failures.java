@@ -5,12 +5,14 @@ import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.catalog.tenant.Tenants;
 import dev.sluice.runtime.failure.index.FailureIndex;
 import dev.sluice.runtime.failure.log.LogBucket;
+import dev.sluice.runtime.failure.log.SensitiveLogs;
 import dev.sluice.runtime.failure.query.FailureAccess;
 import dev.sluice.runtime.failure.query.FailureFinder;
 import dev.sluice.runtime.failure.query.FailureScopes;
 import dev.sluice.runtime.failure.query.FailureSummaries;
 import dev.sluice.runtime.failure.query.OwnRuns;
 import dev.sluice.runtime.platform.mongo.Mongo;
+import dev.sluice.runtime.platform.secret.Vault;
 import dev.sluice.runtime.platform.store.ObjectStore;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.work.FailureRecorder;
@@ -25,19 +27,26 @@ public record Failures(
         PendingWork pendingWork) {
     /** Also adds the API's routes for failures. */
     public static Failures wire(
-            Mongo mongo, ObjectStore objects, Tenants tenants, Pipelines pipelines, OwnRuns ownRuns, Routes routes) {
+            Mongo mongo,
+            ObjectStore objects,
+            Vault vault,
+            Tenants tenants,
+            Pipelines pipelines,
+            OwnRuns ownRuns,
+            Routes routes) {
         FailureIndex index = FailureIndex.open(mongo);
         var bucket = new LogBucket(objects);
         var scopes = new FailureScopes(tenants, pipelines, index.totals());
-        var finder = new FailureFinder(index, bucket);
+        var sensitive = new SensitiveLogs(vault, scopes::sensitive);
+        var finder = new FailureFinder(index, bucket, sensitive);
         var retention = new FailureRetention(index, finder, bucket);
-        var recorder = new IndexingRecorder(index, bucket, retention);
+        var recorder = new IndexingRecorder(index, bucket, sensitive, retention);
         var access = new FailureAccess(index, scopes, ownRuns);
-        new FailureRoutes(index, scopes, finder, bucket).addTo(routes, access);
+        new FailureRoutes(index, scopes, finder, bucket, sensitive).addTo(routes, access);
         return new Failures(
                 recorder,
-                new ReplayableRecords(index, scopes, finder, bucket, recorder),
-                new FailureSummaries(index, bucket),
+                new ReplayableRecords(index, scopes, finder, bucket, sensitive, recorder),
+                new FailureSummaries(index, bucket, sensitive),
                 access,
                 retention,
                 new OpenFailures(index, finder));

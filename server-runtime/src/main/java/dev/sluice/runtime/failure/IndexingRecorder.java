@@ -15,6 +15,7 @@ import dev.sluice.runtime.failure.log.LogBucket;
 import dev.sluice.runtime.failure.log.LogKeys;
 import dev.sluice.runtime.failure.log.LogRef;
 import dev.sluice.runtime.failure.log.PipelineFailureScope;
+import dev.sluice.runtime.failure.log.SensitiveLogs;
 import dev.sluice.runtime.work.Attempt;
 import dev.sluice.runtime.work.DeliveryHistory;
 import dev.sluice.runtime.work.FailureRecorder;
@@ -34,7 +35,8 @@ import org.slf4j.LoggerFactory;
  * Logs failures in three steps: reserve the keys in the index, put the objects, open the failures. A batch that is
  * retried after any step gets the same keys, so nothing is logged twice and nothing is shown before it is stored.
  */
-public record IndexingRecorder(FailureIndex index, LogBucket bucket, FailureRetention retention)
+public record IndexingRecorder(
+        FailureIndex index, LogBucket bucket, SensitiveLogs sensitive, FailureRetention retention)
         implements FailureRecorder {
 
     private static final Logger LOG = LoggerFactory.getLogger(IndexingRecorder.class);
@@ -50,7 +52,7 @@ public record IndexingRecorder(FailureIndex index, LogBucket bucket, FailureRete
     @Override
     public List<Message> attachHistory(PipelineIds pipeline, List<Message> messages) {
         PipelineFailureScope scope = PipelineFailureScope.of(pipeline);
-        List<Message> corrected = new Corrections(index.records(), bucket).apply(scope, messages);
+        List<Message> corrected = new Corrections(index.records(), bucket, sensitive).apply(scope, messages);
         Map<String, FailedRecordState> known = new HashMap<>();
         index.records()
                 .covering(scope, corrected.stream().map(Message::id).toList())
@@ -131,6 +133,10 @@ public record IndexingRecorder(FailureIndex index, LogBucket bucket, FailureRete
                 new PendingLogs(
                         result.history(),
                         attempt.logs(result).stream()
+                                .map(log -> sensitive.encrypt(
+                                        log,
+                                        result.message()
+                                                .sensitive(attempt.pipeline().pipeline())))
                                 .map(log -> located(scope, attempt, log))
                                 .toList())));
         BiFunction<String, FailedRecord, List<Reserved>> reserve = (messageId, failedRecord) -> {

@@ -14,6 +14,7 @@ import dev.sluice.runtime.failure.log.LogBucket;
 import dev.sluice.runtime.failure.log.LogRef;
 import dev.sluice.runtime.failure.log.LoggedMessages;
 import dev.sluice.runtime.failure.log.PipelineFailureScope;
+import dev.sluice.runtime.failure.log.SensitiveLogs;
 import dev.sluice.runtime.failure.log.StoredLog;
 import dev.sluice.runtime.failure.query.FailureFinder;
 import dev.sluice.runtime.failure.query.FailureQuery;
@@ -32,7 +33,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What a replay needs of the index: to select records, claim them, load them and settle them. Thread-safe. */
 public record ReplayableRecords(
-        FailureIndex index, FailureScopes scopes, FailureFinder finder, LogBucket bucket, IndexingRecorder recorder) {
+        FailureIndex index,
+        FailureScopes scopes,
+        FailureFinder finder,
+        LogBucket bucket,
+        SensitiveLogs sensitive,
+        IndexingRecorder recorder) {
 
     /** {@code bytes} is about how much memory the record takes. */
     public record Selected(String failureId, String messageId, int bytes) {}
@@ -127,9 +133,14 @@ public record ReplayableRecords(
         if (state == null || state.logs().isEmpty()) {
             return new Loaded.Lost(record, "The record's logs have been deleted.");
         }
-        return switch (bucket.read(state.logs().getLast())) {
-            case StoredLog.Found found ->
-                new Loaded.Ready(record, LoggedMessages.of(found.log()).withHistory(history(state)));
+        StoredLog stored = bucket.read(state.logs().getLast());
+        return switch (sensitive.decrypt(stored)) {
+            case StoredLog.Found whole ->
+                new Loaded.Ready(
+                        record,
+                        LoggedMessages.of(whole.log())
+                                .withHistory(history(state))
+                                .withHiddenOf(((StoredLog.Found) stored).log()));
             case StoredLog.Unusable unusable -> new Loaded.Lost(record, unusable.explanation());
         };
     }
@@ -138,7 +149,7 @@ public record ReplayableRecords(
     private DeliveryHistory history(FailedRecordState state) {
         DeliveryHistory history = state.history();
         for (LogRef log : state.logs()) {
-            if (history.lacksOffers() && bucket.read(log) instanceof StoredLog.Found found) {
+            if (history.lacksOffers() && sensitive.decrypt(bucket.read(log)) instanceof StoredLog.Found found) {
                 history = history.followedBy(DeliveryHistory.of(found.log())).followedBy(state.history());
             }
         }

@@ -6,8 +6,10 @@ import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoDatabase;
 import dev.sluice.domain.api.ResultApi;
 import dev.sluice.domain.api.ResultApi.TargetResults;
+import dev.sluice.domain.api.Role;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.target.BucketKind.BucketTarget;
 import dev.sluice.domain.target.BucketKind.S3Connector;
 import dev.sluice.domain.target.Capability;
@@ -27,6 +29,7 @@ import dev.sluice.domain.target.Target;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.platform.store.ObjectStore;
+import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.target.bucket.BucketDriver;
 import dev.sluice.runtime.target.bucket.BuiltInBucketDriver;
@@ -134,8 +137,18 @@ public final class Targets implements AutoCloseable {
                 throw ApiException.invalid("limit must be from 1 to " + MAX_LIMIT + ".");
             }
             LivePipeline live = pipelines.require(request.pipeline());
+            // An admin owns the targets, and sees them as they are.
+            SensitiveFields sensitive = Caller.current().is(Role.ADMIN, live.organisation())
+                    ? SensitiveFields.NONE
+                    : live.pipeline().sensitive();
             return new ResultApi.Results(live.pipeline().targets().keySet().stream()
                     .map(id -> latest(live, id, limit))
+                    .map(found -> new TargetResults(
+                            found.target(),
+                            found.connector(),
+                            found.place(),
+                            found.total(),
+                            found.records().stream().map(sensitive::hide).toList()))
                     .toList());
         });
     }

@@ -71,7 +71,8 @@ public record Attempt(LivePipeline pipeline, String workflow, String workflowId,
                         message.metadata(),
                         processed.history().delivered(),
                         processed.history().undelivered(),
-                        source));
+                        source),
+                null);
     }
 
     /** The record's way through the pipeline, innermost first, and then the exception behind it if there was one. */
@@ -83,6 +84,6 @@ public record Attempt(LivePipeline pipeline, String workflow, String workflowId,
         failed.route().reversed().forEach(node -> stack.add("node " + node));
         stack.add("pipeline " + pipeline.ref() + ", version " + pipeline.version());
         stack.add(workflow + " " + workflowId);
-        return stack + (problem.stack() == null ? "" : "\nCaused by: " + problem.stack());
+        return stack + (problem.stack() == null ? "" : FailureLog.ErrorInfo.CAUSED_BY + problem.stack());
     }
 }

@@ -8,9 +8,13 @@ import dev.sluice.domain.engine.EngineInput;
 import dev.sluice.domain.engine.Outcome;
 import dev.sluice.domain.engine.Stage;
 import dev.sluice.domain.engine.Verdict;
+import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.failure.FailureLog.Source;
 import dev.sluice.domain.format.spi.FileRow;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
+import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.HiddenValues;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.step.Step;
@@ -24,13 +28,15 @@ import org.jspecify.annotations.Nullable;
  * @param source where in a file it stood, and how that file was read
  * @param repair steps to run before the pipeline's own
  * @param history null for a record that has never failed
+ * @param hidden the fields that its last log hides. They stay hidden, though the pipeline may have changed since
  */
 public record Message(
         Metadata metadata,
         Content content,
         @Nullable Source source,
         List<Step> repair,
-        @Nullable DeliveryHistory history) {
+        @Nullable DeliveryHistory history,
+        List<FieldKey> hidden) {
     /** The record, or why there is none. */
     public sealed interface Content {
         /** What a failure log keeps as {@code originalInput}. */
@@ -46,7 +52,7 @@ public record Message(
     public record Resolved(JsonNode original, Verdict verdict) implements Content {}
 
     public static Message ofEvent(Metadata metadata, ObjectNode record) {
-        return new Message(metadata, new Parsed(record, record), null, List.of(), null);
+        return new Message(metadata, new Parsed(record, record), null, List.of(), null, List.of());
     }
 
     public static Message ofRow(Metadata metadata, FileRow row, Source source) {
@@ -54,7 +60,7 @@ public record Message(
             case FileRow.Parsed parsed -> new Parsed(parsed.record(), parsed.record());
             case FileRow.Unreadable broken -> new Unreadable(TextNode.valueOf(broken.text()), broken.problem());
         };
-        return new Message(metadata, content, source, List.of(), null);
+        return new Message(metadata, content, source, List.of(), null, List.of());
     }
 
     public String id() {
@@ -62,15 +68,31 @@ public record Message(
     }
 
     public Message withContent(Content content) {
-        return new Message(metadata, content, source, repair, history);
+        return new Message(metadata, content, source, repair, history, hidden);
     }
 
     public Message withRepair(List<Step> repair) {
-        return new Message(metadata, content, source, repair, history);
+        return new Message(metadata, content, source, repair, history, hidden);
     }
 
     public Message withHistory(DeliveryHistory history) {
-        return new Message(metadata, content, source, repair, history);
+        return new Message(metadata, content, source, repair, history, hidden);
+    }
+
+    /** The message of a record whose last log is {@code stored}. */
+    public Message withHiddenOf(FailureLog stored) {
+        return new Message(
+                metadata,
+                content,
+                source,
+                repair,
+                history,
+                stored.encrypted() == null ? List.of() : HiddenValues.keysIn(stored.originalInput()));
+    }
+
+    /** What is sensitive in this record on its way through its repair and the pipeline. */
+    public SensitiveFields sensitive(Pipeline pipeline) {
+        return pipeline.sensitive().with(hidden, repair);
     }
 
     /** What the engine makes of it, with nothing delivered. A resolved record has no outcomes. */

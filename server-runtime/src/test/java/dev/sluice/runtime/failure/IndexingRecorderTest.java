@@ -79,7 +79,7 @@ class IndexingRecorderTest extends IsolatedFailureIndex {
     @Test
     void aLogThatCannotBeWrittenFailsTheBatchAndOpensNothing() {
         try (ObjectStore missing = store("never-made")) {
-            var broken = new IndexingRecorder(index, new LogBucket(missing), retention);
+            var broken = new IndexingRecorder(index, new LogBucket(missing), SENSITIVE, retention);
             assertThatThrownBy(() -> broken.record(attempt("1"), List.of(failed("m", "a"))))
                     .hasMessageContaining("NoSuchBucket");
         }

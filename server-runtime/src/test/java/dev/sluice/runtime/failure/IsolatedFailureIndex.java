@@ -11,6 +11,7 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineIds;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
@@ -18,6 +19,7 @@ import dev.sluice.runtime.failure.index.FailureIndex;
 import dev.sluice.runtime.failure.index.IndexedFailure;
 import dev.sluice.runtime.failure.log.LogBucket;
 import dev.sluice.runtime.failure.log.PipelineFailureScope;
+import dev.sluice.runtime.failure.log.SensitiveLogs;
 import dev.sluice.runtime.failure.query.FailureFinder;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.secret.Vault;
@@ -45,6 +47,7 @@ public abstract class IsolatedFailureIndex {
     public static ObjectStore store;
     public static FailureIndex index;
     public static LogBucket bucket;
+    public static final SensitiveLogs SENSITIVE = new SensitiveLogs(new Vault(new byte[32]), _ -> SensitiveFields.NONE);
     static FailureFinder finder;
     public static FailureRetention retention;
     public static IndexingRecorder recorder;
@@ -62,9 +65,9 @@ public abstract class IsolatedFailureIndex {
         store.createBuckets();
         index = FailureIndex.open(mongo);
         bucket = new LogBucket(store);
-        finder = new FailureFinder(index, bucket);
+        finder = new FailureFinder(index, bucket, SENSITIVE);
         retention = new FailureRetention(index, finder, bucket);
-        recorder = new IndexingRecorder(index, bucket, retention);
+        recorder = new IndexingRecorder(index, bucket, SENSITIVE, retention);
     }
 
     @AfterAll

@@ -36,6 +36,11 @@ public final class FailureApi {
             Endpoint.post("/failures/count", "Count a selection", CountRequest.class, Counted.class);
     public static final Endpoint<OfFailure, Detail> DETAIL = Endpoint.get(
             "/failures/entries/{id}", "Show a failure, its log and every attempt", OfFailure.class, Detail.class);
+    public static final Endpoint<OfFailure, Detail> REVEAL = Endpoint.post(
+            "/failures/entries/{id}/reveal",
+            "Show a failure with its sensitive values; this is audited",
+            OfFailure.class,
+            Detail.class);
     public static final Endpoint<StatusChange, Counted> ARCHIVE = Endpoint.post(
             "/failures/archive", "Archive a selection's open failures", StatusChange.class, Counted.class);
     public static final Endpoint<StatusChange, Counted> RESTORE = Endpoint.post(
@@ -226,6 +231,7 @@ public final class FailureApi {
      *
      * @param pipeline what a {@link Selection} takes as its {@code pipeline}
      * @param log its {@code originalInput} is text, and not an object, for a row that could not be read
+     * @param hidden whether {@link #REVEAL} shows more of {@code log}
      * @param objectKey where {@code log} lies in {@code bucket}
      * @param history every log of the record
      */
@@ -233,6 +239,7 @@ public final class FailureApi {
             String pipeline,
             Failure failure,
             FailureLog log,
+            boolean hidden,
             String bucket,
             String objectKey,
             List<LogSummary> history) {}

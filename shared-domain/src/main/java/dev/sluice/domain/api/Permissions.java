@@ -110,6 +110,7 @@ public final class Permissions {
         audited(level, TenantApi.SET_PIPELINE_PROCESSOR, "pipeline.change");
         audited(level, VersionApi.ROLL_BACK, "pipeline.roll-back");
         audited(level, ReplayApi.SAVE_REPAIR, "repair.save");
+        audited(level, FailureApi.REVEAL, "failures.reveal");
         audited(level, DraftApi.APPROVE, "draft.approve");
         audited(level, AnswerApi.REMOVE, "answer.delete");
         audited(level, ResultApi.CONVERT_DATES, "dates.convert");

@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.engine.Arrival;
 import dev.sluice.domain.engine.Stage;
 import dev.sluice.domain.format.FileLayout;
+import dev.sluice.domain.format.document.ParentFields;
 import dev.sluice.domain.format.spi.FileOptions;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.record.Metadata;
 import java.time.Instant;
 import java.util.List;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param originalInput the record as it arrived; for an unreadable row, its raw text
  * @param currentInput the record where it failed
  * @param context absent from logs that Data Nadhi wrote
+ * @param encrypted if sensitive values are hidden in this log, the log with those values, under the master key
  */
 public record FailureLog(
         Instant timestamp,
@@ -27,12 +30,59 @@ public record FailureLog(
         JsonNode originalInput,
         JsonNode currentInput,
         ErrorInfo error,
-        @Nullable Context context) {
-
+        @Nullable Context context,
+        @Nullable String encrypted) {
     public static final int FORMAT_VERSION = 1;
 
+    /** Stands for an error of Data Nadhi's, whose logs do not tell a cause from its values. */
+    public static final String HIDDEN_ERROR = "The error is hidden, because it may quote a sensitive value";
+
+    public FailureLog withEncrypted(@Nullable String text) {
+        return new FailureLog(
+                timestamp,
+                organisationId,
+                projectId,
+                pipelineId,
+                messageId,
+                originalInput,
+                currentInput,
+                error,
+                context,
+                text);
+    }
+
+    /** The log as people are shown it: with the values of these fields hidden, and without its encrypted part. */
+    public FailureLog hiding(SensitiveFields sensitive) {
+        if (sensitive.isEmpty()) {
+            return withEncrypted(null);
+        }
+        return new FailureLog(
+                timestamp,
+                organisationId,
+                projectId,
+                pipelineId,
+                messageId,
+                sensitive.hide(originalInput),
+                sensitive.hide(currentInput),
+                context == null
+                        ? new ErrorInfo(HIDDEN_ERROR, error.type(), "", HIDDEN_ERROR)
+                        : error.saying(
+                                sensitive.message(error.message(), context.cause(), context.field(), context.value())),
+                context == null ? null : context.hiding(sensitive),
+                null);
+    }
+
     /** {@code description} is for a person who does not program. */
-    public record ErrorInfo(String message, String type, String stack, String description) {}
+    public record ErrorInfo(String message, String type, String stack, String description) {
+        /** Comes between the record's way through the pipeline and the stack of an exception. */
+        public static final String CAUSED_BY = "\nCaused by: ";
+
+        /** The error with another message, and without the exception behind it. */
+        private ErrorInfo saying(String other) {
+            String way = stack.replace(message, other).split(CAUSED_BY, 2)[0];
+            return new ErrorInfo(other, type, way, description.replace(message, other));
+        }
+    }
 
     /**
      * What Sluice needs to group the failure and to replay the record.
@@ -59,7 +109,34 @@ public record FailureLog(
             Metadata metadata,
             List<Arrival> deliveries,
             List<Arrival> undelivered,
-            @Nullable Source source) {}
+            @Nullable Source source) {
+        private Context hiding(SensitiveFields sensitive) {
+            return new Context(
+                    formatVersion,
+                    stage,
+                    nodeId,
+                    route,
+                    branch,
+                    field,
+                    sensitive.mayShowValueOf(field) ? value : null,
+                    cause,
+                    pipelineVersion,
+                    workflowId,
+                    attemptId,
+                    metadata,
+                    deliveries,
+                    undelivered,
+                    source == null
+                            ? null
+                            : new Source(
+                                    source.file(),
+                                    source.entry(),
+                                    source.line(),
+                                    source.header(),
+                                    ParentFields.removedFrom(source.dialect()),
+                                    source.formats()));
+        }
+    }
 
     /**
      * The record's position in its file, and how that file was read.

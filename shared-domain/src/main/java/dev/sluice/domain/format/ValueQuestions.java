@@ -180,7 +180,7 @@ final class ValueQuestions {
         List<List<String>> rows = examples.stream()
                 .map(example -> List.of(example.field(), example.text(), reading.apply(example)))
                 .toList();
-        return new Choice(label, answer, new SampleTable(List.of("Column", "In the file", "Read as"), rows));
+        return new Choice(label, answer, new SampleTable(SampleTable.READINGS, rows));
     }
 
     /** One value of each column before a second of any, so that few rows show as many columns as they can. */

@@ -12,6 +12,7 @@ import dev.sluice.domain.api.FailureApi.Failure;
 import dev.sluice.domain.api.ReplayApi;
 import dev.sluice.domain.api.ReplayApi.JobsRequest;
 import dev.sluice.domain.failure.FailureStatus;
+import dev.sluice.domain.model.record.HiddenValues;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
 import io.minio.PutObjectArgs;
@@ -79,6 +80,23 @@ class FailuresScreenTest {
                 .containsExactly(chosen);
         console.eventually(
                 () -> assertThat(console.row(FailureLabels.source(chosen))).isNotEmpty());
+    }
+
+    @Test
+    void anAdminRevealsASensitiveValueAndHidesItAgain() throws IOException {
+        stocks.define(true);
+        stocks.load("march.csv", rows(1, 3, "secret"));
+        console.sees("3 failures", "Sensitive values are hidden", HiddenValues.MARK);
+        console.seesNo("secret");
+        console.snapshot("failures-hidden");
+
+        console.click("Reveal");
+        console.sees("secret", "The audit log has noted it");
+        console.snapshot("failures-revealed");
+
+        console.click("Hide");
+        console.sees("Sensitive values are hidden");
+        console.seesNo("secret");
     }
 
     @Test

@@ -35,6 +35,10 @@ final class StockPriceProject implements AutoCloseable {
     StockPriceProject(TestRuntime runtime, Path folder) {
         this.runtime = runtime;
         this.folder = folder;
+        define(false);
+    }
+
+    void define(boolean sensitiveClose) {
         runtime.apply("""
                 organisation: {code: %s, name: Acme}
                 project: {code: %s, name: Markets}
@@ -48,12 +52,12 @@ final class StockPriceProject implements AutoCloseable {
                     schema:
                       fields:
                         - {name: symbol, type: string, required: true}
-                        - {name: close, type: decimal, min: 0}
+                        - {name: close, type: decimal, min: 0, sensitive: %s}
                         - {name: volume, type: int}
                     startNodeId: notify
                     nodes: {notify: {type: end, target_id: desk}}
                     targets: {desk: {connector: desk}}
-                """.formatted(project.organisation(), project.project(), target.url()));
+                """.formatted(project.organisation(), project.project(), target.url(), sensitiveClose));
     }
 
     /** Row 1 is on line 2, and its trade id is T00001. */

@@ -23,9 +23,13 @@ final class FailureShowCommand extends SluiceCommand {
     @Option(names = "--json", description = "Print it as one JSON object.")
     boolean json;
 
+    @Option(names = "--reveal", description = "Show its sensitive values too. For admins; the audit log notes it.")
+    boolean reveal;
+
     @Override
     protected void run() {
-        FailureApi.Detail detail = api().call(FailureApi.DETAIL, new FailureApi.OfFailure(id, null));
+        FailureApi.Detail detail =
+                api().call(reveal ? FailureApi.REVEAL : FailureApi.DETAIL, new FailureApi.OfFailure(id, null));
         if (json) {
             terminal().jsonLine(detail);
             return;
@@ -38,6 +42,9 @@ final class FailureShowCommand extends SluiceCommand {
                 + "\n\nAs it arrived:\n" + Json.pretty(log.originalInput()));
         if (!log.currentInput().equals(log.originalInput())) {
             print("\nWhere it failed:\n" + Json.pretty(log.currentInput()));
+        }
+        if (detail.hidden()) {
+            print("\nSensitive values are hidden. An admin can see them with --reveal.");
         }
         out().println();
         table(

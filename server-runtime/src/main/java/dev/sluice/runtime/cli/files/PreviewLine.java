@@ -5,6 +5,7 @@ import dev.sluice.domain.dryrun.DryRun;
 import dev.sluice.domain.engine.Outcome;
 import dev.sluice.domain.engine.Stage;
 import dev.sluice.domain.engine.Verdict;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.record.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,19 +27,19 @@ record PreviewLine(Verdict outcome, List<Delivery> deliveries, List<Failure> fai
             JsonNode currentInput) {}
 
     /** {@code entry} is the name inside an archive, or empty for a plain file. */
-    static PreviewLine of(DryRun run, String entry, long line) {
+    static PreviewLine of(DryRun run, SensitiveFields sensitive, String entry, long line) {
         return new PreviewLine(
                 run.verdict(),
                 run.deliveries().stream()
                         .map(sent -> new Delivery(sent.target(), sent.data()))
                         .toList(),
                 run.failures().stream()
-                        .map(failed -> failure(failed, entry, line))
+                        .map(failed -> failure(failed, sensitive, entry, line))
                         .toList());
     }
 
-    private static Failure failure(Outcome.Failed failed, String entry, long line) {
-        Problem problem = failed.problem();
+    private static Failure failure(Outcome.Failed failed, SensitiveFields sensitive, String entry, long line) {
+        Problem problem = sensitive.hide(failed.problem());
         return new Failure(
                 entry.isEmpty() ? null : entry,
                 line,
@@ -48,6 +49,6 @@ record PreviewLine(Verdict outcome, List<Delivery> deliveries, List<Failure> fai
                 problem.type(),
                 problem.message(),
                 problem.description(),
-                failed.current());
+                sensitive.hide(failed.current()));
     }
 }

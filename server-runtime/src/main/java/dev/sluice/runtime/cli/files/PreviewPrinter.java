@@ -13,6 +13,8 @@ import dev.sluice.domain.format.spi.FileRow;
 import dev.sluice.domain.format.spi.Question;
 import dev.sluice.domain.format.spi.ReadPlan;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
+import dev.sluice.domain.model.pipeline.SensitiveRows;
 import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.Terminal;
 import java.io.IOException;
@@ -25,6 +27,7 @@ final class PreviewPrinter {
     private final Terminal terminal;
     private final FileSource source;
     private final @Nullable Pipeline pipeline;
+    private final SensitiveFields sensitive;
     private final List<String> command;
     private final FileOptions options;
     private final Instant started = Instant.now();
@@ -44,6 +47,7 @@ final class PreviewPrinter {
         this.terminal = terminal;
         this.source = source;
         this.pipeline = pipeline;
+        this.sensitive = pipeline == null ? SensitiveFields.NONE : pipeline.sensitive();
     }
 
     /** Prints the file, and returns the exit status that loading it would have. */
@@ -81,7 +85,8 @@ final class PreviewPrinter {
                 if (!atEnd.equals(atStart)) {
                     say(name, atEnd);
                 }
-                ReadingText.leftOut(opened.rows().leftOut()).forEach(line -> say(name, line));
+                ReadingText.leftOut(SensitiveRows.hide(opened.rows().leftOut(), sensitive))
+                        .forEach(line -> say(name, line));
                 opened.question().ifPresent(question -> sayHeld(name, question));
             }
         }
@@ -102,13 +107,15 @@ final class PreviewPrinter {
                 FileRow row = record.row();
                 if (pipeline != null) {
                     DryRun run = record.dryRun(pipeline);
-                    terminal.jsonLine(PreviewLine.of(run, entry.name(), row.line()));
+                    terminal.jsonLine(PreviewLine.of(run, sensitive, entry.name(), row.line()));
                     incomplete |= run.verdict() == Verdict.FAILED;
                 } else if (row instanceof FileRow.Parsed parsed) {
                     terminal.jsonLine(parsed.record());
                 }
                 if (row instanceof FileRow.Unreadable unreadable) {
-                    say(name + " line " + row.line(), unreadable.problem().description());
+                    say(
+                            name + " line " + row.line(),
+                            sensitive.hide(unreadable.problem()).description());
                     incomplete = true;
                 }
             }

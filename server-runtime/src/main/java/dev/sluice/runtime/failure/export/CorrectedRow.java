@@ -26,10 +26,13 @@ final class CorrectedRow {
     private static final Pattern SPACING = Pattern.compile("[\\s_-]");
 
     private final FailureLog log;
+    private final JsonNode exported;
     private final @Nullable String offending;
 
-    CorrectedRow(FailureLog log) {
+    /** {@code log} has all its values, and {@code exported} is its original input as an export shows it. */
+    CorrectedRow(FailureLog log, JsonNode exported) {
         this.log = log;
+        this.exported = exported;
         this.offending = offendingField(log).orElse(null);
     }
 
@@ -52,7 +55,7 @@ final class CorrectedRow {
             return LoggedMessages.withRecord(message, record);
         }
         String text = row.path(ExportCells.ROW_TEXT).asText("");
-        return text.isEmpty() || ExportCells.isUntouched(log.originalInput(), text)
+        return text.isEmpty() || ExportCells.isUntouched(exported, text)
                 ? message
                 : LoggedMessages.withText(message, ExportCells.text(text));
     }
@@ -98,7 +101,8 @@ final class CorrectedRow {
         }
         String text = cell.asText("");
         boolean blamed = name.equals(offending);
-        if (ExportCells.isUntouched(original, text) || (!blamed && ExportCells.isReformatted(original, text))) {
+        JsonNode shown = exported.path(name);
+        if (ExportCells.isUntouched(shown, text) || (!blamed && ExportCells.isReformatted(shown, text))) {
             return original;
         }
         // A text value stays text, unless the record failed because it was text.

@@ -8,7 +8,9 @@ import dev.sluice.runtime.failure.index.FailedRecordState;
 import dev.sluice.runtime.failure.index.FailedRecordStore;
 import dev.sluice.runtime.failure.index.IndexedFailure;
 import dev.sluice.runtime.failure.log.LogBucket;
+import dev.sluice.runtime.failure.log.LoggedMessages;
 import dev.sluice.runtime.failure.log.PipelineFailureScope;
+import dev.sluice.runtime.failure.log.SensitiveLogs;
 import dev.sluice.runtime.failure.log.StoredLog;
 import dev.sluice.runtime.work.Message;
 import java.util.ArrayList;
@@ -20,7 +22,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** Turns the rows of an exported CSV that is loaded again into the messages that failed, with their corrections. */
-public record Corrections(FailedRecordStore records, LogBucket bucket) {
+public record Corrections(FailedRecordStore records, LogBucket bucket, SensitiveLogs sensitive) {
 
     /** Returns as many messages, in the same order, and no two with the same id. Other messages are unchanged. */
     public List<Message> apply(PipelineFailureScope scope, List<Message> messages) {
@@ -60,8 +62,16 @@ public record Corrections(FailedRecordStore records, LogBucket bucket) {
     }
 
     private Message fromLog(Message message, ObjectNode row, FailedRecordState state) {
-        return !state.logs().isEmpty() && bucket.read(state.logs().getLast()) instanceof StoredLog.Found found
-                ? new CorrectedRow(found.log()).apply(row)
+        return !state.logs().isEmpty()
+                        && bucket.read(state.logs().getLast()) instanceof StoredLog.Found stored
+                        && sensitive.decrypt(stored) instanceof StoredLog.Found whole
+                ? new CorrectedRow(
+                                whole.log(),
+                                sensitive
+                                        .of(PipelineFailureScope.of(stored.log()))
+                                        .hide(stored.log().originalInput()))
+                        .apply(row)
+                        .withHiddenOf(stored.log())
                 : withoutFailure(message, row);
     }
 
@@ -69,7 +79,7 @@ public record Corrections(FailedRecordStore records, LogBucket bucket) {
     private static Message withoutFailure(Message message, ObjectNode row) {
         if (failureId(row).isEmpty()) {
             ObjectNode record = plain(row);
-            return message.withContent(new Message.Parsed(record, record));
+            return message.withContent(LoggedMessages.runnable(record, record));
         }
         return refused(
                 message,

@@ -50,13 +50,15 @@ public record FailureExporter(FailureScopes scopes, FailureFinder finder, LogBuc
                 new Download(
                         "application/x-ndjson",
                         out -> finder.scanAll(
-                                query, limit, part -> read(part).forEach(read -> writeLine(out, line(read)))));
+                                query, limit, part -> read(query, part).forEach(read -> writeLine(out, line(read)))));
             case CSV -> new Download("text/csv; charset=utf-8", out -> csv(query, limit, out));
         };
     }
 
-    private Stream<LoadedFailure> read(List<IndexedFailure> part) {
-        return LogBucket.inParallel(part, failure -> new LoadedFailure(failure, bucket.read(failure.log())));
+    private Stream<LoadedFailure> read(FailureQuery query, List<IndexedFailure> part) {
+        return LogBucket.inParallel(
+                part,
+                failure -> new LoadedFailure(failure, bucket.read(failure.log()).hiding(query.sensitive())));
     }
 
     private static ObjectNode line(LoadedFailure read) {
@@ -92,7 +94,7 @@ public record FailureExporter(FailureScopes scopes, FailureFinder finder, LogBuc
             finder.scanAll(
                     query,
                     limit,
-                    part -> read(finder.oneForEachRecord(query, part))
+                    part -> read(query, finder.oneForEachRecord(query, part))
                             .map(FailureExporter::row)
                             .forEach(row -> {
                                 row.fieldNames().forEachRemaining(columns::add);

@@ -3,6 +3,7 @@ package dev.sluice.runtime.failure.index;
 import dev.sluice.domain.engine.Stage;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.runtime.failure.log.ShortIds;
 import java.util.Arrays;
@@ -32,6 +33,13 @@ public record CauseKey(
         String type = Values.truncate(log.error().type(), LONGEST_TITLE);
         String id = ShortIds.of(Json.text(Arrays.asList(stage, step, type, field, title)));
         return new CauseKey(id, stage, step, type, field, title);
+    }
+
+    /** The cause as people are shown it. A title that was guessed from a message may still hold a value. */
+    public CauseKey hiding(SensitiveFields sensitive) {
+        return stage != null || sensitive.isEmpty()
+                ? this
+                : new CauseKey(id, null, step, errorType, field, FailureLog.HIDDEN_ERROR);
     }
 
     /** Sluice's own logs state their cause. For others it must be guessed from the message. */

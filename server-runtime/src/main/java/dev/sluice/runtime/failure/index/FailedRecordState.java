@@ -8,6 +8,7 @@ import dev.sluice.runtime.failure.log.PipelineFailureScope;
 import dev.sluice.runtime.work.DeliveryHistory;
 import dev.sluice.runtime.work.Message;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +57,7 @@ public record FailedRecordState(
                 new Message.Resolved(message.content().original(), passed == null ? Verdict.FAILED : passed));
     }
 
-    public List<LogSummary> summaries() {
+    public List<LogSummary> summaries(Function<LogRef, String> message) {
         List<String> attempts = logs.stream().map(LogRef::attemptId).distinct().toList();
         return logs.stream()
                 .map(log -> new LogSummary(
@@ -65,7 +66,7 @@ public record FailedRecordState(
                         attempts.indexOf(log.attemptId()) + 1,
                         LogKeys.activity(log.key()),
                         log.step(),
-                        log.message(),
+                        message.apply(log),
                         log.pipelineVersion()))
                 .toList();
     }

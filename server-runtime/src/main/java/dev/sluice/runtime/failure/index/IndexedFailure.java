@@ -3,6 +3,7 @@ package dev.sluice.runtime.failure.index;
 import dev.sluice.domain.api.FailureApi.Failure;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.failure.FailureStatus;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.runtime.failure.log.LocatedLog;
 import dev.sluice.runtime.failure.log.LogRef;
 import java.time.Instant;
@@ -95,6 +96,29 @@ public record IndexedFailure(
 
     IndexedFailure with(FailureStatus status, Instant now) {
         return status == status() ? this : with(new StatusEntry(status, now, standing.note()));
+    }
+
+    /** The failure as people are shown it and as searches see it. It may have been indexed before a field was sensitive. */
+    public IndexedFailure hiding(SensitiveFields sensitive) {
+        if (sensitive.isEmpty()) {
+            return this;
+        }
+        CauseKey shown = cause.hiding(sensitive);
+        String message = sensitive.message(log.message(), shown.title(), cause.field(), value);
+        return new IndexedFailure(
+                id,
+                standing,
+                log.withMessage(message),
+                shown,
+                sensitive.mayShowValueOf(cause.field()) ? value : null,
+                origin,
+                attempts,
+                haystack == null
+                        ? null
+                        : new SearchableText(
+                                message.equals(log.message()) ? haystack.error() : cause.errorType() + "\n" + message,
+                                sensitive.hide(haystack.original()),
+                                haystack.current() == null ? null : sensitive.hide(haystack.current())));
     }
 
     public Failure view() {

@@ -8,6 +8,7 @@ import dev.sluice.runtime.failure.log.LocatedLog;
 import dev.sluice.runtime.failure.log.LogBucket;
 import dev.sluice.runtime.failure.log.LogRef;
 import dev.sluice.runtime.failure.log.PipelineFailureScope;
+import dev.sluice.runtime.failure.log.SensitiveLogs;
 import dev.sluice.runtime.failure.log.StoredLog;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,7 +25,7 @@ import java.util.stream.Collectors;
  * Makes the index match the bucket while both stay in use: removes what the bucket has lost, adds what the index lacks,
  * and recomputes the totals. All its state between calls is in the cursor.
  */
-public record Reindexer(FailureIndex index, LogBucket bucket) {
+public record Reindexer(FailureIndex index, LogBucket bucket, SensitiveLogs sensitive) {
     private static final String CHECK = "check:";
     private static final String READ = "read:";
     private static final String COUNT = "count:";
@@ -75,7 +76,7 @@ public record Reindexer(FailureIndex index, LogBucket bucket) {
         List<LocatedLog> pending = new ArrayList<>();
         long added = 0;
         long bytes = 0;
-        for (Iterator<StoredLog> logs = LogBucket.inParallel(objects, object -> bucket.read(object))
+        for (Iterator<StoredLog> logs = LogBucket.inParallel(objects, object -> sensitive.hide(bucket.read(object)))
                         .iterator();
                 logs.hasNext(); ) {
             switch (logs.next()) {

@@ -19,7 +19,8 @@ public record LocatedLog(LogRef ref, FailureLog log) {
                         log.originalInput(),
                         log.currentInput(),
                         log.error(),
-                        log.context()));
+                        log.context(),
+                        log.encrypted()));
     }
 
     /**

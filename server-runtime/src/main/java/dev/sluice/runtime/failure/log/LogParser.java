@@ -70,7 +70,8 @@ public final class LogParser {
                 original,
                 json.path("currentInput"),
                 error(json.path("error")),
-                context(json));
+                context(json),
+                json.path("encrypted").textValue());
         return new StoredLog.Found(new LocatedLog(LogRef.of(key, log, bytes.length), log), json);
     }
 

@@ -69,6 +69,10 @@ public record LogRef(
         return LogKeys.activity(key).startsWith("EventWorkflow-");
     }
 
+    public LogRef withMessage(String other) {
+        return new LogRef(key, at, attemptId, place, step, other, pipelineVersion, bytes);
+    }
+
     LogRef movedTo(String newKey, Instant newAt) {
         return new LogRef(newKey, newAt, attemptId, place, step, message, pipelineVersion, bytes);
     }

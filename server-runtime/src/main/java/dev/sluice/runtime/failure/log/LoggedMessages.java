@@ -8,6 +8,7 @@ import dev.sluice.domain.format.FileLayout;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.FileRow;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.record.HiddenValues;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.runtime.work.Message;
@@ -28,18 +29,37 @@ public final class LoggedMessages {
         Metadata metadata = context == null
                 ? Metadata.ofEvent(PipelineFailureScope.of(log).ids(), log.messageId(), log.timestamp())
                 : context.metadata();
-        return new Message(metadata, content(log), context == null ? null : context.source(), List.of(), null);
+        return new Message(
+                metadata, content(log), context == null ? null : context.source(), List.of(), null, List.of());
     }
 
-    /** The message with a person's record in place of its own. Its logs still show what arrived. */
+    /** The message with a person's record in place of its own. Its logs still show what arrived, and a value that is still hidden keeps that. */
     public static Message withRecord(Message message, ObjectNode record) {
         FailureLog.Source source = message.source();
+        JsonNode original = message.content().original();
         ObjectNode whole = source == null ? record : source.layout().withParentFields(record);
-        return message.withContent(new Message.Parsed(message.content().original(), whole));
+        return message.withContent(runnable(original, (ObjectNode) HiddenValues.restore(whole, original)));
+    }
+
+    /** The record as it is to run. It fails if the mark of a hidden value is left in it, which no target must get. */
+    public static Message.Content runnable(JsonNode original, ObjectNode record) {
+        return HiddenValues.keysIn(record).stream()
+                .findFirst()
+                .<Message.Content>map(key -> new Message.Unreadable(
+                        original,
+                        Problem.of(
+                                        Problem.Type.MISSING_VALUE,
+                                        key + " holds the mark of a hidden value that is not known",
+                                        "Leave the mark unchanged and in its place, or write the whole value there.")
+                                .withField(key.toString())))
+                .orElseGet(() -> new Message.Parsed(original, record));
     }
 
     /** The message with a person's corrected text, read as its file was read. */
     public static Message withText(Message message, String text) {
+        if (text.strip().equals(HiddenValues.MARK)) {
+            return message;
+        }
         FailureLog.Source source = message.source();
         FileRow row = source == null ? AS_JSON.reread(text, 1) : source.layout().reread(text, source.line());
         return switch (row) {
@@ -53,7 +73,7 @@ public final class LoggedMessages {
         JsonNode original = log.originalInput();
         if (original instanceof ObjectNode record) {
             return Json.depth(record) <= Json.MAX_RECORD_DEPTH
-                    ? new Message.Parsed(original, record)
+                    ? runnable(original, record)
                     : new Message.Unreadable(
                             original, Problem.of(Problem.Type.UNREADABLE_ROW, "The record is nested too deeply", EDIT));
         }

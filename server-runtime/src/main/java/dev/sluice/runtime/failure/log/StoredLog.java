@@ -2,9 +2,21 @@ package dev.sluice.runtime.failure.log;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.failure.FailureLog;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
 
 /** The result of reading a key of the failure bucket. */
 public sealed interface StoredLog {
+    /** The log as people are shown it. What else another system wrote is left out if it may be sensitive. */
+    default StoredLog hiding(SensitiveFields sensitive) {
+        if (this instanceof Found found && (!sensitive.isEmpty() || found.log().encrypted() != null)) {
+            FailureLog log = found.log().hiding(sensitive);
+            LogRef ref = found.located().ref();
+            return new Found(new LocatedLog(LogRef.of(ref.key(), log, ref.bytes()), log), (ObjectNode) Json.tree(log));
+        }
+        return this;
+    }
+
     /** {@code json} is the object as it was written, with only what another system left out filled in. */
     record Found(LocatedLog located, ObjectNode json) implements StoredLog {
         public FailureLog log() {

@@ -5,6 +5,7 @@ import dev.sluice.domain.api.FailureApi.Causes;
 import dev.sluice.domain.api.FailureApi.ValueCount;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.runtime.failure.index.CauseKey;
 import dev.sluice.runtime.failure.index.CauseTotals;
 import dev.sluice.runtime.failure.index.FailureIndex;
@@ -41,9 +42,7 @@ public record CauseReport(FailureIndex index, FailureFinder finder) {
                 index.totals().largest(query.scope(), statuses, selection.cause(), selection.step(), MOST_CAUSES + 1);
         if (query.isAnsweredByTotals()) {
             return report(
-                    selection,
-                    known.stream().map(totals -> slice(query, totals)).toList(),
-                    known.size() <= MOST_CAUSES);
+                    query, known.stream().map(totals -> slice(query, totals)).toList(), known.size() <= MOST_CAUSES);
         }
         Map<String, CauseTotals> scanned = new HashMap<>();
         String after = null;
@@ -68,7 +67,7 @@ public record CauseReport(FailureIndex index, FailureFinder finder) {
                         totals.hours(statuses),
                         totals.values(statuses)))
                 .toList();
-        return report(selection, slices, after == null && slices.size() <= MOST_CAUSES);
+        return report(query, slices, after == null && slices.size() <= MOST_CAUSES);
     }
 
     /** Whole hours come from the totals. Only an hour that the selection cuts through is counted in the index. */
@@ -103,7 +102,7 @@ public record CauseReport(FailureIndex index, FailureFinder finder) {
     /**
      * Builds the report. Its trend covers the selection's times, or else its failures up to now, and at least a day.
      */
-    private static Causes report(Selection selection, List<Slice> slices, boolean complete) {
+    private static Causes report(FailureQuery query, List<Slice> slices, boolean complete) {
         List<Slice> shown = slices.stream()
                 .filter(slice -> slice.count() > 0)
                 .sorted(Comparator.comparingLong(Slice::count)
@@ -112,7 +111,7 @@ public record CauseReport(FailureIndex index, FailureFinder finder) {
                 .limit(MOST_CAUSES)
                 .toList();
         Instant now = Instant.now();
-        Instant to = selection.to();
+        Instant to = query.selection().to();
         long end = CauseTotals.hour(to == null || to.isAfter(now) || to.isBefore(Instant.EPOCH) ? now : to);
         var span = shown.stream()
                 .flatMap(slice -> slice.hours().keySet().stream())
@@ -122,18 +121,20 @@ public record CauseReport(FailureIndex index, FailureFinder finder) {
         long width = Math.ceilDiv(last - Math.min(last, span.getMin()) + 1, BARS);
         long start = last + 1 - width * BARS;
         return new Causes(
-                shown.stream().map(slice -> cause(slice, start, width)).toList(),
+                shown.stream()
+                        .map(slice -> cause(slice, start, width, query.sensitive()))
+                        .toList(),
                 shown.stream().mapToLong(Slice::count).sum(),
                 complete,
                 Instant.ofEpochSecond(start * CauseTotals.HOUR),
                 width * CauseTotals.HOUR);
     }
 
-    private static Cause cause(Slice slice, long start, long width) {
+    private static Cause cause(Slice slice, long start, long width, SensitiveFields sensitive) {
         long[] bars = new long[BARS];
         slice.hours().forEach((hour, count) -> bars[(int) ((hour - start) / width)] += count);
         CauseTotals.Stored stored = slice.cause();
-        CauseKey key = stored.cause();
+        CauseKey key = stored.cause().hiding(sensitive);
         return new Cause(
                 key.id(),
                 key.title(),
@@ -145,7 +146,7 @@ public record CauseReport(FailureIndex index, FailureFinder finder) {
                 stored.firstSeen(),
                 stored.lastSeen(),
                 LongStream.of(bars).boxed().toList(),
-                slice.values(),
+                sensitive.mayShowValueOf(key.field()) ? slice.values() : List.of(),
                 stored.cameBackAt());
     }
 

@@ -15,6 +15,7 @@ import dev.sluice.runtime.failure.index.SearchableText;
 import dev.sluice.runtime.failure.index.TotalsStore;
 import dev.sluice.runtime.failure.log.LogBucket;
 import dev.sluice.runtime.failure.log.PipelineFailureScope;
+import dev.sluice.runtime.failure.log.SensitiveLogs;
 import dev.sluice.runtime.failure.log.StoredLog;
 import java.time.Duration;
 import java.util.Comparator;
@@ -34,7 +35,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Scans selections, newest first. A failure that is added after a scan has begun is never part of it. */
-public record FailureFinder(FailureIndex index, LogBucket bucket) {
+public record FailureFinder(FailureIndex index, LogBucket bucket, SensitiveLogs sensitive) {
     private static final Duration TIME_BUDGET = Duration.ofMillis(500);
     private static final int CHUNK = 250;
     private static final int MOST_IDS = 10_000;
@@ -66,7 +67,7 @@ public record FailureFinder(FailureIndex index, LogBucket bucket) {
                 ids = within(ids, ofMessage);
             }
         }
-        return new FailureQuery(selection, range(scope, selection), ids, search);
+        return new FailureQuery(selection, range(scope, selection), ids, search, sensitive.of(scope));
     }
 
     /** Passes on up to {@code limit} matches, a part at a time, for about half a second. */
@@ -78,7 +79,7 @@ public record FailureFinder(FailureIndex index, LogBucket bucket) {
         while (true) {
             // One more than is wanted shows whether this page is the last.
             int chunk = query.search() == null && wanted < CHUNK ? (int) wanted + 1 : CHUNK;
-            List<IndexedFailure> examinedNow = next(query, position.before(), chunk);
+            List<IndexedFailure> examinedNow = query.hide(next(query, position.before(), chunk));
             List<IndexedFailure> found = matching(query, examinedNow);
             boolean last = examinedNow.size() < chunk;
             if (found.size() > wanted) {
@@ -121,7 +122,7 @@ public record FailureFinder(FailureIndex index, LogBucket bucket) {
                 .flatMap(state -> state.failureIds().stream())
                 .toList();
         Map<String, String> newest = new HashMap<>();
-        matching(query, index.failures().byIds(query.scope(), siblingIds))
+        matching(query, query.hide(index.failures().byIds(query.scope(), siblingIds)))
                 .forEach(failure ->
                         newest.merge(failure.messageId(), failure.order(), (a, b) -> a.compareTo(b) > 0 ? a : b));
         return part.stream()
@@ -154,7 +155,8 @@ public record FailureFinder(FailureIndex index, LogBucket bucket) {
         Set<String> foundInBucket = LogBucket.inParallel(
                         large,
                         failure -> Optional.of(failure.id())
-                                .filter(_ -> bucket.read(failure.log()) instanceof StoredLog.Found found
+                                .filter(_ -> bucket.read(failure.log()).hiding(query.sensitive())
+                                                instanceof StoredLog.Found found
                                         && search.matches(SearchableText.of(found.log()))))
                 .flatMap(Optional::stream)
                 .collect(Collectors.toSet());

@@ -1,10 +1,12 @@
 package dev.sluice.runtime.failure.query;
 
 import dev.sluice.domain.failure.Selection;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.runtime.failure.index.FailureStore;
 import dev.sluice.runtime.failure.index.IndexedFailure;
 import dev.sluice.runtime.failure.log.PipelineFailureScope;
 import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -14,15 +16,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ids the only failures that can match, if they are known
  * @param search null if there is none, or if the search text is a message id
+ * @param sensitive what is hidden in each failure before it is matched or passed on
  */
 public record FailureQuery(
         Selection selection,
         FailureStore.Range range,
         @Nullable Set<String> ids,
-        @Nullable FailureSearch search) {
+        @Nullable FailureSearch search,
+        SensitiveFields sensitive) {
 
     public PipelineFailureScope scope() {
         return range.scope();
+    }
+
+    List<IndexedFailure> hide(List<IndexedFailure> failures) {
+        return failures.stream().map(failure -> failure.hiding(sensitive)).toList();
     }
 
     /** Checks every condition except the search. */

@@ -8,6 +8,7 @@ import dev.sluice.domain.api.FailureApi.Tree;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.model.name.PipelineIds;
 import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
@@ -56,6 +57,11 @@ public record FailureScopes(Tenants tenants, Pipelines pipelines, TotalsStore to
         return pipelines
                 .byId(scope.ids().pipelineId())
                 .filter(live -> live.ids().equals(scope.ids()));
+    }
+
+    /** What the pipeline's current version holds sensitive. */
+    public SensitiveFields sensitive(PipelineFailureScope scope) {
+        return pipeline(scope).map(live -> live.pipeline().sensitive()).orElse(SensitiveFields.NONE);
     }
 
     public String address(PipelineFailureScope scope) {

@@ -13,6 +13,7 @@ import dev.sluice.runtime.failure.index.IndexedFailure;
 import dev.sluice.runtime.failure.index.TotalsStore;
 import dev.sluice.runtime.failure.log.LogBucket;
 import dev.sluice.runtime.failure.log.PipelineFailureScope;
+import dev.sluice.runtime.failure.log.SensitiveLogs;
 import dev.sluice.runtime.failure.log.StoredLog;
 import java.time.Instant;
 import java.util.Comparator;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class FailureSummaries {
     private final FailureIndex index;
     private final LogBucket bucket;
+    private final SensitiveLogs sensitive;
     private Map<String, Causes> known = Map.of();
 
     /** A cause that has open failures. {@code since} is when it was first seen, or else when it {@code cameBack}. */
@@ -43,9 +45,10 @@ public final class FailureSummaries {
 
     private record Causes(long revision, List<OpenCause> open) {}
 
-    public FailureSummaries(FailureIndex index, LogBucket bucket) {
+    public FailureSummaries(FailureIndex index, LogBucket bucket, SensitiveLogs sensitive) {
         this.index = index;
         this.bucket = bucket;
+        this.sensitive = sensitive;
     }
 
     /** The number of open failures, by pipeline id. */
@@ -104,8 +107,8 @@ public final class FailureSummaries {
                 .toList();
     }
 
-    private static OpenCause openCause(PipelineFailureScope scope, CauseTotals totals) {
-        CauseKey cause = totals.cause();
+    private OpenCause openCause(PipelineFailureScope scope, CauseTotals totals) {
+        CauseKey cause = totals.cause().hiding(sensitive.of(scope));
         Instant cameBackAt = totals.stored().cameBackAt();
         Instant since = Objects.requireNonNullElse(cameBackAt, totals.stored().firstSeen());
         return new OpenCause(
@@ -121,8 +124,11 @@ public final class FailureSummaries {
     private Optional<FailedMessage> failed(PipelineFailureScope scope, FailedRecordState state) {
         return index.failures().byIds(scope, state.failureIds()).stream()
                 .max(Comparator.comparing(IndexedFailure::isActive).thenComparing(IndexedFailure::order))
-                .map(failure ->
-                        new FailedMessage(scope.ids().pipelineId(), failure.view(), state.passed(), workflow(failure)));
+                .map(failure -> new FailedMessage(
+                        scope.ids().pipelineId(),
+                        failure.hiding(sensitive.of(scope)).view(),
+                        state.passed(),
+                        workflow(failure)));
     }
 
     private @Nullable String workflow(IndexedFailure failure) {

@@ -5,6 +5,7 @@ import dev.sluice.domain.api.ReplayApi.JobStatus;
 import dev.sluice.domain.api.ReplayApi.RecordOutcome;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.model.name.PipelineIds;
+import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
@@ -128,7 +129,9 @@ record ReplayActivities(
 
     private void send(ReplayJob job, LivePipeline pipeline, List<Selected> claimed) {
         Repair repair = Repair.of(
-                job.plan().selection(), job.plan().repair(), job.plan().edit());
+                job.plan().selection(),
+                job.plan().repair(),
+                job.plan().edit(failures.sensitive().vault()));
         List<Loaded> loaded = failures.load(claimed).toList();
         List<Message> messages = loaded.stream()
                 .flatMap(one ->
@@ -144,14 +147,19 @@ record ReplayActivities(
                 result,
                 policy,
                 count -> failures.settle(attempt, claimed, result.exceptions(), session -> {
-                    release(session, job, claimed, loaded, result);
+                    release(session, job, pipeline.pipeline(), claimed, loaded, result);
                     count.run();
                 }));
     }
 
     /** Every replayed record has a history, so the exceptions are the results of all that were ready, in their order. */
     private void release(
-            ClientSession session, ReplayJob job, List<Selected> claimed, List<Loaded> loaded, BatchResult batch) {
+            ClientSession session,
+            ReplayJob job,
+            Pipeline pipeline,
+            List<Selected> claimed,
+            List<Loaded> loaded,
+            BatchResult batch) {
         Iterator<MessageResult> sent = batch.exceptions().iterator();
         List<Result> results = new ArrayList<>();
         List<Selected> postponed = new ArrayList<>();
@@ -164,13 +172,19 @@ record ReplayActivities(
                 if (result.outage().isPresent()) {
                     postponed.add(ready.record());
                 } else {
-                    results.add(result(ready.record(), result));
+                    results.add(result(ready.record(), result, pipeline));
                 }
             }
         }
         ReplayJob released = jobs.update(session, job.id(), changed -> {
             requireClaimed(changed, claimed);
-            changed.finishBatch(results, batch.outage().map(Problem::message).orElse(null), outageTimeout);
+            changed.finishBatch(
+                    results,
+                    batch.outage()
+                            .map(pipeline.sensitive()::hide)
+                            .map(Problem::message)
+                            .orElse(null),
+                    outageTimeout);
         });
         records.finish(session, released, results);
         records.moveToBack(session, released, postponed);
@@ -182,7 +196,7 @@ record ReplayActivities(
         }
     }
 
-    private static Result result(Selected record, MessageResult result) {
+    private static Result result(Selected record, MessageResult result, Pipeline pipeline) {
         return switch (result.verdict()) {
             case DELIVERED -> new Result(record, RecordOutcome.DELIVERED, null);
             case FILTERED -> new Result(record, RecordOutcome.FILTERED, null);
@@ -190,7 +204,10 @@ record ReplayActivities(
                 new Result(
                         record,
                         RecordOutcome.FAILED,
-                        result.failures().getFirst().problem().message());
+                        result.message()
+                                .sensitive(pipeline)
+                                .hide(result.failures().getFirst().problem())
+                                .message());
         };
     }
 }

@@ -11,14 +11,18 @@ import dev.sluice.domain.api.ReplayApi.JobStatus;
 import dev.sluice.domain.api.ReplayApi.RecordOutcome;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.failure.Selection;
+import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.runtime.failure.ReplayableRecords.Selected;
+import dev.sluice.runtime.platform.secret.Vault;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +52,12 @@ final class ReplayJob {
     private @Nullable String reason;
     private @Nullable Instant endedAt;
 
-    /** What a person asked for. It never changes. */
+    /**
+     * What a person asked for. It never changes.
+     *
+     * @param encryptedEdit takes the place of {@code edit}, which only jobs of earlier releases have
+     * @param sensitive the paths of the fields that were sensitive at the start, and that no reason quotes
+     */
     record Plan(
             String id,
             String pipelineId,
@@ -57,7 +66,14 @@ final class ReplayJob {
             @Nullable ArrayNode repair,
             @Nullable Edit edit,
             Instant createdAt,
-            @Nullable String startedBy) {}
+            @Nullable String startedBy,
+            @Nullable String encryptedEdit,
+            @Nullable Set<List<String>> sensitive) {
+        @Nullable
+        Edit edit(Vault vault) {
+            return encryptedEdit == null ? edit : Json.read(vault.decrypt(encryptedEdit), Edit.class);
+        }
+    }
 
     @JsonCreator
     private ReplayJob(@JsonProperty("plan") Plan plan) {
@@ -95,6 +111,11 @@ final class ReplayJob {
 
     int pipelineVersion() {
         return pipelineVersion;
+    }
+
+    @Nullable
+    Instant endedAt() {
+        return endedAt;
     }
 
     /** Where the selection of records continues. */
@@ -230,7 +251,7 @@ final class ReplayJob {
         }
     }
 
-    ReplayApi.Job view() {
+    ReplayApi.Job view(UnaryOperator<String> shownReason) {
         return new ReplayApi.Job(
                 plan.id(),
                 plan.pipeline(),
@@ -240,7 +261,7 @@ final class ReplayJob {
                 count(RecordOutcome.FILTERED),
                 count(RecordOutcome.FAILED),
                 count(RecordOutcome.SKIPPED),
-                reason,
+                reason == null ? null : shownReason.apply(reason),
                 pipelineVersion,
                 ratePerSecond,
                 plan.selection(),

@@ -143,7 +143,7 @@ final class ReplayJobStore {
                 .append("pipelineId", job.plan().pipelineId())
                 .append(STARTED_BY, job.plan().startedBy())
                 .append(ORDER, order(job))
-                .append("endedAt", job.view().endedAt())
+                .append("endedAt", job.endedAt())
                 .append("json", Json.text(job));
         return job.status().isActive() ? document.append(MOVING, true) : document;
     }

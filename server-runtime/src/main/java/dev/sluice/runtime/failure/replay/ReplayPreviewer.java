@@ -12,6 +12,7 @@ import dev.sluice.domain.engine.Stage;
 import dev.sluice.domain.engine.Verdict;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.failure.ReplayableRecords;
@@ -52,19 +53,20 @@ record ReplayPreviewer(ReplayableRecords records) {
     }
 
     private static Preview preview(LivePipeline pipeline, String failureId, Message message) {
-        JsonNode before = message.content().original();
+        SensitiveFields sensitive = message.sensitive(pipeline.pipeline());
+        JsonNode before = sensitive.hide(message.content().original());
         DryRun run = dryRun(pipeline.pipeline(), message);
         if (run.verdict() == Verdict.FAILED) {
             Outcome.Failed failed = run.failures().getFirst();
-            Problem problem = failed.problem();
+            Problem problem = sensitive.hide(failed.problem());
             String step =
                     Objects.requireNonNullElse(failed.nodeId(), failed.stage().code());
-            var example = new Example(failureId, before, failed.current(), problem.message());
+            var example = new Example(failureId, before, sensitive.hide(failed.current()), problem.message());
             return failed(pipeline, new Remaining(problem.cause(), step, problem.field(), 1, List.of(example)));
         }
         List<Example> passing = run.deliveries().stream()
                 .limit(1)
-                .map(first -> new Example(failureId, before, first.data(), null))
+                .map(first -> new Example(failureId, before, sensitive.hide(first.data()), null))
                 .toList();
         return new Preview(
                 pipeline.version(), passing.size(), passing.isEmpty() ? 1 : 0, 0, passing, List.of(), UNKNOWN);

@@ -18,6 +18,8 @@ import dev.sluice.runtime.failure.ReplayableRecords.Selected;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.bson.Document;
 import org.bson.conversions.Bson;
@@ -98,7 +100,7 @@ final class ReplayRecordStore {
                         .toList());
     }
 
-    Records page(String job, List<RecordOutcome> outcomes, long after, int limit) {
+    Records page(String job, UnaryOperator<String> shownReason, List<RecordOutcome> outcomes, long after, int limit) {
         List<Document> found = find(job, outcomes, after, limit + 1).into(new ArrayList<>());
         return new Records(
                 found.stream()
@@ -107,7 +109,9 @@ final class ReplayRecordStore {
                                 stored.getString("failureId"),
                                 stored.getString("messageId"),
                                 RecordOutcome.valueOf(stored.getString(OUTCOME).toUpperCase(Locale.ROOT)),
-                                stored.getString("reason")))
+                                Optional.ofNullable(stored.getString("reason"))
+                                        .map(shownReason)
+                                        .orElse(null)))
                         .toList(),
                 found.size() > limit ? found.get(limit - 1).getLong(POSITION).toString() : null);
     }

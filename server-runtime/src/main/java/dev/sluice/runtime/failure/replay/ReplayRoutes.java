@@ -13,6 +13,7 @@ import dev.sluice.domain.api.ReplayApi.Records;
 import dev.sluice.domain.api.ReplayApi.RecordsRequest;
 import dev.sluice.domain.api.ReplayApi.Resume;
 import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.Digests;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
@@ -24,7 +25,9 @@ import dev.sluice.runtime.work.WorkflowLauncher;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 
 /** Starts, steers and shows replay jobs. None of it waits for Temporal. */
 record ReplayRoutes(
@@ -39,13 +42,10 @@ record ReplayRoutes(
     void addTo(Routes routes) {
         routes.serve(ReplayApi.START, this::start);
         routes.serve(ReplayApi.JOBS, this::list);
-        routes.serve(ReplayApi.JOB, job -> jobs.require(job.id()).view());
-        routes.serve(
-                ReplayApi.PAUSE, job -> jobs.update(job.id(), ReplayJob::pause).view());
+        routes.serve(ReplayApi.JOB, job -> view(jobs.require(job.id())));
+        routes.serve(ReplayApi.PAUSE, job -> view(jobs.update(job.id(), ReplayJob::pause)));
         routes.serve(ReplayApi.RESUME, this::resume);
-        routes.serve(
-                ReplayApi.CANCEL,
-                job -> jobs.update(job.id(), ReplayJob::cancel).view());
+        routes.serve(ReplayApi.CANCEL, job -> view(jobs.update(job.id(), ReplayJob::cancel)));
         routes.serve(ReplayApi.RECORDS, this::listRecords);
         routes.resolveSubject(job -> subject(job.id()), ReplayApi.JOB, ReplayApi.PAUSE, ReplayApi.CANCEL);
         routes.resolveSubject(job -> subject(job.id()), ReplayApi.RESUME);
@@ -80,16 +80,32 @@ record ReplayRoutes(
                 pipeline.ref(),
                 request.selection(),
                 request.repair() instanceof ArrayNode steps ? steps : null,
-                request.edit(),
+                null,
                 Instant.now(),
-                user);
+                user,
+                request.edit() == null ? null : failures.sensitive().vault().encrypt(Json.text(request.edit())),
+                pipeline.pipeline().sensitive().paths());
         ReplayJob job = jobs.add(ReplayJob.of(plan, pipeline.version(), request.ratePerSecond()));
         if (job.status() == JobStatus.SELECTING) {
             // The selection is frozen by its first part, so that part is taken before the caller hears back.
             selector.selectMore(job, pipeline.ids());
         }
         launcher.wake();
-        return jobs.require(job.id()).view();
+        return view(jobs.require(job.id()));
+    }
+
+    private Job view(ReplayJob job) {
+        return job.view(shownReason(job));
+    }
+
+    /** The reasons that a job has stored may quote a field that has become sensitive since it started. */
+    private UnaryOperator<String> shownReason(ReplayJob job) {
+        Set<List<String>> then = Objects.requireNonNullElse(job.plan().sensitive(), Set.of());
+        boolean safe = pipelines
+                .byId(job.plan().pipelineId())
+                .map(live -> then.containsAll(live.pipeline().sensitive().paths()))
+                .orElse(true);
+        return reason -> safe ? reason : "The reason is hidden, because it may quote a sensitive value.";
     }
 
     private Job resume(Resume request) {
@@ -100,7 +116,7 @@ record ReplayRoutes(
                 pipelines.require(jobs.require(request.id()).plan().pipeline()).version();
         ReplayJob job = jobs.update(request.id(), paused -> paused.resume(version, request.ratePerSecond()));
         launcher.wake();
-        return job.view();
+        return view(job);
     }
 
     private Jobs list(JobsRequest request) {
@@ -113,7 +129,7 @@ record ReplayRoutes(
                 request.after(),
                 limit + 1);
         return new Jobs(
-                found.stream().limit(limit).map(ReplayJob::view).toList(),
+                found.stream().limit(limit).map(this::view).toList(),
                 found.size() > limit ? ReplayJobStore.order(found.get(limit - 1)) : null);
     }
 
@@ -122,8 +138,10 @@ record ReplayRoutes(
         if (after != null && !after.matches("-?[0-9]{1,18}")) {
             throw FailureApi.invalidCursor();
         }
+        ReplayJob job = jobs.require(request.id());
         return records.page(
-                jobs.require(request.id()).id(),
+                job.id(),
+                shownReason(job),
                 request.outcome() == null ? List.of(RecordOutcome.values()) : List.of(request.outcome()),
                 after == null ? Long.MIN_VALUE : Long.parseLong(after),
                 FailureApi.pageSize(request.limit()));

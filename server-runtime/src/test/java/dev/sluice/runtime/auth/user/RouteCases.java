@@ -120,6 +120,7 @@ final class RouteCases {
         ended(ReplayApi.CANCEL, () -> new ReplayApi.OfJob(job));
         ended(ReplayApi.RESUME, () -> new ReplayApi.Resume(job, null));
         add(ReplayApi.START, UPLOADER, NAMED, () -> new ReplayApi.NewReplay(nothing, null, null, null, null));
+        add(FailureApi.REVEAL, ADMIN, NAMED, () -> new FailureApi.OfFailure(failure.id(), null));
         add(FailureApi.ARCHIVE, ANALYST, NAMED, () -> new FailureApi.StatusChange(nothing, null, null));
         add(FailureApi.RESTORE, ANALYST, NAMED, () -> new FailureApi.StatusChange(nothing, null, null));
     }

@@ -40,9 +40,10 @@ class CorrectedRowTest {
                 json(original),
                 json(original),
                 new FailureLog.ErrorInfo("", "", "", ""),
+                null,
                 null);
 
-        Message message = new CorrectedRow(log).apply((ObjectNode) json(row));
+        Message message = new CorrectedRow(log, log.originalInput()).apply((ObjectNode) json(row));
 
         assertThat(((Message.Parsed) message.content()).record().toString()).isEqualTo(expected);
         assertThat(message.content().original()).isEqualTo(json(original));

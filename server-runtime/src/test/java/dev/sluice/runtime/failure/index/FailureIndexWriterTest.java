@@ -100,7 +100,7 @@ class FailureIndexWriterTest extends IsolatedFailureIndex {
         for (String collection : List.of("failures", "failure_dossiers", "failure_causes", "failure_pipelines")) {
             mongo.database().getCollection(collection).deleteMany(new Document());
         }
-        var reindexer = new Reindexer(index, bucket);
+        var reindexer = new Reindexer(index, bucket, SENSITIVE);
         String after = null;
         do {
             after = reindexer.next(new FailureApi.Reindex(after)).next();

@@ -21,7 +21,16 @@ class ReplayJobTest {
 
     private final ReplayJob job = ReplayJob.of(
             new ReplayJob.Plan(
-                    "job", "id", PipelineRef.parse("a/b/c"), Selection.of("a/b/c"), null, null, Instant.EPOCH, null),
+                    "job",
+                    "id",
+                    PipelineRef.parse("a/b/c"),
+                    Selection.of("a/b/c"),
+                    null,
+                    null,
+                    Instant.EPOCH,
+                    null,
+                    null,
+                    null),
             1,
             null);
 
@@ -62,7 +71,7 @@ class ReplayJobTest {
         assertThat(job.batchSize()).isEqualTo(ReplayJob.BATCH);
 
         job.finishBatch(List.of(), "webhook answered 503", LONG);
-        assertThat(job.view())
+        assertThat(job.view(reason -> reason))
                 .extracting(ReplayApi.Job::status, ReplayApi.Job::reason)
                 .containsExactly(JobStatus.RUNNING, "Waiting for a target: webhook answered 503.");
 

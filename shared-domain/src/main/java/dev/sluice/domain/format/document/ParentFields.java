@@ -67,6 +67,11 @@ public final class ParentFields {
         return dialect.values().get(CONTEXT) instanceof ObjectNode fields ? fields.deepCopy() : Json.object();
     }
 
+    /** The dialect without those fields. */
+    public static FileOptions removedFrom(FileOptions dialect) {
+        return dialect.filtered(name -> !name.equals(CONTEXT));
+    }
+
     /** The rows, each with the fields that it lacks and that its parents have. */
     RowCursor addTo(DocumentCursor rows) {
         return expected.fields().isEmpty() ? rows : new Pass(rows);

@@ -12,6 +12,10 @@ import java.util.List;
 public record SampleTable(List<String> columns, List<List<String>> rows) {
     public static final SampleTable EMPTY = new SampleTable(List.of(), List.of());
     public static final int ROWS = 5;
+
+    /** The columns of a table in which each row shows how one value of a field is read. */
+    public static final List<String> READINGS = List.of("Column", "In the file", "Read as");
+
     private static final int COLUMNS = 200;
     private static final int CELL_CHARS = 120;
 

@@ -10,6 +10,7 @@ import dev.sluice.domain.model.record.FieldKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the fields that an expression names, as in {@code record.a.b} and {@code record['a']}. */
@@ -19,16 +20,25 @@ final class CelFields {
     private CelFields() {}
 
     static List<FieldKey> readBy(CelAbstractSyntaxTree tree) {
+        return paths(tree)
+                .filter(path -> !path.isEmpty())
+                .map(FieldKey::new)
+                .distinct()
+                .toList();
+    }
+
+    /** Whether it uses the record as a whole, as in {@code record[record.kind]}. */
+    static boolean readsAny(CelAbstractSyntaxTree tree) {
+        return paths(tree).anyMatch(List::isEmpty);
+    }
+
+    private static Stream<List<FieldKey.Part>> paths(CelAbstractSyntaxTree tree) {
         return CelNavigableAst.fromAst(tree)
                 .getRoot()
                 .allNodes()
                 .filter(node -> node.getKind() == Kind.IDENT
                         && node.expr().ident().name().equals(CelEnvironment.RECORD))
-                .map(CelFields::pathFrom)
-                .filter(path -> !path.isEmpty())
-                .map(FieldKey::new)
-                .distinct()
-                .toList();
+                .map(CelFields::pathFrom);
     }
 
     private static List<FieldKey.Part> pathFrom(CelNavigableExpr record) {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Expression {
     private final CelRuntime.@Nullable Program program;
     private final List<FieldKey> fields;
+    private final boolean readsAny;
 
     /** The expression has no value for this record. The message is for people. */
     public static final class EvaluationException extends RuntimeException {
@@ -27,8 +28,9 @@ public final class Expression {
         }
     }
 
-    private Expression(CelRuntime.@Nullable Program program, List<FieldKey> fields) {
+    private Expression(CelRuntime.@Nullable Program program, List<FieldKey> fields, boolean readsAny) {
         this.fields = fields;
+        this.readsAny = readsAny;
         this.program = program;
     }
 
@@ -36,7 +38,9 @@ public final class Expression {
         try {
             CelAbstractSyntaxTree tree = CelEnvironment.CEL.compile(spec.text()).getAst();
             return new Expression(
-                    CelEnvironment.CEL.createProgram(ExactRewriter.rewrite(tree)), CelFields.readBy(tree));
+                    CelEnvironment.CEL.createProgram(ExactRewriter.rewrite(tree)),
+                    CelFields.readBy(tree),
+                    CelFields.readsAny(tree));
         } catch (CelValidationException e) {
             spec.refuse("The expression is wrong: "
                     + e.getErrors().getFirst().getMessage().replace(" (in container '')", "")
@@ -44,12 +48,17 @@ public final class Expression {
         } catch (CelEvaluationException e) {
             spec.refuse("The expression is wrong: " + reason(e) + ".");
         }
-        return new Expression(null, List.of());
+        return new Expression(null, List.of(), false);
     }
 
     /** The fields of the record that the expression names. */
     public List<FieldKey> fields() {
         return fields;
+    }
+
+    /** Whether the expression can also read fields that it does not name. */
+    public boolean readsAny() {
+        return readsAny;
     }
 
     public JsonNode evaluate(JsonNode record, RecordContext context) {

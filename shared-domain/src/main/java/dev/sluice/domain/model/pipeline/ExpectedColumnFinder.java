@@ -41,10 +41,10 @@ final class ExpectedColumnFinder {
     private record Read(
             int id,
             List<FieldKey> keys,
-            Secrecy secrecy,
+            boolean masked,
             @Nullable Field field) {
         Read with(Stream<FieldKey> others) {
-            return new Read(id, others.distinct().toList(), secrecy, field);
+            return new Read(id, others.distinct().toList(), masked, field);
         }
 
         Read keeping(Predicate<FieldKey> kept) {
@@ -72,8 +72,7 @@ final class ExpectedColumnFinder {
         List<Read> graph = readsFrom(pipeline.startNodeId());
         List<Read> reads = new ArrayList<>();
         for (Field field : pipeline.schema().fields()) {
-            var read = new Read(
-                    readCount++, List.of(field.key()), field.sensitive() ? Secrecy.SENSITIVE : Secrecy.NONE, field);
+            var read = new Read(readCount++, List.of(field.key()), false, field);
             reads.add(read);
             if (addedKeys.stream().anyMatch(field.key()::startsWith)) {
                 created.add(read.id());
@@ -91,8 +90,10 @@ final class ExpectedColumnFinder {
     private Column column(Read read) {
         FieldKey key = read.keys().getFirst();
         boolean filled = created.contains(read.id())
-                || (read.secrecy() != Secrecy.MASKED && filledKeys.stream().anyMatch(key::startsWith));
-        return new Column(read.keys(), filled, read.secrecy(), read.field());
+                || (!read.masked() && filledKeys.stream().anyMatch(key::startsWith));
+        Secrecy unmasked =
+                read.keys().stream().anyMatch(pipeline.sensitive()::touches) ? Secrecy.SENSITIVE : Secrecy.NONE;
+        return new Column(read.keys(), filled, read.masked() ? Secrecy.MASKED : unmasked, read.field());
     }
 
     private static Column merged(Column first, Column second) {
@@ -115,16 +116,13 @@ final class ExpectedColumnFinder {
             reads = switch (node) {
                 case Node.Transformation transformation -> before(transformation.step(), later);
                 case Node.Branching(List<Node.Branch> branches) ->
-                    reading(
-                            branches.stream().flatMap(branch -> branch.filter().fields().stream()),
-                            Secrecy.NONE,
-                            later);
+                    reading(branches.stream().flatMap(branch -> branch.filter().fields().stream()), false, later);
                 case Node.End(String targetId) -> {
                     Target target = pipeline.target(targetId);
                     yield reading(
                             target.options().fields().stream()
                                     .filter(key -> !(target.includeMetadata() && key.startsWith(METADATA))),
-                            Secrecy.NONE,
+                            false,
                             later);
                 }
             };
@@ -134,24 +132,21 @@ final class ExpectedColumnFinder {
     }
 
     private List<Read> before(Step step, List<Read> later) {
-        // What a sensitive field is made from is sensitive too.
-        boolean sensitive = step.uses().stream()
-                .flatMap(use -> use.addedKey().stream())
-                .anyMatch(key -> later.stream().anyMatch(read -> read.secrecy() != Secrecy.NONE && read.isWithin(key)));
         List<Read> reads = later;
         for (FieldUse use : step.uses().reversed()) {
             use.addedKey().ifPresent(addedKeys::add);
-            reads = before(use, sensitive ? Secrecy.SENSITIVE : Secrecy.NONE, reads).stream()
+            reads = before(use, reads).stream()
                     .filter(read -> !read.keys().isEmpty())
                     .toList();
         }
         return reads;
     }
 
-    private List<Read> before(FieldUse use, Secrecy secrecy, List<Read> later) {
+    private List<Read> before(FieldUse use, List<Read> later) {
         return switch (use) {
-            case FieldUse.Reads(FieldKey key) -> reading(Stream.of(key), secrecy, later);
-            case FieldUse.Masks(FieldKey key) -> reading(Stream.of(key), Secrecy.MASKED, later);
+            case FieldUse.Reads(FieldKey key) -> reading(Stream.of(key), false, later);
+            case FieldUse.ReadsAny _ -> later;
+            case FieldUse.Masks(FieldKey key) -> reading(Stream.of(key), true, later);
             case FieldUse.Changes(FieldKey key) ->
                 later.stream().map(read -> beforeChange(key, read)).toList();
             case FieldUse.Sets(FieldKey key) -> {
@@ -163,7 +158,7 @@ final class ExpectedColumnFinder {
             }
             case FieldUse.Fills(FieldKey key) -> {
                 filledKeys.add(key);
-                yield reading(Stream.of(key), secrecy, later);
+                yield reading(Stream.of(key), false, later);
             }
             case FieldUse.Types _ -> later;
             case FieldUse.Moves move -> beforeMove(move, later);
@@ -182,7 +177,7 @@ final class ExpectedColumnFinder {
     /** The file's values are not those that the schema sees, and the fields inside the new value are the step's. */
     private static Read beforeChange(FieldKey changed, Read read) {
         return read.isWithin(changed)
-                ? new Read(read.id(), read.keys(), read.secrecy(), null)
+                ? new Read(read.id(), read.keys(), read.masked(), null)
                         .with(read.keys().stream().map(key -> key.startsWith(changed) ? changed : key))
                 : read;
     }
@@ -195,7 +190,7 @@ final class ExpectedColumnFinder {
         later.stream()
                 .filter(read -> !read.isWithin(to) && read.keys().stream().anyMatch(to::startsWith))
                 .forEach(read -> created.add(read.id()));
-        return (readLater ? later : reading(Stream.of(to), Secrecy.NONE, later))
+        return (readLater ? later : reading(Stream.of(to), false, later))
                 .stream()
                         .map(read -> read.with(read.keys().stream().flatMap(key -> {
                             if (key.startsWith(to)) {
@@ -211,9 +206,9 @@ final class ExpectedColumnFinder {
                         .toList();
     }
 
-    private List<Read> reading(Stream<FieldKey> keys, Secrecy secrecy, List<Read> later) {
+    private List<Read> reading(Stream<FieldKey> keys, boolean masked, List<Read> later) {
         List<Read> reads = new ArrayList<>();
-        keys.distinct().forEach(key -> reads.add(new Read(readCount++, List.of(key), secrecy, null)));
+        keys.distinct().forEach(key -> reads.add(new Read(readCount++, List.of(key), masked, null)));
         reads.addAll(later);
         return reads;
     }

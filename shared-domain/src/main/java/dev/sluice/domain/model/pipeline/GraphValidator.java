@@ -2,7 +2,7 @@ package dev.sluice.domain.model.pipeline;
 
 import dev.sluice.domain.model.spec.Spec;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -13,7 +13,7 @@ final class GraphValidator {
 
     private final Spec spec;
     private final Map<String, Node> nodes;
-    private final Map<String, Integer> paths = new HashMap<>();
+    private final Map<String, Integer> paths = new LinkedHashMap<>();
     private final List<String> currentPath = new ArrayList<>();
 
     private GraphValidator(Spec spec, Map<String, Node> nodes) {
@@ -21,10 +21,11 @@ final class GraphValidator {
         this.nodes = nodes;
     }
 
-    static void check(Spec spec, Map<String, Node> nodes) {
+    /** Returns the ids of the nodes, each before those that it leads to. */
+    static List<String> check(Spec spec, Map<String, Node> nodes) {
         if (nodes.size() > MAX_NODES) {
             spec.refuse("A pipeline has at most " + MAX_NODES + " nodes. Split it into several.");
-            return;
+            return List.of();
         }
         var check = new GraphValidator(spec, nodes);
         for (String id : nodes.keySet()) {
@@ -33,6 +34,7 @@ final class GraphValidator {
                         + ". Join fewer branches, or split the pipeline.");
             }
         }
+        return List.copyOf(check.paths.keySet()).reversed();
     }
 
     private int pathsFrom(String id) {

@@ -40,6 +40,7 @@ public record Pipeline(
         FileOptions file,
         List<Step> prepare,
         Schema schema,
+        SensitiveFields sensitive,
         String startNodeId,
         Map<String, Node> nodes,
         Map<String, Target> targets,

@@ -2,10 +2,12 @@ package dev.sluice.domain.model.pipeline;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.format.FileFormats;
+import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.model.condition.Condition;
 import dev.sluice.domain.model.name.Codes;
 import dev.sluice.domain.model.schema.Schema;
 import dev.sluice.domain.model.spec.Spec;
+import dev.sluice.domain.model.step.Step;
 import dev.sluice.domain.model.step.Steps;
 import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.domain.target.Target;
@@ -55,16 +57,22 @@ final class PipelineParser {
         Map<String, Node> nodes = new LinkedHashMap<>();
         spec.get("nodes").entries().forEach((id, node) -> nodes.put(id, reader.node(node)));
         String start = spec.get("startNodeId").choice("node", reader.nodeIds).orElse("");
-        GraphValidator.check(spec.get("nodes"), nodes);
+        Stream<Step> graphSteps = GraphValidator.check(spec.get("nodes"), nodes).stream()
+                .flatMap(id ->
+                        nodes.get(id) instanceof Node.Transformation node ? Stream.of(node.step()) : Stream.empty());
+        FileOptions file = FileFormats.parseOptions(spec.get("file"));
+        List<Step> prepare = Steps.parseList(spec.get("prepare"));
+        Schema schema = Schema.parse(spec.get("schema"));
         return new Pipeline(
                 code,
                 spec.get("pipelineName").optionalText().orElse(code),
                 spec.get("active").flag(true),
                 spec.get("paused").flag(false),
                 processorId(spec.get("processorId")),
-                FileFormats.parseOptions(spec.get("file")),
-                Steps.parseList(spec.get("prepare")),
-                Schema.parse(spec.get("schema")),
+                file,
+                prepare,
+                schema,
+                SensitiveFields.of(file, schema, Stream.concat(prepare.stream(), graphSteps)),
                 start,
                 Collections.unmodifiableMap(nodes),
                 targets(spec.get("targets"), ConnectorType.withBuiltIn(connectors)),

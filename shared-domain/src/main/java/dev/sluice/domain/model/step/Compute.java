@@ -34,6 +34,8 @@ record Compute(FieldKey key, Expression expression) implements Step {
 
     @Override
     public List<FieldUse> uses() {
-        return FieldUse.reading(expression.fields(), new FieldUse.Sets(key));
+        return expression.readsAny()
+                ? FieldUse.reading(expression.fields(), new FieldUse.ReadsAny(), new FieldUse.Sets(key))
+                : FieldUse.reading(expression.fields(), new FieldUse.Sets(key));
     }
 }

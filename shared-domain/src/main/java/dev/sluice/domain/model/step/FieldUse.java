@@ -36,6 +36,9 @@ public sealed interface FieldUse {
 
     record Reads(FieldKey key) implements FieldUse {}
 
+    /** Reads fields that are known only when the step runs. */
+    record ReadsAny() implements FieldUse {}
+
     /** Reads a value that must not reach a target as it is. */
     record Masks(FieldKey key) implements FieldUse {}
 

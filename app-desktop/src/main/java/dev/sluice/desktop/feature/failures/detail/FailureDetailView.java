@@ -39,6 +39,7 @@ import javafx.scene.control.TableView;
 import javafx.scene.control.ToggleButton;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
+import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
@@ -66,6 +67,9 @@ public final class FailureDetailView {
     Callout statusNote;
 
     @FXML
+    Callout sensitiveNote;
+
+    @FXML
     RecordComparison comparison;
 
     @FXML
@@ -91,7 +95,7 @@ public final class FailureDetailView {
     private final Button restore;
     private final ToggleButton recordTab;
     private final ToggleButton attemptsTab;
-    private String shownLog = "";
+    private @Nullable FailureLog shownLog;
 
     public FailureDetailView(FailureDetailViewModel model, FailureActions failureActions, Navigator navigator) {
         this.model = model;
@@ -143,12 +147,13 @@ public final class FailureDetailView {
         Layouts.show(archive, detail.failure().status() == FailureStatus.OPEN && failureActions.mayArchive());
         Layouts.show(restore, detail.failure().status() == FailureStatus.ARCHIVED && failureActions.mayArchive());
         showStatusNote(detail);
+        showSensitiveNote(detail);
         facts.show(detail);
         attemptsTab.setText("Attempts (" + detail.failure().attempts() + ")");
         Lists.update(attempts, detail.history().reversed(), LogSummary::objectKey);
         // A log never changes. Showing it again for a new status would only reset the scroll position.
-        if (!shownLog.equals(detail.objectKey())) {
-            shownLog = detail.objectKey();
+        if (!log.equals(shownLog)) {
+            shownLog = log;
             comparison.show(
                     sides,
                     "Where it failed",
@@ -176,6 +181,25 @@ public final class FailureDetailView {
             statusNote.show(Tone.SUCCESS, "Resolved on " + Formats.fullTime(failure.changedAt()) + ".");
         } else {
             statusNote.hide();
+        }
+    }
+
+    private void showSensitiveNote(Detail detail) {
+        if (model.isRevealed(detail)) {
+            sensitiveNote.show(
+                    Tone.WARNING,
+                    "Sensitive values are shown. The audit log has noted it.",
+                    Buttons.small("Hide", model::hide));
+        } else if (!detail.hidden()) {
+            sensitiveNote.hide();
+        } else if (model.mayReveal(detail)) {
+            sensitiveNote.show(
+                    Tone.NEUTRAL,
+                    "Sensitive values are hidden. Revealing them is noted in the audit log.",
+                    Buttons.small("Reveal", () -> model.reveal(detail)));
+        } else {
+            sensitiveNote.show(
+                    Tone.NEUTRAL, "Sensitive values are hidden. A replay keeps them, and an admin can reveal them.");
         }
     }
 

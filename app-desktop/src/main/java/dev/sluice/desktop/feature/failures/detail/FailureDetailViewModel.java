@@ -35,6 +35,9 @@ public final class FailureDetailViewModel {
     private @Nullable Failure failure;
     private @Nullable RequestedLog requestedLog;
 
+    /** The log that an admin has revealed. It is kept while it is shown, so that a refresh adds no entry to the audit log. */
+    private @Nullable Detail revealed;
+
     public FailureDetailViewModel(Workspace workspace, QueryViewModel queries) {
         this.workspace = workspace;
         this.queries = queries;
@@ -45,6 +48,10 @@ public final class FailureDetailViewModel {
     public void show(@Nullable Failure next) {
         Failure before = failure;
         failure = next;
+        if (revealed != null
+                && (next == null || !next.id().equals(revealed.failure().id()))) {
+            revealed = null;
+        }
         if (next == null) {
             detail.clear();
             return;
@@ -82,6 +89,31 @@ public final class FailureDetailViewModel {
         return detail.value().map(LoadedFailure::detail);
     }
 
+    boolean mayReveal(Detail shown) {
+        return workspace.rights().may(FailureApi.REVEAL, shown.pipeline());
+    }
+
+    boolean isRevealed(Detail shown) {
+        return revealed != null && !shown.hidden() && revealed.objectKey().equals(shown.objectKey());
+    }
+
+    /** Shows the sensitive values of the log, until another failure is selected or {@link #hide} is called. */
+    void reveal(Detail shown) {
+        workspace.perform(
+                workspace.request(
+                        FailureApi.REVEAL, new OfFailure(shown.failure().id(), shown.objectKey())),
+                "The values cannot be revealed",
+                whole -> {
+                    revealed = whole;
+                    show(failure);
+                });
+    }
+
+    void hide() {
+        revealed = null;
+        show(failure);
+    }
+
     boolean canReplay(Detail shown) {
         return shown.failure().status() == FailureStatus.OPEN
                 && queries.pipeline().isPresent();
@@ -101,8 +133,19 @@ public final class FailureDetailViewModel {
 
     private void load(Failure of) {
         var request = new OfFailure(of.id(), requestedLog == null ? null : requestedLog.objectKey());
+        Detail whole = revealed;
         detail.update(() -> {
-            Detail found = workspace.api().call(FailureApi.DETAIL, request);
+            Detail now = workspace.api().call(FailureApi.DETAIL, request);
+            Detail found = whole == null || !whole.objectKey().equals(now.objectKey())
+                    ? now
+                    : new Detail(
+                            now.pipeline(),
+                            now.failure(),
+                            whole.log(),
+                            false,
+                            now.bucket(),
+                            now.objectKey(),
+                            now.history());
             FailureLog log = found.log();
             return new LoadedFailure(found, ComparedRecords.of(log.originalInput(), log.currentInput()));
         });

@@ -16,6 +16,8 @@ import dev.sluice.domain.format.spi.ReadPlan;
 import dev.sluice.domain.format.spi.UnreadPart;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
+import dev.sluice.domain.model.pipeline.SensitiveRows;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.schema.Field;
 import dev.sluice.domain.model.schema.FieldType;
@@ -103,7 +105,7 @@ record FilePreview(
             var reader = new SampleReader(file, opened, Instant.now());
             SampleRecord record;
             while (lines.size() < ROWS && (record = reader.next()) != null) {
-                lines.add(line(record.row(), record.dryRun(pipeline)));
+                lines.add(line(record.row(), record.dryRun(pipeline), pipeline.sensitive()));
             }
             // A totals row comes last.
             QuestionFinder.skipRows(opened, ROWS_FOR_NOTES);
@@ -121,7 +123,7 @@ record FilePreview(
         }
         var notes = ReadingNotes.of(
                 "",
-                opened.rows().leftOut(),
+                SensitiveRows.hide(opened.rows().leftOut(), pipeline.sensitive()),
                 opened.columns().added(),
                 opened.columns().absent(),
                 opened.layoutSoFar().unreadParts().stream()
@@ -131,7 +133,7 @@ record FilePreview(
     }
 
     /** A row that fails before the graph is shown as it was where it failed. */
-    private static Line line(FileRow row, DryRun run) {
+    private static Line line(FileRow row, DryRun run, SensitiveFields sensitive) {
         Optional<Outcome.Failed> failure = run.firstFailure();
         ObjectNode values = run.typedRecord()
                 .orElseGet(
@@ -139,7 +141,7 @@ record FilePreview(
         return new Line(
                 row.sheet(),
                 row.line(),
-                values,
-                failure.map(Outcome.Failed::problem).orElse(null));
+                (ObjectNode) sensitive.hide(values),
+                failure.map(failed -> sensitive.hide(failed.problem())).orElse(null));
     }
 }

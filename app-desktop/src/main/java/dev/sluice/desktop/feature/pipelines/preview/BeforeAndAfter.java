@@ -9,6 +9,7 @@ import dev.sluice.domain.dryrun.DryRun;
 import dev.sluice.domain.engine.Outcome;
 import dev.sluice.domain.engine.Trace;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -47,34 +48,38 @@ record BeforeAndAfter(
         // A stage with nothing to do records no visit, and passes its input on unchanged.
         JsonNode given = card == GraphElement.Intake.SCHEMA ? result.prepared() : original;
         JsonNode before = visited.<JsonNode>map(Trace.Visit::before).orElse(given);
+        SensitiveFields sensitive = result.sensitive();
         String name = graph.name(card);
         String afterTitle = visited.map(visit -> after(visit, name)).orElse("After " + name);
         return Optional.of(new BeforeAndAfter(
                 "Before " + name,
-                before,
+                sensitive.hide(before),
                 failure.isPresent() ? "Fails at " + name : afterTitle,
-                visited.<JsonNode>map(Trace.Visit::after).orElse(before),
-                failure.map(failed -> failed.problem().description()).orElse(null)));
+                sensitive.hide(visited.<JsonNode>map(Trace.Visit::after).orElse(before)),
+                failure.map(failed -> sensitive.hide(failed.problem()).description())
+                        .orElse(null)));
     }
 
     /** Compares the record as it arrives with its final outcome. */
     static BeforeAndAfter whole(PreviewedRecord result, Graph graph) {
-        JsonNode original = result.input().original();
-        return end("As it arrives", original, "", result.draft(), graph);
+        JsonNode original = result.sensitive().hide(result.input().original());
+        return end("As it arrives", original, "", result.draft(), result.sensitive(), graph);
     }
 
     /** Compares the live version's outcome for the record with the draft's. */
     static BeforeAndAfter againstLive(PreviewedRecord result, Graph graph) {
-        BeforeAndAfter live = end("", Json.object(), "Live: ", result.live(), graph);
+        BeforeAndAfter live = end("", Json.object(), "Live: ", result.live(), result.sensitive(), graph);
         return end(
                 live.afterTitle(),
                 live.failure() == null ? live.after() : Json.tree(live.failure()),
                 "Draft: ",
                 result.draft(),
+                result.sensitive(),
                 graph);
     }
 
-    private static BeforeAndAfter end(String title, JsonNode before, String prefix, DryRun run, Graph graph) {
+    private static BeforeAndAfter end(
+            String title, JsonNode before, String prefix, DryRun run, SensitiveFields sensitive, Graph graph) {
         Outcome.Failed failed = run.firstFailure().orElse(null);
         if (failed != null) {
             String where = graph.name(GraphElement.of(failed.stage(), failed.nodeId()));
@@ -83,7 +88,7 @@ record BeforeAndAfter(
                     before,
                     prefix + "Fails at " + where,
                     before,
-                    failed.problem().description());
+                    sensitive.hide(failed.problem()).description());
         }
         List<DryRun.Delivery> sent = run.deliveries();
         if (sent.isEmpty()) {

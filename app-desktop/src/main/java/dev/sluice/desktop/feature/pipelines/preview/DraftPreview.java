@@ -56,7 +56,7 @@ public record DraftPreview(
                         ? PreviewedRecord.Effect.SAME
                         : PreviewedRecord.Effect.DIFFERENT;
             }
-            results.add(new PreviewedRecord(input, now, effect, before));
+            results.add(new PreviewedRecord(input, now, effect, before, draft.sensitive()));
         }
         long lost = batch.refusals().isEmpty()
                 ? 0

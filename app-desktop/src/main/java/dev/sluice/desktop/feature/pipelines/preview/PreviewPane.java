@@ -262,9 +262,9 @@ public final class PreviewPane {
         label.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
         String summary = result.draft()
                 .firstFailure()
-                .map(failed -> failed.problem().message())
-                .orElseGet(() -> result.input()
-                        .original()
+                .map(failed -> result.sensitive().hide(failed.problem()).message())
+                .orElseGet(() -> result.sensitive()
+                        .hide(result.input().original())
                         .valueStream()
                         .limit(6)
                         .map(value -> Values.truncate(Values.text(value), 40))

@@ -7,6 +7,7 @@ import dev.sluice.domain.dryrun.SampleRecord;
 import dev.sluice.domain.engine.Stage;
 import dev.sluice.domain.engine.Trace;
 import dev.sluice.domain.engine.Verdict;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -14,8 +15,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** What the draft did with one record, and how that differs from what the live version does. */
-public record PreviewedRecord(SampleRecord input, DryRun draft, Effect effect, DryRun live) {
+/**
+ * What the draft did with one record, and how that differs from what the live version does.
+ *
+ * @param sensitive what is hidden wherever the record is shown, other than as a target gets it
+ */
+public record PreviewedRecord(SampleRecord input, DryRun draft, Effect effect, DryRun live, SensitiveFields sensitive) {
 
     public enum Effect {
         SAME,

@@ -155,7 +155,9 @@ final class BatchSender implements InFlightBatches.Steps<RowBatch>, AutoCloseabl
     private void await(BooleanSupplier condition) throws EarlyStop, InterruptedException {
         Duration silent = Duration.ZERO;
         while (!condition.getAsBoolean()) {
-            Optional<RunOutcome> stop = inFlight.outage().map(RunOutcome::heldByOutage);
+            Optional<RunOutcome> stop = inFlight.outage()
+                    .map(policy.attempt().pipeline().pipeline().sensitive()::hide)
+                    .map(RunOutcome::heldByOutage);
             if (stop.isEmpty() && silent.isPositive() && inFlight.count(State.LOGGING) == 0) {
                 // A batch may wait minutes for a target, and a person who stops the run should not.
                 stop = lease.reasonToAbandon(targetDown || silent.compareTo(SLOW_TARGET) >= 0);

@@ -161,7 +161,7 @@ record RunLoader(Services services, RunLease lease, LivePipeline pipeline, Histo
             for (; batch != null; batch = batches.next(reader::bytesRead)) {
                 sender.add(batch);
             }
-            FileResult done = sender.finish().readAs(entry);
+            FileResult done = sender.finish().readAs(entry, pipeline.pipeline().sensitive());
             if (batches.damage().isPresent()) {
                 return done.broken(batches.damage().get());
             }

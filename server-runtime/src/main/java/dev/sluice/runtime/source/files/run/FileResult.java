@@ -5,6 +5,8 @@ import dev.sluice.domain.api.RunApi.LineStatus;
 import dev.sluice.domain.format.FileEntry;
 import dev.sluice.domain.format.spi.LeftOutRows;
 import dev.sluice.domain.format.spi.UnreadPart;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
+import dev.sluice.domain.model.pipeline.SensitiveRows;
 import dev.sluice.runtime.work.RecordCounts;
 import java.util.List;
 import java.util.Objects;
@@ -25,9 +27,9 @@ public record FileResult(
         private static final Remarks NONE = new Remarks(LeftOutRows.NONE, List.of(), List.of(), List.of());
         private static final int MOST_COLUMNS = 200;
 
-        private static Remarks of(FileEntry.Opened file) {
+        private static Remarks of(FileEntry.Opened file, SensitiveFields sensitive) {
             return new Remarks(
-                    file.rows().leftOut(),
+                    SensitiveRows.hide(file.rows().leftOut(), sensitive),
                     file.columns().added().stream().limit(MOST_COLUMNS).toList(),
                     file.columns().absent().stream().limit(MOST_COLUMNS).toList(),
                     file.layoutSoFar().unreadParts().stream()
@@ -48,8 +50,8 @@ public record FileResult(
     }
 
     /** With what the rows read so far have shown. */
-    public FileResult readAs(FileEntry.Opened opened) {
-        Remarks found = Remarks.of(opened);
+    public FileResult readAs(FileEntry.Opened opened, SensitiveFields sensitive) {
+        Remarks found = Remarks.of(opened, sensitive);
         return new FileResult(
                 file,
                 entry,
@@ -85,7 +87,7 @@ public record FileResult(
         return name.isEmpty() ? sentence : name + ": " + sentence;
     }
 
-    RunApi.Line toApi() {
+    RunApi.Line toApi(SensitiveFields sensitive) {
         Remarks shown = Objects.requireNonNullElse(remarks, Remarks.NONE);
         return new RunApi.Line(
                 file,
@@ -97,7 +99,7 @@ public record FileResult(
                 counts.failed(),
                 detected,
                 reason,
-                shown.leftOut(),
+                SensitiveRows.hide(shown.leftOut(), sensitive),
                 shown.newColumns(),
                 shown.absentColumns(),
                 shown.unreadParts());

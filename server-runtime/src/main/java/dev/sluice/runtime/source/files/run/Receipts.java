@@ -15,6 +15,7 @@ import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.format.spi.Question;
 import dev.sluice.domain.model.name.Codes;
 import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import dev.sluice.runtime.work.RecordCounts;
@@ -23,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -126,7 +128,11 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
     }
 
     /** Lines that were written after the run was read are left out, so that they agree with its counts. */
-    private static List<RunApi.Line> lines(Run run, Map<String, List<RunFiles.FinishedFile>> done, int from, int to) {
+    private List<RunApi.Line> lines(Run run, Map<String, List<RunFiles.FinishedFile>> done, int from, int to) {
+        SensitiveFields sensitive = Optional.ofNullable(run.owner())
+                .flatMap(owner -> pipelines.byId(owner.pipelineId()))
+                .map(live -> live.pipeline().sensitive())
+                .orElse(SensitiveFields.NONE);
         int finished = run.progress().files().all();
         return Stream.concat(
                         done.getOrDefault(run.id(), List.of()).stream()
@@ -136,7 +142,7 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
                                 from <= finished && finished < to
                                         ? run.progress().current()
                                         : null))
-                .map(FileResult::toApi)
+                .map(file -> file.toApi(sensitive))
                 .toList();
     }
 

@@ -9,6 +9,7 @@ import dev.sluice.domain.format.FileEntryReader;
 import dev.sluice.domain.format.io.FileSource;
 import dev.sluice.domain.format.spi.Question;
 import dev.sluice.domain.format.spi.ReadPlan;
+import dev.sluice.domain.model.pipeline.SensitiveRows;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.source.files.answer.HistoryRevision;
 import dev.sluice.runtime.source.files.answer.ReadAnswer;
@@ -72,7 +73,7 @@ public record RunQuestions(RunStore store, ReadHistoryStore histories, Pipelines
                 .toList();
     }
 
-    /** The question with its rows. If the file's start does not ask it, or the file is gone, it has none. */
+    /** The question with its rows, less what is sensitive now. If the file's start does not ask it, or the file is gone, it has none. */
     Question withRows(Run run) {
         Question stored = run.reading().asked();
         Integer version = run.execution().pipelineVersion();
@@ -84,7 +85,11 @@ public record RunQuestions(RunStore store, ReadHistoryStore histories, Pipelines
                 run.readPlan(pipelines.version(run.pipelineId(), version).pipeline(), pinned(run));
         ObjectVersion object = store.object(run, run.progress().object()).orElseThrow();
         try {
-            return ofEntry(bucket.source(object), plan, run.progress().entry()).orElse(stored);
+            return ofEntry(bucket.source(object), plan, run.progress().entry())
+                    .flatMap(asked -> pipelines
+                            .byId(run.pipelineId())
+                            .map(current -> SensitiveRows.hide(asked, current.pipeline())))
+                    .orElse(stored);
         } catch (IOException e) {
             if (ExceptionUtils.indexOfType(e, ObjectGoneException.class) >= 0) {
                 return stored;
