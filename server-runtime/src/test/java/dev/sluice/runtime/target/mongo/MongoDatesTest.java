@@ -115,6 +115,31 @@ class MongoDatesTest {
     }
 
     @Test
+    void aCollectionOfAnExternalServerIsConvertedFromWhereTheLastCallEnded() {
+        runtime.apply(project, """
+                connectors: {far: {type: mongodb, uri: "%s", database: %s}}
+                pipelines:
+                  - pipelineCode: p
+                    schema: {fields: [{name: at, type: timestamp}]}
+                    startNodeId: end
+                    nodes: {end: {type: end, target_id: t}}
+                    targets: {t: {connector: far, collection: rows}}
+                """.formatted(runtime.credentials().mongoUri(), database.getName()));
+        stored.insertMany(Stream.of(1, 2, "a")
+                .map(id -> new Document("_id", id).append("at", NINE))
+                .toList());
+
+        assertThat(runtime.api()
+                        .call(
+                                ResultApi.CONVERT_DATES,
+                                new ResultApi.ConvertDates(project.pipeline("p"), "t", "{\"_id\": 2}")))
+                .isEqualTo(new ResultApi.Converted(2, 0, null));
+
+        assertThat(values("at")).containsExactly(NINE, date(NINE), date(NINE));
+        assertThat(advice()).hasSize(1);
+    }
+
+    @Test
     void aKeyThatWouldBeCutIsNeitherConvertedNorStored() throws Exception {
         apply("at", "keyFields: [at]");
         String fine = "2026-03-15T09:00:00.000001Z";
