@@ -6,7 +6,7 @@ import com.mongodb.client.model.BulkWriteOptions;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.UpdateOneModel;
 import com.mongodb.client.model.WriteModel;
-import dev.sluice.domain.model.schema.IsoDates;
+import dev.sluice.domain.model.schema.DateParser;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -122,7 +122,7 @@ final class DateConverter {
             return copy;
         }
         if (value instanceof BsonString text && fields.contains(new FieldPath(names))) {
-            Instant date = IsoDates.read(text.getValue());
+            Instant date = DateParser.isoInstant(text.getValue());
             if (date != null) {
                 converted++;
                 return new BsonDateTime(date.toEpochMilli());

@@ -12,8 +12,8 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.InsertOneModel;
 import com.mongodb.client.model.WriteModel;
 import dev.sluice.domain.model.record.ProblemException;
+import dev.sluice.domain.model.schema.DateParser;
 import dev.sluice.domain.model.schema.ExtendedJson;
-import dev.sluice.domain.model.schema.IsoDates;
 import dev.sluice.domain.target.MongoKind.MongoTarget;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
@@ -76,7 +76,7 @@ final class MongoBatch {
 
     private @Nullable Instant storedDate(FieldPath field, JsonNode value) {
         if (value.isTextual()) {
-            return dates.isMarked(field) ? IsoDates.read(value.textValue()) : null;
+            return dates.isMarked(field) ? DateParser.isoInstant(value.textValue()) : null;
         }
         Instant date = ExtendedJson.date(value);
         if (date != null && dates.isUndecided(field)) {

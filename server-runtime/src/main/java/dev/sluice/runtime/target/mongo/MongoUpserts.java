@@ -11,8 +11,8 @@ import com.mongodb.client.model.UpdateOneModel;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.WriteModel;
 import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.schema.DateParser;
 import dev.sluice.domain.model.schema.ExtendedJson;
-import dev.sluice.domain.model.schema.IsoDates;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -110,7 +110,7 @@ final class MongoUpserts {
 
     /** A date matches in both forms, because a collection holds both while it is being converted. */
     private static Bson matching(FieldPath path, BsonValue stored, String text) {
-        Instant date = IsoDates.read(text);
+        Instant date = DateParser.isoInstant(text);
         return date == null || !isWholeMillis(date)
                 ? new BsonDocument(path.toString(), new BsonDocument("$eq", stored))
                 : Filters.in(path.toString(), new BsonString(text), new BsonDateTime(date.toEpochMilli()));

@@ -1,6 +1,7 @@
 package dev.sluice.domain.model.schema;
 
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -8,12 +9,15 @@ import java.time.Month;
 import java.time.OffsetDateTime;
 import java.time.Year;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the usual spellings of a date, with or without a time. A time that names no zone is in UTC. */
-final class DateParser {
+public final class DateParser {
+    // A sign and seven digits. The milliseconds of such a year fit a long.
+    private static final int LONGEST_YEAR = 8;
     private static final int MAX_LENGTH = 128;
     /** A time, and all that follows it: a zone, and in the output of the Unix command date, the year. */
     private static final Pattern TIME = Pattern.compile(
@@ -88,6 +92,28 @@ final class DateParser {
     /** The day, if the text is exactly {@code 2026-03-15}. Most dates are, so this takes no pattern matching. */
     static @Nullable LocalDate iso(String text) {
         return text.length() == 10 ? leadingIso(text) : null;
+    }
+
+    /** Reads a date or timestamp that starts with its year, as typed ones do. A date is its midnight. Null for other text. */
+    public static @Nullable Instant isoInstant(String text) {
+        LocalDate day = leadingIso(text);
+        if (day != null && text.length() == 10) {
+            return day.atStartOfDay().toInstant(ZoneOffset.UTC);
+        }
+        if (day != null && isStoredForm(text)) {
+            return day.atTime(digits(text, 11, 13), digits(text, 14, 16), digits(text, 17, 19))
+                    .toInstant(ZoneOffset.UTC);
+        }
+        int yearEnd = text.indexOf('-', 1);
+        try {
+            if (text.endsWith("Z") && yearEnd >= 4 && yearEnd <= LONGEST_YEAR) {
+                return Instant.parse(text);
+            }
+        } catch (DateTimeParseException e) {
+            // It may be in another spelling, such as one without seconds.
+        }
+        OffsetDateTime time = day == null ? null : FieldType.parseDateTime(text, ValueFormat.PLAIN);
+        return time == null ? null : time.toInstant();
     }
 
     /** Whether the text is exactly like {@code 2026-03-15T09:30:00Z}, which is how a timestamp is stored. */

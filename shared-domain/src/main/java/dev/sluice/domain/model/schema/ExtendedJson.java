@@ -17,7 +17,7 @@ public final class ExtendedJson {
     public static @Nullable Instant date(JsonNode value) {
         JsonNode date = only("$date", value);
         if (date == null || date.isTextual()) {
-            return date == null ? null : IsoDates.read(date.textValue());
+            return date == null ? null : DateParser.isoInstant(date.textValue());
         }
         JsonNode millis = date.isObject() ? only("$numberLong", date) : date;
         return millis != null && MILLIS.matcher(millis.asText()).matches()
