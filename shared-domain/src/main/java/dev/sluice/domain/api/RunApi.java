@@ -66,6 +66,8 @@ public final class RunApi {
         AMBIGUITY,
         /** A file's columns are not those that the pipeline expects. */
         COLUMNS,
+        /** The run would write to more partitions than a target allows. */
+        PARTITIONS,
         /** Too many records failed. */
         FAILURES,
         /** A target or the object store was unavailable for too long. */

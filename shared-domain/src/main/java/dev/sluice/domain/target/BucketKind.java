@@ -7,6 +7,7 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -20,17 +21,34 @@ public final class BucketKind implements TargetKind {
     private static final Setting FORMAT = Setting.choice("format", "Format", "jsonl", "csv", "parquet");
     private static final Setting PARTITION =
             Setting.optional("partitionBy", "Partition by", Input.TEXT, "date, or a field such as $.country");
+    private static final Setting MAX_PARTITIONS =
+            Setting.optional("maxPartitions", "Most partitions for one run", Input.NUMBER, "1000");
+    private static final Setting VERBATIM =
+            Setting.optional("verbatim", "Write CSV text as it is, even if it looks like a formula", Input.FLAG, "");
+    private static final int DEFAULT_MAX_PARTITIONS = 1000;
     private static final int MAX_FOLDER_BYTES = 200;
     private static final int MAX_PREFIX_BYTES = 500;
 
     public record S3Connector(
             URI endpoint, String bucket, @Nullable String region, Connector.Login keys) implements Connector.Options {}
 
-    /** {@code prefix} is empty, or folder names that each end in a slash. */
-    public record BucketTarget(String prefix, ObjectFormat format, Partition partition) implements Target.Options {
+    /**
+     * The settings of a target.
+     *
+     * @param prefix empty, or folder names that each end in a slash
+     * @param verbatim whether CSV text is written as it is even if a spreadsheet would run it
+     */
+    public record BucketTarget(
+            String prefix, ObjectFormat format, Partition partition, int maxPartitions, boolean verbatim)
+            implements Target.Options {
         @Override
         public List<FieldKey> fields() {
             return partition instanceof Partition.ByField(FieldKey key) ? List.of(key) : List.of();
+        }
+
+        @Override
+        public Optional<Target.PartitionLimit> partitionLimit() {
+            return fields().stream().findFirst().map(key -> new Target.PartitionLimit(key, maxPartitions));
         }
     }
 
@@ -77,7 +95,7 @@ public final class BucketKind implements TargetKind {
 
     @Override
     public List<Setting> targetSettings() {
-        return List.of(PREFIX, FORMAT, PARTITION);
+        return List.of(PREFIX, FORMAT, PARTITION, MAX_PARTITIONS, VERBATIM);
     }
 
     @Override
@@ -109,7 +127,12 @@ public final class BucketKind implements TargetKind {
         return new BucketTarget(
                 prefix(spec.get(PREFIX.name())),
                 ObjectFormat.valueOf(FORMAT.chosen(spec).toUpperCase(Locale.ROOT)),
-                partition(spec.get(PARTITION.name())));
+                partition(spec.get(PARTITION.name())),
+                spec.get(MAX_PARTITIONS.name())
+                        .optional()
+                        .map(most -> most.wholeNumber(1, 1_000_000))
+                        .orElse(DEFAULT_MAX_PARTITIONS),
+                spec.get(VERBATIM.name()).flag(false));
     }
 
     /** Reads a prefix, and refuses one that could lead out of the project's folder. */

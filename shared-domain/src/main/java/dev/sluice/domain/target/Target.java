@@ -25,7 +25,15 @@ public record Target(String connector, ConnectorType type, boolean includeMetada
         default List<FieldKey> fields() {
             return keys();
         }
+
+        /** Empty unless a field's values divide the target into partitions. */
+        default Optional<PartitionLimit> partitionLimit() {
+            return Optional.empty();
+        }
     }
+
+    /** A run is held if its records have more than {@code most} different values at {@code key}. */
+    public record PartitionLimit(FieldKey key, int most) {}
 
     /** Returns empty, and notes an error in {@code spec}, if the target names no known connector. */
     public static Optional<Target> parse(Spec spec, Map<String, ConnectorType> connectors) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.domain.format.FailureExport;
+import dev.sluice.domain.format.csv.FormulaText;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.json.MalformedJsonException;
 import java.math.BigDecimal;
@@ -25,12 +26,6 @@ final class ExportCells {
 
     static final List<String> OWN_COLUMNS = List.of(FAILURE_ID, ERROR, ROW_TEXT);
 
-    /**
-     * Matches text that a spreadsheet may take for a formula, or that starts with the apostrophe used to escape one.
-     */
-    private static final Pattern RISKY = Pattern.compile("[\\t\\r\\n']|[\\s\\u00A0\\uFEFF]*+[=+\\-@＝＋－＠]");
-
-    private static final Pattern NEGATIVE = Pattern.compile("-[0-9][0-9.,]*+");
     private static final Pattern NUMBER = Pattern.compile("[+-]?[0-9]{1,100}(\\.[0-9]{1,100})?([eE][+-]?[0-9]{1,3})?");
 
     /** Characters that make a file look binary or damaged. An untouched cell gets them back from the log. */
@@ -47,11 +42,12 @@ final class ExportCells {
     }
 
     static String safe(String text) {
-        String printable = UNPRINTABLE.matcher(text).replaceAll("□");
-        return RISKY.matcher(printable).lookingAt()
-                        && !NEGATIVE.matcher(printable).matches()
-                ? "'" + printable
-                : printable;
+        return escape(UNPRINTABLE.matcher(text).replaceAll("□"));
+    }
+
+    /** An apostrophe of the text's own is doubled, so that {@link #text} can tell it from an added one. */
+    private static String escape(String text) {
+        return text.startsWith("'") ? "'" + text : FormulaText.escape(text);
     }
 
     /** A name that a reader would tidy, or take for one of Sluice's own columns, is written as a JSON string. */
@@ -71,7 +67,7 @@ final class ExportCells {
     }
 
     static String text(String cell) {
-        return cell.startsWith("'") && RISKY.matcher(cell.substring(1)).lookingAt() ? cell.substring(1) : cell;
+        return cell.startsWith("'") && escape(cell.substring(1)).equals(cell) ? cell.substring(1) : cell;
     }
 
     static boolean isUntouched(JsonNode exported, String cell) {

@@ -19,6 +19,7 @@ import okhttp3.OkHttpClient;
 /** Writes to external S3 stores, with one client for each connector. */
 public final class BucketDriver implements TargetDriver<S3Connector, BucketTarget> {
     private final WrittenObjects written;
+    private final ObjectLayouts layouts;
     private final OkHttpClient http = new OkHttpClient.Builder()
             .followRedirects(false)
             .connectTimeout(Duration.ofSeconds(10))
@@ -29,6 +30,7 @@ public final class BucketDriver implements TargetDriver<S3Connector, BucketTarge
 
     public BucketDriver(MongoDatabase database) {
         this.written = new WrittenObjects(database);
+        this.layouts = new ObjectLayouts(database);
     }
 
     @Override
@@ -40,7 +42,8 @@ public final class BucketDriver implements TargetDriver<S3Connector, BucketTarge
     public TargetWriter open(LivePipeline pipeline, String name, S3Connector connector, BucketTarget target) {
         return AddressPolicy.violation(name, connector.endpoint())
                 .map(TargetWriter::failing)
-                .orElseGet(() -> new BucketWriter(folder(connector, name, target.prefix()), target, pipeline, written));
+                .orElseGet(() ->
+                        new BucketWriter(folder(connector, name, target.prefix()), target, pipeline, written, layouts));
     }
 
     @Override

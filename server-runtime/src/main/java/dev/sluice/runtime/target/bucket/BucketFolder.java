@@ -2,9 +2,6 @@ package dev.sluice.runtime.target.bucket;
 
 import static dev.sluice.runtime.target.spi.TargetProblems.unavailable;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.domain.api.error.ApiException;
-import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.target.Finding;
@@ -17,7 +14,7 @@ import io.minio.errors.ErrorResponseException;
 import io.minio.errors.MinioException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -39,19 +36,18 @@ record BucketFolder(String connector, MinioClient client, String endpoint, Strin
         }
     }
 
-    /** Reads an object's records. Returns none if the object has been removed. */
-    List<JsonNode> read(String key, ObjectEncoder format) {
-        if (!mayContain(key)) {
-            return List.of();
-        }
+    /** An object's content. Empty if it has been removed, or if the key may not read. */
+    Optional<byte[]> read(String key) {
         try (InputStream content = client.getObject(
                 GetObjectArgs.builder().bucket(bucket).object(key).build())) {
-            return format.decode(content);
-        } catch (MinioException | IOException e) {
-            throw new ApiException(
-                    ErrorCode.SERVICE_ERROR,
-                    "The object " + key
-                            + " could not be read. Check that the store is running, and that the object is as Sluice wrote it.");
+            return Optional.of(content.readAllBytes());
+        } catch (MinioException | IOException | IllegalStateException e) {
+            if (e instanceof ErrorResponseException refusal
+                    && Set.of("NoSuchKey", "AccessDenied")
+                            .contains(refusal.errorResponse().code())) {
+                return Optional.empty();
+            }
+            throw new ProblemException(problem(e));
         }
     }
 
@@ -99,9 +95,13 @@ record BucketFolder(String connector, MinioClient client, String endpoint, Strin
             case "InvalidAccessKeyId", "SignatureDoesNotMatch" ->
                 unavailable(connector + " refused the access key or secret key", "Check both.");
             case "AccessDenied" ->
-                unavailable(
-                        connector + " does not give Sluice permission to write",
-                        "Allow s3:PutObject on the bucket " + bucket + ".");
+                refusal.response().request().url().queryParameterNames().contains("location")
+                        ? unavailable(
+                                connector + " does not tell Sluice the region of the bucket " + bucket,
+                                "Set the connector's region, such as us-east-1. The key then needs only s3:PutObject.")
+                        : unavailable(
+                                connector + " does not give Sluice permission to write",
+                                "Allow s3:PutObject on the bucket " + bucket + ".");
             case "NoSuchBucket" ->
                 unavailable(connector + " has no bucket " + bucket, "Create it, or correct the connector.");
             default ->

@@ -1,22 +1,21 @@
 package dev.sluice.runtime.target.bucket;
 
-import static dev.sluice.runtime.target.spi.TargetProblems.badValue;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.model.name.Digests;
-import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.ProblemException;
-import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.schema.Field;
 import dev.sluice.domain.target.BucketKind.BucketTarget;
-import dev.sluice.domain.target.BucketKind.Partition;
+import dev.sluice.domain.target.BucketKind.ObjectFormat;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.target.spi.TargetDriver;
 import dev.sluice.runtime.target.spi.TargetWriter;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
+import dev.sluice.runtime.target.table.TableCells;
+import java.io.IOException;
 import java.time.Duration;
-import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -24,68 +23,86 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 
 /** Writes one object for each batch and partition. Its name derives from its deliveries, so a retry rewrites it. */
 final class BucketWriter implements TargetWriter {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'").withZone(ZoneOffset.UTC);
-    private static final String NO_VALUE = "__HIVE_DEFAULT_PARTITION__";
-    // MinIO stores folders as directories, whose names are limited in length.
-    private static final int MAX_FOLDER_LENGTH = 250;
     private static final int DIGEST_LENGTH = 12;
 
     private final BucketFolder folder;
     private final BucketTarget target;
     private final LivePipeline pipeline;
     private final WrittenObjects written;
+    private final ObjectLayouts layouts;
     private final ObjectEncoder encoder;
+    private final PartitionFolders partitions;
     private final String extension;
 
-    /** Identifies the pipeline, the folder and the format in {@link WrittenObjects}. */
+    /** Identifies the pipeline, the folder and the format in {@link WrittenObjects} and {@link ObjectLayouts}. */
     private final String location;
 
-    BucketWriter(BucketFolder folder, BucketTarget target, LivePipeline pipeline, WrittenObjects written) {
+    BucketWriter(
+            BucketFolder folder,
+            BucketTarget target,
+            LivePipeline pipeline,
+            WrittenObjects written,
+            ObjectLayouts layouts) {
         this.folder = folder;
         this.target = target;
         this.pipeline = pipeline;
         this.written = written;
-        this.encoder = ObjectEncoder.of(target.format(), pipeline.pipeline().schema());
+        this.layouts = layouts;
+        this.encoder = ObjectEncoder.of(target);
+        this.partitions = new PartitionFolders(target.partition());
         this.extension = target.format().name().toLowerCase(Locale.ROOT);
         this.location = Digests.sha256(pipeline.id(), folder.endpoint(), folder.bucket(), folder.prefix(), extension);
     }
 
+    /** The deliveries that fit the columns, and those that do not. JSON Lines have no columns. */
+    private record Admitted(List<ObjectColumn> columns, List<Delivery> deliveries, List<DeliveryFailure> refused) {}
+
     @Override
     public List<DeliveryFailure> deliver(List<Delivery> deliveries) {
-        Set<String> present;
+        Map<String, Field> declared =
+                declaredFields(deliveries.getFirst().deliveryId().target());
+        Admitted batch;
         try {
-            present = written.alreadyWritten(location, deliveries, folder::mayContain);
+            Set<String> present = written.alreadyWritten(location, deliveries, folder::mayContain);
+            batch = admit(
+                    deliveries.stream()
+                            .filter(delivery -> present.isEmpty() || !present.contains(delivery.id()))
+                            .toList(),
+                    declared);
         } catch (ProblemException e) {
             return DeliveryFailure.ofAll(deliveries, e.problem(), Duration.ZERO);
         }
-        List<DeliveryFailure> failures = new ArrayList<>();
-        Map<String, List<Delivery>> partitions = new LinkedHashMap<>();
+        boolean nameTaken = Stream.concat(
+                        declared.keySet().stream(), batch.columns().stream().map(ObjectColumn::name))
+                .anyMatch(partitions::wouldHide);
+        List<DeliveryFailure> failures = new ArrayList<>(batch.refused());
+        Map<String, List<Delivery>> byFolder = new LinkedHashMap<>();
         DeliveryFailure.filterAccepted(
-                deliveries.stream()
-                        .filter(delivery -> present.isEmpty() || !present.contains(delivery.id()))
-                        .toList(),
-                delivery -> partitions
-                        .computeIfAbsent(partition(delivery), _ -> new ArrayList<>())
+                batch.deliveries(),
+                delivery -> byFolder.computeIfAbsent(partitions.of(delivery, nameTaken), _ -> new ArrayList<>())
                         .add(delivery),
                 failures::add);
+        List<ObjectColumn> columns = writtenColumns(batch.columns());
         Problem outage = null;
-        for (Map.Entry<String, List<Delivery>> partition : partitions.entrySet()) {
-            ObjectEncoder.Encoded object = Uncheck.get(() -> encoder.encode(partition.getValue(), failures::add));
+        for (Map.Entry<String, List<Delivery>> partition : byFolder.entrySet()) {
             try {
-                if (outage == null && !object.deliveries().isEmpty()) {
-                    write(partition.getKey(), object);
+                if (outage == null) {
+                    write(partition.getKey(), columns, partition.getValue());
                 }
             } catch (ProblemException e) {
                 outage = e.problem();
             }
             if (outage != null) {
-                failures.addAll(DeliveryFailure.ofAll(object.deliveries(), outage, Duration.ZERO));
+                failures.addAll(DeliveryFailure.ofAll(partition.getValue(), outage, Duration.ZERO));
             }
         }
         return failures;
@@ -95,47 +112,86 @@ final class BucketWriter implements TargetWriter {
         List<JsonNode> records = new ArrayList<>();
         for (String key : written.newest(location, limit)) {
             if (records.size() < limit) {
-                folder.read(key, encoder).reversed().stream()
-                        .limit(limit - records.size())
-                        .forEach(records::add);
+                read(key).reversed().stream().limit(limit - records.size()).forEach(records::add);
             }
         }
         return new TargetDriver.Contents(folder.bucket() + "/" + folder.prefix(), written.records(location), records);
     }
 
-    private void write(String partition, ObjectEncoder.Encoded object) {
-        Delivery first = object.deliveries().getFirst();
-        String digest =
-                Digests.sha256(object.deliveries().stream().map(Delivery::id).toArray(String[]::new));
+    private Map<String, Field> declaredFields(String targetId) {
+        Map<String, Field> fields = new LinkedHashMap<>();
+        pipeline.pipeline()
+                .typedFields(targetId)
+                .forEach((key, field) -> key.topLevelName().ifPresent(name -> fields.put(name, field)));
+        return fields;
+    }
+
+    /** New columns are stored before any object has them. If another writer adds some first, the batch is checked again. */
+    private Admitted admit(List<Delivery> deliveries, Map<String, Field> declared) {
+        List<DeliveryFailure> refused = new ArrayList<>();
+        if (target.format() == ObjectFormat.JSONL) {
+            return new Admitted(
+                    List.of(),
+                    DeliveryFailure.filterAccepted(
+                            deliveries, delivery -> TableCells.requireUnicode(delivery.data()), refused::add),
+                    refused);
+        }
+        while (true) {
+            refused.clear();
+            List<ObjectColumn> stored = layouts.columns(location, this::columnsOfNewestObject);
+            var layout = new ObjectLayout(target.format() == ObjectFormat.PARQUET, stored, declared);
+            List<Delivery> fitting =
+                    DeliveryFailure.filterAccepted(deliveries, delivery -> layout.admit(delivery.data()), refused::add);
+            List<ObjectColumn> columns = layout.columns();
+            if (columns.size() == stored.size() || layouts.extend(location, stored, columns)) {
+                return new Admitted(columns, fitting, refused);
+            }
+        }
+    }
+
+    /** Releases 1 to 3 stored no layout. Their newest object gives the first one, so that later objects are like it. */
+    private List<ObjectColumn> columnsOfNewestObject() {
+        return written.newest(location, 1).stream()
+                .flatMap(key -> folder.read(key).stream())
+                .flatMap(content -> Uncheck.apply(encoder::columns, content).stream())
+                .toList();
+    }
+
+    /** Pyarrow cannot open a dataset in which both a folder and a Parquet column give a field. An object needs one column. */
+    private List<ObjectColumn> writtenColumns(List<ObjectColumn> columns) {
+        return target.format() == ObjectFormat.PARQUET && columns.size() > 1
+                ? columns.stream()
+                        .filter(column -> !partitions.holds(column.name()))
+                        .toList()
+                : columns;
+    }
+
+    private List<ObjectNode> read(String key) {
+        try {
+            Optional<byte[]> content = folder.read(key);
+            List<ObjectNode> records = content.isEmpty() ? List.of() : encoder.records(content.get());
+            records.forEach(record -> partitions.restore(key, record));
+            return records;
+        } catch (ProblemException | IOException e) {
+            throw new ApiException(
+                    ErrorCode.SERVICE_ERROR,
+                    "The object " + key
+                            + " could not be read. Check that the store is running, and that the object is as Sluice wrote it.");
+        }
+    }
+
+    private void write(String partition, List<ObjectColumn> columns, List<Delivery> deliveries) {
+        Delivery first = deliveries.getFirst();
+        String digest = Digests.sha256(deliveries.stream().map(Delivery::id).toArray(String[]::new));
         String key = folder.prefix() + partition + TIME.format(first.metadata().receivedAt()) + "-"
                 + first.metadata().messageId().toString().replaceAll("[^\\w-]", "_") + "-"
                 + digest.substring(0, DIGEST_LENGTH)
                 + "." + extension;
-        folder.put(key, object.content().toByteArray(), target.format().contentType());
-        written.add(location, pipeline.id(), key, object.deliveries());
-    }
-
-    /** Folders are named as Hive names them, which query engines read as a column. */
-    private String partition(Delivery delivery) {
-        return switch (target.partition()) {
-            case Partition.None _ -> "";
-            case Partition.ByDate _ ->
-                "date=" + LocalDate.ofInstant(delivery.metadata().receivedAt(), ZoneOffset.UTC) + "/";
-            case Partition.ByField(FieldKey key) -> {
-                JsonNode value = key.read(delivery.data());
-                String name = escape(key.toString().replaceFirst("^\\$\\.", "")) + "="
-                        + (Values.isEmpty(value) ? NO_VALUE : escape(Values.text(value)));
-                if (value.isContainerNode() || name.length() > MAX_FOLDER_LENGTH) {
-                    throw badValue(key, value, "cannot name a partition", "Give the field a short, plain value.");
-                }
-                yield name + "/";
-            }
-        };
-    }
-
-    private static String escape(String text) {
-        return URLEncoder.encode(text, StandardCharsets.UTF_8)
-                .replace("+", "%20")
-                .replace("*", "%2A");
+        List<ObjectNode> records = deliveries.stream().map(Delivery::data).toList();
+        folder.put(
+                key,
+                Uncheck.apply(encoder::encode, columns, records),
+                target.format().contentType());
+        written.add(location, pipeline.id(), key, deliveries);
     }
 }

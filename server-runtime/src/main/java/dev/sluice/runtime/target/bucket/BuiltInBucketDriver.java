@@ -15,10 +15,12 @@ import java.util.List;
 public final class BuiltInBucketDriver implements TargetDriver<Connector.BuiltIn, BucketTarget> {
     private final ObjectStore store;
     private final WrittenObjects written;
+    private final ObjectLayouts layouts;
 
     public BuiltInBucketDriver(ObjectStore store, MongoDatabase database) {
         this.store = store;
         this.written = new WrittenObjects(database);
+        this.layouts = new ObjectLayouts(database);
     }
 
     @Override
@@ -43,7 +45,8 @@ public final class BuiltInBucketDriver implements TargetDriver<Connector.BuiltIn
     }
 
     private BucketWriter writer(LivePipeline pipeline, String name, BucketTarget target) {
-        return new BucketWriter(folder(pipeline.ref().project(), name, target.prefix()), target, pipeline, written);
+        return new BucketWriter(
+                folder(pipeline.ref().project(), name, target.prefix()), target, pipeline, written, layouts);
     }
 
     private BucketFolder folder(ProjectRef project, String name, String prefix) {

@@ -1,53 +1,61 @@
 package dev.sluice.runtime.target.bucket;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
+import dev.sluice.domain.format.csv.FormulaText;
 import dev.sluice.domain.json.Json;
-import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
-import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
 import dev.sluice.runtime.target.table.TableCells;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** RFC 4180 in UTF-8, with a column for each field of the batch. Null is an empty cell, and empty text a quoted one. */
-final class CsvEncoder implements ObjectEncoder {
+/** RFC 4180 in UTF-8. Null is an empty cell, and empty text a quoted one. */
+record CsvEncoder(boolean verbatim) implements ObjectEncoder {
+    @Override
+    public byte[] encode(List<ObjectColumn> columns, List<ObjectNode> records) throws IOException {
+        var content = new ByteArrayOutputStream();
+        try (CsvWriter csv =
+                CsvWriter.builder().quoteStrategy(QuoteStrategies.EMPTY).build(content, StandardCharsets.UTF_8)) {
+            csv.writeRecord(columns.stream().map(column -> cell(column.name())).toList());
+            for (ObjectNode record : records) {
+                List<@Nullable String> cells = new ArrayList<>(columns.size());
+                for (ObjectColumn column : columns) {
+                    String name = column.name();
+                    cells.add(record.hasNonNull(name) ? cell(TableCells.text(name, record.get(name))) : null);
+                }
+                csv.writeRecord(cells);
+            }
+        }
+        return content.toByteArray();
+    }
 
     @Override
-    public List<JsonNode> decode(InputStream content) throws IOException {
-        try (var csv = CsvReader.builder().ofNamedCsvRecord(content)) {
-            return csv.stream().map(row -> Json.tree(row.getFieldsAsMap())).toList();
+    public List<ObjectNode> records(byte[] content) throws IOException {
+        try (var csv = CsvReader.builder().ofNamedCsvRecord(new ByteArrayInputStream(content))) {
+            return csv.stream()
+                    .map(row -> (ObjectNode) Json.tree(row.getFieldsAsMap()))
+                    .toList();
         }
     }
 
     @Override
-    public Encoded encode(List<Delivery> deliveries, Consumer<DeliveryFailure> refused) throws IOException {
-        List<Delivery> kept =
-                DeliveryFailure.filterAccepted(deliveries, delivery -> TableCells.requireRow(delivery.data()), refused);
-        Set<String> header = new LinkedHashSet<>();
-        kept.forEach(delivery -> delivery.data().fieldNames().forEachRemaining(header::add));
-        var content = new ByteArrayOutputStream();
-        try (CsvWriter csv =
-                CsvWriter.builder().quoteStrategy(QuoteStrategies.EMPTY).build(content, StandardCharsets.UTF_8)) {
-            csv.writeRecord(header);
-            for (Delivery delivery : kept) {
-                ObjectNode record = delivery.data();
-                List<@Nullable String> cells = new ArrayList<>(header.size());
-                header.forEach(
-                        name -> cells.add(record.hasNonNull(name) ? TableCells.text(name, record.get(name)) : null));
-                csv.writeRecord(cells);
-            }
+    public List<ObjectColumn> columns(byte[] content) throws IOException {
+        try (var csv = CsvReader.builder().ofCsvRecord(new ByteArrayInputStream(content))) {
+            return csv.stream()
+                    .limit(1)
+                    .flatMap(header -> header.getFields().stream())
+                    .map(ObjectColumn::text)
+                    .toList();
         }
-        return new Encoded(kept, content);
+    }
+
+    private String cell(String text) {
+        return verbatim ? text : FormulaText.escape(text);
     }
 }

@@ -1,44 +1,21 @@
 package dev.sluice.runtime.target.bucket;
 
 import blue.strategic.parquet.Hydrator;
-import blue.strategic.parquet.ParquetReader;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.json.Json;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.math.BigDecimal;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
-import java.util.stream.Stream;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
 /** Reads back the objects that {@link ParquetEncoder} writes. */
-record ParquetDecoder(MessageType schema) implements Hydrator<ObjectNode, JsonNode, String[]> {
-
-    static List<JsonNode> read(InputStream content) throws IOException {
-        // A Parquet file is read from its end.
-        Path file = Files.createTempFile("sluice-", ".parquet");
-        try {
-            try (OutputStream out = Files.newOutputStream(file)) {
-                content.transferTo(out);
-            }
-            var records = new ParquetDecoder(
-                    ParquetReader.readMetadata(file.toFile()).getFileMetaData().getSchema());
-            try (Stream<JsonNode> rows = ParquetReader.streamContent(file.toFile(), records)) {
-                return rows.toList();
-            }
-        } finally {
-            Files.delete(file);
-        }
-    }
+record ParquetDecoder(MessageType schema) implements Hydrator<ObjectNode, ObjectNode, String[]> {
 
     @Override
     public ObjectNode start() {
@@ -58,6 +35,11 @@ record ParquetDecoder(MessageType schema) implements Hydrator<ObjectNode, JsonNo
             case LogicalTypeAnnotation.TimestampLogicalTypeAnnotation _
             when value instanceof Long micros ->
                 record.put(name, Instant.EPOCH.plus(micros, ChronoUnit.MICROS).toString());
+            case LogicalTypeAnnotation.TimeLogicalTypeAnnotation _
+            when value instanceof Long micros ->
+                record.put(
+                        name,
+                        DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.MIDNIGHT.plus(micros, ChronoUnit.MICROS)));
             case LogicalTypeAnnotation.DecimalLogicalTypeAnnotation _ ->
                 record.put(
                         name,
@@ -71,7 +53,7 @@ record ParquetDecoder(MessageType schema) implements Hydrator<ObjectNode, JsonNo
     }
 
     @Override
-    public JsonNode finish(ObjectNode record) {
+    public ObjectNode finish(ObjectNode record) {
         return record;
     }
 }

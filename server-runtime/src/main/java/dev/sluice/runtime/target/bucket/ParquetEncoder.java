@@ -1,40 +1,55 @@
 package dev.sluice.runtime.target.bucket;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import blue.strategic.parquet.ParquetReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.domain.model.schema.Schema;
-import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
-import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
-import dev.sluice.runtime.target.table.ColumnType;
-import dev.sluice.runtime.target.table.TableCells;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
-import java.util.ArrayList;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.IOFunction;
+import org.apache.parquet.schema.MessageType;
 
-/** A typed column for each top-level field of the batch. Objects and lists are kept as JSON. */
-record ParquetEncoder(Schema schema) implements ObjectEncoder {
-
+/** Parquet with Snappy. Objects and lists are kept as JSON. */
+final class ParquetEncoder implements ObjectEncoder {
     @Override
-    public List<JsonNode> decode(InputStream content) throws IOException {
-        return ParquetDecoder.read(content);
+    public byte[] encode(List<ObjectColumn> columns, List<ObjectNode> records) throws IOException {
+        var content = new ByteArrayOutputStream();
+        ParquetFile.write(columns, records, content);
+        return content.toByteArray();
     }
 
     @Override
-    public Encoded encode(List<Delivery> deliveries, Consumer<DeliveryFailure> refused) throws IOException {
-        List<Delivery> rows =
-                DeliveryFailure.filterAccepted(deliveries, delivery -> TableCells.requireRow(delivery.data()), refused);
-        List<ObjectNode> records = rows.stream().map(Delivery::data).toList();
-        List<ParquetColumn> columns = new ArrayList<>();
-        ColumnType.of(schema, records).forEach((name, type) -> columns.add(ParquetColumn.of(name, type, records)));
-        List<Delivery> kept = DeliveryFailure.filterAccepted(
-                rows, delivery -> columns.forEach(column -> column.require(delivery.data())), refused);
-        var content = new ByteArrayOutputStream();
-        if (!kept.isEmpty()) {
-            ParquetFile.write(columns, kept.stream().map(Delivery::data).toList(), content);
+    public List<ObjectNode> records(byte[] content) throws IOException {
+        return read(content, file -> {
+            try (Stream<ObjectNode> rows = ParquetReader.streamContent(file, new ParquetDecoder(schema(file)))) {
+                return rows.toList();
+            }
+        });
+    }
+
+    @Override
+    public List<ObjectColumn> columns(byte[] content) throws IOException {
+        return read(
+                content,
+                file -> schema(file).getFields().stream()
+                        .map(type -> ParquetTypes.column(type.asPrimitiveType()))
+                        .toList());
+    }
+
+    private static MessageType schema(File file) throws IOException {
+        return ParquetReader.readMetadata(file).getFileMetaData().getSchema();
+    }
+
+    /** The library reads only from files. */
+    private static <T> T read(byte[] content, IOFunction<File, T> reader) throws IOException {
+        Path file = Files.createTempFile("sluice-", ".parquet");
+        try {
+            return reader.apply(Files.write(file, content).toFile());
+        } finally {
+            Files.delete(file);
         }
-        return new Encoded(kept, content);
     }
 }

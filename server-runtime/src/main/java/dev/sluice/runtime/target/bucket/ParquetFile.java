@@ -15,13 +15,14 @@ import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
 import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Adapts Parquet's writer, so that it takes JSON records and writes to memory. */
 final class ParquetFile {
     private ParquetFile() {}
 
-    static void write(List<ParquetColumn> columns, List<ObjectNode> records, ByteArrayOutputStream content)
+    static void write(List<ObjectColumn> columns, List<ObjectNode> records, ByteArrayOutputStream content)
             throws IOException {
         try (ParquetWriter<ObjectNode> writer = new Builder(new Memory(content), new Rows(columns))
                 .withCompressionCodec(CompressionCodecName.SNAPPY)
@@ -53,10 +54,10 @@ final class ParquetFile {
     }
 
     private static final class Rows extends WriteSupport<ObjectNode> {
-        private final List<ParquetColumn> columns;
+        private final List<ObjectColumn> columns;
         private @Nullable RecordConsumer consumer;
 
-        Rows(List<ParquetColumn> columns) {
+        Rows(List<ObjectColumn> columns) {
             this.columns = columns;
         }
 
@@ -66,7 +67,7 @@ final class ParquetFile {
             return new WriteContext(
                     new MessageType(
                             "record",
-                            columns.stream().map(ParquetColumn::parquetType).toList()),
+                            columns.stream().<Type>map(ParquetTypes::of).toList()),
                     Map.of());
         }
 
@@ -80,10 +81,10 @@ final class ParquetFile {
             RecordConsumer out = Objects.requireNonNull(consumer);
             out.startMessage();
             for (int i = 0; i < columns.size(); i++) {
-                ParquetColumn column = columns.get(i);
+                ObjectColumn column = columns.get(i);
                 if (record.hasNonNull(column.name())) {
                     out.startField(column.name(), i);
-                    column.write(record.get(column.name()), out);
+                    ParquetTypes.write(column, record.get(column.name()), out);
                     out.endField(column.name(), i);
                 }
             }

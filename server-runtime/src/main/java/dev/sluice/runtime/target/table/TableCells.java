@@ -1,12 +1,10 @@
 package dev.sluice.runtime.target.table;
 
 import static dev.sluice.runtime.target.spi.TargetProblems.badValue;
-import static dev.sluice.runtime.target.spi.TargetProblems.refused;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.record.FieldKey;
-import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.model.record.Values;
 
 /** Converts values to the text of table cells. */
@@ -28,12 +26,8 @@ public final class TableCells {
         return text;
     }
 
-    /** Throws a {@code ProblemException} unless the record has fields, and each can be a cell. */
-    public static void requireRow(ObjectNode record) {
-        if (record.isEmpty()) {
-            throw new ProblemException(
-                    refused("the record has no fields to make a row of", "Fill it in, or filter such records out."));
-        }
-        record.properties().forEach(field -> text(field.getKey(), field.getValue()));
+    /** Throws a {@code ProblemException} if the record has a name or a value that UTF-8 cannot hold. */
+    public static void requireUnicode(ObjectNode record) {
+        record.forEachEntry(TableCells::text);
     }
 }

@@ -1,4 +1,4 @@
-/** Sees records as rows with typed columns, for the targets that need that. */
+/** Writes values as the text of cells, for the targets that have columns. */
 @NullMarked
 package dev.sluice.runtime.target.table;
 

@@ -9,9 +9,12 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.target.ConnectorType;
+import dev.sluice.domain.target.Finding;
 import dev.sluice.runtime.platform.store.StoreAccess;
 import dev.sluice.runtime.target.Destination;
 import dev.sluice.runtime.target.TargetContract;
+import dev.sluice.runtime.target.spi.TargetWriter;
+import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
 import dev.sluice.runtime.testkit.TcpProxy;
 import io.minio.GetObjectArgs;
 import io.minio.ListObjectsArgs;
@@ -29,9 +32,14 @@ import java.sql.ResultSet;
 import java.sql.Statement;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -174,6 +182,47 @@ class BucketTargetTest extends TargetContract {
                 .contains("refused the access key or secret key");
         assertThat(fault(connector().replace(store.dataBucket(), "nowhere"), target()))
                 .contains("has no bucket nowhere");
+    }
+
+    @Test
+    void aKeyThatMayOnlyPutObjectsIsToldToSetTheRegionAndThenWorks() throws Exception {
+        WriteOnlyKey key = WriteOnlyKey.create(store);
+        ObjectNode connector = Json.read(connector(), ObjectNode.class)
+                .put("accessKey", key.accessKey())
+                .put("secretKey", key.secretKey());
+        assertThat(fault(connector.toString(), target())).contains("Set the connector's region");
+
+        TargetWriter writer = open(connector.put("region", "us-east-1").toString(), target(), "[]");
+
+        assertThat(writer.deliver(List.of(numbered(1)))).isEmpty();
+        assertThat(writer.deliver(List.of(numbered(1), numbered(2)))).isEmpty();
+        assertThat(numbers()).containsExactly("1", "2");
+        assertThat(check(connector.toString(), target()))
+                .extracting(Finding::level)
+                .doesNotContain(Finding.Level.FAULT);
+    }
+
+    @Test
+    void writersThatAddColumnsAtOnceAgreeOnTheirOrder() throws Exception {
+        TargetWriter writer = open(connector(), target(), "[]");
+        try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            for (Future<List<DeliveryFailure>> failures : threads.invokeAll(IntStream.range(0, 8)
+                    .<Callable<List<DeliveryFailure>>>mapToObj(n ->
+                            () -> writer.deliver(List.of(delivery(n, "{\"f%d\": 1, \"n\": %d}".formatted(n, n)))))
+                    .toList())) {
+                assertThat(failures.get()).isEmpty();
+            }
+        }
+
+        assertThat(numbers()).hasSize(8);
+        if (!format.equals("jsonl")) {
+            List<String> layouts = ObjectReader.layouts(new ObjectReader(runtime, "", downloads).download(folder));
+            String widest = layouts.stream()
+                    .max(Comparator.comparingInt(String::length))
+                    .orElseThrow();
+            assertThat(widest).contains("f0", "f7");
+            assertThat(layouts).allMatch(widest::startsWith);
+        }
     }
 
     private List<String> keys() throws Exception {

@@ -20,6 +20,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,7 +71,9 @@ class BuiltInBucketTargetTest extends TargetContract {
 
     @Override
     protected List<Destination> destinations() {
-        return List.of(new ObjectReader(runtime, project + "/", downloads).destination("jsonl", ""));
+        return Stream.of("jsonl", "csv", "parquet")
+                .map(format -> new ObjectReader(runtime, project + "/", downloads).destination(format, ""))
+                .toList();
     }
 
     @Override

@@ -10,6 +10,7 @@ import io.minio.GetObjectArgs;
 import io.minio.ListObjectsArgs;
 import io.minio.Result;
 import io.minio.messages.Item;
+import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +22,8 @@ import java.sql.Statement;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Reads all objects of a folder back: CSV and Parquet as one dataset with DuckDB, and JSON Lines with a JSON parser.
@@ -45,30 +47,57 @@ record ObjectReader(TestRuntime runtime, String root, Path downloads) {
                 finest,
                 name -> new Destination.Place(
                         "{\"prefix\": \"%s/\", \"format\": \"%s\"}".formatted(parent + name, format),
-                        () -> read(format, root + parent + name + "/")));
+                        () -> read(format, parent + name + "/")));
     }
 
-    private List<JsonNode> read(String format, String prefix) throws Exception {
-        Path folder = Files.createTempDirectory(downloads, format);
+    /** Copies the objects under {@code prefix} to a new folder, with their own folders. */
+    Path download(String prefix) throws Exception {
+        Path folder = Files.createTempDirectory(downloads, "objects");
         String bucket = runtime.credentials().s3().dataBucket();
-        List<JsonNode> lines = new ArrayList<>();
         for (Result<Item> item : runtime.minio()
                 .listObjects(ListObjectsArgs.builder()
                         .bucket(bucket)
-                        .prefix(prefix)
+                        .prefix(root + prefix)
                         .recursive(true)
                         .build())) {
-            Path file = folder.resolve(UUID.randomUUID().toString());
+            String key = item.get().objectName();
+            Path file = folder.resolve(key.substring((root + prefix).length()));
+            Files.createDirectories(file.getParent());
             try (InputStream in = runtime.minio()
-                    .getObject(GetObjectArgs.builder()
-                            .bucket(bucket)
-                            .object(item.get().objectName())
-                            .build())) {
+                    .getObject(
+                            GetObjectArgs.builder().bucket(bucket).object(key).build())) {
                 Files.copy(in, file);
             }
-            if (format.equals("jsonl")) {
-                Files.readAllLines(file).forEach(line -> lines.add(Json.read(line, JsonNode.class)));
-            }
+        }
+        return folder;
+    }
+
+    static List<Path> files(Path folder) throws IOException {
+        try (Stream<Path> all = Files.walk(folder)) {
+            return all.filter(Files::isRegularFile).sorted().toList();
+        }
+    }
+
+    /** For each object, its columns as DuckDB names them and their types. */
+    static List<String> layouts(Path folder) throws Exception {
+        List<String> layouts = new ArrayList<>();
+        for (Path file : files(folder)) {
+            String reader = file.toString().endsWith(".csv")
+                    ? "read_csv('%s', header = true, all_varchar = true,"
+                    : "read_parquet('%s',";
+            layouts.add(rows("(DESCRIBE FROM " + reader.formatted(file) + " hive_partitioning = false))").stream()
+                    .map(column -> column.path("column_name").asText() + " "
+                            + column.path("column_type").asText())
+                    .collect(Collectors.joining(", ")));
+        }
+        return layouts;
+    }
+
+    private List<JsonNode> read(String format, String prefix) throws Exception {
+        Path folder = download(prefix);
+        List<JsonNode> lines = new ArrayList<>();
+        for (Path file : format.equals("jsonl") ? files(folder) : List.<Path>of()) {
+            Files.readAllLines(file).forEach(line -> lines.add(Json.read(line, JsonNode.class)));
         }
         return switch (format) {
             case "csv" ->
@@ -80,7 +109,7 @@ record ObjectReader(TestRuntime runtime, String root, Path downloads) {
     }
 
     /** DuckDB writes each value as text, because JDBC's own date classes change days before 1582. */
-    private static List<JsonNode> rows(String dataset) throws SQLException {
+    static List<JsonNode> rows(String dataset) throws SQLException {
         try (Connection duckdb = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = duckdb.createStatement()) {
             statement.execute("SET TimeZone = 'UTC'");

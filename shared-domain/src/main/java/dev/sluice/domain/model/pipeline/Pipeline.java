@@ -10,6 +10,7 @@ import dev.sluice.domain.json.TableHeader;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.schema.Field;
 import dev.sluice.domain.model.schema.FieldType;
 import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.schema.Schema;
@@ -19,6 +20,7 @@ import dev.sluice.domain.target.Capability;
 import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.domain.target.Target;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -72,9 +74,17 @@ public record Pipeline(
         return target(targetId).includeMetadata() ? TableHeader.copy(data).set("_meta", Json.tree(metadata)) : data;
     }
 
-    /** The fields that reach the target as dates or timestamps, because the schema or a step types them so. */
+    /** The fields that the schema or a step types, by the keys under which they reach the target. */
+    public Map<FieldKey, Field> typedFields(String targetId) {
+        return TypedFieldFinder.find(this, targetId);
+    }
+
+    /** Those of the {@link #typedFields} that are dates or timestamps. */
     public Map<FieldKey, FieldType> dateFields(String targetId) {
-        return DateFieldFinder.find(this, targetId);
+        Map<FieldKey, FieldType> dates = new LinkedHashMap<>();
+        typedFields(targetId).forEach((key, field) -> dates.put(key, field.type()));
+        dates.values().removeIf(type -> !type.isTemporal());
+        return dates;
     }
 
     /** Each batch becomes an object in such a pipeline's target, so its batches should be large. */

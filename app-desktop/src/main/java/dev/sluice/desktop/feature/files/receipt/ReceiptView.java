@@ -54,6 +54,8 @@ final class ReceiptView {
     private static final int LINES_IN_VIEW = 6;
     private static final String RESUME_HELP =
             "The run goes on with the pipeline's current version, however many records fail.";
+    private static final String PARTITIONS_HELP =
+            "The run goes on with the pipeline's current version, however many partitions it makes.";
     private static final String RUN_AGAIN_HELP =
             "The file is read again with the pipeline's current version. Failures that now pass are resolved."
                     + " Databases and object stores ignore the rows that they have; HTTP and Slack targets get them again.";
@@ -229,7 +231,10 @@ final class ReceiptView {
                 addButton("Open the pipeline", () -> workspace.navigator().go(Place.of(Section.PIPELINES, pipeline)));
             }
         } else if (receipt.status() == Status.HELD) {
-            addButton("Resume…", () -> askToRestart(receipt, "Resume", RESUME_HELP));
+            addButton(
+                    "Resume…",
+                    () -> askToRestart(
+                            receipt, "Resume", receipt.hold() == Hold.PARTITIONS ? PARTITIONS_HELP : RESUME_HELP));
         }
         if (receipt.status().hasEnded()) {
             addButton("Run again…", () -> askToRestart(receipt, "Run again", RUN_AGAIN_HELP));

@@ -134,6 +134,11 @@ final class BatchSender implements InFlightBatches.Steps<RowBatch>, AutoCloseabl
     }
 
     private boolean maySend() {
+        // The first records fix the types of an object target's columns, so no later batch may overtake them.
+        if (policy.attempt().pipeline().pipeline().writesObjects()
+                && file.counts().read() == 0) {
+            return inFlight.isEmpty();
+        }
         // Two rows may name one failure, so corrections must see what all batches before them have resolved.
         return inFlight.isEmpty()
                 || (inFlight.hasRoom()

@@ -30,7 +30,29 @@ record RowBatch(
         boolean corrections,
         boolean needsHistory)
         implements Batch {
-    record Context(PipelineIds pipeline, Run run, ObjectVersion object, FileEntry.Opened entry, String idPrefix) {}
+    record Context(PipelineIds pipeline, Run run, ObjectVersion object, FileEntry.Opened entry, String idPrefix) {
+        Message message(long number, FileRow row) {
+            var metadata = new Metadata(
+                    pipeline.organisationId(),
+                    pipeline.projectId(),
+                    pipeline.pipelineId(),
+                    new MessageId.Row(idPrefix, number),
+                    object.time(),
+                    run.id(),
+                    object.key(),
+                    row.sheet(),
+                    row.line(),
+                    run.token());
+            return Message.ofRow(
+                    metadata,
+                    row,
+                    FailureLog.Source.of(
+                            object.key(),
+                            entry.name().isEmpty() ? null : entry.name(),
+                            row.line(),
+                            entry.layout().forRow(row)));
+        }
+    }
 
     static RowBatch joined(List<RowBatch> parts) {
         List<FileRow> rows = new ArrayList<>();
@@ -61,28 +83,6 @@ record RowBatch(
 
     @Override
     public Message message(int index) {
-        FileRow row = rows.get(index);
-        PipelineIds ids = file.pipeline();
-        String key = file.object().key();
-        String entry = file.entry().name();
-        var metadata = new Metadata(
-                ids.organisationId(),
-                ids.projectId(),
-                ids.pipelineId(),
-                id(index),
-                file.object().time(),
-                file.run().id(),
-                key,
-                row.sheet(),
-                row.line(),
-                file.run().token());
-        return Message.ofRow(
-                metadata,
-                row,
-                FailureLog.Source.of(
-                        key,
-                        entry.isEmpty() ? null : entry,
-                        row.line(),
-                        file.entry().layout().forRow(row)));
+        return file.message(firstRow + index, rows.get(index));
     }
 }

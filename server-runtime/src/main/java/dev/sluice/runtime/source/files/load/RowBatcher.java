@@ -2,13 +2,11 @@ package dev.sluice.runtime.source.files.load;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.sluice.domain.format.DamagedFileException;
 import dev.sluice.domain.format.FailureExport;
 import dev.sluice.domain.format.FileEntry;
 import dev.sluice.domain.format.spi.FileRow;
 import dev.sluice.domain.model.name.Digests;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
-import dev.sluice.runtime.source.files.raw.ObjectGoneException;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -34,17 +32,17 @@ final class RowBatcher {
 
     private final RunLease lease;
     private final RowBatch.Context file;
+    private final RowReader reader;
     private final int firstCut;
     private final int rowsPerBatch;
     private final long bytesPerBatch;
 
     private long rows;
     private long lastLine;
-    private boolean ended;
-    private @Nullable String damage;
 
     RowBatcher(LivePipeline pipeline, RunLease lease, ObjectVersion object, FileEntry.Opened entry, HoldRules rules) {
         this.lease = lease;
+        this.reader = new RowReader(entry);
         // The limits are checked between batches, so low limits need early cuts.
         this.firstCut = rules.holdAfterFirst();
         int factor = pipeline.pipeline().writesObjects() ? LARGE_BATCH_FACTOR : 1;
@@ -62,7 +60,7 @@ final class RowBatcher {
     boolean skip(long count, long line) throws IOException {
         while (rows < count) {
             if (nextRow() == null) {
-                return damage != null;
+                return damage().isPresent();
             }
         }
         return lastLine == line;
@@ -95,21 +93,12 @@ final class RowBatcher {
 
     /** Why the rows ended before the entry did. */
     Optional<String> damage() {
-        return Optional.ofNullable(damage);
+        return reader.damage();
     }
 
     private @Nullable FileRow nextRow() throws IOException {
-        FileRow row = null;
-        try {
-            row = ended ? null : file.entry().rows().next();
-        } catch (DamagedFileException e) {
-            damage = e.getMessage();
-        } catch (IOException e) {
-            damage = ObjectGoneException.reasonBehind(e);
-        }
-        if (row == null) {
-            ended = true;
-        } else {
+        FileRow row = reader.next();
+        if (row != null) {
             rows++;
             lastLine = row.line();
         }

@@ -46,6 +46,8 @@ record RunLoader(Services services, RunLease lease, LivePipeline pipeline, Histo
     RunOutcome loadAll() throws IOException {
         List<Field> implied = impliedFields();
         try {
+            new PartitionCheck(services, lease, pipeline)
+                    .run(lease.run().readPlan(pipeline.pipeline(), history).withImplied(implied));
             for (Optional<ObjectVersion> next = nextObject(); next.isPresent(); next = nextObject()) {
                 lease.stopIfDue();
                 ReadPlan plan =
@@ -87,9 +89,7 @@ record RunLoader(Services services, RunLease lease, LivePipeline pipeline, Histo
     private LastFile load(ObjectVersion object, ReadPlan plan) throws IOException, EarlyStop {
         Run run = lease.run();
         LastFile last = plan.history().lastFile();
-        Optional<String> skipReason = run.bulk()
-                ? BulkFiles.whySkipped(object.key().substring(run.file().length()), object.size())
-                : Optional.empty();
+        Optional<String> skipReason = whySkipped(run, object);
         if (skipReason.isPresent()) {
             skip(object, skipReason.get(), false);
             return last;
@@ -115,6 +115,12 @@ record RunLoader(Services services, RunLease lease, LivePipeline pipeline, Histo
         }
         services.store().claims().finish(run, object, source.sha256());
         return last;
+    }
+
+    static Optional<String> whySkipped(Run run, ObjectVersion object) {
+        return run.bulk()
+                ? BulkFiles.whySkipped(object.key().substring(run.file().length()), object.size())
+                : Optional.empty();
     }
 
     private void skip(ObjectVersion object, String reason, boolean loadedElsewhere) {

@@ -71,6 +71,7 @@ public record Run(
      * One workflow's attempt at the run. Resuming it, or running it again, begins the next.
      *
      * @param limited whether too many failures hold it
+     * @param liftedHold {@link Hold#PARTITIONS} once a person has resumed the run from that hold, and null until then
      * @param repeats whether it reads rows that an earlier execution has counted
      * @param fence goes up whenever an activity takes the run over, so that the one before can write no more
      * @param pipelineVersion pinned when work begins
@@ -79,6 +80,7 @@ public record Run(
     public record Execution(
             int number,
             boolean limited,
+            @Nullable Hold liftedHold,
             boolean repeats,
             long fence,
             boolean cancelling,
@@ -89,17 +91,37 @@ public record Run(
             @Nullable Instant troubleSince) {
 
         static Execution first(Instant now) {
-            return new Execution(1, true, false, 0, false, null, now, null, null, null);
+            return new Execution(1, true, null, false, 0, false, null, now, null, null, null);
         }
 
-        Execution next(boolean stillLimited, boolean nowRepeats) {
+        Execution next(@Nullable Hold resumedFrom, boolean stillLimited, boolean nowRepeats) {
             return new Execution(
-                    number + 1, stillLimited, nowRepeats, fence + 1, false, null, Instant.now(), null, null, null);
+                    number + 1,
+                    stillLimited,
+                    resumedFrom == Hold.PARTITIONS ? resumedFrom : liftedHold,
+                    nowRepeats,
+                    fence + 1,
+                    false,
+                    null,
+                    Instant.now(),
+                    null,
+                    null,
+                    null);
         }
 
         Execution ended(Instant now) {
             return new Execution(
-                    number, limited, repeats, fence, cancelling, pipelineVersion, queuedAt, startedAt, now, null);
+                    number,
+                    limited,
+                    liftedHold,
+                    repeats,
+                    fence,
+                    cancelling,
+                    pipelineVersion,
+                    queuedAt,
+                    startedAt,
+                    now,
+                    null);
         }
     }
 

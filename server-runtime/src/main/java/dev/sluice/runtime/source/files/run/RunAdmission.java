@@ -142,7 +142,7 @@ public record RunAdmission(RunStore store, Consumer<String> queued) {
         String refusal = request.work() instanceof RunRequest.Refused(String reason) ? reason : null;
         Run.Owner owner = request.pipeline() == null ? null : Run.Owner.of(request.pipeline());
         Run.Execution execution =
-                before == null ? Run.Execution.first(now) : before.execution().next(true, false);
+                before == null ? Run.Execution.first(now) : before.execution().next(null, true, false);
         List<String> tokens = Stream.concat(
                         before == null ? Stream.empty() : before.tokens().stream(), request.tokens().stream())
                 .distinct()

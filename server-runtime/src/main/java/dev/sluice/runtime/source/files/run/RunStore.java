@@ -226,7 +226,7 @@ public final class RunStore {
                 unset("hold"),
                 unset("reason"),
                 set("options", Json.text(options.withDefaults(run.fileOptions()))),
-                set("execution", run.execution().next(limited, repeats)),
+                set("execution", run.execution().next(run.hold(), limited, repeats)),
                 set("progress", fromStart ? Checkpoint.START : run.progress()));
         return fromStart
                 ? change(run, update, (session, _) -> {

@@ -7,7 +7,7 @@ import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class DateFieldFinderTest {
+class TypedFieldFinderTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             trim          | key: day                                 | {day=DATE}
