@@ -127,12 +127,20 @@ class SensitiveValuesTest {
         define(false);
         files.load("at,pan,amount\nschema,%sx,1\nread,%1$s,1,2,3\nprepare,%1$s,2\n".formatted(OLD_CARD));
         payments.atRest(payments.start(payments.open, null, null));
+        Receipt totalled =
+                files.load("at,pan,amount\na,%s,100\nb,%1$s,2000\nc,%1$s,30000\nTotal,,32100\n".formatted(OLD_CARD));
+        Receipt asking = files.load("at,pan,amount,born\na,%s,1,03/04/1987\n".formatted(OLD_CARD));
+        assertThat(totalled.files().getFirst().leftOut().rows().getFirst().text())
+                .contains("32100");
+        assertThat(asking.reason()).contains("03/04/1987");
         Map<String, String> logs = payments.logs();
         assertThat(payments.list(payments.open.withSearch(OLD_CARD))).hasSize(3);
 
         define(true);
 
-        assertThat(analystsView()).doesNotContain(OLD_CARD);
+        assertThat(analystsView())
+                .contains("##/##/####")
+                .doesNotContain(OLD_CARD, "Total, 32100", "04/1987", "April 1987");
         assertSearchesDoNotFind(OLD_CARD);
         assertThat(payments.logs()).isEqualTo(logs);
     }
@@ -183,7 +191,7 @@ class SensitiveValuesTest {
                     prepare:
                       - {transformation_fn: rename_key, transformation_params: {key: pan, to: card}}
                       - {transformation_fn: fail, transformation_params: {message: "Blocked: {{$.card}}", when: {check: {key: at, operator: et, value: prepare}}}}
-                    schema: {fields: [{name: at, type: string}, {name: card, type: string, pattern: "[0-9]{16}"}, {name: amount, type: int}]}
+                    schema: {fields: [{name: at, type: string}, {name: card, type: string, pattern: "[0-9]{16}"}, {name: amount, type: int}, {name: born, type: date, sensitive: %s}]}
                     startNodeId: route
                     nodes:
                       route:
@@ -200,6 +208,7 @@ class SensitiveValuesTest {
                     targets: {desk: {connector: desk}}
                 """.formatted(
                         payments.sink.url(),
+                        masked,
                         masked ? "mask, transformation_params: {key: card, keepLast: 4, to: shown}" : "trim"));
     }
 

@@ -1,6 +1,8 @@
 package dev.sluice.domain.format.spi;
 
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,7 @@ public record Question(
         List<Choice> choices,
         @Nullable ColumnMismatch columns,
         SampleTable sample) {
+    private static final Pattern EXAMPLE = Pattern.compile("such as \"[^\"]*\"");
 
     /**
      * One way to read the file.
@@ -29,6 +32,17 @@ public record Question(
 
     public Question(String title, String reason, List<Choice> choices) {
         this(title, reason, choices, null, SampleTable.EMPTY);
+    }
+
+    /** The question without the digits of the values that its title and its reason give as examples. */
+    public Question withoutExamples() {
+        return new Question(title.replaceAll("\\d", "#"), withoutExamples(reason), choices, columns, sample);
+    }
+
+    /** A question's reason without the digits of the values that it quotes. */
+    public static String withoutExamples(String reason) {
+        return EXAMPLE.matcher(reason)
+                .replaceAll(found -> Matcher.quoteReplacement(found.group().replaceAll("\\d", "#")));
     }
 
     /** The question without the file's rows, as a run stores it. */

@@ -146,11 +146,18 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
                 .toList();
     }
 
-    private static Receipt receipt(Run run, List<RunApi.Line> lines) {
+    private Receipt receipt(Run run, List<RunApi.Line> lines) {
         Checkpoint progress = run.progress();
         RecordCounts counts = progress.counts();
         Run.Execution execution = run.execution();
         Question question = run.status() == RunApi.Status.HELD ? run.reading().asked() : null;
+        String reason = run.reason();
+        if (reason != null && RunQuestions.mayQuoteSensitive(run, pipelines)) {
+            question = question == null ? null : question.withoutExamples();
+            reason = run.hold() == RunApi.Hold.OUTAGE
+                    ? "A target is unavailable. Nothing is lost. Resume the run when the target is back."
+                    : Question.withoutExamples(reason);
+        }
         return new Receipt(
                 run.id(),
                 run.file(),
@@ -161,7 +168,7 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
                 counts.delivered(),
                 counts.filtered(),
                 counts.failed(),
-                run.reason(),
+                reason,
                 run.hold(),
                 question == null ? null : question.columns(),
                 question,

@@ -46,6 +46,22 @@ public record RunQuestions(RunStore store, ReadHistoryStore histories, Pipelines
         }
     }
 
+    /** Whether a field has become sensitive since the run's version, so that its reason and its question may quote it. */
+    static boolean mayQuoteSensitive(Run run, Pipelines pipelines) {
+        Integer version = run.execution().pipelineVersion();
+        return run.status() == Status.HELD
+                && version != null
+                && pipelines
+                        .byId(run.pipelineId())
+                        .filter(current -> !pipelines
+                                .version(current.id(), version)
+                                .pipeline()
+                                .sensitive()
+                                .paths()
+                                .containsAll(current.pipeline().sensitive().paths()))
+                        .isPresent();
+    }
+
     /** Queues each held run of the pipeline whose question has been answered since it pinned its history. */
     public void resumeAnswered(String pipelineId) {
         store.oldest(pipelineId, ASKING).into(new ArrayList<>()).forEach(this::resumeIfAnswered);
@@ -75,6 +91,11 @@ public record RunQuestions(RunStore store, ReadHistoryStore histories, Pipelines
 
     /** The question with its rows, less what is sensitive now. If the file's start does not ask it, or the file is gone, it has none. */
     Question withRows(Run run) {
+        Question question = read(run);
+        return mayQuoteSensitive(run, pipelines) ? question.withoutExamples() : question;
+    }
+
+    private Question read(Run run) {
         Question stored = run.reading().asked();
         Integer version = run.execution().pipelineVersion();
         if (run.status() != Status.HELD || stored == null || version == null) {
