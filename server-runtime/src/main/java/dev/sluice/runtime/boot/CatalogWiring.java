@@ -18,6 +18,7 @@ import dev.sluice.runtime.catalog.pipeline.PipelineClosures;
 import dev.sluice.runtime.catalog.pipeline.PipelinePublisher;
 import dev.sluice.runtime.catalog.pipeline.PipelineStore;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.catalog.pipeline.SaltStore;
 import dev.sluice.runtime.catalog.pipeline.TaskQueues;
 import dev.sluice.runtime.catalog.tenant.CatalogWatcher;
 import dev.sluice.runtime.catalog.tenant.CatalogWrites;
@@ -54,7 +55,7 @@ record CatalogWiring(
         var tenants = new Tenants(database, cache, platform.vault(), new DeletedTenants(database, cache, leftovers));
         var connectors = new ConnectorStore(database, cache, platform.vault());
         var queues = new TaskQueues(database);
-        var pipelines = new Pipelines(store, tenants, cache);
+        var pipelines = new Pipelines(store, tenants, cache, new SaltStore(database, platform.vault()));
         var publisher = new PipelinePublisher(writes, tenants, connectors, store, pipelines, queues);
         var keys = new ApiKeys(database, tenants, writes, cache);
         var closures = new PipelineClosures(database, writes);

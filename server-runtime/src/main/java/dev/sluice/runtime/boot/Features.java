@@ -1,14 +1,15 @@
 package dev.sluice.runtime.boot;
 
+import dev.sluice.runtime.auth.user.OwnerToken;
 import dev.sluice.runtime.auth.user.UserAccess;
 import dev.sluice.runtime.failure.Failures;
 import dev.sluice.runtime.failure.replay.DraftRoutes;
 import dev.sluice.runtime.monitor.overview.MonitoringSources;
 import dev.sluice.runtime.monitor.traffic.Traffic;
 import dev.sluice.runtime.ops.doctor.RuntimeStatus;
+import dev.sluice.runtime.platform.secret.Secrets;
 import dev.sluice.runtime.platform.settings.ProcessRole;
 import dev.sluice.runtime.platform.settings.Settings;
-import dev.sluice.runtime.platform.web.BearerToken;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.platform.web.WebServer;
 import dev.sluice.runtime.source.events.EventsModule;
@@ -102,6 +103,11 @@ final class Features {
 
         var users = new UserAccess(platform.mongo().database(), catalog.tenants());
         users.addTo(routes);
+        var ownerToken = new OwnerToken(
+                platform.home(),
+                new Secrets(platform.home(), platform.settings().secrets()),
+                platform.plan().credentials());
+        ownerToken.addTo(served);
 
         // Every workflow is registered and every route added above this line.
         if (scope.has(ProcessRole.WORKER)) {
@@ -121,9 +127,7 @@ final class Features {
                 served,
                 users.gate(
                         new UserAccess.SignInPolicy(
-                                new BearerToken(
-                                        "adminToken",
-                                        platform.plan().credentials().adminToken()),
+                                ownerToken::matches,
                                 platform.settings().server().allowPlainHttp()),
                         failures.access()::narrow),
                 monitor.metrics()::scrape);

@@ -72,12 +72,12 @@ public final class RuntimeServer implements AutoCloseable {
         Features.start(platform, notices, this::open, this::requestStop);
         open(platform.temporal()::stopWorkers);
         open(platform.fileQueue()::stopConsuming);
-        plan.credentials().writeTo(home);
+
         lock.announce(plan.listeners().localUrl());
         open(() -> lock.announce(null));
         LOG.info("Sluice is ready at {}", plan.listeners().url());
         return new RuntimeAddress(
-                URI.create(plan.listeners().localUrl()), plan.credentials().adminToken());
+                URI.create(plan.listeners().localUrl()), plan.credentials().adminToken(), null, home.adminTokenFile());
     }
 
     /** Logs the stack trace, if the start got far enough to open the log. */
@@ -137,10 +137,12 @@ public final class RuntimeServer implements AutoCloseable {
         supervisor.awaitReady();
         Mongo mongo = open(Mongo.open(credentials.mongoUri(), vault));
         HomeFormat.upgrade(home);
+        // Before the migration, which may be long or break off, as the services already run with these.
+        credentials.writeTo(home);
         Scheduler scheduler = open(new Scheduler());
         // Some migration steps read raw files, so the object store must answer first.
         objects.createBuckets();
-        Migrations.run(mongo, objects, scheduler, notices);
+        Migrations.run(home, plan, vault, mongo, objects, scheduler, notices);
         if (settings.objectStore().endpoint() == null) {
             objects.watchRawBucket(MinioService.WEBHOOK_ARN);
         }

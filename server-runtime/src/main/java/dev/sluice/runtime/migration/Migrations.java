@@ -1,7 +1,11 @@
 package dev.sluice.runtime.migration;
 
+import dev.sluice.domain.home.Home;
+import dev.sluice.runtime.catalog.pipeline.SaltStore;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.schedule.Scheduler;
+import dev.sluice.runtime.platform.secret.Vault;
+import dev.sluice.runtime.platform.startup.ServicePlan;
 import dev.sluice.runtime.platform.store.ObjectStore;
 import dev.sluice.runtime.source.events.WaitingKeysMigration;
 import dev.sluice.runtime.source.files.raw.RawBucket;
@@ -14,7 +18,14 @@ public final class Migrations {
     private Migrations() {}
 
     /** Returns when every step has been completed, by this process or another. */
-    public static void run(Mongo mongo, ObjectStore objects, Scheduler scheduler, Consumer<String> notices)
+    public static void run(
+            Home home,
+            ServicePlan plan,
+            Vault vault,
+            Mongo mongo,
+            ObjectStore objects,
+            Scheduler scheduler,
+            Consumer<String> notices)
             throws InterruptedException {
         var bucket = new RawBucket(objects.asyncClient(), objects.rawBucket());
         List<MigrationStep> steps = List.of(
@@ -30,7 +41,12 @@ public final class Migrations {
                         "last-files", () -> new LastFileMigration(mongo.database(), new RunStore(mongo), bucket).run()),
                 new MigrationStep(
                         "held-questions",
-                        () -> new HeldQuestionMigration(mongo.database(), new RunStore(mongo), bucket).run()));
+                        () -> new HeldQuestionMigration(mongo.database(), new RunStore(mongo), bucket).run()),
+                // After the steps that read files, as those use a version's steps as they are stored.
+                new MigrationStep(
+                        "salts", new SaltsMigration(mongo.database(), new SaltStore(mongo.database(), vault))),
+                new MigrationStep(
+                        "minio-access-key", new MinioAccessKeyMigration(mongo.database(), vault, home, plan)));
         new MigrationRunner(mongo.database(), scheduler, notices).run(steps);
     }
 }

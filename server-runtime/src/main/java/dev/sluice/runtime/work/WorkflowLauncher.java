@@ -18,7 +18,8 @@ import org.slf4j.LoggerFactory;
 public final class WorkflowLauncher {
     private static final Logger LOG = LoggerFactory.getLogger(WorkflowLauncher.class);
     private static final Duration SCAN_INTERVAL = Duration.ofSeconds(5);
-    private static final Duration ASSUME_RUNNING_FOR = Duration.ofMinutes(1);
+    /** After this a workflow is started again, which joins it, or replaces it if someone has ended it in Temporal. */
+    private static final Duration ASSUME_RUNNING_FOR = Duration.ofSeconds(10);
 
     private final Workflows workflows;
     private final StoredWork work;

@@ -91,6 +91,7 @@ class RolesTest {
                 .untilAsserted(() -> assertThat(new PipelineOverview(api, files.pipeline()).counts())
                         .isEqualTo("3+0+0"));
         for (TestRuntime process : List.of(api, worker, notifier)) {
+            assertThat(process.cli("token", "replace-owner").err()).contains("secrets.adminToken");
             assertThat(process.credentials().adminToken()).isEqualTo("admin-token-of-" + deployment.name);
             assertThat(process.credentials().webhookToken()).isEqualTo("webhook-token-of-" + deployment.name);
             assertThat(process.home().secrets().resolve("master-key")).doesNotExist();

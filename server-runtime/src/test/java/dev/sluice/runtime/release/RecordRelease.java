@@ -24,7 +24,13 @@ import org.junit.jupiter.api.io.TempDir;
 /** Records a release's fixture. Its name keeps it out of the suite; docs/contributing.md says how to run it. */
 class RecordRelease {
     private static final List<String> SECRETS = List.of(
-            "admin-token", "webhook-token", "mongodb-password", "mongodb-key", "minio-secret-key", "activemq-password");
+            "admin-token",
+            "webhook-token",
+            "mongodb-password",
+            "mongodb-key",
+            "minio-access-key",
+            "minio-secret-key",
+            "activemq-password");
 
     private final Set<String> closed = new HashSet<>();
 

@@ -139,6 +139,7 @@ public final class Permissions {
         Level level = Level.OWNER;
         // Stopping must work while the audit log's database is down.
         unaudited(level, RuntimeApi.STOP);
+        audited(level, SessionApi.REPLACE_OWNER_TOKEN, "token.replace");
         audited(level, TenantApi.CREATE_ORGANISATION, "organisation.create");
         audited(level, DeletionApi.DELETE_ORGANISATION, "organisation.delete");
         audited(level, TenantApi.MOVE_CODE, "code.move");

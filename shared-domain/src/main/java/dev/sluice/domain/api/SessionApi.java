@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Signing in and out, and users' tokens. */
+/** Signing in and out, and tokens. */
 public final class SessionApi {
     public static final Endpoint<SignIn, SignedIn> SIGN_IN = Endpoint.post(
             "/tokens", "Sign in with a password; only this reply shows the token", SignIn.class, SignedIn.class);
@@ -23,6 +23,12 @@ public final class SessionApi {
             Endpoint.get("/tokens", "List a user's working tokens, newest first", OfHolder.class, Tokens.class);
     public static final Endpoint<OfToken, TokenInfo> REVOKE =
             Endpoint.delete("/tokens/{id}", "Revoke a token", OfToken.class, TokenInfo.class);
+
+    public static final Endpoint<None, NewOwnerToken> REPLACE_OWNER_TOKEN = Endpoint.post(
+            "/owner-token",
+            "Replace the owner's token; the old one stops working at once",
+            None.class,
+            NewOwnerToken.class);
 
     public static final int DEFAULT_DAYS = 7;
     public static final int MAX_DAYS = 365;
@@ -98,6 +104,13 @@ public final class SessionApi {
     public record OfHolder(@Nullable String user) {}
 
     public record OfToken(String id) {}
+
+    public record NewOwnerToken(String adminToken) {
+        @Override
+        public String toString() {
+            return "the owner's token";
+        }
+    }
 
     /** {@code current} marks the token that the request itself came with. */
     public record TokenInfo(

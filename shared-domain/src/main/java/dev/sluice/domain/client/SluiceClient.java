@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The admin API of one runtime, over HTTP. */
@@ -34,20 +35,20 @@ public final class SluiceClient implements AdminApi, AutoCloseable {
     private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(2);
 
     private final String url;
-    private final String token;
+    private final Supplier<String> token;
     private final HttpClient http;
 
     public SluiceClient(URI url, String token) {
-        this(url, token, null);
+        this(url, () -> token, null);
     }
 
     /**
      * Throws an {@link ApiException} if {@code caFile} cannot be used.
      *
-     * @param token empty for a client that only signs in
+     * @param token asked for each request; empty for a client that only signs in
      * @param caFile a PEM file with the authorities to trust; null for those that Java trusts
      */
-    public SluiceClient(URI url, String token, @Nullable Path caFile) {
+    public SluiceClient(URI url, Supplier<String> token, @Nullable Path caFile) {
         HttpClient.Builder builder =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT);
         if (caFile != null) {
@@ -89,7 +90,7 @@ public final class SluiceClient implements AdminApi, AutoCloseable {
                 : bytes == null ? BodyPublishers.noBody() : bytes;
         HttpRequest.Builder message = HttpRequest.newBuilder(
                         URI.create(url + path + (endpoint.hasJsonBody() ? "" : query(fields))))
-                .header("Authorization", "Bearer " + token)
+                .header("Authorization", "Bearer " + token.get())
                 .header("Content-Type", endpoint.takesBytes() ? "application/octet-stream" : "application/json")
                 .method(endpoint.method().name(), body);
         if (!endpoint.takesBytes() && endpoint.response() != Endpoint.Bytes.class) {

@@ -18,9 +18,18 @@ import org.jspecify.annotations.Nullable;
  * Where a runtime answers, and the token that its admin API takes.
  *
  * @param caFile a PEM file with the authorities to trust; null for those that Java trusts
+ * @param tokenFile the file that the token came from, if it is a home's. A client reads it for each request, and so goes
+ *     on when the token is replaced
  */
 public record RuntimeAddress(
-        URI url, String token, @Nullable Path caFile) {
+        URI url,
+        String token,
+        @Nullable Path caFile,
+        @Nullable Path tokenFile) {
+    public RuntimeAddress(URI url, String token, @Nullable Path caFile) {
+        this(url, token, caFile, null);
+    }
+
     public RuntimeAddress(URI url, String token) {
         this(url, token, null);
     }
@@ -35,7 +44,11 @@ public record RuntimeAddress(
         RuntimeAddress place = withoutToken(environment);
         String token = variable(environment, "SLUICE_TOKEN")
                 .or(() -> saved(environment).map(SavedSignIn::token))
-                .orElseGet(() -> tokenFor(place.url(), home));
+                .orElse(null);
+        if (token == null) {
+            Path file = tokenFileFor(place.url(), home);
+            return new RuntimeAddress(place.url(), read(file), place.caFile(), file);
+        }
         if (!token.chars().allMatch(c -> c > ' ' && c <= '~')) {
             throw ApiException.invalid("SLUICE_TOKEN is not a token. Use the adminToken of: sluice credentials");
         }
@@ -57,7 +70,7 @@ public record RuntimeAddress(
 
     /** The caller closes the client. */
     public SluiceClient connect() {
-        return new SluiceClient(url, token, caFile);
+        return new SluiceClient(url, () -> tokenFile == null ? token : read(tokenFile), caFile);
     }
 
     @Override
@@ -98,7 +111,7 @@ public record RuntimeAddress(
     }
 
     /** The home's admin token, which is sent only to the home's own runtime. */
-    private static String tokenFor(URI url, Home home) {
+    private static Path tokenFileFor(URI url, Home home) {
         boolean own = PidFile.read(home)
                 .map(PidFile::url)
                 .map(URI::create)
@@ -111,12 +124,15 @@ public record RuntimeAddress(
                     "SLUICE_URL is set and SLUICE_TOKEN is not. Sign in with `sluice login USER`, or set it to"
                             + " the adminToken that `sluice credentials` prints there.");
         }
+        return home.adminTokenFile();
+    }
+
+    private static String read(Path tokenFile) {
         try {
-            return Files.readString(home.adminTokenFile()).strip();
+            return Files.readString(tokenFile).strip();
         } catch (IOException e) {
             throw new ApiException(
-                    ErrorCode.UNAUTHORIZED,
-                    home.adminTokenFile() + " cannot be read. Run as its owner, or set SLUICE_TOKEN.");
+                    ErrorCode.UNAUTHORIZED, tokenFile + " cannot be read. Run as its owner, or set SLUICE_TOKEN.");
         }
     }
 }

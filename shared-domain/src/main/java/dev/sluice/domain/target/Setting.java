@@ -28,7 +28,7 @@ public record Setting(
         LONG_TEXT,
         /** Text that is never shown again. */
         SECRET,
-        /** An address, which is a secret if it holds a password or a query. */
+        /** An address, which is a secret if it holds a password or a query, or is a web address with a path. */
         ADDRESS,
         /** An object whose values are secrets. */
         HEADERS,
@@ -73,7 +73,7 @@ public record Setting(
             return value.propertyStream().map(header -> "/" + name + "/" + header.getKey());
         }
         boolean secret = input == Input.SECRET
-                || (input == Input.ADDRESS && value.asText().matches("(?s).*[?@].*"));
+                || (input == Input.ADDRESS && value.asText().matches("(?is).*[?@].*|https?://[^/]*/.+"));
         return secret && value.isTextual() ? Stream.of("/" + name) : Stream.empty();
     }
 }

@@ -36,7 +36,7 @@ public final class SlackKind implements TargetKind {
     public List<Setting> connectorSettings() {
         return List.of(
                 Setting.required("token", "Bot token", Input.SECRET, "With the scope chat:write"),
-                Setting.optional("apiUrl", "API URL", Input.TEXT, API).asLocation());
+                Setting.optional("apiUrl", "API URL", Input.ADDRESS, API).asLocation());
     }
 
     @Override

@@ -35,7 +35,8 @@ class RuntimeAddressTest {
         announce(ProcessId.current(), "http://127.0.0.1:5001");
 
         assertThat(RuntimeAddress.find(environment))
-                .isEqualTo(new RuntimeAddress(URI.create("http://127.0.0.1:5001"), "own-token"))
+                .isEqualTo(new RuntimeAddress(
+                        URI.create("http://127.0.0.1:5001"), "own-token", null, home.adminTokenFile()))
                 .asString()
                 .doesNotContain("own-token");
     }

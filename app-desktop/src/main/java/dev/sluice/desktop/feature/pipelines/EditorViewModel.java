@@ -140,7 +140,7 @@ final class EditorViewModel {
                 workspace.request(CatalogApi.SAVE_PIPELINE, request),
                 version -> {
                     if (request.pipeline().equals(open)) {
-                        draft.rebaseOn(version);
+                        draft.published(sent, version);
                     }
                     PipelineSummary live = version.summary();
                     workspace.notices().success("Version " + live.version() + " of " + live.name() + " is live.");

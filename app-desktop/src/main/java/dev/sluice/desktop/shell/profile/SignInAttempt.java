@@ -62,7 +62,7 @@ record SignInAttempt(
     /** Blocks. Saves the profile if the runtime agrees, and revokes the token that it held before. */
     Profile signInAndSave(ProfileStore profiles) throws IOException {
         Path trusted = authority == null ? null : Files.writeString(Files.createTempFile("sluice-", ".pem"), authority);
-        try (var api = new SluiceClient(url, "", trusted)) {
+        try (var api = new SluiceClient(url, () -> "", trusted)) {
             SignedIn answer = api.call(SessionApi.SIGN_IN, new SessionApi.SignIn(user, password, "Console", null));
             SessionApi.Identity who = answer.identity();
             var profile = new Profile(
@@ -99,7 +99,7 @@ record SignInAttempt(
 
     /** The new sign-in stands even if this fails. */
     private void revoke(String token, @Nullable Path trusted) {
-        try (var api = new SluiceClient(url, token, trusted)) {
+        try (var api = new SluiceClient(url, () -> token, trusted)) {
             api.call(SessionApi.SIGN_OUT);
         } catch (ApiException e) {
             if (e.code() != ErrorCode.UNAUTHORIZED) {

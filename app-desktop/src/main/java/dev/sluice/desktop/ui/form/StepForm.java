@@ -84,9 +84,7 @@ public final class StepForm extends VBox {
     /** The kind of a step as a pipeline or a repair writes it. */
     public static Optional<StepKind> kindOf(JsonNode step) {
         String function = step.path(Steps.FUNCTION).asText();
-        return Steps.KINDS.stream()
-                .filter(kind -> kind.function().equals(function) || kind.name().equals(function))
-                .findFirst();
+        return Steps.KINDS.stream().filter(kind -> kind.isCalled(function)).findFirst();
     }
 
     /** The step with its function and parameters. Throws unless the engine accepts it. */

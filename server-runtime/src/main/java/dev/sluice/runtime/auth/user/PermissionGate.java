@@ -36,7 +36,7 @@ record PermissionGate(
 
     @Override
     public Optional<Caller> identify(String token, Caller.Peer peer) {
-        if (signInPolicy.ownerToken().matches(token)) {
+        if (signInPolicy.isOwnerToken().test(token)) {
             return Optional.of(Caller.owner(peer));
         }
         Optional<Caller> user = sessions.identify(token, peer);

@@ -7,10 +7,10 @@ import dev.sluice.domain.failure.Selection;
 import dev.sluice.runtime.auth.audit.AuditLog;
 import dev.sluice.runtime.catalog.tenant.Tenants;
 import dev.sluice.runtime.platform.web.AccessControl;
-import dev.sluice.runtime.platform.web.BearerToken;
 import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.platform.web.Routes;
 import java.time.InstantSource;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Wires users, sessions and the audit log together, and makes the gate that checks each request. */
@@ -20,7 +20,7 @@ public final class UserAccess {
     private final UserService users;
 
     /** {@code plainHttp} is whether users may come from other machines without TLS. */
-    public record SignInPolicy(BearerToken ownerToken, boolean plainHttp) {
+    public record SignInPolicy(Predicate<String> isOwnerToken, boolean plainHttp) {
         void requireSecureConnection(Caller.Peer peer) {
             if (peer.insecure() && !plainHttp) {
                 throw new ApiException(

@@ -95,7 +95,8 @@ public record BundleService(
             UndoneChanges.find(
                             publisher.store(),
                             project,
-                            pipeline,
+                            pipeline.code(),
+                            pipelines.salts().hide(project.id(), pipeline.definition()),
                             bundle.basedOn().get(pipeline.code()))
                     .forEach(change -> undone.add(new Flaw("", change)));
             publisher.apply(session, project, pipeline, types).ifPresent(changes::add);

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  * keeps the stored secrets; anywhere else, the variables must be set.
  */
 public final class SecretPlaceholders {
-    private static final Pattern VARIABLE = Pattern.compile("\\$\\{([A-Za-z_][A-Za-z0-9_]*)}");
+    public static final Pattern VARIABLE = Pattern.compile("\\$\\{([A-Za-z_][A-Za-z0-9_]*)}");
 
     private SecretPlaceholders() {}
 

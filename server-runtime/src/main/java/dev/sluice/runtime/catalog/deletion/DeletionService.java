@@ -123,6 +123,7 @@ public record DeletionService(
         scope.pipelines().forEach(pipeline -> store.delete(session, pipeline));
         for (Project project : scope.projects()) {
             connectors.deleteAll(session, project.id());
+            pipelines.salts().deleteAll(session, project.id());
             keys.deleteAll(session, project);
             tenants.deleteProject(session, project);
         }

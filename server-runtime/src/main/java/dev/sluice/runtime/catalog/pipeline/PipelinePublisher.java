@@ -84,9 +84,10 @@ public record PipelinePublisher(
     private Optional<Change> publish(
             ClientSession session,
             Project project,
-            Pipeline pipeline,
+            Pipeline given,
             Map<String, ConnectorType> types,
             @Nullable String note) {
+        Pipeline pipeline = Pipeline.parse(pipelines.salts().hide(project.id(), given.definition()), types);
         Head before = store.head(project.id(), pipeline.code()).orElse(null);
         if (before != null) {
             requireCode(before.code(), pipeline);

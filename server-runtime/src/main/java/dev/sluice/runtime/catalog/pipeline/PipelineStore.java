@@ -68,6 +68,7 @@ public final class PipelineStore {
                     stampOf(stored));
         }
 
+        /** Without its salts, so it must deliver nothing. */
         public Pipeline pipeline() {
             return Pipeline.parse(definition, connectors);
         }

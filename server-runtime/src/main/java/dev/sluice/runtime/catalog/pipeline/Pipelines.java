@@ -5,6 +5,7 @@ import dev.sluice.domain.model.name.Codes;
 import dev.sluice.domain.model.name.PipelineIds;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.runtime.catalog.pipeline.PipelineStore.Head;
 import dev.sluice.runtime.catalog.tenant.Project;
@@ -24,13 +25,19 @@ public final class Pipelines {
     private final PipelineStore store;
     private final Tenants tenants;
     private final CatalogCache cache;
+    private final SaltStore salts;
 
     private record All(List<LivePipeline> pipelines) {}
 
-    public Pipelines(PipelineStore store, Tenants tenants, CatalogCache cache) {
+    public Pipelines(PipelineStore store, Tenants tenants, CatalogCache cache, SaltStore salts) {
         this.store = store;
         this.tenants = tenants;
         this.cache = cache;
+        this.salts = salts;
+    }
+
+    public SaltStore salts() {
+        return salts;
     }
 
     /**
@@ -161,7 +168,8 @@ public final class Pipelines {
 
     private Optional<LivePipeline> load(Project project, Head head, int version) {
         return store.version(head.id(), version)
-                .map(PipelineStore.Version::pipeline)
+                .map(stored -> Pipeline.parse(
+                        stored.definition(), stored.connectors(), salt -> salts.resolve(project.id(), salt)))
                 .map(pipeline -> new LivePipeline(
                         new PipelineIds(project.organisation().id(), project.id(), head.id()),
                         project.ref().pipeline(head.code()),

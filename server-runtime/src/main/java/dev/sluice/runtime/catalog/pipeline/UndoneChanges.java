@@ -3,7 +3,6 @@ package dev.sluice.runtime.catalog.pipeline;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.VersionApi.Stamp;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.runtime.catalog.pipeline.PipelineStore.Head;
 import dev.sluice.runtime.catalog.pipeline.PipelineStore.Version;
 import dev.sluice.runtime.catalog.tenant.Project;
@@ -18,8 +17,8 @@ public final class UndoneChanges {
 
     /** One sentence for each such version after {@code basedOn}, or else after the last apply. It quotes no value. */
     public static List<String> find(
-            PipelineStore store, Project project, Pipeline proposed, @Nullable Integer basedOn) {
-        Head head = store.head(project.id(), proposed.code()).orElse(null);
+            PipelineStore store, Project project, String code, JsonNode proposed, @Nullable Integer basedOn) {
+        Head head = store.head(project.id(), code).orElse(null);
         if (head == null) {
             return List.of();
         }
@@ -32,8 +31,7 @@ public final class UndoneChanges {
             JsonNode before = store.version(head.id(), stamp.version() - 1)
                     .map(Version::definition)
                     .orElseGet(Json::object);
-            List<String> paths =
-                    DefinitionEdit.undonePaths(before, version.definition(), current, proposed.definition());
+            List<String> paths = DefinitionEdit.undonePaths(before, version.definition(), current, proposed);
             if (!paths.isEmpty()) {
                 undone.add("%s version %d, by %s at %s%s, changed %s"
                         .formatted(

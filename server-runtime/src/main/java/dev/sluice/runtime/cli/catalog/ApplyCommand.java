@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
         description = {
             "Create or update all that a bundle names, or nothing if it is invalid.",
             "It refuses to undo a change that was not made by apply, such as a pause or a saved repair.",
-            "$${NAME} in a connector's value is read from the environment."
+            "$${NAME} in a connector's value or a salt is read from the environment."
         },
         footer = "  sluice apply markets.yaml")
 public final class ApplyCommand extends SluiceCommand {

@@ -5,6 +5,7 @@ import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.model.pipeline.Bundle;
 import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.spec.InvalidSpecException;
+import dev.sluice.runtime.cli.catalog.BundleVariables;
 import dev.sluice.runtime.cli.terminal.CommandException;
 import dev.sluice.runtime.cli.terminal.Documents;
 import dev.sluice.runtime.cli.terminal.ErrorReporter;
@@ -87,7 +88,8 @@ public final class PreviewCommand extends SluiceCommand {
     private Pipeline pipeline(Path from) throws IOException {
         List<Pipeline> pipelines;
         try {
-            pipelines = Bundle.parsePipelines(Documents.read(from));
+            pipelines = Bundle.parsePipelines(BundleVariables.fillForPreview(
+                    Documents.read(from), terminal().environment()));
         } catch (InvalidSpecException e) {
             throw new CommandException(ErrorReporter.withFlaws(from + " cannot be used:", e.flaws()), e);
         }

@@ -11,9 +11,9 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "token",
-        description = "List and revoke the tokens that users got by signing in.",
+        description = "List and revoke the tokens that users got by signing in, or replace the owner's.",
         footer = "  sluice token list",
-        subcommands = {TokenCommand.ListTokens.class, TokenCommand.Revoke.class})
+        subcommands = {TokenCommand.ListTokens.class, TokenCommand.Revoke.class, TokenCommand.ReplaceOwner.class})
 public final class TokenCommand {
     @Command(
             name = "list",
@@ -60,6 +60,27 @@ public final class TokenCommand {
         protected void run() {
             SessionApi.TokenInfo revoked = api().call(SessionApi.REVOKE, new SessionApi.OfToken(id));
             say("The token " + revoked.id() + " of " + revoked.user() + " is revoked.");
+        }
+    }
+
+    @Command(
+            name = "replace-owner",
+            description = "Replace the owner's token, and print the new one. The old one stops working at once.",
+            footer = "  sluice token replace-owner")
+    static final class ReplaceOwner extends SluiceCommand {
+        @Option(names = "--json", description = "Print it as a JSON object.")
+        boolean json;
+
+        @Override
+        protected void run() {
+            SessionApi.NewOwnerToken replaced = api().call(SessionApi.REPLACE_OWNER_TOKEN);
+            if (json) {
+                terminal().jsonLine(replaced);
+            } else {
+                out().println(replaced.adminToken());
+            }
+            say(
+                    "The owner's token is replaced. Give the new one to whatever has the old one in SLUICE_TOKEN or a profile.");
         }
     }
 }

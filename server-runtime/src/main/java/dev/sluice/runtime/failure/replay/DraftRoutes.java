@@ -51,7 +51,7 @@ public record DraftRoutes(DraftStore drafts, Pipelines pipelines, RememberedAnsw
     private DraftApi.Draft create(DraftApi.NewDraft request) {
         LivePipeline pipeline = pipelines.require(request.pipeline());
         SavedRepairs.check(request.repair());
-        String repair = Json.text(request.repair());
+        String repair = Json.text(pipelines.salts().hide(pipeline.ids().projectId(), request.repair()));
         String note = request.note() == null || request.note().isBlank()
                 ? null
                 : request.note().strip();

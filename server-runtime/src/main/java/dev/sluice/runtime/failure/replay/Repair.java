@@ -10,6 +10,8 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.model.step.Step;
 import dev.sluice.domain.model.step.Steps;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.catalog.pipeline.SaltStore;
 import dev.sluice.runtime.failure.log.LoggedMessages;
 import dev.sluice.runtime.work.Message;
 import java.util.Arrays;
@@ -22,7 +24,12 @@ record Repair(List<Step> steps, @Nullable Edit edit) {
     private static final int LARGEST_MIB = 4;
 
     /** Refuses what cannot be used, with an {@code ApiException} or a {@code FlawedException}. */
-    static Repair of(Selection selection, @Nullable JsonNode steps, @Nullable Edit edit) {
+    static Repair of(
+            Selection selection,
+            @Nullable JsonNode steps,
+            @Nullable Edit edit,
+            SaltStore salts,
+            LivePipeline pipeline) {
         if (Json.bytes(Arrays.asList(steps, edit)).length > LARGEST_MIB << 20) {
             throw new ApiException(
                     ErrorCode.TOO_LARGE,
@@ -31,7 +38,11 @@ record Repair(List<Step> steps, @Nullable Edit edit) {
         if (edit != null) {
             check(selection, edit);
         }
-        return new Repair(steps == null ? List.of() : Steps.parseRepair(steps), edit);
+        return new Repair(
+                steps == null
+                        ? List.of()
+                        : Steps.parseRepair(salts.reveal(pipeline.ids().projectId(), steps)),
+                edit);
     }
 
     Message applyTo(Message message) {

@@ -131,7 +131,9 @@ record ReplayActivities(
         Repair repair = Repair.of(
                 job.plan().selection(),
                 job.plan().repair(),
-                job.plan().edit(failures.sensitive().vault()));
+                job.plan().edit(failures.sensitive().vault()),
+                workflows.pipelines().salts(),
+                pipeline);
         List<Loaded> loaded = failures.load(claimed).toList();
         List<Message> messages = loaded.stream()
                 .flatMap(one ->

@@ -15,6 +15,7 @@ import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.catalog.pipeline.SaltStore;
 import dev.sluice.runtime.failure.ReplayableRecords;
 import dev.sluice.runtime.failure.ReplayableRecords.Loaded;
 import dev.sluice.runtime.work.Message;
@@ -23,12 +24,12 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** Previews a replay: dry-runs failed records with a repair, a part of the selection at a time. */
-record ReplayPreviewer(ReplayableRecords records) {
+record ReplayPreviewer(ReplayableRecords records, SaltStore salts) {
     private static final Progress UNKNOWN = new Progress(0, 0, null);
 
     Preview next(PreviewRequest request) {
         LivePipeline pipeline = records.pipeline(request.selection());
-        Repair repair = Repair.of(request.selection(), request.repair(), request.edit());
+        Repair repair = Repair.of(request.selection(), request.repair(), request.edit(), salts, pipeline);
         var sum = new AtomicReference<>(nothing(pipeline, UNKNOWN));
         Progress progress = records.select(
                 pipeline.ids(),

@@ -66,7 +66,7 @@ record ReplayRoutes(
 
     private Job start(NewReplay request) {
         LivePipeline pipeline = failures.pipeline(request.selection());
-        Repair.of(request.selection(), request.repair(), request.edit());
+        Repair.of(request.selection(), request.repair(), request.edit(), pipelines.salts(), pipeline);
         if (request.ratePerSecond() != null && request.ratePerSecond() < 1) {
             throw ApiException.invalid("The rate must be 1 or more records a second. Leave it out for no limit.");
         }
@@ -79,7 +79,9 @@ record ReplayRoutes(
                 pipeline.id(),
                 pipeline.ref(),
                 request.selection(),
-                request.repair() instanceof ArrayNode steps ? steps : null,
+                request.repair() instanceof ArrayNode steps
+                        ? (ArrayNode) pipelines.salts().hide(pipeline.ids().projectId(), steps)
+                        : null,
                 null,
                 Instant.now(),
                 user,

@@ -33,7 +33,9 @@ public final class Replays {
                 .register(
                         ReplayWorkflow.Definition.class,
                         new ReplayActivities(selector, jobs, records, failures, workflows, runner, outageTimeout));
-        routes.serve(ReplayApi.PREVIEW, new ReplayPreviewer(failures)::next);
+        routes.serve(
+                ReplayApi.PREVIEW,
+                new ReplayPreviewer(failures, workflows.pipelines().salts())::next);
         new ReplayRoutes(jobs, records, selector, launcher, failures, workflows.pipelines()).addTo(routes);
     }
 

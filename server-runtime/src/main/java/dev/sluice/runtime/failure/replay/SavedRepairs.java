@@ -23,8 +23,14 @@ record SavedRepairs(PipelinePublisher publisher) {
     /** Puts the steps at the start of {@code prepare}, which is where a preview and a replay run them. */
     LivePipeline save(SavedRepair request, String note) {
         check(request.repair());
-        List<JsonNode> steps = request.repair().valueStream().toList();
+
         return publisher.edit(request.pipeline(), note, current -> {
+            List<JsonNode> steps = publisher
+                    .pipelines()
+                    .salts()
+                    .hide(current.ids().projectId(), request.repair())
+                    .valueStream()
+                    .toList();
             ObjectNode definition = current.pipeline().definition().deepCopy();
             List<JsonNode> prepare = definition.path(PREPARE).valueStream().toList();
             if (Collections.indexOfSubList(prepare, steps) == 0) {

@@ -7,6 +7,7 @@ import dev.sluice.runtime.platform.settings.Settings;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.Optional;
 
 /** The home's secrets. One that the settings do not give is generated on first use, under the home's lock. */
 public final class Secrets {
@@ -42,6 +43,13 @@ public final class Secrets {
         return readOrGenerate(home.adminTokenFile(), TOKEN_BYTES);
     }
 
+    /** Writes a new token to the home, and gives it. Empty if the settings give the token, as the next start would undo that. */
+    public Optional<String> replaceAdminToken() {
+        return configured.adminToken() == null
+                ? Optional.of(generate(home.adminTokenFile(), TOKEN_BYTES))
+                : Optional.empty();
+    }
+
     public String webhookToken() {
         return configured.webhookToken() == null
                 ? get("webhook-token")
@@ -75,10 +83,12 @@ public final class Secrets {
         return PrivateFiles.read(file)
                 .map(String::strip)
                 .filter(secret -> !secret.isEmpty())
-                .orElseGet(() -> {
-                    String text = randomHex(bytes);
-                    PrivateFiles.write(file, text + "\n");
-                    return text;
-                });
+                .orElseGet(() -> generate(file, bytes));
+    }
+
+    private static String generate(Path file, int bytes) {
+        String text = randomHex(bytes);
+        PrivateFiles.write(file, text + "\n");
+        return text;
     }
 }

@@ -8,6 +8,8 @@ import java.util.Base64;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
+import org.apache.commons.codec.digest.HmacAlgorithms;
+import org.apache.commons.codec.digest.HmacUtils;
 
 /** Encrypts what is stored but must stay secret: AES-GCM under the home's master key. Thread-safe. */
 public final class Vault {
@@ -51,6 +53,11 @@ public final class Vault {
         } catch (GeneralSecurityException e) {
             throw new IllegalArgumentException("A stored secret does not open with this home's master key.", e);
         }
+    }
+
+    /** A keyed digest in hexadecimal. Equal secrets give equal digests, and without the key no guess can be checked. */
+    public String fingerprint(String secret) {
+        return new HmacUtils(HmacAlgorithms.HMAC_SHA_256, key.getEncoded()).hmacHex(secret);
     }
 
     private Cipher cipher(int mode, byte[] startingWithNonce) throws GeneralSecurityException {

@@ -8,10 +8,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** MinIO on one folder, with a notification target that calls the runtime. */
-public record MinioService(int port, String secretKey, String webhookUrl, String webhookToken)
+/**
+ * MinIO on one folder, with a notification target that calls the runtime. It is unmaintained, and has flaws by which an
+ * access key alone can be enough to write. So the access key is a secret too, and no setting moves it off loopback.
+ */
+public record MinioService(int port, String accessKey, String secretKey, String webhookUrl, String webhookToken)
         implements ManagedService {
-    public static final String ACCESS_KEY = "sluice";
+
     public static final String REGION = "us-east-1";
     public static final String WEBHOOK_ARN = "arn:minio:sqs::SLUICE:webhook";
 
@@ -43,7 +46,7 @@ public record MinioService(int port, String secretKey, String webhookUrl, String
     @Override
     public Map<String, String> environment(Path data) {
         return Map.ofEntries(
-                Map.entry("MINIO_ROOT_USER", ACCESS_KEY),
+                Map.entry("MINIO_ROOT_USER", accessKey),
                 Map.entry("MINIO_ROOT_PASSWORD", secretKey),
                 Map.entry("MINIO_UPDATE", "off"),
                 Map.entry("MINIO_BROWSER", "off"),

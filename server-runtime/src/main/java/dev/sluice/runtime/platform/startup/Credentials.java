@@ -23,6 +23,10 @@ public record Credentials(
         return PrivateFiles.read(file(home)).map(text -> Json.read(text, Credentials.class));
     }
 
+    public Credentials withAdminToken(String token) {
+        return new Credentials(url, token, mongoUri, temporalAddress, webhookToken, activemq, s3);
+    }
+
     public void writeTo(Home home) {
         PrivateFiles.write(file(home), Json.text(this));
     }

@@ -111,11 +111,12 @@ public final class ServicePlan {
         }
         var service = new MinioService(
                 port("objectStore", configured.port()),
+                secrets.get("minio-access-key"),
                 secrets.get("minio-secret-key"),
                 url + Endpoint.ROOT + "/minio-events",
                 webhookToken);
         managed.add(service);
-        return store(service.endpoint(), MinioService.ACCESS_KEY, service.secretKey(), MinioService.REGION);
+        return store(service.endpoint(), service.accessKey(), service.secretKey(), MinioService.REGION);
     }
 
     private StoreAccess store(String endpoint, String accessKey, String secretKey, @Nullable String region) {

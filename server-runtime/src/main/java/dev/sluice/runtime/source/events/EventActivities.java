@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 
 /** Takes one batch out of the inbox. Every step can be repeated, and the events are removed last. */
 record EventActivities(
@@ -28,7 +29,9 @@ record EventActivities(
     private int run(EventWorkflow.Batch batch) {
         Pipelines pipelines = workflows.pipelines();
         pipelines.refresh();
-        InboxClaims.Claim claim = requireClaim(batch);
+        String worker = UUID.randomUUID().toString();
+        InboxClaims.Claim claim =
+                inbox.claims().takeOver(batch.batchId(), worker).orElseThrow(StaleWorkerException::new);
         if (pipelines.wasDeleted(batch.pipelineId())) {
             return 0;
         }
@@ -43,13 +46,16 @@ record EventActivities(
         }
         var attempt = new Attempt(pipeline, EventWorkflow.NAME, claim.workflowId(), batch.batchId());
         // Events cannot wait for a target without filling the inbox, so an outage turns them into failure logs.
-        var policy = new BatchPolicy(attempt, outageTimeout, true, () -> requireClaim(batch));
+        var policy = new BatchPolicy(attempt, outageTimeout, true, () -> requireHeld(batch, worker));
         runner.run(new Batch.OfMessages(List.copyOf(messages.values()), true), policy);
         inbox.remove(claim);
         return events.size();
     }
 
-    private InboxClaims.Claim requireClaim(EventWorkflow.Batch batch) {
-        return inbox.claims().byId(batch.batchId()).orElseThrow(StaleWorkerException::new);
+    /** The activity of an ended workflow runs on for a moment, and must not log as failed what its successor delivers. */
+    private void requireHeld(EventWorkflow.Batch batch, String worker) {
+        if (!inbox.claims().isHeldBy(batch.batchId(), worker)) {
+            throw new StaleWorkerException();
+        }
     }
 }

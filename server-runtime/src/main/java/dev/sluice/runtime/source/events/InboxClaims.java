@@ -4,9 +4,11 @@ import static com.mongodb.client.model.Filters.eq;
 
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Sorts;
+import com.mongodb.client.model.Updates;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,12 +17,13 @@ import org.bson.Document;
 import org.bson.types.ObjectId;
 
 /**
- * Which chunks of the inbox make up each unfinished batch. A claim is one document that never changes, and a unique index
+ * Which chunks of the inbox make up each unfinished batch. A claim is one document whose chunks never change, and a unique index
  * keeps a chunk out of a second one, so any number of processes may claim at once.
  */
 final class InboxClaims {
     private static final String PIPELINE = "pipelineId";
     private static final String CHUNKS = "chunks";
+    private static final String WORKER = "worker";
 
     private final MongoCollection<Document> claims;
 
@@ -56,9 +59,15 @@ final class InboxClaims {
                 .into(new ArrayList<>());
     }
 
-    /** Empty once the batch is finished. */
-    Optional<Claim> byId(String batchId) {
-        return Optional.ofNullable(claims.find(eq(batchId)).map(Claim::of).first());
+    /** Gives the batch to this worker, which fences off any earlier one. Empty once the batch is finished. */
+    Optional<Claim> takeOver(String batchId, String worker) {
+        return Optional.ofNullable(claims.findOneAndUpdate(eq(batchId), Updates.set(WORKER, worker)))
+                .map(Claim::of);
+    }
+
+    /** False once another worker has taken the batch over, or it is finished. */
+    boolean isHeldBy(String batchId, String worker) {
+        return claims.find(Filters.and(eq(batchId), eq(WORKER, worker))).first() != null;
     }
 
     Optional<Claim> holding(ObjectId chunk) {

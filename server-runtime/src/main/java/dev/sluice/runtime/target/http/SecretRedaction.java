@@ -22,7 +22,12 @@ final class SecretRedaction {
         List<String> secrets = Stream.concat(
                         connector.headers().values().stream()
                                 .flatMap(value -> Stream.concat(Stream.of(value.split("[\\s;,]+")), login(value))),
-                        Stream.of(url.getRawUserInfo(), url.getRawPath(), url.getRawQuery(), url.getQuery())
+                        Stream.of(
+                                        url.getRawUserInfo(),
+                                        url.getRawPath(),
+                                        url.getPath(),
+                                        url.getRawQuery(),
+                                        url.getQuery())
                                 .filter(Objects::nonNull)
                                 .flatMap(part -> Stream.of(part.split("[/:&=]"))))
                 .filter(secret -> secret.length() >= SHORTEST)

@@ -265,9 +265,10 @@ class AccountsTest {
         var owner = new BearerToken("adminToken", "secret");
         var insecurePeer = new Caller.Peer("elsewhere", true);
 
-        assertThat(refusal(() -> new UserAccess.SignInPolicy(owner, false).requireSecureConnection(insecurePeer)))
+        assertThat(refusal(
+                        () -> new UserAccess.SignInPolicy(owner::matches, false).requireSecureConnection(insecurePeer)))
                 .hasMessageContaining("server.allowPlainHttp");
-        new UserAccess.SignInPolicy(owner, true).requireSecureConnection(insecurePeer);
+        new UserAccess.SignInPolicy(owner::matches, true).requireSecureConnection(insecurePeer);
     }
 
     private static boolean admits(SignInThrottle throttle, String name, String address) {

@@ -68,7 +68,7 @@ class CatalogTest {
 
         String exported = Json.text(export());
 
-        assertThat(exported).doesNotContain("s3cret").contains("${SHOP_AUTHORIZATION}", "http://127.0.0.1:9/in");
+        assertThat(exported).doesNotContain("s3cret", "9/in").contains("${SHOP_AUTHORIZATION}", "${SHOP_URL}");
         assertThat(runtime.apply(exported).changes()).isEmpty();
         assertThatThrownBy(() -> runtime.apply(TestRuntime.newProject(), exported))
                 .hasMessageContaining("SHOP_AUTHORIZATION is not set");

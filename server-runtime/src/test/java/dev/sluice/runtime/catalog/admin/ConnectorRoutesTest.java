@@ -43,7 +43,7 @@ class ConnectorRoutesTest {
     @Test
     void aSecretIsNeverShownAndIsKeptWhenTheRestIsEdited() {
         ConnectorApi.ConnectorInfo shop = list().getFirst();
-        assertThat(shop.secrets()).containsExactly("/headers/X-Token");
+        assertThat(shop.secrets()).containsExactly("/url", "/headers/X-Token");
         assertThat(shop.usedBy()).containsExactly(project.pipeline("p"));
 
         var saved = api.call(

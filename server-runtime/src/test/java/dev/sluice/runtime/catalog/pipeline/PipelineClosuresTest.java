@@ -44,7 +44,8 @@ class PipelineClosuresTest {
     private final PipelineClosures deleter = new PipelineClosures(database, deleterWrites);
     private final CatalogCache cache = new CatalogCache(TTL);
     private final PipelineClosures other = new PipelineClosures(database, new CatalogWrites(mongo, cache));
-    private final Pipelines intake = new Pipelines(store, new Tenants(database, cache, vault, null), cache);
+    private final Pipelines intake =
+            new Pipelines(store, new Tenants(database, cache, vault, null), cache, new SaltStore(database, vault));
     private LivePipeline pipeline;
 
     @BeforeEach

@@ -31,6 +31,11 @@ class InboxTest {
         assertThat(other.claims().add(PIPELINE, late)).isFalse();
 
         assertThat(other.claims().of(PIPELINE)).containsExactly(early);
+
+        assertThat(one.claims().takeOver(early.batchId(), "first")).contains(early);
+        assertThat(other.claims().takeOver(early.batchId(), "second")).contains(early);
+        assertThat(one.claims().isHeldBy(early.batchId(), "first")).isFalse();
+        assertThat(other.claims().isHeldBy(early.batchId(), "second")).isTrue();
         assertThat(ids(early)).containsExactly("a");
         assertThat(ids(next(other))).containsExactly("b");
     }
@@ -53,7 +58,7 @@ class InboxTest {
 
         other.remove(batch);
 
-        assertThat(one.claims().byId(batch.batchId())).isEmpty();
+        assertThat(one.claims().takeOver(batch.batchId(), "late")).isEmpty();
         assertThat(ids(next(one))).containsExactly("b");
     }
 

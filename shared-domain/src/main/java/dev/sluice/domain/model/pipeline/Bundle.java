@@ -103,7 +103,7 @@ public record Bundle(
         Set<String> codes = new HashSet<>();
         Map<String, Integer> basedOn = new HashMap<>();
         for (Spec item : spec.get("pipelines").items()) {
-            Pipeline pipeline = PipelineParser.read(item, types);
+            Pipeline pipeline = PipelineParser.read(item, types, item.node());
             if (!codes.add(Codes.caseFolded(pipeline.code()))) {
                 item.get("pipelineCode")
                         .refuse("Two pipelines have the code " + pipeline.code() + ", ignoring case. Rename one.");

@@ -15,6 +15,7 @@ import dev.sluice.domain.model.schema.FieldType;
 import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.schema.Schema;
 import dev.sluice.domain.model.spec.Spec;
+import dev.sluice.domain.model.step.Salts;
 import dev.sluice.domain.model.step.Step;
 import dev.sluice.domain.target.Capability;
 import dev.sluice.domain.target.ConnectorType;
@@ -24,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +60,16 @@ public record Pipeline(
      * @param connectors the types of the project's own connectors, by name
      */
     public static Pipeline parse(JsonNode definition, Map<String, ConnectorType> connectors) {
-        return Spec.read(definition, "A pipeline", spec -> PipelineParser.read(spec, connectors));
+        return parse(definition, connectors, UnaryOperator.identity());
+    }
+
+    /** Its steps use what {@code salts} gives for each placeholder, and its {@link #definition} keeps the placeholders. */
+    public static Pipeline parse(
+            JsonNode definition, Map<String, ConnectorType> connectors, UnaryOperator<String> salts) {
+        return Spec.read(
+                Salts.replace(definition, salts),
+                "A pipeline",
+                spec -> PipelineParser.read(spec, connectors, definition));
     }
 
     public Node node(String id) {

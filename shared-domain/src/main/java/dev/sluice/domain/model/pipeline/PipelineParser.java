@@ -1,5 +1,6 @@
 package dev.sluice.domain.model.pipeline;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.format.FileFormats;
 import dev.sluice.domain.format.spi.FileOptions;
@@ -34,7 +35,8 @@ final class PipelineParser {
         targetIds = pipeline.get("targets").entries().keySet();
     }
 
-    static Pipeline read(Spec spec, Map<String, ConnectorType> connectors) {
+    /** {@code definition} is what the pipeline shows of itself. */
+    static Pipeline read(Spec spec, Map<String, ConnectorType> connectors, JsonNode definition) {
         spec.object(
                 "pipelineCode",
                 "pipelineName",
@@ -77,9 +79,9 @@ final class PipelineParser {
                 Collections.unmodifiableMap(nodes),
                 targets(spec.get("targets"), ConnectorType.withBuiltIn(connectors)),
                 AlertSettings.parse(spec.get(AlertSettings.KEY), connectors),
-                spec.node().has(Bundle.BASED_ON)
-                        ? spec.node().<ObjectNode>deepCopy().without(Bundle.BASED_ON)
-                        : spec.node());
+                definition.has(Bundle.BASED_ON)
+                        ? definition.<ObjectNode>deepCopy().without(Bundle.BASED_ON)
+                        : definition);
     }
 
     static @Nullable String processorId(Spec spec) {

@@ -18,7 +18,7 @@ final class MaskingSteps {
     static final StepKind HASH = new StepKind(
             "hash",
             "Hash a value",
-            List.of(Parameter.KEY, new Parameter("salt", "Salt", Input.TEXT, false), MapValue.TO),
+            List.of(Parameter.KEY, new Parameter(Salts.PARAMETER, "Salt", Input.TEXT, false), MapValue.TO),
             MaskingSteps::hashing);
 
     private MaskingSteps() {}
@@ -39,8 +39,14 @@ final class MaskingSteps {
     }
 
     private static Step hashing(Spec spec) {
-        String salt = spec.get("salt").optionalText().orElse("");
-        return MapValue.parse(spec, (_, value) -> TextNode.valueOf(DigestUtils.sha256Hex(salt + Values.text(value))))
+        String salt = spec.get(Salts.PARAMETER).optionalText().orElse("");
+        // A preview outside the runtime lacks the salt. Its result has a hash's length, but cannot be taken for one.
+        String mark = Salts.isPlaceholder(salt) ? "stand-in:" : "";
+        return MapValue.parse(
+                        spec,
+                        (_, value) -> TextNode.valueOf(mark
+                                + DigestUtils.sha256Hex(salt + Values.text(value))
+                                        .substring(mark.length())))
                 .masking();
     }
 }

@@ -13,6 +13,11 @@ public record StepKind(String name, String label, List<Parameter> parameters, Fu
         return PREFIX + name;
     }
 
+    /** Whether a {@code transformation_fn} names this kind. */
+    public boolean isCalled(String function) {
+        return function.equals(function()) || function.equals(name);
+    }
+
     /** One entry of {@code transformation_params}. */
     public record Parameter(String name, String label, Input input, boolean required) {
         /** The field that a step works on. */

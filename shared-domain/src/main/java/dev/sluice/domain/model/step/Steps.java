@@ -51,9 +51,8 @@ public final class Steps {
     /** Reads the function and the parameters of an object that may hold other things too. */
     public static Step parse(Spec spec) {
         String function = spec.get(FUNCTION).text();
-        Optional<StepKind> known = KINDS.stream()
-                .filter(kind -> kind.function().equals(function) || kind.name().equals(function))
-                .findFirst();
+        Optional<StepKind> known =
+                KINDS.stream().filter(kind -> kind.isCalled(function)).findFirst();
         if (known.isEmpty()) {
             spec.get(FUNCTION)
                     .choice("function", KINDS.stream().map(StepKind::function).toList());

@@ -154,6 +154,14 @@ public final class Draft {
         });
     }
 
+    /** The text {@code sent} became this version. If it had a new salt, the draft takes the placeholder and forgets the salt. */
+    public void published(Revision sent, PipelineDetail saved) {
+        rebaseOn(saved);
+        if (now().text().equals(sent.text()) && isChanged()) {
+            resume(saved, Json.pretty(saved.definition()));
+        }
+    }
+
     /** Makes this version the base of the edit, so that publishing the edit replaces it. */
     public void rebaseOn(PipelineDetail saved) {
         history.endTyping();

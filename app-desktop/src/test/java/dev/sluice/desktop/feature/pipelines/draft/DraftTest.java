@@ -79,6 +79,23 @@ class DraftTest {
     }
 
     @Test
+    void aPublishedDraftTakesThePlaceholderOfItsSalt() {
+        draft.edit(
+                "salt",
+                json -> json.withObject("/nodes/hash/transformation_params").put("salt", "s3cret"));
+
+        draft.published(
+                draft.now(),
+                version(
+                        2,
+                        json -> json.withObject("/nodes/hash/transformation_params")
+                                .put("salt", "${SALT_1}")));
+
+        assertThat(draft.isChanged()).isFalse();
+        assertThat(draft.now().text()).doesNotContain("s3cret");
+    }
+
+    @Test
     void twoDifferentNamesAreAConflict() {
         draft.edit("name", json -> json.put("pipelineName", "Mine"));
         draft.syncWith(version(2, json -> json.put("pipelineName", "Theirs")));

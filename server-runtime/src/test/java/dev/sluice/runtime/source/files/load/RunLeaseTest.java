@@ -7,6 +7,7 @@ import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.PipelineStore;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.catalog.pipeline.SaltStore;
 import dev.sluice.runtime.catalog.tenant.Tenants;
 import dev.sluice.runtime.platform.cache.CatalogCache;
 import dev.sluice.runtime.platform.mongo.Mongo;
@@ -33,7 +34,10 @@ class RunLeaseTest {
         try (Mongo mongo = Mongo.open(uri, vault)) {
             var cache = new CatalogCache(Duration.ofMinutes(1));
             var emptyCatalog = new Pipelines(
-                    new PipelineStore(mongo.database()), new Tenants(mongo.database(), cache, vault, null), cache);
+                    new PipelineStore(mongo.database()),
+                    new Tenants(mongo.database(), cache, vault, null),
+                    cache,
+                    new SaltStore(mongo.database(), vault));
             var deleted = new LivePipeline(
                     new PipelineIds("o", "p", "l"), PipelineRef.parse("acme/markets/prices"), 1, null, "default");
             var object = new ObjectVersion("a.csv", "v1", "etag", 1, Instant.EPOCH);
