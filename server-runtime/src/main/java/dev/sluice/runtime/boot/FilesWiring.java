@@ -41,7 +41,7 @@ record FilesWiring(PendingWork pendingWork, BucketSource drop, UploadSource uplo
         var access = new RunAccess(store, catalog.tenants());
         var receipts = new Receipts(store, catalog.pipelines(), access);
         var histories = new ReadHistoryStore(platform.mongo().database());
-        var questions = new RunQuestions(store, histories, catalog.pipelines(), bucket);
+        var questions = new RunQuestions(store, histories, catalog.pipelines(), bucket, runner.targets());
         var launcher = new WorkflowLauncher("file runs", workflows, new QueuedRuns(store));
         var answers = new RememberedAnswers(
                 histories,

@@ -114,9 +114,12 @@ final class CellEncoder {
 
     /** As in a schema, an unbreakable space is a space. */
     private static boolean isBlank(JsonNode value) {
-        return value.isNull()
-                || (value.isTextual()
-                        && value.textValue().replace('\u00A0', ' ').isBlank());
+        String given = value.textValue();
+        if (given == null) {
+            return value.isNull();
+        }
+        return (given.isEmpty() || given.charAt(0) <= ' ' || given.charAt(0) > '~')
+                && given.replace('\u00A0', ' ').isBlank();
     }
 
     private String plain(JsonNode value) {

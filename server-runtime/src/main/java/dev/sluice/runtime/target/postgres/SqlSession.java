@@ -16,6 +16,8 @@ import org.postgresql.util.ByteStreamWriter;
 
 /** A connection that is always inside a transaction. Names are quoted, and values are passed as parameters. */
 record SqlSession(Connection connection) implements AutoCloseable {
+    private static final int USUAL_CELL_LENGTH = 16;
+
     @FunctionalInterface
     interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
@@ -57,7 +59,7 @@ record SqlSession(Connection connection) implements AutoCloseable {
     }
 
     void copy(String table, String columns, List<List<@Nullable String>> rows) throws SQLException {
-        var text = new StringBuilder();
+        var text = new StringBuilder(rows.size() * rows.getFirst().size() * USUAL_CELL_LENGTH);
         for (List<@Nullable String> row : rows) {
             for (String cell : row) {
                 text.append(cell == null ? "\\N" : escape(cell)).append('\t');

@@ -3,13 +3,17 @@ package dev.sluice.runtime.target.postgres;
 import static dev.sluice.runtime.testkit.FileProject.summary;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Receipt;
+import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.SharedRuntime;
+import dev.sluice.runtime.testkit.TcpProxy;
 import dev.sluice.runtime.testkit.TestPostgres;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** A file's untyped columns are read in the formats that the file shows, by the types of an existing table. */
@@ -18,6 +22,9 @@ class PostgresFileFormatsTest {
     private final TestRuntime runtime = SharedRuntime.get();
     private final FileProject project = new FileProject(runtime);
     private String table;
+
+    @AutoClose
+    private TcpProxy proxy;
 
     @Test
     void oneValueSettlesItsColumnThroughARenameAndForTheNextFileAndAReplay() throws Exception {
@@ -42,6 +49,10 @@ class PostgresFileFormatsTest {
 
         Receipt held = project.load("n,day,note\n1,05/06/2026,a\n");
         assertThat(summary(held)).isEqualTo("held 0=0+0+0");
+        assertThat(Json.text(runtime.api()
+                        .call(RunApi.QUESTION, new RunApi.OfRun(held.runId()))
+                        .choices()))
+                .contains("6 May 2026", "5 June 2026");
         runtime.cli("runs", "resume", held.runId(), "--date-order", "mdy", "--wait");
 
         assertThat(rows()).containsExactly("1 2026-05-06");
@@ -57,19 +68,35 @@ class PostgresFileFormatsTest {
         assertThat(rows()).containsExactly("1 2026-06-05");
     }
 
-    private void define(String firstNode) throws SQLException {
+    @Test
+    void aFileWaitsForATableThatCannotBeAskedForItsColumns() throws Exception {
+        define(
+                "{type: transformation, transformation_fn: remove_key, transformation_params: {key: note}, next: [store]}");
+        proxy.down(true);
+        String file = project.key("waiting", "csv");
+        project.put(file, "n,day,note\n1,05/06/2026,a\n2,23/06/2026,b\n");
+        project.when(file, receipt -> receipt.status().code().equals("running"));
+
+        proxy.down(false);
+
+        assertThat(summary(project.settled(file))).isEqualTo("succeeded 2=2+0+0");
+        assertThat(rows()).containsExactly("1 2026-06-05", "2 2026-06-23");
+    }
+
+    private void define(String firstNode) throws Exception {
+        proxy = new TcpProxy(postgres.port());
         table = postgres.newSchema() + ".rows";
         postgres.run(
                 "CREATE TABLE " + table + " (n int, day date, amount numeric CONSTRAINT positive CHECK (amount > 0))");
         runtime.apply(project.pipeline().project(), """
-                connectors: {db: {type: postgres, url: "%s", user: %s, password: %s}}
+                connectors: {db: {type: postgres, url: "postgresql://127.0.0.1:%d/postgres", user: %s, password: %s}}
                 pipelines:
                   - pipelineCode: %s
                     startNodeId: first
                     nodes: {first: %s, store: {type: end, target_id: out}}
                     targets: {out: {connector: db, table: %s}}
                 """.formatted(
-                        postgres.url(), TestPostgres.USER, TestPostgres.PASSWORD, project.code(), firstNode, table));
+                        proxy.port(), TestPostgres.USER, TestPostgres.PASSWORD, project.code(), firstNode, table));
     }
 
     private List<String> rows() throws SQLException {

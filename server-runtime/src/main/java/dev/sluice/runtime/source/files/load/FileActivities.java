@@ -124,7 +124,7 @@ public record FileActivities(
                     .revision(
                             run.pipelineId(),
                             Objects.requireNonNull(run.reading().revision()));
-            lease.end(new RunLoader(services, lease, pinned, history).loadAll());
+            lease.end(new RunLoader(services, lease, pinned, history, questions.impliedFields(pinned)).loadAll());
         } catch (StaleWorkerException | CancellationException e) {
             throw e;
         } catch (IOException | RuntimeException | OutOfMemoryError e) {

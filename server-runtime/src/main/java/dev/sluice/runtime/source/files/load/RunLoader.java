@@ -7,7 +7,6 @@ import dev.sluice.domain.format.spi.CommonOptions;
 import dev.sluice.domain.format.spi.Question;
 import dev.sluice.domain.format.spi.ReadHistory.LastFile;
 import dev.sluice.domain.format.spi.ReadPlan;
-import dev.sluice.domain.model.pipeline.FieldOrigins;
 import dev.sluice.domain.model.schema.Field;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.source.files.answer.HistoryRevision;
@@ -23,9 +22,7 @@ import dev.sluice.runtime.source.files.run.RunOutcome;
 import dev.sluice.runtime.source.files.run.RunStore;
 import dev.sluice.runtime.work.BatchRunner;
 import java.io.IOException;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -33,7 +30,8 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** Loads a run's objects and their entries from the checkpoint on. A file that cannot be read does not stop the rest. */
-record RunLoader(Services services, RunLease lease, LivePipeline pipeline, HistoryRevision history) {
+record RunLoader(
+        Services services, RunLease lease, LivePipeline pipeline, HistoryRevision history, List<Field> implied) {
 
     record Services(
             RawBucket bucket,
@@ -44,7 +42,6 @@ record RunLoader(Services services, RunLease lease, LivePipeline pipeline, Histo
             HoldRules rules) {}
 
     RunOutcome loadAll() throws IOException {
-        List<Field> implied = impliedFields();
         try {
             new PartitionCheck(services, lease, pipeline)
                     .run(lease.run().readPlan(pipeline.pipeline(), history).withImplied(implied));
@@ -65,20 +62,6 @@ record RunLoader(Services services, RunLease lease, LivePipeline pipeline, Histo
         } catch (EarlyStop early) {
             return early.outcome;
         }
-    }
-
-    private List<Field> impliedFields() {
-        Map<String, Field> fields = new LinkedHashMap<>();
-        for (String id : pipeline.pipeline().targets().keySet()) {
-            services.runner()
-                    .targets()
-                    .open(pipeline, id)
-                    .columnTypes()
-                    .forEach((column, type) -> new FieldOrigins(pipeline.pipeline(), id, column)
-                            .implied(type)
-                            .forEach(field -> fields.putIfAbsent(field.name(), field)));
-        }
-        return List.copyOf(fields.values());
     }
 
     private Optional<ObjectVersion> nextObject() {

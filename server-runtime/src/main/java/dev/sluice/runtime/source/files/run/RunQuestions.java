@@ -9,7 +9,11 @@ import dev.sluice.domain.format.FileEntryReader;
 import dev.sluice.domain.format.io.FileSource;
 import dev.sluice.domain.format.spi.Question;
 import dev.sluice.domain.format.spi.ReadPlan;
+import dev.sluice.domain.model.pipeline.FieldOrigins;
 import dev.sluice.domain.model.pipeline.SensitiveRows;
+import dev.sluice.domain.model.schema.Field;
+import dev.sluice.domain.model.schema.FieldType;
+import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.source.files.answer.HistoryRevision;
 import dev.sluice.runtime.source.files.answer.ReadAnswer;
@@ -17,17 +21,25 @@ import dev.sluice.runtime.source.files.answer.ReadHistoryStore;
 import dev.sluice.runtime.source.files.raw.ObjectGoneException;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import dev.sluice.runtime.source.files.raw.RawBucket;
+import dev.sluice.runtime.target.spi.TargetWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.bson.conversions.Bson;
 
 /** Shows the questions that runs are held on, and lets those runs go on that their pipeline now has an answer for. Thread-safe. */
-public record RunQuestions(RunStore store, ReadHistoryStore histories, Pipelines pipelines, RawBucket bucket) {
+public record RunQuestions(
+        RunStore store,
+        ReadHistoryStore histories,
+        Pipelines pipelines,
+        RawBucket bucket,
+        TargetWriter.Opener targets) {
     private static final Bson ASKING =
             Filters.and(Filters.eq("status", Status.HELD), Filters.in("hold", Hold.AMBIGUITY, Hold.COLUMNS));
 
@@ -60,6 +72,21 @@ public record RunQuestions(RunStore store, ReadHistoryStore histories, Pipelines
                                 .paths()
                                 .containsAll(current.pipeline().sensitive().paths()))
                         .isPresent();
+    }
+
+    /** The fields that the targets' columns give a type. Throws an {@code ApiException} if a target cannot be asked. */
+    public List<Field> impliedFields(LivePipeline pipeline) {
+        Map<String, Field> fields = new LinkedHashMap<>();
+        for (String id : pipeline.pipeline().targets().keySet()) {
+            for (Map.Entry<String, FieldType> column :
+                    targets.open(pipeline, id).columnTypes().entrySet()) {
+                for (Field field :
+                        new FieldOrigins(pipeline.pipeline(), id, column.getKey()).implied(column.getValue())) {
+                    fields.putIfAbsent(field.name(), field);
+                }
+            }
+        }
+        return List.copyOf(fields.values());
     }
 
     /** Queues each held run of the pipeline whose question has been answered since it pinned its history. */
@@ -102,8 +129,13 @@ public record RunQuestions(RunStore store, ReadHistoryStore histories, Pipelines
             throw ApiException.conflict(
                     "The run " + run.id() + " is not held on a question. See: sluice runs show " + run.id());
         }
-        ReadPlan plan =
-                run.readPlan(pipelines.version(run.pipelineId(), version).pipeline(), pinned(run));
+        LivePipeline pipeline = pipelines.version(run.pipelineId(), version);
+        ReadPlan plan = run.readPlan(pipeline.pipeline(), pinned(run));
+        try {
+            plan = plan.withImplied(impliedFields(pipeline));
+        } catch (ApiException e) {
+            // Most questions do not depend on a target, so one that is down must not hide them.
+        }
         ObjectVersion object = store.object(run, run.progress().object()).orElseThrow();
         try {
             return ofEntry(bucket.source(object), plan, run.progress().entry())
