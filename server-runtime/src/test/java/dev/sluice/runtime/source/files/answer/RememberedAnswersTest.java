@@ -458,7 +458,8 @@ class RememberedAnswersTest {
 
         assertThat(Json.text(held)).contains("##/##/####").doesNotContain("04/1981");
         assertThat(Json.text(api.call(RunApi.QUESTION, new RunApi.OfRun(held.runId()))))
-                .contains("03/04/1981");
+                .contains("# xxxxx ####")
+                .doesNotContain("1981");
     }
 
     @Test
