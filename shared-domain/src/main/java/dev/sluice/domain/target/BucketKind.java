@@ -24,7 +24,7 @@ public final class BucketKind implements TargetKind {
     private static final Setting MAX_PARTITIONS =
             Setting.optional("maxPartitions", "Most partitions for one run", Input.NUMBER, "1000");
     private static final Setting VERBATIM =
-            Setting.optional("verbatim", "Write CSV text as it is, even if it looks like a formula", Input.FLAG, "");
+            Setting.optional("verbatim", "Write formulas to CSV verbatim", Input.FLAG, "");
     private static final int DEFAULT_MAX_PARTITIONS = 1000;
     private static final int MAX_FOLDER_BYTES = 200;
     private static final int MAX_PREFIX_BYTES = 500;

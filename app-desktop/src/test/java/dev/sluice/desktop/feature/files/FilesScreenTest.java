@@ -127,6 +127,27 @@ class FilesScreenTest {
     }
 
     @Test
+    void aRunWithTooManyPartitionsIsHeldUntilItIsResumed() throws IOException {
+        runtime.apply(project, """
+                pipelines:
+                  - pipelineCode: lake
+                    startNodeId: end
+                    nodes: {end: {type: end, target_id: lake}}
+                    targets: {lake: {connector: local-objects, partitionBy: $.id, maxPartitions: 2}}
+                """);
+        console.go(Place.upload(project.pipeline("lake"), List.of(file("ids.csv", "id,name\n1,a\n2,b\n3,c\n"))));
+        console.click("Upload 1 file");
+        console.sees("more than 2 partitions in the target lake");
+        console.snapshot("files-held-partitions");
+
+        console.click("Resume…");
+        console.sees("however many partitions it makes");
+        console.click("Resume");
+
+        console.sees("Succeeded", "3 read, 3 delivered");
+    }
+
+    @Test
     void aFileForAnInactivePipelineIsAnnouncedAsHeldAndCanBeCancelled() throws IOException {
         console.go(Place.upload(project.pipeline("trades"), List.of(file("t.csv", "id\n1\n"))));
         console.sees("Trades is inactive. Its files are held");
