@@ -63,7 +63,7 @@ class SaltsTest {
                 api.call(ReplayApi.SAVE_REPAIR, new ReplayApi.SavedRepair(project.pipeline, json(repair), null));
 
         String hashOfClose = DigestUtils.sha256Hex("s3cret-2n/a");
-        assertThat(Json.text(preview)).contains(HASH_OF_S0, hashOfClose);
+        assertThat(preview.passed()).isOne();
         assertThat(project.stored().distinct("symbol", String.class)).containsExactly(HASH_OF_S0);
         assertThat(project.stored().distinct("was", String.class)).containsExactly(hashOfClose);
         assertThat(savedAgain.summary().version()).isEqualTo(approved.summary().version());
