@@ -76,13 +76,17 @@ final class ColumnFormatDetector {
                         || plan.supplied().contains(field.key().firstName()))
                 .map(field -> ValueFormatDetector.of(field, traits))
                 .toList();
-        if (columns.isEmpty()) {
+        if (columns.isEmpty() && plan.expected().columns().isEmpty()) {
             return Map.of();
         }
         var detector = new ColumnFormatDetector(plan, columns);
         detector.scanRows(file);
         try {
-            return detector.decide();
+            Map<String, String> formats = detector.decide();
+            if (detector.isCommaLikely(traits)) {
+                formats.put(DecimalMark.COMMA_LIKELY, "");
+            }
+            return Collections.unmodifiableMap(formats);
         } catch (QuestionException e) {
             throw new QuestionException(ValueQuestions.withoutSensitiveValues(e.question(), plan.expected()));
         }
@@ -91,16 +95,18 @@ final class ColumnFormatDetector {
     private void scanRows(DetectedFile file) throws IOException {
         List<ValueFormatDetector> undecided = new ArrayList<>(columns);
         try (RowCursor cursor = file.rows().get()) {
-            for (int count = 1; !undecided.isEmpty() && count <= ReadLimits.ROWS_FOR_AMBIGUOUS_COLUMN; count++) {
+            for (int count = 1;
+                    count <= (undecided.isEmpty() ? ReadLimits.SAMPLE_ROWS : ReadLimits.ROWS_FOR_AMBIGUOUS_COLUMN);
+                    count++) {
                 FileRow row = cursor.next();
                 if (row == null) {
                     return;
                 }
                 if (row instanceof FileRow.Parsed parsed) {
-                    if (count <= ReadLimits.SAMPLE_ROWS && !numbers.isEmpty() && !continental) {
+                    if (count <= ReadLimits.SAMPLE_ROWS && !continental) {
                         continental = parsed.record().valueStream().anyMatch(ColumnFormatDetector::isContinental);
                     }
-                    if (prepared(parsed.record())) {
+                    if (!undecided.isEmpty() && prepared(parsed.record())) {
                         undecided.forEach(column -> column.add(parsed.record()));
                     }
                 }
@@ -157,17 +163,30 @@ final class ColumnFormatDetector {
                 formats.put(column.field().name(), code);
             }
         }
-        return Collections.unmodifiableMap(formats);
+        return formats;
+    }
+
+    private boolean isCommaLikely(FileTraits traits) {
+        String given = plan.answer(CommonOptions.DECIMAL_MARK);
+        List<String> proven = provenFormats(numbers);
+        if (given != null) {
+            return given.equals(",");
+        }
+        return proven.isEmpty() ? traits.semicolons() || continental : proven.contains(DecimalMark.COMMA.code());
+    }
+
+    private static List<String> provenFormats(List<ValueFormatDetector> columns) {
+        return columns.stream()
+                .flatMap(column -> Stream.ofNullable(column.provenFormat()))
+                .distinct()
+                .toList();
     }
 
     /** Decides all number columns, or all date columns. One option serves them all. */
     private Map<ValueFormatDetector, Decision> decide(List<ValueFormatDetector> kind) throws QuestionException {
         List<ValueFormatDetector> undeclared =
                 kind.stream().filter(column -> !column.isDeclared()).toList();
-        List<String> proven = undeclared.stream()
-                .flatMap(column -> Stream.ofNullable(column.provenFormat()))
-                .distinct()
-                .toList();
+        List<String> proven = provenFormats(undeclared);
         String otherColumns = proven.size() == 1 ? proven.getFirst() : null;
         boolean optionIsNeeded = undeclared.stream()
                 .anyMatch(column ->

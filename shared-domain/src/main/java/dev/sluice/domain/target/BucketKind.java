@@ -80,7 +80,7 @@ public final class BucketKind implements TargetKind {
 
     @Override
     public Set<Capability> capabilities() {
-        return Set.of(Capability.IGNORES_REPEATS, Capability.UNDO, Capability.WRITES_OBJECTS);
+        return Set.of(Capability.IGNORES_REPEATS, Capability.UNDO, Capability.WRITES_OBJECTS, Capability.ADDS_COLUMNS);
     }
 
     @Override

@@ -10,6 +10,8 @@ public enum Capability {
     READ,
     /** Each batch becomes an object, so batches should be large, and cut the same way on a retry. */
     WRITES_OBJECTS,
+    /** A new field adds a column, whose type and place its first value decides. */
+    ADDS_COLUMNS,
     /** A pipeline's alerts can be sent to it. */
     ALERTS
 }

@@ -36,14 +36,14 @@ record BucketFolder(String connector, MinioClient client, String endpoint, Strin
         }
     }
 
-    /** An object's content. Empty if it has been removed, or if the key may not read. */
+    /** An object's content. Empty if it has been removed or archived, or if the key may not read. */
     Optional<byte[]> read(String key) {
         try (InputStream content = client.getObject(
                 GetObjectArgs.builder().bucket(bucket).object(key).build())) {
             return Optional.of(content.readAllBytes());
         } catch (MinioException | IOException | IllegalStateException e) {
             if (e instanceof ErrorResponseException refusal
-                    && Set.of("NoSuchKey", "AccessDenied")
+                    && Set.of("NoSuchKey", "InvalidObjectState", "AccessDenied")
                             .contains(refusal.errorResponse().code())) {
                 return Optional.empty();
             }

@@ -27,12 +27,17 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Writes one object for each batch and partition. Its name derives from its deliveries, so a retry rewrites it. */
 final class BucketWriter implements TargetWriter {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'").withZone(ZoneOffset.UTC);
     private static final int DIGEST_LENGTH = 12;
+    // Bounds how long one batch waits for earlier objects to be rewritten.
+    private static final int MAX_WIDENED = 1000;
+    private static final Logger LOG = LoggerFactory.getLogger(BucketWriter.class);
 
     private final BucketFolder folder;
     private final BucketTarget target;
@@ -91,12 +96,11 @@ final class BucketWriter implements TargetWriter {
                 delivery -> byFolder.computeIfAbsent(partitions.of(delivery, nameTaken), _ -> new ArrayList<>())
                         .add(delivery),
                 failures::add);
-        List<ObjectColumn> columns = writtenColumns(batch.columns());
         Problem outage = null;
         for (Map.Entry<String, List<Delivery>> partition : byFolder.entrySet()) {
             try {
                 if (outage == null) {
-                    write(partition.getKey(), columns, partition.getValue());
+                    write(partition.getKey(), batch.columns(), partition.getValue());
                 }
             } catch (ProblemException e) {
                 outage = e.problem();
@@ -104,6 +108,9 @@ final class BucketWriter implements TargetWriter {
             if (outage != null) {
                 failures.addAll(DeliveryFailure.ofAll(partition.getValue(), outage, Duration.ZERO));
             }
+        }
+        if (outage == null && target.format() != ObjectFormat.JSONL) {
+            widenEarlierObjects();
         }
         return failures;
     }
@@ -138,7 +145,7 @@ final class BucketWriter implements TargetWriter {
         }
         while (true) {
             refused.clear();
-            List<ObjectColumn> stored = layouts.columns(location, this::columnsOfNewestObject);
+            List<ObjectColumn> stored = storedColumns();
             var layout = new ObjectLayout(target.format() == ObjectFormat.PARQUET, stored, declared);
             List<Delivery> fitting =
                     DeliveryFailure.filterAccepted(deliveries, delivery -> layout.admit(delivery.data()), refused::add);
@@ -151,10 +158,58 @@ final class BucketWriter implements TargetWriter {
 
     /** Releases 1 to 3 stored no layout. Their newest object gives the first one, so that later objects are like it. */
     private List<ObjectColumn> columnsOfNewestObject() {
-        return written.newest(location, 1).stream()
+        List<ObjectColumn> columns = written.newest(location, 1).stream()
                 .flatMap(key -> folder.read(key).stream())
                 .flatMap(content -> Uncheck.apply(encoder::columns, content).stream())
                 .toList();
+        written.setMissingWidths(location, columns.size());
+        return columns;
+    }
+
+    /**
+     * Gives earlier objects the columns that came after them, because query engines take a dataset's columns from its
+     * first object. The batch's records are delivered whatever happens here, and the next batch does what is left.
+     */
+    private void widenEarlierObjects() {
+        try {
+            for (String key : written.narrowerThan(location, storedColumns().size(), MAX_WIDENED)) {
+                widen(key);
+            }
+        } catch (ProblemException e) {
+            LOG.warn(
+                    "Earlier objects under {} still lack a new column: {}",
+                    folder.prefix(),
+                    e.problem().description());
+        }
+    }
+
+    /** If a column is added meanwhile, this may have overwritten an object that had it, and so starts again. */
+    private void widen(String key) {
+        List<ObjectColumn> columns;
+        do {
+            columns = storedColumns();
+            Optional<byte[]> content = folder.read(key);
+            if (content.isPresent()) {
+                folder.put(
+                        key,
+                        widened(key, content.get(), columns),
+                        target.format().contentType());
+            }
+        } while (storedColumns().size() > columns.size());
+        written.setWidth(location, key, columns.size());
+    }
+
+    private byte[] widened(String key, byte[] content, List<ObjectColumn> columns) {
+        try {
+            return encoder.withColumns(content, writtenColumns(columns));
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("The object {} is not as Sluice wrote it, and gets no new columns", key);
+            return content;
+        }
+    }
+
+    private List<ObjectColumn> storedColumns() {
+        return layouts.columns(location, this::columnsOfNewestObject);
     }
 
     /** Pyarrow cannot open a dataset in which both a folder and a Parquet column give a field. An object needs one column. */
@@ -190,8 +245,8 @@ final class BucketWriter implements TargetWriter {
         List<ObjectNode> records = deliveries.stream().map(Delivery::data).toList();
         folder.put(
                 key,
-                Uncheck.apply(encoder::encode, columns, records),
+                Uncheck.apply(encoder::encode, writtenColumns(columns), records),
                 target.format().contentType());
-        written.add(location, pipeline.id(), key, deliveries);
+        written.add(location, pipeline.id(), key, columns.size(), deliveries);
     }
 }

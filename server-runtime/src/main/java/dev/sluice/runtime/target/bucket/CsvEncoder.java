@@ -13,6 +13,8 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** RFC 4180 in UTF-8. Null is an empty cell, and empty text a quoted one. */
@@ -53,6 +55,30 @@ record CsvEncoder(boolean verbatim) implements ObjectEncoder {
                     .map(ObjectColumn::text)
                     .toList();
         }
+    }
+
+    /** Adds to the end of each row, because reading the cells would lose the difference between null and empty text. */
+    @Override
+    public byte[] withColumns(byte[] content, List<ObjectColumn> columns) throws IOException {
+        Set<String> present = columns(content).stream().map(ObjectColumn::name).collect(Collectors.toSet());
+        List<ObjectColumn> added = columns.stream()
+                .filter(column -> !present.contains(column.name()) && !present.contains(cell(column.name())))
+                .toList();
+        if (added.isEmpty()) {
+            return content;
+        }
+        String ending = "," + new String(encode(added, List.of()), StandardCharsets.UTF_8).replaceFirst("\r\n\\z", "");
+        var widened = new ByteArrayOutputStream();
+        boolean quoted = false;
+        for (byte next : content) {
+            quoted ^= next == '"';
+            if (next == '\r' && !quoted) {
+                widened.write(ending.getBytes(StandardCharsets.UTF_8));
+                ending = ",".repeat(added.size());
+            }
+            widened.write(next);
+        }
+        return widened.toByteArray();
     }
 
     private String cell(String text) {

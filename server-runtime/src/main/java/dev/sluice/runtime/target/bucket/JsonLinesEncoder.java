@@ -34,4 +34,9 @@ final class JsonLinesEncoder implements ObjectEncoder {
     public List<ObjectColumn> columns(byte[] content) {
         return List.of();
     }
+
+    @Override
+    public byte[] withColumns(byte[] content, List<ObjectColumn> columns) {
+        return content;
+    }
 }

@@ -18,6 +18,9 @@ interface ObjectEncoder {
     /** The records have been admitted to {@code columns}. A format without columns ignores them. */
     byte[] encode(List<ObjectColumn> columns, List<ObjectNode> records) throws IOException;
 
+    /** The object with those of {@code columns} that it lacks, added at the end and empty. */
+    byte[] withColumns(byte[] content, List<ObjectColumn> columns) throws IOException;
+
     List<ObjectNode> records(byte[] content) throws IOException;
 
     List<ObjectColumn> columns(byte[] content) throws IOException;

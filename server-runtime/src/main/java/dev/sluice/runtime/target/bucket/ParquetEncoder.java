@@ -7,7 +7,9 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.parquet.schema.MessageType;
@@ -37,6 +39,14 @@ final class ParquetEncoder implements ObjectEncoder {
                 file -> schema(file).getFields().stream()
                         .map(type -> ParquetTypes.column(type.asPrimitiveType()))
                         .toList());
+    }
+
+    @Override
+    public byte[] withColumns(byte[] content, List<ObjectColumn> columns) throws IOException {
+        Map<String, ObjectColumn> all = new LinkedHashMap<>();
+        Stream.concat(columns(content).stream(), columns.stream())
+                .forEach(column -> all.putIfAbsent(column.name(), column));
+        return encode(List.copyOf(all.values()), records(content));
     }
 
     private static MessageType schema(File file) throws IOException {

@@ -12,6 +12,7 @@ import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.ReplaceOptions;
 import com.mongodb.client.model.Sorts;
+import com.mongodb.client.model.Updates;
 import dev.sluice.domain.model.name.Digests;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import java.io.ByteArrayInputStream;
@@ -39,11 +40,15 @@ import org.bson.types.Binary;
  * through. Rewriting its object could then lose records, and writing another would double them.
  */
 final class WrittenObjects {
+    /** How many columns the target had when the object was last written. */
+    private static final String WIDTH = "width";
+
     private final MongoCollection<Document> objects;
 
     WrittenObjects(MongoDatabase database) {
         objects = database.getCollection("writtenObjects");
         objects.createIndex(Indexes.ascending("place", "last", "first", "_id", "count"));
+        objects.createIndex(Indexes.ascending("place", WIDTH));
     }
 
     /** The ids of those deliveries that are in an object which still exists. */
@@ -72,18 +77,38 @@ final class WrittenObjects {
         return present;
     }
 
-    void add(String location, String pipelineId, String key, List<Delivery> deliveries) {
+    void add(String location, String pipelineId, String key, int width, List<Delivery> deliveries) {
         NavigableSet<String> arrivals = arrivals(deliveries);
         objects.replaceOne(
                 eq(Digests.sha256(location, key)),
                 new Document("place", location)
                         .append("pipelineId", pipelineId)
                         .append("key", key)
+                        .append(WIDTH, width)
                         .append("first", arrivals.first())
                         .append("last", arrivals.last())
                         .append("count", deliveries.size())
                         .append("ids", Uncheck.apply(WrittenObjects::pack, deliveries)),
                 new ReplaceOptions().upsert(true));
+    }
+
+    /** The keys of the objects that were written with fewer columns, in the order in which query engines read them. */
+    List<String> narrowerThan(String location, int width, int limit) {
+        return objects.find(and(eq("place", location), Filters.lt(WIDTH, width)))
+                .projection(Projections.include("key"))
+                .sort(Sorts.ascending("key"))
+                .limit(limit)
+                .map(object -> object.getString("key"))
+                .into(new ArrayList<>());
+    }
+
+    void setWidth(String location, String key, int width) {
+        objects.updateOne(eq(Digests.sha256(location, key)), Updates.set(WIDTH, width));
+    }
+
+    /** Sets the width of the objects of releases 1 to 3, which stored none. */
+    void setMissingWidths(String location, int width) {
+        objects.updateMany(and(eq("place", location), Filters.exists(WIDTH, false)), Updates.set(WIDTH, width));
     }
 
     /** The keys of the objects whose records arrived last. */

@@ -109,29 +109,30 @@ record PostgresWriter(
         }
     }
 
-    /** A load fails as a whole, so a refused batch is halved until each row at fault is alone. */
+    /** A load fails as a whole, so a refused batch is halved until each row at fault is alone. So is one that is too long for a transaction. */
     private void load(RowLoader loader, List<TableRow> rows, List<TableRow> loaded, List<DeliveryFailure> failures)
             throws SQLException {
         try {
-            if (!rows.isEmpty()) {
-                loader.load(rows);
+            if (rows.isEmpty() || loader.load(rows)) {
+                loaded.addAll(rows);
+                return;
             }
-            loaded.addAll(rows);
         } catch (SQLException e) {
             if (PostgresProblems.isOutage(e)) {
                 throw e;
             }
             loader.sql().rollback();
-            if (rows.size() > 1) {
-                load(loader, rows.subList(0, rows.size() / 2), loaded, failures);
-                load(loader, rows.subList(rows.size() / 2, rows.size()), loaded, failures);
+            if (rows.size() == 1) {
+                if (!PostgresProblems.isAboutRows(e)) {
+                    // This throws if the table would refuse any values at all.
+                    loader.statements(rows.getFirst().columns()).verify(loader.sql());
+                }
+                failures.add(
+                        DeliveryFailure.of(rows.getFirst().delivery(), PostgresProblems.refusal(target.table(), e)));
                 return;
             }
-            if (!PostgresProblems.isAboutRows(e)) {
-                // This throws if the table would refuse any values at all.
-                loader.statements(rows.getFirst().columns()).verify(loader.sql());
-            }
-            failures.add(DeliveryFailure.of(rows.getFirst().delivery(), PostgresProblems.refusal(target.table(), e)));
         }
+        load(loader, rows.subList(0, rows.size() / 2), loaded, failures);
+        load(loader, rows.subList(rows.size() / 2, rows.size()), loaded, failures);
     }
 }

@@ -8,6 +8,7 @@ import dev.sluice.domain.model.pipeline.FieldOrigins;
 import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.ProblemException;
+import dev.sluice.domain.model.schema.DecimalMark;
 import dev.sluice.domain.model.schema.FieldType;
 import dev.sluice.domain.model.schema.ValueFormat;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
@@ -36,7 +37,8 @@ final class RowEncoder {
     /** The current row's columns. Two fields that differ in letter case can match one. */
     private final BitSet taken = new BitSet();
 
-    private record Slot(TableColumn column, CellEncoder encoder) {}
+    /** {@code commaLikely} is set for a number column whose text a step made, in a file that seems to have decimal commas. */
+    private record Slot(TableColumn column, CellEncoder encoder, boolean commaLikely) {}
 
     RowEncoder(PostgresTable table, Pipeline pipeline, List<String> keyFields) {
         this.table = table;
@@ -57,6 +59,15 @@ final class RowEncoder {
             Slot slot = slots.computeIfAbsent(field.getKey(), name -> slot(name, delivery))
                     .orElse(null);
             if (slot != null && !taken.get(slot.column().number())) {
+                if (slot.commaLikely()
+                        && field.getValue().isTextual()
+                        && DecimalMark.hasUnclearPoint(field.getValue().textValue())) {
+                    throw badValue(
+                            FieldKey.named(field.getKey()),
+                            field.getValue(),
+                            "may have its point between thousands, as the file seems to have decimal commas",
+                            "Give the field a type in the schema, or cast it with a format.");
+                }
                 taken.set(slot.column().number());
                 columns.add(slot.column());
                 cells.add(slot.encoder()
@@ -85,7 +96,10 @@ final class RowEncoder {
                                 column,
                                 table.own(),
                                 table.columnsOf(keyFields).contains(column),
-                                format(column, delivery))));
+                                format(column, delivery)),
+                        formats.containsKey(DecimalMark.COMMA_LIKELY)
+                                && (column.fieldType() == FieldType.INT || column.fieldType() == FieldType.DECIMAL)
+                                && origins(column, delivery).keys().isEmpty()));
     }
 
     private ValueFormat format(TableColumn column, Delivery delivery) {
@@ -93,12 +107,15 @@ final class RowEncoder {
         if (type == null || formats.isEmpty()) {
             return ValueFormat.PLAIN;
         }
-        return new FieldOrigins(pipeline, delivery.deliveryId().target(), column.name())
-                .implied(type).stream()
-                        .filter(origin -> formats.containsKey(origin.name()))
-                        .map(origin -> origin.formatFor(formats))
-                        .findFirst()
-                        .orElse(ValueFormat.PLAIN);
+        return origins(column, delivery).implied(type).stream()
+                .filter(origin -> formats.containsKey(origin.name()))
+                .map(origin -> origin.formatFor(formats))
+                .findFirst()
+                .orElse(ValueFormat.PLAIN);
+    }
+
+    private FieldOrigins origins(TableColumn column, Delivery delivery) {
+        return new FieldOrigins(pipeline, delivery.deliveryId().target(), column.name());
     }
 
     private ProblemException withoutColumn(String field, JsonNode value) {

@@ -22,18 +22,32 @@ import java.util.stream.IntStream;
  */
 record RowLoader(SqlSession sql, PostgresTable table, List<TableColumn> keys) {
     private static final int DIGEST_LENGTH = 32;
+    // Until a transaction ends, each update of a row reads all the versions that its earlier updates left.
+    private static final int MAX_ROUNDS = 100;
 
     /** Rows that one statement can write: they have the same columns, and change the same ones in a row that exists. */
     private record Shape(List<TableColumn> columns, List<TableColumn> changed) {}
 
-    /** With keys, the rows must be in the order of their arrival. */
-    void load(List<TableRow> rows) throws SQLException {
+    /**
+     * With keys, the rows must be in the order of their arrival. Writes nothing, and returns false, if they repeat a key
+     * too often for one transaction.
+     */
+    boolean load(List<TableRow> rows) throws SQLException {
         if (keys.isEmpty()) {
             append(new DeliveryLog(sql, table).recordNew(rows));
         } else {
-            upsert(rows);
+            List<String> digests = keyDigests(rows);
+            if (digests.stream()
+                    .collect(Collectors.groupingBy(digest -> digest, Collectors.counting()))
+                    .values()
+                    .stream()
+                    .anyMatch(count -> count > MAX_ROUNDS)) {
+                return false;
+            }
+            upsert(digests, rows);
         }
         sql.commit();
+        return true;
     }
 
     RowStatements statements(List<TableColumn> columns) {
@@ -66,8 +80,7 @@ record RowLoader(SqlSession sql, PostgresTable table, List<TableColumn> keys) {
     }
 
     /** A statement can change a row only once, so the first round writes each key's first record, and so on. */
-    private void upsert(List<TableRow> rows) throws SQLException {
-        List<String> digests = keyDigests(rows);
+    private void upsert(List<String> digests, List<TableRow> rows) throws SQLException {
         List<List<TableColumn>> changed = new DeliveryLog(sql, table).recordWrites(digests, rows);
         List<Map<Shape, List<TableRow>>> rounds = new ArrayList<>();
         Map<String, Integer> counts = new HashMap<>();

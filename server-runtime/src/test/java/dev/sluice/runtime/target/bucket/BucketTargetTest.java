@@ -32,7 +32,6 @@ import java.sql.ResultSet;
 import java.sql.Statement;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
@@ -217,11 +216,8 @@ class BucketTargetTest extends TargetContract {
         assertThat(numbers()).hasSize(8);
         if (!format.equals("jsonl")) {
             List<String> layouts = ObjectReader.layouts(new ObjectReader(runtime, "", downloads).download(folder));
-            String widest = layouts.stream()
-                    .max(Comparator.comparingInt(String::length))
-                    .orElseThrow();
-            assertThat(widest).contains("f0", "f7");
-            assertThat(layouts).allMatch(widest::startsWith);
+            assertThat(layouts.getFirst()).contains("f0", "f7");
+            assertThat(layouts).containsOnly(layouts.getFirst());
         }
     }
 

@@ -74,8 +74,21 @@ class ObjectDatasetTest {
         load("csv", "c,b,n\nz,y,2\n");
 
         assertThat(ObjectReader.layouts(download()))
-                .containsExactlyInAnyOrder(
-                        "n VARCHAR, a VARCHAR, b VARCHAR", "n VARCHAR, a VARCHAR, b VARCHAR, c VARCHAR");
+                .hasSize(2)
+                .containsOnly("n VARCHAR, a VARCHAR, b VARCHAR, c VARCHAR");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"csv", "parquet"})
+    void earlierObjectsGetALateFieldsColumnAndKeepTheirValues(String format) throws Exception {
+        apply("partitionBy: $.land, format: " + format);
+        load("jsonl", """
+                {"n": 1, "land": "DE", "a": "two\\r\\n\\"lines\\""}
+                {"n": 2, "land": "FR", "a": "ü"}""");
+        load("jsonl", """
+                {"n": 3, "land": "SE", "late": "x"}""");
+
+        assertThat(read(format, "land", "a", "late")).containsExactly("DE|two\r\n\"lines\"|", "FR|ü|", "SE||x");
     }
 
     @Test

@@ -102,8 +102,8 @@ record ObjectReader(TestRuntime runtime, String root, Path downloads) {
         return switch (format) {
             case "csv" ->
                 rows("read_csv('" + folder + "/*', header = true, delim = ',', quote = '\"', escape = '\"',"
-                        + " all_varchar = true, allow_quoted_nulls = false, union_by_name = true)");
-            case "parquet" -> rows("read_parquet('" + folder + "/*', union_by_name = true)");
+                        + " all_varchar = true, allow_quoted_nulls = false)");
+            case "parquet" -> rows("read_parquet('" + folder + "/*')");
             default -> lines;
         };
     }

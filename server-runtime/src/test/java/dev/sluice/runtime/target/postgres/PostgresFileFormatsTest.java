@@ -13,8 +13,12 @@ import dev.sluice.runtime.testkit.TestPostgres;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A file's untyped columns are read in the formats that the file shows, by the types of an existing table. */
 class PostgresFileFormatsTest {
@@ -66,6 +70,46 @@ class PostgresFileFormatsTest {
         project.load("n,day\n1,05/06/2026\n");
 
         assertThat(rows()).containsExactly("1 2026-06-05");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{type: transformation, transformation_fn: replace_value, transformation_params: {key: amount, from: none, to: 1}, next: [store]}",
+                "{type: transformation, transformation_fn: compute, transformation_params: {key: amount, expression: record.amount * 1}, next: [store]}",
+                "{type: condition-branching, filters: {some: {filter: {check: {key: amount, operator: lt, value: 100}}, next: [store]}}}"
+            })
+    void aPointThatMayStandBetweenThousandsFailsWhereTheFileSeemsToHaveDecimalCommas(String node) throws Exception {
+        define(node);
+        if (node.contains("branching")) {
+            postgres.run("ALTER TABLE " + table + " DROP CONSTRAINT positive, ALTER amount TYPE text");
+        }
+
+        Receipt continental = project.load("n;amount\n1;1.234\n2;7\n");
+        Receipt plain = project.load("n,amount\n3,1.234\n");
+
+        assertThat(summary(continental)).isEqualTo("partial 2=1+0+1");
+        assertThat(summary(plain)).isEqualTo("succeeded 1=1+0+0");
+        assertThat(rows()).containsExactly("2 7", "3 1.234");
+    }
+
+    @Test
+    void theFirstValueOfALateFieldTypesItsColumnAlthoughTheNextBatchFollowsAtOnce() throws Exception {
+        define(
+                "{type: transformation, transformation_fn: remove_key, transformation_params: {key: note}, next: [store]}");
+        postgres.run("DROP TABLE " + table);
+        String file = project.key("late", "jsonl");
+
+        project.put(
+                file,
+                IntStream.rangeClosed(1, 20_001)
+                        .mapToObj(n -> "{\"note\": 0, \"n\": " + n
+                                + (n == 20_000 ? ", \"v\": \"x\"" : n == 20_001 ? ", \"v\": 1" : "") + "}\n")
+                        .collect(Collectors.joining()));
+
+        assertThat(summary(project.settled(file))).isEqualTo("succeeded 20001=20001+0+0");
+        assertThat(postgres.run("SELECT v FROM " + table + " WHERE v IS NOT NULL ORDER BY n"))
+                .containsExactly("x", "1");
     }
 
     @Test

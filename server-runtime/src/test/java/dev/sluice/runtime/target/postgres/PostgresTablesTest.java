@@ -191,6 +191,19 @@ class PostgresTablesTest {
     }
 
     @Test
+    void aKeyThatRepeatsTooOftenForOneTransactionKeepsItsLatestValues() throws Exception {
+        create("CREATE TABLE rows (id int, n int CHECK (n <> 300), note text)", KEYED);
+
+        assertRefused(
+                deliver(IntStream.range(0, 450)
+                        .mapToObj(n -> n == 5 ? "{'id': 1, 'note': 'kept'}" : "{'id': 1, 'n': " + n + "}")
+                        .toArray(String[]::new)),
+                "check constraint");
+
+        assertThat(select("n || note")).containsExactly("449kept");
+    }
+
+    @Test
     void aBadRecordFailsAlthoughALaterOneReplacesIt() throws Exception {
         create("CREATE TABLE rows (id int, n int CHECK (n > 0), note text NOT NULL)", KEYED);
 

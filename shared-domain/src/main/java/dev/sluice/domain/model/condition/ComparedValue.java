@@ -83,7 +83,10 @@ record ComparedValue(Operand operand, JsonNode json, RecordContext context) {
         CellText cell = cell();
         BigDecimal number = (cell == null ? CellText.untyped(json.asText()) : cell).number();
         if (number == null) {
-            throw incomparable("is not a number in plain form (1234.5) and cannot be compared with one");
+            throw incomparable(
+                    cell != null && cell.isUnclear()
+                            ? "may have its point between thousands, as the file seems to have decimal commas"
+                            : "is not a number in plain form (1234.5) and cannot be compared with one");
         }
         return number;
     }

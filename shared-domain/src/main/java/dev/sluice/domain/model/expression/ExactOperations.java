@@ -97,7 +97,10 @@ final class ExactOperations {
             case CellText cell -> {
                 BigDecimal read = cell.number();
                 if (read == null) {
-                    throw new EvaluationException("a value is empty, or is not a number in plain form (1234.5)");
+                    throw new EvaluationException(
+                            cell.isUnclear()
+                                    ? "a value may have its point between thousands, as the file seems to have decimal commas. Give its field a type"
+                                    : "a value is empty, or is not a number in plain form (1234.5)");
                 }
                 yield Fraction.of(read);
             }

@@ -8,24 +8,30 @@ import org.jspecify.annotations.Nullable;
  * Text from a file that nothing has typed as a string, so that filters and expressions may take it for a number.
  *
  * @param type the type that the schema is going to give it, if any
+ * @param commaLikely whether the text has no format of its own, in a file that seems to have decimal commas
  */
-public record CellText(String text, @Nullable FieldType type, ValueFormat format) {
+public record CellText(String text, @Nullable FieldType type, ValueFormat format, boolean commaLikely) {
     private static final Pattern CODE = Pattern.compile("\\s*(0\\d|\\+\\d{7})");
     private static final Pattern LETTERS_AND_DIGITS = Pattern.compile("\\p{L}+-?\\d+|\\d+\\p{L}+");
 
     public static CellText untyped(String text) {
-        return new CellText(text, null, ValueFormat.PLAIN);
+        return new CellText(text, null, ValueFormat.PLAIN, false);
     }
 
     /** Null unless the text is a number in its field's format, or with no format in plain form. */
     public @Nullable BigDecimal number() {
         String stripped = FieldType.strip(text);
-        if (stripped.chars().noneMatch(Character::isDigit)) {
+        if (stripped.chars().noneMatch(Character::isDigit) || isUnclear()) {
             return null;
         }
         return format instanceof ValueFormat.Numeric numeric
                 ? numeric.read(stripped)
                 : DecimalMark.parsePlain(stripped);
+    }
+
+    /** Whether the text is a number such as 1.234 that its file may mean as 1234. */
+    public boolean isUnclear() {
+        return commaLikely && DecimalMark.hasUnclearPoint(text);
     }
 
     /** Whether the text is a number in any format. 1,250 and $5 are, although {@link #number} cannot tell which. */

@@ -8,6 +8,12 @@ public enum DecimalMark {
     POINT("1,234.5", '.', ','),
     COMMA("1.234,5", ',', '.');
 
+    /**
+     * A key among a file's column formats that names no field. It is there if the file seems to have decimal commas, so
+     * that 1.234 is not taken for a fraction in a column whose own format was not detected.
+     */
+    public static final String COMMA_LIKELY = "";
+
     private static final String OTHER_SEPARATORS = " \u00A0\u202F\u2009'\u2019";
     private static final int MAX_LENGTH = 1_000;
     private static final int MAX_EXPONENT = 10_000;
@@ -42,6 +48,12 @@ public enum DecimalMark {
             return example.contains(".") ? COMMA : POINT;
         }
         return point ? POINT : comma ? COMMA : null;
+    }
+
+    /** Whether the text is a number such as 1.234, whose point may as well stand between thousands. */
+    public static boolean hasUnclearPoint(String text) {
+        String digits = FieldType.strip(text);
+        return digits.indexOf('.') >= 0 && POINT.read(digits) != null && COMMA.read(digits) != null;
     }
 
     /** The number as programs write it, with a point and nothing between thousands; null if the text is not one. */

@@ -66,7 +66,9 @@ public final class RecordContext {
             return null;
         }
         Field field = type != null && type.isNumber() ? schema.field(key) : null;
-        return new CellText(
-                value.textValue(), type, field == null ? ValueFormat.PLAIN : field.formatFor(columnFormats));
+        return field == null
+                ? new CellText(
+                        value.textValue(), type, ValueFormat.PLAIN, columnFormats.containsKey(DecimalMark.COMMA_LIKELY))
+                : new CellText(value.textValue(), type, field.formatFor(columnFormats), false);
     }
 }

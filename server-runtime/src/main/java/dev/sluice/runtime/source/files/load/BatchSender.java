@@ -40,6 +40,7 @@ final class BatchSender implements InFlightBatches.Steps<RowBatch>, AutoCloseabl
     private final RunLease lease;
     private final BatchPolicy policy;
     private final int maxJoined;
+    private final boolean addsColumns;
     private final InFlightBatches<RowBatch> inFlight;
     private final List<RowBatch> unsent = new ArrayList<>();
     private FileResult file;
@@ -57,6 +58,8 @@ final class BatchSender implements InFlightBatches.Steps<RowBatch>, AutoCloseabl
                 lease::checkNotStale,
                 () -> targetDown = true,
                 lease.isFirstTry() ? Map.of() : services.partialDeliveries().of(run.id()));
+        addsColumns =
+                pipeline.pipeline().targets().values().stream().anyMatch(target -> target.can(Capability.ADDS_COLUMNS));
         // Objects are named by their batch, and other targets would see more repeats after a crash.
         maxJoined = goesToDatabasesAlone(pipeline) ? MAX_JOINED : 1;
         inFlight = new InFlightBatches<>(this, goesToDatabasesAlone(pipeline) ? IN_FLIGHT_FOR_DATABASES : IN_FLIGHT);
@@ -134,9 +137,11 @@ final class BatchSender implements InFlightBatches.Steps<RowBatch>, AutoCloseabl
     }
 
     private boolean maySend() {
-        // The first records fix the types of an object target's columns, so no later batch may overtake them.
-        if (policy.attempt().pipeline().pipeline().writesObjects()
-                && file.counts().read() == 0) {
+        // A field's first value decides its column, so no batch may overtake one that can bring a new field.
+        // A table's first batch has all its fields. In JSON and XML, any record may have more.
+        if (addsColumns
+                && (file.counts().read() == 0
+                        || unsent.getFirst().file().entry().layout().header().isEmpty())) {
             return inFlight.isEmpty();
         }
         // Two rows may name one failure, so corrections must see what all batches before them have resolved.
