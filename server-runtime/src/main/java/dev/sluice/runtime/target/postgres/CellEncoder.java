@@ -13,6 +13,7 @@ import dev.sluice.domain.model.schema.FieldType;
 import dev.sluice.domain.model.schema.ValueFormat;
 import dev.sluice.runtime.target.table.TableCells;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -169,8 +170,9 @@ final class CellEncoder {
 
     private boolean isExact(JsonNode number) {
         return switch (column.type()) {
-            case "float4" -> isSame(Float.toString(number.floatValue()), number);
-            case "float8" -> number.isDouble() || isSame(Double.toString(number.doubleValue()), number);
+            case "float4" -> isSame(number.floatValue(), Float.toString(number.floatValue()), number);
+            case "float8" ->
+                number.isDouble() || isSame(number.doubleValue(), Double.toString(number.doubleValue()), number);
             default ->
                 number.decimalValue().scale() <= column.scale()
                         || number.decimalValue().signum() == 0
@@ -178,8 +180,12 @@ final class CellEncoder {
         };
     }
 
-    private static boolean isSame(String near, JsonNode number) {
-        return !near.endsWith("Infinity") && new BigDecimal(near).compareTo(number.decimalValue()) == 0;
+    /** Programs print a binary fraction in its shortest form, or with more digits: 0.1 is also 0.10000000000000001. */
+    private static boolean isSame(double near, String shortest, JsonNode number) {
+        BigDecimal given = number.decimalValue();
+        return Double.isFinite(near)
+                && (new BigDecimal(shortest).compareTo(given) == 0
+                        || new BigDecimal(near, new MathContext(given.precision())).compareTo(given) == 0);
     }
 
     private String typed(FieldType as, JsonNode value) {

@@ -91,6 +91,9 @@ class PostgresTablesTest {
             price         | 1.005                            | fails: would be rounded
             money         | "1234.5"                         | $1,234.50
             money         | 1.005                            | fails: would be rounded
+            float8        | "0.10000000000000001"            | 0.1
+            float8        | "0.10000000000000002"            | 0.10000000000000002
+            float8        | "0.100000000000000001"           | fails: would be rounded
             real          | 16777217                         | fails: would be rounded
             jsonb         | "{\\"a\\": [1.10]}"              | {"a": [1.10]}
             jsonb         | "01234"                          | "01234"
