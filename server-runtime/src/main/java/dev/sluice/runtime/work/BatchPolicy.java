@@ -3,6 +3,8 @@ package dev.sluice.runtime.work;
 import dev.sluice.domain.model.record.MessageId;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * What differs between events, file runs and replays when {@link BatchRunner} runs a batch.
@@ -13,6 +15,7 @@ import java.util.Map;
  * @param fence throws {@link StaleWorkerException} if another worker has taken the work over. Thread-safe
  * @param onOutage is called after each try that finds a target down. Thread-safe
  * @param partialDeliveries what earlier tries delivered without writing a failure log, which is not delivered again
+ * @param acceptingTargets the targets that have taken records under this policy, which a run's batches share. Thread-safe
  */
 public record BatchPolicy(
         Attempt attempt,
@@ -20,8 +23,9 @@ public record BatchPolicy(
         boolean outageFailsRecords,
         Runnable fence,
         Runnable onOutage,
-        Map<MessageId, DeliveryHistory> partialDeliveries) {
+        Map<MessageId, DeliveryHistory> partialDeliveries,
+        Set<String> acceptingTargets) {
     public BatchPolicy(Attempt attempt, Duration outageTimeout, boolean outageFailsRecords, Runnable fence) {
-        this(attempt, outageTimeout, outageFailsRecords, fence, () -> {}, Map.of());
+        this(attempt, outageTimeout, outageFailsRecords, fence, () -> {}, Map.of(), ConcurrentHashMap.newKeySet());
     }
 }

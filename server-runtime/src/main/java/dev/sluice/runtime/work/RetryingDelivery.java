@@ -25,12 +25,15 @@ final class RetryingDelivery {
 
     /**
      * Returns what was not taken. The outage timeout runs from the last try that got something through. When only
-     * {@linkplain DeliveryFailure#suspect suspect} records are left, it is short, and they then count as refused.
+     * {@linkplain DeliveryFailure#suspect suspect} records are left and the target has taken others, it is short, and they
+     * then count as refused. A batch of which nothing was taken ends that trust, so a second one is an outage.
      */
     static List<DeliveryFailure> deliver(Supplier<TargetWriter> target, List<Delivery> deliveries, BatchPolicy policy)
             throws InterruptedException {
         List<DeliveryFailure> failures = new ArrayList<>();
         Map<DeliveryId, String> suspectCauses = new HashMap<>();
+        String targetId = deliveries.getFirst().deliveryId().target();
+        boolean accepted = false;
         List<Delivery> waiting = deliveries;
         Duration pause = FIRST_PAUSE;
         long since = System.nanoTime();
@@ -38,6 +41,8 @@ final class RetryingDelivery {
             List<DeliveryFailure> outages = new ArrayList<>();
             target.get().deliver(waiting).forEach(failure -> (failure.isOutage() ? outages : failures).add(failure));
             if (outages.size() < waiting.size()) {
+                accepted = true;
+                policy.acceptingTargets().add(targetId);
                 since = System.nanoTime();
                 pause = FIRST_PAUSE;
             }
@@ -45,10 +50,11 @@ final class RetryingDelivery {
                     .filter(DeliveryFailure::suspect)
                     .forEach(failure -> suspectCauses.put(
                             failure.delivery().deliveryId(), failure.problem().cause()));
-            boolean onlySuspects = outages.stream()
-                    .allMatch(failure -> failure.problem()
-                            .cause()
-                            .equals(suspectCauses.get(failure.delivery().deliveryId())));
+            boolean onlySuspects = (accepted || policy.acceptingTargets().contains(targetId))
+                    && outages.stream()
+                            .allMatch(failure -> failure.problem()
+                                    .cause()
+                                    .equals(suspectCauses.get(failure.delivery().deliveryId())));
             Duration timeout = onlySuspects
                     ? Collections.min(List.of(policy.outageTimeout(), SUSPECT_TIMEOUT))
                     : policy.outageTimeout();
@@ -58,6 +64,9 @@ final class RetryingDelivery {
                     .max(Comparator.naturalOrder())
                     .orElse(Duration.ZERO);
             if (outages.isEmpty() || !left.isPositive()) {
+                if (!accepted) {
+                    policy.acceptingTargets().remove(targetId);
+                }
                 outages.forEach(failure -> failures.add(onlySuspects ? asRefused(failure) : failure));
                 return failures;
             }

@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -101,7 +102,8 @@ class BatchRunnerTest implements FailureRecorder {
                 outageFailsRecords,
                 this::fence,
                 () -> {},
-                partial);
+                partial,
+                ConcurrentHashMap.newKeySet());
     }
 
     private void fence() {

@@ -42,13 +42,11 @@ record HttpWriter(HttpEndpoint endpoint, boolean oneByOne) implements TargetWrit
         SortedMap<Integer, Rejected> failed = new TreeMap<>();
         Set<Integer> failedAlone = new HashSet<>();
         boolean accepted = false;
-        boolean acceptedAfterUnclear = false;
         int unclear = 0;
         while (!requests.isEmpty()) {
             List<Item> items = unclear < SINGLY ? requests.removeFirst() : takeOne(requests, unclear);
             if (!(send(items) instanceof Rejected rejected)) {
                 accepted = true;
-                acceptedAfterUnclear |= unclear > 0;
                 unclear = 0;
                 continue;
             }
@@ -59,6 +57,7 @@ record HttpWriter(HttpEndpoint endpoint, boolean oneByOne) implements TargetWrit
                 requests.add(items);
                 requests.forEach(request -> request.forEach(item -> failed.put(item.index(), rejected)));
                 requests.clear();
+                failedAlone.clear();
             } else if (items.size() > 1) {
                 requests.addFirst(items.subList(items.size() / 2, items.size()));
                 requests.addFirst(items.subList(0, items.size() / 2));
@@ -70,13 +69,9 @@ record HttpWriter(HttpEndpoint endpoint, boolean oneByOne) implements TargetWrit
                 }
             }
         }
-        boolean endpointWorks = acceptedAfterUnclear || (accepted && failed.size() == 1);
         List<DeliveryFailure> failures = new ArrayList<>();
         failed.forEach((index, rejected) -> failures.add(new DeliveryFailure(
-                deliveries.get(index),
-                rejected.problem(),
-                rejected.retryAfter(),
-                endpointWorks && failedAlone.contains(index))));
+                deliveries.get(index), rejected.problem(), rejected.retryAfter(), failedAlone.contains(index))));
         return failures;
     }
 

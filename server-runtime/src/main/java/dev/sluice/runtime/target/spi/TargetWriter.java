@@ -114,7 +114,8 @@ public interface TargetWriter {
      * Why a delivery failed. {@code TARGET_UNAVAILABLE} is worth another try; any other problem is not.
      *
      * @param retryAfter how long the target asked Sluice to wait
-     * @param suspect whether this outage may be the record's own doing, because the target took others meanwhile
+     * @param suspect whether this outage may be the record's own doing, because the target answered it alone, and
+     *     showed no sign of being down
      */
     record DeliveryFailure(Delivery delivery, Problem problem, Duration retryAfter, boolean suspect) {
         public DeliveryFailure(Delivery delivery, Problem problem, Duration retryAfter) {

@@ -7,6 +7,7 @@ import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Updates;
 import dev.sluice.runtime.testkit.FailingProject;
+import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.HttpSink.Answer;
 import dev.sluice.runtime.testkit.SharedRuntime;
 import dev.sluice.runtime.testkit.TestRuntime;
@@ -73,6 +74,23 @@ class HttpReplayTest {
         assertThat(prices.list(prices.open))
                 .allSatisfy(failure -> assertThat(prices.detail(failure.id()).toString())
                         .contains("TARGET_REFUSED", "took other records"));
+    }
+
+    @Test
+    void theLastRowOfAFileFailsAloneThoughItIsABatchOfItsOwn() {
+        runtime.apply(prices.project, """
+                pipelines:
+                  - pipelineCode: prices
+                    startNodeId: notify
+                    nodes: {notify: {type: end, target_id: desk}}
+                    targets: {desk: {connector: desk}}
+                """);
+        prices.sink.answer(request -> Answer.of(request.body().toString().contains("BAD") ? 500 : 200));
+
+        var receipt =
+                new FileProject(runtime, prices.pipeline).load("symbol,close\n" + "A,1\n".repeat(1000) + "BAD,1\n");
+
+        assertThat(FileProject.summary(receipt)).isEqualTo("partial 1001=1000+0+1");
     }
 
     private void removeOffersFromIndex(String message) {

@@ -101,7 +101,7 @@ class HttpWriterTest {
     @ParameterizedTest
     @CsvSource({"false, 500", "true, 500", "false, 404", "true, 404", "false, 409"})
     void badRecordsFailAloneWhereverTheyStand(boolean oneByOne, int status) throws Exception {
-        IntPredicate bad = n -> n < 12 || n == 50 || n == 51 || n == 98;
+        IntPredicate bad = n -> n < 12 || n == 50 || n == 51 || n >= 98;
         sink.answer(request ->
                 Answer.of(request.body().findValues("n").stream().anyMatch(n -> bad.test(n.asInt())) ? status : 200));
 
@@ -111,7 +111,7 @@ class HttpWriterTest {
                 .allMatch(DeliveryFailure::suspect)
                 .extracting(failure -> failure.delivery().data().path("n").asInt())
                 .isEqualTo(IntStream.range(0, 100).filter(bad).boxed().toList());
-        assertThat(sink.received()).hasSize(85).doesNotHaveDuplicates();
+        assertThat(sink.received()).hasSize(84).doesNotHaveDuplicates();
     }
 
     @ParameterizedTest
@@ -138,8 +138,8 @@ class HttpWriterTest {
     void anEndpointThatGoesDownWithinABatchIsAnOutage() throws Exception {
         sink.answer(request -> Answer.of(request.body().path("n").asInt() < 3 ? 200 : 500));
 
-        assertThat(open(true).deliver(numbered(6)))
-                .hasSize(3)
+        assertThat(open(true).deliver(numbered(20)))
+                .hasSize(17)
                 .allMatch(failure -> failure.isOutage() && !failure.suspect());
     }
 

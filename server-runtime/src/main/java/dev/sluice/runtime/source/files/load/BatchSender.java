@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -57,7 +58,8 @@ final class BatchSender implements InFlightBatches.Steps<RowBatch>, AutoCloseabl
                 false,
                 lease::checkNotStale,
                 () -> targetDown = true,
-                lease.isFirstTry() ? Map.of() : services.partialDeliveries().of(run.id()));
+                lease.isFirstTry() ? Map.of() : services.partialDeliveries().of(run.id()),
+                ConcurrentHashMap.newKeySet());
         addsColumns =
                 pipeline.pipeline().targets().values().stream().anyMatch(target -> target.can(Capability.ADDS_COLUMNS));
         // Objects are named by their batch, and other targets would see more repeats after a crash.
