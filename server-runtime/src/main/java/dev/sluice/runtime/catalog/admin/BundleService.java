@@ -48,7 +48,7 @@ public record BundleService(
     Applied apply(JsonNode document, boolean force) {
         checkRestrictions(document);
         return writes.write(session -> {
-            Applied applied = write(session, document);
+            Applied applied = write(session, document, false);
             if (!force && !applied.undone().isEmpty()) {
                 throw new ApiException(
                         ErrorCode.CONFLICT,
@@ -59,17 +59,23 @@ public record BundleService(
         });
     }
 
+    /** Saves the connectors of a bundle as a person's edit, which a later apply must not undo. */
+    Applied edit(JsonNode document) {
+        checkRestrictions(document);
+        return writes.write(session -> write(session, document, true));
+    }
+
     /** What a forced apply would do. */
     Applied preview(JsonNode document) {
         checkRestrictions(document);
         return writes.write(session -> {
-            Applied applied = write(session, document);
+            Applied applied = write(session, document, false);
             session.abortTransaction();
             return applied;
         });
     }
 
-    private Applied write(ClientSession session, JsonNode document) {
+    private Applied write(ClientSession session, JsonNode document, boolean edit) {
         Optional<Project> known = Bundle.projectOf(document).flatMap(tenants::find);
         Map<String, JsonNode> stored =
                 known.map(project -> connectors.definitions(project.id())).orElse(Map.of());
@@ -81,22 +87,26 @@ public record BundleService(
         known.ifPresent(project -> protectOtherPipelines(project, bundle, before, types));
 
         List<Change> changes = new ArrayList<>();
+        List<Flaw> undone = new ArrayList<>();
         Project project = tenants.save(session, bundle.organisation(), bundle.project(), changes);
         queues.remember(session, bundle.organisation().processorId());
         queues.remember(session, bundle.project().processorId());
         bundle.connectors().forEach((name, entry) -> {
             if (!entry.definition().equals(stored.get(name))) {
-                connectors.save(session, project.id(), name, entry.definition());
+                List<String> reset = connectors.save(session, project.id(), name, entry.definition(), edit);
+                if (!reset.isEmpty()) {
+                    undone.add(
+                            new Flaw("", "an edit of the connector " + name + " changed " + String.join(", ", reset)));
+                }
                 changes.add(new Change("connector", name, stored.containsKey(name) ? "updated" : "created"));
             }
         });
-        List<Flaw> undone = new ArrayList<>();
         for (Pipeline pipeline : bundle.pipelines()) {
             UndoneChanges.find(
                             publisher.store(),
                             project,
                             pipeline.code(),
-                            pipelines.salts().hide(project.id(), pipeline.definition()),
+                            pipelines.salts().hide(session, project.id(), pipeline.definition()),
                             bundle.basedOn().get(pipeline.code()))
                     .forEach(change -> undone.add(new Flaw("", change)));
             publisher.apply(session, project, pipeline, types).ifPresent(changes::add);

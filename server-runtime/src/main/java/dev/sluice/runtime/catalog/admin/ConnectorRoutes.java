@@ -75,7 +75,7 @@ public record ConnectorRoutes(
 
     private ConnectorInfo save(ConnectorApi.Definition request) {
         Project project = tenants.require(request.project());
-        asBundle(project, request.name(), request.definition(), bundle -> bundles.apply(bundle, false));
+        asBundle(project, request.name(), request.definition(), bundles::edit);
         return list(project).stream()
                 .filter(info -> info.name().equals(request.name()))
                 .findFirst()

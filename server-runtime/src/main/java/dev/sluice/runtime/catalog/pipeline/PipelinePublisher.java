@@ -87,7 +87,7 @@ public record PipelinePublisher(
             Pipeline given,
             Map<String, ConnectorType> types,
             @Nullable String note) {
-        Pipeline pipeline = Pipeline.parse(pipelines.salts().hide(project.id(), given.definition()), types);
+        Pipeline pipeline = Pipeline.parse(pipelines.salts().hide(session, project.id(), given.definition()), types);
         Head before = store.head(project.id(), pipeline.code()).orElse(null);
         if (before != null) {
             requireCode(before.code(), pipeline);

@@ -6,19 +6,22 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.UpdateOptions;
+import com.mongodb.client.model.Updates;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.model.step.Salts;
 import dev.sluice.runtime.catalog.connector.SecretPlaceholders;
-import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.secret.Vault;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import org.bson.Document;
+import org.bson.conversions.Bson;
 
 /**
  * Keeps each project's salts, encrypted under the master key, by their placeholders. Within a project, equal salts have
  * one placeholder, so versions can be compared and steps can be copied. A salt never changes, and stays as long as its
- * project. It is written before whatever refers to it, and so needs no part in that transaction. Thread-safe.
+ * project. Thread-safe.
  */
 public final class SaltStore {
     private final MongoCollection<Document> salts;
@@ -34,6 +37,17 @@ public final class SaltStore {
         return Salts.replace(document, salt -> store(projectId, resolve(projectId, salt)));
     }
 
+    /** As {@link #hide(String, JsonNode)}, but the salts are stored only if the transaction commits. */
+    public JsonNode hide(ClientSession session, String projectId, JsonNode document) {
+        return Salts.replace(
+                document,
+                salt -> store(
+                        projectId,
+                        resolve(projectId, salt),
+                        (filter, update) ->
+                                salts.updateOne(session, filter, update, new UpdateOptions().upsert(true))));
+    }
+
     /** A copy of a definition or a repair with the salts in place of their placeholders. It must not be shown or stored. */
     public JsonNode reveal(String projectId, JsonNode document) {
         return Salts.replace(document, salt -> resolve(projectId, salt));
@@ -41,15 +55,20 @@ public final class SaltStore {
 
     /** Gives the salt's placeholder. A placeholder of this project is given back as it is. */
     public String store(String projectId, String salt) {
+        return store(
+                projectId, salt, (filter, update) -> salts.updateOne(filter, update, new UpdateOptions().upsert(true)));
+    }
+
+    private String store(String projectId, String salt, BiConsumer<Bson, Bson> upsert) {
         if (find(projectId, salt).isPresent()) {
             return salt;
         }
         String placeholder = Salts.placeholder(vault.fingerprint(projectId + salt));
-        Mongo.insertIfAbsent(
-                salts,
-                new Document("_id", projectId + placeholder)
-                        .append("projectId", projectId)
-                        .append("salt", vault.encrypt(salt)));
+        if (find(projectId, placeholder).isEmpty()) {
+            upsert.accept(
+                    eq(projectId + placeholder),
+                    Updates.setOnInsert(new Document("projectId", projectId).append("salt", vault.encrypt(salt))));
+        }
         return placeholder;
     }
 

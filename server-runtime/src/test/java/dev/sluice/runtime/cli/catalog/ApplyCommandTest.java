@@ -3,8 +3,10 @@ package dev.sluice.runtime.cli.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.domain.api.CatalogApi;
+import dev.sluice.domain.api.ConnectorApi;
 import dev.sluice.domain.api.ReplayApi;
 import dev.sluice.domain.api.VersionApi;
+import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.runtime.testkit.Cli;
 import dev.sluice.runtime.testkit.FailingProject;
@@ -98,6 +100,44 @@ class ApplyCommandTest {
 
         assertThat(apply(export().replace("First", "Second")).exitCode()).isZero();
         assertThat(apply(older).err()).contains("version 2", "changed paused");
+    }
+
+    @Test
+    void anOlderExportDoesNotResetAnEditedConnectorButANewerOneMayChangeIt() throws IOException {
+        String older = export();
+        runtime.api()
+                .call(
+                        ConnectorApi.SAVE,
+                        new ConnectorApi.Definition(
+                                pipeline.project(),
+                                "shop",
+                                Json.object().put("type", "http").put("url", "http://127.0.0.1:2")));
+
+        assertThat(apply(older).err()).contains("connector shop changed url", "--force");
+        assertThat(export()).contains("127.0.0.1:2");
+        assertThat(apply(export().replace("127.0.0.1:2", "127.0.0.1:3")).exitCode())
+                .isZero();
+        assertThat(apply(older).exitCode()).isOne();
+        assertThat(apply(older, "--force").exitCode()).isZero();
+        assertThat(apply(older.replace("127.0.0.1:1", "127.0.0.1:2")).exitCode())
+                .isZero();
+        assertThat(apply(older).exitCode()).isZero();
+    }
+
+    @Test
+    void aRefusalAndADryRunStoreNoSalt() throws IOException {
+        String salted = bundle.replace(
+                "pipelineName: First",
+                "prepare: [{transformation_fn: hash, transformation_params: {key: a, salt: pepper}}]");
+        var salts = runtime.mongo().getDatabase("sluice").getCollection("salts");
+        long before = salts.countDocuments();
+        pause(true);
+
+        assertThat(apply(salted).exitCode()).isOne();
+        assertThat(apply(salted, "--dry-run", "--force").exitCode()).isZero();
+        assertThat(salts.countDocuments()).isEqualTo(before);
+        assertThat(apply(salted, "--force").exitCode()).isZero();
+        assertThat(salts.countDocuments()).isEqualTo(before + 1);
     }
 
     @Test
