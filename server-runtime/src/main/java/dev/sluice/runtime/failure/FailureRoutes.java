@@ -17,8 +17,8 @@ import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
-import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.record.Values;
+import dev.sluice.runtime.catalog.pipeline.SensitiveHistory;
 import dev.sluice.runtime.failure.export.FailureExporter;
 import dev.sluice.runtime.failure.index.FailedRecordState;
 import dev.sluice.runtime.failure.index.FailureIndex;
@@ -119,7 +119,7 @@ record FailureRoutes(
         FailedRecordState state =
                 index.records().byId(IndexedFailure.recordId(request.id())).orElseThrow(missing);
         PipelineFailureScope scope = index.totals().scope(state.pipeline());
-        SensitiveFields fields = sensitive.of(scope);
+        SensitiveHistory fields = sensitive.of(scope);
         IndexedFailure failure = index.failures().byIds(scope, List.of(request.id())).stream()
                 .findFirst()
                 .orElseThrow(missing)
@@ -151,9 +151,9 @@ record FailureRoutes(
     }
 
     /** The index does not know what the message of an earlier log quotes, so that log is read if the message may be sensitive. */
-    private List<LogSummary> history(FailedRecordState state, IndexedFailure shown, SensitiveFields fields) {
+    private List<LogSummary> history(FailedRecordState state, IndexedFailure shown, SensitiveHistory fields) {
         return state.summaries(log -> {
-            if (fields.isEmpty()) {
+            if (fields.since(log.pipelineVersion()).isEmpty()) {
                 return log.message();
             }
             if (log.key().equals(shown.log().key())) {

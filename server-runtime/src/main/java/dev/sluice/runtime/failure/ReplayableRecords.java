@@ -140,12 +140,12 @@ public record ReplayableRecords(
                         record,
                         LoggedMessages.of(whole.log())
                                 .withHistory(history(state))
-                                .withHiddenOf(((StoredLog.Found) stored).log()));
+                                .withHidden(sensitive.hiddenIn((StoredLog.Found) stored)));
             case StoredLog.Unusable unusable -> new Loaded.Lost(record, unusable.explanation());
         };
     }
 
-    /** The index of releases up to 3 does not say what a target was first offered, but the logs do. */
+    /** An index that was rebuilt, or made by a release up to 3, does not say what a target was first offered, but the logs do. */
     private DeliveryHistory history(FailedRecordState state) {
         DeliveryHistory history = state.history();
         for (LogRef log : state.logs()) {

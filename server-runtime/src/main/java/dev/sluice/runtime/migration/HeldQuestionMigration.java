@@ -41,9 +41,11 @@ record HeldQuestionMigration(MongoDatabase database, RunStore runs, RawBucket bu
                     .flatMap(version -> question(run, version.pipeline()))
                     .ifPresent(question -> runs.end(
                             run,
-                            question.columns() == null
-                                    ? new RunOutcome(Status.HELD, Hold.AMBIGUITY, run.reason(), question)
-                                    : new RunOutcome(Status.HELD, Hold.COLUMNS, question.reason(), question)));
+                            new RunOutcome(
+                                    Status.HELD,
+                                    question.columns() == null ? Hold.AMBIGUITY : Hold.COLUMNS,
+                                    question.reason(),
+                                    question)));
         }
     }
 

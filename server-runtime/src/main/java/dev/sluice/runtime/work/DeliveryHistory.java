@@ -9,7 +9,6 @@ import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.Digests;
 import dev.sluice.domain.model.record.DeliveryId;
-import dev.sluice.domain.model.record.HiddenValues;
 import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import java.util.HashMap;
@@ -41,7 +40,6 @@ public record DeliveryHistory(
         context.undelivered().stream()
                 .filter(arrival ->
                         context.stage() == Stage.DELIVER && arrival.route().equals(context.route()))
-                .filter(_ -> HiddenValues.keysIn(log.currentInput()).isEmpty())
                 .forEach(arrival -> offers.put(key(arrival), digest(log.currentInput())));
         return new DeliveryHistory(context.deliveries(), context.undelivered(), offers);
     }
@@ -58,6 +56,10 @@ public record DeliveryHistory(
         Map<String, String> offers = new HashMap<>(later.firstOffers);
         offers.putAll(firstOffers);
         return new DeliveryHistory(List.copyOf(taken.values()), List.copyOf(open.values()), offers);
+    }
+
+    public DeliveryHistory withoutOffers() {
+        return new DeliveryHistory(delivered, undelivered, Map.of());
     }
 
     public boolean lacksOffers() {

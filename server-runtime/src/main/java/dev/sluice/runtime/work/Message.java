@@ -8,13 +8,11 @@ import dev.sluice.domain.engine.EngineInput;
 import dev.sluice.domain.engine.Outcome;
 import dev.sluice.domain.engine.Stage;
 import dev.sluice.domain.engine.Verdict;
-import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.failure.FailureLog.Source;
 import dev.sluice.domain.format.spi.FileRow;
 import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.record.FieldKey;
-import dev.sluice.domain.model.record.HiddenValues;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.step.Step;
@@ -79,15 +77,8 @@ public record Message(
         return new Message(metadata, content, source, repair, history, hidden);
     }
 
-    /** The message of a record whose last log is {@code stored}. */
-    public Message withHiddenOf(FailureLog stored) {
-        return new Message(
-                metadata,
-                content,
-                source,
-                repair,
-                history,
-                stored.encrypted() == null ? List.of() : HiddenValues.keysIn(stored.originalInput()));
+    public Message withHidden(List<FieldKey> hidden) {
+        return new Message(metadata, content, source, repair, history, hidden);
     }
 
     /** What is sensitive in this record on its way through its repair and the pipeline. */

@@ -11,10 +11,10 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineIds;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.pipeline.Pipeline;
-import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.catalog.pipeline.SensitiveHistory;
 import dev.sluice.runtime.failure.index.FailureIndex;
 import dev.sluice.runtime.failure.index.IndexedFailure;
 import dev.sluice.runtime.failure.log.LogBucket;
@@ -47,7 +47,8 @@ public abstract class IsolatedFailureIndex {
     public static ObjectStore store;
     public static FailureIndex index;
     public static LogBucket bucket;
-    public static final SensitiveLogs SENSITIVE = new SensitiveLogs(new Vault(new byte[32]), _ -> SensitiveFields.NONE);
+    public static final SensitiveLogs SENSITIVE =
+            new SensitiveLogs(new Vault(new byte[32]), _ -> SensitiveHistory.NONE);
     static FailureFinder finder;
     public static FailureRetention retention;
     public static IndexingRecorder recorder;

@@ -21,6 +21,8 @@ import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.engine.Stage;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
+import dev.sluice.domain.model.pipeline.SensitiveRows;
 import dev.sluice.domain.model.record.HiddenValues;
 import dev.sluice.runtime.testkit.FailingProject;
 import dev.sluice.runtime.testkit.FileProject;
@@ -35,6 +37,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
@@ -143,6 +146,13 @@ class SensitiveValuesTest {
                 .doesNotContain(OLD_CARD, "Total, 32100", "04/1987", "April 1987");
         assertSearchesDoNotFind(OLD_CARD);
         assertThat(payments.logs()).isEqualTo(logs);
+
+        define(false);
+
+        assertThat(analystsView()).doesNotContain(OLD_CARD, "Total, 32100", "04/1987", "April 1987");
+        assertSearchesDoNotFind(OLD_CARD);
+        files.load("at,pan,amount\nprepare,%s,2\n".formatted(NEW_CARD));
+        assertThat(payments.list(payments.open.withSearch(NEW_CARD))).hasSize(1);
     }
 
     @Test
@@ -180,6 +190,29 @@ class SensitiveValuesTest {
                         "kept " + CARD, "corrected " + NEW_CARD, "edited " + CARD, "repaired " + CARD);
         assertDatabaseLacks(CARD);
         assertDatabaseLacks(NEW_CARD);
+    }
+
+    @Test
+    void aRejectionDoesNotQuoteARecordThatWasReadAsTheHeader() {
+        runtime.apply(payments.project, """
+                pipelines:
+                  - pipelineCode: prices
+                    file: {headerRows: 1, acceptColumns: true}
+                    schema: {fields: [{name: card, type: string, required: true, sensitive: true}]}
+                    startNodeId: notify
+                    nodes: {notify: {type: end, target_id: desk}}
+                    targets: {desk: {connector: desk}}
+                """);
+
+        Receipt rejected = files.load("a,%s\nb,%1$s\n".formatted(CARD));
+
+        assertThat(rejected.reason()).startsWith("The required column card is missing. Add");
+        assertThat(analystsView()).doesNotContain(CARD);
+        assertDatabaseLacks(CARD);
+        assertThat(SensitiveRows.hideFirstRow(
+                        rejected.reason().replace(" missing.", " missing; the file has a, " + CARD + "."),
+                        new SensitiveFields(Set.of(List.of("card")), Set.of(), List.of())))
+                .isEqualTo(rejected.reason());
     }
 
     /** A record fails at the stage that its field {@code at} names. The card arrives as {@code pan}. */

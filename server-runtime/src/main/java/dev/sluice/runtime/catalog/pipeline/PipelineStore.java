@@ -116,6 +116,14 @@ public final class PipelineStore {
                 .map(Version::of);
     }
 
+    /** Oldest first. */
+    List<Version> allVersions(String id) {
+        return versions.find(eq("pipelineId", id))
+                .sort(Sorts.ascending("version"))
+                .map(Version::of)
+                .into(new ArrayList<>());
+    }
+
     /** Newest first. */
     public List<Stamp> stamps(String id, int before, int limit) {
         return versions.find(and(eq("pipelineId", id), lt("version", before)))

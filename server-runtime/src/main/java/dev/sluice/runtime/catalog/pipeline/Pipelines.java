@@ -123,6 +123,19 @@ public final class Pipelines {
                 .orElseThrow(() -> ApiException.notFound("The pipeline has no version " + version + "."));
     }
 
+    /** Nothing is sensitive in a pipeline that does not exist. */
+    public SensitiveHistory sensitive(String pipelineId) {
+        return cache.get(
+                        "pl:" + pipelineId + ":sensitive",
+                        SensitiveHistory.class,
+                        () -> Optional.of(store.allVersions(pipelineId).stream()
+                                        .map(version -> version.pipeline().sensitive())
+                                        .toList())
+                                .filter(versions -> !versions.isEmpty())
+                                .map(SensitiveHistory::of))
+                .orElse(SensitiveHistory.NONE);
+    }
+
     /** The current versions, in the order of their codes. */
     public List<LivePipeline> inProject(Project project) {
         return store.heads(project.id()).stream()

@@ -65,13 +65,10 @@ public record Corrections(FailedRecordStore records, LogBucket bucket, Sensitive
         return !state.logs().isEmpty()
                         && bucket.read(state.logs().getLast()) instanceof StoredLog.Found stored
                         && sensitive.decrypt(stored) instanceof StoredLog.Found whole
-                ? new CorrectedRow(
-                                whole.log(),
-                                sensitive
-                                        .of(PipelineFailureScope.of(stored.log()))
-                                        .hide(stored.log().originalInput()))
+                        && sensitive.hide(stored) instanceof StoredLog.Found shown
+                ? new CorrectedRow(whole.log(), shown.log().originalInput())
                         .apply(row)
-                        .withHiddenOf(stored.log())
+                        .withHidden(sensitive.hiddenIn(stored))
                 : withoutFailure(message, row);
     }
 

@@ -200,7 +200,8 @@ public final class FailedRecord {
         LogRef latest = logs.isEmpty() ? first : logs.getLast();
         for (LocatedLog located : locatedLogs) {
             log(located);
-            addHistory(DeliveryHistory.of(located.log()));
+            // Logs are found in any order, and with values hidden, so only a replay can tell what was first offered.
+            addHistory(DeliveryHistory.of(located.log()).withoutOffers());
         }
         if (passed != null) {
             return;

@@ -4,6 +4,7 @@ import dev.sluice.domain.api.FailureApi.Failure;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.model.pipeline.SensitiveFields;
+import dev.sluice.runtime.catalog.pipeline.SensitiveHistory;
 import dev.sluice.runtime.failure.log.LocatedLog;
 import dev.sluice.runtime.failure.log.LogRef;
 import java.time.Instant;
@@ -99,7 +100,8 @@ public record IndexedFailure(
     }
 
     /** The failure as people are shown it and as searches see it. It may have been indexed before a field was sensitive. */
-    public IndexedFailure hiding(SensitiveFields sensitive) {
+    public IndexedFailure hiding(SensitiveHistory history) {
+        SensitiveFields sensitive = history.since(log.pipelineVersion());
         if (sensitive.isEmpty()) {
             return this;
         }

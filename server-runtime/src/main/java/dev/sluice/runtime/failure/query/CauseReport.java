@@ -122,7 +122,8 @@ public record CauseReport(FailureIndex index, FailureFinder finder) {
         long start = last + 1 - width * BARS;
         return new Causes(
                 shown.stream()
-                        .map(slice -> cause(slice, start, width, query.sensitive()))
+                        .map(slice ->
+                                cause(slice, start, width, query.sensitive().ever()))
                         .toList(),
                 shown.stream().mapToLong(Slice::count).sum(),
                 complete,

@@ -1,7 +1,7 @@
 package dev.sluice.runtime.failure.query;
 
 import dev.sluice.domain.failure.Selection;
-import dev.sluice.domain.model.pipeline.SensitiveFields;
+import dev.sluice.runtime.catalog.pipeline.SensitiveHistory;
 import dev.sluice.runtime.failure.index.FailureStore;
 import dev.sluice.runtime.failure.index.IndexedFailure;
 import dev.sluice.runtime.failure.log.PipelineFailureScope;
@@ -23,7 +23,7 @@ public record FailureQuery(
         FailureStore.Range range,
         @Nullable Set<String> ids,
         @Nullable FailureSearch search,
-        SensitiveFields sensitive) {
+        SensitiveHistory sensitive) {
 
     public PipelineFailureScope scope() {
         return range.scope();

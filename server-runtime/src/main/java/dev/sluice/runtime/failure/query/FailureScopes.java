@@ -8,10 +8,10 @@ import dev.sluice.domain.api.FailureApi.Tree;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.model.name.PipelineIds;
 import dev.sluice.domain.model.name.PipelineRef;
-import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.catalog.pipeline.SensitiveHistory;
 import dev.sluice.runtime.catalog.tenant.Project;
 import dev.sluice.runtime.catalog.tenant.Tenants;
 import dev.sluice.runtime.failure.index.TotalsStore;
@@ -59,9 +59,8 @@ public record FailureScopes(Tenants tenants, Pipelines pipelines, TotalsStore to
                 .filter(live -> live.ids().equals(scope.ids()));
     }
 
-    /** What the pipeline's current version holds sensitive. */
-    public SensitiveFields sensitive(PipelineFailureScope scope) {
-        return pipeline(scope).map(live -> live.pipeline().sensitive()).orElse(SensitiveFields.NONE);
+    public SensitiveHistory sensitive(PipelineFailureScope scope) {
+        return pipelines.sensitive(scope.ids().pipelineId());
     }
 
     public String address(PipelineFailureScope scope) {

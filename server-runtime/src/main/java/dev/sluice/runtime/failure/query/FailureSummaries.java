@@ -108,7 +108,7 @@ public final class FailureSummaries {
     }
 
     private OpenCause openCause(PipelineFailureScope scope, CauseTotals totals) {
-        CauseKey cause = totals.cause().hiding(sensitive.of(scope));
+        CauseKey cause = totals.cause().hiding(sensitive.of(scope).ever());
         Instant cameBackAt = totals.stored().cameBackAt();
         Instant since = Objects.requireNonNullElse(cameBackAt, totals.stored().firstSeen());
         return new OpenCause(

@@ -103,10 +103,10 @@ record ReplayRoutes(
     /** The reasons that a job has stored may quote a field that has become sensitive since it started. */
     private UnaryOperator<String> shownReason(ReplayJob job) {
         Set<List<String>> then = Objects.requireNonNullElse(job.plan().sensitive(), Set.of());
-        boolean safe = pipelines
-                .byId(job.plan().pipelineId())
-                .map(live -> then.containsAll(live.pipeline().sensitive().paths()))
-                .orElse(true);
+        boolean safe = then.containsAll(pipelines
+                .sensitive(job.plan().pipelineId())
+                .since(job.pipelineVersion())
+                .paths());
         return reason -> safe ? reason : "The reason is hidden, because it may quote a sensitive value.";
     }
 

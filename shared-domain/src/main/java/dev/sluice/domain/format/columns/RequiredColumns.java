@@ -1,6 +1,7 @@
 package dev.sluice.domain.format.columns;
 
 import dev.sluice.domain.format.io.BadFileException;
+import dev.sluice.domain.format.spi.ExpectedColumns.Secrecy;
 import dev.sluice.domain.format.spi.ReadPlan;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.model.schema.Field;
@@ -23,10 +24,12 @@ final class RequiredColumns {
     static void check(Set<String> names, ReadPlan plan) throws BadFileException {
         List<String> missing = missingFrom(names, plan);
         if (!missing.isEmpty()) {
+            // In a file with no header, the names are a record's values.
+            boolean sensitive = plan.expected().columns().stream().anyMatch(column -> column.secrecy() != Secrecy.NONE);
             throw new BadFileException((missing.size() == 1
                             ? "The required column " + missing.getFirst() + " is"
                             : "The required columns " + String.join(", ", missing) + " are")
-                    + " missing; the file has " + Values.truncate(String.join(", ", names), 300)
+                    + " missing" + (sensitive ? "" : "; the file has " + Values.truncate(String.join(", ", names), 300))
                     + ". Add or rename the column in the file, or make the field optional in the schema.");
         }
     }

@@ -58,7 +58,10 @@ public record SensitiveFields(Set<List<String>> paths, Set<List<String>> declare
      */
     public SensitiveFields with(List<FieldKey> others, List<Step> repair) {
         Set<List<String>> known = new HashSet<>(declared);
-        others.stream().filter(key -> !touches(key)).forEach(key -> known.add(path(key)));
+        others.stream()
+                .map(SensitiveFields::path)
+                .filter(path -> !paths.contains(path))
+                .forEach(known::add);
         if (known.equals(declared) && repair.isEmpty()) {
             return this;
         }
@@ -72,6 +75,15 @@ public record SensitiveFields(Set<List<String>> paths, Set<List<String>> declare
                         steps.stream())
                 .toList();
         return found(known, uses);
+    }
+
+    public List<FieldKey> keys() {
+        return paths.stream()
+                .filter(path -> !path.isEmpty())
+                .map(path -> new FieldKey(path.stream()
+                        .<FieldKey.Part>map(FieldKey.Part.Name::new)
+                        .toList()))
+                .toList();
     }
 
     public boolean isEmpty() {

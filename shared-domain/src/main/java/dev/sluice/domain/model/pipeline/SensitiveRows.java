@@ -14,10 +14,18 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Hides sensitive values in rows of a file that have not become records, so that their columns may have other names. */
 public final class SensitiveRows {
     private SensitiveRows() {}
+
+    /** Why a file was rejected before a field was hidden, without its columns. In a file with no header, those are a record's values. */
+    public static @Nullable String hideFirstRow(@Nullable String reason, SensitiveFields sensitive) {
+        return reason == null || sensitive.isEmpty()
+                ? reason
+                : reason.replaceFirst("(?s) missing; the file has .*\\. Add or rename", " missing. Add or rename");
+    }
 
     /** The text of a left-out row has no columns, so all of it is hidden. */
     public static LeftOutRows hide(LeftOutRows leftOut, SensitiveFields sensitive) {

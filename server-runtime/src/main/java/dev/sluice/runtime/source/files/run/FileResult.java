@@ -98,7 +98,7 @@ public record FileResult(
                 counts.filtered(),
                 counts.failed(),
                 detected,
-                reason,
+                SensitiveRows.hideFirstRow(reason, sensitive),
                 SensitiveRows.hide(shown.leftOut(), sensitive),
                 shown.newColumns(),
                 shown.absentColumns(),

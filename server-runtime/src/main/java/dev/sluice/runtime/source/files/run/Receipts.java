@@ -16,6 +16,7 @@ import dev.sluice.domain.format.spi.Question;
 import dev.sluice.domain.model.name.Codes;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.pipeline.SensitiveFields;
+import dev.sluice.domain.model.pipeline.SensitiveRows;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import dev.sluice.runtime.work.RecordCounts;
@@ -129,10 +130,7 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
 
     /** Lines that were written after the run was read are left out, so that they agree with its counts. */
     private List<RunApi.Line> lines(Run run, Map<String, List<RunFiles.FinishedFile>> done, int from, int to) {
-        SensitiveFields sensitive = Optional.ofNullable(run.owner())
-                .flatMap(owner -> pipelines.byId(owner.pipelineId()))
-                .map(live -> live.pipeline().sensitive())
-                .orElse(SensitiveFields.NONE);
+        SensitiveFields sensitive = sensitive(run);
         int finished = run.progress().files().all();
         return Stream.concat(
                         done.getOrDefault(run.id(), List.of()).stream()
@@ -146,12 +144,20 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
                 .toList();
     }
 
+    private SensitiveFields sensitive(Run run) {
+        return Optional.ofNullable(run.owner())
+                .map(owner -> pipelines
+                        .sensitive(owner.pipelineId())
+                        .since(run.execution().pipelineVersion()))
+                .orElse(SensitiveFields.NONE);
+    }
+
     private Receipt receipt(Run run, List<RunApi.Line> lines) {
         Checkpoint progress = run.progress();
         RecordCounts counts = progress.counts();
         Run.Execution execution = run.execution();
         Question question = run.status() == RunApi.Status.HELD ? run.reading().asked() : null;
-        String reason = run.reason();
+        String reason = SensitiveRows.hideFirstRow(run.reason(), sensitive(run));
         if (reason != null && RunQuestions.mayQuoteSensitive(run, pipelines)) {
             question = question == null ? null : question.withoutExamples();
             reason = run.hold() == RunApi.Hold.OUTAGE

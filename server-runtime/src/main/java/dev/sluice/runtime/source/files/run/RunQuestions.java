@@ -10,6 +10,7 @@ import dev.sluice.domain.format.io.FileSource;
 import dev.sluice.domain.format.spi.Question;
 import dev.sluice.domain.format.spi.ReadPlan;
 import dev.sluice.domain.model.pipeline.FieldOrigins;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.pipeline.SensitiveRows;
 import dev.sluice.domain.model.schema.Field;
 import dev.sluice.domain.model.schema.FieldType;
@@ -58,20 +59,22 @@ public record RunQuestions(
         }
     }
 
-    /** Whether a field has become sensitive since the run's version, so that its reason and its question may quote it. */
+    /** Whether the run's reason and question were stored while a field that is sensitive now was not hidden. Releases up to 3 hid none. */
     static boolean mayQuoteSensitive(Run run, Pipelines pipelines) {
         Integer version = run.execution().pipelineVersion();
-        return run.status() == Status.HELD
-                && version != null
-                && pipelines
-                        .byId(run.pipelineId())
-                        .filter(current -> !pipelines
-                                .version(current.id(), version)
-                                .pipeline()
-                                .sensitive()
-                                .paths()
-                                .containsAll(current.pipeline().sensitive().paths()))
-                        .isPresent();
+        if (run.status() != Status.HELD
+                || version == null
+                || pipelines.byId(run.pipelineId()).isEmpty()) {
+            return false;
+        }
+        boolean olderRelease = run.reading().beforeQuestions()
+                || (run.hold() == Hold.AMBIGUITY && run.reading().question() == null);
+        SensitiveFields hidden = olderRelease
+                ? SensitiveFields.NONE
+                : pipelines.version(run.pipelineId(), version).pipeline().sensitive();
+        return !hidden.paths()
+                .containsAll(
+                        pipelines.sensitive(run.pipelineId()).since(version).paths());
     }
 
     /** The fields that the targets' columns give a type. Throws an {@code ApiException} if a target cannot be asked. */
@@ -116,7 +119,7 @@ public record RunQuestions(
                 .toList();
     }
 
-    /** The question with its rows, less what is sensitive now. If the file's start does not ask it, or the file is gone, it has none. */
+    /** The question with its rows, less what is sensitive. If the file's start does not ask it, or the file is gone, it has none. */
     Question withRows(Run run) {
         Question question = read(run);
         return mayQuoteSensitive(run, pipelines) ? question.withoutExamples() : question;
@@ -139,9 +142,7 @@ public record RunQuestions(
         ObjectVersion object = store.object(run, run.progress().object()).orElseThrow();
         try {
             return ofEntry(bucket.source(object), plan, run.progress().entry())
-                    .flatMap(asked -> pipelines
-                            .byId(run.pipelineId())
-                            .map(current -> SensitiveRows.hide(asked, current.pipeline())))
+                    .map(asked -> hiddenSince(pipeline, asked))
                     .orElse(stored);
         } catch (IOException e) {
             if (ExceptionUtils.indexOfType(e, ObjectGoneException.class) >= 0) {
@@ -149,6 +150,17 @@ public record RunQuestions(
             }
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** The question less what is sensitive in this version of the pipeline, or in a later one. */
+    private Question hiddenSince(LivePipeline pipeline, Question question) {
+        int current = pipelines.byId(pipeline.id()).orElse(pipeline).version();
+        Question shown = question;
+        for (int version = pipeline.version(); version <= current; version++) {
+            shown = SensitiveRows.hide(
+                    shown, pipelines.version(pipeline.id(), version).pipeline());
+        }
+        return shown;
     }
 
     private HistoryRevision pinned(Run run) {
