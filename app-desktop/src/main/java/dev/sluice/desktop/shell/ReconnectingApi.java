@@ -2,10 +2,10 @@ package dev.sluice.desktop.shell;
 
 import dev.sluice.desktop.shell.profile.ProfileSession;
 import dev.sluice.domain.api.Endpoint;
-import dev.sluice.domain.api.Permissions;
 import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
+import dev.sluice.domain.api.permission.Permissions;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.client.SluiceClient;
 import dev.sluice.domain.client.UnreachableException;

@@ -4,6 +4,7 @@ import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.Endpoint;
 import dev.sluice.domain.api.SessionApi.Identity;
+import dev.sluice.domain.api.permission.Permissions;
 import dev.sluice.domain.model.name.PipelineRef;
 import java.util.Map;
 import java.util.Objects;
@@ -40,12 +41,12 @@ public final class Rights {
 
     /** Whether the route may be called in at least one organisation. */
     public boolean may(Endpoint<?, ?> route) {
-        return identity.get().may(route);
+        return Permissions.allow(identity.get(), route);
     }
 
     /** {@code path} is an organisation, a project or a pipeline, as people write it. An empty one means anywhere. */
     public boolean may(Endpoint<?, ?> route, String path) {
-        return path.isEmpty() ? may(route) : identity.get().may(route, path.split("/", 2)[0]);
+        return path.isEmpty() ? may(route) : Permissions.allow(identity.get(), route, path.split("/", 2)[0]);
     }
 
     /** Whether the route may be called for the pipeline, or with null, in at least one organisation. */

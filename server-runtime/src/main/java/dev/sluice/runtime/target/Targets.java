@@ -41,6 +41,7 @@ import dev.sluice.runtime.target.postgres.PostgresDriver;
 import dev.sluice.runtime.target.slack.SlackDriver;
 import dev.sluice.runtime.target.spi.TargetDriver;
 import dev.sluice.runtime.target.spi.TargetWriter;
+import dev.sluice.runtime.target.spi.UndoLog;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -110,6 +111,11 @@ public final class Targets implements AutoCloseable {
         return of(connector.type()).check(project, name, connector, targets);
     }
 
+    /** The target's kind must declare {@link Capability#UNDO}, and be that of {@code connector}. */
+    public UndoLog undoLog(LivePipeline pipeline, Target target, Connector connector) {
+        return of(target.type()).undoLog(pipeline, target, connector);
+    }
+
     public TextDates textDates(BiFunction<String, String, Optional<Connector>> connectors) {
         return new TextDates(builtInMongo, mongo, connectors);
     }
@@ -172,6 +178,11 @@ public final class Targets implements AutoCloseable {
             Class<C> connectors, Class<T> targets, TargetDriver<C, T> driver) {
         TargetWriter open(LivePipeline pipeline, Target target, Connector connector) {
             return driver.open(
+                    pipeline, target.connector(), connectors.cast(connector.options()), targets.cast(target.options()));
+        }
+
+        UndoLog undoLog(LivePipeline pipeline, Target target, Connector connector) {
+            return driver.undoLog(
                     pipeline, target.connector(), connectors.cast(connector.options()), targets.cast(target.options()));
         }
 

@@ -52,7 +52,8 @@ record BatchProcessor(TargetWriter.Opener targets, BatchPolicy policy) {
                                     message.metadata(),
                                     payload,
                                     message.historyOrNone().isRevised(arrival, payload),
-                                    message.columnFormats()));
+                                    message.columnFormats(),
+                                    null));
                 }
             }
         }

@@ -37,8 +37,10 @@ class BatchRunnerTest implements FailureRecorder {
             """, JsonNode.class), Map.of());
 
     private final List<String> calls = new CopyOnWriteArrayList<>();
-    private final BatchRunner runner =
-            new BatchRunner((_, _) -> this::deliver, this, (_, batch, _) -> calls.add("count " + batch.counts()));
+    private final BatchRunner runner = new BatchRunner(
+            (_, _) -> (deliveries, _) -> deliver(deliveries),
+            this,
+            (_, batch, _) -> calls.add("count " + batch.counts()));
     private boolean outageFailsRecords = true;
     private boolean stale;
     private Map<MessageId, DeliveryHistory> partial = Map.of();

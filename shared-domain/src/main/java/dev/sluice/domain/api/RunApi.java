@@ -46,7 +46,11 @@ public final class RunApi {
         SUCCEEDED,
         PARTIAL,
         REJECTED,
-        CANCELLED;
+        CANCELLED,
+        /** Its records are being taken back. */
+        UNDOING,
+        /** Its records were taken back, by an undo or because another run replaced it. */
+        UNDONE;
 
         /** Whether the run is at work, or about to be. */
         public boolean isActive() {
@@ -54,7 +58,7 @@ public final class RunApi {
         }
 
         public boolean hasEnded() {
-            return !isActive() && this != HELD;
+            return !isActive() && this != HELD && this != UNDOING;
         }
     }
 
@@ -66,6 +70,8 @@ public final class RunApi {
         AMBIGUITY,
         /** A file's columns are not those that the pipeline expects. */
         COLUMNS,
+        /** The pipeline has loaded the same content before. */
+        DUPLICATE,
         /** The run would write to more partitions than a target allows. */
         PARTITIONS,
         /** Too many records failed. */

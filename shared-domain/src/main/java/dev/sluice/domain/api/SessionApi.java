@@ -76,21 +76,6 @@ public final class SessionApi {
             Role held = roles.get(organisation);
             return owner || (held != null && held.covers(role));
         }
-
-        /** Whether they may call the route for something of this organisation. */
-        public boolean may(Endpoint<?, ?> route, String organisation) {
-            Role least = Permissions.of(route).level().role();
-            return least == null ? may(route) : is(least, organisation);
-        }
-
-        /** Whether they may call the route for anything at all. */
-        public boolean may(Endpoint<?, ?> route) {
-            Permissions.Level level = Permissions.of(route).level();
-            Role least = level.role();
-            return least == null
-                    ? owner || level != Permissions.Level.OWNER
-                    : owner || roles.values().stream().anyMatch(held -> held.covers(least));
-        }
     }
 
     public record PasswordChange(String current, String password) {

@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.api.AuditApi.Outcome;
 import dev.sluice.domain.api.Endpoint;
-import dev.sluice.domain.api.Permissions;
 import dev.sluice.domain.api.ReplayApi;
 import dev.sluice.domain.api.Role;
 import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
+import dev.sluice.domain.api.permission.Permissions;
 import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.json.MalformedJsonException;
@@ -58,7 +58,7 @@ record PermissionGate(
         try {
             asked = reader.get();
         } catch (ApiException e) {
-            throw caller.identity().may(endpoint) ? e : forbidden(endpoint);
+            throw Permissions.allow(caller.identity(), endpoint) ? e : forbidden(endpoint);
         }
         String action = rule.action();
         RequestSubject subject = caller.isOwner() && action == null ? RequestSubject.NONE : about.apply(asked);
@@ -87,7 +87,7 @@ record PermissionGate(
                                 .contains(caller.organisationIds().get(code)))
                 .filter(code -> subject.openToUploaders() || caller.canInspect(code))
                 .toList();
-        if (!caller.identity().may(endpoint)) {
+        if (!Permissions.allow(caller.identity(), endpoint)) {
             throw denied(endpoint, request, shared, subject, forbidden(endpoint));
         }
         if (Permissions.of(endpoint).level().role() == null || subject.equals(RequestSubject.NONE)) {
@@ -103,7 +103,7 @@ record PermissionGate(
                     ApiException.notFound("That does not exist, or is not yours to see. Check its name, and your roles"
                             + " with: sluice whoami"));
         }
-        if (shared.stream().noneMatch(code -> caller.identity().may(endpoint, code))) {
+        if (shared.stream().noneMatch(code -> Permissions.allow(caller.identity(), endpoint, code))) {
             throw denied(endpoint, request, shared, subject, forbidden(endpoint));
         }
         if (shared.stream().noneMatch(caller::canInspect) && repairs(request)) {

@@ -2,13 +2,13 @@ package dev.sluice.runtime.auth.user;
 
 import dev.sluice.domain.api.AuditApi.Outcome;
 import dev.sluice.domain.api.Endpoint.None;
-import dev.sluice.domain.api.Permissions;
 import dev.sluice.domain.api.Role;
 import dev.sluice.domain.api.SessionApi;
 import dev.sluice.domain.api.SessionApi.Identity;
 import dev.sluice.domain.api.SessionApi.TokenInfo;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
+import dev.sluice.domain.api.permission.Permissions;
 import dev.sluice.runtime.auth.audit.AuditLog;
 import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.platform.web.RequestSubject;

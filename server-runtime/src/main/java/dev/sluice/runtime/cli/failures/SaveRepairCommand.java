@@ -4,6 +4,7 @@ import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.DraftApi;
 import dev.sluice.domain.api.ReplayApi;
 import dev.sluice.domain.api.SessionApi;
+import dev.sluice.domain.api.permission.Permissions;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.runtime.cli.terminal.Documents;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
@@ -31,8 +32,10 @@ final class SaveRepairCommand extends SluiceCommand {
 
     @Override
     protected void run() throws IOException {
-        if (!api().call(SessionApi.ME)
-                .may(ReplayApi.SAVE_REPAIR, pipeline.project().organisation())) {
+        if (!Permissions.allow(
+                api().call(SessionApi.ME),
+                ReplayApi.SAVE_REPAIR,
+                pipeline.project().organisation())) {
             saveAsDraft();
             return;
         }

@@ -13,6 +13,7 @@ import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.schema.FieldType;
 import dev.sluice.domain.target.Target;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.target.spi.EffectListener;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
 import java.time.Instant;
@@ -55,8 +56,14 @@ final class ConnectorHealthStore {
             String key = key(pipeline, pipeline.pipeline().target(targetId).connector());
             return new TargetWriter() {
                 @Override
-                public List<DeliveryFailure> deliver(List<Delivery> deliveries) throws InterruptedException {
-                    List<DeliveryFailure> failures = writer.deliver(deliveries);
+                public List<DeliveryFailure> check(List<Delivery> deliveries) throws InterruptedException {
+                    return writer.check(deliveries);
+                }
+
+                @Override
+                public List<DeliveryFailure> deliver(List<Delivery> deliveries, EffectListener effects)
+                        throws InterruptedException {
+                    List<DeliveryFailure> failures = writer.deliver(deliveries, effects);
                     unsaved.merge(key, observation(deliveries.size(), failures), ConnectorHealthStore::merged);
                     return failures;
                 }

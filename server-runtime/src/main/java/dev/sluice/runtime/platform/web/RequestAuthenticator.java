@@ -1,9 +1,9 @@
 package dev.sluice.runtime.platform.web;
 
 import dev.sluice.domain.api.Endpoint;
-import dev.sluice.domain.api.Permissions;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
+import dev.sluice.domain.api.permission.Permissions;
 import io.javalin.http.Context;
 import java.net.InetSocketAddress;
 import java.util.function.Function;

@@ -11,6 +11,7 @@ import dev.sluice.domain.model.schema.Field;
 import dev.sluice.domain.target.BucketKind.BucketTarget;
 import dev.sluice.domain.target.BucketKind.ObjectFormat;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.target.spi.EffectListener;
 import dev.sluice.runtime.target.spi.TargetDriver;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.target.table.TableCells;
@@ -72,7 +73,7 @@ final class BucketWriter implements TargetWriter {
     private record Admitted(List<ObjectColumn> columns, List<Delivery> deliveries, List<DeliveryFailure> refused) {}
 
     @Override
-    public List<DeliveryFailure> deliver(List<Delivery> deliveries) {
+    public List<DeliveryFailure> deliver(List<Delivery> deliveries, EffectListener effects) {
         Map<String, Field> declared =
                 declaredFields(deliveries.getFirst().deliveryId().target());
         Admitted batch;

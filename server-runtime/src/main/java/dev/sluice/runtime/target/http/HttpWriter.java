@@ -6,6 +6,7 @@ import dev.sluice.domain.model.name.Digests;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.runtime.target.http.HttpEndpoint.Rejected;
 import dev.sluice.runtime.target.http.HttpEndpoint.Scope;
+import dev.sluice.runtime.target.spi.EffectListener;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
@@ -37,7 +38,8 @@ record HttpWriter(HttpEndpoint endpoint, boolean oneByOne) implements TargetWrit
     private record Envelope(String id, String messageId, ObjectNode data) {}
 
     @Override
-    public List<DeliveryFailure> deliver(List<Delivery> deliveries) throws InterruptedException {
+    public List<DeliveryFailure> deliver(List<Delivery> deliveries, EffectListener effects)
+            throws InterruptedException {
         List<List<Item>> requests = requests(deliveries);
         SortedMap<Integer, Rejected> failed = new TreeMap<>();
         Set<Integer> failedAlone = new HashSet<>();

@@ -8,6 +8,7 @@ import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.schema.FieldType;
 import dev.sluice.domain.target.MongoKind.MongoTarget;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.target.spi.EffectListener;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -42,7 +43,8 @@ record MongoWriter(
     }
 
     @Override
-    public List<DeliveryFailure> deliver(List<Delivery> deliveries) throws InterruptedException {
+    public List<DeliveryFailure> deliver(List<Delivery> deliveries, EffectListener effects)
+            throws InterruptedException {
         try {
             CollectionDates dates = CollectionDates.findOrCreate(database, target.collection(), own);
             if (dates.timeField() != null && !target.keyFields().isEmpty()) {

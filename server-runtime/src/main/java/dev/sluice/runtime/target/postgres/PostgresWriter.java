@@ -11,6 +11,7 @@ import dev.sluice.domain.model.schema.FieldType;
 import dev.sluice.domain.target.PostgresKind.PostgresConnector;
 import dev.sluice.domain.target.PostgresKind.PostgresTarget;
 import dev.sluice.runtime.migration.PostgresRowEntriesMigration;
+import dev.sluice.runtime.target.spi.EffectListener;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -37,7 +38,7 @@ record PostgresWriter(
         implements TargetWriter {
 
     @Override
-    public List<DeliveryFailure> deliver(List<Delivery> deliveries) {
+    public List<DeliveryFailure> deliver(List<Delivery> deliveries, EffectListener effects) {
         List<DeliveryFailure> failures = new ArrayList<>();
         List<FieldKey> keyFields = target.keys();
         List<Delivery> accepted = keyFields.isEmpty()

@@ -8,6 +8,7 @@ import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.Template;
 import dev.sluice.domain.target.SlackKind.SlackTarget;
 import dev.sluice.runtime.target.http.HttpEndpoint;
+import dev.sluice.runtime.target.spi.EffectListener;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,7 +22,8 @@ record SlackWriter(SlackMethod postMessage, SlackTarget target, ChannelRateLimit
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
 
     @Override
-    public List<DeliveryFailure> deliver(List<Delivery> deliveries) throws InterruptedException {
+    public List<DeliveryFailure> deliver(List<Delivery> deliveries, EffectListener effects)
+            throws InterruptedException {
         List<DeliveryFailure> failures = new ArrayList<>();
         for (int i = 0; i < deliveries.size(); i++) {
             Delivery delivery = deliveries.get(i);

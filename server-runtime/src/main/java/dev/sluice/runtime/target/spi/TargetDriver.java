@@ -31,6 +31,11 @@ public interface TargetDriver<C extends Connector.Options, T extends Target.Opti
         throw new UnsupportedOperationException(name + " cannot be read.");
     }
 
+    /** Is cheap, as {@link #open} is. Only the driver of a kind that declares {@code UNDO} is asked. */
+    default UndoLog undoLog(LivePipeline pipeline, String name, C connector, T target) {
+        throw new UnsupportedOperationException(name + " cannot take a delivery back.");
+    }
+
     @Override
     default void close() {}
 

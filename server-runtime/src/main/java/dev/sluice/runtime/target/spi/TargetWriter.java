@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Delivers batches to one target. It is called from many threads, and tries once: the caller waits and retries. A
@@ -29,7 +30,16 @@ import java.util.function.Function;
  */
 public interface TargetWriter {
     /** Returns the deliveries that failed; all others are stored. A fault of the target is never thrown. */
-    List<DeliveryFailure> deliver(List<Delivery> deliveries) throws InterruptedException;
+    List<DeliveryFailure> deliver(List<Delivery> deliveries, EffectListener effects) throws InterruptedException;
+
+    default List<DeliveryFailure> deliver(List<Delivery> deliveries) throws InterruptedException {
+        return deliver(deliveries, EffectListener.NONE);
+    }
+
+    /** The failures that can be foreseen without storing anything, such as a field that has no column. */
+    default List<DeliveryFailure> check(List<Delivery> deliveries) throws InterruptedException {
+        return List.of();
+    }
 
     /**
      * By name, the types by which the target reads text into the columns that it has now. Throws an {@code ApiException}
@@ -47,7 +57,7 @@ public interface TargetWriter {
 
     /** A writer that fails every delivery with this problem. */
     static TargetWriter failing(Problem problem) {
-        return deliveries -> DeliveryFailure.ofAll(deliveries, problem, Duration.ZERO);
+        return (deliveries, _) -> DeliveryFailure.ofAll(deliveries, problem, Duration.ZERO);
     }
 
     /**
@@ -55,20 +65,22 @@ public interface TargetWriter {
      *
      * @param revised whether the target was first offered other data under this id, as before a repair
      * @param columnFormats by field, how the record's file writes its values
+     * @param load null for a record that cannot be undone, such as an event. One batch may hold several loads
      */
     record Delivery(
             DeliveryId deliveryId,
             Metadata metadata,
             ObjectNode data,
             boolean revised,
-            Map<String, String> columnFormats) {
+            Map<String, String> columnFormats,
+            @Nullable Load load) {
         private static final DateTimeFormatter FIXED_WIDTH =
                 DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'").withZone(ZoneOffset.UTC);
         private static final int KEY_LENGTH = 32;
         private static final int LONGEST_PLAIN = 100;
 
         public Delivery(DeliveryId deliveryId, Metadata metadata, ObjectNode data) {
-            this(deliveryId, metadata, data, false, Map.of());
+            this(deliveryId, metadata, data, false, Map.of(), null);
         }
 
         /** The delivery id as targets store it. Each call makes the text anew. */

@@ -13,6 +13,7 @@ import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.target.Finding;
 import dev.sluice.domain.target.PostgresKind.PostgresConnector;
 import dev.sluice.domain.target.PostgresKind.PostgresTarget;
+import dev.sluice.runtime.target.spi.EffectListener;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
 import dev.sluice.runtime.testkit.TestPostgres;
@@ -377,7 +378,9 @@ class PostgresTablesTest {
 
     private List<Problem> deliver(List<Delivery> batch) {
         return new PostgresWriter(pools, new HashSet<>(), "db", connector, target, pipeline)
-                .deliver(batch).stream().map(DeliveryFailure::problem).toList();
+                .deliver(batch, EffectListener.NONE).stream()
+                        .map(DeliveryFailure::problem)
+                        .toList();
     }
 
     /** A higher number arrived later. */

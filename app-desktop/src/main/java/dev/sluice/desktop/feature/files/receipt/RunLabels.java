@@ -23,7 +23,8 @@ public final class RunLabels {
             case QUEUED -> Feather.CLOCK;
             case RUNNING -> Feather.LOADER;
             case HELD -> Feather.PAUSE_CIRCLE;
-            case SUCCEEDED, PARTIAL, REJECTED, CANCELLED -> tone(status).icon();
+            case SUCCEEDED, PARTIAL, REJECTED, CANCELLED, UNDOING, UNDONE ->
+                tone(status).icon();
         };
         return new Badge(tone(status), icon, Formats.title(status));
     }
@@ -44,7 +45,7 @@ public final class RunLabels {
             case SUCCEEDED -> Tone.SUCCESS;
             case HELD, PARTIAL -> Tone.WARNING;
             case REJECTED -> Tone.DANGER;
-            case CANCELLED -> Tone.NEUTRAL;
+            case CANCELLED, UNDOING, UNDONE -> Tone.NEUTRAL;
         };
     }
 

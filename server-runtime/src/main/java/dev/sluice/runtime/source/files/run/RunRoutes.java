@@ -80,7 +80,8 @@ public record RunRoutes(
             case QUEUED, HELD -> store.end(run, RunOutcome.CANCELLED);
             case RUNNING -> store.askToCancel(run);
             case CANCELLED -> Optional.of(run);
-            case SUCCEEDED, PARTIAL, REJECTED -> throw refusal(run, "It has ended, so there is nothing to cancel.");
+            case SUCCEEDED, PARTIAL, REJECTED, UNDOING, UNDONE ->
+                throw refusal(run, "It has ended, so there is nothing to cancel.");
         });
     }
 

@@ -1,13 +1,35 @@
-package dev.sluice.domain.api;
+package dev.sluice.domain.api.permission;
 
+import dev.sluice.domain.api.AlertApi;
+import dev.sluice.domain.api.AnswerApi;
+import dev.sluice.domain.api.AuditApi;
+import dev.sluice.domain.api.CatalogApi;
+import dev.sluice.domain.api.ConnectorApi;
+import dev.sluice.domain.api.DeletionApi;
+import dev.sluice.domain.api.DraftApi;
+import dev.sluice.domain.api.Endpoint;
+import dev.sluice.domain.api.FailureApi;
+import dev.sluice.domain.api.KeyApi;
+import dev.sluice.domain.api.OverviewApi;
+import dev.sluice.domain.api.ReplayApi;
+import dev.sluice.domain.api.ResultApi;
+import dev.sluice.domain.api.Role;
+import dev.sluice.domain.api.RunApi;
+import dev.sluice.domain.api.RuntimeApi;
+import dev.sluice.domain.api.SessionApi;
+import dev.sluice.domain.api.TenantApi;
+import dev.sluice.domain.api.TrafficApi;
+import dev.sluice.domain.api.UploadApi;
+import dev.sluice.domain.api.UserApi;
+import dev.sluice.domain.api.VersionApi;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who may call which route, and what the audit log calls it. The server enforces this table, and the console reads it
- * through {@link SessionApi.Identity#may}. A route that is not listed is the owner's alone.
+ * Who may call which route, and what the audit log calls it. The server enforces this table, and the console reads
+ * it. A route that is not listed is the owner's alone.
  */
 public final class Permissions {
     private static final Permissions TABLE = new Permissions();
@@ -56,6 +78,21 @@ public final class Permissions {
         }
         boolean onlyLooks = route.method() == Endpoint.Method.GET && route.response() != Endpoint.Bytes.class;
         return new Rule(Level.OWNER, onlyLooks ? null : route.method() + " " + route.path());
+    }
+
+    /** Whether the user may call the route for something of this organisation. */
+    public static boolean allow(SessionApi.Identity user, Endpoint<?, ?> route, String organisation) {
+        Role least = of(route).level().role();
+        return least == null ? allow(user, route) : user.is(least, organisation);
+    }
+
+    /** Whether the user may call the route for anything at all. */
+    public static boolean allow(SessionApi.Identity user, Endpoint<?, ?> route) {
+        Level level = of(route).level();
+        Role least = level.role();
+        return least == null
+                ? user.owner() || level != Level.OWNER
+                : user.owner() || user.roles().values().stream().anyMatch(held -> held.covers(least));
     }
 
     private void everyone() {
