@@ -8,6 +8,7 @@ import dev.sluice.runtime.source.files.run.RunAccess;
 import dev.sluice.runtime.source.files.run.RunStore;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.work.BatchRunner;
+import dev.sluice.runtime.work.LoadAssigner;
 import dev.sluice.runtime.work.TrafficCounter;
 import dev.sluice.runtime.work.Workflows;
 import java.time.Duration;
@@ -21,7 +22,8 @@ record FailureWiring(Failures failures, Replays replays) {
             Routes routes,
             RunStore runs,
             TargetWriter.Opener writers,
-            TrafficCounter counter) {
+            TrafficCounter counter,
+            LoadAssigner loads) {
         Settings settings = platform.settings();
         var failures = Failures.wire(
                 platform.mongo(),
@@ -35,7 +37,7 @@ record FailureWiring(Failures failures, Replays replays) {
                 platform.mongo(),
                 workflows,
                 failures.records(),
-                new BatchRunner(writers, failures.recorder(), counter),
+                new BatchRunner(writers, failures.recorder(), counter, loads),
                 Duration.ofSeconds(settings.delivery().outageSeconds()),
                 routes);
 

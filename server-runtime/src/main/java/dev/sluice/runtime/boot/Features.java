@@ -15,6 +15,8 @@ import dev.sluice.runtime.platform.web.WebServer;
 import dev.sluice.runtime.source.events.EventsModule;
 import dev.sluice.runtime.source.files.run.RunQueries;
 import dev.sluice.runtime.source.files.run.RunStore;
+import dev.sluice.runtime.source.files.undo.LoadStore;
+import dev.sluice.runtime.source.files.undo.RunLoadAssigner;
 import dev.sluice.runtime.source.http.HttpEventSource;
 import dev.sluice.runtime.source.spi.Source;
 import dev.sluice.runtime.target.Targets;
@@ -66,12 +68,14 @@ final class Features {
         var runs = new RunStore(platform.mongo());
         var traffic = new Traffic(platform.mongo(), platform.scheduler());
         TargetWriter.Opener writers = traffic.watch(targets.opener(catalog.connectors()::find));
+        var loads = new RunLoadAssigner(
+                new LoadStore(platform.mongo()), platform.settings().undo().retentionDays() > 0);
         FailureWiring failureWiring =
-                FailureWiring.wire(platform, catalog, workflows, routes, runs, writers, traffic.replays());
+                FailureWiring.wire(platform, catalog, workflows, routes, runs, writers, traffic.replays(), loads);
 
         Failures failures = failureWiring.failures();
 
-        var runner = new BatchRunner(writers, failures.recorder(), traffic.input());
+        var runner = new BatchRunner(writers, failures.recorder(), traffic.input(), loads);
         events.register(runner);
 
         var files = FilesWiring.wire(platform, catalog, routes, workflows, runs, runner);

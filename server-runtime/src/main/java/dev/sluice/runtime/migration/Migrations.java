@@ -36,6 +36,7 @@ public final class Migrations {
                 new MigrationStep("waiting-keys", new WaitingKeysMigration(mongo.database())),
                 new MigrationStep("applied-versions", new AppliedVersionsMigration(mongo.database())),
                 new MigrationStep("counted-batch-ranges", new CountedBatchRangesMigration(mongo.database())),
+                new MigrationStep("run-loads", new RunLoadsMigration(mongo.database())),
                 new MigrationStep("run-readings", new RunReadingMigration(mongo.database())),
                 new MigrationStep(
                         "last-files", () -> new LastFileMigration(mongo.database(), new RunStore(mongo), bucket).run()),

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 record RunReadingMigration(MongoDatabase database) implements Runnable {
     private static final int RUNS_PER_WRITE = 500;
     private static final Bson UNCONVERTED = Filters.exists("reading", false);
-    private static final Bson MAY_HAVE_SENT_ROWS = Filters.or(
+    static final Bson MAY_HAVE_SENT_ROWS = Filters.or(
             Filters.gt("progress.counts.delivered", 0),
             Filters.gt("progress.counts.filtered", 0),
             Filters.gt("progress.counts.failed", 0),

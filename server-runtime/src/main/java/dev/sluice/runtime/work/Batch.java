@@ -1,8 +1,10 @@
 package dev.sluice.runtime.work;
 
 import dev.sluice.domain.model.record.MessageId;
+import dev.sluice.runtime.target.spi.Load;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Records that are processed, logged and counted together. No two have the same id. Immutable. */
 public interface Batch {
@@ -15,6 +17,11 @@ public interface Batch {
 
     /** Whether some of the records may have failure logs that their messages do not know of yet. */
     boolean needsHistory();
+
+    /** Null if the record cannot be taken back. See {@link LoadAssigner}. */
+    default @Nullable Load load(int index) {
+        return null;
+    }
 
     default List<Message> messages() {
         return IntStream.range(0, size()).mapToObj(this::message).toList();

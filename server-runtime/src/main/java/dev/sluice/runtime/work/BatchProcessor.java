@@ -53,7 +53,7 @@ record BatchProcessor(TargetWriter.Opener targets, BatchPolicy policy) {
                                     payload,
                                     message.historyOrNone().isRevised(arrival, payload),
                                     message.columnFormats(),
-                                    null));
+                                    batch.load(i)));
                 }
             }
         }

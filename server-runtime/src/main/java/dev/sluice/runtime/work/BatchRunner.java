@@ -9,7 +9,8 @@ import java.util.function.Consumer;
  * Takes a batch through its three steps: process, log, count. Each step may be repeated, so the caller lets the batch go
  * only afterwards, and starts over after any exception. Thread-safe.
  */
-public record BatchRunner(TargetWriter.Opener targets, FailureRecorder failures, TrafficCounter traffic) {
+public record BatchRunner(
+        TargetWriter.Opener targets, FailureRecorder failures, TrafficCounter traffic, LoadAssigner loads) {
 
     public void run(Batch batch, BatchPolicy policy) {
         logAndCount(process(batch, policy), policy);
@@ -19,10 +20,11 @@ public record BatchRunner(TargetWriter.Opener targets, FailureRecorder failures,
     public BatchResult process(Batch batch, BatchPolicy policy) {
         PipelineIds pipeline = policy.attempt().pipeline().ids();
         return new BatchProcessor(targets, policy)
-                .process(
+                .process(loads.assign(
+                        policy.attempt(),
                         batch.needsHistory()
                                 ? new Batch.OfMessages(failures.attachHistory(pipeline, batch.messages()), false)
-                                : batch);
+                                : batch));
     }
 
     public void logAndCount(BatchResult result, BatchPolicy policy) {

@@ -40,7 +40,8 @@ class BatchRunnerTest implements FailureRecorder {
     private final BatchRunner runner = new BatchRunner(
             (_, _) -> (deliveries, _) -> deliver(deliveries),
             this,
-            (_, batch, _) -> calls.add("count " + batch.counts()));
+            (_, batch, _) -> calls.add("count " + batch.counts()),
+            (_, batch) -> batch);
     private boolean outageFailsRecords = true;
     private boolean stale;
     private Map<MessageId, DeliveryHistory> partial = Map.of();

@@ -29,6 +29,7 @@ public record Settings(
         Events events,
         FileRuns files,
         Failures failures,
+        Undo undo,
         Disk disk,
         MongoDb mongodb,
         S3 objectStore,
@@ -81,6 +82,9 @@ public record Settings(
 
     /** {@code retentionDays} is 0 to keep failures for ever. */
     public record Failures(int retentionDays) {}
+
+    /** {@code retentionDays} is 0 to keep nothing for an undo. */
+    public record Undo(int retentionDays) {}
 
     /** {@code reserveMb} is 0 to take input however full the disk is. */
     public record Disk(int reserveMb) {}
@@ -181,6 +185,7 @@ public record Settings(
                         values.number("files.graceSeconds", 0, 30),
                         values.number("files.retentionDays", 0, 0)),
                 new Failures(values.number("failures.retentionDays", 0, 0)),
+                new Undo(values.number("undo.retentionDays", 0, 20_000, 30)),
                 new Disk(values.number("disk.reserveMb", 0, 512)),
                 new MongoDb(values.text("mongodb.uri", SettingFormat.MONGO_URI), values.port("mongodb.port", 0)),
                 new S3(

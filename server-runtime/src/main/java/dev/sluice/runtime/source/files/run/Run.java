@@ -40,6 +40,7 @@ public record Run(
         Status status,
         @Nullable Hold hold,
         @Nullable String reason,
+        RunLoads loads,
         Execution execution,
         Checkpoint progress) {
 

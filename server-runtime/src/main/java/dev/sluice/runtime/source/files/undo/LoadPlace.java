@@ -1,0 +1,17 @@
+package dev.sluice.runtime.source.files.undo;
+
+import dev.sluice.domain.target.Target;
+import dev.sluice.runtime.target.spi.UndoLog;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A table, a collection or a folder where some loads may have rows.
+ *
+ * @param targetIds the targets that write there, in any of the loads' versions of the pipeline; the newest first
+ */
+public record LoadPlace(List<String> targetIds, Target target, UndoLog log, Set<String> loads) {
+    public boolean isKeyed() {
+        return !target.options().keys().isEmpty();
+    }
+}
