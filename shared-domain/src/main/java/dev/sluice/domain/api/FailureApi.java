@@ -171,7 +171,7 @@ public final class FailureApi {
      * @param stage null for logs that Data Nadhi wrote
      * @param field the offending field, as {@code Key.parse} reads it
      * @param value the offending value as short JSON text
-     * @param file the object's key, and {@code entry} the name inside it if it is an archive
+     * @param file the object's key, {@code name} what its sender calls it, and {@code entry} the name inside it if it is an archive
      * @param attempts how many attempts at the record have failed
      * @param note why it was last archived or restored
      * @param changedAt when its status last changed
@@ -189,6 +189,7 @@ public final class FailureApi {
             @Nullable String field,
             @Nullable String value,
             @Nullable String file,
+            @Nullable String name,
             @Nullable String entry,
             @Nullable Long line,
             @Nullable String runId,

@@ -50,6 +50,7 @@ public final class UploadApi {
      * @param publisherToken for the object's run, besides any token in its name
      * @param options file options, as in a pipeline's {@code file} object, for this object alone
      * @param answers file options that answer the object's questions. They win over {@code options}, and are remembered
+     * @param name the file's own name, for receipts and failures, if {@code path} ends in another
      */
     public record NewUpload(
             String id,
@@ -58,8 +59,9 @@ public final class UploadApi {
             long size,
             @Nullable String publisherToken,
             @Nullable JsonNode options,
-            @Nullable JsonNode answers) {
-        /** An upload with no answers. */
+            @Nullable JsonNode answers,
+            @Nullable String name) {
+        /** An upload with no answers, whose path ends in its name. */
         public NewUpload(
                 String id,
                 ProjectRef project,
@@ -67,7 +69,7 @@ public final class UploadApi {
                 long size,
                 @Nullable String publisherToken,
                 @Nullable JsonNode options) {
-            this(id, project, path, size, publisherToken, options, null);
+            this(id, project, path, size, publisherToken, options, null, null);
         }
     }
 

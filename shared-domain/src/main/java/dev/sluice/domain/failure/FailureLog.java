@@ -8,9 +8,12 @@ import dev.sluice.domain.format.document.ParentFields;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.raw.RawKeys;
+import dev.sluice.domain.raw.RawNameConvention;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -130,6 +133,7 @@ public record FailureLog(
                             ? null
                             : new Source(
                                     source.file(),
+                                    source.name(),
                                     source.entry(),
                                     source.line(),
                                     source.header(),
@@ -142,18 +146,25 @@ public record FailureLog(
      * The record's position in its file, and how that file was read.
      *
      * @param file the object's key
+     * @param name what its sender calls the object
      * @param entry the name inside an archive
      */
     public record Source(
             String file,
+            String name,
             @Nullable String entry,
             long line,
             List<String> header,
             FileOptions dialect,
             Map<String, String> formats) {
 
-        public static Source of(String file, @Nullable String entry, long line, FileLayout layout) {
-            return new Source(file, entry, line, layout.header(), layout.dialect(), layout.formats());
+        /** Earlier releases logged no name. */
+        public Source {
+            name = Objects.requireNonNullElseGet(name, () -> RawNameConvention.likelyName(file));
+        }
+
+        public static Source of(String file, String name, @Nullable String entry, long line, FileLayout layout) {
+            return new Source(file, name, entry, line, layout.header(), layout.dialect(), layout.formats());
         }
 
         public FileLayout layout() {
@@ -162,8 +173,7 @@ public record FailureLog(
 
         /** The file as a person knows it: its own name, without folders. */
         public String shortName() {
-            String name = entry == null ? file : entry;
-            return name.substring(name.lastIndexOf('/') + 1);
+            return entry == null ? name : RawKeys.fileName(entry);
         }
     }
 }

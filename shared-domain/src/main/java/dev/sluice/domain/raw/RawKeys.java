@@ -18,6 +18,11 @@ public final class RawKeys {
         return key.substring(key.lastIndexOf('/') + 1);
     }
 
+    /** An object's file name, or a directory's own name with its slash. */
+    public static String lastPart(String key) {
+        return key.substring(key.lastIndexOf('/', key.length() - 2) + 1);
+    }
+
     /** The key's folder with its last slash; empty at the top of the bucket. */
     public static String folder(String key) {
         return key.substring(0, key.lastIndexOf('/') + 1);

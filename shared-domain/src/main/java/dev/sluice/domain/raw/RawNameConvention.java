@@ -4,8 +4,12 @@ import dev.sluice.domain.format.FileFormats;
 import dev.sluice.domain.format.io.FileNames;
 import dev.sluice.domain.model.name.Codes;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +29,10 @@ public final class RawNameConvention {
     private static final Pattern PIPELINE_MARKER = Pattern.compile("(?is)(.*)\\.pipeline\\.(.*)");
     private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final Pattern NOT_IN_A_PART = Pattern.compile("[./\\\\\\p{Cc}]");
+
+    private static final DateTimeFormatter STAMP =
+            DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss").withZone(ZoneOffset.UTC);
+    private static final Pattern GENERATED_DIRECTORY = Pattern.compile(".*/bulk/[^/]+/\\d{8}-\\d{6}-\\p{XDigit}{8}/");
 
     private RawNameConvention() {}
 
@@ -54,6 +62,29 @@ public final class RawNameConvention {
         String head = pipelineCode + "." + (token == null ? "" : token + ".");
         String tail = ".pipeline." + original.group(2).toLowerCase(Locale.ROOT);
         return head + shortened(asLabel(original.group(1)), MAX_NAME_BYTES - bytes(head + tail)) + tail;
+    }
+
+    /** A new directory for a bulk upload, inside the project's folder and without its last slash. */
+    public static String generateDirectory(String pipelineCode, Instant now) {
+        return "bulk/" + pipelineCode + "/" + STAMP.format(now) + "-"
+                + UUID.randomUUID().toString().substring(0, 8);
+    }
+
+    public static boolean isGeneratedDirectory(String key) {
+        return GENERATED_DIRECTORY.matcher(key).matches();
+    }
+
+    /**
+     * The likeliest name under which a person knows an object or a directory, where none was stored. A key that has the
+     * form of {@link #generate} is taken for a generated one.
+     */
+    public static String likelyName(String key) {
+        return RawName.of(key) instanceof RawName.Conventional named
+                        && RawKeys.possibleProject(key).isPresent()
+                        && !named.label().isEmpty()
+                        && !named.label().contains(".")
+                ? named.label() + "." + named.extension()
+                : RawKeys.lastPart(key);
     }
 
     /** A form of the name that is equal for a file and for every conventional name generated from it. */

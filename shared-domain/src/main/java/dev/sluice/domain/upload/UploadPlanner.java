@@ -16,8 +16,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -33,8 +31,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides where each chosen file goes in the raw bucket. An instance makes one plan. */
 final class UploadPlanner {
-    private static final DateTimeFormatter STAMP =
-            DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss").withZone(ZoneOffset.UTC);
 
     private final UploadPlan.Choices choices;
     private final String code;
@@ -52,8 +48,7 @@ final class UploadPlanner {
         this.code = choices.pipeline().code();
         this.token = choices.publisherToken();
         this.rawBucket = rawBucket;
-        this.bulkPath = "bulk/" + code + "/" + STAMP.format(now) + "-"
-                + UUID.randomUUID().toString().substring(0, 8);
+        this.bulkPath = RawNameConvention.generateDirectory(code, now);
     }
 
     UploadPlan plan(LocalFileSelection selection) {

@@ -78,7 +78,8 @@ public record Uploader(AdminApi api, Duration outageTimeout) {
                             transfer.size(),
                             transfer.publisherToken(),
                             Json.tree(transfer.options()),
-                            transfer.answers() == null ? null : Json.tree(transfer.answers())));
+                            transfer.answers() == null ? null : Json.tree(transfer.answers()),
+                            RawKeys.fileName(transfer.name())));
             long sent = upload.size()
                     - upload.missingParts().stream()
                             .mapToLong(number -> length(upload, number))

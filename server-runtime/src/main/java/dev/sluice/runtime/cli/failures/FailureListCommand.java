@@ -68,7 +68,7 @@ final class FailureListCommand extends SluiceCommand {
     }
 
     private static List<Object> row(Failure failure) {
-        String file = failure.entry() == null ? failure.file() : failure.entry();
+        String file = failure.entry() == null ? failure.name() : failure.entry();
         String source =
                 file == null ? failure.messageId() : file.substring(file.lastIndexOf('/') + 1) + ":" + failure.line();
         return List.of(

@@ -41,7 +41,10 @@ class SelectionOptions {
     @Nullable
     String step;
 
-    @Option(names = "--file", paramLabel = "KEY", description = "Rows of this object in the raw bucket.")
+    @Option(
+            names = "--file",
+            paramLabel = "NAME",
+            description = "Rows of the files of this name, or of this key in the raw bucket.")
     @Nullable
     String file;
 

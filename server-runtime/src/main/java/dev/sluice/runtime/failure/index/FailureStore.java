@@ -144,7 +144,7 @@ public final class FailureStore {
                 .append("cause", failure.cause().id())
                 .append("json", Json.text(failure));
         if (failure.origin().file() != null) {
-            document.append("file", failure.origin().file());
+            document.append("file", failure.origin().fileNames());
         }
         if (!failure.origin().runs().isEmpty()) {
             document.append("runs", failure.origin().runs());

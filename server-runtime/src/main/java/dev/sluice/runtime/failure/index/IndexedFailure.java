@@ -4,11 +4,14 @@ import dev.sluice.domain.api.FailureApi.Failure;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.model.pipeline.SensitiveFields;
+import dev.sluice.domain.raw.RawNameConvention;
 import dev.sluice.runtime.catalog.pipeline.SensitiveHistory;
 import dev.sluice.runtime.failure.log.LocatedLog;
 import dev.sluice.runtime.failure.log.LogRef;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,9 +43,21 @@ public record IndexedFailure(
     public record Origin(
             String messageId,
             @Nullable String file,
+            @Nullable String name,
             @Nullable String entry,
             @Nullable Long line,
-            List<String> runs) {}
+            List<String> runs) {
+
+        /** Earlier releases indexed no name. */
+        public Origin {
+            name = name == null && file != null ? RawNameConvention.likelyName(file) : name;
+        }
+
+        /** The object's key and its name, by either of which people select its failures. */
+        public List<String> fileNames() {
+            return Stream.of(file, name).filter(Objects::nonNull).distinct().toList();
+        }
+    }
 
     static IndexedFailure of(String id, LocatedLog located, List<String> runs, int attempts, Instant now) {
         FailureLog log = located.log();
@@ -55,8 +70,9 @@ public record IndexedFailure(
                 CauseKey.of(log, located.ref().step()),
                 context == null ? null : context.value(),
                 source == null
-                        ? new Origin(log.messageId(), null, null, null, runs)
-                        : new Origin(log.messageId(), source.file(), source.entry(), source.line(), runs),
+                        ? new Origin(log.messageId(), null, null, null, null, runs)
+                        : new Origin(
+                                log.messageId(), source.file(), source.name(), source.entry(), source.line(), runs),
                 attempts,
                 SearchableText.ifSmall(located));
     }
@@ -137,6 +153,7 @@ public record IndexedFailure(
                 cause.field(),
                 value,
                 origin.file(),
+                origin.name(),
                 origin.entry(),
                 origin.line(),
                 origin.runs().isEmpty() ? null : origin.runs().getLast(),

@@ -43,7 +43,7 @@ public record FailureQuery(
                 && (ids == null || ids.contains(failure.id()))
                 && isAnyOr(selection.cause(), failure.cause().id())
                 && isAnyOr(selection.step(), failure.cause().step())
-                && isAnyOr(selection.file(), failure.origin().file())
+                && (selection.file() == null || failure.origin().fileNames().contains(selection.file()))
                 && (selection.runId() == null || failure.origin().runs().contains(selection.runId()))
                 && (selection.runIds() == null
                         || !Collections.disjoint(

@@ -4,7 +4,6 @@ import dev.sluice.domain.api.AlertApi.Kind;
 import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.api.TrafficApi.Period;
 import dev.sluice.domain.model.pipeline.AlertSettings;
-import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.failure.query.FailureSummaries.OpenCause;
 import dev.sluice.runtime.monitor.alert.AlertCondition.Description;
@@ -168,8 +167,7 @@ record AlertEvaluator(MonitoringSources sources, SilenceBaselines baselines) {
     }
 
     private static Description about(String what, RunQueries.RunSummary run) {
-        String name = run.file().endsWith("/") ? run.file() : RawKeys.fileName(run.file());
-        return new Description(what + name, reason(run), null, run.id());
+        return new Description(what + run.name(), reason(run), null, run.id());
     }
 
     /** Why a file cannot be read may quote its content, and a pipeline's alerts may be sent to other systems. */

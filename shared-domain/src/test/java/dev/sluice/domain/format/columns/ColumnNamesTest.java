@@ -60,7 +60,7 @@ class ColumnNamesTest {
                 "<r><b><id>1</id><category>a</category></b></r>", "<b><id>2</id><category>b</category></b>");
         for (Map.Entry<String, String> correction : corrections.entrySet()) {
             var source = FailureLog.Source.of(
-                    "f", null, 3, feed.read(correction.getKey()).layout());
+                    "f", "f", null, 3, feed.read(correction.getKey()).layout());
             var stored = Json.MAPPER.convertValue(Json.tree(source), FailureLog.Source.class);
 
             assertThat(stored.layout().reread(correction.getValue(), 3))

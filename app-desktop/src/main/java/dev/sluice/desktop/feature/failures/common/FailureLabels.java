@@ -18,7 +18,7 @@ public final class FailureLabels {
 
     /** A row's file and line, such as march.csv:1042. For an event, the end of its id, where ids differ most. */
     public static String source(Failure failure) {
-        String file = failure.entry() == null ? failure.file() : failure.entry();
+        String file = failure.entry() == null ? failure.name() : failure.entry();
         if (file == null) {
             return "Event " + shortId(failure.messageId());
         }

@@ -79,15 +79,15 @@ final class FailureFacts extends GridPane {
 
     private void showSource(Failure failure) {
         String file = failure.file();
+        String name = Objects.toString(failure.name(), "");
         if (file != null) {
-            right.put("File", withFilterLink(FilterField.FILE, file, FailureLabels.fileName(file)));
+            right.put("File", withFilterLink(FilterField.FILE, file, name));
             right.put("Entry", failure.entry());
             right.put("Line", Objects.toString(failure.line(), ""));
         }
         String runId = failure.runId();
         if (file != null && runId != null) {
-            HBox run = Layouts.row(
-                    link("Only this run", () -> model.filterBy(FilterField.RUN, runId, FailureLabels.fileName(file))));
+            HBox run = Layouts.row(link("Only this run", () -> model.filterBy(FilterField.RUN, runId, name)));
             model.scope()
                     .map(ActionScope::pipeline)
                     .ifPresent(pipeline -> run.getChildren()

@@ -1,7 +1,9 @@
 package dev.sluice.runtime.source.files.intake;
 
 import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.domain.raw.RawName;
+import dev.sluice.domain.raw.RawNameConvention;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
@@ -17,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -91,6 +94,7 @@ public final class FileIntake implements FileSink, RunRoutes.Rerouting {
         });
         return admission.createOrConflict(new RunRequest(
                 new Run.Origin(object, pipeline.id(), null),
+                nameOf(object, attributes.of(object)),
                 pipeline,
                 Optional.ofNullable(given.publisherToken()).stream().toList(),
                 given.options(),
@@ -99,8 +103,8 @@ public final class FileIntake implements FileSink, RunRoutes.Rerouting {
 
     @Override
     public void tryAgain(Run.Origin origin, GivenOptions options) {
-        var given = new UploadAttributes(
-                null, options, attributes.of(origin.object()).sender());
+        UploadAttributes uploaded = attributes.of(origin.object());
+        var given = new UploadAttributes(uploaded.name(), null, options, uploaded.sender());
         if (origin.sentTo() == null) {
             admission.createOrConflict(request(origin.object(), route(origin.object(), given), given));
         } else {
@@ -157,15 +161,37 @@ public final class FileIntake implements FileSink, RunRoutes.Rerouting {
                 false);
     }
 
-    private static RunRequest request(ObjectVersion object, FileRouter.Route route, UploadAttributes given) {
+    private RunRequest request(ObjectVersion object, FileRouter.Route route, UploadAttributes given) {
         List<String> tokens = Stream.concat(Stream.ofNullable(route.token()), Stream.ofNullable(given.publisherToken()))
                 .distinct()
                 .toList();
         return new RunRequest(
                 new Run.Origin(object, null, given.senderId()),
+                switch (route.work()) {
+                    case RunRequest.SingleFile(ObjectVersion data) ->
+                        nameOf(data, data.equals(object) ? given : attributes.of(data));
+                    case RunRequest.Directory directory -> nameOf(directory);
+                    case RunRequest.Refused _ -> nameOf(object, given);
+                },
                 route.pipeline(),
                 tokens,
                 given.options(),
                 route.work());
+    }
+
+    private static String nameOf(ObjectVersion object, UploadAttributes given) {
+        return Objects.requireNonNullElse(given.name(), RawKeys.fileName(object.key()));
+    }
+
+    /** A directory that an upload made up means nothing to its sender, who chose a folder or some files. */
+    private static String nameOf(RunRequest.Directory directory) {
+        if (!RawNameConvention.isGeneratedDirectory(directory.path())) {
+            return RawKeys.lastPart(directory.path());
+        }
+        List<String> chosen = directory.objects().stream()
+                .map(object -> object.key().substring(directory.path().length()).replaceFirst("(?s)/.*", "/"))
+                .distinct()
+                .toList();
+        return chosen.getFirst() + (chosen.size() == 1 ? "" : " and " + (chosen.size() - 1) + " more");
     }
 }

@@ -4,12 +4,13 @@ import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import dev.sluice.runtime.source.files.run.GivenOptions;
 import org.jspecify.annotations.Nullable;
 
-/** What an uploader gave with an object, besides its name and content. {@code sender} is null unless a user did. */
+/** What an uploader gave with an object, besides its key and content. {@code name} is the file's own, and {@code sender} is null unless a user did. */
 public record UploadAttributes(
+        @Nullable String name,
         @Nullable String publisherToken,
         GivenOptions options,
         @Nullable Sender sender) {
-    public static final UploadAttributes NONE = new UploadAttributes(null, GivenOptions.NONE, null);
+    public static final UploadAttributes NONE = new UploadAttributes(null, null, GivenOptions.NONE, null);
 
     /** A stored format. With {@code ownFilesOnly}, their metadata files may name only what they uploaded themselves. */
     public record Sender(String userId, boolean ownFilesOnly) {}

@@ -48,6 +48,7 @@ record RowBatch(
                     row,
                     FailureLog.Source.of(
                             object.key(),
+                            run.nameOf(object),
                             entry.name().isEmpty() ? null : entry.name(),
                             row.line(),
                             entry.layout().forRow(row)));

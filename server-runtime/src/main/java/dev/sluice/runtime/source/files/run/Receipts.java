@@ -106,7 +106,11 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
                 throw ApiException.invalid("search must be plain text of at most " + LONGEST_SEARCH + " characters.");
             }
             String literal = Pattern.quote(search);
-            all.add(or(regex("file", literal, "i"), regex("tokens", literal, "i"), eq(search)));
+            all.add(or(
+                    regex("file", literal, "i"),
+                    regex("name", literal, "i"),
+                    regex("tokens", literal, "i"),
+                    eq(search)));
         }
         if (query.after() != null) {
             Matcher cursor = CURSOR.matcher(query.after());

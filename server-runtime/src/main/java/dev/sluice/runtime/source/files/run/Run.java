@@ -8,6 +8,8 @@ import dev.sluice.domain.format.spi.ReadPlan;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.Digests;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.raw.RawKeys;
+import dev.sluice.domain.raw.RawNameConvention;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.source.files.answer.HistoryRevision;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param triggers the ids of the object versions that asked for it, which no sweep needs to look at again
  * @param options this run's own file options, as JSON
+ * @param name what its sender calls the file or the bulk upload, while {@code file} is its key
  * @param bulk whether {@code file} is a directory
  */
 public record Run(
@@ -29,6 +32,7 @@ public record Run(
         Origin origin,
         List<String> triggers,
         String file,
+        String name,
         boolean bulk,
         long bytes,
         @Nullable Owner owner,
@@ -43,6 +47,16 @@ public record Run(
         RunLoads loads,
         Execution execution,
         Checkpoint progress) {
+
+    /** Earlier releases stored no name. */
+    public Run {
+        name = Objects.requireNonNullElseGet(name, () -> RawNameConvention.likelyName(file));
+    }
+
+    /** What its sender calls one of its objects. */
+    public String nameOf(ObjectVersion object) {
+        return bulk ? RawKeys.fileName(object.key()) : name;
+    }
 
     /**
      * The object that asked for the run by its name, or that a person sent to the pipeline {@code sentTo}.

@@ -13,7 +13,6 @@ import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import java.time.Instant;
@@ -158,6 +157,7 @@ public record RunAdmission(RunStore store, Consumer<String> queued) {
                 request.origin(),
                 before == null ? triggers : before.triggers(),
                 request.file(),
+                request.name(),
                 request.work() instanceof RunRequest.Directory,
                 request.objects().stream().mapToLong(ObjectVersion::size).sum(),
                 owner,
@@ -190,7 +190,7 @@ public record RunAdmission(RunStore store, Consumer<String> queued) {
                 .filter(token -> !run.tokens().contains(token))
                 .toList();
         List<String> notes = new ArrayList<>(reusedTokenNotes(session, runId, run.owner(), tokens));
-        notes.add(trigger.key() + " also asked for " + RawKeys.fileName(request.file())
+        notes.add(trigger.key() + " also asked for " + run.name()
                 + (tokens.isEmpty() ? "" : ", with the publisher token " + String.join(" and ", tokens))
                 + ". One version of a file is loaded once.");
         store.runs()

@@ -9,9 +9,11 @@ import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
 import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.api.RunApi.Status;
+import dev.sluice.domain.raw.RawNameConvention;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.bson.codecs.pojo.annotations.BsonId;
 import org.bson.conversions.Bson;
@@ -19,17 +21,24 @@ import org.jspecify.annotations.Nullable;
 
 /** What other features may know of the runs of all pipelines. Thread-safe. */
 public record RunQueries(RunStore store) {
-    private static final Bson BRIEF = Projections.include("file", "owner", "status", "hold", "reason", "execution");
+    private static final Bson BRIEF =
+            Projections.include("file", "name", "owner", "status", "hold", "reason", "execution");
 
     /** A part of a stored {@link Run}. */
     public record RunSummary(
             @BsonId String id,
             String file,
+            String name,
             Run.@Nullable Owner owner,
             Status status,
             @Nullable Hold hold,
             @Nullable String reason,
             Run.Execution execution) {
+
+        /** Earlier releases stored no name. */
+        public RunSummary {
+            name = Objects.requireNonNullElseGet(name, () -> RawNameConvention.likelyName(file));
+        }
 
         /** Null for a rejected file that names no pipeline. */
         public @Nullable String pipelineId() {

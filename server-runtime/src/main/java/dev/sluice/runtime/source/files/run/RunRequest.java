@@ -5,9 +5,14 @@ import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A run that an object asks for. {@code pipeline} is null only for one that is refused. */
+/** A run that an object asks for. {@code pipeline} is null only for one that is refused. {@code name} is {@link Run#name}. */
 public record RunRequest(
-        Run.Origin origin, @Nullable LivePipeline pipeline, List<String> tokens, GivenOptions options, Work work) {
+        Run.Origin origin,
+        String name,
+        @Nullable LivePipeline pipeline,
+        List<String> tokens,
+        GivenOptions options,
+        Work work) {
     /** What there is to read. */
     public sealed interface Work {}
 
@@ -18,10 +23,10 @@ public record RunRequest(
     public record Refused(String reason) implements Work {}
 
     RunRequest refused(String reason) {
-        return new RunRequest(origin, pipeline, tokens, options, new Refused(reason));
+        return new RunRequest(origin, name, pipeline, tokens, options, new Refused(reason));
     }
 
-    /** What the receipt calls it. */
+    /** The key that the receipt gives. */
     String file() {
         return switch (work) {
             case SingleFile one -> one.object().key();

@@ -56,6 +56,7 @@ public record RawBucketRoutes(
     private RunApi.Receipt send(UploadApi.Send request) {
         checkToken(request.publisherToken());
         var attributes = new UploadAttributes(
+                null,
                 request.publisherToken(),
                 GivenOptions.of(
                         request.options(), null, request.pipeline().project().organisation()),

@@ -7,6 +7,7 @@ import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.runtime.catalog.tenant.Tenants;
 import dev.sluice.runtime.platform.health.HealthMonitor;
@@ -38,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 public final class UploadSource implements Source {
     private static final Pattern ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final int MOST_PARTS = 10_000;
+    private static final int LONGEST_NAME = 255;
     private static final int SMALLEST_PART = 8 << 20;
     private static final long LARGEST_GIB = 500;
     private static final Duration ABANDONED_AFTER = Duration.ofDays(1);
@@ -134,6 +136,7 @@ public final class UploadSource implements Source {
         var upload = new Stored(
                 request.id(),
                 key,
+                request.name() == null ? null : shownName(request.name()),
                 request.size(),
                 partSize,
                 request.publisherToken(),
@@ -241,6 +244,12 @@ public final class UploadSource implements Source {
                 .boxed()
                 .toList();
         return new Upload(upload.id(), upload.key(), upload.size(), upload.partSize(), missing, false, null);
+    }
+
+    /** A name is shown in terminals and messages, so it is one short line. */
+    private static @Nullable String shownName(String given) {
+        String name = Values.truncate(RawKeys.fileName(given).replaceAll("[\\p{Cc}\\p{Cs}]", "_"), LONGEST_NAME);
+        return name.isBlank() ? null : name;
     }
 
     private static void check(UploadApi.NewUpload request, String key) {

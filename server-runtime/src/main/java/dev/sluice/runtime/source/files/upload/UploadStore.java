@@ -40,6 +40,7 @@ public final class UploadStore implements UploadAttributes.Lookup {
     /**
      * An upload as MongoDB holds it. These names are a stored format.
      *
+     * @param name the file's own name, if the client gave it
      * @param options file options, as JSON
      * @param answers those to be remembered, as JSON; null, like their {@code author}, in an upload of an earlier release
      * @param multipartId the object store's own id for it
@@ -48,6 +49,7 @@ public final class UploadStore implements UploadAttributes.Lookup {
     public record Stored(
             @BsonId String id,
             String key,
+            @Nullable String name,
             long size,
             int partSize,
             @Nullable String publisherToken,
@@ -94,7 +96,8 @@ public final class UploadStore implements UploadAttributes.Lookup {
         return bucket.attribute(object, ATTRIBUTE)
                 .flatMap(this::find)
                 .filter(upload -> upload.key().equals(object.key()))
-                .map(upload -> new UploadAttributes(upload.publisherToken(), upload.given(), upload.sender()))
+                .map(upload ->
+                        new UploadAttributes(upload.name(), upload.publisherToken(), upload.given(), upload.sender()))
                 .orElse(UploadAttributes.NONE);
     }
 

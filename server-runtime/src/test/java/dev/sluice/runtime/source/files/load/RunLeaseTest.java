@@ -45,6 +45,7 @@ class RunLeaseTest {
             String id = new RunAdmission(store, _ -> {})
                     .offer(new RunRequest(
                             new Run.Origin(object, null, null),
+                            object.key(),
                             deleted,
                             List.of(),
                             GivenOptions.NONE,

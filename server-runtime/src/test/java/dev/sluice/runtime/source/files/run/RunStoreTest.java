@@ -121,6 +121,7 @@ class RunStoreTest {
     private static RunRequest request(String trigger, LivePipeline into, String file) {
         return new RunRequest(
                 new Run.Origin(version(trigger), null, null),
+                file,
                 into,
                 List.of(),
                 GivenOptions.NONE,
