@@ -33,7 +33,7 @@ public final class RunApi {
             Endpoint.post("/runs/{id}/cancel", "Stop a run; what it has delivered stays", OfRun.class, Receipt.class);
     public static final Endpoint<Restart, Receipt> AGAIN = Endpoint.post(
             "/runs/{id}/again",
-            "Read the files of an ended run again, with the same message ids",
+            "Leave the targets as if the current version had loaded an ended run",
             Restart.class,
             Receipt.class);
 
@@ -60,6 +60,18 @@ public final class RunApi {
         public boolean hasEnded() {
             return !isActive() && this != HELD && this != UNDOING;
         }
+    }
+
+    /** How far a repeat or a replacement has come. */
+    public enum Phase implements LowerCaseCode {
+        /** It reads its files to see whether they can be loaded. Nothing has been changed. */
+        CHECK,
+        /** It removes the earlier rows from the targets without keys. */
+        CLEAR,
+        /** It delivers, and updates keyed rows in place. */
+        LOAD,
+        /** It takes back the earlier rows whose keys it has not written. */
+        FINISH
     }
 
     /** Why a run is held. */
@@ -211,8 +223,15 @@ public final class RunApi {
     /**
      * {@code options} are file options, as in a pipeline's {@code file} object. Those that answer the run's question are
      * remembered for the pipeline, and so are {@code map} and {@code acceptColumns}. The others are for this run alone.
+     *
+     * @param resend for {@link #AGAIN}: whether targets that cannot take a delivery back get their records once more
      */
-    public record Restart(String id, @Nullable JsonNode options) {}
+    public record Restart(
+            String id, @Nullable JsonNode options, @Nullable Boolean resend) {
+        public Restart(String id, @Nullable JsonNode options) {
+            this(id, options, null);
+        }
+    }
 
     /** {@code from} is how many lines to skip. */
     public record LinesFrom(String id, @Nullable Integer from) {}

@@ -51,6 +51,7 @@ public final class UploadApi {
      * @param options file options, as in a pipeline's {@code file} object, for this object alone
      * @param answers file options that answer the object's questions. They win over {@code options}, and are remembered
      * @param name the file's own name, for receipts and failures, if {@code path} ends in another
+     * @param replaces the run whose place this object's run takes
      */
     public record NewUpload(
             String id,
@@ -60,7 +61,8 @@ public final class UploadApi {
             @Nullable String publisherToken,
             @Nullable JsonNode options,
             @Nullable JsonNode answers,
-            @Nullable String name) {
+            @Nullable String name,
+            @Nullable String replaces) {
         /** An upload with no answers, whose path ends in its name. */
         public NewUpload(
                 String id,
@@ -69,7 +71,7 @@ public final class UploadApi {
                 long size,
                 @Nullable String publisherToken,
                 @Nullable JsonNode options) {
-            this(id, project, path, size, publisherToken, options, null, null);
+            this(id, project, path, size, publisherToken, options, null, null, null);
         }
     }
 

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param path where it goes, inside the project's folder
  * @param answers the options that a person chose as answers to its questions; null if there are none
  * @param awaits the ids of the transfers that must have ended first, as a metadata file's data must
+ * @param replaces the run whose place its run takes; null if there is none
  */
 public record Transfer(
         String id,
@@ -29,7 +30,8 @@ public record Transfer(
         @Nullable String publisherToken,
         FileOptions options,
         @Nullable FileOptions answers,
-        List<String> awaits) {
+        List<String> awaits,
+        @Nullable String replaces) {
 
     /** Either a local file as it was when the plan was made, or a text that fits in one part of an upload. */
     public record Content(
@@ -44,12 +46,18 @@ public record Transfer(
 
     /** A short text with no token and no options. */
     public static Transfer ofText(String id, PipelineRef pipeline, String path, String text) {
-        return new Transfer(id, path, pipeline, path, Content.ofText(text), null, FileOptions.DETECT, null, List.of());
+        return new Transfer(
+                id, path, pipeline, path, Content.ofText(text), null, FileOptions.DETECT, null, List.of(), null);
     }
 
     /** The pipeline remembers the answers of the transfer that {@linkplain #startsRun starts a run}. */
     public Transfer withAnswers(FileOptions chosen) {
-        return new Transfer(id, name, pipeline, path, content, publisherToken, options, chosen, awaits);
+        return new Transfer(id, name, pipeline, path, content, publisherToken, options, chosen, awaits, replaces);
+    }
+
+    /** It counts for the transfer that {@linkplain #startsRun starts a run}. */
+    public Transfer replacing(@Nullable String runId) {
+        return new Transfer(id, name, pipeline, path, content, publisherToken, options, answers, awaits, runId);
     }
 
     public String key() {

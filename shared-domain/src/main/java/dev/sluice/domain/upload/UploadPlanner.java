@@ -201,7 +201,16 @@ final class UploadPlanner {
             Transfer.Content content,
             List<String> awaits) {
         var transfer = new Transfer(
-                UUID.randomUUID().toString(), name, pipeline, path, content, token, choices.options(), null, awaits);
+                UUID.randomUUID().toString(),
+                name,
+                pipeline,
+                path,
+                content,
+                token,
+                choices.options(),
+                null,
+                awaits,
+                null);
         Optional<String> fault = RawKeys.whyInvalid(transfer.key());
         if (fault.isPresent()) {
             skipped.add(new UploadPlan.Skipped(

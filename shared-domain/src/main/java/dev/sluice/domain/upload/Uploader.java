@@ -79,7 +79,8 @@ public record Uploader(AdminApi api, Duration outageTimeout) {
                             transfer.publisherToken(),
                             Json.tree(transfer.options()),
                             transfer.answers() == null ? null : Json.tree(transfer.answers()),
-                            RawKeys.fileName(transfer.name())));
+                            RawKeys.fileName(transfer.name()),
+                            transfer.replaces()));
             long sent = upload.size()
                     - upload.missingParts().stream()
                             .mapToLong(number -> length(upload, number))

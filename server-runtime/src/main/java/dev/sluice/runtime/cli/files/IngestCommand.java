@@ -46,6 +46,13 @@ public final class IngestCommand extends SluiceCommand {
     @Option(names = "--bulk", description = "Load all the files in one run, with one receipt.")
     boolean bulk;
 
+    @Option(
+            names = "--replaces",
+            paramLabel = "RUN",
+            description = "Load the file in the place of that run, whose records are taken back.")
+    @Nullable
+    String replaces;
+
     @Option(names = "--wait", description = "Print each run's receipt when it ends or is held.")
     boolean wait;
 
@@ -72,7 +79,7 @@ public final class IngestCommand extends SluiceCommand {
                             transfer.name() + " was not uploaded, because a file that it names was not.");
                 }
                 warn(uploader, transfer);
-                String runId = bar.follow(transfer, progress -> uploader.send(transfer, progress))
+                String runId = bar.follow(transfer, progress -> uploader.send(transfer.replacing(replaces), progress))
                         .runId();
                 if (runId != null || (wait && transfer.startsRun())) {
                     runIds.add(runId == null ? uploader.awaitRun(transfer) : runId);
@@ -108,13 +115,18 @@ public final class IngestCommand extends SluiceCommand {
         if (plan.transfers().isEmpty()) {
             throw new CommandException("There is nothing to upload. Name a data file, or a folder that holds some.");
         }
+        if (replaces != null
+                && plan.transfers().stream().filter(Transfer::startsRun).count() != 1) {
+            throw new CommandException(
+                    "One run replaces another. Name one file, or add --bulk to load several in one run.");
+        }
         return plan;
     }
 
     private void warn(Uploader uploader, Transfer transfer) {
         if (!transfer.pipeline().equals(pipeline)) {
             say(transfer.name() + " goes to " + transfer.pipeline() + ", since its name or its metadata file says so.");
-        } else if (transfer.holdsData()) {
+        } else if (transfer.holdsData() && replaces == null) {
             UploadApi.Earlier earlier = uploader.withRetries(() -> uploader.findEarlierRuns(transfer));
             UploadApi.Loaded loaded = earlier.sameContent() == null ? earlier.sameName() : earlier.sameContent();
             if (loaded != null) {

@@ -7,6 +7,7 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.cli.terminal.CommandException;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -78,9 +79,14 @@ public final class RunsCommand {
             this.endpoint = endpoint;
         }
 
+        @Nullable
+        Boolean resend() {
+            return null;
+        }
+
         @Override
         protected void run() throws InterruptedException {
-            var request = new RunApi.Restart(id, Json.tree(flags.options()));
+            var request = new RunApi.Restart(id, Json.tree(flags.options()), resend());
             String runId = api().call(endpoint, request).runId();
             setExitStatus(new RunWatcher(terminal(), json).report(List.of(runId), wait));
         }
@@ -99,12 +105,19 @@ public final class RunsCommand {
     @Command(
             name = "again",
             description =
-                    "Read an ended run's files again, and resolve the failures that now pass. Databases and object stores"
-                            + " ignore the rows that they have; HTTP and Slack targets get them again.",
+                    "Leave the targets as if the pipeline's current version had loaded an ended run. Corrected records are kept.",
             footer = "  sluice runs again 5d41402abc4b2a76b971 --wait")
     static final class Again extends Restart {
+        @Option(names = "--resend", description = "Send HTTP and Slack targets the records that they have had, too.")
+        boolean resend;
+
         Again() {
             super(RunApi.AGAIN);
+        }
+
+        @Override
+        Boolean resend() {
+            return resend;
         }
     }
 }

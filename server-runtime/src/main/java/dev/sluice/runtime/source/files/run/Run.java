@@ -46,11 +46,13 @@ public record Run(
         @Nullable String reason,
         RunLoads loads,
         Execution execution,
-        Checkpoint progress) {
+        Checkpoint progress,
+        Repeat repeat) {
 
     /** Earlier releases stored no name. */
     public Run {
         name = Objects.requireNonNullElseGet(name, () -> RawNameConvention.likelyName(file));
+        repeat = Objects.requireNonNullElse(repeat, Repeat.NONE);
     }
 
     /** What its sender calls one of its objects. */

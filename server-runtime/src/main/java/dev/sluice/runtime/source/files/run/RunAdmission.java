@@ -173,7 +173,11 @@ public record RunAdmission(RunStore store, Consumer<String> queued) {
                 refusal,
                 RunLoads.first(id, refusal == null ? request.pipeline() : null),
                 refusal == null ? execution : execution.ended(now),
-                Checkpoint.START);
+                Checkpoint.START,
+                Repeat.replacing(
+                        before == null
+                                ? request.options().replaces()
+                                : before.repeat().replaces()));
         store.files().setObjects(session, id, request.objects());
         if (before != null) {
             store.files().clearLines(session, id);

@@ -143,6 +143,7 @@ public final class UploadSource implements Source {
                 Json.text(given.own()),
                 Json.text(given.answers()),
                 given.author(),
+                request.replaces(),
                 multipart.begin(key, request.id()),
                 Instant.now(),
                 null,

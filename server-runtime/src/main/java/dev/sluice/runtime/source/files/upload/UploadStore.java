@@ -43,6 +43,7 @@ public final class UploadStore implements UploadAttributes.Lookup {
      * @param name the file's own name, if the client gave it
      * @param options file options, as JSON
      * @param answers those to be remembered, as JSON; null, like their {@code author}, in an upload of an earlier release
+     * @param replaces the run whose place its run takes
      * @param multipartId the object store's own id for it
      * @param object null until it is complete
      */
@@ -56,6 +57,7 @@ public final class UploadStore implements UploadAttributes.Lookup {
             String options,
             @Nullable String answers,
             @Nullable AnswerAuthor author,
+            @Nullable String replaces,
             String multipartId,
             Instant createdAt,
             @Nullable ObjectVersion object,
@@ -70,7 +72,8 @@ public final class UploadStore implements UploadAttributes.Lookup {
             return new GivenOptions(
                     Json.read(options, FileOptions.class),
                     answers == null ? FileOptions.DETECT : Json.read(answers, FileOptions.class),
-                    author);
+                    author,
+                    replaces);
         }
 
         int parts() {
