@@ -125,7 +125,7 @@ public final class FailureApi {
     /**
      * A selection by cause. Each trend has the same bars: the first begins at {@code trendStart}.
      *
-     * @param total the failures in these causes
+     * @param total the failures in these causes; one that is in several counts once
      * @param complete false if there was too much to group, so that the counts are "at least". Filters by status, time,
      *     cause and step are counted from totals, however many failures there are.
      */
@@ -168,6 +168,8 @@ public final class FailureApi {
     /**
      * One failure as a list shows it, without its record.
      *
+     * @param causes every cause under which it counts, one for each wrong field. {@code cause}, {@code errorType}, {@code
+     *     field} and {@code value} are of the first, and {@code message} tells of all
      * @param stage null for logs that Data Nadhi wrote
      * @param field the offending field, as {@code Key.parse} reads it
      * @param value the offending value as short JSON text
@@ -182,6 +184,7 @@ public final class FailureApi {
             Instant timestamp,
             String messageId,
             String cause,
+            List<String> causes,
             @Nullable Stage stage,
             String step,
             String errorType,

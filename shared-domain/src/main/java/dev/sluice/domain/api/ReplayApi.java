@@ -70,7 +70,7 @@ public final class ReplayApi {
      *
      * @param passed would reach a target
      * @param filtered would fail nowhere and reach no target, which resolves them too
-     * @param causes why the others would fail, largest first; a record counts under its first failure
+     * @param causes why the others would fail, largest first; a record counts under each wrong field of its first failure
      */
     public record Preview(
             int pipelineVersion,

@@ -8,9 +8,11 @@ import dev.sluice.domain.format.document.ParentFields;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.domain.raw.RawNameConvention;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -39,6 +41,17 @@ public record FailureLog(
 
     /** Stands for an error of Data Nadhi's, whose logs do not tell a cause from its values. */
     public static final String HIDDEN_ERROR = "The error is hidden, because it may quote a sensitive value";
+
+    /** By its key, what is wrong with each field that the log names. */
+    public Map<String, String> wrongFields() {
+        Map<String, String> wrong = new LinkedHashMap<>();
+        if (context != null && context.problems() != null) {
+            context.problems().forEach(problem -> wrong.put(String.valueOf(problem.field()), problem.message()));
+        } else if (context != null && context.field() != null) {
+            wrong.put(context.field(), error.message());
+        }
+        return wrong;
+    }
 
     public FailureLog withEncrypted(@Nullable String text) {
         return new FailureLog(
@@ -70,7 +83,12 @@ public record FailureLog(
                 context == null
                         ? new ErrorInfo(HIDDEN_ERROR, error.type(), "", HIDDEN_ERROR)
                         : error.saying(
-                                sensitive.message(error.message(), context.cause(), context.field(), context.value())),
+                                context.problems() == null
+                                        ? sensitive.message(
+                                                error.message(), context.cause(), context.field(), context.value())
+                                        : sensitive
+                                                .hide(Problem.ofAll(context.problems()))
+                                                .message()),
                 context == null ? null : context.hiding(sensitive),
                 null);
     }
@@ -93,6 +111,7 @@ public record FailureLog(
      * @param route the nodes that led here; with {@code stage} and {@code branch}, it tells one record's logs apart
      * @param value the offending value as short JSON text
      * @param cause the message with the record's values taken out
+     * @param problems if several fields are wrong, the problem of each. The field, the value and the cause are the first's
      * @param attemptId shared by the logs of one attempt at the record, however often that attempt's batch is retried
      * @param deliveries the deliveries already made, in this attempt and all before it
      * @param undelivered arrivals that have a delivery id but that no target has taken yet
@@ -106,6 +125,7 @@ public record FailureLog(
             @Nullable String field,
             @Nullable String value,
             String cause,
+            @Nullable List<Problem> problems,
             int pipelineVersion,
             String workflowId,
             String attemptId,
@@ -123,6 +143,9 @@ public record FailureLog(
                     field,
                     sensitive.mayShowValueOf(field) ? value : null,
                     cause,
+                    problems == null
+                            ? null
+                            : problems.stream().map(sensitive::hide).toList(),
                     pipelineVersion,
                     workflowId,
                     attemptId,

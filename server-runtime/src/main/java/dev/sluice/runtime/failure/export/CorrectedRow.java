@@ -16,7 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a row of an exported CSV against the log that it came from. A CSV cannot hold types, nulls or nesting, so a
@@ -27,22 +26,20 @@ final class CorrectedRow {
 
     private final FailureLog log;
     private final JsonNode exported;
-    private final @Nullable String offending;
+    private final Set<String> offending;
 
     /** {@code log} has all its values, and {@code exported} is its original input as an export shows it. */
     CorrectedRow(FailureLog log, JsonNode exported) {
         this.log = log;
         this.exported = exported;
-        this.offending = offendingField(log).orElse(null);
+        this.offending = log.wrongFields().keySet().stream()
+                .flatMap(key -> topLevelName(key).stream())
+                .collect(Collectors.toSet());
     }
 
-    /** The top-level field that the log names as the cause. */
-    static Optional<String> offendingField(FailureLog log) {
-        FailureLog.Context context = log.context();
+    private static Optional<String> topLevelName(String key) {
         try {
-            return Optional.ofNullable(context == null ? null : context.field())
-                    .map(FieldKey::parse)
-                    .flatMap(FieldKey::topLevelName);
+            return FieldKey.parse(key).topLevelName();
         } catch (IllegalArgumentException e) {
             return Optional.empty();
         }
@@ -100,7 +97,7 @@ final class CorrectedRow {
             return cell;
         }
         String text = cell.asText("");
-        boolean blamed = name.equals(offending);
+        boolean blamed = offending.contains(name);
         JsonNode shown = exported.path(name);
         if (ExportCells.isUntouched(shown, text) || (!blamed && ExportCells.isReformatted(shown, text))) {
             return original;

@@ -4,6 +4,7 @@ import dev.sluice.domain.engine.Stage;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.pipeline.SensitiveFields;
+import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.runtime.failure.log.ShortIds;
 import java.util.Arrays;
@@ -28,9 +29,19 @@ public record CauseKey(
         FailureLog.Context context = log.context();
         Stage stage = context == null ? null : context.stage();
         String field = context == null ? null : context.field();
-        String title = Values.truncate(
-                context == null ? withoutValues(log.error().message()) : context.cause(), LONGEST_TITLE);
-        String type = Values.truncate(log.error().type(), LONGEST_TITLE);
+        String cause = context == null ? withoutValues(log.error().message()) : context.cause();
+        return of(stage, step, log.error().type(), field, cause);
+    }
+
+    /** The cause under which a record counts when it meets this problem, which is of one field. */
+    public static CauseKey of(@Nullable Stage stage, String step, Problem problem) {
+        return of(stage, step, problem.type().name(), problem.field(), problem.cause());
+    }
+
+    private static CauseKey of(
+            @Nullable Stage stage, String step, String errorType, @Nullable String field, String cause) {
+        String title = Values.truncate(cause, LONGEST_TITLE);
+        String type = Values.truncate(errorType, LONGEST_TITLE);
         String id = ShortIds.of(Json.text(Arrays.asList(stage, step, type, field, title)));
         return new CauseKey(id, stage, step, type, field, title);
     }

@@ -10,7 +10,10 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,10 +37,19 @@ public final class CauseTotals {
     private boolean everResolved;
     private @Nullable Instant cameBackAt;
 
-    /** The failures with one status, by hour since 1970 and by offending value. */
-    record StatusTotals(Map<Long, Long> hours, Map<String, Long> values) {
+    /**
+     * The failures with one status, by hour since 1970 and by offending value.
+     *
+     * @param notFirst by hour, those among them that have another cause first, so that a sum of causes can count each once
+     */
+    record StatusTotals(Map<Long, Long> hours, Map<String, Long> values, Map<Long, Long> notFirst) {
+        StatusTotals {
+            // Totals that a release up to 3 stored have one cause for each failure.
+            notFirst = Objects.requireNonNullElseGet(notFirst, HashMap::new);
+        }
+
         long count() {
-            return hours.values().stream().mapToLong(Long::longValue).sum();
+            return total(hours);
         }
     }
 
@@ -60,17 +72,25 @@ public final class CauseTotals {
         this.wasCleared = everResolved && hasNoActive();
     }
 
-    public static CauseTotals startingWith(IndexedFailure failure) {
-        return new CauseTotals(
-                new Stored(failure.cause(), failure.log().at(), failure.log().at(), false, null, Map.of()));
+    /** The totals of each of the failure's causes. Those that {@code byCause} lacks are added to it, empty. */
+    public static List<CauseTotals> of(IndexedFailure failure, Map<String, CauseTotals> byCause) {
+        Instant at = failure.log().at();
+        return failure.eachProblem().stream()
+                .map(IndexedFailure.IndexedProblem::cause)
+                .map(cause -> byCause.computeIfAbsent(
+                        cause.id(), _ -> new CauseTotals(new Stored(cause, at, at, false, null, Map.of()))))
+                .toList();
     }
 
     public static long hour(Instant time) {
         return Math.floorDiv(time.getEpochSecond(), HOUR);
     }
 
-    static Counts sum(Collection<CauseTotals> causes) {
-        return causes.stream().map(CauseTotals::counts).reduce(Counts.NONE, Counts::plus);
+    /** Counts the failures whose first cause is among these, so each failure once. */
+    public static Counts sum(Collection<CauseTotals> causes) {
+        return causes.stream()
+                .map(totals -> totals.counts(ofStatus -> ofStatus.count() - total(ofStatus.notFirst())))
+                .reduce(Counts.NONE, Counts::plus);
     }
 
     /** A copy with the same cause and times, and no counts. */
@@ -85,8 +105,12 @@ public final class CauseTotals {
         everResolved |= failure.status() == FailureStatus.RESOLVED;
         StatusTotals ofStatus = ofStatus(failure.status());
         ofStatus.hours().merge(hour(at), 1L, Long::sum);
-        if (failure.value() != null) {
-            ofStatus.values().merge(failure.value(), 1L, Long::sum);
+        if (!isFirstCauseOf(failure)) {
+            ofStatus.notFirst().merge(hour(at), 1L, Long::sum);
+        }
+        String value = valueOf(failure);
+        if (value != null) {
+            ofStatus.values().merge(value, 1L, Long::sum);
             if (ofStatus.values().size() > MOST_VALUES) {
                 ofStatus.values()
                         .keySet()
@@ -99,9 +123,13 @@ public final class CauseTotals {
 
     void remove(IndexedFailure failure) {
         StatusTotals ofStatus = ofStatus(failure.status());
-        ofStatus.hours().computeIfPresent(hour(failure.log().at()), (_, count) -> count == 1 ? null : count - 1);
-        if (failure.value() != null) {
-            ofStatus.values().computeIfPresent(failure.value(), (_, count) -> count == 1 ? null : count - 1);
+        decrement(ofStatus.hours(), hour(failure.log().at()));
+        if (!isFirstCauseOf(failure)) {
+            decrement(ofStatus.notFirst(), hour(failure.log().at()));
+        }
+        String value = valueOf(failure);
+        if (value != null) {
+            decrement(ofStatus.values(), value);
         }
     }
 
@@ -121,25 +149,55 @@ public final class CauseTotals {
     }
 
     public Counts counts() {
-        return new Counts(
-                ofStatus(FailureStatus.OPEN).count(),
-                ofStatus(FailureStatus.REPLAYING).count(),
-                ofStatus(FailureStatus.RESOLVED).count(),
-                ofStatus(FailureStatus.ARCHIVED).count());
+        return counts(StatusTotals::count);
     }
 
     public Map<Long, Long> hours(Set<FailureStatus> statuses) {
-        Map<Long, Long> hours = new HashMap<>();
-        statuses.forEach(
-                status -> ofStatus(status).hours().forEach((hour, count) -> hours.merge(hour, count, Long::sum)));
-        return hours;
+        return merged(statuses, StatusTotals::hours);
+    }
+
+    /** The part of {@link #hours} that has another cause first. */
+    public Map<Long, Long> hoursNotFirst(Set<FailureStatus> statuses) {
+        return merged(statuses, StatusTotals::notFirst);
     }
 
     public List<ValueCount> values(Set<FailureStatus> statuses) {
-        Map<String, Long> values = new HashMap<>();
+        return commonest(merged(statuses, StatusTotals::values), SHOWN_VALUES).toList();
+    }
+
+    public static long total(Map<Long, Long> hours) {
+        return hours.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    private Counts counts(ToLongFunction<StatusTotals> count) {
+        return new Counts(
+                count.applyAsLong(ofStatus(FailureStatus.OPEN)),
+                count.applyAsLong(ofStatus(FailureStatus.REPLAYING)),
+                count.applyAsLong(ofStatus(FailureStatus.RESOLVED)),
+                count.applyAsLong(ofStatus(FailureStatus.ARCHIVED)));
+    }
+
+    private <K> Map<K, Long> merged(Set<FailureStatus> statuses, Function<StatusTotals, Map<K, Long>> part) {
+        Map<K, Long> merged = new HashMap<>();
         statuses.forEach(
-                status -> ofStatus(status).values().forEach((value, count) -> values.merge(value, count, Long::sum)));
-        return commonest(values, SHOWN_VALUES).toList();
+                status -> part.apply(ofStatus(status)).forEach((key, count) -> merged.merge(key, count, Long::sum)));
+        return merged;
+    }
+
+    private boolean isFirstCauseOf(IndexedFailure failure) {
+        return failure.cause().id().equals(cause.id());
+    }
+
+    private @Nullable String valueOf(IndexedFailure failure) {
+        return failure.eachProblem().stream()
+                .filter(problem -> problem.cause().id().equals(cause.id()))
+                .findFirst()
+                .map(IndexedFailure.IndexedProblem::value)
+                .orElse(null);
+    }
+
+    private static <K> void decrement(Map<K, Long> counts, K key) {
+        counts.computeIfPresent(key, (_, count) -> count == 1 ? null : count - 1);
     }
 
     private boolean hasNoActive() {
@@ -148,7 +206,7 @@ public final class CauseTotals {
     }
 
     private StatusTotals ofStatus(FailureStatus status) {
-        return shares.computeIfAbsent(status, _ -> new StatusTotals(new HashMap<>(), new HashMap<>()));
+        return shares.computeIfAbsent(status, _ -> new StatusTotals(new HashMap<>(), new HashMap<>(), new HashMap<>()));
     }
 
     private static Stream<ValueCount> commonest(Map<String, Long> values, int limit) {

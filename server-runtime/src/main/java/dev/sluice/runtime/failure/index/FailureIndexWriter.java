@@ -156,7 +156,7 @@ public final class FailureIndexWriter {
     private void updateTotals(ClientSession session, PipelineFailureScope scope, List<Change> changes) {
         Set<String> causes = changes.stream()
                 .flatMap(change -> Stream.concat(Stream.ofNullable(change.before()), Stream.ofNullable(change.after())))
-                .map(failure -> failure.cause().id())
+                .flatMap(failure -> failure.causeIds().stream())
                 .collect(Collectors.toSet());
         Map<String, CauseTotals> byCause = totals.byCauseIds(session, scope, causes);
         Counts earlier = CauseTotals.sum(byCause.values());
@@ -164,14 +164,15 @@ public final class FailureIndexWriter {
             IndexedFailure before = change.before();
             IndexedFailure after = change.after();
             if (before != null) {
-                totalsOf(byCause, before).remove(before);
+                CauseTotals.of(before, byCause).forEach(cause -> cause.remove(before));
             }
             if (after != null) {
-                totalsOf(byCause, after).add(after);
+                List<CauseTotals> its = CauseTotals.of(after, byCause);
+                its.forEach(cause -> cause.add(after));
                 if (after.isActive()
                         && (before == null
                                 || !before.log().key().equals(after.log().key()))) {
-                    totalsOf(byCause, after).noteNewFailure(after.log().at());
+                    its.forEach(cause -> cause.noteNewFailure(after.log().at()));
                 }
             }
         }
@@ -185,7 +186,7 @@ public final class FailureIndexWriter {
                 scope, EnumSet.allOf(FailureStatus.class), FailureStore.IndexKey.TIME, List.of());
         List<IndexedFailure> part = failures.newest(range, BATCH);
         while (!part.isEmpty()) {
-            part.forEach(failure -> totalsOf(counted, failure).add(failure));
+            part.forEach(failure -> CauseTotals.of(failure, counted).forEach(cause -> cause.add(failure)));
             part = failures.newest(range.endingBefore(part.getLast().order()), BATCH);
         }
         return counted.values();
@@ -204,9 +205,5 @@ public final class FailureIndexWriter {
         } finally {
             lock.unlock();
         }
-    }
-
-    private static CauseTotals totalsOf(Map<String, CauseTotals> byCause, IndexedFailure failure) {
-        return byCause.computeIfAbsent(failure.cause().id(), _ -> CauseTotals.startingWith(failure));
     }
 }

@@ -114,6 +114,14 @@ public final class FailureStore {
                 range.filter(), new CountOptions().hintString(range.key().name()));
     }
 
+    /** Counts the failures in a range of one cause that have another cause first. */
+    public long countNotFirst(Range range) {
+        Bson notFirst = Filters.and(Filters.exists("cause.0"), Filters.nin("cause.0", range.values()));
+        return failures.countDocuments(
+                Filters.and(range.filter(), notFirst),
+                new CountOptions().hintString(range.key().name()));
+    }
+
     public List<IndexedFailure> byIds(PipelineFailureScope scope, Collection<String> ids) {
         return ids.isEmpty()
                 ? List.of()
@@ -141,7 +149,7 @@ public final class FailureStore {
                 .append("pipeline", scope.key())
                 .append("status", failure.status().code())
                 .append(ORDER, failure.order())
-                .append("cause", failure.cause().id())
+                .append("cause", failure.problems() == null ? failure.cause().id() : failure.causeIds())
                 .append("json", Json.text(failure));
         if (failure.origin().file() != null) {
             document.append("file", failure.origin().fileNames());

@@ -4,6 +4,7 @@ import dev.sluice.domain.api.FailureApi.Failure;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.model.pipeline.SensitiveFields;
+import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.raw.RawNameConvention;
 import dev.sluice.runtime.catalog.pipeline.SensitiveHistory;
 import dev.sluice.runtime.failure.log.LocatedLog;
@@ -11,6 +12,7 @@ import dev.sluice.runtime.failure.log.LogRef;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id its record's id, a hyphen and a number
  * @param log the newest log of this path
+ * @param problems if several fields are wrong, each of them; {@code cause} and {@code value} are then the first's
  * @param haystack a copy of the log's searchable text, unless the log is large
  * @param attempts how many attempts at the record have failed
  */
@@ -28,6 +31,7 @@ public record IndexedFailure(
         LogRef log,
         CauseKey cause,
         @Nullable String value,
+        @Nullable List<IndexedProblem> problems,
         Origin origin,
         int attempts,
         @Nullable SearchableText haystack) {
@@ -59,6 +63,17 @@ public record IndexedFailure(
         }
     }
 
+    /** One of the causes under which a failure counts, with its offending value. */
+    public record IndexedProblem(CauseKey cause, @Nullable String value, String message) {
+        private IndexedProblem hiding(SensitiveFields sensitive) {
+            CauseKey shown = cause.hiding(sensitive);
+            return new IndexedProblem(
+                    shown,
+                    sensitive.mayShowValueOf(cause.field()) ? value : null,
+                    sensitive.message(message, shown.title(), cause.field(), value));
+        }
+    }
+
     static IndexedFailure of(String id, LocatedLog located, List<String> runs, int attempts, Instant now) {
         FailureLog log = located.log();
         FailureLog.Context context = log.context();
@@ -69,6 +84,15 @@ public record IndexedFailure(
                 located.ref(),
                 CauseKey.of(log, located.ref().step()),
                 context == null ? null : context.value(),
+                context == null || context.problems() == null
+                        ? null
+                        : context.problems().stream()
+                                .map(problem -> new IndexedProblem(
+                                        CauseKey.of(
+                                                context.stage(), located.ref().step(), problem),
+                                        problem.value(),
+                                        problem.message()))
+                                .toList(),
                 source == null
                         ? new Origin(log.messageId(), null, null, null, null, runs)
                         : new Origin(
@@ -95,6 +119,15 @@ public record IndexedFailure(
         return orderOf(log.at()) + id;
     }
 
+    /** Every cause under which the failure counts, {@link #cause} first. */
+    public List<IndexedProblem> eachProblem() {
+        return problems == null ? List.of(new IndexedProblem(cause, value, log.message())) : problems;
+    }
+
+    public List<String> causeIds() {
+        return eachProblem().stream().map(problem -> problem.cause().id()).toList();
+    }
+
     public FailureStatus status() {
         return standing.status();
     }
@@ -108,7 +141,7 @@ public record IndexedFailure(
     }
 
     IndexedFailure with(StatusEntry changed) {
-        return new IndexedFailure(id, changed, log, cause, value, origin, attempts, haystack);
+        return new IndexedFailure(id, changed, log, cause, value, problems, origin, attempts, haystack);
     }
 
     IndexedFailure with(FailureStatus status, Instant now) {
@@ -121,22 +154,30 @@ public record IndexedFailure(
         if (sensitive.isEmpty()) {
             return this;
         }
-        CauseKey shown = cause.hiding(sensitive);
-        String message = sensitive.message(log.message(), shown.title(), cause.field(), value);
+        List<IndexedProblem> shown =
+                eachProblem().stream().map(problem -> problem.hiding(sensitive)).toList();
+        String message = message(shown);
         return new IndexedFailure(
                 id,
                 standing,
                 log.withMessage(message),
-                shown,
-                sensitive.mayShowValueOf(cause.field()) ? value : null,
+                shown.getFirst().cause(),
+                shown.getFirst().value(),
+                problems == null ? null : shown,
                 origin,
                 attempts,
                 haystack == null
                         ? null
                         : new SearchableText(
-                                message.equals(log.message()) ? haystack.error() : cause.errorType() + "\n" + message,
+                                message.equals(message(eachProblem()))
+                                        ? haystack.error()
+                                        : cause.errorType() + "\n" + message,
                                 sensitive.hide(haystack.original()),
                                 haystack.current() == null ? null : sensitive.hide(haystack.current())));
+    }
+
+    private static String message(List<IndexedProblem> problems) {
+        return problems.stream().map(IndexedProblem::message).collect(Collectors.joining(Problem.SEPARATOR));
     }
 
     public Failure view() {
@@ -146,6 +187,7 @@ public record IndexedFailure(
                 log.at(),
                 origin.messageId(),
                 cause.id(),
+                causeIds(),
                 cause.stage(),
                 cause.step(),
                 cause.errorType(),

@@ -113,7 +113,7 @@ public final class TotalsStore {
                 .into(new ArrayList<>());
     }
 
-    /** {@code before} is the sum of these causes' counts when they were read. */
+    /** {@code before} is the {@link CauseTotals#sum} of these causes when they were read. */
     void save(ClientSession session, PipelineFailureScope scope, Collection<CauseTotals> byCause, Counts before) {
         Counts after = CauseTotals.sum(byCause);
         put(session, scope, byCause);

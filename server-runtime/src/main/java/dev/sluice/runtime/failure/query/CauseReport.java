@@ -28,10 +28,10 @@ public record CauseReport(FailureIndex index, FailureFinder finder) {
     private static final int SAMPLE = 250;
     private static final int MAX_SCANS = 4;
 
-    /** The part of a cause that is in the selection. */
-    private record Slice(CauseTotals.Stored cause, Map<Long, Long> hours, List<ValueCount> values) {
+    /** The part of a cause that is in the selection. {@code notFirst} of its failures have another cause first. */
+    private record Slice(CauseTotals.Stored cause, Map<Long, Long> hours, long notFirst, List<ValueCount> values) {
         long count() {
-            return hours.values().stream().mapToLong(Long::longValue).sum();
+            return CauseTotals.total(hours);
         }
     }
 
@@ -51,11 +51,11 @@ public record CauseReport(FailureIndex index, FailureFinder finder) {
                             query,
                             after,
                             Long.MAX_VALUE,
-                            part -> part.forEach(failure -> scanned.computeIfAbsent(
-                                            failure.cause().id(), _ -> CauseTotals.startingWith(failure))
-                                    .add(failure)))
+                            part -> part.forEach(
+                                    failure -> CauseTotals.of(failure, scanned).forEach(cause -> cause.add(failure))))
                     .next();
         }
+        scanned.keySet().removeIf(id -> selection.cause() != null && !id.equals(selection.cause()));
         Map<String, CauseTotals> overall = new HashMap<>(scanned);
         // An uploader must not learn when other people's runs met the same cause.
         if (selection.runIds() == null) {
@@ -65,6 +65,7 @@ public record CauseReport(FailureIndex index, FailureFinder finder) {
                 .map(totals -> new Slice(
                         overall.getOrDefault(totals.cause().id(), totals).stored(),
                         totals.hours(statuses),
+                        CauseTotals.total(totals.hoursNotFirst(statuses)),
                         totals.values(statuses)))
                 .toList();
         return report(query, slices, after == null && slices.size() <= MOST_CAUSES);
@@ -75,6 +76,7 @@ public record CauseReport(FailureIndex index, FailureFinder finder) {
         Range range = query.range();
         Map<Long, Long> all = totals.hours(range.statuses());
         Map<Long, Long> hours = new HashMap<>();
+        Map<Long, Long> notFirst = totals.hoursNotFirst(range.statuses());
         CauseTotals.Stored cause = totals.stored();
         all.forEach((hour, count) -> {
             String first = ObjectUtils.max(order(hour), IndexedFailure.orderOf(cause.firstSeen()));
@@ -85,18 +87,21 @@ public record CauseReport(FailureIndex index, FailureFinder finder) {
             if (from.equals(first) && before.equals(end)) {
                 hours.put(hour, count);
             } else if (from.compareTo(before) < 0) {
-                hours.put(hour, index.failures().count(ofCause(range, totals, from, before)));
+                Range part = ofCause(range, totals, from, before);
+                hours.put(hour, index.failures().count(part));
+                notFirst.computeIfPresent(hour, (_, _) -> index.failures().countNotFirst(part));
             }
         });
         hours.values().removeIf(count -> count == 0);
+        notFirst.keySet().retainAll(hours.keySet());
         if (hours.equals(all) || hours.isEmpty()) {
-            return new Slice(cause, hours, totals.values(range.statuses()));
+            return new Slice(cause, hours, CauseTotals.total(notFirst), totals.values(range.statuses()));
         }
         CauseTotals sample = totals.emptied();
         index.failures()
                 .newest(ofCause(range, totals, range.from(), range.before()), SAMPLE)
                 .forEach(sample::add);
-        return new Slice(cause, hours, sample.values(range.statuses()));
+        return new Slice(cause, hours, CauseTotals.total(notFirst), sample.values(range.statuses()));
     }
 
     /**
@@ -125,7 +130,9 @@ public record CauseReport(FailureIndex index, FailureFinder finder) {
                         .map(slice ->
                                 cause(slice, start, width, query.sensitive().ever()))
                         .toList(),
-                shown.stream().mapToLong(Slice::count).sum(),
+                shown.stream()
+                        .mapToLong(slice -> slice.count() - (query.selection().cause() == null ? slice.notFirst() : 0))
+                        .sum(),
                 complete,
                 Instant.ofEpochSecond(start * CauseTotals.HOUR),
                 width * CauseTotals.HOUR);

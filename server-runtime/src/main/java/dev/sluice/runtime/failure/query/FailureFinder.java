@@ -216,18 +216,16 @@ public record FailureFinder(FailureIndex index, LogBucket bucket, SensitiveLogs 
         if (range.key() == IndexKey.FILE || range.key() == IndexKey.RUN) {
             return index.failures().count(range);
         }
-        Stream<FailureApi.Counts> counts = range.key() == IndexKey.TIME
-                ? index.totals().totals(range.scope().key()).stream().map(TotalsStore.PipelineTotals::counts)
-                : index
-                        .totals()
-                        .largest(
-                                range.scope(),
-                                range.statuses(),
-                                selection.cause(),
-                                selection.step(),
-                                MOST_MERGED_CAUSES)
-                        .stream()
-                        .map(CauseTotals::counts);
+        Stream<FailureApi.Counts> counts;
+        if (range.key() == IndexKey.TIME) {
+            counts = index.totals().totals(range.scope().key()).stream().map(TotalsStore.PipelineTotals::counts);
+        } else {
+            List<CauseTotals> causes = index.totals()
+                    .largest(range.scope(), range.statuses(), selection.cause(), selection.step(), MOST_MERGED_CAUSES);
+            counts = selection.cause() == null
+                    ? Stream.of(CauseTotals.sum(causes))
+                    : causes.stream().map(CauseTotals::counts);
+        }
         return counts.mapToLong(
                         count -> range.statuses().stream().mapToLong(count::of).sum())
                 .sum();

@@ -41,7 +41,7 @@ public record FailureQuery(
                 && order.compareTo(range.from()) >= 0
                 && order.compareTo(range.before()) < 0
                 && (ids == null || ids.contains(failure.id()))
-                && isAnyOr(selection.cause(), failure.cause().id())
+                && (selection.cause() == null || failure.causeIds().contains(selection.cause()))
                 && isAnyOr(selection.step(), failure.cause().step())
                 && (selection.file() == null || failure.origin().fileNames().contains(selection.file()))
                 && (selection.runId() == null || failure.origin().runs().contains(selection.runId()))

@@ -47,7 +47,7 @@ record ReplayPreviewer(ReplayableRecords records, SaltStore salts) {
                 var example = new Example(lost.record().failureId(), Json.object(), Json.object(), lost.reason());
                 yield failed(
                         pipeline,
-                        new Remaining("The log cannot be read", Stage.READ.code(), null, 1, List.of(example)));
+                        List.of(new Remaining("The log cannot be read", Stage.READ.code(), null, 1, List.of(example))));
             }
             case Loaded.Ready ready -> preview(pipeline, ready.record().failureId(), repair.applyTo(ready.message()));
         };
@@ -63,7 +63,11 @@ record ReplayPreviewer(ReplayableRecords records, SaltStore salts) {
             String step =
                     Objects.requireNonNullElse(failed.nodeId(), failed.stage().code());
             var example = new Example(failureId, before, sensitive.hide(failed.current()), problem.message());
-            return failed(pipeline, new Remaining(problem.cause(), step, problem.field(), 1, List.of(example)));
+            return failed(
+                    pipeline,
+                    problem.each().stream()
+                            .map(part -> new Remaining(part.cause(), step, part.field(), 1, List.of(example)))
+                            .toList());
         }
         List<Example> passing = run.deliveries().stream()
                 .limit(1)
@@ -81,8 +85,8 @@ record ReplayPreviewer(ReplayableRecords records, SaltStore salts) {
         };
     }
 
-    private static Preview failed(LivePipeline pipeline, Remaining cause) {
-        return new Preview(pipeline.version(), 0, 0, 1, List.of(), List.of(cause), UNKNOWN);
+    private static Preview failed(LivePipeline pipeline, List<Remaining> causes) {
+        return new Preview(pipeline.version(), 0, 0, 1, List.of(), causes, UNKNOWN);
     }
 
     private static Preview nothing(LivePipeline pipeline, Progress progress) {

@@ -110,6 +110,9 @@ public record SensitiveFields(Set<List<String>> paths, Set<List<String>> declare
     }
 
     public Problem hide(Problem problem) {
+        if (problem.parts() != null) {
+            return Problem.ofAll(problem.each().stream().map(this::hide).toList());
+        }
         return isEmpty()
                 ? problem
                 : new Problem(

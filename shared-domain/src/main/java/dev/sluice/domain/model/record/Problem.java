@@ -1,6 +1,8 @@
 package dev.sluice.domain.model.record;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param field the key of the offending field
  * @param value the offending value as short JSON text
  * @param stack the stack of the exception behind it, if there was one
+ * @param parts if several fields are wrong, the problem of each. The message and the advice then hold those of all, and the
+ *     other components are those of the first
  */
 public record Problem(
         Type type,
@@ -20,7 +24,22 @@ public record Problem(
         String advice,
         @Nullable String field,
         @Nullable String value,
-        @Nullable String stack) {
+        @Nullable String stack,
+        @Nullable List<Problem> parts) {
+
+    /** Comes between the messages of a record's problems. */
+    public static final String SEPARATOR = "; ";
+
+    public Problem(
+            Type type,
+            String cause,
+            String message,
+            String advice,
+            @Nullable String field,
+            @Nullable String value,
+            @Nullable String stack) {
+        this(type, cause, message, advice, field, value, stack, null);
+    }
 
     /** Failure logs hold these names as {@code error.type}. */
     public enum Type {
@@ -49,6 +68,27 @@ public record Problem(
                 field,
                 shown,
                 null);
+    }
+
+    /** The problems of one record, at least one, as one problem. */
+    public static Problem ofAll(List<Problem> parts) {
+        Problem first = parts.getFirst();
+        return parts.size() == 1
+                ? first
+                : new Problem(
+                        first.type,
+                        first.cause,
+                        parts.stream().map(Problem::message).collect(Collectors.joining(SEPARATOR)),
+                        parts.stream().map(Problem::advice).distinct().collect(Collectors.joining(" ")),
+                        first.field,
+                        first.value,
+                        null,
+                        List.copyOf(parts));
+    }
+
+    /** The problem of each field that is wrong, or else this one alone. */
+    public List<Problem> each() {
+        return parts == null ? List.of(this) : parts;
     }
 
     public Problem withField(String field) {

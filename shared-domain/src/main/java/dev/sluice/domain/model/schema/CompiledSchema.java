@@ -34,15 +34,14 @@ final class CompiledSchema {
         return this.header == header && this.columnFormats.equals(columnFormats);
     }
 
-    /** Types {@code record} in place. A field that is not in its column, as after a rename, is found by its key. */
-    void apply(ObjectNode record, RowFields row) {
-        for (Column column : columns) {
-            JsonNode given = column.position == TableHeader.ABSENT ? null : row.at(column.position);
-            if (given == null) {
-                column.field.apply(record, column.format);
-            } else {
-                row.set(column.position, column.field.check(given, column.format));
-            }
+    /** Types one field of {@code record} in place. One that is not in its column, as after a rename, is found by its key. */
+    void apply(int field, ObjectNode record, RowFields row) {
+        Column column = columns[field];
+        JsonNode given = column.position == TableHeader.ABSENT ? null : row.at(column.position);
+        if (given == null) {
+            column.field.apply(record, column.format);
+        } else {
+            row.set(column.position, column.field.check(given, column.format));
         }
     }
 }

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.json.RowFields;
 import dev.sluice.domain.json.TableHeader;
 import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.model.spec.Spec;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -77,20 +79,30 @@ public final class Schema {
     }
 
     /**
-     * A typed copy of the record. Throws a {@code ProblemException} for the first field that is wrong.
+     * A typed copy of the record. Throws a {@code ProblemException} that lists every field that is wrong.
      *
      * @param columnFormats by field name, how the record's file writes that column; never changed afterwards
      */
     public ObjectNode apply(ObjectNode record, Map<String, String> columnFormats) {
         ObjectNode typed = TableHeader.copy(record);
         RowFields row = RowFields.of(typed);
-        if (row == null) {
-            List<ValueFormat> formats = resolvedFor(columnFormats);
-            for (int i = 0; i < fields.size(); i++) {
-                fields.get(i).apply(typed, formats.get(i));
+        CompiledSchema table = row == null ? null : compiledFor(row.header(), columnFormats);
+        List<ValueFormat> formats = row == null ? resolvedFor(columnFormats) : List.of();
+        List<Problem> problems = null;
+        for (int i = 0; i < fields.size(); i++) {
+            try {
+                if (row == null || table == null) {
+                    fields.get(i).apply(typed, formats.get(i));
+                } else {
+                    table.apply(i, typed, row);
+                }
+            } catch (ProblemException e) {
+                problems = problems == null ? new ArrayList<>() : problems;
+                problems.add(e.problem());
             }
-        } else {
-            compiledFor(row.header(), columnFormats).apply(typed, row);
+        }
+        if (problems != null) {
+            throw new ProblemException(Problem.ofAll(problems));
         }
         return typed;
     }

@@ -12,6 +12,7 @@ import dev.sluice.desktop.ui.json.JsonPositions;
 import dev.sluice.desktop.ui.json.TextMark;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.FieldKey;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,10 +25,9 @@ import javafx.scene.control.SplitPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** A record before and after, side by side, with the differences and the failed field marked. */
+/** A record before and after, side by side, with the differences and the failed fields marked. */
 public final class RecordComparison extends SplitPane {
 
     private static final double MIN_WIDTH_FOR_FULL_SUMMARY = 760;
@@ -54,8 +54,8 @@ public final class RecordComparison extends SplitPane {
         getItems().add(side(left, Labels.of("As it arrived", "section-title"), Layouts.spacer(), copyBefore));
     }
 
-    /** {@code error} explains the marked {@code field}. */
-    public void show(ComparedRecords records, String title, @Nullable String field, String error) {
+    /** {@code errors} says by its key what is wrong with each field to mark. */
+    public void show(ComparedRecords records, String title, Map<String, String> errors) {
         before = records.original();
         after = records.changed();
         rightTitle.setText(title);
@@ -77,14 +77,12 @@ public final class RecordComparison extends SplitPane {
                         .map(width -> width.doubleValue() < MIN_WIDTH_FOR_FULL_SUMMARY && count > 1
                                 ? Formats.count(count, "difference")
                                 : fullSummary));
-        Optional<String> failedField = Optional.ofNullable(field).flatMap(RecordComparison::pointer);
-        mark(left, differences.inBefore(left.positions()), failedField, error);
-        mark(right, differences.inAfter(right.positions()), failedField, error);
+        Map<String, String> failed = new LinkedHashMap<>();
+        errors.forEach((field, error) -> pointer(field).ifPresent(pointer -> failed.put(pointer, error)));
+        mark(left, differences.inBefore(left.positions()), failed);
+        mark(right, differences.inAfter(right.positions()), failed);
         differencePointers = Stream.of(
-                        failedField.stream().toList(),
-                        differences.changed(),
-                        differences.added(),
-                        differences.removed())
+                        List.copyOf(failed.keySet()), differences.changed(), differences.added(), differences.removed())
                 .flatMap(List::stream)
                 .distinct()
                 .toList();
@@ -122,14 +120,15 @@ public final class RecordComparison extends SplitPane {
     }
 
     /** A failed field that has also changed is marked as failed. */
-    private static void mark(JsonArea area, List<TextMark> differences, Optional<String> failedField, String error) {
-        Optional<TextMark> errorMark =
-                failedField.flatMap(pointer -> area.positions().markValue(pointer, TextMark.Kind.ERROR, error));
+    private static void mark(JsonArea area, List<TextMark> differences, Map<String, String> failed) {
+        List<TextMark> errors = failed.entrySet().stream()
+                .flatMap(field ->
+                        area.positions().markValue(field.getKey(), TextMark.Kind.ERROR, field.getValue()).stream())
+                .toList();
         area.setMarks(Stream.concat(
                         differences.stream()
-                                .filter(mark ->
-                                        errorMark.isEmpty() || errorMark.get().start() != mark.start()),
-                        errorMark.stream())
+                                .filter(mark -> errors.stream().noneMatch(error -> error.start() == mark.start())),
+                        errors.stream())
                 .toList());
     }
 

@@ -24,9 +24,11 @@ import dev.sluice.domain.api.FailureApi.LogSummary;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.model.record.Values;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.fxml.FXML;
@@ -45,6 +47,8 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** One failure. The description comes first; the record, the facts, the stack and the attempts are a tab each. */
 public final class FailureDetailView {
+    private static final int HEADLINE_PROBLEMS = 4;
+
     @FXML
     StatePane state;
 
@@ -135,9 +139,9 @@ public final class FailureDetailView {
 
     private void show(Detail detail, ComparedRecords sides) {
         FailureLog log = detail.log();
-        FailureLog.Context context = log.context();
         ErrorExplanation explanation = ErrorExplanation.of(log.error());
-        headline.setText(explanation.problem().replace('\n', ' '));
+        Collection<String> wrong = log.wrongFields().values();
+        headline.setText(wrong.size() > 1 ? lines(wrong) : explanation.problem().replace('\n', ' '));
         advice.setText(explanation.advice().replace('\n', ' '));
         Layouts.show(advice, !explanation.advice().isEmpty());
         description.setText(Values.truncate((explanation.problem() + "\n" + explanation.advice()).strip(), 2000));
@@ -154,16 +158,22 @@ public final class FailureDetailView {
         // A log never changes. Showing it again for a new status would only reset the scroll position.
         if (!log.equals(shownLog)) {
             shownLog = log;
-            comparison.show(
-                    sides,
-                    "Where it failed",
-                    context == null ? null : context.field(),
-                    log.error().message());
+            comparison.show(sides, "Where it failed", log.wrongFields());
             stack.showPlain(
                     log.error().stack().isBlank()
                             ? "This log has no stack."
                             : log.error().stack());
         }
+    }
+
+    /** The first few problems, each on a line. The record below has them all marked. */
+    private static String lines(Collection<String> problems) {
+        int more = problems.size() - HEADLINE_PROBLEMS;
+        return problems.stream()
+                        .limit(HEADLINE_PROBLEMS)
+                        .map(problem -> problem.replace('\n', ' '))
+                        .collect(Collectors.joining("\n"))
+                + (more > 0 ? " (and " + Formats.count(more, "more field") + ", marked below)" : "");
     }
 
     private void showStatusNote(Detail detail) {

@@ -13,6 +13,7 @@ import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.api.ReplayApi.Example;
 import dev.sluice.domain.api.ReplayApi.Preview;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import javafx.geometry.Insets;
@@ -97,7 +98,10 @@ final class PreviewExamples extends VBox {
         if (!example.equals(shown)) {
             shown = example;
             String title = error.isEmpty() ? "As it would go" : "Where it would fail";
-            comparison.show(ComparedRecords.of(example.before(), example.after()), title, group.field(), error);
+            comparison.show(
+                    ComparedRecords.of(example.before(), example.after()),
+                    title,
+                    group.field() == null ? Map.of() : Map.of(group.field(), error));
         }
     }
 

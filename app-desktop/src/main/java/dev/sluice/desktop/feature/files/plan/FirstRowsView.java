@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
@@ -135,13 +136,14 @@ final class FirstRowsView {
         int heading = name.length() + (type == null ? 0 : type.name().length() + 2);
         TableColumn<Line, Line> column =
                 Columns.node(name, Math.clamp(Math.max(widest + 2, heading) * 8L + 24, 90, 280), line -> {
-                    Problem problem = line.problem();
-                    boolean failedHere = problem != null
-                            && problem.field() != null
-                            && FieldKey.parse(problem.field()).firstName().equals(name);
-                    return problem != null && failedHere
-                            ? marked(text(line, name), problem)
-                            : Labels.of(text(line, name));
+                    Optional<Problem> here =
+                            Optional.ofNullable(line.problem()).map(Problem::each).orElse(List.of()).stream()
+                                    .filter(problem -> problem.field() != null
+                                            && FieldKey.parse(problem.field())
+                                                    .firstName()
+                                                    .equals(name))
+                                    .findFirst();
+                    return here.isPresent() ? marked(text(line, name), here.get()) : Labels.of(text(line, name));
                 });
         if (type != null) {
             column.setGraphic(Labels.of(type.name().toLowerCase(Locale.ROOT), "type"));
