@@ -2,6 +2,7 @@ package dev.sluice.runtime.failure;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.mongodb.client.ClientSession;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineIds;
@@ -18,14 +19,17 @@ import dev.sluice.runtime.failure.log.PipelineFailureScope;
 import dev.sluice.runtime.failure.log.SensitiveLogs;
 import dev.sluice.runtime.work.Attempt;
 import dev.sluice.runtime.work.DeliveryHistory;
+import dev.sluice.runtime.work.EffectCounts;
 import dev.sluice.runtime.work.FailureRecorder;
 import dev.sluice.runtime.work.Message;
 import dev.sluice.runtime.work.MessageResult;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -70,11 +74,8 @@ public record IndexingRecorder(
 
     @Override
     public void record(Attempt attempt, List<MessageResult> batch) {
-        List<MessageResult> changed = batch.stream()
-                .filter(result -> !result.failures().isEmpty()
-                        || (result.message().history() != null
-                                && !(result.message().content() instanceof Message.Resolved)))
-                .toList();
+        List<MessageResult> changed =
+                batch.stream().filter(MessageResult::isRecorded).toList();
         changed.stream()
                 .gather(Gatherers.windowFixed(FailureIndexWriter.BATCH))
                 .gather(Gatherers.mapConcurrent(PARTS_AT_ONCE, part -> {
@@ -111,6 +112,7 @@ public record IndexingRecorder(
                     failedRecord.fail(reserved.stream().map(Reserved::located).toList(), isEdited(message));
                 }
             }
+            countEffects(session, attempt, batch, open);
             alongside.apply(open, session);
             return messageIds.stream()
                     .map(open)
@@ -119,6 +121,24 @@ public record IndexingRecorder(
                     .toList();
         });
         retention.deleteDiscarded(scope, withDiscardedLogs);
+    }
+
+    /** Adds the records' new effects to the runs that first read them, and to the run of a corrected export. */
+    void countEffects(
+            ClientSession session, Attempt attempt, List<MessageResult> batch, Function<String, FailedRecord> open) {
+        Map<String, List<EffectCounts.Count>> byRun = new HashMap<>();
+        for (MessageResult result : batch) {
+            List<EffectCounts.Count> effects = open.apply(result.message().id()).takeUncountedEffects();
+            if (!effects.isEmpty()) {
+                Stream.concat(
+                                Stream.ofNullable(result.message().metadata().runId()),
+                                Attempt.runOf(attempt.id()).stream())
+                        .distinct()
+                        .forEach(run -> byRun.computeIfAbsent(run, _ -> new ArrayList<>())
+                                .addAll(effects));
+            }
+        }
+        byRun.forEach((run, effects) -> index.runs().addEffects(session, run, EffectCounts.sum(effects.stream())));
     }
 
     private Map<String, List<Reserved>> reserve(

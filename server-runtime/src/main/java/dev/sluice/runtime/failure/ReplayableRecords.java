@@ -123,6 +123,7 @@ public record ReplayableRecords(
                 attempt, finished, claimed.stream().map(Selected::messageId).toList(), (open, session) -> {
                     batch.forEach(
                             processed -> open.apply(processed.message().id()).addHistory(processed.history()));
+                    recorder.countEffects(session, attempt, batch, open);
                     claimed.forEach(record -> open.apply(record.messageId()).release(attempt.id()));
                     alongside.accept(session);
                     return true;

@@ -37,6 +37,7 @@ public final class Migrations {
                 new MigrationStep("applied-versions", new AppliedVersionsMigration(mongo.database())),
                 new MigrationStep("counted-batch-ranges", new CountedBatchRangesMigration(mongo.database())),
                 new MigrationStep("run-loads", new RunLoadsMigration(mongo.database())),
+                new MigrationStep("open-failures-of-runs", new OpenFailuresOfRunsMigration(mongo.database())),
                 new MigrationStep("run-readings", new RunReadingMigration(mongo.database())),
                 new MigrationStep(
                         "last-files", () -> new LastFileMigration(mongo.database(), new RunStore(mongo), bucket).run()),

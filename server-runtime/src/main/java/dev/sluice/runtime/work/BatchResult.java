@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 
 /**
  * What became of a batch: counts, and the exceptions. An exception is a record that has failed, now or before, and has a
- * result of its own. All other records that took the same routes share the result of the first of them.
+ * result of its own. All other records that took the same routes, with the same effects, share the result of the first of them.
  */
 public final class BatchResult {
     private final IntFunction<MessageId> ids;
@@ -66,6 +66,17 @@ public final class BatchResult {
         return groups.entrySet().stream()
                 .map(group -> RecordCounts.of(group.getKey().verdict(), group.getValue()))
                 .reduce(RecordCounts.NONE, RecordCounts::plus);
+    }
+
+    /**
+     * The effects of the records that have never failed. Those of the others outlast a checkpoint and grow with replays,
+     * so the {@link FailureRecorder} counts them.
+     */
+    public EffectCounts effects() {
+        return EffectCounts.sum(groups.entrySet().stream()
+                .filter(group -> !group.getKey().isRecorded()
+                        && !(group.getKey().message().content() instanceof Message.Resolved))
+                .flatMap(group -> group.getKey().history().uncounted(group.getValue())));
     }
 
     /** Why a target could not be reached, if one could not. */

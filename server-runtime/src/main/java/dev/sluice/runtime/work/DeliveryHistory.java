@@ -10,6 +10,7 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.Digests;
 import dev.sluice.domain.model.record.DeliveryId;
 import dev.sluice.domain.model.record.MessageId;
+import dev.sluice.runtime.target.spi.EffectListener.Effect;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -24,12 +25,17 @@ import java.util.stream.Stream;
  * @param undelivered arrivals that have a delivery id but that no target has taken
  * @param firstOffers for each undelivered arrival, a digest of the data that its target was first offered. Releases up to
  *     3 stored none
+ * @param effects for each delivered arrival, what it did at its target. Releases up to 3 stored none, nor does a log
  */
 public record DeliveryHistory(
         List<Arrival> delivered,
         List<Arrival> undelivered,
-        @JsonSetter(nulls = Nulls.AS_EMPTY) Map<String, String> firstOffers) {
-    public static final DeliveryHistory NONE = new DeliveryHistory(List.of(), List.of(), Map.of());
+        @JsonSetter(nulls = Nulls.AS_EMPTY) Map<String, String> firstOffers,
+        @JsonSetter(nulls = Nulls.AS_EMPTY) Map<String, ArrivalEffect> effects) {
+    public static final DeliveryHistory NONE = new DeliveryHistory(List.of(), List.of(), Map.of(), Map.of());
+
+    /** {@code counted} is whether the totals of the record's run have it. */
+    public record ArrivalEffect(String target, Effect effect, boolean counted) {}
 
     public static DeliveryHistory of(FailureLog log) {
         FailureLog.Context context = log.context();
@@ -41,7 +47,7 @@ public record DeliveryHistory(
                 .filter(arrival ->
                         context.stage() == Stage.DELIVER && arrival.route().equals(context.route()))
                 .forEach(arrival -> offers.put(key(arrival), digest(log.currentInput())));
-        return new DeliveryHistory(context.deliveries(), context.undelivered(), offers);
+        return new DeliveryHistory(context.deliveries(), context.undelivered(), offers, Map.of());
     }
 
     /** This history, followed by a later one. */
@@ -55,11 +61,26 @@ public record DeliveryHistory(
         open.keySet().removeAll(taken.keySet());
         Map<String, String> offers = new HashMap<>(later.firstOffers);
         offers.putAll(firstOffers);
-        return new DeliveryHistory(List.copyOf(taken.values()), List.copyOf(open.values()), offers);
+        Map<String, ArrivalEffect> firstEffects = new HashMap<>(later.effects);
+        firstEffects.putAll(effects);
+        return new DeliveryHistory(List.copyOf(taken.values()), List.copyOf(open.values()), offers, firstEffects);
     }
 
     public DeliveryHistory withoutOffers() {
-        return new DeliveryHistory(delivered, undelivered, Map.of());
+        return new DeliveryHistory(delivered, undelivered, Map.of(), effects);
+    }
+
+    /** The effects that are not counted yet, for so many records with this history. */
+    public Stream<EffectCounts.Count> uncounted(long records) {
+        return effects.values().stream()
+                .filter(one -> !one.counted)
+                .map(one -> new EffectCounts.Count(one.target, one.effect, records));
+    }
+
+    public DeliveryHistory asCounted() {
+        Map<String, ArrivalEffect> counted = new HashMap<>(effects);
+        counted.replaceAll((_, one) -> new ArrivalEffect(one.target, one.effect, true));
+        return new DeliveryHistory(delivered, undelivered, firstOffers, counted);
     }
 
     public boolean lacksOffers() {
@@ -73,6 +94,12 @@ public record DeliveryHistory(
                 && !digest(payload).equals(firstOffers.get(key(arrival)));
     }
 
+    /** For a history that is being built. */
+    void addDelivered(Arrival arrival, Effect effect) {
+        delivered.add(arrival);
+        effects.put(key(arrival), new ArrivalEffect(arrival.target(), effect, false));
+    }
+
     /** For a history that is being built. The first offer of a revised delivery is not this one, so it is left blank. */
     void addUndelivered(Arrival arrival, Delivery delivery) {
         undelivered.add(arrival);
@@ -83,7 +110,8 @@ public record DeliveryHistory(
         return new DeliveryHistory(
                 delivered.stream().map(arrival -> arrival.forMessage(id)).toList(),
                 undelivered.stream().map(arrival -> arrival.forMessage(id)).toList(),
-                firstOffers);
+                firstOffers,
+                effects);
     }
 
     List<Arrival> arrivals() {

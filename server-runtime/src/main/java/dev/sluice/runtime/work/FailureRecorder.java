@@ -13,8 +13,8 @@ public interface FailureRecorder {
 
     /**
      * Logs the batch's failures, and resolves the earlier failures of those messages with a history that now pass. When
-     * it returns, the logs are in the bucket. Repeating it with the same attempt logs nothing twice. It does no I/O for
-     * a batch with neither failures nor histories.
+     * it returns, the logs are in the bucket. Repeating it with the same attempt logs nothing twice. The effects of
+     * those messages are added to their runs' totals, once. It does no I/O for a batch with neither failures nor histories.
      */
     void record(Attempt attempt, List<MessageResult> batch);
 }

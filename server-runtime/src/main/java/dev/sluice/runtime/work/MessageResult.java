@@ -23,6 +23,11 @@ public record MessageResult(
         return !failures.isEmpty() || !message.isNew();
     }
 
+    /** Whether the {@link FailureRecorder} keeps it, and so counts its effects: the record has failed, now or before. */
+    public boolean isRecorded() {
+        return !failures.isEmpty() || (message.history() != null && !(message.content() instanceof Message.Resolved));
+    }
+
     /** Why a target could not be reached, if one could not. That is no fault of the record. */
     public Optional<Problem> outage() {
         return failures.stream()

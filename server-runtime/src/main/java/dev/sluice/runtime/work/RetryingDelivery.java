@@ -2,6 +2,7 @@ package dev.sluice.runtime.work;
 
 import dev.sluice.domain.model.record.DeliveryId;
 import dev.sluice.domain.model.record.Problem;
+import dev.sluice.runtime.target.spi.EffectListener;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
@@ -28,7 +29,8 @@ final class RetryingDelivery {
      * {@linkplain DeliveryFailure#suspect suspect} records are left and the target has taken others, it is short, and they
      * then count as refused. A batch of which nothing was taken ends that trust, so a second one is an outage.
      */
-    static List<DeliveryFailure> deliver(Supplier<TargetWriter> target, List<Delivery> deliveries, BatchPolicy policy)
+    static List<DeliveryFailure> deliver(
+            Supplier<TargetWriter> target, List<Delivery> deliveries, BatchPolicy policy, EffectListener effects)
             throws InterruptedException {
         List<DeliveryFailure> failures = new ArrayList<>();
         Map<DeliveryId, String> suspectCauses = new HashMap<>();
@@ -39,7 +41,9 @@ final class RetryingDelivery {
         long since = System.nanoTime();
         while (true) {
             List<DeliveryFailure> outages = new ArrayList<>();
-            target.get().deliver(waiting).forEach(failure -> (failure.isOutage() ? outages : failures).add(failure));
+            target.get()
+                    .deliver(waiting, effects)
+                    .forEach(failure -> (failure.isOutage() ? outages : failures).add(failure));
             if (outages.size() < waiting.size()) {
                 accepted = true;
                 policy.acceptingTargets().add(targetId);

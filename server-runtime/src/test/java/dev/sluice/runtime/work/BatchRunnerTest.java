@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.api.TargetCounts;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineIds;
 import dev.sluice.domain.model.name.PipelineRef;
@@ -12,6 +13,8 @@ import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.target.spi.EffectListener;
+import dev.sluice.runtime.target.spi.EffectListener.Effect;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
 import java.time.Duration;
@@ -24,7 +27,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** A record with {@code n} 1 is delivered, with 2 refused by its target, with 3 meets an outage, and with 4 is filtered. */
+/** A record with {@code n} 1 is delivered, with 2 refused by its target, with 3 meets an outage, with 4 is filtered, and with 0 replaces a row. */
 class BatchRunnerTest implements FailureRecorder {
     private static final PipelineIds IDS = new PipelineIds("o", "p", "l");
     private static final Pipeline PIPELINE = Pipeline.parse(Json.read("""
@@ -38,10 +41,7 @@ class BatchRunnerTest implements FailureRecorder {
 
     private final List<String> calls = new CopyOnWriteArrayList<>();
     private final BatchRunner runner = new BatchRunner(
-            (_, _) -> (deliveries, _) -> deliver(deliveries),
-            this,
-            (_, batch, _) -> calls.add("count " + batch.counts()),
-            (_, batch) -> batch);
+            (_, _) -> this::deliver, this, (_, batch, _) -> calls.add("count " + batch.counts()), (_, batch) -> batch);
     private boolean outageFailsRecords = true;
     private boolean stale;
     private Map<MessageId, DeliveryHistory> partial = Map.of();
@@ -97,6 +97,19 @@ class BatchRunnerTest implements FailureRecorder {
         assertThat(calls).containsExactly("deliver [m0.t.1]", "log []", "count " + new RecordCounts(2, 0, 0));
     }
 
+    @Test
+    void effectsAreCountedByGroupAndSurviveAsPartialDeliveries() {
+        BatchResult first = runner.process(batch(1, 0, 0, 4, 3), policy());
+        List<Integer> groups = new ArrayList<>();
+        first.forEachGroup((_, records) -> groups.add(records));
+        assertThat(groups).containsExactlyInAnyOrder(1, 2, 1, 1);
+        assertThat(first.effects().toApi()).isEqualTo(Map.of("t", new TargetCounts(1, 2, 0, Map.of())));
+
+        partial = Map.of(first.id(1), Json.read(Json.text(first.history(1)), DeliveryHistory.class));
+        assertThat(runner.process(batch(1, 1, 0, 4, 1), policy()).effects().toApi())
+                .isEqualTo(Map.of("t", new TargetCounts(2, 2, 0, Map.of())));
+    }
+
     private BatchPolicy policy() {
         var pipeline = new LivePipeline(IDS, PipelineRef.parse("acme/markets/p"), 1, PIPELINE, "default");
         return new BatchPolicy(
@@ -125,13 +138,15 @@ class BatchRunnerTest implements FailureRecorder {
         calls.add("log " + batch.stream().map(result -> result.message().id()).toList());
     }
 
-    private List<DeliveryFailure> deliver(List<Delivery> deliveries) {
+    private List<DeliveryFailure> deliver(List<Delivery> deliveries, EffectListener effects) {
         calls.add("deliver " + deliveries.stream().map(Delivery::deliveryId).toList());
         List<DeliveryFailure> failures = new ArrayList<>();
         for (Delivery delivery : deliveries) {
             int n = delivery.data().path("n").asInt();
             Problem.Type type = n == 2 ? Problem.Type.TARGET_REFUSED : Problem.Type.TARGET_UNAVAILABLE;
-            if (n > 1) {
+            if (n == 0) {
+                effects.report(delivery, Effect.REPLACED);
+            } else if (n > 1) {
                 failures.add(DeliveryFailure.of(delivery, Problem.of(type, "No", "Try again.")));
             }
         }

@@ -9,6 +9,8 @@ import dev.sluice.domain.json.LowerCaseCode;
 import dev.sluice.domain.model.name.PipelineRef;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** File runs and their receipts. */
@@ -62,18 +64,6 @@ public final class RunApi {
         }
     }
 
-    /** How far a repeat or a replacement has come. */
-    public enum Phase implements LowerCaseCode {
-        /** It reads its files to see whether they can be loaded. Nothing has been changed. */
-        CHECK,
-        /** It removes the earlier rows from the targets without keys. */
-        CLEAR,
-        /** It delivers, and updates keyed rows in place. */
-        LOAD,
-        /** It takes back the earlier rows whose keys it has not written. */
-        FINISH
-    }
-
     /** Why a run is held. */
     public enum Hold implements LowerCaseCode {
         /** The pipeline is inactive or paused. The run goes on by itself when that ends. */
@@ -92,10 +82,38 @@ public final class RunApi {
         OUTAGE
     }
 
+    /** How far a repeat or a replacement has come. */
+    public enum Phase implements LowerCaseCode {
+        /** The input is read through, and no target is changed. */
+        CHECK("Checking the file. Nothing has been changed yet."),
+        /** The earlier records are taken out of targets without keys. */
+        CLEAR("Taking the earlier records out."),
+        LOAD("Loading in the place of the earlier records."),
+        /** Earlier rows that the new load did not write are taken out of targets with keys. */
+        FINISH("Taking out earlier rows that the file no longer has.");
+
+        private final String description;
+
+        Phase(String description) {
+            this.description = description;
+        }
+
+        public String description() {
+            return description;
+        }
+    }
+
     /**
      * What became of a file, an archive or a bulk upload. At all times {@code read = delivered + filtered + failed}.
      *
      * @param file the object's key, or the directory of a bulk upload
+     * @param name the file's name as its user knows it
+     * @param open how many of its failures are open or being replayed now. A record may fail on several paths
+     * @param targets by target id, for those that records have reached. Empty for a run of a release up to 3
+     * @param phase null unless a repeat or a replacement is under way
+     * @param replaces the run whose place this one takes
+     * @param duplicateOf the run that loaded the same content, if that holds this one
+     * @param undo its latest undo, without rows
      * @param pipeline null if the file names none that exists
      * @param reason why the run is held, rejected or cancelled, or which of its files could not be read
      * @param columns null unless the hold is {@link Hold#COLUMNS}
@@ -106,6 +124,7 @@ public final class RunApi {
     public record Receipt(
             String runId,
             String file,
+            String name,
             @JsonInclude @Nullable PipelineRef pipeline,
             @JsonInclude @Nullable String publisherToken,
             Status status,
@@ -113,8 +132,15 @@ public final class RunApi {
             long delivered,
             long filtered,
             long failed,
+            long open,
+            Map<String, TargetCounts> targets,
             @JsonInclude @Nullable String reason,
             @Nullable Hold hold,
+            @Nullable Phase phase,
+            @Nullable String replaces,
+            @Nullable String replacedBy,
+            @Nullable String duplicateOf,
+            UndoApi.@Nullable Undo undo,
             @Nullable ColumnMismatch columns,
             @Nullable Question question,
             List<String> notes,
@@ -127,10 +153,25 @@ public final class RunApi {
             int fileCount,
             List<Line> files) {
 
+        /** Whether it is partial only because of failures that have since been mended or archived. */
+        public boolean hasNothingLeftOpen() {
+            return status == Status.PARTIAL
+                    && open == 0
+                    && reason == null
+                    && files.stream().noneMatch(line -> line.status() == LineStatus.PARTIAL && line.reason() != null);
+        }
+
+        /** Such as {@code 144 failed, 81 still open}. */
+        public String describeFailures() {
+            String left = open == 0 ? "none" : String.format(Locale.ROOT, open > failed ? "%,d failures" : "%,d", open);
+            return String.format(Locale.ROOT, "%,d failed, %s still open", failed, left);
+        }
+
         public Receipt withFiles(List<Line> all) {
             return new Receipt(
                     runId,
                     file,
+                    name,
                     pipeline,
                     publisherToken,
                     status,
@@ -138,8 +179,15 @@ public final class RunApi {
                     delivered,
                     filtered,
                     failed,
+                    open,
+                    targets,
                     reason,
                     hold,
+                    phase,
+                    replaces,
+                    replacedBy,
+                    duplicateOf,
+                    undo,
                     columns,
                     question,
                     notes,

@@ -2,6 +2,7 @@ package dev.sluice.runtime.cli.files;
 
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Receipt;
+import dev.sluice.domain.api.UndoApi;
 import dev.sluice.domain.format.spi.Question;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +19,8 @@ final class ReceiptText {
         List<String> details = new ArrayList<>();
         details.add("Run " + receipt.runId() + (receipt.pipeline() == null ? "" : " of " + receipt.pipeline())
                 + (receipt.publisherToken() == null ? "" : ", publisher token " + receipt.publisherToken()));
+        receipt.targets().forEach((target, counts) -> details.add("Target " + target + ": " + counts.describe()));
+        details.addAll(history(receipt));
         for (RunApi.Line line : receipt.files()) {
             boolean whole = line.entry() == null && line.file().equals(receipt.file());
             if (!whole) {
@@ -34,7 +37,9 @@ final class ReceiptText {
         if (receipt.reason() != null) {
             details.add(receipt.reason());
         }
-        if (receipt.failed() > 0) {
+        if (receipt.hasNothingLeftOpen()) {
+            details.add("Nothing is left to do: every failure has been mended or archived.");
+        } else if (receipt.open() > 0) {
             details.add("See the failures: sluice failures list --pipeline " + receipt.pipeline() + " --run "
                     + receipt.runId());
         }
@@ -47,10 +52,40 @@ final class ReceiptText {
             details.add("To go on: sluice runs resume " + receipt.runId()
                     + (question != null ? ", with that setting as a flag" : ""));
         }
-        String headline = receipt.file() + ": " + receipt.status().code()
-                + counts(receipt.read(), receipt.delivered(), receipt.filtered(), receipt.failed());
+        String failed = receipt.failed() + receipt.open() == 0 ? "0 failed" : receipt.describeFailures();
+        String headline = receipt.name() + ": " + receipt.status().code()
+                + counts(receipt.read(), receipt.delivered(), receipt.filtered(), failed);
         return Stream.concat(Stream.of(headline), details.stream().map(detail -> INDENT + detail))
                 .toList();
+    }
+
+    /** What a repeat, a replacement or an undo does or did to the run. */
+    private static List<String> history(Receipt receipt) {
+        List<String> lines = new ArrayList<>();
+        if (receipt.phase() != null && receipt.status().isActive()) {
+            lines.add(receipt.phase().description());
+        }
+        if (receipt.replaces() != null) {
+            lines.add("Replaces the run " + receipt.replaces());
+        }
+        if (receipt.replacedBy() != null) {
+            lines.add("Replaced by the run " + receipt.replacedBy());
+        }
+        UndoApi.Undo undo = receipt.undo();
+        if (undo != null) {
+            lines.add(String.format(
+                    Locale.ROOT,
+                    "Undo: %,d removed, %,d restored, %,d kept, %,d not undone",
+                    undo.removed(),
+                    undo.restored(),
+                    undo.kept(),
+                    undo.notUndone()));
+            if (undo.status() == UndoApi.Status.PAUSED) {
+                lines.add("The undo has paused. " + undo.reason());
+                lines.add("To go on: sluice runs undo " + receipt.runId());
+            }
+        }
+        return lines;
     }
 
     private static String file(Receipt receipt, RunApi.Line line) {
@@ -58,20 +93,19 @@ final class ReceiptText {
                 .substring(Math.min(receipt.file().length(), line.file().length()));
         String name = line.entry() == null ? object : object.isEmpty() ? line.entry() : object + "/" + line.entry();
         return "- " + name + ": " + line.status().code()
-                + counts(line.read(), line.delivered(), line.filtered(), line.failed())
+                + counts(
+                        line.read(),
+                        line.delivered(),
+                        line.filtered(),
+                        String.format(Locale.ROOT, "%,d failed", line.failed()))
                 + (line.detected() == null ? "" : " (" + line.detected() + ")")
                 + (line.reason() == null ? "" : ". " + line.reason());
     }
 
-    private static String counts(long read, long delivered, long filtered, long failed) {
+    private static String counts(long read, long delivered, long filtered, String failed) {
         return read == 0
                 ? ""
                 : String.format(
-                        Locale.ROOT,
-                        ", %,d read, %,d delivered, %,d filtered, %,d failed",
-                        read,
-                        delivered,
-                        filtered,
-                        failed);
+                        Locale.ROOT, ", %,d read, %,d delivered, %,d filtered, %s", read, delivered, filtered, failed);
     }
 }

@@ -2,10 +2,12 @@ package dev.sluice.runtime.cli.files;
 
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Receipt;
+import dev.sluice.domain.api.TargetCounts;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -24,7 +26,7 @@ final class RunListCommand extends SluiceCommand {
     @Option(
             names = "--status",
             paramLabel = "STATUS",
-            description = "queued, running, held, succeeded, partial, rejected or cancelled.")
+            description = "queued, running, held, succeeded, partial, rejected, cancelled, undoing or undone.")
     RunApi.@Nullable Status status;
 
     @Option(names = "--publisher-token", paramLabel = "TOKEN", description = "Only those with exactly this token.")
@@ -69,6 +71,10 @@ final class RunListCommand extends SluiceCommand {
                                 "DELIVERED",
                                 "FILTERED",
                                 "FAILED",
+                                "OPEN",
+                                "INSERTED",
+                                "REPLACED",
+                                "SKIPPED",
                                 "TOKEN",
                                 "FILE"),
                         page.runs(),
@@ -95,7 +101,18 @@ final class RunListCommand extends SluiceCommand {
                 run.delivered(),
                 run.filtered(),
                 run.failed(),
+                run.open(),
+                sum(run, TargetCounts::inserted),
+                sum(run, TargetCounts::replaced),
+                sum(run, TargetCounts::skipped),
                 Objects.toString(run.publisherToken(), ""),
-                run.file());
+                run.name());
+    }
+
+    /** Over all targets, and blank for a run that has no such counts. */
+    private static Object sum(Receipt run, ToLongFunction<TargetCounts> count) {
+        return run.targets().isEmpty()
+                ? ""
+                : (Object) run.targets().values().stream().mapToLong(count).sum();
     }
 }

@@ -6,6 +6,7 @@ import dev.sluice.runtime.failure.log.LocatedLog;
 import dev.sluice.runtime.failure.log.LogKeys;
 import dev.sluice.runtime.failure.log.LogRef;
 import dev.sluice.runtime.work.DeliveryHistory;
+import dev.sluice.runtime.work.EffectCounts;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -71,6 +72,15 @@ public final class FailedRecord {
 
     public void addHistory(DeliveryHistory later) {
         history = history.followedBy(later);
+    }
+
+    /** The effects of the record's deliveries that no earlier call has given. */
+    public List<EffectCounts.Count> takeUncountedEffects() {
+        List<EffectCounts.Count> uncounted = history.uncounted(1).toList();
+        if (!uncounted.isEmpty()) {
+            history = history.asCounted();
+        }
+        return uncounted;
     }
 
     /**

@@ -37,6 +37,7 @@ public final class FailureIndexWriter {
     private final FailedRecordStore records;
     private final FailureStore failures;
     private final TotalsStore totals;
+    private final RunTotalsStore runs;
     // These locks only keep this process's own transactions from conflicting and being retried.
     private final Map<String, ReentrantLock> locks = new ConcurrentHashMap<>();
 
@@ -52,11 +53,13 @@ public final class FailureIndexWriter {
             @Nullable IndexedFailure before,
             @Nullable IndexedFailure after) {}
 
-    FailureIndexWriter(Mongo mongo, FailedRecordStore records, FailureStore failures, TotalsStore totals) {
+    FailureIndexWriter(
+            Mongo mongo, FailedRecordStore records, FailureStore failures, TotalsStore totals, RunTotalsStore runs) {
         this.mongo = mongo;
         this.records = records;
         this.failures = failures;
         this.totals = totals;
+        this.runs = runs;
     }
 
     public <T> T change(PipelineFailureScope scope, Collection<String> messageIds, Work<T> work) {
@@ -107,8 +110,15 @@ public final class FailureIndexWriter {
         while (!done) {
             done = withPipelineLock(scope, () -> {
                 long revision = totals.totals(scope.key()).orElseThrow().revision();
-                Collection<CauseTotals> counted = count(scope);
-                return mongo.transaction(session -> totals.replace(session, scope, revision, counted));
+                Map<String, Long> openByRun = new HashMap<>();
+                Collection<CauseTotals> counted = count(scope, openByRun);
+                return mongo.transaction(session -> {
+                    boolean replaced = totals.replace(session, scope, revision, counted);
+                    if (replaced) {
+                        runs.replaceOpen(session, scope, openByRun);
+                    }
+                    return replaced;
+                });
             });
         }
     }
@@ -160,9 +170,12 @@ public final class FailureIndexWriter {
                 .collect(Collectors.toSet());
         Map<String, CauseTotals> byCause = totals.byCauseIds(session, scope, causes);
         Counts earlier = CauseTotals.sum(byCause.values());
+        Map<String, Long> openByRun = new HashMap<>();
         for (Change change : changes) {
             IndexedFailure before = change.before();
             IndexedFailure after = change.after();
+            RunTotalsStore.tally(openByRun, before, -1);
+            RunTotalsStore.tally(openByRun, after, 1);
             if (before != null) {
                 CauseTotals.of(before, byCause).forEach(cause -> cause.remove(before));
             }
@@ -177,16 +190,20 @@ public final class FailureIndexWriter {
             }
         }
         totals.save(session, scope, byCause.values(), earlier);
+        runs.addOpen(session, scope, openByRun);
     }
 
-    private Collection<CauseTotals> count(PipelineFailureScope scope) {
+    private Collection<CauseTotals> count(PipelineFailureScope scope, Map<String, Long> openByRun) {
         Map<String, CauseTotals> counted = new HashMap<>();
         totals.all(scope).forEach(causeTotals -> counted.put(causeTotals.cause().id(), causeTotals.emptied()));
         var range = FailureStore.Range.allTimes(
                 scope, EnumSet.allOf(FailureStatus.class), FailureStore.IndexKey.TIME, List.of());
         List<IndexedFailure> part = failures.newest(range, BATCH);
         while (!part.isEmpty()) {
-            part.forEach(failure -> CauseTotals.of(failure, counted).forEach(cause -> cause.add(failure)));
+            for (IndexedFailure failure : part) {
+                CauseTotals.of(failure, counted).forEach(cause -> cause.add(failure));
+                RunTotalsStore.tally(openByRun, failure, 1);
+            }
             part = failures.newest(range.endingBefore(part.getLast().order()), BATCH);
         }
         return counted.values();

@@ -20,7 +20,9 @@ public interface EffectListener {
         /** Skipped: its key's row is from an event or another load that arrived later. */
         NEWER_ROW,
         /** Skipped: a person has changed its key's row since a superseded load wrote it. */
-        CHANGED_SINCE
+        CHANGED_SINCE,
+        /** Skipped: the target cannot take a delivery back, and an earlier reading of the run sent this one. */
+        SENT_BEFORE
     }
 
     void report(Delivery delivery, Effect effect);

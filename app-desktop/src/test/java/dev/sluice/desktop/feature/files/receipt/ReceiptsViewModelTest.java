@@ -12,6 +12,7 @@ import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.api.error.ApiException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
@@ -88,6 +89,7 @@ class ReceiptsViewModelTest {
         return new Receipt(
                 runId,
                 "a.csv",
+                "a.csv",
                 null,
                 null,
                 status,
@@ -95,6 +97,13 @@ class ReceiptsViewModelTest {
                 0,
                 0,
                 0,
+                0,
+                Map.of(),
+                null,
+                null,
+                null,
+                null,
+                null,
                 null,
                 null,
                 null,

@@ -111,8 +111,9 @@ final class BatchSender implements InFlightBatches.Steps<RowBatch>, AutoCloseabl
     @Override
     public void checkpoint(RowBatch batch, BatchResult result) {
         RecordCounts counts = result.counts();
-        lease.advance(
-                lease.progress().afterRows(file, counts, batch.rows().getLast().line(), batch.bytesRead()));
+        lease.advance(lease.progress()
+                .afterRows(
+                        file, counts, result.effects(), batch.rows().getLast().line(), batch.bytesRead()));
         file = file.plus(counts);
         targetDown = false;
         services.partialDeliveries()

@@ -1,6 +1,7 @@
 package dev.sluice.runtime.source.files.run;
 
 import dev.sluice.domain.api.RunApi.LineStatus;
+import dev.sluice.runtime.work.EffectCounts;
 import dev.sluice.runtime.work.RecordCounts;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param entry the number of the next or current entry in the next object
  * @param current that entry, once rows of it are done
  * @param line where in it the last of those rows stands
+ * @param effects those of the rows that have never failed. Null for a run that a release up to 3 began
  */
 public record Checkpoint(
         int object,
@@ -21,9 +23,10 @@ public record Checkpoint(
         @Nullable FileResult current,
         long line,
         RecordCounts counts,
-        FileCounts files) {
+        FileCounts files,
+        @Nullable EffectCounts effects) {
     static final Checkpoint START =
-            new Checkpoint(0, 0, 0, 0, null, 0, RecordCounts.NONE, new FileCounts(0, 0, 0, null));
+            new Checkpoint(0, 0, 0, 0, null, 0, RecordCounts.NONE, new FileCounts(0, 0, 0, null), EffectCounts.NONE);
 
     /**
      * The files that are done.
@@ -33,8 +36,17 @@ public record Checkpoint(
     public record FileCounts(
             int all, int loaded, int broken, @Nullable FileResult firstBroken) {}
 
-    public Checkpoint afterRows(FileResult file, RecordCounts rows, long lastLine, long bytes) {
-        return new Checkpoint(object, bytesBefore, bytes, entry, file.plus(rows), lastLine, counts.plus(rows), files);
+    public Checkpoint afterRows(FileResult file, RecordCounts rows, EffectCounts ofRows, long lastLine, long bytes) {
+        return new Checkpoint(
+                object,
+                bytesBefore,
+                bytes,
+                entry,
+                file.plus(rows),
+                lastLine,
+                counts.plus(rows),
+                files,
+                effects == null ? null : effects.plus(ofRows));
     }
 
     public Checkpoint afterFile(FileResult file, boolean loadedElsewhere) {
@@ -44,10 +56,10 @@ public record Checkpoint(
                 files.loaded() + (loaded ? 1 : 0),
                 files.broken() + (file.isBroken() ? 1 : 0),
                 files.firstBroken() == null && file.isBroken() ? file : files.firstBroken());
-        return new Checkpoint(object, bytesBefore, bytesOfObject, entry + 1, null, 0, counts, fileCounts);
+        return new Checkpoint(object, bytesBefore, bytesOfObject, entry + 1, null, 0, counts, fileCounts, effects);
     }
 
     public Checkpoint afterObject(long size) {
-        return new Checkpoint(object + 1, bytesBefore + size, 0, 0, null, 0, counts, files);
+        return new Checkpoint(object + 1, bytesBefore + size, 0, 0, null, 0, counts, files, effects);
     }
 }

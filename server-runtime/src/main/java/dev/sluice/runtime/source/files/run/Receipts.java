@@ -18,6 +18,7 @@ import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.pipeline.SensitiveRows;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.failure.index.RunTotalsStore.RunTotals;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import dev.sluice.runtime.work.RecordCounts;
 import java.time.Instant;
@@ -125,10 +126,12 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
     }
 
     private List<Receipt> show(List<Run> page) {
-        Map<String, List<RunFiles.FinishedFile>> done =
-                store.files().lines(page.stream().map(Run::id).toList(), 0, LINES_ON_RECEIPT);
+        List<String> ids = page.stream().map(Run::id).toList();
+        Map<String, List<RunFiles.FinishedFile>> done = store.files().lines(ids, 0, LINES_ON_RECEIPT);
+        Map<String, RunTotals> totals = store.totals().of(ids);
         return page.stream()
-                .map(run -> receipt(run, lines(run, done, 0, LINES_ON_RECEIPT)))
+                .map(run -> receipt(
+                        run, totals.getOrDefault(run.id(), RunTotals.NONE), lines(run, done, 0, LINES_ON_RECEIPT)))
                 .toList();
     }
 
@@ -156,7 +159,7 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
                 .orElse(SensitiveFields.NONE);
     }
 
-    private Receipt receipt(Run run, List<RunApi.Line> lines) {
+    private Receipt receipt(Run run, RunTotals totals, List<RunApi.Line> lines) {
         Checkpoint progress = run.progress();
         RecordCounts counts = progress.counts();
         Run.Execution execution = run.execution();
@@ -171,6 +174,7 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
         return new Receipt(
                 run.id(),
                 run.file(),
+                run.name(),
                 pipeline(run),
                 run.token(),
                 run.status(),
@@ -178,8 +182,17 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
                 counts.delivered(),
                 counts.filtered(),
                 counts.failed(),
+                totals.open(),
+                progress.effects() == null
+                        ? Map.of()
+                        : progress.effects().plus(totals.effects()).toApi(),
                 reason,
                 run.hold(),
+                run.repeat().phase(),
+                run.repeat().replaces(),
+                run.repeat().replacedBy(),
+                null,
+                null,
                 question == null ? null : question.columns(),
                 question,
                 run.notes(),

@@ -25,6 +25,7 @@ import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.ReadHistory;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.Values;
+import dev.sluice.runtime.failure.index.RunTotalsStore;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import java.time.Instant;
@@ -54,12 +55,14 @@ public final class RunStore {
     private final MongoCollection<Run> runs;
     private final RunFiles files;
     private final FileClaims claims;
+    private final RunTotalsStore totals;
 
     public RunStore(Mongo mongo) {
         this.mongo = mongo;
         this.runs = mongo.database().getCollection("runs", Run.class);
         this.files = new RunFiles(mongo.database());
         this.claims = new FileClaims(mongo.database());
+        this.totals = new RunTotalsStore(mongo.database());
         runs.createIndex(Indexes.ascending("triggers"));
         runs.createIndex(Indexes.ascending("tokens"));
         runs.createIndex(Indexes.descending("createdAt", "_id"));
@@ -80,6 +83,10 @@ public final class RunStore {
 
     RunFiles files() {
         return files;
+    }
+
+    public RunTotalsStore totals() {
+        return totals;
     }
 
     public FileClaims claims() {
@@ -232,6 +239,9 @@ public final class RunStore {
                 ? change(run, update, (session, _) -> {
                     files.keepObjects(session, run.id());
                     files.clearLines(session, run.id());
+                    if (run.status().hasEnded()) {
+                        totals.clearEffects(session, run.id());
+                    }
                 })
                 : change(run, update);
     }

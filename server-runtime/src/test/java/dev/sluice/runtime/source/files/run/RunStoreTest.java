@@ -12,6 +12,7 @@ import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.secret.Vault;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import dev.sluice.runtime.testkit.SharedRuntime;
+import dev.sluice.runtime.work.EffectCounts;
 import dev.sluice.runtime.work.RecordCounts;
 import java.time.Instant;
 import java.util.HashSet;
@@ -49,7 +50,7 @@ class RunStoreTest {
         String id = admission.offer(request("a.csv"));
         Run stale = store.begin(id, 1, 1, 0).orElseThrow();
         Run fresh = store.begin(id, 1, 2, 0).orElseThrow();
-        Checkpoint counted = Checkpoint.START.afterRows(LINE, new RecordCounts(5, 0, 0), 6, 0);
+        Checkpoint counted = Checkpoint.START.afterRows(LINE, new RecordCounts(5, 0, 0), EffectCounts.NONE, 6, 0);
 
         assertThat(store.beginQueued(id, 1, 1, 0)).isEmpty();
         assertThat(store.checkpoint(stale, counted)).isEmpty();
