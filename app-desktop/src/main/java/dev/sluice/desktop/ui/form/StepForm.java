@@ -9,7 +9,6 @@ import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.model.schema.FieldType;
 import dev.sluice.domain.model.spec.Flaw;
 import dev.sluice.domain.model.spec.InvalidSpecException;
 import dev.sluice.domain.model.step.StepKind;
@@ -20,11 +19,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.SimpleBooleanProperty;
 import javafx.collections.ObservableList;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.TextField;
+import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +37,8 @@ public final class StepForm extends VBox {
     private final StepKind kind;
     private final Map<StepKind.Parameter, FormInput> inputs = new LinkedHashMap<>();
     private final Map<StepKind.Parameter, FieldErrorLabel> errorLabels = new LinkedHashMap<>();
+    private final VBox fieldRows = new VBox(8);
+    private final BooleanProperty oneOfSeveralFields = new SimpleBooleanProperty();
     private final JsonNode given;
     private final Map<String, JsonNode> untouched;
     private final ConditionForm condition;
@@ -47,14 +52,7 @@ public final class StepForm extends VBox {
         this.kind = kind;
         given = parameters;
         Fxml.style(this, StepForm.class, "form.css");
-        List<Node> fields = kind.parameters().stream()
-                .<Node>map(parameter -> field(parameter, parameters.path(parameter.name()), keys, onChange))
-                .toList();
-        // With an odd number of fields, the first one, which names the step's subject, has a row of its own.
-        int end = fields.size() % perRow == 0 ? perRow : 1;
-        for (int start = 0; start < fields.size(); start = end, end += perRow) {
-            getChildren().add(new HBox(10, fields.subList(start, end).toArray(Node[]::new)));
-        }
+        showFields(parameters, keys, perRow, onChange);
         condition = new ConditionForm(parameters.path(Steps.WHEN), keys, () -> {
             arrange();
             onChange.run();
@@ -63,7 +61,15 @@ public final class StepForm extends VBox {
         addCondition =
                 Buttons.inline("Add a condition", () -> condition.startCheck(firstKey == null ? "" : firstKey.text()));
 
-        getChildren().addAll(conditionBox, addCondition);
+        Button severalFields = Buttons.inline("Use on several fields", () -> {
+            ObjectNode several = readLeniently();
+            JsonNode first = several.remove("key");
+            several.putArray("keys").add(first == null ? "" : first.asText());
+            showFields(several, keys, perRow, onChange);
+            onChange.run();
+        });
+        Layouts.showWhen(severalFields, oneOfSeveralFields);
+        getChildren().addAll(fieldRows, conditionBox, new FlowPane(12, 4, addCondition, severalFields));
         arrange();
         untouched = shown();
     }
@@ -113,6 +119,9 @@ public final class StepForm extends VBox {
     /** The initial parameters with the user's changes, complete or not. Untouched values keep their exact JSON. */
     ObjectNode readLeniently() {
         ObjectNode parameters = given.isObject() ? given.deepCopy() : Json.object();
+        if (inputs.keySet().stream().anyMatch(parameter -> parameter.name().equals("keys")) && !given.has("keys")) {
+            parameters.remove(List.of("key", "to", "into"));
+        }
         shown().forEach((name, value) -> {
             if (!parameters.has(name) || !value.toString().equals(String.valueOf(untouched.get(name)))) {
                 if (value.isMissingNode()) {
@@ -154,13 +163,31 @@ public final class StepForm extends VBox {
         return values;
     }
 
+    private void showFields(JsonNode parameters, ObservableList<String> keys, int perRow, Runnable onChange) {
+        inputs.clear();
+        errorLabels.clear();
+        fieldRows.getChildren().clear();
+        firstKey = null;
+        oneOfSeveralFields.set(kind.as(parameters).takesSeveralFields());
+        List<Node> fields = kind.as(parameters).parameters().stream()
+                .<Node>map(parameter -> field(parameter, parameters.path(parameter.name()), keys, onChange))
+                .toList();
+        // With an odd number of fields, the first one, which names the step's subject, has a row of its own.
+        int end = fields.size() % perRow == 0 ? perRow : 1;
+        for (int start = 0; start < fields.size(); start = end, end += perRow) {
+            fieldRows.getChildren().add(new HBox(10, fields.subList(start, end).toArray(Node[]::new)));
+        }
+    }
+
     private VBox field(StepKind.Parameter parameter, JsonNode initial, ObservableList<String> keys, Runnable onChange) {
         String label = parameter.label();
         FormInput input = switch (parameter.input()) {
             case KEY -> key(label, initial, keys, onChange);
             case KEYS -> {
                 var list = new ListField("field", initial, item -> key(label, item, keys, onChange), onChange);
-                yield new FormInput(list, list::read);
+                yield new FormInput(
+                        list,
+                        () -> parameter.required() || !list.read().isEmpty() ? list.read() : MissingNode.getInstance());
             }
             case TEXT -> {
                 TextField text = line(initial, onChange);
@@ -174,12 +201,16 @@ public final class StepForm extends VBox {
                                 ? MissingNode.getInstance()
                                 : new TypedText(TypedText.Kind.NUMBER, text.getText()).value(label));
             }
-            case TYPE -> {
-                ComboBox<String> type = Inputs.choice(FieldType.codes(), code -> code);
-                type.setValue(initial.asText(type.getValue()));
-                type.setMaxWidth(Double.MAX_VALUE);
-                type.valueProperty().addListener((_, _, _) -> onChange.run());
-                yield FormInput.text(type, type::getValue);
+            case CHOICE -> {
+                List<String> choices = parameter.required()
+                        ? parameter.choices()
+                        : Stream.concat(Stream.of(""), parameter.choices().stream())
+                                .toList();
+                ComboBox<String> choice = Inputs.choice(choices, code -> code.replace('_', ' '));
+                choice.setValue(initial.asText(choice.getValue()));
+                choice.setMaxWidth(Double.MAX_VALUE);
+                choice.valueProperty().addListener((_, _, _) -> onChange.run());
+                yield FormInput.text(choice, choice::getValue);
             }
             case VALUE -> {
                 var value = new ValueField(label, TypedText.of(initial), onChange);

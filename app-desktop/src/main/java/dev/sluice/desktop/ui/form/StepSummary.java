@@ -23,7 +23,7 @@ public final class StepSummary {
         return StepForm.kindOf(step)
                 .map(kind -> {
                     List<String> parts = new ArrayList<>();
-                    kind.parameters().stream()
+                    kind.as(given).parameters().stream()
                             .filter(parameter -> given.has(parameter.name()))
                             .forEach(parameter -> parts.add(parameter.label().toLowerCase(Locale.ROOT) + " "
                                     + value(parameter, given.get(parameter.name()))));
@@ -39,7 +39,14 @@ public final class StepSummary {
         if (value.isNull()) {
             return "no value";
         }
-        return parameter.input() != StepKind.Input.VALUE && value.isTextual()
+        if (parameter.input() == StepKind.Input.KEYS) {
+            return value.valueStream().map(JsonNode::asText).collect(Collectors.joining(" and "));
+        }
+        // Spaces and punctuation would be lost in the sentence without their quotes.
+        return parameter.input() != StepKind.Input.VALUE
+                        && value.isTextual()
+                        && value.textValue().equals(value.textValue().strip())
+                        && value.textValue().chars().anyMatch(Character::isLetterOrDigit)
                 ? value.textValue()
                 : Values.abbreviate(value);
     }

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.condition.Operator;
-import dev.sluice.domain.model.schema.FieldType;
 import dev.sluice.domain.model.step.StepKind;
 import dev.sluice.domain.model.step.Steps;
 import java.util.ArrayList;
@@ -97,7 +96,7 @@ public final class RandomPipelines {
         StepKind kind = pick(Steps.KINDS);
         ObjectNode parameters = Json.object();
         kind.parameters().stream()
-                .filter(StepKind.Parameter::required)
+                .filter(parameter -> parameter.required() || parameter.name().equals("part"))
                 .forEach(parameter -> parameters.set(
                         parameter.name(),
                         switch (parameter.input()) {
@@ -105,8 +104,12 @@ public final class RandomPipelines {
                             case KEYS -> Json.tree(KEYS.subList(0, 2));
                             case NUMBER -> Json.tree(2);
                             case VALUE -> parse(pick(VALUES));
-                            case TYPE -> Json.tree(pick(FieldType.codes()));
-                            case TEXT -> Json.tree(parameter.name().equals("format") ? "yyyy" : "1");
+                            case CHOICE -> Json.tree(parameter.choices().getFirst());
+                            case TEXT ->
+                                Json.tree(
+                                        !parameter.name().equals("format")
+                                                ? "1"
+                                                : kind.name().endsWith("time") ? "yyyy" : "0.0");
                         }));
         if (random.nextInt(3) == 0) {
             parameters.set(Steps.WHEN, filter(1));
@@ -128,7 +131,7 @@ public final class RandomPipelines {
             Operator operator = pick(List.of(Operator.values()));
             String value = switch (operator) {
                 case IN -> "[" + pick(VALUES) + "]";
-                case MATCHES -> "\"^a\"";
+                case MATCHES, NOT_MATCHES -> "\"^a\"";
                 default -> pick(VALUES);
             };
             filter.putObject("check")

@@ -45,7 +45,7 @@ public sealed interface Condition {
         Operator operator =
                 spec.get("operator").choice("operator", Operator.class).orElse(Operator.EXISTS);
         Spec value = spec.get("value");
-        boolean compares = operator.takesValue() && operator != Operator.MATCHES;
+        boolean compares = operator.takesValue() && !operator.takesPattern();
         return new Check(key, operator.parse(value), compares ? List.of(key, Operand.value(value)) : List.of(key));
     }
 

@@ -20,7 +20,9 @@ public enum Operator implements LowerCaseCode {
     LTE("is at most"),
     IN("is one of"),
     CONTAINS("contains"),
+    NOT_CONTAINS("does not contain"),
     MATCHES("matches the pattern"),
+    NOT_MATCHES("does not match the pattern"),
     EXISTS("has a value"),
     NOT_EXISTS("has no value");
 
@@ -43,6 +45,10 @@ public enum Operator implements LowerCaseCode {
 
     public boolean takesValue() {
         return this != EXISTS && this != NOT_EXISTS;
+    }
+
+    public boolean takesPattern() {
+        return this == MATCHES || this == NOT_MATCHES;
     }
 
     Test parse(Spec value) {
@@ -70,6 +76,10 @@ public enum Operator implements LowerCaseCode {
                 Pattern pattern = Patterns.parse(value);
                 yield (left, _) -> !left.json().isNull()
                         && pattern.matcher(Values.text(left.json())).find();
+            }
+            case NOT_CONTAINS, NOT_MATCHES -> {
+                Test opposite = (this == NOT_CONTAINS ? CONTAINS : MATCHES).parse(value);
+                yield (left, record) -> !opposite.passes(left, record);
             }
             case EXISTS -> (left, _) -> !left.json().isNull();
             case NOT_EXISTS -> (left, _) -> left.json().isNull();

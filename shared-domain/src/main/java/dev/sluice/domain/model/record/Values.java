@@ -30,6 +30,13 @@ public final class Values {
         return value.isNull() ? "" : value.isContainerNode() ? value.toString() : value.asText();
     }
 
+    /** As {@link #text}, but a decimal of ordinary size has no exponent. */
+    public static String plainText(JsonNode value) {
+        return value.isBigDecimal() && Math.abs((long) value.decimalValue().scale()) <= SHOWN_LENGTH
+                ? value.decimalValue().toPlainString()
+                : text(value);
+    }
+
     /** The value as JSON, cut short enough for a sentence. */
     public static String abbreviate(JsonNode value) {
         return truncate(value.toString(), SHOWN_LENGTH);

@@ -65,6 +65,11 @@ public final class Spec {
         return new Spec(node, TextNode.valueOf(text), path, name, flaws);
     }
 
+    /** This object with one more entry. */
+    public Spec with(String key, JsonNode value) {
+        return new Spec(container, node.<ObjectNode>deepCopy().set(key, value), path, name, flaws);
+    }
+
     public void refuse(String message) {
         // A missing value is reported at its parent's path, unless the parent already has a flaw.
         String parent = path.substring(0, Math.max(0, path.lastIndexOf('/')));

@@ -17,7 +17,7 @@ record Cast(FieldKey key, FieldType type, ValueFormat format) implements Step {
             "Convert to a type",
             List.of(
                     Parameter.KEY,
-                    new Parameter("type", "Type", Input.TYPE, true),
+                    Parameter.choice("type", "Type", FieldType.class, true),
                     new Parameter("format", "Written as", Input.TEXT, false)),
             Cast::parse);
 

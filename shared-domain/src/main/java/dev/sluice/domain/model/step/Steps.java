@@ -17,23 +17,30 @@ public final class Steps {
     /** The parameter that every step takes: a filter, outside which the step does nothing. */
     public static final String WHEN = "when";
 
-    public static final List<StepKind> KINDS = List.of(
-            ReplaceValue.KIND,
-            DefaultValue.KIND,
-            Trim.KIND,
-            Cast.KIND,
-            RenameKey.KIND,
-            AddKey.KIND,
-            RemoveKey.KIND,
-            KeepKeys.KIND,
-            ParseJson.KIND,
-            Extract.KIND,
-            TimeSteps.PARSE,
-            TimeSteps.FORMAT,
-            MaskingSteps.MASK,
-            MaskingSteps.HASH,
-            Compute.KIND,
-            Fail.KIND);
+    public static final List<StepKind> KINDS = Stream.of(
+                    List.of(
+                            ReplaceValue.KIND,
+                            DefaultValue.KIND,
+                            Trim.KIND,
+                            Cast.KIND,
+                            RenameKey.KIND,
+                            AddKey.KIND,
+                            RemoveKey.KIND,
+                            KeepKeys.KIND,
+                            ParseJson.KIND,
+                            SplitInto.KIND,
+                            Join.KIND),
+                    ValueSteps.KINDS,
+                    List.of(
+                            Extract.KIND,
+                            TimeSteps.PARSE,
+                            TimeSteps.FORMAT,
+                            MaskingSteps.MASK,
+                            MaskingSteps.HASH,
+                            Compute.KIND,
+                            Fail.KIND))
+            .flatMap(List::stream)
+            .toList();
 
     private Steps() {}
 
@@ -58,8 +65,8 @@ public final class Steps {
                     .choice("function", KINDS.stream().map(StepKind::function).toList());
             return new Trim(null); // The flaw has been noted, so this step never runs.
         }
-        StepKind kind = known.get();
         Spec parameters = spec.get(PARAMETERS);
+        StepKind kind = known.get().as(parameters.node());
         if (parameters.isPresent() || kind.parameters().stream().anyMatch(StepKind.Parameter::required)) {
             parameters.object(Stream.concat(kind.parameters().stream().map(StepKind.Parameter::name), Stream.of(WHEN))
                     .toList());

@@ -64,12 +64,16 @@ final class TimeSteps {
         };
     }
 
-    private static DateTimeFormatter formatter(Spec format) {
-        // Y is Java's week-based year and D its day of the year. Used by mistake, they give wrong dates.
+    /** Y is Java's week-based year and D its day of the year. Used by mistake, they give wrong dates. */
+    static void refuseMistakenLetters(Spec format) {
         String letters = format.text().replaceAll("'[^']*'", "");
         if ((letters.contains("Y") && !letters.contains("w")) || (letters.contains("D") && letters.contains("M"))) {
             format.refuse("Write the year as yyyy and the day as dd, in lower case.");
         }
+    }
+
+    private static DateTimeFormatter formatter(Spec format) {
+        refuseMistakenLetters(format);
         try {
             return DateTimeFormatter.ofPattern(format.text(), Locale.ENGLISH);
         } catch (IllegalArgumentException e) {

@@ -8,6 +8,7 @@ import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.step.StepKind.Input;
 import dev.sluice.domain.model.step.StepKind.Parameter;
+import dev.sluice.domain.model.value.Spaces;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,22 +42,6 @@ record Trim(@Nullable FieldKey key) implements Step {
                 array.set(i, trim(array.get(i)));
             }
         }
-        return value.isTextual() ? TextNode.valueOf(strip(value.textValue())) : value;
-    }
-
-    private static String strip(String text) {
-        int start = 0;
-        int end = text.length();
-        while (start < end && isSpace(text.charAt(start))) {
-            start++;
-        }
-        while (end > start && isSpace(text.charAt(end - 1))) {
-            end--;
-        }
-        return text.substring(start, end);
-    }
-
-    private static boolean isSpace(char c) {
-        return Character.isWhitespace(c) || Character.isSpaceChar(c);
+        return value.isTextual() ? TextNode.valueOf(Spaces.strip(value.textValue())) : value;
     }
 }

@@ -76,7 +76,7 @@ final class CardCaptions {
         if (kind == null) {
             return new GraphCard(element, GraphCard.Kind.STEP, title, "Of no known function");
         }
-        String values = kind.parameters().stream()
+        String values = kind.as(node.path(Steps.PARAMETERS)).parameters().stream()
                 .map(parameter -> node.path(Steps.PARAMETERS).path(parameter.name()))
                 .filter(value -> !value.isMissingNode())
                 .map(CardCaptions::plain)

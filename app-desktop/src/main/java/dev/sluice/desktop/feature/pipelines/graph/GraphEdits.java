@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.ui.json.JsonPositions;
 import dev.sluice.domain.json.Json;
-import dev.sluice.domain.model.schema.FieldType;
 import dev.sluice.domain.model.step.StepKind;
 import dev.sluice.domain.model.step.Steps;
 import java.util.List;
@@ -34,12 +33,19 @@ public final class GraphEdits {
     public static void setKind(ObjectNode step, StepKind kind) {
         step.put(Steps.FUNCTION, kind.function());
         ObjectNode parameters = JsonPointers.object(step, "/" + Steps.PARAMETERS)
-                .retain(Stream.concat(kind.parameters().stream().map(StepKind.Parameter::name), Stream.of(Steps.WHEN))
+                .retain(Stream.concat(
+                                kind.as(step.path(Steps.PARAMETERS)).parameters().stream()
+                                        .map(StepKind.Parameter::name),
+                                Stream.of(Steps.WHEN))
                         .toList());
         kind.parameters().stream()
-                .filter(parameter -> parameter.input() == StepKind.Input.TYPE && !parameters.has(parameter.name()))
+                .filter(parameter -> parameter.input() == StepKind.Input.CHOICE
+                        && parameter.required()
+                        && !parameter
+                                .choices()
+                                .contains(parameters.path(parameter.name()).asText()))
                 .forEach(parameter ->
-                        parameters.put(parameter.name(), FieldType.codes().getFirst()));
+                        parameters.put(parameter.name(), parameter.choices().getFirst()));
     }
 
     /**
