@@ -3,6 +3,7 @@ package dev.sluice.runtime.failure;
 import dev.sluice.runtime.catalog.deletion.PendingWork;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.catalog.tenant.Tenants;
+import dev.sluice.runtime.failure.correction.CorrectionStore;
 import dev.sluice.runtime.failure.index.FailureIndex;
 import dev.sluice.runtime.failure.log.LogBucket;
 import dev.sluice.runtime.failure.log.SensitiveLogs;
@@ -24,6 +25,7 @@ public record Failures(
         FailureSummaries summaries,
         FailureAccess access,
         FailureRetention retention,
+        RunFailures ofRuns,
         PendingWork pendingWork) {
     /** Also adds the API's routes for failures. */
     public static Failures wire(
@@ -40,7 +42,8 @@ public record Failures(
         var sensitive = new SensitiveLogs(vault, scopes::sensitive);
         var finder = new FailureFinder(index, bucket, sensitive);
         var retention = new FailureRetention(index, finder, bucket);
-        var recorder = new IndexingRecorder(index, bucket, sensitive, retention);
+        var corrections = new CorrectionStore(mongo.database(), vault);
+        var recorder = new IndexingRecorder(index, bucket, sensitive, retention, corrections);
         var access = new FailureAccess(index, scopes, ownRuns);
         new FailureRoutes(index, scopes, finder, bucket, sensitive).addTo(routes, access);
         return new Failures(
@@ -49,6 +52,7 @@ public record Failures(
                 new FailureSummaries(index, bucket, sensitive),
                 access,
                 retention,
+                new RunFailures(index, finder, corrections),
                 new OpenFailures(index, finder));
     }
 }

@@ -6,6 +6,7 @@ import com.mongodb.client.ClientSession;
 import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineIds;
+import dev.sluice.runtime.failure.correction.CorrectionStore;
 import dev.sluice.runtime.failure.export.Corrections;
 import dev.sluice.runtime.failure.index.FailedRecord;
 import dev.sluice.runtime.failure.index.FailedRecordState;
@@ -23,12 +24,15 @@ import dev.sluice.runtime.work.EffectCounts;
 import dev.sluice.runtime.work.FailureRecorder;
 import dev.sluice.runtime.work.Message;
 import dev.sluice.runtime.work.MessageResult;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
@@ -40,13 +44,19 @@ import org.slf4j.LoggerFactory;
  * retried after any step gets the same keys, so nothing is logged twice and nothing is shown before it is stored.
  */
 public record IndexingRecorder(
-        FailureIndex index, LogBucket bucket, SensitiveLogs sensitive, FailureRetention retention)
+        FailureIndex index,
+        LogBucket bucket,
+        SensitiveLogs sensitive,
+        FailureRetention retention,
+        CorrectionStore corrections)
         implements FailureRecorder {
 
     private static final Logger LOG = LoggerFactory.getLogger(IndexingRecorder.class);
 
     /** Parts of a batch overlap, so that the bucket and the index are busy at the same time. */
     private static final int PARTS_AT_ONCE = 4;
+
+    private static final Duration REPLAY_PAUSE = Duration.ofMillis(100);
 
     private record PendingLogs(DeliveryHistory history, List<LocatedLog> logs) {}
 
@@ -57,10 +67,7 @@ public record IndexingRecorder(
     public List<Message> attachHistory(PipelineIds pipeline, List<Message> messages) {
         PipelineFailureScope scope = PipelineFailureScope.of(pipeline);
         List<Message> corrected = new Corrections(index.records(), bucket, sensitive).apply(scope, messages);
-        Map<String, FailedRecordState> known = new HashMap<>();
-        index.records()
-                .covering(scope, corrected.stream().map(Message::id).toList())
-                .forEach(state -> known.put(state.messageId(), state));
+        Map<String, FailedRecordState> known = statesAfterReplays(scope, corrected);
         if (known.isEmpty()) {
             return corrected;
         }
@@ -70,6 +77,28 @@ public record IndexingRecorder(
                     return state == null ? message : state.applyTo(message);
                 })
                 .toList();
+    }
+
+    /** A row that a replay has claimed has no outcome yet, so its run waits for the replay's batch. Events do not wait. */
+    private Map<String, FailedRecordState> statesAfterReplays(PipelineFailureScope scope, List<Message> messages) {
+        List<String> ids = messages.stream().map(Message::id).toList();
+        while (true) {
+            Map<String, FailedRecordState> known = new HashMap<>();
+            index.records().covering(scope, ids).forEach(state -> known.put(state.messageId(), state));
+            if (known.isEmpty()
+                    || messages.stream()
+                            .filter(message -> message.source() != null)
+                            .map(message -> known.get(message.id()))
+                            .noneMatch(state -> state != null && state.claimedBy() != null)) {
+                return known;
+            }
+            try {
+                Thread.sleep(REPLAY_PAUSE);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new CancellationException("The wait for a replay was interrupted.");
+            }
+        }
     }
 
     @Override
@@ -100,6 +129,7 @@ public record IndexingRecorder(
         List<String> messageIds = Stream.concat(
                         batch.stream().map(result -> result.message().id()), others.stream())
                 .toList();
+        Consumer<ClientSession> noteCorrections = corrections.changesBy(attempt, batch);
         List<FailedRecordState> withDiscardedLogs = index.writer().change(scope, messageIds, (open, session) -> {
             for (MessageResult result : batch) {
                 Message message = result.message();
@@ -113,6 +143,7 @@ public record IndexingRecorder(
                 }
             }
             countEffects(session, attempt, batch, open);
+            noteCorrections.accept(session);
             alongside.apply(open, session);
             return messageIds.stream()
                     .map(open)

@@ -79,7 +79,8 @@ class IndexingRecorderTest extends IsolatedFailureIndex {
     @Test
     void aLogThatCannotBeWrittenFailsTheBatchAndOpensNothing() {
         try (ObjectStore missing = store("never-made")) {
-            var broken = new IndexingRecorder(index, new LogBucket(missing), SENSITIVE, retention);
+            var broken =
+                    new IndexingRecorder(index, new LogBucket(missing), SENSITIVE, retention, recorder.corrections());
             assertThatThrownBy(() -> broken.record(attempt("1"), List.of(failed("m", "a"))))
                     .hasMessageContaining("NoSuchBucket");
         }

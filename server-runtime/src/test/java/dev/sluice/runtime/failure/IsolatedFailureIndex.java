@@ -15,6 +15,7 @@ import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.SensitiveHistory;
+import dev.sluice.runtime.failure.correction.CorrectionStore;
 import dev.sluice.runtime.failure.index.FailureIndex;
 import dev.sluice.runtime.failure.index.IndexedFailure;
 import dev.sluice.runtime.failure.log.LogBucket;
@@ -68,7 +69,8 @@ public abstract class IsolatedFailureIndex {
         bucket = new LogBucket(store);
         finder = new FailureFinder(index, bucket, SENSITIVE);
         retention = new FailureRetention(index, finder, bucket);
-        recorder = new IndexingRecorder(index, bucket, SENSITIVE, retention);
+        recorder = new IndexingRecorder(
+                index, bucket, SENSITIVE, retention, new CorrectionStore(mongo.database(), SENSITIVE.vault()));
     }
 
     @AfterAll

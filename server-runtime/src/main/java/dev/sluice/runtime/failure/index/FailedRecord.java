@@ -184,8 +184,30 @@ public final class FailedRecord {
         if (failure == null || failure.status() != from) {
             return false;
         }
-        put(failure.with(new IndexedFailure.StatusEntry(to, now, note)));
+        put(failure.with(new IndexedFailure.StatusEntry(to, now, note, null)));
         applyClaimToStatuses();
+        return true;
+    }
+
+    /** Archives what is open, until the record fails again. False while a replay has the record. */
+    public boolean archiveWithRun(String note) {
+        failures().stream()
+                .filter(failure -> failure.status() == FailureStatus.OPEN)
+                .forEach(failure ->
+                        put(failure.with(new IndexedFailure.StatusEntry(FailureStatus.ARCHIVED, now, note, true))));
+        return claimedBy == null;
+    }
+
+    /** Forgets where the record was delivered, and that it has passed. False, with no change, while a replay has it. */
+    public boolean startOver(boolean reopen) {
+        if (claimedBy != null) {
+            return false;
+        }
+        if (reopen && passed != null) {
+            failures().forEach(failure -> put(failure.with(FailureStatus.OPEN, now)));
+        }
+        history = DeliveryHistory.NONE;
+        passed = null;
         return true;
     }
 
@@ -274,6 +296,7 @@ public final class FailedRecord {
         IndexedFailure fresh = IndexedFailure.of(old.id(), located, runs, attempts(), now);
         boolean stillArchived = old.status() == FailureStatus.ARCHIVED
                 && !edited
+                && old.standing().withRun() == null
                 && old.cause().id().equals(fresh.cause().id());
         put(stillArchived || old.isActive() ? fresh.with(old.standing()) : fresh);
     }

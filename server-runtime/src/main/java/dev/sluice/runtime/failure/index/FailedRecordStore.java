@@ -12,6 +12,7 @@ import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.InsertManyOptions;
 import com.mongodb.client.model.InsertOneModel;
+import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.ReplaceOneModel;
 import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.WriteModel;
@@ -85,6 +86,17 @@ public final class FailedRecordStore {
 
     public Optional<FailedRecordState> byId(String id) {
         return Optional.ofNullable(byIds(List.of(id)).get(id));
+    }
+
+    /** A page of the message ids that have a state and begin with {@code prefix}, which is ASCII. */
+    public List<String> messageIds(PipelineFailureScope scope, String prefix, String after, int limit) {
+        return records.find(Filters.and(
+                        Filters.gt(MESSAGE, scope.key() + after), Filters.lt(MESSAGE, scope.key() + prefix + "~")))
+                .projection(Projections.include(MESSAGE))
+                .sort(Sorts.ascending(MESSAGE))
+                .limit(limit)
+                .map(stored -> stored.getString(MESSAGE).substring(scope.key().length()))
+                .into(new ArrayList<>());
     }
 
     /** A page of the states of all pipelines, in the order of their ids. */

@@ -40,8 +40,12 @@ public record IndexedFailure(
 
     private static final int TIME_DIGITS = 18;
 
+    /** {@code withRun} is true if the failure was archived because its run was taken back, and else null. */
     public record StatusEntry(
-            FailureStatus status, Instant since, @Nullable String note) {}
+            FailureStatus status,
+            Instant since,
+            @Nullable String note,
+            @Nullable Boolean withRun) {}
 
     /** {@code runs} are the file runs in which the record has failed, the latest last. */
     public record Origin(
@@ -80,7 +84,7 @@ public record IndexedFailure(
         FailureLog.Source source = context == null ? null : context.source();
         return new IndexedFailure(
                 id,
-                new StatusEntry(FailureStatus.OPEN, now, null),
+                new StatusEntry(FailureStatus.OPEN, now, null, null),
                 located.ref(),
                 CauseKey.of(log, located.ref().step()),
                 context == null ? null : context.value(),
@@ -145,7 +149,9 @@ public record IndexedFailure(
     }
 
     IndexedFailure with(FailureStatus status, Instant now) {
-        return status == status() ? this : with(new StatusEntry(status, now, standing.note()));
+        return status == status()
+                ? this
+                : with(new StatusEntry(status, now, standing.withRun() == null ? standing.note() : null, null));
     }
 
     /** The failure as people are shown it and as searches see it. It may have been indexed before a field was sensitive. */

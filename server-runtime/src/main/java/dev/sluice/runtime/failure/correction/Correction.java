@@ -1,0 +1,105 @@
+package dev.sluice.runtime.failure.correction;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.engine.Engine;
+import dev.sluice.domain.engine.Stage;
+import dev.sluice.domain.engine.Trace;
+import dev.sluice.domain.engine.Verdict;
+import dev.sluice.domain.failure.FailureLog;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.record.MessageId;
+import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.runtime.work.Message;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * A row of a file as a person corrected it. A stored format.
+ *
+ * @param original the row as it was read: a record, or the text of one that was unreadable
+ * @param record the row after the person's edit and repair steps
+ */
+public record Correction(Metadata metadata, FailureLog.Source source, JsonNode original, ObjectNode record) {
+
+    /** The correction with which a row has passed. Empty for an event. */
+    static Optional<Correction> of(Message message, Pipeline pipeline) {
+        if (message.source() == null || !(message.content() instanceof Message.Parsed parsed)) {
+            return Optional.empty();
+        }
+        ObjectNode record = message.repair().isEmpty()
+                ? parsed.record()
+                : after(Stage.REPAIR, Engine.trace(pipeline, message.input(parsed)))
+                        .orElseThrow();
+        return Optional.of(new Correction(message.metadata(), message.source(), parsed.original(), record));
+    }
+
+    /** Equal for rows with the same values, whatever the order of their columns, and whether a number is written as text. */
+    static String comparable(JsonNode row) {
+        if (!row.isObject()) {
+            return row.isContainerNode() ? Json.text(row) : row.isNull() ? "" : row.asText();
+        }
+        Map<String, String> cells = new TreeMap<>();
+        row.properties().forEach(cell -> cells.put(cell.getKey(), comparable(cell.getValue())));
+        cells.values().removeIf(String::isEmpty);
+        return Json.text(cells);
+    }
+
+    boolean changesRow() {
+        return !original.equals(record);
+    }
+
+    /**
+     * The row with this correction in its place. A row that passes is left as it is if the correction now fails, or if
+     * the pipeline's own steps make the same changes, as after a repair was saved: they must not be made twice.
+     */
+    Message applyTo(Message row, Pipeline pipeline) {
+        Message corrected = row.withContent(new Message.Parsed(row.content().original(), record));
+        if (row.content() instanceof Message.Parsed parsed
+                && !comparable(parsed.record()).equals(comparable(record))) {
+            Trace trace = Engine.trace(pipeline, row.input(parsed));
+            if (Verdict.of(trace.outcomes()) != Verdict.FAILED
+                    && (Verdict.of(corrected.outcomes(pipeline)) == Verdict.FAILED
+                            || after(Stage.PREPARE, trace)
+                                    .filter(this::hasChanges)
+                                    .isPresent())) {
+                return row;
+            }
+        }
+        return corrected;
+    }
+
+    /** The correction as a record of this run, for when the run's files have no such row. */
+    Message toMessage(String runId, String messageId) {
+        var moved = new Metadata(
+                metadata.organisationId(),
+                metadata.projectId(),
+                metadata.pipelineId(),
+                MessageId.of(messageId),
+                metadata.receivedAt(),
+                runId,
+                metadata.file(),
+                metadata.sheet(),
+                metadata.line(),
+                metadata.publisherToken());
+        return new Message(moved, new Message.Parsed(original, record), source, List.of(), null, List.of());
+    }
+
+    private boolean hasChanges(ObjectNode prepared) {
+        return Stream.concat(original.propertyStream(), record.propertyStream())
+                .map(Map.Entry::getKey)
+                .filter(name -> !original.path(name).equals(record.path(name)))
+                .allMatch(name -> comparable(prepared.path(name)).equals(comparable(record.path(name))));
+    }
+
+    private static Optional<ObjectNode> after(Stage stage, Trace trace) {
+        return trace.visits().stream()
+                .filter(visit -> visit.stage() == stage)
+                .findFirst()
+                .map(Trace.Visit::after);
+    }
+}
