@@ -15,14 +15,17 @@ import dev.sluice.runtime.platform.web.WebServer;
 import dev.sluice.runtime.source.events.EventsModule;
 import dev.sluice.runtime.source.files.run.RunQueries;
 import dev.sluice.runtime.source.files.run.RunStore;
+import dev.sluice.runtime.source.files.undo.LoadRemover;
 import dev.sluice.runtime.source.files.undo.LoadStore;
 import dev.sluice.runtime.source.files.undo.RunLoadAssigner;
+import dev.sluice.runtime.source.files.undo.Undos;
 import dev.sluice.runtime.source.http.HttpEventSource;
 import dev.sluice.runtime.source.spi.Source;
 import dev.sluice.runtime.target.Targets;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.work.BatchRunner;
 import dev.sluice.runtime.work.Workflows;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -80,6 +83,16 @@ final class Features {
 
         var files = FilesWiring.wire(platform, catalog, routes, workflows, runs, runner);
 
+        var undos = new Undos(
+                platform.mongo(),
+                workflows,
+                new LoadRemover(
+                        targets,
+                        catalog.pipelines(),
+                        catalog.connectors(),
+                        Duration.ofSeconds(platform.settings().delivery().outageSeconds())));
+        undos.serve(runs, failures.ofRuns(), routes);
+        undos.startExpiry(Duration.ofDays(platform.settings().undo().retentionDays()), catalog.deletionCleanup());
         files.addWebhookTo(served, platform);
         new DraftRoutes(catalog.drafts(), catalog.pipelines(), files.answers())
                 .addTo(routes, catalog.publisher(), catalog.api());

@@ -138,6 +138,7 @@ public record IndexingRecorder(
                 List<Reserved> reserved = logs.get(message.id());
                 if (reserved == null) {
                     failedRecord.pass(result.verdict());
+                    Attempt.runOf(attempt.id()).ifPresent(failedRecord::noteRun);
                 } else {
                     failedRecord.fail(reserved.stream().map(Reserved::located).toList(), isEdited(message));
                 }
@@ -159,7 +160,8 @@ public record IndexingRecorder(
             ClientSession session, Attempt attempt, List<MessageResult> batch, Function<String, FailedRecord> open) {
         Map<String, List<EffectCounts.Count>> byRun = new HashMap<>();
         for (MessageResult result : batch) {
-            List<EffectCounts.Count> effects = open.apply(result.message().id()).takeUncountedEffects();
+            List<EffectCounts.Count> effects = open.apply(result.message().id())
+                    .takeUncountedEffects(Attempt.runOf(attempt.id()).orElse(null));
             if (!effects.isEmpty()) {
                 Stream.concat(
                                 Stream.ofNullable(result.message().metadata().runId()),

@@ -4,13 +4,20 @@ import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.model.name.PipelineIds;
 import dev.sluice.runtime.failure.correction.CorrectionStore;
+import dev.sluice.runtime.failure.index.FailedRecord;
 import dev.sluice.runtime.failure.index.FailureIndex;
 import dev.sluice.runtime.failure.index.FailureIndexWriter;
 import dev.sluice.runtime.failure.index.IndexedFailure;
 import dev.sluice.runtime.failure.log.PipelineFailureScope;
 import dev.sluice.runtime.failure.query.FailureFinder;
+import dev.sluice.runtime.work.EffectCounts;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Gatherers;
 
 /**
@@ -30,7 +37,7 @@ public record RunFailures(FailureIndex index, FailureFinder finder, CorrectionSt
         var found = new AtomicBoolean();
         finder.scanAll(finder.query(scope, active), Long.MAX_VALUE, part -> {
             List<String> own = part.stream()
-                    .filter(failure -> failure.origin().runs().getFirst().equals(runId))
+                    .filter(failure -> failure.isOwnTo(runId))
                     .map(IndexedFailure::messageId)
                     .toList();
             if (!own.isEmpty()) {
@@ -39,6 +46,65 @@ public record RunFailures(FailureIndex index, FailureFinder finder, CorrectionSt
             }
         });
         return !found.get();
+    }
+
+    /** How many failures of the run's own rows are open or being replayed. */
+    public long countOpen(PipelineIds pipeline, String runId) {
+        var count = new AtomicLong();
+        scan(
+                pipeline,
+                runId,
+                part -> count.addAndGet(
+                        part.stream().filter(failure -> failure.isOwnTo(runId)).count()),
+                FailureStatus.OPEN,
+                FailureStatus.REPLAYING);
+        return count.get();
+    }
+
+    /**
+     * For when an undo has taken the run's rows out of the targets: its records can be sent there again, and those that
+     * it corrected are open again.
+     *
+     * @param takenBack whether a target, by its id, can take deliveries back
+     */
+    public boolean forgetDeliveries(PipelineIds pipeline, String runId, Predicate<String> takenBack) {
+        var done = new AtomicBoolean(true);
+        scan(pipeline, runId, part -> {
+            if (!forgetDeliveries(PipelineFailureScope.of(pipeline), part, runId, takenBack)) {
+                done.set(false);
+            }
+        });
+        corrections.deleteMadeBy(pipeline.pipelineId(), runId);
+        return done.get();
+    }
+
+    private boolean forgetDeliveries(
+            PipelineFailureScope scope, List<IndexedFailure> failures, String runId, Predicate<String> takenBack) {
+        return index.writer()
+                .change(scope, failures.stream().map(IndexedFailure::messageId).toList(), (open, session) -> {
+                    boolean done = true;
+                    Map<String, EffectCounts> byReader = new HashMap<>();
+                    for (IndexedFailure failure : failures) {
+                        FailedRecord record = open.apply(failure.messageId());
+                        if (record.state().claimedBy() != null) {
+                            done = false;
+                        } else if (failure.isOwnTo(runId)) {
+                            record.takeBack(takenBack);
+                        } else {
+                            EffectCounts change = record.takeBackCorrection(runId, takenBack);
+                            failure.readBy().ifPresent(reader -> byReader.merge(reader, change, EffectCounts::plus));
+                        }
+                    }
+                    byReader.forEach((reader, change) -> index.runs().addEffects(session, reader, change));
+                    return done;
+                });
+    }
+
+    private void scan(
+            PipelineIds pipeline, String runId, Consumer<List<IndexedFailure>> parts, FailureStatus... statuses) {
+        PipelineFailureScope scope = PipelineFailureScope.of(pipeline);
+        Selection selection = Selection.of(scope.folder()).withRunId(runId).withStatuses(statuses);
+        finder.scanAll(finder.query(scope, selection), Long.MAX_VALUE, parts);
     }
 
     /** Forgets what became of the records whose ids begin so, as their deliveries have been taken back. */

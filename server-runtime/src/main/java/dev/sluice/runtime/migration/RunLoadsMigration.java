@@ -17,7 +17,8 @@ record RunLoadsMigration(MongoDatabase database) implements Runnable {
         runs.updateMany(
                 Filters.and(UNCONVERTED, RunReadingMigration.MAY_HAVE_SENT_ROWS),
                 Updates.set(
-                        "loads", new RunLoads(1, List.of(), List.of(), List.of(), RunLoads.Gap.EARLIER_RELEASE, null)));
+                        "loads",
+                        new RunLoads(1, List.of(), List.of(), List.of(), RunLoads.Gap.EARLIER_RELEASE, null, null)));
         runs.updateMany(UNCONVERTED, Updates.set("loads", RunLoads.NONE));
     }
 }

@@ -16,7 +16,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What earlier attempts did with a record.
@@ -34,8 +36,17 @@ public record DeliveryHistory(
         @JsonSetter(nulls = Nulls.AS_EMPTY) Map<String, ArrivalEffect> effects) {
     public static final DeliveryHistory NONE = new DeliveryHistory(List.of(), List.of(), Map.of(), Map.of());
 
-    /** {@code counted} is whether the totals of the record's run have it. */
-    public record ArrivalEffect(String target, Effect effect, boolean counted) {}
+    /**
+     * What one delivery did.
+     *
+     * @param counted whether the totals of the record's run have it
+     * @param run the run that delivered it, once it is counted. Null for a replay
+     */
+    public record ArrivalEffect(
+            String target,
+            Effect effect,
+            boolean counted,
+            @Nullable String run) {}
 
     public static DeliveryHistory of(FailureLog log) {
         FailureLog.Context context = log.context();
@@ -77,10 +88,37 @@ public record DeliveryHistory(
                 .map(one -> new EffectCounts.Count(one.target, one.effect, records));
     }
 
-    public DeliveryHistory asCounted() {
+    public DeliveryHistory asCounted(@Nullable String run) {
         Map<String, ArrivalEffect> counted = new HashMap<>(effects);
-        counted.replaceAll((_, one) -> new ArrivalEffect(one.target, one.effect, true));
+        counted.replaceAll((_, one) -> one.counted ? one : new ArrivalEffect(one.target, one.effect, true, run));
         return new DeliveryHistory(delivered, undelivered, firstOffers, counted);
+    }
+
+    /** This history once the chosen deliveries have been taken back. They keep their ids, and can be sent again. */
+    public DeliveryHistory takenBack(Predicate<Arrival> chosen) {
+        List<Arrival> back = delivered.stream().filter(chosen).toList();
+        if (back.isEmpty()) {
+            return this;
+        }
+        List<Arrival> open = Stream.concat(undelivered.stream(), back.stream()).toList();
+        // Where an offer is lacking, a replay reads the logs, which say that these were delivered.
+        Map<String, String> offers = new HashMap<>(firstOffers);
+        open.forEach(arrival -> offers.putIfAbsent(key(arrival), ""));
+        Map<String, ArrivalEffect> left = new HashMap<>(effects);
+        back.forEach(arrival -> left.remove(key(arrival)));
+        return new DeliveryHistory(delivered.stream().filter(chosen.negate()).toList(), open, offers, left);
+    }
+
+    /** The arrivals that a run delivered, with their effects. */
+    public Map<Arrival, Effect> deliveredBy(String run) {
+        Map<Arrival, Effect> found = new HashMap<>();
+        for (Arrival arrival : delivered) {
+            ArrivalEffect one = effects.get(key(arrival));
+            if (one != null && run.equals(one.run)) {
+                found.put(arrival, one.effect);
+            }
+        }
+        return found;
     }
 
     public boolean lacksOffers() {
@@ -97,7 +135,7 @@ public record DeliveryHistory(
     /** For a history that is being built. */
     void addDelivered(Arrival arrival, Effect effect) {
         delivered.add(arrival);
-        effects.put(key(arrival), new ArrivalEffect(arrival.target(), effect, false));
+        effects.put(key(arrival), new ArrivalEffect(arrival.target(), effect, false, null));
     }
 
     /** For a history that is being built. The first offer of a revised delivery is not this one, so it is left blank. */

@@ -21,6 +21,7 @@ public record EffectCounts(List<Count> counts) {
                 List.of(part.target, part.effect),
                 part,
                 (a, b) -> new Count(a.target, a.effect, a.deliveries + b.deliveries)));
+        sums.values().removeIf(count -> count.deliveries == 0);
         return new EffectCounts(List.copyOf(sums.values()));
     }
 

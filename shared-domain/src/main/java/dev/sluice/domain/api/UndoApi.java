@@ -37,7 +37,7 @@ public final class UndoApi {
      * @param notUndone deliveries that cannot be taken back
      * @param remaining about how many rows it has yet to look at
      * @param archived the run's open failures, which it archives
-     * @param reason why it has paused
+     * @param reason why it has paused, or was given up
      */
     public record Undo(
             String runId,
@@ -51,7 +51,14 @@ public final class UndoApi {
             @Nullable String reason,
             List<TargetUndo> targets,
             @Nullable Instant startedAt,
-            @Nullable Instant endedAt) {}
+            @Nullable Instant endedAt) {
+
+        public Undo with(Status changed, @Nullable String why) {
+            return new Undo(
+                    runId, changed, removed, restored, kept, notUndone, remaining, archived, why, targets, startedAt,
+                    endedAt);
+        }
+    }
 
     /**
      * One target's part of an undo.

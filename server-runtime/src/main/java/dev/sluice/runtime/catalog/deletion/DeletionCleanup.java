@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,6 +36,8 @@ public final class DeletionCleanup {
     private final List<PendingWork> features = new CopyOnWriteArrayList<>();
     private final List<Consumer<DeletedPipeline>> cleanups = new CopyOnWriteArrayList<>();
 
+    private final List<Function<LivePipeline, Runnable>> preparations = new CopyOnWriteArrayList<>();
+
     public DeletionCleanup(DeletedPipelines deleted, PipelineClosures closures) {
         this.deleted = deleted;
         this.closures = closures;
@@ -49,6 +52,26 @@ public final class DeletionCleanup {
     /** For what is stored for a pipeline and is no work. {@code cleanup} is called as {@link PendingWork#discard} is. */
     public void onDeleted(Consumer<DeletedPipeline> cleanup) {
         cleanups.add(cleanup);
+    }
+
+    /**
+     * For a cleanup that needs the pipeline's versions or connectors. {@code prepare} changes nothing. What it returns is
+     * run once, after the deletion, and must not block.
+     */
+    public void beforeDeleting(Function<LivePipeline, Runnable> prepare) {
+        preparations.add(prepare);
+    }
+
+    List<Runnable> prepare(List<LivePipeline> pipelines) {
+        List<Runnable> prepared = new ArrayList<>();
+        for (LivePipeline pipeline : pipelines) {
+            try {
+                preparations.forEach(prepare -> prepared.add(prepare.apply(pipeline)));
+            } catch (RuntimeException e) {
+                LOG.warn("Something of {} cannot be cleaned up after its deletion: {}", pipeline.ref(), e.toString());
+            }
+        }
+        return prepared;
     }
 
     public void start(Scheduler scheduler, CatalogWrites catalog) {

@@ -82,7 +82,8 @@ public record DeletionService(
         try {
             closures.close(deletionId, requested.pipelines());
             drain(deletionId, requested);
-            return writes.write(session -> {
+            List<Runnable> afterwards = cleanup.prepare(requested.pipelines());
+            Impact lost = writes.write(session -> {
                 DeletionScope scope = currentScope.get();
                 if (!closures.allClosedBy(session, deletionId, scope.pipelines())) {
                     throw ApiException.conflict(
@@ -92,6 +93,8 @@ public record DeletionService(
                 remove(session, scope);
                 return impact;
             });
+            afterwards.forEach(Runnable::run);
+            return lost;
         } catch (RuntimeException e) {
             closures.reopen(deletionId);
             throw e;

@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "runs",
-        description = "Show the receipts of file runs; resume a run, cancel it, or run it again.",
+        description = "Show the receipts of file runs; resume a run, cancel it, run it again, or undo it.",
         footer = "  sluice runs list --pipeline acme/markets/stock_price",
         subcommands = {
             RunListCommand.class,
@@ -23,6 +23,7 @@ import picocli.CommandLine.Parameters;
             RunsCommand.Resume.class,
             RunsCommand.Cancel.class,
             RunsCommand.Again.class,
+            UndoCommand.class,
             UnclaimedCommand.class
         })
 public final class RunsCommand {

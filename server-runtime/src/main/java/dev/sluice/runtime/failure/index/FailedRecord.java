@@ -1,10 +1,12 @@
 package dev.sluice.runtime.failure.index;
 
+import dev.sluice.domain.engine.Arrival;
 import dev.sluice.domain.engine.Verdict;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.runtime.failure.log.LocatedLog;
 import dev.sluice.runtime.failure.log.LogKeys;
 import dev.sluice.runtime.failure.log.LogRef;
+import dev.sluice.runtime.target.spi.EffectListener.Effect;
 import dev.sluice.runtime.work.DeliveryHistory;
 import dev.sluice.runtime.work.EffectCounts;
 import java.time.Instant;
@@ -75,10 +77,10 @@ public final class FailedRecord {
     }
 
     /** The effects of the record's deliveries that no earlier call has given. */
-    public List<EffectCounts.Count> takeUncountedEffects() {
+    public List<EffectCounts.Count> takeUncountedEffects(@Nullable String run) {
         List<EffectCounts.Count> uncounted = history.uncounted(1).toList();
         if (!uncounted.isEmpty()) {
-            history = history.asCounted();
+            history = history.asCounted(run);
         }
         return uncounted;
     }
@@ -137,6 +139,41 @@ public final class FailedRecord {
         passed = verdict;
         discard(_ -> true);
         failures().forEach(failure -> put(failure.with(FailureStatus.RESOLVED, now)));
+    }
+
+    /** Lets an undo of a corrected export find the record, also if it passed. */
+    public void noteRun(String runId) {
+        failures()
+                .forEach(failure ->
+                        put(failure.withRuns(Stream.concat(failure.origin().runs().stream(), Stream.of(runId)))));
+    }
+
+    /** The run that read the record was undone. {@code targets} says which, by id, have given its deliveries back. */
+    public void takeBack(Predicate<String> targets) {
+        history = history.takenBack(arrival -> targets.test(arrival.target()));
+        passed = null;
+    }
+
+    /** A corrected export was undone, so what it mended is open again. Returns the change to its run's effects. */
+    public EffectCounts takeBackCorrection(String runId, Predicate<String> targets) {
+        Map<Arrival, Effect> sent = history.deliveredBy(runId);
+        boolean wasLast = failures.values().stream()
+                .anyMatch(failure -> runId.equals(failure.view().runId()));
+        if (passed != null && (!sent.isEmpty() || (passed == Verdict.FILTERED && wasLast))) {
+            passed = null;
+            failures().stream()
+                    .filter(failure ->
+                            failure.log().attemptId().equals(logs.getLast().attemptId()))
+                    .forEach(failure -> put(failure.with(new IndexedFailure.StatusEntry(
+                            FailureStatus.OPEN, now, "Its correction was undone with the run " + runId + ".", null))));
+        }
+        failures()
+                .forEach(failure ->
+                        put(failure.withRuns(failure.origin().runs().stream().filter(run -> !run.equals(runId)))));
+        sent.keySet().removeIf(arrival -> !targets.test(arrival.target()));
+        history = history.takenBack(sent::containsKey);
+        return EffectCounts.sum(sent.entrySet().stream()
+                .map(one -> new EffectCounts.Count(one.getKey().target(), one.getValue(), -1)));
     }
 
     /** Adds logs that were found in the bucket, and returns how many were new. Known statuses are kept. */

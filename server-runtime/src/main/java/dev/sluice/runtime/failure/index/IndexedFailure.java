@@ -12,6 +12,7 @@ import dev.sluice.runtime.failure.log.LogRef;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +48,7 @@ public record IndexedFailure(
             @Nullable String note,
             @Nullable Boolean withRun) {}
 
-    /** {@code runs} are the file runs in which the record has failed, the latest last. */
+    /** {@code runs} are the file runs that have read the record or a correction of it, the latest last. */
     public record Origin(
             String messageId,
             @Nullable String file,
@@ -142,6 +143,26 @@ public record IndexedFailure(
 
     public boolean isActive() {
         return status() == FailureStatus.OPEN || status() == FailureStatus.REPLAYING;
+    }
+
+    /** The run that first read the record. An event has none. */
+    public Optional<String> readBy() {
+        return origin.file() == null ? Optional.empty() : origin.runs().stream().findFirst();
+    }
+
+    public boolean isOwnTo(String runId) {
+        return readBy().equals(Optional.of(runId));
+    }
+
+    IndexedFailure withRuns(Stream<String> runs) {
+        var changed = new Origin(
+                origin.messageId(),
+                origin.file(),
+                origin.name(),
+                origin.entry(),
+                origin.line(),
+                runs.distinct().toList());
+        return new IndexedFailure(id, standing, log, cause, value, problems, changed, attempts, haystack);
     }
 
     IndexedFailure with(StatusEntry changed) {

@@ -1,6 +1,7 @@
 package dev.sluice.runtime.monitor.alert;
 
 import dev.sluice.domain.api.AlertApi.Kind;
+import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.api.TrafficApi.Period;
 import dev.sluice.domain.model.pipeline.AlertSettings;
@@ -47,6 +48,11 @@ record AlertEvaluator(MonitoringSources sources, SilenceBaselines baselines) {
         for (RunQueries.RunSummary run : sources.runs().held()) {
             Optional.ofNullable(pipelines.get(run.pipelineId()))
                     .ifPresent(pipeline -> conditions.add(held(pipeline, run, now)));
+        }
+        for (RunQueries.RunSummary run : sources.runs().withPausedUndo()) {
+            Optional.ofNullable(pipelines.get(run.pipelineId()))
+                    .ifPresent(pipeline -> conditions.add(new AlertCondition(
+                            "undo/" + run.id(), Kind.RUN_HELD, pipeline, now, true, about("Undo paused: ", run))));
         }
         for (RunQueries.RunSummary run : sources.runs().rejectedSince(now.minus(MAX_AGE))) {
             if (run.pipelineId() == null || pipelines.containsKey(run.pipelineId())) {
@@ -172,6 +178,9 @@ record AlertEvaluator(MonitoringSources sources, SilenceBaselines baselines) {
 
     /** Why a file cannot be read may quote its content, and a pipeline's alerts may be sent to other systems. */
     private static String reason(RunQueries.RunSummary run) {
+        if (run.status() == RunApi.Status.UNDOING) {
+            return "A target is unavailable or refuses, so some of the run's rows are still there. Its receipt says why.";
+        }
         if (run.hold() == Hold.COLUMNS) {
             return "The file's columns are not those that the pipeline expects. Map them on its receipt, or accept them.";
         }

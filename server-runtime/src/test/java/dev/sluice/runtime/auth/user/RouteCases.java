@@ -33,6 +33,7 @@ import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.domain.api.SessionApi;
 import dev.sluice.domain.api.TenantApi;
 import dev.sluice.domain.api.TrafficApi;
+import dev.sluice.domain.api.UndoApi;
 import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.UserApi;
 import dev.sluice.domain.api.VersionApi;
@@ -142,6 +143,12 @@ final class RouteCases {
         add(AnswerApi.LIST, UPLOADER, NAMED, () -> new CatalogApi.OfPipeline(pipeline));
         add(AnswerApi.HISTORY, UPLOADER, NAMED, () -> new CatalogApi.OfPipeline(pipeline));
         cases.add(new RouteCase<>(AnswerApi.REMOVE, ADMIN, NAMED, () -> new AnswerApi.OfAnswer(pipeline, "none"), 404));
+        var undone =
+                new RunApi.OfRun(team.load(uploader, FileProject.csv(11, 12)).runId());
+        add(UndoApi.PREVIEW, UPLOADER, OWN, () -> undone);
+        add(UndoApi.START, UPLOADER, OWN, () -> undone);
+        add(UndoApi.GET, UPLOADER, OWN, () -> undone);
+        add(UndoApi.KEPT, ANALYST, NAMED, () -> new UndoApi.KeptFrom(undone.id(), "out", null));
         ended(RunApi.CANCEL, () -> new RunApi.OfRun(run.runId()));
         add(
                 RunApi.AGAIN,

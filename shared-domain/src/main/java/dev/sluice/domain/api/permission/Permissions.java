@@ -19,6 +19,7 @@ import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.domain.api.SessionApi;
 import dev.sluice.domain.api.TenantApi;
 import dev.sluice.domain.api.TrafficApi;
+import dev.sluice.domain.api.UndoApi;
 import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.UserApi;
 import dev.sluice.domain.api.VersionApi;
@@ -114,6 +115,8 @@ public final class Permissions {
         audited(level, RunApi.RESUME, "run.resume");
         audited(level, RunApi.CANCEL, "run.cancel");
         audited(level, RunApi.AGAIN, "run.repeat");
+        unaudited(level, UndoApi.PREVIEW, UndoApi.GET);
+        audited(level, UndoApi.START, "run.undo");
         unaudited(level, FailureApi.TREE, FailureApi.CAUSES, FailureApi.PAGE, FailureApi.MESSAGES);
         unaudited(level, FailureApi.COUNT, FailureApi.DETAIL);
         audited(level, FailureApi.EXPORT, "failures.export");
@@ -128,6 +131,7 @@ public final class Permissions {
         Level level = Level.ANALYST;
         unaudited(level, OverviewApi.FIGURES, OverviewApi.MESSAGE, TrafficApi.NODES, ResultApi.LATEST);
         unaudited(level, VersionApi.LIST, VersionApi.SHOW, UploadApi.BROWSE, AlertApi.LIST, DraftApi.LIST);
+        unaudited(level, UndoApi.KEPT);
         audited(level, AlertApi.DISMISS, "alerts.dismiss");
         audited(level, UploadApi.SEND, "file.load");
         audited(level, FailureApi.ARCHIVE, "failures.archive");

@@ -192,7 +192,7 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
                 run.repeat().replaces(),
                 run.repeat().replacedBy(),
                 null,
-                null,
+                run.undo(),
                 question == null ? null : question.columns(),
                 question,
                 run.notes(),

@@ -86,9 +86,7 @@ public record RemovableFiles(RunStore store, OpenFailures failures) {
     /** A partial run has a reason if one of its files could not be read, whose records are then nowhere else. */
     private static boolean readWhole(Run run, Instant cutoff) {
         Instant ended = run.execution().endedAt();
-        return (run.status() == Status.SUCCEEDED || run.status() == Status.PARTIAL)
-                && run.reason() == null
-                && ended != null
-                && ended.isBefore(cutoff);
+        boolean loaded = (run.status() == Status.SUCCEEDED || run.status() == Status.PARTIAL) && run.reason() == null;
+        return (loaded || run.status() == Status.UNDONE) && ended != null && ended.isBefore(cutoff);
     }
 }

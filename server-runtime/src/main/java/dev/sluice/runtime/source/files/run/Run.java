@@ -2,6 +2,7 @@ package dev.sluice.runtime.source.files.run;
 
 import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.api.RunApi.Status;
+import dev.sluice.domain.api.UndoApi;
 import dev.sluice.domain.format.io.FileNames;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.ReadPlan;
@@ -166,6 +167,16 @@ public record Run(
         return Objects.requireNonNull(owner, id).pipelineId();
     }
 
+    /** The latest undo, unless the run has been repeated since. A deletion of its pipeline gives it up. */
+    public UndoApi.@Nullable Undo undo() {
+        RunLoads.Undo last = loads.undo();
+        if (last == null || last.execution() != execution.number()) {
+            return null;
+        }
+        UndoApi.Undo view = last.view();
+        return view.endedAt() == null && status != Status.UNDOING ? view.with(UndoApi.Status.PARTIAL, reason) : view;
+    }
+
     public String workflowId() {
         return "file-" + id + "-" + execution.number();
     }
@@ -176,7 +187,7 @@ public record Run(
     }
 
     /** Whether it was rejected without ever having read a row, and so holds no claim. */
-    boolean wasRejectedUnread() {
+    public boolean wasRejectedUnread() {
         return status == Status.REJECTED && !execution.repeats();
     }
 }

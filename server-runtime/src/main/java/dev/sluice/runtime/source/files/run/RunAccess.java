@@ -11,6 +11,7 @@ import com.mongodb.client.model.Projections;
 import com.mongodb.client.model.Sorts;
 import dev.sluice.domain.api.Role;
 import dev.sluice.domain.api.RunApi;
+import dev.sluice.domain.api.UndoApi;
 import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
@@ -71,6 +72,8 @@ public record RunAccess(RunStore store, Tenants tenants) implements OwnRuns {
         routes.resolveSubject(run -> subject(run.id()), RunApi.GET, RunApi.QUESTION, RunApi.CANCEL);
         routes.resolveSubject(run -> subject(run.id()), RunApi.RESUME, RunApi.AGAIN);
         routes.resolveSubject(run -> subject(run.id()), RunApi.FILES);
+        routes.resolveSubject(run -> subject(run.id()), UndoApi.PREVIEW, UndoApi.START, UndoApi.GET);
+        routes.resolveSubject(run -> subject(run.id()), UndoApi.KEPT);
     }
 
     /** A rejected run finds its pipeline anew, and outside its project's folder that may be anyone's. */

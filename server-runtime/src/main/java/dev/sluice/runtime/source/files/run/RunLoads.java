@@ -1,6 +1,9 @@
 package dev.sluice.runtime.source.files.run;
 
 import com.mongodb.client.model.Updates;
+import dev.sluice.domain.api.RunApi.Status;
+import dev.sluice.domain.api.UndoApi;
+import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.target.spi.Load;
 import java.time.Instant;
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param takenBack the loads whose notes in the targets are kept only to list the rows that stayed
  * @param gap why some of the run's rows belong to no load, and cannot be taken back
  * @param usedAt when a replay, a corrected export or an undo last used a load
+ * @param undo the latest
  */
 public record RunLoads(
         int generation,
@@ -28,8 +32,9 @@ public record RunLoads(
         List<Entry> replaced,
         List<Entry> takenBack,
         @Nullable Gap gap,
-        @Nullable Instant usedAt) {
-    public static final RunLoads NONE = new RunLoads(1, List.of(), List.of(), List.of(), null, null);
+        @Nullable Instant usedAt,
+        @Nullable Undo undo) {
+    public static final RunLoads NONE = new RunLoads(1, List.of(), List.of(), List.of(), null, null, null);
 
     /**
      * A load, with one version of the pipeline that it went through. The version's targets are where its rows are.
@@ -53,6 +58,29 @@ public record RunLoads(
         EXPIRED
     }
 
+    /**
+     * An undo of the run.
+     *
+     * @param round is new with each start, also after a pause
+     * @param before the run's status when the undo began
+     * @param loads those that it takes back
+     * @param execution the number of the run's execution when the undo began. A repeat counts its deliveries afresh
+     * @param accountedFor JSON: by target id, how many of those deliveries undos have dealt with
+     * @param report JSON: how far it has come, without rows
+     */
+    public record Undo(
+            long round,
+            boolean paused,
+            Status before,
+            List<Entry> loads,
+            int execution,
+            String accountedFor,
+            String report) {
+        public UndoApi.Undo view() {
+            return Json.read(report, UndoApi.Undo.class);
+        }
+    }
+
     /** Has the load that the run will most likely use, which saves it a write. */
     static RunLoads first(String runId, @Nullable LivePipeline pipeline) {
         return pipeline == null
@@ -62,6 +90,7 @@ public record RunLoads(
                         List.of(new Entry(NONE.loadId(runId), pipeline.version())),
                         List.of(),
                         List.of(),
+                        null,
                         null,
                         null);
     }

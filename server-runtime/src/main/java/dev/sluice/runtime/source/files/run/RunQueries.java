@@ -55,6 +55,10 @@ public record RunQueries(RunStore store) {
         return find(eq("status", Status.HELD));
     }
 
+    public List<RunSummary> withPausedUndo() {
+        return find(and(eq("status", Status.UNDOING), eq("loads.undo.paused", true)));
+    }
+
     public List<RunSummary> rejectedSince(Instant time) {
         return find(and(eq("status", Status.REJECTED), gte("execution.endedAt", time)));
     }

@@ -102,7 +102,7 @@ public final class RunStore {
         return Optional.ofNullable(runs.find(eq(id)).first());
     }
 
-    Run require(String id) {
+    public Run require(String id) {
         return find(id).orElseThrow(() ->
                 ApiException.notFound("There is no run " + Values.truncate(id, 80) + ". See: sluice runs list"));
     }

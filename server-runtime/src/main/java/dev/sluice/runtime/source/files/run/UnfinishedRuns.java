@@ -17,7 +17,7 @@ import org.bson.conversions.Bson;
  * file, and keeps the sweep from loading that file into the next pipeline of the same name.
  */
 public record UnfinishedRuns(RunStore store, Temporal temporal) implements PendingWork {
-    private static final Bson UNFINISHED = in("status", Status.QUEUED, Status.RUNNING, Status.HELD);
+    private static final Bson UNFINISHED = in("status", Status.QUEUED, Status.RUNNING, Status.HELD, Status.UNDOING);
 
     @Override
     public Kind kind() {
@@ -38,12 +38,16 @@ public record UnfinishedRuns(RunStore store, Temporal temporal) implements Pendi
     public void discard(DeletedPipeline pipeline) {
         var ending = new RunOutcome(
                 Status.CANCELLED, null, pipeline.notice() + " What the run had delivered stays, and so does its file.");
+        var halfUndone = new RunOutcome(
+                Status.CANCELLED,
+                null,
+                pipeline.notice() + " The run's undo had not ended, so some of its rows may stay.");
         for (Run run : store.oldest(pipeline.id(), UNFINISHED).into(new ArrayList<>())) {
             // An activity that waits for a target would not see the ending for minutes.
             if (run.status() == Status.RUNNING) {
                 temporal.terminate(run.workflowId(), pipeline.notice());
             }
-            store.end(run, ending);
+            store.end(run, run.status() == Status.UNDOING ? halfUndone : ending);
         }
     }
 }

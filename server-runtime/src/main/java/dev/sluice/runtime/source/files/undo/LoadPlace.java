@@ -11,6 +11,11 @@ import java.util.Set;
  * @param targetIds the targets that write there, in any of the loads' versions of the pipeline; the newest first
  */
 public record LoadPlace(List<String> targetIds, Target target, UndoLog log, Set<String> loads) {
+    /** The target under which the place is reported. */
+    String targetId() {
+        return targetIds.getFirst();
+    }
+
     public boolean isKeyed() {
         return !target.options().keys().isEmpty();
     }

@@ -103,6 +103,15 @@ public record LoadRemover(Targets targets, Pipelines pipelines, ConnectorStore c
         }
     }
 
+    /** What {@link #takeBack} would end with now. */
+    List<Removal> preview(String pipelineId, List<RunLoads.Entry> loads) throws InterruptedException {
+        List<Removal> removals = new ArrayList<>();
+        for (LoadPlace place : places(pipelineId, loads)) {
+            removals.add(new Removal(place, place.log().preview(place.loads())));
+        }
+        return removals;
+    }
+
     private Optional<UndoLog> log(LivePipeline pipeline, Target target) {
         return connectors
                 .find(pipeline.ids().projectId(), target.connector())

@@ -6,17 +6,30 @@ import static com.mongodb.client.model.Filters.in;
 import static com.mongodb.client.model.Updates.combine;
 
 import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.Aggregates;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.FindOneAndUpdateOptions;
+import com.mongodb.client.model.ReturnDocument;
 import com.mongodb.client.model.Updates;
+import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.source.files.run.Run;
 import dev.sluice.runtime.source.files.run.RunLoads;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.bson.conversions.Bson;
 
 /** Changes the {@link RunLoads} of runs. Thread-safe. */
 public final class LoadStore {
+    private static final List<Status> ENDED =
+            Stream.of(Status.values()).filter(Status::hasEnded).toList();
+
+    /** Bounds the memory that one round of expiry takes for a pipeline. */
+    private static final int MOST_EXPIRED = 20_000;
+
     private final MongoCollection<Run> runs;
 
     public LoadStore(Mongo mongo) {
@@ -34,7 +47,60 @@ public final class LoadStore {
 
     /** False if the run's status or generation has changed since it was read. */
     boolean markGap(Run run, RunLoads.Gap gap) {
-        return change(run, Updates.set("loads.gap", gap));
+        Bson update = Updates.set("loads.gap", gap);
+        // On a run's first try, nothing has been delivered under the load that it was admitted with.
+        boolean firstTry = run.status() == Status.RUNNING
+                && run.execution().fence() <= 1
+                && run.loads().usedAt() == null;
+        return change(run, firstTry ? combine(update, Updates.set("loads.live", List.of())) : update);
+    }
+
+    /** The pipeline's runs that have loads, and that ended and last used them before the cutoff. */
+    List<Run> unusedSince(String pipelineId, Instant cutoff) {
+        return runs.find(and(
+                        eq("owner.pipelineId", pipelineId),
+                        in("status", ENDED),
+                        Filters.lt("execution.endedAt", cutoff),
+                        Filters.not(Filters.gte("loads.usedAt", cutoff)),
+                        Filters.or(Filters.exists("loads.live.0"), Filters.exists("loads.takenBack.0"))))
+                .limit(MOST_EXPIRED)
+                .into(new ArrayList<>());
+    }
+
+    /** The loads that a replacement which has not ended is yet to take back. */
+    List<RunLoads.Entry> beingReplaced(String pipelineId) {
+        return entries("loads.replaced", and(eq("owner.pipelineId", pipelineId), Filters.nin("status", ENDED)));
+    }
+
+    List<RunLoads.Entry> all(String pipelineId) {
+        return Stream.of("loads.live", "loads.takenBack")
+                .flatMap(field -> entries(field, eq("owner.pipelineId", pipelineId)).stream())
+                .toList();
+    }
+
+    boolean isLive(RunLoads.Entry entry) {
+        return runs.countDocuments(and(in("_id", entry.runIds()), eq("loads.live", entry))) > 0;
+    }
+
+    /** Gives up the run's live loads. Empty if it has been used since it was read. */
+    Optional<Run> expire(Run run) {
+        RunLoads loads = run.loads();
+        if (loads.live().isEmpty()) {
+            return Optional.of(run);
+        }
+        return Optional.ofNullable(runs.findOneAndUpdate(
+                and(unchanged(run), eq("execution.fence", run.execution().fence()), eq("loads.usedAt", loads.usedAt())),
+                combine(
+                        RunLoads.nextGeneration(),
+                        Updates.set("loads.gap", RunLoads.Gap.EXPIRED),
+                        Updates.set("loads.live", List.of()),
+                        Updates.addEachToSet("loads.takenBack", loads.live())),
+                new FindOneAndUpdateOptions().returnDocument(ReturnDocument.AFTER)));
+    }
+
+    void markForgotten(Run run) {
+        runs.updateOne(
+                eq(run.id()), Updates.pullAll("loads.takenBack", run.loads().takenBack()));
     }
 
     /**
@@ -56,10 +122,23 @@ public final class LoadStore {
     }
 
     private boolean change(Run run, Bson update) {
-        Bson unchanged = and(
+        return runs.updateOne(unchanged(run), update).getMatchedCount() > 0;
+    }
+
+    private List<RunLoads.Entry> entries(String field, Bson someRuns) {
+        return runs.aggregate(
+                        List.of(
+                                Aggregates.match(someRuns),
+                                Aggregates.unwind("$" + field),
+                                Aggregates.replaceRoot("$" + field)),
+                        RunLoads.Entry.class)
+                .into(new ArrayList<>());
+    }
+
+    private static Bson unchanged(Run run) {
+        return and(
                 eq(run.id()),
                 eq("status", run.status()),
                 eq("loads.generation", run.loads().generation()));
-        return runs.updateOne(unchanged, update).getMatchedCount() > 0;
     }
 }

@@ -88,7 +88,7 @@ public record RunLoadAssigner(LoadStore store, boolean enabled) implements LoadA
                             run.status() == Status.RUNNING && run.attemptId().equals(attempt.id()))
                     .orElseThrow(StaleWorkerException::new));
             Optional<Run> other = reader.equals(sender) ? Optional.empty() : reader.flatMap(store::find);
-            if (other.isPresent() && other.get().status() == Status.UNDOING) {
+            if (other.isPresent() && isUndoneFor(other.get(), own)) {
                 return new Assignment(null, undone(other.get()));
             }
             List<Run> runs = Stream.concat(other.stream(), own.stream()).toList();
@@ -102,6 +102,17 @@ public record RunLoadAssigner(LoadStore store, boolean enabled) implements LoadA
                 return enabled ? new Assignment(load(entry, runs), null) : Assignment.NO_LOAD;
             }
         }
+    }
+
+    /** A corrected export that was sent before the undo began is undone with the run, wherever its reading has got to. */
+    private static boolean isUndoneFor(Run reader, Optional<Run> export) {
+        RunLoads.Undo undo = reader.loads().undo();
+        return reader.status() == Status.UNDOING
+                || (reader.status() == Status.UNDONE
+                        && undo != null
+                        && export.filter(run ->
+                                        run.createdAt().isBefore(undo.view().startedAt()))
+                                .isPresent());
     }
 
     private boolean note(Run run, RunLoads.Entry entry) {
@@ -124,6 +135,6 @@ public record RunLoadAssigner(LoadStore store, boolean enabled) implements LoadA
         return Problem.of(
                 Problem.Type.REFUSED_BY_RULE,
                 "The run " + run.id() + ", which read this record, was undone while the record was on its way",
-                "To deliver it after all, wait for the undo to end and send it again.");
+                "To deliver it after all, replay it or upload its correction anew once the undo has ended.");
     }
 }
