@@ -13,6 +13,9 @@ import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.platform.web.WebServer;
 import dev.sluice.runtime.source.events.EventsModule;
+import dev.sluice.runtime.source.files.load.RepeatRunner;
+import dev.sluice.runtime.source.files.load.SentLog;
+import dev.sluice.runtime.source.files.run.RepeatRules;
 import dev.sluice.runtime.source.files.run.RunQueries;
 import dev.sluice.runtime.source.files.run.RunStore;
 import dev.sluice.runtime.source.files.undo.LoadRemover;
@@ -70,9 +73,11 @@ final class Features {
 
         var runs = new RunStore(platform.mongo());
         var traffic = new Traffic(platform.mongo(), platform.scheduler());
-        TargetWriter.Opener writers = traffic.watch(targets.opener(catalog.connectors()::find));
-        var loads = new RunLoadAssigner(
-                new LoadStore(platform.mongo()), platform.settings().undo().retentionDays() > 0);
+        var sent = new SentLog(platform.mongo().database(), runs, platform.vault());
+        TargetWriter.Opener writers = sent.watch(traffic.watch(targets.opener(catalog.connectors()::find)));
+        boolean undoEnabled = platform.settings().undo().retentionDays() > 0;
+        var loadStore = new LoadStore(platform.mongo());
+        var loads = new RunLoadAssigner(loadStore, undoEnabled);
         FailureWiring failureWiring =
                 FailureWiring.wire(platform, catalog, workflows, routes, runs, writers, traffic.replays(), loads);
 
@@ -81,16 +86,16 @@ final class Features {
         var runner = new BatchRunner(writers, failures.recorder(), traffic.input(), loads);
         events.register(runner);
 
-        var files = FilesWiring.wire(platform, catalog, routes, workflows, runs, runner);
+        var remover = new LoadRemover(
+                targets,
+                catalog.pipelines(),
+                catalog.connectors(),
+                Duration.ofSeconds(platform.settings().delivery().outageSeconds()));
+        var repeats = new RepeatRunner.Services(
+                new RepeatRules(catalog.pipelines(), undoEnabled), remover, loadStore, failures.ofRuns(), sent);
+        var files = FilesWiring.wire(platform, catalog, routes, workflows, runs, runner, repeats);
 
-        var undos = new Undos(
-                platform.mongo(),
-                workflows,
-                new LoadRemover(
-                        targets,
-                        catalog.pipelines(),
-                        catalog.connectors(),
-                        Duration.ofSeconds(platform.settings().delivery().outageSeconds())));
+        var undos = new Undos(platform.mongo(), workflows, remover);
         undos.serve(runs, failures.ofRuns(), routes);
         undos.startExpiry(Duration.ofDays(platform.settings().undo().retentionDays()), catalog.deletionCleanup());
         files.addWebhookTo(served, platform);
@@ -112,7 +117,7 @@ final class Features {
             closeAtStop.accept(source);
         }
 
-        StorageWiring.start(platform, routes, files.uploads(), runs, failures.summaries());
+        StorageWiring.start(platform, routes, files.uploads(), runs, failures.summaries(), repeats);
 
         var figures = new MonitoringSources(
                 catalog.pipelines(), traffic, events.waiting(), new RunQueries(runs), failures.summaries());

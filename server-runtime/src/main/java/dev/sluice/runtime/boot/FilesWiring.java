@@ -9,6 +9,7 @@ import dev.sluice.runtime.source.files.answer.RememberedAnswers;
 import dev.sluice.runtime.source.files.intake.BucketSource;
 import dev.sluice.runtime.source.files.load.FileActivities;
 import dev.sluice.runtime.source.files.load.QueuedRuns;
+import dev.sluice.runtime.source.files.load.RepeatRunner;
 import dev.sluice.runtime.source.files.raw.RawBucket;
 import dev.sluice.runtime.source.files.run.Receipts;
 import dev.sluice.runtime.source.files.run.RunAccess;
@@ -33,7 +34,8 @@ record FilesWiring(PendingWork pendingWork, BucketSource drop, UploadSource uplo
             Routes routes,
             Workflows workflows,
             RunStore store,
-            BatchRunner runner) {
+            BatchRunner runner,
+            RepeatRunner.Services repeats) {
         var client = platform.objects().asyncClient();
         var bucket = new RawBucket(client, platform.objects().rawBucket());
         var uploaded = new UploadStore(platform.mongo().database(), bucket);
@@ -53,8 +55,13 @@ record FilesWiring(PendingWork pendingWork, BucketSource drop, UploadSource uplo
                     launcher.wake(pipelineId);
                 });
         answers.addTo(routes);
-        catalog.deletionCleanup().onDeleted(pipeline -> histories.deleteAll(pipeline.id()));
-        FileActivities.register(platform.settings(), platform.mongo(), workflows, questions, answers, runner, launcher);
+        catalog.deletionCleanup().onDeleted(pipeline -> {
+            histories.deleteAll(pipeline.id());
+            repeats.failures().corrections().deleteAll(pipeline.id());
+            repeats.sent().deleteAll(pipeline.id());
+        });
+        FileActivities.register(
+                platform.settings(), platform.mongo(), workflows, questions, answers, runner, repeats, launcher);
         catalog.writes().onChange(launcher::wake);
         var drop = new BucketSource(
                 platform.settings(),
@@ -66,9 +73,24 @@ record FilesWiring(PendingWork pendingWork, BucketSource drop, UploadSource uplo
                 catalog.pipelines(),
                 new RunAdmission(store, launcher::wake),
                 platform.scheduler());
-        new RunRoutes(store, receipts, access, catalog.pipelines(), questions, drop.intake(), launcher::wake)
-                .addTo(routes);
-        var uploads = new UploadSource(uploaded, client, bucket, catalog.tenants(), drop.intake(), platform.health());
+        var runRoutes = new RunRoutes(
+                store,
+                receipts,
+                access,
+                catalog.pipelines(),
+                questions,
+                repeats.rules(),
+                drop.intake(),
+                launcher::wake);
+        runRoutes.addTo(routes);
+        var uploads = new UploadSource(
+                uploaded,
+                client,
+                bucket,
+                catalog.tenants(),
+                drop.intake(),
+                platform.health(),
+                runRoutes::requireReplaceable);
         new RawBucketRoutes(
                         bucket, new RawBucketAccess(catalog.tenants()), catalog.pipelines(), drop.intake(), receipts)
                 .addTo(routes);

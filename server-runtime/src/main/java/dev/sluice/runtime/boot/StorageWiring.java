@@ -5,6 +5,7 @@ import dev.sluice.runtime.ops.storage.RawRetention;
 import dev.sluice.runtime.ops.storage.StorageLocations;
 import dev.sluice.runtime.ops.storage.StorageUsage;
 import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.source.files.load.RepeatRunner;
 import dev.sluice.runtime.source.files.raw.RawBucket;
 import dev.sluice.runtime.source.files.run.RemovableFiles;
 import dev.sluice.runtime.source.files.run.RunStore;
@@ -19,7 +20,12 @@ final class StorageWiring {
     private StorageWiring() {}
 
     static void start(
-            Platform platform, Routes routes, UploadSource uploads, RunStore runs, FailureSummaries failures) {
+            Platform platform,
+            Routes routes,
+            UploadSource uploads,
+            RunStore runs,
+            FailureSummaries failures,
+            RepeatRunner.Services repeats) {
         var locations = new StorageLocations(platform.home(), platform.settings(), platform.mongo());
         new StorageUsage(locations, platform.health().disk(), platform.settings(), platform.scheduler()).addTo(routes);
 
@@ -27,15 +33,14 @@ final class StorageWiring {
         Duration kept = Duration.ofDays(platform.settings().files().retentionDays());
         if (kept.isPositive()) {
             var client = platform.objects().asyncClient();
-            var retention = new RawRetention(
-                    new RawBucket(client, platform.objects().rawBucket()),
-                    client,
-                    new RemovableFiles(runs, failures::anyOpen));
-            platform.scheduler()
-                    .every(
-                            "remove old raw files",
-                            CLEANUP_INTERVAL,
-                            () -> retention.removeOlderThan(Instant.now().minus(kept)));
+            var removable = new RemovableFiles(runs, failures::anyOpen);
+            var retention =
+                    new RawRetention(new RawBucket(client, platform.objects().rawBucket()), client, removable);
+            platform.scheduler().every("remove old raw files", CLEANUP_INTERVAL, () -> {
+                retention.removeOlderThan(Instant.now().minus(kept));
+                repeats.failures().corrections().deleteOfRuns(removable::isFinal);
+                repeats.sent().deleteOfRuns(removable::isFinal);
+            });
         }
     }
 }

@@ -39,6 +39,9 @@ public final class RunApi {
             Restart.class,
             Receipt.class);
 
+    /** The note on the receipt of a run whose repeat was cancelled during its check. The run has its earlier status. */
+    public static final String REPEAT_CANCELLED = "A repeat was cancelled before it had changed anything.";
+
     private RunApi() {}
 
     public enum Status implements LowerCaseCode {

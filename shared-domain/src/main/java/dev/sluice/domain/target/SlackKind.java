@@ -25,6 +25,11 @@ public final class SlackKind implements TargetKind {
         public List<FieldKey> fields() {
             return template == null ? List.of() : template.fields();
         }
+
+        @Override
+        public String address() {
+            return channel;
+        }
     }
 
     @Override

@@ -26,6 +26,11 @@ public record Target(String connector, ConnectorType type, boolean includeMetada
             return keys();
         }
 
+        /** Where at its connector a target that cannot take a delivery back sends, such as a channel. */
+        default String address() {
+            return "";
+        }
+
         /** Empty unless a field's values divide the target into partitions. */
         default Optional<PartitionLimit> partitionLimit() {
             return Optional.empty();

@@ -60,7 +60,7 @@ public final class RunsCommand {
             Receipt receipt =
                     watch.await(api().call(RunApi.CANCEL, new RunApi.OfRun(id)).runId());
             watch.print(receipt);
-            if (receipt.status() != RunApi.Status.CANCELLED) {
+            if (receipt.status() != RunApi.Status.CANCELLED && !receipt.notes().contains(RunApi.REPEAT_CANCELLED)) {
                 throw new CommandException("The run ended before it could be stopped.");
             }
         }

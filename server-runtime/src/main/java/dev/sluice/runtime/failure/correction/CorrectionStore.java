@@ -35,6 +35,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -56,6 +57,9 @@ public final class CorrectionStore {
     private static final String EXPORT = "exportRunId";
     /** Keyed digests of the row before and after it. */
     private static final String ROWS = "rows";
+
+    /** The same in all its copies. */
+    private static final String ORIGIN = "origin";
 
     private static final String FREE = "free";
     /** The last load in which it stood for a row. */
@@ -175,7 +179,7 @@ public final class CorrectionStore {
     /** Gives a run the corrections of another as free ones, or frees its own. It can be repeated until the run loads. */
     public void inherit(String runId, String fromRunId, String loadId) {
         for (Document stored : corrections.find(eq(RUN, fromRunId))) {
-            String id = runId.equals(fromRunId) ? stored.getString("_id") : id(runId, stored.getString("_id"));
+            String id = id(runId, stored.getString(ORIGIN));
             stored.append("_id", id)
                     .append(RUN, runId)
                     .append(MESSAGE, id(loadId, id))
@@ -228,8 +232,11 @@ public final class CorrectionStore {
     }
 
     private Bson update(Correction correction, @Nullable String exportRunId) {
+        String origin = UUID.randomUUID().toString();
         return combine(
-                setOnInsert("_id", UUID.randomUUID().toString()),
+                setOnInsert(
+                        "_id", id(Objects.requireNonNull(correction.metadata().runId()), origin)),
+                setOnInsert(ORIGIN, origin),
                 set(PIPELINE, correction.metadata().pipelineId()),
                 set(EXPORT, exportRunId),
                 set(ROWS, List.of(digest(correction.original()), digest(correction.record()))),

@@ -48,6 +48,7 @@ record HttpWriter(HttpEndpoint endpoint, boolean oneByOne) implements TargetWrit
         while (!requests.isEmpty()) {
             List<Item> items = unclear < SINGLY ? requests.removeFirst() : takeOne(requests, unclear);
             if (!(send(items) instanceof Rejected rejected)) {
+                items.forEach(item -> effects.report(item.delivery(), EffectListener.Effect.INSERTED));
                 accepted = true;
                 unclear = 0;
                 continue;

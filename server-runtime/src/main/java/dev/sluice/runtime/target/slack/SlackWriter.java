@@ -42,6 +42,8 @@ record SlackWriter(SlackMethod postMessage, SlackTarget target, ChannelRateLimit
             }
             if (rejected != null) {
                 failures.add(DeliveryFailure.of(delivery, rejected.problem()));
+            } else {
+                effects.report(delivery, EffectListener.Effect.INSERTED);
             }
         }
         return failures;

@@ -4,7 +4,9 @@ import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 
 /**
  * Learns which deliveries did not add a row. One that is neither reported here nor failed was inserted. When a
- * {@link Load} repeats a delivery, the writer reports what its first try did, so that counts survive a crash. It is
+ * {@link Load} repeats a delivery, the writer reports what its first try did, so that counts survive a crash. A target
+ * that cannot take a delivery back reports each one as inserted as soon as it is taken, so that it is not sent again.
+ * It is
  * called on the writer's thread, and a later report of a delivery replaces an earlier one.
  */
 @FunctionalInterface

@@ -58,7 +58,9 @@ final class BatchSender implements InFlightBatches.Steps<RowBatch>, AutoCloseabl
                 false,
                 lease::checkNotStale,
                 () -> targetDown = true,
-                lease.isFirstTry() ? Map.of() : services.partialDeliveries().of(run.id()),
+                lease.isFirstTry() || lease.isChecking()
+                        ? Map.of()
+                        : services.partialDeliveries().of(run.id()),
                 ConcurrentHashMap.newKeySet());
         addsColumns =
                 pipeline.pipeline().targets().values().stream().anyMatch(target -> target.can(Capability.ADDS_COLUMNS));
@@ -177,7 +179,8 @@ final class BatchSender implements InFlightBatches.Steps<RowBatch>, AutoCloseabl
                 lease.refresh();
             }
             if (stop.isPresent()) {
-                inFlight.results()
+                inFlight.results().stream()
+                        .filter(_ -> !lease.isChecking())
                         .forEach(result ->
                                 services.partialDeliveries().add(lease.run().id(), result));
                 throw new EarlyStop(stop.get());

@@ -27,7 +27,11 @@ import org.slf4j.LoggerFactory;
 
 /** Takes a run over, loads its files from the checkpoint on, and ends it. */
 public record FileActivities(
-        Workflows workflows, RunLoader.Services services, RunQuestions questions, WorkflowLauncher launcher)
+        Workflows workflows,
+        RunLoader.Services services,
+        RepeatRunner.Services repeats,
+        RunQuestions questions,
+        WorkflowLauncher launcher)
         implements FileWorkflow.Activities {
     private static final Logger LOG = LoggerFactory.getLogger(FileActivities.class);
 
@@ -39,6 +43,7 @@ public record FileActivities(
             RunQuestions questions,
             RememberedAnswers answers,
             BatchRunner runner,
+            RepeatRunner.Services repeats,
             WorkflowLauncher launcher) {
         RunStore store = questions.store();
 
@@ -51,7 +56,9 @@ public record FileActivities(
                 HoldRules.of(settings));
         workflows
                 .temporal()
-                .register(FileWorkflow.Definition.class, new FileActivities(workflows, services, questions, launcher));
+                .register(
+                        FileWorkflow.Definition.class,
+                        new FileActivities(workflows, services, repeats, questions, launcher));
     }
 
     @Override
@@ -124,7 +131,8 @@ public record FileActivities(
                     .revision(
                             run.pipelineId(),
                             Objects.requireNonNull(run.reading().revision()));
-            lease.end(new RunLoader(services, lease, pinned, history, questions.impliedFields(pinned)).loadAll());
+            var loader = new RunLoader(services, lease, pinned, history, questions.impliedFields(pinned));
+            lease.end(run.repeat().phase() == null ? loader.loadAll() : new RepeatRunner(repeats, loader).run());
         } catch (StaleWorkerException | CancellationException e) {
             throw e;
         } catch (IOException | RuntimeException | OutOfMemoryError e) {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 record HistoryRecorder(RememberedAnswers answers) {
     /** An answer is remembered only now, so that one which the file refuses, or fails every record with, is not. */
     void record(Run run, LivePipeline pipeline, FileEntry.Opened entry, RecordCounts counts) {
-        if (counts.failed() > 0 && counts.failed() == counts.read()) {
+        if (run.repeat().isChecking() || (counts.failed() > 0 && counts.failed() == counts.read())) {
             return;
         }
         List<ReadAnswer> drafts = new ArrayList<>();
@@ -57,6 +57,7 @@ record HistoryRecorder(RememberedAnswers answers) {
         for (RunAnswer given : run.reading().runAnswers()) {
             ReadAnswer answer = given.answer();
             if (given.author() != null
+                    && !run.repeat().isChecking()
                     && answer.sets(CommonOptions.IGNORE)
                     && (entry.name() + "/").startsWith(answer.text() + "/")) {
                 answers.offer(pipeline, answer, given.author());

@@ -42,6 +42,11 @@ final class PartialDeliveries {
         }
     }
 
+    /** For a run whose deliveries have been taken back. */
+    void deleteAll(String runId) {
+        rows.deleteMany(Filters.eq(RUN, runId));
+    }
+
     /** A few batches at most. */
     Map<MessageId, DeliveryHistory> of(String runId) {
         Map<MessageId, DeliveryHistory> histories = new HashMap<>();

@@ -53,6 +53,7 @@ public record QueuedRuns(RunStore store) implements WorkflowLauncher.StoredWork 
         // A small run that takes long is handed to another activity in mid-delivery, which only a database tolerates.
         boolean small = run.bytes() <= SMALL_BYTES
                 && run.status() == Status.QUEUED
+                && run.repeat().phase() == null
                 && BatchSender.goesToDatabasesAlone(pipeline);
         var job = new FileWorkflow.Job(run.id(), run.execution().number(), small);
         return new Workflows.Start(FileWorkflow.NAME, run.workflowId(), job);

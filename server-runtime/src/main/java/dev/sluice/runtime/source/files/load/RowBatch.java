@@ -37,7 +37,7 @@ record RowBatch(
                     pipeline.projectId(),
                     pipeline.pipelineId(),
                     new MessageId.Row(idPrefix, number),
-                    object.time(),
+                    run.repeat().series().arrivalOf(object, run.position().object()),
                     run.id(),
                     object.key(),
                     row.sheet(),

@@ -5,13 +5,11 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.domain.format.FailureExport;
 import dev.sluice.domain.format.FileEntry;
 import dev.sluice.domain.format.spi.FileRow;
-import dev.sluice.domain.model.name.Digests;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
@@ -28,7 +26,6 @@ final class RowBatcher {
     // Each batch becomes an object in such a target, and query engines are slow over many small ones.
     private static final int LARGE_BATCH_FACTOR = 10;
     private static final long BYTES_PER_VALUE = 64;
-    private static final int PREFIX_LENGTH = 24;
 
     private final RunLease lease;
     private final RowBatch.Context file;
@@ -48,11 +45,7 @@ final class RowBatcher {
         int factor = pipeline.pipeline().writesObjects() ? LARGE_BATCH_FACTOR : 1;
         this.rowsPerBatch = Math.clamp(rules.maxFailures(), MIN_ROWS, MAX_ROWS * factor);
         this.bytesPerBatch = factor == 1 ? MAX_BYTES : MAX_BYTES * 3;
-        String idPrefix = String.format(
-                Locale.ROOT,
-                "%s-%05d-",
-                Digests.sha256(pipeline.id(), object.id()).substring(0, PREFIX_LENGTH),
-                entry.number());
+        String idPrefix = RowIds.prefix(lease.run(), object, entry.number());
         this.file = new RowBatch.Context(pipeline.ids(), lease.run(), object, entry, idPrefix);
     }
 

@@ -14,6 +14,7 @@ import dev.sluice.runtime.work.StaleWorkerException;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * One activity's right to work on a run. Every write throws {@link StaleWorkerException} once another activity has taken
@@ -45,7 +46,17 @@ final class RunLease {
     }
 
     Checkpoint progress() {
-        return run.progress();
+        return run.position();
+    }
+
+    /** Whether the run only reads, to see whether it can take the place of an earlier load. Nothing may be stored then. */
+    boolean isChecking() {
+        return run.repeat().isChecking();
+    }
+
+    /** Makes a change that gives nothing if the run is stale. */
+    void change(Function<Run, Optional<Run>> step) {
+        run = step.apply(run).orElseThrow(StaleWorkerException::new);
     }
 
     /**
@@ -55,7 +66,7 @@ final class RunLease {
     boolean nextBatchMayBeLogged() {
         boolean logged = possiblyLogged > 0;
         possiblyLogged = Math.max(0, possiblyLogged - 1);
-        return logged || run.execution().repeats();
+        return logged || run.execution().repeats() || isChecking();
     }
 
     /** Why no more rows should be sent, as of the last write or {@link #refresh}. */

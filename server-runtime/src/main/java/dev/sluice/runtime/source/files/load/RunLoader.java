@@ -39,7 +39,16 @@ record RunLoader(
             PartialDeliveries partialDeliveries,
             BatchRunner runner,
             HistoryRecorder recorder,
-            HoldRules rules) {}
+            HoldRules rules) {
+        Services with(BatchRunner other) {
+            return new Services(bucket, store, partialDeliveries, other, recorder, rules);
+        }
+    }
+
+    /** The same reading, with the batches going to another runner. */
+    RunOutcome loadAll(BatchRunner runner) throws IOException {
+        return new RunLoader(services.with(runner), lease, pipeline, history, implied).loadAll();
+    }
 
     RunOutcome loadAll() throws IOException {
         try {
@@ -96,7 +105,9 @@ record RunLoader(
         } catch (IOException e) {
             lease.finishFile(resultSoFar(object, "", null).broken(ObjectGoneException.reasonBehind(e)), false);
         }
-        services.store().claims().finish(run, object, source.sha256());
+        if (!lease.isChecking()) {
+            services.store().claims().finish(run, object, source.sha256());
+        }
         return last;
     }
 
@@ -144,7 +155,7 @@ record RunLoader(
         }
         try (var sender = new BatchSender(services, lease, pipeline, file)) {
             RowBatch batch = batches.next(reader::bytesRead);
-            if (batch != null || batches.damage().isEmpty()) {
+            if (!lease.isChecking() && (batch != null || batches.damage().isEmpty())) {
                 services.store().claims().markUsed(lease.run(), object);
             }
             for (; batch != null; batch = batches.next(reader::bytesRead)) {

@@ -59,6 +59,20 @@ public record Checkpoint(
         return new Checkpoint(object, bytesBefore, bytesOfObject, entry + 1, null, 0, counts, fileCounts, effects);
     }
 
+    /** With the effects of records that are in no file of the run. */
+    public Checkpoint plus(EffectCounts more) {
+        return new Checkpoint(
+                object,
+                bytesBefore,
+                bytesOfObject,
+                entry,
+                current,
+                line,
+                counts,
+                files,
+                effects == null ? null : effects.plus(more));
+    }
+
     public Checkpoint afterObject(long size) {
         return new Checkpoint(object + 1, bytesBefore + size, 0, 0, null, 0, counts, files, effects);
     }

@@ -188,17 +188,22 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
                         : progress.effects().plus(totals.effects()).toApi(),
                 reason,
                 run.hold(),
-                run.repeat().phase(),
+                run.status().isActive() || run.status() == RunApi.Status.HELD
+                        ? run.repeat().phase()
+                        : null,
                 run.repeat().replaces(),
                 run.repeat().replacedBy(),
                 null,
                 run.undo(),
                 question == null ? null : question.columns(),
                 question,
-                run.notes(),
+                Stream.concat(run.notes().stream(), run.repeat().notes().stream())
+                        .toList(),
                 execution.pipelineVersion(),
                 run.bytes(),
-                Math.min(run.bytes(), progress.bytesBefore() + progress.bytesOfObject()),
+                Math.min(
+                        run.bytes(),
+                        run.position().bytesBefore() + run.position().bytesOfObject()),
                 run.createdAt(),
                 execution.startedAt(),
                 execution.endedAt(),

@@ -65,6 +65,12 @@ public record RemovableFiles(RunStore store, OpenFailures failures) {
         });
     }
 
+    /** Whether the run can no longer be repeated, as a file of it is removed, and no longer be taken back. */
+    public boolean isFinal(String runId) {
+        return store.find(runId).filter(run -> run.loads().gap() != null).isPresent()
+                && store.transaction(session -> store.files().anyRemoved(session, runId));
+    }
+
     /** By object id, the runs that read it or that it asked for. A rejected run does not count as having read the file. */
     private Map<String, List<Run>> users(ClientSession session, List<ObjectVersion> versions) {
         Map<String, List<Run>> users = store.ofObjects(session, versions);

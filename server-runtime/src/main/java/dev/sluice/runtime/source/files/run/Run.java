@@ -127,6 +127,21 @@ public record Run(
                     null);
         }
 
+        Execution numbered(int newNumber, long newFence) {
+            return new Execution(
+                    newNumber,
+                    limited,
+                    liftedHold,
+                    repeats,
+                    newFence,
+                    false,
+                    pipelineVersion,
+                    queuedAt,
+                    startedAt,
+                    endedAt,
+                    null);
+        }
+
         Execution ended(Instant now) {
             return new Execution(
                     number,
@@ -143,13 +158,23 @@ public record Run(
         }
     }
 
+    /** How far it has read: its checkpoint, or that of a check which is under way. */
+    public Checkpoint position() {
+        return repeat.isChecking() ? repeat.checked() : progress;
+    }
+
+    /** The run's own file options, with the answers that win over detection. */
+    public FileOptions optionsWithAnswers() {
+        return reading.options(fileOptions());
+    }
+
     public FileOptions fileOptions() {
         return Json.read(options, FileOptions.class);
     }
 
     /** How to read the current object. {@code pinned} is the revision that {@link #reading} names. */
     public ReadPlan readPlan(Pipeline pipeline, HistoryRevision pinned) {
-        return pipeline.readPlan().with(reading.history(pinned)).with(reading.options(fileOptions()));
+        return pipeline.readPlan().with(reading.history(pinned)).with(optionsWithAnswers());
     }
 
     /** Whether a run of this object or directory may read more than one file. */

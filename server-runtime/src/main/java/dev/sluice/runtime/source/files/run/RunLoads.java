@@ -109,6 +109,11 @@ public record RunLoads(
         return runId + "." + generation;
     }
 
+    /** The run's own loads that may have rows in targets, and the replaced ones. */
+    public List<Entry> notTakenBack() {
+        return Stream.concat(live.stream(), replaced.stream()).toList();
+    }
+
     /** The live loads of the run's earlier generations, and the replaced ones. */
     public List<Entry> superseded(String runId) {
         String current = loadId(runId);

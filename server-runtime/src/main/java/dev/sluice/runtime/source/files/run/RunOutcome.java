@@ -58,10 +58,21 @@ public record RunOutcome(
                 : Optional.empty();
     }
 
+    /** The reason to store. Cancelling a repeat or a replacement leaves the targets in another state than cancelling a load. */
+    @Nullable
+    String reasonFor(Run run) {
+        if (!equals(CANCELLED) || run.repeat().phase() == null) {
+            return reason;
+        }
+        return run.repeat().isChecking()
+                ? "The run was cancelled before it had changed anything."
+                : "The run was cancelled part-way, so the targets may lack records and still hold earlier ones. Run it again to finish, or undo it.";
+    }
+
     /** For a run that has come to the end of its files. */
     public static RunOutcome ofFinished(Run run) {
-        RecordCounts counts = run.progress().counts();
-        Checkpoint.FileCounts files = run.progress().files();
+        RecordCounts counts = run.position().counts();
+        Checkpoint.FileCounts files = run.position().files();
         FileResult broken = files.firstBroken();
         if (broken != null) {
             String others = files.broken() == 1 ? "" : " In all, " + files.broken() + " files could not be read.";

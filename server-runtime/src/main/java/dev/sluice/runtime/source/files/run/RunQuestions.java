@@ -139,9 +139,9 @@ public record RunQuestions(
         } catch (ApiException e) {
             // Most questions do not depend on a target, so one that is down must not hide them.
         }
-        ObjectVersion object = store.object(run, run.progress().object()).orElseThrow();
+        ObjectVersion object = store.object(run, run.position().object()).orElseThrow();
         try {
-            return ofEntry(bucket.source(object), plan, run.progress().entry())
+            return ofEntry(bucket.source(object), plan, run.position().entry())
                     .map(asked -> hiddenSince(pipeline, asked))
                     .orElse(stored);
         } catch (IOException e) {

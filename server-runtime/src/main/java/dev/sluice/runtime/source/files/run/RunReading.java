@@ -188,6 +188,14 @@ public record RunReading(
                 beforeQuestions);
     }
 
+    /** Less the answers for these options. */
+    RunReading without(Set<String> options) {
+        return with(
+                runAnswers().stream()
+                        .filter(each -> !options.contains(each.answer().option())),
+                question);
+    }
+
     /** For the next execution. With {@code unpin}, that reads with the pipeline's newest history. */
     RunReading restarted(boolean fromStart, boolean unpin) {
         return new RunReading(

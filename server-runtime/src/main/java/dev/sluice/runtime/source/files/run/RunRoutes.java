@@ -1,17 +1,22 @@
 package dev.sluice.runtime.source.files.run;
 
+import com.mongodb.client.model.Filters;
 import dev.sluice.domain.api.RunApi;
+import dev.sluice.domain.api.RunApi.Phase;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.format.FileFormats;
 import dev.sluice.domain.format.spi.FileOptions;
-import dev.sluice.domain.model.pipeline.DeliveryIdStability;
+import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.raw.RawName;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.platform.web.Routes;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -22,6 +27,7 @@ public record RunRoutes(
         RunAccess access,
         Pipelines pipelines,
         RunQuestions questions,
+        RepeatRules rules,
         Rerouting rerouting,
         Runnable changed) {
     /** Works out anew what a rejected run's object asks for, since its pipeline or its data may exist by now. */
@@ -49,6 +55,29 @@ public record RunRoutes(
                         .earlier(pipelines.require(file.pipeline()).id(), file)));
     }
 
+    /** Refuses an upload to this key if the caller may not replace the run, or if nobody can. */
+    public void requireReplaceable(String runId, ProjectRef project, String key) {
+        Run run = store.runs()
+                .find(Filters.and(Filters.eq(runId), access.visible()))
+                .first();
+        LivePipeline pipeline = run == null || run.owner() == null
+                ? null
+                : pipelines.byId(run.pipelineId()).orElse(null);
+        if (run == null || pipeline == null) {
+            throw ApiException.notFound(
+                    "There is no run " + Values.truncate(runId, 80) + " that you can replace. See: sluice runs list");
+        }
+        if (!pipeline.ref().project().equals(project)
+                || (RawName.of(key) instanceof RawName.Conventional name
+                        && !name.pipelineCode().equalsIgnoreCase(pipeline.ref().code()))) {
+            throw ApiException.conflict(
+                    "The run " + runId + " belongs to " + pipeline.ref() + ". Send the file to that pipeline.");
+        }
+        rules.whyIrreplaceable(run, pipeline).ifPresent(why -> {
+            throw ApiException.conflict(why);
+        });
+    }
+
     private RunApi.Receipt resume(RunApi.Restart request) {
         return change(request.id(), run -> {
             GivenOptions given = given(run, request);
@@ -61,7 +90,18 @@ public record RunRoutes(
             pipelines.byId(run.pipelineId()).flatMap(RunOutcome::heldBy).ifPresent(held -> {
                 throw ApiException.conflict(String.valueOf(held.reason()));
             });
-            boolean fromStart = run.progress().counts().delivered() == 0;
+            Phase phase = run.repeat().phase();
+            boolean takingBack = phase == Phase.CLEAR || phase == Phase.FINISH;
+            if (phase != null
+                    && phase != Phase.CHECK
+                    && run.reading().question() == null
+                    && !(given.own().values().isEmpty()
+                            && given.answers().values().isEmpty())) {
+                throw ApiException.conflict(
+                        "The run has begun to replace records, and takes no other file options now. Resume it without them, or cancel it and run it again with them.");
+            }
+            boolean fromStart = phase == Phase.CHECK
+                    || (!takingBack && run.progress().counts().delivered() == 0);
             RunReading reading = answered(run, run.reading(), given);
             if (!fromStart
                     && run.progress().current() != null
@@ -102,14 +142,20 @@ public record RunRoutes(
             if (pipelines.wasDeleted(run.pipelineId())) {
                 throw refusal(run, "Its pipeline was deleted. Send the file from the raw bucket to another pipeline.");
             }
-            RunReading reading = answered(
-                    run,
-                    run.status() == Status.CANCELLED
-                            ? run.reading()
-                            : run.reading().loaded(),
-                    given);
-            requireSameIds(run, reading.options(given.own().withDefaults(run.fileOptions())));
-            return store.requeue(run, true, run.execution().limited(), given.own(), reading);
+            Set<String> corrected = rules.correctedOptions(run);
+            RunReading earlier = run.status() == Status.CANCELLED
+                    ? run.reading()
+                    : run.reading().loaded();
+            RunReading reading = answered(run, earlier.without(corrected), given);
+            FileOptions own = given.own().withDefaults(run.fileOptions().filtered(name -> !corrected.contains(name)));
+            Repeat repeat = run.repeat().begun(run, Boolean.TRUE.equals(request.resend()));
+            Pipeline now = pipelines.byId(run.pipelineId()).orElseThrow().pipeline();
+            Optional.ofNullable(repeat.before())
+                    .flatMap(before -> rules.whyUnsafe(run, before, reading.options(own), now))
+                    .ifPresent(why -> {
+                        throw ApiException.conflict(why);
+                    });
+            return new RepeatStore(store).begin(run, repeat, own, reading);
         });
     }
 
@@ -127,34 +173,7 @@ public record RunRoutes(
     }
 
     private RunReading answered(Run run, RunReading reading, GivenOptions given) {
-        return reading.plus(questions.newAnswers(run)).answered(given, Run.hasSeveralFiles(run.file()), run.progress());
-    }
-
-    /** Targets tell a repeat by its id. Under other ids a row would be doubled, and under another row's it would be lost. */
-    private void requireSameIds(Run run, FileOptions options) {
-        Integer version = run.execution().pipelineVersion();
-        LivePipeline current = pipelines.byId(run.pipelineId()).orElse(null);
-        if (version == null || current == null || run.progress().counts().read() == 0) {
-            return;
-        }
-        Pipeline before = pipelines.version(run.pipelineId(), version).pipeline();
-        Pipeline now = current.pipeline();
-        // The part that a run was asked about was not read, so ignoring or including it changes no other row.
-        Predicate<String> compared = name -> run.reading().question() == null || !FileOptions.namesParts(name);
-        if (!FileFormats.findSameRows(
-                run.reading()
-                        .options(run.fileOptions())
-                        .withDefaults(before.file())
-                        .filtered(compared),
-                options.withDefaults(now.file()).filtered(compared))) {
-            throw ApiException.conflict(
-                    "These file options would find other rows than the run did, and targets would take"
-                            + " them for repeats. Upload the file again with these options.");
-        }
-        DeliveryIdStability.difference(before, now).ifPresent(why -> {
-            throw ApiException.conflict("Running it again could double records: since version " + version + ", " + why
-                    + ". Replay the run's failures, or upload the file again to load all of it anew.");
-        });
+        return reading.plus(questions.newAnswers(run)).answered(given, Run.hasSeveralFiles(run.file()), run.position());
     }
 
     /** {@code step} returns empty if the run changed meanwhile, and is then applied again. */

@@ -165,18 +165,21 @@ public final class RunStore {
     }
 
     public Optional<Run> checkpoint(Run run, Checkpoint progress) {
-        return change(run, advanceTo(progress));
+        return change(run, advanceTo(run, progress));
     }
 
     /** A checkpoint between two objects of a bulk upload, with what the next one is compared to. */
     public Optional<Run> checkpoint(Run run, Checkpoint progress, ReadHistory.LastFile lastFile) {
-        return change(run, combine(advanceTo(progress), set("reading.lastFile", Json.text(lastFile))));
+        return change(run, combine(advanceTo(run, progress), set("reading.lastFile", Json.text(lastFile))));
     }
 
     public Optional<Run> finishFile(Run run, FileResult line, Checkpoint progress) {
+        if (run.repeat().isChecking()) {
+            return checkpoint(run, progress);
+        }
         return change(
                 run,
-                advanceTo(progress),
+                advanceTo(run, progress),
                 (session, _) ->
                         files.addLine(session, run.id(), run.progress().files().all(), line));
     }
@@ -198,16 +201,21 @@ public final class RunStore {
         if (ending.status() == Status.QUEUED) {
             return requeue(run, run.reading());
         }
+        Repeat.Before before = run.repeat().before();
+        if (ending.status() == Status.CANCELLED && run.repeat().isChecking() && before != null) {
+            return new RepeatStore(this).restore(run, before);
+        }
         boolean over = ending.status().hasEnded();
         Bson update = combine(
                 set("status", ending.status()),
                 set("hold", ending.hold()),
-                set("reason", ending.reason()),
+                set("reason", ending.reasonFor(run)),
+                RepeatStore.ended(ending),
                 set(
                         "reading",
                         ending.question() == null
                                 ? run.reading()
-                                : run.reading().asking(ending.question(), run.progress())),
+                                : run.reading().asking(ending.question(), run.position())),
                 set("execution.endedAt", over ? Instant.now() : null));
         boolean mayHoldUnusedClaims = run.bulk() || run.progress().counts().read() == 0;
         return over && mayHoldUnusedClaims ? change(run, update, claims::release) : change(run, update);
@@ -220,6 +228,7 @@ public final class RunStore {
 
     /** Queues the next execution, from the checkpoint or from the start. */
     Optional<Run> requeue(Run run, boolean fromStart, boolean limited, FileOptions options, RunReading reading) {
+        boolean checking = run.repeat().isChecking();
         boolean repeats = run.execution().repeats()
                 || (fromStart && run.progress().counts().read() > 0);
         // In an outage, or while the run is at work, a target may have rows that are not counted yet.
@@ -229,28 +238,25 @@ public final class RunStore {
                 && run.status() != Status.RUNNING;
         Bson update = combine(
                 set("status", Status.QUEUED),
-                set("reading", reading.restarted(fromStart, readNothing)),
+                set("reading", reading.restarted(fromStart || checking, readNothing)),
                 unset("hold"),
                 unset("reason"),
                 set("options", Json.text(options.withDefaults(run.fileOptions()))),
                 set("execution", run.execution().next(run.hold(), limited, repeats)),
-                set("progress", fromStart ? Checkpoint.START : run.progress()));
-        return fromStart
+                checking ? RepeatStore.checkAnew(run) : set("progress", fromStart ? Checkpoint.START : run.progress()));
+        return fromStart && !checking
                 ? change(run, update, (session, _) -> {
                     files.keepObjects(session, run.id());
                     files.clearLines(session, run.id());
-                    if (run.status().hasEnded()) {
-                        totals.clearEffects(session, run.id());
-                    }
                 })
                 : change(run, update);
     }
 
-    private Optional<Run> change(Run run, Bson update) {
+    Optional<Run> change(Run run, Bson update) {
         return Optional.ofNullable(runs.findOneAndUpdate(unchanged(run), update, AFTER));
     }
 
-    private Optional<Run> change(Run run, Bson update, BiConsumer<ClientSession, Run> with) {
+    Optional<Run> change(Run run, Bson update, BiConsumer<ClientSession, Run> with) {
         return mongo.transaction(session -> {
             Optional<Run> changed = Optional.ofNullable(runs.findOneAndUpdate(session, unchanged(run), update, AFTER));
             changed.ifPresent(after -> with.accept(session, after));
@@ -258,11 +264,13 @@ public final class RunStore {
         });
     }
 
-    private static Bson advanceTo(Checkpoint progress) {
-        return combine(set("progress", progress), unset("execution.troubleSince"));
+    private static Bson advanceTo(Run run, Checkpoint progress) {
+        return combine(
+                set(run.repeat().isChecking() ? RepeatStore.CHECKED : "progress", progress),
+                unset("execution.troubleSince"));
     }
 
-    private static Bson unchanged(Run run) {
+    static Bson unchanged(Run run) {
         return and(
                 eq(run.id()),
                 eq("status", run.status()),

@@ -43,7 +43,7 @@ record UndoRoutes(RunStore runs, UndoStore store, LoadRemover remover, RunFailur
     private Undo preview(Run run) {
         LivePipeline pipeline = requireUndoable(run);
         List<Removal> removals =
-                ask(pipeline, () -> remover.preview(pipeline.id(), run.loads().live()));
+                ask(pipeline, () -> remover.preview(pipeline.id(), run.loads().notTakenBack()));
         return report(run)
                 .preview(removals, failures.countOpen(pipeline.ids(), run.id()), rows -> shown(pipeline, rows));
     }
@@ -161,6 +161,10 @@ record UndoRoutes(RunStore runs, UndoStore store, LoadRemover remover, RunFailur
         if (run.status().isActive()) {
             throw ApiException.conflict(
                     "The run " + run.id() + " is " + run.status().code() + ". Wait for it to end, or cancel it first.");
+        }
+        if (run.status() == Status.UNDONE && run.repeat().replacedBy() != null) {
+            throw ApiException.conflict("The run " + run.repeat().replacedBy() + " has taken the place of the run "
+                    + run.id() + ". Undo that one.");
         }
         if (run.wasRejectedUnread()) {
             throw ApiException.conflict("The run " + run.id() + " was rejected, so there is nothing to undo.");

@@ -70,7 +70,7 @@ final class UndoStore implements WorkflowLauncher.StoredWork {
                 run.execution().fence() + 1,
                 false,
                 run.status(),
-                run.loads().live(),
+                run.loads().notTakenBack(),
                 execution,
                 last != null && last.execution() == execution ? last.accountedFor() : "{}",
                 Json.text(report));

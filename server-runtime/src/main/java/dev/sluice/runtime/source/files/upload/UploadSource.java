@@ -53,7 +53,14 @@ public final class UploadSource implements Source {
     private final Tenants tenants;
     private final FileSink sink;
     private final HealthMonitor health;
+    private final ReplacementCheck replacements;
     private final Semaphore partPermits = new Semaphore(PARTS_AT_ONCE, true);
+
+    /** Throws an {@code ApiException} unless the caller may upload to this key in the place of the run. */
+    @FunctionalInterface
+    public interface ReplacementCheck {
+        void require(String runId, ProjectRef project, String key);
+    }
 
     public UploadSource(
             UploadStore store,
@@ -61,13 +68,15 @@ public final class UploadSource implements Source {
             RawBucket bucket,
             Tenants tenants,
             FileSink sink,
-            HealthMonitor health) {
+            HealthMonitor health,
+            ReplacementCheck replacements) {
         this.store = store;
         this.bucket = bucket;
         this.multipart = new MultipartUploads(client, bucket.name());
         this.tenants = tenants;
         this.sink = sink;
         this.health = health;
+        this.replacements = replacements;
     }
 
     @Override
@@ -130,6 +139,10 @@ public final class UploadSource implements Source {
                 return state.get();
             }
             store.forget(known.get());
+        }
+        if (request.replaces() != null) {
+            replacements.require(
+                    request.replaces(), tenants.require(request.project()).ref(), key);
         }
         health.requireCapacity(request.size());
         int partSize = (int) Math.max(SMALLEST_PART, Math.ceilDiv(request.size(), MOST_PARTS));

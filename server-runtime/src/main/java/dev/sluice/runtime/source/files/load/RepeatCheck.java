@@ -1,0 +1,221 @@
+package dev.sluice.runtime.source.files.load;
+
+import dev.sluice.domain.api.RunApi.Hold;
+import dev.sluice.domain.api.RunApi.Status;
+import dev.sluice.domain.format.FailureExport;
+import dev.sluice.domain.model.name.PipelineIds;
+import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.runtime.source.files.run.Repeat;
+import dev.sluice.runtime.source.files.run.RepeatRules;
+import dev.sluice.runtime.source.files.run.RepeatStore;
+import dev.sluice.runtime.source.files.run.Run;
+import dev.sluice.runtime.source.files.run.RunLoads;
+import dev.sluice.runtime.source.files.run.RunOutcome;
+import dev.sluice.runtime.source.files.run.RunStore;
+import dev.sluice.runtime.target.spi.TargetWriter;
+import dev.sluice.runtime.work.Attempt;
+import dev.sluice.runtime.work.BatchRunner;
+import dev.sluice.runtime.work.FailureRecorder;
+import dev.sluice.runtime.work.Message;
+import dev.sluice.runtime.work.MessageResult;
+import dev.sluice.runtime.work.RecordCounts;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * The first phase of a repeat or a replacement. It reads the files as a load does, with targets that only check what they are
+ * given and with no failure logged. If nothing holds the run, it takes the place of the earlier load.
+ */
+final class RepeatCheck implements FailureRecorder {
+    private static final String UNCHANGED = " Nothing has been changed.";
+
+    private final RepeatRunner.Services services;
+    private final RunLoader loader;
+    private final RunLease lease;
+    private final Run run;
+    private final Pipeline pipeline;
+    private final RunStore runs;
+    private final BatchRunner runner;
+    private final Optional<String> permanent;
+    private final List<String> correctedRuns;
+    private final Consumer<List<Message>> noteSent;
+    private final ConcurrentSkipListMap<Long, String> firstFailure = new ConcurrentSkipListMap<>();
+
+    RepeatCheck(RepeatRunner.Services services, RunLoader loader) {
+        this.services = services;
+        this.loader = loader;
+        this.lease = loader.lease();
+        this.run = lease.run();
+        this.pipeline = loader.pipeline().pipeline();
+        this.runs = loader.services().store();
+        this.runner = loader.services().runner();
+        Repeat.Before before = run.repeat().before();
+        this.permanent = before == null ? Optional.empty() : services.rules().whyPermanent(run);
+        List<String> lineage = Stream.concat(
+                        Stream.concat(Stream.of(run.id()), run.repeat().toReplace().stream()),
+                        run.repeat().inherits().stream())
+                .toList();
+        this.correctedRuns = services.failures().corrections().anyOf(lineage) ? lineage : List.of();
+        this.noteSent = before != null && run.loads().gap() == RunLoads.Gap.EARLIER_RELEASE
+                ? services.sent()
+                        .ofEarlierRelease(
+                                run,
+                                services.rules().version(run, before.execution()),
+                                RowIds.upTo(before.progress(), run, runs))
+                : _ -> {};
+    }
+
+    /** Returns with the run in its next phase. */
+    void pass() throws IOException, EarlyStop {
+        Optional<String> toReplace = run.repeat().toReplace();
+        if (toReplace.isPresent()) {
+            var _ = replaceable(toReplace.get());
+        }
+        TargetWriter.Opener checking = (version, target) ->
+                (deliveries, _) -> runner.targets().open(version, target).check(deliveries);
+        RunOutcome outcome = loader.loadAll(new BatchRunner(checking, this, (_, _, _) -> {}, (_, batch) -> batch));
+        if (outcome.hold() == Hold.FAILURES) {
+            throw heldByFailures();
+        }
+        if (!outcome.status().hasEnded() || outcome.status() == Status.CANCELLED) {
+            throw new EarlyStop(outcome);
+        }
+        lease.refresh();
+        lease.stopIfDue();
+        if (toReplace.isPresent()) {
+            replace(toReplace.get(), outcome);
+        } else {
+            repeat(Objects.requireNonNull(run.repeat().before()), outcome);
+        }
+    }
+
+    /** Where the earlier deliveries will be taken back, what became of a row then does not count. */
+    @Override
+    public List<Message> attachHistory(PipelineIds ids, List<Message> rows) {
+        boolean export = rows.stream().anyMatch(row -> row.content().original().has(FailureExport.ID_COLUMN));
+        List<Message> known =
+                export || permanent.isPresent() ? runner.failures().attachHistory(ids, rows) : rows;
+        noteSent.accept(known);
+        return correctedRuns.isEmpty()
+                ? known
+                : services.failures().corrections().preview(correctedRuns, known, pipeline);
+    }
+
+    @Override
+    public void record(Attempt attempt, List<MessageResult> batch) {
+        batch.stream()
+                .filter(result -> !result.failures().isEmpty())
+                .findFirst()
+                .ifPresent(result -> {
+                    Message row = result.message();
+                    firstFailure.put(
+                            Objects.requireNonNullElse(row.metadata().line(), 0L),
+                            row.sensitive(pipeline)
+                                    .hide(result.failures().getFirst().problem())
+                                    .message());
+                    firstFailure.tailMap(firstFailure.firstKey(), false).clear();
+                });
+    }
+
+    private void repeat(Repeat.Before before, RunOutcome outcome) throws EarlyStop {
+        RepeatRules rules = services.rules();
+        Optional<String> unsafe = rules.whyUnsafe(run, before, run.optionsWithAnswers(), pipeline);
+        if (unsafe.isPresent()) {
+            throw new EarlyStop(RunOutcome.held(Hold.AMBIGUITY, unsafe.get() + UNCHANGED + " Cancel the repeat."));
+        }
+        RecordCounts earlier = before.status() == Status.UNDONE
+                ? RecordCounts.NONE
+                : before.progress().counts();
+        if (outcome.reason() != null && lease.progress().counts().read() < earlier.read()) {
+            throw new EarlyStop(RunOutcome.held(
+                    Hold.AMBIGUITY,
+                    outcome.reason() + UNCHANGED + " Resume the run with other file options, or cancel the repeat."));
+        }
+        if (permanent.isEmpty()) {
+            holdIfWorse(earlier);
+        }
+        boolean otherRows =
+                permanent.isEmpty() && !rules.findsSameRows(run, before, run.optionsWithAnswers(), pipeline);
+        List<String> notes = permanent
+                .map(why -> "The earlier load cannot be taken back, because " + why
+                        + ". Records that a target has had are skipped and stay as they were.")
+                .stream()
+                .toList();
+        lease.change(now -> new RepeatStore(runs).passCheck(now, otherRows, permanent.isEmpty(), notes));
+    }
+
+    private void replace(String runId, RunOutcome outcome) throws EarlyStop {
+        if (outcome.reason() != null) {
+            throw rejected(outcome.reason() + " The run " + runId + " stays as it is.");
+        }
+        while (lease.isChecking()) {
+            Run replaced = replaceable(runId);
+            holdIfWorse(replaced.progress().counts());
+            Optional<String> why = services.rules().whyPermanent(replaced);
+            List<String> notes = why
+                    .map(cause -> "The run " + runId + " cannot be taken back, because " + cause
+                            + ". Its rows stay unless this run writes their keys.")
+                    .stream()
+                    .toList();
+            lease.change(now -> new RepeatStore(runs)
+                    .takePlace(now, replaced, why.isEmpty(), notes)
+                    .or(() -> runs.reread(now)));
+        }
+    }
+
+    private Run replaceable(String runId) throws EarlyStop {
+        Run replaced = runs.find(runId).orElseThrow(() -> rejected("There is no run " + runId + " to replace."));
+        Optional<String> refusal = services.rules().whyIrreplaceable(replaced, loader.pipeline());
+        if (refusal.isPresent()) {
+            throw rejected(refusal.get());
+        }
+        return replaced;
+    }
+
+    /** A small file, or a run that was resumed from another hold, passes the failure limits even if it would only remove rows. */
+    private void holdIfWorse(RecordCounts earlier) throws EarlyStop {
+        RecordCounts now = lease.progress().counts();
+        if (run.repeat().failuresAccepted() || earlier.delivered() == 0) {
+            return;
+        }
+        if (now.read() == 0) {
+            throw new EarlyStop(RunOutcome.held(
+                    Hold.FAILURES,
+                    "No records were found." + UNCHANGED
+                            + " Resume the run to remove the earlier ones, or cancel it."));
+        }
+        if (now.failed() == now.read()
+                || (now.failed() > earlier.failed()
+                        && loader.services().rules().tooManyFailures(now).isPresent())) {
+            throw heldByFailures();
+        }
+    }
+
+    private EarlyStop heldByFailures() {
+        RecordCounts counts = lease.progress().counts();
+        Map.Entry<Long, String> first = firstFailure.firstEntry();
+        return new EarlyStop(RunOutcome.held(
+                Hold.FAILURES,
+                String.format(
+                        Locale.ROOT,
+                        "%,d of the %,d records checked would fail%s.%s Correct the pipeline and resume the run, resume it to load the records that pass, or cancel it.",
+                        counts.failed(),
+                        counts.read(),
+                        first == null
+                                ? ""
+                                : ", as on line " + first.getKey() + ": "
+                                        + first.getValue().replaceFirst("\\.$", ""),
+                        UNCHANGED)));
+    }
+
+    private static EarlyStop rejected(String reason) {
+        return new EarlyStop(new RunOutcome(Status.REJECTED, null, reason));
+    }
+}
