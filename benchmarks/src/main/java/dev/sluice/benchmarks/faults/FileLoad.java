@@ -47,7 +47,7 @@ record FileLoad(Uploader uploader, ObjectStore store, SentRecords sent) {
         }
     }
 
-    /** Conditional, as a second version would rightly be loaded a second time. */
+    /** Conditional, as a second version would rightly get a receipt of its own. */
     private void put(String key, byte[] content) {
         try {
             ObjectStoreException.await(() -> store.asyncClient()

@@ -7,6 +7,8 @@ import dev.sluice.benchmarks.harness.BenchRuntime;
 import dev.sluice.benchmarks.harness.Case;
 import dev.sluice.benchmarks.harness.PostgresServer;
 import dev.sluice.domain.api.RunApi;
+import dev.sluice.domain.format.spi.CommonOptions;
+import dev.sluice.domain.format.spi.Duplicates;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.name.ProjectRef;
@@ -23,6 +25,10 @@ public final class TradePipeline {
     static final String ORGANISATION = "files";
     public static final Duration POLL = Duration.ofMillis(200);
     static final Duration TIMEOUT = Duration.ofMinutes(30);
+
+    /** The rounds of a case load the same file. */
+    private static final FileOptions EVERY_ROUND =
+            FileOptions.DETECT.with(CommonOptions.DUPLICATES, Duplicates.LOAD.code());
 
     private final BenchRuntime runtime;
     private final PipelineRef ref;
@@ -74,8 +80,7 @@ public final class TradePipeline {
     /** Uploads the file as {@code sluice ingest} does, and checks its receipt. */
     public Load load(TradeFile file) throws InterruptedException {
         var uploader = new Uploader(runtime.api(), TIMEOUT);
-        UploadPlan plan =
-                uploader.plan(List.of(file.path()), new UploadPlan.Choices(ref, null, false, FileOptions.DETECT));
+        UploadPlan plan = uploader.plan(List.of(file.path()), new UploadPlan.Choices(ref, null, false, EVERY_ROUND));
         String runId = Objects.requireNonNull(
                 uploader.send(plan.transfers().getFirst(), _ -> {}).runId());
         Instant began = Instant.now();

@@ -32,6 +32,9 @@ public final class FileProject {
     public static final String LENIENT = """
             "schema": {"fields": [{"name": "n", "type": "int", "required": true}]}""";
 
+    /** {@link #TYPED}, for a test whose point is that the same bytes come in several ways. */
+    public static final String LOADS_DUPLICATES = TYPED + ", \"file\": {\"duplicates\": \"load\"}";
+
     private final TestRuntime runtime;
     private final PipelineRef pipeline;
     private String connectors = "{}";
@@ -67,8 +70,14 @@ public final class FileProject {
 
     /** Takes effect with the next {@link #define}. */
     public FileProject deliverTo(HttpSink sink) {
-        connectors = "{\"sink\": {\"type\": \"http\", \"url\": \"" + sink.url() + "\"}}";
-        target = "{\"connector\": \"sink\"}";
+        return deliverTo(
+                "{\"sink\": {\"type\": \"http\", \"url\": \"" + sink.url() + "\"}}", "{\"connector\": \"sink\"}");
+    }
+
+    /** The project's connectors and the one target, as JSON. Takes effect with the next {@link #define}. */
+    public FileProject deliverTo(String connectors, String target) {
+        this.connectors = connectors;
+        this.target = target;
         return this;
     }
 

@@ -84,7 +84,8 @@ public final class FileFormats {
                             CommonOptions.IGNORE,
                             CommonOptions.INCLUDE,
                             CommonOptions.MAP,
-                            CommonOptions.ACCEPT_COLUMNS))
+                            CommonOptions.ACCEPT_COLUMNS,
+                            CommonOptions.DUPLICATES))
             .flatMap(List::stream)
             .toList();
 

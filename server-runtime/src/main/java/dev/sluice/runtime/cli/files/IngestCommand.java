@@ -1,7 +1,6 @@
 package dev.sluice.runtime.cli.files;
 
 import dev.sluice.domain.api.CatalogApi;
-import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.model.name.PipelineRef;
@@ -78,7 +77,10 @@ public final class IngestCommand extends SluiceCommand {
                     throw ApiException.conflict(
                             transfer.name() + " was not uploaded, because a file that it names was not.");
                 }
-                warn(uploader, transfer);
+                if (!transfer.pipeline().equals(pipeline)) {
+                    say(transfer.name() + " goes to " + transfer.pipeline()
+                            + ", since its name or its metadata file says so.");
+                }
                 String runId = bar.follow(transfer, progress -> uploader.send(transfer.replacing(replaces), progress))
                         .runId();
                 if (runId != null || (wait && transfer.startsRun())) {
@@ -121,19 +123,5 @@ public final class IngestCommand extends SluiceCommand {
                     "One run replaces another. Name one file, or add --bulk to load several in one run.");
         }
         return plan;
-    }
-
-    private void warn(Uploader uploader, Transfer transfer) {
-        if (!transfer.pipeline().equals(pipeline)) {
-            say(transfer.name() + " goes to " + transfer.pipeline() + ", since its name or its metadata file says so.");
-        } else if (transfer.holdsData() && replaces == null) {
-            UploadApi.Earlier earlier = uploader.withRetries(() -> uploader.findEarlierRuns(transfer));
-            UploadApi.Loaded loaded = earlier.sameContent() == null ? earlier.sameName() : earlier.sameContent();
-            if (loaded != null) {
-                say("Warning: a file with the same " + (earlier.sameContent() == null ? "name" : "content")
-                        + " as " + transfer.name() + " was already loaded, by the run " + loaded.runId()
-                        + ". This one is loaded too.");
-            }
-        }
     }
 }

@@ -56,10 +56,8 @@ public final class RunsCommand {
 
         @Override
         protected void run() throws InterruptedException {
-            var watch = new RunWatcher(terminal(), json);
-            Receipt receipt =
-                    watch.await(api().call(RunApi.CANCEL, new RunApi.OfRun(id)).runId());
-            watch.print(receipt);
+            Receipt receipt = api().call(RunApi.CANCEL, new RunApi.OfRun(id));
+            new RunWatcher(terminal(), json).print(receipt);
             if (receipt.status() != RunApi.Status.CANCELLED && !receipt.notes().contains(RunApi.REPEAT_CANCELLED)) {
                 throw new CommandException("The run ended before it could be stopped.");
             }

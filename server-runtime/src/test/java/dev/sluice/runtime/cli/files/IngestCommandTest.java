@@ -54,10 +54,10 @@ class IngestCommandTest {
             assertThat(receipt.path("file").asText()).startsWith(fileProject.folder());
         });
         assertThat(ingest.err()).contains("Skipped", ".DS_Store");
-        assertThat(ingest(dir.resolve("v1.2.json"), "--wait").err()).contains("same content");
+        assertThat(ingest(dir.resolve("v1.2.json"), "--wait").out()).contains("held", "same content");
         assertThat(runs("--limit", "2")).hasSize(2).isEqualTo(runs().subList(0, 2));
         assertThat(runs("--search", "+FINAL #2")).hasSize(1);
-        assertThat(runs("--status", "succeeded")).hasSize(2);
+        assertThat(runs("--status", "succeeded")).hasSize(1);
     }
 
     @Test

@@ -275,7 +275,7 @@ class RetentionTest {
     private List<String> putBulk(String name, String csv) throws Exception {
         String folder = files.folder() + name + "/";
         List<String> keys = List.of(
-                put(folder + "a.csv", csv(50, 50)),
+                put(folder + "a.csv", "n,close\n50," + name.length() + "\n"),
                 put(folder + "b.csv", csv),
                 put(
                         files.folder() + name + ".metadata.json",

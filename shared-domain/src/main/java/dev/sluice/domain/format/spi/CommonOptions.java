@@ -125,6 +125,20 @@ public final class CommonOptions {
             new Flag("", "Load the file although its columns are not the expected ones."),
             null);
 
+    public static final FileOption<String> DUPLICATES = new FileOption<>(
+            "duplicates",
+            String.class,
+            spec -> spec.choice("way to treat duplicates", Duplicates.class)
+                    .map(Duplicates::code)
+                    .orElse(""),
+            Effect.VALUES,
+            new Flag("WHAT", "hold (the default), skip or load a file whose content the pipeline has already loaded."),
+            Control.oneOf(
+                    "Already loaded",
+                    new Choice("Hold the run", Duplicates.HOLD.code()),
+                    new Choice("Skip the file", Duplicates.SKIP.code()),
+                    new Choice("Load it again", Duplicates.LOAD.code())));
+
     private CommonOptions() {}
 
     /** The phrases for a text file's encoding, and for its record path if it has one. */

@@ -156,7 +156,7 @@ final class UploadPlanViewModel extends ObservableState {
         if (!repeats.isEmpty()) {
             boolean one = repeats.size() == 1;
             String text = Formats.count(repeats.size(), "file") + (one ? " was" : " were")
-                    + " already loaded into this pipeline. Uploading again loads the same rows a second time.";
+                    + " already loaded into this pipeline. Where that would double rows, the run is held and asks first.";
             return new Message(
                     Tone.WARNING, text, one ? "Leave it out" : "Leave them out", () -> include(repeats, false));
         }

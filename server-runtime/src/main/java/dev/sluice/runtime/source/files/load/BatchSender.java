@@ -32,6 +32,7 @@ final class BatchSender implements InFlightBatches.Steps<RowBatch>, AutoCloseabl
     static final int IN_FLIGHT_FOR_DATABASES = 5;
 
     private static final int IN_FLIGHT = 3;
+    private static final int MANY_FAILURES = 500;
     private static final Duration CHECK_INTERVAL = Duration.ofSeconds(2);
 
     /** A target that has not answered for this long is taken to be down. */
@@ -47,11 +48,15 @@ final class BatchSender implements InFlightBatches.Steps<RowBatch>, AutoCloseabl
     private FileResult file;
     private volatile boolean targetDown;
 
+    /** Failures are slow to log, and a cancel leaves those under way uncounted. So few batches go while many rows fail. */
+    private boolean failing;
+
     BatchSender(RunLoader.Services services, RunLease lease, LivePipeline pipeline, FileResult file) {
         Run run = lease.run();
         this.services = services;
         this.lease = lease;
         this.file = file;
+        failing = !run.execution().limited() || file.counts().failed() > MANY_FAILURES;
         policy = new BatchPolicy(
                 new Attempt(pipeline, FileWorkflow.NAME, run.workflowId(), run.attemptId()),
                 services.rules().outageTimeout(),
@@ -82,7 +87,7 @@ final class BatchSender implements InFlightBatches.Steps<RowBatch>, AutoCloseabl
             flush();
         }
         unsent.add(batch);
-        if (batch.corrections() || unsent.size() == maxJoined) {
+        if (batch.corrections() || unsent.size() >= maxJoined) {
             send();
         }
     }
@@ -118,6 +123,7 @@ final class BatchSender implements InFlightBatches.Steps<RowBatch>, AutoCloseabl
                         file, counts, result.effects(), batch.rows().getLast().line(), batch.bytesRead()));
         file = file.plus(counts);
         targetDown = false;
+        failing = counts.failed() > MANY_FAILURES;
         services.partialDeliveries()
                 .delete(lease.run().id(), result, policy.partialDeliveries().keySet());
     }
@@ -136,7 +142,7 @@ final class BatchSender implements InFlightBatches.Steps<RowBatch>, AutoCloseabl
             await(inFlight::isEmpty);
             throw new EarlyStop(stop.get());
         }
-        List<RowBatch> parts = unsent.subList(0, Math.max(1, withinLimits()));
+        List<RowBatch> parts = unsent.subList(0, failing ? 1 : Math.max(1, withinLimits()));
         inFlight.submit(RowBatch.joined(parts));
         parts.clear();
     }
@@ -152,6 +158,9 @@ final class BatchSender implements InFlightBatches.Steps<RowBatch>, AutoCloseabl
         // Two rows may name one failure, so corrections must see what all batches before them have resolved.
         return inFlight.isEmpty()
                 || (inFlight.hasRoom()
+                        && !(failing
+                                && inFlight.worstCase().failed()
+                                        > unsent.getFirst().size())
                         && !unsent.getFirst().corrections()
                         && withinLimits() >= (inFlight.count(State.DELIVERING) > 0 ? unsent.size() : 1));
     }
@@ -167,6 +176,12 @@ final class BatchSender implements InFlightBatches.Steps<RowBatch>, AutoCloseabl
         return batches;
     }
 
+    private void keepPartialDeliveries() {
+        inFlight.results().stream()
+                .filter(_ -> !lease.isChecking())
+                .forEach(result -> services.partialDeliveries().add(lease.run().id(), result));
+    }
+
     private void await(BooleanSupplier condition) throws EarlyStop, InterruptedException {
         Duration silent = Duration.ZERO;
         while (!condition.getAsBoolean()) {
@@ -179,13 +194,15 @@ final class BatchSender implements InFlightBatches.Steps<RowBatch>, AutoCloseabl
                 lease.refresh();
             }
             if (stop.isPresent()) {
-                inFlight.results().stream()
-                        .filter(_ -> !lease.isChecking())
-                        .forEach(result ->
-                                services.partialDeliveries().add(lease.run().id(), result));
+                keepPartialDeliveries();
                 throw new EarlyStop(stop.get());
             }
-            silent = inFlight.advance(CHECK_INTERVAL) ? Duration.ZERO : silent.plus(CHECK_INTERVAL);
+            try {
+                silent = inFlight.advance(CHECK_INTERVAL) ? Duration.ZERO : silent.plus(CHECK_INTERVAL);
+            } catch (InterruptedException e) {
+                keepPartialDeliveries();
+                throw e;
+            }
         }
     }
 }

@@ -7,6 +7,7 @@ import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.source.files.answer.HistoryRevision;
 import dev.sluice.runtime.source.files.answer.RememberedAnswers;
+import dev.sluice.runtime.source.files.duplicate.DuplicateFinder;
 import dev.sluice.runtime.source.files.run.Run;
 import dev.sluice.runtime.source.files.run.RunOutcome;
 import dev.sluice.runtime.source.files.run.RunQuestions;
@@ -53,7 +54,8 @@ public record FileActivities(
                 new PartialDeliveries(mongo.database()),
                 runner,
                 new HistoryRecorder(answers),
-                HoldRules.of(settings));
+                HoldRules.of(settings),
+                new DuplicateFinder(store, questions.bucket(), questions.pipelines(), questions.histories()));
         workflows
                 .temporal()
                 .register(
@@ -131,8 +133,10 @@ public record FileActivities(
                     .revision(
                             run.pipelineId(),
                             Objects.requireNonNull(run.reading().revision()));
-            var loader = new RunLoader(services, lease, pinned, history, questions.impliedFields(pinned));
-            lease.end(run.repeat().phase() == null ? loader.loadAll() : new RepeatRunner(repeats, loader).run());
+            lease.end(CancelWatch.run(services.store(), lease, () -> {
+                var loader = new RunLoader(services, lease, pinned, history, questions.impliedFields(pinned));
+                return run.repeat().phase() == null ? loader.loadAll() : new RepeatRunner(repeats, loader).run();
+            }));
         } catch (StaleWorkerException | CancellationException e) {
             throw e;
         } catch (IOException | RuntimeException | OutOfMemoryError e) {

@@ -11,6 +11,8 @@ import dev.sluice.domain.model.schema.Field;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.source.files.answer.HistoryRevision;
 import dev.sluice.runtime.source.files.answer.LastFiles;
+import dev.sluice.runtime.source.files.duplicate.Duplicate;
+import dev.sluice.runtime.source.files.duplicate.DuplicateFinder;
 import dev.sluice.runtime.source.files.raw.ObjectGoneException;
 import dev.sluice.runtime.source.files.raw.ObjectSource;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
@@ -39,9 +41,10 @@ record RunLoader(
             PartialDeliveries partialDeliveries,
             BatchRunner runner,
             HistoryRecorder recorder,
-            HoldRules rules) {
+            HoldRules rules,
+            DuplicateFinder duplicates) {
         Services with(BatchRunner other) {
-            return new Services(bucket, store, partialDeliveries, other, recorder, rules);
+            return new Services(bucket, store, partialDeliveries, other, recorder, rules, duplicates);
         }
     }
 
@@ -52,6 +55,9 @@ record RunLoader(
 
     RunOutcome loadAll() throws IOException {
         try {
+            duplicates()
+                    .holdBulkUpload(
+                            lease.run().readPlan(pipeline.pipeline(), history).withImplied(implied));
             new PartitionCheck(services, lease, pipeline)
                     .run(lease.run().readPlan(pipeline.pipeline(), history).withImplied(implied));
             for (Optional<ObjectVersion> next = nextObject(); next.isPresent(); next = nextObject()) {
@@ -73,6 +79,10 @@ record RunLoader(
         }
     }
 
+    private DuplicateCheck duplicates() {
+        return new DuplicateCheck(services.duplicates(), lease, pipeline.pipeline());
+    }
+
     private Optional<ObjectVersion> nextObject() {
         return services.store().object(lease.run(), lease.progress().object());
     }
@@ -92,11 +102,16 @@ record RunLoader(
             return last;
         }
         ObjectSource source = services.bucket().source(object);
+        Optional<Duplicate> duplicate = duplicates().beforeReading(source, plan);
+        if (duplicate.isPresent()) {
+            skip(object, duplicate.get().reason(), true);
+            return last;
+        }
         try (var reader = new FileEntryReader(source, plan)) {
             for (FileEntry entry = reader.next(); entry != null; entry = reader.next()) {
                 if (entry.number() >= lease.progress().entry()) {
                     lease.stopIfDue();
-                    lease.finishFile(loadEntry(object, entry, reader), false);
+                    lease.finishFile(loadEntry(source, entry, reader), false);
                 }
                 if (run.bulk() && entry instanceof FileEntry.Opened opened) {
                     last = opened.lastFileAfter(last);
@@ -124,9 +139,9 @@ record RunLoader(
         }
     }
 
-    private FileResult loadEntry(ObjectVersion object, FileEntry entry, FileEntryReader reader)
+    private FileResult loadEntry(ObjectSource source, FileEntry entry, FileEntryReader reader)
             throws IOException, EarlyStop {
-        FileResult file = resultSoFar(object, entry.name(), null);
+        FileResult file = resultSoFar(source.version(), entry.name(), null);
         return switch (entry) {
             case FileEntry.Skipped skipped -> {
                 services.recorder().recordSkipped(lease.run(), pipeline, skipped);
@@ -136,12 +151,13 @@ record RunLoader(
             case FileEntry.Ambiguous ambiguous ->
                 throw new EarlyStop(RunOutcome.asking(
                         ambiguous.question(), file, lease.run().file()));
-            case FileEntry.Opened opened -> read(object, opened, reader);
+            case FileEntry.Opened opened -> read(source, opened, reader);
         };
     }
 
-    private FileResult read(ObjectVersion object, FileEntry.Opened entry, FileEntryReader reader)
+    private FileResult read(ObjectSource source, FileEntry.Opened entry, FileEntryReader reader)
             throws IOException, EarlyStop {
+        ObjectVersion object = source.version();
         FileResult file = resultSoFar(object, entry.name(), entry.layout().describe());
         holdOnUnreadParts(entry, file);
         var batches = new RowBatcher(pipeline, lease, object, entry, services.rules());
@@ -156,7 +172,12 @@ record RunLoader(
         try (var sender = new BatchSender(services, lease, pipeline, file)) {
             RowBatch batch = batches.next(reader::bytesRead);
             if (!lease.isChecking() && (batch != null || batches.damage().isEmpty())) {
-                services.store().claims().markUsed(lease.run(), object);
+                duplicates()
+                        .beforeDelivering(
+                                source,
+                                lease.run()
+                                        .readPlan(pipeline.pipeline(), history)
+                                        .withImplied(implied));
             }
             for (; batch != null; batch = batches.next(reader::bytesRead)) {
                 sender.add(batch);

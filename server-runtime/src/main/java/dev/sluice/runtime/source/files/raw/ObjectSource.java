@@ -2,9 +2,11 @@ package dev.sluice.runtime.source.files.raw;
 
 import dev.sluice.domain.format.io.FileSource;
 import dev.sluice.domain.raw.RawKeys;
+import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -14,9 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** An object version as the readers take it. It works out the content's digest on the way. */
 public final class ObjectSource implements FileSource {
+    private static final int LARGEST_KEPT = 1 << 20;
+
     private final RawBucket bucket;
     private final ObjectVersion version;
     private volatile @Nullable String sha256;
+    private volatile byte @Nullable [] content;
 
     ObjectSource(RawBucket bucket, ObjectVersion version) {
         this.bucket = bucket;
@@ -41,7 +46,32 @@ public final class ObjectSource implements FileSource {
     /** Reading throws an {@link ObjectGoneException} if the version no longer exists. */
     @Override
     public InputStream open() throws IOException {
-        return new Download(bucket.open(version, 0));
+        byte[] kept = content;
+        return kept == null ? new Download(bucket.open(version, 0)) : new ByteArrayInputStream(kept);
+    }
+
+    public ObjectVersion version() {
+        return version;
+    }
+
+    /** Whether {@link #computeSha256} costs no second download. */
+    public boolean hasCheapDigest() {
+        return sha256 != null || version.size() <= LARGEST_KEPT;
+    }
+
+    /** Reads the object unless its digest is known. A small one is kept, so that it is not fetched again. */
+    public String computeSha256() throws IOException {
+        if (sha256 == null) {
+            try (InputStream in = open()) {
+                if (version.size() <= LARGEST_KEPT) {
+                    content = in.readAllBytes();
+                } else {
+                    in.transferTo(OutputStream.nullOutputStream());
+                }
+            }
+        }
+        // An empty object gives no read at which the digest is finished.
+        return sha256().orElseGet(() -> DigestUtils.sha256Hex(""));
     }
 
     /** In hex, once some stream has been read to its end. */

@@ -36,6 +36,11 @@ public record Checkpoint(
     public record FileCounts(
             int all, int loaded, int broken, @Nullable FileResult firstBroken) {}
 
+    /** Whether any row or file is done. */
+    public boolean hasBegun() {
+        return files.all() > 0 || current != null;
+    }
+
     public Checkpoint afterRows(FileResult file, RecordCounts rows, EffectCounts ofRows, long lastLine, long bytes) {
         return new Checkpoint(
                 object,

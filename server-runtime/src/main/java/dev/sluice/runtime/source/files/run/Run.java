@@ -211,6 +211,20 @@ public record Run(
         return id + "." + execution.number();
     }
 
+    /** Whether targets may still hold records from before the run was last repeated. */
+    public boolean hasEarlierLoad() {
+        return !loads.superseded(id).isEmpty() || (loads.gap() != null && execution.repeats());
+    }
+
+    /** Whether targets may hold its records, or will once it goes on. */
+    public boolean mayHaveDelivered() {
+        return switch (status) {
+            case REJECTED, UNDONE -> false;
+            case CANCELLED -> progress.counts().delivered() > 0 || hasEarlierLoad();
+            case QUEUED, RUNNING, HELD, SUCCEEDED, PARTIAL, UNDOING -> true;
+        };
+    }
+
     /** Whether it was rejected without ever having read a row, and so holds no claim. */
     public boolean wasRejectedUnread() {
         return status == Status.REJECTED && !execution.repeats();

@@ -65,6 +65,18 @@ final class RunFiles {
                 .map(RunObject::object);
     }
 
+    List<ObjectVersion> objects(String runId) {
+        return objects.find(eq("runId", runId))
+                .sort(Sorts.ascending("number"))
+                .map(RunObject::object)
+                .into(new ArrayList<>());
+    }
+
+    Optional<ObjectVersion> objectById(String objectId) {
+        return Optional.ofNullable(objects.find(eq("objectId", objectId)).first())
+                .map(RunObject::object);
+    }
+
     Map<String, List<String>> objectIdsByRun(ClientSession session, Collection<String> objectIds) {
         return objects.find(session, in("objectId", objectIds)).into(new ArrayList<>()).stream()
                 .collect(Collectors.groupingBy(

@@ -6,7 +6,10 @@ import dev.sluice.domain.api.RunApi.Phase;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.error.ApiException;
+import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.format.FileFormats;
+import dev.sluice.domain.format.spi.CommonOptions;
+import dev.sluice.domain.format.spi.Duplicates;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.model.pipeline.Pipeline;
@@ -15,8 +18,11 @@ import dev.sluice.domain.raw.RawName;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.platform.web.Routes;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -30,6 +36,9 @@ public record RunRoutes(
         RepeatRules rules,
         Rerouting rerouting,
         Runnable changed) {
+    private static final Duration LONGEST_CANCEL = Duration.ofSeconds(60);
+    private static final Duration CANCEL_POLL = Duration.ofMillis(50);
+
     /** Works out anew what a rejected run's object asks for, since its pipeline or its data may exist by now. */
     @FunctionalInterface
     public interface Rerouting {
@@ -110,13 +119,34 @@ public record RunRoutes(
                 throw ApiException.conflict(
                         "Records of this file have been delivered, and these file options would find other rows. Answer the run's question or cancel it. Then upload the file again with these options.");
             }
-            return store.requeue(run, fromStart, false, given.own(), reading);
+            FileOptions own = run.hold() == RunApi.Hold.DUPLICATE
+                    ? given.own()
+                            .withDefaults(FileOptions.DETECT.with(CommonOptions.DUPLICATES, Duplicates.LOAD.code()))
+                    : given.own();
+            return store.requeue(run, fromStart, false, own, reading);
         });
     }
 
-    /** A run at work stops when its batches under way are counted, so it may still be running when this returns. */
+    /** Waits until the run's worker has stopped. That takes about a second, or until a run whose worker died is taken over. */
     private RunApi.Receipt cancel(String id) {
-        return change(id, run -> switch (run.status()) {
+        askToCancel(id);
+        Instant deadline = Instant.now().plus(LONGEST_CANCEL);
+        Run run = store.require(id);
+        while (run.status() == Status.RUNNING && run.execution().cancelling()) {
+            if (Instant.now().isAfter(deadline)) {
+                throw new ApiException(
+                        ErrorCode.SERVICE_ERROR,
+                        "The run " + id
+                                + " has not stopped yet, because no worker has answered. It is cancelled as soon as one does. See: sluice doctor");
+            }
+            LockSupport.parkNanos(CANCEL_POLL.toNanos());
+            run = store.require(id);
+        }
+        return receipts.get(id);
+    }
+
+    private void askToCancel(String id) {
+        change(id, run -> switch (run.status()) {
             case QUEUED, HELD -> store.end(run, RunOutcome.CANCELLED);
             case RUNNING -> store.askToCancel(run);
             case CANCELLED -> Optional.of(run);

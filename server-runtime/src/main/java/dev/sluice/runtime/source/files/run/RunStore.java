@@ -98,6 +98,20 @@ public final class RunStore {
         return number > 0 && !run.bulk() ? Optional.empty() : files.object(run.id(), number);
     }
 
+    public List<ObjectVersion> objects(Run run) {
+        return files.objects(run.id());
+    }
+
+    /** An object that some run names. */
+    public Optional<ObjectVersion> objectById(String objectId) {
+        return files.objectById(objectId);
+    }
+
+    /** Leaves the content to the run that has used {@code other}. False if that run has given way itself. */
+    public boolean giveWay(Run run, ObjectVersion object, ObjectVersion other) {
+        return mongo.transaction(session -> claims.giveWay(session, run, object, other));
+    }
+
     public Optional<Run> find(String id) {
         return Optional.ofNullable(runs.find(eq(id)).first());
     }
@@ -217,7 +231,7 @@ public final class RunStore {
                                 ? run.reading()
                                 : run.reading().asking(ending.question(), run.position())),
                 set("execution.endedAt", over ? Instant.now() : null));
-        boolean mayHoldUnusedClaims = run.bulk() || run.progress().counts().read() == 0;
+        boolean mayHoldUnusedClaims = run.bulk() || run.progress().counts().delivered() == 0;
         return over && mayHoldUnusedClaims ? change(run, update, claims::release) : change(run, update);
     }
 

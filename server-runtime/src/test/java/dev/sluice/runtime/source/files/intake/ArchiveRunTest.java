@@ -29,6 +29,7 @@ class ArchiveRunTest {
 
     @Test
     void oneRunReadsEveryEntryOfEveryKindOfArchive() throws IOException {
+        project.define(FileProject.LOADS_DUPLICATES);
         Map<String, byte[]> archives = Map.of(
                 "zip",
                 zip(ENTRIES),

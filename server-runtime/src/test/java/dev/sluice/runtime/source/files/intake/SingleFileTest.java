@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.testkit.FileProject;
@@ -84,14 +85,14 @@ class SingleFileTest {
                 project.key("Q1 prices+final #2 50% 東京", "csv"),
                 project.key("a%20b%2B&c=d?e;f'\"<g>" + backslash + "h*😀", "csv"),
                 "in box+" + project.code() + "/2026 %/" + project.code().toUpperCase(Locale.ROOT) + ".x.PIPELINE.CSV");
-        keys.forEach(key -> project.put(key, csv(1, 1)));
+        keys.forEach(key -> project.put(key, csv(keys.indexOf(key), keys.indexOf(key))));
 
         assertThat(keys).map(key -> summary(project.settled(key))).containsOnly("succeeded 1=1+0+0");
         assertThat(project.numbers()).hasSize(3);
     }
 
     @Test
-    void multipartUploadsAndCopiesLoadButTaggingStartsNothing() throws Exception {
+    void multipartUploadsAndCopiesGetRunsButTaggingStartsNothing() throws Exception {
         String large = project.key("large", "csv");
         String copy = project.key("copy", "csv");
         byte[] content = IntStream.rangeClosed(1, 60)
@@ -120,7 +121,7 @@ class SingleFileTest {
                         .build())
                 .build());
 
-        assertThat(summary(project.settled(copy))).isEqualTo("succeeded 60=60+0+0");
+        assertThat(project.settled(copy).hold()).isEqualTo(RunApi.Hold.DUPLICATE);
         assertThat(project.receipts()).extracting(Receipt::file).containsExactly(copy, large);
     }
 
@@ -129,12 +130,12 @@ class SingleFileTest {
         String key = project.key("tok.1", "csv");
         project.put(key, csv(1, 2));
         Receipt first = project.settled(key);
-        project.put(key, csv(1, 2));
+        project.put(key, csv(2, 3));
 
         Receipt second = project.when(
                 key, run -> !run.runId().equals(first.runId()) && run.status().hasEnded());
 
-        assertThat(project.numbers()).containsExactlyInAnyOrder(1, 1, 2, 2);
+        assertThat(project.numbers()).containsExactlyInAnyOrder(1, 2, 2, 3);
         assertThat(first.notes()).isEmpty();
         assertThat(second.notes()).singleElement().asString().contains("tok is reused", first.runId());
     }
