@@ -64,6 +64,7 @@ final class Features {
         status.addTo(served, platform.plan().listeners().url(), requestStop);
 
         targets.addTo(routes, catalog.pipelines());
+        catalog.deletionCleanup().onDeleted(pipeline -> targets.forgetPipeline(pipeline.id()));
         targets.textDates(catalog.connectors()::find).addTo(routes, catalog.pipelines());
         catalog.connectorRoutes().addTo(routes, targets::check);
 

@@ -37,6 +37,7 @@ import dev.sluice.runtime.target.http.HttpDriver;
 import dev.sluice.runtime.target.mongo.BuiltInMongoDriver;
 import dev.sluice.runtime.target.mongo.MongoDriver;
 import dev.sluice.runtime.target.mongo.TextDates;
+import dev.sluice.runtime.target.mongo.notes.UndoNotes;
 import dev.sluice.runtime.target.postgres.PostgresDriver;
 import dev.sluice.runtime.target.slack.SlackDriver;
 import dev.sluice.runtime.target.spi.TargetDriver;
@@ -58,11 +59,13 @@ public final class Targets implements AutoCloseable {
     private final Map<ConnectorType, Registration<?, ?>> drivers = new EnumMap<>(ConnectorType.class);
     private final BuiltInMongoDriver builtInMongo;
     private final MongoDriver mongo;
+    private final UndoNotes mongoNotes;
 
     /** {@code database} is Sluice's own. The built-in targets write through {@code ownMongo} and {@code ownObjects}. */
     public Targets(MongoClient ownMongo, MongoDatabase database, ObjectStore ownObjects) {
-        builtInMongo = new BuiltInMongoDriver(ownMongo, database);
-        mongo = new MongoDriver(database);
+        mongoNotes = new UndoNotes(database);
+        builtInMongo = new BuiltInMongoDriver(ownMongo, database, mongoNotes);
+        mongo = new MongoDriver(database, mongoNotes);
         var http = new HttpDriver();
         add(ConnectorType.LOCAL_MONGODB, BuiltIn.class, MongoTarget.class, builtInMongo);
         add(
@@ -114,6 +117,11 @@ public final class Targets implements AutoCloseable {
     /** The target's kind must declare {@link Capability#UNDO}, and be that of {@code connector}. */
     public UndoLog undoLog(LivePipeline pipeline, Target target, Connector connector) {
         return of(target.type()).undoLog(pipeline, target, connector);
+    }
+
+    /** Deletes what Sluice's own database holds about a deleted pipeline's loads, which includes users' values. */
+    public void forgetPipeline(String pipelineId) {
+        mongoNotes.deletePipeline(pipelineId);
     }
 
     public TextDates textDates(BiFunction<String, String, Optional<Connector>> connectors) {

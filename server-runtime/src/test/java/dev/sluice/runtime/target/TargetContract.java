@@ -111,6 +111,15 @@ public abstract class TargetContract {
         return tests;
     }
 
+    @TestFactory
+    public List<DynamicTest> loadsAreTakenBackIfTheKindDeclaresSo() {
+        return type.can(Capability.UNDO) && type.code().contains("mongodb")
+                ? destinations().stream()
+                        .flatMap(destination -> UndoContract.cases(destination, this::undoable))
+                        .toList()
+                : List.of();
+    }
+
     @Test
     public void deliversAnyScriptAndEveryDigit() throws Exception {
         String text = "東京 مرحبا Ünï 😀 'a' \\\"b\\\" \\\\N \\t, \\n; $x";
@@ -205,6 +214,20 @@ public abstract class TargetContract {
 
     protected TargetWriter open(String connector, String target, String schemaFields) throws Exception {
         return open(ids, bundle(connector, target, schemaFields));
+    }
+
+    /** The target, for loads that are taken back. */
+    protected UndoableTarget undoable(String target) throws Exception {
+        return undoable(connector(), target);
+    }
+
+    protected UndoableTarget undoable(String connector, String target) throws Exception {
+        Bundle bundle = bundle(connector, target, "[]");
+        LivePipeline pipeline = pipeline(ids, bundle);
+        return new UndoableTarget(
+                ids,
+                open(ids, bundle),
+                targets().undoLog(pipeline, pipeline.pipeline().target("t"), connectorOf(bundle)));
     }
 
     private TargetWriter open(PipelineIds pipelineIds, Bundle bundle) {

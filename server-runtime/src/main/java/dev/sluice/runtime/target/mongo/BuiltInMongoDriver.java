@@ -7,13 +7,16 @@ import dev.sluice.domain.target.Connector;
 import dev.sluice.domain.target.Finding;
 import dev.sluice.domain.target.MongoKind.MongoTarget;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.target.mongo.notes.DocumentVersion;
+import dev.sluice.runtime.target.mongo.notes.UndoNotes;
 import dev.sluice.runtime.target.spi.TargetDriver;
 import dev.sluice.runtime.target.spi.TargetWriter;
+import dev.sluice.runtime.target.spi.UndoLog;
 import java.util.List;
 import org.bson.BsonDocument;
 
 /** Writes to and reads from each project's own database in the runtime's MongoDB. {@code own} is Sluice's. */
-public record BuiltInMongoDriver(MongoClient client, MongoDatabase own)
+public record BuiltInMongoDriver(MongoClient client, MongoDatabase own, UndoNotes notes)
         implements TargetDriver<Connector.BuiltIn, MongoTarget> {
     public static String databaseOf(ProjectRef project) {
         return "data_" + project.organisation() + "_" + project.project();
@@ -26,12 +29,27 @@ public record BuiltInMongoDriver(MongoClient client, MongoDatabase own)
 
     @Override
     public TargetWriter open(LivePipeline pipeline, String name, Connector.BuiltIn connector, MongoTarget target) {
+        return writer(pipeline, name, target);
+    }
+
+    private MongoWriter writer(LivePipeline pipeline, String name, MongoTarget target) {
         return new MongoWriter(
                 name,
                 database(pipeline.ref().project()),
                 target,
                 FieldPath.of(MongoWriter.dateFields(pipeline, target).keySet()),
-                own);
+                own,
+                notes,
+                pipeline.id());
+    }
+
+    @Override
+    public UndoLog undoLog(LivePipeline pipeline, String name, Connector.BuiltIn connector, MongoTarget target) {
+        return new MongoUndoLog(
+                name,
+                MongoWriter.place(databaseOf(pipeline.ref().project()), target),
+                notes,
+                () -> writer(pipeline, name, target));
     }
 
     @Override
@@ -47,7 +65,7 @@ public record BuiltInMongoDriver(MongoClient client, MongoDatabase own)
                 ? CollectionDates.find(database(pipeline.ref().project()), target.collection(), own)
                         .map(CollectionDates::timeField)
                         .orElse(null)
-                : MongoUpserts.ARRIVED;
+                : DocumentVersion.ARRIVED;
         return new Contents(
                 collection.getNamespace().getFullName(),
                 collection.estimatedDocumentCount(),

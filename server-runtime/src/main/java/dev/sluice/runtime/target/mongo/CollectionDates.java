@@ -43,6 +43,7 @@ final class CollectionDates {
     private final MongoCollection<BsonDocument> notes;
     private final BsonValue id;
     private final @Nullable String timeField;
+    private final boolean collated;
     private final Set<FieldPath> dates = new HashSet<>();
     private final Set<FieldPath> texts = new LinkedHashSet<>();
     private final Set<FieldPath> stillText = new HashSet<>();
@@ -56,6 +57,7 @@ final class CollectionDates {
                 .getOrDefault("uuid", new BsonString(collection.getNamespace().getFullName()));
         BsonDocument series = description.getDocument("options", none).getDocument("timeseries", none);
         this.timeField = series.isEmpty() ? null : series.getString("timeField").getValue();
+        this.collated = description.getDocument("options", none).containsKey("collation");
         if (timeField != null) {
             dates.add(new FieldPath(List.of(timeField)));
         }
@@ -72,6 +74,13 @@ final class CollectionDates {
                 .stream()
                 .reduce((one, other) -> one.getDocument("info").containsKey("uuid") ? one : other)
                 .map(found -> new CollectionDates(database.getCollection(name, BsonDocument.class), own, found));
+    }
+
+    /** A collection that is not there is like one with no marks. */
+    static CollectionDates findOrEmpty(MongoDatabase database, String name, MongoDatabase own) {
+        return find(database, name, own)
+                .orElseGet(() ->
+                        new CollectionDates(database.getCollection(name, BsonDocument.class), own, new BsonDocument()));
     }
 
     static CollectionDates findOrCreate(MongoDatabase database, String name, MongoDatabase own) {
@@ -93,6 +102,11 @@ final class CollectionDates {
     @Nullable
     String timeField() {
         return timeField;
+    }
+
+    /** Whether the collection compares text by the rules of a language. */
+    boolean isCollated() {
+        return collated;
     }
 
     boolean isMarked(FieldPath field) {

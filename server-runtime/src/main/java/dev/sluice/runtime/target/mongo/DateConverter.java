@@ -9,7 +9,9 @@ import com.mongodb.client.model.WriteModel;
 import dev.sluice.domain.model.schema.DateParser;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.bson.BsonArray;
@@ -19,6 +21,7 @@ import org.bson.BsonString;
 import org.bson.BsonValue;
 import org.bson.Document;
 import org.bson.RawBsonDocument;
+import org.bson.codecs.BsonDocumentCodec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,11 +63,22 @@ final class DateConverter {
         } while (from != null);
     }
 
-    void convert(Set<String> ids) {
+    void convert(Set<?> ids) {
         if (!fields.isEmpty() && !ids.isEmpty()) {
             collection.find(Filters.in("_id", ids)).forEach(this::addUpdates);
             write();
         }
+    }
+
+    /** The document as a conversion would leave it. */
+    RawBsonDocument withDates(RawBsonDocument document) {
+        Map<String, BsonValue> changed = convertedFields(document);
+        if (changed.isEmpty()) {
+            return document;
+        }
+        BsonDocument copy = document.decode(new BsonDocumentCodec());
+        copy.putAll(changed);
+        return new RawBsonDocument(copy, new BsonDocumentCodec());
     }
 
     /** Converts some documents in the order of their ids. Returns where the next page starts, or null after the last. */
@@ -90,21 +104,31 @@ final class DateConverter {
     }
 
     private void addUpdates(RawBsonDocument document) {
+        convertedFields(document).forEach((name, changed) -> {
+            Document unchanged = new Document(
+                    "$eq",
+                    List.of(new FieldPath(List.of(name)).expression(), new Document("$literal", document.get(name))));
+            Document set = new Document("field", new Document("$literal", name))
+                    .append("input", "$$ROOT")
+                    .append("value", new Document("$literal", changed));
+            updates.add(new UpdateOneModel<>(
+                    new Document("_id", new Document("$eq", document.get("_id"))).append("$expr", unchanged),
+                    List.of(new Document("$replaceWith", new Document("$setField", set)))));
+        });
+    }
+
+    /** By name, the new values of the top-level fields that have text to convert. */
+    private Map<String, BsonValue> convertedFields(RawBsonDocument document) {
+        Map<String, BsonValue> changed = new HashMap<>();
         for (String name : topLevelNames) {
             BsonValue old = document.get(name);
             long before = converted;
-            BsonValue changed = old == null ? null : withDates(List.of(name), old);
-            if (converted > before) {
-                Document unchanged = new Document(
-                        "$eq", List.of(new FieldPath(List.of(name)).expression(), new Document("$literal", old)));
-                Document set = new Document("field", new Document("$literal", name))
-                        .append("input", "$$ROOT")
-                        .append("value", new Document("$literal", changed));
-                updates.add(new UpdateOneModel<>(
-                        new Document("_id", new Document("$eq", document.get("_id"))).append("$expr", unchanged),
-                        List.of(new Document("$replaceWith", new Document("$setField", set)))));
+            BsonValue value = old == null ? null : withDates(List.of(name), old);
+            if (value != null && converted > before) {
+                changed.put(name, value);
             }
         }
+        return changed;
     }
 
     private BsonValue withDates(List<String> names, BsonValue value) {

@@ -8,6 +8,7 @@ import com.mongodb.client.MongoCollection;
 import com.mongodb.client.model.Sorts;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.model.schema.FieldType;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.bson.BsonDocument;
+import org.bson.BsonString;
+import org.bson.RawBsonDocument;
 import org.bson.conversions.Bson;
 import org.bson.json.JsonMode;
 import org.bson.json.JsonWriterSettings;
@@ -24,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class LatestDocuments {
     private static final int SORT_SECONDS = 2;
     private static final int MAX_CHARACTERS = 8 << 20;
+    private static final int LARGEST_SHOWN_WHOLE = 64 << 10;
+    private static final int BRIEF_FIELDS = 100;
+    private static final int BRIEF_CHARACTERS = 500;
     private static final Bson LAST_INSERTED = Sorts.descending("$natural");
     private static final JsonWriterSettings PLAIN = JsonWriterSettings.builder()
             .outputMode(JsonMode.RELAXED)
@@ -61,6 +67,26 @@ final class LatestDocuments {
             });
         }
         return records;
+    }
+
+    /** A document to show among others. One that is large has its long values cut, and at most some of its fields. */
+    static JsonNode brief(RawBsonDocument document) {
+        if (TargetCollection.size(document) <= LARGEST_SHOWN_WHOLE) {
+            return Json.read(document.toJson(PLAIN), JsonNode.class);
+        }
+        ObjectNode brief = Json.object();
+        document.entrySet().stream().limit(BRIEF_FIELDS).forEach(field -> {
+            String json = new BsonDocument("v", field.getValue()).toJson(PLAIN);
+            String name = Values.truncate(field.getKey(), BRIEF_CHARACTERS);
+            if (json.length() <= BRIEF_CHARACTERS) {
+                brief.set(name, Json.read(json, JsonNode.class).get("v"));
+            } else {
+                String text = field.getValue() instanceof BsonString string ? string.getValue() : "";
+                // Part of an object cannot be checked for sensitive fields, so none of it is shown.
+                brief.put(name, text.isEmpty() ? "…" : Values.truncate(text, BRIEF_CHARACTERS));
+            }
+        });
+        return brief;
     }
 
     private static List<JsonNode> newest(MongoCollection<BsonDocument> collection, @Nullable String order, int limit) {

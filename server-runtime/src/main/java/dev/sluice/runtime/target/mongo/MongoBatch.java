@@ -2,31 +2,20 @@ package dev.sluice.runtime.target.mongo;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.mongodb.ErrorCategory;
-import com.mongodb.MongoBulkWriteException;
 import com.mongodb.MongoCommandException;
 import com.mongodb.bulk.BulkWriteError;
-import com.mongodb.client.MongoCollection;
-import com.mongodb.client.MongoDatabase;
-import com.mongodb.client.model.BulkWriteOptions;
-import com.mongodb.client.model.Filters;
-import com.mongodb.client.model.InsertOneModel;
-import com.mongodb.client.model.WriteModel;
 import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.model.schema.DateParser;
 import dev.sluice.domain.model.schema.ExtendedJson;
-import dev.sluice.domain.target.MongoKind.MongoTarget;
+import dev.sluice.runtime.target.spi.EffectListener;
+import dev.sluice.runtime.target.spi.EffectListener.Effect;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.LongSummaryStatistics;
-import java.util.Set;
+import java.util.Map;
 import java.util.stream.Collectors;
-import org.bson.BsonDateTime;
-import org.bson.RawBsonDocument;
-import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,25 +24,22 @@ import org.slf4j.LoggerFactory;
 final class MongoBatch {
     private static final Logger LOG = LoggerFactory.getLogger(MongoBatch.class);
 
-    private final String connector;
-    private final MongoCollection<RawBsonDocument> collection;
-    private final MongoTarget target;
+    private final MongoWriter writer;
+    private final TargetCollection collection;
     private final CollectionDates dates;
+    private final EffectListener effects;
     private final MongoUpserts upserts;
     private final BsonEncoder encoder = new BsonEncoder(this::storedDate);
-    private final List<Write> pending = new ArrayList<>();
+    private final List<MongoInserts.Insert> plain = new ArrayList<>();
+    private final List<KeyedRecord> keyed = new ArrayList<>();
     private final List<DeliveryFailure> failures = new ArrayList<>();
 
-    private record Write(Delivery delivery, WriteModel<RawBsonDocument> model) {}
-
-    private record Refusal(Write write, BulkWriteError error) {}
-
-    MongoBatch(String connector, MongoDatabase database, MongoTarget target, CollectionDates dates) {
-        this.connector = connector;
-        this.collection = database.getCollection(target.collection(), RawBsonDocument.class);
-        this.target = target;
+    MongoBatch(MongoWriter writer, CollectionDates dates, EffectListener effects) {
+        this.writer = writer;
+        this.collection = writer.collection(dates);
         this.dates = dates;
-        this.upserts = new MongoUpserts(target.keyFields(), this::storedDate);
+        this.effects = effects;
+        this.upserts = new MongoUpserts(writer.target().keyFields(), this::storedDate);
     }
 
     /** Returns the records that were refused. Throws a {@code MongoException} for an outage. */
@@ -61,11 +47,12 @@ final class MongoBatch {
         indexKeyFields();
         for (Delivery delivery : deliveries) {
             try {
-                pending.add(new Write(
-                        delivery,
-                        inserts()
-                                ? new InsertOneModel<>(encoder.encode("_id", delivery.id(), delivery.data()))
-                                : upserts.of(delivery, encoder)));
+                if (writer.target().keyFields().isEmpty()) {
+                    String id = delivery.id();
+                    plain.add(new MongoInserts.Insert(delivery, id, encoder.encode("_id", id, delivery.data())));
+                } else {
+                    keyed.add(upserts.encode(delivery, encoder));
+                }
             } catch (ProblemException e) {
                 failures.add(DeliveryFailure.of(delivery, e.problem()));
             }
@@ -87,97 +74,61 @@ final class MongoBatch {
         return dates.getsText(field) ? null : date;
     }
 
-    private boolean inserts() {
-        return target.keyFields().isEmpty();
-    }
-
     private void flush() {
-        List<Write> writes = new ArrayList<>(pending);
-        pending.clear();
-        String timeField = dates.timeField();
-        if (timeField != null) {
-            // A time series has no unique index that would refuse a repeat.
-            Set<String> stored = present(writes, timeSpan(writes, timeField));
-            writes.removeIf(write -> stored.contains(write.delivery().id()));
+        if (!plain.isEmpty()) {
+            new MongoInserts(collection, writer.notes(), writer.scope(), effects, this::fail).write(plain);
+            plain.clear();
         }
-        List<Refusal> refusals = send(writes);
-        List<Write> duplicates = refusals.stream()
-                .filter(refusal -> refusal.error().getCategory() == ErrorCategory.DUPLICATE_KEY)
-                .filter(refusal -> inserts() || refusal.error().getMessage().contains(" index: _id_ "))
-                .map(Refusal::write)
-                .toList();
-        Set<String> dealtWith;
-        if (inserts()) {
-            dealtWith = present(duplicates, Filters.empty());
-            // The first try may have stored text in a field that has been marked since.
-            dates.converter().convert(dealtWith);
-        } else {
-            // Another batch inserted the same key at the same moment. Now the upsert finds it.
-            send(duplicates).forEach(this::fail);
-            dealtWith = ids(duplicates);
-        }
-        refusals.stream()
-                .filter(refusal ->
-                        !dealtWith.contains(refusal.write().delivery().id()))
-                .forEach(this::fail);
-    }
-
-    private void fail(Refusal refusal) {
-        failures.add(
-                DeliveryFailure.of(refusal.write().delivery(), MongoProblems.of(connector, target, refusal.error())));
-    }
-
-    private List<Refusal> send(List<Write> writes) {
-        try {
-            if (!writes.isEmpty()) {
-                collection.bulkWrite(writes.stream().map(Write::model).toList(), new BulkWriteOptions().ordered(false));
-            }
-            return List.of();
-        } catch (MongoBulkWriteException e) {
-            if (e.getWriteConcernError() != null) {
-                throw e;
-            }
-            return e.getWriteErrors().stream()
-                    .map(error -> new Refusal(writes.get(error.getIndex()), error))
-                    .toList();
+        if (!keyed.isEmpty()) {
+            Map<Boolean, List<KeyedRecord>> byLoad = keyed.stream()
+                    .collect(Collectors.partitioningBy(
+                            record -> record.delivery().load() != null));
+            List<KeyedRecord> withHistory = new ArrayList<>(byLoad.getOrDefault(true, List.of()));
+            withHistory.addAll(upsert(byLoad.getOrDefault(false, List.of())));
+            new KeyedWrites(collection, writer.notes(), writer.scope(), effects, this::fail).write(withHistory);
+            keyed.clear();
         }
     }
 
-    /**
-     * The ids that are stored. It tells a repeated delivery from a clash in another of the collection's unique indexes.
-     */
-    private Set<String> present(List<Write> writes, Bson among) {
-        return writes.isEmpty()
-                ? Set.of()
-                : collection
-                        .distinct("_id", Filters.and(among, Filters.in("_id", ids(writes))), String.class)
-                        .into(new HashSet<>());
-    }
-
-    private static Set<String> ids(List<Write> writes) {
-        return writes.stream().map(write -> write.delivery().id()).collect(Collectors.toSet());
-    }
-
-    /** The filter that lets a time series skip the buckets in which none of these records can be. */
-    private static Bson timeSpan(List<Write> writes, String timeField) {
-        var times = new LongSummaryStatistics();
-        for (Write write : writes) {
-            if (write.model() instanceof InsertOneModel<RawBsonDocument> insert
-                    && insert.getDocument().get(timeField) instanceof BsonDateTime time) {
-                times.accept(time.getValue());
+    /** Writes records that cannot be undone, without reading. Returns those that may have come late. */
+    private List<KeyedRecord> upsert(List<KeyedRecord> records) {
+        TargetCollection.Outcome outcome =
+                collection.send(records.stream().map(MongoUpserts::upsert).toList());
+        boolean allWritten = outcome.changed() + outcome.errors().size() == records.size();
+        List<KeyedRecord> unsure = new ArrayList<>();
+        for (int i = 0; i < records.size(); i++) {
+            KeyedRecord record = records.get(i);
+            BulkWriteError error = outcome.errors().get(i);
+            if (error != null
+                    && error.getCategory() == ErrorCategory.DUPLICATE_KEY
+                    && error.getMessage().contains(" index: _id_ ")) {
+                // Another batch inserted the same key at the same moment.
+                unsure.add(record);
+            } else if (error != null) {
+                fail(record.delivery(), error);
+            } else if (!outcome.upserted().contains(i)) {
+                effects.report(record.delivery(), Effect.REPLACED);
+                if (!allWritten) {
+                    unsure.add(record);
+                }
             }
         }
-        return Filters.and(
-                Filters.gte(timeField, new BsonDateTime(times.getMin())),
-                Filters.lte(timeField, new BsonDateTime(times.getMax())));
+        return unsure;
+    }
+
+    private void fail(Delivery delivery, BulkWriteError error) {
+        failures.add(DeliveryFailure.of(delivery, MongoProblems.of(writer.connector(), writer.target(), error)));
     }
 
     /** Creates the index for every batch, because the collection may have been dropped since the last one. */
     private void indexKeyFields() {
         try {
-            upserts.index().ifPresent(collection::createIndex);
+            upserts.index().ifPresent(collection.documents()::createIndex);
         } catch (MongoCommandException e) {
-            LOG.debug("Upserts into {} go on without an index of Sluice's", collection.getNamespace(), e);
+            LOG.debug(
+                    "Upserts into {} go on without an index of Sluice's",
+                    collection.documents().getNamespace(),
+                    e);
         }
     }
 }

@@ -6,6 +6,7 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Updates;
 import dev.sluice.domain.target.Finding;
 import dev.sluice.domain.target.MongoKind.MongoTarget;
+import dev.sluice.runtime.target.mongo.notes.DocumentVersion;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,7 +24,7 @@ final class MongoCheck {
                 if (!series.contains(target.collection())) {
                     // An update that matches nothing needs the permission of a write, and creates no collection.
                     database.getCollection(target.collection())
-                            .updateOne(Filters.in("_id", List.of()), Updates.set(MongoUpserts.ARRIVED, ""));
+                            .updateOne(Filters.in("_id", List.of()), Updates.set(DocumentVersion.ARRIVED, ""));
                 } else if (!target.keyFields().isEmpty()) {
                     return List.of(Finding.fault(MongoProblems.keyedTimeSeries(target)));
                 }

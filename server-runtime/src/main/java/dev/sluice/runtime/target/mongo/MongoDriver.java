@@ -11,14 +11,17 @@ import com.mongodb.client.MongoDatabase;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.client.TrustedCertificates;
 import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.target.ConnectionOptions;
 import dev.sluice.domain.target.Connector;
 import dev.sluice.domain.target.Finding;
 import dev.sluice.domain.target.MongoKind.MongoConnector;
 import dev.sluice.domain.target.MongoKind.MongoTarget;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.target.mongo.notes.UndoNotes;
 import dev.sluice.runtime.target.spi.TargetDriver;
 import dev.sluice.runtime.target.spi.TargetWriter;
+import dev.sluice.runtime.target.spi.UndoLog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -36,9 +39,11 @@ public final class MongoDriver implements TargetDriver<MongoConnector, MongoTarg
 
     private final ConcurrentMap<MongoConnector, MongoClient> clients = new ConcurrentHashMap<>();
     private final MongoDatabase own;
+    private final UndoNotes notes;
 
     /** {@code own} is Sluice's own database. */
-    public MongoDriver(MongoDatabase own) {
+    public MongoDriver(MongoDatabase own, UndoNotes notes) {
+        this.notes = notes;
         this.own = own;
     }
 
@@ -63,15 +68,19 @@ public final class MongoDriver implements TargetDriver<MongoConnector, MongoTarg
     @Override
     public TargetWriter open(LivePipeline pipeline, String name, MongoConnector connector, MongoTarget target) {
         try {
-            return new MongoWriter(
-                    name,
-                    database(connector),
-                    target,
-                    FieldPath.of(MongoWriter.dateFields(pipeline, target).keySet()),
-                    own);
-        } catch (IllegalArgumentException | MongoException e) {
-            return TargetWriter.failing(MongoProblems.unusableUri(name));
+            return writer(pipeline, name, connector, target);
+        } catch (ProblemException e) {
+            return TargetWriter.failing(e.problem());
         }
+    }
+
+    @Override
+    public UndoLog undoLog(LivePipeline pipeline, String name, MongoConnector connector, MongoTarget target) {
+        return new MongoUndoLog(
+                name,
+                MongoWriter.place(connector.database(), target),
+                notes,
+                () -> writer(pipeline, name, connector, target));
     }
 
     @Override
@@ -90,6 +99,21 @@ public final class MongoDriver implements TargetDriver<MongoConnector, MongoTarg
 
     MongoDatabase database(MongoConnector connector) {
         return clients.computeIfAbsent(connector, MongoDriver::connect).getDatabase(connector.database());
+    }
+
+    private MongoWriter writer(LivePipeline pipeline, String name, MongoConnector connector, MongoTarget target) {
+        try {
+            return new MongoWriter(
+                    name,
+                    database(connector),
+                    target,
+                    FieldPath.of(MongoWriter.dateFields(pipeline, target).keySet()),
+                    own,
+                    notes,
+                    pipeline.id());
+        } catch (IllegalArgumentException | MongoException e) {
+            throw new ProblemException(MongoProblems.unusableUri(name));
+        }
     }
 
     private static MongoClient connect(MongoConnector connector) {

@@ -9,6 +9,7 @@ import com.mongodb.MongoSecurityException;
 import com.mongodb.MongoSocketReadTimeoutException;
 import com.mongodb.bulk.BulkWriteError;
 import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.target.MongoKind.MongoTarget;
 import java.util.Set;
@@ -24,8 +25,7 @@ final class MongoProblems {
 
     static Problem of(String connector, MongoTarget target, BulkWriteError error) {
         if (TRANSIENT_CODES.contains(error.getCode())) {
-            return unavailable(connector + " is not taking writes", "Check the server and its disk.")
-                    .withDetail(error.getMessage());
+            return notTakingWrites(connector, error);
         }
         String reason =
                 error.getCategory() == ErrorCategory.DUPLICATE_KEY ? "as a duplicate" : "with code " + error.getCode();
@@ -38,6 +38,18 @@ final class MongoProblems {
                                         ? ""
                                         : " " + error.getDetails().toJson()),
                         600));
+    }
+
+    /** Throws a {@code ProblemException} if the error is an outage, and not about its document. */
+    static void requireRefusal(String connector, BulkWriteError error) {
+        if (TRANSIENT_CODES.contains(error.getCode())) {
+            throw new ProblemException(notTakingWrites(connector, error));
+        }
+    }
+
+    private static Problem notTakingWrites(String connector, BulkWriteError error) {
+        return unavailable(connector + " is not taking writes", "Check the server and its disk.")
+                .withDetail(error.getMessage());
     }
 
     static Problem keyedTimeSeries(MongoTarget target) {

@@ -20,6 +20,8 @@ import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.target.MongoKind.MongoTarget;
+import dev.sluice.runtime.target.mongo.notes.UndoNotes;
+import dev.sluice.runtime.target.spi.EffectListener;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
@@ -188,7 +190,7 @@ class MongoDatesTest {
         stored.insertOne(new Document("at", NINE));
         CollectionDates before = CollectionDates.findOrCreate(database, "rows", own());
         assertThat(convert().exitCode()).isZero();
-        new MongoBatch("c", database, new MongoTarget("rows", List.of()), before).write(List.of(at(1, NINE)));
+        new MongoBatch(writer(false), before, EffectListener.NONE).write(List.of(at(1, NINE)));
         assertThat(before.refresh()).isTrue();
 
         assertThat(writer(true).deliver(List.of(at(1, NINE)))).isEmpty();
@@ -324,14 +326,16 @@ class MongoDatesTest {
     }
 
     /** {@code typed} says whether the pipeline types the field {@code at}. */
-    private TargetWriter writer(boolean typed, String... keyFields) {
+    private MongoWriter writer(boolean typed, String... keyFields) {
         return new MongoWriter(
                 "c",
                 database,
                 new MongoTarget(
                         "rows", Stream.of(keyFields).map(FieldKey::named).toList()),
                 typed ? List.of(new FieldPath(List.of("at"))) : List.of(),
-                own());
+                own(),
+                new UndoNotes(own()),
+                "l");
     }
 
     private MongoDatabase own() {

@@ -21,6 +21,7 @@ import dev.sluice.domain.target.MongoKind.MongoConnector;
 import dev.sluice.domain.target.MongoKind.MongoTarget;
 import dev.sluice.domain.target.Secret;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.target.mongo.notes.UndoNotes;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
@@ -47,7 +48,8 @@ class MongoWriterTest {
     private final TestRuntime runtime = SharedRuntime.get();
     private final ProjectRef project = TestRuntime.newProject();
     private final MongoDatabase own = runtime.mongo().getDatabase("target-tests");
-    private final MongoDriver driver = new MongoDriver(own);
+    private final UndoNotes notes = new UndoNotes(own);
+    private final MongoDriver driver = new MongoDriver(own, notes);
     private final MongoCollection<Document> stored = runtime.data(project).getCollection("rows");
 
     @AfterEach
@@ -203,7 +205,7 @@ class MongoWriterTest {
     }
 
     private TargetWriter open(FieldKey... keyFields) {
-        return new MongoWriter("archive", runtime.data(project), target(keyFields), List.of(), own);
+        return new MongoWriter("archive", runtime.data(project), target(keyFields), List.of(), own, notes, "l");
     }
 
     private static MongoTarget target(FieldKey... keyFields) {

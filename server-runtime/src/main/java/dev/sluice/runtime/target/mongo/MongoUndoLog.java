@@ -1,0 +1,194 @@
+package dev.sluice.runtime.target.mongo;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.mongodb.MongoException;
+import com.mongodb.MongoInterruptedException;
+import dev.sluice.domain.api.UndoApi;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.record.ProblemException;
+import dev.sluice.runtime.target.mongo.notes.NoteCounts;
+import dev.sluice.runtime.target.mongo.notes.NoteEditor;
+import dev.sluice.runtime.target.mongo.notes.NoteEntry;
+import dev.sluice.runtime.target.mongo.notes.NotedWrite.State;
+import dev.sluice.runtime.target.mongo.notes.UndoNotes;
+import dev.sluice.runtime.target.spi.UndoLog;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.bson.RawBsonDocument;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes loads back from one collection. The notes hold the progress and the counts.
+ *
+ * @param writer opens the target's writer, which knows the collection and its notes. It may throw as a write does
+ */
+record MongoUndoLog(String connector, String place, UndoNotes notes, Supplier<MongoWriter> writer) implements UndoLog {
+    private static final Duration STEP = Duration.ofSeconds(2);
+    private static final int EXAMPLES = 10;
+
+    @Override
+    public Result preview(Set<String> loads) throws InterruptedException {
+        return call(target -> {
+            Set<String> logs = target.scope().logs(loads);
+            NoteCounts done = notes.counts(logs);
+            List<UndoApi.Row> rows = examples(target, logs, done);
+            Map<State, Long> counts = new EnumMap<>(State.class);
+            PageRemoval removal = removal(target, logs);
+            NoteEditor editor = notes.edit(target.scope());
+            List<NoteEntry> page = editor.readOpen(logs, null);
+            while (!page.isEmpty()) {
+                removal.preview(page, editor, verdict -> {
+                    counts.merge(verdict.state(), 1L, Long::sum);
+                    addExample(rows, verdict);
+                });
+                editor = notes.edit(target.scope());
+                page = editor.readOpen(logs, page.getLast());
+            }
+            NoteCounts all = done.plus(state -> counts.getOrDefault(state, 0L));
+            return new Result(all.removed(), all.restored(), all.kept(), all.gone(), 0, rows);
+        });
+    }
+
+    @Override
+    public Result takeBack(Set<String> loads) throws InterruptedException {
+        return call(target -> {
+            long deadline = System.nanoTime() + STEP.toNanos();
+            Set<String> logs = target.scope().logs(loads);
+            List<UndoApi.Row> shown = new ArrayList<>(notes.values().examples(logs));
+            PageRemoval removal = removal(target, logs);
+            var rounds = new RoundLimit();
+            long settled = 0;
+            while (settled == 0 || System.nanoTime() - deadline < 0) {
+                NoteEditor editor = notes.edit(target.scope());
+                List<NoteEntry> page = editor.readOpen(logs, null);
+                if (page.isEmpty()) {
+                    break;
+                }
+                Map<NoteEntry, UndoApi.Row> examples = new HashMap<>();
+                removal.takeBack(
+                        page,
+                        editor,
+                        verdict -> addExample(shown, verdict).ifPresent(row -> examples.put(verdict.entry(), row)));
+                notes.values().addExamples(examples);
+                settled += page.stream()
+                        .filter(entry -> !entry.isOutdated() && !entry.write().isOpen())
+                        .count();
+                rounds.ended(-settled);
+            }
+            NoteCounts counts = notes.counts(logs);
+            return new Result(
+                    counts.removed(),
+                    counts.restored(),
+                    counts.kept(),
+                    counts.gone(),
+                    counts.open(),
+                    examples(target, logs, counts));
+        });
+    }
+
+    @Override
+    public List<UndoApi.Row> kept(Set<String> loads, int from, int limit) throws InterruptedException {
+        return call(target -> kept(target, target.scope().logs(loads), from, limit));
+    }
+
+    @Override
+    public void forget(Set<String> loads) throws InterruptedException {
+        call(target -> {
+            notes.delete(target.scope().logs(loads));
+            return true;
+        });
+    }
+
+    private List<UndoApi.Row> kept(MongoWriter target, Set<String> logs, int from, int limit) {
+        List<NoteEntry> entries = notes.kept(logs, from, limit);
+        Map<NoteEntry, JsonNode> now = new HashMap<>();
+        if (!entries.isEmpty()) {
+            removal(target, logs)
+                    .readRows(entries, (entry, document) -> now.put(entry, LatestDocuments.brief(document)));
+        }
+        return entries.stream()
+                .map(entry -> row(entry.write().state(), now.computeIfAbsent(entry, MongoUndoLog::key), null))
+                .toList();
+    }
+
+    private List<UndoApi.Row> examples(MongoWriter target, Set<String> logs, NoteCounts counts) {
+        List<UndoApi.Row> rows = new ArrayList<>();
+        Stream.concat(
+                        notes.values().examples(logs).stream(),
+                        counts.kept() == 0 ? Stream.empty() : kept(target, logs, 0, 2 * EXAMPLES).stream())
+                .forEach(row -> {
+                    if (hasRoom(rows, row.action())) {
+                        rows.add(row);
+                    }
+                });
+        return rows;
+    }
+
+    private Optional<UndoApi.Row> addExample(List<UndoApi.Row> rows, PageRemoval.Verdict verdict) {
+        State state = verdict.state();
+        if (verdict.now() == null || !state.isCounted() || state == State.GONE || !hasRoom(rows, action(state))) {
+            return Optional.empty();
+        }
+        JsonNode earlier = Optional.ofNullable(verdict.earlier())
+                .flatMap(notes.values()::whole)
+                .map(whole -> LatestDocuments.brief(whole.document()))
+                .orElse(null);
+        rows.add(row(state, LatestDocuments.brief(verdict.now()), earlier));
+        return Optional.of(rows.getLast());
+    }
+
+    private static boolean hasRoom(List<UndoApi.Row> rows, UndoApi.Action action) {
+        return rows.stream().filter(row -> row.action() == action).count() < EXAMPLES;
+    }
+
+    private static UndoApi.Row row(State state, JsonNode now, @Nullable JsonNode earlier) {
+        String detail = switch (state) {
+            case PASSED_ON -> "A later run has written it.";
+            case REFUSED -> "A rule or a unique index of the collection refuses the change.";
+            default -> null;
+        };
+        return new UndoApi.Row(action(state), now, earlier, detail);
+    }
+
+    private static UndoApi.Action action(State state) {
+        return switch (state) {
+            case REMOVED -> UndoApi.Action.REMOVED;
+            case RESTORED -> UndoApi.Action.RESTORED;
+            case REFUSED -> UndoApi.Action.REFUSED;
+            default -> UndoApi.Action.CHANGED_SINCE;
+        };
+    }
+
+    /** What is known of a kept row that has been deleted since. */
+    private static JsonNode key(NoteEntry entry) {
+        RawBsonDocument key = entry.write().content().key();
+        return key == null ? Json.object().put("_id", entry.position().toString()) : LatestDocuments.brief(key);
+    }
+
+    private PageRemoval removal(MongoWriter target, Set<String> logs) {
+        TargetCollection collection = target.collection(
+                CollectionDates.findOrEmpty(target.database(), target.target().collection(), target.own()));
+        return target.scope().isKeyed()
+                ? new KeyedRemoval(collection, connector, notes, logs)
+                : new InsertRemoval(collection, connector);
+    }
+
+    private <T> T call(Function<MongoWriter, T> work) throws InterruptedException {
+        try {
+            return work.apply(writer.get());
+        } catch (MongoInterruptedException e) {
+            throw new InterruptedException("The undo was interrupted.");
+        } catch (MongoException e) {
+            throw new ProblemException(MongoProblems.outage(connector, e));
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package dev.sluice.runtime.target.mongo;
+
+import com.mongodb.MongoBulkWriteException;
+import com.mongodb.bulk.BulkWriteError;
+import com.mongodb.bulk.BulkWriteResult;
+import com.mongodb.bulk.BulkWriteUpsert;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.BulkWriteOptions;
+import com.mongodb.client.model.DeleteManyModel;
+import com.mongodb.client.model.DeleteOneModel;
+import com.mongodb.client.model.Filters;
+import com.mongodb.client.model.InsertOneModel;
+import com.mongodb.client.model.UpdateOneModel;
+import com.mongodb.client.model.UpdateOptions;
+import com.mongodb.client.model.WriteModel;
+import java.util.HashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.bson.BsonArray;
+import org.bson.BsonBoolean;
+import org.bson.BsonDateTime;
+import org.bson.BsonDocument;
+import org.bson.BsonString;
+import org.bson.BsonValue;
+import org.bson.RawBsonDocument;
+import org.bson.conversions.Bson;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A collection that loads write to and are taken back from. Its changes are made on the condition that the document is
+ * still as it was read, so they overwrite nobody's work. Methods throw a {@code MongoException} for an outage.
+ */
+record TargetCollection(MongoCollection<RawBsonDocument> documents, CollectionDates dates) {
+    // A command holds the document as it was and as it will be, and may have 16 MiB.
+    private static final int MAX_COMMAND_BYTES = 15 << 20;
+
+    /** {@code errors} and {@code upserted} name writes by their index. {@code changed} counts documents. */
+    record Outcome(Map<Integer, BulkWriteError> errors, Set<Integer> upserted, int changed) {}
+
+    Map<DocumentKey, Optional<RawBsonDocument>> find(List<DocumentKey> keys) {
+        return DocumentFinder.find(documents, dates.isCollated(), keys);
+    }
+
+    /** The write that changes a key's document. Null stands for no document. */
+    WriteModel<RawBsonDocument> change(DocumentKey key, @Nullable RawBsonDocument from, @Nullable RawBsonDocument to) {
+        if (from == null) {
+            return insert(key, Objects.requireNonNull(to));
+        }
+        Bson unchanged = new BsonDocument("_id", new BsonDocument("$eq", from.get("_id")))
+                .append("$expr", isStill(from, to == null ? 0 : size(to)));
+        // $literal keeps a value such as "$price" from being read as an expression.
+        return to == null
+                ? new DeleteOneModel<>(unchanged)
+                : new UpdateOneModel<>(unchanged, List.of(new BsonDocument("$replaceWith", literal(to))));
+    }
+
+    /** Deletes those of the documents that are unchanged. Several must fit into one command. */
+    WriteModel<RawBsonDocument> deleteAll(List<RawBsonDocument> read) {
+        return new DeleteManyModel<>(Filters.and(
+                timeSpan(read.stream()),
+                Filters.in(
+                        "_id",
+                        read.stream().map(document -> document.get("_id")).toList()),
+                Filters.expr(
+                        read.size() == 1
+                                ? isStill(read.getFirst(), 0)
+                                : call("$in", new BsonString("$$ROOT"), literal(new BsonArray(read))))));
+    }
+
+    /** The filter that lets a time series skip the buckets in which none of these documents can be. */
+    Bson timeSpan(Stream<RawBsonDocument> among) {
+        String field = dates.timeField();
+        if (field == null) {
+            return Filters.empty();
+        }
+        LongSummaryStatistics times = among.map(document -> document.get(field))
+                .filter(BsonDateTime.class::isInstance)
+                .mapToLong(time -> time.asDateTime().getValue())
+                .summaryStatistics();
+        return Filters.and(
+                Filters.gte(field, new BsonDateTime(times.getMin())),
+                Filters.lte(field, new BsonDateTime(times.getMax())));
+    }
+
+    Outcome send(List<WriteModel<RawBsonDocument>> writes) {
+        if (writes.isEmpty()) {
+            return new Outcome(Map.of(), Set.of(), 0);
+        }
+        BulkWriteResult result;
+        Map<Integer, BulkWriteError> errors = new HashMap<>();
+        try {
+            result = documents.bulkWrite(writes, new BulkWriteOptions().ordered(false));
+        } catch (MongoBulkWriteException e) {
+            if (e.getWriteConcernError() != null) {
+                throw e;
+            }
+            result = e.getWriteResult();
+            e.getWriteErrors().forEach(error -> errors.put(error.getIndex(), error));
+        }
+        return new Outcome(
+                errors,
+                result.getUpserts().stream().map(BulkWriteUpsert::getIndex).collect(Collectors.toSet()),
+                result.getInsertedCount()
+                        + result.getUpserts().size()
+                        + result.getModifiedCount()
+                        + result.getDeletedCount());
+    }
+
+    /** Under a collation, two keys with different {@code _id}s may be one, so MongoDB must look for the key again. */
+    private WriteModel<RawBsonDocument> insert(DocumentKey key, RawBsonDocument document) {
+        if (!dates.isCollated() || key.paths().contains("_id")) {
+            return new InsertOneModel<>(document);
+        }
+        BsonValue isNew = call("$eq", new BsonDocument("$type", new BsonString("$_id")), new BsonString("missing"));
+        return new UpdateOneModel<>(
+                key.filter(),
+                List.of(new BsonDocument(
+                        "$replaceWith", call("$cond", isNew, literal(document), new BsonString("$$ROOT")))),
+                new UpdateOptions().upsert(true));
+    }
+
+    /** A document that does not fit into the command is compared by MongoDB's own hash of it. */
+    private BsonValue isStill(RawBsonDocument read, int otherBytes) {
+        var root = new BsonString("$$ROOT");
+        if (size(read) + otherBytes < MAX_COMMAND_BYTES) {
+            return call("$eq", root, literal(read));
+        }
+        var hash = new BsonDocument("$toHashedIndexKey", root);
+        Bson id = new BsonDocument("_id", new BsonDocument("$eq", read.get("_id")));
+        RawBsonDocument hashed =
+                documents.find(id).projection(new BsonDocument("hash", hash)).first();
+        return hashed != null && read.equals(documents.find(id).first())
+                ? call("$eq", hash, hashed.getInt64("hash"))
+                : BsonBoolean.FALSE;
+    }
+
+    static int size(RawBsonDocument document) {
+        return document.getByteBuffer().remaining();
+    }
+
+    private static BsonDocument literal(BsonValue value) {
+        return new BsonDocument("$literal", value);
+    }
+
+    private static BsonDocument call(String operator, BsonValue... arguments) {
+        return new BsonDocument(operator, new BsonArray(List.of(arguments)));
+    }
+}
