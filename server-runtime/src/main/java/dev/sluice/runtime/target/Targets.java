@@ -60,19 +60,17 @@ public final class Targets implements AutoCloseable {
     private final BuiltInMongoDriver builtInMongo;
     private final MongoDriver mongo;
     private final UndoNotes mongoNotes;
+    private final BuiltInBucketDriver builtInBucket;
 
     /** {@code database} is Sluice's own. The built-in targets write through {@code ownMongo} and {@code ownObjects}. */
     public Targets(MongoClient ownMongo, MongoDatabase database, ObjectStore ownObjects) {
         mongoNotes = new UndoNotes(database);
         builtInMongo = new BuiltInMongoDriver(ownMongo, database, mongoNotes);
         mongo = new MongoDriver(database, mongoNotes);
+        builtInBucket = new BuiltInBucketDriver(ownObjects, database);
         var http = new HttpDriver();
         add(ConnectorType.LOCAL_MONGODB, BuiltIn.class, MongoTarget.class, builtInMongo);
-        add(
-                ConnectorType.LOCAL_OBJECTS,
-                BuiltIn.class,
-                BucketTarget.class,
-                new BuiltInBucketDriver(ownObjects, database));
+        add(ConnectorType.LOCAL_OBJECTS, BuiltIn.class, BucketTarget.class, builtInBucket);
         add(ConnectorType.MONGODB, MongoConnector.class, MongoTarget.class, mongo);
         add(ConnectorType.POSTGRES, PostgresConnector.class, PostgresTarget.class, new PostgresDriver());
         add(ConnectorType.S3, S3Connector.class, BucketTarget.class, new BucketDriver(database));
@@ -122,6 +120,7 @@ public final class Targets implements AutoCloseable {
     /** Deletes what Sluice's own database holds about a deleted pipeline's loads, which includes users' values. */
     public void forgetPipeline(String pipelineId) {
         mongoNotes.deletePipeline(pipelineId);
+        builtInBucket.forgetPipeline(pipelineId);
     }
 
     public TextDates textDates(BiFunction<String, String, Optional<Connector>> connectors) {

@@ -9,6 +9,7 @@ import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.target.net.AddressPolicy;
 import dev.sluice.runtime.target.spi.TargetDriver;
 import dev.sluice.runtime.target.spi.TargetWriter;
+import dev.sluice.runtime.target.spi.UndoLog;
 import io.minio.MinioClient;
 import java.time.Duration;
 import java.util.List;
@@ -44,6 +45,13 @@ public final class BucketDriver implements TargetDriver<S3Connector, BucketTarge
                 .map(TargetWriter::failing)
                 .orElseGet(() ->
                         new BucketWriter(folder(connector, name, target.prefix()), target, pipeline, written, layouts));
+    }
+
+    @Override
+    public UndoLog undoLog(LivePipeline pipeline, String name, S3Connector connector, BucketTarget target) {
+        return new BucketUndoLog(
+                new BucketWriter(folder(connector, name, target.prefix()), target, pipeline, written, layouts),
+                () -> AddressPolicy.violation(name, connector.endpoint()));
     }
 
     @Override

@@ -5,6 +5,7 @@ import static dev.sluice.runtime.target.spi.TargetProblems.unavailable;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.target.Finding;
+import dev.sluice.runtime.target.spi.TargetProblems;
 import io.minio.GetObjectArgs;
 import io.minio.MinioClient;
 import io.minio.PutObjectArgs;
@@ -23,14 +24,18 @@ import java.util.Set;
  * @param endpoint empty for the built-in store, whose port may change
  */
 record BucketFolder(String connector, MinioClient client, String endpoint, String bucket, String prefix) {
-    void put(String key, byte[] content, String contentType) {
+    private static final Set<String> MISSING = Set.of("NoSuchKey", "NoSuchBucket");
+
+    /** Returns the object's ETag. */
+    String put(String key, byte[] content, String contentType) {
         try {
-            client.putObject(PutObjectArgs.builder()
-                    .bucket(bucket)
-                    .object(key)
-                    .data(content, content.length)
-                    .contentType(contentType)
-                    .build());
+            return client.putObject(PutObjectArgs.builder()
+                            .bucket(bucket)
+                            .object(key)
+                            .data(content, content.length)
+                            .contentType(contentType)
+                            .build())
+                    .etag();
         } catch (MinioException | IllegalStateException e) {
             throw new ProblemException(problem(e));
         }
@@ -58,10 +63,33 @@ record BucketFolder(String connector, MinioClient client, String endpoint, Strin
                     StatObjectArgs.builder().bucket(bucket).object(key).build());
             return true;
         } catch (ErrorResponseException e) {
-            return !Set.of("NoSuchKey", "NoSuchBucket")
-                    .contains(e.errorResponse().code());
+            return !MISSING.contains(e.errorResponse().code());
         } catch (MinioException | IllegalStateException e) {
             throw new ProblemException(problem(e));
+        }
+    }
+
+    /** Empty if the object is missing. It is for an undo, and refuses a key that may not read. */
+    Optional<String> etag(String key) {
+        try {
+            return Optional.of(client.statObject(
+                            StatObjectArgs.builder().bucket(bucket).object(key).build())
+                    .etag());
+        } catch (MinioException | IllegalStateException e) {
+            if (e instanceof ErrorResponseException refusal
+                    && MISSING.contains(refusal.errorResponse().code())) {
+                return Optional.empty();
+            }
+            throw new ProblemException(undoProblem(e));
+        }
+    }
+
+    void remove(String key) {
+        try {
+            client.removeObject(
+                    RemoveObjectArgs.builder().bucket(bucket).object(key).build());
+        } catch (MinioException | IllegalStateException e) {
+            throw new ProblemException(undoProblem(e));
         }
     }
 
@@ -74,13 +102,22 @@ record BucketFolder(String connector, MinioClient client, String endpoint, Strin
             return Finding.fault(e.problem());
         }
         try {
-            client.removeObject(
-                    RemoveObjectArgs.builder().bucket(bucket).object(key).build());
+            remove(key);
             return Finding.good("Connected, and allowed to write to the bucket " + bucket + ".");
-        } catch (MinioException | IllegalStateException e) {
+        } catch (ProblemException e) {
             return Finding.note("Allowed to write to the bucket " + bucket
                     + ", but not to remove the empty test object " + key + ".");
         }
+    }
+
+    private Problem undoProblem(Exception e) {
+        return e instanceof ErrorResponseException refusal
+                        && refusal.errorResponse().code().equals("AccessDenied")
+                ? TargetProblems.refused(
+                        connector + " does not give Sluice permission to take its objects back",
+                        "Allow s3:GetObject, s3:DeleteObject and s3:ListBucket on the bucket " + bucket
+                                + ", and try again.")
+                : problem(e);
     }
 
     /** The store's error message may repeat the access key, so only its code is kept. */

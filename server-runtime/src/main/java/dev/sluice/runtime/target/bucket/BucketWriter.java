@@ -12,6 +12,7 @@ import dev.sluice.domain.target.BucketKind.BucketTarget;
 import dev.sluice.domain.target.BucketKind.ObjectFormat;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.target.spi.EffectListener;
+import dev.sluice.runtime.target.spi.EffectListener.Effect;
 import dev.sluice.runtime.target.spi.TargetDriver;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.target.table.TableCells;
@@ -28,10 +29,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Writes one object for each batch and partition. Its name derives from its deliveries, so a retry rewrites it. */
+/**
+ * Writes one object for each batch, partition and load. Its name derives from its deliveries and their load, so a retry
+ * rewrites it.
+ */
 final class BucketWriter implements TargetWriter {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'").withZone(ZoneOffset.UTC);
@@ -72,18 +77,26 @@ final class BucketWriter implements TargetWriter {
     /** The deliveries that fit the columns, and those that do not. JSON Lines have no columns. */
     private record Admitted(List<ObjectColumn> columns, List<Delivery> deliveries, List<DeliveryFailure> refused) {}
 
+    /** What the deliveries of one object have in common. */
+    private record Group(String partition, @Nullable String load) {}
+
     @Override
     public List<DeliveryFailure> deliver(List<Delivery> deliveries, EffectListener effects) {
         Map<String, Field> declared =
                 declaredFields(deliveries.getFirst().deliveryId().target());
         Admitted batch;
         try {
-            Set<String> present = written.alreadyWritten(location, deliveries, folder::mayContain);
-            batch = admit(
-                    deliveries.stream()
-                            .filter(delivery -> present.isEmpty() || !present.contains(delivery.id()))
-                            .toList(),
-                    declared);
+            Map<String, Effect> present = written.alreadyWritten(location, deliveries, folder::mayContain);
+            List<Delivery> missing = new ArrayList<>(deliveries.size());
+            for (Delivery delivery : deliveries) {
+                Effect effect = present.isEmpty() ? null : present.get(delivery.id());
+                if (effect == null) {
+                    missing.add(delivery);
+                } else {
+                    effects.report(delivery, effect);
+                }
+            }
+            batch = admit(missing, declared);
         } catch (ProblemException e) {
             return DeliveryFailure.ofAll(deliveries, e.problem(), Duration.ZERO);
         }
@@ -91,23 +104,40 @@ final class BucketWriter implements TargetWriter {
                         declared.keySet().stream(), batch.columns().stream().map(ObjectColumn::name))
                 .anyMatch(partitions::wouldHide);
         List<DeliveryFailure> failures = new ArrayList<>(batch.refused());
-        Map<String, List<Delivery>> byFolder = new LinkedHashMap<>();
+        Map<Group, List<Delivery>> groups = new LinkedHashMap<>();
         DeliveryFailure.filterAccepted(
                 batch.deliveries(),
-                delivery -> byFolder.computeIfAbsent(partitions.of(delivery, nameTaken), _ -> new ArrayList<>())
+                delivery -> groups.computeIfAbsent(
+                                new Group(
+                                        partitions.of(delivery, nameTaken),
+                                        delivery.load() == null
+                                                ? null
+                                                : delivery.load().id()),
+                                _ -> new ArrayList<>())
                         .add(delivery),
                 failures::add);
+        List<WrittenObjects.NewObject> objects = groups.entrySet().stream()
+                .map(group -> encode(group.getKey(), batch.columns(), group.getValue()))
+                .toList();
+        written.announce(location, pipeline.id(), objects);
         Problem outage = null;
-        for (Map.Entry<String, List<Delivery>> partition : byFolder.entrySet()) {
+        for (WrittenObjects.NewObject object : objects) {
             try {
                 if (outage == null) {
-                    write(partition.getKey(), batch.columns(), partition.getValue());
+                    written.add(
+                            location,
+                            pipeline.id(),
+                            object,
+                            folder.put(
+                                    object.key(),
+                                    object.content(),
+                                    target.format().contentType()));
                 }
             } catch (ProblemException e) {
                 outage = e.problem();
             }
             if (outage != null) {
-                failures.addAll(DeliveryFailure.ofAll(partition.getValue(), outage, Duration.ZERO));
+                failures.addAll(DeliveryFailure.ofAll(object.deliveries(), outage, Duration.ZERO));
             }
         }
         if (outage == null && target.format() != ObjectFormat.JSONL) {
@@ -124,6 +154,25 @@ final class BucketWriter implements TargetWriter {
             }
         }
         return new TargetDriver.Contents(folder.bucket() + "/" + folder.prefix(), written.records(location), records);
+    }
+
+    BucketFolder folder() {
+        return folder;
+    }
+
+    String place() {
+        return folder.bucket() + "/" + folder.prefix() + "*." + extension;
+    }
+
+    LoadObjects objectsOf(Set<String> loads) {
+        return written.ofLoads(location, loads);
+    }
+
+    /** A target without objects starts anew, so that a wrong first file leaves no columns behind. */
+    void forgetColumnsIfEmpty() {
+        if (written.isEmpty(location)) {
+            layouts.forget(List.of(location));
+        }
     }
 
     private Map<String, Field> declaredFields(String targetId) {
@@ -190,14 +239,24 @@ final class BucketWriter implements TargetWriter {
         do {
             columns = storedColumns();
             Optional<byte[]> content = folder.read(key);
-            if (content.isPresent()) {
-                folder.put(
-                        key,
-                        widened(key, content.get(), columns),
-                        target.format().contentType());
+            if (content.isPresent() && !rewrite(key, content.get(), widened(key, content.get(), columns))) {
+                return;
             }
         } while (storedColumns().size() > columns.size());
         written.setWidth(location, key, columns.size());
+    }
+
+    /** False if an undo is removing the object. An undo waits for a rewrite that has begun. */
+    private boolean rewrite(String key, byte[] content, byte[] newContent) {
+        if (!written.beginRewrite(location, key, content, newContent)) {
+            return false;
+        }
+        folder.put(key, newContent, target.format().contentType());
+        if (written.endRewrite(location, key)) {
+            return true;
+        }
+        folder.remove(key);
+        return false;
     }
 
     private byte[] widened(String key, byte[] content, List<ObjectColumn> columns) {
@@ -222,7 +281,7 @@ final class BucketWriter implements TargetWriter {
                 : columns;
     }
 
-    private List<ObjectNode> read(String key) {
+    List<ObjectNode> read(String key) {
         try {
             Optional<byte[]> content = folder.read(key);
             List<ObjectNode> records = content.isEmpty() ? List.of() : encoder.records(content.get());
@@ -236,18 +295,18 @@ final class BucketWriter implements TargetWriter {
         }
     }
 
-    private void write(String partition, List<ObjectColumn> columns, List<Delivery> deliveries) {
+    private WrittenObjects.NewObject encode(Group group, List<ObjectColumn> columns, List<Delivery> deliveries) {
         Delivery first = deliveries.getFirst();
-        String digest = Digests.sha256(deliveries.stream().map(Delivery::id).toArray(String[]::new));
-        String key = folder.prefix() + partition + TIME.format(first.metadata().receivedAt()) + "-"
+        String digest = Digests.sha256(Stream.concat(
+                        Stream.ofNullable(group.load()), deliveries.stream().map(Delivery::id))
+                .toArray(String[]::new));
+        String key = folder.prefix() + group.partition()
+                + TIME.format(first.metadata().receivedAt()) + "-"
                 + first.metadata().messageId().toString().replaceAll("[^\\w-]", "_") + "-"
                 + digest.substring(0, DIGEST_LENGTH)
                 + "." + extension;
         List<ObjectNode> records = deliveries.stream().map(Delivery::data).toList();
-        folder.put(
-                key,
-                Uncheck.apply(encoder::encode, writtenColumns(columns), records),
-                target.format().contentType());
-        written.add(location, pipeline.id(), key, columns.size(), deliveries);
+        return new WrittenObjects.NewObject(
+                key, Uncheck.apply(encoder::encode, writtenColumns(columns), records), columns.size(), deliveries);
     }
 }

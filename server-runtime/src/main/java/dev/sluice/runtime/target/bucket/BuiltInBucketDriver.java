@@ -9,7 +9,9 @@ import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.platform.store.ObjectStore;
 import dev.sluice.runtime.target.spi.TargetDriver;
 import dev.sluice.runtime.target.spi.TargetWriter;
+import dev.sluice.runtime.target.spi.UndoLog;
 import java.util.List;
+import java.util.Optional;
 
 /** Writes to and reads from each project's own folder in the runtime's data bucket. */
 public final class BuiltInBucketDriver implements TargetDriver<Connector.BuiltIn, BucketTarget> {
@@ -42,6 +44,17 @@ public final class BuiltInBucketDriver implements TargetDriver<Connector.BuiltIn
     @Override
     public Contents read(LivePipeline pipeline, String name, BucketTarget target, int limit) {
         return writer(pipeline, name, target).latest(limit);
+    }
+
+    @Override
+    public UndoLog undoLog(LivePipeline pipeline, String name, Connector.BuiltIn connector, BucketTarget target) {
+        return new BucketUndoLog(writer(pipeline, name, target), Optional::empty);
+    }
+
+    /** Deletes what is noted about a deleted pipeline's objects, in this store and in external ones. */
+    public void forgetPipeline(String pipelineId) {
+        layouts.forget(written.locations(pipelineId));
+        written.deletePipeline(pipelineId);
     }
 
     private BucketWriter writer(LivePipeline pipeline, String name, BucketTarget target) {

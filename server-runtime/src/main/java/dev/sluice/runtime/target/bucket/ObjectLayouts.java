@@ -6,6 +6,7 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
 import dev.sluice.domain.json.Json;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
 import org.bson.Document;
@@ -42,6 +43,10 @@ final class ObjectLayouts {
                                 Updates.set(COLUMNS, texts(extended)))
                         .getMatchedCount()
                 == 1;
+    }
+
+    void forget(Collection<String> locations) {
+        layouts.deleteMany(Filters.in("_id", locations));
     }
 
     private static List<String> texts(List<ObjectColumn> columns) {

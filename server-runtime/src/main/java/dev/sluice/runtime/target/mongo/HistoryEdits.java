@@ -2,6 +2,8 @@ package dev.sluice.runtime.target.mongo;
 
 import com.mongodb.bulk.BulkWriteError;
 import com.mongodb.client.model.WriteModel;
+import dev.sluice.runtime.target.mongo.history.DocumentFinder;
+import dev.sluice.runtime.target.mongo.history.DocumentHistory;
 import dev.sluice.runtime.target.mongo.notes.DocumentVersion;
 import dev.sluice.runtime.target.mongo.notes.NoteEditor;
 import dev.sluice.runtime.target.mongo.notes.NoteEntry;
@@ -34,7 +36,7 @@ final class HistoryEdits {
 
     /** Puts {@code document} at {@code index}. {@code announced} are the entries that say so. */
     private record Change(
-            KeyHistory history,
+            DocumentHistory history,
             int index,
             @Nullable DocumentVersion document,
             List<NoteEntry> announced,
@@ -54,7 +56,7 @@ final class HistoryEdits {
     }
 
     /** False if another key of this round has led to the same document, as under a collation. This one must wait. */
-    boolean claim(KeyHistory history) {
+    boolean claim(DocumentHistory history) {
         RawBsonDocument stored = history.stored();
         return stored == null || claimed.add(stored.get("_id"));
     }
@@ -65,7 +67,7 @@ final class HistoryEdits {
      * @param entry gets {@code write}; both are null for an event
      */
     void put(
-            KeyHistory history,
+            DocumentHistory history,
             int index,
             DocumentVersion document,
             @Nullable NoteEntry entry,
@@ -80,7 +82,7 @@ final class HistoryEdits {
     }
 
     /** Takes the versions from {@code from} and before {@code to} out. The first ends as {@code outcome}. */
-    void takeOut(KeyHistory history, int from, int to, State outcome, Listener listener) {
+    void takeOut(DocumentHistory history, int from, int to, State outcome, Listener listener) {
         DocumentVersion before = history.entry(to - 1).write().before();
         if (bytes <= DocumentFinder.MAX_BYTES && !helpAbove(history, from)) {
             bytes += from == 0 && before != null ? before.size() : 0;
@@ -93,7 +95,7 @@ final class HistoryEdits {
     }
 
     /** What an undo of the versions from {@code from} and before {@code to} does to the row. */
-    static State outcome(KeyHistory history, int from, int to) {
+    static State outcome(DocumentHistory history, int from, int to) {
         if (from > 0) {
             return State.PASSED_ON;
         }
@@ -172,7 +174,7 @@ final class HistoryEdits {
      * The note of a version that is leaving must not be changed. Whoever announced that may have crashed, so this round
      * takes it out in place of the change that was asked for. False if the version above is not leaving.
      */
-    private boolean helpAbove(KeyHistory history, int index) {
+    private boolean helpAbove(DocumentHistory history, int index) {
         if (index == 0 || !history.versions().get(index - 1).isLeaving()) {
             return false;
         }

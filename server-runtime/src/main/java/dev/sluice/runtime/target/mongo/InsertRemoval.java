@@ -2,6 +2,7 @@ package dev.sluice.runtime.target.mongo;
 
 import com.mongodb.client.model.Filters;
 import dev.sluice.domain.engine.Verdict;
+import dev.sluice.runtime.target.mongo.history.DocumentFinder;
 import dev.sluice.runtime.target.mongo.notes.DocumentFingerprint;
 import dev.sluice.runtime.target.mongo.notes.NoteEditor;
 import dev.sluice.runtime.target.mongo.notes.NoteEntry;

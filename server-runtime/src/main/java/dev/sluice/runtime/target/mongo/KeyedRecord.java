@@ -1,5 +1,6 @@
 package dev.sluice.runtime.target.mongo;
 
+import dev.sluice.runtime.target.mongo.history.DocumentKey;
 import dev.sluice.runtime.target.mongo.notes.WritePosition;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import java.nio.ByteBuffer;

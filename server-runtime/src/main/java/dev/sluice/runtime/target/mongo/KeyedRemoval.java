@@ -3,6 +3,8 @@ package dev.sluice.runtime.target.mongo;
 import com.mongodb.ErrorCategory;
 import com.mongodb.bulk.BulkWriteError;
 import dev.sluice.domain.engine.Verdict;
+import dev.sluice.runtime.target.mongo.history.DocumentHistory;
+import dev.sluice.runtime.target.mongo.history.DocumentKey;
 import dev.sluice.runtime.target.mongo.notes.NoteEditor;
 import dev.sluice.runtime.target.mongo.notes.NoteEntry;
 import dev.sluice.runtime.target.mongo.notes.NotedWrite;
@@ -39,7 +41,7 @@ final class KeyedRemoval implements PageRemoval {
     private final Set<Long> previewedOutsideHistory = new HashSet<>();
 
     /** A key's history, and those of its writes that are on the page. */
-    private record Row(KeyHistory history, List<NoteEntry> entries) {
+    private record Row(DocumentHistory history, List<NoteEntry> entries) {
         long hash() {
             return entries.getFirst().write().content().keyHash();
         }
@@ -50,13 +52,13 @@ final class KeyedRemoval implements PageRemoval {
         this.connector = connector;
         this.values = notes.values();
         this.logs = logs;
-        this.since = notes.firstOpen(logs).map(KeyHistory::timeOf).orElse("");
+        this.since = notes.firstOpen(logs).map(DocumentHistory::timeOf).orElse("");
     }
 
     @Override
     public void preview(List<NoteEntry> page, NoteEditor notes, Consumer<Verdict> verdicts) {
         forEachRow(page, notes, row -> {
-            KeyHistory history = row.history();
+            DocumentHistory history = row.history();
             int from = firstOwn(history);
             if (from == history.versions().size()) {
                 row.entries().stream()
@@ -82,7 +84,7 @@ final class KeyedRemoval implements PageRemoval {
         var edits = new HistoryEdits(collection, notes, values);
         Map<Long, List<Object>> seen = new HashMap<>();
         for (Row row : rows) {
-            KeyHistory history = row.history();
+            DocumentHistory history = row.history();
             List<NoteEntry> others = sameKey.getOrDefault(row.hash(), List.of());
             int from = firstOwn(history);
             if (from == history.versions().size()) {
@@ -138,7 +140,7 @@ final class KeyedRemoval implements PageRemoval {
         };
     }
 
-    private Verdict inHistory(KeyHistory history, int from) {
+    private Verdict inHistory(DocumentHistory history, int from) {
         if (history.versions().get(from).edited()) {
             return new Verdict(history.entry(from), State.CHANGED, history.stored(), null);
         }
@@ -151,7 +153,7 @@ final class KeyedRemoval implements PageRemoval {
     }
 
     /** What has become of a write that is not in its key's history. */
-    private static State outsideHistory(NoteEntry entry, KeyHistory history) {
+    private static State outsideHistory(NoteEntry entry, DocumentHistory history) {
         NotedWrite write = entry.write();
         if (write.settled()) {
             return history.versions().isEmpty() ? State.GONE : State.CHANGED;
@@ -160,7 +162,9 @@ final class KeyedRemoval implements PageRemoval {
             return State.DROPPED;
         }
         // It was being taken out, and that has happened unless a person's edit came first.
-        return history.has(version -> KeyHistory.wasEdited(entry, version.document())) ? State.CHANGED : write.state();
+        return history.has(version -> DocumentHistory.wasEdited(entry, version.document()))
+                ? State.CHANGED
+                : write.state();
     }
 
     private static State once(NoteEntry entry, State state, List<NoteEntry> sameKey) {
@@ -171,15 +175,15 @@ final class KeyedRemoval implements PageRemoval {
         return counted && (state.isKept() || state == State.GONE) ? State.DROPPED : state;
     }
 
-    private boolean isOnTop(KeyHistory history) {
+    private boolean isOnTop(DocumentHistory history) {
         return !history.versions().isEmpty() && end(history, 0) > 0;
     }
 
-    private int firstOwn(KeyHistory history) {
+    private int firstOwn(DocumentHistory history) {
         return history.indexOf(0, version -> version.isOf(logs));
     }
 
-    private int end(KeyHistory history, int from) {
+    private int end(DocumentHistory history, int from) {
         return history.indexOf(from, version -> !version.isOf(logs) || version.edited());
     }
 
@@ -207,10 +211,10 @@ final class KeyedRemoval implements PageRemoval {
         for (DocumentKey key : keys.values()) {
             Optional<RawBsonDocument> document = stored.get(key);
             if (document != null) {
-                rows.add(new Row(new KeyHistory(key, document, since), Objects.requireNonNull(entries.get(key))));
+                rows.add(new Row(new DocumentHistory(key, document, since), Objects.requireNonNull(entries.get(key))));
             }
         }
-        KeyHistory.read(rows.stream().map(Row::history).toList(), notes);
+        DocumentHistory.read(rows.stream().map(Row::history).toList(), notes);
         return rows;
     }
 

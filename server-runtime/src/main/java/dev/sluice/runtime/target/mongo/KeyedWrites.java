@@ -2,6 +2,9 @@ package dev.sluice.runtime.target.mongo;
 
 import com.mongodb.ErrorCategory;
 import com.mongodb.bulk.BulkWriteError;
+import dev.sluice.runtime.target.mongo.history.DocumentHistory;
+import dev.sluice.runtime.target.mongo.history.DocumentKey;
+import dev.sluice.runtime.target.mongo.history.RoundLimit;
 import dev.sluice.runtime.target.mongo.notes.DocumentVersion;
 import dev.sluice.runtime.target.mongo.notes.NoteEditor;
 import dev.sluice.runtime.target.mongo.notes.NoteEntry;
@@ -93,15 +96,15 @@ final class KeyedWrites {
         Map<DocumentKey, Optional<RawBsonDocument>> stored =
                 collection.find(keys.stream().map(KeyWriter::key).toList());
 
-        Map<KeyWriter, KeyHistory> histories = new LinkedHashMap<>();
+        Map<KeyWriter, DocumentHistory> histories = new LinkedHashMap<>();
         for (KeyWriter key : keys) {
             Optional<RawBsonDocument> document = stored.get(key.key());
             if (document != null) {
                 key.earlier = earlier.getOrDefault(key.waiting.getFirst().keyHash(), List.of());
-                histories.put(key, new KeyHistory(key.key(), document, key.since()));
+                histories.put(key, new DocumentHistory(key.key(), document, key.since()));
             }
         }
-        KeyHistory.read(histories.values(), editor);
+        DocumentHistory.read(histories.values(), editor);
         var round = new Round(editor, new HistoryEdits(collection, editor, notes.values()), new ArrayList<>());
         histories.forEach((key, history) -> {
             if (round.edits().claim(history)) {
@@ -129,15 +132,15 @@ final class KeyedWrites {
         }
 
         String since() {
-            String since = KeyHistory.timeOf(waiting.getLast().arrived());
+            String since = DocumentHistory.timeOf(waiting.getLast().arrived());
             for (NoteEntry entry : earlier) {
-                String time = KeyHistory.timeOf(entry.position().head());
+                String time = DocumentHistory.timeOf(entry.position().head());
                 since = time.compareTo(since) < 0 ? time : since;
             }
             return since;
         }
 
-        void plan(KeyHistory history, Round round) {
+        void plan(DocumentHistory history, Round round) {
             List<Object> before = lastSummary;
             lastSummary = null;
             for (KeyedRecord record : waiting) {
@@ -150,8 +153,8 @@ final class KeyedWrites {
         /** Decides what one record does to the history as it was read. */
         private final class Placement implements HistoryEdits.Listener {
             private final KeyedRecord record;
-            private final KeyHistory history;
-            private final List<KeyHistory.Version> versions;
+            private final DocumentHistory history;
+            private final List<DocumentHistory.Version> versions;
             private final Round round;
             private final @Nullable List<Object> summaryBefore;
             private final Set<String> ownLog;
@@ -160,7 +163,7 @@ final class KeyedWrites {
             private final @Nullable NotedWrite firstTry;
             private Effect effect = Effect.REPLACED;
 
-            Placement(KeyedRecord record, KeyHistory history, Round round, @Nullable List<Object> summaryBefore) {
+            Placement(KeyedRecord record, DocumentHistory history, Round round, @Nullable List<Object> summaryBefore) {
                 this.record = record;
                 this.history = history;
                 this.versions = history.versions();
@@ -198,7 +201,7 @@ final class KeyedWrites {
                     return isSteady() && end(State.DROPPED, Effect.CHANGED_SINCE);
                 }
                 if (index < versions.size()) {
-                    KeyHistory.Version there = versions.get(index);
+                    DocumentHistory.Version there = versions.get(index);
                     int order = there.arrived().compareTo(record.arrived());
                     if (firstTry != null
                             && firstTry.settled()
@@ -224,7 +227,7 @@ final class KeyedWrites {
             /** The record is in the history. What is left is to take out the writes that it stands for. */
             private boolean repeat(int own) {
                 NotedWrite noted = history.entry(own).write();
-                KeyHistory.Version version = versions.get(own);
+                DocumentHistory.Version version = versions.get(own);
                 effect = noted.effect();
                 if (version.edited() || noted.isLeaving()) {
                     return end(noted.state(), effect);
@@ -259,15 +262,15 @@ final class KeyedWrites {
             }
 
             /** A load's earlier writes of a key are taken back together with its last, so they need no versions. */
-            private boolean standsFor(KeyHistory.Version version) {
+            private boolean standsFor(DocumentHistory.Version version) {
                 return !version.edited()
                         && (version.isOf(superseded)
                                 || (version.isOf(ownLog) && version.arrived().compareTo(record.arrived()) < 0));
             }
 
-            private boolean isOfSameLoad(KeyHistory.Version version) {
+            private boolean isOfSameLoad(DocumentHistory.Version version) {
                 return entry == null
-                        ? version.arrived().startsWith(KeyHistory.timeOf(record.arrived()))
+                        ? version.arrived().startsWith(DocumentHistory.timeOf(record.arrived()))
                         : version.isOf(ownLog);
             }
 
@@ -275,7 +278,7 @@ final class KeyedWrites {
                 if (superseded.isEmpty() || versions.isEmpty()) {
                     return false;
                 }
-                KeyHistory.Version oldest = versions.getLast();
+                DocumentHistory.Version oldest = versions.getLast();
                 return history.has(version -> version.edited() && version.isOf(superseded))
                         || (oldest.entry() == null
                                 && outsideHistory()
@@ -283,7 +286,7 @@ final class KeyedWrites {
                                                 || (other.write().state() == State.WRITTEN
                                                         && other.write().settled()))
                                         .anyMatch(other -> oldest.arrived().isEmpty()
-                                                || KeyHistory.wasEdited(other, oldest.document())));
+                                                || DocumentHistory.wasEdited(other, oldest.document())));
             }
 
             private Stream<NoteEntry> outsideHistory() {
@@ -293,7 +296,7 @@ final class KeyedWrites {
             }
 
             /** Other data under the same id replace a version of which nothing is noted, as after a corrected step. */
-            private boolean isDelivered(KeyHistory.Version there) {
+            private boolean isDelivered(DocumentHistory.Version there) {
                 return there.document().fingerprint() == record.fingerprint()
                         || there.entry() != null
                         || round.notes().at(record.position()).stream()

@@ -6,6 +6,7 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.InsertOneModel;
 import com.mongodb.client.model.WriteModel;
 import dev.sluice.domain.model.record.MessageId;
+import dev.sluice.runtime.target.mongo.history.RoundLimit;
 import dev.sluice.runtime.target.mongo.notes.DocumentFingerprint;
 import dev.sluice.runtime.target.mongo.notes.NoteEditor;
 import dev.sluice.runtime.target.mongo.notes.NoteEntry;

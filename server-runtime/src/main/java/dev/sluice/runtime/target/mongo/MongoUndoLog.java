@@ -6,6 +6,7 @@ import com.mongodb.MongoInterruptedException;
 import dev.sluice.domain.api.UndoApi;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.ProblemException;
+import dev.sluice.runtime.target.mongo.history.RoundLimit;
 import dev.sluice.runtime.target.mongo.notes.NoteCounts;
 import dev.sluice.runtime.target.mongo.notes.NoteEditor;
 import dev.sluice.runtime.target.mongo.notes.NoteEntry;

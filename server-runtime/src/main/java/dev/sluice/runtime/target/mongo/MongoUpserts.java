@@ -12,6 +12,7 @@ import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.WriteModel;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.schema.ExtendedJson;
+import dev.sluice.runtime.target.mongo.history.DocumentKey;
 import dev.sluice.runtime.target.mongo.notes.DocumentFingerprint;
 import dev.sluice.runtime.target.mongo.notes.WritePosition;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;

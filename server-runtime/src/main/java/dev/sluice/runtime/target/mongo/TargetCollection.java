@@ -13,6 +13,8 @@ import com.mongodb.client.model.InsertOneModel;
 import com.mongodb.client.model.UpdateOneModel;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.WriteModel;
+import dev.sluice.runtime.target.mongo.history.DocumentFinder;
+import dev.sluice.runtime.target.mongo.history.DocumentKey;
 import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;

@@ -1,4 +1,4 @@
-package dev.sluice.runtime.target.mongo;
+package dev.sluice.runtime.target.mongo.history;
 
 import com.mongodb.client.MongoCollection;
 import java.util.ArrayList;
@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * Reads the documents of many keys with few queries. It stops when they fill its share of memory, and then has no answer
  * for the keys that it has not come to.
  */
-final class DocumentFinder {
-    static final long MAX_BYTES = 32 << 20;
+public final class DocumentFinder {
+    public static final long MAX_BYTES = 32 << 20;
 
     private final MongoCollection<RawBsonDocument> collection;
     private final Map<DocumentKey, Optional<RawBsonDocument>> found = new HashMap<>();
@@ -36,7 +36,7 @@ final class DocumentFinder {
      *
      * @param collated whether the collection compares text by rules of its own, which only MongoDB can apply
      */
-    static Map<DocumentKey, Optional<RawBsonDocument>> find(
+    public static Map<DocumentKey, Optional<RawBsonDocument>> find(
             MongoCollection<RawBsonDocument> collection, boolean collated, List<DocumentKey> keys) {
         var finder = new DocumentFinder(collection);
         if (collated) {

@@ -1,4 +1,4 @@
-package dev.sluice.runtime.target.mongo;
+package dev.sluice.runtime.target.mongo.history;
 
 import dev.sluice.runtime.target.mongo.notes.DocumentVersion;
 import dev.sluice.runtime.target.mongo.notes.NoteEditor;
@@ -21,21 +21,23 @@ import org.jspecify.annotations.Nullable;
  * write that made it, whose note holds the version before, and so on. The history ends with a write that inserted the
  * document, or with a version that no load's note accounts for, such as an event's.
  */
-final class KeyHistory {
+public final class DocumentHistory {
     /**
+     * One version, and the write that made it.
+     *
      * @param entry null for a version that no load accounts for, or that is too old to matter to the reader
      * @param edited whether a person has changed the document since that write
      */
-    record Version(
+    public record Version(
             DocumentVersion document,
             String arrived,
             @Nullable NoteEntry entry,
             boolean edited) {
-        boolean isOf(Set<String> logs) {
+        public boolean isOf(Set<String> logs) {
             return entry != null && logs.contains(entry.log());
         }
 
-        boolean isLeaving() {
+        public boolean isLeaving() {
             return entry != null && entry.write().isLeaving();
         }
     }
@@ -46,17 +48,17 @@ final class KeyHistory {
     private @Nullable DocumentVersion unread;
 
     /** Writes that arrived before {@code since} are not looked up. */
-    KeyHistory(DocumentKey key, Optional<RawBsonDocument> stored, String since) {
+    public DocumentHistory(DocumentKey key, Optional<RawBsonDocument> stored, String since) {
         this.key = key;
         this.since = since;
         this.unread = stored.map(DocumentVersion.Whole::new).orElse(null);
     }
 
     /** Follows all the histories, with one query for each step that they take. */
-    static void read(Collection<KeyHistory> histories, NoteEditor notes) {
-        List<KeyHistory> open = new ArrayList<>(histories);
+    public static void read(Collection<DocumentHistory> histories, NoteEditor notes) {
+        List<DocumentHistory> open = new ArrayList<>(histories);
         while (true) {
-            open.removeIf(KeyHistory::endsHere);
+            open.removeIf(DocumentHistory::endsHere);
             if (open.isEmpty()) {
                 return;
             }
@@ -67,33 +69,32 @@ final class KeyHistory {
     }
 
     /** The time with which an order of arrival starts. It sorts before all that arrived at that time. */
-    static String timeOf(String arrived) {
+    public static String timeOf(String arrived) {
         return arrived.substring(0, arrived.indexOf(' ') + 1);
     }
 
-    DocumentKey key() {
+    public DocumentKey key() {
         return key;
     }
 
-    List<Version> versions() {
+    public List<Version> versions() {
         return versions;
     }
 
     /** The document in the collection. */
-    @Nullable
-    RawBsonDocument stored() {
+    public @Nullable RawBsonDocument stored() {
         return versions.isEmpty()
                 ? null
                 : ((DocumentVersion.Whole) versions.getFirst().document()).document();
     }
 
     /** For a version that is known to have one. */
-    NoteEntry entry(int index) {
+    public NoteEntry entry(int index) {
         return Objects.requireNonNull(versions.get(index).entry());
     }
 
     /** The number of versions if none matches. */
-    int indexOf(int from, Predicate<Version> wanted) {
+    public int indexOf(int from, Predicate<Version> wanted) {
         int index = from;
         while (index < versions.size() && !wanted.test(versions.get(index))) {
             index++;
@@ -101,7 +102,7 @@ final class KeyHistory {
         return index;
     }
 
-    boolean has(Predicate<Version> wanted) {
+    public boolean has(Predicate<Version> wanted) {
         return indexOf(0, wanted) < versions.size();
     }
 
@@ -109,7 +110,7 @@ final class KeyHistory {
      * The collection and the notes are not read at one moment, so a write may seem to be missing from a history that was
      * being changed. It is really missing if two readings in a row give the same summary.
      */
-    List<Object> summary() {
+    public List<Object> summary() {
         return versions.stream()
                 .<Object>map(version ->
                         List.of(version.arrived(), version.document().fingerprint(), version.entry() != null))
@@ -145,7 +146,7 @@ final class KeyHistory {
     }
 
     /** Whether the document comes from this write, and is neither as it left it nor as it found it. */
-    static boolean wasEdited(NoteEntry entry, DocumentVersion document) {
+    public static boolean wasEdited(NoteEntry entry, DocumentVersion document) {
         DocumentVersion before = entry.write().before();
         return document.arrived().equals(entry.position().toString())
                 && !entry.write().made(document.fingerprint())

@@ -1,4 +1,4 @@
-package dev.sluice.runtime.target.mongo;
+package dev.sluice.runtime.target.mongo.history;
 
 import dev.sluice.domain.model.schema.DateParser;
 import java.math.BigDecimal;
@@ -25,9 +25,9 @@ import org.bson.codecs.BsonDocumentCodec;
  * @param forms for each path, the forms that the value may have; first the one that is written. A date matches as text
  *     too, because a collection holds both while it is being converted
  */
-record DocumentKey(List<String> paths, List<List<BsonValue>> forms) {
+public record DocumentKey(List<String> paths, List<List<BsonValue>> forms) {
     /** Reads what {@link #stored} gave. */
-    static DocumentKey of(BsonDocument stored) {
+    public static DocumentKey of(BsonDocument stored) {
         List<String> paths = new ArrayList<>();
         List<List<BsonValue>> forms = new ArrayList<>();
         stored.forEach((path, value) -> {
@@ -38,7 +38,7 @@ record DocumentKey(List<String> paths, List<List<BsonValue>> forms) {
     }
 
     /** {@code text} is the value as the record has it. */
-    static List<BsonValue> forms(BsonValue stored, String text) {
+    public static List<BsonValue> forms(BsonValue stored, String text) {
         Instant date = DateParser.isoInstant(text);
         if (date == null || !isWholeMillis(date)) {
             return List.of(stored);
@@ -46,12 +46,12 @@ record DocumentKey(List<String> paths, List<List<BsonValue>> forms) {
         return List.of(stored, stored.isString() ? new BsonDateTime(date.toEpochMilli()) : new BsonString(text));
     }
 
-    static boolean isWholeMillis(Instant date) {
+    public static boolean isWholeMillis(Instant date) {
         return date.truncatedTo(ChronoUnit.MILLIS).equals(date);
     }
 
     /** What a document has at a path, or BSON's null. */
-    static BsonValue valueAt(BsonDocument document, String path) {
+    public static BsonValue valueAt(BsonDocument document, String path) {
         int dot = path.indexOf('.');
         if (dot < 0) {
             return Objects.requireNonNullElse(document.get(path), BsonNull.VALUE);
@@ -62,7 +62,7 @@ record DocumentKey(List<String> paths, List<List<BsonValue>> forms) {
     }
 
     /** Equal for values that MongoDB takes as equal, such as 1 and 1.0, unless a collation says more. */
-    static Object comparable(BsonValue value) {
+    public static Object comparable(BsonValue value) {
         return switch (value) {
             case BsonDecimal128 number when !number.getValue().isFinite() -> value;
             case BsonDouble number when !Double.isFinite(number.getValue()) -> value;
@@ -74,13 +74,13 @@ record DocumentKey(List<String> paths, List<List<BsonValue>> forms) {
     }
 
     /** Equal for equal keys. */
-    List<Object> identity() {
+    public List<Object> identity() {
         return List.of(
                 paths, forms.stream().map(each -> comparable(each.getFirst())).toList());
     }
 
     /** Each combination of {@link #comparable} values that a document with this key may have. */
-    List<List<Object>> combinations() {
+    public List<List<Object>> combinations() {
         List<List<Object>> combinations = List.of(List.of());
         for (List<BsonValue> field : forms) {
             List<List<Object>> longer = new ArrayList<>();
@@ -95,7 +95,7 @@ record DocumentKey(List<String> paths, List<List<BsonValue>> forms) {
         return combinations;
     }
 
-    BsonDocument filter() {
+    public BsonDocument filter() {
         var filter = new BsonDocument();
         for (int i = 0; i < paths.size(); i++) {
             List<BsonValue> field = forms.get(i);
@@ -108,7 +108,7 @@ record DocumentKey(List<String> paths, List<List<BsonValue>> forms) {
         return filter;
     }
 
-    RawBsonDocument stored() {
+    public RawBsonDocument stored() {
         var stored = new BsonDocument();
         for (int i = 0; i < paths.size(); i++) {
             stored.append(paths.get(i), forms.get(i).getFirst());

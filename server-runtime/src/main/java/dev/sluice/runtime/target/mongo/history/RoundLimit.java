@@ -1,17 +1,17 @@
-package dev.sluice.runtime.target.mongo;
+package dev.sluice.runtime.target.mongo.history;
 
 import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.runtime.target.spi.TargetProblems;
 
 /** Ends work in rounds that gets nowhere, because others keep changing the same documents. Not thread-safe. */
-final class RoundLimit {
+public final class RoundLimit {
     private static final int MAX_IDLE_ROUNDS = 200;
 
     private long least = Long.MAX_VALUE;
     private int idle;
 
     /** Throws a {@code ProblemException} that is worth another try, if {@code remaining} has not fallen for long. */
-    void ended(long remaining) {
+    public void ended(long remaining) {
         idle = remaining < least ? 0 : idle + 1;
         least = Math.min(least, remaining);
         if (idle > MAX_IDLE_ROUNDS) {
