@@ -84,7 +84,7 @@ public final class Tour {
     private String files() throws IOException {
         console.go(Place.of(Section.FILES, PRICES));
         console.click("Partial");
-        picture("console-receipt", "Show 58 failures");
+        picture("console-receipt", "Show 58 open failures");
         console.click("Raw bucket");
         loaded("frankfurt");
         console.click("Receipts");

@@ -49,6 +49,7 @@ public final class OverviewApi {
      *
      * @param counts the sum of {@code bars}
      * @param bars none if the period had no traffic
+     * @param undoingRuns the runs that are being undone, including the {@code pausedUndos}
      * @param ongoing the kinds of alert that are not over
      */
     public record PipelineFigures(
@@ -57,6 +58,8 @@ public final class OverviewApi {
             List<Counts> bars,
             Backlog backlog,
             long heldRuns,
+            long undoingRuns,
+            long pausedUndos,
             long openFailures,
             @Nullable Instant lastInputAt,
             List<AlertApi.Kind> ongoing) {}

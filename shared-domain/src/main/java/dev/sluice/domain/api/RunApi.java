@@ -62,6 +62,11 @@ public final class RunApi {
             return this == QUEUED || this == RUNNING;
         }
 
+        /** For a run with this status, this reason and so many open failures. A partial run's reason is an unread file. */
+        public boolean hasNothingLeftOpen(@Nullable String reason, long open) {
+            return this == PARTIAL && reason == null && open == 0;
+        }
+
         public boolean hasEnded() {
             return !isActive() && this != HELD && this != UNDOING;
         }
@@ -158,10 +163,7 @@ public final class RunApi {
 
         /** Whether it is partial only because of failures that have since been mended or archived. */
         public boolean hasNothingLeftOpen() {
-            return status == Status.PARTIAL
-                    && open == 0
-                    && reason == null
-                    && files.stream().noneMatch(line -> line.status() == LineStatus.PARTIAL && line.reason() != null);
+            return status.hasNothingLeftOpen(reason, open);
         }
 
         /** Such as {@code 144 failed, 81 still open}. */

@@ -36,7 +36,7 @@ public record TargetCounts(
     }
 
     public static TargetCounts skipped(SkipReason reason, long deliveries) {
-        return new TargetCounts(0, 0, deliveries, Map.of(reason, deliveries));
+        return new TargetCounts(0, 0, deliveries, deliveries == 0 ? Map.of() : Map.of(reason, deliveries));
     }
 
     public TargetCounts plus(TargetCounts more) {

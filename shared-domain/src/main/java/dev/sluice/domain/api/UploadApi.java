@@ -127,6 +127,7 @@ public final class UploadApi {
             boolean unclaimed,
             @Nullable String runId,
             RunApi.@Nullable Status status,
+            boolean nothingLeftOpen,
             @Nullable PipelineRef pipeline) {}
 
     public record Send(

@@ -60,7 +60,7 @@ public final class FilesScreen implements Screen {
         this.workspace = workspace;
         view = Fxml.load(this);
         model = new FilesViewModel(workspace, () -> view.getScene() != null);
-        var receipts = new ReceiptsView(workspace, model.receipts, this::chooseFiles);
+        var receipts = new ReceiptsView(workspace, model.receipts, this::chooseFiles, model::upload);
         var raw = new RawBucketView(workspace, model.raw);
         main.getChildren().addAll(0, List.of(PendingRepairsBanner.of(workspace), new UploadQueueView(model.uploads)));
         tabs.getChildren().add(receipts.filters());

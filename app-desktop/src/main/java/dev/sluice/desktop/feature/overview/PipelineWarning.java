@@ -40,6 +40,12 @@ record PipelineWarning(Tone tone, String text, Place place) {
                     Formats.count(figures.heldRuns(), "run") + " held",
                     Place.of(Section.FILES, pipeline)));
         }
+        if (figures.pausedUndos() > 0) {
+            reasons.add(new PipelineWarning(
+                    Tone.WARNING,
+                    Formats.count(figures.pausedUndos(), "undo") + " paused",
+                    Place.of(Section.FILES, pipeline)));
+        }
         Instant since = figures.backlog().since();
         if (figures.backlog().events() > 0 && figures.summary().paused()) {
             reasons.add(new PipelineWarning(Tone.WARNING, "Paused, events wait", itself));
@@ -54,6 +60,11 @@ record PipelineWarning(Tone tone, String text, Place place) {
         if (figures.openFailures() > 0) {
             reasons.add(
                     new PipelineWarning(Tone.WARNING, Formats.count(figures.openFailures(), "open failure"), failures));
+        }
+        long undoing = figures.undoingRuns() - figures.pausedUndos();
+        if (undoing > 0) {
+            reasons.add(new PipelineWarning(
+                    Tone.INFO, "Undoing " + Formats.count(undoing, "run"), Place.of(Section.FILES, pipeline)));
         }
         return List.copyOf(reasons);
     }

@@ -90,7 +90,7 @@ public final class ResultsSheet {
         }
         place.setText(Formats.count(Objects.requireNonNullElse(shown.total(), 0L), "record") + " in " + shown.place());
         table.getColumns()
-                .setAll(ResultsViewModel.columns(shown.records()).stream()
+                .setAll(Columns.fieldsOf(shown.records()).stream()
                         .map(name -> column(name, shown.records()))
                         .toList());
         table.getItems().setAll(shown.records());

@@ -1,8 +1,11 @@
 package dev.sluice.desktop.ui.control;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -18,7 +21,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Columns for tables of records. The runtime orders paged rows, so headers do not sort. */
 public final class Columns {
+    private static final int MOST_FIELDS = 30;
+    private static final Set<String> OWN_FIELDS = Set.of("_id", "_arrived", "_meta", "_load");
+
     private Columns() {}
+
+    /** The fields of a target's records that get a column. Sluice's own do not. */
+    public static List<String> fieldsOf(List<JsonNode> records) {
+        return records.stream()
+                .flatMap(JsonNode::propertyStream)
+                .map(Map.Entry::getKey)
+                .filter(name -> !OWN_FIELDS.contains(name))
+                .distinct()
+                .limit(MOST_FIELDS)
+                .toList();
+    }
 
     /** Text that may be cut short; its tooltip has it whole. */
     public static <T> TableColumn<T, T> text(String title, double width, Function<T, String> text) {

@@ -133,9 +133,9 @@ class UploadersWalkTest {
         console.snapshot("files-rejected");
 
         console.click("1,000 read, 993 delivered, 7 failed");
-        console.sees("Show 7 failures", "separated by semicolons");
+        console.sees("Show 7 open failures", "separated by semicolons");
         console.snapshot("files-receipt");
-        console.click("Show 7 failures");
+        console.click("Show 7 open failures");
         console.sees("7 failures", "close is not a decimal");
         IntStream.rangeClosed(1, 1000)
                 .filter(UploadersWalkTest::isBad)

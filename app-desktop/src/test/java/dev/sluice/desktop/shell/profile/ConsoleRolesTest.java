@@ -45,7 +45,7 @@ class ConsoleRolesTest {
             console.go(
                     Place.upload(organisation.prices, List.of(organisation.file("mine.csv", "ALDR,41.5", "BRKW,n/a"))));
             console.click("Upload 1 file");
-            console.click("Show 1 failure");
+            console.click("Show 1 open failure");
             console.sees(CAUSE, "BRKW", "Correct…");
             console.snapshot("role-uploader");
             assertThat(console.text()).doesNotContain("secret", "others", "Repair…", "Archive", "Could not load");

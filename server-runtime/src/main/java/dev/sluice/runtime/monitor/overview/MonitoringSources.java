@@ -7,6 +7,7 @@ import dev.sluice.runtime.monitor.traffic.Traffic;
 import dev.sluice.runtime.source.events.Inbox;
 import dev.sluice.runtime.source.files.run.RunQueries;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -27,7 +28,11 @@ public record MonitoringSources(
 
     /** By the id of each pipeline that has any. */
     Map<String, Long> heldRuns() {
-        return runs.held().stream().collect(Collectors.groupingBy(MonitoringSources::owner, Collectors.counting()));
+        return countByPipeline(runs.held());
+    }
+
+    static Map<String, Long> countByPipeline(List<RunQueries.RunSummary> some) {
+        return some.stream().collect(Collectors.groupingBy(MonitoringSources::owner, Collectors.counting()));
     }
 
     private static String owner(RunQueries.RunSummary run) {

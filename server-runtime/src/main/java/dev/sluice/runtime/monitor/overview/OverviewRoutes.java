@@ -54,6 +54,10 @@ public record OverviewRoutes(
                 : wanted;
         Map<String, List<Counts>> traffic = sources.traffic().bars(period, period.start(now));
         Map<String, Long> held = sources.heldRuns();
+        Map<String, Long> undoing =
+                MonitoringSources.countByPipeline(sources.runs().undoing());
+        Map<String, Long> paused =
+                MonitoringSources.countByPipeline(sources.runs().withPausedUndo());
         Map<String, Long> open = sources.failures().openFailures();
         Map<String, List<AlertApi.Kind>> alerts = ongoingAlerts.get();
         List<PipelineFigures> rows = pipelines.stream()
@@ -66,6 +70,8 @@ public record OverviewRoutes(
                             bars,
                             backlogs.getOrDefault(pipeline.id(), Backlog.NONE),
                             held.getOrDefault(pipeline.id(), 0L),
+                            undoing.getOrDefault(pipeline.id(), 0L),
+                            paused.getOrDefault(pipeline.id(), 0L),
                             open.getOrDefault(pipeline.id(), 0L),
                             lifetime == null ? null : lifetime.lastInputAt(),
                             alerts.getOrDefault(pipeline.id(), List.of()));

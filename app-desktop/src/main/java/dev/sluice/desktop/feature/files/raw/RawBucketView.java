@@ -178,7 +178,7 @@ public final class RawBucketView {
     private static @Nullable Node state(BucketItem item) {
         RawObject object = item.object();
         if (object != null && object.status() != null) {
-            return RunLabels.badge(object.status());
+            return RunLabels.badge(object.status(), object.nothingLeftOpen());
         }
         return object != null && object.unclaimed() ? new Badge(Tone.INFO, Feather.HELP_CIRCLE, "Unclaimed") : null;
     }

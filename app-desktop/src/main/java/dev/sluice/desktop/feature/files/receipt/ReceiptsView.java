@@ -16,7 +16,10 @@ import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.api.RunApi.Receipts;
 import dev.sluice.domain.api.RunApi.Status;
+import dev.sluice.domain.upload.Transfer;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javafx.fxml.FXML;
 import javafx.scene.Node;
@@ -54,10 +57,11 @@ public final class ReceiptsView {
     private final ReceiptsViewModel model;
     private boolean updating;
 
-    public ReceiptsView(Workspace workspace, ReceiptsViewModel model, Runnable chooseFiles) {
+    public ReceiptsView(
+            Workspace workspace, ReceiptsViewModel model, Runnable chooseFiles, Consumer<List<Transfer>> upload) {
         this.model = model;
         Fxml.load(this);
-        split.getItems().add(new ReceiptView(workspace, model).states);
+        split.getItems().add(new ReceiptView(workspace, model, upload).states);
         status.getItems().add(Optional.empty());
         Stream.of(Status.values()).map(Optional::of).forEach(status.getItems()::add);
         status.setConverter(Inputs.converter(one -> one.map(Formats::title).orElse("Any status")));
@@ -109,7 +113,7 @@ public final class ReceiptsView {
         return Layouts.lines(
                 5,
                 Layouts.row(name, Layouts.spacer(), time),
-                Layouts.row(RunLabels.badge(receipt.status()), Labels.of(RunLabels.outcome(receipt), "small-print")));
+                Layouts.row(RunLabels.badge(receipt), Labels.of(RunLabels.outcome(receipt), "small-print")));
     }
 
     private Placeholder empty(Runnable chooseFiles) {

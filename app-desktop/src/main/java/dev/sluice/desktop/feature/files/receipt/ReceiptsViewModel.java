@@ -2,9 +2,9 @@ package dev.sluice.desktop.feature.files.receipt;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.ui.ObservableState;
+import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.Workspace;
-import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.question.QuestionPrompt;
 import dev.sluice.desktop.ui.question.SavedPipeline;
 import dev.sluice.desktop.ui.tree.CatalogScope;
@@ -13,6 +13,8 @@ import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.api.RunApi.Receipts;
 import dev.sluice.domain.api.RunApi.Status;
+import dev.sluice.domain.api.UndoApi;
+import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineRef;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +39,7 @@ public final class ReceiptsViewModel extends ObservableState {
 
     final Loader<Receipts> receipts;
     final Loader<Receipt> open;
-    /** Busy while the runtime reads a held file for its question. */
+    /** Busy while the runtime reads a held file for its question, or takes a choice about a duplicate. */
     final Submission asking;
 
     private final Workspace workspace;
@@ -126,8 +128,7 @@ public final class ReceiptsViewModel extends ObservableState {
         PipelineRef pipeline = Objects.requireNonNull(receipt.pipeline(), "A run that asks has a pipeline");
         String note = QuestionPrompt.rememberingNote(workspace.rights(), pipeline);
         String member = RunLabels.askingMember(receipt);
-        List<String> file =
-                List.of(Formats.shortName(RunLabels.name(receipt)) + (member.isEmpty() ? "" : " › " + member));
+        List<String> file = List.of(RunLabels.name(receipt) + (member.isEmpty() ? "" : " › " + member));
         Callable<QuestionPrompt> request = () -> new QuestionPrompt(
                 workspace.api().call(RunApi.QUESTION, new RunApi.OfRun(receipt.runId())),
                 file,
@@ -142,10 +143,39 @@ public final class ReceiptsViewModel extends ObservableState {
         });
     }
 
-    /** Resumes a held run, or runs an ended one again. */
-    void restart(Receipt receipt, @Nullable JsonNode options, Submission submission) {
-        var endpoint = receipt.status().hasEnded() ? RunApi.AGAIN : RunApi.RESUME;
-        submission.send(workspace.request(endpoint, new RunApi.Restart(receipt.runId(), options)), _ -> refresh());
+    void resume(Receipt receipt, @Nullable JsonNode options, Submission submission) {
+        submission.send(workspace.request(RunApi.RESUME, new RunApi.Restart(receipt.runId(), options)), _ -> refresh());
+    }
+
+    /** The run's other files are loaded. */
+    void skipDuplicate(Receipt receipt) {
+        resumeDuplicate(receipt, Json.object().put("duplicates", "skip"));
+    }
+
+    void loadDuplicate(Receipt receipt) {
+        workspace
+                .dialogs()
+                .confirmLoss(
+                        "Load " + RunLabels.name(receipt) + " a second time?",
+                        "Targets without keys get each of its records twice.",
+                        "Load it again",
+                        () -> resumeDuplicate(receipt, null));
+    }
+
+    void resumeUndo(Receipt receipt) {
+        workspace.perform(
+                workspace.request(UndoApi.START, new RunApi.OfRun(receipt.runId())),
+                "The undo did not go on",
+                _ -> refresh());
+    }
+
+    void showFailures(Receipt receipt) {
+        workspace.navigator().go(Place.failuresOfRun(Objects.requireNonNull(receipt.pipeline()), receipt.runId()));
+    }
+
+    private void resumeDuplicate(Receipt receipt, @Nullable JsonNode options) {
+        var request = new RunApi.Restart(receipt.runId(), options);
+        asking.send(workspace.request(RunApi.RESUME, request), "The run did not go on", _ -> refresh());
     }
 
     private void onList(Receipts page) {

@@ -1,11 +1,16 @@
 package dev.sluice.desktop.feature.files.receipt;
 
+import dev.sluice.desktop.feature.files.undo.UndoLabels;
 import dev.sluice.desktop.ui.control.Badge;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.control.Message;
 import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.domain.api.RunApi.Hold;
+import dev.sluice.domain.api.RunApi.Line;
 import dev.sluice.domain.api.RunApi.LineStatus;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.api.RunApi.Status;
+import dev.sluice.domain.api.UndoApi;
 import dev.sluice.domain.format.spi.ColumnMismatch;
 import dev.sluice.domain.format.spi.Question;
 import dev.sluice.domain.raw.RawKeys;
@@ -16,20 +21,35 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The texts, icons and colours of file runs. */
 public final class RunLabels {
+    static final String LOADED_BEFORE = "This was loaded before";
+
     private RunLabels() {}
 
-    public static Badge badge(Status status) {
+    static Badge badge(Receipt receipt) {
+        return isUndoPaused(receipt)
+                ? new Badge(Tone.WARNING, Feather.PAUSE_CIRCLE, "Undo paused")
+                : badge(receipt.status(), receipt.hasNothingLeftOpen());
+    }
+
+    /** {@code nothingLeftOpen} is as in {@link Receipt#hasNothingLeftOpen}. */
+    public static Badge badge(Status status, boolean nothingLeftOpen) {
+        if (nothingLeftOpen) {
+            return nothingOpen();
+        }
         Ikon icon = switch (status) {
             case QUEUED -> Feather.CLOCK;
-            case RUNNING -> Feather.LOADER;
+            case RUNNING, UNDOING -> Feather.LOADER;
+            case UNDONE -> Feather.ROTATE_CCW;
             case HELD -> Feather.PAUSE_CIRCLE;
-            case SUCCEEDED, PARTIAL, REJECTED, CANCELLED, UNDOING, UNDONE ->
-                tone(status).icon();
+            case SUCCEEDED, PARTIAL, REJECTED, CANCELLED -> tone(status).icon();
         };
         return new Badge(tone(status), icon, Formats.title(status));
     }
 
-    static Badge badge(LineStatus status) {
+    static Badge badge(LineStatus status, boolean nothingLeftOpen) {
+        if (nothingLeftOpen && status == LineStatus.PARTIAL) {
+            return nothingOpen();
+        }
         Tone tone = switch (status) {
             case UNFINISHED, SKIPPED -> Tone.NEUTRAL;
             case SUCCEEDED -> Tone.SUCCESS;
@@ -39,22 +59,65 @@ public final class RunLabels {
         return new Badge(tone, Formats.title(status));
     }
 
+    private static Badge nothingOpen() {
+        return new Badge(Tone.SUCCESS, "Nothing open");
+    }
+
     static Tone tone(Status status) {
         return switch (status) {
-            case QUEUED, RUNNING -> Tone.INFO;
+            case QUEUED, RUNNING, UNDOING -> Tone.INFO;
             case SUCCEEDED -> Tone.SUCCESS;
             case HELD, PARTIAL -> Tone.WARNING;
             case REJECTED -> Tone.DANGER;
-            case CANCELLED, UNDOING, UNDONE -> Tone.NEUTRAL;
+            case CANCELLED, UNDONE -> Tone.NEUTRAL;
         };
     }
 
-    /** The last part of the key: a file's name, or a bulk upload's folder. */
     static String name(Receipt receipt) {
-        String key = receipt.file();
-        return key.endsWith("/")
-                ? "Bulk upload " + RawKeys.fileName(key.substring(0, key.length() - 1))
-                : RawKeys.fileName(key);
+        return (receipt.file().endsWith("/") ? "Bulk upload " : "") + receipt.name();
+    }
+
+    static String name(Line line) {
+        return line.entry() == null ? RawKeys.fileName(line.file()) : line.entry();
+    }
+
+    static boolean isOneFile(Receipt receipt) {
+        return receipt.fileCount() == 1
+                && receipt.files().stream()
+                        .allMatch(line -> line.entry() == null && line.file().equals(receipt.file()));
+    }
+
+    static boolean isDuplicate(Receipt receipt) {
+        return receipt.status() == Status.HELD && receipt.hold() == Hold.DUPLICATE;
+    }
+
+    static boolean isTakenBack(Receipt receipt) {
+        return receipt.status() == Status.UNDOING || receipt.status() == Status.UNDONE;
+    }
+
+    private static boolean isUndoPaused(Receipt receipt) {
+        return receipt.undo() != null && receipt.undo().status() == UndoApi.Status.PAUSED;
+    }
+
+    /** What the counts do not say of the run's state, with the next step; null if there is nothing to add. */
+    static @Nullable Message state(Receipt receipt) {
+        if (receipt.replacedBy() != null) {
+            return new Message(Tone.NEUTRAL, "A corrected file has taken this run's place.");
+        }
+        if (receipt.status() == Status.UNDONE) {
+            return new Message(
+                    Tone.NEUTRAL,
+                    "These are the counts from before the undo. Upload the right file, or run this one again.");
+        }
+        if (receipt.status().isActive() && receipt.phase() != null) {
+            return new Message(Tone.INFO, receipt.phase().description());
+        }
+        if (receipt.hasNothingLeftOpen()) {
+            return new Message(Tone.SUCCESS, "Every failure has been mended or archived. Nothing is left to do.");
+        }
+        return receipt.reason() == null || receipt.status() == Status.UNDOING
+                ? null
+                : new Message(tone(receipt.status()), receipt.reason());
     }
 
     /** For example: 1,000 read, 993 delivered, 7 failed */
@@ -101,11 +164,27 @@ public final class RunLabels {
         if (question != null) {
             return question.title();
         }
+        if (isDuplicate(receipt)) {
+            return LOADED_BEFORE;
+        }
+        if (receipt.replacedBy() != null) {
+            return "Replaced by a corrected file";
+        }
+        if (isTakenBack(receipt) && receipt.undo() != null) {
+            return UndoLabels.counts(receipt.undo());
+        }
+        if (receipt.status().isActive() && receipt.phase() != null) {
+            return receipt.phase().description();
+        }
         if (receipt.read() == 0 && receipt.reason() != null) {
             return receipt.reason();
         }
-        return receipt.status() == Status.QUEUED
-                ? "Waiting to start"
+        if (receipt.status() == Status.QUEUED) {
+            return "Waiting to start";
+        }
+        // A list has room for few words, and what is still open matters more than how many were read.
+        return receipt.failed() > 0 && receipt.open() != receipt.failed()
+                ? Formats.count(receipt.delivered()) + " delivered, " + receipt.describeFailures()
                 : counts(receipt.read(), receipt.delivered(), receipt.filtered(), receipt.failed());
     }
 }

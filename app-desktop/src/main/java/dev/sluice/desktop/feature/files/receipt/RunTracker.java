@@ -67,7 +67,7 @@ public final class RunTracker {
 
     private void announce() {
         List<Receipt> unsuccessful = ended.stream()
-                .filter(receipt -> receipt.status() != Status.SUCCEEDED)
+                .filter(receipt -> receipt.status() != Status.SUCCEEDED && !receipt.hasNothingLeftOpen())
                 .toList();
         Receipt featured = unsuccessful.isEmpty() ? ended.getLast() : unsuccessful.getFirst();
         String text = ended.size() == 1

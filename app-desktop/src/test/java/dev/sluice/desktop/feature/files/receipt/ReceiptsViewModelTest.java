@@ -2,19 +2,19 @@ package dev.sluice.desktop.feature.files.receipt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.desktop.testkit.SampleReceipts;
 import dev.sluice.desktop.testkit.ViewModelFixture;
-import dev.sluice.desktop.ui.Submission;
+import dev.sluice.desktop.ui.Rights;
+import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.tree.CatalogScope;
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.api.RunApi.Receipts;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.api.error.ApiException;
-import java.time.Instant;
+import dev.sluice.domain.json.Json;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -52,16 +52,46 @@ class ReceiptsViewModelTest {
     }
 
     @Test
-    void aHeldRunIsResumedAndAnEndedOneIsRunAgain() {
-        List<String> calls = new CopyOnWriteArrayList<>();
-        fixture.answer(RunApi.RESUME, run -> calls.add("resume " + run.id()) ? HELD : null);
-        fixture.answer(RunApi.AGAIN, run -> calls.add("again " + run.id()) ? ENDED : null);
+    void aDuplicateIsSkippedAtOnceAndLoadedOnlyAfterAWarning() {
+        fixture.answer(RunApi.RESUME, _ -> HELD);
 
-        model.restart(HELD, null, new Submission(fixture.workspace()));
-        model.restart(ENDED, null, new Submission(fixture.workspace()));
+        model.skipDuplicate(HELD);
+        fixture.runUntil(() -> !model.asking.busy.get());
+        model.loadDuplicate(HELD);
+        assertThat(fixture.question()).contains("a.csv", "twice");
+        assertThat(fixture.sent(RunApi.Restart.class)).hasSize(1);
+        fixture.confirm();
+        fixture.runUntil(() -> !model.asking.busy.get());
 
-        fixture.runUntil(() -> calls.size() == 2);
-        assertThat(calls).containsExactlyInAnyOrder("resume held", "again ended");
+        assertThat(fixture.sent(RunApi.Restart.class))
+                .map(RunApi.Restart::options)
+                .containsExactly(Json.object().put("duplicates", "skip"), null);
+    }
+
+    @Test
+    void aPartialRunLooksFinishedOnlyWhenNothingIsOpenAndEveryFileWasRead() {
+        String counts = "\"read\": 200, \"delivered\": 56, \"failed\": 144, ";
+        Receipt some = SampleReceipts.of("r", Status.PARTIAL, counts + "\"open\": 81");
+        Receipt none = SampleReceipts.of("r", Status.PARTIAL, counts + "\"open\": 0");
+        Receipt unread = SampleReceipts.of("r", Status.PARTIAL, counts + "\"reason\": \"b.csv is damaged.\"");
+
+        assertThat(RunLabels.outcome(some)).endsWith("144 failed, 81 still open");
+        assertThat(RunLabels.state(some)).isNull();
+        assertThat(RunLabels.state(none).tone()).isEqualTo(Tone.SUCCESS);
+        assertThat(RunLabels.state(unread).tone()).isEqualTo(Tone.WARNING);
+    }
+
+    @Test
+    void aRunThatIsBeingUndoneOrWasReplacedOffersNoOtherChange() {
+        Rights rights = fixture.workspace().rights();
+        assertThat(RunAction.of(SampleReceipts.of("r", Status.SUCCEEDED, "\"read\": 1"), rights))
+                .containsExactly(RunAction.UNDO, RunAction.RUN_AGAIN, RunAction.REPLACE);
+        assertThat(RunAction.of(SampleReceipts.of("r", Status.UNDOING, "\"read\": 1"), rights))
+                .isEmpty();
+        assertThat(RunAction.of(SampleReceipts.of("r", Status.UNDONE, "\"read\": 1"), rights))
+                .containsExactly(RunAction.RUN_AGAIN);
+        assertThat(RunAction.of(SampleReceipts.of("r", Status.UNDONE, "\"replacedBy\": \"s\""), rights))
+                .isEmpty();
     }
 
     @Test
@@ -86,36 +116,6 @@ class ReceiptsViewModelTest {
     }
 
     private static Receipt receipt(String runId, Status status) {
-        return new Receipt(
-                runId,
-                "a.csv",
-                "a.csv",
-                null,
-                null,
-                status,
-                0,
-                0,
-                0,
-                0,
-                0,
-                Map.of(),
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                List.of(),
-                null,
-                0,
-                0,
-                Instant.EPOCH,
-                null,
-                null,
-                0,
-                List.of());
+        return SampleReceipts.of(runId, status, "");
     }
 }

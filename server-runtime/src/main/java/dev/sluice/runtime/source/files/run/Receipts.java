@@ -49,13 +49,19 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
     /** The objects, each with the newest run that it asked for or that names it. A rejected run is the last choice. */
     public List<UploadApi.RawObject> withRuns(List<ObjectVersion> objects) {
         Map<String, List<Run>> byObject = store.ofObjects(objects);
+        Map<String, RunTotals> totals = store.totals()
+                .of(byObject.values().stream()
+                        .flatMap(List::stream)
+                        .map(Run::id)
+                        .toList());
         return objects.stream()
                 .map(object -> shown(
                         object,
                         byObject.getOrDefault(object.id(), List.of()).stream()
                                 .reduce((older, newer) ->
                                         newer.wasRejectedUnread() && !older.wasRejectedUnread() ? older : newer)
-                                .orElse(null)))
+                                .orElse(null),
+                        totals))
                 .toList();
     }
 
@@ -211,11 +217,22 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
                 lines);
     }
 
-    private static UploadApi.RawObject shown(ObjectVersion object, @Nullable Run run) {
+    private static UploadApi.RawObject shown(ObjectVersion object, @Nullable Run run, Map<String, RunTotals> totals) {
         return run == null
-                ? new UploadApi.RawObject(object.key(), object.size(), object.time(), true, null, null, null)
+                ? new UploadApi.RawObject(object.key(), object.size(), object.time(), true, null, null, false, null)
                 : new UploadApi.RawObject(
-                        object.key(), object.size(), object.time(), false, run.id(), run.status(), pipeline(run));
+                        object.key(),
+                        object.size(),
+                        object.time(),
+                        false,
+                        run.id(),
+                        run.status(),
+                        run.status()
+                                .hasNothingLeftOpen(
+                                        run.reason(),
+                                        totals.getOrDefault(run.id(), RunTotals.NONE)
+                                                .open()),
+                        pipeline(run));
     }
 
     private static @Nullable PipelineRef pipeline(Run run) {

@@ -55,6 +55,10 @@ public record RunQueries(RunStore store) {
         return find(eq("status", Status.HELD));
     }
 
+    public List<RunSummary> undoing() {
+        return find(eq("status", Status.UNDOING));
+    }
+
     public List<RunSummary> withPausedUndo() {
         return find(and(eq("status", Status.UNDOING), eq("loads.undo.paused", true)));
     }

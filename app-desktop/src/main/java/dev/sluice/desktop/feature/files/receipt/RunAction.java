@@ -1,0 +1,59 @@
+package dev.sluice.desktop.feature.files.receipt;
+
+import dev.sluice.desktop.ui.Rights;
+import dev.sluice.desktop.ui.Section;
+import dev.sluice.domain.api.ResultApi;
+import dev.sluice.domain.api.RunApi.Hold;
+import dev.sluice.domain.api.RunApi.Receipt;
+import dev.sluice.domain.api.RunApi.Status;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The buttons of a receipt. */
+enum RunAction {
+    SEE_RECORDS("See the records"),
+    OPEN_PIPELINE("Open the pipeline"),
+    RESUME("Resume…"),
+    CANCEL("Cancel run…"),
+    UNDO("Undo…"),
+    RUN_AGAIN("Run again…"),
+    REPLACE("Replace with a corrected file…");
+
+    final String text;
+
+    RunAction(String text) {
+        this.text = text;
+    }
+
+    /** Those that suit the run's state and the user's rights. */
+    static List<RunAction> of(Receipt run, Rights rights) {
+        return Stream.of(values()).filter(action -> action.suits(run, rights)).toList();
+    }
+
+    private boolean suits(Receipt run, Rights rights) {
+        Status status = run.status();
+        boolean wasLoaded = run.pipeline() != null && status != Status.REJECTED;
+        return switch (this) {
+            case SEE_RECORDS ->
+                wasLoaded
+                        && run.delivered() > 0
+                        && !status.isActive()
+                        && status != Status.UNDOING
+                        && rights.may(ResultApi.LATEST, run.pipeline());
+            case OPEN_PIPELINE -> run.hold() == Hold.PIPELINE && rights.may(Section.PIPELINES.route(), run.pipeline());
+            case RESUME -> status == Status.HELD && run.hold() != Hold.PIPELINE && run.hold() != Hold.DUPLICATE;
+            case CANCEL -> status.isActive() || status == Status.HELD;
+            // A cancelled run, or one in an outage, may have delivered rows that it has not counted.
+            case UNDO ->
+                wasLoaded
+                        && switch (status) {
+                            case SUCCEEDED, PARTIAL -> run.read() > 0;
+                            case CANCELLED -> run.startedAt() != null;
+                            case HELD -> run.read() > 0 || run.hold() == Hold.OUTAGE;
+                            case QUEUED, RUNNING, REJECTED, UNDOING, UNDONE -> false;
+                        };
+            case RUN_AGAIN -> status.hasEnded() && run.replacedBy() == null;
+            case REPLACE -> wasLoaded && status.hasEnded() && status != Status.UNDONE && run.read() > 0;
+        };
+    }
+}
