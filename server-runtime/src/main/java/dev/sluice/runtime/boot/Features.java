@@ -4,6 +4,7 @@ import dev.sluice.runtime.auth.user.OwnerToken;
 import dev.sluice.runtime.auth.user.UserAccess;
 import dev.sluice.runtime.failure.Failures;
 import dev.sluice.runtime.failure.replay.DraftRoutes;
+import dev.sluice.runtime.failure.suggest.SuggestionRoutes;
 import dev.sluice.runtime.monitor.overview.MonitoringSources;
 import dev.sluice.runtime.monitor.traffic.Traffic;
 import dev.sluice.runtime.ops.doctor.RuntimeStatus;
@@ -100,6 +101,7 @@ final class Features {
         undos.serve(runs, failures.ofRuns(), routes);
         undos.startExpiry(Duration.ofDays(platform.settings().undo().retentionDays()), catalog.deletionCleanup());
         files.addWebhookTo(served, platform);
+        new SuggestionRoutes(failures.records(), files.sampler()).addTo(routes);
         new DraftRoutes(catalog.drafts(), catalog.pipelines(), files.answers())
                 .addTo(routes, catalog.publisher(), catalog.api());
         List.of(

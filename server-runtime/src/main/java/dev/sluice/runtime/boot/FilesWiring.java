@@ -18,6 +18,7 @@ import dev.sluice.runtime.source.files.run.RunQuestions;
 import dev.sluice.runtime.source.files.run.RunRoutes;
 import dev.sluice.runtime.source.files.run.RunStore;
 import dev.sluice.runtime.source.files.run.UnfinishedRuns;
+import dev.sluice.runtime.source.files.sample.RecordSampler;
 import dev.sluice.runtime.source.files.upload.RawBucketAccess;
 import dev.sluice.runtime.source.files.upload.RawBucketRoutes;
 import dev.sluice.runtime.source.files.upload.UploadSource;
@@ -27,7 +28,12 @@ import dev.sluice.runtime.work.WorkflowLauncher;
 import dev.sluice.runtime.work.Workflows;
 
 /** The parts between an object in the raw bucket and its receipt, wired together. */
-record FilesWiring(PendingWork pendingWork, BucketSource drop, UploadSource uploads, RememberedAnswers answers) {
+record FilesWiring(
+        PendingWork pendingWork,
+        BucketSource drop,
+        UploadSource uploads,
+        RememberedAnswers answers,
+        RecordSampler sampler) {
     static FilesWiring wire(
             Platform platform,
             CatalogWiring catalog,
@@ -94,7 +100,12 @@ record FilesWiring(PendingWork pendingWork, BucketSource drop, UploadSource uplo
         new RawBucketRoutes(
                         bucket, new RawBucketAccess(catalog.tenants()), catalog.pipelines(), drop.intake(), receipts)
                 .addTo(routes);
-        return new FilesWiring(new UnfinishedRuns(store, platform.temporal()), drop, uploads, answers);
+        return new FilesWiring(
+                new UnfinishedRuns(store, platform.temporal()),
+                drop,
+                uploads,
+                answers,
+                new RecordSampler(store, histories, catalog.pipelines(), bucket));
     }
 
     /** For every role, as a managed MinIO notifies the process that started it. */

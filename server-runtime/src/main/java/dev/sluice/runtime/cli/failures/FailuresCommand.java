@@ -11,6 +11,7 @@ import picocli.CommandLine.Command;
             FailureCausesCommand.class,
             FailureListCommand.class,
             FailureShowCommand.class,
+            SuggestCommand.class,
             ReplayCommand.class,
             JobsCommand.class,
             SaveRepairCommand.class,

@@ -37,6 +37,7 @@ import dev.sluice.domain.api.UndoApi;
 import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.UserApi;
 import dev.sluice.domain.api.VersionApi;
+import dev.sluice.domain.api.repair.SuggestionApi;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.json.Json;
@@ -122,6 +123,7 @@ final class RouteCases {
         ended(ReplayApi.RESUME, () -> new ReplayApi.Resume(job, null));
         add(ReplayApi.START, UPLOADER, NAMED, () -> new ReplayApi.NewReplay(nothing, null, null, null, null));
         add(FailureApi.REVEAL, ADMIN, NAMED, () -> new FailureApi.OfFailure(failure.id(), null));
+        add(SuggestionApi.SUGGEST, ANALYST, NAMED, () -> all);
         add(FailureApi.ARCHIVE, ANALYST, NAMED, () -> new FailureApi.StatusChange(nothing, null, null));
         add(FailureApi.RESTORE, ANALYST, NAMED, () -> new FailureApi.StatusChange(nothing, null, null));
     }

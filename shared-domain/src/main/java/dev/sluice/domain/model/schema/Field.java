@@ -119,14 +119,15 @@ public record Field(
                         DateOrder.MDY.code())
                 .map(code -> formatFor(Map.of(name, code)))
                 .distinct()
-                .anyMatch(readAs -> passes(value, readAs));
+                .anyMatch(readAs -> read(value, readAs).isPresent());
     }
 
-    private boolean passes(JsonNode value, ValueFormat readAs) {
+    /** The value in the field's type. Empty if it is empty, has another type or breaks a rule. */
+    public Optional<JsonNode> read(JsonNode value, ValueFormat readAs) {
         try {
-            return !check(value, readAs).isNull();
+            return Optional.of(check(value, readAs)).filter(typed -> !typed.isNull());
         } catch (ProblemException e) {
-            return false;
+            return Optional.empty();
         }
     }
 

@@ -1,0 +1,42 @@
+package dev.sluice.domain.repair.suggest;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** How large a number field's valid values are, without their signs, zeros and the outermost twentieth at each end. */
+record ValidRange(double low, double high) {
+    private static final int LEAST_VALUES = 3;
+
+    /** A value this many times past an end is still of the same scale. It is well below the 100 of a percentage. */
+    private static final double MARGIN = 4;
+
+    /** Empty if there are too few valid values to tell. */
+    static Optional<ValidRange> of(FieldEvidence evidence) {
+        double[] sizes = evidence.valid().stream()
+                .filter(value -> value.typed().isNumber() && value.typed().doubleValue() != 0)
+                .flatMapToDouble(value -> Collections.nCopies((int) value.count(), value.typed()).stream()
+                        .mapToDouble(typed -> Math.abs(typed.doubleValue())))
+                .sorted()
+                .toArray();
+        int outermost = sizes.length / 20;
+        return sizes.length < LEAST_VALUES
+                ? Optional.empty()
+                : Optional.of(new ValidRange(sizes[outermost], sizes[sizes.length - 1 - outermost]));
+    }
+
+    boolean holds(double size) {
+        return size >= low && size <= high;
+    }
+
+    boolean isNear(double size) {
+        return size >= low / MARGIN && size <= high * MARGIN;
+    }
+
+    /** Whether most of the sizes, times the factor, are of this scale. Zero is of any. */
+    boolean suits(List<Double> sizes, double factor) {
+        List<Double> telling = sizes.stream().filter(size -> size != 0).toList();
+        return telling.isEmpty()
+                || 2 * telling.stream().filter(size -> isNear(size * factor)).count() > telling.size();
+    }
+}
