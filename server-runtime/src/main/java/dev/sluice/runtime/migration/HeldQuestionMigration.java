@@ -45,7 +45,8 @@ record HeldQuestionMigration(MongoDatabase database, RunStore runs, RawBucket bu
                                     Status.HELD,
                                     question.columns() == null ? Hold.AMBIGUITY : Hold.COLUMNS,
                                     question.reason(),
-                                    question)));
+                                    question,
+                                    null)));
         }
     }
 

@@ -121,6 +121,7 @@ public final class RunApi {
      * @param phase null unless a repeat or a replacement is under way
      * @param replaces the run whose place this one takes
      * @param duplicateOf the run that loaded the same content, if that holds this one
+     * @param undoable false if it has rows for which nothing was kept, or is kept any more, to take them back
      * @param undo its latest undo, without rows
      * @param pipeline null if the file names none that exists
      * @param reason why the run is held, rejected or cancelled, or which of its files could not be read
@@ -148,6 +149,7 @@ public final class RunApi {
             @Nullable String replaces,
             @Nullable String replacedBy,
             @Nullable String duplicateOf,
+            boolean undoable,
             UndoApi.@Nullable Undo undo,
             @Nullable ColumnMismatch columns,
             @Nullable Question question,
@@ -192,6 +194,7 @@ public final class RunApi {
                     replaces,
                     replacedBy,
                     duplicateOf,
+                    undoable,
                     undo,
                     columns,
                     question,

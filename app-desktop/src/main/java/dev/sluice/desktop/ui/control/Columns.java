@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Columns for tables of records. The runtime orders paged rows, so headers do not sort. */
 public final class Columns {
     private static final int MOST_FIELDS = 30;
-    private static final Set<String> OWN_FIELDS = Set.of("_id", "_arrived", "_meta", "_load");
+    private static final Set<String> OWN_FIELDS = Set.of("_id", "_arrived", "_meta");
 
     private Columns() {}
 

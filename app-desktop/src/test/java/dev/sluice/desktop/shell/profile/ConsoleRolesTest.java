@@ -56,6 +56,17 @@ class ConsoleRolesTest {
             console.click("Replay this record");
             console.eventually(() -> assertThat(organisation.delivered()).containsExactlyInAnyOrder("ALDR", "BRKW"));
 
+            console.click("Files");
+            console.sees("Nothing open", "1 failed, none still open");
+            console.snapshot("role-uploader-receipt");
+            console.click("Undo…");
+            console.sees("Removes 2 rows");
+            console.snapshot("role-uploader-undo");
+            assertThat(console.text()).doesNotContain("ALDR");
+            console.click("Undo the run");
+            console.sees("Nothing of this run is left");
+            assertThat(organisation.delivered()).isEmpty();
+
             organisation
                     .runtime
                     .api()

@@ -62,7 +62,7 @@ final class HoldView extends VBox {
             answer.setText(QuestionPrompt.openingVerb(question));
         } else {
             title.setText(RunLabels.LOADED_BEFORE);
-            detail.setText(Objects.toString(receipt.reason(), ""));
+            detail.setText(RunLabels.duplicateDetail(receipt));
         }
     }
 

@@ -113,12 +113,18 @@ public final class ReceiptsViewModel extends ObservableState {
     }
 
     void cancelRun(Receipt receipt) {
+        String cost = switch (receipt.phase()) {
+            case null -> "It reads no further, and what it has delivered stays.";
+            case CHECK -> "It has changed nothing yet, so the earlier records stay.";
+            case CLEAR, LOAD, FINISH ->
+                "It has begun to replace records, so the targets may lack some, and still hold earlier ones.";
+        };
         Callable<Receipt> request = workspace.request(RunApi.CANCEL, new RunApi.OfRun(receipt.runId()));
         workspace
                 .dialogs()
                 .confirmLoss(
                         "Cancel this run?",
-                        "It reads no further, and what it has delivered stays. The file is kept, so you can run it again.",
+                        cost + " The file is kept, so you can run it again.",
                         "Cancel run",
                         () -> workspace.perform(request, "The run was not cancelled", _ -> refresh()));
     }

@@ -3,6 +3,7 @@ package dev.sluice.desktop.feature.files.receipt;
 import dev.sluice.desktop.ui.Rights;
 import dev.sluice.desktop.ui.Section;
 import dev.sluice.domain.api.ResultApi;
+import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.api.RunApi.Status;
@@ -49,7 +50,8 @@ enum RunAction {
                         && switch (status) {
                             case SUCCEEDED, PARTIAL -> run.read() > 0;
                             case CANCELLED -> run.startedAt() != null;
-                            case HELD -> run.read() > 0 || run.hold() == Hold.OUTAGE;
+                            case HELD ->
+                                run.phase() != RunApi.Phase.CHECK && (run.read() > 0 || run.hold() == Hold.OUTAGE);
                             case QUEUED, RUNNING, REJECTED, UNDOING, UNDONE -> false;
                         };
             case RUN_AGAIN -> status.hasEnded() && run.replacedBy() == null;

@@ -5,6 +5,7 @@ import dev.sluice.desktop.ui.control.Badge;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Message;
 import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.api.RunApi.Line;
 import dev.sluice.domain.api.RunApi.LineStatus;
@@ -154,9 +155,17 @@ public final class RunLabels {
         return (member.isEmpty() ? "" : "This is about " + member + ". ")
                 + missing
                 + extra
-                + (receipt.delivered() == 0
+                + (receipt.delivered() == 0 || receipt.phase() == RunApi.Phase.CHECK
                         ? "Nothing is loaded until you answer."
                         : "The run does not finish until you answer.");
+    }
+
+    /** The run's reason goes on to name commands. In a bulk upload, its start says which file is meant. */
+    static String duplicateDetail(Receipt receipt) {
+        return receipt.file().endsWith("/")
+                ? Objects.toString(receipt.reason(), "").split(" Resume this run", 2)[0]
+                        + " If you skip it, the other files are loaded."
+                : "This pipeline has already taken a file with the same content. Nothing is loaded until you choose.";
     }
 
     static String outcome(Receipt receipt) {

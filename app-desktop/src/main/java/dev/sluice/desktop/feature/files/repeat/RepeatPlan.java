@@ -22,7 +22,7 @@ import java.util.TreeMap;
  */
 record RepeatPlan(List<String> sentences, List<String> unrecallable) {
     /** Blocks while it asks the runtime. A file that names no pipeline has no targets. */
-    static RepeatPlan load(AdminApi api, Receipt run, boolean otherFile) {
+    static RepeatPlan load(AdminApi api, Receipt run) {
         if (run.pipeline() == null || run.status() == Status.REJECTED) {
             return new RepeatPlan(List.of(), List.of());
         }
@@ -31,29 +31,28 @@ record RepeatPlan(List<String> sentences, List<String> unrecallable) {
                 Pipeline.parse(saved.definition(), saved.connectors()).targets());
         return new RepeatPlan(
                 targets.entrySet().stream()
-                        .map(target ->
-                                target.getKey() + ": " + sentence(run, target.getKey(), target.getValue(), otherFile))
+                        .map(target -> target.getKey() + ": " + sentence(run, target.getKey(), target.getValue()))
                         .toList(),
                 targets.keySet().stream()
                         .filter(id -> !Objects.requireNonNull(targets.get(id)).can(Capability.UNDO))
                         .toList());
     }
 
-    private static String sentence(Receipt run, String id, Target target, boolean otherFile) {
+    private static String sentence(Receipt run, String id, Target target) {
         TargetCounts counts = run.targets().get(id);
         if (!target.can(Capability.UNDO)) {
-            return "What was sent cannot be taken back. "
-                    + (otherFile
-                            ? "The new file's records are sent too."
-                            : "Only records that it has not had are sent.");
+            return "What was sent cannot be taken back. Only records that it has not had are sent.";
         }
-        if (run.status() == Status.UNDONE
-                || (counts == null && (run.delivered() == 0 || !run.targets().isEmpty()))) {
+        if (!run.undoable()) {
+            return "This run cannot be undone, so its rows stay. "
+                    + (target.options().keys().isEmpty()
+                            ? "Only records that were never there are added."
+                            : "A record that is loaded replaces the row with its key.");
+        }
+        if (run.status() == Status.UNDONE || counts == null) {
             return "The records are loaded. This run has none there now.";
         }
-        if (counts == null) {
-            return "An earlier release loaded this run, so its rows cannot be taken out.";
-        }
+
         String records = Formats.count(counts.inserted() + counts.replaced(), "record");
         return target.options().keys().isEmpty()
                 ? "Takes out this run's " + records + ", and then loads the file."

@@ -34,7 +34,7 @@ public final class RepeatSheets {
     private RepeatSheets() {}
 
     public static void runAgain(Workspace workspace, Receipt run, Runnable onStarted) {
-        var model = new RepeatViewModel(workspace, run, false);
+        var model = new RepeatViewModel(workspace, run);
         var options = new CollapsibleFileOptions();
         var resend = new CheckBox();
         resend.setMnemonicParsing(false);
@@ -53,7 +53,7 @@ public final class RepeatSheets {
 
     /** {@code upload} gets what to send. */
     public static void replace(Workspace workspace, Receipt run, Consumer<List<Transfer>> upload) {
-        var model = new RepeatViewModel(workspace, run, true);
+        var model = new RepeatViewModel(workspace, run);
         var options = new CollapsibleFileOptions();
         Button replace = Buttons.plain("Replace", () -> model.replace(options.options(), upload));
         replace.disableProperty()

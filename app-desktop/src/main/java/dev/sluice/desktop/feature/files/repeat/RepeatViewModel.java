@@ -35,14 +35,13 @@ final class RepeatViewModel extends ObservableState {
     private final Receipt run;
     private List<Path> files = List.of();
 
-    /** {@code otherFile} is true for a replacement. */
-    RepeatViewModel(Workspace workspace, Receipt run, boolean otherFile) {
+    RepeatViewModel(Workspace workspace, Receipt run) {
         this.workspace = workspace;
         this.run = run;
         submission = new Submission(workspace);
         submission.busy.subscribe(_ -> changed());
         plan = workspace.<RepeatPlan>loader().onValue(_ -> changed());
-        plan.load(() -> RepeatPlan.load(workspace.api(), run, otherFile));
+        plan.load(() -> RepeatPlan.load(workspace.api(), run));
     }
 
     /** False until the user has been told what will happen. */

@@ -1,6 +1,7 @@
 package dev.sluice.runtime.source.files.duplicate;
 
 import dev.sluice.domain.api.RunApi.Hold;
+import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import dev.sluice.runtime.source.files.run.Run;
 import dev.sluice.runtime.source.files.run.RunOutcome;
@@ -24,9 +25,12 @@ public record Duplicate(Run run, ObjectVersion object, Run earlierRun, ObjectVer
         String replace = isWithinRun()
                 ? ""
                 : " To load it in the place of the earlier run, upload it with --replaces " + earlierRun.id() + ".";
-        return RunOutcome.held(
+        return new RunOutcome(
+                Status.HELD,
                 Hold.DUPLICATE,
-                nameIn(run, object) + " has the same content as " + original() + "." + more + waysOn + replace);
+                nameIn(run, object) + " has the same content as " + original() + "." + more + waysOn + replace,
+                null,
+                isWithinRun() ? null : earlierRun.id());
     }
 
     private boolean isWithinRun() {

@@ -135,9 +135,16 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
         List<String> ids = page.stream().map(Run::id).toList();
         Map<String, List<RunFiles.FinishedFile>> done = store.files().lines(ids, 0, LINES_ON_RECEIPT);
         Map<String, RunTotals> totals = store.totals().of(ids);
+        List<String> originals = access.visibleAmong(page.stream()
+                .filter(run -> run.hold() == RunApi.Hold.DUPLICATE)
+                .flatMap(run -> Stream.ofNullable(run.duplicateOf()))
+                .toList());
         return page.stream()
                 .map(run -> receipt(
-                        run, totals.getOrDefault(run.id(), RunTotals.NONE), lines(run, done, 0, LINES_ON_RECEIPT)))
+                        run,
+                        totals.getOrDefault(run.id(), RunTotals.NONE),
+                        originals,
+                        lines(run, done, 0, LINES_ON_RECEIPT)))
                 .toList();
     }
 
@@ -165,7 +172,8 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
                 .orElse(SensitiveFields.NONE);
     }
 
-    private Receipt receipt(Run run, RunTotals totals, List<RunApi.Line> lines) {
+    /** {@code originals} are the runs that the caller may be sent to from a duplicate. */
+    private Receipt receipt(Run run, RunTotals totals, List<String> originals, List<RunApi.Line> lines) {
         Checkpoint progress = run.progress();
         RecordCounts counts = progress.counts();
         Run.Execution execution = run.execution();
@@ -199,7 +207,12 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
                         : null,
                 run.repeat().replaces(),
                 run.repeat().replacedBy(),
-                null,
+                run.hold() == RunApi.Hold.DUPLICATE
+                                && run.duplicateOf() != null
+                                && originals.contains(run.duplicateOf())
+                        ? run.duplicateOf()
+                        : null,
+                run.loads().gap() == null,
                 run.undo(),
                 question == null ? null : question.columns(),
                 question,

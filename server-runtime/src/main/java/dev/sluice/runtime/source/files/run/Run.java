@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param triggers the ids of the object versions that asked for it, which no sweep needs to look at again
  * @param options this run's own file options, as JSON
  * @param name what its sender calls the file or the bulk upload, while {@code file} is its key
+ * @param duplicateOf the run that loaded the same content, while that holds this one
  * @param bulk whether {@code file} is a directory
  */
 public record Run(
@@ -45,6 +46,7 @@ public record Run(
         Status status,
         @Nullable Hold hold,
         @Nullable String reason,
+        @Nullable String duplicateOf,
         RunLoads loads,
         Execution execution,
         Checkpoint progress,

@@ -68,6 +68,11 @@ public record RunAccess(RunStore store, Tenants tenants) implements OwnRuns {
         return ids(and(own(), in("_id", runIds)));
     }
 
+    /** Those of the given runs that the caller may see. */
+    List<String> visibleAmong(List<String> runIds) {
+        return runIds.isEmpty() ? runIds : ids(and(visible(), in("_id", runIds)));
+    }
+
     void addTo(Routes routes) {
         routes.resolveSubject(run -> subject(run.id()), RunApi.GET, RunApi.QUESTION, RunApi.CANCEL);
         routes.resolveSubject(run -> subject(run.id()), RunApi.RESUME, RunApi.AGAIN);

@@ -171,6 +171,7 @@ public record RunAdmission(RunStore store, Consumer<String> queued) {
                 refusal == null ? Status.QUEUED : Status.REJECTED,
                 null,
                 refusal,
+                null,
                 RunLoads.first(id, refusal == null ? request.pipeline() : null),
                 refusal == null ? execution : execution.ended(now),
                 Checkpoint.START,

@@ -9,12 +9,18 @@ import dev.sluice.runtime.work.RecordCounts;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How an execution ends. {@code question} is what a person must answer before the run goes on. */
+/**
+ * How an execution ends.
+ *
+ * @param question what a person must answer before the run goes on
+ * @param duplicateOf the other run whose content holds this one
+ */
 public record RunOutcome(
         Status status,
         @Nullable Hold hold,
         @Nullable String reason,
-        @Nullable Question question) {
+        @Nullable Question question,
+        @Nullable String duplicateOf) {
     public static final RunOutcome CANCELLED = new RunOutcome(
             Status.CANCELLED,
             null,
@@ -24,7 +30,7 @@ public record RunOutcome(
     public static final RunOutcome AWAITS_DELETION = new RunOutcome(Status.QUEUED, null, null);
 
     public RunOutcome(Status status, @Nullable Hold hold, @Nullable String reason) {
-        this(status, hold, reason, null);
+        this(status, hold, reason, null, null);
     }
 
     /** {@code file} is the one that asks, in a run of {@code runFile}. */
@@ -33,7 +39,8 @@ public record RunOutcome(
                 Status.HELD,
                 question.columns() == null ? Hold.AMBIGUITY : Hold.COLUMNS,
                 file.prefixWithName(runFile, question.reason()),
-                question);
+                question,
+                null);
     }
 
     public static RunOutcome held(Hold hold, String reason) {

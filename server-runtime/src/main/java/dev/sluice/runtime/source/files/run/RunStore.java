@@ -223,6 +223,7 @@ public final class RunStore {
         Bson update = combine(
                 set("status", ending.status()),
                 set("hold", ending.hold()),
+                set("duplicateOf", ending.duplicateOf()),
                 set("reason", ending.reasonFor(run)),
                 RepeatStore.ended(ending),
                 set(
