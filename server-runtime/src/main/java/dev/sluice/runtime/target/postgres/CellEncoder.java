@@ -1,5 +1,6 @@
 package dev.sluice.runtime.target.postgres;
 
+import dev.sluice.runtime.target.postgres.sql.TableColumn;
 import static dev.sluice.runtime.target.spi.TargetProblems.badValue;
 
 import com.fasterxml.jackson.databind.JsonNode;

@@ -1,26 +1,39 @@
 package dev.sluice.runtime.target.postgres;
 
-import dev.sluice.domain.model.record.DeliveryId;
-import dev.sluice.domain.model.record.MessageId;
-import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.ArrayList;
 import java.util.Map;
+import java.util.HashMap;
+import java.util.Set;
+import java.util.HashSet;
+import java.util.BitSet;
 import java.util.Objects;
-import java.util.function.Function;
-
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import java.sql.SQLException;
+import dev.sluice.domain.model.record.MessageId;
+import dev.sluice.runtime.target.postgres.sql.PostgresTable;
+import dev.sluice.runtime.target.postgres.sql.SqlSession;
 /**
  * The table {@code sluice_deliveries}, in the schema of the target's table. It is written in the same transaction as the
  * rows, so a repeated delivery has no effect, whatever columns and indexes the target has. Its row locks also serialise
- * batches that have a key in common.
+ * batches that have a key in common. Sluice may have no permission to delete from it.
  */
 record DeliveryLog(SqlSession sql, PostgresTable table) {
-    static final String NAME = "sluice_deliveries";
+    private static final String UNNOTED = "[not noted] ";
+    private static final String OF_SCOPES = " WHERE target = ? AND key > scope || ' ' AND key < scope || '!'";
+
+    /**
+     * @param fresh the rows that were not delivered before, each once
+     * @param foreign those that were, and not by their own load
+     * @param command the number of the transaction's last command, if any fresh row has a load
+     */
+    record Recorded(List<TableRow> fresh, List<TableRow> foreign, int command) {}
 
     String quoted() {
-        return SqlSession.quote(table.schema()) + "." + NAME;
+        return SqlSession.quote(table.schema()) + "." + PostgresTable.DELIVERIES;
     }
 
     /** If the target's table is new, the entries of an earlier table with its name are deleted. */
@@ -34,81 +47,155 @@ record DeliveryLog(SqlSession sql, PostgresTable table) {
         }
     }
 
-    /** Records the rows as delivered, and returns those that were not before, each once. Call it first in a transaction. */
-    List<TableRow> recordNew(List<TableRow> rows) throws SQLException {
-        Map<String, DeliveredRowBitmap> bitmaps = new LinkedHashMap<>();
-        Map<String, TableRow> events = new LinkedHashMap<>();
-        DeliveredRowBitmap current = null;
-        for (TableRow row : rows) {
-            DeliveryId id = row.delivery().deliveryId();
-            if (id.message() instanceof MessageId.Row fileRow) {
-                if (current == null || !current.covers(id, fileRow)) {
-                    var empty = new DeliveredRowBitmap(id, fileRow);
-                    current = bitmaps.computeIfAbsent(empty.key(), _ -> empty);
+    /** Records the rows as delivered. Call it first in a transaction. */
+    Recorded recordNew(List<TableRow> rows) throws SQLException {
+        List<DeliveredRowBitmap.Span> spans = DeliveredRowBitmap.spans(rows);
+        // An event's entry is complete at once, so a batch of new events takes one statement.
+        Map<String, String> initial = new HashMap<>();
+        int at = 0;
+        for (DeliveredRowBitmap.Span span : spans) {
+            TableRow first = rows.get(at);
+            boolean event = first.loadId() == null && first.delivery().deliveryId().message() instanceof MessageId.Text;
+            initial.putIfAbsent(span.key(), event ? "" : DeliveredRowBitmap.EMPTY);
+            at += span.size();
+        }
+        Map<String, String> known = lock(initial);
+        Map<String, DeliveredRowBitmap> bitmaps = new HashMap<>();
+        Map<String, DeliveredRowBitmap> changed = new HashMap<>();
+        List<TableRow> fresh = new ArrayList<>(rows.size());
+        List<TableRow> foreign = new ArrayList<>();
+        Iterator<TableRow> remaining = rows.iterator();
+        for (DeliveredRowBitmap.Span span : spans) {
+            DeliveredRowBitmap bitmap = bitmaps.computeIfAbsent(
+                    span.key(), key -> new DeliveredRowBitmap(known.getOrDefault(key, DeliveredRowBitmap.EMPTY)));
+            int before = fresh.size();
+            for (int bit = span.first(); bit < span.first() + span.size(); bit++) {
+                TableRow row = remaining.next();
+                if (bitmap.add(bit, row.loadId())) {
+                    fresh.add(row);
+                } else if (!bitmap.isFrom(bit, row.loadId())) {
+                    foreign.add(row);
                 }
-                current.add(fileRow, row);
-            } else {
-                events.put(id.toString(), row);
+            }
+            if (fresh.size() > before && (known.containsKey(span.key()) || !"".equals(initial.get(span.key())))) {
+                changed.put(span.key(), bitmap);
             }
         }
-        List<TableRow> fresh = new ArrayList<>(rows.size());
-        if (!bitmaps.isEmpty()) {
-            // The first statement changes no entry. It locks them, and reads them as the last holder left them.
-            Map<String, String> bits = upsert(bitmaps, _ -> "", "DO UPDATE SET arrived = known.arrived");
-            bitmaps.forEach((key, bitmap) -> bits.put(key, bitmap.merge(Objects.requireNonNull(bits.get(key)), fresh)));
-            upsert(bits, merged -> merged, "DO UPDATE SET arrived = excluded.arrived");
-        }
-        if (!events.isEmpty()) {
-            events.keySet().retainAll(upsert(events, _ -> "", "DO NOTHING").keySet());
-            fresh.addAll(events.values());
-        }
-        return fresh;
+        return new Recorded(fresh, foreign, writeBitmaps(changed));
+    }
+
+    /** Lets rows of a load be delivered again. {@code rows} are their bits, by the keys of their blocks. */
+    void release(String load, Map<String, BitSet> rows) throws SQLException {
+        Map<String, DeliveredRowBitmap> bitmaps = new HashMap<>();
+        lock(rows.keySet().stream().collect(Collectors.toMap(key -> key, _ -> DeliveredRowBitmap.EMPTY))).forEach((key, entry) -> {
+            var bitmap = new DeliveredRowBitmap(entry);
+            bitmap.release(Objects.requireNonNull(rows.get(key)), load);
+            bitmaps.put(key, bitmap);
+        });
+        writeBitmaps(bitmaps);
     }
 
     /**
-     * Records the rows, which are in the order of their arrival, under their {@code keys}. Returns for each row the columns
-     * that no record has written which arrived later and was delivered before.
+     * A table that was emptied has none of the rows of earlier loads, which may have left no notes to take them back by.
+     * Returns whether it ended the transaction. The entries of the rows must be locked.
      */
-    List<List<TableColumn>> recordWrites(List<String> keys, List<TableRow> rows) throws SQLException {
-        Map<String, KeyHistory> histories = new HashMap<>();
-        List<List<TableColumn>> changed = new ArrayList<>();
-        for (int i = 0; i < rows.size(); i++) {
-            changed.add(histories
-                    .computeIfAbsent(keys.get(i), _ -> new KeyHistory())
-                    .add(rows.get(i)));
+    boolean clearIfTableIsEmpty(List<TableRow> rows) throws SQLException {
+        // A view, a policy or a trigger may put rows where Sluice does not see them.
+        if (!table.readable() || table.view() || table.rowSecurity() || table.triggers().compareTo(PostgresTable.Triggers.BEFORE_INSERT) >= 0 || !isTableEmpty()) {
+            return false;
         }
-        // The first statement completes the entries of new keys. It locks the others, and reads them.
-        Map<String, KeyHistory> known = new HashMap<>();
-        upsert(histories, KeyHistory::entry, "DO UPDATE SET arrived = known.arrived")
-                .forEach((key, entry) -> {
-                    if (!entry.equals(Objects.requireNonNull(histories.get(key)).entry())) {
-                        known.put(key, KeyHistory.parse(entry, table.columns()));
-                    }
-                });
-        for (int i = 0; i < rows.size(); i++) {
-            KeyHistory history = known.get(keys.get(i));
-            if (history != null) {
-                changed.set(i, history.add(rows.get(i)));
-            }
+        sql.rollback();
+        Map<String, DeliveredRowBitmap> bitmaps = new HashMap<>();
+        sql.query(
+                "SELECT key, arrived FROM " + quoted() + " WHERE target = ? AND (key ~ '^[^[].*-\\[[0-9]+-[0-9]+]' OR key = ANY (?::text[])) ORDER BY key FOR UPDATE",
+                row -> bitmaps.put(row.getString(1), new DeliveredRowBitmap(row.getString(2))),
+                table.name(),
+                SqlSession.texts(DeliveredRowBitmap.spans(rows), DeliveredRowBitmap.Span::key));
+        if (isTableEmpty()) {
+            Set<String> loads = rows.stream().flatMap(row -> Stream.ofNullable(row.loadId())).collect(Collectors.toSet());
+            bitmaps.values().forEach(bitmap -> bitmap.retain(loads));
+            writeBitmaps(bitmaps);
         }
-        if (!known.isEmpty()) {
-            upsert(known, KeyHistory::entry, "DO UPDATE SET arrived = excluded.arrived");
-        }
-        return changed;
+        sql.commit();
+        return true;
     }
 
-    /** Returns the entries that were written. Keys are locked in sorted order, so that batches cannot deadlock. */
-    private <T> Map<String, String> upsert(Map<String, T> entries, Function<T, String> value, String onConflict)
-            throws SQLException {
-        Map<String, String> written = new HashMap<>();
-        sql.query(
-                "INSERT INTO " + quoted() + " AS known SELECT ?, key, arrived"
-                        + " FROM unnest(?::text[], ?::text[]) AS given (key, arrived) ORDER BY key COLLATE \"C\""
-                        + " ON CONFLICT (target, key) " + onConflict + " RETURNING key, arrived",
-                row -> written.put(row.getString(1), row.getString(2)),
-                table.name(),
-                entries.keySet().toArray(String[]::new),
-                entries.values().stream().map(value).toArray(String[]::new));
-        return written;
+    /** Counts rows that a load wrote without {@link UndoNotes}, so that an undo does not take the load for empty. */
+    void markUnnoted(String scope, String firstArrival, int rows) throws SQLException {
+        write(Map.of(UNNOTED + scope + " " + firstArrival, Integer.toString(rows)));
+    }
+
+    long unnoted(List<String> scopes) throws SQLException {
+        return sql.query(
+                        "SELECT sum((SELECT sum(arrived::bigint) FROM " + quoted() + OF_SCOPES + ")) FROM unnest(?::text[]) AS scope",
+                        row -> row.getLong(1),
+                        table.name(),
+                        SqlSession.texts(scopes, scope -> UNNOTED + scope))
+                .getFirst();
+    }
+
+    void forgetUnnoted(List<String> scopes) throws SQLException {
+        for (String scope : scopes) {
+            sql.update("UPDATE " + quoted() + " SET arrived = '0' FROM (VALUES (?)) AS given (scope)" + OF_SCOPES, UNNOTED + scope, table.name());
+        }
+    }
+
+    /** Adds the entries that are new. Locks the others, and returns them as the last holder left them. */
+    Map<String, String> lock(Map<String, String> entries) throws SQLException {
+        // A conflict locks its row although it changes nothing.
+        Set<String> others = new HashSet<>(entries.keySet());
+        upsert(entries, "known.arrived WHERE false RETURNING key", row -> others.remove(row.getString(1)));
+        return read(others);
+    }
+
+    Map<String, String> read(Collection<String> keys) throws SQLException {
+        Map<String, String> entries = new HashMap<>();
+        if (!keys.isEmpty()) {
+            sql.query(
+                    "SELECT wanted, arrived FROM unnest(?::text[]) AS wanted, LATERAL (SELECT arrived FROM " + quoted()
+                            + " WHERE target = ? AND key = wanted OFFSET 0) AS entry",
+                    row -> entries.put(row.getString(1), row.getString(2)),
+                    SqlSession.texts(keys),
+                    table.name());
+        }
+        return entries;
+    }
+
+    void write(Map<String, String> entries) throws SQLException {
+        upsert(entries, "excluded.arrived", _ -> true);
+    }
+
+    /** The SQL for the transactions that last wrote the entries of rows without keys. Its parameter is the table's name. */
+    String appendingTransactions() {
+        return "SELECT xmin FROM " + quoted() + " WHERE target = ? AND key !~ '^[0-9a-f]{32}$'";
+    }
+
+    /** Returns the number of the command in its transaction. */
+    private int writeBitmaps(Map<String, DeliveredRowBitmap> bitmaps) throws SQLException {
+        return upsert(
+                        bitmaps.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().entry())),
+                        "excluded.arrived RETURNING cmin",
+                        row -> row.getInt(1))
+                .stream()
+                .findFirst()
+                .orElse(0);
+    }
+
+    private boolean isTableEmpty() throws SQLException {
+        return sql.query("SELECT FROM " + table.quoted() + " LIMIT 1", _ -> true).isEmpty();
+    }
+
+    /** Keys are locked in sorted order, so that batches cannot deadlock. */
+    private <T> List<T> upsert(Map<String, String> entries, String onConflict, SqlSession.RowReader<T> reader) throws SQLException {
+        return entries.isEmpty()
+                ? List.of()
+                : sql.query(
+                        "INSERT INTO " + quoted() + " AS known SELECT ?, key, arrived"
+                                + " FROM unnest(?::text[], ?::text[]) AS given (key, arrived) ORDER BY key COLLATE \"C\""
+                                + " ON CONFLICT (target, key) DO UPDATE SET arrived = " + onConflict,
+                        reader,
+                        table.name(),
+                        SqlSession.texts(entries.keySet()),
+                        SqlSession.texts(entries.values()));
     }
 }

@@ -1,5 +1,10 @@
 package dev.sluice.runtime.target.postgres;
 
+import dev.sluice.runtime.target.postgres.sql.PostgresTable;
+import dev.sluice.runtime.target.postgres.sql.SqlSession;
+import dev.sluice.runtime.target.postgres.sql.PostgresProblems;
+import dev.sluice.runtime.target.postgres.sql.TableColumn;
+import dev.sluice.runtime.target.postgres.sql.ConnectionPools;
 import dev.sluice.domain.target.Finding;
 import dev.sluice.domain.target.PostgresKind.PostgresConnector;
 import dev.sluice.domain.target.PostgresKind.PostgresTarget;
@@ -70,7 +75,7 @@ record PostgresCheck(SqlSession sql, PostgresTarget target) {
                     + ". PostgreSQL says: " + PostgresProblems.reason(cause));
         }
         if (!mayWriteLog(table)) {
-            return fault("The user lacks permission to create or write " + DeliveryLog.NAME
+            return fault("The user lacks permission to create or write " + PostgresTable.DELIVERIES
                     + ", where Sluice notes what it has delivered.");
         }
         for (String command : table.rowSecurity() ? needed : List.<String>of()) {
@@ -85,13 +90,23 @@ record PostgresCheck(SqlSession sql, PostgresTarget target) {
                     + target.table() + " takes a default. Grant USAGE.");
         }
         String writable = "The table " + target.table() + " can be written to";
-        if (!closed.isEmpty()) {
-            return Finding.note(writable + ", but not its columns " + String.join(", ", closed.keySet())
-                    + ". Records must not have these fields.");
+        String limits = (closed.isEmpty()
+                        ? "."
+                        : ", but not its columns " + String.join(", ", closed.keySet()) + ". Records must not have these fields.")
+                + (table.rowSecurity() ? " A record that its row-level security refuses will fail." : "")
+                + limitsOfUndo(table);
+        return limits.equals(".") ? Finding.good(writable + limits) : Finding.note(writable + limits);
+    }
+
+    private String limitsOfUndo(PostgresTable table) throws SQLException {
+        if (table.notes() == PostgresTable.Notes.DENIED
+                || table.notes() == PostgresTable.Notes.NOT_CREATABLE
+                || (!target.keyFields().isEmpty() && !table.readable())) {
+            return " Its loads cannot be undone. " + PostgresUndoLog.HOW_TO_NOTE;
         }
-        return table.rowSecurity()
-                ? Finding.note(writable + ". A record that its row-level security refuses will fail.")
-                : Finding.good(writable + ".");
+        return table.readable() && isTrue("SELECT has_table_privilege(?::oid, 'DELETE')", table.oid())
+                ? ""
+                : " To undo or repeat a load, grant the user SELECT and DELETE on it.";
     }
 
     /** By name, why the server refuses the statements that would write a column. */
@@ -143,7 +158,7 @@ record PostgresCheck(SqlSession sql, PostgresTarget target) {
                         .toArray(String[]::new));
     }
 
-    private boolean mayCreate(@Nullable String schema) throws SQLException {
+    boolean mayCreate(@Nullable String schema) throws SQLException {
         return isTrue(
                 "SELECT has_schema_privilege(oid, 'CREATE') FROM pg_namespace WHERE nspname = coalesce(nullif(?, ''), current_schema())",
                 Objects.requireNonNullElse(schema, ""));

@@ -1,5 +1,7 @@
 package dev.sluice.runtime.target.postgres;
 
+import dev.sluice.runtime.target.spi.UndoLog;
+import dev.sluice.runtime.target.postgres.sql.ConnectionPools;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.target.Finding;
 import dev.sluice.domain.target.PostgresKind.PostgresConnector;
@@ -30,6 +32,11 @@ public final class PostgresDriver implements TargetDriver<PostgresConnector, Pos
     @Override
     public TargetWriter open(LivePipeline pipeline, String name, PostgresConnector connector, PostgresTarget target) {
         return new PostgresWriter(pools, upgraded, name, connector, target, pipeline.pipeline());
+    }
+
+    @Override
+    public UndoLog undoLog(LivePipeline pipeline, String name, PostgresConnector connector, PostgresTarget target) {
+        return new PostgresUndoLog(pools, name, connector, target);
     }
 
     @Override

@@ -1,5 +1,12 @@
 package dev.sluice.runtime.target.postgres;
 
+import java.util.Optional;
+import dev.sluice.runtime.target.spi.EffectListener.Effect;
+import dev.sluice.runtime.target.postgres.sql.PostgresTable;
+import dev.sluice.runtime.target.postgres.sql.SqlSession;
+import dev.sluice.runtime.target.postgres.sql.PostgresProblems;
+import dev.sluice.runtime.target.postgres.sql.TableColumn;
+import dev.sluice.runtime.target.postgres.sql.ConnectionPools;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.model.pipeline.Pipeline;
@@ -40,22 +47,16 @@ record PostgresWriter(
     @Override
     public List<DeliveryFailure> deliver(List<Delivery> deliveries, EffectListener effects) {
         List<DeliveryFailure> failures = new ArrayList<>();
-        List<FieldKey> keyFields = target.keys();
-        List<Delivery> accepted = keyFields.isEmpty()
-                ? deliveries
-                : byArrival(DeliveryFailure.filterAccepted(
-                        deliveries, delivery -> delivery.keyDigest(keyFields, Values::text), failures::add));
+        List<Delivery> accepted = withKeys(deliveries, failures);
         if (accepted.isEmpty()) {
             return failures;
         }
         List<TableRow> loaded = new ArrayList<>();
         try (SqlSession sql = pools.borrow(connector)) {
             PostgresTable table = new TableSetup(sql, target, pipeline).prepare(accepted);
-            var encoder = new RowEncoder(table, pipeline, target.keyFields());
-            List<TableRow> rows = new ArrayList<>(accepted.size());
-            DeliveryFailure.filterAccepted(accepted, delivery -> rows.add(encoder.encode(delivery)), failures::add);
+            List<TableRow> rows = encode(table, accepted, failures);
             upgradeLog(sql, table, accepted);
-            load(new RowLoader(sql, table, table.columnsOf(target.keyFields())), rows, loaded, failures);
+            load(new UndoNotes(sql, table, target.keyFields()), rows, effects, loaded, failures);
         } catch (SQLException e) {
             Set<DeliveryId> settled = Stream.concat(
                             loaded.stream().map(TableRow::delivery),
@@ -73,6 +74,38 @@ record PostgresWriter(
     }
 
     @Override
+    public List<DeliveryFailure> check(List<Delivery> deliveries) {
+        List<DeliveryFailure> failures = new ArrayList<>();
+        List<Delivery> accepted = withKeys(deliveries, failures);
+        try (SqlSession sql = pools.borrow(connector)) {
+            Optional<PostgresTable> found = PostgresTable.find(sql, target);
+            PostgresTable table = found.isPresent() ? found.get() : PostgresTable.missing(sql, target);
+            if (!(table.exists() && table.hasLog()) && !new PostgresCheck(sql, target).mayCreate(table.schema())) {
+                throw new SQLException("The user may not create tables in the schema " + table.schema() + ", or it is missing.", "42501");
+            }
+            Map<List<TableColumn>, List<TableRow>> byColumns =
+                    encode(new TableSetup(sql, target, pipeline).withPlannedColumns(table, accepted), accepted, failures).stream()
+                            .collect(Collectors.groupingBy(TableRow::columns));
+            for (Map.Entry<List<TableColumn>, List<TableRow>> group : byColumns.entrySet()) {
+                try {
+                    if (table.columns().containsAll(group.getKey())) {
+                        new RowStatements(table, table.columnsOf(target.keyFields()), group.getKey()).verify(sql);
+                    }
+                } catch (SQLException e) {
+                    if (!PostgresProblems.isAboutRows(e)) {
+                        throw e;
+                    }
+                    sql.rollback();
+                    group.getValue().forEach(row -> failures.add(DeliveryFailure.of(row.delivery(), PostgresProblems.refusal(target.table(), e))));
+                }
+            }
+            return failures;
+        } catch (SQLException e) {
+            return DeliveryFailure.ofAll(deliveries, PostgresProblems.outage(name, e), Duration.ZERO);
+        }
+    }
+
+    @Override
     public Map<String, FieldType> columnTypes() {
         Map<String, FieldType> types = new LinkedHashMap<>();
         try (SqlSession sql = pools.borrow(connector)) {
@@ -87,6 +120,22 @@ record PostgresWriter(
                     ErrorCode.SERVICE_ERROR, PostgresProblems.outage(name, e).description());
         }
         return types;
+    }
+
+    /** With keys, the deliveries that have one, in the order of their arrival. */
+    private List<Delivery> withKeys(List<Delivery> deliveries, List<DeliveryFailure> failures) {
+        List<FieldKey> keyFields = target.keys();
+        return keyFields.isEmpty()
+                ? deliveries
+                : byArrival(DeliveryFailure.filterAccepted(
+                        deliveries, delivery -> delivery.keyDigest(keyFields, Values::text), failures::add));
+    }
+
+    private List<TableRow> encode(PostgresTable table, List<Delivery> deliveries, List<DeliveryFailure> failures) {
+        var encoder = new RowEncoder(table, pipeline, target.keyFields());
+        List<TableRow> rows = new ArrayList<>(deliveries.size());
+        DeliveryFailure.filterAccepted(deliveries, delivery -> rows.add(encoder.encode(delivery)), failures::add);
+        return rows;
     }
 
     private static List<Delivery> byArrival(List<Delivery> deliveries) {
@@ -111,10 +160,10 @@ record PostgresWriter(
     }
 
     /** A load fails as a whole, so a refused batch is halved until each row at fault is alone. So is one that is too long for a transaction. */
-    private void load(RowLoader loader, List<TableRow> rows, List<TableRow> loaded, List<DeliveryFailure> failures)
+    private void load(UndoNotes notes, List<TableRow> rows, EffectListener effects, List<TableRow> loaded, List<DeliveryFailure> failures)
             throws SQLException {
         try {
-            if (rows.isEmpty() || loader.load(rows)) {
+            if (rows.isEmpty() || loadAll(notes, rows, effects)) {
                 loaded.addAll(rows);
                 return;
             }
@@ -122,18 +171,32 @@ record PostgresWriter(
             if (PostgresProblems.isOutage(e)) {
                 throw e;
             }
-            loader.sql().rollback();
+            notes.sql().rollback();
             if (rows.size() == 1) {
                 if (!PostgresProblems.isAboutRows(e)) {
                     // This throws if the table would refuse any values at all.
-                    loader.statements(rows.getFirst().columns()).verify(loader.sql());
+                    new RowStatements(notes.table(), notes.table().columnsOf(target.keyFields()), rows.getFirst().columns()).verify(notes.sql());
                 }
                 failures.add(
                         DeliveryFailure.of(rows.getFirst().delivery(), PostgresProblems.refusal(target.table(), e)));
                 return;
             }
         }
-        load(loader, rows.subList(0, rows.size() / 2), loaded, failures);
-        load(loader, rows.subList(rows.size() / 2, rows.size()), loaded, failures);
+        load(notes, rows.subList(0, rows.size() / 2), effects, loaded, failures);
+        load(notes, rows.subList(rows.size() / 2, rows.size()), effects, loaded, failures);
+    }
+
+    /** Writes all the rows in one transaction, or none. Their effects are reported once it is committed. */
+    private static boolean loadAll(UndoNotes notes, List<TableRow> rows, EffectListener effects) throws SQLException {
+        List<Map.Entry<Delivery, Effect>> reports = new ArrayList<>();
+        EffectListener pending = (delivery, effect) -> reports.add(Map.entry(delivery, effect));
+        if (notes.table().columnsOf(notes.keyFields()).isEmpty()) {
+            new RowAppender(notes).append(rows, pending);
+        } else if (!new KeyedRowLoader(notes).load(rows, pending)) {
+            return false;
+        }
+        notes.sql().commit();
+        reports.forEach(report -> effects.report(report.getKey(), report.getValue()));
+        return true;
     }
 }

@@ -1,5 +1,7 @@
 package dev.sluice.runtime.target.postgres;
 
+import dev.sluice.runtime.target.postgres.sql.PostgresTable;
+import dev.sluice.runtime.target.postgres.sql.TableColumn;
 import static dev.sluice.runtime.target.spi.TargetProblems.badValue;
 import static dev.sluice.runtime.target.spi.TargetProblems.refused;
 

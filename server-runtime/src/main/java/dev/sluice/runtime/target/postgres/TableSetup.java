@@ -1,5 +1,9 @@
 package dev.sluice.runtime.target.postgres;
 
+import java.util.ArrayList;
+import dev.sluice.runtime.target.postgres.sql.PostgresTable;
+import dev.sluice.runtime.target.postgres.sql.SqlSession;
+import dev.sluice.runtime.target.postgres.sql.TableColumn;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.model.pipeline.FieldOrigins;
 import dev.sluice.domain.model.pipeline.Pipeline;
@@ -29,7 +33,7 @@ record TableSetup(SqlSession sql, PostgresTarget target, Pipeline pipeline) {
     PostgresTable prepare(List<Delivery> deliveries) throws SQLException {
         Optional<PostgresTable> found = PostgresTable.find(sql, target);
         if (found.isPresent()
-                && found.get().hasLog()
+                && found.get().hasLog() && !lacksNotes(found.get(), deliveries)
                 && missing(found.get(), deliveries).isEmpty()) {
             return found.get();
         }
@@ -43,6 +47,9 @@ record TableSetup(SqlSession sql, PostgresTarget target, Pipeline pipeline) {
         }
         PostgresTable table = PostgresTable.find(sql, target).orElseThrow();
         new DeliveryLog(sql, table).create(fresh);
+        if (lacksNotes(table, deliveries)) {
+            new UndoNotes(sql, table, target.keyFields()).create();
+        }
         for (Map.Entry<String, String> column : missing(table, deliveries).entrySet()) {
             sql.execute("ALTER TABLE " + table.quoted() + " ADD COLUMN " + SqlSession.quote(column.getKey()) + " "
                     + column.getValue());
@@ -55,6 +62,19 @@ record TableSetup(SqlSession sql, PostgresTarget target, Pipeline pipeline) {
         }
         sql.commit();
         return table;
+    }
+
+    /** The table as it is, with a stand-in for each column that {@link #prepare} would add. */
+    PostgresTable withPlannedColumns(PostgresTable table, List<Delivery> deliveries) {
+        List<TableColumn> columns = new ArrayList<>(table.columns());
+        for (String name : missing(table, deliveries).keySet()) {
+            columns.add(TableColumn.planned(name, columns.isEmpty() ? 1 : columns.getLast().number() + 1));
+        }
+        return table.withColumns(columns);
+    }
+
+    private static boolean lacksNotes(PostgresTable table, List<Delivery> deliveries) {
+        return table.notes() == PostgresTable.Notes.CREATABLE && deliveries.stream().anyMatch(delivery -> delivery.load() != null);
     }
 
     /** The columns to add, the schema's first. The first record that can decide a type does, whatever follows it. */

@@ -26,6 +26,11 @@ public interface UndoLog {
     /** Where the rows are, for people. */
     String place();
 
+    /** Rows that are referred to are kept, so of a run's places those with the higher number are taken back first. */
+    default int referenceDepth() throws InterruptedException {
+        return 0;
+    }
+
     /** What {@link #takeBack} would end with now. It changes nothing in the target. */
     Result preview(Set<String> loads) throws InterruptedException;
 

@@ -1,5 +1,6 @@
 package dev.sluice.runtime.target.postgres;
 
+import dev.sluice.runtime.target.postgres.sql.ConnectionPools;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;

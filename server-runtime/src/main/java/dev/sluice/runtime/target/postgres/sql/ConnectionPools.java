@@ -1,4 +1,4 @@
-package dev.sluice.runtime.target.postgres;
+package dev.sluice.runtime.target.postgres.sql;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
@@ -18,7 +18,7 @@ import org.postgresql.ds.PGSimpleDataSource;
  * One connection pool for each connector, because signing in costs more than loading a thousand rows. An idle
  * connection is closed within a minute, so an idle pipeline holds none of the server's. Thread-safe.
  */
-final class ConnectionPools implements AutoCloseable {
+public final class ConnectionPools implements AutoCloseable {
     private static final int CONNECT_SECONDS = 10;
     // PostgreSQL's own default limit. Batches in flight decide how many connections are really opened.
     private static final int MAX_CONNECTIONS = 100;
@@ -27,8 +27,10 @@ final class ConnectionPools implements AutoCloseable {
     private static final Duration BORROW_TIMEOUT = Duration.ofMillis(250);
 
     // Sluice forgets a record once it is delivered, so a commit must be durable whatever the server's setting.
-    private static final String SESSION_SETUP =
-            "SET TIME ZONE 'UTC'; SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
+    // The other settings fix the text of values, which undo stores and compares.
+    private static final String SESSION_SETUP = """
+            SET TIME ZONE 'UTC'; SET IntervalStyle = postgres; SET bytea_output = hex; SET extra_float_digits = 3;
+            SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'""";
 
     private final ConcurrentMap<PostgresConnector, HikariDataSource> pools = new ConcurrentHashMap<>();
 
@@ -41,7 +43,7 @@ final class ConnectionPools implements AutoCloseable {
      * HikariCP keeps trying to connect until its timeout ends. Borrowing in short waits reports a refused connection
      * or password at once, and still lets a slow server take its time.
      */
-    SqlSession borrow(PostgresConnector connector) throws SQLException {
+    public SqlSession borrow(PostgresConnector connector) throws SQLException {
         HikariDataSource pool = pools.get(connector);
         if (pool == null) {
             DataSource source = dataSource(connector);
@@ -64,7 +66,7 @@ final class ConnectionPools implements AutoCloseable {
     }
 
     /** A connection outside any pool, for a connector that may never be saved. */
-    static SqlSession connect(PostgresConnector connector) throws SQLException {
+    public static SqlSession connect(PostgresConnector connector) throws SQLException {
         Connection connection = dataSource(connector).getConnection();
         connection.setAutoCommit(false);
         return new SqlSession(connection);

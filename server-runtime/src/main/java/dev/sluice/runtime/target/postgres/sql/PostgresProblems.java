@@ -1,4 +1,4 @@
-package dev.sluice.runtime.target.postgres;
+package dev.sluice.runtime.target.postgres.sql;
 
 import static dev.sluice.runtime.target.spi.TargetProblems.refused;
 import static dev.sluice.runtime.target.spi.TargetProblems.unavailable;
@@ -15,7 +15,7 @@ import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 /** Translates PostgreSQL's SQLSTATE codes into problems that a user can act on. */
-final class PostgresProblems {
+public final class PostgresProblems {
     private static final int SHOWN_LENGTH = 500;
 
     private PostgresProblems() {}
@@ -24,7 +24,7 @@ final class PostgresProblems {
      * Whether the connection, the server, a permission or a broken trigger is at fault. A trigger may raise any code, and a
      * row that a policy refuses has the code of a missing permission.
      */
-    static boolean isOutage(SQLException e) {
+    public static boolean isOutage(SQLException e) {
         ServerErrorMessage server = server(e);
         if (isAboutRows(e)) {
             return false;
@@ -35,14 +35,14 @@ final class PostgresProblems {
     }
 
     /** Bad data, a broken constraint, a row too large, a value for a computed column, or a trigger's or a policy's refusal. */
-    static boolean isAboutRows(SQLException e) {
+    public static boolean isAboutRows(SQLException e) {
         ServerErrorMessage server = server(e);
         String routine = server == null ? "" : String.valueOf(server.getRoutine());
         return state(e).matches("(22|23|27|44|54|P0)...|428C9|42P10|0A000")
                 || routine.matches("exec_stmt_raise|ExecWithCheckOptions");
     }
 
-    static Problem refusal(String table, SQLException e) {
+    public static Problem refusal(String table, SQLException e) {
         ServerErrorMessage server = server(e);
         String constraint = server == null ? null : server.getConstraint();
         String column = server == null ? null : column(server);
@@ -65,8 +65,24 @@ final class PostgresProblems {
                 : problem.withField(FieldKey.named(column).toString());
     }
 
-    static Problem outage(String connector, SQLException e) {
+    public static Problem outage(String connector, SQLException e) {
         return describeOutage(connector, e).withDetail(reason(e));
+    }
+
+    /** Only an outage that may pass by itself is one to an undo. The server's detail is left out, as it may quote a row. */
+    public static Problem ofUndo(String connector, String table, SQLException e) {
+        ServerErrorMessage server = server(e);
+        if (server == null || state(e).matches("(08|25|28|3D|40|53|57|58)...|55P03")) {
+            return outage(connector, e);
+        }
+        return state(e).equals("42501")
+                ? refused(
+                        connector + " does not give Sluice permission to take rows of " + table + " back: " + server.getMessage(),
+                        "Grant the connector's user SELECT and DELETE on the table, UPDATE if it has keyFields, and all four on " + PostgresTable.NOTES + ".")
+                : refused(
+                                connector + " refused to take rows of " + table + " back, with the code " + state(e),
+                                "Check the table and its triggers, and try again.")
+                        .withDetail(String.valueOf(server.getMessage()));
     }
 
     private static Problem describeOutage(String connector, SQLException e) {
@@ -102,7 +118,7 @@ final class PostgresProblems {
         return named.equals(where) ? server.getColumn() : named;
     }
 
-    static String reason(SQLException e) {
+    public static String reason(SQLException e) {
         ServerErrorMessage server = server(e);
         return Values.truncate(
                 server == null
@@ -111,7 +127,7 @@ final class PostgresProblems {
                 SHOWN_LENGTH);
     }
 
-    private static @Nullable ServerErrorMessage server(SQLException e) {
+    static @Nullable ServerErrorMessage server(SQLException e) {
         return e instanceof PSQLException detailed ? detailed.getServerErrorMessage() : null;
     }
 

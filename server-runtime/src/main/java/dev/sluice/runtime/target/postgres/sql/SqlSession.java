@@ -1,4 +1,4 @@
-package dev.sluice.runtime.target.postgres;
+package dev.sluice.runtime.target.postgres.sql;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -9,25 +9,27 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.util.ByteStreamWriter;
 
 /** A connection that is always inside a transaction. Names are quoted, and values are passed as parameters. */
-record SqlSession(Connection connection) implements AutoCloseable {
-    private static final int USUAL_CELL_LENGTH = 16;
+public record SqlSession(Connection connection) implements AutoCloseable {
+    private static final int FETCHED_ROWS = 2000;
 
     @FunctionalInterface
-    interface RowReader<T> {
+    public interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
     }
 
-    static String quote(String name) {
+    public static String quote(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 
-    void execute(String statement) throws SQLException {
+    public void execute(String statement) throws SQLException {
         try (Statement plain = connection.createStatement()) {
             plain.setEscapeProcessing(false);
             plain.execute(statement);
@@ -35,7 +37,7 @@ record SqlSession(Connection connection) implements AutoCloseable {
     }
 
     /** Runs a statement and reads its rows, if it has any. A {@code String[]} parameter is sent as a text array. */
-    <T> List<T> query(String statement, RowReader<T> reader, Object... parameters) throws SQLException {
+    public <T> List<T> query(String statement, RowReader<T> reader, Object... parameters) throws SQLException {
         try (PreparedStatement prepared = connection.prepareStatement(statement)) {
             bind(prepared, parameters);
             List<T> found = new ArrayList<>();
@@ -51,38 +53,53 @@ record SqlSession(Connection connection) implements AutoCloseable {
     }
 
     /** Runs a statement, and returns how many rows it wrote. */
-    int update(String statement, Object... parameters) throws SQLException {
+    public int update(String statement, Object... parameters) throws SQLException {
         try (PreparedStatement prepared = connection.prepareStatement(statement)) {
             bind(prepared, parameters);
             return prepared.executeUpdate();
         }
     }
 
-    void copy(String table, String columns, List<List<@Nullable String>> rows) throws SQLException {
-        var text = new StringBuilder(rows.size() * rows.getFirst().size() * USUAL_CELL_LENGTH);
-        for (List<@Nullable String> row : rows) {
-            for (String cell : row) {
-                text.append(cell == null ? "\\N" : escape(cell)).append('\t');
+    /** Reads the rows of a query a few at a time, so that there may be any number of them. */
+    public void stream(String statement, RowReader<?> reader, Object... parameters) throws SQLException {
+        try (PreparedStatement prepared = connection.prepareStatement(statement)) {
+            bind(prepared, parameters);
+            prepared.setFetchSize(FETCHED_ROWS);
+            try (ResultSet rows = prepared.executeQuery()) {
+                while (rows.next()) {
+                    reader.read(rows);
+                }
             }
-            text.setCharAt(text.length() - 1, '\n');
         }
+    }
+
+    /** {@code rows} is from {@link CopyText#write}. */
+    public void copy(String table, String columns, byte[] rows) throws SQLException {
         try {
             connection
                     .unwrap(PGConnection.class)
                     .getCopyAPI()
-                    .copyIn(
-                            "COPY " + table + " (" + columns + ") FROM STDIN",
-                            ByteStreamWriter.of(ByteBuffer.wrap(text.toString().getBytes(StandardCharsets.UTF_8))));
+                    .copyIn("COPY " + table + " (" + columns + ") FROM STDIN", ByteStreamWriter.of(ByteBuffer.wrap(rows)));
         } catch (IOException e) {
             throw new SQLException("The connection broke off.", "08006", e);
         }
     }
 
-    void commit() throws SQLException {
+    /** A text array parameter. */
+    public static <T> Object texts(Collection<T> items, Function<T, @Nullable String> text) {
+        return items.stream().map(text).toArray(String[]::new);
+    }
+
+    /** A text array parameter. */
+    public static Object texts(Collection<String> items) {
+        return items.toArray(String[]::new);
+    }
+
+    public void commit() throws SQLException {
         connection.commit();
     }
 
-    void rollback() throws SQLException {
+    public void rollback() throws SQLException {
         connection.rollback();
     }
 
@@ -98,17 +115,5 @@ record SqlSession(Connection connection) implements AutoCloseable {
         for (int i = 0; i < parameters.length; i++) {
             prepared.setObject(i + 1, parameters[i]);
         }
-    }
-
-    private static String escape(String cell) {
-        for (int i = 0; i < cell.length(); i++) {
-            if (cell.charAt(i) < ' ' || cell.charAt(i) == '\\') {
-                return cell.replace("\\", "\\\\")
-                        .replace("\t", "\\t")
-                        .replace("\n", "\\n")
-                        .replace("\r", "\\r");
-            }
-        }
-        return cell;
     }
 }
