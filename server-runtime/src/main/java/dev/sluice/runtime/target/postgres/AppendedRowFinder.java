@@ -1,33 +1,34 @@
 package dev.sluice.runtime.target.postgres;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import java.util.Set;
-import java.util.HashSet;
-import java.util.BitSet;
-import java.util.Objects;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.Iterator;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
-import java.sql.SQLException;
-import java.sql.ResultSet;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.ProblemException;
-import dev.sluice.runtime.target.spi.TargetProblems;
+import dev.sluice.runtime.target.postgres.sql.CopyText;
+import dev.sluice.runtime.target.postgres.sql.PostgresProblems;
 import dev.sluice.runtime.target.postgres.sql.PostgresTable;
+import dev.sluice.runtime.target.postgres.sql.RowFormat;
+import dev.sluice.runtime.target.postgres.sql.RowImage;
 import dev.sluice.runtime.target.postgres.sql.RowSelector;
 import dev.sluice.runtime.target.postgres.sql.SqlSession;
-import dev.sluice.runtime.target.postgres.sql.PostgresProblems;
 import dev.sluice.runtime.target.postgres.sql.TableColumn;
-import dev.sluice.runtime.target.postgres.sql.RowImage;
-import dev.sluice.runtime.target.postgres.sql.RowFormat;
-import dev.sluice.runtime.target.postgres.sql.CopyText;
+import dev.sluice.runtime.target.spi.TargetProblems;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Finds the rows that batches appended, with at most three passes over the table and no index. A row that has the
  * batch's transaction and command is untouched. Any other is known by its primary key, or else by its values.
@@ -48,7 +49,7 @@ final class AppendedRowFinder {
     }
 
     /** A row of the table. */
-    private record Stored(List<String> address, int command, boolean touched, long[] digests) {}
+    private record Stored(List<String> address, int command, boolean touched, RowImage image) {}
 
     /** What has become of the rows of one batch. */
     final class Found {
@@ -69,7 +70,9 @@ final class AppendedRowFinder {
             }
             return rows.isEmpty()
                     ? Collections.nCopies(batch.size(), List.of())
-                    : rows.stream().map(row -> Objects.requireNonNullElse(row.address, List.<String>of())).toList();
+                    : rows.stream()
+                            .map(row -> Objects.requireNonNullElse(row.address, List.<String>of()))
+                            .toList();
         }
 
         @Nullable
@@ -80,8 +83,9 @@ final class AppendedRowFinder {
 
         /** The rows as the note has them. */
         List<RowImage> images() throws SQLException {
-            int[] positions = format.positionsOfStored(Stream.concat(note.columns().stream(), note.implied().stream()).toList());
-            return CopyText.read(notes.content(batch).rows())
+            int[] positions = format.positionsOfStored(Stream.concat(note.columns().stream(), note.implied().stream())
+                    .toList());
+            return CopyText.read(notes.content(batch))
                     .map(cells -> {
                         cells.addAll(note.impliedCells());
                         return format.arrange(cells, positions);
@@ -97,7 +101,8 @@ final class AppendedRowFinder {
         this.table = notes.table();
         this.format = format;
         this.mayKeep = mayKeep;
-        List<TableColumn> key = table.columns().stream().filter(TableColumn::primary).toList();
+        List<TableColumn> key =
+                table.columns().stream().filter(TableColumn::primary).toList();
         this.primaryKey = format.columns().containsAll(key) ? format.positions(key) : new BitSet();
     }
 
@@ -107,14 +112,18 @@ final class AppendedRowFinder {
 
     List<Found> find(List<UndoNotes.Batch> batches) throws SQLException {
         List<Found> all = batches.stream().map(Found::new).toList();
-        if (!table.exists() || sql.query("SELECT FROM " + table.quoted() + " LIMIT 1", _ -> true).isEmpty()) {
+        if (!table.exists()
+                || sql.query("SELECT FROM " + table.quoted() + " LIMIT 1", _ -> true)
+                        .isEmpty()) {
             return all;
         }
         Map<String, List<Versions>> versions = table.view() ? Map.of() : versions(batches);
         Map<String, List<Found>> unsure = new LinkedHashMap<>();
         for (Found found : all) {
             String xid = Objects.requireNonNullElse(found.batch.xid(), "");
-            List<Versions> own = versions.getOrDefault(xid, List.of()).stream().filter(some -> some.command() == found.note.command()).toList();
+            List<Versions> own = versions.getOrDefault(xid, List.of()).stream()
+                    .filter(some -> some.command() == found.note.command())
+                    .toList();
             if (!mayKeep && own.stream().mapToInt(Versions::count).sum() == found.batch.size()) {
                 found.untouched = own;
             } else {
@@ -123,17 +132,26 @@ final class AppendedRowFinder {
             }
         }
         for (Map.Entry<String, List<Found>> transaction : unsure.entrySet()) {
-            Set<Integer> commands = transaction.getValue().stream().map(found -> found.note.command()).collect(Collectors.toSet());
-            Set<Integer> others = all.stream()
-                    .filter(found -> transaction.getKey().equals(found.batch.xid()) && !commands.contains(found.note.command()))
+            Set<Integer> commands = transaction.getValue().stream()
                     .map(found -> found.note.command())
                     .collect(Collectors.toSet());
-            pairWithinTransaction(transaction.getValue(), commands, versions.getOrDefault(transaction.getKey(), List.of()).stream()
-                    .filter(some -> !others.contains(some.command()))
-                    .flatMap(Versions::addresses)
-                    .toList());
+            Set<Integer> others = all.stream()
+                    .filter(found ->
+                            transaction.getKey().equals(found.batch.xid()) && !commands.contains(found.note.command()))
+                    .map(found -> found.note.command())
+                    .collect(Collectors.toSet());
+            pairWithinTransaction(
+                    transaction.getValue(),
+                    commands,
+                    versions.getOrDefault(transaction.getKey(), List.of()).stream()
+                            .filter(some -> !others.contains(some.command()))
+                            .flatMap(Versions::addresses)
+                            .toList());
         }
-        List<RowMatcher.Appended> open = all.stream().flatMap(found -> found.rows.stream()).filter(RowMatcher.Appended::isOpen).toList();
+        List<RowMatcher.Appended> open = all.stream()
+                .flatMap(found -> found.rows.stream())
+                .filter(RowMatcher.Appended::isOpen)
+                .toList();
         if (!open.isEmpty()) {
             pairByValue(open, unsure.containsKey("") ? null : batches.getLast().xid());
         }
@@ -142,10 +160,12 @@ final class AppendedRowFinder {
 
     private Map<String, List<Versions>> versions(List<UndoNotes.Batch> batches) throws SQLException {
         // IS TRUE makes the server look each row up in a hash table, whatever it estimates.
-        return sql.query(
+        return sql
+                .query(
                         "SELECT xmin, cmin, tableoid, count(*), string_agg(ctid::text, ' ') FROM " + table.quoted()
                                 + " WHERE (xmin IN (SELECT unnest(?::text[]::xid[]))) IS TRUE GROUP BY 1, 2, 3",
-                        row -> new Versions(row.getString(1), row.getInt(2), row.getString(3), row.getInt(4), row.getString(5)),
+                        row -> new Versions(
+                                row.getString(1), row.getInt(2), row.getString(3), row.getInt(4), row.getString(5)),
                         SqlSession.texts(batches, UndoNotes.Batch::xid))
                 .stream()
                 .collect(Collectors.groupingBy(Versions::xid));
@@ -155,9 +175,13 @@ final class AppendedRowFinder {
     private List<RowMatcher.Appended> expected(Found found) throws SQLException {
         List<RowImage> images = found.images();
         var known = new BitSet();
-        IntStream.range(0, format.columns().size()).forEach(i -> known.set(i, !RowImage.UNKNOWN.equals(images.getFirst().cells().get(i))));
+        IntStream.range(0, format.columns().size())
+                .forEach(i -> known.set(
+                        i, !RowImage.UNKNOWN.equals(images.getFirst().cells().get(i))));
         var sent = new BitSet();
-        IntStream.of(format.positionsOfStored(found.note.columns())).filter(i -> i >= 0 && known.get(i)).forEach(sent::set);
+        IntStream.of(format.positionsOfStored(found.note.columns()))
+                .filter(i -> i >= 0 && known.get(i))
+                .forEach(sent::set);
         if (sent.isEmpty()) {
             throw new ProblemException(TargetProblems.refused(
                     "the table " + table.name() + " no longer has any column that the load wrote",
@@ -170,10 +194,14 @@ final class AppendedRowFinder {
         try {
             typed = sql.query(
                     IntStream.range(0, positions.length)
-                            .mapToObj(i -> "s.c" + i + "::" + format.columns().get(positions[i]).declared())
+                            .mapToObj(i -> "s.c" + i + "::"
+                                    + format.columns().get(positions[i]).declared())
                             .collect(Collectors.joining(", ", "SELECT ROW(", ")::text FROM " + cells.addresses())),
                     row -> format.arrange(new RowImage(row.getString(1)).cells(), positions),
-                    IntStream.of(positions).mapToObj(i -> SqlSession.texts(images, image -> image.cells().get(i))).toArray());
+                    IntStream.of(positions)
+                            .mapToObj(i -> SqlSession.texts(
+                                    images, image -> image.cells().get(i)))
+                            .toArray());
         } catch (SQLException e) {
             // A column has been given a type that does not take the values as they were sent.
             if (!PostgresProblems.isAboutRows(e)) {
@@ -182,25 +210,36 @@ final class AppendedRowFinder {
             sql.execute("ROLLBACK TO typing");
         }
         sql.execute("RELEASE typing");
-        return typed.stream().map(image -> new RowMatcher.Appended(image, known, sent)).toList();
+        return typed.stream()
+                .map(image -> new RowMatcher.Appended(image, known, sent))
+                .toList();
     }
 
     /** A transaction's rows may include older ones that its triggers changed, and its own as its triggers altered them. */
-    private void pairWithinTransaction(List<Found> batches, Set<Integer> commands, List<List<String>> addresses) throws SQLException {
+    private void pairWithinTransaction(List<Found> batches, Set<Integer> commands, List<List<String>> addresses)
+            throws SQLException {
         if (addresses.isEmpty()) {
             return;
         }
-        var matcher = new RowMatcher(batches.stream().flatMap(found -> found.rows.stream()).toList(), primaryKey);
-        List<Stored> unpaired = new ArrayList<>(sql.query(
-                "SELECT s.n, t.cmin, t.xmax::text <> '0', " + format.expression() + " FROM " + RowSelector.BY_VERSION.rowsOf(table),
-                row -> new Stored(addresses.get(row.getInt(1) - 1), row.getInt(2), row.getBoolean(3), RowMatcher.digests(new RowImage(row.getString(4)))),
-                RowSelector.BY_VERSION.parameters(addresses)));
+        var matcher = new RowMatcher(
+                batches.stream().flatMap(found -> found.rows.stream()).toList(), primaryKey);
+        List<Stored> unpaired = sql.query(
+                "SELECT s.n, t.cmin, t.xmax::text <> '0', " + format.expression() + " FROM "
+                        + RowSelector.BY_VERSION.rowsOf(table),
+                row -> new Stored(
+                        addresses.get(row.getInt(1) - 1),
+                        row.getInt(2),
+                        row.getBoolean(3),
+                        new RowImage(row.getString(4))),
+                RowSelector.BY_VERSION.parameters(addresses));
         unpaired.sort(Comparator.comparing(row -> !commands.contains(row.command())));
-        unpaired.removeIf(row -> pair(matcher.same(row.digests()), row));
+        unpaired.removeIf(row -> pair(matcher.same(RowMatcher.digests(row.image())), row));
         // A delete that was rolled back leaves its own command number in the row.
-        unpaired.removeIf(row -> (commands.contains(row.command()) || row.touched()) && pair(matcher.similar(row.digests()), row));
+        unpaired.removeIf(row -> (commands.contains(row.command()) || row.touched())
+                && pair(matcher.similar(RowMatcher.digests(row.image())), row));
         for (Found found : batches) {
-            Iterator<RowMatcher.Appended> open = found.rows.stream().filter(RowMatcher.Appended::isOpen).iterator();
+            Iterator<RowMatcher.Appended> open =
+                    found.rows.stream().filter(RowMatcher.Appended::isOpen).iterator();
             unpaired.removeIf(row -> row.command() == found.note.command() && open.hasNext() && pair(open.next(), row));
         }
     }
@@ -254,11 +293,18 @@ final class AppendedRowFinder {
         }
         boolean triggered = table.triggers() != PostgresTable.Triggers.NONE && !primaryKey.isEmpty();
         sql.stream(
-                "SELECT " + format.expression() + ", other.id IS NOT NULL, " + RowSelector.VERSION_COLUMNS + " FROM " + table.quoted()
-                        + " AS t LEFT JOIN (" + notes.appendingTransactions() + " UNION " + new DeliveryLog(sql, table).appendingTransactions()
+                "SELECT " + format.expression() + ", other.id IS NOT NULL, " + RowSelector.VERSION_COLUMNS + " FROM "
+                        + table.quoted()
+                        + " AS t LEFT JOIN (" + notes.appendingTransactions() + " UNION "
+                        + new DeliveryLog(sql, table).appendingTransactions()
                         + " AND ?) AS other (id) ON t.xmin = other.id WHERE (? OR other.id IS NULL) AND (? OR age(t.xmin) <= age(?::text::xid))",
                 reader,
-                table.name(), table.name(), firstXid != null, triggered, firstXid == null || !primaryKey.isEmpty(), Objects.requireNonNullElse(firstXid, "0"));
+                table.name(),
+                table.name(),
+                firstXid != null,
+                triggered,
+                firstXid == null || !primaryKey.isEmpty(),
+                Objects.requireNonNullElse(firstXid, "0"));
     }
 
     private List<String> address(ResultSet row) throws SQLException {

@@ -1,20 +1,21 @@
 package dev.sluice.runtime.target.postgres;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.BitSet;
-import java.util.function.Function;
-import java.sql.SQLException;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.domain.json.Json;
 import dev.sluice.domain.api.UndoApi;
 import dev.sluice.domain.api.UndoApi.Action;
-import dev.sluice.runtime.target.postgres.sql.RowImage;
+import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.target.postgres.sql.GuardedChanges;
-import dev.sluice.runtime.target.postgres.sql.RowFormat;
 import dev.sluice.runtime.target.postgres.sql.GuardedChanges.Refusal;
+import dev.sluice.runtime.target.postgres.sql.RowFormat;
+import dev.sluice.runtime.target.postgres.sql.RowImage;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
 /** Removes the rows that loads appended to a table without keys, or works out what that would do. */
 final class AppendedUndo {
     private final UndoNotes notes;
@@ -26,7 +27,10 @@ final class AppendedUndo {
         this.notes = notes;
         this.changes = changes;
         this.format = new RowFormat(notes.table());
-        this.finder = new AppendedRowFinder(notes, format, !notes.table().isPlain() || !changes.foreignKeys().isEmpty());
+        this.finder = new AppendedRowFinder(
+                notes,
+                format,
+                !notes.table().isPlain() || !changes.foreignKeys().isEmpty());
     }
 
     /** What it finds holds until the transaction ends, whose lock on the table keeps a rewrite from moving the rows. */
@@ -36,9 +40,14 @@ final class AppendedUndo {
 
     /** {@code tallies} are by load. */
     void takeBack(List<AppendedRowFinder.Found> batches, Function<String, UndoTally> tallies) throws SQLException {
-        List<List<List<String>>> addresses = batches.stream().map(AppendedRowFinder.Found::addresses).toList();
+        List<List<List<String>>> addresses =
+                batches.stream().map(AppendedRowFinder.Found::addresses).toList();
         Map<List<String>, Refusal> kept = changes.delete(
-                finder.selector(), addresses.stream().flatMap(List::stream).filter(address -> !address.isEmpty()).toList());
+                finder.selector(),
+                addresses.stream()
+                        .flatMap(List::stream)
+                        .filter(address -> !address.isEmpty())
+                        .toList());
         Map<String, Map<String, BitSet>> released = new HashMap<>();
         for (int i = 0; i < batches.size(); i++) {
             UndoNotes.Batch batch = batches.get(i).batch;
@@ -62,7 +71,11 @@ final class AppendedUndo {
     }
 
     /** Returns the indexes of the rows that stay. */
-    private BitSet count(AppendedRowFinder.Found found, List<List<String>> addresses, Map<List<String>, Refusal> kept, UndoTally tally)
+    private BitSet count(
+            AppendedRowFinder.Found found,
+            List<List<String>> addresses,
+            Map<List<String>, Refusal> kept,
+            UndoTally tally)
             throws SQLException {
         var staying = new BitSet();
         List<RowImage> images = new ArrayList<>();

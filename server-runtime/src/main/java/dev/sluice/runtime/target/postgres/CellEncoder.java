@@ -1,6 +1,5 @@
 package dev.sluice.runtime.target.postgres;
 
-import dev.sluice.runtime.target.postgres.sql.TableColumn;
 import static dev.sluice.runtime.target.spi.TargetProblems.badValue;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,6 +11,7 @@ import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.model.schema.FieldType;
 import dev.sluice.domain.model.schema.ValueFormat;
+import dev.sluice.runtime.target.postgres.sql.TableColumn;
 import dev.sluice.runtime.target.table.TableCells;
 import java.math.BigDecimal;
 import java.math.MathContext;

@@ -1,15 +1,16 @@
 package dev.sluice.runtime.target.postgres;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.Set;
-import java.util.BitSet;
-import java.util.HexFormat;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.domain.model.record.DeliveryId;
 import dev.sluice.domain.model.record.MessageId;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Which rows of a block of a thousand rows of a file are delivered, and by which loads. The delivery log keeps one entry
  * for the block, because an entry for each row would cost more than the rows do. Any other record is a block of its own.
@@ -41,7 +42,10 @@ final class DeliveredRowBitmap {
         List<Span> spans = new ArrayList<>();
         int start = 0;
         for (int end = 1; end <= rows.size(); end++) {
-            if (end == rows.size() || !follows(rows.get(end).delivery().deliveryId(), rows.get(end - 1).delivery().deliveryId())) {
+            if (end == rows.size()
+                    || !follows(
+                            rows.get(end).delivery().deliveryId(),
+                            rows.get(end - 1).delivery().deliveryId())) {
                 spans.add(span(rows.get(start).delivery().deliveryId(), end - start));
                 start = end;
             }
@@ -91,7 +95,10 @@ final class DeliveredRowBitmap {
     private static Span span(DeliveryId id, int size) {
         if (id.message() instanceof MessageId.Row(String prefix, long number)) {
             long before = (number - 1) / ROWS * ROWS;
-            return new Span(prefix + "[" + (before + 1) + "-" + (before + ROWS) + "]" + id.suffix(), (int) (number - 1 - before), size);
+            return new Span(
+                    prefix + "[" + (before + 1) + "-" + (before + ROWS) + "]" + id.suffix(),
+                    (int) (number - 1 - before),
+                    size);
         }
         return new Span(id.toString(), 0, size);
     }

@@ -1,21 +1,22 @@
 package dev.sluice.runtime.target.postgres;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.Set;
-import java.util.HashSet;
-import java.util.BitSet;
-import java.util.Objects;
-import java.util.Collection;
-import java.util.Iterator;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import java.sql.SQLException;
 import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.runtime.target.postgres.sql.PostgresTable;
 import dev.sluice.runtime.target.postgres.sql.SqlSession;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /**
  * The table {@code sluice_deliveries}, in the schema of the target's table. It is written in the same transaction as the
  * rows, so a repeated delivery has no effect, whatever columns and indexes the target has. Its row locks also serialise
@@ -55,7 +56,8 @@ record DeliveryLog(SqlSession sql, PostgresTable table) {
         int at = 0;
         for (DeliveredRowBitmap.Span span : spans) {
             TableRow first = rows.get(at);
-            boolean event = first.loadId() == null && first.delivery().deliveryId().message() instanceof MessageId.Text;
+            boolean event =
+                    first.loadId() == null && first.delivery().deliveryId().message() instanceof MessageId.Text;
             initial.putIfAbsent(span.key(), event ? "" : DeliveredRowBitmap.EMPTY);
             at += span.size();
         }
@@ -87,11 +89,12 @@ record DeliveryLog(SqlSession sql, PostgresTable table) {
     /** Lets rows of a load be delivered again. {@code rows} are their bits, by the keys of their blocks. */
     void release(String load, Map<String, BitSet> rows) throws SQLException {
         Map<String, DeliveredRowBitmap> bitmaps = new HashMap<>();
-        lock(rows.keySet().stream().collect(Collectors.toMap(key -> key, _ -> DeliveredRowBitmap.EMPTY))).forEach((key, entry) -> {
-            var bitmap = new DeliveredRowBitmap(entry);
-            bitmap.release(Objects.requireNonNull(rows.get(key)), load);
-            bitmaps.put(key, bitmap);
-        });
+        lock(rows.keySet().stream().collect(Collectors.toMap(key -> key, _ -> DeliveredRowBitmap.EMPTY)))
+                .forEach((key, entry) -> {
+                    var bitmap = new DeliveredRowBitmap(entry);
+                    bitmap.release(Objects.requireNonNull(rows.get(key)), load);
+                    bitmaps.put(key, bitmap);
+                });
         writeBitmaps(bitmaps);
     }
 
@@ -101,18 +104,25 @@ record DeliveryLog(SqlSession sql, PostgresTable table) {
      */
     boolean clearIfTableIsEmpty(List<TableRow> rows) throws SQLException {
         // A view, a policy or a trigger may put rows where Sluice does not see them.
-        if (!table.readable() || table.view() || table.rowSecurity() || table.triggers().compareTo(PostgresTable.Triggers.BEFORE_INSERT) >= 0 || !isTableEmpty()) {
+        if (!table.readable()
+                || table.view()
+                || table.rowSecurity()
+                || table.triggers().compareTo(PostgresTable.Triggers.BEFORE_INSERT) >= 0
+                || !isTableEmpty()) {
             return false;
         }
         sql.rollback();
         Map<String, DeliveredRowBitmap> bitmaps = new HashMap<>();
         sql.query(
-                "SELECT key, arrived FROM " + quoted() + " WHERE target = ? AND (key ~ '^[^[].*-\\[[0-9]+-[0-9]+]' OR key = ANY (?::text[])) ORDER BY key FOR UPDATE",
+                "SELECT key, arrived FROM " + quoted()
+                        + " WHERE target = ? AND (key ~ '^[^[].*-\\[[0-9]+-[0-9]+]' OR key = ANY (?::text[])) ORDER BY key FOR UPDATE",
                 row -> bitmaps.put(row.getString(1), new DeliveredRowBitmap(row.getString(2))),
                 table.name(),
                 SqlSession.texts(DeliveredRowBitmap.spans(rows), DeliveredRowBitmap.Span::key));
         if (isTableEmpty()) {
-            Set<String> loads = rows.stream().flatMap(row -> Stream.ofNullable(row.loadId())).collect(Collectors.toSet());
+            Set<String> loads = rows.stream()
+                    .flatMap(row -> Stream.ofNullable(row.loadId()))
+                    .collect(Collectors.toSet());
             bitmaps.values().forEach(bitmap -> bitmap.retain(loads));
             writeBitmaps(bitmaps);
         }
@@ -122,12 +132,13 @@ record DeliveryLog(SqlSession sql, PostgresTable table) {
 
     /** Counts rows that a load wrote without {@link UndoNotes}, so that an undo does not take the load for empty. */
     void markUnnoted(String scope, String firstArrival, int rows) throws SQLException {
-        write(Map.of(UNNOTED + scope + " " + firstArrival, Integer.toString(rows)));
+        write(Map.of(UNNOTED + scope + " [" + firstArrival + "]", Integer.toString(rows)));
     }
 
     long unnoted(List<String> scopes) throws SQLException {
         return sql.query(
-                        "SELECT sum((SELECT sum(arrived::bigint) FROM " + quoted() + OF_SCOPES + ")) FROM unnest(?::text[]) AS scope",
+                        "SELECT sum((SELECT sum(arrived::bigint) FROM " + quoted() + OF_SCOPES
+                                + ")) FROM unnest(?::text[]) AS scope",
                         row -> row.getLong(1),
                         table.name(),
                         SqlSession.texts(scopes, scope -> UNNOTED + scope))
@@ -136,7 +147,10 @@ record DeliveryLog(SqlSession sql, PostgresTable table) {
 
     void forgetUnnoted(List<String> scopes) throws SQLException {
         for (String scope : scopes) {
-            sql.update("UPDATE " + quoted() + " SET arrived = '0' FROM (VALUES (?)) AS given (scope)" + OF_SCOPES, UNNOTED + scope, table.name());
+            sql.update(
+                    "UPDATE " + quoted() + " SET arrived = '0' FROM (VALUES (?)) AS given (scope)" + OF_SCOPES,
+                    UNNOTED + scope,
+                    table.name());
         }
     }
 
@@ -173,7 +187,10 @@ record DeliveryLog(SqlSession sql, PostgresTable table) {
     /** Returns the number of the command in its transaction. */
     private int writeBitmaps(Map<String, DeliveredRowBitmap> bitmaps) throws SQLException {
         return upsert(
-                        bitmaps.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().entry())),
+                        bitmaps.entrySet().stream()
+                                .collect(Collectors.toMap(
+                                        Map.Entry::getKey,
+                                        entry -> entry.getValue().entry())),
                         "excluded.arrived RETURNING cmin",
                         row -> row.getInt(1))
                 .stream()
@@ -182,11 +199,13 @@ record DeliveryLog(SqlSession sql, PostgresTable table) {
     }
 
     private boolean isTableEmpty() throws SQLException {
-        return sql.query("SELECT FROM " + table.quoted() + " LIMIT 1", _ -> true).isEmpty();
+        return sql.query("SELECT FROM " + table.quoted() + " LIMIT 1", _ -> true)
+                .isEmpty();
     }
 
     /** Keys are locked in sorted order, so that batches cannot deadlock. */
-    private <T> List<T> upsert(Map<String, String> entries, String onConflict, SqlSession.RowReader<T> reader) throws SQLException {
+    private <T> List<T> upsert(Map<String, String> entries, String onConflict, SqlSession.RowReader<T> reader)
+            throws SQLException {
         return entries.isEmpty()
                 ? List.of()
                 : sql.query(

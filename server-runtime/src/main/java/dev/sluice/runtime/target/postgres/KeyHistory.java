@@ -1,13 +1,14 @@
 package dev.sluice.runtime.target.postgres;
 
-import java.util.List;
-import java.util.TreeMap;
+import dev.sluice.runtime.target.postgres.sql.TableColumn;
 import java.util.BitSet;
 import java.util.HexFormat;
-import java.util.StringJoiner;
+import java.util.List;
 import java.util.NavigableMap;
+import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.function.Predicate;
-import dev.sluice.runtime.target.postgres.sql.TableColumn;
+
 /**
  * When each column of one key's row was last written, so that a record that is delivered late still fills the columns
  * that no later record has. Its text is the key's entry in the delivery log, a stored format: a line for each record
@@ -95,12 +96,15 @@ final class KeyHistory {
     String entry() {
         prune();
         var lines = new StringJoiner("\n");
-        writes.descendingMap().forEach((arrival, columns) -> lines.add(arrival + "\t" + HexFormat.of().formatHex(columns.toByteArray())));
+        writes.descendingMap()
+                .forEach((arrival, columns) ->
+                        lines.add(arrival + "\t" + HexFormat.of().formatHex(columns.toByteArray())));
         return (epoch.isEmpty() ? lines : lines.add(EPOCH + epoch)).toString();
     }
 
     private void addAll(KeyHistory other) {
-        other.writes.forEach((arrival, columns) -> writes.computeIfAbsent(arrival, _ -> new BitSet()).or(columns));
+        other.writes.forEach((arrival, columns) ->
+                writes.computeIfAbsent(arrival, _ -> new BitSet()).or(columns));
     }
 
     private BitSet numbersAfter(String arrival) {

@@ -1,28 +1,29 @@
 package dev.sluice.runtime.target.postgres;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.BitSet;
-import java.util.Collection;
-import java.util.Comparator;
-import java.util.HexFormat;
-import java.util.Arrays;
-import java.util.function.ObjIntConsumer;
-import java.util.function.Function;
-import java.util.stream.Stream;
-import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.Digests;
-import dev.sluice.runtime.target.spi.EffectListener.Effect;
 import dev.sluice.runtime.target.postgres.sql.PostgresTable;
+import dev.sluice.runtime.target.postgres.sql.RowFormat;
+import dev.sluice.runtime.target.postgres.sql.RowImage;
 import dev.sluice.runtime.target.postgres.sql.RowSelector;
 import dev.sluice.runtime.target.postgres.sql.SqlSession;
 import dev.sluice.runtime.target.postgres.sql.TableColumn;
-import dev.sluice.runtime.target.postgres.sql.RowImage;
-import dev.sluice.runtime.target.postgres.sql.RowFormat;
+import dev.sluice.runtime.target.spi.EffectListener.Effect;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Reads and saves {@link KeyWrites}. A write is one row of the {@link UndoNotes}, so a record that comes in time adds a
  * row and reads none, however many loads have written its key. The keys' entries in the {@link DeliveryLog} must be locked.
@@ -48,7 +49,8 @@ final class KeyWriteStore {
      * Gives each key its writes from an arrival on, and one before that. Returns those that are from before its row was
      * last deleted, by key.
      */
-    Map<String, List<KeyWrites.Write>> read(List<KeyWrites> keys, Function<KeyWrites, String> from) throws SQLException {
+    Map<String, List<KeyWrites.Write>> read(List<KeyWrites> keys, Function<KeyWrites, String> from)
+            throws SQLException {
         Map<String, List<KeyWrites.Write>> outdated = new HashMap<>();
         String current = formatId();
         sql.query(
@@ -59,33 +61,42 @@ final class KeyWriteStore {
                   ORDER BY arrived) AS w""".formatted(notes),
                 row -> {
                     KeyWrites key = keys.get(row.getInt(1) - 1);
-                    String[] note = row.getString(5).split("\n", 5);
+                    String[] note = row.getString(5).split("\n", 6);
                     int[] positions = note[0].equals(current) ? null : earlierFormat(note[0]);
-                    BitSet columns = BitSet.valueOf(HexFormat.of().parseHex(note[2]));
+
                     String place = row.getString(2);
                     String earlier = row.getString(6);
                     var write = new KeyWrites.Write(
                             row.getString(3),
                             place.substring(0, place.lastIndexOf('\t')),
                             Effect.valueOf(note[1]),
-                            positions == null ? columns : columns.stream().map(i -> positions[i]).filter(i -> i >= 0).collect(BitSet::new, BitSet::set, BitSet::or),
-                            KeyHistory.parse(note[4], table.columns()),
+                            columns(note[2], positions),
+                            KeyHistory.parse(note[5], table.columns()),
                             earlier == null ? null : image(earlier, positions),
                             image(row.getString(7), positions));
-                    write.several = !note[3].isEmpty();
+                    write.inherited.or(columns(note[3], positions));
+                    write.several = !note[4].isEmpty();
                     write.kept = row.getBoolean(4);
                     return (write.under.epoch().equals(key.history().epoch())
                                     ? key.writes()
                                     : outdated.computeIfAbsent(key.key(), _ -> new ArrayList<>()))
                             .add(write);
                 },
-                SqlSession.texts(keys, KeyWrites::key), SqlSession.texts(keys, from::apply), table.name(), table.name());
+                SqlSession.texts(keys, KeyWrites::key),
+                SqlSession.texts(keys, from),
+                table.name(),
+                table.name());
         keys.forEach(key -> key.writes().sort(Comparator.comparing(write -> write.arrival)));
         return outdated;
     }
 
     /** Hands each row that an address names to the receiver, with the index of that address. */
-    void readRows(List<TableColumn> keyColumns, List<List<@Nullable String>> addresses, boolean images, boolean lock, ObjIntConsumer<RowImage> receiver)
+    void readRows(
+            List<TableColumn> keyColumns,
+            List<List<@Nullable String>> addresses,
+            boolean images,
+            boolean lock,
+            ObjIntConsumer<RowImage> receiver)
             throws SQLException {
         RowSelector selector = RowSelector.byKey(keyColumns);
         // A lock would hide the rows that a policy lets the user see but not change.
@@ -108,28 +119,46 @@ final class KeyWriteStore {
             for (KeyWrites.Write write : key.writes()) {
                 if (write.unsaved) {
                     unsaved.add(Arrays.asList(
-                            key.key(), place(write), write.load, write.kept ? "t" : "f",
-                            String.join("\n", current, write.effect.name(), HexFormat.of().formatHex(write.columns.toByteArray()),
-                                    write.several ? "several" : "", write.under.entry()),
+                            key.key(),
+                            place(write),
+                            write.load,
+                            write.kept ? "t" : "f",
+                            String.join(
+                                    "\n",
+                                    current,
+                                    write.effect.name(),
+                                    HexFormat.of().formatHex(write.columns.toByteArray()),
+                                    HexFormat.of().formatHex(write.inherited.toByteArray()),
+                                    write.several ? "several" : "",
+                                    write.under.entry()),
                             write.before == null ? null : write.before.text(),
                             write.after.text()));
                 }
             }
         }
         if (!dropped.isEmpty()) {
-            deleteWhere("unnest(?::text[], ?::text[]) AS given (digest, place)", "arrived = place",
-                    SqlSession.texts(dropped, List::getFirst), SqlSession.texts(dropped, List::getLast), table.name());
+            deleteWhere(
+                    "unnest(?::text[], ?::text[]) AS given (digest, place)",
+                    "arrived = place",
+                    SqlSession.texts(dropped, List::getFirst),
+                    SqlSession.texts(dropped, List::getLast),
+                    table.name());
         }
         if (!unsaved.isEmpty()) {
             var cells = new RowSelector(unsaved.getFirst().size(), "");
             sql.update(
-                    "INSERT INTO " + notes + " (target, key, arrived, load, done, note, earlier, written) SELECT ?, c0, c1, c2, c3::boolean, c4, c5, c6 FROM "
+                    "INSERT INTO " + notes
+                            + " (target, key, arrived, load, done, note, earlier, written) SELECT ?, c0, c1, c2, c3::boolean, c4, c5, c6 FROM "
                             + cells.addresses() + " ON CONFLICT (target, key, arrived) DO UPDATE SET"
                             + " (done, note, earlier, written) = (excluded.done, excluded.note, excluded.earlier, excluded.written)",
-                    Stream.concat(Stream.of(table.name()), Stream.of(cells.parameters(unsaved))).toArray());
+                    Stream.concat(Stream.of(table.name()), Stream.of(cells.parameters(unsaved)))
+                            .toArray());
             sql.update(
                     "INSERT INTO " + notes + " (target, key, arrived, note) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
-                    table.name(), FORMAT_KEY, current, formatText());
+                    table.name(),
+                    FORMAT_KEY,
+                    current,
+                    formatText());
         }
     }
 
@@ -140,13 +169,24 @@ final class KeyWriteStore {
     /** Looks each key up in the index. For a join, a server with old statistics would read all the notes. */
     private void deleteWhere(String given, String condition, Object... parameters) throws SQLException {
         sql.update(
-                "DELETE FROM " + notes + " WHERE ctid = ANY (ARRAY(SELECT id FROM " + given + ", LATERAL (SELECT ctid FROM " + notes
-                        + " WHERE target = ? AND key = digest AND " + condition + " OFFSET 0) AS found (id)))",
+                "DELETE FROM " + notes + " WHERE ctid = ANY (ARRAY(SELECT id FROM " + given
+                        + ", LATERAL (SELECT ctid FROM " + notes + " WHERE target = ? AND key = digest AND " + condition
+                        + " OFFSET 0) AS found (id)))",
                 parameters);
     }
 
     private static String place(KeyWrites.Write write) {
         return write.arrival + "\t" + write.load;
+    }
+
+    private static BitSet columns(String hex, int @Nullable [] positions) {
+        BitSet stored = BitSet.valueOf(HexFormat.of().parseHex(hex));
+        return positions == null
+                ? stored
+                : stored.stream()
+                        .map(i -> positions[i])
+                        .filter(i -> i >= 0)
+                        .collect(BitSet::new, BitSet::set, BitSet::or);
     }
 
     private RowImage image(String text, int @Nullable [] positions) {
@@ -160,7 +200,9 @@ final class KeyWriteStore {
             positions = format.positionsOfStored(sql.query(
                             "SELECT note FROM " + notes + " WHERE target = ? AND key = ? AND arrived = ?",
                             row -> List.of(Json.read(row.getString(1), RowFormat.Stored[].class)),
-                            table.name(), FORMAT_KEY, id)
+                            table.name(),
+                            FORMAT_KEY,
+                            id)
                     .getFirst());
             earlierFormats.put(id, positions);
         }

@@ -1,18 +1,19 @@
 package dev.sluice.runtime.target.postgres;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import java.util.BitSet;
-import java.util.Objects;
-import java.util.Collections;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.runtime.target.spi.Load;
-import dev.sluice.runtime.target.spi.EffectListener.Effect;
-import dev.sluice.runtime.target.postgres.sql.TableColumn;
-import dev.sluice.runtime.target.postgres.sql.RowImage;
 import dev.sluice.runtime.target.postgres.sql.RowFormat;
+import dev.sluice.runtime.target.postgres.sql.RowImage;
+import dev.sluice.runtime.target.postgres.sql.TableColumn;
+import dev.sluice.runtime.target.spi.EffectListener.Effect;
+import dev.sluice.runtime.target.spi.Load;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One key within a transaction: its row, its {@link KeyHistory}, and the latest of the writes that loads have noted for
  * it, in the order of their arrival. Each write has the row before it and after it. Events and people leave no note:
@@ -39,6 +40,9 @@ final class KeyWrites {
         /** Its columns, by their positions in an image. */
         final BitSet columns;
 
+        /** The columns of the writes that were taken out from under it, whose values the row still has. */
+        final BitSet inherited = new BitSet();
+
         /** The key's history without this write and the later ones. */
         final KeyHistory under;
 
@@ -56,7 +60,14 @@ final class KeyWrites {
 
         boolean unsaved;
 
-        Write(String load, String arrival, Effect effect, BitSet columns, KeyHistory under, @Nullable RowImage before, RowImage after) {
+        Write(
+                String load,
+                String arrival,
+                Effect effect,
+                BitSet columns,
+                KeyHistory under,
+                @Nullable RowImage before,
+                RowImage after) {
             this.load = load;
             this.arrival = arrival;
             this.effect = effect;
@@ -64,6 +75,12 @@ final class KeyWrites {
             this.under = under;
             this.before = before;
             this.after = after;
+        }
+
+        private BitSet allColumns() {
+            var all = (BitSet) columns.clone();
+            all.or(inherited);
+            return all;
         }
     }
 
@@ -73,7 +90,8 @@ final class KeyWrites {
      * @param changed the record's columns to be set in a row that exists
      * @param reverted further columns to be set, which only superseded loads had written
      */
-    record Change(Effect effect, boolean inserts, List<TableColumn> changed, Map<TableColumn, @Nullable String> reverted) {
+    record Change(
+            Effect effect, boolean inserts, List<TableColumn> changed, Map<TableColumn, @Nullable String> reverted) {
         static Change none(Effect effect) {
             return new Change(effect, false, List.of(), Collections.emptyMap());
         }
@@ -146,7 +164,11 @@ final class KeyWrites {
             place--;
         }
         boolean late = place < writes.size();
-        leading = late && state != null && writes.getLast().after.differences(state).isEmpty() ? writes.getLast() : null;
+        leading = late
+                        && state != null
+                        && writes.getLast().after.differences(state).isEmpty()
+                ? writes.getLast()
+                : null;
         if (epoch != null && history.epoch().isEmpty()) {
             history.setEpoch(epoch);
         }
@@ -160,8 +182,20 @@ final class KeyWrites {
                         : Effect.REPLACED;
         RowImage after = late ? slipUnder(place, record, arrival, keys) : state;
         if (epoch != null && load != null) {
-            var write = new Write(load.id(), arrival, effect, format.positions(record.columns()), under, before,
-                    after == null ? format.arrange(record.cells(), record.columns().stream().mapToInt(format::position).toArray()) : after);
+            var write = new Write(
+                    load.id(),
+                    arrival,
+                    effect,
+                    format.positions(record.columns()),
+                    under,
+                    before,
+                    after == null
+                            ? format.arrange(
+                                    record.cells(),
+                                    record.columns().stream()
+                                            .mapToInt(format::position)
+                                            .toArray())
+                            : after);
             write.several = several;
             write.unsaved = true;
             writes.add(place, write);
@@ -233,12 +267,15 @@ final class KeyWrites {
     private Map<TableColumn, @Nullable String> reverted(List<Write> superseded, @Nullable RowImage state) {
         var positions = new BitSet();
         if (state == null) {
-            superseded.forEach(write -> positions.or(write.columns));
+            superseded.forEach(write -> positions.or(write.allColumns()));
         } else {
             positions.or(state.differences(Objects.requireNonNull(row)));
         }
         Map<TableColumn, @Nullable String> values = new LinkedHashMap<>();
-        positions.stream().forEach(i -> values.put(format.columns().get(i), state == null ? RowImage.DEFAULT : state.cells().get(i)));
+        positions.stream()
+                .forEach(i -> values.put(
+                        format.columns().get(i),
+                        state == null ? RowImage.DEFAULT : state.cells().get(i)));
         return values;
     }
 
@@ -246,6 +283,8 @@ final class KeyWrites {
         Write write = writes.get(place);
         if (place < writes.size() - 1 && leadsToNext(place)) {
             Write next = writes.get(place + 1);
+            next.inherited.or(write.allColumns());
+            next.unsaved = true;
             next.before = write.before == null ? null : write.before.completedBy(Objects.requireNonNull(next.before));
         }
         dropped.add(writes.remove(place));
@@ -263,7 +302,9 @@ final class KeyWrites {
         Write next = writes.get(place);
         if (next.before == null) {
             List<@Nullable String> fresh = new ArrayList<>(next.after.cells());
-            next.columns.stream().filter(i -> isSettable(format.columns().get(i), keys)).forEach(i -> fresh.set(i, RowImage.DEFAULT));
+            next.allColumns().stream()
+                    .filter(i -> isSettable(format.columns().get(i), keys))
+                    .forEach(i -> fresh.set(i, RowImage.DEFAULT));
             next.before = new RowImage(fresh);
             next.unsaved = true;
         }
@@ -274,8 +315,14 @@ final class KeyWrites {
                 break;
             }
             later.before = overlay(Objects.requireNonNull(later.before), record, visible, keys);
-            later.after = overlay(later.after, record,
-                    visible.stream().filter(column -> format.position(column) >= 0 && !later.columns.get(format.position(column))).toList(), keys);
+            later.after = overlay(
+                    later.after,
+                    record,
+                    visible.stream()
+                            .filter(column ->
+                                    format.position(column) >= 0 && !later.columns.get(format.position(column)))
+                            .toList(),
+                    keys);
             later.unsaved = true;
         }
         return after;
@@ -298,7 +345,10 @@ final class KeyWrites {
     /** Whether nothing has touched the row between this write and the next, or since if it is the last. */
     private boolean leadsToNext(int place) {
         Write write = writes.get(place);
-        return !write.several && !several && !hasEventAfter(place) && changesAfter(place).isEmpty();
+        return !write.several
+                && !several
+                && !hasEventAfter(place)
+                && changesAfter(place).isEmpty();
     }
 
     /** A trigger may have changed any column for an event, so after one only the write's own columns count. */
@@ -307,7 +357,8 @@ final class KeyWrites {
             BitSet changes = changesAfter(place);
             if (hasEventAfter(place)) {
                 changes.and(writes.get(place).columns);
-                changes.andNot(format.positions(historyAfter(place).writtenAfter(writes.get(place).arrival, format.columns())));
+                changes.andNot(format.positions(
+                        historyAfter(place).writtenAfter(writes.get(place).arrival, format.columns())));
             }
             if (!changes.isEmpty()) {
                 return true;

@@ -1,33 +1,34 @@
 package dev.sluice.runtime.target.postgres;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.Set;
-import java.util.HashSet;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.UUID;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
-import java.sql.SQLException;
-import java.nio.charset.StandardCharsets;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import dev.sluice.domain.model.name.Digests;
-import dev.sluice.runtime.target.spi.Load;
-import dev.sluice.runtime.target.spi.EffectListener;
-import dev.sluice.runtime.target.spi.EffectListener.Effect;
-import dev.sluice.runtime.target.table.TableCells;
-import java.math.BigDecimal;
 import dev.sluice.runtime.target.postgres.sql.PostgresTable;
+import dev.sluice.runtime.target.postgres.sql.RowFormat;
+import dev.sluice.runtime.target.postgres.sql.RowImage;
 import dev.sluice.runtime.target.postgres.sql.SqlSession;
 import dev.sluice.runtime.target.postgres.sql.TableColumn;
-import dev.sluice.runtime.target.postgres.sql.RowImage;
-import dev.sluice.runtime.target.postgres.sql.RowFormat;
+import dev.sluice.runtime.target.spi.EffectListener;
+import dev.sluice.runtime.target.spi.EffectListener.Effect;
+import dev.sluice.runtime.target.spi.Load;
+import dev.sluice.runtime.target.table.TableCells;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Inserts or updates rows by their keys, in one transaction. The table ends up as if they had come one by one. */
 final class KeyedRowLoader {
     private static final int DIGEST_LENGTH = 32;
@@ -51,7 +52,8 @@ final class KeyedRowLoader {
     private record Keyed(TableRow row, String digest, String arrival) {}
 
     /** Rows that one statement can write: they have the same columns, and change or reset the same ones in a row that exists. */
-    private record Shape(boolean inserts, List<TableColumn> columns, List<TableColumn> changed, List<TableColumn> reset) {}
+    private record Shape(
+            boolean inserts, List<TableColumn> columns, List<TableColumn> changed, List<TableColumn> reset) {}
 
     private record Planned(KeyWrites key, TableRow row) {}
 
@@ -63,7 +65,9 @@ final class KeyedRowLoader {
         this.keys = table.columnsOf(notes.keyFields());
         this.format = new RowFormat(table);
         this.store = new KeyWriteStore(notes, format);
-        this.undoable = table.notes() == PostgresTable.Notes.USABLE && table.readable() && format.columns().containsAll(keys);
+        this.undoable = table.notes() == PostgresTable.Notes.USABLE
+                && table.readable()
+                && format.columns().containsAll(keys);
     }
 
     /** The rows must be in the order of their arrival. Writes nothing, and returns false, if they repeat a key too often. */
@@ -79,7 +83,9 @@ final class KeyedRowLoader {
             } else if (round > rounds.size()) {
                 rounds.add(new ArrayList<>());
             }
-            rounds.get(round - 1).add(new Keyed(rows.get(i), digests.get(i), rows.get(i).delivery().arrivalOrder()));
+            rounds.get(round - 1)
+                    .add(new Keyed(
+                            rows.get(i), digests.get(i), rows.get(i).delivery().arrivalOrder()));
         }
         Map<String, String> expected = entriesIfNew(rounds);
         Map<String, String> known = log.lock(expected);
@@ -113,11 +119,14 @@ final class KeyedRowLoader {
                 history.setEpoch(epoch);
             }
         });
-        return histories.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().entry()));
+        return histories.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, entry -> entry.getValue().entry()));
     }
 
     /** Noted writes are read only for a record that comes late, is repeated, or supersedes some. */
-    private Map<String, KeyWrites> read(List<Keyed> firsts, Map<String, String> known, List<TableRow> rows) throws SQLException {
+    private Map<String, KeyWrites> read(List<Keyed> firsts, Map<String, String> known, List<TableRow> rows)
+            throws SQLException {
         Set<String> superseded = rows.stream()
                 .flatMap(row -> Stream.ofNullable(row.delivery().load()))
                 .distinct()
@@ -132,7 +141,9 @@ final class KeyedRowLoader {
             var key = new KeyWrites(first.digest(), history, format);
             states.put(first.digest(), key);
             inOrder.add(key);
-            String start = firstSuperseded != null && firstSuperseded.compareTo(first.arrival()) < 0 ? firstSuperseded : first.arrival();
+            String start = firstSuperseded != null && firstSuperseded.compareTo(first.arrival()) < 0
+                    ? firstSuperseded
+                    : first.arrival();
             if (undoable && !history.epoch().isEmpty() && !history.endsBefore(start)) {
                 starts.put(key, start);
             }
@@ -141,7 +152,12 @@ final class KeyedRowLoader {
             store.read(List.copyOf(starts.keySet()), key -> Objects.requireNonNull(starts.get(key)));
         }
         images = !starts.isEmpty() || rows.stream().anyMatch(this::isNoted);
-        store.readRows(keys, firsts.stream().map(first -> address(first.row())).toList(), images, images, (image, i) -> inOrder.get(i).found(image));
+        store.readRows(
+                keys,
+                firsts.stream().map(first -> address(first.row())).toList(),
+                images,
+                images,
+                (image, i) -> inOrder.get(i).found(image));
         return states;
     }
 
@@ -149,14 +165,16 @@ final class KeyedRowLoader {
         Map<Shape, List<Planned>> shapes = new LinkedHashMap<>();
         for (Keyed keyed : round) {
             KeyWrites key = Objects.requireNonNull(states.get(keyed.digest()));
-            KeyWrites.Change change = key.write(keyed.row(), keyed.arrival(), keys, isNoted(keyed.row()) ? epoch : null);
+            KeyWrites.Change change =
+                    key.write(keyed.row(), keyed.arrival(), keys, isNoted(keyed.row()) ? epoch : null);
             if (change.effect() != Effect.INSERTED) {
                 effects.report(keyed.row().delivery(), change.effect());
             }
             TableRow row = keyed.row();
             List<TableColumn> changed = change.changed();
             List<TableColumn> reset = new ArrayList<>(0);
-            for (Map.Entry<TableColumn, @Nullable String> reverted : change.reverted().entrySet()) {
+            for (Map.Entry<TableColumn, @Nullable String> reverted :
+                    change.reverted().entrySet()) {
                 TableColumn column = reverted.getKey();
                 if (changed.contains(column) || keys.contains(column) || column.identity()) {
                     continue;
@@ -169,7 +187,8 @@ final class KeyedRowLoader {
                 }
             }
             if (!changed.isEmpty() || !reset.isEmpty()) {
-                shapes.computeIfAbsent(new Shape(change.inserts(), row.columns(), changed, reset), _ -> new ArrayList<>())
+                shapes.computeIfAbsent(
+                                new Shape(change.inserts(), row.columns(), changed, reset), _ -> new ArrayList<>())
                         .add(new Planned(key, row));
             }
         }
@@ -186,7 +205,9 @@ final class KeyedRowLoader {
             throw new SQLException(
                     "The key's row has another value in an identity column, which cannot change.", "23000");
         }
-        String statement = shape.inserts() ? statements.insert() : statements.update(shape.changed(), shape.reset()).orElse(null);
+        String statement = shape.inserts()
+                ? statements.insert()
+                : statements.update(shape.changed(), shape.reset()).orElse(null);
         if (statement == null) {
             return;
         }
@@ -194,7 +215,9 @@ final class KeyedRowLoader {
             sql.query(
                     statement + " RETURNING " + format.expression() + (shape.inserts() ? "" : ", s.n"),
                     row -> {
-                        rows.get((shape.inserts() ? row.getRow() : row.getInt(2)) - 1).key().landed(new RowImage(row.getString(1)));
+                        rows.get((shape.inserts() ? row.getRow() : row.getInt(2)) - 1)
+                                .key()
+                                .landed(new RowImage(row.getString(1)));
                         return true;
                     },
                     cells);
@@ -205,7 +228,11 @@ final class KeyedRowLoader {
             throw new SQLException("Row-level security does not let the user change the key's row.", "44000");
         }
         if (images) {
-            store.readRows(keys, rows.stream().map(planned -> address(planned.row())).toList(), true, false,
+            store.readRows(
+                    keys,
+                    rows.stream().map(planned -> address(planned.row())).toList(),
+                    true,
+                    false,
                     (image, i) -> rows.get(i).key().landed(image));
         } else {
             rows.forEach(planned -> planned.key().landed(new RowImage("()")));
@@ -217,8 +244,10 @@ final class KeyedRowLoader {
         Map<String, Set<String>> digests = new HashMap<>();
         rounds.stream().flatMap(List::stream).forEach(keyed -> {
             Load load = keyed.row().delivery().load();
-            if (load != null && (!undoable || Objects.requireNonNull(states.get(keyed.digest())).writes().stream()
-                    .anyMatch(write -> write.unsaved && write.load.equals(load.id())))) {
+            if (load != null
+                    && (!undoable
+                            || Objects.requireNonNull(states.get(keyed.digest())).writes().stream()
+                                    .anyMatch(write -> write.unsaved && write.load.equals(load.id())))) {
                 firsts.merge(load.id(), keyed.arrival(), (a, b) -> a.compareTo(b) < 0 ? a : b);
                 digests.computeIfAbsent(load.id(), _ -> new HashSet<>()).add(keyed.digest());
             }
@@ -226,10 +255,16 @@ final class KeyedRowLoader {
         for (Map.Entry<String, Set<String>> load : digests.entrySet()) {
             String first = Objects.requireNonNull(firsts.get(load.getKey()));
             if (undoable) {
-                notes.addBatch(load.getKey(), first, load.getValue().size(), "",
-                        new UndoNotes.Content("", String.join("\n", load.getValue()).getBytes(StandardCharsets.UTF_8)));
+                notes.addBatch(
+                        load.getKey(),
+                        first,
+                        load.getValue().size(),
+                        "",
+                        "",
+                        String.join("\n", load.getValue()).getBytes(StandardCharsets.UTF_8));
             } else {
-                log.markUnnoted(notes.scope(load.getKey()), first, load.getValue().size());
+                log.markUnnoted(
+                        notes.scope(load.getKey()), first, load.getValue().size());
             }
         }
     }

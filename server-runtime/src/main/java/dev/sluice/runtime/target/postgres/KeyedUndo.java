@@ -1,34 +1,35 @@
 package dev.sluice.runtime.target.postgres;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.Set;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
-import java.util.BitSet;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.HexFormat;
-import java.util.function.Function;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import java.sql.SQLException;
-import java.nio.charset.StandardCharsets;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.domain.api.UndoApi;
 import dev.sluice.domain.api.UndoApi.Action;
 import dev.sluice.domain.model.record.ProblemException;
-import dev.sluice.runtime.target.spi.TargetProblems;
+import dev.sluice.runtime.target.postgres.sql.GuardedChanges;
+import dev.sluice.runtime.target.postgres.sql.GuardedChanges.Refusal;
 import dev.sluice.runtime.target.postgres.sql.PostgresTable;
+import dev.sluice.runtime.target.postgres.sql.RowFormat;
+import dev.sluice.runtime.target.postgres.sql.RowImage;
 import dev.sluice.runtime.target.postgres.sql.RowSelector;
 import dev.sluice.runtime.target.postgres.sql.SqlSession;
 import dev.sluice.runtime.target.postgres.sql.TableColumn;
-import dev.sluice.runtime.target.postgres.sql.RowImage;
-import dev.sluice.runtime.target.postgres.sql.GuardedChanges;
-import dev.sluice.runtime.target.postgres.sql.RowFormat;
-import dev.sluice.runtime.target.postgres.sql.GuardedChanges.Refusal;
+import dev.sluice.runtime.target.spi.TargetProblems;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Takes back the writes of loads to a table with keys, or works out what that would do. */
 final class KeyedUndo {
     private final UndoNotes notes;
@@ -59,7 +60,8 @@ final class KeyedUndo {
         this.keys = table.columnsOf(notes.keyFields());
         if (table.exists() && keys.size() < notes.keyFields().size()) {
             throw new ProblemException(TargetProblems.refused(
-                    "the table " + table.name() + " no longer has the key columns " + String.join(", ", notes.keyFields()),
+                    "the table " + table.name() + " no longer has the key columns "
+                            + String.join(", ", notes.keyFields()),
                     "Give the columns their names back, and try again."));
         }
     }
@@ -79,7 +81,8 @@ final class KeyedUndo {
         }
         Map<String, String> entries = changes.isPreview() ? log.read(digests) : lock(log, digests);
         List<KeyWrites> states = digests.stream()
-                .map(digest -> new KeyWrites(digest, KeyHistory.parse(entries.getOrDefault(digest, ""), table.columns()), format))
+                .map(digest -> new KeyWrites(
+                        digest, KeyHistory.parse(entries.getOrDefault(digest, ""), table.columns()), format))
                 .toList();
         String first = Objects.requireNonNullElse(notes.firstArrival(loads), "");
         Map<String, List<KeyWrites.Write>> outdated = store.read(states, _ -> first);
@@ -94,15 +97,22 @@ final class KeyedUndo {
             }
         }
         if (table.exists()) {
-            store.readRows(keys, written.stream().map(key -> cells(key.writes().getLast().after, keys)).toList(),
-                    true, !changes.isPreview(), (image, i) -> written.get(i).found(image));
+            store.readRows(
+                    keys,
+                    written.stream()
+                            .map(key -> cells(key.writes().getLast().after, keys))
+                            .toList(),
+                    true,
+                    !changes.isPreview(),
+                    (image, i) -> written.get(i).found(image));
         }
         revert(decide(written, tallies), tallies);
         if (!changes.isPreview()) {
             store.save(states);
             log.write(written.stream()
                     .filter(key -> !key.dropped().isEmpty())
-                    .collect(Collectors.toMap(KeyWrites::key, key -> key.history().entry())));
+                    .collect(Collectors.toMap(
+                            KeyWrites::key, key -> key.history().entry())));
             for (UndoNotes.Batch batch : batches) {
                 notes.markDone(batch);
             }
@@ -121,9 +131,16 @@ final class KeyedUndo {
             if (now == null) {
                 tally.gone();
             } else if (last != null) {
-                reverts.add(new Revert(key, last, now, cells(now, keys).stream().map(String::valueOf).toList()));
+                reverts.add(new Revert(
+                        key,
+                        last,
+                        now,
+                        cells(now, keys).stream().map(String::valueOf).toList()));
             } else {
-                tally.kept(new UndoApi.Row(several ? Action.REFUSED : Action.CHANGED_SINCE, format.json(now), null,
+                tally.kept(new UndoApi.Row(
+                        several ? Action.REFUSED : Action.CHANGED_SINCE,
+                        format.json(now),
+                        null,
                         several ? "Several rows have its key." : null));
             }
         }
@@ -133,7 +150,11 @@ final class KeyedUndo {
     private void revert(List<Revert> reverts, Function<String, UndoTally> tallies) throws SQLException {
         RowSelector selector = RowSelector.byKey(keys);
         Map<List<String>, Refusal> kept = changes.delete(
-                selector, reverts.stream().filter(revert -> revert.write().before == null).map(Revert::address).toList());
+                selector,
+                reverts.stream()
+                        .filter(revert -> revert.write().before == null)
+                        .map(Revert::address)
+                        .toList());
         List<List<String>> blocked = List.copyOf(kept.keySet());
         restore(reverts.stream().filter(revert -> revert.write().before != null).toList(), kept);
         // A restored row may no longer refer to one that had to stay.
@@ -154,15 +175,24 @@ final class KeyedUndo {
             if (before == null) {
                 tally.removed(() -> new UndoApi.Row(Action.REMOVED, format.json(revert.now()), null, null));
             } else {
-                tally.restored(() -> new UndoApi.Row(Action.RESTORED, format.json(revert.now()), format.json(before.completedBy(revert.now())), null));
+                tally.restored(() -> new UndoApi.Row(
+                        Action.RESTORED,
+                        format.json(revert.now()),
+                        format.json(before.completedBy(revert.now())),
+                        null));
             }
             if (revert.key().reverted() && !changes.isPreview()) {
                 toReread.add(revert);
             }
         }
-        // What a trigger or a default makes of the restored row must not look like a person's change to the write below.
+        // What a trigger or a default makes of the restored row must not look like a person's change to the write
+        // below.
         if (!toReread.isEmpty()) {
-            store.readRows(keys, toReread.stream().map(revert -> cells(revert.now(), keys)).toList(), true, false,
+            store.readRows(
+                    keys,
+                    toReread.stream().map(revert -> cells(revert.now(), keys)).toList(),
+                    true,
+                    false,
                     (image, i) -> toReread.get(i).key().landed(image));
         }
     }
@@ -177,21 +207,31 @@ final class KeyedUndo {
             differing.or(differences);
             if (!differences.isEmpty()) {
                 byReset.computeIfAbsent(
-                                differences.stream().filter(i -> RowImage.DEFAULT.equals(earlier.cells().get(i))).mapToObj(format.columns()::get).toList(),
+                                differences.stream()
+                                        .filter(i -> RowImage.DEFAULT.equals(
+                                                earlier.cells().get(i)))
+                                        .mapToObj(format.columns()::get)
+                                        .toList(),
                                 _ -> new ArrayList<>())
                         .add(revert);
             }
         }
         for (Map.Entry<List<TableColumn>, List<Revert>> group : byReset.entrySet()) {
-            List<TableColumn> columns = Stream.concat(keys.stream(), differing.stream().mapToObj(format.columns()::get))
+            List<TableColumn> columns = Stream.concat(
+                            keys.stream(), differing.stream().mapToObj(format.columns()::get))
                     .filter(column -> !group.getKey().contains(column))
                     .distinct()
                     .toList();
             var statements = new RowStatements(table, keys, columns);
             Optional<String> update = statements.update(columns, group.getKey());
             if (update.isPresent()) {
-                changes.update(group.getValue(), some -> sql.update(update.get(),
-                                statements.parametersOfCells(some.stream().map(revert -> cells(earlier(revert), columns)).toList())))
+                changes.update(
+                                group.getValue(),
+                                some -> sql.update(
+                                        update.get(),
+                                        statements.parametersOfCells(some.stream()
+                                                .map(revert -> cells(earlier(revert), columns))
+                                                .toList())))
                         .forEach((revert, refusal) -> kept.put(revert.address(), refusal));
             }
         }
@@ -208,7 +248,9 @@ final class KeyedUndo {
     }
 
     private List<KeyWrites.Write> own(List<KeyWrites.Write> writes) {
-        return writes.stream().filter(write -> !write.kept && loads.contains(write.load)).toList();
+        return writes.stream()
+                .filter(write -> !write.kept && loads.contains(write.load))
+                .toList();
     }
 
     private static Map<String, String> lock(DeliveryLog log, Set<String> digests) throws SQLException {
@@ -218,7 +260,7 @@ final class KeyedUndo {
     private static Set<String> digests(UndoNotes notes, List<UndoNotes.Batch> batches) throws SQLException {
         Set<String> digests = new LinkedHashSet<>();
         for (UndoNotes.Batch batch : batches) {
-            new String(notes.content(batch).rows(), StandardCharsets.UTF_8).lines().forEach(digests::add);
+            new String(notes.content(batch), StandardCharsets.UTF_8).lines().forEach(digests::add);
         }
         return digests;
     }

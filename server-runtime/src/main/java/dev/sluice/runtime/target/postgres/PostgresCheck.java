@@ -1,13 +1,13 @@
 package dev.sluice.runtime.target.postgres;
 
-import dev.sluice.runtime.target.postgres.sql.PostgresTable;
-import dev.sluice.runtime.target.postgres.sql.SqlSession;
-import dev.sluice.runtime.target.postgres.sql.PostgresProblems;
-import dev.sluice.runtime.target.postgres.sql.TableColumn;
-import dev.sluice.runtime.target.postgres.sql.ConnectionPools;
 import dev.sluice.domain.target.Finding;
 import dev.sluice.domain.target.PostgresKind.PostgresConnector;
 import dev.sluice.domain.target.PostgresKind.PostgresTarget;
+import dev.sluice.runtime.target.postgres.sql.ConnectionPools;
+import dev.sluice.runtime.target.postgres.sql.PostgresProblems;
+import dev.sluice.runtime.target.postgres.sql.PostgresTable;
+import dev.sluice.runtime.target.postgres.sql.SqlSession;
+import dev.sluice.runtime.target.postgres.sql.TableColumn;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -92,7 +92,8 @@ record PostgresCheck(SqlSession sql, PostgresTarget target) {
         String writable = "The table " + target.table() + " can be written to";
         String limits = (closed.isEmpty()
                         ? "."
-                        : ", but not its columns " + String.join(", ", closed.keySet()) + ". Records must not have these fields.")
+                        : ", but not its columns " + String.join(", ", closed.keySet())
+                                + ". Records must not have these fields.")
                 + (table.rowSecurity() ? " A record that its row-level security refuses will fail." : "")
                 + limitsOfUndo(table);
         return limits.equals(".") ? Finding.good(writable + limits) : Finding.note(writable + limits);

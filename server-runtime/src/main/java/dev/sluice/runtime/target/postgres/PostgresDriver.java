@@ -1,14 +1,14 @@
 package dev.sluice.runtime.target.postgres;
 
-import dev.sluice.runtime.target.spi.UndoLog;
-import dev.sluice.runtime.target.postgres.sql.ConnectionPools;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.target.Finding;
 import dev.sluice.domain.target.PostgresKind.PostgresConnector;
 import dev.sluice.domain.target.PostgresKind.PostgresTarget;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.target.postgres.sql.ConnectionPools;
 import dev.sluice.runtime.target.spi.TargetDriver;
 import dev.sluice.runtime.target.spi.TargetWriter;
+import dev.sluice.runtime.target.spi.UndoLog;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

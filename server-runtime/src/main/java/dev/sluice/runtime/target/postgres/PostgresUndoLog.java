@@ -1,30 +1,32 @@
 package dev.sluice.runtime.target.postgres;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.Set;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.ToIntFunction;
-import java.sql.SQLException;
-import java.time.Duration;
-import dev.sluice.domain.json.Json;
 import dev.sluice.domain.api.UndoApi;
 import dev.sluice.domain.api.UndoApi.Action;
+import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.ProblemException;
-import dev.sluice.domain.target.PostgresKind.PostgresTarget;
 import dev.sluice.domain.target.PostgresKind.PostgresConnector;
-import dev.sluice.runtime.target.spi.UndoLog;
+import dev.sluice.domain.target.PostgresKind.PostgresTarget;
+import dev.sluice.runtime.target.postgres.sql.ConnectionPools;
 import dev.sluice.runtime.target.postgres.sql.ForeignKeys;
+import dev.sluice.runtime.target.postgres.sql.GuardedChanges;
+import dev.sluice.runtime.target.postgres.sql.PostgresProblems;
 import dev.sluice.runtime.target.postgres.sql.PostgresTable;
 import dev.sluice.runtime.target.postgres.sql.SqlSession;
-import dev.sluice.runtime.target.postgres.sql.PostgresProblems;
-import dev.sluice.runtime.target.postgres.sql.ConnectionPools;
-import dev.sluice.runtime.target.postgres.sql.GuardedChanges;
+import dev.sluice.runtime.target.spi.UndoLog;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+
 /** Takes loads back at one table. Each step is one transaction, which also stores its counts. {@code name} is the connector's. */
-record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector connector, PostgresTarget target) implements UndoLog {
+record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector connector, PostgresTarget target)
+        implements UndoLog {
     /** The way out for a user that cannot keep notes. */
     static final String HOW_TO_NOTE = "Grant the user CREATE on the schema, or SELECT, INSERT, UPDATE and DELETE on "
             + PostgresTable.NOTES + " if that exists. With keyFields it also needs SELECT on the whole table.";
@@ -34,7 +36,8 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
     private static final int CHUNK_ROWS = 10_000;
     // Rows that refer to each other can go only in one statement.
     private static final int LINKED_CHUNK_ROWS = 50_000;
-    // Finding appended rows reads the whole table, so it is done for many at once, and a step lasts several times as long.
+    // Finding appended rows reads the whole table, so it is done for many at once, and a step lasts several times as
+    // long.
     private static final int LEAST_FOUND_ROWS = 250_000;
     private static final int MOST_SEARCHES = 8;
     private static final int STEP_TO_SEARCH = 4;
@@ -86,9 +89,11 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
     public List<UndoApi.Row> kept(Set<String> loads, int from, int limit) throws InterruptedException {
         return with(notes -> {
             List<UndoApi.Row> unnoted = unnoted(notes, loads).rows();
-            List<UndoApi.Row> rows = new ArrayList<>(unnoted.stream().skip(from).limit(limit).toList());
+            List<UndoApi.Row> rows =
+                    new ArrayList<>(unnoted.stream().skip(from).limit(limit).toList());
             if (hasNotes(notes, loads)) {
-                rows.addAll(notes.kept(loads, Math.max(0, from - unnoted.size()), (long) from + limit - unnoted.size()));
+                rows.addAll(
+                        notes.kept(loads, Math.max(0, from - unnoted.size()), (long) from + limit - unnoted.size()));
             }
             return rows;
         });
@@ -109,7 +114,8 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
                 notes.deleteResults(loads);
             }
             if (unnoted(notes, loads).kept() > 0) {
-                new DeliveryLog(notes.sql(), notes.table()).forgetUnnoted(loads.stream().map(notes::scope).toList());
+                new DeliveryLog(notes.sql(), notes.table())
+                        .forgetUnnoted(loads.stream().map(notes::scope).toList());
             }
             notes.sql().commit();
             return true;
@@ -127,7 +133,8 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
     }
 
     /** Does one step, or for a preview all of them. */
-    private void takeBack(UndoNotes notes, Set<String> loads, GuardedChanges changes, Results results) throws SQLException, InterruptedException {
+    private void takeBack(UndoNotes notes, Set<String> loads, GuardedChanges changes, Results results)
+            throws SQLException, InterruptedException {
         int chunkRows = changes.foreignKeys().includeOwn() ? LINKED_CHUNK_ROWS : CHUNK_ROWS;
         if (!target.keyFields().isEmpty()) {
             var keyed = new KeyedUndo(notes, loads, changes);
@@ -139,15 +146,21 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
             return;
         }
         long foundRows = Math.min(
-                Math.max(LEAST_FOUND_ROWS, (notes.remaining(loads) + soFar(notes, loads).result(0).removed()) / MOST_SEARCHES),
+                Math.max(
+                        LEAST_FOUND_ROWS,
+                        (notes.remaining(loads) + soFar(notes, loads).result(0).removed()) / MOST_SEARCHES),
                 Math.min(RowMatcher.MAX_ROWS, Runtime.getRuntime().maxMemory() / HEAP_BYTES_FOR_ROW));
         var undo = new AppendedUndo(notes, changes);
-        for (List<UndoNotes.Batch> batches : split(notes.openBatches(loads, changes.isPreview() ? Long.MAX_VALUE : foundRows), UndoNotes.Batch::size, foundRows)) {
+        for (List<UndoNotes.Batch> batches : split(
+                notes.openBatches(loads, changes.isPreview() ? Long.MAX_VALUE : foundRows),
+                UndoNotes.Batch::size,
+                foundRows)) {
             long start = System.nanoTime();
             List<AppendedRowFinder.Found> found = undo.find(batches);
             long deadline = start + Math.max(STEP.toNanos(), (System.nanoTime() - start) * STEP_TO_SEARCH);
             // Each statement on a view reads all of it.
-            for (List<AppendedRowFinder.Found> chunk : split(found, each -> each.batch.size(), notes.table().view() ? foundRows : chunkRows)) {
+            for (List<AppendedRowFinder.Found> chunk :
+                    split(found, each -> each.batch.size(), notes.table().view() ? foundRows : chunkRows)) {
                 run(chunk, undo::takeBack, results);
                 if (!changes.isPreview() && System.nanoTime() - deadline > 0) {
                     return;
@@ -156,7 +169,8 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
         }
     }
 
-    private static <T> void run(List<T> chunk, ChunkWork<T> work, Results results) throws SQLException, InterruptedException {
+    private static <T> void run(List<T> chunk, ChunkWork<T> work, Results results)
+            throws SQLException, InterruptedException {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
@@ -194,10 +208,16 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
     /** The rows that were written without notes all stay. One row of the result stands for them. */
     private static Result unnoted(UndoNotes notes, Set<String> loads) throws SQLException {
         long rows = notes.table().hasLog()
-                ? new DeliveryLog(notes.sql(), notes.table()).unnoted(loads.stream().map(notes::scope).toList())
+                ? new DeliveryLog(notes.sql(), notes.table())
+                        .unnoted(loads.stream().map(notes::scope).toList())
                 : 0;
-        var reason = new UndoApi.Row(Action.REFUSED, Json.object(), null,
-                "Sluice had no permission to note what it wrote to " + notes.table().name() + ", so those rows can only be removed by hand. For later loads: " + HOW_TO_NOTE);
+        var reason = new UndoApi.Row(
+                Action.REFUSED,
+                Json.object(),
+                null,
+                "Sluice had no permission to note what it wrote to "
+                        + notes.table().name() + ", so those rows can only be removed by hand. For later loads: "
+                        + HOW_TO_NOTE);
         return new Result(0, 0, rows, 0, 0, rows == 0 ? List.of() : List.of(reason));
     }
 
@@ -212,13 +232,19 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
 
     /** Steps at one table take turns. */
     private static void lock(UndoNotes notes) throws SQLException {
-        notes.sql().query("SELECT pg_advisory_xact_lock(hashtext('sluice undo'), hashtext(?))", _ -> true, notes.table().quoted());
+        notes.sql()
+                .query(
+                        "SELECT pg_advisory_xact_lock(hashtext('sluice undo'), hashtext(?))",
+                        _ -> true,
+                        notes.table().quoted());
     }
 
     private <T> T with(Work<T> work) throws InterruptedException {
         try (SqlSession sql = pools.borrow(connector)) {
-            // Rows are looked up one by one. With its usual costs, the server would rather read a large table for each chunk.
-            sql.execute("SET LOCAL random_page_cost = 0.1; SET LOCAL jit = off; SET LOCAL lock_timeout = " + connector.connection().timeout().toMillis());
+            // Rows are looked up one by one. With its usual costs, the server would rather read a large table for each
+            // chunk.
+            sql.execute("SET LOCAL random_page_cost = 0.1; SET LOCAL jit = off; SET LOCAL lock_timeout = "
+                    + connector.connection().timeout().toMillis());
             Optional<PostgresTable> found = PostgresTable.find(sql, target);
             PostgresTable table = found.isPresent() ? found.get() : PostgresTable.missing(sql, target);
             sql.connection().setNetworkTimeout(Runnable::run, (int) LONGEST_STATEMENT.toMillis());

@@ -1,12 +1,5 @@
 package dev.sluice.runtime.target.postgres;
 
-import java.util.Optional;
-import dev.sluice.runtime.target.spi.EffectListener.Effect;
-import dev.sluice.runtime.target.postgres.sql.PostgresTable;
-import dev.sluice.runtime.target.postgres.sql.SqlSession;
-import dev.sluice.runtime.target.postgres.sql.PostgresProblems;
-import dev.sluice.runtime.target.postgres.sql.TableColumn;
-import dev.sluice.runtime.target.postgres.sql.ConnectionPools;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.model.pipeline.Pipeline;
@@ -18,7 +11,13 @@ import dev.sluice.domain.model.schema.FieldType;
 import dev.sluice.domain.target.PostgresKind.PostgresConnector;
 import dev.sluice.domain.target.PostgresKind.PostgresTarget;
 import dev.sluice.runtime.migration.PostgresRowEntriesMigration;
+import dev.sluice.runtime.target.postgres.sql.ConnectionPools;
+import dev.sluice.runtime.target.postgres.sql.PostgresProblems;
+import dev.sluice.runtime.target.postgres.sql.PostgresTable;
+import dev.sluice.runtime.target.postgres.sql.SqlSession;
+import dev.sluice.runtime.target.postgres.sql.TableColumn;
 import dev.sluice.runtime.target.spi.EffectListener;
+import dev.sluice.runtime.target.spi.EffectListener.Effect;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -26,6 +25,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -81,22 +81,30 @@ record PostgresWriter(
             Optional<PostgresTable> found = PostgresTable.find(sql, target);
             PostgresTable table = found.isPresent() ? found.get() : PostgresTable.missing(sql, target);
             if (!(table.exists() && table.hasLog()) && !new PostgresCheck(sql, target).mayCreate(table.schema())) {
-                throw new SQLException("The user may not create tables in the schema " + table.schema() + ", or it is missing.", "42501");
+                throw new SQLException(
+                        "The user may not create tables in the schema " + table.schema() + ", or it is missing.",
+                        "42501");
             }
-            Map<List<TableColumn>, List<TableRow>> byColumns =
-                    encode(new TableSetup(sql, target, pipeline).withPlannedColumns(table, accepted), accepted, failures).stream()
-                            .collect(Collectors.groupingBy(TableRow::columns));
+            Map<List<TableColumn>, List<TableRow>> byColumns = encode(
+                            new TableSetup(sql, target, pipeline).withPlannedColumns(table, accepted),
+                            accepted,
+                            failures)
+                    .stream()
+                    .collect(Collectors.groupingBy(TableRow::columns));
             for (Map.Entry<List<TableColumn>, List<TableRow>> group : byColumns.entrySet()) {
+                List<TableColumn> columns = group.getKey();
                 try {
-                    if (table.columns().containsAll(group.getKey())) {
-                        new RowStatements(table, table.columnsOf(target.keyFields()), group.getKey()).verify(sql);
+                    if (table.columns().containsAll(columns)) {
+                        new RowStatements(table, table.columnsOf(target.keyFields()), columns).verify(sql);
                     }
                 } catch (SQLException e) {
                     if (!PostgresProblems.isAboutRows(e)) {
                         throw e;
                     }
                     sql.rollback();
-                    group.getValue().forEach(row -> failures.add(DeliveryFailure.of(row.delivery(), PostgresProblems.refusal(target.table(), e))));
+                    group.getValue()
+                            .forEach(row -> failures.add(
+                                    DeliveryFailure.of(row.delivery(), PostgresProblems.refusal(target.table(), e))));
                 }
             }
             return failures;
@@ -160,7 +168,12 @@ record PostgresWriter(
     }
 
     /** A load fails as a whole, so a refused batch is halved until each row at fault is alone. So is one that is too long for a transaction. */
-    private void load(UndoNotes notes, List<TableRow> rows, EffectListener effects, List<TableRow> loaded, List<DeliveryFailure> failures)
+    private void load(
+            UndoNotes notes,
+            List<TableRow> rows,
+            EffectListener effects,
+            List<TableRow> loaded,
+            List<DeliveryFailure> failures)
             throws SQLException {
         try {
             if (rows.isEmpty() || loadAll(notes, rows, effects)) {
@@ -175,7 +188,11 @@ record PostgresWriter(
             if (rows.size() == 1) {
                 if (!PostgresProblems.isAboutRows(e)) {
                     // This throws if the table would refuse any values at all.
-                    new RowStatements(notes.table(), notes.table().columnsOf(target.keyFields()), rows.getFirst().columns()).verify(notes.sql());
+                    new RowStatements(
+                                    notes.table(),
+                                    notes.table().columnsOf(target.keyFields()),
+                                    rows.getFirst().columns())
+                            .verify(notes.sql());
                 }
                 failures.add(
                         DeliveryFailure.of(rows.getFirst().delivery(), PostgresProblems.refusal(target.table(), e)));

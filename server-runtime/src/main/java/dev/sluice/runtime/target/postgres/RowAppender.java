@@ -1,23 +1,24 @@
 package dev.sluice.runtime.target.postgres;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import java.util.Objects;
-import java.util.Comparator;
-import java.util.stream.Collectors;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.domain.json.Json;
+import dev.sluice.runtime.target.postgres.sql.CopyText;
+import dev.sluice.runtime.target.postgres.sql.PostgresTable;
+import dev.sluice.runtime.target.postgres.sql.RowFormat;
+import dev.sluice.runtime.target.postgres.sql.TableColumn;
 import dev.sluice.runtime.target.spi.EffectListener;
 import dev.sluice.runtime.target.spi.EffectListener.Effect;
-import dev.sluice.runtime.target.postgres.sql.PostgresTable;
-import dev.sluice.runtime.target.postgres.sql.TableColumn;
-import dev.sluice.runtime.target.postgres.sql.RowFormat;
-import dev.sluice.runtime.target.postgres.sql.CopyText;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Adds the rows that were not delivered before, in one transaction. What one statement adds for a load gets one note,
  * which holds the rows as they were sent.
@@ -31,7 +32,11 @@ record RowAppender(UndoNotes notes) {
      * @param command the {@code cmin} of its rows, which tells them from the rows that its triggers changed
      * @param implied columns that the rows left out, and in which they all got the {@code impliedCells}
      */
-    record Note(int command, List<RowFormat.Stored> columns, List<RowFormat.Stored> implied, List<@Nullable String> impliedCells) {}
+    record Note(
+            int command,
+            List<RowFormat.Stored> columns,
+            List<RowFormat.Stored> implied,
+            List<@Nullable String> impliedCells) {}
 
     /** Rows that one statement can write. */
     private record Shape(@Nullable String load, List<TableColumn> columns) {}
@@ -39,7 +44,8 @@ record RowAppender(UndoNotes notes) {
     void append(List<TableRow> rows, EffectListener effects) throws SQLException {
         var log = new DeliveryLog(notes.sql(), notes.table());
         DeliveryLog.Recorded recorded = log.recordNew(rows);
-        if (recorded.foreign().stream().anyMatch(row -> row.delivery().load() != null) && log.clearIfTableIsEmpty(rows)) {
+        if (recorded.foreign().stream().anyMatch(row -> row.delivery().load() != null)
+                && log.clearIfTableIsEmpty(rows)) {
             recorded = log.recordNew(rows);
         }
         recorded.foreign().forEach(row -> effects.report(row.delivery(), Effect.ALREADY_THERE));
@@ -56,7 +62,8 @@ record RowAppender(UndoNotes notes) {
             } else {
                 insert(some, CopyText.write(cells(some)));
                 if (load != null) {
-                    log.markUnnoted(notes.scope(load), some.getFirst().delivery().arrivalOrder(), some.size());
+                    log.markUnnoted(
+                            notes.scope(load), some.getFirst().delivery().arrivalOrder(), some.size());
                 }
             }
         }
@@ -67,7 +74,9 @@ record RowAppender(UndoNotes notes) {
         TableRow previous = null;
         List<TableRow> same = new ArrayList<>();
         for (TableRow row : rows) {
-            if (previous == null || !Objects.equals(previous.columns(), row.columns()) || !Objects.equals(previous.loadId(), row.loadId())) {
+            if (previous == null
+                    || !Objects.equals(previous.columns(), row.columns())
+                    || !Objects.equals(previous.loadId(), row.loadId())) {
                 same = shapes.computeIfAbsent(new Shape(row.loadId(), row.columns()), _ -> new ArrayList<>());
             }
             same.add(row);
@@ -93,11 +102,14 @@ record RowAppender(UndoNotes notes) {
         }
         List<TableColumn> implied = new ArrayList<>();
         List<@Nullable String> impliedCells = new ArrayList<>();
-        for (TableColumn column : table.triggers() == PostgresTable.Triggers.NONE && !table.view() ? table.columns() : List.<TableColumn>of()) {
+        for (TableColumn column : table.triggers() == PostgresTable.Triggers.NONE && !table.view()
+                ? table.columns()
+                : List.<TableColumn>of()) {
             Matcher constant = column.fallback() == null ? null : CONSTANT.matcher(column.fallback());
             if (!column.computed() && !columns.contains(column) && (constant == null || constant.matches())) {
                 implied.add(column);
-                impliedCells.add(constant == null ? null : Objects.requireNonNullElse(constant.group(1), constant.group()));
+                impliedCells.add(
+                        constant == null ? null : Objects.requireNonNullElse(constant.group(1), constant.group()));
             }
         }
         return notes.addBatch(
@@ -105,16 +117,22 @@ record RowAppender(UndoNotes notes) {
                 rows.getFirst().delivery().arrivalOrder(),
                 rows.size(),
                 Json.text(new Note(command, RowFormat.Stored.of(columns), RowFormat.Stored.of(implied), impliedCells)),
-                new UndoNotes.Content(Json.text(DeliveredRowBitmap.spans(rows)), text));
+                Json.text(DeliveredRowBitmap.spans(rows)),
+                text);
     }
 
     /** All columns, if the server gives the rows their primary key or may alter them. Otherwise the sent values will do. */
     private List<TableColumn> columnsToReadBack(List<TableColumn> sent) {
         PostgresTable table = notes.table();
         boolean needed = table.triggers() == PostgresTable.Triggers.BEFORE_INSERT
-                || table.columns().stream().anyMatch(column -> column.primary() && !column.computed() && !sent.contains(column));
+                || table.columns().stream()
+                        .anyMatch(column -> column.primary() && !column.computed() && !sent.contains(column));
         // RETURNING fails under most rules, and for a row that a policy lets the user add but not see.
-        return needed && table.readable() && !table.view() && !table.rowSecurity() && table.triggers() != PostgresTable.Triggers.RULES
+        return needed
+                        && table.readable()
+                        && !table.view()
+                        && !table.rowSecurity()
+                        && table.triggers() != PostgresTable.Triggers.RULES
                 ? new RowFormat(table).columns()
                 : List.of();
     }
@@ -131,18 +149,21 @@ record RowAppender(UndoNotes notes) {
         }
     }
 
-    private List<List<@Nullable String>> insertReturning(List<TableRow> rows, List<TableColumn> returned) throws SQLException {
-        var statements = new RowStatements(notes.table(), List.of(), rows.getFirst().columns());
-        return notes.sql().query(
-                statements.insert() + " RETURNING " + names(returned),
-                row -> {
-                    List<@Nullable String> cells = new ArrayList<>(returned.size());
-                    for (int i = 1; i <= returned.size(); i++) {
-                        cells.add(row.getString(i));
-                    }
-                    return cells;
-                },
-                statements.parameters(rows));
+    private List<List<@Nullable String>> insertReturning(List<TableRow> rows, List<TableColumn> returned)
+            throws SQLException {
+        var statements =
+                new RowStatements(notes.table(), List.of(), rows.getFirst().columns());
+        return notes.sql()
+                .query(
+                        statements.insert() + " RETURNING " + names(returned),
+                        row -> {
+                            List<@Nullable String> cells = new ArrayList<>(returned.size());
+                            for (int i = 1; i <= returned.size(); i++) {
+                                cells.add(row.getString(i));
+                            }
+                            return cells;
+                        },
+                        statements.parameters(rows));
     }
 
     private static List<List<@Nullable String>> cells(List<TableRow> rows) {

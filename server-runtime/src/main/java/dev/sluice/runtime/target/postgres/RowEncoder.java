@@ -1,7 +1,5 @@
 package dev.sluice.runtime.target.postgres;
 
-import dev.sluice.runtime.target.postgres.sql.PostgresTable;
-import dev.sluice.runtime.target.postgres.sql.TableColumn;
 import static dev.sluice.runtime.target.spi.TargetProblems.badValue;
 import static dev.sluice.runtime.target.spi.TargetProblems.refused;
 
@@ -13,6 +11,8 @@ import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.model.schema.DecimalMark;
 import dev.sluice.domain.model.schema.FieldType;
 import dev.sluice.domain.model.schema.ValueFormat;
+import dev.sluice.runtime.target.postgres.sql.PostgresTable;
+import dev.sluice.runtime.target.postgres.sql.TableColumn;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -1,18 +1,19 @@
 package dev.sluice.runtime.target.postgres;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.Set;
-import java.util.BitSet;
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
-import java.nio.charset.StandardCharsets;
-import org.jspecify.annotations.Nullable;
-import org.apache.commons.codec.digest.MurmurHash3;
 import dev.sluice.runtime.target.postgres.sql.RowImage;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.commons.codec.digest.MurmurHash3;
+import org.jspecify.annotations.Nullable;
+
 /** Pairs rows of a table with the rows that a load appended, each at most once. It holds digests of their values only. */
 final class RowMatcher {
     private static final int INDEX_BITS = 24;
@@ -72,7 +73,8 @@ final class RowMatcher {
 
     static long[] digests(RowImage image) {
         return image.cells().stream()
-                .mapToLong(cell -> cell == null ? NULL : MurmurHash3.hash128x64(("=" + cell).getBytes(StandardCharsets.UTF_8))[0])
+                .mapToLong(cell ->
+                        cell == null ? NULL : MurmurHash3.hash128x64(("=" + cell).getBytes(StandardCharsets.UTF_8))[0])
                 .toArray();
     }
 
@@ -87,7 +89,10 @@ final class RowMatcher {
         for (BitSet shape : shapes) {
             BitSet identifying = hasKey(shape) ? primaryKey : shape;
             for (Appended row : index(identifying).candidates(digests)) {
-                if (hasKey(row.known) ? identifying.equals(primaryKey) && primaryKey.stream().allMatch(i -> row.digests[i] == digests[i]) : row.isEqual(digests)) {
+                if (hasKey(row.known)
+                        ? identifying.equals(primaryKey)
+                                && primaryKey.stream().allMatch(i -> row.digests[i] == digests[i])
+                        : row.isEqual(digests)) {
                     open--;
                     return row;
                 }
@@ -104,9 +109,14 @@ final class RowMatcher {
         for (int position = 0; position < digests.length && open > 0; position++) {
             var column = new BitSet();
             column.set(position);
-            for (Appended row : digests[position] == NULL ? List.<Appended>of() : index(column).candidates(digests)) {
+            for (Appended row : digests[position] == NULL
+                    ? List.<Appended>of()
+                    : index(column).candidates(digests)) {
                 int agreement = row.agreement(digests);
-                if (!hasKey(row.known) && row.sent.get(position) && agreement > most && agreement * 2 >= row.sent.cardinality()) {
+                if (!hasKey(row.known)
+                        && row.sent.get(position)
+                        && agreement > most
+                        && agreement * 2 >= row.sent.cardinality()) {
                     best = row;
                     most = agreement;
                 }
@@ -136,7 +146,9 @@ final class RowMatcher {
 
         Index(BitSet positions) {
             this.positions = positions;
-            Set<BitSet> covering = shapes.stream().filter(shape -> positions.stream().allMatch(shape::get)).collect(Collectors.toSet());
+            Set<BitSet> covering = shapes.stream()
+                    .filter(shape -> positions.stream().allMatch(shape::get))
+                    .collect(Collectors.toSet());
             entries = IntStream.range(0, rows.size())
                     .filter(i -> covering.contains(rows.get(i).known))
                     .mapToLong(i -> digest(rows.get(i).digests) | i)
@@ -152,7 +164,9 @@ final class RowMatcher {
             int start = found < 0 ? -found - 1 : found;
             List<Appended> candidates = new ArrayList<>();
             int at = start + paired[start];
-            for (int left = MOST_COMPARED; left > 0 && at < entries.length && (entries[at] & ~INDEX_MASK) == digest; at++) {
+            for (int left = MOST_COMPARED;
+                    left > 0 && at < entries.length && (entries[at] & ~INDEX_MASK) == digest;
+                    at++) {
                 Appended row = rows.get((int) (entries[at] & INDEX_MASK));
                 if (row.isOpen()) {
                     candidates.add(row);

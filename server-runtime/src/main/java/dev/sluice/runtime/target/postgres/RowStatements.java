@@ -1,17 +1,18 @@
 package dev.sluice.runtime.target.postgres;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.runtime.target.postgres.sql.PostgresTable;
 import dev.sluice.runtime.target.postgres.sql.RowSelector;
 import dev.sluice.runtime.target.postgres.sql.SqlSession;
 import dev.sluice.runtime.target.postgres.sql.TableColumn;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The statements that write rows which all have the same columns. Each takes one text array for each column, so they work
  * on views and under row-level security, and need no temporary table. They call the table {@code t}, and number the
@@ -22,7 +23,8 @@ import dev.sluice.runtime.target.postgres.sql.TableColumn;
 record RowStatements(PostgresTable table, List<TableColumn> keys, List<TableColumn> columns) {
     String insert() {
         return "INSERT INTO " + table.quoted() + " AS t (" + join(columns, TableColumn::quoted, ", ")
-                + ") OVERRIDING SYSTEM VALUE SELECT " + join(columns, this::given, ", ") + " FROM " + cells().addresses();
+                + ") OVERRIDING SYSTEM VALUE SELECT " + join(columns, this::given, ", ") + " FROM "
+                + cells().addresses();
     }
 
     /** Sets those of the columns that can change, and gives those to {@code reset} their defaults. Empty if there are none. */
@@ -33,7 +35,11 @@ record RowStatements(PostgresTable table, List<TableColumn> keys, List<TableColu
         return keys.isEmpty() || set.isEmpty()
                 ? Optional.empty()
                 : Optional.of("UPDATE " + table.quoted() + " AS t SET "
-                        + join(set, column -> column.quoted() + " = " + (reset.contains(column) ? "DEFAULT" : given(column)), ", ")
+                        + join(
+                                set,
+                                column ->
+                                        column.quoted() + " = " + (reset.contains(column) ? "DEFAULT" : given(column)),
+                                ", ")
                         + " FROM " + cells().addresses() + " WHERE " + cells().condition());
     }
 
@@ -45,7 +51,8 @@ record RowStatements(PostgresTable table, List<TableColumn> keys, List<TableColu
         return fixed.isEmpty()
                 ? Optional.empty()
                 : Optional.of("SELECT FROM " + cells().rowsOf(table) + " WHERE "
-                        + join(fixed, column -> "t." + column.quoted() + " IS DISTINCT FROM " + given(column), " OR ") + " LIMIT 1");
+                        + join(fixed, column -> "t." + column.quoted() + " IS DISTINCT FROM " + given(column), " OR ")
+                        + " LIMIT 1");
     }
 
     Object[] parameters(List<TableRow> rows) {

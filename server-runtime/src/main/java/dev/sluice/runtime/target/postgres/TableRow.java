@@ -1,9 +1,9 @@
 package dev.sluice.runtime.target.postgres;
 
-import java.util.ArrayList;
-import dev.sluice.runtime.target.spi.Load;
 import dev.sluice.runtime.target.postgres.sql.TableColumn;
+import dev.sluice.runtime.target.spi.Load;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

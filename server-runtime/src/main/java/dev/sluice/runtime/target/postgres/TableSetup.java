@@ -1,9 +1,5 @@
 package dev.sluice.runtime.target.postgres;
 
-import java.util.ArrayList;
-import dev.sluice.runtime.target.postgres.sql.PostgresTable;
-import dev.sluice.runtime.target.postgres.sql.SqlSession;
-import dev.sluice.runtime.target.postgres.sql.TableColumn;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.model.pipeline.FieldOrigins;
 import dev.sluice.domain.model.pipeline.Pipeline;
@@ -14,8 +10,12 @@ import dev.sluice.domain.model.schema.Field;
 import dev.sluice.domain.model.schema.FieldType;
 import dev.sluice.domain.model.schema.ValueFormat;
 import dev.sluice.domain.target.PostgresKind.PostgresTarget;
+import dev.sluice.runtime.target.postgres.sql.PostgresTable;
+import dev.sluice.runtime.target.postgres.sql.SqlSession;
+import dev.sluice.runtime.target.postgres.sql.TableColumn;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +33,8 @@ record TableSetup(SqlSession sql, PostgresTarget target, Pipeline pipeline) {
     PostgresTable prepare(List<Delivery> deliveries) throws SQLException {
         Optional<PostgresTable> found = PostgresTable.find(sql, target);
         if (found.isPresent()
-                && found.get().hasLog() && !lacksNotes(found.get(), deliveries)
+                && found.get().hasLog()
+                && !lacksNotes(found.get(), deliveries)
                 && missing(found.get(), deliveries).isEmpty()) {
             return found.get();
         }
@@ -68,13 +69,15 @@ record TableSetup(SqlSession sql, PostgresTarget target, Pipeline pipeline) {
     PostgresTable withPlannedColumns(PostgresTable table, List<Delivery> deliveries) {
         List<TableColumn> columns = new ArrayList<>(table.columns());
         for (String name : missing(table, deliveries).keySet()) {
-            columns.add(TableColumn.planned(name, columns.isEmpty() ? 1 : columns.getLast().number() + 1));
+            columns.add(TableColumn.planned(
+                    name, columns.isEmpty() ? 1 : columns.getLast().number() + 1));
         }
         return table.withColumns(columns);
     }
 
     private static boolean lacksNotes(PostgresTable table, List<Delivery> deliveries) {
-        return table.notes() == PostgresTable.Notes.CREATABLE && deliveries.stream().anyMatch(delivery -> delivery.load() != null);
+        return table.notes() == PostgresTable.Notes.CREATABLE
+                && deliveries.stream().anyMatch(delivery -> delivery.load() != null);
     }
 
     /** The columns to add, the schema's first. The first record that can decide a type does, whatever follows it. */

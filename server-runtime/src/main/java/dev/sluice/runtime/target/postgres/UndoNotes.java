@@ -1,23 +1,24 @@
 package dev.sluice.runtime.target.postgres;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Set;
-import java.util.Optional;
-import java.util.stream.Stream;
-import java.sql.SQLException;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.io.ByteArrayOutputStream;
-import java.io.ByteArrayInputStream;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.domain.json.Json;
 import dev.sluice.domain.api.UndoApi;
-import dev.sluice.runtime.target.spi.UndoLog;
-import org.apache.commons.compress.compressors.zstandard.ZstdCompressorOutputStream;
-import org.apache.commons.compress.compressors.zstandard.ZstdCompressorInputStream;
+import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.target.postgres.sql.PostgresTable;
 import dev.sluice.runtime.target.postgres.sql.SqlSession;
+import dev.sluice.runtime.target.spi.UndoLog;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.compress.compressors.zstandard.ZstdCompressorInputStream;
+import org.apache.commons.compress.compressors.zstandard.ZstdCompressorOutputStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The table {@code sluice_undo}, in the schema of the target's table, which is written in the same transaction as the
  * rows. It has a row for each batch of a load and for each step of an undo, which this class keeps, and one for each
@@ -41,9 +42,6 @@ record UndoNotes(SqlSession sql, PostgresTable table, List<String> keyFields) {
      */
     record Batch(String load, String id, @Nullable String xid, int size, String note) {}
 
-    /** What is too large to be listed with a {@link Batch}. */
-    record Content(String marks, byte[] rows) {}
-
     String quoted() {
         return SqlSession.quote(table.schema()) + "." + PostgresTable.NOTES;
     }
@@ -55,23 +53,28 @@ record UndoNotes(SqlSession sql, PostgresTable table, List<String> keyFields) {
                   done boolean, xid bigint, size int, note text, earlier text, written text, content bytea,
                   PRIMARY KEY (target, key, arrived));
                 ALTER TABLE %1$s ALTER content SET STORAGE EXTERNAL""".formatted(quoted()));
-        for (String role : sql.query(
-                """
+        for (String role : sql.query("""
                 SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
-                FROM pg_class, aclexplode(relacl) WHERE oid = to_regclass(?) AND grantee <> relowner""",
-                row -> row.getString(1),
-                quoted())) {
+                FROM pg_class, aclexplode(relacl) WHERE oid = to_regclass(?) AND grantee <> relowner""", row -> row.getString(1), quoted())) {
             sql.execute("REVOKE ALL ON " + quoted() + " FROM " + role);
         }
     }
 
     /** Returns the number of this command in its transaction. {@code first} is the batch's earliest arrival. */
-    int addBatch(String load, String first, int size, String note, Content content) throws SQLException {
+    int addBatch(String load, String first, int size, String note, String marks, byte[] content) throws SQLException {
         return sql.query(
-                        "INSERT INTO " + quoted() + " (target, key, arrived, load, done, xid, size, note, written, content)"
+                        "INSERT INTO " + quoted()
+                                + " (target, key, arrived, load, done, xid, size, note, written, content)"
                                 + " VALUES (?, ?, ? || ' ' || txid_current(), ?, false, txid_current(), ?, ?, ?, ?) RETURNING cmin",
                         row -> row.getInt(1),
-                        table.name(), BATCH + scope(load), first, load, size, note, content.marks(), compress(content.rows()))
+                        table.name(),
+                        BATCH + scope(load),
+                        first,
+                        load,
+                        size,
+                        note,
+                        marks,
+                        compress(content))
                 .getFirst();
     }
 
@@ -85,7 +88,11 @@ record UndoNotes(SqlSession sql, PostgresTable table, List<String> keyFields) {
     }
 
     long remaining(Set<String> loads) throws SQLException {
-        return sql.query("SELECT sum(size) FROM " + quoted() + OF_LOADS + " AND NOT done", row -> row.getLong(1), table.name(), keys(BATCH, loads))
+        return sql.query(
+                        "SELECT sum(size) FROM " + quoted() + OF_LOADS + " AND NOT done",
+                        row -> row.getLong(1),
+                        table.name(),
+                        keys(BATCH, loads))
                 .getFirst();
     }
 
@@ -110,8 +117,7 @@ record UndoNotes(SqlSession sql, PostgresTable table, List<String> keyFields) {
                   SELECT min(target) FROM %1$s UNION ALL
                   SELECT (SELECT min(target) FROM %1$s WHERE target > name) FROM tables WHERE name IS NOT NULL)
                 SELECT id FROM tables, unnest(?::text[]) AS prefix, LATERAL (
-                  SELECT xmin FROM %1$s WHERE target = name AND key > prefix || ' ' AND key < prefix || '!' AND %2$s OFFSET 0) AS batches (id)"""
-                        .formatted(quoted(), XID_HOLDS),
+                  SELECT xmin FROM %1$s WHERE target = name AND key > prefix || ' ' AND key < prefix || '!' AND %2$s OFFSET 0) AS batches (id)""".formatted(quoted(), XID_HOLDS),
                 row -> row.getString(1),
                 SqlSession.texts(loads, load -> BATCH + load));
     }
@@ -121,22 +127,31 @@ record UndoNotes(SqlSession sql, PostgresTable table, List<String> keyFields) {
         return "SELECT xmin FROM " + quoted() + " WHERE target = ? AND key LIKE '" + BATCH + "% []' AND " + XID_HOLDS;
     }
 
-    Content content(Batch batch) throws SQLException {
+    /** The rows that a batch appended, or its keys. */
+    byte[] content(Batch batch) throws SQLException {
         return sql.query(
-                        "SELECT written, content FROM " + quoted() + ROW,
-                        row -> new Content(row.getString(1), decompress(row.getBytes(2))),
-                        table.name(), BATCH + scope(batch.load()), batch.id())
+                        "SELECT content FROM " + quoted() + ROW,
+                        row -> decompress(row.getBytes(1)),
+                        table.name(),
+                        BATCH + scope(batch.load()),
+                        batch.id())
                 .getFirst();
     }
 
-    /** The marks of a {@link Content}. */
+    /** Where the {@link DeliveryLog} has the rows that a batch appended. */
     String marks(Batch batch) throws SQLException {
-        return sql.query("SELECT written FROM " + quoted() + ROW, row -> row.getString(1), table.name(), BATCH + scope(batch.load()), batch.id())
+        return sql.query(
+                        "SELECT written FROM " + quoted() + ROW,
+                        row -> row.getString(1),
+                        table.name(),
+                        BATCH + scope(batch.load()),
+                        batch.id())
                 .getFirst();
     }
 
     void markDone(Batch batch) throws SQLException {
-        sql.update("UPDATE " + quoted() + " SET done = true" + ROW, table.name(), BATCH + scope(batch.load()), batch.id());
+        sql.update(
+                "UPDATE " + quoted() + " SET done = true" + ROW, table.name(), BATCH + scope(batch.load()), batch.id());
     }
 
     void delete(Batch batch) throws SQLException {
@@ -147,7 +162,11 @@ record UndoNotes(SqlSession sql, PostgresTable table, List<String> keyFields) {
         sql.update(
                 "INSERT INTO " + quoted() + " (target, key, arrived, size, note, content)"
                         + " VALUES (?, ?, lpad(txid_current()::text, 20, '0') || ' ' || clock_timestamp(), ?, ?, ?)",
-                table.name(), RESULT + scope(load), tally.kept().size(), Json.text(tally.result(0)), compress(Json.bytes(tally.kept())));
+                table.name(),
+                RESULT + scope(load),
+                tally.kept().size(),
+                Json.text(tally.result(0)),
+                compress(Json.bytes(tally.kept())));
     }
 
     List<UndoLog.Result> results(Set<String> loads) throws SQLException {
@@ -162,12 +181,16 @@ record UndoNotes(SqlSession sql, PostgresTable table, List<String> keyFields) {
         List<UndoApi.Row> kept = new ArrayList<>();
         sql.query(
                 "SELECT content, total - size FROM (SELECT content, size, sum(size) OVER (ORDER BY arrived, key) AS total FROM "
-                        + quoted() + OF_LOADS + " AND size > 0) AS results WHERE total > ? AND total - size < ? ORDER BY total",
+                        + quoted() + OF_LOADS
+                        + " AND size > 0) AS results WHERE total > ? AND total - size < ? ORDER BY total",
                 row -> kept.addAll(Stream.of(Json.read(decompress(row.getBytes(1)), UndoApi.Row[].class))
                         .limit(to - row.getLong(2))
                         .skip(Math.max(0, from - row.getLong(2)))
                         .toList()),
-                table.name(), keys(RESULT, loads), from, to);
+                table.name(),
+                keys(RESULT, loads),
+                from,
+                to);
         return kept;
     }
 
@@ -184,10 +207,13 @@ record UndoNotes(SqlSession sql, PostgresTable table, List<String> keyFields) {
     private List<Batch> batches(Set<String> loads, String condition, long rows) throws SQLException {
         return sql.query(
                 "SELECT * FROM (SELECT load, arrived, CASE WHEN " + XID_HOLDS + " THEN xmin END, size, note,"
-                        + " sum(size) OVER (ORDER BY xid DESC, arrived DESC, key) AS total FROM " + quoted() + OF_LOADS + condition
+                        + " sum(size) OVER (ORDER BY xid DESC, arrived DESC, key) AS total FROM " + quoted() + OF_LOADS
+                        + condition
                         + ") AS batches WHERE total - size < ? ORDER BY total",
                 row -> new Batch(row.getString(1), row.getString(2), row.getString(3), row.getInt(4), row.getString(5)),
-                table.name(), keys(BATCH, loads), rows);
+                table.name(),
+                keys(BATCH, loads),
+                rows);
     }
 
     private Object keys(String kind, Set<String> loads) {
@@ -196,7 +222,10 @@ record UndoNotes(SqlSession sql, PostgresTable table, List<String> keyFields) {
 
     private static byte[] compress(byte[] bytes) {
         var packed = new ByteArrayOutputStream();
-        try (var out = ZstdCompressorOutputStream.builder().setOutputStream(packed).setLevel(1).get()) {
+        try (var out = ZstdCompressorOutputStream.builder()
+                .setOutputStream(packed)
+                .setLevel(1)
+                .get()) {
             out.write(bytes);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

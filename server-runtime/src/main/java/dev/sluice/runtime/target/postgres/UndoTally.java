@@ -1,13 +1,14 @@
 package dev.sluice.runtime.target.postgres;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.EnumMap;
-import java.sql.SQLException;
 import dev.sluice.domain.api.UndoApi;
 import dev.sluice.domain.api.UndoApi.Action;
 import dev.sluice.runtime.target.spi.UndoLog;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
 /** Counts what an undo does, and collects the rows that it shows. */
 final class UndoTally {
     private static final int SHOWN = 10;

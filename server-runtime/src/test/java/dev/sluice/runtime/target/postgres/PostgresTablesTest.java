@@ -1,6 +1,5 @@
 package dev.sluice.runtime.target.postgres;
 
-import dev.sluice.runtime.target.postgres.sql.ConnectionPools;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,6 +13,7 @@ import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.target.Finding;
 import dev.sluice.domain.target.PostgresKind.PostgresConnector;
 import dev.sluice.domain.target.PostgresKind.PostgresTarget;
+import dev.sluice.runtime.target.postgres.sql.ConnectionPools;
 import dev.sluice.runtime.target.spi.EffectListener;
 import dev.sluice.runtime.target.spi.TargetWriter.Delivery;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;

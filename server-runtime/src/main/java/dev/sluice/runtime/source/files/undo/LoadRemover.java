@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -78,8 +79,8 @@ public record LoadRemover(Targets targets, Pipelines pipelines, ConnectorStore c
         while (true) {
             try {
                 // Opened anew after an outage, so that a corrected connector applies at once.
-                List<LoadPlace> places =
-                        places(pipelineId, loads).stream().filter(where).toList();
+                List<LoadPlace> places = referringFirst(
+                        places(pipelineId, loads).stream().filter(where).toList());
                 done.clear();
                 for (LoadPlace place : places) {
                     int index = done.size();
@@ -110,6 +111,17 @@ public record LoadRemover(Targets targets, Pipelines pipelines, ConnectorStore c
             removals.add(new Removal(place, place.log().preview(place.loads())));
         }
         return removals;
+    }
+
+    /** A row that another refers to is kept, so a run's child table is taken back before its parent table. */
+    private static List<LoadPlace> referringFirst(List<LoadPlace> places) throws InterruptedException {
+        Map<UndoLog, Integer> depths = new HashMap<>();
+        for (LoadPlace place : places) {
+            depths.put(place.log(), places.size() > 1 ? place.log().referenceDepth() : 0);
+        }
+        return places.stream()
+                .sorted(Comparator.comparingInt(place -> -depths.getOrDefault(place.log(), 0)))
+                .toList();
     }
 
     private Optional<UndoLog> log(LivePipeline pipeline, Target target) {

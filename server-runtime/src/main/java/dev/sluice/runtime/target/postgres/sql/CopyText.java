@@ -1,10 +1,11 @@
 package dev.sluice.runtime.target.postgres.sql;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.stream.Stream;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+
 /** The text format of {@code COPY}. */
 public final class CopyText {
     private static final int USUAL_CELL_LENGTH = 16;

@@ -1,16 +1,17 @@
 package dev.sluice.runtime.target.postgres.sql;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.Collection;
-import java.util.ArrayDeque;
-import java.util.stream.Stream;
-import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.runtime.target.spi.TargetProblems;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The foreign keys that refer to a table, to its partitions, or to the tables under a view. */
 public final class ForeignKeys {
     private static final String UNDERLYING = """
@@ -31,7 +32,11 @@ public final class ForeignKeys {
      * @param acts whether the server would change the referring rows
      * @param condition the SQL by which {@code c} refers to {@code t}. Null if Sluice cannot look for such rows
      */
-    private record Key(String from, boolean own, boolean acts, @Nullable String condition) {}
+    private record Key(
+            String from,
+            boolean own,
+            boolean acts,
+            @Nullable String condition) {}
 
     /** How many rows this transaction has updated or deleted in the table itself, and by name in those that refer to it. */
     record Writes(long own, Map<String, Long> others) {}
@@ -56,13 +61,9 @@ public final class ForeignKeys {
 
     /** How many other tables this one refers to, directly or through others. */
     public static int depth(SqlSession sql, PostgresTable table) throws SQLException {
-        return sql.query(
-                        UNDERLYING + """
+        return sql.query(UNDERLYING + """
                                 , above (id) AS (TABLE base UNION SELECT confrelid FROM above JOIN pg_constraint ON conrelid = id AND contype = 'f')
-                                SELECT count(*) FROM above WHERE id NOT IN (TABLE base)""",
-                        row -> row.getInt(1),
-                        table.oid())
-                .getFirst();
+                                SELECT count(*) FROM above WHERE id NOT IN (TABLE base)""", row -> row.getInt(1), table.oid()).getFirst();
     }
 
     public boolean isEmpty() {
@@ -91,17 +92,22 @@ public final class ForeignKeys {
                 continue;
             }
             String query = key.own()
-                    ? "SELECT DISTINCT s.n, child.n FROM " + selector.rowsOf(table) + " JOIN " + key.from() + " AS c ON " + key.condition()
+                    ? "SELECT DISTINCT s.n, child.n FROM " + selector.rowsOf(table) + " JOIN " + key.from()
+                            + " AS c ON " + key.condition()
                             + " LEFT JOIN (SELECT s.n, t.tableoid, t.ctid FROM " + selector.rowsOf(table)
-                            + ") AS child (n, part, id) ON child.part = c.tableoid AND child.id = c.ctid WHERE child.n IS NOT NULL OR " + stays
-                    : "SELECT s.n, 0 FROM " + selector.rowsOf(table) + " WHERE EXISTS (SELECT FROM " + key.from() + " AS c WHERE "
-                            + key.condition() + " AND " + stays + ")";
+                            + ") AS child (n, part, id) ON child.part = c.tableoid AND child.id = c.ctid WHERE child.n IS NOT NULL OR "
+                            + stays
+                    : "SELECT s.n, 0 FROM " + selector.rowsOf(table) + " WHERE EXISTS (SELECT FROM " + key.from()
+                            + " AS c WHERE " + key.condition() + " AND " + stays + ")";
             sql.query(
                     query,
                     row -> row.getInt(2) == 0
                             ? referred.putIfAbsent(row.getInt(1) - 1, key.from()) == null
-                            : parents.computeIfAbsent(row.getInt(2) - 1, _ -> new ArrayList<>()).add(row.getInt(1) - 1),
-                    (key.own() ? Stream.of(given, given, others) : Stream.of(given, others)).flatMap(Stream::of).toArray());
+                            : parents.computeIfAbsent(row.getInt(2) - 1, _ -> new ArrayList<>())
+                                    .add(row.getInt(1) - 1),
+                    (key.own() ? Stream.of(given, given, others) : Stream.of(given, others))
+                            .flatMap(Stream::of)
+                            .toArray());
         }
         var staying = new ArrayDeque<>(referred.keySet());
         while (!staying.isEmpty()) {
@@ -126,7 +132,8 @@ public final class ForeignKeys {
                     row -> {
                         if (!row.getBoolean(3)) {
                             throw new ProblemException(TargetProblems.refused(
-                                    "the server has track_counts off, so Sluice cannot make sure that no change to " + table.name() + " cascades",
+                                    "the server has track_counts off, so Sluice cannot make sure that no change to "
+                                            + table.name() + " cascades",
                                     "Turn track_counts on, and try again."));
                         }
                         return counts.merge(row.getString(1), row.getLong(2), Long::sum);

@@ -1,16 +1,17 @@
 package dev.sluice.runtime.target.postgres.sql;
 
-import java.util.List;
-import java.util.Map;
+import dev.sluice.domain.api.UndoApi;
+import java.sql.SQLException;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Collection;
 import java.util.function.ToIntFunction;
-import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.ServerErrorMessage;
-import dev.sluice.domain.api.UndoApi;
+
 /**
  * Deletes and updates rows within a transaction, but for those that the table refuses to change, and those whose change
  * would reach a row that refers to them. Each of those is kept alone.
@@ -37,7 +38,8 @@ public final class GuardedChanges {
     }
 
     /** @param previewed for a preview, which changes nothing, the transactions that wrote the rows to be taken back */
-    public GuardedChanges(SqlSession sql, PostgresTable table, @Nullable Collection<String> previewed) throws SQLException {
+    public GuardedChanges(SqlSession sql, PostgresTable table, @Nullable Collection<String> previewed)
+            throws SQLException {
         this.sql = sql;
         this.table = table;
         this.foreignKeys = new ForeignKeys(sql, table);
@@ -58,7 +60,8 @@ public final class GuardedChanges {
         if (addresses.isEmpty()) {
             return kept;
         }
-        String statement = "DELETE FROM " + table.quoted() + " AS t USING " + selector.addresses() + " WHERE " + selector.condition();
+        String statement = "DELETE FROM " + table.quoted() + " AS t USING " + selector.addresses() + " WHERE "
+                + selector.condition();
         if (isPreview()) {
             // This throws if the user may not delete.
             sql.query("EXPLAIN " + statement, _ -> true, selector.parameters(List.of()));
@@ -68,12 +71,13 @@ public final class GuardedChanges {
                 .forEach((index, from) -> kept.put(addresses.get(index), Refusal.referredFrom(from)));
         Map<List<String>, Integer> counts = new HashMap<>();
         List<List<String>> free = addresses.stream()
-                .filter(address -> (kept.isEmpty() || !kept.containsKey(address)) && (!table.view() || counts.merge(address, 1, Integer::sum) == 1))
+                .filter(address -> (kept.isEmpty() || !kept.containsKey(address))
+                        && (!table.view() || counts.merge(address, 1, Integer::sum) == 1))
                 .toList();
         kept.putAll(apply(
                 free,
                 address -> table.view() ? counts.getOrDefault(address, 1) : 1,
-                some -> sql.update(statement,                        selector.parameters(some)),
+                some -> sql.update(statement, selector.parameters(some)),
                 true));
         return kept;
     }
@@ -84,7 +88,8 @@ public final class GuardedChanges {
     }
 
     /** One row may stand in the way of another, as with a unique value, so those that are refused are tried again. */
-    private <T> Map<T, Refusal> apply(List<T> items, ToIntFunction<T> rows, Change<T> change, boolean deletes) throws SQLException {
+    private <T> Map<T, Refusal> apply(List<T> items, ToIntFunction<T> rows, Change<T> change, boolean deletes)
+            throws SQLException {
         Map<T, Refusal> kept = new LinkedHashMap<>();
         List<T> open = isPreview() ? List.of() : items;
         while (!open.isEmpty()) {
@@ -95,7 +100,8 @@ public final class GuardedChanges {
         return kept;
     }
 
-    private <T> void halve(List<T> items, ToIntFunction<T> rows, Change<T> change, boolean deletes, Map<T, Refusal> kept)
+    private <T> void halve(
+            List<T> items, ToIntFunction<T> rows, Change<T> change, boolean deletes, Map<T, Refusal> kept)
             throws SQLException {
         sql.execute("SAVEPOINT change");
         Refusal refusal = attempt(items, items.stream().mapToInt(rows).sum(), change, deletes);
@@ -108,7 +114,8 @@ public final class GuardedChanges {
         }
     }
 
-    private <T> @Nullable Refusal attempt(List<T> items, int expected, Change<T> change, boolean deletes) throws SQLException {
+    private <T> @Nullable Refusal attempt(List<T> items, int expected, Change<T> change, boolean deletes)
+            throws SQLException {
         ForeignKeys.Writes before = foreignKeys.writes();
         int changed;
         try {
@@ -118,17 +125,22 @@ public final class GuardedChanges {
             if (server == null || PostgresProblems.isOutage(e)) {
                 throw e;
             }
-            if (FOREIGN_KEY_VIOLATION.equals(e.getSQLState()) && server.getTable() != null && (deletes || !table.name().equals(server.getTable()))) {
+            if (FOREIGN_KEY_VIOLATION.equals(e.getSQLState())
+                    && server.getTable() != null
+                    && (deletes || !table.name().equals(server.getTable()))) {
                 return Refusal.referredFrom(server.getTable());
             }
-            return refused(server.getConstraint() != null
-                    ? "The constraint " + server.getConstraint() + " refuses the change."
-                    : "A trigger or a rule of the table refuses the change, with the code " + e.getSQLState() + ".");
+            return refused(
+                    server.getConstraint() != null
+                            ? "The constraint " + server.getConstraint() + " refuses the change."
+                            : "A trigger or a rule of the table refuses the change, with the code " + e.getSQLState()
+                                    + ".");
         }
         if (changed != expected) {
-            return refused(changed > expected
-                    ? "Other rows are equal to it, and cannot be told from it."
-                    : "A trigger or a policy passed over it, or it was changed just now.");
+            return refused(
+                    changed > expected
+                            ? "Other rows are equal to it, and cannot be told from it."
+                            : "A trigger or a policy passed over it, or it was changed just now.");
         }
         ForeignKeys.Writes after = foreignKeys.writes();
         if (after.own() - before.own() > changed) {

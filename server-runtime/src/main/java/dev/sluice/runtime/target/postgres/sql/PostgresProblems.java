@@ -77,8 +77,10 @@ public final class PostgresProblems {
         }
         return state(e).equals("42501")
                 ? refused(
-                        connector + " does not give Sluice permission to take rows of " + table + " back: " + server.getMessage(),
-                        "Grant the connector's user SELECT and DELETE on the table, UPDATE if it has keyFields, and all four on " + PostgresTable.NOTES + ".")
+                        connector + " does not give Sluice permission to take rows of " + table + " back: "
+                                + server.getMessage(),
+                        "Grant the connector's user SELECT and DELETE on the table, UPDATE if it has keyFields, and all four on "
+                                + PostgresTable.NOTES + ".")
                 : refused(
                                 connector + " refused to take rows of " + table + " back, with the code " + state(e),
                                 "Check the table and its triggers, and try again.")

@@ -25,7 +25,10 @@ public record PostgresTable(
         boolean own,
         boolean view,
         boolean rowSecurity,
-        boolean readable, Triggers triggers, boolean hasLog, Notes notes,
+        boolean readable,
+        Triggers triggers,
+        boolean hasLog,
+        Notes notes,
         List<TableColumn> columns) {
     public static final String DELIVERIES = "sluice_deliveries";
     public static final String NOTES = "sluice_undo";
@@ -82,7 +85,8 @@ public record PostgresTable(
                                 row.getBoolean(8),
                                 Notes.valueOf(row.getString(9)),
                                 columns),
-                        DELIVERIES, NOTES,
+                        DELIVERIES,
+                        NOTES,
                         quoted(target))
                 .stream()
                 .findFirst();
@@ -95,9 +99,21 @@ public record PostgresTable(
                         SELECT name, to_regclass(quote_ident(name) || '.' || ?) IS NOT NULL,
                           to_regclass(quote_ident(name) || '.' || ?) IS NOT NULL
                         FROM coalesce(nullif(?, ''), current_schema(), 'public') AS name""",
-                        row -> new PostgresTable(0, row.getString(1), target.table(), true, false, false, false, Triggers.NONE,
-                                row.getBoolean(2), row.getBoolean(3) ? Notes.DENIED : Notes.NOT_CREATABLE, List.of()),
-                        DELIVERIES, NOTES, Objects.requireNonNullElse(target.schema(), ""))
+                        row -> new PostgresTable(
+                                0,
+                                row.getString(1),
+                                target.table(),
+                                true,
+                                false,
+                                false,
+                                false,
+                                Triggers.NONE,
+                                row.getBoolean(2),
+                                row.getBoolean(3) ? Notes.DENIED : Notes.NOT_CREATABLE,
+                                List.of()),
+                        DELIVERIES,
+                        NOTES,
+                        Objects.requireNonNullElse(target.schema(), ""))
                 .getFirst();
     }
 

@@ -1,20 +1,21 @@
 package dev.sluice.runtime.target.postgres.sql;
 
-import java.util.List;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.domain.json.Json;
+import dev.sluice.domain.json.MalformedJsonException;
 import java.util.ArrayList;
-import java.util.Map;
-import java.util.HashMap;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
-import com.fasterxml.jackson.databind.node.BooleanNode;
-import dev.sluice.domain.json.Json;
-import dev.sluice.domain.json.MalformedJsonException;
+
 /** The columns that a {@link RowImage} of a table holds: all but those that the server computes. */
 public final class RowFormat {
     private final List<TableColumn> columns;
@@ -23,12 +24,15 @@ public final class RowFormat {
     /** A column as notes store it. Its name outlasts a dump and restore, and its number outlasts a new name. */
     public record Stored(String name, int number) {
         public static List<Stored> of(List<TableColumn> columns) {
-            return columns.stream().map(column -> new Stored(column.name(), column.number())).toList();
+            return columns.stream()
+                    .map(column -> new Stored(column.name(), column.number()))
+                    .toList();
         }
     }
 
     public RowFormat(PostgresTable table) {
-        List<TableColumn> written = table.columns().stream().filter(column -> !column.computed()).toList();
+        List<TableColumn> written =
+                table.columns().stream().filter(column -> !column.computed()).toList();
         // In a view that only takes new rows, every column counts as computed.
         columns = written.isEmpty() ? table.columns() : written;
         columns.forEach(column -> positions.put(column, positions.size()));
@@ -51,7 +55,9 @@ public final class RowFormat {
 
     /** The SQL for the image of the row {@code t}. */
     public String expression() {
-        return columns.stream().map(column -> "t." + column.quoted()).collect(Collectors.joining(", ", "ROW(", ")::text"));
+        return columns.stream()
+                .map(column -> "t." + column.quoted())
+                .collect(Collectors.joining(", ", "ROW(", ")::text"));
     }
 
     /** For each column of an earlier format, its position now, or -1 if it has been dropped. */
@@ -62,7 +68,8 @@ public final class RowFormat {
                 .mapToInt(stored -> names.contains(stored.name())
                         ? names.indexOf(stored.name())
                         : columns.stream()
-                                .filter(column -> column.number() == stored.number() && !earlierNames.contains(column.name()))
+                                .filter(column ->
+                                        column.number() == stored.number() && !earlierNames.contains(column.name()))
                                 .mapToInt(this::position)
                                 .findFirst()
                                 .orElse(-1))

@@ -1,11 +1,12 @@
 package dev.sluice.runtime.target.postgres.sql;
 
-import java.util.List;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The values of one row as the server writes them, in the order of a {@link RowFormat}. Its text is that of a record,
  * such as {@code (1,"a b",)}, and is a stored format. It is read only when a value is asked for. Not thread-safe.

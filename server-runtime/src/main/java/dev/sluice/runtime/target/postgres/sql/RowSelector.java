@@ -1,10 +1,11 @@
 package dev.sluice.runtime.target.postgres.sql;
 
-import java.util.List;
 import java.util.Collections;
-import java.util.stream.IntStream;
+import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A way to name rows of the table {@code t}: by addresses, each of which is some texts.
  *
@@ -22,7 +23,8 @@ public record RowSelector(int width, String condition) {
         return new RowSelector(
                 keys.size(),
                 IntStream.range(0, keys.size())
-                        .mapToObj(i -> "t." + keys.get(i).quoted() + " = s.c" + i + "::" + keys.get(i).cast())
+                        .mapToObj(i -> "t." + keys.get(i).quoted() + " = s.c" + i + "::"
+                                + keys.get(i).cast())
                         .collect(Collectors.joining(" AND ")));
     }
 

@@ -2,7 +2,6 @@ package dev.sluice.runtime.target.postgres.sql;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -79,14 +78,16 @@ public record SqlSession(Connection connection) implements AutoCloseable {
             connection
                     .unwrap(PGConnection.class)
                     .getCopyAPI()
-                    .copyIn("COPY " + table + " (" + columns + ") FROM STDIN", ByteStreamWriter.of(ByteBuffer.wrap(rows)));
+                    .copyIn(
+                            "COPY " + table + " (" + columns + ") FROM STDIN",
+                            ByteStreamWriter.of(ByteBuffer.wrap(rows)));
         } catch (IOException e) {
             throw new SQLException("The connection broke off.", "08006", e);
         }
     }
 
     /** A text array parameter. */
-    public static <T> Object texts(Collection<T> items, Function<T, @Nullable String> text) {
+    public static <T> Object texts(Collection<T> items, Function<T, ? extends @Nullable String> text) {
         return items.stream().map(text).toArray(String[]::new);
     }
 

@@ -27,7 +27,11 @@ public record TableColumn(
         String cast,
         int modifier,
         String point,
-        boolean identity, String declared, boolean computed, boolean primary, @Nullable String fallback) {
+        boolean identity,
+        String declared,
+        boolean computed,
+        boolean primary,
+        @Nullable String fallback) {
     private static final int FINEST_FRACTION = 6;
     private static final int MODIFIER_OFFSET = 4;
 
@@ -60,7 +64,11 @@ public record TableColumn(
                         row.getString(5),
                         row.getInt(6),
                         row.getString(7),
-                        row.getBoolean(8), row.getString(9), row.getBoolean(10), row.getBoolean(11), row.getString(12)),
+                        row.getBoolean(8),
+                        row.getString(9),
+                        row.getBoolean(10),
+                        row.getBoolean(11),
+                        row.getString(12)),
                 table);
     }
 
