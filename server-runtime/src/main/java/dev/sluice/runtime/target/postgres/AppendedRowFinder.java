@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * batch's transaction and command is untouched. Any other is known by its primary key, or else by its values.
  */
 final class AppendedRowFinder {
-    private final UndoNotes notes;
+    private final UndoTable notes;
     private final SqlSession sql;
     private final PostgresTable table;
     private final RowFormat format;
@@ -53,12 +53,12 @@ final class AppendedRowFinder {
 
     /** What has become of the rows of one batch. */
     final class Found {
-        final UndoNotes.Batch batch;
+        final UndoTable.Batch batch;
         private final RowAppender.Note note;
         private List<Versions> untouched = List.of();
         private List<RowMatcher.Appended> rows = List.of();
 
-        private Found(UndoNotes.Batch batch) {
+        private Found(UndoTable.Batch batch) {
             this.batch = batch;
             this.note = Json.read(batch.note(), RowAppender.Note.class);
         }
@@ -95,7 +95,7 @@ final class AppendedRowFinder {
     }
 
     /** @param mayKeep whether the table may refuse to delete a row, so that it matters which row is which */
-    AppendedRowFinder(UndoNotes notes, RowFormat format, boolean mayKeep) {
+    AppendedRowFinder(UndoTable notes, RowFormat format, boolean mayKeep) {
         this.notes = notes;
         this.sql = notes.sql();
         this.table = notes.table();
@@ -110,7 +110,7 @@ final class AppendedRowFinder {
         return table.view() ? RowSelector.byImage(format) : RowSelector.BY_VERSION;
     }
 
-    List<Found> find(List<UndoNotes.Batch> batches) throws SQLException {
+    List<Found> find(List<UndoTable.Batch> batches) throws SQLException {
         List<Found> all = batches.stream().map(Found::new).toList();
         if (!table.exists()
                 || sql.query("SELECT FROM " + table.quoted() + " LIMIT 1", _ -> true)
@@ -158,7 +158,7 @@ final class AppendedRowFinder {
         return all;
     }
 
-    private Map<String, List<Versions>> versions(List<UndoNotes.Batch> batches) throws SQLException {
+    private Map<String, List<Versions>> versions(List<UndoTable.Batch> batches) throws SQLException {
         // IS TRUE makes the server look each row up in a hash table, whatever it estimates.
         return sql
                 .query(
@@ -166,7 +166,7 @@ final class AppendedRowFinder {
                                 + " WHERE (xmin IN (SELECT unnest(?::text[]::xid[]))) IS TRUE GROUP BY 1, 2, 3",
                         row -> new Versions(
                                 row.getString(1), row.getInt(2), row.getString(3), row.getInt(4), row.getString(5)),
-                        SqlSession.texts(batches, UndoNotes.Batch::xid))
+                        SqlSession.texts(batches, UndoTable.Batch::xid))
                 .stream()
                 .collect(Collectors.groupingBy(Versions::xid));
     }

@@ -18,12 +18,12 @@ import java.util.function.Function;
 
 /** Removes the rows that loads appended to a table without keys, or works out what that would do. */
 final class AppendedUndo {
-    private final UndoNotes notes;
+    private final UndoTable notes;
     private final GuardedChanges changes;
     private final RowFormat format;
     private final AppendedRowFinder finder;
 
-    AppendedUndo(UndoNotes notes, GuardedChanges changes) {
+    AppendedUndo(UndoTable notes, GuardedChanges changes) {
         this.notes = notes;
         this.changes = changes;
         this.format = new RowFormat(notes.table());
@@ -34,7 +34,7 @@ final class AppendedUndo {
     }
 
     /** What it finds holds until the transaction ends, whose lock on the table keeps a rewrite from moving the rows. */
-    List<AppendedRowFinder.Found> find(List<UndoNotes.Batch> batches) throws SQLException {
+    List<AppendedRowFinder.Found> find(List<UndoTable.Batch> batches) throws SQLException {
         return finder.find(batches);
     }
 
@@ -50,7 +50,7 @@ final class AppendedUndo {
                         .toList());
         Map<String, Map<String, BitSet>> released = new HashMap<>();
         for (int i = 0; i < batches.size(); i++) {
-            UndoNotes.Batch batch = batches.get(i).batch;
+            UndoTable.Batch batch = batches.get(i).batch;
             BitSet staying = count(batches.get(i), addresses.get(i), kept, tallies.apply(batch.load()));
             if (!changes.isPreview()) {
                 Map<String, BitSet> blocks = released.computeIfAbsent(batch.load(), _ -> new HashMap<>());

@@ -130,7 +130,7 @@ record DeliveryLog(SqlSession sql, PostgresTable table) {
         return true;
     }
 
-    /** Counts rows that a load wrote without {@link UndoNotes}, so that an undo does not take the load for empty. */
+    /** Counts rows that a load wrote without {@link UndoTable}, so that an undo does not take the load for empty. */
     void markUnnoted(String scope, String firstArrival, int rows) throws SQLException {
         write(Map.of(UNNOTED + scope + " [" + firstArrival + "]", Integer.toString(rows)));
     }

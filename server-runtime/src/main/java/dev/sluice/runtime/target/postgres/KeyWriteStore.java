@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads and saves {@link KeyWrites}. A write is one row of the {@link UndoNotes}, so a record that comes in time adds a
+ * Reads and saves {@link KeyWrites}. A write is one row of the {@link UndoTable}, so a record that comes in time adds a
  * row and reads none, however many loads have written its key. The keys' entries in the {@link DeliveryLog} must be locked.
  */
 final class KeyWriteStore {
@@ -38,7 +38,7 @@ final class KeyWriteStore {
     private final RowFormat format;
     private final Map<String, int[]> earlierFormats = new HashMap<>();
 
-    KeyWriteStore(UndoNotes notes, RowFormat format) {
+    KeyWriteStore(UndoTable notes, RowFormat format) {
         this.sql = notes.sql();
         this.table = notes.table();
         this.notes = notes.quoted();

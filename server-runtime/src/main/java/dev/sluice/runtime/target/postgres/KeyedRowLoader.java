@@ -38,7 +38,7 @@ final class KeyedRowLoader {
 
     private final SqlSession sql;
     private final PostgresTable table;
-    private final UndoNotes notes;
+    private final UndoTable notes;
     private final DeliveryLog log;
     private final List<TableColumn> keys;
     private final RowFormat format;
@@ -57,7 +57,7 @@ final class KeyedRowLoader {
 
     private record Planned(KeyWrites key, TableRow row) {}
 
-    KeyedRowLoader(UndoNotes notes) {
+    KeyedRowLoader(UndoTable notes) {
         this.sql = notes.sql();
         this.table = notes.table();
         this.notes = notes;

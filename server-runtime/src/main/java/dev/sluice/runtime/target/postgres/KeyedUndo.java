@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes back the writes of loads to a table with keys, or works out what that would do. */
 final class KeyedUndo {
-    private final UndoNotes notes;
+    private final UndoTable notes;
     private final SqlSession sql;
     private final PostgresTable table;
     private final Set<String> loads;
@@ -48,7 +48,7 @@ final class KeyedUndo {
     /** A row that is to get back what it had before its last write. */
     private record Revert(KeyWrites key, KeyWrites.Write write, RowImage now, List<String> address) {}
 
-    KeyedUndo(UndoNotes notes, Set<String> loads, GuardedChanges changes) {
+    KeyedUndo(UndoTable notes, Set<String> loads, GuardedChanges changes) {
         this.notes = notes;
         this.sql = notes.sql();
         this.table = notes.table();
@@ -67,14 +67,14 @@ final class KeyedUndo {
     }
 
     /** Deletes the writes of a batch's load to its keys. */
-    static void forget(UndoNotes notes, UndoNotes.Batch batch) throws SQLException {
+    static void forget(UndoTable notes, UndoTable.Batch batch) throws SQLException {
         Set<String> digests = digests(notes, List.of(batch));
         lock(new DeliveryLog(notes.sql(), notes.table()), digests);
         new KeyWriteStore(notes, new RowFormat(notes.table())).forget(batch.load(), digests);
     }
 
     /** Deals with all the loads' writes to the keys of these batches. {@code tallies} are by load. */
-    void takeBack(List<UndoNotes.Batch> batches, Function<String, UndoTally> tallies) throws SQLException {
+    void takeBack(List<UndoTable.Batch> batches, Function<String, UndoTally> tallies) throws SQLException {
         Set<String> digests = digests(notes, batches);
         if (changes.isPreview()) {
             digests.removeIf(digest -> !seen.add(HexFormat.fromHexDigitsToLong(digest, 0, Long.BYTES * 2)));
@@ -113,7 +113,7 @@ final class KeyedUndo {
                     .filter(key -> !key.dropped().isEmpty())
                     .collect(Collectors.toMap(
                             KeyWrites::key, key -> key.history().entry())));
-            for (UndoNotes.Batch batch : batches) {
+            for (UndoTable.Batch batch : batches) {
                 notes.markDone(batch);
             }
         }
@@ -257,9 +257,9 @@ final class KeyedUndo {
         return log.lock(digests.stream().collect(Collectors.toMap(digest -> digest, _ -> "")));
     }
 
-    private static Set<String> digests(UndoNotes notes, List<UndoNotes.Batch> batches) throws SQLException {
+    private static Set<String> digests(UndoTable notes, List<UndoTable.Batch> batches) throws SQLException {
         Set<String> digests = new LinkedHashSet<>();
-        for (UndoNotes.Batch batch : batches) {
+        for (UndoTable.Batch batch : batches) {
             new String(notes.content(batch), StandardCharsets.UTF_8).lines().forEach(digests::add);
         }
         return digests;

@@ -45,7 +45,7 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
 
     @FunctionalInterface
     private interface Work<T> {
-        T run(UndoNotes notes) throws SQLException, InterruptedException;
+        T run(UndoTable notes) throws SQLException, InterruptedException;
     }
 
     @Override
@@ -103,7 +103,7 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
     public void forget(Set<String> loads) throws InterruptedException {
         with(notes -> {
             if (hasNotes(notes, loads)) {
-                for (UndoNotes.Batch batch : notes.allBatches(loads)) {
+                for (UndoTable.Batch batch : notes.allBatches(loads)) {
                     lock(notes);
                     if (!target.keyFields().isEmpty()) {
                         KeyedUndo.forget(notes, batch);
@@ -133,14 +133,14 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
     }
 
     /** Does one step, or for a preview all of them. */
-    private void takeBack(UndoNotes notes, Set<String> loads, GuardedChanges changes, Results results)
+    private void takeBack(UndoTable notes, Set<String> loads, GuardedChanges changes, Results results)
             throws SQLException, InterruptedException {
         int chunkRows = changes.foreignKeys().includeOwn() ? LINKED_CHUNK_ROWS : CHUNK_ROWS;
         if (!target.keyFields().isEmpty()) {
             var keyed = new KeyedUndo(notes, loads, changes);
             // A step is one chunk, because it locks its keys in the order in which deliveries do.
-            List<UndoNotes.Batch> batches = notes.openBatches(loads, changes.isPreview() ? Long.MAX_VALUE : chunkRows);
-            for (List<UndoNotes.Batch> chunk : split(batches, UndoNotes.Batch::size, chunkRows)) {
+            List<UndoTable.Batch> batches = notes.openBatches(loads, changes.isPreview() ? Long.MAX_VALUE : chunkRows);
+            for (List<UndoTable.Batch> chunk : split(batches, UndoTable.Batch::size, chunkRows)) {
                 run(chunk, keyed::takeBack, results);
             }
             return;
@@ -151,9 +151,9 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
                         (notes.remaining(loads) + soFar(notes, loads).result(0).removed()) / MOST_SEARCHES),
                 Math.min(RowMatcher.MAX_ROWS, Runtime.getRuntime().maxMemory() / HEAP_BYTES_FOR_ROW));
         var undo = new AppendedUndo(notes, changes);
-        for (List<UndoNotes.Batch> batches : split(
+        for (List<UndoTable.Batch> batches : split(
                 notes.openBatches(loads, changes.isPreview() ? Long.MAX_VALUE : foundRows),
-                UndoNotes.Batch::size,
+                UndoTable.Batch::size,
                 foundRows)) {
             long start = System.nanoTime();
             List<AppendedRowFinder.Found> found = undo.find(batches);
@@ -196,7 +196,7 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
         return parts;
     }
 
-    private static UndoTally soFar(UndoNotes notes, Set<String> loads) throws SQLException {
+    private static UndoTally soFar(UndoTable notes, Set<String> loads) throws SQLException {
         var total = new UndoTally();
         total.add(unnoted(notes, loads));
         if (hasNotes(notes, loads)) {
@@ -206,7 +206,7 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
     }
 
     /** The rows that were written without notes all stay. One row of the result stands for them. */
-    private static Result unnoted(UndoNotes notes, Set<String> loads) throws SQLException {
+    private static Result unnoted(UndoTable notes, Set<String> loads) throws SQLException {
         long rows = notes.table().hasLog()
                 ? new DeliveryLog(notes.sql(), notes.table())
                         .unnoted(loads.stream().map(notes::scope).toList())
@@ -222,7 +222,7 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
     }
 
     /** Notes that the user may not use are asked for all the same, and so refused, unless the loads are known to have none. */
-    private static boolean hasNotes(UndoNotes notes, Set<String> loads) throws SQLException {
+    private static boolean hasNotes(UndoTable notes, Set<String> loads) throws SQLException {
         return switch (notes.table().notes()) {
             case USABLE -> true;
             case DENIED -> unnoted(notes, loads).kept() == 0;
@@ -231,7 +231,7 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
     }
 
     /** Steps at one table take turns. */
-    private static void lock(UndoNotes notes) throws SQLException {
+    private static void lock(UndoTable notes) throws SQLException {
         notes.sql()
                 .query(
                         "SELECT pg_advisory_xact_lock(hashtext('sluice undo'), hashtext(?))",
@@ -248,7 +248,7 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
             Optional<PostgresTable> found = PostgresTable.find(sql, target);
             PostgresTable table = found.isPresent() ? found.get() : PostgresTable.missing(sql, target);
             sql.connection().setNetworkTimeout(Runnable::run, (int) LONGEST_STATEMENT.toMillis());
-            return work.run(new UndoNotes(sql, table, target.keyFields()));
+            return work.run(new UndoTable(sql, table, target.keyFields()));
         } catch (SQLException e) {
             throw new ProblemException(PostgresProblems.ofUndo(name, target.table(), e));
         }

@@ -56,7 +56,7 @@ record PostgresWriter(
             PostgresTable table = new TableSetup(sql, target, pipeline).prepare(accepted);
             List<TableRow> rows = encode(table, accepted, failures);
             upgradeLog(sql, table, accepted);
-            load(new UndoNotes(sql, table, target.keyFields()), rows, effects, loaded, failures);
+            load(new UndoTable(sql, table, target.keyFields()), rows, effects, loaded, failures);
         } catch (SQLException e) {
             Set<DeliveryId> settled = Stream.concat(
                             loaded.stream().map(TableRow::delivery),
@@ -169,7 +169,7 @@ record PostgresWriter(
 
     /** A load fails as a whole, so a refused batch is halved until each row at fault is alone. So is one that is too long for a transaction. */
     private void load(
-            UndoNotes notes,
+            UndoTable notes,
             List<TableRow> rows,
             EffectListener effects,
             List<TableRow> loaded,
@@ -204,7 +204,7 @@ record PostgresWriter(
     }
 
     /** Writes all the rows in one transaction, or none. Their effects are reported once it is committed. */
-    private static boolean loadAll(UndoNotes notes, List<TableRow> rows, EffectListener effects) throws SQLException {
+    private static boolean loadAll(UndoTable notes, List<TableRow> rows, EffectListener effects) throws SQLException {
         List<Map.Entry<Delivery, Effect>> reports = new ArrayList<>();
         EffectListener pending = (delivery, effect) -> reports.add(Map.entry(delivery, effect));
         if (notes.table().columnsOf(notes.keyFields()).isEmpty()) {

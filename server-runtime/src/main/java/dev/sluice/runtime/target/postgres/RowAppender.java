@@ -23,11 +23,11 @@ import org.jspecify.annotations.Nullable;
  * Adds the rows that were not delivered before, in one transaction. What one statement adds for a load gets one note,
  * which holds the rows as they were sent.
  */
-record RowAppender(UndoNotes notes) {
+record RowAppender(UndoTable notes) {
     private static final Pattern CONSTANT = Pattern.compile("'([^'\\\\]*+)'::[\\w .\"\\[\\]]+|(-?[0-9.]+|true|false)");
 
     /**
-     * The note of an {@link UndoNotes.Batch}.
+     * The note of an {@link UndoTable.Batch}.
      *
      * @param command the {@code cmin} of its rows, which tells them from the rows that its triggers changed
      * @param implied columns that the rows left out, and in which they all got the {@code impliedCells}

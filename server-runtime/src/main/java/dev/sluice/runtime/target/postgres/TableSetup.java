@@ -49,7 +49,7 @@ record TableSetup(SqlSession sql, PostgresTarget target, Pipeline pipeline) {
         PostgresTable table = PostgresTable.find(sql, target).orElseThrow();
         new DeliveryLog(sql, table).create(fresh);
         if (lacksNotes(table, deliveries)) {
-            new UndoNotes(sql, table, target.keyFields()).create();
+            new UndoTable(sql, table, target.keyFields()).create();
         }
         for (Map.Entry<String, String> column : missing(table, deliveries).entrySet()) {
             sql.execute("ALTER TABLE " + table.quoted() + " ADD COLUMN " + SqlSession.quote(column.getKey()) + " "

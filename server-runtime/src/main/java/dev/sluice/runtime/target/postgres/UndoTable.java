@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keyFields targets of one table share their notes exactly if these are equal
  */
-record UndoNotes(SqlSession sql, PostgresTable table, List<String> keyFields) {
+record UndoTable(SqlSession sql, PostgresTable table, List<String> keyFields) {
     private static final String BATCH = "[batch] ";
     private static final String RESULT = "[result] ";
     private static final String ROW = " WHERE target = ? AND key = ? AND arrived = ?";
