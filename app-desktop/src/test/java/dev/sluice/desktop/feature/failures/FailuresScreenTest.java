@@ -2,6 +2,7 @@ package dev.sluice.desktop.feature.failures;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import atlantafx.base.theme.Styles;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.feature.failures.common.FailureLabels;
 import dev.sluice.desktop.testkit.ConsoleDriver;
@@ -24,6 +25,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.TableView;
 import javafx.scene.control.TreeItem;
@@ -173,7 +175,18 @@ class FailuresScreenTest {
     void buildsAConditionalRepairSavesItAndReplaysWithoutRunningItTwice() throws IOException {
         stocks.load("march.csv", rows(1, 16, "-1"));
         console.click("Repair: close is below the minimum of 0");
+        console.sees("Drops data");
+        console.find(Label.class, "16 would still fail");
+        console.click("Add: close: Drop \"-1\", and leave the field empty");
+        console.sees("This repair drops information. The values are lost.");
+        Label passing = console.find(Label.class, "16 would pass");
+        assertThat(Fx.get(() -> List.copyOf(passing.getParent().getStyleClass())))
+                .contains("tone-warning");
+        Button replay = console.find(Button.class, "Replay 16 records");
+        assertThat(Fx.get(() -> List.copyOf(replay.getStyleClass()))).doesNotContain(Styles.ACCENT);
+        console.snapshot("failures-repair-drops");
         console.type("With", "0");
+        console.seesNo("This repair drops information");
         console.click("Add a condition");
         console.type("Field to check", "");
         console.sees("Choose the field that the condition checks.", "The preview waits");
@@ -200,6 +213,29 @@ class FailuresScreenTest {
                         .jobs())
                 .singleElement()
                 .satisfies(job -> assertThat(job.repair()).isNull());
+    }
+
+    @Test
+    void showsEveryWrongFieldAndStartsARepairWithTheSafeSuggestionsAlone() throws IOException {
+        stocks.load(
+                "march.csv",
+                Stream.of(
+                        "SAP,2026-03-01,12.5,40,T1",
+                        "SAP,2026-03-02,16.0 oz. Alumi-Tek,5k,T2",
+                        "SAP,2026-03-03,12.0 oz.,N/A,T3",
+                        "SAP,2026-03-04,12.0 ounce,N/A,T4"));
+        console.sees("3 failures\n");
+        TableView<?> table = console.find(TableView.class, "Failed records");
+        Fx.run(() -> table.getSelectionModel().clearAndSelect(0));
+        console.sees("which is not a decimal\nvolume is \"N/A\", which is not a whole number");
+        console.snapshot("failures-several-problems");
+
+        console.click("Repair: close is not a decimal");
+        console.sees("Keep the number, without its unit (oz)", "Drops data");
+        console.snapshot("failures-repair-suggestions");
+        console.seesNo("This repair drops information");
+        console.sees("1. Take the number");
+        console.seesNo("2. Take the number");
     }
 
     @Test

@@ -15,7 +15,7 @@ record QuantityText(String before, boolean negative, String number, String after
             "\\h*([-+]?)(\\D*?)\\h*([-+]?)(\\d(?:[\\d.,'\\h]*\\d)?|(?<![\\p{L}.])\\.\\d+)\\h*(\\D*?)\\h*");
 
     static Optional<QuantityText> of(String text) {
-        var parts = PARTS.matcher(text);
+        var parts = PARTS.matcher(text.strip());
         return parts.matches()
                 ? Optional.of(new QuantityText(
                         parts.group(2), (parts.group(1) + parts.group(3)).equals("-"), parts.group(4), parts.group(5)))

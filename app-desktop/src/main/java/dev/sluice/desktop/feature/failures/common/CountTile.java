@@ -24,7 +24,12 @@ public final class CountTile extends VBox {
 
     /** Null shows a dash. */
     public void show(@Nullable Long count) {
-        (count != null && count > 0 ? tone : Tone.NEUTRAL).applyTo(this);
+        show(count, tone);
+    }
+
+    /** Shows the count in another tone than the tile's own. */
+    public void show(@Nullable Long count, Tone other) {
+        (count != null && count > 0 ? other : Tone.NEUTRAL).applyTo(this);
         number.setText(count == null ? "–" : Formats.count(count));
         number.setAccessibleText(count == null ? null : number.getText() + " " + caption);
     }

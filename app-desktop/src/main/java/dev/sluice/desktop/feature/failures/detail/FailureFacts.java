@@ -63,7 +63,11 @@ final class FailureFacts extends GridPane {
         left.put("Failed", Formats.fullTime(log.timestamp()));
         left.put("Step", withFilterLink(FilterField.STEP, step(detail), step(detail)));
         if (context != null) {
-            left.put("Field", context.field());
+            left.put(
+                    "Field",
+                    context.field() == null
+                            ? null
+                            : String.join(", ", log.wrongFields().keySet()));
             left.put("Pipeline version", String.valueOf(context.pipelineVersion()));
             left.put("Route", String.join(" › ", context.route()));
             left.put("Delivered to", targets(context.deliveries()));

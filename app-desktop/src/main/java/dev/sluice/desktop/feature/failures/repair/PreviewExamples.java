@@ -71,7 +71,9 @@ final class PreviewExamples extends VBox {
         setVgrow(content, Priority.ALWAYS);
         setVgrow(comparison, Priority.ALWAYS);
         getChildren().addAll(content, placeholder);
-        model.onChange(() -> show(model.preview().map(PreviewExamples::groups).orElse(List.of())));
+        model.onChange(() -> show(model.preview()
+                .map(preview -> groups(preview, model.passingTone()))
+                .orElse(List.of())));
     }
 
     private void show(List<OutcomeGroup> now) {
@@ -105,11 +107,10 @@ final class PreviewExamples extends VBox {
         }
     }
 
-    private static List<OutcomeGroup> groups(Preview preview) {
+    private static List<OutcomeGroup> groups(Preview preview, Tone passingTone) {
         Stream<OutcomeGroup> passing = preview.passing().isEmpty()
                 ? Stream.empty()
-                : Stream.of(
-                        new OutcomeGroup("", Tone.SUCCESS, preview.passed(), "would pass", null, preview.passing()));
+                : Stream.of(new OutcomeGroup("", passingTone, preview.passed(), "would pass", null, preview.passing()));
         Stream<OutcomeGroup> failing = preview.causes().stream()
                 .map(cause -> new OutcomeGroup(
                         cause.step() + " " + cause.title(),

@@ -21,7 +21,7 @@ final class PreviewSummary extends VBox {
         var filtered = new CountTile(Tone.INFO, "would be filtered out");
         var failed = new CountTile(Tone.DANGER, "would still fail");
         model.observe(model::preview).subscribe(preview -> {
-            passed.show(preview.map(Preview::passed).orElse(null));
+            passed.show(preview.map(Preview::passed).orElse(null), model.passingTone());
             filtered.show(preview.map(Preview::filtered).orElse(null));
             failed.show(preview.map(Preview::failed).orElse(null));
             Layouts.show(filtered, preview.filter(soFar -> soFar.filtered() > 0).isPresent());

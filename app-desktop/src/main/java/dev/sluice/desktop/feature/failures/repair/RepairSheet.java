@@ -1,7 +1,7 @@
 package dev.sluice.desktop.feature.failures.repair;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.feature.failures.common.RateLimitField;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.control.Buttons;
@@ -13,9 +13,12 @@ import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.form.RecordKeys;
 import dev.sluice.desktop.ui.form.StepListForm;
 import dev.sluice.domain.api.FailureApi.Cause;
+import dev.sluice.domain.api.FailureApi.ValueCount;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.json.MalformedJsonException;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.step.Steps;
 import java.util.Optional;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
@@ -42,6 +45,9 @@ public final class RepairSheet {
     VBox steps;
 
     @FXML
+    VBox suggested;
+
+    @FXML
     VBox commonest;
 
     @FXML
@@ -52,6 +58,9 @@ public final class RepairSheet {
 
     @FXML
     Callout saved;
+
+    @FXML
+    Callout caution;
 
     @FXML
     Callout submitError;
@@ -89,7 +98,18 @@ public final class RepairSheet {
         submitError.bind(model.observe(model::submitError));
         Layouts.showWhen(hint, model.observe(model::showsStepsHint));
         form.setDisable(true);
-        model.loadSample(this::suggestSteps);
+        caution.bind(model.observe(model::caution));
+        var suggestions = new SuggestionList(model, chosen -> chosen.steps().forEach(form::add));
+        suggested.getChildren().add(suggestions);
+        model.loadSample(sample -> {
+            openForm(sample);
+            model.loadSuggestions(
+                    found -> {
+                        suggestions.show(found);
+                        startWithSafeSteps();
+                    },
+                    suggestions::showNote);
+        });
     }
 
     public Sheet sheet() {
@@ -109,19 +129,24 @@ public final class RepairSheet {
         return save;
     }
 
-    private void suggestSteps(JsonNode sample) {
+    private void openForm(JsonNode sample) {
         keys.setAll(RecordKeys.of(sample).stream()
                 .limit(OFFERED_KEYS)
                 .map(FieldKey::toString)
                 .toList());
         Optional<Cause> cause = Optional.ofNullable(model.scope.cause());
-        ArrayNode suggested = Json.array();
-        cause.flatMap(known -> RepairSuggestion.of(known, sample)).ifPresent(suggested::add);
         form.setDefaultKey(cause.map(Cause::field).orElse(""));
-        form.setSteps(suggested);
+        form.setSteps(Json.array());
         form.setDisable(false);
         form.requestFocus();
         model.markUnedited();
+    }
+
+    private void startWithSafeSteps() {
+        if (!model.hasEdits() && model.savedMessage() == null) {
+            form.setSteps(model.safeSteps());
+            model.markUnedited();
+        }
     }
 
     private void offerValues() {
@@ -130,10 +155,9 @@ public final class RepairSheet {
         if (cause != null && field != null) {
             cause.values().stream()
                     .limit(OFFERED_VALUES)
-                    .forEach(value -> RepairSuggestion.parseValue(value).ifPresent(parsed -> {
+                    .forEach(value -> parseValue(value).ifPresent(parsed -> {
                         Button chip = Buttons.plain(
-                                Values.truncate(value.value(), 24),
-                                () -> form.add(RepairSuggestion.replacing(field, parsed)));
+                                Values.truncate(value.value(), 24), () -> form.add(replacing(field, parsed)));
                         chip.getStyleClass().addAll("value-chip", "mono");
                         chip.setGraphic(Labels.of("×" + Formats.count(value.count()), "times"));
                         chip.setAccessibleText("Add a step that replaces " + value.value());
@@ -143,6 +167,25 @@ public final class RepairSheet {
         }
         commonest.disableProperty().bind(form.disableProperty());
         Layouts.show(commonest, !values.getChildren().isEmpty());
+    }
+
+    /** Replaces the value with no value, for the user to change. */
+    private static ObjectNode replacing(String field, JsonNode value) {
+        ObjectNode step = Json.object().put(Steps.FUNCTION, "replace_value");
+        step.putObject(Steps.PARAMETERS)
+                .put("key", field)
+                .<ObjectNode>set("from", value)
+                .putNull("to");
+        return step;
+    }
+
+    /** Empty for a value that the runtime truncated. */
+    private static Optional<JsonNode> parseValue(ValueCount value) {
+        try {
+            return Optional.of(Json.parse(value.value()));
+        } catch (MalformedJsonException truncated) {
+            return Optional.empty();
+        }
     }
 
     private void edited() {

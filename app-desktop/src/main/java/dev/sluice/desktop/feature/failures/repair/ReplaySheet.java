@@ -1,5 +1,6 @@
 package dev.sluice.desktop.feature.failures.repair;
 
+import atlantafx.base.theme.Styles;
 import dev.sluice.desktop.feature.failures.common.RateLimitField;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
@@ -44,6 +45,13 @@ public final class ReplaySheet {
     static Button replayButton(ReplayViewModel model, RateLimitField rate) {
         Button replay = Buttons.primary("", () -> model.start(rate.value()));
         replay.textProperty().bind(model.observe(model::buttonText));
+        // The accent also makes it the button that Enter presses.
+        model.observe(() -> model.caution() == null).subscribe(harmless -> {
+            replay.getStyleClass().remove(Styles.ACCENT);
+            if (harmless) {
+                replay.getStyleClass().add(Styles.ACCENT);
+            }
+        });
         return replay;
     }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.desktop.feature.failures.repair;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sluice.desktop.feature.failures.common.FailureLabels;
 import dev.sluice.desktop.feature.failures.common.ProgressMessage;
 import dev.sluice.desktop.feature.failures.query.ActionScope;
@@ -25,17 +26,23 @@ import dev.sluice.domain.api.ReplayApi.Preview;
 import dev.sluice.domain.api.ReplayApi.PreviewRequest;
 import dev.sluice.domain.api.ReplayApi.Remaining;
 import dev.sluice.domain.api.ReplayApi.SavedRepair;
+import dev.sluice.domain.api.repair.SuggestionApi;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineRef;
+import dev.sluice.domain.model.step.Steps;
+import dev.sluice.domain.repair.suggest.Suggestion;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,9 +60,11 @@ public final class ReplayViewModel extends ObservableState {
     private Runnable onFinished = () -> {};
     private Cancellable delay = Cancellable.NONE;
     private Cancellable sampling = Cancellable.NONE;
+    private Cancellable suggesting = Cancellable.NONE;
     /** The idempotency key of the start request. Each change gets a new one, and a repeated request the same. */
     private String requestId = "";
 
+    private List<Suggestion> suggestions = List.of();
     private @Nullable RecordChange change;
     private @Nullable RecordChange unedited;
     private @Nullable Message savedMessage;
@@ -93,7 +102,7 @@ public final class ReplayViewModel extends ObservableState {
         onFinished = listener;
     }
 
-    /** Loads one record of the most common cause, to suggest a repair from. If that fails, the record is empty. */
+    /** Loads one record of the most common cause, to offer its fields. If that fails, the record is empty. */
     void loadSample(Consumer<JsonNode> onLoaded) {
         Cause cause = scope.cause();
         ActionScope ofCause =
@@ -103,6 +112,63 @@ public final class ReplayViewModel extends ObservableState {
                         .map(found -> found.log().originalInput()),
                 sample -> onLoaded.accept(sample.orElse(Json.object())),
                 _ -> onLoaded.accept(Json.object()));
+    }
+
+    void loadSuggestions(Consumer<List<Suggestion>> onLoaded, Consumer<String> onFailed) {
+        suggesting = background.run(
+                workspace.request(SuggestionApi.SUGGEST, scope.selection()),
+                found -> {
+                    suggestions = found.suggestions();
+                    onLoaded.accept(suggestions);
+                    changed();
+                },
+                why -> onFailed.accept("No repair could be suggested. " + why.message()));
+    }
+
+    /** The steps that a repair starts with: those that lose and guess nothing. */
+    ArrayNode safeSteps() {
+        ArrayNode steps = Json.array();
+        suggestions.stream()
+                .filter(suggestion -> suggestion.risk() == Suggestion.Risk.SAFE)
+                .forEach(suggestion -> suggestion.steps().forEach(steps::add));
+        return steps;
+    }
+
+    /** False once its steps are in the repair, or those of another reading of the same values. */
+    boolean canAdd(Suggestion suggestion) {
+        return suggestions.stream()
+                .filter(other -> other.equals(suggestion)
+                        || (other.choice() != null && other.choice().equals(suggestion.choice())))
+                .noneMatch(other -> parameters().containsAll(parameters(other.steps())));
+    }
+
+    /** What the repair drops or guesses. Null if it is not known to do either. */
+    @Nullable
+    Message caution() {
+        List<JsonNode> steps = parameters();
+        steps.removeAll(parameters(safeSteps()));
+        List<Suggestion> risky = suggestions.stream()
+                .filter(suggestion -> !Collections.disjoint(steps, parameters(suggestion.steps())))
+                .toList();
+        String reasons = risky.stream()
+                .map(suggestion -> " " + suggestion.caution())
+                .distinct()
+                .collect(Collectors.joining());
+        risky.stream()
+                .filter(suggestion -> suggestion.risk() == Suggestion.Risk.GUESSES)
+                .forEach(guess -> steps.removeAll(parameters(guess.steps())));
+        boolean drops = risky.stream().anyMatch(suggestion -> suggestion.risk() == Suggestion.Risk.DROPS)
+                || steps.stream()
+                        .anyMatch(step -> step.has("from") && step.path("to").isNull());
+        if (drops) {
+            return new Message(Tone.WARNING, "This repair drops information." + reasons);
+        }
+        return risky.isEmpty() ? null : new Message(Tone.WARNING, "This repair guesses." + reasons);
+    }
+
+    /** Green is for records that pass with nothing dropped or guessed. */
+    Tone passingTone() {
+        return caution() == null ? Tone.SUCCESS : Tone.WARNING;
     }
 
     /** The preview so far. */
@@ -118,6 +184,7 @@ public final class ReplayViewModel extends ObservableState {
             requestId = UUID.randomUUID().toString();
             submission.message.set(null);
             stopPreview();
+            changed();
             delay = background.after(pause, () -> {
                 previewDue = true;
                 runPreviewIfDue();
@@ -261,6 +328,7 @@ public final class ReplayViewModel extends ObservableState {
 
     void close() {
         sampling.cancel();
+        suggesting.cancel();
         stopPreview();
         count.reset();
     }
@@ -270,6 +338,17 @@ public final class ReplayViewModel extends ObservableState {
         return preview.result()
                 .map(all -> all.passed() + all.filtered() + all.failed())
                 .or(() -> count.result().map(FailureCount::count));
+    }
+
+    private List<JsonNode> parameters() {
+        return parameters(change == null || change.repair() == null ? Json.array() : change.repair());
+    }
+
+    /** Steps are compared by their parameters, as the form writes their function's name in full. */
+    private static List<JsonNode> parameters(JsonNode steps) {
+        return steps.valueStream()
+                .map(step -> step.path(Steps.PARAMETERS))
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 
     private void saved(RecordChange leftInForm, String text) {
