@@ -64,15 +64,21 @@ record TargetCollection(MongoCollection<RawBsonDocument> documents, CollectionDa
 
     /** Deletes those of the documents that are unchanged. Several must fit into one command. */
     WriteModel<RawBsonDocument> deleteAll(List<RawBsonDocument> read) {
+        BsonValue unchanged;
+        if (dates.timeField() != null) {
+            unchanged =
+                    call("$or", read.stream().map(TargetCollection::hasFields).toArray(BsonValue[]::new));
+        } else if (read.size() == 1) {
+            unchanged = isStill(read.getFirst(), 0);
+        } else {
+            unchanged = call("$in", new BsonString("$$ROOT"), literal(new BsonArray(read)));
+        }
         return new DeleteManyModel<>(Filters.and(
                 timeSpan(read.stream()),
                 Filters.in(
                         "_id",
                         read.stream().map(document -> document.get("_id")).toList()),
-                Filters.expr(
-                        read.size() == 1
-                                ? isStill(read.getFirst(), 0)
-                                : call("$in", new BsonString("$$ROOT"), literal(new BsonArray(read))))));
+                Filters.expr(unchanged)));
     }
 
     /** The filter that lets a time series skip the buckets in which none of these documents can be. */
@@ -140,6 +146,16 @@ record TargetCollection(MongoCollection<RawBsonDocument> documents, CollectionDa
         return hashed != null && read.equals(documents.find(id).first())
                 ? call("$eq", hash, hashed.getInt64("hash"))
                 : BsonBoolean.FALSE;
+    }
+
+    /** A delete from a time series does not see a document whole, so it compares the fields that a query can name. */
+    private static BsonValue hasFields(RawBsonDocument read) {
+        return call(
+                "$and",
+                read.entrySet().stream()
+                        .filter(field -> new FieldPath(List.of(field.getKey())).isAddressable())
+                        .map(field -> call("$eq", new BsonString("$" + field.getKey()), literal(field.getValue())))
+                        .toArray(BsonValue[]::new));
     }
 
     static int size(RawBsonDocument document) {

@@ -1,5 +1,6 @@
 package dev.sluice.runtime.target.bucket;
 
+import static dev.sluice.runtime.target.UndoableTarget.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,23 +8,29 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import de.siegmar.fastcsv.reader.CsvReader;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.target.ConnectorType;
 import dev.sluice.domain.target.Finding;
 import dev.sluice.runtime.platform.store.StoreAccess;
 import dev.sluice.runtime.target.Destination;
 import dev.sluice.runtime.target.TargetContract;
+import dev.sluice.runtime.target.UndoableTarget;
 import dev.sluice.runtime.target.spi.TargetWriter;
 import dev.sluice.runtime.target.spi.TargetWriter.DeliveryFailure;
 import dev.sluice.runtime.testkit.TcpProxy;
+import io.minio.CopyObjectArgs;
 import io.minio.GetObjectArgs;
 import io.minio.ListObjectsArgs;
 import io.minio.RemoveObjectArgs;
 import io.minio.Result;
+import io.minio.SourceObject;
 import io.minio.messages.Item;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -34,8 +41,10 @@ import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
@@ -142,6 +151,98 @@ class BucketTargetTest extends TargetContract {
         deliver(numbered(1), numbered(2));
 
         assertThat(keys()).containsExactly(key);
+    }
+
+    @Test
+    void anUndoKeepsWhatWasOverwrittenAndRemovesWhatWasOnlyWidened() throws Exception {
+        UndoableTarget target = undoable(target());
+        target.deliver(target.file(
+                1,
+                load("x"),
+                "{\"land\": \"A\", \"n\": 1}",
+                "{\"land\": \"B\", \"n\": 2}",
+                "{\"land\": \"C\", \"n\": 3}",
+                "{\"land\": \"C\", \"n\": 4}"));
+        List<String> keys = keys();
+        runtime.minio()
+                .copyObject(CopyObjectArgs.builder()
+                        .bucket(store.dataBucket())
+                        .object(keys.getFirst())
+                        .source(SourceObject.builder()
+                                .bucket(store.dataBucket())
+                                .object(keys.get(1))
+                                .build())
+                        .build());
+        runtime.minio()
+                .removeObject(RemoveObjectArgs.builder()
+                        .bucket(store.dataBucket())
+                        .object(keys.get(1))
+                        .build());
+        target.deliver(target.file(2, load("y"), "{\"land\": \"D\", \"n\": 5, \"late\": 1}"));
+
+        assertThat(target.undo("x")).isEqualTo(new UndoableTarget.Counts(2, 0, 1, 1));
+
+        assertThat(target.log().kept(Set.of("x"), 0, 10))
+                .singleElement()
+                .satisfies(row -> assertThat(row.now().path("object").asText()).isEqualTo(keys.getFirst()));
+        target.deliver(target.file(3, load("z"), "{\"land\": \"D\", \"n\": 6, \"later\": 1}"));
+        assertThat(numbers()).containsExactly("2", "5", "6");
+    }
+
+    @Test
+    void wideningDuringAnUndoBringsNoObjectBack() throws Exception {
+        UndoableTarget target = undoable(target());
+        target.deliver(target.file(
+                1,
+                load("x"),
+                IntStream.range(0, 20)
+                        .mapToObj("{\"land\": \"L%d\", \"n\": 1}"::formatted)
+                        .toArray(String[]::new)));
+
+        try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            Future<?> widening =
+                    threads.submit(() -> target.deliver(target.file(2, load("y"), "{\"n\": 2, \"late\": 1}")));
+            assertThat(target.takeBack("x").removed()).isEqualTo(20);
+            widening.get();
+        }
+
+        assertThat(numbers()).containsExactly("2");
+    }
+
+    @Test
+    void aWrongFirstFileLeavesNoColumnsBehind() throws Exception {
+        UndoableTarget target = undoable(target());
+        target.deliver(target.file(1, load("x"), "{\"n\": true, \"wrong\": 1}"));
+        target.undo("x");
+
+        target.deliver(target.file(2, load("y"), "{\"n\": 2}"));
+
+        assertThat(numbers()).containsExactly("2");
+        try (InputStream in = runtime.minio()
+                .getObject(GetObjectArgs.builder()
+                        .bucket(store.dataBucket())
+                        .object(keys().getFirst())
+                        .build())) {
+            assertThat(new String(in.readAllBytes(), StandardCharsets.ISO_8859_1))
+                    .doesNotContain("wrong");
+        }
+    }
+
+    @Test
+    void aKeyThatMayOnlyPutObjectsIsToldWhatAnUndoNeeds() throws Exception {
+        WriteOnlyKey key = WriteOnlyKey.create(store);
+        ObjectNode connector = Json.read(connector(), ObjectNode.class)
+                .put("accessKey", key.accessKey())
+                .put("secretKey", key.secretKey())
+                .put("region", "us-east-1");
+        UndoableTarget target = undoable(connector.toString(), target());
+        target.deliver(target.file(1, load("x"), "{\"n\": 1}"));
+
+        assertThatThrownBy(() -> target.takeBack("x")).isInstanceOfSatisfying(ProblemException.class, e -> {
+            assertThat(e.problem().type()).isEqualTo(Problem.Type.TARGET_REFUSED);
+            assertThat(e.problem().description()).contains("s3:GetObject, s3:DeleteObject and s3:ListBucket");
+        });
+        assertThat(undoable(target()).undo("x").removed()).isEqualTo(1);
     }
 
     @Test

@@ -99,7 +99,7 @@ record ObjectReader(TestRuntime runtime, String root, Path downloads) {
         for (Path file : format.equals("jsonl") ? files(folder) : List.<Path>of()) {
             Files.readAllLines(file).forEach(line -> lines.add(Json.read(line, JsonNode.class)));
         }
-        return switch (format) {
+        return switch (files(folder).isEmpty() ? "none" : format) {
             case "csv" ->
                 rows("read_csv('" + folder + "/*', header = true, delim = ',', quote = '\"', escape = '\"',"
                         + " all_varchar = true, allow_quoted_nulls = false)");

@@ -7,6 +7,7 @@ import dev.sluice.runtime.target.mongo.notes.NotedWrite.State;
 import dev.sluice.runtime.target.mongo.notes.WritePosition;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -135,7 +136,7 @@ public final class DocumentHistory {
         NoteEntry maker = notes.at(WritePosition.ofArrival(arrived)).stream()
                 .filter(entry -> entry.write().made(fingerprint)
                         ? entry.write().isOpen()
-                        : entry.write().state() == State.WRITTEN && wasEdited(entry, document))
+                        : entry.write().state() == State.WRITTEN && wasEdited(entry, document) && isOfThisKey(entry))
                 .filter(entry -> !has(version -> entry.equals(version.entry())))
                 .max(Comparator.comparing((NoteEntry entry) -> entry.write().made(fingerprint))
                         .thenComparingLong(entry -> entry.write().content().rank()))
@@ -143,6 +144,13 @@ public final class DocumentHistory {
         versions.add(new Version(
                 document, arrived, maker, maker != null && !maker.write().made(fingerprint)));
         unread = maker == null ? null : maker.write().before();
+    }
+
+    /** A load that reads a file again may give the same row another key. */
+    private boolean isOfThisKey(NoteEntry entry) {
+        DocumentKey written =
+                DocumentKey.of(Objects.requireNonNull(entry.write().content().key()));
+        return !Collections.disjoint(written.combinations(), key.combinations());
     }
 
     /** Whether the document comes from this write, and is neither as it left it nor as it found it. */

@@ -15,7 +15,6 @@ import com.mongodb.client.model.BulkWriteOptions;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Indexes;
 import com.mongodb.client.model.Sorts;
-import dev.sluice.runtime.target.mongo.notes.NotedWrite.State;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -75,7 +74,7 @@ public final class NoteEditor {
                 .into(new ArrayList<>())
                 .stream()
                 .flatMap(UndoNote::entries)
-                .filter(entry -> entry.write().state() != State.DROPPED
+                .filter(entry -> UndoNote.isIndexed(entry.write())
                         && keyHashes.contains(entry.write().content().keyHash()))
                 .collect(Collectors.groupingBy(entry -> entry.write().content().keyHash()));
     }

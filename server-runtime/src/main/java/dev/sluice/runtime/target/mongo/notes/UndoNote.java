@@ -137,7 +137,8 @@ final class UndoNote {
         outdated = !succeeded;
     }
 
-    private static boolean isIndexed(NotedWrite write) {
+    /** Whether the write can be found by its key. */
+    static boolean isIndexed(NotedWrite write) {
         return write.content().keyHash() != 0 && (write.state() != State.DROPPED || !write.settled());
     }
 }
