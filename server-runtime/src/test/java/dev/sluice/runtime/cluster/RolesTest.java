@@ -90,8 +90,8 @@ class RolesTest {
         await().atMost(FileProject.TIMEOUT)
                 .untilAsserted(() -> assertThat(new PipelineOverview(api, files.pipeline()).counts())
                         .isEqualTo("3+0+0"));
+        assertThat(api.cli("token", "replace-owner").err()).contains("secrets.adminToken");
         for (TestRuntime process : List.of(api, worker, notifier)) {
-            assertThat(process.cli("token", "replace-owner").err()).contains("secrets.adminToken");
             assertThat(process.credentials().adminToken()).isEqualTo("admin-token-of-" + deployment.name);
             assertThat(process.credentials().webhookToken()).isEqualTo("webhook-token-of-" + deployment.name);
             assertThat(process.home().secrets().resolve("master-key")).doesNotExist();
@@ -154,6 +154,7 @@ class RolesTest {
 
     private static void assertAnswersOnlyForItself(TestRuntime process, String role, String apiKey)
             throws IOException, InterruptedException {
+        assertThat(process.cli("token", "replace-owner").err()).contains("secrets.adminToken");
         try (HttpClient http = HttpClient.newHttpClient();
                 var sender = new EventClient(process, apiKey)) {
             assertThat(http.send(
