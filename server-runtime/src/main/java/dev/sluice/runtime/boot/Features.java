@@ -60,7 +60,8 @@ final class Features {
                 platform.settings(),
                 platform.temporal(),
                 platform.services(),
-                catalog.watcher().warning());
+                catalog.watcher().warning(),
+                platform.health().disk());
         status.startNotices().forEach(notices);
         status.addTo(served, platform.plan().listeners().url(), requestStop);
 
@@ -124,7 +125,7 @@ final class Features {
 
         var figures = new MonitoringSources(
                 catalog.pipelines(), traffic, events.waiting(), new RunQueries(runs), failures.summaries());
-        var monitor = MonitorWiring.wire(platform, catalog, routes, figures, targets);
+        var monitor = MonitorWiring.wire(platform, catalog, routes, figures, targets, files.hiddenFiles());
 
         var users = new UserAccess(platform.mongo().database(), catalog.tenants());
         users.addTo(routes);
@@ -155,7 +156,8 @@ final class Features {
                                 ownerToken::matches,
                                 platform.settings().server().allowPlainHttp()),
                         failures.access()::narrow),
-                monitor.metrics()::scrape);
+                monitor.metrics()::scrape,
+                platform.health().disk());
 
         closeAtStop.accept(server);
         server.start(platform.mongo().probe(), platform.scheduler());

@@ -2,6 +2,7 @@ package dev.sluice.runtime.boot;
 
 import dev.sluice.runtime.auth.audit.AuditLog;
 import dev.sluice.runtime.catalog.deletion.PendingWork;
+import dev.sluice.runtime.ops.doctor.HiddenFileChecks;
 import dev.sluice.runtime.platform.web.BearerToken;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.source.files.answer.ReadHistoryStore;
@@ -33,7 +34,8 @@ record FilesWiring(
         BucketSource drop,
         UploadSource uploads,
         RememberedAnswers answers,
-        RecordSampler sampler) {
+        RecordSampler sampler,
+        HiddenFileChecks hiddenFiles) {
     static FilesWiring wire(
             Platform platform,
             CatalogWiring catalog,
@@ -47,7 +49,8 @@ record FilesWiring(
         var uploaded = new UploadStore(platform.mongo().database(), bucket);
 
         var access = new RunAccess(store, catalog.tenants());
-        var receipts = new Receipts(store, catalog.pipelines(), access);
+        var receipts = new Receipts(
+                store, catalog.pipelines(), access, platform.health().disk());
         var histories = new ReadHistoryStore(platform.mongo().database());
         var questions = new RunQuestions(store, histories, catalog.pipelines(), bucket, runner.targets());
         var launcher = new WorkflowLauncher("file runs", workflows, new QueuedRuns(store));
@@ -67,7 +70,15 @@ record FilesWiring(
             repeats.sent().deleteAll(pipeline.id());
         });
         FileActivities.register(
-                platform.settings(), platform.mongo(), workflows, questions, answers, runner, repeats, launcher);
+                platform.settings(),
+                platform.mongo(),
+                workflows,
+                questions,
+                answers,
+                runner,
+                repeats,
+                launcher,
+                platform.health().disk());
         catalog.writes().onChange(launcher::wake);
         var drop = new BucketSource(
                 platform.settings(),
@@ -105,7 +116,8 @@ record FilesWiring(
                 drop,
                 uploads,
                 answers,
-                new RecordSampler(store, histories, catalog.pipelines(), bucket));
+                new RecordSampler(store, histories, catalog.pipelines(), bucket),
+                new HiddenFileChecks(platform.objects(), drop.hiddenFolders(), receipts));
     }
 
     /** For every role, as a managed MinIO notifies the process that started it. */

@@ -4,6 +4,7 @@ import dev.sluice.runtime.monitor.alert.AlertService;
 import dev.sluice.runtime.monitor.overview.MonitoringSources;
 import dev.sluice.runtime.monitor.overview.OverviewRoutes;
 import dev.sluice.runtime.monitor.overview.PrometheusMetrics;
+import dev.sluice.runtime.ops.doctor.HiddenFileChecks;
 import dev.sluice.runtime.ops.doctor.RuntimeChecks;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.target.Targets;
@@ -12,13 +13,19 @@ import dev.sluice.runtime.target.Targets;
 record MonitorWiring(PrometheusMetrics metrics, AlertService alerts) {
 
     static MonitorWiring wire(
-            Platform platform, CatalogWiring catalog, Routes routes, MonitoringSources sources, Targets targets) {
+            Platform platform,
+            CatalogWiring catalog,
+            Routes routes,
+            MonitoringSources sources,
+            Targets targets,
+            HiddenFileChecks hiddenFiles) {
         new RuntimeChecks(
                         platform.settings(),
                         platform.objects(),
                         platform.temporal(),
                         catalog.pipelines(),
-                        targets.textDates(catalog.connectors()::find))
+                        targets.textDates(catalog.connectors()::find),
+                        hiddenFiles)
                 .addTo(routes);
         var alerts = new AlertService(platform.mongo().database(), sources, catalog.connectors(), targets);
         alerts.addTo(routes);

@@ -11,6 +11,7 @@ import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.ops.doctor.MachineChecks;
 import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.health.DiskSpace;
 import dev.sluice.runtime.platform.service.OrphanedServices;
 import dev.sluice.runtime.platform.settings.Settings;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ import picocli.CommandLine.Option;
         name = "doctor",
         description = {
             "Check this machine and the runtime, and say how to mend each fault.",
-            "Looks at the home, settings, disk, programs, ports, services, buckets, notifications, workers and stored dates."
+            "Looks at the home, settings, disk, programs, ports, services, buckets, hidden files, notifications, workers and stored dates."
         },
         footer = "  sluice doctor")
 public final class DoctorCommand extends SluiceCommand {
@@ -84,7 +85,11 @@ public final class DoctorCommand extends SluiceCommand {
                     status.running() || !terminal().remote(),
                     StatusCommand.headline(status, terminal().home())));
             status.services().forEach(service -> findings.add(checks.service(service)));
-            status.notes().forEach(note -> findings.add(new Finding("note", true, note)));
+            status.notes()
+                    .forEach(note -> findings.add(
+                            DiskSpace.isNamedIn(note)
+                                    ? new Finding("disk", false, note)
+                                    : new Finding("note", true, note)));
             if (status.running()) {
                 checkWiring();
             }

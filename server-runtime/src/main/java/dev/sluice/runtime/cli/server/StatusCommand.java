@@ -9,6 +9,7 @@ import dev.sluice.domain.home.PidFile;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.cli.terminal.Terminal;
+import dev.sluice.runtime.platform.health.DiskSpace;
 import dev.sluice.runtime.platform.service.OrphanedServices;
 import java.util.List;
 import java.util.Objects;
@@ -57,7 +58,13 @@ public final class StatusCommand extends SluiceCommand {
             return PidFile.read(terminal.home())
                     .map(pidFile ->
                             new RuntimeApi.Status(false, null, pidFile.process().pid(), List.of()))
-                    .orElseGet(() -> new RuntimeApi.Status(false, null, null, OrphanedServices.in(terminal.home())));
+                    .orElseGet(() -> new RuntimeApi.Status(
+                            false,
+                            null,
+                            null,
+                            OrphanedServices.in(terminal.home()),
+                            DiskSpace.of(terminal.home().root(), 0).whyFull().stream()
+                                    .toList()));
         }
     }
 

@@ -13,7 +13,12 @@ import java.util.List;
 
 /** Serves the checks that need a running runtime. They change nothing. */
 public record RuntimeChecks(
-        Settings settings, ObjectStore store, Temporal temporal, Pipelines pipelines, TextDates textDates) {
+        Settings settings,
+        ObjectStore store,
+        Temporal temporal,
+        Pipelines pipelines,
+        TextDates textDates,
+        HiddenFileChecks hiddenFiles) {
     public void addTo(Routes routes) {
         var buckets = new BucketChecks(
                 store,
@@ -21,6 +26,7 @@ public record RuntimeChecks(
                 settings.files().sweepSeconds());
         routes.serve(RuntimeApi.CHECKS, _ -> {
             List<Finding> findings = new ArrayList<>(buckets.findings());
+            findings.addAll(hiddenFiles.findings());
             findings.addAll(new WorkerChecks(temporal).findings(pipelines.all()));
             findings.addAll(textDates.findings(pipelines.all()));
             return new RuntimeApi.Checks(findings);

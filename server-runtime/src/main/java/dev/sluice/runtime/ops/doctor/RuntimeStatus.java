@@ -1,6 +1,7 @@
 package dev.sluice.runtime.ops.doctor;
 
 import dev.sluice.domain.api.RuntimeApi;
+import dev.sluice.runtime.platform.health.DiskSpace;
 import dev.sluice.runtime.platform.service.Program;
 import dev.sluice.runtime.platform.settings.ProcessRole;
 import dev.sluice.runtime.platform.settings.Settings;
@@ -18,7 +19,8 @@ public record RuntimeStatus(
         Settings settings,
         Temporal temporal,
         Supplier<List<RuntimeApi.Service>> services,
-        Optional<String> catalogWarning) {
+        Optional<String> catalogWarning,
+        DiskSpace disk) {
     /** {@code requestStop} must not block. */
     public void addTo(Routes routes, String url, Runnable requestStop) {
         routes.serve(RuntimeApi.STATUS, _ -> {
@@ -45,9 +47,10 @@ public record RuntimeStatus(
         return notices;
     }
 
-    /** How this process differs from one that does all the work, on services that offer everything. */
+    /** A full disk, and how this process differs from one that does all the work, on services that offer everything. */
     private List<String> notes(List<RuntimeApi.Service> states) {
         List<String> notes = new ArrayList<>();
+        disk.whyFull().ifPresent(notes::add);
         Settings.ProcessScope scope = settings.process();
         if (scope.isPartial()) {
             notes.add("This process works as "

@@ -5,6 +5,7 @@ import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.home.Home;
 import dev.sluice.runtime.platform.settings.Settings;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,6 +16,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class DiskSpace {
     private static final Logger LOG = LoggerFactory.getLogger(DiskSpace.class);
+    private static final String SUBJECT = "Sluice's disk ";
     private static final long MB = 1 << 20;
 
     /** MinIO stores nothing in the last hundredth of a disk, not even a failure log. */
@@ -64,16 +66,44 @@ public final class DiskSpace {
         return free < reserve;
     }
 
+    /**
+     * The sentences that name a full disk as the cause of a fault, if it is full. That holds without a reserve too, as MinIO
+     * and MongoDB then fail by themselves.
+     */
+    public Optional<String> whyFull() {
+        long left = free;
+        if (left < reserve) {
+            return Optional.of(refusal("is full", left));
+        }
+        return left < total / MINIO_RESERVE_DIVISOR
+                ? Optional.of(SUBJECT + "is full: " + left / MB + " MB are free. Free some space.")
+                : Optional.empty();
+    }
+
+    /** The message about a fault of Sluice's own, after {@link #whyFull} if the disk is full. */
+    public String explain(String fault) {
+        return isNamedIn(fault)
+                ? fault
+                : whyFull().map(why -> why + " " + fault).orElse(fault);
+    }
+
+    /** Whether the message begins with this disk as its cause. */
+    public static boolean isNamedIn(String message) {
+        return message.startsWith(SUBJECT);
+    }
+
     /** Refuses with a 503 unless that many bytes fit above the reserve. */
     public void require(long bytes) {
         long left = free;
         if (reserve > 0 && left - bytes < reserve) {
             String what = left < reserve ? "is full" : "has no room for " + Math.ceilDiv(bytes, MB) + " MB more";
-            throw new ApiException(
-                    ErrorCode.SERVICE_ERROR,
-                    "Sluice's disk " + what + ": " + left / MB + " MB are free, and it keeps " + reserve / MB
-                            + " MB in reserve. Free some space, or lower disk.reserveMb.");
+            throw new ApiException(ErrorCode.SERVICE_ERROR, refusal(what, left));
         }
+    }
+
+    private String refusal(String what, long left) {
+        return SUBJECT + what + ": " + left / MB + " MB are free, and it keeps " + reserve / MB
+                + " MB in reserve. Free some space, or lower disk.reserveMb.";
     }
 
     void measure() {

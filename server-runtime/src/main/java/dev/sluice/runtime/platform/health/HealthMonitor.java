@@ -12,6 +12,7 @@ public record HealthMonitor(ServiceProbe mongo, DiskSpace disk) {
         Scheduler punctual = scheduler.onPlatformThreads();
         List<ServiceProbe> probes =
                 Stream.concat(Stream.of(mongo), Stream.of(others)).toList();
+        probes.forEach(probe -> probe.explainWith(disk::explain));
         probes.forEach(probe -> punctual.repeat("probe a service", Duration.ZERO, ServiceProbe.TICK, probe::runOnce));
         punctual.every("watch the services and the disk", ServiceProbe.TICK, () -> {
             probes.forEach(ServiceProbe::tick);
@@ -21,9 +22,9 @@ public record HealthMonitor(ServiceProbe mongo, DiskSpace disk) {
 
     /** Refuses with a 503, before anything is written, if MongoDB or the disk cannot take new input. Does no I/O. */
     public void requireCapacity(long bytes) {
+        disk.require(bytes);
         if (mongo.isUnresponsive()) {
             throw mongo.unavailableError();
         }
-        disk.require(bytes);
     }
 }

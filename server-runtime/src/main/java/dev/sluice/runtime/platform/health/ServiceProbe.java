@@ -5,6 +5,7 @@ import dev.sluice.domain.api.error.ErrorCode;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,6 +26,7 @@ public final class ServiceProbe {
     private final BooleanSupplier probe;
     private final Runnable onOutage;
     private final AtomicInteger ticks = new AtomicInteger();
+    private volatile UnaryOperator<String> explanation = UnaryOperator.identity();
 
     /** The timeout starts after the first probe, whose class loading can outlast it on a busy machine. */
     private volatile boolean probedOnce;
@@ -52,7 +54,14 @@ public final class ServiceProbe {
     }
 
     public ApiException unavailableError() {
-        return new ApiException(ErrorCode.SERVICE_ERROR, title + " does not answer just now. Try again in a moment.");
+        return new ApiException(
+                ErrorCode.SERVICE_ERROR,
+                explanation.apply(title + " does not answer just now. Try again in a moment."));
+    }
+
+    /** Adds what is known of the cause to {@link #unavailableError}. */
+    void explainWith(UnaryOperator<String> explanation) {
+        this.explanation = explanation;
     }
 
     void tick() {

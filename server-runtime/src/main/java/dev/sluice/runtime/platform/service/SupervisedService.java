@@ -3,6 +3,7 @@ package dev.sluice.runtime.platform.service;
 import dev.sluice.domain.api.RuntimeApi;
 import dev.sluice.domain.home.Home;
 import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.health.DiskSpace;
 import dev.sluice.runtime.platform.home.ChildLog;
 import dev.sluice.runtime.platform.home.PrivateFiles;
 import java.nio.file.Path;
@@ -132,7 +133,8 @@ final class SupervisedService {
                 }
             }
             String how = process.isAlive() ? "" : " with status " + process.exitValue();
-            return new SetupException(title + " ended" + how + "; " + log + " may say why.");
+            return new SetupException(
+                    DiskSpace.of(home.data(), 0).explain(title + " ended" + how + "; " + log + " may say why."));
         } catch (RuntimeException e) {
             return e;
         }

@@ -4,6 +4,7 @@ import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.spec.InvalidSpecException;
+import dev.sluice.runtime.platform.health.DiskSpace;
 import dev.sluice.runtime.platform.limits.RequestGuard;
 import io.javalin.http.Context;
 import java.io.IOException;
@@ -37,8 +38,11 @@ final class ResponseWriter {
         }
     }
 
-    static void refuse(Context http, Exception cause) {
+    static void refuse(Context http, Exception cause, DiskSpace disk) {
         ApiException refusal = explain(http, cause);
+        if (refusal.code() == ErrorCode.SERVICE_ERROR || refusal.code() == ErrorCode.INTERNAL_ERROR) {
+            refusal = new ApiException(refusal.code(), disk.explain(String.valueOf(refusal.getMessage())));
+        }
         if (refusal.code() == ErrorCode.BACKLOG_FULL || refusal.code() == ErrorCode.SERVICE_ERROR) {
             http.header("Retry-After", RETRY_SECONDS);
         }

@@ -5,6 +5,7 @@ import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.Endpoint;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.runtime.platform.SetupException;
+import dev.sluice.runtime.platform.health.DiskSpace;
 import dev.sluice.runtime.platform.health.ServiceProbe;
 import dev.sluice.runtime.platform.limits.RequestGuard;
 import dev.sluice.runtime.platform.schedule.Scheduler;
@@ -35,7 +36,11 @@ public final class WebServer implements AutoCloseable {
 
     /** {@code metrics} gives the text that Prometheus scrapes, for the current {@link Caller}. */
     public WebServer(
-            List<HttpListener> listeners, Routes routes, AccessControl accessControl, Supplier<String> metrics) {
+            List<HttpListener> listeners,
+            Routes routes,
+            AccessControl accessControl,
+            Supplier<String> metrics,
+            DiskSpace disk) {
         var authenticator = new RequestAuthenticator(accessControl, routes);
         mainListener = listeners.getFirst();
         server = Javalin.create(config -> {
@@ -51,7 +56,7 @@ public final class WebServer implements AutoCloseable {
             Set<String> mounted = new HashSet<>();
             config.events.handlerAdded(
                     added -> mounted.add(added.getHttpMethod().name() + " " + added.getPath()));
-            mount(routes, authenticator, config.routes);
+            mount(routes, authenticator, config.routes, disk);
             config.routes.get(
                     DOCUMENT,
                     http -> ResponseWriter.json(
@@ -86,7 +91,7 @@ public final class WebServer implements AutoCloseable {
         server.stop();
     }
 
-    private static void mount(Routes routes, RequestAuthenticator authenticator, RoutesConfig router) {
+    private static void mount(Routes routes, RequestAuthenticator authenticator, RoutesConfig router, DiskSpace disk) {
         // Javalin tries the routes in order, and these take most of the requests.
         routes.external().forEach(route -> router.post(route.path(), route.handler()));
         for (Routes.TypedRoute route : routes.typed()) {
@@ -96,10 +101,11 @@ public final class WebServer implements AutoCloseable {
                     http -> route.handler().accept(http, authenticator));
         }
 
-        router.exception(Exception.class, (fault, http) -> ResponseWriter.refuse(http, fault));
+        router.exception(Exception.class, (fault, http) -> ResponseWriter.refuse(http, fault, disk));
         // Javalin throws this for a path that has no route. Anonymous callers are not told which paths have one.
         router.exception(
-                HttpResponseException.class, (_, http) -> ResponseWriter.refuse(http, noRoute(http, authenticator)));
+                HttpResponseException.class,
+                (_, http) -> ResponseWriter.refuse(http, noRoute(http, authenticator), disk));
     }
 
     /**

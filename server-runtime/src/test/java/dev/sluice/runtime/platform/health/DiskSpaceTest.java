@@ -48,6 +48,13 @@ class DiskSpaceTest {
     }
 
     @Test
+    void aFaultIsPutDownToADiskThatIsReallyFullAlsoWithoutAReserve() {
+        assertThat(new DiskSpace(() -> 3 * MB, 10_000 * MB, 0).explain("MongoDB ended."))
+                .isEqualTo("Sluice's disk is full: 3 MB are free. Free some space. MongoDB ended.");
+        assertThat(disk.explain("MongoDB ended.")).isEqualTo("MongoDB ended.");
+    }
+
+    @Test
     void withNoReserveOrNoKnownSizeNothingIsRefused() {
         for (DiskSpace unwatched : List.of(new DiskSpace(() -> 0, 10_000 * MB, 0), new DiskSpace(() -> 0, 0, 500))) {
             unwatched.require(MB);

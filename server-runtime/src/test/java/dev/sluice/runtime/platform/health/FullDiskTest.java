@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sluice.domain.api.UploadApi;
 import dev.sluice.runtime.testkit.EventClient;
 import dev.sluice.runtime.testkit.FileProject;
+import dev.sluice.runtime.testkit.HttpSink;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.util.UUID;
 import org.junit.jupiter.api.Tag;
@@ -15,9 +16,10 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class FullDiskTest {
     @Test
-    void aFullDiskRefusesEventsAndUploadsAndNothingElse() {
+    void aFullDiskRefusesEventsAndUploadsAndIsNamedWhereverPeopleLook() {
         try (TestRuntime runtime = TestRuntime.builder()
                 .setting("disk.reserveMb", Integer.MAX_VALUE)
+                .setting("delivery.outageSeconds", 1)
                 .start()) {
             FileProject files = new FileProject(runtime).define(FileProject.TYPED);
             try (var sender = new EventClient(
@@ -35,6 +37,18 @@ class FullDiskTest {
             assertThatThrownBy(() -> runtime.api().call(UploadApi.START, upload))
                     .hasMessageStartingWith("Sluice's disk is full");
             assertThat(files.receipts()).isEmpty();
+            assertThat(runtime.cli("status").out()).contains("Sluice's disk is full");
+            assertThat(runtime.cli("doctor").out()).containsPattern("disk +FAULT +Sluice's disk is full");
+
+            try (var sink = new HttpSink()) {
+                sink.answer(503);
+                assertThat(files.deliverTo(sink)
+                                .define(FileProject.TYPED)
+                                .load(FileProject.csv(1, 1))
+                                .reason())
+                        .startsWith("Sluice's disk is full")
+                        .contains("A target is unavailable");
+            }
         }
     }
 }

@@ -99,7 +99,7 @@ public record DuplicateFinder(RunStore store, RawBucket bucket, Pipelines pipeli
 
     /** Whether the version is another run's to load, or this run has passed the check with it and delivered since. */
     private boolean isSettled(Run run, ObjectVersion object) {
-        boolean begun = run.progress().current() != null || run.progress().entry() > 0;
+        boolean begun = run.position().current() != null || run.position().entry() > 0;
         boolean checked = run.repeat().phase() != null && run.repeat().phase() != RunApi.Phase.CHECK;
         return store.claims()
                 .find(run.pipelineId(), object)

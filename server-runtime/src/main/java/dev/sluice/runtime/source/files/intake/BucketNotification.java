@@ -7,15 +7,18 @@ import dev.sluice.domain.raw.RawName;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A hint that an object was written. What is really there is asked of the bucket. */
+/** A hint that an object was written. What is really there is asked of the bucket. An unknown {@code time} is 1970. */
 record BucketNotification(
-        String bucket, String key, @Nullable String versionId) {
+        String bucket, String key, @Nullable String versionId, Instant time) {
     /** Tagging, retention and legal holds are announced as ObjectCreated too, but write nothing. */
     private static final Set<String> WRITES = Set.of("Put", "Post", "Copy", "CompleteMultipartUpload", "*");
 
@@ -26,18 +29,18 @@ record BucketNotification(
         if (event.path("Records").isEmpty()) {
             String[] path = event.path("Key").asText().split("/", 2);
             return path.length == 2 && isWrite(event.path("EventName"))
-                    ? List.of(new BucketNotification(path[0], path[1], null))
+                    ? List.of(new BucketNotification(path[0], path[1], null, Instant.EPOCH))
                     : List.of();
         }
         return event.path("Records")
                 .valueStream()
                 .filter(record -> isWrite(record.has("eventName") ? record.path("eventName") : event.path("EventName")))
-                .map(record -> record.path("s3"))
-                .filter(s3 -> s3.path("object").path("key").isTextual())
-                .map(s3 -> new BucketNotification(
-                        s3.path("bucket").path("name").asText(),
-                        decoded(s3.path("object").path("key").asText()),
-                        s3.path("object").path("versionId").textValue()))
+                .filter(record -> record.at("/s3/object/key").isTextual())
+                .map(record -> new BucketNotification(
+                        record.at("/s3/bucket/name").asText(),
+                        decoded(record.at("/s3/object/key").asText()),
+                        record.at("/s3/object/versionId").textValue(),
+                        timeOf(record)))
                 .toList();
     }
 
@@ -57,6 +60,14 @@ record BucketNotification(
                 ? name.pipelineCode().toLowerCase(Locale.ROOT)
                 : "#" + Math.floorMod(RawKeys.folder(key).hashCode(), FOLDER_GROUPS);
         return project.map(RawKeys::folderOf).orElse("") + within;
+    }
+
+    private static Instant timeOf(JsonNode record) {
+        try {
+            return OffsetDateTime.parse(record.path("eventTime").asText()).toInstant();
+        } catch (DateTimeException e) {
+            return Instant.EPOCH;
+        }
     }
 
     private static boolean isWrite(JsonNode eventName) {

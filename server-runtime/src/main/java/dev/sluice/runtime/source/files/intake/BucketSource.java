@@ -18,6 +18,7 @@ import java.util.List;
 /** Finds objects that others put in the raw bucket, through its notifications and a periodic sweep. */
 public final class BucketSource implements Source {
     private final FileIntake intake;
+    private final HiddenFolders hiddenFolders;
     private final NotificationConsumer notifications;
     private final Scheduler scheduler;
     private final Duration sweepInterval;
@@ -37,8 +38,9 @@ public final class BucketSource implements Source {
 
         var folders = new ProjectFolders(tenants, pipelines);
         var processed = new ProcessedNotifications(database, Duration.ofDays(settings.ttlFileNotifierQueueMessages()));
+        hiddenFolders = new HiddenFolders(bucket, processed, folders);
         intake = new FileIntake(
-                new FileRouter(bucket, folders),
+                new FileRouter(bucket, folders, hiddenFolders),
                 folders,
                 pipelines,
                 admission,
@@ -52,6 +54,10 @@ public final class BucketSource implements Source {
         return intake;
     }
 
+    public HiddenFolders hiddenFolders() {
+        return hiddenFolders;
+    }
+
     public void addWebhookTo(Routes routes, BearerToken webhookToken) {
         notifications.addTo(routes, webhookToken);
     }
@@ -59,7 +65,7 @@ public final class BucketSource implements Source {
     @Override
     public void start() {
         notifications.queue().consume(notifications, scheduler);
-        var sweep = new BucketSweep(notifications.bucket(), intake);
+        var sweep = new BucketSweep(notifications.bucket(), intake, hiddenFolders);
         tasks.add(scheduler.every("sweep the raw bucket", sweepInterval, sweep::sweep));
         tasks.add(scheduler.every("look for the data of metadata files", Duration.ofSeconds(1), sweep::retryWaiting));
     }

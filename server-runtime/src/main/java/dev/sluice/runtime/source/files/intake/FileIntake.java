@@ -27,6 +27,7 @@ import java.util.stream.Stream;
 /** Makes a run for each object that asks for one. An object may be reported any number of times. Thread-safe. */
 public final class FileIntake implements FileSink, RunRoutes.Rerouting {
     static final int MAX_PER_TRANSACTION = 32;
+    private static final Duration NOTIFICATION_DELAY = Duration.ofSeconds(3);
 
     private final FileRouter router;
     private final ProjectFolders folders;
@@ -34,7 +35,7 @@ public final class FileIntake implements FileSink, RunRoutes.Rerouting {
     private final RunAdmission admission;
     private final UploadAttributes.Lookup attributes;
     private final Duration grace;
-    /** Metadata whose data has not come, and until when it may. A restart forgets it; the sweep then brings it again. */
+    /** Metadata that {@linkplain FileRouter.Wait waits}, and since when. A restart forgets it; the sweep then brings it again. */
     private final Map<ObjectVersion, Instant> waiting = new ConcurrentHashMap<>();
 
     FileIntake(
@@ -138,7 +139,14 @@ public final class FileIntake implements FileSink, RunRoutes.Rerouting {
         pipelines.refresh();
         UploadAttributes given = attributes.of(object);
         FileRouter.Route route = route(object, given);
-        return route.lacksData() && now.isBefore(waiting.computeIfAbsent(object, _ -> now.plus(grace)))
+        Duration wait = switch (route.waitsFor()) {
+            case NOTHING -> Duration.ZERO;
+            case DATA -> grace;
+            case NOTIFICATIONS -> NOTIFICATION_DELAY;
+        };
+        return wait.isPositive()
+                        && now.isBefore(
+                                waiting.computeIfAbsent(object, _ -> now).plus(wait))
                 ? Optional.empty()
                 : Optional.of(admission.offer(request(object, route, given)));
     }
@@ -158,7 +166,7 @@ public final class FileIntake implements FileSink, RunRoutes.Rerouting {
                 route.token(),
                 new RunRequest.Refused(
                         "It names a file that someone else put in the bucket, and an uploader may load only their own. Upload the files together with their metadata file."),
-                false);
+                FileRouter.Wait.NOTHING);
     }
 
     private RunRequest request(ObjectVersion object, FileRouter.Route route, UploadAttributes given) {

@@ -22,7 +22,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what an object asks for, by its name or by its content as a metadata file. It changes nothing. */
-record FileRouter(RawBucket bucket, ProjectFolders folders) {
+record FileRouter(RawBucket bucket, ProjectFolders folders, HiddenFolders hidden) {
     private static final int MOST_BULK_FILES = 50_000;
     /** A huge folder must not hold up the queue for one file that is probably just missing. */
     private static final int MOST_PAGES_FOR_ANOTHER_CASE = 5;
@@ -30,9 +30,17 @@ record FileRouter(RawBucket bucket, ProjectFolders folders) {
     /**
      * The pipeline and the work that an object asks for.
      *
-     * @param lacksData whether it is refused only because its data is missing, which may be on its way
+     * @param waitsFor what may be on its way, and would change the answer
      */
-    record Route(@Nullable LivePipeline pipeline, @Nullable String token, RunRequest.Work work, boolean lacksData) {}
+    record Route(@Nullable LivePipeline pipeline, @Nullable String token, RunRequest.Work work, Wait waitsFor) {}
+
+    enum Wait {
+        NOTHING,
+        /** It is refused only because its data is missing. */
+        DATA,
+        /** Only they tell whether an object in its directory hides files. */
+        NOTIFICATIONS
+    }
 
     /** With {@code projectFolderOnly}, as for what a user uploaded, the data must lie in the folder of the pipeline's project. */
     Route route(ObjectVersion object, boolean projectFolderOnly) {
@@ -42,7 +50,7 @@ record FileRouter(RawBucket bucket, ProjectFolders folders) {
                         object,
                         name.pipelineCode(),
                         name.token(),
-                        pipeline -> new Route(pipeline, name.token(), new RunRequest.SingleFile(object), false));
+                        pipeline -> new Route(pipeline, name.token(), new RunRequest.SingleFile(object), Wait.NOTHING));
             case RawName.Malformed name -> refused(object, name.pipelineCode(), name.token(), name.reason());
             case RawName.MetadataName _ ->
                 switch (read(object)) {
@@ -92,7 +100,7 @@ record FileRouter(RawBucket bucket, ProjectFolders folders) {
         String key = RawKeys.folder(metadata.key()) + file.dataFileName();
         return versionAt(key, metadata.time())
                 .or(() -> inAnotherCase(key).flatMap(other -> versionAt(other, metadata.time())))
-                .map(data -> new Route(pipeline, file.publisherToken(), new RunRequest.SingleFile(data), false))
+                .map(data -> new Route(pipeline, file.publisherToken(), new RunRequest.SingleFile(data), Wait.NOTHING))
                 .orElseGet(
                         () -> missing(
                                 pipeline,
@@ -101,17 +109,13 @@ record FileRouter(RawBucket bucket, ProjectFolders folders) {
                                         + " is missing. Upload it before its metadata file, or upload it now and run this again."));
     }
 
-    /** The version that was current at that time, or else the first to come after: a late look gives the same answer. */
+    /** The version that was current at that time, or else the first to come after. One that has been deleted since does not count. */
     private Optional<ObjectVersion> versionAt(String key, Instant time) {
-        List<BucketListing.Listed> history = bucket.history(key);
-        long earlier = history.stream()
-                .filter(entry -> !entry.version().time().isAfter(time))
+        List<ObjectVersion> versions = BucketListing.notDeletedSince(bucket.history(key));
+        long earlier = versions.stream()
+                .filter(version -> !version.time().isAfter(time))
                 .count();
-        return history.stream()
-                .skip(Math.max(0, earlier - 1))
-                .filter(entry -> !entry.deleted())
-                .map(BucketListing.Listed::version)
-                .findFirst();
+        return versions.stream().skip(Math.max(0, earlier - 1)).findFirst();
     }
 
     private Optional<String> inAnotherCase(String key) {
@@ -153,7 +157,13 @@ record FileRouter(RawBucket bucket, ProjectFolders folders) {
             return refusal(pipeline, token, forbidden.get());
         }
         List<ObjectVersion> objects = new ArrayList<>();
+        boolean mayHideFiles = false;
         for (BucketListing.Page page : bucket.under(file.directory())) {
+            List<String> hiding = hidden.among(page);
+            if (!hiding.isEmpty()) {
+                return hiddenBy(hiding.getFirst(), pipeline, token);
+            }
+            mayHideFiles |= page.entries().stream().anyMatch(entry -> HiddenFolders.looksLikeFolder(entry.version()));
             page.current().stream().filter(FileRouter::isFile).forEach(objects::add);
             if (objects.size() > MOST_BULK_FILES) {
                 return refusal(
@@ -166,6 +176,10 @@ record FileRouter(RawBucket bucket, ProjectFolders folders) {
                                 MOST_BULK_FILES));
             }
         }
+        String ownKey = file.directory().substring(0, file.directory().length() - 1);
+        if (objects.isEmpty() && !bucket.history(ownKey).isEmpty()) {
+            return hiddenBy(ownKey, pipeline, token);
+        }
         if (objects.isEmpty()) {
             return missing(
                     pipeline,
@@ -173,12 +187,21 @@ record FileRouter(RawBucket bucket, ProjectFolders folders) {
                     "The directory " + file.directory()
                             + " is missing or empty. Upload its files before the metadata file, or upload them now and run this again.");
         }
+        Wait wait = mayHideFiles ? Wait.NOTIFICATIONS : Wait.NOTHING;
         return objects.stream()
                 .flatMap(object -> folders.whyForbidden(object.key(), pipeline).stream())
                 .findFirst()
                 .map(reason -> refusal(pipeline, token, reason))
-                .orElseGet(
-                        () -> new Route(pipeline, token, new RunRequest.Directory(file.directory(), objects), false));
+                .orElseGet(() -> new Route(pipeline, token, new RunRequest.Directory(file.directory(), objects), wait));
+    }
+
+    /** Notifications can be lost, so the files that they have named may not be all. */
+    private Route hiddenBy(String key, LivePipeline pipeline, @Nullable String token) {
+        return refusal(
+                pipeline,
+                token,
+                "The files of this bulk upload cannot all be listed, so none was loaded. Mend that, and run it again. "
+                        + bucket.describeHiding(key));
     }
 
     private static boolean isFile(ObjectVersion object) {
@@ -186,10 +209,10 @@ record FileRouter(RawBucket bucket, ProjectFolders folders) {
     }
 
     private static Route refusal(@Nullable LivePipeline pipeline, @Nullable String token, String reason) {
-        return new Route(pipeline, token, new RunRequest.Refused(reason), false);
+        return new Route(pipeline, token, new RunRequest.Refused(reason), Wait.NOTHING);
     }
 
     private static Route missing(LivePipeline pipeline, MetadataFile file, String reason) {
-        return new Route(pipeline, file.publisherToken(), new RunRequest.Refused(reason), true);
+        return new Route(pipeline, file.publisherToken(), new RunRequest.Refused(reason), Wait.DATA);
     }
 }

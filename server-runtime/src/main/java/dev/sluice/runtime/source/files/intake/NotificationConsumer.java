@@ -3,17 +3,20 @@ package dev.sluice.runtime.source.files.intake;
 import dev.sluice.domain.api.Endpoint;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.json.MalformedJsonException;
+import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.domain.raw.RawName;
 import dev.sluice.runtime.platform.queue.FileQueue;
 import dev.sluice.runtime.platform.web.BearerToken;
 import dev.sluice.runtime.platform.web.RequestBodies;
 import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.source.files.raw.BucketListing;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import dev.sluice.runtime.source.files.raw.RawBucket;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Gatherers;
 import org.slf4j.Logger;
@@ -55,16 +58,22 @@ record NotificationConsumer(
 
     @Override
     public void handle(List<String> bodies) {
-        List<BucketNotification> unseen = unprocessed(bodies.stream()
+        List<BucketNotification> written = bodies.stream()
                 .flatMap(body -> read(body).stream())
-                .filter(notification -> notification.bucket().equals(bucket.name())
-                        && RawName.of(notification.key()).startsRun())
+                .filter(notification -> notification.bucket().equals(bucket.name()))
+                .toList();
+        processed.addKeys(written.stream()
+                .map(BucketNotification::key)
+                .filter(key -> RawKeys.whyInvalid(key).isEmpty())
+                .toList());
+        List<BucketNotification> unseen = unprocessed(written.stream()
+                .filter(notification -> RawName.of(notification.key()).startsRun())
                 .toList());
         Map<String, List<ObjectVersion>> versions = new LinkedHashMap<>();
         unseen.stream()
                 .map(BucketNotification::key)
                 .distinct()
-                .gather(Gatherers.mapConcurrent(PARALLEL_LISTINGS, key -> Map.entry(key, bucket.versions(key))))
+                .gather(Gatherers.mapConcurrent(PARALLEL_LISTINGS, key -> Map.entry(key, versionsOf(key, unseen))))
                 .forEachOrdered(listed -> versions.put(listed.getKey(), listed.getValue()));
         intake.admitAll(intake.withoutRun(
                 versions.values().stream().flatMap(List::stream).toList()));
@@ -76,6 +85,27 @@ record NotificationConsumer(
             }
         }
         processed.addAll(done);
+    }
+
+    /** The versions that the notifications name, and any others that a sweep would load. */
+    private List<ObjectVersion> versionsOf(String key, List<BucketNotification> all) {
+        List<BucketNotification> own = all.stream()
+                .filter(notification -> notification.key().equals(key))
+                .toList();
+        List<BucketListing.Listed> history = bucket.listedHistory(key);
+        if (history.isEmpty()) {
+            return own.stream()
+                    .flatMap(notification -> bucket.stat(key, notification.versionId(), notification.time()).stream())
+                    .toList();
+        }
+        List<ObjectVersion> present = BucketListing.notDeletedSince(history);
+        return history.stream()
+                .filter(entry -> !entry.deleted())
+                .map(BucketListing.Listed::version)
+                .filter(version -> present.contains(version)
+                        || own.stream()
+                                .anyMatch(notification -> notification.id().equals(Optional.of(version.id()))))
+                .toList();
     }
 
     private List<BucketNotification> unprocessed(List<BucketNotification> all) {

@@ -5,9 +5,11 @@ import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
+import com.mongodb.client.model.Sorts;
 import com.mongodb.client.model.UpdateOneModel;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.Updates;
+import dev.sluice.domain.model.name.Digests;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,11 +17,20 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.bson.Document;
 
-/** The ids of the notifications that were dealt with lately. It only saves work: runs and claims make a repeat harmless. */
+/**
+ * The notifications that were dealt with lately. Their ids only save work, as runs and claims make a repeat harmless.
+ * Their keys tell {@link HiddenFolders} which folders hold files.
+ */
 final class ProcessedNotifications {
     private static final String EXPIRY = "expiry";
+
+    private static final String FOLDERS = "folders";
+
+    /** So many of a folder's files are enough to find one that still exists. */
+    private static final int KEYS_OF_A_FOLDER = 100;
 
     private final MongoCollection<Document> ids;
 
@@ -34,6 +45,9 @@ final class ProcessedNotifications {
         ids.createIndex(
                 Indexes.ascending("processedAt"),
                 new IndexOptions().name(EXPIRY).expireAfter(keep.toSeconds(), TimeUnit.SECONDS));
+        ids.createIndex(
+                Indexes.ascending(FOLDERS, "processedAt"),
+                new IndexOptions().partialFilterExpression(Filters.exists(FOLDERS)));
     }
 
     Set<String> among(List<String> some) {
@@ -42,6 +56,47 @@ final class ProcessedNotifications {
                 : ids.find(Filters.in("_id", some))
                         .map(found -> found.getString("_id"))
                         .into(new HashSet<>());
+    }
+
+    void addKeys(List<String> keys) {
+        List<UpdateOneModel<Document>> writes = keys.stream()
+                .filter(key -> key.contains("/"))
+                .distinct()
+                .map(key -> new UpdateOneModel<Document>(
+                        Filters.eq("key:" + Digests.sha256(key)),
+                        Updates.combine(
+                                Updates.set("key", key),
+                                Updates.set(FOLDERS, foldersOf(key)),
+                                Updates.set("processedAt", Instant.now())),
+                        new UpdateOptions().upsert(true)))
+                .toList();
+        if (!writes.isEmpty()) {
+            ids.bulkWrite(writes);
+        }
+    }
+
+    /** Those of the keys that, with a slash after them, are the folder of a notified key. */
+    Set<String> foldersAmong(List<String> keys) {
+        Set<String> found =
+                ids.distinct(FOLDERS, Filters.in(FOLDERS, keys), String.class).into(new HashSet<>());
+        found.retainAll(new HashSet<>(keys));
+        return found;
+    }
+
+    /** The newest notified keys at any depth in a folder, which is given without its slash. */
+    List<String> keysUnder(String folder) {
+        return ids.find(Filters.eq(FOLDERS, folder))
+                .sort(Sorts.descending("processedAt"))
+                .limit(KEYS_OF_A_FOLDER)
+                .map(found -> found.getString("key"))
+                .into(new ArrayList<>());
+    }
+
+    private static List<String> foldersOf(String key) {
+        return IntStream.range(0, key.length())
+                .filter(at -> key.charAt(at) == '/')
+                .mapToObj(at -> key.substring(0, at))
+                .toList();
     }
 
     void addAll(List<String> more) {

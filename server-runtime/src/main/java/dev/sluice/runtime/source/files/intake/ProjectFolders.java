@@ -8,6 +8,7 @@ import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.catalog.tenant.Tenants;
 import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 
 /** Which pipeline a code means in which folder, and which objects a pipeline may read. */
 record ProjectFolders(Tenants tenants, Pipelines pipelines) {
@@ -52,6 +53,15 @@ record ProjectFolders(Tenants tenants, Pipelines pipelines) {
                 .map(project -> key + " lies in the folder of another project, " + project + ", so " + pipeline.ref()
                         + " cannot read it. Put it under "
                         + RawKeys.folderOf(pipeline.ref().project()) + ".");
+    }
+
+    /** Whether the key, with a slash after it, is the folder of an organisation or a project. */
+    boolean isTenantFolder(String key) {
+        return switch (StringUtils.countMatches(key, '/')) {
+            case 0 -> Codes.isTenantCode(key) && tenants.organisation(key).isPresent();
+            case 1 -> RawKeys.possibleProject(key + "/").flatMap(tenants::find).isPresent();
+            default -> false;
+        };
     }
 
     /** A deleted project keeps its folder, or its files would go to whoever has their codes. */

@@ -21,7 +21,7 @@ record DuplicateCheck(DuplicateFinder finder, RunLease lease, Pipeline pipeline)
     /** Holds a bulk upload before its first file, if any of its files is a duplicate. */
     void holdBulkUpload(ReadPlan plan) throws IOException, EarlyStop {
         Run run = lease.run();
-        if (run.bulk() && policy(plan) == Duplicates.HOLD && !run.progress().hasBegun()) {
+        if (run.bulk() && policy(plan) == Duplicates.HOLD && !run.position().hasBegun()) {
             List<ObjectVersion> objects = finder.store().objects(run).stream()
                     .filter(object -> RunLoader.whySkipped(run, object).isEmpty())
                     .toList();

@@ -3,6 +3,7 @@ package dev.sluice.runtime.source.files.load;
 import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
+import dev.sluice.runtime.platform.health.DiskSpace;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.source.files.answer.HistoryRevision;
@@ -32,7 +33,8 @@ public record FileActivities(
         RunLoader.Services services,
         RepeatRunner.Services repeats,
         RunQuestions questions,
-        WorkflowLauncher launcher)
+        WorkflowLauncher launcher,
+        DiskSpace disk)
         implements FileWorkflow.Activities {
     private static final Logger LOG = LoggerFactory.getLogger(FileActivities.class);
 
@@ -45,7 +47,8 @@ public record FileActivities(
             RememberedAnswers answers,
             BatchRunner runner,
             RepeatRunner.Services repeats,
-            WorkflowLauncher launcher) {
+            WorkflowLauncher launcher,
+            DiskSpace disk) {
         RunStore store = questions.store();
 
         var services = new RunLoader.Services(
@@ -60,7 +63,7 @@ public record FileActivities(
                 .temporal()
                 .register(
                         FileWorkflow.Definition.class,
-                        new FileActivities(workflows, services, repeats, questions, launcher));
+                        new FileActivities(workflows, services, repeats, questions, launcher, disk));
     }
 
     @Override
@@ -133,10 +136,11 @@ public record FileActivities(
                     .revision(
                             run.pipelineId(),
                             Objects.requireNonNull(run.reading().revision()));
-            lease.end(CancelWatch.run(services.store(), lease, () -> {
+            RunOutcome outcome = CancelWatch.run(services.store(), lease, () -> {
                 var loader = new RunLoader(services, lease, pinned, history, questions.impliedFields(pinned));
                 return run.repeat().phase() == null ? loader.loadAll() : new RepeatRunner(repeats, loader).run();
-            }));
+            });
+            lease.end(outcome.hold() == Hold.OUTAGE ? heldInOutage(String.valueOf(outcome.reason())) : outcome);
         } catch (StaleWorkerException | CancellationException e) {
             throw e;
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
@@ -145,12 +149,19 @@ public record FileActivities(
                         "The run " + run.id() + " broke off, and will go on from its checkpoint.", e);
             }
             LOG.error("The run {} is held, because it keeps breaking off.", run.id(), e);
-            lease.end(RunOutcome.held(Hold.OUTAGE, explain(e) + " Then resume the run."));
+            lease.end(heldInOutage(explain(e) + " Then resume the run."));
         }
         return lease.run();
     }
 
+    private RunOutcome heldInOutage(String reason) {
+        return RunOutcome.held(Hold.OUTAGE, disk.explain(reason));
+    }
+
     private static String explain(Throwable failure) {
+        if (ExceptionUtils.getRootCauseMessage(failure).contains("No space left on device")) {
+            return "The disk of the temporary folder, where archives and workbooks are unpacked, is full. Free some space.";
+        }
         ApiException explained = ExceptionUtils.throwableOfType(failure, ApiException.class);
         if (explained != null) {
             return String.valueOf(explained.getMessage());

@@ -7,9 +7,14 @@ import io.minio.messages.Item;
 import io.minio.messages.ListBucketResultV2;
 import io.minio.messages.ListObjectsResult;
 import io.minio.messages.ListVersionsResult;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +47,23 @@ public final class BucketListing {
                     .map(Listed::version)
                     .toList();
         }
+    }
+
+    /** The versions among the entries whose key has not been deleted since they were written. */
+    public static List<ObjectVersion> notDeletedSince(List<Listed> entries) {
+        Map<String, Instant> deleted = entries.stream()
+                .filter(Listed::deleted)
+                .collect(Collectors.toMap(
+                        marker -> marker.version().key(),
+                        // Some stores give whole seconds, in which a version and its deletion can share a time.
+                        marker ->
+                                marker.latest() ? Instant.MAX : marker.version().time(),
+                        BinaryOperator.maxBy(Comparator.<Instant>naturalOrder())));
+        return entries.stream()
+                .filter(entry -> !entry.deleted())
+                .map(Listed::version)
+                .filter(version -> !version.time().isBefore(deleted.getOrDefault(version.key(), Instant.MIN)))
+                .toList();
     }
 
     BucketListing(MinioAsyncClient client, String bucket) {

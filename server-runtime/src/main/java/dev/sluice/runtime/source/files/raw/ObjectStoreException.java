@@ -58,7 +58,10 @@ public final class ObjectStoreException extends ApiException {
         }
         String code = String.valueOf(refused.errorResponse().code());
         return new ObjectStoreException(
-                "The object store refused a request (" + code + "). Check its free space and Sluice's rights.",
+                code.equals("XMinioStorageFull")
+                        ? "The object store's disk is full. Free some space there."
+                        : "The object store refused a request (" + code
+                                + "). Check its free space and Sluice's rights.",
                 refused.response().code(),
                 code,
                 refused);

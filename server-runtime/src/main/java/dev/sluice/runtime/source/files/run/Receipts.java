@@ -19,6 +19,7 @@ import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.pipeline.SensitiveRows;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.failure.index.RunTotalsStore.RunTotals;
+import dev.sluice.runtime.platform.health.DiskSpace;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import dev.sluice.runtime.work.RecordCounts;
 import java.time.Instant;
@@ -34,7 +35,7 @@ import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
 /** Turns stored runs into the receipts of the API. */
-public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
+public record Receipts(RunStore store, Pipelines pipelines, RunAccess access, DiskSpace disk) {
     private static final int USUAL_PAGE = 50;
     private static final int LONGEST_PAGE = 500;
     private static final int LINES_ON_RECEIPT = 100;
@@ -216,7 +217,8 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
                 run.undo(),
                 question == null ? null : question.columns(),
                 question,
-                Stream.concat(run.notes().stream(), run.repeat().notes().stream())
+                Stream.of(run.notes(), run.repeat().notes(), diskNotes(run))
+                        .flatMap(List::stream)
                         .toList(),
                 execution.pipelineVersion(),
                 run.bytes(),
@@ -228,6 +230,11 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access) {
                 execution.endedAt(),
                 progress.files().all() + (progress.current() == null ? 0 : 1),
                 lines);
+    }
+
+    /** A run at work may be waiting for a store that cannot write. */
+    private List<String> diskNotes(Run run) {
+        return run.status().isActive() ? disk.whyFull().stream().toList() : List.of();
     }
 
     private static UploadApi.RawObject shown(ObjectVersion object, @Nullable Run run, Map<String, RunTotals> totals) {

@@ -8,6 +8,7 @@ import io.minio.CreateMultipartUploadArgs;
 import io.minio.Http;
 import io.minio.ListPartsArgs;
 import io.minio.MinioAsyncClient;
+import io.minio.ObjectWriteResponse;
 import io.minio.UploadPartArgs;
 import io.minio.messages.Part;
 import java.util.ArrayList;
@@ -73,8 +74,9 @@ final class MultipartUploads {
                 .isPresent();
     }
 
-    void complete(Stored upload, List<Part> parts) {
-        ifKnown(() -> client.completeMultipartUpload(CompleteMultipartUploadArgs.builder()
+    /** Empty if the store no longer knows the upload. */
+    Optional<ObjectWriteResponse> complete(Stored upload, List<Part> parts) {
+        return ifKnown(() -> client.completeMultipartUpload(CompleteMultipartUploadArgs.builder()
                 .bucket(bucket)
                 .object(upload.key())
                 .uploadId(upload.multipartId())

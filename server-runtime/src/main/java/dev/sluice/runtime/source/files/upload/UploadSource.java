@@ -15,17 +15,21 @@ import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.platform.web.RequestSubject;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.source.files.intake.UploadAttributes;
+import dev.sluice.runtime.source.files.raw.BucketListing;
+import dev.sluice.runtime.source.files.raw.ObjectVersion;
 import dev.sluice.runtime.source.files.raw.RawBucket;
 import dev.sluice.runtime.source.files.run.GivenOptions;
 import dev.sluice.runtime.source.files.upload.UploadStore.Stored;
 import dev.sluice.runtime.source.spi.FileSink;
 import dev.sluice.runtime.source.spi.Source;
 import io.minio.MinioAsyncClient;
+import io.minio.ObjectWriteResponse;
 import io.minio.messages.Part;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -208,9 +212,26 @@ public final class UploadSource implements Source {
                 throw ApiException.conflict(
                         "Part " + missing.getFirst() + " of the upload has not arrived. Send it first.");
             }
-            multipart.complete(upload, parts.get());
+            Optional<ObjectVersion> written =
+                    multipart.complete(upload, parts.get()).flatMap(answer -> versionIn(answer, upload));
+            if (written.isPresent()) {
+                return finished(store.complete(upload, written.get())).orElseThrow();
+            }
         }
         return finished(upload).orElseThrow(UploadSource::expired);
+    }
+
+    /** The version that the store has just named, whatever its listings say. Empty in a bucket without versions. */
+    private Optional<ObjectVersion> versionIn(ObjectWriteResponse answer, Stored upload) {
+        Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+        return ObjectVersion.idOf(upload.key(), answer.versionId())
+                .map(id -> bucket.listedHistory(upload.key()).stream()
+                        .map(BucketListing.Listed::version)
+                        .filter(version -> version.id().equals(id))
+                        .findFirst()
+                        .or(() -> bucket.stat(upload.key(), answer.versionId(), now))
+                        .orElseGet(() -> new ObjectVersion(
+                                upload.key(), answer.versionId(), answer.etag(), upload.size(), now)));
     }
 
     private void abort(Stored upload) {

@@ -73,6 +73,15 @@ class DuplicateRunTest {
         assertThat(skipped.at("/files/0/reason").asText()).contains(id(first));
         assertThat(project.numbers()).containsExactlyInAnyOrder(1, 3, 1, 3);
 
+        for (String loaded : List.of(id(first), put.runId())) {
+            assertThat(runs("undo", loaded).path("removed").asInt()).isEqualTo(2);
+        }
+        String afterUndo = id(ingest(file).json());
+        assertThat(ingest(file, "--replaces", afterUndo).json().path("status").asText())
+                .isEqualTo("partial");
+        assertThat(runs("again", id(first)).path("hold").asText()).isEqualTo("duplicate");
+        assertThat(project.numbers()).containsExactly(1, 3);
+
         assertThat(summary(project.load(csv(4, 6, n -> n == 5)))).isEqualTo("partial 3=2+0+1");
         project.define(FileProject.LOADS_DUPLICATES);
         assertThat(summary(project.load(Files.readString(file)))).isEqualTo("partial 3=2+0+1");

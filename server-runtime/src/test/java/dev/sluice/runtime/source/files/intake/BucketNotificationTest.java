@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.raw.RawKeys;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -18,9 +19,9 @@ class BucketNotificationTest {
         assertThat(
                         in(
                                 "{'Key':'b/no','Records':[{'eventName':'s3:ObjectCreated:Put','s3':{'bucket':{'name':'b'},'object':{'key':'in%2Fa+b%2B.csv','versionId':'v'}}}]}"))
-                .containsExactly(new BucketNotification("b", "in/a b+.csv", "v"));
+                .containsExactly(new BucketNotification("b", "in/a b+.csv", "v", Instant.EPOCH));
         assertThat(in("{'EventName':'s3:ObjectCreated:Put','Key':'b/in/a+b%20.csv'}"))
-                .containsExactly(new BucketNotification("b", "in/a+b%20.csv", null));
+                .containsExactly(new BucketNotification("b", "in/a+b%20.csv", null, Instant.EPOCH));
     }
 
     @ParameterizedTest
@@ -72,7 +73,7 @@ class BucketNotificationTest {
 
     /** Only the organisation acme has projects. */
     private static String group(String key) {
-        return new BucketNotification("b", key, null)
+        return new BucketNotification("b", key, null, Instant.EPOCH)
                 .group(RawKeys.possibleProject(key)
                         .filter(project -> project.organisation().equals("acme")));
     }

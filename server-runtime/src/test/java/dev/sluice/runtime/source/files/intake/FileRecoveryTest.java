@@ -22,6 +22,7 @@ import dev.sluice.runtime.testkit.OtherServices;
 import dev.sluice.runtime.testkit.PipelineOverview;
 import dev.sluice.runtime.testkit.TestRuntime;
 import io.minio.DeleteBucketNotificationArgs;
+import io.minio.RemoveObjectArgs;
 import io.minio.errors.MinioException;
 import java.io.IOException;
 import java.net.URI;
@@ -88,6 +89,12 @@ class FileRecoveryTest {
         silenceTheBucket();
         meanwhile.put(meanwhile.key("twice", "csv"), csv(1, 1));
         meanwhile.put(meanwhile.key("twice", "csv"), csv(2, 2));
+        meanwhile.put(meanwhile.key("deleted", "csv"), csv(98, 98));
+        RUNTIME.minio()
+                .removeObject(RemoveObjectArgs.builder()
+                        .bucket(meanwhile.bucket())
+                        .object(meanwhile.key("deleted", "csv"))
+                        .build());
         meanwhile.put(meanwhile.folder() + "z.csv", csv(3, 3));
         meanwhile.put(
                 meanwhile.folder() + "a.metadata.json",
