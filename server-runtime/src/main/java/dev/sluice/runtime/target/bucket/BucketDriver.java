@@ -15,6 +15,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import okhttp3.Call;
+import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 
 /** Writes to external S3 stores, with one client for each connector. */
@@ -43,8 +45,9 @@ public final class BucketDriver implements TargetDriver<S3Connector, BucketTarge
     public TargetWriter open(LivePipeline pipeline, String name, S3Connector connector, BucketTarget target) {
         return AddressPolicy.violation(name, connector.endpoint())
                 .map(TargetWriter::failing)
-                .orElseGet(() ->
-                        new BucketWriter(folder(connector, name, target.prefix()), target, pipeline, written, layouts));
+                .orElseGet(() -> new InterruptibleWriter(
+                        new BucketWriter(folder(connector, name, target.prefix()), target, pipeline, written, layouts),
+                        () -> abortRequests(connector, target.prefix())));
     }
 
     @Override
@@ -72,6 +75,23 @@ public final class BucketDriver implements TargetDriver<S3Connector, BucketTarge
         http.dispatcher().cancelAll();
         http.dispatcher().executorService().shutdown();
         http.connectionPool().evictAll();
+    }
+
+    /** Those for the folder's objects, and those for the bucket itself, which come first. */
+    private void abortRequests(S3Connector connector, String prefix) {
+        for (Call call : http.dispatcher().runningCalls()) {
+            HttpUrl url = call.request().url();
+            String path = String.join("/", url.pathSegments());
+            // Amazon's addresses have the bucket in the host's name.
+            boolean named = url.host().startsWith(connector.bucket() + ".");
+            boolean inBucket = named
+                    || (url.host().equals(connector.endpoint().getHost())
+                            && url.pathSegments().getFirst().equals(connector.bucket()));
+            String key = named ? path : path.replaceFirst("^[^/]*/?", "");
+            if (inBucket && (key.isEmpty() || key.startsWith(prefix))) {
+                call.cancel();
+            }
+        }
     }
 
     private BucketFolder folder(S3Connector connector, String name, String prefix) {

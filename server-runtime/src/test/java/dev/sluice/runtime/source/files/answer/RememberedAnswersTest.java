@@ -273,7 +273,7 @@ class RememberedAnswersTest {
             String part = held.question().choices().getFirst().answer().get(CommonOptions.IGNORE)[0];
             assertThat(summary(resume(held, "--ignore", part))).isEqualTo("succeeded 1500=1500+0+0");
             assertThat(sink.received()).hasSize(1500);
-            assertThat(loadJson("next", json).status()).isEqualTo(Status.SUCCEEDED);
+            assertThat(loadJson("next", json + "\n").status()).isEqualTo(Status.SUCCEEDED);
         }
     }
 
@@ -290,7 +290,7 @@ class RememberedAnswersTest {
                         Json.tree(held.question().choices().getFirst().answer())));
 
         assertThat(summary(project.settled(held.file()))).isEqualTo("succeeded 2=2+0+0");
-        assertThat(loadJson("second", json).status()).isEqualTo(Status.SUCCEEDED);
+        assertThat(loadJson("second", json + "\n").status()).isEqualTo(Status.SUCCEEDED);
         removeTheAnswer();
         assertThat(answers()).isEmpty();
         assertThat(loadJson("third", json).hold()).isEqualTo(Hold.AMBIGUITY);
@@ -308,7 +308,7 @@ class RememberedAnswersTest {
 
     @Test
     void anArchivesOtherTablesAndItsEncodingAreAskedAboutOnce() throws IOException {
-        project.define(STYLES);
+        project.define(STYLES + ", \"file\": {\"duplicates\": \"load\"}");
         var bytes = new ByteArrayOutputStream();
         try (var zip = new ZipOutputStream(bytes)) {
             for (String name : List.of("a.txt", "b.psv", "c.psv", "d.dat", "e.csv")) {
@@ -376,7 +376,7 @@ class RememberedAnswersTest {
 
     @Test
     void aChosenSheetIsRememberedWithTheOthersAsIgnoredAndRemovedWithThem() throws IOException {
-        project.define(FileProject.TYPED);
+        project.define(FileProject.LOADS_DUPLICATES);
         assertThat(loadMonths("single", "--sheet", "Jan").status()).isEqualTo(Status.SUCCEEDED);
 
         resume(loadMonths("asks"), "--sheet", "Jan");

@@ -10,6 +10,10 @@ import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.TestPostgres;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -61,6 +65,22 @@ class CancelTest {
 
         await().atMost(FileProject.TIMEOUT).until(() -> postgres.run(locks).isEmpty());
         assertThat(postgres.run("select n from " + table)).containsExactly("1");
+    }
+
+    @Test
+    void aRequestToAStoreThatNeverAnswersIsBrokenOff() throws IOException {
+        try (var store = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
+            store.setSoTimeout((int) FileProject.TIMEOUT.toMillis());
+            project.deliverTo("""
+                            {"lake": {"type": "s3", "endpoint": "http://127.0.0.1:%d", "bucket": "lake", "accessKey": "user", "secretKey": "password"}}""".formatted(store.getLocalPort()), "{\"connector\": \"lake\", \"prefix\": \"rows/\"}")
+                    .define(FileProject.TYPED);
+            String key = project.key("silent", "csv");
+            project.put(key, csv(1, 2));
+            try (Socket request = store.accept()) {
+                assertThat(summary(cancel(project.when(key, _ -> true)))).isEqualTo("cancelled 0=0+0+0");
+                assertThat(request.getInputStream().readAllBytes()).asString().contains("/lake");
+            }
+        }
     }
 
     private Receipt cancel(Receipt run) {
