@@ -51,16 +51,21 @@ final class UndoProject {
 
     /** {@code members} and the values of {@code targets} are YAML on one line. */
     void define(String members, Map<String, String> targets) {
+        define(members, "{and: []}", targets);
+    }
+
+    void define(String members, String filter, Map<String, String> targets) {
         runtime.apply(files.pipeline().project(), """
                 connectors: {%s}
                 pipelines:
                   - {pipelineCode: %s, %s, startNodeId: all, targets: {%s},
-                     nodes: {all: {type: condition-branching, filters: {all: {next: [%s]}}}, %s}}
+                     nodes: {all: {type: condition-branching, filters: {all: {filter: %s, next: [%s]}}}, %s}}
                 """.formatted(
                         entries(connectors),
                         files.code(),
                         members,
                         entries(targets),
+                        filter,
                         String.join(", ", new TreeMap<>(targets).keySet()),
                         targets.keySet().stream()
                                 .map(id -> id + ": {type: end, target_id: " + id + "}")
