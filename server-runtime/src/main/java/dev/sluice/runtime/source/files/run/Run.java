@@ -197,7 +197,7 @@ public record Run(
     /** The latest undo, unless the run has been repeated since. A deletion of its pipeline gives it up. */
     public UndoApi.@Nullable Undo undo() {
         RunLoads.Undo last = loads.undo();
-        if (last == null || last.execution() != execution.number()) {
+        if (last == null || !last.isOf(execution)) {
             return null;
         }
         UndoApi.Undo view = last.view();

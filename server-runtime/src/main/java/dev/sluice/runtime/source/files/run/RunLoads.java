@@ -64,7 +64,7 @@ public record RunLoads(
      * @param round is new with each start, also after a pause
      * @param before the run's status when the undo began
      * @param loads those that it takes back
-     * @param execution the number of the run's execution when the undo began. A repeat counts its deliveries afresh
+     * @param queuedAt that of the run's execution when the undo began. A repeat counts its deliveries afresh
      * @param accountedFor JSON: by target id, how many of those deliveries undos have dealt with
      * @param report JSON: how far it has come, without rows
      */
@@ -73,9 +73,14 @@ public record RunLoads(
             boolean paused,
             Status before,
             List<Entry> loads,
-            int execution,
+            Instant queuedAt,
             String accountedFor,
             String report) {
+        /** Whether the run has not been repeated since. A repeat that was cancelled in its check does not count. */
+        public boolean isOf(Run.Execution execution) {
+            return queuedAt.equals(execution.queuedAt());
+        }
+
         public UndoApi.Undo view() {
             return Json.read(report, UndoApi.Undo.class);
         }

@@ -66,7 +66,7 @@ record UndoReport(
         }
         Map<String, Long> accountedFor = new HashMap<>();
         RunLoads.Undo last = loads.undo();
-        if (last != null && last.execution() == run.execution().number()) {
+        if (last != null && last.isOf(run.execution())) {
             Json.read(last.accountedFor(), JsonNode.class)
                     .forEachEntry((id, count) -> accountedFor.put(id, count.longValue()));
         }

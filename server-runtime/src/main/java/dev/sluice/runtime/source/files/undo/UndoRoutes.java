@@ -70,7 +70,7 @@ record UndoRoutes(RunStore runs, UndoStore store, LoadRemover remover, RunFailur
         long open = failures.countOpen(pipeline.ids(), run.id());
         UndoReport report = report(run);
         Undo unreached = report.preview(List.of(), open, rows -> rows);
-        if (run.loads().live().isEmpty()) {
+        if (run.loads().notTakenBack().isEmpty()) {
             if (report.outOfReach(unreached) > 0) {
                 throw ApiException.conflict("The run " + run.id() + " cannot be undone. "
                         + unreached.targets().stream()

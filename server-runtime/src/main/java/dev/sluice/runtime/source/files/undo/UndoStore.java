@@ -65,14 +65,13 @@ final class UndoStore implements WorkflowLauncher.StoredWork {
     /** Fixes the loads to take back. From here on no load is added to the run until the undo has ended. */
     Optional<Run> start(Run run, UndoApi.Undo report) {
         RunLoads.Undo last = run.loads().undo();
-        int execution = run.execution().number();
         var job = new RunLoads.Undo(
                 run.execution().fence() + 1,
                 false,
                 run.status(),
                 run.loads().notTakenBack(),
-                execution,
-                last != null && last.execution() == execution ? last.accountedFor() : "{}",
+                run.execution().queuedAt(),
+                last != null && last.isOf(run.execution()) ? last.accountedFor() : "{}",
                 Json.text(report));
         return change(
                 and(unchanged(run), eq("loads.live", run.loads().live())),
@@ -114,7 +113,7 @@ final class UndoStore implements WorkflowLauncher.StoredWork {
                 combine(
                         set("status", status),
                         set("reason", reason),
-                        unset("hold"),
+                        status == Status.UNDONE ? combine(unset("repeat.phase"), unset("repeat.before")) : combine(),
                         set(REPORT, Json.text(report)),
                         set(
                                 "loads.undo.accountedFor",

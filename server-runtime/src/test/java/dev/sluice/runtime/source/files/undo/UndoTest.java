@@ -177,18 +177,28 @@ class UndoTest {
     }
 
     @Test
-    void aHeldRunIsUndoneAndCanBeRunAgain() {
-        project.define(TYPED, Map.of("out", UndoProject.MONGO));
-        Receipt held = files.load(csv(1, 1500, n -> n > 2 && n <= 1000));
-        assertThat(held.status()).isEqualTo(Status.HELD);
+    void aHeldRunIsUndonePastItsCheckpointAndCanBeRunAgain() {
+        try (var sink = new HttpSink()) {
+            sink.answer(
+                    request -> HttpSink.Answer.of(request.body().at("/0/data/n").asInt() > 1000 ? 503 : 200));
+            project.connector("sink", "{type: http, url: '" + sink.url() + "'}");
+            project.define(TYPED, Map.of("out", UndoProject.MONGO, "hook", "{connector: sink}"));
+            Receipt held = files.load(csv(1, 1500));
+            assertThat(FileProject.summary(held)).isEqualTo("held 1000=1000+0+0");
 
-        assertThat(project.undone(held)).isEqualTo("succeeded removed=2 restored=0 kept=0 notUndone=0");
-        assertThat(project.receipt(held)).returns(null, Receipt::hold).returns(0L, Receipt::open);
+            assertThat(project.undone(held)).isEqualTo("partial removed=1500 restored=0 kept=0 notUndone=1000");
+            assertThat(project.receipt(held))
+                    .returns(Status.UNDONE, Receipt::status)
+                    .returns(null, Receipt::hold);
 
-        project.define(LENIENT, Map.of("out", UndoProject.MONGO));
-        assertThat(project.runtime.cli("runs", "again", held.runId(), "--wait").exitCode())
-                .isZero();
-        assertThat(files.rows().countDocuments()).isEqualTo(1500);
+            sink.answer(200);
+            assertThat(project.runtime
+                            .cli("runs", "again", held.runId(), "--wait")
+                            .exitCode())
+                    .isZero();
+            assertThat(files.rows().countDocuments()).isEqualTo(1500);
+            assertThat(sink.received()).hasSize(1500);
+        }
     }
 
     @Test
