@@ -43,10 +43,14 @@ final class ValueSteps {
                     "replace_text",
                     "Replace within text",
                     spec -> new TextEdits.Replace(
-                            spec.get("find").text(), textOrEmpty(spec.get("with")), text(spec, "through")),
+                            spec.get("find").text(),
+                            textOrEmpty(spec.get("with")),
+                            text(spec, "through"),
+                            choice(spec, "match", TextEdits.Match.class)),
                     new Parameter("find", "Find", Input.TEXT, true),
                     new Parameter("with", "Replace with", Input.TEXT, false),
-                    new Parameter("through", "And all up to", Input.TEXT, false)),
+                    new Parameter("through", "And all up to", Input.TEXT, false),
+                    Parameter.choice("match", "Match", TextEdits.Match.class, false)),
             kind(
                     "change_case",
                     "Change case",

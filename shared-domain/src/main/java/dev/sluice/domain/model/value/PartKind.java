@@ -64,6 +64,10 @@ public enum PartKind implements LowerCaseCode {
         return !isInWord(before) && !((before == '\'' || before == '’') && is(text, at - 2, Character::isLetter));
     }
 
+    static boolean isInsideWord(String text, int at) {
+        return at > 0 && isInWord(text.codePointBefore(at)) && is(text, at, PartKind::isInWord);
+    }
+
     private static int numberEnd(String text, int at) {
         boolean apart = !is(text, at - 1, c -> isInWord(c) || c == '.');
         int end = apart && text.charAt(at) == '-' ? at + 1 : at;

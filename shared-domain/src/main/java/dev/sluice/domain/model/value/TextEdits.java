@@ -13,9 +13,17 @@ public final class TextEdits {
 
     private TextEdits() {}
 
+    public enum Match implements LowerCaseCode {
+        ANYWHERE,
+        WHOLE_WORDS
+    }
+
     /** Replaces each {@code find}, or each stretch from it through the next {@code through}. */
     public record Replace(
-            String find, @Nullable String with, @Nullable String through) implements ValueOperation {
+            String find,
+            @Nullable String with,
+            @Nullable String through,
+            @Nullable Match match) implements ValueOperation {
         @Override
         public String step() {
             return "replace_text";
@@ -25,7 +33,7 @@ public final class TextEdits {
         public @Nullable String change(String text) {
             var result = new StringBuilder();
             int at = 0;
-            for (int start = text.indexOf(find); start >= 0; start = text.indexOf(find, at)) {
+            for (int start = next(text, 0); start >= 0; start = next(text, at)) {
                 int end = through == null ? start + find.length() : text.indexOf(through, start + find.length());
                 if (end < 0) {
                     break;
@@ -37,6 +45,16 @@ public final class TextEdits {
                 }
             }
             return at == 0 ? text : result.append(text, at, text.length()).toString();
+        }
+
+        private int next(String text, int from) {
+            int start = text.indexOf(find, from);
+            while (match == Match.WHOLE_WORDS
+                    && start >= 0
+                    && (PartKind.isInsideWord(text, start) || PartKind.isInsideWord(text, start + find.length()))) {
+                start = text.indexOf(find, start + 1);
+            }
+            return start;
         }
     }
 

@@ -22,7 +22,12 @@ public record TimeAmount(@JsonValue String text, long months, long seconds) {
     /** A Monday, from which weeks and all shorter periods are counted. */
     private static final LocalDateTime ORIGIN = LocalDateTime.of(2001, 1, 1, 0, 0);
 
+    public static final TimeAmount WEEK_FROM_SUNDAY = new TimeAmount("1 week from Sunday", 0, 7 * DAY);
+
     public static Optional<TimeAmount> parse(String text) {
+        if (text.equals(WEEK_FROM_SUNDAY.text)) {
+            return Optional.of(WEEK_FROM_SUNDAY);
+        }
         long months = 0;
         long seconds = 0;
         int end = -1;
@@ -48,11 +53,12 @@ public record TimeAmount(@JsonValue String text, long months, long seconds) {
     }
 
     LocalDateTime round(LocalDateTime time, @Nullable Rounding direction) {
+        LocalDateTime origin = equals(WEEK_FROM_SUNDAY) ? ORIGIN.minusDays(1) : ORIGIN;
         LocalDateTime start = months > 0
                 ? LocalDateTime.of(0, 1, 1, 0, 0)
                         .plusMonths((time.getYear() * 12L + time.getMonthValue() - 1) / months * months)
-                : ORIGIN.plusSeconds(Math.floorDiv(
-                                time.toEpochSecond(ZoneOffset.UTC) - ORIGIN.toEpochSecond(ZoneOffset.UTC), seconds)
+                : origin.plusSeconds(Math.floorDiv(
+                                time.toEpochSecond(ZoneOffset.UTC) - origin.toEpochSecond(ZoneOffset.UTC), seconds)
                         * seconds);
         LocalDateTime end = addTo(start);
         boolean later = switch (direction == null ? Rounding.NEAREST : direction) {
