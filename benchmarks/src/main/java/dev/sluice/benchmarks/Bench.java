@@ -18,6 +18,7 @@ import dev.sluice.benchmarks.harness.BenchRun;
 import dev.sluice.benchmarks.harness.Case;
 import dev.sluice.benchmarks.harness.Report;
 import dev.sluice.benchmarks.harness.Rounds;
+import dev.sluice.benchmarks.learn.LearnCase;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,6 +52,7 @@ import picocli.CommandLine.Spec;
             StallCase.class,
             FailureIndexCase.class,
             FaultsCase.class,
+            LearnCase.class,
         })
 public final class Bench implements Callable<Integer>, Case.Runner {
     @Spec

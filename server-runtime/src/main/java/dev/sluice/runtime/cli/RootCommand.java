@@ -7,6 +7,7 @@ import dev.sluice.runtime.cli.catalog.KeyCommand;
 import dev.sluice.runtime.cli.catalog.ProjectCommand;
 import dev.sluice.runtime.cli.failures.DraftCommand;
 import dev.sluice.runtime.cli.failures.FailuresCommand;
+import dev.sluice.runtime.cli.failures.LearnCommand;
 import dev.sluice.runtime.cli.files.AnswersCommand;
 import dev.sluice.runtime.cli.files.IngestCommand;
 import dev.sluice.runtime.cli.files.PreviewCommand;
@@ -58,6 +59,7 @@ import picocli.CommandLine.ScopeType;
             AnswersCommand.class,
             PreviewCommand.class,
             FailuresCommand.class,
+            LearnCommand.class,
             DraftCommand.class,
             LoginCommand.class,
             LogoutCommand.class,

@@ -16,6 +16,15 @@ public final class Documents {
 
     /** Throws a {@link CommandException} that names the file and the place. */
     public static JsonNode read(Path file) throws IOException {
+        try {
+            return Json.parseDocument(text(file));
+        } catch (MalformedJsonException e) {
+            throw new CommandException(file + " is not valid JSON or YAML at " + e.getMessage(), e);
+        }
+    }
+
+    /** Throws a {@link CommandException} unless the file is UTF-8 text of a size that fits in memory. */
+    public static String text(Path file) throws IOException {
         if (Files.isDirectory(file)) {
             throw new CommandException(file + " is a folder. Name a JSON or YAML file.");
         }
@@ -23,11 +32,9 @@ public final class Documents {
             throw new CommandException(file + " is over 16 MiB. Check that it is the file that you meant.");
         }
         try {
-            return Json.parseDocument(Files.readString(file));
+            return Files.readString(file);
         } catch (CharacterCodingException e) {
             throw new CommandException(file + " is not UTF-8 text. Save it as UTF-8.", e);
-        } catch (MalformedJsonException e) {
-            throw new CommandException(file + " is not valid JSON or YAML at " + e.getMessage(), e);
         }
     }
 }

@@ -27,6 +27,9 @@ public final class TimeReader {
     /** Takes any usual layout, unless the order of day and month is in doubt. */
     public static final TimeReader ANY = new TimeReader("");
 
+    public static final TimeReader MONTH_FIRST = new TimeReader("mdy");
+    public static final TimeReader DAY_FIRST = new TimeReader("dmy");
+
     private static final int MAX_LENGTH = 100;
     private static final Pattern TIME = Pattern.compile(
             "(?i)(?<!\\d)(\\d{1,2})(?:[:.](?=\\d\\d ?[ap]\\.?m)|:|(?= ?[ap]\\.?m\\b))(\\d\\d?)?(?::(\\d\\d?)(?:[.,](\\d{1,9}))?)?(?!\\d)(?: ?([ap])\\.?(?:m\\b\\.?|\\b))?(?: ?(?:Z|UTC|GMT|[A-Z]{1,2}[SD]T)\\b)?(?: ?[+-]\\d\\d:?\\d\\d)?");

@@ -6,6 +6,7 @@ import dev.sluice.domain.repair.learn.piece.Term;
 import dev.sluice.domain.repair.learn.task.FieldTask;
 import dev.sluice.domain.repair.learn.task.Shapes;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,8 @@ final class ConcatenationSearch {
     private static final double WORST_DETOUR = 1.5;
     private static final double PIECE = 1;
     private static final double CUT_TOKEN = 0.9;
+    private static final double CUT_DECIMAL = 1.5;
+    private static final Pattern DECIMAL = Pattern.compile("(?<![\\d.])\\d++\\.\\d++(?!\\.\\d)");
     private static final double SAME_ROUNDING = 1;
 
     /** A path ends in a term, or else in one character of literal text. */
@@ -38,6 +42,7 @@ final class ConcatenationSearch {
     private final Pieces pieces;
     private final List<String> wanted;
     private final double[] literalCosts;
+    private final BitSet insideDecimals = new BitSet();
     private final Map<State, List<Path>> arrivals = new HashMap<>();
     private final TreeMap<Integer, List<State>> waiting = new TreeMap<>();
 
@@ -45,6 +50,9 @@ final class ConcatenationSearch {
         this.task = task;
         this.pieces = pieces;
         wanted = pieces.wanted();
+        DECIMAL.matcher(wanted.getFirst())
+                .results()
+                .forEach(match -> insideDecimals.set(match.start() + 1, match.end()));
         literalCosts = literalCosts(
                 wanted.getFirst(), task.sourceText(pieces.examples().getFirst()));
     }
@@ -102,7 +110,7 @@ final class ConcatenationSearch {
         List<Integer> next = IntStream.range(0, wanted.size())
                 .mapToObj(i -> offsets.get(i) + group.texts().get(i).length())
                 .toList();
-        double extra = PIECE + cutCost(next);
+        double extra = PIECE + cutCost(next) + (cutsDecimal(offsets) || cutsDecimal(next) ? CUT_DECIMAL : 0);
         task.budget().spend(paths.size());
         for (Path path : paths) {
             group.pieces()
@@ -154,6 +162,10 @@ final class ConcatenationSearch {
         return IntStream.range(0, wanted.size()).allMatch(i -> Shapes.isInsideToken(wanted.get(i), offsets.get(i)))
                 ? CUT_TOKEN
                 : 0;
+    }
+
+    private boolean cutsDecimal(List<Integer> offsets) {
+        return insideDecimals.get(offsets.getFirst());
     }
 
     private void arrive(List<Integer> offsets, Path path) {

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the lines whose results a person should check, and orders them so that the next correction teaches most. */
 final class DoubtFinder {
     /** Explanations whose costs differ by no more than this are equally good. After one example, by twice as much. */
-    private static final double EQUALLY_GOOD = 0.6;
+    private static final double EQUALLY_GOOD = 0.45;
 
     private static final int MAX_WORDS = 50;
 
@@ -91,11 +91,13 @@ final class DoubtFinder {
             unlike |= !Objects.requireNonNull(shownKinds.get(field.getKey())).contains(kind)
                     || isGuess(chosen, chosen.branchFor(record));
             double margin = EQUALLY_GOOD * (chosen.branchFor(record).support() > 1 ? 1 : 2);
+
             String value = chosen.evaluate(field.getKey(), record);
             for (int rank = 1; rank < field.getValue().size(); rank++) {
                 Explanation other = field.getValue().get(rank);
                 String otherValue =
                         other.cost() <= chosen.cost() + margin ? other.evaluate(field.getKey(), record) : null;
+
                 if (otherValue != null && !otherValue.equals(value)) {
                     dissent.append(field.getKey()).append(rank);
                 }

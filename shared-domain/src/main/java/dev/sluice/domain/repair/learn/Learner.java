@@ -57,7 +57,7 @@ public final class Learner {
 
     private Proposal propose(List<Line> lines) {
         List<FieldKey> changed = Fields.changedBy(examples);
-        if (changed.size() > MAX_FIELDS || examples.isEmpty()) {
+        if (changed.size() > MAX_FIELDS || changed.isEmpty()) {
             return nothing(lines, changed);
         }
         Map<FieldKey, FieldKey> renames = renames(changed);

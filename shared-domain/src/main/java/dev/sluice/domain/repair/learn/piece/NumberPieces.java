@@ -111,9 +111,11 @@ public final class NumberPieces {
         offerRounded(number, xs);
         for (Scaling scaling : Scaling.candidates(inputs, wanted)) {
             pieces.budget().spend(1);
-            // A branch that few examples show must explain more digits than it could match by chance.
-            if (evidence(xs, scaling.times(), scaling.plus()) > scaling.digits() - (pieces.hasAllExamples() ? 1 : -1)) {
-                offerWritten(number.then(scaling.operation(), scaling.cost()), scaling.digits() == 1);
+            // A calculation must explain more digits than it could match by chance. A first example can only suggest
+            // one.
+            int spare = !pieces.hasAllExamples() ? 2 : xs.length > 1 ? 1 : 0;
+            if (evidence(xs, scaling.times(), scaling.plus()) >= (scaling.digits() == 0 ? 1 : scaling.digits() + spare)) {
+                offerWritten(number.then(scaling.operation(), scaling.cost()), scaling.digits() <= 1);
             }
         }
     }

@@ -1,6 +1,8 @@
 package dev.sluice.domain.repair.learn.piece;
 
+import dev.sluice.domain.model.value.NumberOperation;
 import dev.sluice.domain.model.value.TextEdits;
+import dev.sluice.domain.model.value.ValueOperation;
 import dev.sluice.domain.repair.learn.task.Budget;
 import dev.sluice.domain.repair.learn.task.FieldTask;
 import dev.sluice.domain.repair.learn.task.Shapes;
@@ -22,6 +24,7 @@ public final class Pieces {
     private static final double FAILURE = 2.5;
     private static final double EMPTINESS = 1.2;
     private static final double ODDNESS = 0.8;
+    private static final double CAST = 0.3;
     private static final String FILLERS = "0 *_-.#xX";
 
     /** A term, with a cost that also says how badly it suits the sample. */
@@ -101,12 +104,18 @@ public final class Pieces {
                                     || terms.get(rank).isComputed())
                             .mapToObj(terms::get)
                             .filter(term -> seen.add(term.values()))
-                            .map(term -> new Piece(term, term.cost() + misfit(term, weights)))
+                            .map(term ->
+                                    new Piece(term, term.cost() + misfit(term, weights) + (needsCast(term) ? CAST : 0)))
                             .sorted(Comparator.comparingDouble(Piece::cost))
                             .limit(MAX_KEPT)
                             .toList()));
         });
         return groups;
+    }
+
+    private boolean needsCast(Term term) {
+        ValueOperation last = term.lastOperation();
+        return numeric && (last == null || !last.givesNumber());
     }
 
     private void keep(Term term) {
@@ -172,6 +181,7 @@ public final class Pieces {
         double sum = 0;
         for (int row = task.exampleCount(); row < weights.length; row++) {
             String value = term.value(row);
+if (numeric && value != null && !value.isEmpty() && NumberOperation.parse(value) == null) { value = null; }
             long kinds = value == null ? 0 : Shapes.characterKinds(value);
             boolean odd = (kinds & ~inAny) != 0
                     || (inAll & ~kinds) != 0

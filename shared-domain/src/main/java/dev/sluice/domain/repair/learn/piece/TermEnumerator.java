@@ -53,7 +53,10 @@ public final class TermEnumerator {
             var term = new Term(
                     task,
                     source,
-                    source.equals(task.key()) ? 0 : 0.2 + 0.01 * task.sources().indexOf(source));
+                    source.equals(task.key())
+                            ? 0
+                            : (task.sources().contains(task.key()) ? 0.7 : 0.2)
+                                    + 0.01 * task.sources().indexOf(source));
             if (!add(term)) {
                 twins.add(term);
             }

@@ -14,6 +14,9 @@ public final class TextPieces {
     private static final int TERMS_CUT_AT_ENDS = 400;
     private static final int MAX_POSITION = 40;
 
+    /** Where a cut falls between words, the words explain it better than the position does. */
+    private static final double BETWEEN_TOKENS = 0.7;
+
     private TextPieces() {}
 
     public static void offer(List<Term> terms, Pieces pieces) {
@@ -24,7 +27,9 @@ public final class TextPieces {
                 .toList();
         for (int rank = 0; rank < usable.size() && !pieces.budget().isUsedUp(); rank++) {
             Term term = usable.get(rank);
-            cuts(term, pieces, rank < TERMS_CUT_ANYWHERE).forEach(cut -> pieces.offer(term.then(cut, cost(cut))));
+            cuts(term, pieces, rank < TERMS_CUT_ANYWHERE)
+                    .forEach(cut -> pieces.offer(
+                            term.then(cut, cost(cut) + (cutsToken(term, cut, pieces) ? 0 : BETWEEN_TOKENS))));
         }
     }
 
@@ -65,6 +70,15 @@ public final class TextPieces {
             }
         }
         return cuts;
+    }
+
+    private static boolean cutsToken(Term term, Characters cut, Pieces pieces) {
+        return pieces.examples().stream()
+                .map(term::text)
+                .anyMatch(
+                        text -> Shapes.isInsideToken(text, cut.from() < 0 ? text.length() + cut.from() : cut.from() - 1)
+                                || Shapes.isInsideToken(
+                                        text, cut.through() < 0 ? text.length() + cut.through() + 1 : cut.through()));
     }
 
     private static double cost(Characters cut) {

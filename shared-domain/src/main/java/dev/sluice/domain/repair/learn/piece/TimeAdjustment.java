@@ -44,8 +44,8 @@ record TimeAdjustment(
     /** The usual roundings, and the shifts that lead from the time to one that the wanted text shows. */
     static List<TimeAdjustment> candidates(PartialTime time, String wanted) {
         List<TimeAdjustment> candidates = new ArrayList<>();
-        Stream.of("mdy", "dmy")
-                .map(order -> new TimeReader(order).read(wanted))
+        Stream.of(TimeReader.MONTH_FIRST, TimeReader.DAY_FIRST)
+                .map(reader -> reader.read(wanted))
                 .filter(Objects::nonNull)
                 .distinct()
                 .forEach(other -> shifts(time, other, candidates));

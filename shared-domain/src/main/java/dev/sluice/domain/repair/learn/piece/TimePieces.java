@@ -31,8 +31,8 @@ public final class TimePieces {
             "dd .3 d .31 o .3",
             "EEE .3 EEEE .3",
             "HH .3 H .32 h .31 hh .33",
-            "mm .25 m .7",
-            "ss .3 s .7",
+            "mm .25 m 1.3",
+            "ss .3 s 1.3",
             "SSS .5 SS .9 S 1.2 SSSSSS .6",
             "a .1",
             "Q .9",
@@ -190,9 +190,9 @@ public final class TimePieces {
         boolean allHours = has.contains("H") || has.contains("HH");
         boolean named = has.contains("MMM") || has.contains("MMMM");
         return run.cost()
-                + ((twelveHours && !has.contains("a")) ? 0.3 : 0)
-                + ((allHours && has.contains("a")) ? 0.8 : 0)
-                + ((has.contains("M") && has.contains("dd")) || (has.contains("MM") && has.contains("d")) ? 0.2 : 0)
+                + ((twelveHours && !has.contains("a")) ? 0.5 : 0)
+                + ((allHours && has.contains("a")) ? 1 : 0)
+                + ((has.contains("M") && has.contains("dd")) || (has.contains("MM") && has.contains("d")) ? 1 : 0)
                 + (named && has.contains("dd") ? 0.05 : 0);
     }
 

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** A term, and a way to read its values as dates or times. */
 public record TimeSource(Term term, @Nullable TimeReader reader, List<Optional<PartialTime>> times, double cost) {
     private static final int MAX_TERMS = 150;
-    private static final TimeReader MONTH_FIRST = new TimeReader("mdy");
-    private static final TimeReader DAY_FIRST = new TimeReader("dmy");
+    private static final TimeReader MONTH_FIRST = TimeReader.MONTH_FIRST;
+    private static final TimeReader DAY_FIRST = TimeReader.DAY_FIRST;
     private static final TimeReader YEAR_FIRST = new TimeReader("ymd");
 
     /** The layouts that only a pattern can read, by their shape. */
@@ -60,7 +60,11 @@ public record TimeSource(Term term, @Nullable TimeReader reader, List<Optional<P
                                     0, task.rows().size())
                             .mapToObj(row -> time.apply(reader, row))
                             .toList();
-                    found.add(new TimeSource(term, reader, times, cost));
+                    // Any four digits could be a year.
+                    boolean onlyYears = times.stream()
+                            .flatMap(Optional::stream)
+                            .noneMatch(each -> each.hasMonth() || each.hasTime());
+                    found.add(new TimeSource(term, reader, times, cost + (onlyYears ? 1 : 0)));
                 }
             });
             for (TimeSource source : found) {
@@ -71,7 +75,7 @@ public record TimeSource(Term term, @Nullable TimeReader reader, List<Optional<P
                                 .count()
                         == 2;
                 TimeSource plain = orderless || TimeReader.ANY.equals(source.reader)
-                        ? new TimeSource(term, null, source.times, orderless ? 0 : source.cost)
+                        ? new TimeSource(term, null, source.times, source.cost - (orderless ? 0.1 : 0))
                         : source;
                 byTimes.merge(source.times, plain, (old, other) -> other.totalCost() < old.totalCost() ? other : old);
             }
@@ -95,7 +99,7 @@ public record TimeSource(Term term, @Nullable TimeReader reader, List<Optional<P
             if (task.examples().stream()
                     .anyMatch(example -> shape.matcher(term.text(example)).matches())) {
                 fitting.forEach(reader -> readers.put(
-                        reader, (reader.toString().length() < 4 ? 1.4 : 0.7) + 0.02 * fitting.indexOf(reader)));
+                        reader, (reader.toString().length() < 3 ? 1.4 : 0.7) + 0.02 * fitting.indexOf(reader)));
             }
         });
         return readers;

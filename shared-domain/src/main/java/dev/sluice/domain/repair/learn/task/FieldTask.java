@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.model.value.NumberOperation;
+import dev.sluice.domain.model.value.PartialTime;
+import dev.sluice.domain.model.value.TimeReader;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,7 +28,7 @@ import java.util.stream.IntStream;
 public final class FieldTask {
     public static final int MAX_VALUE_LENGTH = 2000;
 
-    private static final int MAX_SOURCES = 6;
+    private static final int MAX_SOURCES = 8;
     private static final int SAMPLE_SIZE = 12;
 
     private final FieldKey key;
@@ -56,7 +58,12 @@ public final class FieldTask {
         fields = relevance.keySet().stream()
                 .sorted(Comparator.comparing(relevance::get, Comparator.reverseOrder()))
                 .toList();
-        sources = fields.stream().limit(MAX_SOURCES).toList();
+        // A field that is corrected where it is seldom draws on another that has little in common with it.
+        double least = fields.contains(key) ? 1.5 * examples.size() : 0;
+        sources = fields.stream()
+                .filter(field -> relevance.getOrDefault(field, 0.0) >= least || fields.size() <= 3)
+                .limit(MAX_SOURCES)
+                .toList();
         rows.addAll(sample());
         shapes = rows.stream().map(this::shape).toList();
     }
@@ -185,9 +192,13 @@ public final class FieldTask {
                 .toList();
     }
 
-    /** Grows with the text that the field shares with the wanted values. Digits may also feed numbers and dates. */
+    /** Grows with the text that the field shares with the wanted values. A like name, digits and dates count too. */
     private double relevance(FieldKey field) {
         double score = field.equals(key) ? 1000 : 0;
+        score += Collections.disjoint(
+                        Shapes.tokens(Shapes.lower(field.toString())), Shapes.tokens(Shapes.lower(key.toString())))
+                ? 0
+                : examples.size();
         for (int example = 0; example < examples.size(); example++) {
             String value = Shapes.lower(text(field, rows.get(example)));
             String wanted = Shapes.lower(Values.truncate(wantedText(example), MAX_VALUE_LENGTH));
@@ -198,6 +209,9 @@ public final class FieldTask {
                         : wanted.contains(token.substring(0, 1)) ? 0.2 : 0;
             }
             score += value.chars().anyMatch(Character::isDigit) ? 0.5 : 0;
+            PartialTime time = TimeReader.MONTH_FIRST.read(value);
+            time = time == null ? TimeReader.DAY_FIRST.read(value) : time;
+            score += time != null && (time.hasDate() || time.hasTime()) ? 2 : 0;
         }
         return score;
     }
