@@ -1,6 +1,7 @@
 package dev.sluice.domain.repair.learn;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.model.value.NumberOperation;
 import dev.sluice.domain.repair.learn.task.FieldTask;
 import dev.sluice.domain.repair.learn.task.Fields;
 import dev.sluice.domain.repair.learn.task.Shapes;
@@ -11,7 +12,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the cheapest explanations of a task: one program, a few under conditions, or a map of repeated values. */
 final class BranchSearch {
@@ -19,13 +22,14 @@ final class BranchSearch {
     private static final double LONE_EXAMPLE = 1;
     private static final double MAX_LONE_PROGRAM = 16;
     private static final double MISFIT = 3;
+    private static final double MALFORMED = 6;
     private static final int MAX_BRANCHES = 4;
     private static final int MAX_SPLITS = 24;
     private static final int CHECKS_OF_A_SPLIT = 8;
     private static final int MAX_KEPT = 8;
 
-    /** No explanation with a condition is cheaper than this. */
-    private static final double CHEAPEST_BRANCHING = 7;
+    /** A program that is cheaper than this is good enough not to look for conditions. */
+    private static final double CHEAPEST_BRANCHING = 6;
 
     private final FieldTask task;
     private final ProgramSearch programs;
@@ -35,10 +39,12 @@ final class BranchSearch {
 
     private final Map<List<Object>, List<Explanation>> known = new HashMap<>();
     private final Set<Long> wantedKinds = new HashSet<>();
+    private final Set<String> wantedShapes = new HashSet<>();
 
     private BranchSearch(FieldTask task) {
         this.task = task;
         programs = new ProgramSearch(task);
+        task.examples().forEach(example -> wantedShapes.add(Shapes.of(task.wantedText(example))));
         task.examples().forEach(example -> wantedKinds.add(Shapes.characterKinds(task.wantedText(example))));
     }
 
@@ -79,7 +85,10 @@ final class BranchSearch {
 
     /** One correction is no reason to give every record the same value. If that is the simplest, no program is a rule. */
     private List<Explanation> plain() {
-        List<Explanation> fitting = programs.fitting(task.examples());
+        List<Explanation> fitting = programs.fitting(task.examples()).stream()
+                .map(program -> new Explanation(program.branches(), program.cost() + MALFORMED * malformed(program)))
+                .sorted(Explanation.CHEAPEST_FIRST)
+                .toList();
         boolean overwrites = task.exampleCount() == 1
                 && task.key().isIn(task.rows().getFirst())
                 && !task.wanted(0).isMissingNode();
@@ -141,8 +150,10 @@ final class BranchSearch {
     private List<Explanation> branchPrograms(List<Integer> examples) {
         return programs.fitting(examples).stream()
                 .filter(program -> examples.size() > 1 || program.cost() <= MAX_LONE_PROGRAM)
-                .map(program ->
-                        new Explanation(program.branches(), program.cost() + (examples.size() == 1 ? LONE_EXAMPLE : 0)))
+                .map(program -> new Explanation(
+                        program.branches(),
+                        program.cost()
+                                + (examples.size() == 1 && !task.isUnchanged(examples.getFirst()) ? LONE_EXAMPLE : 0)))
                 .toList();
     }
 
@@ -176,27 +187,43 @@ final class BranchSearch {
         var joined = new Explanation(branches, head.cost() + tail.cost() + BRANCH + check.cost());
         boolean complete =
                 branches.stream().mapToInt(Explanation.Branch::support).sum() == task.exampleCount();
-        return complete ? new Explanation(branches, joined.cost() + MISFIT * misfit(joined)) : joined;
+        return complete
+                ? new Explanation(branches, joined.cost() + MISFIT * misfit(joined) + MALFORMED * malformed(joined))
+                : joined;
     }
 
     /** The share of the sample on which the explanation fails, or gives values unlike the wanted ones. */
     private double misfit(Explanation explanation) {
-        double sum = 0;
-        for (int row = task.exampleCount(); row < task.rows().size(); row++) {
-            int at = row;
-            ObjectNode record = task.rows().get(row);
-            task.budget().spend(10);
-            String value = explanation
-                    .branchFor(record)
-                    .program()
-                    .run(Fields.value(task.key(), record), term -> term.value(at));
-            boolean shapeKnown = value != null
-                    && task.examples().stream()
-                            .anyMatch(example ->
-                                    Shapes.of(task.wantedText(example)).equals(Shapes.of(value)));
-            sum += value == null ? 1 : shapeKnown ? 0 : wantedKinds.contains(Shapes.characterKinds(value)) ? 0.2 : 0.5;
-        }
-        return sum / Math.max(1, task.rows().size() - task.exampleCount());
+        return average(
+                explanation,
+                value -> value == null
+                        ? 1
+                        : wantedShapes.contains(Shapes.of(value))
+                                ? 0
+                                : wantedKinds.contains(Shapes.characterKinds(value)) ? 0.2 : 0.5);
+    }
+
+    /** If numbers are wanted, the share of the sample that gets something like 1.2.3. */
+    private double malformed(Explanation explanation) {
+        boolean numbers =
+                task.examples().stream().allMatch(example -> NumberOperation.parse(task.wantedText(example)) != null);
+        return numbers
+                ? average(
+                        explanation,
+                        value -> value != null && !value.isEmpty() && NumberOperation.parse(value) == null ? 1 : 0)
+                : 0;
+    }
+
+    private double average(Explanation explanation, ToDoubleFunction<@Nullable String> score) {
+        task.budget().spend(10L * task.rows().size());
+        return IntStream.range(task.exampleCount(), task.rows().size())
+                .mapToDouble(row -> {
+                    ObjectNode record = task.rows().get(row);
+                    Program program = explanation.branchFor(record).program();
+                    return score.applyAsDouble(program.run(Fields.value(task.key(), record), term -> term.value(row)));
+                })
+                .average()
+                .orElse(0);
     }
 
     /** Constants that one example each shows are those examples over again, unless there is just one exception. */

@@ -39,7 +39,8 @@ class LearnedTasksTest {
             Proposal proposal = Learner.learn(lines);
             steps = proposal.steps().toString();
             wrong = IntStream.range(0, rows.size())
-                    .filter(row -> !lines.get(row).isExample() && !proposal.results().get(row).equals(rows.get(row).after()))
+                    .filter(row -> !lines.get(row).isExample()
+                            && !proposal.results().get(row).equals(rows.get(row).after()))
                     .boxed()
                     .toList();
         }

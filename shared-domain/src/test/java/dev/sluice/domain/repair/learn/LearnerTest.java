@@ -24,7 +24,7 @@ class LearnerTest {
     @Test
     void oneCorrectionGivesOnePlainStepAndOtherUnitsAreMarked() {
         Proposal proposal = learn("""
-                {'id': 1, 'size': '12.0 oz.'} => {'id': 1, 'size': 12}
+                {'id': 1, 'size': '12.5 oz.'} => {'id': 1, 'size': 12.5}
                 {'id': 2, 'size': '16.9 oz.'}
                 {'id': 3, 'size': '1.5 lb.'}
                 {'id': 4, 'size': 'large'}

@@ -114,7 +114,8 @@ public final class NumberPieces {
             // A calculation must explain more digits than it could match by chance. A first example can only suggest
             // one.
             int spare = !pieces.hasAllExamples() ? 2 : xs.length > 1 ? 1 : 0;
-            if (evidence(xs, scaling.times(), scaling.plus()) >= (scaling.digits() == 0 ? 1 : scaling.digits() + spare)) {
+            if (evidence(xs, scaling.times(), scaling.plus())
+                    >= (scaling.digits() == 0 ? 1 : scaling.digits() + spare)) {
                 offerWritten(number.then(scaling.operation(), scaling.cost()), scaling.digits() <= 1);
             }
         }

@@ -181,7 +181,9 @@ public final class Pieces {
         double sum = 0;
         for (int row = task.exampleCount(); row < weights.length; row++) {
             String value = term.value(row);
-if (numeric && value != null && !value.isEmpty() && NumberOperation.parse(value) == null) { value = null; }
+            if (numeric && value != null && !value.isEmpty() && NumberOperation.parse(value) == null) {
+                value = null;
+            }
             long kinds = value == null ? 0 : Shapes.characterKinds(value);
             boolean odd = (kinds & ~inAny) != 0
                     || (inAll & ~kinds) != 0

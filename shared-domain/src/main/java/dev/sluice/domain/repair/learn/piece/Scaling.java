@@ -118,8 +118,8 @@ record Scaling(ValueOperation operation, double times, double plus, double cost,
         List<Scaling> known = new ArrayList<>(List.of(fitted(BigDecimal.ONE.negate(), null, null, 1)));
         for (int power : List.of(2, 3, 1, 6, 9, 4)) {
             BigDecimal factor = BigDecimal.TEN.pow(power);
-known.add(new Scaling(new Scale(factor, null, null), factor.doubleValue(), 0, 1.2, 0));
-known.add(new Scaling(new Scale(null, factor, null), 1 / factor.doubleValue(), 0, 1.2, 0));
+            known.add(new Scaling(new Scale(factor, null, null), factor.doubleValue(), 0, 1.2, 0));
+            known.add(new Scaling(new Scale(null, factor, null), 1 / factor.doubleValue(), 0, 1.2, 0));
         }
         Set<List<Float>> seen = new HashSet<>(Set.of(List.of(1f, 0f)));
         known.forEach(scaling -> seen.add(List.of((float) scaling.times(), 0f)));
