@@ -100,11 +100,14 @@ class UndoWalkTest {
         console.click("Undo…");
         console.sees(
                 "Removes 50 rows", "Gives 49 rows", "Keeps 1 row", "Archives 1 open failure", "cannot be taken back");
+        console.eventually(() -> assertThat(console.row("10.25")).containsSubsequence("Restored", "999.99", "10.25"));
         console.snapshot("undo-preview");
         console.press(KeyCode.ENTER);
+        console.seesNo("Undo the run");
         assertThat(articles().countDocuments()).isEqualTo(150);
-        console.sees("Undo " + WRONG + "?");
 
+        console.click("Undo…");
+        console.sees("Removes 50 rows");
         console.click("Undo the run");
         console.sees("Undone", "50 removed, 49 restored, 1 kept");
         console.snapshot("undo-result");
@@ -123,7 +126,7 @@ class UndoWalkTest {
         console.sees("Send every record to shop again");
         console.snapshot("run-again");
         console.click("Run again");
-        console.sees("Skipped: sent before.", "Succeeded", "Run again…");
+        console.sees("Skipped at shop: sent before.", "Succeeded", "Run again…");
         console.snapshot("run-again-result");
         assertThat(prices()).isEqualTo(Map.of("10.25", 100L));
         assertThat(shop.received()).hasSize(200);
@@ -152,7 +155,7 @@ class UndoWalkTest {
         console.sees("Skip it", "Show the earlier run");
         console.snapshot("duplicate");
         console.click("Skip it");
-        console.seesNo("Skip it");
+        console.sees("The file was skipped.");
         assertThat(files.settled(files.key("again", "csv")).delivered()).isZero();
         console.snapshot("duplicate-skipped");
     }

@@ -25,6 +25,8 @@ final class ReceiptText {
             boolean whole = line.entry() == null && line.file().equals(receipt.file());
             if (!whole) {
                 details.add(file(receipt, line));
+            } else if (line.status() == RunApi.LineStatus.SKIPPED && receipt.reason() == null) {
+                details.add("The file was skipped. " + line.reason());
             } else if (line.detected() != null) {
                 details.add("Read as " + line.detected());
             }

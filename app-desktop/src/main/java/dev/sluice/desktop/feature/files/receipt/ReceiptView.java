@@ -19,6 +19,7 @@ import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.upload.Transfer;
 import java.util.List;
 import java.util.function.Consumer;
+import javafx.css.PseudoClass;
 import javafx.fxml.FXML;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -30,6 +31,8 @@ import javafx.scene.layout.VBox;
 
 /** One receipt: what became of the records and at each target, why, and what can be done next. */
 final class ReceiptView {
+    private static final PseudoClass MILLIONS = PseudoClass.getPseudoClass("millions");
+
     @FXML
     StatePane states;
 
@@ -130,11 +133,12 @@ final class ReceiptView {
     }
 
     private void showFigures(Receipt receipt) {
+        figures.pseudoClassStateChanged(MILLIONS, receipt.read() >= 1_000_000);
         read.setText(Formats.count(receipt.read()));
         delivered.setText(Formats.count(receipt.delivered()));
         filtered.setText(Formats.count(receipt.filtered()));
         failed.setText(Formats.count(receipt.failed()));
-        stillOpen.setText((receipt.open() == 0 ? "None" : Formats.count(receipt.open())) + " still open");
+        stillOpen.setText(receipt.open() == 0 ? "None open" : Formats.count(receipt.open()) + " still open");
         Layouts.show(stillOpen, receipt.failed() + receipt.open() > 0);
         (receipt.open() > 0 ? Tone.DANGER : Tone.NEUTRAL).applyTo(failed);
         boolean inTargets = receipt.delivered() > 0
@@ -152,7 +156,7 @@ final class ReceiptView {
         receipt.targets().forEach((target, counts) -> {
             targets.addCounts(target, counts.inserted(), counts.replaced(), counts.skipped());
             if (counts.skipped() > 0) {
-                targets.addRemark("Skipped: " + counts.describeSkips() + ".");
+                targets.addRemark("Skipped at " + target + ": " + counts.describeSkips() + ".");
             }
         });
         if (receipt.targets().values().stream().anyMatch(counts -> counts.replaced() > 0)) {

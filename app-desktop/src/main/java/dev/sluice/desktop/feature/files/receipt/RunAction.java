@@ -54,7 +54,7 @@ enum RunAction {
                                 run.phase() != RunApi.Phase.CHECK && (run.read() > 0 || run.hold() == Hold.OUTAGE);
                             case QUEUED, RUNNING, REJECTED, UNDOING, UNDONE -> false;
                         };
-            case RUN_AGAIN -> status.hasEnded() && run.replacedBy() == null;
+            case RUN_AGAIN -> status.hasEnded();
             case REPLACE -> wasLoaded && status.hasEnded() && status != Status.UNDONE && run.read() > 0;
         };
     }

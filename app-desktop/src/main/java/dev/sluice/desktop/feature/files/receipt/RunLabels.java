@@ -96,6 +96,12 @@ public final class RunLabels {
         return receipt.status() == Status.UNDOING || receipt.status() == Status.UNDONE;
     }
 
+    private static boolean isSkipped(Receipt receipt) {
+        return receipt.status() == Status.SUCCEEDED
+                && isOneFile(receipt)
+                && receipt.files().stream().anyMatch(line -> line.status() == LineStatus.SKIPPED);
+    }
+
     private static boolean isUndoPaused(Receipt receipt) {
         return receipt.undo() != null && receipt.undo().status() == UndoApi.Status.PAUSED;
     }
@@ -112,6 +118,12 @@ public final class RunLabels {
         }
         if (receipt.status().isActive() && receipt.phase() != null) {
             return new Message(Tone.INFO, receipt.phase().description());
+        }
+        if (isSkipped(receipt)) {
+            return new Message(
+                    Tone.NEUTRAL,
+                    "The file was skipped. "
+                            + Objects.toString(receipt.files().getFirst().reason(), ""));
         }
         if (receipt.hasNothingLeftOpen()) {
             return new Message(Tone.SUCCESS, "Every failure has been mended or archived. Nothing is left to do.");
@@ -188,12 +200,15 @@ public final class RunLabels {
         if (receipt.read() == 0 && receipt.reason() != null) {
             return receipt.reason();
         }
+        if (isSkipped(receipt)) {
+            return "Skipped: nothing was loaded";
+        }
         if (receipt.status() == Status.QUEUED) {
             return "Waiting to start";
         }
-        // A list has room for few words, and what is still open matters more than how many were read.
+        // A list has room for few words, and what is still open matters more than how many were delivered.
         return receipt.failed() > 0 && receipt.open() != receipt.failed()
-                ? Formats.count(receipt.delivered()) + " delivered, " + receipt.describeFailures()
+                ? receipt.describeFailures()
                 : counts(receipt.read(), receipt.delivered(), receipt.filtered(), receipt.failed());
     }
 }

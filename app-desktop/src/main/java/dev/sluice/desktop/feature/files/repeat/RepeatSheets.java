@@ -48,7 +48,10 @@ public final class RepeatSheets {
         String help = run.status() == Status.REJECTED
                 ? "The file is read once more, with the pipeline as it is now."
                 : "The targets end up as if the pipeline's current version had loaded this file." + SAFEGUARDS;
-        open(workspace, model, "Run " + run.name() + " again?", help, again, resend, options);
+        String twice = run.replacedBy() == null
+                ? ""
+                : " The records of the file that replaced it stay. If you do not want both, undo that run first.";
+        open(workspace, model, "Run " + run.name() + " again?", help + twice, again, resend, options);
     }
 
     /** {@code upload} gets what to send. */

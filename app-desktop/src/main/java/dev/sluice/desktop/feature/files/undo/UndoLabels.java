@@ -81,10 +81,10 @@ public final class UndoLabels {
         for (TargetUndo target : undo.targets()) {
             grid.addCounts(name.apply(target), target.removed(), target.restored(), target.kept(), target.notUndone());
             if (target.gone() > 0) {
-                grid.addRemark("No longer there: " + Formats.count(target.gone(), "row") + ".");
+                grid.addRemark("No longer in " + target.target() + ": " + Formats.count(target.gone(), "row") + ".");
             }
             if (target.note() != null) {
-                grid.addRemark(target.note());
+                grid.addRemark(target.target() + ": " + target.note());
             }
         }
         Layouts.show(grid, !undo.targets().isEmpty());

@@ -5,7 +5,10 @@ import dev.sluice.desktop.ui.control.Columns;
 import dev.sluice.domain.api.UndoApi.Action;
 import dev.sluice.domain.api.UndoApi.Row;
 import dev.sluice.domain.model.record.Values;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +19,20 @@ import org.jspecify.annotations.Nullable;
  */
 record UndoRows(List<Row> rows, List<String> fields) {
     private static final int LONGEST_CELL = 200;
+    private static final int FIRST_OF_EACH = 2;
 
     /** {@code restored} is null unless the undo gives the cell another value. */
     record Cell(String now, @Nullable String restored) {}
+
+    /** A few rows of each action first, so that all that would happen can be seen without scrolling. */
+    static List<Row> variedFirst(List<Row> rows) {
+        Map<Action, Integer> seen = new EnumMap<>(Action.class);
+        List<Row> first = new ArrayList<>();
+        List<Row> rest = new ArrayList<>();
+        rows.forEach(row -> (seen.merge(row.action(), 1, Integer::sum) <= FIRST_OF_EACH ? first : rest).add(row));
+        first.addAll(rest);
+        return first;
+    }
 
     static UndoRows of(List<Row> rows) {
         List<String> all = Columns.fieldsOf(rows.stream()

@@ -33,7 +33,8 @@ public final class UndoSheet {
         Button undo = Buttons.danger("Undo the run", () -> model.start(onStarted));
         undo.disableProperty().bind(model.observe(() -> !model.canStart()));
         target.setAccessibleText("Target");
-        target.valueProperty().subscribe(chosen -> table.show(chosen == null ? List.of() : chosen.rows()));
+        target.valueProperty()
+                .subscribe(chosen -> table.show(chosen == null ? List.of() : UndoRows.variedFirst(chosen.rows())));
         table.setPrefHeight(270);
         VBox.setVgrow(table, Priority.ALWAYS);
         VBox.setVgrow(rows, Priority.ALWAYS);

@@ -82,7 +82,7 @@ class ReceiptsViewModelTest {
     }
 
     @Test
-    void aRunThatIsBeingUndoneOrWasReplacedOffersNoOtherChange() {
+    void aRunThatIsBeingUndoneOffersNoOtherChange() {
         Rights rights = fixture.workspace().rights();
         assertThat(RunAction.of(SampleReceipts.of("r", Status.SUCCEEDED, "\"read\": 1"), rights))
                 .containsExactly(RunAction.UNDO, RunAction.RUN_AGAIN, RunAction.REPLACE);
@@ -90,8 +90,6 @@ class ReceiptsViewModelTest {
                 .isEmpty();
         assertThat(RunAction.of(SampleReceipts.of("r", Status.UNDONE, "\"read\": 1"), rights))
                 .containsExactly(RunAction.RUN_AGAIN);
-        assertThat(RunAction.of(SampleReceipts.of("r", Status.UNDONE, "\"replacedBy\": \"s\""), rights))
-                .isEmpty();
     }
 
     @Test
