@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import javafx.collections.FXCollections;
+import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -41,6 +42,24 @@ class StepListFormTest {
                 """);
 
         assertThat(read(steps)).map(Json::text).contains(Json.text(steps));
+    }
+
+    @Test
+    void aStepOnOneFieldCanBecomeOneOnSeveral() {
+        Optional<ArrayNode> steps = Fx.get(() -> {
+            var form = new StepListForm(FXCollections.observableArrayList(), () -> {});
+            form.setSteps(
+                    json(
+                            "[{'transformation_fn': 'change_case', 'transformation_params': {'key': 'a', 'case': 'title', 'to': 'b'}}]"));
+            form.lookupAll(".button").stream()
+                    .map(Button.class::cast)
+                    .filter(button -> "Use on several fields".equals(button.getText()))
+                    .forEach(Button::fire);
+            return form.read();
+        });
+
+        assertThat(steps.orElseThrow().at("/0/transformation_params"))
+                .isEqualTo(json("{'keys': ['a'], 'case': 'title'}"));
     }
 
     @Test

@@ -33,6 +33,9 @@ final class ConcatenationSearch {
     private static final Pattern DECIMAL = Pattern.compile("(?<![\\d.])\\d++\\.\\d++(?!\\.\\d)");
     private static final double SAME_ROUNDING = 1;
 
+    /** A piece that is empty in some examples is a condition that does not show. */
+    private static final double SOMETIMES_EMPTY = 2;
+
     /** A path ends in a term, or else in one character of literal text. */
     private record Path(@Nullable Path previous, @Nullable Term term, char literal, double cost) {}
 
@@ -110,7 +113,10 @@ final class ConcatenationSearch {
         List<Integer> next = IntStream.range(0, wanted.size())
                 .mapToObj(i -> offsets.get(i) + group.texts().get(i).length())
                 .toList();
-        double extra = PIECE + cutCost(next) + (cutsDecimal(offsets) || cutsDecimal(next) ? CUT_DECIMAL : 0);
+        double extra = PIECE
+                + (group.texts().contains("") && !wanted.contains("") ? SOMETIMES_EMPTY : 0)
+                + cutCost(next)
+                + (cutsDecimal(offsets) || cutsDecimal(next) ? CUT_DECIMAL : 0);
         task.budget().spend(paths.size());
         for (Path path : paths) {
             group.pieces()
