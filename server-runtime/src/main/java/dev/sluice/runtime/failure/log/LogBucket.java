@@ -21,6 +21,10 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
@@ -60,6 +64,25 @@ public final class LogBucket {
     }
 
     public void put(List<LocatedLog> logs) {
+        if (logs.isEmpty()) {
+            return;
+        }
+        // The client ignores interrupts, and an archive of logs can take seconds, for which a cancelled run must not
+        // wait.
+        var puts = new FutureTask<>(() -> putAll(logs), true);
+        Thread.startVirtualThread(puts);
+        try {
+            puts.get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : new CompletionException(e.getCause());
+        } catch (InterruptedException e) {
+            puts.cancel(true);
+            Thread.currentThread().interrupt();
+            throw new CancellationException("The writing of failure logs was interrupted.");
+        }
+    }
+
+    private void putAll(List<LocatedLog> logs) {
         List<LogArchive.Item> all = logs.stream().map(LogArchive.Item::new).toList();
         // The first log is put alone, because the answer shows whether the store is a MinIO.
         int first = unpacksArchives == null ? Math.min(1, all.size()) : 0;

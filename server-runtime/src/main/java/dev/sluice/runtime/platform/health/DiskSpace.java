@@ -4,6 +4,7 @@ import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.home.Home;
 import dev.sluice.runtime.platform.settings.Settings;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.LongSupplier;
@@ -22,13 +23,22 @@ public final class DiskSpace {
     /** MinIO stores nothing in the last hundredth of a disk, not even a failure log. */
     private static final int MINIO_RESERVE_DIVISOR = 100;
 
+    /** MongoDB sets journal files aside as it starts. It gives them up when it stops, so a full disk then shows some room. */
+    private static final long MONGODB_START_BYTES = 300 * MB;
+
     private final LongSupplier usable;
     private final long total;
     private final long reserve;
+    private final long needed;
     private volatile long free;
 
     DiskSpace(LongSupplier usable, long total, int reserveMb) {
+        this(usable, total, reserveMb, true);
+    }
+
+    private DiskSpace(LongSupplier usable, long total, int reserveMb, boolean storesHere) {
         this.usable = usable;
+        this.needed = storesHere && total > 0 ? MONGODB_START_BYTES + total / MINIO_RESERVE_DIVISOR : 0;
         this.total = total;
         // A file system that reports no size reports no free space either.
         this.reserve = reserveMb == 0 || total == 0 ? 0 : reserveMb * MB + total / MINIO_RESERVE_DIVISOR;
@@ -40,7 +50,12 @@ public final class DiskSpace {
     public static DiskSpace of(Home home, Settings settings) {
         boolean storesHere =
                 settings.mongodb().uri() == null || settings.objectStore().endpoint() == null;
-        return of(home.data(), storesHere ? settings.disk().reserveMb() : 0);
+        File folder = home.data().toFile();
+        return new DiskSpace(
+                folder::getUsableSpace,
+                folder.getTotalSpace(),
+                storesHere ? settings.disk().reserveMb() : 0,
+                storesHere);
     }
 
     /** With a reserve of 0, nothing is ever refused. */
@@ -75,8 +90,9 @@ public final class DiskSpace {
         if (left < reserve) {
             return Optional.of(refusal("is full", left));
         }
-        return left < total / MINIO_RESERVE_DIVISOR
-                ? Optional.of(SUBJECT + "is full: " + left / MB + " MB are free. Free some space.")
+        return left < needed
+                ? Optional.of(SUBJECT + "is full: " + left / MB + " MB are free, and its services need " + needed / MB
+                        + " MB. Free some space.")
                 : Optional.empty();
     }
 

@@ -49,8 +49,9 @@ class DiskSpaceTest {
 
     @Test
     void aFaultIsPutDownToADiskThatIsReallyFullAlsoWithoutAReserve() {
-        assertThat(new DiskSpace(() -> 3 * MB, 10_000 * MB, 0).explain("MongoDB ended."))
-                .isEqualTo("Sluice's disk is full: 3 MB are free. Free some space. MongoDB ended.");
+        assertThat(new DiskSpace(() -> 120 * MB, 10_000 * MB, 0).explain("MongoDB ended."))
+                .isEqualTo(
+                        "Sluice's disk is full: 120 MB are free, and its services need 400 MB. Free some space. MongoDB ended.");
         assertThat(disk.explain("MongoDB ended.")).isEqualTo("MongoDB ended.");
     }
 

@@ -215,6 +215,9 @@ public record Run(
 
     /** Whether targets may still hold records from before the run was last repeated. */
     public boolean hasEarlierLoad() {
+        if (repeat.isChecking()) {
+            return repeat.before() != null && repeat.before().status() != Status.UNDONE;
+        }
         return !loads.superseded(id).isEmpty() || (loads.gap() != null && execution.repeats());
     }
 
@@ -223,7 +226,8 @@ public record Run(
         return switch (status) {
             case REJECTED, UNDONE -> false;
             case CANCELLED -> progress.counts().delivered() > 0 || hasEarlierLoad();
-            case QUEUED, RUNNING, HELD, SUCCEEDED, PARTIAL, UNDOING -> true;
+            case QUEUED, RUNNING, HELD -> !repeat.isChecking() || hasEarlierLoad();
+            case SUCCEEDED, PARTIAL, UNDOING -> true;
         };
     }
 
