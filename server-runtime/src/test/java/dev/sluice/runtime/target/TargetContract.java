@@ -113,7 +113,7 @@ public abstract class TargetContract {
 
     @TestFactory
     public List<DynamicTest> loadsAreTakenBackIfTheKindDeclaresSo() {
-        return type.can(Capability.UNDO) && type != ConnectorType.POSTGRES
+        return type.can(Capability.UNDO)
                 ? destinations().stream()
                         .flatMap(destination -> UndoContract.cases(destination, this::undoable))
                         .toList()

@@ -25,7 +25,7 @@ import org.bson.conversions.Bson;
 
 /** Deletes the documents that loads inserted into a collection without keys, unless they have been changed. */
 record InsertRemoval(TargetCollection collection, String connector) implements PageRemoval {
-    // MongoDB compares each document with all those of its statement.
+    // MongoDB plans each statement, and compares each document with all those of its statement.
     private static final int DOCUMENTS_PER_STATEMENT = 40;
     private static final int BYTES_PER_STATEMENT = 1 << 20;
 

@@ -164,7 +164,8 @@ final class MongoInserts {
         var rounds = new RoundLimit();
         List<Noted> current = entries;
         while (true) {
-            if (current.stream().allMatch(noted -> editor.has(noted.entry()))) {
+            // The entries that were read first come first.
+            if (current.isEmpty() || editor.has(current.getFirst().entry())) {
                 current.forEach(change);
                 if (save.test(editor)) {
                     return current;

@@ -10,11 +10,13 @@ import com.mongodb.client.model.DeleteManyModel;
 import com.mongodb.client.model.DeleteOneModel;
 import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.InsertOneModel;
+import com.mongodb.client.model.ReplaceOneModel;
 import com.mongodb.client.model.UpdateOneModel;
 import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.WriteModel;
 import dev.sluice.runtime.target.mongo.history.DocumentFinder;
 import dev.sluice.runtime.target.mongo.history.DocumentKey;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -29,6 +31,7 @@ import org.bson.BsonBoolean;
 import org.bson.BsonDateTime;
 import org.bson.BsonDocument;
 import org.bson.BsonString;
+import org.bson.BsonType;
 import org.bson.BsonValue;
 import org.bson.RawBsonDocument;
 import org.bson.conversions.Bson;
@@ -56,10 +59,13 @@ record TargetCollection(MongoCollection<RawBsonDocument> documents, CollectionDa
         }
         Bson unchanged = new BsonDocument("_id", new BsonDocument("$eq", from.get("_id")))
                 .append("$expr", isStill(from, to == null ? 0 : size(to)));
-        // $literal keeps a value such as "$price" from being read as an expression.
-        return to == null
-                ? new DeleteOneModel<>(unchanged)
-                : new UpdateOneModel<>(unchanged, List.of(new BsonDocument("$replaceWith", literal(to))));
+        if (to == null) {
+            return new DeleteOneModel<>(unchanged);
+        }
+        // A plain replacement is cheaper, but may not have a field such as "$price".
+        return hasDollarName(to)
+                ? new UpdateOneModel<>(unchanged, List.of(new BsonDocument("$replaceWith", literal(to))))
+                : new ReplaceOneModel<>(unchanged, to);
     }
 
     /** Deletes those of the documents that are unchanged. Several must fit into one command. */
@@ -156,6 +162,17 @@ record TargetCollection(MongoCollection<RawBsonDocument> documents, CollectionDa
                         .filter(field -> new FieldPath(List.of(field.getKey())).isAddressable())
                         .map(field -> call("$eq", new BsonString("$" + field.getKey()), literal(field.getValue())))
                         .toArray(BsonValue[]::new));
+    }
+
+    /** It may also be true of other bytes: it looks for a dollar sign after a byte that could be a type. */
+    private static boolean hasDollarName(RawBsonDocument document) {
+        ByteBuffer bytes = document.getByteBuffer().asNIO().slice();
+        for (int at = Integer.BYTES + 1; at < bytes.limit(); at++) {
+            if (bytes.get(at) == '$' && (bytes.get(at - 1) < ' ' || bytes.get(at - 1) == BsonType.MAX_KEY.getValue())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     static int size(RawBsonDocument document) {

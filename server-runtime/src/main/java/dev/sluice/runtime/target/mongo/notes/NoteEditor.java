@@ -43,6 +43,7 @@ public final class NoteEditor {
     private final NoteScope scope;
     private final Map<WritePosition, Map<String, UndoNote>> blocks = new LinkedHashMap<>();
     private final Set<WritePosition> fullyRead = new HashSet<>();
+    private @Nullable UndoNote lastUsed;
 
     NoteEditor(MongoCollection<BsonDocument> stored, UndoValues values, NoteScope scope) {
         this.stored = stored;
@@ -121,8 +122,10 @@ public final class NoteEditor {
     /** One load's entry, which may be empty. If its note has not been read, it is taken to be new. */
     public NoteEntry entry(String log, WritePosition position) {
         WritePosition start = position.blockStart(scope.rowsPerNote());
-        UndoNote note = notesOf(start).computeIfAbsent(log, _ -> new UndoNote(log, start, scope.rowsPerNote()));
-        return new NoteEntry(note, (int) (position.row() - start.row()));
+        if (lastUsed == null || !lastUsed.log().equals(log) || !lastUsed.start().equals(start)) {
+            lastUsed = notesOf(start).computeIfAbsent(log, _ -> new UndoNote(log, start, scope.rowsPerNote()));
+        }
+        return new NoteEntry(lastUsed, (int) (position.row() - start.row()));
     }
 
     /** Whether the entry is one of this editor's. */
