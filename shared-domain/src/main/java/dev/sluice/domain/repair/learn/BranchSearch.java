@@ -23,6 +23,7 @@ final class BranchSearch {
     private static final double MAX_LONE_PROGRAM = 16;
     private static final double MISFIT = 3;
     private static final double MALFORMED = 6;
+    private static final double COINCIDENCE = 5;
     private static final int MAX_BRANCHES = 4;
     private static final int MAX_SPLITS = 24;
     private static final int CHECKS_OF_A_SPLIT = 8;
@@ -86,7 +87,11 @@ final class BranchSearch {
     /** One correction is no reason to give every record the same value. If that is the simplest, no program is a rule. */
     private List<Explanation> plain() {
         List<Explanation> fitting = programs.fitting(task.examples()).stream()
-                .map(program -> new Explanation(program.branches(), program.cost() + MALFORMED * malformed(program)))
+                .map(program -> new Explanation(
+                        program.branches(),
+                        program.cost()
+                                + MALFORMED * malformed(program)
+                                + (overwritesUnchanged(program) ? COINCIDENCE : 0)))
                 .sorted(Explanation.CHEAPEST_FIRST)
                 .toList();
         boolean overwrites = task.exampleCount() == 1
@@ -98,6 +103,12 @@ final class BranchSearch {
                                 !isConstant(explanation.branches().getFirst()))
                         .toList()
                 : fitting;
+    }
+
+    /** If an example keeps its value and the program makes that from other fields, it probably does so by chance. */
+    private boolean overwritesUnchanged(Explanation program) {
+        return !program.fields().contains(task.key())
+                && task.examples().stream().anyMatch(task::isUnchanged);
     }
 
     private List<Explanation> branched(List<Integer> examples, int most) {

@@ -43,11 +43,16 @@ final class ValueMaps {
                 entries.put(from, to);
             }
         }
+        boolean contradicted = task.lines().stream().filter(Line::isExample).anyMatch(line -> {
+            JsonNode to = entries.get(field.read(line.before()));
+            return to != null && !Values.equal(to, Fields.value(task.key(), line.after()));
+        });
         long repeating = entries.keySet().stream()
                 .filter(from -> counts.getOrDefault(from, 0) > 1)
                 .count();
         boolean own = field.equals(task.key());
-        if (entries.size() > MAX_ENTRIES
+        if (contradicted
+                || entries.size() > MAX_ENTRIES
                 || repeating * 2
                         <= entries.size() - (counts.size() * 2 <= task.lines().size() ? 1 : 0)
                 || (!own && entries.size() < 2 && task.key().isIn(task.rows().getFirst()))
