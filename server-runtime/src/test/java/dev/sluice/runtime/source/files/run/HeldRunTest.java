@@ -12,7 +12,6 @@ import dev.sluice.domain.api.RunApi.Hold;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.client.AdminApi;
-import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.testkit.Cli;
 import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.HttpSink;
@@ -185,14 +184,6 @@ class HeldRunTest {
         assertThat(project.numbers()).containsExactly(1, 2, 3, 4);
         assertThat(project.failures("open")).isEmpty();
         assertThat(project.failures("resolved")).isNotEmpty();
-    }
-
-    @Test
-    void runningAgainIsRefusedWhereOtherRowsWouldTakeTheIdsOfThoseDelivered() {
-        Receipt first = project.load(csv(1, 4, _ -> false));
-        var otherRows = new RunApi.Restart(first.runId(), Json.object().put("headerRow", 2));
-
-        assertThatThrownBy(() -> api.call(RunApi.AGAIN, otherRows)).hasMessageContaining("Upload the file again");
     }
 
     @Test

@@ -12,6 +12,11 @@ import dev.sluice.runtime.testkit.Cli;
 import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.TestPostgres;
 import dev.sluice.runtime.testkit.TestRuntime;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -117,6 +122,60 @@ final class UndoProject {
                 .toArray(String[]::new));
         assertThat(cli.exitCode()).as("%s", cli).isIn(0, 3);
         return cli;
+    }
+
+    /** Runs {@code sluice runs COMMAND} on the run, and gives its receipt once it has ended or is held. */
+    Receipt restart(String command, Receipt run, String... flags) {
+        return receiptOf(List.of("runs", command, run.runId(), "--wait", "--json"), flags);
+    }
+
+    /** Uploads the text in the place of the run, and gives the new receipt once it has ended or is held. */
+    Receipt replace(Receipt run, String csv) throws IOException {
+        return receiptOf(replacing(run, csv), "--wait");
+    }
+
+    /** The command that uploads the text in the place of the run. */
+    List<String> replacing(Receipt run, String csv) throws IOException {
+        Path file = Files.writeString(Files.createTempFile(runtime.home().root(), "corrected", ".csv"), csv);
+        return List.of(
+                "ingest",
+                file.toString(),
+                "--pipeline",
+                files.pipeline().toString(),
+                "--replaces",
+                run.runId(),
+                "--json");
+    }
+
+    Receipt receiptOf(List<String> command, String... flags) {
+        Cli cli = runtime.cli(Stream.concat(command.stream(), Stream.of(flags)).toArray(String[]::new));
+        assertThat(cli.out()).as("%s%n%s", cli, runtime.logTail()).isNotEmpty();
+        return Json.read(cli.out(), Receipt.class);
+    }
+
+    /** Replays the open failures with one repair step, which is JSON. Returns the repair's file. */
+    String repair(String step) throws IOException {
+        String file = Files.writeString(
+                        Files.createTempFile(runtime.home().root(), "repair", ".json"), "[" + step + "]")
+                .toString();
+        failures("replay", "--all", "--repair", file, "--wait");
+        return file;
+    }
+
+    /** A transaction that has run the statement, and keeps its locks until it is closed. */
+    Connection locking(String statement) throws SQLException {
+        Connection lock =
+                DriverManager.getConnection(TestPostgres.get().url(), TestPostgres.USER, TestPostgres.PASSWORD);
+        lock.setAutoCommit(false);
+        lock.createStatement().execute(statement.replace("$.", schema + "."));
+        return lock;
+    }
+
+    void awaitBlocked(String table) {
+        await().atMost(FileProject.TIMEOUT)
+                .until(() -> !sql("SELECT pid FROM pg_locks WHERE NOT granted AND relation = '$.%s'::regclass"
+                                .formatted(table))
+                        .isEmpty());
     }
 
     JsonNode replay(Receipt run) {
