@@ -61,7 +61,7 @@ public final class RepeatRunner {
             if (repeat().phase() == Phase.CHECK) {
                 new RepeatCheck(services, loader).pass();
             }
-            if (repeat().phase() == Phase.CLEAR) {
+            while (repeat().phase() == Phase.CLEAR) {
                 clear();
             }
             if (repeat().phase() == Phase.LOAD) {
@@ -88,10 +88,17 @@ public final class RepeatRunner {
         }
         List<String> notes = List.of();
         if (repeat().takesBack()) {
-            await(() -> services.failures().archive(pipeline.ids(), id, "The run " + id + " was run again."));
             lease.refresh();
-            notes = takeBack(lease.run().loads().notTakenBack(), place -> !isUpdatedInPlace(place));
+            List<RunLoads.Entry> earlier = lease.run().loads().notTakenBack();
+            await(() -> !services.loads().isAnyExportAtWork(id, earlier)
+                    && services.failures().archive(pipeline.ids(), id, "The run " + id + " was run again."));
+            notes = takeBack(earlier, place -> !isUpdatedInPlace(place));
             forgetDeliveries();
+            lease.refresh();
+            if (!earlier.containsAll(lease.run().loads().live())) {
+                // A replay or a corrected export has added a load meanwhile, so the phase is done again.
+                return;
+            }
         }
         CorrectionStore corrections = services.failures().corrections();
         for (String from :
@@ -115,7 +122,9 @@ public final class RepeatRunner {
         if (replaced.repeat().replacedBy() == null) {
             return;
         }
-        await(() -> services.failures().archive(pipeline.ids(), runId, note));
+        await(() -> !services.loads()
+                        .isAnyExportAtWork(lease.run().id(), replaced.loads().live())
+                && services.failures().archive(pipeline.ids(), runId, note));
         if (repeat().takesBack()) {
             lease.change(run -> store.addReplaced(
                     run, runs.find(runId).orElseThrow().loads().live()));

@@ -1,5 +1,6 @@
 package dev.sluice.runtime.source.files.run;
 
+import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Phase;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.runtime.source.files.raw.ObjectVersion;
@@ -106,6 +107,8 @@ public record Repeat(
                 takesBack,
                 inherits,
                 series,
-                notes);
+                notes.stream()
+                        .filter(note -> !note.equals(RunApi.REPEAT_CANCELLED))
+                        .toList());
     }
 }

@@ -11,6 +11,7 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.FindOneAndUpdateOptions;
 import com.mongodb.client.model.ReturnDocument;
 import com.mongodb.client.model.Updates;
+import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.runtime.platform.mongo.Mongo;
 import dev.sluice.runtime.source.files.run.Run;
@@ -34,6 +35,16 @@ public final class LoadStore {
 
     public LoadStore(Mongo mongo) {
         this.runs = mongo.database().getCollection("runs", Run.class);
+    }
+
+    /** Whether a corrected export, other than this run, may still be delivering under one of the loads. */
+    public boolean isAnyExportAtWork(String runId, List<RunLoads.Entry> loads) {
+        return loads.stream()
+                .flatMap(load -> load.runIds().stream().skip(1))
+                .distinct()
+                .filter(id -> !id.equals(runId))
+                .flatMap(id -> find(id).stream())
+                .anyMatch(export -> export.status() == RunApi.Status.RUNNING);
     }
 
     Optional<Run> find(String id) {

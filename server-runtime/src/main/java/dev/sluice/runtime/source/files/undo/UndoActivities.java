@@ -47,7 +47,10 @@ record UndoActivities(
         UndoApi.Undo start = job.view();
         String note = "The run " + run.id() + " was undone.";
         try {
-            await(run, () -> failures.archive(pipeline, run.id(), note) && !isAnyExportAtWork(job));
+            await(
+                    run,
+                    () -> failures.archive(pipeline, run.id(), note)
+                            && !loads.isAnyExportAtWork(run.id(), job.loads()));
             UndoReport report = UndoReport.of(run, runs, workflows.pipelines());
             List<Removal> removals = remover.takeBack(
                     run.pipelineId(),
@@ -66,14 +69,6 @@ record UndoActivities(
             Thread.currentThread().interrupt();
             throw new CancellationException("The undo was interrupted, and will go on.");
         }
-    }
-
-    private boolean isAnyExportAtWork(RunLoads.Undo job) {
-        return job.loads().stream()
-                .flatMap(load -> load.runIds().stream().skip(1))
-                .distinct()
-                .flatMap(id -> runs.find(id).stream())
-                .anyMatch(export -> export.status() == Status.RUNNING);
     }
 
     private void await(Run run, BooleanSupplier condition) throws InterruptedException {
