@@ -53,7 +53,7 @@ public final class CorrectionStore {
     private static final String PIPELINE = "pipelineId";
     private static final String RUN = "runId";
     private static final String MESSAGE = "messageId";
-    /** The run of the corrected export that made it. */
+    /** The run of the corrected export that made it. A replay that passes beside the export leaves this as it is. */
     private static final String EXPORT = "exportRunId";
     /** Keyed digests of the row before and after it. */
     private static final String ROWS = "rows";
@@ -99,7 +99,7 @@ public final class CorrectionStore {
                             sender != null || correction.changesRow()
                                     ? new UpdateOneModel<>(
                                             ofRow, update(correction, sender), new UpdateOptions().upsert(true))
-                                    : new DeleteOneModel<>(and(ofRow, ne(FREE, true)))));
+                                    : new DeleteOneModel<>(and(ofRow, ne(FREE, true), eq(EXPORT, null)))));
         }
         return session -> {
             if (!writes.isEmpty()) {
@@ -238,7 +238,7 @@ public final class CorrectionStore {
                         "_id", id(Objects.requireNonNull(correction.metadata().runId()), origin)),
                 setOnInsert(ORIGIN, origin),
                 set(PIPELINE, correction.metadata().pipelineId()),
-                set(EXPORT, exportRunId),
+                exportRunId == null ? combine() : set(EXPORT, exportRunId),
                 set(ROWS, List.of(digest(correction.original()), digest(correction.record()))),
                 set(CONTENT, vault.encrypt(Json.text(correction))));
     }
