@@ -286,6 +286,14 @@ final class KeyWrites {
             next.inherited.or(write.allColumns());
             next.unsaved = true;
             next.before = write.before == null ? null : write.before.completedBy(Objects.requireNonNull(next.before));
+        } else if (place > 0 && hasEventAfter(place)) {
+            // Its values stay under the event, and must not look like a person's change to the write below.
+            Write below = writes.get(place - 1);
+            List<@Nullable String> cells = new ArrayList<>(below.after.cells());
+            write.allColumns().stream()
+                    .forEach(i -> cells.set(i, write.after.cells().get(i)));
+            below.after = new RowImage(cells);
+            below.unsaved = true;
         }
         dropped.add(writes.remove(place));
         for (Write later : writes.subList(place, writes.size())) {
