@@ -83,14 +83,21 @@ final class AppendedRowFinder {
 
         /** The rows as the note has them. */
         List<RowImage> images() throws SQLException {
-            int[] positions = format.positionsOfStored(Stream.concat(note.columns().stream(), note.implied().stream())
-                    .toList());
-            return CopyText.read(notes.content(batch))
-                    .map(cells -> {
-                        cells.addAll(note.impliedCells());
-                        return format.arrange(cells, positions);
-                    })
-                    .toList();
+            int[] positions = format.positionsOfStored(
+                    Stream.of(note.columns().stream(), note.implied().stream(), Stream.ofNullable(note.serial()))
+                            .flatMap(columns -> columns)
+                            .toList());
+            List<List<@Nullable String>> lines =
+                    CopyText.read(notes.content(batch)).toList();
+            List<RowImage> images = new ArrayList<>();
+            for (List<@Nullable String> cells : lines.subList(lines.size() - batch.size(), lines.size())) {
+                cells.addAll(note.impliedCells());
+                if (note.serial() != null) {
+                    cells.add(lines.getFirst().get(images.size()));
+                }
+                images.add(format.arrange(cells, positions));
+            }
+            return images;
         }
     }
 

@@ -82,7 +82,9 @@ final class AppendedUndo {
         for (int i = 0; i < addresses.size(); i++) {
             int index = i;
             RowImage changed = found.changedTo(i);
-            Refusal refusal = kept.isEmpty() ? null : kept.get(addresses.get(i));
+            Refusal refusal = addresses.get(i).isEmpty()
+                    ? changes.ifNotFound()
+                    : kept.isEmpty() ? null : kept.get(addresses.get(i));
             staying.set(i, changed != null || refusal != null);
             if (changed != null) {
                 tally.kept(new UndoApi.Row(Action.CHANGED_SINCE, format.json(changed), null, null));

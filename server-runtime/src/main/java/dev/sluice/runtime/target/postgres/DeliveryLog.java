@@ -24,7 +24,6 @@ import java.util.stream.Stream;
  */
 record DeliveryLog(SqlSession sql, PostgresTable table) {
     private static final String UNNOTED = "[not noted] ";
-    private static final String OF_SCOPES = " WHERE target = ? AND key > scope || ' ' AND key < scope || '!'";
 
     /**
      * @param fresh the rows that were not delivered before, each once
@@ -130,28 +129,14 @@ record DeliveryLog(SqlSession sql, PostgresTable table) {
         return true;
     }
 
-    /** Counts rows that a load wrote without {@link UndoTable}, so that an undo does not take the load for empty. */
-    void markUnnoted(String scope, String firstArrival, int rows) throws SQLException {
-        write(Map.of(UNNOTED + scope + " [" + firstArrival + "]", Integer.toString(rows)));
+    /** Records that a load wrote rows without notes in the {@link UndoTable}, so that an undo does not take it for empty. */
+    void markUnnoted(String scope) throws SQLException {
+        sql.update(
+                "INSERT INTO " + quoted() + " VALUES (?, ?, '') ON CONFLICT DO NOTHING", table.name(), UNNOTED + scope);
     }
 
-    long unnoted(List<String> scopes) throws SQLException {
-        return sql.query(
-                        "SELECT sum((SELECT sum(arrived::bigint) FROM " + quoted() + OF_SCOPES
-                                + ")) FROM unnest(?::text[]) AS scope",
-                        row -> row.getLong(1),
-                        table.name(),
-                        SqlSession.texts(scopes, scope -> UNNOTED + scope))
-                .getFirst();
-    }
-
-    void forgetUnnoted(List<String> scopes) throws SQLException {
-        for (String scope : scopes) {
-            sql.update(
-                    "UPDATE " + quoted() + " SET arrived = '0' FROM (VALUES (?)) AS given (scope)" + OF_SCOPES,
-                    UNNOTED + scope,
-                    table.name());
-        }
+    boolean hasUnnoted(List<String> scopes) throws SQLException {
+        return !read(scopes.stream().map(scope -> UNNOTED + scope).toList()).isEmpty();
     }
 
     /** Adds the entries that are new. Locks the others, and returns them as the last holder left them. */

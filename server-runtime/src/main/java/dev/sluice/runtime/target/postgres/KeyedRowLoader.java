@@ -263,8 +263,7 @@ final class KeyedRowLoader {
                         "",
                         String.join("\n", load.getValue()).getBytes(StandardCharsets.UTF_8));
             } else {
-                log.markUnnoted(
-                        notes.scope(load.getKey()), first, load.getValue().size());
+                log.markUnnoted(notes.scope(load.getKey()));
             }
         }
     }

@@ -125,6 +125,12 @@ final class KeyedUndo {
         for (KeyWrites key : written) {
             List<KeyWrites.Write> own = own(key.writes());
             UndoTally tally = tallies.apply(own.getLast().load);
+            Refusal hidden = key.row() == null ? changes.ifNotFound() : null;
+            if (hidden != null) {
+                own.forEach(key::keep);
+                tally.kept(new UndoApi.Row(hidden.action(), format.json(own.getLast().after), null, hidden.detail()));
+                continue;
+            }
             boolean several = key.hasSeveralRows();
             KeyWrites.Write last = key.takeOut(own);
             RowImage now = key.row();

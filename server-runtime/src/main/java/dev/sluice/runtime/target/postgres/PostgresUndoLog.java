@@ -1,8 +1,6 @@
 package dev.sluice.runtime.target.postgres;
 
 import dev.sluice.domain.api.UndoApi;
-import dev.sluice.domain.api.UndoApi.Action;
-import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.ProblemException;
 import dev.sluice.domain.target.PostgresKind.PostgresConnector;
 import dev.sluice.domain.target.PostgresKind.PostgresTarget;
@@ -87,16 +85,7 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
 
     @Override
     public List<UndoApi.Row> kept(Set<String> loads, int from, int limit) throws InterruptedException {
-        return with(notes -> {
-            List<UndoApi.Row> unnoted = unnoted(notes, loads).rows();
-            List<UndoApi.Row> rows =
-                    new ArrayList<>(unnoted.stream().skip(from).limit(limit).toList());
-            if (hasNotes(notes, loads)) {
-                rows.addAll(
-                        notes.kept(loads, Math.max(0, from - unnoted.size()), (long) from + limit - unnoted.size()));
-            }
-            return rows;
-        });
+        return with(notes -> hasNotes(notes, loads) ? notes.kept(loads, from, (long) from + limit) : List.of());
     }
 
     @Override
@@ -113,10 +102,7 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
                 }
                 notes.deleteResults(loads);
             }
-            if (unnoted(notes, loads).kept() > 0) {
-                new DeliveryLog(notes.sql(), notes.table())
-                        .forgetUnnoted(loads.stream().map(notes::scope).toList());
-            }
+
             notes.sql().commit();
             return true;
         });
@@ -198,34 +184,28 @@ record PostgresUndoLog(ConnectionPools pools, String name, PostgresConnector con
 
     private static UndoTally soFar(UndoTable notes, Set<String> loads) throws SQLException {
         var total = new UndoTally();
-        total.add(unnoted(notes, loads));
+        if (hasUnnoted(notes, loads)) {
+            total.unnoted("Sluice had no permission to note what it wrote to "
+                    + notes.table().name()
+                    + ", so those rows can only be removed in the table itself. For later loads: " + HOW_TO_NOTE);
+        }
         if (hasNotes(notes, loads)) {
             notes.results(loads).forEach(total::add);
         }
         return total;
     }
 
-    /** The rows that were written without notes all stay. One row of the result stands for them. */
-    private static Result unnoted(UndoTable notes, Set<String> loads) throws SQLException {
-        long rows = notes.table().hasLog()
-                ? new DeliveryLog(notes.sql(), notes.table())
-                        .unnoted(loads.stream().map(notes::scope).toList())
-                : 0;
-        var reason = new UndoApi.Row(
-                Action.REFUSED,
-                Json.object(),
-                null,
-                "Sluice had no permission to note what it wrote to "
-                        + notes.table().name() + ", so those rows can only be removed by hand. For later loads: "
-                        + HOW_TO_NOTE);
-        return new Result(0, 0, rows, 0, 0, rows == 0 ? List.of() : List.of(reason));
+    private static boolean hasUnnoted(UndoTable notes, Set<String> loads) throws SQLException {
+        return notes.table().hasLog()
+                && new DeliveryLog(notes.sql(), notes.table())
+                        .hasUnnoted(loads.stream().map(notes::scope).toList());
     }
 
     /** Notes that the user may not use are asked for all the same, and so refused, unless the loads are known to have none. */
     private static boolean hasNotes(UndoTable notes, Set<String> loads) throws SQLException {
         return switch (notes.table().notes()) {
             case USABLE -> true;
-            case DENIED -> unnoted(notes, loads).kept() == 0;
+            case DENIED -> !hasUnnoted(notes, loads);
             case CREATABLE, NOT_CREATABLE -> false;
         };
     }

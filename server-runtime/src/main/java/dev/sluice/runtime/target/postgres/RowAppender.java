@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,11 +31,13 @@ record RowAppender(UndoTable notes) {
      * The note of an {@link UndoTable.Batch}.
      *
      * @param command the {@code cmin} of its rows, which tells them from the rows that its triggers changed
+     * @param serial the column whose values the server gave, and which make the first line of the batch's content
      * @param implied columns that the rows left out, and in which they all got the {@code impliedCells}
      */
     record Note(
             int command,
             List<RowFormat.Stored> columns,
+            RowFormat.@Nullable Stored serial,
             List<RowFormat.Stored> implied,
             List<@Nullable String> impliedCells) {}
 
@@ -62,8 +65,7 @@ record RowAppender(UndoTable notes) {
             } else {
                 insert(some, CopyText.write(cells(some)));
                 if (load != null) {
-                    log.markUnnoted(
-                            notes.scope(load), some.getFirst().delivery().arrivalOrder(), some.size());
+                    log.markUnnoted(notes.scope(load));
                 }
             }
         }
@@ -89,9 +91,15 @@ record RowAppender(UndoTable notes) {
     private int appendNoted(String load, List<TableRow> rows, int command) throws SQLException {
         PostgresTable table = notes.table();
         List<TableColumn> columns = rows.getFirst().columns();
-        List<TableColumn> returned = columnsToReadBack(columns);
+        TableColumn serial = serialKey(columns);
+        List<TableColumn> returned = serial == null ? columnsToReadBack(columns) : List.of();
         byte[] text;
-        if (returned.isEmpty()) {
+        if (serial != null) {
+            text = CopyText.write(cells(rows));
+            List<@Nullable String> ids = insertNumbered(rows, text, serial, command);
+            serial = ids.size() == rows.size() ? serial : null;
+            text = serial == null ? text : ArrayUtils.addAll(CopyText.write(List.of(ids)), text);
+        } else if (returned.isEmpty()) {
             text = CopyText.write(cells(rows));
             insert(rows, text);
         } else {
@@ -116,9 +124,46 @@ record RowAppender(UndoTable notes) {
                 load,
                 rows.getFirst().delivery().arrivalOrder(),
                 rows.size(),
-                Json.text(new Note(command, RowFormat.Stored.of(columns), RowFormat.Stored.of(implied), impliedCells)),
+                Json.text(new Note(
+                        command,
+                        RowFormat.Stored.of(columns),
+                        serial == null ? null : new RowFormat.Stored(serial.name(), serial.number()),
+                        RowFormat.Stored.of(implied),
+                        impliedCells)),
                 Json.text(DeliveredRowBitmap.spans(rows)),
                 text);
+    }
+
+    /** The primary key, if it is one column that the server counts up. Such rows can be copied, and found afterwards. */
+    private @Nullable TableColumn serialKey(List<TableColumn> sent) {
+        List<TableColumn> key =
+                notes.table().columns().stream().filter(TableColumn::primary).toList();
+        return key.size() == 1
+                        && notes.table().isPlain()
+                        && notes.table().readable()
+                        && !sent.contains(key.getFirst())
+                        && key.getFirst().type().startsWith("int")
+                        && String.valueOf(key.getFirst().fallback()).matches("(nextval\\(.*\\))?")
+                ? key.getFirst()
+                : null;
+    }
+
+    /** Returns the rows' ids. Some are missing if the table has higher ids than its sequence gives. */
+    private List<@Nullable String> insertNumbered(List<TableRow> rows, byte[] text, TableColumn id, int command)
+            throws SQLException {
+        String table = notes.table().quoted();
+        long highest = notes.sql()
+                .query("SELECT max(" + id.quoted() + ") FROM " + table, row -> row.getLong(1))
+                .getFirst();
+        insert(rows, text);
+        // With both bounds the server takes the index, also for a table that it has no statistics of.
+        return notes.sql()
+                .<@Nullable String>query(
+                        "SELECT %1$s FROM %2$s WHERE %1$s > ? AND %1$s <= (SELECT max(%1$s) FROM %2$s) AND xmin = (SELECT (txid_current() %% 4294967296)::text::xid) AND cmin = (SELECT ?::text::cid) ORDER BY 1"
+                                .formatted(id.quoted(), table),
+                        row -> row.getString(1),
+                        highest,
+                        command);
     }
 
     /** All columns, if the server gives the rows their primary key or may alter them. Otherwise the sent values will do. */

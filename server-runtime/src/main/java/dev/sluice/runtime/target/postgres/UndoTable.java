@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param keyFields targets of one table share their notes exactly if these are equal
  */
 record UndoTable(SqlSession sql, PostgresTable table, List<String> keyFields) {
+    private static final int FAST_COMPRESSION = -3;
     private static final String BATCH = "[batch] ";
     private static final String RESULT = "[result] ";
     private static final String ROW = " WHERE target = ? AND key = ? AND arrived = ?";
@@ -224,7 +225,7 @@ record UndoTable(SqlSession sql, PostgresTable table, List<String> keyFields) {
         var packed = new ByteArrayOutputStream();
         try (var out = ZstdCompressorOutputStream.builder()
                 .setOutputStream(packed)
-                .setLevel(1)
+                .setLevel(FAST_COMPRESSION)
                 .get()) {
             out.write(bytes);
         } catch (IOException e) {

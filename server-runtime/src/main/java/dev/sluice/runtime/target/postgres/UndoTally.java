@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Counts what an undo does, and collects the rows that it shows. */
 final class UndoTally {
@@ -20,6 +21,7 @@ final class UndoTally {
     private long restored;
     private long kept;
     private long gone;
+    private @Nullable String unnoted;
 
     /** Makes a row to be shown, which is done for few of them. */
     @FunctionalInterface
@@ -56,6 +58,10 @@ final class UndoTally {
         gone++;
     }
 
+    void unnoted(String reason) {
+        unnoted = reason;
+    }
+
     void add(UndoLog.Result result) {
         removed += result.removed();
         restored += result.restored();
@@ -65,7 +71,7 @@ final class UndoTally {
     }
 
     UndoLog.Result result(long remaining) {
-        return new UndoLog.Result(removed, restored, kept, gone, remaining, List.copyOf(shown));
+        return new UndoLog.Result(removed, restored, kept, gone, remaining, List.copyOf(shown), unnoted);
     }
 
     private boolean shows(Action action) {

@@ -3,6 +3,7 @@ package dev.sluice.runtime.target.spi;
 import dev.sluice.domain.api.UndoApi;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one target has noted about the {@link Load}s that wrote to it, and the means to take them back. It is cheap to
@@ -20,8 +21,20 @@ public interface UndoLog {
      * @param gone rows that were no longer there, and that stay away
      * @param remaining about how many rows have not been dealt with; zero exactly when none are left
      * @param rows up to ten of each action
+     * @param unnoted set if the loads wrote rows that the target could not note, and that stay uncounted: why, and the way out
      */
-    record Result(long removed, long restored, long kept, long gone, long remaining, List<UndoApi.Row> rows) {}
+    record Result(
+            long removed,
+            long restored,
+            long kept,
+            long gone,
+            long remaining,
+            List<UndoApi.Row> rows,
+            @Nullable String unnoted) {
+        public Result(long removed, long restored, long kept, long gone, long remaining, List<UndoApi.Row> rows) {
+            this(removed, restored, kept, gone, remaining, rows, null);
+        }
+    }
 
     /** Where the rows are, for people. */
     String place();

@@ -177,12 +177,16 @@ public final class RepeatRunner {
     private List<String> takeBack(List<RunLoads.Entry> loads, Predicate<LoadPlace> where)
             throws EarlyStop, InterruptedException {
         return services.remover().takeBack(pipeline.id(), loads, where, _ -> stopIfAsked()).stream()
-                .filter(removal -> removal.result().kept() > 0)
-                .map(removal -> String.format(
-                        Locale.ROOT,
-                        "Rows of the earlier load that stay in %s, because they have changed since or other rows refer to them: %,d.",
-                        removal.place().log().place(),
-                        removal.result().kept()))
+                .filter(removal ->
+                        removal.result().kept() > 0 || removal.result().unnoted() != null)
+                .map(removal -> removal.result().unnoted() != null
+                        ? "The earlier load was not taken back. "
+                                + removal.result().unnoted()
+                        : String.format(
+                                Locale.ROOT,
+                                "Rows of the earlier load that stay in %s, because they have changed since or other rows refer to them: %,d.",
+                                removal.place().log().place(),
+                                removal.result().kept()))
                 .toList();
     }
 

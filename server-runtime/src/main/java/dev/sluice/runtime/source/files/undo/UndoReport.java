@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
@@ -135,7 +136,12 @@ record UndoReport(
             boolean sharesPlace = own.isEmpty()
                     && removals.stream()
                             .anyMatch(removal -> removal.place().targetIds().contains(id));
-            long notUndone = !canTakeBack(id) ? expected(id) : complete && !sharesPlace ? missing(id, removals) : 0;
+            Optional<String> unnoted = own.stream()
+                    .flatMap(removal -> Stream.ofNullable(removal.result().unnoted()))
+                    .findFirst();
+            long notUndone = !canTakeBack(id)
+                    ? expected(id)
+                    : complete && !sharesPlace ? Math.max(unnoted.isPresent() ? 1 : 0, missing(id, removals)) : 0;
             if (!own.isEmpty() || notUndone > 0) {
                 parts.add(new TargetUndo(
                         id,
@@ -150,7 +156,7 @@ record UndoReport(
                         sum(own, UndoLog.Result::kept),
                         sum(own, UndoLog.Result::gone),
                         notUndone,
-                        notUndone > 0 ? whyNotUndone(target, !own.isEmpty()) : whereElse(),
+                        notUndone > 0 ? unnoted.orElseGet(() -> whyNotUndone(target, !own.isEmpty())) : whereElse(),
                         shown.apply(own.stream()
                                 .flatMap(removal -> removal.result().rows().stream())
                                 .toList())));

@@ -23,6 +23,7 @@ public final class GuardedChanges {
     private final PostgresTable table;
     private final ForeignKeys foreignKeys;
     private final @Nullable Collection<String> previewed;
+    private final boolean hidesRows;
 
     /** Why a row stays as it is. {@code detail} quotes no value. */
     public record Refusal(UndoApi.Action action, String detail) {
@@ -44,6 +45,17 @@ public final class GuardedChanges {
         this.table = table;
         this.foreignKeys = new ForeignKeys(sql, table);
         this.previewed = previewed;
+        this.hidesRows = table.rowSecurity()
+                && sql.query("""
+                        SELECT bool_or(polcmd = 'a' OR pg_get_expr(polwithcheck, polrelid) <> pg_get_expr(polqual, polrelid))
+                          AND bool_or(polcmd IN ('r', '*') AND polroles = '{0}' AND pg_get_expr(polqual, polrelid) = 'true') IS NOT TRUE
+                          OR bool_or(polcmd = 'r' AND NOT polpermissive)
+                        FROM pg_policy WHERE polrelid = ?::oid""", row -> row.getBoolean(1), table.oid()).getFirst();
+    }
+
+    /** Set if a policy may let the user add a row and not see it, so that a row which is not found need not be gone. */
+    public @Nullable Refusal ifNotFound() {
+        return hidesRows ? refused("Row-level security may hide it from the connector's user.") : null;
     }
 
     public boolean isPreview() {

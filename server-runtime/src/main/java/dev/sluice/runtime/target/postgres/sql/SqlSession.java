@@ -20,7 +20,7 @@ public record SqlSession(Connection connection) implements AutoCloseable {
     private static final int FETCHED_ROWS = 2000;
 
     @FunctionalInterface
-    public interface RowReader<T> {
+    public interface RowReader<T extends @Nullable Object> {
         T read(ResultSet row) throws SQLException;
     }
 
@@ -36,7 +36,8 @@ public record SqlSession(Connection connection) implements AutoCloseable {
     }
 
     /** Runs a statement and reads its rows, if it has any. A {@code String[]} parameter is sent as a text array. */
-    public <T> List<T> query(String statement, RowReader<T> reader, Object... parameters) throws SQLException {
+    public <T extends @Nullable Object> List<T> query(String statement, RowReader<T> reader, Object... parameters)
+            throws SQLException {
         try (PreparedStatement prepared = connection.prepareStatement(statement)) {
             bind(prepared, parameters);
             List<T> found = new ArrayList<>();
