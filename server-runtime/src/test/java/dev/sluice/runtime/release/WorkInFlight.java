@@ -136,6 +136,7 @@ public record WorkInFlight(TestRuntime runtime, HttpSink sink, Path scratch) {
     private void checkWhatWaits() {
         assertThat(failures("done", "open")).containsExactlyInAnyOrder("done-9", "done-10");
         assertThat(failures("done", "resolved")).containsExactlyInAnyOrder("done-1", "done-2");
+        assertThat(receipt("done").path("open").asLong()).isEqualTo(2);
         assertThat(receipt("held").path("status").asText()).isEqualTo("held");
         assertThat(newestJob("paused").path("status").asText()).isEqualTo("paused");
         assertThat(alertKinds()).contains("run_held");

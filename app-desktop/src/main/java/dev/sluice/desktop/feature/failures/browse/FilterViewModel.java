@@ -93,7 +93,7 @@ public final class FilterViewModel {
     }
 
     private void addOptions(RunApi.Receipt receipt) {
-        run.add(receipt.runId(), FailureLabels.fileName(receipt.file()) + ", " + Formats.time(receipt.createdAt()));
+        run.add(receipt.runId(), receipt.name() + ", " + Formats.time(receipt.createdAt()));
         Stream<String> failedFiles = receipt.files().isEmpty()
                 ? Stream.of(receipt.file())
                 : receipt.files().stream().filter(line -> line.failed() > 0).map(RunApi.Line::file);
