@@ -189,7 +189,6 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access, Di
         return new Receipt(
                 run.id(),
                 run.file(),
-                run.name(),
                 pipeline(run),
                 run.token(),
                 run.status(),
@@ -197,11 +196,12 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access, Di
                 counts.delivered(),
                 counts.filtered(),
                 counts.failed(),
+                reason,
+                run.name(),
                 totals.open(),
                 progress.effects() == null
                         ? Map.of()
                         : progress.effects().plus(totals.effects()).toApi(),
-                reason,
                 run.hold(),
                 run.status().isActive() || run.status() == RunApi.Status.HELD
                         ? run.repeat().phase()
