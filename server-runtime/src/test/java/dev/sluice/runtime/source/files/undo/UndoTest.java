@@ -6,6 +6,8 @@ import static dev.sluice.runtime.testkit.FileProject.csv;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.domain.api.CatalogApi;
+import dev.sluice.domain.api.DeletionApi;
 import dev.sluice.domain.api.Role;
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Receipt;
@@ -221,6 +223,25 @@ class UndoTest {
             uploader.call(UndoApi.START, run);
             assertThat(project.runtime.cli("audit", "--json").out()).contains("run.undo");
         }
+    }
+
+    @Test
+    void deletingThePipelineDeletesTheEarlierValuesAndKeepsTheRows() throws Exception {
+        project.define(TYPED, Map.of("out", KEYED));
+        files.load(csv(1, 3));
+        Receipt run = files.load(csv(2, 4));
+        assertThat(project.sql("SELECT key FROM $.sluice_undo WHERE key <> '[format]'"))
+                .isNotEmpty();
+
+        var api = project.runtime.api();
+        var impact = api.call(DeletionApi.PIPELINE_IMPACT, new CatalogApi.OfPipeline(files.pipeline()));
+        api.call(DeletionApi.DELETE_PIPELINE, new DeletionApi.PipelineDeletion(files.pipeline(), impact.lost()));
+
+        await().atMost(FileProject.TIMEOUT)
+                .until(() -> project.sql("SELECT key FROM $.sluice_undo WHERE key <> '[format]'")
+                        .isEmpty());
+        assertThat(project.sql("SELECT n FROM $.rows")).hasSize(4);
+        assertThat(project.undo(run).err()).contains("was deleted");
     }
 
     private void awaitWriters(int writers) {
