@@ -32,7 +32,12 @@ public final class DraftApi {
     /** With no {@code pipeline}, those of all. */
     public record Query(@Nullable PipelineRef pipeline) {}
 
-    public record OfDraft(String id) {}
+    /** With {@code force}, a repair is approved although it changes or fails recent good records. */
+    public record OfDraft(String id, @Nullable Boolean force) {
+        public OfDraft(String id) {
+            this(id, null);
+        }
+    }
 
     /**
      * A repair, or an answer about how to read files.

@@ -118,9 +118,19 @@ public final class ReplayApi {
             JsonNode after,
             @Nullable String error) {}
 
-    /** With a {@code baseVersion} that is not the current one, a conflict. Saving the same repair again changes nothing. */
+    /**
+     * With a {@code baseVersion} that is not the current one, a conflict. Saving the same repair again changes nothing.
+     * Without {@code force}, a repair that changes or fails recent good records is a conflict too, whose {@code details} are its trial.
+     */
     public record SavedRepair(
-            PipelineRef pipeline, JsonNode repair, @Nullable Integer baseVersion) {}
+            PipelineRef pipeline,
+            JsonNode repair,
+            @Nullable Integer baseVersion,
+            @Nullable Boolean force) {
+        public SavedRepair(PipelineRef pipeline, JsonNode repair, @Nullable Integer baseVersion) {
+            this(pipeline, repair, baseVersion, null);
+        }
+    }
 
     /**
      * A replay to start.

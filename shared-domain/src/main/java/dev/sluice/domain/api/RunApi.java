@@ -168,6 +168,13 @@ public final class RunApi {
             return status.hasNothingLeftOpen(reason, open);
         }
 
+        /** For a held run, the sentence to show beside its pipeline's failures, also when none is open. */
+        public String describeUnread() {
+            return read == 0
+                    ? name + " is held, and none of its rows has been read."
+                    : String.format(Locale.ROOT, "%s is held after %,d rows, and the rest is unread.", name, read);
+        }
+
         /** Such as {@code 144 failed, 81 still open}. */
         public String describeFailures() {
             String left = open == 0 ? "none" : String.format(Locale.ROOT, open > failed ? "%,d failures" : "%,d", open);
@@ -264,6 +271,10 @@ public final class RunApi {
             @Nullable Integer limit) {
         public static Query of(@Nullable PipelineRef pipeline) {
             return new Query(pipeline, null, null, null, null, null, null);
+        }
+
+        public static Query held(@Nullable PipelineRef pipeline) {
+            return new Query(pipeline, null, Status.HELD, null, null, null, null);
         }
 
         public Query page(@Nullable String next) {

@@ -159,7 +159,11 @@ public final class SluiceClient implements AdminApi, AutoCloseable {
         try (InputStream body = response.body()) {
             ApiError error = Json.MAPPER.readValue(body, ApiError.class);
             if (error != null && error.code() != null) {
-                return new ApiException(error.code(), error.error(), error.flaws() == null ? List.of() : error.flaws());
+                return new ApiException(
+                        error.code(),
+                        error.error(),
+                        error.flaws() == null ? List.of() : error.flaws(),
+                        error.details());
             }
         } catch (IOException e) {
             // Something other than Sluice answered.

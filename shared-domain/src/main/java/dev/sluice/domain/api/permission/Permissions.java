@@ -23,6 +23,7 @@ import dev.sluice.domain.api.UndoApi;
 import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.UserApi;
 import dev.sluice.domain.api.VersionApi;
+import dev.sluice.domain.api.repair.RepairApi;
 import dev.sluice.domain.api.repair.SuggestionApi;
 import java.util.HashMap;
 import java.util.Locale;
@@ -135,7 +136,8 @@ public final class Permissions {
         unaudited(level, UndoApi.KEPT);
         audited(level, AlertApi.DISMISS, "alerts.dismiss");
         audited(level, UploadApi.SEND, "file.load");
-        unaudited(level, SuggestionApi.SUGGEST);
+        unaudited(level, SuggestionApi.SUGGEST, RepairApi.TRY);
+        audited(level, RepairApi.APPLY, "repair.apply");
         audited(level, FailureApi.ARCHIVE, "failures.archive");
         audited(level, FailureApi.RESTORE, "failures.restore");
         audited(level, DraftApi.CREATE, "draft.create");
