@@ -6,6 +6,8 @@ import javafx.beans.property.ReadOnlyBooleanWrapper;
 import javafx.event.ActionEvent;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
+import javafx.scene.control.Cell;
+import javafx.scene.control.TextField;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.HBox;
@@ -80,7 +82,8 @@ public final class Sheet extends VBox {
     private void escape(KeyEvent key) {
         boolean clearsSearch = key.getTarget() instanceof SearchField search
                 && !search.getText().isEmpty();
-        if (key.getCode() == KeyCode.ESCAPE && !clearsSearch) {
+        boolean editsCell = key.getTarget() instanceof TextField field && field.getParent() instanceof Cell<?>;
+        if (key.getCode() == KeyCode.ESCAPE && !clearsSearch && !editsCell) {
             key.consume();
             cancel();
         }
