@@ -9,7 +9,7 @@ import dev.sluice.desktop.shell.profile.ProfileStore;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Theme;
 import dev.sluice.desktop.ui.control.Sheet;
-import dev.sluice.desktop.ui.json.JsonArea;
+import dev.sluice.desktop.ui.json.MarkedArea;
 import dev.sluice.domain.home.RuntimeAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -253,8 +253,9 @@ public final class ConsoleDriver implements AutoCloseable {
                 .map(node -> node instanceof Label label && name.equals(label.getText())
                         ? label.getLabelFor()
                         : named(node, name))
-                .filter(node ->
-                        node instanceof TextInputControl || node instanceof JsonArea || node instanceof ComboBoxBase<?>)
+                .filter(node -> node instanceof TextInputControl
+                        || node instanceof MarkedArea
+                        || node instanceof ComboBoxBase<?>)
                 .findFirst();
     }
 

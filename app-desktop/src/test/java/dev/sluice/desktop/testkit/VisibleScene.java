@@ -1,6 +1,6 @@
 package dev.sluice.desktop.testkit;
 
-import dev.sluice.desktop.ui.json.JsonArea;
+import dev.sluice.desktop.ui.json.MarkedArea;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -56,7 +56,7 @@ final class VisibleScene {
         String text = switch (node) {
             case Labeled labeled -> labeled.getText();
             case TextInputControl input -> input.getText();
-            case JsonArea json -> json.getText();
+            case MarkedArea area -> area.getText();
             default -> null;
         };
         return text == null ? "" : text;

@@ -54,7 +54,7 @@ final class FailureActionSheets implements FailureActions {
     @Override
     public void repair(ActionScope scope) {
         var model = new ReplayViewModel(workspace, scope, onStarted);
-        open(new RepairSheet(model).sheet(), "A repair has not been replayed or saved.", model::hasEdits);
+        open(new RepairSheet(workspace, model).sheet(), "A repair has not been replayed or saved.", model::hasEdits);
     }
 
     @Override

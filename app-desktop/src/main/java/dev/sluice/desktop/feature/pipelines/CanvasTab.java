@@ -49,7 +49,7 @@ final class CanvasTab implements GraphCanvas.Host {
         Draft draft = editor.draft;
         canvas = new GraphCanvas(workspace, draft, selection, this);
         editor.traffic.onValue(canvas::showTraffic);
-        inspector = new Inspector(draft, previews, editor.validation, selection);
+        inspector = new Inspector(workspace, draft, previews, editor.validation, selection);
         var preview = new PreviewPane(draft, previews, editor.validation, selection, chooser);
         var left = new SplitPane(canvas.view(), preview.view());
         left.setOrientation(Orientation.VERTICAL);

@@ -1,5 +1,6 @@
 package dev.sluice.desktop.ui.control;
 
+import java.util.List;
 import java.util.stream.Stream;
 import javafx.beans.value.ObservableValue;
 import javafx.css.Styleable;
@@ -7,6 +8,8 @@ import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.Parent;
 import javafx.scene.control.ScrollPane;
+import javafx.scene.layout.ColumnConstraints;
+import javafx.scene.layout.GridPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
@@ -44,6 +47,21 @@ public final class Layouts {
         VBox.setVgrow(parts[parts.length - 1], Priority.ALWAYS);
         HBox.setHgrow(column, Priority.ALWAYS);
         return column;
+    }
+
+    /**
+     * A row of columns of equal width that may hold wrapped text. An {@code HBox} will not do: it measures a child's height
+     * at the child's preferred width, so text in a child that prefers no width counts as one letter on each line.
+     */
+    public static GridPane equalColumns(double gap, List<? extends Node> columns) {
+        var row = new GridPane(gap, 0);
+        for (Node column : columns) {
+            var share = new ColumnConstraints();
+            share.setPercentWidth(100.0 / columns.size());
+            row.add(column, row.getColumnConstraints().size(), 0);
+            row.getColumnConstraints().add(share);
+        }
+        return row;
     }
 
     /** An icon on a coloured plate. */

@@ -8,6 +8,8 @@ import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Inputs;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.Message;
+import dev.sluice.desktop.ui.expression.ExpressionEditor;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.spec.Flaw;
 import dev.sluice.domain.model.spec.InvalidSpecException;
@@ -18,7 +20,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
@@ -28,13 +32,13 @@ import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.FlowPane;
-import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
 /** Edits one step: the parameters that its kind describes, and the condition that every step may have. */
 public final class StepForm extends VBox {
     private final StepKind kind;
+    private final StepEditing editing;
     private final Map<StepKind.Parameter, FormInput> inputs = new LinkedHashMap<>();
     private final Map<StepKind.Parameter, FieldErrorLabel> errorLabels = new LinkedHashMap<>();
     private final VBox fieldRows = new VBox(8);
@@ -45,11 +49,14 @@ public final class StepForm extends VBox {
     private final Button addCondition;
     private final VBox conditionBox;
     private @Nullable KeyField firstKey;
+    private int index;
 
     /** {@code parameters} are the step's {@code transformation_params}, and may be missing or incomplete. */
-    StepForm(StepKind kind, JsonNode parameters, ObservableList<String> keys, int perRow, Runnable onChange) {
+    StepForm(StepKind kind, JsonNode parameters, StepEditing editing, int perRow, Runnable onChange) {
         super(8);
         this.kind = kind;
+        this.editing = editing;
+        ObservableList<String> keys = editing.keys();
         given = parameters;
         Fxml.style(this, StepForm.class, "form.css");
         showFields(parameters, keys, perRow, onChange);
@@ -76,9 +83,9 @@ public final class StepForm extends VBox {
 
     /** A narrow form that reports its parameters after each change, even incomplete ones, and shows their errors. */
     public static StepForm live(
-            StepKind kind, JsonNode parameters, ObservableList<String> keys, Consumer<ObjectNode> onChange) {
+            StepKind kind, JsonNode parameters, StepEditing editing, Consumer<ObjectNode> onChange) {
         var change = new DeferredListener();
-        var form = new StepForm(kind, parameters, keys, 1, change);
+        var form = new StepForm(kind, parameters, editing, 1, change);
         change.to(() -> {
             form.showErrors(form.readLeniently());
             onChange.accept(form.readLeniently());
@@ -102,7 +109,8 @@ public final class StepForm extends VBox {
             if (!value.isMissingNode()) {
                 parameters.set(input.getKey().name(), value);
             } else if (input.getKey().required()) {
-                throw new IncompleteFormException("Fill in “" + input.getKey().label() + "”.");
+                throw incomplete(
+                        input.getKey().name(), "Fill in “" + input.getKey().label() + "”.");
             }
         }
         if (!condition.isEmpty()) {
@@ -111,7 +119,8 @@ public final class StepForm extends VBox {
         try {
             Steps.parseRepair(Json.array().add(step));
         } catch (InvalidSpecException flawed) {
-            throw new IncompleteFormException(flawed.flaws().getFirst().message());
+            Flaw flaw = flawed.flaws().getFirst();
+            throw incomplete(flaw.path().substring(flaw.path().lastIndexOf('/') + 1), flaw.message());
         }
         return step;
     }
@@ -134,9 +143,17 @@ public final class StepForm extends VBox {
         return parameters;
     }
 
+    /** The step's place in its list, by which it is tried on a sample. */
+    void setIndex(int next) {
+        index = next;
+    }
+
     void showErrors(JsonNode parameters) {
         ObjectNode step = Json.object().put(Steps.FUNCTION, kind.function());
-        step.set(Steps.PARAMETERS, parameters.isObject() ? parameters : Json.object());
+        ObjectNode checked = parameters.isObject() ? parameters.deepCopy() : Json.object();
+        // An editor checks its own text, off the UI thread.
+        kind.parameters().stream().filter(StepForm::hasEditor).forEach(parameter -> checked.put(parameter.name(), "0"));
+        step.set(Steps.PARAMETERS, checked);
         List<Flaw> flaws = FieldErrorLabel.flaws(step, Steps::parse);
         errorLabels.forEach((parameter, errorLabel) -> {
             String place = "/" + Steps.PARAMETERS + "/" + parameter.name() + "/";
@@ -156,6 +173,17 @@ public final class StepForm extends VBox {
         condition.showErrors();
     }
 
+    /** It has no message where the parameter's editor shows one already. */
+    private IncompleteFormException incomplete(String name, String message) {
+        boolean shown = kind.parameters().stream()
+                .anyMatch(parameter -> hasEditor(parameter) && parameter.name().equals(name));
+        return new IncompleteFormException(shown ? "" : message);
+    }
+
+    private static boolean hasEditor(StepKind.Parameter parameter) {
+        return parameter.input() == StepKind.Input.EXPRESSION || parameter.input() == StepKind.Input.TEMPLATE;
+    }
+
     private Map<String, JsonNode> shown() {
         Map<String, JsonNode> values = new LinkedHashMap<>();
         inputs.forEach((parameter, input) -> values.put(parameter.name(), input.readLeniently()));
@@ -163,19 +191,21 @@ public final class StepForm extends VBox {
         return values;
     }
 
-    private void showFields(JsonNode parameters, ObservableList<String> keys, int perRow, Runnable onChange) {
+    private void showFields(JsonNode parameters, ObservableList<String> keys, int mostPerRow, Runnable onChange) {
+        int perRow = kind.parameters().stream().anyMatch(StepForm::hasEditor) ? 1 : mostPerRow;
         inputs.clear();
         errorLabels.clear();
         fieldRows.getChildren().clear();
         firstKey = null;
-        oneOfSeveralFields.set(kind.as(parameters).takesSeveralFields());
+        oneOfSeveralFields.set(kind.as(parameters).takesSeveralFields()
+                && kind.parameters().stream().noneMatch(StepForm::hasEditor));
         List<Node> fields = kind.as(parameters).parameters().stream()
                 .<Node>map(parameter -> field(parameter, parameters.path(parameter.name()), keys, onChange))
                 .toList();
         // With an odd number of fields, the first one, which names the step's subject, has a row of its own.
         int end = fields.size() % perRow == 0 ? perRow : 1;
         for (int start = 0; start < fields.size(); start = end, end += perRow) {
-            fieldRows.getChildren().add(new HBox(10, fields.subList(start, end).toArray(Node[]::new)));
+            fieldRows.getChildren().add(Layouts.equalColumns(10, fields.subList(start, end)));
         }
     }
 
@@ -206,12 +236,17 @@ public final class StepForm extends VBox {
                         ? parameter.choices()
                         : Stream.concat(Stream.of(""), parameter.choices().stream())
                                 .toList();
-                ComboBox<String> choice = Inputs.choice(choices, code -> code.replace('_', ' '));
+                ComboBox<String> choice = Inputs.choice(
+                        choices,
+                        code -> code.isEmpty()
+                                ? ParameterWords.prompt(kind, parameter)
+                                : ParameterWords.choice(parameter.name(), code));
                 choice.setValue(initial.asText(choice.getValue()));
                 choice.setMaxWidth(Double.MAX_VALUE);
                 choice.valueProperty().addListener((_, _, _) -> onChange.run());
                 yield FormInput.text(choice, choice::getValue);
             }
+            case EXPRESSION, TEMPLATE -> editor(parameter, initial.asText(""), onChange);
             case VALUE -> {
                 var value = new ValueField(label, TypedText.of(initial), onChange);
                 yield new FormInput(value, value::read);
@@ -219,11 +254,28 @@ public final class StepForm extends VBox {
         };
         inputs.put(parameter, input);
         VBox field = Layouts.field(parameter.required() ? label : label + " (optional)", input.control());
-        var errorLabel = new FieldErrorLabel(input.control());
-        errorLabels.put(parameter, errorLabel);
-        field.getChildren().add(errorLabel);
-        field.setPrefWidth(0);
+        switch (input.control()) {
+            case TextField text -> text.setPromptText(ParameterWords.prompt(kind, parameter));
+            case KeyField key -> key.setPromptText(ParameterWords.prompt(kind, parameter));
+            default -> {}
+        }
+        if (!hasEditor(parameter)) {
+            var errorLabel = new FieldErrorLabel(input.control());
+            errorLabels.put(parameter, errorLabel);
+            field.getChildren().add(errorLabel);
+        }
         return field;
+    }
+
+    private FormInput editor(StepKind.Parameter parameter, String initial, Runnable onChange) {
+        Supplier<Callable<Message>> trial = () -> editing.trial().apply(index);
+        ExpressionEditor editor = parameter.input() == StepKind.Input.EXPRESSION
+                ? ExpressionEditor.ofExpression(editing.workspace(), initial, editing.keys(), trial)
+                : ExpressionEditor.ofTemplate(editing.workspace(), initial, editing.keys(), trial);
+        editor.setAccessibleText(parameter.label());
+        editor.text().addListener((_, _, _) -> onChange.run());
+        editing.sample().when(Layouts.inScene(editor)).addListener((_, _, _) -> editor.refresh());
+        return FormInput.text(editor, editor.text()::getValue);
     }
 
     private FormInput key(String label, JsonNode initial, ObservableList<String> keys, Runnable onChange) {

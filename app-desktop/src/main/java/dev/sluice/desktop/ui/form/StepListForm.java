@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.ChoicePicker;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
-import dev.sluice.desktop.ui.control.Menus;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.step.StepKind;
@@ -16,13 +16,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import javafx.collections.ObservableList;
 import javafx.geometry.Insets;
 import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
-import javafx.scene.control.MenuButton;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
@@ -31,27 +29,26 @@ import org.kordamp.ikonli.javafx.FontIcon;
 /** Edits a list of steps, such as a repair or a pipeline's {@code prepare}: a card for each, in the order they run. */
 public final class StepListForm extends VBox {
     private final VBox cards = new VBox(8);
-    private final ObservableList<String> keys;
+    private final StepEditing editing;
     private final Runnable onChange;
-    private final MenuButton add = new MenuButton("Add a step", new FontIcon(Feather.PLUS));
+    private final Button add = Buttons.plain("Add a step", Feather.PLUS, this::choose);
     private String defaultKey = "";
     private int perRow = 2;
 
     /**
-     * {@code keys} are the fields to offer. {@code onChange} runs after every keystroke, addition, removal and move.
+     * {@code onChange} runs after every keystroke, addition, removal and move.
      */
-    public StepListForm(ObservableList<String> keys, Runnable onChange) {
+    public StepListForm(StepEditing editing, Runnable onChange) {
         super(10);
-        this.keys = keys;
+        this.editing = editing;
         this.onChange = onChange;
-        Steps.KINDS.forEach(kind -> add.getItems().add(Menus.item(kind.label(), () -> start(kind))));
         getChildren().addAll(cards, add);
     }
 
     /** A narrow form that reports its steps after each change, even incomplete ones. Each must be of a known kind. */
-    public static StepListForm live(JsonNode steps, ObservableList<String> keys, Consumer<ArrayNode> onChange) {
+    public static StepListForm live(JsonNode steps, StepEditing editing, Consumer<ArrayNode> onChange) {
         var change = new DeferredListener();
-        var form = new StepListForm(keys, change);
+        var form = new StepListForm(editing, change);
         form.perRow = 1;
         form.setSteps(steps);
         form.readLeniently();
@@ -94,6 +91,12 @@ public final class StepListForm extends VBox {
                 : Optional.empty();
     }
 
+    private void choose() {
+        editing.workspace()
+                .dialogs()
+                .open(new ChoicePicker("Add a step", StepMenu.choices(Steps.KINDS, this::start)).sheet());
+    }
+
     private void start(StepKind kind) {
         boolean keyed = !defaultKey.isEmpty()
                 && kind.parameters().stream()
@@ -101,6 +104,10 @@ public final class StepListForm extends VBox {
         add(Json.object()
                 .put(Steps.FUNCTION, kind.function())
                 .set(Steps.PARAMETERS, keyed ? Json.object().put("key", defaultKey) : Json.object()));
+        applyCss();
+        Layouts.inputs(((StepCard) cards.getChildren().getLast()).form)
+                .findFirst()
+                .ifPresent(Node::requestFocus);
     }
 
     private StepCard card(JsonNode step) {
@@ -129,7 +136,7 @@ public final class StepListForm extends VBox {
             super(8);
             this.kind = kind;
             given = step;
-            form = new StepForm(kind, step.path(Steps.PARAMETERS), keys, perRow, onChange);
+            form = new StepForm(kind, step.path(Steps.PARAMETERS), editing, perRow, onChange);
             getStyleClass().add("card");
             setPadding(new Insets(8, 12, 10, 12));
             Tone.WARNING.applyTo(problem);
@@ -165,6 +172,7 @@ public final class StepListForm extends VBox {
         }
 
         void place(int index, int of) {
+            form.setIndex(index);
             title.setText((index + 1) + ". " + kind.label());
             Layouts.show(up, index > 0);
             Layouts.show(down, index < of - 1);

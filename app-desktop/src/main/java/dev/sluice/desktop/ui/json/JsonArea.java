@@ -1,40 +1,26 @@
 package dev.sluice.desktop.ui.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.time.Duration;
 import java.util.List;
 import javafx.application.Platform;
-import javafx.beans.value.ObservableValue;
 import javafx.css.PseudoClass;
-import javafx.geometry.Point2D;
-import javafx.scene.control.Tooltip;
-import javafx.scene.layout.StackPane;
-import org.fxmisc.flowless.VirtualizedScrollPane;
-import org.fxmisc.richtext.CodeArea;
-import org.fxmisc.richtext.event.MouseOverTextEvent;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Highlighted JSON with line numbers, read-only until made editable. Only the lines near the viewport are coloured, so
  * a large text costs no more to show than a small one.
  */
-public final class JsonArea extends StackPane {
+public final class JsonArea extends MarkedArea {
     private static final int NEARBY_LINES = 120;
     private static final PseudoClass EDITABLE = PseudoClass.getPseudoClass("editable");
 
-    private final CodeArea area = new CodeArea();
     private final Gutter gutter = new Gutter(area);
-    private final Tooltip hint = new Tooltip();
-    private List<TextMark> marks = List.of();
     private @Nullable JsonPositions positions;
     private boolean json = true;
     private int paintedAround;
 
     public JsonArea() {
-        getStyleClass().add("json-area");
         setMinSize(0, 0);
-        getChildren().add(new VirtualizedScrollPane<>(area));
-        area.accessibleTextProperty().bind(accessibleTextProperty());
         area.setEditable(false);
         area.setParagraphGraphicFactory(gutter::numberOf);
         area.plainTextChanges().subscribe(_ -> {
@@ -43,9 +29,6 @@ public final class JsonArea extends StackPane {
         });
         // The position changes in the middle of the area's layout, when its lines must be left alone.
         area.estimatedScrollYProperty().addListener((_, _, _) -> Platform.runLater(this::followScrolling));
-        area.setMouseOverTextDelay(Duration.ofMillis(300));
-        area.addEventHandler(MouseOverTextEvent.MOUSE_OVER_TEXT_BEGIN, this::explain);
-        area.addEventHandler(MouseOverTextEvent.MOUSE_OVER_TEXT_END, _ -> hint.hide());
         EditingKeys.install(area);
     }
 
@@ -56,14 +39,6 @@ public final class JsonArea extends StackPane {
     public void setEditable(boolean editable) {
         area.setEditable(editable);
         pseudoClassStateChanged(EDITABLE, editable);
-    }
-
-    public String getText() {
-        return area.getText();
-    }
-
-    public ObservableValue<String> textProperty() {
-        return area.textProperty();
     }
 
     /**
@@ -111,11 +86,10 @@ public final class JsonArea extends StackPane {
         return positions;
     }
 
-    /** Replaces the marks. Any change to the text clears them. */
+    @Override
     public void setMarks(List<TextMark> next) {
-        marks = next.stream().filter(mark -> mark.end() <= area.getLength()).toList();
-        gutter.mark(marks);
-        paint();
+        gutter.mark(next.stream().filter(mark -> mark.end() <= area.getLength()).toList());
+        super.setMarks(next);
     }
 
     /** The line on which the mark starts, counting from 1. */
@@ -127,11 +101,6 @@ public final class JsonArea extends StackPane {
     public void reveal(TextMark mark) {
         area.moveTo(Math.min(mark.start(), area.getLength()));
         area.showParagraphAtTop(Math.max(0, area.getCurrentParagraph() - 3));
-    }
-
-    @Override
-    public void requestFocus() {
-        area.requestFocus();
     }
 
     private int topLine() {
@@ -149,26 +118,15 @@ public final class JsonArea extends StackPane {
         }
     }
 
-    private void paint() {
+    @Override
+    protected void paint() {
         paintedAround = topLine();
         int first = Math.max(0, paintedAround - NEARBY_LINES / 2);
         int last = Math.min(area.getParagraphs().size() - 1, paintedAround + NEARBY_LINES);
         int start = area.getAbsolutePosition(first, 0);
         int end = area.getAbsolutePosition(last, area.getParagraphLength(last));
         if (start < end) {
-            area.setStyleSpans(start, JsonHighlighter.spans(area.getText(start, end), start, json, marks));
-        }
-    }
-
-    private void explain(MouseOverTextEvent over) {
-        int at = over.getCharacterIndex();
-        Point2D pointer = over.getScreenPosition();
-        for (TextMark mark : marks) {
-            if (mark.start() <= at && at < mark.end() && !mark.message().isEmpty()) {
-                hint.setText(mark.message());
-                hint.show(area, pointer.getX(), pointer.getY() + 14);
-                return;
-            }
+            area.setStyleSpans(start, JsonHighlighter.spans(area.getText(start, end), start, json, marks()));
         }
     }
 }

@@ -4,7 +4,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.fxmisc.richtext.model.StyleSpans;
 import org.fxmisc.richtext.model.StyleSpansBuilder;
 
@@ -36,15 +35,7 @@ final class JsonHighlighter {
             builder.add(List.of(), next - coloured);
             at = next;
         }
-        StyleSpans<Collection<String>> spans = builder.create();
-        for (TextMark mark : marks) {
-            int start = Math.max(0, mark.start() - offset);
-            int end = Math.min(lines.length(), mark.end() - offset);
-            if (start < end) {
-                spans = spans.overlay(marked(start, end, mark), JsonHighlighter::both);
-            }
-        }
-        return spans;
+        return TextMark.overlay(builder.create(), offset, marks);
     }
 
     private static String style(Matcher token) {
@@ -55,18 +46,5 @@ final class JsonHighlighter {
             return Character.isLetter(token.group().charAt(0)) ? "json-literal" : "json-number";
         }
         return "json-punctuation";
-    }
-
-    private static StyleSpans<Collection<String>> marked(int start, int end, TextMark mark) {
-        return new StyleSpansBuilder<Collection<String>>()
-                .add(List.of(), start)
-                .add(List.of(mark.style()), end - start)
-                .create();
-    }
-
-    private static Collection<String> both(Collection<String> first, Collection<String> second) {
-        return second.isEmpty()
-                ? first
-                : Stream.concat(first.stream(), second.stream()).toList();
     }
 }

@@ -95,7 +95,11 @@ class RoundTripTest {
                 var validation = new SimpleObjectProperty<DraftValidation>();
                 var selection = new SimpleObjectProperty<GraphElement>();
                 var inspector = new Inspector(
-                        draft, new PreviewViewModel(fixture.workspace(), draft, validation), validation, selection);
+                        fixture.workspace(),
+                        draft,
+                        new PreviewViewModel(fixture.workspace(), draft, validation),
+                        validation,
+                        selection);
                 var root = new StackPane(inspector.view());
                 Theme.LIGHT.apply();
                 Theme.addStylesheets(new Scene(root, 340, 700));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sluice.desktop.testkit.Fx;
+import dev.sluice.desktop.testkit.ViewModelFixture;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.step.StepKind;
 import dev.sluice.domain.model.step.Steps;
@@ -14,10 +15,17 @@ import java.util.stream.Collectors;
 import javafx.collections.FXCollections;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class StepListFormTest {
+    @AutoClose
+    private static final ViewModelFixture FIXTURE = new ViewModelFixture();
+
+    private static final StepEditing EDITING =
+            StepEditing.withoutTrial(FIXTURE.workspace(), FXCollections.observableArrayList());
+
     @BeforeAll
     static void startJavaFx() {
         Fx.start();
@@ -47,7 +55,7 @@ class StepListFormTest {
     @Test
     void aStepOnOneFieldCanBecomeOneOnSeveral() {
         Optional<ArrayNode> steps = Fx.get(() -> {
-            var form = new StepListForm(FXCollections.observableArrayList(), () -> {});
+            var form = new StepListForm(EDITING, () -> {});
             form.setSteps(
                     json(
                             "[{'transformation_fn': 'change_case', 'transformation_params': {'key': 'a', 'case': 'title', 'to': 'b'}}]"));
@@ -65,11 +73,10 @@ class StepListFormTest {
     @Test
     void hasAFormForEveryKindOfStep() {
         for (StepKind kind : Steps.KINDS) {
-            Set<String> captions =
-                    Fx.get(() -> new StepForm(kind, Json.object(), FXCollections.observableArrayList(), 1, () -> {})
-                            .lookupAll(".field-label").stream()
-                                    .map(label -> ((Label) label).getText().replace(" (optional)", ""))
-                                    .collect(Collectors.toSet()));
+            Set<String> captions = Fx.get(() -> new StepForm(kind, Json.object(), EDITING, 1, () -> {})
+                    .lookupAll(".field-label").stream()
+                            .map(label -> ((Label) label).getText().replace(" (optional)", ""))
+                            .collect(Collectors.toSet()));
 
             assertThat(captions)
                     .containsAll(kind.parameters().stream()
@@ -87,7 +94,7 @@ class StepListFormTest {
 
     private static Optional<ArrayNode> read(JsonNode steps) {
         return Fx.get(() -> {
-            var form = new StepListForm(FXCollections.observableArrayList(), () -> {});
+            var form = new StepListForm(EDITING, () -> {});
             form.setSteps(steps);
             return form.read();
         });

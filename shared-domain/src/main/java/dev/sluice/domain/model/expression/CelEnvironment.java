@@ -32,7 +32,7 @@ final class CelEnvironment {
     static final Cel CEL = build();
 
     private static final CelRuntime.Program FORMAT = libraryFormat();
-    private static final int MAX_LENGTH = 4000;
+    static final int MAX_LENGTH = 4000;
     private static final int MAX_REGEX_SIZE = 10_000;
     private static final long MAX_TEXT = 10_000_000;
 

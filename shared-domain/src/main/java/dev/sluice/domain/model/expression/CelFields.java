@@ -10,6 +10,8 @@ import dev.sluice.domain.model.record.FieldKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +19,28 @@ import org.jspecify.annotations.Nullable;
 final class CelFields {
     static final String INDEX = "_[_]";
 
+    private static final Pattern PLAIN_NAME =
+            Pattern.compile("(?!(?:true|false|null|in|as|break|const|continue|else|for"
+                    + "|function|if|import|let|loop|package|namespace|return|var|void|while)$)[A-Za-z_]\\w*");
+
     private CelFields() {}
+
+    static String reference(FieldKey field) {
+        return field.parts().stream()
+                .map(part -> switch (part) {
+                    case FieldKey.Part.Index(int index) -> "[" + index + "]";
+                    case FieldKey.Part.Name(String name)
+                    when PLAIN_NAME.matcher(name).matches() -> "." + name;
+                    case FieldKey.Part.Name(String name) ->
+                        "['"
+                                + name.replace("\\", "\\\\")
+                                        .replace("'", "\\'")
+                                        .replace("\n", "\\n")
+                                        .replace("\r", "\\r")
+                                + "']";
+                })
+                .collect(Collectors.joining("", CelEnvironment.RECORD, ""));
+    }
 
     static List<FieldKey> readBy(CelAbstractSyntaxTree tree) {
         return paths(tree)

@@ -2,6 +2,7 @@ package dev.sluice.domain.model.expression;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.cel.common.CelAbstractSyntaxTree;
+import dev.cel.common.CelException;
 import dev.cel.common.CelValidationException;
 import dev.cel.common.ast.CelExpr.ExprKind.Kind;
 import dev.cel.runtime.CelEvaluationException;
@@ -36,19 +37,40 @@ public final class Expression {
 
     public static Expression parse(Spec spec) {
         try {
-            CelAbstractSyntaxTree tree = CelEnvironment.CEL.compile(spec.text()).getAst();
-            return new Expression(
-                    CelEnvironment.CEL.createProgram(ExactRewriter.rewrite(tree)),
-                    CelFields.readBy(tree),
-                    CelFields.readsAny(tree));
-        } catch (CelValidationException e) {
-            spec.refuse("The expression is wrong: "
-                    + e.getErrors().getFirst().getMessage().replace(" (in container '')", "")
-                    + ". Fields are read as record.name, and metadata as meta.name.");
-        } catch (CelEvaluationException e) {
-            spec.refuse("The expression is wrong: " + reason(e) + ".");
+            return compile(spec.text());
+        } catch (CelException e) {
+            spec.refuse(fault(spec.text(), e).message());
         }
         return new Expression(null, List.of(), false);
+    }
+
+    /** Why the text does not compile, and where. */
+    public static Optional<ExpressionFault> check(String text) {
+        try {
+            compile(text);
+            return Optional.empty();
+        } catch (CelException e) {
+            return Optional.of(fault(text, e));
+        }
+    }
+
+    private static Expression compile(String text) throws CelException {
+        CelAbstractSyntaxTree tree = CelEnvironment.CEL.compile(text).getAst();
+        return new Expression(
+                CelEnvironment.CEL.createProgram(ExactRewriter.rewrite(tree)),
+                CelFields.readBy(tree),
+                CelFields.readsAny(tree));
+    }
+
+    private static ExpressionFault fault(String text, CelException e) {
+        return e instanceof CelValidationException invalid
+                ? ExpressionFault.of(text, invalid.getErrors().getFirst())
+                : new ExpressionFault(0, text.length(), "The expression is wrong: " + reason(e) + ".");
+    }
+
+    /** How an expression reads the field: {@code record.price}, or {@code record['unit price']}. */
+    public static String reference(FieldKey field) {
+        return CelFields.reference(field);
     }
 
     /** The fields of the record that the expression names. */
@@ -85,7 +107,7 @@ public final class Expression {
         }
     }
 
-    private static String reason(CelEvaluationException e) {
+    private static String reason(CelException e) {
         for (Throwable cause = e; cause != null; cause = cause.getCause()) {
             if (cause instanceof EvaluationException own) {
                 return String.valueOf(own.getMessage());

@@ -24,7 +24,7 @@ public record Metadata(
         @Nullable Long line,
         @Nullable String publisherToken) {
 
-    static final List<String> NAMES = Stream.of(Metadata.class.getRecordComponents())
+    public static final List<String> NAMES = Stream.of(Metadata.class.getRecordComponents())
             .map(RecordComponent::getName)
             .toList();
 

@@ -15,7 +15,7 @@ record Compute(FieldKey key, Expression expression) implements Step {
     static final StepKind KIND = new StepKind(
             "compute",
             "Compute a value",
-            List.of(Parameter.KEY, new Parameter("expression", "Expression", Input.TEXT, true)),
+            List.of(Parameter.KEY, new Parameter("expression", "Expression", Input.EXPRESSION, true)),
             spec -> new Compute(FieldKey.parse(spec.get("key")), Expression.parse(spec.get("expression"))));
 
     @Override

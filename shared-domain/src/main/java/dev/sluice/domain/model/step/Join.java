@@ -36,17 +36,27 @@ public record Join(FieldKey key, List<Place> places) implements Step {
     private static final Pattern CALL = Pattern.compile("\\|\\s*(\\w+)\\s*");
     private static final Pattern ARGUMENT = Pattern.compile("(?:(\\w+)=)?(" + QUOTED + "|[^\\s|}\"]+)\\s*");
 
-    private static final List<StepKind> CALLABLE =
+    /** The steps that a value can pass through in its place. */
+    public static final List<StepKind> CALLABLE =
             Stream.concat(Stream.of(SplitInto.KIND), ValueSteps.KINDS.stream()).toList();
 
     static final StepKind KIND = new StepKind(
             "join",
             "Join fields and text",
-            List.of(Parameter.KEY, new Parameter("template", "Template", Input.TEXT, true)),
+            List.of(Parameter.KEY, new Parameter("template", "Text and fields", Input.TEMPLATE, true)),
             spec -> new Join(FieldKey.parse(spec.get("key")), parse(spec.get("template"))));
 
-    /** Literal text or a field, with the steps that its value passes through under the name {@code name}. */
-    record Place(Operand value, FieldKey name, List<Step> steps) {}
+    /**
+     * Literal text or a field, with the steps that its value passes through under the name {@code name}.
+     *
+     * @param written the same steps as a pipeline writes them, without their key
+     */
+    public record Place(Operand value, FieldKey name, List<Step> steps, List<JsonNode> written) {}
+
+    /** Reads a template. Throws an {@code InvalidSpecException}. */
+    public static List<Place> placesOf(String template) {
+        return Spec.read(TextNode.valueOf(template), "The template", Join::parse);
+    }
 
     /** The text as a template writes it. */
     public static String literal(String text) {
@@ -149,6 +159,7 @@ public record Join(FieldKey key, List<Place> places) implements Step {
                 ? field
                 : FieldKey.named(head);
         List<Step> steps = new ArrayList<>();
+        List<JsonNode> written = new ArrayList<>();
         while (match.usePattern(CALL).region(at, text.length()).lookingAt()) {
             Optional<StepKind> kind = spec.part(match.group(1))
                     .choice(
@@ -166,6 +177,8 @@ public record Join(FieldKey key, List<Place> places) implements Step {
                 String inOrder = parameters.size() < names.size() ? names.get(parameters.size()) : match.group(2);
                 parameters.set(Objects.requireNonNullElse(match.group(1), inOrder), value(match.group(2)));
             }
+            written.add(
+                    Json.object().put(Steps.FUNCTION, kind.get().name()).set(Steps.PARAMETERS, parameters.deepCopy()));
             try {
                 Spec.read(parameters, "Parameters", given -> given.object(names));
                 steps.add(Spec.read(
@@ -177,12 +190,12 @@ public record Join(FieldKey key, List<Place> places) implements Step {
                         + flawed.flaws().getFirst().message());
             }
         }
-        places.add(new Place(source, name, List.copyOf(steps)));
+        places.add(new Place(source, name, List.copyOf(steps), List.copyOf(written)));
         return at;
     }
 
     private static Place constant(JsonNode text) {
-        return new Place(new Operand.Literal(text), FieldKey.named("text"), List.of());
+        return new Place(new Operand.Literal(text), FieldKey.named("text"), List.of(), List.of());
     }
 
     /** A word that is not JSON stands for itself. */

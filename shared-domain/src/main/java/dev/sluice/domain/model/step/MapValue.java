@@ -26,7 +26,7 @@ record MapValue(
         boolean masks,
         @Nullable FieldType type) implements Step {
 
-    static final StepKind.Parameter TO = new StepKind.Parameter("to", "Into", StepKind.Input.KEY, false);
+    static final StepKind.Parameter TO = new StepKind.Parameter("to", "Put the result in", StepKind.Input.KEY, false);
 
     /** {@code change} gets the field's name, for error messages, and the value. */
     static MapValue parse(Spec spec, BiFunction<String, JsonNode, JsonNode> change) {

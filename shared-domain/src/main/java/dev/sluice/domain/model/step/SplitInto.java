@@ -23,11 +23,11 @@ record SplitInto(FieldKey key, @Nullable String separator, List<FieldKey> into) 
             "Split text",
             List.of(
                     Parameter.KEY,
-                    new Parameter("separator", "At", Input.TEXT, false),
-                    new Parameter("part", "Take part", Input.NUMBER, false),
-                    new Parameter("through", "Through part", Input.NUMBER, false),
+                    new Parameter("separator", "Split at", Input.TEXT, false),
+                    new Parameter("part", "Take part number", Input.NUMBER, false),
+                    new Parameter("through", "Through part number", Input.NUMBER, false),
                     MapValue.TO,
-                    new Parameter("into", "Or into fields", Input.KEYS, false)),
+                    new Parameter("into", "Or put the parts in", Input.KEYS, false)),
             SplitInto::parse);
 
     private static Step parse(Spec spec) {

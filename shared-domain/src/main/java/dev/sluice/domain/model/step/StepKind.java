@@ -71,6 +71,10 @@ public record StepKind(String name, String label, List<Parameter> parameters, Fu
         VALUE,
         /** One of the parameter's choices. */
         CHOICE,
+        /** The text of an expression. */
+        EXPRESSION,
+        /** Text with places for fields, as {@link Join} reads it. */
+        TEMPLATE,
         TEXT
     }
 }

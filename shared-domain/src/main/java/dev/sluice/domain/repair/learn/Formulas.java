@@ -2,8 +2,7 @@ package dev.sluice.domain.repair.learn;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.sluice.domain.json.Json;
-import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.expression.Expression;
 import dev.sluice.domain.model.schema.FieldType;
 import dev.sluice.domain.model.value.Arithmetic;
 import dev.sluice.domain.model.value.FormatNumber;
@@ -160,14 +159,6 @@ final class Formulas {
 
     /** The field as a number, whether the record has it as one or as text. */
     private static String read(Term term) {
-        var path = new StringBuilder("double(record");
-        term.field()
-                .parts()
-                .forEach(part -> path.append(
-                        switch (part) {
-                            case FieldKey.Part.Index(int index) -> "[" + index + "]";
-                            case FieldKey.Part.Name(String name) -> "[" + Json.text(name) + "]";
-                        }));
-        return path + ")";
+        return "double(" + Expression.reference(term.field()) + ")";
     }
 }

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.domain.json.Json;
+import dev.sluice.domain.json.MalformedJsonException;
 import dev.sluice.domain.model.name.PipelineIds;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.Metadata;
@@ -118,12 +120,69 @@ class ExpressionTest {
     void aWrongExpressionIsRefusedOnSave() {
         assertThatThrownBy(() -> evaluate("price * 2"))
                 .isInstanceOf(InvalidSpecException.class)
-                .hasMessageContaining("'price'. Fields are read as record.name");
+                .hasMessageContaining("'price'. Write a field as record.price");
         assertThatThrownBy(() -> evaluate("1 +")).isInstanceOf(InvalidSpecException.class);
     }
 
+    @Test
+    void everyOfferedFunctionGivesWhatItsExampleSays() throws MalformedJsonException {
+        for (ExpressionFunction function : ExpressionFunction.ALL) {
+            assertThat(function.example()).contains(function.name());
+            assertThat(Json.text(evaluate(function.example(), Json.parse(ExpressionFunction.EXAMPLE_RECORD))))
+                    .as(function.example())
+                    .isEqualTo(function.result());
+        }
+    }
+
+    @Test
+    void aReferenceReadsItsFieldWhateverTheName() {
+        for (String name : List.of("a", "unit price", "Größe", "in", "null", "2nd", "it's", "a\\b", "a.b", "x\ny")) {
+            var key = new FieldKey(List.of(new FieldKey.Part.Name(name), new FieldKey.Part.Name(name)));
+            ObjectNode record = Json.object();
+            key.write(record, TextNode.valueOf("found"));
+
+            assertThat(evaluate(Expression.reference(key), record).asText())
+                    .as(name)
+                    .isEqualTo("found");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '~', quoteCharacter = '`', textBlock = """
+            price * 2                    ~ price      ~ Write a field as record.price
+            record.a +                   ~ +          ~ is not finished
+            round(record.a, 2            ~ (          ~ needs its closing )
+            (record['a') + 1             ~ [          ~ needs its closing ]
+            record.a)                    ~ )          ~ closes nothing
+            record.a + 'EUR              ~ 'EUR       ~ closing quote
+            record.unit price * 2        ~ unit price ~ record['unit price']
+            record.Größe * 2             ~ Größe      ~ record['Größe']
+            record.a = 1 ? 2 : 3         ~ =          ~ Compare with ==
+            record.a & record.b          ~ &          ~ Join text with +
+            IF(record.a, 1, 2)           ~ IF         ~ condition ? one : other
+            true and false               ~ and        ~ Write &&
+            record.a.upper()             ~ upper      ~ Try upperAscii
+            round(record.a)              ~ round      ~ round cannot take a field. Write it as in round(
+            '😀😀' + 1                   ~ +          ~ + cannot take text and a whole number. Convert
+            1 +\\n2 +\\n  nope         ~ nope       ~ Nothing is called 'nope'
+            record.a > 1 ? 'x' : 2       ~ ?          ~ two results of one type
+            1 2                          ~ 2          ~ is not expected here
+            """)
+    void aFaultIsPlacedAndPutInPlainWords(String written, String place, String words) {
+        String text = written.replace("\\n", "\n");
+
+        ExpressionFault fault = Expression.check(text).orElseThrow();
+
+        assertThat(fault.message()).contains(words);
+        assertThat(text.substring(fault.start(), fault.end())).isEqualTo(place);
+    }
+
     private static JsonNode evaluate(String expression) {
+        return evaluate(expression, RECORD);
+    }
+
+    private static JsonNode evaluate(String expression, JsonNode record) {
         return Spec.read(TextNode.valueOf(expression), "expression", Expression::parse)
-                .evaluate(RECORD, new RecordContext(METADATA, SCHEMA, Map.of()));
+                .evaluate(record, new RecordContext(METADATA, SCHEMA, Map.of()));
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.feature.failures.common.RateLimitField;
 import dev.sluice.desktop.ui.Fxml;
+import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Formats;
@@ -11,6 +12,7 @@ import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.form.RecordKeys;
+import dev.sluice.desktop.ui.form.StepEditing;
 import dev.sluice.desktop.ui.form.StepListForm;
 import dev.sluice.domain.api.FailureApi.Cause;
 import dev.sluice.domain.api.FailureApi.ValueCount;
@@ -70,11 +72,12 @@ public final class RepairSheet {
 
     private final ReplayViewModel model;
     private final ObservableList<String> keys = FXCollections.observableArrayList();
-    private final StepListForm form = new StepListForm(keys, this::edited);
+    private final StepListForm form;
     private final Sheet sheet;
 
-    public RepairSheet(ReplayViewModel model) {
+    public RepairSheet(Workspace workspace, ReplayViewModel model) {
         this.model = model;
+        form = new StepListForm(StepEditing.withoutTrial(workspace, keys), this::edited);
         Parent root = Fxml.load(this);
         var rate = new RateLimitField();
         sheet = ReplaySheet.frame(

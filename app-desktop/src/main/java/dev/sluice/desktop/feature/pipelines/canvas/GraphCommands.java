@@ -9,6 +9,9 @@ import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
 import dev.sluice.desktop.feature.pipelines.graph.InsertionPoint;
 import dev.sluice.desktop.feature.pipelines.graph.TargetJson;
 import dev.sluice.desktop.ui.Dialogs;
+import dev.sluice.desktop.ui.control.ChoicePicker;
+import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.desktop.ui.form.StepMenu;
 import dev.sluice.domain.model.step.Steps;
 import dev.sluice.domain.target.ConnectorType;
 import java.util.ArrayList;
@@ -68,11 +71,8 @@ final class GraphCommands {
                 "Keep only some records",
                 json -> GraphEdits.addFilter(json, point, field)));
         draft.connectors().forEach((name, type) -> choices.add(addingTarget(point, name, type)));
-        Steps.KINDS.forEach(kind -> choices.add(adding(
-                kind.name().equals("fail") ? GraphCard.Kind.FAIL : GraphCard.Kind.STEP,
-                kind.label(),
-                kind.name(),
-                json -> GraphEdits.addStep(json, point, kind))));
+        choices.addAll(StepMenu.choices(
+                Steps.KINDS, kind -> add(kind.label(), json -> GraphEdits.addStep(json, point, kind))));
         dialogs.open(new ChoicePicker(title, choices).sheet());
     }
 
@@ -93,9 +93,12 @@ final class GraphCommands {
         List<ChoicePicker.Choice> choices = graph.connectable(outlet).stream()
                 .flatMap(node -> graph.card(node).stream()
                         .map(card -> new ChoicePicker.Choice(
-                                card.kind(),
+                                "",
+                                card.kind().icon(),
+                                tone(card.kind()),
                                 card.title(),
                                 card.detail(),
+                                "",
                                 () -> connect(moving ? element : outlet, node))))
                 .toList();
         dialogs.open(
@@ -159,12 +162,26 @@ final class GraphCommands {
 
     private ChoicePicker.Choice adding(
             GraphCard.Kind kind, String label, String hint, Function<ObjectNode, GraphElement> edit) {
-        return new ChoicePicker.Choice(kind, label, hint, () -> {
-            List<GraphElement> added = new ArrayList<>();
-            draft.edit("add " + label, json -> added.add(edit.apply(json)));
-            added.forEach(selection::set);
-            afterAdding.run();
-        });
+        String heading = kind == GraphCard.Kind.TARGET ? "Deliver" : "Route";
+        return new ChoicePicker.Choice(heading, kind.icon(), tone(kind), label, hint, "", () -> add(label, edit));
+    }
+
+    private void add(String label, Function<ObjectNode, GraphElement> edit) {
+        List<GraphElement> added = new ArrayList<>();
+        draft.edit("add " + label, json -> added.add(edit.apply(json)));
+        added.forEach(selection::set);
+        afterAdding.run();
+    }
+
+    /** The colour that the canvas gives such a card. */
+    private static Tone tone(GraphCard.Kind kind) {
+        return switch (kind) {
+            case STEP -> Tone.INFO;
+            case BRANCHING -> Tone.WARNING;
+            case TARGET -> Tone.SUCCESS;
+            case FAIL -> Tone.DANGER;
+            case READ, PREPARE, SCHEMA, UNKNOWN -> Tone.NEUTRAL;
+        };
     }
 
     private Graph graph() {

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.feature.pipelines.graph.Graph;
 import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
-import dev.sluice.desktop.ui.form.StepForm;
+import dev.sluice.desktop.ui.form.StepSummary;
 import dev.sluice.desktop.ui.json.JsonDiff;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.Values;
@@ -82,11 +82,7 @@ public final class DefinitionChanges {
         }
         if (before.isMissingNode() != after.isMissingNode()) {
             boolean added = before.isMissingNode();
-            String what = title.startsWith("Prepare")
-                    ? StepForm.kindOf(added ? after : before)
-                            .map(kind -> ": " + kind.label())
-                            .orElse("")
-                    : "";
+            String what = title.startsWith("Prepare") ? ": " + StepSummary.ofStep(added ? after : before) : "";
             found.add(new Change(added ? Kind.ADDED : Kind.REMOVED, title + what));
             return;
         }

@@ -4,12 +4,16 @@ import dev.sluice.desktop.feature.pipelines.graph.GraphEdits;
 import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
 import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
 import dev.sluice.desktop.feature.pipelines.preview.PreviewViewModel;
+import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.ChoicePicker;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.form.FieldErrorLabel;
 import dev.sluice.desktop.ui.form.FileOptionsForm;
+import dev.sluice.desktop.ui.form.StepEditing;
 import dev.sluice.desktop.ui.form.StepForm;
 import dev.sluice.desktop.ui.form.StepListForm;
+import dev.sluice.desktop.ui.form.StepMenu;
 import dev.sluice.domain.model.step.StepKind;
 import dev.sluice.domain.model.step.Steps;
 import java.util.List;
@@ -17,6 +21,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import javafx.scene.Node;
+import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.Separator;
 
@@ -47,7 +52,7 @@ final class CardForms {
         return List.of(read, options);
     }
 
-    static List<Node> prepare(FormBuilder form) {
+    static List<Node> prepare(FormBuilder form, StepEditing editing) {
         String pointer = GraphElement.Intake.PREPARE.pointer();
         if (!form.at(pointer)
                 .valueStream()
@@ -56,27 +61,30 @@ final class CardForms {
                     Labels.paragraph("Correct the steps on the JSON tab, and their forms appear here.", "muted"));
         }
         StepListForm steps = StepListForm.live(
-                form.at(pointer),
-                form.keys(),
-                now -> form.write("the prepare steps", pointer, now.isEmpty() ? null : now));
+                form.at(pointer), editing, now -> form.write("the prepare steps", pointer, now.isEmpty() ? null : now));
         form.showErrorsAt(place -> showsItself(place, pointer + "/\\d+"), _ -> {});
         return List.of(steps);
     }
 
     /** The form of a node that runs a step. */
-    static List<Node> step(FormBuilder form, GraphElement node) {
+    static List<Node> step(FormBuilder form, GraphElement node, StepEditing editing) {
         String parameters = node.pointer() + "/" + Steps.PARAMETERS;
         StepKind kind = StepForm.kindOf(form.at(node.pointer())).orElse(null);
         Consumer<StepKind> change = next -> form.draft()
                 .edit("change the step", json -> GraphEdits.setKind(JsonPointers.object(json, node.pointer()), next));
-        Node choice =
-                form.choice("Step", node.pointer() + "/" + Steps.FUNCTION, Steps.KINDS, StepKind::label, kind, change);
+        Button other = Buttons.small(
+                kind == null ? "Choose a step…" : "Change the step…",
+                () -> editing.workspace()
+                        .dialogs()
+                        .open(new ChoicePicker("Change the step to", StepMenu.choices(Steps.KINDS, change)).sheet()));
+        Node choice = Layouts.field(
+                "Step", Layouts.row(Labels.of(kind == null ? "None" : kind.label()), Layouts.spacer(), other));
         if (kind == null) {
             return List.of(choice);
         }
         form.showErrorsAt(place -> showsItself(place, Pattern.quote(node.pointer())), _ -> {});
         return List.of(
-                StepForm.live(kind, form.at(parameters), form.keys(), now -> form.write(kind.label(), parameters, now)),
+                StepForm.live(kind, form.at(parameters), editing, now -> form.write(kind.label(), parameters, now)),
                 new Separator(),
                 choice);
     }

@@ -7,14 +7,17 @@ import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
 import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
 import dev.sluice.desktop.feature.pipelines.preview.PreviewViewModel;
 import dev.sluice.desktop.ui.Fxml;
+import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.desktop.ui.form.StepEditing;
 import dev.sluice.domain.model.spec.Flaw;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import javafx.beans.binding.Bindings;
 import javafx.beans.value.ObservableValue;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
@@ -51,21 +54,29 @@ public final class Inspector {
     @FXML
     VBox body;
 
+    private final Workspace workspace;
     private final Draft draft;
     private final PreviewViewModel previews;
     private final ObservableValue<@Nullable DraftValidation> validation;
     private final ObservableValue<@Nullable GraphElement> selection;
     private final ObservableList<String> keys = FXCollections.observableArrayList();
     private final SchemaForm schema;
+
+    /** Has a new value whenever a step could give another result for the sample. */
+    private final ObservableValue<Object> trialInputs;
+
     private FormBuilder form;
     private @Nullable GraphElement card;
 
     public Inspector(
+            Workspace workspace,
             Draft draft,
             PreviewViewModel previews,
             ObservableValue<@Nullable DraftValidation> validation,
             ObservableValue<@Nullable GraphElement> selection) {
+        this.workspace = workspace;
         this.draft = draft;
+        trialInputs = Bindings.createObjectBinding(Object::new, draft.revision(), previews.preview, previews.chosen);
         this.previews = previews;
         this.validation = validation;
         this.selection = selection;
@@ -125,13 +136,17 @@ public final class Inspector {
         }
         return switch (shown.kind()) {
             case READ -> CardForms.files(form, previews);
-            case PREPARE -> CardForms.prepare(form);
+            case PREPARE -> CardForms.prepare(form, editing(shown));
             case SCHEMA -> schema.parts(form);
-            case STEP, FAIL -> named(shown, CardForms.step(form, shown.element()));
+            case STEP, FAIL -> named(shown, CardForms.step(form, shown.element(), editing(shown)));
             case BRANCHING -> named(shown, BranchesForm.of(form, shown));
             case TARGET -> named(shown, TargetForm.of(form, shown.element()));
             case UNKNOWN -> List.of();
         };
+    }
+
+    private StepEditing editing(GraphCard shown) {
+        return new StepEditing(workspace, keys, index -> previews.trial(shown.element(), index), trialInputs);
     }
 
     private List<Node> named(GraphCard node, List<Node> parts) {

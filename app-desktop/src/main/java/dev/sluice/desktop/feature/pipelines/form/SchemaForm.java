@@ -22,7 +22,6 @@ import javafx.scene.control.Button;
 import javafx.scene.control.ContentDisplay;
 import javafx.scene.control.Label;
 import javafx.scene.control.ToggleButton;
-import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
@@ -157,8 +156,6 @@ final class SchemaForm {
     }
 
     private static Node pair(VBox left, VBox right) {
-        left.setPrefWidth(0);
-        right.setPrefWidth(0);
-        return new HBox(10, left, right);
+        return Layouts.equalColumns(10, List.of(left, right));
     }
 }

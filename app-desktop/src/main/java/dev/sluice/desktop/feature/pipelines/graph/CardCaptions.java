@@ -2,14 +2,12 @@ package dev.sluice.desktop.feature.pipelines.graph;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.form.ConditionSummary;
 import dev.sluice.desktop.ui.form.StepForm;
-import dev.sluice.domain.model.condition.Operator;
 import dev.sluice.domain.model.step.StepKind;
 import dev.sluice.domain.model.step.Steps;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Puts the parts of a definition into a few words. It takes any JSON, since a draft may be wrong in any way. */
 final class CardCaptions {
@@ -42,30 +40,13 @@ final class CardCaptions {
         };
     }
 
-    /** close > 1000 and (symbol has a value or …) */
-    static String condition(JsonNode filter) {
-        List<String> parts = new ArrayList<>();
-        if (filter.has("check")) {
-            parts.add(check(filter.path("check")));
-        }
-        for (String word : List.of("and", "or")) {
-            if (!filter.path(word).isEmpty()) {
-                parts.add(filter.path(word)
-                        .valueStream()
-                        .map(part -> part.has("check") ? condition(part) : "(" + condition(part) + ")")
-                        .collect(Collectors.joining(" " + word + " ")));
-            }
-        }
-        return parts.isEmpty() ? "every record" : String.join(" and ", parts);
-    }
-
     private static GraphCard branching(GraphElement.Vertex element, String title, JsonNode filters) {
         List<GraphCard.BranchRow> branchRows = filters.propertyStream()
                 .map(branch -> new GraphCard.BranchRow(
                         new GraphElement.Branch(element.id(), branch.getKey()),
                         branch.getValue().path("otherwise").asBoolean()
                                 ? "all the rest"
-                                : condition(branch.getValue().path("filter"))))
+                                : ConditionSummary.of(branch.getValue().path("filter"))))
                 .toList();
         String count = branchRows.size() == 1 ? "1 branch" : branchRows.size() + " branches";
         return new GraphCard(element, GraphCard.Kind.BRANCHING, title, count, branchRows);
@@ -79,7 +60,7 @@ final class CardCaptions {
         String values = kind.as(node.path(Steps.PARAMETERS)).parameters().stream()
                 .map(parameter -> node.path(Steps.PARAMETERS).path(parameter.name()))
                 .filter(value -> !value.isMissingNode())
-                .map(CardCaptions::plain)
+                .map(ConditionSummary::plain)
                 .collect(Collectors.joining(" · "));
         GraphCard.Kind cardKind = kind.name().equals("fail") ? GraphCard.Kind.FAIL : GraphCard.Kind.STEP;
         // A generated id, such as trim_2, says less than the step's label.
@@ -98,35 +79,5 @@ final class CardCaptions {
                 .map(setting -> setting.getValue().textValue() + " · " + connector)
                 .findFirst()
                 .orElse(connector);
-    }
-
-    private static String check(JsonNode check) {
-        String key = plain(check.path("key"));
-        return Stream.of(Operator.values())
-                .filter(operator ->
-                        operator.code().equals(check.path("operator").asText()))
-                .map(operator ->
-                        key + " " + sign(operator) + (operator.takesValue() ? " " + plain(check.path("value")) : ""))
-                .findFirst()
-                .orElse(key);
-    }
-
-    private static String sign(Operator operator) {
-        return switch (operator) {
-            case ET -> "=";
-            case NE -> "≠";
-            case GT -> ">";
-            case GTE -> "≥";
-            case LT -> "<";
-            case LTE -> "≤";
-            default -> operator.label();
-        };
-    }
-
-    private static String plain(JsonNode value) {
-        if (value.isArray()) {
-            return value.valueStream().map(CardCaptions::plain).collect(Collectors.joining(", "));
-        }
-        return value.isTextual() ? value.textValue().replaceFirst("^\\$\\.", "").replace('\n', ' ') : value.toString();
     }
 }

@@ -1,10 +1,13 @@
 package dev.sluice.desktop.feature.pipelines.preview;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.feature.pipelines.draft.Draft;
 import dev.sluice.desktop.feature.pipelines.draft.DraftValidation;
 import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
 import dev.sluice.desktop.ui.Workspace;
+import dev.sluice.desktop.ui.control.Message;
+import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.question.FieldRoles;
 import dev.sluice.desktop.ui.question.QuestionPrompt;
 import dev.sluice.desktop.ui.work.BackgroundExecutor;
@@ -13,6 +16,7 @@ import dev.sluice.domain.api.AnswerApi;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import dev.sluice.domain.client.AdminApi;
+import dev.sluice.domain.dryrun.SampleRecord;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.ReadHistory;
 import dev.sluice.domain.model.pipeline.Pipeline;
@@ -20,6 +24,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -100,6 +105,22 @@ public final class PreviewViewModel {
                 .filter(name -> !name.isEmpty())
                 .distinct()
                 .toList();
+    }
+
+    /**
+     * The work that says what a step of the draft, as it is now, gives for the chosen record, or else for the first that
+     * reaches it. {@code index} is the step's place in {@code prepare}, if that is the card.
+     */
+    public Callable<Message> trial(GraphElement card, int index) {
+        DraftPreview last = preview.get();
+        ObjectNode definition = draft.now().definition();
+        if (last == null || definition == null) {
+            return () -> new Message(Tone.NEUTRAL, "Choose a sample under the canvas to see the result here.");
+        }
+        List<SampleRecord> records = Stream.concat(Stream.ofNullable(chosen.get()), last.results().stream())
+                .map(PreviewedRecord::input)
+                .toList();
+        return new StepTrial(definition.deepCopy(), draft.connectors(), card, index, records)::run;
     }
 
     private void run() {
