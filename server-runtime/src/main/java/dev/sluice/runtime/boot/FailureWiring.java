@@ -1,9 +1,13 @@
 package dev.sluice.runtime.boot;
 
 import dev.sluice.runtime.failure.Failures;
+import dev.sluice.runtime.failure.repair.DraftRoutes;
+import dev.sluice.runtime.failure.repair.RepairRoutes;
+import dev.sluice.runtime.failure.repair.SavedRepairs;
 import dev.sluice.runtime.failure.replay.Replays;
 import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.platform.web.Routes;
+import dev.sluice.runtime.source.events.EventSamples;
 import dev.sluice.runtime.source.files.run.RunAccess;
 import dev.sluice.runtime.source.files.run.RunStore;
 import dev.sluice.runtime.target.spi.TargetWriter;
@@ -43,5 +47,11 @@ record FailureWiring(Failures failures, Replays replays) {
 
         failures.retention().start(platform.scheduler(), settings.failures().retentionDays(), replays::expire);
         return new FailureWiring(failures, replays);
+    }
+
+    void serveRepairs(Platform platform, CatalogWiring catalog, FilesWiring files, EventSamples events, Routes routes) {
+        var repairs = new SavedRepairs(catalog.publisher(), failures.records(), files.sampler(), events);
+        var drafts = new DraftRoutes(catalog.drafts(), catalog.pipelines(), files.answers(), repairs, replays);
+        new RepairRoutes(repairs, drafts, replays, files.runs()).addTo(routes, catalog.api(), platform.scheduler());
     }
 }

@@ -3,7 +3,6 @@ package dev.sluice.runtime.boot;
 import dev.sluice.runtime.auth.user.OwnerToken;
 import dev.sluice.runtime.auth.user.UserAccess;
 import dev.sluice.runtime.failure.Failures;
-import dev.sluice.runtime.failure.replay.DraftRoutes;
 import dev.sluice.runtime.failure.suggest.SuggestionRoutes;
 import dev.sluice.runtime.monitor.overview.MonitoringSources;
 import dev.sluice.runtime.monitor.traffic.Traffic;
@@ -13,6 +12,7 @@ import dev.sluice.runtime.platform.settings.ProcessRole;
 import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.platform.web.WebServer;
+import dev.sluice.runtime.source.events.EventSamples;
 import dev.sluice.runtime.source.events.EventsModule;
 import dev.sluice.runtime.source.files.load.RepeatRunner;
 import dev.sluice.runtime.source.files.load.SentLog;
@@ -87,7 +87,9 @@ final class Features {
         Failures failures = failureWiring.failures();
 
         var runner = new BatchRunner(writers, failures.recorder(), traffic.input(), loads);
-        events.register(runner);
+        var eventSamples = new EventSamples(platform.mongo().database(), platform.vault());
+        catalog.deletionCleanup().onDeleted(pipeline -> eventSamples.deleteAll(pipeline.id()));
+        events.register(runner, eventSamples);
 
         var remover = new LoadRemover(
                 targets,
@@ -103,8 +105,7 @@ final class Features {
         undos.startExpiry(Duration.ofDays(platform.settings().undo().retentionDays()), catalog.deletionCleanup());
         files.addWebhookTo(served, platform);
         new SuggestionRoutes(failures.records(), files.sampler()).addTo(routes);
-        new DraftRoutes(catalog.drafts(), catalog.pipelines(), files.answers())
-                .addTo(routes, catalog.publisher(), catalog.api());
+        failureWiring.serveRepairs(platform, catalog, files, eventSamples, routes);
         List.of(
                         events.pendingWork(),
                         files.pendingWork(),

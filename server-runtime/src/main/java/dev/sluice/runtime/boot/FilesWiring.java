@@ -35,6 +35,7 @@ record FilesWiring(
         UploadSource uploads,
         RememberedAnswers answers,
         RecordSampler sampler,
+        RunRoutes runs,
         HiddenFileChecks hiddenFiles) {
     static FilesWiring wire(
             Platform platform,
@@ -117,6 +118,7 @@ record FilesWiring(
                 uploads,
                 answers,
                 new RecordSampler(store, histories, catalog.pipelines(), bucket),
+                runRoutes,
                 new HiddenFileChecks(platform.objects(), drop.hiddenFolders(), receipts));
     }
 

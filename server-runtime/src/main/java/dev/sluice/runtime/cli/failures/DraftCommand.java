@@ -2,11 +2,13 @@ package dev.sluice.runtime.cli.failures;
 
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.DraftApi;
+import dev.sluice.domain.api.repair.RepairApi;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import dev.sluice.runtime.cli.terminal.Terminal;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -64,12 +66,23 @@ public final class DraftCommand {
         @Parameters(paramLabel = "ID", description = "The draft's id from `sluice draft list`.")
         String id;
 
+        @Option(names = "--force", description = "Approve a repair although it changes or fails recent good records.")
+        boolean force;
+
         @Override
         protected void run() {
-            boolean isAnswer = api().call(DraftApi.LIST, new DraftApi.Query(null)).drafts().stream()
-                    .anyMatch(draft -> draft.id().equals(id) && draft.answer() != null);
-            CatalogApi.PipelineSummary saved =
-                    api().call(DraftApi.APPROVE, new DraftApi.OfDraft(id)).summary();
+            Optional<DraftApi.Draft> found = api().call(DraftApi.LIST, new DraftApi.Query(null)).drafts().stream()
+                    .filter(draft -> draft.id().equals(id))
+                    .findFirst();
+            boolean isAnswer = found.map(DraftApi.Draft::answer).isPresent();
+            var text = new TrialText(terminal(), false);
+            Optional<RepairApi.Trial> trial = found.filter(_ -> !isAnswer)
+                    .map(draft ->
+                            api().call(RepairApi.TRY, new RepairApi.TrialRequest(draft.pipeline(), draft.repair())));
+            CatalogApi.PipelineSummary saved = text.listingIfRefused(
+                            () -> api().call(DraftApi.APPROVE, new DraftApi.OfDraft(id, force)))
+                    .summary();
+            trial.ifPresent(text::describe);
             out().println(saved.pipeline()
                     + (isAnswer ? " remembers the answer." : " has the repair in version " + saved.version() + "."));
         }

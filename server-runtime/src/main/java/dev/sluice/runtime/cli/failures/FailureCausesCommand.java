@@ -38,6 +38,7 @@ final class FailureCausesCommand extends SluiceCommand {
         } else if (causes.complete()) {
             say(options.nothingFound());
         }
+        UnreadRows.tell(terminal(), options.pipeline);
         if (!causes.complete()) {
             say("There was too much to group, so there may be more. Narrow it with --since, --step or --cause.");
         }

@@ -41,5 +41,6 @@ final class FailureCountsCommand extends SluiceCommand {
                             node.counts().resolved(),
                             node.counts().archived()));
         }
+        UnreadRows.tell(terminal(), null);
     }
 }

@@ -38,6 +38,7 @@ final class FailureListCommand extends SluiceCommand {
             FailureExportCommand.print(terminal(), new FailureApi.Export(selection, FailureApi.Format.JSONL, limit));
         } else if (printPages(selection) == 0) {
             say(options.nothingFound());
+            UnreadRows.tell(terminal(), options.pipeline);
         }
     }
 

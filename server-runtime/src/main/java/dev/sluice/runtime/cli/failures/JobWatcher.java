@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 
 /** Follows a replay job and prints its status. */
 record JobWatcher(Terminal terminal) {
-    private static final Duration POLL = Duration.ofMillis(200);
+    static final Duration POLL = Duration.ofMillis(200);
 
     /** How long the runtime may be unreachable. It allows for a restart, which the job survives. */
     private static final Duration OUTAGE_TIMEOUT = Duration.ofMinutes(2);

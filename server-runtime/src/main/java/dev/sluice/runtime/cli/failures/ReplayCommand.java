@@ -7,12 +7,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.api.ReplayApi;
 import dev.sluice.domain.api.ReplayApi.Edit;
 import dev.sluice.domain.api.ReplayApi.Preview;
+import dev.sluice.domain.api.RunApi;
+import dev.sluice.domain.api.repair.RepairApi;
 import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.cli.terminal.Documents;
 import dev.sluice.runtime.cli.terminal.Exit;
 import dev.sluice.runtime.cli.terminal.ProgressLine;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
+import dev.sluice.runtime.cli.terminal.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -56,6 +59,15 @@ final class ReplayCommand extends SluiceCommand {
     @Nullable
     Integer rate;
 
+    @Option(
+            names = "--save",
+            description =
+                    "Save the repair to the pipeline first, and afterwards resume the runs that failures have held.")
+    boolean save;
+
+    @Option(names = "--force", description = "With --save: save it although it changes or fails good records.")
+    boolean force;
+
     @Option(names = "--preview", description = "Send nothing; say how many would pass, and why the rest would not.")
     boolean preview;
 
@@ -74,12 +86,60 @@ final class ReplayCommand extends SluiceCommand {
         JsonNode steps = repair == null ? null : Documents.read(repair);
         Edit edit =
                 record == null && text == null ? null : new Edit(record == null ? null : Documents.read(record), text);
+        if (save || force) {
+            if (!save || steps == null || edit != null || preview) {
+                throw usageError(
+                        "--save needs --repair, and takes no --preview, --record or --text. --force needs --save.");
+            }
+            saveAndReplay(new RepairApi.Apply(selection, steps, null, force, rate, null, null));
+            return;
+        }
         if (preview) {
             report(preview(selection, steps, edit));
             return;
         }
         ReplayApi.Job job = api().call(ReplayApi.START, new ReplayApi.NewReplay(selection, steps, edit, rate, null));
         setExitStatus(new JobWatcher(terminal()).follow(job, wait, json));
+        UnreadRows.tell(terminal(), options.pipeline);
+    }
+
+    private void saveAndReplay(RepairApi.Apply request) throws InterruptedException {
+        var text = new TrialText(terminal(), json);
+        RepairApi.Applied applied = text.listingIfRefused(() -> api().call(RepairApi.APPLY, request));
+        text.describe(applied.trial());
+        say(Terminal.printable(applied.describe()));
+        if (applied.draft() != null) {
+            say("An admin approves it with: sluice draft approve "
+                    + applied.draft().id());
+        }
+        int status = new JobWatcher(terminal()).follow(applied.job(), wait, json);
+        boolean resumes = applied.draft() == null
+                && api().call(ReplayApi.JOB, new ReplayApi.OfJob(applied.job().id()))
+                        .status()
+                        .hasEnded()
+                && status != Exit.FAILED;
+        for (RunApi.Receipt held : wait ? applied.heldRuns() : List.<RunApi.Receipt>of()) {
+            RunApi.Receipt run = resumes ? awaitRest(held) : held;
+            say(Terminal.printable(
+                    run.status() == RunApi.Status.HELD
+                            ? run.describeUnread()
+                            : run.name() + " is " + run.status().code() + ": " + grouped(run.read()) + " read, "
+                                    + run.describeFailures() + "."));
+            if (status == Exit.DONE && run.status() != RunApi.Status.SUCCEEDED && !run.hasNothingLeftOpen()) {
+                status = Exit.INCOMPLETE;
+            }
+        }
+        setExitStatus(status);
+    }
+
+    /** A resumed run has no failure limit, so one that is held for its failures has not been resumed yet. */
+    private RunApi.Receipt awaitRest(RunApi.Receipt held) throws InterruptedException {
+        RunApi.Receipt run = held;
+        while (run.status().isActive() || run.hold() == RunApi.Hold.FAILURES) {
+            Thread.sleep(JobWatcher.POLL);
+            run = api().call(RunApi.GET, new RunApi.OfRun(held.runId()));
+        }
+        return run;
     }
 
     private Preview preview(Selection selection, @Nullable JsonNode steps, @Nullable Edit edit) {

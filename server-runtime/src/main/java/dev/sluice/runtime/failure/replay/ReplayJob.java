@@ -51,6 +51,7 @@ final class ReplayJob {
     private @Nullable Instant downSince;
     private @Nullable String reason;
     private @Nullable Instant endedAt;
+    private @Nullable WaitingRuns waitingRuns;
 
     /**
      * What a person asked for. It never changes.
@@ -143,6 +144,19 @@ final class ReplayJob {
         return ratePerSecond == null
                 ? Duration.ZERO
                 : Duration.ofSeconds(records).dividedBy(ratePerSecond);
+    }
+
+    @Nullable
+    WaitingRuns waitingRuns() {
+        return waitingRuns;
+    }
+
+    void setWaitingRuns(@Nullable WaitingRuns runs) {
+        waitingRuns = runs;
+    }
+
+    void draftApproved() {
+        waitingRuns = waitingRuns == null ? null : new WaitingRuns(waitingRuns.executions(), null);
     }
 
     void revise() {
@@ -286,6 +300,7 @@ final class ReplayJob {
 
     private void end(JobStatus ending) {
         status = ending;
+        waitingRuns = ending == JobStatus.CANCELLED ? null : waitingRuns;
         reason = null;
         endedAt = Instant.now();
     }

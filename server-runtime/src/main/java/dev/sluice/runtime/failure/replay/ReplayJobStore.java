@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 final class ReplayJobStore {
     private static final String ORDER = "order";
     private static final String MOVING = "moving";
+    private static final String RUNS_DUE = "runsDue";
+    private static final String DRAFT = "draftId";
     private static final String STARTED_BY = "startedBy";
 
     private final Mongo mongo;
@@ -41,6 +43,7 @@ final class ReplayJobStore {
         this.jobs = mongo.database().getCollection("replay_jobs");
         jobs.createIndex(Indexes.ascending(ORDER));
         jobs.createIndex(Indexes.ascending("pipelineId", ORDER));
+        jobs.createIndex(Indexes.ascending(RUNS_DUE), new IndexOptions().sparse(true));
         jobs.createIndex(Indexes.ascending(MOVING), new IndexOptions().sparse(true));
     }
 
@@ -64,6 +67,14 @@ final class ReplayJobStore {
 
     List<ReplayJob> active() {
         return read(jobs.find(Filters.eq(MOVING, true)));
+    }
+
+    List<ReplayJob> withRunsToResume() {
+        return read(jobs.find(Filters.eq(RUNS_DUE, true)));
+    }
+
+    List<ReplayJob> waitingFor(String pipelineId, String draftId) {
+        return read(jobs.find(Filters.and(Filters.eq("pipelineId", pipelineId), Filters.eq(DRAFT, draftId))));
     }
 
     List<ReplayJob> unfinished(String pipelineId) {
@@ -145,6 +156,12 @@ final class ReplayJobStore {
                 .append(ORDER, order(job))
                 .append("endedAt", job.endedAt())
                 .append("json", Json.text(job));
+        WaitingRuns runs = job.waitingRuns();
+        if (runs != null && runs.draftId() != null) {
+            document.append(DRAFT, runs.draftId());
+        } else if (runs != null && job.status().hasEnded()) {
+            document.append(RUNS_DUE, true);
+        }
         return job.status().isActive() ? document.append(MOVING, true) : document;
     }
 

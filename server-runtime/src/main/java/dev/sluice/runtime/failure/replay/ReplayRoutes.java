@@ -28,6 +28,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Starts, steers and shows replay jobs. None of it waits for Temporal. */
 record ReplayRoutes(
@@ -40,7 +41,7 @@ record ReplayRoutes(
     private static final int ID_DIGITS = 16;
 
     void addTo(Routes routes) {
-        routes.serve(ReplayApi.START, this::start);
+        routes.serve(ReplayApi.START, request -> start(request, null));
         routes.serve(ReplayApi.JOBS, this::list);
         routes.serve(ReplayApi.JOB, job -> view(jobs.require(job.id())));
         routes.serve(ReplayApi.PAUSE, job -> view(jobs.update(job.id(), ReplayJob::pause)));
@@ -64,7 +65,7 @@ record ReplayRoutes(
                 .orElse(RequestSubject.UNKNOWN);
     }
 
-    private Job start(NewReplay request) {
+    Job start(NewReplay request, @Nullable WaitingRuns runs) {
         LivePipeline pipeline = failures.pipeline(request.selection());
         Repair.of(request.selection(), request.repair(), request.edit(), pipelines.salts(), pipeline);
         if (request.ratePerSecond() != null && request.ratePerSecond() < 1) {
@@ -87,7 +88,9 @@ record ReplayRoutes(
                 user,
                 request.edit() == null ? null : failures.sensitive().vault().encrypt(Json.text(request.edit())),
                 pipeline.pipeline().sensitive().paths());
-        ReplayJob job = jobs.add(ReplayJob.of(plan, pipeline.version(), request.ratePerSecond()));
+        ReplayJob job = ReplayJob.of(plan, pipeline.version(), request.ratePerSecond());
+        job.setWaitingRuns(runs);
+        job = jobs.add(job);
         if (job.status() == JobStatus.SELECTING) {
             // The selection is frozen by its first part, so that part is taken before the caller hears back.
             selector.selectMore(job, pipeline.ids());

@@ -10,11 +10,14 @@ import dev.sluice.runtime.work.WorkflowLauncher;
 import dev.sluice.runtime.work.Workflows;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
+import java.util.function.BiConsumer;
 
 /** The parts that preview and run replays, wired together. */
 public final class Replays {
     private final ReplayJobStore jobs;
     private final ReplayRecordStore records;
+    private final ReplayRoutes api;
 
     /** Adds the API's routes and the replay workflow. A job pauses itself when a target is down for {@code outageTimeout}. */
     public Replays(
@@ -36,7 +39,25 @@ public final class Replays {
         routes.serve(
                 ReplayApi.PREVIEW,
                 new ReplayPreviewer(failures, workflows.pipelines().salts())::next);
-        new ReplayRoutes(jobs, records, selector, launcher, failures, workflows.pipelines()).addTo(routes);
+        api = new ReplayRoutes(jobs, records, selector, launcher, failures, workflows.pipelines());
+        api.addTo(routes);
+    }
+
+    /** Starts a job for the current caller. The runs are stored with it, so they are resumed also after a restart. */
+    public ReplayApi.Job start(ReplayApi.NewReplay request, WaitingRuns runs) {
+        return api.start(request, runs.executions().isEmpty() ? null : runs);
+    }
+
+    public void draftApproved(String pipelineId, String draftId) {
+        jobs.waitingFor(pipelineId, draftId).forEach(job -> jobs.update(job.id(), ReplayJob::draftApproved));
+    }
+
+    /** Gives {@code resume} each run that no longer waits, with the execution that was held. It may get one twice. */
+    public void resumeRuns(BiConsumer<String, Integer> resume) {
+        for (ReplayJob job : jobs.withRunsToResume()) {
+            Objects.requireNonNull(job.waitingRuns()).executions().forEach(resume);
+            jobs.update(job.id(), ended -> ended.setWaitingRuns(null));
+        }
     }
 
     public PendingWork pendingWork() {

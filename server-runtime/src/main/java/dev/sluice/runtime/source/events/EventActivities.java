@@ -18,7 +18,12 @@ import java.util.UUID;
 
 /** Takes one batch out of the inbox. Every step can be repeated, and the events are removed last. */
 record EventActivities(
-        Inbox inbox, IdempotencyKeys keys, Workflows workflows, BatchRunner runner, Duration outageTimeout)
+        Inbox inbox,
+        IdempotencyKeys keys,
+        Workflows workflows,
+        BatchRunner runner,
+        EventSamples samples,
+        Duration outageTimeout)
         implements EventWorkflow.Activities {
 
     @Override
@@ -47,6 +52,7 @@ record EventActivities(
         var attempt = new Attempt(pipeline, EventWorkflow.NAME, claim.workflowId(), batch.batchId());
         // Events cannot wait for a target without filling the inbox, so an outage turns them into failure logs.
         var policy = new BatchPolicy(attempt, outageTimeout, true, () -> requireHeld(batch, worker));
+        samples.offer(batch.pipelineId(), messages.values());
         runner.run(new Batch.OfMessages(List.copyOf(messages.values()), true), policy);
         inbox.remove(claim);
         return events.size();

@@ -32,13 +32,13 @@ public final class EventsModule implements AutoCloseable {
         return new InboxSink(workflows.pipelines(), new EventIdGenerator(), dispatcher, writer, health);
     }
 
-    public void register(BatchRunner runner) {
+    public void register(BatchRunner runner, EventSamples samples) {
         Duration outageTimeout = Duration.ofSeconds(settings.delivery().outageSeconds());
         workflows
                 .temporal()
                 .register(
                         EventWorkflow.Definition.class,
-                        new EventActivities(inbox, keys, workflows, runner, outageTimeout));
+                        new EventActivities(inbox, keys, workflows, runner, samples, outageTimeout));
     }
 
     public Inbox waiting() {

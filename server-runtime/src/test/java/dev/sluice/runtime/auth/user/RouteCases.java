@@ -37,6 +37,7 @@ import dev.sluice.domain.api.UndoApi;
 import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.UserApi;
 import dev.sluice.domain.api.VersionApi;
+import dev.sluice.domain.api.repair.RepairApi;
 import dev.sluice.domain.api.repair.SuggestionApi;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.failure.Selection;
@@ -191,6 +192,13 @@ final class RouteCases {
         add(VersionApi.SHOW, ANALYST, NAMED, () -> new VersionApi.OfVersion(pipeline, 1));
         add(AlertApi.LIST, ANALYST, LIST, None::new);
         add(AlertApi.DISMISS, ANALYST, NEUTRAL, () -> new AlertApi.Dismissal(List.of()));
+        add(RepairApi.TRY, ANALYST, NAMED, () -> new RepairApi.TrialRequest(pipeline, repair()));
+        add(
+                RepairApi.APPLY,
+                ANALYST,
+                NAMED,
+                () -> new RepairApi.Apply(
+                        Selection.of(pipeline.toString()).withIds(List.of()), repair(), null, null, null, null, null));
         add(DraftApi.LIST, ANALYST, LIST, () -> new DraftApi.Query(null));
         add(DraftApi.CREATE, ANALYST, NAMED, () -> new DraftApi.NewDraft(pipeline, repair(), null));
     }

@@ -58,7 +58,7 @@ class SaltsTest {
         var preview =
                 api.call(ReplayApi.PREVIEW, new ReplayApi.PreviewRequest(project.open, draft.repair(), null, null));
         ReplayApi.Job job = project.atRest(project.start(project.open, repair, null));
-        var approved = api.call(DraftApi.APPROVE, new DraftApi.OfDraft(draft.id()));
+        var approved = api.call(DraftApi.APPROVE, new DraftApi.OfDraft(draft.id(), true));
         var savedAgain =
                 api.call(ReplayApi.SAVE_REPAIR, new ReplayApi.SavedRepair(project.pipeline, json(repair), null));
 

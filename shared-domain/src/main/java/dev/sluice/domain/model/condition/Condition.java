@@ -3,10 +3,12 @@ package dev.sluice.domain.model.condition;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.Operand;
+import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.spec.Spec;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A filter: checks nested in {@code and} and {@code or}. */
 public sealed interface Condition {
@@ -17,6 +19,16 @@ public sealed interface Condition {
 
     /** The fields that the filter reads. */
     List<FieldKey> fields();
+
+    /** The filter's checks with the operator {@code needs_repair}. */
+    static Stream<NeedsRepair> repairChecks(Condition filter) {
+        return switch (filter) {
+            case All(List<Condition> parts) -> parts.stream().flatMap(Condition::repairChecks);
+            case Any(List<Condition> parts) -> parts.stream().flatMap(Condition::repairChecks);
+            case NeedsRepair check -> Stream.of(check);
+            case Check _ -> Stream.empty();
+        };
+    }
 
     private static List<FieldKey> fieldsOf(List<Condition> parts) {
         return parts.stream().flatMap(part -> part.fields().stream()).toList();
@@ -45,6 +57,9 @@ public sealed interface Condition {
         Operator operator =
                 spec.get("operator").choice("operator", Operator.class).orElse(Operator.EXISTS);
         Spec value = spec.get("value");
+        if (operator == Operator.NEEDS_REPAIR && key instanceof Operand.Field(FieldKey field)) {
+            return new NeedsRepair(Values.text(value.value()), field);
+        }
         boolean compares = operator.takesValue() && !operator.takesPattern();
         return new Check(key, operator.parse(value), compares ? List.of(key, Operand.value(value)) : List.of(key));
     }
@@ -80,6 +95,19 @@ public sealed interface Condition {
                 }
             }
             return parts.isEmpty();
+        }
+    }
+
+    /** It reads no value, so it makes no column expected and no field sensitive. */
+    record NeedsRepair(String repair, FieldKey key) implements Condition {
+        @Override
+        public List<FieldKey> fields() {
+            return List.of();
+        }
+
+        @Override
+        public boolean test(JsonNode record, RecordContext context) {
+            return context.needsRepair(repair, key);
         }
     }
 

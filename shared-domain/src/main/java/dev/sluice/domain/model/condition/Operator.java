@@ -24,7 +24,8 @@ public enum Operator implements LowerCaseCode {
     MATCHES("matches the pattern"),
     NOT_MATCHES("does not match the pattern"),
     EXISTS("has a value"),
-    NOT_EXISTS("has no value");
+    NOT_EXISTS("has no value"),
+    NEEDS_REPAIR("would fail without the repair");
 
     private final String label;
 
@@ -81,6 +82,8 @@ public enum Operator implements LowerCaseCode {
                 Test opposite = (this == NOT_CONTAINS ? CONTAINS : MATCHES).parse(value);
                 yield (left, record) -> !opposite.passes(left, record);
             }
+            // A field is checked by Condition.NeedsRepair, and metadata needs no repair.
+            case NEEDS_REPAIR -> (_, _) -> false;
             case EXISTS -> (left, _) -> !left.json().isNull();
             case NOT_EXISTS -> (left, _) -> left.json().isNull();
         };

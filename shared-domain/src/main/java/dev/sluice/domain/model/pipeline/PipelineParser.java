@@ -63,7 +63,7 @@ final class PipelineParser {
                 .flatMap(id ->
                         nodes.get(id) instanceof Node.Transformation node ? Stream.of(node.step()) : Stream.empty());
         FileOptions file = FileFormats.parseOptions(spec.get("file"));
-        List<Step> prepare = Steps.parseList(spec.get("prepare"));
+        List<Step> prepare = RepairDecisions.addTo(Steps.parseList(spec.get("prepare")));
         Schema schema = Schema.parse(spec.get("schema"));
         return new Pipeline(
                 code,

@@ -3,8 +3,10 @@ package dev.sluice.domain.model.schema;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.record.ProblemException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What steps and filters know of one record besides its values: its metadata, and its fields' types. Not thread-safe. */
@@ -14,6 +16,9 @@ public final class RecordContext {
     private final Map<String, String> columnFormats;
     /** The types that steps have given. They win over the schema's. Copies share the map, so it is never changed. */
     private Map<FieldKey, FieldType> stepTypes = Map.of();
+
+    /** By the name of a saved repair, the fields that would fail without it. Shared by copies in the same way. */
+    private Map<String, Set<FieldKey>> neededRepairs = Map.of();
 
     /** {@code columnFormats} says, by schema field, how the record's file writes its values. */
     public RecordContext(Metadata metadata, Schema schema, Map<String, String> columnFormats) {
@@ -29,7 +34,30 @@ public final class RecordContext {
     public RecordContext copy() {
         var copy = new RecordContext(metadata, schema, columnFormats);
         copy.stepTypes = stepTypes;
+        copy.neededRepairs = neededRepairs;
         return copy;
+    }
+
+    public boolean needsRepair(String repair, FieldKey key) {
+        return neededRepairs.getOrDefault(repair, Set.of()).contains(key);
+    }
+
+    public void setNeedsRepair(String repair, Set<FieldKey> keys) {
+        neededRepairs = new HashMap<>(neededRepairs);
+        neededRepairs.put(repair, keys);
+    }
+
+    /** Whether the schema would refuse what the record has in this field. */
+    public boolean schemaRefuses(FieldKey key, JsonNode record) {
+        Field field = schema.field(key);
+        try {
+            if (field != null) {
+                field.check(key.read(record), field.formatFor(columnFormats));
+            }
+            return false;
+        } catch (ProblemException e) {
+            return true;
+        }
     }
 
     /** Null for an untyped field. A schema field has its type in {@code prepare} too, before it is converted. */

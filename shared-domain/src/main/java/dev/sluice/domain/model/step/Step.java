@@ -1,6 +1,7 @@
 package dev.sluice.domain.model.step;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.domain.model.condition.Condition;
 import dev.sluice.domain.model.schema.RecordContext;
 import java.util.List;
 
@@ -11,4 +12,9 @@ public interface Step {
 
     /** What the step does with which fields, in the order in which it does so. */
     List<FieldUse> uses();
+
+    /** The filter outside which the step does nothing. */
+    default Condition condition() {
+        return Condition.ALWAYS;
+    }
 }

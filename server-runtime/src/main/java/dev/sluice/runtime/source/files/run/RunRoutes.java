@@ -20,6 +20,8 @@ import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.platform.web.Routes;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
@@ -85,6 +87,27 @@ public record RunRoutes(
         rules.whyIrreplaceable(run, pipeline).ifPresent(why -> {
             throw ApiException.conflict(why);
         });
+    }
+
+    /** The runs that too many failures hold, oldest first. A repeat that is held is left to a person. */
+    public List<Run> heldForFailures(String pipelineId) {
+        return store.oldest(pipelineId, Filters.eq("status", Status.HELD)).into(new ArrayList<>()).stream()
+                .filter(run ->
+                        run.hold() == RunApi.Hold.FAILURES && run.repeat().phase() == null)
+                .toList();
+    }
+
+    /** Resumes one of those, unless it has gone on since this execution was held. */
+    public void resumeIfStillHeld(String id, int execution) {
+        store.find(id)
+                .filter(run -> run.status() == Status.HELD && run.execution().number() == execution)
+                .flatMap(run -> store.requeue(
+                        run,
+                        run.progress().counts().delivered() == 0,
+                        false,
+                        FileOptions.DETECT,
+                        run.reading().plus(questions.newAnswers(run))))
+                .ifPresent(_ -> changed.run());
     }
 
     private RunApi.Receipt resume(RunApi.Restart request) {

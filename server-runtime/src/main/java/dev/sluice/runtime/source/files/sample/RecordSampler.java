@@ -5,7 +5,6 @@ import com.mongodb.client.model.Sorts;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.dryrun.SampleReader;
 import dev.sluice.domain.dryrun.SampleRecord;
-import dev.sluice.domain.engine.Verdict;
 import dev.sluice.domain.format.DamagedFileException;
 import dev.sluice.domain.format.FailureExport;
 import dev.sluice.domain.format.FileEntry;
@@ -41,8 +40,8 @@ public record RecordSampler(RunStore runs, ReadHistoryStore histories, Pipelines
     private static final int MOST_FILES_OF_A_RUN = 10;
     private static final Logger LOG = LoggerFactory.getLogger(RecordSampler.class);
 
-    /** Records of the pipeline's newest files that its current version does not fail. Events are not kept, so there are none of those. */
-    public List<SampleRecord> recentGood(LivePipeline pipeline) {
+    /** Records, good or not, of the pipeline's newest files in which some passed. */
+    public List<SampleRecord> recent(LivePipeline pipeline) {
         List<Run> newest = runs.oldest(
                         pipeline.id(),
                         Filters.and(
@@ -53,9 +52,7 @@ public record RecordSampler(RunStore runs, ReadHistoryStore histories, Pipelines
                 .sort(Sorts.descending("execution.queuedAt"))
                 .limit(MOST_RUNS)
                 .into(new ArrayList<>());
-        return sample(newest).stream()
-                .filter(record -> record.dryRun(pipeline.pipeline()).verdict() != Verdict.FAILED)
-                .toList();
+        return sample(newest);
     }
 
     /** Records, good or not, of the first of these runs. Each is a {@link FileRow.Parsed}. */

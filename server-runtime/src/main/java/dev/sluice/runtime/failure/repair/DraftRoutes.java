@@ -1,4 +1,4 @@
-package dev.sluice.runtime.failure.replay;
+package dev.sluice.runtime.failure.repair;
 
 import dev.sluice.domain.api.DraftApi;
 import dev.sluice.domain.api.ReplayApi;
@@ -12,8 +12,8 @@ import dev.sluice.runtime.catalog.admin.CatalogRoutes;
 import dev.sluice.runtime.catalog.draft.DraftStore;
 import dev.sluice.runtime.catalog.draft.DraftStore.StoredDraft;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
-import dev.sluice.runtime.catalog.pipeline.PipelinePublisher;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.failure.replay.Replays;
 import dev.sluice.runtime.platform.web.Caller;
 import dev.sluice.runtime.platform.web.RequestSubject;
 import dev.sluice.runtime.platform.web.Routes;
@@ -25,20 +25,19 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Serves the routes that save a repair, and those that list, approve and discard drafts. */
-public record DraftRoutes(DraftStore drafts, Pipelines pipelines, RememberedAnswers answers) {
+/** Serves the routes that create, list, approve and discard drafts. */
+public record DraftRoutes(
+        DraftStore drafts, Pipelines pipelines, RememberedAnswers answers, SavedRepairs repairs, Replays replays) {
     private static final int ID_DIGITS = 24;
     private static final int LONGEST_NOTE = 1000;
     private static final int LONGEST_REPAIR = 100_000;
 
-    public void addTo(Routes routes, PipelinePublisher publisher, CatalogRoutes catalog) {
-        var repairs = new SavedRepairs(publisher);
-        routes.serve(ReplayApi.SAVE_REPAIR, repair -> catalog.detail(repairs.save(repair, "Saved a repair")));
+    void addTo(Routes routes, CatalogRoutes catalog) {
         routes.serve(DraftApi.CREATE, this::create);
         routes.serve(DraftApi.LIST, query -> list(query.pipeline()));
         routes.serve(
                 DraftApi.APPROVE,
-                draft -> catalog.detail(approve(require(draft.id()).view(), repairs)));
+                draft -> catalog.detail(approve(require(draft.id()).view(), draft.force())));
         routes.serve(DraftApi.DISCARD, draft -> discard(require(draft.id())));
         routes.resolveSubject(
                 draft -> find(draft.id())
@@ -48,7 +47,7 @@ public record DraftRoutes(DraftStore drafts, Pipelines pipelines, RememberedAnsw
                 DraftApi.DISCARD);
     }
 
-    private DraftApi.Draft create(DraftApi.NewDraft request) {
+    DraftApi.Draft create(DraftApi.NewDraft request) {
         LivePipeline pipeline = pipelines.require(request.pipeline());
         SavedRepairs.check(request.repair());
         String repair = Json.text(pipelines.salts().hide(pipeline.ids().projectId(), request.repair()));
@@ -87,15 +86,18 @@ public record DraftRoutes(DraftStore drafts, Pipelines pipelines, RememberedAnsw
     }
 
     /** Saves the repair or the answer, and deletes the draft. A retry after a crash between the two adds no second version. */
-    private LivePipeline approve(DraftApi.Draft draft, SavedRepairs repairs) {
+    private LivePipeline approve(DraftApi.Draft draft, @Nullable Boolean force) {
         if (draft.answer() != null) {
             LivePipeline pipeline = pipelines.require(draft.pipeline());
             answers.approve(pipeline.id(), draft.answer());
             return pipeline;
         }
         LivePipeline saved = repairs.save(
-                new ReplayApi.SavedRepair(draft.pipeline(), draft.repair(), null),
-                "Approved a repair by " + draft.author() + (draft.note() == null ? "" : ": " + draft.note()));
+                        new ReplayApi.SavedRepair(draft.pipeline(), draft.repair(), null, force),
+                        RepairRoutes.all(draft.pipeline()),
+                        "Approved a repair by " + draft.author() + (draft.note() == null ? "" : ": " + draft.note()))
+                .pipeline();
+        replays.draftApproved(saved.id(), draft.id());
         drafts.delete(draft.id());
         return saved;
     }
