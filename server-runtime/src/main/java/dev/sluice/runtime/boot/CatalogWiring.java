@@ -5,6 +5,7 @@ import dev.sluice.runtime.auth.apikey.ApiKeys;
 import dev.sluice.runtime.catalog.admin.BundleService;
 import dev.sluice.runtime.catalog.admin.CatalogRoutes;
 import dev.sluice.runtime.catalog.admin.ConnectorRoutes;
+import dev.sluice.runtime.catalog.admin.TableService;
 import dev.sluice.runtime.catalog.admin.TaskQueueRoutes;
 import dev.sluice.runtime.catalog.admin.TenantRoutes;
 import dev.sluice.runtime.catalog.admin.VersionRoutes;
@@ -20,6 +21,7 @@ import dev.sluice.runtime.catalog.pipeline.PipelineStore;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.catalog.pipeline.SaltStore;
 import dev.sluice.runtime.catalog.pipeline.TaskQueues;
+import dev.sluice.runtime.catalog.table.TableStore;
 import dev.sluice.runtime.catalog.tenant.CatalogWatcher;
 import dev.sluice.runtime.catalog.tenant.CatalogWrites;
 import dev.sluice.runtime.catalog.tenant.DeletedTenants;
@@ -55,7 +57,8 @@ record CatalogWiring(
         var tenants = new Tenants(database, cache, platform.vault(), new DeletedTenants(database, cache, leftovers));
         var connectors = new ConnectorStore(database, cache, platform.vault());
         var queues = new TaskQueues(database);
-        var pipelines = new Pipelines(store, tenants, cache, new SaltStore(database, platform.vault()));
+        var tableStore = new TableStore(database, cache);
+        var pipelines = new Pipelines(store, tenants, cache, new SaltStore(database, platform.vault()), tableStore);
         var publisher = new PipelinePublisher(writes, tenants, connectors, store, pipelines, queues);
         var keys = new ApiKeys(database, tenants, writes, cache);
         var closures = new PipelineClosures(database, writes);
@@ -64,7 +67,9 @@ record CatalogWiring(
         cleanup.onDeleted(pipeline -> drafts.deleteAll(pipeline.id()));
         var api = new CatalogRoutes(tenants, connectors, store, pipelines);
 
-        var bundles = new BundleService(writes, tenants, connectors, pipelines, publisher, queues, hosts);
+        var tables = new TableService(writes, tenants, pipelines, tableStore);
+        tables.addTo(routes);
+        var bundles = new BundleService(writes, tenants, connectors, pipelines, publisher, queues, tables, hosts);
         api.addTo(routes, publisher, bundles);
         new VersionRoutes(store, pipelines, publisher).addTo(routes, api);
         new TenantRoutes(writes, tenants, pipelines, store.codes(), queues).addTo(routes, api, publisher);

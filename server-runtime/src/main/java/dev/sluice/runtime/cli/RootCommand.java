@@ -12,6 +12,7 @@ import dev.sluice.runtime.cli.files.AnswersCommand;
 import dev.sluice.runtime.cli.files.IngestCommand;
 import dev.sluice.runtime.cli.files.PreviewCommand;
 import dev.sluice.runtime.cli.files.RunsCommand;
+import dev.sluice.runtime.cli.files.TablesCommand;
 import dev.sluice.runtime.cli.server.BackupCommand;
 import dev.sluice.runtime.cli.server.CredentialsCommand;
 import dev.sluice.runtime.cli.server.DemoCommand;
@@ -53,6 +54,7 @@ import picocli.CommandLine.ScopeType;
             ExportCommand.class,
             ProjectCommand.class,
             KeyCommand.class,
+            TablesCommand.class,
             ConvertDatesCommand.class,
             IngestCommand.class,
             RunsCommand.class,

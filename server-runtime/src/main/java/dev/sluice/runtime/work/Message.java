@@ -98,11 +98,12 @@ public record Message(
 
     public EngineInput input(Parsed parsed) {
         return new EngineInput(
-                parsed.record(),
-                metadata,
-                columnFormats(),
-                repair,
-                historyOrNone().arrivals());
+                        parsed.record(),
+                        metadata,
+                        columnFormats(),
+                        repair,
+                        historyOrNone().arrivals())
+                .repeating(source == null ? null : source.repeats(), parsed.original());
     }
 
     Map<String, String> columnFormats() {

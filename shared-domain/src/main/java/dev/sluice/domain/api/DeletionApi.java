@@ -57,7 +57,8 @@ public final class DeletionApi {
         PIPELINES("pipeline", false),
         VERSIONS("version", false),
         KEYS("working API key", false),
-        CONNECTORS("connector", false);
+        CONNECTORS("connector", false),
+        TABLES("reference table", false);
 
         private final String noun;
         private final boolean records;

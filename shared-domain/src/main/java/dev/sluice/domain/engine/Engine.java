@@ -33,7 +33,9 @@ public final class Engine {
         this.pipeline = pipeline;
         this.input = input;
         this.visits = visits;
-        this.context = new RecordContext(input.metadata(), pipeline.schema(), input.columnFormats());
+        this.context =
+                new RecordContext(input.metadata(), pipeline.schema(), input.columnFormats()).using(pipeline.tables());
+        context.setRepeatedKey(RepeatFinder.stillRepeated(pipeline, input));
     }
 
     /** One outcome for each path that the record took, so at least one. A bad record never makes this throw. */
@@ -141,7 +143,7 @@ public final class Engine {
         }
     }
 
-    /** Paths share the record, so steps work on a copy. Null if one of them failed. */
+    /** Paths share the record, so steps work on a copy. Null if one of them failed or dropped it. */
     private @Nullable ObjectNode apply(List<Step> steps, ObjectNode record, Stage stage) {
         if (steps.isEmpty()) {
             return record;
@@ -150,6 +152,11 @@ public final class Engine {
         try {
             for (Step step : steps) {
                 step.apply(changed, context);
+                if (context.isDropped()) {
+                    outcomes.add(new Outcome.Filtered(List.copyOf(route)));
+                    addVisit(stage, record, changed, List.of());
+                    return null;
+                }
             }
         } catch (RuntimeException e) {
             fail(stage, null, changed, e);

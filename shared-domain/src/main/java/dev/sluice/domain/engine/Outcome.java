@@ -18,7 +18,7 @@ public sealed interface Outcome {
         }
     }
 
-    /** The path ended at a node from which nothing led on. */
+    /** The path ended at a node from which nothing led on, or at a step that dropped the record. */
     record Filtered(List<String> route) implements Outcome {}
 
     /**

@@ -9,6 +9,7 @@ import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.Problem;
+import dev.sluice.domain.model.record.RepeatedKey;
 import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.domain.raw.RawNameConvention;
 import java.time.Instant;
@@ -161,7 +162,8 @@ public record FailureLog(
                                     source.line(),
                                     source.header(),
                                     ParentFields.removedFrom(source.dialect()),
-                                    source.formats()));
+                                    source.formats(),
+                                    source.repeats()));
         }
     }
 
@@ -171,6 +173,7 @@ public record FailureLog(
      * @param file the object's key
      * @param name what its sender calls the object
      * @param entry the name inside an archive
+     * @param repeats null unless the row repeats the key of an earlier one
      */
     public record Source(
             String file,
@@ -179,7 +182,8 @@ public record FailureLog(
             long line,
             List<String> header,
             FileOptions dialect,
-            Map<String, String> formats) {
+            Map<String, String> formats,
+            @Nullable RepeatedKey repeats) {
 
         /** Earlier releases logged no name. */
         public Source {
@@ -187,7 +191,11 @@ public record FailureLog(
         }
 
         public static Source of(String file, String name, @Nullable String entry, long line, FileLayout layout) {
-            return new Source(file, name, entry, line, layout.header(), layout.dialect(), layout.formats());
+            return new Source(file, name, entry, line, layout.header(), layout.dialect(), layout.formats(), null);
+        }
+
+        public Source repeating(@Nullable RepeatedKey key) {
+            return key == null ? this : new Source(file, name, entry, line, header, dialect, formats, key);
         }
 
         public FileLayout layout() {

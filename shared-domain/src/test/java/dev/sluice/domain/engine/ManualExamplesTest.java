@@ -4,11 +4,14 @@ import static dev.sluice.domain.engine.EngineFixtures.METADATA;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.condition.Operator;
 import dev.sluice.domain.model.pipeline.Bundle;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.record.RepeatedKey;
+import dev.sluice.domain.model.reference.ReferenceTable;
 import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.schema.Schema;
 import dev.sluice.domain.model.step.Step;
@@ -55,7 +58,11 @@ class ManualExamplesTest {
                         .formatted(row.get(0), row.get(1))))
                 .getFirst();
         ObjectNode record = (ObjectNode) Json.parse(row.get(2));
-        var context = new RecordContext(METADATA, Schema.NONE, Map.of());
+        var context = new RecordContext(METADATA, Schema.NONE, Map.of())
+                .using(Map.of("shops", ReferenceTable.parse(shops())));
+        if (row.get(0).equals("keep_first")) {
+            context.setRepeatedKey(new RepeatedKey(List.of("id"), 2, null));
+        }
 
         if (row.get(3).startsWith("fails: ")) {
             assertThatThrownBy(() -> step.apply(record, context))
@@ -88,6 +95,11 @@ class ManualExamplesTest {
         assertThat(Bundle.parse(Json.parseDocument(text.substring(start, text.indexOf("```", start))), Map.of())
                         .pipelines())
                 .hasSize(1);
+    }
+
+    private static JsonNode shops() {
+        return EngineFixtures.json(
+                "{'key': 'code', 'columns': ['code', 'city'], 'rows': [['007', 'Bern'], ['7', 'Graz']]}");
     }
 
     private static List<List<String>> rowsUnder(String heading) throws IOException {

@@ -5,6 +5,7 @@ import dev.sluice.desktop.feature.pipelines.create.NewPipelineForm;
 import dev.sluice.desktop.feature.pipelines.create.NewPipelineViewModel;
 import dev.sluice.desktop.feature.pipelines.create.NodeMapOrigin;
 import dev.sluice.desktop.feature.pipelines.create.PipelineOrigin;
+import dev.sluice.desktop.feature.pipelines.table.ReferenceTablesSheet;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Screen;
@@ -14,6 +15,7 @@ import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.catalog.ResultsSheet;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Labels;
+import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.PropertyGrid;
 import dev.sluice.desktop.ui.control.StatePane;
@@ -31,6 +33,7 @@ import java.util.Optional;
 import javafx.fxml.FXML;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
+import javafx.scene.control.ContentDisplay;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.SplitPane;
 import javafx.scene.control.ToggleButton;
@@ -60,6 +63,9 @@ public final class PipelinesScreen implements Screen {
 
     @FXML
     MenuItem export;
+
+    @FXML
+    Button tables;
 
     @FXML
     Button newPipeline;
@@ -177,6 +183,17 @@ public final class PipelinesScreen implements Screen {
     }
 
     @FXML
+    void showTables() {
+        project(model.scope.get()).ifPresent(project -> ReferenceTablesSheet.open(workspace, project));
+    }
+
+    private static Optional<ProjectRef> project(CatalogScope scope) {
+        return scope instanceof CatalogScope.Project(ProjectRef project)
+                ? Optional.of(project)
+                : scope.asPipeline().map(PipelineRef::project);
+    }
+
+    @FXML
     void goUp() {
         pipeline().ifPresent(pipeline -> go(new CatalogScope.Project(pipeline.project())));
     }
@@ -226,6 +243,8 @@ public final class PipelinesScreen implements Screen {
         tree.select(scope.key());
         editorView.reset();
         crumbs.setDisable(!editing);
+        Layouts.show(tables, project(scope).isPresent());
+        tables.setContentDisplay(editing ? ContentDisplay.GRAPHIC_ONLY : ContentDisplay.LEFT);
         export.setDisable(
                 !(scope instanceof CatalogScope.Project && workspace.rights().may(CatalogApi.EXPORT, scope.key())));
         export.setText(export.isDisable() ? "Export a project (choose one in the tree)" : "Export this project…");

@@ -92,7 +92,7 @@ public final class DeleteSheet {
             case WAITING_EVENTS -> "Their senders were told that they had arrived. No copy is kept.";
             case UNFINISHED_RUNS -> "They are cancelled where they stand. Their files stay.";
             case UNFINISHED_REPLAYS -> "They are cancelled where they stand.";
-            case PROJECTS, PIPELINES, VERSIONS, KEYS, CONNECTORS -> "";
+            case PROJECTS, PIPELINES, VERSIONS, KEYS, CONNECTORS, TABLES -> "";
         };
     }
 

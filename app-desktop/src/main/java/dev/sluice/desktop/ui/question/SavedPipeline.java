@@ -4,6 +4,7 @@ import dev.sluice.domain.api.AnswerApi;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import dev.sluice.domain.client.AdminApi;
+import dev.sluice.domain.client.ProjectTables;
 import dev.sluice.domain.format.io.FileNames;
 import dev.sluice.domain.format.spi.ColumnMismatch;
 import dev.sluice.domain.format.spi.FileOptions;
@@ -22,7 +23,9 @@ public record SavedPipeline(Pipeline pipeline, ReadHistory history) {
         var request = new CatalogApi.OfPipeline(pipeline);
         PipelineDetail saved = api.call(CatalogApi.PIPELINE, request);
         return new SavedPipeline(
-                Pipeline.parse(saved.definition(), saved.connectors()), api.call(AnswerApi.HISTORY, request));
+                new ProjectTables(api)
+                        .addTo(Pipeline.parse(saved.definition(), saved.connectors()), pipeline.project()),
+                api.call(AnswerApi.HISTORY, request));
     }
 
     /**

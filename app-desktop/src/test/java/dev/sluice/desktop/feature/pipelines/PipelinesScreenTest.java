@@ -68,6 +68,33 @@ class PipelinesScreenTest {
     }
 
     @Test
+    void addsReplacesAndRemovesAReferenceTable() throws IOException {
+        Path shops = Files.writeString(
+                folder.resolve("shops.csv"), "city;code;manager\nBern;007;Zoë Müller\nBern;7;\nSão Paulo;0042;=A1\n");
+        console.shrink();
+        console.snapshot("tables-button");
+        console.click("Reference tables");
+        console.sees("This project has no tables");
+        console.choosers().answerWith(shops);
+        console.click("Add a table…");
+        console.click("Add the table");
+        console.sees("\"Bern\" in line 2 and line 3");
+        console.snapshot("tables-refused");
+        console.type("Key column", "code");
+        console.click("Add the table");
+        console.sees("code (key)", "007", "São Paulo");
+        console.snapshot("tables");
+
+        console.choosers().answerWith(Files.writeString(shops, "city,code\nLinz,009\nGraz,010\n"));
+        console.click("Replace…");
+        console.click("Replace the rows");
+        console.sees("Linz");
+        console.click("Remove…");
+        console.click("Remove the table");
+        console.sees("This project has no tables");
+    }
+
+    @Test
     void createsAPipelineWithANewOrganisationAndProject() {
         ProjectRef fresh = TestRuntime.newProject();
         console.click("New pipeline");

@@ -93,7 +93,9 @@ public final class RandomPipelines {
     }
 
     private ObjectNode step() {
-        StepKind kind = pick(Steps.KINDS);
+        StepKind kind = pick(Steps.NODE_KINDS.stream()
+                .filter(each -> !each.name().equals("lookup"))
+                .toList());
         ObjectNode parameters = Json.object();
         kind.parameters().stream()
                 .filter(parameter -> parameter.required() || parameter.name().equals("part"))

@@ -42,6 +42,7 @@ public record BundleService(
         Pipelines pipelines,
         PipelinePublisher publisher,
         TaskQueues queues,
+        TableService tables,
         ConnectorRestrictions.Hosts hosts) {
 
     /** What the bundle does not name stays as it is. */
@@ -101,6 +102,7 @@ public record BundleService(
                 changes.add(new Change("connector", name, stored.containsKey(name) ? "updated" : "created"));
             }
         });
+        tables.apply(session, project, bundle, changes, undone);
         for (Pipeline pipeline : bundle.pipelines()) {
             UndoneChanges.find(
                             publisher.store(),
@@ -162,6 +164,7 @@ public record BundleService(
                         .put("pipelineCode", live.ref().code())
                         .put(Bundle.BASED_ON, live.version())
                         .setAll((ObjectNode) live.pipeline().definition()));
+        tables.export(project, bundle);
         return bundle;
     }
 

@@ -15,6 +15,7 @@ import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.PipelineClosures;
 import dev.sluice.runtime.catalog.pipeline.PipelineStore;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.catalog.table.TableStore;
 import dev.sluice.runtime.catalog.tenant.CatalogWrites;
 import dev.sluice.runtime.catalog.tenant.Project;
 import dev.sluice.runtime.catalog.tenant.Tenant;
@@ -127,6 +128,7 @@ public record DeletionService(
         for (Project project : scope.projects()) {
             connectors.deleteAll(session, project.id());
             pipelines.salts().deleteAll(session, project.id());
+            pipelines.tables().deleteAll(session, project.id());
             keys.deleteAll(session, project);
             tenants.deleteProject(session, project);
         }
@@ -145,6 +147,13 @@ public record DeletionService(
                 Kind.CONNECTORS,
                 scope.projects().stream()
                         .mapToLong(project -> connectors.types(project.id()).size())
+                        .sum());
+        counts.put(
+                Kind.TABLES,
+                scope.projects().stream()
+                        .mapToLong(
+                                project -> TableStore.latest(pipelines.tables().history(project.id()))
+                                        .size())
                         .sum());
         if (!scope.isOnePipeline()) {
             counts.put(Kind.PIPELINES, (long) scope.pipelines().size());

@@ -9,6 +9,7 @@ import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.model.pipeline.Bundle;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.pipeline.TableUse;
 import dev.sluice.domain.model.spec.Flaw;
 import dev.sluice.domain.model.spec.InvalidSpecException;
 import dev.sluice.domain.target.ConnectorType;
@@ -95,6 +96,10 @@ public record PipelinePublisher(
             if (Json.text(store.current(before).definition()).equals(Json.text(pipeline.definition()))) {
                 return Optional.empty();
             }
+        }
+        List<Flaw> missing = TableUse.flaws(pipeline, pipelines.tables().columns(session, project.id()));
+        if (!missing.isEmpty()) {
+            throw new InvalidSpecException(missing);
         }
         TaskQueues.checkProcessor(project.organisation(), pipeline.processorId(), tenants, pipelines);
         Head head = before == null

@@ -6,18 +6,24 @@ import dev.sluice.domain.model.name.PipelineIds;
 import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.pipeline.TableUse;
 import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.step.KeySteps;
+import dev.sluice.domain.model.step.Step;
 import dev.sluice.runtime.catalog.pipeline.PipelineStore.Head;
+import dev.sluice.runtime.catalog.table.TableStore;
 import dev.sluice.runtime.catalog.tenant.Project;
 import dev.sluice.runtime.catalog.tenant.Tenants;
 import dev.sluice.runtime.platform.cache.CatalogCache;
 import dev.sluice.runtime.platform.web.Caller;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 
-/** Looks pipelines up, through the cache. Codes match in any letter case. */
+/** Looks pipelines up, through the cache. Codes match in any letter case. Each has the current versions of the reference tables that it reads. */
 public final class Pipelines {
     /** How long after a pipeline was closed {@link #survivesDeletion} may still take it for open, in any process. */
     public static final Duration MAX_STALENESS = Duration.ofMillis(250);
@@ -26,18 +32,32 @@ public final class Pipelines {
     private final Tenants tenants;
     private final CatalogCache cache;
     private final SaltStore salts;
+    private final TableStore tables;
 
     private record All(List<LivePipeline> pipelines) {}
 
-    public Pipelines(PipelineStore store, Tenants tenants, CatalogCache cache, SaltStore salts) {
+    public Pipelines(PipelineStore store, Tenants tenants, CatalogCache cache, SaltStore salts, TableStore tables) {
         this.store = store;
         this.tenants = tenants;
         this.cache = cache;
         this.salts = salts;
+        this.tables = tables;
     }
 
     public SaltStore salts() {
         return salts;
+    }
+
+    public TableStore tables() {
+        return tables;
+    }
+
+    /** The pipeline with the reference tables that it and these further steps read, as they were at a revision. */
+    public LivePipeline withTables(LivePipeline live, List<Step> further, long revision) {
+        Set<String> names = new HashSet<>(TableUse.names(live.pipeline()));
+        further.stream().flatMap(KeySteps::lookups).forEach(lookup -> names.add(lookup.table()));
+        Pipeline bound = live.pipeline().withTables(tables.load(live.ids().projectId(), names, revision));
+        return new LivePipeline(live.ids(), live.ref(), live.version(), bound, live.taskQueue(), live.closed());
     }
 
     /**
@@ -189,7 +209,8 @@ public final class Pipelines {
                         version,
                         pipeline,
                         TaskQueues.of(project, pipeline),
-                        head.closed()));
+                        head.closed()))
+                .map(live -> withTables(live, List.of(), TableStore.CURRENT));
     }
 
     private ApiException missing(Project project, String code) {

@@ -42,8 +42,8 @@ public final class ApplyCommand extends SluiceCommand {
 
     @Override
     protected void run() throws IOException {
-        CatalogApi.Applied applied =
-                apply(BundleVariables.fill(Documents.read(file), terminal().environment()));
+        CatalogApi.Applied applied = apply(
+                BundleVariables.fill(Documents.readBundle(file), terminal().environment()));
         for (CatalogApi.Change change : applied.changes()) {
             if (json) {
                 terminal().jsonLine(change);

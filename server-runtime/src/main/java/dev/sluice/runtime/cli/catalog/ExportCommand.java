@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.model.pipeline.Bundle;
 import dev.sluice.runtime.cli.terminal.SluiceCommand;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -24,6 +25,6 @@ public final class ExportCommand extends SluiceCommand {
     protected void run() {
         JsonNode bundle =
                 api().call(CatalogApi.EXPORT, new CatalogApi.OfProject(project)).bundle();
-        out().println(json ? Json.text(bundle) : Json.pretty(bundle));
+        out().println(json ? Json.text(bundle) : Bundle.pretty(bundle));
     }
 }

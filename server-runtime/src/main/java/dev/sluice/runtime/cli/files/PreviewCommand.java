@@ -4,6 +4,8 @@ import dev.sluice.domain.format.LocalFile;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.model.pipeline.Bundle;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.pipeline.TableUse;
+import dev.sluice.domain.model.spec.Flaw;
 import dev.sluice.domain.model.spec.InvalidSpecException;
 import dev.sluice.runtime.cli.catalog.BundleVariables;
 import dev.sluice.runtime.cli.terminal.CommandException;
@@ -14,7 +16,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -70,8 +74,22 @@ public final class PreviewCommand extends SluiceCommand {
             throw new CommandException(
                     file + " is a pipe or a device, which cannot be read twice. Save the data as a file first.");
         }
-        setExitStatus(new PreviewPrinter(terminal(), source, bundle == null ? null : pipeline(bundle), words(), options)
+        setExitStatus(new PreviewPrinter(
+                        terminal(), source, bundle == null ? null : withAllTables(pipeline(bundle)), words(), options)
                 .print());
+    }
+
+    private Pipeline withAllTables(Pipeline pipeline) {
+        Map<String, List<String>> columns = new HashMap<>();
+        pipeline.tables().forEach((name, table) -> columns.put(name, table.columns()));
+        List<Flaw> missing = TableUse.flaws(pipeline, columns);
+        if (!missing.isEmpty()) {
+            throw new CommandException(ErrorReporter.withFlaws(
+                    "A preview has only the tables in " + bundle
+                            + ". `sluice export` writes a bundle with all of them.",
+                    missing));
+        }
+        return pipeline;
     }
 
     private List<String> words() {
@@ -89,7 +107,7 @@ public final class PreviewCommand extends SluiceCommand {
         List<Pipeline> pipelines;
         try {
             pipelines = Bundle.parsePipelines(BundleVariables.fillForPreview(
-                    Documents.read(from), terminal().environment()));
+                    Documents.readBundle(from), terminal().environment()));
         } catch (InvalidSpecException e) {
             throw new CommandException(ErrorReporter.withFlaws(from + " cannot be used:", e.flaws()), e);
         }

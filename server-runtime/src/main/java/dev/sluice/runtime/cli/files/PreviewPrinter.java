@@ -3,6 +3,8 @@ package dev.sluice.runtime.cli.files;
 import dev.sluice.domain.dryrun.DryRun;
 import dev.sluice.domain.dryrun.SampleReader;
 import dev.sluice.domain.dryrun.SampleRecord;
+import dev.sluice.domain.dryrun.SampleRunner;
+import dev.sluice.domain.engine.RepeatFinder;
 import dev.sluice.domain.engine.Verdict;
 import dev.sluice.domain.format.DamagedFileException;
 import dev.sluice.domain.format.FileEntry;
@@ -102,11 +104,17 @@ final class PreviewPrinter {
     private void printRows(FileEntry.Opened entry, String name) throws IOException {
         try {
             var reader = new SampleReader(source.name(), entry, started);
+            SampleRunner runner = pipeline == null ? null : new SampleRunner(pipeline);
             for (SampleRecord record = reader.next(); record != null; record = reader.next()) {
                 readAny = true;
                 FileRow row = record.row();
-                if (pipeline != null) {
-                    DryRun run = record.dryRun(pipeline);
+                if (runner != null) {
+                    DryRun run = runner.next(record);
+                    if (runner.isFull()) {
+                        say(name + " cannot be read to its end", RepeatFinder.TOO_MANY_KEYS);
+                        refused = true;
+                        return;
+                    }
                     terminal.jsonLine(PreviewLine.of(run, sensitive, entry.name(), row.line()));
                     incomplete |= run.verdict() == Verdict.FAILED;
                 } else if (row instanceof FileRow.Parsed parsed) {

@@ -8,6 +8,7 @@ import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.step.KeySteps;
 import dev.sluice.domain.model.step.Step;
 import dev.sluice.domain.model.step.Steps;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
@@ -38,11 +39,13 @@ record Repair(List<Step> steps, @Nullable Edit edit) {
         if (edit != null) {
             check(selection, edit);
         }
-        return new Repair(
-                steps == null
-                        ? List.of()
-                        : Steps.parseRepair(salts.reveal(pipeline.ids().projectId(), steps)),
-                edit);
+        List<Step> parsed = steps == null
+                ? List.of()
+                : Steps.parseRepair(salts.reveal(pipeline.ids().projectId(), steps));
+        if (parsed.stream().anyMatch(step -> KeySteps.keepFirst(step).isPresent())) {
+            throw ApiException.invalid(KeySteps.ONLY_IN_PREPARE);
+        }
+        return new Repair(parsed, edit);
     }
 
     Message applyTo(Message message) {

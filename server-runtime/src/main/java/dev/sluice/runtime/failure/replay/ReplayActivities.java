@@ -9,6 +9,7 @@ import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.catalog.table.TableStore;
 import dev.sluice.runtime.failure.ReplayableRecords;
 import dev.sluice.runtime.failure.ReplayableRecords.Claim;
 import dev.sluice.runtime.failure.ReplayableRecords.Loaded;
@@ -127,13 +128,14 @@ record ReplayActivities(
         return claim.won();
     }
 
-    private void send(ReplayJob job, LivePipeline pipeline, List<Selected> claimed) {
+    private void send(ReplayJob job, LivePipeline version, List<Selected> claimed) {
         Repair repair = Repair.of(
                 job.plan().selection(),
                 job.plan().repair(),
                 job.plan().edit(failures.sensitive().vault()),
                 workflows.pipelines().salts(),
-                pipeline);
+                version);
+        LivePipeline pipeline = workflows.pipelines().withTables(version, repair.steps(), TableStore.CURRENT);
         List<Loaded> loaded = failures.load(claimed).toList();
         List<Message> messages = loaded.stream()
                 .flatMap(one ->

@@ -15,7 +15,8 @@ import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
-import dev.sluice.runtime.catalog.pipeline.SaltStore;
+import dev.sluice.runtime.catalog.pipeline.Pipelines;
+import dev.sluice.runtime.catalog.table.TableStore;
 import dev.sluice.runtime.failure.ReplayableRecords;
 import dev.sluice.runtime.failure.ReplayableRecords.Loaded;
 import dev.sluice.runtime.work.Message;
@@ -24,12 +25,13 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** Previews a replay: dry-runs failed records with a repair, a part of the selection at a time. */
-record ReplayPreviewer(ReplayableRecords records, SaltStore salts) {
+record ReplayPreviewer(ReplayableRecords records, Pipelines pipelines) {
     private static final Progress UNKNOWN = new Progress(0, 0, null);
 
     Preview next(PreviewRequest request) {
-        LivePipeline pipeline = records.pipeline(request.selection());
-        Repair repair = Repair.of(request.selection(), request.repair(), request.edit(), salts, pipeline);
+        LivePipeline current = records.pipeline(request.selection());
+        Repair repair = Repair.of(request.selection(), request.repair(), request.edit(), pipelines.salts(), current);
+        LivePipeline pipeline = pipelines.withTables(current, repair.steps(), TableStore.CURRENT);
         var sum = new AtomicReference<>(nothing(pipeline, UNKNOWN));
         Progress progress = records.select(
                 pipeline.ids(),

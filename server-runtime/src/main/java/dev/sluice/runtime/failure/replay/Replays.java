@@ -38,7 +38,7 @@ public final class Replays {
                         new ReplayActivities(selector, jobs, records, failures, workflows, runner, outageTimeout));
         routes.serve(
                 ReplayApi.PREVIEW,
-                new ReplayPreviewer(failures, workflows.pipelines().salts())::next);
+                new ReplayPreviewer(failures, workflows.pipelines())::next);
         api = new ReplayRoutes(jobs, records, selector, launcher, failures, workflows.pipelines());
         api.addTo(routes);
     }

@@ -28,7 +28,7 @@ final class BatchCounter {
         return sums;
     }
 
-    /** False if the records failed before they reached the graph. */
+    /** False if the records failed or were dropped before they reached the graph. */
     private static boolean addStages(TrafficSums sums, Pipeline pipeline, MessageResult result, int records) {
         for (Stage stage : BEFORE_GRAPH) {
             if (!result.failures().isEmpty() && result.failures().getFirst().stage() == stage) {
@@ -37,6 +37,9 @@ final class BatchCounter {
             }
             if (applies(stage, pipeline, result.message())) {
                 sums.addStage(stage, true, records);
+            }
+            if (stage == Stage.PREPARE && result.routes().contains(List.<String>of())) {
+                return false;
             }
         }
         return true;

@@ -39,6 +39,7 @@ import dev.sluice.domain.api.UserApi;
 import dev.sluice.domain.api.VersionApi;
 import dev.sluice.domain.api.repair.RepairApi;
 import dev.sluice.domain.api.repair.SuggestionApi;
+import dev.sluice.domain.api.table.TableApi;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.json.Json;
@@ -253,6 +254,16 @@ final class RouteCases {
                 NAMED,
                 () -> new ConnectorApi.OfConnector(
                         project, owner.call(ConnectorApi.CREATE, connector()).name()));
+        ObjectNode rows = Json.object().put("key", "code");
+        rows.putArray("columns").add("code");
+        rows.putArray("rows").addArray().add("007");
+        Supplier<String> table = () -> owner.call(TableApi.PUT, new TableApi.NewContent(project, "codes", rows))
+                .table()
+                .name();
+        add(TableApi.PUT, ADMIN, NAMED, () -> new TableApi.NewContent(project, "codes", rows));
+        add(TableApi.LIST, UPLOADER, NAMED, () -> ofProject);
+        add(TableApi.SHOW, UPLOADER, NAMED, () -> new TableApi.OfVersion(project, table.get(), null));
+        add(TableApi.REMOVE, ADMIN, NAMED, () -> new TableApi.OfTable(project, table.get()));
         add(KeyApi.CREATE, ADMIN, NAMED, () -> new KeyApi.NewKey(project, null));
         add(KeyApi.LIST, ADMIN, NAMED, () -> ofProject);
         add(

@@ -9,6 +9,7 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Updates;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.runtime.catalog.table.TableStore;
 import dev.sluice.runtime.catalog.tenant.CatalogWrites;
 import dev.sluice.runtime.catalog.tenant.Tenants;
 import dev.sluice.runtime.platform.cache.CatalogCache;
@@ -44,8 +45,12 @@ class PipelineClosuresTest {
     private final PipelineClosures deleter = new PipelineClosures(database, deleterWrites);
     private final CatalogCache cache = new CatalogCache(TTL);
     private final PipelineClosures other = new PipelineClosures(database, new CatalogWrites(mongo, cache));
-    private final Pipelines intake =
-            new Pipelines(store, new Tenants(database, cache, vault, null), cache, new SaltStore(database, vault));
+    private final Pipelines intake = new Pipelines(
+            store,
+            new Tenants(database, cache, vault, null),
+            cache,
+            new SaltStore(database, vault),
+            new TableStore(database, cache));
     private LivePipeline pipeline;
 
     @BeforeEach

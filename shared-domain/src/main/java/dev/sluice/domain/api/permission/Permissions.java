@@ -25,6 +25,7 @@ import dev.sluice.domain.api.UserApi;
 import dev.sluice.domain.api.VersionApi;
 import dev.sluice.domain.api.repair.RepairApi;
 import dev.sluice.domain.api.repair.SuggestionApi;
+import dev.sluice.domain.api.table.TableApi;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -114,6 +115,7 @@ public final class Permissions {
         audited(level, UploadApi.COMPLETE, "file.upload");
         unaudited(level, RunApi.LIST, RunApi.GET, RunApi.FILES, RunApi.QUESTION);
         unaudited(level, AnswerApi.LIST, AnswerApi.HISTORY);
+        unaudited(level, TableApi.LIST, TableApi.SHOW);
         audited(level, RunApi.RESUME, "run.resume");
         audited(level, RunApi.CANCEL, "run.cancel");
         audited(level, RunApi.AGAIN, "run.repeat");
@@ -164,6 +166,8 @@ public final class Permissions {
         audited(level, ConnectorApi.SAVE, "connector.change");
         audited(level, ConnectorApi.TEST, "connector.test");
         audited(level, ConnectorApi.DELETE, "connector.delete");
+        audited(level, TableApi.PUT, "table.change");
+        audited(level, TableApi.REMOVE, "table.delete");
         audited(level, KeyApi.CREATE, "key.create");
         audited(level, KeyApi.REVOKE, "key.revoke");
         audited(level, KeyApi.ROTATE, "key.rotate");

@@ -1,8 +1,12 @@
 package dev.sluice.domain.model.pipeline;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.Codes;
 import dev.sluice.domain.model.name.ProjectRef;
+import dev.sluice.domain.model.reference.ReferenceTable;
 import dev.sluice.domain.model.spec.Spec;
 import dev.sluice.domain.target.Connector;
 import dev.sluice.domain.target.ConnectorType;
@@ -15,10 +19,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One project's connectors and pipelines, as a file that can be applied, exported and kept in version control.
+ * One project's connectors, reference tables and pipelines, as a file that can be applied, exported and kept in version control.
  *
  * @param basedOn by a pipeline's code, the version that it was exported from. That is no part of its definition
  */
@@ -26,9 +31,14 @@ public record Bundle(
         Tenant organisation,
         Tenant project,
         Map<String, ConnectorEntry> connectors,
+        Map<String, TableEntry> tables,
         List<Pipeline> pipelines,
         Map<String, Integer> basedOn) {
     public static final String BASED_ON = "basedOn";
+    public static final String TABLES = "tables";
+
+    /** {@code basedOn} is the version that the table was exported from. */
+    public record TableEntry(ReferenceTable table, @Nullable Integer basedOn) {}
 
     /**
      * An organisation or a project.
@@ -60,8 +70,24 @@ public record Bundle(
 
     /** For a dry run, which reaches no target: connectors' settings may be absent or still hold {@code ${NAME}}. */
     public static List<Pipeline> parsePipelines(JsonNode document) {
-        return Spec.read(document, "A bundle", spec -> read(spec, Map.of(), false))
-                .pipelines();
+        Bundle bundle = Spec.read(document, "A bundle", spec -> read(spec, Map.of(), false));
+        Map<String, ReferenceTable> tables = new HashMap<>();
+        bundle.tables().forEach((name, entry) -> tables.put(name, entry.table()));
+        return bundle.pipelines().stream()
+                .map(pipeline -> pipeline.withTables(tables))
+                .toList();
+    }
+
+    /** A bundle as the text of a file, with each row of a table on one line. */
+    public static String pretty(JsonNode document) {
+        JsonNode copy = document.deepCopy();
+        for (JsonNode table : copy.path(TABLES)) {
+            ArrayNode rows = table.withArrayProperty("rows");
+            for (int i = 0; i < rows.size(); i++) {
+                rows.set(i, rows.rawValueNode(new RawValue(Json.text(rows.get(i)))));
+            }
+        }
+        return Json.pretty(copy);
     }
 
     /** The project that a bundle names, if it names one properly. */
@@ -82,7 +108,7 @@ public record Bundle(
     }
 
     private static Bundle read(Spec spec, Map<String, ConnectorType> existing, boolean withSettings) {
-        spec.object("organisation", "project", "connectors", "pipelines");
+        spec.object("organisation", "project", "connectors", TABLES, "pipelines");
         Tenant organisation = tenant(spec.get("organisation"));
         Tenant project = tenant(spec.get("project"));
         Map<String, ConnectorType> types = new HashMap<>(existing);
@@ -117,8 +143,29 @@ public record Bundle(
                 organisation,
                 project,
                 Collections.unmodifiableMap(connectors),
+                tables(spec.get(TABLES)),
                 List.copyOf(pipelines),
                 Map.copyOf(basedOn));
+    }
+
+    private static Map<String, TableEntry> tables(Spec spec) {
+        Map<String, TableEntry> tables = new LinkedHashMap<>();
+        spec.entries().forEach((name, table) -> {
+            if (!Codes.isPipelineCode(name)) {
+                table.refuse("A table's name must be " + Codes.PIPELINE_RULE + ".");
+            }
+            table.object(Stream.concat(ReferenceTable.MEMBERS.stream(), Stream.of(BASED_ON))
+                    .toList());
+            tables.put(
+                    name,
+                    new TableEntry(
+                            ReferenceTable.read(table),
+                            table.get(BASED_ON)
+                                    .optional()
+                                    .map(version -> version.wholeNumber(1, Integer.MAX_VALUE))
+                                    .orElse(null)));
+        });
+        return Collections.unmodifiableMap(tables);
     }
 
     private static Tenant tenant(Spec spec) {

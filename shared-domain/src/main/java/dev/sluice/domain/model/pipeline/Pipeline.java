@@ -10,6 +10,7 @@ import dev.sluice.domain.json.TableHeader;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.MessageId;
 import dev.sluice.domain.model.record.Metadata;
+import dev.sluice.domain.model.reference.ReferenceTable;
 import dev.sluice.domain.model.schema.Field;
 import dev.sluice.domain.model.schema.FieldType;
 import dev.sluice.domain.model.schema.RecordContext;
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  * A pipeline that has been checked and can run.
  *
  * @param definition the JSON that it was read from, which is what gets stored, exported and edited; never change it
+ * @param tables by name, the reference tables that its steps can read. A pipeline that was only parsed has none
  */
 public record Pipeline(
         String code,
@@ -49,7 +51,8 @@ public record Pipeline(
         Map<String, Node> nodes,
         Map<String, Target> targets,
         AlertSettings alerts,
-        JsonNode definition) {
+        JsonNode definition,
+        Map<String, ReferenceTable> tables) {
     /** Metadata for the rows that are sampled to detect formats. Their run id is empty and not null, as they are from a file. */
     private static final Metadata NO_ORIGIN =
             new Metadata("", "", "", MessageId.of(""), Instant.EPOCH, "", null, null, null, null);
@@ -70,6 +73,25 @@ public record Pipeline(
                 Salts.replace(definition, salts),
                 "A pipeline",
                 spec -> PipelineParser.read(spec, connectors, definition));
+    }
+
+    public Pipeline withTables(Map<String, ReferenceTable> others) {
+        return new Pipeline(
+                code,
+                name,
+                active,
+                paused,
+                processorId,
+                file,
+                prepare,
+                schema,
+                sensitive,
+                startNodeId,
+                nodes,
+                targets,
+                alerts,
+                definition,
+                Map.copyOf(others));
     }
 
     public Node node(String id) {
@@ -119,7 +141,7 @@ public record Pipeline(
                         .map(FieldKey::firstName)
                         .collect(Collectors.toUnmodifiableSet()),
                 record -> {
-                    var context = new RecordContext(NO_ORIGIN, schema, Map.of());
+                    var context = new RecordContext(NO_ORIGIN, schema, Map.of()).using(tables);
                     prepare.forEach(step -> step.apply(record, context));
                 },
                 ExpectedColumnFinder.find(this),

@@ -8,6 +8,7 @@ import dev.sluice.domain.model.condition.Condition;
 import dev.sluice.domain.model.name.Codes;
 import dev.sluice.domain.model.schema.Schema;
 import dev.sluice.domain.model.spec.Spec;
+import dev.sluice.domain.model.step.KeySteps;
 import dev.sluice.domain.model.step.Step;
 import dev.sluice.domain.model.step.Steps;
 import dev.sluice.domain.target.ConnectorType;
@@ -81,7 +82,8 @@ final class PipelineParser {
                 AlertSettings.parse(spec.get(AlertSettings.KEY), connectors),
                 definition.has(Bundle.BASED_ON)
                         ? definition.<ObjectNode>deepCopy().without(Bundle.BASED_ON)
-                        : definition);
+                        : definition,
+                Map.of());
     }
 
     static @Nullable String processorId(Spec spec) {
@@ -109,12 +111,16 @@ final class PipelineParser {
                 .choice("node type", List.of(BRANCHING, TRANSFORMATION, END))
                 .orElse("")) {
             case BRANCHING -> branching(allow(spec, "filters").get("filters"));
-            case TRANSFORMATION ->
-                new Node.Transformation(
-                        Steps.parse(allow(spec, Steps.FUNCTION, Steps.PARAMETERS, "next")), next(spec.get("next")));
+            case TRANSFORMATION -> transformation(allow(spec, Steps.FUNCTION, Steps.PARAMETERS, "next"));
             case END -> end(allow(spec, "target_id", "next"));
             default -> new Node.End("");
         };
+    }
+
+    private Node transformation(Spec spec) {
+        Step step = Steps.parse(spec);
+        KeySteps.keepFirst(step).ifPresent(_ -> spec.get(Steps.FUNCTION).refuse(KeySteps.ONLY_IN_PREPARE));
+        return new Node.Transformation(step, next(spec.get("next")));
     }
 
     private Node branching(Spec filters) {

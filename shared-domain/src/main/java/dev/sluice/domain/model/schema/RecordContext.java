@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.Metadata;
 import dev.sluice.domain.model.record.ProblemException;
+import dev.sluice.domain.model.record.RepeatedKey;
+import dev.sluice.domain.model.reference.ReferenceTable;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -20,6 +22,10 @@ public final class RecordContext {
     /** By the name of a saved repair, the fields that would fail without it. Shared by copies in the same way. */
     private Map<String, Set<FieldKey>> neededRepairs = Map.of();
 
+    private Map<String, ReferenceTable> tables = Map.of();
+    private @Nullable RepeatedKey repeatedKey;
+    private boolean dropped;
+
     /** {@code columnFormats} says, by schema field, how the record's file writes its values. */
     public RecordContext(Metadata metadata, Schema schema, Map<String, String> columnFormats) {
         this.metadata = metadata;
@@ -31,10 +37,46 @@ public final class RecordContext {
         return metadata;
     }
 
+    /** Gives steps these reference tables, by name. */
+    public RecordContext using(Map<String, ReferenceTable> available) {
+        tables = available;
+        return this;
+    }
+
+    public @Nullable ReferenceTable table(String name) {
+        return tables.get(name);
+    }
+
+    public @Nullable RepeatedKey repeatedKey() {
+        return repeatedKey;
+    }
+
+    public void setRepeatedKey(@Nullable RepeatedKey key) {
+        repeatedKey = key;
+    }
+
+    /** Ends the record's way after the current step. It counts as filtered. */
+    public void drop() {
+        dropped = true;
+    }
+
+    public boolean isDropped() {
+        return dropped;
+    }
+
+    /** The value as the schema will read it, or as it is if the schema does not know its field or would refuse it. */
+    public JsonNode typed(FieldKey key, JsonNode value) {
+        Field field = schema.field(key);
+        return field == null
+                ? value
+                : field.read(value, field.formatFor(columnFormats)).orElse(value);
+    }
+
     public RecordContext copy() {
         var copy = new RecordContext(metadata, schema, columnFormats);
         copy.stepTypes = stepTypes;
         copy.neededRepairs = neededRepairs;
+        copy.tables = tables;
         return copy;
     }
 

@@ -7,6 +7,7 @@ import dev.sluice.domain.model.schema.RecordContext;
 import dev.sluice.domain.model.spec.Spec;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** One step, run on each of several fields. */
 record EachField(List<Step> steps) implements Step {
@@ -29,6 +30,11 @@ record EachField(List<Step> steps) implements Step {
         ObjectNode changed = record.deepCopy();
         steps.forEach(step -> step.apply(changed, context));
         record.removeAll().setAll(changed);
+    }
+
+    @Override
+    public Stream<Step> parts() {
+        return steps.stream();
     }
 
     @Override

@@ -29,7 +29,9 @@ public final class Steps {
                             KeepKeys.KIND,
                             ParseJson.KIND,
                             SplitInto.KIND,
-                            Join.KIND),
+                            Join.KIND,
+                            KeySteps.LOOKUP,
+                            KeySteps.KEEP_FIRST),
                     ValueSteps.KINDS,
                     List.of(
                             Extract.KIND,
@@ -41,6 +43,10 @@ public final class Steps {
                             Fail.KIND))
             .flatMap(List::stream)
             .toList();
+
+    /** The kinds that a node can run. The others are for {@code prepare} alone. */
+    public static final List<StepKind> NODE_KINDS =
+            KINDS.stream().filter(kind -> !kind.equals(KeySteps.KEEP_FIRST)).toList();
 
     private Steps() {}
 
@@ -81,6 +87,13 @@ public final class Steps {
             if (condition.test(record, context)) {
                 step.apply(record, context);
             }
+        }
+
+        
+
+        @Override
+        public Stream<Step> parts() {
+            return step.parts();
         }
 
         @Override

@@ -141,7 +141,8 @@ final class CandidateTrial {
     /** Null if a step fails. */
     private @Nullable ObjectNode apply(List<Step> steps, EngineInput input) {
         ObjectNode record = TableHeader.copy(input.record());
-        var context = new RecordContext(input.metadata(), pipeline.schema(), input.columnFormats());
+        var context =
+                new RecordContext(input.metadata(), pipeline.schema(), input.columnFormats()).using(pipeline.tables());
         try {
             steps.forEach(step -> step.apply(record, context));
             return record;

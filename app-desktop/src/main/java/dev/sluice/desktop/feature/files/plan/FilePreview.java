@@ -5,6 +5,7 @@ import dev.sluice.desktop.ui.question.ReadingNotes;
 import dev.sluice.domain.dryrun.DryRun;
 import dev.sluice.domain.dryrun.SampleReader;
 import dev.sluice.domain.dryrun.SampleRecord;
+import dev.sluice.domain.dryrun.SampleRunner;
 import dev.sluice.domain.engine.Outcome;
 import dev.sluice.domain.format.DamagedFileException;
 import dev.sluice.domain.format.FileEntry;
@@ -103,9 +104,10 @@ record FilePreview(
         ReadError readError = null;
         try {
             var reader = new SampleReader(file, opened, Instant.now());
+            var runner = new SampleRunner(pipeline);
             SampleRecord record;
             while (lines.size() < ROWS && (record = reader.next()) != null) {
-                lines.add(line(record.row(), record.dryRun(pipeline), pipeline.sensitive()));
+                lines.add(line(record.row(), runner.next(record), pipeline.sensitive()));
             }
             // A totals row comes last.
             QuestionFinder.skipRows(opened, ROWS_FOR_NOTES);

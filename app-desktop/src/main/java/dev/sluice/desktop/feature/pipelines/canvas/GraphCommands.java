@@ -72,7 +72,7 @@ final class GraphCommands {
                 json -> GraphEdits.addFilter(json, point, field)));
         draft.connectors().forEach((name, type) -> choices.add(addingTarget(point, name, type)));
         choices.addAll(StepMenu.choices(
-                Steps.KINDS, kind -> add(kind.label(), json -> GraphEdits.addStep(json, point, kind))));
+                Steps.NODE_KINDS, kind -> add(kind.label(), json -> GraphEdits.addStep(json, point, kind))));
         dialogs.open(new ChoicePicker(title, choices).sheet());
     }
 

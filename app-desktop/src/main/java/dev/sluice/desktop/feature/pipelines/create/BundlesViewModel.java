@@ -2,6 +2,7 @@ package dev.sluice.desktop.feature.pipelines.create;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Formats;
@@ -12,7 +13,6 @@ import dev.sluice.desktop.ui.work.TaskError;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.Catalog;
 import dev.sluice.domain.api.error.ErrorCode;
-import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.Codes;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.model.pipeline.Bundle;
@@ -73,7 +73,7 @@ public final class BundlesViewModel {
                                 : Message.error(refusal(why))));
     }
 
-    /** With a {@code code}, the bundle holds that pipeline alone, and the connectors that it uses. */
+    /** With a {@code code}, the bundle holds that pipeline alone, and the connectors and tables that it uses. */
     public void export(ProjectRef project, @Nullable String code) {
         String name = code == null ? project.organisation() + "-" + project.project() : code;
         workspace.choosers().saveAs("Export as a bundle", name + ".json").ifPresent(file -> {
@@ -95,8 +95,11 @@ public final class BundlesViewModel {
             pipelines.removeIf(
                     pipeline -> !pipeline.path("pipelineCode").asText().equals(code));
             bundle.withObjectProperty("connectors").retain(pipelines.findValuesAsText("connector"));
+            if (bundle.get(Bundle.TABLES) instanceof ObjectNode tables) {
+                tables.retain(pipelines.findValuesAsText("table"));
+            }
         }
-        return Files.writeString(file, Json.pretty(bundle) + "\n");
+        return Files.writeString(file, Bundle.pretty(bundle) + "\n");
     }
 
     private static PendingImport inspect(String file, JsonNode bundle, Catalog catalog) throws IOException {
@@ -117,6 +120,11 @@ public final class BundlesViewModel {
         effects.put(
                 "Sets connectors",
                 listed(bundle.path("connectors").propertyStream().map(Map.Entry::getKey)));
+        if (!bundle.path(Bundle.TABLES).isEmpty()) {
+            effects.put(
+                    "Sets tables",
+                    listed(bundle.path(Bundle.TABLES).propertyStream().map(Map.Entry::getKey)));
+        }
         return new PendingImport(file, bundle, project, effects);
     }
 

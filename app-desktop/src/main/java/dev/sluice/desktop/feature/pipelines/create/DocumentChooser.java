@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 /** Asks for a JSON or YAML file and reads it, off the UI thread. */
 final class DocumentChooser {
 
-    private static final long LARGEST_BYTES = 16L << 20;
+    private static final long LARGEST_BYTES = 48L << 20;
 
     /** Interprets the document. The message of its exception is shown to the user. */
     interface Parser<T> {
@@ -31,7 +31,7 @@ final class DocumentChooser {
 
     private static JsonNode read(Path path, String file) throws IOException {
         if (Files.size(path) > LARGEST_BYTES) {
-            throw new IOException(file + " is over 16 MiB. Check that it is the file that you meant.");
+            throw new IOException(file + " is over 48 MiB. Check that it is the file that you meant.");
         }
         try {
             return Json.parseDocument(Files.readString(path));

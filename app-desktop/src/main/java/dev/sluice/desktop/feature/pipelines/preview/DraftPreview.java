@@ -5,6 +5,7 @@ import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.work.BackgroundExecutor;
 import dev.sluice.domain.dryrun.DryRun;
 import dev.sluice.domain.dryrun.SampleRecord;
+import dev.sluice.domain.dryrun.SampleRunner;
 import dev.sluice.domain.engine.Verdict;
 import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.record.FieldKey;
@@ -36,17 +37,22 @@ public record DraftPreview(
     static DraftPreview of(
             SampleSource sample, Pipeline draft, SampleSource.Batch batch, Pipeline live, SampleSource.Batch liveBatch)
             throws InterruptedException {
-        Map<String, SampleRecord> asLive = new HashMap<>();
-        liveBatch.records().forEach(input -> asLive.put(input.key(), input));
+        Map<String, DryRun> asLive = new HashMap<>();
+        var liveRunner = new SampleRunner(live);
+        for (SampleRecord input : liveBatch.records()) {
+            BackgroundExecutor.stopIfCancelled();
+            asLive.put(input.key(), liveRunner.next(input));
+        }
+        var runner = new SampleRunner(draft);
         List<PreviewedRecord> results = new ArrayList<>();
         for (SampleRecord input : batch.records()) {
             BackgroundExecutor.stopIfCancelled();
-            DryRun now = input.dryRun(draft);
-            SampleRecord liveInput = asLive.remove(input.key());
-            DryRun before = liveInput == null ? DryRun.NONE : liveInput.dryRun(live);
+            DryRun now = runner.next(input);
+            DryRun liveRun = asLive.remove(input.key());
+            DryRun before = liveRun == null ? DryRun.NONE : liveRun;
             // A file that the live version refuses whole is failing there, although it has no rows to show for it.
             boolean failedBefore =
-                    liveInput == null ? !liveBatch.refusals().isEmpty() : before.verdict() == Verdict.FAILED;
+                    liveRun == null ? !liveBatch.refusals().isEmpty() : before.verdict() == Verdict.FAILED;
 
             PreviewedRecord.Effect effect;
             if (failedBefore != (now.verdict() == Verdict.FAILED)) {
@@ -61,7 +67,7 @@ public record DraftPreview(
         long lost = batch.refusals().isEmpty()
                 ? 0
                 : asLive.values().stream()
-                        .filter(input -> input.dryRun(live).verdict() != Verdict.FAILED)
+                        .filter(run -> run.verdict() != Verdict.FAILED)
                         .count();
         return new DraftPreview(sample, draft, batch, results, lost, fields(results));
     }

@@ -91,6 +91,7 @@ final class FailureSample implements SampleSource {
                 context == null
                         ? SampleRecord.placeholderMetadata(log.messageId(), log.timestamp(), null, null)
                         : context.metadata(),
-                source == null ? Map.of() : source.formats());
+                source == null ? Map.of() : source.formats(),
+                source == null ? null : source.repeats());
     }
 }

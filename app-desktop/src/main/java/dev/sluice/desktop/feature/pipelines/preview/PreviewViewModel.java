@@ -16,9 +16,11 @@ import dev.sluice.domain.api.AnswerApi;
 import dev.sluice.domain.api.CatalogApi;
 import dev.sluice.domain.api.CatalogApi.PipelineDetail;
 import dev.sluice.domain.client.AdminApi;
+import dev.sluice.domain.client.ProjectTables;
 import dev.sluice.domain.dryrun.SampleRecord;
 import dev.sluice.domain.format.spi.FileOptions;
 import dev.sluice.domain.format.spi.ReadHistory;
+import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.model.pipeline.Pipeline;
 import java.io.IOException;
 import java.util.List;
@@ -53,12 +55,14 @@ public final class PreviewViewModel {
 
     public final Loader<DraftPreview> loader;
     private final AdminApi api;
+    private final ProjectTables tables;
     private final Draft draft;
     private final ObservableValue<@Nullable DraftValidation> validation;
     private final Map<CacheKey, SampleSource.Batch> cache = new ConcurrentHashMap<>();
 
     public PreviewViewModel(Workspace workspace, Draft draft, ObservableValue<@Nullable DraftValidation> validation) {
         api = workspace.api();
+        tables = new ProjectTables(api);
         this.draft = draft;
         this.validation = validation;
         loader = workspace.<DraftPreview>loader().onValue(preview::set);
@@ -132,8 +136,9 @@ public final class PreviewViewModel {
             return;
         }
         loader.update(() -> {
-            Pipeline live = Pipeline.parse(published.definition(), published.connectors());
-            Pipeline tried = runnable == null ? live : runnable;
+            ProjectRef project = published.summary().pipeline().project();
+            Pipeline live = tables.addTo(Pipeline.parse(published.definition(), published.connectors()), project);
+            Pipeline tried = runnable == null ? live : tables.addTo(runnable, project);
             ReadHistory history = source instanceof FileSample
                     ? api.call(
                             AnswerApi.HISTORY,

@@ -19,6 +19,7 @@ import dev.sluice.runtime.work.StaleWorkerException;
 import dev.sluice.runtime.work.WorkflowLauncher;
 import dev.sluice.runtime.work.Workflows;
 import java.io.IOException;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -71,7 +72,12 @@ public record FileActivities(
         return workflows.runActivity(
                 () -> currentPipeline(job)
                         .flatMap(current -> services.store()
-                                .begin(job.runId(), job.execution(), current.version(), newestRevision(current)))
+                                .begin(
+                                        job.runId(),
+                                        job.execution(),
+                                        current.version(),
+                                        newestRevision(current),
+                                        tableRevision(current)))
                         .map(this::load)
                         .orElseGet(() -> report(services.store().find(job.runId()))),
                 RecordCounts.NONE);
@@ -83,13 +89,22 @@ public record FileActivities(
             return currentPipeline(job)
                     .filter(BatchSender::goesToDatabasesAlone)
                     .flatMap(current -> services.store()
-                            .beginQueued(job.runId(), job.execution(), current.version(), newestRevision(current)))
+                            .beginQueued(
+                                    job.runId(),
+                                    job.execution(),
+                                    current.version(),
+                                    newestRevision(current),
+                                    tableRevision(current)))
                     .map(this::load)
                     .orElse(null);
         } finally {
             // As a heartbeat does when it closes, so that the thread can still tell Temporal.
             Thread.interrupted();
         }
+    }
+
+    private long tableRevision(LivePipeline pipeline) {
+        return workflows.pipelines().tables().revision(pipeline.ids().projectId());
     }
 
     private int newestRevision(LivePipeline pipeline) {
@@ -126,11 +141,17 @@ public record FileActivities(
     private Run work(RunLease lease) {
         Run run = lease.run();
         try {
-            LivePipeline pinned = workflows
+            LivePipeline version = workflows
                     .pipelines()
                     .version(
                             run.pipelineId(),
                             Objects.requireNonNull(run.execution().pipelineVersion()));
+            LivePipeline pinned = workflows
+                    .pipelines()
+                    .withTables(
+                            version,
+                            List.of(),
+                            Objects.requireNonNull(run.execution().tableRevision()));
             HistoryRevision history = questions
                     .histories()
                     .revision(

@@ -84,7 +84,7 @@ final class PartitionCheck {
                 lease.refresh();
                 lease.stopIfDue();
             }
-            Message message = file.message(rows, row);
+            Message message = file.message(rows, row, null);
             for (Outcome outcome : message.outcomes(pipeline.pipeline())) {
                 if (outcome instanceof Outcome.Emitted(Arrival arrival, ObjectNode data)) {
                     count(arrival.target(), pipeline.pipeline().payload(arrival.target(), data, message.metadata()));

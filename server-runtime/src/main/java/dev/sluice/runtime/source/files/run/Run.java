@@ -95,6 +95,7 @@ public record Run(
      * @param repeats whether it reads rows that an earlier execution has counted
      * @param fence goes up whenever an activity takes the run over, so that the one before can write no more
      * @param pipelineVersion pinned when work begins
+     * @param tableRevision that of the project's reference tables, pinned with the version
      * @param troubleSince when Sluice itself began to fail at it, with no progress since
      */
     public record Execution(
@@ -105,13 +106,14 @@ public record Run(
             long fence,
             boolean cancelling,
             @Nullable Integer pipelineVersion,
+            @Nullable Long tableRevision,
             Instant queuedAt,
             @Nullable Instant startedAt,
             @Nullable Instant endedAt,
             @Nullable Instant troubleSince) {
 
         static Execution first(Instant now) {
-            return new Execution(1, true, null, false, 0, false, null, now, null, null, null);
+            return new Execution(1, true, null, false, 0, false, null, null, now, null, null, null);
         }
 
         Execution next(@Nullable Hold resumedFrom, boolean stillLimited, boolean nowRepeats) {
@@ -122,6 +124,7 @@ public record Run(
                     nowRepeats,
                     fence + 1,
                     false,
+                    null,
                     null,
                     Instant.now(),
                     null,
@@ -138,6 +141,7 @@ public record Run(
                     newFence,
                     false,
                     pipelineVersion,
+                    tableRevision,
                     queuedAt,
                     startedAt,
                     endedAt,
@@ -153,6 +157,7 @@ public record Run(
                     fence,
                     cancelling,
                     pipelineVersion,
+                    tableRevision,
                     queuedAt,
                     startedAt,
                     now,

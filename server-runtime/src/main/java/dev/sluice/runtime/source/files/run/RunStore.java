@@ -153,22 +153,24 @@ public final class RunStore {
     }
 
     /** Takes the run over for an activity, unless that execution has ended. */
-    public Optional<Run> begin(String id, int execution, int pipelineVersion, int revision) {
-        return begin(id, execution, pipelineVersion, revision, ACTIVE);
+    public Optional<Run> begin(String id, int execution, int pipelineVersion, int revision, long tableRevision) {
+        return begin(id, execution, pipelineVersion, revision, tableRevision, ACTIVE);
     }
 
     /** Takes the run only if no activity has it, so one that comes late cannot displace its own replacement. */
-    public Optional<Run> beginQueued(String id, int execution, int pipelineVersion, int revision) {
-        return begin(id, execution, pipelineVersion, revision, eq("status", Status.QUEUED));
+    public Optional<Run> beginQueued(String id, int execution, int pipelineVersion, int revision, long tableRevision) {
+        return begin(id, execution, pipelineVersion, revision, tableRevision, eq("status", Status.QUEUED));
     }
 
-    private Optional<Run> begin(String id, int execution, int pipelineVersion, int revision, Bson status) {
+    private Optional<Run> begin(
+            String id, int execution, int pipelineVersion, int revision, long tableRevision, Bson status) {
         return Optional.ofNullable(runs.findOneAndUpdate(
                 and(eq(id), eq("execution.number", execution), status),
                 combine(
                         set("status", Status.RUNNING),
                         inc("execution.fence", 1L),
                         min("execution.pipelineVersion", pipelineVersion),
+                        min("execution.tableRevision", tableRevision),
                         min("reading.revision", revision),
                         min("execution.startedAt", Instant.now())),
                 AFTER));

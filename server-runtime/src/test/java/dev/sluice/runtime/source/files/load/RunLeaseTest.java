@@ -8,6 +8,7 @@ import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.PipelineStore;
 import dev.sluice.runtime.catalog.pipeline.Pipelines;
 import dev.sluice.runtime.catalog.pipeline.SaltStore;
+import dev.sluice.runtime.catalog.table.TableStore;
 import dev.sluice.runtime.catalog.tenant.Tenants;
 import dev.sluice.runtime.platform.cache.CatalogCache;
 import dev.sluice.runtime.platform.mongo.Mongo;
@@ -37,7 +38,8 @@ class RunLeaseTest {
                     new PipelineStore(mongo.database()),
                     new Tenants(mongo.database(), cache, vault, null),
                     cache,
-                    new SaltStore(mongo.database(), vault));
+                    new SaltStore(mongo.database(), vault),
+                    new TableStore(mongo.database(), cache));
             var deleted = new LivePipeline(
                     new PipelineIds("o", "p", "l"), PipelineRef.parse("acme/markets/prices"), 1, null, "default");
             var object = new ObjectVersion("a.csv", "v1", "etag", 1, Instant.EPOCH);
@@ -55,7 +57,7 @@ class RunLeaseTest {
                     store,
                     emptyCatalog,
                     new HoldRules(10, 10, Duration.ZERO),
-                    store.begin(id, 1, 1, 0).orElseThrow());
+                    store.begin(id, 1, 1, 0, 0).orElseThrow());
 
             assertThat(lease.reasonToStop()).contains(RunOutcome.AWAITS_DELETION);
         }

@@ -48,11 +48,11 @@ class RunStoreTest {
     @Test
     void anActivityThatWasReplacedCanNeitherCountNorEndTheRun() {
         String id = admission.offer(request("a.csv"));
-        Run stale = store.begin(id, 1, 1, 0).orElseThrow();
-        Run fresh = store.begin(id, 1, 2, 0).orElseThrow();
+        Run stale = store.begin(id, 1, 1, 0, 0).orElseThrow();
+        Run fresh = store.begin(id, 1, 2, 0, 0).orElseThrow();
         Checkpoint counted = Checkpoint.START.afterRows(LINE, new RecordCounts(5, 0, 0), EffectCounts.NONE, 6, 0);
 
-        assertThat(store.beginQueued(id, 1, 1, 0)).isEmpty();
+        assertThat(store.beginQueued(id, 1, 1, 0, 0)).isEmpty();
         assertThat(store.checkpoint(stale, counted)).isEmpty();
         assertThat(store.finishFile(stale, LINE.finished(), counted)).isEmpty();
         assertThat(store.end(stale, RunOutcome.CANCELLED)).isEmpty();
@@ -65,15 +65,15 @@ class RunStoreTest {
     @Test
     void aDoubleClickQueuesOneExecutionAndTheOldWorkflowFindsNothingToDo() {
         String id = admission.offer(request("a.csv"));
-        Run held = store.end(store.begin(id, 1, 1, 0).orElseThrow(), RunOutcome.held(RunApi.Hold.OUTAGE, "Away."))
+        Run held = store.end(store.begin(id, 1, 1, 0, 0).orElseThrow(), RunOutcome.held(RunApi.Hold.OUTAGE, "Away."))
                 .orElseThrow();
 
         assertThat(store.requeue(held, true, false, FileOptions.DETECT, held.reading()))
                 .isPresent();
         assertThat(store.requeue(held, true, false, FileOptions.DETECT, held.reading()))
                 .isEmpty();
-        assertThat(store.begin(id, 1, 1, 0)).isEmpty();
-        assertThat(store.begin(id, 2, 1, 0)).map(Run::status).contains(Status.RUNNING);
+        assertThat(store.begin(id, 1, 1, 0, 0)).isEmpty();
+        assertThat(store.begin(id, 2, 1, 0, 0)).map(Run::status).contains(Status.RUNNING);
     }
 
     @Test
