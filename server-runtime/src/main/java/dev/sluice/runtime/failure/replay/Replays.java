@@ -36,9 +36,7 @@ public final class Replays {
                 .register(
                         ReplayWorkflow.Definition.class,
                         new ReplayActivities(selector, jobs, records, failures, workflows, runner, outageTimeout));
-        routes.serve(
-                ReplayApi.PREVIEW,
-                new ReplayPreviewer(failures, workflows.pipelines())::next);
+        routes.serve(ReplayApi.PREVIEW, new ReplayPreviewer(failures, workflows.pipelines())::next);
         api = new ReplayRoutes(jobs, records, selector, launcher, failures, workflows.pipelines());
         api.addTo(routes);
     }

@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Gives the operator {@code needs_repair} its answers. A saved repair is the steps of {@code prepare} that name it in that
@@ -73,6 +74,11 @@ public final class RepairDecisions {
         @Override
         public List<FieldUse> uses() {
             return step.uses();
+        }
+
+        @Override
+        public Stream<Step> parts() {
+            return step.parts();
         }
 
         @Override

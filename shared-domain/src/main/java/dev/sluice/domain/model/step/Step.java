@@ -17,7 +17,7 @@ public interface Step {
     /** The filter outside which the step does nothing. */
     default Condition condition() {
         return Condition.ALWAYS;
-}
+    }
 
     /** The plain steps that this one runs, under a condition or on several fields, or else this one alone. */
     default Stream<Step> parts() {

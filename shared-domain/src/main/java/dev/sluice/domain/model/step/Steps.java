@@ -89,8 +89,6 @@ public final class Steps {
             }
         }
 
-        
-
         @Override
         public Stream<Step> parts() {
             return step.parts();

@@ -76,7 +76,8 @@ final class CardForms {
                 kind == null ? "Choose a step…" : "Change the step…",
                 () -> editing.workspace()
                         .dialogs()
-                        .open(new ChoicePicker("Change the step to", StepMenu.choices(Steps.NODE_KINDS, change)).sheet()));
+                        .open(new ChoicePicker("Change the step to", StepMenu.choices(Steps.NODE_KINDS, change))
+                                .sheet()));
         Node choice = Layouts.field(
                 "Step", Layouts.row(Labels.of(kind == null ? "None" : kind.label()), Layouts.spacer(), other));
         if (kind == null) {

@@ -124,7 +124,8 @@ public final class PreviewViewModel {
         List<SampleRecord> records = Stream.concat(Stream.ofNullable(chosen.get()), last.results().stream())
                 .map(PreviewedRecord::input)
                 .toList();
-        return new StepTrial(definition.deepCopy(), draft.connectors(), card, index, records)::run;
+        return new StepTrial(
+                definition.deepCopy(), draft.connectors(), last.draft().tables(), card, index, records)::run;
     }
 
     private void run() {

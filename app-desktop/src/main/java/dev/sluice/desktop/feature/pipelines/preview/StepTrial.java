@@ -14,6 +14,7 @@ import dev.sluice.domain.engine.Trace;
 import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.model.record.Values;
+import dev.sluice.domain.model.reference.ReferenceTable;
 import dev.sluice.domain.model.spec.InvalidSpecException;
 import dev.sluice.domain.model.step.Steps;
 import dev.sluice.domain.target.ConnectorType;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 record StepTrial(
         ObjectNode definition,
         Map<String, ConnectorType> connectors,
+        Map<String, ReferenceTable> tables,
         GraphElement card,
         int index,
         List<SampleRecord> records) {
@@ -50,7 +52,7 @@ record StepTrial(
         }
         Pipeline pipeline;
         try {
-            pipeline = Pipeline.parse(definition, connectors);
+            pipeline = Pipeline.parse(definition, connectors).withTables(tables);
         } catch (InvalidSpecException flawed) {
             return new Message(Tone.NEUTRAL, "The result shows once the draft's other problems are mended.");
         }
