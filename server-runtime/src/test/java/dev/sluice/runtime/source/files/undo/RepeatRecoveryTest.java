@@ -4,13 +4,11 @@ import static dev.sluice.runtime.testkit.FileProject.TYPED;
 import static dev.sluice.runtime.testkit.FileProject.csv;
 import static dev.sluice.runtime.testkit.FileProject.summary;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.sluice.domain.api.RunApi.Phase;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.api.TargetCounts;
-import dev.sluice.runtime.testkit.FileProject;
 import dev.sluice.runtime.testkit.TestRuntime;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -18,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.postgresql.PGConnection;
 
 @Tag("slow")
 class RepeatRecoveryTest {
@@ -75,11 +72,7 @@ class RepeatRecoveryTest {
     private static void killWhenBlocked(UndoProject project, Receipt run, Phase phase, Connection lock)
             throws SQLException {
         project.when(run, now -> now.phase() == phase);
-        int holder = lock.unwrap(PGConnection.class).getBackendPID();
-        await().atMost(FileProject.TIMEOUT)
-                .until(() -> !project.sql("SELECT pid FROM pg_stat_activity WHERE %d = ANY (pg_blocking_pids(pid))"
-                                .formatted(holder))
-                        .isEmpty());
+        project.awaitBlockedBy(lock);
         project.runtime.kill();
         lock.rollback();
         project.runtime.start();

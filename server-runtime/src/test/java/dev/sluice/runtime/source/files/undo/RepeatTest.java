@@ -315,9 +315,9 @@ class RepeatTest {
         project.define(LENIENT, Map.of("out", "{connector: pg, table: late}"));
         String key = files.key("corrected", "csv");
 
-        try (Connection _ = project.locking("LOCK $.late IN SHARE MODE")) {
+        try (Connection lock = project.locking("LOCK $.late IN SHARE MODE")) {
             project.failures("replay", "--run", run.runId());
-            project.awaitBlocked("late");
+            project.awaitBlockedBy(lock);
             files.put(key, corrected);
             files.when(key, export -> export.status() == Status.RUNNING);
         }
@@ -328,9 +328,11 @@ class RepeatTest {
         project.define(TYPED, Map.of("out", TABLE));
         assertThat(again(run).open()).isEqualTo(50);
         project.define(LENIENT, Map.of("out", "{connector: pg, table: late}"));
-        try (Connection _ = project.locking("LOCK $.late IN SHARE MODE")) {
+        // A lock on the table would also hold up the repeat's check.
+        project.sql("ALTER TABLE $.late ADD UNIQUE (n)");
+        try (Connection lock = project.locking("INSERT INTO $.late SELECT generate_series(11, 60)")) {
             project.failures("replay", "--run", run.runId());
-            project.awaitBlocked("late");
+            project.awaitBlockedBy(lock);
             project.runtime.cli("runs", "again", run.runId());
             project.when(run, now -> now.phase() == Phase.CLEAR);
         }

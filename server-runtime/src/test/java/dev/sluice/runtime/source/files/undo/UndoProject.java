@@ -25,6 +25,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.postgresql.PGConnection;
 
 /** A pipeline that sends each record to all its targets, with the connector {@code pg} and a PostgreSQL schema of its own. */
 final class UndoProject {
@@ -171,10 +172,11 @@ final class UndoProject {
         return lock;
     }
 
-    void awaitBlocked(String table) {
+    void awaitBlockedBy(Connection lock) throws SQLException {
+        int holder = lock.unwrap(PGConnection.class).getBackendPID();
         await().atMost(FileProject.TIMEOUT)
-                .until(() -> !sql("SELECT pid FROM pg_locks WHERE NOT granted AND relation = '$.%s'::regclass"
-                                .formatted(table))
+                .until(() -> !sql("SELECT pid FROM pg_stat_activity WHERE %d = ANY (pg_blocking_pids(pid))"
+                                .formatted(holder))
                         .isEmpty());
     }
 
