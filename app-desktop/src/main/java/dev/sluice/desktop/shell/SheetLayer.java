@@ -13,8 +13,8 @@ import javafx.scene.layout.StackPane;
 import org.jspecify.annotations.Nullable;
 
 /** Shows sheets over the window's content, and keeps the keyboard inside the topmost. */
-final class SheetLayer extends StackPane implements Dialogs {
-    SheetLayer() {
+public final class SheetLayer extends StackPane implements Dialogs {
+    public SheetLayer() {
         setVisible(false);
         sceneProperty()
                 .flatMap(Scene::focusOwnerProperty)

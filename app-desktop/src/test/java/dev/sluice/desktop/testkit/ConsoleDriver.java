@@ -5,11 +5,15 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sluice.desktop.boot.Console;
 import dev.sluice.desktop.shell.RuntimeLocation;
+import dev.sluice.desktop.shell.SheetLayer;
 import dev.sluice.desktop.shell.profile.ProfileStore;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Theme;
+import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Sheet;
 import dev.sluice.desktop.ui.json.MarkedArea;
+import dev.sluice.desktop.ui.work.BackgroundExecutor;
+import dev.sluice.desktop.ui.work.Requests;
 import dev.sluice.domain.home.RuntimeAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,12 +23,15 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.event.Event;
+import javafx.geometry.Insets;
 import javafx.geometry.Point2D;
 import javafx.scene.Node;
+import javafx.scene.Scene;
 import javafx.scene.control.ButtonBase;
 import javafx.scene.control.ComboBoxBase;
 import javafx.scene.control.Label;
@@ -35,6 +42,7 @@ import javafx.scene.control.Tooltip;
 import javafx.scene.control.TreeCell;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.StackPane;
 import javafx.stage.PopupWindow;
 import javafx.stage.Stage;
 import javafx.stage.Window;
@@ -77,6 +85,50 @@ public final class ConsoleDriver implements AutoCloseable {
             stage.setHeight(720);
             console.shell().show(null);
         });
+    }
+
+    /** One view alone, with the room that the smallest window leaves it. The fixture answers for the runtime. */
+    public ConsoleDriver(ViewModelFixture fixture, Function<Workspace, Node> view) {
+        Fx.start();
+        stage = Fx.get(Stage::new);
+        console = null;
+        pointer = new Pointer(robot, stage);
+        Fx.run(() -> {
+            Thread.currentThread().setUncaughtExceptionHandler((_, failure) -> uncaught.add(failure));
+            var background = new BackgroundExecutor();
+            var requests = new Requests(background);
+            requests.setActive(true);
+            var sheets = new SheetLayer();
+            Workspace plain = fixture.workspace();
+            var page = new StackPane(view.apply(new Workspace(
+                    plain.api(),
+                    requests,
+                    plain.navigator(),
+                    sheets,
+                    choosers,
+                    plain.notices(),
+                    plain.activity(),
+                    plain.folder(),
+                    plain.rights(),
+                    null)));
+            page.setPadding(new Insets(54, 0, 28, 148));
+            stage.setScene(new Scene(new StackPane(page, sheets), 1100, 700));
+            Theme.LIGHT.apply();
+            Theme.addStylesheets(stage.getScene());
+            stage.setOnHidden(_ -> background.close());
+            stage.setX(0);
+            stage.setY(0);
+            stage.show();
+        });
+    }
+
+    /** The texts in the open menu or list of completions; none if there is none. */
+    public List<String> popup() {
+        return Fx.get(() -> reachable()
+                .filter(node -> !node.getScene().equals(stage.getScene()))
+                .map(VisibleScene::text)
+                .filter(text -> !text.isEmpty())
+                .toList());
     }
 
     /** Makes the window as small as it may be. */
@@ -230,7 +282,7 @@ public final class ConsoleDriver implements AutoCloseable {
 
     @Override
     public void close() {
-        Fx.run(console::close);
+        Fx.run(console == null ? stage::close : console::close);
         if (!uncaught.isEmpty()) {
             throw new AssertionError("The UI thread threw", uncaught.getFirst());
         }

@@ -3,8 +3,10 @@ package dev.sluice.desktop.feature.pipelines;
 import dev.sluice.desktop.feature.pipelines.canvas.GraphCanvas;
 import dev.sluice.desktop.feature.pipelines.draft.Draft;
 import dev.sluice.desktop.feature.pipelines.draft.DraftValidation;
+import dev.sluice.desktop.feature.pipelines.examples.FieldExamplesSheet;
 import dev.sluice.desktop.feature.pipelines.form.Inspector;
 import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
+import dev.sluice.desktop.feature.pipelines.graph.InsertionPoint;
 import dev.sluice.desktop.feature.pipelines.preview.PreviewPane;
 import dev.sluice.desktop.feature.pipelines.preview.PreviewViewModel;
 import dev.sluice.desktop.feature.pipelines.preview.SampleChooser;
@@ -49,7 +51,7 @@ final class CanvasTab implements GraphCanvas.Host {
         Draft draft = editor.draft;
         canvas = new GraphCanvas(workspace, draft, selection, this);
         editor.traffic.onValue(canvas::showTraffic);
-        inspector = new Inspector(workspace, draft, previews, editor.validation, selection);
+        inspector = new Inspector(workspace, draft, previews, editor.validation, selection, this::fillFromExamples);
         var preview = new PreviewPane(draft, previews, editor.validation, selection, chooser);
         var left = new SplitPane(canvas.view(), preview.view());
         left.setOrientation(Orientation.VERTICAL);
@@ -114,6 +116,11 @@ final class CanvasTab implements GraphCanvas.Host {
     @Override
     public void showFailures(GraphElement card) {
         editor.pipeline().ifPresent(pipeline -> workspace.navigator().go(Place.failuresAt(pipeline, card.step())));
+    }
+
+    @Override
+    public void fillFromExamples(@Nullable InsertionPoint point) {
+        FieldExamplesSheet.open(workspace, editor.draft, previews, point, selection::set);
     }
 
     private int indexOfSelection(List<GraphElement> cards) {

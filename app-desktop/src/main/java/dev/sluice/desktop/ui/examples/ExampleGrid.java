@@ -69,6 +69,12 @@ public final class ExampleGrid extends VBox {
         model.onChange(this::show);
     }
 
+    /** Gives the keyboard to the first cell. */
+    public void startTyping() {
+        select(new Position(table.getItems().getFirst(), model.columns().getFirst()));
+        table.requestFocus();
+    }
+
     private void setUpTable(String rowTitle) {
         table.setAccessibleText("Rows");
         table.setPlaceholder(new Region());

@@ -12,6 +12,9 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Pane;
+import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The error text under an input. It takes no room while there is no error. */
@@ -29,6 +32,24 @@ public final class FieldErrorLabel extends Label {
         setWrapText(true);
         setMinHeight(USE_PREF_SIZE);
         Layouts.show(this, false);
+    }
+
+    /**
+     * Adds a label to a {@link Layouts#field}. It shows {@link #MISSING} beside the caption, so that the form does not move
+     * with the first keystroke, and any other error under the input.
+     */
+    public static FieldErrorLabel addTo(VBox field, Node input) {
+        var label = new FieldErrorLabel(input);
+        HBox caption = Layouts.row(field.getChildren().removeFirst(), Layouts.spacer());
+        field.getChildren().addFirst(caption);
+        label.textProperty().subscribe(text -> {
+            Pane parent = MISSING.equals(text) ? caption : field;
+            if (!parent.equals(label.getParent())) {
+                label.setWrapText(parent.equals(field));
+                parent.getChildren().add(label);
+            }
+        });
+        return label;
     }
 
     public void show(List<String> messages) {

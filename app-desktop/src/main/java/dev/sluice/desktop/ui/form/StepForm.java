@@ -260,9 +260,7 @@ public final class StepForm extends VBox {
             default -> {}
         }
         if (!hasEditor(parameter)) {
-            var errorLabel = new FieldErrorLabel(input.control());
-            errorLabels.put(parameter, errorLabel);
-            field.getChildren().add(errorLabel);
+            errorLabels.put(parameter, FieldErrorLabel.addTo(field, input.control()));
         }
         return field;
     }

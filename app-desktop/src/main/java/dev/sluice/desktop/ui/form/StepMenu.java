@@ -51,7 +51,7 @@ public final class StepMenu {
                             """),
                     group("Dates and times", Feather.CALENDAR, """
                             rewrite_time      01/04/2026 → Wed 1 Apr
-                            parse_time        Reads a local time, and gives it in UTC
+                            parse_time        Reads a local date and time, and gives it in UTC
                             format_time       Writes a time as it is in a time zone
                             """),
                     group("Fields", Feather.COLUMNS, """

@@ -103,7 +103,7 @@ public final class StepSummary {
             case "compute" ->
                 "set " + subject + " to " + given.path("expression").asText("…").replaceAll("\\s*\\n\\s*", " ");
             case "lookup" ->
-                "look up " + subject + " in the table " + value("table") + ", take its column " + value("column");
+                "look up " + subject + " in the table " + value("table") + " for its column " + value("column");
             case "keep_first" ->
                 (given.path("repeats").asText().equals("drop") ? "drop" : "fail") + " repeats of "
                         + (given.has("keys") ? subject : "a whole row");
@@ -200,8 +200,8 @@ public final class StepSummary {
                 .findFirst()
                 .orElse(StepKind.Input.KEY);
         return switch (input) {
-            case KEY -> value.asText();
-            case KEYS -> value.valueStream().map(JsonNode::asText).collect(Collectors.joining(" and "));
+            case KEY -> ConditionSummary.plain(value);
+            case KEYS -> value.valueStream().map(ConditionSummary::plain).collect(Collectors.joining(" and "));
             case CHOICE -> ParameterWords.choice(name, value.asText());
             default -> Values.abbreviate(value);
         };

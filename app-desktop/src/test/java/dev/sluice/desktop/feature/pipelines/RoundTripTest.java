@@ -99,7 +99,8 @@ class RoundTripTest {
                         draft,
                         new PreviewViewModel(fixture.workspace(), draft, validation),
                         validation,
-                        selection);
+                        selection,
+                        _ -> {});
                 var root = new StackPane(inspector.view());
                 Theme.LIGHT.apply();
                 Theme.addStylesheets(new Scene(root, 340, 700));

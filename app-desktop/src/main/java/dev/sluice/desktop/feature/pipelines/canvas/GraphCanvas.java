@@ -4,6 +4,7 @@ import dev.sluice.desktop.feature.pipelines.draft.Draft;
 import dev.sluice.desktop.feature.pipelines.draft.DraftValidation;
 import dev.sluice.desktop.feature.pipelines.graph.Graph;
 import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
+import dev.sluice.desktop.feature.pipelines.graph.InsertionPoint;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Formats;
@@ -50,6 +51,9 @@ public final class GraphCanvas {
         void openForm();
 
         void showFailures(GraphElement card);
+
+        /** Asks for examples of a field, and adds the steps that are learned from them at this point. */
+        void fillFromExamples(InsertionPoint point);
     }
 
     @FXML
@@ -85,7 +89,8 @@ public final class GraphCanvas {
         var draggedLink = new LinkView(List.of(Point2D.ZERO, Point2D.ZERO));
         viewport = new Viewport(content.view(), draggedLink);
         minimap = new Minimap(viewport);
-        commands = new GraphCommands(workspace.dialogs(), draft, selection, host::fields, host::openForm);
+        commands = new GraphCommands(
+                workspace.dialogs(), draft, selection, host::fields, host::openForm, host::fillFromExamples);
         layout = workspace.<GraphGeometry>loader().onValue(this::show);
         Fxml.load(this);
         view.getChildren().addFirst(viewport);

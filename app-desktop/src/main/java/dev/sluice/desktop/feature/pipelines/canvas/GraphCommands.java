@@ -17,10 +17,12 @@ import dev.sluice.domain.target.ConnectorType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import javafx.beans.property.ObjectProperty;
 import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
 
 /** The commands that edit the graph. The mouse, the keys, the buttons and the menu all call these. */
 final class GraphCommands {
@@ -30,13 +32,16 @@ final class GraphCommands {
     private final ObjectProperty<@Nullable GraphElement> selection;
     private final Supplier<List<String>> fields;
     private final Runnable afterAdding;
+    private final Consumer<InsertionPoint> fillFromExamples;
 
     GraphCommands(
             Dialogs dialogs,
             Draft draft,
             ObjectProperty<@Nullable GraphElement> selection,
             Supplier<List<String>> fields,
-            Runnable afterAdding) {
+            Runnable afterAdding,
+            Consumer<InsertionPoint> fillFromExamples) {
+        this.fillFromExamples = fillFromExamples;
         this.dialogs = dialogs;
         this.draft = draft;
         this.selection = selection;
@@ -71,6 +76,16 @@ final class GraphCommands {
                 "Keep only some records",
                 json -> GraphEdits.addFilter(json, point, field)));
         draft.connectors().forEach((name, type) -> choices.add(addingTarget(point, name, type)));
+        if (!point.from().isEmpty()) {
+            choices.add(new ChoicePicker.Choice(
+                    "Let Sluice write the steps",
+                    Feather.ZAP,
+                    Tone.INFO,
+                    "Fill a field from examples",
+                    "Type what the first rows should be",
+                    "learn",
+                    () -> fillFromExamples.accept(point)));
+        }
         choices.addAll(StepMenu.choices(
                 Steps.NODE_KINDS, kind -> add(kind.label(), json -> GraphEdits.addStep(json, point, kind))));
         dialogs.open(new ChoicePicker(title, choices).sheet());

@@ -14,19 +14,25 @@ import dev.sluice.desktop.ui.form.StepEditing;
 import dev.sluice.desktop.ui.form.StepForm;
 import dev.sluice.desktop.ui.form.StepListForm;
 import dev.sluice.desktop.ui.form.StepMenu;
+import dev.sluice.desktop.ui.form.StepSummary;
 import dev.sluice.domain.model.step.StepKind;
 import dev.sluice.domain.model.step.Steps;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.Separator;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
 
 /** The forms of the cards that wrap a shared form: the file options, the prepare steps, and a step node. */
 final class CardForms {
+
+    private static final double SUMMARY_HEIGHT = 48;
 
     private CardForms() {}
 
@@ -52,7 +58,7 @@ final class CardForms {
         return List.of(read, options);
     }
 
-    static List<Node> prepare(FormBuilder form, StepEditing editing) {
+    static List<Node> prepare(FormBuilder form, StepEditing editing, Runnable fillFromExamples) {
         String pointer = GraphElement.Intake.PREPARE.pointer();
         if (!form.at(pointer)
                 .valueStream()
@@ -63,11 +69,12 @@ final class CardForms {
         StepListForm steps = StepListForm.live(
                 form.at(pointer), editing, now -> form.write("the prepare steps", pointer, now.isEmpty() ? null : now));
         form.showErrorsAt(place -> showsItself(place, pointer + "/\\d+"), _ -> {});
-        return List.of(steps);
+        return List.of(
+                steps, examples("Type what the first rows should be, and Sluice writes the steps.", fillFromExamples));
     }
 
     /** The form of a node that runs a step. */
-    static List<Node> step(FormBuilder form, GraphElement node, StepEditing editing) {
+    static List<Node> step(FormBuilder form, GraphElement node, StepEditing editing, Runnable fillFromExamples) {
         String parameters = node.pointer() + "/" + Steps.PARAMETERS;
         StepKind kind = StepForm.kindOf(form.at(node.pointer())).orElse(null);
         Consumer<StepKind> change = next -> form.draft()
@@ -87,7 +94,32 @@ final class CardForms {
         return List.of(
                 StepForm.live(kind, form.at(parameters), editing, now -> form.write(kind.label(), parameters, now)),
                 new Separator(),
-                choice);
+                choice,
+                summary(form, node),
+                examples(
+                        "Type what the first rows should be, and Sluice adds the steps after this one.",
+                        fillFromExamples));
+    }
+
+    /** It keeps its height, so that what follows it stays in place as the step is edited. */
+    private static Node summary(FormBuilder form, GraphElement node) {
+        Label label = Labels.withTooltip(Labels.paragraph("", "small-print"), "");
+        label.textProperty()
+                .bind(form.draft()
+                        .revision()
+                        .when(Layouts.inScene(label))
+                        .map(now -> StepSummary.ofStep(now.at(node.pointer()))));
+        label.getTooltip().textProperty().bind(label.textProperty());
+        label.setAlignment(Pos.TOP_LEFT);
+        label.setPrefHeight(SUMMARY_HEIGHT);
+        return label;
+    }
+
+    private static Node examples(String help, Runnable open) {
+        return new VBox(
+                4,
+                Buttons.plain("Fill a field from examples…", Feather.ZAP, open),
+                Labels.paragraph(help, "small-print"));
     }
 
     /** A step's own form shows the problems of the parameters that it has controls for. */

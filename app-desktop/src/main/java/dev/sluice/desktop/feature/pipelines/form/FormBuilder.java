@@ -220,9 +220,8 @@ final class FormBuilder {
     }
 
     private VBox field(String label, String pointer, Node input) {
-        var errorLabel = new FieldErrorLabel(input);
         VBox field = Layouts.field(label, input);
-        field.getChildren().add(errorLabel);
+        FieldErrorLabel errorLabel = FieldErrorLabel.addTo(field, input);
         showErrorsAt(place -> JsonPointers.isWithin(place, pointer), errorLabel::show);
         return field;
     }

@@ -4,6 +4,7 @@ import dev.sluice.desktop.feature.pipelines.draft.Draft;
 import dev.sluice.desktop.feature.pipelines.draft.DraftValidation;
 import dev.sluice.desktop.feature.pipelines.graph.GraphCard;
 import dev.sluice.desktop.feature.pipelines.graph.GraphElement;
+import dev.sluice.desktop.feature.pipelines.graph.InsertionPoint;
 import dev.sluice.desktop.feature.pipelines.graph.JsonPointers;
 import dev.sluice.desktop.feature.pipelines.preview.PreviewViewModel;
 import dev.sluice.desktop.ui.Fxml;
@@ -16,6 +17,7 @@ import dev.sluice.desktop.ui.form.StepEditing;
 import dev.sluice.domain.model.spec.Flaw;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javafx.beans.binding.Bindings;
 import javafx.beans.value.ObservableValue;
@@ -60,6 +62,7 @@ public final class Inspector {
     private final ObservableValue<@Nullable DraftValidation> validation;
     private final ObservableValue<@Nullable GraphElement> selection;
     private final ObservableList<String> keys = FXCollections.observableArrayList();
+    private final Consumer<@Nullable InsertionPoint> fillFromExamples;
     private final SchemaForm schema;
 
     /** Has a new value whenever a step could give another result for the sample. */
@@ -68,12 +71,15 @@ public final class Inspector {
     private FormBuilder form;
     private @Nullable GraphElement card;
 
+    /** {@code fillFromExamples} gets the point at which to add steps, or null for the end of {@code prepare}. */
     public Inspector(
             Workspace workspace,
             Draft draft,
             PreviewViewModel previews,
             ObservableValue<@Nullable DraftValidation> validation,
-            ObservableValue<@Nullable GraphElement> selection) {
+            ObservableValue<@Nullable GraphElement> selection,
+            Consumer<@Nullable InsertionPoint> fillFromExamples) {
+        this.fillFromExamples = fillFromExamples;
         this.workspace = workspace;
         this.draft = draft;
         trialInputs = Bindings.createObjectBinding(Object::new, draft.revision(), previews.preview, previews.chosen);
@@ -136,9 +142,17 @@ public final class Inspector {
         }
         return switch (shown.kind()) {
             case READ -> CardForms.files(form, previews);
-            case PREPARE -> CardForms.prepare(form, editing(shown));
+            case PREPARE -> CardForms.prepare(form, editing(shown), () -> fillFromExamples.accept(null));
             case SCHEMA -> schema.parts(form);
-            case STEP, FAIL -> named(shown, CardForms.step(form, shown.element(), editing(shown)));
+            case STEP, FAIL ->
+                named(
+                        shown,
+                        CardForms.step(
+                                form,
+                                shown.element(),
+                                editing(shown),
+                                () -> fillFromExamples.accept(
+                                        InsertionPoint.at(draft.now().graph(), shown.element()))));
             case BRANCHING -> named(shown, BranchesForm.of(form, shown));
             case TARGET -> named(shown, TargetForm.of(form, shown.element()));
             case UNKNOWN -> List.of();

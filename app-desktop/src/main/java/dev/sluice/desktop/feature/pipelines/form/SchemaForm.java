@@ -130,9 +130,8 @@ final class SchemaForm {
                 form.flag("Required", field + "/required"),
                 form.text("Most decimal places", field + "/scale", "Any", FormBuilder::number),
                 pair(form.text("Minimum", field + "/min", "", bound), form.text("Maximum", field + "/max", "", bound)),
-                pair(
-                        form.text("Written as", field + "/format", "Detect"),
-                        form.text("Pattern", field + "/pattern", "")),
+                form.text("Written as", field + "/format", "Detect"),
+                form.text("Pattern", field + "/pattern", ""),
                 form.list("Allowed values", "value", field + "/oneOf", false),
                 form.list("Other names in files", "name", field + "/aliases", false),
                 form.flag("Sensitive", field + "/sensitive"),

@@ -2,10 +2,12 @@ package dev.sluice.desktop.feature.pipelines.graph;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.desktop.ui.form.StepForm;
 import dev.sluice.desktop.ui.json.JsonPositions;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.step.StepKind;
 import dev.sluice.domain.model.step.Steps;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -27,6 +29,20 @@ public final class GraphEdits {
         setKind(node, kind);
         node.set("next", Json.tree(point.to()));
         return insert(definition, point, kind.name(), node);
+    }
+
+    /** Adds a node for each step, one after the other. Each must be of a known kind. */
+    public static List<GraphElement> addSteps(ObjectNode definition, InsertionPoint point, JsonNode steps) {
+        List<GraphElement> added = new ArrayList<>();
+        for (JsonNode step : steps) {
+            InsertionPoint next = added.isEmpty() ? point : new InsertionPoint(List.of(added.getLast()), point.to());
+            added.add(addStep(definition, next, StepForm.kindOf(step).orElseThrow()));
+            JsonPointers.set(
+                    definition,
+                    added.getLast().pointer() + "/" + Steps.PARAMETERS,
+                    step.path(Steps.PARAMETERS).deepCopy());
+        }
+        return added;
     }
 
     /** Parameters that the new kind has too are kept. */

@@ -10,6 +10,7 @@ import dev.sluice.domain.engine.Verdict;
 import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.record.FieldKey;
 import dev.sluice.domain.propose.SchemaProposal;
+import dev.sluice.domain.target.ConnectorType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -70,6 +71,11 @@ public record DraftPreview(
                         .filter(run -> run.verdict() != Verdict.FAILED)
                         .count();
         return new DraftPreview(sample, draft, batch, results, lost, fields(results));
+    }
+
+    /** A changed definition, ready to run on this sample. Throws an {@code InvalidSpecException}. */
+    public Pipeline variant(JsonNode definition, Map<String, ConnectorType> connectors) {
+        return Pipeline.parse(definition, connectors).withTables(draft.tables());
     }
 
     /** A schema for the records as they are after {@code prepare}. */

@@ -124,8 +124,7 @@ public final class PreviewViewModel {
         List<SampleRecord> records = Stream.concat(Stream.ofNullable(chosen.get()), last.results().stream())
                 .map(PreviewedRecord::input)
                 .toList();
-        return new StepTrial(
-                definition.deepCopy(), draft.connectors(), last.draft().tables(), card, index, records)::run;
+        return new StepTrial(definition.deepCopy(), draft.connectors(), last, card, index, records)::run;
     }
 
     private void run() {

@@ -12,9 +12,10 @@ import dev.sluice.domain.dryrun.SampleRecord;
 import dev.sluice.domain.engine.Stage;
 import dev.sluice.domain.engine.Trace;
 import dev.sluice.domain.model.pipeline.Pipeline;
+import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.record.FieldKey;
+import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.record.Values;
-import dev.sluice.domain.model.reference.ReferenceTable;
 import dev.sluice.domain.model.spec.InvalidSpecException;
 import dev.sluice.domain.model.step.Steps;
 import dev.sluice.domain.target.ConnectorType;
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 record StepTrial(
         ObjectNode definition,
         Map<String, ConnectorType> connectors,
-        Map<String, ReferenceTable> tables,
+        DraftPreview preview,
         GraphElement card,
         int index,
         List<SampleRecord> records) {
@@ -52,7 +53,7 @@ record StepTrial(
         }
         Pipeline pipeline;
         try {
-            pipeline = Pipeline.parse(definition, connectors).withTables(tables);
+            pipeline = preview.variant(definition, connectors);
         } catch (InvalidSpecException flawed) {
             return new Message(Tone.NEUTRAL, "The result shows once the draft's other problems are mended.");
         }
@@ -72,22 +73,34 @@ record StepTrial(
 
     private static Message result(SampleRecord record, JsonNode after, Pipeline pipeline) {
         if (!RESULT.isIn(after)) {
-            return new Message(Tone.NEUTRAL, record.label() + " does not meet the step's condition.");
+            return new Message(Tone.NEUTRAL, name(record) + " does not meet the step's condition.");
         }
         String value = pipeline.sensitive().touches(RESULT)
                 ? "a value that is hidden, as it comes from a sensitive field."
                 : Values.abbreviate(RESULT.read(after));
-        return new Message(Tone.INFO, record.label() + " gives " + value);
+        return new Message(Tone.INFO, name(record) + " gives " + value);
     }
 
     private Message failure(SampleRecord record, DryRun run, Pipeline pipeline) {
         String why = run.failures().stream()
                 .filter(failed -> isHere(failed.stage(), failed.nodeId()))
-                .map(failed -> pipeline.sensitive().hide(failed.problem()).message())
+                .map(failed -> shown(failed.problem(), pipeline.sensitive()).message())
                 .findFirst()
                 .orElseThrow();
         return new Message(
-                Tone.WARNING, record.label() + " fails: " + why.replace(RESULT + " could not be computed: ", ""));
+                Tone.WARNING, name(record) + " fails: " + why.replace(RESULT + " could not be computed: ", ""));
+    }
+
+    /** An expression whose result is not sensitive reads nothing that is, so its message can quote nothing that is. */
+    private static Problem shown(Problem problem, SensitiveFields sensitive) {
+        return RESULT.toString().equals(problem.field()) && !sensitive.touches(RESULT)
+                ? problem
+                : sensitive.hide(problem);
+    }
+
+    /** "Line 2" alone could be taken for a line of the expression. */
+    private static String name(SampleRecord record) {
+        return "In the sample, " + record.label();
     }
 
     private boolean isHere(Stage stage, @Nullable String nodeId) {
