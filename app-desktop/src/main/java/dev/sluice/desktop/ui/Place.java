@@ -26,6 +26,7 @@ public record Place(
     public enum Purpose {
         NONE,
         SHOW_RECORDS,
+        REPAIR,
         CREATE_PIPELINE
     }
 
@@ -56,6 +57,12 @@ public record Place(
 
     public static Place failuresOfRun(PipelineRef pipeline, String runId) {
         return new Place(Section.FAILURES, pipeline, runId, null, List.of(), Purpose.NONE);
+    }
+
+    /** The repair of a run's open failures. {@code name} is that of its file. */
+    public static Place repairOfRun(PipelineRef pipeline, String runId, String name) {
+        Selection open = Selection.of(pipeline.toString()).withStatuses(FailureStatus.OPEN);
+        return new Place(Section.FAILURES, pipeline, runId, new Focus(open, name), List.of(), Purpose.REPAIR);
     }
 
     /** The open failures at a node or a stage. */

@@ -1,5 +1,6 @@
 package dev.sluice.desktop.feature.failures;
 
+import dev.sluice.desktop.feature.failures.browse.UnreadRunsViewModel;
 import dev.sluice.desktop.feature.failures.detail.FailureDetailViewModel;
 import dev.sluice.desktop.feature.failures.maintenance.BulkActionSheet;
 import dev.sluice.desktop.feature.failures.maintenance.BulkActionViewModel;
@@ -11,6 +12,7 @@ import dev.sluice.desktop.feature.failures.query.FailureActions;
 import dev.sluice.desktop.feature.failures.query.QueryViewModel;
 import dev.sluice.desktop.feature.failures.repair.EditRecordSheet;
 import dev.sluice.desktop.feature.failures.repair.RepairSheet;
+import dev.sluice.desktop.feature.failures.repair.RepairViewModel;
 import dev.sluice.desktop.feature.failures.repair.ReplaySheet;
 import dev.sluice.desktop.feature.failures.repair.ReplayViewModel;
 import dev.sluice.desktop.ui.Fxml;
@@ -30,11 +32,17 @@ final class FailureActionSheets implements FailureActions {
     private final Workspace workspace;
     private final FailureDetailViewModel details;
     private final QueryViewModel queries;
+    private final UnreadRunsViewModel runs;
     private final Consumer<Job> onStarted;
     private final Map<String, BooleanSupplier> closeWarnings = new LinkedHashMap<>();
 
     FailureActionSheets(
-            Workspace workspace, QueryViewModel queries, FailureDetailViewModel details, Consumer<Job> onStarted) {
+            Workspace workspace,
+            QueryViewModel queries,
+            FailureDetailViewModel details,
+            UnreadRunsViewModel runs,
+            Consumer<Job> onStarted) {
+        this.runs = runs;
         this.workspace = workspace;
         this.queries = queries;
         this.details = details;
@@ -53,7 +61,7 @@ final class FailureActionSheets implements FailureActions {
 
     @Override
     public void repair(ActionScope scope) {
-        var model = new ReplayViewModel(workspace, scope, onStarted);
+        var model = new RepairViewModel(workspace, scope, () -> runs.isHeldWithin(scope.selection()), onStarted);
         open(new RepairSheet(workspace, model).sheet(), "A repair has not been replayed or saved.", model::hasEdits);
     }
 

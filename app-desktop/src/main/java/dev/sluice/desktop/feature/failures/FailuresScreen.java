@@ -10,8 +10,10 @@ import dev.sluice.desktop.feature.failures.browse.FilterViewModel;
 import dev.sluice.desktop.feature.failures.browse.RecordsPlaceholders;
 import dev.sluice.desktop.feature.failures.browse.RecordsView;
 import dev.sluice.desktop.feature.failures.browse.RecordsViewModel;
+import dev.sluice.desktop.feature.failures.browse.UnreadRunsViewModel;
 import dev.sluice.desktop.feature.failures.detail.FailureDetailView;
 import dev.sluice.desktop.feature.failures.detail.FailureDetailViewModel;
+import dev.sluice.desktop.feature.failures.query.ActionScope;
 import dev.sluice.desktop.feature.failures.query.FailureFilter;
 import dev.sluice.desktop.feature.failures.query.FailureQuery;
 import dev.sluice.desktop.feature.failures.query.FilterField;
@@ -27,6 +29,8 @@ import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Shortcut;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
+import dev.sluice.desktop.ui.control.Callout;
+import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Lists;
 import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.StatePane;
@@ -112,11 +116,16 @@ public final class FailuresScreen implements Screen {
         var causes = new CausesViewModel(workspace, queries);
         var jobs = new ReplayJobsViewModel(workspace, queries, () -> root.getScene() != null);
         tree = new FailureTreeViewModel(workspace, queries, detailModel::showLog);
-        failureActions = new FailureActionSheets(workspace, queries, detailModel, jobs::started);
+        var runs = new UnreadRunsViewModel(workspace, queries);
+        failureActions = new FailureActionSheets(workspace, queries, detailModel, runs, jobs::started);
         var rows = new RecordsViewModel(workspace, queries, causes);
         // The counts in the tree, the causes and the table should change together.
         tree.counts.addListener((_, _, _) -> rows.refreshNow());
-        records = new RecordsView(rows, queries, failureActions, new RecordsPlaceholders(queries, tree.counts));
+        records = new RecordsView(
+                rows,
+                queries,
+                failureActions,
+                new RecordsPlaceholders(queries, tree.counts, runs.observe(runs::hasUnreadRows)));
         detail = new FailureDetailView(detailModel, failureActions, workspace.navigator());
         records.current.subscribe(detailModel::show);
         records.hasRows.addListener((_, _, _) -> arrange());
@@ -129,6 +138,9 @@ public final class FailuresScreen implements Screen {
         lists.getChildren()
                 .addAll(new CausesView(causes, queries, failureActions, split.heightProperty()), records.root());
         recordsPage.getChildren().addFirst(new ReplayJobBanner(jobs, () -> replaysTab.setSelected(true)));
+        Callout unread = Layouts.styled(new Callout(), "strip", "slim");
+        unread.bind(jobs.unfinished().flatMap(count -> runs.observe(() -> runs.message(failureActions, count > 0))));
+        recordsPage.getChildren().addFirst(unread);
         var outcomes = new ReplayOutcomesViewModel(workspace);
         replaysPage.getChildren().add(new ReplayJobsView(jobs, outcomes, this::showMessage).root());
         jobs.unfinished().subscribe(count -> replaysTab.setText(count == 0 ? "Replays" : "Replays (" + count + ")"));
@@ -154,6 +166,10 @@ public final class FailuresScreen implements Screen {
                     runId == null ? filter : filter.with(FilterField.RUN, new FilterField.FilterValue(runId, ""))));
             recordsTab.setSelected(true);
             detail.enlarged.set(false);
+            if (place.purpose() == Place.Purpose.REPAIR && runId != null && place.failures() != null) {
+                failureActions.repair(
+                        ActionScope.ofRun(pipeline, runId, place.failures().name()));
+            }
         }
     }
 

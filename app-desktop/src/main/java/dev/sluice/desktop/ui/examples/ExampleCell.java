@@ -22,6 +22,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Draws one value, under what it was if it has changed. Its item is its row's id. */
 final class ExampleCell extends TableCell<String, String> {
+    static final String EMPTY = "(empty)";
     private static final PseudoClass MARKED = PseudoClass.getPseudoClass("marked");
 
     private final ExamplesViewModel model;
@@ -74,8 +75,7 @@ final class ExampleCell extends TableCell<String, String> {
         boolean marked = cell.state() != State.PLAIN && cell.state() != State.LOCKED;
         Layouts.show(before, cell.before() != null && !cell.before().isEmpty());
         before.setText(cell.before() == null ? "" : cell.before().replace('\n', ' '));
-        value.setText(
-                marked && cell.value().isEmpty() ? "(empty)" : cell.value().replace('\n', ' '));
+        value.setText(marked && cell.value().isEmpty() ? EMPTY : cell.value().replace('\n', ' '));
         Ikon symbol = switch (cell.state()) {
             case PLAIN -> null;
             case LOCKED -> Feather.LOCK;

@@ -50,6 +50,7 @@ public final class ExampleGrid extends VBox {
     private final Button confirm;
     private final Button keepToRow;
     private final Button takeBack;
+    private List<FieldKey> fields = List.of();
     private int hovered = -1;
 
     /** {@code rowTitle} heads the rows' labels, as "Line" does. */
@@ -176,8 +177,8 @@ public final class ExampleGrid extends VBox {
         next.setVisible(!toCheck().isEmpty());
         if (editing.get() == null) {
             arrangeRows();
+            arrangeColumns();
         }
-        model.columns().stream().skip(table.getColumns().size() - 1L).forEach(this::addColumn);
         showSelected();
     }
 
@@ -202,20 +203,31 @@ public final class ExampleGrid extends VBox {
         }
     }
 
+    private void arrangeColumns() {
+        if (!fields.equals(model.columns())) {
+            Optional<Position> selected = selected();
+            table.getColumns().remove(1, table.getColumns().size());
+            fields = model.columns();
+            fields.forEach(this::addColumn);
+            selected.filter(cell -> fields.contains(cell.field())).ifPresent(this::select);
+        }
+    }
+
     private void addColumn(FieldKey field) {
         int longest = table.getItems().stream()
                 .filter(model::has)
                 .limit(MEASURED_ROWS)
                 .map(id -> model.cell(new Position(id, field)))
-                .mapToInt(cell -> Math.max(
-                        cell.value().length() + 2,
-                        cell.before() == null ? 0 : cell.before().length()))
+                .mapToInt(cell -> cell.state() == State.PLAIN
+                        ? cell.value().length()
+                        : Math.max(
+                                Math.max(cell.value().length(), ExampleCell.EMPTY.length()) + 3,
+                                cell.before() == null ? 0 : cell.before().length()))
                 .max()
                 .orElse(0);
         String title = field.toString();
         TableColumn<String, String> column =
-                column(title, Math.clamp(22 + 7 * Math.max(longest, title.length()), longest <= 2 ? 110 : 70, 190));
-        column.setUserData(field);
+                column(title, Math.clamp(22 + 7 * Math.max(longest, title.length()), longest == 0 ? 120 : 56, 190));
         column.setCellValueFactory(row -> new ReadOnlyObjectWrapper<>(row.getValue()));
         column.setCellFactory(_ -> new ExampleCell(model, field, editing, editor, this::edit));
         table.getColumns().add(column);
@@ -242,7 +254,7 @@ public final class ExampleGrid extends VBox {
             Position cell = cells.get((selected().map(cells::indexOf).orElse(-1) + 1) % cells.size());
             select(cell);
             table.scrollTo(Math.max(0, table.getSelectionModel().getSelectedIndex() - 2));
-            table.scrollToColumnIndex(model.columns().indexOf(cell.field()));
+            table.scrollToColumnIndex(fields.indexOf(cell.field()));
             table.requestFocus();
         }
     }
@@ -251,14 +263,13 @@ public final class ExampleGrid extends VBox {
         table.getSelectionModel()
                 .clearAndSelect(
                         table.getItems().indexOf(cell.rowId()),
-                        table.getColumns().get(1 + model.columns().indexOf(cell.field())));
+                        table.getColumns().get(1 + fields.indexOf(cell.field())));
     }
 
     private Optional<Position> selected() {
         return table.getSelectionModel().getSelectedCells().stream()
                 .filter(at -> at.getRow() >= 0 && at.getRow() < table.getItems().size() && at.getColumn() > 0)
-                .map(at -> new Position(
-                        table.getItems().get(at.getRow()), model.columns().get(at.getColumn() - 1)))
+                .map(at -> new Position(table.getItems().get(at.getRow()), fields.get(at.getColumn() - 1)))
                 .filter(cell -> model.has(cell.rowId()))
                 .findFirst();
     }

@@ -92,11 +92,11 @@ public final class ExamplesViewModel extends ObservableState {
             hidden.addAll(HiddenValues.keysIn(row.record()));
         }
         corrections.retain(rows.keySet(), numbers);
-        // Columns keep their places once they are shown.
+        // Columns keep their places once a person has typed in them.
         columns = Stream.of(
-                        columns.stream(),
+                        columns.stream().filter(_ -> hasCorrections()),
                         Stream.ofNullable(newField),
-                        columnsOf(all).stream().sorted(Comparator.comparing(key -> !matters(key, all))))
+                        columnsOf(all).stream().sorted(Comparator.comparingInt(key -> rank(key, all))))
                 .flatMap(keys -> keys)
                 .distinct()
                 .limit(MOST_COLUMNS)
@@ -143,6 +143,7 @@ public final class ExamplesViewModel extends ObservableState {
     public void forgetLearned() {
         List<Position> kept = unlearned().toList();
         corrections.positions().stream().filter(cell -> !kept.contains(cell)).forEach(corrections::remove);
+        show(List.of(), nothing());
         learn();
     }
 
@@ -232,7 +233,7 @@ public final class ExamplesViewModel extends ObservableState {
                         : "Type what " + newField + " should be in the first rows. Sluice fills in the others.");
     }
 
-    /** Those that are wrong or changed in some row come first. */
+    /** Those that are wrong in some row come first, and then those that are changed. */
     public List<FieldKey> columns() {
         return columns;
     }
@@ -432,9 +433,10 @@ public final class ExamplesViewModel extends ObservableState {
                 .toList();
     }
 
-    private static boolean matters(FieldKey key, List<ExampleRow> all) {
-        return all.stream()
-                .anyMatch(row -> row.problems().containsKey(key)
-                        || !CellLearner.same(key.read(row.original()), key.read(row.record())));
+    private static int rank(FieldKey key, List<ExampleRow> all) {
+        if (all.stream().anyMatch(row -> row.problems().containsKey(key))) {
+            return 0;
+        }
+        return all.stream().allMatch(row -> CellLearner.same(key.read(row.original()), key.read(row.record()))) ? 2 : 1;
     }
 }

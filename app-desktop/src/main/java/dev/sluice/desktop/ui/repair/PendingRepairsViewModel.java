@@ -81,12 +81,22 @@ final class PendingRepairsViewModel {
     }
 
     void approve(Draft repair) {
+        approve(repair, false);
+    }
+
+    private void approve(Draft repair, boolean force) {
         decision.send(
-                workspace.request(DraftApi.APPROVE, new DraftApi.OfDraft(repair.id()), answer -> answer.summary()),
+                workspace.request(
+                        DraftApi.APPROVE, new DraftApi.OfDraft(repair.id(), force), answer -> answer.summary()),
                 saved -> decided(
                         repair.answer() == null
                                 ? "The repair is in version " + saved.version() + " of " + saved.name() + "."
-                                : saved.name() + " remembers the answer."));
+                                : saved.name() + " remembers the answer."),
+                why -> {
+                    if (!GoodRecordsSheet.openFor(why, workspace.dialogs(), () -> approve(repair, true))) {
+                        decision.refuse(why.message());
+                    }
+                });
     }
 
     void decline(Draft repair) {

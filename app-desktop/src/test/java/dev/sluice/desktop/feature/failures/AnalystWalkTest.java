@@ -94,10 +94,12 @@ class AnalystWalkTest {
         console.eventually(() -> assertThat(console.row(CAUSE)).contains("1,199"));
         console.click("Repair: " + CAUSE);
         console.sees("close: Treat \"n/a\" as empty", "close: Drop \"#REF!\"", "Drops data");
-        console.sees("1. Replace a value", "Nothing was written or sent.", "Replay 1,199 records");
+        console.sees("Nothing was written or sent.", "Replay 1,199 records");
         console.find(Label.class, "1,189 would pass");
         console.find(Label.class, "10 would still fail");
         console.snapshot("failures-repair");
+        console.click("Steps");
+        console.sees("1. Replace a value");
         assertThat(newRecords()).hasSize(1);
     }
 

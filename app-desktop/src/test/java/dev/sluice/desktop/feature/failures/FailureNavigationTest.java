@@ -71,6 +71,7 @@ class FailureNavigationTest {
 
         console.press(KeyCode.SHORTCUT, KeyCode.R);
         console.click("Repair instead…");
+        console.click("Outcomes");
         console.sees("Repair and replay", "Example 1 of");
         Fx.run(console.find(ListView.class, "Outcomes")::requestFocus);
         console.press(KeyCode.ESCAPE);

@@ -177,14 +177,15 @@ class FailuresScreenTest {
         console.click("Repair: close is below the minimum of 0");
         console.sees("Drops data");
         console.find(Label.class, "16 would still fail");
-        console.click("Add: close: Drop \"-1\", and leave the field empty");
+        console.click("close: Drop \"-1\", and leave the field empty");
         console.sees("This repair drops information. The values are lost.");
         Label passing = console.find(Label.class, "16 would pass");
         assertThat(Fx.get(() -> List.copyOf(passing.getParent().getStyleClass())))
                 .contains("tone-warning");
-        Button replay = console.find(Button.class, "Replay 16 records");
+        Button replay = console.find(Button.class, "Save and replay");
         assertThat(Fx.get(() -> List.copyOf(replay.getStyleClass()))).doesNotContain(Styles.ACCENT);
         console.snapshot("failures-repair-drops");
+        console.click("Steps");
         console.type("With", "0");
         console.seesNo("This repair drops information");
         console.click("Add a condition");
@@ -200,10 +201,8 @@ class FailuresScreenTest {
         console.click("Remove the check");
         console.find(Label.class, "16 would pass");
 
-        console.click("Save to the pipeline");
-        console.sees("Saved as version 2", "Tried with version 2");
-        console.snapshot("failures-repair-saved");
-        console.click("Replay 16 records");
+        console.click("Save and replay");
+        console.sees("The repair is in version 2");
         console.sees("Replay finished: 16 delivered");
         assertThat(stocks.delivered())
                 .hasSize(16)
@@ -234,8 +233,46 @@ class FailuresScreenTest {
         console.sees("Keep the number, without its unit (oz)", "Drops data");
         console.snapshot("failures-repair-suggestions");
         console.seesNo("This repair drops information");
+        console.click("Steps");
         console.sees("1. Take the number");
         console.seesNo("2. Take the number");
+    }
+
+    @Test
+    void sendsCorrectionsThatFollowNoRuleAndShowsGoodRecordsBeforeARepairTouchesThem() throws IOException {
+        stocks.load("march.csv", Stream.concat(rows(1, 3, "ask"), rows(4, 9, "12.5")));
+        console.sees("3 failures\n");
+        console.click("Repair…");
+        console.sees("Drops data");
+        correct("close in row 2", "17.25");
+        correct("close in row 3", "403.1");
+        console.sees("Sluice found no rule for close.");
+        console.snapshot("failures-repair-no-rule");
+        console.click("Send 2 corrected rows");
+        console.sees("2 corrected rows went through.", "Replay 1 record\n");
+        assertThat(stocks.delivered().stream().skip(6))
+                .extracting(record -> record.path("trade_id").asText() + " "
+                        + record.path("close").asText())
+                .containsExactly("T00001 17.25", "T00002 403.1");
+
+        console.click("Steps");
+        console.click("Add a step");
+        console.click("Replace a value");
+        console.type("Field", "ticker");
+        console.type("Replace", "SAP");
+        console.type("With", "SAP.DE");
+        console.click("Save and replay");
+        console.sees("This repair touches good records", "would fail 0 and change 1");
+        console.eventually(() -> assertThat(console.row("SAP.DE")).containsSubsequence("Change", "SAP", "SAP.DE"));
+        console.snapshot("failures-repair-good-records");
+        console.click("Save it anyway");
+        console.sees("The repair is in version 2");
+    }
+
+    private void correct(String cell, String value) {
+        console.click(cell);
+        console.write(value);
+        console.press(KeyCode.ENTER);
     }
 
     @Test

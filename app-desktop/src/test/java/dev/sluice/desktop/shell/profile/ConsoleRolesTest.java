@@ -128,9 +128,8 @@ class ConsoleRolesTest {
             console.go(Place.of(Section.FAILURES, organisation.prices));
             console.click("Repair: " + CAUSE);
             console.sees("Replay 2 records");
-            console.click("Save as a draft");
-            console.sees("Saved as a draft");
-            console.click("Cancel");
+            console.click("Save as a draft and replay");
+            console.sees("Replay finished: 2 delivered");
             console.sees("1 repair waits for an admin");
             console.snapshot("role-analyst");
             console.click("Review…");
@@ -138,6 +137,7 @@ class ConsoleRolesTest {
             assertThat(lines(console)).doesNotContain("Approve");
         }
         assertThat(version(organisation)).isEqualTo(1);
+        organisation.loadAsOwner(organisation.file("april.csv", "DUNE,n/a", "ELMS,n/a"));
         organisation
                 .runtime
                 .api()
@@ -159,6 +159,11 @@ class ConsoleRolesTest {
             console.snapshot("drafts");
             console.click("Approve");
             console.sees("The repair is in version 2", "It mends", "remove_key");
+            console.click("Approve");
+            console.sees("This repair touches good records");
+            console.eventually(() -> assertThat(console.row("ALDR")).containsSubsequence("Change", "ALDR", "(empty)"));
+            console.snapshot("drafts-good-records");
+            console.click("Go back");
             console.click("Decline…");
             console.click("Discard the draft");
             console.seesNo("for an admin");

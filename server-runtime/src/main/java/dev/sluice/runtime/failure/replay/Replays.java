@@ -1,6 +1,7 @@
 package dev.sluice.runtime.failure.replay;
 
 import dev.sluice.domain.api.ReplayApi;
+import dev.sluice.domain.api.repair.SuggestionApi;
 import dev.sluice.runtime.catalog.deletion.PendingWork;
 import dev.sluice.runtime.failure.ReplayableRecords;
 import dev.sluice.runtime.platform.mongo.Mongo;
@@ -37,6 +38,7 @@ public final class Replays {
                         ReplayWorkflow.Definition.class,
                         new ReplayActivities(selector, jobs, records, failures, workflows, runner, outageTimeout));
         routes.serve(ReplayApi.PREVIEW, new ReplayPreviewer(failures, workflows.pipelines())::next);
+        routes.serve(SuggestionApi.ROWS, new RepairedRows(failures, workflows.pipelines())::of);
         api = new ReplayRoutes(jobs, records, selector, launcher, failures, workflows.pipelines());
         api.addTo(routes);
     }

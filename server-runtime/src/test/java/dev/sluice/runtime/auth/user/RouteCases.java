@@ -126,6 +126,7 @@ final class RouteCases {
         add(ReplayApi.START, UPLOADER, NAMED, () -> new ReplayApi.NewReplay(nothing, null, null, null, null));
         add(FailureApi.REVEAL, ADMIN, NAMED, () -> new FailureApi.OfFailure(failure.id(), null));
         add(SuggestionApi.SUGGEST, ANALYST, NAMED, () -> all);
+        add(SuggestionApi.ROWS, ANALYST, NAMED, () -> new SuggestionApi.RowsRequest(all, null, null));
         add(FailureApi.ARCHIVE, ANALYST, NAMED, () -> new FailureApi.StatusChange(nothing, null, null));
         add(FailureApi.RESTORE, ANALYST, NAMED, () -> new FailureApi.StatusChange(nothing, null, null));
     }

@@ -138,7 +138,7 @@ public final class Permissions {
         unaudited(level, UndoApi.KEPT);
         audited(level, AlertApi.DISMISS, "alerts.dismiss");
         audited(level, UploadApi.SEND, "file.load");
-        unaudited(level, SuggestionApi.SUGGEST, RepairApi.TRY);
+        unaudited(level, SuggestionApi.SUGGEST, SuggestionApi.ROWS, RepairApi.TRY);
         audited(level, RepairApi.APPLY, "repair.apply");
         audited(level, FailureApi.ARCHIVE, "failures.archive");
         audited(level, FailureApi.RESTORE, "failures.restore");

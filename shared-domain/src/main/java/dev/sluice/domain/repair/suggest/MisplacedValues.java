@@ -121,14 +121,21 @@ final class MisplacedValues {
                     familiar += known.contains(found.group(1)) ? record.count : 0;
                 }
             }
-            // A neighbour that is a field of its own has such text in good records too.
+            // A neighbour that is a field of its own has such text in good records too. Its valid values include those
+            // beside an empty field, also from outside the selection.
+            long slid = into.wrong().stream()
+                    .filter(wrong -> Values.isEmpty(wrong.value()))
+                    .filter(wrong -> pattern.matcher(wrong.identity.neighbours().getOrDefault(from.firstName(), ""))
+                            .find())
+                    .mapToLong(wrong -> wrong.seen)
+                    .sum();
             boolean usual = into.other(from.firstName()).stream()
                             .flatMap(neighbour -> neighbour.valid().stream())
                             .filter(valid ->
                                     pattern.matcher(valid.given().asText()).find())
                             .mapToLong(FieldEvidence.ValidValue::count)
                             .sum()
-                    > 2 * matching + into.validCount() / 20;
+                    > Math.max(slid, matching) + matching + into.validCount() / 20;
             if (matching == 0 || usual) {
                 continue;
             }

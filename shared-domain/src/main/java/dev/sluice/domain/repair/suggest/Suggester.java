@@ -133,6 +133,7 @@ public final class Suggester {
             }
             String cause = causeIds.apply(failed, wrong.getValue());
             WrongValue value = addWrong(evidence, input, cause, failed.stage());
+            value.seen++;
             if (counted && (onlyCause == null || onlyCause.equals(cause))) {
                 value.count++;
                 value.onlyProblem += problems.size() == 1 ? 1 : 0;
@@ -154,7 +155,7 @@ public final class Suggester {
     }
 
     private WrongValue addWrong(FieldEvidence evidence, EngineInput input, String cause, Stage stage) {
-        evidence.arrivesAs(source(evidence.field.key(), input.record()));
+        evidence.arrivesAs(source(pipeline, evidence.field.key(), input.record()));
         return evidence.addWrong(
                 new WrongValue.Identity(
                         evidence.key().read(input.record()),
@@ -174,7 +175,7 @@ public final class Suggester {
     }
 
     /** Follows the field back through the renames of {@code prepare}, to where the record has it. */
-    private FieldKey source(FieldKey key, ObjectNode record) {
+    public static FieldKey source(Pipeline pipeline, FieldKey key, ObjectNode record) {
         FieldKey source = key;
         for (Step step : pipeline.prepare().reversed()) {
             for (FieldUse use : step.uses()) {

@@ -16,6 +16,9 @@ final class WrongValue {
     /** Zero for a value that was seen only outside the selection. */
     long count;
 
+    /** The records that hold it, with those outside the selection. */
+    long seen;
+
     /** The records in which no other field is wrong. */
     long onlyProblem;
 

@@ -21,16 +21,28 @@ import org.kordamp.ikonli.feather.Feather;
 /** What the table says when a query finds nothing, and the next step that it offers. */
 public final class RecordsPlaceholders {
     final ObservableValue<Counts> counts;
+    final ObservableValue<Boolean> hasUnreadRows;
     private final QueryViewModel queries;
 
     /** {@code counts} are those of the pipeline in view. */
-    public RecordsPlaceholders(QueryViewModel queries, ObservableValue<Counts> counts) {
+    public RecordsPlaceholders(
+            QueryViewModel queries, ObservableValue<Counts> counts, ObservableValue<Boolean> hasUnreadRows) {
+        this.hasUnreadRows = hasUnreadRows;
         this.queries = queries;
         this.counts = counts;
     }
 
     Placeholder of(FailureQuery query) {
         FailureFilter filter = query.filter();
+        if (hasUnreadRows.getValue()
+                && filter.status() == StatusFilter.OPEN
+                && counts.getValue().open() == 0) {
+            return new Placeholder(
+                            Feather.PAUSE_CIRCLE,
+                            "Some rows are still unread",
+                            "Nothing that has been read is open, but a file is not loaded yet. The strip above has the next step.")
+                    .withTone(Tone.WARNING);
+        }
         if (!filter.equals(filter.cleared())) {
             return nothingMatches(filter);
         }

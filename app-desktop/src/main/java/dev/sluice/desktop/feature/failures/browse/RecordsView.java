@@ -100,6 +100,7 @@ public final class RecordsView {
         state.watch(model.pages, "the failures");
         search.bind(model.observe(model::searchProgress));
         placeholders.counts.subscribe(this::show);
+        placeholders.hasUnreadRows.subscribe(_ -> show());
         model.onChange(this::show);
     }
 
@@ -186,8 +187,12 @@ public final class RecordsView {
         Layouts.show(restore, query.filter().status().includes(FailureStatus.ARCHIVED) && failureActions.mayArchive());
         actions.setDisable(loaded.rows().isEmpty());
         // Drawing the chips and the placeholder again at each refresh would take the focus from their buttons.
-        List<Object> wanted =
-                List.of(query, loaded.rows().isEmpty(), loaded.isComplete(), placeholders.counts.getValue());
+        List<Object> wanted = List.of(
+                query,
+                loaded.rows().isEmpty(),
+                loaded.isComplete(),
+                placeholders.counts.getValue(),
+                placeholders.hasUnreadRows.getValue());
         if (!wanted.equals(chipsDrawnFor)) {
             chipsDrawnFor = wanted;
             chips.getChildren().clear();
@@ -203,8 +208,7 @@ public final class RecordsView {
         String name = !value.label().isEmpty()
                 ? value.label()
                 : model.rows().stream()
-                        .flatMap(row -> Stream.ofNullable(row.file()))
-                        .map(FailureLabels::fileName)
+                        .flatMap(row -> Stream.ofNullable(row.name()))
                         .findFirst()
                         .orElse(FailureLabels.shortId(value.id()));
         Label label = Labels.of(field.label() + ": " + name);

@@ -28,6 +28,11 @@ public record ActionScope(
         String description,
         @Nullable Cause cause) {
 
+    /** The failures of one run, whose file has this name. */
+    public static ActionScope ofRun(PipelineRef pipeline, String runId, String name) {
+        return new ActionScope(Selection.of(pipeline.toString()).withRunId(runId), pipeline, name, null);
+    }
+
     public ActionScope with(Selection other) {
         return new ActionScope(other, pipeline, description, cause);
     }

@@ -7,6 +7,7 @@ import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.domain.api.ReplayApi.Preview;
+import java.util.Optional;
 import javafx.geometry.Pos;
 import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
@@ -14,18 +15,24 @@ import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 
 /** How many records would pass and how many would not, with the preview's progress while it runs. */
-final class PreviewSummary extends VBox {
-    PreviewSummary(ReplayViewModel model) {
-        super(6);
+final class PreviewSummary {
+    private PreviewSummary() {}
+
+    static HBox counts(ReplayViewModel model) {
         var passed = new CountTile(Tone.SUCCESS, "would pass");
         var filtered = new CountTile(Tone.INFO, "would be filtered out");
         var failed = new CountTile(Tone.DANGER, "would still fail");
-        model.observe(model::preview).subscribe(preview -> {
+        model.onChange(() -> {
+            Optional<Preview> preview = model.preview();
             passed.show(preview.map(Preview::passed).orElse(null), model.passingTone());
             filtered.show(preview.map(Preview::filtered).orElse(null));
             failed.show(preview.map(Preview::failed).orElse(null));
             Layouts.show(filtered, preview.filter(soFar -> soFar.filtered() > 0).isPresent());
         });
+        return new HBox(28, passed, failed, filtered);
+    }
+
+    static VBox progress(ReplayViewModel model) {
         Label note = Labels.of(model.observe(model::previewNote), "small-print");
         var status = new StackPane(note, new ProgressRow().bind(model.observe(model::previewProgress)));
         status.setAlignment(Pos.CENTER_LEFT);
@@ -33,7 +40,8 @@ final class PreviewSummary extends VBox {
         Callout error = new Callout()
                 .bind(model.observe(
                         () -> model.previewError("The preview did not finish. ").orElse(null)));
-        setMinHeight(USE_PREF_SIZE);
-        getChildren().addAll(new HBox(28, passed, failed, filtered), status, error);
+        var box = new VBox(6, status, error);
+        box.setMinHeight(VBox.USE_PREF_SIZE);
+        return box;
     }
 }

@@ -1,26 +1,26 @@
 package dev.sluice.desktop.feature.failures.repair;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import atlantafx.base.theme.Styles;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sluice.desktop.feature.failures.common.RateLimitField;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
-import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
+import dev.sluice.desktop.ui.control.Placeholder;
 import dev.sluice.desktop.ui.control.Sheet;
-import dev.sluice.desktop.ui.form.RecordKeys;
+import dev.sluice.desktop.ui.control.StatePane;
+import dev.sluice.desktop.ui.control.Tabs;
+import dev.sluice.desktop.ui.examples.ExampleGrid;
 import dev.sluice.desktop.ui.form.StepEditing;
 import dev.sluice.desktop.ui.form.StepListForm;
-import dev.sluice.domain.api.FailureApi.Cause;
-import dev.sluice.domain.api.FailureApi.ValueCount;
-import dev.sluice.domain.json.Json;
-import dev.sluice.domain.json.MalformedJsonException;
+import dev.sluice.desktop.ui.form.StepSummary;
 import dev.sluice.domain.model.record.FieldKey;
-import dev.sluice.domain.model.record.Values;
-import dev.sluice.domain.model.step.Steps;
+import dev.sluice.domain.repair.learn.CellLearner.Rule;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
@@ -28,170 +28,186 @@ import javafx.fxml.FXML;
 import javafx.scene.Parent;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.control.ToggleButton;
 import javafx.scene.control.Tooltip;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
-import javafx.scene.layout.FlowPane;
+import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
+import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
 
-/** The repair builder: steps on the left, and on the right what they would do to the selected records. */
+/** Mends many records at once: suggestions to tick on the left, and on the right the rows to correct. */
 public final class RepairSheet {
-    private static final int OFFERED_VALUES = 5;
-    private static final int OFFERED_KEYS = 200;
-
     @FXML
     Label description;
+
+    @FXML
+    StatePane suggested;
+
+    @FXML
+    VBox learnedBox;
+
+    @FXML
+    VBox learned;
+
+    @FXML
+    Button editSteps;
+
+    @FXML
+    HBox head;
+
+    @FXML
+    Tabs tabs;
+
+    @FXML
+    StackPane pages;
+
+    @FXML
+    StatePane rows;
+
+    @FXML
+    ScrollPane stepsPage;
 
     @FXML
     VBox steps;
 
     @FXML
-    VBox suggested;
+    HBox foot;
 
     @FXML
-    VBox commonest;
+    Label sampleNote;
 
     @FXML
-    FlowPane values;
+    Callout message;
 
-    @FXML
-    Label hint;
-
-    @FXML
-    Callout saved;
-
-    @FXML
-    Callout caution;
-
-    @FXML
-    Callout submitError;
-
-    @FXML
-    VBox preview;
-
-    private final ReplayViewModel model;
+    private final RepairViewModel model;
     private final ObservableList<String> keys = FXCollections.observableArrayList();
     private final StepListForm form;
+    private final ToggleButton stepsTab;
     private final Sheet sheet;
+    /** The model's steps when the form last agreed with them, and how the form wrote them then. */
+    private @Nullable ArrayNode shownSteps;
 
-    public RepairSheet(Workspace workspace, ReplayViewModel model) {
+    private Optional<ArrayNode> written = Optional.empty();
+    private boolean filling;
+
+    public RepairSheet(Workspace workspace, RepairViewModel model) {
         this.model = model;
         form = new StepListForm(StepEditing.withoutTrial(workspace, keys), this::edited);
         Parent root = Fxml.load(this);
         var rate = new RateLimitField();
-        sheet = ReplaySheet.frame(
-                model, "Repair and replay", root, saveButton(), ReplaySheet.replayButton(model, rate));
-        sheet.setPrefSize(1160, 660);
+        sheet = new Sheet("Repair and replay", root, replayButton(rate), mainButton(rate));
+        sheet.setPrefSize(1500, 900);
         sheet.setNote(rate);
-        sheet.setOnCancel(() -> model.cancel("Discard this repair?", "Its steps have not been replayed or saved."));
-        // Enter in a field must not send thousands of records.
+        sheet.setOnCancel(model::cancel);
+        model.replay.onFinished(sheet::close);
+        sheet.whenClosed(model.replay::close);
+        sheet.whenClosed(model::close);
+        // Enter in a cell or a field must not send thousands of records.
         root.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
             if (key.getCode() == KeyCode.ENTER) {
                 key.consume();
             }
         });
-        description.setText(model.scope.description());
+
+        description.setText(model.replay.scope.description());
+        suggested.setContent(Layouts.scrolling(new SuggestionList(model)));
+        suggested.watch(model.suggestions, "the suggestions");
+        model.observe(model.examples::rules).subscribe(this::showLearned);
+
+        rows.setContent(new ExampleGrid(model.examples, "Line"));
+        rows.watch(model.rows, "the rows", sample -> sample.rows().isEmpty() ? noRows() : null);
         steps.getChildren().add(form);
-        var examples = new PreviewExamples(model);
-        VBox.setVgrow(examples, Priority.ALWAYS);
-        preview.getChildren().addAll(new PreviewSummary(model), examples);
-        offerValues();
-        saved.bind(model.observe(model::savedMessage));
-        submitError.bind(model.observe(model::submitError));
-        Layouts.showWhen(hint, model.observe(model::showsStepsHint));
-        form.setDisable(true);
-        caution.bind(model.observe(model::caution));
-        var suggestions = new SuggestionList(model, chosen -> chosen.steps().forEach(form::add));
-        suggested.getChildren().add(suggestions);
-        model.loadSample(sample -> {
-            openForm(sample);
-            model.loadSuggestions(
-                    found -> {
-                        suggestions.show(found);
-                        startWithSafeSteps();
-                    },
-                    suggestions::showNote);
-        });
+        var outcomes = new PreviewExamples(model.replay);
+        pages.getChildren().add(outcomes);
+        tabs.add("Rows", rows);
+        stepsTab = tabs.add("Steps", stepsPage);
+        tabs.add("Outcomes", outcomes);
+        editSteps.setOnAction(_ -> stepsTab.setSelected(true));
+        stepsTab.selectedProperty().subscribe(_ -> fillForm());
+        model.onChange(this::fillForm);
+
+        head.getChildren().add(PreviewSummary.counts(model.replay));
+        VBox progress = PreviewSummary.progress(model.replay);
+        HBox.setHgrow(progress, Priority.ALWAYS);
+        foot.getChildren().addFirst(progress);
+        sampleNote.textProperty().bind(model.observe(model::sampleNote));
+        message.bind(model.observe(model::message));
     }
 
     public Sheet sheet() {
         return sheet;
     }
 
-    private Button saveButton() {
-        boolean draft = model.needsApproval();
-        Button save = Buttons.plain(
-                draft ? "Save as a draft" : "Save to the pipeline",
-                () -> model.saveRepair(() -> form.setSteps(Json.array())));
-        save.setTooltip(new Tooltip(
-                draft
-                        ? "An admin can approve these steps, and then new records get them too"
-                        : "Adds these steps to the pipeline as a new version, so that new records get them too"));
-        save.disableProperty().bind(model.observe(() -> !model.canSave()));
-        return save;
+    private Button replayButton(RateLimitField rate) {
+        Button replay = Buttons.plain("", () -> model.replay.start(rate.value()));
+        replay.setTooltip(new Tooltip("Sends these records with the repair, and leaves the pipeline as it is"));
+        replay.textProperty().bind(model.observe(model.replay::buttonText));
+        replay.disableProperty().bind(model.observe(() -> !model.canReplayAlone()));
+        return replay;
     }
 
-    private void openForm(JsonNode sample) {
-        keys.setAll(RecordKeys.of(sample).stream()
-                .limit(OFFERED_KEYS)
-                .map(FieldKey::toString)
-                .toList());
-        Optional<Cause> cause = Optional.ofNullable(model.scope.cause());
-        form.setDefaultKey(cause.map(Cause::field).orElse(""));
-        form.setSteps(Json.array());
-        form.setDisable(false);
-        form.requestFocus();
-        model.markUnedited();
+    private Button mainButton(RateLimitField rate) {
+        Button main = Buttons.plain("", () -> model.doMain(rate.value()));
+        main.setMinWidth(200);
+        main.textProperty().bind(model.observe(model::mainText));
+        main.disableProperty().bind(model.observe(() -> !model.canDoMain()));
+        // The accent also makes it the button that Enter presses.
+        model.observe(model.replay::isDoubtful).subscribe(doubtful -> {
+            main.getStyleClass().remove(Styles.ACCENT);
+            if (!doubtful) {
+                main.getStyleClass().add(Styles.ACCENT);
+            }
+        });
+        return main;
     }
 
-    private void startWithSafeSteps() {
-        if (!model.hasEdits() && model.savedMessage() == null) {
-            form.setSteps(model.safeSteps());
-            model.markUnedited();
-        }
+    private void showLearned(List<Rule> rules) {
+        Layouts.show(learnedBox, !rules.isEmpty());
+        learned.getChildren()
+                .setAll(rules.stream()
+                        .map(rule -> new VBox(
+                                2,
+                                Labels.paragraph(StepSummary.of(rule.steps())),
+                                Labels.paragraph(
+                                        "Only where " + rule.wrongField() + " is like the wrong values.",
+                                        "small-print")))
+                        .toList());
     }
 
-    private void offerValues() {
-        Cause cause = model.scope.cause();
-        String field = cause == null ? null : cause.field();
-        if (cause != null && field != null) {
-            cause.values().stream()
-                    .limit(OFFERED_VALUES)
-                    .forEach(value -> parseValue(value).ifPresent(parsed -> {
-                        Button chip = Buttons.plain(
-                                Values.truncate(value.value(), 24), () -> form.add(replacing(field, parsed)));
-                        chip.getStyleClass().addAll("value-chip", "mono");
-                        chip.setGraphic(Labels.of("×" + Formats.count(value.count()), "times"));
-                        chip.setAccessibleText("Add a step that replaces " + value.value());
-                        chip.setTooltip(new Tooltip(chip.getAccessibleText()));
-                        values.getChildren().add(chip);
-                    }));
-        }
-        commonest.disableProperty().bind(form.disableProperty());
-        Layouts.show(commonest, !values.getChildren().isEmpty());
-    }
-
-    /** Replaces the value with no value, for the user to change. */
-    private static ObjectNode replacing(String field, JsonNode value) {
-        ObjectNode step = Json.object().put(Steps.FUNCTION, "replace_value");
-        step.putObject(Steps.PARAMETERS)
-                .put("key", field)
-                .<ObjectNode>set("from", value)
-                .putNull("to");
-        return step;
-    }
-
-    /** Empty for a value that the runtime truncated. */
-    private static Optional<JsonNode> parseValue(ValueCount value) {
-        try {
-            return Optional.of(Json.parse(value.value()));
-        } catch (MalformedJsonException truncated) {
-            return Optional.empty();
+    /** A long repair has hundreds of cards, so the form follows the steps only while it is shown. */
+    private void fillForm() {
+        if (stepsTab.isSelected() && !filling && !model.steps().equals(shownSteps)) {
+            filling = true;
+            keys.setAll(
+                    model.examples.columns().stream().map(FieldKey::toString).toList());
+            var cause = model.replay.scope.cause();
+            form.setDefaultKey(cause == null ? "" : Objects.toString(cause.field(), ""));
+            shownSteps = model.steps();
+            form.setSteps(shownSteps);
+            written = form.read();
+            filling = false;
         }
     }
 
     private void edited() {
-        model.setChange(form.read().map(RecordChange::of).orElse(null));
+        if (!filling && !form.read().equals(written)) {
+            filling = true;
+            written = form.read();
+            model.edit(written.orElse(null));
+            shownSteps = model.steps();
+            filling = false;
+        }
+    }
+
+    private static Placeholder noRows() {
+        return new Placeholder(
+                Feather.GRID,
+                "No rows to show",
+                "A row that could not be read has no cells. Close this, and correct its text with Edit and replay.");
     }
 }

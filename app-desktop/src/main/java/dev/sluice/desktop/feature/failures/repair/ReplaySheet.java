@@ -1,6 +1,5 @@
 package dev.sluice.desktop.feature.failures.repair;
 
-import atlantafx.base.theme.Styles;
 import dev.sluice.desktop.feature.failures.common.RateLimitField;
 import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Callout;
@@ -11,7 +10,7 @@ import javafx.scene.control.Button;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
-/** The dialog that sends records again as they arrived. The two dialogs that change them first share its frame. */
+/** The dialog that sends records again as they arrived. The dialog that edits one first shares its frame. */
 public final class ReplaySheet {
     private ReplaySheet() {}
 
@@ -24,7 +23,7 @@ public final class ReplaySheet {
                 Labels.paragraph(
                         "Each record goes through the pipeline's current version, to the targets that do not have it yet."
                                 + " A few go first, and the replay pauses if they all fail or a target is down."),
-                new PreviewSummary(model),
+                new VBox(6, PreviewSummary.counts(model), PreviewSummary.progress(model)),
                 new Callout().bind(model.observe(() -> model.warning(repair))));
         var rate = new RateLimitField();
         Sheet sheet = frame(model, "Replay", content, replayButton(model, rate));
@@ -42,16 +41,9 @@ public final class ReplaySheet {
         return sheet;
     }
 
-    static Button replayButton(ReplayViewModel model, RateLimitField rate) {
+    private static Button replayButton(ReplayViewModel model, RateLimitField rate) {
         Button replay = Buttons.primary("", () -> model.start(rate.value()));
         replay.textProperty().bind(model.observe(model::buttonText));
-        // The accent also makes it the button that Enter presses.
-        model.observe(() -> model.caution() == null).subscribe(harmless -> {
-            replay.getStyleClass().remove(Styles.ACCENT);
-            if (harmless) {
-                replay.getStyleClass().add(Styles.ACCENT);
-            }
-        });
         return replay;
     }
 }

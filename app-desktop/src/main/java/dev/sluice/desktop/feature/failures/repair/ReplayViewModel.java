@@ -1,7 +1,5 @@
 package dev.sluice.desktop.feature.failures.repair;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sluice.desktop.feature.failures.common.FailureLabels;
 import dev.sluice.desktop.feature.failures.common.ProgressMessage;
 import dev.sluice.desktop.feature.failures.query.ActionScope;
@@ -13,11 +11,8 @@ import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Message;
 import dev.sluice.desktop.ui.control.Tone;
-import dev.sluice.desktop.ui.form.StepSummary;
 import dev.sluice.desktop.ui.work.BackgroundExecutor;
 import dev.sluice.desktop.ui.work.BackgroundExecutor.Cancellable;
-import dev.sluice.domain.api.DraftApi;
-import dev.sluice.domain.api.FailureApi.Cause;
 import dev.sluice.domain.api.FailureApi.Progress;
 import dev.sluice.domain.api.ReplayApi;
 import dev.sluice.domain.api.ReplayApi.Job;
@@ -25,24 +20,14 @@ import dev.sluice.domain.api.ReplayApi.NewReplay;
 import dev.sluice.domain.api.ReplayApi.Preview;
 import dev.sluice.domain.api.ReplayApi.PreviewRequest;
 import dev.sluice.domain.api.ReplayApi.Remaining;
-import dev.sluice.domain.api.ReplayApi.SavedRepair;
-import dev.sluice.domain.api.repair.SuggestionApi;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
-import dev.sluice.domain.json.Json;
-import dev.sluice.domain.model.name.PipelineRef;
-import dev.sluice.domain.model.step.Steps;
-import dev.sluice.domain.repair.suggest.Suggestion;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.Callable;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,24 +36,22 @@ public final class ReplayViewModel extends ObservableState {
     private static final Duration TYPING_PAUSE = Duration.ofMillis(350);
 
     final ActionScope scope;
+    final Submission submission;
     private final Workspace workspace;
     private final BackgroundExecutor background;
     private final Consumer<Job> onStarted;
     private final PagedTask<FailureCount> count;
     private final PagedTask<Preview> preview;
-    private final Submission submission;
     private Runnable onFinished = () -> {};
     private Cancellable delay = Cancellable.NONE;
-    private Cancellable sampling = Cancellable.NONE;
-    private Cancellable suggesting = Cancellable.NONE;
     /** The idempotency key of the start request. Each change gets a new one, and a repeated request the same. */
     private String requestId = "";
 
-    private List<Suggestion> suggestions = List.of();
     private @Nullable RecordChange change;
     private @Nullable RecordChange unedited;
-    private @Nullable Message savedMessage;
+    private boolean doubtful;
     private boolean previewDue;
+    private boolean countedBefore;
 
     public ReplayViewModel(Workspace workspace, ActionScope scope, Consumer<Job> onStarted) {
         this.workspace = workspace;
@@ -81,6 +64,10 @@ public final class ReplayViewModel extends ObservableState {
         count.onChange(() -> {
             runPreviewIfDue();
             changed();
+            if (countedBefore
+                    && count.result().filter(left -> left.count() == 0).isPresent()) {
+                finish();
+            }
         });
         preview.onChange(this::changed);
         submission.busy.subscribe(_ -> changed());
@@ -102,73 +89,30 @@ public final class ReplayViewModel extends ObservableState {
         onFinished = listener;
     }
 
-    /** Loads one record of the most common cause, to offer its fields. If that fails, the record is empty. */
-    void loadSample(Consumer<JsonNode> onLoaded) {
-        Cause cause = scope.cause();
-        ActionScope ofCause =
-                cause == null ? scope : scope.with(scope.selection().withCause(cause.id()));
-        sampling = background.run(
-                () -> ofCause.newestOpen(workspace.api())
-                        .map(found -> found.log().originalInput()),
-                sample -> onLoaded.accept(sample.orElse(Json.object())),
-                _ -> onLoaded.accept(Json.object()));
-    }
-
-    void loadSuggestions(Consumer<List<Suggestion>> onLoaded, Consumer<String> onFailed) {
-        suggesting = background.run(
-                workspace.request(SuggestionApi.SUGGEST, scope.selection()),
-                found -> {
-                    suggestions = found.suggestions();
-                    onLoaded.accept(suggestions);
-                    changed();
-                },
-                why -> onFailed.accept("No repair could be suggested. " + why.message()));
-    }
-
-    /** The steps that a repair starts with: those that lose and guess nothing. */
-    ArrayNode safeSteps() {
-        ArrayNode steps = Json.array();
-        suggestions.stream()
-                .filter(suggestion -> suggestion.risk() == Suggestion.Risk.SAFE)
-                .forEach(suggestion -> suggestion.steps().forEach(steps::add));
-        return steps;
-    }
-
-    /** False once its steps are in the repair, or those of another reading of the same values. */
-    boolean canAdd(Suggestion suggestion) {
-        return suggestions.stream()
-                .filter(other -> other.equals(suggestion)
-                        || (other.choice() != null && other.choice().equals(suggestion.choice())))
-                .noneMatch(other -> parameters().containsAll(parameters(other.steps())));
-    }
-
-    /** What the repair drops or guesses. Null if it is not known to do either. */
-    @Nullable
-    Message caution() {
-        List<JsonNode> steps = parameters();
-        steps.removeAll(parameters(safeSteps()));
-        List<Suggestion> risky = suggestions.stream()
-                .filter(suggestion -> !Collections.disjoint(steps, parameters(suggestion.steps())))
-                .toList();
-        String reasons = risky.stream()
-                .map(suggestion -> " " + suggestion.caution())
-                .distinct()
-                .collect(Collectors.joining());
-        risky.stream()
-                .filter(suggestion -> suggestion.risk() == Suggestion.Risk.GUESSES)
-                .forEach(guess -> steps.removeAll(parameters(guess.steps())));
-        boolean drops = risky.stream().anyMatch(suggestion -> suggestion.risk() == Suggestion.Risk.DROPS)
-                || steps.stream()
-                        .anyMatch(step -> step.has("from") && step.path("to").isNull());
-        if (drops) {
-            return new Message(Tone.WARNING, "This repair drops information." + reasons);
+    /** Says whether the change drops or guesses something. */
+    void setDoubtful(boolean now) {
+        if (doubtful != now) {
+            doubtful = now;
+            changed();
         }
-        return risky.isEmpty() ? null : new Message(Tone.WARNING, "This repair guesses." + reasons);
+    }
+
+    boolean isDoubtful() {
+        return doubtful;
     }
 
     /** Green is for records that pass with nothing dropped or guessed. */
     Tone passingTone() {
-        return caution() == null ? Tone.SUCCESS : Tone.WARNING;
+        return doubtful ? Tone.WARNING : Tone.SUCCESS;
+    }
+
+    /** Counts and previews anew, after some of the records were sent. With none left, the dialog closes. */
+    void countAgain() {
+        ActionScope pinned = scope.with(pinned());
+        stopPreview();
+        previewDue = true;
+        countedBefore = true;
+        count.start(FailureCount.counting(workspace.api(), pinned));
     }
 
     /** The preview so far. */
@@ -267,58 +211,30 @@ public final class ReplayViewModel extends ObservableState {
 
     void start(@Nullable Integer ratePerSecond) {
         if (canStart() && change != null) {
-            Selection pinned = count.result().orElseThrow().selection();
-            var request = new NewReplay(pinned, change.repair(), change.edit(), ratePerSecond, requestId);
-            send("The replay did not start. ", workspace.request(ReplayApi.START, request), job -> {
-                onFinished.run();
-                onStarted.accept(job);
-            });
+            var request = new NewReplay(pinned(), change.repair(), change.edit(), ratePerSecond, requestId);
+            submission.send(
+                    workspace.request(ReplayApi.START, request),
+                    this::started,
+                    why -> submission.refuse("The replay did not start. " + why.message()));
         }
     }
 
-    boolean needsApproval() {
-        return !workspace.rights().may(ReplayApi.SAVE_REPAIR, scope.pipeline());
+    /** The records that were counted. Ask only once {@link #canStart} has held. */
+    Selection pinned() {
+        return count.result().orElseThrow().selection();
     }
 
-    boolean canSave() {
-        return change != null && change.repair() != null && !submission.busy.get();
+    String requestId() {
+        return requestId;
     }
 
-    /** Saves the steps to the pipeline or, for a user who may not change it, as a draft. */
-    void saveRepair(Runnable clearSteps) {
-        PipelineRef pipeline = scope.pipeline();
-        JsonNode steps = change == null ? null : change.repair();
-        if (pipeline == null || steps == null) {
-            return;
-        }
-        if (needsApproval()) {
-            var draft = new DraftApi.NewDraft(pipeline, steps, scope.description());
-            send(
-                    "The draft was not saved. ",
-                    workspace.request(DraftApi.CREATE, draft),
-                    _ -> saved(
-                            new RecordChange(steps, null),
-                            "Saved as a draft, which waits for an admin. You can replay these records now."));
-        } else {
-            var repair = new SavedRepair(pipeline, steps, null);
-            send("The repair was not saved. ", workspace.request(ReplayApi.SAVE_REPAIR, repair), detail -> {
-                // The pipeline now runs the steps itself. If they stayed in the form, a replay would run them twice.
-                clearSteps.run();
-                saved(
-                        RecordChange.NONE,
-                        "Saved as version " + detail.summary().version() + " of the pipeline: " + StepSummary.of(steps)
-                                + ". New records get this repair, and so do these when you replay them.");
-            });
-        }
+    void started(Job job) {
+        finish();
+        onStarted.accept(job);
     }
 
-    @Nullable
-    Message savedMessage() {
-        return savedMessage;
-    }
-
-    boolean showsStepsHint() {
-        return RecordChange.NONE.equals(change) && savedMessage == null;
+    void finish() {
+        onFinished.run();
     }
 
     /** Asks first, with this title and message, if there are edits. */
@@ -327,8 +243,6 @@ public final class ReplayViewModel extends ObservableState {
     }
 
     void close() {
-        sampling.cancel();
-        suggesting.cancel();
         stopPreview();
         count.reset();
     }
@@ -338,27 +252,6 @@ public final class ReplayViewModel extends ObservableState {
         return preview.result()
                 .map(all -> all.passed() + all.filtered() + all.failed())
                 .or(() -> count.result().map(FailureCount::count));
-    }
-
-    private List<JsonNode> parameters() {
-        return parameters(change == null || change.repair() == null ? Json.array() : change.repair());
-    }
-
-    /** Steps are compared by their parameters, as the form writes their function's name in full. */
-    private static List<JsonNode> parameters(JsonNode steps) {
-        return steps.valueStream()
-                .map(step -> step.path(Steps.PARAMETERS))
-                .collect(Collectors.toCollection(ArrayList::new));
-    }
-
-    private void saved(RecordChange leftInForm, String text) {
-        unedited = leftInForm;
-        savedMessage = new Message(Tone.SUCCESS, text);
-        changed();
-    }
-
-    private <T> void send(String headline, Callable<T> call, Consumer<T> onDone) {
-        submission.send(call, onDone, why -> submission.refuse(headline + why.message()));
     }
 
     private void stopPreview() {

@@ -2,73 +2,78 @@ package dev.sluice.desktop.feature.failures.repair;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.ui.control.Badge;
-import dev.sluice.desktop.ui.control.Buttons;
 import dev.sluice.desktop.ui.control.Formats;
 import dev.sluice.desktop.ui.control.Labels;
 import dev.sluice.desktop.ui.control.Layouts;
 import dev.sluice.desktop.ui.control.Tone;
+import dev.sluice.domain.api.repair.SuggestionApi.Suggestions;
 import dev.sluice.domain.model.record.Values;
 import dev.sluice.domain.repair.suggest.Suggestion;
-import java.util.List;
-import java.util.function.Consumer;
+import java.util.Comparator;
 import java.util.stream.Collectors;
 import javafx.scene.Node;
-import javafx.scene.control.Button;
+import javafx.scene.control.CheckBox;
+import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 
-/** The suggested repairs, each with what it risks, an example, and a button that adds its steps. */
+/** The suggested repairs to tick, the safe ones first. Each has its count, an example, and what it risks. */
 final class SuggestionList extends VBox {
-    private static final double TEXT_WIDTH = 280;
+    private final RepairViewModel model;
 
-    private final ReplayViewModel model;
-    private final Consumer<Suggestion> add;
-
-    SuggestionList(ReplayViewModel model, Consumer<Suggestion> add) {
-        super(8);
+    SuggestionList(RepairViewModel model) {
+        getStyleClass().add("suggestions");
         this.model = model;
-        this.add = add;
-        getChildren().add(Labels.of("Looking for repairs…", "muted"));
+        model.suggestions.onValue(this::show);
     }
 
-    void show(List<Suggestion> suggestions) {
-        getChildren().setAll(suggestions.stream().map(this::row).toList());
-        if (suggestions.isEmpty()) {
-            showNote("Sluice has no repair to suggest. Add steps below.");
+    private void show(Suggestions found) {
+        getChildren()
+                .setAll(found.suggestions().stream()
+                        .sorted(Comparator.comparing(Suggestion::risk))
+                        .map(this::row)
+                        .toList());
+        if (found.suggestions().isEmpty()) {
+            getChildren()
+                    .add(Labels.paragraph(
+                            "Sluice has nothing to suggest. Correct a cell, and it learns from you.", "muted"));
+        } else if (!found.complete()) {
+            getChildren()
+                    .add(Labels.paragraph(
+                            "The counts are of the newest " + Formats.count(found.records(), "record") + ".",
+                            "small-print"));
         }
     }
 
-    void showNote(String text) {
-        getChildren().setAll(Labels.paragraph(text, "muted"));
-    }
-
     private Node row(Suggestion suggestion) {
-        Badge risk = switch (suggestion.risk()) {
-            case SAFE -> new Badge(Tone.SUCCESS, "Safe");
-            case GUESSES -> new Badge(Tone.WARNING, "A guess");
-            case DROPS -> new Badge(Tone.DANGER, "Drops data");
-        };
-        String title = suggestion.field() + ": " + suggestion.title();
-        String example = suggestion.examples().stream()
-                .limit(1)
-                .map(change -> " · " + values(change.before()) + " → " + values(change.after()))
-                .collect(Collectors.joining());
-        VBox text = Layouts.lines(
-                2,
-                Labels.paragraph(title),
-                Labels.of(Formats.count(suggestion.fixes(), "value") + example, "small-print"));
-        text.setMinWidth(0);
-        text.setPrefWidth(TEXT_WIDTH);
-        HBox.setHgrow(text, Priority.ALWAYS);
-        Button button = Buttons.small("Add", "Add: " + title, () -> add.accept(suggestion));
-        button.disableProperty().bind(model.observe(() -> !model.canAdd(suggestion)));
-        return Layouts.row(text, risk, button);
+        var tick = new CheckBox(suggestion.field() + ": " + suggestion.title());
+        tick.setMnemonicParsing(false);
+        tick.setWrapText(true);
+        tick.setMinHeight(USE_PREF_SIZE);
+        tick.setOnAction(_ -> model.tick(suggestion, tick.isSelected()));
+        model.onChange(() -> tick.setSelected(model.isTicked(suggestion)));
+
+        HBox facts = Layouts.styled(
+                Layouts.row(Labels.whole(Formats.count(suggestion.fixes(), "value"), "small-print")),
+                "suggestion-facts");
+        suggestion.examples().stream().limit(1).forEach(change -> {
+            Label example = Labels.of(values(change.before()) + " → " + values(change.after()), "example");
+            facts.getChildren().add(Labels.withTooltip(example, example.getText()));
+        });
+        var row = new VBox(2, tick, facts);
+        if (suggestion.risk() != Suggestion.Risk.SAFE) {
+            Badge risk = suggestion.risk() == Suggestion.Risk.GUESSES
+                    ? new Badge(Tone.WARNING, "A guess")
+                    : new Badge(Tone.DANGER, "Drops data");
+            Label why = Labels.paragraph(String.valueOf(suggestion.caution()), "small-print");
+            row.getChildren().add(Layouts.styled(Layouts.row(risk, why), "suggestion-facts"));
+        }
+        return row;
     }
 
     private static String values(JsonNode fields) {
         return fields.valueStream()
-                .map(value -> Values.isEmpty(value) ? "empty" : Values.abbreviate(value))
-                .collect(Collectors.joining(", "));
+                .map(value -> Values.isEmpty(value) ? "(empty)" : Values.truncate(Values.plainText(value), 60))
+                .collect(Collectors.joining(" | "));
     }
 }

@@ -7,6 +7,7 @@ import dev.sluice.desktop.ui.Section;
 import dev.sluice.desktop.ui.Submission;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.control.Formats;
+import dev.sluice.desktop.ui.repair.GoodRecordsSheet;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.DraftApi;
 import dev.sluice.domain.api.ReplayApi;
@@ -134,13 +135,22 @@ public final class ReplayJobsViewModel {
                 workspace.requests().refresh();
             });
         } else {
-            var repair = new SavedRepair(job.pipeline(), steps, null);
-            action.send(workspace.request(ReplayApi.SAVE_REPAIR, repair), "The repair was not saved", saved -> {
-                int version = saved.summary().version();
-                dismissWithNotice(
-                        job, "The repair is in version " + version + " of the pipeline. New records get it too.");
-            });
+            save(job, steps, false);
         }
+    }
+
+    private void save(Job job, JsonNode steps, boolean force) {
+        action.send(
+                workspace.request(ReplayApi.SAVE_REPAIR, new SavedRepair(job.pipeline(), steps, null, force)),
+                saved -> dismissWithNotice(
+                        job,
+                        "The repair is in version " + saved.summary().version()
+                                + " of the pipeline. New records get it too."),
+                why -> {
+                    if (!GoodRecordsSheet.openFor(why, workspace.dialogs(), () -> save(job, steps, true))) {
+                        workspace.notices().failure("The repair was not saved", why);
+                    }
+                });
     }
 
     private void dismissWithNotice(Job job, String text) {

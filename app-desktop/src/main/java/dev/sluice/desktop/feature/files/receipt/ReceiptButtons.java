@@ -58,6 +58,11 @@ final class ReceiptButtons extends FlowPane {
 
     private void run(RunAction action, Receipt receipt) {
         switch (action) {
+            case REPAIR ->
+                workspace
+                        .navigator()
+                        .go(Place.repairOfRun(
+                                Objects.requireNonNull(receipt.pipeline()), receipt.runId(), receipt.name()));
             case SEE_RECORDS -> ResultsSheet.open(workspace, Objects.requireNonNull(receipt.pipeline()));
             case OPEN_PIPELINE -> workspace.navigator().go(Place.of(Section.PIPELINES, receipt.pipeline()));
             case RESUME -> askToResume(receipt);

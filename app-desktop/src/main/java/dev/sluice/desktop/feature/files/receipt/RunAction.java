@@ -2,6 +2,7 @@ package dev.sluice.desktop.feature.files.receipt;
 
 import dev.sluice.desktop.ui.Rights;
 import dev.sluice.desktop.ui.Section;
+import dev.sluice.domain.api.DraftApi;
 import dev.sluice.domain.api.ResultApi;
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Hold;
@@ -12,6 +13,7 @@ import java.util.stream.Stream;
 
 /** The buttons of a receipt. */
 enum RunAction {
+    REPAIR("Repair the failed rows…"),
     SEE_RECORDS("See the records"),
     OPEN_PIPELINE("Open the pipeline"),
     RESUME("Resume…"),
@@ -35,6 +37,8 @@ enum RunAction {
         Status status = run.status();
         boolean wasLoaded = run.pipeline() != null && status != Status.REJECTED;
         return switch (this) {
+            case REPAIR ->
+                wasLoaded && run.open() > 0 && !status.isActive() && rights.may(DraftApi.CREATE, run.pipeline());
             case SEE_RECORDS ->
                 wasLoaded
                         && run.delivered() > 0

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.desktop.feature.failures.query.ActionScope;
 import dev.sluice.desktop.testkit.ViewModelFixture;
-import dev.sluice.domain.api.CatalogApi.PipelineDetail;
-import dev.sluice.domain.api.CatalogApi.PipelineSummary;
 import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.api.FailureApi.Progress;
 import dev.sluice.domain.api.ReplayApi;
@@ -19,7 +17,6 @@ import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineRef;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -91,7 +88,6 @@ class ReplayViewModelTest {
         model.setIncomplete("close must be a number.");
 
         assertThat(model.canStart()).isFalse();
-        assertThat(model.canSave()).isFalse();
         assertThat(model.verdict().text()).isEqualTo("close must be a number.");
     }
 
@@ -107,22 +103,6 @@ class ReplayViewModelTest {
         assertThat(fixture.question()).startsWith("Discard this repair?");
         fixture.confirm();
         assertThat(closed).isTrue();
-    }
-
-    @Test
-    void stepsThatAreSavedToThePipelineLeaveTheFormSoThatTheyDoNotRunTwice() {
-        var summary = new PipelineSummary("id", PRICES, "Prices", 8, true, false);
-        fixture.answer(
-                ReplayApi.SAVE_REPAIR,
-                _ -> new PipelineDetail(summary, Json.object(), Map.of(), "default", "owner", Instant.EPOCH, null));
-        preview(TRIM);
-
-        model.saveRepair(() -> model.setChange(RecordChange.NONE));
-
-        fixture.runUntil(() -> model.savedMessage() != null);
-        assertThat(model.savedMessage().text()).startsWith("Saved as version 8");
-        assertThat(model.canSave()).isFalse();
-        assertThat(model.hasEdits()).isFalse();
     }
 
     private void preview(RecordChange change) {
