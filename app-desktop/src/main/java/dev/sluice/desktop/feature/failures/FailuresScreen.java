@@ -161,14 +161,15 @@ public final class FailuresScreen implements Screen {
         String runId = place.runId();
         if (pipeline != null) {
             FailureFilter filter = place.failures() == null ? FailureFilter.OPEN : FailureFilter.of(place.failures());
+            String name = place.failures() == null ? "" : place.failures().name();
             tree.open(FailureQuery.of(
                     pipeline,
-                    runId == null ? filter : filter.with(FilterField.RUN, new FilterField.FilterValue(runId, ""))));
+                    runId == null ? filter : filter.with(FilterField.RUN, new FilterField.FilterValue(runId, name))));
             recordsTab.setSelected(true);
             detail.enlarged.set(false);
-            if (place.purpose() == Place.Purpose.REPAIR && runId != null && place.failures() != null) {
+            if (place.purpose() == Place.Purpose.REPAIR && runId != null) {
                 failureActions.repair(
-                        ActionScope.ofRun(pipeline, runId, place.failures().name()));
+                        ActionScope.ofRun(pipeline, runId, name));
             }
         }
     }

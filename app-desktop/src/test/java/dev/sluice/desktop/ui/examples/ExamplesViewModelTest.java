@@ -54,6 +54,14 @@ class ExamplesViewModelTest {
     }
 
     @Test
+    void aRoundExampleDoesNotTeachToCutOffFractions() {
+        load("price", "!12.0 oz. can", "!8.4 oz. can", "!19.2 oz. can");
+        type(0, "price", "12");
+
+        assertThat(column("price")).containsExactly("12", "8.4", "19.2");
+    }
+
+    @Test
     void aValidValueOfTheSameShapeIsLeftAlone() {
         load("price,note", "!12.5,a", "!45.5,b", "0.25,!c", "!30.5,d", "0.5,!e");
         type(0, "price", "0.125");

@@ -105,9 +105,10 @@ public final class CellLearner {
         List<Integer> taken = indexes(rows)
                 .filter(i -> rows.get(i).wrong().contains(wrongField) || leftAlone.contains(i))
                 .toList();
-        Proposal proposal = propose(taken.stream()
+        List<Line> lines = taken.stream()
                 .map(i -> line(field, rows.get(i), leftAlone.contains(i)))
-                .toList());
+                .toList();
+        Proposal proposal = preferWholeNumber(field, lines, propose(lines));
         List<JsonNode> wrongValues = new ArrayList<>();
         for (int line = 0; line < taken.size(); line++) {
             Row row = rows.get(taken.get(line));
@@ -149,6 +150,29 @@ public final class CellLearner {
         ObjectNode after = row.record().deepCopy();
         field.write(after, value);
         return new Line(row.record(), after);
+    }
+
+    /** That {@code 12.0 oz.} is 12 should not teach to cut {@code 8.4 oz.} at its point, though that fits as well. */
+    private static Proposal preferWholeNumber(FieldKey field, List<Line> lines, Proposal learned) {
+        for (String mark : List.of(".", ",")) {
+            ArrayNode steps = Json.array();
+            addStep(steps, "take_number", field.toString()).put("decimalMark", mark);
+            var runner = new StepRunner(steps);
+            if (!learned.steps().isEmpty()
+                    && lines.stream()
+                            .filter(Line::isExample)
+                            .allMatch(line ->
+                                    Values.equal(runner.run(line.before()), Objects.requireNonNull(line.after())))) {
+                List<JsonNode> results =
+                        lines.stream().map(line -> runner.run(line.before())).toList();
+                Stream<Proposal.Unsure> differing = IntStream.range(0, lines.size())
+                        .filter(i -> !Values.equal(results.get(i), learned.results().get(i)))
+                        .mapToObj(i -> new Proposal.Unsure(i, Proposal.Reason.EXPLANATIONS_DISAGREE));
+                return new Proposal(
+                        steps, results, Stream.concat(learned.unsure().stream(), differing).toList(), List.of());
+            }
+        }
+        return learned;
     }
 
     private Proposal propose(List<Line> lines) {
