@@ -168,8 +168,7 @@ public final class FailuresScreen implements Screen {
             recordsTab.setSelected(true);
             detail.enlarged.set(false);
             if (place.purpose() == Place.Purpose.REPAIR && runId != null) {
-                failureActions.repair(
-                        ActionScope.ofRun(pipeline, runId, name));
+                failureActions.repair(ActionScope.ofRun(pipeline, runId, name));
             }
         }
     }

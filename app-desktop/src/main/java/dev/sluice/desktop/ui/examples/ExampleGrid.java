@@ -227,7 +227,7 @@ public final class ExampleGrid extends VBox {
                 .orElse(0);
         String title = field.toString();
         TableColumn<String, String> column =
-                column(title, Math.clamp(22 + 7 * Math.max(longest, title.length()), longest == 0 ? 120 : 56, 190));
+                column(title, Math.clamp(22 + 7.7 * Math.max(longest, title.length()), longest == 0 ? 120 : 56, 170));
         column.setCellValueFactory(row -> new ReadOnlyObjectWrapper<>(row.getValue()));
         column.setCellFactory(_ -> new ExampleCell(model, field, editing, editor, this::edit));
         table.getColumns().add(column);

@@ -226,6 +226,9 @@ public final class ExamplesViewModel extends ObservableState {
         if (!rules.isEmpty()) {
             return new Message(Tone.INFO, "Sluice filled in the other rows. Correct any value that is not right.");
         }
+        if (newField == null && wrong().isEmpty()) {
+            return new Message(Tone.NEUTRAL, "No cell here is marked as wrong. To change one, click it and type.");
+        }
         return new Message(
                 Tone.NEUTRAL,
                 newField == null
@@ -405,6 +408,9 @@ public final class ExamplesViewModel extends ObservableState {
 
     private void show(List<ExampleRow> all, CellLearner.Learned learned) {
         learning = false;
+        if (!steps.equals(learned.steps())) {
+            checked.clear();
+        }
         steps = learned.steps();
         rules = learned.rules();
         results.clear();

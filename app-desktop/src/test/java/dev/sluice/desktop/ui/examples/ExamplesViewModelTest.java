@@ -101,7 +101,9 @@ class ExamplesViewModelTest {
     void correctionsThatFollowNoRuleAreKeptForTheirRows() {
         load("code", "!x", "!x", "!x");
         type(0, "code", "Paris");
+        model.setChecked(List.of(ExampleRow.of("2", "2", Json.object().put("code", "Paris"))));
         type(1, "code", "Rome");
+        assertThat(model.cell(at(2, "code")).state()).isEqualTo(State.WRONG);
 
         assertThat(model.status().text()).startsWith("Sluice found no rule for code.");
         assertThat(model.steps()).isEmpty();

@@ -166,10 +166,14 @@ public final class CellLearner {
                 List<JsonNode> results =
                         lines.stream().map(line -> runner.run(line.before())).toList();
                 Stream<Proposal.Unsure> differing = IntStream.range(0, lines.size())
-                        .filter(i -> !Values.equal(results.get(i), learned.results().get(i)))
+                        .filter(i ->
+                                !Values.equal(results.get(i), learned.results().get(i)))
                         .mapToObj(i -> new Proposal.Unsure(i, Proposal.Reason.EXPLANATIONS_DISAGREE));
                 return new Proposal(
-                        steps, results, Stream.concat(learned.unsure().stream(), differing).toList(), List.of());
+                        steps,
+                        results,
+                        Stream.concat(learned.unsure().stream(), differing).toList(),
+                        List.of());
             }
         }
         return learned;
