@@ -14,6 +14,7 @@ import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.condition.Condition;
+import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.model.pipeline.SensitiveFields;
 import dev.sluice.domain.model.record.Problem;
 import dev.sluice.domain.model.step.Step;
@@ -22,6 +23,7 @@ import dev.sluice.domain.repair.save.RepairLimiter;
 import dev.sluice.domain.repair.save.RepairTrial;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
 import dev.sluice.runtime.catalog.pipeline.PipelinePublisher;
+import dev.sluice.runtime.catalog.table.TableStore;
 import dev.sluice.runtime.failure.ReplayableRecords;
 import dev.sluice.runtime.failure.index.IndexedFailure;
 import dev.sluice.runtime.failure.log.PipelineFailureScope;
@@ -61,7 +63,12 @@ public record SavedRepairs(
         List<EngineInput> inputs = failed.stream()
                 .map(message -> message.input((Message.Parsed) message.content()))
                 .toList();
-        var limited = new RepairLimiter(live.pipeline(), inputs).limit(hidden, parse(live, hidden));
+        List<Step> given = parse(live, hidden);
+        Pipeline pipeline = publisher
+                .pipelines()
+                .withTables(live, given, TableStore.CURRENT)
+                .pipeline();
+        var limited = new RepairLimiter(pipeline, inputs).limit(hidden, given);
         List<Step> steps = parse(live, limited.steps());
         // A record that a target refused passes the engine, and is no good record.
         Set<JsonNode> known = inputs.stream().map(EngineInput::record).collect(Collectors.toSet());
@@ -72,7 +79,7 @@ public record SavedRepairs(
                 .of(PipelineFailureScope.of(live.ids()))
                 .ever()
                 .with(List.of(), steps);
-        return RepairTrial.of(live.pipeline(), limited, steps, sample, sensitive);
+        return RepairTrial.of(pipeline, limited, steps, sample, sensitive);
     }
 
     /** Puts the steps at the start of {@code prepare}, which is where a preview and a replay run them. */

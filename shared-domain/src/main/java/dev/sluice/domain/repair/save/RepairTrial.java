@@ -64,7 +64,9 @@ public final class RepairTrial {
 
     static DryRun run(Pipeline pipeline, EngineInput input, List<Step> repair) {
         return DryRun.of(
-                pipeline, new EngineInput(input.record(), input.metadata(), input.columnFormats(), repair, List.of()));
+                pipeline,
+                new EngineInput(
+                        input.record(), input.metadata(), input.columnFormats(), repair, List.of(), input.repeated()));
     }
 
     private static RepairApi.Affected example(

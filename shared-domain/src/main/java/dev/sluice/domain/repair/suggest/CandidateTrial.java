@@ -154,7 +154,9 @@ final class CandidateTrial {
     private boolean isMended(WrongValue value, List<Step> steps, Candidate candidate) {
         EngineInput input = value.input;
         List<Outcome> outcomes = Engine.run(
-                pipeline, new EngineInput(input.record(), input.metadata(), input.columnFormats(), steps, List.of()));
+                pipeline,
+                new EngineInput(
+                        input.record(), input.metadata(), input.columnFormats(), steps, List.of(), input.repeated()));
         Set<FieldKey> wrong = problems(outcomes, (_, _) -> {}).keySet();
         return !wrong.contains(evidence.field.key())
                 && !wrong.contains(candidate.otherField())
