@@ -21,8 +21,8 @@ import dev.sluice.desktop.boot.Console;
 import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.dryrun.SampleRecord;
+import dev.sluice.domain.dryrun.SampleRunner;
 import dev.sluice.domain.engine.Engine;
-import dev.sluice.domain.model.pipeline.Pipeline;
 import dev.sluice.domain.upload.Uploader;
 import java.util.Map;
 import java.util.Set;
@@ -128,7 +128,7 @@ class ArchitectureTest {
                 .that()
                 .haveNameMatching(".*[.](FilePreview|DraftPreview)")
                 .should()
-                .callMethod(SampleRecord.class, "dryRun", Pipeline.class)
+                .callMethod(SampleRunner.class, "next", SampleRecord.class)
                 .check(CONSOLE);
         noClasses().should().dependOnClassesThat().belongToAnyOf(Engine.class).check(CONSOLE);
     }

@@ -56,7 +56,7 @@ public record DryRun(List<Delivery> deliveries, List<Outcome.Failed> failures, L
         return failures.stream().findFirst();
     }
 
-    /** The record after {@code prepare} and the schema. Empty if it failed before it reached the graph. */
+    /** The record after {@code prepare} and the schema. Empty if it failed or was dropped before it reached the graph. */
     public Optional<ObjectNode> typedRecord() {
         return visits.stream()
                 .filter(visit -> visit.nodeId() != null)

@@ -134,12 +134,15 @@ record FilePreview(
         return new FilePreview(opened.name(), opened.layout().describe(), columns, types, lines, notes, readError);
     }
 
-    /** A row that fails before the graph is shown as it was where it failed. */
+    /** A row that fails or is dropped before the graph is shown as it was there. */
     private static Line line(FileRow row, DryRun run, SensitiveFields sensitive) {
         Optional<Outcome.Failed> failure = run.firstFailure();
         ObjectNode values = run.typedRecord()
-                .orElseGet(
-                        () -> failure.orElseThrow().current() instanceof ObjectNode current ? current : Json.object());
+                .orElseGet(() -> failure.map(Outcome.Failed::current)
+                                        .orElseGet(() -> run.visits().getLast().before())
+                                instanceof ObjectNode current
+                        ? current
+                        : Json.object());
         return new Line(
                 row.sheet(),
                 row.line(),
