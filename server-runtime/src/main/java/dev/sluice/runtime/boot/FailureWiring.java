@@ -5,6 +5,7 @@ import dev.sluice.runtime.failure.repair.DraftRoutes;
 import dev.sluice.runtime.failure.repair.RepairRoutes;
 import dev.sluice.runtime.failure.repair.SavedRepairs;
 import dev.sluice.runtime.failure.replay.Replays;
+import dev.sluice.runtime.failure.report.ReportRoutes;
 import dev.sluice.runtime.platform.settings.Settings;
 import dev.sluice.runtime.platform.web.Routes;
 import dev.sluice.runtime.source.events.EventSamples;
@@ -50,6 +51,7 @@ record FailureWiring(Failures failures, Replays replays) {
     }
 
     void serveRepairs(Platform platform, CatalogWiring catalog, FilesWiring files, EventSamples events, Routes routes) {
+        new ReportRoutes(failures.records(), files.runs(), files.sampler()).addTo(routes);
         var repairs = new SavedRepairs(catalog.publisher(), failures.records(), files.sampler(), events);
         var drafts = new DraftRoutes(catalog.drafts(), catalog.pipelines(), files.answers(), repairs, replays);
         new RepairRoutes(repairs, drafts, replays, files.runs()).addTo(routes, catalog.api(), platform.scheduler());

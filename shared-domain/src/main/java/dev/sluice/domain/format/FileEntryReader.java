@@ -207,7 +207,7 @@ public final class FileEntryReader implements Closeable {
                 ? plan
                 : plan.withLastFormats(formats)
                         .withAnsweredEncoding(plan.options().get(CommonOptions.ENCODING));
-        var file = FileInput.of(content, zip, FailureExport.planFor(content, ownPlan), entryResources);
+        var file = FileInput.of(content, zip, FailureExport.planFor(content, zip, ownPlan), entryResources);
         Optional<FileFormat> format = FileFormats.choose(file);
         if (zip != null) {
             if (format.isEmpty()) {
@@ -223,6 +223,11 @@ public final class FileEntryReader implements Closeable {
         }
         ColumnCheck.Passed checked = columnCheck.check(format.orElseThrow().open(file), name);
         DetectedFile detected = checked.file();
+        if (detected.header().indexOf(FailureExport.ID_COLUMN) == 0) {
+            // A workbook shows only now that it holds corrections, whose values the pipeline's plan does not describe.
+            file = new FileInput(
+                    content, zip, file.decoded(), zip == null ? file.plan() : ReadPlan.PLAIN, entryResources);
+        }
         FileOptions given = file.plan().options();
         FileOptions dialect = detected.dialect()
                 .with(CommonOptions.DECIMAL_MARK, given.get(CommonOptions.DECIMAL_MARK))

@@ -15,7 +15,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "runs",
-        description = "Show the receipts of file runs; resume a run, cancel it, run it again, or undo it.",
+        description =
+                "Show the receipts of file runs; resume a run, cancel it, run it again, undo it, or report its failures.",
         footer = "  sluice runs list --pipeline acme/markets/stock_price",
         subcommands = {
             RunListCommand.class,
@@ -23,6 +24,7 @@ import picocli.CommandLine.Parameters;
             RunsCommand.Resume.class,
             RunsCommand.Cancel.class,
             RunsCommand.Again.class,
+            ReportCommand.class,
             UndoCommand.class,
             UnclaimedCommand.class
         })

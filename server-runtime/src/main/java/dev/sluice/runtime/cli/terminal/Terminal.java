@@ -6,6 +6,7 @@ import dev.sluice.domain.home.Home;
 import dev.sluice.domain.home.RuntimeAddress;
 import dev.sluice.domain.json.Json;
 import java.io.BufferedWriter;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Terminal implements AutoCloseable {
     private final Map<String, String> environment;
     private final InputStream in;
+    private final OutputStream bytes;
     private final PrintWriter out;
     private final PrintWriter err;
     private final boolean interactive;
@@ -33,8 +35,8 @@ public final class Terminal implements AutoCloseable {
             Map<String, String> environment, InputStream in, OutputStream out, OutputStream err, boolean interactive) {
         this.in = in;
         this.environment = Map.copyOf(environment);
-        this.out = new PrintWriter(
-                new BufferedWriter(new OutputStreamWriter(new FailFastOutput(out), StandardCharsets.UTF_8)));
+        this.bytes = new FailFastOutput(out);
+        this.out = new PrintWriter(new BufferedWriter(new OutputStreamWriter(bytes, StandardCharsets.UTF_8)));
         this.err = new PrintWriter(new OutputStreamWriter(err, StandardCharsets.UTF_8), true);
         this.interactive = interactive;
     }
@@ -67,6 +69,13 @@ public final class Terminal implements AutoCloseable {
     /** Standard output. It is buffered, so flush it before a wait. A failed write ends the command. */
     public PrintWriter out() {
         return out;
+    }
+
+    /** Copies what is no text to standard output. */
+    public void write(InputStream content) throws IOException {
+        out.flush();
+        content.transferTo(bytes);
+        bytes.flush();
     }
 
     public PrintWriter err() {

@@ -24,7 +24,19 @@ final class ExportCells {
     /** The text of a row that could not be read. */
     static final String ROW_TEXT = "_row_text";
 
-    static final List<String> OWN_COLUMNS = List.of(FAILURE_ID, ERROR, ROW_TEXT);
+    /** The columns that a sender's report has besides the id and the file's own. */
+    static final String FILE = "(File)";
+
+    static final String LINE = "(Line)";
+    static final String WHAT_IS_WRONG = "(What is wrong)";
+    static final String ROW_AS_SENT = "(Row as sent)";
+    static final List<String> REPORT_COLUMNS = List.of(FILE, LINE, WHAT_IS_WRONG, ROW_AS_SENT);
+    static final List<String> OWN_COLUMNS = Stream.concat(
+                    Stream.of(FAILURE_ID, ERROR, ROW_TEXT), REPORT_COLUMNS.stream())
+            .toList();
+
+    /** The most characters in a cell of a workbook. */
+    static final int LONGEST_CELL = 32_767;
 
     private static final Pattern NUMBER = Pattern.compile("[+-]?[0-9]{1,100}(\\.[0-9]{1,100})?([eE][+-]?[0-9]{1,3})?");
 
@@ -38,7 +50,15 @@ final class ExportCells {
     private ExportCells() {}
 
     static String of(JsonNode value) {
-        return safe(value.isContainerNode() ? value.toString() : value.asText(""));
+        return escape(inWorkbook(value, Integer.MAX_VALUE));
+    }
+
+    /** A workbook's cell is marked as text, so it needs no apostrophe. */
+    static String inWorkbook(JsonNode value, int longest) {
+        String text = UNPRINTABLE
+                .matcher(value.isContainerNode() ? value.toString() : value.asText(""))
+                .replaceAll("□");
+        return text.length() <= longest ? text : text.substring(0, text.offsetByCodePoints(longest - 1, -1)) + "…";
     }
 
     static String safe(String text) {
@@ -71,7 +91,8 @@ final class ExportCells {
     }
 
     static boolean isUntouched(JsonNode exported, String cell) {
-        return of(exported).replace("\r\n", "\n").equals(cell.replace("\r\n", "\n"));
+        return Stream.of(of(exported), inWorkbook(exported, LONGEST_CELL))
+                .anyMatch(written -> written.replace("\r\n", "\n").equals(cell.replace("\r\n", "\n")));
     }
 
     /** Whether the cell is what a spreadsheet makes of the value by merely saving it: 007 as 7, true as TRUE, a long id rounded. */

@@ -134,6 +134,17 @@ public record FailureExporter(FailureScopes scopes, FailureFinder finder, LogBuc
     }
 
     private static void writeCsv(List<String> columns, BufferedReader rows, OutputStream out) throws IOException {
+        CsvWriter csv = startCsv(columns, out);
+        for (String line = rows.readLine(); line != null; line = rows.readLine()) {
+            JsonNode row = Json.read(line, JsonNode.class);
+            csv.writeRecord(
+                    columns.stream().map(column -> row.path(column).asText("")).toList());
+        }
+        csv.flush();
+    }
+
+    /** Writes the header, whose first column is the id. */
+    static CsvWriter startCsv(List<String> columns, OutputStream out) throws IOException {
         Writer text = new OutputStreamWriter(out, StandardCharsets.UTF_8);
         // Without a byte order mark, Excel reads UTF-8 as Windows-1252.
         text.write('\uFEFF');
@@ -142,12 +153,7 @@ public record FailureExporter(FailureScopes scopes, FailureFinder finder, LogBuc
                 CsvWriter.builder().quoteStrategy(QuoteStrategies.NON_EMPTY).build(text);
         text.write(ExportCells.FAILURE_ID + ",");
         csv.writeRecord(columns.subList(1, columns.size()));
-        for (String line = rows.readLine(); line != null; line = rows.readLine()) {
-            JsonNode row = Json.read(line, JsonNode.class);
-            csv.writeRecord(
-                    columns.stream().map(column -> row.path(column).asText("")).toList());
-        }
-        csv.flush();
+        return csv;
     }
 
     private static void writeLine(OutputStream out, ObjectNode json) {

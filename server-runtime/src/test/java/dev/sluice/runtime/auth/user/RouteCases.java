@@ -38,6 +38,7 @@ import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.UserApi;
 import dev.sluice.domain.api.VersionApi;
 import dev.sluice.domain.api.repair.RepairApi;
+import dev.sluice.domain.api.repair.ReportApi;
 import dev.sluice.domain.api.repair.SuggestionApi;
 import dev.sluice.domain.api.table.TableApi;
 import dev.sluice.domain.client.AdminApi;
@@ -142,6 +143,7 @@ final class RouteCases {
                 () -> new UploadApi.NewUpload(UUID.randomUUID().toString(), project, newName(), 1, null, null));
         add(RunApi.LIST, UPLOADER, LIST, () -> RunApi.Query.of(null));
         add(RunApi.GET, UPLOADER, OWN, () -> new RunApi.OfRun(run.runId()));
+        add(ReportApi.REPORT, UPLOADER, OWN, () -> new ReportApi.Report(run.runId(), ReportApi.Format.CSV));
         add(RunApi.FILES, UPLOADER, OWN, () -> new RunApi.LinesFrom(run.runId(), null));
         ended(RunApi.RESUME, () -> new RunApi.Restart(run.runId(), null));
         ended(RunApi.QUESTION, () -> new RunApi.OfRun(run.runId()));

@@ -24,6 +24,7 @@ import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.UserApi;
 import dev.sluice.domain.api.VersionApi;
 import dev.sluice.domain.api.repair.RepairApi;
+import dev.sluice.domain.api.repair.ReportApi;
 import dev.sluice.domain.api.repair.SuggestionApi;
 import dev.sluice.domain.api.table.TableApi;
 import java.util.HashMap;
@@ -124,6 +125,7 @@ public final class Permissions {
         unaudited(level, FailureApi.TREE, FailureApi.CAUSES, FailureApi.PAGE, FailureApi.MESSAGES);
         unaudited(level, FailureApi.COUNT, FailureApi.DETAIL);
         audited(level, FailureApi.EXPORT, "failures.export");
+        audited(level, ReportApi.REPORT, "run.report");
         unaudited(level, ReplayApi.PREVIEW, ReplayApi.JOBS, ReplayApi.JOB, ReplayApi.RECORDS);
         audited(level, ReplayApi.START, "failures.replay");
         audited(level, ReplayApi.PAUSE, "replay.pause");

@@ -87,6 +87,10 @@ public abstract class WorkbookFormat extends FileFormat {
     @Override
     public DetectedFile open(FileInput file) throws IOException {
         Workbook book = workbook(file);
+        DetectedFile report = CorrectionSheets.open(book, FileOptions.of(this));
+        if (report != null) {
+            return report;
+        }
         ReadPlan plan = file.plan();
         SheetChooser.Selection selection = new SheetChooser(book, plan).choose();
         List<SheetTable> tables = selection.read();

@@ -13,6 +13,7 @@ import dev.sluice.desktop.ui.control.Message;
 import dev.sluice.desktop.ui.control.Tone;
 import dev.sluice.desktop.ui.work.BackgroundExecutor;
 import dev.sluice.desktop.ui.work.BackgroundExecutor.Cancellable;
+import dev.sluice.desktop.ui.work.FileDownload;
 import dev.sluice.domain.api.FailureApi;
 import dev.sluice.domain.api.FailureApi.StatusChange;
 import dev.sluice.domain.failure.FailureStatus;
@@ -146,7 +147,7 @@ public final class BulkActionViewModel extends ObservableState {
         });
         showDownload(new ProgressMessage("Saving…", -1), null);
         download = background.run(
-                () -> ExportDownload.save(workspace.api(), request, file, onProgress),
+                () -> FileDownload.save(workspace.api(), FailureApi.EXPORT, request, file, onProgress),
                 _ -> {
                     finish();
                     announce(all, " to " + file.getFileName());

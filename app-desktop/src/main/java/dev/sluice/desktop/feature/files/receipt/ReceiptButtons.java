@@ -66,6 +66,7 @@ final class ReceiptButtons extends FlowPane {
             case SEE_RECORDS -> ResultsSheet.open(workspace, Objects.requireNonNull(receipt.pipeline()));
             case OPEN_PIPELINE -> workspace.navigator().go(Place.of(Section.PIPELINES, receipt.pipeline()));
             case RESUME -> askToResume(receipt);
+            case REPORT -> model.saveReport(receipt);
             case CANCEL -> model.cancelRun(receipt);
             case UNDO -> UndoSheet.open(workspace, receipt, model::refresh);
             case RUN_AGAIN -> RepeatSheets.runAgain(workspace, receipt, model::refresh);

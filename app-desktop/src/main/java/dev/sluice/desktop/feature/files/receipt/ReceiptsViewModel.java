@@ -8,16 +8,19 @@ import dev.sluice.desktop.ui.Workspace;
 import dev.sluice.desktop.ui.question.QuestionPrompt;
 import dev.sluice.desktop.ui.question.SavedPipeline;
 import dev.sluice.desktop.ui.tree.CatalogScope;
+import dev.sluice.desktop.ui.work.FileDownload;
 import dev.sluice.desktop.ui.work.Loader;
 import dev.sluice.domain.api.RunApi;
 import dev.sluice.domain.api.RunApi.Receipt;
 import dev.sluice.domain.api.RunApi.Receipts;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.api.UndoApi;
+import dev.sluice.domain.api.repair.ReportApi;
 import dev.sluice.domain.json.Json;
 import dev.sluice.domain.model.name.PipelineRef;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -110,6 +113,22 @@ public final class ReceiptsViewModel extends ObservableState {
             var run = new RunApi.OfRun(openId);
             open.update(() -> withAllFiles(workspace.api().call(RunApi.GET, run)));
         }
+    }
+
+    /** The report is a workbook, unless the chosen name ends in {@code .csv}. */
+    void saveReport(Receipt receipt) {
+        String name =
+                receipt.name().replaceFirst("\\.\\w+$", "").replaceAll("[^\\p{L}\\p{N} ._-]", "_") + "-report.xlsx";
+        workspace.choosers().saveAs("Save the report for the sender", name).ifPresent(file -> {
+            boolean csv = file.toString().toLowerCase(Locale.ROOT).endsWith(".csv");
+            var request = new ReportApi.Report(receipt.runId(), csv ? ReportApi.Format.CSV : ReportApi.Format.XLSX);
+            workspace.perform(
+                    () -> FileDownload.save(workspace.api(), ReportApi.REPORT, request, file, _ -> {}),
+                    "The report was not saved",
+                    saved -> workspace
+                            .notices()
+                            .success("Saved " + saved.getFileName() + ". Drop it here when it is corrected."));
+        });
     }
 
     void cancelRun(Receipt receipt) {

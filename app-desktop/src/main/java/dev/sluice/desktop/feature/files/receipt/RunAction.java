@@ -17,6 +17,7 @@ enum RunAction {
     SEE_RECORDS("See the records"),
     OPEN_PIPELINE("Open the pipeline"),
     RESUME("Resume…"),
+    REPORT("Report for the sender…"),
     CANCEL("Cancel run…"),
     UNDO("Undo…"),
     RUN_AGAIN("Run again…"),
@@ -47,6 +48,7 @@ enum RunAction {
                         && rights.may(ResultApi.LATEST, run.pipeline());
             case OPEN_PIPELINE -> run.hold() == Hold.PIPELINE && rights.may(Section.PIPELINES.route(), run.pipeline());
             case RESUME -> status == Status.HELD && run.hold() != Hold.PIPELINE && run.hold() != Hold.DUPLICATE;
+            case REPORT -> wasLoaded && run.open() > 0 && !status.isActive() && status != Status.UNDOING;
             case CANCEL -> status.isActive() || status == Status.HELD;
             // A cancelled run, or one in an outage, may have delivered rows that it has not counted.
             case UNDO ->

@@ -84,7 +84,7 @@ public record Receipts(RunStore store, Pipelines pipelines, RunAccess access, Di
                 show(found.subList(0, limit)), last.createdAt().toEpochMilli() + "-" + last.id());
     }
 
-    RunApi.Lines lines(RunApi.LinesFrom request) {
+    public RunApi.Lines lines(RunApi.LinesFrom request) {
         Run run = store.require(request.id());
         int from = Math.clamp(Objects.requireNonNullElse(request.from(), 0), 0, Integer.MAX_VALUE - LINES_ON_PAGE);
         int to = from + LINES_ON_PAGE;

@@ -15,6 +15,7 @@ import dev.sluice.domain.api.UndoApi;
 import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
+import dev.sluice.domain.api.repair.ReportApi;
 import dev.sluice.domain.raw.RawKeys;
 import dev.sluice.runtime.catalog.tenant.Project;
 import dev.sluice.runtime.catalog.tenant.Tenants;
@@ -77,6 +78,7 @@ public record RunAccess(RunStore store, Tenants tenants) implements OwnRuns {
         routes.resolveSubject(run -> subject(run.id()), RunApi.GET, RunApi.QUESTION, RunApi.CANCEL);
         routes.resolveSubject(run -> subject(run.id()), RunApi.RESUME, RunApi.AGAIN);
         routes.resolveSubject(run -> subject(run.id()), RunApi.FILES);
+        routes.resolveSubject(run -> subject(run.id()), ReportApi.REPORT);
         routes.resolveSubject(run -> subject(run.id()), UndoApi.PREVIEW, UndoApi.START, UndoApi.GET);
         routes.resolveSubject(run -> subject(run.id()), UndoApi.KEPT);
     }

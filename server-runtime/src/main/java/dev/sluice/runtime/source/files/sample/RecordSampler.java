@@ -5,10 +5,12 @@ import com.mongodb.client.model.Sorts;
 import dev.sluice.domain.api.RunApi.Status;
 import dev.sluice.domain.dryrun.SampleReader;
 import dev.sluice.domain.dryrun.SampleRecord;
+import dev.sluice.domain.failure.FailureLog;
 import dev.sluice.domain.format.DamagedFileException;
 import dev.sluice.domain.format.FailureExport;
 import dev.sluice.domain.format.FileEntry;
 import dev.sluice.domain.format.FileEntryReader;
+import dev.sluice.domain.format.spi.CommonOptions;
 import dev.sluice.domain.format.spi.ReadPlan;
 import dev.sluice.domain.json.Json;
 import dev.sluice.runtime.catalog.pipeline.LivePipeline;
@@ -62,6 +64,29 @@ public record RecordSampler(RunStore runs, ReadHistoryStore histories, Pipelines
                 .flatMap(id -> runs.find(id).stream())
                 .filter(run -> run.owner() != null && run.pipelineId().equals(pipeline.id()))
                 .toList());
+    }
+
+    /** The names of a file's columns before they were given the schema's spelling. Empty if the file cannot be read. */
+    public List<String> headerAsSent(Run run, FailureLog.Source source) {
+        ReadPlan plan = ReadPlan.PLAIN.with(source.dialect().filtered(name -> !name.equals(CommonOptions.MAP.name())));
+        for (ObjectVersion object : runs.objects(run)) {
+            if (object.key().equals(source.file()) && object.size() <= LARGEST_FILE) {
+                try (var reader = new FileEntryReader(bucket.source(object), plan)) {
+                    for (FileEntry entry = reader.next(); entry != null; entry = reader.next()) {
+                        if (entry instanceof FileEntry.Opened opened
+                                && (source.entry() == null || source.entry().equals(opened.name()))) {
+                            return opened.layout().header();
+                        }
+                    }
+                } catch (IOException e) {
+                    LOG.debug(
+                            "{} cannot be read again: {}",
+                            object.key(),
+                            e.getClass().getSimpleName());
+                }
+            }
+        }
+        return List.of();
     }
 
     private List<SampleRecord> sample(List<Run> chosen) {

@@ -1,6 +1,6 @@
-package dev.sluice.desktop.feature.failures.maintenance;
+package dev.sluice.desktop.ui.work;
 
-import dev.sluice.domain.api.FailureApi;
+import dev.sluice.domain.api.Endpoint;
 import dev.sluice.domain.client.AdminApi;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,18 +11,20 @@ import java.nio.file.StandardCopyOption;
 import java.util.UUID;
 import java.util.function.Consumer;
 
-/** Saves an export under a temporary name and then renames it, so a failed download leaves no partial file. */
-final class ExportDownload {
+/** Saves a download under a temporary name and then renames it, so a failed download leaves no partial file. */
+public final class FileDownload {
     private static final int CHUNK = 64 * 1024;
 
-    private ExportDownload() {}
+    private FileDownload() {}
 
     /** Blocks; interrupt it to cancel. {@code onProgress} is called with the bytes written so far. */
-    static Path save(AdminApi api, FailureApi.Export export, Path file, Consumer<Long> onProgress) throws IOException {
+    public static <Q> Path save(
+            AdminApi api, Endpoint<Q, Endpoint.Bytes> route, Q request, Path file, Consumer<Long> onProgress)
+            throws IOException {
         Path part = file.resolveSibling("." + UUID.randomUUID() + ".part");
         try {
             try (OutputStream out = Files.newOutputStream(part);
-                    InputStream in = api.download(FailureApi.EXPORT, export)) {
+                    InputStream in = api.download(route, request)) {
                 byte[] chunk = new byte[CHUNK];
                 long written = 0;
                 for (int read = in.read(chunk); read >= 0; read = in.read(chunk)) {
