@@ -20,6 +20,7 @@ import dev.sluice.domain.api.TenantApi;
 import dev.sluice.domain.api.UploadApi;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
+import dev.sluice.domain.api.repair.RepairApi;
 import dev.sluice.domain.client.AdminApi;
 import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
@@ -185,6 +186,32 @@ class UserRolesTest {
         assertThat(admin.call(CatalogApi.APPLY, admin.call(CatalogApi.EXPORT, new CatalogApi.OfProject(project)))
                         .changes())
                 .isEmpty();
+    }
+
+    @Test
+    void anAnalystsRepairIsReplayedAtOnceAndTheHeldRunGoesOnWhenItIsApproved() {
+        AdminApi analyst = team.join(Role.ANALYST).api();
+        fileProject.define("\"schema\": {\"fields\": [{\"name\": \"size\", \"type\": \"int\"}]}");
+        var held = fileProject.load("size\n" + "big\n".repeat(2410));
+        JsonNode repair = Json.read("""
+                [{"transformation_fn": "add_key", "transformation_params": {"key": "size", "value": 9}}]""", JsonNode.class);
+
+        var applied = analyst.call(RepairApi.APPLY, new RepairApi.Apply(all, repair, null, null, null, null, null));
+
+        assertThat(applied.describe()).contains("waits for an admin", "stays unread");
+        await().atMost(FileProject.TIMEOUT)
+                .until(() -> analyst.call(
+                                ReplayApi.JOB, new ReplayApi.OfJob(applied.job().id()))
+                        .status()
+                        .hasEnded());
+        assertThat(fileProject.rows().countDocuments()).isEqualTo(held.read());
+        assertThat(fileProject.receipts().getFirst().status()).isEqualTo(held.status());
+
+        team.owner().call(DraftApi.APPROVE, new DraftApi.OfDraft(applied.draft().id()));
+
+        fileProject.when(held.file(), run -> run.status().hasEnded());
+        assertThat(fileProject.rows().countDocuments()).isEqualTo(2410);
+        assertThat(open(analyst, all)).isEmpty();
     }
 
     @Test

@@ -132,6 +132,9 @@ public record Pipeline(
     }
 
     public ReadPlan readPlan() {
+        // Whether a value needs a saved repair depends on its file's formats, so those are detected without the
+        // repairs.
+        List<Step> beforeFormats = RepairDecisions.withoutRepairs(prepare);
         return new ReadPlan(
                 file,
                 schema,
@@ -142,7 +145,7 @@ public record Pipeline(
                         .collect(Collectors.toUnmodifiableSet()),
                 record -> {
                     var context = new RecordContext(NO_ORIGIN, schema, Map.of()).using(tables);
-                    prepare.forEach(step -> step.apply(record, context));
+                    beforeFormats.forEach(step -> step.apply(record, context));
                 },
                 ExpectedColumnFinder.find(this),
                 ReadHistory.NONE,

@@ -45,16 +45,20 @@ public final class RepairDecisions {
             int start = Objects.requireNonNull(starts.get(repair));
             Set<FieldKey> fields = Objects.requireNonNull(keys.get(repair));
             List<Step> withLaterRepairs = List.copyOf(inTrials.subList(start, prepare.size()));
-            List<Step> withoutRepairs = prepare.subList(start, prepare.size()).stream()
-                    .filter(step ->
-                            Condition.repairChecks(step.condition()).findAny().isEmpty())
-                    .toList();
+            List<Step> withoutRepairs = withoutRepairs(prepare.subList(start, prepare.size()));
             deciding.set(
                     start,
                     new Deciding(deciding.get(start), repair, fields, List.of(withoutRepairs, withLaterRepairs)));
             inTrials.set(start, new Deciding(inTrials.get(start), repair, fields, List.of(withoutRepairs)));
         }
         return List.copyOf(deciding);
+    }
+
+    static List<Step> withoutRepairs(List<Step> steps) {
+        return steps.stream()
+                .filter(step ->
+                        Condition.repairChecks(step.condition()).findAny().isEmpty())
+                .toList();
     }
 
     /** A field needs the repair if it fails after each of the {@code trials}. */

@@ -86,7 +86,9 @@ class ReceiptsViewModelTest {
         Rights rights = fixture.workspace().rights();
         assertThat(RunAction.of(SampleReceipts.of("r", Status.SUCCEEDED, "\"read\": 1"), rights))
                 .containsExactly(RunAction.UNDO, RunAction.RUN_AGAIN, RunAction.REPLACE);
-        assertThat(RunAction.of(SampleReceipts.of("r", Status.UNDOING, "\"read\": 1"), rights))
+        assertThat(RunAction.of(SampleReceipts.of("r", Status.PARTIAL, "\"read\": 1, \"open\": 1"), rights))
+                .contains(RunAction.REPORT);
+        assertThat(RunAction.of(SampleReceipts.of("r", Status.UNDOING, "\"read\": 1, \"open\": 1"), rights))
                 .isEmpty();
         assertThat(RunAction.of(SampleReceipts.of("r", Status.UNDONE, "\"read\": 1"), rights))
                 .containsExactly(RunAction.RUN_AGAIN);
