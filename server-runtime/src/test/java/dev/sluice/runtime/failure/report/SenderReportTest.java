@@ -127,7 +127,8 @@ class SenderReportTest {
                 zip.write(member.getValue().getBytes(StandardCharsets.UTF_8));
             }
         }
-        RunApi.Receipt run = files.settled(files.put(files.key("both", "zip"), archive.toByteArray()));
+        files.put(files.key("both", "zip"), archive.toByteArray());
+        RunApi.Receipt run = files.settled(files.key("both", "zip"));
         assertThat(run.failed()).as("%s", run).isEqualTo(2);
 
         Map<String, List<List<String>>> sheets = read(report(run, ReportApi.Format.XLSX));
