@@ -39,7 +39,11 @@ enum RunAction {
         boolean wasLoaded = run.pipeline() != null && status != Status.REJECTED;
         return switch (this) {
             case REPAIR ->
-                wasLoaded && run.open() > 0 && !status.isActive() && rights.may(DraftApi.CREATE, run.pipeline());
+                status != Status.UNDOING
+                        && wasLoaded
+                        && run.open() > 0
+                        && !status.isActive()
+                        && rights.may(DraftApi.CREATE, run.pipeline());
             case SEE_RECORDS ->
                 wasLoaded
                         && run.delivered() > 0
