@@ -14,6 +14,7 @@ import dev.sluice.benchmarks.files.CsvPostgresCase;
 import dev.sluice.benchmarks.files.FileBurstCase;
 import dev.sluice.benchmarks.files.MoreRowsCase;
 import dev.sluice.benchmarks.files.SmallFilesCase;
+import dev.sluice.benchmarks.files.UndoCase;
 import dev.sluice.benchmarks.harness.BenchRun;
 import dev.sluice.benchmarks.harness.Case;
 import dev.sluice.benchmarks.harness.Report;
@@ -43,6 +44,7 @@ import picocli.CommandLine.Spec;
             LoneEventCase.class,
             CsvMongoCase.class,
             CsvPostgresCase.class,
+            UndoCase.class,
             SmallFilesCase.class,
             FileBurstCase.class,
             FailureFlowCase.class,

@@ -26,7 +26,7 @@ public final class CsvPostgresCase extends Case {
         TradeFile file = TradeFile.good(runtime, bench.size(rows, 2500));
         try (var postgres = new PostgresServer()) {
             postgres.psql(TABLE);
-            TradePipeline trades = TradePipeline.intoPostgres(runtime, "postgres", postgres);
+            TradePipeline trades = TradePipeline.intoPostgres(runtime, "postgres", postgres, "trades", false);
             Rounds.Medians times = bench.rounds(2, 5)
                     .compare(
                             () -> {
@@ -55,9 +55,7 @@ public final class CsvPostgresCase extends Case {
 
     private static void checkAndEmpty(PostgresServer postgres, TradeFile file)
             throws IOException, InterruptedException {
-        String[] found = postgres.psql("SELECT count(*), coalesce(sum(id), 0) FROM trades")
-                .split("\\|", -1);
-        file.expectStored(Long.parseLong(found[0]), Long.parseLong(found[1]));
+        TradePipeline.check(postgres, "trades", file);
         postgres.psql("TRUNCATE trades; CHECKPOINT");
     }
 }

@@ -67,7 +67,7 @@ public final class SmallFilesCase extends Case {
         for (long file = 0; file < count; file++) {
             var text = new StringBuilder(TradeFile.HEADER + "\n");
             for (int row = 1; row <= ROWS; row++) {
-                text.append(TradeFile.row(file * ROWS + row, false));
+                text.append(TradeFile.row(file * ROWS + row, false, 0));
             }
             objects.put(
                     RawKeys.folderOf(trades.ref().project()) + "trades." + file + ".pipeline.csv",

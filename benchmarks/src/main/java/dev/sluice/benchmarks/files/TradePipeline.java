@@ -7,6 +7,8 @@ import dev.sluice.benchmarks.harness.BenchRuntime;
 import dev.sluice.benchmarks.harness.Case;
 import dev.sluice.benchmarks.harness.PostgresServer;
 import dev.sluice.domain.api.RunApi;
+import dev.sluice.domain.api.TargetCounts;
+import dev.sluice.domain.api.UndoApi;
 import dev.sluice.domain.format.spi.CommonOptions;
 import dev.sluice.domain.format.spi.Duplicates;
 import dev.sluice.domain.format.spi.FileOptions;
@@ -14,11 +16,14 @@ import dev.sluice.domain.model.name.PipelineRef;
 import dev.sluice.domain.model.name.ProjectRef;
 import dev.sluice.domain.upload.UploadPlan;
 import dev.sluice.domain.upload.Uploader;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.ToLongFunction;
 import org.bson.Document;
+import org.jspecify.annotations.Nullable;
 
 /** A pipeline that types the eight columns of a {@link TradeFile} and stores the rows. */
 public final class TradePipeline {
@@ -34,7 +39,7 @@ public final class TradePipeline {
     private final PipelineRef ref;
 
     /** {@code seconds} run from the end of the upload to the receipt. */
-    public record Load(String runId, double seconds) {}
+    public record Load(String runId, double seconds, boolean undoable, TargetCounts counts) {}
 
     private TradePipeline(BenchRuntime runtime, String project, String connectors, String target) {
         this.runtime = runtime;
@@ -57,16 +62,28 @@ public final class TradePipeline {
     }
 
     public static TradePipeline intoMongo(BenchRuntime runtime, String project) {
-        return new TradePipeline(
-                runtime, project, "", "{\"connector\": \"local-mongodb\", \"collection\": \"trades\"}");
+        return intoMongo(runtime, project, false);
     }
 
-    static TradePipeline intoPostgres(BenchRuntime runtime, String project, PostgresServer server) {
+    static TradePipeline intoMongo(BenchRuntime runtime, String project, boolean keyed) {
+        return new TradePipeline(
+                runtime,
+                project,
+                "",
+                "{\"connector\": \"local-mongodb\", \"collection\": \"trades\"" + keys(keyed) + "}");
+    }
+
+    static TradePipeline intoPostgres(
+            BenchRuntime runtime, String project, PostgresServer server, String table, boolean keyed) {
         return new TradePipeline(
                 runtime,
                 project,
                 "\"warehouse\": {\"type\": \"postgres\", \"url\": \"" + server.url() + "\"}",
-                "{\"connector\": \"warehouse\", \"table\": \"trades\"}");
+                "{\"connector\": \"warehouse\", \"table\": \"" + table + "\"" + keys(keyed) + "}");
+    }
+
+    private static String keys(boolean keyed) {
+        return keyed ? ", \"keyFields\": [\"id\"]" : "";
     }
 
     public PipelineRef ref() {
@@ -94,25 +111,56 @@ public final class TradePipeline {
         String run = " of a run that is " + receipt.status().code();
         Case.expect("Delivered rows" + run, file.good(), receipt.delivered());
         Case.expect("Failed rows" + run, file.bad(), receipt.failed());
-        // The receipt's own end time is used, so polling can be rare and does not slow the run.
         return new Load(
                 runId,
-                Duration.between(began, Objects.requireNonNull(receipt.endedAt()))
-                                .toNanos()
-                        / 1e9);
+                secondsBetween(began, receipt.endedAt()),
+                receipt.undoable(),
+                Objects.requireNonNull(receipt.targets().get("trades")));
     }
 
-    /** Checks that the collection holds the file's good rows, with typed ids, and nothing else. Then drops it. */
+    /** Returns the seconds from the request to the undo's end. */
+    double undo(Load load) throws InterruptedException {
+        var run = new RunApi.OfRun(load.runId());
+        Instant began = Instant.now();
+        UndoApi.Undo undo = runtime.api().call(UndoApi.START, run);
+        while (undo.status() == UndoApi.Status.RUNNING && Instant.now().isBefore(began.plus(TIMEOUT))) {
+            Thread.sleep(POLL);
+            undo = runtime.api().call(UndoApi.GET, run);
+        }
+        String which = " by an undo that is " + undo.status().code();
+        Case.expect("Rows removed" + which, load.counts().inserted(), undo.removed());
+        Case.expect("Rows restored" + which, load.counts().replaced(), undo.restored());
+        return secondsBetween(began, undo.endedAt());
+    }
+
+    /** The runtime's own end time is used, so polling can be rare and does not slow the work. */
+    private static double secondsBetween(Instant began, @Nullable Instant ended) {
+        return Duration.between(began, Objects.requireNonNull(ended)).toNanos() / 1e9;
+    }
+
     public void checkAndDrop(TradeFile file) {
-        Document found = Objects.requireNonNull(
-                collection()
-                        .aggregate(List.of(
-                                Aggregates.group(null, Accumulators.sum("rows", 1), Accumulators.sum("ids", "$id"))))
-                        .first(),
-                "The collection is empty.");
-        file.expectStored(
-                found.get("rows", Number.class).longValue(),
-                found.get("ids", Number.class).longValue());
+        check(file);
         collection().drop();
+    }
+
+    /** Checks that the collection holds the file's good rows, with typed numbers, and nothing else. */
+    void check(TradeFile file) {
+        Document found = collection()
+                .aggregate(List.of(Aggregates.group(
+                        null,
+                        Accumulators.sum("rows", 1),
+                        Accumulators.sum("ids", "$id"),
+                        Accumulators.sum("volumes", "$volume"))))
+                .first();
+        ToLongFunction<String> sum =
+                name -> found == null ? 0 : found.get(name, Number.class).longValue();
+        file.expectStored(sum.applyAsLong("rows"), sum.applyAsLong("ids"), sum.applyAsLong("volumes"));
+    }
+
+    /** The same check of a table. */
+    static void check(PostgresServer postgres, String table, TradeFile file) throws IOException, InterruptedException {
+        String[] found = postgres.psql("SELECT count(*), coalesce(sum(id), 0), coalesce(sum(volume), 0) FROM " + table)
+                .split("\\|", -1);
+        file.expectStored(Long.parseLong(found[0]), Long.parseLong(found[1]), Long.parseLong(found[2]));
     }
 }

@@ -6,6 +6,7 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One run of {@code ./sluice bench}, as its cases see it: the size, the runtimes, and where results go. */
@@ -64,11 +65,17 @@ public final class BenchRun implements AutoCloseable {
 
     /** A runtime for one case, which closes it. */
     public BenchRuntime newRuntime(String... ownJvmOptions) throws IOException, InterruptedException {
+        return newRuntime(Map.of(), ownJvmOptions);
+    }
+
+    /** {@code settings} are environment variables, such as {@code SLUICE_UNDO_RETENTION_DAYS}. */
+    public BenchRuntime newRuntime(Map<String, String> settings, String... ownJvmOptions)
+            throws IOException, InterruptedException {
         List<String> options = new ArrayList<>(plainJvmOptions());
         options.addAll(ChildJvm.runtimeOptions());
         options.addAll(jvmOptions);
         options.addAll(List.of(ownJvmOptions));
-        return BenchRuntime.start(options);
+        return BenchRuntime.start(options, settings);
     }
 
     /** Waits until the runtime has finished the work of the last measurement, or for ten seconds at most. */

@@ -56,9 +56,11 @@ public final class BenchRuntime implements AutoCloseable {
     }
 
     /** Returns when the runtime is ready. */
-    public static BenchRuntime start(List<String> jvmOptions) throws IOException, InterruptedException {
+    public static BenchRuntime start(List<String> jvmOptions, Map<String, String> settings)
+            throws IOException, InterruptedException {
         Path folder = Files.createTempDirectory("sluice-bench-");
         Map<String, String> environment = environmentFor(folder);
+        environment.putAll(settings);
 
         Path output = folder.resolve("serve.out");
         ProcessBuilder serve = ChildJvm.running(Main.class, jvmOptions, "serve")

@@ -23,7 +23,8 @@ class FaultInjectionTest {
 
     @Test
     void aRoundOfFaultsLosesAndDoublesNothingAndTheReconcilerWouldHaveNoticed() throws Exception {
-        try (BenchRuntime runtime = BenchRuntime.start(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
+        try (BenchRuntime runtime =
+                        BenchRuntime.start(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"), Map.of());
                 var injection = new FaultInjectionRun(runtime, FaultInjectionTest::say)) {
             try {
                 injection.run(SEED, Fault.ROUND);
