@@ -19,6 +19,7 @@ public final class MongoService implements ManagedService {
     private static final String USER = "sluice";
     private static final String REPLICA_SET = "sluice";
     private static final String SHORT_TIMEOUTS = "serverSelectionTimeoutMS=2000&socketTimeoutMS=30000";
+    private static final long DELETES_PER_COMMIT = 100;
     private static final int UNAUTHORIZED = 13;
     private static final int NOT_A_MEMBER = 93;
     private static final int NOT_YET_INITIALIZED = 94;
@@ -75,13 +76,27 @@ public final class MongoService implements ManagedService {
             return false;
         }
         try (MongoClient owner = MongoClients.create(uri() + "&" + SHORT_TIMEOUTS)) {
-            return isPrimary(owner.getDatabase("admin"));
+            MongoDatabase admin = owner.getDatabase("admin");
+            if (isPrimary(admin)) {
+                enlargeDeleteBatches(admin);
+                return true;
+            }
         } catch (MongoSecurityException e) {
             createUser();
         } catch (MongoException e) {
             LOG.debug("MongoDB is not ready: {}", e.getMessage());
         }
         return false;
+    }
+
+    /** By default it commits after every tenth document, which slows an undo. As an argument, this would stop an old mongod. */
+    private static void enlargeDeleteBatches(MongoDatabase admin) {
+        try {
+            admin.runCommand(
+                    new Document("setParameter", 1).append("batchedDeletesTargetBatchDocs", DELETES_PER_COMMIT));
+        } catch (MongoCommandException e) {
+            LOG.debug("MongoDB keeps its own size for batches of deletes: {}", e.getMessage());
+        }
     }
 
     /** Until it has a user, MongoDB lets a caller on loopback set it up. */

@@ -29,6 +29,12 @@ record InsertRemoval(TargetCollection collection, String connector) implements P
     private static final int DOCUMENTS_PER_STATEMENT = 40;
     private static final int BYTES_PER_STATEMENT = 1 << 20;
 
+    /** No document is on two pages, and MongoDB uses one core for each. */
+    @Override
+    public int pagesAtOnce() {
+        return 2;
+    }
+
     @Override
     public void preview(List<NoteEntry> page, NoteEditor notes, Consumer<Verdict> verdicts) {
         judge(page, notes, verdicts);

@@ -55,6 +55,12 @@ final class KeyedRemoval implements PageRemoval {
         this.since = notes.firstOpen(logs).map(DocumentHistory::timeOf).orElse("");
     }
 
+    /** A key may be on several pages. */
+    @Override
+    public int pagesAtOnce() {
+        return 1;
+    }
+
     @Override
     public void preview(List<NoteEntry> page, NoteEditor notes, Consumer<Verdict> verdicts) {
         forEachRow(page, notes, row -> {

@@ -10,6 +10,7 @@ import dev.sluice.runtime.target.mongo.history.RoundLimit;
 import dev.sluice.runtime.target.mongo.notes.NoteCounts;
 import dev.sluice.runtime.target.mongo.notes.NoteEditor;
 import dev.sluice.runtime.target.mongo.notes.NoteEntry;
+import dev.sluice.runtime.target.mongo.notes.NoteScope;
 import dev.sluice.runtime.target.mongo.notes.NotedWrite.State;
 import dev.sluice.runtime.target.mongo.notes.UndoNotes;
 import dev.sluice.runtime.target.spi.UndoLog;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.bson.RawBsonDocument;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +37,8 @@ import org.jspecify.annotations.Nullable;
 record MongoUndoLog(String connector, String place, UndoNotes notes, Supplier<MongoWriter> writer) implements UndoLog {
     private static final Duration STEP = Duration.ofSeconds(2);
     private static final int EXAMPLES = 10;
+
+    private record Page(NoteEditor editor, List<NoteEntry> entries) {}
 
     @Override
     public Result preview(Set<String> loads) throws InterruptedException {
@@ -69,20 +73,13 @@ record MongoUndoLog(String connector, String place, UndoNotes notes, Supplier<Mo
             var rounds = new RoundLimit();
             long settled = 0;
             while (settled == 0 || System.nanoTime() - deadline < 0) {
-                NoteEditor editor = notes.edit(target.scope());
-                List<NoteEntry> page = editor.readOpen(logs, null);
-                if (page.isEmpty()) {
+                List<Page> pages = nextPages(target.scope(), logs, removal.pagesAtOnce());
+                if (pages.isEmpty()) {
                     break;
                 }
-                Map<NoteEntry, UndoApi.Row> examples = new HashMap<>();
-                removal.takeBack(
-                        page,
-                        editor,
-                        verdict -> addExample(shown, verdict).ifPresent(row -> examples.put(verdict.entry(), row)));
-                notes.values().addExamples(examples);
-                settled += page.stream()
-                        .filter(entry -> !entry.isOutdated() && !entry.write().isOpen())
-                        .count();
+                settled += pages.stream()
+                        .gather(Gatherers.mapConcurrent(pages.size(), page -> takeBack(page, removal, shown)))
+                        .reduce(0L, Long::sum);
                 rounds.ended(-settled);
             }
             NoteCounts counts = notes.counts(logs);
@@ -107,6 +104,34 @@ record MongoUndoLog(String connector, String place, UndoNotes notes, Supplier<Mo
             notes.delete(target.scope().logs(loads));
             return true;
         });
+    }
+
+    private List<Page> nextPages(NoteScope scope, Set<String> logs, int count) {
+        List<Page> pages = new ArrayList<>();
+        while (pages.size() < count) {
+            NoteEditor editor = notes.edit(scope);
+            List<NoteEntry> entries = editor.readOpen(
+                    logs, pages.isEmpty() ? null : pages.getLast().entries().getLast());
+            if (entries.isEmpty()) {
+                break;
+            }
+            pages.add(new Page(editor, entries));
+        }
+        return pages;
+    }
+
+    /** Returns how many entries it has settled. The pages of a round share {@code shown}. */
+    private long takeBack(Page page, PageRemoval removal, List<UndoApi.Row> shown) {
+        Map<NoteEntry, UndoApi.Row> examples = new HashMap<>();
+        removal.takeBack(page.entries(), page.editor(), verdict -> {
+            synchronized (shown) {
+                addExample(shown, verdict).ifPresent(row -> examples.put(verdict.entry(), row));
+            }
+        });
+        notes.values().addExamples(examples);
+        return page.entries().stream()
+                .filter(entry -> !entry.isOutdated() && !entry.write().isOpen())
+                .count();
     }
 
     private List<UndoApi.Row> kept(MongoWriter target, Set<String> logs, int from, int limit) {

@@ -23,6 +23,9 @@ interface PageRemoval {
             @Nullable RawBsonDocument now,
             @Nullable DocumentVersion earlier) {}
 
+    /** How many pages may be taken back at the same time, each on its own thread. */
+    int pagesAtOnce();
+
     /** Tells what {@link #takeBack} would do with the page's rows, and changes nothing. Pages come the last first. */
     void preview(List<NoteEntry> page, NoteEditor notes, Consumer<Verdict> verdicts);
 

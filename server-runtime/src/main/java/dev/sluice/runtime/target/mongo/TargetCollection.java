@@ -79,12 +79,14 @@ record TargetCollection(MongoCollection<RawBsonDocument> documents, CollectionDa
         } else {
             unchanged = call("$in", new BsonString("$$ROOT"), literal(new BsonArray(read)));
         }
-        return new DeleteManyModel<>(Filters.and(
-                timeSpan(read.stream()),
-                Filters.in(
-                        "_id",
-                        read.stream().map(document -> document.get("_id")).toList()),
-                Filters.expr(unchanged)));
+        var ids =
+                new BsonArray(read.stream().map(document -> document.get("_id")).toList());
+        // Filters would take each document apart, whereas the driver copies a raw one.
+        return new DeleteManyModel<>(call(
+                "$and",
+                timeSpan(read.stream()).toBsonDocument(),
+                new BsonDocument("_id", new BsonDocument("$in", ids)),
+                new BsonDocument("$expr", unchanged)));
     }
 
     /** The filter that lets a time series skip the buckets in which none of these documents can be. */

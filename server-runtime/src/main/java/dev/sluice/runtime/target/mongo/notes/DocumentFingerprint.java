@@ -91,7 +91,11 @@ public final class DocumentFingerprint {
 
     private long hash(long seed, int start, int end) {
         long hash = mix(seed + 1);
-        for (int at = start; at < end; at++) {
+        int at = start;
+        for (; at + Long.BYTES <= end; at += Long.BYTES) {
+            hash = mix(hash ^ bytes.getLong(at));
+        }
+        for (; at < end; at++) {
             hash = (hash ^ Byte.toUnsignedInt(bytes.get(at))) * FNV_PRIME;
         }
         return hash;
