@@ -37,6 +37,7 @@ public record TableColumn(
 
     /** The columns of the table with this quoted name. */
     public static List<TableColumn> of(SqlSession sql, String table) throws SQLException {
+        // Every batch asks this. For a join, the server would read all types twice.
         return sql.query(
                 """
                 WITH RECURSIVE layer AS (
@@ -51,11 +52,11 @@ public record TableColumn(
                   SELECT attname, attnum, attidentity, CASE typtype WHEN 'd' THEN typbasetype ELSE typelem END,
                     greatest(modifier, typtypmod), list OR typtype <> 'd', declared, computed, pk,
                     CASE WHEN list THEN fallback ELSE coalesce(fallback, typdefault) END
-                  FROM layer JOIN pg_type ON oid = type WHERE typtype = 'd' OR typcategory = 'A')
+                  FROM layer, LATERAL (SELECT * FROM pg_type WHERE oid = type OFFSET 0) AS t WHERE typtype = 'd' OR typcategory = 'A')
                 SELECT attname, attnum, typname, list, format_type(CASE WHEN list THEN typarray ELSE oid END, -1),
                   CASE typname WHEN 'money' THEN scale(0::money::numeric) ELSE modifier END,
                   coalesce(substring(1.5::money::text FROM '1([^0-9])5'), '.'), attidentity = 'a', declared, computed, pk, fallback
-                FROM layer JOIN pg_type ON oid = type WHERE typtype <> 'd' AND typcategory <> 'A' ORDER BY attnum""",
+                FROM layer, LATERAL (SELECT * FROM pg_type WHERE oid = type OFFSET 0) AS t WHERE typtype <> 'd' AND typcategory <> 'A' ORDER BY attnum""",
                 row -> new TableColumn(
                         row.getString(1),
                         row.getInt(2),
