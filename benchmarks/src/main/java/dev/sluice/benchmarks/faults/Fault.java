@@ -10,7 +10,7 @@ import java.util.Random;
 /**
  * One process is killed or frozen.
  *
- * @param delay the time from the start of a file's load to the fault
+ * @param delay the time from the start of a file's load or removal to the fault
  * @param length how long a frozen process stays frozen, or a killed target stays down
  */
 record Fault(Component component, Kind kind, Duration delay, Duration length) {

@@ -10,7 +10,6 @@ import dev.sluice.domain.api.TrafficApi;
 import dev.sluice.domain.api.error.ApiException;
 import dev.sluice.domain.api.error.ErrorCode;
 import dev.sluice.domain.model.name.PipelineRef;
-import dev.sluice.domain.upload.Uploader;
 import dev.sluice.runtime.ops.backup.PausedProcesses;
 import io.minio.errors.MinioException;
 import java.io.IOException;
@@ -21,6 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -39,16 +39,6 @@ final class FaultInjectionRun implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(50);
     private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
-    private static final String PIPELINE = """
-            {"pipelineCode": "%1$s",
-             "schema": {"fields": [{"name": "close", "type": "decimal"}]},
-             "startNodeId": "route",
-             "nodes": {
-               "route": {"type": "condition-branching", "filters": {
-                 "traded": {"filter": {"check": {"key": "$.close", "operator": "gt", "value": 0}}, "next": ["store"]}}},
-               "store": {"type": "end", "target_id": "out"}},
-             "targets": {"out": {"connector": "separate", "collection": "%1$s"}}}""";
-
     private final BenchRuntime runtime;
     private final Consumer<String> progress;
     private final TargetMongoServer target;
@@ -56,7 +46,7 @@ final class FaultInjectionRun implements AutoCloseable {
     private final Map<PipelineRef, SentRecords> sentByPipeline =
             Map.of(EVENTS, new SentRecords(), FILES, new SentRecords());
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
-    private final List<Future<?>> senders = new ArrayList<>();
+    private final List<Future<?>> senders = new CopyOnWriteArrayList<>();
     private volatile boolean sending = true;
 
     /** Takes a runtime that nobody else uses. */
@@ -67,16 +57,10 @@ final class FaultInjectionRun implements AutoCloseable {
         this.target = new TargetMongoServer(runtime);
     }
 
-    /** Returns the seconds from the end of each fault until events and rows reached the target again. */
+    /** Returns the seconds from the end of each fault until events and rows flowed again. */
     List<Double> run(long seed, int faults) throws IOException, InterruptedException {
         target.awaitReady();
-        runtime.apply("""
-                {"organisation": "bench", "project": "faults", "pipelines": [%s, %s],
-                 "connectors": {"separate": {"type": "mongodb", "uri": "%s", "database": "%s"}}}""".formatted(
-                        PIPELINE.formatted(EVENTS.code()),
-                        PIPELINE.formatted(FILES.code()),
-                        target.uri(),
-                        TargetMongoServer.DATABASE));
+        runtime.apply(bundle());
         String key = runtime.api()
                 .call(KeyApi.CREATE, new KeyApi.NewKey(EVENTS.project(), null))
                 .key();
@@ -100,6 +84,8 @@ final class FaultInjectionRun implements AutoCloseable {
             }
             sending = false;
             await("the last requests to be taken", () -> senders.stream().allMatch(Future::isDone));
+            // The sender of files may have added a follow-up as it ended.
+            await("the last follow-ups to be taken", () -> senders.stream().allMatch(Future::isDone));
         }
         return recoveries;
     }
@@ -151,6 +137,33 @@ final class FaultInjectionRun implements AutoCloseable {
         target.close();
     }
 
+    private String bundle() {
+        return """
+            {"organisation": "bench", "project": "faults",
+             "connectors": {"separate": {"type": "mongodb", "uri": "%s", "database": "%s"}},
+             "pipelines": [
+              {"pipelineCode": "events",
+               "schema": {"fields": [{"name": "close", "type": "decimal"}]},
+               "startNodeId": "route",
+               "nodes": {
+                 "route": {"type": "condition-branching", "filters": {
+                   "traded": {"filter": {"check": {"key": "$.close", "operator": "gt", "value": 0}}, "next": ["store"]}}},
+                 "store": {"type": "end", "target_id": "out"}},
+               "targets": {"out": {"connector": "separate", "collection": "events"}}},
+              {"pipelineCode": "files",
+               "schema": {"fields": [{"name": "close", "type": "decimal"}, {"name": "slot", "type": "int"}]},
+               "startNodeId": "route",
+               "nodes": {
+                 "route": {"type": "condition-branching", "filters": {
+                   "traded": {"filter": {"check": {"key": "$.close", "operator": "gt", "value": 0}}, "next": ["store"]},
+                   "slotted": {"filter": {"check": {"key": "$.slot", "operator": "gt", "value": 0}}, "next": ["update"]}}},
+                 "store": {"type": "end", "target_id": "out"},
+                 "update": {"type": "end", "target_id": "latest"}},
+               "targets": {
+                 "out": {"connector": "separate", "collection": "files"},
+                 "latest": {"connector": "separate", "collection": "files_slots", "keyFields": ["slot"]}}}]}""".formatted(target.uri(), TargetMongoServer.DATABASE);
+    }
+
     private void startSenders(Random seeds, EventLoad events) {
         for (int i = 0; i < EVENT_SENDERS; i++) {
             String name = "sender" + i;
@@ -161,8 +174,8 @@ final class FaultInjectionRun implements AutoCloseable {
             }));
         }
         senders.add(threads.submit(() -> {
-            new FileLoad(new Uploader(runtime.api(), Duration.ZERO), runtime.store(), sent(FILES))
-                    .send(seeds, () -> sending);
+            new FileLoad(runtime.api(), runtime.store(), sent(FILES))
+                    .send(seeds, () -> sending, followUp -> senders.add(threads.submit(followUp)));
             return "files";
         }));
     }
@@ -195,7 +208,7 @@ final class FaultInjectionRun implements AutoCloseable {
         }
     }
 
-    /** Returns while a file is loading, so that the next fault interrupts it and any work that the last fault delayed. */
+    /** Returns while a file is loading or being taken back, so that the next fault interrupts it and any work that the last fault delayed. */
     private void awaitDeliveries() throws InterruptedException {
         await(
                 "every service to run",
@@ -204,7 +217,7 @@ final class FaultInjectionRun implements AutoCloseable {
         long events = stored(EVENTS);
         await("events to reach the target", () -> stored(EVENTS) > events);
         long rows = stored(FILES);
-        await("rows to reach the target", () -> stored(FILES) > rows);
+        await("rows to reach or leave the target", () -> stored(FILES) != rows);
     }
 
     private long stored(PipelineRef pipeline) {

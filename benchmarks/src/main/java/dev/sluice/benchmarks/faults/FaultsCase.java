@@ -19,8 +19,9 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "faults",
-        description = "Send events and files while the runtime, MongoDB, MinIO, Temporal and the target are killed and"
-                + " frozen in turn, and then account for every record. Takes about ten minutes.",
+        description =
+                "Send events and files, and undo, repeat and replace some, while the runtime, MongoDB, MinIO, Temporal"
+                        + " and the target are killed and frozen in turn, and then account for every record. Takes about ten minutes.",
         footer = "%nExample:%n  ./sluice bench faults --faults 100 --seed 7")
 public final class FaultsCase extends Case {
     @Option(names = "--faults", paramLabel = "N", description = "How many faults. Default: 50, or 2 with --tiny.")
@@ -54,12 +55,13 @@ public final class FaultsCase extends Case {
             double slowest = recoveries.stream().reduce(0.0, Math::max);
             bench.report(Result.alone("Slowest recovery from a fault", slowest, "s", Result.Goal.NONE));
             bench.note(
-                    "%d faults (seed %d): %,d events and %,d rows in %d files, none lost or doubled.",
+                    "%d faults (seed %d): %,d events and %,d rows in %d files, of which %d were undone or replaced. None was lost, doubled or left behind.",
                     recoveries.size(),
                     seed,
                     injection.sent(FaultInjectionRun.EVENTS).acknowledged().size(),
                     injection.sent(FaultInjectionRun.FILES).acknowledged().size(),
-                    injection.sent(FaultInjectionRun.FILES).files().size());
+                    injection.sent(FaultInjectionRun.FILES).files().size(),
+                    injection.sent(FaultInjectionRun.FILES).takenBack().size());
         }
     }
 

@@ -9,6 +9,7 @@ import dev.sluice.benchmarks.harness.Result;
 import dev.sluice.benchmarks.harness.Rounds;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -30,14 +31,23 @@ public final class UndoCase extends Case {
             names = "--rows",
             paramLabel = "N",
             description =
-                    "How many rows go into MongoDB without keys; 300,000 by default. The other loads follow from it.")
-    int rows = 300_000;
+                    "How many rows go into MongoDB without keys; 240,000 by default. The other loads follow from it.")
+    int rows = 240_000;
 
     @Override
     public void run(BenchRun bench) throws Exception {
+        if (bench.tiny()) {
+            measure(bench, bench.runtime());
+            return;
+        }
         // Both runtimes are new, so that neither has had more time to compile.
-        try (BenchRuntime on = bench.newRuntime();
-                BenchRuntime off = bench.newRuntime(Map.of("SLUICE_UNDO_RETENTION_DAYS", "0"));
+        try (BenchRuntime on = bench.newRuntime()) {
+            measure(bench, on);
+        }
+    }
+
+    private void measure(BenchRun bench, BenchRuntime on) throws Exception {
+        try (BenchRuntime off = bench.newRuntime(Map.of("SLUICE_UNDO_RETENTION_DAYS", "0"));
                 var postgres = new PostgresServer()) {
             for (boolean keyed : List.of(false, true)) {
                 int count = bench.size(rows, 1800) / (keyed ? KEYED_COST : 1);
@@ -115,13 +125,9 @@ public final class UndoCase extends Case {
         }
 
         TradePipeline.Load load(TradeFile file) throws Exception {
-            CpuTimes cpu = runtime.cpu();
+            CpuTimes start = cpu();
             TradePipeline.Load load = trades.load(file);
-            bench.say(
-                    "  %.1f s; a row with undo %s took %s",
-                    load.seconds(),
-                    undoable ? "on" : "off",
-                    runtime.cpu().since(cpu).each(file.rows()));
+            say(load.seconds(), "a row with undo " + (undoable ? "on" : "off"), start, file.rows());
             expect("Runs that can be undone", undoable ? 1 : 0, load.undoable() ? 1 : 0);
             expect(
                     "Replaced rows",
@@ -132,7 +138,9 @@ public final class UndoCase extends Case {
         }
 
         double undo(TradePipeline.Load load, int count, TradeFile before) throws Exception {
-            double seconds = bench.profile(runtime, "undoing a row", count, () -> trades.undo(load));
+            CpuTimes start = cpu();
+            double seconds = trades.undo(load);
+            say(seconds, "undoing a row", start, count);
             check(before);
             return seconds;
         }
@@ -154,6 +162,18 @@ public final class UndoCase extends Case {
                 postgres.psql("CHECKPOINT");
             }
             bench.settle(runtime);
+        }
+
+        private CpuTimes cpu() throws IOException {
+            Map<String, Double> seconds = new LinkedHashMap<>(runtime.cpu().seconds());
+            if (postgres != null) {
+                seconds.put("postgres", postgres.cpuSeconds());
+            }
+            return new CpuTimes(seconds);
+        }
+
+        private void say(double seconds, String item, CpuTimes start, int count) throws IOException {
+            bench.say("  %.1f s; %s took %s", seconds, item, cpu().since(start).each(count));
         }
 
         private void check(TradeFile file) throws IOException, InterruptedException {

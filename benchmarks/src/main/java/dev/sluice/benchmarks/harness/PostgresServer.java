@@ -51,6 +51,17 @@ public final class PostgresServer implements AutoCloseable {
                 folder, List.of(programs.resolve("psql").toString(), "-XAt", "--command=" + command, url()));
     }
 
+    /** So far, of the server's processes that are still running. */
+    public double cpuSeconds() throws IOException {
+        long pid = Long.parseLong(
+                Files.readAllLines(folder.resolve("data/postmaster.pid")).getFirst());
+        return ProcessHandle.of(pid).stream()
+                .flatMap(ProcessHandle::children)
+                .flatMap(process -> process.info().totalCpuDuration().stream())
+                .mapToDouble(used -> used.toNanos() / 1e9)
+                .sum();
+    }
+
     @Override
     public void close() {
         Runtime.getRuntime().removeShutdownHook(onInterrupt);

@@ -3,10 +3,14 @@ package dev.sluice.benchmarks.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.mongodb.client.MongoCollection;
+import com.mongodb.client.model.Updates;
 import dev.sluice.benchmarks.faults.SentRecords.ExpectedOutcome;
+import dev.sluice.benchmarks.faults.SentRecords.TakenBack;
 import dev.sluice.benchmarks.harness.BenchRuntime;
 import dev.sluice.domain.api.FailureApi;
+import dev.sluice.domain.failure.FailureStatus;
 import dev.sluice.domain.failure.Selection;
+import dev.sluice.domain.upload.Transfer;
 import dev.sluice.runtime.platform.home.RuntimeLog;
 import java.nio.file.Files;
 import java.util.List;
@@ -37,6 +41,9 @@ class FaultInjectionTest {
                     .containsValues(ExpectedOutcome.values());
             assertThat(injection.sent(FaultInjectionRun.FILES).acknowledged()).containsValues(ExpectedOutcome.values());
 
+            assertThat(injection.sent(FaultInjectionRun.FILES).takenBack()).containsValues(TakenBack.values());
+            assertThat(injection.sent(FaultInjectionRun.FILES).repeats()).isNotEmpty();
+
             tamperWith(injection, runtime);
 
             assertThat(injection.discrepancies())
@@ -45,10 +52,15 @@ class FaultInjectionTest {
                             "events: 1 doubled",
                             "events: 1 misplaced",
                             "events: 1 wrong totals",
-                            "files: 2 lost",
+                            "events: 1 wrong histories",
+                            "files: 3 lost",
+                            "files: 1 left behind",
+                            "files: 1 not archived",
+                            "files: 1 keyed rows lost",
+                            "files: 1 wrong keyed rows",
                             "files: 1 logs without an open failure",
                             "files: 1 files without a receipt",
-                            "files: 1 wrong receipts",
+                            "files: 2 wrong receipts",
                             "files: 1 wrong totals");
         }
     }
@@ -72,9 +84,16 @@ class FaultInjectionTest {
         MongoCollection<Document> events = injection.target().collection(FaultInjectionRun.EVENTS.code());
         events.insertOne(new Document("uid", events.find().first().getString("uid")));
         events.insertOne(new Document("uid", "never sent"));
+        SentRecords sentEvents = injection.sent(FaultInjectionRun.EVENTS);
+        sentEvents.acknowledged().entrySet().stream()
+                .filter(event -> event.getValue() == ExpectedOutcome.FAILED)
+                .limit(1)
+                .forEach(event -> sentEvents.repeats().put(event.getKey(), 1));
 
-        injection.target().collection(FaultInjectionRun.FILES.code()).deleteOne(new Document());
-        Selection failures = Selection.of(FaultInjectionRun.FILES.toString());
+        MongoCollection<Document> rows = injection.target().collection(FaultInjectionRun.FILES.code());
+        rows.deleteOne(new Document());
+        rows.deleteOne(new Document());
+        Selection failures = Selection.of(FaultInjectionRun.FILES.toString()).withStatuses(FailureStatus.OPEN);
         String failure = runtime.api()
                 .call(FailureApi.PAGE, new FailureApi.PageRequest(failures, null, 1))
                 .failures()
@@ -83,9 +102,15 @@ class FaultInjectionTest {
         runtime.api()
                 .call(FailureApi.ARCHIVE, new FailureApi.StatusChange(failures.withIds(List.of(failure)), null, null));
 
-        Map<String, Map<String, ExpectedOutcome>> files =
-                injection.sent(FaultInjectionRun.FILES).files();
-        files.values().iterator().next().put("one row more", ExpectedOutcome.FILTERED);
-        files.put("never-stored.csv", Map.of());
+        MongoCollection<Document> slots = injection.target().collection("files_slots");
+        slots.deleteOne(new Document());
+        slots.updateOne(new Document(), Updates.set("uid", "an earlier row"));
+
+        SentRecords sent = injection.sent(FaultInjectionRun.FILES);
+        SentFile gone = sent.files().get(sent.takenBack().keySet().iterator().next());
+        rows.insertOne(new Document("uid", gone.slots().values().iterator().next()));
+        gone.rows().put("one row more", ExpectedOutcome.FAILED);
+        var neverStored = Transfer.ofText("none", FaultInjectionRun.FILES, "never-stored.csv", "");
+        sent.stored(new SentFile(0, neverStored, Map.of(), Map.of()));
     }
 }
