@@ -33,7 +33,6 @@ import java.util.Optional;
 import javafx.fxml.FXML;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
-import javafx.scene.control.ContentDisplay;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.SplitPane;
 import javafx.scene.control.ToggleButton;
@@ -184,13 +183,9 @@ public final class PipelinesScreen implements Screen {
 
     @FXML
     void showTables() {
-        project(model.scope.get()).ifPresent(project -> ReferenceTablesSheet.open(workspace, project));
-    }
-
-    private static Optional<ProjectRef> project(CatalogScope scope) {
-        return scope instanceof CatalogScope.Project(ProjectRef project)
-                ? Optional.of(project)
-                : scope.asPipeline().map(PipelineRef::project);
+        if (model.scope.get() instanceof CatalogScope.Project(ProjectRef project)) {
+            ReferenceTablesSheet.open(workspace, project);
+        }
     }
 
     @FXML
@@ -243,8 +238,7 @@ public final class PipelinesScreen implements Screen {
         tree.select(scope.key());
         editorView.reset();
         crumbs.setDisable(!editing);
-        Layouts.show(tables, project(scope).isPresent());
-        tables.setContentDisplay(editing ? ContentDisplay.GRAPHIC_ONLY : ContentDisplay.LEFT);
+        Layouts.show(tables, scope instanceof CatalogScope.Project);
         export.setDisable(
                 !(scope instanceof CatalogScope.Project && workspace.rights().may(CatalogApi.EXPORT, scope.key())));
         export.setText(export.isDisable() ? "Export a project (choose one in the tree)" : "Export this project…");

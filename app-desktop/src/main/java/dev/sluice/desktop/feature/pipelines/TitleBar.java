@@ -3,6 +3,7 @@ package dev.sluice.desktop.feature.pipelines;
 import dev.sluice.desktop.feature.pipelines.create.BundlesViewModel;
 import dev.sluice.desktop.feature.pipelines.create.CopyOrigin;
 import dev.sluice.desktop.feature.pipelines.create.PipelineOrigin;
+import dev.sluice.desktop.feature.pipelines.table.ReferenceTablesSheet;
 import dev.sluice.desktop.ui.Fxml;
 import dev.sluice.desktop.ui.Place;
 import dev.sluice.desktop.ui.Section;
@@ -62,6 +63,9 @@ final class TitleBar {
     @FXML
     MenuItem answers;
 
+    @FXML
+    MenuItem tables;
+
     private final Workspace workspace;
     private final EditorViewModel editor;
     private final Consumer<PipelineOrigin> openForm;
@@ -82,6 +86,8 @@ final class TitleBar {
         records.setOnAction(_ -> editor.pipeline().ifPresent(pipeline -> ResultsSheet.open(workspace, pipeline)));
         answers.setOnAction(
                 _ -> editor.pipeline().ifPresent(pipeline -> RememberedAnswersSheet.open(workspace, pipeline)));
+        tables.setOnAction(
+                _ -> editor.pipeline().ifPresent(pipeline -> ReferenceTablesSheet.open(workspace, pipeline.project())));
         pause.disableProperty().bind(editor.writing.busy);
         activate.disableProperty().bind(editor.writing.busy);
         List.of(editor.draft.base(), editor.draft.newer()).forEach(source -> source.subscribe(_ -> show()));
@@ -140,7 +146,9 @@ final class TitleBar {
         PipelineSummary now = live.summary();
         boolean changes = editor.mayPublish();
         Layouts.show(pause, workspace.rights().may(CatalogApi.SET_STATE, now.pipeline()));
-        more.getItems().forEach(item -> item.setVisible(changes || item.equals(records) || item.equals(answers)));
+        more.getItems()
+                .forEach(item -> item.setVisible(
+                        changes || List.of(records, answers, tables).contains(item)));
         name.setText(now.name());
         state.getChildren()
                 .setAll(

@@ -72,8 +72,8 @@ class PipelinesScreenTest {
         Path shops = Files.writeString(
                 folder.resolve("shops.csv"), "city;code;manager\nBern;007;Zoë Müller\nBern;7;\nSão Paulo;0042;=A1\n");
         console.shrink();
-        console.snapshot("tables-button");
-        console.click("Reference tables");
+        console.click("More");
+        console.click("Reference tables…");
         console.sees("This project has no tables");
         console.choosers().answerWith(shops);
         console.click("Add a table…");
